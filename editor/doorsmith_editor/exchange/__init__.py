@@ -1,0 +1,1 @@
+"""Other editors' files, in and out."""

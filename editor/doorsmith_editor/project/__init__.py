@@ -1,0 +1,1 @@
+"""The open project: documents, commands, undo and storage. No Qt."""

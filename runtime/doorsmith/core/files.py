@@ -1,0 +1,56 @@
+"""Reading text and replacing files, safely."""
+
+import codecs
+import os
+import secrets
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from doorsmith.core.problems import InputError, Problem, file_error
+
+
+def read_bytes(path: Path, shown_as: str | None = None) -> bytes:
+    """Read a file. Raises `InputError` if it cannot be read."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise file_error(shown_as or path, error) from error
+
+
+def decode_text(data: bytes, file: str) -> str:
+    """Decode UTF-8, or UTF-16 with a byte-order mark, as Windows tools save it."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(Problem("bad-encoding", file, f"line {line}", "this is not UTF-8; save it as UTF-8")) from None
+
+
+def replace_files(contents: Mapping[Path, bytes]) -> None:
+    """Replace each file atomically, in order. Raises `InputError` on failure.
+
+    All are written in full beside their targets before the first is swapped in, so a full disk changes nothing.
+    """
+    staged: dict[Path, Path] = {}
+    path = Path()
+    try:
+        for path, data in contents.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            staged[path] = path.with_name(f".{secrets.token_hex(6)}.tmp")
+            with staged[path].open("xb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, staged[path])
+        for path, temporary in staged.items():
+            temporary.replace(path)
+    except OSError as error:
+        raise file_error(path, error, "write") from error
+    finally:
+        for temporary in staged.values():
+            with suppress(OSError):
+                temporary.unlink()

@@ -1,0 +1,46 @@
+"""How Doorsmith says that something is wrong with a user's input."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One fault: the file, the place in it and the cause."""
+
+    code: str
+    file: str
+    where: str
+    message: str
+    severity: Severity = "error"
+    subject: str | None = None
+    """The entity or place at fault, so that an editor can go to it."""
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.file, self.where, self.message) if part)
+
+
+class InputError(Exception):
+    """A project, export or tour cannot be used. `problems` says why, in words meant for its author."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__("\n".join(map(str, problems)))
+        self.problems = problems
+
+
+def file_error(file: object, error: OSError, doing: str = "read") -> InputError:
+    """Put an operating system's refusal into words."""
+    if isinstance(error, FileNotFoundError) and doing == "read":
+        return InputError(Problem("missing-file", str(file), "", "there is no such file"))
+    cause = (error.strerror or str(error)).lower()
+    return InputError(Problem("file-access", str(file), "", f"cannot {doing} it: {cause}"))
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A hint to append to a message about a name that is not known, or nothing."""
+    nearest = difflib.get_close_matches(word, list(known), n=1)
+    return f"; did you mean {nearest[0]!r}?" if nearest else ""

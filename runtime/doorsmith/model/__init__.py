@@ -1,0 +1,1 @@
+"""The file format: models of each file, and reading and writing them."""

@@ -1,0 +1,79 @@
+"""What all models share: strict field types, and editing by copy."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, Strict
+
+FORMAT = 1
+MAX_SIDE = 8192
+"""Cells along one side of a scene or a layer."""
+
+
+class Model(BaseModel):
+    """An immutable part of a file. It remembers which fields were set, and only those are stored."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        serialize_by_alias=True,
+        defer_build=True,
+    )
+
+    def changed(self, **fields: object) -> Self:
+        """A copy with these fields set. Raises `ValidationError` if one is not valid."""
+        copy = self.model_copy()
+        for name, value in fields.items():
+            self.__pydantic_validator__.validate_assignment(copy, name, value)
+        return copy
+
+    def without(self, *names: str) -> Self:
+        """A copy in which these fields are not set."""
+        kept: dict[str, Any] = {name: getattr(self, name) for name in self.model_fields_set.difference(names)}
+        return self.model_construct(**kept)
+
+    def stored(self) -> dict[str, Any]:
+        """The fields that were set, as JSON data."""
+        return self.model_dump(mode="json", exclude_unset=True)
+
+
+class FileModel(Model):
+    """A model that is a whole file."""
+
+    format: Literal[1] = 1
+    """The version of the file format."""
+
+
+@dataclass(frozen=True)
+class Names:
+    """Marks a text field as naming something, so that a form can offer a list."""
+
+    kind: Literal["scene", "target", "place", "archetype", "item", "image"]
+
+
+def _shortest(value: float) -> float:
+    return int(value) if value == int(value) else value
+
+
+def _forward_slashes(path: str) -> str:
+    return path.replace("\\", "/")
+
+
+Switch = Annotated[bool, Strict()]
+Whole = Annotated[int, Strict()]
+Number = Annotated[float, Strict(), Field(ge=-1e6, le=1e6), PlainSerializer(_shortest, return_type=Any)]
+Length = Annotated[Number, Field(gt=0, le=MAX_SIDE)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Point = tuple[Number, Number]
+Side = Annotated[Whole, Field(ge=1, le=MAX_SIDE)]
+Pixels = Annotated[Whole, Field(ge=0, le=1 << 24)]
+TileSide = Annotated[Whole, Field(ge=1, le=1024)]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+ProjectPath = Annotated[str, Field(min_length=1), AfterValidator(_forward_slashes)]
+Facing = Literal["north", "east", "south", "west"]
+
+DIRECTIONS: dict[Facing, tuple[int, int]] = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+"""Clockwise, with y down."""
+FACINGS = tuple(DIRECTIONS)

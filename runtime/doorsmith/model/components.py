@@ -1,0 +1,178 @@
+"""Components, archetypes and placed entities."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, JsonValue
+
+from doorsmith.core.problems import suggestion
+from doorsmith.model.base import (
+    Facing,
+    FileModel,
+    Length,
+    Model,
+    Name,
+    Names,
+    Pixels,
+    Point,
+    ProjectPath,
+    Switch,
+    Whole,
+)
+
+Trigger = Literal["use", "touch"]
+
+
+class Body(Model):
+    """A box that collides."""
+
+    size: tuple[Length, Length] = (1.0, 1.0)
+    """Width and height, in tiles."""
+    solid: Switch = True
+    """Whether it blocks other solid bodies."""
+
+
+class Clip(Model):
+    """A looping animation."""
+
+    frames: Annotated[tuple[tuple[Pixels, Pixels], ...], Field(min_length=1)]
+    """Column and row of each frame, in an image cut into frames the size of the sprite's rect."""
+    ms: Annotated[Whole, Field(ge=1, le=60_000)] = 150
+    """How long each frame shows."""
+
+
+class Sprite(Model):
+    """A picture, centred on the entity."""
+
+    image: Annotated[ProjectPath | None, Names("image")] = None
+    """The image file, inside the project."""
+    rect: tuple[Pixels, Pixels, Pixels, Pixels] | None = None
+    """The part to draw: x, y, width and height in pixels. The whole image if not given."""
+    size: tuple[Length, Length] | None = None
+    """Width and height in tiles. If not given, the rect at the game's tile size."""
+    offset: Point = (0.0, 0.0)
+    """From the entity's centre to the picture's, in tiles."""
+    flip: Literal["none", "x", "y", "both"] = "none"
+    """Mirrors the picture."""
+    flat: Switch = False
+    """Lies on the ground, under all that stands on it."""
+    clips: dict[Name, Clip] = {}
+    """Animations: idle and walk, each optionally by facing, as in walk_east."""
+
+
+class Door(Model):
+    """Leads to a scene."""
+
+    to: Annotated[Name | None, Names("scene")] = None
+    """The scene that it leads to."""
+    at: Annotated[Name | None, Names("target")] = None
+    """Where the player comes out: a place, an entity or an archetype. That scene's spawn if not given."""
+    on: Trigger = "use"
+    """Whether the player uses it, or only has to touch it."""
+    needs: Annotated[Name | None, Names("item")] = None
+    """It opens only while the player holds this item."""
+    consumes: Switch = False
+    """The first passage takes one of the item, and the door stays unlocked."""
+    lock: Name | None = None
+    """Doors with the same lock name are unlocked together."""
+    when: str | None = None
+    """It opens only while this expression is true."""
+
+
+class Pickup(Model):
+    """Gives an item, and is gone."""
+
+    item: Annotated[Name | None, Names("item")] = None
+    """The item that it gives."""
+    count: Annotated[Whole, Field(ge=1, le=1_000_000)] = 1
+    """How many it gives."""
+    on: Trigger = "use"
+    """Whether the player uses it, or only has to touch it."""
+
+
+class Script(Model):
+    """A Behaviour attached to an entity."""
+
+    class_: ProjectPath = Field(alias="class")
+    """The file and the class, as in scripts/rat.py:Rat."""
+    props: dict[str, JsonValue] = {}
+    """Values for the class's annotated fields."""
+
+
+class Components(Model):
+    """What an entity is made of. A component that is left out is inherited; null removes it."""
+
+    body: Body | None = None
+    sprite: Sprite | None = None
+    door: Door | None = None
+    pickup: Pickup | None = None
+    props: dict[str, JsonValue] | None = None
+    """The designer's own fields."""
+    scripts: tuple[Script, ...] | None = None
+
+    def over(self, base: "Components") -> "Components":
+        """These components laid over `base`, field by field."""
+        if not self.model_fields_set:
+            return base
+        merged: dict[str, Any] = {}
+        for name in self.model_fields_set:
+            upper, lower = getattr(self, name), getattr(base, name)
+            if isinstance(upper, Model) and lower is not None:
+                merged[name] = lower.model_copy(update={key: getattr(upper, key) for key in upper.model_fields_set})
+            elif isinstance(upper, dict) and lower is not None:
+                merged[name] = lower | upper
+            else:
+                merged[name] = upper
+        return base.model_copy(update=merged)
+
+
+class Archetype(FileModel):
+    """A kind of entity."""
+
+    id: Name
+    """Unique in the game."""
+    extends: Annotated[Name | None, Names("archetype")] = None
+    """The archetype whose components this one starts from."""
+    components: Components = Field(default_factory=Components)
+
+
+class Placement(Model):
+    """An entity as a scene's file lists it."""
+
+    id: Name
+    """Unique in its scene."""
+    archetype: Annotated[Name | None, Names("archetype")] = None
+    """The archetype whose components it starts from."""
+    pos: Point
+    """Its centre, in tiles from the top left."""
+    facing: Facing = "south"
+    """The way it faces. A player who arrives at it comes out on this side."""
+    components: Components = Components.model_construct()
+
+
+class ArchetypeError(ValueError):
+    """An archetype cannot be resolved. `culprit` is the archetype whose `extends` is at fault, if any."""
+
+    def __init__(self, code: str, message: str, culprit: str | None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.culprit = culprit
+
+
+def resolve_archetype(archetype_id: str, archetypes: Mapping[str, Archetype]) -> Components:
+    """An archetype's components, with all that it inherits. Raises `ArchetypeError`."""
+    chain: list[str] = []
+    current: str | None = archetype_id
+    while current is not None:
+        if current in chain:
+            loop = " extends ".join(map(repr, [*chain[chain.index(current) :], current]))
+            raise ArchetypeError("archetype-cycle", f"{current!r} extends itself: {loop}", current)
+        if current not in archetypes:
+            message = f"there is no archetype {current!r}{suggestion(current, set(archetypes).difference(chain))}"
+            raise ArchetypeError("unknown-archetype", message, chain[-1] if chain else None)
+        chain.append(current)
+        current = archetypes[current].extends
+    components = Components()
+    for link in reversed(chain):
+        components = archetypes[link].components.over(components)
+    return components

@@ -1,0 +1,80 @@
+"""game.json: the settings of the whole game."""
+
+from typing import Annotated, Literal
+
+from pydantic import Discriminator, Field, Tag
+
+from doorsmith.model.base import FileModel, Model, Name, Names, ProjectPath, TileSide, Whole
+from doorsmith.model.rules import Rule
+from doorsmith.model.scene import WorldSettings
+
+FadeLength = Annotated[Whole, Field(ge=0, le=10_000)]
+Limit = Annotated[Whole, Field(ge=0)]
+
+
+class Transition(Model):
+    """What a change of scene looks like."""
+
+    fade_out_ms: FadeLength = 300
+    """How long the old scene takes to fade to black."""
+    fade_in_ms: FadeLength = 300
+    """How long the new scene takes to appear."""
+    text: str = "Loading"
+    """The words on the loading overlay."""
+    image: Annotated[ProjectPath | None, Names("image")] = None
+    """A picture for the loading overlay."""
+
+
+class Limits(Model):
+    """Limits to design within. One that is not given does not apply."""
+
+    banks: Limit | None = None
+    """The number of banks."""
+    bank_bytes: Limit | None = None
+    """The size of all banks together."""
+    texture_size: tuple[Limit, Limit] | None = None
+    """Width and height of the sheet that each bank's images must pack into."""
+    sound_bytes: Limit | None = None
+    """The size of each bank's sounds."""
+    fixed_pool: bool = False
+    """Whether a spawn past the manifest's pool is refused."""
+
+
+Budget = Annotated[
+    Annotated[Literal["desktop", "psx"], Tag("<name>")] | Annotated[Limits, Tag("<limits>")],
+    Discriminator(lambda value: "<name>" if isinstance(value, str) else "<limits>"),
+]
+
+
+class Game(FileModel):
+    """The game's settings."""
+
+    name: str = "Untitled"
+    """The game's title."""
+    seed: Whole = 0
+    """The root of all that is random."""
+    tile_size: TileSide = 16
+    """Pixels a tile."""
+    player: Annotated[Name | None, Names("archetype")] = None
+    """The archetype of the player."""
+    scenes: tuple[ProjectPath, ...] = ()
+    """The registered scenes' files. The first is the startup scene."""
+    world: WorldSettings | None = None
+    """Generator settings for scenes that have no ground of their own."""
+    goal: str | None = None
+    """An expression that is true once the game is won."""
+    transition: Transition = Field(default_factory=Transition)
+    budget: Budget = "desktop"
+    """The limits that the game must fit."""
+    systems: tuple[ProjectPath, ...] = ()
+    """Systems, as in scripts/score.py:Score, run in this order."""
+    rules: tuple[Rule, ...] = ()
+    """Rules that hold in every scene."""
+
+    @property
+    def limits(self) -> Limits:
+        if self.budget == "psx":
+            return Limits(
+                banks=16, bank_bytes=2 << 20, texture_size=(1024, 512), sound_bytes=512 << 10, fixed_pool=True
+            )
+        return Limits() if self.budget == "desktop" else self.budget

@@ -1,0 +1,116 @@
+"""A whole project in memory, and reading one from its folder."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from doorsmith.core.problems import InputError, Problem, suggestion
+from doorsmith.model.components import Archetype, ArchetypeError, Components, Placement, resolve_archetype
+from doorsmith.model.game import Game
+from doorsmith.model.json_reader import read_model
+from doorsmith.model.project_files import ProjectFiles, scene_path
+from doorsmith.model.sources import SceneSource, Source
+from doorsmith.model.tileset import Tileset
+
+GAME_FILE = "game.json"
+S = TypeVar("S")
+
+
+@dataclass(eq=False)
+class ProjectSource:
+    """Every JSON file of a project, by path."""
+
+    files: ProjectFiles
+    game: Source[Game]
+    scenes: dict[str, SceneSource] = field(default_factory=dict)
+    """Registered scenes and drafts."""
+    archetypes: dict[str, Source[Archetype]] = field(default_factory=dict)
+    tilesets: dict[str, Source[Tileset]] = field(default_factory=dict)
+    unreadable: dict[str, tuple[Problem, ...]] = field(default_factory=dict)
+    """Files that could not be read, and why."""
+
+    def registered_paths(self) -> list[str]:
+        """The registered scenes' paths, in order. One that is listed twice counts once."""
+        return list(dict.fromkeys(filter(None, map(scene_path, self.game.model.scenes))))
+
+    def registered(self) -> list[SceneSource]:
+        return [self.scenes[path] for path in self.registered_paths() if path in self.scenes]
+
+    def all_scenes(self) -> list[SceneSource]:
+        """The registered scenes in order, then the drafts."""
+        return list(dict.fromkeys([*self.registered(), *(self.scenes[path] for path in sorted(self.scenes))]))
+
+    def scenes_by_id(self) -> dict[str, SceneSource]:
+        return {scene.model.id: scene for scene in reversed(self.all_scenes())}
+
+    def find_scene(self, id_or_name: str) -> SceneSource:
+        """Raises `InputError` if there is no such scene."""
+        known = {scene.model.title: scene for scene in reversed(self.all_scenes())} | self.scenes_by_id()
+        if id_or_name not in known:
+            message = f"there is no scene {id_or_name!r}{suggestion(id_or_name, known)}"
+            broken = [found for path, all_found in self.unreadable.items() if scene_path(path) for found in all_found]
+            raise InputError(Problem("unknown-scene", str(self.files.root), "", message), *broken)
+        return known[id_or_name]
+
+    def tilesets_by_id(self) -> dict[str, Tileset]:
+        return {source.model.id: source.model for source in reversed(self.tilesets.values())}
+
+    def catalogue(self) -> "Catalogue":
+        return Catalogue({source.model.id: source.model for source in reversed(self.archetypes.values())})
+
+
+class Catalogue:
+    """The archetypes as they stand now, resolved."""
+
+    def __init__(self, archetypes: dict[str, Archetype]) -> None:
+        self.resolved: dict[str, Components] = {}
+        self.errors: dict[str, ArchetypeError] = {}
+        for archetype_id in sorted(archetypes):
+            try:
+                self.resolved[archetype_id] = resolve_archetype(archetype_id, archetypes)
+            except ArchetypeError as error:
+                self.errors[archetype_id] = error
+        self._nothing = Components()
+
+    def inherited(self, archetype: str | None) -> Components:
+        """An archetype's components, or none if it is missing or broken."""
+        return self.resolved.get(archetype or "", self._nothing)
+
+    def components(self, entity: Placement) -> Components:
+        return entity.components.over(self.inherited(entity.archetype))
+
+
+def read_project(folder: Path) -> ProjectSource:
+    """Read a project from its folder, or from the path of its game.json. Runs none of its scripts.
+
+    Raises `InputError` if game.json cannot be read. Other broken files are listed in `unreadable`.
+    """
+    if folder.name == GAME_FILE and folder.is_file():
+        folder = folder.parent
+    if not (folder / GAME_FILE).exists():
+        cause = "there is no such folder" if not folder.exists() else f"this is not a folder with a {GAME_FILE} in it"
+        raise InputError(Problem("missing-file", str(folder), "", cause))
+    files = ProjectFiles(folder)
+    data = files.read(GAME_FILE)
+    game = read_model(Game, data, GAME_FILE)
+    project = ProjectSource(files, Source(GAME_FILE, game, original=data))
+
+    def read_all(paths: list[str], read: Callable[[str, bytes], S]) -> dict[str, S]:
+        sources = {}
+        for path in dict.fromkeys(paths):
+            try:
+                sources[path] = read(path, files.read(path))
+            except InputError as error:
+                project.unreadable[path] = error.problems
+        return sources
+
+    present = [path for path in project.registered_paths() if files.stamp(path) is not None]
+    project.scenes = read_all(present + files.find("scenes", ".json"), lambda p, d: SceneSource.read(p, d, game))
+    project.archetypes = read_all(
+        files.find("archetypes", ".json"), lambda p, d: Source(p, read_model(Archetype, d, p), original=d)
+    )
+    project.tilesets = read_all(
+        files.find("tilesets", ".json"), lambda p, d: Source(p, read_model(Tileset, d, p), original=d)
+    )
+    return project

@@ -1,0 +1,87 @@
+"""Access to the files in a project's folder, and to none outside it."""
+
+import io
+import posixpath
+import warnings
+from pathlib import Path
+
+from doorsmith.core.files import read_bytes
+from doorsmith.core.problems import InputError, Problem
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp")
+MAX_IMAGE_PIXELS = 8192 * 8192
+
+
+class ProjectFiles:
+    """Files by their forward-slash paths inside `root`."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.unsaved: dict[str, bytes] = {}
+        """Files that were added to the project but are not on disk yet."""
+        self._image_sizes: dict[str, tuple[object, tuple[int, int]]] = {}
+
+    def locate(self, path: str) -> Path:
+        """Where a file is. Raises `InputError` if that is outside the project, by `..` or by a link."""
+        try:
+            found = (self.root / path).resolve()
+        except (OSError, ValueError, RuntimeError):
+            raise InputError(Problem("bad-path", path, "", "this is not a usable path")) from None
+        if not found.is_relative_to(self.root):
+            raise InputError(Problem("bad-path", path, "", "this path leads out of the project's folder"))
+        return found
+
+    def read(self, path: str) -> bytes:
+        """Raises `InputError`."""
+        return self.unsaved[path] if path in self.unsaved else read_bytes(self.locate(path), path)
+
+    def stamp(self, path: str) -> object:
+        """A value that changes when the file does. None if there is no such file."""
+        if path in self.unsaved:
+            return hash(self.unsaved[path])
+        try:
+            status = self.locate(path).stat()
+        except (InputError, OSError):
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    def find(self, folder: str, *suffixes: str) -> list[str]:
+        """The files below a folder that have one of these endings, sorted. Hidden ones are passed over."""
+        found = {path.relative_to(self.root).as_posix() for path in (self.root / folder).rglob("*") if path.is_file()}
+        found.update(path for path in self.unsaved if path.startswith(f"{folder}/"))
+        return sorted(path for path in found if path.lower().endswith(suffixes) and "/." not in path)
+
+    def image_size(self, path: str) -> tuple[int, int]:
+        """Raises `InputError` if the file is missing, or is not an image of a usable size."""
+        stamp = self.stamp(path)
+        if path not in self._image_sizes or self._image_sizes[path][0] != stamp:
+            self._image_sizes[path] = stamp, measure_image(self.read(path), path)
+        return self._image_sizes[path][1]
+
+
+def measure_image(data: bytes, file: str) -> tuple[int, int]:
+    """An image's width and height, read without decoding it. Raises `InputError`."""
+    from PIL import Image  # slow to import, and a game with no art never needs it
+
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            width, height = image.size
+            image.verify()
+    except Image.DecompressionBombError:
+        width = height = MAX_IMAGE_PIXELS
+    except (OSError, ValueError, SyntaxError, IndexError):
+        raise InputError(
+            Problem("bad-image", file, "", "this is not a whole PNG, JPEG, BMP, GIF or WebP image")
+        ) from None
+    if width * height > MAX_IMAGE_PIXELS:
+        raise InputError(Problem("bad-image", file, "", "an image can have at most 8192 × 8192 pixels"))
+    return width, height
+
+
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")
+
+
+def scene_path(registered: str) -> str | None:
+    """A path from game.json's `scenes` in its plain form, or None if it leaves scenes/."""
+    path = posixpath.normpath(registered)
+    return path if path.startswith("scenes/") else None

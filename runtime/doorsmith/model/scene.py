@@ -1,0 +1,109 @@
+"""A scene's file."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from doorsmith.model.base import (
+    Colour,
+    FileModel,
+    Model,
+    Name,
+    Names,
+    Number,
+    Pixels,
+    Point,
+    ProjectPath,
+    Side,
+    Switch,
+    TileSide,
+    Whole,
+)
+from doorsmith.model.components import Placement
+from doorsmith.model.rules import Rule
+
+Offset = Annotated[Whole, Field(ge=-(1 << 24), le=1 << 24)]
+
+
+class WorldSettings(Model):
+    """The settings of a generated scene."""
+
+    size: tuple[Side, Side] = (64, 64)
+    """Width and height, in tiles."""
+
+
+class Layer(Model):
+    """A grid of tiles."""
+
+    id: Name
+    """Unique in its scene."""
+    name: Name | None = None
+    """What the editor calls it. Its id if not given."""
+    visible: Switch = True
+    """Whether it is drawn, in the editor and in the game."""
+    opacity: Annotated[Number, Field(ge=0, le=1)] = 1.0
+    """From 0, clear, to 1."""
+    depth: Literal["below", "above"] = "below"
+    """Whether it is drawn below the entities or above them."""
+    grid: tuple[TileSide, TileSide] | None = None
+    """Width and height of a cell, in pixels. The scene's tile size if not given."""
+    offset: tuple[Offset, Offset] = (0, 0)
+    """From the scene's top left to the layer's, in pixels."""
+    size: tuple[Side, Side] | None = None
+    """Columns and rows. Enough to cover the scene if not given."""
+    rows: tuple[str, ...] = ()
+    """The tiles, one run-length text a row."""
+
+    @property
+    def title(self) -> str:
+        return self.name or self.id
+
+
+class EditorNotes(Model):
+    """What only the editor reads. It is left out of banks."""
+
+    node: tuple[Whole, Whole] | None = None
+    """Where the scene's node stands in the graph."""
+
+
+class Scene(FileModel):
+    """A place in the game."""
+
+    id: Name
+    """Unique in the game. Links use it."""
+    name: Name | None = None
+    """What people call it; unique in the game."""
+    size: tuple[Side, Side] | None = None
+    """Width and height of a hand-built scene, in tiles."""
+    world: WorldSettings | None = None
+    """The settings of a generated scene."""
+    tile_size: TileSide | None = None
+    """Pixels a tile. The game's if not given."""
+    pixel_size: tuple[Annotated[Pixels, Field(ge=1)], Annotated[Pixels, Field(ge=1)]] | None = None
+    """The exact size of the picture, where that is not a whole number of tiles."""
+    background: Colour | None = None
+    """The colour behind the tiles, as #rrggbb. If not given, cells with no art show as a grey-box."""
+    walls: tuple[str, ...] = ()
+    """Rows of # (blocked) and . (free)."""
+    layers: Annotated[tuple[Layer, ...], Field(max_length=256)] = ()
+    """Tile layers, the lowest first."""
+    places: dict[Name, Point] = {}
+    """Named points, in tiles."""
+    spawn: Annotated[Name | None, Names("place")] = None
+    """The place where the player appears by default."""
+    revisit: Literal["keep", "reset"] = "keep"
+    """Whether a returning player finds it as it was left, or as it was built."""
+    seed: Whole | None = None
+    """A pinned seed."""
+    systems: tuple[ProjectPath, ...] = ()
+    """Scene systems that run here only."""
+    rules: tuple[Rule, ...] = ()
+    """Rules that hold here only."""
+    props: dict[str, JsonValue] = {}
+    """The designer's own fields."""
+    entities: tuple[Placement, ...] = ()
+    editor: EditorNotes | None = None
+
+    @property
+    def title(self) -> str:
+        return self.name or self.id

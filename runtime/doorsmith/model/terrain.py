@@ -1,0 +1,118 @@
+"""The fixed ground of a scene: its measures, walls and tile layers, as arrays."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.model.game import Game
+from doorsmith.model.scene import Layer, Scene
+from doorsmith.model.tiles import FLIPS, RowError, Tile, TileGrid
+from doorsmith.model.tileset import Tileset
+
+Mask = NDArray[np.bool_]
+
+
+class Area(NamedTuple):
+    """A rectangle of cells. The right and bottom edges are not part of it."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def within(self, width: int, height: int) -> "Area":
+        left, top = min(max(self.left, 0), width), min(max(self.top, 0), height)
+        return Area(left, top, min(max(self.right, left), width), min(max(self.bottom, top), height))
+
+
+@dataclass(frozen=True)
+class Measures:
+    """A scene's sizes, with the defaults filled in."""
+
+    size: tuple[int, int]
+    tile_size: int
+    pixel_size: tuple[int, int]
+
+    @classmethod
+    def of(cls, scene: Scene, game: Game) -> "Measures":
+        world = scene.world or game.world
+        # A scene with no ground is an error that the checks report; until it is mended, it is as large as its walls.
+        drawn = (max(map(len, scene.walls), default=1) or 1, len(scene.walls) or 1)
+        width, height = scene.size or (world.size if world else drawn)
+        tile = scene.tile_size or game.tile_size
+        return cls((width, height), tile, scene.pixel_size or (width * tile, height * tile))
+
+    def grid(self, layer: Layer) -> tuple[int, int]:
+        """The size of a layer's cells, in pixels."""
+        return layer.grid or (self.tile_size, self.tile_size)
+
+    def cells(self, layer: Layer) -> tuple[int, int]:
+        """A layer's columns and rows."""
+        if layer.size or not layer.grid:
+            return layer.size or self.size
+        return math.ceil(self.pixel_size[0] / layer.grid[0]), math.ceil(self.pixel_size[1] / layer.grid[1])
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """What the tile renderer draws and what bodies collide with."""
+
+    measures: Measures
+    background: str | None
+    walls: Mask
+    layers: Sequence[tuple[Layer, TileGrid]]
+
+    def blocked(self, tilesets: Mapping[str, Tileset], area: Area | None = None) -> Mask:
+        """The cells that a wall or a solid tile blocks. A tile blocks the cells whose centres its own cell covers."""
+        area = area or Area(0, 0, *self.measures.size)
+        blocked: Mask = self.walls[area.slices].copy()
+        for layer, grid in self.layers:
+            solid = [
+                grid.code(Tile(name, *position))
+                for name in grid.tilesets
+                if name in tilesets
+                for position, info in tilesets[name].special_tiles().items()
+                if info.solid
+            ]
+            if solid:
+                xs, columns = self._cells_under(layer, grid, 0, area.left, area.right)
+                ys, rows = self._cells_under(layer, grid, 1, area.top, area.bottom)
+                blocked[np.ix_(ys, xs)] |= np.isin(grid.cells[np.ix_(rows, columns)] & ~np.uint32(FLIPS), solid)
+        return blocked
+
+    def _cells_under(
+        self, layer: Layer, grid: TileGrid, axis: int, start: int, stop: int
+    ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Along one axis, the scene's cells that the layer reaches (counted from `start`), and the layer's own."""
+        centres = (np.arange(start, stop) + 0.5) * self.measures.tile_size - layer.offset[axis]
+        cells = np.floor(centres / self.measures.grid(layer)[axis]).astype(np.intp)
+        reached = np.flatnonzero((cells >= 0) & (cells < grid.cells.shape[1 - axis]))
+        return reached, cells[reached]
+
+
+def walls_from_rows(rows: Sequence[str], width: int, height: int) -> Mask:
+    """Decode rows of # and dots. Raises `RowError`."""
+    if not rows:
+        return np.zeros((height, width), np.bool_)
+    if len(rows) != height:
+        raise RowError(min(len(rows) - 1, height), f"there are {len(rows)} rows, but the scene is {height} high")
+    for y, row in enumerate(rows):
+        if stray := row.lstrip("#."):
+            raise RowError(y, f"{stray[0]!r} is neither '#' nor '.'")
+        if len(row) != width:
+            raise RowError(y, f"this row has {len(row)} cells, but the scene is {width} wide")
+    walls: Mask = np.frombuffer("".join(rows).encode(), np.uint8).reshape(height, width) == ord("#")
+    return walls
+
+
+def walls_to_rows(walls: Mask) -> list[str]:
+    letters = np.where(walls, np.uint8(ord("#")), np.uint8(ord(".")))
+    return [row.tobytes().decode() for row in letters]

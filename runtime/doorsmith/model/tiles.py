@@ -1,0 +1,198 @@
+"""Tile grids: 32 bits a cell in memory, run-length text on disk.
+
+A cell holds, from the lowest bit: column (10 bits), row (10), tileset slot (9; 0 is an empty cell), and the
+diagonal, vertical and horizontal flips. Slots number the grid's own list of tileset ids, from 1.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.model.tileset import TILESET_ID
+
+Cells = NDArray[np.uint32]
+
+FLIP_D, FLIP_V, FLIP_H = 1 << 29, 1 << 30, 1 << 31
+FLIPS = FLIP_D | FLIP_V | FLIP_H
+ROW_SHIFT, SLOT_SHIFT = 10, 20
+MAX_INDEX, MAX_SLOT = 1023, 511
+
+_FLIP_LETTERS = {"h": FLIP_H, "v": FLIP_V, "d": FLIP_D}
+_RUN = re.compile(r"(?:([1-9][0-9]{0,5})\*)?(?:\.|([0-9]{1,4}),([0-9]{1,4})(h?v?d?))")
+_TILESET_SWITCH = re.compile(rf"(?:^|(?<=\s))({TILESET_ID}):")
+_ROWS_A_BLOCK = 128  # bounds the memory that decoding a large, noisy layer takes
+
+
+class Tile(NamedTuple):
+    """A tile as people know it. The diagonal flip swaps x and y, and is applied first."""
+
+    tileset: str
+    column: int
+    row: int
+    flips: int = 0
+
+
+class RowError(ValueError):
+    """A row of a grid is malformed."""
+
+    def __init__(self, row: int, message: str) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+class TileGrid:
+    """The cells of one layer."""
+
+    def __init__(self, cells: Cells, tilesets: Sequence[str] = ()) -> None:
+        self.cells = cells
+        """Indexed [y, x]. Change it through `put`."""
+        self.tilesets = list(tilesets)
+        self._text: list[str | None] = [None] * len(cells)
+
+    @classmethod
+    def empty(cls, width: int, height: int) -> "TileGrid":
+        return cls(np.zeros((height, width), np.uint32))
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[str], width: int, height: int) -> "TileGrid":
+        """Decode rows of text. Raises `RowError`."""
+        if len(rows) > height:
+            raise RowError(height, f"there are {len(rows)} rows, but the layer is {height} high")
+        grid = cls.empty(width, height)
+        runs = {0: _Runs(0)}
+        for start in range(0, len(rows), _ROWS_A_BLOCK):
+            grid._decode_block(rows[start : start + _ROWS_A_BLOCK], start, runs)
+        grid._text = [*rows, *[""] * (height - len(rows))]
+        return grid
+
+    def rows(self) -> list[str]:
+        """The grid as text, less the empty rows at its end. Only rows that changed are encoded again."""
+        words = _Words()
+        rows = [self._encode_row(y, words) if text is None else text for y, text in enumerate(self._text)]
+        self._text = list(rows)
+        while rows and not rows[-1]:
+            rows.pop()
+        return rows
+
+    def slot(self, tileset: str) -> int:
+        """A tileset's slot in this grid, given on first use."""
+        if tileset not in self.tilesets:
+            if len(self.tilesets) == MAX_SLOT:
+                raise ValueError(f"a layer can use at most {MAX_SLOT} tilesets")
+            self.tilesets.append(tileset)
+        return self.tilesets.index(tileset) + 1
+
+    def code(self, tile: Tile | None) -> int:
+        if tile is None:
+            return 0
+        return tile.flips | self.slot(tile.tileset) << SLOT_SHIFT | tile.row << ROW_SHIFT | tile.column
+
+    def tile(self, code: int) -> Tile | None:
+        if not code:
+            return None
+        tileset = self.tilesets[(code >> SLOT_SHIFT & MAX_SLOT) - 1]
+        return Tile(tileset, code & MAX_INDEX, code >> ROW_SHIFT & MAX_INDEX, code & FLIPS)
+
+    def put(self, ys: NDArray[np.intp], xs: NDArray[np.intp], codes: NDArray[np.generic]) -> None:
+        self.cells[ys, xs] = codes
+        for y in np.unique(ys).tolist():
+            self._text[y] = None
+
+    def used_tilesets(self) -> list[str]:
+        """The ids of the tilesets that some cell uses, sorted."""
+        if len(self.tilesets) < 2:
+            return list(self.tilesets) if self.tilesets and self.cells.any() else []
+        slots = self.cells & np.uint32(MAX_SLOT << SLOT_SHIFT)
+        return sorted(name for slot, name in enumerate(self.tilesets, 1) if (slots == slot << SLOT_SHIFT).any())
+
+    def snapshot(self) -> "TileGrid":
+        """A copy whose slots depend on the picture alone, and not on the order in which it was painted."""
+        used = self.used_tilesets()
+        if used == self.tilesets[: len(used)]:
+            return TileGrid(self.cells.copy(), used)
+        slots = np.array([0] + [used.index(name) + 1 if name in used else 0 for name in self.tilesets], np.uint32)
+        rest = self.cells & ~np.uint32(MAX_SLOT << SLOT_SHIFT)
+        return TileGrid(rest | slots[self.cells >> SLOT_SHIFT & MAX_SLOT] << SLOT_SHIFT, used)
+
+    def _decode_block(self, rows: Sequence[str], start: int, runs: dict[int, "_Runs"]) -> None:
+        width = self.cells.shape[1]
+        packed: list[int] = []
+        ends = []
+        for y, row in enumerate(rows, start):
+            parts = _TILESET_SWITCH.split(row) if row.count(":") != 1 else _split_at_only_switch(row)
+            try:
+                packed.extend(map(runs[0].__getitem__, parts[0].split()))
+                for name, text in zip(parts[1::2], parts[2::2], strict=True):
+                    slot = self.slot(name)
+                    packed.extend(map(runs.setdefault(slot, _Runs(slot)).__getitem__, text.split()))
+            except ValueError as error:
+                raise RowError(y, str(error)) from None
+            ends.append(len(packed))
+            packed.append(0)  # becomes the empty run that pads the row
+        table = np.array(packed, np.int64)
+        counts = table >> 32
+        lengths = np.diff(np.cumsum(counts)[ends], prepend=0)
+        if (lengths > width).any():
+            y = int(np.argmax(lengths > width))
+            raise RowError(start + y, f"this row has {lengths[y]} cells, but the layer is {width} wide")
+        counts[ends] = width - lengths
+        self.cells[start : start + len(rows)] = np.repeat(table.astype(np.uint32), counts).reshape(-1, width)
+
+    def _encode_row(self, y: int, words: "_Words") -> str:
+        row = self.cells[y]
+        painted = np.flatnonzero(row)
+        if not len(painted):
+            return ""
+        row = row[: painted[-1] + 1]
+        starts = np.flatnonzero(np.concatenate(([True], row[1:] != row[:-1])))
+        codes = row[starts].astype(np.int64)
+        text = list(map(words.__getitem__, (np.diff(starts, append=len(row)) << 32 | codes).tolist()))
+        filled = np.flatnonzero(codes)
+        slots = codes[filled] >> SLOT_SHIFT & MAX_SLOT
+        for index in np.flatnonzero(np.diff(slots, prepend=0)).tolist():
+            at = filled[index] if index else 0
+            text[at] = f"{self.tilesets[slots[index] - 1]}: {text[at]}"
+        return " ".join(text)
+
+
+def _split_at_only_switch(row: str) -> list[str]:
+    # Most rows name one tileset, at their start; this spares scanning the rest of them with a pattern.
+    match = _TILESET_SWITCH.match(row)
+    return ["", match[1], row[match.end() :]] if match else _TILESET_SWITCH.split(row)
+
+
+class _Runs(dict[str, int]):
+    """Words of one tileset, each parsed once into count << 32 | code."""
+
+    def __init__(self, slot: int) -> None:
+        self._slot = slot
+
+    def __missing__(self, word: str) -> int:
+        match = _RUN.fullmatch(word)
+        if not match:
+            raise ValueError(f"{word[:40]!r} is not a run of tiles such as '3,1', '12*3,1h' or '4*.'")
+        count, column, row, flips = match.groups()
+        code = 0
+        if column is not None:
+            if not self._slot:
+                raise ValueError(f"the tile {word!r} needs a tileset before it, as in 'meadow: {word}'")
+            if max(int(column), int(row)) > MAX_INDEX:
+                raise ValueError(f"in {word!r}, a column or row is above {MAX_INDEX}")
+            code = sum(map(_FLIP_LETTERS.__getitem__, flips)) | self._slot << SLOT_SHIFT
+            code |= int(row) << ROW_SHIFT | int(column)
+        self[word] = int(count or 1) << 32 | code
+        return self[word]
+
+
+class _Words(dict[int, str]):
+    """The reverse of `_Runs`."""
+
+    def __missing__(self, packed: int) -> str:
+        count, code = packed >> 32, packed & 0xFFFF_FFFF
+        flips = "".join(letter for letter, bit in _FLIP_LETTERS.items() if code & bit)
+        word = f"{code & MAX_INDEX},{code >> ROW_SHIFT & MAX_INDEX}{flips}" if code else "."
+        self[packed] = f"{count}*{word}" if count > 1 else word
+        return self[packed]
