@@ -1,0 +1,78 @@
+"""Decoding the text that holds a layer's global tile ids. All raise `DataError`."""
+
+import base64
+import re
+import zlib
+
+import numpy as np
+import zstandard
+
+from doorsmith.model.tiles import Cells
+
+
+class DataError(ValueError):
+    """The data is malformed. `line` counts from 0 at the start of the text."""
+
+    def __init__(self, message: str, line: int = 0) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def decode_csv(text: str) -> Cells:
+    line = text.replace("\n", " ").replace("\r", " ").strip().removesuffix(",")
+    if not line:
+        return np.zeros(0, np.uint32)
+    try:
+        values = np.loadtxt([line], np.int64, delimiter=",", comments=None, ndmin=1)
+    except ValueError:
+        raise _first_bad_value(text) from None
+    if values.min() < 0 or values.max() > 0xFFFF_FFFF:
+        raise _first_bad_value(text)
+    return values.astype(np.uint32)
+
+
+def decode_base64(text: str) -> bytes:
+    try:
+        return base64.b64decode("".join(text.split()), validate=True)
+    except ValueError:
+        raise DataError("this is not valid base64") from None
+
+
+def decode_binary(text: str, compression: str, count: int) -> Cells:
+    """Unpacks no more than the `count` cells expected, however much the data holds."""
+    size = count * 4
+    data = _decompress(decode_base64(text), compression, size + 1)
+    if len(data) > size:
+        raise DataError(f"it holds more than the {count} tiles expected")
+    if len(data) % 4:
+        raise DataError("the data is cut short")
+    return np.frombuffer(data, "<u4").astype(np.uint32, copy=False)
+
+
+def _decompress(data: bytes, compression: str, limit: int) -> bytes:
+    try:
+        if compression in ("zlib", "gzip"):
+            stream = zlib.decompressobj(zlib.MAX_WBITS | 32)  # takes either header
+            unpacked = stream.decompress(data, limit)
+            if len(unpacked) < limit and not stream.eof:
+                raise DataError(f"the {compression} data is cut short")
+            return unpacked
+        if compression == "zstd":
+            with zstandard.ZstdDecompressor().stream_reader(data, read_across_frames=True) as reader:
+                return reader.read(limit)
+    except (zlib.error, zstandard.ZstdError):
+        raise DataError(f"the {compression} data is damaged") from None
+    if compression:
+        raise DataError(f"the compression {compression[:40]!r} is not one of zlib, gzip and zstd")
+    return data
+
+
+def _first_bad_value(text: str) -> DataError:
+    start = 0
+    for field in text.split(","):
+        word = field.strip()
+        if not re.fullmatch(r"[0-9]{1,10}", word) or int(word) > 0xFFFF_FFFF:
+            line = text.count("\n", 0, start + len(field) - len(field.lstrip()))
+            return DataError(f"{word[:40]!r} is not a tile number", line)
+        start += len(field) + 1
+    return DataError("this is not a list of tile numbers")

@@ -1,0 +1,190 @@
+"""Turning a map's tile layers into a scene's."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from doorsmith.model.base import MAX_SIDE
+from doorsmith.model.scene import Layer
+from doorsmith.model.terrain import Area
+from doorsmith.model.tiles import FLIPS, Cells, Tile, TileGrid
+from doorsmith_editor.exchange.additions import Additions, display_name
+from doorsmith_editor.exchange.start import start_rank
+from doorsmith_editor.exchange.tiled.document import GID_BITS, MAX_MAP_CELLS, MapLayer, TiledMap, Vector
+from doorsmith_editor.exchange.tiled.tilesets import Sheets
+from doorsmith_editor.project.naming import numbered, slug
+
+_MAX_LAYERS = 256
+_OVERHEAD = re.compile(r"(over|overhead|above|foreground)([\W_\d].*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The part of a map that becomes the scene, and the scale between the two."""
+
+    area: Area
+    """In the map's cells."""
+    grid: tuple[int, int]
+
+    @classmethod
+    def of(cls, source: TiledMap) -> "Frame":
+        """Raises `InputError` if the scene would be too large."""
+        area = Area(0, 0, *source.size)
+        if source.infinite:
+            chunks = [chunk for layer in source.layers for chunk in layer.chunks]
+            corners = [(one.x, one.y) for one in chunks] + [
+                (one.x + one.gids.shape[1], one.y + len(one.gids)) for one in chunks
+            ]
+            xs, ys = zip(*corners or _around_objects(source), strict=True)
+            area = Area(min(xs), min(ys), max(xs), max(ys))
+        frame = cls(area, source.tile_size)
+        if max(frame.size) > MAX_SIDE:
+            width, height = frame.size
+            cause = f"it spans {width} × {height} tiles, but a scene can be at most {MAX_SIDE} a side"
+            raise source.origin.error(cause, "import-limit")
+        return frame
+
+    @property
+    def cells(self) -> tuple[int, int]:
+        return self.area.right - self.area.left, self.area.bottom - self.area.top
+
+    @property
+    def tile_size(self) -> int:
+        """A scene's tiles are square. The shorter side keeps collision as fine as the map's."""
+        return min(self.grid)
+
+    @property
+    def pixel_size(self) -> tuple[int, int]:
+        return self.cells[0] * self.grid[0], self.cells[1] * self.grid[1]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return math.ceil(self.pixel_size[0] / self.tile_size), math.ceil(self.pixel_size[1] / self.tile_size)
+
+    def to_tiles(self, pixels: Vector) -> Vector:
+        """A point of the map, as a point of the scene."""
+        left, top = self.area.left * self.grid[0], self.area.top * self.grid[1]
+        return (pixels[0] - left) / self.tile_size, (pixels[1] - top) / self.tile_size
+
+
+def convert_layers(
+    source: TiledMap, frame: Frame, sheets: Sheets, additions: Additions
+) -> list[tuple[Layer, TileGrid]]:
+    """Raises `InputError`."""
+    tile_layers = [layer for layer in source.layers if layer.kind == "tiles"]
+    if len(tile_layers) > _MAX_LAYERS or len(tile_layers) * math.prod(frame.cells) > MAX_MAP_CELLS:
+        cause = f"a map can have at most {_MAX_LAYERS} tile layers, with {MAX_MAP_CELLS:,} cells in all"
+        raise source.origin.error(cause, "import-limit")
+    for layer in source.layers:
+        _note_losses(layer, additions)
+    overhead = _overhead_layers(source.layers)
+    converted: list[tuple[Layer, TileGrid]] = []
+    for layer in tile_layers:
+        layer_id = numbered(slug(layer.name, "layer"), (other.id for other, _ in converted), "_")
+        model = _layer_model(layer, layer_id, frame, layer in overhead)
+        converted.append((model, _grid(_gids(layer, frame.area, additions), layer, source, sheets, additions)))
+    _note_draw_order(source, overhead, additions)
+    return converted
+
+
+def _around_objects(source: TiledMap) -> list[tuple[int, int]]:
+    """Corner cells for an infinite map that has no tiles."""
+    width, height = source.tile_size
+    corners = [(0, 0), (16, 16)]
+    for layer in source.layers:
+        for one in layer.objects:
+            x, y = one.position[0] + layer.offset[0], one.position[1] + layer.offset[1]
+            corners.append((int((x - one.size[0]) // width), int((y - one.size[1]) // height)))
+            corners.append((int((x + one.size[0]) // width) + 1, int((y + one.size[1]) // height) + 1))
+    return corners
+
+
+def _layer_model(layer: MapLayer, layer_id: str, frame: Frame, overhead: bool) -> Layer:
+    plain = Layer(id=layer_id, name=display_name(layer.name, layer_id))
+    fields = {
+        "visible": layer.visible,
+        "opacity": round(layer.opacity, 4),
+        "depth": "above" if overhead else "below",
+        "grid": frame.grid if frame.grid[0] != frame.grid[1] else None,
+        "offset": (math.floor(layer.offset[0] + 0.5), math.floor(layer.offset[1] + 0.5)),
+    }
+    return plain.changed(**{name: value for name, value in fields.items() if value != getattr(plain, name)})
+
+
+def _overhead_layers(layers: list[MapLayer]) -> list[MapLayer]:
+    """The topmost tile layers, as far down as they lie over every actor or are named for being overhead."""
+    actors = [
+        index
+        for index, layer in enumerate(layers)
+        if any((one.gid and layer.visible) or start_rank(one.name, one.kind) for one in layer.objects)
+    ]
+    tile_layers = [index for index, layer in enumerate(layers) if layer.kind == "tiles"]
+    # Actors under even the lowest layer say nothing of depth; following them would hide the player under the ground.
+    top_actors = actors[-1] if actors and tile_layers and actors[-1] > tile_layers[0] else len(layers)
+    overhead = []
+    for index in reversed(tile_layers[1:]):
+        if index < top_actors and not _OVERHEAD.fullmatch(layers[index].name):
+            break
+        overhead.append(layers[index])
+    return overhead
+
+
+def _gids(layer: MapLayer, area: Area, additions: Additions) -> Cells:
+    width, height = area.right - area.left, area.bottom - area.top
+    gids = np.zeros((height, width), np.uint32)
+    for chunk in layer.chunks:
+        x, y = chunk.x - area.left, chunk.y - area.top
+        target = Area(x, y, x + chunk.gids.shape[1], y + len(chunk.gids)).within(width, height)
+        if gids[target.slices].size:
+            gids[target.slices] = chunk.gids[target.top - y : target.bottom - y, target.left - x : target.right - x]
+        if np.count_nonzero(gids[target.slices]) < np.count_nonzero(chunk.gids):
+            additions.note("Tiles beyond the map's edge were left out of", repr(layer.name))
+    return gids
+
+
+def _grid(gids: Cells, layer: MapLayer, source: TiledMap, sheets: Sheets, additions: Additions) -> TileGrid:
+    grid = TileGrid(gids)
+    plain = gids & np.uint32(GID_BITS)
+    used = np.unique(plain)
+    codes = np.zeros(len(used), np.uint32)
+    for index, gid in enumerate(used.tolist()):
+        found = source.gid_table.find(gid)
+        if found and (sheet := sheets.of(found[0])) and found[1] in sheet.positions:
+            try:
+                codes[index] = grid.code(Tile(sheet.tileset.id, *sheet.positions[found[1]]))
+            except ValueError as error:
+                raise layer.origin.error(str(error), "import-limit") from None
+        elif gid:
+            additions.note(f"Cells of the layer {layer.name!r} were left empty, as no tileset has their tile", str(gid))
+    cells = codes[np.searchsorted(used, plain)]
+    grid.cells = np.where(cells, cells | gids & np.uint32(FLIPS), cells)
+    return grid
+
+
+def _note_losses(layer: MapLayer, additions: Additions) -> None:
+    losses = {
+        "Image layers were left out": layer.kind == "image",
+        "Tint colours were left out of": layer.tinted,
+        "Parallax was left out of": layer.parallax,
+        "Blend modes were left out of": layer.blended,
+        "Layer properties were left out of": layer.properties,
+        "Groups were flattened into their layers": layer.kind == "group",
+        "Offsets were rounded to whole pixels in": layer.kind == "tiles" and any(part % 1 for part in layer.offset),
+    }
+    for text, applies in losses.items():
+        if applies:
+            additions.note(text, repr(layer.name))
+
+
+def _note_draw_order(source: TiledMap, overhead: list[MapLayer], additions: Additions) -> None:
+    sprites_below = False
+    for layer in source.layers:
+        sprites_below |= layer.visible and any(one.gid for one in layer.objects)
+        if layer in overhead:
+            additions.note("These layers are drawn above the player and all other entities", repr(layer.name))
+        elif sprites_below and layer.kind == "tiles":
+            additions.note("Tile objects are drawn over layers that cover them in Tiled", repr(layer.name))
+    if source.render_order != "right-down":
+        additions.note(f"Tiles that overlap are drawn right-down, not {source.render_order[:40]}")
