@@ -121,4 +121,18 @@ def test_a_type_does_not_pick_up_the_projects_archetype_but_is_shared_between_ma
     second = bench.run(group('<object name="b" type="Door" width="16" height="8"/>'))
     _, parts = resolved(bench, second)["b"]
     assert (second.archetypes, second.scenes[0].model.entities[0].archetype) == ([], "door_2")
-    assert (parts.sprite, parts.body.size, parts.body.solid) == (None, (2, 1), False)
+    assert (parts.body.size, parts.body.solid) == ((2, 1), False)
+
+
+def test_only_visible_tile_objects_of_a_type_have_a_picture(bench):
+    tile, hidden = '<object name="{}" type="{}" gid="1"/>', '<object name="hidden" type="b" gid="1" visible="0"/>'
+    shape = '<object name="shape" type="a" width="8" height="8"/>'
+    entities = resolved(bench, bench.run(group(tile.format("one", "a"), shape, tile.format("two", "b"), hidden)))
+    assert [name for name, (_, parts) in entities.items() if parts.sprite] == ["one", "two"]
+
+
+def test_a_shape_keeps_the_looks_of_an_archetype_that_claims_its_type(bench):
+    mine = b'{"id": "gate", "components": {"sprite": {"image": "assets/g.png"}, "props": {"imported_type": "door"}}}'
+    replace_files({bench.game / "archetypes/gate.json": mine})
+    _, parts = resolved(bench, bench.run(group('<object type="door" width="8" height="8"/>')))["door"]
+    assert parts.sprite.image == "assets/g.png"

@@ -103,6 +103,7 @@ class _Converter:
         self._frame = frame
         self._additions = additions
         self._ids = {item.source.id: item.id for item in items if item.source.id}
+        self._kinds_with_shapes = {item.kind for item in items if not item.tile and not item.is_point}
         self._top_layer = next((item.layer for item in reversed(items) if item.is_drawn), None)
 
     def convert(self, map_properties: Properties) -> Population:
@@ -144,10 +145,13 @@ class _Converter:
         entity = Placement(id=item.id, pos=position)
         components = Components(body=body, sprite=sprite) if sprite else Components(body=body)
         if item.kind:
-            typical = components.changed(sprite=sprite.without("flip", "flat")) if sprite else components
+            typical = Components(body=body)
+            if sprite and item.kind not in self._kinds_with_shapes:
+                typical = typical.changed(sprite=sprite.without("flip", "flat"))
             archetype, inherited = self._additions.archetype_for(item.kind, typical)
             entity = entity.changed(archetype=archetype)
-            components = _overrides(body, sprite, inherited)
+            # A shape has no say on looks, so it keeps the picture that a designer gave its archetype.
+            components = _overrides(body, sprite if item.tile else inherited.sprite, inherited)
         if props := self._shape_props(item, position) | self._props(item.properties):
             components = components.changed(props=props)
         self._note_losses(item)
