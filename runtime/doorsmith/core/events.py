@@ -1,0 +1,64 @@
+"""Event scopes tell listeners of finished facts."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that has happened."""
+
+    name: str
+    data: Mapping[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, key: str) -> Any:
+        return self.data[key]
+
+
+Listener = Callable[[Event], object]
+
+
+class Subscription:
+    """One listener's place in a scope."""
+
+    def __init__(self, peers: dict["Subscription", Listener], listener: Listener) -> None:
+        self._peers = peers
+        peers[self] = listener
+
+    @property
+    def active(self) -> bool:
+        return self in self._peers
+
+    def cancel(self) -> None:
+        """Stop listening. Doing so again does nothing."""
+        self._peers.pop(self, None)
+
+
+class EventScope:
+    """Listeners by event name. Nothing bubbles from one scope to another."""
+
+    def __init__(self) -> None:
+        self._listeners: dict[str, dict[Subscription, Listener]] = {}
+
+    def __len__(self) -> int:
+        """The number of listeners."""
+        return sum(map(len, self._listeners.values()))
+
+    def on(self, name: str, listener: Listener) -> Subscription:
+        """Call `listener` for each event of this name. The name `*` hears every event, before its own listeners."""
+        return Subscription(self._listeners.setdefault(name, {}), listener)
+
+    def emit(self, name: str, /, **data: Any) -> None:
+        """Tell the listeners now, in the order in which they came. One added meanwhile hears only later events."""
+        heard = [*self._listeners.get("*", {}).items(), *self._listeners.get(name, {}).items()]
+        event = Event(name, data)
+        for subscription, listener in heard:
+            if subscription.active:
+                listener(event)
+
+    def clear(self) -> None:
+        """Cancel every subscription."""
+        for peers in self._listeners.values():
+            peers.clear()
+        self._listeners.clear()

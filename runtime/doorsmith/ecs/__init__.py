@@ -1,0 +1,1 @@
+"""Entities, their handles and their components."""

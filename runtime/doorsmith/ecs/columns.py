@@ -1,0 +1,43 @@
+"""The hot data of every entity, as arrays indexed by slot, so that it can be stepped and drawn in bulk."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Slots = NDArray[np.intp]
+
+
+class Columns:
+    """Growing replaces each array, so take them afresh after anything that may create an entity."""
+
+    def __init__(self, capacity: int) -> None:
+        self.active = np.zeros(capacity, np.bool_)
+        """Alive, switched on, and under no parent that is switched off."""
+        self.order = np.zeros(capacity, np.int64)
+        """Rises with creation. Whatever affects the state goes by this, because slots are not state."""
+        self.family = np.zeros(capacity, np.int64)
+        """The order of the entity's topmost ancestor."""
+        self.has_children = np.zeros(capacity, np.bool_)
+        self.position = np.zeros((capacity, 2))
+        self.previous = np.zeros((capacity, 2))
+        """The position at the last tick's start, to interpolate from."""
+        self.velocity = np.zeros((capacity, 2))
+        self.facing = np.zeros(capacity, np.int8)
+        """Quarter turns clockwise from north."""
+        self.has_body = np.zeros(capacity, np.bool_)
+        self.half = np.zeros((capacity, 2))
+        """Half the body's width and height."""
+        self.solid = np.zeros(capacity, np.bool_)
+        self.look = np.zeros(capacity, np.int32)
+        """Which picture it has: an index into a table that the world's user keeps, or 0 for none."""
+
+    def __len__(self) -> int:
+        return len(self.active)
+
+    def grow(self) -> None:
+        for name, column in vars(self).items():
+            setattr(self, name, np.concatenate((column, np.zeros_like(column))))
+
+    def clear(self, slots: list[int]) -> None:
+        for column in vars(self).values():
+            column[slots] = 0

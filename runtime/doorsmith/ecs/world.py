@@ -1,0 +1,273 @@
+"""The world owns entities."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from doorsmith.core.events import EventScope
+from doorsmith.ecs.columns import Columns
+from doorsmith.ecs.entity import Entity, Facing, Handle, StaleEntity, finite_pair
+from doorsmith.ecs.query import Query
+from doorsmith.ecs.slots import SlotPool
+
+C = TypeVar("C")
+
+
+class PhaseError(RuntimeError):
+    """A change was made at a moment when it is not allowed. The message says what to do instead."""
+
+
+class World:
+    """Entities, oldest first, with their hot data in columns.
+
+    `create`, `destroy`, `add`, `remove` and `reparent` act at once, and raise `PhaseError` while a phase runs. Each
+    has a `_later` twin that acts at the next `flush`, and that does nothing if its entity has ended by then.
+    """
+
+    def __init__(self) -> None:
+        self.columns = Columns(64)
+        self.slots = SlotPool()
+        self.events = EventScope()
+        """`enabled` and `disabled` carry `entity`. `destroying` carries `entities`, whose data can still be read."""
+        self._by_slot: dict[int, Entity] = {}
+        self._by_id: dict[str, Entity] = {}
+        self._by_archetype: dict[str | None, dict[Entity, None]] = {}
+        self._queries: dict[Query, None] = {}
+        self._mirrors: dict[type, Callable[[Columns, int, Any], None]] = {}
+        self._deferred: deque[Callable[[], object]] = deque()
+        self._created = 0
+        self._phase: str | None = None
+        self._read_only = False
+
+    # Looking
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def __iter__(self) -> Iterator[Entity]:
+        return iter(list(self._by_id.values()))
+
+    def get(self, handle: Handle) -> Entity | None:
+        """The entity, or None if it is gone, is not made yet, or belongs to another world."""
+        if handle._world is not self or self.slots.generations[handle.slot] != handle.generation:
+            return None
+        return self._by_slot.get(handle.slot)
+
+    def find(self, entity_id: str) -> Entity | None:
+        return self._by_id.get(entity_id)
+
+    def instances(self, archetype: str) -> list[Entity]:
+        """The entities made from this archetype, active or not."""
+        return list(self._by_archetype.get(archetype, ()))
+
+    def at_slots(self, slots: Iterable[int]) -> list[Entity]:
+        """The entities in these rows of the columns, in the same order."""
+        return [self._by_slot[slot] for slot in slots]
+
+    def query(self, *kinds: type, archetype: str | None = None) -> Query:
+        """A live set of the active entities that have all these components. It lasts until its `destroy()`."""
+        query = Query(kinds, archetype, self._queries.pop)
+        self._queries[query] = None
+        for entity in self._by_id.values():
+            query._consider(entity, self._rank(entity))
+        return query
+
+    # Changing now
+
+    def create(
+        self,
+        *components: object,
+        entity_id: str | None = None,
+        archetype: str | None = None,
+        position: tuple[float, float] = (0.0, 0.0),
+        facing: Facing = "south",
+        parent: Entity | None = None,
+        reserved: Handle | None = None,
+    ) -> Entity:
+        """Make an entity. `reserved` is a handle from `reserve` for it to take."""
+        self._check_structural("create_later", *filter(None, [parent]))
+        entity_id = entity_id or f"#{self._created + 1}"
+        if entity_id in self._by_id:
+            raise ValueError(f"there is already an entity {entity_id!r}")
+        position = finite_pair(position)
+        handle = reserved or self.reserve()
+        entity = Entity(self, handle, entity_id, archetype)
+        self._by_slot[handle.slot] = self._by_id[entity_id] = entity
+        self._by_archetype.setdefault(archetype, {})[entity] = None
+        self._created += 1
+        columns, slot = self.columns, handle.slot
+        columns.order[slot] = columns.family[slot] = self._created
+        columns.active[slot] = parent.active if parent else True
+        columns.position[slot] = columns.previous[slot] = position
+        entity.facing = facing
+        for component in components:
+            self._store(entity, type(component), component)
+        if parent:
+            self._link(entity, parent)
+        self._tell_queries(entity)
+        return entity
+
+    def destroy(self, *entities: Entity) -> None:
+        """End entities and their subtrees. All are dead before anyone hears of it. Ending one twice does nothing."""
+        self._check_structural("destroy_later", *(entity for entity in entities if entity.alive))
+        subtrees = {member: None for entity in entities if entity.alive for member in entity.subtree()}
+        doomed = sorted(subtrees, key=lambda entity: self.columns.order[entity.slot])
+        for entity in doomed:
+            entity._state = "dying"
+            self.slots.generations[entity.slot] += 1
+            del self._by_slot[entity.slot], self._by_id[entity.id], self._by_archetype[entity.archetype][entity]
+            self._tell_queries(entity)
+        for entity in doomed:
+            if entity._parent and entity._parent.alive:
+                self._link(entity, None)
+        try:
+            with self.phase("destroy"):
+                self.events.emit("destroying", entities=doomed)
+        finally:
+            self.columns.clear([entity.slot for entity in doomed])
+            for entity in doomed:
+                self.slots.give_back(entity.slot)
+                entity._end()
+
+    def add(self, entity: Entity, component: object) -> None:
+        """Give an entity a component. Replacing one of the same class is allowed in a phase too."""
+        if type(component) in entity._components:
+            self.check_writable(entity)
+        else:
+            self._check_structural("add_later", entity)
+        self._store(entity, type(component), component)
+        self._tell_queries(entity)
+
+    def remove(self, entity: Entity, kind: type) -> None:
+        self._check_structural("remove_later", entity)
+        self._store(entity, kind, None)
+        self._tell_queries(entity)
+
+    def reparent(self, entity: Entity, parent: Entity | None) -> None:
+        """Move an entity under another, or to the top. It keeps its position."""
+        self._check_structural("reparent_later", entity, *filter(None, [parent]))
+        if parent and parent in entity.subtree():
+            raise ValueError(f"{entity.id!r} cannot be put under itself")
+        self._link(entity, parent)
+        self._spread_activity(entity)
+
+    def switch(self, entity: Entity, on: bool) -> None:
+        self.check_writable(entity)
+        entity._on = on
+        self._spread_activity(entity)
+
+    # Changing later
+
+    def reserve(self) -> Handle:
+        """A handle for an entity that is yet to be made. Pass it to `create`, or else to `abandon`."""
+        slot = self.slots.take()
+        if slot >= len(self.columns):
+            self.columns.grow()
+        return Handle(slot, self.slots.generations[slot], self)
+
+    def abandon(self, reserved: Handle) -> None:
+        self.slots.generations[reserved.slot] += 1
+        self.slots.give_back(reserved.slot)
+
+    def create_later(self, *components: object, position: tuple[float, float] = (0.0, 0.0)) -> Handle:
+        """Returns the handle at once; it gives None until the flush."""
+        self.check_writable()
+        position, handle = finite_pair(position), self.reserve()
+        self.defer(lambda: self.create(*components, position=position, reserved=handle))
+        return handle
+
+    def destroy_later(self, entity: Entity) -> None:
+        self.defer(lambda: self.destroy(entity), entity)
+
+    def add_later(self, entity: Entity, component: object) -> None:
+        self.defer(lambda: self.add(entity, component), entity)
+
+    def remove_later(self, entity: Entity, kind: type) -> None:
+        self.defer(lambda: self.remove(entity, kind), entity)
+
+    def reparent_later(self, entity: Entity, parent: Entity | None) -> None:
+        self.defer(lambda: self.reparent(entity, parent), entity, *filter(None, [parent]))
+
+    def defer(self, change: Callable[[], object], *involved: Entity) -> None:
+        """Make a change at the next flush, unless one of `involved` has ended by then."""
+        self.check_writable()
+        self._deferred.append(lambda: all(entity.alive for entity in involved) and change())
+
+    def flush(self) -> None:
+        """Apply the deferred changes in order, and then those that they cause."""
+        if self._phase:
+            raise PhaseError(f"{self._phase} is running; deferred changes are applied when it ends")
+        while self._deferred:
+            self._deferred.popleft()()
+
+    # Guarding
+
+    @contextmanager
+    def phase(self, name: str, read_only: bool = False) -> Iterator[None]:
+        """While this lasts, direct structural changes raise. If it is read-only, so does every change."""
+        outer = self._phase, self._read_only
+        self._phase, self._read_only = name, read_only or self._read_only
+        try:
+            yield
+        finally:
+            self._phase, self._read_only = outer
+
+    def check_writable(self, *entities: Entity) -> None:
+        if self._read_only:
+            raise PhaseError(f"{self._phase} must not change the game's state; do that in fixed_update")
+        for entity in entities:
+            if not entity.alive:
+                raise StaleEntity.of(entity)
+            if entity._world is not self:
+                raise ValueError(f"the entity {entity.id!r} belongs to another world")
+
+    def mirror(self, kind: type[C], write: Callable[[Columns, int, C | None], None]) -> None:
+        """Have `write` copy components of this class into the columns whenever one is set or removed."""
+        self._mirrors[kind] = write
+
+    def _check_structural(self, instead: str, *entities: Entity) -> None:
+        self.check_writable(*entities)
+        if self._phase:
+            raise PhaseError(f"{self._phase} is running, so this cannot be done at once; call {instead}() instead")
+
+    def _store(self, entity: Entity, kind: type, component: object | None) -> None:
+        if component is None:
+            entity._components.pop(kind, None)
+        else:
+            entity._components[kind] = component
+        if write := self._mirrors.get(kind):
+            write(self.columns, entity.slot, component)
+
+    def _link(self, entity: Entity, parent: Entity | None) -> None:
+        columns = self.columns
+        if old := entity._parent:
+            old._children.remove(entity)
+            columns.has_children[old.slot] = bool(old._children)
+        entity._parent = parent
+        if parent:
+            parent._children.append(entity)
+            parent._children.sort(key=lambda child: columns.order[child.slot])
+            columns.has_children[parent.slot] = True
+        family = columns.family[parent.slot] if parent else columns.order[entity.slot]
+        columns.family[[member.slot for member in entity.subtree()]] = family
+
+    def _spread_activity(self, top: Entity) -> None:
+        changed = []
+        for entity in top.subtree():
+            active = entity._on and (entity._parent is None or entity._parent.active)
+            if active != entity.active:
+                self.columns.active[entity.slot] = active
+                self._tell_queries(entity)
+                changed.append((entity, active))
+        for entity, active in changed:
+            self.events.emit("enabled" if active else "disabled", entity=entity)
+
+    def _rank(self, entity: Entity) -> int | None:
+        return int(self.columns.order[entity.slot]) if entity.alive and entity.active else None
+
+    def _tell_queries(self, entity: Entity) -> None:
+        if self._queries:
+            rank = self._rank(entity)
+            for query in self._queries:
+                query._consider(entity, rank)
