@@ -1,11 +1,11 @@
 """What all models share: strict field types, and editing by copy."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, Strict
 
-FORMAT = 1
+FORMAT: Final = 1
 MAX_SIDE = 8192
 """Cells along one side of a scene or a layer."""
 

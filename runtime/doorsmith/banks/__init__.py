@@ -1,0 +1,1 @@
+"""The compiler that serves both Play and export, and the files that it writes."""

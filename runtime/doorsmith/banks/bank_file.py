@@ -1,0 +1,82 @@
+"""A bank as bytes. docs/exports.md describes the layout."""
+
+import json
+import struct
+import zlib
+from collections.abc import Iterator
+
+import numpy as np
+
+from doorsmith.banks.build import Bank, Texture
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.base import FORMAT, MAX_SIDE, Model
+from doorsmith.model.game import Game
+from doorsmith.model.scene import Scene
+from doorsmith.model.terrain import Mask, Measures, Terrain
+from doorsmith.model.tiles import MAX_SLOT, SLOT_SHIFT, TileGrid
+
+_MAGIC = b"DSBK"
+_WORD = struct.Struct("<I")
+_LARGEST_SECTION = MAX_SIDE * MAX_SIDE * 4
+
+
+class _Header(Model):
+    scene: Scene
+    layer_tilesets: tuple[tuple[str, ...], ...]
+    textures: tuple[Texture, ...]
+
+
+def write_bank(bank: Bank) -> bytes:
+    grids = [grid for _, grid in bank.terrain.layers]
+    header = {"scene": bank.scene.stored(), "layer_tilesets": [g.tilesets for g in grids], "textures": bank.textures}
+    sections = [
+        json.dumps(header, separators=(",", ":")).encode(),
+        np.packbits(bank.terrain.walls).tobytes(),
+        np.packbits(bank.blocked).tobytes(),
+        *(grid.cells.astype("<u4", copy=False).tobytes() for grid in grids),
+    ]
+    packed = [zlib.compress(section) for section in sections]
+    return b"".join([_MAGIC, _WORD.pack(FORMAT), *(_WORD.pack(len(section)) + section for section in packed)])
+
+
+def read_bank(data: bytes, file: str) -> Bank:
+    """Raises `InputError` if the bytes are not a whole bank."""
+    if len(data) < 8 or not data.startswith(_MAGIC):
+        raise InputError(Problem("bad-bank", file, "", "this is not a Doorsmith bank"))
+    if (version := _WORD.unpack_from(data, 4)[0]) > FORMAT:
+        raise InputError(Problem("newer-format", file, "", f"this bank is format {version}, from a newer Doorsmith"))
+    try:
+        return _decode(_sections(data))
+    except (ValueError, StopIteration, RecursionError, struct.error, zlib.error):
+        raise InputError(Problem("bad-bank", file, "", "this bank is damaged; export the game again")) from None
+
+
+def _sections(data: bytes) -> Iterator[bytes]:
+    position = 8
+    while position < len(data):
+        start = position + _WORD.size
+        position = start + _WORD.unpack_from(data, position)[0]
+        inflater = zlib.decompressobj()
+        section = inflater.decompress(data[start:position], _LARGEST_SECTION + 1)
+        if not inflater.eof:
+            raise ValueError("a section is cut short, or too large")
+        yield section
+
+
+def _decode(sections: Iterator[bytes]) -> Bank:
+    header = _Header.model_validate(json.loads(next(sections)))
+    measures = Measures.of(header.scene, Game())
+    width, height = measures.size
+
+    def mask() -> Mask:
+        return np.unpackbits(np.frombuffer(next(sections), np.uint8))[: width * height].reshape(height, width) > 0
+
+    walls, blocked = mask(), mask()
+    layers = []
+    for layer, tilesets in zip(header.scene.layers, header.layer_tilesets, strict=True):
+        cells = np.frombuffer(next(sections), "<u4").astype(np.uint32, copy=False).reshape(measures.cells(layer)[::-1])
+        slots = cells >> SLOT_SHIFT & MAX_SLOT
+        if slots.max() > len(tilesets) or np.count_nonzero(slots) != np.count_nonzero(cells):
+            raise ValueError("a cell names no tileset")
+        layers.append((layer, TileGrid(cells, tilesets)))
+    return Bank(header.scene, Terrain(measures, header.scene.background, walls, layers), blocked, header.textures)

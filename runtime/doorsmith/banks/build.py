@@ -1,0 +1,70 @@
+"""A compiled game: all that the runtime needs, whether it came from the editor's memory or from an export."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from doorsmith.model.components import Components
+from doorsmith.model.game import Game
+from doorsmith.model.scene import Scene
+from doorsmith.model.terrain import Mask, Terrain
+from doorsmith.model.tileset import Tileset
+
+SPARE_SLOTS = 32
+
+
+class Texture(NamedTuple):
+    """Where an image lies in its bank's texture layout."""
+
+    image: str
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, eq=False)
+class Bank:
+    """One compiled scene. Runs share it, so nothing may change it."""
+
+    scene: Scene
+    """Without its walls and rows, which are in `terrain`."""
+    terrain: Terrain
+    blocked: Mask
+    """The walls and the solid tiles."""
+    textures: tuple[Texture, ...]
+
+
+@dataclass(frozen=True)
+class BankEntry:
+    """A bank that may not be loaded yet."""
+
+    index: int
+    id: str
+    name: str
+    load: Callable[[], Bank]
+    """Raises `InputError` if the bank is missing or damaged."""
+
+
+@dataclass(frozen=True)
+class Build:
+    game: Game
+    archetypes: Mapping[str, Components]
+    """With all that they inherit."""
+    tilesets: Mapping[str, Tileset]
+    banks: Sequence[BankEntry]
+    """The first is where a run begins."""
+    pool: int
+    assets: Sequence[str]
+    """The paths, as the project spells them, of the files that the game may read."""
+    read_asset: Callable[[str], bytes]
+    """Raises `InputError` if the file is missing or damaged."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """The names, by id, of the project's scenes that have no bank here."""
+
+    def entry(self, scene: str | int) -> BankEntry | None:
+        """The bank with this id, name or index."""
+        if isinstance(scene, int):
+            return self.banks[scene] if 0 <= scene < len(self.banks) else None
+        by_id = (entry for entry in self.banks if entry.id == scene)
+        return next(by_id, None) or next((entry for entry in self.banks if entry.name == scene), None)

@@ -1,0 +1,145 @@
+"""A build as a folder: manifest.json, banks and assets."""
+
+import hashlib
+import re
+from contextlib import suppress
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Annotated
+
+from pydantic import Field
+
+from doorsmith.banks.bank_file import read_bank, write_bank
+from doorsmith.banks.build import Bank, BankEntry, Build
+from doorsmith.core.files import read_bytes, replace_files
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.base import FORMAT, FileModel, Model
+from doorsmith.model.components import Components
+from doorsmith.model.game import Game
+from doorsmith.model.json_reader import read_model
+from doorsmith.model.json_writer import write_json
+from doorsmith.model.project import GAME_FILE
+from doorsmith.model.tileset import Tileset
+
+MANIFEST_FILE = "manifest.json"
+
+# Files are named by their content. So a new export never overwrites a file of the last, which stays whole until the
+# manifest is swapped, and a file that has not changed is not written again.
+StoredPath = Annotated[str, Field(pattern=r"^(banks|assets)/[0-9a-f]{20}(\.[a-z0-9]+)?$")]
+
+
+class StoredAsset(Model):
+    file: StoredPath
+    sha256: str
+
+
+class StoredBank(Model):
+    index: int
+    id: str
+    name: str
+    file: StoredPath
+    sha256: str
+
+
+class Manifest(FileModel):
+    """The table of contents of an export."""
+
+    pool: int
+    banks: Annotated[tuple[StoredBank, ...], Field(min_length=1)]
+    assets: dict[str, StoredAsset]
+    game: Game
+    archetypes: dict[str, Components]
+    tilesets: dict[str, Tileset]
+
+    def files(self) -> set[str]:
+        return {bank.file for bank in self.banks} | {asset.file for asset in self.assets.values()}
+
+
+def export(build: Build, folder: Path) -> Manifest:
+    """Write a build into a folder. Raises `InputError`. Only files of an earlier export are ever deleted."""
+    earlier = _earlier_files(folder)
+    contents: dict[Path, bytes] = {}
+
+    def store(kind: str, data: bytes, suffix: str) -> dict[str, str]:
+        digest = hashlib.sha256(data).hexdigest()
+        file = f"{kind}/{digest[:20]}{suffix.lower() if re.fullmatch(r'[.][A-Za-z0-9]+', suffix) else ''}"
+        if not _holds(folder / file, data):
+            contents[folder / file] = data
+        return {"file": file, "sha256": digest}
+
+    manifest = Manifest(
+        format=FORMAT,
+        pool=build.pool,
+        banks=tuple(
+            StoredBank(
+                index=entry.index, id=entry.id, name=entry.name, **store("banks", write_bank(entry.load()), ".bank")
+            )
+            for entry in build.banks
+        ),
+        assets={
+            path: StoredAsset(**store("assets", build.read_asset(path), PurePosixPath(path).suffix))
+            for path in build.assets
+        },
+        game=build.game.without("scenes", "format"),
+        archetypes=dict(build.archetypes),
+        tilesets=dict(build.tilesets),
+    )
+    replace_files(contents | {folder / MANIFEST_FILE: write_json(manifest.stored())})
+    for file in earlier - manifest.files():
+        with suppress(OSError):
+            (folder / file).unlink()
+    return manifest
+
+
+def open_export(folder: Path) -> Build:
+    """Read an export's manifest; its banks load on demand. Raises `InputError`."""
+    manifest = _read_manifest(folder)
+
+    def read(stored: StoredAsset | StoredBank, what: str) -> bytes:
+        data = read_bytes(folder / stored.file, f"{stored.file} ({what})")
+        if hashlib.sha256(data).hexdigest() != stored.sha256:
+            raise InputError(Problem("bad-checksum", stored.file, "", f"{what} is damaged; export the game again"))
+        return data
+
+    def load(stored: StoredBank) -> Bank:
+        return read_bank(read(stored, f"the bank of {stored.name}"), stored.file)
+
+    def read_asset(path: str) -> bytes:
+        if path not in manifest.assets:
+            raise InputError(Problem("missing-file", path, "", "the export has no such file"))
+        return read(manifest.assets[path], path)
+
+    banks = [BankEntry(index, bank.id, bank.name, partial(load, bank)) for index, bank in enumerate(manifest.banks)]
+    return Build(
+        manifest.game, manifest.archetypes, manifest.tilesets, banks, manifest.pool, [*manifest.assets], read_asset
+    )
+
+
+def export_folder(path: Path) -> Path | None:
+    """The export that `path` names, by its folder or its manifest. None if it names something else."""
+    if path.name == MANIFEST_FILE:
+        return path.parent
+    return path if (path / MANIFEST_FILE).exists() and not (path / GAME_FILE).exists() else None
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    return read_model(Manifest, read_bytes(folder / MANIFEST_FILE), str(folder / MANIFEST_FILE))
+
+
+def _earlier_files(folder: Path) -> set[str]:
+    if (folder / GAME_FILE).exists():
+        raise InputError(Problem("bad-target", str(folder), "", "this folder holds a project; export to another"))
+    if not (folder / MANIFEST_FILE).exists():
+        return set()
+    try:
+        return _read_manifest(folder).files()
+    except InputError:
+        message = "this is not the manifest of a Doorsmith export; remove it, or export to another folder"
+        raise InputError(Problem("bad-target", str(folder / MANIFEST_FILE), "", message)) from None
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    try:
+        return path.read_bytes() == data
+    except OSError:
+        return False

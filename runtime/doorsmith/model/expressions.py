@@ -1,0 +1,171 @@
+"""Expressions: a small subset of Python's syntax that can change nothing. They never reach `eval`."""
+
+import ast
+import math
+import operator
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from doorsmith.core.problems import suggestion
+
+FUNCTIONS = {
+    "scene": None,
+    "visited": "scene",
+    "latch": "latch",
+    "has": "item",
+    "count": "item",
+    "alive": "entity",
+    "population": "archetype",
+}
+"""Each function, and what its one argument names."""
+MAX_LENGTH, MAX_DEPTH = 2000, 50
+
+Functions = Mapping[str, Callable[..., Any]]
+_Step = Callable[[Functions, Mapping[str, Any]], Any]
+_Operator = Callable[[Any, Any], Any]
+
+_ARITHMETIC: dict[type, _Operator] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+}
+_COMPARISONS: dict[type, _Operator] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.In: lambda item, items: item in items,
+    ast.NotIn: lambda item, items: item not in items,
+}
+
+
+class ExpressionError(ValueError):
+    """An expression is malformed, or has no value."""
+
+
+class Expression:
+    """A parsed expression. Making one raises `ExpressionError` if the text is malformed."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text.strip()
+        self.mentions: list[tuple[str, str]] = []
+        """What it names, as pairs such as ("item", "key")."""
+        if len(text) > MAX_LENGTH:
+            raise ExpressionError(f"an expression can be at most {MAX_LENGTH} characters long")
+        if not self.text:
+            raise ExpressionError("the expression is empty")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(self.text, mode="eval")
+        except SyntaxError as error:
+            place = f" at column {error.offset}" if error.offset else ""
+            raise ExpressionError(f"{self.text!r} is not a whole expression: {error.msg}{place}") from None
+        except (RecursionError, MemoryError, ValueError):
+            raise ExpressionError("the expression cannot be read") from None
+        self._root = self._compile(tree.body, 0)
+        self.only_in = _required_scene(tree.body)
+        """The one scene in which it can be true, if it says so with `scene() == ...`."""
+
+    def evaluate(self, functions: Functions, event: Mapping[str, Any] | None = None) -> Any:
+        """Raises `ExpressionError`, for a division by zero or values of the wrong kind."""
+        try:
+            return self._root(functions, event or {})
+        except (TypeError, ArithmeticError) as error:
+            raise ExpressionError(f"{self.text!r} has no value: {error}") from None
+
+    def _compile(self, node: ast.expr, depth: int) -> _Step:
+        if depth > MAX_DEPTH:
+            raise ExpressionError(f"an expression can be nested at most {MAX_DEPTH} deep")
+
+        def inner(*nodes: ast.expr) -> list[_Step]:
+            return [self._compile(child, depth + 1) for child in nodes]
+
+        match node:
+            case ast.Constant(value=bool() | int() | str() | None as value):
+                return lambda _f, _e: value
+            case ast.Constant(value=float() as number) if math.isfinite(number):
+                return lambda _f, _e: number
+            case ast.Tuple(elts=items) | ast.List(elts=items):
+                steps = inner(*items)
+                return lambda f, e: [step(f, e) for step in steps]
+            case ast.Attribute(value=ast.Name(id="event"), attr=name) if not name.startswith("_"):
+                return lambda _f, e: e.get(name)
+            case ast.UnaryOp(op=ast.Not()):
+                (operand,) = inner(node.operand)
+                return lambda f, e: not operand(f, e)
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd()):
+                (operand,), sign = inner(node.operand), -1 if isinstance(node.op, ast.USub) else 1
+                return lambda f, e: sign * _number(operand(f, e))
+            case ast.BinOp() if type(node.op) in _ARITHMETIC:
+                (left, right), apply = inner(node.left, node.right), _ARITHMETIC[type(node.op)]
+                return lambda f, e: apply(_number(left(f, e)), _number(right(f, e)))
+            case ast.BoolOp():
+                return _short_circuit(inner(*node.values), stop_at=isinstance(node.op, ast.Or))
+            case ast.Compare() if all(type(op) in _COMPARISONS for op in node.ops):
+                if scene := _required_scene(node):
+                    self.mentions.append(("scene", scene))
+                return _chain(inner(node.left, *node.comparators), [_COMPARISONS[type(op)] for op in node.ops])
+            case ast.Call(func=ast.Name(id=name), keywords=[]):
+                self._check_call(name, node.args)
+                arguments = inner(*node.args)
+                return lambda f, e: f[name](*(argument(f, e) for argument in arguments))
+            case ast.Name(id=name):
+                hint = suggestion(name, ["True", "False", "None", *(f"{known}()" for known in FUNCTIONS)])
+                raise ExpressionError(f"{name!r} means nothing here{hint or '; put text in quotes'}")
+        raise ExpressionError(f"{ast.get_source_segment(self.text, node)!r} is not allowed in an expression")
+
+    def _check_call(self, name: str, arguments: list[ast.expr]) -> None:
+        if name not in FUNCTIONS:
+            raise ExpressionError(f"there is no function {name!r}{suggestion(name, FUNCTIONS)}")
+        kind = FUNCTIONS[name]
+        if len(arguments) != (1 if kind else 0):
+            raise ExpressionError(f"{name}() takes " + (f"one argument, the {kind}" if kind else "no argument"))
+        if kind and isinstance(arguments[0], ast.Constant):
+            if not isinstance(arguments[0].value, str):
+                raise ExpressionError(f"{name}() takes the {kind} as text in quotes")
+            self.mentions.append((kind, arguments[0].value))
+
+
+def _required_scene(node: ast.expr) -> str | None:
+    match node:
+        case ast.BoolOp(op=ast.And()):
+            return next(filter(None, map(_required_scene, node.values)), None)
+        case ast.Compare(ast.Call(ast.Name("scene")), [ast.Eq()], [ast.Constant(str() as scene)]):
+            return scene
+    return None
+
+
+def _number(value: Any) -> Any:
+    if not isinstance(value, int | float):
+        raise TypeError(f"{value!r} is not a number")
+    return value
+
+
+def _short_circuit(steps: list[_Step], stop_at: bool) -> _Step:
+    def evaluate(functions: Functions, event: Mapping[str, Any]) -> Any:
+        for step in steps:
+            value = step(functions, event)
+            if bool(value) is stop_at:
+                break
+        return value
+
+    return evaluate
+
+
+def _chain(steps: list[_Step], comparisons: list[_Operator]) -> _Step:
+    def evaluate(functions: Functions, event: Mapping[str, Any]) -> bool:
+        left = steps[0](functions, event)
+        for compare, step in zip(comparisons, steps[1:], strict=True):
+            right = step(functions, event)
+            if not compare(left, right):
+                return False
+            left = right
+        return True
+
+    return evaluate
