@@ -1,0 +1,1 @@
+"""Gameplay built on the engine: moving, touching, doors, pickups and rules."""

@@ -1,0 +1,21 @@
+"""Setting the player down in a scene."""
+
+from doorsmith.ecs.entity import Entity
+from doorsmith.kits.ground import Box
+from doorsmith.kits.interaction import touched_by_player
+from doorsmith.kits.movement import ground_for
+from doorsmith.scenes.stage import Stage
+
+
+def place_player(stage: Stage, at: str | None) -> None:
+    """At a place, beside an entity, or else at the scene's spawn; and never in a wall if there is room nearby."""
+    player, target = stage.player, stage.target(at)
+    ground, body = ground_for(stage, player), Box.of(player)
+    if isinstance(target, Entity) and target is not player:
+        player.position, player.facing = ground.beside(body, Box.of(target), target.facing)
+    else:
+        point = target if isinstance(target, tuple) else stage.spawn_point()
+        player.position = ground.nearest_free(body.at(point)) or point
+    player.velocity = (0.0, 0.0)
+    # What the player lands on counts as touched already, so arriving never sets off a touch door.
+    stage.state.contacts = {(player.id, entity.id) for entity in touched_by_player(stage)}

@@ -1,0 +1,1 @@
+"""Playing a game with no window, as fast as it will go."""
