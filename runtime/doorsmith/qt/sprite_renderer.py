@@ -1,0 +1,156 @@
+"""Drawing entities, in depth order."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QImage, QPainter, QTransform
+
+from doorsmith.ecs.columns import Floats
+from doorsmith.model.base import FACINGS, Facing
+from doorsmith.model.components import Clip, Sprite
+from doorsmith.model.looks import Look, Looks, Token
+from doorsmith.qt.images import Images, placeholder
+from doorsmith.qt.tokens import token_image
+from doorsmith.qt.view import View
+
+_LARGEST_CACHED_SIDE = 1024
+_MOST_CACHED_PIXELS = 16 << 20
+
+
+class Extent(NamedTuple):
+    """Where a look is drawn, in tiles from its entity's centre."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """Entities to draw, a row each."""
+
+    positions: Floats
+    feet: Floats
+    """How far below its centre each stands. Those that stand lower are drawn later."""
+    looks: NDArray[np.int32]
+    facings: NDArray[np.int8]
+    walking: NDArray[np.bool_]
+
+
+class SpriteRenderer:
+    def __init__(self, looks: Looks, images: Images, pixels_a_tile: int, show_markers: bool = False) -> None:
+        self.looks = looks
+        self._images = images
+        self._pixels_a_tile = pixels_a_tile
+        self._show_markers = show_markers
+        self._table = np.zeros((0, 6))
+        self._scaled: dict[tuple[object, ...], QImage] = {}
+        self._scaled_pixels = 0
+
+    def extent(self, look: Look) -> Extent:
+        if isinstance(look, Token):
+            return Extent(-look.size[0] / 2, -look.size[1] / 2, *look.size)
+        rect = self._rect(look)
+        width, height = look.size or (rect.width() / self._pixels_a_tile, rect.height() / self._pixels_a_tile)
+        return Extent(look.offset[0] - width / 2, look.offset[1] - height / 2, width, height)
+
+    def picture(self, look: Look, width: int, height: int, facing: Facing = "south") -> QImage:
+        """A look at rest, stretched to this size."""
+        return self._picture(look, *_frame(look, facing, False, 0), width, height)
+
+    def boxes(self, crowd: Crowd) -> Floats:
+        """Each entity's picture as left, top, width and height, in tiles."""
+        if len(self._table) < len(self.looks.table):
+            rows = [self._table_row(look) for look in self.looks.table[len(self._table) :]]
+            self._table = np.vstack((self._table, rows))
+        boxes: Floats = self._table[crowd.looks, :4]
+        boxes[:, :2] += crowd.positions
+        return boxes
+
+    def depth_order(self, crowd: Crowd, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
+        """`chosen`, from the hindmost to the foremost. Call `boxes` first."""
+        standing = self._table[crowd.looks[chosen], 4]
+        return chosen[np.lexsort((crowd.positions[chosen, 1] + crowd.feet[chosen], standing))]
+
+    def paint(self, painter: QPainter, view: View, tile_size: int, crowd: Crowd, time_ms: int = 0) -> None:
+        """`tile_size` is the scene's."""
+        boxes = np.floor(self.boxes(crowd) * (tile_size * view.scale) + (view.x + 0.5, view.y + 0.5, 0.5, 0.5))
+        (left, top, width, height), area = boxes.T, view.area
+        seen = (left <= area.right()) & (top <= area.bottom()) & (left + width >= area.x()) & (top + height >= area.y())
+        order = self.depth_order(crowd, np.flatnonzero(seen & (self._table[crowd.looks, 5] > 0)))
+        poses = zip(
+            crowd.looks[order].tolist(), crowd.facings[order].tolist(), crowd.walking[order].tolist(), strict=True
+        )
+        pictures: dict[tuple[int, int, bool], QImage] = {}
+        for (x, y, w, h), pose in zip(boxes[order].astype(np.int64).tolist(), poses, strict=True):
+            if pose not in pictures:
+                pictures[pose] = self._posed(*pose, time_ms, max(1, w), max(1, h))
+            if max(w, h) <= _LARGEST_CACHED_SIDE:
+                painter.drawImage(x, y, pictures[pose])
+            else:
+                painter.drawImage(QRect(x, y, w, h), pictures[pose])
+
+    def _posed(self, number: int, facing: int, walking: bool, time_ms: int, width: int, height: int) -> QImage:
+        look = self.looks.table[number]
+        assert look is not None
+        frame = _frame(look, FACINGS[facing], walking, time_ms)
+        if (longest := max(width, height)) > _LARGEST_CACHED_SIDE:
+            shrunk = (max(1, side * _LARGEST_CACHED_SIDE // longest) for side in (width, height))
+            width, height = shrunk if isinstance(look, Token) else self._rect(look).size().toTuple()
+        key = (number, frame, width, height)
+        if key not in self._scaled:
+            if self._scaled_pixels > _MOST_CACHED_PIXELS:
+                self._scaled, self._scaled_pixels = {}, 0
+            self._scaled[key] = self._picture(look, *frame, width, height)
+            self._scaled_pixels += width * height
+        return self._scaled[key]
+
+    def _picture(self, look: Look, cell: tuple[int, int] | None, facing: Facing, width: int, height: int) -> QImage:
+        if isinstance(look, Token):
+            return token_image(look, facing, width, height)
+        sheet, rect = self._images.get(look.image or ""), self._rect(look)
+        if sheet is None:
+            return placeholder(width, height)
+        if cell:
+            rect.moveTo(cell[0] * rect.width(), cell[1] * rect.height())
+        across, down = (look.flip in ("x", "both")) != (facing == "west"), look.flip in ("y", "both")
+        image = sheet.copy(rect).transformed(QTransform.fromScale(-1 if across else 1, -1 if down else 1))
+        modes = Qt.TransformationMode
+        mode = modes.SmoothTransformation if width < rect.width() else modes.FastTransformation
+        return image.scaled(width, height, Qt.AspectRatioMode.IgnoreAspectRatio, mode)
+
+    def _rect(self, sprite: Sprite) -> QRect:
+        sheet = self._images.get(sprite.image or "")
+        whole = sheet.rect() if sheet else QRect(0, 0, self._pixels_a_tile, self._pixels_a_tile)
+        cut = QRect(*sprite.rect).intersected(whole) if sprite.rect and sheet else whole
+        return whole if cut.isEmpty() else cut
+
+    def _table_row(self, look: Look | None) -> tuple[float, ...]:
+        """The extent, then whether it stands up, and whether it is shown."""
+        if look is None:
+            return (0,) * 6
+        marker = isinstance(look, Token) and look.kind == "marker"
+        flat = marker or (isinstance(look, Sprite) and look.flat)
+        return (*self.extent(look), not flat, self._show_markers or not marker)
+
+
+def _frame(look: Look, facing: Facing, walking: bool, time_ms: int) -> tuple[tuple[int, int] | None, Facing]:
+    """The cell of the sheet to draw, if not the sprite's rect; and for a sprite, west if it is to be mirrored."""
+    if isinstance(look, Token):
+        return None, facing
+    for motion in ("walk", "idle") if walking else ("idle",):
+        choices: list[tuple[str, Facing]] = [(f"{motion}_{facing}", "south"), (motion, "south")]
+        if facing == "west":
+            choices.insert(1, (f"{motion}_east", "west"))
+        for name, mirrored in choices:
+            if name in look.clips:
+                return _cell_at(look.clips[name], time_ms), mirrored
+    return None, "south"
+
+
+def _cell_at(clip: Clip, time_ms: int) -> tuple[int, int]:
+    return clip.frames[time_ms // clip.ms % len(clip.frames)]

@@ -1,0 +1,169 @@
+"""The one tile renderer: the canvas, thumbnails, `doorsmith render` and the game all draw with it.
+
+A scene is drawn in cached chunks, each at the level of detail that the zoom needs, so a frame costs the same in a
+huge scene as in a small one. A chunk is built by gathering tile pictures with NumPy, not by drawing them one by one.
+"""
+
+import math
+from collections import OrderedDict
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from doorsmith.model.scene import Layer
+from doorsmith.model.terrain import Terrain
+from doorsmith.model.tiles import Tile, TileGrid
+from doorsmith.qt import greybox
+from doorsmith.qt.images import PIXEL_FORMAT, PixelArray, image_of
+from doorsmith.qt.tile_art import Size, TileArt
+from doorsmith.qt.view import View
+
+Part = Literal["below", "above", "tiles"]
+"""The backdrop and the layers below the entities; the layers above them; or all layers with no backdrop."""
+
+CHUNK = 256
+_MOST_CHUNKS = 512  # 128 MB
+
+
+@dataclass
+class _Chunk:
+    image: QImage | None
+    frames: dict[Tile, Tile]
+    """The animated tiles in it, and what each shows."""
+
+
+class TileRenderer:
+    def __init__(self, terrain: Terrain, art: TileArt) -> None:
+        self.terrain = terrain
+        self._art = art
+        self._chunks: OrderedDict[tuple[Part, int, int, int], _Chunk] = OrderedDict()
+        self._greybox: dict[int, PixelArray] = {}
+
+    def paint(self, painter: QPainter, view: View, part: Part, time_ms: int | None = None) -> None:
+        """With no time, animated tiles are drawn still."""
+        level = max(0, math.floor(math.log2(1 / view.scale)))
+        span, (width, height) = CHUNK << level, self.terrain.measures.pixel_size
+        left, top, right, bottom = view.visible()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, view.scale < 1)
+        for y in range(max(0, int(top // span)), math.ceil(min(bottom, height) / span)):
+            for x in range(max(0, int(left // span)), math.ceil(min(right, width) / span)):
+                if (image := self._chunk(part, level, x, y, time_ms).image) is not None:
+                    end_x, end_y = min(width, (x + 1) * span), min(height, (y + 1) * span)
+                    source = QRectF(0, 0, (end_x - x * span) / (1 << level), (end_y - y * span) / (1 << level))
+                    painter.drawImage(QRectF(view.device_rect(x * span, y * span, end_x, end_y)), image, source)
+
+    def invalidate(self, pixels: QRect) -> None:
+        """Forget what was drawn of the cells in this part of the scene."""
+        measures = self.terrain.measures
+        spills = (
+            self._art.reach(grid.tilesets, measures.grid(layer)) * max(measures.grid(layer))
+            for layer, grid in self.terrain.layers
+        )
+        margin = max([measures.tile_size, *spills])
+        stale = pixels.adjusted(-margin, -margin, margin, margin)
+        for key in list(self._chunks):
+            span = CHUNK << key[1]
+            if stale.intersects(QRect(key[2] * span, key[3] * span, span, span)):
+                del self._chunks[key]
+
+    def _chunk(self, part: Part, level: int, x: int, y: int, time_ms: int | None) -> _Chunk:
+        key = (part, level, x, y)
+        chunk = self._chunks.get(key)
+        if chunk is None or any(self._art.frame(tile, time_ms or 0) != shown for tile, shown in chunk.frames.items()):
+            chunk = self._chunks[key] = self._build(part, level, x, y, time_ms)
+        self._chunks.move_to_end(key)
+        if len(self._chunks) > _MOST_CHUNKS:
+            self._chunks.popitem(last=False)
+        return chunk
+
+    def _build(self, part: Part, level: int, x: int, y: int, time_ms: int | None) -> _Chunk:
+        span, background = CHUNK << level, self.terrain.background
+        region = QRect(x * span, y * span, span, span)
+        image = QImage(CHUNK, CHUNK, PIXEL_FORMAT)
+        image.fill(QColor(background) if background and part == "below" else QColor(Qt.GlobalColor.transparent))
+        chunk = _Chunk(image if part == "below" else None, {})
+        with QPainter(image) as painter:
+            painter.scale(1 / (1 << level), 1 / (1 << level))
+            painter.translate(-region.topLeft())
+            if part == "below" and not background:
+                self._draw_greybox(painter, region, level)
+            for layer, grid in self.terrain.layers:
+                if layer.visible and part in ("tiles", layer.depth):
+                    window = _Window(region, level, self.terrain.measures.grid(layer), layer.offset)
+                    if self._draw_layer(painter, window, layer, grid, chunk.frames, time_ms):
+                        chunk.image = image
+        return chunk
+
+    def _draw_greybox(self, painter: QPainter, region: QRect, level: int) -> None:
+        walls, side = self.terrain.walls, self.terrain.measures.tile_size
+        window = _Window(region, level, (side, side), (0, 0))
+        rows, columns = np.minimum(window.rows, walls.shape[0] - 1), np.minimum(window.columns, walls.shape[1] - 1)
+        if window.piece[0] not in self._greybox:
+            self._greybox[window.piece[0]] = greybox.tiles(window.piece[0])
+        window.draw(painter, self._greybox[window.piece[0]], greybox.kinds(walls, rows, columns))
+
+    def _draw_layer(
+        self,
+        painter: QPainter,
+        window: "_Window",
+        layer: Layer,
+        grid: TileGrid,
+        frames: dict[Tile, Tile],
+        time_ms: int | None,
+    ) -> bool:
+        reach = self._art.reach(grid.tilesets, window.grid) if window.stride == 1 else 0
+        cells = window.sample(grid.cells, reach)
+        if not cells.any():
+            return False
+        codes, kinds = np.unique(cells, return_inverse=True)
+        pieces = []
+        for tile in map(grid.tile, codes.tolist()):
+            if tile and time_ms is not None and (frame := self._art.frame(tile, time_ms)):
+                frames[tile] = frame
+            pieces.append(self._art.pieces(frames.get(tile, tile), window.grid, window.piece) if tile else {})
+        blank, (height, width) = np.zeros(window.piece[::-1], np.uint32), (len(window.rows), len(window.columns))
+        painter.setOpacity(layer.opacity)
+        # Tiles larger than their cells take one pass for each overhang. This order lets later rows and columns cover
+        # earlier ones, just as drawing the tiles one by one would.
+        for dx, dy in sorted({step for each in pieces for step in each}, key=lambda step: step[::-1], reverse=True):
+            if max(abs(dx), abs(dy)) <= reach:
+                owners = kinds.reshape(cells.shape)[reach - dy :, reach - dx :][:height, :width]
+                window.draw(painter, np.stack([each.get((dx, dy), blank) for each in pieces]), owners)
+        return True
+
+
+class _Window:
+    """The cells of one grid that fall in a chunk. Far out, where a cell is under a pixel, it skips some."""
+
+    def __init__(self, region: QRect, level: int, grid: Size, offset: Size) -> None:
+        self.grid = grid
+        self.piece = (max(1, grid[0] >> level), max(1, grid[1] >> level))
+        self.stride = max(1, (1 << level) // max(grid))
+        self.columns = self._cells(region.x() - offset[0], region.width(), grid[0])
+        self.rows = self._cells(region.y() - offset[1], region.height(), grid[1])
+        self._target = QRectF(
+            offset[0] + int(self.columns[0]) * grid[0],
+            offset[1] + int(self.rows[0]) * grid[1],
+            len(self.columns) * self.stride * grid[0],
+            len(self.rows) * self.stride * grid[1],
+        )
+
+    def sample(self, cells: NDArray[np.uint32], margin: int) -> NDArray[np.uint32]:
+        """Its cells, with a margin. Those off the grid are empty."""
+        rows, columns = (
+            np.arange(side[0] - margin, side[-1] + margin + 1, self.stride) for side in (self.rows, self.columns)
+        )
+        inside = ((rows >= 0) & (rows < cells.shape[0]))[:, None] & ((columns >= 0) & (columns < cells.shape[1]))
+        picked = cells[np.ix_(np.clip(rows, 0, cells.shape[0] - 1), np.clip(columns, 0, cells.shape[1] - 1))]
+        return np.where(inside, picked, np.uint32(0))
+
+    def draw(self, painter: QPainter, pictures: PixelArray, kinds: NDArray[np.intp]) -> None:
+        mosaic = pictures[kinds].transpose(0, 2, 1, 3).reshape(kinds.shape[0] * self.piece[1], -1)
+        painter.drawImage(self._target, image_of(mosaic))
+
+    def _cells(self, start: int, length: int, side: int) -> NDArray[np.intp]:
+        return np.arange(start // side, math.ceil((start + length) / side), self.stride)
