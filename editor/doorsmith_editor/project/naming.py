@@ -31,3 +31,8 @@ def numbered(name: str, taken: Iterable[str], separator: str = " ") -> str:
     used = {other.casefold() for other in taken}
     candidates = (f"{name}{separator}{number}" if number > 1 else name for number in count(1))
     return next(candidate for candidate in candidates if candidate.casefold() not in used)
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 door" and "2 doors"."""
+    return f"{number} {noun}{'' if number == 1 else 's'}"

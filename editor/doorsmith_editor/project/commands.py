@@ -1,0 +1,105 @@
+"""The few kinds of edit that all others are made of.
+
+A command holds the value that its target lacks at the moment, so one method, `swap`, does, undoes and redoes it.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.model.project_files import ProjectFiles
+from doorsmith.model.scene import Scene
+from doorsmith.model.sources import SceneSource, Source
+from doorsmith.model.terrain import Area, Mask
+from doorsmith.model.tiles import TileGrid
+from doorsmith_editor.project.changes import CellsChanged, Change, FilesChanged, ModelChanged
+
+
+class Command(Protocol):
+    @property
+    def edited(self) -> Source[Any] | None:
+        """The file whose content it changes."""
+
+    def swap(self) -> Change: ...
+
+
+@dataclass
+class SetModel:
+    edited: Source[Any]
+    model: Any
+
+    def swap(self) -> Change:
+        self.edited.model, self.model = self.model, self.edited.model
+        return ModelChanged(self.edited, self.model)
+
+
+@dataclass
+class Reshape:
+    """Sets a scene's model along with arrays of the shapes that it calls for."""
+
+    edited: SceneSource
+    model: Scene
+    walls: Mask
+    grids: dict[str, TileGrid]
+
+    def swap(self) -> Change:
+        scene, mine = self.edited, (self.model, self.walls, self.grids)
+        self.model, self.walls, self.grids = scene.model, scene.walls, scene.grids
+        scene.model, scene.walls, scene.grids = mine
+        return ModelChanged(scene, self.model)
+
+
+@dataclass
+class PaintCells:
+    """A sparse difference, so a stroke costs the same in a scene of any size."""
+
+    edited: SceneSource
+    layer: str | None
+    ys: NDArray[np.intp]
+    xs: NDArray[np.intp]
+    values: NDArray[np.generic]
+
+    def swap(self) -> Change:
+        scene, ys, xs, values = self.edited, self.ys, self.xs, self.values
+        if self.layer is None:
+            self.values, scene.walls[ys, xs] = scene.walls[ys, xs], values
+        else:
+            self.values = scene.grids[self.layer].cells[ys, xs]
+            scene.grids[self.layer].put(ys, xs, values)
+        area = Area(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
+        return CellsChanged(scene, self.layer, area)
+
+
+@dataclass
+class AddOrRemove:
+    """Adds a file to one of the project's collections, or removes it if it is there."""
+
+    collection: dict[str, Any]
+    source: Source[Any]
+    edited = None
+
+    def swap(self) -> Change:
+        if self.collection.pop(self.source.path, None) is None:
+            self.collection[self.source.path] = self.source
+        return FilesChanged(self.source)
+
+
+@dataclass
+class AddAsset:
+    """Undoing it after a save leaves the file on disk: an asset is never deleted."""
+
+    files: ProjectFiles
+    path: str
+    data: bytes
+    added: bool = False
+    edited = None
+
+    def swap(self) -> Change:
+        self.added = not self.added
+        if self.added:
+            self.files.unsaved[self.path] = self.data
+        else:
+            self.files.unsaved.pop(self.path, None)
+        return FilesChanged(None)

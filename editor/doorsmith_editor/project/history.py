@@ -1,0 +1,134 @@
+"""One undo history for the whole project, so that an edit of several scenes is one step."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from doorsmith.model.sources import Source
+from doorsmith_editor.project.changes import Change, HistoryChanged
+from doorsmith_editor.project.commands import Command, SetModel
+
+
+@dataclass
+class _Entry:
+    command: Command
+    revision: int
+    """Like the command's value, the one that its file does not have at the moment."""
+
+
+@dataclass
+class Step:
+    label: str
+    merge: Hashable = None
+    entries: list[_Entry] = field(default_factory=list)
+
+    @property
+    def edited(self) -> list[Source[Any]]:
+        return list(dict.fromkeys(entry.command.edited for entry in self.entries if entry.command.edited))
+
+    def add(self, entry: _Entry) -> None:
+        # A drag sets one model many times, and only the first holds anything worth keeping.
+        last = self.entries[-1].command if self.entries else None
+        if not (
+            isinstance(last, SetModel) and isinstance(entry.command, SetModel) and last.edited is entry.command.edited
+        ):
+            self.entries.append(entry)
+
+
+class History:
+    def __init__(self, announce: Callable[[Change], None]) -> None:
+        self._announce = announce
+        self._done: list[Step] = []
+        self._undone: list[Step] = []
+        self._open: Step | None = None
+        self._revisions = count(1)
+
+    @property
+    def next_undo(self) -> Step | None:
+        return self._done[-1] if self._done and not self._open else None
+
+    @property
+    def next_redo(self) -> Step | None:
+        return self._undone[-1] if self._undone and not self._open else None
+
+    @property
+    def in_step(self) -> bool:
+        return self._open is not None
+
+    @contextmanager
+    def step(self, label: str, merge: Hashable = None) -> Iterator[None]:
+        """Make the commands inside one step, or part of the step that is open. An exception takes them back.
+
+        Steps that follow each other with the same `merge` key become one.
+        """
+        if self._open:
+            yield
+            return
+        self.begin(label, merge)
+        try:
+            yield
+        except BaseException:
+            self.cancel()
+            raise
+        self.end()
+
+    def begin(self, label: str, merge: Hashable = None) -> None:
+        """Open a step for a gesture that lasts over many events."""
+        self.end()
+        self._open = Step(label, merge)
+
+    def do(self, command: Command) -> None:
+        if self._open is None:
+            raise RuntimeError("a command needs an open step")
+        entry = _Entry(command, next(self._revisions))
+        self._open.add(entry)
+        self._swap([entry])
+
+    def end(self) -> None:
+        step, self._open = self._open, None
+        if step is None or not step.entries:
+            return
+        if step.merge is not None and self._done and self._done[-1].merge == step.merge:
+            for entry in step.entries:
+                self._done[-1].add(entry)
+        else:
+            self._done.append(step)
+        self._undone.clear()
+        self._announce(HistoryChanged())
+
+    def cancel(self) -> None:
+        """Take back the open step."""
+        step, self._open = self._open, None
+        if step and step.entries:
+            self._swap(reversed(step.entries))
+            self._announce(HistoryChanged())
+
+    def undo(self) -> None:
+        if step := self.next_undo:
+            self._undone.append(self._done.pop())
+            step.merge = None
+            self._swap(reversed(step.entries))
+            self.seal()
+
+    def redo(self) -> None:
+        if step := self.next_redo:
+            self._done.append(self._undone.pop())
+            self._swap(step.entries)
+            self.seal()
+
+    def seal(self) -> None:
+        """Let nothing merge into the last step."""
+        if self._done:
+            self._done[-1].merge = None
+        self._announce(HistoryChanged())
+
+    def _swap(self, entries: Iterable[_Entry]) -> None:
+        changes = []
+        for entry in entries:
+            if source := entry.command.edited:
+                source.revision, entry.revision = entry.revision, source.revision
+            changes.append(entry.command.swap())
+        for change in changes:  # only now, so that no view sees half a step undone
+            self._announce(change)

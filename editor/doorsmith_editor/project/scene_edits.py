@@ -1,0 +1,150 @@
+"""Edits of the game's list of scenes, and of a scene's own settings and layers."""
+
+from collections.abc import Hashable
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.model.components import Door
+from doorsmith.model.game import Game
+from doorsmith.model.project_files import scene_path
+from doorsmith.model.scene import EditorNotes, Layer, Scene
+from doorsmith.model.sources import SceneSource
+from doorsmith.model.terrain import Measures
+from doorsmith.model.tiles import TileGrid
+from doorsmith_editor.project.commands import AddOrRemove, Reshape
+from doorsmith_editor.project.document import Document, EditError
+from doorsmith_editor.project.naming import fresh_id, numbered
+
+T = TypeVar("T", bound=np.generic)
+NEW_SCENE_SIZE = (20, 12)
+
+
+def add_scene(document: Document, name: str, node: tuple[int, int] | None = None) -> SceneSource:
+    """A walled room with a spawn and three empty layers, registered last."""
+    project, (width, height) = document.project, NEW_SCENE_SIZE
+    _check_name(document, name, None)
+    scene_id = fresh_id(name, project.scenes_by_id())
+    model = Scene(
+        id=scene_id,
+        name=name,
+        size=NEW_SCENE_SIZE,
+        walls=("#" * width, *[f"#{'.' * (width - 2)}#"] * (height - 2), "#" * width),
+        layers=(
+            Layer(id="ground", name="Ground"),
+            Layer(id="details", name="Details"),
+            Layer(id="overhead", name="Overhead", depth="above"),
+        ),
+        places={"start": (width // 2 + 0.5, height // 2 + 0.5)},
+        spawn="start",
+    )
+    if node:
+        model = model.changed(editor=EditorNotes(node=node))
+    scene = SceneSource.from_model(f"scenes/{scene_id}.json", model, project.game.model)
+    with document.history.step("Add scene"):
+        document.history.do(AddOrRemove(project.scenes, scene))
+        set_registered(document, scene, True)
+    return scene
+
+
+def delete_scene(document: Document, scene: SceneSource) -> int:
+    """Delete it, and the doors that lead to it. Returns how many doors those were."""
+    project, catalogue, doors = document.project, document.project.catalogue(), 0
+    with document.history.step("Delete scene"):
+        set_registered(document, scene, False)
+        document.history.do(AddOrRemove(project.scenes, scene))
+        if scene.model.id in project.scenes_by_id():
+            return 0  # another file has the same id, and the doors lead there now
+        for other in project.scenes.values():
+            entities = other.model.entities
+            kept = [each for each in entities if (catalogue.components(each).door or Door()).to != scene.model.id]
+            if len(kept) < len(entities):
+                doors += len(entities) - len(kept)
+                document.set_model(other, other.model.changed(entities=kept), "Delete doors")
+    return doors
+
+
+def set_registered(document: Document, scene: SceneSource, registered: bool, first: bool = False) -> None:
+    """Make a scene part of the game, or a draft. The first registered scene is the startup scene."""
+    game = document.project.game
+    others = [path for path in game.model.scenes if scene_path(path) != scene.path]
+    paths = others if not registered else [scene.path, *others] if first else [*others, scene.path]
+    label = "Set startup scene" if first else "Add scene to the game" if registered else "Make scene a draft"
+    if tuple(paths) != game.model.scenes:
+        document.set_model(game, game.model.changed(scenes=paths), label)
+
+
+def set_scene(document: Document, scene: SceneSource, model: Scene, label: str, merge: Hashable = None) -> None:
+    """Set a scene's model, and grow, crop, add or drop its arrays to suit."""
+    game, before = document.project.game.model, scene.model
+    if model.title != before.title:
+        _check_name(document, model.title, scene)
+    if (model.size, model.tile_size) != (before.size, before.tile_size):
+        model = _without_exact_sizes(model, before, game)
+    measures = Measures.of(model, game)
+    grids = {}
+    for layer in model.layers:
+        grid = scene.grids.get(layer.id) or TileGrid.empty(*measures.cells(layer))
+        cells = _resized(grid.cells, measures.cells(layer))
+        grids[layer.id] = grid if cells is grid.cells else TileGrid(cells, grid.tilesets)
+    with document.history.step(label, merge):
+        document.history.do(Reshape(scene, model, _resized(scene.walls, measures.size), grids))
+
+
+def move_nodes(document: Document, positions: dict[SceneSource, tuple[int, int]]) -> None:
+    with document.history.step("Move in the graph"):
+        for scene, node in positions.items():
+            if scene.model.editor is None or scene.model.editor.node != node:
+                document.set_model(scene, scene.model.changed(editor=EditorNotes(node=node)), "Move in the graph")
+
+
+def add_layer(document: Document, scene: SceneSource, above: str | None = None) -> Layer:
+    layers = list(scene.model.layers)
+    index = next((index + 1 for index, layer in enumerate(layers) if layer.id == above), len(layers))
+    layer = Layer(id=fresh_id("layer", scene.grids), name=numbered("Layer", (layer.title for layer in layers)))
+    if index and layers[index - 1].depth == "above":
+        layer = layer.changed(depth="above")
+    layers.insert(index, layer)
+    set_scene(document, scene, scene.model.changed(layers=layers), "Add layer")
+    return layer
+
+
+def set_layer(document: Document, scene: SceneSource, layer: Layer, label: str, merge: Hashable = None) -> None:
+    layers = [layer if other.id == layer.id else other for other in scene.model.layers]
+    set_scene(document, scene, scene.model.changed(layers=layers), label, merge)
+
+
+def delete_layer(document: Document, scene: SceneSource, layer_id: str) -> None:
+    layers = [layer for layer in scene.model.layers if layer.id != layer_id]
+    set_scene(document, scene, scene.model.changed(layers=layers), "Delete layer")
+
+
+def shift_layer(document: Document, scene: SceneSource, layer_id: str, by: int) -> None:
+    """Move a layer up (1) or down (-1) the stack."""
+    layers = list(scene.model.layers)
+    index = [layer.id for layer in layers].index(layer_id)
+    if 0 <= index + by < len(layers):
+        layers.insert(index + by, layers.pop(index))
+        set_scene(document, scene, scene.model.changed(layers=layers), "Reorder layers")
+
+
+def _check_name(document: Document, name: str, scene: SceneSource | None) -> None:
+    if any(other is not scene and other.model.title == name for other in document.project.scenes.values()):
+        raise EditError(f"There is already a scene named “{name}”.")
+
+
+def _without_exact_sizes(model: Scene, before: Scene, game: Game) -> Scene:
+    """An imported scene's exact sizes would hide a resize, so they give way to the new size in tiles."""
+    old = Measures.of(before, game)
+    layers = [layer.without("size") if layer.size == old.size else layer for layer in model.layers]
+    return (model.changed(layers=layers) if layers else model).without("pixel_size")
+
+
+def _resized(cells: NDArray[T], size: tuple[int, int]) -> NDArray[T]:
+    if cells.shape == size[::-1]:
+        return cells
+    resized = np.zeros(size[::-1], cells.dtype)
+    kept = cells[: size[1], : size[0]]
+    resized[: kept.shape[0], : kept.shape[1]] = kept
+    return resized
