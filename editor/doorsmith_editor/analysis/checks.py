@@ -1,0 +1,51 @@
+"""All the checks, and the builds that they allow."""
+
+from dataclasses import replace
+
+from doorsmith.banks.budget import budget_problems
+from doorsmith.banks.build import Build
+from doorsmith.banks.compiler import Compiler
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.sources import SceneSource
+from doorsmith_editor.analysis import structure_checks
+from doorsmith_editor.analysis.link_checks import LinkChecks
+from doorsmith_editor.analysis.reference_checks import ReferenceChecks
+from doorsmith_editor.analysis.survey import Survey
+
+
+def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
+    """Errors first. A draft is not part of the game, so the faults inside one are only warnings."""
+    survey.refresh()
+    project = survey.project
+    drafts = {scene.path for scene in survey.scenes if scene not in survey.registered}
+    contents = [
+        *(problem for scene in survey.scenes for problem in structure_checks.scene_problems(project, scene)),
+        *ReferenceChecks(survey).problems(),
+        *LinkChecks(survey).problems(),
+    ]
+    problems = [
+        *(problem for found in project.unreadable.values() for problem in found),
+        *structure_checks.registry_problems(project),
+        *structure_checks.duplicate_problems(project),
+        *structure_checks.archetype_problems(survey),
+        *(replace(problem, severity="warning") if problem.file in drafts else problem for problem in contents),
+    ]
+    if project.game.model.budget != "desktop" and survey.registered:
+        problems += budget_problems(compiler.whole_game())
+    return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")
+
+
+def checked_build(survey: Survey, compiler: Compiler, only: SceneSource | None = None) -> Build:
+    """The whole game, or one scene of it. Raises `InputError` with the errors that stand in the way.
+
+    One scene is held up only by errors in its own file.
+    """
+    errors = [problem for problem in find_problems(survey, compiler) if problem.severity == "error"]
+    if blocking := [error for error in errors if only is None or (error.file == only.path and _is_local(error))]:
+        raise InputError(*blocking)
+    return compiler.one_scene(only) if only else compiler.whole_game()
+
+
+def _is_local(error: Problem) -> bool:
+    """A door's far end may be missing because another file is broken, and the run never goes through it anyway."""
+    return error.code not in ("unknown-scene", "unknown-target")

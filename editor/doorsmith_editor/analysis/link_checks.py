@@ -1,0 +1,122 @@
+"""Checks of where doors and actions lead."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from doorsmith.core.problems import Problem, suggestion
+from doorsmith.model.base import DIRECTIONS
+from doorsmith.model.sources import SceneSource
+from doorsmith.model.terrain import Area
+from doorsmith.scenes.spawner import PLAYER_BODY
+from doorsmith_editor.analysis.facts import Link, Spawn, Spot
+from doorsmith_editor.analysis.survey import Survey
+
+
+class LinkChecks:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._tilesets = survey.project.tilesets_by_id()
+        self._spawns = [spawn for facts in survey.everything() for spawn in facts.spawns]
+        self._arrivals: dict[tuple[SceneSource, str | None], None] = {}
+
+    def problems(self) -> Iterator[Problem]:
+        survey = self._survey
+        for scene in survey.scenes:
+            self._arrivals[scene, scene.model.spawn] = None
+        for link in survey.links():
+            yield from self._check_link(link)
+        for spawn in self._spawns:
+            yield from self._check_spawn(spawn)
+        for scene, name in self._arrivals:
+            yield from self._check_arrival(scene, name)
+        yield from self._check_reach()
+
+    def _check_link(self, link: Link) -> Iterator[Problem]:
+        survey = self._survey
+        to_spot, at_spot = (link.spot.at(key) for key in (("door.to", "door.at") if link.is_door else ("travel", "at")))
+        if link.to is None:
+            yield to_spot.problem("door-unwired", "this door leads nowhere yet", "warning")
+        elif (target := survey.by_id.get(link.to)) is None:
+            named = next((each for each in survey.by_id.values() if each.model.name == link.to), None)
+            hint = f"; links use the id, {named.model.id!r}" if named else suggestion(link.to, survey.by_id)
+            yield to_spot.problem("unknown-scene", f"there is no scene with the id {link.to!r}{hint}")
+        elif target not in survey.registered and target.path != link.spot.file:
+            yield to_spot.problem("unknown-scene", f"{target.model.title} is a draft, not a scene of the game")
+        elif link.at is not None and not self._has_target(target, link.at):
+            yield at_spot.problem("unknown-target", self._no_target(target, link.at))
+        else:
+            self._arrivals[target, link.at] = None
+
+    def _check_spawn(self, spawn: Spawn) -> Iterator[Problem]:
+        survey, at = self._survey, spawn.action.at
+        scene = survey.by_id.get(spawn.scene or "")
+        if at is not None and not any(self._has_target(each, at) for each in ([scene] if scene else survey.scenes)):
+            message = self._no_target(scene, at) if scene else f"no scene has a place or an entity {at!r}"
+            yield spawn.spot.at("at").problem("unknown-target", message)
+
+    def _has_target(self, scene: SceneSource, name: str) -> bool:
+        spawned = (spawn.action.spawn for spawn in self._spawns if spawn.scene in (None, scene.model.id))
+        return name in self._survey.scenes[scene].targets or name in spawned
+
+    def _no_target(self, scene: SceneSource, name: str) -> str:
+        hint = suggestion(name, self._survey.scenes[scene].targets)
+        return f"{scene.model.title} has no place, entity or instance of an archetype named {name!r}{hint}"
+
+    def _check_arrival(self, scene: SceneSource, name: str | None) -> Iterator[Problem]:
+        model, catalogue = scene.model, self._survey.catalogue
+        if name in model.places:
+            if self._in_wall(scene, *model.places[name]):
+                spot = Spot(scene.path, f"place {name!r}", name)
+                yield spot.problem("arrival-in-wall", "the player arrives here, inside a wall", "warning")
+        elif name and (entity := scene.entity(name) or next((e for e in model.entities if e.archetype == name), None)):
+            player = catalogue.inherited(self._survey.project.game.model.player).body or PLAYER_BODY
+            body, (dx, dy) = catalogue.components(entity).body, DIRECTIONS[entity.facing]
+            width, height = body.size if body else (0, 0)
+            x, y = entity.pos[0] + dx * (width + player.size[0]) / 2, entity.pos[1] + dy * (height + player.size[1]) / 2
+            if self._in_wall(scene, x, y):
+                message = (
+                    f"the player arrives to the {entity.facing} of this, inside a wall; turn it to face free ground"
+                )
+                yield Spot(scene.path, f"entity {entity.id!r}", entity.id).problem(
+                    "arrival-in-wall", message, "warning"
+                )
+
+    def _in_wall(self, scene: SceneSource, x: float, y: float) -> bool:
+        terrain = scene.terrain(self._survey.project.game.model)
+        width, height = terrain.measures.size
+        if not (0 <= x < width and 0 <= y < height):
+            return True
+        return bool(terrain.blocked(self._tilesets, Area(int(x), int(y), int(x) + 1, int(y) + 1)).any())
+
+    def _check_reach(self) -> Iterator[Problem]:
+        project = self._survey.project
+        scenes = project.registered()
+        if not scenes or project.unreadable or len(scenes) < len(project.registered_paths()):
+            return  # with a scene's doors unknown, these warnings would mislead
+        forward: dict[str | None, list[str | None]] = defaultdict(list)
+        backward: dict[str | None, list[str | None]] = defaultdict(list)
+        # None stands for anywhere: every scene leads to it, and the game's own rules lead on from it.
+        edges = [(link.origin, link.to) for facts in self._survey.in_game() for link in facts.links if link.to]
+        for origin, to in [*edges, *((scene.model.id, None) for scene in scenes)]:
+            forward[origin].append(to)
+            backward[to].append(origin)
+        startup = scenes[0].model
+        reached, returning = _closure(startup.id, forward), _closure(startup.id, backward)
+        for scene in scenes[1:]:
+            spot, title = Spot(scene.path, ""), scene.model.title
+            if scene.model.id not in reached:
+                yield spot.problem("unreachable", f"no chain of doors leads from {startup.title} to {title}", "warning")
+            elif scene.model.id not in returning:
+                yield spot.problem(
+                    "no-way-back", f"no chain of doors leads from {title} back to {startup.title}", "warning"
+                )
+
+
+def _closure(start: str, edges: Mapping[str | None, list[str | None]]) -> set[str | None]:
+    seen: set[str | None] = {start}
+    waiting = list(seen)
+    while waiting:
+        fresh = set(edges.get(waiting.pop(), ())) - seen
+        seen |= fresh
+        waiting += fresh
+    return seen

@@ -1,0 +1,76 @@
+"""Checks of the files themselves: what is registered, ids, names and ground."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from doorsmith.core.problems import Problem, suggestion
+from doorsmith.model.project import GAME_FILE, ProjectSource
+from doorsmith.model.project_files import scene_path
+from doorsmith.model.sources import SceneSource
+from doorsmith_editor.analysis.facts import Spot
+from doorsmith_editor.analysis.survey import Survey
+
+
+def registry_problems(project: ProjectSource) -> Iterator[Problem]:
+    game = project.game.model
+    if not game.scenes:
+        yield Spot(GAME_FILE, "scenes").problem("no-scenes", "the game has no scenes")
+    for index, registered in enumerate(game.scenes):
+        spot, path = Spot(GAME_FILE, f"scenes[{index}]"), scene_path(registered)
+        if path is None:
+            yield spot.problem("bad-path", f"{registered!r} is not inside scenes/")
+        elif path not in project.scenes and path not in project.unreadable:
+            drafts = project.scenes.keys() - project.registered_paths()
+            yield spot.problem("missing-file", f"there is no file {registered!r}{suggestion(path, drafts)}")
+    for startup in project.registered()[:1]:
+        if startup.model.world and game.world and vars(startup.model.world) != vars(game.world):
+            message = "the startup scene's world differs from the game's; make them the same, or remove one"
+            yield Spot(startup.path, "world").problem("world-mismatch", message)
+
+
+def duplicate_problems(project: ProjectSource) -> Iterator[Problem]:
+    scenes = project.all_scenes()
+    yield from _duplicates("id", "scene", ((scene.path, scene.model.id) for scene in scenes))
+    yield from _duplicates("name", "scene", ((scene.path, scene.model.title) for scene in scenes))
+    yield from _duplicates("id", "archetype", ((path, each.model.id) for path, each in project.archetypes.items()))
+    yield from _duplicates("id", "tileset", ((path, each.model.id) for path, each in project.tilesets.items()))
+
+
+def archetype_problems(survey: Survey) -> Iterator[Problem]:
+    for path, source in survey.project.archetypes.items():
+        error = survey.catalogue.errors.get(source.model.id)
+        if error and error.culprit == source.model.id:
+            yield Spot(path, "extends").problem(error.code, str(error))
+
+
+def scene_problems(project: ProjectSource, scene: SceneSource) -> Iterator[Problem]:
+    model = scene.model
+    if not (model.size or model.world or project.game.model.world):
+        message = "the scene has no ground: give it a size or a world, or give the game a world"
+        yield Spot(scene.path, "size").problem("no-ground", message)
+    if model.spawn is not None and model.spawn not in model.places:
+        message = f"there is no place {model.spawn!r}{suggestion(model.spawn, model.places)}"
+        yield Spot(scene.path, "spawn").problem("unknown-place", message)
+    for entity_id, uses in Counter(entity.id for entity in model.entities).items():
+        if uses > 1 or entity_id in model.places:
+            spot = Spot(scene.path, f"entity {entity_id!r}", entity_id)
+            if uses > 1:
+                yield spot.problem("duplicate-id", f"{uses} entities have the id {entity_id!r}")
+            else:
+                yield spot.problem("name-clash", f"a place and an entity are both named {entity_id!r}")
+    tilesets = project.tilesets_by_id()
+    for layer in model.layers:
+        grid = scene.grids[layer.id]
+        if not tilesets.keys() >= set(grid.tilesets):  # only then is it worth going through the cells
+            for name in sorted(set(grid.used_tilesets()) - tilesets.keys()):
+                message = f"there is no tileset {name!r}{suggestion(name, tilesets)}"
+                yield Spot(scene.path, f"layer {layer.title!r}").problem("unknown-tileset", message)
+
+
+def _duplicates(key: str, kind: str, values: Iterable[tuple[str, str]]) -> Iterator[Problem]:
+    first: dict[str, str] = {}
+    for path, value in values:
+        if first.setdefault(value, path) != path:
+            yield Spot(path, key).problem(
+                f"duplicate-{key}", f"the {kind} {key} {value!r} is also used by {first[value]}"
+            )
