@@ -42,11 +42,10 @@ class Crowd:
 
 
 class SpriteRenderer:
-    def __init__(self, looks: Looks, images: Images, pixels_a_tile: int, show_markers: bool = False) -> None:
+    def __init__(self, looks: Looks, images: Images, pixels_a_tile: int) -> None:
         self.looks = looks
         self._images = images
         self._pixels_a_tile = pixels_a_tile
-        self._show_markers = show_markers
         self._table = np.zeros((0, 6))
         self._scaled: dict[tuple[object, ...], QImage] = {}
         self._scaled_pixels = 0
@@ -76,12 +75,14 @@ class SpriteRenderer:
         standing = self._table[crowd.looks[chosen], 4]
         return chosen[np.lexsort((crowd.positions[chosen, 1] + crowd.feet[chosen], standing))]
 
-    def paint(self, painter: QPainter, view: View, tile_size: int, crowd: Crowd, time_ms: int = 0) -> None:
+    def paint(
+        self, painter: QPainter, view: View, tile_size: int, crowd: Crowd, time_ms: int = 0, markers: bool = False
+    ) -> None:
         """`tile_size` is the scene's."""
         boxes = np.floor(self.boxes(crowd) * (tile_size * view.scale) + (view.x + 0.5, view.y + 0.5, 0.5, 0.5))
         (left, top, width, height), area = boxes.T, view.area
         seen = (left <= area.right()) & (top <= area.bottom()) & (left + width >= area.x()) & (top + height >= area.y())
-        order = self.depth_order(crowd, np.flatnonzero(seen & (self._table[crowd.looks, 5] > 0)))
+        order = self.depth_order(crowd, np.flatnonzero(seen & (markers | (self._table[crowd.looks, 5] > 0))))
         poses = zip(
             crowd.looks[order].tolist(), crowd.facings[order].tolist(), crowd.walking[order].tolist(), strict=True
         )
@@ -130,12 +131,12 @@ class SpriteRenderer:
         return whole if cut.isEmpty() else cut
 
     def _table_row(self, look: Look | None) -> tuple[float, ...]:
-        """The extent, then whether it stands up, and whether it is shown."""
+        """The extent, then whether it stands up, and whether the game shows it."""
         if look is None:
             return (0,) * 6
         marker = isinstance(look, Token) and look.kind == "marker"
         flat = marker or (isinstance(look, Sprite) and look.flat)
-        return (*self.extent(look), not flat, self._show_markers or not marker)
+        return (*self.extent(look), not flat, not marker)
 
 
 def _frame(look: Look, facing: Facing, walking: bool, time_ms: int) -> tuple[tuple[int, int] | None, Facing]:

@@ -1,0 +1,102 @@
+"""Reading the command line. Each command imports what it needs only when it runs, so that all start quickly."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from doorsmith.core.problems import InputError
+
+_PROJECT_HELP = "the project's folder"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Returns the exit status: 0 fine, 1 bad input or a failed tour, 2 wrong usage."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name must never crash a console that lacks its letters
+    options = _parse(list(sys.argv[1:] if arguments is None else arguments))
+    module, function = options.handler.split(":")
+    try:
+        status: int = getattr(import_module(f"doorsmith_editor.cli.{module}"), function)(options)
+    except InputError as error:
+        for problem in error.problems:
+            print(f"{problem.severity}: {problem}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"doorsmith {version('doorsmith')}")
+        parser.exit()
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="doorsmith",
+        usage="doorsmith [PROJECT]\n       doorsmith COMMAND ...",
+        description="An editor for 2D games made of places joined by doors. With no command, opens the editor.",
+        epilog="Exit status: 0 fine, 1 the input has errors or a tour failed, 2 wrong usage.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="doorsmith")
+
+    def command(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        added.set_defaults(handler=handler)
+        return added
+
+    edit = command("edit", "windows:edit", "open the editor")
+    edit.add_argument("project", type=Path, nargs="?", metavar="PROJECT", help=_PROJECT_HELP)
+
+    new = command("new", "projects:new", "make a project")
+    new.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    new.add_argument(
+        "--template", choices=("blank", "sample"), default="blank", help="what it starts with (default: blank)"
+    )
+
+    check = command("check", "projects:check", "list a project's problems")
+    check.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
+    check.add_argument("--json", action="store_true", help="print one JSON object")
+
+    play = command("play", "play:play", "play a project or an export, in a window or by a tour")
+    play.add_argument("game", type=Path, metavar="PROJECT_OR_EXPORT", help="a project's or an export's folder")
+    play.add_argument("--scene", help="play only this scene (an id or a name)")
+    play.add_argument("--headless", action="store_true", help="run a tour with no window, as fast as it will go")
+    play.add_argument("--tour", type=Path, metavar="FILE", help="the tour to run")
+    play.add_argument("--json", action="store_true", help="print one JSON object")
+
+    export = command("export", "projects:export_banks", "write a manifest and banks")
+    export.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
+    export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    export.add_argument("--format", choices=("banks",), default="banks", help="what to write (default: banks)")
+
+    bring = command("import", "projects:import_map", "make a project from a Tiled map, or add the map to a project")
+    bring.add_argument("file", type=Path, metavar="FILE", help="an orthogonal .tmx map")
+    bring.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help=_PROJECT_HELP)
+
+    render = command("render", "windows:render", "draw a scene or the graph as a PNG")
+    render.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
+    subject = render.add_mutually_exclusive_group(required=True)
+    subject.add_argument("--scene", help="the scene to draw (an id or a name)")
+    subject.add_argument("--graph", action="store_true", help="draw the graph of scenes")
+    render.add_argument("--tiles-only", action="store_true", help="the visible tile layers alone, on a clear ground")
+    render.add_argument("-o", "--output", type=Path, required=True, metavar="PNG", help="the file to write")
+
+    if not arguments or (len(arguments) == 1 and arguments[0] not in commands.choices and arguments[0][:1] != "-"):
+        arguments.insert(0, "edit")
+    options = parser.parse_args(arguments)
+    if "handler" not in options:
+        parser.error("give a project or a command")
+    if options.handler == "play:play" and (options.headless != bool(options.tour) or options.json > options.headless):
+        play.error("--headless and --tour go together, and --json needs both")
+    if options.handler == "windows:render" and options.graph and options.tiles_only:
+        render.error("--tiles-only needs --scene")
+    return options

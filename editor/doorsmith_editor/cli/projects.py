@@ -1,0 +1,59 @@
+"""The commands that make, check, import into and export a project."""
+
+import json
+from argparse import Namespace
+
+from doorsmith.banks.compiler import Compiler
+from doorsmith.banks.export import export
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.project import read_project
+from doorsmith_editor.analysis.checks import checked_build, find_problems
+from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.project.naming import counted
+from doorsmith_editor.project.templates import create_project
+
+
+def new(options: Namespace) -> int:
+    create_project(options.folder, options.template)
+    print(f"Made a project in {options.folder}")
+    return 0
+
+
+def check(options: Namespace) -> int:
+    try:
+        project = read_project(options.project)
+        problems = find_problems(Survey(project), Compiler(project))
+    except InputError as error:
+        problems = list(error.problems)
+    errors = sum(problem.severity == "error" for problem in problems)
+    if options.json:
+        print(json.dumps({"problems": list(map(problem_data, problems))}))
+    else:
+        for problem in problems:
+            print(f"{problem.severity}: {problem} [{problem.code}]")
+        print(
+            f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}" if problems else "No problems"
+        )
+    return 1 if errors else 0
+
+
+def export_banks(options: Namespace) -> int:
+    project = read_project(options.project)
+    manifest = export(checked_build(Survey(project), Compiler(project)), options.output)
+    banks, assets = counted(len(manifest.banks), "bank"), counted(len(manifest.assets), "asset")
+    print(f"Exported {banks} and {assets} to {options.output}")
+    return 0
+
+
+def import_map(options: Namespace) -> int:
+    from doorsmith_editor.exchange.adopting import import_to_folder
+
+    imported = import_to_folder(options.file, options.output)
+    for note in imported.notes:
+        print(f"note: {note}")
+    print(f"Imported {', '.join(scene.model.title for scene in imported.scenes)} into {options.output}")
+    return 0
+
+
+def problem_data(problem: Problem) -> dict[str, str]:
+    return {key: getattr(problem, key) for key in ("severity", "code", "file", "where", "message")}

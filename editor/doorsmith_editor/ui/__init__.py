@@ -1,0 +1,1 @@
+"""The editor's window. Only this package of the editor imports Qt."""
