@@ -214,6 +214,8 @@ class _Converter:
         losses = {
             "Objects whose tile is in no tileset have no picture": source.gid and not item.tile,
             "Hidden tile objects have no picture": item.tile and not item.is_drawn,
+            "Tile objects under the top object layer lie flat, and may overlap in another order": item.is_drawn
+            and item.layer is not self._top_layer,
             "Rotated tile objects are drawn upright": item.is_drawn and turned,
             "Translucent tile objects are drawn opaque": item.is_drawn and source.opacity * item.layer.opacity < 1,
             "Tile objects do not block, whatever their tile's collision shape": item.definition
