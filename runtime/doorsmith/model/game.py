@@ -19,6 +19,8 @@ class Transition(Model):
     """How long the old scene takes to fade to black."""
     fade_in_ms: FadeLength = 300
     """How long the new scene takes to appear."""
+    overlay_ms: FadeLength = 300
+    """The least time that the loading overlay shows, so that it does not flash."""
     text: str = "Loading"
     """The words on the loading overlay."""
     image: Annotated[ProjectPath | None, Names("image")] = None

@@ -15,6 +15,7 @@ from doorsmith.run import Run
 
 LEAST_VIEW = (20, 12)
 """The tiles that are always in view. The scale is the largest whole number that shows as many."""
+_PLAYER_LEAD = 0.13  # so that a player who stands beside a door, or a crate, is drawn in front of it
 
 
 class Presenter:
@@ -70,7 +71,9 @@ class Presenter:
         before, now = columns.previous[slots], columns.position[slots]
         walking = np.abs(columns.velocity[slots]).sum(axis=1) > 0
         positions = before + (now - before) * self._run.alpha
-        return slots, Crowd(positions, columns.half[slots, 1], columns.look[slots], columns.facing[slots], walking)
+        feet = columns.half[slots, 1]
+        feet[slots == self._run.stage.player.slot] += _PLAYER_LEAD
+        return slots, Crowd(positions, feet, columns.look[slots], columns.facing[slots], walking)
 
     def _bank(self) -> Bank:
         assert self._run.stage.bank is not None

@@ -53,7 +53,7 @@ class SpriteRenderer:
     def extent(self, look: Look) -> Extent:
         if isinstance(look, Token):
             return Extent(-look.size[0] / 2, -look.size[1] / 2, *look.size)
-        rect = self._rect(look)
+        rect = self.rect(look)
         width, height = look.size or (rect.width() / self._pixels_a_tile, rect.height() / self._pixels_a_tile)
         return Extent(look.offset[0] - width / 2, look.offset[1] - height / 2, width, height)
 
@@ -71,9 +71,9 @@ class SpriteRenderer:
         return boxes
 
     def depth_order(self, crowd: Crowd, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
-        """`chosen`, from the hindmost to the foremost. Call `boxes` first."""
+        """`chosen`, from the hindmost to the foremost. Flat ones keep their order. Call `boxes` first."""
         standing = self._table[crowd.looks[chosen], 4]
-        return chosen[np.lexsort((crowd.positions[chosen, 1] + crowd.feet[chosen], standing))]
+        return chosen[np.lexsort(((crowd.positions[chosen, 1] + crowd.feet[chosen]) * standing, standing))]
 
     def paint(
         self, painter: QPainter, view: View, tile_size: int, crowd: Crowd, time_ms: int = 0, markers: bool = False
@@ -101,7 +101,7 @@ class SpriteRenderer:
         frame = _frame(look, FACINGS[facing], walking, time_ms)
         if (longest := max(width, height)) > _LARGEST_CACHED_SIDE:
             shrunk = (max(1, side * _LARGEST_CACHED_SIDE // longest) for side in (width, height))
-            width, height = shrunk if isinstance(look, Token) else self._rect(look).size().toTuple()
+            width, height = shrunk if isinstance(look, Token) else self.rect(look).size().toTuple()
         key = (number, frame, width, height)
         if key not in self._scaled:
             if self._scaled_pixels > _MOST_CACHED_PIXELS:
@@ -113,7 +113,7 @@ class SpriteRenderer:
     def _picture(self, look: Look, cell: tuple[int, int] | None, facing: Facing, width: int, height: int) -> QImage:
         if isinstance(look, Token):
             return token_image(look, facing, width, height)
-        sheet, rect = self._images.get(look.image or ""), self._rect(look)
+        sheet, rect = self._images.get(look.image or ""), self.rect(look)
         if sheet is None:
             return placeholder(width, height)
         if cell:
@@ -124,7 +124,8 @@ class SpriteRenderer:
         mode = modes.SmoothTransformation if width < rect.width() else modes.FastTransformation
         return image.scaled(width, height, Qt.AspectRatioMode.IgnoreAspectRatio, mode)
 
-    def _rect(self, sprite: Sprite) -> QRect:
+    def rect(self, sprite: Sprite) -> QRect:
+        """The part of its image that a sprite shows at rest."""
         sheet = self._images.get(sprite.image or "")
         whole = sheet.rect() if sheet else QRect(0, 0, self._pixels_a_tile, self._pixels_a_tile)
         cut = QRect(*sprite.rect).intersected(whole) if sprite.rect and sheet else whole

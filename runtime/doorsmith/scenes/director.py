@@ -75,9 +75,10 @@ class Director:
             if old:
                 self._leave(old)
             self._enter(bank, move, old)
-        curtain.progress = 1.0
-        if curtain.overlay:
+        curtain.progress, shown_ms = 1.0, 0.0
+        while curtain.overlay and shown_ms < look.overlay_ms:
             yield
+            shown_ms += self._elapsed_ms
         curtain.overlay = False
         yield from self._fade(look.fade_in_ms, to_black=False)
 
