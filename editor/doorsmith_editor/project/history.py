@@ -47,11 +47,11 @@ class History:
 
     @property
     def next_undo(self) -> Step | None:
-        return self._done[-1] if self._done and not self._open else None
+        return self._done[-1] if self._done else None
 
     @property
     def next_redo(self) -> Step | None:
-        return self._undone[-1] if self._undone and not self._open else None
+        return self._undone[-1] if self._undone else None
 
     @property
     def in_step(self) -> bool:
@@ -106,6 +106,7 @@ class History:
             self._announce(HistoryChanged())
 
     def undo(self) -> None:
+        self.end()
         if step := self.next_undo:
             self._undone.append(self._done.pop())
             step.merge = None
@@ -113,6 +114,7 @@ class History:
             self.seal()
 
     def redo(self) -> None:
+        self.end()
         if step := self.next_redo:
             self._done.append(self._undone.pop())
             self._swap(step.entries)

@@ -1,0 +1,1 @@
+"""The game as a graph: scenes are nodes, and doors are edges."""

@@ -1,0 +1,129 @@
+"""One open project as its views share it: the document, what is selected, and what is wrong."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.game import Game
+from doorsmith.model.json_reader import explain
+from doorsmith.model.sources import SceneSource, Source
+from doorsmith_editor.analysis.checks import find_problems
+from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.project.changes import Change, FilesChanged, HistoryChanged, ModelChanged
+from doorsmith_editor.project.document import Document, EditError
+from doorsmith_editor.project.entity_edits import positions
+from doorsmith_editor.ui.studio import Studio
+
+_CHECK_DELAY_MS = 120
+
+
+@dataclass(frozen=True)
+class Selection:
+    source: Source[Any]
+    names: tuple[str, ...] = ()
+    """Entities and places, if `source` is a scene."""
+
+
+class Session(QObject):
+    changed = Signal(object)
+    """Carries a `Change`."""
+    settled = Signal()
+    """An edit is complete: a step ended, or was undone or redone, or the project was saved."""
+    art_changed = Signal()
+    selection_changed = Signal()
+    problems_changed = Signal()
+    noticed = Signal(str, bool)
+    """Words for the user, and whether they tell of a failure."""
+    logged = Signal(str)
+    scene_wanted = Signal(object, object)
+    """Asks for a scene's canvas, and for an entity or a place in it to be shown if the second is not None."""
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.project = document.project
+        self.studio = Studio(self.project)
+        self.survey = Survey(self.project)
+        self.problems: list[Problem] = []
+        self.selection = Selection(self.project.game)
+        self.scene = next(iter(self.project.all_scenes()), None)
+        """The scene last opened or selected: the one that Open scene plays."""
+        self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MS)
+        self._check_timer.timeout.connect(self.check)
+        self._check_timer.start()
+        document.listeners.append(self._on_change)
+
+    def close(self) -> None:
+        self._check_timer.stop()
+        self.document.listeners.remove(self._on_change)
+
+    def select(self, source: Source[Any], names: Iterable[str] = ()) -> None:
+        selection = Selection(source, tuple(names))
+        if isinstance(source, SceneSource):
+            self.scene = source
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def selected_in(self, scene: SceneSource) -> tuple[str, ...]:
+        return self.selection.names if self.selection.source is scene else ()
+
+    def open_scene(self, scene: SceneSource, name: str | None = None) -> None:
+        self.scene_wanted.emit(scene, name)
+
+    def has(self, source: Source[Any]) -> bool:
+        project = self.project
+        collections: tuple[dict[str, Any], ...] = (project.scenes, project.archetypes, project.tilesets)
+        return source is project.game or any(collection.get(source.path) is source for collection in collections)
+
+    def check(self) -> None:
+        if self.document.history.in_step:
+            return  # never in the middle of a stroke; its end asks again
+        self.problems = find_problems(self.survey, self.document.compiler)
+        self.problems_changed.emit()
+
+    def notify(self, text: str, failed: bool = False) -> None:
+        self.noticed.emit(text, failed)
+        self.logged.emit(text)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Turn a refused edit or a bad file into a notice."""
+        try:
+            yield
+        except (EditError, InputError) as error:
+            self.notify(str(error), failed=True)
+        except ValidationError as error:
+            self.notify(f"That value does not fit: {explain(Game, error.errors()[0])}", failed=True)
+
+    def _on_change(self, change: Change) -> None:
+        if _changes_art(change):
+            self.studio = Studio(self.project)
+            self.art_changed.emit()
+        if isinstance(change, HistoryChanged):
+            self.survey.refresh()
+            self._drop_what_is_gone()
+            self._check_timer.start()
+            self.settled.emit()
+        else:
+            self.changed.emit(change)
+
+    def _drop_what_is_gone(self) -> None:
+        source, names = self.selection.source, self.selection.names
+        if self.scene is None or not self.has(self.scene):
+            self.scene = next(iter(self.project.all_scenes()), None)
+        if not self.has(source):
+            self.select(self.project.game)
+        elif isinstance(source, SceneSource) and names:
+            self.select(source, filter(positions(source).__contains__, names))
+
+
+def _changes_art(change: Change) -> bool:
+    if isinstance(change, ModelChanged) and isinstance(change.before, Game):
+        return change.touches("tile_size", "player", "world")
+    return isinstance(change, ModelChanged | FilesChanged) and not isinstance(change.source, SceneSource)
