@@ -1,0 +1,1 @@
+"""One scene, and the tools that edit it."""

@@ -1,0 +1,99 @@
+"""What the canvas draws over a scene that the game does not. The painter works in scene pixels."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from doorsmith.model.base import DIRECTIONS
+from doorsmith.model.scene import Layer
+from doorsmith.model.terrain import Area
+from doorsmith.qt.images import image_of
+from doorsmith_editor.project.painting import spanned
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.canvas.entity_tools import draw_ghost
+from doorsmith_editor.ui.canvas.surface import Surface
+from doorsmith_editor.ui.widgets import draw_tag
+
+_WALL, _SOLID_TILE = 0x8C852C2C, 0x64623A10  # premultiplied red and orange
+_MOST_CELLS = 250_000
+_SMALLEST_LABELLED_TILE = 10
+
+
+def draw_grid(painter: QPainter, surface: Surface, visible: QRectF, layer: Layer | None, zoom: float) -> None:
+    if min(surface.grid(layer)[0]) * zoom < 10:
+        return
+    area = _cells_in(surface, visible, layer)
+    box, (width, height) = surface.pixels(area, layer), surface.grid(layer)[0]
+    xs = (box.left() + index * width for index in range(area.right - area.left + 1))
+    ys = (box.top() + index * height for index in range(area.bottom - area.top + 1))
+    painter.setPen(QPen(QColor(0, 0, 0, 36), 0))
+    painter.drawLines(
+        [*(QLineF(x, box.top(), x, box.bottom()) for x in xs), *(QLineF(box.left(), y, box.right(), y) for y in ys)]
+    )
+
+
+def draw_walls(painter: QPainter, surface: Surface, visible: QRectF) -> None:
+    """Painted walls in red, and solid tiles in orange."""
+    area, terrain = _cells_in(surface, visible, None), surface.tiles.terrain
+    walls = terrain.walls[area.slices]
+    if not walls.size:
+        return
+    stride = math.ceil(math.sqrt(walls.size / _MOST_CELLS))
+    blocked = terrain.blocked(surface.session.studio.art.tilesets, area) if stride == 1 else walls
+    colours = np.where(walls[::stride, ::stride], _WALL, np.where(blocked[::stride, ::stride], _SOLID_TILE, 0))
+    painter.drawImage(surface.pixels(area), image_of(colours.astype(np.uint32)))
+
+
+def draw_landmarks(painter: QPainter, surface: Surface, visible: QRectF, zoom: float) -> None:
+    """Places, the player's spawn, and where each door leads."""
+    session, model, side = surface.session, surface.scene.model, surface.measures.tile_size
+    near, unit = visible.adjusted(-3 * side, -3 * side, 3 * side, 3 * side), side * zoom
+    if model.spawn in model.places:
+        draw_ghost(painter, surface, session.project.game.model.player, model.places[model.spawn], 0.9)
+    to_widget = painter.transform()
+    painter.save()
+    painter.resetTransform()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    tags = []
+    for name, point in model.places.items():
+        if near.contains(centre := QPointF(*point) * side):
+            spot = to_widget.map(centre)
+            if name != model.spawn or unit < _SMALLEST_LABELLED_TILE:
+                painter.setPen(QPen(QColor(theme.LINE), 2))
+                painter.setBrush(QColor(theme.PLACE))
+                painter.drawEllipse(spot, 6, 6)
+            tags.append(
+                (spot + QPointF(0, unit / 2 + 10), f"{name} (spawn)" if name == model.spawn else name, theme.PLACE)
+            )
+    for entity, door in surface.doors:
+        if near.contains(centre := QPointF(*entity.pos) * side):
+            target, way = session.survey.by_id.get(door.to or ""), QPointF(*DIRECTIONS[entity.facing])
+            spot = to_widget.map(centre)
+            _draw_pointer(painter, spot + way * (unit * 0.62), way, min(6, unit / 4))
+            words = f"to {target.model.title}" if target else "leads nowhere"
+            top = to_widget.map(surface.outlines((entity.id,))[0].topLeft()).y()
+            tags.append(
+                (
+                    QPointF(spot.x(), min(top, spot.y() - unit * 0.8) - 12),
+                    words,
+                    theme.ACCENT if target else theme.ERROR,
+                )
+            )
+    for tag in tags if unit >= _SMALLEST_LABELLED_TILE else ():
+        draw_tag(painter, *tag)
+    painter.restore()
+
+
+def _draw_pointer(painter: QPainter, base: QPointF, way: QPointF, size: float) -> None:
+    """The side on which the player comes out."""
+    wing = QPointF(-way.y(), way.x()) * size
+    painter.setPen(QPen(QColor(theme.LINE), 1.5, j=Qt.PenJoinStyle.RoundJoin))
+    painter.setBrush(QColor(theme.ACCENT))
+    painter.drawPolygon([base + wing, base + way * size * 1.3, base - wing])
+
+
+def _cells_in(surface: Surface, visible: QRectF, layer: Layer | None) -> Area:
+    area = spanned(surface.cell(visible.topLeft(), layer), surface.cell(visible.bottomRight(), layer))
+    return area.within(*(surface.measures.cells(layer) if layer else surface.measures.size))

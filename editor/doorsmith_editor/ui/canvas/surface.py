@@ -1,0 +1,108 @@
+"""A scene as the canvas and its tools see it: its pictures, and what lies under a point."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF
+
+from doorsmith.model.scene import Layer
+from doorsmith.model.sources import SceneSource
+from doorsmith.model.terrain import Area, Measures
+from doorsmith_editor.project.changes import CellsChanged, Change, ModelChanged
+from doorsmith_editor.project.entity_edits import Point
+from doorsmith_editor.project.painting import Cell
+from doorsmith_editor.ui.session import Session
+
+PLACE_REACH = 0.45
+
+
+class Surface:
+    """Points are in scene pixels unless they are said to be in tiles."""
+
+    def __init__(self, session: Session, scene: SceneSource) -> None:
+        self.session = session
+        self.scene = scene
+        self.reload()
+
+    @property
+    def measures(self) -> Measures:
+        return self.tiles.terrain.measures
+
+    def reload(self) -> None:
+        self.tiles = self.session.studio.tiles(self.scene)
+        self._reload_entities()
+
+    def apply(self, change: Change) -> None:
+        if isinstance(change, CellsChanged) and change.layer in (None, *self.scene.grids):
+            layer = next((layer for layer in self.scene.model.layers if layer.id == change.layer), None)
+            self.tiles.invalidate(self.pixels(change.area, layer).toAlignedRect())
+        elif isinstance(change, ModelChanged):
+            if change.touches("size", "world", "tile_size", "pixel_size", "background", "layers"):
+                self.reload()
+            elif change.touches("entities"):
+                self._reload_entities()
+
+    def grid(self, layer: Layer | None) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The cell size and the offset of a layer, or of the walls."""
+        side = self.measures.tile_size
+        return (self.measures.grid(layer), layer.offset) if layer else ((side, side), (0, 0))
+
+    def cell(self, point: QPointF, layer: Layer | None = None) -> Cell:
+        (width, height), (left, top) = self.grid(layer)
+        return math.floor((point.x() - left) / width), math.floor((point.y() - top) / height)
+
+    def pixels(self, area: Area, layer: Layer | None = None) -> QRectF:
+        (width, height), (left, top) = self.grid(layer)
+        columns, rows = area.right - area.left, area.bottom - area.top
+        return QRectF(QRect(left + area.left * width, top + area.top * height, columns * width, rows * height))
+
+    def contains(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.measures.size[0] and 0 <= cell[1] < self.measures.size[1]
+
+    def snapped(self, point: QPointF, free: bool = False) -> Point:
+        """In tiles: the middle of the cell, or if `free` the nearest pixel."""
+        side, (x, y) = self.measures.tile_size, self.cell(point)
+        return (round(round(point.x()) / side, 4), round(round(point.y()) / side, 4)) if free else (x + 0.5, y + 0.5)
+
+    def outlines(self, names: tuple[str, ...]) -> list[QRectF]:
+        """The boxes of these entities and places."""
+        places = self.scene.model.places
+        boxes = [self._boxes[self._index[name]].tolist() for name in names if name in self._index]
+        boxes += [[places[name][0] - 0.5, places[name][1] - 0.5, 1, 1] for name in names if name in places]
+        return [QRectF(*(value * self.measures.tile_size for value in box)) for box in boxes]
+
+    def name_at(self, point: QPointF) -> str | None:
+        """The place under a point, or else the smallest entity, so that nothing hides under a large one."""
+        spot, boxes = (point / self.measures.tile_size).toTuple(), self._boxes
+        for name, place in reversed(self.scene.model.places.items()):
+            if math.dist(place, spot) <= PLACE_REACH:
+                return name
+        under = np.flatnonzero(((boxes[:, :2] <= spot) & (spot <= boxes[:, :2] + boxes[:, 2:])).all(axis=1))
+        if not len(under):
+            return None
+        distances = np.abs(self.crowd.positions[under] - spot).sum(axis=1)
+        return self.scene.model.entities[
+            int(under[np.lexsort((-under, distances, boxes[under, 2] * boxes[under, 3]))[0]])
+        ].id
+
+    def names_in(self, box: QRectF) -> list[str]:
+        """The entities and places whose centres lie in a box."""
+        model, side = self.scene.model, self.measures.tile_size
+        return [model.entities[index].id for index in self.entities_in(box)] + [
+            name for name, point in model.places.items() if box.contains(QPointF(*point) * side)
+        ]
+
+    def entities_in(self, box: QRectF) -> list[int]:
+        centres = self.crowd.positions * self.measures.tile_size
+        inside = (centres >= (box.left(), box.top())) & (centres < (box.right(), box.bottom()))
+        found: list[int] = np.flatnonzero(inside.all(axis=1)).tolist()
+        return found
+
+    def _reload_entities(self) -> None:
+        studio, entities = self.session.studio, self.scene.model.entities
+        self.crowd = studio.crowd(entities)
+        self._boxes = studio.sprites.boxes(self.crowd)
+        self._index = {entity.id: index for index, entity in reversed(list(enumerate(entities)))}
+        kinds = {name for name, parts in studio.catalogue.resolved.items() if parts.door}
+        maybe = (entity for entity in entities if entity.components.door or entity.archetype in kinds)
+        self.doors = [(entity, door) for entity in maybe if (door := studio.catalogue.components(entity).door)]
