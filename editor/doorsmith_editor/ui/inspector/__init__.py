@@ -1,0 +1,1 @@
+"""Forms for what is selected, built from the models."""

@@ -1,0 +1,131 @@
+"""The component sections of an entity's or an archetype's form."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
+
+from doorsmith.model.base import Model, Names
+from doorsmith.model.components import Body, Components, Door, Pickup, Sprite
+from doorsmith_editor.project.entity_edits import with_field, without_field
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.inspector.editors import Editor, NumberEditor, Option, Shape, Summary, SwitchEditor, TextEditor
+from doorsmith_editor.ui.inspector.form import Binding, Form
+from doorsmith_editor.ui.inspector.options import options
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import named, small_button
+
+KINDS: dict[str, type[Model]] = {"door": Door, "pickup": Pickup, "body": Body, "sprite": Sprite}
+"""In the order in which designers look for them."""
+_FIRST_VALUES = {"Text": "", "Number": 0.0, "Switch": False}
+
+
+@dataclass
+class Owner:
+    """An entity or an archetype."""
+
+    own: Callable[[], Components]
+    inherited: Callable[[], Components]
+    store: Callable[[Components, str, Hashable], object]
+    """Takes the new components, the undo label and a merge key."""
+
+    def resolved(self) -> Components:
+        return self.own().over(self.inherited())
+
+    def outline(self) -> object:
+        """Differs whenever the form needs other rows."""
+        parts = self.resolved()
+        return [getattr(parts, name) is None for name in KINDS], [(k, type(v)) for k, v in (parts.props or {}).items()]
+
+
+class ComponentSections:
+    def __init__(self, session: Session, form: Form, owner: Owner) -> None:
+        self._session, self._form, self._owner = session, form, owner
+
+    def add_all(self) -> None:
+        parts, form = self._owner.resolved(), self._form
+        for name, kind in KINDS.items():
+            if getattr(parts, name) is not None:
+                remove = small_button("close", f"Remove the {name}", partial(self._run, self._remove, name))
+                form.add_section(name.capitalize(), kind.__doc__ or "", remove)
+                for field in kind.model_fields:
+                    form.add_field(kind, field, self._binding(name, field), self._options, key=f"{name}.{field}")
+        if parts.props:
+            form.add_section("Properties", "Your own fields.")
+            for field, value in parts.props.items():
+                form.add_row(f"props.{field}", field, property_editor(value), self._binding("props", field), field)
+        form.add_wide(self._add_button(parts))
+
+    def _binding(self, name: str, field: str) -> Binding:
+        owner = self._owner
+
+        def overridden() -> bool:
+            return field in (owner.own().stored().get(name) or {})
+
+        def revert() -> None:
+            owner.store(without_field(owner.own(), name, field, owner.inherited()), f"Revert {name}.{field}", None)
+
+        return Binding(partial(self._read, name, field), partial(self._write, name, field), overridden, revert)
+
+    def _read(self, name: str, field: str) -> Any:
+        component = getattr(self._owner.resolved(), name)
+        if isinstance(component, dict):
+            return component.get(field)
+        if isinstance(component, Sprite) and field in ("rect", "size") and getattr(component, field) is None:
+            sprites = self._session.studio.sprites
+            return sprites.rect(component).getRect() if field == "rect" else sprites.extent(component)[2:]
+        return getattr(component, field, None)
+
+    def _write(self, name: str, field: str, value: Any) -> None:
+        own = with_field(self._owner.own(), name, field, value)
+        if (name, field) == ("door", "to") and self._read("door", "at") is not None:
+            own = with_field(own, "door", "at", None)  # it named something in the old scene
+        self._owner.store(own, f"Set {name}.{field}", (self, name, field) if isinstance(value, tuple | float) else None)
+
+    def _options(self, names: Names) -> list[Option]:
+        door = self._owner.resolved().door
+        return options(self._session, names, self._session.survey.by_id.get(door.to or "") if door else None)
+
+    def _add_button(self, parts: Components) -> QPushButton:
+        button = named(QPushButton(theme.icon("plus"), "Add a component or a property"), "add component")
+        menu = QMenu(button)
+        for name in KINDS:
+            if getattr(parts, name) is None:
+                menu.addAction(name.capitalize(), partial(self._run, self._add, name))
+        menu.addSeparator()
+        for kind, value in _FIRST_VALUES.items():
+            menu.addAction(f"{kind} property", partial(self._ask_for_name, value))
+        button.setMenu(menu)
+        return button
+
+    def _ask_for_name(self, value: object) -> None:
+        line = named(QLineEdit(placeholderText="The property's name, then Enter"), "property name")
+        line.returnPressed.connect(lambda: self._run(partial(self._add_property, value), line.text().strip()))
+        line.editingFinished.connect(line.deleteLater)
+        self._form.add_wide(line)
+        line.setFocus()
+
+    def _add_property(self, value: object, name: str) -> None:
+        if name and name not in (self._owner.resolved().props or {}):
+            self._write("props", name, value)
+
+    def _add(self, name: str) -> None:
+        own, inherits = self._owner.own(), getattr(self._owner.inherited(), name) is not None
+        self._owner.store(own.without(name) if inherits else own.changed(**{name: {}}), f"Add {name}", None)
+
+    def _remove(self, name: str) -> None:
+        own, inherits = self._owner.own(), getattr(self._owner.inherited(), name) is not None
+        self._owner.store(own.changed(**{name: None}) if inherits else own.without(name), f"Remove {name}", None)
+
+    def _run(self, edit: Callable[[str], None], name: str, *_: object) -> None:
+        self._form.attempt(edit, name)
+
+
+def property_editor(value: object) -> Editor:
+    if isinstance(value, bool):
+        return SwitchEditor()
+    if isinstance(value, int | float) and abs(value) < 1e9:
+        return NumberEditor([Shape(type(value))])
+    return TextEditor() if isinstance(value, str) else Summary()

@@ -1,0 +1,56 @@
+"""The inspector panel."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QScrollArea, QSizePolicy, QWidget
+
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.inspector.form import Form
+from doorsmith_editor.ui.inspector.pages import page_for
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import column, label, row
+
+
+class Inspector(QWidget):
+    def __init__(self, session: Session, toolbox: Toolbox) -> None:
+        super().__init__()
+        self._session, self._toolbox = session, toolbox
+        self._title, self._kind = label("", "heading"), label("", "dim")
+        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        heading = row(self._title, self._kind, margins=(10, 2, 10, 6))
+        heading.setStretch(0, 1)
+        self.setLayout(column(heading, self._scroll))
+        self.setMinimumWidth(270)
+        self._show_selection()
+        session.selection_changed.connect(self._show_selection)
+        session.settled.connect(self._refresh)
+        toolbox.changed.connect(self._refresh)
+
+    def _show_selection(self) -> None:
+        self._page = page_for(self._session, self._toolbox)
+        self._rebuild()
+
+    def _refresh(self) -> None:
+        if self._page.outline() != self._outline:
+            position = self._scroll.verticalScrollBar().value()
+            self._rebuild()
+            self._scroll.verticalScrollBar().setValue(position)
+        else:
+            self._title.setText(self._page.title)
+            self._form.refresh()
+
+    def _rebuild(self) -> None:
+        if old := self._scroll.widget():
+            if old.isAncestorOf(QApplication.focusWidget() or self):
+                self.setFocus()
+            old.setEnabled(False)
+            # It may be in the middle of sending a signal, so it must outlive this call.
+            self._scroll.takeWidget().setParent(self)
+            old.deleteLater()
+        self._form, self._outline = Form(self._session), self._page.outline()
+        self._page.fill(self._form)
+        self._scroll.setWidget(self._form)
+        self._form.refresh()
+        self._title.setText(self._page.title)
+        self._kind.setText(self._page.kind)

@@ -1,0 +1,45 @@
+"""What the lists in a form offer."""
+
+from doorsmith.model.base import Names
+from doorsmith.model.project_files import IMAGE_SUFFIXES
+from doorsmith.model.sources import SceneSource
+from doorsmith_editor.ui.inspector.editors import Option
+from doorsmith_editor.ui.session import Session
+
+
+def options(session: Session, names: Names, scene: SceneSource | None = None) -> list[Option]:
+    """`scene` is the one that places and targets are looked for in."""
+    project, nothing = session.project, [("None", None)]
+    match names.kind:
+        case "scene":
+            return [("Nowhere", None), *((each.model.title, each.model.id) for each in project.all_scenes())]
+        case "target":
+            return [("The scene's spawn", None), *(_targets(session, scene) if scene else ())]
+        case "place":
+            return [*nothing, *((name, name) for name in (scene.model.places if scene else ()))]
+        case "archetype":
+            return [*nothing, *((name, name) for name in sorted(each.model.id for each in project.archetypes.values()))]
+        case "image":
+            return [
+                *nothing,
+                *((path.removeprefix("assets/"), path) for path in project.files.find("assets", *IMAGE_SUFFIXES)),
+            ]
+        case "item":
+            given = {name for facts in session.survey.everything() for kind, name in facts.provided if kind == "item"}
+            kinds = {parts.pickup.item for parts in session.studio.catalogue.resolved.values() if parts.pickup}
+            return [("", None), *((item, item) for item in sorted(filter(None, given | kinds)))]
+
+
+def _targets(session: Session, scene: SceneSource) -> list[Option]:
+    """Doors first, since they are what a door most often comes out of."""
+    model, catalogue = scene.model, session.studio.catalogue
+    doors = dict.fromkeys(entity.id for entity in model.entities if catalogue.components(entity).door)
+    archetypes = sorted(
+        {entity.archetype for entity in model.entities if entity.archetype} - {e.id for e in model.entities}
+    )
+    return [
+        *((f"{name}  (door)", name) for name in doors),
+        *((f"{name}  (place)", name) for name in model.places),
+        *((entity.id, entity.id) for entity in model.entities if entity.id not in doors),
+        *((f"{name}  (the first one)", name) for name in archetypes if name not in model.places),
+    ]

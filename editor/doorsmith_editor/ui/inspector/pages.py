@@ -1,0 +1,271 @@
+"""What the inspector shows for each kind of selection."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+from doorsmith.model.base import Model
+from doorsmith.model.components import Archetype, Components, Placement
+from doorsmith.model.game import Game, Transition
+from doorsmith.model.scene import Layer, Scene
+from doorsmith.model.sources import SceneSource, Source
+from doorsmith.model.terrain import Measures
+from doorsmith.model.tileset import Tileset
+from doorsmith_editor.project import entity_edits, scene_edits
+from doorsmith_editor.project.document import EditError
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.inspector.components import ComponentSections, Owner, property_editor
+from doorsmith_editor.ui.inspector.editors import SwitchEditor, TextEditor
+from doorsmith_editor.ui.inspector.form import Binding, Form
+from doorsmith_editor.ui.inspector.options import options
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import label
+
+
+class Page:
+    def __init__(self, session: Session, kind: str) -> None:
+        self.session = session
+        self.document = session.document
+        self.kind = kind
+
+    @property
+    def title(self) -> str:
+        raise NotImplementedError
+
+    def outline(self) -> object:
+        """Differs whenever the form needs other rows."""
+        return None
+
+    def fill(self, form: Form) -> None:
+        raise NotImplementedError
+
+    def add_fields(
+        self,
+        form: Form,
+        model: Callable[[], Model],
+        store: Callable[[Any, str, Hashable], object],
+        names: str,
+        scene: SceneSource | None = None,
+    ) -> None:
+        def read(name: str) -> Any:
+            return getattr(model(), name)
+
+        def write(name: str, value: Any) -> None:
+            unset = value is None and not type(model()).model_fields[name].is_required()
+            changed = model().without(name) if unset else model().changed(**{name: value})
+            # Numbers come in runs, from the arrow keys, and a run is one undo step.
+            merge = (self, name) if isinstance(value, tuple | float) else None
+            store(changed, f"Set {name.replace('_', ' ')}", merge)
+
+        for name in names.split():
+            binding = Binding(partial(read, name), partial(write, name))
+            form.add_field(type(model()), name, binding, lambda names: options(self.session, names, scene))
+
+
+class GamePage(Page):
+    @property
+    def title(self) -> str:
+        return self._game().name
+
+    def fill(self, form: Form) -> None:
+        store = partial(self.document.set_model, self.session.project.game)
+        self.add_fields(form, self._game, store, "name player goal tile_size")
+
+        def store_transition(transition: Transition, label: str, merge: Hashable) -> None:
+            store(self._game().changed(transition=transition), label, merge)
+
+        form.add_section("Transition", Transition.__doc__ or "")
+        self.add_fields(form, lambda: self._game().transition, store_transition, " ".join(Transition.model_fields))
+
+    def _game(self) -> Game:
+        return self.session.project.game.model
+
+
+class ScenePage(Page):
+    def __init__(self, session: Session, scene: SceneSource, toolbox: Toolbox) -> None:
+        super().__init__(session, "Scene")
+        self._scene, self._toolbox = scene, toolbox
+
+    @property
+    def title(self) -> str:
+        return self._scene.model.title
+
+    def outline(self) -> object:
+        layer = self._toolbox.hand.layer_in(self._scene)
+        return layer and (layer.id, layer.title), list(self._scene.model.props)
+
+    def fill(self, form: Form) -> None:
+        scene, project = self._scene, self.session.project
+        store = partial(scene_edits.set_scene, self.document, scene)
+
+        def set_field(name: str, value: object) -> None:
+            store(scene.model.changed(**{name: value}), f"Set {name}", None)
+
+        form.add_field(Scene, "name", Binding(lambda: scene.model.title, partial(set_field, "name")))
+        size = Binding(lambda: Measures.of(scene.model, project.game.model).size, partial(set_field, "size"))
+        form.add_field(Scene, "size", size)
+        self.add_fields(form, lambda: scene.model, store, "spawn revisit background", scene)
+        in_game = Binding(
+            lambda: scene in project.registered(), partial(scene_edits.set_registered, self.document, scene)
+        )
+        form.add_row(
+            "registered", "In the game", SwitchEditor(), in_game, "If not, it is a draft: only Open scene plays it."
+        )
+        if layer := self._toolbox.hand.layer_in(scene):
+            form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
+            set_layer = partial(scene_edits.set_layer, self.document, scene)
+            self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity")
+        if scene.model.props:
+            form.add_section("Properties", "Your own fields.")
+        for name, value in scene.model.props.items():
+            binding = Binding(partial(self._property, name), partial(self._set_property, name))
+            form.add_row(f"props.{name}", name, property_editor(value), binding, name)
+
+    def _property(self, name: str) -> object:
+        return self._scene.model.props.get(name)
+
+    def _set_property(self, name: str, value: Any) -> None:
+        model = self._scene.model
+        self.document.set_model(self._scene, model.changed(props=model.props | {name: value}), f"Set {name}")
+
+    def _layer(self, first: Layer) -> Layer:
+        return next((layer for layer in self._scene.model.layers if layer.id == first.id), first)
+
+
+class _NamedPage(Page):
+    """An entity or a place."""
+
+    def __init__(self, session: Session, kind: str, scene: SceneSource, name: str) -> None:
+        super().__init__(session, kind)
+        self.scene, self.name = scene, name
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+    def add_name_and_position(self, form: Form) -> None:
+        tip = "Unique in its scene. Doors that arrive here follow a new name."
+        form.add_row("id", "Name", TextEditor(), Binding(lambda: self.name, self._rename), tip)
+        position = Binding(
+            lambda: entity_edits.positions(self.scene).get(self.name),
+            lambda point: entity_edits.move(self.document, self.scene, {self.name: point}, merge=self),
+        )
+        form.add_field(Placement, "pos", position)
+
+    def _rename(self, name: str) -> None:
+        with self.document.history.step("Rename"):
+            entity_edits.rename(self.document, self.scene, self.name, name)
+            self.session.select(self.scene, [name])
+
+
+class PlacePage(_NamedPage):
+    def fill(self, form: Form) -> None:
+        self.add_name_and_position(form)
+        binding = Binding(lambda: self.scene.model.spawn == self.name, self._set_spawn)
+        form.add_row("is spawn", "Spawn", SwitchEditor(), binding, "Whether the player appears here by default.")
+
+    def _set_spawn(self, on: bool) -> None:
+        model = self.scene.model
+        self.document.set_model(
+            self.scene, model.changed(spawn=self.name) if on else model.without("spawn"), "Set spawn"
+        )
+
+
+class EntityPage(_NamedPage):
+    def __init__(self, session: Session, scene: SceneSource, entity: Placement) -> None:
+        super().__init__(session, "Entity", scene, entity.id)
+        self._last_seen = entity
+        self._owner = Owner(
+            lambda: self._entity().components,
+            lambda: session.studio.catalogue.inherited(self._entity().archetype),
+            self._store_components,
+        )
+
+    def outline(self) -> object:
+        return self._owner.outline()
+
+    def fill(self, form: Form) -> None:
+        self.add_name_and_position(form)
+        self.add_fields(form, self._entity, self._store, "archetype facing")
+        ComponentSections(self.session, form, self._owner).add_all()
+
+    def _entity(self) -> Placement:
+        return self.scene.entity(self.name) or self._last_seen
+
+    def _store(self, entity: Placement, label: str, merge: Hashable) -> None:
+        entity_edits.set_entities(self.document, self.scene, [entity], label, merge)
+
+    def _store_components(self, own: Components, label: str, merge: Hashable) -> None:
+        entity = self._entity()
+        self._store(
+            entity.changed(components=own) if own.model_fields_set else entity.without("components"), label, merge
+        )
+
+
+class CrowdPage(Page):
+    @property
+    def title(self) -> str:
+        return f"{len(self.session.selection.names)} things"
+
+    def fill(self, form: Form) -> None:
+        form.add_wide(
+            label("Drag them, nudge them with the arrow keys, or press Delete. Select one to edit it.", "dim", True)
+        )
+
+
+class ArchetypePage(Page):
+    def __init__(self, session: Session, source: Source[Archetype]) -> None:
+        super().__init__(session, "Archetype")
+        self._source = source
+        self._owner = Owner(
+            lambda: source.model.components,
+            lambda: session.studio.catalogue.inherited(source.model.extends),
+            lambda own, label, merge: self.document.set_model(
+                source, source.model.changed(components=own), label, merge
+            ),
+        )
+
+    @property
+    def title(self) -> str:
+        return self._source.model.id
+
+    def outline(self) -> object:
+        return self._owner.outline()
+
+    def fill(self, form: Form) -> None:
+        form.add_wide(label("A change here reaches every instance.", "dim", wrap=True))
+        self.add_fields(form, lambda: self._source.model, self._store, "extends")
+        ComponentSections(self.session, form, self._owner).add_all()
+
+    def _store(self, model: Archetype, label: str, merge: Hashable) -> None:
+        with self.document.history.step(label):
+            self.document.set_model(self._source, model, label, merge)
+            error = self.session.project.catalogue().errors.get(model.id)
+            if error and error.code == "archetype-cycle":
+                raise EditError(f"An archetype cannot extend itself: {error}.")
+
+
+class TilesetPage(Page):
+    def __init__(self, session: Session, source: Source[Tileset]) -> None:
+        super().__init__(session, "Tileset")
+        self._source = source
+
+    @property
+    def title(self) -> str:
+        return self._source.model.title
+
+    def fill(self, form: Form) -> None:
+        store = partial(self.document.set_model, self._source)
+        self.add_fields(form, lambda: self._source.model, store, "name image tile_size margin spacing offset")
+
+
+def page_for(session: Session, toolbox: Toolbox) -> Page:
+    source, names = session.selection.source, session.selection.names
+    if isinstance(source, SceneSource):
+        if len(names) != 1:
+            return CrowdPage(session, "Selection") if names else ScenePage(session, source, toolbox)
+        entity = source.entity(names[0])
+        return EntityPage(session, source, entity) if entity else PlacePage(session, "Place", source, names[0])
+    if isinstance(source.model, Archetype):
+        return ArchetypePage(session, source)
+    return TilesetPage(session, source) if isinstance(source.model, Tileset) else GamePage(session, "Game")
