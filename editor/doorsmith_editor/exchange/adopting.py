@@ -31,12 +31,12 @@ def import_into(document: Document, file: Path) -> Imported:
     return imported
 
 
-def import_to_folder(file: Path, folder: Path) -> Imported:
+def import_to_folder(file: Path, folder: Path, name: str | None = None) -> Imported:
     """Add a file's scenes to the project in a folder, making one if there is none. Raises `InputError`."""
     if not (folder / GAME_FILE).exists():
         # A trial run first, so that a file that cannot be imported leaves no project behind.
         import_file(file, ProjectSource(ProjectFiles(folder), Source(GAME_FILE, Game())))
-        create_empty_project(folder, folder.resolve().name)
+        create_empty_project(folder, name or folder.resolve().name)
     document = Document.open(folder)
     imported = import_into(document, file)
     document.save()

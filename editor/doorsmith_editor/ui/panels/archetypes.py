@@ -1,0 +1,117 @@
+"""The palette of archetypes."""
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QMouseEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from doorsmith.model.components import Body, Components
+from doorsmith_editor.project.library_edits import add_archetype
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.pictures import look_picture
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import column, empty_note, row, small_button, tooltip
+
+_ICON = 48
+_CELL = QSize(84, 74)
+
+
+class Palette(QListWidget):
+    """It follows a drag itself, and not through the system, so that the canvas can show the real thing in place."""
+
+    carried = Signal(str, QPoint, bool)
+    """The archetype, where the mouse is on the screen, and whether it was let go."""
+    picked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("palette")
+        self.setIconSize(QSize(_ICON, _ICON))
+        self.setViewMode(QListWidget.ViewMode.IconMode)
+        self.setMovement(QListWidget.Movement.Static)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self._grip: tuple[str, QPoint] | None = None
+        self._carrying = False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 4
+        self.setGridSize(QSize(room // max(1, room // _CELL.width()), _CELL.height()))
+        super().resizeEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        item = self.itemAt(event.position().toPoint())
+        self._grip = (item.text(), event.position().toPoint()) if item else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is None:
+            super().mouseMoveEvent(event)
+        elif (
+            self._carrying
+            or (event.position().toPoint() - self._grip[1]).manhattanLength() > QApplication.startDragDistance()
+        ):
+            self._carrying = True
+            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+            self.carried.emit(self._grip[0], event.globalPosition().toPoint(), False)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        grip, carrying, self._grip, self._carrying = self._grip, self._carrying, None, False
+        super().mouseReleaseEvent(event)
+        self.viewport().unsetCursor()
+        if grip and carrying:
+            self.carried.emit(grip[0], event.globalPosition().toPoint(), True)
+        elif grip:
+            self.picked.emit(grip[0])
+
+
+class ArchetypesPanel(QWidget):
+    def __init__(self, session: Session, toolbox: Toolbox) -> None:
+        super().__init__()
+        self._session, self._toolbox = session, toolbox
+        self.palette_list = Palette()
+        self._search = QLineEdit(placeholderText="Search, or name a new one", clearButtonEnabled=True)
+        self._empty = empty_note(self.palette_list, "Nothing here. Type a name and press + to make an archetype.")
+        header = row(
+            self._search, small_button("plus", "Make an archetype with this name", self._add), margins=(2, 6, 6, 6)
+        )
+        self.setLayout(column(header, self.palette_list, margins=(6, 0, 0, 0)))
+        self._search.textChanged.connect(self._filter)
+        self.palette_list.picked.connect(self._pick)
+        session.art_changed.connect(self._reload)
+        self._reload()
+
+    def _reload(self) -> None:
+        studio, items = self._session.studio, self.palette_list
+        position = items.verticalScrollBar().value()
+        items.clear()
+        for name in sorted(source.model.id for source in self._session.project.archetypes.values()):
+            picture = QPixmap.fromImage(
+                look_picture(studio, studio.look(name), round(_ICON * self.devicePixelRatioF()))
+            )
+            icon = QIcon(picture)
+            icon.addPixmap(picture, QIcon.Mode.Selected)
+            item = QListWidgetItem(icon, name, items)
+            item.setSizeHint(_CELL)
+            item.setToolTip(tooltip(f"{name}\nDrag it into a scene, or click it to paint with it."))
+            item.setSelected(name == self._toolbox.hand.archetype)
+        self._filter()
+        items.verticalScrollBar().setValue(position)
+
+    def _filter(self) -> None:
+        items = [self.palette_list.item(index) for index in range(self.palette_list.count())]
+        for item in items:
+            item.setHidden(self._search.text().casefold() not in item.text().casefold())
+        self._empty.setVisible(all(item.isHidden() for item in items))
+
+    def _pick(self, name: str) -> None:
+        self._toolbox.set(archetype=name, tool="spawns", on_walls=False)
+        self._session.select(next(each for each in self._session.project.archetypes.values() if each.model.id == name))
+
+    def _add(self) -> None:
+        if not self._search.text().strip():
+            self._search.setFocus()
+            self._session.notify("Type a name for the new archetype, then press +.")
+            return
+        source = add_archetype(self._session.document, self._search.text(), Components(body=Body(size=(1, 1))))
+        self._pick(source.model.id)
+        self._search.clear()
+        self._reload()

@@ -1,0 +1,56 @@
+"""The Problems panel."""
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from doorsmith.core.problems import Problem
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import empty_note, tooltip
+
+
+class ProblemsPanel(QTreeWidget):
+    """A click on a problem goes to what is at fault."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(columnCount=2)
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setHeaderHidden(True)
+        self._session = session
+        self._problems: list[Problem] = []
+        self._icons = {"error": theme.icon("alert-circle", theme.ERROR), "warning": theme.icon("alert", theme.WARNING)}
+        self._empty = empty_note(self, "No problems. The project is checked as you edit.")
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.itemClicked.connect(self._go_to)
+        self.itemActivated.connect(self._go_to)
+        session.problems_changed.connect(self._reload)
+
+    def _reload(self) -> None:
+        self._problems = self._session.problems
+        self.clear()
+        for problem in self._problems:
+            scene = self._session.project.scenes.get(problem.file)
+            place = " › ".join(
+                filter(None, (scene.model.title if scene else problem.file, problem.subject or problem.where))
+            )
+            item = QTreeWidgetItem(self, [problem.message[:1].upper() + problem.message[1:], place])
+            item.setIcon(0, self._icons[problem.severity])
+            item.setForeground(1, QColor(theme.DIM))
+            for index in (0, 1):
+                item.setToolTip(index, tooltip(str(problem)))
+        self.setColumnWidth(1, min(self.sizeHintForColumn(1) + 8, self.width() * 2 // 5))
+        self._empty.setVisible(not self._problems)
+
+    def _go_to(self, item: QTreeWidgetItem) -> None:
+        session, problem = self._session, self._problems[self.indexOfTopLevelItem(item)]
+        project, file = session.project, problem.file
+        if scene := project.scenes.get(file):
+            session.open_scene(scene, problem.subject)
+        elif source := project.archetypes.get(file) or project.tilesets.get(file):
+            session.select(source)
+        elif file == project.game.path and problem.where.startswith(("player", "goal", "transition")):
+            session.select(project.game)
+        else:
+            session.notify(f"Mend this in a text editor, then open the project again: {problem}", failed=True)

@@ -1,0 +1,60 @@
+"""The list of scenes."""
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from doorsmith.model.sources import SceneSource
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import empty_note, tooltip
+
+
+class ScenesPanel(QListWidget):
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setIconSize(QSize(16, 16))
+        self._session = session
+        self._scenes: list[SceneSource] = []
+        self._shown: object = None
+        self._icons = {
+            "Startup scene": theme.icon("flag", theme.ACCENT),
+            "Scene": theme.icon("map-outline", theme.DIM),
+            "Draft": theme.icon("pencil-outline", theme.DIM),
+        }
+        self._empty = empty_note(self, "No scenes yet. Add one with the + button.")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._ask_for_menu)
+        self.itemPressed.connect(self._select)
+        self.itemActivated.connect(self._open)
+        session.settled.connect(self._reload)
+        session.selection_changed.connect(self._follow)
+        self._reload()
+
+    def _reload(self) -> None:
+        registered, self._scenes = self._session.project.registered(), self._session.project.all_scenes()
+        shown = [scene.model.title for scene in self._scenes], len(registered)
+        if shown != self._shown:
+            self._shown = shown
+            self.clear()
+            for index, scene in enumerate(self._scenes):
+                kind = "Draft" if index >= len(registered) else "Scene" if index else "Startup scene"
+                item = QListWidgetItem(self._icons[kind], scene.model.title, self)
+                item.setToolTip(tooltip(f"{kind}, with the id {scene.model.id}\nDouble-click to edit it."))
+        self._empty.setVisible(not self._scenes)
+        self._follow()
+
+    def _follow(self) -> None:
+        scene = self._session.scene
+        self.setCurrentRow(self._scenes.index(scene) if scene in self._scenes else -1)
+
+    def _select(self, item: QListWidgetItem) -> None:
+        self._session.select(self._scenes[self.row(item)])
+
+    def _open(self, item: QListWidgetItem) -> None:
+        self._session.open_scene(self._scenes[self.row(item)])
+
+    def _ask_for_menu(self, point: QPoint) -> None:
+        self.menu_wanted.emit(self.viewport().mapToGlobal(point))

@@ -1,0 +1,159 @@
+"""Choosing tiles to paint with."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFileDialog, QScrollArea, QWidget
+
+from doorsmith.model.project_files import IMAGE_SUFFIXES
+from doorsmith.model.sources import Source
+from doorsmith.model.tiles import Tile
+from doorsmith.model.tileset import Tileset
+from doorsmith_editor.project.library_edits import add_tileset
+from doorsmith_editor.project.painting import Cell, spanned
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.canvas.tool import outline
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.inspector.editors import Combo
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import column, empty_note, row, small_button
+
+_SMALLEST_CELL, _LARGEST_CELL = 16, 48
+
+
+class TileSheet(QWidget):
+    """A tileset's tiles. Dragging over several picks them as one stamp."""
+
+    def __init__(self, session: Session, toolbox: Toolbox) -> None:
+        super().__init__()
+        self._session, self._toolbox = session, toolbox
+        self._tileset: Tileset | None = None
+        self._count = (0, 0)
+        self._cell = QSize(_SMALLEST_CELL, _SMALLEST_CELL)
+        self._start: Cell | None = None
+        self.setToolTip("Click a tile, or drag over several")
+
+    def show_tileset(self, tileset: Tileset | None, room: int) -> None:
+        self._tileset, self._count = tileset, (0, 0)
+        if tileset and (image := self._session.studio.images.get(tileset.image)):
+            packed = [cell for cell, info in tileset.special_tiles().items() if info.rect]
+            self._count = tileset.sheet_size(image.width(), image.height())
+            if packed:
+                self._count = max(x for x, _ in packed) + 1, max(y for _, y in packed) + 1
+            fitting = min(max(room // max(self._count[0], 1), _SMALLEST_CELL), _LARGEST_CELL)
+            width, height = tileset.tile_size
+            fitting -= fitting % (width // 2 or 1) if fitting > width else 0  # half steps keep pixel art even
+            self._cell = QSize(fitting, max(1, fitting * height // width))
+        self.setFixedSize(self._cell.width() * self._count[0], self._cell.height() * self._count[1])
+        self.update()
+
+    def cell_box(self, x: int, y: int) -> QRect:
+        return QRect(QPoint(x * self._cell.width(), y * self._cell.height()), self._cell)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (tileset := self._tileset) is None or not (image := self._session.studio.images.get(tileset.image)):
+            return
+        area = spanned(self._cell_at(event.rect().topLeft()), self._cell_at(event.rect().bottomRight()))
+        packed = any(info.rect for info in tileset.tiles.values())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._cell.width() < tileset.tile_size[0])
+            for y in range(area.top, area.bottom):
+                for x in range(area.left, area.right):
+                    box, source = self.cell_box(x, y), QRect(*tileset.rect(x, y))
+                    painter.fillRect(box, QColor(theme.RAISED if (x + y) % 2 else theme.HOVER))
+                    if not packed or tileset.info(x, y):
+                        size = source.size().scaled(self._cell, Qt.AspectRatioMode.KeepAspectRatio)
+                        painter.drawImage(QRect(box.topLeft(), size), image, source)
+            chosen = QRect()
+            for tile in (tile for tiles in self._toolbox.hand.stamp or () for tile in tiles):
+                if tile and tile.tileset == tileset.id:
+                    chosen |= self.cell_box(tile.column, tile.row)
+            if chosen.isValid():
+                outline(painter, QRectF(chosen).adjusted(1, 1, -1, -1))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._start = self._cell_at(event.position().toPoint())
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._start and self._tileset:
+            area, name = spanned(self._start, self._cell_at(event.position().toPoint())), self._tileset.id
+            columns = range(area.left, area.right)
+            self._toolbox.take_stamp([[Tile(name, x, y) for x in columns] for y in range(area.top, area.bottom)])
+
+    def _cell_at(self, point: QPoint) -> Cell:
+        x, y = point.x() // self._cell.width(), point.y() // self._cell.height()
+        return max(0, min(x, self._count[0] - 1)), max(0, min(y, self._count[1] - 1))
+
+
+class TilesPanel(QWidget):
+    def __init__(self, session: Session, toolbox: Toolbox) -> None:
+        super().__init__()
+        self._session, self._toolbox = session, toolbox
+        self._sources: list[Source[Tileset]] = []
+        self._stamp = toolbox.hand.stamp
+        self.sheet = TileSheet(session, toolbox)
+        self._choice = Combo()
+        self._choice.setAccessibleName("Tileset")
+        self._scroll = QScrollArea()
+        self._scroll.setWidget(self.sheet)
+        self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._empty = empty_note(self._scroll, "No tiles here. Make a tileset from an image with the + button.")
+        header = row(
+            self._choice,
+            small_button("tune-variant", "Tileset settings", self._inspect),
+            small_button("plus", "Add a tileset from an image", self.ask_for_image),
+            margins=(0, 6, 6, 6),
+        )
+        self.setLayout(column(header, self._scroll, margins=(8, 0, 0, 0)))
+        self._choice.activated.connect(self._show)
+        session.art_changed.connect(self._reload)
+        toolbox.changed.connect(self._follow_stamp)
+        self._reload()
+
+    def prefer(self, tileset_ids: list[str]) -> None:
+        """Show the first of these tilesets, unless one of them is showing."""
+        known = [source.model.id for source in self._sources]
+        wanted = [known.index(name) for name in tileset_ids if name in known]
+        if wanted and self._choice.currentIndex() not in wanted:
+            self._choice.setCurrentIndex(wanted[0])
+            self._show()
+
+    def ask_for_image(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in IMAGE_SUFFIXES)
+        file, _ = QFileDialog.getOpenFileName(self, "Add a tileset", filter=f"Images ({patterns})")
+        if file:
+            with self._session.attempt():
+                source = add_tileset(self._session.document, Path(file))
+                self.prefer([source.model.id])
+                self._session.select(source)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show()
+
+    def _current(self) -> Source[Tileset] | None:
+        return self._sources[self._choice.currentIndex()] if self._sources else None
+
+    def _reload(self) -> None:
+        shown = self._current()
+        self._sources = sorted(self._session.project.tilesets.values(), key=lambda source: source.model.title.lower())
+        self._choice.clear()
+        self._choice.addItems([source.model.title for source in self._sources])
+        self._choice.setCurrentIndex(self._sources.index(shown) if shown in self._sources else 0)
+        self._show()
+
+    def _show(self) -> None:
+        source = self._current()
+        self.sheet.show_tileset(source.model if source else None, self.width() - 20)
+        self._empty.setVisible(self.sheet.size().isEmpty())
+
+    def _inspect(self) -> None:
+        if source := self._current():
+            self._session.select(source)
+
+    def _follow_stamp(self) -> None:
+        if (stamp := self._toolbox.hand.stamp) is not self._stamp:
+            self._stamp = stamp
+            self.prefer([tile.tileset for tiles in stamp or () for tile in tiles if tile])
+            self.sheet.update()

@@ -1,0 +1,1 @@
+"""Playing inside the editor."""

@@ -1,0 +1,81 @@
+"""Starting and stopping Play."""
+
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from doorsmith.banks.build import Build
+from doorsmith.core.events import Event
+from doorsmith.core.problems import InputError
+from doorsmith.model.sources import SceneSource
+from doorsmith.qt.game_widget import GameWidget
+from doorsmith.run import Run
+from doorsmith_editor.analysis.checks import checked_build
+from doorsmith_editor.project.naming import counted
+from doorsmith_editor.ui.session import Session
+
+Profile = Literal["scene", "game"]
+PROFILES: dict[Profile, str] = {"scene": "Open scene", "game": "Whole game"}
+
+
+class PlayController(QObject):
+    """Plays what is in memory, saved or not. A run works on compiled copies, so it can change no document."""
+
+    started = Signal(GameWidget)
+    stopped = Signal(GameWidget)
+    blocked = Signal()
+    state_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.profile: Profile = "scene"
+        self.game: GameWidget | None = None
+        self.running_as: Profile = "scene"
+        self._session = session
+
+    def play(self, profile: Profile | None = None) -> None:
+        session, profile = self._session, profile or self.profile
+        self.stop()
+        try:
+            run = Run(self._build(session.scene if profile == "scene" else None))
+        except InputError as error:
+            session.notify(f"Play is held up by {counted(len(error.problems), 'error')}. See Problems.", failed=True)
+            session.check()
+            self.blocked.emit()
+            return
+        session.logged.emit(f"Play: {PROFILES[profile]}")
+        for record in run.log:
+            self._log(record["name"], record)
+        run.stage.events.on("*", self._hear)
+        run.stage.notices.on("notice", lambda notice: session.logged.emit(notice["text"]))
+        self.game, self.running_as = GameWidget(run, lambda: self._build(None)), profile
+        self.game.widened.connect(self._note_whole_game)
+        self.started.emit(self.game)
+        self.state_changed.emit()
+
+    def toggle_pause(self) -> None:
+        if self.game:
+            self.game.run.paused = not self.game.run.paused
+            self.state_changed.emit()
+
+    def stop(self) -> None:
+        game, self.game = self.game, None
+        if game:
+            game.stop()
+            self.stopped.emit(game)
+            game.deleteLater()
+            self.state_changed.emit()
+
+    def _build(self, only: SceneSource | None) -> Build:
+        return checked_build(self._session.survey, self._session.document.compiler, only)
+
+    def _note_whole_game(self) -> None:
+        self.running_as = "game"
+        self.state_changed.emit()
+
+    def _hear(self, event: Event) -> None:
+        self._log(event.name, dict(event.data))
+
+    def _log(self, name: str, data: dict[str, object]) -> None:
+        details = ", ".join(f"{key}: {value}" for key, value in data.items() if key not in ("tick", "name"))
+        self._session.logged.emit(f"    {name}  {details}")

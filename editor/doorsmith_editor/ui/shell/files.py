@@ -1,0 +1,157 @@
+"""The File menu: making, opening, importing, saving, exporting and closing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol
+
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from doorsmith.banks.export import export
+from doorsmith.core.problems import InputError
+from doorsmith.model.project import GAME_FILE
+from doorsmith_editor.analysis.checks import checked_build
+from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.naming import counted, numbered
+from doorsmith_editor.project.templates import create_project
+from doorsmith_editor.ui.shell.dialogs import FolderDialog, NewProjectDialog, ask_to_save
+from doorsmith_editor.ui.shell.menus import commit_typing
+from doorsmith_editor.ui.shell.preferences import Preferences
+from doorsmith_editor.ui.shell.workspace import Workspace
+
+
+class Host(Protocol):
+    """What these commands need of the window."""
+
+    workspace: Workspace | None
+
+    def show_document(self, document: Document | None) -> None: ...
+
+    def say(self, text: str, failed: bool = False) -> None: ...
+
+
+class FileCommands:
+    def __init__(self, host: Host, parent: QWidget, preferences: Preferences) -> None:
+        self._host, self._parent, self._preferences = host, parent, preferences
+        self._export_folders: dict[Path, Path] = {}
+
+    def new(self) -> None:
+        if self.may_close():
+            home = self._preferences.projects_folder
+            dialog = NewProjectDialog(
+                self._parent, "My game", home, lambda folder, name: create_project(folder, "blank", name)
+            )
+            if dialog.exec():
+                self._open(dialog.folder)
+            dialog.deleteLater()
+
+    def open_sample(self) -> None:
+        if self.may_close():
+            home = self._preferences.projects_folder
+            folder = home / numbered("sample", (path.name for path in home.glob("sample*")), "_")
+            with self._reporting():
+                create_project(folder, "sample")
+                self._open(folder)
+                self._host.say(f"This is your own copy of the sample, in {folder}. Press F5 to play it.")
+
+    def ask_and_open(self) -> None:
+        home = self._preferences.projects_folder
+        start = str(home if home.is_dir() else Path.home())
+        file, _ = QFileDialog.getOpenFileName(
+            self._parent, "Open a project", start, f"Doorsmith projects ({GAME_FILE})"
+        )
+        if file:
+            self.open(Path(file))
+
+    def open(self, folder: Path) -> None:
+        if self.may_close():
+            self._open(folder)
+
+    def ask_and_import(self) -> None:
+        # The importer brings an XML parser and an image library that starting up has no need of.
+        from doorsmith_editor.exchange.adopting import import_into, import_to_folder
+        from doorsmith_editor.exchange.importing import SUFFIXES
+
+        patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+        chosen, _ = QFileDialog.getOpenFileName(self._parent, "Import a map", filter=f"Tiled maps ({patterns})")
+        if not chosen:
+            return
+        file, results = Path(chosen), []
+        if space := self._host.workspace:
+            with self._reporting():
+                results.append(import_into(space.session.document, file))
+        else:
+            home = self._preferences.projects_folder
+            dialog = NewProjectDialog(
+                self._parent, file.stem, home, lambda *where: results.append(import_to_folder(file, *where))
+            )
+            if dialog.exec():
+                self._open(dialog.folder)
+            dialog.deleteLater()
+        if results and (space := self._host.workspace):
+            notes, scene = results[0].notes, space.session.project.scenes[results[0].scenes[0].path]
+            graph = space.tabs.show_graph()
+            graph.reveal(graph.diagram.nodes[scene])
+            space.session.select(scene)
+            report = f" The Console has {counted(len(notes), 'note')} on what was left out or changed." if notes else ""
+            self._host.say(f"Imported {scene.model.title}.{report}")
+            for note in notes:
+                space.session.logged.emit(f"    {note}")
+
+    def save(self) -> bool:
+        if space := self._host.workspace:
+            try:
+                space.session.document.save()
+            except InputError as error:
+                self._host.say(f"Not saved; your edits are still here. {error}", failed=True)
+                return False
+            space.statusBar().showMessage("Saved", 1500)
+        return True
+
+    def export(self) -> None:
+        if (space := self._host.workspace) is None:
+            return
+        session, root = space.session, space.session.project.files.root
+        try:
+            build = checked_build(session.survey, session.document.compiler)
+        except InputError as error:
+            self._host.say(f"Export is held up by {counted(len(error.problems), 'error')}. See Problems.", failed=True)
+            space.show_problems()
+            return
+        about = "A manifest, banks and assets that play without the project. Unsaved edits are included."
+        folder = self._export_folders.get(root, root.parent / f"{root.name}-export")
+        dialog: FolderDialog = FolderDialog(
+            self._parent, "Export", about, folder, "Export", lambda: export(build, dialog.folder)
+        )
+        if dialog.exec():
+            self._export_folders[root] = dialog.folder
+            self._host.say(
+                f'Exported {counted(len(build.banks), "bank")}. To play them: doorsmith play "{dialog.folder}"'
+            )
+        dialog.deleteLater()
+
+    def close(self) -> None:
+        if self.may_close():
+            self._host.show_document(None)
+
+    def may_close(self) -> bool:
+        """Ask what to do with unsaved edits. False if the project must stay open."""
+        commit_typing()
+        space = self._host.workspace
+        if space is None or not space.session.document.modified:
+            return True
+        answer = ask_to_save(self._parent, space.session.project.game.model.name)
+        return (
+            self.save() if answer == QMessageBox.StandardButton.Save else answer == QMessageBox.StandardButton.Discard
+        )
+
+    def _open(self, folder: Path) -> None:
+        with self._reporting():
+            self._host.show_document(Document.open(folder))
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._host.say(str(error), failed=True)

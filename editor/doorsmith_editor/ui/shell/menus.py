@@ -1,0 +1,156 @@
+"""Turning the table of actions into menus and tool bars, and keeping them current."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QComboBox, QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.play.controller import PROFILES
+from doorsmith_editor.ui.shell import actions
+from doorsmith_editor.ui.shell.workspace import Workspace
+from doorsmith_editor.ui.widgets import named
+
+_LABELLED = {"add_scene": "Add scene", "walls": "Walls"}
+
+
+class Menus(QObject):
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self.actions: dict[str, QAction] = {}
+        self._window = window
+        self._space: Workspace | None = None
+        self._need_project: list[QAction] = []
+        self._panels = self.add_submenu("panels", "Panels")
+        for name, action in actions.ACTIONS.items():
+            made = self.add(name, action.text, partial(self._run, action), action.keys, action.icon, needs_project=True)
+            made.setCheckable(action.checked is not None)
+
+    def add(
+        self,
+        name: str,
+        text: str,
+        run: Callable[[], object],
+        keys: str = "",
+        icon: str = "",
+        needs_project: bool = False,
+    ) -> QAction:
+        made = self.actions[name] = QAction(text, self._window)
+        made.setObjectName(name)
+        made.setShortcuts([QKeySequence(key) for key in keys.split()])
+        made.setToolTip(
+            f"{text} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})" if keys else text
+        )
+        made.setIconText(_LABELLED.get(name, text))
+        if icon:
+            made.setIcon(theme.icon(icon))
+        made.triggered.connect(partial(self._trigger, run))
+        self._window.addAction(made)
+        if needs_project:
+            self._need_project.append(made)
+        return made
+
+    def add_submenu(self, name: str, title: str) -> QMenu:
+        menu = QMenu(title, self._window)
+        self.actions[name] = menu.menuAction()
+        return menu
+
+    def build_menu_bar(self) -> None:
+        for title, names in actions.MENUS.items():
+            self._fill(self._window.menuBar().addMenu(title), names)
+
+    def attach(self, space: Workspace | None) -> None:
+        self._space = space
+        self._panels.clear()
+        if space:
+            self._panels.addActions([dock.toggleViewAction() for dock in space.docks])
+            self._fill(space.tabs.graph_tools, actions.GRAPH_TOOLS)
+            self._fill(space.tabs.canvas_tools, actions.CANVAS_TOOLS)
+            space.addToolBar(self._main_bar(space))
+            session = space.session
+            for signal in (session.settled, session.selection_changed, space.toolbox.changed, space.tabs.switched):
+                signal.connect(self.refresh)
+            space.play.state_changed.connect(self.refresh)
+            space.scenes.menu_wanted.connect(self._show_scene_menu)
+            space.tabs.graph.menu_wanted.connect(self._show_scene_menu)
+        self.refresh()
+
+    def refresh(self) -> None:
+        space = self._space
+        for made in (*self._need_project, self._panels.menuAction()):
+            action = actions.ACTIONS.get(made.objectName())
+            made.setEnabled(bool(space and (not action or not action.enabled or action.enabled(space))))
+            if space and action and action.checked:
+                made.setChecked(bool(action.checked(space)))
+        history = space.session.document.history if space else None
+        for name, step in (("undo", history and history.next_undo), ("redo", history and history.next_redo)):
+            self.actions[name].setText(name.capitalize() + (f": {step.label.replace('&', '&&')}" if step else ""))
+
+    def _trigger(self, run: Callable[[], object], *_: object) -> None:
+        commit_typing()
+        run()
+        self.refresh()
+
+    def _run(self, action: actions.Action) -> None:
+        if self._space and not self._space.session.document.history.in_step:
+            with self._space.session.attempt():
+                action.run(self._space)
+
+    def _fill(self, target: QMenu | QToolBar, names: str) -> None:
+        for name in names.split():
+            if name == "|":
+                target.addSeparator()
+            else:
+                target.addAction(self.actions[name])
+        if isinstance(target, QToolBar):
+            target.setIconSize(QSize(20, 20))
+            for name in _LABELLED:
+                if isinstance(button := target.widgetForAction(self.actions[name]), QToolButton):
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+    def _main_bar(self, space: Workspace) -> QToolBar:
+        bar = QToolBar(movable=False)
+        bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._fill(bar, "save | undo redo")
+        bar.addWidget(_spring())
+        play = named(QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon), "play")
+        self.actions["play"].setIcon(theme.icon("play", theme.INK))
+        self.actions["play"].setToolTip("Play, with unsaved edits (F6 the open scene, F5 the whole game)")
+        play.setDefaultAction(self.actions["play"])
+        play.setIconSize(QSize(20, 20))
+        bar.addWidget(play)
+        profile = named(QComboBox(), "profile")
+        profile.setToolTip("What Play plays")
+        profile.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        profile.addItems(list(PROFILES.values()))
+        profile.activated.connect(self._choose_profile)
+        bar.addWidget(profile)
+        self._fill(bar, "pause stop")
+        bar.addWidget(_spring())
+        self._fill(bar, "settings import export")
+        return bar
+
+    def _choose_profile(self, index: int) -> None:
+        if self._space:
+            self._space.play.profile = list(PROFILES)[index]
+
+    def _show_scene_menu(self, point: QPoint) -> None:
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._fill(menu, actions.SCENE_MENU)
+        menu.popup(point)
+
+
+def commit_typing() -> None:
+    """Have a field that is being typed in hand over its value, so that Save and Play include it."""
+    focused = QApplication.focusWidget()
+    if focused and focused.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
+        focused.clearFocus()
+
+
+def _spring() -> QWidget:
+    spring = QWidget()
+    spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return spring

@@ -1,0 +1,146 @@
+"""The middle of the window: the graph, the open scenes and the running game."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QToolBar, QWidget
+
+from doorsmith.model.sources import SceneSource
+from doorsmith.qt.game_widget import GameWidget
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.canvas.canvas import Canvas
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.graph.graph_view import GraphView
+from doorsmith_editor.ui.play.controller import PROFILES, PlayController
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.viewport import Viewport
+from doorsmith_editor.ui.widgets import column, small_button
+
+
+class _Bar(QTabBar):
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.MiddleButton:
+            self.tabCloseRequested.emit(self.tabAt(event.position().toPoint()))
+        super().mouseReleaseEvent(event)
+
+
+class Tabs(QWidget):
+    """Under the tabs is a tool bar that suits the current one."""
+
+    switched = Signal()
+    status_changed = Signal()
+
+    def __init__(self, session: Session, toolbox: Toolbox, play: PlayController) -> None:
+        super().__init__()
+        self._session, self._toolbox, self._play = session, toolbox, play
+        self._pages: list[QWidget] = []
+        self._before_play: QWidget | None = None
+        self.bar = _Bar(expanding=False)
+        self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.graph_tools, self.canvas_tools = QToolBar(), QToolBar()
+        self._stack = QStackedWidget()
+        self.setLayout(column(self.bar, self.graph_tools, self.canvas_tools, self._stack))
+        self.graph = GraphView(session)
+        self._add(self.graph, "graph-outline")
+        self.bar.currentChanged.connect(self._switch)
+        self.bar.tabCloseRequested.connect(self._close_at)
+        session.scene_wanted.connect(self._open_scene)
+        session.settled.connect(self._retitle)
+        play.started.connect(self._show_game)
+        play.stopped.connect(self._drop_game)
+        play.state_changed.connect(self._retitle)
+        self._switch()
+
+    @property
+    def current(self) -> QWidget:
+        return self._stack.currentWidget() or self.graph
+
+    @property
+    def canvas(self) -> Canvas | None:
+        return page if isinstance(page := self.current, Canvas) else None
+
+    @property
+    def viewport(self) -> Viewport | None:
+        return page if isinstance(page := self.current, Viewport) else None
+
+    def show_page(self, page: QWidget) -> None:
+        self.bar.setCurrentIndex(self._pages.index(page))
+        page.setFocus()
+
+    def show_graph(self) -> GraphView:
+        self.show_page(self.graph)
+        return self.graph
+
+    def close_current(self) -> None:
+        self._close_at(self.bar.currentIndex())
+
+    def _open_scene(self, scene: SceneSource, name: str | None) -> None:
+        canvas = next((page for page in self._pages if isinstance(page, Canvas) and page.scene is scene), None)
+        if canvas is None:
+            canvas = Canvas(self._session, self._toolbox, scene)
+            self._add(canvas, "map-outline")
+        self.show_page(canvas)
+        self._session.select(scene)
+        if name:
+            self._toolbox.take_tool("select")
+            canvas.show_name(name)
+
+    def _add(self, page: QWidget, icon: str) -> None:
+        self._pages.append(page)
+        self._stack.addWidget(page)
+        index = self.bar.addTab(theme.icon(icon, theme.DIM), "")
+        if len(self._pages) > 1:
+            button = small_button("close", "Close (Ctrl+W)", self._close_by_button)
+            self.bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, button)
+        if isinstance(page, Viewport):
+            page.status_changed.connect(self.status_changed)
+        self._retitle()
+
+    def _close_by_button(self) -> None:
+        buttons = [self.bar.tabButton(index, QTabBar.ButtonPosition.RightSide) for index in range(self.bar.count())]
+        self._close_at(next(index for index, button in enumerate(buttons) if button is self.sender()))
+
+    def _close_at(self, index: int) -> None:
+        if index > 0 and self._pages[index] is self._play.game:
+            self._play.stop()
+        elif index > 0:
+            self._remove(self._pages[index])
+
+    def _remove(self, page: QWidget) -> None:
+        index = self._pages.index(page)
+        del self._pages[index]
+        self.bar.removeTab(index)
+        self._stack.removeWidget(page)
+        page.deleteLater()
+
+    def _show_game(self, game: GameWidget) -> None:
+        self._before_play = self.current
+        self._add(game, "play")
+        self.show_page(game)
+
+    def _drop_game(self, game: GameWidget) -> None:
+        if self.current is game:
+            self.show_page(self._before_play if self._before_play in self._pages else self.graph)
+        self._remove(game)
+
+    def _switch(self) -> None:
+        page = self._pages[self.bar.currentIndex()]
+        self._stack.setCurrentWidget(page)
+        self.graph_tools.setVisible(page is self.graph)
+        self.canvas_tools.setVisible(isinstance(page, Canvas))
+        if isinstance(page, Canvas):
+            self._session.select(page.scene, self._session.selected_in(page.scene))
+        elif page is self.graph and isinstance(source := self._session.selection.source, SceneSource):
+            self._session.select(source)
+        page.setFocus()
+        self.switched.emit()
+        self.status_changed.emit()
+
+    def _retitle(self) -> None:
+        for gone in [page for page in self._pages if isinstance(page, Canvas) and not self._session.has(page.scene)]:
+            self._remove(gone)
+        for index, page in enumerate(self._pages):
+            title = "Graph" if page is self.graph else f"Game: {PROFILES[self._play.running_as]}"
+            if isinstance(page, Canvas):
+                name = self.bar.fontMetrics().elidedText(page.scene.model.title, Qt.TextElideMode.ElideRight, 180)
+                title = name.replace("&", "&&") + (" •" if self._session.document.is_modified(page.scene) else "")
+            self.bar.setTabText(index, title)

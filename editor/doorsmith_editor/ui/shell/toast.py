@@ -1,0 +1,37 @@
+"""A notice that shows for a moment, and never needs dismissing."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QLabel, QWidget
+
+
+class Toast(QLabel):
+    def __init__(self, over: QWidget) -> None:
+        super().__init__(over, textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName("toast")
+        self._over = over
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        over.installEventFilter(self)
+        self.hide()
+
+    def say(self, text: str, failed: bool = False) -> None:
+        self.setText("\n".join(text.splitlines()[:6]))
+        self.setProperty("error", failed)
+        self.style().polish(self)
+        self._place()
+        self.show()
+        self.raise_()
+        self._timer.start((6000 if failed else 3000) + 30 * len(self.text()))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        self.setWordWrap(False)
+        width = min(self.sizeHint().width() + 2, self._over.width() - 40, 720)
+        self.setWordWrap(True)
+        height = self.heightForWidth(width)
+        self.setGeometry((self._over.width() - width) // 2, self._over.height() - height - 18, width, height)
