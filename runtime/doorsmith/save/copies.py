@@ -1,0 +1,44 @@
+"""One stored copy of a slot: a line with a SHA-256 of the rest, a line with a JSON header, then the data.
+
+Every later format must keep those two lines, so that this version can tell a newer save from a damaged one.
+"""
+
+import hashlib
+import json
+from dataclasses import dataclass
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Copy:
+    slot: str
+    sequence: int
+    payload: bytes
+    format: int = FORMAT
+
+
+def pack(copy: Copy) -> bytes:
+    header = json.dumps({"format": copy.format, "slot": copy.slot, "sequence": copy.sequence})
+    body = header.encode() + b"\n" + copy.payload
+    return _seal(body) + b"\n" + body
+
+
+def unpack(stored: bytes) -> Copy | None:
+    """The copy, or None if it is damaged."""
+    seal, _, body = stored.partition(b"\n")
+    if seal != _seal(body):
+        return None
+    header, _, payload = body.partition(b"\n")
+    try:
+        fields = json.loads(header)
+    except (ValueError, RecursionError):
+        return None
+    match fields:
+        case {"format": int(version), "slot": str(slot), "sequence": int(sequence)}:
+            return Copy(slot, sequence, payload, version)
+    return None
+
+
+def _seal(body: bytes) -> bytes:
+    return b"doorsmith-save " + hashlib.sha256(body).hexdigest().encode()
