@@ -1,0 +1,107 @@
+"""One playing of a sound.
+
+The game's thread writes only a `Voice`'s wishes. The mixing side reads each once a block, and writes only its
+`Playhead` and the fact of release, so neither waits for the other.
+"""
+
+import math
+
+import numpy as np
+
+from doorsmith.audio.sound import Samples, Sound
+
+RAMP = 256
+"""The frames over which a voice falls silent or comes back: about 6 ms."""
+
+
+class Voice:
+    """A sound that is playing. `Mixer.play` makes it."""
+
+    __slots__ = ("_released", "_stopped", "_volume")
+
+    def __init__(self) -> None:
+        self._volume = 1.0
+        self._stopped = False
+        self._released = False
+
+    @property
+    def volume(self) -> float:
+        """1 is as recorded. A change is ramped. Setting it negative or not finite raises `ValueError`."""
+        return self._volume
+
+    @volume.setter
+    def volume(self, volume: float) -> None:
+        if not 0 <= volume < math.inf:
+            raise ValueError(f"volume must be 0 or more, where 1 is as recorded, not {volume}")
+        self._volume = volume
+
+    @property
+    def released(self) -> bool:
+        """Whether the mixer has let go: it ended or was stopped, and the mixing side has seen that."""
+        return self._released
+
+    def stop(self) -> None:
+        """Fall silent over a few milliseconds. Doing so again does nothing."""
+        self._stopped = True
+
+
+class Playhead:
+    """The mixing side of a voice."""
+
+    def __init__(self, sound: Sound, volume: float, loop: bool, pan: float) -> None:
+        if not -1 <= pan <= 1:
+            raise ValueError(f"pan must be from -1 (left) to 1 (right), not {pan}")
+        self.voice = Voice()
+        self.voice.volume = volume
+        self.loop = loop
+        self._samples = sound.samples
+        self._balance = np.array([min(1, 1 - pan), min(1, 1 + pan)], np.float32)
+        self._position = 0
+        self._gain: float | None = None  # at the end of the last block; None until first heard
+        self._level = 0  # the place on the ramp, from 0 (silent) to RAMP
+
+    @property
+    def stopped(self) -> bool:
+        return self.voice._stopped
+
+    def release(self) -> None:
+        self.voice._released = True
+
+    def mix_into(self, block: Samples, fade: float, paused: bool) -> None:
+        """Add the next frames to a block that is not empty."""
+        stopped, gain = self.stopped, self.voice.volume * fade
+        falling = stopped or paused
+        frames = min(len(block), self._level) if falling else len(block)
+        if not self.loop:
+            frames = min(frames, len(self._samples) - self._position)
+        if frames:
+            if self._gain is None:  # a sound keeps its own attack
+                self._gain, self._level = gain, RAMP
+            steps = np.arange(1, frames + 1, dtype=np.float32)
+            levels = np.minimum(self._level + (-steps if falling else steps), RAMP)
+            gains = self._gain + (gain - self._gain) * steps / len(block)
+            block[:frames] += self._read(frames) * (gains * levels / RAMP)[:, None] * self._balance
+            self._gain, self._level = float(gains[-1]), int(levels[-1])
+            self._move(frames)
+        if stopped and not self._level:
+            self.release()
+
+    def skip(self, frames: int, paused: bool) -> None:
+        """Move on unheard, so with nothing to ramp."""
+        if self.stopped:
+            self.release()
+        elif not paused:
+            self._move(frames)
+
+    def _read(self, frames: int) -> Samples:
+        end = self._position + frames
+        if end <= len(self._samples):
+            return self._samples[self._position : end]
+        return self._samples[np.arange(self._position, end) % len(self._samples)]
+
+    def _move(self, frames: int) -> None:
+        self._position += frames
+        if self.loop:
+            self._position %= len(self._samples)
+        elif self._position >= len(self._samples):
+            self.release()
