@@ -1,0 +1,90 @@
+"""Assets that stay resident for as long as some scope uses them."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, Generic, Self, TypeVar
+
+T = TypeVar("T")
+
+_Key = tuple[str, Callable[[bytes, str], Any]]
+
+
+class StaleHandle(Exception):
+    """An asset scope, or one of its handles, was used after the scope was disposed."""
+
+
+class AssetManager:
+    """Shares assets between scopes, on one thread. `read` gives the bytes at a path."""
+
+    def __init__(self, read: Callable[[str], bytes]) -> None:
+        self._read = read
+        self._resident: dict[_Key, Any] = {}
+        self._users: Counter[_Key] = Counter()
+
+    def __len__(self) -> int:
+        """The number of resident assets."""
+        return len(self._resident)
+
+    def scope(self) -> "AssetScope":
+        """A new scope, which the caller disposes of."""
+        return AssetScope(self)
+
+    def _acquire(self, key: _Key) -> None:
+        if key not in self._resident:
+            path, decode = key
+            self._resident[key] = decode(self._read(path), path)
+        self._users[key] += 1
+
+    def _release(self, key: _Key) -> None:
+        self._users[key] -= 1
+        if not self._users[key]:
+            del self._users[key], self._resident[key]
+
+
+class AssetScope:
+    """Owns handles. `AssetManager.scope` makes it, and a `with` block disposes of it."""
+
+    def __init__(self, manager: AssetManager) -> None:
+        self._manager = manager
+        self._handles: dict[_Key, AssetHandle[Any]] = {}
+        self._disposed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.dispose()
+
+    def load(self, path: str, decode: Callable[[bytes, str], T]) -> "AssetHandle[T]":
+        """Load `decode(data, path)` now, unless it is resident. Pass a named function: each lambda is a new decoder.
+
+        Raises `StaleHandle` if the scope is disposed. Errors from reading and decoding pass through, and keep nothing.
+        """
+        if self._disposed:
+            raise StaleHandle(f"cannot load {path!r} into a disposed scope; make a new scope")
+        key = (path, decode)
+        if key not in self._handles:
+            self._manager._acquire(key)
+            self._handles[key] = AssetHandle(self, key)
+        return self._handles[key]
+
+    def dispose(self) -> None:
+        """End the handles, and free what no other scope uses. Doing so again does nothing."""
+        self._disposed = True
+        while self._handles:
+            self._manager._release(self._handles.popitem()[0])
+
+
+class AssetHandle(Generic[T]):
+    """One scope's claim on an asset. `AssetScope.load` makes it."""
+
+    def __init__(self, scope: AssetScope, key: _Key) -> None:
+        self._scope = scope
+        self._key = key
+
+    def get(self) -> T:
+        """The asset, which other scopes share. Raises `StaleHandle` once this handle's scope is disposed."""
+        if self._scope._disposed:
+            raise StaleHandle(f"the scope that loaded {self._key[0]!r} is disposed; load it again in a live scope")
+        asset: T = self._scope._manager._resident[self._key]
+        return asset
