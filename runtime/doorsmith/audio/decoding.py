@@ -4,6 +4,7 @@ from contextlib import closing
 
 import numpy as np
 
+from doorsmith.audio.ogg import is_intact
 from doorsmith.audio.sound import SAMPLE_RATE, Samples, Sound, SoundError
 
 MAX_SECONDS = 600
@@ -17,6 +18,8 @@ def decode(data: bytes, name: str) -> Sound:
     """
     import miniaudio
 
+    if data[:4] == b"OggS" and not is_intact(data):
+        raise SoundError(f"{name}: it is damaged, cut short or empty; export it again")
     pcm = bytearray()
     try:
         rate = _rate_to_decode_at(data)

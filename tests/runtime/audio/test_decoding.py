@@ -50,3 +50,12 @@ def test_bad_data_is_refused_by_name(data):
 def test_a_small_file_that_lasts_for_hours_is_refused():
     with pytest.raises(SoundError, match="more than 10 minutes"):
         decode(wav(np.zeros(100_000), 1), "long.wav")
+
+
+def test_an_ogg_damaged_anywhere_is_refused_before_it_can_crash_the_decoder():
+    whole = Path(__file__).with_name("tone.ogg").read_bytes()
+    for at in range(len(whole)):
+        for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 0x80]) + whole[at + 1 :]):
+            with pytest.raises(SoundError):
+                decode(damaged, "tone.ogg")
+    assert decode(whole + b"TAG" + bytes(125), "tagged.ogg").seconds == 0.2
