@@ -45,7 +45,7 @@ class Sprite(Model):
     """A picture, centred on the entity."""
 
     image: Annotated[ProjectPath | None, Names("image")] = None
-    """The image file, inside the project."""
+    """The image file, inside the project. With none, only the editor shows the entity."""
     rect: tuple[Pixels, Pixels, Pixels, Pixels] | None = None
     """The part to draw: x, y, width and height in pixels. The whole image if not given."""
     size: tuple[Length, Length] | None = None

@@ -24,11 +24,13 @@ def look_of(parts: Components, is_player: bool = False) -> Look:
     size = parts.body.size if parts.body else (0.75, 0.75)
     if is_player:
         return Token("player", size)
+    if parts.sprite:
+        return Token("marker", size)
     if parts.door:
         return Token("locked door" if parts.door.needs else "door", size)
     if parts.pickup:
         return Token("pickup", size)
-    if parts.body is None or parts.sprite:
+    if parts.body is None:
         return Token("marker", size)
     return Token("solid" if parts.body.solid else "loose", size)
 

@@ -128,7 +128,7 @@ def test_only_visible_tile_objects_of_a_type_have_a_picture(bench):
     tile, hidden = '<object name="{}" type="{}" gid="1"/>', '<object name="hidden" type="b" gid="1" visible="0"/>'
     shape = '<object name="shape" type="a" width="8" height="8"/>'
     entities = resolved(bench, bench.run(group(tile.format("one", "a"), shape, tile.format("two", "b"), hidden)))
-    assert [name for name, (_, parts) in entities.items() if parts.sprite] == ["one", "two"]
+    assert [name for name, (_, parts) in entities.items() if parts.sprite.image] == ["one", "two"]
 
 
 def test_a_shape_keeps_the_looks_of_an_archetype_that_claims_its_type(bench):

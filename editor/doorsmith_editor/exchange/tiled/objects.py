@@ -141,14 +141,13 @@ class _Converter:
     def _entity(self, item: _Item) -> Placement:
         position = self._position(item)
         body = Body(size=self._lengths(Box.around(item.outline).size), solid=False)
-        sprite = self._sprite(item, *item.tile) if item.tile and item.is_drawn else None
+        # A sprite with no image keeps an area out of the game's picture, where it would otherwise be a plain box.
+        sprite = self._sprite(item, *item.tile) if item.tile and item.is_drawn else Sprite()
         entity = Placement(id=item.id, pos=position)
-        components = Components(body=body, sprite=sprite) if sprite else Components(body=body)
+        components = Components(body=body, sprite=sprite)
         if item.kind:
-            typical = Components(body=body)
-            if sprite and item.kind not in self._kinds_with_shapes:
-                typical = typical.changed(sprite=sprite.without("flip", "flat"))
-            archetype, inherited = self._additions.archetype_for(item.kind, typical)
+            usual = Sprite() if item.kind in self._kinds_with_shapes else sprite.without("flip", "flat")
+            archetype, inherited = self._additions.archetype_for(item.kind, Components(body=body, sprite=usual))
             entity = entity.changed(archetype=archetype)
             # A shape has no say on looks, so it keeps the picture that a designer gave its archetype.
             components = _overrides(body, sprite if item.tile else inherited.sprite, inherited)
