@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doorsmith.model.components import Door
-from doorsmith.model.game import Game
 from doorsmith.model.project_files import scene_path
 from doorsmith.model.scene import EditorNotes, Layer, Scene
 from doorsmith.model.sources import SceneSource
@@ -78,11 +77,12 @@ def set_registered(document: Document, scene: SceneSource, registered: bool, fir
 def set_scene(document: Document, scene: SceneSource, model: Scene, label: str, merge: Hashable = None) -> None:
     """Set a scene's model, and grow, crop, add or drop its arrays to suit."""
     game, before = document.project.game.model, scene.model
+    old = scene.measures(game)
     if model.title != before.title:
         _check_name(document, model.title, scene)
     if (model.size, model.tile_size) != (before.size, before.tile_size):
-        model = _without_exact_sizes(model, before, game)
-    measures = Measures.of(model, game)
+        model = _without_exact_sizes(model, old)
+    measures = Measures.of(model, game, old.size)
     grids = {}
     for layer in model.layers:
         grid = scene.grids.get(layer.id) or TileGrid.empty(*measures.cells(layer))
@@ -134,9 +134,8 @@ def _check_name(document: Document, name: str, scene: SceneSource | None) -> Non
         raise EditError(f"There is already a scene named “{name}”.")
 
 
-def _without_exact_sizes(model: Scene, before: Scene, game: Game) -> Scene:
+def _without_exact_sizes(model: Scene, old: Measures) -> Scene:
     """An imported scene's exact sizes would hide a resize, so they give way to the new size in tiles."""
-    old = Measures.of(before, game)
     layers = [layer.without("size") if layer.size == old.size else layer for layer in model.layers]
     return (model.changed(layers=layers) if layers else model).without("pixel_size")
 

@@ -59,7 +59,8 @@ class SceneSource(Source[Scene]):
             text = decode_text(original or write_json(scene.stored()), path)
             return InputError(Problem(code, path, locate(text, keys), message))
 
-        measures = Measures.of(scene, game)
+        drawn = (max(map(len, scene.walls), default=1) or 1, len(scene.walls) or 1)
+        measures = Measures.of(scene, game, drawn)
         try:
             walls = walls_from_rows(scene.walls, *measures.size)
         except RowError as error:
@@ -88,10 +89,13 @@ class SceneSource(Source[Scene]):
             scene = scene.changed(layers=[layer.changed(rows=rows) if rows else layer for layer, rows in texts])
         return scene
 
+    def measures(self, game: Game) -> Measures:
+        return Measures.of(self.model, game, (self.walls.shape[1], self.walls.shape[0]))
+
     def terrain(self, game: Game) -> Terrain:
         """A view of the arrays, not a copy."""
         layers = [(layer, self.grids[layer.id]) for layer in self.model.layers]
-        return Terrain(Measures.of(self.model, game), self.model.background, self.walls, layers)
+        return Terrain(self.measures(game), self.model.background, self.walls, layers)
 
     def entity(self, entity_id: str) -> Placement | None:
         return next((entity for entity in self.model.entities if entity.id == entity_id), None)

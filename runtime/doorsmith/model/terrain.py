@@ -42,11 +42,10 @@ class Measures:
     pixel_size: tuple[int, int]
 
     @classmethod
-    def of(cls, scene: Scene, game: Game) -> "Measures":
+    def of(cls, scene: Scene, game: Game, groundless_size: tuple[int, int] = (1, 1)) -> "Measures":
+        """A scene with no ground is an error that the checks report; until it is mended, it has `groundless_size`."""
         world = scene.world or game.world
-        # A scene with no ground is an error that the checks report; until it is mended, it is as large as its walls.
-        drawn = (max(map(len, scene.walls), default=1) or 1, len(scene.walls) or 1)
-        width, height = scene.size or (world.size if world else drawn)
+        width, height = scene.size or (world.size if world else groundless_size)
         tile = scene.tile_size or game.tile_size
         return cls((width, height), tile, scene.pixel_size or (width * tile, height * tile))
 

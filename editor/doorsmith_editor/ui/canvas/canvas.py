@@ -28,6 +28,7 @@ TOOLS: dict[str, type[Tool]] = {
     "player": entity_tools.PlayerSpawnTool,
     "place": entity_tools.PlaceTool,
 }
+_FAR_OUT = tuple(2.0**-power for power in range(10, 2, -1))
 _NUDGES: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -37,23 +38,7 @@ _NUDGES: dict[int, tuple[int, int]] = {
 
 
 class Canvas(Viewport):
-    zoom_levels = (
-        *(2.0**-power for power in range(10, 2, -1)),
-        0.18,
-        0.25,
-        0.35,
-        0.5,
-        0.75,
-        1,
-        1.5,
-        2,
-        3,
-        4,
-        6,
-        8,
-        12,
-        16,
-    )
+    zoom_levels = (*_FAR_OUT, 0.25, 0.35, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 6, 8, 12, 16)
 
     def __init__(self, session: Session, toolbox: Toolbox, scene: SceneSource) -> None:
         super().__init__()

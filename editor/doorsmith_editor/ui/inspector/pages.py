@@ -9,7 +9,6 @@ from doorsmith.model.components import Archetype, Components, Placement
 from doorsmith.model.game import Game, Transition
 from doorsmith.model.scene import Layer, Scene
 from doorsmith.model.sources import SceneSource, Source
-from doorsmith.model.terrain import Measures
 from doorsmith.model.tileset import Tileset
 from doorsmith_editor.project import entity_edits, scene_edits
 from doorsmith_editor.project.document import EditError
@@ -102,7 +101,7 @@ class ScenePage(Page):
             store(scene.model.changed(**{name: value}), f"Set {name}", None)
 
         form.add_field(Scene, "name", Binding(lambda: scene.model.title, partial(set_field, "name")))
-        size = Binding(lambda: Measures.of(scene.model, project.game.model).size, partial(set_field, "size"))
+        size = Binding(lambda: scene.measures(project.game.model).size, partial(set_field, "size"))
         form.add_field(Scene, "size", size)
         self.add_fields(form, lambda: scene.model, store, "spawn revisit background", scene)
         in_game = Binding(
