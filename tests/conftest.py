@@ -1,0 +1,42 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from support.games import Folder
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def game(tmp_path):
+    """A small project on disk: a hall and a vault, joined by a pair of doors."""
+    return Folder(tmp_path / "game")
+
+
+@pytest.fixture
+def shared():
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "corpus").is_dir():
+        pytest.skip("there is no folder of outside test files beside the checkout")
+    return folder
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command in this process. Gives its status, then its output (parsed, for --json) and its errors."""
+    from doorsmith_editor.cli.main import main
+
+    def run(*arguments):
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsys.readouterr()
+        return status, json.loads(out) if "--json" in arguments and status != 2 else out, err
+
+    return run

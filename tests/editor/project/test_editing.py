@@ -1,0 +1,139 @@
+import random
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from doorsmith.core.problems import InputError
+from doorsmith.model.base import FACINGS
+from doorsmith.model.project import read_project
+from doorsmith.model.tiles import Tile
+from doorsmith.run import Run
+from doorsmith_editor.project import entity_edits, painting, scene_edits
+from doorsmith_editor.project.document import Document, EditError
+from doorsmith_editor.project.templates import create_project
+from doorsmith_editor.project.wiring import connect
+from support.games import thing, walk
+
+
+def random_edit(document, dice):
+    scenes = document.project.all_scenes()
+    scene, other = dice.choice(scenes), dice.choice(scenes)
+    cell, name = (dice.randrange(-1, 12), dice.randrange(-1, 9)), dice.choice([*entity_edits.positions(scene), "none"])
+    shape, layer = painting.shape_of(painting.line(cell, (5, 5))), dice.choice([*scene.grids, None])
+    stamp = [[Tile(dice.choice("ab"), dice.randrange(3), 0)]]
+    edits = [
+        lambda: scene_edits.add_scene(document, f"Room {dice.random()}"),
+        lambda: len(scenes) > 2 and scene_edits.delete_scene(document, scene),
+        lambda: scene_edits.set_scene(document, scene, scene.model.changed(size=(cell[0] + 6, cell[1] + 6)), "Resize"),
+        lambda: scene_edits.add_layer(document, scene),
+        lambda: layer and scene_edits.delete_layer(document, scene, layer),
+        lambda: layer and painting.paint_tiles(document, scene, layer, shape, stamp, cell),
+        lambda: painting.paint_walls(document, scene, shape, dice.random() < 0.3),
+        lambda: entity_edits.place_archetype(document, scene, "moth", [cell]),
+        lambda: entity_edits.move(document, scene, {name: cell}),
+        lambda: entity_edits.delete(document, scene, [name]),
+        lambda: name != "none" and entity_edits.rename(document, scene, name, f"n{dice.random()}"),
+        lambda: connect(document, scene, other),
+    ]
+    with suppress(EditError):
+        dice.choice(edits)()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_undoing_all_gives_the_first_bytes_and_redoing_all_the_last(game, seed):
+    first, document, dice = game.files(), Document.open(game.path), random.Random(seed)
+    for _ in range(60):
+        random_edit(document, dice)
+    document.save()
+    last = game.files()
+    assert last != first
+    assert not read_project(game.path).unreadable
+    while document.history.next_undo:
+        document.history.undo()
+    document.save()
+    assert game.files() == first
+    while document.history.next_redo:
+        document.history.redo()
+    document.save()
+    assert game.files() == last
+
+
+def test_saving_writes_only_what_changed(game):
+    before, document = game.files(), Document.open(game.path)
+    painting.paint_walls(document, document.project.find_scene("hall"), painting.shape_of([(2, 2)]), True)
+    document.save()
+    assert [name for name, data in game.files().items() if data != before.get(name)] == ["scenes/hall.json"]
+
+
+def test_a_save_that_cannot_write_one_file_changes_none(game, monkeypatch):
+    before, document = game.files(), Document.open(game.path)
+    connect(document, *document.project.all_scenes())
+    real_open, opened = Path.open, []
+
+    def disk_fills_up(path, mode="r", *more, **options):
+        opened.append(path)
+        if len(opened) == 2:
+            raise OSError(28, "No space left on device")
+        return real_open(path, mode, *more, **options)
+
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="no space left"):
+        patch.setattr(Path, "open", disk_fills_up)
+        document.save()
+    assert (game.files(), document.modified) == (before, True)
+
+
+def test_renaming_a_target_keeps_doors_and_rules_pointing_at_it(game):
+    game.set("vault", rules=[{"on": "pickup", "do": [{"spawn": "moth", "at": "west"}]}])
+    game.set(rules=[{"on": "game.won", "do": [{"travel": "vault", "at": "west"}]}])
+    document = Document.open(game.path)
+    entity_edits.rename(document, document.project.find_scene("vault"), "west", "porch")
+    document.save()
+    assert game.problems() == []
+    assert b'"west"}' not in b"".join(game.files().values())
+
+
+def test_flood_agrees_with_a_cell_by_cell_search():
+    for seed in range(30):
+        cells = np.random.default_rng(seed).random((9, 12)) < 0.4
+        reached = [(4, 4)]
+        for y, x in reached:
+            around = [(y + 1, x), (y - 1, x), (y, x + 1), (y, x - 1)]
+            reached += [
+                n for n in around if 0 <= n[0] < 9 and 0 <= n[1] < 12 and cells[n] == cells[4, 4] and n not in reached
+            ]
+        assert sorted(zip(*painting.flood(cells, (4, 4)), strict=True)) == sorted(reached)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_pair_of_doors_works_both_ways_in_cluttered_rooms_and_blocks_nothing(game, seed):
+    dice = np.random.default_rng(seed)
+    for name in ("hall", "vault"):
+        walls = dice.random((8, 11)) < 0.25
+        walls[3, 1:10] = False
+        game.set(name, walls=["".join("#" if wall else "." for wall in row) for row in walls])
+    document = Document.open(game.path)
+    there, back = connect(document, *document.project.all_scenes(), FACINGS[seed % 4])
+    run = Run(document.compiler.whole_game())
+    walk(run, f"use {there}; expect scene() == 'vault'; use {back}; expect scene() == 'hall'; use east; use west")
+    assert run.stage.scene_id == "hall"
+
+
+def test_doors_between_the_samples_scenes_leave_it_winnable(tmp_path):
+    create_project(tmp_path / "s", "sample")
+    document = Document.open(tmp_path / "s")
+    scenes = document.project.all_scenes()
+    for index, scene in enumerate(scenes):
+        connect(document, scene, scenes[index - 1], FACINGS[index % 4])
+    assert walk(
+        Run(document.compiler.whole_game()), (tmp_path / "s/tours/win.tour").read_text().replace(";", "")
+    ).stage.state.won
+
+
+def test_a_scene_with_no_room_refuses_a_door_and_neither_scene_changes(game):
+    game.scene("vault", [thing("box", "crate", 4.5, 3.5)], walls=["#" * 11] * 3 + ["###..######"] + ["#" * 11] * 4)
+    document = Document.open(game.path)
+    with pytest.raises(EditError, match="Vault has no free ground"):
+        connect(document, *document.project.all_scenes())
+    assert (document.modified, document.history.next_undo) == (False, None)

@@ -1,0 +1,85 @@
+"""The installed command, in a real window under Xvfb."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+DOORSMITH = str(Path(sys.executable).with_name("doorsmith"))
+
+
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
+
+
+@pytest.fixture
+def plain_environment(tmp_path):
+    kept = {
+        key: value for key, value in os.environ.items() if "DISPLAY" not in key and not key.startswith(("QT_", "XDG_"))
+    }
+    return kept | {"HOME": str(tmp_path)}
+
+
+@pytest.fixture
+def desktop(plain_environment):
+    if not all(map(shutil.which, ("Xvfb", "xdotool", "openbox"))):
+        pytest.skip("needs Xvfb, xdotool and openbox")
+    quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with running("Xvfb", "-displayfd", "1", "-screen", "0", "1366x860x24", "-nolisten", "tcp", **quiet) as server:
+        environment = plain_environment | {"DISPLAY": f":{server.stdout.readline().strip()}"}
+        with running("openbox", "--startup", "echo ready", env=environment, **quiet) as manager:
+            manager.stdout.readline()
+            yield environment
+
+
+def xdotool(environment, *words):
+    return subprocess.run(["xdotool", *words], env=environment, capture_output=True, text=True, check=False).stdout
+
+
+def test_the_editor_opens_takes_keys_plays_saves_and_quits(desktop, game):
+    with running(DOORSMITH, game.path, env=desktop, stderr=subprocess.PIPE, text=True) as editor:
+        until(lambda: "Keep" in xdotool(desktop, "getactivewindow", "getwindowname"))
+        xdotool(desktop, "sleep", "0.5", "key", "ctrl+shift+n", "type", "Attic")
+        xdotool(desktop, "key", "Return")
+        until(lambda: "Keep*" in xdotool(desktop, "getactivewindow", "getwindowname"))
+        xdotool(desktop, "key", "Return", "F6", "sleep", "0.5", "key", "Right", "F8", "ctrl+s", "ctrl+q")
+        assert editor.wait(60) == 0
+        assert "Traceback" not in editor.stderr.read()
+    assert game.read(game.read("game.json")["scenes"][-1])["name"] == "Attic"
+
+
+def test_an_export_plays_in_a_window(desktop, game, tmp_path, cli):
+    cli("export", game.path, "-o", tmp_path / "out")
+    shutil.rmtree(game.path)
+    with running(DOORSMITH, "play", tmp_path / "out", env=desktop, stderr=subprocess.PIPE, text=True) as player:
+        until(lambda: "Keep" in xdotool(desktop, "getactivewindow", "getwindowname"))
+        xdotool(desktop, "key", "Right", "sleep", "0.5", "key", "alt+F4")
+        assert player.wait(60) == 0
+        assert "Traceback" not in player.stderr.read()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize("display", [{}, {"DISPLAY": "nonsense"}])
+def test_with_no_display_the_editor_says_so_in_a_sentence(plain_environment, display):
+    done = subprocess.run([DOORSMITH], env=plain_environment | display, capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert len(done.stderr.splitlines()) == 1
+    assert "display" in done.stderr

@@ -1,0 +1,178 @@
+"""Drives the editor as a person would: every event goes in through the window."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QTabBar, QWidget
+
+LEFT, RIGHT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot = window, qtbot
+
+    @property
+    def space(self):
+        return self.window.workspace
+
+    @property
+    def project(self):
+        return self.space.session.project
+
+    @property
+    def run(self):
+        return self.space.play.game.run
+
+    def scene(self, name):
+        return self.project.find_scene(name)
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)
+
+    # Points, all in the window's coordinates
+
+    def at(self, widget, point=None):
+        QApplication.processEvents()
+        assert widget.isVisible()
+        return widget.mapTo(self.window, widget.rect().center() if point is None else point)
+
+    def node(self, name):
+        graph = self.space.tabs.graph
+        return self.at(graph, graph.to_widget(graph.diagram.box(self.scene(name)).center()).toPoint())
+
+    def cell(self, x, y):
+        canvas = self.space.tabs.canvas
+        QApplication.processEvents()
+        return self.at(
+            canvas, canvas.to_widget(QPointF(x + 0.5, y + 0.5) * canvas.surface.measures.tile_size).toPoint()
+        )
+
+    def in_game(self, x, y):
+        game = self.space.play.game
+        return self.at(game, game.presenter.to_device(game.rect(), (x, y)).toPoint())
+
+    def item(self, view, text):
+        (item,) = view.findItems(
+            text, Qt.MatchFlag.MatchContains if view.inherits("QTreeView") else Qt.MatchFlag.MatchExactly
+        )
+        view.scrollToItem(item)
+        QApplication.processEvents()
+        return self.at(view.viewport(), view.visualItemRect(item).center())
+
+    def tab(self, text):
+        bars = self.window.findChildren(QTabBar)
+        bar, index = next((bar, i) for bar in bars for i in range(bar.count()) if bar.tabText(i).startswith(text))
+        return self.at(bar, bar.tabRect(index).center() - QPoint(8, 0))
+
+    def tile(self, column, row):
+        sheet = self.space.tiles.sheet
+        return self.at(sheet, sheet.cell_box(column, row).center())
+
+    def field(self, name, kind=QWidget):
+        QApplication.processEvents()
+        (editor,) = [each for each in self.window.findChildren(QWidget, name) if each.isVisible() and each.isEnabled()]
+        return editor if isinstance(editor, kind) else editor.findChild(kind)
+
+    # Events
+
+    def click(self, point, button=LEFT, keys=NO_KEYS):
+        self.drag(point, button=button, keys=keys)
+
+    def double_click(self, point):
+        QTest.mouseDClick(self.window.windowHandle(), LEFT, NO_KEYS, point)
+        QApplication.processEvents()
+
+    def drag(self, *points, button=LEFT, keys=NO_KEYS, release=True):
+        handle = self.window.windowHandle()
+        QTest.mouseMove(handle, points[0])
+        QTest.mousePress(handle, button, keys, points[0])
+        for before, after in pairwise(points):
+            QTest.mouseMove(handle, (before + after) / 2)
+            QTest.mouseMove(handle, after)
+            QApplication.processEvents()
+        if release:
+            QTest.mouseRelease(handle, button, keys, points[-1])
+        QApplication.processEvents()
+
+    def keys(self, *sequences):
+        for text in sequences:
+            combination = QKeySequence(text)[0]
+            QTest.keyClick(self._keyboard(), combination.key(), combination.keyboardModifiers())
+            QApplication.processEvents()
+
+    def type(self, text):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+
+    def hold_until(self, key, condition):
+        QTest.keyPress(self._keyboard(), key)
+        self.wait(condition)
+        QTest.keyRelease(self._keyboard(), key)
+
+    def fill_in(self, name, text):
+        self.click(self.at(self.field(name, QLineEdit)))
+        self.keys("Ctrl+A")
+        self.type(text)
+        self.keys("Return")
+
+    def options(self, name):
+        combo = self.field(name, QComboBox)
+        return [combo.itemText(index) for index in range(combo.count())]
+
+    def choose(self, name, text):
+        combo = self.field(name, QComboBox)
+        self.click(self.at(combo))
+        view = combo.view()
+        assert view.isVisible()
+        QTest.keyClick(view, Qt.Key.Key_Home)
+        for _ in range(self.options(name).index(text)):
+            QTest.keyClick(view, Qt.Key.Key_Down)
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        self.refocus()
+
+    def answering(self, open_dialog, *answers):
+        """Call each answer with the modal dialog that is then up."""
+        waiting, failures = list(answers), []
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if dialog and dialog.isVisible() and waiting:
+                try:
+                    QTest.qWaitForWindowActive(dialog)
+                    waiting.pop(0)(dialog)
+                except Exception as failure:
+                    failures.append(failure)
+                    dialog.reject()
+            elif dialog:
+                failures.append(AssertionError(f"a dialog was left open: {dialog.windowTitle()}"))
+                dialog.reject()
+
+        timer = QTimer(interval=20, timeout=answer)
+        timer.start()
+        open_dialog()
+        timer.stop()
+        for failure in failures:
+            raise failure
+        assert not waiting
+        self.refocus()
+
+    def enter_path(self, path):
+        """An answer for a dialog whose focus is in a path field."""
+
+        def answer(dialog):
+            line = dialog.findChild(QLineEdit, "Folder") or dialog.findChild(QLineEdit, "fileNameEdit")
+            line.selectAll()
+            line.insert(str(path))  # pasted: a file dialog would enter each folder as its name was typed
+            QTest.keyClick(line, Qt.Key.Key_Return)
+
+        return answer
+
+    def refocus(self):
+        if self.window.isVisible():
+            self.window.activateWindow()
+            QTest.qWaitForWindowActive(self.window)
+
+    def _keyboard(self):
+        return QApplication.focusWindow() or self.window.windowHandle()
