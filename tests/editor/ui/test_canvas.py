@@ -1,7 +1,8 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QToolButton
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QToolButton
 
 from doorsmith.model.tiles import FLIP_H, Tile
 from support.driver import RIGHT
@@ -133,3 +134,26 @@ def test_resizing_keeps_what_was_painted_and_undo_brings_back_what_was_cropped(r
     room.space.tabs.canvas.setFocus()
     room.keys("Ctrl+Z")
     assert len(painted(room)) == 5
+
+
+@pytest.mark.parametrize(("field", "text"), [("door.when", "true"), ("pos", "7.5"), ("door.needs", "key")])
+def test_undo_and_redo_reach_the_project_from_a_field_that_was_just_entered(room, field, text):
+    drop(room, "door", 3, 3)
+    scene = room.scene("Room")
+    before = scene.model
+    room.fill_in(field, text)
+    after = scene.model
+    room.keys("Ctrl+Z")
+    assert scene.model == before != after
+    room.click(room.at(room.field(field, QLineEdit)))
+    room.keys("Ctrl+Shift+Z")
+    assert scene.model == after
+
+
+def test_undo_takes_back_only_the_typing_while_a_field_is_being_typed_in(room):
+    name = drop(room, "crate", 3, 3)
+    room.click(room.at(room.field("id", QLineEdit)))
+    room.type("oops")
+    room.keys("Ctrl+Z")
+    assert room.field("id", QLineEdit).text() == name
+    assert room.scene("Room").entity(name)

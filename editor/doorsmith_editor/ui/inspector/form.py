@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 
 from doorsmith.model.base import Names
 from doorsmith_editor.ui.inspector.editors import Editor, Option, Shape, editor_for
+from doorsmith_editor.ui.inspector.undo_keys import share_undo_keys
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label, named, row, small_button, tooltip
 
@@ -77,6 +78,7 @@ class Form(QWidget):
             widget.setToolTip(tooltip(tip))
         editor.setObjectName(key)
         editor.setAccessibleName(caption)
+        share_undo_keys(editor)
         editor.edited.connect(partial(self.attempt, binding.write))
         self._grid.addWidget(text, index, 0)
         self._grid.addWidget(editor, index, 1)

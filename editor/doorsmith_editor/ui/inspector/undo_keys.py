@@ -1,0 +1,31 @@
+"""Who gets Undo and Redo while a field has the focus."""
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+
+
+def share_undo_keys(editor: QWidget) -> None:
+    """Leave them to the project, unless a field holds typing that has not been entered yet."""
+    for line in editor.findChildren(QLineEdit):
+        keys = _UndoKeys(line)
+        line.installEventFilter(keys)
+        if (box := line.parent()) and box is not editor:  # a spin box or a combo box takes the keys for its line
+            box.installEventFilter(keys)
+
+
+class _UndoKeys(QObject):
+    def __init__(self, line: QLineEdit) -> None:
+        super().__init__(line)
+        self._line = line
+        line.editingFinished.connect(self._note_entered)  # after the editor's own slot, which reads the flag
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        return any(map(event.matches, _KEYS)) and not self._line.isModified()
+
+    def _note_entered(self) -> None:
+        self._line.setModified(False)
