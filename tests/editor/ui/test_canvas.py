@@ -157,3 +157,15 @@ def test_undo_takes_back_only_the_typing_while_a_field_is_being_typed_in(room):
     room.keys("Ctrl+Z")
     assert room.field("id", QLineEdit).text() == name
     assert room.scene("Room").entity(name)
+
+
+def test_f2_and_delete_act_on_the_layer_while_the_layers_panel_has_the_focus(room):
+    name, scene = drop(room, "crate", 3, 3), room.scene("Room")
+    room.click(room.item(room.space.layers.list, "Details"))
+    room.keys("F2")
+    room.type("Moss")
+    room.keys("Return")
+    assert [layer.title for layer in scene.model.layers] == ["Ground", "Moss", "Overhead"]
+    room.keys("Del")
+    assert [layer.title for layer in scene.model.layers] == ["Ground", "Overhead"]
+    assert scene.entity(name)

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from doorsmith.model.scene import Layer
@@ -11,6 +12,27 @@ from doorsmith_editor.project import scene_edits
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import column, empty_note, row, small_button
+
+_DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+
+
+class _LayerList(QListWidget):
+    """It claims F2 and Delete, which the menus would spend on the scene and on the selected entities."""
+
+    delete_wanted = Signal()
+
+    def event(self, event: QEvent) -> bool:
+        offered = event.type() == QEvent.Type.ShortcutOverride and self.count()
+        if offered and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_F2, *_DELETE_KEYS):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in _DELETE_KEYS:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.delete_wanted.emit()
 
 
 class LayersPanel(QWidget):
@@ -21,7 +43,7 @@ class LayersPanel(QWidget):
         self._session, self._toolbox = session, toolbox
         self._scene: SceneSource | None = None
         self._layers: list[Layer] = []
-        self.list = QListWidget()
+        self.list = _LayerList()
         self._empty = empty_note(self.list, "")
         self._add_button = small_button("plus", "Add a layer", self._add)
         self._layer_buttons = [
@@ -32,6 +54,7 @@ class LayersPanel(QWidget):
         self.setLayout(column(self.list, row(self._add_button, None, *self._layer_buttons, margins=(8, 2, 8, 4))))
         self.list.currentRowChanged.connect(self._choose)
         self.list.itemChanged.connect(self._edit)
+        self.list.delete_wanted.connect(self._delete)
         session.settled.connect(self._reload)
         toolbox.changed.connect(self._reload)
         self._reload()
@@ -98,3 +121,4 @@ class LayersPanel(QWidget):
     def _delete(self) -> None:
         if self._scene and (layer := self._chosen()):
             scene_edits.delete_layer(self._session.document, self._scene, layer.id)
+            self._session.notify(f"Deleted the layer {layer.title}. Undo brings it back.")
