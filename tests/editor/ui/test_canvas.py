@@ -169,3 +169,15 @@ def test_f2_and_delete_act_on_the_layer_while_the_layers_panel_has_the_focus(roo
     room.keys("Del")
     assert [layer.title for layer in scene.model.layers] == ["Ground", "Overhead"]
     assert scene.entity(name)
+
+
+def test_walls_painted_over_tiles_stay_in_sight_after_going_back_to_tiles(room):
+    room.click(room.tile(0, 0))
+    room.drag(room.cell(4, 4), room.cell(7, 4))
+    floor = colour_at(room, room.cell(4, 4))
+    room.keys("W")
+    room.drag(room.cell(4, 4), room.cell(7, 4))
+    room.keys("W")
+    assert colour_at(room, room.cell(4, 4)) != floor
+    room.keys("Shift+W")
+    assert colour_at(room, room.cell(4, 4)) == floor

@@ -47,7 +47,8 @@ class Toolbox(QObject):
         self.set(stamp=stamp, on_walls=False, tool=self._painting_tool())
 
     def toggle_walls(self) -> None:
-        self.set(on_walls=not self.hand.on_walls, tool=self._painting_tool())
+        # Tiles hide walls, so those just painted would seem to be lost on going back to tiles.
+        self.set(on_walls=not self.hand.on_walls, show_walls=True, tool=self._painting_tool())
 
     def _painting_tool(self) -> str:
         return self.hand.tool if self.hand.tool in CELL_TOOLS and self.hand.tool != "eraser" else "brush"
