@@ -181,3 +181,19 @@ def test_walls_painted_over_tiles_stay_in_sight_after_going_back_to_tiles(room):
     assert colour_at(room, room.cell(4, 4)) != floor
     room.keys("Shift+W")
     assert colour_at(room, room.cell(4, 4)) == floor
+
+
+def test_dragging_and_nudging_stop_at_the_edge_of_the_scene(room):
+    names, scene = [drop(room, "crate", 3, 3), drop(room, "crate", 5, 4)], room.scene("Room")
+    room.drag(room.cell(2, 2), room.cell(6, 5))
+    room.drag(room.cell(3, 3), room.cell(-4, 30))
+    room.keys("Left", "Down")
+    assert [scene.entity(name).pos for name in names] == [(0.5, 10.5), (2.5, 11.5)]
+
+
+def test_what_lies_outside_the_scene_can_be_moved_back_in(room):
+    name = drop(room, "crate", 3, 3)
+    room.fill_in("pos", "-1.5")
+    room.space.tabs.canvas.setFocus()
+    room.keys("Right", "Right")
+    assert room.scene("Room").entity(name).pos == (0.5, 3.5)

@@ -153,10 +153,9 @@ class Canvas(Viewport):
             self._toolbox.take_tool("select")
             session.select(self.scene)
         elif event.key() in _NUDGES and (names := session.selected_in(self.scene)):
-            fine = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            dx, dy = (way / (self.surface.measures.tile_size if fine else 1) for way in _NUDGES[event.key()])
+            fine = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
             places = entity_edits.positions(self.scene)
-            targets = {name: (round(places[name][0] + dx, 4), round(places[name][1] + dy, 4)) for name in names}
+            targets = self.surface.shifted({name: places[name] for name in names}, _NUDGES[event.key()], fine)
             entity_edits.move(session.document, self.scene, targets, merge=("nudge", self.scene, names))
         else:
             super().keyPressEvent(event)

@@ -32,11 +32,9 @@ class Select(Tool):
 
     def drag(self, pointer: Pointer) -> None:
         if self._start is not None and self._homes:
-            side = self.surface.measures.tile_size
-            way = pointer.point - self._start
-            dx, dy = (round(each) / side if pointer.control else round(each / side) for each in (way.x(), way.y()))
-            targets = {name: (round(x + dx, 4), round(y + dy, 4)) for name, (x, y) in self._homes.items()}
-            entity_edits.move(self.document, self.scene, targets if dx or dy else self._homes)
+            way = (pointer.point - self._start) / (1 if pointer.control else self.surface.measures.tile_size)
+            targets = self.surface.shifted(self._homes, (round(way.x()), round(way.y())), pointer.control)
+            entity_edits.move(self.document, self.scene, targets)
 
     def release(self, pointer: Pointer) -> None:
         if self._start is not None and self._homes is None:

@@ -64,6 +64,17 @@ class Surface:
         side, (x, y) = self.measures.tile_size, self.cell(point)
         return (round(round(point.x()) / side, 4), round(round(point.y()) / side, 4)) if free else (x + 0.5, y + 0.5)
 
+    def shifted(self, homes: dict[str, Point], steps: Cell, fine: bool) -> dict[str, Point]:
+        """Points in tiles, moved together by tiles or if `fine` by pixels, but never out over the scene's edge."""
+        per_tile, way = self.measures.tile_size if fine else 1, []
+        for axis, (wanted, side) in enumerate(zip(steps, self.measures.size, strict=True)):
+            inside = [math.floor(home[axis] * per_tile) for home in homes.values() if 0 <= home[axis] < side]
+            allowed = max(-min(inside), min(wanted, side * per_tile - 1 - max(inside))) if inside else wanted
+            way.append(allowed / per_tile)
+        if not any(way):
+            return homes
+        return {name: (round(x + way[0], 4), round(y + way[1], 4)) for name, (x, y) in homes.items()}
+
     def outlines(self, names: tuple[str, ...]) -> list[QRectF]:
         """The boxes of these entities and places."""
         places = self.scene.model.places
