@@ -112,3 +112,14 @@ def test_pause_holds_the_game_and_tool_keys_do_not_fire_in_play(keep):
     tick = keep.run.stage.state.tick
     keep.qtbot.wait(80)
     assert keep.run.stage.state.tick == tick
+
+
+def test_changing_tabs_while_typing_a_name_enters_it_and_selects_the_new_tab(keep):
+    keep.space.session.open_scene(keep.scene("Vault"))
+    keep.space.session.open_scene(keep.scene("Hall"), "east")
+    keep.click(keep.at(keep.field("id", QLineEdit)))
+    keep.keys("End")
+    keep.type("ern")
+    keep.click(keep.tab("Vault"))
+    assert keep.scene("Hall").entity("eastern")
+    assert keep.space.session.selection.source is keep.space.session.scene is keep.scene("Vault")

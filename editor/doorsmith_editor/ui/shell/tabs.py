@@ -127,11 +127,11 @@ class Tabs(QWidget):
         self._stack.setCurrentWidget(page)
         self.graph_tools.setVisible(page is self.graph)
         self.canvas_tools.setVisible(isinstance(page, Canvas))
+        page.setFocus()  # first, since a field that is being typed in belongs to the old selection
         if isinstance(page, Canvas):
             self._session.select(page.scene, self._session.selected_in(page.scene))
         elif page is self.graph and isinstance(source := self._session.selection.source, SceneSource):
             self._session.select(source)
-        page.setFocus()
         self.switched.emit()
         self.status_changed.emit()
 
