@@ -37,6 +37,10 @@ class ProjectSource:
     def registered(self) -> list[SceneSource]:
         return [self.scenes[path] for path in self.registered_paths() if path in self.scenes]
 
+    def startup(self) -> SceneSource | None:
+        """The first registered scene. None if there is none, or its file is missing or broken."""
+        return self.scenes.get(next(iter(self.registered_paths()), ""))
+
     def all_scenes(self) -> list[SceneSource]:
         """The registered scenes in order, then the drafts."""
         return list(dict.fromkeys([*self.registered(), *(self.scenes[path] for path in sorted(self.scenes))]))

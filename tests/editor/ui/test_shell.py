@@ -123,3 +123,10 @@ def test_changing_tabs_while_typing_a_name_enters_it_and_selects_the_new_tab(kee
     keep.click(keep.tab("Vault"))
     assert keep.scene("Hall").entity("eastern")
     assert keep.space.session.selection.source is keep.space.session.scene is keep.scene("Vault")
+
+
+def test_no_other_scene_is_marked_as_the_start_when_the_startup_scene_is_broken(editor, game):
+    game.write("scenes/hall.json", "{")
+    editor.window.show_document(Document.open(game.path))
+    assert editor.space.tabs.graph.diagram.startup is None
+    assert "Startup" not in editor.space.scenes.item(0).toolTip()

@@ -37,7 +37,7 @@ class Diagram:
     def __init__(self, survey: Survey, earlier: Mapping[SceneSource, Node]) -> None:
         self.nodes = node_positions(survey, earlier)
         self.registered = survey.registered
-        self.startup = next(iter(survey.project.registered()), None)
+        self.startup = survey.project.startup()
         edges: dict[tuple[SceneSource, SceneSource], Edge] = {}
         for link in survey.links():
             origin, target = survey.by_id.get(link.origin or ""), survey.by_id.get(link.to or "")

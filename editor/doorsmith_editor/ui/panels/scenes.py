@@ -35,12 +35,13 @@ class ScenesPanel(QListWidget):
 
     def _reload(self) -> None:
         registered, self._scenes = self._session.project.registered(), self._session.project.all_scenes()
-        shown = [scene.model.title for scene in self._scenes], len(registered)
+        startup = self._session.project.startup()
+        shown = [scene.model.title for scene in self._scenes], len(registered), startup
         if shown != self._shown:
             self._shown = shown
             self.clear()
             for index, scene in enumerate(self._scenes):
-                kind = "Draft" if index >= len(registered) else "Scene" if index else "Startup scene"
+                kind = "Draft" if index >= len(registered) else "Startup scene" if scene is startup else "Scene"
                 item = QListWidgetItem(self._icons[kind], scene.model.title, self)
                 item.setToolTip(tooltip(f"{kind}, with the id {scene.model.id}\nDouble-click to edit it."))
         self._empty.setVisible(not self._scenes)
