@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -130,3 +132,16 @@ def test_no_other_scene_is_marked_as_the_start_when_the_startup_scene_is_broken(
     editor.window.show_document(Document.open(game.path))
     assert editor.space.tabs.graph.diagram.startup is None
     assert "Startup" not in editor.space.scenes.item(0).toolTip()
+
+
+def test_the_import_dialog_opens_where_the_last_map_was(keep, tmp_path):
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "maps/broken.tmx").write_text("<map")
+
+    def check_and_cancel(dialog):
+        assert Path(dialog.directory().path()) == tmp_path / "maps"
+        dialog.reject()
+
+    keep.answering(lambda: keep.keys("Ctrl+I"), keep.enter_path(tmp_path / "maps/broken.tmx"))
+    assert "broken.tmx: line 1" in keep.space.toast.text()
+    keep.answering(lambda: keep.keys("Ctrl+I"), check_and_cancel)

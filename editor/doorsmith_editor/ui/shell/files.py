@@ -34,6 +34,7 @@ class FileCommands:
     def __init__(self, host: Host, parent: QWidget, preferences: Preferences) -> None:
         self._host, self._parent, self._preferences = host, parent, preferences
         self._export_folders: dict[Path, Path] = {}
+        self._maps_folder = ""
 
     def new(self) -> None:
         if self.may_close():
@@ -73,10 +74,13 @@ class FileCommands:
         from doorsmith_editor.exchange.importing import SUFFIXES
 
         patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
-        chosen, _ = QFileDialog.getOpenFileName(self._parent, "Import a map", filter=f"Tiled maps ({patterns})")
+        chosen, _ = QFileDialog.getOpenFileName(
+            self._parent, "Import a map", self._maps_folder, f"Tiled maps ({patterns})"
+        )
         if not chosen:
             return
         file, results = Path(chosen), []
+        self._maps_folder = str(file.parent)
         if space := self._host.workspace:
             with self._reporting():
                 results.append(import_into(space.session.document, file))
