@@ -145,3 +145,10 @@ def test_the_import_dialog_opens_where_the_last_map_was(keep, tmp_path):
     keep.answering(lambda: keep.keys("Ctrl+I"), keep.enter_path(tmp_path / "maps/broken.tmx"))
     assert "broken.tmx: line 1" in keep.space.toast.text()
     keep.answering(lambda: keep.keys("Ctrl+I"), check_and_cancel)
+
+
+def test_play_clears_a_notice_that_would_cover_the_games_own(keep):
+    keep.drag(keep.node("Hall"), keep.node("Vault"))
+    assert keep.space.toast.isVisible()
+    keep.keys("F6")
+    assert not keep.space.toast.isVisible()

@@ -44,6 +44,7 @@ class Workspace(QMainWindow):
         self._sized = False
         session.noticed.connect(self.toast.say)
         session.problems_changed.connect(self._count_problems)
+        self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
         self.play.blocked.connect(self.show_problems)
         self.tabs.switched.connect(self._follow_tab)
         self.tabs.status_changed.connect(self._show_status)
