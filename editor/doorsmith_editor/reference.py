@@ -66,7 +66,7 @@ def _kind(field: Schema) -> str:
         return f"{len(field['prefixItems'])} {_kind(field['prefixItems'][0])}s"
     if members := field.get("additionalProperties") or next(iter(field.get("patternProperties", {}).values()), None):
         return f"{_kind(members)}, by name"
-    kind: str = _KINDS.get(field["type"], field["type"])
+    kind = str(_KINDS.get(field["type"], field["type"]))
     return f"list of {_kind(field['items'])}" if "items" in field else kind
 
 

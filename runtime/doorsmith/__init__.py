@@ -1,1 +1,48 @@
-"""The Doorsmith runtime."""
+"""The Doorsmith runtime. It loads no Qt. docs/runtime.md says what is public."""
+
+from doorsmith.core.events import Event, EventScope
+from doorsmith.core.input import Controls
+from doorsmith.core.problems import InputError
+from doorsmith.ecs.entity import Entity, Handle, StaleEntity, Vec
+from doorsmith.ecs.query import Query
+from doorsmith.ecs.world import PhaseError, World
+from doorsmith.model.components import Body, Door, Light, Particles, Pickup, Sound, Sprite
+from doorsmith.model.tiles import Tile
+from doorsmith.run import Run, start_run
+from doorsmith.scenes.faults import ScriptError
+from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.stack import SceneStack, Screen
+from doorsmith.scripting.base import Behaviour, SceneSystem, WorldSystem
+from doorsmith.scripting.game import Game
+
+__all__ = [
+    "Behaviour",
+    "Body",
+    "Controls",
+    "Door",
+    "Entity",
+    "Event",
+    "EventScope",
+    "Game",
+    "Handle",
+    "InputError",
+    "Light",
+    "Particles",
+    "PhaseError",
+    "Pickup",
+    "Query",
+    "Run",
+    "Scene",
+    "SceneStack",
+    "SceneSystem",
+    "Screen",
+    "ScriptError",
+    "Sound",
+    "Sprite",
+    "StaleEntity",
+    "Tile",
+    "Vec",
+    "World",
+    "WorldSystem",
+    "start_run",
+]

@@ -1,114 +1,306 @@
-"""One playing of a game: the engine and the kits, put together."""
+"""One playing of a game: the engine, the kits and the scripts, put together."""
 
 import hashlib
 import json
 from collections import deque
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
 
+from doorsmith.audio import SilentOutput, open_device
 from doorsmith.banks.build import Build
+from doorsmith.banks.opening import open_game
 from doorsmith.core.events import Event
 from doorsmith.core.input import Input
 from doorsmith.core.loop import TICK, TickClock
-from doorsmith.kits import interaction
-from doorsmith.kits.arrival import place_player
+from doorsmith.ecs.entity import Vec
+from doorsmith.kits import arrival, interaction
 from doorsmith.kits.autopilot import Errand, NoWayError
 from doorsmith.kits.camera import Camera
 from doorsmith.kits.movement import move_entities, steer_player
+from doorsmith.kits.particles import ParticleField
 from doorsmith.kits.rules import Rules
-from doorsmith.scenes.director import Director
+from doorsmith.kits.triggers import Triggers
+from doorsmith.model.base import DIRECTIONS
+from doorsmith.save import FileStorage, MemoryStorage, Storage
+from doorsmith.scenes.director import Director, Stagehands
+from doorsmith.scenes.faults import ScriptError, ScriptStuck
+from doorsmith.scenes.saving import Saving
+from doorsmith.scenes.soundscape import OpenOutput
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Move
+from doorsmith.scripting.behaviours import Behaviours
+from doorsmith.scripting.game import Game
+from doorsmith.scripting.modules import Modules
+from doorsmith.scripting.systems import Resources, Systems
+from doorsmith.scripting.watchdog import Watchdog
 
 HASH_VERSION = 1
 _LOG_LENGTH = 100_000
 
+Phase = Callable[[float, int], None]
+"""Takes the tick's length and its number."""
+
+
+def start_run(
+    game: str | PathLike[str],
+    *,
+    scene: str | None = None,
+    saves: Storage | str | PathLike[str] | None = None,
+    sound: bool = False,
+    options: Mapping[str, Any] | None = None,
+    resources: Resources | None = None,
+    max_catch_up: int = 8,
+    script_seconds: float | None = 10,
+) -> "Run":
+    """Begin a project or an export, from its folder. Raises `InputError` if that cannot be read, or a script fails.
+
+    `scene` plays that one alone. `saves` is a folder or a storage; with none, saves last for the run. Scripts that take
+    more than `script_seconds` in one frame are interrupted.
+    """
+    run = Run(
+        open_game(Path(game), scene),
+        storage=FileStorage(Path(saves)) if isinstance(saves, str | PathLike) else saves,
+        open_output=open_device if sound else SilentOutput,
+        options=options,
+        resources=resources,
+        max_catch_up=max_catch_up,
+        script_seconds=script_seconds,
+    )
+    try:
+        run.frame(0)
+    except BaseException:
+        with suppress(ScriptError):
+            run.close()
+        raise
+    return run
+
 
 class Run:
-    """It reads no clock: call `frame` with the time that has passed. Making one raises `InputError` if the first bank
-    cannot be loaded.
-    """
+    """`start_run` makes one. It reads no clock: call `frame` with the time that has passed, and `close` at the end."""
 
-    def __init__(self, build: Build) -> None:
-        self.stage = Stage(build)
+    def __init__(
+        self,
+        build: Build,
+        *,
+        storage: Storage | None = None,
+        open_output: OpenOutput = SilentOutput,
+        options: Mapping[str, Any] | None = None,
+        resources: Resources | None = None,
+        max_catch_up: int = 8,
+        script_seconds: float | None = 10,
+    ) -> None:
+        self.stage = stage = Stage(build, open_output)
         self.input = Input()
-        self.clock = TickClock()
-        self.camera = Camera()
         self.paused = False
+        """Holds the game's time and its sound. A fault in a script sets it."""
+        self.clock, self.camera, self.particles = TickClock(max_catch_up), Camera(), ParticleField(stage.world)
         self.errand: Errand | None = None
         """A walk that the player asked for with the mouse."""
         self.log: deque[dict[str, Any]] = deque(maxlen=_LOG_LENGTH)
         """The game's latest events."""
-        self.stage.events.on("*", self._record)
-        self._rules = Rules(self.stage)
-        self.director = Director(self.stage, self._place_player, self._rules.check_goal)
-        self.stage.request(Move(build.banks[0].id))
-        self.director.begin_pending()
+        stage.events.on("*", self._record)
+        self._rules, triggers = Rules(stage), Triggers(stage)
+        self.director = Director(stage, Stagehands(self._place_player, self._rules.check_goal, self._restored))
+        self.saving = Saving(
+            stage, self.director, storage or MemoryStorage(), lambda: arrival.player_is_walled_in(stage)
+        )
+        self.game = Game(stage, self.director, self.saving, self.particles, options or {})
+        self._modules = Modules(build, lambda text: stage.notices.emit("log", text=text))
+        self._watchdog = Watchdog(script_seconds if self._modules else None)
+        self._behaviours = Behaviours(self.game, self._modules)
+        self._systems = Systems(self.game, self._modules, resources or {})
+        self.phases: dict[str, Phase] = {
+            "steering": lambda dt, tick: steer_player(stage),
+            "timers": self._fire_timers,
+            "fixed_update": self._step_scripts,
+            "movement": lambda dt, tick: move_entities(stage, dt),
+            "triggers": lambda dt, tick: triggers.step(),
+            "interaction": lambda dt, tick: interaction.step(stage),
+        }
+        self._begun = self._closed = self._running = False
 
-    def frame(self, seconds: float) -> None:
-        """Let one frame's time pass: for a transition if one is under way, or else for as many ticks as are due."""
-        if self.paused or self.director.busy:
-            if not self.paused:
-                self.director.advance(seconds)
-                self.director.begin_pending()
-            self.input.discard_presses()
-        else:
-            for _ in range(self.clock.advance(seconds)):
-                if not self.director.busy:
-                    self.tick()
-        columns, slot = self.stage.world.columns, self.stage.player.slot
-        before, now = columns.previous[slot], columns.position[slot]
-        self.camera.follow(tuple((before + (now - before) * self.alpha).tolist()), seconds)
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def dropped_ticks(self) -> int:
+        """Ticks that were due but not run, because frames came too late."""
+        return self.clock.dropped
+
+    @property
+    def refused_spawns(self) -> int:
+        """Spawns that a fixed pool had no room for."""
+        return self.stage.spawner.refused if self._begun else 0
+
+    @property
+    def failure(self) -> str | None:
+        """Why a scene could not be loaded, until `retry` or `go_back`."""
+        return self.director.curtain.failure
+
+    @property
+    def holding(self) -> bool:
+        """Whether ticks are held by a transition or a load."""
+        return not self._begun or self.director.busy or self.saving.loading
 
     @property
     def alpha(self) -> float:
         """How far between the last two ticks to draw, from 0 to 1."""
-        return 1.0 if self.director.busy else self.clock.alpha
+        return 1.0 if self.holding or self.stage.covered else self.clock.alpha
 
-    def tick(self) -> None:
-        """Run one fixed step. Raises `RuntimeError` during a transition."""
-        if self.director.busy:
-            raise RuntimeError("no tick can run until the transition has ended")
+    def frame(self, seconds: float) -> None:
+        """Let one frame's time pass: for a transition if one is under way, or else for as many ticks as are due.
+
+        If scripts raise, the frame still runs to its end; then the run pauses, and this raises `ScriptError`.
+        """
+        if not 0 <= seconds < float("inf"):
+            raise ValueError(f"seconds must be finite and 0 or more, not {seconds}")
+        with self._guarded():
+            if not self._begun:
+                self._begin()
+            elif self.paused:
+                self.input.discard_presses()
+            elif self.holding:
+                self.director.advance(seconds)
+                self.input.discard_presses()
+                self._between_ticks()
+            else:
+                self._play(seconds)
+            self._present(seconds)
+
+    def retry(self) -> None:
+        """Load again after a `failure`. Raises `RuntimeError` if there is none."""
+        self.director.choose("retry")
+
+    def go_back(self) -> None:
+        """Return to the scene that was being left. Raises `RuntimeError` with no `failure`, or no such scene."""
+        self.director.choose("back")
+
+    def widen(self, build: Build, move: Move) -> None:
+        """Go on with more banks and the state kept, and make a move that was refused for the lack of one."""
+        self.stage.build = self.stage.spawner.build = build
+        self.stage.request(move)
+
+    def state_hash(self) -> str:
+        """The same project, seed and input give the same hash, whatever the frame rate, fades or loading time.
+
+        Raises `RuntimeError` between scenes, when the state is in pieces.
+        """
+        if self.director.between_scenes:
+            raise RuntimeError("there is no whole state between scenes; wait for the transition to end")
+        with self._guarded():
+            text = json.dumps([HASH_VERSION, self.stage.snapshot()], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def close(self) -> None:
+        """End the run: the last hooks run, saves are finished, and every handle dies. Doing so again does nothing.
+
+        Raises `ScriptError`, once all is ended, if those hooks raised.
+        """
+        if self._closed:
+            return
+        try:
+            with self._guarded():
+                self.errand = None
+                self.saving.close()
+                if self._begun:
+                    self.director.finish()
+                    self._systems.end()
+        finally:
+            self._closed = not self._running
+            if self._closed:
+                for part in (self._watchdog, self._modules):
+                    part.close()
+                self.stage.events.clear()
+                self.stage.notices.clear()
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        if self._closed or self._running:
+            raise RuntimeError("this run is closed" if self._closed else "a script cannot drive the run that it is in")
+        self._running, faults = True, self.stage.faults
+        try:
+            with self._watchdog.watching():
+                yield
+        except ScriptStuck as error:  # it landed just as the script returned
+            faults.note(error)
+        finally:
+            self._running = False
+        fault = faults.take()
+        self.paused |= bool(fault) or faults.halted
+        if fault:
+            raise fault
+
+    def _begin(self) -> None:
+        self._begun = True
+        self.stage.cast(self._behaviours, self._systems)
+        self._systems.begin()
+        self.director.begin_first()
+
+    def _play(self, seconds: float) -> None:
+        stage = self.stage
+        self._between_ticks()  # for what the host or a test did since the last frame
+        if stage.covered and not self.holding:
+            with stage.world.phase("a screen's update"):
+                stage.faults.call(list(stage.stack)[-1].update, seconds, self.input.take())
+            self._between_ticks()
+            return
+        for _ in range(self.clock.advance(seconds)):
+            if self.holding or stage.covered or stage.faults.any:
+                break
+            self._tick()
+
+    def _tick(self) -> None:
         stage, world = self.stage, self.stage.world
         self._run_errand()
         stage.controls = self.input.take()
         stage.state.tick += 1
         world.columns.previous[:] = world.columns.position
-        with world.phase("movement"):
-            steer_player(stage)
-            move_entities(stage, TICK)
-        with world.phase("interaction"):
-            interaction.touch(stage)
-            interaction.use(stage)
-        world.flush()
+        for name, phase in self.phases.items():
+            with world.phase(name):
+                phase(TICK, stage.state.tick)
+        stage.flush()
         self._rules.check_goal()
-        self.director.begin_pending()
+        self._between_ticks()
 
-    def widen(self, build: Build, move: Move) -> None:
-        """Go on with more banks and the state kept, and make a move that was refused for the lack of one."""
-        self.stage.build = build
-        self.stage.request(move)
-        self.director.begin_pending()
+    def _between_ticks(self) -> None:
+        if not self.director.between_scenes:
+            self.stage.flush()
+        self.saving.serve()
+        if not self.saving.loading:
+            self.director.begin_pending()
 
-    def snapshot(self) -> dict[str, Any]:
-        """The whole state, as JSON data."""
+    def _fire_timers(self, dt: float, tick: int) -> None:
         stage = self.stage
-        data = stage.state.to_data()
-        data |= {"scene": stage.scene_id, "player": stage.spawner.row(stage.player)}
-        data["stashes"][stage.scene_id] = vars(stage.spawner.stash())
-        return data
+        while stage.state.timers and stage.state.timers[0][0] <= tick:
+            _, name, fields = stage.state.timers.pop(0)
+            stage.events.emit(name, **{key: stage.codec.decode(value) for key, value in fields.items()})
+        stage.faults.call(stage.scene._clock.advance, dt)
 
-    def state_hash(self) -> str:
-        """The same project, seed and input give the same hash, whatever the frame rate, fades or loading time."""
-        text = json.dumps([HASH_VERSION, self.snapshot()], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()
+    def _step_scripts(self, dt: float, tick: int) -> None:
+        self._systems.step("fixed_update", dt)
+        self._behaviours.step("fixed_update", dt)
 
-    def close(self) -> None:
-        """End the run. Every handle dies."""
-        self.errand = None
-        self.stage.world.destroy(*self.stage.world)
-        self.stage.events.clear()
-        self.stage.notices.clear()
+    def _present(self, seconds: float) -> None:
+        stage, curtain = self.stage, self.director.curtain
+        stage.sounds.mixer.paused, stage.sounds.mixer.fade = self.paused, 1 - curtain.darkness
+        if not self.paused:
+            in_scene = not (self.director.between_scenes or stage.covered)
+            with stage.world.phase("update", read_only=True):
+                self._systems.step("update", seconds, in_scene)
+                if in_scene:
+                    self._behaviours.step("update", seconds)
+            if in_scene and not curtain.overlay:
+                self.particles.advance(seconds)
+                columns, slot = stage.world.columns, stage.player.slot
+                before, now = columns.previous[slot], columns.position[slot]
+                self.camera.follow(tuple((before + (now - before) * self.alpha).tolist()), seconds)
+        stage.sounds.advance(seconds)
 
     def _run_errand(self) -> None:
         errand, self.errand = self.errand, None
@@ -118,9 +310,23 @@ class Run:
                 self.errand = errand
 
     def _place_player(self, at: str | None) -> None:
-        place_player(self.stage, at)
+        arrival.place_player(self.stage, at)
+        self._look_afresh()
+
+    def _restored(self) -> None:
+        if not self.saving.was_stuck:
+            arrival.free_player(self.stage)
+        self._look_afresh()
+
+    def _look_afresh(self) -> None:
+        player, curtain = self.stage.player, self.director.curtain
         self.errand = None
-        self.camera.jump(self.stage.player.position)
+        if self.director.busy:
+            self.particles.clear()
+        # The camera starts a step behind the player, and eases up to them as the picture fades in.
+        behind = Vec(*DIRECTIONS[player.facing]) * (1 if self.director.busy and curtain.look.fade_in_ms else 0)
+        self.camera.jump(player.position - behind)
 
     def _record(self, event: Event) -> None:
-        self.log.append({"tick": self.stage.state.tick, "name": event.name, **event.data})
+        fields = {key: value for key, value in event.data.items() if isinstance(value, bool | int | float | str | None)}
+        self.log.append({"tick": 0, "name": "", **fields} | {"tick": self.stage.state.tick, "name": event.name})

@@ -88,14 +88,14 @@ class Folder:
 
 def walk(run, tour):
     """Follow steps that are split by semicolons."""
-    follow_tour(run, read_tour(tour.replace(";", "\n").encode(), "test.tour"), "test.tour")
+    follow_tour(run, read_tour(tour.replace(";", "\n").encode(), "test.tour") if tour else [], "test.tour")
     return run
 
 
 def hold(run, action, ticks):
     run.input.press(action)
     for _ in range(ticks):
-        run.tick()
+        run.frame(1 / 60)
         settle(run)
     run.input.release(action)
 

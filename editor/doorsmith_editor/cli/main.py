@@ -71,6 +71,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     play.add_argument("--scene", help="play only this scene (an id or a name)")
     play.add_argument("--headless", action="store_true", help="run a tour with no window, as fast as it will go")
     play.add_argument("--tour", type=Path, metavar="FILE", help="the tour to run")
+    play.add_argument("--saves", type=Path, metavar="DIR", help="the folder for saved games")
     play.add_argument("--json", action="store_true", help="print one JSON object")
 
     export = command("export", "projects:export_banks", "write a manifest and banks")

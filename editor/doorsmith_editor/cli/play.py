@@ -1,40 +1,62 @@
 """The `play` command."""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from doorsmith.audio import open_device
 from doorsmith.banks.build import Build
 from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.export import export_folder, open_export
+from doorsmith.core.events import Event
 from doorsmith.core.files import read_bytes
-from doorsmith.core.problems import InputError, Problem, suggestion
+from doorsmith.core.problems import InputError
+from doorsmith.core.random_source import stable_hash
 from doorsmith.model.project import read_project
 from doorsmith.model.tour import read_tour
 from doorsmith.run import Run
+from doorsmith.save import FileStorage
 from doorsmith.testing.bot import follow_tour
 from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.analysis.survey import Survey
 from doorsmith_editor.cli.projects import problem_data
+from doorsmith_editor.project.naming import slug
 
 
 def play(options: Namespace) -> int:
-    if not options.headless:
-        from doorsmith.qt.player import play_in_window
+    return _follow_tour(options) if options.headless else _open_window(options)
 
-        return play_in_window(*_builds(options.game, options.scene))
+
+def _open_window(options: Namespace) -> int:
+    import platformdirs
+
+    from doorsmith.qt.player import play_in_window
+
+    build, whole_game = _builds(options.game, options.scene)
+    # Two games whose names differ only in letters that a file name drops must not share their saves.
+    name = f"{slug(build.game.name)}-{stable_hash(0, build.game.name):014x}"
+    saves = options.saves or platformdirs.user_data_path("doorsmith", appauthor=False) / "saves" / name
+    return play_in_window(Run(build, storage=FileStorage(saves), open_output=open_device), whole_game)
+
+
+def _follow_tour(options: Namespace) -> int:
     report: dict[str, Any] = {"ok": False, "ticks": 0, "scene": None, "player": None, "hash": None, "events": []}
     try:
         steps = read_tour(read_bytes(options.tour), str(options.tour))
-        run = Run(_builds(options.game, options.scene)[0])
-        try:
-            follow_tour(run, steps, str(options.tour))
-        finally:
-            report |= _outcome(run)
-            run.close()
+        storage = FileStorage(options.saves) if options.saves else None
+        # Whatever scripts write goes to standard error, so that standard output is the report alone.
+        with redirect_stdout(sys.stderr), Run(_builds(options.game, options.scene)[0], storage=storage) as run:
+            run.stage.notices.on("*", _print_notice)
+            try:
+                follow_tour(run, steps, str(options.tour))
+            finally:
+                report |= {"ticks": run.game.tick, "scene": run.stage.scene_id, "events": list(run.log)}
+                if not run.director.between_scenes:
+                    report |= {"player": run.game.player.position, "hash": run.state_hash()}
         report["ok"] = True
     except InputError as error:
         report["problems"] = list(map(problem_data, error.problems))
@@ -47,32 +69,16 @@ def play(options: Namespace) -> int:
     return 0
 
 
-def _outcome(run: Run) -> dict[str, Any]:
-    stage = run.stage
-    return {
-        "ticks": stage.state.tick,
-        "scene": stage.scene_id,
-        "player": stage.player.position,
-        "hash": run.state_hash(),
-        "events": list(run.log),
-    }
+def _print_notice(event: Event) -> None:
+    print(f"{event['name']} is not part of this run." if event.name == "left_out" else event["text"], file=sys.stderr)
 
 
 def _builds(path: Path, scene: str | None) -> tuple[Build, Callable[[], Build]]:
     """What to play, and how to get the whole game."""
     if folder := export_folder(path):
         whole = open_export(folder)
-        return _one_bank(whole, scene, folder) if scene else whole, lambda: whole
+        return whole.only(scene) if scene else whole, lambda: whole
     project = read_project(path)
     survey, compiler = Survey(project), Compiler(project)
     only = project.find_scene(scene) if scene else None
     return checked_build(survey, compiler, only), lambda: checked_build(survey, compiler)
-
-
-def _one_bank(whole: Build, scene: str, folder: Path) -> Build:
-    names = {entry.id: entry.name for entry in whole.banks}
-    if (entry := whole.entry(scene)) is None:
-        message = f"there is no scene {scene!r}{suggestion(scene, [*names, *names.values()])}"
-        raise InputError(Problem("unknown-scene", str(folder), "", message))
-    del names[entry.id]
-    return replace(whole, banks=[replace(entry, index=0)], left_out=names)

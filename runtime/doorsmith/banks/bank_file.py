@@ -24,11 +24,17 @@ class _Header(Model):
     scene: Scene
     layer_tilesets: tuple[tuple[str, ...], ...]
     textures: tuple[Texture, ...]
+    sounds: tuple[str, ...]
 
 
 def write_bank(bank: Bank) -> bytes:
     grids = [grid for _, grid in bank.terrain.layers]
-    header = {"scene": bank.scene.stored(), "layer_tilesets": [g.tilesets for g in grids], "textures": bank.textures}
+    header = {
+        "scene": bank.scene.stored(),
+        "layer_tilesets": [g.tilesets for g in grids],
+        "textures": bank.textures,
+        "sounds": bank.sounds,
+    }
     sections = [
         json.dumps(header, separators=(",", ":")).encode(),
         np.packbits(bank.terrain.walls).tobytes(),
@@ -79,4 +85,6 @@ def _decode(sections: Iterator[bytes]) -> Bank:
         if slots.max() > len(tilesets) or np.count_nonzero(slots) != np.count_nonzero(cells):
             raise ValueError("a cell names no tileset")
         layers.append((layer, TileGrid(cells, tilesets)))
-    return Bank(header.scene, Terrain(measures, header.scene.background, walls, layers), blocked, header.textures)
+    return Bank(
+        header.scene, Terrain(measures, header.scene.background, walls, layers), blocked, header.textures, header.sounds
+    )

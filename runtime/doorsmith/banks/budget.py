@@ -23,6 +23,14 @@ def budget_problems(build: Build) -> Iterator[Problem]:
         if (total := sum(size for size, _ in sizes)) > limits.bank_bytes:
             largest = ", ".join(f"{name} ({size:,})" for size, name in sizes[:3])
             yield exceeded(f"the banks take {total:,} bytes of {limits.bank_bytes:,}; the largest are {largest}")
+    if limits.sound_bytes is not None:
+        for bank in banks:
+            sizes = sorted(((len(build.read_asset(path)), path) for path in bank.sounds), reverse=True)
+            if (total := sum(size for size, _ in sizes)) > limits.sound_bytes:
+                yield exceeded(
+                    f"the sounds of {bank.scene.title} take {total:,} bytes of {limits.sound_bytes:,}; "
+                    f"the largest is {sizes[0][1]}"
+                )
     if sheet := limits.texture_size:
         for bank in banks:
             width, height = extent(bank.textures)

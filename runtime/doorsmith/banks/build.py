@@ -1,9 +1,10 @@
 """A compiled game: all that the runtime needs, whether it came from the editor's memory or from an export."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.components import Components
 from doorsmith.model.game import Game
 from doorsmith.model.scene import Scene
@@ -28,11 +29,12 @@ class Bank:
     """One compiled scene. Runs share it, so nothing may change it."""
 
     scene: Scene
-    """Without its walls and rows, which are in `terrain`."""
+    """With its size and seed filled in, and without its walls and rows, which are in `terrain`."""
     terrain: Terrain
     blocked: Mask
     """The walls and the solid tiles."""
     textures: tuple[Texture, ...]
+    sounds: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,11 @@ class BankEntry:
     id: str
     name: str
     load: Callable[[], Bank]
-    """Raises `InputError` if the bank is missing or damaged."""
+    """Raises `InputError` if the bank is missing or damaged. It may be called from any thread."""
+    stamp: str | None
+    """Sums up a generated scene's settings and seed. None for a hand-built one."""
+    resident: bool
+    """Whether `load` has nothing to read."""
 
 
 @dataclass(frozen=True)
@@ -68,3 +74,12 @@ class Build:
             return self.banks[scene] if 0 <= scene < len(self.banks) else None
         by_id = (entry for entry in self.banks if entry.id == scene)
         return next(by_id, None) or next((entry for entry in self.banks if entry.name == scene), None)
+
+    def only(self, scene: str) -> "Build":
+        """This build with one bank, by id or name. Raises `InputError` if there is no such scene."""
+        names = {entry.id: entry.name for entry in self.banks}
+        if (entry := self.entry(scene)) is None:
+            message = f"there is no scene {scene!r}{suggestion(scene, [*names, *names.values()])}"
+            raise InputError(Problem("unknown-scene", "", "", message))
+        del names[entry.id]
+        return replace(self, banks=[replace(entry, index=0)], left_out=names)

@@ -1,27 +1,31 @@
 """From a project in memory to banks. It compiles again only what changed, and never runs a script."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from weakref import WeakKeyDictionary
 
 from doorsmith.banks.build import SPARE_SLOTS, Bank, BankEntry, Build
 from doorsmith.banks.textures import lay_out
 from doorsmith.core.problems import InputError, Problem
+from doorsmith.core.random_source import stable_hash
 from doorsmith.model.components import Components
+from doorsmith.model.family import Member, family, instance
 from doorsmith.model.game import Game
 from doorsmith.model.project import GAME_FILE, Catalogue, ProjectSource
 from doorsmith.model.rules import SpawnAction
+from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
-from doorsmith.model.tileset import Tileset
 
 
 @dataclass
 class _Compiled:
     inputs: tuple[object, ...]
-    images: frozenset[str]
-    image_sizes: dict[str, tuple[int, int]]
+    assets: frozenset[str]
+    asset_stamps: dict[str, object]
+    entities: int
+    stamp: str | None
     bank: Bank
 
 
@@ -46,10 +50,17 @@ class Compiler:
         project = self._project
         game, catalogue, tilesets = project.game.model, project.catalogue(), project.tilesets_by_id()
         shared_inputs = (game.without("scenes"), *(source.model for source in project.archetypes.values()), tilesets)
-        sizes = _ImageSizes(project)
-        compiled = [self._compile(scene, shared_inputs, catalogue, tilesets, sizes) for scene in scenes]
+        stamp, startup = cache(project.files.stamp), project.startup()
+        compiled = []
+        for scene in scenes:
+            seed = scene_seed(scene.model, game, is_startup=scene is startup)
+            inputs, cached = (scene.revision, scene.model, seed, *shared_inputs), self._cache.get(scene)
+            if not (cached and cached.inputs == inputs and cached.asset_stamps == {a: stamp(a) for a in cached.assets}):
+                cached = self._cache[scene] = self._compile(scene, seed, inputs, catalogue)
+            compiled.append(cached)
 
-        assets = _images_of(catalogue.resolved.values()).union(*(each.images for each in compiled))
+        everyone = [member.components for name in catalogue.resolved for member in _family_of(name, catalogue)]
+        assets = _images_of(everyone).union(*(each.sounds() for each in everyone), *(each.assets for each in compiled))
         assets.update(filter(None, [game.transition.image, *(tileset.image for tileset in tilesets.values())]))
         if scripts := project.files.find("scripts", ".py"):
             assets.update(scripts, project.files.find("assets", ""))  # a script may ask for any of them
@@ -60,65 +71,69 @@ class Compiler:
             archetypes=catalogue.resolved,
             tilesets=dict(sorted(tilesets.items())),
             banks=[
-                BankEntry(index, bank.scene.id, bank.scene.title, partial(banks.__getitem__, index))
-                for index, bank in enumerate(banks)
+                BankEntry(
+                    index,
+                    each.bank.scene.id,
+                    each.bank.scene.title,
+                    partial(banks.__getitem__, index),
+                    each.stamp,
+                    True,
+                )
+                for index, each in enumerate(compiled)
             ],
-            pool=max(len(bank.scene.entities) for bank in banks) + SPARE_SLOTS,
+            pool=max(each.entities for each in compiled) + SPARE_SLOTS,
             assets=sorted(assets),
             read_asset=project.files.read,
             left_out={scene.model.id: scene.model.title for scene in project.all_scenes() if scene not in included},
         )
 
-    def _compile(
-        self,
-        scene: SceneSource,
-        shared_inputs: tuple[object, ...],
-        catalogue: Catalogue,
-        tilesets: Mapping[str, Tileset],
-        sizes: "_ImageSizes",
-    ) -> _Compiled:
-        inputs = (scene.revision, scene.model, *shared_inputs)
-        cached = self._cache.get(scene)
-        if cached and cached.inputs == inputs and cached.image_sizes == sizes.of(cached.images):
-            return cached
-
-        game = self._project.game.model
+    def _compile(self, scene: SceneSource, seed: int, inputs: tuple[object, ...], catalogue: Catalogue) -> _Compiled:
+        files, game, tilesets = self._project.files, self._project.game.model, self._project.tilesets_by_id()
         live = scene.terrain(game)
-        terrain = replace(
-            live, walls=live.walls.copy(), layers=[(layer, grid.snapshot()) for layer, grid in live.layers]
-        )
+        terrain = replace(live, walls=live.walls.copy(), layers=[(each, grid.snapshot()) for each, grid in live.layers])
         measures = terrain.measures
         model = scene.model.without("editor", "format").changed(
-            size=measures.size, tile_size=measures.tile_size, pixel_size=measures.pixel_size
+            size=measures.size, tile_size=measures.tile_size, pixel_size=measures.pixel_size, seed=seed
         )
-        images = _images_of(_cast(scene, game, catalogue))
+        authored = [member for entity in model.entities for member in family(entity, catalogue.resolved)]
+        cast = [member.components for member in (*authored, *_visitors(model, game, catalogue))]
+        images = _images_of(cast)
         images.update(tilesets[name].image for _, grid in terrain.layers for name in grid.tilesets if name in tilesets)
+        sounds = set(filter(None, [model.music])).union(*(each.sounds() for each in cast))
+        stamps, sizes = {path: files.stamp(path) for path in images | sounds}, {}
+        for image in images:
+            with suppress(InputError):  # it is drawn as a placeholder
+                sizes[image] = files.image_size(image)
         sheet = game.limits.texture_size
-        bank = Bank(model, terrain, terrain.blocked(tilesets), lay_out(sizes.of(images), sheet[0] if sheet else None))
-        self._cache[scene] = _Compiled(inputs, frozenset(images), sizes.of(images), bank)
-        return self._cache[scene]
+        textures, present = lay_out(sizes, sheet[0] if sheet else None), tuple(sorted(filter(stamps.get, sounds)))
+        bank = Bank(model, terrain, terrain.blocked(tilesets), textures, present)
+        return _Compiled(
+            inputs, frozenset(stamps), stamps, len(authored), _generator_stamp(scene.model, game, seed), bank
+        )
 
 
-class _ImageSizes:
-    """Looks at each image once in a build. One that cannot be read has no size, and is drawn as a placeholder."""
-
-    def __init__(self, project: ProjectSource) -> None:
-        self._files = project.files
-        self._known: dict[str, tuple[int, int] | None] = {}
-
-    def of(self, images: Iterable[str]) -> dict[str, tuple[int, int]]:
-        for image in set(images).difference(self._known):
-            self._known[image] = None
-            with suppress(InputError):
-                self._known[image] = self._files.image_size(image)
-        return {image: size for image in images if (size := self._known[image])}
+def scene_seed(scene: Scene, game: Game, is_startup: bool) -> int:
+    """It depends on no other scene, so adding one changes nothing, and both Play profiles agree."""
+    if scene.seed is not None:
+        return scene.seed
+    return game.seed if is_startup else stable_hash(game.seed, f"scene/{scene.id}")
 
 
-def _cast(scene: SceneSource, game: Game, catalogue: Catalogue) -> list[Components]:
-    """The components of all who can appear in a scene without a script's help."""
-    actions = [action for rule in (*game.rules, *scene.model.rules) for action in rule.do]
+def _generator_stamp(scene: Scene, game: Game, seed: int) -> str | None:
+    world = None if scene.size else scene.world or game.world
+    # Defaults are left out, so that a setting added in a later version leaves old saves valid.
+    return f"{stable_hash(seed, world.model_dump_json(exclude_defaults=True)):014x}" if world else None
+
+
+def _visitors(scene: Scene, game: Game, catalogue: Catalogue) -> list[Member]:
+    """The player, and all whom rules can spawn here."""
+    actions = [action for rule in (*game.rules, *scene.rules) for action in rule.do]
     archetypes = [game.player, *(action.spawn for action in actions if isinstance(action, SpawnAction))]
-    return [*map(catalogue.inherited, archetypes), *map(catalogue.components, scene.model.entities)]
+    return [member for archetype in archetypes for member in _family_of(archetype, catalogue)]
+
+
+def _family_of(archetype: str | None, catalogue: Catalogue) -> list[Member]:
+    return family(instance("any", archetype), catalogue.resolved)
 
 
 def _images_of(cast: Iterable[Components]) -> set[str]:

@@ -39,6 +39,7 @@ class StoredBank(Model):
     name: str
     file: StoredPath
     sha256: str
+    stamp: str | None = None
 
 
 class Manifest(FileModel):
@@ -72,7 +73,11 @@ def export(build: Build, folder: Path) -> Manifest:
         pool=build.pool,
         banks=tuple(
             StoredBank(
-                index=entry.index, id=entry.id, name=entry.name, **store("banks", write_bank(entry.load()), ".bank")
+                index=entry.index,
+                id=entry.id,
+                name=entry.name,
+                stamp=entry.stamp,
+                **store("banks", write_bank(entry.load()), ".bank"),
             )
             for entry in build.banks
         ),
@@ -109,7 +114,10 @@ def open_export(folder: Path) -> Build:
             raise InputError(Problem("missing-file", path, "", "the export has no such file"))
         return read(manifest.assets[path], path)
 
-    banks = [BankEntry(index, bank.id, bank.name, partial(load, bank)) for index, bank in enumerate(manifest.banks)]
+    banks = [
+        BankEntry(index, bank.id, bank.name, partial(load, bank), bank.stamp, resident=False)
+        for index, bank in enumerate(manifest.banks)
+    ]
     return Build(
         manifest.game, manifest.archetypes, manifest.tilesets, banks, manifest.pool, [*manifest.assets], read_asset
     )

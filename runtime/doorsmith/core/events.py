@@ -49,6 +49,9 @@ class EventScope:
         """Call `listener` for each event of this name. The name `*` hears every event, before its own listeners."""
         return Subscription(self._listeners.setdefault(name, {}), listener)
 
+    def has_listeners(self, name: str) -> bool:
+        return bool(self._listeners.get(name))
+
     def emit(self, name: str, /, **data: Any) -> None:
         """Tell the listeners now, in the order in which they came. One added meanwhile hears only later events."""
         heard = [*self._listeners.get("*", {}).items(), *self._listeners.get(name, {}).items()]

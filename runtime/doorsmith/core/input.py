@@ -3,10 +3,12 @@
 import math
 from dataclasses import dataclass
 
+ACTIONS = ("up", "down", "left", "right", "use", "menu")
+
 
 @dataclass(frozen=True)
 class Controls:
-    """The input of one tick. Actions are named up, down, left, right and use."""
+    """The input of one tick. Actions are named up, down, left, right, use and menu."""
 
     move: tuple[float, float] = (0.0, 0.0)
     """The direction to walk in, at most 1 long."""
@@ -28,6 +30,8 @@ class Input:
 
     def press(self, action: str) -> None:
         """Hold an action down. The press itself reaches exactly one tick."""
+        if action not in ACTIONS:
+            raise ValueError(f"there is no action {action!r}; the actions are {', '.join(ACTIONS)}")
         if action not in self._held:
             self._held.add(action)
             self._pressed.add(action)

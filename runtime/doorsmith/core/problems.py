@@ -42,5 +42,6 @@ def file_error(file: object, error: OSError, doing: str = "read") -> InputError:
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A hint to append to a message about a name that is not known, or nothing."""
-    nearest = difflib.get_close_matches(word, list(known), n=1)
-    return f"; did you mean {nearest[0]!r}?" if nearest else ""
+    spellings = {each.lower(): each for each in sorted(known, reverse=True) if each != word}
+    nearest = difflib.get_close_matches(word.lower(), spellings, n=1)
+    return f"; did you mean {spellings[nearest[0]]!r}?" if nearest else ""

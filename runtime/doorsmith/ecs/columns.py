@@ -28,6 +28,10 @@ class Columns:
         self.half = np.zeros((capacity, 2))
         """Half the body's width and height."""
         self.solid = np.zeros(capacity, np.bool_)
+        self.trigger = np.zeros(capacity, np.bool_)
+        self.layer = np.zeros(capacity, np.uint64)
+        self.mask = np.zeros(capacity, np.uint64)
+        """A bit for each collision layer."""
         self.look = np.zeros(capacity, np.int32)
         """Which picture it has: an index into a table that the world's user keeps, or 0 for none."""
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
 
 from doorsmith.core.events import EventScope
+from doorsmith.core.guarded import GuardedDict
 
 if TYPE_CHECKING:
     from doorsmith.ecs.world import World
@@ -30,6 +31,27 @@ class Vec(NamedTuple):
 
     x: float
     y: float
+
+    # A tuple would join or repeat itself here, which is never what is meant.
+    def __add__(self, other: tuple[float, float]) -> Vec:  # type: ignore[override]
+        return Vec(self.x + other[0], self.y + other[1])
+
+    def __mul__(self, factor: float) -> Vec:  # type: ignore[override]
+        return Vec(self.x * factor, self.y * factor)
+
+    def __rmul__(self, factor: float) -> Vec:  # type: ignore[override]
+        return self * factor
+
+    def __sub__(self, other: tuple[float, float]) -> Vec:
+        return Vec(self.x - other[0], self.y - other[1])
+
+    @property
+    def length(self) -> float:
+        return math.sqrt(self.x * self.x + self.y * self.y)
+
+    def unit(self) -> Vec:
+        """The same direction, one tile long. Zero stays zero."""
+        return self * (1 / self.length) if self.length else self
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +76,7 @@ class Entity:
         "_events",
         "_on",
         "_parent",
+        "_props",
         "_state",
         "_world",
         "archetype",
@@ -73,6 +96,7 @@ class Entity:
         self._children: list[Entity] = []
         self._components: dict[type, object] = {}
         self._events: EventScope | None = None
+        self._props: dict[str, Any] = {}
 
     def __repr__(self) -> str:
         return f"<Entity {self.id!r}{'' if self.alive else ', gone'}>"
@@ -155,6 +179,11 @@ class Entity:
         return cast(EventScope, self._events)
 
     @property
+    def props(self) -> MutableMapping[str, Any]:
+        """The designer's own fields. They are part of the state."""
+        return GuardedDict(self._checked()._props, lambda: self._world.check_writable(self))
+
+    @property
     def components(self) -> tuple[object, ...]:
         return tuple(self._checked()._components.values())
 
@@ -168,6 +197,28 @@ class Entity:
         if component is None:
             raise KeyError(f"the entity {self.id!r} has no {kind.__name__}")
         return component
+
+    def set(self, component: object) -> None:
+        """Replace its component of the same class, at once. Raises `KeyError` if it has none: `add` gives it one."""
+        if self.get(type(component)) is None:
+            raise KeyError(f"the entity {self.id!r} has no {type(component).__name__} to replace; use add()")
+        self._world.add(self, component)
+
+    def add(self, component: object) -> None:
+        """Give it a component, at the next flush."""
+        self._world.add_later(self._checked(), component)
+
+    def remove(self, kind: type) -> None:
+        """Take a component away, at the next flush."""
+        self._world.remove_later(self._checked(), kind)
+
+    def set_parent(self, parent: Entity | None) -> None:
+        """Move it under another entity, or to the top, at the next flush. It keeps its position."""
+        self._world.reparent_later(self._checked(), parent)
+
+    def destroy(self) -> None:
+        """End it and its subtree, at the next flush."""
+        self._world.destroy_later(self._checked())
 
     def _checked(self) -> Entity:
         if self._state == "gone":

@@ -16,7 +16,7 @@ class Query:
 
     def __iter__(self) -> Iterator[Entity]:
         members = self._current()
-        return (entity for entity in sorted(members, key=members.__getitem__) if entity in members)
+        return (entity for entity in sorted(members, key=members.__getitem__) if entity in self._members)
 
     def __len__(self) -> int:
         return len(self._current())

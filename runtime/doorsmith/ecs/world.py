@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from doorsmith.core.events import EventScope
 from doorsmith.ecs.columns import Columns
@@ -12,6 +14,7 @@ from doorsmith.ecs.query import Query
 from doorsmith.ecs.slots import SlotPool
 
 C = TypeVar("C")
+_MOST_KNOCK_ONS = 5000
 
 
 class PhaseError(RuntimeError):
@@ -25,7 +28,9 @@ class World:
     has a `_later` twin that acts at the next `flush`, and that does nothing if its entity has ended by then.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, new_id: Callable[[], str] | None = None) -> None:
+        """`new_id` names the entities that are made without an id."""
+        self._new_id = new_id or map("#{}".format, count(1)).__next__
         self.columns = Columns(64)
         self.slots = SlotPool()
         self.events = EventScope()
@@ -33,10 +38,12 @@ class World:
         self._by_slot: dict[int, Entity] = {}
         self._by_id: dict[str, Entity] = {}
         self._by_archetype: dict[str | None, dict[Entity, None]] = {}
-        self._queries: dict[Query, None] = {}
-        self._mirrors: dict[type, Callable[[Columns, int, Any], None]] = {}
-        self._deferred: deque[Callable[[], object]] = deque()
+        self._queries: WeakSet[Query] = WeakSet()  # one that nobody keeps costs nothing more
+        self._mirrors: dict[type, Callable[[Entity, Any], None]] = {}
+        self._deferred: deque[tuple[Callable[[], object], tuple[Entity, ...]]] = deque()
+        self._reserved: set[Handle] = set()
         self._created = 0
+        self._spared: Entity | None = None
         self._phase: str | None = None
         self._read_only = False
 
@@ -67,8 +74,8 @@ class World:
 
     def query(self, *kinds: type, archetype: str | None = None) -> Query:
         """A live set of the active entities that have all these components. It lasts until its `destroy()`."""
-        query = Query(kinds, archetype, self._queries.pop)
-        self._queries[query] = None
+        query = Query(kinds, archetype, self._queries.discard)
+        self._queries.add(query)
         for entity in self._by_id.values():
             query._consider(entity, self._rank(entity))
         return query
@@ -87,11 +94,13 @@ class World:
     ) -> Entity:
         """Make an entity. `reserved` is a handle from `reserve` for it to take."""
         self._check_structural("create_later", *filter(None, [parent]))
-        entity_id = entity_id or f"#{self._created + 1}"
+        while not entity_id:
+            entity_id = None if (name := self._new_id()) in self._by_id else name
         if entity_id in self._by_id:
             raise ValueError(f"there is already an entity {entity_id!r}")
         position = finite_pair(position)
         handle = reserved or self.reserve()
+        self._reserved.remove(handle)
         entity = Entity(self, handle, entity_id, archetype)
         self._by_slot[handle.slot] = self._by_id[entity_id] = entity
         self._by_archetype.setdefault(archetype, {})[entity] = None
@@ -111,6 +120,10 @@ class World:
     def destroy(self, *entities: Entity) -> None:
         """End entities and their subtrees. All are dead before anyone hears of it. Ending one twice does nothing."""
         self._check_structural("destroy_later", *(entity for entity in entities if entity.alive))
+        if spared := self._spared:
+            self._check_not_spared(*entities)
+            if spared.parent and any(spared in entity.subtree() for entity in entities if entity.alive):
+                self.reparent(spared, None)
         subtrees = {member: None for entity in entities if entity.alive for member in entity.subtree()}
         doomed = sorted(subtrees, key=lambda entity: self.columns.order[entity.slot])
         for entity in doomed:
@@ -152,6 +165,32 @@ class World:
         self._link(entity, parent)
         self._spread_activity(entity)
 
+    def adopt(self, stranger: Entity) -> Entity:
+        """Take an entity and its subtree from another world. Its old handles die, and this world owns it."""
+        self._check_structural("defer")
+        stranger._world._check_structural("defer", stranger)
+        members = list(stranger.subtree())
+        if stranger._world is self:
+            raise ValueError(f"{stranger.id!r} belongs to this world already")
+        copies: dict[Entity | None, Entity] = {}
+        for member in members:
+            name = None if member.id in self._by_id else member.id
+            copy = copies[member] = self.create(
+                *member.components, entity_id=name, archetype=member.archetype, parent=copies.get(member.parent)
+            )
+            copy.position, copy.velocity, copy.facing = member.position, member.velocity, member.facing
+            copy._props.update(member._props)
+            copy.set_active(member.switched_on)
+        stranger._world.destroy(stranger)
+        return copies[stranger]
+
+    def rename(self, entity: Entity) -> None:
+        """Give an entity a new id, from `new_id`."""
+        del self._by_id[entity.id]
+        entity.id = self._new_id()
+        self._by_id[entity.id] = entity
+        self._by_id = dict(sorted(self._by_id.items(), key=lambda item: self.columns.order[item[1].slot]))
+
     def switch(self, entity: Entity, on: bool) -> None:
         self.check_writable(entity)
         entity._on = on
@@ -164,9 +203,11 @@ class World:
         slot = self.slots.take()
         if slot >= len(self.columns):
             self.columns.grow()
-        return Handle(slot, self.slots.generations[slot], self)
+        self._reserved.add(handle := Handle(slot, self.slots.generations[slot], self))
+        return handle
 
     def abandon(self, reserved: Handle) -> None:
+        self._reserved.remove(reserved)
         self.slots.generations[reserved.slot] += 1
         self.slots.give_back(reserved.slot)
 
@@ -178,28 +219,50 @@ class World:
         return handle
 
     def destroy_later(self, entity: Entity) -> None:
+        self._check_not_spared(entity)
         self.defer(lambda: self.destroy(entity), entity)
 
     def add_later(self, entity: Entity, component: object) -> None:
+        if component is None or isinstance(component, type):
+            raise TypeError(f"a component is an instance of a class, and {component!r} is not")
         self.defer(lambda: self.add(entity, component), entity)
 
     def remove_later(self, entity: Entity, kind: type) -> None:
         self.defer(lambda: self.remove(entity, kind), entity)
 
     def reparent_later(self, entity: Entity, parent: Entity | None) -> None:
-        self.defer(lambda: self.reparent(entity, parent), entity, *filter(None, [parent]))
+        if parent and parent in entity.subtree():
+            raise ValueError(f"{entity.id!r} cannot be put under itself")
+
+        def change() -> None:
+            if not (parent and parent in entity.subtree()):  # an earlier deferred change may have made it a loop
+                self.reparent(entity, parent)
+
+        self.defer(change, *filter(None, [entity, parent]))
 
     def defer(self, change: Callable[[], object], *involved: Entity) -> None:
         """Make a change at the next flush, unless one of `involved` has ended by then."""
-        self.check_writable()
-        self._deferred.append(lambda: all(entity.alive for entity in involved) and change())
+        self.check_writable(*(entity for entity in involved if entity.alive))
+        self._deferred.append((change, involved))
 
     def flush(self) -> None:
         """Apply the deferred changes in order, and then those that they cause."""
         if self._phase:
             raise PhaseError(f"{self._phase} is running; deferred changes are applied when it ends")
+        budget = len(self._deferred) + _MOST_KNOCK_ONS
         while self._deferred:
-            self._deferred.popleft()()
+            if (budget := budget - 1) < 0:
+                self.discard_deferred()
+                raise PhaseError("deferred changes kept causing more, as when an entity spawns its own kind in start")
+            change, involved = self._deferred.popleft()
+            if all(entity.alive for entity in involved):
+                change()
+
+    def discard_deferred(self) -> None:
+        """Drop the deferred changes. The handles of entities that were still to be made die."""
+        self._deferred.clear()
+        for handle in sorted(self._reserved, key=lambda handle: handle.slot):
+            self.abandon(handle)
 
     # Guarding
 
@@ -222,8 +285,16 @@ class World:
             if entity._world is not self:
                 raise ValueError(f"the entity {entity.id!r} belongs to another world")
 
-    def mirror(self, kind: type[C], write: Callable[[Columns, int, C | None], None]) -> None:
-        """Have `write` copy components of this class into the columns whenever one is set or removed."""
+    def spare(self, entity: Entity | None) -> None:
+        """Name one entity that cannot be destroyed. It is set loose if an ancestor is."""
+        self._spared = entity
+
+    def _check_not_spared(self, *entities: Entity) -> None:
+        if self._spared in entities:
+            raise ValueError("the player cannot be destroyed; switch it off, restart the scene or load a save")
+
+    def mirror(self, kind: type[C], write: Callable[[Entity, C | None], None]) -> None:
+        """Call `write` whenever a component of this class is set or removed, as to copy it into the columns."""
         self._mirrors[kind] = write
 
     def _check_structural(self, instead: str, *entities: Entity) -> None:
@@ -237,7 +308,7 @@ class World:
         else:
             entity._components[kind] = component
         if write := self._mirrors.get(kind):
-            write(self.columns, entity.slot, component)
+            write(entity, component)
 
     def _link(self, entity: Entity, parent: Entity | None) -> None:
         columns = self.columns

@@ -18,4 +18,17 @@ def place_player(stage: Stage, at: str | None) -> None:
         player.position = ground.nearest_free(body.at(point)) or point
     player.velocity = (0.0, 0.0)
     # What the player lands on counts as touched already, so arriving never sets off a touch door.
-    stage.state.contacts = {(player.id, entity.id) for entity in touched_by_player(stage)}
+    stage.state.touching = {entity.id for entity in touched_by_player(stage)}
+
+
+def player_is_walled_in(stage: Stage) -> bool:
+    return ground_for(stage, stage.player).in_wall(Box.of(stage.player))
+
+
+def free_player(stage: Stage) -> None:
+    """After a load, out of a wall that the designer has built since. From outside the scene, to its spawn."""
+    player, (width, height) = stage.player, stage.scene.size
+    if not (0 <= player.position.x < width and 0 <= player.position.y < height):
+        place_player(stage, None)
+    elif player_is_walled_in(stage):
+        player.position = ground_for(stage, player).nearest_free(Box.of(player)) or player.position

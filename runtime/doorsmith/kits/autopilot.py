@@ -17,7 +17,7 @@ Errand = Iterator[None]
 """Each item asks for one tick to be run."""
 
 _STRIDE = WALKING_SPEED * TICK
-_MOST_PLANS = 50
+_MOST_PLANS = 200
 
 
 class NoWayError(Exception):
@@ -32,10 +32,10 @@ class Autopilot:
         self._input = devices
 
     def walk_to(self, point: Point) -> Errand:
-        spot = Box(*point, 0, 0)
+        spot, scene = Box(*point, 0, 0), self._stage.current
         yield from self._travel(lambda: spot, lambda me, _: me.overlaps(spot) or math.dist(me[:2], point) < 0.36)
         me = Box.of(self._stage.player)
-        if me.distance(spot) < 0.5 and self._ground(None).fits(me.at(point)):
+        if self._stage.current is scene and me.distance(spot) < 0.5 and self._ground(None).fits(me.at(point)):
             yield from self._stride_to(point)
 
     def approach(self, entity: Entity) -> Errand:
@@ -54,8 +54,7 @@ class Autopilot:
 
     def _touch(self, entity: Entity) -> Errand:
         stage, where = self._stage, _tracking(entity)
-        contact = (stage.player.id, entity.id)
-        if contact in stage.state.contacts:  # a door responds only to a new touch
+        if entity.id in stage.state.touching:  # a door responds only to a new touch
             yield from self._travel(where, lambda me, it: me.distance(it) > 0.05, entity)
             yield
         yield from self._travel(where, lambda me, it: min(me.gaps(it)) < -0.05 and 0.02 < max(me.gaps(it)) <= 0.53)
@@ -66,21 +65,23 @@ class Autopilot:
             across, down = me.gaps(it)
             push = (math.copysign(1, it.x - me.x), 0.0) if across > down else (0.0, math.copysign(1, it.y - me.y))
             yield from self._tilt(*push)
-            if contact in stage.state.contacts or math.dist(me[:2], stage.player.position) > 2 * _STRIDE:
+            if entity.id in stage.state.touching or math.dist(me[:2], stage.player.position) > 2 * _STRIDE:
                 return
         raise NoWayError
 
     def _travel(
         self, where: Callable[[], Box | None], arrived: Callable[[Box, Box], bool], leaving: Entity | None = None
     ) -> Errand:
-        stage, scene = self._stage, self._stage.bank
+        stage, scene = self._stage, self._stage.current
         for _ in range(_MOST_PLANS):
             target = where()
-            if target is None or stage.bank is not scene or arrived(Box.of(stage.player), target):
+            if target is None or stage.current is not scene or arrived(Box.of(stage.player), target):
                 return
             route = self._plan(target, arrived, leaving)
             for corner in route:
-                if not (yield from self._stride_to(corner)) or where() is None:
+                if not (yield from self._stride_to(corner)) or (now := where()) is None:
+                    break
+                if arrived(Box.of(stage.player), now) or math.dist(now[:2], target[:2]) > 1:  # it has moved
                     break
         raise NoWayError
 
@@ -101,12 +102,12 @@ class Autopilot:
 
     def _stride_to(self, point: Point) -> Generator[None, None, bool]:
         """Go in a straight line. False if something stopped the player, or moved them elsewhere."""
-        stage, scene = self._stage, self._stage.bank
-        while (left := math.dist(here := stage.player.position, point)) > 1e-9:
+        stage, scene = self._stage, self._stage.current
+        while stage.current is scene and (left := math.dist(here := stage.player.position, point)) > 1e-9:
             scale = 1 / max(left, _STRIDE)
             yield from self._tilt((point[0] - here.x) * scale, (point[1] - here.y) * scale)
             gained = left - math.dist(stage.player.position, point)
-            if stage.bank is not scene or not min(left, _STRIDE) / 100 < gained <= 2 * _STRIDE:
+            if stage.current is not scene or not min(left, _STRIDE) / 100 < gained <= 2 * _STRIDE:
                 return False
         return True
 

@@ -4,7 +4,7 @@ import math
 
 from doorsmith.kits.ground import Point
 
-_EASE_SECONDS = 0.09
+_EASE_SECONDS = 0.11
 
 
 class Camera:

@@ -22,7 +22,5 @@ def try_door(stage: Stage, entity: Entity, door: Door) -> None:
         stage.events.emit("door.locked", entity=entity.id, needs=needs)
     elif not stage.holds(door.when):
         stage.events.emit("door.locked", entity=entity.id, needs=None)
-    elif needs and door.consumes:
-        stage.request(Move(door.to, door.at, takes=needs, unlocks=latch))
-    else:
-        stage.request(Move(door.to, door.at))
+    elif stage.request(Move(door.to, door.at, needs, latch) if needs and door.consumes else Move(door.to, door.at)):
+        stage.sounds.play_effect(door.sound)

@@ -16,7 +16,14 @@ _LEAN = 0.005
 
 
 def responds_to(entity: Entity, trigger: Trigger) -> bool:
-    return any(part and part.on == trigger for part in (entity.get(Door), entity.get(Pickup)))
+    scripted = entity._events is not None and entity._events.has_listeners(trigger)
+    return scripted or any(part and part.on == trigger for part in (entity.get(Door), entity.get(Pickup)))
+
+
+def step(stage: Stage) -> None:
+    if stage.player.active:
+        _touch(stage)
+        _use(stage)
 
 
 def usable_now(stage: Stage) -> Entity | None:
@@ -26,7 +33,7 @@ def usable_now(stage: Stage) -> Entity | None:
     return min(_in_reach(stage), key=lambda entity: ahead.distance(Box.of(entity)), default=None)
 
 
-def use(stage: Stage) -> None:
+def _use(stage: Stage) -> None:
     """Act on this tick's Use or click."""
     target = None
     if stage.controls.clicked is not None:
@@ -37,12 +44,12 @@ def use(stage: Stage) -> None:
         _trigger(stage, target, "use")
 
 
-def touch(stage: Stage) -> None:
-    """Act on what the player has run into. A door responds only as the touch begins."""
-    before, touched = stage.state.contacts, touched_by_player(stage)
-    stage.state.contacts = {(stage.player.id, entity.id) for entity in touched}
+def _touch(stage: Stage) -> None:
+    """Act on what the player has run into. A pickup responds at once; all else only as the touch begins."""
+    before, touched = stage.state.touching, touched_by_player(stage)
+    stage.state.touching = {entity.id for entity in touched}
     for entity in touched:
-        if (stage.player.id, entity.id) not in before or not entity.get(Door):
+        if entity.id not in before or (entity.get(Pickup) is not None and entity.get(Door) is None):
             _trigger(stage, entity, "touch")
 
 
@@ -68,6 +75,7 @@ def _overlapping(stage: Stage, centre: np.ndarray, half: np.ndarray) -> list[Ent
 
 
 def _trigger(stage: Stage, entity: Entity, trigger: Trigger) -> None:
+    stage.tell(entity, trigger)
     if (pickup := entity.get(Pickup)) and pickup.on == trigger:
         stage.world.defer(lambda: _take(stage, entity, pickup), entity)
     if (door := entity.get(Door)) and door.on == trigger:
@@ -75,6 +83,7 @@ def _trigger(stage: Stage, entity: Entity, trigger: Trigger) -> None:
 
 
 def _take(stage: Stage, entity: Entity, pickup: Pickup) -> None:
+    stage.sounds.play_effect(pickup.sound)
     stage.world.destroy(entity)
     if pickup.item:
         stage.state.inventory[pickup.item] += pickup.count

@@ -9,6 +9,7 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.kits.collision import limit_by_bodies, limit_by_walls, overlapping
 from doorsmith.kits.ground import Ground
 from doorsmith.model.base import DIRECTIONS
+from doorsmith.scenes.mirrors import WALLS
 from doorsmith.scenes.stage import Stage
 
 WALKING_SPEED = 5.0
@@ -17,13 +18,11 @@ WALKING_SPEED = 5.0
 
 def ground_for(stage: Stage, body: Entity, also_avoiding: Iterable[Entity] = ()) -> Ground:
     """The current scene's walls, and the bodies that are in this one's way."""
-    assert stage.bank is not None
-    columns = stage.world.columns
-    in_the_way = (
-        columns.active & columns.solid & (columns.family != columns.family[body.slot]) & columns.solid[body.slot]
-    )
+    columns, slot = stage.world.columns, body.slot
+    in_the_way = columns.active & columns.solid & (columns.family != columns.family[slot]) & columns.solid[slot]
+    in_the_way &= (columns.layer & columns.mask[slot]) != 0
     in_the_way[[entity.slot for entity in also_avoiding]] = True
-    return Ground(stage.bank.blocked, np.hstack((columns.position[in_the_way], columns.half[in_the_way])))
+    return Ground(stage.scene._land.blocked, np.hstack((columns.position[in_the_way], columns.half[in_the_way])))
 
 
 def steer_player(stage: Stage) -> None:
@@ -37,22 +36,21 @@ def steer_player(stage: Stage) -> None:
 
 def move_entities(stage: Stage, dt: float) -> None:
     """One axis after the other, so that a body slides along what stops it."""
-    assert stage.bank is not None
-    columns = stage.world.columns
+    columns, blocked = stage.world.columns, stage.scene._land.blocked
     movers = np.flatnonzero(columns.active & ((columns.velocity[:, 0] != 0) | (columns.velocity[:, 1] != 0)))
     if not len(movers):
         return
     start = columns.position[movers]
     steps = np.zeros_like(columns.position)
-    longest = float(max(stage.bank.blocked.shape))
+    longest = float(max(blocked.shape))
     steps[movers] = np.clip(columns.velocity[movers] * dt, -longest, longest)
     bodies = movers[columns.has_body[movers]]
     pairs = _may_collide(stage, bodies, steps)
+    walled = bodies[(columns.mask[bodies] & np.uint64(WALLS)) != 0]
     for axis in (0, 1):
         along = steps[:, axis]
         if along.any():
-            centres, halves = columns.position[bodies], columns.half[bodies]
-            along[bodies] = limit_by_walls(stage.bank.blocked, centres, halves, along[bodies], axis)
+            along[walled] = limit_by_walls(blocked, columns.position[walled], columns.half[walled], along[walled], axis)
             if len(pairs[0]):
                 along = limit_by_bodies(columns.position, columns.half, along, pairs, axis)
             columns.position[:, axis] += along
@@ -64,8 +62,9 @@ def _may_collide(stage: Stage, bodies: Slots, steps: Floats) -> tuple[Slots, Slo
     movers, solids = bodies[columns.solid[bodies]], np.flatnonzero(columns.active & columns.solid)
     swept = columns.half + np.abs(steps)
     a, b = overlapping(columns.position[movers], swept[movers], columns.position[solids], swept[solids])
-    strangers = columns.family[movers[a]] != columns.family[solids[b]]
-    return movers[a[strangers]], solids[b[strangers]]
+    a, b = movers[a], solids[b]
+    collide = (columns.family[a] != columns.family[b]) & ((columns.mask[a] & columns.layer[b]) != 0)
+    return a[collide], b[collide]
 
 
 def _carry_children(stage: Stage, movers: Slots, moved: Floats) -> None:

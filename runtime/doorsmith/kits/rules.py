@@ -2,7 +2,7 @@
 
 from doorsmith.core.events import Event
 from doorsmith.ecs.entity import Entity
-from doorsmith.model.rules import Action, Rule, SpawnAction
+from doorsmith.model.rules import Action, SpawnAction
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Move
 
@@ -14,7 +14,6 @@ class Rules:
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self._scene_rules: tuple[Rule, ...] = ()
         stage.events.on("*", self._hear)
 
     def check_goal(self) -> None:
@@ -22,14 +21,12 @@ class Rules:
         if goal is not None and not stage.state.won and stage.holds(goal):
             stage.state.won = True
             stage.events.emit("game.won")
-            stage.world.flush()
+            stage.flush()
 
     def _hear(self, event: Event) -> None:
         stage = self._stage
-        # The departed scene's rules are kept until it has heard that it was left.
-        if event.name != "scene.left" and stage.bank:
-            self._scene_rules = stage.bank.scene.rules
-        for rule in (*stage.build.game.rules, *self._scene_rules):
+        scene = stage.departed if event.name == "scene.left" else stage.current
+        for rule in (*stage.build.game.rules, *(scene._bank.scene.rules if scene else ())):
             if rule.on == event.name and stage.holds(rule.where, event.data):
                 for action in rule.do:
                     self._do(action)
@@ -40,6 +37,6 @@ class Rules:
             stage.request(Move(action.travel, action.at))
         elif action.spawn not in stage.build.archetypes:
             stage.report(f"A rule spawns {action.spawn!r}, but there is no such archetype.")
-        else:
+        elif stage.current:
             target = stage.target(action.at) or stage.spawn_point()
             stage.spawner.spawn_later(action.spawn, target.position if isinstance(target, Entity) else target)

@@ -50,7 +50,7 @@ class FileModel(Model):
 class Names:
     """Marks a text field as naming something, so that a form can offer a list."""
 
-    kind: Literal["scene", "target", "place", "archetype", "item", "image"]
+    kind: Literal["scene", "target", "place", "archetype", "item", "image", "sound"]
 
 
 def _shortest(value: float) -> float:
@@ -72,6 +72,8 @@ Pixels = Annotated[Whole, Field(ge=0, le=1 << 24)]
 TileSide = Annotated[Whole, Field(ge=1, le=1024)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 ProjectPath = Annotated[str, Field(min_length=1), AfterValidator(_forward_slashes)]
+Volume = Annotated[Number, Field(ge=0, le=1)]
+SoundPath = Annotated[ProjectPath | None, Names("sound")]
 Facing = Literal["north", "east", "south", "west"]
 
 DIRECTIONS: dict[Facing, tuple[int, int]] = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}

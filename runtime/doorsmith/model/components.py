@@ -7,16 +7,20 @@ from pydantic import Field, JsonValue
 
 from doorsmith.core.problems import suggestion
 from doorsmith.model.base import (
+    Colour,
     Facing,
     FileModel,
     Length,
     Model,
     Name,
     Names,
+    Number,
     Pixels,
     Point,
     ProjectPath,
+    SoundPath,
     Switch,
+    Volume,
     Whole,
 )
 
@@ -29,7 +33,13 @@ class Body(Model):
     size: tuple[Length, Length] = (1.0, 1.0)
     """Width and height, in tiles."""
     solid: Switch = True
-    """Whether it blocks other solid bodies."""
+    """Whether it blocks other solid bodies, and is blocked by them."""
+    trigger: Switch = False
+    """A trigger blocks nothing, and tells its scripts of the bodies that enter it."""
+    layer: Name = "default"
+    """The collision layer that it is on."""
+    mask: tuple[Name, ...] | None = None
+    """The layers that stop it, or that it notices as a trigger; "walls" is one. All of them if not given."""
 
 
 class Clip(Model):
@@ -77,6 +87,8 @@ class Door(Model):
     """Doors with the same lock name are unlocked together."""
     when: str | None = None
     """It opens only while this expression is true."""
+    sound: SoundPath = None
+    """Played as it opens."""
 
 
 class Pickup(Model):
@@ -88,6 +100,51 @@ class Pickup(Model):
     """How many it gives."""
     on: Trigger = "use"
     """Whether the player uses it, or only has to touch it."""
+    sound: SoundPath = None
+    """Played as it is taken."""
+
+
+class Light(Model):
+    """Brightens a scene whose ambient light is dim."""
+
+    radius: Annotated[Number, Field(gt=0, le=64)] = 4.0
+    """How far it reaches, in tiles."""
+    color: Colour = "#ffd9a0"
+    """Its colour, as #rrggbb."""
+    flicker: Annotated[Number, Field(ge=0, le=1)] = 0.0
+    """How much it wavers, from 0 to 1."""
+
+
+class Particles(Model):
+    """Sends out specks. They are only for show."""
+
+    rate: Annotated[Number, Field(ge=0, le=1000)] = 10.0
+    """How many a second."""
+    life: Annotated[Number, Field(gt=0, le=60)] = 1.0
+    """How many seconds each lasts."""
+    speed: Annotated[Number, Field(ge=0, le=100)] = 1.0
+    """Tiles a second."""
+    direction: Annotated[Number, Field(ge=-360, le=360)] = 0.0
+    """Degrees clockwise from north."""
+    spread: Annotated[Number, Field(ge=0, le=360)] = 360.0
+    """The width of the fan, in degrees."""
+    gravity: Annotated[Number, Field(ge=-100, le=100)] = 0.0
+    """Their pull downwards, in tiles a second each second."""
+    size: Annotated[Number, Field(gt=0, le=4)] = 0.125
+    """Their width, in tiles."""
+    color: Colour = "#ffffff"
+    """Their colour, as #rrggbb."""
+
+
+class Sound(Model):
+    """Plays from when the entity becomes active until it no longer is."""
+
+    file: SoundPath = None
+    """A WAV, Ogg, MP3 or FLAC file, inside the project."""
+    volume: Volume = 1.0
+    """From 0 to 1."""
+    loop: Switch = True
+    """Whether it repeats."""
 
 
 class Script(Model):
@@ -106,9 +163,19 @@ class Components(Model):
     sprite: Sprite | None = None
     door: Door | None = None
     pickup: Pickup | None = None
+    light: Light | None = None
+    particles: Particles | None = None
+    sound: Sound | None = None
     props: dict[str, JsonValue] | None = None
     """The designer's own fields."""
     scripts: tuple[Script, ...] | None = None
+    children: "tuple[Placement, ...] | None" = None
+    """Entities that move, switch and end with this one. Their positions count from its centre."""
+
+    def sounds(self) -> list[str]:
+        """The sound files that these components name."""
+        files = (self.sound and self.sound.file, self.door and self.door.sound, self.pickup and self.pickup.sound)
+        return [file for file in files if isinstance(file, str)]
 
     def over(self, base: "Components") -> "Components":
         """These components laid over `base`, field by field."""
@@ -147,7 +214,21 @@ class Placement(Model):
     """Its centre, in tiles from the top left."""
     facing: Facing = "south"
     """The way it faces. A player who arrives at it comes out on this side."""
+    active: Switch = True
+    """If not, it is there but takes no part until a script switches it on."""
     components: Components = Components.model_construct()
+
+
+COMPONENTS: dict[str, type[Model]] = {
+    "door": Door,
+    "pickup": Pickup,
+    "body": Body,
+    "sprite": Sprite,
+    "light": Light,
+    "particles": Particles,
+    "sound": Sound,
+}
+"""The components that are models, by key."""
 
 
 class ArchetypeError(ValueError):

@@ -13,6 +13,7 @@ FUNCTIONS = {
     "scene": None,
     "visited": "scene",
     "latch": "latch",
+    "var": "variable",
     "has": "item",
     "count": "item",
     "alive": "entity",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from doorsmith.model.components import Components, Sprite
+from doorsmith.model.components import Body, Components, Door, Pickup, Sprite
 
 
 @dataclass(frozen=True)
@@ -18,21 +18,27 @@ class Token:
 Look = Sprite | Token
 
 
-def look_of(parts: Components, is_player: bool = False) -> Look:
-    if parts.sprite and parts.sprite.image:
-        return parts.sprite
-    size = parts.body.size if parts.body else (0.75, 0.75)
+def look_of(
+    sprite: Sprite | None, body: Body | None, door: Door | None, pickup: Pickup | None, is_player: bool = False
+) -> Look:
+    if sprite and sprite.image:
+        return sprite
+    size = body.size if body else (0.75, 0.75)
     if is_player:
         return Token("player", size)
-    if parts.sprite:
+    if sprite:
         return Token("marker", size)
-    if parts.door:
-        return Token("locked door" if parts.door.needs else "door", size)
-    if parts.pickup:
+    if door:
+        return Token("locked door" if door.needs else "door", size)
+    if pickup:
         return Token("pickup", size)
-    if parts.body is None:
+    if body is None or body.trigger:
         return Token("marker", size)
-    return Token("solid" if parts.body.solid else "loose", size)
+    return Token("solid" if body.solid else "loose", size)
+
+
+def authored_look(parts: Components, is_player: bool = False) -> Look:
+    return look_of(parts.sprite, parts.body, parts.door, parts.pickup, is_player)
 
 
 class Looks:

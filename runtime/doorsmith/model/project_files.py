@@ -9,6 +9,7 @@ from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp")
+SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
 MAX_IMAGE_PIXELS = 8192 * 8192
 
 

@@ -15,8 +15,10 @@ from doorsmith.model.base import (
     Point,
     ProjectPath,
     Side,
+    SoundPath,
     Switch,
     TileSide,
+    Volume,
     Whole,
 )
 from doorsmith.model.components import Placement
@@ -83,6 +85,12 @@ class Scene(FileModel):
     """The exact size of the picture, where that is not a whole number of tiles."""
     background: Colour | None = None
     """The colour behind the tiles, as #rrggbb. If not given, cells with no art show as a grey-box."""
+    ambient: Colour = "#ffffff"
+    """The light that is everywhere, as #rrggbb. Lights show only where this is dim."""
+    music: SoundPath = None
+    """Loops while the player is here."""
+    music_volume: Volume = 1.0
+    """From 0 to 1."""
     walls: tuple[str, ...] = ()
     """Rows of # (blocked) and . (free)."""
     layers: Annotated[tuple[Layer, ...], Field(max_length=256)] = ()
@@ -94,7 +102,7 @@ class Scene(FileModel):
     revisit: Literal["keep", "reset"] = "keep"
     """Whether a returning player finds it as it was left, or as it was built."""
     seed: Whole | None = None
-    """A pinned seed."""
+    """A pinned seed. If not given, the startup scene has the game's, and others one made from that and their id."""
     systems: tuple[ProjectPath, ...] = ()
     """Scene systems that run here only."""
     rules: tuple[Rule, ...] = ()

@@ -7,7 +7,14 @@ from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.expressions import Expression, ExpressionError
 
-VERBS = {"goto": "a place or an entity", "use": "an entity", "wait": "a number of ticks", "expect": "an expression"}
+VERBS = {
+    "goto": "a place or an entity",
+    "use": "an entity",
+    "wait": "a number of ticks",
+    "expect": "an expression",
+    "save": "a slot",
+    "load": "a slot",
+}
 """Each step, and what must follow it."""
 
 _BEFORE_COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|(?<=\S)#|[^#])*""")  # a spawned id, as in rat#1, has a # too
@@ -30,6 +37,8 @@ def read_tour(data: bytes, file: str) -> list[Step]:
             if fault := _fault(step):
                 problems.append(Problem("bad-tour", file, f"line {line}", fault))
             steps.append(step)
+    if not steps:
+        problems.append(Problem("bad-tour", file, "", "the tour has no steps"))
     if problems:
         raise InputError(*problems)
     return steps

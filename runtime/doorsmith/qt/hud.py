@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
-from doorsmith.scenes.director import Curtain
+from doorsmith.scenes.curtain import Curtain
 
-_TEXT, _DIM, _ACCENT = "#f2f0ea", "#9aa0ad", "#f0a848"
+_TEXT, _DIM, _ACCENT, _ERROR = "#f2f0ea", "#9aa0ad", "#f0a848", "#f49a9a"
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -26,19 +26,22 @@ def draw_prompt(painter: QPainter, above: QPointF, text: str) -> None:
     _pill(painter, text, above - QPointF(0, 6), 0.5, 1, size=12)
 
 
-def draw_paused(painter: QPainter, area: QRect) -> None:
-    painter.fillRect(area, QColor(0, 0, 0, 90))
-    _pill(painter, "Paused", QPointF(area.center()), 0.5, 0.5, size=20)
+def draw_panel(painter: QPainter, area: QRect, text: str) -> None:
+    """Words over a scene that has stopped."""
+    painter.fillRect(area, QColor(0, 0, 0, 110))
+    if text:
+        _pill(painter, text, QPointF(area.center()), 0.5, 0.5, widest=min(area.width() - 80, 640), size=16)
 
 
-def draw_curtain(
-    painter: QPainter, area: QRect, curtain: Curtain, text: str, picture: QImage | None, seconds: float
-) -> None:
+def draw_curtain(painter: QPainter, area: QRect, curtain: Curtain, picture: QImage | None, seconds: float) -> None:
     painter.fillRect(area, QColor(0, 0, 0, round(255 * curtain.darkness)))
     if not curtain.overlay:
         return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     x, y = area.width() / 2, area.height() / 2
+    if curtain.failure:
+        _draw_failure(painter, area, curtain)
+        return
     if picture:
         fit = min(area.width() * 0.8 / picture.width(), area.height() * 0.45 / picture.height())
         size = picture.size().toSizeF() * (int(fit) if fit >= 1 else fit)
@@ -49,11 +52,29 @@ def draw_curtain(
         painter.setPen(QPen(QColor(_ACCENT), 3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
         painter.drawArc(QRectF(x - 14, y - 76, 28, 28), round(-seconds % 1 * 360 * 16), 270 * 16)
     _line(painter, QRectF(20, y - 32, area.width() - 40, 34), curtain.destination, 24, _TEXT)
-    _line(painter, QRectF(20, y + 30, area.width() - 40, 22), text, 13, _DIM)
+    _line(painter, QRectF(20, y + 30, area.width() - 40, 22), curtain.look.text, 13, _DIM)
     painter.setPen(Qt.PenStyle.NoPen)
     for colour, share in (("#2a2d35", 1.0), (_ACCENT, curtain.progress)):
         painter.setBrush(QColor(colour))
         painter.drawRoundedRect(QRectF(x - 110, y + 14, 220 * share, 4), 2, 2)
+
+
+def failure_buttons(area: QRect, curtain: Curtain) -> dict[str, QRectF]:
+    """What a failed load offers, and where."""
+    names = ["Retry (R)", "Go back (B)"] if curtain.can_go_back else ["Retry (R)"]
+    left, top = area.width() / 2 - len(names) * 70 + 5, area.height() / 2 + 70
+    return {name: QRectF(left + index * 140, top, 130, 34) for index, name in enumerate(names)}
+
+
+def _draw_failure(painter: QPainter, area: QRect, curtain: Curtain) -> None:
+    middle, width = area.height() / 2, area.width() - 80
+    _line(painter, QRectF(40, middle - 100, width, 60), f"{curtain.destination} could not be loaded", 22, _TEXT)
+    _line(painter, QRectF(40, middle - 40, width, 96), (curtain.failure or "")[:400], 13, _ERROR)
+    for name, box in failure_buttons(area, curtain).items():
+        painter.setPen(QColor(_ACCENT))
+        painter.setBrush(QColor("#2a2d35"))
+        painter.drawRoundedRect(box, 6, 6)
+        _line(painter, box, name, 14, _TEXT)
 
 
 def _line(painter: QPainter, box: QRectF, text: str, size: int, colour: str) -> None:
@@ -68,7 +89,8 @@ def _pill(
     """Text on a dark ground. `across` and `down` say which point of it, from 0 to 1, lies on the anchor."""
     _set_size(painter, size)
     box = painter.boundingRect(QRectF(0, 0, widest, 0), _WRAPPED, text).adjusted(-10, -5, 10, 5)
-    box.moveTo(round(anchor.x() - box.width() * across), round(anchor.y() - box.height() * down))
+    left = min(anchor.x() - box.width() * across, painter.window().width() - box.width() - 4)
+    box.moveTo(round(max(left, 4)), round(max(anchor.y() - box.height() * down, 4)))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QColor(255, 255, 255, 40))
     painter.setBrush(QColor(16, 18, 24, 220))

@@ -1,6 +1,6 @@
 """A game's images, decoded once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +27,8 @@ class Images:
             self._images[path] = None if image.isNull() else image.convertToFormat(PIXEL_FORMAT)
         return self._images[path]
 
-    def clear(self) -> None:
-        self._images.clear()
+    def keep_only(self, paths: Container[str]) -> None:
+        self._images = {path: image for path, image in self._images.items() if path in paths}
 
 
 def placeholder(width: int, height: int) -> QImage:

@@ -1,5 +1,6 @@
 """A game in a window of its own."""
 
+import sys
 from collections.abc import Callable
 
 from doorsmith.banks.build import Build
@@ -8,13 +9,21 @@ from doorsmith.qt.game_widget import GameWidget
 from doorsmith.run import Run
 
 
-def play_in_window(build: Build, whole_game: Callable[[], Build] | None = None) -> int:
-    """Play until the window is closed. Raises `InputError` if there is no display, or the first bank is damaged."""
-    app = application()
-    window = GameWidget(Run(build), whole_game)
-    window.setWindowTitle(build.game.name)
+def play_in_window(run: Run, whole_game: Callable[[], Build] | None = None) -> int:
+    """Play until the window is closed, and give 1 if a script failed. Raises `InputError` if there is no display."""
+    app, faults = application(), []
+
+    def report(error: Exception) -> None:
+        faults.append(error)
+        print(f"error: {error}", file=sys.stderr)
+
+    run.stage.notices.on("log", lambda event: print(event["text"], file=sys.stderr))
+    window = GameWidget(run, whole_game)
+    window.faulted.connect(report)
+    window.setWindowTitle(run.stage.build.game.name)
     window.resize(1152, 672)
+    window.start()
     window.show()
-    status = app.exec()
+    app.exec()
     window.stop()
-    return status
+    return 1 if faults else 0

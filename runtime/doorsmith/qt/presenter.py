@@ -4,14 +4,20 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPainter
 
-from doorsmith.banks.build import Bank
+from doorsmith.core.loop import TICKS_PER_SECOND
 from doorsmith.ecs.entity import Entity
+from doorsmith.model.components import Light
+from doorsmith.model.looks import Looks
+from doorsmith.model.terrain import Measures
+from doorsmith.qt.effects import draw_lighting, draw_particles
 from doorsmith.qt.images import Images
 from doorsmith.qt.sprite_renderer import Crowd, SpriteRenderer
 from doorsmith.qt.tile_art import TileArt
 from doorsmith.qt.tile_renderer import TileRenderer
 from doorsmith.qt.view import View
 from doorsmith.run import Run
+from doorsmith.scenes.loading import as_bytes
+from doorsmith.scenes.scene import Scene
 
 LEAST_VIEW = (20, 12)
 """The tiles that are always in view. The scale is the largest whole number that shows as many."""
@@ -22,15 +28,16 @@ class Presenter:
     """Draws in device pixels."""
 
     def __init__(self, run: Run) -> None:
-        build = run.stage.build
-        self.images = Images(build.read_asset)
-        self.sprites = SpriteRenderer(run.stage.spawner.looks, self.images, build.game.tile_size)
+        self.images = Images(self._read_image)
         self._run = run
-        self._art = TileArt(build.tilesets, self.images)
+        self._scene: Scene | None = None
         self._tiles: TileRenderer | None = None
+        self._land_revision = 0
+        self._lit = run.stage.world.query(Light)
+        self._sprites = SpriteRenderer(Looks(), self.images, run.stage.build.game.tile_size)
 
     def view(self, area: QRect) -> View:
-        measures = self._bank().terrain.measures
+        measures = self._measures()
         tile = measures.tile_size
         scale = max(1, min(area.width() // (LEAST_VIEW[0] * tile), area.height() // (LEAST_VIEW[1] * tile)))
         unit = tile * scale
@@ -39,30 +46,37 @@ class Presenter:
         return View(scale, round(area.width() / 2 - x * unit), round(area.height() / 2 - y * unit), area)
 
     def present(self, painter: QPainter, area: QRect) -> None:
-        terrain, view = self._bank().terrain, self.view(area)
-        if self._tiles is None or self._tiles.terrain is not terrain:
-            self._tiles = TileRenderer(terrain, self._art)
-        time_ms = self._run.stage.state.tick * 1000 // 60
+        run, stage = self._run, self._run.stage
         painter.fillRect(area, Qt.GlobalColor.black)
-        self._tiles.paint(painter, view, "below", time_ms)
-        self.sprites.paint(painter, view, terrain.measures.tile_size, self._crowd()[1], time_ms)
-        self._tiles.paint(painter, view, "above", time_ms)
+        if run.director.between_scenes or run.director.curtain.overlay:
+            return
+        tiles, view, tile_size = self._current_tiles(), self.view(area), self._measures().tile_size
+        time_ms, (slots, crowd) = stage.state.tick * 1000 // TICKS_PER_SECOND, self._crowd()
+        tiles.paint(painter, view, "below", time_ms)
+        self._current_sprites().paint(painter, view, tile_size, crowd, time_ms)
+        tiles.paint(painter, view, "above", time_ms)
+        if (ambient := stage.scene._bank.scene.ambient).lower() != "#ffffff":
+            lit = self._lit
+            rows = np.searchsorted(stage.world.columns.order[slots], [stage.world.columns.order[e.slot] for e in lit])
+            lights = [(e[Light], x, y) for e, (x, y) in zip(lit, crowd.positions[rows].tolist(), strict=True)]
+            draw_lighting(painter, view, tile_size, ambient, lights, time_ms)
+        draw_particles(painter, view, tile_size, run.particles.rows)
 
     def to_device(self, area: QRect, point: tuple[float, float]) -> QPointF:
         view = self.view(area)
-        return QPointF(view.x, view.y) + QPointF(*point) * (view.scale * self._bank().terrain.measures.tile_size)
+        return QPointF(view.x, view.y) + QPointF(*point) * (view.scale * self._measures().tile_size)
 
     def to_tiles(self, area: QRect, point: QPointF) -> tuple[float, float]:
         view = self.view(area)
-        unit = view.scale * self._bank().terrain.measures.tile_size
+        unit = view.scale * self._measures().tile_size
         return (point.x() - view.x) / unit, (point.y() - view.y) / unit
 
     def entities_at(self, point: tuple[float, float]) -> list[Entity]:
         """The entities whose pictures cover a point, the foremost first."""
         slots, crowd = self._crowd()
-        boxes = self.sprites.boxes(crowd)
+        boxes = self._current_sprites().boxes(crowd)
         under = np.flatnonzero(((boxes[:, :2] <= point) & (point <= boxes[:, :2] + boxes[:, 2:])).all(axis=1))
-        return self._run.stage.world.at_slots(slots[self.sprites.depth_order(crowd, under)[::-1]].tolist())
+        return self._run.stage.world.at_slots(slots[self._current_sprites().depth_order(crowd, under)[::-1]].tolist())
 
     def _crowd(self) -> tuple[np.ndarray, Crowd]:
         columns = self._run.stage.world.columns
@@ -75,6 +89,31 @@ class Presenter:
         feet[slots == self._run.stage.player.slot] += _PLAYER_LEAD
         return slots, Crowd(positions, feet, columns.look[slots], columns.facing[slots], walking)
 
-    def _bank(self) -> Bank:
-        assert self._run.stage.bank is not None
-        return self._run.stage.bank
+    def _measures(self) -> Measures:
+        return self._run.stage.scene._land.terrain.measures
+
+    def _current_tiles(self) -> TileRenderer:
+        stage = self._run.stage
+        land = stage.scene._land
+        if stage.scene is not self._scene:  # this bank's textures take the place of the last one's
+            self._scene = stage.scene
+            self.images.keep_only({texture.image for texture in stage.scene._bank.textures})
+            self._tiles = None
+        missed, self._land_revision = land.revision - self._land_revision, land.revision
+        if self._tiles is None or self._tiles.terrain is not land.terrain or missed > len(land.recent):
+            self._tiles = TileRenderer(land.terrain, TileArt(stage.build.tilesets, self.images))
+        elif missed:
+            for pixels in list(land.recent)[-missed:]:
+                self._tiles.invalidate(QRect(*pixels))
+        return self._tiles
+
+    def _current_sprites(self) -> SpriteRenderer:
+        stage = self._run.stage
+        if self._sprites.looks is not stage.spawner.mirrors.looks:
+            self._sprites = SpriteRenderer(stage.spawner.mirrors.looks, self.images, stage.build.game.tile_size)
+        return self._sprites
+
+    def _read_image(self, path: str) -> bytes:
+        stage = self._run.stage
+        with stage.assets.scope() as scope:  # it is read again only if no scene holds it
+            return scope.load(path, as_bytes).get()

@@ -1,40 +1,50 @@
-"""A change of scene, step by step."""
+"""A change of scene, in the steps that docs/runtime.md numbers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from typing import Literal
 
-from doorsmith.banks.build import Bank
 from doorsmith.core.problems import InputError
+from doorsmith.scenes.curtain import Curtain, Frames
+from doorsmith.scenes.loading import SYSTEMS_READY, load_scene
+from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.stack import SceneStack
 from doorsmith.scenes.stage import Stage
-from doorsmith.scenes.state import Move, Stash
+from doorsmith.scenes.state import Data, Move
 
 
-@dataclass
-class Curtain:
-    """What a transition shows. It is not state."""
+@dataclass(frozen=True)
+class Stagehands:
+    """What the kits do for a transition."""
 
-    darkness: float = 1.0
-    """From 0, no fade, to 1, black."""
-    overlay: bool = False
-    progress: float = 0.0
-    destination: str = ""
-    failure: str | None = None
+    place_player: Callable[[str | None], None]
+    """At a target of the current scene."""
+    entered: Callable[[], None]
+    """A scene was entered, and its rules have run."""
+    restored: Callable[[], None]
+    """A snapshot was restored."""
 
 
 class Director:
-    """Carries out moves. No tick may run while it is `busy`."""
+    """Carries out moves and restores snapshots. No tick may run while it is `busy`."""
 
-    def __init__(self, stage: Stage, place_player: Callable[[str | None], None], arrived: Callable[[], None]) -> None:
-        self.curtain = Curtain()
-        self._stage = stage
-        self._place_player = place_player
-        self._arrived = arrived
-        self._steps: Iterator[None] | None = None
-        self._elapsed_ms = 0.0
+    def __init__(self, stage: Stage, hands: Stagehands) -> None:
+        self.curtain = Curtain(stage.build.game.transition)
+        self.journeys = 0
+        self._stage, self._hands = stage, hands
+        self._steps: Generator[None, None, None] | None = None
+        self._choice: Literal["retry", "back"] | None = None
+        self._standing: Scene | None = None
+        """The scene that has been loaded and not yet unloaded."""
 
     @property
     def busy(self) -> bool:
         return self._steps is not None
+
+    @property
+    def between_scenes(self) -> bool:
+        """Whether the state is in pieces: from step 4 until the new scene is staged."""
+        return self._stage.stack.top is None
 
     def begin_pending(self) -> None:
         """Start on the pending move, if there is one and no other is under way."""
@@ -42,74 +52,158 @@ class Director:
         if self.busy or (move := stage.state.pending) is None:
             return
         stage.state.pending = None
-        if move.scene == stage.scene_id:
+        if move.scene == stage.scene_id and not move.restart:
             self._arrive(move)
         else:
-            self._steps = self._change_scene(move)
-            self.advance(0)
+            self._begin(self._journey(move, None))
+
+    def begin_first(self) -> None:
+        self._begin(self._journey(Move(self._stage.build.banks[0].id), None))
+
+    def begin_restoring(self, snapshot: Data) -> None:
+        self._begin(self._journey(Move(snapshot["scene"]), snapshot))
 
     def advance(self, seconds: float) -> None:
         """Go on with the transition for one frame."""
-        self._elapsed_ms = seconds * 1000
+        self.curtain.note_frame(seconds)
         if self._steps is not None and next(self._steps, self) is self:
             self._steps = None
 
-    def _change_scene(self, move: Move) -> Iterator[None]:
-        stage, curtain, look = self._stage, self.curtain, self._stage.build.game.transition
-        entry = stage.build.entry(move.scene)
-        assert entry is not None  # requests for other scenes are refused
-        old = stage.bank
-        curtain.destination, curtain.progress, curtain.failure = entry.name, 0.0, None
+    def choose(self, choice: Literal["retry", "back"]) -> None:
+        """Answer a failed load. Raises `RuntimeError` if that answer is not on offer."""
+        if self.curtain.failure is None or (choice == "back" and not self.curtain.can_go_back):
+            raise RuntimeError(
+                "no load has failed" if self.curtain.failure is None else "there is no scene to go back to"
+            )
+        self._choice = choice
+
+    def finish(self) -> None:
+        """End the run's last scene, whatever is under way."""
+        steps, self._steps = self._steps, None
+        if steps:
+            steps.close()
+        self._stage.sounds.close()
+        if self._standing:
+            self._unload(self._standing, keep=False)
+        self._destroy_all()
+        if self._stage.current:
+            self._stage.current.assets.dispose()
+
+    def _begin(self, steps: Generator[None, None, None]) -> None:
+        self._steps = steps
+        self.journeys += 1
+        self.advance(0)
+
+    def _journey(self, move: Move, snapshot: Data | None) -> Generator[None, None, None]:
+        stage, curtain, old, way_back = self._stage, self.curtain, self._standing, None
+        curtain.look = stage.build.game.transition.changed(**move.look)
+        curtain.destination, curtain.progress = self._name(move.scene), 0.0
         if old:
-            yield from self._fade(look.fade_out_ms, to_black=True)
-        if old and (look.fade_out_ms or look.fade_in_ms):
-            curtain.overlay = True
-            yield
-        try:
-            bank = entry.load()
-        except InputError as error:
-            if old is None:
-                raise
-            stage.notices.emit("notice", text=f"{entry.name} could not be loaded: {error}")
+            yield from curtain.close()  # steps 1 and 2
+            stage.sounds.end_scene()  # step 3
+            while not stage.sounds.quiet:
+                yield
+            way_back = stage.snapshot()
+            keep = old._bank.scene.revisit == "keep" and not (snapshot or move.scene == old.id)
+            self._unload(old, keep)  # steps 4 to 6
+        while True:
+            if snapshot:
+                self._rewind(snapshot)
+            try:
+                entry = stage.build.entry(move.scene)
+                assert entry is not None  # requests and saves for other scenes are refused
+                scene = self._standing = yield from load_scene(stage, entry, curtain)  # step 7
+                break
+            except InputError as error:
+                if (yield from self._ask(str(error), way_back is not None)) == "back" and way_back:
+                    move, snapshot = Move(way_back["scene"]), way_back
+        if stage.current:
+            stage.current.assets.dispose()
+        yield from self._build(scene, snapshot)  # step 8
+        stage.stack.push(scene)
+        stage.systems.enter(scene)  # step 9
+        if snapshot:
+            self._stage_snapshot(scene, snapshot)
         else:
-            if old:
-                self._leave(old)
-            self._enter(bank, move, old)
-        curtain.progress, shown_ms = 1.0, 0.0
-        while curtain.overlay and shown_ms < look.overlay_ms:
-            yield
-            shown_ms += self._elapsed_ms
-        curtain.overlay = False
-        yield from self._fade(look.fade_in_ms, to_black=False)
+            self._arrive(move)
+            stage.systems.staged(stage.player.position)
+            self._announce(scene, old)  # step 10
+        yield from curtain.open()  # step 11
 
-    def _fade(self, length_ms: int, to_black: bool) -> Iterator[None]:
-        passed = 0.0
-        while passed < length_ms:
-            self.curtain.darkness = passed / length_ms if to_black else 1 - passed / length_ms
-            yield
-            passed += self._elapsed_ms
-        self.curtain.darkness = float(to_black)
+    def _unload(self, scene: Scene, keep: bool) -> None:
+        stage, world, was_entered = self._stage, self._stage.world, not self.between_scenes
+        with world.phase("on_exit"):
+            stage.faults.call(stage.stack.clear)
+        stage.stack = SceneStack()  # in case a screen raised, and left the old one half cleared
+        if was_entered:
+            stage.systems.exit(scene)
+        stage.flush()
+        leavers = stage.spawner.part_company(stage.player)
+        if keep:
+            stage.state.stashes[scene.id] = stage.scene_data()
+        world.destroy(*leavers)
+        stage.state.overlaps.clear()
+        stage.systems.destroy(scene)
+        world.discard_deferred()  # or what a dying entity drops would fall into the next scene
+        scene._end()
+        self._standing = None
 
-    def _leave(self, old: Bank) -> None:
+    def _destroy_all(self) -> None:
+        world = self._stage.world
+        world.spare(None)
+        world.destroy(*world)
+        world.discard_deferred()
+
+    def _ask(self, cause: str, can_go_back: bool) -> Generator[None, None, str]:
+        curtain = self.curtain
+        curtain.failure, curtain.can_go_back, self._choice = cause, can_go_back, None
+        self._stage.notices.emit("log", text=f"{curtain.destination} could not be loaded: {cause}")
+        while self._choice is None:
+            yield from curtain.wait()
+        curtain.failure = None
+        return self._choice
+
+    def _rewind(self, snapshot: Data) -> None:
+        """Before loading, so that the hooks see the restored game."""
+        stage, world = self._stage, self._stage.world
+        self._destroy_all()
+        stage.player = stage.spawner.make_player(snapshot["player"])
+        world.spare(stage.player)
+        stage.spawner.restore_party(snapshot["player"])
+        stage.state.restore(snapshot, stage.codec)
+        stage.systems.restore(snapshot["systems"])
+
+    def _build(self, scene: Scene, snapshot: Data | None) -> Frames:
+        stage, curtain, model = self._stage, self.curtain, scene._bank.scene
+        is_first, stage.current = stage.current is None, scene
+        data = stage.state.stashes.pop(scene.id, {})
+        if data:
+            scene._restore(data)
+        for _ in stage.spawner.populate(model.entities, data):
+            curtain.progress = SYSTEMS_READY + 0.2 * min(1, len(stage.world) / max(1, len(model.entities)))
+            yield from curtain.breathe()
+        if snapshot or is_first:
+            stage.spawner.restore_party(snapshot["player"] if snapshot else stage.spawner.party_data())
+        if snapshot:
+            stage.systems.restore(snapshot["systems"])
+        stage.sounds.begin_scene(scene.assets, model.music, model.music_volume)
+        for _ in stage.behaviours.start():
+            yield from curtain.breathe()
+
+    def _stage_snapshot(self, scene: Scene, snapshot: Data) -> None:
+        """The hooks have run, for scripts to rebuild their own members. What they did to the state is taken back."""
         stage = self._stage
-        if old.scene.revisit == "keep":
-            stage.state.stashes[old.scene.id] = stage.spawner.stash()
-        stage.world.destroy(*stage.spawner.residents())
-
-    def _enter(self, bank: Bank, move: Move, old: Bank | None) -> None:
-        stage, scene_id = self._stage, bank.scene.id
-        stage.bank = bank
-        stage.spawner.populate(bank, stage.state.stashes.pop(scene_id, Stash()))
-        self._arrive(move)
-        first = not stage.state.visited(scene_id)
-        stage.state.latches.add(f"scene:{scene_id}")
-        if old:
-            stage.events.emit("scene.left", scene=old.scene.id)
-        else:
-            stage.events.emit("game.start")
-        stage.events.emit("scene.entered", scene=scene_id, first=first)
-        stage.world.flush()
-        self._arrived()
+        stage.systems.staged(stage.player.position)
+        stage.world.discard_deferred()
+        data = snapshot["stashes"].get(scene.id, {})
+        stage.spawner.restore_scene(data)
+        stage.spawner.restore_party(snapshot["player"])
+        stage.world.discard_deferred()
+        stage.state.restore(snapshot, stage.codec)
+        stage.state.stashes.pop(scene.id, None)
+        stage.systems.restore(snapshot["systems"])
+        scene._restore(data)
+        self._hands.restored()
 
     def _arrive(self, move: Move) -> None:
         state = self._stage.state
@@ -117,4 +211,20 @@ class Director:
             state.inventory[move.takes] -= 1
         if move.unlocks:
             state.latches.add(move.unlocks)
-        self._place_player(move.at)
+        self._hands.place_player(move.at)
+
+    def _announce(self, scene: Scene, old: Scene | None) -> None:
+        stage = self._stage
+        first = not stage.state.visited(scene.id)
+        stage.state.latches.add(f"scene:{scene.id}")
+        stage.departed = old
+        if old:
+            stage.events.emit("scene.left", scene=old.id)
+        else:
+            stage.events.emit("game.start")
+        stage.events.emit("scene.entered", scene=scene.id, first=first)
+        stage.flush()
+        self._hands.entered()
+
+    def _name(self, scene_id: str) -> str:
+        return entry.name if (entry := self._stage.build.entry(scene_id)) else scene_id

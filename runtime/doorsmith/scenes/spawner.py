@@ -1,104 +1,207 @@
-"""Making entities from archetypes and placements, and turning them into rows and back."""
+"""Making entities from what was authored, and remembering where each came from."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
+from dataclasses import dataclass, field
 
-from doorsmith.banks.build import Bank
-from doorsmith.ecs.columns import Columns
-from doorsmith.ecs.entity import Entity, Handle
+from doorsmith.banks.build import Build
+from doorsmith.ecs.entity import Entity, Facing, Handle, finite_pair
 from doorsmith.ecs.world import World
-from doorsmith.model.components import Body, Components, Placement
-from doorsmith.model.looks import Looks, look_of
-from doorsmith.scenes.state import GameState, Row, Stash
+from doorsmith.model.components import COMPONENTS, Body, Components, Placement
+from doorsmith.model.family import Member, family, instance
+from doorsmith.scenes.codec import Codec
+from doorsmith.scenes.hooks import EntityScripts
+from doorsmith.scenes.mirrors import PLAYER_ID, Mirrors
+from doorsmith.scenes.rows import Rows
+from doorsmith.scenes.state import Data, GameState
 
-PLAYER_ID = "@player"
 PLAYER_BODY = Body(size=(0.75, 0.75))
 """For a player whose archetype has none."""
+_A_BREATH = 250
+"""How many entities are made between two frames of the loading overlay."""
+
+
+@dataclass(eq=False)
+class _Family:
+    placement: Placement
+    members: list[Member]
+    spawned: bool
+    live: dict[Entity, Member] = field(default_factory=dict)
+
+
+_Troupe = dict[_Family, None]
 
 
 class Spawner:
-    """Owns the current scene's entities and the player."""
+    """Keeps two troupes: the player's, which is carried through doors, and the current scene's.
 
-    def __init__(self, world: World, state: GameState, archetypes: Mapping[str, Components]) -> None:
-        self.looks = Looks()
-        self._world = world
-        self._state = state
-        self._archetypes = archetypes
-        self._authored: dict[str, Placement] = {}
+    As data, a troupe is `rows` by id, the ids of the `dead`, and the placements of the `spawned`.
+    """
+
+    def __init__(self, world: World, state: GameState, codec: Codec, build: Build, scripts: EntityScripts) -> None:
+        self.build = build
+        self.mirrors = Mirrors(world)
+        self.refused = 0
+        """Spawns that a fixed pool had no room for."""
+        self._world, self._state, self._scripts = world, state, scripts
+        self._rows = Rows(world, codec, scripts)
+        self._party: _Troupe = {}
+        self._residents: _Troupe = {}
+        self._family_of: dict[Entity, _Family] = {}
+        self._dead_authored = 0
         self._release_authored_slots: Callable[[], None] = lambda: None
-        world.mirror(Body, _write_body)
+        world.events.on("destroying", lambda event: self._forget(event["entities"]))
 
-    def make_player(self, archetype: str | None) -> Entity:
-        player = self._make(_blank(PLAYER_ID, archetype), {})
-        if player.get(Body) is None:
-            self._world.add(player, PLAYER_BODY)
+    def make_player(self, data: Data) -> Entity:
+        """Call `restore_party` once the entities that its rows refer to exist."""
+        placement = instance(PLAYER_ID, self.build.game.player)
+        if (self.build.archetypes.get(placement.archetype or "") or Components()).body is None:
+            placement = placement.changed(components=Components(body=PLAYER_BODY))
+        self._party = {}
+        for _ in self._make_troupe(self._party, [placement], data):
+            pass
+        player = self._world.find(PLAYER_ID)
+        assert player is not None
         return player
 
-    def spawn_later(self, archetype: str, position: tuple[float, float]) -> Handle:
-        """Make an entity at the next flush. Raises `KeyError` if there is no such archetype."""
-        if archetype not in self._archetypes:
-            raise KeyError(archetype)
-        self._state.spawned += 1
-        placement, handle = _blank(f"{archetype}#{self._state.spawned}", archetype), self._world.reserve()
-        self._world.defer(lambda: self._make(placement, {"pos": position}, handle))
+    def populate(self, placements: Iterable[Placement], data: Data) -> Iterator[None]:
+        """Make a scene's entities: as authored, but for what `data` says. It pauses now and then."""
+        self._release_authored_slots()
+        self.mirrors.forget_looks()
+        self._residents = {}
+        yield from self._make_troupe(self._residents, placements, data)
+        authored = [each for each in self._residents if not each.spawned]
+        self._dead_authored = sum(len(each.members) - len(each.live) for each in authored)
+        self._release_authored_slots = self._world.slots.hold(entity.slot for each in authored for entity in each.live)
+        rows = data.get("rows", {})
+        changed = {
+            e: origin for e, origin in _live(self._residents).items() if e.id in rows or origin.components.scripts
+        }
+        self._rows.restore(changed, rows)
+
+    def spawn_later(
+        self, archetype: str, position: tuple[float, float], facing: Facing = "south", parent: Entity | None = None
+    ) -> Handle:
+        """Make an entity at the next flush. Its handle dies instead if a fixed pool is full, or the parent is gone."""
+        self._world.check_writable()
+        row, handle = {"pos": finite_pair(position), "facing": facing}, self._world.reserve()
+        self._world.defer(lambda: self._spawn(archetype, row, parent, handle))
         return handle
 
-    def populate(self, bank: Bank, stash: Stash) -> None:
-        """Make a scene's entities: as authored, but for what the stash says."""
-        self._release_authored_slots()
-        self._authored = {}
-        dead, made = set(stash.dead), []
-        for placement in bank.scene.entities:
-            if self._authored.setdefault(placement.id, placement) is placement and placement.id not in dead:
-                made.append(self._make(placement, stash.rows.get(placement.id, {})))
-        self._release_authored_slots = self._world.slots.hold(entity.slot for entity in made)
-        for row in stash.spawned:
-            self._make(_blank(row["id"], row["archetype"]), row)
+    def party_data(self) -> Data:
+        return self._troupe_data(self._party)
 
-    def stash(self) -> Stash:
-        """The current scene's entities as rows."""
-        stash = Stash(dead=[entity_id for entity_id in self._authored if self._world.find(entity_id) is None])
-        for entity in self.residents():
-            if entity.id not in self._authored:
-                stash.spawned.append({"id": entity.id, "archetype": entity.archetype} | self.row(entity))
-            elif row := self.row(entity):
-                stash.rows[entity.id] = row
-        return stash
+    def scene_data(self) -> Data:
+        self._take_in_strangers()
+        return self._troupe_data(self._residents)
 
-    def residents(self) -> list[Entity]:
-        """All but the player."""
-        return [entity for entity in self._world if entity.id != PLAYER_ID]
+    def restore_party(self, data: Data) -> None:
+        self._rows.restore(_live(self._party), data.get("rows", {}))
 
-    def row(self, entity: Entity) -> Row:
-        origin = self._authored.get(entity.id) or _blank(entity.id, entity.archetype)
-        values: list[tuple[str, Any, Any]] = [
-            ("pos", entity.position, origin.pos),
-            ("velocity", entity.velocity, (0, 0)),
-            ("facing", entity.facing, origin.facing),
-        ]
-        return {key: list(now) if isinstance(now, tuple) else now for key, now, first in values if now != first}
+    def restore_scene(self, data: Data) -> None:
+        self._rows.restore(_live(self._residents), data.get("rows", {}))
 
-    def _make(self, placement: Placement, row: Row, reserved: Handle | None = None) -> Entity:
-        parts = placement.components.over(self._archetypes.get(placement.archetype or "") or Components())
-        entity = self._world.create(
-            *filter(None, (parts.body, parts.sprite, parts.door, parts.pickup)),
-            entity_id=placement.id,
-            archetype=placement.archetype,
-            position=row.get("pos", placement.pos),
-            facing=row.get("facing", placement.facing),
-            reserved=reserved,
-        )
-        if "velocity" in row:
-            entity.velocity = row["velocity"]
-        self._world.columns.look[entity.slot] = self.looks.index(look_of(parts, is_player=entity.id == PLAYER_ID))
-        return entity
+    def part_company(self, player: Entity) -> list[Entity]:
+        """Before a door: what is under the player joins its troupe, and all else the scene's. Returns the latter."""
+        self._take_in_strangers()
+        player_parent, carried = player.parent, set(player.subtree())
+        if player_parent:
+            self._world.reparent(player, None)
+        for entity in self._world:
+            old = self._family_of[entity]
+            if (entity in carried) != (old in self._party):
+                # It may meet its old id again in another scene, so it goes on as a spawned entity of its own.
+                parts = old.live[entity].components.changed(children=None)
+                self._forget([entity])
+                self._world.rename(entity)
+                self._take_in(entity, parts, self._party if entity in carried else self._residents)
+        return [entity for entity in self._world if entity not in carried]
+
+    def _spawn(self, archetype: str, row: Data, parent: Entity | None, handle: Handle) -> None:
+        spawned = self._new_family(instance(self._state.new_id(archetype), archetype), spawned=True)
+        taken = len(self._world) + self._dead_authored
+        full = self.build.game.limits.fixed_pool and taken + len(spawned.members) > self.build.pool
+        if full or (parent and not parent.alive):
+            self.refused += full
+            self._world.abandon(handle)
+            return
+        self._make_family(self._residents, spawned, set(), handle)
+        self._rows.restore(spawned.live, {})
+        root = next(iter(spawned.live))
+        root.position, root.facing = row["pos"], row["facing"]
+        if parent:
+            self._world.reparent(root, parent)
+        for _ in self._scripts.start():
+            pass
+
+    def _make_troupe(self, troupe: _Troupe, authored: Iterable[Placement], data: Data) -> Iterator[None]:
+        dead = set(data.get("dead", ()))
+        spawned = [(Placement.model_validate(stored), True) for stored in data.get("spawned", ())]
+        for count, (placement, is_spawned) in enumerate([*((each, False) for each in authored), *spawned], 1):
+            # What was spawned from an archetype that the designer has since deleted goes with it.
+            if not is_spawned or placement.archetype is None or placement.archetype in self.build.archetypes:
+                self._make_family(troupe, self._new_family(placement, is_spawned), dead)
+            if count % _A_BREATH == 0:
+                yield
+
+    def _make_family(self, troupe: _Troupe, made: _Family, dead: set[str], reserved: Handle | None = None) -> None:
+        world, troupe[made] = self._world, None
+        for member in made.members:
+            if member.id in dead or world.find(member.id):
+                continue
+            parts = member.components
+            entity = world.create(
+                *filter(None, (getattr(parts, name) for name in COMPONENTS)),
+                entity_id=member.id,
+                archetype=member.archetype,
+                position=member.pos,
+                facing=member.facing,
+                parent=world.find(member.parent) if member.parent else None,
+                reserved=None if member.parent else reserved,
+            )
+            made.live[entity], self._family_of[entity] = member, made
+            if parts.props:
+                entity._props.update(deepcopy(parts.props))
+            if not world.columns.look[entity.slot]:
+                self.mirrors.write_look(entity)
+            if not member.active:
+                entity.set_active(False)
+            if parts.scripts:
+                self._scripts.bind(entity, parts.scripts)
+
+    def _new_family(self, placement: Placement, spawned: bool) -> _Family:
+        return _Family(placement, family(placement, self.build.archetypes), spawned)
+
+    def _take_in_strangers(self) -> None:
+        """Entities that a script made on the world itself, with no archetype."""
+        if len(self._family_of) < len(self._world):
+            for entity in self._world:
+                if entity not in self._family_of:
+                    self._take_in(entity, Components(), self._residents)
+
+    def _take_in(self, entity: Entity, parts: Components, troupe: _Troupe) -> None:
+        solo = self._new_family(instance(entity.id, entity.archetype).changed(components=parts), spawned=True)
+        solo.live[entity], self._family_of[entity], troupe[solo] = solo.members[0], solo, None
+
+    def _troupe_data(self, troupe: _Troupe) -> Data:
+        rows = {entity.id: self._rows.of(entity, origin) for entity, origin in _live(troupe).items()}
+        bereaved = (each for each in troupe if len(each.live) < len(each.members))
+        spawned = [each for each in troupe if each.spawned and each.live]
+        spawned.sort(key=lambda each: self._world.columns.order[next(iter(each.live)).slot])
+        return {
+            "rows": {entity_id: row for entity_id, row in rows.items() if row},
+            "dead": [member.id for each in bereaved for member in each.members if member not in each.live.values()],
+            "spawned": [each.placement.stored() for each in spawned],
+        }
+
+    def _forget(self, entities: Iterable[Entity]) -> None:
+        for entity in entities:
+            if old := self._family_of.pop(entity, None):
+                del old.live[entity]
+                self._dead_authored += not old.spawned and old in self._residents
+                if old.spawned and not old.live:
+                    (self._party if old in self._party else self._residents).pop(old, None)
 
 
-def _blank(entity_id: str, archetype: str | None) -> Placement:
-    return Placement.model_construct(id=entity_id, archetype=archetype, pos=(0.0, 0.0))
-
-
-def _write_body(columns: Columns, slot: int, body: Body | None) -> None:
-    columns.has_body[slot] = body is not None
-    columns.solid[slot] = body is not None and body.solid
-    columns.half[slot] = (body.size[0] / 2, body.size[1] / 2) if body else 0
+def _live(troupe: _Troupe) -> dict[Entity, Member]:
+    return {entity: member for each in troupe for entity, member in each.live.items()}

@@ -1,68 +1,145 @@
-"""What the kits of one run share."""
+"""What the parts of one run share."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from doorsmith.banks.build import Bank, Build
-from doorsmith.core.events import EventScope
+from doorsmith.assets import AssetManager
+from doorsmith.banks.build import Build
+from doorsmith.core.events import Event, EventScope, Listener, Subscription
 from doorsmith.core.input import Controls
-from doorsmith.ecs.entity import Entity
-from doorsmith.ecs.world import World
+from doorsmith.core.problems import suggestion
+from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.world import PhaseError, World
 from doorsmith.model.expressions import Expression, ExpressionError, Functions
+from doorsmith.scenes.codec import Codec
+from doorsmith.scenes.faults import Faults
+from doorsmith.scenes.hooks import EntityScripts, Systems
+from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.soundscape import OpenOutput, Soundscape
 from doorsmith.scenes.spawner import Spawner
-from doorsmith.scenes.state import GameState, Move
+from doorsmith.scenes.stack import SceneStack
+from doorsmith.scenes.state import Data, GameState, Move
 
 
 class Stage:
-    """The world, the state, the current scene and the game's events."""
+    """The world, the state, the current scene and the game's events. Call `cast` before using it."""
 
-    def __init__(self, build: Build) -> None:
+    player: Entity
+    spawner: Spawner
+    behaviours: EntityScripts
+    systems: Systems
+
+    def __init__(self, build: Build, open_output: OpenOutput) -> None:
         self.build = build
-        self.world = World()
-        self.state = GameState()
+        self.state = GameState(build.game.seed, lambda: self.world.check_writable())
+        self.world: World = World(self.state.new_id)
+        self.faults = Faults()
+        self.codec = Codec(self.world, self.faults)
         self.events = EventScope()
         self.notices = EventScope()
-        """For whoever shows the game: `notice` carries `text`, and `left_out` a `move`. They are not state."""
-        self.spawner = Spawner(self.world, self.state, build.archetypes)
-        self.player = self.spawner.make_player(build.game.player)
+        """For whoever shows the game. `notice` (for the player) and `log` carry `text`; `left_out` a `move`."""
+        self.assets = AssetManager(lambda path: self.build.read_asset(path))
+        self.sounds = Soundscape(self.world, self.notices, open_output)
+        self.stack = SceneStack()
         self.controls = Controls()
-        self.bank: Bank | None = None
-        """The current scene. None until the first has loaded."""
+        self.current: Scene | None = None
+        """None until the first scene has loaded. During a transition it is the old one, until the new one is built."""
+        self.departed: Scene | None = None
+        """The scene before the current one."""
         self._expressions: dict[str, Expression] = {}
         self._reported: set[str] = set()
+        state, world = self.state, self.world
+        self._functions: Functions = {
+            "scene": lambda: self.scene_id,
+            "visited": state.visited,
+            "latch": state.latches.__contains__,
+            "var": lambda name: state.variables.get(name, 0),
+            "has": lambda item: state.inventory[item] > 0,
+            "count": state.inventory.__getitem__,
+            "alive": lambda entity_id: world.find(entity_id) is not None,
+            "population": lambda archetype: len(world.instances(archetype)),
+        }
+
+    def cast(self, behaviours: EntityScripts, systems: Systems) -> None:
+        """Take on those who run the scripts, who need a stage to be made, and make the player."""
+        self.behaviours, self.systems = behaviours, systems
+        self.spawner = Spawner(self.world, self.state, self.codec, self.build, behaviours)
+        self.player = self.spawner.make_player({})
+        self.world.spare(self.player)
+
+    @property
+    def scene(self) -> Scene:
+        if self.current is None:
+            raise RuntimeError("no scene has loaded yet; wait for on_scene_enter")
+        return self.current
 
     @property
     def scene_id(self) -> str | None:
-        return self.bank.scene.id if self.bank else None
+        return self.current.id if self.current else None
+
+    @property
+    def covered(self) -> bool:
+        return len(self.stack) > 1
 
     def request(self, move: Move) -> bool:
         """Ask for a move at the end of this tick. The last request wins. One for an unknown scene is refused."""
+        known = [entry.id for entry in self.build.banks]
         if move.scene in self.build.left_out:
             self.notices.emit("left_out", move=move, name=self.build.left_out[move.scene])
-        elif not any(entry.id == move.scene for entry in self.build.banks):
-            self.notices.emit("notice", text=f"There is no scene {move.scene!r}.")
+        elif move.scene not in known:
+            self.notices.emit("notice", text=f"There is no scene {move.scene!r}{suggestion(move.scene, known) or '.'}")
         else:
             self.state.pending = move
             return True
         return False
 
-    def target(self, name: str | None) -> tuple[float, float] | Entity | None:
-        """The place, the entity or the archetype's first live instance that `name` names in the current scene."""
-        if name is None or self.bank is None:
-            return None
-        return self.bank.scene.places.get(name) or self.world.find(name) or next(iter(self.world.instances(name)), None)
+    def flush(self) -> None:
+        try:
+            self.world.flush()
+        except PhaseError as error:
+            self.faults.note(error)
 
-    def spawn_point(self) -> tuple[float, float]:
+    def listen(self, name: str, listener: Listener, entity: str | None = None) -> Subscription:
+        """Let users' code hear the game's events."""
+
+        def guarded(event: Event) -> None:
+            with self.world.phase("a listener"):
+                self.faults.call(listener, event, entity=entity)
+
+        if not callable(listener):
+            raise TypeError("a listener is a function that takes the event; pass it without calling it")
+        return self.events.on(name, guarded)
+
+    def tell(self, entity: Entity, name: str, **data: Any) -> None:
+        """Send an event in an entity's own scope."""
+        if (scope := entity._events) is not None:
+            self.faults.call(lambda: scope.emit(name, **data), entity=entity.id)
+
+    def target(self, name: str | None) -> Vec | Entity | None:
+        """The place, the entity or the archetype's first live instance that `name` names in the current scene."""
+        if name is None:
+            return None
+        return self.scene.places.get(name) or self.world.find(name) or next(iter(self.world.instances(name)), None)
+
+    def spawn_point(self) -> Vec:
         """Where things appear by default: the scene's spawn, or else its middle."""
-        assert self.bank is not None
-        width, height = self.bank.terrain.measures.size
-        return self.bank.scene.places.get(self.bank.scene.spawn or "", (width // 2 + 0.5, height // 2 + 0.5))
+        width, height = self.scene.size
+        return self.scene.places.get(self.scene._bank.scene.spawn or "", Vec(width // 2 + 0.5, height // 2 + 0.5))
+
+    def scene_data(self) -> Data:
+        return self.spawner.scene_data() | self.scene._to_data()
+
+    def snapshot(self) -> Data:
+        """The whole state, as JSON data."""
+        data = self.state.to_data(self.codec)
+        data["stashes"][self.scene.id] = self.scene_data()
+        return data | {"scene": self.scene.id, "player": self.spawner.party_data(), "systems": self.systems.to_data()}
 
     def evaluate(self, text: str, event: Mapping[str, Any] | None = None) -> Any:
         """Raises `ExpressionError`."""
         if text not in self._expressions:
             self._expressions[text] = Expression(text)
-        return self._expressions[text].evaluate(self._functions(), event)
+        return self._expressions[text].evaluate(self._functions, event)
 
     def holds(self, condition: str | None, event: Mapping[str, Any] | None = None) -> bool:
         """Whether a condition is true. No condition is true; a faulty one is false, and is reported once."""
@@ -76,15 +153,3 @@ class Stage:
         if fault not in self._reported:
             self._reported.add(fault)
             self.notices.emit("notice", text=fault)
-
-    def _functions(self) -> Functions:
-        state, world = self.state, self.world
-        return {
-            "scene": lambda: self.scene_id,
-            "visited": state.visited,
-            "latch": state.latches.__contains__,
-            "has": lambda item: state.inventory[item] > 0,
-            "count": state.inventory.__getitem__,
-            "alive": lambda entity_id: world.find(entity_id) is not None,
-            "population": lambda archetype: len(world.instances(archetype)),
-        }

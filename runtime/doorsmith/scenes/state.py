@@ -1,21 +1,15 @@
-"""What the game remembers, beside the entities of the current scene."""
+"""What the game remembers, beside its entities and its scripts' fields."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-Row = dict[str, Any]
-"""One entity as JSON data. It holds only what differs from the authored entity, or from the archetype."""
+from doorsmith.core.random_source import RandomSource
+from doorsmith.scenes.codec import Codec
 
-
-@dataclass
-class Stash:
-    """A scene as it was left."""
-
-    rows: dict[str, Row] = field(default_factory=dict)
-    """The authored entities that changed, by id."""
-    dead: list[str] = field(default_factory=list)
-    spawned: list[Row] = field(default_factory=list)
+Data = dict[str, Any]
+"""JSON data. Once made it is never changed, so snapshots can share it."""
 
 
 @dataclass(frozen=True)
@@ -28,33 +22,71 @@ class Move:
     """An item that is consumed on arrival."""
     unlocks: str | None = None
     """A latch that is set on arrival."""
+    restart: bool = False
+    """For the current scene: build it anew, and not just move the player."""
+    look: Data = field(default_factory=dict)
+    """Overrides of the game's transition."""
 
 
-@dataclass
 class GameState:
-    tick: int = 0
-    inventory: Counter[str] = field(default_factory=Counter)
-    latches: set[str] = field(default_factory=set)
-    stashes: dict[str, Stash] = field(default_factory=dict)
-    """The scenes that were left and are kept, by id."""
-    contacts: set[tuple[str, str]] = field(default_factory=set)
-    """The ids of entities that were touching at the last tick's end."""
-    spawned: int = 0
-    """How many entities have been spawned; it numbers their ids."""
-    won: bool = False
-    pending: Move | None = None
+    """Its containers last for the run, so that a view which a script keeps stays true across a load."""
+
+    def __init__(self, seed: int, guard: Callable[[], None]) -> None:
+        self.tick = 0
+        self.random = RandomSource(seed, guard)
+        self.inventory: Counter[str] = Counter()
+        self.latches: set[str] = set()
+        self.variables: dict[str, Any] = {}
+        self.timers: list[tuple[int, str, Data]] = []
+        """Events still to be sent: the tick, the name and the encoded fields. Soonest first."""
+        self.stashes: dict[str, Data] = {}
+        """The scenes that were left and are kept, by id."""
+        self.touching: set[str] = set()
+        """What the player touched at the last tick's end."""
+        self.overlaps: set[tuple[str, str]] = set()
+        """Each trigger and a body that was in it then."""
+        self.spawned = 0
+        self.won = False
+        self.pending: Move | None = None
 
     def visited(self, scene: str) -> bool:
         return f"scene:{scene}" in self.latches
 
-    def to_data(self) -> dict[str, Any]:
+    def new_id(self, stem: str = "entity") -> str:
+        self.spawned += 1
+        return f"{stem}#{self.spawned}"
+
+    def to_data(self, codec: Codec) -> Data:
         return {
             "tick": self.tick,
+            "random": self.random.state,
             "inventory": dict(+self.inventory),
             "latches": sorted(self.latches),
-            "stashes": {scene: asdict(stash) for scene, stash in self.stashes.items()},
-            "contacts": sorted(self.contacts),
+            "variables": {
+                name: codec.encode(value, f"the variable {name!r}") for name, value in self.variables.items()
+            },
+            "timers": list(map(list, self.timers)),
+            "stashes": dict(self.stashes),
+            "touching": sorted(self.touching),
+            "overlaps": sorted(map(list, self.overlaps)),
             "spawned": self.spawned,
             "won": self.won,
             "pending": self.pending and asdict(self.pending),
         }
+
+    def restore(self, data: Data, codec: Codec) -> None:
+        self.tick, self.random.state, self.spawned, self.won = (
+            data["tick"],
+            data["random"],
+            data["spawned"],
+            data["won"],
+        )
+        for container in (self.inventory, self.latches, self.variables):
+            container.clear()
+        self.inventory.update(data["inventory"])
+        self.latches.update(data["latches"])
+        self.variables.update({name: codec.decode(value) for name, value in data["variables"].items()})
+        self.timers = [(tick, name, fields) for tick, name, fields in data["timers"]]
+        self.stashes = dict(data["stashes"])
+        self.touching, self.overlaps = set(data["touching"]), {(a, b) for a, b in data["overlaps"]}
+        self.pending = Move(**data["pending"]) if data["pending"] else None

@@ -75,7 +75,7 @@ def test_a_damaged_bank_is_named(game, tmp_path):
     manifest = export(game.build(), tmp_path / "out")
     (tmp_path / "out" / manifest.banks[0].file).write_bytes(b"DSBK")
     with pytest.raises(InputError, match="the bank of Hall is damaged"):
-        Run(open_export(tmp_path / "out"))
+        walk(Run(open_export(tmp_path / "out")), "")
 
 
 def test_a_bank_that_is_cut_short_anywhere_is_refused(painted):

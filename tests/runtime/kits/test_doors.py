@@ -100,7 +100,7 @@ def test_the_key_is_consumed_on_arrival_and_not_before(game):
     game.add("hall", thing("key", "moth", 2.5, 6.5, pickup={"item": "key"}))
     run = game.start("use key; goto east")
     run.input.press("use")
-    run.tick()
+    run.frame(1 / 60)
     assert (run.director.busy, run.stage.state.inventory["key"]) == (True, 1)
     assert walk(run, "").stage.state.inventory["key"] == 0
 

@@ -1,0 +1,50 @@
+"""An entity and its children, each with its components resolved."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from doorsmith.model.base import Facing
+from doorsmith.model.components import Components, Placement
+
+MOST_MEMBERS = 1000
+"""Children past this many in one family are left out, as is a child whose archetype is among its ancestors'."""
+
+_NOTHING = Components.model_construct()
+
+
+class Member(NamedTuple):
+    id: str
+    """A child's is its parent's, a slash, and its own."""
+    archetype: str | None
+    parent: str | None
+    pos: tuple[float, float]
+    """In the scene, not from its parent."""
+    facing: Facing
+    active: bool
+    components: Components
+
+
+def instance(entity_id: str, archetype: str | None) -> Placement:
+    """A plain instance of an archetype, at the origin."""
+    return Placement.model_construct(id=entity_id, archetype=archetype, pos=(0.0, 0.0))
+
+
+def family(root: Placement, archetypes: Mapping[str, Components]) -> list[Member]:
+    """Each parent comes before its children."""
+    members: dict[str, Member] = {}
+    waiting: list[tuple[Placement, Member | None, frozenset[str]]] = [(root, None, frozenset())]
+    while waiting and len(members) < MOST_MEMBERS:
+        entity, parent, ancestry = waiting.pop()
+        name = f"{parent.id}/{entity.id}" if parent else entity.id
+        if name in members or entity.archetype in ancestry:
+            continue
+        parts = entity.components.over(archetypes.get(entity.archetype or "", _NOTHING))
+        pos = (parent.pos[0] + entity.pos[0], parent.pos[1] + entity.pos[1]) if parent else entity.pos
+        member = Member(name, entity.archetype, parent.id if parent else None, pos, entity.facing, entity.active, parts)
+        members[name] = member
+        if parts.children:
+            # Only children that the archetype itself brings can go on for ever.
+            if entity.archetype and entity.components.children is None:
+                ancestry |= {entity.archetype}
+            waiting += [(child, member, ancestry) for child in reversed(parts.children)]
+    return list(members.values())

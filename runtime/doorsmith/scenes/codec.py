@@ -1,0 +1,71 @@
+"""The values that scripts keep in the state, as JSON data and back."""
+
+from typing import Any
+
+import numpy as np
+
+from doorsmith.ecs.entity import Entity, Handle, Vec
+from doorsmith.ecs.world import World
+from doorsmith.scenes.faults import Faults
+
+
+class Codec:
+    """What JSON lacks is wrapped in an object with one key that starts with $. A handle is kept as its entity's id."""
+
+    def __init__(self, world: World, faults: Faults) -> None:
+        self._world, self._faults = world, faults
+
+    def encode(self, value: object, what: str, entity: str | None = None, file: str = "") -> Any:
+        """A value that cannot be saved is a fault, and is kept as None."""
+        try:
+            return self._encode(value)
+        except (TypeError, RecursionError) as error:
+            cause = error if isinstance(error, TypeError) else "it contains itself"
+            self._faults.note(TypeError(f"{what} cannot be saved: {cause}"), entity, file)
+            return None
+
+    def decode(self, data: Any) -> Any:
+        match data:
+            case list():
+                return list(map(self.decode, data))
+            case {"$vec": [x, y]}:
+                return Vec(x, y)
+            case {"$tuple": items}:
+                return tuple(map(self.decode, items))
+            case {"$set": items}:
+                return set(map(self.decode, items))
+            case {"$dict": pairs}:
+                return {self.decode(key): self.decode(value) for key, value in pairs}
+            case {"$entity": entity_id}:
+                entity = self._world.find(entity_id)
+                return entity.handle if entity else self._dead_handle()
+            case dict():
+                return {key: self.decode(value) for key, value in data.items()}
+        return data
+
+    def _encode(self, value: object) -> Any:
+        if value is None or type(value) in (bool, int, float, str):
+            return value
+        match value:
+            case np.number() | np.bool_():
+                return value.item()
+            case Handle():
+                return {"$entity": entity.id if (entity := self._world.get(value)) else None}
+            case Vec():
+                return {"$vec": list(map(self._encode, value))}
+            case list():
+                return list(map(self._encode, value))
+            case tuple():
+                return {"$tuple": list(map(self._encode, value))}
+            case set():
+                return {"$set": sorted(map(self._encode, value), key=repr)}
+            case dict() if all(type(key) is str and not key.startswith("$") for key in value):
+                return {key: self._encode(item) for key, item in value.items()}
+            case dict():
+                return {"$dict": [[self._encode(key), self._encode(item)] for key, item in value.items()]}
+        hint = "keep its handle" if isinstance(value, Entity) else "use numbers, text, lists, dicts, Vec and Handle"
+        raise TypeError(f"it holds a {type(value).__name__}; {hint}")
+
+    def _dead_handle(self) -> Handle:
+        self._world.abandon(handle := self._world.reserve())
+        return handle

@@ -1,0 +1,79 @@
+"""Running users' code so that nothing it raises can break a tick or a transition in half."""
+
+import traceback
+from collections.abc import Callable
+
+from doorsmith.core.problems import InputError, Problem
+
+SCRIPTS = "scripts/"
+"""The start of the file name of all users' code."""
+
+
+class ScriptError(InputError):
+    """Scripts raised. Each of `problems` names the script, the line and the entity."""
+
+
+class ScriptStuck(BaseException):
+    """Thrown into a script that does not return."""
+
+
+class Faults:
+    """Collects what users' code raises, until the frame's end."""
+
+    def __init__(self) -> None:
+        self.halted = False
+        """A script had to be interrupted. No script runs after that."""
+        self._problems: list[Problem] = []
+        self._first: BaseException | None = None
+
+    @property
+    def any(self) -> bool:
+        return bool(self._problems)
+
+    def call(self, work: Callable[..., object], *arguments: object, entity: str | None = None, file: str = "") -> bool:
+        """False if it raised. `file` is blamed if the error did not pass through a script."""
+        if self.halted:
+            return False
+        try:
+            work(*arguments)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # sys.exit() too
+            self.note(error, entity, file)
+            return False
+        return True
+
+    def note(self, error: BaseException, entity: str | None = None, file: str = "") -> None:
+        if not self.halted and len(self._problems) < 20:
+            self._problems.append(describe(error, entity, file))
+        self._first = self._first or error
+        self.halted |= isinstance(error, ScriptStuck)
+
+    def take(self) -> ScriptError | None:
+        """What was collected since the last call, if anything."""
+        if not self._problems:
+            return None
+        error = ScriptError(*dict.fromkeys(self._problems))
+        error.__cause__, self._first, self._problems = self._first, None, []
+        return error
+
+
+def describe(error: BaseException, entity: str | None = None, file: str = "") -> Problem:
+    frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    ours = [
+        (code.co_filename, f"line {line}, in {code.co_name}")
+        for code, line in frames
+        if code.co_filename.startswith(SCRIPTS)
+    ]
+    file, where = ours[-1] if ours else (file, "")
+    if isinstance(error, SyntaxError) and str(error.filename).startswith(SCRIPTS):
+        file, where, message = str(error.filename), f"line {error.lineno}", error.msg
+    elif isinstance(error, ScriptStuck):
+        message = "this did not return, so it was stopped; spread long work over ticks, or over awaits in on_scene_load"
+    elif isinstance(error, SystemExit):
+        message = "a script cannot exit the program"
+    else:
+        plain = traceback.format_exception_only(error)[-1].strip().partition(": ")[2]
+        message = plain if isinstance(error, InputError) else f"{type(error).__name__}: {plain}".removesuffix(": ")
+    place = ", ".join(filter(None, [where, entity and f"entity {entity!r}"]))
+    return Problem("script-fault", file, place, message, subject=entity)

@@ -1,0 +1,43 @@
+"""What the scenes family asks of whoever runs the scripts."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.model.components import Script
+from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.state import Data
+
+
+class EntityScripts(Protocol):
+    """Behaviours, and the components that scripts define."""
+
+    def bind(self, entity: Entity, scripts: Sequence[Script]) -> None: ...
+
+    def start(self) -> Iterator[None]:
+        """Start, and then enable, all that were bound since the last call. It pauses now and then."""
+
+    def to_data(self, entity: Entity) -> Data:
+        """What differs from the authored values."""
+
+    def restore(self, entity: Entity, data: Data) -> None:
+        """Set every field: to the authored value, unless `data` has another."""
+
+
+class Systems(Protocol):
+    """Each hook is one full pass: world systems, then scene systems."""
+
+    def load(self, scene: Scene) -> Iterator[float]:
+        """Build the scene's systems and await `on_scene_load`, giving progress while it waits. Raises `InputError`."""
+
+    def enter(self, scene: Scene) -> None: ...
+
+    def staged(self, position: Vec) -> None: ...
+
+    def exit(self, scene: Scene) -> None: ...
+
+    def destroy(self, scene: Scene) -> None: ...
+
+    def to_data(self) -> Data: ...
+
+    def restore(self, data: Data) -> None: ...

@@ -1,0 +1,91 @@
+"""One entity as a row of JSON data, which holds only what differs from the authored entity.
+
+So whatever a designer edits shows up in an old save, unless play had changed that very field.
+"""
+
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+from pydantic import ValidationError
+
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.world import World
+from doorsmith.model.base import Model
+from doorsmith.model.components import COMPONENTS
+from doorsmith.model.family import Member
+from doorsmith.scenes.codec import Codec
+from doorsmith.scenes.hooks import EntityScripts
+from doorsmith.scenes.state import Data
+
+
+class Rows:
+    def __init__(self, world: World, codec: Codec, scripts: EntityScripts) -> None:
+        self._world, self._codec, self._scripts = world, codec, scripts
+
+    def of(self, entity: Entity, origin: Member) -> Data:
+        plain: list[tuple[str, Any, Any]] = [
+            ("pos", entity.position, origin.pos),
+            ("velocity", entity.velocity, (0, 0)),
+            ("facing", entity.facing, origin.facing),
+            ("active", entity.switched_on, origin.active),
+            ("parent", entity.parent.id if entity.parent else None, origin.parent),
+        ]
+        row = {key: list(now) if isinstance(now, tuple) else now for key, now, first in plain if now != first}
+        for name, kind in COMPONENTS.items():
+            now, first = entity._components.get(kind), getattr(origin.components, name)
+            if now is not first:
+                changes = _changes(now, first or kind()) if isinstance(now, Model) else None
+                if changes != {} or first is None:
+                    row[name] = changes
+        authored = origin.components.props or {}
+        if props := {
+            key: value for key, value in entity._props.items() if key not in authored or authored[key] != value
+        }:
+            row["props"] = self._codec.encode(props, "a prop", entity.id)
+        if removed := sorted(authored.keys() - entity._props.keys()):
+            row["removed_props"] = removed
+        return row | self._scripts.to_data(entity)
+
+    def restore(self, entities: dict[Entity, Member], rows: dict[str, Data]) -> None:
+        """Make each entity as authored but for its row, whatever it is like now."""
+        world = self._world
+        wanted = {
+            entity: world.find(rows.get(entity.id, {}).get("parent", origin.parent) or "")
+            for entity, origin in entities.items()
+        }
+        strays = [entity for entity, parent in wanted.items() if entity.parent is not parent]
+        for entity in strays:
+            world.reparent(entity, None)
+        for entity in strays:
+            with suppress(ValueError):  # a designer's new children can make an old save's parent a descendant
+                world.reparent(entity, wanted[entity])
+        for entity, origin in entities.items():
+            self._restore(entity, origin, rows.get(entity.id, {}))
+
+    def _restore(self, entity: Entity, origin: Member, row: Data) -> None:
+        columns, slot = self._world.columns, entity.slot
+        columns.position[slot] = columns.previous[slot] = row.get("pos", origin.pos)
+        columns.velocity[slot] = row.get("velocity", 0)
+        entity.facing = row.get("facing", origin.facing)
+        for name, kind in COMPONENTS.items():
+            component = getattr(origin.components, name)
+            if name in row:
+                with suppress(ValidationError):
+                    component = None if row[name] is None else (component or kind()).changed(**row[name])
+            if component is not entity._components.get(kind):
+                if component is None:
+                    self._world.remove(entity, kind)
+                else:
+                    self._world.add(entity, component)
+        props = deepcopy(origin.components.props or {}) | self._codec.decode(row.get("props") or {})
+        entity._props.clear()
+        entity._props.update({key: value for key, value in props.items() if key not in row.get("removed_props", ())})
+        self._scripts.restore(entity, row)
+        if entity.switched_on != row.get("active", origin.active):
+            entity.set_active(not entity.switched_on)
+
+
+def _changes(now: Model, first: Model) -> Data:
+    before = first.model_dump(mode="json")
+    return {key: value for key, value in now.model_dump(mode="json").items() if value != before[key]}

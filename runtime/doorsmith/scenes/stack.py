@@ -1,0 +1,94 @@
+"""Screens that go over one another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from doorsmith.core.input import Controls
+
+
+class Screen:
+    """Something on a stack: a playing scene, or a menu or a dialogue that covers one."""
+
+    text = ""
+    """What the game's window shows, in a panel, while this screen covers the scene."""
+    _stack: SceneStack | None = None
+
+    def on_enter(self) -> None:
+        """It was put on a stack."""
+
+    def on_cover(self) -> None:
+        """Another went over it."""
+
+    def on_uncover(self) -> None:
+        """It is the top one again."""
+
+    def on_exit(self) -> None:
+        """It was taken off its stack."""
+
+    def update(self, dt: float, controls: Controls) -> None:
+        """Once a frame while it is the top one."""
+
+
+class SceneStack:
+    """Owns its screens. A screen is on one stack at a time."""
+
+    def __init__(self) -> None:
+        self._screens: list[Screen] = []
+
+    def __len__(self) -> int:
+        return len(self._screens)
+
+    def __iter__(self) -> Iterator[Screen]:
+        """From the bottom up."""
+        return iter(list(self._screens))
+
+    @property
+    def top(self) -> Screen | None:
+        return self._screens[-1] if self._screens else None
+
+    def push(self, screen: Screen) -> None:
+        """Cover the top screen with this one. Raises `ValueError` if it is on a stack already."""
+        _check_free(screen)
+        if below := self.top:
+            below.on_cover()
+        self._put_on(screen)
+
+    def pop(self) -> Screen:
+        """Take the top screen off, and uncover the next. Raises `IndexError` if there is none."""
+        screen = self._take_off()
+        if below := self.top:
+            below.on_uncover()
+        return screen
+
+    def replace(self, screen: Screen) -> Screen:
+        """Swap the top screen for this one; the one below stays covered. Fails as `push` and `pop` do."""
+        _check_free(screen)
+        old = self._take_off()
+        self._put_on(screen)
+        return old
+
+    def clear(self) -> None:
+        """Take every screen off, from the top down, uncovering none."""
+        while self._screens:
+            self._take_off()
+
+    def _put_on(self, screen: Screen) -> None:
+        screen._stack = self
+        self._screens.append(screen)
+        screen.on_enter()
+
+    def _take_off(self) -> Screen:
+        if not self._screens:
+            raise IndexError("the stack is empty")
+        screen = self._screens.pop()
+        screen._stack = None
+        screen.on_exit()
+        return screen
+
+
+def _check_free(screen: Screen) -> None:
+    if not isinstance(screen, Screen):
+        raise TypeError(f"a stack holds instances of Screen, and {screen!r} is not one")
+    if screen._stack is not None:
+        raise ValueError("this screen is on a stack already; take it off first, or make another")

@@ -1,0 +1,89 @@
+"""A script's class as the runtime sees it: its fields and the hooks that it overrides."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any, Generic, TypeVar
+
+from doorsmith.core.problems import suggestion
+from doorsmith.model.script_fields import field_kind, misfit
+from doorsmith.scenes.codec import Codec
+from doorsmith.scenes.state import Data
+from doorsmith.scripting.base import Behaviour, SceneSystem, Script, System, WorldSystem
+from doorsmith.scripting.game import Game
+
+S = TypeVar("S", bound=Script)
+_OURS = (Script, Behaviour, System, SceneSystem, WorldSystem)
+_WRAPPERS = {"Vec": "$vec", "tuple": "$tuple", "set": "$set", "Handle": "$entity"}
+
+
+class ScriptClass(Generic[S]):
+    """Making one raises `TypeError` for a class that could not work as its author meant."""
+
+    def __init__(self, kind: type, base: type[S], reference: str) -> None:
+        if not issubclass(kind, base):
+            raise TypeError(f"{kind.__name__} is listed as a {base.__name__}, so it must extend that class")
+        self.kind: type[S] = kind
+        self.reference, self.file = reference, reference.rpartition(":")[0]
+        known = [name for name, _ in inspect.getmembers(base, inspect.isfunction) if not name.startswith("_")]
+        self.hooks = frozenset(name for name in known if getattr(kind, name) is not getattr(base, name))
+        for hook in sorted(self.hooks - {"on_scene_load"}):
+            if inspect.iscoroutinefunction(getattr(kind, hook)) or inspect.isgeneratorfunction(getattr(kind, hook)):
+                raise TypeError(f"{kind.__name__}.{hook} would never run: only on_scene_load may be async")
+        self.fields: dict[str, str] = {}
+        """The kind of each, by name."""
+        for ancestor in reversed(kind.__mro__):
+            for name, annotation in inspect.get_annotations(ancestor).items() if ancestor not in _OURS else ():
+                text = annotation.__name__ if type(annotation) is type else str(annotation)
+                if found := field_kind(name, text):
+                    self.fields[name] = found
+
+
+class Instance(Generic[S]):
+    """One script, with the values that its fields began with."""
+
+    def __init__(
+        self, of: ScriptClass[S], key: str, game: Game, props: Mapping[str, Any], members: Mapping[str, object]
+    ) -> None:
+        """`key` names it in a save. Raises what its `__init__` raises, and `TypeError` for a property that misfits."""
+        self.of, self.key, self.hooks = of, key, of.hooks
+        self._codec: Codec = game._stage.codec
+        self.entity_id: str | None = getattr(members.get("entity"), "id", None)
+        self.script = script = object.__new__(of.kind)
+        vars(script).update(members, game=game, _subscriptions=[])
+        script.__init__()  # type: ignore[misc]
+        self._first = {name: self._encoded(name) for name in of.fields if hasattr(script, name)}
+        for name, value in props.items():
+            if name not in of.fields:
+                raise TypeError(f"{of.kind.__name__} has no annotated field {name!r}{suggestion(name, of.fields)}")
+            if wanted := misfit(kind := of.fields[name], value):
+                raise TypeError(f"the property {name!r} of {of.kind.__name__} should be {wanted}, not {value!r}")
+            if value is not None:
+                value = float(value) if kind == "float" else {_WRAPPERS[kind]: value} if kind in _WRAPPERS else value
+            self._first[name] = value
+        self.restore({})  # gives each instance its own copy of a list or a dict
+        vars(script)["_field_names"] = frozenset(of.fields)
+
+    def to_data(self, skip_handles: bool = False) -> Data:
+        """The fields that differ from their first values."""
+        fields = (name for name, kind in self.of.fields.items() if not (skip_handles and kind == "Handle"))
+        now = {name: self._encoded(name) for name in fields if hasattr(self.script, name)}
+        return {name: value for name, value in now.items() if name not in self._first or value != self._first[name]}
+
+    def restore(self, data: Data) -> None:
+        values = self._first | {name: value for name, value in data.items() if name in self.of.fields}
+        members = vars(self.script)
+        for name in self.of.fields:
+            if name not in values:
+                members.pop(name, None)
+            # A list that is already right is kept, since a hook may have handed it to someone.
+            elif name not in members or self._encoded(name) != values[name]:
+                members[name] = self._codec.decode(values[name])
+
+    def _encoded(self, name: str) -> Any:
+        what = f"the field {name!r} of {self.of.kind.__name__}"
+        return self._codec.encode(getattr(self.script, name), what, self.entity_id, self.of.file)
+
+
+def keys_for(references: list[str]) -> list[str]:
+    """Each reference, numbered where it is listed more than once."""
+    return [f"{each}#{count}" if (count := references[:at].count(each)) else each for at, each in enumerate(references)]

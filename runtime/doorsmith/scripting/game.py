@@ -1,0 +1,233 @@
+"""What a script can reach."""
+
+from bisect import insort
+from collections.abc import Mapping, MutableMapping, MutableSet
+from concurrent.futures import Future
+from types import MappingProxyType
+from typing import Any
+
+from doorsmith.audio import Voice
+from doorsmith.core.guarded import GuardedDict, GuardedSet
+from doorsmith.core.input import Controls
+from doorsmith.core.loop import TICK
+from doorsmith.core.problems import suggestion
+from doorsmith.core.random_source import RandomSource
+from doorsmith.ecs.entity import Entity, Facing, Handle, Vec, finite_pair
+from doorsmith.ecs.world import World
+from doorsmith.kits.ground import Box
+from doorsmith.kits.movement import ground_for
+from doorsmith.kits.particles import ParticleField
+from doorsmith.kits.routes import find_route
+from doorsmith.model.base import FACINGS
+from doorsmith.model.components import Particles
+from doorsmith.scenes.director import Director
+from doorsmith.scenes.saving import Saving
+from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.stack import Screen
+from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.state import Move
+
+Target = str | tuple[float, float] | Entity
+"""A point, an entity, or the name of a place, an entity or an archetype in the current scene."""
+
+
+class Game:
+    """One run, as scripts and tests see it. Whatever changes the state raises `PhaseError` if called from `update`."""
+
+    def __init__(
+        self, stage: Stage, director: Director, saving: Saving, particles: ParticleField, options: Mapping[str, Any]
+    ) -> None:
+        self._stage, self._director, self._saving, self._particles = stage, director, saving, particles
+        self._load_share = 0.0
+        game, state, guard = stage.build.game, stage.state, stage.world.check_writable
+        self.world: World = stage.world
+        self.random: RandomSource = state.random
+        """The only randomness that replays the same."""
+        self.variables: MutableMapping[str, Any] = GuardedDict(state.variables, guard)
+        """They survive every change of scene. An expression reads one with `var('name')`."""
+        self.latches: MutableSet[str] = GuardedSet(state.latches, guard)
+        self.archetypes: tuple[str, ...] = tuple(stage.build.archetypes)
+        self.options: Mapping[str, Any] = MappingProxyType(
+            {"name": game.name, "seed": game.seed, "tile_size": game.tile_size, **options}
+        )
+        """The game's `name`, `seed` and `tile_size`, and whatever the host added."""
+
+    # Now
+
+    @property
+    def player(self) -> Entity:
+        """It is carried through doors. A load makes a new one."""
+        return self._stage.player
+
+    @property
+    def scene(self) -> Scene:
+        """Raises `RuntimeError` before the first scene has loaded."""
+        return self._stage.scene
+
+    @property
+    def input(self) -> Controls:
+        """The input of this tick."""
+        return self._stage.controls
+
+    @property
+    def tick(self) -> int:
+        return self._stage.state.tick
+
+    @property
+    def time(self) -> float:
+        """Seconds of game time. It stands still in transitions and pauses."""
+        return self.tick * TICK
+
+    # Items
+
+    def count(self, item: str) -> int:
+        return self._stage.state.inventory[item]
+
+    def give(self, item: str, count: int = 1) -> None:
+        self._stage.state.inventory[item] += self._amount(item, count)
+
+    def take(self, item: str, count: int = 1) -> bool:
+        """Takes nothing, and gives False, if the player holds too few."""
+        if enough := self.count(item) >= self._amount(item, count):
+            self._stage.state.inventory[item] -= count
+        return enough
+
+    # Entities
+
+    def spawn(self, archetype: str, at: Target, *, facing: Facing = "south", parent: Entity | None = None) -> Handle:
+        """The handle gives None until the tick's end. Raises `KeyError` for an unknown archetype or target."""
+        if archetype not in self.archetypes:
+            raise KeyError(f"there is no archetype {archetype!r}{suggestion(archetype, self.archetypes)}")
+        if facing not in FACINGS:
+            raise ValueError(f"facing must be one of {', '.join(FACINGS)}, not {facing!r}")
+        self.world.check_writable(*filter(None, [parent]))
+        return self._stage.spawner.spawn_later(archetype, self._point(at), facing, parent)
+
+    def route(self, entity: Entity, to: Target) -> list[Vec] | None:
+        """The corners of a way for the entity's body, to within half a tile of the target. None if there is none."""
+        found = self._stage.target(to) if isinstance(to, str) else to
+        goal = Box.of(found) if isinstance(found, Entity) else Box(*self._point(to), 0, 0)
+        ground, is_point = ground_for(self._stage, entity), not isinstance(found, Entity)
+
+        def arrived(box: Box) -> bool:
+            return (Box(box.x, box.y, 0, 0) if is_point else box).distance(goal) <= (0.36 if is_point else 0.5)
+
+        corners = find_route(ground, Box.of(entity), (goal.x, goal.y), arrived)
+        return None if corners is None else [Vec(*corner) for corner in corners]
+
+    # Events
+
+    def emit(self, name: str, /, **data: Any) -> None:
+        """Tell the listeners and the rules, now."""
+        self.world.check_writable()
+        self._stage.events.emit(name, **data)
+
+    def emit_later(self, seconds: float, name: str, /, **data: Any) -> None:
+        """Emit after this much game time, in whatever scene. The timer is part of the state."""
+        self.world.check_writable()
+        if seconds < 0:
+            raise ValueError(f"seconds must be 0 or more, not {seconds}")
+        fields = {key: self._stage.codec.encode(value, f"the field {key!r}") for key, value in data.items()}
+        timer = (self.tick + max(1, round(seconds / TICK)), name, fields)
+        insort(self._stage.state.timers, timer, key=lambda each: each[0])
+
+    # Scenes
+
+    def current_scene(self) -> str | None:
+        """Its id. None before the first has loaded."""
+        return self._stage.scene_id
+
+    def scene_loading(self) -> bool:
+        """Whether a change of scene has been asked for, or is under way."""
+        return self._director.busy or self._stage.state.pending is not None
+
+    def request_scene(
+        self,
+        scene: str | int,
+        at: str | None = None,
+        *,
+        fade_out_ms: int | None = None,
+        fade_in_ms: int | None = None,
+        text: str | None = None,
+        image: str | None = None,
+    ) -> bool:
+        """Go to a scene, by id, name or bank index, when this tick or transition ends. The last request wins.
+
+        The current scene restarts from its authored data. An unknown one is refused, with False.
+        """
+        self.world.check_writable()
+        build = self._stage.build
+        given = {"fade_out_ms": fade_out_ms, "fade_in_ms": fade_in_ms, "text": text, "image": image}
+        look = {key: value for key, value in given.items() if value is not None}
+        build.game.transition.changed(**look)  # raises now for a bad value, and not in the middle of the transition
+        left_out = (scene_id for scene_id, name in build.left_out.items() if name == scene)
+        scene_id = entry.id if (entry := build.entry(scene)) else next(left_out, str(scene))
+        return self._stage.request(Move(scene_id, at, restart=True, look=look))
+
+    def report_progress(self, share: float) -> None:
+        """Move the overlay's bar from an `async on_scene_load`: from 0 to 1 of this system's work."""
+        self._load_share = min(max(share, 0.0), 1.0)
+
+    def cover(self, screen: Screen) -> None:
+        """Put a menu or a dialogue over the scene, which stops until `uncover`."""
+        self.world.check_writable()
+        if self._director.between_scenes:
+            raise RuntimeError("there is no scene to cover yet; wait for on_scene_enter")
+        self._stage.stack.push(screen)
+
+    def uncover(self) -> None:
+        """Take the top screen off. Raises `RuntimeError` if nothing covers the scene."""
+        if not self._stage.covered:
+            raise RuntimeError("nothing covers the scene")
+        self._stage.stack.pop()
+
+    # Saves
+
+    def save(self, slot: str) -> Future[None]:
+        """Save as this tick or transition ends, in the background. A failure is shown to the player, and the future
+        fails with `SaveError`. Never wait on it: it is settled between ticks.
+        """
+        return self._saving.save(slot)
+
+    def load(self, slot: str) -> Future[None]:
+        """Load as this tick ends. It fails as `save` does, and play then goes on."""
+        self.world.check_writable()
+        return self._saving.load(slot)
+
+    def slots(self) -> list[str]:
+        """The slots that hold a save."""
+        return self._saving.service.slots()
+
+    # For show. None of this is state, so `update` may call it too.
+
+    def play_sound(self, path: str, volume: float = 1.0, *, loop: bool = False, owner: Entity | None = None) -> Voice:
+        """It stops with the scene, or when `owner` is switched off or ends. Raises `InputError` for a bad file."""
+        return self._stage.sounds.play(path, volume, loop, owner)
+
+    def play_music(self, path: str | None, volume: float = 1.0) -> None:
+        """Replace the scene's music until it is left. None is silence. Raises `InputError` for a bad file."""
+        self._stage.sounds.play_music(path, volume)
+
+    def burst(self, at: Target, particles: Particles, count: int = 12) -> None:
+        """Send out some particles at once. Their `rate` plays no part."""
+        self._particles.emit(self._point(at), particles, count)
+
+    def say(self, text: str) -> None:
+        """Show the player a line of text for a moment."""
+        self._stage.notices.emit("notice", text=str(text))
+
+    def _point(self, target: Target) -> Vec:
+        found = self._stage.target(target) if isinstance(target, str) else target
+        if found is None:
+            raise KeyError(
+                f"{self.scene.name} has no place or entity {target!r}{suggestion(str(target), self.scene.places)}"
+            )
+        return found.position if isinstance(found, Entity) else Vec(*finite_pair(found))
+
+    def _amount(self, item: str, count: int) -> int:
+        self.world.check_writable()
+        if not isinstance(item, str) or not isinstance(count, int) or count < 0:
+            raise ValueError(
+                f"an item is named by text and counted in whole numbers from 0, not {item!r} and {count!r}"
+            )
+        return count

@@ -1,0 +1,157 @@
+"""Running world systems and scene systems."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Iterator, Mapping
+from typing import Any
+
+from doorsmith.ecs.entity import Vec
+from doorsmith.scenes.faults import ScriptError, ScriptStuck, describe
+from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.state import Data
+from doorsmith.scripting.base import SceneSystem, System, WorldSystem
+from doorsmith.scripting.classes import Instance, ScriptClass, keys_for
+from doorsmith.scripting.game import Game
+from doorsmith.scripting.modules import Modules
+
+Resources = Mapping[str, Mapping[str, Any]]
+"""For each system, by its reference or its class's name."""
+
+
+class Systems:
+    def __init__(self, game: Game, modules: Modules, resources: Resources) -> None:
+        self._game, self._modules, self._resources = game, modules, resources
+        self._world, self._faults = game.world, game._stage.faults
+        self._world_systems: list[Instance[Any]] = []
+        self._scene_systems: list[Instance[Any]] = []
+        self._in_every_scene: list[str] = []
+        self._loaded: list[Instance[Any]] = []
+        """Those that have heard `on_scene_load`, and so are owed `on_scene_destroy`."""
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def begin(self) -> None:
+        references = list(self._game._stage.build.game.systems)
+        with self._world.phase("a script's __init__"):
+            for reference, key in zip(references, keys_for(references), strict=True):
+                self._faults.call(self._add_listed, reference, key, file=reference.rpartition(":")[0])
+        self._pass(self._world_systems, "on_world_load")
+        self._pass(self._world_systems, "on_world_ready")
+
+    def end(self) -> None:
+        self._pass(self._world_systems, "on_world_destroy")
+        while self._world_systems:
+            self._world_systems.pop().script._stop_listening()
+        if self._loop:
+            self._cancel_tasks(self._loop)
+            self._loop.close()
+
+    def load(self, scene: Scene) -> Iterator[float]:
+        references, file = [*self._in_every_scene, *scene._bank.scene.systems], ""
+        try:
+            for reference, key in zip(references, keys_for(references), strict=True) if not self._faults.halted else ():
+                file = reference.rpartition(":")[0]
+                with self._world.phase("a script's __init__"):
+                    self._scene_systems.append(self._make(reference, key, SceneSystem, scene=scene))
+            everyone = self._everyone()
+            for done, system in enumerate(everyone if not self._faults.halted else ()):
+                file, self._game._load_share = system.of.file, 0.0
+                self._loaded.append(system)
+                with self._world.phase("on_scene_load"):
+                    outcome = system.script.on_scene_load(scene)
+                for _ in self._await(outcome) if inspect.isawaitable(outcome) else ():
+                    yield (done + self._game._load_share) / len(everyone)
+        except (KeyboardInterrupt, GeneratorExit):
+            raise
+        except BaseException as error:
+            if isinstance(error, ScriptStuck):
+                self._faults.note(error, file=file)
+            raise ScriptError(describe(error, file=file)) from error
+
+    def enter(self, scene: Scene) -> None:
+        self._pass(self._everyone(), "on_scene_enter", scene)
+
+    def staged(self, position: Vec) -> None:
+        self._pass(self._everyone(), "on_staged", position)
+
+    def exit(self, scene: Scene) -> None:
+        self._pass(self._everyone(), "on_scene_exit", scene)
+
+    def destroy(self, scene: Scene) -> None:
+        loaded, self._loaded = self._loaded, []
+        self._pass(loaded, "on_scene_destroy", scene)
+        while self._scene_systems:
+            self._scene_systems.pop().script._stop_listening()
+
+    def step(self, hook: str, dt: float, in_scene: bool = True) -> None:
+        """Call `fixed_update` or `update`: between scenes, on the world systems alone."""
+        self._pass(self._everyone() if in_scene else self._world_systems, hook, dt)
+
+    def to_data(self) -> Data:
+        return {system.key: data for system in self._everyone() if (data := system.to_data())}
+
+    def restore(self, data: Data) -> None:
+        for system in self._everyone():
+            system.restore(data.get(system.key, {}))
+
+    def _everyone(self) -> list[Instance[Any]]:
+        return self._world_systems + self._scene_systems
+
+    def _add_listed(self, reference: str, key: str) -> None:
+        if issubclass(self._modules.find_class(reference), SceneSystem):
+            self._in_every_scene.append(reference)
+        else:
+            self._world_systems.append(self._make(reference, key, WorldSystem))
+
+    def _make(self, reference: str, key: str, base: type[System], **members: object) -> Instance[Any]:
+        kind = self._modules.find_class(reference)
+        resources = self._resources.get(reference) or self._resources.get(kind.__name__) or {}
+        return Instance(ScriptClass(kind, base, reference), key, self._game, {}, members | {"resources": resources})
+
+    def _pass(self, systems: list[Instance[Any]], hook: str, *arguments: object) -> None:
+        if wanted := [system for system in systems if hook in system.hooks]:
+            with self._world.phase(hook):
+                for system in wanted:
+                    self._faults.call(getattr(system.script, hook), *arguments, file=system.of.file)
+
+    def _await(self, work: Awaitable[object]) -> Iterator[None]:
+        """Give the run's own event loop one turn a frame, until the work is done."""
+        loop = self._loop = self._loop or asyncio.new_event_loop()
+        task = loop.create_task(_catching(work))
+        try:
+            self._turn(loop)
+            while not task.done():
+                yield
+                self._turn(loop)
+        finally:
+            self._cancel_tasks(loop)  # those that it started and left are cancelled too: nothing would drive them
+        if error := task.result():
+            raise error
+
+    def _turn(self, loop: asyncio.AbstractEventLoop) -> None:
+        host_loop = asyncio._get_running_loop()  # the host may be inside a loop of its own
+        asyncio._set_running_loop(None)
+        try:
+            with self._world.phase("on_scene_load"):
+                loop.call_soon(loop.stop)
+                loop.run_forever()
+        finally:
+            asyncio._set_running_loop(host_loop)
+
+    def _cancel_tasks(self, loop: asyncio.AbstractEventLoop) -> None:
+        for _ in range(10):
+            if not (tasks := asyncio.all_tasks(loop)):
+                return
+            for task in tasks:
+                task.cancel()
+            self._turn(loop)
+
+
+async def _catching(work: Awaitable[object]) -> BaseException | None:
+    # asyncio would let SystemExit tear through its loop.
+    try:
+        await work
+    except (GeneratorExit, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        return error
+    return None
