@@ -19,7 +19,7 @@ def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
     project = survey.project
     drafts = {scene.path for scene in survey.scenes if scene not in survey.registered}
     contents = [
-        *(problem for scene in survey.scenes for problem in structure_checks.scene_problems(project, scene)),
+        *(problem for scene in survey.scenes for problem in structure_checks.scene_problems(survey, scene)),
         *ReferenceChecks(survey).problems(),
         *LinkChecks(survey).problems(),
     ]

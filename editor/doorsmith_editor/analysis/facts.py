@@ -1,5 +1,6 @@
 """What a scene refers to and provides. The checks and the graph both read this."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -7,6 +8,7 @@ from doorsmith.core.problems import Problem, Severity
 from doorsmith.kits.doors import lock_latch
 from doorsmith.model.components import Components
 from doorsmith.model.expressions import Expression, ExpressionError
+from doorsmith.model.family import family, instance
 from doorsmith.model.game import Game
 from doorsmith.model.project import GAME_FILE, Catalogue
 from doorsmith.model.rules import Rule, SpawnAction
@@ -43,10 +45,19 @@ class Link:
 
 @dataclass(frozen=True)
 class Reference:
-    """A use of a name. Its kind is archetype, image, script, item, latch, scene, event or expression."""
+    """A use of a name. Its kind is archetype, image, sound, item, latch, scene, event or expression."""
 
     kind: str
     name: str
+    spot: Spot
+
+
+@dataclass(frozen=True)
+class ScriptUse:
+    reference: str
+    bases: tuple[str, ...]
+    """The class must extend one of these."""
+    props: Mapping[str, object]
     spot: Spot
 
 
@@ -61,6 +72,7 @@ class Spawn:
 class Facts:
     links: list[Link] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
+    scripts: list[ScriptUse] = field(default_factory=list)
     spawns: list[Spawn] = field(default_factory=list)
     provided: set[tuple[str, str]] = field(default_factory=set)
     """The items given and the latches set, each with its kind."""
@@ -80,8 +92,13 @@ class Facts:
     def note_files(self, own: Components, spot: Spot) -> None:
         if own.sprite:
             self.note("image", own.sprite.image, spot.at("sprite.image"))
+        for sound in own.sounds():
+            self.note("sound", sound, spot.at("sound"))
         for index, script in enumerate(own.scripts or ()):
-            self.note("script", script.class_, spot.at(f"scripts[{index}]"))
+            self.scripts.append(ScriptUse(script.class_, ("Behaviour",), script.props, spot.at(f"scripts[{index}]")))
+        for child in own.children or ():
+            self.note("archetype", child.archetype, spot.at(f"child {child.id!r}"))
+            self.note_files(child.components, spot.at(f"child {child.id!r}"))
 
     def note_rules(self, scene: str | None, rules: tuple[Rule, ...], file: str, catalogue: Catalogue) -> None:
         for index, rule in enumerate(rules):
@@ -96,7 +113,8 @@ class Facts:
                 if isinstance(action, SpawnAction):
                     self.note("archetype", action.spawn, action_spot.at("spawn"))
                     self.spawns.append(Spawn(acts_in, action, action_spot))
-                    self.note_entity(acts_in, action.spawn, catalogue.inherited(action.spawn), action_spot)
+                    for member in family(instance(action.spawn, action.spawn), catalogue.resolved):
+                        self.note_entity(acts_in, member.id, member.components, action_spot)
                 else:
                     self.links.append(Link(here, action.travel, action.at, action_spot, is_door=False))
 
@@ -106,7 +124,8 @@ class Facts:
 
     def note_systems(self, systems: tuple[str, ...], file: str) -> None:
         for index, system in enumerate(systems):
-            self.note("script", system, Spot(file, f"systems[{index}]"))
+            bases = ("WorldSystem", "SceneSystem") if file == GAME_FILE else ("SceneSystem",)
+            self.scripts.append(ScriptUse(system, bases, {}, Spot(file, f"systems[{index}]")))
 
 
 def scene_facts(scene: SceneSource, catalogue: Catalogue) -> Facts:
@@ -115,11 +134,13 @@ def scene_facts(scene: SceneSource, catalogue: Catalogue) -> Facts:
     facts.targets.update(model.places)
     for entity in model.entities:
         spot = Spot(scene.path, f"entity {entity.id!r}", entity.id)
-        facts.targets.update(filter(None, (entity.id, entity.archetype)))
         if entity.archetype not in catalogue.resolved:
             facts.note("archetype", entity.archetype, spot.at("archetype"))
         facts.note_files(entity.components, spot)
-        facts.note_entity(model.id, entity.id, catalogue.components(entity), spot)
+        for member in family(entity, catalogue.resolved):
+            facts.targets.update(filter(None, (member.id, member.archetype)))
+            facts.note_entity(model.id, member.id, member.components, spot)
+    facts.note("sound", model.music, Spot(scene.path, "music"))
     facts.note_rules(model.id, model.rules, scene.path, catalogue)
     facts.note_systems(model.systems, scene.path)
     return facts

@@ -37,6 +37,8 @@ class LinkChecks:
         if link.to is None:
             yield to_spot.problem("door-unwired", "this door leads nowhere yet", "warning")
         elif (target := survey.by_id.get(link.to)) is None:
+            if not survey.knows_every_scene:
+                return
             named = next((each for each in survey.by_id.values() if each.model.name == link.to), None)
             hint = f"; links use the id, {named.model.id!r}" if named else suggestion(link.to, survey.by_id)
             yield to_spot.problem("unknown-scene", f"there is no scene with the id {link.to!r}{hint}")
@@ -91,12 +93,15 @@ class LinkChecks:
     def _check_reach(self) -> Iterator[Problem]:
         project = self._survey.project
         scenes = project.registered()
-        if not scenes or project.unreadable or len(scenes) < len(project.registered_paths()):
+        if not scenes or not self._survey.knows_every_scene:
             return  # with a scene's doors unknown, these warnings would mislead
         forward: dict[str | None, list[str | None]] = defaultdict(list)
         backward: dict[str | None, list[str | None]] = defaultdict(list)
         # None stands for anywhere: every scene leads to it, and the game's own rules lead on from it.
         edges = [(link.origin, link.to) for facts in self._survey.in_game() for link in facts.links if link.to]
+        # A scene that a script names may be requested from anywhere.
+        named = self._survey.scripts.texts()
+        edges += [(None, each.model.id) for each in scenes if {each.model.id, each.model.title} & named]
         for origin, to in [*edges, *((scene.model.id, None) for scene in scenes)]:
             forward[origin].append(to)
             backward[to].append(origin)

@@ -1,22 +1,20 @@
 """Checks that each name in the project names something."""
 
-import posixpath
 from collections.abc import Iterator
 
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.kits.rules import EVENTS
 from doorsmith.model.expressions import Expression, ExpressionError
-from doorsmith.model.project_files import IMAGE_SUFFIXES
+from doorsmith.model.project_files import IMAGE_SUFFIXES, SOUND_SUFFIXES
 from doorsmith_editor.analysis.facts import Facts, Reference, Spot
-from doorsmith_editor.analysis.scripts import outline_scripts
+from doorsmith_editor.analysis.script_checks import script_problems
 from doorsmith_editor.analysis.survey import Survey
 
 
 class ReferenceChecks:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
-        self._scripts = outline_scripts(survey.project.files)
-        self._script_texts = set[str]().union(*(outline.texts for outline in self._scripts.values()))
+        self._script_texts = survey.scripts.texts()
         self._provided = set[tuple[str, str]]().union(*(facts.provided for facts in survey.in_game()))
         self._image_faults: dict[str, str | None] = {}
 
@@ -26,11 +24,12 @@ class ReferenceChecks:
             library.note_files(archetype.model.components, Spot(path, ""))
         for path, tileset in project.tilesets.items():
             library.note("image", tileset.model.image, Spot(path, "image"))
-        for outline in self._scripts.values():
-            yield from outline.problems
+        yield from self._survey.scripts.problems()
         for facts in (*self._survey.everything(), library):
             for reference in facts.references:
                 yield from self._check(reference, facts)
+            for use in facts.scripts:
+                yield from script_problems(self._survey.scripts, use)
 
     def _check(self, reference: Reference, facts: Facts) -> Iterator[Problem]:
         kind, name, spot, catalogue = reference.kind, reference.name, reference.spot, self._survey.catalogue
@@ -40,10 +39,14 @@ class ReferenceChecks:
             )
         elif kind == "image" and (fault := self._image_fault(name)):
             yield spot.problem("unknown-asset", fault)
-        elif kind == "script" and (fault := self._script_fault(name)):
-            yield spot.problem("unknown-script", fault)
+        elif kind == "sound" and (files := self._survey.project.files).stamp(name) is None:
+            yield spot.problem(
+                "unknown-asset", f"there is no file {name!r}{suggestion(name, files.find('assets', *SOUND_SUFFIXES))}"
+            )
         elif kind == "expression":
             yield from self._check_expression(reference, facts)
+        elif not self._survey.knows_every_scene:
+            return
         elif kind == "scene" and name not in self._survey.by_id:
             message = f"there is no scene with the id {name!r}{suggestion(name, self._survey.by_id)}"
             yield spot.problem("unknown-scene", message, "warning")
@@ -53,7 +56,11 @@ class ReferenceChecks:
             yield spot.problem(
                 "unknown-event", f"nothing sends the event {name!r}{suggestion(name, EVENTS)}", "warning"
             )
-        elif kind in ("item", "latch") and (kind, name) not in self._provided and (kind, name) not in facts.provided:
+        elif (
+            kind in ("item", "latch", "variable")
+            and (kind, name) not in self._provided
+            and (kind, name) not in facts.provided
+        ):
             hint = suggestion(name, (other for other_kind, other in self._provided if other_kind == kind))
             verb = "given" if kind == "item" else "set"
             yield spot.problem(f"{kind}-never-{verb}", f"the {kind} {name!r} is never {verb}{hint}", "warning")
@@ -78,14 +85,3 @@ class ReferenceChecks:
                 hint = suggestion(path, files.find("assets", *IMAGE_SUFFIXES)) if missing else ""
                 self._image_faults[path] = f"{path}: {error.problems[0].message}{hint}"
         return self._image_faults[path]
-
-    def _script_fault(self, reference: str) -> str | None:
-        path, _, name = reference.rpartition(":")
-        if not path:
-            return f"{reference!r} should be a file and a class, as in 'scripts/rat.py:Rat'"
-        outline = self._scripts.get(posixpath.normpath(path))
-        if outline is None:
-            return f"there is no script {path!r}{suggestion(path, self._scripts)}"
-        if name not in outline.names and not outline.problems:
-            return f"{path} has no class {name!r}{suggestion(name, outline.names)}"
-        return None

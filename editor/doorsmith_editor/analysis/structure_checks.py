@@ -1,9 +1,10 @@
 """Checks of the files themselves: what is registered, ids, names and ground."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from doorsmith.core.problems import Problem, suggestion
+from doorsmith.model.components import Components
 from doorsmith.model.project import GAME_FILE, ProjectSource
 from doorsmith.model.project_files import scene_path
 from doorsmith.model.sources import SceneSource
@@ -22,10 +23,10 @@ def registry_problems(project: ProjectSource) -> Iterator[Problem]:
         elif path not in project.scenes and path not in project.unreadable:
             drafts = project.scenes.keys() - project.registered_paths()
             yield spot.problem("missing-file", f"there is no file {registered!r}{suggestion(path, drafts)}")
-    for startup in project.registered()[:1]:
-        if startup.model.world and game.world and vars(startup.model.world) != vars(game.world):
-            message = "the startup scene's world differs from the game's; make them the same, or remove one"
-            yield Spot(startup.path, "world").problem("world-mismatch", message)
+    startup = project.startup()
+    if startup and startup.model.world and game.world and vars(startup.model.world) != vars(game.world):
+        message = "the startup scene's world differs from the game's; make them the same, or remove one"
+        yield Spot(startup.path, "world").problem("world-mismatch", message)
 
 
 def duplicate_problems(project: ProjectSource) -> Iterator[Problem]:
@@ -41,10 +42,12 @@ def archetype_problems(survey: Survey) -> Iterator[Problem]:
         error = survey.catalogue.errors.get(source.model.id)
         if error and error.culprit == source.model.id:
             yield Spot(path, "extends").problem(error.code, str(error))
+        elif _contains(source.model.id, source.model.id, survey.catalogue.resolved, set()):
+            yield Spot(path, "children").problem("archetype-cycle", f"{source.model.id!r} is among its own children")
 
 
-def scene_problems(project: ProjectSource, scene: SceneSource) -> Iterator[Problem]:
-    model = scene.model
+def scene_problems(survey: Survey, scene: SceneSource) -> Iterator[Problem]:
+    project, catalogue, model = survey.project, survey.catalogue, scene.model
     if not (model.size or model.world or project.game.model.world):
         message = "the scene has no ground: give it a size or a world, or give the game a world"
         yield Spot(scene.path, "size").problem("no-ground", message)
@@ -58,6 +61,15 @@ def scene_problems(project: ProjectSource, scene: SceneSource) -> Iterator[Probl
                 yield spot.problem("duplicate-id", f"{uses} entities have the id {entity_id!r}")
             else:
                 yield spot.problem("name-clash", f"a place and an entity are both named {entity_id!r}")
+    width, height = scene.measures(project.game.model).size
+    for entity in model.entities:
+        if not (0 <= entity.pos[0] <= width and 0 <= entity.pos[1] <= height):
+            parts = catalogue.components(entity)
+            if parts.door or parts.pickup:
+                spot = Spot(scene.path, f"entity {entity.id!r}", entity.id)
+                yield spot.problem(
+                    "outside-scene", "this lies outside the scene, where the player cannot go", "warning"
+                )
     tilesets = project.tilesets_by_id()
     for layer in model.layers:
         grid = scene.grids[layer.id]
@@ -65,6 +77,21 @@ def scene_problems(project: ProjectSource, scene: SceneSource) -> Iterator[Probl
             for name in sorted(set(grid.used_tilesets()) - tilesets.keys()):
                 message = f"there is no tileset {name!r}{suggestion(name, tilesets)}"
                 yield Spot(scene.path, f"layer {layer.title!r}").problem("unknown-tileset", message)
+
+
+def _contains(parts: str | Components, wanted: str, archetypes: Mapping[str, Components], seen: set[str]) -> bool:
+    """Whether an archetype is somewhere among the children of these components, or of this archetype."""
+    if isinstance(parts, str):
+        if parts in seen or parts not in archetypes:
+            return False
+        seen.add(parts)
+        parts = archetypes[parts]
+    return any(
+        _contains(child.components, wanted, archetypes, seen)
+        if "children" in child.components.model_fields_set
+        else child.archetype == wanted or _contains(child.archetype or "", wanted, archetypes, seen)
+        for child in parts.children or ()
+    )
 
 
 def _duplicates(key: str, kind: str, values: Iterable[tuple[str, str]]) -> Iterator[Problem]:

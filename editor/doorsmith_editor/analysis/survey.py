@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 from doorsmith.model.project import ProjectSource
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.analysis.facts import Facts, Link, game_facts, scene_facts
+from doorsmith_editor.analysis.scripts import ScriptIndex
 
 
 class Survey:
@@ -14,6 +15,7 @@ class Survey:
         self.project = project
         self._archetypes: list[object] | None = None
         self._cache: WeakKeyDictionary[SceneSource, tuple[object, Facts]] = WeakKeyDictionary()
+        self.scripts = ScriptIndex(project.files)
         self.refresh()
 
     def refresh(self) -> None:
@@ -22,10 +24,17 @@ class Survey:
         if archetypes != self._archetypes:
             self._archetypes, self.catalogue = archetypes, project.catalogue()
             self._cache.clear()
+        self.scripts.refresh()
         self.by_id = project.scenes_by_id()
         self.registered = set(project.registered())
         self.game = game_facts(project.game.model, self.catalogue)
         self.scenes = {scene: self._facts(scene) for scene in project.all_scenes()}
+
+    @property
+    def knows_every_scene(self) -> bool:
+        """If a scene's file is broken or missing, a name that is not found may well be in it."""
+        project = self.project
+        return project.scenes.keys() >= set(project.registered_paths())
 
     def in_game(self) -> list[Facts]:
         """The facts of game.json and of the registered scenes."""

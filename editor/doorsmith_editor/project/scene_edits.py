@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from doorsmith.banks.compiler import scene_seed
 from doorsmith.model.components import Door
 from doorsmith.model.project_files import scene_path
 from doorsmith.model.scene import EditorNotes, Layer, Scene
@@ -71,7 +72,11 @@ def set_registered(document: Document, scene: SceneSource, registered: bool, fir
     paths = others if not registered else [scene.path, *others] if first else [*others, scene.path]
     label = "Set startup scene" if first else "Add scene to the game" if registered else "Make scene a draft"
     if tuple(paths) != game.model.scenes:
-        document.set_model(game, game.model.changed(scenes=paths), label)
+        with document.history.step(label):
+            old = document.project.startup()
+            document.set_model(game, game.model.changed(scenes=paths), label)
+            if old and old is not (new := document.project.startup()):
+                _pin_seeds(document, {old: True} | ({new: False} if new else {}))
 
 
 def set_scene(document: Document, scene: SceneSource, model: Scene, label: str, merge: Hashable = None) -> None:
@@ -127,6 +132,14 @@ def shift_layer(document: Document, scene: SceneSource, layer_id: str, by: int) 
     if 0 <= index + by < len(layers):
         layers.insert(index + by, layers.pop(index))
         set_scene(document, scene, scene.model.changed(layers=layers), "Reorder layers")
+
+
+def _pin_seeds(document: Document, was_startup: dict[SceneSource, bool]) -> None:
+    """A scene's seed depends on whether it is the startup scene, and a change of that must not change the scene."""
+    for scene, was in was_startup.items():
+        if scene.model.seed is None:
+            seed = scene_seed(scene.model, document.project.game.model, was)
+            document.set_model(scene, scene.model.changed(seed=seed), "Pin the seed")
 
 
 def _check_name(document: Document, name: str, scene: SceneSource | None) -> None:

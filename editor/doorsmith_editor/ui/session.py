@@ -87,6 +87,11 @@ class Session(QObject):
         self.problems = find_problems(self.survey, self.document.compiler)
         self.problems_changed.emit()
 
+    def look_at_scripts(self) -> None:
+        if self.survey.scripts.refresh():
+            self._check_timer.start()
+            self.settled.emit()
+
     def notify(self, text: str, failed: bool = False) -> None:
         self.noticed.emit(text, failed)
         self.logged.emit(text)

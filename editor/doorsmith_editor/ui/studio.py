@@ -3,8 +3,9 @@
 import numpy as np
 
 from doorsmith.model.base import FACINGS
-from doorsmith.model.components import Placement
-from doorsmith.model.looks import Look, Looks, look_of
+from doorsmith.model.components import Components, Placement
+from doorsmith.model.family import family
+from doorsmith.model.looks import Look, Looks, authored_look
 from doorsmith.model.project import ProjectSource
 from doorsmith.model.sources import SceneSource
 from doorsmith.qt.images import Images
@@ -27,23 +28,27 @@ class Studio:
         return TileRenderer(scene.terrain(self.project.game.model), self.art)
 
     def look(self, archetype: str | None) -> Look:
-        return look_of(self.catalogue.inherited(archetype), is_player=archetype == self.project.game.model.player)
+        return authored_look(self.catalogue.inherited(archetype), is_player=archetype == self.project.game.model.player)
 
     def crowd(self, entities: tuple[Placement, ...]) -> Crowd:
+        """A row for each entity, in order, and after them one for each of their children."""
         plain: dict[str | None, tuple[int, float]] = {}
+        children: list[tuple[float, ...]] = []
 
-        def look_and_feet(entity: Placement) -> tuple[int, float]:
+        def look_and_feet(parts: Components) -> tuple[int, float]:
+            return self.sprites.looks.index(authored_look(parts)), parts.body.size[1] / 2 if parts.body else 0.0
+
+        def row(entity: Placement) -> tuple[float, ...]:
             overrides = bool(entity.components.model_fields_set)
-            if not overrides and entity.archetype in plain:
-                return plain[entity.archetype]
-            parts = self.catalogue.components(entity)
-            found = self.sprites.looks.index(look_of(parts)), parts.body.size[1] / 2 if parts.body else 0.0
-            return found if overrides else plain.setdefault(entity.archetype, found)
+            if overrides or (found := plain.get(entity.archetype)) is None:
+                found = look_and_feet(parts := self.catalogue.components(entity))
+                if parts.children:
+                    members = family(entity, self.catalogue.resolved)[1:]
+                    children.extend((*m.pos, *look_and_feet(m.components), FACINGS.index(m.facing)) for m in members)
+                elif not overrides:
+                    plain[entity.archetype] = found
+            return *entity.pos, *found, FACINGS.index(entity.facing)
 
-        table = np.array([(*each.pos, *look_and_feet(each), FACINGS.index(each.facing)) for each in entities]).reshape(
-            -1, 5
-        )
-        standing_still = np.zeros(len(table), np.bool_)
-        return Crowd(
-            table[:, :2], table[:, 3], table[:, 2].astype(np.int32), table[:, 4].astype(np.int8), standing_still
-        )
+        table = np.array([*map(row, entities), *children]).reshape(-1, 5)
+        still = np.zeros(len(table), np.bool_)
+        return Crowd(table[:, :2], table[:, 3], table[:, 2].astype(np.int32), table[:, 4].astype(np.int8), still)

@@ -104,7 +104,7 @@ class Surface:
         ]
 
     def entities_in(self, box: QRectF) -> list[int]:
-        centres = self.crowd.positions * self.measures.tile_size
+        centres = self.crowd.positions[: len(self._boxes)] * self.measures.tile_size
         inside = (centres >= (box.left(), box.top())) & (centres < (box.right(), box.bottom()))
         found: list[int] = np.flatnonzero(inside.all(axis=1)).tolist()
         return found
@@ -112,7 +112,7 @@ class Surface:
     def _reload_entities(self) -> None:
         studio, entities = self.session.studio, self.scene.model.entities
         self.crowd = studio.crowd(entities)
-        self._boxes = studio.sprites.boxes(self.crowd)
+        self._boxes = studio.sprites.boxes(self.crowd)[: len(entities)]
         self._index = {entity.id: index for index, entity in reversed(list(enumerate(entities)))}
         kinds = {name for name, parts in studio.catalogue.resolved.items() if parts.door}
         maybe = (entity for entity in entities if entity.components.door or entity.archetype in kinds)

@@ -1,24 +1,23 @@
 """The component sections of an entity's or an archetype's form."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
-from doorsmith.model.base import Model, Names
-from doorsmith.model.components import Body, Components, Door, Pickup, Sprite
+from doorsmith.model.base import Names
+from doorsmith.model.components import COMPONENTS, Components, Script, Sprite
 from doorsmith_editor.project.entity_edits import with_field, without_field
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.inspector.editors import Editor, NumberEditor, Option, Shape, Summary, SwitchEditor, TextEditor
 from doorsmith_editor.ui.inspector.form import Binding, Form
 from doorsmith_editor.ui.inspector.options import options
+from doorsmith_editor.ui.inspector.scripts import BehaviourSections
 from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import named, small_button
+from doorsmith_editor.ui.widgets import label, named, small_button
 
-KINDS: dict[str, type[Model]] = {"door": Door, "pickup": Pickup, "body": Body, "sprite": Sprite}
-"""In the order in which designers look for them."""
 _FIRST_VALUES = {"Text": "", "Number": 0.0, "Switch": False}
 
 
@@ -37,16 +36,23 @@ class Owner:
     def outline(self) -> object:
         """Differs whenever the form needs other rows."""
         parts = self.resolved()
-        return [getattr(parts, name) is None for name in KINDS], [(k, type(v)) for k, v in (parts.props or {}).items()]
+        props = [(name, type(value)) for name, value in (parts.props or {}).items()]
+        return (
+            [getattr(parts, name) is None for name in COMPONENTS],
+            props,
+            [each.class_ for each in parts.scripts or ()],
+        )
 
 
 class ComponentSections:
     def __init__(self, session: Session, form: Form, owner: Owner) -> None:
         self._session, self._form, self._owner = session, form, owner
+        self._scripts = BehaviourSections(session, form, lambda: owner.resolved().scripts or (), self._store_scripts)
 
     def add_all(self) -> None:
         parts, form = self._owner.resolved(), self._form
-        for name, kind in KINDS.items():
+        self._scripts.add_all()
+        for name, kind in COMPONENTS.items():
             if getattr(parts, name) is not None:
                 remove = small_button("close", f"Remove the {name}", partial(self._run, self._remove, name))
                 form.add_section(name.capitalize(), kind.__doc__ or "", remove)
@@ -56,7 +62,16 @@ class ComponentSections:
             form.add_section("Properties", "Your own fields.")
             for field, value in parts.props.items():
                 form.add_row(f"props.{field}", field, property_editor(value), self._binding("props", field), field)
+        if parts.children:
+            form.add_section("Children", "They move, switch and end with this entity.")
+            form.add_wide(
+                label(", ".join(child.id for child in parts.children) + " (set in the file)", "dim", wrap=True)
+            )
         form.add_wide(self._add_button(parts))
+
+    def _store_scripts(self, scripts: Sequence[Script], label: str) -> None:
+        own, unneeded = self._owner.own(), not scripts and not self._owner.inherited().scripts
+        self._owner.store(own.without("scripts") if unneeded else own.changed(scripts=scripts), label, None)
 
     def _binding(self, name: str, field: str) -> Binding:
         owner = self._owner
@@ -89,11 +104,12 @@ class ComponentSections:
         return options(self._session, names, self._session.survey.by_id.get(door.to or "") if door else None)
 
     def _add_button(self, parts: Components) -> QPushButton:
-        button = named(QPushButton(theme.icon("plus"), "Add a component or a property"), "add component")
+        button = named(QPushButton(theme.icon("plus"), "Add a component"), "add component")
         menu = QMenu(button)
-        for name in KINDS:
+        for name in COMPONENTS:
             if getattr(parts, name) is None:
                 menu.addAction(name.capitalize(), partial(self._run, self._add, name))
+        self._scripts.fill_menu(menu.addMenu("Script"))
         menu.addSeparator()
         for kind, value in _FIRST_VALUES.items():
             menu.addAction(f"{kind} property", partial(self._ask_for_name, value))
@@ -101,11 +117,7 @@ class ComponentSections:
         return button
 
     def _ask_for_name(self, value: object) -> None:
-        line = named(QLineEdit(placeholderText="The property's name, then Enter"), "property name")
-        line.returnPressed.connect(lambda: self._run(partial(self._add_property, value), line.text().strip()))
-        line.editingFinished.connect(line.deleteLater)
-        self._form.add_wide(line)
-        line.setFocus()
+        self._form.ask("The property's name, then Enter", partial(self._add_property, value))
 
     def _add_property(self, value: object, name: str) -> None:
         if name and name not in (self._owner.resolved().props or {}):

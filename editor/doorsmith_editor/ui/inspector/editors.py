@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QSizePolicy, QWidget
 
-from doorsmith.model.base import Names
+from doorsmith.model.base import Name, Names
 from doorsmith_editor.ui.widgets import label, row
 
 Option = tuple[str, object]
@@ -64,6 +64,8 @@ def editor_for(shape: Shape, options: Callable[[Names], Sequence[Option]]) -> Ed
         return SwitchEditor()
     if shape.type is str:
         return TextEditor(shape.optional)
+    if shape.type == tuple[Name, ...]:
+        return WordsEditor()
     parts = [Shape.of(part) for part in get_args(shape.type)] if get_origin(shape.type) is tuple else [shape]
     return NumberEditor(parts) if all(part.type in (int, float) for part in parts) else Summary()
 
@@ -98,7 +100,25 @@ class TextEditor(Editor):
     def _send(self) -> None:
         if self._line.isModified():
             self._line.setModified(False)
-            self.edited.emit(self._line.text().strip() or (None if self._optional else ""))
+            self.edited.emit(self._value())
+
+    def _value(self) -> object:
+        return self._line.text().strip() or (None if self._optional else "")
+
+
+class WordsEditor(TextEditor):
+    """Names with commas between them. None at all means every one."""
+
+    def __init__(self) -> None:
+        super().__init__(optional=True)
+        self._line.setPlaceholderText("All")
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(None if value is None else ", ".join(value) or ",")
+
+    def _value(self) -> object:
+        text = self._line.text().strip()
+        return [word for part in text.split(",") if (word := part.strip())] if text else None
 
 
 class _Spin(QDoubleSpinBox):

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QToolButton, QWidget
 
 from doorsmith.model.base import Names
 from doorsmith_editor.ui.inspector.editors import Editor, Option, Shape, editor_for
@@ -21,6 +21,8 @@ _CAPTIONS = {
     "fade_in_ms": "Fade in, ms",
     "overlay_ms": "Overlay, ms",
     "on": "Responds to",
+    "music_volume": "Volume",
+    "color": "Colour",
 }
 
 
@@ -88,13 +90,21 @@ class Form(QWidget):
             self._grid.addWidget(revert, index, 2)
         self._rows.append((binding, editor, revert))
 
+    def ask(self, prompt: str, edit: Callable[[str], object]) -> None:
+        """Ask for a name in a field at the form's end, and make an edit with it."""
+        line = named(QLineEdit(placeholderText=prompt), "name wanted")
+        line.returnPressed.connect(lambda: self.attempt(edit, line.text().strip()))
+        line.editingFinished.connect(line.deleteLater)
+        self.add_wide(line)
+        line.setFocus()
+
     def refresh(self) -> None:
         for binding, editor, revert in self._rows:
             editor.show_value(binding.read())
             if revert:
                 revert.setVisible(binding.overridden())
 
-    def attempt(self, write: Callable[[Any], object], value: Any) -> None:
+    def attempt(self, write: Callable[[Any], object], value: Any, *_: object) -> None:
         """Make an edit. If it is refused, say why and show the old value again."""
         if self.isEnabled():  # a form that was replaced may still lose its focus
             with self._session.attempt():

@@ -32,13 +32,16 @@ class Inspector(QWidget):
         self._rebuild()
 
     def _refresh(self) -> None:
-        if self._page.outline() != self._outline:
+        if self._current_outline() != self._outline:
             position = self._scroll.verticalScrollBar().value()
             self._rebuild()
             self._scroll.verticalScrollBar().setValue(position)
         else:
             self._title.setText(self._page.title)
             self._form.refresh()
+
+    def _current_outline(self) -> object:
+        return self._page.outline(), self._session.survey.scripts.revision
 
     def _rebuild(self) -> None:
         if old := self._scroll.widget():
@@ -48,7 +51,7 @@ class Inspector(QWidget):
             # It may be in the middle of sending a signal, so it must outlive this call.
             self._scroll.takeWidget().setParent(self)
             old.deleteLater()
-        self._form, self._outline = Form(self._session), self._page.outline()
+        self._form, self._outline = Form(self._session), self._current_outline()
         self._page.fill(self._form)
         self._scroll.setWidget(self._form)
         self._form.refresh()

@@ -1,7 +1,7 @@
 """What the lists in a form offer."""
 
 from doorsmith.model.base import Names
-from doorsmith.model.project_files import IMAGE_SUFFIXES
+from doorsmith.model.project_files import IMAGE_SUFFIXES, SOUND_SUFFIXES
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.ui.inspector.editors import Option
 from doorsmith_editor.ui.session import Session
@@ -23,6 +23,11 @@ def options(session: Session, names: Names, scene: SceneSource | None = None) ->
             return [
                 *nothing,
                 *((path.removeprefix("assets/"), path) for path in project.files.find("assets", *IMAGE_SUFFIXES)),
+            ]
+        case "sound":
+            return [
+                *nothing,
+                *((path.removeprefix("assets/"), path) for path in project.files.find("assets", *SOUND_SUFFIXES)),
             ]
         case "item":
             given = {name for facts in session.survey.everything() for kind, name in facts.provided if kind == "item"}

@@ -17,6 +17,7 @@ from doorsmith_editor.ui.inspector.components import ComponentSections, Owner, p
 from doorsmith_editor.ui.inspector.editors import SwitchEditor, TextEditor
 from doorsmith_editor.ui.inspector.form import Binding, Form
 from doorsmith_editor.ui.inspector.options import options
+from doorsmith_editor.ui.inspector.scripts import add_systems
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label
 
@@ -75,6 +76,10 @@ class GamePage(Page):
 
         form.add_section("Transition", Transition.__doc__ or "")
         self.add_fields(form, lambda: self._game().transition, store_transition, " ".join(Transition.model_fields))
+        add_systems(self.session, form, self.session.project.game, ("WorldSystem", "SceneSystem"))
+
+    def outline(self) -> object:
+        return self._game().systems
 
     def _game(self) -> Game:
         return self.session.project.game.model
@@ -91,7 +96,7 @@ class ScenePage(Page):
 
     def outline(self) -> object:
         layer = self._toolbox.hand.layer_in(self._scene)
-        return layer and (layer.id, layer.title), list(self._scene.model.props)
+        return layer and (layer.id, layer.title), list(self._scene.model.props), self._scene.model.systems
 
     def fill(self, form: Form) -> None:
         scene, project = self._scene, self.session.project
@@ -103,7 +108,7 @@ class ScenePage(Page):
         form.add_field(Scene, "name", Binding(lambda: scene.model.title, partial(set_field, "name")))
         size = Binding(lambda: scene.measures(project.game.model).size, partial(set_field, "size"))
         form.add_field(Scene, "size", size)
-        self.add_fields(form, lambda: scene.model, store, "spawn revisit background", scene)
+        self.add_fields(form, lambda: scene.model, store, "spawn revisit background ambient music music_volume", scene)
         in_game = Binding(
             lambda: scene in project.registered(), partial(scene_edits.set_registered, self.document, scene)
         )
@@ -114,6 +119,7 @@ class ScenePage(Page):
             form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
             set_layer = partial(scene_edits.set_layer, self.document, scene)
             self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity")
+        add_systems(self.session, form, scene, ("SceneSystem",))
         if scene.model.props:
             form.add_section("Properties", "Your own fields.")
         for name, value in scene.model.props.items():
@@ -185,7 +191,7 @@ class EntityPage(_NamedPage):
 
     def fill(self, form: Form) -> None:
         self.add_name_and_position(form)
-        self.add_fields(form, self._entity, self._store, "archetype facing")
+        self.add_fields(form, self._entity, self._store, "archetype facing active")
         ComponentSections(self.session, form, self._owner).add_all()
 
     def _entity(self) -> Placement:

@@ -4,18 +4,21 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
+from doorsmith.audio import open_device
 from doorsmith.banks.build import Build
 from doorsmith.core.events import Event
 from doorsmith.core.problems import InputError
 from doorsmith.model.sources import SceneSource
 from doorsmith.qt.game_widget import GameWidget
 from doorsmith.run import Run
+from doorsmith.scenes.faults import ScriptError
 from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui.session import Session
 
 Profile = Literal["scene", "game"]
 PROFILES: dict[Profile, str] = {"scene": "Open scene", "game": "Whole game"}
+_SCRIPT_SECONDS = 1.0  # the window cannot answer meanwhile, and Stop must work within two
 
 
 class PlayController(QObject):
@@ -24,6 +27,7 @@ class PlayController(QObject):
     started = Signal(GameWidget)
     stopped = Signal(GameWidget)
     blocked = Signal()
+    faulted = Signal(ScriptError)
     state_changed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -37,19 +41,21 @@ class PlayController(QObject):
         session, profile = self._session, profile or self.profile
         self.stop()
         try:
-            run = Run(self._build(session.scene if profile == "scene" else None))
+            build = self._build(session.scene if profile == "scene" else None)
         except InputError as error:
             session.notify(f"Play is held up by {counted(len(error.problems), 'error')}. See Problems.", failed=True)
             session.check()
             self.blocked.emit()
             return
         session.logged.emit(f"Play: {PROFILES[profile]}")
-        for record in run.log:
-            self._log(record["name"], record)
+        run = Run(build, open_output=open_device, script_seconds=_SCRIPT_SECONDS)
         run.stage.events.on("*", self._hear)
-        run.stage.notices.on("notice", lambda notice: session.logged.emit(notice["text"]))
+        for name in ("notice", "log"):
+            run.stage.notices.on(name, lambda notice: session.logged.emit(notice["text"]))
         self.game, self.running_as = GameWidget(run, lambda: self._build(None)), profile
         self.game.widened.connect(self._note_whole_game)
+        self.game.faulted.connect(self._report)
+        self.game.start()
         self.started.emit(self.game)
         self.state_changed.emit()
 
@@ -73,9 +79,10 @@ class PlayController(QObject):
         self.running_as = "game"
         self.state_changed.emit()
 
-    def _hear(self, event: Event) -> None:
-        self._log(event.name, dict(event.data))
+    def _report(self, error: ScriptError) -> None:
+        self.faulted.emit(error)
+        self.state_changed.emit()
 
-    def _log(self, name: str, data: dict[str, object]) -> None:
-        details = ", ".join(f"{key}: {value}" for key, value in data.items() if key not in ("tick", "name"))
-        self._session.logged.emit(f"    {name}  {details}")
+    def _hear(self, event: Event) -> None:
+        details = ", ".join(f"{key}: {value}" for key, value in event.data.items())
+        self._session.logged.emit(f"    {event.name}  {details}")

@@ -129,9 +129,7 @@ class FileCommands:
         )
         if dialog.exec():
             self._export_folders[root] = dialog.folder
-            self._host.say(
-                f'Exported {counted(len(build.banks), "bank")}. To play them: doorsmith play "{dialog.folder}"'
-            )
+            self._host.say(f"Exported {counted(len(build.banks), 'bank')} to {dialog.folder}")
         dialog.deleteLater()
 
     def close(self) -> None:

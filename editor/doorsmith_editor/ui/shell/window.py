@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -66,6 +67,12 @@ class EditorWindow(QMainWindow):
             self.workspace.session.notify(text, failed)
         else:
             self.welcome.toast.say(text, failed)
+
+    def changeEvent(self, event: QEvent) -> None:
+        # Coming back from a text editor is when a script is likely to have changed.
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.workspace:
+            self.workspace.session.look_at_scripts()
+        super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._files.may_close())

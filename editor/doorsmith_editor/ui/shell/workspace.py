@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSizePolicy, QTabWidget, QWidget
 
+from doorsmith.core.problems import InputError
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.inspector.inspector import Inspector
@@ -46,6 +47,7 @@ class Workspace(QMainWindow):
         session.problems_changed.connect(self._count_problems)
         self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
         self.play.blocked.connect(self.show_problems)
+        self.play.faulted.connect(self._show_fault)
         self.tabs.switched.connect(self._follow_tab)
         self.tabs.status_changed.connect(self._show_status)
         self.archetypes.palette_list.carried.connect(self._carry)
@@ -125,6 +127,10 @@ class Workspace(QMainWindow):
         self.contents.show_scene(scene)
         if scene:
             self.tiles.prefer([name for grid in scene.grids.values() for name in grid.tilesets])
+
+    def _show_fault(self, error: InputError) -> None:
+        self.show_panel(self.console)
+        self.console.show_fault(error)
 
     def _count_problems(self) -> None:
         assert isinstance(self._reports, QTabWidget)
