@@ -5,7 +5,7 @@ from itertools import pairwise
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QTabBar, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QScrollArea, QTabBar, QWidget
 
 LEFT, RIGHT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.KeyboardModifier.NoModifier
 
@@ -71,6 +71,10 @@ class Driver:
         sheet = self.space.tiles.sheet
         return self.at(sheet, sheet.cell_box(column, row).center())
 
+    def scroll_to(self, widget):
+        self.space.inspector.findChild(QScrollArea).ensureWidgetVisible(widget)
+        return self.at(widget)
+
     def field(self, name, kind=QWidget):
         QApplication.processEvents()
         (editor,) = [each for each in self.window.findChildren(QWidget, name) if each.isVisible() and each.isEnabled()]
@@ -112,7 +116,7 @@ class Driver:
         QTest.keyRelease(self._keyboard(), key)
 
     def fill_in(self, name, text):
-        self.click(self.at(self.field(name, QLineEdit)))
+        self.click(self.scroll_to(self.field(name, QLineEdit)))
         self.keys("Ctrl+A")
         self.type(text)
         self.keys("Return")
@@ -156,6 +160,21 @@ class Driver:
         for failure in failures:
             raise failure
         assert not waiting
+        self.refocus()
+
+    def in_popup(self, open_popup, act):
+        """A menu may run an event loop of its own, so the action waits for it on a timer."""
+        done = []
+
+        def attempt():
+            if popup := QApplication.activePopupWidget():
+                timer.stop()
+                done.append(act(popup))
+
+        timer = QTimer(interval=20, timeout=attempt)
+        timer.start()
+        open_popup()
+        self.wait(lambda: done)
         self.refocus()
 
     def enter_path(self, path):

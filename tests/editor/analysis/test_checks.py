@@ -25,7 +25,33 @@ def tall_image(game):
     game.set(budget="psx")
 
 
+def scripted(game, **props):
+    base = "from doorsmith import Behaviour\nclass Base(Behaviour):\n    speed: float = 1\n"
+    game.write("scripts/base.py", base)
+    game.write("scripts/rat.py", "from base import Base\nclass Rat(Base):\n    home: Vec | None = None\n")
+    game.archetype("moth", scripts=[{"class": "scripts/rat.py:Rat", "props": props}])
+
+
+def loud(game):
+    game.write("assets/long.wav", bytes(600_000))
+    game.set("hall", music="assets/long.wav")
+    game.set(budget="psx")
+
+
+CHILD = {"id": "c", "pos": [0, 0]}
 ERRORS = [
+    (lambda g: scripted(g, sped=2), "bad-property", "archetypes/moth.json"),
+    (lambda g: scripted(g, speed="fast"), "bad-property", "archetypes/moth.json"),
+    (lambda g: (scripted(g), g.set("hall", systems=["scripts/rat.py:Rat"])), "wrong-script", "scenes/hall.json"),
+    (lambda g: g.set("hall", music="assets/theme.ogg"), "unknown-asset", "scenes/hall.json"),
+    (
+        lambda g: g.archetype("moth", children=[CHILD | {"archetype": "moth"}]),
+        "archetype-cycle",
+        "archetypes/moth.json",
+    ),
+    (lambda g: g.archetype("moth", children=[CHILD | {"archetype": "x"}]), "unknown-archetype", "archetypes/moth.json"),
+    (lambda g: g.write("scenes/vault.json", "{"), "bad-json", "scenes/vault.json"),
+    (loud, "budget", "game.json"),
     (lambda g: (g.set(scenes=[]), g.set("hall", entities=[]), g.set("vault", entities=[])), "no-scenes", "game.json"),
     (lambda g: g.scene("copy", id="hall"), "duplicate-id", "scenes/copy.json"),
     (lambda g: g.set("vault", name="Hall"), "duplicate-name", "scenes/vault.json"),
@@ -64,6 +90,8 @@ ERRORS = [
     (lambda g: g.set(budget={"bank_bytes": 100}), "budget", "game.json"),
 ]
 WARNINGS = [
+    (lambda g: g.add("hall", thing("far", "moth", 30, 2, pickup={})), "outside-scene", "scenes/hall.json"),
+    (lambda g: g.set(goal="var('score') > 1"), "variable-never-set", "game.json"),
     (three_scenes, "unreachable", "scenes/attic.json"),
     (lambda g: (three_scenes(g), g.set("vault", rules=rule({"travel": "attic"}))), "no-way-back", "scenes/attic.json"),
     (lambda g: g.set("hall", places={"start": [0.5, 0.5]}), "arrival-in-wall", "scenes/hall.json"),
@@ -81,6 +109,9 @@ WARNINGS = [
 ]
 FINE = [
     lambda g: None,
+    lambda g: scripted(g, speed=2, home=[1, 2]),
+    lambda g: (three_scenes(g), g.write("scripts/a.py", "game.request_scene('Attic'), game.request_scene('hall')")),
+    lambda g: (g.archetype("moth", children=[CHILD | {"archetype": "crate"}]), g.door("hall", at="gem/c")),
     lambda g: g.set(scenes=["scenes/hall.json", "scenes\\vault.json", "./scenes/hall.json"]),
     lambda g: g.door("hall", at="door"),
     lambda g: g.set(goal="has('gem') and latch('scene:vault')", budget="psx"),

@@ -94,6 +94,17 @@ def test_renaming_a_target_keeps_doors_and_rules_pointing_at_it(game):
     assert b'"west"}' not in b"".join(game.files().values())
 
 
+def test_a_new_startup_scene_changes_no_scenes_seed(game):
+    document = Document.open(game.path)
+
+    def seeds():
+        return {entry.id: entry.load().scene.seed for entry in document.compiler.whole_game().banks}
+
+    before = seeds()
+    scene_edits.set_registered(document, document.project.find_scene("vault"), True, first=True)
+    assert (list(seeds()), seeds()) == (["vault", "hall"], before)
+
+
 def test_flood_agrees_with_a_cell_by_cell_search():
     for seed in range(30):
         cells = np.random.default_rng(seed).random((9, 12)) < 0.4

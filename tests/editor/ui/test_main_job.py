@@ -178,4 +178,5 @@ def test_a_door_out_of_the_open_scene_offers_the_whole_game_with_the_state_kept(
     editor.keys("E")
     editor.wait(lambda: "Press G" in editor.space.play.game.message)
     editor.keys("G")
-    assert (editor.run.stage.scene_id, editor.run.stage.state.inventory["gem"]) == ("hall", 1)
+    editor.wait(lambda: editor.run.game.current_scene() == "hall")
+    assert editor.run.game.count("gem") == 1
