@@ -1,6 +1,12 @@
+import json
 import re
+from importlib import import_module
 from pathlib import Path
 
+import pytest
+
+from doorsmith_editor.cli.main import main
+from doorsmith_editor.project.templates import create_project
 from doorsmith_editor.reference import generated_files
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -19,3 +25,28 @@ def test_every_link_leads_somewhere():
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
                 assert anchor in [heading.lower().replace(" ", "-") for heading in headings], f"{page.name}: {anchor}"
+
+
+@pytest.mark.parametrize("page", ["scripting.md", "runtime.md", "helpers.md"])
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    """A block under a file's name is written into a blank project. The others run there."""
+    create_project(tmp_path / "game")
+    monkeypatch.chdir(tmp_path / "game")
+    text, ran = (ROOT / "docs" / page).read_text("utf-8"), 0
+    for name, code in re.findall(r"(?:^`(\S+)`:\n\n)?^```(?:python|json)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if name == "game.json":
+            Path(name).write_text(json.dumps(json.loads(Path(name).read_text()) | json.loads(code)))
+        elif name:
+            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).write_text(code)
+        else:
+            exec(compile(code, page, "exec"), {"__name__": __name__})
+            ran += 1
+    assert ran
+    assert main(["check", "."]) == 0
+
+
+@pytest.mark.parametrize("package", ["doorsmith", "doorsmith.testing", "doorsmith.helpers", "doorsmith.assets"])
+def test_every_export_is_documented(package):
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [name for name in import_module(package).__all__ if not re.search(rf"\b{name}\b", manual)] == []
