@@ -30,6 +30,8 @@ class Document:
         self.history = History(self._announce)
         self.compiler = Compiler(project)
         self._saved = self._contents()
+        self._on_disk = {path: source.original for path, (source, _) in self._saved.items()}
+        """What each file held when it was last read or written."""
 
     @classmethod
     def open(cls, folder: Path) -> "Document":
@@ -47,6 +49,13 @@ class Document:
         with self.history.step(label, merge):
             self.history.do(SetModel(source, model))
 
+    def conflicts(self) -> list[str]:
+        """The files that saving would replace or delete, and that something else has changed since they were read."""
+        contents, files = self._contents(), self.project.files
+        touched = [path for path in self._saved | contents if self._saved.get(path) != contents.get(path)]
+        present = [path for path in touched if (files.root / path).is_file()]
+        return [path for path in present if files.read(path) != self._on_disk.get(path)]
+
     def save(self) -> None:
         """Write the files that changed, and no others. Raises `InputError`, with the edits kept."""
         files, contents = self.project.files, self._contents()
@@ -54,6 +63,7 @@ class Document:
         changed = {path: source.encode() for path, (source, _) in contents.items() if self.is_modified(source)}
         replace_files({files.locate(path): data for path, data in (files.unsaved | changed).items()})
         files.unsaved.clear()
+        self._on_disk |= changed
         for path in self._saved.keys() - contents.keys():
             try:
                 (files.root / path).unlink(missing_ok=True)

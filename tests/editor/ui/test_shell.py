@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QLabel, QLineEdit, QMessageBox, QToolButton
 
 from doorsmith_editor.project.document import Document
 from doorsmith_resources import FOLDER
@@ -64,6 +64,18 @@ def test_save_includes_a_field_that_is_still_being_typed_in(keep, game):
     assert game.read("game.json")["name"] == "Keepsake"
 
 
+@pytest.mark.parametrize(("button", "name"), [("Cancel", "Theirs"), ("Overwrite", "Mine")])
+def test_save_asks_before_replacing_a_file_that_changed_on_disk(keep, game, button, name):
+    def answer(box):
+        assert "game.json" in box.text()
+        QTest.mouseClick(next(each for each in box.buttons() if button in each.text()), Qt.MouseButton.LeftButton)
+
+    keep.fill_in("name", "Mine")
+    game.set(name="Theirs")
+    keep.answering(lambda: keep.keys("Ctrl+S"), answer)
+    assert (game.read("game.json")["name"], keep.window.isWindowModified()) == (name, button == "Cancel")
+
+
 def test_a_failed_save_keeps_the_edits_and_the_window(keep, game):
     keep.fill_in("name", "Tower")
     (game.path / "game.json").unlink()
@@ -95,6 +107,17 @@ def test_a_node_shows_its_scene_and_follows_edits(editor, game):
     editor.click(editor.node("Vault"))
     editor.fill_in("background", "#0000ff")
     editor.wait(lambda: colour() == "#0000ff")
+
+
+def test_a_colour_is_picked_from_its_swatch(keep):
+    def choose_teal(dialog):
+        dialog.setCurrentColor("#008080")
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+
+    keep.click(keep.node("Vault"))
+    swatch = keep.at(keep.field("ambient", QToolButton))
+    keep.answering(lambda: keep.click(swatch), choose_teal)
+    assert keep.scene("Vault").model.ambient == "#008080"
 
 
 def test_deleting_a_scene_closes_its_tab_and_takes_the_doors_to_it(keep):

@@ -123,6 +123,17 @@ def ask_to_save(parent: QWidget, name: str) -> QMessageBox.StandardButton:
     return box.standardButton(box.clickedButton())
 
 
+def ask_to_overwrite(parent: QWidget, paths: list[str]) -> bool:
+    text = "These files were changed outside the editor. Saving replaces those changes with yours:\n\n"
+    box = QMessageBox(QMessageBox.Icon.Warning, "Changed on disk", text + "\n".join(paths[:10]), parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    overwrite = box.addButton("Overwrite", QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is overwrite
+
+
 def show_keys(parent: QWidget, actions: Mapping[str, QAction]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
     keys = [(each.toolTip().rpartition(" (")[0], each.shortcut().toString(native)) for each in actions.values()]

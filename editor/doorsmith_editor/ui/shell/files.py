@@ -14,7 +14,7 @@ from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.naming import counted, numbered
 from doorsmith_editor.project.templates import create_project
-from doorsmith_editor.ui.shell.dialogs import FolderDialog, NewProjectDialog, ask_to_save
+from doorsmith_editor.ui.shell.dialogs import FolderDialog, NewProjectDialog, ask_to_overwrite, ask_to_save
 from doorsmith_editor.ui.shell.menus import commit_typing
 from doorsmith_editor.ui.shell.preferences import Preferences
 from doorsmith_editor.ui.shell.workspace import Workspace
@@ -105,6 +105,9 @@ class FileCommands:
     def save(self) -> bool:
         if space := self._host.workspace:
             try:
+                conflicts = space.session.document.conflicts()
+                if conflicts and not ask_to_overwrite(self._parent, conflicts):
+                    return False
                 space.session.document.save()
             except InputError as error:
                 self._host.say(f"Not saved; your edits are still here. {error}", failed=True)
