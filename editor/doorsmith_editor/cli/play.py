@@ -25,6 +25,7 @@ from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.analysis.survey import Survey
 from doorsmith_editor.cli.projects import problem_data
 from doorsmith_editor.project.naming import slug
+from doorsmith_resources import FOLDER
 
 
 def play(options: Namespace) -> int:
@@ -40,7 +41,9 @@ def _open_window(options: Namespace) -> int:
     # Two games whose names differ only in letters that a file name drops must not share their saves.
     name = f"{slug(build.game.name)}-{stable_hash(0, build.game.name):014x}"
     saves = options.saves or platformdirs.user_data_path("doorsmith", appauthor=False) / "saves" / name
-    return play_in_window(Run(build, storage=FileStorage(saves), open_output=open_device), whole_game)
+    return play_in_window(
+        Run(build, storage=FileStorage(saves), open_output=open_device), whole_game, FOLDER / "icon.png"
+    )
 
 
 def _follow_tour(options: Namespace) -> int:

@@ -21,14 +21,15 @@ def draw_lighting(
     lights: Sequence[tuple[Light, float, float]],
     time_ms: int,
 ) -> None:
-    """Multiply the picture by the ambient light plus each point light, given with its place in tiles."""
+    """Multiply the picture by the ambient light, brightened by each point light, given with its place in tiles."""
     # One sample for each pixel of the art, which is cheaper than the screen's and matches the art's grain.
     left, top, right, bottom = view.visible()
     left, top = math.floor(left), math.floor(top)
     glow = QImage(math.ceil(right) - left, math.ceil(bottom) - top, QImage.Format.Format_RGB32)
     glow.fill(QColor(ambient))
     with QPainter(glow) as lamp:
-        lamp.setCompositionMode(QPainter.CompositionMode.CompositionMode_Plus)
+        # Adding would clip one channel before the others, and ring each light with a false colour.
+        lamp.setCompositionMode(QPainter.CompositionMode.CompositionMode_Screen)
         lamp.setPen(Qt.PenStyle.NoPen)
         for light, x, y in lights:
             phase = time_ms / 1000 + x * 0.37 + y * 0.61

@@ -89,13 +89,15 @@ def _pill(
     """Text on a dark ground. `across` and `down` say which point of it, from 0 to 1, lies on the anchor."""
     _set_size(painter, size)
     box = painter.boundingRect(QRectF(0, 0, widest, 0), _WRAPPED, text).adjusted(-10, -5, 10, 5)
+    roomy = 14 if "\n" in text else 0
+    box.adjust(-roomy, -roomy, roomy, roomy)
     left = min(anchor.x() - box.width() * across, painter.window().width() - box.width() - 4)
     box.moveTo(round(max(left, 4)), round(max(anchor.y() - box.height() * down, 4)))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QColor(255, 255, 255, 40))
     painter.setBrush(QColor(16, 18, 24, 220))
     painter.drawRoundedRect(box, 7, 7)
-    _line(painter, box.adjusted(9, 0, -9, 0), text, size, _TEXT)
+    _line(painter, box.adjusted(9 + roomy, 0, -9 - roomy, 0), text, size, _TEXT)
     return box
 
 

@@ -2,6 +2,9 @@
 
 import sys
 from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
 
 from doorsmith.banks.build import Build
 from doorsmith.qt.application import application
@@ -9,7 +12,7 @@ from doorsmith.qt.game_widget import GameWidget
 from doorsmith.run import Run
 
 
-def play_in_window(run: Run, whole_game: Callable[[], Build] | None = None) -> int:
+def play_in_window(run: Run, whole_game: Callable[[], Build] | None = None, icon: Path | None = None) -> int:
     """Play until the window is closed, and give 1 if a script failed. Raises `InputError` if there is no display."""
     app, faults = application(), []
 
@@ -21,6 +24,8 @@ def play_in_window(run: Run, whole_game: Callable[[], Build] | None = None) -> i
     window = GameWidget(run, whole_game)
     window.faulted.connect(report)
     window.setWindowTitle(run.stage.build.game.name)
+    if icon:
+        window.setWindowIcon(QIcon(str(icon)))
     window.resize(1152, 672)
     window.start()
     window.show()
