@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError, Problem, suggestion
-from doorsmith.model.base import FORMAT
+from doorsmith.model.base import COLOUR_PATTERN, FORMAT
 
 M = TypeVar("M", bound=BaseModel)
 KeyPath = Sequence[str | int]
@@ -55,6 +55,8 @@ def explain(kind: type[BaseModel], detail: ErrorDetails) -> str:
         return f"unknown key {last!r}{suggestion(str(last), _key_path(kind, detail)[1])}"
     if detail["type"] == "missing":
         return f"the key {last!r} is missing" if isinstance(last, str) else "this list is too short"
+    if detail.get("ctx", {}).get("pattern") == COLOUR_PATTERN:
+        return f'{json.dumps(detail["input"])[:60]} should be a colour such as "#ffcc00"'
     cause = _WORDING.get(detail["type"]) or re.sub(r"^(Input|String|Tuple) | after validation", "", detail["msg"])
     if isinstance(detail["input"], dict | list | tuple):
         return cause

@@ -75,6 +75,7 @@ def test_a_malformed_file_is_named_with_the_place_and_the_cause(text, expected):
         ({"layers": [{"id": "a", "rows": ["0,0"]}]}, "needs a tileset before it"),
         ({"layers": [{"id": "a", "rows": ["a: 0;0"]}]}, "'0;0' is not a run of tiles"),
         ({"places": {"a": [float("nan"), 0]}}, "places.a[0]: NaN should be a finite number"),
+        ({"ambient": "dark"}, 'ambient: "dark" should be a colour such as "#ffcc00"'),
         ({"size": [100_000, 1]}, "should be less than or equal to 8192"),
     ],
 )

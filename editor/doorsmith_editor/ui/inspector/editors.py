@@ -6,10 +6,11 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QIcon, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox, QLineEdit, QSizePolicy, QWidget
 
-from doorsmith.model.base import Name, Names
+from doorsmith.model.base import COLOUR_PATTERN, Name, Names
+from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.widgets import label, row
 
 Option = tuple[str, object]
@@ -23,6 +24,7 @@ class Shape:
     type: Any
     optional: bool = False
     names: Names | None = None
+    is_colour: bool = False
     least: float = -1e9
     most: float = 1e9
 
@@ -41,6 +43,8 @@ class Shape:
             waiting += getattr(mark, "metadata", ())
             if isinstance(mark, Names):
                 found["names"] = mark
+            if getattr(mark, "pattern", None) == COLOUR_PATTERN:
+                found["is_colour"] = True
             for bound, key, nudge in (("ge", "least", 0), ("gt", "least", 0.01), ("le", "most", 0)):
                 if getattr(mark, bound, None) is not None:
                     found[key] = getattr(mark, bound) + nudge
@@ -63,7 +67,7 @@ def editor_for(shape: Shape, options: Callable[[Names], Sequence[Option]]) -> Ed
     if shape.type is bool:
         return SwitchEditor()
     if shape.type is str:
-        return TextEditor(shape.optional)
+        return ColourEditor(shape.optional) if shape.is_colour else TextEditor(shape.optional)
     if shape.type == tuple[Name, ...]:
         return WordsEditor()
     parts = [Shape.of(part) for part in get_args(shape.type)] if get_origin(shape.type) is tuple else [shape]
@@ -104,6 +108,25 @@ class TextEditor(Editor):
 
     def _value(self) -> object:
         return self._line.text().strip() or (None if self._optional else "")
+
+
+class ColourEditor(TextEditor):
+    """Typed as #rrggbb, or picked by a click on its swatch."""
+
+    def __init__(self, optional: bool) -> None:
+        super().__init__(optional)
+        self._swatch = self._line.addAction(QIcon(), QLineEdit.ActionPosition.LeadingPosition)
+        self._swatch.setToolTip("Pick a colour")
+        self._swatch.triggered.connect(self._pick)
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(value)
+        self._swatch.setIcon(theme.icon("square-rounded", value) if value else theme.icon("palette-outline", theme.DIM))
+
+    def _pick(self) -> None:
+        colour = QColorDialog.getColor(QColor(self._line.text()), self.window(), self.accessibleName())
+        if colour.isValid():
+            self.edited.emit(colour.name())
 
 
 class WordsEditor(TextEditor):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QToolButton, QWidget
 
 from doorsmith.model.base import Names
@@ -37,6 +37,9 @@ class Binding:
 
 
 class Form(QWidget):
+    asked = Signal()
+    """A field was added at the end."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -97,6 +100,7 @@ class Form(QWidget):
         line.editingFinished.connect(line.deleteLater)
         self.add_wide(line)
         line.setFocus()
+        self.asked.emit()
 
     def refresh(self) -> None:
         for binding, editor, revert in self._rows:

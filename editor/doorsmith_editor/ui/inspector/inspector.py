@@ -43,6 +43,14 @@ class Inspector(QWidget):
     def _current_outline(self) -> object:
         return self._page.outline(), self._session.survey.scripts.revision
 
+    def _show_end(self) -> None:
+        bar = self._scroll.verticalScrollBar()
+        bar.rangeChanged.connect(self._scroll_to, Qt.ConnectionType.SingleShotConnection)  # once the form has grown
+        bar.setValue(bar.maximum())
+
+    def _scroll_to(self, least: int, most: int) -> None:
+        self._scroll.verticalScrollBar().setValue(most)
+
     def _rebuild(self) -> None:
         if old := self._scroll.widget():
             if old.isAncestorOf(QApplication.focusWidget() or self):
@@ -53,6 +61,7 @@ class Inspector(QWidget):
             old.deleteLater()
         self._form, self._outline = Form(self._session), self._current_outline()
         self._page.fill(self._form)
+        self._form.asked.connect(self._show_end)
         self._scroll.setWidget(self._form)
         self._form.refresh()
         self._title.setText(self._page.title)
