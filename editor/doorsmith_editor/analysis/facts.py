@@ -132,7 +132,11 @@ def scene_facts(scene: SceneSource, catalogue: Catalogue) -> Facts:
     model, facts = scene.model, Facts()
     facts.provided.add(("latch", f"scene:{model.id}"))
     facts.targets.update(model.places)
+    inert = {name for name, parts in catalogue.resolved.items() if not (parts.door or parts.pickup or parts.children)}
     for entity in model.entities:
+        if entity.archetype in inert and not entity.components.model_fields_set:  # most are, in a crowded scene
+            facts.targets.update((entity.id, entity.archetype))
+            continue
         spot = Spot(scene.path, f"entity {entity.id!r}", entity.id)
         if entity.archetype not in catalogue.resolved:
             facts.note("archetype", entity.archetype, spot.at("archetype"))
