@@ -1,6 +1,6 @@
 """Small pictures of scenes, drawn when first wanted and kept until the scene changes."""
 
-from PySide6.QtCore import QObject, QSize, QTimer, Signal
+from PySide6.QtCore import QDeadlineTimer, QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from doorsmith.model.sources import SceneSource
@@ -10,6 +10,7 @@ from doorsmith_editor.ui.session import Session
 
 THUMBNAIL_SIZE = QSize(384, 224)
 """Twice what a node shows, for zooming in and for dense displays."""
+_TURN_MS = 30
 
 
 class Thumbnails(QObject):
@@ -22,7 +23,7 @@ class Thumbnails(QObject):
         self._fresh: set[SceneSource] = set()
         self._wanted: dict[SceneSource, None] = {}
         self._timer = QTimer(self, interval=0)
-        self._timer.timeout.connect(self._draw_one)
+        self._timer.timeout.connect(self._draw_some)
         session.changed.connect(self._on_change)
         session.art_changed.connect(self._forget_all)
 
@@ -33,15 +34,17 @@ class Thumbnails(QObject):
             self._timer.start()
         return self._images.get(scene)
 
-    def _draw_one(self) -> None:
-        # One for each turn of the event loop, so that a graph of many scenes answers at once.
-        if self._wanted:
+    def _draw_some(self) -> None:
+        # A few for each turn of the event loop, so that a graph of many scenes answers at once.
+        deadline = QDeadlineTimer(_TURN_MS)
+        while self._wanted and not deadline.hasExpired():
             scene, _ = self._wanted.popitem()
-            self._images[scene] = scene_picture(self._session.studio, scene, fit=THUMBNAIL_SIZE)
-            self._fresh.add(scene)
-            self.ready.emit()
-        else:
+            if self._session.has(scene):
+                self._images[scene] = scene_picture(self._session.studio, scene, fit=THUMBNAIL_SIZE)
+                self._fresh.add(scene)
+        if not self._wanted:
             self._timer.stop()
+        self.ready.emit()
 
     def _forget_all(self) -> None:
         self._fresh.clear()

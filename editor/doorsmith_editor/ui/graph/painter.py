@@ -12,6 +12,8 @@ from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.graph.diagram import PORT_RADIUS, TITLE_HEIGHT, Diagram, Edge
 from doorsmith_editor.ui.widgets import draw_tag
 
+_SMALLEST_DETAILED_ZOOM = 0.1
+
 
 @dataclass
 class Marks:
@@ -41,11 +43,16 @@ class GraphPainter:
             draw_arrow(
                 painter, diagram.line(edge), theme.ACCENT if lit else theme.DIM, not any(x.is_door for x in edge.links)
             )
+        far_out = painter.transform().m11() < _SMALLEST_DETAILED_ZOOM
         for scene in diagram.nodes:
-            if diagram.box(scene).intersects(visible):
+            if not diagram.box(scene).intersects(visible):
+                continue
+            if far_out:
+                painter.fillRect(diagram.box(scene), QColor(theme.ACCENT if scene is marks.selected else theme.DIM))
+            else:
                 self._node(painter, diagram, scene, marks)
         for edge in edges:
-            if edge.caption:
+            if edge.caption and not far_out:
                 line = diagram.line(edge)
                 aside = line.normalVector().unitVector()
                 draw_tag(painter, line.center() - QPointF(aside.dx() * 36, aside.dy() * 14), edge.caption)
