@@ -145,8 +145,8 @@ class Run:
 
     @property
     def holding(self) -> bool:
-        """Whether ticks are held by a transition or a load."""
-        return not self._begun or self.director.busy or self.saving.loading
+        """Whether ticks are held by a transition or a load, be it under way or only asked for."""
+        return not self._begun or self.director.busy or self.saving.loading or self.stage.state.pending is not None
 
     @property
     def alpha(self) -> float:
@@ -161,6 +161,7 @@ class Run:
         if not 0 <= seconds < float("inf"):
             raise ValueError(f"seconds must be finite and 0 or more, not {seconds}")
         with self._guarded():
+            self.paused |= self.stage.faults.halted
             if not self._begun:
                 self._begin()
             elif self.paused:
@@ -207,10 +208,10 @@ class Run:
         try:
             with self._guarded():
                 self.errand = None
-                self.saving.close()
                 if self._begun:
-                    self.director.finish()
+                    self.director.finish(self.saving.write_requested)
                     self._systems.end()
+                self.saving.close()
         finally:
             self._closed = not self._running
             if self._closed:
@@ -238,6 +239,7 @@ class Run:
 
     def _begin(self) -> None:
         self._begun = True
+        self.stage.sounds.mixer.fade = 0  # or a device would play the music aloud until this frame's end
         self.stage.cast(self._behaviours, self._systems)
         self._systems.begin()
         self.director.begin_first()
@@ -274,12 +276,13 @@ class Run:
         self.saving.serve()
         if not self.saving.loading:
             self.director.begin_pending()
+            self.saving.serve()  # a cut is over already, and what its hooks asked for must come before the next tick
 
     def _fire_timers(self, dt: float, tick: int) -> None:
         stage = self.stage
         while stage.state.timers and stage.state.timers[0][0] <= tick:
             _, name, fields = stage.state.timers.pop(0)
-            stage.events.emit(name, **{key: stage.codec.decode(value) for key, value in fields.items()})
+            stage.events.emit(name, **fields)
         stage.faults.call(stage.scene._clock.advance, dt)
 
     def _step_scripts(self, dt: float, tick: int) -> None:
@@ -313,8 +316,8 @@ class Run:
         arrival.place_player(self.stage, at)
         self._look_afresh()
 
-    def _restored(self) -> None:
-        if not self.saving.was_stuck:
+    def _restored(self, from_save: bool) -> None:
+        if from_save and not self.saving.was_stuck:
             arrival.free_player(self.stage)
         self._look_afresh()
 

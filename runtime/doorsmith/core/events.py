@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 
@@ -22,9 +23,12 @@ Listener = Callable[[Event], object]
 class Subscription:
     """One listener's place in a scope."""
 
-    def __init__(self, peers: dict["Subscription", Listener], listener: Listener) -> None:
-        self._peers = peers
+    def __init__(self, peers: dict["Subscription", Listener], listener: Listener, rank: int) -> None:
+        self._peers, self._rank = peers, rank
+        later = list(takewhile(lambda peer: peer._rank > rank, reversed(peers)))
         peers[self] = listener
+        for peer in reversed(later):
+            peers[peer] = peers.pop(peer)
 
     @property
     def active(self) -> bool:
@@ -45,15 +49,18 @@ class EventScope:
         """The number of listeners."""
         return sum(map(len, self._listeners.values()))
 
-    def on(self, name: str, listener: Listener) -> Subscription:
-        """Call `listener` for each event of this name. The name `*` hears every event, before its own listeners."""
-        return Subscription(self._listeners.setdefault(name, {}), listener)
+    def on(self, name: str, listener: Listener, *, rank: int = 0) -> Subscription:
+        """Call `listener` for each event of this name. The name `*` hears every event, before its own listeners.
+
+        Lower ranks hear first, and equal ones in the order in which they came.
+        """
+        return Subscription(self._listeners.setdefault(name, {}), listener, rank)
 
     def has_listeners(self, name: str) -> bool:
         return bool(self._listeners.get(name))
 
     def emit(self, name: str, /, **data: Any) -> None:
-        """Tell the listeners now, in the order in which they came. One added meanwhile hears only later events."""
+        """Tell the listeners now. One added meanwhile hears only later events."""
         heard = [*self._listeners.get("*", {}).items(), *self._listeners.get(name, {}).items()]
         event = Event(name, data)
         for subscription, listener in heard:

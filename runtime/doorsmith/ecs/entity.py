@@ -66,6 +66,9 @@ class Handle:
         """The entity, or None once it is gone. A handle that has died never comes back to life."""
         return self._world.get(self)
 
+    def __deepcopy__(self, memo: object) -> Handle:
+        return self  # and not a handle into a copy of the whole world
+
 
 class Entity:
     """A view of one live entity. Once that is gone, all but `id`, `archetype`, `handle` and `alive` raise."""

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
+from operator import call
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -94,8 +95,8 @@ class World:
     ) -> Entity:
         """Make an entity. `reserved` is a handle from `reserve` for it to take."""
         self._check_structural("create_later", *filter(None, [parent]))
-        while not entity_id:
-            entity_id = None if (name := self._new_id()) in self._by_id else name
+        _check_components(*components)
+        entity_id = entity_id or self._unused_id()
         if entity_id in self._by_id:
             raise ValueError(f"there is already an entity {entity_id!r}")
         position = finite_pair(position)
@@ -145,6 +146,7 @@ class World:
 
     def add(self, entity: Entity, component: object) -> None:
         """Give an entity a component. Replacing one of the same class is allowed in a phase too."""
+        _check_components(component)
         if type(component) in entity._components:
             self.check_writable(entity)
         else:
@@ -170,6 +172,7 @@ class World:
         self._check_structural("defer")
         stranger._world._check_structural("defer", stranger)
         members = list(stranger.subtree())
+        stranger._world._check_not_spared(*members)
         if stranger._world is self:
             raise ValueError(f"{stranger.id!r} belongs to this world already")
         copies: dict[Entity | None, Entity] = {}
@@ -187,7 +190,7 @@ class World:
     def rename(self, entity: Entity) -> None:
         """Give an entity a new id, from `new_id`."""
         del self._by_id[entity.id]
-        entity.id = self._new_id()
+        entity.id = self._unused_id()
         self._by_id[entity.id] = entity
         self._by_id = dict(sorted(self._by_id.items(), key=lambda item: self.columns.order[item[1].slot]))
 
@@ -214,6 +217,7 @@ class World:
     def create_later(self, *components: object, position: tuple[float, float] = (0.0, 0.0)) -> Handle:
         """Returns the handle at once; it gives None until the flush."""
         self.check_writable()
+        _check_components(*components)
         position, handle = finite_pair(position), self.reserve()
         self.defer(lambda: self.create(*components, position=position, reserved=handle))
         return handle
@@ -223,8 +227,7 @@ class World:
         self.defer(lambda: self.destroy(entity), entity)
 
     def add_later(self, entity: Entity, component: object) -> None:
-        if component is None or isinstance(component, type):
-            raise TypeError(f"a component is an instance of a class, and {component!r} is not")
+        _check_components(component)
         self.defer(lambda: self.add(entity, component), entity)
 
     def remove_later(self, entity: Entity, kind: type) -> None:
@@ -245,8 +248,8 @@ class World:
         self.check_writable(*(entity for entity in involved if entity.alive))
         self._deferred.append((change, involved))
 
-    def flush(self) -> None:
-        """Apply the deferred changes in order, and then those that they cause."""
+    def flush(self, apply: Callable[[Callable[[], object]], object] = call) -> None:
+        """Apply the deferred changes in order, and then those that they cause. `apply` calls each one."""
         if self._phase:
             raise PhaseError(f"{self._phase} is running; deferred changes are applied when it ends")
         budget = len(self._deferred) + _MOST_KNOCK_ONS
@@ -256,7 +259,7 @@ class World:
                 raise PhaseError("deferred changes kept causing more, as when an entity spawns its own kind in start")
             change, involved = self._deferred.popleft()
             if all(entity.alive for entity in involved):
-                change()
+                apply(change)
 
     def discard_deferred(self) -> None:
         """Drop the deferred changes. The handles of entities that were still to be made die."""
@@ -302,6 +305,9 @@ class World:
         if self._phase:
             raise PhaseError(f"{self._phase} is running, so this cannot be done at once; call {instead}() instead")
 
+    def _unused_id(self) -> str:
+        return next(name for name in iter(self._new_id, None) if name not in self._by_id)
+
     def _store(self, entity: Entity, kind: type, component: object | None) -> None:
         if component is None:
             entity._components.pop(kind, None)
@@ -332,7 +338,8 @@ class World:
                 self._tell_queries(entity)
                 changed.append((entity, active))
         for entity, active in changed:
-            self.events.emit("enabled" if active else "disabled", entity=entity)
+            if entity.alive and entity.active == active:  # an earlier listener may have switched it back
+                self.events.emit("enabled" if active else "disabled", entity=entity)
 
     def _rank(self, entity: Entity) -> int | None:
         return int(self.columns.order[entity.slot]) if entity.alive and entity.active else None
@@ -342,3 +349,9 @@ class World:
             rank = self._rank(entity)
             for query in self._queries:
                 query._consider(entity, rank)
+
+
+def _check_components(*components: object) -> None:
+    for component in components:
+        if component is None or isinstance(component, type):
+            raise TypeError(f"a component is an instance of a class, and {component!r} is not")

@@ -6,7 +6,10 @@ import numpy as np
 
 from doorsmith.ecs.entity import Entity, Handle, Vec
 from doorsmith.ecs.world import World
+from doorsmith.model.tiles import Tile
 from doorsmith.scenes.faults import Faults
+
+_CONTAINERS = (list, tuple, set, dict)
 
 
 class Codec:
@@ -30,6 +33,8 @@ class Codec:
                 return list(map(self.decode, data))
             case {"$vec": [x, y]}:
                 return Vec(x, y)
+            case {"$tile": parts}:
+                return Tile(*parts)
             case {"$tuple": items}:
                 return tuple(map(self.decode, items))
             case {"$set": items}:
@@ -53,6 +58,10 @@ class Codec:
                 return {"$entity": entity.id if (entity := self._world.get(value)) else None}
             case Vec():
                 return {"$vec": list(map(self._encode, value))}
+            case Tile():
+                return {"$tile": list(map(self._encode, value))}
+            case _ if type(value) not in _CONTAINERS:
+                pass  # a subclass, such as Counter, would come back from a load as its plain base
             case list():
                 return list(map(self._encode, value))
             case tuple():

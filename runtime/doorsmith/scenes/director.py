@@ -21,8 +21,8 @@ class Stagehands:
     """At a target of the current scene."""
     entered: Callable[[], None]
     """A scene was entered, and its rules have run."""
-    restored: Callable[[], None]
-    """A snapshot was restored."""
+    restored: Callable[[bool], None]
+    """A snapshot was restored. True if it is from a save, and so the scene may have been edited since."""
 
 
 class Director:
@@ -31,6 +31,8 @@ class Director:
     def __init__(self, stage: Stage, hands: Stagehands) -> None:
         self.curtain = Curtain(stage.build.game.transition)
         self.journeys = 0
+        self.travelling = False
+        """From step 1 to step 10, when the state holds neither the move nor its outcome."""
         self._stage, self._hands = stage, hands
         self._steps: Generator[None, None, None] | None = None
         self._choice: Literal["retry", "back"] | None = None
@@ -77,14 +79,17 @@ class Director:
             )
         self._choice = choice
 
-    def finish(self) -> None:
-        """End the run's last scene, whatever is under way."""
+    def finish(self, while_whole: Callable[[], None]) -> None:
+        """End the run's last scene, whatever is under way. `while_whole` is called after `on_scene_exit`, if any."""
         steps, self._steps = self._steps, None
         if steps:
             steps.close()
         self._stage.sounds.close()
-        if self._standing:
-            self._unload(self._standing, keep=False)
+        if scene := self._standing:
+            if not self.between_scenes:
+                self._exit(scene)
+                while_whole()
+            self._unload(scene, keep=False)
         self._destroy_all()
         if self._stage.current:
             self._stage.current.assets.dispose()
@@ -98,6 +103,7 @@ class Director:
         stage, curtain, old, way_back = self._stage, self.curtain, self._standing, None
         curtain.look = stage.build.game.transition.changed(**move.look)
         curtain.destination, curtain.progress = self._name(move.scene), 0.0
+        self.travelling = True
         if old:
             yield from curtain.close()  # steps 1 and 2
             stage.sounds.end_scene()  # step 3
@@ -105,7 +111,8 @@ class Director:
                 yield
             way_back = stage.snapshot()
             keep = old._bank.scene.revisit == "keep" and not (snapshot or move.scene == old.id)
-            self._unload(old, keep)  # steps 4 to 6
+            self._exit(old)  # step 4
+            self._unload(old, keep)  # steps 5 and 6
         while True:
             if snapshot:
                 self._rewind(snapshot)
@@ -124,20 +131,24 @@ class Director:
         stage.systems.enter(scene)  # step 9
         if snapshot:
             self._stage_snapshot(scene, snapshot)
+            self._hands.restored(snapshot is not way_back)
         else:
             self._arrive(move)
             stage.systems.staged(stage.player.position)
             self._announce(scene, old)  # step 10
+        self.travelling = False
         yield from curtain.open()  # step 11
 
-    def _unload(self, scene: Scene, keep: bool) -> None:
-        stage, world, was_entered = self._stage, self._stage.world, not self.between_scenes
-        with world.phase("on_exit"):
+    def _exit(self, scene: Scene) -> None:
+        stage = self._stage
+        with stage.world.phase("on_exit"):
             stage.faults.call(stage.stack.clear)
         stage.stack = SceneStack()  # in case a screen raised, and left the old one half cleared
-        if was_entered:
-            stage.systems.exit(scene)
+        stage.systems.exit(scene)
         stage.flush()
+
+    def _unload(self, scene: Scene, keep: bool) -> None:
+        stage, world = self._stage, self._stage.world
         leavers = stage.spawner.part_company(stage.player)
         if keep:
             stage.state.stashes[scene.id] = stage.scene_data()
@@ -176,7 +187,8 @@ class Director:
     def _build(self, scene: Scene, snapshot: Data | None) -> Frames:
         stage, curtain, model = self._stage, self.curtain, scene._bank.scene
         is_first, stage.current = stage.current is None, scene
-        data = stage.state.stashes.pop(scene.id, {})
+        stash = stage.state.stashes.pop(scene.id, {})
+        data = stash if snapshot or model.revisit == "keep" else {}  # it may have been kept when the game was saved
         if data:
             scene._restore(data)
         for _ in stage.spawner.populate(model.entities, data):
@@ -196,14 +208,12 @@ class Director:
         stage.systems.staged(stage.player.position)
         stage.world.discard_deferred()
         data = snapshot["stashes"].get(scene.id, {})
-        stage.spawner.restore_scene(data)
-        stage.spawner.restore_party(snapshot["player"])
+        stage.spawner.restore_everyone(snapshot["player"], data)
         stage.world.discard_deferred()
         stage.state.restore(snapshot, stage.codec)
         stage.state.stashes.pop(scene.id, None)
         stage.systems.restore(snapshot["systems"])
         scene._restore(data)
-        self._hands.restored()
 
     def _arrive(self, move: Move) -> None:
         state = self._stage.state

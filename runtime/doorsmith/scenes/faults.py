@@ -32,8 +32,12 @@ class Faults:
 
     def call(self, work: Callable[..., object], *arguments: object, entity: str | None = None, file: str = "") -> bool:
         """False if it raised. `file` is blamed if the error did not pass through a script."""
-        if self.halted:
-            return False
+        return not self.halted and self.attempt(work, *arguments, entity=entity, file=file)
+
+    def attempt(
+        self, work: Callable[..., object], *arguments: object, entity: str | None = None, file: str = ""
+    ) -> bool:
+        """As `call`, for work that may be the engine's own, and so is done even after a halt."""
         try:
             work(*arguments)
         except KeyboardInterrupt:

@@ -60,6 +60,10 @@ class Rows:
         for entity in strays:
             with suppress(ValueError):  # a designer's new children can make an old save's parent a descendant
                 world.reparent(entity, wanted[entity])
+        # Switching runs hooks, so it comes before the data that they could change.
+        for entity, origin in entities.items():
+            if entity.switched_on != rows.get(entity.id, {}).get("active", origin.active):
+                entity.set_active(not entity.switched_on)
         for entity, origin in entities.items():
             self._restore(entity, origin, rows.get(entity.id, {}))
 
@@ -82,8 +86,6 @@ class Rows:
         entity._props.clear()
         entity._props.update({key: value for key, value in props.items() if key not in row.get("removed_props", ())})
         self._scripts.restore(entity, row)
-        if entity.switched_on != row.get("active", origin.active):
-            entity.set_active(not entity.switched_on)
 
 
 def _changes(now: Model, first: Model) -> Data:

@@ -5,10 +5,34 @@ from concurrent.futures import Future
 
 from doorsmith.save import SaveError, SaveService, Storage
 from doorsmith.scenes.director import Director
+from doorsmith.scenes.faults import Faults
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Data
 
 STATE_VERSION = 1
+
+
+class _Outcome(Future[None]):
+    """Only the game's thread settles it, so a script that waited would hang, out of the watchdog's reach."""
+
+    def __init__(self, faults: Faults) -> None:
+        super().__init__()
+        self._faults = faults
+
+    def result(self, timeout: float | None = None) -> None:
+        self._check_done()
+        super().result()
+
+    def exception(self, timeout: float | None = None) -> BaseException | None:
+        self._check_done()
+        return super().exception()
+
+    def add_done_callback(self, fn: Callable[[Future[None]], object]) -> None:
+        super().add_done_callback(lambda outcome: self._faults.call(fn, outcome))
+
+    def _check_done(self) -> None:
+        if not self.done():
+            raise RuntimeError("a save or a load ends between ticks, so it cannot be waited for; use add_done_callback")
 
 
 class Saving:
@@ -34,25 +58,21 @@ class Saving:
         return bool(self._to_save or self._writing or self._to_load)
 
     def save(self, slot: str) -> Future[None]:
-        self._to_save.append((_checked(slot), Future()))
+        self._to_save.append((_checked(slot), _Outcome(self._stage.faults)))
         return self._to_save[-1][1]
 
     def load(self, slot: str) -> Future[None]:
         """The last request wins; an earlier one is cancelled."""
-        if self._to_load:
-            self._to_load[1].cancel()
-        self._to_load, self._reading = (_checked(slot), Future()), None
+        earlier, self._to_load, self._reading = self._to_load, (_checked(slot), _Outcome(self._stage.faults)), None
+        if earlier:
+            earlier[1].cancel()
         return self._to_load[1]
 
     def serve(self) -> None:
         """Call between ticks. Futures are settled here, on the game's thread."""
-        if not self._director.between_scenes and not self._director.curtain.overlay:
-            while self._to_save:
-                slot, outcome = self._to_save.pop(0)
-                self._writing.append((self.service.save(slot, self._contents()), outcome))
-        while self._writing and self._writing[0][0].done():
-            written, outcome = self._writing.pop(0)
-            self._settle(outcome, written.exception(), "saved")
+        self._settle_written()
+        if not self._director.travelling:
+            self.write_requested()
         if self._to_load and not self._director.busy:
             self._reading = self._reading or self.service.load(self._to_load[0])
             if self._reading.done():
@@ -65,12 +85,26 @@ class Saving:
                     self._director.begin_restoring(snapshot)
                     self._settle(outcome, None, "loaded")
 
+    def write_requested(self) -> None:
+        """The state must be whole."""
+        while self._to_save:
+            slot, outcome = self._to_save.pop(0)
+            self._writing.append((self.service.save(slot, self._contents()), outcome))
+
     def close(self) -> None:
-        self._to_load = None
-        self.serve()
+        """Finish the saves that are being written, and fail the rest."""
         self.service.close()
-        self._to_save.clear()
-        self.serve()
+        self._settle_written()
+        unwritten, unread, self._to_save, self._to_load = self._to_save, self._to_load, [], None
+        for _, outcome in unwritten:
+            self._settle(outcome, SaveError("The run ended with no scene to save."), "saved")
+        if unread:
+            unread[1].cancel()
+
+    def _settle_written(self) -> None:
+        while self._writing and self._writing[0][0].done():
+            written, outcome = self._writing.pop(0)
+            self._settle(outcome, written.exception(), "saved")
 
     def _contents(self) -> Data:
         stamps = {entry.id: entry.stamp for entry in self._stage.build.banks}

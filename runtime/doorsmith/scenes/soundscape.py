@@ -55,7 +55,8 @@ class Soundscape:
 
     def begin_scene(self, scope: AssetScope, music: str | None, volume: float) -> None:
         self._scope = scope
-        self._due |= dict.fromkeys(self._own)  # the player's, which were stopped with the rest
+        # The player's loops were stopped with the rest.
+        self._due |= dict.fromkeys(entity for entity in self._own if entity[Sound].loop)
         if music:
             self.play_or_report(lambda: self.play_music(music, volume))
 

@@ -98,8 +98,8 @@ class Spawner:
     def restore_party(self, data: Data) -> None:
         self._rows.restore(_live(self._party), data.get("rows", {}))
 
-    def restore_scene(self, data: Data) -> None:
-        self._rows.restore(_live(self._residents), data.get("rows", {}))
+    def restore_everyone(self, party: Data, scene: Data) -> None:
+        self._rows.restore(_live(self._party) | _live(self._residents), party.get("rows", {}) | scene.get("rows", {}))
 
     def part_company(self, player: Entity) -> list[Entity]:
         """Before a door: what is under the player joins its troupe, and all else the scene's. Returns the latter."""
@@ -118,14 +118,16 @@ class Spawner:
         return [entity for entity in self._world if entity not in carried]
 
     def _spawn(self, archetype: str, row: Data, parent: Entity | None, handle: Handle) -> None:
-        spawned = self._new_family(instance(self._state.new_id(archetype), archetype), spawned=True)
+        while self._world.find(name := self._state.new_id(archetype)):
+            pass  # a designer may have picked that very id
+        spawned = self._new_family(instance(name, archetype), spawned=True)
         taken = len(self._world) + self._dead_authored
         full = self.build.game.limits.fixed_pool and taken + len(spawned.members) > self.build.pool
         if full or (parent and not parent.alive):
             self.refused += full
             self._world.abandon(handle)
             return
-        self._make_family(self._residents, spawned, set(), handle)
+        self._make_family(self._residents, spawned, set(), {}, handle)
         self._rows.restore(spawned.live, {})
         root = next(iter(spawned.live))
         root.position, root.facing = row["pos"], row["facing"]
@@ -135,19 +137,23 @@ class Spawner:
             pass
 
     def _make_troupe(self, troupe: _Troupe, authored: Iterable[Placement], data: Data) -> Iterator[None]:
-        dead = set(data.get("dead", ()))
+        dead, rows = set(data.get("dead", ())), data.get("rows", {})
         spawned = [(Placement.model_validate(stored), True) for stored in data.get("spawned", ())]
         for count, (placement, is_spawned) in enumerate([*((each, False) for each in authored), *spawned], 1):
             # What was spawned from an archetype that the designer has since deleted goes with it.
             if not is_spawned or placement.archetype is None or placement.archetype in self.build.archetypes:
-                self._make_family(troupe, self._new_family(placement, is_spawned), dead)
+                self._make_family(troupe, self._new_family(placement, is_spawned), dead, rows)
             if count % _A_BREATH == 0:
                 yield
 
-    def _make_family(self, troupe: _Troupe, made: _Family, dead: set[str], reserved: Handle | None = None) -> None:
+    def _make_family(
+        self, troupe: _Troupe, made: _Family, dead: set[str], rows: Data, reserved: Handle | None = None
+    ) -> None:
         world, troupe[made] = self._world, None
         for member in made.members:
-            if member.id in dead or world.find(member.id):
+            # A child that the designer has since given to a dead parent is dead too.
+            orphan = member.parent and not world.find(member.parent) and "parent" not in rows.get(member.id, {})
+            if orphan or member.id in dead or world.find(member.id):
                 continue
             parts = member.components
             entity = world.create(

@@ -9,7 +9,7 @@ from doorsmith.core.events import Event, EventScope, Listener, Subscription
 from doorsmith.core.input import Controls
 from doorsmith.core.problems import suggestion
 from doorsmith.ecs.entity import Entity, Vec
-from doorsmith.ecs.world import PhaseError, World
+from doorsmith.ecs.world import World
 from doorsmith.model.expressions import Expression, ExpressionError, Functions
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.faults import Faults
@@ -94,21 +94,21 @@ class Stage:
         return False
 
     def flush(self) -> None:
-        try:
-            self.world.flush()
-        except PhaseError as error:
-            self.faults.note(error)
+        self.faults.attempt(self.world.flush, self.faults.attempt)
 
-    def listen(self, name: str, listener: Listener, entity: str | None = None) -> Subscription:
-        """Let users' code hear the game's events."""
+    def listen(self, name: str, listener: Listener, owner: Entity | None = None) -> Subscription:
+        """Let users' code hear the game's events: systems first, then Behaviours in the order of their entities.
+
+        The order of subscribing would not do, because a load starts the scripts in another order than play did.
+        """
 
         def guarded(event: Event) -> None:
             with self.world.phase("a listener"):
-                self.faults.call(listener, event, entity=entity)
+                self.faults.call(listener, event, entity=owner.id if owner else None)
 
         if not callable(listener):
             raise TypeError("a listener is a function that takes the event; pass it without calling it")
-        return self.events.on(name, guarded)
+        return self.events.on(name, guarded, rank=int(self.world.columns.order[owner.slot]) if owner else 0)
 
     def tell(self, entity: Entity, name: str, **data: Any) -> None:
         """Send an event in an entity's own scope."""

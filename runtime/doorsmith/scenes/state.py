@@ -37,8 +37,8 @@ class GameState:
         self.inventory: Counter[str] = Counter()
         self.latches: set[str] = set()
         self.variables: dict[str, Any] = {}
-        self.timers: list[tuple[int, str, Data]] = []
-        """Events still to be sent: the tick, the name and the encoded fields. Soonest first."""
+        self.timers: list[tuple[int, str, dict[str, Any]]] = []
+        """Events still to be sent: the tick, the name and the fields. Soonest first."""
         self.stashes: dict[str, Data] = {}
         """The scenes that were left and are kept, by id."""
         self.touching: set[str] = set()
@@ -65,7 +65,7 @@ class GameState:
             "variables": {
                 name: codec.encode(value, f"the variable {name!r}") for name, value in self.variables.items()
             },
-            "timers": list(map(list, self.timers)),
+            "timers": [[tick, name, codec.encode(fields, f"the event {name!r}")] for tick, name, fields in self.timers],
             "stashes": dict(self.stashes),
             "touching": sorted(self.touching),
             "overlaps": sorted(map(list, self.overlaps)),
@@ -86,7 +86,7 @@ class GameState:
         self.inventory.update(data["inventory"])
         self.latches.update(data["latches"])
         self.variables.update({name: codec.decode(value) for name, value in data["variables"].items()})
-        self.timers = [(tick, name, fields) for tick, name, fields in data["timers"]]
+        self.timers = [(tick, name, codec.decode(fields) or {}) for tick, name, fields in data["timers"]]
         self.stashes = dict(data["stashes"])
         self.touching, self.overlaps = set(data["touching"]), {(a, b) for a, b in data["overlaps"]}
         self.pending = Move(**data["pending"]) if data["pending"] else None

@@ -21,7 +21,7 @@ class Script:
     def listen(self, name: str, listener: Listener) -> Subscription:
         """Hear the game's events of this name, for as long as this script lives."""
         self._subscriptions = [each for each in self._subscriptions if each.active]
-        owner = self.entity.id if isinstance(self, Behaviour) else None
+        owner = self.entity if isinstance(self, Behaviour) else None
         self._subscriptions.append(self.game._stage.listen(name, listener, owner))
         return self._subscriptions[-1]
 

@@ -3,6 +3,7 @@
 from bisect import insort
 from collections.abc import Mapping, MutableMapping, MutableSet
 from concurrent.futures import Future
+from copy import deepcopy
 from types import MappingProxyType
 from typing import Any
 
@@ -127,8 +128,10 @@ class Game:
         self.world.check_writable()
         if seconds < 0:
             raise ValueError(f"seconds must be 0 or more, not {seconds}")
-        fields = {key: self._stage.codec.encode(value, f"the field {key!r}") for key, value in data.items()}
-        timer = (self.tick + max(1, round(seconds / TICK)), name, fields)
+        if self._stage.codec.encode(data, f"the event {name!r}") is None:
+            return  # the codec has reported why
+        # Handles stay handles until a save: an id could name another scene's entity, and a new spawn has none yet.
+        timer = (self.tick + max(1, round(seconds / TICK)), name, deepcopy(data))
         insort(self._stage.state.timers, timer, key=lambda each: each[0])
 
     # Scenes
@@ -185,7 +188,7 @@ class Game:
 
     def save(self, slot: str) -> Future[None]:
         """Save as this tick or transition ends, in the background. A failure is shown to the player, and the future
-        fails with `SaveError`. Never wait on it: it is settled between ticks.
+        fails with `SaveError`. It is settled between ticks, so waiting on it raises; use `add_done_callback`.
         """
         return self._saving.save(slot)
 

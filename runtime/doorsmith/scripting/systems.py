@@ -2,8 +2,9 @@
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Iterator, Mapping
-from typing import Any
+from collections.abc import Awaitable, Coroutine, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, cast
 
 from doorsmith.ecs.entity import Vec
 from doorsmith.scenes.faults import ScriptError, ScriptStuck, describe
@@ -16,6 +17,8 @@ from doorsmith.scripting.modules import Modules
 
 Resources = Mapping[str, Mapping[str, Any]]
 """For each system, by its reference or its class's name."""
+
+_TURNS_TO_END = 10
 
 
 class Systems:
@@ -138,12 +141,22 @@ class Systems:
             asyncio._set_running_loop(host_loop)
 
     def _cancel_tasks(self, loop: asyncio.AbstractEventLoop) -> None:
-        for _ in range(10):
+        for _ in range(_TURNS_TO_END):
             if not (tasks := asyncio.all_tasks(loop)):
                 return
             for task in tasks:
                 task.cancel()
             self._turn(loop)
+        # These swallow their cancellation. Left to the collector, they could spin where no watchdog looks.
+        stubborn = asyncio.all_tasks(loop)
+        for task in stubborn:
+            task.cancel()
+            with self._world.phase("on_scene_load"), suppress(ScriptStuck, Exception):
+                cast(Coroutine[Any, Any, Any], task.get_coro()).throw(ScriptStuck())
+        self._turn(loop)
+        for task in stubborn:
+            if task.done() and not task.cancelled():
+                task.exception()  # or asyncio would log it
 
 
 async def _catching(work: Awaitable[object]) -> BaseException | None:

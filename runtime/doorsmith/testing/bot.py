@@ -40,7 +40,9 @@ def follow_tour(run: Run, steps: Iterable[Step], file: str) -> None:
 
 
 def step_once(run: Run) -> None:
-    """One tick, and then any transition that it began."""
+    """One tick, and then any transition that it began. Raises `TourError` if the run is paused."""
+    if run.paused:
+        raise TourError.saying("the run is paused")
     run.frame(TICK)
     settle(run)
 
@@ -48,7 +50,7 @@ def step_once(run: Run) -> None:
 def settle(run: Run) -> None:
     """Let transitions, saves and loads run to their end. It takes no ticks. Raises `TourError` if they never end."""
     director, deadline, journeys = run.director, time.monotonic() + LONGEST_WAIT, run.director.journeys
-    while run.holding or run.stage.state.pending or run.saving.busy:
+    while run.holding or run.saving.busy:
         if run.paused or run.failure:
             raise TourError.saying(
                 f"{director.curtain.destination} could not be loaded: {run.failure}"

@@ -42,6 +42,7 @@ class HeadlessRun:
 
     def hold(self, action: str, seconds: float = 0, *, ticks: int = 0) -> None:
         """Hold up, down, left, right or use for this long, or with no time for one tick."""
+        settle(self.run)  # a transition would discard the press
         self.run.input.press(action)
         try:
             self.wait(seconds, ticks=ticks if seconds or ticks else 1)
