@@ -271,7 +271,7 @@ class Run:
         self._between_ticks()
 
     def _between_ticks(self) -> None:
-        if not self.director.between_scenes:
+        if not self.director.travelling:
             self.stage.flush()
         self.saving.serve()
         if not self.saving.loading:

@@ -1,9 +1,12 @@
 """What a transition shows. It is not state."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 from doorsmith.model.game import Transition
+from doorsmith.scenes.breaths import Breathing, at_once
 
+T = TypeVar("T")
 Frames = Iterator[None]
 """Work that gives way to the next frame at each item."""
 
@@ -45,6 +48,10 @@ class Curtain:
         """Let the overlay move, if it is showing."""
         if self.overlay:
             yield
+
+    def pace(self, work: Breathing[T]) -> Breathing[T]:
+        """Spread work over frames while the overlay is showing, and otherwise do it at once."""
+        return (yield from work) if self.overlay else at_once(work)
 
     def open(self) -> Frames:
         self.progress = 1.0

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from doorsmith.core.problems import InputError
+from doorsmith.scenes.breaths import Breathing, at_once
 from doorsmith.scenes.curtain import Curtain, Frames
 from doorsmith.scenes.loading import SYSTEMS_READY, load_scene
 from doorsmith.scenes.scene import Scene
@@ -89,7 +90,7 @@ class Director:
             if not self.between_scenes:
                 self._exit(scene)
                 while_whole()
-            self._unload(scene, keep=False)
+            at_once(self._unload(scene, keep=False))
         self._destroy_all()
         if self._stage.current:
             self._stage.current.assets.dispose()
@@ -109,10 +110,10 @@ class Director:
             stage.sounds.end_scene()  # step 3
             while not stage.sounds.quiet:
                 yield
-            way_back = stage.snapshot()
+            way_back = yield from curtain.pace(stage.gather_snapshot())
             keep = old._bank.scene.revisit == "keep" and not (snapshot or move.scene == old.id)
             self._exit(old)  # step 4
-            self._unload(old, keep)  # steps 5 and 6
+            yield from curtain.pace(self._unload(old, keep))  # steps 5 and 6
         while True:
             if snapshot:
                 self._rewind(snapshot)
@@ -147,11 +148,11 @@ class Director:
         stage.systems.exit(scene)
         stage.flush()
 
-    def _unload(self, scene: Scene, keep: bool) -> None:
+    def _unload(self, scene: Scene, keep: bool) -> Breathing[None]:
         stage, world = self._stage, self._stage.world
         leavers = stage.spawner.part_company(stage.player)
         if keep:
-            stage.state.stashes[scene.id] = stage.scene_data()
+            stage.state.stashes[scene.id] = yield from stage.scene_data()
         world.destroy(*leavers)
         stage.state.overlaps.clear()
         stage.systems.destroy(scene)
@@ -199,8 +200,7 @@ class Director:
         if snapshot:
             stage.systems.restore(snapshot["systems"])
         stage.sounds.begin_scene(scene.assets, model.music, model.music_volume)
-        for _ in stage.behaviours.start():
-            yield from curtain.breathe()
+        yield from curtain.pace(stage.behaviours.start())
 
     def _stage_snapshot(self, scene: Scene, snapshot: Data) -> None:
         """The hooks have run, for scripts to rebuild their own members. What they did to the state is taken back."""

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.model.components import Script
+from doorsmith.scenes.breaths import Breathing
 from doorsmith.scenes.scene import Scene
 from doorsmith.scenes.state import Data
 
@@ -14,8 +15,8 @@ class EntityScripts(Protocol):
 
     def bind(self, entity: Entity, scripts: Sequence[Script]) -> None: ...
 
-    def start(self) -> Iterator[None]:
-        """Start, and then enable, all that were bound since the last call. It pauses now and then."""
+    def start(self) -> Breathing[None]:
+        """Start, and then enable, all that were bound since the last call."""
 
     def to_data(self, entity: Entity) -> Data:
         """What differs from the authored values."""

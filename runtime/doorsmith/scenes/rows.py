@@ -14,6 +14,7 @@ from doorsmith.ecs.world import World
 from doorsmith.model.base import Model
 from doorsmith.model.components import COMPONENTS
 from doorsmith.model.family import Member
+from doorsmith.scenes.breaths import Breathing, batches, pause_after
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.hooks import EntityScripts
 from doorsmith.scenes.state import Data
@@ -47,7 +48,7 @@ class Rows:
             row["removed_props"] = removed
         return row | self._scripts.to_data(entity)
 
-    def restore(self, entities: dict[Entity, Member], rows: dict[str, Data]) -> None:
+    def restore(self, entities: dict[Entity, Member], rows: dict[str, Data]) -> Breathing[None]:
         """Make each entity as authored but for its row, whatever it is like now."""
         world = self._world
         wanted = {
@@ -64,8 +65,10 @@ class Rows:
         for entity, origin in entities.items():
             if entity.switched_on != rows.get(entity.id, {}).get("active", origin.active):
                 entity.set_active(not entity.switched_on)
-        for entity, origin in entities.items():
-            self._restore(entity, origin, rows.get(entity.id, {}))
+        for batch in batches(entities.items()):
+            for entity, origin in batch:
+                self._restore(entity, origin, rows.get(entity.id, {}))
+            yield from pause_after(batch)
 
     def _restore(self, entity: Entity, origin: Member, row: Data) -> None:
         columns, slot = self._world.columns, entity.slot

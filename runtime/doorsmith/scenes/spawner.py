@@ -1,6 +1,6 @@
 """Making entities from what was authored, and remembering where each came from."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
 
@@ -9,6 +9,7 @@ from doorsmith.ecs.entity import Entity, Facing, Handle, finite_pair
 from doorsmith.ecs.world import World
 from doorsmith.model.components import COMPONENTS, Body, Components, Placement
 from doorsmith.model.family import Member, family, instance
+from doorsmith.scenes.breaths import Breathing, at_once, batches, pause_after
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.hooks import EntityScripts
 from doorsmith.scenes.mirrors import PLAYER_ID, Mirrors
@@ -17,8 +18,6 @@ from doorsmith.scenes.state import Data, GameState
 
 PLAYER_BODY = Body(size=(0.75, 0.75))
 """For a player whose archetype has none."""
-_A_BREATH = 250
-"""How many entities are made between two frames of the loading overlay."""
 
 
 @dataclass(eq=False)
@@ -58,14 +57,13 @@ class Spawner:
         if (self.build.archetypes.get(placement.archetype or "") or Components()).body is None:
             placement = placement.changed(components=Components(body=PLAYER_BODY))
         self._party = {}
-        for _ in self._make_troupe(self._party, [placement], data):
-            pass
+        at_once(self._make_troupe(self._party, [placement], data))
         player = self._world.find(PLAYER_ID)
         assert player is not None
         return player
 
-    def populate(self, placements: Iterable[Placement], data: Data) -> Iterator[None]:
-        """Make a scene's entities: as authored, but for what `data` says. It pauses now and then."""
+    def populate(self, placements: Iterable[Placement], data: Data) -> Breathing[None]:
+        """Make a scene's entities: as authored, but for what `data` says."""
         self._release_authored_slots()
         self.mirrors.forget_looks()
         self._residents = {}
@@ -77,7 +75,7 @@ class Spawner:
         changed = {
             e: origin for e, origin in _live(self._residents).items() if e.id in rows or origin.components.scripts
         }
-        self._rows.restore(changed, rows)
+        yield from self._rows.restore(changed, rows)
 
     def spawn_later(
         self, archetype: str, position: tuple[float, float], facing: Facing = "south", parent: Entity | None = None
@@ -89,17 +87,18 @@ class Spawner:
         return handle
 
     def party_data(self) -> Data:
-        return self._troupe_data(self._party)
+        return at_once(self._troupe_data(self._party))
 
-    def scene_data(self) -> Data:
+    def scene_data(self) -> Breathing[Data]:
         self._take_in_strangers()
         return self._troupe_data(self._residents)
 
     def restore_party(self, data: Data) -> None:
-        self._rows.restore(_live(self._party), data.get("rows", {}))
+        at_once(self._rows.restore(_live(self._party), data.get("rows", {})))
 
     def restore_everyone(self, party: Data, scene: Data) -> None:
-        self._rows.restore(_live(self._party) | _live(self._residents), party.get("rows", {}) | scene.get("rows", {}))
+        rows = party.get("rows", {}) | scene.get("rows", {})
+        at_once(self._rows.restore(_live(self._party) | _live(self._residents), rows))
 
     def part_company(self, player: Entity) -> list[Entity]:
         """Before a door: what is under the player joins its troupe, and all else the scene's. Returns the latter."""
@@ -128,23 +127,22 @@ class Spawner:
             self._world.abandon(handle)
             return
         self._make_family(self._residents, spawned, set(), {}, handle)
-        self._rows.restore(spawned.live, {})
+        at_once(self._rows.restore(spawned.live, {}))
         root = next(iter(spawned.live))
         root.position, root.facing = row["pos"], row["facing"]
         if parent:
             self._world.reparent(root, parent)
-        for _ in self._scripts.start():
-            pass
+        at_once(self._scripts.start())
 
-    def _make_troupe(self, troupe: _Troupe, authored: Iterable[Placement], data: Data) -> Iterator[None]:
+    def _make_troupe(self, troupe: _Troupe, authored: Iterable[Placement], data: Data) -> Breathing[None]:
         dead, rows = set(data.get("dead", ())), data.get("rows", {})
         spawned = [(Placement.model_validate(stored), True) for stored in data.get("spawned", ())]
-        for count, (placement, is_spawned) in enumerate([*((each, False) for each in authored), *spawned], 1):
-            # What was spawned from an archetype that the designer has since deleted goes with it.
-            if not is_spawned or placement.archetype is None or placement.archetype in self.build.archetypes:
-                self._make_family(troupe, self._new_family(placement, is_spawned), dead, rows)
-            if count % _A_BREATH == 0:
-                yield
+        for batch in batches([*((each, False) for each in authored), *spawned]):
+            for placement, is_spawned in batch:
+                # What was spawned from an archetype that the designer has since deleted goes with it.
+                if not is_spawned or placement.archetype is None or placement.archetype in self.build.archetypes:
+                    self._make_family(troupe, self._new_family(placement, is_spawned), dead, rows)
+            yield from pause_after(batch)
 
     def _make_family(
         self, troupe: _Troupe, made: _Family, dead: set[str], rows: Data, reserved: Handle | None = None
@@ -189,8 +187,11 @@ class Spawner:
         solo = self._new_family(instance(entity.id, entity.archetype).changed(components=parts), spawned=True)
         solo.live[entity], self._family_of[entity], troupe[solo] = solo.members[0], solo, None
 
-    def _troupe_data(self, troupe: _Troupe) -> Data:
-        rows = {entity.id: self._rows.of(entity, origin) for entity, origin in _live(troupe).items()}
+    def _troupe_data(self, troupe: _Troupe) -> Breathing[Data]:
+        rows: Data = {}
+        for batch in batches(_live(troupe).items()):
+            rows |= {entity.id: self._rows.of(entity, origin) for entity, origin in batch}
+            yield from pause_after(batch)
         bereaved = (each for each in troupe if len(each.live) < len(each.members))
         spawned = [each for each in troupe if each.spawned and each.live]
         spawned.sort(key=lambda each: self._world.columns.order[next(iter(each.live)).slot])

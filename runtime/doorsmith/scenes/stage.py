@@ -11,6 +11,7 @@ from doorsmith.core.problems import suggestion
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.ecs.world import World
 from doorsmith.model.expressions import Expression, ExpressionError, Functions
+from doorsmith.scenes.breaths import Breathing, at_once
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.faults import Faults
 from doorsmith.scenes.hooks import EntityScripts, Systems
@@ -126,13 +127,16 @@ class Stage:
         width, height = self.scene.size
         return self.scene.places.get(self.scene._bank.scene.spawn or "", Vec(width // 2 + 0.5, height // 2 + 0.5))
 
-    def scene_data(self) -> Data:
-        return self.spawner.scene_data() | self.scene._to_data()
+    def scene_data(self) -> Breathing[Data]:
+        return (yield from self.spawner.scene_data()) | self.scene._to_data()
 
     def snapshot(self) -> Data:
         """The whole state, as JSON data."""
-        data = self.state.to_data(self.codec)
-        data["stashes"][self.scene.id] = self.scene_data()
+        return at_once(self.gather_snapshot())
+
+    def gather_snapshot(self) -> Breathing[Data]:
+        scene, data = (yield from self.scene_data()), self.state.to_data(self.codec)
+        data["stashes"][self.scene.id] = scene
         return data | {"scene": self.scene.id, "player": self.spawner.party_data(), "systems": self.systems.to_data()}
 
     def evaluate(self, text: str, event: Mapping[str, Any] | None = None) -> Any:

@@ -1,12 +1,13 @@
 """Running the scripts on entities, and saving the components that scripts define."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from doorsmith.core.events import Event
 from doorsmith.ecs.entity import Entity
 from doorsmith.model.components import COMPONENTS, Script
+from doorsmith.scenes.breaths import Breathing, batches, pause_after
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.base import Behaviour
 from doorsmith.scripting.classes import Instance, ScriptClass, keys_for
@@ -21,7 +22,6 @@ _ENTITY_EVENTS = {
     "on_trigger_stay": "trigger.stay",
     "on_trigger_exit": "trigger.exit",
 }
-_A_BREATH = 250
 
 
 class Behaviours:
@@ -46,17 +46,15 @@ class Behaviours:
         for script, key in zip(scripts, keys_for([script.class_ for script in scripts]), strict=True):
             self._faults.call(self._bind, entity, script, key, entity=entity.id, file=script.class_.rpartition(":")[0])
 
-    def start(self) -> Iterator[None]:
-        waiting = list(self._unstarted)
-        for first in range(0, len(waiting), _A_BREATH):
-            if first:
-                yield
-            batch = [bound for bound in waiting[first : first + _A_BREATH] if bound in self._unstarted]
-            for bound in batch:
+    def start(self) -> Breathing[None]:
+        waiting, self._holding_back = list(self._unstarted), True
+        for batch in batches(waiting):
+            due = [bound for bound in batch if bound in self._unstarted]
+            for bound in due:
                 del self._unstarted[bound]
-            self._started.update(batch)
-            self._holding_back = True
-            self._pass(batch, "start")
+            self._started.update(due)
+            self._pass(due, "start")
+            yield from pause_after(batch)
         self._holding_back = False
         self._follow_switch(waiting)
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from doorsmith import Run, Tile
+from doorsmith import Run, Tile, start_run
 from doorsmith.banks.export import export
 from doorsmith.core.random_source import RandomSource, stable_hash
 from doorsmith.testing.bot import settle
@@ -218,6 +218,18 @@ def test_a_large_scene_loads_over_many_frames_with_rising_progress(game, play):
     run.game.request_scene("vault")
     seen = [(c.progress, len(run.game.world)) for c in frames_of_transition(run, 0.3) if c.overlay]
     assert (seen, len(set(seen)) >= 8) == (sorted(seen), True)
+
+
+def test_a_large_scene_is_also_begun_and_left_behind_a_moving_overlay_and_can_be_stopped_meanwhile(game):
+    game.add("hall", *(thing(f"m{n}", "moth", 5, 5) for n in range(2000)))
+    with start_run(game.path) as run:
+        assert sum(curtain.overlay for curtain in frames_of_transition(run, 0.3)) >= 8
+        moth = run.game.scene.find("m0").handle
+        run.game.request_scene("vault")
+        for _ in range(12):
+            run.frame(0.3)
+        assert (run.director.curtain.overlay, moth.get().id) == (True, "m0")
+    assert moth.get() is None
 
 
 FRAGILE = """
