@@ -1,15 +1,22 @@
 """What a project's scripts hold, read with `ast`. They are never run here."""
 
 import ast
+import difflib
 import posixpath
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from doorsmith import Behaviour, SceneSystem, WorldSystem
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project_files import ProjectFiles
 from doorsmith.model.script_fields import field_kind
 
-BASES = ("Behaviour", "SceneSystem", "WorldSystem")
+_HOOKS = {
+    base.__name__: {name for name in dir(base) if not name.startswith("_")}
+    for base in (Behaviour, SceneSystem, WorldSystem)
+}
+BASES = tuple(_HOOKS)
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,7 @@ class _File:
     stamp: object
     classes: dict[str, ast.ClassDef] = field(default_factory=dict)
     other_names: set[str] = field(default_factory=set)
+    attributes: set[str] = field(default_factory=set)
     texts: set[str] = field(default_factory=set)
     problems: tuple[Problem, ...] = ()
 
@@ -58,7 +66,21 @@ class ScriptIndex:
         return True
 
     def problems(self) -> list[Problem]:
-        return [problem for file in self._files.values() for problem in file.problems]
+        return [problem for path, file in self._files.items() for problem in (*file.problems, *self._dead_hooks(path))]
+
+    def _dead_hooks(self, path: str) -> Iterator[Problem]:
+        """Methods that look like hooks, and that nothing will call."""
+        file, used = self._files[path], set[str]().union(*(each.attributes for each in self._files.values()))
+        for node in file.classes.values():
+            base = self._outline(file, node, set()).base
+            methods = [line for line in node.body if isinstance(line, ast.FunctionDef | ast.AsyncFunctionDef)]
+            for method in methods if base else ():
+                hooks, name = _HOOKS[base or ""], method.name
+                near = difflib.get_close_matches(name.lower().strip("_"), hooks, n=1, cutoff=0.8)
+                if name not in hooks and name not in used and (near or any(name in each for each in _HOOKS.values())):
+                    hint = f"; did you mean {near[0]!r}?" if near else ""
+                    message = f"{name!r} is not a hook of a {base}, and nothing calls it{hint}"
+                    yield Problem("unknown-hook", path, f"line {method.lineno}", message, "warning")
 
     def texts(self) -> set[str]:
         """Their text literals. An item, a latch or an event that is among them may well come from a script."""
@@ -127,6 +149,8 @@ def _read(files: ProjectFiles, path: str, stamp: object) -> _File:
                 file.classes.setdefault(name, node)
             case ast.alias(asname=str() as name) | ast.alias(name=name) | ast.Name(id=name, ctx=ast.Store()):
                 file.other_names.add(name)
+            case ast.Attribute(attr=name):
+                file.attributes.add(name)
             case ast.Constant(value=str() as text):
                 file.texts.add(text)
     return file

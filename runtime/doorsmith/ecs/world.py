@@ -228,9 +228,11 @@ class World:
 
     def add_later(self, entity: Entity, component: object) -> None:
         _check_components(component)
+        _check_detachable(type(component))
         self.defer(lambda: self.add(entity, component), entity)
 
     def remove_later(self, entity: Entity, kind: type) -> None:
+        _check_detachable(kind)
         self.defer(lambda: self.remove(entity, kind), entity)
 
     def reparent_later(self, entity: Entity, parent: Entity | None) -> None:
@@ -349,6 +351,13 @@ class World:
             rank = self._rank(entity)
             for query in self._queries:
                 query._consider(entity, rank)
+
+
+def _check_detachable(kind: type) -> None:
+    if not isinstance(kind, type):
+        raise TypeError(f"a component is removed by its class; pass {type(kind).__name__}")
+    if reason := getattr(kind, "_not_detachable", None):
+        raise TypeError(f"{kind.__name__} cannot be added or removed: {reason}")
 
 
 def _check_components(*components: object) -> None:

@@ -18,12 +18,21 @@ def field_kind(name: str, annotation: str) -> str | None:
     names = _NAME.findall(_LITERAL.sub("Literal", annotation))
     if name.startswith("_") or not names or not _SAVEABLE.issuperset(names):
         return None
-    kind: str = next((each for each in names if each not in ("None", "Optional", "Union")), "Any")
-    return kind.lower() if kind in ("List", "Dict", "Tuple", "Set") else kind
+    kinds: list[str] = [each for each in names if each not in ("None", "Optional", "Union")] or ["Any"]
+    kind = kinds[0].lower() if kinds[0] in ("List", "Dict", "Tuple", "Set") else kinds[0]
+    return f"list[{kinds[1]}]" if kind == "list" and kinds[1:] in (["Vec"], ["Handle"]) else kind
+
+
+def item_kind(kind: str) -> str | None:
+    """For a list of points or of handles, the kind of its items."""
+    return kind.removeprefix("list[").removesuffix("]") if kind.startswith("list[") else None
 
 
 def misfit(kind: str, value: object) -> str | None:
     """What a property's value should be, if it does not suit the kind of its field."""
+    if (item := item_kind(kind)) and value is not None:
+        wanted = next(filter(None, (misfit(item, each) for each in (value if isinstance(value, list) else [{}]))), None)
+        return wanted and f"a list, with {wanted} for each item"
     pair = isinstance(value, list) and len(value) == 2 and all(type(each) in (int, float) for each in value)
     fits, wanted = {
         "bool": (type(value) is bool, "true or false"),

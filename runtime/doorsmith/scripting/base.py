@@ -48,6 +48,7 @@ class Behaviour(Script):
 
     entity: Entity
     handle: Handle
+    _not_detachable = "a Behaviour stays on the entity that lists it; switch that off, or give the script a flag"
 
     def start(self) -> None:
         """Once all the scene's entities and scripts exist. It runs again after a return or a load."""

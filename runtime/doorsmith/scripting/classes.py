@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
 from doorsmith.core.problems import suggestion
-from doorsmith.model.script_fields import field_kind, misfit
+from doorsmith.model.script_fields import field_kind, item_kind, misfit
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.base import Behaviour, SceneSystem, Script, System, WorldSystem
@@ -57,15 +57,13 @@ class Instance(Generic[S]):
                 raise TypeError(f"{of.kind.__name__} has no annotated field {name!r}{suggestion(name, of.fields)}")
             if wanted := misfit(kind := of.fields[name], value):
                 raise TypeError(f"the property {name!r} of {of.kind.__name__} should be {wanted}, not {value!r}")
-            if value is not None:
-                value = float(value) if kind == "float" else {_WRAPPERS[kind]: value} if kind in _WRAPPERS else value
-            self._first[name] = value
+            self._first[name] = _encoded_property(kind, value)
         self.restore({})  # gives each instance its own copy of a list or a dict
         vars(script)["_field_names"] = frozenset(of.fields)
 
     def to_data(self, skip_handles: bool = False) -> Data:
         """The fields that differ from their first values."""
-        fields = (name for name, kind in self.of.fields.items() if not (skip_handles and kind == "Handle"))
+        fields = (name for name, kind in self.of.fields.items() if not (skip_handles and "Handle" in kind))
         now = {name: self._encoded(name) for name in fields if hasattr(self.script, name)}
         return {name: value for name, value in now.items() if name not in self._first or value != self._first[name]}
 
@@ -82,6 +80,15 @@ class Instance(Generic[S]):
     def _encoded(self, name: str) -> Any:
         what = f"the field {name!r} of {self.of.kind.__name__}"
         return self._codec.encode(getattr(self.script, name), what, self.entity_id, self.of.file)
+
+
+def _encoded_property(kind: str, value: Any) -> Any:
+    """A value from a project's file, as the codec would have stored it."""
+    if value is None:
+        return None
+    if item := item_kind(kind):
+        return [_encoded_property(item, each) for each in value]
+    return float(value) if kind == "float" else {_WRAPPERS[kind]: value} if kind in _WRAPPERS else value
 
 
 def keys_for(references: list[str]) -> list[str]:

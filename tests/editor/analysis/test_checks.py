@@ -90,6 +90,12 @@ ERRORS = [
     (lambda g: g.set(budget={"bank_bytes": 100}), "budget", "game.json"),
 ]
 WARNINGS = [
+    (
+        lambda g: g.write("scripts/a.py", "class A(Behaviour):\n def fixedUpdate(s): ..."),
+        "unknown-hook",
+        "scripts/a.py",
+    ),
+    (lambda g: g.write("scripts/a.py", "class A(SceneSystem):\n def start(s): ..."), "unknown-hook", "scripts/a.py"),
     (lambda g: g.add("hall", thing("far", "moth", 30, 2, pickup={})), "outside-scene", "scenes/hall.json"),
     (lambda g: g.set(goal="var('score') > 1"), "variable-never-set", "game.json"),
     (three_scenes, "unreachable", "scenes/attic.json"),
@@ -109,6 +115,7 @@ WARNINGS = [
 ]
 FINE = [
     lambda g: None,
+    lambda g: g.write("scripts/a.py", "class A(Behaviour):\n def restart(s): ...\n def start(s): s.restart()"),
     lambda g: scripted(g, speed=2, home=[1, 2]),
     lambda g: (three_scenes(g), g.write("scripts/a.py", "game.request_scene('Attic'), game.request_scene('hall')")),
     lambda g: (g.archetype("moth", children=[CHILD | {"archetype": "crate"}]), g.door("hall", at="gem/c")),

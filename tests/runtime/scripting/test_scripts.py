@@ -173,3 +173,26 @@ def test_a_field_that_cannot_be_saved_is_named(game, play):
     game.add("hall", actor("a", "A"))
     with pytest.raises(ScriptError, match=r"'foes' of A cannot be saved.*keep its handle"):
         play().tour("save a")
+
+
+def test_lists_of_points_and_of_entities_arrive_as_vecs_and_handles(game, play, notes):
+    script(
+        game,
+        """
+        class Guard(Behaviour):
+            path: list[Vec] = []
+            wards: list[Handle] = []
+            def start(self): note(self, self.path[0] + (1, 1), [each.get().id for each in self.wards])
+        """,
+    )
+    game.add("hall", actor("guard", "Guard", path=[[2, 3]], wards=["east"]))
+    play()
+    assert notes == [((3, 4), ["east"])]
+
+
+@pytest.mark.parametrize("call", ["remove(Guard)", "add(Guard())"])
+def test_a_behaviour_cannot_be_added_or_removed(game, play, call):
+    script(game, f"class Guard(Behaviour):\n    def start(self): self.entity.{call}")
+    game.add("hall", actor("guard", "Guard"))
+    with pytest.raises(ScriptError, match="Guard cannot be added or removed"):
+        play()
