@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -69,6 +70,7 @@ def start_run(
         max_catch_up=max_catch_up,
         script_seconds=script_seconds,
     )
+    run.stage.notices.on("*", print_notice)
     try:
         run.frame(0)
     except BaseException:
@@ -76,6 +78,13 @@ def start_run(
             run.close()
         raise
     return run
+
+
+def print_notice(notice: Event) -> None:
+    """For a run with no window: what scripts print, and what the player would be told, goes to standard error."""
+    print(
+        f"{notice['name']} is not part of this run." if notice.name == "left_out" else notice["text"], file=sys.stderr
+    )
 
 
 class Run:

@@ -1,22 +1,15 @@
 """What a project's scripts hold, read with `ast`. They are never run here."""
 
 import ast
-import difflib
 import posixpath
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from doorsmith import Behaviour, SceneSystem, WorldSystem
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project_files import ProjectFiles
 from doorsmith.model.script_fields import field_kind
-
-_HOOKS = {
-    base.__name__: {name for name in dir(base) if not name.startswith("_")}
-    for base in (Behaviour, SceneSystem, WorldSystem)
-}
-BASES = tuple(_HOOKS)
+from doorsmith_editor.analysis.script_lint import HOOKS, class_warnings
 
 
 @dataclass(frozen=True)
@@ -29,7 +22,7 @@ class Field:
 @dataclass(frozen=True)
 class ClassOutline:
     base: str | None
-    """Which of `BASES` it extends. None if it extends none, or that cannot be told."""
+    """Which of the runtime's classes it extends. None if it extends none, or that cannot be told."""
     fields: dict[str, Field]
     certain: bool
     """Whether all its ancestors could be read, so that it has no other base or field."""
@@ -65,22 +58,13 @@ class ScriptIndex:
         self.revision += 1
         return True
 
-    def problems(self) -> list[Problem]:
-        return [problem for path, file in self._files.items() for problem in (*file.problems, *self._dead_hooks(path))]
-
-    def _dead_hooks(self, path: str) -> Iterator[Problem]:
-        """Methods that look like hooks, and that nothing will call."""
-        file, used = self._files[path], set[str]().union(*(each.attributes for each in self._files.values()))
-        for node in file.classes.values():
-            base = self._outline(file, node, set()).base
-            methods = [line for line in node.body if isinstance(line, ast.FunctionDef | ast.AsyncFunctionDef)]
-            for method in methods if base else ():
-                hooks, name = _HOOKS[base or ""], method.name
-                near = difflib.get_close_matches(name.lower().strip("_"), hooks, n=1, cutoff=0.8)
-                if name not in hooks and name not in used and (near or any(name in each for each in _HOOKS.values())):
-                    hint = f"; did you mean {near[0]!r}?" if near else ""
-                    message = f"{name!r} is not a hook of a {base}, and nothing calls it{hint}"
-                    yield Problem("unknown-hook", path, f"line {method.lineno}", message, "warning")
+    def problems(self) -> Iterator[Problem]:
+        used = set[str]().union(*(file.attributes for file in self._files.values()))
+        for path, file in self._files.items():
+            yield from file.problems
+            for node in file.classes.values():
+                if base := self._outline(file, node, set()).base:
+                    yield from class_warnings(path, node, base, used)
 
     def texts(self) -> set[str]:
         """Their text literals. An item, a latch or an event that is among them may well come from a script."""
@@ -107,7 +91,7 @@ class ScriptIndex:
         base, fields, certain = None, dict[str, Field](), True
         for name in (ast.unparse(each).rpartition(".")[2] for each in reversed(node.bases)):
             homes = [file] if name in file.classes else [each for each in self._files.values() if name in each.classes]
-            if name in BASES:
+            if name in HOOKS:
                 base = name
             elif len(homes) == 1 and homes[0].classes[name] not in {node, *seen}:
                 inherited = self._outline(homes[0], homes[0].classes[name], {node, *seen})

@@ -12,13 +12,12 @@ from doorsmith.audio import open_device
 from doorsmith.banks.build import Build
 from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.export import export_folder, open_export
-from doorsmith.core.events import Event
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError
 from doorsmith.core.random_source import stable_hash
 from doorsmith.model.project import read_project
 from doorsmith.model.tour import read_tour
-from doorsmith.run import Run
+from doorsmith.run import Run, print_notice
 from doorsmith.save import FileStorage
 from doorsmith.testing.bot import follow_tour
 from doorsmith_editor.analysis.checks import checked_build
@@ -53,7 +52,7 @@ def _follow_tour(options: Namespace) -> int:
         storage = FileStorage(options.saves) if options.saves else None
         # Whatever scripts write goes to standard error, so that standard output is the report alone.
         with redirect_stdout(sys.stderr), Run(_builds(options.game, options.scene)[0], storage=storage) as run:
-            run.stage.notices.on("*", _print_notice)
+            run.stage.notices.on("*", print_notice)
             try:
                 follow_tour(run, steps, str(options.tour))
             finally:
@@ -70,10 +69,6 @@ def _follow_tour(options: Namespace) -> int:
     if not options.json:
         print(f"The tour passed: {report['ticks']} ticks, ending in {report['scene']}. State hash {report['hash']}")
     return 0
-
-
-def _print_notice(event: Event) -> None:
-    print(f"{event['name']} is not part of this run." if event.name == "left_out" else event["text"], file=sys.stderr)
 
 
 def _builds(path: Path, scene: str | None) -> tuple[Build, Callable[[], Build]]:

@@ -2,18 +2,20 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal, get_args
 
-ACTIONS = ("up", "down", "left", "right", "use", "menu")
+Action = Literal["up", "down", "left", "right", "use", "menu"]
+ACTIONS = get_args(Action)
 
 
 @dataclass(frozen=True)
 class Controls:
-    """The input of one tick. Actions are named up, down, left, right, use and menu."""
+    """The input of one tick."""
 
     move: tuple[float, float] = (0.0, 0.0)
     """The direction to walk in, at most 1 long."""
-    held: frozenset[str] = frozenset()
-    pressed: frozenset[str] = frozenset()
+    held: frozenset[Action] = frozenset()
+    pressed: frozenset[Action] = frozenset()
     """The actions that went down since the last tick."""
     clicked: str | None = None
     """The id of the entity that was clicked."""
@@ -23,12 +25,12 @@ class Input:
     """What a keyboard, a stick, a mouse or a bot is doing."""
 
     def __init__(self) -> None:
-        self._held: set[str] = set()
-        self._pressed: set[str] = set()
+        self._held: set[Action] = set()
+        self._pressed: set[Action] = set()
         self._stick = (0.0, 0.0)
         self._clicked: str | None = None
 
-    def press(self, action: str) -> None:
+    def press(self, action: Action) -> None:
         """Hold an action down. The press itself reaches exactly one tick."""
         if action not in ACTIONS:
             raise ValueError(f"there is no action {action!r}; the actions are {', '.join(ACTIONS)}")
@@ -36,7 +38,7 @@ class Input:
             self._held.add(action)
             self._pressed.add(action)
 
-    def release(self, action: str) -> None:
+    def release(self, action: Action) -> None:
         self._held.discard(action)
 
     def release_all(self) -> None:

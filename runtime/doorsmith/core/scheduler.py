@@ -26,7 +26,9 @@ class Scheduler(Protocol):
 class ManualScheduler:
     """A scheduler that moves only when advanced. Sixty advances of 1/60 are exactly one second."""
 
-    def __init__(self) -> None:
+    def __init__(self, guard: Callable[[], None] | None = None) -> None:
+        """`guard` is called before each call is scheduled, and may raise to forbid it."""
+        self._guard = guard
         self._now = 0
         self._scheduled = 0
         self._waiting: list[tuple[int, int, _Call]] = []  # sorted by due time, then by order of scheduling
@@ -48,6 +50,8 @@ class ManualScheduler:
         """
         if not callable(callback):
             raise TypeError("the callback must be a function; pass it without calling it")
+        if self._guard is not None:
+            self._guard()
         delay = to_flicks(seconds)
         chain = self._firing.chain + 1 if self._firing and not delay else 0
         if chain > _MAX_CHAIN:

@@ -45,6 +45,18 @@ class Vec(NamedTuple):
     def __sub__(self, other: tuple[float, float]) -> Vec:
         return Vec(self.x - other[0], self.y - other[1])
 
+    def __radd__(self, other: tuple[float, float]) -> Vec:
+        return self + other
+
+    def __rsub__(self, other: tuple[float, float]) -> Vec:
+        return -self + other
+
+    def __neg__(self) -> Vec:
+        return Vec(-self.x, -self.y)
+
+    def __truediv__(self, divisor: float) -> Vec:
+        return Vec(self.x / divisor, self.y / divisor)
+
     @property
     def length(self) -> float:
         return math.sqrt(self.x * self.x + self.y * self.y)
@@ -54,7 +66,7 @@ class Vec(NamedTuple):
         return self * (1 / self.length) if self.length else self
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Handle:
     """A reference to an entity that is always safe to keep."""
 
@@ -63,7 +75,7 @@ class Handle:
     _world: World = field(repr=False)
 
     def get(self) -> Entity | None:
-        """The entity, or None once it is gone. A handle that has died never comes back to life."""
+        """The entity: None until a deferred spawn is made, and for ever once it is gone."""
         return self._world.get(self)
 
     def __deepcopy__(self, memo: object) -> Handle:
@@ -203,7 +215,7 @@ class Entity:
 
     def set(self, component: object) -> None:
         """Replace its component of the same class, at once. Raises `KeyError` if it has none: `add` gives it one."""
-        if self.get(type(component)) is None:
+        if not isinstance(component, type) and self.get(type(component)) is None:
             raise KeyError(f"the entity {self.id!r} has no {type(component).__name__} to replace; use add()")
         self._world.add(self, component)
 

@@ -3,6 +3,7 @@
 from doorsmith.core.events import Event
 from doorsmith.ecs.entity import Entity
 from doorsmith.model.rules import Action, SpawnAction
+from doorsmith.scenes.spawner import Start
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Move
 
@@ -39,4 +40,4 @@ class Rules:
             stage.report(f"A rule spawns {action.spawn!r}, but there is no such archetype.")
         elif stage.current:
             target = stage.target(action.at) or stage.spawn_point()
-            stage.spawner.spawn_later(action.spawn, target.position if isinstance(target, Entity) else target)
+            stage.spawner.spawn_later(action.spawn, Start(target.position if isinstance(target, Entity) else target))

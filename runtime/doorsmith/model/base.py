@@ -1,7 +1,7 @@
 """What all models share: strict field types, and editing by copy."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Final, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, Strict
 
@@ -21,6 +21,12 @@ class Model(BaseModel):
         serialize_by_alias=True,
         defer_build=True,
     )
+
+    if not TYPE_CHECKING:  # or a type checker would accept any misspelt attribute
+
+        def __setattr__(self, name: str, value: object) -> None:
+            kind = type(self).__name__
+            raise AttributeError(f"a {kind} is immutable; use entity.set(entity[{kind}].changed({name}=...))")
 
     def changed(self, **fields: object) -> Self:
         """A copy with these fields set. Raises `ValidationError` if one is not valid."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from doorsmith.banks.build import Build
 from doorsmith.core.events import Event
+from doorsmith.core.input import Action
 from doorsmith.core.problems import InputError
 from doorsmith.kits.autopilot import Autopilot
 from doorsmith.kits.ground import Box
@@ -20,18 +21,15 @@ from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.state import Move
 
-_ACTIONS = {
-    key: action
-    for action, keys in {
-        "up": (Qt.Key.Key_Up, Qt.Key.Key_W),
-        "down": (Qt.Key.Key_Down, Qt.Key.Key_S),
-        "left": (Qt.Key.Key_Left, Qt.Key.Key_A),
-        "right": (Qt.Key.Key_Right, Qt.Key.Key_D),
-        "menu": (Qt.Key.Key_Escape,),
-        "use": (Qt.Key.Key_E, Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter),
-    }.items()
-    for key in map(int, keys)
+_KEYS: dict[Action, tuple[Qt.Key, ...]] = {
+    "up": (Qt.Key.Key_Up, Qt.Key.Key_W),
+    "down": (Qt.Key.Key_Down, Qt.Key.Key_S),
+    "left": (Qt.Key.Key_Left, Qt.Key.Key_A),
+    "right": (Qt.Key.Key_Right, Qt.Key.Key_D),
+    "use": (Qt.Key.Key_E, Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter),
+    "menu": (Qt.Key.Key_Escape,),
 }
+_ACTIONS = {int(key): action for action, keys in _KEYS.items() for key in keys}
 _FRAME_MS = 16
 _MESSAGE_SECONDS = 3.0
 

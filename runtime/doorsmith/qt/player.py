@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon
 from doorsmith.banks.build import Build
 from doorsmith.qt.application import application
 from doorsmith.qt.game_widget import GameWidget
-from doorsmith.run import Run
+from doorsmith.run import Run, print_notice
 
 
 def play_in_window(run: Run, whole_game: Callable[[], Build] | None = None, icon: Path | None = None) -> int:
@@ -20,7 +20,7 @@ def play_in_window(run: Run, whole_game: Callable[[], Build] | None = None, icon
         faults.append(error)
         print(f"error: {error}", file=sys.stderr)
 
-    run.stage.notices.on("log", lambda event: print(event["text"], file=sys.stderr))
+    run.stage.notices.on("log", print_notice)
     window = GameWidget(run, whole_game)
     window.faulted.connect(report)
     window.setWindowTitle(run.stage.build.game.name)

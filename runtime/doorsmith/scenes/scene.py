@@ -8,15 +8,15 @@ from typing import Any
 from weakref import WeakSet
 
 from doorsmith.assets import AssetScope
-from doorsmith.banks.build import Bank
+from doorsmith.banks.build import Bank, Build
 from doorsmith.core.events import Listener, Subscription
+from doorsmith.core.problems import suggestion
 from doorsmith.core.random_source import RandomSource
 from doorsmith.core.scheduler import ManualScheduler, Scheduler
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.world import World
 from doorsmith.model.tiles import Tile
-from doorsmith.model.tileset import Tileset
 from doorsmith.scenes.land import Land
 from doorsmith.scenes.stack import Screen
 from doorsmith.scenes.state import Data
@@ -28,7 +28,7 @@ class Scene(Screen):
     def __init__(
         self,
         bank: Bank,
-        tilesets: Mapping[str, Tileset],
+        build: Build,
         world: World,
         assets: AssetScope,
         listen: Callable[[str, Listener], Subscription],
@@ -45,8 +45,9 @@ class Scene(Screen):
         """Seeded for this scene alone. It is part of the state, and follows `revisit`."""
         self.assets = assets
         """Files loaded here stay in memory until the next scene has loaded."""
-        self._bank, self._land, self._world, self._listen = bank, Land(bank, tilesets), world, listen
-        self._clock = ManualScheduler()
+        self._bank, self._land, self._world, self._listen = bank, Land(bank, build.tilesets), world, listen
+        self._archetypes = build.archetypes
+        self._clock = ManualScheduler(world.check_writable)
         self._queries: WeakSet[Query] = WeakSet()
         self._subscriptions: list[Subscription] = []
         self._ended = False
@@ -63,7 +64,12 @@ class Scene(Screen):
         return self._live()._world.find(entity_id)
 
     def query(self, *kinds: type, archetype: str | None = None) -> Query:
-        """A live set of the active entities that have all these components or Behaviours."""
+        """A live set of the active entities that have all these components or Behaviours.
+
+        Raises `KeyError` for an unknown archetype.
+        """
+        if archetype is not None and archetype not in self._archetypes:
+            raise KeyError(f"there is no archetype {archetype!r}{suggestion(archetype, self._archetypes)}")
         query = self._live()._world.query(*kinds, archetype=archetype)
         self._queries.add(query)
         return query
@@ -79,19 +85,19 @@ class Scene(Screen):
         inside = 0 <= x < self.size[0] and 0 <= y < self.size[1]
         return not inside or bool(self._live()._land.blocked[math.floor(y), math.floor(x)])
 
-    def set_wall(self, x: int, y: int, wall: bool) -> None:
+    def set_wall(self, x: float, y: float, wall: bool) -> None:
         """The change follows `revisit`. Raises `IndexError` outside the scene."""
         self._live()._world.check_writable()
-        self._land.set_wall(x, y, wall)
+        self._land.set_wall(math.floor(x), math.floor(y), wall)
 
-    def tile(self, layer: str, x: int, y: int) -> Tile | None:
+    def tile(self, layer: str, x: float, y: float) -> Tile | None:
         """Raises `KeyError` for an unknown layer id, and `IndexError` outside the layer."""
-        return self._live()._land.tile(layer, x, y)
+        return self._live()._land.tile(layer, math.floor(x), math.floor(y))
 
-    def set_tile(self, layer: str, x: int, y: int, tile: Tile | None) -> None:
+    def set_tile(self, layer: str, x: float, y: float, tile: Tile | None) -> None:
         """The change follows `revisit`. Fails as `tile` does, and with `ValueError` for an unknown tileset."""
         self._live()._world.check_writable()
-        self._land.set_tile(layer, x, y, tile and Tile(*tile))
+        self._land.set_tile(layer, math.floor(x), math.floor(y), tile and Tile(*tile))
 
     def _to_data(self) -> Data:
         return {"ground": self._land.to_data(), "random": self.random.state}

@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 
 from doorsmith.banks.build import Build
-from doorsmith.ecs.entity import Entity, Facing, Handle, finite_pair
+from doorsmith.ecs.entity import Entity, Facing, Handle
 from doorsmith.ecs.world import World
 from doorsmith.model.components import COMPONENTS, Body, Components, Placement
 from doorsmith.model.family import Member, family, instance
@@ -18,6 +18,17 @@ from doorsmith.scenes.state import Data, GameState
 
 PLAYER_BODY = Body(size=(0.75, 0.75))
 """For a player whose archetype has none."""
+
+
+@dataclass(frozen=True)
+class Start:
+    """How a spawned entity begins."""
+
+    position: tuple[float, float]
+    facing: Facing = "south"
+    velocity: tuple[float, float] = (0, 0)
+    props: dict[str, object] = field(default_factory=dict)
+    parent: Entity | None = None
 
 
 @dataclass(eq=False)
@@ -77,13 +88,11 @@ class Spawner:
         }
         yield from self._rows.restore(changed, rows)
 
-    def spawn_later(
-        self, archetype: str, position: tuple[float, float], facing: Facing = "south", parent: Entity | None = None
-    ) -> Handle:
+    def spawn_later(self, archetype: str, start: Start) -> Handle:
         """Make an entity at the next flush. Its handle dies instead if a fixed pool is full, or the parent is gone."""
         self._world.check_writable()
-        row, handle = {"pos": finite_pair(position), "facing": facing}, self._world.reserve()
-        self._world.defer(lambda: self._spawn(archetype, row, parent, handle))
+        handle = self._world.reserve()
+        self._world.defer(lambda: self._spawn(archetype, start, handle))
         return handle
 
     def party_data(self) -> Data:
@@ -116,22 +125,23 @@ class Spawner:
                 self._take_in(entity, parts, self._party if entity in carried else self._residents)
         return [entity for entity in self._world if entity not in carried]
 
-    def _spawn(self, archetype: str, row: Data, parent: Entity | None, handle: Handle) -> None:
+    def _spawn(self, archetype: str, start: Start, handle: Handle) -> None:
         while self._world.find(name := self._state.new_id(archetype)):
             pass  # a designer may have picked that very id
         spawned = self._new_family(instance(name, archetype), spawned=True)
         taken = len(self._world) + self._dead_authored
         full = self.build.game.limits.fixed_pool and taken + len(spawned.members) > self.build.pool
-        if full or (parent and not parent.alive):
+        if full or (start.parent and not start.parent.alive):
             self.refused += full
             self._world.abandon(handle)
             return
         self._make_family(self._residents, spawned, set(), {}, handle)
         at_once(self._rows.restore(spawned.live, {}))
         root = next(iter(spawned.live))
-        root.position, root.facing = row["pos"], row["facing"]
-        if parent:
-            self._world.reparent(root, parent)
+        root.position, root.facing, root.velocity = start.position, start.facing, start.velocity
+        root.props.update(start.props)
+        if start.parent:
+            self._world.reparent(root, start.parent)
         at_once(self._scripts.start())
 
     def _make_troupe(self, troupe: _Troupe, authored: Iterable[Placement], data: Data) -> Breathing[None]:

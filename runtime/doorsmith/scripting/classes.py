@@ -29,6 +29,10 @@ class ScriptClass(Generic[S]):
         for hook in sorted(self.hooks - {"on_scene_load"}):
             if inspect.iscoroutinefunction(getattr(kind, hook)) or inspect.isgeneratorfunction(getattr(kind, hook)):
                 raise TypeError(f"{kind.__name__}.{hook} would never run: only on_scene_load may be async")
+        try:
+            inspect.signature(kind).bind()
+        except TypeError:
+            raise TypeError(f"{kind.__name__}.__init__ is given no arguments; use annotated fields for them") from None
         self.fields: dict[str, str] = {}
         """The kind of each, by name."""
         for ancestor in reversed(kind.__mro__):

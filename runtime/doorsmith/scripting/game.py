@@ -24,6 +24,7 @@ from doorsmith.model.components import Particles
 from doorsmith.scenes.director import Director
 from doorsmith.scenes.saving import Saving
 from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.spawner import Start
 from doorsmith.scenes.stack import Screen
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Move
@@ -95,14 +96,27 @@ class Game:
 
     # Entities
 
-    def spawn(self, archetype: str, at: Target, *, facing: Facing = "south", parent: Entity | None = None) -> Handle:
-        """The handle gives None until the tick's end. Raises `KeyError` for an unknown archetype or target."""
+    def spawn(
+        self,
+        archetype: str,
+        at: Target,
+        *,
+        facing: Facing = "south",
+        velocity: tuple[float, float] = (0, 0),
+        props: Mapping[str, Any] | None = None,
+        parent: Entity | None = None,
+    ) -> Handle:
+        """The entity is made as the tick ends, and until then the handle gives None. `props` add to the archetype's.
+
+        Raises `KeyError` for an unknown archetype or target.
+        """
         if archetype not in self.archetypes:
             raise KeyError(f"there is no archetype {archetype!r}{suggestion(archetype, self.archetypes)}")
         if facing not in FACINGS:
             raise ValueError(f"facing must be one of {', '.join(FACINGS)}, not {facing!r}")
         self.world.check_writable(*filter(None, [parent]))
-        return self._stage.spawner.spawn_later(archetype, self._point(at), facing, parent)
+        start = Start(self._point(at), facing, finite_pair(velocity), dict(props or {}), parent)
+        return self._stage.spawner.spawn_later(archetype, start)
 
     def route(self, entity: Entity, to: Target) -> list[Vec] | None:
         """The corners of a way for the entity's body, to within half a tile of the target. None if there is none."""

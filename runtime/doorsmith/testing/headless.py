@@ -3,6 +3,7 @@
 from os import PathLike
 from typing import Any, Self
 
+from doorsmith.core.input import Action
 from doorsmith.core.loop import TICKS_PER_SECOND
 from doorsmith.model.tour import read_tour
 from doorsmith.run import Run, start_run
@@ -40,7 +41,7 @@ class HeadlessRun:
         for _ in range(round(seconds * TICKS_PER_SECOND) + ticks):
             step_once(self.run)
 
-    def hold(self, action: str, seconds: float = 0, *, ticks: int = 0) -> None:
+    def hold(self, action: Action, seconds: float = 0, *, ticks: int = 0) -> None:
         """Hold up, down, left, right or use for this long, or with no time for one tick."""
         settle(self.run)  # a transition would discard the press
         self.run.input.press(action)

@@ -90,6 +90,12 @@ ERRORS = [
     (lambda g: g.set(budget={"bank_bytes": 100}), "budget", "game.json"),
 ]
 WARNINGS = [
+    (lambda g: g.write("scripts/a.py", "class A(Screen):\n def on_open(s): ..."), "unknown-hook", "scripts/a.py"),
+    (
+        lambda g: g.write("scripts/a.py", "class A(Behaviour):\n mood: Mood = Mood.calm"),
+        "unsaved-field",
+        "scripts/a.py",
+    ),
     (
         lambda g: g.write("scripts/a.py", "class A(Behaviour):\n def fixedUpdate(s): ..."),
         "unknown-hook",

@@ -196,3 +196,39 @@ def test_a_behaviour_cannot_be_added_or_removed(game, play, call):
     game.add("hall", actor("guard", "Guard"))
     with pytest.raises(ScriptError, match="Guard cannot be added or removed"):
         play()
+
+
+@pytest.mark.parametrize(
+    ("hook", "line", "says"),
+    [
+        ("update(self, dt)", "self.game.scene.scheduler.call_later(0, print)", "must not change the game's state"),
+        ("start(self)", "self.game.scene.query(archetype='mth')", "did you mean 'moth'"),
+        ("start(self)", "self.entity[Body].solid = False", r"entity\[Body\].changed\(solid="),
+        ("start(self)", "self.entity.set(Body)", "an instance of a class"),
+        ("start(self)", "self.handle.velocity = (1, 0)", "cannot assign to field 'velocity'"),
+        ("__init__(self, speed)", "pass", "use annotated fields"),
+    ],
+)
+def test_a_newcomers_mistake_is_explained(game, play, hook, line, says):
+    script(game, f"class Slip(Behaviour):\n    def {hook}: {line}")
+    game.add("hall", actor("it", "Slip"))
+    with pytest.raises(ScriptError, match=says):
+        play()
+
+
+def test_a_spawn_has_its_velocity_and_props_before_it_starts(game, play, notes):
+    script(
+        game, "class Shot(Behaviour):\n    def start(self): note(self, self.entity.velocity, dict(self.entity.props))"
+    )
+    game.archetype("shot", props={"a": 1}, scripts=[{"class": "scripts/main.py:Shot"}])
+    played = play()
+    played.game.spawn("shot", "start", velocity=(1, 1) - -played.game.player.position / 3.5, props={"b": 2})
+    played.wait()
+    assert notes == [((2, 2), {"a": 1, "b": 2})]
+
+
+def test_a_headless_run_does_not_swallow_prints_or_refusals(game, play, capsys):
+    script(game, "class Loud(Behaviour):\n    def start(self): print('hello'); self.game.request_scene('attic')")
+    game.add("hall", actor("it", "Loud"))
+    play()
+    assert capsys.readouterr().err.splitlines() == ["hello", "There is no scene 'attic'."]
