@@ -31,6 +31,7 @@ _KEYS: dict[Action, tuple[Qt.Key, ...]] = {
 }
 _ACTIONS = {int(key): action for action, keys in _KEYS.items() for key in keys}
 _FRAME_MS = 16
+_LONGEST_FADE_STEP = 0.05
 _MESSAGE_SECONDS = 3.0
 
 
@@ -146,7 +147,8 @@ class GameWidget(QWidget):
         seconds = self._stopwatch.nsecsElapsed() / 1e9
         passed, self._seconds = seconds - self._seconds, seconds
         try:
-            self.run.frame(passed)
+            # A slow frame must not swallow a fade; in play, the run itself limits catching up.
+            self.run.frame(min(passed, _LONGEST_FADE_STEP) if self.run.holding else passed)
         except ScriptError as error:
             next_step = "This run cannot go on." if self.run.stage.faults.halted else "F7 goes on."
             self._fault = f"A script failed\n\n{error.problems[0]}\n\n{next_step}"
