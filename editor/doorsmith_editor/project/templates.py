@@ -12,7 +12,6 @@ from doorsmith.model.sources import Source
 from doorsmith_resources import FOLDER
 
 Template = Literal["blank", "sample"]
-TEMPLATES: tuple[Template, ...] = ("blank", "sample")
 
 
 def create_project(folder: Path, template: Template = "blank", name: str | None = None) -> None:
