@@ -99,6 +99,7 @@ class Form(QWidget):
         line.returnPressed.connect(lambda: self.attempt(edit, line.text().strip()))
         line.editingFinished.connect(line.deleteLater)
         self.add_wide(line)
+        line.show()  # a hidden field loses the focus if the window is still coming back from the menu
         line.setFocus()
         self.asked.emit()
 
