@@ -83,7 +83,8 @@ class Session(QObject):
 
     def check(self) -> None:
         if self.document.history.in_step:
-            return  # never in the middle of a stroke; its end asks again
+            self._check_timer.start()  # never in the middle of a gesture, which may end with no edit to ask again
+            return
         self.problems = find_problems(self.survey, self.document.compiler)
         self.problems_changed.emit()
 

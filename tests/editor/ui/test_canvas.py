@@ -102,6 +102,16 @@ def test_a_box_selects_and_all_of_it_moves_and_is_deleted(room):
     assert [entity.id for entity in scene.model.entities] == names[2:]
 
 
+def test_problems_catch_up_after_a_long_click_that_changes_nothing(room):
+    room.space.session.check()
+    before, ground = room.space.problems.topLevelItemCount(), room.cell(8, 3)
+    room.space.tabs.canvas.carry("door", room.window.mapToGlobal(room.cell(3, 3)), dropped=True)
+    room.drag(ground, release=False)
+    room.qtbot.wait(300)
+    room.click(ground)
+    room.wait(lambda: room.space.problems.topLevelItemCount() == before + 1)
+
+
 def test_undo_stays_at_hand_after_a_click_that_only_selects(room):
     drop(room, "crate", 3, 3)
     room.click(room.cell(8, 3))
