@@ -16,6 +16,7 @@ from doorsmith_editor.analysis.survey import Survey
 def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
     """Errors first. A draft is not part of the game, so the faults inside one are only warnings."""
     survey.refresh()
+    survey.scripts.refresh()
     project = survey.project
     drafts = {scene.path for scene in survey.scenes if scene not in survey.registered}
     contents = [
@@ -24,7 +25,7 @@ def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
         *LinkChecks(survey).problems(),
     ]
     problems = [
-        *(problem for found in project.unreadable.values() for problem in found),
+        *project.read_problems(),
         *structure_checks.registry_problems(project),
         *structure_checks.duplicate_problems(project),
         *structure_checks.archetype_problems(survey),

@@ -16,6 +16,8 @@ class Survey:
         self._archetypes: list[object] | None = None
         self._cache: WeakKeyDictionary[SceneSource, tuple[object, Facts]] = WeakKeyDictionary()
         self.scripts = ScriptIndex(project.files)
+        """It reads the disk, so it is refreshed apart, and not after each edit."""
+        self.scripts.refresh()
         self.refresh()
 
     def refresh(self) -> None:
@@ -24,7 +26,6 @@ class Survey:
         if archetypes != self._archetypes:
             self._archetypes, self.catalogue = archetypes, project.catalogue()
             self._cache.clear()
-        self.scripts.refresh()
         self.by_id = project.scenes_by_id()
         self.registered = set(project.registered())
         self.game = game_facts(project.game.model, self.catalogue)

@@ -22,7 +22,7 @@ def render(options: Namespace) -> int:
     if not options.graph:
         picture = scene_picture(Studio(project), project.find_scene(options.scene), options.tiles_only)
     elif project.unreadable:
-        raise InputError(*(problem for found in project.unreadable.values() for problem in found))
+        raise InputError(*project.read_problems())
     else:
         from doorsmith_editor.ui.graph.picture import graph_picture
 

@@ -17,5 +17,5 @@ def open_game(path: Path, scene: str | None = None) -> Build:
     if scene:
         return Compiler(project).one_scene(project.find_scene(scene))
     if project.unreadable:
-        raise InputError(*(problem for found in project.unreadable.values() for problem in found))
+        raise InputError(*project.read_problems())
     return Compiler(project).whole_game()

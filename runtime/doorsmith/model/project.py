@@ -30,6 +30,10 @@ class ProjectSource:
     unreadable: dict[str, tuple[Problem, ...]] = field(default_factory=dict)
     """Files that could not be read, and why."""
 
+    def read_problems(self) -> list[Problem]:
+        """Why the `unreadable` files could not be read."""
+        return [problem for found in self.unreadable.values() for problem in found]
+
     def registered_paths(self) -> list[str]:
         """The registered scenes' paths, in order. One that is listed twice counts once."""
         return list(dict.fromkeys(filter(None, map(scene_path, self.game.model.scenes))))

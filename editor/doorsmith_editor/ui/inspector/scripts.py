@@ -106,6 +106,7 @@ def _fill_menu(
     def create(base: str, name: str) -> None:
         if name:
             reference = write_script(session.project.files, name, base)
+            session.survey.scripts.refresh()
             attach(reference)
             session.notify(f"Wrote {reference.rpartition(':')[0]}. Each Play reads it afresh.")
 
