@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 from doorsmith.core.problems import Problem, Severity
 from doorsmith.kits.doors import lock_latch
+from doorsmith.model.actions import SpawnAction, TravelAction
 from doorsmith.model.components import Components
 from doorsmith.model.expressions import Expression, ExpressionError
 from doorsmith.model.family import family, instance
 from doorsmith.model.game import Game
+from doorsmith.model.mentions import files_named
 from doorsmith.model.project import GAME_FILE, Catalogue
-from doorsmith.model.rules import Rule, SpawnAction
+from doorsmith.model.rules import Rule
 from doorsmith.model.sources import SceneSource
 
 
@@ -92,7 +94,7 @@ class Facts:
     def note_files(self, own: Components, spot: Spot) -> None:
         if own.sprite:
             self.note("image", own.sprite.image, spot.at("sprite.image"))
-        for sound in own.sounds():
+        for sound in files_named(own, "sound", skip=("children",)):
             self.note("sound", sound, spot.at("sound"))
         for index, script in enumerate(own.scripts or ()):
             self.scripts.append(ScriptUse(script.class_, ("Behaviour",), script.props, spot.at(f"scripts[{index}]")))
@@ -115,7 +117,7 @@ class Facts:
                     self.spawns.append(Spawn(acts_in, action, action_spot))
                     for member in family(instance(action.spawn, action.spawn), catalogue.resolved):
                         self.note_entity(acts_in, member.id, member.components, action_spot)
-                else:
+                elif isinstance(action, TravelAction):
                     self.links.append(Link(here, action.travel, action.at, action_spot, is_door=False))
 
     def note(self, kind: str, name: str | None, spot: Spot) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from doorsmith.core.problems import InputError, Problem, suggestion
-from doorsmith.kits.rules import EVENTS
 from doorsmith.model.expressions import Expression, ExpressionError
 from doorsmith.model.project_files import IMAGE_SUFFIXES, SOUND_SUFFIXES
+from doorsmith.model.rules import EVENTS
 from doorsmith_editor.analysis.facts import Facts, Reference, Spot
 from doorsmith_editor.analysis.script_checks import script_problems
 from doorsmith_editor.analysis.survey import Survey

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Any
 
+from doorsmith.model.actions import TravelAction
 from doorsmith.model.components import Components, Placement
-from doorsmith.model.rules import Rule, TravelAction
+from doorsmith.model.rules import Rule
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.naming import fresh_id, numbered
@@ -121,7 +122,8 @@ def _retarget(document: Document, target: SceneSource, old: str, new: str) -> No
     def retargeted(rules: tuple[Rule, ...], here: bool) -> tuple[Rule, ...]:
         def arrives(action: Any) -> bool:
             return bool(
-                action.at == old and (action.travel == target.model.id if isinstance(action, TravelAction) else here)
+                getattr(action, "at", None) == old
+                and (action.travel == target.model.id if isinstance(action, TravelAction) else here)
             )
 
         return tuple(

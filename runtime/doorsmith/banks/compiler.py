@@ -1,20 +1,19 @@
 """From a project in memory to banks. It compiles again only what changed, and never runs a script."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from weakref import WeakKeyDictionary
 
 from doorsmith.banks.build import SPARE_SLOTS, Bank, BankEntry, Build
+from doorsmith.banks.needs import game_assets, scene_needs
 from doorsmith.banks.textures import lay_out
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.core.random_source import stable_hash
-from doorsmith.model.components import Components
-from doorsmith.model.family import Member, family, instance
+from doorsmith.model.family import family
 from doorsmith.model.game import Game
 from doorsmith.model.project import GAME_FILE, Catalogue, ProjectSource
-from doorsmith.model.rules import SpawnAction
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 
@@ -59,9 +58,8 @@ class Compiler:
                 cached = self._cache[scene] = self._compile(scene, seed, inputs, catalogue)
             compiled.append(cached)
 
-        everyone = [member.components for name in catalogue.resolved for member in _family_of(name, catalogue)]
-        assets = _images_of(everyone).union(*(each.sounds() for each in everyone), *(each.assets for each in compiled))
-        assets.update(filter(None, [game.transition.image, *(tileset.image for tileset in tilesets.values())]))
+        assets = game_assets(game, catalogue.resolved).union(*(each.assets for each in compiled))
+        assets.update(tileset.image for tileset in tilesets.values())
         if scripts := project.files.find("scripts", ".py"):
             assets.update(scripts, project.files.find("assets", ""))  # a script may ask for any of them
         banks = [each.bank for each in compiled]
@@ -96,10 +94,8 @@ class Compiler:
             size=measures.size, tile_size=measures.tile_size, pixel_size=measures.pixel_size, seed=seed
         )
         authored = [member for entity in model.entities for member in family(entity, catalogue.resolved)]
-        cast = [member.components for member in (*authored, *_visitors(model, game, catalogue))]
-        images = _images_of(cast)
+        images, sounds = scene_needs(model, game, catalogue.resolved)
         images.update(tilesets[name].image for _, grid in terrain.layers for name in grid.tilesets if name in tilesets)
-        sounds = set(filter(None, [model.music])).union(*(each.sounds() for each in cast))
         stamps, sizes = {path: files.stamp(path) for path in images | sounds}, {}
         for image in images:
             with suppress(InputError):  # it is drawn as a placeholder
@@ -123,18 +119,3 @@ def _generator_stamp(scene: Scene, game: Game, seed: int) -> str | None:
     world = None if scene.size else scene.world or game.world
     # Defaults are left out, so that a setting added in a later version leaves old saves valid.
     return f"{stable_hash(seed, world.model_dump_json(exclude_defaults=True)):014x}" if world else None
-
-
-def _visitors(scene: Scene, game: Game, catalogue: Catalogue) -> list[Member]:
-    """The player, and all whom rules can spawn here."""
-    actions = [action for rule in (*game.rules, *scene.rules) for action in rule.do]
-    archetypes = [game.player, *(action.spawn for action in actions if isinstance(action, SpawnAction))]
-    return [member for archetype in archetypes for member in _family_of(archetype, catalogue)]
-
-
-def _family_of(archetype: str | None, catalogue: Catalogue) -> list[Member]:
-    return family(instance("any", archetype), catalogue.resolved)
-
-
-def _images_of(cast: Iterable[Components]) -> set[str]:
-    return {each.sprite.image for each in cast if each.sprite and each.sprite.image}

@@ -6,8 +6,8 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.kits.collision import overlapping
 from doorsmith.kits.doors import try_door
 from doorsmith.kits.ground import Box
-from doorsmith.model.base import DIRECTIONS
-from doorsmith.model.components import Door, Pickup, Trigger
+from doorsmith.model.base import DIRECTIONS, Trigger
+from doorsmith.model.components import Door, Pickup
 from doorsmith.scenes.stage import Stage
 
 REACH = 0.6

@@ -2,7 +2,7 @@
 
 from doorsmith.core.events import Event
 from doorsmith.ecs.entity import Entity
-from doorsmith.model.rules import Action, SpawnAction
+from doorsmith.model.actions import Action, SpawnAction
 from doorsmith.scenes.spawner import Start
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Move

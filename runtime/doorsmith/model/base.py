@@ -52,11 +52,23 @@ class FileModel(Model):
     """The version of the file format."""
 
 
+NameKind = Literal[
+    "scene", "target", "place", "archetype", "item", "latch", "variable", "timeline", "timer", "event", "state", "page",
+    "image", "sound", "font", "expression", "text",
+]  # fmt: skip
+"""A target is a place, an entity or an archetype. An expression names things inside it, as a text does in braces."""
+
+PLAYER, SELF = "@player", "@self"
+"""The two targets that are in every scene: the player, and the entity whose rule, brain or dialogue is speaking."""
+
+
 @dataclass(frozen=True)
 class Names:
     """Marks a text field as naming something, so that a form can offer a list."""
 
-    kind: Literal["scene", "target", "place", "archetype", "item", "image", "sound"]
+    kind: NameKind
+    writes: bool = False
+    """Whether the field gives the item, sets the latch or the variable, or sends the event, and does not only read."""
 
 
 def _shortest(value: float) -> float:
@@ -81,6 +93,17 @@ Colour = Annotated[str, Field(pattern=COLOUR_PATTERN)]
 ProjectPath = Annotated[str, Field(min_length=1), AfterValidator(_forward_slashes)]
 Volume = Annotated[Number, Field(ge=0, le=1)]
 SoundPath = Annotated[ProjectPath | None, Names("sound")]
+ImagePath = Annotated[ProjectPath | None, Names("image")]
+Condition = Annotated[str | None, Names("expression")]
+Formula = Annotated[str, Names("expression")]
+Words = Annotated[str, Field(max_length=4000), Names("text")]
+Target = Annotated[Name, Names("target")]
+ItemNeeded = Annotated[Name | None, Names("item")]
+ItemGiven = Annotated[Name | None, Names("item", writes=True)]
+Count = Annotated[Whole, Field(ge=1, le=1_000_000)]
+Seconds = Annotated[Number, Field(ge=0, le=86_400)]
+Speed = Annotated[Number, Field(ge=0, le=100)]
+Trigger = Literal["use", "touch"]
 Facing = Literal["north", "east", "south", "west"]
 
 DIRECTIONS: dict[Facing, tuple[int, int]] = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}

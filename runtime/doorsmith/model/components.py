@@ -8,8 +8,13 @@ from pydantic import Field, JsonValue
 from doorsmith.core.problems import suggestion
 from doorsmith.model.base import (
     Colour,
+    Condition,
+    Count,
     Facing,
     FileModel,
+    ImagePath,
+    ItemGiven,
+    ItemNeeded,
     Length,
     Model,
     Name,
@@ -20,11 +25,16 @@ from doorsmith.model.base import (
     ProjectPath,
     SoundPath,
     Switch,
+    Trigger,
     Volume,
     Whole,
+    Words,
 )
-
-Trigger = Literal["use", "touch"]
+from doorsmith.model.brain import Brain
+from doorsmith.model.danger import Attack, Checkpoint, Harm, Health, Walker
+from doorsmith.model.dialogue import Dialogue
+from doorsmith.model.rules import Rule
+from doorsmith.model.things import Chest, Follow, Harvest, Lever, Plate, Prompt, Pushable
 
 
 class Body(Model):
@@ -40,10 +50,12 @@ class Body(Model):
     """The collision layer that it is on."""
     mask: tuple[Name, ...] | None = None
     """The layers that stop it, or that it notices as a trigger; "walls" is one. All of them if not given."""
+    falls: Switch = False
+    """Whether gravity pulls it in a platformer scene. The player always falls."""
 
 
 class Clip(Model):
-    """A looping animation."""
+    """An animation."""
 
     frames: Annotated[tuple[tuple[Pixels, Pixels], ...], Field(min_length=1)]
     """Column and row of each frame, in an image cut into frames the size of the sprite's rect."""
@@ -54,7 +66,7 @@ class Clip(Model):
 class Sprite(Model):
     """A picture, centred on the entity."""
 
-    image: Annotated[ProjectPath | None, Names("image")] = None
+    image: ImagePath = None
     """The image file, inside the project. With none, only the editor shows the entity."""
     rect: tuple[Pixels, Pixels, Pixels, Pixels] | None = None
     """The part to draw: x, y, width and height in pixels. The whole image if not given."""
@@ -67,7 +79,7 @@ class Sprite(Model):
     flat: Switch = False
     """Lies on the ground, under all that stands on it."""
     clips: dict[Name, Clip] = {}
-    """Animations: idle and walk, each optionally by facing, as in walk_east."""
+    """Animations by name: idle, walk, jump, fall, climb, attack, hurt and die, each also by facing, as walk_east."""
 
 
 class Door(Model):
@@ -79,14 +91,16 @@ class Door(Model):
     """Where the player comes out: a place, an entity or an archetype. That scene's spawn if not given."""
     on: Trigger = "use"
     """Whether the player uses it, or only has to touch it."""
-    needs: Annotated[Name | None, Names("item")] = None
+    needs: ItemNeeded = None
     """It opens only while the player holds this item."""
     consumes: Switch = False
     """The first passage takes one of the item, and the door stays unlocked."""
     lock: Name | None = None
     """Doors with the same lock name are unlocked together."""
-    when: str | None = None
+    when: Condition = None
     """It opens only while this expression is true."""
+    locked_text: Words | None = None
+    """What the player is told when it stays shut. If not given, they are told what it needs."""
     sound: SoundPath = None
     """Played as it opens."""
 
@@ -94,9 +108,9 @@ class Door(Model):
 class Pickup(Model):
     """Gives an item, and is gone."""
 
-    item: Annotated[Name | None, Names("item")] = None
+    item: ItemGiven = None
     """The item that it gives."""
-    count: Annotated[Whole, Field(ge=1, le=1_000_000)] = 1
+    count: Count = 1
     """How many it gives."""
     on: Trigger = "use"
     """Whether the player uses it, or only has to touch it."""
@@ -166,16 +180,27 @@ class Components(Model):
     light: Light | None = None
     particles: Particles | None = None
     sound: Sound | None = None
+    walker: Walker | None = None
+    brain: Brain | None = None
+    dialogue: Dialogue | None = None
+    harvest: Harvest | None = None
+    chest: Chest | None = None
+    switch: Lever | None = None
+    plate: Plate | None = None
+    pushable: Pushable | None = None
+    follow: Follow | None = None
+    prompt: Prompt | None = None
+    health: Health | None = None
+    harm: Harm | None = None
+    attack: Attack | None = None
+    checkpoint: Checkpoint | None = None
+    rules: tuple[Rule, ...] | None = None
+    """The entity's own rules. In them, @self is the entity."""
     props: dict[str, JsonValue] | None = None
     """The designer's own fields."""
     scripts: tuple[Script, ...] | None = None
     children: "tuple[Placement, ...] | None" = None
     """Entities that move, switch and end with this one. Their positions count from its centre."""
-
-    def sounds(self) -> list[str]:
-        """The sound files that these components name."""
-        files = (self.sound and self.sound.file, self.door and self.door.sound, self.pickup and self.pickup.sound)
-        return [file for file in files if isinstance(file, str)]
 
     def over(self, base: "Components") -> "Components":
         """These components laid over `base`, field by field."""
@@ -212,6 +237,8 @@ class Placement(Model):
     """The archetype whose components it starts from."""
     pos: Point
     """Its centre, in tiles from the top left."""
+    anchor: Annotated[Name | None, Names("place")] = None
+    """A place that it follows. Its pos then counts from that place."""
     facing: Facing = "south"
     """The way it faces. A player who arrives at it comes out on this side."""
     active: Switch = True
@@ -222,6 +249,20 @@ class Placement(Model):
 COMPONENTS: dict[str, type[Model]] = {
     "door": Door,
     "pickup": Pickup,
+    "dialogue": Dialogue,
+    "brain": Brain,
+    "harvest": Harvest,
+    "chest": Chest,
+    "switch": Lever,
+    "plate": Plate,
+    "follow": Follow,
+    "pushable": Pushable,
+    "checkpoint": Checkpoint,
+    "health": Health,
+    "harm": Harm,
+    "attack": Attack,
+    "walker": Walker,
+    "prompt": Prompt,
     "body": Body,
     "sprite": Sprite,
     "light": Light,

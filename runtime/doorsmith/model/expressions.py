@@ -18,8 +18,21 @@ FUNCTIONS = {
     "count": "item",
     "alive": "entity",
     "population": "archetype",
+    "active": "entity",
+    "health": "entity",
+    "max_health": "entity",
+    "distance": "target",
+    "sees": "target",
+    "prop": "property",
+    "time": None,
 }
 """Each function, and what its one argument names."""
+CONSTANTS = ("player", "self")
+"""Bare names for the player's id, and for that of the entity whose expression it is."""
+EVENT_FIELDS = {name: name for name in ("scene", "entity", "archetype", "item", "timer", "timeline")} | {
+    "needs": "item"
+}
+"""The fields of events that hold a name, and what it names."""
 MAX_LENGTH, MAX_DEPTH = 2000, 50
 
 Functions = Mapping[str, Callable[..., Any]]
@@ -49,6 +62,11 @@ _COMPARISONS: dict[type, _Operator] = {
 class ExpressionError(ValueError):
     """An expression is malformed, or has no value."""
 
+    def __init__(self, message: str, span: tuple[int, int] | None = None) -> None:
+        super().__init__(message)
+        self.span = span
+        """The part of the stripped text that is at fault, if one part is."""
+
 
 class Expression:
     """A parsed expression. Making one raises `ExpressionError` if the text is malformed."""
@@ -57,6 +75,9 @@ class Expression:
         self.text = text.strip()
         self.mentions: list[tuple[str, str]] = []
         """What it names, as pairs such as ("item", "key")."""
+        self.spans: list[tuple[int, int]] = []
+        """Where each of those stands in `text`, quotes included."""
+        self.event_fields: list[str] = []
         if len(text) > MAX_LENGTH:
             raise ExpressionError(f"an expression can be at most {MAX_LENGTH} characters long")
         if not self.text:
@@ -65,8 +86,11 @@ class Expression:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(self.text, mode="eval")
         except SyntaxError as error:
+            start = min(max((error.offset or 1) - 1, 0), len(self.text) - 1)
             place = f" at column {error.offset}" if error.offset else ""
-            raise ExpressionError(f"{self.text!r} is not a whole expression: {error.msg}{place}") from None
+            raise ExpressionError(
+                f"{self.text!r} is not a whole expression: {error.msg}{place}", (start, start + 1)
+            ) from None
         except (RecursionError, MemoryError, ValueError):
             raise ExpressionError("the expression cannot be read") from None
         self._root = self._compile(tree.body, 0)
@@ -96,6 +120,7 @@ class Expression:
                 steps = inner(*items)
                 return lambda f, e: [step(f, e) for step in steps]
             case ast.Attribute(value=ast.Name(id="event"), attr=name) if not name.startswith("_"):
+                self.event_fields.append(name)
                 return lambda _f, e: e.get(name)
             case ast.UnaryOp(op=ast.Not()):
                 (operand,) = inner(node.operand)
@@ -109,28 +134,65 @@ class Expression:
             case ast.BoolOp():
                 return _short_circuit(inner(*node.values), stop_at=isinstance(node.op, ast.Or))
             case ast.Compare() if all(type(op) in _COMPARISONS for op in node.ops):
-                if scene := _required_scene(node):
-                    self.mentions.append(("scene", scene))
+                self._note_compared(node)
                 return _chain(inner(node.left, *node.comparators), [_COMPARISONS[type(op)] for op in node.ops])
             case ast.Call(func=ast.Name(id=name), keywords=[]):
-                self._check_call(name, node.args)
+                self._check_call(name, node)
                 arguments = inner(*node.args)
                 return lambda f, e: f[name](*(argument(f, e) for argument in arguments))
+            case ast.Name(id=name) if name in CONSTANTS:
+                return lambda f, _e: f[name]()
             case ast.Name(id=name):
-                hint = suggestion(name, ["True", "False", "None", *(f"{known}()" for known in FUNCTIONS)])
-                raise ExpressionError(f"{name!r} means nothing here{hint or '; put text in quotes'}")
-        raise ExpressionError(f"{ast.get_source_segment(self.text, node)!r} is not allowed in an expression")
+                hint = suggestion(name, ["True", "False", "None", *CONSTANTS, *(f"{known}()" for known in FUNCTIONS)])
+                raise ExpressionError(f"{name!r} means nothing here{hint or '; put text in quotes'}", self._span(node))
+        raise ExpressionError(
+            f"{ast.get_source_segment(self.text, node)!r} is not allowed in an expression", self._span(node)
+        )
 
-    def _check_call(self, name: str, arguments: list[ast.expr]) -> None:
+    def _check_call(self, name: str, call: ast.Call) -> None:
+        arguments = call.args
         if name not in FUNCTIONS:
-            raise ExpressionError(f"there is no function {name!r}{suggestion(name, FUNCTIONS)}")
+            raise ExpressionError(f"there is no function {name!r}{suggestion(name, FUNCTIONS)}", self._span(call.func))
         kind = FUNCTIONS[name]
         if len(arguments) != (1 if kind else 0):
-            raise ExpressionError(f"{name}() takes " + (f"one argument, the {kind}" if kind else "no argument"))
+            raise ExpressionError(
+                f"{name}() takes " + (f"one argument, the {kind}" if kind else "no argument"), self._span(call)
+            )
         if kind and isinstance(arguments[0], ast.Constant):
             if not isinstance(arguments[0].value, str):
-                raise ExpressionError(f"{name}() takes the {kind} as text in quotes")
-            self.mentions.append((kind, arguments[0].value))
+                raise ExpressionError(f"{name}() takes the {kind} as text in quotes", self._span(arguments[0]))
+            self._note(kind, arguments[0])
+
+    def _note_compared(self, node: ast.Compare) -> None:
+        """Text that is compared with scene(), or with a field such as event.item, names something too."""
+        sides = [node.left, *node.comparators]
+        if len(sides) == 2 and not (isinstance(node.ops[0], ast.In | ast.NotIn) and isinstance(sides[1], ast.Constant)):
+            for one, other in (sides, sides[::-1]):
+                if kind := _kind_of_value(one):
+                    for member in other.elts if isinstance(other, ast.Tuple | ast.List) else [other]:
+                        self._note(kind, member)
+
+    def _note(self, kind: str, node: ast.expr) -> None:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            self.mentions.append((kind, node.value))
+            self.spans.append(self._span(node))
+
+    def _span(self, node: ast.expr) -> tuple[int, int]:
+        lines = self.text.encode(errors="surrogatepass").splitlines(keepends=True)  # Python counts columns in bytes
+
+        def position(line: int, column: int) -> int:
+            return len((b"".join(lines[: line - 1]) + lines[line - 1][:column]).decode(errors="surrogatepass"))
+
+        return position(node.lineno, node.col_offset), position(node.end_lineno or 1, node.end_col_offset or 0)
+
+
+def _kind_of_value(node: ast.expr) -> str | None:
+    match node:
+        case ast.Call(ast.Name("scene")):
+            return "scene"
+        case ast.Attribute(ast.Name("event"), field):
+            return EVENT_FIELDS.get(field)
+    return None
 
 
 def _required_scene(node: ast.expr) -> str | None:

@@ -4,9 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
-from doorsmith.model.base import FileModel, Model, Name, Names, ProjectPath, TileSide, Whole
+from doorsmith.model.base import Condition, FileModel, ImagePath, Model, Name, Names, ProjectPath, TileSide, Whole
+from doorsmith.model.declarations import Item, Latch, Variable
+from doorsmith.model.interface import Display, Hud, InputMap, Respawn, Screens, Track
 from doorsmith.model.rules import Rule
-from doorsmith.model.scene import WorldSettings
+from doorsmith.model.timeline import Timeline
+from doorsmith.model.world import WorldSettings
 
 FadeLength = Annotated[Whole, Field(ge=0, le=10_000)]
 Limit = Annotated[Whole, Field(ge=0)]
@@ -23,7 +26,7 @@ class Transition(Model):
     """The least time that the loading overlay shows, so that it does not flash."""
     text: str = "Loading"
     """The words on the loading overlay."""
-    image: Annotated[ProjectPath | None, Names("image")] = None
+    image: ImagePath = None
     """A picture for the loading overlay."""
 
 
@@ -63,7 +66,7 @@ class Game(FileModel):
     """The registered scenes' files. The first is the startup scene."""
     world: WorldSettings | None = None
     """Generator settings for scenes that have no ground of their own."""
-    goal: str | None = None
+    goal: Condition = None
     """An expression that is true once the game is won."""
     transition: Transition = Field(default_factory=Transition)
     budget: Budget = "desktop"
@@ -72,6 +75,24 @@ class Game(FileModel):
     """Systems, as in scripts/score.py:Score, run in this order."""
     rules: tuple[Rule, ...] = ()
     """Rules that hold in every scene."""
+    timelines: dict[Name, Timeline] = {}
+    """Timelines that can run in any scene, and go on through doors."""
+    items: dict[Name, Item] = {}
+    """The declared items."""
+    latches: dict[Name, Latch] = {}
+    """The declared latches."""
+    variables: dict[Name, Variable] = {}
+    """The declared variables."""
+    respawn: Respawn = Field(default_factory=Respawn)
+    hud: Hud = Field(default_factory=Hud)
+    screens: Screens = Field(default_factory=Screens)
+    display: Display = Field(default_factory=Display)
+    keys: InputMap = Field(default_factory=InputMap)
+    music: tuple[Track, ...] = ()
+    """The first of these whose condition holds plays, in place of the scene's music."""
+
+    def item_title(self, item: str) -> str:
+        return (self.items[item].title if item in self.items else None) or item
 
     @property
     def limits(self) -> Limits:

@@ -3,9 +3,17 @@
 import json
 from typing import Any
 
+_ANY = "*"
 _SPREAD = {
     "": {"scenes", "walls", "layers", "places", "entities", "rules", "systems", "components", "tiles"}
+    | {"timelines", "items", "latches", "variables", "hud", "screens", "music", "world"}
     | {"banks", "assets", "archetypes", "tilesets"},
+    "components": {"rules", "dialogue", "brain"},
+    "dialogue": {"pages"},
+    "brain": {"states"},
+    "hud": {"readouts"},
+    "timelines": {_ANY},
+    _ANY: {"steps"},
     "layers": {"[]"},
     "[]": {"rows"},
 }
@@ -21,8 +29,9 @@ def _spread(value: dict[str, Any] | list[Any], key: str, indent: str) -> str:
     inner = indent + "  "
 
     def member(name: str, item: Any) -> str:
-        if item and isinstance(item, dict | list) and name in _SPREAD.get(key, ()):
-            return _spread(item, name, inner)
+        spread = _SPREAD.get(key, set())
+        if item and isinstance(item, dict | list) and spread & {name, _ANY}:
+            return _spread(item, _ANY if _ANY in spread else name, inner)
         return _inline(item)
 
     if isinstance(value, dict):

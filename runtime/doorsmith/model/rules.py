@@ -1,54 +1,54 @@
 """Rules: when an event happens and a condition holds, do some actions."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from pydantic import Discriminator, Tag
-
-from doorsmith.model.base import Model, Name, Names
-
-
-class SpawnAction(Model):
-    """Makes an entity in the current scene."""
-
-    spawn: Annotated[Name, Names("archetype")]
-    """The archetype to make."""
-    at: Annotated[Name | None, Names("target")] = None
-    """The place or entity to make it at. The scene's spawn if not given."""
+from doorsmith.model.actions import Action
+from doorsmith.model.base import Condition, Model, Name, Names, Switch
 
 
-class TravelAction(Model):
-    """Takes the player to a scene."""
-
-    travel: Annotated[Name, Names("scene")]
-    """The scene to go to."""
-    at: Annotated[Name | None, Names("target")] = None
-    """Where the player comes out. That scene's spawn if not given."""
+class EventKind(NamedTuple):
+    meaning: str
+    fields: tuple[str, ...] = ()
+    """What a condition can read, as event.FIELD."""
 
 
-ACTION_KEYS = ("spawn", "travel")
+_OF_ENTITY = ("entity", "archetype")
 
-
-def _action_key(value: object) -> str | None:
-    fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
-    return next((key for key in ACTION_KEYS if key in fields), None)
-
-
-Action = Annotated[
-    Annotated[SpawnAction, Tag("spawn")] | Annotated[TravelAction, Tag("travel")],
-    Discriminator(
-        _action_key,
-        custom_error_type="unknown_action",
-        custom_error_message=f"an action needs one of the keys {', '.join(map(repr, ACTION_KEYS))}",
-    ),
-]
+EVENTS = {
+    "game.start": EventKind("A new game begins."),
+    "scene.entered": EventKind("The player has entered a scene.", ("scene", "first")),
+    "scene.left": EventKind("The player has left a scene. The next one is current already.", ("scene",)),
+    "use": EventKind("The player uses an entity.", _OF_ENTITY),
+    "touch": EventKind("The player begins to touch an entity.", _OF_ENTITY),
+    "area.entered": EventKind("The player enters a trigger body.", _OF_ENTITY),
+    "area.left": EventKind("The player leaves a trigger body.", _OF_ENTITY),
+    "pickup": EventKind("The player has taken a pickup.", (*_OF_ENTITY, "item", "count")),
+    "harvest": EventKind("Something has been worked down, and has given its item.", (*_OF_ENTITY, "item", "count")),
+    "opened": EventKind("A chest has been opened.", (*_OF_ENTITY, "item", "count")),
+    "switched": EventKind("A switch or a plate has gone on or off.", (*_OF_ENTITY, "on")),
+    "pushed": EventKind("A block has begun to move.", _OF_ENTITY),
+    "door.locked": EventKind("A door, a chest or a crop would not yield.", (*_OF_ENTITY, "needs")),
+    "hurt": EventKind("An entity has taken damage.", (*_OF_ENTITY, "amount", "by")),
+    "death": EventKind("An entity's health has run out.", (*_OF_ENTITY, "by")),
+    "checkpoint": EventKind("The player has reached a new checkpoint.", _OF_ENTITY),
+    "respawn": EventKind("The player comes back to life."),
+    "dialogue.ended": EventKind("A dialogue is over.", _OF_ENTITY),
+    "timeline.ended": EventKind("A timeline has run to its end.", ("timeline",)),
+    "timer": EventKind("A timer has run out.", ("timer",)),
+    "game.over": EventKind("The player has died for the last time."),
+    "game.won": EventKind("The goal has first become true, or a win action has run."),
+}
+"""The events that the game sends by itself."""
 
 
 class Rule(Model):
     """An event, a condition and actions."""
 
-    on: Name
-    """The event's name, such as scene.entered."""
-    where: str | None = None
+    on: Annotated[Name, Names("event")]
+    """The event. An entity's own rules hear no event that is about another entity."""
+    where: Condition = None
     """An expression that must be true."""
+    once: Switch = False
+    """Whether it fires only the first time in a game."""
     do: tuple[Action, ...] = ()
     """The actions, in order."""

@@ -23,15 +23,10 @@ from doorsmith.model.base import (
 )
 from doorsmith.model.components import Placement
 from doorsmith.model.rules import Rule
+from doorsmith.model.timeline import Timeline
+from doorsmith.model.world import WorldSettings
 
 Offset = Annotated[Whole, Field(ge=-(1 << 24), le=1 << 24)]
-
-
-class WorldSettings(Model):
-    """The settings of a generated scene."""
-
-    size: tuple[Side, Side] = (64, 64)
-    """Width and height, in tiles."""
 
 
 class Layer(Model):
@@ -99,6 +94,8 @@ class Scene(FileModel):
     """Named points, in tiles."""
     spawn: Annotated[Name | None, Names("place")] = None
     """The place where the player appears by default."""
+    movement: Literal["top-down", "platformer", "grid"] = "top-down"
+    """How the player moves here: freely, under gravity, or a cell at a time."""
     revisit: Literal["keep", "reset"] = "keep"
     """Whether a returning player finds it as it was left, or as it was built."""
     seed: Whole | None = None
@@ -107,6 +104,8 @@ class Scene(FileModel):
     """Scene systems that run here only."""
     rules: tuple[Rule, ...] = ()
     """Rules that hold here only."""
+    timelines: dict[Name, Timeline] = {}
+    """Cutscenes and other timed steps, by name."""
     props: dict[str, JsonValue] = {}
     """The designer's own fields."""
     entities: tuple[Placement, ...] = ()

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,20 +72,27 @@ class Terrain:
     def blocked(self, tilesets: Mapping[str, Tileset], area: Area | None = None) -> Mask:
         """The cells that a wall or a solid tile blocks. A tile blocks the cells whose centres its own cell covers."""
         area = area or Area(0, 0, *self.measures.size)
-        blocked: Mask = self.walls[area.slices].copy()
+        return self.walls[area.slices] | self.marked(tilesets, "solid", area)
+
+    def marked(
+        self, tilesets: Mapping[str, Tileset], mark: Literal["solid", "platform", "ladder"], area: Area | None = None
+    ) -> Mask:
+        """The cells whose centres are covered by the cell of a tile with this mark."""
+        area = area or Area(0, 0, *self.measures.size)
+        marked = np.zeros_like(self.walls[area.slices])
         for layer, grid in self.layers:
-            solid = [
+            codes = [
                 grid.code(Tile(name, *position))
                 for name in grid.tilesets
                 if name in tilesets
                 for position, info in tilesets[name].special_tiles().items()
-                if info.solid
+                if getattr(info, mark)
             ]
-            if solid:
+            if codes:
                 xs, columns = self._cells_under(layer, grid, 0, area.left, area.right)
                 ys, rows = self._cells_under(layer, grid, 1, area.top, area.bottom)
-                blocked[np.ix_(ys, xs)] |= np.isin(grid.cells[np.ix_(rows, columns)] & ~np.uint32(FLIPS), solid)
-        return blocked
+                marked[np.ix_(ys, xs)] |= np.isin(grid.cells[np.ix_(rows, columns)] & ~np.uint32(FLIPS), codes)
+        return marked
 
     def _cells_under(
         self, layer: Layer, grid: TileGrid, axis: int, start: int, stop: int

@@ -30,6 +30,10 @@ class TileInfo(Model):
 
     solid: Switch = False
     """Whether a cell painted with it blocks like a wall."""
+    platform: Switch = False
+    """In a platformer scene, whether its top edge can be stood on, and jumped through from below."""
+    ladder: Switch = False
+    """In a platformer scene, whether it can be climbed."""
     frames: tuple[TileFrame, ...] = ()
     """Its animation."""
     rect: tuple[Pixels, Pixels, SheetSide, SheetSide] | None = None

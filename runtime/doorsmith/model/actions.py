@@ -1,0 +1,233 @@
+"""Actions: what rules, dialogue, brains and timelines can do. Each is known by its first key."""
+
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Discriminator, Tag
+
+from doorsmith.model.base import (
+    PLAYER,
+    Count,
+    Formula,
+    Model,
+    Name,
+    Names,
+    ProjectPath,
+    Seconds,
+    Target,
+    Volume,
+    Words,
+)
+
+
+class SpawnAction(Model):
+    """Makes an entity in the current scene."""
+
+    spawn: Annotated[Name, Names("archetype")]
+    """The archetype to make."""
+    at: Annotated[Name | None, Names("target")] = None
+    """The place or entity to make it at. The scene's spawn if not given."""
+
+
+class DestroyAction(Model):
+    """Ends an entity, with no death and no drops."""
+
+    destroy: Target
+    """The entity, or an archetype for all its instances."""
+
+
+class TravelAction(Model):
+    """Takes the player to a scene."""
+
+    travel: Annotated[Name, Names("scene")]
+    """The scene to go to."""
+    at: Annotated[Name | None, Names("target")] = None
+    """Where the player comes out. That scene's spawn if not given."""
+
+
+class GiveAction(Model):
+    """Gives the player an item."""
+
+    give: Annotated[Name, Names("item", writes=True)]
+    """The item."""
+    count: Count = 1
+    """How many."""
+
+
+class TakeAction(Model):
+    """Takes an item from the player."""
+
+    take: Annotated[Name, Names("item")]
+    """The item."""
+    count: Count = 1
+    """How many, or as many as the player holds."""
+
+
+class LatchAction(Model):
+    """Sets a latch, which the game remembers in every scene."""
+
+    latch: Annotated[Name, Names("latch", writes=True)]
+    """The latch."""
+    to: Literal["on", "off", "opposite"] = "on"
+    """What it becomes."""
+
+
+class SetAction(Model):
+    """Sets a variable."""
+
+    set: Annotated[Name, Names("variable", writes=True)]
+    """The variable."""
+    to: Formula = "1"
+    """An expression for its new value, such as var('score') + 1."""
+
+
+class ActivateAction(Model):
+    """Switches an entity on or off. While off, it keeps its data but takes no part."""
+
+    activate: Target
+    """The entity, or an archetype for all its instances."""
+    to: Literal["on", "off", "opposite"] = "on"
+    """What it becomes."""
+
+
+class SayAction(Model):
+    """Shows a line. In a timeline it waits to be read; elsewhere it shows for a moment while play goes on."""
+
+    say: Words
+    """The words. An expression in braces shows its value."""
+    speaker: Name | None = None
+    """Who says them."""
+
+
+class SoundAction(Model):
+    """Plays a sound."""
+
+    sound: Annotated[ProjectPath, Names("sound")]
+    """The file."""
+    volume: Volume = 1.0
+    """From 0 to 1."""
+
+
+class TimelineAction(Model):
+    """Starts a timeline, unless it is running already."""
+
+    timeline: Annotated[Name, Names("timeline")]
+    """One of this scene's timelines, or else one of the game's."""
+
+
+class TimerAction(Model):
+    """Starts a timer, or starts it again. When it runs out it sends the event timer, in whatever scene."""
+
+    timer: Annotated[Name, Names("timer", writes=True)]
+    """Its name, which the event carries as event.timer."""
+    seconds: Seconds = 1.0
+    """How long it runs. 0 stops it."""
+
+
+class EmitAction(Model):
+    """Sends an event of your own, for rules and scripts to hear."""
+
+    emit: Annotated[Name, Names("event", writes=True)]
+    """The event's name."""
+
+
+class HurtAction(Model):
+    """Damages an entity that has health."""
+
+    hurt: Target
+    """The entity, or an archetype for all its instances."""
+    amount: Count = 1
+    """The damage, before armour."""
+
+
+class HealAction(Model):
+    """Gives health back."""
+
+    heal: Target
+    """The entity, or an archetype for all its instances."""
+    amount: Count | None = None
+    """How much. All of it if not given."""
+
+
+class AttackAction(Model):
+    """Makes an entity use its attack."""
+
+    attack: Target
+    """The attacker."""
+    towards: Target = PLAYER
+    """What it aims at."""
+
+
+class RestartAction(Model):
+    """Builds the current scene anew, as for a puzzle that has gone wrong."""
+
+    restart: Literal[True]
+    """Always true."""
+
+
+class SaveAction(Model):
+    """Saves the game."""
+
+    save: Name
+    """The slot. The menus offer auto, 1, 2 and 3."""
+
+
+class WinAction(Model):
+    """Wins the game, as reaching the goal does. Play goes on."""
+
+    win: Literal[True]
+    """Always true."""
+
+
+class ScreenAction(Model):
+    """Shows one of the game's screens."""
+
+    screen: Literal["ending", "game over"]
+    """Which one."""
+
+
+def key_of(kind: type[Model]) -> str:
+    return next(iter(kind.model_fields))
+
+
+def one_of(kinds: dict[str, type[Model]], noun: str) -> Any:
+    """The type of a field that holds any of these, told apart by their first keys."""
+
+    def key(value: object) -> str | None:
+        if isinstance(value, dict):
+            return next((name for name in value if name in kinds), None)
+        return key_of(type(value)) if isinstance(value, Model) else None
+
+    members = [Annotated[kind, Tag(name)] for name, kind in kinds.items()]
+    message = f"{noun} needs one of the keys {', '.join(map(repr, kinds))}"
+    return Annotated[reduce(or_, members), Discriminator(key, "unknown_action", message)]
+
+
+ACTIONS: dict[str, type[Model]] = {
+    "spawn": SpawnAction,
+    "destroy": DestroyAction,
+    "travel": TravelAction,
+    "give": GiveAction,
+    "take": TakeAction,
+    "latch": LatchAction,
+    "set": SetAction,
+    "activate": ActivateAction,
+    "say": SayAction,
+    "sound": SoundAction,
+    "timeline": TimelineAction,
+    "timer": TimerAction,
+    "emit": EmitAction,
+    "hurt": HurtAction,
+    "heal": HealAction,
+    "attack": AttackAction,
+    "restart": RestartAction,
+    "save": SaveAction,
+    "win": WinAction,
+    "screen": ScreenAction,
+}
+
+if TYPE_CHECKING:
+    Action = Model
+else:
+    Action = one_of(ACTIONS, "an action")

@@ -1,0 +1,60 @@
+"""Every name that a model holds, found from the marks on its fields. A new field is thus checked with no more work."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple, get_args
+
+from doorsmith.model.base import Model, Names
+
+
+class Mention(NamedTuple):
+    names: Names
+    name: str
+    path: str
+    """From the model that was searched, as in rules[0].do[1].at."""
+    holder: Model
+    """The model whose field it is."""
+
+
+def mentions(model: Model, path: str = "", skip: tuple[str, ...] = ()) -> Iterator[Mention]:
+    """Those in the fields that were set, at any depth. `skip` names fields to pass over, at any depth too."""
+    for field, names in marked_fields(type(model)).items():
+        if field in model.model_fields_set and field not in skip:
+            for where, value in _members(getattr(model, field), f"{path}.{field}" if path else field):
+                if isinstance(value, Model):
+                    yield from mentions(value, where, skip)
+                elif names and isinstance(value, str):
+                    yield Mention(names, value, where, model)
+
+
+def files_named(model: Model, *kinds: str, skip: tuple[str, ...] = ()) -> set[str]:
+    return {each.name for each in mentions(model, skip=skip) if each.names.kind in kinds}
+
+
+@cache
+def marked_fields(kind: type[Model]) -> dict[str, Names | None]:
+    """The fields that name something, with their marks, and those that hold other models, with None."""
+    kind.model_rebuild()
+    fields: dict[str, Names | None] = {}
+    for name, info in kind.model_fields.items():
+        parts = [*info.metadata, *_parts(info.annotation)]
+        if any(isinstance(part, type) and issubclass(part, Model) for part in parts):
+            fields[name] = None
+        elif mark := next((part for part in parts if isinstance(part, Names)), None):
+            fields[name] = mark
+    return fields
+
+
+def _parts(annotation: object) -> Iterator[object]:
+    yield annotation
+    for argument in get_args(annotation):
+        yield from _parts(argument)
+
+
+def _members(value: object, path: str) -> Iterator[tuple[str, object]]:
+    if isinstance(value, tuple):
+        yield from ((f"{path}[{index}]", member) for index, member in enumerate(value))
+    elif isinstance(value, dict):
+        yield from ((f"{path}.{key}", member) for key, member in value.items())
+    else:
+        yield path, value

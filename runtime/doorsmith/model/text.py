@@ -1,0 +1,24 @@
+"""Words for the player, with expressions in braces. A doubled brace stands for one."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+_PART = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
+
+
+def expressions_in(text: str) -> list[str]:
+    return [part[1] for part in _PART.finditer(text) if part[1]]
+
+
+def filled_in(text: str, value_of: Callable[[str], Any]) -> str:
+    return _PART.sub(lambda part: shown(value_of(part[1])) if part[1] else part[0][0], text)
+
+
+def shown(value: object) -> str:
+    """A value as a player would write it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.2f}".rstrip("0").rstrip(".")
+    return "" if value is None else str(value)
