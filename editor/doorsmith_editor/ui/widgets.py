@@ -6,7 +6,17 @@ from typing import TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
-from PySide6.QtWidgets import QAbstractScrollArea, QBoxLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QApplication,
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from doorsmith_editor.ui import theme
 
@@ -35,16 +45,40 @@ def tooltip(text: str) -> str:
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
 
 
-def small_button(icon: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
+def small_button(icon: str, tip: str, clicked: Callable[[], object], side: int = 16) -> QToolButton:
     button = QToolButton()
     button.setIcon(theme.icon(icon, theme.DIM))
-    button.setIconSize(QSize(16, 16))
+    button.setIconSize(QSize(side, side))
     button.setProperty("small", True)
     button.setToolTip(tip)
     button.setAccessibleName(tip)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     button.clicked.connect(clicked)
     return button
+
+
+def add_button(text: str) -> QPushButton:
+    """The quiet button at the end of a list."""
+    button = named(QPushButton(theme.icon("plus", theme.DIM), text), text.lower())
+    button.setProperty("quiet", True)
+    return button
+
+
+def discard(widget: QWidget) -> None:
+    """Take a widget away. It may be in the middle of sending a signal, so it outlives this call."""
+    if (parent := widget.parentWidget()) and widget.isAncestorOf(QApplication.focusWidget() or parent):
+        parent.setFocus()  # or the focus would jump to the next field, and the view scroll after it
+    widget.hide()
+    if parent and (layout := parent.layout()):
+        layout.removeWidget(widget)
+    widget.deleteLater()
+
+
+def commit_typing() -> None:
+    """Have a field that is being typed in hand over its value, so that what comes next includes it."""
+    focused = QApplication.focusWidget()
+    if focused and focused.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
+        focused.clearFocus()
 
 
 def row(*parts: Part, spacing: int = 4, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QHBoxLayout:

@@ -7,13 +7,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from doorsmith.model.base import Names
 from doorsmith.model.components import COMPONENTS, Components, Script, Sprite
+from doorsmith.model.sources import SceneSource
 from doorsmith_editor.project.entity_edits import with_field, without_field
 from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.inspector.editors import Editor, NumberEditor, Option, Shape, Summary, SwitchEditor, TextEditor
+from doorsmith_editor.ui.forms.scope import Scope
+from doorsmith_editor.ui.inspector.editors import Editor, NumberEditor, Shape, Summary, SwitchEditor, TextEditor
 from doorsmith_editor.ui.inspector.form import Binding, Form
-from doorsmith_editor.ui.inspector.options import options
 from doorsmith_editor.ui.inspector.scripts import BehaviourSections
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label, named, small_button
@@ -57,7 +57,7 @@ class ComponentSections:
                 remove = small_button("close", f"Remove the {name}", partial(self._run, self._remove, name))
                 form.add_section(name.capitalize(), kind.__doc__ or "", remove)
                 for field in kind.model_fields:
-                    form.add_field(kind, field, self._binding(name, field), self._options, key=f"{name}.{field}")
+                    form.add_field(kind, field, self._binding(name, field), self._scope(name), key=f"{name}.{field}")
         if parts.props:
             form.add_section("Properties", "Your own fields.")
             for field, value in parts.props.items():
@@ -99,9 +99,10 @@ class ComponentSections:
             own = with_field(own, "door", "at", None)  # it named something in the old scene
         self._owner.store(own, f"Set {name}.{field}", (self, name, field) if isinstance(value, tuple | float) else None)
 
-    def _options(self, names: Names) -> list[Option]:
-        door = self._owner.resolved().door
-        return options(self._session, names, self._session.survey.by_id.get(door.to or "") if door else None)
+    def _scope(self, name: str) -> Scope:
+        source = self._session.selection.source
+        scope = Scope(self._session, source if isinstance(source, SceneSource) else None, has_self=True)
+        return scope.within(lambda: getattr(self._owner.resolved(), name))
 
     def _add_button(self, parts: Components) -> QPushButton:
         button = named(QPushButton(theme.icon("plus"), "Add a component"), "add component")

@@ -59,15 +59,14 @@ class Editor(QWidget):
         raise NotImplementedError
 
 
-def editor_for(shape: Shape, options: Callable[[Names], Sequence[Option]]) -> Editor:
-    if names := shape.names:
-        return ChoiceEditor(lambda: options(names), free_text=names.kind == "item")
+def editor_for(shape: Shape, nothing: str = "None") -> Editor:
+    """For a plain value. `forms.models.field_editor` knows names, lists and models too."""
     if get_origin(shape.type) is Literal:
         return ChoiceEditor(lambda: [(str(value).capitalize(), value) for value in get_args(shape.type)])
     if shape.type is bool:
         return SwitchEditor()
     if shape.type is str:
-        return ColourEditor(shape.optional) if shape.is_colour else TextEditor(shape.optional)
+        return ColourEditor(shape.optional) if shape.is_colour else TextEditor(shape.optional, nothing)
     if shape.type == tuple[Name, ...]:
         return WordsEditor()
     parts = [Shape.of(part) for part in get_args(shape.type)] if get_origin(shape.type) is tuple else [shape]
@@ -89,10 +88,10 @@ class SwitchEditor(Editor):
 
 
 class TextEditor(Editor):
-    def __init__(self, optional: bool = False) -> None:
+    def __init__(self, optional: bool = False, nothing: str = "None") -> None:
         super().__init__()
         self._optional = optional
-        self._line = QLineEdit(placeholderText="None" if optional else "")
+        self._line = QLineEdit(placeholderText=nothing if optional else "")
         self._line.editingFinished.connect(self._send)
         self.setLayout(row(self._line))
 
@@ -169,6 +168,7 @@ class NumberEditor(Editor):
             spin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             spin.valueChanged.connect(self._send)
         self.setLayout(row(*self._spins))
+        self.setMaximumWidth(max(180, 90 * len(parts)))
 
     def show_value(self, value: Any) -> None:
         values = value if isinstance(value, tuple | list) else [value or 0] * len(self._spins)

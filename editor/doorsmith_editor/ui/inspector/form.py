@@ -1,29 +1,23 @@
 """A form whose rows come from a model's fields."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPushButton, QSizePolicy, QToolButton, QWidget
 
-from doorsmith.model.base import Names
-from doorsmith_editor.ui.inspector.editors import Editor, Option, Shape, editor_for
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.forms import wording
+from doorsmith_editor.ui.forms.cards import CardsEditor
+from doorsmith_editor.ui.forms.models import field_editor
+from doorsmith_editor.ui.forms.scope import Scope
+from doorsmith_editor.ui.inspector.editors import Editor
 from doorsmith_editor.ui.inspector.undo_keys import share_undo_keys
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label, named, row, small_button, tooltip
-
-_CAPTIONS = {
-    "pos": "Position",
-    "fade_out_ms": "Fade out, ms",
-    "fade_in_ms": "Fade in, ms",
-    "overlay_ms": "Overlay, ms",
-    "on": "Responds to",
-    "music_volume": "Volume",
-    "color": "Colour",
-}
 
 
 @dataclass
@@ -36,9 +30,23 @@ class Binding:
     revert: Callable[[], object] | None = None
 
 
+class _Link(Editor):
+    def __init__(self) -> None:
+        super().__init__()
+        self.button = QPushButton(theme.icon("pencil-outline", theme.ACCENT), "")
+        self.button.setProperty("link", True)
+        self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setLayout(row(self.button))
+
+    def show_value(self, value: Any) -> None:
+        self.button.setText(value)
+
+
 class Form(QWidget):
     asked = Signal()
     """A field was added at the end."""
+    logic_wanted = Signal(str)
+    """Asks for a section of the wide editor of what is shown."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -68,13 +76,14 @@ class Form(QWidget):
         model: type[BaseModel],
         name: str,
         binding: Binding,
-        options: Callable[[Names], Sequence[Option]] = lambda _: (),
+        scope: Scope | None = None,
         key: str = "",
     ) -> None:
-        info = model.model_fields[name]
-        editor = editor_for(Shape.of(info.annotation, *info.metadata), options)
-        caption = _CAPTIONS.get(name, name.replace("_", " ").capitalize())
-        self.add_row(key or name, caption, editor, binding, info.description or "")
+        is_worked_out = name in ("size", "rect")
+        editor = field_editor(scope or Scope(self._session), model, name, always_set=is_worked_out)
+        self.add_row(
+            key or name, wording.caption(model, name), editor, binding, model.model_fields[name].description or ""
+        )
 
     def add_row(self, key: str, caption: str, editor: Editor, binding: Binding, tip: str = "") -> None:
         index, text, revert = self._grid.rowCount(), label(caption, "dim"), None
@@ -85,13 +94,26 @@ class Form(QWidget):
         editor.setAccessibleName(caption)
         share_undo_keys(editor)
         editor.edited.connect(partial(self.attempt, binding.write))
-        self._grid.addWidget(text, index, 0)
-        self._grid.addWidget(editor, index, 1)
+        text.setFixedHeight(25)
+        self._grid.addWidget(text, index, 0, Qt.AlignmentFlag.AlignTop)
+        if isinstance(editor, CardsEditor):  # cards need the whole width
+            self.add_wide(editor)
+        else:
+            self._grid.addWidget(editor, index, 1)
         if binding.revert:
             revert = small_button("restore", "Set here. Click to revert it.", partial(self._revert, binding.revert))
             revert.setObjectName(f"revert {key}")
             self._grid.addWidget(revert, index, 2)
         self._rows.append((binding, editor, revert))
+
+    def add_link(self, section: str, describe: Callable[[], str], tip: str = "") -> None:
+        """A row that sums up a part which is too large for this form, and opens it in the middle of the window."""
+        link = _Link()
+        link.button.clicked.connect(partial(self._open, section))
+        self.add_row(f"edit {section}", section.capitalize(), link, Binding(describe, lambda _: None), tip)
+
+    def _open(self, section: str, *_: object) -> None:
+        self.logic_wanted.emit(section)
 
     def ask(self, prompt: str, edit: Callable[[str], object]) -> None:
         """Ask for a name in a field at the form's end, and make an edit with it."""

@@ -1,7 +1,6 @@
 """What the lists in a form offer."""
 
 from doorsmith.model.base import Names
-from doorsmith.model.project_files import IMAGE_SUFFIXES, SOUND_SUFFIXES
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.ui.inspector.editors import Option
 from doorsmith_editor.ui.session import Session
@@ -19,20 +18,7 @@ def options(session: Session, names: Names, scene: SceneSource | None = None) ->
             return [*nothing, *((name, name) for name in (scene.model.places if scene else ()))]
         case "archetype":
             return [*nothing, *((name, name) for name in sorted(each.model.id for each in project.archetypes.values()))]
-        case "image":
-            return [
-                *nothing,
-                *((path.removeprefix("assets/"), path) for path in project.files.find("assets", *IMAGE_SUFFIXES)),
-            ]
-        case "sound":
-            return [
-                *nothing,
-                *((path.removeprefix("assets/"), path) for path in project.files.find("assets", *SOUND_SUFFIXES)),
-            ]
-        case "item":
-            given = {name for facts in session.survey.everything() for kind, name in facts.provided if kind == "item"}
-            kinds = {parts.pickup.item for parts in session.studio.catalogue.resolved.values() if parts.pickup}
-            return [("", None), *((item, item) for item in sorted(filter(None, given | kinds)))]
+    return []
 
 
 def _targets(session: Session, scene: SceneSource) -> list[Option]:

@@ -13,10 +13,10 @@ from doorsmith.model.tileset import Tileset
 from doorsmith_editor.project import entity_edits, scene_edits
 from doorsmith_editor.project.document import EditError
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.inspector.components import ComponentSections, Owner, property_editor
 from doorsmith_editor.ui.inspector.editors import SwitchEditor, TextEditor
 from doorsmith_editor.ui.inspector.form import Binding, Form
-from doorsmith_editor.ui.inspector.options import options
 from doorsmith_editor.ui.inspector.scripts import add_systems
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label
@@ -59,7 +59,7 @@ class Page:
 
         for name in names.split():
             binding = Binding(partial(read, name), partial(write, name))
-            form.add_field(type(model()), name, binding, lambda names: options(self.session, names, scene))
+            form.add_field(type(model()), name, binding, Scope(self.session, scene).within(model))
 
 
 class GamePage(Page):
@@ -108,7 +108,9 @@ class ScenePage(Page):
         form.add_field(Scene, "name", Binding(lambda: scene.model.title, partial(set_field, "name")))
         size = Binding(lambda: scene.measures(project.game.model).size, partial(set_field, "size"))
         form.add_field(Scene, "size", size)
-        self.add_fields(form, lambda: scene.model, store, "spawn revisit background ambient music music_volume", scene)
+        self.add_fields(
+            form, lambda: scene.model, store, "spawn movement revisit background ambient music music_volume", scene
+        )
         in_game = Binding(
             lambda: scene in project.registered(), partial(scene_edits.set_registered, self.document, scene)
         )

@@ -48,7 +48,7 @@ class BehaviourSections:
         scene = self._session.selection.source
         if field.kind == "Handle" and isinstance(scene, SceneSource):
             return ChoiceEditor(lambda: [("None", None), *((each.id, each.id) for each in scene.model.entities)])
-        return editor_for(Shape(_TYPES.get(field.kind, tuple[object, ...])), lambda _: ())
+        return editor_for(Shape(_TYPES.get(field.kind, tuple[object, ...])))
 
     def _binding(self, index: int, name: str, field: Field) -> Binding:
         def props() -> dict[str, Any]:

@@ -1,0 +1,223 @@
+"""The editor for a field of any type, and for a whole model."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+
+from pydantic import BaseModel
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QGridLayout, QLabel
+
+from doorsmith.model.actions import key_of
+from doorsmith.model.base import Model
+from doorsmith.model.declarations import Icon, Item, Variable
+from doorsmith.model.interface import Display, InputMap
+from doorsmith_editor.project.naming import numbered
+from doorsmith_editor.ui.forms import adding, wording
+from doorsmith_editor.ui.forms.cards import CardsEditor, Deck
+from doorsmith_editor.ui.forms.expression_field import ExpressionEditor
+from doorsmith_editor.ui.forms.icons import item_icon
+from doorsmith_editor.ui.forms.pickers import picker_for
+from doorsmith_editor.ui.forms.scope import Scope
+from doorsmith_editor.ui.forms.sheet import IconEditor, RectEditor
+from doorsmith_editor.ui.forms.small_editors import KeysEditor, OptionalEditor, RowsEditor, ValueEditor
+from doorsmith_editor.ui.forms.summaries import step_key, summary
+from doorsmith_editor.ui.inspector.editors import Editor, NumberEditor, Shape, TextEditor, editor_for
+from doorsmith_editor.ui.inspector.undo_keys import share_undo_keys
+from doorsmith_editor.ui.widgets import label, tooltip
+
+_FIRST_RESOLUTION = (320, 180)
+
+
+def field_editor(scope: Scope, kind: type[BaseModel], field: str, always_set: bool = False) -> Editor:
+    """`always_set` is for a form that shows a worked-out number in place of one that was left out."""
+    info, nothing = kind.model_fields[field], wording.nothing(kind, field)
+    shape = Shape.of(info.annotation, *info.metadata)
+    if kind is InputMap:
+        return KeysEditor()
+    if (kind, field) == (Variable, "value"):
+        return ValueEditor()
+    if shape.type is Icon:
+        return IconEditor(scope)
+    editor = _shape_editor(scope, shape, field, nothing)
+    if field == "rect" and "image" in kind.model_fields:
+        return RectEditor(scope, editor)
+    is_number = isinstance(editor, NumberEditor)
+    if shape.optional and not always_set and (is_number or isinstance(editor, ModelEditor | CardsEditor)):
+        first = (lambda: _FIRST_RESOLUTION) if kind is Display else partial(adding.first_value, scope, shape)
+        return OptionalEditor(editor, first, nothing, below=not is_number)
+    return editor
+
+
+def with_value(model: Model, field: str, value: object) -> Any:
+    """`model` with a field set. One that is back at its default is unset, so that its file leaves it out."""
+    changed, info = model.changed(**{field: value}), type(model).model_fields[field]
+    if info.is_required():
+        return changed
+    new, default = getattr(changed, field), info.get_default(call_default_factory=True)
+    is_default = new == default and isinstance(new, bool) == isinstance(default, bool)
+    return changed.without(field) if is_default else changed
+
+
+class ModelEditor(Editor):
+    """A row for each field of a model, or for those in `fields`."""
+
+    def __init__(self, scope: Scope, kind: type[Model], fields: Sequence[str] | None = None) -> None:
+        super().__init__()
+        kind.model_rebuild()
+        self._session = scope.session
+        self._model: Model | None = None
+        self._rows: dict[str, tuple[QLabel, Editor]] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(8)
+        self._grid.setVerticalSpacing(6)
+        self._grid.setColumnMinimumWidth(0, 64)
+        self._grid.setColumnStretch(1, 1)
+        inner = scope.within(lambda: self._model)
+        for field in fields or kind.model_fields:
+            info = kind.model_fields[field]
+            if get_origin(info.annotation) is not Literal or len(get_args(info.annotation)) > 1:
+                editor = field_editor(inner, kind, field)
+                editor.setObjectName(f"{kind.__name__}.{field}")
+                editor.edited.connect(partial(self._set, field))
+                self._rows[field] = self.add_row(wording.caption(kind, field), editor, info.description or ""), editor
+        if not self._rows:
+            self._grid.addWidget(label(kind.__doc__ or "", "dim", wrap=True), 1, 0, 1, 2)
+
+    def add_row(self, caption: str, editor: Editor, tip: str, first: bool = False) -> QLabel:
+        text, index = label(caption, "dim"), 0 if first else self._grid.rowCount()
+        text.setFixedHeight(25)
+        text.setToolTip(tooltip(tip))
+        editor.setAccessibleName(caption)
+        if not isinstance(editor, CardsEditor | ModelEditor):
+            editor.setToolTip(tooltip(tip))
+            share_undo_keys(editor)
+        self._grid.addWidget(text, index, 0, Qt.AlignmentFlag.AlignTop)
+        self._grid.addWidget(editor, index, 1)
+        return text
+
+    def editor(self, field: str) -> Editor:
+        return self._rows[field][1]
+
+    def show_value(self, value: Any) -> None:
+        self._model = value
+        for field, (text, editor) in self._rows.items():
+            for widget in (text, editor):
+                widget.setVisible(wording.applies(value, field))
+            editor.show_value(getattr(value, field))
+
+    def _set(self, field: str, value: object) -> None:
+        if (model := self._model) is not None:
+            with self._session.attempt():
+                changed = with_value(model, field, value)
+                if changed.model_dump_json(exclude_unset=True) != model.model_dump_json(exclude_unset=True):
+                    self.edited.emit(changed)
+                    return
+            self.show_value(model)
+
+
+class Entry(NamedTuple):
+    name: str
+    model: Model
+
+
+class _EntryEditor(Editor):
+    def __init__(self, scope: Scope, kind: type[Model]) -> None:
+        super().__init__()
+        self._form, self._name = ModelEditor(scope, kind), TextEditor()
+        self._name.setObjectName(f"{kind.__name__} name")
+        self._form.add_row("Name", self._name, "What other fields call it.", first=True)
+        self._name.edited.connect(lambda name: self.edited.emit(self._entry._replace(name=name)))
+        self._form.edited.connect(lambda model: self.edited.emit(self._entry._replace(model=model)))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(self._form)
+
+    def show_value(self, value: Any) -> None:
+        self._entry: Entry = value
+        self._name.show_value(value.name)
+        self._form.show_value(value.model)
+
+
+class NamedEditor(CardsEditor):
+    """A dict of models, by name."""
+
+    def __init__(self, scope: Scope, kind: type[Model], noun: str) -> None:
+        def headline(entry: Entry) -> tuple[QIcon, str]:
+            text = "  ·  ".join(filter(None, (entry.name, summary(scope, entry.model))))
+            return item_icon(scope.session, entry.name) if kind is Item else QIcon(), text
+
+        def fresh(stem: str, model: Model) -> Entry:
+            return Entry(numbered(stem[:190], [entry.name for entry in self.items], "_"), model)
+
+        super().__init__(
+            Deck(
+                noun,
+                lambda _: _EntryEditor(scope, kind),
+                headline,
+                new=lambda: fresh(noun.split()[-1], adding.new_model(scope, kind)),
+                copy=lambda entry: fresh(*entry),
+                ordered=False,
+            )
+        )
+        self._session = scope.session
+
+    def show_value(self, value: Any) -> None:
+        super().show_value([Entry(*pair) for pair in (value or {}).items()])
+
+    def send(self, items: list[Any]) -> None:
+        names = [entry.name for entry in items]
+        if all(names) and len(set(names)) == len(names):
+            self.edited.emit(dict(items))
+        else:
+            self._session.notify("That name is taken." if all(names) else "It needs a name.", failed=True)
+            super().show_value(self.items)
+
+
+def _shape_editor(scope: Scope, shape: Shape, field: str, nothing: str) -> Editor:
+    if names := shape.names:
+        if names.kind in ("expression", "text"):
+            return ExpressionEditor(scope, names.kind == "text", nothing if shape.optional else None)
+        if names.writes and names.kind in ("state", "page"):
+            return TextEditor(shape.optional)
+        return picker_for(scope, names, nothing if shape.optional else None)
+    if _is_model(shape.type):
+        return ModelEditor(scope, shape.type)
+    origin, parts, noun = get_origin(shape.type), get_args(shape.type), wording.member_noun(field)
+    if origin is dict and _is_model(parts[1]) and field != "clips":
+        return NamedEditor(scope, parts[1], noun)
+    if origin is tuple and parts[-1] is Ellipsis:
+        if kinds := _models_in(parts[0]):
+            return CardsEditor(_deck(scope, kinds, noun))
+        if (member := Shape.of(parts[0])).names:
+            make = partial(_shape_editor, scope, member, field, nothing)
+            return RowsEditor(make, partial(adding.first_value, scope, member), noun)
+    return editor_for(shape, nothing)
+
+
+def _deck(scope: Scope, kinds: list[type[Model]], noun: str) -> Deck:
+    def headline(model: Model) -> tuple[QIcon, str]:
+        return adding.step_icon(step_key(model)), summary(scope, model) or f"A new {noun.split()[-1]}"
+
+    return Deck(
+        noun,
+        lambda model: ModelEditor(scope, type(model)),
+        headline,
+        new=partial(adding.new_model, scope, kinds[0]),
+        fill_menu=partial(adding.fill_menu, scope, {key_of(kind): kind for kind in kinds}) if kinds[1:] else None,
+        copy=partial(adding.copy_of, scope),
+    )
+
+
+def _is_model(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Model)
+
+
+def _models_in(annotation: Any) -> list[type[Model]]:
+    """The model that an annotation is, or those of which it is a union."""
+    if _is_model(annotation):
+        return [annotation]
+    parts = get_args(annotation)[:1] if get_origin(annotation) is Annotated else get_args(annotation)
+    return [kind for part in parts for kind in _models_in(part)]

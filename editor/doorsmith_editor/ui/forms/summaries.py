@@ -1,0 +1,93 @@
+"""A model in one line, for the head of its card."""
+
+from collections.abc import Callable
+from typing import Any
+
+from doorsmith.model.actions import key_of
+from doorsmith.model.base import Model
+from doorsmith.model.text import shown
+from doorsmith.model.timeline import STEPS
+from doorsmith_editor.project.naming import counted
+from doorsmith_editor.ui.forms.choices import ROLES
+from doorsmith_editor.ui.forms.scope import Scope
+from doorsmith_editor.ui.forms.vocabulary import Vocabulary
+
+_SENTENCES = {
+    "SpawnAction": "Spawn {spawn}| at {at}",
+    "DestroyAction": "Destroy {destroy}",
+    "TravelAction": "Travel to {travel}|, at {at}",
+    "GiveAction": "Give {count} × {give}",
+    "TakeAction": "Take {count} × {take}",
+    "LatchAction": "Set {latch} to {to}",
+    "SetAction": "Set {set} to {to}",
+    "ActivateAction": "Switch {activate} to {to}",
+    "SayAction": "Say| “{say}”|, as {speaker}",
+    "SoundAction": "Play {sound}",
+    "TimelineAction": "Start the timeline {timeline}",
+    "TimerAction": "Set the timer {timer} to {seconds} s",
+    "EmitAction": "Send the event {emit}",
+    "HurtAction": "Hurt {hurt} by {amount}",
+    "HealAction": "Heal {heal}| by {amount}",
+    "AttackAction": "Make {attack} attack {towards}",
+    "RestartAction": "Restart the scene",
+    "SaveAction": "Save in slot {save}",
+    "WinAction": "Win the game",
+    "ScreenAction": "Show the {screen} screen",
+    "WaitStep": "Wait {wait} s",
+    "MoveStep": "Move {move} to {to}",
+    "FaceStep": "Turn {face} to the {to}",
+    "PanStep": "Pan to {pan} in {seconds} s",
+    "Rule": "When {on}|, if {where}|  →  {do}",
+    "Page": "[{label}]  |{speaker}: |“{text}”|  if {when}|  ·  {choices}|  →  {goto}",
+    "Choice": "“{text}”|  if {when}|  →  {goto}|  ·  {do}",
+    "State": "{name}|  ·  {acts}|  →  {changes}",
+    "Change": "To {to}| after {after} s| if {when}",
+    "Drop": "{count} × {archetype}",
+    "Track": "{file}| if {when}",
+    "Readout": "{kind}| “{text}”| of {value}|, {corner}",
+    "Timeline": "{steps}",
+    "Item": "{title}",
+    "Latch": "{note}",
+    "Variable": "{value}|  ·  {note}",
+}
+"""Bars split each into parts. A part is left out when a field in it is empty."""
+_WORDS: dict[str, Callable[[Any], object]] = {
+    "Page.choices": lambda page: page.choices and counted(len(page.choices), "choice"),
+    "State.changes": lambda state: ", ".join(dict.fromkeys(change.to for change in state.changes)),
+    "Change.after": lambda change: change.after or None,
+    "Track.file": lambda track: (track.file or "Silence").rpartition("/")[2],
+    "SoundAction.sound": lambda action: action.sound.rpartition("/")[2],
+    "Readout.kind": lambda readout: readout.kind.capitalize(),
+    "Readout.value": lambda readout: None if readout.kind == "text" else readout.value,
+    "Timeline.steps": lambda timeline: counted(len(timeline.steps), "step"),
+}
+
+
+def summary(scope: Scope, model: Model) -> str:
+    kind = type(model)
+    words = {name: _words(scope, model, name) for name in kind.model_fields}
+    if kind.__name__ not in _SENTENCES:
+        return "  ·  ".join([words[name] for name in words if name in model.model_fields_set and words[name]][:3])
+    parts = _SENTENCES[kind.__name__].split("|")
+    empty = [f"{{{name}}}" for name, text in words.items() if not text]
+    return "".join(part.format_map(words) for part in parts if not any(mark in part for mark in empty))
+
+
+def step_key(model: Model) -> str | None:
+    """The key that an action or a step is known by."""
+    return key if STEPS.get(key := key_of(type(model))) is type(model) else None
+
+
+def _words(scope: Scope, model: Model, field: str) -> str:
+    special = _WORDS.get(f"{type(model).__name__}.{field}")
+    value = special(model) if special else getattr(model, field)
+    if isinstance(value, tuple):
+        return "; ".join(summary(scope, each) if isinstance(each, Model) else shown(each) for each in value)
+    if field == "travel" and (scene := scope.session.survey.by_id.get(str(value))):
+        return scene.model.title
+    if field == "latch" and str(value).startswith("switch:"):
+        switches = Vocabulary.of(scope.session).switches()
+        return next((title for title, latch in switches.items() if latch == value), str(value))
+    if isinstance(value, Model | dict):
+        return ""
+    return ROLES[value].lower() if isinstance(value, str) and value in ROLES else shown(value)

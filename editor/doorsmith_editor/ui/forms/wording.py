@@ -1,0 +1,123 @@
+"""What forms call the fields of the models. A key is `Model.field`, or a bare field for every model."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+T = TypeVar("T")
+
+_CAPTIONS = {
+    "pos": "Position",
+    "fade_out_ms": "Fade out, ms",
+    "fade_in_ms": "Fade in, ms",
+    "overlay_ms": "Overlay, ms",
+    "on": "Responds to",
+    "music_volume": "Volume",
+    "color": "Colour",
+    "when": "If",
+    "goto": "Go to",
+    "end": "Then end",
+    "consumes": "Uses one up",
+    "Rule.on": "When",
+    "Rule.where": "If",
+    "Rule.once": "Only once",
+    "Latch.on": "Begins on",
+    "Variable.value": "Begins as",
+    "Item.count": "Begins with",
+    "Item.listed": "In inventory",
+    "Door.to": "Leads to",
+    "Door.at": "Arrives at",
+    "Door.when": "Opens if",
+    "Follow.latch": "Follows",
+    "Follow.when": "On if",
+    "Plate.by": "Pressed by",
+    "Health.most": "Full health",
+    "Health.safe_for": "Safe for, s",
+    "Attack.rest": "Rest, s",
+    "Harvest.work": "Uses",
+    "Readout.most": "Full at",
+    "Change.to": "Change to",
+    "Change.after": "After, s",
+    "State.repeat": "Repeat, s",
+    "Respawn.at": "Comes back at",
+    "Timeline.holds_player": "Cutscene",
+    "TravelAction.travel": "Scene",
+    "TravelAction.at": "Arrive at",
+    "GiveAction.give": "Item",
+    "TakeAction.take": "Item",
+    "SetAction.set": "Variable",
+    "ActivateAction.activate": "Entity",
+    "EmitAction.emit": "Event",
+    "AttackAction.attack": "Attacker",
+    "SaveAction.save": "Slot",
+    "WaitStep.wait": "Seconds",
+    "FaceStep.face": "Turn",
+    "PanStep.pan": "Look at",
+    "Hud.prompt": "Use prompt",
+}
+_NOTHING = {
+    "at": "The scene's spawn",
+    "when": "Always",
+    "where": "Always",
+    "goto": "The next page",
+    "goal": "Never won",
+    "Door.to": "Nowhere",
+    "Door.locked_text": "Says what it needs",
+    "Choice.goto": "As the page says",
+    "Page.speaker": "The dialogue's speaker",
+    "Follow.when": "No condition",
+    "Lever.latch": "Its own",
+    "Plate.latch": "Its own",
+    "HealAction.amount": "All of it",
+    "Hud.readouts": "A bar for the player's health. Tick to choose your own.",
+    "Display.resolution": "The window decides",
+    "Display.font": "The system's",
+    "Card.heading": "The usual words",
+    "Item.title": "Its name",
+    "Track.file": "Silence",
+}
+_NOUNS = {
+    "do": "an action",
+    "choices": "a choice",
+    "changes": "a change",
+    "route": "a place",
+    "music": "a track",
+    "latches": "a latch",
+}
+_APPLIES: dict[str, Callable[[Any], object]] = {
+    "State.speed": lambda state: state.acts != "idle",
+    "State.target": lambda state: state.acts in ("chase", "flee"),
+    "State.route": lambda state: state.acts == "patrol",
+    "State.radius": lambda state: state.acts == "wander",
+    "State.repeat": lambda state: state.do,
+    "Readout.value": lambda readout: readout.kind != "text",
+    "Readout.most": lambda readout: readout.kind in ("bar", "icons"),
+    "Readout.color": lambda readout: readout.kind == "bar",
+    "goto": lambda page: not page.end,
+}
+
+
+def caption(kind: type[BaseModel], field: str) -> str:
+    return _entry(_CAPTIONS, kind, field) or field.replace("_", " ").capitalize()
+
+
+def nothing(kind: type[BaseModel], field: str) -> str:
+    """What it means for the field to have no value."""
+    return _entry(_NOTHING, kind, field) or "None"
+
+
+def member_noun(field: str) -> str:
+    """One member of a list, as in "a rule"."""
+    word = field.removesuffix("s").replace("_", " ")
+    return _NOUNS.get(field) or f"{'an' if word[0] in 'aeiou' else 'a'} {word}"
+
+
+def applies(model: BaseModel, field: str) -> bool:
+    """Whether the field has any effect, given the model's other fields."""
+    test = _entry(_APPLIES, type(model), field)
+    return test is None or bool(test(model))
+
+
+def _entry(table: Mapping[str, T], kind: type[BaseModel], field: str) -> T | None:
+    return table.get(f"{kind.__name__}.{field}", table.get(field))
