@@ -11,6 +11,7 @@ from doorsmith_editor.analysis import structure_checks
 from doorsmith_editor.analysis.link_checks import LinkChecks
 from doorsmith_editor.analysis.reference_checks import ReferenceChecks
 from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.analysis.world_checks import world_problems
 
 
 def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
@@ -21,6 +22,7 @@ def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
     drafts = {scene.path for scene in survey.scenes if scene not in survey.registered}
     contents = [
         *(problem for scene in survey.scenes for problem in structure_checks.scene_problems(survey, scene)),
+        *world_problems(survey),
         *ReferenceChecks(survey).problems(),
         *LinkChecks(survey).problems(),
     ]

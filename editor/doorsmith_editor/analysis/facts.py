@@ -14,6 +14,7 @@ from doorsmith.model.game import Game
 from doorsmith.model.mentions import files_named
 from doorsmith.model.project import GAME_FILE, Catalogue
 from doorsmith.model.rules import Rule
+from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 
 
@@ -130,8 +131,9 @@ class Facts:
             self.scripts.append(ScriptUse(system, bases, {}, Spot(file, f"systems[{index}]")))
 
 
-def scene_facts(scene: SceneSource, catalogue: Catalogue) -> Facts:
-    model, facts = scene.model, Facts()
+def scene_facts(scene: SceneSource, model: Scene, catalogue: Catalogue) -> Facts:
+    """`model` is the scene's, grown."""
+    facts = Facts()
     facts.provided.add(("latch", f"scene:{model.id}"))
     facts.targets.update(model.places)
     inert = {name for name, parts in catalogue.resolved.items() if not (parts.door or parts.pickup or parts.children)}

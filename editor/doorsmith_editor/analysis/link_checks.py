@@ -5,9 +5,12 @@ from collections.abc import Iterator, Mapping
 
 from doorsmith.core.problems import Problem, suggestion
 from doorsmith.model.base import DIRECTIONS
+from doorsmith.model.components import Placement
+from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area
 from doorsmith.scenes.spawner import PLAYER_BODY
+from doorsmith.worlds.grown import grown
 from doorsmith_editor.analysis.facts import Link, Spawn, Spot
 from doorsmith_editor.analysis.survey import Survey
 
@@ -22,7 +25,7 @@ class LinkChecks:
     def problems(self) -> Iterator[Problem]:
         survey = self._survey
         for scene in survey.scenes:
-            self._arrivals[scene, scene.model.spawn] = None
+            self._arrivals[scene, grown(survey.project, scene).model.spawn] = None
         for link in survey.links():
             yield from self._check_link(link)
         for spawn in self._spawns:
@@ -65,12 +68,12 @@ class LinkChecks:
         return f"{scene.model.title} has no place, entity or instance of an archetype named {name!r}{hint}"
 
     def _check_arrival(self, scene: SceneSource, name: str | None) -> Iterator[Problem]:
-        model, catalogue = scene.model, self._survey.catalogue
+        model, catalogue = grown(self._survey.project, scene).model, self._survey.catalogue
         if name in model.places:
             if self._in_wall(scene, *model.places[name]):
                 spot = Spot(scene.path, f"place {name!r}", name)
                 yield spot.problem("arrival-in-wall", "the player arrives here, inside a wall", "warning")
-        elif name and (entity := scene.entity(name) or next((e for e in model.entities if e.archetype == name), None)):
+        elif name and (entity := _entity_named(model, name)):
             player = catalogue.inherited(self._survey.project.game.model.player).body or PLAYER_BODY
             body, (dx, dy) = catalogue.components(entity).body, DIRECTIONS[entity.facing]
             width, height = body.size if body else (0, 0)
@@ -84,7 +87,7 @@ class LinkChecks:
                 )
 
     def _in_wall(self, scene: SceneSource, x: float, y: float) -> bool:
-        terrain = scene.terrain(self._survey.project.game.model)
+        terrain = grown(self._survey.project, scene).terrain
         width, height = terrain.measures.size
         if not (0 <= x < width and 0 <= y < height):
             return True
@@ -115,6 +118,11 @@ class LinkChecks:
                 yield spot.problem(
                     "no-way-back", f"no chain of doors leads from {title} back to {startup.title}", "warning"
                 )
+
+
+def _entity_named(model: Scene, name: str) -> Placement | None:
+    by_id = (entity for entity in model.entities if entity.id == name)
+    return next(by_id, None) or next((entity for entity in model.entities if entity.archetype == name), None)
 
 
 def _closure(start: str, edges: Mapping[str | None, list[str | None]]) -> set[str | None]:

@@ -8,6 +8,7 @@ from doorsmith.model.components import Components
 from doorsmith.model.project import GAME_FILE, ProjectSource
 from doorsmith.model.project_files import scene_path
 from doorsmith.model.sources import SceneSource
+from doorsmith.worlds.grown import all_places, unanchored
 from doorsmith_editor.analysis.facts import Spot
 from doorsmith_editor.analysis.survey import Survey
 
@@ -24,7 +25,7 @@ def registry_problems(project: ProjectSource) -> Iterator[Problem]:
             drafts = project.scenes.keys() - project.registered_paths()
             yield spot.problem("missing-file", f"there is no file {registered!r}{suggestion(path, drafts)}")
     startup = project.startup()
-    if startup and startup.model.world and game.world and vars(startup.model.world) != vars(game.world):
+    if startup and startup.model.world and game.world and startup.model.world.model_dump() != game.world.model_dump():
         message = "the startup scene's world differs from the game's; make them the same, or remove one"
         yield Spot(startup.path, "world").problem("world-mismatch", message)
 
@@ -51,11 +52,12 @@ def scene_problems(survey: Survey, scene: SceneSource) -> Iterator[Problem]:
     if not (model.size or model.world or project.game.model.world):
         message = "the scene has no ground: give it a size or a world, or give the game a world"
         yield Spot(scene.path, "size").problem("no-ground", message)
-    if model.spawn is not None and model.spawn not in model.places:
-        message = f"there is no place {model.spawn!r}{suggestion(model.spawn, model.places)}"
+    places = all_places(project, scene)
+    if model.spawn is not None and model.spawn not in places:
+        message = f"there is no place {model.spawn!r}{suggestion(model.spawn, places)}"
         yield Spot(scene.path, "spawn").problem("unknown-place", message)
     for entity_id, uses in Counter(entity.id for entity in model.entities).items():
-        if uses > 1 or entity_id in model.places:
+        if uses > 1 or entity_id in places:
             spot = Spot(scene.path, f"entity {entity_id!r}", entity_id)
             if uses > 1:
                 yield spot.problem("duplicate-id", f"{uses} entities have the id {entity_id!r}")
@@ -63,7 +65,11 @@ def scene_problems(survey: Survey, scene: SceneSource) -> Iterator[Problem]:
                 yield spot.problem("name-clash", f"a place and an entity are both named {entity_id!r}")
     width, height = scene.measures(project.game.model).size
     for entity in model.entities:
-        if not (0 <= entity.pos[0] <= width and 0 <= entity.pos[1] <= height):
+        x, y = unanchored(entity, places).pos
+        if entity.anchor is not None and entity.anchor not in places:
+            message = f"there is no place {entity.anchor!r}{suggestion(entity.anchor, places)}"
+            yield Spot(scene.path, f"entity {entity.id!r}, anchor", entity.id).problem("unknown-place", message)
+        elif not (0 <= x <= width and 0 <= y <= height):
             parts = catalogue.components(entity)
             if parts.door or parts.pickup:
                 spot = Spot(scene.path, f"entity {entity.id!r}", entity.id)

@@ -4,6 +4,7 @@ from weakref import WeakKeyDictionary
 
 from doorsmith.model.project import ProjectSource
 from doorsmith.model.sources import SceneSource
+from doorsmith.worlds.grown import grown
 from doorsmith_editor.analysis.facts import Facts, Link, game_facts, scene_facts
 from doorsmith_editor.analysis.scripts import ScriptIndex
 
@@ -48,6 +49,7 @@ class Survey:
         return [link for facts in self.everything() for link in facts.links]
 
     def _facts(self, scene: SceneSource) -> Facts:
-        if scene not in self._cache or self._cache[scene][0] is not scene.model:
-            self._cache[scene] = scene.model, scene_facts(scene, self.catalogue)
+        model = grown(self.project, scene).model
+        if scene not in self._cache or self._cache[scene][0] is not model:
+            self._cache[scene] = model, scene_facts(scene, model, self.catalogue)
         return self._cache[scene][1]

@@ -5,8 +5,12 @@ from typing import Any
 
 from doorsmith.model.actions import TravelAction
 from doorsmith.model.components import Components, Placement
+from doorsmith.model.project import ProjectSource
 from doorsmith.model.rules import Rule
+from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
+from doorsmith.worlds.grown import all_places, grown, unanchored
+from doorsmith.worlds.seeds import world_of
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.naming import fresh_id, numbered
 
@@ -14,8 +18,26 @@ Point = tuple[float, float]
 
 
 def positions(scene: SceneSource) -> dict[str, Point]:
-    """Of each entity and place, by name."""
+    """Of each hand-made entity and place, by name, as the file has them: an anchored entity's counts from its place."""
     return {entity.id: entity.pos for entity in scene.model.entities} | scene.model.places
+
+
+def scene_positions(project: ProjectSource, scene: SceneSource) -> dict[str, Point]:
+    """Like `positions`, but all count from the scene's top left."""
+    places = all_places(project, scene)
+    return {entity.id: unanchored(entity, places).pos for entity in scene.model.entities} | scene.model.places
+
+
+def names_taken(project: ProjectSource, scene: SceneSource) -> set[str]:
+    return {*positions(scene), *all_places(project, scene)}
+
+
+def anchored(entity: Placement, anchor: str | None, places: Mapping[str, Point]) -> Placement:
+    """The entity where it is now, following another place or none."""
+    free = unanchored(entity, places)
+    if anchor is None:
+        return free
+    return free.changed(anchor=anchor, pos=_offset(free.pos, places.get(anchor, (0, 0))))
 
 
 def add_entities(document: Document, scene: SceneSource, entities: Sequence[Placement], label: str) -> None:
@@ -36,13 +58,21 @@ def place_archetype(document: Document, scene: SceneSource, archetype: str, poin
 def set_entities(
     document: Document, scene: SceneSource, entities: Sequence[Placement], label: str, merge: Hashable = None
 ) -> None:
-    """Replace the entities that have these ones' ids."""
+    """Replace the entities that have these ones' ids. One whose anchor alone changes stays where it is."""
     waiting = {entity.id: entity for entity in entities}
-    model = scene.model.changed(entities=[waiting.pop(entity.id, entity) for entity in scene.model.entities])
+
+    def replaced(old: Placement) -> Placement:
+        new = waiting.pop(old.id, old)
+        if new.anchor == old.anchor or new.pos != old.pos:
+            return new
+        return anchored(new.changed(anchor=old.anchor), new.anchor, all_places(document.project, scene))
+
+    model = scene.model.changed(entities=[replaced(entity) for entity in scene.model.entities])
     document.set_model(scene, model, label, merge)
 
 
 def move(document: Document, scene: SceneSource, targets: Mapping[str, Point], merge: Hashable = None) -> None:
+    """`targets` count as `positions` do."""
     model = scene.model
     with document.history.step("Move", merge):
         moved = [
@@ -55,28 +85,60 @@ def move(document: Document, scene: SceneSource, targets: Mapping[str, Point], m
             document.set_model(scene, scene.model.changed(places=places), "Move")
 
 
+def move_in_scene(
+    document: Document,
+    scene: SceneSource,
+    targets: Mapping[str, Point],
+    places: Mapping[str, Point],
+    merge: Hashable = None,
+) -> None:
+    """`targets` count from the scene's top left, as do the `places` that anchors name."""
+    stored = dict(targets)
+    for entity in scene.model.entities:
+        if entity.anchor and entity.anchor in places and entity.id in targets:
+            stored[entity.id] = _offset(targets[entity.id], targets.get(entity.anchor, places[entity.anchor]))
+    move(document, scene, stored, merge)
+
+
+def without_places(model: Scene, gone: Collection[str], places: Mapping[str, Point]) -> Scene:
+    """With no spawn or anchor that names these. Entities stay where `places` has put them."""
+    if any(entity.anchor in gone for entity in model.entities):
+        freed = [unanchored(entity, places) if entity.anchor in gone else entity for entity in model.entities]
+        model = model.changed(entities=freed)
+    return model.without("spawn") if model.spawn in gone else model
+
+
 def delete(document: Document, scene: SceneSource, names: Collection[str]) -> None:
-    model = scene.model
+    model, world = scene.model, world_of(scene.model, document.project.game.model)
     if any(entity.id in names for entity in model.entities):
         model = model.changed(entities=[entity for entity in model.entities if entity.id not in names])
     if any(name in names for name in model.places):
         model = model.changed(places={name: point for name, point in model.places.items() if name not in names})
+        still_grown = {place.name for place in world.places} if world else set()
+        model = without_places(model, (scene.model.places.keys() & names) - still_grown, scene.model.places)
     if model is not scene.model:
-        document.set_model(scene, model.without("spawn") if model.spawn in names else model, "Delete")
+        document.set_model(scene, model, "Delete")
 
 
 def add_place(document: Document, scene: SceneSource, point: Point, stem: str = "place") -> str:
-    name = numbered(stem, positions(scene), "_")
+    name = numbered(stem, names_taken(document.project, scene), "_")
     document.set_model(scene, scene.model.changed(places=scene.model.places | {name: point}), "Add place")
     return name
+
+
+def pin_place(document: Document, scene: SceneSource, name: str, point: Point) -> None:
+    """Make a place by hand that stands in for the generated one of its name."""
+    document.set_model(scene, scene.model.changed(places=scene.model.places | {name: point}), "Pin place")
 
 
 def set_spawn(document: Document, scene: SceneSource, point: Point) -> str:
     """Move the scene's spawn here, making a place for it if it has none. Returns the place's name."""
     with document.history.step("Set the player's spawn"):
-        name = scene.model.spawn
+        name = grown(document.project, scene).model.spawn
         if name is not None and name in scene.model.places:
             move(document, scene, {name: point})
+        elif name is not None and name in all_places(document.project, scene):
+            pin_place(document, scene, name, point)
         else:
             name = add_place(document, scene, point, "start")
             document.set_model(scene, scene.model.changed(spawn=name), "Set the player's spawn")
@@ -87,18 +149,26 @@ def rename(document: Document, scene: SceneSource, old: str, new: str) -> None:
     """Rename a place or an entity, and point the doors and actions that arrive there at the new name."""
     if new == old:
         return
-    if new in positions(scene):
+    if new in names_taken(document.project, scene):
         raise EditError(f"{scene.model.title} already has a place or an entity named “{new}”.")
     model = scene.model
     if entity := scene.entity(old):
         model = model.changed(entities=[each.changed(id=new) if each is entity else each for each in model.entities])
     else:
         model = model.changed(places={new if name == old else name: point for name, point in model.places.items()})
-        model = model.changed(spawn=new) if model.spawn == old else model
+        model = with_place_renamed(model, old, new)
     with document.history.step("Rename"):
         document.set_model(scene, model, "Rename")
         if old not in positions(scene):
-            _retarget(document, scene, old, new)
+            retarget(document, scene, old, new)
+
+
+def with_place_renamed(model: Scene, old: str, new: str) -> Scene:
+    """With the spawn and the anchors following a place's new name."""
+    if any(entity.anchor == old for entity in model.entities):
+        entities = [entity.changed(anchor=new) if entity.anchor == old else entity for entity in model.entities]
+        model = model.changed(entities=entities)
+    return model.changed(spawn=new) if model.spawn == old else model
 
 
 def with_field(own: Components, component: str, field: str, value: object) -> Components:
@@ -116,7 +186,12 @@ def without_field(own: Components, component: str, field: str, inherited: Compon
     return Components.model_validate(stored)
 
 
-def _retarget(document: Document, target: SceneSource, old: str, new: str) -> None:
+def _offset(point: Point, origin: Point) -> Point:
+    return round(point[0] - origin[0], 4), round(point[1] - origin[1], 4)
+
+
+def retarget(document: Document, target: SceneSource, old: str, new: str) -> None:
+    """Point the doors and actions that arrive at one name in a scene at another."""
     project, catalogue = document.project, document.project.catalogue()
 
     def retargeted(rules: tuple[Rule, ...], here: bool) -> tuple[Rule, ...]:

@@ -1,23 +1,18 @@
 """Edits of the game's list of scenes, and of a scene's own settings and layers."""
 
 from collections.abc import Hashable
-from typing import TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
-from doorsmith.banks.compiler import scene_seed
 from doorsmith.model.components import Door
 from doorsmith.model.project_files import scene_path
 from doorsmith.model.scene import EditorNotes, Layer, Scene
 from doorsmith.model.sources import SceneSource
-from doorsmith.model.terrain import Measures
+from doorsmith.model.terrain import Measures, resized
 from doorsmith.model.tiles import TileGrid
+from doorsmith.worlds.seeds import scene_seed
 from doorsmith_editor.project.commands import AddOrRemove, Reshape
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.naming import fresh_id, numbered
 
-T = TypeVar("T", bound=np.generic)
 NEW_SCENE_SIZE = (20, 12)
 
 
@@ -91,10 +86,10 @@ def set_scene(document: Document, scene: SceneSource, model: Scene, label: str, 
     grids = {}
     for layer in model.layers:
         grid = scene.grids.get(layer.id) or TileGrid.empty(*measures.cells(layer))
-        cells = _resized(grid.cells, measures.cells(layer))
+        cells = resized(grid.cells, measures.cells(layer))
         grids[layer.id] = grid if cells is grid.cells else TileGrid(cells, grid.tilesets)
     with document.history.step(label, merge):
-        document.history.do(Reshape(scene, model, _resized(scene.walls, measures.size), grids))
+        document.history.do(Reshape(scene, model, resized(scene.walls, measures.size), grids))
 
 
 def move_nodes(document: Document, positions: dict[SceneSource, tuple[int, int]]) -> None:
@@ -151,12 +146,3 @@ def _without_exact_sizes(model: Scene, old: Measures) -> Scene:
     """An imported scene's exact sizes would hide a resize, so they give way to the new size in tiles."""
     layers = [layer.without("size") if layer.size == old.size else layer for layer in model.layers]
     return (model.changed(layers=layers) if layers else model).without("pixel_size")
-
-
-def _resized(cells: NDArray[T], size: tuple[int, int]) -> NDArray[T]:
-    if cells.shape == size[::-1]:
-        return cells
-    resized = np.zeros(size[::-1], cells.dtype)
-    kept = cells[: size[1], : size[0]]
-    resized[: kept.shape[0], : kept.shape[1]] = kept
-    return resized

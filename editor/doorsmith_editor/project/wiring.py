@@ -9,8 +9,10 @@ from doorsmith.kits.ground import Box, Ground
 from doorsmith.model.base import DIRECTIONS, FACINGS, Facing
 from doorsmith.model.components import Body, Components, Door, Placement
 from doorsmith.model.project import Catalogue
+from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.scenes.spawner import PLAYER_BODY
+from doorsmith.worlds.grown import grown
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.entity_edits import add_entities, positions
 from doorsmith_editor.project.library_edits import add_archetype
@@ -56,13 +58,13 @@ class _Site:
     """The ground that the player can walk to from a scene's spawn."""
 
     def __init__(self, document: Document, scene: SceneSource, archetype: str) -> None:
-        project, model = document.project, scene.model
-        catalogue = project.catalogue()
+        project, whole = document.project, grown(document.project, scene)
+        model, catalogue = whole.model, project.catalogue()
         self._title = model.title
         self._player = _box((0, 0), catalogue.inherited(project.game.model.player).body or PLAYER_BODY)
         self._door = _box((0, 0), catalogue.inherited(archetype).body or Body())
-        self._blocked = scene.terrain(project.game.model).blocked(project.tilesets_by_id())
-        solids, claimed = self._occupants(scene, catalogue)
+        self._blocked = whole.terrain.blocked(project.tilesets_by_id())
+        solids, claimed = self._occupants(model, catalogue)
         self._ground = Ground(self._blocked, np.array(solids))
         self._vacant = Ground(self._blocked, np.array(solids + claimed))
         spawn = model.places.get(model.spawn or "", (self._ground.width / 2, self._ground.height / 2))
@@ -121,10 +123,10 @@ class _Site:
                     waiting.append(cell)
         return steps
 
-    def _occupants(self, scene: SceneSource, catalogue: Catalogue) -> tuple[list[Box], list[Box]]:
+    def _occupants(self, model: Scene, catalogue: Catalogue) -> tuple[list[Box], list[Box]]:
         """The boxes that block, and those that a door should keep off: places, small things and doors' mouths."""
-        solids, claimed = [], [self._player.at(point) for point in scene.model.places.values()]
-        for entity in scene.model.entities:
+        solids, claimed = [], [self._player.at(point) for point in model.places.values()]
+        for entity in model.entities:
             parts = catalogue.components(entity)
             box = _box(entity.pos, parts.body or PLAYER_BODY)
             if (parts.body and parts.body.solid) or (parts.door and parts.door.on == "touch"):

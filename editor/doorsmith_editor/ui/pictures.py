@@ -12,6 +12,7 @@ from doorsmith.model.looks import Look
 from doorsmith.model.sources import SceneSource
 from doorsmith.qt.images import PIXEL_FORMAT
 from doorsmith.qt.view import View
+from doorsmith.worlds.grown import grown
 from doorsmith_editor.ui.studio import Studio
 
 MOST_PIXELS = 16_384 * 16_384
@@ -33,8 +34,9 @@ def scene_picture(studio: Studio, scene: SceneSource, tiles_only: bool = False, 
         if tiles_only:
             tiles.paint(painter, view, "tiles")
         else:
+            crowd = studio.crowd(grown(studio.project, scene).model.entities)
             tiles.paint(painter, view, "below")
-            studio.sprites.paint(painter, view, measures.tile_size, studio.crowd(scene.model.entities))
+            studio.sprites.paint(painter, view, measures.tile_size, crowd)
             tiles.paint(painter, view, "above")
     return image
 

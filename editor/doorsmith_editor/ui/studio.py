@@ -12,6 +12,7 @@ from doorsmith.qt.images import Images
 from doorsmith.qt.sprite_renderer import Crowd, SpriteRenderer
 from doorsmith.qt.tile_art import TileArt
 from doorsmith.qt.tile_renderer import TileRenderer
+from doorsmith.worlds.grown import grown
 
 
 class Studio:
@@ -25,7 +26,7 @@ class Studio:
         self.sprites = SpriteRenderer(Looks(), self.images, project.game.model.tile_size)
 
     def tiles(self, scene: SceneSource) -> TileRenderer:
-        return TileRenderer(scene.terrain(self.project.game.model), self.art)
+        return TileRenderer(grown(self.project, scene).terrain, self.art)
 
     def look(self, archetype: str | None) -> Look:
         return authored_look(self.catalogue.inherited(archetype), is_player=archetype == self.project.game.model.player)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QDeadlineTimer, QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage
 
+from doorsmith.model.game import Game
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.project.changes import CellsChanged, Change, FilesChanged, ModelChanged
 from doorsmith_editor.ui.pictures import scene_picture
@@ -50,6 +51,8 @@ class Thumbnails(QObject):
         self._fresh.clear()
 
     def _on_change(self, change: Change) -> None:
+        if isinstance(change, ModelChanged) and isinstance(change.before, Game) and change.touches("seed", "scenes"):
+            self._fresh = {scene for scene in self._fresh if scene.model.size}  # the others' seeds may have changed
         if isinstance(change, ModelChanged | CellsChanged | FilesChanged) and isinstance(change.source, SceneSource):
             if not (isinstance(change, ModelChanged) and change.touches("editor")):
                 self._fresh.discard(change.source)

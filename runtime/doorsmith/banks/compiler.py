@@ -10,12 +10,11 @@ from doorsmith.banks.build import SPARE_SLOTS, Bank, BankEntry, Build
 from doorsmith.banks.needs import game_assets, scene_needs
 from doorsmith.banks.textures import lay_out
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.core.random_source import stable_hash
 from doorsmith.model.family import family
-from doorsmith.model.game import Game
 from doorsmith.model.project import GAME_FILE, Catalogue, ProjectSource
-from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
+from doorsmith.worlds.grown import grown
+from doorsmith.worlds.seeds import generator_stamp, scene_seed
 
 
 @dataclass
@@ -87,13 +86,18 @@ class Compiler:
 
     def _compile(self, scene: SceneSource, seed: int, inputs: tuple[object, ...], catalogue: Catalogue) -> _Compiled:
         files, game, tilesets = self._project.files, self._project.game.model, self._project.tilesets_by_id()
-        live = scene.terrain(game)
+        whole = grown(self._project, scene)
+        live = whole.terrain
         terrain = replace(live, walls=live.walls.copy(), layers=[(each, grid.snapshot()) for each, grid in live.layers])
         measures = terrain.measures
-        model = scene.model.without("editor", "format").changed(
+        model = whole.model.without("editor", "format").changed(
             size=measures.size, tile_size=measures.tile_size, pixel_size=measures.pixel_size, seed=seed
         )
-        authored = [member for entity in model.entities for member in family(entity, catalogue.resolved)]
+        parents = {name for name, parts in catalogue.resolved.items() if parts.children}
+        authored = sum(
+            len(family(entity, catalogue.resolved)) if entity.archetype in parents or entity.components.children else 1
+            for entity in model.entities
+        )
         images, sounds = scene_needs(model, game, catalogue.resolved)
         images.update(tilesets[name].image for _, grid in terrain.layers for name in grid.tilesets if name in tilesets)
         stamps, sizes = {path: files.stamp(path) for path in images | sounds}, {}
@@ -103,19 +107,4 @@ class Compiler:
         sheet = game.limits.texture_size
         textures, present = lay_out(sizes, sheet[0] if sheet else None), tuple(sorted(filter(stamps.get, sounds)))
         bank = Bank(model, terrain, terrain.blocked(tilesets), textures, present)
-        return _Compiled(
-            inputs, frozenset(stamps), stamps, len(authored), _generator_stamp(scene.model, game, seed), bank
-        )
-
-
-def scene_seed(scene: Scene, game: Game, is_startup: bool) -> int:
-    """It depends on no other scene, so adding one changes nothing, and both Play profiles agree."""
-    if scene.seed is not None:
-        return scene.seed
-    return game.seed if is_startup else stable_hash(game.seed, f"scene/{scene.id}")
-
-
-def _generator_stamp(scene: Scene, game: Game, seed: int) -> str | None:
-    world = None if scene.size else scene.world or game.world
-    # Defaults are left out, so that a setting added in a later version leaves old saves valid.
-    return f"{stable_hash(seed, world.model_dump_json(exclude_defaults=True)):014x}" if world else None
+        return _Compiled(inputs, frozenset(stamps), stamps, authored, generator_stamp(scene.model, game, seed), bank)

@@ -1,7 +1,7 @@
 """A project's files in memory: what the editor edits, and what the checks and the compiler read."""
 
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError, Problem
@@ -45,6 +45,8 @@ class SceneSource(Source[Scene]):
     walls: Mask
     grids: dict[str, TileGrid]
     """By layer id."""
+    derived: dict[type, Any] = field(default_factory=dict, kw_only=True, repr=False)
+    """What has been worked out from it, by kind. Whoever keeps something here checks that it is still true."""
 
     @classmethod
     def read(cls, path: str, data: bytes, game: Game) -> "SceneSource":

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from doorsmith.model.tiles import FLIPS, RowError, Tile, TileGrid
 from doorsmith.model.tileset import Tileset
 
 Mask = NDArray[np.bool_]
+T = TypeVar("T", bound=np.generic)
 
 
 class Area(NamedTuple):
@@ -94,6 +95,15 @@ class Terrain:
                 marked[np.ix_(ys, xs)] |= np.isin(grid.cells[np.ix_(rows, columns)] & ~np.uint32(FLIPS), codes)
         return marked
 
+    def covered(self, layer: Layer, grid: TileGrid) -> Mask:
+        """The cells whose centres are covered by the cell of any tile of a layer."""
+        covered, (width, height) = np.zeros_like(self.walls), self.measures.size
+        if grid.tilesets:
+            xs, columns = self._cells_under(layer, grid, 0, 0, width)
+            ys, rows = self._cells_under(layer, grid, 1, 0, height)
+            covered[np.ix_(ys, xs)] = grid.cells[np.ix_(rows, columns)] != 0
+        return covered
+
     def _cells_under(
         self, layer: Layer, grid: TileGrid, axis: int, start: int, stop: int
     ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -102,6 +112,16 @@ class Terrain:
         cells = np.floor(centres / self.measures.grid(layer)[axis]).astype(np.intp)
         reached = np.flatnonzero((cells >= 0) & (cells < grid.cells.shape[1 - axis]))
         return reached, cells[reached]
+
+
+def resized(cells: NDArray[T], size: tuple[int, int]) -> NDArray[T]:
+    """Cropped, or filled out with zeros, to a width and height. The same array if it has that size."""
+    if cells.shape == size[::-1]:
+        return cells
+    result = np.zeros(size[::-1], cells.dtype)
+    kept = cells[: size[1], : size[0]]
+    result[: kept.shape[0], : kept.shape[1]] = kept
+    return result
 
 
 def walls_from_rows(rows: Sequence[str], width: int, height: int) -> Mask:

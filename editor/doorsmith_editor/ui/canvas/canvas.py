@@ -53,7 +53,7 @@ class Canvas(Viewport):
         session.changed.connect(self._on_change)
         session.art_changed.connect(self._reload)
         session.selection_changed.connect(self._repaint)
-        session.settled.connect(self._repaint)
+        session.settled.connect(self._settle)
         toolbox.changed.connect(self._change_tool)
 
     @property
@@ -64,9 +64,9 @@ class Canvas(Viewport):
         return QRectF(0, 0, *self.surface.measures.pixel_size)
 
     def show_name(self, name: str) -> None:
-        """Select an entity or a place, and bring it into view."""
+        """Select an entity or a place, and bring it into view. A generated place is only shown."""
         if boxes := self.surface.outlines((name,)):
-            self._session.select(self.scene, [name])
+            self._session.select(self.scene, [name] if name in entity_edits.positions(self.scene) else [])
             if self.zoom < 0.5 or not self.rect().contains(self.to_widget(boxes[0].center()).toPoint()):
                 self.zoom = max(self.zoom, 1)
                 self.centre_on(boxes[0].center())
@@ -154,9 +154,9 @@ class Canvas(Viewport):
             session.select(self.scene)
         elif event.key() in _NUDGES and (names := session.selected_in(self.scene)):
             fine = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
-            places = entity_edits.positions(self.scene)
-            targets = self.surface.shifted({name: places[name] for name in names}, _NUDGES[event.key()], fine)
-            entity_edits.move(session.document, self.scene, targets, merge=("nudge", self.scene, names))
+            targets = self.surface.shifted(self.surface.homes(names), _NUDGES[event.key()], fine)
+            merge = ("nudge", self.scene, names)
+            entity_edits.move_in_scene(session.document, self.scene, targets, self.surface.places, merge)
         else:
             super().keyPressEvent(event)
         self.update()
@@ -199,6 +199,10 @@ class Canvas(Viewport):
 
     def _reload(self) -> None:
         self.surface.reload()
+        self.update()
+
+    def _settle(self) -> None:
+        self.surface.settle()
         self.update()
 
     def _repaint(self) -> None:

@@ -19,6 +19,8 @@ class Select(Tool):
     _start: QPointF | None = None
     _homes: dict[str, Point] | None = None
     """Where the things being moved were. None while a box is being drawn."""
+    _loose: str | None = None
+    """A generated place under the press. Dragging it pins it."""
 
     def press(self, pointer: Pointer) -> None:
         name, selected = self.surface.name_at(pointer.point), self.session.selected_in(self.scene)
@@ -27,14 +29,23 @@ class Select(Tool):
         elif not pointer.shift and name not in selected:
             selected = (name,) if name else ()
         self.session.select(self.scene, selected)
-        everywhere = entity_edits.positions(self.scene)
-        self._start, self._homes = pointer.point, {each: everywhere[each] for each in selected} if name else None
+        self._start, self._homes = pointer.point, self.surface.homes(selected) if name else None
+        self._loose = None if name or pointer.shift else self.surface.generated_at(pointer.point)
 
     def drag(self, pointer: Pointer) -> None:
+        if (
+            self._loose
+            and self._start is not None
+            and self.surface.cell(pointer.point) != self.surface.cell(self._start)
+        ):
+            name, self._loose = self._loose, None
+            self._homes = {name: self.surface.places[name]}
+            entity_edits.pin_place(self.document, self.scene, name, self._homes[name])
+            self.session.select(self.scene, [name])
         if self._start is not None and self._homes:
             way = (pointer.point - self._start) / (1 if pointer.control else self.surface.measures.tile_size)
             targets = self.surface.shifted(self._homes, (round(way.x()), round(way.y())), pointer.control)
-            entity_edits.move(self.document, self.scene, targets)
+            entity_edits.move_in_scene(self.document, self.scene, targets, self.surface.places)
 
     def release(self, pointer: Pointer) -> None:
         if self._start is not None and self._homes is None:

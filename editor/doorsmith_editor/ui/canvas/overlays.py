@@ -17,6 +17,7 @@ from doorsmith_editor.ui.canvas.surface import Surface
 from doorsmith_editor.ui.widgets import draw_tag
 
 _WALL, _SOLID_TILE = 0x8C852C2C, 0x64623A10  # premultiplied red and orange
+GENERATED = "#f0a8ff"
 _MOST_CELLS = 250_000
 _SMALLEST_LABELLED_TILE = 10
 
@@ -49,24 +50,29 @@ def draw_walls(painter: QPainter, surface: Surface, visible: QRectF) -> None:
 def draw_landmarks(painter: QPainter, surface: Surface, visible: QRectF, zoom: float) -> None:
     """Places, the player's spawn, and where each door leads."""
     session, model, side = surface.session, surface.scene.model, surface.measures.tile_size
+    places, spawn = surface.places, model.spawn or (surface.grown.model.spawn if surface.grown.growth else None)
     near, unit = visible.adjusted(-3 * side, -3 * side, 3 * side, 3 * side), side * zoom
-    if model.spawn in model.places:
-        draw_ghost(painter, surface, session.project.game.model.player, model.places[model.spawn], 0.9)
+    if spawn is not None and spawn in places:
+        draw_ghost(painter, surface, session.project.game.model.player, places[spawn], 0.9)
     to_widget = painter.transform()
     painter.save()
     painter.resetTransform()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     tags = []
-    for name, point in model.places.items():
+    selected = session.selected_in(surface.scene)
+    painter.setPen(QPen(QColor(theme.TEXT), 1.5, Qt.PenStyle.DotLine))
+    for index, anchor in surface.anchored:
+        if anchor in places and (anchor in selected or surface.entities[index].id in selected):
+            ends = (QPointF(*surface.entities[index].pos) * side, QPointF(*places[anchor]) * side)
+            painter.drawLine(to_widget.map(QLineF(*ends)))
+    for name, point in places.items():
         if near.contains(centre := QPointF(*point) * side):
             spot = to_widget.map(centre)
-            if name != model.spawn or unit < _SMALLEST_LABELLED_TILE:
-                painter.setPen(QPen(QColor(theme.LINE), 2))
-                painter.setBrush(QColor(theme.PLACE))
-                painter.drawEllipse(spot, 6, 6)
-            tags.append(
-                (spot + QPointF(0, unit / 2 + 10), f"{name} (spawn)" if name == model.spawn else name, theme.PLACE)
-            )
+            generated = name not in model.places
+            if name != spawn or unit < _SMALLEST_LABELLED_TILE:
+                draw_place(painter, spot, generated)
+            words = f"{name} (spawn)" if name == spawn else name
+            tags.append((spot + QPointF(0, unit / 2 + 10), words, GENERATED if generated else theme.PLACE))
     for entity, door in surface.doors:
         if near.contains(centre := QPointF(*entity.pos) * side):
             target, way = session.survey.by_id.get(door.to or ""), QPointF(*DIRECTIONS[entity.facing])
@@ -84,6 +90,16 @@ def draw_landmarks(painter: QPainter, surface: Surface, visible: QRectF, zoom: f
     for tag in tags if unit >= _SMALLEST_LABELLED_TILE else ():
         draw_tag(painter, *tag)
     painter.restore()
+
+
+def draw_place(painter: QPainter, spot: QPointF, generated: bool, size: float = 6) -> None:
+    """A disc if it was made by hand, and a diamond if it is generated."""
+    painter.setPen(QPen(QColor(theme.LINE), size / 3))
+    painter.setBrush(QColor(GENERATED if generated else theme.PLACE))
+    if generated:
+        painter.drawPolygon([spot + QPointF(*way) * size * 1.3 for way in DIRECTIONS.values()])
+    else:
+        painter.drawEllipse(spot, size, size)
 
 
 def _draw_pointer(painter: QPainter, base: QPointF, way: QPointF, size: float) -> None:

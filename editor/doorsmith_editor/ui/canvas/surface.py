@@ -1,6 +1,7 @@
 """A scene as the canvas and its tools see it: its pictures, and what lies under a point."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF
@@ -8,6 +9,8 @@ from PySide6.QtCore import QPointF, QRect, QRectF
 from doorsmith.model.scene import Layer
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area, Measures
+from doorsmith.qt.tile_renderer import TileRenderer
+from doorsmith.worlds.grown import grown, unanchored
 from doorsmith_editor.project.changes import CellsChanged, Change, ModelChanged
 from doorsmith_editor.project.entity_edits import Point
 from doorsmith_editor.project.painting import Cell
@@ -29,17 +32,46 @@ class Surface:
         return self.tiles.terrain.measures
 
     def reload(self) -> None:
-        self.tiles = self.session.studio.tiles(self.scene)
+        self.grown = grown(self.session.project, self.scene)
+        self.tiles = TileRenderer(self.grown.terrain, self.session.studio.art)
         self._reload_entities()
+
+    def settle(self) -> None:
+        """Show the world as it has grown round an edit. During a gesture it stands still, which keeps that quick."""
+        before, now = self.grown, grown(self.session.project, self.scene)
+        if now.growth is not before.growth:
+            self.reload()
+        elif now.growth and now is not before:
+            self.grown, self.tiles.terrain = now, now.terrain
+            self._reload_entities()
+
+    @property
+    def places(self) -> dict[str, Point]:
+        """Hand-made and generated."""
+        return {**self.grown.generated_places, **self.scene.model.places}
+
+    def homes(self, names: Iterable[str]) -> dict[str, Point]:
+        """Where these hand-made things are, in tiles."""
+        everywhere = {entity.id: entity.pos for entity in self.entities} | self.scene.model.places
+        return {name: everywhere[name] for name in names}
+
+    def generated_at(self, point: QPointF) -> str | None:
+        """The generated place under a point."""
+        spot = (point / self.measures.tile_size).toTuple()
+        near = (name for name, place in self.grown.generated_places.items() if math.dist(place, spot) <= PLACE_REACH)
+        return next(near, None)
 
     def apply(self, change: Change) -> None:
         if isinstance(change, CellsChanged) and change.layer in (None, *self.scene.grids):
             layer = next((layer for layer in self.scene.model.layers if layer.id == change.layer), None)
+            if layer is None and self.grown.growth:
+                cells, terrain = change.area.slices, self.tiles.terrain
+                terrain.walls[cells] = self.grown.growth.walls[cells] | self.scene.walls[cells]
             self.tiles.invalidate(self.pixels(change.area, layer).toAlignedRect())
         elif isinstance(change, ModelChanged):
             if change.touches("size", "world", "tile_size", "pixel_size", "background", "layers"):
                 self.reload()
-            elif change.touches("entities"):
+            elif change.touches("entities") or (change.touches("places") and self.anchored):
                 self._reload_entities()
 
     def grid(self, layer: Layer | None) -> tuple[tuple[int, int], tuple[int, int]]:
@@ -77,7 +109,7 @@ class Surface:
 
     def outlines(self, names: tuple[str, ...]) -> list[QRectF]:
         """The boxes of these entities and places."""
-        places = self.scene.model.places
+        places = self.places
         boxes = [self._boxes[self._index[name]].tolist() for name in names if name in self._index]
         boxes += [[places[name][0] - 0.5, places[name][1] - 0.5, 1, 1] for name in names if name in places]
         return [QRectF(*(value * self.measures.tile_size for value in box)) for box in boxes]
@@ -110,8 +142,11 @@ class Surface:
         return found
 
     def _reload_entities(self) -> None:
-        studio, entities = self.session.studio, self.scene.model.entities
-        self.crowd = studio.crowd(entities)
+        studio, places, own = self.session.studio, self.places, self.scene.model.entities
+        self.anchored = [(index, entity.anchor) for index, entity in enumerate(own) if entity.anchor in places]
+        self.entities = entities = tuple(unanchored(entity, places) for entity in own)
+        """The hand-placed ones, at their positions in the scene."""
+        self.crowd = studio.crowd(entities + self.grown.props)
         self._boxes = studio.sprites.boxes(self.crowd)[: len(entities)]
         self._index = {entity.id: index for index, entity in reversed(list(enumerate(entities)))}
         kinds = {name for name, parts in studio.catalogue.resolved.items() if parts.door}

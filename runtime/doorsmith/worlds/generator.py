@@ -1,0 +1,148 @@
+"""One world, from its settings, its seed and what the designer has put there."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from doorsmith.model.components import Placement
+from doorsmith.model.terrain import Area, Mask
+from doorsmith.model.tiles import TileGrid
+from doorsmith.model.world import WorldSettings
+from doorsmith.worlds.land import Land, shape_land
+from doorsmith.worlds.masks import widened
+from doorsmith.worlds.noise import rolls
+from doorsmith.worlds.paths import chambers, find_paths
+from doorsmith.worlds.places import Cell, find_places
+from doorsmith.worlds.scatter import Bulk, Site, scatter_all
+from doorsmith.worlds.tiling import draw_land, strew
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Claims:
+    """What a world must make way for."""
+
+    spawn: Cell
+    ends: tuple[Cell, ...]
+    """Each gets a path from the spawn."""
+    rooms: tuple[Area, ...]
+    """These are cleared."""
+    solids: tuple[Area, ...]
+    """Paths go round these."""
+    walker: float
+    """The longer side of the player's body."""
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """The generated part of a scene. It is shared, so nothing may change it."""
+
+    walls: Mask
+    layers: Mapping[str, TileGrid]
+    """Ground, walls and details, less any that is empty."""
+    props: tuple[Placement, ...]
+
+
+class Generator:
+    """Grows one scene, and keeps each step until its inputs change.
+
+    In each call `built` is what the designer's walls and solid tiles block.
+    """
+
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[tuple[object, ...], Any]] = {}
+
+    def places(
+        self, settings: WorldSettings, seed: int, built: Mask, fixed: Mapping[str, Cell], spawn: str | None
+    ) -> dict[str, Cell]:
+        if not settings.places:
+            return {}
+        land = self._land(settings, seed)
+        inputs = (_Same(land), settings.places, _packed(built), fixed, spawn)
+        return self._step("places", inputs, lambda: find_places(settings.places, seed, land, built, fixed, spawn))
+
+    def grow(
+        self,
+        settings: WorldSettings,
+        seed: int,
+        claims: Claims,
+        bulks: Sequence[Bulk | None],
+        built: Mask,
+        painted: Mask,
+    ) -> Growth:
+        """`painted` is where the designer has laid ground, and `bulks` has one for each scatter."""
+        land = self._land(settings, seed)
+        cleared = self._step(
+            "paths", (_Same(land), claims, _packed(built)), lambda: _clear(settings, seed, land, claims, built)
+        )
+        inputs = (_Same(cleared), settings.scatters, bulks, _packed(painted))
+        site = Site(*cleared, painted=painted | built)
+        return self._step("tiles", inputs, lambda: _furnish(settings, seed, site, bulks, painted))
+
+    def _land(self, settings: WorldSettings, seed: int) -> Land:
+        inputs = (seed, settings.without("scatters", "places"))
+        return self._step("land", inputs, lambda: shape_land(settings, seed))
+
+    def _step(self, name: str, inputs: tuple[object, ...], work: Callable[[], T]) -> T:
+        if name not in self._kept or self._kept[name][0] != inputs:
+            self._kept[name] = inputs, work()
+        result: T = self._kept[name][1]
+        return result
+
+
+@dataclass(frozen=True)
+class _Same:
+    """Compares what holds arrays by identity."""
+
+    value: object
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.value is self.value
+
+
+def _packed(mask: Mask) -> bytes:
+    return np.packbits(mask).tobytes()
+
+
+def _filled(areas: Sequence[Area], size: tuple[int, int]) -> Mask:
+    mask = np.zeros(size[::-1], np.bool_)
+    for area in areas:
+        mask[area.within(*size).slices] = True
+    return mask
+
+
+def _clear(
+    settings: WorldSettings, seed: int, land: Land, claims: Claims, built: Mask
+) -> tuple[Land, Mask, Mask, Mask]:
+    rooms, overhang = _filled(claims.rooms, settings.size), math.ceil((max(claims.walker, 1) - 1) / 2)
+    if not (settings.bands or settings.caves or settings.clearing or settings.scatters):
+        return land, rooms, rooms, rooms  # open ground, with nothing to keep off a path
+    reach, in_the_way = max(overhang, 1), widened(built | _filled(claims.solids, settings.size), overhang)
+    if overhang:  # a wide body cannot walk along the map's edge
+        in_the_way |= ~_filled([Area(overhang, overhang, *(side - overhang for side in settings.size))], settings.size)
+    ends = [*claims.ends, *(chambers(land) if settings.caves else ())]
+    trails = find_paths(land, seed, in_the_way, claims.spawn, ends, reach)
+    ways = widened(trails, reach) | rooms
+    return land.opened(ways), trails, ways, rooms
+
+
+def _furnish(settings: WorldSettings, seed: int, site: Site, bulks: Sequence[Bulk | None], painted: Mask) -> Growth:
+    luck = rolls(seed, "tiles", settings.size)
+    ground, walls, details = draw_land(site.land, luck, painted)
+    props: list[Placement] = []
+    for scatter, cells in scatter_all(settings.scatters, bulks, seed, site):
+        if name := scatter.archetype:
+            plain, (ys, xs) = Placement(id="prop", archetype=name, pos=(0, 0)), np.nonzero(cells)
+            props += [
+                plain.model_copy(update={"id": f"{name[:180]}_{x}_{y}", "pos": (x + 0.5, y + 0.5)})
+                for x, y in zip(xs.tolist(), ys.tolist(), strict=True)
+            ]
+        else:
+            strew(details, scatter.look, cells, luck >> np.uint32(8))
+    layers = {"ground": ground, "walls": walls, "details": details}
+    used = {name: grid.snapshot() for name, grid in layers.items() if grid.cells.any()}
+    return Growth(site.land.blocked() & ~painted, used, tuple(props))

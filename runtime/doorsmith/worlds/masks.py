@@ -1,0 +1,108 @@
+"""Shapes made of cells."""
+
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.model.terrain import Mask
+
+T = TypeVar("T", bound=np.generic)
+
+
+class Reach(NamedTuple):
+    """Cells on each side of one."""
+
+    left: int = 0
+    up: int = 0
+    right: int = 0
+    down: int = 0
+
+    @classmethod
+    def all_round(cls, cells: int) -> "Reach":
+        return cls(cells, cells, cells, cells)
+
+    def reversed(self) -> "Reach":
+        return Reach(self.right, self.down, self.left, self.up)
+
+
+def greatest_within(values: NDArray[T], reach: Reach) -> NDArray[T]:
+    """For each cell, the greatest value within its reach. Of a mask: whether it reaches the shape."""
+    wide = values.copy()
+    for step in range(1, min(reach.left, values.shape[1]) + 1):
+        np.maximum(wide[:, step:], values[:, :-step], out=wide[:, step:])
+    for step in range(1, min(reach.right, values.shape[1]) + 1):
+        np.maximum(wide[:, :-step], values[:, step:], out=wide[:, :-step])
+    tall = wide.copy()
+    for step in range(1, min(reach.up, values.shape[0]) + 1):
+        np.maximum(tall[step:], wide[:-step], out=tall[step:])
+    for step in range(1, min(reach.down, values.shape[0]) + 1):
+        np.maximum(tall[:-step], wide[step:], out=tall[:-step])
+    return tall
+
+
+def widened(shape: Mask, cells: int = 1) -> Mask:
+    return greatest_within(shape, Reach.all_round(cells))
+
+
+def crowding(shape: Mask) -> NDArray[np.uint8]:
+    """How many of the nine cells at and around each are in the shape. The outside counts as in it."""
+    padded = np.pad(shape, 1, constant_values=True).view(np.uint8)
+    rows = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
+    counts: NDArray[np.uint8] = rows[:-2] + rows[1:-1] + rows[2:]
+    return counts
+
+
+_AROUND = ((0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, -1), (1, 1), (-1, 1))
+_N, _E, _S, _W, _NW, _NE, _SE, _SW = (1 << bit for bit in range(8))
+MIDDLE, NO_PIECE = 6, 255
+"""Pieces of an edge block are numbered along its rows of five."""
+
+
+def _piece(around: int) -> int:
+    inner_corners = {0: MIDDLE, _SE: 3, _SW: 4, _NE: 8, _NW: 9}
+    by_open_sides = {
+        _N | _W: (0, _SE), _N: (1, _SE | _SW), _N | _E: (2, _SW),
+        _W: (5, _NE | _SE), _E: (7, _NW | _SW),
+        _S | _W: (10, _NE), _S: (11, _NE | _NW), _S | _E: (12, _NW),
+    }  # fmt: skip
+    missing = around ^ 255
+    if not missing & 15:
+        return inner_corners.get(missing, NO_PIECE)
+    piece, needed = by_open_sides.get(missing & 15, (NO_PIECE, 0))
+    return NO_PIECE if missing & needed else piece
+
+
+_PIECES = np.array([_piece(around) for around in range(256)], np.uint8)
+
+
+def pieces(shape: Mask) -> NDArray[np.uint8]:
+    """The piece of an edge block that suits each cell's neighbours. A shape runs on past the map's edge."""
+    (height, width), padded = shape.shape, np.pad(shape, 1, mode="edge").view(np.uint8)
+    around = np.zeros(shape.shape, np.uint8)
+    for bit, (dx, dy) in enumerate(_AROUND):
+        around |= padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] * np.uint8(1 << bit)
+    return _PIECES.take(around)
+
+
+def tidied(shape: Mask) -> Mask:
+    """The shape less what an edge block cannot draw. It only ever shrinks, so it closes no way."""
+    while (odd := shape & (pieces(shape) == NO_PIECE)).any():
+        shape = shape & ~odd
+    return shape
+
+
+def regions(shape: Mask) -> NDArray[np.intp]:
+    """A number for each cell, the same for cells that are joined by their sides, and 0 outside the shape."""
+    starts = shape.copy()
+    starts[:, 1:] &= ~shape[:, :-1]
+    runs = np.cumsum(starts, dtype=np.intp).reshape(shape.shape) * shape
+    touching = shape[1:] & shape[:-1] & (starts[1:] | starts[:-1])
+    upper, lower = runs[:-1][touching], runs[1:][touching]
+    roots = np.arange(np.count_nonzero(starts) + 1)
+    while (roots[upper] != roots[lower]).any():
+        a, b = roots[upper], roots[lower]
+        np.minimum.at(roots, np.maximum(a, b), np.minimum(a, b))
+        while (roots[roots] != roots).any():
+            roots = roots[roots]
+    return roots[runs]

@@ -1,0 +1,70 @@
+"""Random numbers for cells, in whole-number arithmetic only, so that no library or processor can change them."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.core.random_source import stable_hash
+
+Rolls = NDArray[np.uint32]
+Size = tuple[int, int]
+NOISE_SPAN = 1 << 14
+_ONE = 1 << 12
+
+
+def cell_hash(seed: int, xs: NDArray[np.integer], ys: NDArray[np.integer]) -> Rolls:
+    """The top half of SplitMix64's output for the state `seed + (y << 32 | x) × gamma`."""
+    bits = (ys.astype(np.uint64) << np.uint64(32)) | xs.astype(np.uint64)
+    bits *= np.uint64(0x9E3779B97F4A7C15)
+    bits += np.uint64(seed)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits ^= bits >> np.uint64(shift)
+        bits *= np.uint64(factor)
+    bits ^= bits >> np.uint64(31)
+    top: Rolls = (bits >> np.uint64(32)).astype(np.uint32)
+    return top
+
+
+def rolls(seed: int, name: str, size: Size) -> Rolls:
+    """A number for each cell, indexed [y, x]. A cell's does not depend on the size."""
+    return cell_hash(stable_hash(seed, name), np.arange(size[0])[None, :], np.arange(size[1])[:, None])
+
+
+def below(numbers: Rolls, chance: float) -> NDArray[np.bool_]:
+    return (numbers >> np.uint32(8)) < np.uint32(int(chance * (1 << 24)))
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Names for a list's members that stay the same when others join or leave it."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for name in names:
+        seen[name] += 1
+        keys.append(f"{name}#{seen[name]}")
+    return keys
+
+
+def value_noise(seed: int, name: str, size: Size, scale: int, octaves: int) -> NDArray[np.int32]:
+    """Smooth hills, from 0 up to `NOISE_SPAN`. Each octave is half as wide and half as high as the last."""
+    total = np.zeros(size[::-1], np.int32)
+    for octave in range(octaves):
+        total += _octave(seed, f"{name}/{octave}", size, max(1, scale >> octave)) << (octaves - 1 - octave)
+    return total // np.int32((1 << octaves) - 1)
+
+
+def _octave(seed: int, name: str, size: Size, step: int) -> NDArray[np.int32]:
+    columns, across = _between(size[0], step, stable_hash(seed, f"{name}/x"))
+    rows, down = _between(size[1], step, stable_hash(seed, f"{name}/y"))
+    lattice = (rolls(seed, name, (int(columns[-1]) + 2, int(rows[-1]) + 2)) >> np.uint32(18)).astype(np.int32)
+    lines = (lattice[:, columns] * (_ONE - across) + lattice[:, columns + 1] * across) >> 12
+    blended: NDArray[np.int32] = (lines[rows] * (_ONE - down[:, None]) + lines[rows + 1] * down[:, None]) >> 12
+    return blended
+
+
+def _between(length: int, step: int, shift: int) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """For each cell along an axis, the lattice point before it, and how far it has eased towards the next."""
+    points, rest = np.divmod(np.arange(length, dtype=np.int64) + shift % step, step)
+    part = rest * _ONE // step
+    return points, (part * part * (3 * _ONE - 2 * part) >> 24).astype(np.int32)

@@ -1,0 +1,78 @@
+"""The tiles that draw the land."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.model.terrain import Mask
+from doorsmith.model.tiles import Tile, TileGrid
+from doorsmith.model.world import GroundLook, TileChoice, WallLook
+from doorsmith.worlds.land import FACE_HEIGHT, Land
+from doorsmith.worlds.masks import MIDDLE, NO_PIECE, pieces
+from doorsmith.worlds.noise import Rolls
+
+Position = tuple[int, int]
+_MIDDLES = (MIDDLE, MIDDLE, MIDDLE, MIDDLE, 13, 14)
+
+
+def tiles_of(look: TileChoice) -> list[Tile]:
+    """Every tile that a look draws its own cells with."""
+    edges = look.edges if isinstance(look, GroundLook) else None
+    positions = [*look.tiles, *(_block(edges) if edges else ())]
+    return [Tile(look.tileset, *position) for position in positions] if look.tileset else []
+
+
+def draw_land(land: Land, luck: Rolls, bridged: Mask) -> tuple[TileGrid, TileGrid, TileGrid]:
+    """The ground, the walls, and a layer for details. Where it is `bridged` there is only the floor."""
+    height, width = luck.shape
+    ground, walls, details = (TileGrid.empty(width, height) for _ in range(3))
+    everywhere = np.ones(luck.shape, np.bool_)
+    _draw(ground, land.floor.look, everywhere, everywhere, luck)
+    for band, shape in land.patches:
+        _draw(ground, band.look, shape, shape & ~bridged if band.blocks else shape, luck)
+    look, standing = land.wall_look, land.rock & ~bridged
+    _draw(walls, look, land.rock_top, land.rock_top & ~bridged, luck)
+    _draw_faces(ground, walls, look, land, standing, luck)
+    if look.tileset and look.shadow:
+        details.cells[1:][standing[:-1] & ~land.rock[1:]] = details.code(Tile(look.tileset, *look.shadow))
+    return ground, walls, details
+
+
+def strew(grid: TileGrid, look: TileChoice, cells: Mask, luck: Rolls) -> None:
+    if look.tileset and look.tiles:
+        grid.cells[cells] = _codes(grid, look.tileset, list(look.tiles))[luck[cells] % len(look.tiles)]
+
+
+def _draw(grid: TileGrid, look: GroundLook, shape: Mask, cells: Mask, luck: Rolls) -> None:
+    if not (look.tileset and (look.edges or look.tiles)):
+        grid.cells[cells] = 0
+    elif not look.edges:
+        strew(grid, look, cells, luck)
+    else:
+        block, piece = _block(look.edges), pieces(shape)
+        middles = look.tiles or tuple(block[index] for index in _MIDDLES)
+        strew(grid, look.model_copy(update={"tiles": middles}), cells, luck)
+        rim = cells & (piece != MIDDLE) & (piece != NO_PIECE)
+        grid.cells[rim] = _codes(grid, look.tileset, block)[piece[rim]]
+
+
+def _draw_faces(ground: TileGrid, walls: TileGrid, look: WallLook, land: Land, standing: Mask, luck: Rolls) -> None:
+    if not (look.tileset and look.face):
+        return
+    (left, top), face = look.face, standing & ~land.rock_top
+    rows = [[(left + column, top + row) for column in range(4)] for row in range(FACE_HEIGHT)]
+    beside = np.pad(land.rock, 1, mode="edge")
+    west, east, south = beside[1:-1, :-2], beside[1:-1, 2:], beside[2:, 1:-1]
+    column = np.where(~west, 0, np.where(~east, 3, 1 + (luck % 5 == 0)))
+    walls.cells[face] = _codes(walls, look.tileset, [*rows[0], *rows[1]])[column[face] + 4 * ~south[face]]
+    # A rim has ragged gaps, and the face must show through those above it.
+    behind = np.zeros_like(face)
+    behind[:-1] = face[1:] & land.rock_top[:-1] & standing[:-1] & west[:-1] & east[:-1]
+    ground.cells[behind] = ground.code(Tile(look.tileset, *rows[0][1]))
+
+
+def _block(corner: Position) -> list[Position]:
+    return [(corner[0] + column, corner[1] + row) for row in range(3) for column in range(5)]
+
+
+def _codes(grid: TileGrid, tileset: str, positions: list[Position]) -> NDArray[np.uint32]:
+    return np.array([grid.code(Tile(tileset, *position)) for position in positions], np.uint32)
