@@ -12,7 +12,7 @@ CANVAS, PANEL, FIELD, RAISED, HOVER = "#16181d", "#20232a", "#191b21", "#2a2e37"
 LINE, BORDER = "#111317", "#3a404d"
 TEXT, DIM, FAINT, INK = "#e6e8ec", "#9aa2b1", "#626a7a", "#1b1508"
 ACCENT, CHOSEN = "#f0a848", "#4a3d2a"
-ERROR, WARNING, PLACE = "#f47171", "#e8c95a", "#6cc4ff"
+ERROR, WARNING, PLACE, GOOD = "#f47171", "#e8c95a", "#6cc4ff", "#7ed491"
 
 
 def apply_theme(app: QApplication) -> None:

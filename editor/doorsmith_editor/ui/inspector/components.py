@@ -1,7 +1,6 @@
 """The component sections of an entity's or an archetype's form."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,38 +9,25 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from doorsmith.model.components import COMPONENTS, Components, Script, Sprite
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.project.entity_edits import with_field, without_field
+from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.inspector.editors import Editor, NumberEditor, Shape, Summary, SwitchEditor, TextEditor
 from doorsmith_editor.ui.inspector.form import Binding, Form
+from doorsmith_editor.ui.inspector.owner import Owner
 from doorsmith_editor.ui.inspector.scripts import BehaviourSections
 from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import label, named, small_button
+from doorsmith_editor.ui.widgets import label, named, small_button, tooltip
 
 _FIRST_VALUES = {"Text": "", "Number": 0.0, "Switch": False}
-
-
-@dataclass
-class Owner:
-    """An entity or an archetype."""
-
-    own: Callable[[], Components]
-    inherited: Callable[[], Components]
-    store: Callable[[Components, str, Hashable], object]
-    """Takes the new components, the undo label and a merge key."""
-
-    def resolved(self) -> Components:
-        return self.own().over(self.inherited())
-
-    def outline(self) -> object:
-        """Differs whenever the form needs other rows."""
-        parts = self.resolved()
-        props = [(name, type(value)) for name, value in (parts.props or {}).items()]
-        return (
-            [getattr(parts, name) is None for name in COMPONENTS],
-            props,
-            [each.class_ for each in parts.scripts or ()],
-        )
+_GROUPS = {
+    "Things to use": "door pickup chest harvest switch plate follow pushable prompt",
+    "Characters": "dialogue brain walker",
+    "Danger": "health harm attack checkpoint",
+    "Body, look and sound": "body sprite light particles sound",
+}
+_WIDE = {"dialogue": "page", "brain": "state"}
+"""The components that are edited in the Logic tab, and what each is a list of."""
 
 
 class ComponentSections:
@@ -56,8 +42,13 @@ class ComponentSections:
             if getattr(parts, name) is not None:
                 remove = small_button("close", f"Remove the {name}", partial(self._run, self._remove, name))
                 form.add_section(name.capitalize(), kind.__doc__ or "", remove)
+                if name in _WIDE:
+                    self._add_link(name, f"{_WIDE[name]}s", partial(self._count, name))
+                    continue
                 for field in kind.model_fields:
                     form.add_field(kind, field, self._binding(name, field), self._scope(name), key=f"{name}.{field}")
+        form.add_section("Logic", "What it does when something happens to it.")
+        self._add_link("rules", "rules", lambda: counted(len(self._owner.resolved().rules or ()), "rule"))
         if parts.props:
             form.add_section("Properties", "Your own fields.")
             for field, value in parts.props.items():
@@ -68,6 +59,20 @@ class ComponentSections:
                 label(", ".join(child.id for child in parts.children) + " (set in the file)", "dim", wrap=True)
             )
         form.add_wide(self._add_button(parts))
+
+    def _add_link(self, name: str, caption: str, describe: Callable[[], str]) -> None:
+        owner = self._owner
+
+        def overridden() -> bool:
+            return name in owner.own().model_fields_set and getattr(owner.inherited(), name) is not None
+
+        def revert() -> None:
+            owner.store(owner.own().without(name), f"Revert {name}", None)
+
+        self._form.add_link(name, caption.capitalize(), Binding(describe, lambda _: None, overridden, revert))
+
+    def _count(self, name: str) -> str:
+        return counted(len(self._read(name, f"{_WIDE[name]}s") or ()), _WIDE[name])
 
     def _store_scripts(self, scripts: Sequence[Script], label: str) -> None:
         own, unneeded = self._owner.own(), not scripts and not self._owner.inherited().scripts
@@ -107,13 +112,17 @@ class ComponentSections:
     def _add_button(self, parts: Components) -> QPushButton:
         button = named(QPushButton(theme.icon("plus"), "Add a component"), "add component")
         menu = QMenu(button)
-        for name in COMPONENTS:
-            if getattr(parts, name) is None:
-                menu.addAction(name.capitalize(), partial(self._run, self._add, name))
+        groups = {title: menu.addMenu(title) for title in _GROUPS}
+        for name, kind in COMPONENTS.items():
+            group = next((groups[title] for title, names in _GROUPS.items() if name in names.split()), menu)
+            action = group.addAction(name.capitalize(), partial(self._run, self._add, name))
+            action.setToolTip(tooltip(kind.__doc__ or ""))
+            action.setEnabled(getattr(parts, name) is None)
+            group.setToolTipsVisible(True)
         self._scripts.fill_menu(menu.addMenu("Script"))
         menu.addSeparator()
-        for kind, value in _FIRST_VALUES.items():
-            menu.addAction(f"{kind} property", partial(self._ask_for_name, value))
+        for title, value in _FIRST_VALUES.items():
+            menu.addAction(f"{title} property", partial(self._ask_for_name, value))
         button.setMenu(menu)
         return button
 

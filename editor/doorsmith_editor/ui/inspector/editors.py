@@ -168,6 +168,7 @@ class NumberEditor(Editor):
             spin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             spin.valueChanged.connect(self._send)
         self.setLayout(row(*self._spins))
+        self.setFixedHeight(25)
         self.setMaximumWidth(max(180, 90 * len(parts)))
 
     def show_value(self, value: Any) -> None:
@@ -184,6 +185,7 @@ class NumberEditor(Editor):
 class Combo(QComboBox):
     def __init__(self) -> None:
         super().__init__(maxVisibleItems=18)
+        self.setFixedHeight(25)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 

@@ -103,14 +103,15 @@ class Form(QWidget):
         if binding.revert:
             revert = small_button("restore", "Set here. Click to revert it.", partial(self._revert, binding.revert))
             revert.setObjectName(f"revert {key}")
-            self._grid.addWidget(revert, index, 2)
+            revert.setFixedHeight(25)
+            self._grid.addWidget(revert, index, 2, Qt.AlignmentFlag.AlignTop)
         self._rows.append((binding, editor, revert))
 
-    def add_link(self, section: str, describe: Callable[[], str], tip: str = "") -> None:
+    def add_link(self, section: str, caption: str, binding: Binding) -> None:
         """A row that sums up a part which is too large for this form, and opens it in the middle of the window."""
         link = _Link()
         link.button.clicked.connect(partial(self._open, section))
-        self.add_row(f"edit {section}", section.capitalize(), link, Binding(describe, lambda _: None), tip)
+        self.add_row(f"edit {section}", caption, link, binding, "Click to edit them in the middle of the window.")
 
     def _open(self, section: str, *_: object) -> None:
         self.logic_wanted.emit(section)

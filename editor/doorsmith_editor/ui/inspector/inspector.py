@@ -1,6 +1,6 @@
 """The inspector panel."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QScrollArea, QSizePolicy, QWidget
 
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
@@ -11,6 +11,9 @@ from doorsmith_editor.ui.widgets import column, label, row
 
 
 class Inspector(QWidget):
+    logic_wanted = Signal(str)
+    """Asks for a section of the wide editor of what is selected."""
+
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
         self._session, self._toolbox = session, toolbox
@@ -61,6 +64,7 @@ class Inspector(QWidget):
             old.deleteLater()
         self._form, self._outline = Form(self._session), self._current_outline()
         self._page.fill(self._form)
+        self._form.logic_wanted.connect(self.logic_wanted)
         self._form.asked.connect(self._show_end)
         self._scroll.setWidget(self._form)
         self._form.refresh()

@@ -5,18 +5,20 @@ from functools import partial
 from typing import Any
 
 from doorsmith.model.base import Model
-from doorsmith.model.components import Archetype, Components, Placement
+from doorsmith.model.components import Archetype, Placement
 from doorsmith.model.game import Game, Transition
 from doorsmith.model.scene import Layer, Scene
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith.model.tileset import Tileset
 from doorsmith_editor.project import entity_edits, scene_edits
 from doorsmith_editor.project.document import EditError
+from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.scope import Scope
-from doorsmith_editor.ui.inspector.components import ComponentSections, Owner, property_editor
+from doorsmith_editor.ui.inspector.components import ComponentSections, property_editor
 from doorsmith_editor.ui.inspector.editors import SwitchEditor, TextEditor
 from doorsmith_editor.ui.inspector.form import Binding, Form
+from doorsmith_editor.ui.inspector.owner import archetype_owner, entity_owner
 from doorsmith_editor.ui.inspector.scripts import add_systems
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label
@@ -74,6 +76,7 @@ class GamePage(Page):
         def store_transition(transition: Transition, label: str, merge: Hashable) -> None:
             store(self._game().changed(transition=transition), label, merge)
 
+        _add_logic(form, self.session.project.game)
         form.add_section("Transition", Transition.__doc__ or "")
         self.add_fields(form, lambda: self._game().transition, store_transition, " ".join(Transition.model_fields))
         add_systems(self.session, form, self.session.project.game, ("WorldSystem", "SceneSystem"))
@@ -117,6 +120,7 @@ class ScenePage(Page):
         form.add_row(
             "registered", "In the game", SwitchEditor(), in_game, "If not, it is a draft: only Open scene plays it."
         )
+        _add_logic(form, scene)
         if layer := self._toolbox.hand.layer_in(scene):
             form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
             set_layer = partial(scene_edits.set_layer, self.document, scene)
@@ -182,11 +186,7 @@ class EntityPage(_NamedPage):
     def __init__(self, session: Session, scene: SceneSource, entity: Placement) -> None:
         super().__init__(session, "Entity", scene, entity.id)
         self._last_seen = entity
-        self._owner = Owner(
-            lambda: self._entity().components,
-            lambda: session.studio.catalogue.inherited(self._entity().archetype),
-            self._store_components,
-        )
+        self._owner = entity_owner(session, scene, entity)
 
     def outline(self) -> object:
         return self._owner.outline()
@@ -201,12 +201,6 @@ class EntityPage(_NamedPage):
 
     def _store(self, entity: Placement, label: str, merge: Hashable) -> None:
         entity_edits.set_entities(self.document, self.scene, [entity], label, merge)
-
-    def _store_components(self, own: Components, label: str, merge: Hashable) -> None:
-        entity = self._entity()
-        self._store(
-            entity.changed(components=own) if own.model_fields_set else entity.without("components"), label, merge
-        )
 
 
 class CrowdPage(Page):
@@ -224,13 +218,7 @@ class ArchetypePage(Page):
     def __init__(self, session: Session, source: Source[Archetype]) -> None:
         super().__init__(session, "Archetype")
         self._source = source
-        self._owner = Owner(
-            lambda: source.model.components,
-            lambda: session.studio.catalogue.inherited(source.model.extends),
-            lambda own, label, merge: self.document.set_model(
-                source, source.model.changed(components=own), label, merge
-            ),
-        )
+        self._owner = archetype_owner(session, source)
 
     @property
     def title(self) -> str:
@@ -264,6 +252,15 @@ class TilesetPage(Page):
     def fill(self, form: Form) -> None:
         store = partial(self.document.set_model, self._source)
         self.add_fields(form, lambda: self._source.model, store, "name image tile_size margin spacing offset")
+
+
+def _add_logic(form: Form, source: Source[Any]) -> None:
+    def describe(noun: str) -> str:
+        return counted(len(getattr(source.model, f"{noun}s")), noun)
+
+    form.add_section("Logic", "What happens, and when.")
+    for noun in ("rule", "timeline"):
+        form.add_link(f"{noun}s", f"{noun}s".capitalize(), Binding(partial(describe, noun), lambda _: None))
 
 
 def page_for(session: Session, toolbox: Toolbox) -> Page:

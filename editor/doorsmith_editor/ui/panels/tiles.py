@@ -16,6 +16,7 @@ from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.canvas.tool import outline
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.inspector.editors import Combo
+from doorsmith_editor.ui.panels.tile_marks import TileMarks, draw_marks
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import column, empty_note, row, small_button
 
@@ -65,6 +66,8 @@ class TileSheet(QWidget):
                     if not packed or tileset.info(x, y):
                         size = source.size().scaled(self._cell, Qt.AspectRatioMode.KeepAspectRatio)
                         painter.drawImage(QRect(box.topLeft(), size), image, source)
+                    if info := tileset.info(x, y):
+                        draw_marks(painter, box, info)
             chosen = QRect()
             for tile in (tile for tiles in self._toolbox.hand.stamp or () for tile in tiles):
                 if tile and tile.tileset == tileset.id:
@@ -96,6 +99,7 @@ class TilesPanel(QWidget):
         self.sheet = TileSheet(session, toolbox)
         self._choice = Combo()
         self._choice.setAccessibleName("Tileset")
+        self._marks = TileMarks(session, toolbox)
         self._scroll = QScrollArea()
         self._scroll.setWidget(self.sheet)
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -106,7 +110,7 @@ class TilesPanel(QWidget):
             small_button("plus", "Add a tileset from an image", self.ask_for_image),
             margins=(0, 6, 6, 6),
         )
-        self.setLayout(column(header, self._scroll, margins=(8, 0, 0, 0)))
+        self.setLayout(column(header, self._scroll, self._marks, margins=(8, 0, 0, 0)))
         self._choice.activated.connect(self._show)
         session.art_changed.connect(self._reload)
         toolbox.changed.connect(self._follow_stamp)

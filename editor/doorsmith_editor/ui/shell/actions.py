@@ -84,6 +84,7 @@ ACTIONS: dict[str, Action] = {
         "Flip the tiles over", partial(editing.flip_stamp, across=False), "Y", "flip-vertical", _on_canvas
     ),
     "graph": Action("Graph", lambda space: space.tabs.show_graph(), "Ctrl+G", "graph-outline"),
+    "game": Action("Game", lambda s: s.tabs.show_logic(s.session.project.game), "Ctrl+,", "gamepad-variant-outline"),
     "close_tab": Action(
         "Close tab", lambda s: s.tabs.close_current(), "Ctrl+W", "", lambda s: s.tabs.bar.currentIndex()
     ),
@@ -119,7 +120,7 @@ ACTIONS: dict[str, Action] = {
 MENUS = {
     "&File": "new open recent sample | import add_tileset | save export | close quit",
     "&Edit": "undo redo | delete select_all | settings",
-    "&View": "graph close_tab | zoom_in zoom_out fit | show_grid show_walls | panels",
+    "&View": "graph game close_tab | zoom_in zoom_out fit | show_grid show_walls | panels",
     "&Scene": "add_scene open_scene rename_scene startup delete_scene | arrange",
     "&Tools": "select | brush eraser line rectangle fill walls | spawns player place | flip_x flip_y",
     "&Play": "play_scene play_game | pause stop",

@@ -27,8 +27,8 @@ _GESTURES = (
     ("Pick up tiles", "The right button"),
     ("Nudge the selection", "Arrow keys; with Ctrl, by a pixel"),
     ("Cancel a stroke", "Esc"),
-    ("Walk, in Play", "Arrow keys, WASD or a click"),
-    ("Use, in Play", "E, Space, Enter or a click"),
+    ("Complete an expression", "Ctrl+Space"),
+    ("Keys in Play", "The status bar lists them"),
 )
 
 

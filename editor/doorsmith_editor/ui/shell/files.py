@@ -15,9 +15,9 @@ from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.naming import counted, numbered
 from doorsmith_editor.project.templates import create_project
 from doorsmith_editor.ui.shell.dialogs import FolderDialog, NewProjectDialog, ask_to_overwrite, ask_to_save
-from doorsmith_editor.ui.shell.menus import commit_typing
 from doorsmith_editor.ui.shell.preferences import Preferences
 from doorsmith_editor.ui.shell.workspace import Workspace
+from doorsmith_editor.ui.widgets import commit_typing
 
 
 class Host(Protocol):

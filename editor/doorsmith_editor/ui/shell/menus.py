@@ -6,14 +6,16 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QComboBox, QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+from shiboken6 import isValid
 
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.play.controller import PROFILES
 from doorsmith_editor.ui.shell import actions
 from doorsmith_editor.ui.shell.workspace import Workspace
-from doorsmith_editor.ui.widgets import named
+from doorsmith_editor.ui.widgets import commit_typing, named
 
-_LABELLED = {"add_scene": "Add scene", "walls": "Walls"}
+_LABELLED = {"add_scene": "Add scene", "walls": "Walls", "game": "Game"}
+_KEEP_FOCUS = ("undo", "redo", "save")
 
 
 class Menus(QObject):
@@ -46,7 +48,7 @@ class Menus(QObject):
         made.setIconText(_LABELLED.get(name, text))
         if icon:
             made.setIcon(theme.icon(icon))
-        made.triggered.connect(partial(self._trigger, run))
+        made.triggered.connect(partial(self._trigger, run, name in _KEEP_FOCUS))
         self._window.addAction(made)
         if needs_project:
             self._need_project.append(made)
@@ -88,9 +90,12 @@ class Menus(QObject):
         for name, step in (("undo", history and history.next_undo), ("redo", history and history.next_redo)):
             self.actions[name].setText(name.capitalize() + (f": {step.label.replace('&', '&&')}" if step else ""))
 
-    def _trigger(self, run: Callable[[], object], *_: object) -> None:
+    def _trigger(self, run: Callable[[], object], keep_focus: bool, *_: object) -> None:
+        focused = QApplication.focusWidget()
         commit_typing()
         run()
+        if keep_focus and focused and isValid(focused) and focused.isVisible() and not QApplication.focusWidget():
+            focused.setFocus()
         self.refresh()
 
     def _run(self, action: actions.Action) -> None:
@@ -129,7 +134,7 @@ class Menus(QObject):
         bar.addWidget(profile)
         self._fill(bar, "pause stop")
         bar.addWidget(_spring())
-        self._fill(bar, "settings import export")
+        self._fill(bar, "game | settings import export")
         return bar
 
     def _choose_profile(self, index: int) -> None:
@@ -141,13 +146,6 @@ class Menus(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._fill(menu, actions.SCENE_MENU)
         menu.popup(point)
-
-
-def commit_typing() -> None:
-    """Have a field that is being typed in hand over its value, so that Save and Play include it."""
-    focused = QApplication.focusWidget()
-    if focused and focused.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
-        focused.clearFocus()
 
 
 def _spring() -> QWidget:

@@ -1,15 +1,20 @@
-"""The middle of the window: the graph, the open scenes and the running game."""
+"""The middle of the window: the graph, the open scenes, the wide editors and the running game."""
+
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QToolBar, QWidget
 
-from doorsmith.model.sources import SceneSource
+from doorsmith.model.sources import SceneSource, Source
 from doorsmith.qt.game_widget import GameWidget
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.canvas.canvas import Canvas
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.graph.graph_view import GraphView
+from doorsmith_editor.ui.logic.game_tab import GameTab
+from doorsmith_editor.ui.logic.logic_tab import LogicTab
+from doorsmith_editor.ui.logic.sections import SectionsPage
 from doorsmith_editor.ui.play.controller import PROFILES, PlayController
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.viewport import Viewport
@@ -69,6 +74,22 @@ class Tabs(QWidget):
     def show_graph(self) -> GraphView:
         self.show_page(self.graph)
         return self.graph
+
+    def show_logic(self, source: Source[Any], entity: str | None = None, section: str = "", member: str = "") -> None:
+        """Open the Game tab, or the Logic tab of a scene, an entity or an archetype. There is one of each."""
+        is_game = source is self._session.project.game
+        page = next((each for each in self._pages if isinstance(each, GameTab if is_game else LogicTab)), None)
+        if isinstance(page, LogicTab) and (page.source, page.entity) != (source, entity):
+            stale, page = page, None
+        else:
+            stale = None
+        if not isinstance(page, SectionsPage):
+            page = GameTab(self._session) if is_game else LogicTab(self._session, source, entity)
+            self._add(page, "gamepad-variant-outline" if is_game else "lightning-bolt-outline")
+        self.show_page(page)
+        if stale:
+            self._remove(stale)
+        page.show_section(section, member)
 
     def close_current(self) -> None:
         self._close_at(self.bar.currentIndex())
@@ -130,6 +151,8 @@ class Tabs(QWidget):
         page.setFocus()  # first, since a field that is being typed in belongs to the old selection
         if isinstance(page, Canvas):
             self._session.select(page.scene, self._session.selected_in(page.scene))
+        elif isinstance(page, LogicTab) and page.exists:
+            self._session.select(page.source, filter(None, [page.entity]))
         elif page is self.graph and isinstance(source := self._session.selection.source, SceneSource):
             self._session.select(source)
         self.switched.emit()
@@ -138,9 +161,15 @@ class Tabs(QWidget):
     def _retitle(self) -> None:
         for gone in [page for page in self._pages if isinstance(page, Canvas) and not self._session.has(page.scene)]:
             self._remove(gone)
+        for ended in [page for page in self._pages if isinstance(page, SectionsPage) and not page.exists]:
+            self._remove(ended)
         for index, page in enumerate(self._pages):
-            title = "Graph" if page is self.graph else f"Game: {PROFILES[self._play.running_as]}"
-            if isinstance(page, Canvas):
+            title = "Graph" if page is self.graph else f"Play: {PROFILES[self._play.running_as]}"
+            if isinstance(page, SectionsPage):
+                title = (
+                    self.bar.fontMetrics().elidedText(page.title, Qt.TextElideMode.ElideRight, 180).replace("&", "&&")
+                )
+            elif isinstance(page, Canvas):
                 name = self.bar.fontMetrics().elidedText(page.scene.model.title, Qt.TextElideMode.ElideRight, 180)
                 title = name.replace("&", "&&") + (" •" if self._session.document.is_modified(page.scene) else "")
             self.bar.setTabText(index, title)

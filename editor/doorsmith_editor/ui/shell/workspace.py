@@ -5,9 +5,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSizePolicy, QTabWidget, QWidget
 
 from doorsmith.core.problems import InputError
+from doorsmith.model.interface import InputMap
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.inspector.inspector import Inspector
+from doorsmith_editor.ui.logic.sections import SectionsPage
 from doorsmith_editor.ui.panels.archetypes import ArchetypesPanel
 from doorsmith_editor.ui.panels.console import ConsolePanel
 from doorsmith_editor.ui.panels.contents import ContentsPanel
@@ -47,6 +49,8 @@ class Workspace(QMainWindow):
         session.problems_changed.connect(self._count_problems)
         self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
         self.play.blocked.connect(self.show_problems)
+        self.inspector.logic_wanted.connect(self._show_logic)
+        self.problems.logic_wanted.connect(self.tabs.show_logic)
         self.play.faulted.connect(self._show_fault)
         self.tabs.switched.connect(self._follow_tab)
         self.tabs.status_changed.connect(self._show_status)
@@ -115,11 +119,16 @@ class Workspace(QMainWindow):
 
     def _show_status(self) -> None:
         view, canvas = self.tabs.viewport, self.tabs.canvas
-        self.hint.setText(
-            view.hint if view else "Arrow keys or WASD walk. E, Space or a click uses. F7 pauses, F8 stops."
-        )
+        if isinstance(page := self.tabs.current, SectionsPage):
+            self.hint.setText(page.hint)
+        else:
+            self.hint.setText(view.hint if view else _play_hint(self.session.project.game.model.keys))
         cell = "{}, {}     ".format(*canvas.surface.cell(canvas.pointer.point)) if canvas and canvas.pointer else ""
         self._position.setText(f"{cell}{view.zoom:.0%}" if view else "")
+
+    def _show_logic(self, section: str) -> None:
+        selection = self.session.selection
+        self.tabs.show_logic(selection.source, next(iter(selection.names), None), section)
 
     def _follow_tab(self) -> None:
         scene = canvas.scene if (canvas := self.tabs.canvas) else None
@@ -142,3 +151,12 @@ class Workspace(QMainWindow):
             canvas.carry(archetype, point, dropped)
         elif dropped and self.tabs.rect().contains(self.tabs.mapFromGlobal(point)):
             self.session.notify("Open a scene first: double-click it in the graph.")
+
+
+def _play_hint(keys: InputMap) -> str:
+    walks = [" ".join(each) for each in zip(keys.up, keys.left, keys.down, keys.right, strict=False)]
+    walks = ["arrow keys" if each == "Up Left Down Right" else each for each in walks]
+    uses = {"Walk": walks, "Use": keys.use, "Jump": keys.jump, "Attack": keys.attack, "Menu": keys.menu}
+    return "     ".join(
+        [*(f"{verb}: {', '.join(names)}" for verb, names in uses.items() if names), "F7 pauses, F8 stops"]
+    )

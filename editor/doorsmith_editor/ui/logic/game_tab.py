@@ -1,0 +1,53 @@
+"""The Game tab: all that holds in every scene."""
+
+from functools import partial
+
+from doorsmith.model.game import Game
+from doorsmith_editor.ui.forms.models import ModelEditor
+from doorsmith_editor.ui.forms.scope import Scope
+from doorsmith_editor.ui.logic.sections import Section, SectionsPage, field_section
+from doorsmith_editor.ui.session import Session
+
+_GENERAL = ("name", "player", "goal", "seed", "tile_size")
+_SECTIONS = (
+    ("items", "Items", "bag-personal-outline", "What the player can hold. Declare one to give it a title and an icon."),
+    (
+        "latches",
+        "Latches",
+        "toggle-switch-outline",
+        "Facts that are on or off. The game remembers them in every scene.",
+    ),
+    ("variables", "Variables", "variable", "Numbers, switches and texts that the game remembers."),
+    ("rules", "Rules", "lightning-bolt-outline", "These hold in every scene."),
+    ("timelines", "Timelines", "movie-open-outline", "Cutscenes that can run in any scene, and go on through doors."),
+    ("hud", "HUD", "heart-half-full", "What is drawn over the scene."),
+    ("screens", "Screens", "card-text-outline", "The title, the pause menu and the endings."),
+    ("display", "Display", "monitor", "The game's picture."),
+    ("transition", "Transition", "transition", "What a change of scene looks like."),
+    ("keys", "Keys", "keyboard-outline", "Click Add a key, then press it. Click a key to remove it."),
+    ("music", "Music", "music-note", "The first track whose condition holds plays, in place of the scene's music."),
+    ("respawn", "Respawn", "flag-outline", "What follows the player's death."),
+)
+GAME_FIELDS = (*_GENERAL, *(section[0] for section in _SECTIONS))
+
+
+class GameTab(SectionsPage):
+    def __init__(self, session: Session) -> None:
+        scope, game = Scope(session), session.project.game
+        general = Section(
+            "general",
+            "General",
+            "cog-outline",
+            "What the game is called, who is played, and what wins it.",
+            partial(ModelEditor, scope, Game, _GENERAL),
+            lambda: game.model,
+            lambda model: session.document.set_model(game, model, "Edit the game"),
+        )
+        super().__init__(session, [general, *(field_section(scope, game, *section) for section in _SECTIONS)])
+
+    @property
+    def title(self) -> str:
+        return "Game"
+
+    def show_section(self, key: str, member: str = "") -> None:
+        super().show_section("general" if key in _GENERAL else key, member)

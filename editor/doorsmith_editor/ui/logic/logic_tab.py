@@ -1,0 +1,78 @@
+"""The Logic tab of a scene, an entity or an archetype."""
+
+from functools import partial
+from typing import Any
+
+from doorsmith.model.base import Model
+from doorsmith.model.components import COMPONENTS, Components
+from doorsmith.model.sources import SceneSource, Source
+from doorsmith_editor.project.entity_edits import with_field, without_field
+from doorsmith_editor.ui.forms.models import ModelEditor, field_editor
+from doorsmith_editor.ui.forms.scope import Scope
+from doorsmith_editor.ui.inspector.owner import Owner, archetype_owner, entity_owner
+from doorsmith_editor.ui.logic.sections import Section, SectionsPage, field_section
+from doorsmith_editor.ui.session import Session
+
+_RULES = "lightning-bolt-outline"
+
+
+class LogicTab(SectionsPage):
+    def __init__(self, session: Session, source: Source[Any], entity: str | None) -> None:
+        self.source, self.entity = source, entity
+        if not isinstance(source, SceneSource):
+            sections = _own_sections(Scope(session, None, True), archetype_owner(session, source))
+        elif entity and (placement := source.entity(entity)):
+            sections = _own_sections(Scope(session, source, True), entity_owner(session, source, placement))
+        else:
+            section = partial(field_section, Scope(session, source), source)
+            sections = [
+                section("rules", "Rules", _RULES, "These hold only while the player is in this scene."),
+                section("timelines", "Timelines", "movie-open-outline", "Cutscenes. A rule's action starts one."),
+            ]
+        super().__init__(session, sections, across=True)
+
+    @property
+    def title(self) -> str:
+        model = self.source.model
+        return f"Logic: {self.entity or (model.title if isinstance(self.source, SceneSource) else model.id)}"
+
+    @property
+    def exists(self) -> bool:
+        if self.entity and isinstance(self.source, SceneSource) and self.source.entity(self.entity) is None:
+            return False
+        return self.session.has(self.source)
+
+
+def _own_sections(scope: Scope, owner: Owner) -> list[Section]:
+    def component(name: str, icon: str) -> Section:
+        kind = COMPONENTS[name]
+        build, write = partial(ModelEditor, scope, kind), partial(_store_component, owner, name)
+        return Section(
+            name, name.capitalize(), icon, kind.__doc__ or "", build, lambda: getattr(owner.resolved(), name), write
+        )
+
+    def store_rules(rules: list[Model]) -> None:
+        own, inherited = owner.own(), list(owner.inherited().rules or ())
+        owner.store(own.without("rules") if rules == inherited else own.changed(rules=rules), "Edit rules", None)
+
+    rules = Section(
+        "rules",
+        "Rules",
+        _RULES,
+        "They hear events about this entity, and those that are about no entity.",
+        partial(field_editor, scope, Components, "rules", always_set=True),
+        lambda: owner.resolved().rules or (),
+        store_rules,
+    )
+    return [component("dialogue", "message-text-outline"), component("brain", "brain"), rules]
+
+
+def _store_component(owner: Owner, name: str, model: Model) -> None:
+    """Only the fields that changed are overridden, so the others go on following the archetype."""
+    own, inherited, before = owner.own(), owner.inherited(), getattr(owner.resolved(), name)
+    base = getattr(inherited, name) or type(model)()
+    for field in type(model).model_fields:
+        if (value := getattr(model, field)) != getattr(before, field):
+            is_inherited = value == getattr(base, field)
+            own = without_field(own, name, field, inherited) if is_inherited else with_field(own, name, field, value)
+    owner.store(own, f"Edit {name}", None)
