@@ -17,10 +17,7 @@ def world_problems(survey: Survey) -> Iterator[Problem]:
     if world := survey.project.game.model.world:
         yield from _settings_problems(survey, world, GAME_FILE)
     for scene in survey.scenes:
-        if scene.model.world and scene.model.size:
-            message = "the scene has a size, so it is hand-built and its world is not grown; remove one of the two"
-            yield Spot(scene.path, "world").problem("world-unused", message, "warning")
-        elif scene.model.world:
+        if scene.model.world and not scene.model.size:
             yield from _settings_problems(survey, scene.model.world, scene.path)
         yield from _walled_off(survey, scene)
 

@@ -1,7 +1,6 @@
 """Edits of where a scene's ground comes from, and of generator settings."""
 
 import secrets
-from collections.abc import Hashable
 from typing import Literal
 
 import numpy as np
@@ -53,15 +52,23 @@ def set_ground(document: Document, scene: SceneSource, ground: Ground) -> None:
         _regrow(document, scene, model, world_of(model, project.game.model))
 
 
-def set_scene_world(
-    document: Document, scene: SceneSource, world: WorldSettings, label: str = "Edit the world", merge: Hashable = None
-) -> None:
-    if document.project.game.model.world and scene is document.project.startup():
-        set_game_world(document, world, label, merge)  # the two must stay the same
+def set_world(document: Document, scene: SceneSource | None, world: WorldSettings) -> None:
+    """Set the settings that a scene is grown from, its own or the game's. With no scene, the game's."""
+    project = document.project
+    if scene is None or scene.model.world is None or (project.game.model.world and scene is project.startup()):
+        set_game_world(document, world)
     else:
-        with document.history.step(label, merge):
+        with document.history.step("Edit the world"):
             world = _following_bands(scene.model.world, world)
             _regrow(document, scene, scene.model.changed(world=world), world)
+
+
+def set_size(document: Document, scene: SceneSource, size: tuple[int, int]) -> None:
+    """Of a hand-built scene, or of the world that a scene is grown from."""
+    if world := world_of(scene.model, document.project.game.model):
+        set_world(document, scene, world.changed(size=size))
+    else:
+        set_scene(document, scene, scene.model.changed(size=size), "Set size")
 
 
 def default_game_world(document: Document) -> WorldSettings:
@@ -70,10 +77,9 @@ def default_game_world(document: Document) -> WorldSettings:
     return (startup and startup.model.world) or preset(document, PRESETS[0])
 
 
-def set_game_world(
-    document: Document, world: WorldSettings | None, label: str = "Edit the world", merge: Hashable = None
-) -> None:
+def set_game_world(document: Document, world: WorldSettings | None) -> None:
     project, game = document.project, document.project.game
+    label = "Edit the game's world"
     scenes, startup, before = growing_from_game(project), project.startup(), game.model.world
     if world is None:
         if scenes:
@@ -81,7 +87,7 @@ def set_game_world(
         document.set_model(game, game.model.without("world"), label)
         return
     world = _following_bands(before, world)
-    with document.history.step(label, merge):
+    with document.history.step(label):
         if startup and ground_of(startup.model) == "generated":
             _regrow(document, startup, startup.model.changed(world=world), world)
         for scene in scenes:

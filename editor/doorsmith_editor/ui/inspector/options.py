@@ -2,6 +2,7 @@
 
 from doorsmith.model.base import Names
 from doorsmith.model.sources import SceneSource
+from doorsmith.worlds.grown import all_places
 from doorsmith_editor.ui.inspector.editors import Option
 from doorsmith_editor.ui.session import Session
 
@@ -15,7 +16,9 @@ def options(session: Session, names: Names, scene: SceneSource | None = None) ->
         case "target":
             return [("The scene's spawn", None), *(_targets(session, scene) if scene else ())]
         case "place":
-            return [*nothing, *((name, name) for name in (scene.model.places if scene else ()))]
+            return [*nothing, *((name, name) for name in (all_places(project, scene) if scene else ()))]
+        case "tileset":
+            return [*nothing, *((each.title, name) for name, each in sorted(project.tilesets_by_id().items()))]
         case "archetype":
             return [*nothing, *((name, name) for name in sorted(each.model.id for each in project.archetypes.values()))]
     return []
@@ -30,7 +33,7 @@ def _targets(session: Session, scene: SceneSource) -> list[Option]:
     )
     return [
         *((f"{name}  (door)", name) for name in doors),
-        *((f"{name}  (place)", name) for name in model.places),
+        *((f"{name}  (place)", name) for name in all_places(session.project, scene)),
         *((entity.id, entity.id) for entity in model.entities if entity.id not in doors),
         *((f"{name}  (the first one)", name) for name in archetypes if name not in model.places),
     ]

@@ -13,6 +13,7 @@ from doorsmith.model.tileset import Tileset
 from doorsmith_editor.project import entity_edits, scene_edits
 from doorsmith_editor.project.document import EditError
 from doorsmith_editor.project.naming import counted
+from doorsmith_editor.project.world_edits import set_size
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.inspector.components import ComponentSections, property_editor
@@ -20,6 +21,7 @@ from doorsmith_editor.ui.inspector.editors import SwitchEditor, TextEditor
 from doorsmith_editor.ui.inspector.form import Binding, Form
 from doorsmith_editor.ui.inspector.owner import archetype_owner, entity_owner
 from doorsmith_editor.ui.inspector.scripts import add_systems
+from doorsmith_editor.ui.inspector.world import add_game_world, add_ground
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label
 
@@ -77,6 +79,7 @@ class GamePage(Page):
             store(self._game().changed(transition=transition), label, merge)
 
         _add_logic(form, self.session.project.game)
+        add_game_world(self.session, form)
         form.add_section("Transition", Transition.__doc__ or "")
         self.add_fields(form, lambda: self._game().transition, store_transition, " ".join(Transition.model_fields))
         add_systems(self.session, form, self.session.project.game, ("WorldSystem", "SceneSystem"))
@@ -109,7 +112,7 @@ class ScenePage(Page):
             store(scene.model.changed(**{name: value}), f"Set {name}", None)
 
         form.add_field(Scene, "name", Binding(lambda: scene.model.title, partial(set_field, "name")))
-        size = Binding(lambda: scene.measures(project.game.model).size, partial(set_field, "size"))
+        size = Binding(lambda: scene.measures(project.game.model).size, partial(set_size, self.document, scene))
         form.add_field(Scene, "size", size)
         self.add_fields(
             form, lambda: scene.model, store, "spawn movement revisit background ambient music music_volume", scene
@@ -121,6 +124,7 @@ class ScenePage(Page):
             "registered", "In the game", SwitchEditor(), in_game, "If not, it is a draft: only Open scene plays it."
         )
         _add_logic(form, scene)
+        add_ground(self.session, form, scene)
         if layer := self._toolbox.hand.layer_in(scene):
             form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
             set_layer = partial(scene_edits.set_layer, self.document, scene)
