@@ -22,12 +22,6 @@ def positions(scene: SceneSource) -> dict[str, Point]:
     return {entity.id: entity.pos for entity in scene.model.entities} | scene.model.places
 
 
-def scene_positions(project: ProjectSource, scene: SceneSource) -> dict[str, Point]:
-    """Like `positions`, but all count from the scene's top left."""
-    places = all_places(project, scene)
-    return {entity.id: unanchored(entity, places).pos for entity in scene.model.entities} | scene.model.places
-
-
 def names_taken(project: ProjectSource, scene: SceneSource) -> set[str]:
     return {*positions(scene), *all_places(project, scene)}
 

@@ -57,13 +57,21 @@ class Generator:
         self._kept: dict[str, tuple[tuple[object, ...], Any]] = {}
 
     def places(
-        self, settings: WorldSettings, seed: int, built: Mask, fixed: Mapping[str, Cell], spawn: str | None
+        self,
+        settings: WorldSettings,
+        seed: int,
+        built: Mask,
+        fixed: Mapping[str, Cell],
+        spawn: str | None,
+        walker: float,
     ) -> dict[str, Cell]:
         if not settings.places:
             return {}
         land = self._land(settings, seed)
-        inputs = (_Same(land), settings.places, _packed(built), fixed, spawn)
-        return self._step("places", inputs, lambda: find_places(settings.places, seed, land, built, fixed, spawn))
+        inputs = (_Same(land), settings.places, _packed(built), fixed, spawn, walker)
+        return self._step(
+            "places", inputs, lambda: find_places(settings.places, seed, land, _no_room(built, walker), fixed, spawn)
+        )
 
     def grow(
         self,
@@ -115,16 +123,25 @@ def _filled(areas: Sequence[Area], size: tuple[int, int]) -> Mask:
     return mask
 
 
+def _overhang(walker: float) -> int:
+    """How many cells a body in the middle of one reaches into on each side."""
+    return math.ceil((max(walker, 1) - 1) / 2)
+
+
+def _no_room(obstacles: Mask, walker: float) -> Mask:
+    """The cells where a body would meet an obstacle, or the map's edge."""
+    (height, width), cells = obstacles.shape, _overhang(walker)
+    return widened(obstacles, cells) | ~_filled([Area(cells, cells, width - cells, height - cells)], (width, height))
+
+
 def _clear(
     settings: WorldSettings, seed: int, land: Land, claims: Claims, built: Mask
 ) -> tuple[Land, Mask, Mask, Mask]:
-    rooms, overhang = _filled(claims.rooms, settings.size), math.ceil((max(claims.walker, 1) - 1) / 2)
+    rooms, overhang = _filled(claims.rooms, settings.size), _overhang(claims.walker)
     if not (settings.bands or settings.caves or settings.clearing or settings.scatters):
         return land, rooms, rooms, rooms  # open ground, with nothing to keep off a path
-    reach, in_the_way = max(overhang, 1), widened(built | _filled(claims.solids, settings.size), overhang)
-    if overhang:  # a wide body cannot walk along the map's edge
-        in_the_way |= ~_filled([Area(overhang, overhang, *(side - overhang for side in settings.size))], settings.size)
-    ends = [*claims.ends, *(chambers(land) if settings.caves else ())]
+    reach, in_the_way = max(overhang, 1), _no_room(built | _filled(claims.solids, settings.size), claims.walker)
+    ends = [*claims.ends, *(chambers(land, claims.spawn) if settings.caves else ())]
     trails = find_paths(land, seed, in_the_way, claims.spawn, ends, reach)
     ways = widened(trails, reach) | rooms
     return land.opened(ways), trails, ways, rooms

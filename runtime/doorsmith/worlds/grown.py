@@ -86,6 +86,8 @@ class _Gardener:
         self._game, self._model, self._seed = project.game.model, scene.model, seed
         self._archetypes: Mapping[str, Components] = project.catalogue().resolved
         self._tilesets: Mapping[str, Tileset] = project.tilesets_by_id()
+        player = self._archetypes.get(self._game.player or "")
+        self._walker = max(player.body.size) if player and player.body else 1.0
         bands = tuple(band.changed(blocks=True) if self._is_solid(band.look) else band for band in settings.bands)
         self._settings = settings.model_copy(update={"bands": bands})
         # While the game's world is being resized, the scene's own arrays have yet to follow.
@@ -96,7 +98,7 @@ class _Gardener:
         built = own.blocked(self._tilesets)
         spawn = model.spawn or next((place.name for place in settings.places), None)
         fixed = {name: self._cell(point) for name, point in model.places.items()}
-        cells = generator.places(settings, self._seed, built, fixed, spawn)
+        cells = generator.places(settings, self._seed, built, fixed, spawn, self._walker)
         generated = {name: (x + 0.5, y + 0.5) for name, (x, y) in cells.items()}
         places = model.places | generated
         entities = [unanchored(entity, places) for entity in model.entities]
@@ -118,9 +120,7 @@ class _Gardener:
         return GrownScene(whole, replace(own, walls=own.walls | growth.walls, layers=layers), growth, generated, props)
 
     def _claims(self, places: Mapping[str, Point], spawn: str | None, entities: list[Placement]) -> Claims:
-        player = self._archetypes.get(self._game.player or "")
-        walker = max(player.body.size) if player and player.body else 1.0
-        (width, height), margin = self._settings.size, math.ceil(walker)
+        (width, height), walker, margin = self._settings.size, self._walker, math.ceil(self._walker)
         start = places.get(spawn or "", (width // 2 + 0.5, height // 2 + 0.5))
         wanted = {place.name: place.room for place in self._settings.places}
         spots = [(start, 1), *((point, wanted.get(name, 1)) for name, point in places.items())]

@@ -40,13 +40,15 @@ def find_paths(land: Land, seed: int, built: Mask, start: Cell, ends: Sequence[C
     return trodden.reshape(height + 2, stride)[1:-1, 1:-1]
 
 
-def chambers(land: Land) -> list[Cell]:
-    """A cell in each cave, if there is more than one."""
-    caves = regions(~land.rock).ravel()
-    roomy = np.flatnonzero(~widened(land.rock))
-    _, firsts = np.unique(caves[roomy], return_index=True)
-    width = land.rock.shape[1]
-    return [(cell % width, cell // width) for cell in roomy[firsts].tolist()] if len(firsts) > 1 else []
+def chambers(land: Land, start: Cell) -> list[Cell]:
+    """A cell in each cave: the nearest to `start`, and away from the walls if the cave is wide enough."""
+    ys, xs = np.nonzero(~land.rock)
+    caves, span = regions(~land.rock)[ys, xs], sum(land.rock.shape)
+    distaste = abs(xs - start[0]) + abs(ys - start[1]) + widened(land.rock)[ys, xs] * span
+    ranks, none = distaste.astype(np.int64) * len(xs) + np.arange(len(xs)), np.iinfo(np.int64).max
+    best = np.full(caves.max(initial=0) + 1, none)
+    np.minimum.at(best, caves, ranks)
+    return [(int(xs[rank % len(xs)]), int(ys[rank % len(xs)])) for rank in best[best != none].tolist()]
 
 
 def _distances(costs: NDArray[np.int32], stride: int, start: int, ends: NDArray[np.intp]) -> NDArray[np.int64]:

@@ -22,7 +22,7 @@ _FORBIDDEN = 1 << 24
 def find_places(
     wanted: Sequence[WorldPlace], seed: int, land: Land, built: Mask, fixed: Mapping[str, Cell], spawn: str | None
 ) -> dict[str, Cell]:
-    """Cells for the places that are not `fixed` by hand. `built` is what the designer has blocked.
+    """Cells for the places that are not `fixed` by hand. `built` is where the player cannot stand, whatever is cleared.
 
     The spawn is placed first and the others in order, so a place added at the end moves none.
     """
@@ -43,6 +43,7 @@ def find_places(
             # Clearing a little ground is better than going far; breaching the border or another place is not.
             cost += _count(blocked, xs, ys, room + 1) * 160 // side + _count(border, xs, ys, room) * 4096
             cost += np.maximum(room + 3 - gaps, 0) * 4096 + (crowded | (gaps <= 0)) * _FORBIDDEN
+            cost += built[ys, xs] * 2 * _FORBIDDEN
             cost += (np.minimum(np.minimum(xs, width - 1 - xs), np.minimum(ys, height - 1 - ys)) < max(room, 1)) * 65536
             best = int(np.argmin(cost))
             found[place.name] = int(xs[best]), int(ys[best])
