@@ -17,13 +17,13 @@ from doorsmith.core.events import Event
 from doorsmith.core.input import Input
 from doorsmith.core.loop import TICK, TickClock
 from doorsmith.ecs.entity import Vec
-from doorsmith.kits import arrival, interaction
+from doorsmith.kits import arrival
+from doorsmith.kits.assembly import Kits
 from doorsmith.kits.autopilot import Errand, NoWayError
 from doorsmith.kits.camera import Camera
-from doorsmith.kits.movement import move_entities, steer_player
+from doorsmith.kits.jukebox import Jukebox
+from doorsmith.kits.menus import Menus
 from doorsmith.kits.particles import ParticleField
-from doorsmith.kits.rules import Rules
-from doorsmith.kits.triggers import Triggers
 from doorsmith.model.base import DIRECTIONS
 from doorsmith.save import FileStorage, MemoryStorage, Storage
 from doorsmith.scenes.director import Director, Stagehands
@@ -55,11 +55,12 @@ def start_run(
     resources: Resources | None = None,
     max_catch_up: int = 8,
     script_seconds: float | None = 10,
+    title: bool = False,
 ) -> "Run":
     """Begin a project or an export, from its folder. Raises `InputError` if that cannot be read, or a script fails.
 
     `scene` plays that one alone. `saves` is a folder or a storage; with none, saves last for the run. Scripts that take
-    more than `script_seconds` in one frame are interrupted.
+    more than `script_seconds` in one frame are interrupted. `title` opens on the title screen, if the game has one.
     """
     run = Run(
         open_game(Path(game), scene),
@@ -69,6 +70,7 @@ def start_run(
         resources=resources,
         max_catch_up=max_catch_up,
         script_seconds=script_seconds,
+        title=title,
     )
     run.stage.notices.on("*", print_notice)
     try:
@@ -100,6 +102,7 @@ class Run:
         resources: Resources | None = None,
         max_catch_up: int = 8,
         script_seconds: float | None = 10,
+        title: bool = False,
     ) -> None:
         self.stage = stage = Stage(build, open_output)
         self.input = Input()
@@ -111,23 +114,27 @@ class Run:
         self.log: deque[dict[str, Any]] = deque(maxlen=_LOG_LENGTH)
         """The game's latest events."""
         stage.events.on("*", self._record)
-        self._rules, triggers = Rules(stage), Triggers(stage)
-        self.director = Director(stage, Stagehands(self._place_player, self._rules.check_goal, self._restored))
+        self.kits = kits = Kits(stage, lambda slot: self.saving.save(slot))
+        self.director = Director(stage, Stagehands(self._place_player, kits.check_goal, self._restored))
         self.saving = Saving(
             stage, self.director, storage or MemoryStorage(), lambda: arrival.player_is_walled_in(stage)
         )
-        self.game = Game(stage, self.director, self.saving, self.particles, options or {})
+        self.menus, self._jukebox = Menus(stage, self.director, self.saving, kits.talk, title), Jukebox(stage)
+        self.game = Game(stage, self.director, self.saving, self.particles, kits, options or {})
         self._modules = Modules(build, lambda text: stage.notices.emit("log", text=text))
         self._watchdog = Watchdog(script_seconds if self._modules else None)
         self._behaviours = Behaviours(self.game, self._modules)
         self._systems = Systems(self.game, self._modules, resources or {})
         self.phases: dict[str, Phase] = {
-            "steering": lambda dt, tick: steer_player(stage),
+            "steering": lambda dt, tick: kits.steering.step(),
             "timers": self._fire_timers,
+            "brains": lambda dt, tick: kits.brains.step(resting=kits.timelines.cutscene),
+            "timelines": lambda dt, tick: kits.timelines.step(),
             "fixed_update": self._step_scripts,
-            "movement": lambda dt, tick: move_entities(stage, dt),
-            "triggers": lambda dt, tick: triggers.step(),
-            "interaction": lambda dt, tick: interaction.step(stage),
+            "movement": lambda dt, tick: kits.move(dt),
+            "triggers": lambda dt, tick: kits.triggers.step(),
+            "interaction": lambda dt, tick: kits.interact(),
+            "combat": lambda dt, tick: kits.combat.step(player_is_safe=kits.player_is_held),
         }
         self._begun = self._closed = self._running = False
 
@@ -251,7 +258,8 @@ class Run:
         self.stage.sounds.mixer.fade = 0  # or a device would play the music aloud until this frame's end
         self.stage.cast(self._behaviours, self._systems)
         self._systems.begin()
-        self.director.begin_first()
+        self.director.begin_game(as_backdrop=self.menus.titled)
+        self._between_ticks()
 
     def _play(self, seconds: float) -> None:
         stage = self.stage
@@ -259,6 +267,8 @@ class Run:
         if stage.covered and not self.holding:
             with stage.world.phase("a screen's update"):
                 stage.faults.call(list(stage.stack)[-1].update, seconds, self.input.take())
+            stage.flush()
+            self.kits.check_goal()  # a dialogue may have met it
             self._between_ticks()
             return
         for _ in range(self.clock.advance(seconds)):
@@ -269,23 +279,34 @@ class Run:
     def _tick(self) -> None:
         stage, world = self.stage, self.stage.world
         self._run_errand()
-        stage.controls = self.input.take()
+        stage.controls = self.kits.heeded(self.input.take())
         stage.state.tick += 1
         world.columns.previous[:] = world.columns.position
         for name, phase in self.phases.items():
             with world.phase(name):
                 phase(TICK, stage.state.tick)
         stage.flush()
-        self._rules.check_goal()
+        self.kits.check_goal()
         self._between_ticks()
+        if "menu" in stage.controls.pressed and not (stage.covered or self.holding):  # a script may have its own
+            self.menus.pause()
 
     def _between_ticks(self) -> None:
-        if not self.director.travelling:
-            self.stage.flush()
+        self._settle()
         self.saving.serve()
         if not self.saving.loading:
+            journeys = self.director.journeys
             self.director.begin_pending()
+            if self.director.journeys != journeys:
+                self._settle()
             self.saving.serve()  # a cut is over already, and what its hooks asked for must come before the next tick
+        self.menus.sync()
+
+    def _settle(self) -> None:
+        if not self.director.travelling:
+            self.stage.flush()
+            self.kits.mechanisms.show()
+            self.stage.flush()
 
     def _fire_timers(self, dt: float, tick: int) -> None:
         stage = self.stage
@@ -311,21 +332,27 @@ class Run:
                 self.particles.advance(seconds)
                 columns, slot = stage.world.columns, stage.player.slot
                 before, now = columns.previous[slot], columns.position[slot]
-                self.camera.follow(tuple((before + (now - before) * self.alpha).tolist()), seconds)
+                focus = self.kits.timelines.camera_point() or tuple((before + (now - before) * self.alpha).tolist())
+                self.camera.follow(focus, seconds)
+            if not self.director.travelling:
+                self._jukebox.choose()
         stage.sounds.advance(seconds)
 
     def _run_errand(self) -> None:
         errand, self.errand = self.errand, None
-        if errand:
+        if errand and not self.kits.player_is_held:
             with suppress(StopIteration, NoWayError):
                 next(errand)
                 self.errand = errand
 
     def _place_player(self, at: str | None) -> None:
-        arrival.place_player(self.stage, at)
+        self.kits.place_player(at)
         self._look_afresh()
 
     def _restored(self, from_save: bool) -> None:
+        self.kits.mechanisms.show()
+        if from_save:
+            self.menus.loaded()
         if from_save and not self.saving.was_stuck:
             arrival.free_player(self.stage)
         self._look_afresh()
@@ -335,6 +362,7 @@ class Run:
         self.errand = None
         if self.director.busy:
             self.particles.clear()
+            self.kits.poses.clear()
         # The camera starts a step behind the player, and eases up to them as the picture fades in.
         behind = Vec(*DIRECTIONS[player.facing]) * (1 if self.director.busy and curtain.look.fade_in_ms else 0)
         self.camera.jump(player.position - behind)

@@ -41,7 +41,9 @@ def _open_window(options: Namespace) -> int:
     name = f"{slug(build.game.name)}-{stable_hash(0, build.game.name):014x}"
     saves = options.saves or platformdirs.user_data_path("doorsmith", appauthor=False) / "saves" / name
     return play_in_window(
-        Run(build, storage=FileStorage(saves), open_output=open_device), whole_game, FOLDER / "icon.png"
+        Run(build, storage=FileStorage(saves), open_output=open_device, title=not options.scene),
+        whole_game,
+        FOLDER / "icon.png",
     )
 
 

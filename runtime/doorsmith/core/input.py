@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-Action = Literal["up", "down", "left", "right", "use", "menu"]
+Action = Literal["up", "down", "left", "right", "use", "jump", "attack", "menu"]
 ACTIONS = get_args(Action)
 
 

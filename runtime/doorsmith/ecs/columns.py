@@ -29,11 +29,14 @@ class Columns:
         """Half the body's width and height."""
         self.solid = np.zeros(capacity, np.bool_)
         self.trigger = np.zeros(capacity, np.bool_)
+        self.falls = np.zeros(capacity, np.bool_)
         self.layer = np.zeros(capacity, np.uint64)
         self.mask = np.zeros(capacity, np.uint64)
         """A bit for each collision layer."""
         self.look = np.zeros(capacity, np.int32)
         """Which picture it has: an index into a table that the world's user keeps, or 0 for none."""
+        self.wake = np.zeros(capacity, np.int64)
+        """The tick by which it must next be looked at, or 0 for never, so that a tick passes over those who rest."""
 
     def __len__(self) -> int:
         return len(self.active)

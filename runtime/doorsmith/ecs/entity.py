@@ -89,6 +89,7 @@ class Entity:
         "_children",
         "_components",
         "_events",
+        "_notes",
         "_on",
         "_parent",
         "_props",
@@ -112,6 +113,8 @@ class Entity:
         self._components: dict[type, object] = {}
         self._events: EventScope | None = None
         self._props: dict[str, Any] = {}
+        self._notes: dict[str, Any] = {}
+        """What the kits remember of it, as JSON data. It is saved with the entity."""
 
     def __repr__(self) -> str:
         return f"<Entity {self.id!r}{'' if self.alive else ', gone'}>"

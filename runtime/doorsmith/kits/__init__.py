@@ -1,1 +1,1 @@
-"""Gameplay built on the engine: moving, touching, doors, pickups and rules."""
+"""Gameplay built on the engine: moving, using things, danger, rules, timelines, dialogue and menus."""

@@ -4,6 +4,7 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.kits.ground import Box
 from doorsmith.kits.interaction import touched_by_player
 from doorsmith.kits.movement import ground_for
+from doorsmith.kits.steering import cell_centre
 from doorsmith.scenes.stage import Stage
 
 
@@ -16,7 +17,10 @@ def place_player(stage: Stage, at: str | None) -> None:
     else:
         point = target if isinstance(target, tuple) else stage.spawn_point()
         player.position = ground.nearest_free(body.at(point)) or point
-    player.velocity = (0.0, 0.0)
+    if stage.scene.movement == "grid":
+        player.position = ground.nearest_free(body.at(cell_centre(player.position))) or player.position
+    elif stage.scene.movement == "platformer" and player.facing in ("north", "south"):
+        player.facing = "east"
     # What the player lands on counts as touched already, so arriving never sets off a touch door.
     stage.state.touching = {entity.id for entity in touched_by_player(stage)}
 

@@ -28,6 +28,12 @@ class Box(NamedTuple):
     def at(self, point: Point) -> "Box":
         return Box(*point, self.half_width, self.half_height)
 
+    def shifted(self, x: float, y: float) -> "Box":
+        return self.at((self.x + x, self.y + y))
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.x, self.y, self.half_width + by, self.half_height + by)
+
     def gaps(self, other: "Box") -> Point:
         """The space between two boxes along each axis. Both are negative where they overlap."""
         return (

@@ -1,43 +1,97 @@
-"""Steering the player, and moving every entity by its velocity."""
+"""Setting entities walking, and moving every one by its velocity."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
 
+from doorsmith.core.loop import TICK
 from doorsmith.ecs.columns import Floats, Slots
-from doorsmith.ecs.entity import Entity
-from doorsmith.kits.collision import limit_by_bodies, limit_by_walls, overlapping
-from doorsmith.kits.ground import Ground
+from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.kits.collision import SKIN, limit_by_bodies, limit_by_walls, overlapping
+from doorsmith.kits.ground import Box, Ground, Point
 from doorsmith.model.base import DIRECTIONS
+from doorsmith.model.components import Body
+from doorsmith.model.danger import Walker
 from doorsmith.scenes.mirrors import WALLS
 from doorsmith.scenes.stage import Stage
 
-WALKING_SPEED = 5.0
-"""Tiles a second."""
+_PLAIN_WALKER = Walker.model_construct()
 
 
-def ground_for(stage: Stage, body: Entity, also_avoiding: Iterable[Entity] = ()) -> Ground:
+def ticks_in(seconds: float) -> int:
+    return round(seconds / TICK)
+
+
+def walker_of(entity: Entity) -> Walker:
+    return entity.get(Walker) or _PLAIN_WALKER
+
+
+def ground_for(
+    stage: Stage, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
+) -> Ground:
     """The current scene's walls, and the bodies that are in this one's way."""
+    return Ground(stage.scene._land.blocked, obstacles(stage, body, also_avoiding, ignoring))
+
+
+def obstacles(
+    stage: Stage, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
+) -> Floats:
+    """A row for each body that is in this one's way, in the order of `Box`."""
     columns, slot = stage.world.columns, body.slot
     in_the_way = columns.active & columns.solid & (columns.family != columns.family[slot]) & columns.solid[slot]
     in_the_way &= (columns.layer & columns.mask[slot]) != 0
     in_the_way[[entity.slot for entity in also_avoiding]] = True
-    return Ground(stage.scene._land.blocked, np.hstack((columns.position[in_the_way], columns.half[in_the_way])))
+    in_the_way[[entity.slot for entity in ignoring]] = False
+    return np.hstack((columns.position[in_the_way], columns.half[in_the_way]))
 
 
-def steer_player(stage: Stage) -> None:
-    player, (x, y) = stage.player, stage.controls.move
-    player.velocity = (x * WALKING_SPEED + 0.0, y * WALKING_SPEED + 0.0)  # adding 0.0 turns -0.0 into 0.0
-    ahead_x, ahead_y = DIRECTIONS[player.facing]
-    # On a diagonal the player keeps facing the same way, so the sprite does not flicker.
+def entities_in(stage: Stage, box: Box, apart_from: Entity) -> list[Entity]:
+    """The active entities that overlap a box, oldest first, but for one entity's family."""
+    columns = stage.world.columns
+    near = np.abs(columns.position - box[:2]) < columns.half + box[2:] - SKIN
+    found = np.flatnonzero(
+        near[:, 0] & near[:, 1] & columns.active & (columns.family != columns.family[apart_from.slot])
+    )
+    return stage.world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
+
+
+def falls(stage: Stage, entity: Entity) -> bool:
+    return stage.scene.movement == "platformer" and (
+        entity is stage.player or bool((b := entity.get(Body)) and b.falls)
+    )
+
+
+def walk(stage: Stage, entity: Entity, x: float, y: float) -> None:
+    """Set its velocity, and turn it that way. Where it falls, up and down are left to gravity."""
+    falling = falls(stage, entity)
+    entity.velocity = (x + 0.0, entity.velocity.y if falling else y + 0.0)  # adding 0.0 turns -0.0 into 0.0
+    turn(entity, x, 0 if falling else y)
+
+
+def turn(entity: Entity, x: float, y: float) -> None:
+    ahead_x, ahead_y = DIRECTIONS[entity.facing]
+    # On a diagonal it keeps facing the same way, so the sprite does not flicker.
     if (x or y) and ahead_x * x + ahead_y * y < 0.9 * max(abs(x), abs(y)):
-        player.facing = ("east" if x > 0 else "west") if abs(x) >= abs(y) else ("south" if y > 0 else "north")
+        entity.facing = ("east" if x > 0 else "west") if abs(x) >= abs(y) else ("south" if y > 0 else "north")
 
 
-def move_entities(stage: Stage, dt: float) -> None:
+def head_for(stage: Stage, entity: Entity, point: Point, speed: float) -> int:
+    """Walk it towards a point, at the pace that lands on it after whole ticks. Gives their number: 0 if it is there."""
+    way = Vec(*point) - entity.position
+    way = Vec(way.x, 0) if falls(stage, entity) else way
+    ticks = math.ceil(way.length / (speed * TICK) - 1e-6) if speed and way.length > SKIN else 0
+    walk(stage, entity, *(way / (ticks * TICK) if ticks else (0, 0)))
+    return ticks
+
+
+def move_entities(stage: Stage, dt: float, moved_already: list[int]) -> None:
     """One axis after the other, so that a body slides along what stops it."""
     columns, blocked = stage.world.columns, stage.scene._land.blocked
-    movers = np.flatnonzero(columns.active & ((columns.velocity[:, 0] != 0) | (columns.velocity[:, 1] != 0)))
+    moving = columns.active & ((columns.velocity[:, 0] != 0) | (columns.velocity[:, 1] != 0))
+    if moved_already:
+        moving[moved_already] = False
+    movers = np.flatnonzero(moving)
     if not len(movers):
         return
     start = columns.position[movers]

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections import deque
 from collections.abc import Callable
 from functools import cache
 
@@ -15,7 +16,9 @@ _STRAIGHT, _DIAGONAL = 100, 141
 _STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 
 
-def find_route(ground: Ground, body: Box, towards: Point, arrived: Callable[[Box], bool]) -> list[Point] | None:
+def find_route(
+    ground: Ground, body: Box, towards: Point, arrived: Callable[[Box], bool], most_nodes: int = MOST_NODES
+) -> list[Point] | None:
     """Corners of a way from `body` to where `arrived` holds, which lies near `towards`. None if there is no way."""
     if arrived(body):
         return []
@@ -35,7 +38,7 @@ def find_route(ground: Ground, body: Box, towards: Point, arrived: Callable[[Box
     }
     came_from: dict[_Node, _Node] = {}
     frontier = sorted((cost + estimate(*node), -cost, node) for node, cost in costs.items())
-    while frontier and len(costs) < MOST_NODES:
+    while frontier and len(costs) < most_nodes:
         _, negated, node = heapq.heappop(frontier)
         x, y = node
         if -negated > costs[node]:
@@ -47,6 +50,31 @@ def find_route(ground: Ground, body: Box, towards: Point, arrived: Callable[[Box
             if cost < costs.get(after, math.inf) and free(*after) and free(x + dx, y) and free(x, y + dy):
                 costs[after], came_from[after] = cost, node
                 heapq.heappush(frontier, (cost + estimate(*after), -cost, after))
+    return None
+
+
+def route_to(ground: Ground, body: Box, goal: Point | Box, most_nodes: int = MOST_NODES) -> list[Point] | None:
+    """To the lattice point nearest a point, or to within half a tile of a box."""
+    if isinstance(goal, Box):
+        return find_route(ground, body, (goal.x, goal.y), lambda box: box.distance(goal) <= 0.5, most_nodes)
+    return find_route(ground, body, goal, lambda box: math.dist(box[:2], goal) <= 0.36, most_nodes)
+
+
+def find_steps(ground: Ground, body: Box, arrived: Callable[[Box], bool]) -> list[Point] | None:
+    """The cells of a shortest way on a grid, for a body that stands in the middle of one."""
+    came_from: dict[Box, Box | None] = {body: None}
+    waiting = deque([body])
+    while waiting and len(came_from) < MOST_NODES:
+        if arrived(here := waiting.popleft()):
+            cells = []
+            while (before := came_from[here]) is not None:
+                cells.append((here.x, here.y))
+                here = before
+            return cells[::-1]
+        for step in _STEPS[:4]:
+            if (there := here.shifted(*step)) not in came_from and ground.fits(there):
+                came_from[there] = here
+                waiting.append(there)
     return None
 
 

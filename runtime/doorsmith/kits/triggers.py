@@ -19,8 +19,13 @@ class Triggers:
         for ids in sorted(before - stage.state.overlaps):
             if (trigger := world.find(ids[0])) and (body := world.find(ids[1])):
                 self._tell("trigger.exit", trigger, body)
+                if body is stage.player:
+                    stage.announce(trigger, "area.left")
         for trigger, body in now:
-            self._tell("trigger.stay" if (trigger.id, body.id) in before else "trigger.enter", trigger, body)
+            stays = (trigger.id, body.id) in before
+            self._tell("trigger.stay" if stays else "trigger.enter", trigger, body)
+            if body is stage.player and not stays:
+                stage.announce(trigger, "area.entered")
 
     def _overlaps(self) -> list[tuple[Entity, Entity]]:
         """A body that passed right through a trigger within this tick counts too."""

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from doorsmith.core.files import decode_text
+from doorsmith.core.input import ACTIONS
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.expressions import Expression, ExpressionError
 
@@ -14,9 +15,20 @@ VERBS = {
     "expect": "an expression",
     "save": "a slot",
     "load": "a slot",
+    "choose": "an answer's number, or some of its words",
+    "harvest": "an entity or an archetype",
+    "fight": "an entity or an archetype",
+    "push": "an entity and a direction, as in 'push block east', and perhaps a number of tiles",
+    "hold": "keys and a number of ticks, as in 'hold right+jump 20'",
 }
 """Each step, and what must follow it."""
 
+_KEY = f"(?:{'|'.join(ACTIONS)})"
+_ARGUMENTS = {
+    "wait": "[0-9]{1,8}",
+    "push": r"(.+?)\s+(north|east|south|west)(?:\s+([0-9]{1,4}))?",
+    "hold": rf"({_KEY}(?:\+{_KEY})*)\s+([0-9]{{1,8}})",
+}
 _BEFORE_COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|(?<=\S)#|[^#])*""")  # a spawned id, as in rat#1, has a # too
 
 
@@ -25,6 +37,12 @@ class Step:
     line: int
     verb: str
     argument: str
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The parts of an argument that has several. One that was left out is empty."""
+        match = re.fullmatch(_ARGUMENTS[self.verb], self.argument)
+        return match.groups("") if match else ()
 
 
 def read_tour(data: bytes, file: str) -> list[Step]:
@@ -48,7 +66,7 @@ def _fault(step: Step) -> str | None:
     if step.verb not in VERBS:
         hint = suggestion(step.verb.lower(), VERBS) or f"; the steps are {', '.join(VERBS)}"
         return f"there is no step {step.verb!r}{hint}"
-    if not step.argument or (step.verb == "wait" and not re.fullmatch(r"[0-9]{1,8}", step.argument)):
+    if not re.fullmatch(_ARGUMENTS.get(step.verb, ".+"), step.argument):
         return f"{step.verb!r} must be followed by {VERBS[step.verb]}"
     if step.verb == "expect":
         try:

@@ -3,36 +3,30 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QElapsedTimer, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QEvent, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from doorsmith.banks.build import Build
 from doorsmith.core.events import Event
-from doorsmith.core.input import Action
 from doorsmith.core.problems import InputError
 from doorsmith.kits.autopilot import Autopilot
-from doorsmith.kits.ground import Box
-from doorsmith.kits.interaction import responds_to, usable_now
-from doorsmith.model.components import Door, Pickup
-from doorsmith.qt import hud
+from doorsmith.kits.doors import refusal
+from doorsmith.kits.interaction import responds_to
+from doorsmith.kits.panels import Panel, entry_id
+from doorsmith.model.rules import Rule
+from doorsmith.qt.keyboard import Keyboard
+from doorsmith.qt.overlay import Overlay
 from doorsmith.qt.presenter import Presenter
 from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.state import Move
 
-_KEYS: dict[Action, tuple[Qt.Key, ...]] = {
-    "up": (Qt.Key.Key_Up, Qt.Key.Key_W),
-    "down": (Qt.Key.Key_Down, Qt.Key.Key_S),
-    "left": (Qt.Key.Key_Left, Qt.Key.Key_A),
-    "right": (Qt.Key.Key_Right, Qt.Key.Key_D),
-    "use": (Qt.Key.Key_E, Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter),
-    "menu": (Qt.Key.Key_Escape,),
-}
-_ACTIONS = {int(key): action for action, keys in _KEYS.items() for key in keys}
 _FRAME_MS = 16
 _LONGEST_FADE_STEP = 0.05
 _MESSAGE_SECONDS = 3.0
+_MOST_TRIES_A_CLICK = 1500
+_COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 
 
 class GameWidget(QWidget):
@@ -40,6 +34,9 @@ class GameWidget(QWidget):
 
     widened = Signal()
     """The player took the offer to go on as the whole game."""
+
+    quit_wanted = Signal()
+    """The player picked Quit from a menu."""
 
     faulted = Signal(ScriptError)
     """Scripts raised, and the run has paused."""
@@ -55,10 +52,12 @@ class GameWidget(QWidget):
         self._offer: Move | None = None
         self._seconds = self._message_ends = 0.0
         self._fault = ""
-        self._keys_down: set[int] = set()
+        self._keyboard = Keyboard(run.stage.build.game.keys, run.input)
+        self.overlay = Overlay(run, self.presenter)
+        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        for name in ("door.locked", "game.won"):
+        for name in ("door.locked", "opened", "game.won"):
             run.stage.events.on(name, self._hear)
         run.stage.notices.on("*", self._hear)
         self._stopwatch = QElapsedTimer()
@@ -67,12 +66,15 @@ class GameWidget(QWidget):
 
     def start(self) -> None:
         """Run the first frame now, and go on by a timer. Connect to the signals first."""
+        for name in self._keyboard.unknown_names():
+            self.run.stage.notices.emit("log", text=f"game.json: keys: there is no key named {name!r}.")
         self._stopwatch.start()
         self._timer.start()
         self._next_frame()
 
     def stop(self) -> None:
         self._timer.stop()
+        self.overlay.close()
         try:
             self.run.close()
         except ScriptError as error:
@@ -81,27 +83,11 @@ class GameWidget(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._timer.isActive():
             return
-        run, ratio, curtain = self.run, self.devicePixelRatioF(), self.run.director.curtain
+        area, key = self._device_area(), self._keyboard.label("use", self._can_jump())
         with QPainter(self) as painter:
-            painter.scale(1 / ratio, 1 / ratio)
-            self.presenter.present(painter, self._device_area())
-            painter.resetTransform()
-            hud.draw_inventory(painter, run.stage.state.inventory)
-            if run.stage.covered and (top := run.stage.stack.top):
-                hud.draw_panel(painter, self.rect(), str(top.text))
-            elif not run.holding and (usable := usable_now(run.stage)):
-                box = Box.of(usable)
-                above = min(box.y - box.half_height, run.stage.player.position.y - 1)
-                spot = self.presenter.to_device(self._device_area(), (box.x, above)) / ratio
-                hud.draw_prompt(
-                    painter, spot, f"E  {'Enter' if usable.get(Door) else 'Take' if usable.get(Pickup) else 'Use'}"
-                )
-            picture = self.presenter.images.get(curtain.look.image) if curtain.overlay and curtain.look.image else None
-            hud.draw_curtain(painter, self.rect(), curtain, picture, self._seconds)
-            if run.paused:
-                hud.draw_panel(painter, self.rect(), self._fault or "Paused")
-            if self.message:
-                hud.draw_message(painter, self.rect(), self.message)
+            painter.scale(1 / self.devicePixelRatioF(), 1 / self.devicePixelRatioF())
+            self.presenter.present(painter, area)
+            self.overlay.draw(painter, area, self._seconds, key, self._fault or "Paused", self.message)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         curtain = self.run.director.curtain
@@ -113,35 +99,59 @@ class GameWidget(QWidget):
             self.run.go_back()
         elif event.key() == Qt.Key.Key_F7:  # in the editor, its own shortcut comes first
             self.run.paused = not self.run.paused
-        elif event.key() not in _ACTIONS:
+        elif event.key() == Qt.Key.Key_F11 and self.isWindow():
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        elif not self._keyboard.knows(event.key()):
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
-            self._keys_down.add(event.key())
             self.run.errand = None
-            self.run.input.press(_ACTIONS[event.key()])
+            self._keyboard.press(event.key(), self._can_jump())
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ACTIONS and not event.isAutoRepeat():
-            self._keys_down.discard(event.key())
-            if all(_ACTIONS[key] != _ACTIONS[event.key()] for key in self._keys_down):
-                self.run.input.release(_ACTIONS[event.key()])
+        if not event.isAutoRepeat():
+            self._keyboard.release(event.key())
+
+    def event(self, event: QEvent) -> bool:
+        """The game's keys come before the host's shortcuts, and before Tab's move of the focus."""
+        if isinstance(event, QKeyEvent) and self._keyboard.knows(event.key()) and not event.modifiers() & _COMMANDS:
+            if event.type() == QEvent.Type.ShortcutOverride:
+                event.accept()
+                return True
+            if event.type() == QEvent.Type.KeyPress:
+                self.keyPressEvent(event)
+                return True
+        return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._keys_down.clear()
-        self.run.input.release_all()
+        self._keyboard.release_all()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        entry, top = self.overlay.entry_at(event.position() * self.devicePixelRatioF()), self.run.stage.stack.top
+        if entry is not None and isinstance(top, Panel):
+            top.selected = entry
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        run = self.run
-        buttons = hud.failure_buttons(self.rect(), run.director.curtain).values() if run.failure else ()
-        for box, answer in zip(buttons, (run.retry, run.go_back), strict=False):
-            if box.contains(event.position()):
-                answer()
-        if event.button() != Qt.MouseButton.LeftButton or run.holding or run.paused or run.stage.covered:
+        run, stage, spot = self.run, self.run.stage, event.position() * self.devicePixelRatioF()
+        entry = self.overlay.entry_at(spot)
+        if run.failure and entry is not None:
+            (run.retry, run.go_back)[entry]()
+        elif run.holding or run.paused:
             return
-        point = self.presenter.to_tiles(self._device_area(), event.position() * self.devicePixelRatioF())
-        things = [e for e in self.presenter.entities_at(point) if responds_to(e, "use") or responds_to(e, "touch")]
-        pilot = Autopilot(run.stage, run.input)
-        run.errand = pilot.use(things[0]) if things else pilot.walk_to(point)
+        elif event.button() == Qt.MouseButton.RightButton:
+            run.input.press("attack")
+            run.input.release("attack")
+        elif event.button() == Qt.MouseButton.LeftButton and stage.covered:
+            run.input.click("" if entry is None else entry_id(entry))
+        elif event.button() == Qt.MouseButton.LeftButton:
+            point = self.presenter.to_tiles(self._device_area(), spot)
+            under = self.presenter.entities_at(point)
+            things = [e for e in under if responds_to(stage, e, "use") or responds_to(stage, e, "touch")]
+            pilot = Autopilot(stage, run.input, most_tries=_MOST_TRIES_A_CLICK)
+            run.errand = pilot.use(things[0]) if things else pilot.walk_to(point)
+
+    def _can_jump(self) -> bool:
+        stage = self.run.stage
+        return stage.current is not None and stage.current.movement == "platformer" and not stage.covered
 
     def _next_frame(self) -> None:
         seconds = self._stopwatch.nsecsElapsed() / 1e9
@@ -161,16 +171,27 @@ class GameWidget(QWidget):
     def _hear(self, event: Event) -> None:
         match event.name:
             case "notice":
-                self._say(event["text"], 6)
+                self._say(event["text"], min(8, 2.5 + len(event["text"]) / 15))
             case "door.locked" if "needs" in event.data:
-                self._say(f"Locked. It needs: {event['needs']}" if event["needs"] else "It will not open.")
-            case "game.won":
+                self._say(refusal(self.run.stage, event.data.get("entity"), event["needs"]))
+            case "opened" if item := event.data.get("item"):
+                count = event.data.get("count", 1)
+                self._say(
+                    f"Found: {self.run.stage.build.game.item_title(item)}" + (f" × {count}" if count != 1 else "")
+                )
+            case "quit":
+                QTimer.singleShot(0, self, self.quit_wanted.emit)  # the run cannot be closed from inside its frame
+            case "game.won" if not any(rule.on == "game.won" for rule in self._rules_here()):
                 self._say("You have won!", 6)
             case "left_out" if self._whole_game:
                 self._say(f"{event['name']} is not part of this run. Press G to go through as Whole game.", 10)
                 self._offer = event["move"]
             case "left_out":
                 self._say(f"{event['name']} is not part of this run.")
+
+    def _rules_here(self) -> tuple[Rule, ...]:
+        stage = self.run.stage
+        return (*stage.build.game.rules, *(stage.current._bank.scene.rules if stage.current else ()))
 
     def _go_through(self, move: Move) -> None:
         assert self._whole_game is not None

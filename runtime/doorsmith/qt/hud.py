@@ -1,36 +1,25 @@
-"""What is drawn over the scene: the inventory, messages, the fade and the loading overlay. All in logical pixels."""
-
-from collections.abc import Mapping
+"""What is drawn over the scene: messages, the prompt, the fade and the loading overlay."""
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from doorsmith.qt.lettering import ACCENT, DIM, ERROR, TEXT, draw_plate, measure, write
 from doorsmith.scenes.curtain import Curtain
 
-_TEXT, _DIM, _ACCENT, _ERROR = "#f2f0ea", "#9aa0ad", "#f0a848", "#f49a9a"
-_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+
+def draw_message(painter: QPainter, area: QRect, text: str, bottom: float) -> None:
+    _pill(painter, area, text, QPointF(area.width() / 2, bottom), 0.5, 1, widest=area.width() - 80, size=15)
 
 
-def draw_inventory(painter: QPainter, inventory: Mapping[str, int]) -> None:
-    left = 12.0
-    for item, count in sorted(inventory.items()):
-        if count > 0:
-            left = _pill(painter, f"{item} × {count}" if count > 1 else item, QPointF(left, 12), 0, 0).right() + 6
-
-
-def draw_message(painter: QPainter, area: QRect, text: str) -> None:
-    _pill(painter, text, QPointF(area.width() / 2, area.height() - 28), 0.5, 1, widest=area.width() - 80, size=15)
-
-
-def draw_prompt(painter: QPainter, above: QPointF, text: str) -> None:
-    _pill(painter, text, above - QPointF(0, 6), 0.5, 1, size=12)
+def draw_prompt(painter: QPainter, area: QRect, above: QPointF, text: str) -> None:
+    _pill(painter, area, text, above - QPointF(0, 6), 0.5, 1, size=12)
 
 
 def draw_panel(painter: QPainter, area: QRect, text: str) -> None:
     """Words over a scene that has stopped."""
     painter.fillRect(area, QColor(0, 0, 0, 110))
     if text:
-        _pill(painter, text, QPointF(area.center()), 0.5, 0.5, widest=min(area.width() - 80, 640), size=16)
+        _pill(painter, area, text, QPointF(area.center()), 0.5, 0.5, widest=min(area.width() - 80, 640), size=16)
 
 
 def draw_curtain(painter: QPainter, area: QRect, curtain: Curtain, picture: QImage | None, seconds: float) -> None:
@@ -49,12 +38,12 @@ def draw_curtain(painter: QPainter, area: QRect, curtain: Curtain, picture: QIma
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, fit < 1)
         painter.drawImage(QRectF(QPointF(x - size.width() / 2, y - 48 - size.height()), size), picture)
     else:
-        painter.setPen(QPen(QColor(_ACCENT), 3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+        painter.setPen(QPen(QColor(ACCENT), 3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
         painter.drawArc(QRectF(x - 14, y - 76, 28, 28), round(-seconds % 1 * 360 * 16), 270 * 16)
-    _line(painter, QRectF(20, y - 32, area.width() - 40, 34), curtain.destination, 24, _TEXT)
-    _line(painter, QRectF(20, y + 30, area.width() - 40, 22), curtain.look.text, 13, _DIM)
+    write(painter, QRectF(20, y - 32, area.width() - 40, 34), curtain.destination, 24, TEXT)
+    write(painter, QRectF(20, y + 30, area.width() - 40, 22), curtain.look.text, 13, DIM)
     painter.setPen(Qt.PenStyle.NoPen)
-    for colour, share in (("#2a2d35", 1.0), (_ACCENT, curtain.progress)):
+    for colour, share in (("#2a2d35", 1.0), (ACCENT, curtain.progress)):
         painter.setBrush(QColor(colour))
         painter.drawRoundedRect(QRectF(x - 110, y + 14, 220 * share, 4), 2, 2)
 
@@ -68,40 +57,31 @@ def failure_buttons(area: QRect, curtain: Curtain) -> dict[str, QRectF]:
 
 def _draw_failure(painter: QPainter, area: QRect, curtain: Curtain) -> None:
     middle, width = area.height() / 2, area.width() - 80
-    _line(painter, QRectF(40, middle - 100, width, 60), f"{curtain.destination} could not be loaded", 22, _TEXT)
-    _line(painter, QRectF(40, middle - 40, width, 96), (curtain.failure or "")[:400], 13, _ERROR)
+    write(painter, QRectF(40, middle - 100, width, 60), f"{curtain.destination} could not be loaded", 22, TEXT)
+    write(painter, QRectF(40, middle - 40, width, 96), (curtain.failure or "")[:400], 13, ERROR)
     for name, box in failure_buttons(area, curtain).items():
-        painter.setPen(QColor(_ACCENT))
+        painter.setPen(QColor(ACCENT))
         painter.setBrush(QColor("#2a2d35"))
         painter.drawRoundedRect(box, 6, 6)
-        _line(painter, box, name, 14, _TEXT)
-
-
-def _line(painter: QPainter, box: QRectF, text: str, size: int, colour: str) -> None:
-    _set_size(painter, size)
-    painter.setPen(QColor(colour))
-    painter.drawText(box, _WRAPPED, text)
+        write(painter, box, name, 14, TEXT)
 
 
 def _pill(
-    painter: QPainter, text: str, anchor: QPointF, across: float, down: float, widest: int = 600, size: int = 13
+    painter: QPainter,
+    area: QRect,
+    text: str,
+    anchor: QPointF,
+    across: float,
+    down: float,
+    widest: int = 600,
+    size: int = 13,
 ) -> QRectF:
     """Text on a dark ground. `across` and `down` say which point of it, from 0 to 1, lies on the anchor."""
-    _set_size(painter, size)
-    box = painter.boundingRect(QRectF(0, 0, widest, 0), _WRAPPED, text).adjusted(-10, -5, 10, 5)
+    box = measure(painter, text, size, widest).adjusted(-10, -5, 10, 5)
     roomy = 14 if "\n" in text else 0
     box.adjust(-roomy, -roomy, roomy, roomy)
-    left = min(anchor.x() - box.width() * across, painter.window().width() - box.width() - 4)
+    left = min(anchor.x() - box.width() * across, area.width() - box.width() - 4)
     box.moveTo(round(max(left, 4)), round(max(anchor.y() - box.height() * down, 4)))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QColor(255, 255, 255, 40))
-    painter.setBrush(QColor(16, 18, 24, 220))
-    painter.drawRoundedRect(box, 7, 7)
-    _line(painter, box.adjusted(9 + roomy, 0, -9 - roomy, 0), text, size, _TEXT)
+    draw_plate(painter, box)
+    write(painter, box.adjusted(9 + roomy, 0, -9 - roomy, 0), text, size, TEXT)
     return box
-
-
-def _set_size(painter: QPainter, pixels: int) -> None:
-    font = QFont(painter.font())
-    font.setPixelSize(pixels)
-    painter.setFont(font)

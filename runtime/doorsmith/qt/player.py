@@ -26,9 +26,12 @@ def play_in_window(run: Run, whole_game: Callable[[], Build] | None = None, icon
     window.setWindowTitle(run.stage.build.game.name)
     if icon:
         window.setWindowIcon(QIcon(str(icon)))
-    window.resize(1152, 672)
+    width, height = run.stage.build.game.display.resolution or (384, 224)
+    scale = max(1, min(1280 // width, 720 // height))
+    window.resize(width * scale, height * scale)
+    window.quit_wanted.connect(window.close)
     window.start()
-    window.show()
+    (window.showFullScreen if run.stage.build.game.display.full_screen else window.show)()
     app.exec()
     window.stop()
     return 1 if faults else 0

@@ -1,5 +1,7 @@
 """Drawing a run. It reads the simulation, and never changes it."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPainter
@@ -11,6 +13,7 @@ from doorsmith.model.looks import Looks
 from doorsmith.model.terrain import Measures
 from doorsmith.qt.effects import draw_lighting, draw_particles
 from doorsmith.qt.images import Images
+from doorsmith.qt.posing import poses_of, with_ghosts
 from doorsmith.qt.sprite_renderer import Crowd, SpriteRenderer
 from doorsmith.qt.tile_art import TileArt
 from doorsmith.qt.tile_renderer import TileRenderer
@@ -36,14 +39,25 @@ class Presenter:
         self._lit = run.stage.world.query(Light)
         self._sprites = SpriteRenderer(Looks(), self.images, run.stage.build.game.tile_size)
 
-    def view(self, area: QRect) -> View:
-        measures = self._measures()
+    def frame(self, area: QRect) -> QRect:
+        """The part of an area that the picture takes: all of it, unless the game has a resolution."""
+        if (resolution := self._run.stage.build.game.display.resolution) is None:
+            return area
+        scale = _scale_to_fit(area, resolution)
+        width, height = (max(1, round(side * scale)) for side in resolution)
+        return QRect((area.width() - width) // 2, (area.height() - height) // 2, width, height)
+
+    def view(self, whole: QRect) -> View:
+        measures, area, resolution = self._measures(), self.frame(whole), self._run.stage.build.game.display.resolution
         tile = measures.tile_size
-        scale = max(1, min(area.width() // (LEAST_VIEW[0] * tile), area.height() // (LEAST_VIEW[1] * tile)))
+        least = (LEAST_VIEW[0] * tile, LEAST_VIEW[1] * tile)
+        scale = _scale_to_fit(whole, resolution) if resolution else max(1, _scale_to_fit(whole, least))
         unit = tile * scale
         scene = (measures.pixel_size[0] / tile, measures.pixel_size[1] / tile)
         x, y = self._run.camera.centre((area.width() / unit, area.height() / unit), scene)
-        return View(scale, round(area.width() / 2 - x * unit), round(area.height() / 2 - y * unit), area)
+        return View(
+            scale, round(area.x() + area.width() / 2 - x * unit), round(area.y() + area.height() / 2 - y * unit), area
+        )
 
     def present(self, painter: QPainter, area: QRect) -> None:
         run, stage = self._run, self._run.stage
@@ -52,8 +66,10 @@ class Presenter:
             return
         tiles, view, tile_size = self._current_tiles(), self.view(area), self._measures().tile_size
         time_ms, (slots, crowd) = stage.state.tick * 1000 // TICKS_PER_SECOND, self._crowd()
+        painter.setClipRect(view.area)
         tiles.paint(painter, view, "below", time_ms)
-        self._current_sprites().paint(painter, view, tile_size, crowd, time_ms)
+        sprites = self._current_sprites()
+        sprites.paint(painter, view, tile_size, with_ghosts(crowd, run, sprites.looks), time_ms)
         tiles.paint(painter, view, "above", time_ms)
         if (ambient := stage.scene._bank.scene.ambient).lower() != "#ffffff":
             lit = self._lit
@@ -61,6 +77,7 @@ class Presenter:
             lights = [(e[Light], x, y) for e, (x, y) in zip(lit, crowd.positions[rows].tolist(), strict=True)]
             draw_lighting(painter, view, tile_size, ambient, lights, time_ms)
         draw_particles(painter, view, tile_size, run.particles.rows)
+        painter.setClipping(False)
 
     def to_device(self, area: QRect, point: tuple[float, float]) -> QPointF:
         view = self.view(area)
@@ -87,7 +104,9 @@ class Presenter:
         positions = before + (now - before) * self._run.alpha
         feet = columns.half[slots, 1]
         feet[slots == self._run.stage.player.slot] += _PLAYER_LEAD
-        return slots, Crowd(positions, feet, columns.look[slots], columns.facing[slots], walking)
+        order = columns.order[slots]
+        poses = {int(order.searchsorted(columns.order[e.slot])): pose for e, pose in poses_of(self._run).items()}
+        return slots, Crowd(positions, feet, columns.look[slots], columns.facing[slots], walking, poses)
 
     def _measures(self) -> Measures:
         return self._run.stage.scene._land.terrain.measures
@@ -117,3 +136,9 @@ class Presenter:
         stage = self._run.stage
         with stage.assets.scope() as scope:  # it is read again only if no scene holds it
             return scope.load(path, as_bytes).get()
+
+
+def _scale_to_fit(area: QRect, size: tuple[int, int]) -> float:
+    """A whole number, so that pixels stay square, unless even one to one is too large."""
+    scale = min(area.width() / size[0], area.height() / size[1])
+    return math.floor(scale) if scale >= 1 else scale

@@ -1,12 +1,13 @@
 """Drawing entities, in depth order."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from doorsmith.ecs.columns import Floats
 from doorsmith.model.base import FACINGS, Facing
@@ -29,6 +30,17 @@ class Extent(NamedTuple):
     height: float
 
 
+class Pose(NamedTuple):
+    """A clip that shows in place of idle or walk, if the sprite has it."""
+
+    clip: str
+    ms: int
+    """How far into it."""
+    ends: Literal["loop", "once", "hold"] = "once"
+    flash: bool = False
+    """Whether it is drawn white, as at a hit."""
+
+
 @dataclass(frozen=True)
 class Crowd:
     """Entities to draw, a row each."""
@@ -39,6 +51,8 @@ class Crowd:
     looks: NDArray[np.int32]
     facings: NDArray[np.int8]
     walking: NDArray[np.bool_]
+    poses: Mapping[int, Pose] = field(default_factory=dict)
+    """By row, for those that show something other than idle or walk."""
 
 
 class SpriteRenderer:
@@ -83,10 +97,9 @@ class SpriteRenderer:
         (left, top, width, height), area = boxes.T, view.area
         seen = (left <= area.right()) & (top <= area.bottom()) & (left + width >= area.x()) & (top + height >= area.y())
         order = self.depth_order(crowd, np.flatnonzero(seen & (markers | (self._table[crowd.looks, 5] > 0))))
-        poses = zip(
-            crowd.looks[order].tolist(), crowd.facings[order].tolist(), crowd.walking[order].tolist(), strict=True
-        )
-        pictures: dict[tuple[int, int, bool], QImage] = {}
+        columns = (crowd.looks[order].tolist(), crowd.facings[order].tolist(), crowd.walking[order].tolist())
+        poses = zip(*columns, map(crowd.poses.get, order.tolist()), strict=True)
+        pictures: dict[tuple[int, int, bool, Pose | None], QImage] = {}
         for (x, y, w, h), pose in zip(boxes[order].astype(np.int64).tolist(), poses, strict=True):
             if pose not in pictures:
                 pictures[pose] = self._posed(*pose, time_ms, max(1, w), max(1, h))
@@ -95,10 +108,12 @@ class SpriteRenderer:
             else:
                 painter.drawImage(QRect(x, y, w, h), pictures[pose])
 
-    def _posed(self, number: int, facing: int, walking: bool, time_ms: int, width: int, height: int) -> QImage:
+    def _posed(
+        self, number: int, facing: int, walking: bool, pose: Pose | None, time_ms: int, width: int, height: int
+    ) -> QImage:
         look = self.looks.table[number]
         assert look is not None
-        frame = _frame(look, FACINGS[facing], walking, time_ms)
+        frame = (pose and _posed_frame(look, FACINGS[facing], pose)) or _frame(look, FACINGS[facing], walking, time_ms)
         if (longest := max(width, height)) > _LARGEST_CACHED_SIDE:
             shrunk = (max(1, side * _LARGEST_CACHED_SIDE // longest) for side in (width, height))
             width, height = shrunk if isinstance(look, Token) else self.rect(look).size().toTuple()
@@ -108,7 +123,7 @@ class SpriteRenderer:
                 self._scaled, self._scaled_pixels = {}, 0
             self._scaled[key] = self._picture(look, *frame, width, height)
             self._scaled_pixels += width * height
-        return self._scaled[key]
+        return _whitened(self._scaled[key]) if pose and pose.flash else self._scaled[key]
 
     def _picture(self, look: Look, cell: tuple[int, int] | None, facing: Facing, width: int, height: int) -> QImage:
         if isinstance(look, Token):
@@ -145,13 +160,34 @@ def _frame(look: Look, facing: Facing, walking: bool, time_ms: int) -> tuple[tup
     if isinstance(look, Token):
         return None, facing
     for motion in ("walk", "idle") if walking else ("idle",):
-        choices: list[tuple[str, Facing]] = [(f"{motion}_{facing}", "south"), (motion, "south")]
-        if facing == "west":
-            choices.insert(1, (f"{motion}_east", "west"))
-        for name, mirrored in choices:
-            if name in look.clips:
-                return _cell_at(look.clips[name], time_ms), mirrored
+        if found := find_clip(look, motion, facing):
+            return _cell_at(found[0], time_ms), found[1]
     return None, "south"
+
+
+def _posed_frame(look: Look, facing: Facing, pose: Pose) -> tuple[tuple[int, int] | None, Facing] | None:
+    if isinstance(look, Token) or not (found := find_clip(look, pose.clip, facing)):
+        return None
+    clip, mirrored = found
+    if pose.ends == "loop" or pose.ms < clip.ms * len(clip.frames):
+        return _cell_at(clip, pose.ms), mirrored
+    return (clip.frames[-1], mirrored) if pose.ends == "hold" else None
+
+
+def find_clip(sprite: Sprite, name: str, facing: Facing) -> tuple[Clip, Facing] | None:
+    """The clip for a facing, and west if it is to be mirrored."""
+    choices: list[tuple[str, Facing]] = [(f"{name}_{facing}", "south"), (name, "south")]
+    if facing == "west":
+        choices.insert(1, (f"{name}_east", "west"))
+    return next(((sprite.clips[each], mirrored) for each, mirrored in choices if each in sprite.clips), None)
+
+
+def _whitened(picture: QImage) -> QImage:
+    white = picture.copy()
+    with QPainter(white) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+        painter.fillRect(white.rect(), QColor(255, 255, 255, 190))
+    return white
 
 
 def _cell_at(clip: Clip, time_ms: int) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from doorsmith.scenes.loading import SYSTEMS_READY, load_scene
 from doorsmith.scenes.scene import Scene
 from doorsmith.scenes.stack import SceneStack
 from doorsmith.scenes.stage import Stage
-from doorsmith.scenes.state import Data, Move
+from doorsmith.scenes.state import Data, GameState, Move
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,18 @@ class Director:
         if self.busy or (move := stage.state.pending) is None:
             return
         stage.state.pending = None
-        if move.scene == stage.scene_id and not move.restart:
+        if move.scene == stage.scene_id and not (move.restart or move.reenter):
             self._arrive(move)
         else:
             self._begin(self._journey(move, None))
 
-    def begin_first(self) -> None:
-        self._begin(self._journey(Move(self._stage.build.banks[0].id), None))
+    def begin_game(self, as_backdrop: bool = False) -> None:
+        """Start at the beginning, with a new state. A backdrop, for a title screen, sends no event."""
+        stage = self._stage
+        blank: Data | None = None
+        if self._standing:
+            blank = GameState(stage.build.game, lambda: None).to_data(stage.codec) | {"player": {}, "systems": {}}
+        self._begin(self._journey(Move(stage.build.banks[0].id), None, blank, as_backdrop))
 
     def begin_restoring(self, snapshot: Data) -> None:
         self._begin(self._journey(Move(snapshot["scene"]), snapshot))
@@ -100,7 +105,9 @@ class Director:
         self.journeys += 1
         self.advance(0)
 
-    def _journey(self, move: Move, snapshot: Data | None) -> Generator[None, None, None]:
+    def _journey(
+        self, move: Move, snapshot: Data | None, blank: Data | None = None, quietly: bool = False
+    ) -> Generator[None, None, None]:
         stage, curtain, old, way_back = self._stage, self.curtain, self._standing, None
         curtain.look = stage.build.game.transition.changed(**move.look)
         curtain.destination, curtain.progress = self._name(move.scene), 0.0
@@ -111,12 +118,12 @@ class Director:
             while not stage.sounds.quiet:
                 yield
             way_back = yield from curtain.pace(stage.gather_snapshot())
-            keep = old._bank.scene.revisit == "keep" and not (snapshot or move.scene == old.id)
+            keep = old._bank.scene.revisit == "keep" and not (snapshot or (move.scene == old.id and move.restart))
             self._exit(old)  # step 4
             yield from curtain.pace(self._unload(old, keep))  # steps 5 and 6
         while True:
-            if snapshot:
-                self._rewind(snapshot)
+            if earlier := snapshot or blank:
+                self._rewind(earlier)
             try:
                 entry = stage.build.entry(move.scene)
                 assert entry is not None  # requests and saves for other scenes are refused
@@ -136,7 +143,8 @@ class Director:
         else:
             self._arrive(move)
             stage.systems.staged(stage.player.position)
-            self._announce(scene, old)  # step 10
+            if not quietly:
+                self._announce(scene, None if blank else old)  # step 10
         self.travelling = False
         yield from curtain.open()  # step 11
 
@@ -155,6 +163,9 @@ class Director:
             stage.state.stashes[scene.id] = yield from stage.scene_data()
         world.destroy(*leavers)
         stage.state.overlaps.clear()
+        stage.state.talk = None
+        if not keep:
+            stage.state.timelines = [each for each in stage.state.timelines if each["scene"] != scene.id]
         stage.systems.destroy(scene)
         world.discard_deferred()  # or what a dying entity drops would fall into the next scene
         scene._end()
@@ -221,6 +232,7 @@ class Director:
             state.inventory[move.takes] -= 1
         if move.unlocks:
             state.latches.add(move.unlocks)
+        state.entrance = [move.scene, move.at]
         self._hands.place_player(move.at)
 
     def _announce(self, scene: Scene, old: Scene | None) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from doorsmith.banks.build import Bank
 from doorsmith.model.scene import Layer
-from doorsmith.model.terrain import Area
+from doorsmith.model.terrain import Area, Mask
 from doorsmith.model.tiles import MAX_INDEX, Tile, TileGrid
 from doorsmith.model.tileset import Tileset
 from doorsmith.scenes.state import Data
@@ -21,8 +21,17 @@ class Land:
         self.recent: deque[tuple[int, int, int, int]] = deque(maxlen=64)
         """The latest changes, each as x, y, width and height in pixels, so that a view can redraw only those."""
         self._bank, self._tilesets = bank, tilesets
+        self._footholds: tuple[Mask, Mask] | None = None
         self._walls: dict[str, bool] = {}
         self._tiles: dict[str, Data] = {}
+
+    def footholds(self) -> tuple[Mask, Mask]:
+        """The cells whose tops can be stood on from above, and the ladders. A ladder's top is one of the first."""
+        if self._footholds is None:
+            platforms, ladders = (self.terrain.marked(self._tilesets, mark) for mark in ("platform", "ladder"))
+            platforms[1:] |= ladders[1:] & ~ladders[:-1]
+            self._footholds = platforms, ladders
+        return self._footholds
 
     def tile(self, layer_id: str, x: int, y: int) -> Tile | None:
         _, grid = self._layer(layer_id)
@@ -52,6 +61,7 @@ class Land:
     def restore(self, data: Data) -> None:
         """Changes to cells that the designer has since removed are dropped."""
         self.terrain, self.blocked, self._walls, self._tiles = self._bank.terrain, self._bank.blocked, {}, {}
+        self._footholds = None
         changes = [(None, cell, wall) for cell, wall in data.get("walls", {}).items()]
         changes += [
             (layer, cell, tile) for layer, cells in data.get("tiles", {}).items() for cell, tile in cells.items()
@@ -84,6 +94,7 @@ class Land:
         self.blocked[area.slices] = self.terrain.blocked(self._tilesets, area)
         self.recent.append((x, y, width, height))
         self.revision += 1
+        self._footholds = None
 
 
 def _inside(x: int, y: int, shape: tuple[int, ...]) -> tuple[int, int]:

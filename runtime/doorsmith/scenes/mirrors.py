@@ -1,14 +1,28 @@
 """Copying bodies and looks into the world's columns."""
 
+from typing import NamedTuple
+
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.world import World
+from doorsmith.model.base import PLAYER
 from doorsmith.model.components import Body, Door, Pickup, Sprite
 from doorsmith.model.looks import Looks, look_of
+from doorsmith.model.things import Chest
 
-PLAYER_ID = "@player"
+PLAYER_ID = PLAYER
 WALLS = 1
 """The bit of the collision layer "walls"."""
 _EVERY_LAYER = (1 << 64) - 1
+
+
+class Stance(NamedTuple):
+    """How an entity stands for the moment, as an open gate does. It follows from the state, so it is not saved."""
+
+    clip: str | None = None
+    solid: bool | None = None
+
+
+_AS_BUILT = Stance()
 
 
 class Mirrors:
@@ -16,6 +30,9 @@ class Mirrors:
         self.looks = Looks()
         self._world = world
         self._layers = {"walls": WALLS}
+        self._stances: dict[Entity, Stance] = {}
+        world.events.on("restored", lambda event: self.write_look(event["entity"]))
+        world.events.on("destroying", lambda event: [self._stances.pop(each, None) for each in event["entities"]])
         world.mirror(Body, self._write_body)
         for kind in (Sprite, Door, Pickup):
             world.mirror(kind, self.write_look)
@@ -26,15 +43,29 @@ class Mirrors:
         for entity in self._world:
             self.write_look(entity)
 
+    def take_stance(self, entity: Entity, stance: Stance) -> None:
+        if self._stances.get(entity, _AS_BUILT) != stance:
+            self._stances[entity] = stance
+            self._write_body(entity, entity.get(Body))
+
     def write_look(self, entity: Entity, _: object = None) -> None:
-        parts = (entity.get(Sprite), entity.get(Body), entity.get(Door), entity.get(Pickup))
-        self._world.columns.look[entity.slot] = self.looks.index(look_of(*parts, is_player=entity.id == PLAYER_ID))
+        sprite, body, (clip, solid) = entity.get(Sprite), entity.get(Body), self._stances.get(entity, _AS_BUILT)
+        if entity._notes.get("done"):
+            clip = "open" if entity.get(Chest) else "spent"
+        if sprite and clip and clip in sprite.clips:
+            sprite = sprite.model_copy(update={"clips": {"idle": sprite.clips[clip]}})
+        if body and solid is not None:
+            body = body.changed(solid=solid)  # so that a grey-box gate looks open too
+        look = look_of(sprite, body, entity.get(Door), entity.get(Pickup), is_player=entity.id == PLAYER_ID)
+        self._world.columns.look[entity.slot] = self.looks.index(look)
 
     def _write_body(self, entity: Entity, body: Body | None) -> None:
         columns, slot = self._world.columns, entity.slot
         columns.has_body[slot] = body is not None
         columns.trigger[slot] = body is not None and body.trigger
-        columns.solid[slot] = body is not None and body.solid and not body.trigger
+        columns.falls[slot] = body is not None and body.falls
+        solid = self._stances.get(entity, _AS_BUILT).solid
+        columns.solid[slot] = body is not None and (body.solid if solid is None else solid) and not body.trigger
         columns.half[slot] = (body.size[0] / 2, body.size[1] / 2) if body else 0
         columns.layer[slot] = self._bit(body.layer) if body else 0
         columns.mask[slot] = _EVERY_LAYER if not body or body.mask is None else sum(set(map(self._bit, body.mask)))

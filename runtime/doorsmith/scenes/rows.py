@@ -46,6 +46,8 @@ class Rows:
             row["props"] = self._codec.encode(props, "a prop", entity.id)
         if removed := sorted(authored.keys() - entity._props.keys()):
             row["removed_props"] = removed
+        if entity._notes:
+            row["notes"] = deepcopy(entity._notes)
         return row | self._scripts.to_data(entity)
 
     def restore(self, entities: dict[Entity, Member], rows: dict[str, Data]) -> Breathing[None]:
@@ -88,6 +90,9 @@ class Rows:
         props = deepcopy(origin.components.props or {}) | self._codec.decode(row.get("props") or {})
         entity._props.clear()
         entity._props.update({key: value for key, value in props.items() if key not in row.get("removed_props", ())})
+        if entity._notes or "notes" in row:
+            entity._notes = deepcopy(row.get("notes", {}))
+            self._world.events.emit("restored", entity=entity)
         self._scripts.restore(entity, row)
 
 

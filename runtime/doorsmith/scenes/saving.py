@@ -1,8 +1,12 @@
 """Saving and loading a run, at moments when its state is whole."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from contextlib import suppress
+from typing import NamedTuple
 
+from doorsmith.core.loop import TICK
 from doorsmith.save import SaveError, SaveService, Storage
 from doorsmith.scenes.director import Director
 from doorsmith.scenes.faults import Faults
@@ -10,6 +14,12 @@ from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Data
 
 STATE_VERSION = 1
+
+
+class SaveSummary(NamedTuple):
+    saved_at: float
+    scene: str
+    seconds_played: float
 
 
 class _Outcome(Future[None]):
@@ -68,6 +78,17 @@ class Saving:
             earlier[1].cancel()
         return self._to_load[1]
 
+    def summaries(self, slots: Iterable[str]) -> dict[str, SaveSummary]:
+        """Of those slots that hold a game that can be read. It waits for the storage."""
+        found = {}
+        for slot in slots:
+            with suppress(SaveError, KeyError, TypeError, ValueError):
+                contents = self.service.load(slot).result()
+                state = contents["state"]
+                scene = entry.name if (entry := self._stage.build.entry(state["scene"])) else str(state["scene"])
+                found[slot] = SaveSummary(float(contents.get("saved_at", 0)), scene, state["tick"] * TICK)
+        return found
+
     def serve(self) -> None:
         """Call between ticks. Futures are settled here, on the game's thread."""
         self._settle_written()
@@ -108,7 +129,8 @@ class Saving:
 
     def _contents(self) -> Data:
         stamps = {entry.id: entry.stamp for entry in self._stage.build.banks}
-        return {"version": STATE_VERSION, "stamps": stamps, "stuck": self._is_stuck(), "state": self._stage.snapshot()}
+        about = {"version": STATE_VERSION, "stamps": stamps, "saved_at": time.time()}  # so that Continue finds the last
+        return about | {"stuck": self._is_stuck(), "state": self._stage.snapshot()}
 
     def _usable(self, slot: str, contents: Data) -> Data:
         build = self._stage.build

@@ -41,6 +41,8 @@ class Scene(Screen):
         self.places: Mapping[str, Vec] = MappingProxyType({name: Vec(*point) for name, point in model.places.items()})
         self.props: Mapping[str, Any] = MappingProxyType(deepcopy(model.props))
         """The designer's own fields."""
+        self.movement: str = model.movement
+        """How the player moves here: top-down, platformer or grid."""
         self.random = RandomSource(model.seed or 0, world.check_writable)
         """Seeded for this scene alone. It is part of the state, and follows `revisit`."""
         self.assets = assets

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.world import World
 from doorsmith.model.components import Sound
 
+T = TypeVar("T")
 OpenOutput = Callable[[audio.Mixer], audio.Output | None]
 """Gives None if there is no device."""
 
@@ -85,7 +87,7 @@ class Soundscape:
         if path:
             self.play_or_report(lambda: self.play(path))
 
-    def play_or_report(self, play: Callable[[], audio.Voice | None]) -> audio.Voice | None:
+    def play_or_report(self, play: Callable[[], T]) -> T | None:
         try:
             return play()
         except InputError as error:

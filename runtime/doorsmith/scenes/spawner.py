@@ -9,6 +9,7 @@ from doorsmith.ecs.entity import Entity, Facing, Handle
 from doorsmith.ecs.world import World
 from doorsmith.model.components import COMPONENTS, Body, Components, Placement
 from doorsmith.model.family import Member, family, instance
+from doorsmith.model.rules import Rule
 from doorsmith.scenes.breaths import Breathing, at_once, batches, pause_after
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.hooks import EntityScripts
@@ -53,6 +54,8 @@ class Spawner:
         self.mirrors = Mirrors(world)
         self.refused = 0
         """Spawns that a fixed pool had no room for."""
+        self.rules: dict[Entity, tuple[Rule, ...]] = {}
+        """The entities that have rules of their own."""
         self._world, self._state, self._scripts = world, state, scripts
         self._rows = Rows(world, codec, scripts)
         self._party: _Troupe = {}
@@ -180,6 +183,8 @@ class Spawner:
                 self.mirrors.write_look(entity)
             if not member.active:
                 entity.set_active(False)
+            if parts.rules:
+                self.rules[entity] = parts.rules
             if parts.scripts:
                 self._scripts.bind(entity, parts.scripts)
 
@@ -195,6 +200,8 @@ class Spawner:
 
     def _take_in(self, entity: Entity, parts: Components, troupe: _Troupe) -> None:
         solo = self._new_family(instance(entity.id, entity.archetype).changed(components=parts), spawned=True)
+        if parts.rules:
+            self.rules[entity] = parts.rules
         solo.live[entity], self._family_of[entity], troupe[solo] = solo.members[0], solo, None
 
     def _troupe_data(self, troupe: _Troupe) -> Breathing[Data]:
@@ -215,6 +222,7 @@ class Spawner:
         for entity in entities:
             if old := self._family_of.pop(entity, None):
                 del old.live[entity]
+                self.rules.pop(entity, None)
                 self._dead_authored += not old.spawned and old in self._residents
                 if old.spawned and not old.live:
                     (self._party if old in self._party else self._residents).pop(old, None)

@@ -1,16 +1,20 @@
 """What the parts of one run share."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from doorsmith.assets import AssetManager
 from doorsmith.banks.build import Build
 from doorsmith.core.events import Event, EventScope, Listener, Subscription
 from doorsmith.core.input import Controls
+from doorsmith.core.loop import TICK
 from doorsmith.core.problems import suggestion
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.ecs.world import World
-from doorsmith.model.expressions import Expression, ExpressionError, Functions
+from doorsmith.model.base import PLAYER, SELF
+from doorsmith.model.expressions import Expression, ExpressionError
+from doorsmith.model.rules import Rule
+from doorsmith.model.text import filled_in
 from doorsmith.scenes.breaths import Breathing, at_once
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.faults import Faults
@@ -20,6 +24,14 @@ from doorsmith.scenes.soundscape import OpenOutput, Soundscape
 from doorsmith.scenes.spawner import Spawner
 from doorsmith.scenes.stack import SceneStack
 from doorsmith.scenes.state import Data, GameState, Move
+
+
+class Actor(NamedTuple):
+    """The entity that `@self` stands for. It may be gone, so its last position is kept."""
+
+    id: str
+    position: Vec
+    rules: tuple[Rule, ...] = ()
 
 
 class Stage:
@@ -32,7 +44,7 @@ class Stage:
 
     def __init__(self, build: Build, open_output: OpenOutput) -> None:
         self.build = build
-        self.state = GameState(build.game.seed, lambda: self.world.check_writable())
+        self.state = GameState(build.game, lambda: self.world.check_writable())
         self.world: World = World(self.state.new_id)
         self.faults = Faults()
         self.codec = Codec(self.world, self.faults)
@@ -47,10 +59,15 @@ class Stage:
         """None until the first scene has loaded. During a transition it is the old one, until the new one is built."""
         self.departed: Scene | None = None
         """The scene before the current one."""
+        self._speaking: str | None = None
+        self._parting: Actor | None = None
         self._expressions: dict[str, Expression] = {}
         self._reported: set[str] = set()
         state, world = self.state, self.world
-        self._functions: Functions = {
+        self.functions: dict[str, Callable[..., Any]] = {
+            "player": lambda: PLAYER,
+            "self": lambda: self._speaking,
+            "time": lambda: state.tick * TICK,
             "scene": lambda: self.scene_id,
             "visited": state.visited,
             "latch": state.latches.__contains__,
@@ -116,10 +133,40 @@ class Stage:
         if (scope := entity._events) is not None:
             self.faults.call(lambda: scope.emit(name, **data), entity=entity.id)
 
-    def target(self, name: str | None) -> Vec | Entity | None:
+    def announce(self, entity: Entity, name: str, **data: Any) -> None:
+        """Tell an entity's own listeners of something that befell it, and then the game's."""
+        self.tell(entity, name, **data)
+        self.events.emit(name, entity=entity.id, archetype=entity.archetype, **data)
+
+    def announce_end(self, entity: Entity, name: str, **data: Any) -> None:
+        """Destroy it now. The game hears afterwards, so that a rule can count who is left; its own rules hear too."""
+        with self.world.phase(name):
+            self.tell(entity, name, **data)
+        self._parting = self.actor(entity.id)
+        self.world.destroy(entity)
+        self.events.emit(name, entity=entity.id, archetype=entity.archetype, **data)
+        self._parting = None
+
+    def actor(self, entity_id: object) -> Actor | None:
+        if isinstance(entity_id, str) and (entity := self.world.find(entity_id)):
+            return Actor(entity.id, entity.position, self.spawner.rules.get(entity, ()))
+        return self._parting if self._parting and self._parting.id == entity_id else None
+
+    def entities(self, name: str, me: Actor | None = None) -> list[Entity]:
+        """The entity that `name` names, or else all the instances of that archetype."""
+        found = self.world.find(me.id if me and name == SELF else name)
+        return [found] if found else self.world.instances(name)
+
+    def point(self, name: str | None, me: Actor | None = None) -> Vec | None:
+        target = self.target(name, me)
+        return target.position if isinstance(target, Entity) else target
+
+    def target(self, name: str | None, me: Actor | None = None) -> Vec | Entity | None:
         """The place, the entity or the archetype's first live instance that `name` names in the current scene."""
         if name is None:
             return None
+        if name == SELF:
+            return me and (self.world.find(me.id) or me.position)
         return self.scene.places.get(name) or self.world.find(name) or next(iter(self.world.instances(name)), None)
 
     def spawn_point(self) -> Vec:
@@ -139,19 +186,28 @@ class Stage:
         data["stashes"][self.scene.id] = scene
         return data | {"scene": self.scene.id, "player": self.spawner.party_data(), "systems": self.systems.to_data()}
 
-    def evaluate(self, text: str, event: Mapping[str, Any] | None = None) -> Any:
-        """Raises `ExpressionError`."""
+    def evaluate(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> Any:
+        """`me` is the id that `self` stands for. Raises `ExpressionError`."""
         if text not in self._expressions:
             self._expressions[text] = Expression(text)
-        return self._expressions[text].evaluate(self._functions, event)
+        self._speaking = me
+        return self._expressions[text].evaluate(self.functions, event)
 
-    def holds(self, condition: str | None, event: Mapping[str, Any] | None = None) -> bool:
-        """Whether a condition is true. No condition is true; a faulty one is false, and is reported once."""
+    def value(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> Any:
+        """A faulty expression gives None, and is reported once."""
         try:
-            return condition is None or bool(self.evaluate(condition, event))
+            return self.evaluate(text, event, me)
         except ExpressionError as error:
             self.report(str(error))
-            return False
+            return None
+
+    def holds(self, condition: str | None, event: Mapping[str, Any] | None = None, me: str | None = None) -> bool:
+        """Whether a condition is true. No condition is true, and a faulty one is false."""
+        return condition is None or bool(self.value(condition, event, me))
+
+    def words(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> str:
+        """A text for the player, with the values of the expressions in its braces."""
+        return filled_in(text, lambda inside: self.value(inside, event, me))
 
     def report(self, fault: str) -> None:
         if fault not in self._reported:

@@ -2,14 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from doorsmith.core.random_source import RandomSource
+from doorsmith.model.game import Game
 from doorsmith.scenes.codec import Codec
 
 Data = dict[str, Any]
 """JSON data. Once made it is never changed, so snapshots can share it."""
+
+
+_PLAIN_FIELDS: Data = {"timelines": [], "talk": None, "screen": None, "entrance": None, "checkpoint": None}
 
 
 @dataclass(frozen=True)
@@ -26,17 +31,20 @@ class Move:
     """For the current scene: build it anew, and not just move the player."""
     look: Data = field(default_factory=dict)
     """Overrides of the game's transition."""
+    reenter: bool = False
+    """For the current scene: leave it and come back, as its `revisit` says."""
 
 
 class GameState:
     """Its containers last for the run, so that a view which a script keeps stays true across a load."""
 
-    def __init__(self, seed: int, guard: Callable[[], None]) -> None:
+    def __init__(self, game: Game, guard: Callable[[], None]) -> None:
+        self._first_values = {name: variable.value for name, variable in game.variables.items()}
         self.tick = 0
-        self.random = RandomSource(seed, guard)
-        self.inventory: Counter[str] = Counter()
-        self.latches: set[str] = set()
-        self.variables: dict[str, Any] = {}
+        self.random = RandomSource(game.seed, guard)
+        self.inventory: Counter[str] = Counter({name: item.count for name, item in game.items.items()})
+        self.latches = {name for name, latch in game.latches.items() if latch.on}
+        self.variables: dict[str, Any] = dict(self._first_values)
         self.timers: list[tuple[int, str, dict[str, Any]]] = []
         """Events still to be sent: the tick, the name and the fields. Soonest first."""
         self.stashes: dict[str, Data] = {}
@@ -48,6 +56,15 @@ class GameState:
         self.spawned = 0
         self.won = False
         self.pending: Move | None = None
+        self.timelines: list[Data] = []
+        """Where each running timeline has got to."""
+        self.talk: Data | None = None
+        """The page of dialogue, or the line of a timeline, that is being read."""
+        self.screen: str | None = None
+        """The ending or the game over screen, if one is showing."""
+        self.entrance: list[str | None] | None = None
+        self.checkpoint: list[str | None] | None = None
+        """The scene and the target of the player's last arrival, and of the last checkpoint."""
 
     def visited(self, scene: str) -> bool:
         return f"scene:{scene}" in self.latches
@@ -72,6 +89,7 @@ class GameState:
             "spawned": self.spawned,
             "won": self.won,
             "pending": self.pending and asdict(self.pending),
+            **{name: deepcopy(getattr(self, name)) for name in _PLAIN_FIELDS},
         }
 
     def restore(self, data: Data, codec: Codec) -> None:
@@ -85,8 +103,11 @@ class GameState:
             container.clear()
         self.inventory.update(data["inventory"])
         self.latches.update(data["latches"])
+        self.variables.update(self._first_values)  # for those declared since the save
         self.variables.update({name: codec.decode(value) for name, value in data["variables"].items()})
         self.timers = [(tick, name, codec.decode(fields) or {}) for tick, name, fields in data["timers"]]
         self.stashes = dict(data["stashes"])
         self.touching, self.overlaps = set(data["touching"]), {(a, b) for a, b in data["overlaps"]}
         self.pending = Move(**data["pending"]) if data["pending"] else None
+        for name, first in _PLAIN_FIELDS.items():
+            setattr(self, name, deepcopy(data.get(name, first)))

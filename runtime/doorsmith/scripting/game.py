@@ -11,14 +11,19 @@ from doorsmith.audio import Voice
 from doorsmith.core.guarded import GuardedDict, GuardedSet
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
+from doorsmith.core.pipeline import Pipeline
 from doorsmith.core.problems import suggestion
 from doorsmith.core.random_source import RandomSource
 from doorsmith.ecs.entity import Entity, Facing, Handle, Vec, finite_pair
 from doorsmith.ecs.world import World
+from doorsmith.kits.assembly import Kits
+from doorsmith.kits.cues import start_timeline
 from doorsmith.kits.ground import Box
 from doorsmith.kits.movement import ground_for
 from doorsmith.kits.particles import ParticleField
-from doorsmith.kits.routes import find_route
+from doorsmith.kits.routes import route_to
+from doorsmith.kits.senses import health_of
+from doorsmith.kits.vitals import Hit
 from doorsmith.model.base import FACINGS
 from doorsmith.model.components import Particles
 from doorsmith.scenes.director import Director
@@ -37,10 +42,16 @@ class Game:
     """One run, as scripts and tests see it. Whatever changes the state raises `PhaseError` if called from `update`."""
 
     def __init__(
-        self, stage: Stage, director: Director, saving: Saving, particles: ParticleField, options: Mapping[str, Any]
+        self,
+        stage: Stage,
+        director: Director,
+        saving: Saving,
+        particles: ParticleField,
+        kits: Kits,
+        options: Mapping[str, Any],
     ) -> None:
         self._stage, self._director, self._saving, self._particles = stage, director, saving, particles
-        self._load_share = 0.0
+        self._load_share, self._kits = 0.0, kits
         game, state, guard = stage.build.game, stage.state, stage.world.check_writable
         self.world: World = stage.world
         self.random: RandomSource = state.random
@@ -48,6 +59,8 @@ class Game:
         self.variables: MutableMapping[str, Any] = GuardedDict(state.variables, guard)
         """They survive every change of scene. An expression reads one with `var('name')`."""
         self.latches: MutableSet[str] = GuardedSet(state.latches, guard)
+        self.damage: Pipeline[Hit, None] = kits.vitals.pipeline
+        """Every hit passes through these stages, armour first. One may change the `Hit`, or cancel it."""
         self.archetypes: tuple[str, ...] = tuple(stage.build.archetypes)
         self.options: Mapping[str, Any] = MappingProxyType(
             {"name": game.name, "seed": game.seed, "tile_size": game.tile_size, **options}
@@ -121,16 +134,31 @@ class Game:
     def route(self, entity: Entity, to: Target) -> list[Vec] | None:
         """The corners of a way for the entity's body, to within half a tile of the target. None if there is none."""
         found = self._stage.target(to) if isinstance(to, str) else to
-        goal = Box.of(found) if isinstance(found, Entity) else Box(*self._point(to), 0, 0)
-        ground, is_point = ground_for(self._stage, entity), not isinstance(found, Entity)
-
-        def arrived(box: Box) -> bool:
-            return (Box(box.x, box.y, 0, 0) if is_point else box).distance(goal) <= (0.36 if is_point else 0.5)
-
-        corners = find_route(ground, Box.of(entity), (goal.x, goal.y), arrived)
+        goal = Box.of(found) if isinstance(found, Entity) else self._point(to)
+        corners = route_to(ground_for(self._stage, entity), Box.of(entity), goal)
         return None if corners is None else [Vec(*corner) for corner in corners]
 
+    def health(self, entity: Entity) -> int:
+        """0 if it has no health component."""
+        return health_of(entity)
+
+    def hurt(self, entity: Entity, amount: int = 1) -> bool:
+        """Send damage through the pipeline, even just after another hit. Gives whether any landed."""
+        self.world.check_writable(entity)
+        return self._kits.vitals.hurt(Hit(entity, self._amount("health", amount)))
+
+    def heal(self, entity: Entity, amount: int | None = None) -> None:
+        """All of its health, if no amount is given."""
+        self.world.check_writable(entity)
+        self._kits.vitals.heal(entity, amount and self._amount("health", amount))
+
     # Events
+
+    def start_timeline(self, name: str) -> None:
+        """One of the scene's timelines or the game's, unless it is running. Raises `KeyError` if there is none."""
+        self.world.check_writable()
+        if not start_timeline(self._stage, name, None):
+            raise KeyError(f"neither {self.scene.name} nor the game has a timeline {name!r}")
 
     def emit(self, name: str, /, **data: Any) -> None:
         """Tell the listeners and the rules, now."""

@@ -4,18 +4,22 @@ import time
 from collections.abc import Iterable
 from concurrent.futures import Future
 
+from doorsmith.core.input import ACTIONS
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.ecs.entity import Entity
 from doorsmith.kits.autopilot import Autopilot, Errand, NoWayError
+from doorsmith.kits.panels import Panel, entry_id
 from doorsmith.model.expressions import ExpressionError
 from doorsmith.model.tour import Step
 from doorsmith.run import Run
+from doorsmith.testing import chores
 
 LONGEST_WAIT = 20.0
 """Real seconds that one transition may take, before an `on_scene_load` is taken never to finish."""
 _MOST_MOVES_IN_A_ROW = 100
 _LONGEST_FADE = 10.0
+_LONGEST_CUTSCENE = 36_000
 
 
 class TourError(InputError):
@@ -33,10 +37,25 @@ def follow_tour(run: Run, steps: Iterable[Step], file: str) -> None:
         settle(run)
         for step in steps:
             where = f"line {step.line}"
-            for _ in _errand(run, step):
-                step_once(run)
+            _carry_out(run, step)
     except (TourError, ExpressionError) as error:
         raise TourError(Problem("tour-failed", file, where, str(error))) from None
+
+
+def _carry_out(run: Run, step: Step) -> None:
+    if step.verb == "choose":
+        _choose(run, step.argument)
+        return
+    # Keys and waits go to whatever is showing, so that a tour can stop in the middle of a cutscene or a dialogue.
+    walks = step.verb in ("goto", "use", "push", "fight", "harvest")
+    if walks:
+        _clear_the_way(run)
+    for _ in _errand(run, step):
+        if walks:
+            _clear_the_way(run)
+        step_once(run)
+        if walks:
+            _read_on(run)
 
 
 def step_once(run: Run) -> None:
@@ -78,25 +97,85 @@ def _errand(run: Run, step: Step) -> Errand:
         settle(run)
         if error := outcome.exception(0):
             raise TourError.saying(str(error))
+    elif step.verb == "hold":
+        yield from _hold(run, *step.parts)
     else:
         yield from _walk(run, step)
 
 
+def _hold(run: Run, keys: str, ticks: str) -> Errand:
+    actions = [action for action in ACTIONS if action in keys.split("+")]
+    for action in actions:
+        run.input.press(action)
+    try:
+        yield from (None for _ in range(int(ticks)))
+    finally:
+        for action in actions:
+            run.input.release(action)
+
+
 def _walk(run: Run, step: Step) -> Errand:
     stage, pilot = run.stage, Autopilot(run.stage, run.input)
-    scene, target = stage.scene, stage.target(step.argument)
+    name = step.parts[0] if step.verb == "push" else step.argument
+    scene, target = stage.scene, stage.target(name)
     if target is None:
-        hint = suggestion(step.argument, [*scene.places, *(entity.id for entity in stage.world)])
-        raise TourError.saying(f"{scene.name} has no place or live entity {step.argument!r}{hint}")
+        hint = suggestion(name, [*scene.places, *(entity.id for entity in stage.world)])
+        raise TourError.saying(f"{scene.name} has no place or live entity {name!r}{hint}")
     try:
-        if isinstance(target, Entity):
-            yield from pilot.use(target) if step.verb == "use" else pilot.approach(target)
-        elif step.verb == "goto":
-            yield from pilot.walk_to(target)
+        if step.verb == "goto":
+            yield from pilot.approach(target) if isinstance(target, Entity) else pilot.walk_to(target)
+        elif not isinstance(target, Entity):
+            raise TourError.saying(f"{name!r} is a place, so it cannot be used; write 'goto {name}'")
+        elif step.verb == "use":
+            yield from pilot.use(target)
+        elif step.verb == "push":
+            yield from chores.push(run, target, step.parts[1], int(step.parts[2] or 1))
         else:
-            raise TourError.saying(f"{step.argument!r} is a place, so it cannot be used; write 'goto {step.argument}'")
+            yield from (chores.fight if step.verb == "fight" else chores.harvest)(run, name)
+    except chores.ChoreError as error:
+        raise TourError.saying(str(error)) from None
     except NoWayError:
         x, y = stage.player.position
-        raise TourError.saying(
-            f"there is no way to {step.argument!r} from ({x:.4g}, {y:.4g}) in {scene.name}"
-        ) from None
+        raise TourError.saying(f"there is no way to {name!r} from ({x:.4g}, {y:.4g}) in {scene.name}") from None
+
+
+def _read_on(run: Run) -> None:
+    """Read dialogue up to its end or a choice, and sit through cutscenes and deaths."""
+    for _ in range(_LONGEST_CUTSCENE):
+        top = run.stage.stack.top
+        if isinstance(top, Panel) and top.kind == "talk" and not top.entries:
+            run.input.click("")
+        elif run.stage.covered or not run.kits.player_is_held:
+            return
+        step_once(run)
+    raise TourError.saying("a dialogue or a cutscene went on for ten minutes, and never ended")
+
+
+def _clear_the_way(run: Run) -> None:
+    """Raises `TourError` if the player cannot act."""
+    _read_on(run)
+    top = run.stage.stack.top
+    if isinstance(top, Panel) and top.kind == "ending":
+        _choose(run, "1")
+    elif isinstance(top, Panel) and top.kind == "game over":
+        raise TourError.saying("the game is over")
+    elif isinstance(top, Panel):
+        raise TourError.saying(f"a choice is waiting; add a 'choose' step for one of {_offered(top)}")
+
+
+def _choose(run: Run, answer: str) -> None:
+    _read_on(run)
+    if not isinstance(top := run.stage.stack.top, Panel):
+        raise TourError.saying("there is nothing to choose from")
+    words = answer.strip("'\"").casefold()
+    by_number = [index for index in range(len(top.entries)) if words == str(index + 1)]
+    fitting = by_number or [index for index, entry in enumerate(top.entries) if words in entry.text.casefold()]
+    if not fitting:
+        raise TourError.saying(f"{answer!r} is not among the choices, which are {_offered(top)}")
+    run.input.click(entry_id(fitting[0]))
+    step_once(run)
+    _read_on(run)
+
+
+def _offered(panel: Panel) -> str:
+    return ", ".join(repr(entry.text) for entry in panel.entries)

@@ -42,7 +42,7 @@ class HeadlessRun:
             step_once(self.run)
 
     def hold(self, action: Action, seconds: float = 0, *, ticks: int = 0) -> None:
-        """Hold up, down, left, right or use for this long, or with no time for one tick."""
+        """Hold up, down, left, right, use, jump, attack or menu for this long, or with no time for one tick."""
         settle(self.run)  # a transition would discard the press
         self.run.input.press(action)
         try:

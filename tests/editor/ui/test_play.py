@@ -12,7 +12,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
 
 from doorsmith import Run
-from doorsmith.qt import hud
 from doorsmith_editor.project.document import Document
 from support.games import thing
 
@@ -112,11 +111,7 @@ def test_a_failed_load_offers_go_back_and_retry(editor, game):
     editor.click(editor.in_game(9.5, 3.5))
     editor.wait(lambda: editor.run.failure)
     assert "not yet" in editor.space.console.toPlainText()
-    editor.click(
-        editor.at(
-            widget, hud.failure_buttons(widget.rect(), editor.run.director.curtain)["Go back (B)"].center().toPoint()
-        )
-    )
+    editor.click(editor.at(widget, widget.overlay.entry_boxes()[1].center().toPoint()))
     editor.wait(lambda: not editor.run.holding)
     assert editor.run.game.current_scene() == "hall"
     editor.keys("E")

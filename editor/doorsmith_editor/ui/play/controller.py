@@ -11,6 +11,7 @@ from doorsmith.core.problems import InputError
 from doorsmith.model.sources import SceneSource
 from doorsmith.qt.game_widget import GameWidget
 from doorsmith.run import Run
+from doorsmith.save import MemoryStorage
 from doorsmith.scenes.faults import ScriptError
 from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.project.naming import counted
@@ -36,6 +37,7 @@ class PlayController(QObject):
         self.game: GameWidget | None = None
         self.running_as: Profile = "scene"
         self._session = session
+        self._saves = MemoryStorage()  # they last from one Play to the next, and never reach the disk
 
     def play(self, profile: Profile | None = None) -> None:
         session, profile = self._session, profile or self.profile
@@ -48,12 +50,13 @@ class PlayController(QObject):
             self.blocked.emit()
             return
         session.logged.emit(f"Play: {PROFILES[profile]}")
-        run = Run(build, open_output=open_device, script_seconds=_SCRIPT_SECONDS)
+        run = Run(build, storage=self._saves, open_output=open_device, script_seconds=_SCRIPT_SECONDS)
         run.stage.events.on("*", self._hear)
         for name in ("notice", "log"):
             run.stage.notices.on(name, lambda notice: session.logged.emit(notice["text"]))
         self.game, self.running_as = GameWidget(run, lambda: self._build(None)), profile
         self.game.widened.connect(self._note_whole_game)
+        self.game.quit_wanted.connect(self.stop)
         self.game.faulted.connect(self._report)
         self.game.start()
         self.started.emit(self.game)
