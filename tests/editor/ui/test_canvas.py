@@ -146,7 +146,7 @@ def test_resizing_keeps_what_was_painted_and_undo_brings_back_what_was_cropped(r
     assert len(painted(room)) == 5
 
 
-@pytest.mark.parametrize(("field", "text"), [("door.when", "true"), ("pos", "7.5"), ("door.needs", "key")])
+@pytest.mark.parametrize(("field", "text"), [("door.lock", "iron"), ("pos", "7.5"), ("door.needs", "key")])
 def test_undo_and_redo_reach_the_project_from_a_field_that_was_just_entered(room, field, text):
     drop(room, "door", 3, 3)
     scene = room.scene("Room")

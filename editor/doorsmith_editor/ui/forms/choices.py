@@ -47,7 +47,7 @@ def choices(scope: Scope, kind: NameKind) -> list[Choice]:
             return [Choice(page.label, page.label, " ".join(page.text[:50].split())) for page in pages if page.label]
         case "image" | "sound" | "font":
             paths = session.project.files.find("assets", *SUFFIXES[kind])
-            return [Choice(path.removeprefix("assets/"), path) for path in paths]
+            return [Choice(path.rpartition("/")[2], path, path.rpartition("/")[0]) for path in paths]
     return _listed(scope, kind)
 
 

@@ -15,6 +15,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QCompleter, QListView, QSizePolicy, QTextEdit
 
+from doorsmith.model.actions import SayAction
+from doorsmith.model.dialogue import Page
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.forms.expression_help import completions, mistakes
 from doorsmith_editor.ui.forms.notes import NOTE, WithNotes
@@ -40,6 +42,7 @@ class _Box(QTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.document().setDocumentMargin(3)
+        self.note_entered()
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._offers = QStandardItemModel(self)
         self._completer = QCompleter(self._offers, self)
@@ -53,12 +56,19 @@ class _Box(QTextEdit):
         self._popup = popup
         self._fit()
 
+    def note_entered(self) -> None:
+        self.document().clearUndoRedoStacks()
+        self.document().setModified(False)
+
     def event(self, event: QEvent) -> bool:
         asks = isinstance(event, QKeyEvent) and any(map(event.matches, _HISTORY_KEYS))
         if asks and event.type() == QEvent.Type.ShortcutOverride and not self.document().isModified():
             event.ignore()  # with no typing to take back, Undo is the project's
             return True
         return super().event(event)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return not self._popup.isVisible() and super().focusNextPrevChild(next)  # Tab then completes
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, offering = event.key(), self._popup.isVisible()
@@ -84,7 +94,8 @@ class _Box(QTextEdit):
             self.finished.emit()
 
     def _fit(self) -> None:
-        self.setFixedHeight(max(44 if self._is_text else 25, round(self.document().size().height()) + 2))
+        is_speech = self._is_text and isinstance(self._scope.holder, Page | SayAction)
+        self.setFixedHeight(max(44 if is_speech else 25, round(self.document().size().height()) + 2))
 
     def _before_cursor(self) -> str:
         cursor = self.textCursor()
@@ -144,13 +155,13 @@ class ExpressionEditor(Editor):
         box = self._box
         if not box.document().isModified() and box.toPlainText() != (value or ""):
             box.setPlainText(value or "")
-            box.document().setModified(False)
+            box.note_entered()
             box.moveCursor(QTextCursor.MoveOperation.End)
         self._mark()
 
     def _send(self) -> None:
         if self._box.document().isModified():
-            self._box.document().setModified(False)
+            self._box.note_entered()
             text = self._box.toPlainText().strip()
             self.edited.emit(text or (None if self._optional else ""))
 

@@ -86,7 +86,10 @@ def _check(scope: Scope, source: str) -> Iterator[Mistake]:
     try:
         expression = Expression(source)
     except ExpressionError as error:
-        yield Mistake(*(error.span or (0, len(source.strip()))), str(error), True)
+        # The text and the column are plain to see in the field, so the message need not repeat them.
+        message = str(error).replace(f"{source.strip()!r} is not a whole expression", "not a whole expression")
+        message = re.sub(r"( \(detected at line \d+\))?( at column \d+)?$", "", message)
+        yield Mistake(*(error.span or (0, len(source.strip()))), message, True)
         return
     for (kind, name), span in zip(expression.mentions, expression.spans, strict=True):
         if (known := _known(scope, kind)) is not None and name not in known:

@@ -11,8 +11,13 @@ from PySide6.QtWidgets import QGridLayout, QLabel
 
 from doorsmith.model.actions import key_of
 from doorsmith.model.base import Model
+from doorsmith.model.brain import Brain
 from doorsmith.model.declarations import Icon, Item, Variable
+from doorsmith.model.dialogue import Dialogue
 from doorsmith.model.interface import Display, InputMap
+from doorsmith.model.rules import Rule
+from doorsmith_editor.project.document import EditError
+from doorsmith_editor.project.following import follow_everywhere, followed, renamed_in
 from doorsmith_editor.project.naming import numbered
 from doorsmith_editor.ui.forms import adding, wording
 from doorsmith_editor.ui.forms.cards import CardsEditor, Deck
@@ -23,11 +28,19 @@ from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.forms.sheet import IconEditor, RectEditor
 from doorsmith_editor.ui.forms.small_editors import KeysEditor, OptionalEditor, RowsEditor, ValueEditor
 from doorsmith_editor.ui.forms.summaries import step_key, summary
+from doorsmith_editor.ui.forms.vocabulary import DECLARED_IN
 from doorsmith_editor.ui.inspector.editors import Editor, NumberEditor, Shape, TextEditor, editor_for
 from doorsmith_editor.ui.inspector.undo_keys import share_undo_keys
 from doorsmith_editor.ui.widgets import label, tooltip
 
+_LONGEST_NAME = 200
 _FIRST_RESOLUTION = (320, 180)
+_ORDER: dict[type, tuple[str, ...]] = {Rule: ("on", "where", "do", "once")}  # so that it reads as a sentence
+_DEFINITIONS: dict[tuple[type, str], tuple[str, str]] = {
+    (Brain, "states"): ("state", "name"),
+    (Dialogue, "pages"): ("page", "label"),
+}
+"""Lists whose members name each other: the kind of name, and the field that gives it."""
 
 
 def field_editor(scope: Scope, kind: type[BaseModel], field: str, always_set: bool = False) -> Editor:
@@ -76,7 +89,7 @@ class ModelEditor(Editor):
         self._grid.setColumnMinimumWidth(0, 64)
         self._grid.setColumnStretch(1, 1)
         inner = scope.within(lambda: self._model)
-        for field in fields or kind.model_fields:
+        for field in fields or _ORDER.get(kind) or kind.model_fields:
             info = kind.model_fields[field]
             if get_origin(info.annotation) is not Literal or len(get_args(info.annotation)) > 1:
                 editor = field_editor(inner, kind, field)
@@ -111,11 +124,21 @@ class ModelEditor(Editor):
     def _set(self, field: str, value: object) -> None:
         if (model := self._model) is not None:
             with self._session.attempt():
-                changed = with_value(model, field, value)
+                changed = _with_renames_followed(model, with_value(model, field, value), field)
                 if changed.model_dump_json(exclude_unset=True) != model.model_dump_json(exclude_unset=True):
                     self.edited.emit(changed)
                     return
             self.show_value(model)
+
+
+def _with_renames_followed(before: Model, after: Model, field: str) -> Model:
+    if (type(before), field) in _DEFINITIONS:
+        kind, key = _DEFINITIONS[type(before), field]
+        if renamed := renamed_in(
+            *([getattr(each, key) for each in getattr(model, field)] for model in (before, after))
+        ):
+            return followed(after, kind, *renamed)
+    return after
 
 
 class Entry(NamedTuple):
@@ -162,18 +185,27 @@ class NamedEditor(CardsEditor):
                 ordered=False,
             )
         )
-        self._session = scope.session
+        self._session, self._scene, self._kind = scope.session, scope.scene, kind.__name__.lower()
 
     def show_value(self, value: Any) -> None:
         super().show_value([Entry(*pair) for pair in (value or {}).items()])
 
     def send(self, items: list[Any]) -> None:
         names = [entry.name for entry in items]
-        if all(names) and len(set(names)) == len(names):
-            self.edited.emit(dict(items))
-        else:
-            self._session.notify("That name is taken." if all(names) else "It needs a name.", failed=True)
-            super().show_value(self.items)
+        session, renamed = self._session, renamed_in([entry.name for entry in self.items], names)
+        with session.attempt():
+            if len(set(names)) < len(names):
+                raise EditError("That name is taken.")
+            if not all(0 < len(name) <= _LONGEST_NAME for name in names):
+                raise EditError(f"A name needs from 1 to {_LONGEST_NAME} characters.")
+            if renamed and self._kind in (*DECLARED_IN, "timeline"):
+                with session.document.history.step(f"Rename {renamed[0]}"):
+                    self.edited.emit(dict(items))
+                    follow_everywhere(session.document, self._kind, *renamed, only=self._scene)
+            else:
+                self.edited.emit(dict(items))
+            return
+        super().show_value(self.items)
 
 
 def _shape_editor(scope: Scope, shape: Shape, field: str, nothing: str) -> Editor:
@@ -184,7 +216,11 @@ def _shape_editor(scope: Scope, shape: Shape, field: str, nothing: str) -> Edito
             return TextEditor(shape.optional)
         return picker_for(scope, names, nothing if shape.optional else None)
     if _is_model(shape.type):
-        return ModelEditor(scope, shape.type)
+        nested = ModelEditor(scope, shape.type)
+        nested.setProperty("nested", True)
+        nested.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        nested.setContentsMargins(10, 8, 8, 8)
+        return nested
     origin, parts, noun = get_origin(shape.type), get_args(shape.type), wording.member_noun(field)
     if origin is dict and _is_model(parts[1]) and field != "clips":
         return NamedEditor(scope, parts[1], noun)

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QIcon
-from PySide6.QtWidgets import QComboBox, QCompleter, QFileDialog
+from PySide6.QtWidgets import QComboBox, QCompleter, QFileDialog, QSizePolicy
 
 from doorsmith.audio import open_device
 from doorsmith.audio.decoding import decode
@@ -23,7 +23,7 @@ from doorsmith_editor.ui.forms.notes import NOTE, WithNotes
 from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.forms.vocabulary import DECLARED_IN, Vocabulary
 from doorsmith_editor.ui.inspector.editors import Combo, Editor
-from doorsmith_editor.ui.widgets import row, small_button
+from doorsmith_editor.ui.widgets import label, row, small_button
 
 _OPEN_KINDS = {*DECLARED_IN, "event", "timer"}
 """Those for which a new name can be typed."""
@@ -84,6 +84,20 @@ class NamePicker(Editor):
             self.edited.emit(value)
         else:
             self.show_value(self._value)
+
+
+class EventPicker(NamePicker):
+    def __init__(self, scope: Scope, names: Names, nothing: str | None = None) -> None:
+        super().__init__(scope, names, nothing)
+        self._meaning = label("", "dim", wrap=True)
+        self._combo.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._combo.setFixedWidth(140)
+        self._row.addSpacing(6)
+        self._row.addWidget(self._meaning, 1)
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(value)
+        self._meaning.setText(EVENTS[value].meaning if value in EVENTS else "An event of your own.")
 
 
 class DeclaredPicker(NamePicker):
@@ -172,5 +186,7 @@ class SoundPicker(FilePicker):
 def picker_for(scope: Scope, names: Names, nothing: str | None) -> NamePicker:
     if names.kind in DECLARED_IN:
         return DeclaredPicker(scope, names, nothing)
+    if names == Names("event"):
+        return EventPicker(scope, names, nothing)
     kind = SoundPicker if names.kind == "sound" else FilePicker if names.kind in SUFFIXES else NamePicker
     return kind(scope, names, nothing)

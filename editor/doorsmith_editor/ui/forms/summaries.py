@@ -38,8 +38,8 @@ _SENTENCES = {
     "FaceStep": "Turn {face} to the {to}",
     "PanStep": "Pan to {pan} in {seconds} s",
     "Rule": "When {on}|, if {where}|  →  {do}",
-    "Page": "[{label}]  |{speaker}: |“{text}”|  if {when}|  ·  {choices}|  →  {goto}",
-    "Choice": "“{text}”|  if {when}|  →  {goto}|  ·  {do}",
+    "Page": "[{label}]  |{speaker}: |“{text}”|  if {when}|  ·  {choices}|  →  {goto}|  ·  {end}",
+    "Choice": "“{text}”|  if {when}|  →  {goto}|  ·  {do}|  ·  {end}",
     "State": "{name}|  ·  {acts}|  →  {changes}",
     "Change": "To {to}| after {after} s| if {when}",
     "Drop": "{count} × {archetype}",
@@ -53,6 +53,9 @@ _SENTENCES = {
 """Bars split each into parts. A part is left out when a field in it is empty."""
 _WORDS: dict[str, Callable[[Any], object]] = {
     "Page.choices": lambda page: page.choices and counted(len(page.choices), "choice"),
+    "Page.end": lambda page: "ends" if page.end else None,
+    "Choice.end": lambda choice: "ends" if choice.end else None,
+    "State.acts": lambda state: None if state.acts == state.name else state.acts,
     "State.changes": lambda state: ", ".join(dict.fromkeys(change.to for change in state.changes)),
     "Change.after": lambda change: change.after or None,
     "Track.file": lambda track: (track.file or "Silence").rpartition("/")[2],

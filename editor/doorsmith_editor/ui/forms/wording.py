@@ -54,6 +54,8 @@ _CAPTIONS = {
     "WaitStep.wait": "Seconds",
     "FaceStep.face": "Turn",
     "PanStep.pan": "Look at",
+    "Hud.readouts": "Own readouts",
+    "SayAction.say": "Words",
     "Hud.prompt": "Use prompt",
 }
 _NOTHING = {
@@ -70,7 +72,7 @@ _NOTHING = {
     "Lever.latch": "Its own",
     "Plate.latch": "Its own",
     "HealAction.amount": "All of it",
-    "Hud.readouts": "A bar for the player's health. Tick to choose your own.",
+    "Hud.readouts": "A bar for the player's health.",
     "Display.resolution": "The window decides",
     "Display.font": "The system's",
     "Card.heading": "The usual words",

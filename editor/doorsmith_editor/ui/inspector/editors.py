@@ -193,7 +193,7 @@ class Combo(QComboBox):
         event.ignore()
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 560))
         super().showPopup()
 
 

@@ -57,7 +57,8 @@ class SectionsPage(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setIconSize(QSize(16, 16))
         for section in sections:
-            QListWidgetItem(theme.icon(section.icon, theme.DIM), section.title, self.list)
+            item = QListWidgetItem(theme.icon(section.icon, theme.DIM), section.title, self.list)
+            item.setSizeHint(QSize(104, 28))
         if across:
             self.list.setFlow(QListView.Flow.LeftToRight)
             self.list.setFixedHeight(40)
@@ -77,6 +78,10 @@ class SectionsPage(QWidget):
     def exists(self) -> bool:
         """Whether what it edits is still in the project."""
         return True
+
+    def previews(self, key: str) -> list[QWidget]:
+        """What stands above a section's form."""
+        return []
 
     def show_section(self, key: str, member: str = "") -> None:
         """`member` is the number or the name of a card to open."""
@@ -117,9 +122,11 @@ class SectionsPage(QWidget):
 
     def _form(self, section: Section) -> tuple[QScrollArea, Editor]:
         editor, body, scroll = section.build(), QWidget(), QScrollArea(widgetResizable=True)
+        editor.setProperty("nested", False)  # the page is frame enough
+        editor.setContentsMargins(0, 0, 0, 0)
         editor.edited.connect(self._write)
         heading = column(label(section.title, "heading"), label(section.about, "dim", wrap=True), spacing=3)
-        body.setLayout(column(heading, editor, None, spacing=12, margins=(16, 12, 12, 16)))
+        body.setLayout(column(heading, *self.previews(section.key), editor, None, spacing=12, margins=(16, 12, 12, 16)))
         body.setMaximumWidth(_WIDEST)
         scroll.setWidget(body)
         self._stack.addWidget(scroll)

@@ -144,7 +144,9 @@ class TilesPanel(QWidget):
         self._sources = sorted(self._session.project.tilesets.values(), key=lambda source: source.model.title.lower())
         self._choice.clear()
         self._choice.addItems([source.model.title for source in self._sources])
-        self._choice.setCurrentIndex(self._sources.index(shown) if shown in self._sources else 0)
+        if shown not in self._sources:  # a new scene is top-down, so side-view tiles come last
+            shown = min(self._sources, key=_has_platforms, default=None)
+        self._choice.setCurrentIndex(self._sources.index(shown) if shown else 0)
         self._show()
 
     def _show(self) -> None:
@@ -161,3 +163,7 @@ class TilesPanel(QWidget):
             self._stamp = stamp
             self.prefer([tile.tileset for tiles in stamp or () for tile in tiles if tile])
             self.sheet.update()
+
+
+def _has_platforms(source: Source[Tileset]) -> bool:
+    return any(info.platform for info in source.model.tiles.values())
