@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton
 
+from doorsmith.model.tiles import Tile
 from doorsmith.worlds.grown import all_places
 from doorsmith_editor.project import entity_edits
 from doorsmith_editor.ui.forms.cards import CardsEditor
@@ -82,3 +84,21 @@ def test_the_game_gets_a_world_that_a_scene_then_grows_from(room):
     room.choose("ground", "The game's world")
     assert room.project.game.model.world.scale == 20
     assert room.space.tabs.canvas.surface.measures.size == room.project.game.model.world.size
+    room.fill_in("size", "30")
+    assert room.project.game.model.world.size == room.space.tabs.canvas.surface.measures.size == (30, 32)
+
+
+def test_walls_and_a_bridge_painted_on_a_generated_scene_block_and_open_it(fen):
+    def blocked():
+        surface = fen.space.tabs.canvas.surface
+        return surface.tiles.terrain.blocked(fen.project.tilesets_by_id())
+
+    (x, y), (wet_y, wet_x) = cell_of(fen, "start"), np.argwhere(blocked()[5:, 5:])[0] + 5
+    fen.space.toolbox.take_stamp([[Tile("outdoors", 11, 2)]])
+    fen.click(fen.cell(wet_x, wet_y))
+    assert not blocked()[wet_y, wet_x]
+    fen.keys("W")
+    fen.click(fen.cell(x + 2, y + 2))
+    assert blocked()[y + 2, x + 2]
+    fen.keys("Ctrl+Z", "Ctrl+Z")
+    assert blocked()[wet_y, wet_x] and not blocked()[y + 2, x + 2]
