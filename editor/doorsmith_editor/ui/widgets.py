@@ -49,6 +49,7 @@ def small_button(icon: str, tip: str, clicked: Callable[[], object], side: int =
     button = QToolButton()
     button.setIcon(theme.icon(icon, theme.DIM))
     button.setIconSize(QSize(side, side))
+    button.setMinimumSize(side + 4, side + 4)  # or it is crushed in the moment before a form has grown
     button.setProperty("small", True)
     button.setToolTip(tip)
     button.setAccessibleName(tip)

@@ -2,9 +2,12 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from doorsmith.model.game import Game
 from doorsmith_editor.ui.forms.models import ModelEditor
 from doorsmith_editor.ui.forms.scope import Scope
+from doorsmith_editor.ui.logic.hud_preview import HudPreview
 from doorsmith_editor.ui.logic.sections import Section, SectionsPage, field_section
 from doorsmith_editor.ui.session import Session
 
@@ -48,6 +51,9 @@ class GameTab(SectionsPage):
     @property
     def title(self) -> str:
         return "Game"
+
+    def previews(self, key: str) -> list[QWidget]:
+        return [HudPreview(self.session)] if key == "hud" else []
 
     def show_section(self, key: str, member: str = "") -> None:
         super().show_section("general" if key in _GENERAL else key, member)
