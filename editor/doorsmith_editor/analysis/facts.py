@@ -1,21 +1,23 @@
 """What a scene refers to and provides. The checks and the graph both read this."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from doorsmith.core.problems import Problem, Severity
 from doorsmith.kits.doors import lock_latch
-from doorsmith.model.actions import SpawnAction, TravelAction
-from doorsmith.model.components import Components
-from doorsmith.model.expressions import Expression, ExpressionError
+from doorsmith.model.actions import LatchAction, TravelAction
+from doorsmith.model.base import PLAYER, Model
+from doorsmith.model.components import Components, Door
 from doorsmith.model.family import family, instance
 from doorsmith.model.game import Game
-from doorsmith.model.mentions import files_named
+from doorsmith.model.mentions import mentions
 from doorsmith.model.project import GAME_FILE, Catalogue
 from doorsmith.model.rules import Rule
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
+from doorsmith.model.text import expressions_in
+from doorsmith.model.things import own_latch
+from doorsmith_editor.analysis.logic_faults import component_faults, parsed, rule_faults
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Spot:
     subject: str | None = None
 
     def at(self, field_name: str) -> "Spot":
+        if not field_name:
+            return self
         return Spot(self.file, f"{self.where}, {field_name}" if self.where else field_name, self.subject)
 
     def problem(self, code: str, message: str, severity: Severity = "error") -> Problem:
@@ -48,7 +52,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Reference:
-    """A use of a name. Its kind is archetype, image, sound, item, latch, scene, event or expression."""
+    """A use of a name, such as an archetype's or an item's, or a whole expression."""
 
     kind: str
     name: str
@@ -65,10 +69,19 @@ class ScriptUse:
 
 
 @dataclass(frozen=True)
-class Spawn:
+class LocalName:
+    """A target or a timeline, which is looked for in the scene where the action runs."""
+
+    kind: str
+    name: str
     scene: str | None
-    action: SpawnAction
+    """None if that can be any scene."""
     spot: Spot
+
+
+_SELF_CONTAINED = ("archetype", "image", "sound", "font", "expression", "text")
+"""Whether these are sound does not depend on where an archetype is placed, so its own file answers for them."""
+_APART = ("children", "rules")
 
 
 @dataclass
@@ -76,54 +89,35 @@ class Facts:
     links: list[Link] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
     scripts: list[ScriptUse] = field(default_factory=list)
-    spawns: list[Spawn] = field(default_factory=list)
+    local_names: list[LocalName] = field(default_factory=list)
+    spawns: set[tuple[str | None, str]] = field(default_factory=set)
+    """The archetypes that can be spawned, dropped or shot, each with its scene, or None for any."""
     provided: set[tuple[str, str]] = field(default_factory=set)
-    """The items given and the latches set, each with its kind."""
+    """The items given, the latches and variables set, and the events and timers sent, each with its kind."""
     targets: set[str] = field(default_factory=set)
     """What an `at` can name here."""
-
-    def note_entity(self, scene: str | None, entity_id: str, parts: Components, spot: Spot) -> None:
-        if door := parts.door:
-            self.links.append(Link(scene, door.to, door.at, spot, is_door=True, needs=door.needs))
-            self.note("item", door.needs, spot.at("door.needs"))
-            self.note("expression", door.when, spot.at("door.when"))
-            if door.needs and door.consumes:
-                self.provided.add(("latch", lock_latch(scene, entity_id, door)))
-        if parts.pickup and parts.pickup.item:
-            self.provided.add(("item", parts.pickup.item))
-
-    def note_files(self, own: Components, spot: Spot) -> None:
-        if own.sprite:
-            self.note("image", own.sprite.image, spot.at("sprite.image"))
-        for sound in files_named(own, "sound", skip=("children",)):
-            self.note("sound", sound, spot.at("sound"))
-        for index, script in enumerate(own.scripts or ()):
-            self.scripts.append(ScriptUse(script.class_, ("Behaviour",), script.props, spot.at(f"scripts[{index}]")))
-        for child in own.children or ():
-            self.note("archetype", child.archetype, spot.at(f"child {child.id!r}"))
-            self.note_files(child.components, spot.at(f"child {child.id!r}"))
-
-    def note_rules(self, scene: str | None, rules: tuple[Rule, ...], file: str, catalogue: Catalogue) -> None:
-        for index, rule in enumerate(rules):
-            spot = Spot(file, f"rules[{index}]")
-            self.note("event", rule.on, spot.at("on"))
-            self.note("expression", rule.where, spot.at("where"))
-            here = scene or _only_in(rule)
-            # When scene.left is heard, the next scene is already the current one.
-            acts_in = _only_in(rule) if rule.on == "scene.left" else here
-            for number, action in enumerate(rule.do):
-                action_spot = Spot(file, f"rules[{index}].do[{number}]")
-                if isinstance(action, SpawnAction):
-                    self.note("archetype", action.spawn, action_spot.at("spawn"))
-                    self.spawns.append(Spawn(acts_in, action, action_spot))
-                    for member in family(instance(action.spawn, action.spawn), catalogue.resolved):
-                        self.note_entity(acts_in, member.id, member.components, action_spot)
-                elif isinstance(action, TravelAction):
-                    self.links.append(Link(here, action.travel, action.at, action_spot, is_door=False))
+    faults: list[Problem] = field(default_factory=list)
+    """What is wrong whatever the rest of the project holds."""
 
     def note(self, kind: str, name: str | None, spot: Spot) -> None:
         if name is not None:
             self.references.append(Reference(kind, name, spot))
+
+    def note_written(self, model: Model, spot: Spot, skip: tuple[str, ...] = ()) -> None:
+        """What is spelt out in this very file."""
+        for names, name, path, _ in mentions(model, skip=skip):
+            if names.kind in _SELF_CONTAINED:
+                for text in expressions_in(name) if names.kind == "text" else [name]:
+                    self.note("expression" if names.kind == "text" else names.kind, text, spot.at(path))
+
+    def note_components(self, own: Components, spot: Spot) -> None:
+        self.note_written(own, spot, skip=("children",))
+        self.faults += [spot.at(where).problem(code, text) for where, code, text in component_faults(own)]
+        for index, script in enumerate(own.scripts or ()):
+            self.scripts.append(ScriptUse(script.class_, ("Behaviour",), script.props, spot.at(f"scripts[{index}]")))
+        for child in own.children or ():
+            self.note("archetype", child.archetype, spot.at(f"child {child.id!r}"))
+            self.note_components(child.components, spot.at(f"child {child.id!r}"))
 
     def note_systems(self, systems: tuple[str, ...], file: str) -> None:
         for index, system in enumerate(systems):
@@ -131,40 +125,96 @@ class Facts:
             self.scripts.append(ScriptUse(system, bases, {}, Spot(file, f"systems[{index}]")))
 
 
+class _Doings:
+    """Notes what things read, give and lead to, once they are in a scene."""
+
+    def __init__(self, facts: Facts, catalogue: Catalogue) -> None:
+        self._facts, self._catalogue = facts, catalogue
+
+    def of_entity(self, scene: str | None, entity_id: str, parts: Components, spot: Spot) -> None:
+        facts = self._facts
+        if door := parts.door:
+            facts.links.append(Link(scene, door.to, door.at, spot, is_door=True, needs=door.needs))
+            if door.needs and door.consumes:
+                facts.provided.add(("latch", lock_latch(scene, entity_id, door)))
+        facts.provided |= {("latch", own_latch(scene, entity_id, part)) for part in (parts.switch, parts.plate) if part}
+        if parts.follow and not (parts.follow.latch or parts.follow.when):
+            message = "this follows nothing yet; pick a switch or a latch, or give it a condition"
+            facts.faults.append(spot.at("follow").problem("follow-unwired", message, "warning"))
+        self.of_model(parts, scene, scene, spot)
+        self.of_rules(parts.rules or (), scene, spot)
+
+    def of_rules(self, rules: tuple[Rule, ...], scene: str | None, spot: Spot) -> None:
+        for index, rule in enumerate(rules):
+            only_in = where.only_in if (where := parsed(rule.where or "")) else None
+            here, rule_spot = scene or only_in, spot.at(f"rules[{index}]")
+            # When scene.left is heard, the next scene is already the current one.
+            self.of_model(rule, here, only_in if rule.on == "scene.left" else here, spot, f"rules[{index}]")
+            self._facts.faults += [rule_spot.problem(*fault, "warning") for fault in rule_faults(rule)]
+
+    def of_model(self, model: Model, origin: str | None, acts_in: str | None, spot: Spot, path: str = "") -> None:
+        facts = self._facts
+        for names, name, where, holder in mentions(model, path, _APART):
+            kind, writes = names.kind, names.writes
+            if writes and not (isinstance(holder, LatchAction) and holder.to == "off"):
+                facts.provided.add((kind, name))
+            elif isinstance(holder, TravelAction) and kind == "scene":
+                facts.links.append(Link(origin, name, holder.at, spot.at(where.removesuffix(".travel")), is_door=False))
+            elif kind in ("target", "timeline") and not isinstance(holder, TravelAction | Door):
+                facts.local_names.append(LocalName(kind, name, acts_in, spot.at(where)))
+            elif kind in ("item", "latch", "event") and not writes:
+                facts.note(kind, name, spot.at(where))
+            elif kind in ("expression", "text"):
+                expressions = filter(None, map(parsed, expressions_in(name) if kind == "text" else [name]))
+                for mention in (each for expression in expressions for each in expression.mentions):
+                    facts.note(*mention, spot.at(where))
+            elif (
+                kind == "archetype" and (acts_in, name) not in facts.spawns and not where.endswith(("effect", "player"))
+            ):
+                facts.spawns.add((acts_in, name))
+                for member in family(instance(name, name), self._catalogue.resolved):
+                    self.of_entity(acts_in, member.id, member.components, spot.at(where.rpartition(".")[0]))
+
+
 def scene_facts(scene: SceneSource, model: Scene, catalogue: Catalogue) -> Facts:
     """`model` is the scene's, grown."""
-    facts = Facts()
-    facts.provided.add(("latch", f"scene:{model.id}"))
+    facts, top = Facts(), Spot(scene.path, "")
+    doings, alike = _Doings(facts, catalogue), set[str | None]()
+    facts.provided |= {("latch", f"scene:{model.id}"), *(("timeline", name) for name in model.timelines)}
     facts.targets.update(model.places)
-    inert = {name for name, parts in catalogue.resolved.items() if not (parts.door or parts.pickup or parts.children)}
     for entity in model.entities:
-        if entity.archetype in inert and not entity.components.model_fields_set:  # most are, in a crowded scene
-            facts.targets.update((entity.id, entity.archetype))
+        plain = not entity.components.model_fields_set
+        if plain and entity.archetype in alike:  # most are, in a crowded scene
+            facts.targets.add(entity.id)
             continue
-        spot = Spot(scene.path, f"entity {entity.id!r}", entity.id)
+        spot, parts = Spot(scene.path, f"entity {entity.id!r}", entity.id), catalogue.components(entity)
         if entity.archetype not in catalogue.resolved:
             facts.note("archetype", entity.archetype, spot.at("archetype"))
-        facts.note_files(entity.components, spot)
+        elif plain and not (parts.door or parts.switch or parts.plate or parts.follow or parts.children):
+            alike.add(entity.archetype)
+        facts.note_components(entity.components, spot)
         for member in family(entity, catalogue.resolved):
             facts.targets.update(filter(None, (member.id, member.archetype)))
-            facts.note_entity(model.id, member.id, member.components, spot)
-    facts.note("sound", model.music, Spot(scene.path, "music"))
-    facts.note_rules(model.id, model.rules, scene.path, catalogue)
+            doings.of_entity(model.id, member.id, member.components, spot)
+    settings = model.without("entities", "world", "spawn")
+    facts.note_written(settings, top)
+    doings.of_model(settings, model.id, model.id, top)
+    doings.of_rules(model.rules, model.id, top)
     facts.note_systems(model.systems, scene.path)
     return facts
 
 
 def game_facts(game: Game, catalogue: Catalogue) -> Facts:
-    facts = Facts()
-    facts.note("archetype", game.player, Spot(GAME_FILE, "player"))
-    facts.note("expression", game.goal, Spot(GAME_FILE, "goal"))
-    facts.note("image", game.transition.image, Spot(GAME_FILE, "transition.image"))
-    facts.note_rules(None, game.rules, GAME_FILE, catalogue)
+    facts, top, settings = Facts(), Spot(GAME_FILE, ""), game.without("world")
+    doings = _Doings(facts, catalogue)
+    facts.provided |= {("item", name) for name, item in game.items.items() if item.count}
+    facts.provided |= {("latch", name) for name, latch in game.latches.items() if latch.on}
+    facts.provided |= {*(("variable", name) for name in game.variables), *(("timeline", n) for n in game.timelines)}
+    facts.note_written(settings, top)
+    doings.of_model(settings, None, None, top)
+    doings.of_rules(game.rules, None, top)
+    for member in family(instance(PLAYER, game.player), catalogue.resolved):
+        facts.targets.update(filter(None, (member.id, member.archetype)))
+        doings.of_entity(None, member.id, member.components, top.at("player"))
     facts.note_systems(game.systems, GAME_FILE)
     return facts
-
-
-def _only_in(rule: Rule) -> str | None:
-    with suppress(ExpressionError):
-        return Expression(rule.where).only_in if rule.where else None
-    return None

@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from doorsmith.core.problems import Problem, suggestion
-from doorsmith.model.base import DIRECTIONS
+from doorsmith.model.base import DIRECTIONS, SELF
 from doorsmith.model.components import Placement
+from doorsmith.model.rules import Rule
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area
 from doorsmith.scenes.spawner import PLAYER_BODY
 from doorsmith.worlds.grown import grown
-from doorsmith_editor.analysis.facts import Link, Spawn, Spot
+from doorsmith_editor.analysis.facts import Link, LocalName, Spot
+from doorsmith_editor.analysis.logic_faults import endless_loops
 from doorsmith_editor.analysis.survey import Survey
 
 
@@ -19,7 +21,7 @@ class LinkChecks:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
         self._tilesets = survey.project.tilesets_by_id()
-        self._spawns = [spawn for facts in survey.everything() for spawn in facts.spawns]
+        self._spawns = {spawn for facts in survey.everything() for spawn in facts.spawns}
         self._arrivals: dict[tuple[SceneSource, str | None], None] = {}
 
     def problems(self) -> Iterator[Problem]:
@@ -28,15 +30,17 @@ class LinkChecks:
             self._arrivals[scene, grown(survey.project, scene).model.spawn] = None
         for link in survey.links():
             yield from self._check_link(link)
-        for spawn in self._spawns:
-            yield from self._check_spawn(spawn)
+        for facts in survey.everything():
+            for use in facts.local_names:
+                yield from self._check_target(use) if use.kind == "target" else self._check_timeline(use)
+        yield from self._check_loops()
         for scene, name in self._arrivals:
             yield from self._check_arrival(scene, name)
         yield from self._check_reach()
 
     def _check_link(self, link: Link) -> Iterator[Problem]:
         survey = self._survey
-        to_spot, at_spot = (link.spot.at(key) for key in (("door.to", "door.at") if link.is_door else ("travel", "at")))
+        to_spot, at_spot = map(link.spot.at, ("door.to", "door.at") if link.is_door else ("travel", "at"))
         if link.to is None:
             yield to_spot.problem("door-unwired", "this door leads nowhere yet", "warning")
         elif (target := survey.by_id.get(link.to)) is None:
@@ -52,16 +56,35 @@ class LinkChecks:
         else:
             self._arrivals[target, link.at] = None
 
-    def _check_spawn(self, spawn: Spawn) -> Iterator[Problem]:
-        survey, at = self._survey, spawn.action.at
-        scene = survey.by_id.get(spawn.scene or "")
-        if at is not None and not any(self._has_target(each, at) for each in ([scene] if scene else survey.scenes)):
-            message = self._no_target(scene, at) if scene else f"no scene has a place or an entity {at!r}"
-            yield spawn.spot.at("at").problem("unknown-target", message)
+    def _check_target(self, use: LocalName) -> Iterator[Problem]:
+        survey, name = self._survey, use.name
+        scene = survey.by_id.get(use.scene or "")
+        if name != SELF and not any(self._has_target(each, name) for each in ([scene] if scene else survey.scenes)):
+            message = self._no_target(scene, name) if scene else f"no scene has a place or an entity {name!r}"
+            # An archetype that only a script spawns is a fair target.
+            if name not in survey.catalogue.resolved or name not in survey.scripts.texts():
+                yield use.spot.problem("unknown-target", message)
+
+    def _check_timeline(self, use: LocalName) -> Iterator[Problem]:
+        survey, scene = self._survey, self._survey.by_id.get(use.scene or "")
+        homes = [each.model for each in ([scene] if scene else survey.scenes)]
+        known = [*survey.project.game.model.timelines, *(name for home in homes for name in home.timelines)]
+        if use.name not in known:
+            yield use.spot.problem(
+                "unknown-timeline", f"there is no timeline {use.name!r}{suggestion(use.name, known)}"
+            )
+
+    def _check_loops(self) -> Iterator[Problem]:
+        scenes, game = self._survey.by_id, self._survey.project.game
+        rules: dict[str | None, tuple[Rule, ...]] = {name: scene.model.rules for name, scene in scenes.items()}
+        for ring in endless_loops({None: game.model.rules} | rules):
+            names = [f"rule {index + 1} of {scenes[home].model.title if home else 'the game'}" for home, index in ring]
+            spot = Spot(scenes[home].path if (home := ring[0][0]) else game.path, f"rules[{ring[0][1]}]")
+            yield spot.problem("rule-loop", f"{' sets off '.join([*names, names[0]])}, without end", "warning")
 
     def _has_target(self, scene: SceneSource, name: str) -> bool:
-        spawned = (spawn.action.spawn for spawn in self._spawns if spawn.scene in (None, scene.model.id))
-        return name in self._survey.scenes[scene].targets or name in spawned
+        spawned = (None, name) in self._spawns or (scene.model.id, name) in self._spawns
+        return spawned or name in self._survey.scenes[scene].targets or name in self._survey.game.targets
 
     def _no_target(self, scene: SceneSource, name: str) -> str:
         hint = suggestion(name, self._survey.scenes[scene].targets)

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.expressions import Expression, ExpressionError
-from doorsmith.model.project_files import IMAGE_SUFFIXES, SOUND_SUFFIXES
+from doorsmith.model.project_files import IMAGE_SUFFIXES
 from doorsmith.model.rules import EVENTS
 from doorsmith_editor.analysis.facts import Facts, Reference, Spot
 from doorsmith_editor.analysis.script_checks import script_problems
 from doorsmith_editor.analysis.survey import Survey
+
+_PROVIDED_BY = {"item": "given", "latch": "set", "variable": "set", "timer": "started", "timeline": "made"}
 
 
 class ReferenceChecks:
@@ -16,16 +18,18 @@ class ReferenceChecks:
         self._survey = survey
         self._script_texts = survey.scripts.texts()
         self._provided = set[tuple[str, str]]().union(*(facts.provided for facts in survey.in_game()))
+        self._targets = set[str]().union(survey.catalogue.resolved, *(facts.targets for facts in survey.everything()))
         self._image_faults: dict[str, str | None] = {}
 
     def problems(self) -> Iterator[Problem]:
         project, library = self._survey.project, Facts()
         for path, archetype in project.archetypes.items():
-            library.note_files(archetype.model.components, Spot(path, ""))
+            library.note_components(archetype.model.components, Spot(path, ""))
         for path, tileset in project.tilesets.items():
             library.note("image", tileset.model.image, Spot(path, "image"))
         yield from self._survey.scripts.problems()
         for facts in (*self._survey.everything(), library):
+            yield from facts.faults
             for reference in facts.references:
                 yield from self._check(reference, facts)
             for use in facts.scripts:
@@ -39,12 +43,12 @@ class ReferenceChecks:
             )
         elif kind == "image" and (fault := self._image_fault(name)):
             yield spot.problem("unknown-asset", fault)
-        elif kind == "sound" and (files := self._survey.project.files).stamp(name) is None:
+        elif kind in ("sound", "font") and (files := self._survey.project.files).stamp(name) is None:
             yield spot.problem(
-                "unknown-asset", f"there is no file {name!r}{suggestion(name, files.find('assets', *SOUND_SUFFIXES))}"
+                "unknown-asset", f"there is no file {name!r}{suggestion(name, files.find('assets', ''))}"
             )
         elif kind == "expression":
-            yield from self._check_expression(reference, facts)
+            yield from _expression_problems(reference)
         elif not self._survey.knows_every_scene:
             return
         elif kind == "scene" and name not in self._survey.by_id:
@@ -52,27 +56,18 @@ class ReferenceChecks:
             yield spot.problem("unknown-scene", message, "warning")
         elif name in self._script_texts:
             return
+        elif kind in ("entity", "target") and name not in self._targets and "#" not in name:
+            message = f"no scene has a place or an entity {name!r}{suggestion(name, self._targets)}"
+            yield spot.problem("unknown-target", message, "warning")
+        elif (kind, name) in self._provided or (kind, name) in facts.provided:
+            return
         elif kind == "event" and name not in EVENTS:
             yield spot.problem(
                 "unknown-event", f"nothing sends the event {name!r}{suggestion(name, EVENTS)}", "warning"
             )
-        elif (
-            kind in ("item", "latch", "variable")
-            and (kind, name) not in self._provided
-            and (kind, name) not in facts.provided
-        ):
+        elif verb := _PROVIDED_BY.get(kind):
             hint = suggestion(name, (other for other_kind, other in self._provided if other_kind == kind))
-            verb = "given" if kind == "item" else "set"
             yield spot.problem(f"{kind}-never-{verb}", f"the {kind} {name!r} is never {verb}{hint}", "warning")
-
-    def _check_expression(self, reference: Reference, facts: Facts) -> Iterator[Problem]:
-        try:
-            mentions = Expression(reference.name).mentions
-        except ExpressionError as error:
-            yield reference.spot.problem("bad-expression", str(error))
-            return
-        for kind, name in mentions:
-            yield from self._check(Reference(kind, name, reference.spot), facts)
 
     def _image_fault(self, path: str) -> str | None:
         files = self._survey.project.files
@@ -85,3 +80,10 @@ class ReferenceChecks:
                 hint = suggestion(path, files.find("assets", *IMAGE_SUFFIXES)) if missing else ""
                 self._image_faults[path] = f"{path}: {error.problems[0].message}{hint}"
         return self._image_faults[path]
+
+
+def _expression_problems(reference: Reference) -> Iterator[Problem]:
+    try:
+        Expression(reference.name)
+    except ExpressionError as error:
+        yield reference.spot.problem("bad-expression", str(error))
