@@ -198,6 +198,7 @@ class EntityPage(_NamedPage):
     def fill(self, form: Form) -> None:
         self.add_name_and_position(form)
         self.add_fields(form, self._entity, self._store, "archetype facing active")
+        self.add_fields(form, self._entity, self._store, "anchor", self.scene)
         ComponentSections(self.session, form, self._owner).add_all()
 
     def _entity(self) -> Placement:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QItemSelectionModel, QModelIndex, QStringListModel
 from PySide6.QtWidgets import QListView
 
 from doorsmith.model.sources import SceneSource
+from doorsmith.worlds.grown import all_places
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import empty_note
 
@@ -30,10 +31,11 @@ class ContentsPanel(QListView):
 
     def _reload(self) -> None:
         model = self._scene.model if self._scene else None
-        names = [*model.places, *(entity.id for entity in model.entities)] if model else []
+        place_names = all_places(self._session.project, self._scene) if self._scene else {}
+        names = [*place_names, *(entity.id for entity in model.entities)] if model else []
         if names != self._names:
             self._names = names
-            places = len(model.places) if model else 0
+            places = len(place_names)
             self._model.setStringList([f"{name}  (place)" for name in names[:places]] + names[places:])
         self._empty.setText("Drag an archetype into the scene." if model else "Open a scene to see what is in it.")
         self._empty.setVisible(not names)
