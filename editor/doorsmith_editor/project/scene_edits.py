@@ -3,8 +3,9 @@
 from collections.abc import Hashable
 
 from doorsmith.model.components import Door
+from doorsmith.model.notes import EditorNotes
 from doorsmith.model.project_files import scene_path
-from doorsmith.model.scene import EditorNotes, Layer, Scene
+from doorsmith.model.scene import Layer, Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Measures, resized
 from doorsmith.model.tiles import TileGrid

@@ -46,7 +46,7 @@ class Compiler:
 
     def _build(self, scenes: Sequence[SceneSource]) -> Build:
         project = self._project
-        game, catalogue, tilesets = project.game.model, project.catalogue(), project.tilesets_by_id()
+        game, catalogue, tilesets = project.game.model.without("editor"), project.catalogue(), project.tilesets_by_id()
         shared_inputs = (game.without("scenes"), *(source.model for source in project.archetypes.values()), tilesets)
         stamp, startup = cache(project.files.stamp), project.startup()
         compiled = []

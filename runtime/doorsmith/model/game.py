@@ -7,6 +7,7 @@ from pydantic import Discriminator, Field, Tag
 from doorsmith.model.base import Condition, FileModel, ImagePath, Model, Name, Names, ProjectPath, TileSide, Whole
 from doorsmith.model.declarations import Item, Latch, Variable
 from doorsmith.model.interface import Display, Hud, InputMap, Respawn, Screens, Track
+from doorsmith.model.notes import GameNotes
 from doorsmith.model.rules import Rule
 from doorsmith.model.timeline import Timeline
 from doorsmith.model.world import WorldSettings
@@ -90,6 +91,7 @@ class Game(FileModel):
     keys: InputMap = Field(default_factory=InputMap)
     music: tuple[Track, ...] = ()
     """The first of these whose condition holds plays, in place of the scene's music."""
+    editor: GameNotes | None = None
 
     def item_title(self, item: str) -> str:
         return (self.items[item].title if item in self.items else None) or item

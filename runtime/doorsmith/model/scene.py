@@ -22,6 +22,7 @@ from doorsmith.model.base import (
     Whole,
 )
 from doorsmith.model.components import Placement
+from doorsmith.model.notes import EditorNotes
 from doorsmith.model.rules import Rule
 from doorsmith.model.timeline import Timeline
 from doorsmith.model.world import WorldSettings
@@ -54,13 +55,6 @@ class Layer(Model):
     @property
     def title(self) -> str:
         return self.name or self.id
-
-
-class EditorNotes(Model):
-    """What only the editor reads. It is left out of banks."""
-
-    node: tuple[Whole, Whole] | None = None
-    """Where the scene's node stands in the graph."""
 
 
 class Scene(FileModel):

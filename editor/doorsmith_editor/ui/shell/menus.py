@@ -11,6 +11,7 @@ from shiboken6 import isValid
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.play.controller import PROFILES
 from doorsmith_editor.ui.shell import actions
+from doorsmith_editor.ui.shell.areas.area import Action
 from doorsmith_editor.ui.shell.workspace import Workspace
 from doorsmith_editor.ui.widgets import commit_typing, named
 
@@ -67,9 +68,11 @@ class Menus(QObject):
         self._space = space
         self._panels.clear()
         if space:
+            for area in actions.AREAS:
+                area.install(space)
             self._panels.addActions([dock.toggleViewAction() for dock in space.docks])
-            self._fill(space.tabs.graph_tools, actions.GRAPH_TOOLS)
-            self._fill(space.tabs.canvas_tools, actions.CANVAS_TOOLS)
+            self._fill(space.tabs.graph_tools, actions.listed("graph tools"))
+            self._fill(space.tabs.canvas_tools, actions.listed("canvas tools"))
             space.addToolBar(self._main_bar(space))
             session = space.session
             for signal in (session.settled, session.selection_changed, space.toolbox.changed, space.tabs.switched):
@@ -98,7 +101,7 @@ class Menus(QObject):
             focused.setFocus()
         self.refresh()
 
-    def _run(self, action: actions.Action) -> None:
+    def _run(self, action: Action) -> None:
         if self._space and not self._space.session.document.history.in_step:
             with self._space.session.attempt():
                 action.run(self._space)
@@ -144,7 +147,7 @@ class Menus(QObject):
     def _show_scene_menu(self, point: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._fill(menu, actions.SCENE_MENU)
+        self._fill(menu, actions.listed("scene menu"))
         menu.popup(point)
 
 

@@ -1,6 +1,7 @@
 """The middle of the window: the graph, the open scenes, the wide editors and the running game."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -19,6 +20,8 @@ from doorsmith_editor.ui.play.controller import PROFILES, PlayController
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.viewport import Viewport
 from doorsmith_editor.ui.widgets import column, small_button
+
+W = TypeVar("W", bound=QWidget)
 
 
 class _Bar(QTabBar):
@@ -90,6 +93,13 @@ class Tabs(QWidget):
         if stale:
             self._remove(stale)
         page.show_section(section, member)
+
+    def show_one(self, kind: type[W], make: Callable[[], W], icon: str) -> W:
+        """Show the page of this class, making it if there is none. Its window title names its tab."""
+        if (page := next((each for each in self._pages if isinstance(each, kind)), None)) is None:
+            self._add(page := make(), icon)
+        self.show_page(page)
+        return page
 
     def close_current(self) -> None:
         self._close_at(self.bar.currentIndex())
@@ -164,7 +174,7 @@ class Tabs(QWidget):
         for ended in [page for page in self._pages if isinstance(page, SectionsPage) and not page.exists]:
             self._remove(ended)
         for index, page in enumerate(self._pages):
-            title = "Graph" if page is self.graph else f"Play: {PROFILES[self._play.running_as]}"
+            title = "Graph" if page is self.graph else page.windowTitle() or f"Play: {PROFILES[self._play.running_as]}"
             if isinstance(page, SectionsPage):
                 title = (
                     self.bar.fontMetrics().elidedText(page.title, Qt.TextElideMode.ElideRight, 180).replace("&", "&&")

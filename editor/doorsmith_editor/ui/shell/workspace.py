@@ -68,6 +68,12 @@ class Workspace(QMainWindow):
                 if isinstance(group := dock.widget(), QTabWidget):
                     group.setCurrentWidget(panel)
 
+    def add_panel(self, title: str, panel: QWidget, beside: QWidget) -> None:
+        """As one more tab in the dock of a panel that has tabs."""
+        for dock in self.docks:
+            if dock.isAncestorOf(beside) and isinstance(group := dock.widget(), QTabWidget):
+                group.addTab(panel, title)
+
     def show_problems(self) -> None:
         self.show_panel(self.problems)
 

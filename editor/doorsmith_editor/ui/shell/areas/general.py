@@ -1,0 +1,62 @@
+"""What belongs to no one view."""
+
+from functools import partial
+
+from doorsmith.model.sources import SceneSource
+from doorsmith_editor.ui.shell.areas.area import Action, Area
+from doorsmith_editor.ui.shell.workspace import Workspace
+
+
+def step_history(space: Workspace, back: bool) -> None:
+    """Undo or redo, and say so if the change is out of sight."""
+    history, canvas = space.session.document.history, space.tabs.canvas
+    if (step := history.next_undo if back else history.next_redo) is None:
+        return
+    (history.undo if back else history.redo)()
+    scenes = [source for source in step.edited if isinstance(source, SceneSource)]
+    if scenes and (canvas is None or canvas.scene not in scenes):
+        names = " and ".join(scene.model.title for scene in scenes[:2])
+        space.toast.say(f"{'Undid' if back else 'Redid'}: {step.label}, in {names}")
+
+
+def zoom(space: Workspace, steps: int) -> None:
+    """Zero steps fits the view to its content."""
+    if view := space.tabs.viewport:
+        if steps:
+            view.zoom_by(steps)
+        else:
+            view.fit()
+
+
+def _on_view(space: Workspace) -> object:
+    return space.tabs.viewport
+
+
+ACTIONS = {
+    "undo": Action(
+        "Undo",
+        partial(step_history, back=True),
+        "Ctrl+Z",
+        "undo",
+        lambda s: s.session.document.history.next_undo,
+    ),
+    "redo": Action(
+        "Redo",
+        partial(step_history, back=False),
+        "Ctrl+Shift+Z Ctrl+Y",
+        "redo",
+        lambda space: space.session.document.history.next_redo,
+    ),
+    "settings": Action(
+        "Game settings", lambda space: space.session.select(space.session.project.game), "", "cog-outline"
+    ),
+    "game": Action("Game", lambda s: s.tabs.show_logic(s.session.project.game), "Ctrl+,", "gamepad-variant-outline"),
+    "close_tab": Action(
+        "Close tab", lambda s: s.tabs.close_current(), "Ctrl+W", "", lambda s: s.tabs.bar.currentIndex()
+    ),
+    "zoom_in": Action("Zoom in", partial(zoom, steps=1), "Ctrl++ Ctrl+=", "magnify-plus-outline", _on_view),
+    "zoom_out": Action("Zoom out", partial(zoom, steps=-1), "Ctrl+-", "magnify-minus-outline", _on_view),
+    "fit": Action("Zoom to fit", partial(zoom, steps=0), "Ctrl+0", "fit-to-screen-outline", _on_view),
+    "add_tileset": Action("Add a tileset…", lambda space: space.tiles.ask_for_image(), "", "image-plus"),
+}
+AREA = Area(ACTIONS, {"Edit": "undo redo", "View": "game close_tab | zoom_in zoom_out fit"})
