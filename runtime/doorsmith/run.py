@@ -345,8 +345,8 @@ class Run:
                 next(errand)
                 self.errand = errand
 
-    def _place_player(self, at: str | None) -> None:
-        self.kits.place_player(at)
+    def _place_player(self, move: Move) -> None:
+        self.kits.place_player(move.at, move.crossing)
         self._look_afresh()
 
     def _restored(self, from_save: bool) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from doorsmith.core.problems import Problem, Severity
 from doorsmith.kits.doors import lock_latch
 from doorsmith.model.actions import LatchAction, TravelAction
-from doorsmith.model.base import PLAYER, Model
+from doorsmith.model.base import PLAYER, Facing, Model
 from doorsmith.model.components import Components, Door
 from doorsmith.model.family import family, instance
 from doorsmith.model.game import Game
@@ -48,6 +48,10 @@ class Link:
     spot: Spot
     is_door: bool
     needs: str | None = None
+    entity: str | None = None
+    """The id of the entity that is the door."""
+    when: str | None = None
+    edge: Facing | None = None
 
 
 @dataclass(frozen=True)
@@ -134,7 +138,7 @@ class _Doings:
     def of_entity(self, scene: str | None, entity_id: str, parts: Components, spot: Spot) -> None:
         facts = self._facts
         if door := parts.door:
-            facts.links.append(Link(scene, door.to, door.at, spot, is_door=True, needs=door.needs))
+            facts.links.append(Link(scene, door.to, door.at, spot, True, door.needs, entity_id, door.when, door.edge))
             if door.needs and door.consumes:
                 facts.provided.add(("latch", lock_latch(scene, entity_id, door)))
         facts.provided |= {("latch", own_latch(scene, entity_id, part)) for part in (parts.switch, parts.plate) if part}

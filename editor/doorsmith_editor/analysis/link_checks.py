@@ -101,7 +101,12 @@ class LinkChecks:
             body, (dx, dy) = catalogue.components(entity).body, DIRECTIONS[entity.facing]
             width, height = body.size if body else (0, 0)
             x, y = entity.pos[0] + dx * (width + player.size[0]) / 2, entity.pos[1] + dy * (height + player.size[1]) / 2
-            if self._in_wall(scene, x, y):
+            if (door := catalogue.components(entity).door) and door.edge:
+                if self._in_wall(scene, *entity.pos):
+                    message = "this edge door is in a wall; choose Scene › Remake edge doors"
+                    spot = Spot(scene.path, f"entity {entity.id!r}", entity.id)
+                    yield spot.problem("arrival-in-wall", message, "warning")
+            elif self._in_wall(scene, x, y):
                 message = (
                     f"the player arrives to the {entity.facing} of this, inside a wall; turn it to face free ground"
                 )

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from doorsmith.core.input import Controls
-from doorsmith.kits import arrival, interaction, platformer
+from doorsmith.kits import arrival, doors, interaction, platformer
 from doorsmith.kits.actions import Actions
 from doorsmith.kits.brains import Brains
 from doorsmith.kits.combat import Combat
+from doorsmith.kits.edges import Crossing
 from doorsmith.kits.mechanisms import Mechanisms
 from doorsmith.kits.movement import move_entities
 from doorsmith.kits.poses import Poses
@@ -49,13 +50,14 @@ class Kits:
     def interact(self) -> None:
         if not self.vitals.player_is_dead:
             interaction.step(self._stage, self.poses)
+            doors.lean_on_edges(self._stage)
         self.mechanisms.step()
 
-    def place_player(self, at: str | None) -> None:
+    def place_player(self, at: str | None, crossing: Crossing | None = None) -> None:
         self.mechanisms.show()  # first, so that an open gate does not count as in the way
         self.steering.stop_player()
         self.vitals.stop_knockback(self._stage.player)
-        arrival.place_player(self._stage, at)
+        arrival.place_player(self._stage, at, crossing)
 
     def check_goal(self) -> None:
         stage, goal = self._stage, self._stage.build.game.goal

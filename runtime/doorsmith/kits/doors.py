@@ -1,6 +1,7 @@
 """Going through a door."""
 
 from doorsmith.ecs.entity import Entity
+from doorsmith.kits import edges
 from doorsmith.model.components import Door
 from doorsmith.model.things import Harvest
 from doorsmith.scenes.stage import Stage
@@ -23,8 +24,34 @@ def try_door(stage: Stage, entity: Entity, door: Door) -> None:
         stage.announce(entity, "door.locked", needs=needs)
     elif not stage.holds(door.when, me=entity.id):
         stage.announce(entity, "door.locked", needs=None)
-    elif stage.request(Move(door.to, door.at, needs, latch) if needs and door.consumes else Move(door.to, door.at)):
-        stage.sounds.play_effect(door.sound)
+    else:
+        takes, unlocks = (needs, latch) if needs and door.consumes else (None, None)
+        crossing = edges.crossing(stage.player, entity, door.edge) if door.edge else None
+        if stage.request(Move(door.to, door.at, takes, unlocks, crossing=crossing)):
+            stage.sounds.play_effect(door.sound)
+
+
+def lean_on_edges(stage: Stage) -> None:
+    """A player who already touches an edge door, as after coming in by it, leaves by heading out of the scene."""
+    if stage.state.pending or not stage.player.active:
+        return
+    for entity in filter(None, map(stage.world.find, sorted(stage.state.touching))):
+        door = entity.get(Door)
+        if (
+            door
+            and door.edge
+            and door.on == "touch"
+            and edges.is_heading_out(stage, door.edge)
+            and _opens(stage, entity, door)
+        ):
+            try_door(stage, entity, door)
+
+
+def _opens(stage: Stage, entity: Entity, door: Door) -> bool:
+    """Asked first where a refusal would otherwise be announced at every tick."""
+    unlocked = lock_latch(stage.scene_id, entity.id, door) in stage.state.latches
+    has_key = not door.needs or unlocked or stage.state.inventory[door.needs] > 0
+    return bool(has_key and door.to and stage.build.entry(door.to) and stage.holds(door.when, me=entity.id))
 
 
 def refusal(stage: Stage, entity_id: str | None, needs: str | None) -> str:

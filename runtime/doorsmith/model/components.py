@@ -103,6 +103,8 @@ class Door(Model):
     """What the player is told when it stays shut. If not given, they are told what it needs."""
     sound: SoundPath = None
     """Played as it opens."""
+    edge: Facing | None = None
+    """The side of the scene that it lies along. From one such door to another, the player keeps position and speed."""
 
 
 class Pickup(Model):

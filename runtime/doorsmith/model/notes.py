@@ -1,14 +1,27 @@
 """What only the editor reads: how the scenes are laid out in its views."""
 
-from doorsmith.model.base import Model, Whole
+from typing import Annotated
+
+from pydantic import Field
+
+from doorsmith.model.base import Colour, Model, Name, Whole
+
+Coordinate = Annotated[Whole, Field(ge=-(1 << 30), le=1 << 30)]
 
 
 class EditorNotes(Model):
     """What only the editor reads. It is left out of banks."""
 
-    node: tuple[Whole, Whole] | None = None
-    """Where the scene's node stands in the graph."""
+    node: tuple[Coordinate, Coordinate] | None = None
+    """Where the scene's node was put in the graph. If not given, it is laid out automatically."""
+    group: Name | None = None
+    """The group that it is in, in the graph."""
+    world: tuple[Coordinate, Coordinate] | None = None
+    """Where its top left corner stands in the world view, in pixels."""
 
 
 class GameNotes(Model):
     """What only the editor reads, of the whole game. It is left out of exports."""
+
+    group_colors: dict[Name, Colour] = {}
+    """The colour of each group of scenes in the graph, as #rrggbb."""

@@ -18,8 +18,8 @@ from doorsmith.scenes.state import Data, GameState, Move
 class Stagehands:
     """What the kits do for a transition."""
 
-    place_player: Callable[[str | None], None]
-    """At a target of the current scene."""
+    place_player: Callable[[Move], None]
+    """At the move's target, in the current scene."""
     entered: Callable[[], None]
     """A scene was entered, and its rules have run."""
     restored: Callable[[bool], None]
@@ -233,7 +233,7 @@ class Director:
         if move.unlocks:
             state.latches.add(move.unlocks)
         state.entrance = [move.scene, move.at]
-        self._hands.place_player(move.at)
+        self._hands.place_player(move)
 
     def _announce(self, scene: Scene, old: Scene | None) -> None:
         stage = self._stage

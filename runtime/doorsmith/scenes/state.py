@@ -33,6 +33,8 @@ class Move:
     """Overrides of the game's transition."""
     reenter: bool = False
     """For the current scene: leave it and come back, as its `revisit` says."""
+    crossing: Data | None = None
+    """For an edge door: where along it the player was, and how they moved."""
 
 
 class GameState:

@@ -1,0 +1,1 @@
+"""The game to scale: scenes side by side, with doors where they touch."""

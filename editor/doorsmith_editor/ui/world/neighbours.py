@@ -1,0 +1,61 @@
+"""The scenes around the one that is being painted, dimmed."""
+
+from PySide6.QtCore import QObject, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from doorsmith.model.sources import SceneSource
+from doorsmith.qt.tile_renderer import TileRenderer
+from doorsmith.qt.view import View
+from doorsmith_editor.project.changes import CellsChanged, Change, ModelChanged
+from doorsmith_editor.project.world_map import Neighbour, neighbours
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import draw_tag
+
+_VEIL = 150
+
+
+def draw_neighbours(painter: QPainter, view: View, session: Session, scene: SceneSource) -> None:
+    """`painter` counts in device pixels, and `view` is the one that `scene` itself is drawn with."""
+    if not (scene.model.editor and scene.model.editor.world):
+        return
+    memory = session.findChild(_Memory) or _Memory(session)
+    ratio = painter.device().devicePixelRatioF()
+    for neighbour, tiles in memory.around(scene):
+        (x, y), (width, height) = neighbour.offset, tiles.terrain.measures.pixel_size
+        box = view.device_rect(x, y, x + width, y + height)
+        if (seen := box & view.area).isEmpty():
+            continue
+        painter.save()
+        for part in ("below", "above"):
+            tiles.paint(painter, View(view.scale, box.x(), box.y(), seen), part)
+        painter.fillRect(seen, theme.translucent(theme.CANVAS, _VEIL))
+        if min(seen.width() / 3, seen.height()) > 24 * ratio:
+            painter.translate(QRectF(seen).center())
+            painter.scale(ratio, ratio)
+            draw_tag(painter, QPointF(), neighbour.scene.model.title, theme.DIM)
+        painter.restore()
+
+
+class _Memory(QObject):
+    """One scene's neighbours and their drawn chunks, so that a stroke does not draw them again."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._scene: SceneSource | None = None
+        self._around: list[tuple[Neighbour, TileRenderer]] = []
+        session.changed.connect(self._on_change)
+
+    def around(self, scene: SceneSource) -> list[tuple[Neighbour, TileRenderer]]:
+        if scene is not self._scene:
+            project, studio = self._session.project, self._session.studio
+            self._scene, self._around = scene, [(each, studio.tiles(each.scene)) for each in neighbours(project, scene)]
+        return self._around
+
+    def _on_change(self, change: Change) -> None:
+        moves = isinstance(change, ModelChanged) and change.source is self._scene
+        if isinstance(change, ModelChanged) and moves and not change.touches("editor", "size", "tile_size", "world"):
+            return
+        if not (isinstance(change, CellsChanged) and change.source is self._scene):
+            self._scene = None
