@@ -3,12 +3,14 @@
 A command holds the value that its target lacks at the moment, so one method, `swap`, does, undoes and redoes it.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from doorsmith.core.problems import InputError
 from doorsmith.model.project_files import ProjectFiles
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource, Source
@@ -102,4 +104,25 @@ class AddAsset:
             self.files.unsaved[self.path] = self.data
         else:
             self.files.unsaved.pop(self.path, None)
+        return FilesChanged(None)
+
+
+@dataclass
+class SetText:
+    """Replaces the contents of a file that has no model, such as a tour."""
+
+    files: ProjectFiles
+    path: str
+    data: bytes
+    edited = None
+
+    def swap(self) -> Change:
+        files, wanted = self.files, self.data
+        with suppress(InputError):
+            self.data = files.read(self.path)
+        files.unsaved.pop(self.path, None)
+        with suppress(InputError):
+            if files.read(self.path) == wanted:
+                return FilesChanged(None)
+        files.unsaved[self.path] = wanted
         return FilesChanged(None)

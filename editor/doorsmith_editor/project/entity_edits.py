@@ -3,15 +3,13 @@
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Any
 
-from doorsmith.model.actions import TravelAction
 from doorsmith.model.components import Components, Placement
 from doorsmith.model.project import ProjectSource
-from doorsmith.model.rules import Rule
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.worlds.grown import all_places, grown, unanchored
 from doorsmith.worlds.seeds import world_of
-from doorsmith_editor.project.document import Document, EditError
+from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.naming import fresh_id, numbered
 
 Point = tuple[float, float]
@@ -139,32 +137,6 @@ def set_spawn(document: Document, scene: SceneSource, point: Point) -> str:
     return name
 
 
-def rename(document: Document, scene: SceneSource, old: str, new: str) -> None:
-    """Rename a place or an entity, and point the doors and actions that arrive there at the new name."""
-    if new == old:
-        return
-    if new in names_taken(document.project, scene):
-        raise EditError(f"{scene.model.title} already has a place or an entity named “{new}”.")
-    model = scene.model
-    if entity := scene.entity(old):
-        model = model.changed(entities=[each.changed(id=new) if each is entity else each for each in model.entities])
-    else:
-        model = model.changed(places={new if name == old else name: point for name, point in model.places.items()})
-        model = with_place_renamed(model, old, new)
-    with document.history.step("Rename"):
-        document.set_model(scene, model, "Rename")
-        if old not in positions(scene):
-            retarget(document, scene, old, new)
-
-
-def with_place_renamed(model: Scene, old: str, new: str) -> Scene:
-    """With the spawn and the anchors following a place's new name."""
-    if any(entity.anchor == old for entity in model.entities):
-        entities = [entity.changed(anchor=new) if entity.anchor == old else entity for entity in model.entities]
-        model = model.changed(entities=entities)
-    return model.changed(spawn=new) if model.spawn == old else model
-
-
 def with_field(own: Components, component: str, field: str, value: object) -> Components:
     """`own` with one field of one component set. Raises `ValidationError` for a value that does not fit."""
     stored: dict[str, Any] = own.stored()
@@ -182,37 +154,3 @@ def without_field(own: Components, component: str, field: str, inherited: Compon
 
 def _offset(point: Point, origin: Point) -> Point:
     return round(point[0] - origin[0], 4), round(point[1] - origin[1], 4)
-
-
-def retarget(document: Document, target: SceneSource, old: str, new: str) -> None:
-    """Point the doors and actions that arrive at one name in a scene at another."""
-    project, catalogue = document.project, document.project.catalogue()
-
-    def retargeted(rules: tuple[Rule, ...], here: bool) -> tuple[Rule, ...]:
-        def arrives(action: Any) -> bool:
-            return bool(
-                getattr(action, "at", None) == old
-                and (action.travel == target.model.id if isinstance(action, TravelAction) else here)
-            )
-
-        return tuple(
-            rule.changed(do=[action.changed(at=new) if arrives(action) else action for action in rule.do])
-            if any(map(arrives, rule.do))
-            else rule
-            for rule in rules
-        )
-
-    for scene in project.scenes.values():
-        doors = [
-            entity.changed(components=with_field(entity.components, "door", "at", new))
-            for entity in scene.model.entities
-            if (door := catalogue.components(entity).door) and (door.to, door.at) == (target.model.id, old)
-        ]
-        if doors:
-            set_entities(document, scene, doors, "Rename")
-        if (rules := retargeted(scene.model.rules, scene is target)) != scene.model.rules:
-            document.set_model(scene, scene.model.changed(rules=rules), "Rename")
-    # A game-wide spawn can mean any scene, so it follows only if no other scene still has the old name.
-    only_here = not any(old in positions(scene) for scene in project.scenes.values())
-    if (rules := retargeted(project.game.model.rules, only_here)) != project.game.model.rules:
-        document.set_model(project.game, project.game.model.changed(rules=rules), "Rename")

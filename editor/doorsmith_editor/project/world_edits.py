@@ -12,9 +12,10 @@ from doorsmith.model.tiles import TileGrid
 from doorsmith.model.world import WorldSettings
 from doorsmith.worlds.grown import all_places, grown
 from doorsmith.worlds.seeds import world_of
-from doorsmith_editor.project import entity_edits
+from doorsmith_editor.project import entity_edits, renaming
 from doorsmith_editor.project.commands import Reshape
 from doorsmith_editor.project.document import Document, EditError
+from doorsmith_editor.project.rewriting import Thing
 from doorsmith_editor.project.scene_edits import set_scene
 from doorsmith_editor.project.world_presets import PRESETS, preset
 
@@ -169,8 +170,8 @@ def _follow_places(
         return
     places = all_places(document.project, scene)
     if before and after and (renamed := _renamed(old, new)) and before.without("places") == after.without("places"):
-        document.set_model(scene, entity_edits.with_place_renamed(model, *renamed), "Rename")
-        entity_edits.retarget(document, scene, *renamed)
+        was, now = (Thing("target", name, model.id) for name in renamed)
+        renaming.follow(document, {was: now})
     elif after is None:  # a hand-built scene keeps them, for its doors and anchors
         kept = model.changed(places=dict(places))
         document.set_model(scene, kept.changed(spawn=model.spawn or old[0]), "Set ground")

@@ -40,6 +40,10 @@ class Session(QObject):
     noticed = Signal(str, bool)
     """Words for the user, and whether they tell of a failure."""
     logged = Signal(str)
+    logic_wanted = Signal(object, object, str, str)
+    """Asks for a Logic tab: a source, an entity's id or None, a section and a member of it."""
+    uses_wanted = Signal(object)
+    """Asks for the uses of a `Thing` to be listed."""
     scene_wanted = Signal(object, object)
     """Asks for a scene's canvas, and for an entity or a place in it to be shown if the second is not None."""
 

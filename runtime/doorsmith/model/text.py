@@ -15,6 +15,11 @@ def filled_in(text: str, value_of: Callable[[str], Any]) -> str:
     return _PART.sub(lambda part: shown(value_of(part[1])) if part[1] else part[0][0], text)
 
 
+def rewritten_text(text: str, rewrite: Callable[[str], str]) -> str:
+    """With each expression replaced by another."""
+    return _PART.sub(lambda part: f"{{{rewrite(part[1])}}}" if part[1] else part[0], text)
+
+
 def shown(value: object) -> str:
     """A value as a player would write it."""
     if isinstance(value, bool):

@@ -39,6 +39,11 @@ class Step:
     argument: str
 
     @property
+    def target(self) -> str:
+        """What a step that walks goes to."""
+        return self.parts[0] if self.verb == "push" else self.argument
+
+    @property
     def parts(self) -> tuple[str, ...]:
         """The parts of an argument that has several. One that was left out is empty."""
         match = re.fullmatch(_ARGUMENTS[self.verb], self.argument)

@@ -116,7 +116,7 @@ def _hold(run: Run, keys: str, ticks: str) -> Errand:
 
 def _walk(run: Run, step: Step) -> Errand:
     stage, pilot = run.stage, Autopilot(run.stage, run.input)
-    name = step.parts[0] if step.verb == "push" else step.argument
+    name = step.target
     scene, target = stage.scene, stage.target(name)
     if target is None:
         hint = suggestion(name, [*scene.places, *(entity.id for entity in stage.world)])

@@ -1,4 +1,6 @@
 import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
 
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.templates import create_project
@@ -21,11 +23,22 @@ def editor(themed, qtbot, tmp_path):
     window.show()
     driver = Driver(window, qtbot)
     driver.refocus()
+    unanswered = []
+
+    def dismiss():  # or a dialog that a test did not expect would hang the suite
+        if dialog := QApplication.activeModalWidget():
+            unanswered.append(dialog.windowTitle())
+            dialog.close()
+
+    watch = QTimer(window, interval=30_000, timeout=dismiss)
+    watch.start()
     yield driver
+    watch.stop()
     window.show_document(None)
     window.close()
     window.deleteLater()
     qtbot.wait(1)
+    assert not unanswered
 
 
 @pytest.fixture

@@ -30,6 +30,7 @@ class Deck:
     """In place of `new`, where there are several kinds to add."""
     copy: Callable[[Any], object] = lambda item: item
     ordered: bool = True
+    find_uses: Callable[[Any], object] | None = None
 
 
 class _Headline(QAbstractButton):
@@ -74,6 +75,9 @@ class Card(QFrame):
             )
             for name, icon in commands.items()
         }
+        if find_uses := deck.find_uses:
+            uses = small_button("text-box-search-outline", "Find uses", lambda: find_uses(self.item), 14)
+            self.buttons = {"uses": uses} | self.buttons
         self._column = column(row(self.headline, *self.buttons.values(), spacing=1, margins=(0, 0, 4, 0)))
         self.setLayout(self._column)
 

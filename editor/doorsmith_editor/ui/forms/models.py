@@ -17,8 +17,9 @@ from doorsmith.model.dialogue import Dialogue
 from doorsmith.model.interface import Display, InputMap
 from doorsmith.model.rules import Rule
 from doorsmith_editor.project.document import EditError
-from doorsmith_editor.project.following import follow_everywhere, followed, renamed_in
 from doorsmith_editor.project.naming import numbered
+from doorsmith_editor.project.renaming import rename, renamed_in
+from doorsmith_editor.project.rewriting import Thing, followed
 from doorsmith_editor.ui.forms import adding, wording
 from doorsmith_editor.ui.forms.cards import CardsEditor, Deck
 from doorsmith_editor.ui.forms.expression_field import ExpressionEditor
@@ -31,6 +32,7 @@ from doorsmith_editor.ui.forms.summaries import step_key, summary
 from doorsmith_editor.ui.forms.vocabulary import DECLARED_IN
 from doorsmith_editor.ui.inspector.editors import Editor, NumberEditor, Shape, TextEditor, editor_for
 from doorsmith_editor.ui.inspector.undo_keys import share_undo_keys
+from doorsmith_editor.ui.uses import all_uses, may_delete
 from doorsmith_editor.ui.widgets import label, tooltip
 
 _LONGEST_NAME = 200
@@ -183,6 +185,7 @@ class NamedEditor(CardsEditor):
                 new=lambda: fresh(noun.split()[-1], adding.new_model(scope, kind)),
                 copy=lambda entry: fresh(*entry),
                 ordered=False,
+                find_uses=lambda entry: scope.session.uses_wanted.emit(self._thing(entry.name)),
             )
         )
         self._session, self._scene, self._kind = scope.session, scope.scene, kind.__name__.lower()
@@ -199,13 +202,18 @@ class NamedEditor(CardsEditor):
             if not all(0 < len(name) <= _LONGEST_NAME for name in names):
                 raise EditError(f"A name needs from 1 to {_LONGEST_NAME} characters.")
             if renamed and self._kind in (*DECLARED_IN, "timeline"):
-                with session.document.history.step(f"Rename {renamed[0]}"):
-                    self.edited.emit(dict(items))
-                    follow_everywhere(session.document, self._kind, *renamed, only=self._scene)
-            else:
+                rename(session.document, self._thing(renamed[0]), renamed[1])
+                return
+            gone = [self._thing(entry.name) for entry in self.items if entry.name not in names]
+            uses = all_uses(session.project, *gone) if gone and self._kind in (*DECLARED_IN, "timeline") else []
+            outcome = "It goes on working there, undeclared." if self._kind in DECLARED_IN else ""
+            if may_delete(self.window(), session.project, gone[0].name if gone else "", uses, outcome):
                 self.edited.emit(dict(items))
-            return
+                return
         super().show_value(self.items)
+
+    def _thing(self, name: str) -> Thing:
+        return Thing(self._kind, name, self._scene.model.id if self._scene and self._kind == "timeline" else None)
 
 
 def _shape_editor(scope: Scope, shape: Shape, field: str, nothing: str) -> Editor:

@@ -1,26 +1,17 @@
 """The Problems panel."""
 
-import re
-
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from doorsmith.core.problems import Problem
 from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.logic.game_tab import GAME_FIELDS
+from doorsmith_editor.ui.going import go_to
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import empty_note, tooltip
-
-_PART = re.compile(r"(?:entity .*?, )?(?:components\.)?(\w+)(?:(?:\.pages|\.states)?\[(\d+)]|\.(.*))?")
-"""The first field in a problem's place, and the number or the name of a member of it."""
 
 
 class ProblemsPanel(QTreeWidget):
     """A click on a problem goes to what is at fault."""
-
-    logic_wanted = Signal(object, object, str, str)
-    """Carries a source, an entity's id or None, a section and a member of it."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(columnCount=2)
@@ -55,19 +46,5 @@ class ProblemsPanel(QTreeWidget):
 
     def _go_to(self, item: QTreeWidgetItem) -> None:
         session, problem = self._session, self._problems[self.indexOfTopLevelItem(item)]
-        project, file = session.project, problem.file
-        part = _PART.match(problem.where)
-        field, member = (part[1], part[2] or part[3] or "") if part else ("", "")
-        owner = project.scenes.get(file) or project.archetypes.get(file)
-        if owner and field in ("rules", "timelines", "dialogue", "brain"):
-            self.logic_wanted.emit(owner, problem.subject if file in project.scenes else None, field, member)
-        elif file == project.game.path and field in GAME_FIELDS:
-            self.logic_wanted.emit(project.game, None, field, member)
-        elif scene := project.scenes.get(file):
-            session.open_scene(scene, problem.subject)
-        elif source := project.archetypes.get(file) or project.tilesets.get(file):
-            session.select(source)
-        elif file == project.game.path and problem.where.startswith(("world", "systems")):
-            session.select(project.game)
-        else:
+        if not go_to(session, problem.file, problem.where, problem.subject):
             session.notify(f"Mend this in a text editor, then open the project again: {problem}", failed=True)

@@ -50,7 +50,7 @@ class Workspace(QMainWindow):
         self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
         self.play.blocked.connect(self.show_problems)
         self.inspector.logic_wanted.connect(self._show_logic)
-        self.problems.logic_wanted.connect(self.tabs.show_logic)
+        session.logic_wanted.connect(self.tabs.show_logic)
         self.play.faulted.connect(self._show_fault)
         self.tabs.switched.connect(self._follow_tab)
         self.tabs.status_changed.connect(self._show_status)

@@ -1,0 +1,133 @@
+"""Going through every name in a model, in expressions and words too, and replacing some."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
+
+from doorsmith.model.actions import TravelAction
+from doorsmith.model.base import Model, Names
+from doorsmith.model.components import Door, Placement
+from doorsmith.model.expressions import Expression, ExpressionError
+from doorsmith.model.mentions import marked_fields
+from doorsmith.model.project import Catalogue
+from doorsmith.model.rules import Rule
+from doorsmith.model.text import rewritten_text
+
+M = TypeVar("M", bound=Model)
+
+
+@dataclass(frozen=True)
+class Thing:
+    """Something with a name. Places and entities share the kind `target`."""
+
+    kind: str
+    name: str
+    scene: str | None = None
+    """For a target or a timeline, the scene where it is, or is looked for. None for any scene, or the game."""
+
+
+class Site(NamedTuple):
+    """Where a name stands."""
+
+    path: str = ""
+    entity: str | None = None
+    scene: str | None = None
+    """The scene in which targets are looked for."""
+    door: Door | None = None
+    """The entity's door, with what it inherits."""
+
+
+Replace = Callable[[Thing, Site], Thing]
+
+
+class Rewriter:
+    """`replace` is asked about each name, and gives the thing to name instead, or the same one."""
+
+    def __init__(self, replace: Replace, catalogue: Catalogue | None = None) -> None:
+        self._replace, self._catalogue = replace, catalogue
+
+    def model(self, model: M, site: Site) -> M:
+        """The same object, if nothing in it changed."""
+        site, changes = self._within(model, site), dict[str, Any]()
+        leads_to = "to" if isinstance(model, Door) else "travel" if isinstance(model, TravelAction) else None
+        for field, names in marked_fields(type(model)).items():
+            if field in model.model_fields_set and not (leads_to and field in (leads_to, "at")):
+                value = getattr(model, field)
+                if (new := self._value(value, names, _deeper(site, f".{field}"))) is not value:
+                    changes[field] = new
+        if leads_to:
+            changes |= self._way(model, leads_to, site)
+        return model.changed(**changes) if changes else model
+
+    def expression(self, text: str, site: Site) -> str:
+        with suppress(ExpressionError):
+            parsed, shift = Expression(text), len(text) - len(text.lstrip())
+            site = site._replace(scene=parsed.only_in or site.scene)
+            for (start, end), (kind, name) in sorted(zip(parsed.spans, parsed.mentions, strict=True), reverse=True):
+                if (new := self._name(kind, name, site)) != name:
+                    text = text[: start + shift] + _quoted(new) + text[end + shift :]
+        return text
+
+    def _within(self, model: Model, site: Site) -> Site:
+        if isinstance(model, Placement):
+            site = site if site.entity else site._replace(path="", entity=model.id)
+            return site._replace(door=self._catalogue.components(model).door if self._catalogue else None)
+        if isinstance(model, Rule):
+            # When scene.left is heard, the next scene is already the current one.
+            scene = None if model.on == "scene.left" else site.scene
+            with suppress(ExpressionError):
+                scene = scene or Expression(model.where or "").only_in
+            return site._replace(scene=scene)
+        return site
+
+    def _way(self, model: Model, field: str, site: Site) -> dict[str, str]:
+        """A door's or a travel's scene and target, which go together: a target may have moved to another scene."""
+        own_to, at = getattr(model, field), getattr(model, "at", None)
+        to = own_to or (site.door.to if site.door and isinstance(model, Door) else None)
+        changes = {}
+        if own_to and (new_to := self._name("scene", own_to, _deeper(site, f".{field}"))) != own_to:
+            changes[field] = new_to
+        if at:
+            there = self._replace(Thing("target", at, to), _deeper(site, ".at"))
+            changes |= {"at": there.name} if there.name != at else {}
+            changes |= {field: there.scene} if there.scene and there.scene != to and to else {}
+        return changes
+
+    def _value(self, value: Any, names: Names | None, site: Site) -> Any:
+        if isinstance(value, Model):
+            return self.model(value, site)
+        if isinstance(value, tuple | dict):
+            pairs = list(value.items() if isinstance(value, dict) else enumerate(value))
+            steps = (f".{key}" if isinstance(value, dict) else f"[{key}]" for key, _ in pairs)
+            new = [self._value(each, names, _deeper(site, step)) for (_, each), step in zip(pairs, steps, strict=True)]
+            if all(one is other for one, (_, other) in zip(new, pairs, strict=True)):
+                return value
+            return dict(zip(value, new, strict=True)) if isinstance(value, dict) else tuple(new)
+        if not (names and isinstance(value, str)):
+            return value
+        if names.kind == "text":
+            text = rewritten_text(value, lambda inside: self.expression(inside, site))
+        else:
+            text = self.expression(value, site) if names.kind == "expression" else self._name(names.kind, value, site)
+        return value if text == value else text
+
+    def _name(self, kind: str, name: str, site: Site) -> str:
+        kind = "target" if kind in ("place", "entity") else kind
+        thing = Thing(kind, name, site.scene if kind in ("target", "timeline") else None)
+        return self._replace(thing, site).name
+
+
+def followed(model: M, kind: str, old: str, new: str) -> M:
+    """With `new` wherever it named `old`, for names that mean nothing outside it, such as a brain's states."""
+    rewriter = Rewriter(lambda thing, _: replace(thing, name=new) if (thing.kind, thing.name) == (kind, old) else thing)
+    return rewriter.model(model, Site())
+
+
+def _deeper(site: Site, step: str) -> Site:
+    return site._replace(path=(site.path + step).removeprefix(".").removeprefix("components."))
+
+
+def _quoted(name: str) -> str:
+    # A brace would end the expression, where that stands among words.
+    return repr(name).replace("{", "\\x7b").replace("}", "\\x7d")

@@ -1,0 +1,108 @@
+"""The Uses panel: what refers to a name, and a way to rename it everywhere."""
+
+from dataclasses import replace
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit, QPushButton, QTreeWidgetItem, QWidget
+
+from doorsmith_editor.project import renaming
+from doorsmith_editor.project.naming import counted
+from doorsmith_editor.project.references import all_things
+from doorsmith_editor.project.rewriting import Thing
+from doorsmith_editor.project.tours import uses_in_scripts
+from doorsmith_editor.ui.going import go_to
+from doorsmith_editor.ui.inspector.editors import Combo
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.uses import UseList, all_uses
+from doorsmith_editor.ui.widgets import column, empty_note, label, named, row
+
+_KINDS = {
+    "scene": "Scene",
+    "target": "Place or entity",
+    "archetype": "Archetype",
+    "item": "Item",
+    "latch": "Latch",
+    "variable": "Variable",
+    "timeline": "Timeline",
+}
+
+
+class UsesPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._thing: Thing | None = None
+        self._offered: list[Thing] = []
+        self._kind, self._name, self._count = named(Combo(), "kind"), named(Combo(), "name"), label("", "dim")
+        self._kind.addItems(list(_KINDS.values()))
+        self.new_name = named(QLineEdit(placeholderText="A new name"), "new name")
+        self._rename = named(QPushButton("Rename"), "rename")
+        self._rename.setToolTip("Every reference follows, in expressions and tours too")
+        self.listing = UseList()
+        self._empty = empty_note(self.listing, "")
+        bar = row(
+            self._kind, self._name, self._count, None, self.new_name, self._rename, spacing=6, margins=(6, 4, 6, 4)
+        )
+        for index, share in enumerate((3, 5, 0, 1, 4)):
+            bar.setStretch(index, share)
+        self.setLayout(column(bar, self.listing))
+        self._kind.activated.connect(self._choose_kind)
+        self._name.activated.connect(self._choose_name)
+        self._rename.clicked.connect(self._give_new_name)
+        self.new_name.returnPressed.connect(self._give_new_name)
+        self.listing.itemClicked.connect(self._go_to)
+        self.listing.itemActivated.connect(self._go_to)
+        session.problems_changed.connect(self._reload)  # which is soon after an edit, and never during one
+
+    def show_uses(self, thing: Thing) -> None:
+        self._thing = thing
+        self._kind.setCurrentIndex(list(_KINDS).index(thing.kind))
+        self._reload()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._reload()
+
+    def _reload(self) -> None:
+        if not self.isVisible():
+            return
+        project, kind = self._session.project, list(_KINDS)[self._kind.currentIndex()]
+        scene = (self._thing and self._thing.scene) or (self._session.scene and self._session.scene.model.id)
+        self._offered = all_things(project, kind, scene or None)
+        if self._thing not in self._offered:
+            self._thing = next(iter(self._offered), None)
+        titles = {name: each.model.title for name, each in project.scenes_by_id().items()}
+        self._name.clear()
+        for thing in self._offered:
+            home = titles.get(thing.name if kind == "scene" else thing.scene or "")
+            self._name.addItem(f"{thing.name}  ({home})" if home and home != thing.name else thing.name)
+        self._name.setCurrentIndex(self._offered.index(self._thing) if self._thing else -1)
+        uses = all_uses(project, self._thing) if self._thing else []
+        self.listing.show_uses(project, uses)
+        self._count.setText(counted(len(uses), "use") if uses else "")
+        self._empty.setText("Nothing refers to it." if self._thing else "There is none of this kind yet.")
+        self._empty.setVisible(not uses)
+        self._rename.setEnabled(self._thing is not None)
+
+    def _choose_kind(self) -> None:
+        self._thing = None
+        self._reload()
+
+    def _choose_name(self, index: int) -> None:
+        self.show_uses(self._offered[index])
+
+    def _give_new_name(self) -> None:
+        session, thing, name = self._session, self._thing, self.new_name.text().strip()
+        if thing is None or not name:
+            self.new_name.setFocus()
+            return
+        with session.attempt():
+            renaming.rename(session.document, thing, name)
+            self.new_name.clear()
+            self.show_uses(replace(thing, name=name))
+            left = ", ".join(f"{use.file} {use.where}" for use in uses_in_scripts(session.project, thing))
+            session.notify(f"Renamed {thing.name} to {name}." + (f" The old name is still in {left}." if left else ""))
+
+    def _go_to(self, item: QTreeWidgetItem) -> None:
+        use = self.listing.uses[self.listing.indexOfTopLevelItem(item)]
+        if not go_to(self._session, use.file, use.where, use.entity):
+            self._session.notify(f"That is in {use.file}, {use.where}. Open it in a text editor.")
