@@ -12,6 +12,7 @@ from doorsmith_editor.analysis.link_checks import LinkChecks
 from doorsmith_editor.analysis.reference_checks import ReferenceChecks
 from doorsmith_editor.analysis.survey import Survey
 from doorsmith_editor.analysis.world_checks import world_problems
+from doorsmith_editor.analysis.zone_checks import zone_problems
 
 
 def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
@@ -22,6 +23,7 @@ def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
     drafts = {scene.path for scene in survey.scenes if scene not in survey.registered}
     contents = [
         *(problem for scene in survey.scenes for problem in structure_checks.scene_problems(survey, scene)),
+        *(problem for scene in survey.scenes for problem in zone_problems(survey, scene)),
         *world_problems(survey),
         *ReferenceChecks(survey).problems(),
         *LinkChecks(survey).problems(),

@@ -77,6 +77,8 @@ class Document:
         sources: list[Source[Any]] = [
             *project.tilesets.values(),
             *project.archetypes.values(),
+            *project.stamps.values(),
+            *project.templates.values(),
             *project.scenes.values(),
         ]
         return {source.path: (source, source.revision) for source in (*sources, project.game)}

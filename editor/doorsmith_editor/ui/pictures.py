@@ -11,6 +11,7 @@ from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.looks import Look
 from doorsmith.model.sources import SceneSource
 from doorsmith.qt.images import PIXEL_FORMAT
+from doorsmith.qt.scenery import paint_scenery
 from doorsmith.qt.view import View
 from doorsmith.worlds.grown import grown
 from doorsmith_editor.ui.studio import Studio
@@ -35,9 +36,26 @@ def scene_picture(studio: Studio, scene: SceneSource, tiles_only: bool = False, 
             tiles.paint(painter, view, "tiles")
         else:
             crowd = studio.crowd(grown(studio.project, scene).model.entities)
-            tiles.paint(painter, view, "below")
-            studio.sprites.paint(painter, view, measures.tile_size, crowd)
-            tiles.paint(painter, view, "above")
+            paint_scenery(painter, view, tiles, studio.sprites, crowd)
+    return image
+
+
+def piece_picture(studio: Studio, piece: SceneSource, size: QSize) -> QImage:
+    """A stamp or a template in the middle of a picture of this size. One with no tiles shows its walls."""
+    tiles = studio.tiles(piece)
+    measures = tiles.terrain.measures
+    width, height = measures.pixel_size
+    scale = min(size.width() / width, size.height() / height)
+    scale = min(math.floor(scale), 3) if scale >= 1 else scale
+    image = QImage(size, PIXEL_FORMAT)
+    image.fill(Qt.GlobalColor.transparent)
+    view = View(
+        scale, round(size.width() - width * scale) // 2, round(size.height() - height * scale) // 2, image.rect()
+    )
+    with QPainter(image) as painter:
+        has_tiles = any(grid.tilesets for _, grid in tiles.terrain.layers)
+        tiles.paint(painter, view, "below" if piece.walls.any() and not has_tiles else "tiles")
+        studio.sprites.paint(painter, view, measures.tile_size, studio.crowd(piece.model.entities), markers=True)
     return image
 
 

@@ -15,6 +15,7 @@ from doorsmith.model.project import GAME_FILE, Catalogue, ProjectSource
 from doorsmith.model.sources import SceneSource
 from doorsmith.worlds.grown import grown
 from doorsmith.worlds.seeds import generator_stamp, scene_seed
+from doorsmith.worlds.zones import with_zones_filled, zone_spawns
 
 
 @dataclass
@@ -93,6 +94,7 @@ class Compiler:
         model = whole.model.without("editor", "format").changed(
             size=measures.size, tile_size=measures.tile_size, pixel_size=measures.pixel_size, seed=seed
         )
+        model = with_zones_filled(model, zone_spawns(model, terrain, seed, catalogue.resolved, tilesets))
         parents = {name for name, parts in catalogue.resolved.items() if parts.children}
         authored = sum(
             len(family(entity, catalogue.resolved)) if entity.archetype in parents or entity.components.children else 1

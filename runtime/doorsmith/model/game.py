@@ -7,6 +7,7 @@ from pydantic import Discriminator, Field, Tag
 from doorsmith.model.base import Condition, FileModel, ImagePath, Model, Name, Names, ProjectPath, TileSide, Whole
 from doorsmith.model.declarations import Item, Latch, Variable
 from doorsmith.model.interface import Display, Hud, InputMap, Respawn, Screens, Track
+from doorsmith.model.layers import ProjectLayer
 from doorsmith.model.notes import GameNotes
 from doorsmith.model.rules import Rule
 from doorsmith.model.timeline import Timeline
@@ -67,6 +68,8 @@ class Game(FileModel):
     """The registered scenes' files. The first is the startup scene."""
     world: WorldSettings | None = None
     """Generator settings for scenes that have no ground of their own."""
+    layers: Annotated[tuple[ProjectLayer, ...], Field(max_length=64)] = ()
+    """Tile layers that every scene has, the lowest first. A scene may add its own."""
     goal: Condition = None
     """An expression that is true once the game is won."""
     transition: Transition = Field(default_factory=Transition)

@@ -6,7 +6,7 @@ from typing import Any
 _ANY = "*"
 _SPREAD = {
     "": {"scenes", "walls", "layers", "places", "entities", "rules", "systems", "components", "tiles"}
-    | {"timelines", "items", "latches", "variables", "hud", "screens", "music", "world"}
+    | {"timelines", "items", "latches", "variables", "hud", "screens", "music", "world", "zones"}
     | {"banks", "assets", "archetypes", "tilesets"},
     "components": {"rules", "dialogue", "brain"},
     "dialogue": {"pages"},

@@ -10,6 +10,7 @@ from doorsmith.model.components import Archetype, ArchetypeError, Components, Pl
 from doorsmith.model.game import Game
 from doorsmith.model.json_reader import read_model
 from doorsmith.model.project_files import ProjectFiles, scene_path
+from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith.model.tileset import Tileset
 
@@ -29,6 +30,10 @@ class ProjectSource:
     tilesets: dict[str, Source[Tileset]] = field(default_factory=dict)
     unreadable: dict[str, tuple[Problem, ...]] = field(default_factory=dict)
     """Files that could not be read, and why."""
+    stamps: dict[str, Source[Scene]] = field(default_factory=dict)
+    """Pieces of scenes, to paint with. Each has the id of the scene that it came from, and is no part of the game."""
+    templates: dict[str, Source[Scene]] = field(default_factory=dict)
+    """Scenes to begin new ones from. The same holds for these."""
 
     def read_problems(self) -> list[Problem]:
         """Why the `unreadable` files could not be read."""
@@ -121,4 +126,11 @@ def read_project(folder: Path) -> ProjectSource:
     project.tilesets = read_all(
         files.find("tilesets", ".json"), lambda p, d: Source(p, read_model(Tileset, d, p), original=d)
     )
+
+    def read_piece(path: str, data: bytes) -> Source[Scene]:
+        SceneSource.read(path, data, game)  # so that a bad row is reported now, and not when it is used
+        return Source(path, read_model(Scene, data, path), original=data)
+
+    project.stamps = read_all(files.find("stamps", ".json"), read_piece)
+    project.templates = read_all(files.find("templates", ".json"), read_piece)
     return project

@@ -7,54 +7,26 @@ from pydantic import Field, JsonValue
 from doorsmith.model.base import (
     Colour,
     FileModel,
-    Model,
     Name,
     Names,
-    Number,
     Pixels,
     Point,
     ProjectPath,
     Side,
     SoundPath,
-    Switch,
     TileSide,
     Volume,
     Whole,
 )
 from doorsmith.model.components import Placement
+from doorsmith.model.layers import Layer
 from doorsmith.model.notes import EditorNotes
 from doorsmith.model.rules import Rule
 from doorsmith.model.timeline import Timeline
 from doorsmith.model.world import WorldSettings
+from doorsmith.model.zones import Zone
 
-Offset = Annotated[Whole, Field(ge=-(1 << 24), le=1 << 24)]
-
-
-class Layer(Model):
-    """A grid of tiles."""
-
-    id: Name
-    """Unique in its scene."""
-    name: Name | None = None
-    """What the editor calls it. Its id if not given."""
-    visible: Switch = True
-    """Whether it is drawn, in the editor and in the game."""
-    opacity: Annotated[Number, Field(ge=0, le=1)] = 1.0
-    """From 0, clear, to 1."""
-    depth: Literal["below", "above"] = "below"
-    """Whether it is drawn below the entities or above them."""
-    grid: tuple[TileSide, TileSide] | None = None
-    """Width and height of a cell, in pixels. The scene's tile size if not given."""
-    offset: tuple[Offset, Offset] = (0, 0)
-    """From the scene's top left to the layer's, in pixels."""
-    size: tuple[Side, Side] | None = None
-    """Columns and rows. Enough to cover the scene if not given."""
-    rows: tuple[str, ...] = ()
-    """The tiles, one run-length text a row."""
-
-    @property
-    def title(self) -> str:
-        return self.name or self.id
+__all__ = ["Layer", "Scene"]
 
 
 class Scene(FileModel):
@@ -102,6 +74,8 @@ class Scene(FileModel):
     """Cutscenes and other timed steps, by name."""
     props: dict[str, JsonValue] = {}
     """The designer's own fields."""
+    zones: tuple[Zone, ...] = ()
+    """Areas that fill with things from a table."""
     entities: tuple[Placement, ...] = ()
     editor: EditorNotes | None = None
 

@@ -10,6 +10,7 @@ from doorsmith.model.components import Placement
 from doorsmith.model.game import Game
 from doorsmith.model.json_reader import KeyPath, locate, read_model
 from doorsmith.model.json_writer import write_json
+from doorsmith.model.layers import SETTINGS, with_project_layers
 from doorsmith.model.scene import Scene
 from doorsmith.model.terrain import Mask, Measures, Terrain, walls_from_rows, walls_to_rows
 from doorsmith.model.tiles import RowError, TileGrid
@@ -78,8 +79,9 @@ class SceneSource(Source[Scene]):
             except RowError as error:
                 raise refusal(["layers", index, "rows", error.row], str(error)) from None
         bare = scene.without("walls")
-        if scene.layers:
-            bare = bare.changed(layers=[layer.without("rows") for layer in scene.layers])
+        if layers := with_project_layers([layer.without("rows") for layer in scene.layers], game.layers):
+            bare = bare.model_copy(update={"layers": layers})
+            grids = {layer.id: grids.get(layer.id) or TileGrid.empty(*measures.cells(layer)) for layer in layers}
         return cls(path, bare, walls, grids, original=original)
 
     def whole(self) -> Scene:
@@ -87,7 +89,8 @@ class SceneSource(Source[Scene]):
         if self.walls.any():
             scene = scene.changed(walls=walls_to_rows(self.walls))
         if scene.layers:
-            texts = [(layer, self.grids[layer.id].rows()) for layer in scene.layers]
+            bare = [layer.without(*SETTINGS) if layer.shared else layer for layer in scene.layers]
+            texts = [(layer, self.grids[layer.id].rows()) for layer in bare]
             scene = scene.changed(layers=[layer.changed(rows=rows) if rows else layer for layer, rows in texts])
         return scene
 

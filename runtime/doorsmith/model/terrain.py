@@ -29,6 +29,19 @@ class Area(NamedTuple):
     def slices(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
+
+    def grown(self, by: int) -> "Area":
+        return Area(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def moved(self, x: int, y: int) -> "Area":
+        return Area(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
     def within(self, width: int, height: int) -> "Area":
         left, top = min(max(self.left, 0), width), min(max(self.top, 0), height)
         return Area(left, top, min(max(self.right, left), width), min(max(self.bottom, top), height))

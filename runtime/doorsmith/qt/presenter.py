@@ -14,6 +14,7 @@ from doorsmith.model.terrain import Measures
 from doorsmith.qt.effects import draw_lighting, draw_particles
 from doorsmith.qt.images import Images
 from doorsmith.qt.posing import poses_of, with_ghosts
+from doorsmith.qt.scenery import paint_scenery
 from doorsmith.qt.sprite_renderer import Crowd, SpriteRenderer
 from doorsmith.qt.tile_art import TileArt
 from doorsmith.qt.tile_renderer import TileRenderer
@@ -67,10 +68,8 @@ class Presenter:
         tiles, view, tile_size = self._current_tiles(), self.view(area), self._measures().tile_size
         time_ms, (slots, crowd) = stage.state.tick * 1000 // TICKS_PER_SECOND, self._crowd()
         painter.setClipRect(view.area)
-        tiles.paint(painter, view, "below", time_ms)
         sprites = self._current_sprites()
-        sprites.paint(painter, view, tile_size, with_ghosts(crowd, run, sprites.looks), time_ms)
-        tiles.paint(painter, view, "above", time_ms)
+        paint_scenery(painter, view, tiles, sprites, with_ghosts(crowd, run, sprites.looks), time_ms)
         if (ambient := stage.scene._bank.scene.ambient).lower() != "#ffffff":
             lit = self._lit
             rows = np.searchsorted(stage.world.columns.order[slots], [stage.world.columns.order[e.slot] for e in lit])

@@ -1,6 +1,6 @@
 """Drawing entities, in depth order."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -39,6 +39,22 @@ class Pose(NamedTuple):
     ends: Literal["loop", "once", "hold"] = "once"
     flash: bool = False
     """Whether it is drawn white, as at a hit."""
+
+
+class Standee(NamedTuple):
+    """A picture that is sorted among the entities."""
+
+    foot: float
+    """Where it stands, in tiles from the top."""
+    box: QRect
+    picture: QImage
+    opacity: float
+
+    def paint(self, painter: QPainter) -> None:
+        before = painter.opacity()
+        painter.setOpacity(before * self.opacity)
+        painter.drawImage(self.box, self.picture)
+        painter.setOpacity(before)
 
 
 @dataclass(frozen=True)
@@ -90,9 +106,16 @@ class SpriteRenderer:
         return chosen[np.lexsort(((crowd.positions[chosen, 1] + crowd.feet[chosen]) * standing, standing))]
 
     def paint(
-        self, painter: QPainter, view: View, tile_size: int, crowd: Crowd, time_ms: int = 0, markers: bool = False
+        self,
+        painter: QPainter,
+        view: View,
+        tile_size: int,
+        crowd: Crowd,
+        time_ms: int = 0,
+        markers: bool = False,
+        standees: Sequence[Standee] = (),
     ) -> None:
-        """`tile_size` is the scene's."""
+        """`tile_size` is the scene's. `standees` are in order, the hindmost first."""
         boxes = np.floor(self.boxes(crowd) * (tile_size * view.scale) + (view.x + 0.5, view.y + 0.5, 0.5, 0.5))
         (left, top, width, height), area = boxes.T, view.area
         seen = (left <= area.right()) & (top <= area.bottom()) & (left + width >= area.x()) & (top + height >= area.y())
@@ -100,13 +123,19 @@ class SpriteRenderer:
         columns = (crowd.looks[order].tolist(), crowd.facings[order].tolist(), crowd.walking[order].tolist())
         poses = zip(*columns, map(crowd.poses.get, order.tolist()), strict=True)
         pictures: dict[tuple[int, int, bool, Pose | None], QImage] = {}
-        for (x, y, w, h), pose in zip(boxes[order].astype(np.int64).tolist(), poses, strict=True):
+        feet = np.where(self._table[crowd.looks[order], 4], crowd.positions[order, 1] + crowd.feet[order], -np.inf)
+        waiting = list(reversed(standees))
+        for (x, y, w, h), pose, foot in zip(boxes[order].astype(np.int64).tolist(), poses, feet.tolist(), strict=True):
+            while waiting and waiting[-1].foot <= foot:
+                waiting.pop().paint(painter)
             if pose not in pictures:
                 pictures[pose] = self._posed(*pose, time_ms, max(1, w), max(1, h))
             if max(w, h) <= _LARGEST_CACHED_SIDE:
                 painter.drawImage(x, y, pictures[pose])
             else:
                 painter.drawImage(QRect(x, y, w, h), pictures[pose])
+        while waiting:
+            waiting.pop().paint(painter)
 
     def _posed(
         self, number: int, facing: int, walking: bool, pose: Pose | None, time_ms: int, width: int, height: int

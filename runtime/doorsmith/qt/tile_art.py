@@ -35,6 +35,10 @@ class TileArt:
             pixels = pixels.T
         return image_of(pixels[:: -1 if tile.flips & FLIP_V else 1, :: -1 if tile.flips & FLIP_H else 1])
 
+    def offset(self, tile: Tile) -> Size:
+        """From its cell's bottom left corner to its picture's."""
+        return self.tilesets[tile.tileset].offset if tile.tileset in self.tilesets else (0, 0)
+
     def reach(self, tilesets: list[str], grid: Size) -> int:
         """How many cells away from its own a tile of these tilesets can show."""
         known = [self.tilesets[name] for name in tilesets if name in self.tilesets]
@@ -61,7 +65,7 @@ class TileArt:
 
     def _cut(self, tile: Tile, grid: Size, piece: Size) -> Pieces:
         picture, (width, height) = self.picture(tile, grid), grid
-        shift = self.tilesets[tile.tileset].offset if tile.tileset in self.tilesets else (0, 0)
+        shift = self.offset(tile)
         left, top = shift[0], shift[1] + height - picture.height()  # it stands on its cell's bottom left corner
         pieces: Pieces = {}
         for dy in range(top // height, math.ceil((top + picture.height()) / height)):

@@ -22,8 +22,14 @@ from doorsmith.qt.images import PIXEL_FORMAT, PixelArray, image_of
 from doorsmith.qt.tile_art import Size, TileArt
 from doorsmith.qt.view import View
 
-Part = Literal["below", "above", "tiles"]
-"""The backdrop and the layers below the entities; the layers above them; or all layers with no backdrop."""
+Part = Literal["below", "ground", "above", "tiles"]
+"""The backdrop and the layers not above the entities; that less the sorted ones; those above; or all, no backdrop."""
+_DEPTHS: dict[Part, tuple[str, ...]] = {
+    "below": ("below", "sorted"),
+    "ground": ("below",),
+    "above": ("above",),
+    "tiles": ("below", "sorted", "above"),
+}
 
 CHUNK = 256
 _MOST_CHUNKS = 512  # 128 MB
@@ -39,7 +45,7 @@ class _Chunk:
 class TileRenderer:
     def __init__(self, terrain: Terrain, art: TileArt) -> None:
         self.terrain = terrain
-        self._art = art
+        self.art = art
         self._chunks: OrderedDict[tuple[Part, int, int, int], _Chunk] = OrderedDict()
         self._greybox: dict[int, PixelArray] = {}
 
@@ -60,7 +66,7 @@ class TileRenderer:
         """Forget what was drawn of the cells in this part of the scene."""
         measures = self.terrain.measures
         spills = (
-            self._art.reach(grid.tilesets, measures.grid(layer)) * max(measures.grid(layer))
+            self.art.reach(grid.tilesets, measures.grid(layer)) * max(measures.grid(layer))
             for layer, grid in self.terrain.layers
         )
         margin = max([measures.tile_size, *spills])
@@ -73,7 +79,7 @@ class TileRenderer:
     def _chunk(self, part: Part, level: int, x: int, y: int, time_ms: int | None) -> _Chunk:
         key = (part, level, x, y)
         chunk = self._chunks.get(key)
-        if chunk is None or any(self._art.frame(tile, time_ms or 0) != shown for tile, shown in chunk.frames.items()):
+        if chunk is None or any(self.art.frame(tile, time_ms or 0) != shown for tile, shown in chunk.frames.items()):
             chunk = self._chunks[key] = self._build(part, level, x, y, time_ms)
         self._chunks.move_to_end(key)
         if len(self._chunks) > _MOST_CHUNKS:
@@ -82,17 +88,18 @@ class TileRenderer:
 
     def _build(self, part: Part, level: int, x: int, y: int, time_ms: int | None) -> _Chunk:
         span, background = CHUNK << level, self.terrain.background
+        backed = part in ("below", "ground")
         region = QRect(x * span, y * span, span, span)
         image = QImage(CHUNK, CHUNK, PIXEL_FORMAT)
-        image.fill(QColor(background) if background and part == "below" else QColor(Qt.GlobalColor.transparent))
-        chunk = _Chunk(image if part == "below" else None, {})
+        image.fill(QColor(background) if background and backed else QColor(Qt.GlobalColor.transparent))
+        chunk = _Chunk(image if backed else None, {})
         with QPainter(image) as painter:
             painter.scale(1 / (1 << level), 1 / (1 << level))
             painter.translate(-region.topLeft())
-            if part == "below" and not background:
+            if backed and not background:
                 self._draw_greybox(painter, region, level)
             for layer, grid in self.terrain.layers:
-                if layer.visible and part in ("tiles", layer.depth):
+                if layer.visible and layer.depth in _DEPTHS[part]:
                     window = _Window(region, level, self.terrain.measures.grid(layer), layer.offset)
                     if self._draw_layer(painter, window, layer, grid, chunk.frames, time_ms):
                         chunk.image = image
@@ -115,16 +122,16 @@ class TileRenderer:
         frames: dict[Tile, Tile],
         time_ms: int | None,
     ) -> bool:
-        reach = self._art.reach(grid.tilesets, window.grid) if window.stride == 1 else 0
+        reach = self.art.reach(grid.tilesets, window.grid) if window.stride == 1 else 0
         cells = window.sample(grid.cells, reach)
         if not cells.any():
             return False
         codes, kinds = np.unique(cells, return_inverse=True)
         pieces = []
         for tile in map(grid.tile, codes.tolist()):
-            if tile and time_ms is not None and (frame := self._art.frame(tile, time_ms)):
+            if tile and time_ms is not None and (frame := self.art.frame(tile, time_ms)):
                 frames[tile] = frame
-            pieces.append(self._art.pieces(frames.get(tile, tile), window.grid, window.piece) if tile else {})
+            pieces.append(self.art.pieces(frames.get(tile, tile), window.grid, window.piece) if tile else {})
         blank, (height, width) = np.zeros(window.piece[::-1], np.uint32), (len(window.rows), len(window.columns))
         painter.setOpacity(layer.opacity)
         # Tiles larger than their cells take one pass for each overhang. This order lets later rows and columns cover

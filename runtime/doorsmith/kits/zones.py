@@ -1,0 +1,57 @@
+"""Deciding, at each visit, which spawn zones fill.
+
+The compiler has made their things ordinary entities of the scene, so they have lasting ids, are saved like any others
+and cannot pile up. To fill a zone again is to forget what became of them.
+"""
+
+from doorsmith.core.events import Event
+from doorsmith.model.zones import Zone
+from doorsmith.scenes.stage import Stage
+from doorsmith.worlds.zones import is_gated
+
+
+class Zones:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        stage.events.on("*", self._hear)  # as the rules do, since those who hear every event hear first
+
+    def _hear(self, event: Event) -> None:
+        if event.name == "scene.left":
+            self._forget()
+        elif event.name == "scene.entered":
+            self._fill()
+
+    def _fill(self) -> None:
+        stage = self._stage
+        scene, latches = stage.scene._bank.scene, stage.state.latches
+        for zone in scene.zones:
+            due = self._is_due(scene.id, zone)
+            if not is_gated(zone, scene) or not (due or scene.revisit == "reset"):
+                continue
+            members = list(filter(None, (stage.world.find(zone.member_id(n + 1)) for n in range(zone.count))))
+            if due and stage.holds(zone.when):
+                latches.add(_filled_latch(scene.id, zone))
+                for member in members:
+                    member.set_active(True)
+            else:
+                stage.world.destroy(*members)
+
+    def _forget(self) -> None:
+        left, stashes = self._stage.departed, self._stage.state.stashes
+        if left is None or left.id not in stashes:
+            return
+        scene = left._bank.scene
+        for zone in scene.zones:
+            if zone.visit == "every" or (is_gated(zone, scene) and self._is_due(scene.id, zone)):
+                stash = stashes[scene.id]
+                stashes[scene.id] = stash | {
+                    "rows": {name: row for name, row in stash["rows"].items() if not zone.owns(name)},
+                    "dead": [name for name in stash["dead"] if not zone.owns(name)],
+                }
+
+    def _is_due(self, scene_id: str, zone: Zone) -> bool:
+        return zone.visit == "every" or _filled_latch(scene_id, zone) not in self._stage.state.latches
+
+
+def _filled_latch(scene_id: str, zone: Zone) -> str:
+    return f"zone:{scene_id}/{zone.id}"

@@ -1,0 +1,62 @@
+"""Drawing a scene's tiles and its entities together, each at its depth."""
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from doorsmith.model.terrain import Area
+from doorsmith.qt.sprite_renderer import Crowd, SpriteRenderer, Standee
+from doorsmith.qt.tile_renderer import TileRenderer
+from doorsmith.qt.view import View
+
+_MOST_CELLS, _MOST_STANDEES = 60_000, 6_000
+"""Past these the view is so far out that depth cannot be seen, and sorted layers are drawn flat from their chunks."""
+_TALLEST_COLUMN = 32
+
+
+def paint_scenery(
+    painter: QPainter,
+    view: View,
+    tiles: TileRenderer,
+    sprites: SpriteRenderer,
+    crowd: Crowd,
+    time_ms: int | None = None,
+    markers: bool = False,
+) -> None:
+    """With no time, all is drawn still."""
+    standees = _standees(tiles, view, time_ms)
+    tiles.paint(painter, view, "ground" if standees else "below", time_ms)
+    sprites.paint(painter, view, tiles.terrain.measures.tile_size, crowd, time_ms or 0, markers, standees)
+    tiles.paint(painter, view, "above", time_ms)
+
+
+def _standees(tiles: TileRenderer, view: View, time_ms: int | None) -> list[Standee]:
+    """The tiles of sorted layers, the hindmost first. Tiles that touch in a column stand on the lowest of them."""
+    measures, art, found = tiles.terrain.measures, tiles.art, list[Standee]()
+    left, top, right, bottom = view.visible()
+    for layer, grid in tiles.terrain.layers:
+        if layer.depth != "sorted" or not layer.visible:
+            continue
+        (width, height), (dx, dy) = measures.grid(layer), layer.offset
+        edges = ((left - dx) // width, (top - dy) // height, (right - dx) // width, (bottom - dy) // height)
+        area = Area(*map(int, edges)).grown(1 + art.reach(grid.tilesets, (width, height)))
+        area = area.within(*grid.cells.shape[::-1])
+        cells = grid.cells[area.top : area.bottom + _TALLEST_COLUMN, area.left : area.right]
+        if area.size[0] * area.size[1] > _MOST_CELLS or np.count_nonzero(cells[: area.size[1]]) > _MOST_STANDEES:
+            return []
+        gaps = np.where(cells == 0, np.arange(len(cells))[:, None], len(cells))
+        ends = np.minimum.accumulate(gaps[::-1])[::-1]
+        ys, xs = np.nonzero(cells[: area.size[1]])
+        codes = cells[ys, xs].tolist()
+        looks = {}
+        for code in set(codes):
+            if tile := grid.tile(code):
+                shown = (time_ms is not None and art.frame(tile, time_ms)) or tile
+                looks[code] = art.picture(shown, (width, height)), art.offset(tile)
+        for x, y, end, code in zip(xs.tolist(), ys.tolist(), ends[ys, xs].tolist(), codes, strict=True):
+            picture, shift = looks[code]
+            near, base = dx + (area.left + x) * width + shift[0], dy + (area.top + y + 1) * height + shift[1]
+            box = view.device_rect(near, base - picture.height(), near + picture.width(), base)
+            # The middle of the lowest cell, so that whoever stands beside it, at its foot, is in front.
+            foot = (dy + (area.top + end - 0.5) * height) / measures.tile_size
+            found.append(Standee(foot, box, picture, layer.opacity))
+    return sorted(found, key=lambda standee: standee.foot)
