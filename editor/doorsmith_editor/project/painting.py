@@ -1,13 +1,15 @@
 """Painting tiles and walls, and the shapes that tools paint."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area
-from doorsmith.model.tiles import FLIP_H, FLIP_V, Tile
+from doorsmith.model.tiles import Tile
+from doorsmith.worlds.clearance import cell_luck
 from doorsmith_editor.project.commands import PaintCells
 from doorsmith_editor.project.document import Document
 
@@ -20,30 +22,51 @@ Stamp = Sequence[Sequence[Tile | None]]
 ERASER: Stamp = ((None,),)
 
 
-def paint_tiles(document: Document, scene: SceneSource, layer: str, shape: Shape, stamp: Stamp, origin: Cell) -> None:
-    """Repeat the stamp over the shape, with its top left at `origin`. Holes in a larger stamp paint nothing."""
+def paint_tiles(
+    document: Document,
+    scene: SceneSource,
+    layer: str,
+    shape: Shape,
+    stamp: Stamp,
+    origin: Cell,
+    seed: int | None = None,
+) -> None:
+    """Cover the shape as `choose_tiles` says. Holes in a larger stamp paint nothing."""
     grid = scene.grids[layer]
-    codes = np.array([[grid.code(tile) for tile in row] for row in stamp], np.uint32)
-    ys, xs = _inside(shape, grid.cells.shape)
-    values = codes[(ys - origin[1]) % codes.shape[0], (xs - origin[0]) % codes.shape[1]]
-    differ = (values != grid.cells[ys, xs]) & ((values != 0) | (codes.size == 1))
-    if differ.any():
+    codes = np.array([grid.code(tile) for row in stamp for tile in row], np.uint32)
+    ys, xs = inside(shape, grid.cells.shape)
+    values = codes[choose_tiles(stamp, (ys, xs), origin, seed)]
+    solid = (values != 0) | (codes.size == 1)
+    paint_codes(document, scene, layer, (ys[solid], xs[solid]), values[solid])
+
+
+def choose_tiles(stamp: Stamp, shape: Shape, origin: Cell, seed: int | None) -> NDArray[np.intp]:
+    """For each cell, which of the stamp's tiles it gets, counted along the rows.
+
+    The stamp repeats from its top left at `origin`; or, given a seed, each cell gets one of its tiles by chance.
+    """
+    (ys, xs), width = shape, len(stamp[0])
+    filled = np.flatnonzero([tile is not None for row in stamp for tile in row])
+    if seed is not None and len(filled):
+        return filled[(cell_luck(seed, xs, ys) * len(filled)).astype(np.intp)]
+    return (ys - origin[1]) % len(stamp) * width + (xs - origin[0]) % width
+
+
+def paint_codes(document: Document, scene: SceneSource, layer: str, shape: Shape, codes: NDArray[np.uint32]) -> None:
+    cells = scene.grids[layer].cells
+    within = _is_inside(shape, cells.shape)
+    ys, xs, codes = shape[0][within], shape[1][within], codes[within]
+    if (differ := codes != cells[ys, xs]).any():
         with document.history.step("Paint tiles"):
-            document.history.do(PaintCells(scene, layer, ys[differ], xs[differ], values[differ]))
+            document.history.do(PaintCells(scene, layer, ys[differ], xs[differ], codes[differ]))
 
 
 def paint_walls(document: Document, scene: SceneSource, shape: Shape, wall: bool) -> None:
-    ys, xs = _inside(shape, scene.walls.shape)
+    ys, xs = inside(shape, scene.walls.shape)
     differ = scene.walls[ys, xs] != wall
     if differ.any():
         with document.history.step("Paint walls"):
             document.history.do(PaintCells(scene, None, ys[differ], xs[differ], np.full(differ.sum(), wall)))
-
-
-def flipped(stamp: Stamp, across: bool) -> Stamp:
-    bit = FLIP_H if across else FLIP_V
-    rows = [[tile and tile._replace(flips=tile.flips ^ bit) for tile in row] for row in stamp]
-    return [row[::-1] for row in rows] if across else rows[::-1]
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
@@ -89,7 +112,32 @@ def flood(cells: NDArray[np.generic], start: Cell) -> Shape:
     return ys, xs
 
 
-def _inside(shape: Shape, size: tuple[int, ...]) -> Shape:
+def border(area: Area) -> Shape:
+    left, top, right, bottom = area.left, area.top, area.right - 1, area.bottom - 1
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+    return shape_of(list({cell for ends in pairwise(corners) for cell in line(*ends)}))
+
+
+def swept(path: Sequence[Cell], size: Cell) -> Shape:
+    """The cells that a rectangle of this size covers as its top left follows a path."""
+    cells = np.array(path, np.intp)[:, None] + np.argwhere(np.ones(size, np.bool_))
+    xs, ys = np.unique(cells.reshape(-1, 2), axis=0).T
+    return ys, xs
+
+
+def cells_of(cells: NDArray[np.generic], area: Area) -> Shape:
+    """Those in an area that are not empty."""
+    area = area.within(*cells.shape[::-1])
+    ys, xs = np.nonzero(cells[area.slices])
+    return ys + area.top, xs + area.left
+
+
+def inside(shape: Shape, size: tuple[int, ...]) -> Shape:
+    """`size` is rows, then columns."""
+    within = _is_inside(shape, size)
+    return shape[0][within], shape[1][within]
+
+
+def _is_inside(shape: Shape, size: tuple[int, ...]) -> NDArray[np.bool_]:
     ys, xs = shape
-    inside = (ys >= 0) & (xs >= 0) & (ys < size[0]) & (xs < size[1])
-    return ys[inside], xs[inside]
+    return (ys >= 0) & (xs >= 0) & (ys < size[0]) & (xs < size[1])

@@ -1,4 +1,4 @@
-"""Edits of the game's list of scenes, and of a scene's own settings and layers."""
+"""Edits of the game's list of scenes, and of a scene's own settings."""
 
 from collections.abc import Hashable
 
@@ -12,26 +12,27 @@ from doorsmith.model.tiles import TileGrid
 from doorsmith.worlds.seeds import scene_seed
 from doorsmith_editor.project.commands import AddOrRemove, Reshape
 from doorsmith_editor.project.document import Document, EditError
-from doorsmith_editor.project.naming import fresh_id, numbered
+from doorsmith_editor.project.naming import fresh_id
 
 NEW_SCENE_SIZE = (20, 12)
 
 
 def add_scene(document: Document, name: str, node: tuple[int, int] | None = None) -> SceneSource:
-    """A walled room with a spawn and three empty layers, registered last."""
+    """A walled room with a spawn and the project's layers, or else three of its own. It is registered last."""
     project, (width, height) = document.project, NEW_SCENE_SIZE
     _check_name(document, name, None)
     scene_id = fresh_id(name, project.scenes_by_id())
+    first_layers = (
+        Layer(id="ground", name="Ground"),
+        Layer(id="details", name="Details"),
+        Layer(id="overhead", name="Overhead", depth="above"),
+    )
     model = Scene(
         id=scene_id,
         name=name,
         size=NEW_SCENE_SIZE,
         walls=("#" * width, *[f"#{'.' * (width - 2)}#"] * (height - 2), "#" * width),
-        layers=(
-            Layer(id="ground", name="Ground"),
-            Layer(id="details", name="Details"),
-            Layer(id="overhead", name="Overhead", depth="above"),
-        ),
+        layers=() if project.game.model.layers else first_layers,
         places={"start": (width // 2 + 0.5, height // 2 + 0.5)},
         spawn="start",
     )
@@ -82,7 +83,7 @@ def set_scene(document: Document, scene: SceneSource, model: Scene, label: str, 
     if model.title != before.title:
         _check_name(document, model.title, scene)
     if (model.size, model.tile_size) != (before.size, before.tile_size):
-        model = _without_exact_sizes(model, old)
+        model = without_exact_sizes(model, old)
     measures = Measures.of(model, game, old.size)
     grids = {}
     for layer in model.layers:
@@ -100,36 +101,6 @@ def move_nodes(document: Document, positions: dict[SceneSource, tuple[int, int]]
                 document.set_model(scene, scene.model.changed(editor=EditorNotes(node=node)), "Move in the graph")
 
 
-def add_layer(document: Document, scene: SceneSource, above: str | None = None) -> Layer:
-    layers = list(scene.model.layers)
-    index = next((index + 1 for index, layer in enumerate(layers) if layer.id == above), len(layers))
-    layer = Layer(id=fresh_id("layer", scene.grids), name=numbered("Layer", (layer.title for layer in layers)))
-    if index and layers[index - 1].depth == "above":
-        layer = layer.changed(depth="above")
-    layers.insert(index, layer)
-    set_scene(document, scene, scene.model.changed(layers=layers), "Add layer")
-    return layer
-
-
-def set_layer(document: Document, scene: SceneSource, layer: Layer, label: str, merge: Hashable = None) -> None:
-    layers = [layer if other.id == layer.id else other for other in scene.model.layers]
-    set_scene(document, scene, scene.model.changed(layers=layers), label, merge)
-
-
-def delete_layer(document: Document, scene: SceneSource, layer_id: str) -> None:
-    layers = [layer for layer in scene.model.layers if layer.id != layer_id]
-    set_scene(document, scene, scene.model.changed(layers=layers), "Delete layer")
-
-
-def shift_layer(document: Document, scene: SceneSource, layer_id: str, by: int) -> None:
-    """Move a layer up (1) or down (-1) the stack."""
-    layers = list(scene.model.layers)
-    index = [layer.id for layer in layers].index(layer_id)
-    if 0 <= index + by < len(layers):
-        layers.insert(index + by, layers.pop(index))
-        set_scene(document, scene, scene.model.changed(layers=layers), "Reorder layers")
-
-
 def _pin_seeds(document: Document, was_startup: dict[SceneSource, bool]) -> None:
     """A scene's seed depends on whether it is the startup scene, and a change of that must not change the scene."""
     for scene, was in was_startup.items():
@@ -143,7 +114,7 @@ def _check_name(document: Document, name: str, scene: SceneSource | None) -> Non
         raise EditError(f"There is already a scene named “{name}”.")
 
 
-def _without_exact_sizes(model: Scene, old: Measures) -> Scene:
+def without_exact_sizes(model: Scene, old: Measures) -> Scene:
     """An imported scene's exact sizes would hide a resize, so they give way to the new size in tiles."""
     layers = [layer.without("size") if layer.size == old.size else layer for layer in model.layers]
     return (model.changed(layers=layers) if layers else model).without("pixel_size")

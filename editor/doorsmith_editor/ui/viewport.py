@@ -54,7 +54,7 @@ class Viewport(QWidget):
     def fit(self) -> None:
         content = self.content()
         self.zoom = self.fitting_zoom(
-            min((self.width() - 16) / content.width(), (self.height() - 16) / content.height())
+            min((self.width() - 20) / content.width(), (self.height() - 20) / content.height())
         )
         self.centre_on(content.center())
         self._fitting = True

@@ -10,7 +10,7 @@ from doorsmith.model.base import FACINGS
 from doorsmith.model.project import read_project
 from doorsmith.model.tiles import Tile
 from doorsmith.run import Run
-from doorsmith_editor.project import entity_edits, painting, scene_edits
+from doorsmith_editor.project import entity_edits, layer_edits, painting, renaming, scene_edits
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.templates import create_project
 from doorsmith_editor.project.wiring import connect
@@ -27,14 +27,16 @@ def random_edit(document, dice):
         lambda: scene_edits.add_scene(document, f"Room {dice.random()}"),
         lambda: len(scenes) > 2 and scene_edits.delete_scene(document, scene),
         lambda: scene_edits.set_scene(document, scene, scene.model.changed(size=(cell[0] + 6, cell[1] + 6)), "Resize"),
-        lambda: scene_edits.add_layer(document, scene),
-        lambda: layer and scene_edits.delete_layer(document, scene, layer),
+        lambda: layer_edits.add_layer(document, scene),
+        lambda: (
+            layer and layer_edits.delete_layer(document, scene, next(x for x in scene.model.layers if x.id == layer))
+        ),
         lambda: layer and painting.paint_tiles(document, scene, layer, shape, stamp, cell),
         lambda: painting.paint_walls(document, scene, shape, dice.random() < 0.3),
         lambda: entity_edits.place_archetype(document, scene, "moth", [cell]),
         lambda: entity_edits.move(document, scene, {name: cell}),
         lambda: entity_edits.delete(document, scene, [name]),
-        lambda: name != "none" and entity_edits.rename(document, scene, name, f"n{dice.random()}"),
+        lambda: name != "none" and renaming.rename_target(document, scene, name, f"n{dice.random()}"),
         lambda: connect(document, scene, other),
     ]
     with suppress(EditError):
@@ -88,7 +90,7 @@ def test_renaming_a_target_keeps_doors_and_rules_pointing_at_it(game):
     game.set("vault", rules=[{"on": "pickup", "do": [{"spawn": "moth", "at": "west"}]}])
     game.set(rules=[{"on": "game.won", "do": [{"travel": "vault", "at": "west"}]}])
     document = Document.open(game.path)
-    entity_edits.rename(document, document.project.find_scene("vault"), "west", "porch")
+    renaming.rename_target(document, document.project.find_scene("vault"), "west", "porch")
     document.save()
     assert game.problems() == []
     assert b'"west"}' not in b"".join(game.files().values())

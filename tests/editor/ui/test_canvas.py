@@ -132,7 +132,7 @@ def test_a_name_that_is_taken_is_refused_and_the_field_goes_back(room):
     name = drop(room, "crate", 3, 3)
     room.fill_in("id", "start")
     assert room.scene("Room").entity(name)
-    assert "already has" in room.space.toast.text()
+    assert "already" in room.space.toast.text()
 
 
 def test_resizing_keeps_what_was_painted_and_undo_brings_back_what_was_cropped(room):

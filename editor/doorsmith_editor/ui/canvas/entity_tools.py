@@ -1,16 +1,18 @@
 """The tools that work on entities and places."""
 
+from itertools import islice
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from doorsmith.model.terrain import Area
+from doorsmith.qt.sprite_renderer import Crowd
 from doorsmith_editor.project import entity_edits, painting
-from doorsmith_editor.project.document import EditError
 from doorsmith_editor.project.entity_edits import Point
-from doorsmith_editor.project.painting import Cell
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.canvas.surface import Surface
-from doorsmith_editor.ui.canvas.tool import Pointer, Tool, outline
+from doorsmith_editor.ui.canvas.tool import Pointer, Tool, draw_crowd, outline
+
+_MOST_FRAMED = 200
 
 
 class Select(Tool):
@@ -21,6 +23,8 @@ class Select(Tool):
     """Where the things being moved were. None while a box is being drawn."""
     _loose: str | None = None
     """A generated place under the press. Dragging it pins it."""
+    _lifted: Crowd | None = None
+    """What is being moved. It is only shown until the release, so a drag is as quick in a crowded scene."""
 
     def press(self, pointer: Pointer) -> None:
         name, selected = self.surface.name_at(pointer.point), self.session.selected_in(self.scene)
@@ -42,72 +46,32 @@ class Select(Tool):
             self._homes = {name: self.surface.places[name]}
             entity_edits.pin_place(self.document, self.scene, name, self._homes[name])
             self.session.select(self.scene, [name])
-        if self._start is not None and self._homes:
-            way = (pointer.point - self._start) / (1 if pointer.control else self.surface.measures.tile_size)
-            targets = self.surface.shifted(self._homes, (round(way.x()), round(way.y())), pointer.control)
-            entity_edits.move_in_scene(self.document, self.scene, targets, self.surface.places)
 
     def release(self, pointer: Pointer) -> None:
+        if self._homes and (targets := self._targets(pointer)) is not self._homes:
+            entity_edits.move_in_scene(self.document, self.scene, targets, self.surface.places)
         if self._start is not None and self._homes is None:
             boxed = self.surface.names_in(QRectF(self._start, pointer.point).normalized())
             self.session.select(self.scene, dict.fromkeys([*self.session.selected_in(self.scene), *boxed]))
-        self._start = None
+        self._start = self._homes = self._lifted = None
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
         if self._start is not None and self._homes is None:
             outline(painter, QRectF(self._start, pointer.point).normalized(), fill=30)
+        elif self._homes and (targets := self._targets(pointer)) is not self._homes:
+            first = next(iter(self._homes))
+            shift = (QPointF(*targets[first]) - QPointF(*self._homes[first])) * self.surface.measures.tile_size
+            self._lifted = self._lifted or self.surface.crowd_of(self._homes)
+            draw_crowd(painter, self.surface, self._lifted, 0.85, shift)
+            for box in self.surface.outlines(tuple(islice(self._homes, _MOST_FRAMED))):
+                outline(painter, box.translated(shift))
         elif (name := self.surface.name_at(pointer.point)) and name not in self.session.selected_in(self.scene):
             outline(painter, self.surface.outlines((name,))[0], theme.TEXT)
 
-
-class SpawnBrush(Tool):
-    """Paints one entity to a cell, and keeps off walls and taken cells."""
-
-    label = "Paint spawns"
-    _last: Cell = (0, 0)
-
-    @property
-    def hint(self) -> str:
-        if (archetype := self._archetype()) is None:
-            return "Choose what to paint in the Archetypes panel."
-        return f"Drag to paint {archetype} on free ground. The right button erases it."
-
-    def press(self, pointer: Pointer) -> None:
-        if self._archetype() is None:
-            raise EditError("Choose what to paint in the Archetypes panel first.")
-        self._last = self.surface.cell(pointer.point)
-        self.drag(pointer)
-
-    def drag(self, pointer: Pointer) -> None:
-        archetype, entities = self._archetype(), self.scene.model.entities
-        path = painting.line(self._last, self.surface.cell(pointer.point))
-        self._last = path[-1]
-        if pointer.secondary:
-            under = [entities[index] for cell in path for index in self._entities_in(cell)]
-            entity_edits.delete(self.document, self.scene, {each.id for each in under if each.archetype == archetype})
-        elif archetype:
-            points = [(x + 0.5, y + 0.5) for x, y in path if self._is_free((x, y))]
-            entity_edits.place_archetype(self.document, self.scene, archetype, points)
-
-    def preview(self, painter: QPainter, pointer: Pointer) -> None:
-        cell, archetype = self.surface.cell(pointer.point), self._archetype()
-        free = self._is_free(cell)
-        if archetype and free and not pointer.secondary:
-            draw_ghost(painter, self.surface, archetype, self.surface.snapped(pointer.point))
-        outline(painter, self.surface.pixels(painting.spanned(cell, cell)), theme.ACCENT if free else theme.ERROR)
-
-    def _archetype(self) -> str | None:
-        archetype = self.toolbox.hand.archetype
-        return archetype if archetype in self.session.studio.catalogue.resolved else None
-
-    def _entities_in(self, cell: Cell) -> list[int]:
-        return self.surface.entities_in(self.surface.pixels(painting.spanned(cell, cell)))
-
-    def _is_free(self, cell: Cell) -> bool:
-        if not self.surface.contains(cell) or self._entities_in(cell):
-            return False
-        area = Area(*cell, cell[0] + 1, cell[1] + 1)
-        return not self.surface.tiles.terrain.blocked(self.session.studio.art.tilesets, area).any()
+    def _targets(self, pointer: Pointer) -> dict[str, Point]:
+        assert self._start is not None and self._homes is not None
+        way = (pointer.point - self._start) / (1 if pointer.control else self.surface.measures.tile_size)
+        return self.surface.shifted(self._homes, (round(way.x()), round(way.y())), pointer.control)
 
 
 class PlaceTool(Tool):

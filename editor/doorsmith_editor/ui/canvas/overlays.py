@@ -8,12 +8,14 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from doorsmith.model.base import DIRECTIONS
 from doorsmith.model.scene import Layer
-from doorsmith.model.terrain import Area
+from doorsmith.model.zones import Zone
 from doorsmith.qt.images import image_of
-from doorsmith_editor.project.painting import spanned
+from doorsmith.worlds.zones import bounds, mask_of
 from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.canvas.door_overlay import draw_arrivals
 from doorsmith_editor.ui.canvas.entity_tools import draw_ghost
 from doorsmith_editor.ui.canvas.surface import Surface
+from doorsmith_editor.ui.canvas.tool import draw_crowd, draw_mask
 from doorsmith_editor.ui.widgets import draw_tag
 
 _WALL, _SOLID_TILE = 0x8C852C2C, 0x64623A10  # premultiplied red and orange
@@ -25,7 +27,7 @@ _SMALLEST_LABELLED_TILE = 10
 def draw_grid(painter: QPainter, surface: Surface, visible: QRectF, layer: Layer | None, zoom: float) -> None:
     if min(surface.grid(layer)[0]) * zoom < 10:
         return
-    area = _cells_in(surface, visible, layer)
+    area = surface.cells_in(visible, layer)
     box, (width, height) = surface.pixels(area, layer), surface.grid(layer)[0]
     xs = (box.left() + index * width for index in range(area.right - area.left + 1))
     ys = (box.top() + index * height for index in range(area.bottom - area.top + 1))
@@ -37,7 +39,7 @@ def draw_grid(painter: QPainter, surface: Surface, visible: QRectF, layer: Layer
 
 def draw_walls(painter: QPainter, surface: Surface, visible: QRectF) -> None:
     """Painted walls in red, and solid tiles in orange."""
-    area, terrain = _cells_in(surface, visible, None), surface.tiles.terrain
+    area, terrain = surface.cells_in(visible, None), surface.tiles.terrain
     walls = terrain.walls[area.slices]
     if not walls.size:
         return
@@ -47,13 +49,31 @@ def draw_walls(painter: QPainter, surface: Surface, visible: QRectF) -> None:
     painter.drawImage(surface.pixels(area), image_of(colours.astype(np.uint32)))
 
 
-def draw_landmarks(painter: QPainter, surface: Surface, visible: QRectF, zoom: float) -> None:
-    """Places, the player's spawn, and where each door leads."""
+def draw_zones(painter: QPainter, surface: Surface, visible: QRectF, chosen: Zone | None) -> None:
+    """Their areas, and what they will spawn."""
+    area, zones = surface.cells_in(visible), surface.scene.model.zones
+    for zone in zones:
+        colour, fill = (theme.GOOD, 70) if zone is chosen else (theme.PLACE, 28)
+        if not (zone.area and all(area.size)):
+            continue
+        if area.size[0] * area.size[1] <= _MOST_CELLS:
+            draw_mask(painter, surface.pixels(area), mask_of(zone.area, area), colour, fill)
+        else:
+            for block in zone.area:
+                painter.fillRect(surface.pixels(bounds([block])), theme.translucent(colour, 70))
+    if zones:
+        draw_crowd(painter, surface, surface.zone_crowd, 0.75)
+
+
+def draw_landmarks(painter: QPainter, surface: Surface, visible: QRectF, zoom: float, zones: bool) -> None:
+    """Places, the player's spawn, where each door leads, and if asked the names of the zones."""
     session, model, side = surface.session, surface.scene.model, surface.measures.tile_size
     places, spawn = surface.places, model.spawn or (surface.grown.model.spawn if surface.grown.growth else None)
     near, unit = visible.adjusted(-3 * side, -3 * side, 3 * side, 3 * side), side * zoom
     if spawn is not None and spawn in places:
         draw_ghost(painter, surface, session.project.game.model.player, places[spawn], 0.9)
+    if unit >= _SMALLEST_LABELLED_TILE:
+        draw_arrivals(painter, surface, near)
     to_widget = painter.transform()
     painter.save()
     painter.resetTransform()
@@ -78,15 +98,21 @@ def draw_landmarks(painter: QPainter, surface: Surface, visible: QRectF, zoom: f
             target, way = session.survey.by_id.get(door.to or ""), QPointF(*DIRECTIONS[entity.facing])
             spot = to_widget.map(centre)
             _draw_pointer(painter, spot + way * (unit * 0.62), way, min(6, unit / 4))
-            words = f"to {target.model.title}" if target else "leads nowhere"
+            arrival = surface.arrivals.through(door) if unit >= _SMALLEST_LABELLED_TILE else None
+            blocked = arrival is not None and arrival.blocked
+            words = f"to {target.model.title}{' (blocked)' if blocked else ''}" if target else "leads nowhere"
             top = to_widget.map(surface.outlines((entity.id,))[0].topLeft()).y()
             tags.append(
                 (
                     QPointF(spot.x(), min(top, spot.y() - unit * 0.8) - 12),
                     words,
-                    theme.ACCENT if target else theme.ERROR,
+                    theme.ACCENT if target and not blocked else theme.ERROR,
                 )
             )
+    for zone in (zone for zone in model.zones if zones and zone.area):
+        first = surface.pixels(bounds(zone.area[:1]))
+        spot = to_widget.map(QPointF(first.center().x(), first.top())) - QPointF(0, 12)
+        tags.append((spot, f"{zone.id} × {zone.count}", theme.GOOD))
     for tag in tags if unit >= _SMALLEST_LABELLED_TILE else ():
         draw_tag(painter, *tag)
     painter.restore()
@@ -108,8 +134,3 @@ def _draw_pointer(painter: QPainter, base: QPointF, way: QPointF, size: float) -
     painter.setPen(QPen(QColor(theme.LINE), 1.5, j=Qt.PenJoinStyle.RoundJoin))
     painter.setBrush(QColor(theme.ACCENT))
     painter.drawPolygon([base + wing, base + way * size * 1.3, base - wing])
-
-
-def _cells_in(surface: Surface, visible: QRectF, layer: Layer | None) -> Area:
-    area = spanned(surface.cell(visible.topLeft(), layer), surface.cell(visible.bottomRight(), layer))
-    return area.within(*(surface.measures.cells(layer) if layer else surface.measures.size))

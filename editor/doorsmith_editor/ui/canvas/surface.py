@@ -6,14 +6,18 @@ from collections.abc import Iterable
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF
 
+from doorsmith.model.components import Placement
 from doorsmith.model.scene import Layer
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area, Measures
+from doorsmith.qt.sprite_renderer import Crowd
 from doorsmith.qt.tile_renderer import TileRenderer
 from doorsmith.worlds.grown import grown, unanchored
+from doorsmith.worlds.zones import spawns_in
 from doorsmith_editor.project.changes import CellsChanged, Change, ModelChanged
 from doorsmith_editor.project.entity_edits import Point
-from doorsmith_editor.project.painting import Cell
+from doorsmith_editor.project.painting import Cell, spanned
+from doorsmith_editor.ui.canvas.arrivals import Arrivals
 from doorsmith_editor.ui.session import Session
 
 PLACE_REACH = 0.45
@@ -25,6 +29,10 @@ class Surface:
     def __init__(self, session: Session, scene: SceneSource) -> None:
         self.session = session
         self.scene = scene
+        self.area: Area | None = None
+        """The cells that are selected."""
+        self._zone_crowd: Crowd | None = None
+        self._entrances: set[str | None] | None = None
         self.reload()
 
     @property
@@ -35,9 +43,11 @@ class Surface:
         self.grown = grown(self.session.project, self.scene)
         self.tiles = TileRenderer(self.grown.terrain, self.session.studio.art)
         self._reload_entities()
+        self._forget_surroundings()
 
     def settle(self) -> None:
         """Show the world as it has grown round an edit. During a gesture it stands still, which keeps that quick."""
+        self._forget_surroundings()
         before, now = self.grown, grown(self.session.project, self.scene)
         if now.growth is not before.growth:
             self.reload()
@@ -52,8 +62,33 @@ class Surface:
 
     def homes(self, names: Iterable[str]) -> dict[str, Point]:
         """Where these hand-made things are, in tiles."""
-        everywhere = {entity.id: entity.pos for entity in self.entities} | self.scene.model.places
-        return {name: everywhere[name] for name in names}
+        places = self.scene.model.places
+        return {name: places[name] if name in places else self.entities[self._index[name]].pos for name in names}
+
+    def crowd_of(self, names: Iterable[str]) -> Crowd:
+        return self.session.studio.crowd(tuple(self.entities[self._index[n]] for n in names if n in self._index))
+
+    def standing_in(self, area: Area) -> list[Placement]:
+        """The entities, generated ones too, whose middles lie in an area."""
+        own, props = self.entities, self.grown.props
+        centres = self.crowd.positions[: len(own) + len(props)]
+        inside = np.flatnonzero(((centres >= area[:2]) & (centres < area[2:])).all(axis=1)).tolist()
+        return [own[index] if index < len(own) else props[index - len(own)] for index in inside]
+
+    @property
+    def zone_crowd(self) -> Crowd:
+        """What the spawn zones will spawn. It stands still during a gesture."""
+        if self._zone_crowd is None:
+            spawns = spawns_in(self.session.project, self.scene).values()
+            self._zone_crowd = self.session.studio.crowd(tuple(each for found in spawns for each in found))
+        return self._zone_crowd
+
+    @property
+    def entrances(self) -> set[str | None]:
+        """The names here that doors and travel actions arrive at. None stands for the spawn."""
+        if self._entrances is None:
+            self._entrances = {link.at for link in self.session.survey.links() if link.to == self.scene.model.id}
+        return self._entrances
 
     def generated_at(self, point: QPointF) -> str | None:
         """The generated place under a point."""
@@ -69,6 +104,8 @@ class Surface:
                 terrain.walls[cells] = self.grown.growth.walls[cells] | self.scene.walls[cells]
             self.tiles.invalidate(self.pixels(change.area, layer).toAlignedRect())
         elif isinstance(change, ModelChanged):
+            if change.touches("size"):
+                self.area = None
             if change.touches("size", "world", "tile_size", "pixel_size", "background", "layers"):
                 self.reload()
             elif change.touches("entities") or (change.touches("places") and self.anchored):
@@ -87,6 +124,15 @@ class Surface:
         (width, height), (left, top) = self.grid(layer)
         columns, rows = area.right - area.left, area.bottom - area.top
         return QRectF(QRect(left + area.left * width, top + area.top * height, columns * width, rows * height))
+
+    def cells_in(self, box: QRectF, layer: Layer | None = None) -> Area:
+        area = spanned(self.cell(box.topLeft(), layer), self.cell(box.bottomRight(), layer))
+        return area.within(*(self.measures.cells(layer) if layer else self.measures.size))
+
+    def kept_inside(self, area: Area) -> Area:
+        """Moved as little as it takes to lie in the scene."""
+        width, height = self.measures.size
+        return area.moved(max(min(0, width - area.right), -area.left), max(min(0, height - area.bottom), -area.top))
 
     def contains(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.measures.size[0] and 0 <= cell[1] < self.measures.size[1]
@@ -110,7 +156,7 @@ class Surface:
     def outlines(self, names: tuple[str, ...]) -> list[QRectF]:
         """The boxes of these entities and places."""
         places = self.places
-        boxes = [self._boxes[self._index[name]].tolist() for name in names if name in self._index]
+        boxes = self._boxes[[self._index[name] for name in names if name in self._index]].tolist()
         boxes += [[places[name][0] - 0.5, places[name][1] - 0.5, 1, 1] for name in names if name in places]
         return [QRectF(*(value * self.measures.tile_size for value in box)) for box in boxes]
 
@@ -140,6 +186,10 @@ class Surface:
         inside = (centres >= (box.left(), box.top())) & (centres < (box.right(), box.bottom()))
         found: list[int] = np.flatnonzero(inside.all(axis=1)).tolist()
         return found
+
+    def _forget_surroundings(self) -> None:
+        self.arrivals = Arrivals(self.session)
+        self._zone_crowd = self._entrances = None
 
     def _reload_entities(self) -> None:
         studio, places, own = self.session.studio, self.places, self.scene.model.entities

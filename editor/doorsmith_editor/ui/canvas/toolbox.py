@@ -1,32 +1,60 @@
-"""What is in hand: the tool, the tiles, the archetype and the layer. All canvases share it."""
+"""What is in hand: the tool, its options, and what it paints. All canvases share it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from doorsmith.model.scene import Layer
+from doorsmith.model.layers import Layer
 from doorsmith.model.sources import SceneSource
+from doorsmith.model.zones import Zone
 from doorsmith_editor.project.painting import Stamp
+from doorsmith_editor.project.scattering import Mix, Spray
 
-CELL_TOOLS = ("brush", "eraser", "line", "rectangle", "fill")
+CELL_TOOLS = ("brush", "eraser", "line", "rectangle", "fill", "picker")
 
 
 @dataclass(frozen=True)
 class Hand:
     tool: str = "select"
-    on_walls: bool = False
-    """Whether the cell tools paint walls, and not tiles."""
+    paint: str = "tiles"
+    """What the cell tools paint: a key of `paints.PAINTS`."""
     layer: str | None = None
+    zone: str | None = None
     stamp: Stamp | None = None
+    random: bool = False
+    """Whether each cell gets one of the stamp's tiles by chance."""
+    size: int = 1
+    """The side of the brush, unless a stamp of several tiles gives it one."""
+    hollow: bool = False
+    all_layers: bool = True
+    """Whether a selected area takes in every open layer, the walls and the entities, or the chosen layer alone."""
+    piece: SceneSource | None = None
+    """What the stamp and paste tools set down."""
     archetype: str | None = None
+    mix: Mix = ()
+    """Choosing an archetype makes it the whole mix."""
+    spray: Spray = field(default_factory=Spray)
+    erases: str | None = None
+    """The archetype that the scatter brush erases. None for those in the mix, and empty for all but doors."""
     show_grid: bool = True
     show_walls: bool = False
+    show_zones: bool = True
+    show_neighbours: bool = True
+
+    @property
+    def on_walls(self) -> bool:
+        return self.paint == "walls"
 
     def layer_in(self, scene: SceneSource) -> Layer | None:
         """The chosen layer, or the scene's lowest if it has no such one."""
         layers = scene.model.layers
         return next((layer for layer in layers if layer.id == self.layer), layers[0] if layers else None)
+
+    def zone_in(self, scene: SceneSource) -> Zone | None:
+        """The chosen zone, or the scene's first if it has no such one."""
+        zones = scene.model.zones
+        return next((zone for zone in zones if zone.id == self.zone), zones[0] if zones else None)
 
 
 class Toolbox(QObject):
@@ -35,20 +63,29 @@ class Toolbox(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.hand = Hand()
+        self.clipboard: SceneSource | None = None
+        self.trail: list[tuple[SceneSource, str]] = []
+        """The doors that were followed, the latest last."""
 
-    def set(self, **fields: Any) -> None:
+    def set(self, on_walls: bool | None = None, **fields: Any) -> None:
+        if on_walls is not None:
+            fields["paint"] = "walls" if on_walls else "tiles"
+        if fields.get("archetype"):
+            fields.setdefault("mix", ((fields["archetype"], 1),))
         self.hand = replace(self.hand, **fields)
         self.changed.emit()
 
     def take_tool(self, tool: str) -> None:
-        self.set(tool=tool, on_walls=self.hand.on_walls and tool in CELL_TOOLS)
+        self.set(tool=tool, paint=self.hand.paint if tool in CELL_TOOLS else "tiles")
 
     def take_stamp(self, stamp: Stamp) -> None:
-        self.set(stamp=stamp, on_walls=False, tool=self._painting_tool())
+        self.take_paint("tiles", stamp=stamp)
 
-    def toggle_walls(self) -> None:
-        # Tiles hide walls, so those just painted would seem to be lost on going back to tiles.
-        self.set(on_walls=not self.hand.on_walls, show_walls=True, tool=self._painting_tool())
+    def take_paint(self, paint: str, **fields: Any) -> None:
+        """And a tool that lays it on."""
+        lays_on = self.hand.tool in CELL_TOOLS and self.hand.tool not in ("eraser", "picker")
+        self.set(paint=paint, tool=self.hand.tool if lays_on else "brush", **fields)
 
-    def _painting_tool(self) -> str:
-        return self.hand.tool if self.hand.tool in CELL_TOOLS and self.hand.tool != "eraser" else "brush"
+    def toggle_paint(self, paint: str, **fields: Any) -> None:
+        """Take it, or if it is in hand go back to tiles."""
+        self.take_paint("tiles" if self.hand.paint == paint else paint, **fields)

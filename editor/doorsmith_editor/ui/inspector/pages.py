@@ -10,7 +10,8 @@ from doorsmith.model.game import Game, Transition
 from doorsmith.model.scene import Layer, Scene
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith.model.tileset import Tileset
-from doorsmith_editor.project import entity_edits, scene_edits
+from doorsmith.model.zones import Zone
+from doorsmith_editor.project import entity_edits, layer_edits, renaming, scene_edits, zone_edits
 from doorsmith_editor.project.document import EditError
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.project.world_edits import set_size
@@ -102,9 +103,18 @@ class ScenePage(Page):
 
     def outline(self) -> object:
         layer = self._toolbox.hand.layer_in(self._scene)
-        return layer and (layer.id, layer.title), list(self._scene.model.props), self._scene.model.systems
+        zone = self._zone()
+        return (
+            zone and zone.id,
+            layer and (layer.id, layer.title),
+            list(self._scene.model.props),
+            self._scene.model.systems,
+        )
 
     def fill(self, form: Form) -> None:
+        if zone := self._zone():
+            self._fill_zone(form, zone)
+            return
         scene, project = self._scene, self.session.project
         store = partial(scene_edits.set_scene, self.document, scene)
 
@@ -127,7 +137,7 @@ class ScenePage(Page):
         add_ground(self.session, form, scene)
         if layer := self._toolbox.hand.layer_in(scene):
             form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
-            set_layer = partial(scene_edits.set_layer, self.document, scene)
+            set_layer = partial(layer_edits.set_layer, self.document, scene)
             self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity")
         add_systems(self.session, form, scene, ("SceneSystem",))
         if scene.model.props:
@@ -142,6 +152,25 @@ class ScenePage(Page):
     def _set_property(self, name: str, value: Any) -> None:
         model = self._scene.model
         self.document.set_model(self._scene, model.changed(props=model.props | {name: value}), f"Set {name}")
+
+    def _zone(self) -> Zone | None:
+        """While zones are being painted, the page is the chosen zone's."""
+        hand = self._toolbox.hand
+        return hand.zone_in(self._scene) if hand.paint == "zones" else None
+
+    def _fill_zone(self, form: Form, first: Zone) -> None:
+        def store(zone: Zone, label: str, merge: Hashable) -> None:
+            with self.document.history.step(label, merge):
+                zone_edits.set_zone(self.document, self._scene, first.id, zone, label)
+                self._toolbox.set(zone=zone.id)
+
+        def current() -> Zone:
+            return self._zone() or first
+
+        form.add_section("Spawn zone", Zone.__doc__ or "")
+        name = Binding(lambda: current().id, lambda text: store(current().changed(id=text), "Rename spawn zone", None))
+        form.add_row("zone name", "Name", TextEditor(), name, Zone.model_fields["id"].description or "")
+        self.add_fields(form, current, store, "count visit when table", self._scene)
 
     def _layer(self, first: Layer) -> Layer:
         return next((layer for layer in self._scene.model.layers if layer.id == first.id), first)
@@ -169,7 +198,7 @@ class _NamedPage(Page):
 
     def _rename(self, name: str) -> None:
         with self.document.history.step("Rename"):
-            entity_edits.rename(self.document, self.scene, self.name, name)
+            renaming.rename_target(self.document, self.scene, self.name, name)
             self.session.select(self.scene, [name])
 
 

@@ -2,37 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidgetItem, QMenu, QSlider, QWidget
 
 from doorsmith.model.scene import Layer
 from doorsmith.model.sources import SceneSource
-from doorsmith_editor.project import scene_edits
+from doorsmith_editor.project import layer_edits
+from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.forms.models import with_value
+from doorsmith_editor.ui.panels.layer_list import DEPTHS, LayerList
 from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import column, empty_note, row, small_button
-
-_DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
-
-
-class _LayerList(QListWidget):
-    """It claims F2 and Delete, which the menus would spend on the scene and on the selected entities."""
-
-    delete_wanted = Signal()
-
-    def event(self, event: QEvent) -> bool:
-        offered = event.type() == QEvent.Type.ShortcutOverride and self.count()
-        if offered and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_F2, *_DELETE_KEYS):
-            event.accept()
-            return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in _DELETE_KEYS:
-            super().keyPressEvent(event)
-        elif not event.isAutoRepeat():
-            self.delete_wanted.emit()
+from doorsmith_editor.ui.widgets import column, empty_note, named, row, small_button
 
 
 class LayersPanel(QWidget):
@@ -43,7 +24,7 @@ class LayersPanel(QWidget):
         self._session, self._toolbox = session, toolbox
         self._scene: SceneSource | None = None
         self._layers: list[Layer] = []
-        self.list = _LayerList()
+        self.list = LayerList()
         self._empty = empty_note(self.list, "")
         self._add_button = small_button("plus", "Add a layer", self._add)
         self._layer_buttons = [
@@ -51,7 +32,14 @@ class LayersPanel(QWidget):
             small_button("arrow-down", "Lower the layer", partial(self._shift, -1)),
             small_button("trash-can-outline", "Delete the layer", self._delete),
         ]
-        self.setLayout(column(self.list, row(self._add_button, None, *self._layer_buttons, margins=(8, 2, 8, 4))))
+        self._opacity = named(QSlider(Qt.Orientation.Horizontal), "Layer opacity")
+        self._opacity.setMaximum(100)
+        self._opacity.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._opacity.valueChanged.connect(self._fade)
+        self.list.switched.connect(self._switch)
+        self.setLayout(
+            column(self.list, row(self._add_button, self._opacity, *self._layer_buttons, margins=(8, 2, 8, 4)))
+        )
         self.list.currentRowChanged.connect(self._choose)
         self.list.itemChanged.connect(self._edit)
         self.list.delete_wanted.connect(self._delete)
@@ -65,7 +53,8 @@ class LayersPanel(QWidget):
 
     def _reload(self) -> None:
         self._layers = list(reversed(self._scene.model.layers)) if self._scene else []
-        with QSignalBlocker(self.list):
+        self.list.layers = self._layers
+        with QSignalBlocker(self.list), QSignalBlocker(self._opacity):
             # Items are reused, because this runs while one of them is reporting its own change.
             while self.list.count() > len(self._layers):
                 self.list.takeItem(self.list.count() - 1)
@@ -74,17 +63,18 @@ class LayersPanel(QWidget):
                 item.setText(layer.title)
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable | Qt.ItemFlag.ItemIsUserCheckable)
                 item.setCheckState(Qt.CheckState.Checked if layer.visible else Qt.CheckState.Unchecked)
-                item.setToolTip(
-                    f"Drawn {layer.depth} the entities. The box shows or hides it; double-click to rename it."
-                )
+                item.setToolTip("The box shows or hides it; double-click to rename it.")
             chosen = self._chosen()
             self.list.setCurrentRow(self._layers.index(chosen) if chosen else -1)
+            self._opacity.setValue(round(chosen.opacity * 100) if chosen else 100)
+        self._opacity.setToolTip(f"Opacity: {self._opacity.value()}%")
+        self.list.viewport().update()
         self._empty.setText(
             "No layers yet. Painting a tile adds one." if self._scene else "Open a scene to see its layers."
         )
         self._empty.setVisible(not self._layers)
         self._add_button.setEnabled(self._scene is not None)
-        for button in self._layer_buttons:
+        for button in (*self._layer_buttons, self._opacity):
             button.setEnabled(chosen is not None)
 
     def _chosen(self) -> Layer | None:
@@ -92,12 +82,12 @@ class LayersPanel(QWidget):
 
     def _choose(self, index: int) -> None:
         if index >= 0:
-            self._toolbox.set(layer=self._layers[index].id, on_walls=False)
+            self._toolbox.set(layer=self._layers[index].id, paint="tiles")
 
     def _edit(self, item: QListWidgetItem) -> None:
         layer, visible = self._layers[self.list.row(item)], item.checkState() == Qt.CheckState.Checked
         assert self._scene is not None
-        store = partial(scene_edits.set_layer, self._session.document, self._scene)
+        store = partial(layer_edits.set_layer, self._session.document, self._scene)
         with self._session.attempt():
             if visible != layer.visible:
                 store(layer.without("visible") if visible else layer.changed(visible=False), "Show or hide layer")
@@ -105,20 +95,48 @@ class LayersPanel(QWidget):
                 store(layer.changed(name=item.text().strip()), "Rename layer")
         self._reload()
 
+    def _switch(self, index: int, field: str) -> None:
+        layer = self._layers[index]
+        if field == "locked":
+            self._set(layer, "locked", not layer.locked)
+        elif field == "shared" and self._scene:
+            with self._session.attempt():
+                layer_edits.set_shared(self._session.document, self._scene, layer, not layer.shared)
+                if not layer.shared:
+                    self._session.notify(f"Every scene now has the layer {layer.title}, with these settings.")
+        else:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for depth, (icon, words) in reversed(DEPTHS.items()):
+                colour = theme.ACCENT if depth == layer.depth else theme.DIM
+                menu.addAction(theme.icon(icon, colour), words, partial(self._set, layer, "depth", depth))
+            menu.popup(self.list.viewport().mapToGlobal(self.list.switch_box(index, field).bottomLeft()))
+
+    def _fade(self, percent: int) -> None:
+        if layer := self._chosen():
+            self._set(layer, "opacity", percent / 100)
+
+    def _set(self, layer: Layer, field: str, value: object) -> None:
+        if self._scene and getattr(layer, field) != value:
+            merge = (self._scene, layer.id) if field == "opacity" else None
+            label = "Lock or unlock layer" if field == "locked" else f"Set {field}"
+            layer_edits.set_layer(self._session.document, self._scene, with_value(layer, field, value), label, merge)
+
     def _add(self) -> None:
         if self._scene:
             chosen = self._chosen()
             with self._session.attempt():
                 self._toolbox.set(
-                    layer=scene_edits.add_layer(self._session.document, self._scene, chosen.id if chosen else None).id
+                    layer=layer_edits.add_layer(self._session.document, self._scene, chosen.id if chosen else None).id
                 )
 
     def _shift(self, by: int, *_: object) -> None:
         if self._scene and (layer := self._chosen()):
             self._toolbox.set(layer=layer.id)
-            scene_edits.shift_layer(self._session.document, self._scene, layer.id, by)
+            layer_edits.shift_layer(self._session.document, self._scene, layer.id, by)
 
     def _delete(self) -> None:
         if self._scene and (layer := self._chosen()):
-            scene_edits.delete_layer(self._session.document, self._scene, layer.id)
-            self._session.notify(f"Deleted the layer {layer.title}. Undo brings it back.")
+            layer_edits.delete_layer(self._session.document, self._scene, layer)
+            kept = " Other scenes with tiles on it keep it." if layer.shared else ""
+            self._session.notify(f"Deleted the layer {layer.title}.{kept} Undo brings it back.")

@@ -1,21 +1,17 @@
 """The canvas and its tools."""
 
+from dataclasses import replace
 from functools import partial
 
-from doorsmith_editor.project import entity_edits, painting
+from PySide6.QtWidgets import QBoxLayout
+
+from doorsmith.model.zones import Zone
+from doorsmith_editor.project import shelf, zone_edits
+from doorsmith_editor.ui.canvas.options import LARGEST_BRUSH, LARGEST_RADIUS, OptionsStrip
+from doorsmith_editor.ui.panels.stamps import StampsPanel
+from doorsmith_editor.ui.shell.areas import selection
 from doorsmith_editor.ui.shell.areas.area import Action, Area, on_canvas
 from doorsmith_editor.ui.shell.workspace import Workspace
-
-
-def select_all(space: Workspace) -> None:
-    if canvas := space.tabs.canvas:
-        space.toolbox.take_tool("select")
-        space.session.select(canvas.scene, entity_edits.positions(canvas.scene))
-
-
-def flip_stamp(space: Workspace, across: bool) -> None:
-    if stamp := space.toolbox.hand.stamp:
-        space.toolbox.set(stamp=painting.flipped(stamp, across))
 
 
 def take_tool(space: Workspace, tool: str) -> None:
@@ -23,8 +19,91 @@ def take_tool(space: Workspace, tool: str) -> None:
     space.toolbox.take_tool(tool)
     if tool == "spawns":
         space.show_panel(space.archetypes)
-    elif tool in ("brush", "line", "rectangle", "fill") and not space.toolbox.hand.on_walls:
+    elif tool in ("brush", "line", "rectangle", "fill") and space.toolbox.hand.paint == "tiles":
         space.show_panel(space.tiles)
+
+
+def toggle_walls(space: Workspace) -> None:
+    # Tiles hide walls, so those just painted would seem to be lost on going back to tiles.
+    space.toolbox.toggle_paint("walls", show_walls=True)
+
+
+def toggle_zones(space: Workspace) -> None:
+    if canvas := space.tabs.canvas:
+        space.toolbox.toggle_paint("zones")
+        space.session.select(canvas.scene)
+
+
+def toggle_all_layers(space: Workspace) -> None:
+    space.toolbox.set(all_layers=not space.toolbox.hand.all_layers)
+    if (canvas := space.tabs.canvas) and canvas.surface.area:
+        canvas.chosen.select_area(canvas.surface.area)
+
+
+def grow_brush(space: Workspace, by: int) -> None:
+    hand = space.toolbox.hand
+    if hand.tool == "spawns":
+        space.toolbox.set(spray=replace(hand.spray, radius=min(max(hand.spray.radius + by, 0), LARGEST_RADIUS)))
+    else:
+        space.toolbox.set(size=min(max(hand.size + by, 1), LARGEST_BRUSH))
+
+
+def add_zone(space: Workspace) -> None:
+    if canvas := space.tabs.canvas:
+        zone = zone_edits.add_zone(space.session.document, canvas.scene, space.toolbox.hand.mix)
+        space.toolbox.take_paint("zones", zone=zone.id)
+        space.session.select(canvas.scene)
+
+
+def reroll_zone(space: Workspace) -> None:
+    if (canvas := space.tabs.canvas) and (zone := _zone(space)):
+        other = zone.changed(seed=zone.seed + 1)
+        zone_edits.set_zone(space.session.document, canvas.scene, zone.id, other, "Rearrange spawn zone")
+
+
+def delete_zone(space: Workspace) -> None:
+    if (canvas := space.tabs.canvas) and (zone := _zone(space)):
+        zone_edits.delete_zone(space.session.document, canvas.scene, zone.id)
+
+
+def follow_door(space: Workspace) -> None:
+    if canvas := space.tabs.canvas:
+        canvas.follow_door()
+
+
+def go_back(space: Workspace) -> None:
+    while space.toolbox.trail:
+        scene, door = space.toolbox.trail.pop()
+        if space.session.has(scene):
+            space.session.open_scene(scene, door)
+            return
+
+
+def show_options(space: Workspace) -> None:
+    """The strip is made when a canvas first shows. By then the workspace is in its window, which has the actions."""
+    canvas, layout, strip = space.tabs.canvas, space.tabs.layout(), space.tabs.findChild(OptionsStrip)
+    if canvas and strip is None and isinstance(layout, QBoxLayout):
+        actions = {action.objectName(): action for action in space.window().actions()}
+        strip = OptionsStrip(space.session, space.toolbox, actions.__getitem__)
+        layout.insertWidget(layout.indexOf(space.tabs.canvas_tools) + 1, strip)
+    if strip:
+        strip.show_scene(canvas.scene if canvas else None)
+
+
+def install(space: Workspace) -> None:
+    def save(kind: shelf.Shelf) -> None:
+        with space.session.attempt():
+            selection.shelve(space, kind)
+
+    space.tabs.switched.connect(partial(show_options, space))
+    stamps = StampsPanel(space.session, space.toolbox)
+    stamps.save_wanted.connect(save)
+    space.add_panel("Stamps", stamps, space.tiles)
+
+
+def _zone(space: Workspace) -> Zone | None:
+    hand = space.toolbox.hand
+    return hand.zone_in(canvas.scene) if (canvas := space.tabs.canvas) and hand.paint == "zones" else None
 
 
 def _tool(tool: str, text: str, key: str, icon: str) -> Action:
@@ -32,7 +111,7 @@ def _tool(tool: str, text: str, key: str, icon: str) -> Action:
     return Action(text, run, key, icon, on_canvas, lambda space: space.toolbox.hand.tool == tool)
 
 
-def _view_switch(field: str, text: str, key: str, icon: str) -> Action:
+def _switch(field: str, text: str, key: str, icon: str) -> Action:
     def is_on(space: Workspace) -> object:
         return getattr(space.toolbox.hand, field)
 
@@ -40,31 +119,50 @@ def _view_switch(field: str, text: str, key: str, icon: str) -> Action:
 
 
 ACTIONS = {
-    "select_all": Action("Select all", select_all, "Ctrl+A", "", on_canvas),
+    **selection.ACTIONS,
     "select": _tool("select", "Select and move", "S", "cursor-default-outline"),
+    "area": _tool("area", "Select an area", "Shift+S", "select-drag"),
     "brush": _tool("brush", "Brush", "B", "brush"),
     "eraser": _tool("eraser", "Eraser", "E", "eraser"),
     "line": _tool("line", "Line", "L", "vector-line"),
     "rectangle": _tool("rectangle", "Rectangle", "R", "rectangle-outline"),
     "fill": _tool("fill", "Fill", "F", "format-color-fill"),
-    "walls": Action(
-        "Paint walls", lambda s: s.toolbox.toggle_walls(), "W", "wall", on_canvas, lambda s: s.toolbox.hand.on_walls
+    "picker": _tool("picker", "Picker", "I", "eyedropper-variant"),
+    "walls": Action("Paint walls", toggle_walls, "W", "wall", on_canvas, lambda s: s.toolbox.hand.on_walls),
+    "zones": Action(
+        "Paint spawn zones", toggle_zones, "N", "texture-box", on_canvas, lambda s: s.toolbox.hand.paint == "zones"
     ),
-    "spawns": _tool("spawns", "Paint spawns", "A", "spray"),
+    "spawns": _tool("spawns", "Scatter spawns", "A", "spray"),
     "player": _tool("player", "Set the player's spawn", "P", "account-arrow-down"),
     "place": _tool("place", "Add a named place", "M", "map-marker-plus"),
-    "flip_x": Action("Flip the tiles across", partial(flip_stamp, across=True), "X", "flip-horizontal", on_canvas),
-    "flip_y": Action("Flip the tiles over", partial(flip_stamp, across=False), "Y", "flip-vertical", on_canvas),
-    "show_grid": _view_switch("show_grid", "Show the grid", "Ctrl+'", "grid"),
-    "show_walls": _view_switch("show_walls", "Show walls", "Shift+W", "eye-outline"),
+    "random": _switch("random", "Random tiles", "D", "dice-5-outline"),
+    "hollow": _switch("hollow", "Outline only", "Shift+R", "square-outline"),
+    "all_layers": replace(_switch("all_layers", "All layers", "Shift+L", "layers-outline"), run=toggle_all_layers),
+    "larger": Action("Larger brush", partial(grow_brush, by=1), "]", "", on_canvas),
+    "smaller": Action("Smaller brush", partial(grow_brush, by=-1), "[", "", on_canvas),
+    "add_zone": Action("Add a spawn zone", add_zone, "Shift+N", "plus", on_canvas),
+    "reroll_zone": Action("Rearrange the spawn zone", reroll_zone, "", "dice-multiple-outline", _zone),
+    "delete_zone": Action("Delete the spawn zone", delete_zone, "", "trash-can-outline", _zone),
+    "follow_door": Action("Follow the door", follow_door, "G", "door-open", on_canvas),
+    "go_back": Action(
+        "Back through the door", go_back, "Alt+Left Shift+G", "arrow-u-left-top", lambda s: s.toolbox.trail
+    ),
+    "show_grid": _switch("show_grid", "Show the grid", "Ctrl+'", "grid"),
+    "show_walls": _switch("show_walls", "Show walls", "Shift+W", "eye-outline"),
+    "show_zones": _switch("show_zones", "Show spawn zones", "", "ghost-outline"),
+    "show_neighbours": _switch("show_neighbours", "Show neighbouring scenes", "", "view-grid-outline"),
 }
+_TOOLS = "select area | brush eraser line rectangle fill picker | walls zones | spawns player place"
 AREA = Area(
     ACTIONS,
     {
-        "Edit": "select_all",
-        "View": "show_grid show_walls",
-        "Tools": "select | brush eraser line rectangle fill walls | spawns player place | flip_x flip_y",
-        "canvas tools": "select | brush eraser line rectangle fill walls | spawns player place "
-        "| show_grid show_walls fit",
+        "Edit": "cut copy paste duplicate select_all | flip_x flip_y turn_left turn_right | snap align_left "
+        "align_centre align_right align_top align_middle align_bottom spread_across spread_down",
+        "View": "show_grid show_walls show_zones show_neighbours | follow_door go_back",
+        "Scene": "from_template save_template save_stamp | add_zone reroll_zone delete_zone",
+        "scene menu": "save_template",
+        "Tools": f"{_TOOLS} | random hollow all_layers larger smaller",
+        "canvas tools": _TOOLS,
     },
+    install,
 )

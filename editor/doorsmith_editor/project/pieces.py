@@ -1,0 +1,187 @@
+"""Pieces of a scene: what is copied, moved, turned or saved as a stamp. A piece is itself a small scene."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+import numpy as np
+
+from doorsmith.model.base import DIRECTIONS, Facing
+from doorsmith.model.layers import Layer
+from doorsmith.model.scene import Scene
+from doorsmith.model.sources import SceneSource
+from doorsmith.model.terrain import Area, Measures
+from doorsmith.model.tiles import FLIP_D, FLIP_H, FLIP_V, FLIPS, MAX_SLOT, SLOT_SHIFT, Cells, TileGrid
+from doorsmith.worlds.grown import all_places, unanchored
+from doorsmith_editor.project import entity_edits, painting
+from doorsmith_editor.project.copying import paste_things
+from doorsmith_editor.project.document import Document, EditError
+from doorsmith_editor.project.entity_edits import Point
+from doorsmith_editor.project.painting import Cell
+from doorsmith_editor.project.scene_edits import set_scene
+
+Turn = Literal["across", "over", "right", "left"]
+"""A flip, or a quarter turn."""
+
+
+def copy_piece(
+    document: Document, scene: SceneSource, area: Area, names: Collection[str], layers: Sequence[Layer], walls: bool
+) -> SceneSource:
+    """It keeps its scene's id, and its positions count from the area's corner."""
+    measures, places = scene.measures(document.project.game.model), all_places(document.project, scene)
+    kept, grids, wanted = [], {}, set(names)
+    for layer in layers:
+        grid, span = scene.grids[layer.id], cells_under(measures, layer, area)
+        if (cells := window(grid.cells, span)).any():
+            bare = layer.without("shared", "offset", "size")
+            kept.append(bare.changed(size=span.size) if span.size != area.size else bare)
+            grids[layer.id] = TileGrid(cells, grid.tilesets)
+    entities = [unanchored(each, places) for each in scene.model.entities if each.id in wanted]
+    model = Scene(
+        id=scene.model.id,
+        size=area.size,
+        tile_size=measures.tile_size,
+        layers=tuple(kept),
+        places={n: _moved(point, -area.left, -area.top) for n, point in scene.model.places.items() if n in wanted},
+        entities=tuple(each.changed(pos=_moved(each.pos, -area.left, -area.top)) for each in entities),
+    )
+    mask = window(scene.walls, area) if walls else np.zeros(area.size[::-1], np.bool_)
+    return SceneSource("", model, mask, grids)
+
+
+def area_of(piece: SceneSource, corner: Cell = (0, 0)) -> Area:
+    return Area(0, 0, *piece.walls.shape[::-1]).moved(*corner)
+
+
+def is_empty(piece: SceneSource) -> bool:
+    return not (piece.grids or piece.model.entities or piece.model.places or piece.walls.any())
+
+
+def clear_cells(document: Document, scene: SceneSource, area: Area, layers: Sequence[Layer], walls: bool) -> None:
+    measures = scene.measures(document.project.game.model)
+    with document.history.step("Delete"):
+        for layer in layers:
+            shape = painting.cells_of(scene.grids[layer.id].cells, cells_under(measures, layer, area))
+            painting.paint_tiles(document, scene, layer.id, shape, painting.ERASER, (0, 0))
+        if walls:
+            painting.paint_walls(document, scene, painting.cells_of(scene.walls, area), False)
+
+
+def paste_piece(document: Document, scene: SceneSource, piece: SceneSource, corner: Cell, label: str) -> list[str]:
+    """Gives the names of its new entities and places. What would fall outside the scene is left out."""
+    model, whole = piece.model, area_of(scene)
+    entities = [each.changed(pos=_moved(each.pos, *corner)) for each in model.entities]
+    entities = [each for each in entities if whole.holds(*each.pos)]
+    places = {name: spot for name, point in model.places.items() if whole.holds(*(spot := _moved(point, *corner)))}
+    with document.history.step(label):
+        paste_cells(document, scene, piece, corner)
+        return paste_things(document, scene, entities, places, model.id, label) if entities or places else []
+
+
+def move_piece(document: Document, scene: SceneSource, piece: SceneSource, corner: Cell) -> None:
+    """Set down a piece of this scene whose cells were cleared. Its entities and places are moved, not made anew."""
+    targets = {name: _moved(point, *corner) for name, point in entity_edits.positions(piece).items()}
+    facings = {each.id: each.facing for each in piece.model.entities}
+    with document.history.step("Move"):
+        paste_cells(document, scene, piece, corner)
+        entity_edits.move_in_scene(document, scene, targets, all_places(document.project, scene))
+        wrong = [each for each in scene.model.entities if facings.get(each.id, each.facing) != each.facing]
+        if wrong:
+            entity_edits.set_entities(
+                document, scene, [each.changed(facing=facings[each.id]) for each in wrong], "Turn"
+            )
+
+
+def paste_cells(document: Document, scene: SceneSource, piece: SceneSource, corner: Cell) -> None:
+    """Empty cells paint nothing. Each layer goes to the scene's of its id, or else its name, or else to a new one."""
+    for layer in piece.model.layers:
+        target, source = _layer_for(document, scene, layer), piece.grids[layer.id]
+        grid, measures = scene.grids[target.id], scene.measures(document.project.game.model)
+        span = cells_under(measures, target, area_of(piece, corner))
+        ys, xs = np.nonzero(source.cells)
+        codes, slots = source.cells[ys, xs], np.array([0, *map(grid.slot, source.tilesets)], np.uint32)
+        codes = codes & ~np.uint32(MAX_SLOT << SLOT_SHIFT) | slots[codes >> SLOT_SHIFT & MAX_SLOT] << SLOT_SHIFT
+        painting.paint_codes(document, scene, target.id, (ys + span.top, xs + span.left), codes)
+    ys, xs = np.nonzero(piece.walls)
+    painting.paint_walls(document, scene, (ys + corner[1], xs + corner[0]), True)
+
+
+def turned(piece: SceneSource, turn: Turn) -> SceneSource:
+    """Its tiles, walls, positions and facings all turn."""
+    model, (width, height) = piece.model, area_of(piece).size
+    size = (width, height) if turn in ("across", "over") else (height, width)
+
+    def way(x: float, y: float) -> Point:
+        return {"across": (-x, y), "over": (x, -y), "right": (-y, x), "left": (y, -x)}[turn]
+
+    def spot(point: Point) -> Point:
+        return _moved(way(point[0] - width / 2, point[1] - height / 2), size[0] / 2, size[1] / 2)
+
+    def facing(old: Facing) -> Facing:
+        return next(name for name, step in DIRECTIONS.items() if step == way(*DIRECTIONS[old]))
+
+    grids = {name: TileGrid(turned_cells(grid.cells, turn), grid.tilesets) for name, grid in piece.grids.items()}
+    entities = [each.changed(pos=spot(each.pos), facing=facing(each.facing)) for each in model.entities]
+    model = model.changed(
+        size=size,
+        layers=[each.changed(size=grids[each.id].cells.shape[::-1]) if each.size else each for each in model.layers],
+        places={name: spot(point) for name, point in model.places.items()},
+        entities=entities,
+    )
+    return SceneSource(piece.path, model, _turned_array(piece.walls, turn), grids)
+
+
+def turned_stamp(stamp: painting.Stamp, turn: Turn) -> painting.Stamp:
+    grid = TileGrid.empty(1, 1)
+    cells = turned_cells(np.array([[grid.code(tile) for tile in row] for row in stamp], np.uint32), turn)
+    return [[grid.tile(code) for code in row] for row in cells.tolist()]
+
+
+def turned_cells(cells: Cells, turn: Turn) -> Cells:
+    cells = _turned_array(cells, turn)
+    flips = cells & np.uint32(FLIPS)
+    if turn in ("right", "left"):
+        # A quarter turn is the diagonal flip, which swaps the other two, and then one of those.
+        flips = (~flips & np.uint32(FLIP_D)) | (flips & np.uint32(FLIP_H)) >> 1 | (flips & np.uint32(FLIP_V)) << 1
+    flips = flips ^ np.uint32(FLIP_H if turn in ("across", "right") else FLIP_V)
+    return np.where(cells != 0, cells & ~np.uint32(FLIPS) | flips, cells).astype(np.uint32)
+
+
+def cells_under(measures: Measures, layer: Layer, area: Area) -> Area:
+    """The layer's cells whose middles lie in an area of the scene's cells."""
+    grid = measures.grid(layer)
+    return Area(
+        *(
+            math.ceil((edge * measures.tile_size - layer.offset[index % 2]) / grid[index % 2] - 0.5)
+            for index, edge in enumerate(area)
+        )
+    )
+
+
+def window(cells: np.ndarray, area: Area) -> np.ndarray:
+    """A copy of an area of an array, with zeros where it reaches outside."""
+    result, inside = np.zeros(area.size[::-1], cells.dtype), area.within(*cells.shape[::-1])
+    if all(inside.size):
+        result[inside.moved(-area.left, -area.top).slices] = cells[inside.slices]
+    return result
+
+
+def _turned_array(cells: np.ndarray, turn: Turn) -> np.ndarray:
+    return {"across": cells[:, ::-1], "over": cells[::-1], "right": cells.T[:, ::-1], "left": cells.T[::-1]}[
+        turn
+    ].copy()
+
+
+def _layer_for(document: Document, scene: SceneSource, wanted: Layer) -> Layer:
+    layers = scene.model.layers
+    found = [each for each in layers if each.id == wanted.id] or [each for each in layers if each.title == wanted.title]
+    if found and found[0].locked:
+        raise EditError(f"The layer {found[0].title} is locked. Unlock it to put tiles on it.")
+    if not found:
+        found = [wanted.without("size")]
+        set_scene(document, scene, scene.model.changed(layers=[*layers, *found]), "Add layer")
+    return found[0]
+
+
+def _moved(point: Point, x: float, y: float) -> Point:
+    return round(point[0] + x, 4), round(point[1] + y, 4)

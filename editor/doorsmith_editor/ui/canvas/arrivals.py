@@ -1,0 +1,94 @@
+"""Where the player comes out of each door, worked out as the game does it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from doorsmith.kits.ground import Box, Ground
+from doorsmith.model.base import Facing
+from doorsmith.model.components import Door
+from doorsmith.model.family import Member, family
+from doorsmith.model.sources import SceneSource
+from doorsmith.model.terrain import Area
+from doorsmith.scenes.spawner import PLAYER_BODY
+from doorsmith.worlds.clearance import MARGIN
+from doorsmith.worlds.grown import grown
+from doorsmith_editor.project.entity_edits import Point
+from doorsmith_editor.ui.session import Session
+
+
+class Arrival(NamedTuple):
+    scene: SceneSource
+    point: Point
+    facing: Facing
+    blocked: bool
+    """If so, the game will look for room nearby."""
+
+
+class Arrivals:
+    """Make a new one after each edit. It works out only what is asked for."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._scenes: dict[SceneSource, _Landing] = {}
+
+    def through(self, door: Door) -> Arrival | None:
+        scene = self._session.survey.by_id.get(door.to or "")
+        return self.at(scene, door.at) if scene else None
+
+    def at(self, scene: SceneSource, name: str | None) -> Arrival:
+        if scene not in self._scenes:
+            self._scenes[scene] = _Landing(self._session, scene)
+        return self._scenes[scene].arrival(name)
+
+
+class _Landing:
+    def __init__(self, session: Session, scene: SceneSource) -> None:
+        self._scene, self._studio, self._whole = scene, session.studio, grown(session.project, scene)
+        self._player = self._studio.catalogue.inherited(session.project.game.model.player).body or PLAYER_BODY
+        entities = self._whole.model.entities
+        self._positions = np.array([each.pos for each in entities]).reshape(-1, 2)
+        self._named = {each.archetype: each for each in reversed(entities)} | {each.id: each for each in entities}
+        self._known: dict[str | None, Arrival] = {}
+
+    def arrival(self, name: str | None) -> Arrival:
+        if name not in self._known:
+            self._known[name] = self._work_out(name)
+        return self._known[name]
+
+    def _work_out(self, name: str | None) -> Arrival:
+        model, (width, height) = self._whole.model, self._whole.terrain.measures.size
+        body = Box(0, 0, self._player.size[0] / 2, self._player.size[1] / 2)
+        facing: Facing = "south"
+        if name and name not in model.places and (target := self._member(name)):
+            body, facing = next(
+                Ground(np.zeros((1, 1), np.bool_), np.zeros(0)).exits(body, _box(target), target.facing)
+            )
+        else:
+            spawn = model.places.get(model.spawn or "", (width // 2 + 0.5, height // 2 + 0.5))
+            body = body.at(model.places.get(name or "", spawn))
+        return Arrival(self._scene, (body.x, body.y), facing, not self._fits(body))
+
+    def _member(self, name: str) -> Member | None:
+        root = self._named.get(name) or self._named.get(name.partition("/")[0])
+        members = family(root, self._studio.catalogue.resolved) if root else []
+        return next((each for each in members if name in (each.id, each.archetype)), None)
+
+    def _fits(self, body: Box) -> bool:
+        terrain, x, y = self._whole.terrain, math.floor(body.x), math.floor(body.y)
+        area = Area(x, y, x + 1, y + 1).grown(MARGIN).within(*terrain.measures.size)
+        near = np.flatnonzero((np.abs(self._positions - (x, y)) <= MARGIN).all(axis=1)).tolist()
+        boxes = [
+            _box(member).shifted(-area.left, -area.top)
+            for index in near
+            for member in family(self._whole.model.entities[index], self._studio.catalogue.resolved)
+            if member.active and (part := member.components.body) and part.solid and not part.trigger
+        ]
+        ground = Ground(terrain.blocked(self._studio.art.tilesets, area), np.array(boxes))
+        return ground.fits(body.shifted(-area.left, -area.top))
+
+
+def _box(member: Member) -> Box:
+    width, height = member.components.body.size if member.components.body else (0, 0)
+    return Box(*member.pos, width / 2, height / 2)

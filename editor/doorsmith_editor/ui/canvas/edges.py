@@ -1,0 +1,85 @@
+"""The handles round a hand-built scene, which move its edges."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from doorsmith.model.base import MAX_SIDE
+from doorsmith.model.terrain import Area
+from doorsmith_editor.project.naming import counted
+from doorsmith_editor.project.resizing import resize
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.canvas.surface import Surface
+from doorsmith_editor.ui.canvas.tool import Pointer, Tool, outline
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.widgets import draw_tag
+
+Handle = tuple[int, int]
+"""The side that it moves along each axis: -1, 0 or 1."""
+_HANDLES = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+_HALF, _REACH = 4, 7
+
+
+def handle_at(surface: Surface, point: QPointF, zoom: float) -> Handle | None:
+    for handle in () if surface.grown.growth else _HANDLES:
+        if max(map(abs, ((point - _spot(surface, handle, zoom)) * zoom).toTuple())) <= _REACH:
+            return handle
+    return None
+
+
+def cursor_for(handle: Handle) -> Qt.CursorShape:
+    shapes, (x, y) = Qt.CursorShape, handle
+    if x and y:
+        return shapes.SizeFDiagCursor if x == y else shapes.SizeBDiagCursor
+    return shapes.SizeHorCursor if x else shapes.SizeVerCursor
+
+
+def draw_handles(painter: QPainter, surface: Surface, zoom: float) -> None:
+    painter.setPen(QPen(QColor(theme.CANVAS), 0))
+    painter.setBrush(QColor(theme.TEXT))
+    for handle in () if surface.grown.growth else _HANDLES:
+        corner = QPointF(_HALF, _HALF) / zoom
+        painter.drawRect(QRectF(_spot(surface, handle, zoom) - corner, _spot(surface, handle, zoom) + corner))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+
+
+def _spot(surface: Surface, handle: Handle, zoom: float) -> QPointF:
+    """Just outside, so that it covers no cell."""
+    width, height = surface.measures.pixel_size
+    return QPointF((handle[0] + 1) * width / 2, (handle[1] + 1) * height / 2) + QPointF(*handle) * (_HALF / zoom)
+
+
+class Resize(Tool):
+    label = "Resize the scene"
+    hint = "Drag to move this edge. All that is in the scene stays where it is."
+
+    def __init__(self, surface: Surface, toolbox: Toolbox, handle: Handle) -> None:
+        super().__init__(surface, toolbox)
+        self._handle, self._start = handle, QPointF()
+        self.shift = QPointF()
+        """How far the scene's top left corner has moved, in pixels."""
+
+    def press(self, pointer: Pointer) -> None:
+        self._start = pointer.point
+
+    def release(self, pointer: Pointer) -> None:
+        edges = self._edges(pointer)
+        self.shift = self.surface.pixels(edges).topLeft()
+        if outside := resize(self.document, self.scene, edges):
+            self.session.notify(f"That leaves {counted(outside, 'thing')} outside the scene, to move in or delete.")
+
+    def preview(self, painter: QPainter, pointer: Pointer) -> None:
+        edges = self._edges(pointer)
+        outline(painter, self.surface.pixels(edges), fill=25)
+        spot = painter.transform().map(pointer.point) - QPointF(*self._handle) * 44
+        painter.save()
+        painter.resetTransform()
+        draw_tag(painter, spot, "{} × {}".format(*edges.size), theme.ACCENT)
+        painter.restore()
+
+    def _edges(self, pointer: Pointer) -> Area:
+        measures, spans = self.surface.measures, []
+        way = ((pointer.point - self._start) / measures.tile_size).toTuple()
+        for side, old, moved in zip(self._handle, measures.size, way, strict=True):
+            new = min(max(old + side * round(moved), 1), MAX_SIDE)
+            spans.append((old - new, old) if side < 0 else (0, new))
+        return Area(spans[0][0], spans[1][0], spans[0][1], spans[1][1])

@@ -1,0 +1,128 @@
+"""The project's saved stamps and scene templates."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPixmap, QShowEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from doorsmith.model.scene import Scene
+from doorsmith.model.sources import Source
+from doorsmith_editor.project import shelf
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.inspector.editors import Combo
+from doorsmith_editor.ui.panels.own_keys import OwnKeysList
+from doorsmith_editor.ui.pictures import piece_picture
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import column, empty_note, named, row, small_button, tooltip
+
+_ICON = QSize(88, 64)
+_WORDS: dict[shelf.Shelf, tuple[str, str, str]] = {
+    "stamps": (
+        "Save the selection as a stamp",
+        "No stamps yet. Select an area of a scene (Shift+S), then press + to keep its tiles, walls and entities.",
+        "Click it, then click in a scene. F2 renames it.",
+    ),
+    "templates": (
+        "Save the open scene as a template",
+        "No templates yet. Open a scene, then press + to begin other scenes from it.",
+        "Double-click it to make a scene from it. F2 renames it.",
+    ),
+}
+
+
+class StampsPanel(QWidget):
+    save_wanted = Signal(str)
+    """Carries the shelf."""
+
+    def __init__(self, session: Session, toolbox: Toolbox) -> None:
+        super().__init__()
+        self._session, self._toolbox = session, toolbox
+        self._sources: list[Source[Scene]] = []
+        self._stale = True
+        self._kinds = Combo()
+        self._kinds.addItems(["Stamps", "Scene templates"])
+        named(self._kinds, "shelf")
+        self.list = named(OwnKeysList(), "palette")
+        self.list.setIconSize(_ICON)
+        self.list.setGridSize(_ICON + QSize(24, 32))
+        self.list.setViewMode(QListWidget.ViewMode.IconMode)
+        self.list.setMovement(QListWidget.Movement.Static)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setEditTriggers(QListWidget.EditTrigger.EditKeyPressed)
+        self._empty = empty_note(self.list, "")
+        self._add = small_button("plus", "", lambda: self.save_wanted.emit(self._shelf))
+        self._remove = small_button("trash-can-outline", "Delete it", self._delete)
+        header = row(self._kinds, self._remove, self._add, margins=(2, 6, 6, 6))
+        self.setLayout(column(header, self.list, margins=(6, 0, 0, 0)))
+        self._kinds.currentIndexChanged.connect(self._reload)
+        self.list.itemClicked.connect(self._take)
+        self.list.itemDoubleClicked.connect(self._begin_scene)
+        self.list.itemChanged.connect(self._rename, Qt.ConnectionType.QueuedConnection)
+        self.list.delete_wanted.connect(self._delete)
+        session.art_changed.connect(self._reload)
+
+    def show_shelf(self, kind: shelf.Shelf) -> None:
+        self._kinds.setCurrentIndex(list(_WORDS).index(kind))
+
+    def ask_for_name(self, source: Source[Scene]) -> None:
+        item = self.list.item(self._sources.index(source))
+        self.list.setCurrentItem(item)
+        self.list.setFocus()
+        self.list.editItem(item)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._reload()
+
+    @property
+    def _shelf(self) -> shelf.Shelf:
+        return list(_WORDS)[self._kinds.currentIndex()]
+
+    def _reload(self) -> None:
+        self._stale = not self.isVisible()
+        if self._stale:
+            return
+        session, (adding, nothing, using) = self._session, _WORDS[self._shelf]
+        self._sources = sorted(shelf.shelved(session.document, self._shelf).values(), key=lambda each: each.path)
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            for source in self._sources:
+                piece, size = shelf.opened(session.document, source), _ICON * self.devicePixelRatioF()
+                picture = QPixmap.fromImage(piece_picture(session.studio, piece, size))
+                icon = QIcon(picture)
+                icon.addPixmap(picture, QIcon.Mode.Selected)
+                item = QListWidgetItem(icon, source.model.title, self.list)
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                item.setSizeHint(self.list.gridSize() - QSize(4, 4))
+                item.setToolTip(tooltip(f"{source.model.title}\n{using}"))
+        self._add.setToolTip(adding)
+        self._add.setAccessibleName(adding)
+        self._remove.setEnabled(bool(self._sources))
+        self._empty.setText(nothing)
+        self._empty.setVisible(not self._sources)
+
+    def _take(self, item: QListWidgetItem) -> None:
+        if self._shelf == "stamps":
+            piece = shelf.opened(self._session.document, self._sources[self.list.row(item)])
+            self._toolbox.set(tool="stamp", paint="tiles", piece=piece)
+
+    def _begin_scene(self, item: QListWidgetItem) -> None:
+        if self._shelf == "templates":
+            with self._session.attempt():
+                template = self._sources[self.list.row(item)]
+                self._session.open_scene(shelf.scene_from_template(self._session.document, template))
+
+    def _rename(self) -> None:
+        names = [self.list.item(index).text().strip() for index in range(self.list.count())]
+        for source, name in list(zip(self._sources, names, strict=True)):
+            if name not in ("", source.model.title):
+                with self._session.attempt():
+                    shelf.rename(self._session.document, self._shelf, source, name)
+        self._reload()
+
+    def _delete(self) -> None:
+        if (index := self.list.currentRow()) < 0:
+            self._session.notify("Click the one to delete first.")
+        else:
+            source = self._sources[index]
+            shelf.remove(self._session.document, self._shelf, source)
+            self._session.notify(f"Deleted {source.model.title}. Undo brings it back.")

@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtGui import QColor
+
+from doorsmith.model.terrain import Area
+from doorsmith.model.tiles import FLIP_D, Tile
+from doorsmith.qt.images import pixels_of
+from doorsmith_editor.project import layer_edits, pieces, scene_edits, shelf
+from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.resizing import resize
+from doorsmith_editor.ui.pictures import scene_picture
+from doorsmith_editor.ui.studio import Studio
+from support.games import thing
+
+
+@pytest.fixture
+def tiled(game, qapp):
+    """The hall has tiles of noise, which show every flip."""
+    game.image("assets/noise.png", (32, 16))
+    Image.fromarray(np.random.default_rng(0).integers(0, 255, (16, 32, 3), np.uint8)).save(
+        game.path / "assets/noise.png"
+    )
+    game.write("tilesets/noise.json", {"id": "noise", "image": "assets/noise.png", "tile_size": [16, 16]})
+    game.set("hall", layers=[{"id": "floor", "rows": ["", "noise: . 0,0 1,0h 0,0v 1,0hvd", "noise: 2*. 0,0d 1,0hd"]}])
+    return game
+
+
+def drawn(document, scene):
+    return pixels_of(scene_picture(Studio(document.project), scene, tiles_only=True))
+
+
+@pytest.mark.parametrize(
+    ("turn", "expected"),
+    [("across", np.fliplr), ("over", np.flipud), ("left", np.rot90), ("right", lambda pixels: np.rot90(pixels, -1))],
+)
+def test_a_turned_piece_looks_like_its_turned_picture(tiled, turn, expected):
+    document = Document.open(tiled.path)
+    hall = document.project.find_scene("hall")
+    piece = pieces.copy_piece(document, hall, Area(1, 1, 6, 3), [], hall.model.layers, True)
+    assert (drawn(document, pieces.turned(piece, turn)) == expected(drawn(document, piece))).all()
+
+
+def test_resizing_from_the_top_left_moves_everything_alike_even_on_an_odd_grid(tiled):
+    odd = {"id": "odd", "grid": [24, 24], "rows": ["", "noise: 3*. 1,0"]}
+    zone = {"id": "z", "area": [[0, 0, 3, 3]]}
+    tiled.set("hall", layers=[*tiled.read("scenes/hall.json")["layers"], odd], zones=[zone])
+    document = Document.open(tiled.path)
+    hall = document.project.find_scene("hall")
+    before, saved = drawn(document, hall), hall.encode()
+    assert resize(document, hall, Area(-2, 1, 11, 8)) == 0
+    assert (drawn(document, hall)[:, 32:] == before[16:]).all()
+    assert (hall.entity("east").pos, hall.model.places["start"]) == ((11.5, 2.5), (5.5, 2.5))
+    assert (hall.model.zones[0].area, hall.walls[0, :4].tolist()) == (((2, 0, 3, 2),), [False, False, True, False])
+    document.history.undo()
+    assert hall.encode() == saved
+
+
+def test_a_shared_layer_is_defined_once_and_reaches_every_scene(tiled):
+    document = Document.open(tiled.path)
+    hall, vault = document.project.registered()
+    layer_edits.set_shared(document, hall, hall.model.layers[0], True)
+    own = layer_edits.add_layer(document, vault)
+    layer_edits.set_layer(document, vault, vault.model.layers[0].changed(opacity=0.5), "Fade")
+    scene_edits.add_scene(document, "Attic")
+    document.save()
+    assert tiled.read("game.json")["layers"] == [{"id": "floor", "opacity": 0.5}]
+    assert "opacity" not in tiled.read("scenes/hall.json")["layers"][0]
+    tiled.set(layers=[{"id": "roof"}, {"id": "floor", "opacity": 0.25}])
+    found = [[(x.id, x.opacity) for x in each.model.layers] for each in Document.open(tiled.path).project.registered()]
+    shared = [("roof", 1), ("floor", 0.25)]
+    assert found == [shared, [*shared, (own.id, 1)], shared]
+
+
+def test_deleting_a_shared_layer_loses_no_tiles_in_other_scenes(tiled):
+    document = Document.open(tiled.path)
+    hall, vault = document.project.registered()
+    layer_edits.set_shared(document, hall, hall.model.layers[0], True)
+    layer_edits.delete_layer(document, vault, vault.model.layers[0])
+    assert (vault.model.layers, document.project.game.model.layers) == ((), ())
+    assert hall.grids["floor"].cells.any() and not hall.model.layers[0].shared
+
+
+def test_stamps_and_templates_are_files_that_work_after_reopening(tiled):
+    document = Document.open(tiled.path)
+    hall = document.project.find_scene("hall")
+    shelf.shelve(
+        document,
+        "stamps",
+        pieces.copy_piece(document, hall, Area(1, 1, 11, 4), ["east"], hall.model.layers, True),
+        "Porch",
+    )
+    shelf.shelve(document, "templates", hall, "Chamber")
+    document.save()
+    document = Document.open(tiled.path)
+    vault = document.project.find_scene("vault")
+    stamp = shelf.opened(document, document.project.stamps["stamps/porch.json"])
+    (name,) = pieces.paste_piece(document, vault, stamp, (0, 3), "Stamp")
+    grid = vault.grids["floor"]
+    assert (vault.entity(name).pos, grid.tile(int(grid.cells[4, 1]))) == ((8.5, 5.5), Tile("noise", 0, 0, FLIP_D))
+    assert vault.walls[3:6, 9].all()
+    made = shelf.scene_from_template(document, document.project.templates["templates/chamber.json"])
+    assert made.model.title == "Chamber" and made in document.project.registered()
+    assert (drawn(document, made) == drawn(document, document.project.find_scene("hall"))).all()
+
+
+@pytest.mark.parametrize(("y", "hidden"), [(3.5, True), (4.4, False)])
+def test_a_sorted_layer_hides_only_those_who_stand_behind_its_foot(game, qapp, y, hidden):
+    game.image("assets/tree.png", (16, 16), "blue")
+    game.image("assets/imp.png", (16, 32), "red")
+    game.write("tilesets/tree.json", {"id": "tree", "image": "assets/tree.png", "tile_size": [16, 16]})
+    game.archetype("imp", sprite={"image": "assets/imp.png"}, body={"size": [1, 1]})
+    rows = ["", "", "", "tree: 5*. 0,0", "tree: 5*. 0,0"]
+    game.scene("hall", [thing("imp", "imp", 5.5, y)], layers=[{"id": "trees", "depth": "sorted", "rows": rows}])
+    project = Document.open(game.path).project
+    picture = scene_picture(Studio(project), project.find_scene("hall"))
+    assert picture.pixelColor(88, 60) == QColor("blue" if hidden else "red")
