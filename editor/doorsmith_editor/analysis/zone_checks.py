@@ -19,10 +19,10 @@ def zone_problems(survey: Survey, scene: SceneSource) -> Iterator[Problem]:
             yield spot.problem("duplicate-id", f"{uses[zone.id]} zones have the id {zone.id!r}")
         elif clash := next(filter(zone.owns, (*model.places, *(entity.id for entity in model.entities))), None):
             yield spot.problem("name-clash", f"{clash!r} is a name that this zone gives to what it spawns; rename one")
-        elif not zone.table:
+        elif not zone.archetypes:
             yield spot.problem("empty-zone", "this spawns nothing; add an archetype to its table", "warning")
         elif not zone.area:
             yield spot.problem("empty-zone", "this has no area; paint one", "warning")
-        elif found < zone.count and any(entry.archetype in survey.catalogue.resolved for entry in zone.table):
+        elif found < zone.count and any(entry.archetype in survey.catalogue.resolved for entry in zone.archetypes):
             message = f"there is room for only {found} of its {zone.count}; paint more free ground, or lower the count"
             yield spot.problem("crowded-zone", message, "warning")

@@ -15,7 +15,7 @@ from doorsmith_editor.project.painting import Shape, inside
 def add_zone(document: Document, scene: SceneSource, mix: Sequence[tuple[str, int]] = ()) -> Zone:
     zone = Zone(id=numbered("zone", (each.id for each in scene.model.zones), "_"))
     if mix:
-        zone = zone.changed(table=[ZoneEntry(archetype=name, weight=weight) for name, weight in mix])
+        zone = zone.changed(archetypes=[ZoneEntry(archetype=name, weight=weight) for name, weight in mix])
     document.set_model(scene, scene.model.changed(zones=[*scene.model.zones, zone]), "Add spawn zone")
     return zone
 

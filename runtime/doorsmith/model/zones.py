@@ -24,8 +24,8 @@ class Zone(Model):
 
     id: Annotated[str, Field(min_length=1, max_length=180)]
     """Unique among the scene's zones. What it spawns is named after it, as in wolves:1."""
-    table: tuple[ZoneEntry, ...] = ()
-    """What it can spawn."""
+    archetypes: tuple[ZoneEntry, ...] = ()
+    """Its table: what it can spawn."""
     count: Annotated[Whole, Field(ge=1, le=10_000)] = 3
     """How many it spawns."""
     visit: Literal["first", "every"] = "first"

@@ -28,7 +28,7 @@ def zone_spawns(
         if zone.id in spawns:
             continue
         spawns[zone.id] = found = list[Placement]()
-        mix = [(entry.archetype, entry.weight) for entry in zone.table if entry.archetype in archetypes]
+        mix = [(entry.archetype, entry.weight) for entry in zone.archetypes if entry.archetype in archetypes]
         if not (mix and zone.area):
             continue
         area = bounds(zone.area).grown(MARGIN).within(*terrain.measures.size)

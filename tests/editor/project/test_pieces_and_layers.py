@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -6,7 +8,7 @@ from PySide6.QtGui import QColor
 from doorsmith.model.terrain import Area
 from doorsmith.model.tiles import FLIP_D, Tile
 from doorsmith.qt.images import pixels_of
-from doorsmith_editor.project import layer_edits, pieces, scene_edits, shelf
+from doorsmith_editor.project import entity_edits, layer_edits, painting, pieces, scene_edits, shelf, zone_edits
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.resizing import resize
 from doorsmith_editor.ui.pictures import scene_picture
@@ -115,3 +117,42 @@ def test_a_sorted_layer_hides_only_those_who_stand_behind_its_foot(game, qapp, y
     project = Document.open(game.path).project
     picture = scene_picture(Studio(project), project.find_scene("hall"))
     assert picture.pixelColor(88, 60) == QColor("blue" if hidden else "red")
+
+
+def random_edit(document, dice):
+    scene, other = dice.choices(document.project.all_scenes(), k=2)
+    area = painting.spanned(*[(dice.randrange(-2, 12), dice.randrange(-2, 9)) for _ in range(2)])
+    layer = dice.choice(scene.model.layers) if scene.model.layers else layer_edits.add_layer(document, scene)
+    zone = scene.model.zones[0] if scene.model.zones else zone_edits.add_zone(document, scene, [("moth", 1)])
+    piece = pieces.copy_piece(document, scene, area, list(entity_edits.positions(scene))[:2], scene.model.layers, True)
+    edits = [
+        lambda: resize(document, scene, area),
+        lambda: layer_edits.set_shared(document, scene, layer, not layer.shared),
+        lambda: layer_edits.shift_layer(document, scene, layer.id, dice.choice((-1, 1))),
+        lambda: layer_edits.add_layer(document, scene, layer.id),
+        lambda: layer_edits.delete_layer(document, scene, layer),
+        lambda: painting.paint_tiles(document, scene, layer.id, painting.border(area), [[Tile("noise", 1, 0)]], (0, 0)),
+        lambda: pieces.paste_piece(document, other, pieces.turned(piece, "left"), area[:2], "Paste"),
+        lambda: pieces.move_piece(document, scene, piece, (1, 1)),
+        lambda: pieces.clear_cells(document, scene, area, [layer], True),
+        lambda: zone_edits.paint_zone(document, scene, zone, painting.border(area), dice.random() < 0.7),
+        lambda: shelf.shelve(document, "stamps", piece, "Bit"),
+    ]
+    dice.choice(edits)()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_edits_reopen_as_they_were_left_and_undo_to_the_first_bytes(tiled, seed):
+    document, dice, first = Document.open(tiled.path), random.Random(seed), tiled.files()
+    for _ in range(60):
+        random_edit(document, dice)
+    document.save()
+    again = Document.open(tiled.path).project
+    assert not again.unreadable
+    for scene in document.project.scenes.values():
+        assert again.scenes[scene.path].model.model_dump() == scene.model.model_dump()
+        assert (drawn(document, again.scenes[scene.path]) == drawn(document, scene)).all()
+    while document.history.next_undo:
+        document.history.undo()
+    document.save()
+    assert tiled.files() == first

@@ -10,7 +10,7 @@ THERE_AND_BACK = "use east; use west"
 
 
 def with_zone(game, **fields):
-    game.set("hall", zones=[{"id": "swarm", "area": [[0, 0, 11, 8]], "table": [{"archetype": "moth"}]} | fields])
+    game.set("hall", zones=[{"id": "swarm", "area": [[0, 0, 11, 8]], "archetypes": [{"archetype": "moth"}]} | fields])
 
 
 def moths(run):
@@ -61,7 +61,7 @@ def test_a_zone_waits_for_its_condition_and_then_fills_once(game):
 def test_its_names_are_checked_and_its_pictures_are_in_the_bank(game):
     game.image("assets/bat.png", (16, 16))
     game.archetype("bat", sprite={"image": "assets/bat.png"})
-    with_zone(game, table=[{"archetype": "bat"}, {"archetype": "ghoul"}], when="1 +")
+    with_zone(game, archetypes=[{"archetype": "bat"}, {"archetype": "ghoul"}], when="1 +")
     assert {problem.code for problem in game.problems()} == {"unknown-archetype", "bad-expression"}
     assert [texture.image for texture in game.build().banks[0].load().textures] == ["assets/bat.png"]
 

@@ -267,6 +267,8 @@ class Canvas(Viewport):
 
     def _on_change(self, change: Change) -> None:
         if isinstance(change, ModelChanged | CellsChanged) and change.source is self.scene:
+            if not self._session.document.history.in_step:  # an undo may have moved what the area was round
+                self.surface.area = None
             self.surface.apply(change)
             self.update()
 

@@ -14,12 +14,14 @@ from doorsmith.worlds.zones import bounds, mask_of
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.canvas.door_overlay import draw_arrivals
 from doorsmith_editor.ui.canvas.entity_tools import draw_ghost
+from doorsmith_editor.ui.canvas.paints import ZONE
 from doorsmith_editor.ui.canvas.surface import Surface
 from doorsmith_editor.ui.canvas.tool import draw_crowd, draw_mask
 from doorsmith_editor.ui.widgets import draw_tag
 
 _WALL, _SOLID_TILE = 0x8C852C2C, 0x64623A10  # premultiplied red and orange
 GENERATED = "#f0a8ff"
+_MOST_SPREAD_TAGS = 60
 _MOST_CELLS = 250_000
 _SMALLEST_LABELLED_TILE = 10
 
@@ -53,14 +55,14 @@ def draw_zones(painter: QPainter, surface: Surface, visible: QRectF, chosen: Zon
     """Their areas, and what they will spawn."""
     area, zones = surface.cells_in(visible), surface.scene.model.zones
     for zone in zones:
-        colour, fill = (theme.GOOD, 70) if zone is chosen else (theme.PLACE, 28)
+        fill = 80 if zone is chosen else 25
         if not (zone.area and all(area.size)):
             continue
         if area.size[0] * area.size[1] <= _MOST_CELLS:
-            draw_mask(painter, surface.pixels(area), mask_of(zone.area, area), colour, fill)
+            draw_mask(painter, surface.pixels(area), mask_of(zone.area, area), ZONE, fill)
         else:
             for block in zone.area:
-                painter.fillRect(surface.pixels(bounds([block])), theme.translucent(colour, 70))
+                painter.fillRect(surface.pixels(bounds([block])), theme.translucent(ZONE, 80))
     if zones:
         draw_crowd(painter, surface, surface.zone_crowd, 0.75)
 
@@ -112,10 +114,23 @@ def draw_landmarks(painter: QPainter, surface: Surface, visible: QRectF, zoom: f
     for zone in (zone for zone in model.zones if zones and zone.area):
         first = surface.pixels(bounds(zone.area[:1]))
         spot = to_widget.map(QPointF(first.center().x(), first.top())) - QPointF(0, 12)
-        tags.append((spot, f"{zone.id} × {zone.count}", theme.GOOD))
-    for tag in tags if unit >= _SMALLEST_LABELLED_TILE else ():
-        draw_tag(painter, *tag)
+        tags.append((spot, f"{zone.id} × {zone.count}", GENERATED))
+    if unit >= _SMALLEST_LABELLED_TILE:
+        _draw_tags(painter, tags)
     painter.restore()
+
+
+def _draw_tags(painter: QPainter, tags: list[tuple[QPointF, str, str]]) -> None:
+    """One that would cover another moves down, unless there are too many for that to help."""
+    taken: list[QRectF] = []
+    for centre, words, colour in tags:
+        box = QRectF(0, 0, min(painter.fontMetrics().horizontalAdvance(words), 190), 19)
+        box.moveCenter(centre)
+        for _ in range(2 if len(tags) <= _MOST_SPREAD_TAGS else 0):
+            if other := next(filter(box.intersects, taken), None):
+                box.moveTop(other.bottom())
+        taken.append(box)
+        draw_tag(painter, box.center(), words, colour)
 
 
 def draw_place(painter: QPainter, spot: QPointF, generated: bool, size: float = 6) -> None:

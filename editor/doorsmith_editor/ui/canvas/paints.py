@@ -18,6 +18,8 @@ from doorsmith_editor.ui.canvas.surface import Surface
 from doorsmith_editor.ui.canvas.tool import draw_shape
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 
+ZONE = "#d65cff"
+"""It is drawn over game art, where it must show on grass, water and stone."""
 _MOST_PREVIEWED_TILES = 3000
 _LARGEST_PICKED_SIDE = 64
 
@@ -167,11 +169,11 @@ class WallPaint(Paint):
 class ZonePaint(Paint):
     @property
     def colour(self) -> str:
-        return theme.GOOD
+        return ZONE
 
     def hint(self, verb: str, erasing: bool) -> str:
         zone = self.toolbox.hand.zone_in(self.scene)
-        what = f"the spawn zone {zone.id}" if zone else "a new spawn zone"
+        what = f"“{zone.id}”" if zone else "a new spawn zone"
         return f"{verb} {what}. The right button erases it. Its table is in the inspector. N goes back to tiles."
 
     def begin(self, erasing: bool) -> None:

@@ -59,7 +59,7 @@ class ScatterBrush(Tool):
         taken, entities = entity_edits.names_taken(self.session.project, self.scene), []
         for each in self._made:
             while (name := fresh_id(each.archetype or "entity", ())) in taken:
-                pass
+                pass  # `fresh_id` would copy all the names for each new one
             taken.add(name)
             entities.append(each.changed(id=name))
         entity_edits.add_entities(self.document, self.scene, entities, self.label)

@@ -170,7 +170,7 @@ class ScenePage(Page):
         form.add_section("Spawn zone", Zone.__doc__ or "")
         name = Binding(lambda: current().id, lambda text: store(current().changed(id=text), "Rename spawn zone", None))
         form.add_row("zone name", "Name", TextEditor(), name, Zone.model_fields["id"].description or "")
-        self.add_fields(form, current, store, "count visit when table", self._scene)
+        self.add_fields(form, current, store, "count visit when archetypes", self._scene)
 
     def _layer(self, first: Layer) -> Layer:
         return next((layer for layer in self._scene.model.layers if layer.id == first.id), first)

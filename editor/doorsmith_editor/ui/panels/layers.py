@@ -13,7 +13,7 @@ from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.models import with_value
 from doorsmith_editor.ui.panels.layer_list import DEPTHS, LayerList
 from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import column, empty_note, named, row, small_button
+from doorsmith_editor.ui.widgets import column, empty_note, label, named, row, small_button
 
 
 class LayersPanel(QWidget):
@@ -38,7 +38,12 @@ class LayersPanel(QWidget):
         self._opacity.valueChanged.connect(self._fade)
         self.list.switched.connect(self._switch)
         self.setLayout(
-            column(self.list, row(self._add_button, self._opacity, *self._layer_buttons, margins=(8, 2, 8, 4)))
+            column(
+                self.list,
+                row(
+                    self._add_button, label("Opacity", "dim"), self._opacity, *self._layer_buttons, margins=(8, 2, 8, 4)
+                ),
+            )
         )
         self.list.currentRowChanged.connect(self._choose)
         self.list.itemChanged.connect(self._edit)
@@ -119,8 +124,8 @@ class LayersPanel(QWidget):
     def _set(self, layer: Layer, field: str, value: object) -> None:
         if self._scene and getattr(layer, field) != value:
             merge = (self._scene, layer.id) if field == "opacity" else None
-            label = "Lock or unlock layer" if field == "locked" else f"Set {field}"
-            layer_edits.set_layer(self._session.document, self._scene, with_value(layer, field, value), label, merge)
+            step = "Lock or unlock layer" if field == "locked" else f"Set {field}"
+            layer_edits.set_layer(self._session.document, self._scene, with_value(layer, field, value), step, merge)
 
     def _add(self) -> None:
         if self._scene:
