@@ -1,80 +1,144 @@
 """Where each scene's node stands in the graph."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
 from doorsmith.model.sources import SceneSource
+from doorsmith_editor.analysis.spread import spread
 from doorsmith_editor.analysis.survey import Survey
 
 Node = tuple[int, int]
 NODE_SIZE = (200, 150)
-SPACING = (320, 210)
+SPACING = (320, 240)
+_ROOM = (NODE_SIZE[0] + 40, NODE_SIZE[1] + 20)
+_MOST_LAYERED = 16
+"""Past this many scenes, layers grow into columns that are too tall to read, and take too long to order."""
+
+_Cells = dict[SceneSource, tuple[float, float]]
+_Links = dict[SceneSource, list[SceneSource]]
+
+
+def hand_placed(scene: SceneSource) -> Node | None:
+    return scene.model.editor.node if scene.model.editor else None
+
+
+def group_of(scene: SceneSource) -> str | None:
+    return scene.model.editor.group if scene.model.editor else None
 
 
 def arranged(survey: Survey) -> dict[SceneSource, Node]:
-    """A layered layout that runs from the startup scene to the right. Scenes with no doors go in rows below."""
-    from fast_sugiyama import from_edges
-
-    scenes = list(survey.scenes)
-    number = {scene.model.id: index for index, scene in reversed(list(enumerate(scenes)))}
-    neighbours: dict[int, set[int]] = {}
-    for link in survey.links():
-        # The library does not finish on repeated edges or self-loops, so there are none here.
-        if link.origin in number and link.to in number and link.origin != link.to:
-            neighbours.setdefault(number[link.origin], set()).add(number[link.to])
-            neighbours.setdefault(number[link.to], set()).add(number[link.origin])
-    rank = _breadth_first_ranks(neighbours)
-    edges = sorted((a, b) for a in neighbours for b in neighbours[a] if rank[a] < rank[b])
-    nodes: dict[SceneSource, Node] = {}
-    top = 0
-    for points, *_ in from_edges(edges, vertex_spacing=100) if edges else ():
-        real = {int(index): point for index, point in points if index in neighbours}
-        least, first = min(x for x, _ in real.values()), real[min(real, key=rank.__getitem__)][1]
-        for index, (x, y) in real.items():
-            nodes[scenes[index]] = round(abs(y - first) / 100 * SPACING[0]), top + round((x - least) / 100 * SPACING[1])
-        top = max(y for _, y in nodes.values()) + SPACING[1]
-    loose = [scene for scene in scenes if scene not in nodes]
-    across = max(3, round(len(loose) ** 0.5))
-    return nodes | {
-        each: (index % across * SPACING[0], top + index // across * SPACING[1]) for index, each in enumerate(loose)
-    }
+    """Linked scenes stand together, from the startup scene on. Each group has a block of its own."""
+    links, groups = _links(survey), defaultdict(list)
+    for scene in survey.scenes:
+        groups[group_of(scene)].append(scene)
+    blocks = []
+    for scenes in groups.values():
+        inside = set(scenes)
+        own = {scene: [other for other in links[scene] if other in inside] for scene in scenes}
+        blocks.append(_packed([_laid_out(part, own) for part in _connected(own)], 0))
+    return {scene: (round(x * SPACING[0]), round(y * SPACING[1])) for scene, (x, y) in _packed(blocks, 0.5).items()}
 
 
 def node_positions(survey: Survey, earlier: Mapping[SceneSource, Node]) -> dict[SceneSource, Node]:
-    """Stored positions first, then the `earlier` ones, so that nothing jumps; other scenes go where there is room."""
-    nodes = {}
-    for scene in survey.scenes:
-        if node := (scene.model.editor and scene.model.editor.node) or earlier.get(scene):
-            nodes[scene] = node
+    """Hand-placed nodes first, then the `earlier` ones, so that nothing jumps; other scenes go where there is room."""
+    nodes = {scene: node for scene in survey.scenes if (node := hand_placed(scene) or earlier.get(scene))}
     if not nodes:
         return arranged(survey)
-    for scene in survey.scenes:
-        if scene not in nodes:
-            nodes[scene] = free_node(nodes.values(), min(nodes.values()))
-    return nodes
+    if len(nodes) < len(survey.scenes):
+        floor, links = _Floor(nodes.values()), _links(survey)
+        # A few placed nodes leave the layout as it was around them. Among many, a new one goes beside its neighbour.
+        automatic = arranged(survey) if 2 * len(nodes) <= len(survey.scenes) else {}
+        last = list(nodes.values())[-1]
+        for scene in (each for part in _connected(links) for each in part if each not in nodes):
+            beside = next((nodes[other] for other in links[scene] if other in nodes), last)
+            nodes[scene] = floor.take(automatic.get(scene, beside))
+    return {scene: nodes[scene] for scene in survey.scenes}
 
 
 def free_node(taken: Iterable[Node], near: Node) -> Node:
     """`near` if a node has room there, or else the first spot with room to its right and below."""
-    others = list(taken)
-    spots = (
-        (near[0] + (ring - down) * SPACING[0], near[1] + down * SPACING[1])
-        for ring in count()
-        for down in range(ring + 1)
-    )
-    return next(
-        (x, y)
-        for x, y in spots
-        if all(abs(x - other[0]) > NODE_SIZE[0] + 40 or abs(y - other[1]) > NODE_SIZE[1] + 20 for other in others)
-    )
+    return _Floor(taken).take(near)
 
 
-def _breadth_first_ranks(neighbours: Mapping[int, set[int]]) -> dict[int, int]:
-    rank: dict[int, int] = {}
-    for root in sorted(neighbours):
-        waiting = [root]
-        for node in waiting:
-            if node not in rank:
-                rank[node] = len(rank)
-                waiting += sorted(neighbours[node] - rank.keys())
-    return rank
+class _Floor:
+    def __init__(self, taken: Iterable[Node]) -> None:
+        self._blocks: dict[Node, list[Node]] = defaultdict(list)
+        for node in taken:
+            self._blocks[_block(node)].append(node)
+
+    def take(self, near: Node) -> Node:
+        spots = (
+            (near[0] + (ring - down) * SPACING[0], near[1] + down * SPACING[1])
+            for ring in count()
+            for down in range(ring + 1)
+        )
+        node = next(filter(self._has_room, spots))
+        self._blocks[_block(node)].append(node)
+        return node
+
+    def _has_room(self, node: Node) -> bool:
+        column, row = _block(node)
+        near = (each for i in (-1, 0, 1) for j in (-1, 0, 1) for each in self._blocks.get((column + i, row + j), ()))
+        return all(abs(node[0] - x) > _ROOM[0] or abs(node[1] - y) > _ROOM[1] for x, y in near)
+
+
+def _block(node: Node) -> Node:
+    return node[0] // _ROOM[0], node[1] // _ROOM[1]
+
+
+def _links(survey: Survey) -> _Links:
+    """Either way, with no repeats and no self-loops: the layering library does not finish on those."""
+    links: dict[SceneSource, dict[SceneSource, None]] = {scene: {} for scene in survey.scenes}
+    for link in survey.links():
+        a, b = survey.by_id.get(link.origin or ""), survey.by_id.get(link.to or "")
+        if a and b and a is not b:
+            links[a][b] = links[b][a] = None
+    return {scene: list(others) for scene, others in links.items()}
+
+
+def _connected(links: _Links) -> Iterator[list[SceneSource]]:
+    """Each part in breadth-first order."""
+    seen: set[SceneSource] = set()
+    for root in links:
+        if root not in seen:
+            seen.add(root)
+            part = [root]
+            for scene in part:
+                part += [other for other in links[scene] if other not in seen]
+                seen.update(links[scene])
+            yield part
+
+
+def _laid_out(part: list[SceneSource], links: _Links) -> _Cells:
+    number = {scene: index for index, scene in enumerate(part)}
+    neighbours = [[number[other] for other in links[scene]] for scene in part]
+    if len(part) == 1:
+        return {part[0]: (0, 0)}
+    return dict(zip(part, spread(neighbours) if len(part) > _MOST_LAYERED else _layered(neighbours), strict=True))
+
+
+def _layered(neighbours: list[list[int]]) -> list[tuple[float, float]]:
+    from fast_sugiyama import from_edges
+
+    edges = sorted((a, b) for a, others in enumerate(neighbours) for b in others if a < b)
+    points = {index: point for part, *_ in from_edges(edges, vertex_spacing=100) for index, point in part}
+    return [(abs(points[index][1] - points[0][1]) / 100, points[index][0] / 100) for index in range(len(neighbours))]
+
+
+def _packed(blocks: list[_Cells], gap: float) -> _Cells:
+    """Side by side, in rows about as wide as the whole is high."""
+    extents = []
+    for block in blocks:
+        xs, ys = zip(*block.values(), strict=True)
+        extents.append((min(xs), min(ys), max(xs) - min(xs) + 1 + gap, max(ys) - min(ys) + 1 + gap))
+    widest = max(3, 1.3 * math.sqrt(sum(width * height for *_, width, height in extents)))
+    cells: _Cells = {}
+    across = down = row_height = 0.0
+    for block, (left, top, width, height) in zip(blocks, extents, strict=True):
+        if across and across + width / 2 > widest:
+            across, down, row_height = 0, down + row_height, 0
+        cells |= {scene: (x - left + across, y - top + down) for scene, (x, y) in block.items()}
+        across, row_height = across + width, max(row_height, height)
+    return cells

@@ -17,6 +17,7 @@ from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.entity_edits import add_entities, positions
 from doorsmith_editor.project.library_edits import add_archetype
 from doorsmith_editor.project.naming import fresh_id
+from doorsmith_editor.project.world_map import opposite
 
 Cell = tuple[int, int]
 _MOST_STEPS = 24
@@ -33,12 +34,16 @@ def connect(document: Document, a: SceneSource, b: SceneSource, heading: Facing 
     ids = fresh_id(f"to {b.model.title}", positions(a)), fresh_id(f"to {a.model.title}", positions(b))
     with document.history.step("Connect scenes"):
         archetype = _door_archetype(document)
-        for scene, other, side, (own_id, other_id) in ((a, b, heading, ids), (b, a, _opposite(heading), ids[::-1])):
-            (x, y), facing = _Site(document, scene, archetype).best_spot(side)
+        for scene, other, side, (own_id, other_id) in ((a, b, heading, ids), (b, a, opposite(heading), ids[::-1])):
             link = Components(door=Door(to=other.model.id, at=other_id))
-            door = Placement(id=own_id, archetype=archetype, pos=(x + 0.5, y + 0.5), facing=facing, components=link)
-            add_entities(document, scene, [door], "Connect scenes")
+            set_down(document, scene, Placement(id=own_id, archetype=archetype, pos=(0, 0), components=link), side)
     return ids
+
+
+def set_down(document: Document, scene: SceneSource, door: Placement, side: Facing) -> None:
+    """Add a door on ground that can be walked to, towards one side of the scene. Raises `EditError`."""
+    (x, y), facing = _Site(document, scene, door).best_spot(side)
+    add_entities(document, scene, [door.without("anchor").changed(pos=(x + 0.5, y + 0.5), facing=facing)], "Add door")
 
 
 def _door_archetype(document: Document) -> str:
@@ -50,19 +55,15 @@ def _door_archetype(document: Document) -> str:
     return found or add_archetype(document, "door", Components(body=Body(size=(1, 1)), door=Door())).model.id
 
 
-def _opposite(facing: Facing) -> Facing:
-    return FACINGS[(FACINGS.index(facing) + 2) % 4]
-
-
 class _Site:
     """The ground that the player can walk to from a scene's spawn."""
 
-    def __init__(self, document: Document, scene: SceneSource, archetype: str) -> None:
+    def __init__(self, document: Document, scene: SceneSource, door: Placement) -> None:
         project, whole = document.project, grown(document.project, scene)
         model, catalogue = whole.model, project.catalogue()
         self._title = model.title
         self._player = _box((0, 0), catalogue.inherited(project.game.model.player).body or PLAYER_BODY)
-        self._door = _box((0, 0), catalogue.inherited(archetype).body or Body())
+        self._door = _box((0, 0), catalogue.components(door).body or Body())
         self._blocked = whole.terrain.blocked(project.tilesets_by_id())
         solids, claimed = self._occupants(model, catalogue)
         self._ground = Ground(self._blocked, np.array(solids))
@@ -78,9 +79,9 @@ class _Site:
 
         def rank(spot: tuple[Cell, Facing]) -> tuple[bool, int, int]:
             (x, y), facing = spot
-            back_x, back_y = DIRECTIONS[_opposite(facing)]
+            back_x, back_y = DIRECTIONS[opposite(facing)]
             across, down = x - self._start[0], y - self._start[1]
-            ahead, aside, turned = across * dx + down * dy, abs(across * dy + down * dx), facing != _opposite(side)
+            ahead, aside, turned = across * dx + down * dy, abs(across * dy + down * dx), facing != opposite(side)
             # With no walls at all, as in a map just imported, only the ground near the spawn is known to be ground.
             if enclosed and self._ground.in_wall(Box(x + back_x + 0.5, y + back_y + 0.5, 0, 0)):
                 return False, turned, 2 * aside - ahead

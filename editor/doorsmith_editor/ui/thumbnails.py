@@ -9,52 +9,74 @@ from doorsmith_editor.project.changes import CellsChanged, Change, FilesChanged,
 from doorsmith_editor.ui.pictures import scene_picture
 from doorsmith_editor.ui.session import Session
 
-THUMBNAIL_SIZE = QSize(384, 224)
-"""Twice what a node shows, for zooming in and for dense displays."""
-_TURN_MS = 30
+_SIDES = (64, 128, 256, 512, 1024, 2048)
+_MOST_BYTES = 128 << 20
+_TURN_MS, _REST_MS = 15, 120
 
 
 class Thumbnails(QObject):
-    ready = Signal()
+    changed = Signal(object)
+    """Carries a scene whose picture is new, or has gone stale. None stands for all."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
         self._images: dict[SceneSource, QImage] = {}
-        self._fresh: set[SceneSource] = set()
-        self._wanted: dict[SceneSource, None] = {}
-        self._timer = QTimer(self, interval=0)
+        """The one used last comes last."""
+        self._fresh: dict[SceneSource, int] = {}
+        """The longest side of each picture that is up to date."""
+        self._wanted: dict[SceneSource, int] = {}
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._draw_some)
         session.changed.connect(self._on_change)
         session.art_changed.connect(self._forget_all)
 
-    def get(self, scene: SceneSource) -> QImage | None:
-        """The latest picture, which may be stale or missing until `ready` is sent."""
-        if scene not in self._fresh:
-            self._wanted[scene] = None
-            self._timer.start()
-        return self._images.get(scene)
+    def get(self, scene: SceneSource, side: float) -> QImage | None:
+        """The latest picture, which may be small, stale or missing until `changed`. `side` is its longest, as shown."""
+        needed = next((each for each in _SIDES if each >= side), _SIDES[-1])
+        if self._fresh.get(scene, 0) < needed:
+            self._wanted.pop(scene, None)
+            self._wanted[scene] = needed
+            if not self._timer.isActive():
+                self._timer.start(0)
+        if (image := self._images.pop(scene, None)) is not None:
+            self._images[scene] = image
+        return image
+
+    def rest(self) -> None:
+        """Draw none for a moment, so that a view that is moving stays smooth."""
+        self._timer.start(_REST_MS)
 
     def _draw_some(self) -> None:
-        # A few for each turn of the event loop, so that a graph of many scenes answers at once.
+        # A few for each turn of the event loop, and those asked for last first, since they are the ones in view.
         deadline = QDeadlineTimer(_TURN_MS)
         while self._wanted and not deadline.hasExpired():
-            scene, _ = self._wanted.popitem()
+            scene, side = self._wanted.popitem()
             if self._session.has(scene):
-                self._images[scene] = scene_picture(self._session.studio, scene, fit=THUMBNAIL_SIZE)
-                self._fresh.add(scene)
-        if not self._wanted:
-            self._timer.stop()
-        self.ready.emit()
+                self._images[scene] = scene_picture(self._session.studio, scene, fit=QSize(side, side))
+                self._fresh[scene] = side
+                self.changed.emit(scene)
+        held = sum(image.sizeInBytes() for image in self._images.values())
+        while held > _MOST_BYTES:
+            oldest = next(iter(self._images))
+            held -= self._images.pop(oldest).sizeInBytes()
+            self._fresh.pop(oldest, None)
+        if self._wanted:
+            self._timer.start(0)
 
     def _forget_all(self) -> None:
         self._fresh.clear()
+        self.changed.emit(None)
 
     def _on_change(self, change: Change) -> None:
         if isinstance(change, ModelChanged) and isinstance(change.before, Game) and change.touches("seed", "scenes"):
-            self._fresh = {scene for scene in self._fresh if scene.model.size}  # the others' seeds may have changed
+            for scene in [each for each in self._fresh if not each.model.size]:  # their seeds may have changed
+                self._forget(scene)
         if isinstance(change, ModelChanged | CellsChanged | FilesChanged) and isinstance(change.source, SceneSource):
-            if not (isinstance(change, ModelChanged) and change.touches("editor")):
-                self._fresh.discard(change.source)
-            if isinstance(change, FilesChanged):
-                self._images.pop(change.source, None)
+            seen = set(type(change.source.model).model_fields) - {"editor"}
+            if not isinstance(change, ModelChanged) or change.touches(*seen) or not change.touches("editor"):
+                self._forget(change.source)
+
+    def _forget(self, scene: SceneSource) -> None:
+        if self._fresh.pop(scene, None):
+            self.changed.emit(scene)

@@ -1,90 +1,189 @@
-"""The graph's shapes: which nodes and edges there are, and where."""
+"""The graph's shapes: which nodes, groups and wires there are, and where."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
+from doorsmith.model.base import Facing
 from doorsmith.model.sources import SceneSource
-from doorsmith_editor.analysis.facts import Link
-from doorsmith_editor.analysis.layout import NODE_SIZE, Node, node_positions
+from doorsmith_editor.analysis.layout import NODE_SIZE, Node, group_of, node_positions
 from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.project.notes_edits import group_colours
+from doorsmith_editor.ui.graph.wires import End, Wire, distance, edges_of, wires_of
 
+T = TypeVar("T")
 TITLE_HEIGHT = 32
-PORT_RADIUS = 10
-_LANE = 9
+HANDLE_RADIUS = 10
+_PADDING, _PORT_PITCH = 22, 26
+_FEW_WIRES, _LONGEST_WIRE = 40, 760
+"""A graph with more wires than a few folds away those that would run across other nodes."""
+_WIRE_MARGIN = 110
 
 
-@dataclass
-class Edge:
-    """All the links from one scene to another."""
+class Index(Generic[T]):
+    """Finds the things whose bounds reach a rectangle."""
 
-    origin: SceneSource
-    target: SceneSource
-    links: list[Link] = field(default_factory=list)
-    has_twin: bool = False
-    """Whether an edge runs the other way too."""
+    def __init__(
+        self, things: Sequence[T], bounds: Sequence[tuple[float, float, float, float]], margin: float = 0
+    ) -> None:
+        self._things = things
+        self._sides = (np.array(bounds, np.float64).reshape(-1, 4) + np.array([-1, -1, 1, 1]) * margin).T.copy()
+
+    def within(self, part: QRectF) -> list[T]:
+        left, top, right, bottom = self._sides
+        found = (left <= part.right()) & (right >= part.left()) & (top <= part.bottom()) & (bottom >= part.top())
+        return [self._things[index] for index in np.flatnonzero(found).tolist()]
+
+
+@dataclass(eq=False)
+class Group:
+    name: str
+    colour: str
+    scenes: list[SceneSource]
+    box: QRectF
+    collapsed: bool
 
     @property
-    def caption(self) -> str:
-        items = sorted({link.needs for link in self.links if link.needs})
-        count = [f"×{len(self.links)}"] if len(self.links) > 1 else []
-        return " ".join([*count, *([f"needs {', '.join(items)}"] if items else [])])
+    def header(self) -> QRectF:
+        return QRectF(self.box.x(), self.box.y(), self.box.width(), TITLE_HEIGHT)
+
+    @property
+    def toggle(self) -> QRectF:
+        return QRectF(self.box.x(), self.box.y(), TITLE_HEIGHT, TITLE_HEIGHT)
+
+    @property
+    def swatch(self) -> QRectF:
+        return self.toggle.translated(self.box.width() - TITLE_HEIGHT, 0)
 
 
 class Diagram:
-    def __init__(self, survey: Survey, earlier: Mapping[SceneSource, Node]) -> None:
+    def __init__(self, survey: Survey, earlier: Mapping[SceneSource, Node], collapsed: Collection[str] = ()) -> None:
         self.nodes = node_positions(survey, earlier)
         self.registered = survey.registered
         self.startup = survey.project.startup()
-        edges: dict[tuple[SceneSource, SceneSource], Edge] = {}
-        for link in survey.links():
-            origin, target = survey.by_id.get(link.origin or ""), survey.by_id.get(link.to or "")
-            if origin and target and origin is not target:
-                edges.setdefault((origin, target), Edge(origin, target)).links.append(link)
-        for (origin, target), edge in edges.items():
-            edge.has_twin = (target, origin) in edges
-        self.edges = list(edges.values())
+        self.from_anywhere = {survey.by_id.get(link.to or "") for link in survey.game.links if link.origin is None}
+        """The scenes that the game's own rules lead to."""
+        self.boxes = {scene: QRectF(*node, *NODE_SIZE) for scene, node in self.nodes.items()}
+        """A scene in a collapsed group has the group's."""
+        self.groups = self._groups(group_colours(survey.project), collapsed)
+        self.hidden = {scene: group for group in self.groups.values() if group.collapsed for scene in group.scenes}
+        self.boxes |= {scene: group.box for scene, group in self.hidden.items()}
+        self._corners = {scene: (box.x(), box.y()) for scene, box in self.boxes.items()}
+        self.edges = list(edges_of(survey))
+        self.wires = self._bundled(wires_of(self.edges))
+        self._set_ends()
+        self._wires_at: dict[SceneSource, list[Wire]] = defaultdict(list)
+        for wire in self.wires:
+            for end in wire.ends:
+                self._wires_at[end.scene].append(wire)
+        shown = [scene for scene in self.nodes if scene not in self.hidden]
+        (width, height), corners = NODE_SIZE, map(self.nodes.__getitem__, shown)
+        self.node_index = Index(shown, [(x, y, x + width, y + height) for x, y in corners])
+        whole = [wire for wire in self.wires if not wire.folded]
+        self.wire_index = Index(whole, [_spanning(wire.tail, wire.head or wire.tail) for wire in whole], _WIRE_MARGIN)
+        self._ends = [(wire, end) for wire in self.wires for end in wire.ends]
+        self.end_index = Index(self._ends, [(end.x, end.y, end.x, end.y) for _, end in self._ends], 40)
+        self._bounds = united([*self.boxes.values(), *(each.box for each in self.groups.values())])
 
     def box(self, scene: SceneSource) -> QRectF:
-        return QRectF(*self.nodes[scene], *NODE_SIZE)
+        return QRectF(self.boxes[scene])
 
-    def port(self, scene: SceneSource) -> QPointF:
-        """The handle that doors are drawn from."""
-        return self.box(scene).topRight() + QPointF(-TITLE_HEIGHT / 2, TITLE_HEIGHT / 2)
+    def handle(self, scene: SceneSource) -> QPointF:
+        """What new doors are drawn from."""
+        return self.boxes[scene].topRight() + QPointF(-TITLE_HEIGHT / 2 - 2, TITLE_HEIGHT / 2 + 1)
 
     def bounds(self) -> QRectF:
-        whole = QRectF() if self.nodes else QRectF(0, 0, *NODE_SIZE)
+        return (self._bounds if self.nodes else QRectF(0, 0, *NODE_SIZE)).adjusted(-50, -50, 50, 50)
+
+    def wires_at(self, scenes: Iterable[SceneSource]) -> list[Wire]:
+        return list(dict.fromkeys(wire for scene in scenes for wire in self._wires_at.get(scene, ())))
+
+    def node_at(self, point: QPointF, ignoring: Collection[SceneSource] = ()) -> SceneSource | None:
+        return next((each for each in self.node_index.within(QRectF(point, point))[::-1] if each not in ignoring), None)
+
+    def group_at(self, point: QPointF) -> Group | None:
+        """By its header, or any part of one that is collapsed."""
+        groups = reversed(self.groups.values())
+        return next((each for each in groups if (each.box if each.collapsed else each.header).contains(point)), None)
+
+    def end_at(self, point: QPointF, reach: float) -> tuple[Wire, End] | None:
+        near = [(QLineF(point, each[1].out(3)).length(), each) for each in self.end_index.within(QRectF(point, point))]
+        length, found = min(near, key=lambda each: each[0], default=(math.inf, None))
+        return found if length <= reach else None
+
+    def wire_at(self, point: QPointF, reach: float) -> Wire | None:
+        spot = QRectF(point, point)
+        near = dict.fromkeys([*self.wire_index.within(spot), *(wire for wire, _ in self.end_index.within(spot))])
+        nearest = min(near, key=lambda wire: distance(point, wire), default=None)
+        return nearest if nearest and distance(point, nearest) <= reach else None
+
+    def _groups(self, colours: Mapping[str, str], collapsed: Collection[str]) -> dict[str, Group]:
+        members: dict[str, list[SceneSource]] = defaultdict(list)
         for scene in self.nodes:
-            whole |= self.box(scene)
-        return whole.adjusted(-30, -30, 30, 30)
+            if name := group_of(scene):
+                members[name].append(scene)
+        groups = {}
+        for name, scenes in members.items():
+            box = united(map(self.boxes.__getitem__, scenes))
+            if name in collapsed:
+                box = QRectF(box.left(), box.top(), *NODE_SIZE)
+            else:
+                box.adjust(-_PADDING, -TITLE_HEIGHT - _PADDING / 2, _PADDING, _PADDING)
+            groups[name] = Group(name, colours[name], scenes, box, name in collapsed)
+        return groups
 
-    def node_at(self, point: QPointF, ignoring: SceneSource | None = None) -> SceneSource | None:
-        return next(
-            (each for each in reversed(self.nodes) if each is not ignoring and self.box(each).contains(point)), None
-        )
+    def _bundled(self, wires: list[Wire]) -> list[Wire]:
+        """A collapsed group hides the wires inside it, and has one of each kind to each thing outside."""
+        kept: dict[object, Wire] = {}
+        for wire in wires:
+            owners = [self.hidden.get(end.scene, end.scene) for end in wire.ends]
+            if not any(isinstance(owner, Group) for owner in owners):
+                kept[wire] = wire
+            elif len(set(owners)) == 2:
+                key = frozenset(owners) if wire.two_way else (*owners, wire.edge.link.is_door)
+                if (first := kept.setdefault(key, wire)) is not wire:
+                    first.also.append(wire)
+        return list(kept.values())
 
-    def edge_at(self, point: QPointF) -> Edge | None:
-        nearest = min(self.edges, key=lambda edge: _distance(point, self.line(edge)), default=None)
-        return nearest if nearest and _distance(point, self.line(nearest)) < _LANE else None
+    def _set_ends(self) -> None:
+        """Each end goes on the side that faces the other, in an order along it that keeps wires from crossing."""
+        sides: dict[tuple[object, Facing], list[tuple[float, int, End]]] = defaultdict(list)
+        for number, wire in enumerate(self.wires):
+            for end in wire.ends:
+                (x, y), (far_x, far_y) = self._corners[end.scene], self._corners[(wire.other(end) or end).scene]
+                dx, dy = far_x - x, far_y - y
+                end.side = heading(dx, dy) if dx or dy else "south"
+                slope = dx / (abs(dy) or 1) if end.side in ("north", "south") else dy / abs(dx)
+                sides[self.hidden.get(end.scene, end.scene), end.side].append((slope, number, end))
+                wire.folded = len(self.wires) > _FEW_WIRES and math.hypot(dx, dy) > _LONGEST_WIRE
+        width, height = NODE_SIZE
+        for (_, side), ends in sides.items():
+            level = side in ("north", "south")
+            pitch = min(_PORT_PITCH, ((width if level else height) - 24) / len(ends))
+            for index, (_, _, end) in enumerate(sorted(ends, key=lambda each: each[:2])):
+                (x, y), along = self._corners[end.scene], (index - (len(ends) - 1) / 2) * pitch
+                end.x = x + (width / 2 + along if level else width if side == "east" else 0)
+                end.y = y + (height / 2 + along if not level else height if side == "south" else 0)
 
-    def line(self, edge: Edge) -> QLineF:
-        """From border to border. Edges that run both ways each keep to their right."""
-        a, b = self.box(edge.origin), self.box(edge.target)
-        way = b.center() - a.center()
-        way /= math.hypot(way.x(), way.y()) or 1
-        aside = QPointF(-way.y(), way.x()) * (_LANE if edge.has_twin else 0)
-        return QLineF(_exit(a, aside, way) + way * 4, _exit(b, aside, -way) - way * 4)
+
+def heading(dx: float, dy: float) -> Facing:
+    """The side of a node that faces one this far away: the one with the wider gap."""
+    if dx and (not dy or abs(dx) - NODE_SIZE[0] >= abs(dy) - NODE_SIZE[1]):
+        return "east" if dx > 0 else "west"
+    return "south" if dy > 0 else "north"
 
 
-def _exit(box: QRectF, aside: QPointF, way: QPointF) -> QPointF:
-    """Where a ray from beside the box's centre leaves it."""
-    axes = ((box.width(), aside.x(), way.x()), (box.height(), aside.y(), way.y()))
-    lengths = [(math.copysign(side / 2, step) - start) / step for side, start, step in axes if step]
-    return box.center() + aside + way * min(lengths, default=0)
+def united(boxes: Iterable[QRectF]) -> QRectF:
+    whole = QRectF()
+    for box in boxes:
+        whole |= box
+    return whole
 
 
-def _distance(point: QPointF, line: QLineF) -> float:
-    share = QPointF.dotProduct(point - line.p1(), line.p2() - line.p1()) / (line.length() ** 2 or 1)
-    return QLineF(point, line.pointAt(min(max(share, 0), 1))).length()
+def _spanning(a: End, b: End) -> tuple[float, float, float, float]:
+    return min(a.x, b.x), min(a.y, b.y), max(a.x, b.x), max(a.y, b.y)

@@ -1,224 +1,245 @@
-"""The graph in the window, and its gestures."""
+"""The graph in the window."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QToolTip
 
-from doorsmith.model.base import Facing
 from doorsmith.model.sources import SceneSource
-from doorsmith_editor.analysis.layout import NODE_SIZE, Node, arranged, free_node
+from doorsmith_editor.analysis.layout import NODE_SIZE, Node, free_node, hand_placed
 from doorsmith_editor.project import scene_edits
 from doorsmith_editor.project.naming import numbered
-from doorsmith_editor.project.wiring import connect
+from doorsmith_editor.project.notes_edits import set_note
 from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.diagram import PORT_RADIUS, Diagram
+from doorsmith_editor.ui.going import go_to
+from doorsmith_editor.ui.graph.board import Board, Gesture
+from doorsmith_editor.ui.graph.diagram import Diagram
+from doorsmith_editor.ui.graph.finder import Finder
+from doorsmith_editor.ui.graph.gestures import MoveNodes, Reach, Rewire, node_around
+from doorsmith_editor.ui.graph.groups import Groups
+from doorsmith_editor.ui.graph.item_pictures import item_picture
+from doorsmith_editor.ui.graph.marks import NodeMark
+from doorsmith_editor.ui.graph.minimap import Minimap
 from doorsmith_editor.ui.graph.name_box import NameBox
-from doorsmith_editor.ui.graph.painter import GraphPainter, Marks, draw_arrow
+from doorsmith_editor.ui.graph.painter import GraphPainter
+from doorsmith_editor.ui.graph.picks import Picks
+from doorsmith_editor.ui.graph.pointing import Pointed, draw_attention, pointed_at
+from doorsmith_editor.ui.graph.wires import Wire
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.thumbnails import Thumbnails
-from doorsmith_editor.ui.viewport import Viewport
-from doorsmith_editor.ui.widgets import draw_tag
-
-_SNAP = 10
+from doorsmith_editor.ui.widgets import draw_tag, tooltip
 
 
-@dataclass
-class _Drag:
-    """A node being moved. Over another node, or when begun on its port, it draws a pair of doors instead."""
-
-    scene: SceneSource
-    home: Node
-    start: QPointF
-    now: QPointF
-    from_port: bool
-    target: SceneSource | None = None
-
-
-class GraphView(Viewport):
-    menu_wanted = Signal(QPoint)
+class GraphView(Board):
     zoom_levels = (0.03, 0.05, 0.08, 0.12, 0.18, 0.25, 0.35, 0.5, 0.65, 0.8, 1.0, 1.25, 1.6, 2.0)
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.diagram = Diagram(session.survey, {})
-        self._automatic = _automatic_nodes(self.diagram)
-        self._session = session
-        self._thumbnails = Thumbnails(session)
-        self._painter = GraphPainter(self._thumbnails.get)
-        self._marks = Marks(ports=True)
-        self._drag: _Drag | None = None
-        self._name_box = NameBox(self)
+        super().__init__(session, Picks(session), Thumbnails(session))
+        self._diagram: Diagram | None = None
+        self._automatic: dict[SceneSource, Node] = {}
+        """The positions that no file stores. They are remembered, so that nodes do not jump about between edits."""
+        self._item_pictures: dict[str, QImage | None] = {}
+        self._pointed = Pointed()
         self._new_node: Node | None = None
-        self._thumbnails.ready.connect(self._repaint)
-        session.settled.connect(self._rebuild)
-        session.selection_changed.connect(self._repaint)
+        self._name_box = NameBox(self)
+        self.drawing = GraphPainter(self.thumbnails.get, self._item_picture)
+        self.groups, self.finder = Groups(self), Finder(self)
+        self.minimap = Minimap(self, self._current_diagram, self.drawing.findings)
+        session.settled.connect(self.rebuild)
+        session.settled.connect(self.finder.renew)
         session.problems_changed.connect(self._mark_problems)
+        self.status_changed.connect(self._place_minimap)
+
+    @property
+    def diagram(self) -> Diagram:
+        return self._current_diagram()
 
     @property
     def hint(self) -> str:
-        if self._marks.hovered_edge:
-            return "Double-click to go to this door."
-        return "Drag a scene onto another to join them. Double-click a scene to edit it, or empty space to add one."
+        return self._pointed.hint
+
+    def set_marks(self, channel: str, marks: Mapping[str, NodeMark]) -> None:
+        """Replace one channel's marks, which go by scene id. An empty mapping clears them."""
+        channels = self.drawing.findings.channels
+        before, channels[channel] = channels.get(channel, {}), dict(marks)
+        for name in before.keys() | marks.keys():
+            if before.get(name) != marks.get(name) and (scene := self.session.survey.by_id.get(name)):
+                self.redraw_scene(scene)
+                self.minimap.forget()
 
     def content(self) -> QRectF:
         return self.diagram.bounds()
 
+    def boxes(self) -> dict[SceneSource, QRectF]:
+        return self.diagram.boxes
+
     def fitting_zoom(self, largest: float) -> float:
         return min(max(largest, self.zoom_levels[0]), 1.25)
 
-    def add_scene(self, near: QPointF | None = None) -> None:
-        """Ask for a name where the new node will stand."""
-        point = self.to_content(QRectF(self.rect()).center()) if near is None else near
-        corner = _snapped(point - QPointF(*NODE_SIZE) / 2)
-        node = self._new_node = corner if near is not None else free_node(self.diagram.nodes.values(), corner)
+    def add_scene(self, near: QPointF | None = None, then: Callable[[SceneSource], None] | None = None) -> None:
+        """Ask for a name where the new node will stand. `then` is part of the same undo step."""
+        node = node_around(self.visible().center() if near is None else near)
+        node = free_node(self.diagram.nodes.values(), node) if near is None else node
         name = numbered("New scene", (scene.model.title for scene in self.diagram.nodes))
-        self._name_box.ask(self._title_box(node), name, partial(self._create, node))
+        self.reveal(node)
+        self.ask_name(QPointF(*node), "Scene name", name, partial(self._create, node, near is not None, then))
+        self._new_node = node
 
     def rename(self, scene: SceneSource) -> None:
-        self._new_node = None
-        self._name_box.ask(self._title_box(self.diagram.nodes[scene]), scene.model.title, partial(self._rename, scene))
+        if group := self.diagram.hidden.get(scene):
+            self.groups.toggle({group.name})
+        self.reveal(node := self.diagram.nodes[scene])
+        self.ask_name(QPointF(*node), "Scene name", scene.model.title, partial(self._rename, scene))
 
-    def arrange(self) -> None:
-        self._move_nodes(arranged(self._session.survey))
+    def ask_name(self, corner: QPointF, what: str, name: str, accept: Callable[[str], None]) -> None:
+        self.hold_still()
+        self._new_node = None
+        at, width = self.to_widget(corner + QPointF(4, 3)).toPoint(), max(130, round((NODE_SIZE[0] - 8) * self.zoom))
+        x, y = min(max(at.x(), 4), self.width() - width - 4), min(max(at.y(), 4), self.height() - 31)
+        self._name_box.setAccessibleName(what)
+        self._name_box.ask(QRect(x, y, width, 27), name, accept)
+        self.update()
+
+    def arrange(self, releasing: list[SceneSource] | None = None) -> None:
+        """Lay out afresh all that was not placed by hand. The scenes in `releasing` lose their places first."""
+        set_note(self.session.document, "node", dict.fromkeys(releasing or ()), "Lay out automatically")
+        self._automatic.clear()
+        self.rebuild()
         self.fit()
 
     def reveal(self, node: Node) -> None:
         """Bring a node into view, zooming out if that is enough to keep the others there too."""
         box = QRectF(*node, *NODE_SIZE)
-        if not self._visible().contains(box):
+        if not self.visible().contains(box):
             whole = self.content() | box.adjusted(-30, -30, 30, 30)
             zoom = min(self.zoom, self.width() / whole.width(), self.height() / whole.height())
             self.zoom, middle = (zoom, whole.center()) if zoom >= 0.45 else (self.zoom, box.center())
             self.centre_on(middle)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        source, drag = self._session.selection.source, self._drag
-        self._marks.selected = source if isinstance(source, SceneSource) else None
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.CANVAS))
+    def rebuild(self) -> None:
+        """The diagram is made when next needed, so that edits in other tabs do not pay for it."""
+        self._diagram, self._pointed = None, Pointed()
+        self._item_pictures.clear()
+        self.drop_gesture()
+        self.redraw_scene()
+        self._place_minimap()
+
+    def redraw_findings(self) -> None:
+        self.minimap.forget()
+        self.redraw_scene()
+
+    def draw_still(self, painter: QPainter, part: QRectF) -> None:
+        self.drawing.paint(painter, self.diagram, part, self.lifted)
+
+    def draw_live(self, painter: QPainter) -> None:
+        if not self.lifted:
+            draw_attention(painter, self.drawing, self.diagram, self._pointed, self.picks.scenes, self.visible())
+        if self._new_node and self._name_box.isVisible():
+            painter.setPen(QPen(QColor(theme.ACCENT), 2, Qt.PenStyle.DashLine))
+            painter.setBrush(QColor(theme.RAISED))
+            painter.drawRoundedRect(box := QRectF(*self._new_node, *NODE_SIZE), 8, 8)
+            draw_tag(painter, box.center() + QPointF(0, 14), "Type a name, then Enter")
+        elif not self.diagram.nodes:
+            painter.resetTransform()
             painter.setPen(QColor(theme.DIM))
-            if not self.diagram.nodes and not self._name_box.isVisible():
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Double-click to add the first scene.")
-            painter.translate(self.origin)
-            painter.scale(self.zoom, self.zoom)
-            self._painter.paint(painter, self.diagram, self._visible(), self._marks)
-            if self._new_node and self._name_box.isVisible():
-                painter.setPen(QPen(QColor(theme.ACCENT), 2, Qt.PenStyle.DashLine))
-                painter.setBrush(QColor(theme.RAISED))
-                painter.drawRoundedRect(box := QRectF(*self._new_node, *NODE_SIZE), 8, 8)
-                draw_tag(painter, box.center() + QPointF(0, 14), "Type a name, then Enter")
-            if drag and (drag.target or drag.from_port):
-                start = self.diagram.port(drag.scene) if drag.from_port else drag.start
-                draw_arrow(painter, QLineF(start, drag.now), theme.ACCENT, dashed=drag.target is None)
-                painter.resetTransform()
-                words = f"Join to {drag.target.model.title}" if drag.target else "Drop on another scene"
-                draw_tag(painter, self.to_widget(drag.now) + QPointF(0, -22), words, theme.ACCENT)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Double-click to add the first scene.")
 
-    def pressed(self, event: QMouseEvent) -> None:
-        point = self.to_content(event.position())
-        scene = self.diagram.node_at(point)
-        self._session.select(scene or self._session.project.game)
-        if event.button() == Qt.MouseButton.LeftButton and scene:
-            from_port = QLineF(point, self.diagram.port(scene)).length() <= PORT_RADIUS + 4
-            self._drag = _Drag(scene, self.diagram.nodes[scene], point, point, from_port)
-        elif event.button() == Qt.MouseButton.LeftButton:
-            self.start_pan(event)
+    def hover(self, point: QPointF) -> None:
+        self._pointed = pointed_at(self.diagram, point, self.zoom)
 
-    def moved(self, event: QMouseEvent) -> None:
-        point, drag, marks = self.to_content(event.position()), self._drag, self._marks
-        if drag and (drag.now != drag.start or QLineF(point, drag.start).length() * self.zoom > 4):
-            drag.now, drag.target = point, self.diagram.node_at(point, ignoring=drag.scene)
-            stays = drag.target or drag.from_port
-            self.diagram.nodes[drag.scene] = drag.home if stays else _snapped(QPointF(*drag.home) + point - drag.start)
-        marks.hovered = drag.target if drag else self.diagram.node_at(point)
-        marks.hovered_edge = None if drag or marks.hovered else self.diagram.edge_at(point)
-        self.status_changed.emit()
-        self.update()
-
-    def released(self, event: QMouseEvent) -> None:
-        drag, self._drag = self._drag, None
-        if drag and drag.target:
-            self._join(drag.scene, drag.target)
-        elif drag and self.diagram.nodes[drag.scene] != drag.home:
-            self._move_nodes({drag.scene: self.diagram.nodes[drag.scene]})
-        self.update()
+    def gesture_at(self, point: QPointF, toggles: bool) -> Gesture | None:
+        self.hover(point)
+        scene, on_handle, group, wire, end = self._pointed
+        if wire:
+            return Rewire(self, wire, end, point) if end else None
+        if not (held := [scene] if scene else group.scenes if group else []):
+            return None
+        self.picks.click(held, toggles)
+        if scene and on_handle:
+            return Reach(self, scene, point)
+        click = partial(self.groups.click, group, point) if group else partial(self.picks.set, held)
+        return Gesture(point) if toggles else MoveNodes(self, held, point, click)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = self.to_content(event.position())
-        if event.button() != Qt.MouseButton.LeftButton:
+        scene, _, group, wire, _ = pointed_at(self.diagram, point, self.zoom)
+        on_button = group and (group.toggle.contains(point) or group.swatch.contains(point))
+        if event.button() != Qt.MouseButton.LeftButton or on_button:
             self.mousePressEvent(event)
-        elif scene := self.diagram.node_at(point):
-            self._session.open_scene(scene)
-        elif edge := self.diagram.edge_at(point):
-            self._session.open_scene(edge.origin, edge.links[0].spot.subject)
+        elif scene:
+            self.session.open_scene(scene)
+        elif group and group.header.contains(point):
+            self.groups.rename(group)
+        elif group:
+            self.groups.toggle({group.name})
+        elif wire:
+            self._go_to(wire, point)
         else:
             self.add_scene(point)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        source = self._session.selection.source
-        if event.key() == Qt.Key.Key_Escape and self._drag:
-            self.diagram.nodes[self._drag.scene], self._drag = self._drag.home, None
-            self.update()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(source, SceneSource):
-            self._session.open_scene(source)
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(event.globalPos(), tooltip(self._pointed.tip(self.drawing.findings)), self)
+            return True
+        return super().event(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointed = Pointed()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.minimap.move(self.width() - self.minimap.width() - 10, self.height() - self.minimap.height() - 10)
+        self._place_minimap()
+
+    def _current_diagram(self) -> Diagram:
+        if self._diagram is None:
+            self._diagram = Diagram(self.session.survey, self._automatic, self.groups.collapsed)
+            self._automatic |= {scene: node for scene, node in self._diagram.nodes.items() if not hand_placed(scene)}
+        return self._diagram
+
+    def _place_minimap(self) -> None:
+        """It shows while part of the graph is out of view."""
+        if self.isVisible():
+            self.minimap.setVisible(not self.visible().contains(self.content().adjusted(50, 50, -50, -50)))
+
+    def _go_to(self, wire: Wire, point: QPointF) -> None:
+        """To the door at the nearer end, or to the rule that travels."""
+        ends = sorted(wire.ends, key=lambda end: QLineF(point, end.point).length())
+        origin, _, link = next(end.edge for end in ends if end.edge)
+        if link.is_door:
+            self.session.open_scene(origin, link.spot.subject)
         else:
-            super().keyPressEvent(event)
+            go_to(self.session, link.spot.file, link.spot.where, link.spot.subject)
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.menu_wanted.emit(event.globalPos())
-
-    def _join(self, a: SceneSource, b: SceneSource) -> None:
-        session, way = self._session, self.diagram.box(b).center() - self.diagram.box(a).center()
-        sideways: Facing = "east" if way.x() >= 0 else "west"
-        heading: Facing = sideways if abs(way.x()) >= abs(way.y()) else "south" if way.y() > 0 else "north"
-        with session.attempt():
-            with session.document.history.step("Connect scenes"):
-                connect(session.document, a, b, heading)
-                self._move_nodes({scene: self.diagram.nodes[scene] for scene in (a, b)})
-            session.notify(f"Joined {a.model.title} and {b.model.title} with a pair of doors.")
-
-    def _move_nodes(self, nodes: dict[SceneSource, Node]) -> None:
-        scene_edits.move_nodes(self._session.document, nodes)
-
-    def _create(self, node: Node, name: str) -> None:
-        with self._session.attempt():
-            self._session.select(scene_edits.add_scene(self._session.document, name, node))
+    def _create(self, node: Node, by_hand: bool, then: Callable[[SceneSource], None] | None, name: str) -> None:
+        document = self.session.document
+        with self.session.attempt():
+            with document.history.step("Add scene"):
+                scene = scene_edits.add_scene(document, name, node if by_hand else None)
+                self._automatic[scene] = node
+                if then:
+                    then(scene)
+            self.picks.set([scene])
         self.update()
 
     def _rename(self, scene: SceneSource, name: str) -> None:
         if name != scene.model.title:
-            with self._session.attempt():
-                scene_edits.set_scene(self._session.document, scene, scene.model.changed(name=name), "Rename scene")
+            with self.session.attempt():
+                scene_edits.set_scene(self.session.document, scene, scene.model.changed(name=name), "Rename scene")
 
-    def _title_box(self, node: Node) -> QRect:
-        self.hold_still()
-        self.reveal(node)
-        self.update()
-        corner = self.to_widget(QPointF(*node) + QPointF(4, 3)).toPoint()
-        return QRect(corner.x(), corner.y(), max(110, round((NODE_SIZE[0] - 8) * self.zoom)), 27)
-
-    def _visible(self) -> QRectF:
-        return QRectF(self.to_content(QPointF()), self.size().toSizeF() / self.zoom)
-
-    def _rebuild(self) -> None:
-        self.diagram, self._drag = Diagram(self._session.survey, self._automatic), None
-        self._automatic |= _automatic_nodes(self.diagram)
-        self.update()
+    def _item_picture(self, item: str) -> QImage | None:
+        if item not in self._item_pictures:
+            self._item_pictures[item] = item_picture(self.session.studio, item)
+        return self._item_pictures[item]
 
     def _mark_problems(self) -> None:
-        self._marks.severities = {problem.file: problem.severity for problem in reversed(self._session.problems)}
-        self.update()
-
-    def _repaint(self) -> None:
-        self.update()
-
-
-def _automatic_nodes(diagram: Diagram) -> dict[SceneSource, Node]:
-    """The positions that no file stores. They are remembered, so that nodes do not jump about between edits."""
-    return {scene: node for scene, node in diagram.nodes.items() if scene.model.editor is None}
-
-
-def _snapped(point: QPointF) -> Node:
-    return round(point.x() / _SNAP) * _SNAP, round(point.y() / _SNAP) * _SNAP
+        problems = defaultdict(list)
+        for problem in self.session.problems:
+            problems[problem.file].append(problem)
+        if problems != self.drawing.findings.problems:
+            self.drawing.findings.problems = problems
+            self.redraw_findings()

@@ -1,122 +1,175 @@
-"""Drawing the graph, for the window and for a picture alike."""
+"""Drawing the graph, for the window and for a picture alike. The further out the zoom, the less is drawn."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from doorsmith.core.problems import Severity
+from doorsmith.core.problems import Problem
 from doorsmith.model.sources import SceneSource
+from doorsmith_editor.analysis.layout import group_of, hand_placed
+from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.diagram import PORT_RADIUS, TITLE_HEIGHT, Diagram, Edge
-from doorsmith_editor.ui.widgets import draw_tag
+from doorsmith_editor.ui.graph.diagram import TITLE_HEIGHT, Diagram, Group
+from doorsmith_editor.ui.graph.lettering import Glyphs, draw_ribbon, draw_words, ink_on
+from doorsmith_editor.ui.graph.marks import NodeMark
+from doorsmith_editor.ui.graph.wire_painter import DETAILED_ZOOM, WirePainter
 
-_SMALLEST_DETAILED_ZOOM = 0.1
+_NAMED_ZOOM = 0.16
+"""Further out than this, nodes are plain blocks."""
+_SMALLEST_TEXT = 10
+"""In the screen's pixels. Names grow in their nodes as the view zooms out, to keep to this."""
 
 
 @dataclass
-class Marks:
-    """What stands out."""
+class Findings:
+    """What is known of the scenes, beside their files."""
 
-    selected: SceneSource | None = None
-    hovered: SceneSource | None = None
-    hovered_edge: Edge | None = None
-    ports: bool = False
-    severities: Mapping[str, Severity] = field(default_factory=dict)
-    """The worst problem in each file."""
+    problems: Mapping[str, list[Problem]] = field(default_factory=dict)
+    """By file."""
+    channels: dict[str, Mapping[str, NodeMark]] = field(default_factory=dict)
+    matches: Collection[SceneSource] | None = None
+    """While there is a search, all other scenes are dimmed."""
+
+    def marks_of(self, scenes: Iterable[SceneSource]) -> list[NodeMark]:
+        return [mark for scene in scenes for marks in self.channels.values() if (mark := marks.get(scene.model.id))]
+
+    def problems_of(self, scenes: Iterable[SceneSource]) -> list[Problem]:
+        return [problem for scene in scenes for problem in self.problems.get(scene.path, ())]
 
 
 class GraphPainter:
-    def __init__(self, thumbnail: Callable[[SceneSource], QImage | None]) -> None:
+    def __init__(
+        self, thumbnail: Callable[[SceneSource, float], QImage | None], item_picture: Callable[[str], QImage | None]
+    ) -> None:
         self._thumbnail = thumbnail
-        self._port_icon = theme.icon("arrow-right-bold", theme.DIM)
-        self._badges = {"error": theme.icon("alert-circle", theme.ERROR), "warning": theme.icon("alert", theme.WARNING)}
+        self.findings, self.glyphs = Findings(), Glyphs()
+        self.wires = WirePainter(self.glyphs, item_picture)
 
-    def paint(self, painter: QPainter, diagram: Diagram, visible: QRectF, marks: Marks) -> None:
+    def paint(self, painter: QPainter, diagram: Diagram, part: QRectF, lifted: Collection[SceneSource] = ()) -> None:
+        """All but the `lifted` scenes and their wires."""
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        edges = [
-            each for each in diagram.edges if (diagram.box(each.origin) | diagram.box(each.target)).intersects(visible)
-        ]
-        for edge in edges:
-            lit = edge is marks.hovered_edge or marks.selected in (edge.origin, edge.target)
-            draw_arrow(
-                painter, diagram.line(edge), theme.ACCENT if lit else theme.DIM, not any(x.is_door for x in edge.links)
-            )
-        far_out = painter.transform().m11() < _SMALLEST_DETAILED_ZOOM
-        for scene in diagram.nodes:
-            if not diagram.box(scene).intersects(visible):
-                continue
-            if far_out:
-                painter.fillRect(diagram.box(scene), QColor(theme.ACCENT if scene is marks.selected else theme.DIM))
-            else:
-                self._node(painter, diagram, scene, marks)
-        for edge in edges:
-            if edge.caption and not far_out:
-                line = diagram.line(edge)
-                aside = line.normalVector().unitVector()
-                draw_tag(painter, line.center() - QPointF(aside.dx() * 36, aside.dy() * 14), edge.caption)
+        zoom, apart = painter.worldTransform().m11(), set(diagram.wires_at(lifted))
+        margin = 14 + 6 / zoom
+        near = part.adjusted(-margin, -margin, margin, margin)
+        groups = [each for each in diagram.groups.values() if near.intersects(each.box)]
+        groups = [each for each in groups if not all(scene in lifted for scene in each.scenes)]
+        for group in (each for each in groups if not each.collapsed):
+            self.group(painter, group)
+        wires = [wire for wire in diagram.wire_index.within(part) if wire not in apart]
+        if zoom < DETAILED_ZOOM:
+            self.wires.plain_lines(painter, wires)
+        else:
+            for wire in wires:
+                self.wires.line(painter, wire)
+        for scene in diagram.node_index.within(near):
+            if scene not in lifted:
+                self.node(painter, diagram, scene)
+        for group in groups:
+            if group.collapsed:
+                self.group(painter, group)
+            elif zoom < _NAMED_ZOOM:
+                draw_words(painter, group.box, group.name, 15 / zoom, theme.TEXT, centred=True)
+        if zoom >= DETAILED_ZOOM:
+            for wire, end in diagram.end_index.within(near.adjusted(-80, -80, 80, 80) if diagram.hidden else part):
+                if wire not in apart:
+                    self.wires.end(painter, wire, end)
+                    self.wires.tokens(painter, wire, end)
 
-    def _node(self, painter: QPainter, diagram: Diagram, scene: SceneSource, marks: Marks) -> None:
-        box, is_draft = diagram.box(scene), scene not in diagram.registered
-        border = theme.ACCENT if scene is marks.selected else theme.DIM if scene is marks.hovered else theme.BORDER
-        style = Qt.PenStyle.DashLine if is_draft else Qt.PenStyle.SolidLine
-        painter.setPen(QPen(QColor(border), 2 if scene is marks.selected else 1.2, style))
-        painter.setBrush(QColor(theme.RAISED))
+    def node(self, painter: QPainter, diagram: Diagram, scene: SceneSource) -> None:
+        box, zoom, is_draft = diagram.boxes[scene], painter.worldTransform().m11(), scene not in diagram.registered
+        group = diagram.groups.get(group_of(scene) or "")
+        if zoom < _NAMED_ZOOM:
+            colour = theme.ACCENT if scene is diagram.startup else group.colour if group else theme.FAINT
+            painter.fillRect(box, theme.translucent(colour, 70 if is_draft else 190))
+        else:
+            border = theme.DIM if is_draft else group.colour if group else theme.BORDER
+            painter.setPen(QPen(QColor(border), 1.3, Qt.PenStyle.DashLine if is_draft else Qt.PenStyle.SolidLine))
+            painter.setBrush(QColor(theme.CANVAS if is_draft else theme.RAISED))
+            painter.drawRoundedRect(box, 8, 8)
+            pixels = max(14, _SMALLEST_TEXT / zoom)
+            title = QRectF(box.x() + 10, box.y(), box.width() - 16, max(TITLE_HEIGHT, pixels * 1.4))
+            self._picture(painter, diagram, scene, box.adjusted(5, title.height(), -5, -5))
+            if zoom >= 0.6:
+                title.setRight(title.right() - 24)  # the handle's place
+                if hand_placed(scene):
+                    self.glyphs.draw(painter, QRectF(title.right() + 4, box.y() + 9, 15, 15), "pin", theme.FAINT)
+            colour = theme.ACCENT if scene is diagram.startup and zoom < 0.6 else theme.TEXT
+            draw_words(painter, title, scene.model.title, pixels, colour)
+        self._findings(painter, box, [scene])
+
+    def group(self, painter: QPainter, group: Group) -> None:
+        box, zoom, ink = group.box, painter.worldTransform().m11(), ink_on(group.colour)
+        painter.setPen(QPen(QColor(group.colour), 1.5 if zoom >= DETAILED_ZOOM else 0))
+        painter.setBrush(QColor(theme.RAISED) if group.collapsed else theme.translucent(group.colour, 24))
+        if group.collapsed:
+            painter.drawRoundedRect(box.adjusted(8, 8, -8, 7), 8, 8)  # a stack of cards
         painter.drawRoundedRect(box, 8, 8)
+        painter.setBrush(QColor(group.colour))
+        painter.drawRoundedRect(group.header, 8, 8)
+        arrow = "chevron-right" if group.collapsed else "chevron-down"
+        self.glyphs.draw(painter, group.toggle.adjusted(5, 5, -5, -5), arrow, ink)
+        self.glyphs.draw(painter, group.swatch.adjusted(7, 7, -7, -7), "palette-outline", ink)
+        title = group.header.adjusted(TITLE_HEIGHT, 0, -TITLE_HEIGHT, 0)
+        draw_words(painter, title, group.name, min(max(14, _SMALLEST_TEXT / zoom), 28), ink)
+        if group.collapsed:
+            body, words = box.adjusted(6, TITLE_HEIGHT, -6, 0), counted(len(group.scenes), "scene")
+            far_out = zoom < DETAILED_ZOOM
+            draw_words(painter, body, group.name if far_out else words, 48 if far_out else 22, theme.DIM, centred=True)
+            self._findings(painter, box, group.scenes)
 
-        well = box.adjusted(5, TITLE_HEIGHT, -5, -5)
+    def _picture(self, painter: QPainter, diagram: Diagram, scene: SceneSource, well: QRectF) -> None:
         painter.fillRect(well, QColor(theme.LINE))
-        if image := self._thumbnail(scene):
+        if image := self._thumbnail(scene, well.width() * painter.deviceTransform().m11()):
             picture = QRectF(QPointF(), QSizeF(image.size()).scaled(well.size(), Qt.AspectRatioMode.KeepAspectRatio))
             picture.moveCenter(well.center())
+            painter.setOpacity(1 if scene in diagram.registered else 0.5)
             painter.drawImage(picture, image)
-        if scene is diagram.startup:
-            _ribbon(painter, well, "START", theme.ACCENT)
-        elif is_draft:
-            _ribbon(painter, well, "DRAFT", theme.DIM)
+            painter.setOpacity(1)
+        row = QRectF(well.x() + 4, well.y() + 4, well.width() - 8, 18)
+        for shown, text, colour in (
+            (scene is diagram.startup, "START", theme.ACCENT),
+            (scene not in diagram.registered, "DRAFT", theme.DIM),
+            (scene in diagram.from_anywhere, "FROM ANY SCENE", theme.PLACE),
+        ):
+            if shown:
+                row.setLeft(row.left() + 4 + draw_ribbon(painter, row, text, colour))
 
-        title = QRectF(box.x() + 10, box.y(), box.width() - 40, TITLE_HEIGHT)
-        if severity := marks.severities.get(scene.path):
-            self._badges[severity].paint(painter, QRectF(title.right() - 18, title.y() + 7, 18, 18).toRect())
-            title.setRight(title.right() - 20)
-        _set_font(painter, 14)
-        painter.setPen(QColor(theme.TEXT))
-        text = painter.fontMetrics().elidedText(scene.model.title, Qt.TextElideMode.ElideRight, int(title.width()))
-        painter.drawText(title, Qt.AlignmentFlag.AlignVCenter, text)
-        if marks.ports:
-            port = diagram.port(scene)
-            painter.setPen(QPen(QColor(theme.ACCENT if scene is marks.hovered else theme.FAINT), 1.2))
-            painter.setBrush(QColor(theme.FIELD))
-            painter.drawEllipse(port, PORT_RADIUS, PORT_RADIUS)
-            self._port_icon.paint(painter, QRectF(port.x() - 7, port.y() - 7, 14, 14).toRect())
+    def _findings(self, painter: QPainter, box: QRectF, scenes: list[SceneSource]) -> None:
+        zoom, findings = painter.worldTransform().m11(), self.findings
+        row = QRectF(box.x() + 9, box.bottom() - 27, box.width() - 44, 18)
+        marks = findings.marks_of(scenes) if findings.channels else []
+        for tint in dict.fromkeys(mark.tint for mark in marks if mark.tint):
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.translucent(tint, 70 if zoom >= _NAMED_ZOOM else 200))
+            painter.drawRoundedRect(box, 8, 8)
+        for mark in dict.fromkeys(marks):
+            if mark.lit:
+                ring(painter, box, theme.translucent(theme.GOOD, 90), 6 + 5 / zoom)
+            if mark.lit or mark.alarm:
+                ring(painter, box, QColor(theme.GOOD if mark.lit else theme.ERROR), 1 + 1.5 / zoom)
+            if mark.badge and zoom >= DETAILED_ZOOM and row.width() > 24:
+                colour = theme.ERROR if mark.alarm else mark.tint or theme.DIM
+                row.setLeft(row.left() + 4 + draw_ribbon(painter, row, mark.badge, colour))
+        if problems := findings.problems_of(scenes):
+            colour = theme.ERROR if any(each.severity == "error" for each in problems) else theme.WARNING
+            radius = min(max(11, 7 / zoom), 44)
+            badge = QRectF(box.right() - 2 * radius - 7, box.bottom() - 2 * radius - 7, 2 * radius, 2 * radius)
+            painter.setPen(QPen(QColor(theme.CANVAS), 1.5))
+            painter.setBrush(QColor(colour))
+            painter.drawEllipse(badge)
+            if zoom >= _NAMED_ZOOM:
+                count = str(len(problems)) if 1 < len(problems) < 10 else "!"
+                draw_words(painter, badge, count, radius * 1.3, ink_on(colour), centred=True)
+        if findings.matches is not None:
+            if any(scene in findings.matches for scene in scenes):
+                ring(painter, box, QColor(theme.PLACE), 2 / zoom)
+            else:
+                painter.fillRect(box.adjusted(-1, -1, 1, 1), theme.translucent(theme.CANVAS, 190))
 
 
-def draw_arrow(painter: QPainter, line: QLineF, colour: str, dashed: bool = False) -> None:
-    if line.length() < 12:
-        return
-    way = (line.p2() - line.p1()) / line.length()
-    neck, wing = line.p2() - way * 12, QPointF(-way.y(), way.x()) * 5.5
-    painter.setPen(QPen(QColor(colour), 2, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
-    painter.drawLine(line.p1(), neck)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawPolygon([line.p2(), neck + wing, neck - wing])
-
-
-def _ribbon(painter: QPainter, well: QRectF, text: str, colour: str) -> None:
-    box = QRectF(well.x() + 4, well.y() + 4, 52, 18)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawRoundedRect(box, 4, 4)
-    _set_font(painter, 11)
-    painter.setPen(QColor(theme.INK))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def _set_font(painter: QPainter, pixels: int) -> None:
-    font = QFont(painter.font())
-    font.setPixelSize(pixels)
-    font.setWeight(QFont.Weight.DemiBold)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # hinted letters space badly when zoomed
-    painter.setFont(font)
+def ring(painter: QPainter, box: QRectF, colour: QColor, width: float) -> None:
+    painter.setPen(QPen(colour, width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box, 8, 8)

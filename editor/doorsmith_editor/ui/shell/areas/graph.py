@@ -1,9 +1,22 @@
-"""The graph of scenes."""
+"""The graph of scenes, and the world view."""
 
-from doorsmith_editor.project import scene_edits
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from doorsmith_editor.analysis.layout import group_of, hand_placed
+from doorsmith_editor.project import edge_doors, scene_edits
+from doorsmith_editor.project.edge_keeper import keep_edge_doors
+from doorsmith_editor.project.naming import counted, slug
+from doorsmith_editor.project.notes_edits import notes_of
+from doorsmith_editor.ui.graph.board import Board
+from doorsmith_editor.ui.graph.picture import graph_picture
+from doorsmith_editor.ui.pictures import save_png
 from doorsmith_editor.ui.shell import editing
 from doorsmith_editor.ui.shell.areas.area import Action, Area
 from doorsmith_editor.ui.shell.workspace import Workspace
+from doorsmith_editor.ui.world.world_view import WorldView
 
 
 def open_scene(space: Workspace) -> None:
@@ -21,20 +34,111 @@ def make_startup(space: Workspace) -> None:
         scene_edits.set_registered(space.session.document, scene, True, first=True)
 
 
+def arrange(space: Workspace) -> None:
+    graph = space.tabs.show_graph()
+    graph.arrange()
+    if kept := sum(1 for scene in graph.diagram.nodes if hand_placed(scene)):
+        space.session.notify(f"Left {counted(kept, 'pinned scene')} in place. Unpin and arrange moves those too.")
+
+
+def unpin(space: Workspace) -> None:
+    graph = space.tabs.show_graph()
+    graph.arrange(graph.selected_scenes() or list(graph.diagram.nodes))
+
+
+def collapse(space: Workspace) -> None:
+    graph = space.tabs.show_graph()
+    graph.groups.toggle(graph.groups.of_selection() or set(graph.diagram.groups))
+
+
+def export_picture(space: Workspace) -> None:
+    project = space.session.project
+    suggested = project.files.root.parent / f"{slug(project.game.model.name)}_graph.png"
+    chosen, _ = QFileDialog.getSaveFileName(space, "Export the graph as a picture", str(suggested), "Pictures (*.png)")
+    if chosen:
+        path = Path(chosen if chosen.lower().endswith(".png") else f"{chosen}.png")
+        save_png(graph_picture(project, space.tabs.graph.diagram), path)
+        space.session.notify(f"Saved the graph as {path.name}.")
+
+
+def show_world(space: Workspace) -> None:
+    def make() -> WorldView:
+        view = WorldView(space.session, graph.picks, graph.thumbnails)
+        view.menu_wanted.connect(graph.menu_wanted)
+        return view
+
+    graph = space.tabs.graph
+    space.tabs.show_one(WorldView, make, "earth")
+
+
+def leave_world(space: Workspace) -> None:
+    edge_doors.place_scenes(space.session.document, dict.fromkeys(space.tabs.graph.selected_scenes()))
+
+
+def remake_edge_doors(space: Workspace) -> None:
+    changed = len(edge_doors.remade_entities(space.session.project))
+    edge_doors.remake_edge_doors(space.session.document)
+    words = f"Remade the edge doors of {counted(changed, 'scene')}." if changed else "The edge doors are up to date."
+    space.session.notify(words)
+
+
+def _on_board(space: Workspace) -> bool:
+    return isinstance(space.tabs.current, Board)
+
+
+def _picked(space: Workspace) -> bool:
+    return _on_board(space) and bool(space.tabs.graph.selected_scenes())
+
+
+def _grouped(space: Workspace) -> bool:
+    return _on_board(space) and bool(space.tabs.graph.groups.of_selection())
+
+
+def _in_world(space: Workspace) -> bool:
+    return _on_board(space) and any(notes_of(scene).world for scene in space.tabs.graph.selected_scenes())
+
+
+def _has_groups(space: Workspace) -> bool:
+    return _on_board(space) and any(map(group_of, space.session.project.scenes.values()))
+
+
+def _show_tools(space: Workspace) -> None:
+    space.tabs.graph_tools.setVisible(_on_board(space))
+
+
+def _install(space: Workspace) -> None:
+    keep_edge_doors(space.session.document)
+    space.tabs.switched.connect(partial(_show_tools, space))
+
+
 ACTIONS = {
     "graph": Action("Graph", lambda space: space.tabs.show_graph(), "Ctrl+G", "graph-outline"),
+    "world": Action("World view", show_world, "Ctrl+Alt+W", "earth"),
+    "find_scene": Action("Find a scene", lambda space: space.tabs.show_graph().finder.box.ask(), "Ctrl+F", "magnify"),
     "add_scene": Action("Add scene", lambda space: space.add_scene(), "Ctrl+Shift+N", "plus"),
     "open_scene": Action("Edit scene", open_scene, "", "pencil-outline", editing.selected_scene),
     "rename_scene": Action("Rename scene", rename_scene, "F2", "form-textbox", editing.selected_scene),
     "startup": Action("Make startup scene", make_startup, "", "flag-outline", editing.selected_scene),
-    "arrange": Action("Arrange the graph", lambda space: space.tabs.show_graph().arrange(), "", "sitemap-outline"),
+    "group": Action(
+        "Group scenes", lambda s: s.tabs.show_graph().groups.group_selection(), "Ctrl+Shift+G", "group", _picked
+    ),
+    "ungroup": Action("Ungroup", lambda s: s.tabs.graph.groups.ungroup_selection(), "Ctrl+Alt+G", "ungroup", _grouped),
+    "collapse": Action("Collapse or expand groups", collapse, "Ctrl+Alt+C", "arrow-collapse", _has_groups),
+    "arrange": Action("Arrange the graph", arrange, "Ctrl+Alt+A", "sitemap-outline"),
+    "unpin": Action("Unpin and arrange", unpin, "Ctrl+Alt+U", "pin-off-outline"),
+    "graph_picture": Action("Export the graph as a picture…", export_picture, "", "image-outline"),
+    "leave_world": Action("Take out of the world", leave_world, "", "earth-remove", _in_world),
+    "remake_edge_doors": Action("Remake edge doors", remake_edge_doors, "", "door-sliding"),
 }
 AREA = Area(
     ACTIONS,
     {
-        "View": "graph",
-        "Scene": "add_scene open_scene rename_scene startup | arrange",
-        "graph tools": "add_scene | open_scene rename_scene startup delete_scene | arrange fit",
-        "scene menu": "open_scene play_scene | rename_scene startup | add_scene",
+        "View": "graph world find_scene",
+        "Scene": "add_scene open_scene rename_scene startup | group ungroup collapse | arrange unpin graph_picture"
+        " | leave_world remake_edge_doors",
+        "graph tools": "add_scene | open_scene rename_scene startup delete_scene | group collapse | arrange unpin"
+        " | find_scene fit graph_picture | world",
+        "scene menu": "open_scene play_scene | rename_scene startup | group ungroup leave_world | add_scene",
     },
+    _install,
 )

@@ -1,0 +1,171 @@
+"""The graph's drags: moving nodes, drawing new doors, and rewiring."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from doorsmith.model.base import Facing
+from doorsmith.model.sources import SceneSource
+from doorsmith_editor.analysis.layout import NODE_SIZE, Node
+from doorsmith_editor.project import rewiring
+from doorsmith_editor.project.document import EditError
+from doorsmith_editor.project.notes_edits import set_note
+from doorsmith_editor.project.wiring import connect
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.graph.board import Gesture
+from doorsmith_editor.ui.graph.diagram import heading
+from doorsmith_editor.ui.graph.painter import ring
+from doorsmith_editor.ui.graph.wires import End, Wire
+from doorsmith_editor.ui.widgets import draw_tag
+
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.graph.graph_view import GraphView
+
+_SNAP = 10
+
+
+def snapped(point: QPointF) -> Node:
+    return round(point.x() / _SNAP) * _SNAP, round(point.y() / _SNAP) * _SNAP
+
+
+def node_around(point: QPointF) -> Node:
+    return snapped(point - QPointF(*NODE_SIZE) / 2)
+
+
+class Reach(Gesture):
+    """A line drawn out from a scene. It ends on another, or on empty space, which makes a new one."""
+
+    verb = "Join to"
+
+    def __init__(self, view: "GraphView", scene: SceneSource, start: QPointF) -> None:
+        super().__init__(start)
+        self._view, self._scene, self._root = view, scene, start
+        self._barred = {scene}
+
+    def paint(self, painter: QPainter) -> None:
+        view, target = self._view, self._view.diagram.node_at(self.now)
+        painter.setPen(QPen(QColor(theme.ACCENT), 2 / view.zoom, Qt.PenStyle.DashLine))
+        painter.setBrush(theme.translucent(theme.ACCENT, 24))
+        painter.drawLine(self._root, self.now)
+        if self._leads_nowhere():
+            return
+        if target:
+            ring(painter, view.diagram.boxes[target], QColor(theme.ACCENT), 3 / view.zoom)
+        else:
+            painter.drawRoundedRect(QRectF(*node_around(self.now), *NODE_SIZE), 8, 8)
+        painter.resetTransform()
+        words = f"{self.verb} {target.model.title if target else 'a new scene'}"
+        draw_tag(painter, view.to_widget(self.now) + QPointF(0, -22), words, theme.ACCENT)
+
+    def finish(self) -> None:
+        diagram = self._view.diagram
+        if self._leads_nowhere():
+            return
+        target = diagram.node_at(self.now)
+        way = (diagram.boxes[target].center() if target else self.now) - diagram.boxes[self._scene].center()
+        if target:
+            self._link(way, target)
+        else:
+            self._view.add_scene(self.now, partial(self._link, way))
+
+    def _leads_nowhere(self) -> bool:
+        diagram = self._view.diagram
+        group = diagram.group_at(self.now)
+        return diagram.node_at(self.now) in self._barred or bool(group and group.collapsed)
+
+    def _link(self, way: QPointF, target: SceneSource) -> None:
+        session = self._view.session
+        connect(session.document, self._scene, target, heading(way.x(), way.y()))
+        session.notify(f"Joined {self._scene.model.title} and {target.model.title} with a pair of doors.")
+
+
+class Rewire(Reach):
+    """One end of a wire, taken to another scene."""
+
+    def __init__(self, view: "GraphView", wire: Wire, end: End, start: QPointF) -> None:
+        stays = wire.other(end) or end
+        super().__init__(view, stays.scene, start)
+        self._wire, self._end, self._root = wire, end, stays.point
+        self._barred.add(end.scene)
+        self._moves_door = end.edge is not None and wire.head is not None
+        self.verb = "Move this door to" if self._moves_door and not wire.two_way else "Lead to"
+
+    def finish(self) -> None:
+        if self._leads_nowhere():
+            return
+        if self._wire.edge.link.edge:
+            raise EditError("These doors are where two scenes touch. Move the scenes in the world view instead.")
+        if self._moves_door and not self._wire.edge.link.is_door:
+            raise EditError("A travel action stays in its scene. Drag its arrowhead to make it lead elsewhere.")
+        super().finish()
+
+    def _link(self, way: QPointF, target: SceneSource) -> None:
+        session, (origin, _, link) = self._view.session, self._wire.edge
+        side: Facing = heading(-way.x(), -way.y())
+        goes, stays = self._end.edge, (self._wire.other(self._end) or self._end).edge
+        if not link.is_door:
+            source = session.project.scenes.get(link.spot.file) or session.project.game
+            rewiring.redirect_travel(session.document, source, link.spot.subject, (link.to, link.at), target)
+        elif not self._moves_door:
+            rewiring.lead_to(session.document, origin, link.entity or "", target)
+        elif goes and stays:
+            pair = (stays.origin, stays.link.entity or ""), (goes.origin, goes.link.entity or "")
+            rewiring.move_pair_end(session.document, *pair, target, side)
+        else:
+            rewiring.move_door(session.document, origin, link.entity or "", target, side)
+
+
+class MoveNodes(Gesture):
+    """The selected nodes. One node alone that is over another draws a pair of doors instead."""
+
+    def __init__(self, view: "GraphView", held: list[SceneSource], start: QPointF, click: Callable[[], None]) -> None:
+        super().__init__(start)
+        self._view, self._held, self._click = view, held, click
+        self._scenes = view.picks.scenes
+        self._join: Reach | None = None
+
+    def move(self) -> None:
+        view, self._join = self._view, None
+        if len(self._scenes) == 1 and view.diagram.node_at(self.now, ignoring=self._scenes):
+            self._join = Reach(view, self._scenes[0], self.start)
+            self._join.now = self.now
+        view.lift(set() if self._join else set(self._scenes))
+
+    def paint(self, painter: QPainter) -> None:
+        if self._join:
+            self._join.paint(painter)
+            return
+        view, diagram, (dx, dy) = self._view, self._view.diagram, self._shift()
+        seen = view.visible().translated(-dx, -dy)
+        painter.translate(dx, dy)
+        for group in diagram.groups.values():
+            if view.lifted.issuperset(group.scenes):
+                view.drawing.group(painter, group)
+        shown = [scene for scene in diagram.node_index.within(seen) if scene in view.lifted]
+        for scene in shown:
+            view.drawing.node(painter, diagram, scene)
+            ring(painter, diagram.boxes[scene], QColor(theme.ACCENT), 2 / view.zoom)
+        painter.translate(-dx, -dy)
+        for wire in diagram.wires_at([*shown, *view.lifted.intersection(diagram.hidden)]):
+            ends = [replace(end, x=end.x + dx, y=end.y + dy) if end.scene in view.lifted else end for end in wire.ends]
+            view.drawing.wires.whole(painter, replace(wire, tail=ends[0], head=wire.head and ends[1]))
+
+    def finish(self) -> None:
+        nodes, (dx, dy) = self._view.diagram.nodes, self._shift()
+        if self._join:
+            self._join.finish()
+        elif dx or dy:
+            moved = {scene: (nodes[scene][0] + dx, nodes[scene][1] + dy) for scene in self._scenes}
+            set_note(self._view.session.document, "node", moved, "Move in the graph")
+
+    def click(self) -> None:
+        self._click()
+
+    def _shift(self) -> Node:
+        home = self._view.diagram.nodes[self._held[0]]
+        x, y = snapped(QPointF(*home) + self.now - self.start)
+        return x - home[0], y - home[1]

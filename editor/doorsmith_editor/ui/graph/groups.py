@@ -1,0 +1,66 @@
+"""Making, naming, colouring and collapsing the graph's groups."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QMenu
+
+from doorsmith.model.sources import SceneSource
+from doorsmith_editor.analysis.layout import group_of
+from doorsmith_editor.project.naming import numbered
+from doorsmith_editor.project.notes_edits import GROUP_COLOURS, set_group, set_group_colour
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.graph.diagram import Group
+
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.graph.graph_view import GraphView
+
+
+class Groups:
+    def __init__(self, view: "GraphView") -> None:
+        self._view, self._session = view, view.session
+        self.collapsed: set[str] = set()
+        """One person's view of the graph, so no file holds it."""
+
+    def of_selection(self) -> set[str]:
+        return set(filter(None, map(group_of, self._view.selected_scenes())))
+
+    def group_selection(self) -> None:
+        """Ask for a name. That of a group that exists adds the scenes to it."""
+        view, scenes = self._view, self._view.selected_scenes()
+        name = next(iter(sorted(self.of_selection())), None) if not all(map(group_of, scenes)) else None
+        corner = min((view.diagram.boxes[scene].topLeft() for scene in scenes), key=lambda at: (at.y(), at.x()))
+        accept = partial(self._put, scenes, "Group scenes", None)
+        view.ask_name(corner - QPointF(0, 40), "Group name", name or numbered("Group", view.diagram.groups), accept)
+
+    def ungroup_selection(self) -> None:
+        set_group(self._session.document, self._view.selected_scenes(), None, "Ungroup")
+
+    def toggle(self, names: set[str]) -> None:
+        self.collapsed = self.collapsed - names if names <= self.collapsed else self.collapsed | names
+        self._view.rebuild()
+
+    def rename(self, group: Group) -> None:
+        accept = partial(self._put, group.scenes, "Rename group", group.colour)
+        self._view.ask_name(group.box.topLeft(), "Group name", group.name, accept)
+
+    def click(self, group: Group, point: QPointF) -> None:
+        if group.toggle.contains(point):
+            self.toggle({group.name})
+        elif group.swatch.contains(point):
+            menu = QMenu(self._view)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for title, colour in GROUP_COLOURS.items():
+                action = menu.addAction(theme.icon("circle", colour), title)
+                action.triggered.connect(partial(self._colour, group.name, colour))
+            menu.popup(self._view.mapToGlobal(self._view.to_widget(group.swatch.bottomLeft()).toPoint()))
+
+    def _colour(self, name: str, colour: str, *_: object) -> None:
+        set_group_colour(self._session.document, name, colour)
+
+    def _put(self, scenes: list[SceneSource], label: str, colour: str | None, name: str) -> None:
+        if name not in self._view.diagram.groups:
+            self.collapsed.discard(name)
+        with self._session.attempt():
+            set_group(self._session.document, filter(self._session.has, scenes), name, label, colour)

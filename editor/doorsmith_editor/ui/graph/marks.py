@@ -1,0 +1,17 @@
+"""What other parts of the editor show on the graph's nodes."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class NodeMark:
+    tint: str | None = None
+    """A colour that shades the node."""
+    badge: str | None = None
+    """A few letters on its picture."""
+    tip: str = ""
+    """Added to its tooltip."""
+    alarm: bool = False
+    """Rings it, and colours its badge, as an error."""
+    lit: bool = False
+    """Makes it glow."""

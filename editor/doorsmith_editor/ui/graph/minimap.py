@@ -1,0 +1,76 @@
+"""The whole graph in a corner of its view."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QTransform
+from PySide6.QtWidgets import QWidget
+
+from doorsmith_editor.analysis.layout import group_of
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.graph.board import Board
+from doorsmith_editor.ui.graph.diagram import Diagram
+from doorsmith_editor.ui.graph.painter import Findings
+from doorsmith_editor.ui.widgets import named
+
+
+class Minimap(QWidget):
+    """A click or a drag in it takes the view there."""
+
+    def __init__(self, board: Board, diagram: Callable[[], Diagram], findings: Findings) -> None:
+        super().__init__(board)
+        self._board, self._diagram, self._findings = board, diagram, findings
+        self._image: QImage | None = None
+        self._drawn: object = None
+        self.setFixedSize(168, 112)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        named(self, "minimap").hide()
+
+    def forget(self) -> None:
+        self._image = None
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        state = self._diagram(), theme.PANEL, self.devicePixelRatioF()
+        if self._image is None or state != self._drawn:
+            self._image, self._drawn = self._draw(), state
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, self._image)
+            painter.setPen(QColor(theme.ACCENT))
+            painter.drawRect(
+                self._transform().mapRect(self._board.visible()).toRect() & self.rect().adjusted(0, 0, -1, -1)
+            )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._board.centre_on(self._transform().inverted()[0].map(event.position()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self.mousePressEvent(event)
+
+    def _transform(self) -> QTransform:
+        bounds = self._diagram().bounds()
+        scale = min((self.width() - 8) / bounds.width(), (self.height() - 8) / bounds.height())
+        shift: QPointF = QRectF(self.rect()).center() - bounds.center() * scale
+        return QTransform(scale, 0, 0, scale, shift.x(), shift.y())
+
+    def _draw(self) -> QImage:
+        diagram, findings, ratio = self._diagram(), self._findings, self.devicePixelRatioF()
+        image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        image.fill(QColor(theme.PANEL))
+        with QPainter(image) as painter:
+            painter.setPen(QColor(theme.BORDER))
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(self._transform())
+            for scene, box in diagram.boxes.items():
+                group, marks = diagram.groups.get(group_of(scene) or ""), findings.marks_of([scene])
+                colour = group.colour if group else theme.FAINT
+                if findings.matches is not None:
+                    colour = theme.PLACE if scene in findings.matches else theme.BORDER
+                elif any(mark.lit or mark.alarm for mark in marks):
+                    colour = theme.GOOD if any(mark.lit for mark in marks) else theme.ERROR
+                painter.fillRect(box, QColor(colour))
+        return image

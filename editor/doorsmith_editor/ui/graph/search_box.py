@@ -1,0 +1,54 @@
+"""Finding scenes in the graph."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from doorsmith.model.sources import SceneSource
+from doorsmith_editor.analysis.layout import group_of
+from doorsmith_editor.ui.graph.diagram import Diagram
+from doorsmith_editor.ui.widgets import label, named, row
+
+
+def matching(diagram: Diagram, text: str) -> list[SceneSource]:
+    """The scenes with every word in their name, id or group, or in an item that their doors need. Names come first."""
+    words = text.casefold().split()
+    about = {scene: f"{scene.model.title} {scene.model.id} {group_of(scene) or ''}" for scene in diagram.nodes}
+    for edge in diagram.edges:
+        about[edge.origin] += f" {edge.link.needs or ''}"
+    found = [scene for scene, facts in about.items() if all(word in facts.casefold() for word in words)]
+    return sorted(found, key=lambda scene: not scene.model.title.casefold().startswith(" ".join(words)))
+
+
+class SearchBox(QLineEdit):
+    stepped = Signal(int)
+    """Asks for the next match, or with -1 the one before."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, placeholderText="Find a scene, a group or a key")
+        self.tally = label("", "dim")
+        self.setLayout(row(None, self.tally, margins=(0, 0, 8, 0)))
+        self.setTextMargins(0, 0, 64, 0)
+        self.setGeometry(10, 10, 290, 30)
+        named(self, "find scene").hide()
+
+    def ask(self) -> None:
+        self.show()
+        self.selectAll()
+        self.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        back = event.key() == Qt.Key.Key_Up or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down, Qt.Key.Key_Up):
+            self.stepped.emit(-1 if back else 1)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.dismiss()
+        else:
+            super().keyPressEvent(event)
+        event.accept()
+
+    def dismiss(self) -> None:
+        self.clear()
+        if parent := self.parentWidget():
+            parent.setFocus()
+        self.hide()

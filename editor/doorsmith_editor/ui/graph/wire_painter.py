@@ -1,0 +1,97 @@
+"""Drawing wires, their ports and their locks."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from doorsmith.model.base import DIRECTIONS
+from doorsmith_editor.analysis.facts import Link
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.graph.lettering import Glyphs
+from doorsmith_editor.ui.graph.wires import STUB, End, Wire, curve
+from doorsmith_editor.ui.widgets import draw_tag
+
+DETAILED_ZOOM = 0.3
+"""Further out than this, wires are plain lines and have no ports."""
+PORT_RADIUS = 5.5
+_TOKEN = 12
+
+
+def colour_of(wire: Wire) -> str:
+    links = [end.edge.link for end in wire.ends if end.edge]
+    if wire.head is None:
+        return theme.ERROR
+    if any(link.needs or link.when for link in links):
+        return theme.WARNING
+    return theme.PLACE if not links[0].is_door else theme.GOOD if links[0].edge else theme.DIM
+
+
+class WirePainter:
+    def __init__(self, glyphs: Glyphs, item_picture: Callable[[str], QImage | None]) -> None:
+        self._glyphs, self._item_picture = glyphs, item_picture
+
+    def plain_lines(self, painter: QPainter, wires: Iterable[Wire]) -> None:
+        lines: dict[str, list[QLineF]] = {}
+        for wire in wires:
+            if wire.head:
+                lines.setdefault(colour_of(wire), []).append(QLineF(wire.tail.x, wire.tail.y, wire.head.x, wire.head.y))
+        for colour, batch in sorted(lines.items()):
+            painter.setPen(QPen(theme.translucent(colour, 170), 0))
+            painter.drawLines(batch)
+
+    def line(self, painter: QPainter, wire: Wire, colour: str | None = None) -> None:
+        """A pair of doors is a thick line, one way is a thin one, and a travel action is dashed."""
+        if wire.head:
+            width = max(4 if wire.two_way else 1.8, 1 / painter.worldTransform().m11())
+            style = Qt.PenStyle.SolidLine if wire.edge.link.is_door else Qt.PenStyle.DashLine
+            # It stops at the arrow's neck, or it would blunt the point.
+            neck = wire.head.out(0 if wire.two_way else 10)
+            path = curve(wire.tail, replace(wire.head, x=neck.x(), y=neck.y()))
+            painter.strokePath(path, QPen(QColor(colour or colour_of(wire)), width, style, Qt.PenCapStyle.FlatCap))
+
+    def end(self, painter: QPainter, wire: Wire, end: End, colour: str | None = None) -> None:
+        shade, (dx, dy) = QColor(colour or colour_of(wire)), DIRECTIONS[end.side]
+        if wire.folded or wire.head is None:
+            painter.setPen(QPen(shade, 2, Qt.PenStyle.DotLine))
+            painter.drawLine(end.point, end.out(STUB))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(shade)
+        if end.edge is None:
+            neck, wing = end.out(13), QPointF(-dy, dx) * 6
+            painter.drawPolygon([end.point, neck + wing, neck - wing])
+            return
+        painter.setPen(QPen(shade, 2))
+        painter.setBrush(shade if wire.two_way else QColor(theme.CANVAS))
+        if end.edge.link.is_door:
+            painter.drawEllipse(end.point, PORT_RADIUS, PORT_RADIUS)
+        else:
+            painter.drawPolygon([end.point + QPointF(*way) * (PORT_RADIUS + 1) for way in DIRECTIONS.values()])
+
+    def tokens(self, painter: QPainter, wire: Wire, end: End) -> None:
+        """A lock sits on the wire beside the door that it shuts."""
+        link = end.edge.link if end.edge else None
+        if wire.also and wire.head and end is wire.tail and not wire.folded:
+            draw_tag(painter, curve(wire.tail, wire.head).pointAtPercent(0.5), f"×{len(wire.also) + 1}")
+        if link and (link.needs or link.when):
+            self._lock(painter, end.out(STUB + 2), link)
+
+    def whole(self, painter: QPainter, wire: Wire, colour: str | None = None) -> None:
+        self.line(painter, wire, colour)
+        for end in wire.ends:
+            self.end(painter, wire, end, colour)
+            self.tokens(painter, wire, end)
+
+    def _lock(self, painter: QPainter, centre: QPointF, link: Link) -> None:
+        painter.setPen(QPen(QColor(theme.WARNING), 1.5))
+        painter.setBrush(QColor(theme.RAISED))
+        painter.drawEllipse(centre, _TOKEN, _TOKEN)
+        box = QRectF(0, 0, 16, 16)
+        if picture := self._item_picture(link.needs) if link.needs else None:
+            box.setSize(QSizeF(picture.size()).scaled(18, 18, Qt.AspectRatioMode.KeepAspectRatio))
+        box.moveCenter(centre)
+        if picture:
+            painter.drawImage(box, picture)
+        else:
+            self._glyphs.draw(painter, box, "key-variant" if link.needs else "lock-question", theme.WARNING)

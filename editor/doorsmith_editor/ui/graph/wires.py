@@ -1,0 +1,144 @@
+"""The lines of the graph: which links each stands for, and how it runs."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtGui import QPainterPath
+
+from doorsmith.model.base import DIRECTIONS, Facing
+from doorsmith.model.sources import SceneSource
+from doorsmith_editor.analysis.facts import Link
+from doorsmith_editor.analysis.survey import Survey
+
+STUB = 22
+"""How much of each end is drawn of a wire that is folded away."""
+
+
+class Edge(NamedTuple):
+    """A door or a travel action of a scene."""
+
+    origin: SceneSource
+    target: SceneSource | None
+    """None if it leads nowhere yet, or to a scene that does not exist."""
+    link: Link
+
+
+@dataclass(eq=False, slots=True)
+class End:
+    """Where a wire meets a node."""
+
+    scene: SceneSource
+    edge: Edge | None
+    """The link that leaves from here, which makes it a port. None at the head of a one-way wire."""
+    side: Facing = "east"
+    x: float = 0.0
+    y: float = 0.0
+
+    @property
+    def point(self) -> QPointF:
+        return QPointF(self.x, self.y)
+
+    def out(self, by: float) -> QPointF:
+        dx, dy = DIRECTIONS[self.side]
+        return QPointF(self.x + dx * by, self.y + dy * by)
+
+
+@dataclass(eq=False, slots=True)
+class Wire:
+    """A link, or a pair of doors that lead to each other's scenes."""
+
+    edge: Edge
+    tail: End
+    head: End | None
+    folded: bool = False
+    """Whether only its ends are drawn, until it or one of its scenes is pointed at."""
+    also: list["Wire"] = field(default_factory=list)
+    """Those that it stands for too, at a collapsed group."""
+
+    @property
+    def ends(self) -> tuple[End, ...]:
+        return (self.tail, self.head) if self.head else (self.tail,)
+
+    @property
+    def two_way(self) -> bool:
+        return bool(self.head and self.head.edge)
+
+    def other(self, end: End) -> End | None:
+        return self.head if end is self.tail else self.tail
+
+    def describe(self) -> str:
+        origin, target, link = self.edge
+        if target is None:
+            return f"{link.entity or 'A travel action'} in {origin.model.title} leads nowhere."
+        kind = "Edge doors" if link.edge else "Two-way doors" if self.two_way else "One-way door"
+        words = f"{kind if link.is_door else 'Travel action'}: {origin.model.title} {'↔' if self.two_way else '→'} "
+        words += target.model.title + (f", and {len(self.also)} more." if self.also else ".")
+        for edge in filter(None, (end.edge for end in self.ends)):
+            words += f" From {edge.origin.model.title} it needs {edge.link.needs}." if edge.link.needs else ""
+            words += f" From {edge.origin.model.title} it opens when {edge.link.when}." if edge.link.when else ""
+        return words
+
+
+def edges_of(survey: Survey) -> Iterator[Edge]:
+    seen = set()
+    for link in survey.links():
+        # One thing's travel actions to one spot are one line.
+        key = link.origin, link.entity, link.to, link.at, link.spot.file, link.spot.subject
+        if (origin := survey.by_id.get(link.origin or "")) and key not in seen:
+            seen.add(key)
+            yield Edge(origin, survey.by_id.get(link.to or ""), link)
+
+
+def wires_of(edges: list[Edge]) -> list[Wire]:
+    """Doors that come out at each other are paired first, and then any that run opposite ways."""
+    between: dict[frozenset[SceneSource | None], list[Edge]] = defaultdict(list)
+    for edge in edges:
+        between[frozenset(edge[:2])].append(edge)
+    wires = []
+    for waiting in between.values():
+        for exact in (True, False):
+            for edge in list(waiting):
+                back = next((each for each in waiting if _pairs(edge, each, exact)), None)
+                if back and edge in waiting:
+                    wires.append(Wire(edge, End(edge.origin, edge), End(back.origin, back)))
+                    waiting.remove(edge)
+                    waiting.remove(back)
+        wires += [
+            Wire(edge, End(edge.origin, edge), End(edge.target, None) if edge.target else None) for edge in waiting
+        ]
+    return wires
+
+
+def curve(tail: End, head: End) -> QPainterPath:
+    reach = min(max(math.hypot(head.x - tail.x, head.y - tail.y) * 0.4, 40 if tail.side == head.side else 16), 90)
+    path = QPainterPath(tail.point)
+    path.cubicTo(tail.out(reach), head.out(reach), head.point)
+    return path
+
+
+def distance(point: QPointF, wire: Wire) -> float:
+    """To the part of it that is always drawn."""
+    if wire.head is None or wire.folded:
+        return min(_to_line(point, end.point, end.out(STUB)) for end in wire.ends)
+    path = curve(wire.tail, wire.head)
+    return min(
+        _to_line(point, path.pointAtPercent(step / 12), path.pointAtPercent((step + 1) / 12)) for step in range(12)
+    )
+
+
+def _pairs(a: Edge, b: Edge, exact: bool) -> bool:
+    if a is b or a.origin is not b.target or a.target is not b.origin or not (a.link.is_door and b.link.is_door):
+        return False
+    if exact:
+        return (a.link.at, b.link.at) == (b.link.entity, a.link.entity)
+    return a.origin is not a.target and not (a.link.edge or b.link.edge)
+
+
+def _to_line(point: QPointF, start: QPointF, stop: QPointF) -> float:
+    way = stop - start
+    share = QPointF.dotProduct(point - start, way) / (QPointF.dotProduct(way, way) or 1)
+    return QLineF(point, start + way * min(max(share, 0), 1)).length()

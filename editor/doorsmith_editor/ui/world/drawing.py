@@ -1,0 +1,45 @@
+"""Lines and labels of the world view, which keep their size at any zoom."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.graph.lettering import draw_words, set_font
+
+_LABEL_HEIGHT = 18
+
+
+def outline(painter: QPainter, box: QRectF, colour: str, pixels: float, dashed: bool = False) -> None:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    painter.setPen(QPen(QColor(colour), pixels / painter.worldTransform().m11(), style))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(box)
+
+
+def draw_lines(painter: QPainter, lines: list[QLineF], colour: str, pixels: float) -> None:
+    """With a dark rim, to show over any art."""
+    for shade, width in ((theme.LINE, pixels + 2), (colour, pixels)) if lines else ():
+        painter.setPen(QPen(QColor(shade), width / painter.worldTransform().m11(), c=Qt.PenCapStyle.FlatCap))
+        painter.drawLines(lines)
+
+
+def draw_label(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
+    """In the top left corner of a box, if there is room."""
+    zoom = painter.worldTransform().m11()
+    if box.width() * zoom < 44 or box.height() * zoom < _LABEL_HEIGHT + 8:
+        return
+    painter.save()
+    painter.translate(box.topLeft())
+    painter.scale(1 / zoom, 1 / zoom)
+    set_font(painter, 11)
+    label = QRectF(4, 4, min(painter.fontMetrics().horizontalAdvance(text) + 12, box.width() * zoom - 8), _LABEL_HEIGHT)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.translucent(theme.PANEL, 220))
+    painter.drawRoundedRect(label, 4, 4)
+    draw_words(painter, label, text, 11, colour, centred=True)
+    painter.restore()
+
+
+def near_line(point: QPointF, line: QLineF, reach: float) -> bool:
+    """For a line that is level or upright."""
+    return QRectF(line.p1(), line.p2()).adjusted(-reach, -reach, reach, reach).contains(point)
