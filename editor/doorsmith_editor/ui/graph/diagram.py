@@ -22,7 +22,7 @@ HANDLE_RADIUS = 10
 _PADDING, _PORT_PITCH = 22, 26
 _FEW_WIRES, _LONGEST_WIRE = 40, 760
 """A graph with more wires than a few folds away those that would run across other nodes."""
-_WIRE_MARGIN = 110
+_WIRE_MARGIN, _MOST_FAINT = 110, 80
 
 
 class Index(Generic[T]):
@@ -86,6 +86,10 @@ class Diagram:
         self.node_index = Index(shown, [(x, y, x + width, y + height) for x, y in corners])
         whole = [wire for wire in self.wires if not wire.folded]
         self.wire_index = Index(whole, [_spanning(wire.tail, wire.head or wire.tail) for wire in whole], _WIRE_MARGIN)
+        folded = [wire for wire in self.wires if wire.folded]
+        faint = folded if len(folded) <= _MOST_FAINT else []
+        self.faint_index = Index(faint, [_spanning(wire.tail, wire.head or wire.tail) for wire in faint], _WIRE_MARGIN)
+        """The folded wires, for a view from far out, unless they are so many that they would hide the rest."""
         self._ends = [(wire, end) for wire in self.wires for end in wire.ends]
         self.end_index = Index(self._ends, [(end.x, end.y, end.x, end.y) for _, end in self._ends], 40)
         self._bounds = united([*self.boxes.values(), *(each.box for each in self.groups.values())])

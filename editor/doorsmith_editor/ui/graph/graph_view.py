@@ -205,6 +205,7 @@ class GraphView(Board):
         """It shows while part of the graph is out of view."""
         if self.isVisible():
             self.minimap.setVisible(not self.visible().contains(self.content().adjusted(50, 50, -50, -50)))
+            self.minimap.update()
 
     def _go_to(self, wire: Wire, point: QPointF) -> None:
         """To the door at the nearer end, or to the rule that travels."""

@@ -59,6 +59,9 @@ class GraphPainter:
             self.group(painter, group)
         wires = [wire for wire in diagram.wire_index.within(part) if wire not in apart]
         if zoom < DETAILED_ZOOM:
+            painter.setOpacity(0.4)
+            self.wires.plain_lines(painter, (wire for wire in diagram.faint_index.within(part) if wire not in apart))
+            painter.setOpacity(1)
             self.wires.plain_lines(painter, wires)
         else:
             for wire in wires:

@@ -60,7 +60,7 @@ class WorldView(Board):
 
     def content(self) -> QRectF:
         whole = united(self.boxes().values()) if self.boxes() else QRectF(0, 0, 320, 200)
-        margin = max(whole.width(), whole.height()) / 8
+        margin = max(whole.width(), whole.height()) / 12
         return whole.adjusted(-margin, -margin, margin, margin)
 
     def boxes(self) -> dict[SceneSource, QRectF]:
@@ -88,7 +88,7 @@ class WorldView(Board):
             painter.drawImage(box, image)
             painter.setOpacity(1)
         outline(painter, box, theme.BORDER if placed else theme.DIM, 1, dashed=not placed)
-        note = " · not placed" if not placed else "" if scene in self.chart.registered else " · draft"
+        note = "" if scene in self.chart.registered else " · draft"
         draw_label(painter, box, scene.model.title + note, theme.TEXT if placed else theme.DIM)
 
     def draw_live(self, painter: QPainter) -> None:
