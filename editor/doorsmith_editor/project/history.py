@@ -54,6 +54,16 @@ class History:
         return self._undone[-1] if self._undone else None
 
     @property
+    def steps(self) -> list[Step]:
+        """The oldest first, with those that were undone at the end."""
+        return [*self._done, *reversed(self._undone)]
+
+    @property
+    def position(self) -> int:
+        """How many of the steps are done."""
+        return len(self._done)
+
+    @property
     def in_step(self) -> bool:
         return self._open is not None
 
@@ -107,17 +117,24 @@ class History:
 
     def undo(self) -> None:
         self.end()
-        if step := self.next_undo:
-            self._undone.append(self._done.pop())
-            step.merge = None
-            self._swap(reversed(step.entries))
-            self.seal()
+        self.go_to(self.position - 1)
 
     def redo(self) -> None:
         self.end()
-        if step := self.next_redo:
-            self._done.append(self._undone.pop())
+        self.go_to(self.position + 1)
+
+    def go_to(self, position: int) -> None:
+        """Undo or redo until that many steps are done, or as near as can be."""
+        self.end()
+        start = self.position
+        while self._done and self.position > position:
+            self._undone.append(step := self._done.pop())
+            step.merge = None
+            self._swap(reversed(step.entries))
+        while self._undone and self.position < position:
+            self._done.append(step := self._undone.pop())
             self._swap(step.entries)
+        if self.position != start:
             self.seal()
 
     def seal(self) -> None:

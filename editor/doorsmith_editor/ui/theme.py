@@ -1,47 +1,126 @@
-"""Colours, icons and the style sheet."""
+"""Colours, icons and the style sheet. Read a colour at the moment of use: it is that of the application's theme."""
 
 from string import Template
+from types import MappingProxyType
 
 import qtawesome
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from doorsmith_resources import FOLDER
 
-CANVAS, PANEL, FIELD, RAISED, HOVER = "#16181d", "#20232a", "#191b21", "#2a2e37", "#343945"
-LINE, BORDER = "#111317", "#3a404d"
-TEXT, DIM, FAINT, INK = "#e6e8ec", "#9aa2b1", "#626a7a", "#1b1508"
-ACCENT, CHOSEN = "#f0a848", "#4a3d2a"
-ERROR, WARNING, PLACE, GOOD = "#f47171", "#e8c95a", "#6cc4ff", "#7ed491"
+CHOICES = MappingProxyType({"system": "System theme", "dark": "Dark theme", "light": "Light theme"})
+_DARK_AND_LIGHT = MappingProxyType(
+    {
+        "CANVAS": ("#16181d", "#dfe2e8"),
+        "PANEL": ("#20232a", "#f3f4f7"),
+        "FIELD": ("#191b21", "#fdfdfe"),
+        "RAISED": ("#2a2e37", "#ffffff"),
+        "HOVER": ("#343945", "#e2e5eb"),
+        "LINE": ("#111317", "#cdd1d9"),
+        "BORDER": ("#3a404d", "#bfc5d0"),
+        "TEXT": ("#e6e8ec", "#1d2129"),
+        "DIM": ("#9aa2b1", "#535c6c"),
+        "FAINT": ("#626a7a", "#8b93a2"),
+        "INK": ("#1b1508", "#ffffff"),
+        "ACCENT": ("#f0a848", "#b45c00"),
+        "CHOSEN": ("#4a3d2a", "#f8e1c0"),
+        "ERROR": ("#f47171", "#c22b2b"),
+        "WARNING": ("#e8c95a", "#8a6a00"),
+        "PLACE": ("#6cc4ff", "#0f6cb8"),
+        "GOOD": ("#7ed491", "#1c7c38"),
+    }
+)
 
 
-def apply_theme(app: QApplication) -> None:
-    role, palette = QPalette.ColorRole, QPalette(QColor(RAISED), QColor(PANEL))
-    for roles, colour in {
-        (role.WindowText, role.Text, role.ButtonText, role.ToolTipText): TEXT,
-        (role.Base,): FIELD,
-        (role.Highlight, role.Link, role.Accent): ACCENT,
-        (role.HighlightedText,): INK,
-        (role.PlaceholderText,): FAINT,
-    }.items():
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(FAINT))
-    colours = {name.lower(): value for name, value in globals().items() if name.isupper() and isinstance(value, str)}
-    app.setStyle("Fusion")
-    app.setPalette(palette)
-    app.setStyleSheet(Template((FOLDER / "theme.qss").read_text("utf-8")).substitute(colours, folder=FOLDER.as_posix()))
-    app.setWindowIcon(QIcon(str(FOLDER / "icon.png")))
+class Colour(str):
+    """A colour that knows its role, so that an icon made with it can follow a change of theme."""
+
+    role: str
 
 
-def icon(name: str, colour: str = TEXT) -> QIcon:
-    """One of the Material Design icons."""
-    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=FAINT)
-    return found
+def __getattr__(name: str) -> str:
+    """Gives `theme.TEXT` and the rest."""
+    if name not in _DARK_AND_LIGHT:
+        raise AttributeError(f"the theme has no colour {name}")
+    colour = Colour(_DARK_AND_LIGHT[name][is_light()])
+    colour.role = name
+    return colour
+
+
+def is_light() -> bool:
+    app = QApplication.instance()
+    return bool(app and app.property("theme") == "light")
+
+
+def over_art(colour: str) -> str:
+    """The dark theme's form of a colour, which is the bright one: for marks on a game's art or on a dark tag."""
+    return _DARK_AND_LIGHT[colour.role][0] if isinstance(colour, Colour) else colour
+
+
+def apply_theme(app: QApplication, choice: str = "system") -> None:
+    """`choice` is one of `CHOICES`. A system that does not say gets the dark theme."""
+    if choice not in ("dark", "light"):
+        choice = "light" if app.styleHints().colorScheme() == Qt.ColorScheme.Light else "dark"
+    if app.property("theme") == choice:
+        return
+    if app.property("theme") is None:
+        app.setStyle("Fusion")
+        app.setWindowIcon(QIcon(str(FOLDER / "icon.png")))
+    app.setProperty("theme", choice)
+    colours = {name.lower(): pair[is_light()] for name, pair in _DARK_AND_LIGHT.items()}
+    sheet = Template((FOLDER / "theme.qss").read_text("utf-8"))
+    app.setPalette(_palette(colours))
+    app.setStyleSheet(sheet.substitute(colours, folder=FOLDER.as_posix(), theme=choice))
+
+
+def icon(name: str, colour: str | None = None) -> QIcon:
+    """One of the Material Design icons, by default in the colour of text."""
+    return QIcon(_ThemedIcon(name, colour or __getattr__("TEXT")))
 
 
 def translucent(colour: str, alpha: int) -> QColor:
     result = QColor(colour)
     result.setAlpha(alpha)
     return result
+
+
+class _ThemedIcon(QIconEngine):
+    def __init__(self, name: str, colour: str) -> None:
+        super().__init__()
+        self._name, self._colour = name, colour
+        self._by_theme: dict[bool, QIcon] = {}
+        self._current()  # so that a wrong name fails where it is given, and not while painting
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        self._current().paint(painter, rect, Qt.AlignmentFlag.AlignCenter, mode, state)
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        return self._current().pixmap(size, 1.0, mode, state)
+
+    def clone(self) -> QIconEngine:
+        return _ThemedIcon(self._name, self._colour)
+
+    def _current(self) -> QIcon:
+        if (light := is_light()) not in self._by_theme:
+            colour = __getattr__(self._colour.role) if isinstance(self._colour, Colour) else self._colour
+            faint = __getattr__("FAINT")
+            self._by_theme[light] = qtawesome.icon(f"mdi6.{self._name}", color=colour, color_disabled=faint)
+        return self._by_theme[light]
+
+
+def _palette(colours: dict[str, str]) -> QPalette:
+    role, palette = QPalette.ColorRole, QPalette(QColor(colours["raised"]), QColor(colours["panel"]))
+    for roles, name in {
+        (role.WindowText, role.Text, role.ButtonText, role.ToolTipText): "text",
+        (role.Base,): "field",
+        (role.Highlight, role.Link, role.Accent): "accent",
+        (role.HighlightedText,): "ink",
+        (role.PlaceholderText,): "faint",
+    }.items():
+        for each in roles:
+            palette.setColor(each, QColor(colours[name]))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours["faint"]))
+    return palette

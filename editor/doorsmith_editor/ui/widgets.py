@@ -98,7 +98,7 @@ def empty_note(view: QAbstractScrollArea, text: str) -> QLabel:
     return note
 
 
-def draw_tag(painter: QPainter, centre: QPointF, text: str, colour: str = theme.TEXT) -> None:
+def draw_tag(painter: QPainter, centre: QPointF, text: str, colour: str | None = None) -> None:
     """A short text on a dark ground, readable over any art."""
     painter.save()
     font = QFont(painter.font())
@@ -109,9 +109,9 @@ def draw_tag(painter: QPainter, centre: QPointF, text: str, colour: str = theme.
     box.moveCenter(centre)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.translucent(theme.LINE, 215))
+    painter.setBrush(theme.translucent(theme.over_art(theme.LINE), 215))
     painter.drawRoundedRect(box, 5, 5)
-    painter.setPen(QColor(colour))
+    painter.setPen(QColor(theme.over_art(colour or theme.TEXT)))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
     painter.restore()
 

@@ -1,5 +1,7 @@
 """The Game tab: all that holds in every scene."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -7,12 +9,17 @@ from PySide6.QtWidgets import QWidget
 from doorsmith.model.game import Game
 from doorsmith_editor.ui.forms.models import ModelEditor
 from doorsmith_editor.ui.forms.scope import Scope
+from doorsmith_editor.ui.inspector.editors import Editor
+from doorsmith_editor.ui.logic.budget import BudgetEditor
 from doorsmith_editor.ui.logic.hud_preview import HudPreview
+from doorsmith_editor.ui.logic.scene_list import SceneList
 from doorsmith_editor.ui.logic.sections import Section, SectionsPage, field_section
+from doorsmith_editor.ui.logic.transition_preview import TransitionPreview
 from doorsmith_editor.ui.session import Session
 
 _GENERAL = ("name", "player", "goal", "seed", "tile_size")
 _SECTIONS = (
+    ("scenes", "Scenes", "map-outline", "Only these are played and exported. The game starts in the first."),
     ("items", "Items", "bag-personal-outline", "What the player can hold. Declare one to give it a title and an icon."),
     (
         "latches",
@@ -30,6 +37,7 @@ _SECTIONS = (
     ("keys", "Keys", "keyboard-outline", "Click Add a key, then press it. Click a key to remove it."),
     ("music", "Music", "music-note", "The first track whose condition holds plays, in place of the scene's music."),
     ("respawn", "Respawn", "flag-outline", "What follows the player's death."),
+    ("budget", "Budget", "gauge", "Limits to design within. Going over one is an error, listed under Problems."),
 )
 GAME_FIELDS = (*_GENERAL, *(section[0] for section in _SECTIONS))
 
@@ -46,13 +54,21 @@ class GameTab(SectionsPage):
             lambda: game.model,
             lambda model: session.document.set_model(game, model, "Edit the game"),
         )
-        super().__init__(session, [general, *(field_section(scope, game, *section) for section in _SECTIONS)])
+        special: dict[str, Callable[[], Editor]] = {
+            "scenes": partial(SceneList, session),
+            "budget": partial(BudgetEditor, scope),
+        }
+        sections = [field_section(scope, game, *section) for section in _SECTIONS]
+        sections = [replace(section, build=special.get(section.key, section.build)) for section in sections]
+        super().__init__(session, [general, *sections])
 
     @property
     def title(self) -> str:
         return "Game"
 
     def previews(self, key: str) -> list[QWidget]:
+        if key == "transition":
+            return [TransitionPreview(self.session)]
         return [HudPreview(self.session)] if key == "hud" else []
 
     def show_section(self, key: str, member: str = "") -> None:

@@ -79,6 +79,11 @@ class SectionsPage(QWidget):
         """Whether what it edits is still in the project."""
         return True
 
+    @property
+    def section(self) -> str:
+        """The key of the one that shows."""
+        return self._sections[self.list.currentRow()].key
+
     def previews(self, key: str) -> list[QWidget]:
         """What stands above a section's form."""
         return []

@@ -2,7 +2,8 @@
 
 import html
 
-from PySide6.QtGui import QTextCharFormat
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from doorsmith.core.problems import InputError
@@ -15,6 +16,18 @@ class ConsolePanel(QPlainTextEdit):
         super().__init__(readOnly=True, maximumBlockCount=2000)
         self.setPlaceholderText("Notices, import reports, the game's events and what scripts print appear here.")
         session.logged.connect(self.appendPlainText)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:  # a new theme, which has its own red
+            red, block = QTextCharFormat(), self.document().firstBlock()
+            red.setForeground(QColor(theme.ERROR))
+            while block.isValid():
+                cursor = QTextCursor(block)
+                cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+                if cursor.charFormat().hasProperty(QTextCharFormat.Property.ForegroundBrush):
+                    cursor.mergeCharFormat(red)
+                block = block.next()
 
     def show_fault(self, error: InputError) -> None:
         for problem in error.problems:

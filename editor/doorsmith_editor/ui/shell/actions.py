@@ -4,6 +4,7 @@ from doorsmith_editor.ui.shell.areas import canvas, general, graph, play, refere
 
 AREAS = (general.AREA, graph.AREA, canvas.AREA, references.AREA, play.AREA)
 ACTIONS = {name: action for area in AREAS for name, action in area.actions.items()}
+PAGES = {kind: opener for area in AREAS for kind, opener in area.pages.items()}
 
 
 def listed(menu: str, after: str = "") -> str:
@@ -13,9 +14,9 @@ def listed(menu: str, after: str = "") -> str:
 
 # Names that no area has are the window's own: they work with no project open too.
 MENUS = {
-    "&File": "new open recent sample | import add_tileset | save export | close quit",
+    "&File": f"new open recent sample | import add_tileset | save export | {listed('File', 'close quit')}",
     "&Edit": listed("Edit", "settings"),
-    "&View": listed("View", "panels"),
+    "&View": f"commands | {listed('View', 'panels reset_layout theme')}",
     "&Scene": listed("Scene"),
     "&Tools": listed("Tools"),
     "&Play": listed("Play"),

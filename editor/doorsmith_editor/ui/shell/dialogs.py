@@ -1,16 +1,13 @@
 """The few questions that need an answer before work can go on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QFileDialog,
-    QGridLayout,
     QLineEdit,
     QMessageBox,
     QPushButton,
@@ -19,17 +16,8 @@ from PySide6.QtWidgets import (
 
 from doorsmith.core.problems import InputError
 from doorsmith_editor.project.naming import slug
+from doorsmith_editor.ui.tasks import Cancelled
 from doorsmith_editor.ui.widgets import column, label, named, row
-
-_GESTURES = (
-    ("Pan", "Space and drag, or the middle button"),
-    ("Zoom", "The wheel"),
-    ("Pick up tiles", "The right button"),
-    ("Nudge the selection", "Arrow keys; with Ctrl, by a pixel"),
-    ("Cancel a stroke", "Esc"),
-    ("Complete an expression", "Ctrl+Space"),
-    ("Keys in Play", "The status bar lists them"),
-)
 
 
 class FolderDialog(QDialog):
@@ -66,6 +54,8 @@ class FolderDialog(QDialog):
                 super().accept()
                 return
             self._error.setText("Give the folder's whole path, or choose it with Browse.")
+        except Cancelled:
+            self._error.setText("Cancelled. Nothing was changed.")
         except (InputError, RuntimeError) as error:  # the second is for a ~name that is nobody's
             self._error.setText(str(error))
         self._error.show()
@@ -132,25 +122,6 @@ def ask_to_overwrite(parent: QWidget, paths: list[str]) -> bool:
     box.exec()
     box.deleteLater()
     return box.clickedButton() is overwrite
-
-
-def show_keys(parent: QWidget, actions: Mapping[str, QAction]) -> None:
-    native = QKeySequence.SequenceFormat.NativeText
-    keys = [(each.toolTip().rpartition(" (")[0], each.shortcut().toString(native)) for each in actions.values()]
-    rows = [*_GESTURES, *(pair for pair in keys if pair[1])]
-    dialog, grid, half = QDialog(parent), QGridLayout(), (len(rows) + 1) // 2
-    dialog.setWindowTitle("Keys")
-    grid.setHorizontalSpacing(24)
-    for index, (what, key) in enumerate(rows):
-        grid.addWidget(label(what, "dim"), index % half, index // half * 2)
-        grid.addWidget(label(key), index % half, index // half * 2 + 1)
-    close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    close.rejected.connect(dialog.reject)
-    layout = column(close, spacing=12, margins=(18,) * 4)
-    layout.insertLayout(0, grid)
-    dialog.setLayout(layout)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.show()
 
 
 def show_about(parent: QWidget) -> None:

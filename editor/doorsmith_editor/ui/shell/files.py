@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from doorsmith.banks.export import export
 from doorsmith.core.problems import InputError
 from doorsmith.model.project import GAME_FILE
-from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.naming import counted, numbered
 from doorsmith_editor.project.templates import create_project
+from doorsmith_editor.ui.shell import long_work
 from doorsmith_editor.ui.shell.dialogs import FolderDialog, NewProjectDialog, ask_to_overwrite, ask_to_save
 from doorsmith_editor.ui.shell.preferences import Preferences
 from doorsmith_editor.ui.shell.workspace import Workspace
+from doorsmith_editor.ui.tasks import Cancelled, run_task
 from doorsmith_editor.ui.widgets import commit_typing
 
 
@@ -70,7 +71,6 @@ class FileCommands:
 
     def ask_and_import(self) -> None:
         # The importer brings an XML parser and an image library that starting up has no need of.
-        from doorsmith_editor.exchange.adopting import import_into, import_to_folder
         from doorsmith_editor.exchange.importing import SUFFIXES
 
         patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
@@ -81,14 +81,20 @@ class FileCommands:
             return
         file, results = Path(chosen), []
         self._maps_folder = str(file.parent)
+        title = f"Importing {file.name}"
+
+        def make_project(folder: Path, name: str) -> None:
+            work = partial(long_work.import_as_project, file, folder, name)
+            results.append(run_task(self._parent, title, work, interruptible=True))
+
         if space := self._host.workspace:
             with self._reporting():
-                results.append(import_into(space.session.document, file))
+                read = partial(long_work.read_import, file, space.session.project)
+                results.append(run_task(self._parent, title, read, interruptible=True))
+                long_work.adopt(space.session.document, results[0], f"Import {file.name}")
         else:
             home = self._preferences.projects_folder
-            dialog = NewProjectDialog(
-                self._parent, file.stem, home, lambda *where: results.append(import_to_folder(file, *where))
-            )
+            dialog = NewProjectDialog(self._parent, file.stem, home, make_project)
             if dialog.exec():
                 self._open(dialog.folder)
             dialog.deleteLater()
@@ -120,16 +126,22 @@ class FileCommands:
             return
         session, root = space.session, space.session.project.files.root
         try:
-            build = checked_build(session.survey, session.document.compiler)
+            build = run_task(
+                self._parent, "Building the game", partial(long_work.build_game, session.project), interruptible=True
+            )
+        except Cancelled:
+            return
         except InputError as error:
             self._host.say(f"Export is held up by {counted(len(error.problems), 'error')}. See Problems.", failed=True)
             space.show_problems()
             return
         about = "A manifest, banks and assets that play without the project. Unsaved edits are included."
         folder = self._export_folders.get(root, root.parent / f"{root.name}-export")
-        dialog: FolderDialog = FolderDialog(
-            self._parent, "Export", about, folder, "Export", lambda: export(build, dialog.folder)
-        )
+
+        def write() -> None:
+            run_task(self._parent, "Exporting", partial(long_work.export_build, build, dialog.folder))
+
+        dialog: FolderDialog = FolderDialog(self._parent, "Export", about, folder, "Export", write)
         if dialog.exec():
             self._export_folders[root] = dialog.folder
             self._host.say(f"Exported {counted(len(build.banks), 'bank')} to {dialog.folder}")
@@ -152,11 +164,14 @@ class FileCommands:
 
     def _open(self, folder: Path) -> None:
         with self._reporting():
-            self._host.show_document(Document.open(folder))
+            work = partial(long_work.open_project, folder)
+            self._host.show_document(run_task(self._parent, "Opening the project", work, interruptible=True))
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:
             yield
+        except Cancelled:
+            self._host.say("Cancelled. Nothing was changed.")
         except InputError as error:
             self._host.say(str(error), failed=True)

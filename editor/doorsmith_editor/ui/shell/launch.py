@@ -11,8 +11,9 @@ from doorsmith_editor.ui.theme import apply_theme
 def run_editor(project: ProjectSource | None) -> int:
     """Run until the window is closed. Raises `InputError` if there is no display."""
     app = application()
-    apply_theme(app)
-    window = EditorWindow(Preferences.of_user())
+    preferences = Preferences.of_user()
+    apply_theme(app, preferences.theme)
+    window = EditorWindow(preferences)
     if project:
         window.show_document(Document(project))
     window.show()

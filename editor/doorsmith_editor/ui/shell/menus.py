@@ -1,10 +1,11 @@
 """Turning the table of actions into menus and tool bars, and keeping them current."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QComboBox, QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 from shiboken6 import isValid
 
@@ -12,7 +13,9 @@ from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.play.controller import PROFILES
 from doorsmith_editor.ui.shell import actions
 from doorsmith_editor.ui.shell.areas.area import Action
+from doorsmith_editor.ui.shell.keymap import Keymap
 from doorsmith_editor.ui.shell.workspace import Workspace
+from doorsmith_editor.ui.tasks import Cancelled
 from doorsmith_editor.ui.widgets import commit_typing, named
 
 _LABELLED = {"add_scene": "Add scene", "walls": "Walls", "game": "Game"}
@@ -20,8 +23,9 @@ _KEEP_FOCUS = ("undo", "redo", "save")
 
 
 class Menus(QObject):
-    def __init__(self, window: QMainWindow) -> None:
+    def __init__(self, window: QMainWindow, keymap: Keymap) -> None:
         super().__init__(window)
+        self.keymap = keymap
         self.actions: dict[str, QAction] = {}
         self._window = window
         self._space: Workspace | None = None
@@ -30,6 +34,8 @@ class Menus(QObject):
         for name, action in actions.ACTIONS.items():
             made = self.add(name, action.text, partial(self._run, action), action.keys, action.icon, needs_project=True)
             made.setCheckable(action.checked is not None)
+        keymap.changed.connect(self._describe_play)
+        self._describe_play()
 
     def add(
         self,
@@ -42,10 +48,8 @@ class Menus(QObject):
     ) -> QAction:
         made = self.actions[name] = QAction(text, self._window)
         made.setObjectName(name)
-        made.setShortcuts([QKeySequence(key) for key in keys.split()])
-        made.setToolTip(
-            f"{text} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})" if keys else text
-        )
+        made.setProperty("icon name", icon)
+        self.keymap.add(name, made, keys)
         made.setIconText(_LABELLED.get(name, text))
         if icon:
             made.setIcon(theme.icon(icon))
@@ -70,7 +74,8 @@ class Menus(QObject):
         if space:
             for area in actions.AREAS:
                 area.install(space)
-            self._panels.addActions([dock.toggleViewAction() for dock in space.docks])
+            for title in space.docks.panels:
+                self._panels.addAction(title, partial(space.docks.show, title))
             self._fill(space.tabs.graph_tools, actions.listed("graph tools"))
             self._fill(space.tabs.canvas_tools, actions.listed("canvas tools"))
             space.addToolBar(self._main_bar(space))
@@ -103,7 +108,7 @@ class Menus(QObject):
 
     def _run(self, action: Action) -> None:
         if self._space and not self._space.session.document.history.in_step:
-            with self._space.session.attempt():
+            with self._space.session.attempt(), suppress(Cancelled):
                 action.run(self._space)
 
     def _fill(self, target: QMenu | QToolBar, names: str) -> None:
@@ -125,7 +130,6 @@ class Menus(QObject):
         bar.addWidget(_spring())
         play = named(QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon), "play")
         self.actions["play"].setIcon(theme.icon("play", theme.INK))
-        self.actions["play"].setToolTip("Play, with unsaved edits (F6 the open scene, F5 the whole game)")
         play.setDefaultAction(self.actions["play"])
         play.setIconSize(QSize(20, 20))
         bar.addWidget(play)
@@ -139,6 +143,11 @@ class Menus(QObject):
         bar.addWidget(_spring())
         self._fill(bar, "game | settings import export")
         return bar
+
+    def _describe_play(self) -> None:
+        tip = self.keymap.with_key
+        ways = f"{tip('the open scene', 'play_scene')} or {tip('the whole game', 'play_game')}"
+        self.actions["play"].setToolTip(tip(f"Play {ways}, with unsaved edits", "play"))
 
     def _choose_profile(self, index: int) -> None:
         if self._space:

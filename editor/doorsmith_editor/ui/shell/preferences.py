@@ -1,14 +1,17 @@
 """What one person's editor remembers. None of it goes into a project."""
 
+import hashlib
 import os
 from pathlib import Path
 
 import platformdirs
+from pydantic import TypeAdapter, ValidationError
 from PySide6.QtCore import QByteArray, QSettings
 
 from doorsmith.model.project import GAME_FILE
 
 _MOST_RECENTS = 8
+_KEYS = TypeAdapter(dict[str, list[str]])
 
 
 class Preferences:
@@ -40,3 +43,37 @@ class Preferences:
     @geometry.setter
     def geometry(self, value: QByteArray) -> None:
         self._settings.setValue("geometry", value)
+
+    @property
+    def theme(self) -> str:
+        return choice if (choice := str(self._settings.value("theme"))) in ("dark", "light") else "system"
+
+    @theme.setter
+    def theme(self, choice: str) -> None:
+        self._store("theme", choice)
+
+    @property
+    def keys(self) -> dict[str, list[str]]:
+        """The keys of each action that does not have its usual ones."""
+        try:
+            return _KEYS.validate_json(str(self._settings.value("keys")))
+        except ValidationError:
+            return {}
+
+    @keys.setter
+    def keys(self, keys: dict[str, list[str]]) -> None:
+        self._store("keys", _KEYS.dump_json(keys).decode())
+
+    def layout(self, project: Path) -> str:
+        return str(self._settings.value(_layout_key(project), ""))
+
+    def note_layout(self, project: Path, layout: str) -> None:
+        self._store(_layout_key(project), layout)
+
+    def _store(self, key: str, text: str) -> None:
+        self._settings.setValue(key, text)
+        self._settings.sync()
+
+
+def _layout_key(project: Path) -> str:
+    return f"layouts/{hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:20]}"

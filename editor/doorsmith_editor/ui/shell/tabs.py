@@ -63,6 +63,10 @@ class Tabs(QWidget):
         return self._stack.currentWidget() or self.graph
 
     @property
+    def pages(self) -> list[QWidget]:
+        return list(self._pages)
+
+    @property
     def canvas(self) -> Canvas | None:
         return page if isinstance(page := self.current, Canvas) else None
 
@@ -120,7 +124,7 @@ class Tabs(QWidget):
         self._stack.addWidget(page)
         index = self.bar.addTab(theme.icon(icon, theme.DIM), "")
         if len(self._pages) > 1:
-            button = small_button("close", "Close (Ctrl+W)", self._close_by_button)
+            button = small_button("close", "Close", self._close_by_button)
             self.bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, button)
         if isinstance(page, Viewport):
             page.status_changed.connect(self.status_changed)

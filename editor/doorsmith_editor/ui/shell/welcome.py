@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QPushButton, QToolButton, QWidget
 
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.shell.toast import Toast
@@ -67,8 +67,12 @@ def _card(title: str, detail: str, icon: str, action: QAction) -> QPushButton:
     card.setCursor(Qt.CursorShape.PointingHandCursor)
     card.setFixedSize(370, 64)
     card.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    picture = QLabel(pixmap=theme.icon(icon, theme.ACCENT).pixmap(QSize(30, 30)))
+    picture = QToolButton()  # a label would keep its colour when the theme changes
+    picture.setIcon(theme.icon(icon, theme.ACCENT))
+    picture.setIconSize(QSize(30, 30))
+    picture.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     words = column(None, label(title, "section"), label(detail, "dim"), None, spacing=2)
-    card.setLayout(row(picture, words, None, spacing=14, margins=(16, 0, 8, 0)))
+    card.setLayout(row(picture, words, None, spacing=10, margins=(10, 0, 8, 0)))
     card.clicked.connect(action.trigger)
     return card

@@ -3,13 +3,19 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtGui import QActionGroup, QCloseEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from doorsmith_editor.project.document import Document
-from doorsmith_editor.ui.shell import dialogs
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.shell import actions, dialogs
 from doorsmith_editor.ui.shell.files import FileCommands
+from doorsmith_editor.ui.shell.finding import action_entries, project_entries
+from doorsmith_editor.ui.shell.keymap import Keymap
+from doorsmith_editor.ui.shell.keys_dialog import KeysDialog
+from doorsmith_editor.ui.shell.layout import describe_layout, restore_layout
 from doorsmith_editor.ui.shell.menus import Menus
+from doorsmith_editor.ui.shell.palette import CommandPalette
 from doorsmith_editor.ui.shell.preferences import Preferences
 from doorsmith_editor.ui.shell.welcome import Welcome
 from doorsmith_editor.ui.shell.workspace import Workspace
@@ -21,7 +27,7 @@ class EditorWindow(QMainWindow):
         self.workspace: Workspace | None = None
         self._preferences = preferences
         self._files = files = FileCommands(self, self, preferences)
-        self.menus = menus = Menus(self)
+        self.menus = menus = Menus(self, Keymap(preferences, self))
         menus.add("new", "New project…", files.new, "Ctrl+N", "plus-box-outline")
         menus.add("open", "Open a project…", files.ask_and_open, "Ctrl+O", "folder-open-outline")
         menus.add("sample", "Open a copy of the sample", files.open_sample)
@@ -30,8 +36,10 @@ class EditorWindow(QMainWindow):
         menus.add("export", "Export…", files.export, "Ctrl+E", "export", needs_project=True)
         menus.add("close", "Close the project", files.close, needs_project=True)
         menus.add("quit", "Quit", self.close, "Ctrl+Q")
-        menus.add("keys", "Keys", partial(dialogs.show_keys, self, menus.actions), "F1", "keyboard-outline")
+        menus.add("keys", "Keys…", self._show_keys, "F1", "keyboard-outline")
         menus.add("about", "About Doorsmith", partial(dialogs.show_about, self))
+        menus.add("commands", "Find anything…", self._show_commands, "Ctrl+Shift+P Ctrl+P", "magnify")
+        self._add_themes()
         self._recent_menu = menus.add_submenu("recent", "Open recent")
         self._recent_menu.aboutToShow.connect(self._list_recents)
         menus.build_menu_bar()
@@ -40,22 +48,28 @@ class EditorWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(self._pages)
+        self.commands = CommandPalette(self)
         if not self.restoreGeometry(preferences.geometry):
             room = self.screen().availableGeometry().size()
             self.resize(min(1500, room.width()), min(920, room.height() - 30))
         self.show_document(None)
 
     def show_document(self, document: Document | None) -> None:
+        if self.workspace:
+            self.workspace.play.stop()
+            self._preferences.note_layout(self.workspace.session.project.files.root, describe_layout(self.workspace))
         old, self.workspace = self.workspace, Workspace(document) if document else None
         self.menus.attach(self.workspace)
         if self.workspace:
-            self._preferences.note_opened(self.workspace.session.project.files.root)
+            root = self.workspace.session.project.files.root
+            self._preferences.note_opened(root)
             self.workspace.session.settled.connect(self._show_title)
             self._pages.addWidget(self.workspace)
+            restore_layout(self.workspace, self._preferences.layout(root), actions.PAGES)
         else:
             self.welcome.show_recents(self._preferences.recents())
         self._pages.setCurrentWidget(self.workspace or self.welcome)
-        (self.workspace.tabs.graph if self.workspace else self.welcome).setFocus()
+        (self.workspace.tabs.current if self.workspace else self.welcome).setFocus()
         if old:
             old.shut_down()
             self._pages.removeWidget(old)
@@ -79,6 +93,35 @@ class EditorWindow(QMainWindow):
         if event.isAccepted():
             self._preferences.geometry = self.saveGeometry()
             self.show_document(None)
+
+    def _show_commands(self) -> None:
+        self.menus.refresh()
+        found = project_entries(self.workspace) if self.workspace else ()
+        self.commands.offer([*action_entries(self.menus.keymap), *found])
+
+    def _show_keys(self) -> None:
+        dialog = self.findChild(KeysDialog) or KeysDialog(self, self.menus.keymap)
+        dialog.show()
+        dialog.activateWindow()
+
+    def _add_themes(self) -> None:
+        menu, group = self.menus.add_submenu("theme", "Theme"), QActionGroup(self)
+        for choice, text in theme.CHOICES.items():
+            action = self.menus.add(f"theme_{choice}", text, partial(self._choose_theme, choice))
+            action.setCheckable(True)
+            action.setChecked(choice == self._preferences.theme)
+            menu.addAction(group.addAction(action))
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+
+    def _choose_theme(self, choice: str) -> None:
+        self._preferences.theme = choice
+        self._follow_theme()
+
+    def _follow_theme(self) -> None:
+        if isinstance(app := QApplication.instance(), QApplication):
+            theme.apply_theme(app, self._preferences.theme)
+        if self.workspace:
+            self.workspace.follow_theme()
 
     def _show_title(self) -> None:
         document = self.workspace.session.document if self.workspace else None

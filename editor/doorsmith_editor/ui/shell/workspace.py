@@ -1,11 +1,10 @@
 """The window's contents while a project is open: the tabs in the middle, and the panels around them."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QByteArray, QPoint, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QWidget
 
 from doorsmith.core.problems import InputError
-from doorsmith.model.interface import InputMap
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.inspector.inspector import Inspector
@@ -13,18 +12,17 @@ from doorsmith_editor.ui.logic.sections import SectionsPage
 from doorsmith_editor.ui.panels.archetypes import ArchetypesPanel
 from doorsmith_editor.ui.panels.console import ConsolePanel
 from doorsmith_editor.ui.panels.contents import ContentsPanel
+from doorsmith_editor.ui.panels.history import HistoryPanel
 from doorsmith_editor.ui.panels.layers import LayersPanel
 from doorsmith_editor.ui.panels.problems import ProblemsPanel
 from doorsmith_editor.ui.panels.scenes import ScenesPanel
 from doorsmith_editor.ui.panels.tiles import TilesPanel
 from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.shell.docks import Docks
 from doorsmith_editor.ui.shell.tabs import Tabs
 from doorsmith_editor.ui.shell.toast import Toast
-from doorsmith_editor.ui.widgets import label, row, small_button
-
-_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
-_BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
+from doorsmith_editor.ui.widgets import label, small_button
 
 
 class Workspace(QMainWindow):
@@ -41,10 +39,12 @@ class Workspace(QMainWindow):
         self.layers, self.contents = LayersPanel(session, toolbox), ContentsPanel(session)
         self.problems, self.console = ProblemsPanel(session), ConsolePanel(session)
         self.setCentralWidget(self.tabs)
-        self.docks: list[QDockWidget] = []
+        self.history = HistoryPanel(session)
+        self.docks = Docks(self)
         self._add_docks()
         self._add_status_bar()
         self._sized = False
+        self._remembered = QByteArray()
         session.noticed.connect(self.toast.say)
         session.problems_changed.connect(self._count_problems)
         self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
@@ -62,17 +62,24 @@ class Workspace(QMainWindow):
         self.session.close()
 
     def show_panel(self, panel: QWidget) -> None:
-        for dock in self.docks:
-            if dock.isAncestorOf(panel):
-                dock.show()
-                if isinstance(group := dock.widget(), QTabWidget):
-                    group.setCurrentWidget(panel)
+        self.docks.show(self.docks.title_of(panel))
 
-    def add_panel(self, title: str, panel: QWidget, beside: QWidget) -> None:
-        """As one more tab in the dock of a panel that has tabs."""
-        for dock in self.docks:
-            if dock.isAncestorOf(beside) and isinstance(group := dock.widget(), QTabWidget):
-                group.addTab(panel, title)
+    def add_panel(self, title: str, panel: QWidget, beside: QWidget | str, button: QWidget | None = None) -> None:
+        """As one more tab in a dock: that of another panel, or one named in `docks.HOMES`.
+
+        The title must be unique. The button shows in the dock's title bar while the panel is in front.
+        """
+        self.docks.add(title, panel, beside, button)
+
+    def restore_docks(self, state: QByteArray) -> None:
+        """Put the docks as `saveState` found them, once the window has its size."""
+        self._remembered = state
+
+    def follow_theme(self) -> None:
+        """Have the views that keep colours or pictures make them again."""
+        self.session.art_changed.emit()
+        self.session.settled.emit()
+        self.session.problems_changed.emit()
 
     def show_problems(self) -> None:
         self.show_panel(self.problems)
@@ -83,37 +90,19 @@ class Workspace(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._sized:
             self._sized = True
-            scenes, palettes, inspector, structure, reports = self.docks
-            height = self.height()
-            self.resizeDocks([scenes, inspector], [310 if self.width() > 1300 else 272, 290], Qt.Orientation.Horizontal)
-            heights = [190, height - 220, height - 220, 190, 130]
-            self.resizeDocks([scenes, palettes, inspector, structure, reports], heights, Qt.Orientation.Vertical)
+            if not self.restoreState(self._remembered):
+                self.docks.give_usual_sizes()
 
     def _add_docks(self) -> None:
-        self.setCorner(Qt.Corner.BottomLeftCorner, _LEFT)
-        self.setCorner(Qt.Corner.BottomRightCorner, _RIGHT)
-        self._dock(_LEFT, {"Scenes": self.scenes}, small_button("plus", "Add a scene", self.add_scene))
-        self._dock(_LEFT, {"Tiles": self.tiles, "Archetypes": self.archetypes})
-        self._dock(_RIGHT, {"Inspector": self.inspector})
-        self._dock(_RIGHT, {"Layers": self.layers, "Entities": self.contents})
-        self._reports = self._dock(_BOTTOM, {"Problems": self.problems, "Console": self.console})
-
-    def _dock(self, area: Qt.DockWidgetArea, panels: dict[str, QWidget], button: QWidget | None = None) -> QWidget:
-        dock, title = QDockWidget(" and ".join(panels), self), QWidget()
-        dock.setObjectName(dock.windowTitle())
-        content = next(iter(panels.values()))
-        if len(panels) > 1:  # their tabs say what they are, so they need no title
-            content = QTabWidget(documentMode=True)
-            for name, panel in panels.items():
-                content.addTab(panel, name)
-            content.tabBar().setExpanding(False)
-        else:
-            title.setLayout(row(label(dock.windowTitle(), "dim"), None, *filter(None, [button]), margins=(10, 7, 6, 5)))
-        dock.setTitleBarWidget(title)
-        dock.setWidget(content)
-        self.addDockWidget(area, dock)
-        self.docks.append(dock)
-        return content
+        self.add_panel("Scenes", self.scenes, "scenes", small_button("plus", "Add a scene", self.add_scene))
+        self.add_panel("Tiles", self.tiles, "palettes")
+        self.add_panel("Archetypes", self.archetypes, "palettes")
+        self.add_panel("Inspector", self.inspector, "inspector")
+        self.add_panel("History", self.history, "inspector")
+        self.add_panel("Layers", self.layers, "structure")
+        self.add_panel("Entities", self.contents, "structure")
+        self.add_panel("Problems", self.problems, "reports")
+        self.add_panel("Console", self.console, "reports")
 
     def _add_status_bar(self) -> None:
         self.hint, self._position = label("", "dim"), label("", "dim")
@@ -128,7 +117,7 @@ class Workspace(QMainWindow):
         if isinstance(page := self.tabs.current, SectionsPage):
             self.hint.setText(page.hint)
         else:
-            self.hint.setText(view.hint if view else _play_hint(self.session.project.game.model.keys))
+            self.hint.setText(view.hint if view else self._play_hint())
         cell = "{}, {}     ".format(*canvas.surface.cell(canvas.pointer.point)) if canvas and canvas.pointer else ""
         self._position.setText(f"{cell}{view.zoom:.0%}" if view else "")
 
@@ -148,9 +137,8 @@ class Workspace(QMainWindow):
         self.console.show_fault(error)
 
     def _count_problems(self) -> None:
-        assert isinstance(self._reports, QTabWidget)
         count = len(self.session.problems)
-        self._reports.setTabText(0, f"Problems ({count})" if count else "Problems")
+        self.docks.set_caption("Problems", f"Problems ({count})" if count else "Problems")
 
     def _carry(self, archetype: str, point: QPoint, dropped: bool) -> None:
         if canvas := self.tabs.canvas:
@@ -158,11 +146,12 @@ class Workspace(QMainWindow):
         elif dropped and self.tabs.rect().contains(self.tabs.mapFromGlobal(point)):
             self.session.notify("Open a scene first: double-click it in the graph.")
 
-
-def _play_hint(keys: InputMap) -> str:
-    walks = [" ".join(each) for each in zip(keys.up, keys.left, keys.down, keys.right, strict=False)]
-    walks = ["arrow keys" if each == "Up Left Down Right" else each for each in walks]
-    uses = {"Walk": walks, "Use": keys.use, "Jump": keys.jump, "Attack": keys.attack, "Menu": keys.menu}
-    return "     ".join(
-        [*(f"{verb}: {', '.join(names)}" for verb, names in uses.items() if names), "F7 pauses, F8 stops"]
-    )
+    def _play_hint(self) -> str:
+        keys = self.session.project.game.model.keys
+        walks = [" ".join(each) for each in zip(keys.up, keys.left, keys.down, keys.right, strict=False)]
+        walks = ["arrow keys" if each == "Up Left Down Right" else each for each in walks]
+        uses = {"Walk": walks, "Use": keys.use, "Jump": keys.jump, "Attack": keys.attack, "Menu": keys.menu}
+        for action in self.window().actions():
+            if action.objectName() in ("pause", "stop"):
+                uses[action.text()] = [key.toString() for key in action.shortcuts()]
+        return "     ".join(f"{verb}: {', '.join(names)}" for verb, names in uses.items() if names)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from PySide6.QtWidgets import QWidget
+
 from doorsmith_editor.ui.shell.workspace import Workspace
 
 Test = Callable[[Workspace], object]
@@ -23,9 +25,14 @@ class Action:
 class Area:
     actions: Mapping[str, Action]
     menus: Mapping[str, str] = field(default_factory=dict)
-    """The actions that it adds to each menu or tool bar, split by spaces. A bar stands for a separator."""
+    """The actions that it adds to each menu or tool bar, split by spaces. A bar stands for a separator.
+
+    The menus are File, Edit, View, Scene, Tools and Play.
+    """
     install: Callable[[Workspace], None] = lambda _: None
     """Adds its panels to a new workspace, and connects its signals."""
+    pages: Mapping[type[QWidget], Callable[[Workspace], object]] = field(default_factory=dict)
+    """How to show each kind of page that it opens in the middle, so that the page comes back with the project."""
 
 
 def on_canvas(space: Workspace) -> object:

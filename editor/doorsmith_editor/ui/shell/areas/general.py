@@ -57,6 +57,8 @@ ACTIONS = {
     "zoom_in": Action("Zoom in", partial(zoom, steps=1), "Ctrl++ Ctrl+=", "magnify-plus-outline", _on_view),
     "zoom_out": Action("Zoom out", partial(zoom, steps=-1), "Ctrl+-", "magnify-minus-outline", _on_view),
     "fit": Action("Zoom to fit", partial(zoom, steps=0), "Ctrl+0", "fit-to-screen-outline", _on_view),
+    "history": Action("Undo history", lambda space: space.docks.show("History"), "Ctrl+H", "history"),
+    "reset_layout": Action("Reset layout", lambda space: space.docks.reset(), "", "view-dashboard-outline"),
     "add_tileset": Action("Add a tileset…", lambda space: space.tiles.ask_for_image(), "", "image-plus"),
 }
-AREA = Area(ACTIONS, {"Edit": "undo redo", "View": "game close_tab | zoom_in zoom_out fit"})
+AREA = Area(ACTIONS, {"Edit": "undo redo history", "View": "game close_tab | zoom_in zoom_out fit"})

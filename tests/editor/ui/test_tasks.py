@@ -1,0 +1,82 @@
+import time
+from contextlib import suppress
+
+import pytest
+from PySide6.QtCore import QTimer
+
+from doorsmith_editor.project.document import Document
+from doorsmith_editor.ui.shell import long_work
+from doorsmith_editor.ui.tasks import Cancelled, Progress, ProgressCover, run_task
+from support.games import contents
+
+
+def when_covered(editor, act):
+    def look():
+        if cover := editor.window.findChild(ProgressCover):
+            timer.stop()
+            act(cover)
+
+    timer = QTimer(editor.window, interval=10, timeout=look)
+    timer.start()
+
+
+@pytest.mark.parametrize("reports", [True, False])
+def test_long_work_holds_off_edits_and_can_be_cancelled(keep, reports):
+    def work(progress):
+        for _ in range(2000):
+            if reports:
+                progress.report("Digging", 0.5)
+            time.sleep(0.005)
+
+    def meddle_and_cancel(cover):
+        keep.keys("Ctrl+Z")
+        keep.click(keep.at(cover.cancel))
+
+    keep.fill_in("name", "Tower")
+    when_covered(keep, meddle_and_cancel)
+    with pytest.raises(Cancelled):
+        run_task(keep.window, "Work", work, interruptible=not reports)
+    assert keep.project.game.model.name == "Tower"
+    keep.keys("Ctrl+Z")
+    assert keep.project.game.model.name == "Keep"
+
+
+def test_committed_work_runs_to_its_end(editor):
+    pressed = []
+
+    def work(progress):
+        progress.commit()
+        while not pressed:
+            time.sleep(0.005)
+        return "whole"
+
+    when_covered(editor, lambda _: pressed.append(editor.keys("Esc")))
+    assert run_task(editor.window, "Work", work, interruptible=True) == "whole"
+
+
+def test_an_export_cancelled_at_any_point_leaves_the_last_one_whole(game, tmp_path):
+    class CancelledAt(Progress):
+        def __init__(self, step):
+            super().__init__()
+            self.left = step
+
+        def report(self, text, share=None):
+            if self.left == 0:
+                self.cancel()
+            self.left -= 1
+            super().report(text, share)
+
+    def export(progress):
+        build = long_work.build_game(Document.open(game.path).project, Progress())
+        long_work.export_build(build, tmp_path / "out", progress)
+
+    export(Progress())
+    first = contents(tmp_path / "out")
+    game.set("vault", background="#ff0000")
+    for step in range(100):
+        with suppress(Cancelled):
+            export(CancelledAt(step))
+            break
+        assert contents(tmp_path / "out") == first
+    assert step >= 2
+    assert contents(tmp_path / "out") != first
