@@ -3,6 +3,7 @@ from contextlib import suppress
 
 import pytest
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QImage
 
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui.shell import long_work
@@ -52,6 +53,16 @@ def test_committed_work_runs_to_its_end(editor):
 
     when_covered(editor, lambda _: pressed.append(editor.keys("Esc")))
     assert run_task(editor.window, "Work", work, interruptible=True) == "whole"
+
+
+def test_the_graph_or_the_open_scene_is_saved_as_a_picture(keep, tmp_path):
+    save = keep.window.menus.actions["save_picture"].trigger
+    keep.answering(save, keep.enter_path(tmp_path / "graph"))
+    keep.double_click(keep.node("Hall"))
+    keep.answering(save, keep.enter_path(tmp_path / "hall.png"))
+    size = keep.space.tabs.canvas.surface.measures.pixel_size
+    assert QImage(tmp_path / "hall.png").size().toTuple() == size
+    assert QImage(tmp_path / "graph.png").width() > size[0]
 
 
 def test_an_export_cancelled_at_any_point_leaves_the_last_one_whole(game, tmp_path):

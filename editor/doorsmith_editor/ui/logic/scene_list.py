@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton
 
 from doorsmith_editor.project.scene_edits import set_registered
@@ -64,6 +64,7 @@ class SceneList(Editor):
     def _list(self, name: str) -> QListWidget:
         view = named(QListWidget(), name)
         view.setProperty("boxed", True)
+        view.setIconSize(QSize(16, 16))
         view.setFixedHeight(230)
         view.setMinimumWidth(150)
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -91,9 +91,9 @@ class Docks(QObject):
                 old.hide()
         target.titles.append(title)
         target.stack.addWidget(panel)
-        target.bar.addTab(self._captions.get(title, title))
         if button := self._buttons.get(title):
             target.heading.insertWidget(2, button)
+        target.bar.addTab(self._captions.get(title, title))
         self._show_buttons()
 
     def reset(self) -> None:

@@ -124,7 +124,7 @@ class Menus(QObject):
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
     def _main_bar(self, space: Workspace) -> QToolBar:
-        bar = QToolBar(movable=False)
+        bar = named(QToolBar(movable=False), "Main tools")
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._fill(bar, "save | undo redo")
         bar.addWidget(_spring())

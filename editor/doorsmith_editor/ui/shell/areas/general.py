@@ -4,7 +4,9 @@ from functools import partial
 
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.ui.shell.areas.area import Action, Area
+from doorsmith_editor.ui.shell.areas.graph import show_world
 from doorsmith_editor.ui.shell.workspace import Workspace
+from doorsmith_editor.ui.world.world_view import WorldView
 
 
 def step_history(space: Workspace, back: bool) -> None:
@@ -61,4 +63,8 @@ ACTIONS = {
     "reset_layout": Action("Reset layout", lambda space: space.docks.reset(), "", "view-dashboard-outline"),
     "add_tileset": Action("Add a tileset…", lambda space: space.tiles.ask_for_image(), "", "image-plus"),
 }
-AREA = Area(ACTIONS, {"Edit": "undo redo history", "View": "game close_tab | zoom_in zoom_out fit"})
+AREA = Area(
+    ACTIONS,
+    {"Edit": "undo redo history", "View": "game close_tab | zoom_in zoom_out fit"},
+    pages={WorldView: show_world},
+)
