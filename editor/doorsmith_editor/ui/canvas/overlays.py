@@ -82,7 +82,7 @@ def draw_landmarks(painter: QPainter, surface: Surface, visible: QRectF, zoom: f
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     tags = []
     selected = session.selected_in(surface.scene)
-    painter.setPen(QPen(QColor(theme.TEXT), 1.5, Qt.PenStyle.DotLine))
+    painter.setPen(QPen(QColor(theme.over_art(theme.TEXT)), 1.5, Qt.PenStyle.DotLine))
     for index, anchor in surface.anchored:
         if anchor in places and (anchor in selected or surface.entities[index].id in selected):
             ends = (QPointF(*surface.entities[index].pos) * side, QPointF(*places[anchor]) * side)
@@ -135,8 +135,8 @@ def _draw_tags(painter: QPainter, tags: list[tuple[QPointF, str, str]]) -> None:
 
 def draw_place(painter: QPainter, spot: QPointF, generated: bool, size: float = 6) -> None:
     """A disc if it was made by hand, and a diamond if it is generated."""
-    painter.setPen(QPen(QColor(theme.LINE), size / 3))
-    painter.setBrush(QColor(GENERATED if generated else theme.PLACE))
+    painter.setPen(QPen(QColor(theme.over_art(theme.LINE)), size / 3))
+    painter.setBrush(QColor(GENERATED if generated else theme.over_art(theme.PLACE)))
     if generated:
         painter.drawPolygon([spot + QPointF(*way) * size * 1.3 for way in DIRECTIONS.values()])
     else:
@@ -146,6 +146,6 @@ def draw_place(painter: QPainter, spot: QPointF, generated: bool, size: float = 
 def _draw_pointer(painter: QPainter, base: QPointF, way: QPointF, size: float) -> None:
     """The side on which the player comes out."""
     wing = QPointF(-way.y(), way.x()) * size
-    painter.setPen(QPen(QColor(theme.LINE), 1.5, j=Qt.PenJoinStyle.RoundJoin))
-    painter.setBrush(QColor(theme.ACCENT))
+    painter.setPen(QPen(QColor(theme.over_art(theme.LINE)), 1.5, j=Qt.PenJoinStyle.RoundJoin))
+    painter.setBrush(QColor(theme.over_art(theme.ACCENT)))
     painter.drawPolygon([base + wing, base + way * size * 1.3, base - wing])

@@ -69,6 +69,7 @@ def outline(painter: QPainter, box: QRectF, colour: str | None = None, fill: int
 
 
 def outline_all(painter: QPainter, boxes: Sequence[QRectF], colour: str, fill: int = 0) -> None:
+    colour = theme.over_art(colour)
     painter.setBrush(theme.translucent(colour, fill) if fill else Qt.BrushStyle.NoBrush)
     # Wide lines are slow to draw, so a great many frames are thin.
     for pen in _pens(colour) if len(boxes) <= _MOST_WIDE_FRAMES else [QPen(QColor(colour), 0)]:
@@ -92,7 +93,7 @@ def draw_shape(painter: QPainter, surface: Surface, shape: Shape, layer: Layer |
 def draw_mask(painter: QPainter, box: QRectF, mask: Mask, colour: str, fill: int) -> None:
     """Tint some of the cells of a box, and draw a line round them."""
     if fill:
-        red, green, blue = (part * fill // 255 for part in QColor(colour).rgb().to_bytes(4)[1:])
+        red, green, blue = (part * fill // 255 for part in QColor(theme.over_art(colour)).rgb().to_bytes(4)[1:])
         tint = fill << 24 | red << 16 | green << 8 | blue
         painter.drawImage(box, image_of(mask * np.uint32(tint)))
     width, height = box.width() / mask.shape[1], box.height() / mask.shape[0]
@@ -129,7 +130,7 @@ def draw_crowd(painter: QPainter, surface: Surface, crowd: Crowd, opacity: float
 
 
 def _pens(colour: str) -> Iterator[QPen]:
-    for ink, width in ((QColor(0, 0, 0, 150), 4), (QColor(colour), 2)):
+    for ink, width in ((QColor(0, 0, 0, 150), 4), (QColor(theme.over_art(colour)), 2)):
         pen = QPen(ink, width, j=Qt.PenJoinStyle.MiterJoin)
         pen.setCosmetic(True)
         yield pen

@@ -1,5 +1,6 @@
 """The History panel."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
@@ -15,6 +16,7 @@ class HistoryPanel(QListWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setAccessibleName("History")
+        self.setIconSize(QSize(16, 16))
         self.setUniformItemSizes(True)
         self._session = session
         self._saved: Step | None = None

@@ -14,15 +14,15 @@ from doorsmith_editor.ui.forms.models import with_value
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import named, row, tooltip
 
-_COLOURS = {"solid": theme.ACCENT, "platform": theme.PLACE, "ladder": theme.GOOD}
+_COLOURS = {"solid": "ACCENT", "platform": "PLACE", "ladder": "GOOD"}
 
 
 def draw_marks(painter: QPainter, box: QRect, info: TileInfo) -> None:
     """A pip in the tile's corner for each mark, in the colour of its tick box's caption."""
     for index, mark in enumerate(mark for mark in _COLOURS if getattr(info, mark)):
         pip = QRect(box.left() + 1 + index * 5, box.bottom() - 6, 6, 6)
-        painter.fillRect(pip, QColor(theme.LINE))
-        painter.fillRect(pip.adjusted(1, 1, -1, -1), QColor(_COLOURS[mark]))
+        painter.fillRect(pip, QColor(theme.over_art(theme.LINE)))
+        painter.fillRect(pip.adjusted(1, 1, -1, -1), QColor(theme.over_art(getattr(theme, _COLOURS[mark]))))
 
 
 class TileMarks(QWidget):
@@ -32,7 +32,7 @@ class TileMarks(QWidget):
         self._boxes = {mark: named(QCheckBox(mark.capitalize()), f"tile {mark}") for mark in _COLOURS}
         for mark, box in self._boxes.items():
             box.setToolTip(tooltip(f"For the chosen tiles. {TileInfo.model_fields[mark].description}"))
-            box.setStyleSheet(f"QCheckBox:enabled {{ color: {_COLOURS[mark]} }}")
+            box.setProperty("colour", _COLOURS[mark].lower())
             box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             box.clicked.connect(partial(self._toggle, mark))
         self.setLayout(row(*self._boxes.values(), None, spacing=10, margins=(0, 5, 0, 6)))

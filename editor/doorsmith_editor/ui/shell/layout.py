@@ -60,6 +60,7 @@ def restore_layout(space: Workspace, text: str, openers: Openers) -> None:
         if tab.view and isinstance(page, Viewport):
             page.zoom, page.origin = tab.view[0], QPointF(*tab.view[1:])
             page.hold_still()
+            page.status_changed.emit()
         current = page if tab.current else current
     space.tabs.show_page(current)
     _restore_docks(space, layout)
