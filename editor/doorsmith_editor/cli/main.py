@@ -74,6 +74,11 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     play.add_argument("--saves", type=Path, metavar="DIR", help="the folder for saved games")
     play.add_argument("--json", action="store_true", help="print one JSON object")
 
+    solve = command("solve", "solve:solve_project", "decide whether the game can be won, and whether it has traps")
+    solve.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
+    solve.add_argument("--seconds", type=float, default=30, help="how long it may think (default: 30)")
+    solve.add_argument("--json", action="store_true", help="print one JSON object")
+
     export = command("export", "projects:export_banks", "write a manifest and banks")
     export.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
     export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")

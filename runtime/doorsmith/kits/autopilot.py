@@ -7,6 +7,7 @@ from contextlib import suppress
 from doorsmith.core.input import Input
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.kits.doors import opens
 from doorsmith.kits.ground import Box, Ground, Point
 from doorsmith.kits.interaction import REACH, responds_to
 from doorsmith.kits.leaps import Manoeuvre, find_moves
@@ -39,6 +40,8 @@ class Autopilot:
         """`most_tries` bounds the search for a way through a platformer scene."""
         self._stage, self._most_tries = stage, most_tries
         self._input = devices
+        self.shunned: list[Entity] = []
+        """Kept off as touch doors are."""
         self._stride = walker_of(stage.player).speed * TICK
 
     def walk_to(self, point: Point) -> Errand:
@@ -134,9 +137,10 @@ class Autopilot:
         return ground_for(self._stage, self._stage.player, self._avoided(leaving))
 
     def _avoided(self, leaving: Entity | None) -> list[Entity]:
-        """Touch doors and fixed hazards count as obstacles, unless the player is standing in them."""
+        """Touch doors that would open, and fixed hazards count as obstacles, unless the player is standing in them."""
         me = Box.of(self._stage.player)
-        traps = (each for each in self._stage.world if _is_trap(each) and each.active and each is not leaving)
+        traps = [each for each in self._stage.world if _is_trap(self._stage, each) or each in self.shunned]
+        traps = [each for each in traps if each.active and each is not leaving]
         return [each for each in traps if not me.overlaps(Box.of(each))]
 
     def _make(self, move: Manoeuvre) -> _Leg:
@@ -183,9 +187,12 @@ class Autopilot:
             self._input.steer(0, 0)
 
 
-def _is_trap(entity: Entity) -> bool:
+def _is_trap(stage: Stage, entity: Entity) -> bool:
     door, harm = entity.get(Door), entity.get(Harm)
-    return bool((door and door.on == "touch") or (harm and harm.hurts != "others" and not entity.get(Brain)))
+    return bool(
+        (door and door.on == "touch" and opens(stage, entity, door))
+        or (harm and harm.hurts != "others" and not entity.get(Brain))
+    )
 
 
 def _is_for_touching(stage: Stage, entity: Entity) -> bool:

@@ -42,12 +42,12 @@ def lean_on_edges(stage: Stage) -> None:
             and door.edge
             and door.on == "touch"
             and edges.is_heading_out(stage, door.edge)
-            and _opens(stage, entity, door)
+            and opens(stage, entity, door)
         ):
             try_door(stage, entity, door)
 
 
-def _opens(stage: Stage, entity: Entity, door: Door) -> bool:
+def opens(stage: Stage, entity: Entity, door: Door) -> bool:
     """Asked first where a refusal would otherwise be announced at every tick."""
     unlocked = lock_latch(stage.scene_id, entity.id, door) in stage.state.latches
     has_key = not door.needs or unlocked or stage.state.inventory[door.needs] > 0

@@ -19,6 +19,7 @@ from doorsmith.model.base import (
     Whole,
 )
 from doorsmith.model.components import Placement
+from doorsmith.model.hints import Hints
 from doorsmith.model.layers import Layer
 from doorsmith.model.notes import EditorNotes
 from doorsmith.model.rules import Rule
@@ -77,6 +78,7 @@ class Scene(FileModel):
     zones: tuple[Zone, ...] = ()
     """Areas that fill with things from a table."""
     entities: tuple[Placement, ...] = ()
+    solver: Hints | None = None
     editor: EditorNotes | None = None
 
     @property

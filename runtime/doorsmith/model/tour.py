@@ -15,6 +15,7 @@ VERBS = {
     "expect": "an expression",
     "save": "a slot",
     "load": "a slot",
+    "avoid": "an entity, for the next step to keep off",
     "choose": "an answer's number, or some of its words",
     "harvest": "an entity or an archetype",
     "fight": "an entity or an archetype",

@@ -1,5 +1,6 @@
 """A bot that carries out a tour through the real input path."""
 
+import re
 import time
 from collections.abc import Iterable
 from concurrent.futures import Future
@@ -7,7 +8,7 @@ from concurrent.futures import Future
 from doorsmith.core.input import ACTIONS
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError, Problem, suggestion
-from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.kits.autopilot import Autopilot, Errand, NoWayError
 from doorsmith.kits.panels import Panel, entry_id
 from doorsmith.model.expressions import ExpressionError
@@ -35,14 +36,19 @@ def follow_tour(run: Run, steps: Iterable[Step], file: str) -> None:
     where = ""
     try:
         settle(run)
+        shunned: list[Entity] = []
         for step in steps:
             where = f"line {step.line}"
-            _carry_out(run, step)
+            if step.verb == "avoid":
+                shunned += chores.entities(run, step.argument)
+            else:
+                _carry_out(run, step, shunned)
+                shunned = []
     except (TourError, ExpressionError) as error:
         raise TourError(Problem("tour-failed", file, where, str(error))) from None
 
 
-def _carry_out(run: Run, step: Step) -> None:
+def _carry_out(run: Run, step: Step, shunned: list[Entity]) -> None:
     if step.verb == "choose":
         _choose(run, step.argument)
         return
@@ -50,7 +56,7 @@ def _carry_out(run: Run, step: Step) -> None:
     walks = step.verb in ("goto", "use", "push", "fight", "harvest")
     if walks:
         _clear_the_way(run)
-    for _ in _errand(run, step):
+    for _ in _errand(run, step, shunned):
         if walks:
             _clear_the_way(run)
         step_once(run)
@@ -86,7 +92,7 @@ def settle(run: Run) -> None:
             time.sleep(0.0005)  # it waits for a thread or a script
 
 
-def _errand(run: Run, step: Step) -> Errand:
+def _errand(run: Run, step: Step, shunned: list[Entity]) -> Errand:
     if step.verb == "wait":
         yield from (None for _ in range(int(step.argument)))
     elif step.verb == "expect":
@@ -100,7 +106,7 @@ def _errand(run: Run, step: Step) -> Errand:
     elif step.verb == "hold":
         yield from _hold(run, *step.parts)
     else:
-        yield from _walk(run, step)
+        yield from _walk(run, step, shunned)
 
 
 def _hold(run: Run, keys: str, ticks: str) -> Errand:
@@ -114,10 +120,11 @@ def _hold(run: Run, keys: str, ticks: str) -> Errand:
             run.input.release(action)
 
 
-def _walk(run: Run, step: Step) -> Errand:
+def _walk(run: Run, step: Step, shunned: list[Entity]) -> Errand:
     stage, pilot = run.stage, Autopilot(run.stage, run.input)
     name = step.target
-    scene, target = stage.scene, stage.target(name)
+    pilot.shunned = shunned
+    scene, target = stage.scene, stage.target(name) or next(iter(chores.entities(run, name)), None) or _point(name)
     if target is None:
         hint = suggestion(name, [*scene.places, *(entity.id for entity in stage.world)])
         raise TourError.saying(f"{scene.name} has no place or live entity {name!r}{hint}")
@@ -129,14 +136,19 @@ def _walk(run: Run, step: Step) -> Errand:
         elif step.verb == "use":
             yield from pilot.use(target)
         elif step.verb == "push":
-            yield from chores.push(run, target, step.parts[1], int(step.parts[2] or 1))
+            yield from chores.push(run, pilot, target, step.parts[1], int(step.parts[2] or 1))
         else:
-            yield from (chores.fight if step.verb == "fight" else chores.harvest)(run, name)
+            yield from (chores.fight if step.verb == "fight" else chores.harvest)(run, pilot, name)
     except chores.ChoreError as error:
         raise TourError.saying(str(error)) from None
     except NoWayError:
         x, y = stage.player.position
         raise TourError.saying(f"there is no way to {name!r} from ({x:.4g}, {y:.4g}) in {scene.name}") from None
+
+
+def _point(text: str) -> Vec | None:
+    match = re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?), ?([0-9]{1,5}(?:\.[0-9]+)?)", text)
+    return Vec(float(match[1]), float(match[2])) if match else None
 
 
 def _read_on(run: Run) -> None:

@@ -10,7 +10,7 @@ from doorsmith.kits.steering import is_stepping
 from doorsmith.kits.things import is_done
 from doorsmith.model.base import DIRECTIONS
 from doorsmith.model.danger import Attack
-from doorsmith.model.things import Harvest, Pushable
+from doorsmith.model.things import Harvest, Lever, Pushable
 from doorsmith.run import Run
 
 _MOST_ROUNDS = 3000
@@ -21,12 +21,18 @@ class ChoreError(Exception):
     """The step cannot be done. The message says why."""
 
 
-def harvest(run: Run, name: str) -> Errand:
+def entities(run: Run, name: str) -> list[Entity]:
+    """The entity, or the archetype's instances. A name such as rat# means the spawned ones, the newest first."""
+    if name.endswith("#"):
+        return [each for each in reversed(run.stage.world.instances(name[:-1])) if each.id.startswith(name)]
+    return run.stage.entities(name)
+
+
+def harvest(run: Run, pilot: Autopilot, name: str) -> Errand:
     """Work an entity down, or every instance of an archetype, the nearest first."""
-    stage, pilot = run.stage, Autopilot(run.stage, run.input)
-    if not any(each.get(Harvest) for each in stage.entities(name)):
+    if not any(each.get(Harvest) for each in entities(run, name)):
         raise ChoreError(f"{name!r} cannot be harvested")
-    while crop := _nearest(run, [e for e in stage.entities(name) if e.get(Harvest) and e.active and not is_done(e)]):
+    while crop := _nearest(run, [e for e in entities(run, name) if e.get(Harvest) and e.active and not is_done(e)]):
         needs = crop[Harvest].needs
         if needs and run.game.count(needs) <= 0:
             raise ChoreError(f"harvesting {crop.id!r} needs {needs!r}")
@@ -37,14 +43,14 @@ def harvest(run: Run, name: str) -> Errand:
             raise ChoreError(f"{crop.id!r} did not yield")
 
 
-def push(run: Run, block: Entity, direction: str, tiles: int) -> Errand:
+def push(run: Run, pilot: Autopilot, block: Entity, direction: str, tiles: int) -> Errand:
     stage, way = run.stage, Vec(*_WAYS[direction])
     if not block.get(Pushable):
         raise ChoreError(f"{block.id!r} cannot be pushed")
     for _ in range(tiles):
         it, me = Box.of(block), Box.of(stage.player)
         behind = max(1.0, it.half_width + me.half_width if way.x else it.half_height + me.half_height)
-        yield from Autopilot(stage, run.input).walk_to(block.position - way * behind)
+        yield from pilot.walk_to(block.position - way * behind)
         run.input.steer(*way)
         try:
             yield from (None for _ in range(40) if block.alive and not is_stepping(block))
@@ -58,18 +64,19 @@ def push(run: Run, block: Entity, direction: str, tiles: int) -> Errand:
             return
 
 
-def fight(run: Run, name: str) -> Errand:
+def fight(run: Run, pilot: Autopilot, name: str) -> Errand:
     """Close in and attack until an entity, or every instance of an archetype, is dead. The bot does not dodge."""
-    stage, scene, pilot = run.stage, run.stage.scene, Autopilot(run.stage, run.input)
+    stage, scene = run.stage, run.stage.scene
     attack = stage.player.get(Attack)
     if attack is None or (attack.needs and run.game.count(attack.needs) <= 0):
         raise ChoreError("the player has no attack" if attack is None else f"attacking needs {attack.needs!r}")
-    if not any(map(health_of, stage.entities(name))):
+    levers = [each for each in entities(run, name) if (lever := each.get(Lever)) and lever.on == "strike"][:1]
+    if not (levers or any(map(health_of, entities(run, name)))):
         raise ChoreError(f"{name!r} has no health, so it cannot be fought")
     for _ in range(_MOST_ROUNDS):
         if stage.scene is not scene and _fell(run):
             raise ChoreError(f"the player lost the fight with {name!r}")
-        foe = _nearest(run, [each for each in stage.entities(name) if health_of(each) and each.active])
+        foe = _nearest(run, [each for each in entities(run, name) if health_of(each) and each.active] or levers)
         if foe is None or stage.scene is not scene:
             return
         across, down = Box.of(stage.player).gaps(Box.of(foe))
@@ -83,6 +90,7 @@ def fight(run: Run, name: str) -> Errand:
             yield
             run.input.release("attack")
             run.input.steer(0, 0)
+            levers = []  # a switch takes one blow
         else:
             yield
     raise ChoreError(f"{name!r} was still alive after a long fight")
