@@ -79,7 +79,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     solve.add_argument("--seconds", type=float, default=30, help="how long it may think (default: 30)")
     solve.add_argument("--json", action="store_true", help="print one JSON object")
 
-    export = command("export", "projects:export_banks", "write a manifest and banks")
+    export = command("export", "export:export_banks", "write a manifest and banks")
     export.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
     export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")
     export.add_argument("--format", choices=("banks",), default="banks", help="what to write (default: banks)")

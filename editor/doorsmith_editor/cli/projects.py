@@ -1,13 +1,12 @@
-"""The commands that make, check, import into and export a project."""
+"""The commands that make, check and import into a project."""
 
 import json
 from argparse import Namespace
 
 from doorsmith.banks.compiler import Compiler
-from doorsmith.banks.export import export
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project import read_project
-from doorsmith_editor.analysis.checks import checked_build, find_problems
+from doorsmith_editor.analysis.checks import find_problems
 from doorsmith_editor.analysis.survey import Survey
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.project.templates import create_project
@@ -35,14 +34,6 @@ def check(options: Namespace) -> int:
             f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}" if problems else "No problems"
         )
     return 1 if errors else 0
-
-
-def export_banks(options: Namespace) -> int:
-    project = read_project(options.project)
-    manifest = export(checked_build(Survey(project), Compiler(project)), options.output)
-    banks, assets = counted(len(manifest.banks), "bank"), counted(len(manifest.assets), "asset")
-    print(f"Exported {banks} and {assets} to {options.output}")
-    return 0
 
 
 def import_map(options: Namespace) -> int:

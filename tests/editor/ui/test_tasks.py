@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 
 from doorsmith_editor.project.document import Document
-from doorsmith_editor.ui.shell import long_work
+from doorsmith_editor.ui.export import work
 from doorsmith_editor.ui.tasks import Cancelled, Progress, ProgressCover, run_task
 from support.games import contents
 
@@ -78,8 +78,8 @@ def test_an_export_cancelled_at_any_point_leaves_the_last_one_whole(game, tmp_pa
             super().report(text, share)
 
     def export(progress):
-        build = long_work.build_game(Document.open(game.path).project, Progress())
-        long_work.export_build(build, tmp_path / "out", progress)
+        build = work.build_game(Document.open(game.path).project, Progress())
+        work.export_build(build, tmp_path / "out", progress)
 
     export(Progress())
     first = contents(tmp_path / "out")

@@ -1,4 +1,4 @@
-"""The File menu: making, opening, importing, saving, exporting and closing."""
+"""The File menu: making, opening, importing, saving and closing."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.naming import counted, numbered
 from doorsmith_editor.project.templates import create_project
 from doorsmith_editor.ui.shell import long_work
-from doorsmith_editor.ui.shell.dialogs import FolderDialog, NewProjectDialog, ask_to_overwrite, ask_to_save
+from doorsmith_editor.ui.shell.dialogs import NewProjectDialog, ask_to_overwrite, ask_to_save
 from doorsmith_editor.ui.shell.preferences import Preferences
 from doorsmith_editor.ui.shell.workspace import Workspace
 from doorsmith_editor.ui.tasks import Cancelled, run_task
@@ -34,7 +34,6 @@ class Host(Protocol):
 class FileCommands:
     def __init__(self, host: Host, parent: QWidget, preferences: Preferences) -> None:
         self._host, self._parent, self._preferences = host, parent, preferences
-        self._export_folders: dict[Path, Path] = {}
         self._maps_folder = ""
 
     def new(self) -> None:
@@ -120,32 +119,6 @@ class FileCommands:
                 return False
             space.statusBar().showMessage("Saved", 1500)
         return True
-
-    def export(self) -> None:
-        if (space := self._host.workspace) is None:
-            return
-        session, root = space.session, space.session.project.files.root
-        try:
-            build = run_task(
-                self._parent, "Building the game", partial(long_work.build_game, session.project), interruptible=True
-            )
-        except Cancelled:
-            return
-        except InputError as error:
-            self._host.say(f"Export is held up by {counted(len(error.problems), 'error')}. See Problems.", failed=True)
-            space.show_problems()
-            return
-        about = "A manifest, banks and assets that play without the project. Unsaved edits are included."
-        folder = self._export_folders.get(root, root.parent / f"{root.name}-export")
-
-        def write() -> None:
-            run_task(self._parent, "Exporting", partial(long_work.export_build, build, dialog.folder))
-
-        dialog: FolderDialog = FolderDialog(self._parent, "Export", about, folder, "Export", write)
-        if dialog.exec():
-            self._export_folders[root] = dialog.folder
-            self._host.say(f"Exported {counted(len(build.banks), 'bank')} to {dialog.folder}")
-        dialog.deleteLater()
 
     def close(self) -> None:
         if self.may_close():

@@ -1,30 +1,18 @@
-"""Opening, importing and exporting, as work for `run_task`."""
+"""Opening and importing, as work for `run_task`."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
-from itertools import count
 from pathlib import Path
-from typing import TypeVar
 
-from doorsmith.banks.build import Build
-from doorsmith.banks.compiler import Compiler
-from doorsmith.banks.export import export
 from doorsmith.model.game import Game
 from doorsmith.model.project import GAME_FILE, ProjectSource
 from doorsmith.model.project_files import ProjectFiles
 from doorsmith.model.sources import Source
 from doorsmith.worlds.grown import grown
-from doorsmith_editor.analysis.checks import checked_build
-from doorsmith_editor.analysis.survey import Survey
 from doorsmith_editor.exchange.imported import Imported
 from doorsmith_editor.project.commands import AddAsset, AddOrRemove
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.scene_edits import set_registered
 from doorsmith_editor.project.templates import create_empty_project
 from doorsmith_editor.ui.tasks import Progress
-
-T = TypeVar("T")
 
 
 def open_project(folder: Path, progress: Progress) -> Document:
@@ -35,26 +23,6 @@ def open_project(folder: Path, progress: Progress) -> Document:
         progress.report(scene.model.title, index / len(scenes))
         grown(document.project, scene)  # it is kept, so the window need not wait for it
     return document
-
-
-def build_game(project: ProjectSource, progress: Progress) -> Build:
-    progress.report("Checking and compiling the scenes")
-    return checked_build(Survey(project), Compiler(project))  # the window's own are in use on its thread
-
-
-def export_build(build: Build, folder: Path, progress: Progress) -> None:
-    """An export reads everything before it writes anything, so one that is cancelled leaves the last one whole."""
-    total, done = len(build.banks) + len(build.assets), count(1)
-
-    def reported(name: str, read: Callable[[], T]) -> T:
-        number = next(done)
-        progress.report(name, number / (total + 1))
-        if number == total:
-            progress.commit()
-        return read()
-
-    banks = [replace(entry, load=partial(reported, entry.name, entry.load)) for entry in build.banks]
-    export(replace(build, banks=banks, read_asset=lambda path: reported(path, partial(build.read_asset, path))), folder)
 
 
 def read_import(file: Path, project: ProjectSource, progress: Progress) -> Imported:

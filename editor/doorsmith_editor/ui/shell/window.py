@@ -33,7 +33,6 @@ class EditorWindow(QMainWindow):
         menus.add("sample", "Open a copy of the sample", files.open_sample)
         menus.add("import", "Import a Tiled map…", files.ask_and_import, "Ctrl+I", "import")
         menus.add("save", "Save", files.save, "Ctrl+S", "content-save-outline", needs_project=True)
-        menus.add("export", "Export…", files.export, "Ctrl+E", "export", needs_project=True)
         menus.add("close", "Close the project", files.close, needs_project=True)
         menus.add("quit", "Quit", self.close, "Ctrl+Q")
         menus.add("keys", "Keys…", self._show_keys, "F1", "keyboard-outline")
