@@ -5,6 +5,7 @@ import json
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
@@ -14,7 +15,7 @@ from doorsmith.audio import SilentOutput, open_device
 from doorsmith.banks.build import Build
 from doorsmith.banks.opening import open_game
 from doorsmith.core.events import Event
-from doorsmith.core.input import Input
+from doorsmith.core.input import Controls, Input
 from doorsmith.core.loop import TICK, TickClock
 from doorsmith.ecs.entity import Vec
 from doorsmith.kits import arrival
@@ -28,10 +29,12 @@ from doorsmith.model.base import DIRECTIONS
 from doorsmith.save import FileStorage, MemoryStorage, Storage
 from doorsmith.scenes.director import Director, Stagehands
 from doorsmith.scenes.faults import ScriptError, ScriptStuck
+from doorsmith.scenes.opening import Opening
 from doorsmith.scenes.saving import Saving
 from doorsmith.scenes.soundscape import OpenOutput
 from doorsmith.scenes.stage import Stage
-from doorsmith.scenes.state import Move
+from doorsmith.scenes.state import Data, Move
+from doorsmith.scenes.witness import Order, Timings, Witness
 from doorsmith.scripting.behaviours import Behaviours
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.modules import Modules
@@ -82,6 +85,10 @@ def start_run(
     return run
 
 
+def hash_of(snapshot: Data) -> str:
+    return hashlib.sha256(json.dumps([HASH_VERSION, snapshot], sort_keys=True).encode()).hexdigest()
+
+
 def print_notice(notice: Event) -> None:
     """For a run with no window: what scripts print, and what the player would be told, goes to standard error."""
     print(
@@ -103,8 +110,14 @@ class Run:
         max_catch_up: int = 8,
         script_seconds: float | None = 10,
         title: bool = False,
+        opening: Opening | None = None,
     ) -> None:
         self.stage = stage = Stage(build, open_output)
+        self.witness: Witness | None = None
+        self.timings = Timings()
+        self.muted = False
+        self._opening = opening or Opening()
+        self._first_point = self._opening.point
         self.input = Input()
         self.paused = False
         """Holds the game's time and its sound. A fault in a script sets it."""
@@ -183,20 +196,22 @@ class Run:
             elif self.paused:
                 self.input.discard_presses()
             elif self.holding:
-                self.director.advance(seconds)
+                with self.timings.of("loading"):
+                    self.director.advance(seconds)
                 self.input.discard_presses()
                 self._between_ticks()
             else:
                 self._play(seconds)
-            self._present(seconds)
+            with self.timings.of("update"):
+                self._present(seconds)
 
     def retry(self) -> None:
         """Load again after a `failure`. Raises `RuntimeError` if there is none."""
-        self.director.choose("retry")
+        self._obey("retry")
 
     def go_back(self) -> None:
         """Return to the scene that was being left. Raises `RuntimeError` with no `failure`, or no such scene."""
-        self.director.choose("back")
+        self._obey("back")
 
     def widen(self, build: Build, move: Move) -> None:
         """Go on with more banks and the state kept, and make a move that was refused for the lack of one."""
@@ -211,8 +226,8 @@ class Run:
         if self.director.between_scenes:
             raise RuntimeError("there is no whole state between scenes; wait for the transition to end")
         with self._guarded():
-            text = json.dumps([HASH_VERSION, self.stage.snapshot()], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()
+            snapshot = self.stage.snapshot()
+        return hash_of(snapshot)
 
     def close(self) -> None:
         """End the run: the last hooks run, saves are finished, and every handle dies. Doing so again does nothing.
@@ -258,18 +273,49 @@ class Run:
         self.stage.sounds.mixer.fade = 0  # or a device would play the music aloud until this frame's end
         self.stage.cast(self._behaviours, self._systems)
         self._systems.begin()
-        self.director.begin_game(as_backdrop=self.menus.titled)
+        opening = self._opening
+        with self.timings.of("loading"):
+            if opening.state is not None:
+                self.saving.was_stuck = not opening.edited
+                self.director.begin_restoring(opening.state, cut=True)
+            else:
+                opening.equip(self.stage.state)
+                first = Move(opening.scene or self.stage.build.banks[0].id, opening.at)
+                self.director.begin_game(self.menus.titled, first)
+        self._between_ticks()
+
+    def _obey(self, order: Order, slot: str = "") -> Future[None] | None:
+        """What a host asks for between ticks goes through here, so that it is recorded."""
+        outcome = None
+        if order == "retry" or order == "back":
+            self.director.choose(order)
+        else:
+            outcome = (self.saving.save if order == "save" else self.saving.load)(slot)
+        if self.witness:
+            self.witness.ordered(order, slot)
+        return outcome
+
+    def _begin_beat(self, screen_seconds: float | None = None) -> Controls | None:
+        with self.timings.of("recording"):
+            return self.witness.before(self.input.take(), screen_seconds) if self.witness else self.input.take()
+
+    def _end_beat(self) -> None:
+        with self.timings.of("rules"):
+            self.stage.flush()
+            self.kits.check_goal()
+        if self.witness:
+            with self.timings.of("recording"):
+                self.witness.after()
         self._between_ticks()
 
     def _play(self, seconds: float) -> None:
         stage = self.stage
         self._between_ticks()  # for what the host or a test did since the last frame
         if stage.covered and not self.holding:
-            with stage.world.phase("a screen's update"):
-                stage.faults.call(list(stage.stack)[-1].update, seconds, self.input.take())
-            stage.flush()
-            self.kits.check_goal()  # a dialogue may have met it
-            self._between_ticks()
+            if controls := self._begin_beat(seconds):
+                with stage.world.phase("a screen's update"):
+                    stage.faults.call(list(stage.stack)[-1].update, seconds, controls)
+                self._end_beat()
             return
         for _ in range(self.clock.advance(seconds)):
             if self.holding or stage.covered or stage.faults.any:
@@ -279,15 +325,15 @@ class Run:
     def _tick(self) -> None:
         stage, world = self.stage, self.stage.world
         self._run_errand()
-        stage.controls = self.kits.heeded(self.input.take())
+        if (controls := self._begin_beat()) is None:
+            return
+        stage.controls = self.kits.heeded(controls)
         stage.state.tick += 1
         world.columns.previous[:] = world.columns.position
         for name, phase in self.phases.items():
-            with world.phase(name):
+            with world.phase(name), self.timings.of(name):
                 phase(TICK, stage.state.tick)
-        stage.flush()
-        self.kits.check_goal()
-        self._between_ticks()
+        self._end_beat()
         if "menu" in stage.controls.pressed and not (stage.covered or self.holding):  # a script may have its own
             self.menus.pause()
 
@@ -296,7 +342,8 @@ class Run:
         self.saving.serve()
         if not self.saving.loading:
             journeys = self.director.journeys
-            self.director.begin_pending()
+            with self.timings.of("loading"):
+                self.director.begin_pending()
             if self.director.journeys != journeys:
                 self._settle()
             self.saving.serve()  # a cut is over already, and what its hooks asked for must come before the next tick
@@ -321,7 +368,7 @@ class Run:
 
     def _present(self, seconds: float) -> None:
         stage, curtain = self.stage, self.director.curtain
-        stage.sounds.mixer.paused, stage.sounds.mixer.fade = self.paused, 1 - curtain.darkness
+        stage.sounds.mixer.paused, stage.sounds.mixer.fade = self.paused, 0 if self.muted else 1 - curtain.darkness
         if not self.paused:
             in_scene = not (self.director.between_scenes or stage.covered)
             with stage.world.phase("update", read_only=True):
@@ -347,6 +394,9 @@ class Run:
 
     def _place_player(self, move: Move) -> None:
         self.kits.place_player(move.at, move.crossing)
+        if point := self._first_point:
+            self._first_point = None
+            self.kits.put_player(point)
         self._look_afresh()
 
     def _restored(self, from_save: bool) -> None:

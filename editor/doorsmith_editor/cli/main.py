@@ -69,8 +69,9 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     play = command("play", "play:play", "play a project or an export, in a window or by a tour")
     play.add_argument("game", type=Path, metavar="PROJECT_OR_EXPORT", help="a project's or an export's folder")
     play.add_argument("--scene", help="play only this scene (an id or a name)")
-    play.add_argument("--headless", action="store_true", help="run a tour with no window, as fast as it will go")
+    play.add_argument("--headless", action="store_true", help="run a tour or a recording with no window, at full speed")
     play.add_argument("--tour", type=Path, metavar="FILE", help="the tour to run")
+    play.add_argument("--replay", type=Path, metavar="FILE", help="the recording to play again, and compare")
     play.add_argument("--saves", type=Path, metavar="DIR", help="the folder for saved games")
     play.add_argument("--json", action="store_true", help="print one JSON object")
 
@@ -101,8 +102,11 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if "handler" not in options:
         parser.error("give a project or a command")
-    if options.handler == "play:play" and (options.headless != bool(options.tour) or options.json > options.headless):
-        play.error("--headless and --tour go together, and --json needs both")
+    if options.handler == "play:play":
+        if options.replay and (options.tour or options.scene or options.saves):
+            play.error("a recording has its own scene and saves, so --replay takes no --tour, --scene or --saves")
+        if options.headless != bool(options.tour or options.replay) or options.json > options.headless:
+            play.error("--headless and --tour go together, as do --headless and --replay; --json needs --headless")
     if options.handler == "windows:render" and options.graph and options.tiles_only:
         render.error("--tiles-only needs --scene")
     return options

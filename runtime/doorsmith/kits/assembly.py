@@ -8,16 +8,18 @@ from doorsmith.kits.actions import Actions
 from doorsmith.kits.brains import Brains
 from doorsmith.kits.combat import Combat
 from doorsmith.kits.edges import Crossing
+from doorsmith.kits.ground import Box
 from doorsmith.kits.mechanisms import Mechanisms
-from doorsmith.kits.movement import move_entities
+from doorsmith.kits.movement import ground_for, move_entities
 from doorsmith.kits.poses import Poses
 from doorsmith.kits.rules import Rules
 from doorsmith.kits.senses import add_senses
-from doorsmith.kits.steering import Steering
+from doorsmith.kits.steering import Steering, cell_centre
 from doorsmith.kits.talk import Talk
 from doorsmith.kits.timelines import Timelines
 from doorsmith.kits.triggers import Triggers
 from doorsmith.kits.vitals import Vitals
+from doorsmith.kits.zones import Zones
 from doorsmith.scenes.stage import Stage
 
 
@@ -29,6 +31,7 @@ class Kits:
         self.vitals = Vitals(stage, self.poses)
         self.combat = Combat(stage, self.vitals, self.poses)
         self.actions = actions = Actions(stage, self.vitals, self.combat, save)
+        self.zones = Zones(stage)  # before the rules, so that one for entering a scene finds its zones filled
         self.rules, self.timelines = Rules(stage, actions), Timelines(stage, actions)
         self.brains, self.talk = Brains(stage, actions), Talk(stage, actions)
         self.steering, self.triggers = Steering(stage), Triggers(stage)
@@ -58,6 +61,13 @@ class Kits:
         self.steering.stop_player()
         self.vitals.stop_knockback(self._stage.player)
         arrival.place_player(self._stage, at, crossing)
+
+    def put_player(self, point: tuple[float, float]) -> None:
+        """At a point, or at the nearest one that is free."""
+        stage, player = self._stage, self._stage.player
+        point = cell_centre(point) if stage.scene.movement == "grid" else point
+        player.position = ground_for(stage, player).nearest_free(Box.of(player).at(point)) or point
+        stage.state.touching = {entity.id for entity in interaction.touched_by_player(stage)}
 
     def check_goal(self) -> None:
         stage, goal = self._stage, self._stage.build.game.goal

@@ -8,7 +8,6 @@ from doorsmith.core.events import Event
 from doorsmith.core.random_source import stable_hash
 from doorsmith.ecs.entity import Entity
 from doorsmith.kits.actions import Actions
-from doorsmith.kits.zones import Zones
 from doorsmith.model.rules import Rule
 from doorsmith.scenes.stage import Actor, Stage
 
@@ -58,7 +57,6 @@ class Rules:
         """While a rule runs: those that led to it, and then itself."""
         self._journey: tuple[int, tuple[str, ...]] = (-1, ())
         """The tick and the causes of the last move that a rule asked for."""
-        self._zones = Zones(stage)  # first, so that a rule for entering a scene finds its zones filled
         stage.events.on("*", self._hear)
 
     def _hear(self, event: Event) -> None:

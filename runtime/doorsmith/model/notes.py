@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from doorsmith.model.base import Colour, Model, Name, Whole
+from doorsmith.model.base import Colour, Model, Name, Switch, Whole
+from doorsmith.model.declarations import Value
 
 Coordinate = Annotated[Whole, Field(ge=-(1 << 30), le=1 << 30)]
 
@@ -20,8 +21,21 @@ class EditorNotes(Model):
     """Where its top left corner stands in the world view, in pixels."""
 
 
+class Loadout(Model):
+    """What a test run begins with, over the game's own starting values."""
+
+    items: dict[Name, Annotated[Whole, Field(ge=0, le=1_000_000)]] = {}
+    """How many of each item the player holds."""
+    latches: dict[Name, Switch] = {}
+    """Whether each latch is on."""
+    variables: dict[Name, Value] = {}
+    """The value of each variable."""
+
+
 class GameNotes(Model):
     """What only the editor reads, of the whole game. It is left out of exports."""
 
     group_colors: dict[Name, Colour] = {}
     """The colour of each group of scenes in the graph, as #rrggbb."""
+    loadouts: dict[Name, Loadout] = {}
+    """Named sets of items, latches and variables to begin Play with."""

@@ -48,6 +48,10 @@ class GameWidget(QWidget):
         self.presenter = Presenter(run)
         self.message = ""
         """What the player is being told."""
+        self.advance: Callable[[float], None] = lambda seconds: self.run.frame(seconds)
+        """Lets a frame's time pass. A host may put its own in its place."""
+        self.caption = ""
+        """Names who plays in the player's place. Keys and the mouse do not reach the game meanwhile."""
         self._whole_game = whole_game
         self._offer: Move | None = None
         self._seconds = self._message_ends = 0.0
@@ -88,6 +92,8 @@ class GameWidget(QWidget):
             painter.scale(1 / self.devicePixelRatioF(), 1 / self.devicePixelRatioF())
             self.presenter.present(painter, area)
             self.overlay.draw(painter, area, self._seconds, key, self._fault or "Paused", self.message)
+            if self.caption:
+                self.overlay.draw_caption(painter, self.caption)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         curtain = self.run.director.curtain
@@ -103,12 +109,12 @@ class GameWidget(QWidget):
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         elif not self._keyboard.knows(event.key()):
             super().keyPressEvent(event)
-        elif not event.isAutoRepeat():
+        elif not (event.isAutoRepeat() or self.caption):
             self.run.errand = None
             self._keyboard.press(event.key(), self._can_jump())
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if not event.isAutoRepeat():
+        if not (event.isAutoRepeat() or self.caption):
             self._keyboard.release(event.key())
 
     def event(self, event: QEvent) -> bool:
@@ -123,11 +129,12 @@ class GameWidget(QWidget):
         return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._keyboard.release_all()
+        if not self.caption:
+            self._keyboard.release_all()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         entry, top = self.overlay.entry_at(event.position() * self.devicePixelRatioF()), self.run.stage.stack.top
-        if entry is not None and isinstance(top, Panel):
+        if entry is not None and isinstance(top, Panel) and not self.caption:
             top.selected = entry
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -135,7 +142,7 @@ class GameWidget(QWidget):
         entry = self.overlay.entry_at(spot)
         if run.failure and entry is not None:
             (run.retry, run.go_back)[entry]()
-        elif run.holding or run.paused:
+        elif run.holding or run.paused or self.caption:
             return
         elif event.button() == Qt.MouseButton.RightButton:
             run.input.press("attack")
@@ -158,7 +165,7 @@ class GameWidget(QWidget):
         passed, self._seconds = seconds - self._seconds, seconds
         try:
             # A slow frame must not swallow a fade; in play, the run itself limits catching up.
-            self.run.frame(min(passed, _LONGEST_FADE_STEP) if self.run.holding else passed)
+            self.advance(min(passed, _LONGEST_FADE_STEP) if self.run.holding else passed)
         except ScriptError as error:
             next_step = "This run cannot go on." if self.run.stage.faults.halted else "F7 goes on."
             self._fault = f"A script failed\n\n{error.problems[0]}\n\n{next_step}"

@@ -62,6 +62,10 @@ class Overlay:
             talking = isinstance(stage.stack.top, Panel) and stage.stack.top.kind == "talk"
             hud.draw_message(painter, area, message, area.height() / 2 if talking else area.height() - 56)
 
+    def draw_caption(self, painter: QPainter, text: str) -> None:
+        """Call after `draw`."""
+        hud.draw_message(painter, self._area, text, 76)
+
     def entry_boxes(self) -> list[QRectF]:
         """Where the top panel's entries, or the answers to a failed load, were last drawn, in device pixels."""
         panel, boxes = self._entries

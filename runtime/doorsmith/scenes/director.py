@@ -60,16 +60,17 @@ class Director:
         else:
             self._begin(self._journey(move, None))
 
-    def begin_game(self, as_backdrop: bool = False) -> None:
+    def begin_game(self, as_backdrop: bool = False, first: Move | None = None) -> None:
         """Start at the beginning, with a new state. A backdrop, for a title screen, sends no event."""
         stage = self._stage
         blank: Data | None = None
         if self._standing:
             blank = GameState(stage.build.game, lambda: None).to_data(stage.codec) | {"player": {}, "systems": {}}
-        self._begin(self._journey(Move(stage.build.banks[0].id), None, blank, as_backdrop))
+        self._begin(self._journey(first or Move(stage.build.banks[0].id), None, blank, as_backdrop))
 
-    def begin_restoring(self, snapshot: Data) -> None:
-        self._begin(self._journey(Move(snapshot["scene"]), snapshot))
+    def begin_restoring(self, snapshot: Data, cut: bool = False) -> None:
+        look = {"fade_out_ms": 0, "fade_in_ms": 0} if cut else {}
+        self._begin(self._journey(Move(snapshot["scene"], look=look), snapshot))
 
     def advance(self, seconds: float) -> None:
         """Go on with the transition for one frame."""

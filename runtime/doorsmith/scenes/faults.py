@@ -1,7 +1,8 @@
 """Running users' code so that nothing it raises can break a tick or a transition in half."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from doorsmith.core.problems import InputError, Problem
 
@@ -52,6 +53,14 @@ class Faults:
             self._problems.append(describe(error, entity, file))
         self._first = self._first or error
         self.halted |= isinstance(error, ScriptStuck)
+
+    @contextmanager
+    def overlooked(self) -> Iterator[None]:
+        """Forget what is noted meanwhile, so that only watching a run cannot pause it."""
+        count, first = len(self._problems), self._first
+        yield
+        del self._problems[count:]
+        self._first = first
 
     def take(self) -> ScriptError | None:
         """What was collected since the last call, if anything."""

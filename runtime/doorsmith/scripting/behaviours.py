@@ -42,6 +42,11 @@ class Behaviours:
             self._world.events.on(name, lambda event: self._follow_switch(self._on.get(event["entity"], ())))
         self._world.events.on("destroying", lambda event: self._destroy(event["entities"]))
 
+    @property
+    def scripted(self) -> Iterable[Entity]:
+        """The entities that have scripts, in the order of their creation."""
+        return self._on.keys()
+
     def bind(self, entity: Entity, scripts: Sequence[Script]) -> None:
         for script, key in zip(scripts, keys_for([script.class_ for script in scripts]), strict=True):
             self._faults.call(self._bind, entity, script, key, entity=entity.id, file=script.class_.rpartition(":")[0])

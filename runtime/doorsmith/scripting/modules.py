@@ -31,6 +31,10 @@ class Modules:
     def __bool__(self) -> bool:
         return bool(self._paths)
 
+    @property
+    def any_loaded(self) -> bool:
+        return bool(self._modules)
+
     def find_class(self, reference: str) -> type:
         """As in `scripts/rat.py:Rat`. Raises `LookupError`, or whatever running the file raises."""
         file, _, name = reference.rpartition(":")

@@ -2,8 +2,8 @@
 
 import re
 import time
-from collections.abc import Iterable
-from concurrent.futures import Future
+from collections.abc import Generator, Iterable
+from contextlib import closing
 
 from doorsmith.core.input import ACTIONS
 from doorsmith.core.loop import TICK
@@ -14,6 +14,7 @@ from doorsmith.kits.panels import Panel, entry_id
 from doorsmith.model.expressions import ExpressionError
 from doorsmith.model.tour import Step
 from doorsmith.run import Run
+from doorsmith.scenes.breaths import at_once
 from doorsmith.testing import chores
 
 LONGEST_WAIT = 20.0
@@ -21,6 +22,8 @@ LONGEST_WAIT = 20.0
 _MOST_MOVES_IN_A_ROW = 100
 _LONGEST_FADE = 10.0
 _LONGEST_CUTSCENE = 36_000
+
+Beats = Generator[None, None, None]
 
 
 class TourError(InputError):
@@ -33,47 +36,67 @@ class TourError(InputError):
 
 def follow_tour(run: Run, steps: Iterable[Step], file: str) -> None:
     """Raises `TourError`, naming the line, at the first step that fails, and `ScriptError` if a script raises."""
+    for _ in tour_beats(run, steps, file):
+        pass
+
+
+def tour_beats(run: Run, steps: Iterable[Step], file: str) -> Generator[Step, None, None]:
+    """As `follow_tour`, but it gives the step in hand after each tick and each frame of a transition.
+
+    Between two items, its user may run the frames of a transition at their own pace, but no tick.
+    """
     where = ""
+    shunned: list[Entity] = []
     try:
-        settle(run)
-        shunned: list[Entity] = []
         for step in steps:
+            yield from (step for _ in _settling(run))
             where = f"line {step.line}"
             if step.verb == "avoid":
                 shunned += chores.entities(run, step.argument)
-            else:
-                _carry_out(run, step, shunned)
-                shunned = []
+                continue
+            with closing(_carry_out(run, step, shunned)) as beats:
+                yield from (step for _ in beats)
+            shunned = []
+        settle(run)
     except (TourError, ExpressionError) as error:
         raise TourError(Problem("tour-failed", file, where, str(error))) from None
 
 
-def _carry_out(run: Run, step: Step, shunned: list[Entity]) -> None:
+def _carry_out(run: Run, step: Step, shunned: list[Entity]) -> Beats:
     if step.verb == "choose":
-        _choose(run, step.argument)
+        yield from _choose(run, step.argument)
         return
     # Keys and waits go to whatever is showing, so that a tour can stop in the middle of a cutscene or a dialogue.
     walks = step.verb in ("goto", "use", "push", "fight", "harvest")
     if walks:
-        _clear_the_way(run)
+        yield from _clear_the_way(run)
     for _ in _errand(run, step, shunned):
         if walks:
-            _clear_the_way(run)
-        step_once(run)
+            yield from _clear_the_way(run)
+        yield from _stepping(run)
         if walks:
-            _read_on(run)
+            yield from _read_on(run)
 
 
 def step_once(run: Run) -> None:
     """One tick, and then any transition that it began. Raises `TourError` if the run is paused."""
-    if run.paused:
-        raise TourError.saying("the run is paused")
-    run.frame(TICK)
-    settle(run)
+    at_once(_stepping(run))
 
 
 def settle(run: Run) -> None:
     """Let transitions, saves and loads run to their end. It takes no ticks. Raises `TourError` if they never end."""
+    at_once(_settling(run))
+
+
+def _stepping(run: Run) -> Beats:
+    if run.paused:
+        raise TourError.saying("the run is paused")
+    run.frame(TICK)
+    yield
+    yield from _settling(run)
+
+
+def _settling(run: Run) -> Beats:
     director, deadline, journeys = run.director, time.monotonic() + LONGEST_WAIT, run.director.journeys
     while run.holding or run.saving.busy:
         if run.paused or run.failure:
@@ -90,6 +113,7 @@ def settle(run: Run) -> None:
         run.frame(_LONGEST_FADE if run.holding else 0)
         if progress == (director.curtain.progress, director.curtain.darkness):
             time.sleep(0.0005)  # it waits for a thread or a script
+        yield
 
 
 def _errand(run: Run, step: Step, shunned: list[Entity]) -> Errand:
@@ -99,9 +123,9 @@ def _errand(run: Run, step: Step, shunned: list[Entity]) -> Errand:
         if not run.stage.evaluate(step.argument):
             raise TourError.saying(f"expected {step.argument}, but it is false")
     elif step.verb in ("save", "load"):
-        outcome: Future[None] = getattr(run.game, step.verb)(step.argument)
+        outcome = run._obey("save" if step.verb == "save" else "load", step.argument)
         settle(run)
-        if error := outcome.exception(0):
+        if outcome and (error := outcome.exception(0)):
             raise TourError.saying(str(error))
     elif step.verb == "hold":
         yield from _hold(run, *step.parts)
@@ -151,7 +175,7 @@ def _point(text: str) -> Vec | None:
     return Vec(float(match[1]), float(match[2])) if match else None
 
 
-def _read_on(run: Run) -> None:
+def _read_on(run: Run) -> Beats:
     """Read dialogue up to its end or a choice, and sit through cutscenes and deaths."""
     for _ in range(_LONGEST_CUTSCENE):
         top = run.stage.stack.top
@@ -159,24 +183,24 @@ def _read_on(run: Run) -> None:
             run.input.click("")
         elif run.stage.covered or not run.kits.player_is_held:
             return
-        step_once(run)
+        yield from _stepping(run)
     raise TourError.saying("a dialogue or a cutscene went on for ten minutes, and never ended")
 
 
-def _clear_the_way(run: Run) -> None:
+def _clear_the_way(run: Run) -> Beats:
     """Raises `TourError` if the player cannot act."""
-    _read_on(run)
+    yield from _read_on(run)
     top = run.stage.stack.top
     if isinstance(top, Panel) and top.kind == "ending":
-        _choose(run, "1")
+        yield from _choose(run, "1")
     elif isinstance(top, Panel) and top.kind == "game over":
         raise TourError.saying("the game is over")
     elif isinstance(top, Panel):
         raise TourError.saying(f"a choice is waiting; add a 'choose' step for one of {_offered(top)}")
 
 
-def _choose(run: Run, answer: str) -> None:
-    _read_on(run)
+def _choose(run: Run, answer: str) -> Beats:
+    yield from _read_on(run)
     if not isinstance(top := run.stage.stack.top, Panel):
         raise TourError.saying("there is nothing to choose from")
     words = answer.strip("'\"").casefold()
@@ -185,8 +209,8 @@ def _choose(run: Run, answer: str) -> None:
     if not fitting:
         raise TourError.saying(f"{answer!r} is not among the choices, which are {_offered(top)}")
     run.input.click(entry_id(fitting[0]))
-    step_once(run)
-    _read_on(run)
+    yield from _stepping(run)
+    yield from _read_on(run)
 
 
 def _offered(panel: Panel) -> str:

@@ -9,12 +9,14 @@ from doorsmith.banks.build import Build
 from doorsmith.core.events import Event
 from doorsmith.core.problems import InputError
 from doorsmith.model.sources import SceneSource
+from doorsmith.model.tour import read_tour
 from doorsmith.qt.game_widget import GameWidget
 from doorsmith.run import Run
 from doorsmith.save import MemoryStorage
 from doorsmith.scenes.faults import ScriptError
 from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.project.naming import counted
+from doorsmith_editor.ui.play.pilots import Pilot, TourPilot
 from doorsmith_editor.ui.session import Session
 
 Profile = Literal["scene", "game"]
@@ -36,6 +38,7 @@ class PlayController(QObject):
         self.profile: Profile = "scene"
         self.game: GameWidget | None = None
         self.running_as: Profile = "scene"
+        self.pilot: Pilot | None = None
         self._session = session
         self._saves = MemoryStorage()  # they last from one Play to the next, and never reach the disk
 
@@ -58,9 +61,28 @@ class PlayController(QObject):
         self.game.widened.connect(self._note_whole_game)
         self.game.quit_wanted.connect(self.stop)
         self.game.faulted.connect(self._report)
+        self.pilot, self.game.advance = None, self._advance
         self.game.start()
         self.started.emit(self.game)
         self.state_changed.emit()
+
+    def show_tour(self, text: str, title: str) -> None:
+        """Play a tour as Whole game, at normal speed, and leave the player in control at its end."""
+        with self._session.attempt():
+            steps = read_tour(text.encode(), title)
+            self.play("game")
+            if self.game:
+                self.pilot = TourPilot(self.game.run, steps, title)
+
+    def _advance(self, seconds: float) -> None:
+        assert self.game is not None
+        pilot, self.pilot = self.pilot, None
+        if pilot is None:
+            self.game.run.frame(seconds)
+        else:
+            with self._session.attempt():
+                self.pilot = pilot if pilot.advance(seconds) else None
+        self.game.caption = self.pilot.caption if self.pilot else ""
 
     def toggle_pause(self) -> None:
         if self.game:

@@ -1,0 +1,1 @@
+"""Recording a run's input, and playing it again."""

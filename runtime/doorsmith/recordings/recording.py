@@ -1,0 +1,161 @@
+"""A recording, and its file."""
+
+import base64
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from importlib.metadata import PackageNotFoundError, version
+from itertools import groupby
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from doorsmith.core.input import Action, Controls
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.base import Model, Name, Whole
+from doorsmith.model.json_reader import read_model
+from doorsmith.run import HASH_VERSION
+from doorsmith.scenes.opening import Opening
+from doorsmith.scenes.witness import Order
+
+SUFFIX = ".recording"
+PRINT_BYTES = 2
+_MOST_BEATS = 5_000_000  # about a day
+
+
+@dataclass(frozen=True, slots=True)
+class Beat:
+    """A tick, an update of a covering screen, or an order from the host."""
+
+    controls: Controls = field(default_factory=Controls)
+    screen: float | None = None
+    """For a screen's update: the seconds that it was given."""
+    selected: int = 0
+    """The entry that a panel had under the mouse."""
+    order: Order | None = None
+    slot: str = ""
+
+
+@dataclass
+class Recording:
+    opening: Opening = field(default_factory=Opening)
+    only: str | None = None
+    """The scene that was played alone, or None for the whole game."""
+    saves: dict[str, bytes] = field(default_factory=dict)
+    """The saved games that there were at its start."""
+    beats: list[Beat] = field(default_factory=list)
+    prints: bytearray = field(default_factory=bytearray)
+    """A short fingerprint of the state after each beat."""
+    hashes: dict[int, str] = field(default_factory=dict)
+    """The start of the whole state's hash, before some of the beats."""
+    final_hash: str | None = None
+    """None if it ended during a transition."""
+    made_by: str = ""
+    """Doorsmith's version, if it was read from a file that another version wrote."""
+
+    def until(self, beat: int) -> "Recording":
+        """A copy, with only the beats before this one."""
+        return replace(
+            self,
+            beats=self.beats[:beat],
+            prints=self.prints[: beat * PRINT_BYTES],
+            hashes={index: text for index, text in self.hashes.items() if index < beat},
+            final_hash=None,
+        )
+
+
+_Tilt = Annotated[float, Field(ge=-1.001, le=1.001)]
+
+
+class _Stretch(Model):
+    """`n` beats that are all alike."""
+
+    n: Annotated[Whole, Field(ge=1, le=_MOST_BEATS)] = 1
+    move: tuple[_Tilt, _Tilt] = (0.0, 0.0)
+    held: tuple[Action, ...] = ()
+    pressed: tuple[Action, ...] = ()
+    clicked: str | None = None
+    screen: Annotated[float, Field(ge=0, le=1e6)] | None = None
+    selected: Annotated[Whole, Field(ge=0)] = 0
+    order: Order | None = None
+    slot: str = ""
+
+
+class _File(Model):
+    format: Literal[1]
+    doorsmith: str = ""
+    hash_version: Whole = HASH_VERSION
+    hash: str | None = None
+    only: Name | None = None
+    opening: Opening = Opening()
+    saves: dict[str, str] = Field(default_factory=dict)
+    input: tuple[_Stretch, ...]
+    prints: str
+    hashes: dict[int, str] = Field(default_factory=dict)
+
+
+def write_recording(recording: Recording) -> bytes:
+    stored = _File(
+        format=1,
+        hash=recording.final_hash,
+        only=recording.only,
+        opening=recording.opening,
+        saves={name: base64.b64encode(data).decode() for name, data in recording.saves.items()},
+        input=tuple(_stretch(beat, sum(1 for _ in alike)) for beat, alike in groupby(recording.beats)),
+        prints=base64.b64encode(recording.prints).decode(),
+        hashes=recording.hashes,
+    )
+    head = {"format": 1, "doorsmith": _this_version(), "hash_version": HASH_VERSION}
+    return json.dumps(head | stored.model_dump(exclude_defaults=True), separators=(",", ":")).encode() + b"\n"
+
+
+def read_recording(data: bytes, file: str) -> Recording:
+    """Raises `InputError`."""
+    stored = read_model(_File, data, file)
+    prints, length = _decoded(stored.prints, file, "prints"), sum(each.n for each in stored.input)
+    if len(prints) != length * PRINT_BYTES:
+        cause = f"it has input for {length} ticks but fingerprints for {len(prints) // PRINT_BYTES}, so it is damaged"
+        raise InputError(Problem("bad-recording", file, "input", cause))
+    beats: list[Beat] = []
+    for each in stored.input:
+        controls = Controls(each.move, frozenset(each.held), frozenset(each.pressed), each.clicked)
+        beats += [Beat(controls, each.screen, each.selected, each.order, each.slot)] * each.n
+    comparable = stored.hash_version == HASH_VERSION  # the fingerprints belong to the format, so they always are
+    return Recording(
+        stored.opening,
+        stored.only,
+        {name: _decoded(text, file, f"saves.{name}") for name, text in stored.saves.items()},
+        beats,
+        bytearray(prints),
+        dict(stored.hashes) if comparable else {},
+        stored.hash if comparable else None,
+        "" if stored.doorsmith == _this_version() else stored.doorsmith,
+    )
+
+
+def _stretch(beat: Beat, count: int) -> _Stretch:
+    controls = beat.controls
+    return _Stretch(
+        n=count,
+        move=controls.move,
+        held=tuple(sorted(controls.held)),
+        pressed=tuple(sorted(controls.pressed)),
+        clicked=controls.clicked,
+        screen=beat.screen,
+        selected=beat.selected,
+        order=beat.order,
+        slot=beat.slot,
+    )
+
+
+def _decoded(text: str, file: str, where: str) -> bytes:
+    try:
+        return base64.b64decode(text, validate=True)
+    except ValueError:
+        raise InputError(Problem("bad-recording", file, where, "this is not base64, so it is damaged")) from None
+
+
+def _this_version() -> str:
+    with suppress(PackageNotFoundError):
+        return version("doorsmith")
+    return ""

@@ -1,0 +1,150 @@
+"""Recording a run, replaying it and rewinding it."""
+
+import json
+
+import pytest
+
+from doorsmith.banks.opening import open_game
+from doorsmith.kits.autopilot import Autopilot
+from doorsmith.model.notes import Loadout
+from doorsmith.recordings import replay
+from doorsmith.recordings.recording import Recording, read_recording, write_recording
+from doorsmith.scenes.opening import Opening
+from doorsmith_editor.project.templates import create_project
+from support.games import hold, thing, walk
+
+THERE_AND_BACK = "use east; save a; wait 130; goto gem; use west; wait 130; load a; wait 5; use west"
+COUNTER = """
+    from doorsmith import *
+    class S(WorldSystem):
+        shown: int = 0
+        def on_world_load(self):
+            self.unsaved = 0
+        def fixed_update(self, dt):
+            self.unsaved += 1
+            self.shown = self.unsaved // {}
+"""
+
+
+@pytest.fixture
+def record():
+    tapes = []
+
+    def keep(tape):
+        tapes.append(tape)
+        return tape
+
+    def begin(build, tour="", **start):
+        tape = keep(replay.begin(build, Recording(**start)))
+        walk(tape.run, tour)
+        return tape
+
+    begin.keep = keep
+    yield begin
+    for tape in tapes:
+        tape.run.close()
+
+
+def caught_up(tape, beat):
+    for _ in replay.catch_up(tape, beat):
+        pass
+    assert tape.difference is None
+    return tape
+
+
+def saved(tape, path):
+    path.write_bytes(write_recording(tape.so_far()))
+    return path
+
+
+@pytest.mark.parametrize("scripted", [False, True])
+def test_rewinding_across_doors_and_giving_the_same_input_gives_the_same_hash(game, record, scripted):
+    if scripted:
+        game.write("scripts/s.py", COUNTER.format(7))
+        game.set(systems=["scripts/s.py:S"])
+    tape = record(game.build(), "use east; wait 130; save a")
+    beat, then = tape.position, tape.run.state_hash()
+    rest = "goto gem; use west; wait 130; load a; use west"
+    walk(tape.run, rest)
+    back = record.keep(replay.rewound(tape, beat))
+    assert (back.position == 0) == scripted, "only members outside the state call for a replay from the start"
+    assert caught_up(back, beat).run.state_hash() == then
+    assert (back.run.stage.scene_id, tape.run.stage.scene_id) == ("vault", "hall")
+    walk(back.run, rest)
+    assert back.so_far() == tape.so_far()
+    assert back.run.state_hash() == tape.run.state_hash()
+
+
+def test_play_that_goes_on_after_a_rewind_replaces_what_lay_ahead(game, record, cli, tmp_path):
+    back = caught_up(record.keep(replay.rewound(record(game.build(), THERE_AND_BACK), 10)), 10)
+    hold(back.run, "down", 20)
+    status, report, _ = cli("play", game.path, "--headless", "--replay", saved(back, tmp_path / "r"), "--json")
+    assert (status, report["ticks"], report["hash"]) == (0, 30, back.run.state_hash())
+
+
+def test_the_samples_winning_tour_replays_from_a_small_file(record, cli, tmp_path):
+    create_project(folder := tmp_path / "sample", "sample")
+    tape = record(open_game(folder, None), (folder / "tours/win.tour").read_text("utf-8").replace(";", ","))
+    file = saved(tape, tmp_path / "win.recording")
+    status, report, _ = cli("play", folder, "--headless", "--replay", file, "--json")
+    assert (status, report["hash"], report["differs_at"]) == (0, tape.run.state_hash(), None)
+    assert file.stat().st_size < 20 * tape.position
+
+
+def test_menus_clicks_and_earlier_saves_replay_at_any_frame_rate(game, record, cli, tmp_path):
+    saves = record(game.build(), "use east; goto gem; save 2").saves.contents()
+    tape = record(game.build(), saves=saves)
+    run = tape.run
+    run.errand = Autopilot(run.stage, run.input).walk_to((6.2, 5.1))
+    for seconds in (0.05, 0.003, 0.021) * 9:
+        run.frame(seconds)
+    for key, hovered in [("menu", None), ("use", 2), ("use", None)]:  # the mouse rests on Load
+        if hovered:
+            run.stage.stack.top.selected = hovered
+        hold(run, key, 2)
+    assert run.game.count("gem") == 1
+    status, report, _ = cli("play", game.path, "--headless", "--replay", saved(tape, tmp_path / "r"), "--json")
+    assert (status, report["hash"]) == (0, run.state_hash())
+
+
+def test_a_replay_names_the_first_tick_that_differs_even_from_an_older_version(game, record, cli, tmp_path):
+    game.write("scripts/s.py", COUNTER.format(200))
+    game.set(systems=["scripts/s.py:S"])
+    file = saved(record(game.build(), THERE_AND_BACK), tmp_path / "r")
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"doorsmith": "0.0.1", "hash_version": 0, "hash": "?"}))
+    assert cli("play", game.path, "--headless", "--replay", file)[0] == 0
+    game.write("scripts/s.py", COUNTER.format(173))
+    status, report, errors = cli("play", game.path, "--headless", "--replay", file, "--json")
+    assert (status, report["differs_at"]) == (1, 173)
+    assert "at tick 173 (it was recorded by Doorsmith 0.0.1)" in errors
+
+
+def test_a_run_opens_at_a_point_with_a_loadout_or_from_a_state(game, record):
+    game.add("vault", thing("box", "crate", 4.5, 4.5))
+    loadout = Loadout(items={"key": 2}, latches={"lit": True}, variables={"score": 5})
+    first = record(game.build(), opening=Opening(scene="vault", point=(7.5, 2.5), loadout=loadout))
+    assert first.run.game.player.position == (7.5, 2.5)
+    walk(first.run, "expect count('key') == 2 and latch('lit') and var('score') == 5; goto gem")
+    second = record(game.build(), "use west", opening=Opening(state=first.run.stage.snapshot()))
+    again = record.keep(replay.begin(game.build(), read_recording(write_recording(second.so_far()), "r")))
+    assert caught_up(again, second.position).run.state_hash() == second.run.state_hash()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"format": 2}, "from a newer Doorsmith"),
+        ({"prints": "!"}, "not base64"),
+        ({"input": [{"n": 4_000_000}]}, "damaged"),
+        ({"input": [{"held": ["fly"]}]}, "input[0].held"),
+        ({"opening": {"scene": "attic"}}, "'attic'"),
+        ({"opening": {"state": {"scene": "hall"}}}, "starting state is damaged"),
+    ],
+)
+def test_a_bad_recording_gets_a_clear_error(game, record, cli, tmp_path, change, words):
+    file = saved(record(game.build(), "wait 2"), tmp_path / "bad.recording")
+    file.write_text(json.dumps(json.loads(file.read_text()) | change))
+    status, _, errors = cli("play", game.path, "--headless", "--replay", file)
+    assert status == 1
+    assert "bad.recording" in errors
+    assert words in errors
