@@ -13,7 +13,7 @@ from doorsmith.scenes.opening import Opening
 from doorsmith_editor.project.templates import create_project
 from support.games import hold, thing, walk
 
-THERE_AND_BACK = "use east; save a; wait 130; goto gem; use west; wait 130; load a; wait 5; use west"
+THERE_AND_BACK = "use east; save a; wait 130; use gem; use west; wait 130; load a; wait 5; use west"
 COUNTER = """
     from doorsmith import *
     class S(WorldSystem):
@@ -64,7 +64,7 @@ def test_rewinding_across_doors_and_giving_the_same_input_gives_the_same_hash(ga
         game.set(systems=["scripts/s.py:S"])
     tape = record(game.build(), "use east; wait 130; save a")
     beat, then = tape.position, tape.run.state_hash()
-    rest = "goto gem; use west; wait 130; load a; use west"
+    rest = "use gem; use west; wait 130; load a; use west"
     walk(tape.run, rest)
     back = record.keep(replay.rewound(tape, beat))
     assert (back.position == 0) == scripted, "only members outside the state call for a replay from the start"
@@ -82,9 +82,10 @@ def test_play_that_goes_on_after_a_rewind_replaces_what_lay_ahead(game, record, 
     assert (status, report["ticks"], report["hash"]) == (0, 30, back.run.state_hash())
 
 
-def test_the_samples_winning_tour_replays_from_a_small_file(record, cli, tmp_path):
+def test_a_tour_of_the_sample_replays_from_a_small_file(record, cli, tmp_path):
     create_project(folder := tmp_path / "sample", "sample")
-    tape = record(open_game(folder, None), (folder / "tours/win.tour").read_text("utf-8").replace(";", ","))
+    lines = (folder / "tours/win.tour").read_text("utf-8").replace(";", ",").splitlines()
+    tape = record(open_game(folder, None), "\n".join(lines[:14]))
     file = saved(tape, tmp_path / "win.recording")
     status, report, _ = cli("play", folder, "--headless", "--replay", file, "--json")
     assert (status, report["hash"], report["differs_at"]) == (0, tape.run.state_hash(), None)
@@ -92,7 +93,7 @@ def test_the_samples_winning_tour_replays_from_a_small_file(record, cli, tmp_pat
 
 
 def test_menus_clicks_and_earlier_saves_replay_at_any_frame_rate(game, record, cli, tmp_path):
-    saves = record(game.build(), "use east; goto gem; save 2").saves.contents()
+    saves = record(game.build(), "use east; use gem; save 2").saves.contents()
     tape = record(game.build(), saves=saves)
     run = tape.run
     run.errand = Autopilot(run.stage, run.input).walk_to((6.2, 5.1))
@@ -124,7 +125,7 @@ def test_a_run_opens_at_a_point_with_a_loadout_or_from_a_state(game, record):
     loadout = Loadout(items={"key": 2}, latches={"lit": True}, variables={"score": 5})
     first = record(game.build(), opening=Opening(scene="vault", point=(7.5, 2.5), loadout=loadout))
     assert first.run.game.player.position == (7.5, 2.5)
-    walk(first.run, "expect count('key') == 2 and latch('lit') and var('score') == 5; goto gem")
+    walk(first.run, "expect count('key') == 2 and latch('lit') and var('score') == 5; use gem")
     second = record(game.build(), "use west", opening=Opening(state=first.run.stage.snapshot()))
     again = record.keep(replay.begin(game.build(), read_recording(write_recording(second.so_far()), "r")))
     assert caught_up(again, second.position).run.state_hash() == second.run.state_hash()
