@@ -14,9 +14,10 @@ from doorsmith.core.files import replace_files
 from doorsmith.model.components import Archetype
 from doorsmith.model.game import Game
 from doorsmith.model.scene import Scene
+from doorsmith.model.terrain_set import TerrainSet
 from doorsmith.model.tileset import Tileset
 
-_FILES: tuple[type[BaseModel], ...] = (Game, Scene, Archetype, Tileset)
+_FILES: tuple[type[BaseModel], ...] = (Game, Scene, Archetype, Tileset, TerrainSet)
 _MARKER = "<!-- The rest of this page is generated from the models. -->\n"
 _KINDS = {"string": "text", "integer": "whole number", "boolean": "true or false", "array": "list"}
 

@@ -11,6 +11,7 @@ from doorsmith_editor.analysis import structure_checks
 from doorsmith_editor.analysis.link_checks import LinkChecks
 from doorsmith_editor.analysis.reference_checks import ReferenceChecks
 from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.analysis.terrain_checks import terrain_problems
 from doorsmith_editor.analysis.world_checks import world_problems
 from doorsmith_editor.analysis.zone_checks import zone_problems
 
@@ -25,6 +26,7 @@ def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
         *(problem for scene in survey.scenes for problem in structure_checks.scene_problems(survey, scene)),
         *(problem for scene in survey.scenes for problem in zone_problems(survey, scene)),
         *world_problems(survey),
+        *terrain_problems(project),
         *ReferenceChecks(survey).problems(),
         *LinkChecks(survey).problems(),
     ]

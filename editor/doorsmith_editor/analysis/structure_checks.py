@@ -8,6 +8,7 @@ from doorsmith.model.components import Components
 from doorsmith.model.project import GAME_FILE, ProjectSource
 from doorsmith.model.project_files import scene_path
 from doorsmith.model.sources import SceneSource
+from doorsmith.model.terrain import MARKS
 from doorsmith.worlds.grown import all_places, unanchored
 from doorsmith_editor.analysis.facts import Spot
 from doorsmith_editor.analysis.survey import Survey
@@ -76,7 +77,7 @@ def scene_problems(survey: Survey, scene: SceneSource) -> Iterator[Problem]:
                 yield spot.problem(
                     "outside-scene", "this lies outside the scene, where the player cannot go", "warning"
                 )
-    tilesets = project.tilesets_by_id()
+    tilesets = project.tilesets_by_id() | {MARKS.id: MARKS}
     for layer in model.layers:
         grid = scene.grids[layer.id]
         if not tilesets.keys() >= set(grid.tilesets):  # only then is it worth going through the cells

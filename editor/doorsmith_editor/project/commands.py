@@ -16,6 +16,7 @@ from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith.model.terrain import Area, Mask
 from doorsmith.model.tiles import TileGrid
+from doorsmith.model.values import ValueGrid
 from doorsmith_editor.project.changes import CellsChanged, Change, FilesChanged, ModelChanged
 
 
@@ -45,11 +46,15 @@ class Reshape:
     model: Scene
     walls: Mask
     grids: dict[str, TileGrid]
+    values: dict[str, ValueGrid] | None = None
+    """None leaves the terrain values as they are."""
 
     def swap(self) -> Change:
         scene, mine = self.edited, (self.model, self.walls, self.grids)
         self.model, self.walls, self.grids = scene.model, scene.walls, scene.grids
         scene.model, scene.walls, scene.grids = mine
+        if self.values is not None:
+            scene.values, self.values = self.values, scene.values
         return ModelChanged(scene, self.model)
 
 
@@ -72,6 +77,22 @@ class PaintCells:
             scene.grids[self.layer].put(ys, xs, values)
         area = Area(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
         return CellsChanged(scene, self.layer, area)
+
+
+@dataclass
+class PaintValues:
+    """The same for a terrain's values."""
+
+    edited: SceneSource
+    terrain: str
+    ys: NDArray[np.intp]
+    xs: NDArray[np.intp]
+    codes: NDArray[np.uint16]
+
+    def swap(self) -> Change:
+        cells = self.edited.values[self.terrain].cells
+        self.codes, cells[self.ys, self.xs] = cells[self.ys, self.xs], self.codes
+        return CellsChanged(self.edited, None, Area(0, 0, 0, 0))  # what they draw is told of by other commands
 
 
 @dataclass

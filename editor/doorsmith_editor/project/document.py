@@ -76,6 +76,7 @@ class Document:
         project = self.project
         sources: list[Source[Any]] = [
             *project.tilesets.values(),
+            *project.terrains.values(),
             *project.archetypes.values(),
             *project.stamps.values(),
             *project.templates.values(),

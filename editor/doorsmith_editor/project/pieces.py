@@ -12,8 +12,9 @@ from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area, Measures
 from doorsmith.model.tiles import FLIP_D, FLIP_H, FLIP_V, FLIPS, MAX_SLOT, SLOT_SHIFT, Cells, TileGrid
+from doorsmith.model.values import PaintedTerrain, ValueGrid
 from doorsmith.worlds.grown import all_places, unanchored
-from doorsmith_editor.project import entity_edits, painting
+from doorsmith_editor.project import entity_edits, painting, terrain_painting
 from doorsmith_editor.project.copying import paste_things
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.entity_edits import Point
@@ -30,10 +31,19 @@ def copy_piece(
     """It keeps its scene's id, and its positions count from the area's corner."""
     measures, places = scene.measures(document.project.game.model), all_places(document.project, scene)
     kept, grids, wanted = [], {}, set(names)
+    terrains, values = [], {}
+    for painted in _open_terrains(scene) if walls else ():
+        known, span = scene.values[painted.id], cells_under(measures, painted.layout, area)
+        if (codes := window(known.cells, span)).any():
+            terrains.append(painted.without("offset", "origin").changed(size=span.size))
+            values[painted.id] = ValueGrid(codes, list(known.names))
     for layer in layers:
+        if walls and layer.drawn_by and layer.drawn_by[0] not in values:
+            continue
         grid, span = scene.grids[layer.id], cells_under(measures, layer, area)
         if (cells := window(grid.cells, span)).any():
             bare = layer.without("shared", "offset", "size")
+            bare = bare if walls else bare.without("drawn_by")
             kept.append(bare.changed(size=span.size) if span.size != area.size else bare)
             grids[layer.id] = TileGrid(cells, grid.tilesets)
     entities = [unanchored(each, places) for each in scene.model.entities if each.id in wanted]
@@ -46,7 +56,7 @@ def copy_piece(
         entities=tuple(each.changed(pos=_moved(each.pos, -area.left, -area.top)) for each in entities),
     )
     mask = window(scene.walls, area) if walls else np.zeros(area.size[::-1], np.bool_)
-    return SceneSource("", model, mask, grids)
+    return SceneSource("", model.changed(terrains=terrains) if terrains else model, mask, grids, values=values)
 
 
 def area_of(piece: SceneSource, corner: Cell = (0, 0)) -> Area:
@@ -54,13 +64,18 @@ def area_of(piece: SceneSource, corner: Cell = (0, 0)) -> Area:
 
 
 def is_empty(piece: SceneSource) -> bool:
-    return not (piece.grids or piece.model.entities or piece.model.places or piece.walls.any())
+    return not (piece.grids or piece.values or piece.model.entities or piece.model.places or piece.walls.any())
 
 
 def clear_cells(document: Document, scene: SceneSource, area: Area, layers: Sequence[Layer], walls: bool) -> None:
     measures = scene.measures(document.project.game.model)
+    terrains = document.project.terrains_by_id()
+    erased = {each.id: each for each in _open_terrains(scene) if walls and each.id in terrains}
     with document.history.step("Delete"):
-        for layer in layers:
+        for name, painted in erased.items():
+            shape = painting.cells_of(scene.values[name].cells, cells_under(measures, painted.layout, area))
+            terrain_painting.paint_value(document, scene, terrains[name], shape, None)
+        for layer in (each for each in layers if not (each.drawn_by and each.drawn_by[0] in erased)):
             shape = painting.cells_of(scene.grids[layer.id].cells, cells_under(measures, layer, area))
             painting.paint_tiles(document, scene, layer.id, shape, painting.ERASER, (0, 0))
         if walls:
@@ -94,9 +109,18 @@ def move_piece(document: Document, scene: SceneSource, piece: SceneSource, corne
 
 def paste_cells(document: Document, scene: SceneSource, piece: SceneSource, corner: Cell) -> None:
     """Empty cells paint nothing. Each layer goes to the scene's of its id, or else its name, or else to a new one."""
+    terrains, measures = document.project.terrains_by_id(), scene.measures(document.project.game.model)
+    for name in (name for name in piece.values if name in terrains):
+        layout, values = terrain_painting.painted_in(scene, terrains[name], measures).layout, piece.values[name]
+        span = cells_under(measures, layout, area_of(piece, corner))
+        for code, value in enumerate(values.names, 1):
+            ys, xs = np.nonzero(values.cells == code)
+            terrain_painting.paint_value(document, scene, terrains[name], (ys + span.top, xs + span.left), value)
     for layer in piece.model.layers:
+        if layer.drawn_by and layer.drawn_by[0] in terrains:
+            continue  # the rules have drawn it anew, to suit its new neighbours
         target, source = _layer_for(document, scene, layer), piece.grids[layer.id]
-        grid, measures = scene.grids[target.id], scene.measures(document.project.game.model)
+        grid = scene.grids[target.id]
         span = cells_under(measures, target, area_of(piece, corner))
         ys, xs = np.nonzero(source.cells)
         codes, slots = source.cells[ys, xs], np.array([0, *map(grid.slot, source.tilesets)], np.uint32)
@@ -128,7 +152,10 @@ def turned(piece: SceneSource, turn: Turn) -> SceneSource:
         places={name: spot(point) for name, point in model.places.items()},
         entities=entities,
     )
-    return SceneSource(piece.path, model, _turned_array(piece.walls, turn), grids)
+    values = {name: ValueGrid(_turned_array(grid.cells, turn), grid.names) for name, grid in piece.values.items()}
+    if values:
+        model = model.changed(terrains=[x.changed(size=values[x.id].cells.shape[::-1]) for x in model.terrains])
+    return SceneSource(piece.path, model, _turned_array(piece.walls, turn), grids, values=values)
 
 
 def turned_stamp(stamp: painting.Stamp, turn: Turn) -> painting.Stamp:
@@ -164,6 +191,11 @@ def window(cells: np.ndarray, area: Area) -> np.ndarray:
     if all(inside.size):
         result[inside.moved(-area.left, -area.top).slices] = cells[inside.slices]
     return result
+
+
+def _open_terrains(scene: SceneSource) -> list[PaintedTerrain]:
+    locked = {layer.drawn_by[0] for layer in scene.model.layers if layer.drawn_by and layer.locked}
+    return [each for each in scene.model.terrains if each.id not in locked]
 
 
 def _turned_array(cells: np.ndarray, turn: Turn) -> np.ndarray:

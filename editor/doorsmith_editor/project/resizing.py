@@ -4,6 +4,8 @@ from doorsmith.model.layers import Layer
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area, Measures
 from doorsmith.model.tiles import TileGrid
+from doorsmith.model.values import ValueGrid
+from doorsmith_editor.project import terrain_painting
 from doorsmith_editor.project.commands import Reshape
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.pieces import window
@@ -23,8 +25,10 @@ def resize(document: Document, scene: SceneSource, edges: Area) -> int:
 
     model = without_exact_sizes(scene.model, old).changed(size=edges.size)
     measures, layers, grids = Measures.of(model, game), list[Layer](), {}
-    for layer in model.layers:
-        grid, cell = scene.grids[layer.id], old.grid(layer)
+
+    def followed(layer: Layer) -> tuple[Layer, Area]:
+        """The layer as it will be, and the part of its present grid that it will hold."""
+        cell = old.grid(layer)
         # A layer with a grid of its own moves by whole cells, and its offset takes up the rest.
         (left, spare_x), (top, spare_y) = divmod(-dx * old.tile_size, cell[0]), divmod(-dy * old.tile_size, cell[1])
         if spare_x or spare_y:
@@ -32,12 +36,22 @@ def resize(document: Document, scene: SceneSource, edges: Area) -> int:
         if layer.size or spare_x or spare_y:
             reach = zip(measures.pixel_size, layer.offset, cell, strict=True)
             layer = layer.changed(size=[max(1, -((offset - pixels) // side)) for pixels, offset, side in reach])
+        return layer, Area(0, 0, *measures.cells(layer)).moved(left, top)
+
+    for layer, span in map(followed, model.layers):
         layers.append(layer)
-        grids[layer.id] = TileGrid(
-            window(grid.cells, Area(0, 0, *measures.cells(layer)).moved(left, top)), grid.tilesets
-        )
+        grids[layer.id] = TileGrid(window(scene.grids[layer.id].cells, span), scene.grids[layer.id].tilesets)
+    terrains, values, strips = [], {}, {}
+    for painted in model.terrains:
+        (layout, span), known = followed(painted.layout), scene.values[painted.id]
+        origin = painted.origin[0] - span.left, painted.origin[1] - span.top
+        wanted = {"offset": layout.offset, "size": layout.size, "origin": origin}
+        terrains.append(painted.changed(**{key: new for key, new in wanted.items() if new != getattr(painted, key)}))
+        values[painted.id] = ValueGrid(window(known.cells, span), known.names)
+        strips[painted.id] = _moved_sides(Area(0, 0, *known.cells.shape[::-1]).moved(-span.left, -span.top), span.size)
     fields = {
         "layers": layers,
+        "terrains": terrains,
         "places": {name: moved(point) for name, point in model.places.items()},
         "entities": [each if each.anchor else each.changed(pos=moved(each.pos)) for each in model.entities],
         "zones": [shifted_zone(zone, edges) for zone in model.zones],
@@ -47,6 +61,21 @@ def resize(document: Document, scene: SceneSource, edges: Area) -> int:
         corner = world[0] - dx * old.tile_size, world[1] - dy * old.tile_size
         model = model.changed(editor=model.editor.changed(world=corner))
     with document.history.step("Resize the scene"):
-        document.history.do(Reshape(scene, model, window(scene.walls, edges), grids))
+        document.history.do(Reshape(scene, model, window(scene.walls, edges), grids, values))
+        for name, terrain in document.project.terrains_by_id().items():
+            for strip in strips.get(name, ()):
+                terrain_painting.redraw(document, scene, terrain, strip)
     points = [*model.places.values(), *(each.pos for each in model.entities if not each.anchor)]
     return sum(not Area(0, 0, *edges.size).holds(*point) for point in points)
+
+
+def _moved_sides(old: Area, size: tuple[int, int]) -> list[Area]:
+    """The strips of a grid of this size that are new, or that lie along an edge that has moved."""
+    width, height = size
+    sides = (
+        (old.left != 0, Area(0, 0, max(old.left, 1), height)),
+        (old.top != 0, Area(0, 0, width, max(old.top, 1))),
+        (old.right != width, Area(min(old.right, width - 1), 0, width, height)),
+        (old.bottom != height, Area(0, min(old.bottom, height - 1), width, height)),
+    )
+    return [strip for has_moved, strip in sides if has_moved]

@@ -9,6 +9,7 @@ from doorsmith.model.scene import Layer, Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Measures, resized
 from doorsmith.model.tiles import TileGrid
+from doorsmith.model.values import ValueGrid
 from doorsmith.worlds.seeds import scene_seed
 from doorsmith_editor.project.commands import AddOrRemove, Reshape
 from doorsmith_editor.project.document import Document, EditError
@@ -90,15 +91,13 @@ def set_scene(document: Document, scene: SceneSource, model: Scene, label: str, 
         grid = scene.grids.get(layer.id) or TileGrid.empty(*measures.cells(layer))
         cells = resized(grid.cells, measures.cells(layer))
         grids[layer.id] = grid if cells is grid.cells else TileGrid(cells, grid.tilesets)
+    values = {}
+    for painted in model.terrains:
+        size = measures.cells(painted.layout)
+        known = scene.values.get(painted.id) or ValueGrid.empty(*size)
+        values[painted.id] = ValueGrid(resized(known.cells, size), known.names)
     with document.history.step(label, merge):
-        document.history.do(Reshape(scene, model, resized(scene.walls, measures.size), grids))
-
-
-def move_nodes(document: Document, positions: dict[SceneSource, tuple[int, int]]) -> None:
-    with document.history.step("Move in the graph"):
-        for scene, node in positions.items():
-            if scene.model.editor is None or scene.model.editor.node != node:
-                document.set_model(scene, scene.model.changed(editor=EditorNotes(node=node)), "Move in the graph")
+        document.history.do(Reshape(scene, model, resized(scene.walls, measures.size), grids, values))
 
 
 def _pin_seeds(document: Document, was_startup: dict[SceneSource, bool]) -> None:

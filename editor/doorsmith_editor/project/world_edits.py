@@ -9,6 +9,7 @@ from doorsmith.model.project import ProjectSource
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.tiles import TileGrid
+from doorsmith.model.values import ValueGrid
 from doorsmith.model.world import WorldSettings
 from doorsmith.worlds.grown import all_places, grown
 from doorsmith.worlds.seeds import world_of
@@ -135,8 +136,9 @@ def clear_painting(document: Document, scene: SceneSource) -> None:
     grids = {name: TileGrid.empty(*grid.cells.shape[::-1]) for name, grid in scene.grids.items()}
     # A new tuple of layers tells the views that their grids are new.
     model = scene.model.changed(layers=list(scene.model.layers))
+    values = {name: ValueGrid.empty(*grid.cells.shape[::-1]) for name, grid in scene.values.items()}
     with document.history.step("Clear painting"):
-        document.history.do(Reshape(scene, model, np.zeros_like(scene.walls), grids))
+        document.history.do(Reshape(scene, model, np.zeros_like(scene.walls), grids, values))
 
 
 def _fully_drawn(ground: TileGrid | None) -> bool:

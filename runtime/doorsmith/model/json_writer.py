@@ -7,7 +7,10 @@ _ANY = "*"
 _SPREAD = {
     "": {"scenes", "walls", "layers", "places", "entities", "rules", "systems", "components", "tiles"}
     | {"timelines", "items", "latches", "variables", "hud", "screens", "music", "world", "zones"}
-    | {"banks", "assets", "archetypes", "tilesets"},
+    | {"terrains", "values", "art", "banks", "assets", "archetypes", "tilesets"},
+    "terrains": {"[]"},
+    "art": {"[]"},
+    "groups": {"[]"},
     "components": {"rules", "dialogue", "brain"},
     "dialogue": {"pages"},
     "brain": {"states"},
@@ -15,7 +18,7 @@ _SPREAD = {
     "timelines": {_ANY},
     _ANY: {"steps"},
     "layers": {"[]"},
-    "[]": {"rows"},
+    "[]": {"rows", "groups", "rules"},
 }
 """For each container that is written one member a line, the members that are written so too."""
 

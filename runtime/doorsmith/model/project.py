@@ -12,6 +12,7 @@ from doorsmith.model.json_reader import read_model
 from doorsmith.model.project_files import ProjectFiles, scene_path
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource, Source
+from doorsmith.model.terrain_set import TerrainSet
 from doorsmith.model.tileset import Tileset
 
 GAME_FILE = "game.json"
@@ -34,6 +35,7 @@ class ProjectSource:
     """Pieces of scenes, to paint with. Each has the id of the scene that it came from, and is no part of the game."""
     templates: dict[str, Source[Scene]] = field(default_factory=dict)
     """Scenes to begin new ones from. The same holds for these."""
+    terrains: dict[str, Source[TerrainSet]] = field(default_factory=dict)
 
     def read_problems(self) -> list[Problem]:
         """Why the `unreadable` files could not be read."""
@@ -68,6 +70,9 @@ class ProjectSource:
 
     def tilesets_by_id(self) -> dict[str, Tileset]:
         return {source.model.id: source.model for source in reversed(self.tilesets.values())}
+
+    def terrains_by_id(self) -> dict[str, TerrainSet]:
+        return {source.model.id: source.model for source in reversed(self.terrains.values())}
 
     def catalogue(self) -> "Catalogue":
         return Catalogue({source.model.id: source.model for source in reversed(self.archetypes.values())})
@@ -125,6 +130,9 @@ def read_project(folder: Path) -> ProjectSource:
     )
     project.tilesets = read_all(
         files.find("tilesets", ".json"), lambda p, d: Source(p, read_model(Tileset, d, p), original=d)
+    )
+    project.terrains = read_all(
+        files.find("terrains", ".json"), lambda p, d: Source(p, read_model(TerrainSet, d, p), original=d)
     )
 
     def read_piece(path: str, data: bytes) -> Source[Scene]:

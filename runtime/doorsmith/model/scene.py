@@ -24,6 +24,7 @@ from doorsmith.model.layers import Layer
 from doorsmith.model.notes import EditorNotes
 from doorsmith.model.rules import Rule
 from doorsmith.model.timeline import Timeline
+from doorsmith.model.values import PaintedTerrain
 from doorsmith.model.world import WorldSettings
 from doorsmith.model.zones import Zone
 
@@ -57,6 +58,8 @@ class Scene(FileModel):
     """Rows of # (blocked) and . (free)."""
     layers: Annotated[tuple[Layer, ...], Field(max_length=256)] = ()
     """Tile layers, the lowest first."""
+    terrains: Annotated[tuple[PaintedTerrain, ...], Field(max_length=64)] = ()
+    """The terrain values that are painted here. The editor draws tiles and walls from them."""
     places: dict[Name, Point] = {}
     """Named points, in tiles."""
     spawn: Annotated[Name | None, Names("place")] = None

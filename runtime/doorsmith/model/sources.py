@@ -14,6 +14,7 @@ from doorsmith.model.layers import SETTINGS, with_project_layers
 from doorsmith.model.scene import Scene
 from doorsmith.model.terrain import Mask, Measures, Terrain, walls_from_rows, walls_to_rows
 from doorsmith.model.tiles import RowError, TileGrid
+from doorsmith.model.values import ValueGrid
 
 M = TypeVar("M", bound=FileModel)
 
@@ -46,6 +47,8 @@ class SceneSource(Source[Scene]):
     walls: Mask
     grids: dict[str, TileGrid]
     """By layer id."""
+    values: dict[str, ValueGrid] = field(default_factory=dict, kw_only=True)
+    """By terrain id."""
     derived: dict[type, Any] = field(default_factory=dict, kw_only=True, repr=False)
     """What has been worked out from it, by kind. Whoever keeps something here checks that it is still true."""
 
@@ -78,11 +81,23 @@ class SceneSource(Source[Scene]):
                 grids[layer.id] = TileGrid.from_rows(layer.rows, *measures.cells(layer))
             except RowError as error:
                 raise refusal(["layers", index, "rows", error.row], str(error)) from None
+        values: dict[str, ValueGrid] = {}
+        for index, painted in enumerate(scene.terrains):
+            if painted.id in values:
+                raise refusal(["terrains", index, "id"], f"the terrain {painted.id!r} is here twice", "duplicate-id")
+            if max(size := measures.cells(painted.layout)) > MAX_SIDE:
+                raise refusal(["terrains", index, "grid"], f"a terrain can be at most {MAX_SIDE} cells a side")
+            try:
+                values[painted.id] = ValueGrid.from_rows(painted.rows, *size)
+            except RowError as error:
+                raise refusal(["terrains", index, "rows", error.row], str(error)) from None
         bare = scene.without("walls")
+        if values:
+            bare = bare.changed(terrains=[painted.without("rows") for painted in scene.terrains])
         if layers := with_project_layers([layer.without("rows") for layer in scene.layers], game.layers):
             bare = bare.model_copy(update={"layers": layers})
             grids = {layer.id: grids.get(layer.id) or TileGrid.empty(*measures.cells(layer)) for layer in layers}
-        return cls(path, bare, walls, grids, original=original)
+        return cls(path, bare, walls, grids, values=values, original=original)
 
     def whole(self) -> Scene:
         scene = self.model
@@ -92,6 +107,8 @@ class SceneSource(Source[Scene]):
             bare = [layer.without(*SETTINGS) if layer.shared else layer for layer in scene.layers]
             texts = [(layer, self.grids[layer.id].rows()) for layer in bare]
             scene = scene.changed(layers=[layer.changed(rows=rows) if rows else layer for layer, rows in texts])
+        if scene.terrains:
+            scene = scene.changed(terrains=[each.changed(rows=self.values[each.id].rows()) for each in scene.terrains])
         return scene
 
     def measures(self, game: Game) -> Measures:

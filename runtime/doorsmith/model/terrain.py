@@ -11,10 +11,18 @@ from numpy.typing import NDArray
 from doorsmith.model.game import Game
 from doorsmith.model.scene import Layer, Scene
 from doorsmith.model.tiles import FLIPS, RowError, Tile, TileGrid
-from doorsmith.model.tileset import Tileset
+from doorsmith.model.tileset import TileInfo, Tileset
 
 Mask = NDArray[np.bool_]
 T = TypeVar("T", bound=np.generic)
+
+MARKS = Tileset(
+    id="terrain.marks",
+    image="none",
+    tile_size=(1, 1),
+    tiles={f"{column},0": TileInfo(platform=bool(column & 1), ladder=bool(column & 2)) for column in (1, 2, 3)},
+)
+"""Tiles with no picture, which every project has. A terrain's platforms and ladders are made of them."""
 
 
 class Area(NamedTuple):
@@ -93,6 +101,7 @@ class Terrain:
     ) -> Mask:
         """The cells whose centres are covered by the cell of a tile with this mark."""
         area = area or Area(0, 0, *self.measures.size)
+        tilesets = {**tilesets, MARKS.id: MARKS}
         marked = np.zeros_like(self.walls[area.slices])
         for layer, grid in self.layers:
             codes = [

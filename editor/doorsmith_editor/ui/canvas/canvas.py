@@ -18,6 +18,7 @@ from doorsmith_editor.ui.canvas.arrivals import Arrival
 from doorsmith_editor.ui.canvas.chosen import Chosen
 from doorsmith_editor.ui.canvas.scatter_tool import ScatterBrush
 from doorsmith_editor.ui.canvas.surface import Surface
+from doorsmith_editor.ui.canvas.terrain_paint import draw_bare_values
 from doorsmith_editor.ui.canvas.tool import Pointer, Tool, outline, outline_all
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.panels.own_keys import DELETE_KEYS
@@ -135,6 +136,8 @@ class Canvas(Viewport):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
             if hand.on_walls or hand.show_walls:
                 overlays.draw_walls(painter, surface, visible)
+            if hand.paint == "terrain":
+                draw_bare_values(painter, surface, visible)
             if hand.show_grid:
                 layer = self._tool.paint.layer if isinstance(self._tool, cell_tools.CellTool) else None
                 overlays.draw_grid(painter, surface, visible, layer, self.zoom)

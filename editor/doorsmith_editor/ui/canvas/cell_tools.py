@@ -64,6 +64,7 @@ class CellTool(Tool):
     def _stroke(self, start: Cell, end: Cell) -> Shape:
         """A stamp hangs from its top left, and a plain brush from its middle."""
         side, own = self.toolbox.hand.size, None if self.erases else self.paint.footprint()
+        side = max(side, self.paint.smallest_brush)
         back = 0 if own else (side - 1) // 2
         return painting.swept([(x - back, y - back) for x, y in painting.line(start, end)], own or (side, side))
 

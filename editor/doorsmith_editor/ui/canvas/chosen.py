@@ -41,7 +41,7 @@ class Chosen:
         self._select(area, names)
 
     def select_pasted(self, piece: SceneSource, corner: Cell, names: list[str]) -> None:
-        has_cells = bool(piece.grids or piece.walls.any())
+        has_cells = bool(piece.grids or piece.values or piece.walls.any())
         area = pieces.area_of(piece, corner).within(*self._surface.measures.size)
         self._toolbox.take_tool("area" if has_cells else "select")
         self._select(area if has_cells and all(area.size) else None, names)

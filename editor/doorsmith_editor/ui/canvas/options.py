@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QToolButton, QWidget
 
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.ui.canvas.mix_button import MixButton
+from doorsmith_editor.ui.canvas.terrain_paint import ValueChoice
 from doorsmith_editor.ui.canvas.toolbox import CELL_TOOLS, Hand, Toolbox
 from doorsmith_editor.ui.inspector.editors import Combo
 from doorsmith_editor.ui.session import Session
@@ -67,6 +68,8 @@ class OptionsStrip(QWidget):
         self._zones = self._combo("zone", "The zone to paint", lambda name: self._toolbox.set(zone=name))
         zone = (label("Zone", "dim"), self._zones, *self._buttons("add_zone reroll_zone delete_zone"))
         self.add_group(lambda hand: hand.paint == "zones" and hand.tool in CELL_TOOLS, *zone)
+        terrain = (ValueChoice(self._session, self._toolbox), *self._buttons("edit_terrains redraw_terrain"))
+        self.add_group(lambda hand: hand.paint == "terrain" and hand.tool in CELL_TOOLS, *terrain)
         size = self._number("Size", 1, LARGEST_BRUSH, lambda hand: hand.size, lambda n: self._toolbox.set(size=int(n)))
         size[1].setToolTip("The side of the brush, in cells ([ and ]). A stamp of several tiles has its own size")
         self.add_group(_with("brush", "eraser", "line"), *size)

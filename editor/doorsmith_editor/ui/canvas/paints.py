@@ -9,8 +9,9 @@ from PySide6.QtGui import QPainter
 
 from doorsmith.model.layers import Layer
 from doorsmith.model.terrain import Area
+from doorsmith.model.terrain_set import TerrainSet, TerrainValue
 from doorsmith.worlds.zones import mask_of
-from doorsmith_editor.project import layer_edits, painting, zone_edits
+from doorsmith_editor.project import layer_edits, painting, terrain_painting, zone_edits
 from doorsmith_editor.project.document import EditError
 from doorsmith_editor.project.painting import Cell, Shape, Stamp
 from doorsmith_editor.ui import theme
@@ -20,6 +21,7 @@ from doorsmith_editor.ui.canvas.toolbox import Toolbox
 
 ZONE = "#d65cff"
 """It is drawn over game art, where it must show on grass, water and stone."""
+_NO_TERRAIN = "This project has no terrain yet. Press Shift+T to make one."
 _MOST_PREVIEWED_TILES = 3000
 _LARGEST_PICKED_SIDE = 64
 
@@ -40,6 +42,10 @@ class Paint:
     @property
     def colour(self) -> str:
         return theme.ACCENT
+
+    @property
+    def smallest_brush(self) -> int:
+        return 1
 
     def hint(self, verb: str, erasing: bool) -> str:
         raise NotImplementedError
@@ -84,6 +90,8 @@ class TilePaint(Paint):
     def hint(self, verb: str, erasing: bool) -> str:
         if self.toolbox.hand.stamp is None and not erasing:
             return "Choose a tile in the Tiles panel, or press W to paint walls."
+        if self.layer and self.layer.drawn_by:
+            return f"{verb} tiles on {self.layer.title}. Painting terrain near them will draw over them."
         title = self.layer.title if self.layer else "a new layer"
         return f"{verb} tiles on {title}. The right button picks tiles up; X and Y flip them, and Z turns them."
 
@@ -196,4 +204,56 @@ class ZonePaint(Paint):
             self.toolbox.take_paint("zones", zone=zone.id)
 
 
-PAINTS: dict[str, type[Paint]] = {"tiles": TilePaint, "walls": WallPaint, "zones": ZonePaint}
+class TerrainPaint(Paint):
+    @property
+    def layer(self) -> Layer | None:
+        found = self._in_hand()
+        return terrain_painting.painted_in(self.scene, found[0], self.surface.measures).layout if found else None
+
+    @property
+    def colour(self) -> str:
+        return found[1].colour if (found := self._in_hand()) else theme.ACCENT
+
+    @property
+    def smallest_brush(self) -> int:
+        return found[1].brush if (found := self._in_hand()) else 1
+
+    def hint(self, verb: str, erasing: bool) -> str:
+        if (found := self._in_hand()) is None:
+            return _NO_TERRAIN
+        title = found[0].title if erasing else found[1].title
+        return f"{verb} {title}. The right button erases. Shift+T edits the rules. T goes back to tiles."
+
+    def begin(self, erasing: bool) -> None:
+        if (found := self._in_hand()) is None:
+            raise EditError(_NO_TERRAIN)
+        terrain_painting.refuse_if_locked(self.scene, found[0])
+
+    def values(self, area: Area) -> NDArray[np.generic]:
+        """A wall on an empty cell counts as another value, so that a fill takes one room."""
+        grid = self.scene.values.get(found[0].id) if (found := self._in_hand()) else None
+        cells = grid.cells[area.slices].astype(np.int16) if grid else np.zeros(area.size[::-1], np.int16)
+        if (
+            self.surface.grid(self.layer) == self.surface.grid(None)
+            and self.scene.walls[area.slices].shape == cells.shape
+        ):
+            cells[self.scene.walls[area.slices] & (cells == 0)] = -1
+        return cells
+
+    def apply(self, shape: Shape, origin: Cell, erasing: bool) -> None:
+        if found := self._in_hand():
+            terrain_painting.paint_value(self.document, self.scene, found[0], shape, None if erasing else found[1].id)
+
+    def pick(self, area: Area) -> None:
+        point = self.surface.pixels(area, self.layer).topLeft() + QPointF(0.5, 0.5)
+        for painted in reversed(self.scene.model.terrains):
+            grid, (x, y) = self.scene.values[painted.id], self.surface.cell(point, painted.layout)
+            if Area(0, 0, *grid.cells.shape[::-1]).holds(x, y) and (name := grid.name(int(grid.cells[y, x]))):
+                self.toolbox.take_paint("terrain", value=(painted.id, name))
+                return
+
+    def _in_hand(self) -> tuple[TerrainSet, TerrainValue] | None:
+        return self.toolbox.hand.value_in(self.document.project)
+
+
+PAINTS: dict[str, type[Paint]] = {"terrain": TerrainPaint, "tiles": TilePaint, "walls": WallPaint, "zones": ZonePaint}

@@ -6,7 +6,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from doorsmith.model.layers import Layer
+from doorsmith.model.project import ProjectSource
 from doorsmith.model.sources import SceneSource
+from doorsmith.model.terrain_set import TerrainSet, TerrainValue
 from doorsmith.model.zones import Zone
 from doorsmith_editor.project.painting import Stamp
 from doorsmith_editor.project.scattering import Mix, Spray
@@ -21,6 +23,8 @@ class Hand:
     """What the cell tools paint: a key of `paints.PAINTS`."""
     layer: str | None = None
     zone: str | None = None
+    value: tuple[str, str] | None = None
+    """A terrain's id, and that of one of its values."""
     stamp: Stamp | None = None
     random: bool = False
     """Whether each cell gets one of the stamp's tiles by chance."""
@@ -50,6 +54,11 @@ class Hand:
         """The chosen layer, or the scene's lowest if it has no such one."""
         layers = scene.model.layers
         return next((layer for layer in layers if layer.id == self.layer), layers[0] if layers else None)
+
+    def value_in(self, project: ProjectSource) -> tuple[TerrainSet, TerrainValue] | None:
+        """The chosen terrain value, or the project's first if it has no such one."""
+        pairs = [(terrain, value) for terrain in project.terrains_by_id().values() for value in terrain.values]
+        return next((pair for pair in pairs if (pair[0].id, pair[1].id) == self.value), pairs[0] if pairs else None)
 
     def zone_in(self, scene: SceneSource) -> Zone | None:
         """The chosen zone, or the scene's first if it has no such one."""

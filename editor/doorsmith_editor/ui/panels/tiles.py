@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFileDialog, QScrollArea, QWidget
 
@@ -18,6 +18,7 @@ from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.inspector.editors import Combo
 from doorsmith_editor.ui.panels.tile_marks import TileMarks, draw_marks
 from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.tileset.dropping import ImageDrops
 from doorsmith_editor.ui.widgets import column, empty_note, row, small_button
 
 _SMALLEST_CELL, _LARGEST_CELL = 16, 48
@@ -91,6 +92,8 @@ class TileSheet(QWidget):
 
 
 class TilesPanel(QWidget):
+    editor_wanted = Signal()
+
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
         self._session, self._toolbox = session, toolbox
@@ -103,14 +106,15 @@ class TilesPanel(QWidget):
         self._scroll = QScrollArea()
         self._scroll.setWidget(self.sheet)
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self._empty = empty_note(self._scroll, "No tiles here. Make a tileset from an image with the + button.")
+        self._empty = empty_note(self._scroll, "No tiles here. Drop an image here to make a tileset of it.")
         header = row(
             self._choice,
-            small_button("tune-variant", "Tileset settings", self._inspect),
+            small_button("tune-variant", "Edit this tileset", self.editor_wanted.emit),
             small_button("plus", "Add a tileset from an image", self.ask_for_image),
             margins=(0, 6, 6, 6),
         )
         self.setLayout(column(header, self._scroll, self._marks, margins=(8, 0, 0, 0)))
+        ImageDrops(self, self._take_image)
         self._choice.activated.connect(self._show)
         session.art_changed.connect(self._reload)
         toolbox.changed.connect(self._follow_stamp)
@@ -136,11 +140,12 @@ class TilesPanel(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show()
 
-    def _current(self) -> Source[Tileset] | None:
+    @property
+    def current(self) -> Source[Tileset] | None:
         return self._sources[self._choice.currentIndex()] if self._sources else None
 
     def _reload(self) -> None:
-        shown = self._current()
+        shown = self.current
         self._sources = sorted(self._session.project.tilesets.values(), key=lambda source: source.model.title.lower())
         self._choice.clear()
         self._choice.addItems([source.model.title for source in self._sources])
@@ -150,13 +155,14 @@ class TilesPanel(QWidget):
         self._show()
 
     def _show(self) -> None:
-        source = self._current()
+        source = self.current
         self.sheet.show_tileset(source.model if source else None, self.width() - 20)
         self._empty.setVisible(self.sheet.size().isEmpty())
 
-    def _inspect(self) -> None:
-        if source := self._current():
-            self._session.select(source)
+    def _take_image(self, file: Path) -> None:
+        with self._session.attempt():
+            self.prefer([add_tileset(self._session.document, file).model.id])
+            self.editor_wanted.emit()
 
     def _follow_stamp(self) -> None:
         if (stamp := self._toolbox.hand.stamp) is not self._stamp:

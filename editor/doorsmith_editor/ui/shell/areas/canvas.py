@@ -152,7 +152,7 @@ ACTIONS = {
     "show_zones": _switch("show_zones", "Show spawn zones", "", "ghost-outline"),
     "show_neighbours": _switch("show_neighbours", "Show neighbouring scenes", "", "view-grid-outline"),
 }
-_TOOLS = "select area | brush eraser line rectangle fill picker | walls zones | spawns player place"
+_TOOLS = "select area | brush eraser line rectangle fill picker | terrain walls zones | spawns player place"
 AREA = Area(
     ACTIONS,
     {

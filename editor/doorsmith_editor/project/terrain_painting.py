@@ -1,0 +1,220 @@
+"""Painting a terrain's values, and redrawing the tiles and walls that follow from them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.model.layers import Layer
+from doorsmith.model.sources import SceneSource
+from doorsmith.model.terrain import MARKS, Area, Mask, Measures
+from doorsmith.model.terrain_set import TerrainArt, TerrainSet
+from doorsmith.model.tiles import SLOT_SHIFT, Tile, TileGrid
+from doorsmith.model.values import PaintedTerrain, ValueGrid
+from doorsmith_editor.project import painting, terrain_layers, terrain_rules
+from doorsmith_editor.project.commands import PaintValues
+from doorsmith_editor.project.document import Document, EditError
+from doorsmith_editor.project.painting import Shape
+from doorsmith_editor.project.scene_edits import set_scene
+
+_BLOCK = 256
+"""The side of the squares that are redrawn at a time, which bounds the work for a long, thin stroke."""
+_MOST_LAYERS = 256
+
+
+def painted_in(scene: SceneSource, terrain: TerrainSet, measures: Measures) -> PaintedTerrain:
+    """The scene's grid for a terrain, or the one that painting it would add."""
+    if found := next((each for each in scene.model.terrains if each.id == terrain.id), None):
+        return found
+    new = PaintedTerrain(id=terrain.id, **terrain.model_dump(include={"grid", "offset"}, exclude_defaults=True))
+    spans = zip(measures.pixel_size, new.offset, measures.grid(new.layout), strict=True)
+    size = [max(1, -((offset - pixels) // side)) for pixels, offset, side in spans]
+    return new.changed(size=size) if any(new.offset) else new
+
+
+def layers_of(scene: SceneSource, terrain_id: str) -> list[Layer]:
+    return [layer for layer in scene.model.layers if layer.drawn_by and layer.drawn_by[0] == terrain_id]
+
+
+def refuse_if_locked(scene: SceneSource, terrain: TerrainSet) -> None:
+    if locked := next((layer for layer in layers_of(scene, terrain.id) if layer.locked), None):
+        raise EditError(f"The layer {locked.title} is locked. Unlock it to paint its terrain.")
+
+
+def paint_value(document: Document, scene: SceneSource, terrain: TerrainSet, shape: Shape, value: str | None) -> None:
+    """None erases. Only what is near the cells that change is redrawn."""
+    refuse_if_locked(scene, terrain)
+    measures = scene.measures(document.project.game.model)
+    painted = painted_in(scene, terrain, measures)
+    ys, xs = painting.inside(shape, measures.cells(painted.layout)[::-1])
+    if not len(ys) or (value is None and terrain.id not in scene.values):
+        return
+    with document.history.step("Paint terrain"):
+        if is_new := terrain.id not in scene.values:
+            set_scene(document, scene, scene.model.changed(terrains=[*scene.model.terrains, painted]), "")
+        grid = scene.values[terrain.id]
+        differ = grid.cells[ys, xs] != (code := grid.code(value))
+        if differ.any():
+            ys, xs = ys[differ], xs[differ]
+            document.history.do(PaintValues(scene, terrain.id, ys, xs, np.full(len(ys), code, np.uint16)))
+            for area, changed in _blocks((ys, xs)):
+                _redraw(document, scene, terrain, area, changed, changed)
+        if is_new and _draws_on_nothing(terrain):
+            redraw(document, scene, terrain)
+
+
+def redraw(document: Document, scene: SceneSource, terrain: TerrainSet, area: Area | None = None) -> None:
+    """An area of the terrain's cells. With none, the whole scene, whose layers are then those that the rules need."""
+    cells = scene.values[terrain.id].cells
+    whole = (area or Area(0, 0, *cells.shape[::-1])).within(*cells.shape[::-1])
+    arts = {terrain_layers.MARKS_ART, *(art.id for art in terrain.art)}
+    with document.history.step("Redraw terrain"):
+        for top in range(whole.top, whole.bottom, _BLOCK):
+            for left in range(whole.left, whole.right, _BLOCK):
+                block = Area(left, top, min(left + _BLOCK, whole.right), min(top + _BLOCK, whole.bottom))
+                _redraw(document, scene, terrain, block, np.ones(block.size[::-1], np.bool_), cells[block.slices] != 0)
+        own = [] if area else layers_of(scene, terrain.id)
+        if spare := [x for x in own if (x.drawn_by and x.drawn_by[1] not in arts) or not scene.grids[x.id].cells.any()]:
+            set_scene(
+                document, scene, scene.model.changed(layers=[x for x in scene.model.layers if x not in spare]), ""
+            )
+
+
+def marks_layer(terrain: TerrainSet, painted: PaintedTerrain, values: ValueGrid) -> tuple[Layer, TileGrid]:
+    """The hidden layer that makes platforms and ladders of the values that are such."""
+    grid = TileGrid.empty(*values.cells.shape[::-1])
+    grid.cells[:] = _mark_codes(terrain, values, grid)[values.cells]
+    return _marks_layout(terrain, painted), grid
+
+
+def solid_cells(
+    terrain: TerrainSet, painted: PaintedTerrain, values: ValueGrid, measures: Measures, area: Area
+) -> Mask:
+    """Which of an area of the scene's cells have a solid value under their centres."""
+    solid = values.table([each.id for each in terrain.values if each.solid])
+    return solid.take(_under(values.cells, (0, 0), painted, measures, area))
+
+
+def _redraw(
+    document: Document, scene: SceneSource, terrain: TerrainSet, area: Area, changed: Mask, collides: Mask
+) -> None:
+    measures = scene.measures(document.project.game.model)
+    painted, values = painted_in(scene, terrain, measures), scene.values[terrain.id]
+    for art in terrain.art:
+        _redraw_art(document, scene, terrain, art, area, changed)
+    if any(each.solid for each in terrain.values):
+        rebuild_walls(document, scene, painted, area, collides)
+    layer = _marks_layout(terrain, painted)
+    if layer.id in scene.grids or _mark_codes(terrain, values, TileGrid.empty(1, 1))[values.cells[area.slices]].any():
+        _ensure(document, scene, terrain, layer)
+        codes = _mark_codes(terrain, values, scene.grids[layer.id])[values.cells[area.slices]]
+        painting.paint_codes(document, scene, layer.id, painting.rectangle(area), codes.ravel())
+
+
+def rebuild_walls(document: Document, scene: SceneSource, painted: PaintedTerrain, area: Area, cells: Mask) -> None:
+    """Under these cells of an area of a terrain's grid, a wall is where any terrain has a solid value."""
+    measures, terrains = scene.measures(document.project.game.model), document.project.terrains_by_id()
+    cell = measures.grid(painted.layout)
+    edges = ((edge * cell[i % 2] + painted.offset[i % 2]) // measures.tile_size for i, edge in enumerate(area))
+    span = Area(*edges).grown(1).within(*measures.size)
+    touched, solid = _under(cells, area[:2], painted, measures, span), np.zeros(span.size[::-1], np.bool_)
+    for each in scene.model.terrains:
+        if each.id in terrains:
+            solid |= solid_cells(terrains[each.id], each, scene.values[each.id], measures, span)
+    for wall in (True, False):
+        ys, xs = np.nonzero(touched & (solid == wall))
+        painting.paint_walls(document, scene, (ys + span.top, xs + span.left), wall)
+
+
+def _redraw_art(
+    document: Document, scene: SceneSource, terrain: TerrainSet, art: TerrainArt, area: Area, changed: Mask
+) -> None:
+    measures = scene.measures(document.project.game.model)
+    painted = painted_in(scene, terrain, measures)
+    layout = terrain_layers.art_layout(painted, art, measures)
+    cell, size = measures.grid(layout), measures.cells(layout)
+    looks, draws = terrain_rules.reach(art, cell)
+    margin = max(looks, art.corners) + draws
+    stale, near = _spread(changed, margin), area.grown(margin)
+    drawn = terrain_rules.draw(terrain, art, painted, scene.values[terrain.id], near.grown(draws).within(*size), cell)
+    wanted: dict[str, NDArray[np.intp]] = {}
+    for plane, (ys, xs, codes) in terrain_layers.planes(art, drawn, cell).items():
+        kept = (xs >= max(near.left, 0)) & (xs < min(near.right, size[0]))
+        kept &= (ys >= max(near.top, 0)) & (ys < min(near.bottom, size[1]))
+        picture = np.zeros(stale.shape, np.intp)
+        picture[ys[kept] - near.top, xs[kept] - near.left] = codes[kept] | 1 << SLOT_SHIFT
+        if picture[stale].any():
+            layer = terrain_layers.plane_layer(terrain, art, layout, plane)
+            _ensure(document, scene, terrain, layer)
+            slot = scene.grids[layer.id].slot(art.tileset)
+            wanted[layer.id] = np.where(picture, picture + (slot - 1 << SLOT_SHIFT), 0)[stale]
+    ys, xs = np.nonzero(stale)
+    for layer in scene.model.layers:
+        if layer.drawn_by == layout.drawn_by:
+            left, top = terrain_layers.first_cell(layer, layout, cell)
+            tiles = wanted.get(layer.id, np.zeros_like(ys)).astype(np.uint32)
+            painting.paint_codes(document, scene, layer.id, (ys + near.top - top, xs + near.left - left), tiles)
+
+
+def _ensure(document: Document, scene: SceneSource, terrain: TerrainSet, layer: Layer) -> None:
+    if layer.id not in scene.grids:
+        if len(scene.grids) >= _MOST_LAYERS:
+            raise EditError(f"The rules of {terrain.title} need over {_MOST_LAYERS} layers. Give them less jitter.")
+        layers = terrain_layers.with_layer(scene.model.layers, terrain, layer)
+        set_scene(document, scene, scene.model.changed(layers=layers), "")
+
+
+def _marks_layout(terrain: TerrainSet, painted: PaintedTerrain) -> Layer:
+    return Layer(
+        id=f"{terrain.id}:{terrain_layers.MARKS_ART}",
+        name="Platforms and ladders",
+        visible=False,
+        opacity=0,
+        drawn_by=(terrain.id, terrain_layers.MARKS_ART),
+        **painted.model_dump(include={"grid", "offset", "size"}, exclude_defaults=True),
+    )
+
+
+def _mark_codes(terrain: TerrainSet, values: ValueGrid, grid: TileGrid) -> NDArray[np.uint32]:
+    columns = (each.platform + 2 * each.ladder if each else 0 for each in map(terrain.value, values.names))
+    return np.array([0, *(grid.code(Tile(MARKS.id, column, 0)) if column else 0 for column in columns)], np.uint32)
+
+
+def _under(
+    cells: np.ndarray, corner: tuple[int, ...], painted: PaintedTerrain, measures: Measures, area: Area
+) -> np.ndarray:
+    """For each of an area of the scene's cells, what lies under its centre in part of a terrain's grid."""
+    indices, inside = [], []
+    for axis, side in enumerate(measures.grid(painted.layout)):
+        centres = (np.arange(area[axis], area[axis + 2]) + 0.5) * measures.tile_size - painted.offset[axis]
+        index = np.floor(centres / side).astype(np.intp) - corner[axis]
+        indices.append(index.clip(0, cells.shape[1 - axis] - 1))
+        inside.append(index == indices[-1])
+    found: np.ndarray = cells[np.ix_(indices[1], indices[0])] * (inside[1][:, None] & inside[0])
+    return found
+
+
+def _blocks(shape: Shape) -> Iterator[tuple[Area, Mask]]:
+    keys = shape[0] // _BLOCK * _BLOCK + shape[1] // _BLOCK
+    order = np.argsort(keys, kind="stable")
+    for part in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
+        ys, xs = shape[0][part], shape[1][part]
+        area = Area(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
+        mask = np.zeros(area.size[::-1], np.bool_)
+        mask[ys - area.top, xs - area.left] = True
+        yield area, mask
+
+
+def _spread(mask: Mask, by: int) -> Mask:
+    """The cells within so many of these, in an array that is so much larger on each side."""
+    for _ in range(2):
+        wider = np.zeros((len(mask) + 2 * by, mask.shape[1]), np.bool_)
+        for step in range(2 * by + 1):
+            wider[step : step + len(mask)] |= mask
+        mask = wider.T
+    return mask
+
+
+def _draws_on_nothing(terrain: TerrainSet) -> bool:
+    rules = (rule for art in terrain.art for rule in art.rules if rule.choices)
+    return any(all(test.startswith("!") for _, _, test in rule.tests()) for rule in rules)
