@@ -44,8 +44,8 @@ class TerrainValue(Model):
     """In a platformer scene, whether it can be climbed."""
     brush: Annotated[Whole, Field(ge=1, le=8)] = 1
     """The smallest brush that paints it, for art that has no thin pieces."""
-    groups: tuple[Name, ...] = ()
-    """A pattern can ask for any value of a group whose name is one word."""
+    groups: tuple[Word, ...] = ()
+    """A pattern can ask for any value of a group."""
 
     @property
     def title(self) -> str:

@@ -222,6 +222,7 @@ class TerrainPaint(Paint):
         if (found := self._in_hand()) is None:
             return _NO_TERRAIN
         title = found[0].title if erasing else found[1].title
+        title += f", {found[1].brush} cells wide or more" if found[1].brush > 1 else ""
         return f"{verb} {title}. The right button erases. Shift+T edits the rules. T goes back to tiles."
 
     def begin(self, erasing: bool) -> None:

@@ -14,7 +14,7 @@ from doorsmith_editor.project.document import EditError
 from doorsmith_editor.project.naming import numbered
 from doorsmith_editor.ui.forms.models import ModelEditor
 from doorsmith_editor.ui.forms.scope import Scope
-from doorsmith_editor.ui.inspector.editors import Combo
+from doorsmith_editor.ui.inspector.editors import Combo, TextEditor
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.terrain.outline import Outline
 from doorsmith_editor.ui.terrain.parts import Path, part_at, spliced
@@ -24,13 +24,14 @@ from doorsmith_editor.ui.widgets import add_button, column, label, named, row, s
 
 _FIELDS: dict[type[Model], tuple[str, ...]] = {
     TerrainSet: ("name",),
-    TerrainValue: ("name", "colour", "solid", "platform", "ladder", "brush", "groups"),
+    TerrainValue: ("name", "colour", "solid", "platform", "ladder", "brush"),
     TerrainArt: ("name", "tileset", "depth", "opacity", "offset", "corners"),
     RuleGroup: ("name", "active", "optional"),
 }
 
 
 class TerrainEditor(QWidget):
+    hint = "Rules are tried from the top. Each change redraws the scenes that use the terrain."
     sheet_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -47,12 +48,17 @@ class TerrainEditor(QWidget):
         )
         self._forms = {kind: ModelEditor(Scope(session), kind, fields) for kind, fields in _FIELDS.items()}
         self._heading, self._sample, self._here = label("", "heading"), Sample(session), named(QCheckBox(), "use here")
+        self._groups = TextEditor(True, "None")
+        self._forms[TerrainValue].add_row("Groups", self._groups, "Words by which a pattern can ask for several values")
+        self._groups.edited.connect(partial(self._try, self._set_groups))
         self._pages, self._plain = QStackedWidget(), QWidget()
         from_sheet = QPushButton("Make a value and its rules from a sheet…")
         forms = self._forms.values()
         self._plain.setLayout(
             column(self._heading, *forms, self._here, self._sample, None, row(from_sheet, None), spacing=8)
         )
+        for form in forms:
+            form.hide()  # or together they would stretch the window
         self._pages.addWidget(self._plain)
         self._pages.addWidget(self.rule_page)
         self.setLayout(row(self._side(), self._pages, spacing=12, margins=(10, 8, 10, 8)))
@@ -125,6 +131,7 @@ class TerrainEditor(QWidget):
             art = part_at(source.model, self._path[:2])
             self.rule_page.show_rule(source.model, art, part, self._shown != (source, self._path))
         elif source and isinstance(part, TerrainValue):
+            self._groups.show_value(", ".join(part.groups) or None)
             self._sample.show_terrain(source.model, part.id, None)
         elif source and scene and isinstance(part, RuleGroup):
             self._here.setText(f"Use in {scene.model.title.replace('&', '&&')}")
@@ -149,6 +156,9 @@ class TerrainEditor(QWidget):
 
     def _store(self, part: Model) -> None:
         self._splice(self._path, 1, [part], "Edit terrain")
+
+    def _set_groups(self, text: str | None) -> None:
+        self._store(part_at(self._edited().model, self._path).changed(groups=(text or "").replace(",", " ").split()))
 
     def _use_here(self, *_: object) -> None:
         terrain = self._edited().model

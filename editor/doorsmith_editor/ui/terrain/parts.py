@@ -30,7 +30,7 @@ def spliced(model: Any, path: Path, count: int, new: Sequence[Model]) -> Any:
 def all_parts(model: Model, path: Path = ()) -> Iterator[tuple[Path, Model]]:
     """Each before those inside it."""
     for field in ("values", "art", "groups", "rules"):
-        for index, member in enumerate(getattr(model, field, ())):
+        for index, member in enumerate(getattr(model, field) if field in type(model).model_fields else ()):
             if isinstance(member, Model):
                 yield (*path, field, index), member
                 yield from all_parts(member, (*path, field, index))

@@ -66,7 +66,7 @@ class RulePage(QWidget):
         self._word.clear()
         for value in terrain.values:
             self._word.addItem(swatch(value.colour), value.title, value.id)
-        for name in sorted({name for value in terrain.values for name in value.groups if " " not in name}):
+        for name in sorted({name for value in terrain.values for name in value.groups}):
             self._word.addItem(f"Any of {name}", f"@{name}")
         self._word.addItem("Anything painted", PAINTED)
         self._word.setCurrentIndex(max(0, self._word.findData(word)))
@@ -99,4 +99,4 @@ class RulePage(QWidget):
 
     def _decorate(self, painter: QPainter) -> None:
         ends = ((self.sheet.box(*each.tiles[0]), self.sheet.box(*each.tiles[-1])) for each in self._rule.choices)
-        outline_all(painter, [first.united(last) for first, last in ends], theme.ACCENT)
+        outline_all(painter, [first.united(last) for first, last in ends], theme.PLACE, 60)

@@ -73,4 +73,4 @@ class Sample(QWidget):
                         painter.drawImage(box, picture)
                         own += [box] if rules[drawn.rule] is self._rule else []
             painter.setOpacity(1)
-            outline_all(painter, own, theme.ACCENT)
+            outline_all(painter, own, theme.PLACE)

@@ -23,6 +23,8 @@ from doorsmith_editor.ui.widgets import column, empty_note, label, named, row
 
 
 class TilesetEditor(QWidget):
+    hint = "Drop an image here to make a tileset. Ctrl and the wheel zoom."
+
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
         self.setWindowTitle("Tilesets")
