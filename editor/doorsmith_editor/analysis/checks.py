@@ -8,6 +8,7 @@ from doorsmith.banks.compiler import Compiler
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.analysis import structure_checks
+from doorsmith_editor.analysis.field_checks import field_problems
 from doorsmith_editor.analysis.link_checks import LinkChecks
 from doorsmith_editor.analysis.reference_checks import ReferenceChecks
 from doorsmith_editor.analysis.survey import Survey
@@ -26,6 +27,7 @@ def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
         *(problem for scene in survey.scenes for problem in structure_checks.scene_problems(survey, scene)),
         *(problem for scene in survey.scenes for problem in zone_problems(survey, scene)),
         *world_problems(survey),
+        *field_problems(survey),
         *terrain_problems(project),
         *ReferenceChecks(survey).problems(),
         *LinkChecks(survey).problems(),

@@ -137,6 +137,10 @@ def set_spawn(document: Document, scene: SceneSource, point: Point) -> str:
     return name
 
 
+def with_components(entity: Placement, own: Components) -> Placement:
+    return entity.changed(components=own) if own.model_fields_set else entity.without("components")
+
+
 def with_field(own: Components, component: str, field: str, value: object) -> Components:
     """`own` with one field of one component set. Raises `ValidationError` for a value that does not fit."""
     stored: dict[str, Any] = own.stored()
@@ -147,7 +151,7 @@ def without_field(own: Components, component: str, field: str, inherited: Compon
     """`own` with one field inherited again."""
     stored = own.stored()
     stored[component] = {name: value for name, value in (stored.get(component) or {}).items() if name != field}
-    if not stored[component] and getattr(inherited, component) is not None:
+    if not stored[component] and (component == "props" or getattr(inherited, component) is not None):
         del stored[component]
     return Components.model_validate(stored)
 

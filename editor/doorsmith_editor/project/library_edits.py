@@ -12,12 +12,14 @@ from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.naming import numbered, slug
 
 
-def add_archetype(document: Document, name: str, components: Components) -> Source[Archetype]:
+def add_archetype(
+    document: Document, name: str, components: Components, extends: str | None = None
+) -> Source[Archetype]:
     project = document.project
     archetype_id = numbered(slug(name), (source.model.id for source in project.archetypes.values()), "_")
-    source = Source(
-        _free_path(document, "archetypes", archetype_id, ".json"), Archetype(id=archetype_id, components=components)
-    )
+    model = Archetype(id=archetype_id, components=components)
+    path = _free_path(document, "archetypes", archetype_id, ".json")
+    source = Source(path, model.changed(extends=extends) if extends else model)
     with document.history.step("Add archetype"):
         document.history.do(AddOrRemove(project.archetypes, source))
     return source

@@ -1,17 +1,19 @@
 """Going through every name in a model, in expressions and words too, and replacing some."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 from doorsmith.model.actions import TravelAction
 from doorsmith.model.base import Model, Names
-from doorsmith.model.components import Door, Placement
+from doorsmith.model.components import Archetype, Components, Door, Placement
 from doorsmith.model.expressions import Expression, ExpressionError
+from doorsmith.model.fields import FieldDefinition
 from doorsmith.model.mentions import marked_fields
 from doorsmith.model.project import Catalogue
 from doorsmith.model.rules import Rule
+from doorsmith.model.scene import Scene
 from doorsmith.model.text import rewritten_text
 
 M = TypeVar("M", bound=Model)
@@ -36,6 +38,8 @@ class Site(NamedTuple):
     """The scene in which targets are looked for."""
     door: Door | None = None
     """The entity's door, with what it inherits."""
+    fields: Mapping[str, FieldDefinition] | None = None
+    """The definitions that the entity or the archetype inherits."""
 
 
 Replace = Callable[[Thing, Site], Thing]
@@ -58,6 +62,11 @@ class Rewriter:
                     changes[field] = new
         if leads_to:
             changes |= self._way(model, leads_to, site)
+        if isinstance(model, Components | Scene) and model.props:
+            changes |= self._props(model.props, {**(site.fields or {}), **(model.fields or {})}, site)
+        if isinstance(model, FieldDefinition):
+            default = self._field_value(model, model.default, _deeper(site, ".default"))
+            changes |= {} if default is model.default else {"default": default}
         return model.changed(**changes) if changes else model
 
     def expression(self, text: str, site: Site) -> str:
@@ -72,7 +81,10 @@ class Rewriter:
     def _within(self, model: Model, site: Site) -> Site:
         if isinstance(model, Placement):
             site = site if site.entity else site._replace(path="", entity=model.id)
-            return site._replace(door=self._catalogue.components(model).door if self._catalogue else None)
+            parts = self._catalogue.components(model) if self._catalogue else None
+            return site._replace(door=parts.door, fields=parts.fields) if parts else site._replace(door=None)
+        if isinstance(model, Archetype) and self._catalogue:
+            return site._replace(fields=self._catalogue.inherited(model.extends).fields)
         if isinstance(model, Rule):
             # When scene.left is heard, the next scene is already the current one.
             scene = None if model.on == "scene.left" else site.scene
@@ -80,6 +92,21 @@ class Rewriter:
                 scene = scene or Expression(model.where or "").only_in
             return site._replace(scene=scene)
         return site
+
+    def _props(self, props: dict[str, Any], fields: Mapping[str, FieldDefinition], site: Site) -> dict[str, Any]:
+        new = {
+            name: self._field_value(fields[name], value, _deeper(site, f".props.{name}"))
+            for name, value in props.items()
+            if name in fields
+        }
+        return {"props": props | new} if any(new[name] is not props[name] for name in new) else {}
+
+    def _field_value(self, field: FieldDefinition, value: Any, site: Site) -> Any:
+        if field.member_type != "entity":
+            return value
+        members = tuple(value) if isinstance(value, list) else value
+        new = self._value(members, Names("entity"), site)
+        return value if new is members else list(new) if isinstance(value, list) else new
 
     def _way(self, model: Model, field: str, site: Site) -> dict[str, str]:
         """A door's or a travel's scene and target, which go together: a target may have moved to another scene."""

@@ -1,6 +1,8 @@
 """Components, archetypes and placed entities."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
@@ -33,6 +35,7 @@ from doorsmith.model.base import (
 from doorsmith.model.brain import Brain
 from doorsmith.model.danger import Attack, Checkpoint, Harm, Health, Walker
 from doorsmith.model.dialogue import Dialogue
+from doorsmith.model.fields import FieldDefinition, with_defaults
 from doorsmith.model.rules import Rule
 from doorsmith.model.things import Chest, Follow, Harvest, Lever, Plate, Prompt, Pushable
 
@@ -54,13 +57,31 @@ class Body(Model):
     """Whether gravity pulls it in a platformer scene. The player always falls."""
 
 
+FrameTime = Annotated[Whole, Field(ge=1, le=60_000)]
+
+
 class Clip(Model):
     """An animation."""
 
     frames: Annotated[tuple[tuple[Pixels, Pixels], ...], Field(min_length=1)]
     """Column and row of each frame, in an image cut into frames the size of the sprite's rect."""
-    ms: Annotated[Whole, Field(ge=1, le=60_000)] = 150
+    ms: FrameTime = 150
     """How long each frame shows."""
+    times: tuple[FrameTime | None, ...] = ()
+    """Frames' own times, in order. One that is null, or past the end of this list, shows for `ms`."""
+
+    def frame_times(self) -> list[int]:
+        own = self.times[: len(self.frames)]
+        return [time or self.ms for time in own] + [self.ms] * (len(self.frames) - len(own))
+
+    @property
+    def length_ms(self) -> int:
+        return sum(self.frame_times())
+
+    def frame_at(self, time_ms: int) -> tuple[int, int]:
+        """It goes round and round."""
+        ends = list(accumulate(self.frame_times()))
+        return self.frames[bisect_right(ends, time_ms % ends[-1])]
 
 
 class Sprite(Model):
@@ -198,11 +219,17 @@ class Components(Model):
     checkpoint: Checkpoint | None = None
     rules: tuple[Rule, ...] | None = None
     """The entity's own rules. In them, @self is the entity."""
+    fields: dict[Name, FieldDefinition] | None = None
+    """The types and defaults of the designer's own fields. They add to those that are inherited."""
     props: dict[str, JsonValue] | None = None
-    """The designer's own fields."""
+    """The values of the designer's own fields."""
     scripts: tuple[Script, ...] | None = None
     children: "tuple[Placement, ...] | None" = None
     """Entities that move, switch and end with this one. Their positions count from its centre."""
+
+    def all_props(self) -> dict[str, JsonValue]:
+        """With the default of each field that is not set."""
+        return with_defaults(self.fields, self.props)
 
     def over(self, base: "Components") -> "Components":
         """These components laid over `base`, field by field."""

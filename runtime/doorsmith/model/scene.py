@@ -19,6 +19,7 @@ from doorsmith.model.base import (
     Whole,
 )
 from doorsmith.model.components import Placement
+from doorsmith.model.fields import FieldDefinition
 from doorsmith.model.hints import Hints
 from doorsmith.model.layers import Layer
 from doorsmith.model.notes import EditorNotes
@@ -76,8 +77,10 @@ class Scene(FileModel):
     """Rules that hold here only."""
     timelines: dict[Name, Timeline] = {}
     """Cutscenes and other timed steps, by name."""
+    fields: dict[Name, FieldDefinition] = {}
+    """The types and defaults of the designer's own fields."""
     props: dict[str, JsonValue] = {}
-    """The designer's own fields."""
+    """The values of the designer's own fields."""
     zones: tuple[Zone, ...] = ()
     """Areas that fill with things from a table."""
     entities: tuple[Placement, ...] = ()

@@ -36,7 +36,7 @@ def with_ghosts(crowd: Crowd, run: Run, looks: Looks) -> Crowd:
     poses = dict(crowd.poses)
     for ghost, ms in run.kits.poses.ghosts():
         found = find_clip(ghost.sprite, ghost.clip, ghost.facing)
-        if found and ms < found[0].ms * len(found[0].frames):
+        if found and ms < found[0].length_ms:
             poses[len(crowd.looks) + len(rows)] = Pose(ghost.clip, ms)
             rows.append((*ghost.position, looks.index(ghost.sprite), FACINGS.index(ghost.facing)))
     if not rows:

@@ -190,7 +190,7 @@ def _frame(look: Look, facing: Facing, walking: bool, time_ms: int) -> tuple[tup
         return None, facing
     for motion in ("walk", "idle") if walking else ("idle",):
         if found := find_clip(look, motion, facing):
-            return _cell_at(found[0], time_ms), found[1]
+            return found[0].frame_at(time_ms), found[1]
     return None, "south"
 
 
@@ -198,8 +198,8 @@ def _posed_frame(look: Look, facing: Facing, pose: Pose) -> tuple[tuple[int, int
     if isinstance(look, Token) or not (found := find_clip(look, pose.clip, facing)):
         return None
     clip, mirrored = found
-    if pose.ends == "loop" or pose.ms < clip.ms * len(clip.frames):
-        return _cell_at(clip, pose.ms), mirrored
+    if pose.ends == "loop" or pose.ms < clip.length_ms:
+        return clip.frame_at(pose.ms), mirrored
     return (clip.frames[-1], mirrored) if pose.ends == "hold" else None
 
 
@@ -217,7 +217,3 @@ def _whitened(picture: QImage) -> QImage:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
         painter.fillRect(white.rect(), QColor(255, 255, 255, 190))
     return white
-
-
-def _cell_at(clip: Clip, time_ms: int) -> tuple[int, int]:
-    return clip.frames[time_ms // clip.ms % len(clip.frames)]

@@ -39,7 +39,7 @@ class Rows:
                 changes = _changes(now, first or kind()) if isinstance(now, Model) else None
                 if changes != {} or first is None:
                     row[name] = changes
-        authored = origin.components.props or {}
+        authored = origin.components.all_props()
         if props := {
             key: value for key, value in entity._props.items() if key not in authored or authored[key] != value
         }:
@@ -87,7 +87,7 @@ class Rows:
                     self._world.remove(entity, kind)
                 else:
                     self._world.add(entity, component)
-        props = deepcopy(origin.components.props or {}) | self._codec.decode(row.get("props") or {})
+        props = deepcopy(origin.components.all_props()) | self._codec.decode(row.get("props") or {})
         entity._props.clear()
         entity._props.update({key: value for key, value in props.items() if key not in row.get("removed_props", ())})
         if entity._notes or "notes" in row:

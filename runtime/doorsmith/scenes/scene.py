@@ -16,6 +16,7 @@ from doorsmith.core.scheduler import ManualScheduler, Scheduler
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.world import World
+from doorsmith.model.fields import with_defaults
 from doorsmith.model.tiles import Tile
 from doorsmith.scenes.land import Land
 from doorsmith.scenes.stack import Screen
@@ -39,7 +40,7 @@ class Scene(Screen):
         self.size: tuple[int, int] = bank.terrain.measures.size
         """Width and height, in tiles."""
         self.places: Mapping[str, Vec] = MappingProxyType({name: Vec(*point) for name, point in model.places.items()})
-        self.props: Mapping[str, Any] = MappingProxyType(deepcopy(model.props))
+        self.props: Mapping[str, Any] = MappingProxyType(deepcopy(with_defaults(model.fields, model.props)))
         """The designer's own fields."""
         self.movement: str = model.movement
         """How the player moves here: top-down, platformer or grid."""

@@ -177,8 +177,8 @@ class Spawner:
                 reserved=None if member.parent else reserved,
             )
             made.live[entity], self._family_of[entity] = member, made
-            if parts.props:
-                entity._props.update(deepcopy(parts.props))
+            if parts.props or parts.fields:
+                entity._props.update(deepcopy(parts.all_props()))
             if not world.columns.look[entity.slot]:
                 self.mirrors.write_look(entity)
             if not member.active:

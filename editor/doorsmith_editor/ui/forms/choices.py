@@ -34,6 +34,8 @@ def choices(scope: Scope, kind: NameKind) -> list[Choice]:
             return [*built_in, *(Choice(name, name, "An event of your own.") for name in own)]
         case "target":
             return _targets(scope)
+        case "entity":
+            return [each for each in _targets(scope) if _is_one_thing(each)]
         case "timeline":
             scenes = [scope.scene] if scope.scene else session.project.all_scenes()
             owners = dict.fromkeys(game.timelines, "The game's")
@@ -49,6 +51,12 @@ def choices(scope: Scope, kind: NameKind) -> list[Choice]:
             paths = session.project.files.find("assets", *SUFFIXES[kind])
             return [Choice(path.rpartition("/")[2], path, path.rpartition("/")[0]) for path in paths]
     return _listed(scope, kind)
+
+
+def _is_one_thing(target: Choice) -> bool:
+    """An archetype's name stands for whichever instance comes first, and a role for different entities."""
+    is_kind = target.note == "Archetype" or target.text.endswith("(the first one)")
+    return not is_kind and target.value not in ROLES
 
 
 def _listed(scope: Scope, kind: NameKind) -> list[Choice]:

@@ -18,6 +18,7 @@ from doorsmith_editor.project.asset_edits import SUFFIXES, add_file
 from doorsmith_editor.project.document import EditError
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.forms.choices import ROLES, Choice, choices
+from doorsmith_editor.ui.forms.dropping import FileDrops
 from doorsmith_editor.ui.forms.icons import item_icon
 from doorsmith_editor.ui.forms.notes import NOTE, WithNotes
 from doorsmith_editor.ui.forms.scope import Scope
@@ -126,6 +127,10 @@ class FilePicker(NamePicker):
     def __init__(self, scope: Scope, names: Names, nothing: str | None = None) -> None:
         super().__init__(scope, names, nothing)
         self._row.addWidget(small_button("folder-plus-outline", f"Add a new {names.kind} from disk", self._ask))
+        FileDrops(self, scope.session, [names.kind], self._take)
+
+    def _take(self, kind: str, file: Path) -> None:
+        self._send(add_file(self._scope.session.document, kind, file))
 
     def _ask(self) -> None:
         session, kind = self._scope.session, self._names.kind
@@ -134,7 +139,7 @@ class FilePicker(NamePicker):
         file, _ = QFileDialog.getOpenFileName(self.window(), title, filter=f"{kind.capitalize()}s ({patterns})")
         if file:
             with session.attempt(), session.document.history.step(f"Add {kind}"):
-                self._send(add_file(session.document, kind, Path(file)))
+                self._take(kind, Path(file))
 
 
 class SoundPicker(FilePicker):

@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 _CAPTIONS = {
     "pos": "Position",
+    "Placement.id": "Name",
     "fade_out_ms": "Fade out, ms",
     "fade_in_ms": "Fade in, ms",
     "overlay_ms": "Overlay, ms",
@@ -96,6 +97,7 @@ _APPLIES: dict[str, Callable[[Any], object]] = {
     "Readout.value": lambda readout: readout.kind != "text",
     "Readout.most": lambda readout: readout.kind in ("bar", "icons"),
     "Readout.color": lambda readout: readout.kind == "bar",
+    "FieldDefinition.of": lambda field: field.type == "list",
     "goto": lambda page: not page.end,
 }
 

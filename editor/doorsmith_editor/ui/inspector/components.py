@@ -6,15 +6,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from doorsmith.model.components import COMPONENTS, Components, Script, Sprite
-from doorsmith.model.sources import SceneSource
+from doorsmith.model.base import Model
+from doorsmith.model.components import COMPONENTS, Components, Placement, Sprite
 from doorsmith_editor.project.entity_edits import with_field, without_field
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.forms.children import ChildrenEditor
 from doorsmith_editor.ui.forms.scope import Scope
-from doorsmith_editor.ui.inspector.editors import Editor, NumberEditor, Shape, Summary, SwitchEditor, TextEditor
 from doorsmith_editor.ui.inspector.form import Binding, Form
-from doorsmith_editor.ui.inspector.owner import Owner
+from doorsmith_editor.ui.inspector.own_fields import ABOUT, add_values
+from doorsmith_editor.ui.inspector.owner import Many, Owner
 from doorsmith_editor.ui.inspector.scripts import BehaviourSections
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label, named, small_button, tooltip
@@ -33,83 +34,120 @@ _WIDE = {"dialogue": "page", "brain": "state"}
 class ComponentSections:
     def __init__(self, session: Session, form: Form, owner: Owner) -> None:
         self._session, self._form, self._owner = session, form, owner
-        self._scripts = BehaviourSections(session, form, lambda: owner.resolved().scripts or (), self._store_scripts)
+        self._scripts = BehaviourSections(session, form, owner)
+        self._is_many = isinstance(owner, Many)
+        self._outer = Scope(session, owner.scene, has_self=True)
 
     def add_all(self) -> None:
-        parts, form = self._owner.resolved(), self._form
+        if self._shared_props():
+            self._form.add_section("Fields", ABOUT)
+            self.add_values()
+        self.add_components()
+        if self._owner.resolved().children and not self._is_many:
+            self._form.add_section("Children", "They move, switch and end with this entity.")
+            self.add_children()
+        self.add_button()
+
+    def add_components(self) -> None:
+        form = self._form
         self._scripts.add_all()
-        for name, kind in COMPONENTS.items():
-            if getattr(parts, name) is not None:
-                remove = small_button("close", f"Remove the {name}", partial(self._run, self._remove, name))
-                form.add_section(name.capitalize(), kind.__doc__ or "", remove)
-                if name in _WIDE:
-                    self._add_link(name, f"{_WIDE[name]}s", partial(self._count, name))
-                    continue
-                for field in kind.model_fields:
+        for name in self._owner.components():
+            kind = COMPONENTS[name]
+            remove = small_button("close", f"Remove the {name}", partial(self._run, self._remove, name))
+            form.add_section(name.capitalize(), kind.__doc__ or "", remove)
+            if name in _WIDE:
+                self._add_link(name, f"{_WIDE[name]}s", partial(self._count, name))
+                continue
+            for field in kind.model_fields:
+                if field != "clips":  # the sheet editor's
                     form.add_field(kind, field, self._binding(name, field), self._scope(name), key=f"{name}.{field}")
-        form.add_section("Logic", "What it does when something happens to it.")
-        self._add_link("rules", "rules", lambda: counted(len(self._owner.resolved().rules or ()), "rule"))
-        if parts.props:
-            form.add_section("Properties", "Your own fields.")
-            for field, value in parts.props.items():
-                form.add_row(f"props.{field}", field, property_editor(value), self._binding("props", field), field)
-        if parts.children:
-            form.add_section("Children", "They move, switch and end with this entity.")
-            form.add_wide(
-                label(", ".join(child.id for child in parts.children) + " (set in the file)", "dim", wrap=True)
-            )
-        form.add_wide(self._add_button(parts))
+        if not self._is_many:
+            form.add_section("Logic", "What it does when something happens to it.")
+            self._add_link("rules", "rules", lambda: counted(len(self._owner.resolved().rules or ()), "rule"))
+
+    def add_values(self) -> None:
+        parts = self._owner.resolved()
+        values = {name: parts.all_props()[name] for name in self._shared_props()}
+        add_values(self._form, self._outer, parts.fields or {}, values, partial(self._binding, "props"))
+
+    def add_children(self) -> None:
+        owner = self._owner
+
+        def write(children: Sequence[Placement]) -> None:
+            own, unneeded = owner.own(), not children and not owner.inherited().children
+            owner.store(own.without("children") if unneeded else own.changed(children=children), "Set children", None)
+
+        binding = Binding(lambda: owner.resolved().children, write)
+        self._form.add_row("children", "", ChildrenEditor(self._outer), binding)
+
+    def add_button(self) -> None:
+        self._form.add_wide(self._add_button())
+
+    def _shared_props(self) -> list[str]:
+        def typed(parts: Components) -> list[tuple[str, object]]:
+            return [(name, (parts.fields or {}).get(name)) for name in parts.all_props()]
+
+        return [name for name, _ in self._owner.shared(typed)]
 
     def _add_link(self, name: str, caption: str, describe: Callable[[], str]) -> None:
         owner = self._owner
+        if self._is_many:
+            self._form.add_wide(label(f"Select one entity to edit its {caption}.", "dim", wrap=True))
+            return
 
         def overridden() -> bool:
-            return name in owner.own().model_fields_set and getattr(owner.inherited(), name) is not None
+            inherits = owner.apply is not None or getattr(owner.inherited(), name) is not None
+            return name in owner.own().model_fields_set and inherits
 
         def revert() -> None:
             owner.store(owner.own().without(name), f"Revert {name}", None)
 
-        self._form.add_link(name, caption.capitalize(), Binding(describe, lambda _: None, overridden, revert))
+        apply = partial(owner.apply, name, None) if owner.apply else None
+        self._form.add_link(name, caption.capitalize(), Binding(describe, lambda _: None, overridden, revert, apply))
 
     def _count(self, name: str) -> str:
-        return counted(len(self._read(name, f"{_WIDE[name]}s") or ()), _WIDE[name])
-
-    def _store_scripts(self, scripts: Sequence[Script], label: str) -> None:
-        own, unneeded = self._owner.own(), not scripts and not self._owner.inherited().scripts
-        self._owner.store(own.without("scripts") if unneeded else own.changed(scripts=scripts), label, None)
+        return counted(len(self._read(name, f"{_WIDE[name]}s", self._owner.resolved()) or ()), _WIDE[name])
 
     def _binding(self, name: str, field: str) -> Binding:
-        owner = self._owner
+        owner, read = self._owner, partial(self._read, name, field)
 
-        def overridden() -> bool:
-            return field in (owner.own().stored().get(name) or {})
+        def sets_it(own: Components) -> bool:
+            part = getattr(own, name)
+            return field in (part.model_fields_set if isinstance(part, Model) else part or ())
 
-        def revert() -> None:
-            owner.store(without_field(owner.own(), name, field, owner.inherited()), f"Revert {name}.{field}", None)
+        return Binding(
+            lambda: read(owner.resolved()),
+            partial(self._write, name, field),
+            lambda: any(map(sets_it, owner.each_own())),
+            lambda: owner.edit(lambda own, base: without_field(own, name, field, base), f"Revert {name}.{field}"),
+            partial(owner.apply, name, field) if owner.apply else None,
+            (lambda: map(read, owner.each_resolved())) if self._is_many else None,
+        )
 
-        return Binding(partial(self._read, name, field), partial(self._write, name, field), overridden, revert)
-
-    def _read(self, name: str, field: str) -> Any:
-        component = getattr(self._owner.resolved(), name)
-        if isinstance(component, dict):
-            return component.get(field)
+    def _read(self, name: str, field: str, parts: Components) -> Any:
+        if name == "props":
+            return parts.all_props().get(field)
+        component = getattr(parts, name)
         if isinstance(component, Sprite) and field in ("rect", "size") and getattr(component, field) is None:
             sprites = self._session.studio.sprites
             return sprites.rect(component).getRect() if field == "rect" else sprites.extent(component)[2:]
         return getattr(component, field, None)
 
     def _write(self, name: str, field: str, value: Any) -> None:
-        own = with_field(self._owner.own(), name, field, value)
-        if (name, field) == ("door", "to") and self._read("door", "at") is not None:
-            own = with_field(own, "door", "at", None)  # it named something in the old scene
-        self._owner.store(own, f"Set {name}.{field}", (self, name, field) if isinstance(value, tuple | float) else None)
+        def change(own: Components, inherited: Components) -> Components:
+            door, new = own.over(inherited).door, with_field(own, name, field, value)
+            if (name, field) == ("door", "to") and door and door.at is not None and door.to != value:
+                return with_field(new, "door", "at", None)  # it named something in the old scene
+            return new
+
+        merge = (self, name, field) if isinstance(value, tuple | float) else None
+        self._owner.edit(change, f"Set {name}.{field}", merge)
 
     def _scope(self, name: str) -> Scope:
-        source = self._session.selection.source
-        scope = Scope(self._session, source if isinstance(source, SceneSource) else None, has_self=True)
-        return scope.within(lambda: getattr(self._owner.resolved(), name))
+        return self._outer.within(lambda: getattr(self._owner.resolved(), name))
 
-    def _add_button(self, parts: Components) -> QPushButton:
+    def _add_button(self) -> QPushButton:
+        present = self._owner.components()
         button = named(QPushButton(theme.icon("plus"), "Add a component"), "add component")
         menu = QMenu(button)
         groups = {title: menu.addMenu(title) for title in _GROUPS}
@@ -117,7 +155,7 @@ class ComponentSections:
             group = next((groups[title] for title, names in _GROUPS.items() if name in names.split()), menu)
             action = group.addAction(name.capitalize(), partial(self._run, self._add, name))
             action.setToolTip(tooltip(kind.__doc__ or ""))
-            action.setEnabled(getattr(parts, name) is None)
+            action.setEnabled(name not in present)
             group.setToolTipsVisible(True)
         self._scripts.fill_menu(menu.addMenu("Script"))
         menu.addSeparator()
@@ -130,24 +168,22 @@ class ComponentSections:
         self._form.ask("The property's name, then Enter", partial(self._add_property, value))
 
     def _add_property(self, value: object, name: str) -> None:
-        if name and name not in (self._owner.resolved().props or {}):
+        if name and name not in self._owner.resolved().all_props():
             self._write("props", name, value)
 
     def _add(self, name: str) -> None:
-        own, inherits = self._owner.own(), getattr(self._owner.inherited(), name) is not None
-        self._owner.store(own.without(name) if inherits else own.changed(**{name: {}}), f"Add {name}", None)
+        def change(own: Components, inherited: Components) -> Components:
+            if getattr(own, name) is not None:
+                return own
+            return own.changed(**{name: {}}) if getattr(inherited, name) is None else own.without(name)
+
+        self._owner.edit(change, f"Add {name}")
 
     def _remove(self, name: str) -> None:
-        own, inherits = self._owner.own(), getattr(self._owner.inherited(), name) is not None
-        self._owner.store(own.changed(**{name: None}) if inherits else own.without(name), f"Remove {name}", None)
+        def change(own: Components, inherited: Components) -> Components:
+            return own.without(name) if getattr(inherited, name) is None else own.changed(**{name: None})
+
+        self._owner.edit(change, f"Remove {name}")
 
     def _run(self, edit: Callable[[str], None], name: str, *_: object) -> None:
         self._form.attempt(edit, name)
-
-
-def property_editor(value: object) -> Editor:
-    if isinstance(value, bool):
-        return SwitchEditor()
-    if isinstance(value, int | float) and abs(value) < 1e9:
-        return NumberEditor([Shape(type(value))])
-    return TextEditor() if isinstance(value, str) else Summary()

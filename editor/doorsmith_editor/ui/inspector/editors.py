@@ -62,7 +62,8 @@ class Editor(QWidget):
 def editor_for(shape: Shape, nothing: str = "None") -> Editor:
     """For a plain value. `forms.models.field_editor` knows names, lists and models too."""
     if get_origin(shape.type) is Literal:
-        return ChoiceEditor(lambda: [(str(value).capitalize(), value) for value in get_args(shape.type)])
+        values = [*([None] if shape.optional else []), *get_args(shape.type)]
+        return ChoiceEditor(lambda: [(nothing if each is None else str(each).capitalize(), each) for each in values])
     if shape.type is bool:
         return SwitchEditor()
     if shape.type is str:

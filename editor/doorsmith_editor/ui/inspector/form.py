@@ -1,13 +1,13 @@
 """A form whose rows come from a model's fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.forms import wording
@@ -15,6 +15,7 @@ from doorsmith_editor.ui.forms.cards import CardsEditor
 from doorsmith_editor.ui.forms.models import field_editor
 from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.inspector.editors import Editor
+from doorsmith_editor.ui.inspector.mixed import MixedEditor, distinct
 from doorsmith_editor.ui.inspector.undo_keys import share_undo_keys
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label, named, row, small_button, tooltip
@@ -28,6 +29,10 @@ class Binding:
     write: Callable[[Any], object]
     overridden: Callable[[], bool] = field(default=lambda: False)
     revert: Callable[[], object] | None = None
+    apply: Callable[[], object] | None = None
+    """Moves the value into the archetype."""
+    each: Callable[[], Iterable[Any]] | None = None
+    """In place of `read`, where the row stands for many entities: the value of each."""
 
 
 class _Link(Editor):
@@ -51,7 +56,7 @@ class Form(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._rows: list[tuple[Binding, Editor, QToolButton | None]] = []
+        self._rows: list[tuple[Binding, Editor, QLabel, list[QToolButton]]] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(10, 2, 6, 10)
         self._grid.setHorizontalSpacing(4)
@@ -86,7 +91,8 @@ class Form(QWidget):
         )
 
     def add_row(self, key: str, caption: str, editor: Editor, binding: Binding, tip: str = "") -> None:
-        index, text, revert = self._grid.rowCount(), label(caption, "dim"), None
+        index, text, is_wide = self._grid.rowCount(), label(caption, "dim"), isinstance(editor, CardsEditor)
+        editor = MixedEditor(editor) if binding.each else editor
         text.setMaximumWidth(110)
         for widget in (text, editor):
             widget.setToolTip(tooltip(tip))
@@ -95,17 +101,24 @@ class Form(QWidget):
         share_undo_keys(editor)
         editor.edited.connect(partial(self.attempt, binding.write))
         text.setFixedHeight(25)
-        self._grid.addWidget(text, index, 0, Qt.AlignmentFlag.AlignTop)
-        if isinstance(editor, CardsEditor):  # cards need the whole width
+        if caption:
+            self._grid.addWidget(text, index, 0, Qt.AlignmentFlag.AlignTop)
+        if is_wide:  # cards need the whole width
             self.add_wide(editor)
         else:
             self._grid.addWidget(editor, index, 1)
-        if binding.revert:
-            revert = small_button("restore", "Set here. Click to revert it.", partial(self._revert, binding.revert))
-            revert.setObjectName(f"revert {key}")
-            revert.setFixedHeight(25)
-            self._grid.addWidget(revert, index, 2, Qt.AlignmentFlag.AlignTop)
-        self._rows.append((binding, editor, revert))
+        buttons = []
+        for name, icon, about, run in (
+            ("revert", "restore", "Set here. Click to revert it.", binding.revert),
+            ("apply", "arrow-collapse-up", "Apply to archetype", binding.apply),
+        ):
+            if run:
+                buttons.append(button := small_button(icon, about, partial(self._run, run), 14))
+                button.setObjectName(f"{name} {key}")
+                button.setFixedSize(18, 25)
+        if buttons:
+            self._grid.addLayout(row(*buttons, spacing=0), index, 2, Qt.AlignmentFlag.AlignTop)
+        self._rows.append((binding, editor, text, buttons))
 
     def add_link(self, section: str, caption: str, binding: Binding) -> None:
         """A row that sums up a part which is too large for this form, and opens it in the middle of the window."""
@@ -127,10 +140,14 @@ class Form(QWidget):
         self.asked.emit()
 
     def refresh(self) -> None:
-        for binding, editor, revert in self._rows:
-            editor.show_value(binding.read())
-            if revert:
-                revert.setVisible(binding.overridden())
+        for binding, editor, text, buttons in self._rows:
+            editor.show_value(distinct(binding.each()) if binding.each else binding.read())
+            overridden, font = binding.overridden(), text.font()
+            if font.bold() != overridden:
+                font.setBold(overridden)
+                text.setFont(font)
+            for button in buttons:
+                button.setVisible(overridden)
 
     def attempt(self, write: Callable[[Any], object], value: Any, *_: object) -> None:
         """Make an edit. If it is refused, say why and show the old value again."""
@@ -140,5 +157,5 @@ class Form(QWidget):
             if self.isEnabled():
                 self.refresh()
 
-    def _revert(self, revert: Callable[[], object], *_: object) -> None:
-        self.attempt(lambda _: revert(), None)
+    def _run(self, edit: Callable[[], object], *_: object) -> None:
+        self.attempt(lambda _: edit(), None)

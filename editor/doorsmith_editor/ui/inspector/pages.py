@@ -16,11 +16,13 @@ from doorsmith_editor.project.document import EditError
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.project.world_edits import set_size
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.forms.models import with_value
 from doorsmith_editor.ui.forms.scope import Scope
-from doorsmith_editor.ui.inspector.components import ComponentSections, property_editor
+from doorsmith_editor.ui.inspector.components import ComponentSections
 from doorsmith_editor.ui.inspector.editors import SwitchEditor, TextEditor
 from doorsmith_editor.ui.inspector.form import Binding, Form
-from doorsmith_editor.ui.inspector.owner import archetype_owner, entity_owner
+from doorsmith_editor.ui.inspector.own_fields import add_scene_fields
+from doorsmith_editor.ui.inspector.owner import Many, archetype_owner, entity_owner
 from doorsmith_editor.ui.inspector.scripts import add_systems
 from doorsmith_editor.ui.inspector.world import add_game_world, add_ground
 from doorsmith_editor.ui.session import Session
@@ -107,7 +109,8 @@ class ScenePage(Page):
         return (
             zone and zone.id,
             layer and (layer.id, layer.title),
-            list(self._scene.model.props),
+            [name for name in self._scene.model.props if name not in self._scene.model.fields],
+            [(name, each.without("default")) for name, each in self._scene.model.fields.items()],
             self._scene.model.systems,
         )
 
@@ -140,18 +143,7 @@ class ScenePage(Page):
             set_layer = partial(layer_edits.set_layer, self.document, scene)
             self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity")
         add_systems(self.session, form, scene, ("SceneSystem",))
-        if scene.model.props:
-            form.add_section("Properties", "Your own fields.")
-        for name, value in scene.model.props.items():
-            binding = Binding(partial(self._property, name), partial(self._set_property, name))
-            form.add_row(f"props.{name}", name, property_editor(value), binding, name)
-
-    def _property(self, name: str) -> object:
-        return self._scene.model.props.get(name)
-
-    def _set_property(self, name: str, value: Any) -> None:
-        model = self._scene.model
-        self.document.set_model(self._scene, model.changed(props=model.props | {name: value}), f"Set {name}")
+        add_scene_fields(form, Scope(self.session, scene), scene)
 
     def _zone(self) -> Zone | None:
         """While zones are being painted, the page is the chosen zone's."""
@@ -222,9 +214,10 @@ class EntityPage(_NamedPage):
         self._owner = entity_owner(session, scene, entity)
 
     def outline(self) -> object:
-        return self._owner.outline()
+        return self._owner.outline(), self._entity().archetype is None
 
     def fill(self, form: Form) -> None:
+        self._owner = entity_owner(self.session, self.scene, self._entity())
         self.add_name_and_position(form)
         self.add_fields(form, self._entity, self._store, "archetype facing active")
         self.add_fields(form, self._entity, self._store, "anchor", self.scene)
@@ -238,14 +231,33 @@ class EntityPage(_NamedPage):
 
 
 class CrowdPage(Page):
+    def __init__(self, session: Session, scene: SceneSource) -> None:
+        super().__init__(session, "Selection")
+        self._scene, self._many = scene, Many(session, scene, session.selection.names)
+
     @property
     def title(self) -> str:
         return f"{len(self.session.selection.names)} things"
 
+    def outline(self) -> object:
+        return self._many.outline() if self._many.entities() else None
+
     def fill(self, form: Form) -> None:
-        form.add_wide(
-            label("Drag them, nudge them with the arrow keys, or press Delete. Select one to edit it.", "dim", True)
-        )
+        if not self._many.entities():
+            form.add_wide(label("Drag them, nudge them with the arrow keys, or press Delete.", "dim", True))
+            return
+        form.add_wide(label("This is what they share. A change reaches them all.", "dim", True))
+        for name in ("archetype", "facing", "active"):
+            binding = Binding(lambda: None, partial(self._write, name), each=partial(self._each, name))
+            form.add_field(Placement, name, binding, Scope(self.session, self._scene))
+        ComponentSections(self.session, form, self._many).add_all()
+
+    def _each(self, name: str) -> list[object]:
+        return [getattr(entity, name) for entity in self._many.entities()]
+
+    def _write(self, name: str, value: object) -> None:
+        entities = [with_value(entity, name, value) for entity in self._many.entities()]
+        entity_edits.set_entities(self.document, self._scene, entities, f"Set {name}")
 
 
 class ArchetypePage(Page):
@@ -263,8 +275,11 @@ class ArchetypePage(Page):
 
     def fill(self, form: Form) -> None:
         form.add_wide(label("A change here reaches every instance.", "dim", wrap=True))
-        self.add_fields(form, lambda: self._source.model, self._store, "extends")
+        self.add_extends(form)
         ComponentSections(self.session, form, self._owner).add_all()
+
+    def add_extends(self, form: Form) -> None:
+        self.add_fields(form, lambda: self._source.model, self._store, "extends")
 
     def _store(self, model: Archetype, label: str, merge: Hashable) -> None:
         with self.document.history.step(label):
@@ -301,7 +316,7 @@ def page_for(session: Session, toolbox: Toolbox) -> Page:
     source, names = session.selection.source, session.selection.names
     if isinstance(source, SceneSource):
         if len(names) != 1:
-            return CrowdPage(session, "Selection") if names else ScenePage(session, source, toolbox)
+            return CrowdPage(session, source) if names else ScenePage(session, source, toolbox)
         entity = source.entity(names[0])
         return EntityPage(session, source, entity) if entity else PlacePage(session, "Place", source, names[0])
     if isinstance(source.model, Archetype):

@@ -8,71 +8,97 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from doorsmith.model.components import Script
+from doorsmith.model.components import Components, Script
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith_editor.analysis.scripts import Field
 from doorsmith_editor.project.new_script import write_script
 from doorsmith_editor.ui.inspector.editors import ChoiceEditor, Editor, Shape, editor_for
 from doorsmith_editor.ui.inspector.form import Binding, Form
+from doorsmith_editor.ui.inspector.owner import Many, Owner
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label, named, row, small_button, tooltip
 
+Key = tuple[str, int]
+"""A script's class, and how many of that class come before it."""
 _TYPES: dict[str, Any] = {"bool": bool, "int": int, "float": float, "str": str, "Vec": tuple[float, float]}
 
 
 class BehaviourSections:
-    def __init__(
-        self,
-        session: Session,
-        form: Form,
-        read: Callable[[], Sequence[Script]],
-        store: Callable[[Sequence[Script], str], None],
-    ) -> None:
-        self._session, self._form, self._read, self._store = session, form, read, store
+    def __init__(self, session: Session, form: Form, owner: Owner) -> None:
+        self._session, self._form, self._owner = session, form, owner
 
     def add_all(self) -> None:
-        for index, script in enumerate(self._read()):
-            buttons = _buttons(self._session, self._form, script.class_, partial(self._remove, index))
-            self._form.add_section(script.class_.rpartition(":")[2], script.class_, buttons)
-            outline = self._session.survey.scripts.find(script.class_)
+        for key in self._owner.shared(_keyed):
+            reference = key[0]
+            buttons = _buttons(self._session, self._form, reference, partial(self._remove, key))
+            self._form.add_section(reference.rpartition(":")[2], reference, buttons)
+            outline = self._session.survey.scripts.find(reference)
             for name, field in outline.fields.items() if outline else ():
                 caption = name.replace("_", " ").capitalize()
                 self._form.add_row(
-                    f"script.{name}", caption, self._editor(field), self._binding(index, name, field), name
+                    f"script.{name}", caption, self._editor(field), self._binding(key, name, field), name
                 )
 
     def fill_menu(self, menu: QMenu) -> None:
         _fill_menu(self._session, self._form, menu, ("Behaviour",), self._attach)
 
     def _editor(self, field: Field) -> Editor:
-        scene = self._session.selection.source
+        scene = self._owner.scene
         if field.kind == "Handle" and isinstance(scene, SceneSource):
             return ChoiceEditor(lambda: [("None", None), *((each.id, each.id) for each in scene.model.entities)])
         return editor_for(Shape(_TYPES.get(field.kind, tuple[object, ...])))
 
-    def _binding(self, index: int, name: str, field: Field) -> Binding:
-        def props() -> dict[str, Any]:
-            return self._read()[index].props
+    def _binding(self, key: Key, name: str, field: Field) -> Binding:
+        owner = self._owner
 
-        def set_props(values: dict[str, Any], label: str) -> None:
-            scripts = list(self._read())
-            scripts[index] = scripts[index].changed(props=values) if values else scripts[index].without("props")
-            self._store(scripts, label)
+        def props(parts: Components) -> dict[str, Any]:
+            return script.props if (script := _keyed(parts).get(key)) else {}
+
+        def set_prop(label: str, *value: object) -> None:
+            """With no value, it goes back to the archetype's, or else to the class's."""
+
+            def change(scripts: dict[Key, Script], inherited: Components) -> list[Script]:
+                given = {name: value[0]} if value else {k: v for k, v in props(inherited).items() if k == name}
+                values = {k: v for k, v in (scripts[key].props | given).items() if given or k != name}
+                new = scripts[key].changed(props=values) if values else scripts[key].without("props")
+                return list((scripts | {key: new}).values())
+
+            self._edit(change, label)
+
+        def overridden() -> bool:
+            inherited = props(owner.inherited())
+            return any(name in (own := props(each)) and own[name] != inherited.get(name) for each in owner.each_own())
+
+        def read(parts: Components) -> Any:
+            return props(parts).get(name, field.default)
 
         return Binding(
-            lambda: props().get(name, field.default),
-            lambda value: set_props(
-                props() | {name: list(value) if isinstance(value, tuple) else value}, f"Set {name}"
-            ),
-            lambda: name in props(),
-            lambda: set_props({key: value for key, value in props().items() if key != name}, f"Revert {name}"),
+            lambda: read(owner.resolved()),
+            lambda value: set_prop(f"Set {name}", list(value) if isinstance(value, tuple) else value),
+            overridden,
+            partial(set_prop, f"Revert {name}"),
+            each=(lambda: map(read, owner.each_resolved())) if isinstance(owner, Many) else None,
         )
 
     def _attach(self, reference: str) -> None:
-        self._store([*self._read(), Script.model_validate({"class": reference})], "Add script")
+        self._edit(lambda scripts, _: [*scripts.values(), Script.model_validate({"class": reference})], "Add script")
 
-    def _remove(self, index: int, _: object) -> None:
-        self._store([script for at, script in enumerate(self._read()) if at != index], "Remove script")
+    def _remove(self, key: Key, _: object) -> None:
+        self._edit(lambda scripts, _: [script for each, script in scripts.items() if each != key], "Remove script")
+
+    def _edit(self, change: Callable[[dict[Key, Script], Components], Sequence[Script]], label: str) -> None:
+        def edited(own: Components, inherited: Components) -> Components:
+            scripts = tuple(change(_keyed(own.over(inherited)), inherited))
+            return own.without("scripts") if scripts == (inherited.scripts or ()) else own.changed(scripts=scripts)
+
+        self._owner.edit(edited, label)
+
+
+def _keyed(parts: Components) -> dict[Key, Script]:
+    scripts: dict[Key, Script] = {}
+    for script in parts.scripts or ():
+        scripts[script.class_, sum(reference == script.class_ for reference, _ in scripts)] = script
+    return scripts
 
 
 def add_systems(session: Session, form: Form, source: Source[Any], bases: tuple[str, ...]) -> None:

@@ -1,16 +1,20 @@
 """The palette of archetypes."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QMouseEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from doorsmith.model.components import Body, Components
+from doorsmith.model.components import COMPONENTS, Body, Components
 from doorsmith_editor.project.library_edits import add_archetype
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.pictures import look_picture
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import column, empty_note, row, small_button, tooltip
 
+_WORDS = Qt.ItemDataRole.UserRole
+"""What a search looks in: the name, and the components."""
 _ICON = 48
 _CELL = QSize(84, 74)
 
@@ -31,6 +35,9 @@ class Palette(QListWidget):
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self._grip: tuple[str, QPoint] | None = None
         self._carrying = False
+        self.divert: Callable[[str, QPoint, bool], bool] = lambda *_: False
+        """Is offered what `carried` would say, and gives True if it takes the drag."""
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         room = self.width() - self.verticalScrollBar().sizeHint().width() - 4
@@ -40,7 +47,9 @@ class Palette(QListWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         item = self.itemAt(event.position().toPoint())
-        self._grip = (item.text(), event.position().toPoint()) if item else None
+        self._grip = (
+            (item.text(), event.position().toPoint()) if item and event.button() == Qt.MouseButton.LeftButton else None
+        )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is None:
@@ -51,16 +60,20 @@ class Palette(QListWidget):
         ):
             self._carrying = True
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
-            self.carried.emit(self._grip[0], event.globalPosition().toPoint(), False)
+            self._carry(self._grip[0], event, False)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         grip, carrying, self._grip, self._carrying = self._grip, self._carrying, None, False
         super().mouseReleaseEvent(event)
         self.viewport().unsetCursor()
         if grip and carrying:
-            self.carried.emit(grip[0], event.globalPosition().toPoint(), True)
+            self._carry(grip[0], event, True)
         elif grip:
             self.picked.emit(grip[0])
+
+    def _carry(self, archetype: str, event: QMouseEvent, dropped: bool) -> None:
+        if not self.divert(archetype, event.globalPosition().toPoint(), dropped):
+            self.carried.emit(archetype, event.globalPosition().toPoint(), dropped)
 
 
 class ArchetypesPanel(QWidget):
@@ -69,7 +82,7 @@ class ArchetypesPanel(QWidget):
         self._session, self._toolbox = session, toolbox
         self.palette_list = Palette()
         self._search = QLineEdit(placeholderText="Search, or name a new one", clearButtonEnabled=True)
-        self._empty = empty_note(self.palette_list, "Nothing here. Type a name and press + to make an archetype.")
+        self._empty = empty_note(self.palette_list, "Nothing here. Type a name and press +, or drop in an image.")
         header = row(
             self._search, small_button("plus", "Make an archetype with this name", self._add), margins=(2, 6, 6, 6)
         )
@@ -91,7 +104,11 @@ class ArchetypesPanel(QWidget):
             icon.addPixmap(picture, QIcon.Mode.Selected)
             item = QListWidgetItem(icon, name, items)
             item.setSizeHint(_CELL)
-            item.setToolTip(tooltip(f"{name}\nDrag it into a scene, or click it to paint with it."))
+            parts = studio.catalogue.inherited(name)
+            item.setData(_WORDS, " ".join([name, *(each for each in COMPONENTS if getattr(parts, each))]).casefold())
+            item.setToolTip(
+                tooltip(f"{name}\nDrag it into a scene, click it to paint with it, or double-click to edit it.")
+            )
             item.setSelected(name == self._toolbox.hand.archetype)
         self._filter()
         items.verticalScrollBar().setValue(position)
@@ -99,7 +116,7 @@ class ArchetypesPanel(QWidget):
     def _filter(self) -> None:
         items = [self.palette_list.item(index) for index in range(self.palette_list.count())]
         for item in items:
-            item.setHidden(self._search.text().casefold() not in item.text().casefold())
+            item.setHidden(not all(word in item.data(_WORDS) for word in self._search.text().casefold().split()))
         self._empty.setVisible(all(item.isHidden() for item in items))
 
     def _pick(self, name: str) -> None:

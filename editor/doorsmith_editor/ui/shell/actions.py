@@ -1,8 +1,28 @@
 """All that can be done with an open project, gathered from the areas."""
 
-from doorsmith_editor.ui.shell.areas import canvas, export, general, graph, pictures, play, references, terrain
+from doorsmith_editor.ui.shell.areas import (
+    archetypes,
+    canvas,
+    export,
+    general,
+    graph,
+    pictures,
+    play,
+    references,
+    terrain,
+)
 
-AREAS = (general.AREA, graph.AREA, canvas.AREA, terrain.AREA, references.AREA, play.AREA, pictures.AREA, export.AREA)
+AREAS = (
+    general.AREA,
+    graph.AREA,
+    canvas.AREA,
+    terrain.AREA,
+    references.AREA,
+    archetypes.AREA,
+    play.AREA,
+    pictures.AREA,
+    export.AREA,
+)
 ACTIONS = {name: action for area in AREAS for name, action in area.actions.items()}
 PAGES = {kind: opener for area in AREAS for kind, opener in area.pages.items()}
 

@@ -1,0 +1,101 @@
+"""Edits of the tree of entities. A child is known by its path: its parent's, a slash, and its own id."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from doorsmith.model.components import Placement
+from doorsmith.model.family import family
+from doorsmith.model.project import Catalogue
+from doorsmith.model.sources import SceneSource
+from doorsmith.worlds.grown import all_places, unanchored
+from doorsmith_editor.project.document import Document, EditError
+from doorsmith_editor.project.entity_edits import names_taken
+from doorsmith_editor.project.naming import numbered
+from doorsmith_editor.project.renaming import follow
+from doorsmith_editor.project.rewriting import Thing
+
+Entities = Sequence[Placement]
+
+
+def children_of(catalogue: Catalogue, entity: Placement) -> tuple[Placement, ...]:
+    own = entity.components
+    return (own if "children" in own.model_fields_set else catalogue.inherited(entity.archetype)).children or ()
+
+
+def set_active(document: Document, scene: SceneSource, paths: Collection[str], active: bool) -> None:
+    def switched(entity: Placement, _: str) -> Placement:
+        return entity.without("active") if active else entity.changed(active=False)
+
+    entities = _edited(document.project.catalogue(), scene.model.entities, set(paths), switched)
+    document.set_model(scene, scene.model.changed(entities=entities), "Switch on" if active else "Switch off")
+
+
+def set_parent(document: Document, scene: SceneSource, paths: Sequence[str], parent: str | None) -> list[str]:
+    """Each stays where it is in the scene, and what names it follows. Returns the new paths. Raises `EditError`."""
+    project, catalogue, chosen = document.project, document.project.catalogue(), set(paths)
+    if parent and chosen & {parent, *_ancestors(parent)}:
+        raise EditError("An entity cannot be its own child.")
+    roots, places = {path.partition("/")[0] for path in (*paths, parent or "")}, all_places(project, scene)
+    members = {
+        member.id: member
+        for entity in scene.model.entities
+        if entity.id in roots
+        for member in family(unanchored(entity, places), catalogue.resolved)
+    }
+    if stranger := next((path for path in (*paths, parent) if path and path not in members), None):
+        raise EditError(f"“{stranger}” is not an entity, and only entities have parents and children.")
+    taken = {each.id for each in members[parent].components.children or ()} if parent else names_taken(project, scene)
+    moves: dict[str, str] = {}
+    for path in paths:
+        if members[path].parent != parent and chosen.isdisjoint(_ancestors(path)):
+            name = path.rpartition("/")[2]
+            taken.add(name := numbered(name, taken, "_") if name in taken else name)
+            moves[path] = f"{parent}/{name}" if parent else name
+    if not moves:
+        return []
+    (x, y), moved, here = members[parent].pos if parent else (0, 0), list[Placement](), scene.model.id
+
+    def take(entity: Placement, path: str) -> None:
+        pos = round(members[path].pos[0] - x, 4), round(members[path].pos[1] - y, 4)
+        moved.append(entity.without("anchor").changed(id=moves[path].rpartition("/")[2], pos=pos))
+
+    def adopt(entity: Placement, _: str) -> Placement:
+        return _with_children(catalogue, entity, [*children_of(catalogue, entity), *moved])
+
+    renames = {
+        Thing("target", path, here): Thing("target", moves[top] + path.removeprefix(top), here)
+        for path in members
+        for top in (path, *_ancestors(path))
+        if top in moves
+    }
+    with document.history.step("Set parent" if parent else "Take from parent"):
+        follow(document, renames)
+        rest = _edited(catalogue, scene.model.entities, set(moves), take)
+        entities = _edited(catalogue, rest, {parent}, adopt) if parent else [*rest, *moved]
+        document.set_model(scene, scene.model.changed(entities=entities), "Set parent")
+    return list(moves.values())
+
+
+def _ancestors(path: str) -> list[str]:
+    return [path[:index] for index, letter in enumerate(path) if letter == "/"]
+
+
+def _with_children(catalogue: Catalogue, entity: Placement, children: Entities) -> Placement:
+    if tuple(children) != (catalogue.inherited(entity.archetype).children or ()):
+        return entity.changed(components=entity.components.changed(children=children))
+    own = entity.components.without("children")
+    return entity.changed(components=own) if own.model_fields_set else entity.without("components")
+
+
+def _edited(
+    catalogue: Catalogue, entities: Entities, paths: set[str], edit: Callable[[Placement, str], Placement | None]
+) -> list[Placement]:
+    """With those at `paths` replaced by what `edit` gives, or left out if it gives nothing."""
+    above = {ancestor for path in paths for ancestor in _ancestors(path)}
+
+    def visit(entity: Placement, path: str) -> Placement | None:
+        if path in above:
+            children = (visit(child, f"{path}/{child.id}") for child in children_of(catalogue, entity))
+            entity = _with_children(catalogue, entity, list(filter(None, children)))
+        return edit(entity, path) if path in paths else entity
+
+    return list(filter(None, (visit(entity, entity.id) for entity in entities)))

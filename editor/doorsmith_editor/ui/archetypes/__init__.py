@@ -1,0 +1,1 @@
+"""The archetype editor: its preview, its sprite sheet and its forms."""

@@ -1,0 +1,91 @@
+"""The tree of a scene's entities, as a flat list of the rows that are showing. That keeps thousands quick."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from doorsmith.model.components import Placement
+from doorsmith.model.project import Catalogue
+from doorsmith_editor.project.parenting import children_of
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.forms.icons import cut_icon
+from doorsmith_editor.ui.session import Session
+
+Index = QModelIndex | QPersistentModelIndex
+INDENT, SWITCH_WIDTH = 16, 28
+
+
+class Row(NamedTuple):
+    path: str
+    entity: Placement | None = None
+    """None for a place."""
+    depth: int = 0
+    is_open: bool | None = None
+    """None if it has no children."""
+
+
+def entity_rows(
+    catalogue: Catalogue, entities: Sequence[Placement], opened: Collection[str], search: str
+) -> Iterator[Row]:
+    """A search looks at names and archetypes, and opens the way to each that it finds."""
+
+    def rows(entity: Placement, path: str, depth: int, above: tuple[str | None, ...]) -> list[Row]:
+        inherits = entity.components.children is None
+        children = () if inherits and entity.archetype in above else children_of(catalogue, entity)
+        below = []
+        for child in children if search or path in opened else ():
+            below += rows(child, f"{path}/{child.id}", depth + 1, (*above, entity.archetype) if inherits else above)
+        if search and not below and search not in f"{entity.id} {entity.archetype or ''}".casefold():
+            return []
+        return [Row(path, entity, depth, bool(below) if children else None), *below]
+
+    for entity in entities:
+        yield from rows(entity, entity.id, 0, ())
+
+
+class RowsModel(QAbstractListModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.rows: list[Row] = []
+        self.numbers: dict[str, int] = {}
+
+    def show_rows(self, rows: list[Row]) -> None:
+        self.beginResetModel()
+        self.rows, self.numbers = rows, {row.path: number for number, row in enumerate(rows)}
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        return self.rows[index.row()].path.rpartition("/")[2] if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class RowPainter(QStyledItemDelegate):
+    def __init__(self, session: Session, model: RowsModel) -> None:
+        super().__init__(model)
+        self._session, self._model = session, model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row, box = self._model.rows[index.row()], option.rect
+        entity, left, top = row.entity, box.x() + 4 + row.depth * INDENT, box.center().y() - 7
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(theme.CHOSEN))
+        if row.is_open is not None:
+            theme.icon("chevron-down" if row.is_open else "chevron-right", theme.DIM).paint(painter, left, top, 16, 16)
+        icon = theme.icon("map-marker-outline", theme.PLACE)
+        if entity:
+            icon = cut_icon(self._session, self._session.studio.catalogue.components(entity).sprite)
+            icon = theme.icon("shape-outline", theme.DIM) if icon.isNull() else icon
+            switch = ("toggle-switch", theme.DIM) if entity.active else ("toggle-switch-off-outline", theme.FAINT)
+            theme.icon(*switch).paint(painter, box.right() - SWITCH_WIDTH + 4, top - 1, 18, 18)
+        icon.paint(painter, left + INDENT, top, 16, 16)
+        room = QRect(box)
+        room.setLeft(left + INDENT + 22)
+        room.setRight(box.right() - SWITCH_WIDTH)
+        painter.setPen(QColor(theme.FAINT if entity and not entity.active else theme.TEXT))
+        text = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, room.width())
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)

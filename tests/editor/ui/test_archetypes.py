@@ -1,0 +1,74 @@
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from support.driver import LEFT, NO_KEYS
+
+
+def drop(widget, file):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(file)])
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(widget, kind(QPointF(5, 5), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+    QApplication.processEvents()
+
+
+def pick(editor, button, *keys):
+    editor.in_popup(
+        lambda: editor.click(editor.at(button)),
+        lambda _: [QTest.keyClick(QApplication.activePopupWidget(), getattr(Qt.Key, f"Key_{key}")) for key in keys],
+    )
+
+
+def test_a_dropped_sheet_becomes_an_animated_archetype(keep, tmp_path):
+    Image.new("RGBA", (64, 16), "red").save(tmp_path / "imp.png")
+    keep.click(keep.tab("Archetypes"))
+    drop(keep.space.archetypes, tmp_path / "imp.png")
+    page = keep.space.tabs.current.editor
+    sheet, preview = page.clips.sheet, page.preview
+
+    def at(x, y):
+        QApplication.processEvents()
+        return keep.at(preview, preview.to_widget(x, y).toPoint())
+
+    pick(keep, keep.field("add a clip"), "Down", "Right", "Return")
+    keep.drag(*(keep.at(sheet, sheet.box((x, 0)).center()) for x in (1, 3)))
+    keep.fill_in("frame ms", "400")
+    keep.drag(at(0.5, 0.5), at(0.25, 0.375))
+    keep.drag(at(0, 0), at(0, 0.25))
+    keep.drag(keep.item(keep.space.archetypes.palette_list, "moth"), at(0.5, 0))
+    keep.click(keep.tab("Fields"))
+    keep.click(keep.at(page.findChild(QPushButton, "add a field")))
+    keep.fill_in("field name", "pay")
+    keep.fill_in("field default", "7")
+    parts = page.subject.source.model.components
+    assert parts.sprite.clips["idle"].frames == ((1, 0), (2, 0), (3, 0))
+    assert parts.sprite.clips["idle"].frame_times() == [400, 150, 150]
+    assert (parts.body.size, parts.sprite.offset) == ((0.5, 0.75), (0, -0.25))
+    assert [(child.id, child.pos) for child in parts.children] == [("moth", (0.5, 0))]
+    assert parts.all_props() == {"pay": 7}
+
+
+def test_the_tree_and_the_inspector_edit_many(keep):
+    vault, tree = keep.scene("vault"), keep.space.contents.tree
+    keep.double_click(keep.node("vault"))
+    keep.click(keep.tab("Entities"))
+
+    def line(path, x=80):
+        return keep.at(tree.viewport(), QPoint(x, tree.rowViewportPosition(tree.rows.numbers[path]) + 12))
+
+    keep.click(line("west"))
+    keep.click(line("gem"), keys=Qt.KeyboardModifier.ControlModifier)
+    assert keep.space.session.selection.names == ("west", "gem")
+    pick(keep, keep.field("body.solid", QPushButton), "Down", "Return")
+    assert vault.entity("gem").components.body.solid
+    keep.click(line("gem"))
+    keep.click(keep.scroll_to(keep.field("apply body.solid")))
+    assert keep.project.catalogue().resolved["moth"].body.solid
+    assert vault.entity("gem").components.body is None
+    keep.drag(line("gem"), line("west"))
+    keep.click(line("west/gem", tree.viewport().width() - 10))
+    (child,) = vault.entity("west").components.children
+    assert (child.pos, child.active) == ((5, 2), False)
