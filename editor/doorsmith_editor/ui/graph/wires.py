@@ -1,7 +1,7 @@
 """The lines of the graph: which links each stands for, and how it runs."""
 
 import math
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -101,12 +101,20 @@ def wires_of(edges: list[Edge]) -> list[Wire]:
     wires = []
     for waiting in between.values():
         for exact in (True, False):
-            for edge in list(waiting):
-                back = next((each for each in waiting if _pairs(edge, each, exact)), None)
-                if back and edge in waiting:
-                    wires.append(Wire(edge, End(edge.origin, edge), End(back.origin, back)))
-                    waiting.remove(edge)
-                    waiting.remove(back)
+            alone: dict[object, deque[Edge]] = defaultdict(deque)
+            paired: set[int] = set()
+            for edge in (each for each in waiting if _may_pair(each, exact)):
+                ends = (
+                    (edge.origin, edge.link.entity if exact else None),
+                    (edge.target, edge.link.at if exact else None),
+                )
+                if earlier := alone[ends[::-1]]:
+                    first = earlier.popleft()
+                    wires.append(Wire(first, End(first.origin, first), End(edge.origin, edge)))
+                    paired |= {id(first), id(edge)}
+                else:
+                    alone[ends].append(edge)
+            waiting = [edge for edge in waiting if id(edge) not in paired]
         wires += [
             Wire(edge, End(edge.origin, edge), End(edge.target, None) if edge.target else None) for edge in waiting
         ]
@@ -130,12 +138,8 @@ def distance(point: QPointF, wire: Wire) -> float:
     )
 
 
-def _pairs(a: Edge, b: Edge, exact: bool) -> bool:
-    if a is b or a.origin is not b.target or a.target is not b.origin or not (a.link.is_door and b.link.is_door):
-        return False
-    if exact:
-        return (a.link.at, b.link.at) == (b.link.entity, a.link.entity)
-    return a.origin is not a.target and not (a.link.edge or b.link.edge)
+def _may_pair(edge: Edge, exact: bool) -> bool:
+    return edge.link.is_door and (exact or (edge.origin is not edge.target and not edge.link.edge))
 
 
 def _to_line(point: QPointF, start: QPointF, stop: QPointF) -> float:
