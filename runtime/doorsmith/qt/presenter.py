@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from doorsmith.core.loop import TICKS_PER_SECOND
 from doorsmith.ecs.entity import Entity
@@ -68,6 +68,8 @@ class Presenter:
         tiles, view, tile_size = self._current_tiles(), self.view(area), self._measures().tile_size
         time_ms, (slots, crowd) = stage.state.tick * 1000 // TICKS_PER_SECOND, self._crowd()
         painter.setClipRect(view.area)
+        if background := stage.scene._bank.scene.background:  # or a small scene would stand between black bars
+            painter.fillRect(view.area, QColor(background))
         sprites = self._current_sprites()
         paint_scenery(painter, view, tiles, sprites, with_ghosts(crowd, run, sprites.looks), time_ms)
         if (ambient := stage.scene._bank.scene.ambient).lower() != "#ffffff":
