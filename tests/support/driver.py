@@ -188,6 +188,10 @@ class Driver:
 
         return answer
 
+    def confirm(self, dialog):
+        """An answer that takes a dialog's default."""
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+
     def refocus(self):
         if self.window.isVisible():
             self.window.activateWindow()

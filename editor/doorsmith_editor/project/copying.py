@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from doorsmith.model.base import DIRECTIONS
-from doorsmith.model.components import Placement
+from doorsmith.model.components import Door, Placement
 from doorsmith.model.notes import EditorNotes
 from doorsmith.model.project import Catalogue, ProjectSource
 from doorsmith.model.scene import Scene
@@ -84,8 +84,9 @@ def paste_scenes(document: Document, models: Sequence[Scene], label: str = "Past
     with document.history.step(label):
         for model, title, new in zip(models, titles, changes.values(), strict=True):
             copy = rewriter.model(model, Site(scene=model.id)).changed(id=new.name, name=title).without("editor")
-            if copy.entities:
-                copy = copy.changed(entities=_with_own_locks(copy.entities, catalogue, locks))
+            if copy.entities:  # a copy has no place in the world view yet, and so no neighbours to lead to
+                kept = [each for each in copy.entities if not (catalogue.components(each).door or Door()).edge]
+                copy = copy.changed(entities=_with_own_locks(kept, catalogue, locks))
             if model.editor and (node := model.editor.node):
                 copy = copy.changed(editor=EditorNotes(node=(node[0] + _NODE_SHIFT, node[1] + _NODE_SHIFT)))
             made.append(SceneSource.from_model(f"scenes/{copy.id}.json", copy, project.game.model))

@@ -34,6 +34,7 @@ class Session(QObject):
     """Carries a `Change`."""
     settled = Signal()
     """An edit is complete: a step ended, or was undone or redone, or the project was saved."""
+    closed = Signal()
     art_changed = Signal()
     selection_changed = Signal()
     problems_changed = Signal()
@@ -64,6 +65,7 @@ class Session(QObject):
 
     def close(self) -> None:
         self._check_timer.stop()
+        self.closed.emit()
         self.document.listeners.remove(self._on_change)
 
     def select(self, source: Source[Any], names: Iterable[str] = ()) -> None:

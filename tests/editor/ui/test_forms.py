@@ -177,11 +177,13 @@ def test_renaming_a_declared_item_reaches_its_uses_in_one_step(editor, game):
     press(editor, card(editor, "pearl").headline)
     enter(editor, "Item name", "rope")
     assert stored(editor) == before
-    enter(editor, "Item name", "gem")
-    assert list(stored(editor)["items"]) == ["gem", "rope"]
-    assert stored(editor)["rules"][0]["where"] == "has('gem') or latch('pearl')"
-    assert stored(editor)["rules"][0]["do"] == [{"say": "A pearl: {count('gem')}"}]
-    assert editor.scene("vault").entity("box").components.chest.item == "gem"
+    enter(editor, "Item name", "gem")  # in use, though not declared
+    assert stored(editor) == before
+    enter(editor, "Item name", "opal")
+    assert list(stored(editor)["items"]) == ["opal", "rope"]
+    assert stored(editor)["rules"][0]["where"] == "has('opal') or latch('pearl')"
+    assert stored(editor)["rules"][0]["do"] == [{"say": "A pearl: {count('opal')}"}]
+    assert editor.scene("vault").entity("box").components.chest.item == "opal"
     editor.keys("Ctrl+Z")
     assert stored(editor) == before
     assert editor.scene("vault").entity("box").components.chest.item == "pearl"

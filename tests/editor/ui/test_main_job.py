@@ -93,7 +93,7 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     # Problems are live, and a click goes to the culprit.
     editor.click(editor.tab("Cave"))
     editor.click(editor.cell(4, 9))
-    editor.keys("Del")
+    editor.answering(lambda: editor.keys("Del"), editor.confirm)
     editor.wait(lambda: editor.space.problems.topLevelItemCount() == 1)
     editor.keys("F5")
     assert editor.space.play.game is None

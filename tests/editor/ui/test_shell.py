@@ -122,7 +122,7 @@ def test_a_colour_is_picked_from_its_swatch(keep):
 
 def test_deleting_a_scene_closes_its_tab_and_takes_the_doors_to_it(keep):
     keep.double_click(keep.node("Vault"))
-    keep.keys("Ctrl+G", "Del")
+    keep.answering(lambda: keep.keys("Ctrl+G", "Del"), keep.confirm)
     assert (keep.space.tabs.bar.count(), keep.scene("Hall").model.entities) == (1, ())
     keep.keys("Ctrl+Z")
     assert len(keep.space.tabs.graph.diagram.edges) == 2

@@ -28,6 +28,7 @@ class LogicTab(SectionsPage):
             sections = [
                 section("rules", "Rules", _RULES, "These hold only while the player is in this scene."),
                 section("timelines", "Timelines", "movie-open-outline", "Cutscenes. A rule's action starts one."),
+                section("solver", "Solver notes", "check-decagram-outline", "What the solver cannot work out itself."),
             ]
         super().__init__(session, sections, across=True)
 

@@ -9,6 +9,7 @@ from doorsmith_editor.ui.shell.areas import (
     pictures,
     play,
     references,
+    solver,
     terrain,
 )
 
@@ -20,6 +21,7 @@ AREAS = (
     references.AREA,
     archetypes.AREA,
     play.AREA,
+    solver.AREA,
     pictures.AREA,
     export.AREA,
 )

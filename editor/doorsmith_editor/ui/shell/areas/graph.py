@@ -1,20 +1,16 @@
 """The graph of scenes, and the world view."""
 
 from functools import partial
-from pathlib import Path
-
-from PySide6.QtWidgets import QFileDialog
 
 from doorsmith_editor.analysis.layout import group_of, hand_placed
 from doorsmith_editor.project import edge_doors, scene_edits
 from doorsmith_editor.project.edge_keeper import keep_edge_doors
-from doorsmith_editor.project.naming import counted, slug
+from doorsmith_editor.project.naming import counted
 from doorsmith_editor.project.notes_edits import notes_of
 from doorsmith_editor.ui.graph.board import Board
-from doorsmith_editor.ui.graph.picture import graph_picture
-from doorsmith_editor.ui.pictures import save_png
 from doorsmith_editor.ui.shell import editing
 from doorsmith_editor.ui.shell.areas.area import Action, Area
+from doorsmith_editor.ui.shell.areas.pictures import save_picture
 from doorsmith_editor.ui.shell.workspace import Workspace
 from doorsmith_editor.ui.world.world_view import WorldView
 
@@ -52,13 +48,8 @@ def collapse(space: Workspace) -> None:
 
 
 def export_picture(space: Workspace) -> None:
-    project = space.session.project
-    suggested = project.files.root.parent / f"{slug(project.game.model.name)}_graph.png"
-    chosen, _ = QFileDialog.getSaveFileName(space, "Export the graph as a picture", str(suggested), "Pictures (*.png)")
-    if chosen:
-        path = Path(chosen if chosen.lower().endswith(".png") else f"{chosen}.png")
-        save_png(graph_picture(project, space.tabs.graph.diagram), path)
-        space.session.notify(f"Saved the graph as {path.name}.")
+    space.tabs.show_graph()
+    save_picture(space)
 
 
 def show_world(space: Workspace) -> None:

@@ -15,6 +15,7 @@ from doorsmith_editor.project.commands import AddOrRemove
 from doorsmith_editor.project.document import EditError
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.project.rewriting import Thing
+from doorsmith_editor.ui.graph.board import Board
 from doorsmith_editor.ui.panels.uses import UsesPanel
 from doorsmith_editor.ui.shell import editing
 from doorsmith_editor.ui.shell.areas.area import Action, Area
@@ -44,7 +45,7 @@ def can_delete(space: Workspace) -> bool:
         return True
     if canvas := space.tabs.canvas:
         return bool(space.session.selected_in(canvas.scene))
-    return space.tabs.current is space.tabs.graph and editing.selected_scene(space) is not None
+    return isinstance(space.tabs.current, Board) and editing.selected_scene(space) is not None
 
 
 def delete(space: Workspace) -> None:

@@ -1,0 +1,146 @@
+"""The Solver panel."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHeaderView,
+    QLabel,
+    QPushButton,
+    QSizePolicy,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from doorsmith_editor.analysis.solver.verdict import Verdict
+from doorsmith_editor.project.commands import AddAsset
+from doorsmith_editor.project.naming import numbered
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.solver.watcher import SolverWatcher
+from doorsmith_editor.ui.widgets import column, label, named, row, small_button, tooltip
+
+_MOST_ROWS = 300
+
+
+class SolverPanel(QWidget):
+    tour_wanted = Signal(str, str)
+    """Carries a tour's text and a title for it."""
+
+    def __init__(self, session: Session, watcher: SolverWatcher) -> None:
+        super().__init__()
+        self._session, self.watcher = session, watcher
+        self._icon, self.summary = QLabel(), label("")
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.show_win = named(QPushButton(theme.icon("play"), "Show me"), "show the win")
+        self.show_win.setToolTip("Watch the bot win the game")
+        self._keep = small_button("content-save-outline", "Keep the winning tour in tours/", self._keep_tour)
+        self.shading = named(QCheckBox("Shade the graph"), "shade the graph")
+        self.shading.setChecked(True)
+        self.shading.setToolTip("Colour and number the scenes in the order in which they open up")
+        again = small_button("refresh", "Solve again", watcher.solve_now)
+        self.findings = QTreeWidget(columnCount=2)
+        self.findings.setRootIsDecorated(False)
+        self.findings.setHeaderHidden(True)
+        self.findings.header().setStretchLastSection(False)
+        self.findings.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self._targets: list[tuple[str, str | None] | None] = []
+        bar = row(
+            self._icon, self.summary, self.show_win, self._keep, self.shading, again, spacing=8, margins=(8, 3, 6, 3)
+        )
+        bar.setStretch(1, 1)
+        self.setLayout(column(bar, self.findings))
+        self.show_win.clicked.connect(self._show_win)
+        self.findings.itemClicked.connect(self._go_to)
+        watcher.changed.connect(self._reload)
+        self._reload()
+
+    def _reload(self) -> None:
+        watcher, verdict = self.watcher, self.watcher.verdict
+        icon, colour = _look(None if watcher.busy else verdict)
+        self._icon.setPixmap(theme.icon(icon, colour).pixmap(18, 18))
+        text = (
+            "Solving…"
+            if watcher.busy or not (verdict or watcher.obstacle)
+            else verdict.reason
+            if verdict
+            else watcher.obstacle
+        )
+        self.summary.setText(text)
+        self.summary.setToolTip(tooltip(text))
+        for button in (self.show_win, self._keep):
+            button.setVisible(bool(verdict and verdict.tour))
+        for widget in (self.show_win, self._keep, self.findings):
+            widget.setEnabled(not watcher.busy)
+        if not watcher.busy:
+            self._list(verdict)
+
+    def _list(self, verdict: Verdict | None) -> None:
+        self.findings.clear()
+        self._targets = []
+        for trap in verdict.traps if verdict else ():
+            play = partial(self.tour_wanted.emit, trap.tour, "A way into a trap") if trap.tour else None
+            self._add("alert-octagon", theme.ERROR, trap.message, (trap.origin, trap.entity), play)
+        lost = {each.scene for each in verdict.unreached if each.kind == "scene"} if verdict else set()
+        for each in verdict.unreached if verdict else ():
+            if each.kind == "scene" or each.scene not in lost:
+                self._add("map-marker-off-outline", theme.WARNING, each.message, (each.scene, each.entity))
+        for note in verdict.unknown if verdict else ():
+            self._add("help-circle-outline", theme.DIM, note, None)
+
+    def _add(
+        self,
+        icon: str,
+        colour: str,
+        text: str,
+        target: tuple[str, str | None] | None,
+        play: Callable[[], object] | None = None,
+    ) -> None:
+        if len(self._targets) == _MOST_ROWS:
+            return
+        self._targets.append(target)
+        item = QTreeWidgetItem(self.findings, [text])
+        item.setIcon(0, theme.icon(icon, colour))
+        item.setToolTip(0, tooltip(text))
+        if target is None:
+            item.setForeground(0, QColor(theme.DIM))
+        if play:
+            button = named(QPushButton(theme.icon("play"), "Show me"), "show the trap")
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.clicked.connect(play)
+            self.findings.setItemWidget(item, 1, button)
+            self.findings.setColumnWidth(1, button.sizeHint().width())
+
+    def _go_to(self, item: QTreeWidgetItem) -> None:
+        target = self._targets[self.findings.indexOfTopLevelItem(item)]
+        if target and (scene := self._session.survey.by_id.get(target[0])):
+            self._session.open_scene(scene, target[1] if scene.entity(target[1] or "") else None)
+
+    def _show_win(self) -> None:
+        if (verdict := self.watcher.verdict) and verdict.tour:
+            self.tour_wanted.emit(verdict.tour, "A way to win")
+
+    def _keep_tour(self) -> None:
+        session, files = self._session, self._session.project.files
+        if (verdict := self.watcher.verdict) and verdict.tour:
+            taken = (path.removesuffix(".tour") for path in files.find("tours", ".tour"))
+            path = f"{numbered('tours/solved', taken, '_')}.tour"
+            with session.document.history.step("Keep the tour"):
+                session.document.history.do(AddAsset(files, path, verdict.tour.encode()))
+            session.notify(f"Added {path}. Save writes it.")
+
+
+def _look(verdict: Verdict | None) -> tuple[str, str]:
+    if verdict is None:
+        return "timer-sand", theme.DIM
+    if verdict.winnable is False or verdict.traps:
+        return "close-circle", theme.ERROR
+    return (
+        ("check-circle", theme.GOOD)
+        if verdict.winnable
+        else ("help-circle", theme.WARNING if verdict.gave_up else theme.DIM)
+    )

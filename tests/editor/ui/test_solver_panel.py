@@ -1,0 +1,47 @@
+from PySide6.QtWidgets import QPushButton
+
+from doorsmith_editor.project import copying, entity_edits
+from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.templates import create_project
+from doorsmith_editor.ui.solver.panel import SolverPanel
+from support.games import thing
+
+
+def verdict_says(editor, words):
+    panel = editor.window.findChild(SolverPanel)
+    editor.wait(lambda: words in panel.summary.text())
+    return panel
+
+
+def badges(editor):
+    return {scene: mark.badge for scene, mark in editor.space.tabs.graph.drawing.findings.channels["solver"].items()}
+
+
+def test_moving_the_samples_key_behind_its_door_shows_on_the_graph_with_no_click(editor, tmp_path):
+    create_project(tmp_path / "sample", "sample")
+    editor.window.show_document(document := Document.open(tmp_path / "sample"))
+    verdict_says(editor, "can be won, and the player cannot get stuck")
+    assert (badges(editor)["village"], int(badges(editor)["shrine"]) > int(badges(editor)["hall"])) == ("1", True)
+    puzzle, gallery = editor.scene("puzzle"), editor.scene("gallery")
+    key = puzzle.entity("key")
+    entity_edits.delete(document, puzzle, {"key"})
+    copying.paste_things(document, gallery, [key.changed(pos=gallery.model.places[gallery.model.spawn])], {}, "puzzle")
+    verdict_says(editor, "cannot be won")
+    assert {scene for scene, badge in badges(editor).items() if badge == "unreachable"} == {
+        "gallery",
+        "crypt",
+        "shrine",
+    }
+
+
+def test_show_me_walks_into_the_trap(editor, game):
+    game.set(goal="has('gem') and scene() == 'hall'", transition={"fade_out_ms": 0, "fade_in_ms": 0})
+    game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
+    game.door("vault", needs="key")
+    editor.window.show_document(Document.open(game.path))
+    panel = verdict_says(editor, "can get stuck")
+    assert badges(editor)["vault"] == "trap"
+    editor.click(editor.tab("Solver (1)"))
+    editor.click(editor.at(panel.findings.findChild(QPushButton)))
+    editor.wait(lambda: editor.run.stage.scene_id == "vault")
+    assert editor.run.game.count("key") == 0
