@@ -89,6 +89,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     bring.add_argument("file", type=Path, metavar="FILE", help="an orthogonal .tmx map")
     bring.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help=_PROJECT_HELP)
 
+    merge = command("merge", "merge:merge", "merge two versions of a project's file, for git; or turn that on")
+    merge.add_argument("files", type=Path, nargs="*", metavar="FILE", help="BASE OURS THEIRS [NAME], as git gives them")
+    merge.add_argument("--install", action="store_true", help="turn it on for the project in FILE, or in this folder")
+
     render = command("render", "windows:render", "draw a scene or the graph as a PNG")
     render.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
     subject = render.add_mutually_exclusive_group(required=True)
@@ -109,4 +113,6 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
             play.error("--headless and --tour go together, as do --headless and --replay; --json needs --headless")
     if options.handler == "windows:render" and options.graph and options.tiles_only:
         render.error("--tiles-only needs --scene")
+    if options.handler == "merge:merge" and len(options.files) not in ((0, 1) if options.install else (3, 4)):
+        merge.error("give BASE OURS THEIRS, or --install and perhaps a project")
     return options

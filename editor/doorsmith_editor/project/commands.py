@@ -146,4 +146,5 @@ class SetText:
             if files.read(self.path) == wanted:
                 return FilesChanged(None)
         files.unsaved[self.path] = wanted
+        files.replaced.setdefault(self.path, files.read_disk(self.path))
         return FilesChanged(None)

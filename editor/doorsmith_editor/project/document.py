@@ -1,16 +1,16 @@
 """The project that is open in the editor."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from doorsmith.banks.compiler import Compiler
-from doorsmith.core.files import replace_files
-from doorsmith.core.problems import file_error
+from doorsmith.core.transaction import commit
 from doorsmith.model.base import FileModel
-from doorsmith.model.project import ProjectSource, read_project
+from doorsmith.model.project import GAME_FILE, ProjectSource, read_project
 from doorsmith.model.sources import Source
-from doorsmith_editor.project.changes import Change
+from doorsmith_editor.project.changes import Change, FilesChanged, HistoryChanged
 from doorsmith_editor.project.commands import SetModel
 from doorsmith_editor.project.history import History
 
@@ -19,6 +19,17 @@ M = TypeVar("M", bound=FileModel)
 
 class EditError(Exception):
     """An edit was refused. The message is for the person who tried it."""
+
+
+class Unsaved(NamedTuple):
+    version: object
+    """Differs whenever the contents do."""
+    take: Callable[[], Callable[[], bytes | None]]
+    """Takes the contents as they are now, and gives a function that any thread may call to encode them."""
+
+
+def _just(data: bytes | None) -> Callable[[], bytes | None]:
+    return lambda: data
 
 
 class Document:
@@ -31,7 +42,6 @@ class Document:
         self.compiler = Compiler(project)
         self._saved = self._contents()
         self._on_disk = {path: source.original for path, (source, _) in self._saved.items()}
-        """What each file held when it was last read or written."""
 
     @classmethod
     def open(cls, folder: Path) -> "Document":
@@ -49,40 +59,64 @@ class Document:
         with self.history.step(label, merge):
             self.history.do(SetModel(source, model))
 
+    def has_edits(self, path: str) -> bool:
+        source = self.project.game if path == GAME_FILE else (self.project.collection_for(path) or {}).get(path)
+        return self.is_modified(source) if source else path in self._saved
+
+    def unsaved_files(self) -> dict[str, Unsaved]:
+        contents = self._contents()
+        edited = {path: Unsaved(each, each[0].encoder) for path, each in contents.items() if self.is_modified(each[0])}
+        plain: dict[str, bytes | None] = {
+            **self.project.files.unsaved,
+            **dict.fromkeys(self._saved.keys() - contents.keys()),
+        }
+        return {path: Unsaved(data, partial(_just, data)) for path, data in sorted(plain.items())} | edited
+
+    def on_disk(self, path: str) -> bytes | None:
+        """What a file held when it was last read or written."""
+        return self._on_disk.get(path, self.project.files.replaced.get(path))
+
+    def note_on_disk(self, path: str, data: bytes | None) -> None:
+        self._on_disk[path] = data
+
+    def count_as_saved(self, path: str) -> None:
+        self._saved.pop(path, None)
+        source = self.project.game if path == GAME_FILE else (self.project.collection_for(path) or {}).get(path)
+        self._saved |= {path: (source, source.revision)} if source else {}
+
+    def note_files_changed(self) -> None:
+        """Files that have no model, such as images, are not what they were."""
+        self._announce(FilesChanged(None))
+        self._announce(HistoryChanged())
+
     def conflicts(self) -> list[str]:
         """The files that saving would replace or delete, and that something else has changed since they were read."""
-        contents, files = self._contents(), self.project.files
-        touched = [path for path in self._saved | contents if self._saved.get(path) != contents.get(path)]
-        present = [path for path in touched if (files.root / path).is_file()]
-        return [path for path in present if files.read(path) != self._on_disk.get(path)]
+        found = {path: self.project.files.read_disk(path) for path in self.unsaved_files()}
+        return [
+            path
+            for path, data in found.items()
+            if data not in (None, self.on_disk(path), self.project.files.unsaved.get(path))
+        ]
 
     def save(self) -> None:
-        """Write the files that changed, and no others. Raises `InputError`, with the edits kept."""
-        files, contents = self.project.files, self._contents()
-        # game.json comes last, so that it never lists a scene that is not there yet.
-        changed = {path: source.encode() for path, (source, _) in contents.items() if self.is_modified(source)}
-        replace_files({files.locate(path): data for path, data in (files.unsaved | changed).items()})
+        """Write the files that changed: all of them, or none. Raises `InputError`, with the edits kept."""
+        files = self.project.files
+        changes = {path: each.take()() for path, each in self.unsaved_files().items()}
+        if changes:
+            commit(
+                files.root,
+                {files.locate(path).relative_to(files.root).as_posix(): data for path, data in changes.items()},
+            )
+        self._on_disk |= {path: data for path, data in changes.items() if path not in files.unsaved}
+        for path in changes:
+            self.project.unreadable.pop(path, None)
         files.unsaved.clear()
-        self._on_disk |= changed
-        for path in self._saved.keys() - contents.keys():
-            try:
-                (files.root / path).unlink(missing_ok=True)
-            except OSError as error:
-                raise file_error(path, error, "delete") from error
-        self._saved = contents
+        files.replaced.clear()
+        self._saved = self._contents()
         self.history.seal()
 
     def _contents(self) -> dict[str, tuple[Source[Any], int]]:
-        project = self.project
-        sources: list[Source[Any]] = [
-            *project.tilesets.values(),
-            *project.terrains.values(),
-            *project.archetypes.values(),
-            *project.stamps.values(),
-            *project.templates.values(),
-            *project.scenes.values(),
-        ]
-        return {source.path: (source, source.revision) for source in (*sources, project.game)}
+        return {source.path: (source, source.revision) for source in self.project.sources()}
 
     def _announce(self, change: Change) -> None:
         for listener in list(self.listeners):

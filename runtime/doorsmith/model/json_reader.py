@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NoReturn, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from doorsmith.core.files import decode_text
+from doorsmith.core.migrations import Migration, migrated
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.base import COLOUR_PATTERN, FORMAT
 
@@ -18,6 +19,8 @@ KeyPath = Sequence[str | int]
 _GAP = re.compile(r"[\s,:]*")
 _CONFLICT_MARKER = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
 _MOST_PROBLEMS = 20
+MIGRATIONS: Mapping[str, Sequence[Migration]] = {}
+"""By the name of a file's model. There is only format 1 so far."""
 _WORDING = {
     "model_type": "should be an object, as in {...}",
     "dict_type": "should be an object, as in {...}",
@@ -38,6 +41,8 @@ def read_model(kind: type[M], data: bytes, file: str) -> M:
     if isinstance(version, int) and version > FORMAT:
         message = f"this is format {version}, from a newer Doorsmith; this one reads up to format {FORMAT}"
         raise InputError(Problem("newer-format", file, locate(text, ["format"]), message))
+    if isinstance(value, dict) and (chain := MIGRATIONS.get(kind.__name__)) and version in (None, *range(1, FORMAT)):
+        value = migrated(value, version or 1, chain) | {"format": FORMAT}
     try:
         return kind.model_validate(value)
     except ValidationError as error:

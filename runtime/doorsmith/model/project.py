@@ -1,11 +1,12 @@
 """A whole project in memory, and reading one from its folder."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 from doorsmith.core.problems import InputError, Problem, suggestion
+from doorsmith.core.transaction import finish_interrupted
+from doorsmith.model.base import FileModel
 from doorsmith.model.components import Archetype, ArchetypeError, Components, Placement, resolve_archetype
 from doorsmith.model.game import Game
 from doorsmith.model.json_reader import read_model
@@ -16,7 +17,15 @@ from doorsmith.model.terrain_set import TerrainSet
 from doorsmith.model.tileset import Tileset
 
 GAME_FILE = "game.json"
-S = TypeVar("S")
+SOURCE_FOLDERS: dict[str, type[FileModel]] = {
+    "tilesets": Tileset,
+    "terrains": TerrainSet,
+    "archetypes": Archetype,
+    "stamps": Scene,
+    "templates": Scene,
+    "scenes": Scene,
+}
+"""Each is also the name of the project's collection for its files."""
 
 
 @dataclass(eq=False)
@@ -36,6 +45,14 @@ class ProjectSource:
     templates: dict[str, Source[Scene]] = field(default_factory=dict)
     """Scenes to begin new ones from. The same holds for these."""
     terrains: dict[str, Source[TerrainSet]] = field(default_factory=dict)
+
+    def sources(self) -> list[Source[Any]]:
+        return [*(source for folder in SOURCE_FOLDERS for source in getattr(self, folder).values()), self.game]
+
+    def collection_for(self, path: str) -> dict[str, Any] | None:
+        """None for game.json, and for a file that has no model."""
+        folder = path.partition("/")[0]
+        return getattr(self, folder) if folder in SOURCE_FOLDERS and path.lower().endswith(".json") else None
 
     def read_problems(self) -> list[Problem]:
         """Why the `unreadable` files could not be read."""
@@ -109,36 +126,27 @@ def read_project(folder: Path) -> ProjectSource:
     if not (folder / GAME_FILE).exists():
         cause = "there is no such folder" if not folder.exists() else f"this is not a folder with a {GAME_FILE} in it"
         raise InputError(Problem("missing-file", str(folder), "", cause))
+    finish_interrupted(folder)
     files = ProjectFiles(folder)
     data = files.read(GAME_FILE)
     game = read_model(Game, data, GAME_FILE)
     project = ProjectSource(files, Source(GAME_FILE, game, original=data))
 
-    def read_all(paths: list[str], read: Callable[[str, bytes], S]) -> dict[str, S]:
-        sources = {}
-        for path in dict.fromkeys(paths):
+    present = [path for path in project.registered_paths() if files.stamp(path) is not None]
+    for home in SOURCE_FOLDERS:
+        for path in dict.fromkeys([*(present if home == "scenes" else ()), *files.find(home, ".json")]):
             try:
-                sources[path] = read(path, files.read(path))
+                getattr(project, home)[path] = read_source(path, files.read(path), game)
             except InputError as error:
                 project.unreadable[path] = error.problems
-        return sources
-
-    present = [path for path in project.registered_paths() if files.stamp(path) is not None]
-    project.scenes = read_all(present + files.find("scenes", ".json"), lambda p, d: SceneSource.read(p, d, game))
-    project.archetypes = read_all(
-        files.find("archetypes", ".json"), lambda p, d: Source(p, read_model(Archetype, d, p), original=d)
-    )
-    project.tilesets = read_all(
-        files.find("tilesets", ".json"), lambda p, d: Source(p, read_model(Tileset, d, p), original=d)
-    )
-    project.terrains = read_all(
-        files.find("terrains", ".json"), lambda p, d: Source(p, read_model(TerrainSet, d, p), original=d)
-    )
-
-    def read_piece(path: str, data: bytes) -> Source[Scene]:
-        SceneSource.read(path, data, game)  # so that a bad row is reported now, and not when it is used
-        return Source(path, read_model(Scene, data, path), original=data)
-
-    project.stamps = read_all(files.find("stamps", ".json"), read_piece)
-    project.templates = read_all(files.find("templates", ".json"), read_piece)
     return project
+
+
+def read_source(path: str, data: bytes, game: Game) -> Source[Any]:
+    """A file in one of the `SOURCE_FOLDERS`. Raises `InputError`."""
+    folder = path.partition("/")[0]
+    if (kind := SOURCE_FOLDERS[folder]) is Scene:
+        scene = SceneSource.read(path, data, game)  # for a stamp too, so that a bad row is reported now
+        if folder == "scenes":
+            return scene
+    return Source(path, read_model(kind, data, path), original=data)

@@ -20,6 +20,8 @@ class ProjectFiles:
         self.root = root.resolve()
         self.unsaved: dict[str, bytes] = {}
         """Files that were added to the project but are not on disk yet."""
+        self.replaced: dict[str, bytes | None] = {}
+        """For those of them that take the place of a file, what that held."""
         self._image_sizes: dict[str, tuple[object, tuple[int, int]]] = {}
 
     def locate(self, path: str) -> Path:
@@ -35,6 +37,13 @@ class ProjectFiles:
     def read(self, path: str) -> bytes:
         """Raises `InputError`."""
         return self.unsaved[path] if path in self.unsaved else read_bytes(self.locate(path), path)
+
+    def read_disk(self, path: str) -> bytes | None:
+        """What the file holds, whatever the editor has for it. None if it cannot be read."""
+        try:
+            return self.locate(path).read_bytes()
+        except (InputError, OSError):
+            return None
 
     def stamp(self, path: str) -> object:
         """A value that changes when the file does. None if there is no such file."""

@@ -1,5 +1,6 @@
 """A project's files in memory: what the editor edits, and what the checks and the compiler read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -31,9 +32,14 @@ class Source(Generic[M]):
     """Names its content: 0 as first read, another number for each edit, and the old number again after an undo."""
 
     def encode(self) -> bytes:
-        if self.revision == 0 and self.original is not None:
-            return self.original
-        return write_json(self.whole().stored())
+        return self.encoder()()
+
+    def encoder(self) -> Callable[[], bytes]:
+        """For its contents as they are now. Any thread may call that, at any later time."""
+        if self.revision == 0 and (original := self.original) is not None:
+            return lambda: original
+        model = self.whole()
+        return lambda: write_json(model.stored())
 
     def whole(self) -> M:
         """The model with all that the file holds."""

@@ -7,13 +7,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from doorsmith.core.loop import TICK
+from doorsmith.core.migrations import Migration, migrated
 from doorsmith.save import SaveError, SaveService, Storage
 from doorsmith.scenes.director import Director
 from doorsmith.scenes.faults import Faults
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Data
 
-STATE_VERSION = 1
+_MIGRATIONS: tuple[Migration, ...] = ()
+STATE_VERSION = len(_MIGRATIONS) + 1
 
 
 class SaveSummary(NamedTuple):
@@ -136,6 +138,8 @@ class Saving:
         build = self._stage.build
         if isinstance(contents.get("version"), int) and contents["version"] > STATE_VERSION:
             raise SaveError(f"The save {slot!r} is from a newer Doorsmith.")
+        if isinstance(version := contents.get("version"), int) and version > 0:
+            contents = migrated(contents, version, _MIGRATIONS)
         state, stamps = contents.get("state"), contents.get("stamps")
         if not (isinstance(stamps, dict) and isinstance(state, dict) and {"scene", "player"} <= state.keys()):
             raise SaveError(f"The slot {slot!r} does not hold a saved game.")
