@@ -1,6 +1,6 @@
 """One open project as its views share it: the document, what is selected, and what is wrong."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -34,6 +34,8 @@ class Session(QObject):
     """Carries a `Change`."""
     settled = Signal()
     """An edit is complete: a step ended, or was undone or redone, or the project was saved."""
+    about_to_run = Signal()
+    """The project's scripts are about to run, in this process."""
     closed = Signal()
     art_changed = Signal()
     selection_changed = Signal()
@@ -58,6 +60,7 @@ class Session(QObject):
         self.selection = Selection(self.project.game)
         self.scene = next(iter(self.project.all_scenes()), None)
         """The scene last opened or selected: the one that Open scene plays."""
+        self.ask_to_run: Callable[[], bool] = lambda: True
         self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MS)
         self._check_timer.timeout.connect(self.check)
         self._check_timer.start()
@@ -93,6 +96,17 @@ class Session(QObject):
             return
         self.problems = find_problems(self.survey, self.document.compiler)
         self.problems_changed.emit()
+
+    def may_run(self) -> bool:
+        """Call before anything that runs the project's scripts. False if the person would rather not."""
+        if agreed := self.ask_to_run():
+            self.about_to_run.emit()
+        return agreed
+
+    def look_at_files(self) -> None:
+        """Images, sounds, scripts or tours have changed on disk."""
+        self.survey.scripts.refresh()
+        self.document.note_files_changed()
 
     def look_at_scripts(self) -> None:
         if self.survey.scripts.refresh():

@@ -18,7 +18,9 @@ def themed(qapp):
 @pytest.fixture
 def editor(themed, qtbot, tmp_path):
     """The window, on its welcome page."""
-    window = EditorWindow(Preferences(tmp_path / "preferences", tmp_path / "projects"))
+    preferences = Preferences(tmp_path / "preferences", tmp_path / "projects")
+    preferences.trust(tmp_path / "game")
+    window = EditorWindow(preferences)
     window.resize(1400, 1000)
     window.show()
     driver = Driver(window, qtbot)

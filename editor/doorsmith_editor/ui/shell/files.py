@@ -43,6 +43,7 @@ class FileCommands:
                 self._parent, "My game", home, lambda folder, name: create_project(folder, "blank", name)
             )
             if dialog.exec():
+                self._preferences.trust(dialog.folder)
                 self._open(dialog.folder)
             dialog.deleteLater()
 
@@ -52,6 +53,7 @@ class FileCommands:
             folder = home / numbered("sample", (path.name for path in home.glob("sample*")), "_")
             with self._reporting():
                 create_project(folder, "sample")
+                self._preferences.trust(folder)
                 self._open(folder)
                 self._host.say(f"This is your own copy of the sample, in {folder}. Press F5 to play it.")
 

@@ -3,6 +3,7 @@
 from doorsmith.model.project import ProjectSource
 from doorsmith.qt.application import application
 from doorsmith_editor.project.document import Document
+from doorsmith_editor.ui.safety.faults import faults_caught
 from doorsmith_editor.ui.shell.preferences import Preferences
 from doorsmith_editor.ui.shell.window import EditorWindow
 from doorsmith_editor.ui.theme import apply_theme
@@ -17,4 +18,5 @@ def run_editor(project: ProjectSource | None) -> int:
     if project:
         window.show_document(Document(project))
     window.show()
-    return app.exec()
+    with faults_caught(preferences.log, window.survive):
+        return app.exec()

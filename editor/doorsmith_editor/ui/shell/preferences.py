@@ -1,6 +1,5 @@
 """What one person's editor remembers. None of it goes into a project."""
 
-import hashlib
 import os
 from pathlib import Path
 
@@ -9,21 +8,27 @@ from pydantic import TypeAdapter, ValidationError
 from PySide6.QtCore import QByteArray, QSettings
 
 from doorsmith.model.project import GAME_FILE
+from doorsmith_editor.project.journal import project_key
 
 _MOST_RECENTS = 8
 _KEYS = TypeAdapter(dict[str, list[str]])
 
 
 class Preferences:
-    def __init__(self, folder: Path, projects_folder: Path) -> None:
+    def __init__(self, folder: Path, projects_folder: Path, state_folder: Path | None = None) -> None:
         self._settings = QSettings(str(folder / "editor.ini"), QSettings.Format.IniFormat)
         self.projects_folder = projects_folder
         """Where new projects are offered a home."""
+        self.journals, self.log = (state_folder or folder) / "recovery", (state_folder or folder) / "editor.log"
 
     @classmethod
     def of_user(cls) -> "Preferences":
         folder = platformdirs.user_config_path("doorsmith", appauthor=False)
-        return cls(folder, platformdirs.user_documents_path() / "Doorsmith")
+        return cls(
+            folder,
+            platformdirs.user_documents_path() / "Doorsmith",
+            platformdirs.user_state_path("doorsmith", appauthor=False),
+        )
 
     def recents(self) -> list[Path]:
         """The latest first, less those that are gone."""
@@ -70,10 +75,16 @@ class Preferences:
     def note_layout(self, project: Path, layout: str) -> None:
         self._store(_layout_key(project), layout)
 
+    def trusts(self, project: Path) -> bool:
+        return self._settings.contains(f"trusted/{project_key(project)}")
+
+    def trust(self, project: Path) -> None:
+        self._store(f"trusted/{project_key(project)}", "yes")
+
     def _store(self, key: str, text: str) -> None:
         self._settings.setValue(key, text)
         self._settings.sync()
 
 
 def _layout_key(project: Path) -> str:
-    return f"layouts/{hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:20]}"
+    return f"layouts/{project_key(project)}"

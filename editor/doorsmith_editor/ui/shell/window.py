@@ -4,10 +4,15 @@ from functools import partial
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QActionGroup, QCloseEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.safety.banners import Banners
+from doorsmith_editor.ui.safety.disk import DiskWatcher
+from doorsmith_editor.ui.safety.recovery import Recovery, describe, leftovers
+from doorsmith_editor.ui.safety.trust import may_run_scripts
+from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.shell import actions, dialogs
 from doorsmith_editor.ui.shell.files import FileCommands
 from doorsmith_editor.ui.shell.finding import action_entries, project_entries
@@ -19,6 +24,7 @@ from doorsmith_editor.ui.shell.palette import CommandPalette
 from doorsmith_editor.ui.shell.preferences import Preferences
 from doorsmith_editor.ui.shell.welcome import Welcome
 from doorsmith_editor.ui.shell.workspace import Workspace
+from doorsmith_editor.ui.widgets import column
 
 
 class EditorWindow(QMainWindow):
@@ -46,7 +52,10 @@ class EditorWindow(QMainWindow):
         self.welcome.recent_chosen.connect(files.open)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self.setCentralWidget(self._pages)
+        self.banners = Banners()
+        self.setCentralWidget(middle := QWidget())
+        middle.setLayout(layout := column(self.banners, self._pages))
+        layout.setStretch(1, 1)
         self.commands = CommandPalette(self)
         if not self.restoreGeometry(preferences.geometry):
             room = self.screen().availableGeometry().size()
@@ -59,14 +68,17 @@ class EditorWindow(QMainWindow):
             self._preferences.note_layout(self.workspace.session.project.files.root, describe_layout(self.workspace))
         old, self.workspace = self.workspace, Workspace(document) if document else None
         self.menus.attach(self.workspace)
+        self.banners.clear()
         if self.workspace:
             root = self.workspace.session.project.files.root
             self._preferences.note_opened(root)
             self.workspace.session.settled.connect(self._show_title)
+            self._keep_safe(self.workspace.session)
             self._pages.addWidget(self.workspace)
             restore_layout(self.workspace, self._preferences.layout(root), actions.PAGES)
         else:
             self.welcome.show_recents(self._preferences.recents())
+            self._offer_leftovers()
         self._pages.setCurrentWidget(self.workspace or self.welcome)
         (self.workspace.tabs.current if self.workspace else self.welcome).setFocus()
         if old:
@@ -81,6 +93,12 @@ class EditorWindow(QMainWindow):
         else:
             self.welcome.toast.say(text, failed)
 
+    def survive(self, text: str) -> None:
+        """After an unexpected exception. A gesture that it cut short is ended, or nothing else could be done."""
+        if self.workspace and not QApplication.mouseButtons():
+            self.workspace.session.document.history.end()
+        self.say(text, failed=True)
+
     def changeEvent(self, event: QEvent) -> None:
         # Coming back from a text editor is when a script is likely to have changed.
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.workspace:
@@ -92,6 +110,17 @@ class EditorWindow(QMainWindow):
         if event.isAccepted():
             self._preferences.geometry = self.saveGeometry()
             self.show_document(None)
+
+    def _keep_safe(self, session: Session) -> None:
+        Recovery(session, self.banners, self._preferences.journals)
+        DiskWatcher(session, self.banners)
+        session.ask_to_run = partial(may_run_scripts, self, session.project, self._preferences)
+
+    def _offer_leftovers(self) -> None:
+        for leftover in leftovers(self._preferences.journals, "*/*"):
+            if leftover.root in self._preferences.recents():
+                text = describe(leftover, leftover.name)
+                self.banners.ask(str(leftover.root), text, {"Open it": partial(self._files.open, leftover.root)})
 
     def _show_commands(self) -> None:
         self.menus.refresh()

@@ -1,0 +1,72 @@
+"""Taking in changes on disk while a project is open."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QElapsedTimer, QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from doorsmith_editor.project import watching
+from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.naming import counted
+from doorsmith_editor.ui.safety.banners import Banners
+from doorsmith_editor.ui.session import Session
+
+_LEAST_MS = 400
+
+
+class DiskWatcher(QObject):
+    """It asks the folder, and is not told by it: that works on every system, and on network drives."""
+
+    def __init__(self, session: Session, banners: Banners) -> None:
+        super().__init__(session)
+        self._session, self._banners, self._watch = session, banners, watching.Watch(session.document)
+        self._contested: list[str] = []
+        self._timer = QTimer(self, interval=_LEAST_MS)
+        self._timer.timeout.connect(self._look)
+        self._timer.start()
+        session.closed.connect(self._timer.stop)
+        session.settled.connect(self._ask)
+
+    def _look(self) -> None:
+        session, stopwatch = self._session, QElapsedTimer()
+        if session.document.history.in_step or QApplication.activeModalWidget():
+            return
+        stopwatch.start()
+        news = self._watch.look()
+        self._timer.setInterval(min(max(_LEAST_MS, 50 * stopwatch.elapsed()), 3000))
+        if news.others or news.broken:
+            session.look_at_files()
+        if news.broken:
+            session.notify(f"{news.broken[0]} was changed on disk, and cannot be read now. See Problems.", failed=True)
+        elif news.taken:
+            what = news.taken[0] if len(news.taken) == 1 else counted(len(news.taken), "file")
+            session.notify(f"Took in the changes to {what} on disk.")
+        if news.contested:
+            self._contested = list(dict.fromkeys([*self._contested, *news.contested]))
+            self._ask()
+
+    def _ask(self) -> None:
+        document = self._session.document
+        if not self._contested:
+            return
+        self._contested = [p for p in self._contested if document.project.files.read_disk(p) != document.on_disk(p)]
+        if not self._contested:
+            self._banners.withdraw("disk")
+            return
+        path, more = self._contested[0], len(self._contested) - 1
+        text = f"{path} was changed on disk, and has unsaved edits here." + (f" So do {more} more." if more else "")
+        ways = {
+            "Merge both": watching.merge_both,
+            "Keep mine": watching.keep_mine,
+            "Take the disk's": watching.take_disks,
+        }
+        self._banners.ask("disk", text, {caption: self._choice(path, way) for caption, way in ways.items()})
+
+    def _choice(self, path: str, way: Callable[[Document, str], None]) -> Callable[[], bool]:
+        def choose() -> bool:
+            with self._session.attempt():
+                way(self._session.document, path)
+            self._ask()
+            return False
+
+        return choose

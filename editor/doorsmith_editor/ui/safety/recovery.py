@@ -1,0 +1,116 @@
+"""Keeping the recovery journal while a project is open, and offering back what a crash left."""
+
+import secrets
+from collections.abc import Iterator
+from concurrent.futures import wait
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from doorsmith_editor.project.journal import Journal, Leftover, discard, project_key
+from doorsmith_editor.project.naming import counted
+from doorsmith_editor.ui.safety.banners import Answers, Banners
+from doorsmith_editor.ui.session import Session
+
+_DELAY_MS = 300
+
+
+class Recovery(QObject):
+    """Each open editor has a journal of its own, and holds its lock. So a journal with no lock is from a crash."""
+
+    def __init__(self, session: Session, banners: Banners, home: Path) -> None:
+        super().__init__(session)
+        self._session, self._banners = session, banners
+        self._shelf = home / project_key(session.project.files.root)
+        self._journal = Journal(self._shelf / secrets.token_hex(6), session.document)
+        with suppress(OSError):
+            self._shelf.mkdir(parents=True, exist_ok=True)
+        self._lock = _lock_of(self._journal.folder)
+        self._lock.tryLock(0)
+        self._warned = False
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self._note)
+        session.settled.connect(self._note_soon)
+        session.about_to_run.connect(self.note_now)
+        session.closed.connect(self._close)
+        QTimer.singleShot(0, self, self._look_around)  # by then, the window has let go of the project it had before
+
+    def note_now(self) -> None:
+        """A script may take the whole process down, so this waits until the edits are on disk."""
+        self._timer.stop()
+        wait([self._journal.note()])
+
+    def _note_soon(self) -> None:
+        if not self._timer.isActive():  # never put off, or steady work would never be noted
+            self._timer.start()
+
+    def _note(self) -> None:
+        if self._session.document.history.in_step:
+            self._timer.start()
+            return
+        if (failure := self._journal.failure) and not self._warned:
+            self._warned = True
+            self._session.notify(
+                f"Unsaved edits cannot be kept safe from a crash, so save often. {failure}", failed=True
+            )
+        self._journal.note()
+
+    def _close(self) -> None:
+        self._timer.stop()
+        self._journal.close()
+        self._lock.unlock()
+
+    def _look_around(self) -> None:
+        locks = (lock.with_suffix("") for lock in self._shelf.glob("*.lock"))
+        if any(folder != self._journal.folder and _is_in_use(folder) for folder in locks):
+            text = "This project is open in another Doorsmith window too. Each will take in what the other saves."
+            self._banners.ask("twice", text, {"OK": lambda: None})
+        for leftover in leftovers(self._shelf):
+            if paths := leftover.missing_from(self._session.document):
+                text = describe(leftover, counted(len(paths), "file"))
+                answers: Answers = {
+                    "Restore": partial(self._restore, leftover),
+                    "Discard": partial(discard, leftover.folder),
+                }
+                self._banners.ask(leftover.folder.name, text, answers)
+            else:
+                discard(leftover.folder)
+
+    def _restore(self, leftover: Leftover) -> bool:
+        with self._session.attempt():
+            leftover.restore(self._session.document)
+            self.note_now()
+            if self._journal.failure is None:
+                discard(leftover.folder)
+            self._session.notify("Your edits are back. They are not saved yet.")
+            return True
+        return False
+
+
+def leftovers(shelf: Path, pattern: str = "*") -> Iterator[Leftover]:
+    for folder in sorted(shelf.glob(pattern)):
+        if folder.is_dir() and not _is_in_use(folder) and (leftover := Leftover.read(folder)):
+            yield leftover
+
+
+def describe(leftover: Leftover, what: str) -> str:
+    when = "some time ago"
+    with suppress(OverflowError, OSError, ValueError):
+        when = f"{datetime.fromtimestamp(leftover.time).astimezone():%d %B, %H:%M}"
+    return f"Doorsmith ended unexpectedly, with unsaved edits to {what} from {when}."
+
+
+def _lock_of(folder: Path) -> QLockFile:
+    lock = QLockFile(str(folder.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # only its owner's end frees it
+    return lock
+
+
+def _is_in_use(folder: Path) -> bool:
+    lock = _lock_of(folder)
+    taken = not lock.tryLock(0) and lock.error() == QLockFile.LockError.LockFailedError
+    lock.unlock()
+    return taken

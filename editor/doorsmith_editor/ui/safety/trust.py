@@ -1,0 +1,28 @@
+"""Saying, once for each project, that Play runs its code."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from doorsmith.model.project import ProjectSource
+from doorsmith_editor.project.naming import counted
+from doorsmith_editor.ui.shell.preferences import Preferences
+
+
+def may_run_scripts(parent: QWidget, project: ProjectSource, preferences: Preferences) -> bool:
+    """A project that was made in this editor is trusted from the start."""
+    scripts = project.files.find("scripts", ".py")
+    if not scripts or preferences.trusts(project.files.root):
+        return True
+    text = (
+        f"This project has {counted(len(scripts), 'script')}. Playing it runs that code on this computer, where it can "
+        "do all that you can. Go on only if you trust whoever wrote it.\n\n" + "\n".join(scripts[:8])
+    )
+    box = QMessageBox(QMessageBox.Icon.Warning, "Run its code?", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    trust = box.addButton("Trust and play", QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    box.deleteLater()
+    if box.clickedButton() is trust:
+        preferences.trust(project.files.root)
+    return box.clickedButton() is trust

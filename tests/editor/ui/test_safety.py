@@ -1,0 +1,113 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QPushButton
+
+from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.journal import Leftover
+from doorsmith_editor.ui.safety.faults import faults_caught
+from doorsmith_editor.ui.shell.preferences import Preferences
+from doorsmith_editor.ui.shell.window import EditorWindow
+
+
+def paint_a_wall(editor, x=5, y=5):
+    editor.double_click(editor.node("Hall"))
+    editor.keys("W")
+    editor.click(editor.cell(x, y))
+
+
+def answer(editor, caption):
+    def button():
+        return next(
+            (each for each in editor.window.banners.findChildren(QPushButton, caption) if each.isVisible()), None
+        )
+
+    editor.wait(button)
+    editor.qtbot.wait(20)
+    editor.click(editor.at(button()))
+
+
+def test_after_a_crash_the_welcome_page_offers_the_edits_back_unsaved(keep, game, tmp_path):
+    before, shelf = game.files(), tmp_path / "preferences/recovery"
+    paint_a_wall(keep)
+    keep.wait(lambda: any(map(Leftover.read, shelf.glob("*/*"))))
+    (journal,) = (path.parent for path in shelf.glob("*/*/index.json"))
+    shutil.copytree(journal, journal.with_name("crashed"))  # as a crash leaves it: with no lock
+    keep.window.show_document(None)
+    answer(keep, "Open it")
+    answer(keep, "Restore")
+    assert keep.scene("Hall").walls[5, 5]
+    assert (keep.space.session.document.modified, game.files()) == (True, before)
+    keep.keys("Ctrl+S")
+    keep.window.show_document(None)
+    assert list(shelf.glob("*/*")) == []
+
+
+def test_changes_on_disk_are_taken_in_and_a_broken_file_is_left_alone(keep, game):
+    keep.double_click(keep.node("Hall"))
+    game.set("hall", name="Great hall")
+    game.scene("attic")
+    game.set(name="Pulled")
+    broken = game.write("scenes/vault.json", "<<<<<<< HEAD\n")
+    keep.wait(lambda: keep.project.game.model.name == "Pulled")
+    assert (keep.space.tabs.canvas.scene.model.title, keep.scene("attic").model.id) == ("Great hall", "attic")
+    assert not keep.space.session.document.modified
+    keep.wait(lambda: any("conflict marker" in problem.message for problem in keep.space.session.problems))
+    keep.keys("Ctrl+S")
+    assert broken.read_text() == "<<<<<<< HEAD\n"
+
+
+def test_a_repainted_image_shows_at_once(editor, game):
+    game.image("assets/box.png", (16, 16), "#ff0000")
+    game.archetype("crate", sprite={"image": "assets/box.png"})
+    editor.window.show_document(Document.open(game.path))
+    assert editor.space.session.studio.images.get("assets/box.png").pixelColor(0, 0).name() == "#ff0000"
+    game.image("assets/box.png", (16, 16), "#0000ff")
+    editor.wait(lambda: editor.space.session.studio.images.get("assets/box.png").pixelColor(0, 0).name() == "#0000ff")
+
+
+@pytest.mark.parametrize(
+    ("choice", "name", "wall"),
+    [("Merge both", "Theirs", "#"), ("Keep mine", "Hall", "#"), ("Take the disk's", "Theirs", ".")],
+)
+def test_the_person_chooses_where_both_have_changed_a_file(keep, game, choice, name, wall):
+    paint_a_wall(keep)
+    game.set("hall", name="Theirs")
+    answer(keep, choice)
+    keep.keys("Ctrl+S")
+    saved = game.read("scenes/hall.json")
+    assert (saved["name"], saved["walls"][5][5]) == (name, wall)
+
+
+def test_a_second_editor_on_the_project_is_warned(keep, game, tmp_path):
+    second = EditorWindow(Preferences(tmp_path / "preferences", tmp_path / "projects"))
+    second.show_document(Document.open(game.path))
+    keep.wait(lambda: any("another Doorsmith" in each.text() for each in second.banners.findChildren(QLabel)))
+    second.show_document(None)
+    second.deleteLater()
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_exception_is_a_notice_and_a_log_and_work_goes_on(keep, tmp_path):
+    keep.space.session.selection_changed.connect(lambda: 1 / 0, Qt.ConnectionType.SingleShotConnection)
+    with faults_caught(tmp_path / "editor.log", keep.window.survive):
+        paint_a_wall(keep)
+    assert "ZeroDivisionError" in keep.space.toast.text()
+    assert "1 / 0" in (tmp_path / "editor.log").read_text()
+    assert keep.scene("Hall").walls[5, 5]
+
+
+def test_the_first_play_of_someone_elses_scripts_asks_first(editor, game, tmp_path):
+    game.write("scripts/any.py", "")
+    editor.window.show_document(Document.open(shutil.copytree(game.path, tmp_path / "theirs")))
+    editor.answering(lambda: editor.keys("F5"), editor.confirm)
+    assert editor.space.play.game is None
+
+    def trust(dialog):
+        QTest.mouseClick(next(each for each in dialog.buttons() if "Trust" in each.text()), Qt.MouseButton.LeftButton)
+
+    editor.answering(lambda: editor.keys("F5"), trust)
+    editor.keys("F8", "F5")
+    assert editor.space.play.game
