@@ -180,7 +180,7 @@ class Run:
     @property
     def alpha(self) -> float:
         """How far between the last two ticks to draw, from 0 to 1."""
-        return 1.0 if self.holding or self.stage.covered else self.clock.alpha
+        return 1.0 if self.paused or self.holding or self.stage.covered else self.clock.alpha
 
     def frame(self, seconds: float) -> None:
         """Let one frame's time pass: for a transition if one is under way, or else for as many ticks as are due.

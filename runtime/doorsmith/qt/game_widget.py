@@ -44,26 +44,24 @@ class GameWidget(QWidget):
     def __init__(self, run: Run, whole_game: Callable[[], Build] | None = None) -> None:
         """`whole_game` gives all the banks, for a door to a scene that was left out. It may raise `InputError`."""
         super().__init__()
-        self.run = run
-        self.presenter = Presenter(run)
         self.message = ""
         """What the player is being told."""
         self.advance: Callable[[float], None] = lambda seconds: self.run.frame(seconds)
         """Lets a frame's time pass. A host may put its own in its place."""
         self.caption = ""
         """Names who plays in the player's place. Keys and the mouse do not reach the game meanwhile."""
+        self.decorate: Callable[[QPainter, QRect], None] | None = None
+        """Draws over the scene, in device pixels."""
+        self.dims_when_paused = True
         self._whole_game = whole_game
+        self._keys_down: set[int] = set()
         self._offer: Move | None = None
         self._seconds = self._message_ends = 0.0
         self._fault = ""
-        self._keyboard = Keyboard(run.stage.build.game.keys, run.input)
-        self.overlay = Overlay(run, self.presenter)
+        self._take(run)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        for name in ("door.locked", "opened", "game.won"):
-            run.stage.events.on(name, self._hear)
-        run.stage.notices.on("*", self._hear)
         self._stopwatch = QElapsedTimer()
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_FRAME_MS)
         self._timer.timeout.connect(self._next_frame)
@@ -84,16 +82,40 @@ class GameWidget(QWidget):
         except ScriptError as error:
             self.faulted.emit(error)
 
+    def show_run(self, run: Run) -> None:
+        """Go on with another run, and with the same keys held. The caller closes the old one."""
+        self.overlay.close()
+        self._take(run)
+        self._fault, self._offer = "", None
+        for key in self._keys_down:
+            if self._keyboard.knows(key):
+                self._keyboard.press(key, self._can_jump())
+        run.input.discard_presses()
+
+    def let_pass(self, work: Callable[[], None]) -> None:
+        """Run frames, and report what scripts raise in them."""
+        try:
+            work()
+        except ScriptError as error:
+            next_step = "This run cannot go on." if self.run.stage.faults.halted else "F7 goes on."
+            self._fault = f"A script failed\n\n{error.problems[0]}\n\n{next_step}"
+            self.faulted.emit(error)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._timer.isActive():
             return
         area, key = self._device_area(), self._keyboard.label("use", self._can_jump())
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, self.run.timings.of("drawing"):
             painter.scale(1 / self.devicePixelRatioF(), 1 / self.devicePixelRatioF())
             self.presenter.present(painter, area)
-            self.overlay.draw(painter, area, self._seconds, key, self._fault or "Paused", self.message)
-            if self.caption:
-                self.overlay.draw_caption(painter, self.caption)
+            if self.decorate and not self.run.director.between_scenes:
+                painter.save()
+                self.decorate(painter, area)
+                painter.restore()
+            halt = self._fault or ("Paused" if self.dims_when_paused else "")
+            self.overlay.draw(painter, area, self._seconds, key, halt, self.message)
+            if caption := self.caption or ("Paused" if self.run.paused and not halt else ""):
+                self.overlay.draw_caption(painter, caption)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         curtain = self.run.director.curtain
@@ -111,10 +133,12 @@ class GameWidget(QWidget):
             super().keyPressEvent(event)
         elif not (event.isAutoRepeat() or self.caption):
             self.run.errand = None
+            self._keys_down.add(event.key())
             self._keyboard.press(event.key(), self._can_jump())
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if not (event.isAutoRepeat() or self.caption):
+        if not event.isAutoRepeat() and event.key() in self._keys_down:
+            self._keys_down.remove(event.key())
             self._keyboard.release(event.key())
 
     def event(self, event: QEvent) -> bool:
@@ -129,6 +153,7 @@ class GameWidget(QWidget):
         return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._keys_down.clear()
         if not self.caption:
             self._keyboard.release_all()
 
@@ -156,6 +181,14 @@ class GameWidget(QWidget):
             pilot = Autopilot(stage, run.input, most_tries=_MOST_TRIES_A_CLICK)
             run.errand = pilot.use(things[0]) if things else pilot.walk_to(point)
 
+    def _take(self, run: Run) -> None:
+        self.run, self.presenter = run, Presenter(run)
+        self._keyboard = Keyboard(run.stage.build.game.keys, run.input)
+        self.overlay = Overlay(run, self.presenter)
+        for name in ("door.locked", "opened", "game.won"):
+            run.stage.events.on(name, self._hear)
+        run.stage.notices.on("*", self._hear)
+
     def _can_jump(self) -> bool:
         stage = self.run.stage
         return stage.current is not None and stage.current.movement == "platformer" and not stage.covered
@@ -163,13 +196,8 @@ class GameWidget(QWidget):
     def _next_frame(self) -> None:
         seconds = self._stopwatch.nsecsElapsed() / 1e9
         passed, self._seconds = seconds - self._seconds, seconds
-        try:
-            # A slow frame must not swallow a fade; in play, the run itself limits catching up.
-            self.advance(min(passed, _LONGEST_FADE_STEP) if self.run.holding else passed)
-        except ScriptError as error:
-            next_step = "This run cannot go on." if self.run.stage.faults.halted else "F7 goes on."
-            self._fault = f"A script failed\n\n{error.problems[0]}\n\n{next_step}"
-            self.faulted.emit(error)
+        # A slow frame must not swallow a fade; in play, the run itself limits catching up.
+        self.let_pass(lambda: self.advance(min(passed, _LONGEST_FADE_STEP) if self.run.holding else passed))
         self._fault = self._fault if self.run.paused else ""
         if self._seconds > self._message_ends:
             self.message, self._offer = "", None

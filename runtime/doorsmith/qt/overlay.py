@@ -37,7 +37,7 @@ class Overlay:
             self._font_id = -1
 
     def draw(self, painter: QPainter, whole: QRect, seconds: float, use_key: str, halt: str, message: str) -> None:
-        """The painter works in device pixels. `halt` says why the run is paused."""
+        """The painter works in device pixels. `halt` says why the run is paused, if that is to be shown."""
         run, stage, curtain, frame = (
             self._run,
             self._run.stage,
@@ -56,7 +56,7 @@ class Overlay:
             self._draw_in_scene(painter, whole, use_key)
         picture = self._presenter.images.get(curtain.look.image) if curtain.overlay and curtain.look.image else None
         hud.draw_curtain(painter, area.adjusted(0, 0, 1, 1), curtain, picture, seconds)
-        if run.paused:
+        if run.paused and halt:
             hud.draw_panel(painter, area, halt)
         if message:
             talking = isinstance(stage.stack.top, Panel) and stage.stack.top.kind == "talk"

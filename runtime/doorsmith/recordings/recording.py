@@ -2,13 +2,14 @@
 
 import base64
 import json
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib.metadata import PackageNotFoundError, version
 from itertools import groupby
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from doorsmith.core.input import Action, Controls
 from doorsmith.core.problems import InputError, Problem
@@ -20,6 +21,7 @@ from doorsmith.scenes.witness import Order
 
 SUFFIX = ".recording"
 PRINT_BYTES = 2
+_MOST_INPUT_BYTES = 100_000_000
 _MOST_BEATS = 5_000_000  # about a day
 
 
@@ -81,6 +83,10 @@ class _Stretch(Model):
     slot: str = ""
 
 
+class _Input(Model):
+    stretches: tuple[_Stretch, ...]
+
+
 class _File(Model):
     format: Literal[1]
     doorsmith: str = ""
@@ -89,19 +95,22 @@ class _File(Model):
     only: Name | None = None
     opening: Opening = Opening()
     saves: dict[str, str] = Field(default_factory=dict)
-    input: tuple[_Stretch, ...]
+    input: str
+    """An `_Input` as JSON, deflated, in base64."""
     prints: str
     hashes: dict[int, str] = Field(default_factory=dict)
 
 
 def write_recording(recording: Recording) -> bytes:
+    stretches = tuple(_stretch(beat, sum(1 for _ in alike)) for beat, alike in groupby(recording.beats))
+    text = json.dumps(_Input(stretches=stretches).model_dump(exclude_defaults=True), separators=(",", ":"))
     stored = _File(
         format=1,
         hash=recording.final_hash,
         only=recording.only,
         opening=recording.opening,
         saves={name: base64.b64encode(data).decode() for name, data in recording.saves.items()},
-        input=tuple(_stretch(beat, sum(1 for _ in alike)) for beat, alike in groupby(recording.beats)),
+        input=base64.b64encode(zlib.compress(text.encode(), 9)).decode(),
         prints=base64.b64encode(recording.prints).decode(),
         hashes=recording.hashes,
     )
@@ -112,12 +121,17 @@ def write_recording(recording: Recording) -> bytes:
 def read_recording(data: bytes, file: str) -> Recording:
     """Raises `InputError`."""
     stored = read_model(_File, data, file)
-    prints, length = _decoded(stored.prints, file, "prints"), sum(each.n for each in stored.input)
+    try:
+        text = zlib.decompressobj().decompress(_decoded(stored.input, file, "input"), _MOST_INPUT_BYTES)
+        stretches = _Input.model_validate_json(text).stretches
+    except (zlib.error, ValidationError):
+        raise InputError(Problem("bad-recording", file, "input", "this cannot be unpacked, so it is damaged")) from None
+    prints, length = _decoded(stored.prints, file, "prints"), sum(each.n for each in stretches)
     if len(prints) != length * PRINT_BYTES:
         cause = f"it has input for {length} ticks but fingerprints for {len(prints) // PRINT_BYTES}, so it is damaged"
         raise InputError(Problem("bad-recording", file, "input", cause))
     beats: list[Beat] = []
-    for each in stored.input:
+    for each in stretches:
         controls = Controls(each.move, frozenset(each.held), frozenset(each.pressed), each.clicked)
         beats += [Beat(controls, each.screen, each.selected, each.order, each.slot)] * each.n
     comparable = stored.hash_version == HASH_VERSION  # the fingerprints belong to the format, so they always are

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from doorsmith.banks.build import Build
@@ -31,6 +32,9 @@ def rewound(tape: Tape, beat: int, **settings: Any) -> Tape:
         new = _tape(tape.run.stage.build, recording, Opening(state=keyframe.state), keyframe.saves, settings)
     else:
         new = begin(tape.run.stage.build, recording, **settings)
+    recording.final_hash = tape.recording.final_hash
+    if keyframe:
+        new.run.log.extend(islice(tape.run.log, keyframe.logged))
     new.position, new.trail, new.keyframes = start, list(tape.trail), dict(tape.keyframes)
     new.saves.consulted = tape.saves.consulted
     return new
@@ -53,7 +57,7 @@ def catch_up(tape: Tape, beat: int) -> Iterator[None]:
         if tape.position != last:
             since, last = time.monotonic(), tape.position
         elif time.monotonic() - since > _LONGEST_WAIT:
-            raise _failed(f"{run.director.curtain.destination} was still loading after {_LONGEST_WAIT:.0f} seconds")
+            raise failed(f"{run.director.curtain.destination} was still loading after {_LONGEST_WAIT:.0f} seconds")
         yield
     tape.replaying = False
 
@@ -71,7 +75,7 @@ def replay_frame(tape: Tape) -> None:
     beat = tape.recording.beats[tape.position]
     if run.failure and not (beat.order == "retry" or (beat.order == "back" and run.director.curtain.can_go_back)):
         tape.differs()
-        raise _failed(f"{run.director.curtain.destination} could not be loaded: {run.failure}")
+        raise failed(f"{run.director.curtain.destination} could not be loaded: {run.failure}")
     if beat.order in ("retry", "back") and not run.failure:
         tape.differs()
         tape.ordered(beat.order, "")
@@ -104,7 +108,7 @@ def _tape(
 ) -> Tape:
     scene = opening.scene if opening.state is None else opening.state.get("scene", "")
     if scene is not None and scene not in [entry.id for entry in build.banks]:
-        raise _failed(f"it begins in the scene {scene!r}, which is not part of this game")
+        raise failed(f"it begins in the scene {scene!r}, which is not part of this game")
     storage = Saves(saves)
     return Tape(Run(build, storage=storage, opening=opening, **settings), storage, recording)
 
@@ -128,5 +132,5 @@ def try_opening(build: Build, recording: Recording, file: str) -> None:
             tape.run.close()
 
 
-def _failed(cause: str) -> InputError:
+def failed(cause: str) -> InputError:
     return InputError(Problem("replay-failed", "", "", cause))

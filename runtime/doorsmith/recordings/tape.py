@@ -30,6 +30,8 @@ class Keyframe(NamedTuple):
 
     state: Data
     saves: dict[str, bytes]
+    logged: int
+    """The length of the run's log."""
 
 
 class Difference(NamedTuple):
@@ -124,6 +126,7 @@ class Tape:
         return replace(recording, final_hash=whole, saves=recording.saves if self.saves.consulted else {})
 
     def _cut(self) -> None:
+        self.recording.final_hash = None
         if self.position < len(self.recording.beats):
             self.recording = self.recording.until(self.position)
             del self.trail[self.position :]
@@ -154,4 +157,4 @@ class Tape:
         hashes[self.position], self._agreed_tick = digest, stage.state.tick
         # Once a script has run, there may be members, globals and scheduled calls that no snapshot holds.
         if not (run._modules.any_loaded or stage.covered or run.saving.busy):
-            self.keyframes[self.position] = Keyframe(state, self.saves.contents())
+            self.keyframes[self.position] = Keyframe(state, self.saves.contents(), len(run.log))

@@ -85,11 +85,11 @@ def test_play_that_goes_on_after_a_rewind_replaces_what_lay_ahead(game, record, 
 def test_a_tour_of_the_sample_replays_from_a_small_file(record, cli, tmp_path):
     create_project(folder := tmp_path / "sample", "sample")
     lines = (folder / "tours/win.tour").read_text("utf-8").replace(";", ",").splitlines()
-    tape = record(open_game(folder, None), "\n".join(lines[:14]))
+    tape = record(open_game(folder, None), "\n".join(lines[:10]))
     file = saved(tape, tmp_path / "win.recording")
     status, report, _ = cli("play", folder, "--headless", "--replay", file, "--json")
     assert (status, report["hash"], report["differs_at"]) == (0, tape.run.state_hash(), None)
-    assert file.stat().st_size < 20 * tape.position
+    assert file.stat().st_size < 10 * tape.position
 
 
 def test_menus_clicks_and_earlier_saves_replay_at_any_frame_rate(game, record, cli, tmp_path):
@@ -136,8 +136,8 @@ def test_a_run_opens_at_a_point_with_a_loadout_or_from_a_state(game, record):
     [
         ({"format": 2}, "from a newer Doorsmith"),
         ({"prints": "!"}, "not base64"),
-        ({"input": [{"n": 4_000_000}]}, "damaged"),
-        ({"input": [{"held": ["fly"]}]}, "input[0].held"),
+        ({"prints": "AAAA"}, "input for 2 ticks but fingerprints for 1"),
+        ({"input": "AAAA"}, "cannot be unpacked"),
         ({"opening": {"scene": "attic"}}, "'attic'"),
         ({"opening": {"state": {"scene": "hall"}}}, "starting state is damaged"),
     ],

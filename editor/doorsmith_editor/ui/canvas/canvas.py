@@ -1,5 +1,6 @@
 """The canvas of one scene. It draws, and hands gestures to the tool in hand."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
@@ -59,6 +60,8 @@ class Canvas(Viewport):
         self.scene = scene
         self.surface = Surface(session, scene)
         self.pointer: Pointer | None = None
+        self.decorate: Callable[[Canvas, QPainter], None] = lambda canvas, painter: None
+        """Draws over the scene, in its pixels."""
         self._session = session
         self._toolbox = toolbox
         self._tool = self._new_tool()
@@ -146,6 +149,7 @@ class Canvas(Viewport):
                     painter, surface, visible, hand.zone_in(self.scene) if hand.paint == "zones" else None
                 )
             overlays.draw_landmarks(painter, surface, visible, self.zoom, zones)
+            self.decorate(self, painter)
             outline_all(painter, surface.outlines(self._session.selected_in(self.scene)), theme.ACCENT)
             if surface.area:
                 outline(painter, surface.pixels(surface.area), fill=25)

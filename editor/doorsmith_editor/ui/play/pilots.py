@@ -1,13 +1,20 @@
 """What can play the game in the designer's place."""
 
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Protocol
 
 from doorsmith.core.loop import TickClock
 from doorsmith.model.tour import Step
+from doorsmith.recordings import replay
+from doorsmith.recordings.tape import Tape
 from doorsmith.run import Run
+from doorsmith.scenes.faults import ScriptError
 from doorsmith.testing.bot import tour_beats
 
 _READING_SECONDS = 1.2
+_SLICE_SECONDS = 0.08
 
 
 class Pilot(Protocol):
@@ -17,6 +24,9 @@ class Pilot(Protocol):
 
     def advance(self, seconds: float) -> bool:
         """Play for one frame. False once it has finished. Raises `InputError` if it failed."""
+
+    def close(self) -> None:
+        """It has finished, or is no longer wanted."""
 
 
 class Pace:
@@ -60,3 +70,67 @@ class TourPilot:
             if self._pace.interrupted:
                 break
         return True
+
+    def close(self) -> None:
+        self._beats.close()
+
+
+class ReplayPilot:
+    """Plays a recording at the game's speed, and pauses at the first tick that differs, and at the end."""
+
+    def __init__(self, tape: Tape, notify: Callable[[str, bool], None]) -> None:
+        self._tape, self._notify, self._pace = tape, notify, Pace(tape.run)
+        self._told = tape.difference is not None
+
+    @property
+    def caption(self) -> str:
+        return f"Replay: {self._tape.position} of {len(self._tape.recording.beats)}"
+
+    def advance(self, seconds: float) -> bool:
+        tape, run = self._tape, self._tape.run
+        tape.replaying = True
+        for _ in range(self._pace.beats_due(seconds)):
+            if tape.position >= len(tape.recording.beats):
+                replay.check_ending(tape)
+                words, run.paused = replay.verdict(tape), True
+                self._notify(f"At the end: {words}." if words else "The replay matches the recording.", bool(words))
+                return False
+            replay.replay_frame(tape)
+            if tape.difference and not self._told:
+                self._told = run.paused = True
+                self._notify(f"Paused: {replay.verdict(tape)}.", True)
+            if run.paused or self._pace.interrupted:
+                break
+        return True
+
+    def close(self) -> None:
+        self._tape.replaying = False
+
+
+class Seeker:
+    """Takes a run to a beat as fast as it will go, in silence, a slice at a time so that the window stays alive."""
+
+    def __init__(self, tape: Tape, beat: int, arrive: Callable[[Tape], None], owned: bool = True) -> None:
+        """A run that is `owned` is closed if it never arrives."""
+        self._tape, self._beat, self._arrive, self._owned = tape, beat, arrive, owned
+        self._frames = replay.catch_up(tape, beat)
+        tape.run.paused, tape.run.muted, tape.difference = False, True, None
+
+    @property
+    def caption(self) -> str:
+        return f"Winding… {self._tape.position / self._beat:.0%}" if self._beat else ""
+
+    def advance(self, seconds: float) -> bool:
+        end = time.monotonic() + _SLICE_SECONDS
+        for _ in self._frames:
+            if time.monotonic() > end:
+                return True
+        self._owned = False
+        self._arrive(self._tape)
+        return False
+
+    def close(self) -> None:
+        self._tape.run.muted = self._tape.replaying = False
+        if self._owned:
+            with suppress(ScriptError):
+                self._tape.run.close()

@@ -58,7 +58,7 @@ class Workspace(QMainWindow):
         self._show_status()
 
     def shut_down(self) -> None:
-        self.play.stop()
+        self.play.shut_down()
         self.session.close()
 
     def show_panel(self, panel: QWidget) -> None:

@@ -1,0 +1,120 @@
+"""Bringing edits into the running game."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from doorsmith.core.problems import InputError
+from doorsmith.qt.game_widget import GameWidget
+from doorsmith.recordings import replay
+from doorsmith.recordings.carrying import carried, plays_alike
+from doorsmith.recordings.recording import Recording
+from doorsmith.recordings.tape import Tape
+from doorsmith.scenes.faults import ScriptError
+from doorsmith.scenes.opening import Opening
+from doorsmith_editor.ui.play.controller import PlayController, run_settings
+from doorsmith_editor.ui.play.pilots import Seeker
+from doorsmith_editor.ui.session import Session
+
+_LOOK_MS = 200
+
+
+class LiveEdits(QObject):
+    """An edited game goes on as a new run, from the old one's state, and so begins a new recording."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session, play: PlayController) -> None:
+        super().__init__(play)
+        self.refusal = ""
+        """Why the latest edits are not in the running game at all."""
+        self.unapplied: list[str] = []
+        """What of the edits so far only a restart would show."""
+        self._session, self._play = session, play
+        self._edited = self._forced = False
+        self._scripts: dict[str, object] = {}
+        self._timer = QTimer(self, interval=_LOOK_MS)
+        self._timer.timeout.connect(self._look)
+        session.settled.connect(self._note_edit)
+        play.started.connect(self._begin)
+        play.stopped.connect(self._end)
+
+    @property
+    def warning(self) -> str:
+        return self.refusal or " ".join(self.unapplied[-3:])
+
+    def _begin(self, game: GameWidget) -> None:
+        game.widened.connect(self._begin_anew)
+        self._edited, self._forced, self._scripts = False, False, self._script_stamps()
+        self._timer.start()
+
+    def _end(self) -> None:
+        self._timer.stop()
+        self.unapplied = []
+        self._refuse("")
+
+    def _begin_anew(self) -> None:
+        """A recording is of one profile, so going through as Whole game begins another."""
+        self._edited = self._forced = True
+
+    def _note_edit(self) -> None:
+        self._edited = True
+
+    def _script_stamps(self) -> dict[str, object]:
+        files = self._session.project.files
+        return {path: files.stamp(path) for path in files.find("scripts", ".py")}
+
+    def _look(self) -> None:
+        tape = self._play.tape
+        if (stamps := self._script_stamps()) != self._scripts:
+            self._scripts, self._edited, self._forced = stamps, True, True
+        if tape is None or not self._edited or self._session.document.history.in_step:
+            return
+        if tape.run.failure or tape.run.stage.faults.halted:
+            self._refuse("This run cannot go on, so the edit is not in it.")
+        elif not (tape.run.holding or tape.run.saving.busy or isinstance(self._play.pilot, Seeker)):
+            self._edited = False
+            try:
+                self._apply(tape)
+            except InputError as error:
+                self._refuse(f"The edit is not in the running game: {error.problems[0]}")
+        elif tape.run.paused and tape.run.holding:
+            self._refuse("The edit will be applied when this change of scene is over.")
+
+    def _apply(self, old: Tape) -> None:
+        play, stage = self._play, old.run.stage
+        if play.only and not self._session.has(play.only):
+            self._refuse(f"{stage.scene.name} has been deleted, so the edit is not in the running game.")
+            return
+        build = play.build(play.only)
+        if not self._forced and plays_alike(stage.build, build):
+            self._refuse("")
+            return
+        if stage.scene_id not in [entry.id for entry in build.banks]:
+            self._refuse(f"The game no longer has the scene {stage.scene_id!r}, so the edit is not in this run.")
+            return
+        with stage.faults.overlooked():
+            state, unapplied = carried(stage.snapshot(), stage.build, build)
+        only = play.only.model.id if play.only else None
+        start = Recording(Opening(state=state, edited=True), only, old.saves.contents())
+        new = replay.begin(build, start, **run_settings())
+        try:
+            new.run.frame(0)  # here, so that a script which now fails leaves the old run as it was
+            if new.run.failure:
+                raise replay.failed(new.run.failure)
+        except InputError:
+            with suppress(ScriptError):
+                new.run.close()
+            raise
+        new.run.paused = old.run.paused
+        new.run.log.extendleft(reversed(old.run.log))
+        play.hand_to(None)
+        play.trail += old.trail[: old.position]
+        play.go_on_with(new)
+        self._forced, self.unapplied = False, list(dict.fromkeys(self.unapplied + unapplied))
+        self._session.logged.emit("The running game is up to date. A new recording begins here.")
+        self._refuse("")
+
+    def _refuse(self, words: str) -> None:
+        self.refusal = words
+        self.changed.emit()

@@ -1,0 +1,150 @@
+"""The Profiler panel."""
+
+from collections import deque
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPixmap, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QTreeWidget, QTreeWidgetItem
+
+from doorsmith.core.loop import TICK
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.play.controller import PlayController
+from doorsmith_editor.ui.play.pilots import Seeker
+from doorsmith_editor.ui.play.watching import Polled, table
+from doorsmith_editor.ui.widgets import column, label, row
+
+_FRAMES = 300
+_CAPTIONS = {"fixed_update": "Scripts: ticks", "update": "Scripts: frames"}
+
+
+@dataclass
+class Load:
+    scene: str
+    seconds: float = 0.0
+    """Spent on the work itself, and not on fades."""
+
+
+class ProfilerPanel(Polled):
+    """It measures whether or not it is showing, so it can be opened after a hitch."""
+
+    def __init__(self, play: PlayController) -> None:
+        super().__init__(self._look)
+        self.frames: deque[dict[str, float]] = deque(maxlen=_FRAMES)
+        self.loads: deque[Load] = deque(maxlen=100)
+        self._play = play
+        self._journey: tuple[int, int] | None = None
+        self._loading = self._stale = False
+        self._colours: dict[str, QColor] = {}
+        self._curves: dict[str, Any] = {}
+        self.plot: Any = None
+        self.counts = label("Press Play to see where each frame's time goes.", "dim")
+        self.counts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.systems = table("systems", "System", "Mean ms", "Worst")
+        self.transitions = table("transitions", "Loaded", "ms")
+        for tree, widths in ((self.systems, (130, 64, 50)), (self.transitions, (96, 44))):
+            tree.setHeaderHidden(False)
+            tree.header().setMinimumSectionSize(30)
+            tree.setFixedWidth(sum(widths) + 14)
+            tree.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            for index, width in enumerate(widths):
+                tree.setColumnWidth(index, width)
+        self._row = row(self.systems, self.transitions)
+        self.setLayout(column(self.counts, self._row, spacing=2, margins=(6, 2, 0, 0)))
+        play.started.connect(self.frames.clear)
+        play.stopped.connect(self._end)
+        play.framed.connect(self._measure)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self.plot is None:  # importing it takes a noticeable time, so only those who look pay
+            self.plot = import_module("pyqtgraph").PlotWidget(enableMenu=False)
+            self.plot.setMouseEnabled(False, False)
+            self.plot.hideButtons()
+            self.plot.hideAxis("bottom")
+            self.plot.setXRange(0, _FRAMES - 1, padding=0)
+            self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self.plot.setToolTip(f"Milliseconds in each of the last {_FRAMES} frames. The dashed line is one tick.")
+            self._budget = self.plot.addLine(y=TICK * 1000)
+            self._row.insertWidget(0, self.plot, 1)
+        self._stale = True
+        self._look()
+
+    def _end(self) -> None:
+        self._journey = None
+
+    def _measure(self) -> None:
+        if (tape := self._play.tape) is None:
+            return
+        run, spent = tape.run, tape.run.timings.take()
+        if isinstance(self._play.pilot, Seeker) or (run.paused and "movement" not in spent):
+            return
+        if self._journey is None:
+            self.loads.clear()
+        if (journey := (id(run), run.director.journeys)) != self._journey:
+            self._loading = self._journey is None or self._journey[0] == id(run)  # a rewind is not a transition
+            self._journey = journey
+            if self._loading:
+                self.loads.append(Load(run.director.curtain.destination))
+        if self._loading:
+            self.loads[-1].seconds += spent.get("loading", 0)
+            self._loading = run.director.travelling
+        self.frames.append(spent)
+        self._stale = True
+
+    def _look(self) -> None:
+        if not self._stale:
+            return
+        self._stale = False
+        if tape := self._play.tape:
+            run, world = tape.run, tape.run.stage.world
+            self.counts.setText(
+                f"Entities: {len(world)} ({int(world.columns.active.sum())} active)     "
+                f"Slots: {len(world.columns)}     Dropped ticks: {run.dropped_ticks}     "
+                f"Refused spawns: {run.refused_spawns}"
+            )
+        names = sorted({name for frame in self.frames for name in frame})
+        times = {name: np.array([frame.get(name, 0) for frame in self.frames]) * 1000 for name in names}
+        self._draw(times)
+        rows = [
+            [_CAPTIONS.get(name, name.capitalize()), f"{times[name].mean():.2f}", f"{times[name].max():.1f}", name]
+            for name in sorted(names, key=lambda name: -times[name].mean())
+        ]
+        for item, (*_, name) in zip(_fill(self.systems, [each[:3] for each in rows]), rows, strict=True):
+            swatch = QPixmap(10, 10)
+            swatch.fill(self._colours[name])
+            item.setIcon(0, QIcon(swatch))
+        _fill(self.transitions, [[load.scene, f"{load.seconds * 1000:.0f}"] for load in reversed(self.loads)])
+
+    def _draw(self, times: dict[str, np.ndarray]) -> None:
+        """Stacked, by drawing each running total behind the one before."""
+        self.plot.setBackground(QColor(theme.FIELD))
+        self.plot.getAxis("left").setTextPen(QColor(theme.DIM))
+        self._budget.setPen(color=QColor(theme.DIM), style=Qt.PenStyle.DashLine)
+        total = np.zeros(len(self.frames))
+        for name in self._curves.keys() - times.keys():
+            self._curves[name].setData([], [])
+        for depth, (name, spent) in enumerate(times.items()):
+            if name not in self._curves:
+                self._colours[name] = colour = QColor.fromHsv((30 + len(self._curves) * 137) % 360, 140, 215)
+                self._curves[name] = self.plot.plot(pen=None, fillLevel=0, brush=colour)
+            total = total + spent
+            self._curves[name].setData(np.arange(_FRAMES - len(total), _FRAMES), total)
+            self._curves[name].setZValue(-1 - depth)
+        self.plot.setYRange(0, max(20, float(total.max(initial=0)) * 1.05), padding=0.04)
+
+
+def _fill(tree: QTreeWidget, rows: list[list[str]]) -> list[QTreeWidgetItem]:
+    """In place, so that it does not scroll."""
+    root = tree.invisibleRootItem()
+    while root.childCount() > len(rows):
+        root.takeChild(len(rows))
+    items = [root.child(index) or QTreeWidgetItem(tree) for index in range(len(rows))]
+    for item, texts in zip(items, rows, strict=True):
+        for index, text in enumerate(texts):
+            item.setText(index, text)
+    return items

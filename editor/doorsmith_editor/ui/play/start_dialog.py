@@ -1,0 +1,167 @@
+"""Choosing where Play begins, and with what."""
+
+import json
+from contextlib import suppress
+
+from pydantic import ValidationError
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QPushButton, QTreeWidgetItem, QWidget
+
+from doorsmith.model.json_reader import explain
+from doorsmith.model.notes import GameNotes, Loadout
+from doorsmith.model.project import ProjectSource
+from doorsmith.model.sources import SceneSource
+from doorsmith.scenes.opening import Opening
+from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.references import all_things
+from doorsmith_editor.ui.play.controller import PROFILES, PlayController, Profile
+from doorsmith_editor.ui.play.watching import children, table
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import column, label, named, row, small_button
+
+_GROUPS: dict[str, tuple[str, object]] = {
+    "items": ("item", 1),
+    "latches": ("latch", True),
+    "variables": ("variable", 0),
+}
+"""Each field of a loadout: the kind of its names, and the value that a tick gives."""
+
+
+def loadouts(project: ProjectSource) -> dict[str, Loadout]:
+    return (project.game.model.editor or GameNotes()).loadouts
+
+
+def store_loadout(document: Document, name: str, loadout: Loadout | None) -> None:
+    """None deletes it."""
+    game, before = document.project.game, loadouts(document.project)
+    after = {key: each for key, each in sorted({**before, name: loadout}.items()) if each is not None}
+    if after != before:
+        notes = game.model.editor or GameNotes()
+        notes = notes.changed(loadouts=after) if after else notes.without("loadouts")
+        model = game.model.changed(editor=notes) if notes.model_fields_set else game.model.without("editor")
+        document.set_model(game, model, "Delete set" if loadout is None else "Save set")
+
+
+def arrivals(project: ProjectSource, scene: SceneSource) -> list[tuple[str, str | None]]:
+    """Each way to begin in a scene, in words, with its target."""
+    catalogue = project.catalogue()
+    doors = [
+        (f"By {entity.id}, from {source.model.title}", door.at)
+        for source in project.all_scenes()
+        for entity in source.model.entities
+        if (door := catalogue.components(entity).door) and door.to == scene.model.id
+    ]
+    return [("At its spawn", None), *doors, *((f"At the place {name}", name) for name in scene.model.places)]
+
+
+class StartDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session, play: PlayController) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Play from")
+        self._session, self._play, self._scenes = session, play, list(session.project.all_scenes())
+        self.scene, self.arrival = named(QComboBox(), "start scene"), named(QComboBox(), "start arrival")
+        self.profile, self.name = named(QComboBox(), "start profile"), named(QComboBox(editable=True), "start set")
+        for combo in (self.scene, self.arrival, self.name):
+            combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.scene.addItems([scene.model.title for scene in self._scenes])
+        self.scene.setCurrentIndex(self._scenes.index(session.scene) if session.scene else 0)
+        self.profile.addItems(list(PROFILES.values()))
+        self.profile.setCurrentText(PROFILES[play.profile])
+        self.name.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if typed := self.name.lineEdit():
+            typed.setPlaceholderText("Type a name to keep what is ticked")
+            typed.setMaxLength(200)
+        self.tree = table("start values", "Name", "Value", nested=True)
+        self.tree.setColumnWidth(0, 250)
+        self.tree.setEditTriggers(self.tree.EditTrigger.NoEditTriggers)
+        self.note = label("Tick what to begin with, and click a value to change it.", "dim", wrap=True)
+        go, cancel, copy = QPushButton("Play", default=True), QPushButton("Cancel"), QPushButton("Copy from the game")
+        copy.setToolTip("Tick what the player has in the running game")
+        copy.setEnabled(play.game is not None)
+        form = QFormLayout()
+        form.addRow("Scene", self.scene)
+        form.addRow("Arrive", self.arrival)
+        form.addRow("Play as", self.profile)
+        form.addRow("Set", row(self.name, small_button("delete-outline", "Delete this set", self._delete)))
+        layout = column(self.tree, self.note, row(copy, None, cancel, go, spacing=6), spacing=8, margins=(14,) * 4)
+        layout.insertLayout(0, form)
+        self.setLayout(layout)
+        self.resize(440, 520)
+        go.clicked.connect(self.accept)
+        cancel.clicked.connect(self.reject)
+        copy.clicked.connect(self._copy_from_game)
+        self.scene.currentIndexChanged.connect(self._list_arrivals)
+        self.name.activated.connect(lambda: self._list_sets(self.name.currentText()))
+        self.tree.itemClicked.connect(self._edit)
+        self._list_arrivals()
+        self._list_sets(play.loadout)
+
+    def choice(self) -> tuple[Profile, Opening]:
+        scene = self._scenes[self.scene.currentIndex()].model.id
+        opening = Opening(scene=scene, at=self.arrival.currentData(), loadout=self._ticked())
+        return list(PROFILES)[self.profile.currentIndex()], opening
+
+    def accept(self) -> None:
+        try:
+            loadout = self._ticked()
+        except ValidationError as error:
+            first = error.errors()[0]
+            self.note.setText(f"{first['loc'][1]}: {explain(Loadout, first)}.")
+            return
+        self._play.loadout = self.name.currentText().strip()
+        if self._play.loadout:
+            store_loadout(self._session.document, self._play.loadout, loadout)
+        super().accept()
+
+    def _list_arrivals(self) -> None:
+        self.arrival.clear()
+        for words, target in arrivals(self._session.project, self._scenes[self.scene.currentIndex()]):
+            self.arrival.addItem(words, target)
+
+    def _list_sets(self, chosen: str) -> None:
+        known = loadouts(self._session.project)
+        self.name.clear()
+        self.name.addItems(["", *known])
+        self.name.setCurrentIndex(max(0, self.name.findText(chosen)))
+        self._show(known.get(chosen, Loadout()))
+
+    def _delete(self) -> None:
+        store_loadout(self._session.document, self.name.currentText().strip(), None)
+        self._list_sets("")
+
+    def _copy_from_game(self) -> None:
+        if game := self._play.game:
+            state = game.run.stage.state
+            plain = {name: value for name, value in state.variables.items() if isinstance(value, int | float | str)}
+            latches = dict.fromkeys(state.latches, True)
+            self._show(Loadout.model_construct(items=dict(+state.inventory), latches=latches, variables=plain))
+
+    def _show(self, loadout: Loadout) -> None:
+        self.tree.clear()
+        for field, (kind, usual) in _GROUPS.items():
+            group, values = QTreeWidgetItem(self.tree, [field.capitalize()]), getattr(loadout, field)
+            for name in sorted({*(thing.name for thing in all_things(self._session.project, kind, None)), *values}):
+                item = QTreeWidgetItem(group, [name, json.dumps(values.get(name, usual), ensure_ascii=False)])
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                item.setCheckState(0, Qt.CheckState.Checked if name in values else Qt.CheckState.Unchecked)
+            group.setText(1, "" if group.childCount() else "The game has none")
+        self.tree.expandAll()
+
+    def _edit(self, item: QTreeWidgetItem, index: int) -> None:
+        if index == 1 and item.parent():
+            item.setCheckState(0, Qt.CheckState.Checked)
+            self.tree.editItem(item, 1)
+
+    def _ticked(self) -> Loadout:
+        fields = {}
+        for field, group in zip(_GROUPS, children(self.tree.invisibleRootItem()), strict=True):
+            items = children(group)
+            if values := {e.text(0): _value(e.text(1)) for e in items if e.checkState(0) == Qt.CheckState.Checked}:
+                fields[field] = values
+        return Loadout.model_validate(fields)
+
+
+def _value(text: str) -> object:
+    with suppress(ValueError):
+        return json.loads(text)
+    return text

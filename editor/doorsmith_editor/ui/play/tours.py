@@ -1,0 +1,134 @@
+"""The Tours panel."""
+
+import time
+from collections.abc import Generator
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton, QTreeWidgetItem, QWidget
+
+from doorsmith.banks.build import Build
+from doorsmith.core.files import decode_text
+from doorsmith.core.problems import InputError
+from doorsmith.model.tour import read_tour
+from doorsmith.run import Run
+from doorsmith.testing.bot import tour_beats
+from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.play.controller import SCRIPT_SECONDS, PlayController
+from doorsmith_editor.ui.play.watching import table
+from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.widgets import column, empty_note, named, row, tooltip
+
+_SLICE_SECONDS = 0.012
+_PATH = Qt.ItemDataRole.UserRole
+
+
+class ToursPanel(QWidget):
+    """Tours run a slice at a time between the window's events, each in a run of its own with no saves."""
+
+    def __init__(self, session: Session, play: PlayController) -> None:
+        super().__init__()
+        self._session, self._play = session, play
+        self._items: dict[str, QTreeWidgetItem] = {}
+        self._work: Generator[None, None, None] | None = None
+        self.tree = table("tours", "Tour", "Result")
+        self.tree.setColumnWidth(0, 160)
+        self._empty = empty_note(self.tree, "A tour is a text file of steps for a bot. Put one in tours/, as win.tour.")
+        self.run_all, self.watch = named(QPushButton("Run all"), "run tours"), named(QPushButton("Watch"), "watch tour")
+        self.watch.setToolTip("Play the chosen tour in the game view")
+        self.setLayout(row(self.tree, column(self.run_all, self.watch, None, spacing=4, margins=(0, 4, 6, 0))))
+        self._timer = QTimer(self, interval=1)
+        self._timer.timeout.connect(self._go_on)
+        self.run_all.clicked.connect(self.run_or_stop)
+        self.watch.clicked.connect(self._watch)
+        self.tree.itemActivated.connect(self._watch)
+        session.changed.connect(self._outdate)
+        self._fresh = False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._work is None:
+            self._list()
+
+    def run_or_stop(self) -> None:
+        if self._work:
+            self.stop()
+            return
+        self._list()
+        if self._items and (build := self._play.build_or_refuse(None)):
+            self._work, self._fresh = self._run(build), True
+            self.run_all.setText("Stop")
+            self._timer.start()
+
+    def stop(self) -> None:
+        work, self._work = self._work, None
+        self._timer.stop()
+        self.run_all.setText("Run all")
+        if work:
+            work.close()
+
+    def _list(self) -> None:
+        paths = sorted(self._session.project.files.find("tours", ".tour"))
+        if paths != list(self._items):
+            self.tree.clear()
+            self._items = {path: QTreeWidgetItem(self.tree, [_title(path)]) for path in paths}
+            for path, item in self._items.items():
+                item.setData(0, _PATH, path)
+                _mark(item, "circle-outline", theme.FAINT, "Not run yet")
+            if paths:
+                self.tree.setCurrentItem(self._items[paths[0]])
+        self._empty.setVisible(not paths)
+        self.watch.setEnabled(bool(paths))
+
+    def _outdate(self) -> None:
+        if self._fresh:
+            self._fresh = False
+            self.stop()
+            for item in self._items.values():
+                _mark(item, "circle-outline", theme.FAINT, f"Before the last edit: {item.text(1)}")
+
+    def _go_on(self) -> None:
+        end = time.monotonic() + _SLICE_SECONDS
+        for _ in self._work or ():
+            if time.monotonic() > end:
+                return
+        self.stop()
+
+    def _run(self, build: Build) -> Generator[None, None, None]:
+        for item in self._items.values():
+            _mark(item, "circle-outline", theme.FAINT, "Not run yet")
+        for path, item in self._items.items():
+            outcome, shown = ("circle-outline", theme.FAINT, "Stopped"), None
+            try:
+                steps = read_tour(self._session.project.files.read(path), path)
+                with Run(build, script_seconds=SCRIPT_SECONDS) as run:
+                    for step in tour_beats(run, steps, path):
+                        if step is not shown:
+                            shown = step
+                            _mark(
+                                item, "progress-clock", theme.ACCENT, f"Line {step.line}: {step.verb} {step.argument}"
+                            )
+                        yield
+                outcome = ("check-circle", theme.GOOD, f"Passed in {run.stage.state.tick} ticks")
+            except InputError as error:
+                first = error.problems[0]
+                where = first.where if first.file == path else f"line {shown.line}" if shown else ""
+                cause = first.message if first.file == path else first
+                outcome = ("close-circle", theme.ERROR, f"Failed{f' at {where}' if where else ''}: {cause}")
+            finally:
+                _mark(item, *outcome)
+
+    def _watch(self) -> None:
+        if item := self.tree.currentItem():
+            path = item.data(0, _PATH)
+            with self._session.attempt():
+                self._play.show_tour(decode_text(self._session.project.files.read(path), path), _title(path))
+
+
+def _title(path: str) -> str:
+    return path.removeprefix("tours/").removesuffix(".tour")
+
+
+def _mark(item: QTreeWidgetItem, icon: str, colour: str, words: str) -> None:
+    item.setIcon(0, theme.icon(icon, colour))
+    item.setText(1, words)
+    item.setToolTip(1, tooltip(words))
