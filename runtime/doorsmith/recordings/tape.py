@@ -155,6 +155,5 @@ class Tape:
         if self.replaying and hashes[self.position] != digest:
             self.differs(only_as_a_whole=True)
         hashes[self.position], self._agreed_tick = digest, stage.state.tick
-        # Once a script has run, there may be members, globals and scheduled calls that no snapshot holds.
-        if not (run._modules.any_loaded or stage.covered or run.saving.busy):
+        if not (run._modules.hide_state or stage.covered or run.saving.busy):
             self.keyframes[self.position] = Keyframe(state, self.saves.contents(), len(run.log))

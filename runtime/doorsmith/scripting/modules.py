@@ -13,6 +13,7 @@ from typing import Any
 from doorsmith.banks.build import Build
 from doorsmith.core.problems import suggestion
 from doorsmith.scenes.faults import SCRIPTS, ScriptStuck
+from doorsmith.scripting.hidden_state import may_hide_state
 
 _STUCK = "__doorsmith_stuck__"
 
@@ -24,16 +25,14 @@ class Modules:
         self._read = build.read_asset
         self._paths = {path for path in build.assets if path.startswith(SCRIPTS) and path.endswith(".py")}
         self._log = log
+        self.hide_state = False
+        """Whether a script that has been loaded may remember what no snapshot holds."""
         self._package = f"doorsmith_scripts_{id(self):x}"
         self._modules: dict[str, ModuleType] = {}
         self._builtins = vars(builtins) | {"__import__": self._import, "print": self._print, _STUCK: ScriptStuck}
 
     def __bool__(self) -> bool:
         return bool(self._paths)
-
-    @property
-    def any_loaded(self) -> bool:
-        return bool(self._modules)
 
     def find_class(self, reference: str) -> type:
         """As in `scripts/rat.py:Rat`. Raises `LookupError`, or whatever running the file raises."""
@@ -80,7 +79,9 @@ class Modules:
         self._modules[name] = sys.modules[module.__name__] = module
         try:
             if file:
-                exec(compile(_interruptible(ast.parse(self._read(file), file)), file, "exec"), vars(module))
+                tree = ast.parse(self._read(file), file)
+                self.hide_state |= may_hide_state(tree)
+                exec(compile(_interruptible(tree), file, "exec"), vars(module))
         except BaseException:
             del self._modules[name], sys.modules[module.__name__]
             raise

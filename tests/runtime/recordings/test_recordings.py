@@ -1,5 +1,6 @@
 """Recording a run, replaying it and rewinding it."""
 
+import ast
 import json
 
 import pytest
@@ -10,6 +11,7 @@ from doorsmith.model.notes import Loadout
 from doorsmith.recordings import replay
 from doorsmith.recordings.recording import Recording, read_recording, write_recording
 from doorsmith.scenes.opening import Opening
+from doorsmith.scripting.hidden_state import may_hide_state
 from doorsmith_editor.project.templates import create_project
 from support.games import hold, thing, walk
 
@@ -90,6 +92,26 @@ def test_a_tour_of_the_sample_replays_from_a_small_file(record, cli, tmp_path):
     status, report, _ = cli("play", folder, "--headless", "--replay", file, "--json")
     assert (status, report["hash"], report["differs_at"]) == (0, tape.run.state_hash(), None)
     assert file.stat().st_size < 10 * tape.position
+    back = record.keep(replay.rewound(tape, tape.position))
+    assert back.position > 0, "its scripts keep all that they remember in the state"
+    assert caught_up(back, tape.position).run.state_hash() == report["hash"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "SEEN = []",
+        "def f():\n global n",
+        "def f(seen={}): pass",
+        "class S:\n seen = []",
+        "class S:\n n: int = 0\n def f(self): self.m = 1",
+        "class S:\n fade: Tween\n def f(self): self.fade = Tween()",
+        "class S:\n def f(self): self.game.scene.scheduler.after(1, self.f)",
+        "class S:\n def on_use(self): self.listen('x', self.f)",
+    ],
+)
+def test_scripts_that_may_remember_more_than_the_state_are_told_apart(code):
+    assert may_hide_state(ast.parse(code))
 
 
 def test_menus_clicks_and_earlier_saves_replay_at_any_frame_rate(game, record, cli, tmp_path):

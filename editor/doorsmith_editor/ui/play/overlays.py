@@ -54,7 +54,9 @@ class DebugOverlays:
             x, y = max(0, int(left)), max(0, int(top))
             walls = np.argwhere(stage.scene._land.blocked[y : int(bottom) + 1, x : int(right) + 1]).tolist()
             for down, across in walls:
-                painter.fillRect(QRectF(x + across, y + down, 1, 1), theme.translucent(theme.over_art(theme.ERROR), 110))
+                painter.fillRect(
+                    QRectF(x + across, y + down, 1, 1), theme.translucent(theme.over_art(theme.ERROR), 110)
+                )
             boxes(seen & columns.solid, theme.GOOD)
             boxes(seen & ~columns.solid & ~columns.trigger, theme.TEXT)
         if "triggers" in self.shown:

@@ -131,6 +131,7 @@ class Seeker:
 
     def close(self) -> None:
         self._tape.run.muted = self._tape.replaying = False
+        self._tape.run.timings.take()  # or the profiler would count it all as one frame
         if self._owned:
             with suppress(ScriptError):
                 self._tape.run.close()

@@ -18,7 +18,7 @@ from doorsmith_editor.ui.play.watching import Polled, table
 from doorsmith_editor.ui.widgets import column, label, row
 
 _FRAMES = 300
-_CAPTIONS = {"fixed_update": "Scripts: ticks", "update": "Scripts: frames"}
+_CAPTIONS = {"fixed_update": "Scripts", "update": "Update"}
 
 
 @dataclass
@@ -45,7 +45,7 @@ class ProfilerPanel(Polled):
         self.counts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.systems = table("systems", "System", "Mean ms", "Worst")
         self.transitions = table("transitions", "Loaded", "ms")
-        for tree, widths in ((self.systems, (130, 64, 50)), (self.transitions, (96, 44))):
+        for tree, widths in ((self.systems, (116, 74, 56)), (self.transitions, (96, 44))):
             tree.setHeaderHidden(False)
             tree.header().setMinimumSectionSize(30)
             tree.setFixedWidth(sum(widths) + 14)
