@@ -7,10 +7,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from doorsmith.model.project import ProjectSource
+from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith.worlds.grown import all_places
 from doorsmith_editor.project.entity_edits import with_field
-from doorsmith_editor.project.rewriting import Rewriter, Site, Thing
+from doorsmith_editor.project.rewriting import Replace, Rewriter, Site, Thing
 
 _LATCH_OF_SCENE = re.compile(r"scene:(.+)", re.DOTALL)
 _LATCH_OF_ENTITY = re.compile(r"(switch|door):(.+?)/(.+)", re.DOTALL)
@@ -106,9 +107,10 @@ def uses_of(project: ProjectSource, *things: Thing) -> list[Use]:
     """In the project's JSON files. Tours and scripts have searches of their own."""
     renames, catalogue, uses = Renames(project, {thing: probe(thing) for thing in things}), project.catalogue(), []
     for source, top in _sources(project):
+        seen = _as_seen_from(source, renames)
 
-        def note(thing: Thing, site: Site, file: str = source.path) -> Thing:
-            if renames(thing) != thing:
+        def note(thing: Thing, site: Site, file: str = source.path, seen: Replace = seen) -> Thing:
+            if seen(thing, site) != thing:
                 uses.append(Use(file, site.path, site.entity))
             return thing
 
@@ -124,8 +126,13 @@ def probe(thing: Thing) -> Thing:
 def rewritten(project: ProjectSource, changes: Mapping[Thing, Thing]) -> dict[Source[Any], Any]:
     """The new models of the files whose references must follow."""
     renames, catalogue = Renames(project, changes), project.catalogue()
-    rewriter = Rewriter(renames, catalogue)
-    models = {source: rewriter.model(source.model, site) for source, site in _sources(project)}
+    models = {
+        source: Rewriter(_as_seen_from(source, renames), catalogue).model(source.model, site)
+        for source, site in _sources(project)
+    }
+    for piece in (*project.stamps.values(), *project.templates.values()):
+        if origin := changes.get(Thing("scene", piece.model.id)):
+            models[piece] = models[piece].changed(id=origin.name)
     # An entity may name the scene while its archetype names the target, or the other way round.
     kinds = {name: parts.door for name, parts in catalogue.resolved.items() if parts.door and parts.door.at}
     for scene in project.scenes.values() if kinds else ():
@@ -144,5 +151,13 @@ def rewritten(project: ProjectSource, changes: Mapping[Thing, Thing]) -> dict[So
 
 def _sources(project: ProjectSource) -> Iterator[tuple[Source[Any], Site]]:
     sources: list[Source[Any]] = [project.game, *project.all_scenes(), *project.archetypes.values()]
-    for source in sources:
-        yield source, Site(scene=source.model.id if isinstance(source, SceneSource) else None)
+    for source in (*sources, *project.stamps.values(), *project.templates.values()):
+        yield source, Site(scene=source.model.id if isinstance(source.model, Scene) else None)
+
+
+def _as_seen_from(source: Source[Any], renames: Renames) -> Replace:
+    """A stamp or a template has the id of the scene that it came from, but its places and entities are its own."""
+    if isinstance(source, SceneSource) or not isinstance(piece := source.model, Scene):
+        return renames
+    own = {Thing("target", name, piece.id) for name in (*piece.places, *(entity.id for entity in piece.entities))}
+    return lambda thing, site: thing if thing in own else renames(thing, site)

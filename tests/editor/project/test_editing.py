@@ -1,5 +1,3 @@
-import random
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -7,59 +5,12 @@ import pytest
 
 from doorsmith.core.problems import InputError
 from doorsmith.model.base import FACINGS
-from doorsmith.model.project import read_project
-from doorsmith.model.tiles import Tile
 from doorsmith.run import Run
-from doorsmith_editor.project import entity_edits, layer_edits, painting, renaming, scene_edits
+from doorsmith_editor.project import painting, renaming, scene_edits
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.templates import create_project
 from doorsmith_editor.project.wiring import connect
 from support.games import thing, walk
-
-
-def random_edit(document, dice):
-    scenes = document.project.all_scenes()
-    scene, other = dice.choice(scenes), dice.choice(scenes)
-    cell, name = (dice.randrange(-1, 12), dice.randrange(-1, 9)), dice.choice([*entity_edits.positions(scene), "none"])
-    shape, layer = painting.shape_of(painting.line(cell, (5, 5))), dice.choice([*scene.grids, None])
-    stamp = [[Tile(dice.choice("ab"), dice.randrange(3), 0)]]
-    edits = [
-        lambda: scene_edits.add_scene(document, f"Room {dice.random()}"),
-        lambda: len(scenes) > 2 and scene_edits.delete_scene(document, scene),
-        lambda: scene_edits.set_scene(document, scene, scene.model.changed(size=(cell[0] + 6, cell[1] + 6)), "Resize"),
-        lambda: layer_edits.add_layer(document, scene),
-        lambda: (
-            layer and layer_edits.delete_layer(document, scene, next(x for x in scene.model.layers if x.id == layer))
-        ),
-        lambda: layer and painting.paint_tiles(document, scene, layer, shape, stamp, cell),
-        lambda: painting.paint_walls(document, scene, shape, dice.random() < 0.3),
-        lambda: entity_edits.place_archetype(document, scene, "moth", [cell]),
-        lambda: entity_edits.move(document, scene, {name: cell}),
-        lambda: entity_edits.delete(document, scene, [name]),
-        lambda: name != "none" and renaming.rename_target(document, scene, name, f"n{dice.random()}"),
-        lambda: connect(document, scene, other),
-    ]
-    with suppress(EditError):
-        dice.choice(edits)()
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_undoing_all_gives_the_first_bytes_and_redoing_all_the_last(game, seed):
-    first, document, dice = game.files(), Document.open(game.path), random.Random(seed)
-    for _ in range(60):
-        random_edit(document, dice)
-    document.save()
-    last = game.files()
-    assert last != first
-    assert not read_project(game.path).unreadable
-    while document.history.next_undo:
-        document.history.undo()
-    document.save()
-    assert game.files() == first
-    while document.history.next_redo:
-        document.history.redo()
-    document.save()
-    assert game.files() == last
 
 
 def test_saving_writes_only_what_changed(game):

@@ -76,9 +76,7 @@ class Toolbox(QObject):
         self.trail: list[tuple[SceneSource, str]] = []
         """The doors that were followed, the latest last."""
 
-    def set(self, on_walls: bool | None = None, **fields: Any) -> None:
-        if on_walls is not None:
-            fields["paint"] = "walls" if on_walls else "tiles"
+    def set(self, **fields: Any) -> None:
         if fields.get("archetype"):
             fields.setdefault("mix", ((fields["archetype"], 1),))
         self.hand = replace(self.hand, **fields)

@@ -120,7 +120,7 @@ class ArchetypesPanel(QWidget):
         self._empty.setVisible(all(item.isHidden() for item in items))
 
     def _pick(self, name: str) -> None:
-        self._toolbox.set(archetype=name, tool="spawns", on_walls=False)
+        self._toolbox.set(archetype=name, tool="spawns", paint="tiles")
         self._session.select(next(each for each in self._session.project.archetypes.values() if each.model.id == name))
 
     def _add(self) -> None:

@@ -8,7 +8,6 @@ from doorsmith.core.problems import InputError
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.inspector.inspector import Inspector
-from doorsmith_editor.ui.logic.sections import SectionsPage
 from doorsmith_editor.ui.panels.archetypes import ArchetypesPanel
 from doorsmith_editor.ui.panels.console import ConsolePanel
 from doorsmith_editor.ui.panels.contents import ContentsPanel
@@ -114,10 +113,8 @@ class Workspace(QMainWindow):
 
     def _show_status(self) -> None:
         view, canvas = self.tabs.viewport, self.tabs.canvas
-        if isinstance(page := self.tabs.current, SectionsPage):
-            self.hint.setText(page.hint)
-        else:
-            self.hint.setText(view.hint if view else self._play_hint())
+        page = self.tabs.current
+        self.hint.setText(self._play_hint() if page is self.play.game else getattr(page, "hint", ""))
         cell = "{}, {}     ".format(*canvas.surface.cell(canvas.pointer.point)) if canvas and canvas.pointer else ""
         self._position.setText(f"{cell}{view.zoom:.0%}" if view else "")
 
