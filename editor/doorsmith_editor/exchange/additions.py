@@ -1,16 +1,18 @@
 """Gathers an import's new files: picks ids and paths that are free, and reuses what the project already has."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import TypeVar
 
 from doorsmith.core.problems import InputError
 from doorsmith.model.components import Archetype, Components
 from doorsmith.model.project import ProjectSource
 from doorsmith.model.project_files import IMAGE_SUFFIXES
 from doorsmith.model.sources import SceneSource, Source
+from doorsmith.model.terrain_set import TerrainSet
 from doorsmith.model.tileset import Tileset
 from doorsmith_editor.exchange.imported import Imported
 from doorsmith_editor.project.naming import numbered, slug
@@ -20,6 +22,7 @@ TYPE_PROP = "imported_type"
 
 _LONGEST_NAME = 190  # leaves room for a number within the models' 200
 _SUBJECTS_SHOWN = 4
+_Sheet = TypeVar("_Sheet", Tileset, TerrainSet)
 
 
 def display_name(text: str, fallback: str) -> str:
@@ -28,18 +31,25 @@ def display_name(text: str, fallback: str) -> str:
 
 
 class Additions:
-    """What one import adds to a project, whatever the format that it reads."""
+    """What one import adds to a project, whatever the format that it reads.
 
-    def __init__(self, project: ProjectSource) -> None:
+    A `key` is the source's own id for something. What had that key in the file's last import keeps its id or path.
+    """
+
+    def __init__(self, project: ProjectSource, earlier_ids: Mapping[str, str] | None = None) -> None:
         self.project = project
+        self.earlier_ids = earlier_ids or {}
         self.tilesets = project.tilesets_by_id()
         """The project's and the new ones, by id."""
+        self.terrains = project.terrains_by_id()
+        self._identities: list[tuple[str, str]] = []
         self._result = Imported()
         self._notes: dict[str, dict[str, None]] = {}
         self._types = {
             kind: (source.model.id, self._inherited(source.model))
             for source in project.archetypes.values()
             if isinstance(kind := (source.model.components.props or {}).get(TYPE_PROP), str)
+            and f"archetype:{kind}" not in self.earlier_ids
         }
 
     def finish(self) -> Imported:
@@ -52,37 +62,67 @@ class Additions:
         if subject:
             subjects[subject] = None
 
-    def scene_identity(self, wanted: str) -> tuple[str, str]:
-        """A free id and name for the next scene."""
-        scenes = [source.model for source in [*self.project.scenes.values(), *self._result.scenes]]
-        ids = [scene.id for scene in scenes]
+    def remember(self, key: str, value: str) -> str:
+        """Keep a value for the next import, which finds it in `earlier_ids`."""
+        self._result.ids[key] = value
+        return value
+
+    def scene_identity(self, wanted: str, key: str = "") -> tuple[str, str]:
+        """A free id and name for a scene."""
+        own_id = self.earlier_ids.get(f"scene:{key}")
+        others = [source.model for source in self.project.scenes.values() if source.model.id != own_id]
+        ids = [*(scene.id for scene in others), *(new_id for new_id, _ in self._identities)]
         # Commands take an id or a name, so a name must not be another scene's id either.
-        name = numbered(display_name(wanted, "map"), [*ids, *(scene.title for scene in scenes)])
-        paths = [*self.project.scenes, *self.project.registered_paths(), *(new.path for new in self._result.scenes)]
-        return self._free_id(slug(name, "map"), "scenes", ids, paths), name
+        names = [*ids, *(scene.title for scene in others), *(name for _, name in self._identities)]
+        name = numbered(display_name(wanted, "map"), names)
+        paths = [*self.project.scenes, *self.project.registered_paths()]
+        self._identities.append((self._claim(f"scene:{key}", slug(name, "map"), "scenes", ids, paths), name))
+        return self._identities[-1]
 
     def add_scene(self, scene: SceneSource) -> None:
         self._result.scenes.append(scene)
 
-    def add_image(self, stem: str, suffix: str, data: bytes) -> str:
-        """The path inside the project of an image with these bytes."""
-        digest = hashlib.sha256(data).digest()
-        if digest not in self._images:
-            taken = [*self.project.files.find("assets", suffix), *self._result.assets]
-            name = numbered(slug(stem, "image"), (PurePosixPath(path).stem for path in taken), "_")
-            self._images[digest] = path = f"assets/{name}{suffix}"
+    def add_image(self, stem: str, suffix: str, data: bytes, key: str = "") -> str:
+        """The path inside the project of an image with these bytes. The key is its name if not given."""
+        key, digest = self._unused(f"image:{key or stem}{suffix}"), hashlib.sha256(data).hexdigest()
+        own_path, _, own_digest = self.earlier_ids.get(key, "").rpartition(" ")
+        if digest in self._images:
+            if own_path == self._images[digest]:
+                self.remember(key, f"{own_path} {digest}")
+            return self._images[digest]
+        # The last import's copy is replaced, unless somebody has painted on it since.
+        if own_digest == digest and self.project.files.stamp(own_path) is not None:
+            path = own_path
+        else:
+            if self._images.get(own_digest) == own_path and own_path not in self._result.assets:
+                path = self._images.pop(own_digest)
+            else:
+                taken = [*self.project.files.find("assets", suffix), *self._result.assets]
+                name = numbered(slug(stem, "image"), (PurePosixPath(each).stem for each in taken), "_")
+                path = f"assets/{name}{suffix}"
             self._result.assets[path] = data
-        return self._images[digest]
+        self._images[digest] = path
+        self.remember(key, f"{path} {digest}")
+        return path
 
-    def add_tileset(self, tileset: Tileset) -> Tileset:
+    def add_tileset(self, tileset: Tileset, key: str = "") -> Tileset:
         """The project's tileset that differs from this one in name alone, or else this one under a free id."""
-        content = tileset.model_dump(exclude={"id", "name"})
-        for known in self.tilesets.values():
-            if known.image == tileset.image and known.model_dump(exclude={"id", "name"}) == content:
-                return known
-        added = tileset.changed(id=self._free_id(tileset.id, "tilesets", self.tilesets, self.project.tilesets))
+        key = self._unused(f"tileset:{key or tileset.id}")
+        if key not in self.earlier_ids and (known := _twin(tileset, self.tilesets.values())):
+            return known
+        added = tileset.changed(id=self._claim(key, tileset.id, "tilesets", self.tilesets, self.project.tilesets))
         self.tilesets[added.id] = added
         self._result.tilesets.append(Source(f"tilesets/{added.id}.json", added))
+        return added
+
+    def add_terrain(self, terrain: TerrainSet, key: str = "") -> TerrainSet:
+        """The same for a terrain. Use the id of the one that comes back."""
+        key = self._unused(f"terrain:{key or terrain.id}")
+        if key not in self.earlier_ids and (known := _twin(terrain, self.terrains.values())):
+            return known
+        added = terrain.changed(id=self._claim(key, terrain.id, "terrains", self.terrains, self.project.terrains))
+        self.terrains[added.id] = added
+        self._result.terrains.append(Source(f"terrains/{added.id}.json", added))
         return added
 
     def archetype_for(self, kind: str, components: Components) -> tuple[str, Components]:
@@ -93,7 +133,7 @@ class Additions:
         if kind not in self._types:
             ids = [source.model.id for source in [*self.project.archetypes.values(), *self._result.archetypes]]
             wanted = slug(kind, "object")
-            free = self._free_id(wanted, "archetypes", ids, self.project.archetypes)
+            free = self._claim(f"archetype:{kind}", wanted, "archetypes", ids, self.project.archetypes)
             if free != wanted:
                 self.note(f"The type {kind!r} became the archetype {free!r}, because {wanted!r} is taken")
             marked = components.changed(props={TYPE_PROP: kind})
@@ -101,22 +141,34 @@ class Additions:
             self._types[kind] = free, marked
         return self._types[kind]
 
+    def _unused(self, key: str) -> str:
+        return numbered(key, self._result.ids, "#")
+
+    def _claim(self, key: str, wanted: str, folder: str, ids: Iterable[str], paths: Iterable[str]) -> str:
+        """The id that `key` had, or else one that is free both as an id and as the name of a file in `folder`."""
+        if key in self.earlier_ids:
+            return self.remember(key, self.earlier_ids[key])
+        prefix = key[: key.index(":") + 1]
+        reserved = [value for other, value in self.earlier_ids.items() if other.startswith(prefix)]
+        files = [*paths, *self.project.files.find(folder, ".json")]
+        return self.remember(key, numbered(wanted, [*ids, *reserved, *(PurePosixPath(f).stem for f in files)], "_"))
+
     def _inherited(self, archetype: Archetype) -> Components:
         return self.project.catalogue().inherited(archetype.id) if archetype.extends else archetype.components
 
-    def _free_id(self, wanted: str, folder: str, ids: Iterable[str], paths: Iterable[str]) -> str:
-        """An id that is free both as an id and as the name of a file in `folder`."""
-        files = [*paths, *self.project.files.find(folder, ".json")]
-        return numbered(wanted, [*ids, *(PurePosixPath(path).stem for path in files)], "_")
-
     @cached_property
-    def _images(self) -> dict[bytes, str]:
+    def _images(self) -> dict[str, str]:
         """Paths, by the digest of their content."""
-        images: dict[bytes, str] = {}
+        images: dict[str, str] = {}
         for path in self.project.files.find("assets", *IMAGE_SUFFIXES):
             with suppress(InputError):  # an unreadable file is only one that cannot be reused
-                images.setdefault(hashlib.sha256(self.project.files.read(path)).digest(), path)
+                images.setdefault(hashlib.sha256(self.project.files.read(path)).hexdigest(), path)
         return images
+
+
+def _twin(model: _Sheet, known: Iterable[_Sheet]) -> _Sheet | None:
+    content = model.model_dump(exclude={"id", "name"})
+    return next((each for each in known if each.model_dump(exclude={"id", "name"}) == content), None)
 
 
 def _sentence(text: str, subjects: list[str]) -> str:
