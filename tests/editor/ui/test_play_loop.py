@@ -145,3 +145,38 @@ def test_the_tours_panel_says_which_pass_and_where_one_fails(keep):
     tree = bench(keep.space).tours.tree
     keep.wait(lambda: dict(texts(tree))["good"].startswith("Passed"))
     assert dict(texts(tree))["bad"] == "Failed at line 2: expected has('gem'), but it is false"
+
+
+def test_a_wall_painted_during_play_reaches_the_game_and_undo_takes_it_away(keep):
+    keep.space.session.open_scene(keep.scene("hall"))
+    keep.keys("F6")
+    keep.click(keep.tab("Hall"))
+    keep.space.toolbox.take_tool("brush")
+    keep.space.toolbox.take_paint("walls")
+    keep.click(keep.cell(5, 3))
+    keep.wait(lambda: keep.run.game.scene.blocked(5, 3))
+    assert keep.run.game.player.position == (3.5, 3.5)
+    keep.keys("Ctrl+Z")
+    keep.wait(lambda: not keep.run.game.scene.blocked(5, 3))
+
+
+def test_going_through_as_whole_game_begins_a_recording_of_the_whole_game(keep):
+    keep.space.session.open_scene(keep.scene("hall"))
+    keep.keys("F6", "Shift+F8", "Shift+F8")
+    keep.click(keep.in_game(9.5, 3.5))
+    keep.wait(lambda: "Press G" in keep.space.play.game.message)
+    keep.keys("G")
+    keep.wait(lambda: keep.space.play.recording().only is None)
+    assert keep.space.play.recording().opening.state["scene"] == "vault"
+
+
+@pytest.mark.parametrize("overlay", ["triggers", "routes"])
+def test_triggers_and_routes_are_drawn_when_asked_for(editor, game, overlay):
+    game.set(transition={"fade_out_ms": 0, "fade_in_ms": 0})
+    patrol = {"states": [{"name": "round", "acts": "patrol", "route": ["start", "east"]}]}
+    game.add("hall", thing("guard", "moth", 6.5, 5.5, brain=patrol, body={"size": [1, 1], "trigger": True}))
+    editor.window.show_document(Document.open(game.path))
+    editor.keys("F5", "F10", "F10")
+    plain = editor.space.play.game.grab().toImage()
+    editor.window.menus.actions[f"show_{overlay}"].trigger()
+    assert editor.space.play.game.grab().toImage() != plain

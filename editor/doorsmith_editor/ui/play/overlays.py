@@ -96,7 +96,7 @@ class Trail:
         painter.save()
         painter.scale(tile_size, tile_size)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for colour, width in ((theme.LINE, 4), (theme.PLACE, 2)):
+        for colour, width in ((theme.LINE, 5), (theme.TEXT, 3)):
             for stroke in self.strokes.get(scene, ()):
                 _take_pen(painter, colour, width=width)
                 painter.drawPolyline(stroke)
