@@ -111,3 +111,20 @@ def test_the_first_play_of_someone_elses_scripts_asks_first(editor, game, tmp_pa
     editor.answering(lambda: editor.keys("F5"), trust)
     editor.keys("F8", "F5")
     assert editor.space.play.game
+
+
+def test_a_broken_scene_is_a_node_with_its_cause_and_saving_leaves_it_and_what_is_missing_alone(editor, game):
+    game.add(
+        "hall", {"id": "ghost", "archetype": "gone", "pos": [2.5, 2.5], "components": {"sprite": {"image": "no.png"}}}
+    )
+    broken = game.write("scenes/vault.json", '{"id": "vault",\n"sise": [1, 1]}')
+    entities, before = game.read("scenes/hall.json")["entities"], broken.read_bytes()
+    editor.window.show_document(Document.open(game.path))
+    ((_, problem),) = editor.space.tabs.graph.diagram.broken
+    assert (problem.where, problem.message) == ("line 2, sise", "unknown key 'sise'; did you mean 'size'?")
+    paint_a_wall(editor)
+    editor.keys("Ctrl+S")
+    saved = game.read("scenes/hall.json")
+    assert (saved["walls"][5][5], saved["entities"], broken.read_bytes()) == ("#", entities, before)
+    game.scene("vault")
+    editor.wait(lambda: "scenes/vault.json" in editor.project.scenes and not editor.space.tabs.graph.diagram.broken)

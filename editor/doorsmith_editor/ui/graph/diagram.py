@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from doorsmith.model.base import Facing
+from doorsmith.model.project_files import scene_path
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.analysis.layout import NODE_SIZE, Node, group_of, node_positions
 from doorsmith_editor.analysis.survey import Survey
@@ -93,6 +94,17 @@ class Diagram:
         self._ends = [(wire, end) for wire in self.wires for end in wire.ends]
         self.end_index = Index(self._ends, [(end.x, end.y, end.x, end.y) for _, end in self._ends], 40)
         self._bounds = united([*self.boxes.values(), *(each.box for each in self.groups.values())])
+        project, corner = survey.project, self._bounds.bottomLeft() + QPointF(0, 2 * _PADDING)
+        unread = sorted(path for path in project.unreadable if scene_path(path) and path not in project.scenes)
+        self.broken = [
+            (
+                QRectF(corner.x() + index * (2 * width + _PADDING), corner.y(), 2 * width, height),
+                project.unreadable[path][0],
+            )
+            for index, path in enumerate(unread)
+        ]
+        """The scenes that cannot be read, in a row under the rest, each with its first fault."""
+        self._bounds = united([self._bounds, *(box for box, _ in self.broken)])
 
     def box(self, scene: SceneSource) -> QRectF:
         return QRectF(self.boxes[scene])
@@ -102,7 +114,7 @@ class Diagram:
         return self.boxes[scene].topRight() + QPointF(-TITLE_HEIGHT / 2 - 2, TITLE_HEIGHT / 2 + 1)
 
     def bounds(self) -> QRectF:
-        return (self._bounds if self.nodes else QRectF(0, 0, *NODE_SIZE)).adjusted(-50, -50, 50, 50)
+        return (self._bounds if self.nodes or self.broken else QRectF(0, 0, *NODE_SIZE)).adjusted(-50, -50, 50, 50)
 
     def wires_at(self, scenes: Iterable[SceneSource]) -> list[Wire]:
         return list(dict.fromkeys(wire for scene in scenes for wire in self._wires_at.get(scene, ())))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
 from doorsmith.core.problems import Problem
 from doorsmith.model.sources import SceneSource
@@ -69,6 +69,8 @@ class GraphPainter:
         for scene in diagram.node_index.within(near):
             if scene not in lifted:
                 self.node(painter, diagram, scene)
+        for box, problem in diagram.broken:
+            self._broken(painter, box, problem)
         for group in groups:
             if group.collapsed:
                 self.group(painter, group)
@@ -91,6 +93,7 @@ class GraphPainter:
             painter.setPen(QPen(QColor(border), 1.3, Qt.PenStyle.DashLine if is_draft else Qt.PenStyle.SolidLine))
             painter.setBrush(QColor(theme.CANVAS if is_draft else theme.RAISED))
             painter.drawRoundedRect(box, 8, 8)
+            self._shade(painter, box, [scene], 85)  # under the picture, which keeps its own colours
             pixels = max(14, _SMALLEST_TEXT / zoom)
             title = QRectF(box.x() + 10, box.y(), box.width() - 16, max(TITLE_HEIGHT, pixels * 1.4))
             self._picture(painter, diagram, scene, box.adjusted(5, title.height(), -5, -5))
@@ -122,6 +125,19 @@ class GraphPainter:
             draw_words(painter, body, group.name if far_out else words, 48 if far_out else 22, theme.DIM, centred=True)
             self._findings(painter, box, group.scenes)
 
+    def _broken(self, painter: QPainter, box: QRectF, problem: Problem) -> None:
+        painter.setPen(QPen(QColor(theme.ERROR), 2, Qt.PenStyle.DashLine))
+        painter.setBrush(theme.translucent(theme.ERROR, 28))
+        painter.drawRoundedRect(box, 8, 8)
+        painter.save()
+        font, words = QFont(painter.font()), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        font.setPixelSize(round(min(max(14, _SMALLEST_TEXT / painter.worldTransform().m11()), 22)))
+        painter.setFont(font)
+        painter.setPen(QColor(theme.TEXT))
+        cause = ": ".join(filter(None, (problem.where, problem.message)))
+        painter.drawText(box.adjusted(12, 6, -12, -6), words, f"{problem.file} cannot be read\n{cause[:200]}")
+        painter.restore()
+
     def _picture(self, painter: QPainter, diagram: Diagram, scene: SceneSource, well: QRectF) -> None:
         painter.fillRect(well, QColor(theme.LINE))
         if image := self._thumbnail(scene, well.width() * painter.deviceTransform().m11()):
@@ -139,14 +155,18 @@ class GraphPainter:
             if shown:
                 row.setLeft(row.left() + 4 + draw_ribbon(painter, row, text, colour))
 
+    def _shade(self, painter: QPainter, box: QRectF, scenes: list[SceneSource], alpha: int) -> None:
+        for tint in dict.fromkeys(mark.tint for mark in self.findings.marks_of(scenes) if mark.tint):
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.translucent(tint, alpha))
+            painter.drawRoundedRect(box, 8, 8)
+
     def _findings(self, painter: QPainter, box: QRectF, scenes: list[SceneSource]) -> None:
         zoom, findings = painter.worldTransform().m11(), self.findings
         row = QRectF(box.x() + 9, box.bottom() - 27, box.width() - 44, 18)
         marks = findings.marks_of(scenes) if findings.channels else []
-        for tint in dict.fromkeys(mark.tint for mark in marks if mark.tint):
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.translucent(tint, 70 if zoom >= _NAMED_ZOOM else 200))
-            painter.drawRoundedRect(box, 8, 8)
+        if zoom < _NAMED_ZOOM:
+            self._shade(painter, box, scenes, 200)
         for mark in dict.fromkeys(marks):
             if mark.lit:
                 ring(painter, box, theme.translucent(theme.GOOD, 90), 6 + 5 / zoom)

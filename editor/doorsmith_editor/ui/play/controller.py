@@ -185,12 +185,13 @@ class PlayController(QObject):
     def build_or_refuse(self, only: SceneSource | None) -> Build | None:
         session = self._session
         try:
-            return self.build(only)
+            build = self.build(only)
         except InputError as error:
             session.notify(f"Play is held up by {counted(len(error.problems), 'error')}. See Problems.", failed=True)
             session.check()
             self.blocked.emit()
             return None
+        return build if session.may_run() else None
 
     def _play(self, only: SceneSource | None, opening: Opening) -> None:
         self.stop()
