@@ -2,17 +2,20 @@
 
 from argparse import Namespace
 
-from doorsmith.banks.compiler import Compiler
-from doorsmith.banks.export import export
 from doorsmith.model.project import read_project
-from doorsmith_editor.analysis.checks import checked_build
-from doorsmith_editor.analysis.survey import Survey
-from doorsmith_editor.project.naming import counted
+from doorsmith_editor.exchange.export.banks import export_saved_banks
+from doorsmith_editor.exchange.export.formats import FORMATS
+from doorsmith_editor.exchange.export.progress import Quiet
 
 
-def export_banks(options: Namespace) -> int:
-    project = read_project(options.project)
-    manifest = export(checked_build(Survey(project), Compiler(project)), options.output)
-    banks, assets = counted(len(manifest.banks), "bank"), counted(len(manifest.assets), "asset")
-    print(f"Exported {banks} and {assets} to {options.output}")
+def export(options: Namespace) -> int:
+    if options.format == "banks":
+        exported = export_saved_banks(options.project, options.output, Quiet())
+    else:
+        if options.format == "game":
+            print("Making a playable game. The first time, this can take a few minutes.", flush=True)
+        exported = FORMATS[options.format].export(read_project(options.project), options.output, Quiet())
+    print(f"Exported {exported.what} to {options.output}")
+    for note in exported.left_out:
+        print(f"left out: {note}")
     return 0

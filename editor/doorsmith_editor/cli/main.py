@@ -80,10 +80,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     solve.add_argument("--seconds", type=float, default=30, help="how long it may think (default: 30)")
     solve.add_argument("--json", action="store_true", help="print one JSON object")
 
-    export = command("export", "export:export_banks", "write a manifest and banks")
+    export = command("export", "export:export", "write banks, JSON, Tiled maps or a playable game")
     export.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
     export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")
-    export.add_argument("--format", choices=("banks",), default="banks", help="what to write (default: banks)")
+    export.add_argument("--format", choices=("banks", "json", "tiled", "game"), default="banks", help="what to write (default: banks)")
 
     bring = command("import", "projects:import_map", "make a project from a Tiled map, or add the map to a project")
     bring.add_argument("file", type=Path, metavar="FILE", help="an orthogonal .tmx map")

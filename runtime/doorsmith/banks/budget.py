@@ -1,12 +1,27 @@
-"""Whether a build fits its game's budget."""
+"""What a build takes, and whether that fits its game's budget."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from doorsmith.banks.bank_file import write_bank
-from doorsmith.banks.build import Build
+from doorsmith.banks.build import Bank, Build
 from doorsmith.banks.textures import extent
 from doorsmith.core.problems import Problem
 from doorsmith.model.project import GAME_FILE
+
+
+def sound_sizes(build: Build, bank: Bank) -> dict[str, int]:
+    return {path: len(build.read_asset(path)) for path in bank.sounds}
+
+
+def texture_sizes(bank: Bank) -> dict[str, int]:
+    """In texels."""
+    return {texture.image: texture.width * texture.height for texture in bank.textures}
+
+
+def largest(sizes: Mapping[str, int]) -> str:
+    """The three that take most, in words."""
+    top = sorted(sizes, key=lambda name: (-sizes[name], name))[:3]
+    return f"the largest {'are' if len(top) > 1 else 'is'} " + ", ".join(f"{name} ({sizes[name]:,})" for name in top)
 
 
 def budget_problems(build: Build) -> Iterator[Problem]:
@@ -17,26 +32,25 @@ def budget_problems(build: Build) -> Iterator[Problem]:
         return Problem("budget", GAME_FILE, "budget", message)
 
     if limits.banks is not None and len(banks) > limits.banks:
-        yield exceeded(f"the game has {len(banks)} banks, and the budget allows {limits.banks}")
+        over = banks[limits.banks :]
+        names = ", ".join(bank.scene.title for bank in over[:3]) + (" and more" if len(over) > 3 else "")
+        yield exceeded(f"the game has {len(banks)} banks, and the budget allows {limits.banks}; past it: {names}")
     if limits.bank_bytes is not None:
-        sizes = sorted(((len(write_bank(bank)), bank.scene.title) for bank in banks), reverse=True)
-        if (total := sum(size for size, _ in sizes)) > limits.bank_bytes:
-            largest = ", ".join(f"{name} ({size:,})" for size, name in sizes[:3])
-            yield exceeded(f"the banks take {total:,} bytes of {limits.bank_bytes:,}; the largest are {largest}")
+        sizes = {bank.scene.title: len(write_bank(bank)) for bank in banks}
+        if (total := sum(sizes.values())) > limits.bank_bytes:
+            yield exceeded(f"the banks take {total:,} bytes of {limits.bank_bytes:,}; {largest(sizes)}")
     if limits.sound_bytes is not None:
         for bank in banks:
-            sizes = sorted(((len(build.read_asset(path)), path) for path in bank.sounds), reverse=True)
-            if (total := sum(size for size, _ in sizes)) > limits.sound_bytes:
+            sizes = sound_sizes(build, bank)
+            if (total := sum(sizes.values())) > limits.sound_bytes:
                 yield exceeded(
-                    f"the sounds of {bank.scene.title} take {total:,} bytes of {limits.sound_bytes:,}; "
-                    f"the largest is {sizes[0][1]}"
+                    f"the sounds of {bank.scene.title} take {total:,} bytes of {limits.sound_bytes:,}; {largest(sizes)}"
                 )
     if sheet := limits.texture_size:
         for bank in banks:
             width, height = extent(bank.textures)
             if width > sheet[0] or height > sheet[1]:
-                largest = max(bank.textures, key=lambda texture: texture.width * texture.height).image
                 yield exceeded(
                     f"the images of {bank.scene.title} take {width} × {height} texels, and the budget allows "
-                    f"{sheet[0]} × {sheet[1]}; the largest is {largest}"
+                    f"{sheet[0]} × {sheet[1]}; {largest(texture_sizes(bank))}"
                 )

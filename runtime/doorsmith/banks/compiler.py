@@ -45,6 +45,14 @@ class Compiler:
         """This scene alone, registered or not."""
         return self._build([scene])
 
+    def some_scenes(self, scenes: Sequence[SceneSource]) -> Build:
+        """These alone. There may be none, which leaves what belongs to the whole game."""
+        return self._build(scenes)
+
+    def usage(self, scene: SceneSource) -> tuple[int, frozenset[str]]:
+        """The pool that a scene of the last build needs, and the files that it can call for."""
+        return self._cache[scene].entities + SPARE_SLOTS, self._cache[scene].assets
+
     def _build(self, scenes: Sequence[SceneSource]) -> Build:
         project = self._project
         game, catalogue, tilesets = project.game.model.without("editor"), project.catalogue(), project.tilesets_by_id()
@@ -79,7 +87,7 @@ class Compiler:
                 )
                 for index, each in enumerate(compiled)
             ],
-            pool=max(each.entities for each in compiled) + SPARE_SLOTS,
+            pool=max((each.entities for each in compiled), default=0) + SPARE_SLOTS,
             assets=sorted(assets),
             read_asset=project.files.read,
             left_out={scene.model.id: scene.model.title for scene in project.all_scenes() if scene not in included},

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -56,8 +57,11 @@ class Manifest(FileModel):
         return {bank.file for bank in self.banks} | {asset.file for asset in self.assets.values()}
 
 
-def export(build: Build, folder: Path) -> Manifest:
-    """Write a build into a folder. Raises `InputError`. Only files of an earlier export are ever deleted."""
+def export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) -> Manifest:
+    """Write a build into a folder. Raises `InputError`. Only files of an earlier export are ever deleted.
+
+    `kept` are banks that the folder holds already. The build's own take the indices that these leave free.
+    """
     earlier = _earlier_files(folder)
     contents: dict[Path, bytes] = {}
 
@@ -68,19 +72,21 @@ def export(build: Build, folder: Path) -> Manifest:
             contents[folder / file] = data
         return {"file": file, "sha256": digest}
 
+    free = sorted(set(range(len(build.banks) + len(kept))) - {bank.index for bank in kept})
+    written = [
+        StoredBank(
+            index=index,
+            id=entry.id,
+            name=entry.name,
+            stamp=entry.stamp,
+            **store("banks", write_bank(entry.load()), ".bank"),
+        )
+        for index, entry in zip(free, build.banks, strict=True)
+    ]
     manifest = Manifest(
         format=FORMAT,
         pool=build.pool,
-        banks=tuple(
-            StoredBank(
-                index=entry.index,
-                id=entry.id,
-                name=entry.name,
-                stamp=entry.stamp,
-                **store("banks", write_bank(entry.load()), ".bank"),
-            )
-            for entry in build.banks
-        ),
+        banks=tuple(sorted([*kept, *written], key=lambda bank: bank.index)),
         assets={
             path: StoredAsset(**store("assets", build.read_asset(path), PurePosixPath(path).suffix))
             for path in build.assets
@@ -121,6 +127,14 @@ def open_export(folder: Path) -> Build:
     return Build(
         manifest.game, manifest.archetypes, manifest.tilesets, banks, manifest.pool, [*manifest.assets], read_asset
     )
+
+
+def is_whole(folder: Path, bank: StoredBank) -> bool:
+    """Whether the folder holds this bank, undamaged."""
+    try:
+        return hashlib.sha256((folder / bank.file).read_bytes()).hexdigest() == bank.sha256
+    except OSError:
+        return False
 
 
 def export_folder(path: Path) -> Path | None:

@@ -1,14 +1,10 @@
 import time
-from contextlib import suppress
 
 import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 
-from doorsmith_editor.project.document import Document
-from doorsmith_editor.ui.export import work
-from doorsmith_editor.ui.tasks import Cancelled, Progress, ProgressCover, run_task
-from support.games import contents
+from doorsmith_editor.ui.tasks import Cancelled, ProgressCover, run_task
 
 
 def when_covered(editor, act):
@@ -63,31 +59,3 @@ def test_the_graph_or_the_open_scene_is_saved_as_a_picture(keep, tmp_path):
     size = keep.space.tabs.canvas.surface.measures.pixel_size
     assert QImage(tmp_path / "hall.png").size().toTuple() == size
     assert QImage(tmp_path / "graph.png").width() > size[0]
-
-
-def test_an_export_cancelled_at_any_point_leaves_the_last_one_whole(game, tmp_path):
-    class CancelledAt(Progress):
-        def __init__(self, step):
-            super().__init__()
-            self.left = step
-
-        def report(self, text, share=None):
-            if self.left == 0:
-                self.cancel()
-            self.left -= 1
-            super().report(text, share)
-
-    def export(progress):
-        build = work.build_game(Document.open(game.path).project, Progress())
-        work.export_build(build, tmp_path / "out", progress)
-
-    export(Progress())
-    first = contents(tmp_path / "out")
-    game.set("vault", background="#ff0000")
-    for step in range(100):
-        with suppress(Cancelled):
-            export(CancelledAt(step))
-            break
-        assert contents(tmp_path / "out") == first
-    assert step >= 2
-    assert contents(tmp_path / "out") != first

@@ -13,6 +13,7 @@ from doorsmith.model.project import GAME_FILE
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.naming import counted, numbered
 from doorsmith_editor.project.templates import create_project
+from doorsmith_editor.ui.export.exporting import export_after_save
 from doorsmith_editor.ui.shell import long_work
 from doorsmith_editor.ui.shell.dialogs import NewProjectDialog, ask_to_overwrite, ask_to_save
 from doorsmith_editor.ui.shell.preferences import Preferences
@@ -120,6 +121,7 @@ class FileCommands:
                 self._host.say(f"Not saved; your edits are still here. {error}", failed=True)
                 return False
             space.statusBar().showMessage("Saved", 1500)
+            export_after_save(space)
         return True
 
     def close(self) -> None:

@@ -1,36 +1,30 @@
-"""Exporting."""
+"""Exporting, and the Banks panel."""
 
 from functools import partial
 
-from doorsmith.core.problems import InputError
-from doorsmith_editor.project.naming import counted
-from doorsmith_editor.ui.export import work
+from PySide6.QtCore import Qt
+
+from doorsmith_editor.ui.export.banks_panel import BanksPanel
+from doorsmith_editor.ui.export.exporting import ask_and_export
 from doorsmith_editor.ui.shell.areas.area import Action, Area
-from doorsmith_editor.ui.shell.dialogs import FolderDialog
 from doorsmith_editor.ui.shell.workspace import Workspace
-from doorsmith_editor.ui.tasks import Cancelled, run_task
+
+_PLOT_HEIGHT = 240
 
 
-def export(space: Workspace) -> None:
-    session, root = space.session, space.session.project.files.root
-    try:
-        build = run_task(space, "Building the game", partial(work.build_game, session.project), interruptible=True)
-    except Cancelled:
-        return
-    except InputError as error:
-        session.notify(f"Export is held up by {counted(len(error.problems), 'error')}. See Problems.", failed=True)
-        space.show_problems()
-        return
-    about = "A manifest, banks and assets that play without the project. Unsaved edits are included."
-    folder = root.parent / f"{root.name}-export"
-
-    def write() -> None:
-        run_task(space, "Exporting", partial(work.export_build, build, dialog.folder))
-
-    dialog: FolderDialog = FolderDialog(space, "Export", about, folder, "Export", write)
-    if dialog.exec():
-        session.notify(f"Exported {counted(len(build.banks), 'bank')} to {dialog.folder}")
-    dialog.deleteLater()
+def install(space: Workspace) -> None:
+    space.add_panel("Banks", BanksPanel(space.session), "reports")
 
 
-AREA = Area({"export": Action("Export…", export, "Ctrl+E", "export")})
+def show_banks(space: Workspace) -> None:
+    space.docks.show("Banks")
+    if (dock := space.docks.holding("Banks")).height() < _PLOT_HEIGHT:
+        space.resizeDocks([dock], [_PLOT_HEIGHT], Qt.Orientation.Vertical)
+
+
+ACTIONS = {
+    "export": Action("Export…", ask_and_export, "Ctrl+E", "export"),
+    "export_game": Action("Export playable game…", partial(ask_and_export, first="game"), "", "package-variant-closed"),
+    "banks": Action("Banks and budget", show_banks, "", "chart-bar"),
+}
+AREA = Area(ACTIONS, {"File": "export_game", "Tools": "banks"}, install)

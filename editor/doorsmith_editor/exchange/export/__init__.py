@@ -1,0 +1,1 @@
+"""Everything that a project can be exported as."""

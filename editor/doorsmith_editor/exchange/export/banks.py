@@ -1,0 +1,180 @@
+"""Exporting banks. Only those whose scenes changed are compiled and written, and the bytes are the same either way."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from doorsmith.banks.build import Build
+from doorsmith.banks.compiler import Compiler
+from doorsmith.banks.export import export, is_whole
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.base import FileModel
+from doorsmith.model.components import Archetype
+from doorsmith.model.game import Game
+from doorsmith.model.json_reader import read_model
+from doorsmith.model.project import GAME_FILE, ProjectSource, read_project
+from doorsmith.model.project_files import ProjectFiles
+from doorsmith.model.sources import SceneSource, Source
+from doorsmith.model.terrain_set import TerrainSet
+from doorsmith.model.tileset import Tileset
+from doorsmith_editor.analysis.checks import find_problems
+from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.exchange.export.folder import check_target
+from doorsmith_editor.exchange.export.memory import (
+    Memory,
+    SceneMemory,
+    library_digest,
+    outline,
+    recall,
+    remember,
+    source_digest,
+    surroundings_digest,
+    wanted_names,
+)
+from doorsmith_editor.exchange.export.progress import Exported, Progress
+from doorsmith_editor.project.naming import counted
+
+T = TypeVar("T")
+M = TypeVar("M", bound=FileModel)
+_ABOUT_OTHER_SCENES = ("missing-file", "unknown-scene", "unknown-target", "unknown-timeline")
+
+
+def export_banks(project: ProjectSource, folder: Path, progress: Progress) -> Exported:
+    """Check the whole project, and export it. Raises `InputError`."""
+    check_target(project, folder)
+    progress.report("Checking the scenes")
+    survey, compiler = Survey(project), Compiler(project)
+    if errors := _errors(survey, compiler):
+        raise InputError(*errors)
+    sources = {path: source_digest(scene.encode()) for path, scene in project.scenes.items()}
+    now = Memory(
+        library=library_digest(project), surroundings=surroundings_digest(project), wanted=wanted_names(survey)
+    )
+    last = recall(project.files.root, folder)
+    kept = _unchanged(project, sources, last, folder) if last.library == now.library else {}
+    return _write(survey, compiler, sources, kept, now, folder, progress)
+
+
+def export_saved_banks(root: Path, folder: Path, progress: Progress) -> Exported:
+    """As `export_banks`, but where the edits can have broken no other scene, the others are not even parsed."""
+    try:
+        project = _without_scenes(root)
+    except InputError:
+        project = None  # reading all of it says best what is wrong
+    quick = project and _export_edits(project, folder, progress)
+    return quick or export_banks(read_project(root), folder, progress)
+
+
+def _export_edits(project: ProjectSource, folder: Path, progress: Progress) -> Exported | None:
+    """None if the whole project has to be checked."""
+    files, game, last = project.files, project.game.model, recall(project.files.root, folder)
+    paths = {*project.registered_paths(), *files.find("scenes", ".json")}
+    if game.budget != "desktop" or paths != last.scenes.keys():
+        return None
+    if (last.library, last.surroundings) != (library_digest(project), surroundings_digest(project)):
+        return None
+    try:
+        contents = {path: files.read(path) for path in sorted(paths)}
+        sources = {path: source_digest(data) for path, data in contents.items()}
+        kept = _unchanged(project, sources, last, folder)
+        project.scenes = {
+            path: SceneSource.read(path, data, game) for path, data in contents.items() if path not in kept
+        }
+    except InputError:
+        return None
+    survey, compiler = Survey(project), Compiler(project)
+    if any(outline(survey, scene, last.wanted) != last.scenes[scene.path].outline for scene in survey.scenes):
+        return None
+    if any(each.file in project.scenes or each.code not in _ABOUT_OTHER_SCENES for each in _errors(survey, compiler)):
+        return None
+    return _write(survey, compiler, sources, kept, last, folder, progress)
+
+
+def _without_scenes(root: Path) -> ProjectSource:
+    files = ProjectFiles(root)
+
+    def read(path: str, kind: type[M]) -> Source[M]:
+        return Source(path, read_model(kind, data := files.read(path), path), original=data)
+
+    def read_all(folder: str, kind: type[M]) -> dict[str, Source[M]]:
+        return {path: read(path, kind) for path in files.find(folder, ".json")}
+
+    return ProjectSource(
+        files,
+        read(GAME_FILE, Game),
+        archetypes=read_all("archetypes", Archetype),
+        tilesets=read_all("tilesets", Tileset),
+        terrains=read_all("terrains", TerrainSet),
+    )
+
+
+def _errors(survey: Survey, compiler: Compiler) -> list[Problem]:
+    return [problem for problem in find_problems(survey, compiler) if problem.severity == "error"]
+
+
+def _unchanged(
+    project: ProjectSource, sources: Mapping[str, str], last: Memory, folder: Path
+) -> dict[str, SceneMemory]:
+    indices = {path: index for index, path in enumerate(project.registered_paths())}
+    touched = {path for path, stamp in last.assets.items() if repr(project.files.stamp(path)) != stamp}
+    kept = {}
+    for path, scene in last.scenes.items():
+        if sources.get(path) != scene.source or touched.intersection(scene.assets):
+            continue
+        bank, index = scene.bank, indices.get(path)
+        if bank is None and index is None:
+            kept[path] = scene
+        # The startup scene has a seed of its own.
+        elif bank and index is not None and (bank.index == 0) == (index == 0) and is_whole(folder, bank):
+            kept[path] = scene.model_copy(update={"bank": bank.model_copy(update={"index": index})})
+    return kept
+
+
+def _write(
+    survey: Survey,
+    compiler: Compiler,
+    sources: Mapping[str, str],
+    kept: Mapping[str, SceneMemory],
+    memory: Memory,
+    folder: Path,
+    progress: Progress,
+) -> Exported:
+    project, scenes = survey.project, dict(kept)
+    for scene in survey.scenes:
+        seen = SceneMemory(source=sources[scene.path], outline=outline(survey, scene, memory.wanted))
+        scenes[scene.path] = kept.get(scene.path, seen).changed(outline=seen.outline)
+    progress.report("Compiling the scenes")
+    edited = [scene for scene in project.registered() if scene.path not in kept]
+    build = compiler.some_scenes(edited)
+    for scene in edited:
+        pool, assets = compiler.usage(scene)
+        scenes[scene.path] = scenes[scene.path].changed(pool=pool, assets=sorted(assets))
+    stamp = cache(project.files.stamp)
+    stamps = {path: repr(stamp(path)) for scene in scenes.values() for path in scene.assets}
+    build = replace(build, pool=max(each.pool for each in scenes.values()), assets=sorted({*build.assets, *stamps}))
+    manifest = export(_reporting(build, progress), folder, [each.bank for each in kept.values() if each.bank])
+    for path, bank in zip(project.registered_paths(), manifest.banks, strict=True):
+        scenes[path] = scenes[path].model_copy(update={"bank": bank})
+    remember(project.files.root, folder, memory.model_copy(update={"assets": stamps, "scenes": scenes}))
+    rebuilt = f" ({len(edited)} rebuilt)" if len(edited) < len(manifest.banks) else ""
+    return Exported(f"{counted(len(manifest.banks), 'bank')}{rebuilt} and {counted(len(manifest.assets), 'asset')}")
+
+
+def _reporting(build: Build, progress: Progress) -> Build:
+    """An export reads everything before it writes anything, so one that is cancelled leaves the last one whole."""
+    total, done = len(build.banks) + len(build.assets), count(1)
+    if not total:
+        progress.commit()
+
+    def reported(name: str, read: Callable[[], T]) -> T:
+        number = next(done)
+        progress.report(name, number / (total + 1))
+        if number == total:
+            progress.commit()
+        return read()
+
+    banks = [replace(entry, load=partial(reported, entry.name, entry.load)) for entry in build.banks]
+    return replace(build, banks=banks, read_asset=lambda path: reported(path, partial(build.read_asset, path)))

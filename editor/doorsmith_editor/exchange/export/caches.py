@@ -1,0 +1,31 @@
+"""What exports keep between runs, in the user's cache. All of it can be deleted at any time."""
+
+import hashlib
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+
+import platformdirs
+
+
+def cache_folder(name: str) -> Path:
+    return platformdirs.user_cache_path("doorsmith", appauthor=False) / name
+
+
+def keep_newest(folder: Path, count: int) -> None:
+    with suppress(OSError):
+        for path in sorted(folder.iterdir(), key=lambda path: path.stat().st_mtime_ns)[:-count]:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()[:32]
+
+
+def code_stamp(*packages: ModuleType) -> str:
+    """Changes when these packages do, so that nothing made by other code is trusted."""
+    files = [file for package in packages for file in sorted(Path(package.__path__[0]).rglob("*.py"))]
+    statuses = map(Path.stat, [Path(sys.executable), *files])
+    return digest([(status.st_mtime_ns, status.st_size) for status in statuses])

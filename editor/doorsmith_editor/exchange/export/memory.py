@@ -1,0 +1,93 @@
+"""What the last export of banks to a folder was made from, so that the next can pass over what has not changed."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+import doorsmith
+from doorsmith.banks.export import StoredBank
+from doorsmith.core.files import replace_files
+from doorsmith.core.problems import InputError
+from doorsmith.model.base import Model
+from doorsmith.model.project import ProjectSource
+from doorsmith.model.sources import SceneSource, Source
+from doorsmith_editor import analysis
+from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.exchange.export.caches import cache_folder, code_stamp, digest, keep_newest
+
+_MOST_MEMORIES = 32
+
+
+class SceneMemory(Model):
+    source: str
+    """A digest of its file."""
+    outline: str
+    """A digest of all that ties it to other scenes."""
+    bank: StoredBank | None = None
+    """None for a draft."""
+    pool: int = 0
+    assets: tuple[str, ...] = ()
+
+
+class Memory(Model):
+    library: str = ""
+    """A digest of all that every bank is made from."""
+    surroundings: str = ""
+    """A digest of what else the checks read."""
+    wanted: frozenset[str] = frozenset()
+    """The names that doors and actions look for in scenes."""
+    assets: dict[str, str] = Field(default_factory=dict)
+    """The stamp of each file that a bank calls for."""
+    scenes: dict[str, SceneMemory] = Field(default_factory=dict)
+
+
+def recall(root: Path, folder: Path) -> Memory:
+    """An empty one, if there is none that can be read."""
+    try:
+        return Memory.model_validate_json(_file(root, folder).read_bytes())
+    except (OSError, ValidationError):
+        return Memory()
+
+
+def remember(root: Path, folder: Path, memory: Memory) -> None:
+    file = _file(root, folder)
+    with suppress(InputError, ValueError):  # the next export is only slower
+        replace_files({file: memory.model_dump_json().encode()})
+    keep_newest(file.parent, _MOST_MEMORIES)
+
+
+def source_digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def library_digest(project: ProjectSource) -> str:
+    shared: list[Source[Any]] = [*project.archetypes.values(), *project.tilesets.values(), *project.terrains.values()]
+    sources = [(each.path, each.encode()) for each in shared]
+    game = project.game.model.without("scenes", "editor").stored()
+    return digest(code_stamp(doorsmith, analysis), game, sorted(sources))
+
+
+def surroundings_digest(project: ProjectSource) -> str:
+    files = project.files
+    paths = [path for folder in ("scripts", "stamps", "templates") for path in files.find(folder, ".py", ".json")]
+    return digest(project.game.model.scenes, [(path, files.stamp(path)) for path in paths])
+
+
+def wanted_names(survey: Survey) -> frozenset[str]:
+    arrivals = {link.at for link in survey.links() if link.at}
+    return frozenset(arrivals | {use.name for facts in survey.everything() for use in facts.local_names})
+
+
+def outline(survey: Survey, scene: SceneSource, wanted: frozenset[str]) -> str:
+    """What a scene asks of others and offers them. While it stays the same, an edit can break no other scene."""
+    facts = survey.scenes[scene]
+    asks = {(link.to, link.at) for link in facts.links}, {(use.kind, use.name, use.scene) for use in facts.local_names}
+    offers = facts.targets & wanted, facts.spawns, scene.model.timelines
+    return digest(scene.model.id, scene.model.title, [sorted(map(repr, each)) for each in (*asks, *offers)])
+
+
+def _file(root: Path, folder: Path) -> Path:
+    return cache_folder("exports") / f"{digest(str(root), str(folder.absolute()))}.json"

@@ -1,0 +1,1 @@
+"""A game as a folder that runs where no Python is installed."""

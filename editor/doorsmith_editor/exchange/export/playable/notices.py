@@ -1,0 +1,66 @@
+"""The licences of what PyInstaller put into a program."""
+
+import ast
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterator
+from importlib.metadata import Distribution, distribution, packages_distributions
+from pathlib import Path
+
+NOTICES_FILE = "THIRD-PARTY-NOTICES.txt"
+
+_OPENING = """This program includes the software below, each part under its own licence.
+
+Qt and PySide6 are used unchanged, under the GNU Lesser General Public License, version 3. They are separate
+libraries in this program's folder, and you may replace them with your own builds. Their source code is at
+https://download.qt.io/official_releases/ and the notices of the code within Qt are at
+https://doc.qt.io/qt-6/licenses-used-in-qt.html
+"""
+_LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+
+
+def notices(work: Path) -> str:
+    """`work` is the folder in which PyInstaller left its lists of modules and of files."""
+    modules, files = (ast.literal_eval((work / f"{name}-00.toc").read_text("utf-8"))[-1] for name in ("PYZ", "COLLECT"))
+    tops, owners = {re.split(r"[./\\]", name)[0] for name, *_ in (*modules, *files)}, packages_distributions()
+    names = {"doorsmith", "pyinstaller", *(owner.lower() for top in tops for owner in owners.get(top, ()))}
+    sections = [_python(), *(_package(distribution(name)) for name in sorted(names))]
+    sections += [(path.stem, _text(path)) for path in sorted(Path(__file__).with_name("licences").iterdir())]
+    sections += _system_libraries([Path(source) for _, source, kind in files if kind == "BINARY"])
+    return _OPENING + "".join(f"\n{'=' * 79}\n{title}\n{'=' * 79}\n\n{text.strip()}\n" for title, text in sections)
+
+
+def _python() -> tuple[str, str]:
+    homes = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
+    found = (_text(home / "LICENSE.txt") for home in homes if (home / "LICENSE.txt").is_file())
+    return f"Python {sys.version.split()[0]}", next(found, "See https://docs.python.org/3/license.html")
+
+
+def _package(package: Distribution) -> tuple[str, str]:
+    about = package.metadata.json
+    files = [file for file in package.files or () if ".dist-info" in file.parts[0] and _LICENCE_FILE.search(str(file))]
+    texts = [str(about.get("license_expression") or about.get("license") or "")]
+    texts += [_text(Path(file.locate())) for file in files]
+    return f"{package.name} {package.version}", "\n\n".join(texts)
+
+
+def _system_libraries(binaries: list[Path]) -> Iterator[tuple[str, str]]:
+    """Those that came from the system, and not with a Python package. Debian and its kin keep their notices."""
+    libraries = sorted(path for path in binaries if not {"site-packages", "dist-packages"} & set(path.parts))
+    yield "Libraries of the system that this was built on", "\n".join(path.name for path in libraries)
+    if libraries and shutil.which("dpkg-query"):
+        patterns = [f"*/{path.parent.name}/{path.name}" for path in libraries]
+        found = subprocess.run(["dpkg-query", "--search", *patterns], capture_output=True, text=True).stdout
+        notes = {name: Path("/usr/share/doc", name, "copyright") for name in re.findall(r"(?m)^([\w.+-]+):", found)}
+        texts = {name: _text(path) for name, path in sorted(notes.items()) if path.is_file()}
+        yield from texts.items()
+        for cited in sorted(set(re.findall(r"/usr/share/common-licenses/[\w.-]*\w", "\n".join(texts.values())))):
+            if Path(cited).is_file():
+                yield cited, _text(Path(cited))
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8", errors="replace")

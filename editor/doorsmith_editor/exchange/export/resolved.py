@@ -1,0 +1,102 @@
+"""What the exports for other engines share: scenes as they are played, with nothing left to look up."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import JsonValue
+
+from doorsmith.banks.build import Bank
+from doorsmith.banks.compiler import Compiler
+from doorsmith.model.components import Components
+from doorsmith.model.family import Member, family
+from doorsmith.model.fields import FieldDefinition, with_defaults
+from doorsmith.model.project import ProjectSource
+from doorsmith.model.sources import SceneSource
+from doorsmith.model.terrain import Mask
+from doorsmith_editor.analysis.checks import checked_build
+from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.exchange.export.folder import check_target
+from doorsmith_editor.exchange.export.progress import Progress
+from doorsmith_editor.project.naming import counted
+
+_OWN_FIELDS = ("fields", "props", "children")
+_PLAIN_TYPES = {bool: "switch", int: "number", float: "number", str: "text"}
+
+
+class Typed(NamedTuple):
+    """One of the designer's fields. A prop with no definition has the type of its value, or else "json"."""
+
+    type: str
+    value: JsonValue
+    definition: FieldDefinition | None
+
+
+class ResolvedScene:
+    def __init__(self, source: SceneSource, bank: Bank, game: "ResolvedGame") -> None:
+        self.source, self.bank, self._game = source, bank, game
+        self.model, self.terrain, self.measures = bank.scene, bank.terrain, bank.terrain.measures
+        self.world = source.model.editor.world if source.model.editor else None
+
+    @cached_property
+    def members(self) -> list[Member]:
+        """Every entity and child, the generated ones and those of spawn zones too."""
+        return [member for entity in self.model.entities for member in family(entity, self._game.build.archetypes)]
+
+    def collision(self) -> dict[str, Mask]:
+        tilesets, marked = self._game.build.tilesets, self.terrain.marked
+        return {
+            "solid": self.bank.blocked,
+            "platform": marked(tilesets, "platform"),
+            "ladder": marked(tilesets, "ladder"),
+        }
+
+
+class ResolvedGame:
+    def __init__(self, project: ProjectSource, folder: Path, progress: Progress) -> None:
+        """Raises `InputError` if the project has errors, or the folder is no place for an export."""
+        check_target(project, folder)
+        progress.report("Checking and compiling the scenes")
+        self.project, self.survey = project, Survey(project)
+        self.build = checked_build(self.survey, Compiler(project))
+        pairs = zip(project.registered(), self.build.banks, strict=True)
+        self.scenes = [ResolvedScene(source, entry.load(), self) for source, entry in pairs]
+
+    def each_scene(self, progress: Progress) -> Iterator[ResolvedScene]:
+        for number, scene in enumerate(self.scenes):
+            progress.report(scene.model.title, number / len(self.scenes))
+            yield scene
+
+    def left_out(self) -> Iterator[str]:
+        """What no format for another engine can hold."""
+        if scripts := [path for path in self.build.assets if path.startswith("scripts/")]:
+            yield f"The code of {counted(len(scripts), 'Python script')}. Entities keep their classes' names and props."
+        if drafts := list(self.build.left_out.values()):
+            yield f"Drafts, which are no part of the game: {some(drafts)}."
+        if any(scene.source.model.terrains for scene in self.scenes):
+            yield "The pattern rules of terrains. The tiles that they drew are written out."
+        if grown := [entry.name for entry in self.build.banks if entry.stamp]:
+            yield f"The generator's settings of {some(grown)}. What they grew is written out."
+
+
+def typed_fields(
+    fields: Mapping[str, FieldDefinition] | None, props: Mapping[str, JsonValue] | None
+) -> dict[str, Typed]:
+    known = fields or {}
+    return {
+        name: Typed(
+            known[name].type if name in known else _PLAIN_TYPES.get(type(value), "json"), value, known.get(name)
+        )
+        for name, value in with_defaults(fields, props).items()
+    }
+
+
+def spelt_out(parts: Components) -> dict[str, Any]:
+    """The components that are there, with every default. Fields and children are listed apart."""
+    whole = parts.model_dump(mode="json", exclude=set(_OWN_FIELDS))
+    return {name: part for name, part in whole.items() if part is not None}
+
+
+def some(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")

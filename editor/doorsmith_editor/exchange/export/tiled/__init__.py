@@ -1,0 +1,1 @@
+"""A game as Tiled maps, tilesets and a world."""

@@ -1,0 +1,85 @@
+"""One dialog for every format."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QWidget
+
+from doorsmith.core.problems import InputError
+from doorsmith.model.project import ProjectSource
+from doorsmith_editor.exchange.export.formats import FORMATS
+from doorsmith_editor.exchange.export.playable.players import obstacle, system_name
+from doorsmith_editor.exchange.export.progress import Exported
+from doorsmith_editor.exchange.export.settings import on_save_folder, set_on_save_folder
+from doorsmith_editor.ui.shell.dialogs import FolderDialog
+from doorsmith_editor.ui.tasks import run_task
+from doorsmith_editor.ui.widgets import column, label, named
+
+
+@dataclass
+class Choices:
+    """What was last chosen while this project has been open."""
+
+    format: str = "banks"
+    folders: dict[str, Path] = field(default_factory=dict)
+
+
+class ExportDialog(FolderDialog):
+    def __init__(self, parent: QWidget, project: ProjectSource, choices: Choices) -> None:
+        super().__init__(parent, "Export", "Unsaved edits are included.", Path(), "Export", self._export)
+        self._project, self._format, self._folders = project, choices.format, dict(choices.folders)
+        self._choices = choices
+        self.exported: Exported | None = None
+        self.on_save = named(QCheckBox("Export JSON to this folder at every save"), "Export at every save")
+        try:
+            self._on_save_folder = on_save_folder(project.files)
+        except InputError:
+            self._on_save_folder = None  # saving reports it, and ticking the box mends it
+        if self._on_save_folder:
+            self._folders["json"] = self._on_save_folder
+        self.on_save.setChecked(self._on_save_folder is not None)
+        self._note = label("", "warning", wrap=True)
+        self._buttons = QButtonGroup(self)
+        for index, (name, each) in enumerate(FORMATS.items()):
+            button = named(QRadioButton(each.title), each.title)
+            button.setChecked(name == self._format)
+            button.toggled.connect(partial(self._choose, name))
+            self._buttons.addButton(button)
+            system = f" This build is for {system_name()}; export on each system that you ship to."
+            about = label(each.about + (system if name == "game" else ""), "dim", wrap=True)
+            about.setContentsMargins(23, 0, 0, 4)
+            self.body.insertLayout(index, column(button, about, spacing=1))
+        self.body.addWidget(self.on_save)
+        self.body.addWidget(self._note)
+        self.setMinimumWidth(620)
+        self._show_format()
+        self.folder_field.setFocus()
+
+    def _choose(self, name: str, checked: bool) -> None:
+        if checked:
+            if self.folder_field.isModified() or self._format in self._folders:
+                self._folders[self._format] = Path(self.folder_field.text())
+            self._format = name
+            self._show_format()
+
+    def browsed(self, folder: Path) -> None:
+        super().browsed(folder)
+        self.folder_field.setModified(True)
+
+    def _show_format(self) -> None:
+        root, name = self._project.files.root, self._format
+        self.folder_field.setText(str(self._folders.get(name, root.parent / f"{root.name}-{name}")))
+        self.on_save.setVisible(name == "json")
+        self._note.setText((name == "game" and obstacle()) or "")
+        self._note.setVisible(bool(self._note.text()))
+        self._error.hide()
+        self.resize(self.width(), self.heightForWidth(self.width()))
+
+    def _export(self) -> None:
+        name, folder = self._format, self.folder
+        work = partial(FORMATS[name].export, self._project, folder)
+        self.exported = run_task(self, "Exporting", work, interruptible=True)
+        self._choices.format, self._choices.folders[name] = name, folder
+        if name == "json" and (wanted := folder if self.on_save.isChecked() else None) != self._on_save_folder:
+            set_on_save_folder(self._project.files, wanted)

@@ -1,0 +1,67 @@
+"""Builds the editor as an app that needs no Python, for the system that this runs on.
+
+Run as `python packaging/freeze.py [DIR]`, with `doorsmith[ship]` installed. DIR is dist/ if not given.
+"""
+
+import argparse
+import platform
+import shutil
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+import doorsmith_editor
+from doorsmith_editor.exchange.export.playable.freezing import freeze, modules_of
+from doorsmith_editor.exchange.export.playable.notices import NOTICES_FILE
+from doorsmith_editor.exchange.export.playable.players import PLAYER_ARCHIVE, built_player
+from doorsmith_editor.exchange.export.progress import Quiet
+from doorsmith_resources import FOLDER
+
+HERE = Path(__file__).resolve().parent
+
+
+def freeze_editor(into: Path) -> Path:
+    """Gives the app's folder."""
+    with tempfile.TemporaryDirectory() as work:
+        # As an archive, so that PyInstaller neither merges its libraries with the editor's nor signs them again.
+        archive = shutil.make_archive(
+            f"{work}/{PLAYER_ARCHIVE.removesuffix('.tar.gz')}", "gztar", built_player(Quiet())
+        )
+        options = [f"--add-data={archive}:.", f"--add-data={FOLDER}:doorsmith_resources", "--copy-metadata=doorsmith"]
+        options += [f"--paths={folder}" for folder in (Path(doorsmith_editor.__file__).parents[1], FOLDER.parent)]
+        # Commands and panels are imported by name, when they are first used.
+        options += [f"--hidden-import={module}" for module in modules_of("doorsmith_editor")]
+        options.append("--collect-all=oxidd")
+        if sys.platform == "darwin":
+            options += ["--windowed", "--osx-bundle-identifier=org.doorsmith.editor"]
+        app = freeze(HERE / "editor_main.py", "doorsmith", into, options)
+    if sys.platform == "darwin":
+        notices = (app / NOTICES_FILE).read_bytes()
+        shutil.rmtree(app)
+        app.mkdir()
+        (into / "doorsmith.app").rename(app / "Doorsmith.app")
+        (app / NOTICES_FILE).write_bytes(notices)
+    elif sys.platform == "linux":
+        shutil.copy(FOLDER / "icon.png", app / "doorsmith.png")
+        shutil.copy(HERE / "doorsmith.desktop", app)
+        shutil.copy(HERE / "add-to-menu.sh", app)
+    shutil.copy(HERE.parent / "LICENSE", app)
+    return app
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Build the editor as an app that needs no Python.")
+    parser.add_argument("folder", type=Path, nargs="?", default=HERE.parent / "dist", metavar="DIR")
+    parser.add_argument("--archive", action="store_true", help="also pack it, for a release")
+    options = parser.parse_args()
+    app = freeze_editor(options.folder.resolve())
+    print(f"Built {app}")
+    if options.archive:
+        name = f"doorsmith-{version('doorsmith')}-{platform.system()}-{platform.machine()}".lower()
+        kind = "zip" if sys.platform == "win32" else "gztar"  # a zip would lose links, and the right to run
+        print(f"Packed {shutil.make_archive(str(app.parent / name), kind, app.parent, app.name)}")
+
+
+if __name__ == "__main__":
+    main()
