@@ -72,7 +72,7 @@ class BankPlot(QWidget):
         """By name where there is room, and else by number."""
         bars = self.chart.bars
         room = (self.width() - 70) // max(1, len(bars)) - 4
-        if room >= 28:
+        if room >= 70:
             elided = (
                 self.fontMetrics().elidedText(b.bank.scene.title, Qt.TextElideMode.ElideRight, room) for b in bars
             )

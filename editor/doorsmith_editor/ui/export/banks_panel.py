@@ -80,6 +80,7 @@ class BanksPanel(QWidget):
         index = next((index for index, bank in enumerate(banks) if bank.scene.id == self._chosen), 0)
         textures = banks[index].textures if banks else ()
         self.sheet.show_textures(textures)
-        self.caption.setText("{}: {} × {}".format(banks[index].scene.title, *extent(textures)) if banks else "")
+        width, height = extent(textures)
+        self.caption.setText(f"{index}  {banks[index].scene.title}: {width} × {height}" if banks else "")
         if self.plot:
             self.plot.show_chart(self._chart, index)
