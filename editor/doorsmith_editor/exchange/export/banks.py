@@ -11,19 +11,17 @@ from doorsmith.banks.build import Build
 from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.export import export, is_whole
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.base import FileModel
-from doorsmith.model.components import Archetype
+from doorsmith.core.transaction import finish_interrupted
 from doorsmith.model.game import Game
 from doorsmith.model.json_reader import read_model
-from doorsmith.model.project import GAME_FILE, ProjectSource, read_project
+from doorsmith.model.project import GAME_FILE, ProjectSource, read_project, read_source
 from doorsmith.model.project_files import ProjectFiles
 from doorsmith.model.sources import SceneSource, Source
-from doorsmith.model.terrain_set import TerrainSet
-from doorsmith.model.tileset import Tileset
 from doorsmith_editor.analysis.checks import find_problems
 from doorsmith_editor.analysis.survey import Survey
 from doorsmith_editor.exchange.export.folder import check_target
 from doorsmith_editor.exchange.export.memory import (
+    LIBRARY_FOLDERS,
     Memory,
     SceneMemory,
     library_digest,
@@ -38,7 +36,6 @@ from doorsmith_editor.exchange.export.progress import Exported, Progress
 from doorsmith_editor.project.naming import counted
 
 T = TypeVar("T")
-M = TypeVar("M", bound=FileModel)
 _ABOUT_OTHER_SCENES = ("missing-file", "unknown-scene", "unknown-target", "unknown-timeline")
 
 
@@ -94,21 +91,15 @@ def _export_edits(project: ProjectSource, folder: Path, progress: Progress) -> E
 
 
 def _without_scenes(root: Path) -> ProjectSource:
+    finish_interrupted(root)
     files = ProjectFiles(root)
-
-    def read(path: str, kind: type[M]) -> Source[M]:
-        return Source(path, read_model(kind, data := files.read(path), path), original=data)
-
-    def read_all(folder: str, kind: type[M]) -> dict[str, Source[M]]:
-        return {path: read(path, kind) for path in files.find(folder, ".json")}
-
-    return ProjectSource(
-        files,
-        read(GAME_FILE, Game),
-        archetypes=read_all("archetypes", Archetype),
-        tilesets=read_all("tilesets", Tileset),
-        terrains=read_all("terrains", TerrainSet),
-    )
+    game = read_model(Game, files.read(GAME_FILE), GAME_FILE)
+    project = ProjectSource(files, Source(GAME_FILE, game))
+    for home in LIBRARY_FOLDERS:
+        getattr(project, home).update(
+            {path: read_source(path, files.read(path), game) for path in files.find(home, ".json")}
+        )
+    return project
 
 
 def _errors(survey: Survey, compiler: Compiler) -> list[Problem]:

@@ -13,12 +13,12 @@ from pathlib import Path, PurePosixPath
 
 from doorsmith.core.files import read_bytes, replace_files
 from doorsmith.core.problems import InputError, Problem, file_error
-from doorsmith.model.project import GAME_FILE, ProjectSource
+from doorsmith.model.project import GAME_FILE, SOURCE_FOLDERS, ProjectSource
 from doorsmith_editor.exchange.export.progress import Progress
 from doorsmith_editor.project.naming import slug
 
 RECORD_FILE = "doorsmith-export.json"
-_PROJECTS_OWN = ("scenes", "archetypes", "tilesets", "terrains", "assets", "scripts", "stamps", "templates")
+_PROJECTS_OWN = (*SOURCE_FOLDERS, "assets", "scripts")
 
 Content = bytes | Path
 """A path stands for a file, or a link, to copy."""

@@ -3,7 +3,6 @@
 import hashlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from pydantic import Field, ValidationError
 
@@ -12,12 +11,14 @@ from doorsmith.banks.export import StoredBank
 from doorsmith.core.files import replace_files
 from doorsmith.core.problems import InputError
 from doorsmith.model.base import Model
-from doorsmith.model.project import ProjectSource
-from doorsmith.model.sources import SceneSource, Source
+from doorsmith.model.project import SOURCE_FOLDERS, ProjectSource
+from doorsmith.model.scene import Scene
+from doorsmith.model.sources import SceneSource
 from doorsmith_editor import analysis
 from doorsmith_editor.analysis.survey import Survey
 from doorsmith_editor.exchange.export.caches import cache_folder, code_stamp, digest, keep_newest
 
+LIBRARY_FOLDERS = tuple(home for home, kind in SOURCE_FOLDERS.items() if kind is not Scene)
 _MOST_MEMORIES = 32
 
 
@@ -64,8 +65,7 @@ def source_digest(data: bytes) -> str:
 
 
 def library_digest(project: ProjectSource) -> str:
-    shared: list[Source[Any]] = [*project.archetypes.values(), *project.tilesets.values(), *project.terrains.values()]
-    sources = [(each.path, each.encode()) for each in shared]
+    sources = [(path, each.encode()) for home in LIBRARY_FOLDERS for path, each in getattr(project, home).items()]
     game = project.game.model.without("scenes", "editor").stored()
     return digest(code_stamp(doorsmith, analysis), game, sorted(sources))
 
