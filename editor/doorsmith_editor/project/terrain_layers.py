@@ -1,7 +1,7 @@
 """Which tile layers hold a terrain's art. Tiles that stack, lie between cells or are faint each take another."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -102,10 +102,12 @@ def stored_layers(
     painted: PaintedTerrain,
     measures: Measures,
     tiles: Iterable[tuple[int, int, int, Tile]],
+    spend: Callable[[int], None] | None = None,
 ) -> list[tuple[Layer, TileGrid]]:
     """Layers, the lowest first, for tiles that another program's rules drew, such that painting carries on in them.
 
     The tiles come the lowest first, each as its rule's index in `art.rules`, its cell's x and y in pixels, and itself.
+    `spend` is told each layer's number of cells before it is made, and may raise.
     """
     layout, layers = art_layout(painted, art, measures), []
     rows = [(rule, x, y, tile.flips | tile.row << ROW_SHIFT | tile.column) for rule, x, y, tile in tiles]
@@ -118,6 +120,8 @@ def stored_layers(
         size = max(width, int(xs.max()) + 1) - left, max(height, int(ys.max()) + 1) - top
         if size != (width, height):
             layer = layer.changed(size=size, offset=(layer.offset[0] + left * cell[0], layer.offset[1] + top * cell[1]))
+        if spend:
+            spend(size[0] * size[1])
         grid = TileGrid.empty(*size)
         grid.put(ys - top, xs - left, codes | grid.slot(art.tileset) << SLOT_SHIFT)
         layers.append((layer, grid))

@@ -1,0 +1,64 @@
+"""A level's background image, as a layer beneath the others."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from doorsmith.core.problems import InputError
+from doorsmith.model.layers import Layer
+from doorsmith.model.project_files import MAX_IMAGE_PIXELS
+from doorsmith.model.tiles import Tile, TileGrid
+from doorsmith.model.tileset import Tileset
+from doorsmith_editor.exchange.additions import Additions, display_name
+from doorsmith_editor.exchange.imported import Choice
+from doorsmith_editor.exchange.ldtk.document import Level
+from doorsmith_editor.exchange.ldtk.layers import Layers
+from doorsmith_editor.exchange.ldtk.sheets import Sheets
+from doorsmith_editor.exchange.pictures import Picture
+from doorsmith_editor.project.naming import slug
+
+SHOW = Choice("backgrounds", "Backgrounds", "Show the levels' background images", False)
+_SIDE = 64
+
+
+def background_layers(level: Level, shown: bool, sheets: Sheets, additions: Additions) -> Layers:
+    """The image is cropped and scaled as LDtk shows it, and cut into tiles."""
+    if not level.bg_rel_path:
+        return []
+    columns, rows = math.ceil(level.px_wid / _SIDE), math.ceil(level.px_hei / _SIDE)
+    if columns * rows * _SIDE**2 > MAX_IMAGE_PIXELS or max(columns, rows) > 1024:
+        additions.note("Backgrounds of levels over 8192 × 8192 pixels were left out", level.identifier)
+        return []
+    try:
+        source = sheets.picture(level.bg_rel_path).pixels
+    except InputError:
+        additions.note("Background images that cannot be read were left out", display_name(level.bg_rel_path, ""))
+        return []
+    if not shown:
+        additions.note('Backgrounds are in a hidden layer, "Background image", which you can show', level.identifier)
+    canvas = Image.new("RGBA", (columns * _SIDE, rows * _SIDE))
+    canvas.paste(_repeated(source, level) if level.bg_pos == "Repeat" else _placed(source, level))
+    name, key = display_name(f"{level.identifier} background", ""), f"background {level.iid or level.uid}"
+    image = additions.add_image(name, ".png", Picture.of(canvas).data, key)
+    tileset = additions.add_tileset(Tileset(id=slug(name), name=name, image=image, tile_size=(_SIDE, _SIDE)), key)
+    grid, (ys, xs) = TileGrid.empty(columns, rows), np.indices((rows, columns)).reshape(2, -1)
+    grid.put(
+        ys, xs, np.array([grid.code(Tile(tileset.id, x, y)) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)])
+    )
+    return [(Layer(id="@background", name="Background image", grid=(_SIDE, _SIDE), visible=shown), grid)]
+
+
+def _placed(source: Image.Image, level: Level) -> Image.Image:
+    size = level.px_wid, level.px_hei
+    if (place := level.background) is None or min(place.scale) < 1e-6:
+        return source.crop((0, 0, *size))
+    (left, top), (across, down), (x, y, _, _) = place.top_left_px, place.scale, place.crop_rect
+    to_source = 1 / across, 0, x - left / across, 0, 1 / down, y - top / down
+    return source.transform(size, Image.Transform.AFFINE, to_source)
+
+
+def _repeated(source: Image.Image, level: Level) -> Image.Image:
+    xs = (np.arange(level.px_wid) - round(level.bg_pivot_x * (level.px_wid - source.width))) % source.width
+    ys = (np.arange(level.px_hei) - round(level.bg_pivot_y * (level.px_hei - source.height))) % source.height
+    return Image.fromarray(np.asarray(source)[np.ix_(ys, xs)])

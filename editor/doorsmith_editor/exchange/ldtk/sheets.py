@@ -1,0 +1,91 @@
+"""LDtk's tilesets and other images."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from doorsmith.model.tiles import FLIP_H, FLIP_V, MAX_INDEX, Tile
+from doorsmith.model.tileset import Tileset
+from doorsmith_editor.exchange import aseprite
+from doorsmith_editor.exchange.additions import Additions, display_name
+from doorsmith_editor.exchange.ldtk.document import TileInstance, TilesetDef
+from doorsmith_editor.exchange.ldtk.reading import beside, read_file
+from doorsmith_editor.exchange.pictures import Picture
+from doorsmith_editor.project.naming import slug
+from doorsmith_editor.project.painting import Cell
+
+
+@dataclass(frozen=True)
+class Sheet:
+    definition: TilesetDef
+    tileset: Tileset
+    alpha: Image.Image
+
+    @property
+    def side(self) -> int:
+        return self.definition.tile_grid_size
+
+    def cell_of(self, tile_id: int) -> Cell | None:
+        """None if the image has no such tile."""
+        width = self.definition.px_wid or self.alpha.width
+        # LDtk counts a last column that is cut short.
+        columns = self.definition.columns or -((2 * self.tileset.margin - width) // (self.side + self.tileset.spacing))
+        row, column = divmod(tile_id, max(1, columns))
+        return (column, row) if self._holds(column, row) else None
+
+    def tile(self, stored: TileInstance) -> Tile | None:
+        column, row = ((each - self.tileset.margin) // (self.side + self.tileset.spacing) for each in stored.src)
+        flips = FLIP_H * bool(stored.f & 1) | FLIP_V * bool(stored.f & 2)
+        return Tile(self.tileset.id, column, row, flips) if self._holds(column, row) else None
+
+    def is_opaque(self, cell: Cell) -> bool:
+        x, y, width, height = self.tileset.rect(*cell)
+        return self.alpha.crop((x, y, x + width, y + height)).getextrema()[0] == 255
+
+    def _holds(self, column: int, row: int) -> bool:
+        step, margin = self.side + self.tileset.spacing, self.tileset.margin
+        inside = margin + column * step < self.alpha.width and margin + row * step < self.alpha.height
+        return inside and 0 <= column <= MAX_INDEX and 0 <= row <= MAX_INDEX
+
+
+class Sheets:
+    """Adds every tileset that has an image, since even one that nothing uses yet is there to paint with."""
+
+    def __init__(self, project: Path, definitions: list[TilesetDef], additions: Additions) -> None:
+        self._project, self._additions = project, additions
+        self._definitions = {each.uid: each for each in definitions}
+        self._sheets = {uid: self._add(each, each.rel_path) for uid, each in self._definitions.items() if each.rel_path}
+
+    def get(self, uid: int | None, user: str) -> Sheet | None:
+        """If there is none, the report says why `user` has no art."""
+        if uid is None or uid in self._sheets:
+            return None if uid is None else self._sheets[uid]
+        if uid not in self._definitions:
+            self._additions.note("Art from a tileset that has been deleted was left out", user)
+        elif self._definitions[uid].embed_atlas:
+            self._additions.note("LDtk's built-in icons are not in the project's files, and were left out", user)
+        else:
+            self._additions.note("Art from a tileset that has no image was left out", user)
+        return None
+
+    def picture(self, relative: str) -> Picture:
+        """Raises `InputError`."""
+        path = beside(self._project, relative)
+        if path.suffix.lower() not in aseprite.SUFFIXES:
+            return Picture.decode(read_file(path), str(path))
+        flattened = aseprite.flatten(read_file(path), str(path))
+        for name in flattened.blended:
+            self._additions.note("Aseprite layers with a blend mode were drawn as normal ones", name[:60])
+        return Picture.of(flattened.pixels)
+
+    def _add(self, definition: TilesetDef, relative: str) -> Sheet:
+        picture, name = self.picture(relative), display_name(definition.identifier, "Tiles")
+        stem, key = beside(self._project, relative).stem, str(definition.uid)
+        image = self._additions.add_image(stem, picture.suffix, picture.data, key)
+        tileset = Tileset(id=slug(name, "tiles"), name=name, image=image, tile_size=(definition.tile_grid_size,) * 2)
+        if definition.padding or definition.spacing:
+            tileset = tileset.changed(margin=definition.padding, spacing=definition.spacing)
+        if definition.custom_data or any(tag.get("tileIds") for tag in definition.enum_tags):
+            self._additions.note("Tiles' enum tags and custom data were left out", name)
+        return Sheet(definition, self._additions.add_tileset(tileset, key), picture.pixels.getchannel("A"))
