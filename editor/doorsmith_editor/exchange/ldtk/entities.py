@@ -11,7 +11,7 @@ from doorsmith_editor.exchange.ldtk.fields import definitions_of, values_of
 from doorsmith_editor.exchange.ldtk.sheets import Sheets
 from doorsmith_editor.exchange.roles import guess_role, words_of
 
-_UNSEEN = {"region", "area", "zone", "trigger", "label", "labels", "light", "ladder"}
+_UNSEEN = {"region", "area", "zone", "trigger", "label", "labels", "light", "ladder", "exit"}
 
 
 def kinds_of(project: Project, tile_size: int) -> list[Kind]:
@@ -40,9 +40,8 @@ def things_of(
             entity = entity.model_copy(update={"width": definition.width, "height": definition.height})
         pos, size = box_of(entity, layer, tile_size)
         sprite = _sprite(entity, definition, size, sheets, tile_size) if definition else None
-        # Regions are drawn in LDtk so that they can be edited, and are not meant to be seen in the game.
-        if definition and roles[name] == "none" and _UNSEEN.intersection([*definition.tags, *words_of(name)]):
-            sprite = sprite or Sprite()
+        if definition and not sprite and roles[name] in ("none", "door") and not _is_region(definition):
+            sprite = Sprite(image=sheets.swatch(definition), size=size)
         values = values_of(entity.field_instances, dict(kinds[name].fields) if definition else {}, layer, tile_size)
         # Before 1.0, entities had no ids.
         source_id = entity.iid if entity.iid and entity.iid not in things else f"#{number}"
@@ -56,6 +55,11 @@ def box_of(entity: EntityInstance, layer: LayerInstance, tile_size: int) -> tupl
     x = entity.px[0] + layer.offset_x + (0.5 - entity.pivot[0]) * width
     y = entity.px[1] + layer.offset_y + (0.5 - entity.pivot[1]) * height
     return (x / tile_size, y / tile_size), (width / tile_size, height / tile_size)
+
+
+def _is_region(definition: EntityDef) -> bool:
+    """LDtk draws one so that it can be edited, but it is not meant to be seen in the game."""
+    return "region" in definition.tags or not _UNSEEN.isdisjoint(words_of(definition.identifier))
 
 
 def _kind_name(identifier: str) -> str:

@@ -1,15 +1,17 @@
 """LDtk's tilesets and other images."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
+from doorsmith.model.base import COLOUR_PATTERN
 from doorsmith.model.tiles import FLIP_H, FLIP_V, MAX_INDEX, Tile
 from doorsmith.model.tileset import Tileset
 from doorsmith_editor.exchange import aseprite
 from doorsmith_editor.exchange.additions import Additions, display_name
-from doorsmith_editor.exchange.ldtk.document import TileInstance, TilesetDef
+from doorsmith_editor.exchange.ldtk.document import EntityDef, TileInstance, TilesetDef
 from doorsmith_editor.exchange.ldtk.reading import beside, read_file
 from doorsmith_editor.exchange.pictures import Picture
 from doorsmith_editor.project.naming import slug
@@ -54,6 +56,7 @@ class Sheets:
 
     def __init__(self, project: Path, definitions: list[TilesetDef], additions: Additions) -> None:
         self._project, self._additions = project, additions
+        self._swatches: dict[int, str] = {}
         self._definitions = {each.uid: each for each in definitions}
         self._sheets = {uid: self._add(each, each.rel_path) for uid, each in self._definitions.items() if each.rel_path}
 
@@ -64,10 +67,24 @@ class Sheets:
         if uid not in self._definitions:
             self._additions.note("Art from a tileset that has been deleted was left out", user)
         elif self._definitions[uid].embed_atlas:
-            self._additions.note("LDtk's built-in icons are not in the project's files, and were left out", user)
+            self._additions.note("LDtk's built-in icons are not in its project files, and were left out", user)
         else:
             self._additions.note("Art from a tileset that has no image was left out", user)
         return None
+
+    def swatch(self, entity: EntityDef) -> str:
+        """The path of a plain shape in an entity's colour, which stands in for its art."""
+        if entity.uid not in self._swatches:
+            width, height = (min(max(side, 4), 256) for side in (entity.width, entity.height))
+            colour = entity.color if re.fullmatch(COLOUR_PATTERN, entity.color) else "#94d9b3"
+            pen = ImageDraw.Draw(image := Image.new("RGBA", (width, height)))
+            shape = pen.ellipse if entity.render_mode == "Ellipse" else pen.rectangle
+            shape((0, 0, width - 1, height - 1), f"{colour}99", colour)
+            data = Picture.of(image).data
+            self._swatches[entity.uid] = self._additions.add_image(
+                entity.identifier, ".png", data, f"shape {entity.uid}"
+            )
+        return self._swatches[entity.uid]
 
     def picture(self, relative: str) -> Picture:
         """Raises `InputError`."""
