@@ -1,7 +1,7 @@
 """Entity definitions and their instances."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from doorsmith.model.components import Sprite
 from doorsmith_editor.exchange.additions import display_name
@@ -31,7 +31,13 @@ def kinds_of(project: Project, tile_size: int) -> list[Kind]:
 
 
 def things_of(
-    level: Level, project: Project, kinds: Mapping[str, Kind], roles: Mapping[str, Role], sheets: Sheets, tile_size: int
+    level: Level,
+    project: Project,
+    kinds: Mapping[str, Kind],
+    roles: Mapping[str, Role],
+    sheets: Sheets,
+    tile_size: int,
+    note: Callable[[str, str], None],
 ) -> list[Thing]:
     definitions, things = {each.identifier: each for each in project.defs.entities}, dict[str, Thing]()
     for number, (layer, entity) in enumerate(_instances(level)):
@@ -42,7 +48,9 @@ def things_of(
         sprite = _sprite(entity, definition, size, sheets, tile_size) if definition else None
         if definition and not sprite and roles[name] in ("none", "door") and not _is_region(definition):
             sprite = Sprite(image=sheets.swatch(definition), size=size)
-        values = values_of(entity.field_instances, dict(kinds[name].fields) if definition else {}, layer, tile_size)
+        values = values_of(
+            entity.field_instances, dict(kinds[name].fields) if definition else {}, layer, tile_size, note
+        )
         # Before 1.0, entities had no ids.
         source_id = entity.iid if entity.iid and entity.iid not in things else f"#{number}"
         things[source_id] = Thing(source_id, name if definition else "", pos, size, "", sprite, values)

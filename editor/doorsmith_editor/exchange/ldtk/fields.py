@@ -1,6 +1,7 @@
 """The fields of entities and levels."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pydantic import JsonValue
@@ -28,7 +29,11 @@ def definitions_of(fields: Sequence[FieldDef], defs: Definitions) -> dict[str, F
 
 
 def values_of(
-    instances: Sequence[FieldInstance], fields: dict[str, FieldDefinition], layer: LayerInstance | None, tile_size: int
+    instances: Sequence[FieldInstance],
+    fields: dict[str, FieldDefinition],
+    layer: LayerInstance | None,
+    tile_size: int,
+    note: Callable[[str, str], None],
 ) -> dict[str, Value]:
     """Fields that are not set are left out, and so have their defaults. Points count in the cells of `layer`."""
     grid, x, y = (layer.grid_size, layer.offset_x, layer.offset_y) if layer else (tile_size, 0, 0)
@@ -36,7 +41,14 @@ def values_of(
     def convert(value: JsonValue, field: FieldDefinition | None) -> Value:
         match value:
             case list():
-                return [convert(each, field) for each in value if each is not None and not isinstance(each, list)]
+                members = (convert(each, field) for each in value if each is not None and not isinstance(each, list))
+                return [each for each in members if each is not None]
+            case str() if field and field.member_type == "choice" and value not in field.choices:
+                # LDtk tidies an enum's names, but not always the fields that hold them.
+                if (tidied := re.sub(r"\W+", "_", value)) in field.choices:
+                    return tidied
+                note("Values that their enum no longer has were left out", display_name(value, ""))
+                return None
             case {"entityIid": str(entity), "levelIid": str(level)}:
                 return Reference(entity, level)
             case {"cx": int(column), "cy": int(row)} if max(abs(column), abs(row)) < 1 << 24:

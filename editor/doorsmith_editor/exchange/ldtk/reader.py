@@ -45,8 +45,8 @@ class LdtkReader:
                     source_id,
                     level.identifier,
                     scene,
-                    entities.things_of(level, project, kinds, options.roles, grounds.sheets, tile_size),
-                    fields.values_of(level.field_instances, level_fields, None, tile_size),
+                    entities.things_of(level, project, kinds, options.roles, grounds.sheets, tile_size, additions.note),
+                    fields.values_of(level.field_instances, level_fields, None, tile_size, additions.note),
                     corner,
                     f"{world.identifier}, depth {level.world_depth}" if level.world_depth else world.identifier,
                 )
