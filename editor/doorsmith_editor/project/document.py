@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from doorsmith.banks.compiler import Compiler
+from doorsmith.core.problems import InputError, Problem
 from doorsmith.core.transaction import commit
 from doorsmith.model.base import FileModel
+from doorsmith.model.limits import excess
 from doorsmith.model.project import GAME_FILE, ProjectSource, read_project
 from doorsmith.model.sources import Source
 from doorsmith_editor.project.changes import Change, FilesChanged, HistoryChanged
@@ -100,7 +102,10 @@ class Document:
 
     def save(self) -> None:
         """Write the files that changed: all of them, or none. Raises `InputError`, with the edits kept."""
-        files = self.project.files
+        files, game = self.project.files, self.project.game.model
+        for scene in self.project.scenes.values():  # or the file would be written, and refused when it is next opened
+            if too_much := excess(scene.model, game, scene.measures(game)):
+                raise InputError(Problem("too-large", scene.path, *too_much))
         changes = {path: each.take()() for path, each in self.unsaved_files().items()}
         if changes:
             commit(

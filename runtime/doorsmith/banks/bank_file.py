@@ -11,6 +11,7 @@ from doorsmith.banks.build import Bank, Texture
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.base import FORMAT, MAX_SIDE, Model
 from doorsmith.model.game import Game
+from doorsmith.model.limits import excess
 from doorsmith.model.scene import Scene
 from doorsmith.model.terrain import Mask, Measures, Terrain
 from doorsmith.model.tiles import MAX_SLOT, SLOT_SHIFT, TileGrid
@@ -73,6 +74,8 @@ def _decode(sections: Iterator[bytes]) -> Bank:
     header = _Header.model_validate(json.loads(next(sections)))
     measures = Measures.of(header.scene, Game())
     width, height = measures.size
+    if too_much := excess(header.scene, Game(), measures):
+        raise ValueError(too_much[1])
 
     def mask() -> Mask:
         return np.unpackbits(np.frombuffer(next(sections), np.uint8))[: width * height].reshape(height, width) > 0

@@ -10,10 +10,15 @@ from pathlib import Path
 
 from doorsmith.core.problems import InputError, Problem, file_error
 
+MAX_FILE_BYTES = 1 << 30
+
 
 def read_bytes(path: Path, shown_as: str | None = None) -> bytes:
-    """Read a file. Raises `InputError` if it cannot be read."""
+    """Read a file. Raises `InputError` if it cannot be read, or is too large."""
     try:
+        if (size := path.stat().st_size) > MAX_FILE_BYTES:
+            cause = f"a file can be at most {MAX_FILE_BYTES >> 20} MB, and this is {size >> 20} MB"
+            raise InputError(Problem("too-large", shown_as or str(path), "", cause))
         return path.read_bytes()
     except OSError as error:
         raise file_error(shown_as or path, error) from error

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self
+from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, Strict
 
@@ -75,8 +76,8 @@ def _shortest(value: float) -> float:
     return int(value) if value == int(value) else value
 
 
-def _forward_slashes(path: str) -> str:
-    return path.replace("\\", "/")
+def _one_spelling(path: str) -> str:
+    return normalize("NFC", path.replace("\\", "/"))
 
 
 Switch = Annotated[bool, Strict()]
@@ -90,7 +91,7 @@ Pixels = Annotated[Whole, Field(ge=0, le=1 << 24)]
 TileSide = Annotated[Whole, Field(ge=1, le=1024)]
 COLOUR_PATTERN = "^#[0-9a-fA-F]{6}$"
 Colour = Annotated[str, Field(pattern=COLOUR_PATTERN)]
-ProjectPath = Annotated[str, Field(min_length=1), AfterValidator(_forward_slashes)]
+ProjectPath = Annotated[str, Field(min_length=1), AfterValidator(_one_spelling)]
 Volume = Annotated[Number, Field(ge=0, le=1)]
 SoundPath = Annotated[ProjectPath | None, Names("sound")]
 ImagePath = Annotated[ProjectPath | None, Names("image")]

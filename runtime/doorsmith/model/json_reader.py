@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NoReturn, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -18,7 +19,11 @@ KeyPath = Sequence[str | int]
 
 _GAP = re.compile(r"[\s,:]*")
 _CONFLICT_MARKER = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
+_HIGH, _LOW = r"\\u[dD][89abAB]\w\w", r"\\u[dD][c-fC-F]\w\w"
+_HALF_A_PAIR = re.compile(f"{_HIGH}(?!{_LOW})|{_LOW}(?<!{_HIGH}{_LOW})")
 _MOST_PROBLEMS = 20
+MAX_NESTING = 64
+_TOO_DEEP = f"its lists and objects are nested too deeply; the limit is {MAX_NESTING}"
 MIGRATIONS: Mapping[str, Sequence[Migration]] = {}
 """By the name of a file's model. There is only format 1 so far."""
 _WORDING = {
@@ -41,8 +46,8 @@ def read_model(kind: type[M], data: bytes, file: str) -> M:
     if isinstance(version, int) and version > FORMAT:
         message = f"this is format {version}, from a newer Doorsmith; this one reads up to format {FORMAT}"
         raise InputError(Problem("newer-format", file, locate(text, ["format"]), message))
-    if isinstance(value, dict) and (chain := MIGRATIONS.get(kind.__name__)) and version in (None, *range(1, FORMAT)):
-        value = migrated(value, version or 1, chain) | {"format": FORMAT}
+    if isinstance(value, dict) and (steps := MIGRATIONS.get(kind.__name__)) and version in (None, *range(1, FORMAT)):
+        value = migrated(value, version or 1, steps) | {"format": FORMAT}
     try:
         return kind.model_validate(value)
     except ValidationError as error:
@@ -89,7 +94,7 @@ def _parse(text: str, file: str) -> Any:
         raise InputError(Problem("bad-json", file, where, message)) from None
 
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        value = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         if marker := _CONFLICT_MARKER.search(text):
             refuse(f"line {_line(text, marker.start())}", "this is a git conflict marker; finish the merge first")
@@ -97,9 +102,23 @@ def _parse(text: str, file: str) -> Any:
     except _RepeatedKeyError as error:
         refuse(f"line {_line(text, _first_repeat(text, _skip(text, 0)) or 0)}", f"the key {error} is given twice")
     except RecursionError:
-        refuse("", "its lists and objects are nested too deeply")
+        refuse("", _TOO_DEEP)
     except ValueError:
         refuse("", "a number in it has too many digits")
+    if _is_too_deep(value):
+        refuse("", _TOO_DEEP)
+    if half := _HALF_A_PAIR.search(text.replace("\\\\", "..")):
+        refuse(f"line {_line(text, half.start())}", f"{half[0]} is half of a character")
+    return value
+
+
+def _is_too_deep(value: object) -> bool:
+    level: list[Any] = [[value]]
+    for _ in range(MAX_NESTING + 1):
+        inside = chain.from_iterable(each.values() if type(each) is dict else each for each in level)
+        if not (level := [each for each in inside if type(each) is dict or type(each) is list]):
+            return False
+    return True
 
 
 def _syntax_cause(text: str, error: json.JSONDecodeError) -> str:

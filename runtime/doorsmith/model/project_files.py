@@ -4,6 +4,7 @@ import io
 import posixpath
 import warnings
 from pathlib import Path
+from unicodedata import normalize
 
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem
@@ -27,7 +28,7 @@ class ProjectFiles:
     def locate(self, path: str) -> Path:
         """Where a file is. Raises `InputError` if that is outside the project, by `..` or by a link."""
         try:
-            found = (self.root / path).resolve()
+            found = _as_spelt_on_disk(self.root, path).resolve()
         except (OSError, ValueError, RuntimeError):
             raise InputError(Problem("bad-path", path, "", "this is not a usable path")) from None
         if not found.is_relative_to(self.root):
@@ -57,7 +58,8 @@ class ProjectFiles:
 
     def find(self, folder: str, *suffixes: str) -> list[str]:
         """The files below a folder that have one of these endings, sorted. Hidden ones are passed over."""
-        found = {path.relative_to(self.root).as_posix() for path in (self.root / folder).rglob("*") if path.is_file()}
+        on_disk = (path for path in (self.root / folder).rglob("*") if path.is_file())
+        found = {normalize("NFC", path.relative_to(self.root).as_posix()) for path in on_disk}
         found.update(path for path in self.unsaved if path.startswith(f"{folder}/"))
         return sorted(path for path in found if path.lower().endswith(suffixes) and "/." not in path)
 
@@ -67,6 +69,17 @@ class ProjectFiles:
         if path not in self._image_sizes or self._image_sizes[path][0] != stamp:
             self._image_sizes[path] = stamp, measure_image(self.read(path), path)
         return self._image_sizes[path][1]
+
+
+def _as_spelt_on_disk(root: Path, path: str) -> Path:
+    """macOS stores an accent apart from its letter, and a copy or an archive can bring that spelling anywhere."""
+    if path.isascii():
+        return root / path
+    found = root
+    for part in Path(path).parts:
+        spellings = (found / spelling for spelling in (part, normalize("NFC", part), normalize("NFD", part)))
+        found = next((each for each in spellings if each.exists()), found / part)
+    return found
 
 
 def measure_image(data: bytes, file: str) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from doorsmith.model.game import Game
 from doorsmith.model.json_reader import KeyPath, locate, read_model
 from doorsmith.model.json_writer import write_json
 from doorsmith.model.layers import SETTINGS, with_project_layers
+from doorsmith.model.limits import excess
 from doorsmith.model.scene import Scene
 from doorsmith.model.terrain import Mask, Measures, Terrain, walls_from_rows, walls_to_rows
 from doorsmith.model.tiles import RowError, TileGrid
@@ -73,6 +74,8 @@ class SceneSource(Source[Scene]):
 
         drawn = (max(map(len, scene.walls), default=1) or 1, len(scene.walls) or 1)
         measures = Measures.of(scene, game, drawn)
+        if too_much := excess(scene, game, measures):
+            raise refusal(too_much[:1], too_much[1], "too-large")
         try:
             walls = walls_from_rows(scene.walls, *measures.size)
         except RowError as error:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from doorsmith.model.base import Model, Name, Names, Number, Side, Switch, Whole
+from doorsmith.model.base import Model, Name, Names, Number, Switch, Whole
 
 WALLS, PATHS = "walls", "paths"
 """With the bands' names, the kinds of ground that a scatter can ask for."""
@@ -13,6 +13,9 @@ SheetTile = tuple[Annotated[Whole, Field(ge=0, le=1023)], Annotated[Whole, Field
 BlockCorner = tuple[Annotated[Whole, Field(ge=0, le=1019)], Annotated[Whole, Field(ge=0, le=1021)]]
 Fraction = Annotated[Number, Field(ge=0, le=1)]
 Preference = Literal["anywhere", "centre", "near", "far", "north", "east", "south", "west"]
+
+GrownSide = Annotated[Whole, Field(ge=1, le=4096)]
+"""Growing a world takes far more memory than holding one does."""
 
 
 class TileChoice(Model):
@@ -106,7 +109,7 @@ class WorldSettings(Model):
 
     version: Literal[1] = 1
     """The generator's version. One version always grows the same scene from the same settings and seed."""
-    size: tuple[Side, Side] = (64, 64)
+    size: tuple[GrownSide, GrownSide] = (64, 64)
     """Width and height, in tiles."""
     scale: Annotated[Whole, Field(ge=2, le=1024)] = 16
     """About how wide the bands' lakes and hills are, in tiles."""

@@ -17,6 +17,7 @@ from doorsmith.model.base import Model, Name, Whole
 from doorsmith.model.json_reader import read_model
 from doorsmith.run import HASH_VERSION
 from doorsmith.scenes.opening import Opening
+from doorsmith.scenes.snapshot_shape import misshapen_part
 from doorsmith.scenes.witness import Order
 
 SUFFIX = ".recording"
@@ -121,6 +122,8 @@ def write_recording(recording: Recording) -> bytes:
 def read_recording(data: bytes, file: str) -> Recording:
     """Raises `InputError`."""
     stored = read_model(_File, data, file)
+    if stored.opening.state is not None and (part := misshapen_part(stored.opening.state)):
+        raise InputError(Problem("bad-recording", file, "opening.state", f"the starting state is damaged, at {part}"))
     try:
         text = zlib.decompressobj().decompress(_decoded(stored.input, file, "input"), _MOST_INPUT_BYTES)
         stretches = _Input.model_validate_json(text).stretches

@@ -11,6 +11,7 @@ from doorsmith.core.migrations import Migration, migrated
 from doorsmith.save import SaveError, SaveService, Storage
 from doorsmith.scenes.director import Director
 from doorsmith.scenes.faults import Faults
+from doorsmith.scenes.snapshot_shape import misshapen_part
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Data
 
@@ -143,6 +144,8 @@ class Saving:
         state, stamps = contents.get("state"), contents.get("stamps")
         if not (isinstance(stamps, dict) and isinstance(state, dict) and {"scene", "player"} <= state.keys()):
             raise SaveError(f"The slot {slot!r} does not hold a saved game.")
+        if part := misshapen_part(state):
+            raise SaveError(f"The save {slot!r} is damaged, at {part}.")
         if changed := [entry.name for entry in build.banks if stamps.get(entry.id, entry.stamp) != entry.stamp]:
             raise SaveError(
                 f"The generator settings or the seed of {', '.join(changed)} changed after {slot!r} was saved, "

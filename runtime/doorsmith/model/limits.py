@@ -1,0 +1,21 @@
+"""How large a scene may be as a whole. The limits of single fields stand beside those fields."""
+
+from doorsmith.model.game import Game
+from doorsmith.model.layers import with_project_layers
+from doorsmith.model.scene import Scene
+from doorsmith.model.terrain import Measures
+
+MAX_CELLS = 1 << 29
+"""In all of a scene's layers and terrains together: 32 layers of 4096 x 4096, which take 2 GB."""
+MAX_ENTITIES = 200_000
+
+
+def excess(scene: Scene, game: Game, measures: Measures) -> tuple[str, str] | None:
+    """The key of what is too large, and why. It looks at sizes alone, so it can be asked before any grid is made."""
+    if len(scene.entities) > MAX_ENTITIES:
+        return "entities", f"a scene can hold at most {MAX_ENTITIES:,} entities, and this has {len(scene.entities):,}"
+    layouts = [*with_project_layers(list(scene.layers), game.layers), *(each.layout for each in scene.terrains)]
+    cells = sum(width * height for width, height in map(measures.cells, layouts))
+    if cells > MAX_CELLS:
+        return "layers", f"a scene's layers can have at most {MAX_CELLS:,} cells in all, and these have {cells:,}"
+    return None

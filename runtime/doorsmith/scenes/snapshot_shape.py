@@ -1,0 +1,182 @@
+"""The shape of a snapshot that comes from a file, checked before anything of the running game is given up for it."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, Strict, ValidationError, model_validator
+
+from doorsmith.model.base import Facing, Model, Switch, Whole
+from doorsmith.model.components import Placement
+from doorsmith.model.game import Transition
+from doorsmith.scenes.state import Data
+
+
+def _wrappers_hold(value: Any) -> Any:
+    """What `Codec.decode` needs of a script's value."""
+    match value:
+        case {"$vec": [int() | float(), int() | float()]} | {"$entity": str() | None}:
+            pass
+        case {"$tile": [str(), int(), int(), int()]}:
+            pass
+        case {"$tuple": list(items)} | {"$set": list(items)} | list(items):
+            for item in items:
+                _wrappers_hold(item)
+        case {"$dict": list(pairs)} if all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+            _wrappers_hold(pairs)
+        case dict() if any(key.startswith("$") for key in value):
+            raise ValueError("this is no value of a script's")
+        case dict():
+            _wrappers_hold(list(value.values()))
+    return value
+
+
+_Real = Annotated[float, Strict(), Field(ge=-1e15, le=1e15)]
+_Pair = tuple[_Real, _Real]
+_Tally = Annotated[Whole, Field(ge=0, le=1 << 62)]
+_Dice = Annotated[str, Field(pattern="^splitmix64:[0-9a-f]{16}$")]
+_Cell = Annotated[str, Field(pattern="^-?[0-9]{1,9},-?[0-9]{1,9}$")]
+_Value = Annotated[Any, AfterValidator(_wrappers_hold)]
+_Values = dict[str, _Value]
+_Spot = tuple[str, str | None]
+
+
+class _Mind(Model):
+    home: _Pair
+    wake: _Tally
+    state: str
+    since: _Tally
+    acted: _Tally
+    leg: _Tally = 0
+    until: _Tally = 0
+    route: tuple[_Pair, ...] = ()
+    replan: _Tally = 0
+
+    @model_validator(mode="after")
+    def _a_route_expires(self) -> Self:
+        if "route" in self.model_fields_set and "replan" not in self.model_fields_set:
+            raise ValueError("a route has no time to be planned again")
+        return self
+
+
+class _Notes(Model):
+    """What the kits note on an entity. A note that is not listed here is taken on trust."""
+
+    model_config = ConfigDict(extra="allow")
+
+    health: _Real = 0
+    work: _Tally = 0
+    leaning: _Tally = 0
+    safe_until: _Tally = 0
+    rests_until: _Tally = 0
+    dying: Whole = 0
+    bump: _Pair = (0, 0)
+    queued: _Pair = (0, 0)
+    glide: tuple[_Real, _Real, _Tally] = (0, 0, 0)
+    knock: tuple[_Real, _Real, _Tally] = (0, 0, 0)
+    shot: tuple[str | None, _Real, _Real, Whole] = (None, 0, 0, 0)
+    runner: tuple[Whole, Whole, Switch, Switch] = (0, 0, False, False)
+    mind: _Mind | None = None
+
+
+class _Row(Model):
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, dict[str, Any] | None]
+    """The changes to each component."""
+
+    pos: _Pair = (0, 0)
+    velocity: _Pair = (0, 0)
+    facing: Facing = "south"
+    active: Switch = True
+    parent: str | None = None
+    props: _Value = None
+    removed_props: tuple[str, ...] = ()
+    notes: _Notes = _Notes()
+    scripts: dict[str, _Values] = Field(default_factory=dict)
+    components: dict[str, _Values] = Field(default_factory=dict)
+
+
+class _Troupe(Model):
+    rows: dict[str, _Row]
+    dead: tuple[str, ...]
+    spawned: tuple[Placement, ...]
+
+
+class _Ground(Model):
+    walls: dict[_Cell, Switch] = Field(default_factory=dict)
+    tiles: dict[str, dict[_Cell, tuple[str, Whole, Whole, Whole] | None]] = Field(default_factory=dict)
+
+
+class _Stash(_Troupe):
+    ground: _Ground
+    random: _Dice
+
+
+class _Crossing(Model):
+    share: _Real
+    velocity: _Pair
+    climbing: Switch
+
+
+class _Move(Model):
+    scene: str
+    at: str | None = None
+    takes: str | None = None
+    unlocks: str | None = None
+    restart: Switch = False
+    look: Transition = Transition()
+    reenter: Switch = False
+    crossing: _Crossing | None = None
+
+
+class _Cursor(Model):
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+    scene: str | None
+    self: str | None
+    at: _Pair | None
+    step: _Tally
+    until: _Tally = 0
+    route: tuple[_Pair, ...] = ()
+    ticks_left: Whole = 0
+
+
+class _Page(Model):
+    entity: str
+    page: _Tally
+
+
+class _Line(Model):
+    text: str
+    speaker: str | None
+
+
+class _Snapshot(Model):
+    scene: str
+    tick: _Tally
+    random: _Dice
+    inventory: dict[str, _Tally]
+    latches: tuple[str, ...]
+    variables: _Values
+    timers: tuple[tuple[_Tally, str, _Values | None], ...]
+    stashes: dict[str, _Stash]
+    touching: tuple[str, ...]
+    overlaps: tuple[tuple[str, str], ...]
+    spawned: _Tally
+    won: Switch
+    pending: _Move | None
+    player: _Troupe
+    systems: dict[str, _Values]
+    timelines: tuple[_Cursor, ...] = ()
+    talk: _Page | _Line | None = None
+    screen: Literal["ending", "game over"] | None = None
+    entrance: _Spot | None = None
+    checkpoint: _Spot | None = None
+
+
+def misshapen_part(snapshot: Data) -> str | None:
+    """The dotted path of the first part that the game could not take up, if there is one."""
+    try:
+        _Snapshot.model_validate(snapshot)
+    except ValidationError as error:
+        return ".".join(map(str, error.errors()[0]["loc"]))
+    return None
