@@ -85,9 +85,17 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")
     export.add_argument("--format", choices=("banks", "json", "tiled", "game"), default="banks", help="what to write (default: banks)")
 
-    bring = command("import", "projects:import_map", "make a project from a Tiled map, or add the map to a project")
-    bring.add_argument("file", type=Path, metavar="FILE", help="an orthogonal .tmx map")
-    bring.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help=_PROJECT_HELP)
+    bring = command("import", "projects:import_map", "make a project from a Tiled or LDtk file, or add it to one")
+    bring.add_argument("file", type=Path, metavar="FILE", help="a .tmx, .tmj or .json map, a .world or a .ldtk")
+    target = bring.add_mutually_exclusive_group(required=True)
+    target.add_argument("-o", "--output", type=Path, metavar="DIR", help=_PROJECT_HELP)
+    target.add_argument("--list", action="store_true", help="only list the file's types and choices, with the guesses")
+    roles = "what a type's objects become: none, door, pickup, player or place"
+    bring.add_argument("--role", action="append", default=[], metavar="TYPE=ROLE", help=roles)
+    bring.add_argument("--yes", action="append", default=[], metavar="CHOICE", help="turn on a choice of --list")
+    bring.add_argument("--no", action="append", default=[], metavar="CHOICE", help="turn one off")
+    bring.add_argument("--movement", choices=("top-down", "platformer", "grid"), help="how the player moves")
+    bring.add_argument("--as-new", action="store_true", help="add new scenes, even if the file was imported before")
 
     merge = command("merge", "merge:merge", "merge two versions of a project's file, for git; or turn that on")
     merge.add_argument("files", type=Path, nargs="*", metavar="FILE", help="BASE OURS THEIRS [NAME], as git gives them")

@@ -37,12 +37,21 @@ def check(options: Namespace) -> int:
 
 
 def import_map(options: Namespace) -> int:
+    from doorsmith_editor.cli.import_flags import chosen_options, describe_offer
     from doorsmith_editor.exchange.adopting import import_to_folder
+    from doorsmith_editor.exchange.importing import open_source
 
-    imported = import_to_folder(options.file, options.output)
-    for note in imported.notes:
+    reader = open_source(options.file)
+    chosen = chosen_options(options, reader.offer)
+    if options.list:
+        print(describe_offer(reader.offer, chosen))
+        return 0
+    plan = import_to_folder(options.file, reader, options.output, chosen, as_new=options.as_new)
+    for note in plan.imported.notes:
         print(f"note: {note}")
-    print(f"Imported {', '.join(scene.model.title for scene in imported.scenes)} into {options.output}")
+    for conflict in plan.update.conflicts:
+        print(f"conflict: {conflict}")
+    print(f"{plan.summary} into {options.output}")
     return 0
 
 

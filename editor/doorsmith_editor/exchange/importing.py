@@ -1,5 +1,7 @@
-"""Importing another editor's file."""
+"""Reading another editor's file, and working out what it adds to a project."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -7,34 +9,47 @@ from pydantic import ValidationError
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project import ProjectSource
 from doorsmith_editor.exchange.additions import Additions
-from doorsmith_editor.exchange.imported import Imported
-from doorsmith_editor.exchange.tiled.scenes import add_map
-from doorsmith_editor.exchange.tiled.tmx import read_tmx
+from doorsmith_editor.exchange.assembling import assemble
+from doorsmith_editor.exchange.formats import SUFFIXES
+from doorsmith_editor.exchange.imported import Imported, Options, Reader
+from doorsmith_editor.exchange.records import Record
+from doorsmith_editor.exchange.tiled.reader import read_tiled
 
-SUFFIXES = (".tmx",)
-"""The endings of the files that can be imported."""
-
-_SAVE_AS_TMX = "in Tiled, save the map as .tmx and import that"
 _REFUSALS = {
-    ".tsx": "this is a Tiled tileset; import a .tmx map that uses it",
-    ".tsj": "this is a Tiled tileset; import a .tmx map that uses it",
-    ".tx": "this is a Tiled template; import a .tmx map that uses it",
-    ".tmj": f"JSON maps cannot be imported; {_SAVE_AS_TMX}",
-    ".json": f"JSON maps cannot be imported; {_SAVE_AS_TMX}",
-    ".world": "Tiled worlds cannot be imported; import its .tmx maps one by one",
-    ".ldtk": "LDtk projects cannot be imported; only Tiled maps (.tmx) can",
+    ".tsx": "this is a Tiled tileset; import a map that uses it",
+    ".tsj": "this is a Tiled tileset; import a map that uses it",
+    ".tx": "this is a Tiled template; import a map that uses it",
+    ".tj": "this is a Tiled template; import a map that uses it",
+    ".tiled-project": "this is a Tiled project; import one of its maps or worlds",
+    ".ldtkl": "this is one level of an LDtk project; import the .ldtk file",
 }
 
 
-def import_file(path: Path, project: ProjectSource) -> Imported:
-    """What `path` would add to `project`. Changes neither the project nor the disk. Raises `InputError`."""
+def open_source(path: Path) -> Reader:
+    """Raises `InputError`."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
-        cause = _REFUSALS.get(suffix, "only Tiled maps (.tmx) can be imported")
+        cause = _REFUSALS.get(suffix, f"only Tiled and LDtk files ({', '.join(SUFFIXES)}) can be imported")
         raise InputError(Problem("unsupported-import", str(path), "", cause))
-    additions = Additions(project)
+    with _within_limits(path):
+        return read_tiled(path)
+
+
+def convert(path: Path, reader: Reader, project: ProjectSource, options: Options, earlier: Record | None) -> Imported:
+    """What the file makes for `project`. Changes neither the project nor the disk. Raises `InputError`."""
+    with _within_limits(path):
+        return assemble(reader, options, Additions(project, earlier.ids if earlier else None))
+
+
+def import_file(path: Path, project: ProjectSource, options: Options | None = None) -> Imported:
+    """Both steps, as for a file that was not imported before."""
+    return convert(path, open_source(path), project, options or Options(), None)
+
+
+@contextmanager
+def _within_limits(path: Path) -> Iterator[None]:
     try:
-        add_map(read_tmx(path), additions)
+        yield
     except ValidationError as error:
         # The readers check the usual limits where they know the line; the models hold the rest.
         first = error.errors()[0]
@@ -42,4 +57,3 @@ def import_file(path: Path, project: ProjectSource) -> Imported:
         raise InputError(Problem("import-limit", str(path), where, f"this does not fit: {first['msg']}")) from None
     except MemoryError:
         raise InputError(Problem("import-limit", str(path), "", "there is not enough memory to import it")) from None
-    return additions.finish()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project_files import MAX_IMAGE_PIXELS, measure_image
@@ -45,6 +45,10 @@ class Picture:
         pixels = np.array(self.pixels)
         pixels[(pixels == (*colour, 255)).all(axis=2)] = 0
         return Picture.of(Image.fromarray(pixels))
+
+    def tinted(self, colour: Rgb) -> "Picture":
+        """A copy that is multiplied by `colour`."""
+        return Picture.of(ImageChops.multiply(self.pixels, Image.new("RGBA", self.pixels.size, (*colour, 255))))
 
 
 def pack(parts: Sequence[Image.Image]) -> tuple[Picture, list[Rect]]:

@@ -23,14 +23,28 @@ class Merged(NamedTuple):
 
 def merge_files(base: bytes, ours: bytes, theirs: bytes, file: str) -> Merged:
     """An empty `base` means that both sides added the file. Raises `InputError`, or `ValueError` for bad JSON."""
-    sides = [json.loads(decode_text(data or b"{}", file)) for data in (base, ours, theirs)]
-    if not all(isinstance(side, dict) for side in sides):
-        raise ValueError("it is not a JSON object")
+    sides = _parsed(base, ours, theirs, file=file)
     if shifted := _is_resized_under_the_other(*sides):
         return Merged(_with_markers(write_json(sides[1]), write_json(sides[2])), [shifted])
     mine, other = _Merger(prefer_ours=True), _Merger(prefer_ours=False)
     data = write_json(mine.value(*sides))
     return Merged(_with_markers(data, write_json(other.value(*sides))) if mine.conflicts else data, mine.conflicts)
+
+
+def merge_files_keeping_ours(base: bytes, ours: bytes, theirs: bytes, file: str) -> Merged:
+    """The same, but `data` has our side of each conflict in place of markers."""
+    sides = _parsed(base, ours, theirs, file=file)
+    if shifted := _is_resized_under_the_other(*sides):
+        return Merged(ours, [shifted])
+    merger = _Merger(prefer_ours=True)
+    return Merged(write_json(merger.value(*sides)), merger.conflicts)
+
+
+def _parsed(*files: bytes, file: str) -> list[Any]:
+    sides = [json.loads(decode_text(data or b"{}", file)) for data in files]
+    if not all(isinstance(side, dict) for side in sides):
+        raise ValueError("it is not a JSON object")
+    return sides
 
 
 class _Merger:

@@ -29,6 +29,11 @@ def create_empty_project(folder: Path, name: str) -> None:
     _write_new(folder, _files_in(FOLDER / "starter") | {GAME_FILE: Source(GAME_FILE, game).encode()})
 
 
+def copy_project(source: Path, folder: Path) -> None:
+    """Into a new or empty folder. Raises `InputError`."""
+    _write_new(folder, _files_in(source))
+
+
 def _files_in(folder: Path) -> dict[str, bytes]:
     paths = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

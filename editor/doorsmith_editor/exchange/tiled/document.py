@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.tiles import Cells
+from doorsmith_editor.exchange.imported import Value
 
 GID_BITS = 0x0FFF_FFFF
 """The part of a global tile id that is not flags. The three flips sit in the same bits as in a `TileGrid`."""
@@ -13,6 +14,8 @@ MAX_MAP_CELLS = 1 << 28
 
 Shape = Literal["rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "text"]
 Vector = tuple[float, float]
+Tint = tuple[int, int, int]
+UNTINTED: Tint = (255, 255, 255)
 
 
 @dataclass(frozen=True)
@@ -26,14 +29,6 @@ class Origin:
         return InputError(Problem(code, self.file, self.where, message))
 
 
-@dataclass(frozen=True)
-class ObjectLink:
-    """A property's value that refers to an object of the map."""
-
-    id: int
-
-
-Value: TypeAlias = "str | int | float | bool | ObjectLink | list[Value] | dict[str, Value]"
 Properties: TypeAlias = dict[str, Value]
 
 
@@ -57,6 +52,24 @@ class TileDefinition:
     frames: list[tuple[int, int]]
     """Tile id and milliseconds."""
     shapes: list["MapObject"]
+    probability: float
+
+
+@dataclass(frozen=True)
+class WangColour:
+    name: str
+    colour: tuple[int, int, int] | None
+    probability: float
+
+
+@dataclass(eq=False)
+class WangSet:
+    """What Tiled calls a terrain set."""
+
+    name: str
+    colours: list[WangColour]
+    tiles: dict[int, list[int]]
+    """By tile id, the colour at each side and corner, clockwise from the top. They count from 1, and 0 is none."""
 
 
 @dataclass(eq=False)
@@ -72,7 +85,7 @@ class TiledTileset:
     anchor: Vector
     """The point of a tile object that its position names, as a share of its size."""
     scales_to_grid: bool
-    has_terrains: bool
+    wang_sets: list[WangSet]
     properties: Properties
     image: ImageFile | None
     """None in an image collection."""
@@ -128,17 +141,20 @@ class MapLayer:
     """A layer, with the opacity, offset and so on of the groups around it folded in."""
 
     origin: Origin
+    id: int
     kind: Literal["tiles", "objects", "image", "group"]
     name: str
     visible: bool
     opacity: float
     offset: Vector
-    tinted: bool
+    tint: Tint
     parallax: bool
     blended: bool
     properties: Properties
     chunks: list[Chunk] = field(default_factory=list)
     objects: list[MapObject] = field(default_factory=list)
+    image: ImageFile | None = None
+    repeats: tuple[bool, bool] = (False, False)
 
 
 @dataclass

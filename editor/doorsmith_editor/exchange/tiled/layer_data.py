@@ -3,6 +3,7 @@
 import base64
 import re
 import zlib
+from array import array
 
 import numpy as np
 import zstandard
@@ -29,6 +30,14 @@ def decode_csv(text: str) -> Cells:
     if values.min() < 0 or values.max() > 0xFFFF_FFFF:
         raise _first_bad_value(text)
     return values.astype(np.uint32)
+
+
+def decode_numbers(numbers: list[object]) -> Cells:
+    try:
+        return np.frombuffer(array("I", numbers), np.uint32)  # type: ignore[type-var]
+    except (TypeError, OverflowError):
+        bad = next(each for each in numbers if not isinstance(each, int) or not 0 <= each <= 0xFFFF_FFFF)
+        raise DataError(f"{str(bad)[:40]!r} is not a tile number") from None
 
 
 def decode_base64(text: str) -> bytes:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from doorsmith.model.base import MAX_SIDE
 from doorsmith.model.scene import Layer
@@ -69,24 +70,26 @@ class Frame:
         return (pixels[0] - left) / self.tile_size, (pixels[1] - top) / self.tile_size
 
 
-def convert_layers(
-    source: TiledMap, frame: Frame, sheets: Sheets, additions: Additions
-) -> list[tuple[Layer, TileGrid]]:
-    """Raises `InputError`."""
-    tile_layers = [layer for layer in source.layers if layer.kind == "tiles"]
-    if len(tile_layers) > _MAX_LAYERS or len(tile_layers) * math.prod(frame.cells) > MAX_MAP_CELLS:
+def drawn_layers(source: TiledMap, frame: Frame, additions: Additions) -> list[tuple[MapLayer, Layer]]:
+    """The tile and image layers, each with its settings in the scene. Raises `InputError`."""
+    drawn = [layer for layer in source.layers if layer.kind == "tiles" or layer.image]
+    if len(drawn) > _MAX_LAYERS or sum(x.kind == "tiles" for x in drawn) * math.prod(frame.cells) > MAX_MAP_CELLS:
         cause = f"a map can have at most {_MAX_LAYERS} tile layers, with {MAX_MAP_CELLS:,} cells in all"
         raise source.origin.error(cause, "import-limit")
     for layer in source.layers:
         _note_losses(layer, additions)
     overhead = _overhead_layers(source.layers)
-    converted: list[tuple[Layer, TileGrid]] = []
-    for layer in tile_layers:
-        layer_id = numbered(slug(layer.name, "layer"), (other.id for other, _ in converted), "_")
-        model = _layer_model(layer, layer_id, frame, layer in overhead)
-        converted.append((model, _grid(_gids(layer, frame.area, additions), layer, source, sheets, additions)))
     _note_draw_order(source, overhead, additions)
-    return converted
+    models: list[Layer] = []
+    for layer in drawn:
+        key = f"layer:{source.name}/{layer.id}"
+        reserved = [value for x in drawn if (value := additions.earlier_ids.get(f"layer:{source.name}/{x.id}"))]
+        free = numbered(slug(layer.name, "layer"), [*reserved, *(other.id for other in models)], "_")
+        # Only an id that is Tiled's own, and not repeated, tells a renamed layer from a new one.
+        if layer.id and sum(other.id == layer.id for other in drawn) == 1:
+            free = additions.remember(key, additions.earlier_ids.get(key, free))
+        models.append(_layer_model(layer, free, frame, layer in overhead))
+    return list(zip(drawn, models, strict=True))
 
 
 def _around_objects(source: TiledMap) -> list[tuple[int, int]]:
@@ -118,11 +121,13 @@ def _overhead_layers(layers: list[MapLayer]) -> list[MapLayer]:
     actors = [
         index
         for index, layer in enumerate(layers)
-        if any((one.gid and layer.visible) or start_rank(one.name, one.kind) for one in layer.objects)
+        if (layer.visible and any(one.gid for one in layer.objects))
+        or any(start_rank(*marks) for marks in {(one.name, one.kind) for one in layer.objects})
     ]
-    tile_layers = [index for index, layer in enumerate(layers) if layer.kind == "tiles"]
+    tile_layers = [index for index, layer in enumerate(layers) if layer.kind == "tiles" or layer.image]
     # Actors under even the lowest layer say nothing of depth; following them would hide the player under the ground.
-    top_actors = actors[-1] if actors and tile_layers and actors[-1] > tile_layers[0] else len(layers)
+    ground = next((index for index in tile_layers if not layers[index].image), len(layers))
+    top_actors = actors[-1] if actors and actors[-1] > ground else len(layers)
     overhead = []
     for index in reversed(tile_layers[1:]):
         if index < top_actors and not _OVERHEAD.fullmatch(layers[index].name):
@@ -131,7 +136,7 @@ def _overhead_layers(layers: list[MapLayer]) -> list[MapLayer]:
     return overhead
 
 
-def _gids(layer: MapLayer, area: Area, additions: Additions) -> Cells:
+def layer_gids(layer: MapLayer, area: Area, additions: Additions) -> Cells:
     width, height = area.right - area.left, area.bottom - area.top
     gids = np.zeros((height, width), np.uint32)
     for chunk in layer.chunks:
@@ -144,29 +149,37 @@ def _gids(layer: MapLayer, area: Area, additions: Additions) -> Cells:
     return gids
 
 
-def _grid(gids: Cells, layer: MapLayer, source: TiledMap, sheets: Sheets, additions: Additions) -> TileGrid:
+def distinct(values: Cells) -> tuple[Cells, NDArray[np.integer]]:
+    """The values that occur, and each cell's index among them. Counting is several times quicker than sorting."""
+    if values.max() < 1 << 20:
+        present = np.bincount(values.ravel()) > 0
+        return np.flatnonzero(present).astype(np.uint32), (np.cumsum(present, dtype=np.int32) - 1)[values]
+    used = np.unique(values)
+    return used, np.searchsorted(used, values)
+
+
+def tile_grid(gids: Cells, layer: MapLayer, source: TiledMap, sheets: Sheets, additions: Additions) -> TileGrid:
     grid = TileGrid(gids)
     plain = gids & np.uint32(GID_BITS)
-    used = np.unique(plain)
+    used, spread = distinct(plain)
     codes = np.zeros(len(used), np.uint32)
     for index, gid in enumerate(used.tolist()):
         found = source.gid_table.find(gid)
-        if found and (sheet := sheets.of(found[0])) and found[1] in sheet.positions:
+        if found and (sheet := sheets.of(found[0], layer.tint)) and found[1] in sheet.positions:
             try:
                 codes[index] = grid.code(Tile(sheet.tileset.id, *sheet.positions[found[1]]))
             except ValueError as error:
                 raise layer.origin.error(str(error), "import-limit") from None
         elif gid:
             additions.note(f"Cells of the layer {layer.name!r} were left empty, as no tileset has their tile", str(gid))
-    cells = codes[np.searchsorted(used, plain)]
+    cells = codes[spread]
     grid.cells = np.where(cells, cells | gids & np.uint32(FLIPS), cells)
     return grid
 
 
 def _note_losses(layer: MapLayer, additions: Additions) -> None:
     losses = {
-        "Image layers were left out": layer.kind == "image",
-        "Tint colours were left out of": layer.tinted,
+        "Image layers with no image were left out": layer.kind == "image" and not layer.image,
         "Parallax was left out of": layer.parallax,
         "Blend modes were left out of": layer.blended,
         "Layer properties were left out of": layer.properties,

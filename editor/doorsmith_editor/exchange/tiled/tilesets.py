@@ -1,6 +1,7 @@
 """Turning Tiled's tilesets into the project's."""
 
 import math
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from doorsmith.model.tiles import MAX_INDEX
 from doorsmith.model.tileset import TileFrame, TileInfo, Tileset
 from doorsmith_editor.exchange.additions import Additions, display_name
 from doorsmith_editor.exchange.pictures import Picture, Rect, pack
-from doorsmith_editor.exchange.tiled.document import ImageFile, MapObject, TileDefinition, TiledTileset
+from doorsmith_editor.exchange.tiled.document import UNTINTED, ImageFile, MapObject, TileDefinition, TiledTileset, Tint
 from doorsmith_editor.project.naming import slug
 
 Position = tuple[int, int]
@@ -22,6 +23,7 @@ class Sheet:
 
     tileset: Tileset
     positions: dict[int, Position]
+    key: str = ""
 
     def rect(self, tile_id: int) -> Rect:
         return self.tileset.rect(*self.positions[tile_id])
@@ -32,23 +34,23 @@ class Sheets:
 
     def __init__(self, additions: Additions) -> None:
         self._additions = additions
-        self._sheets: dict[TiledTileset, Sheet | None] = {}
+        self._sheets: dict[tuple[TiledTileset, Tint], Sheet | None] = {}
         self._pictures: dict[ImageFile, Picture] = {}
 
-    def of(self, source: TiledTileset) -> Sheet | None:
+    def of(self, source: TiledTileset, tint: Tint = UNTINTED) -> Sheet | None:
         """None if it has no tiles. Raises `InputError`."""
-        if source not in self._sheets:
-            sheet = self._cut(source, source.image) if source.image else self._collect(source)
+        if (source, tint) not in self._sheets:
+            sheet = self._cut(source, source.image, tint) if source.image else self._collect(source, tint)
             if sheet:
-                sheet.tileset = self._additions.add_tileset(self._with_special_tiles(source, sheet))
+                sheet.tileset = self._additions.add_tileset(self._with_special_tiles(source, sheet), sheet.key)
                 self._note_losses(source)
             else:
                 self._additions.note("Tilesets with no tiles were left out", repr(source.name))
-            self._sheets[source] = sheet
-        return self._sheets[source]
+            self._sheets[source, tint] = sheet
+        return self._sheets[source, tint]
 
-    def _cut(self, source: TiledTileset, image: ImageFile) -> Sheet:
-        picture = self._picture(image)
+    def _cut(self, source: TiledTileset, image: ImageFile, tint: Tint) -> Sheet:
+        picture = self.picture(image)
         columns, rows = (
             (length - source.margin + source.spacing) // (side + source.spacing)
             for length, side in zip(picture.pixels.size, source.tile_size, strict=True)
@@ -62,12 +64,12 @@ class Sheets:
                 f"The tileset {source.name!r} was saved with {source.columns} columns but its image now has {columns},"
                 " so tiles may be mixed up"
             )
-        tileset = self._tileset(source, Path(image.file).stem, picture, source.tile_size)
+        tileset = self._tileset(source, Path(image.file).stem, picture, source.tile_size, tint)
         gaps = {"margin": source.margin, "spacing": source.spacing}
         tileset = tileset.changed(**{name: value for name, value in gaps.items() if value})
         return Sheet(tileset, {index: (index % columns, index // columns) for index in range(columns * rows)})
 
-    def _collect(self, source: TiledTileset) -> Sheet | None:
+    def _collect(self, source: TiledTileset, tint: Tint) -> Sheet | None:
         parts = {index: self._part(tile, tile.image) for index, tile in sorted(source.tiles.items()) if tile.image}
         if not parts:
             return None
@@ -79,14 +81,16 @@ class Sheets:
         uniform = all(rect[2:] == largest for rect in rects)
         columns = picture.pixels.width // largest[0] if uniform else math.ceil(math.sqrt(len(rects)))
         positions = [(index % columns, index // columns) for index in range(len(rects))]
-        tileset = self._tileset(source, source.name, picture, largest)
+        # Tiles that were painted in the editor must keep their looks, so a sheet that is packed anew is another.
+        layout = f"@{zlib.crc32(repr((list(parts), rects)).encode()):08x}"
+        tileset = self._tileset(source, source.name, picture, largest, tint, layout)
         if not uniform:
             tiles = {_key(position): TileInfo(rect=rect) for position, rect in zip(positions, rects, strict=True)}
             tileset = tileset.changed(tiles=tiles)
-        return Sheet(tileset, dict(zip(parts, positions, strict=True)))
+        return Sheet(tileset, dict(zip(parts, positions, strict=True)), tileset.id + layout)
 
     def _part(self, tile: TileDefinition, image: ImageFile) -> Image.Image:
-        pixels = self._picture(image).pixels
+        pixels = self.picture(image).pixels
         x, y, width, height = tile.crop
         right, bottom = (
             min(x + (width or pixels.width), pixels.width),
@@ -98,17 +102,23 @@ class Sheets:
             raise tile.origin.error("a tile can be at most 4096 pixels a side", "import-limit")
         return pixels.crop((x, y, right, bottom))
 
-    def _picture(self, image: ImageFile) -> Picture:
+    def picture(self, image: ImageFile) -> Picture:
         if image not in self._pictures:
             picture = Picture.decode(image.data, image.file)
             self._pictures[image] = picture.keyed(image.colour_key) if image.colour_key else picture
         return self._pictures[image]
 
-    def _tileset(self, source: TiledTileset, stem: str, picture: Picture, tile_size: tuple[int, int]) -> Tileset:
+    def _tileset(
+        self, source: TiledTileset, stem: str, picture: Picture, tile_size: Position, tint: Tint, layout: str = ""
+    ) -> Tileset:
+        ending = "" if tint == UNTINTED else f" {bytes(tint).hex()}"
+        if ending:
+            picture = picture.tinted(tint)
+            self._additions.note("Tints were baked into copies of the tilesets", repr(source.name))
         tileset = Tileset(
-            id=slug(source.name, "tiles"),
-            name=display_name(source.name, "Tiles"),
-            image=self._additions.add_image(stem, picture.suffix, picture.data),
+            id=slug(source.name + ending, "tiles"),
+            name=display_name(source.name + ending, "Tiles"),
+            image=self._additions.add_image(stem + ending, picture.suffix, picture.data, stem + ending + layout),
             tile_size=tile_size,
         )
         return tileset.changed(offset=source.offset) if any(source.offset) else tileset
@@ -142,8 +152,6 @@ class Sheets:
 
     def _note_losses(self, source: TiledTileset) -> None:
         note, name = self._additions.note, repr(source.name)
-        if source.has_terrains:
-            note("Terrain brushes were left out (what they painted is kept) of", name)
         if source.scales_to_grid:
             note("Tiles are drawn at their own size, not scaled to the grid, in", name)
         if source.properties or any(tile.properties or tile.kind for tile in source.tiles.values()):

@@ -1,4 +1,4 @@
-"""Reading a map in XML."""
+"""Reading a map."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,10 +9,11 @@ import numpy as np
 
 from doorsmith.model.base import MAX_SIDE
 from doorsmith.model.tiles import Cells
-from doorsmith_editor.exchange.tiled.document import MAX_MAP_CELLS, Chunk, MapLayer, TiledMap
-from doorsmith_editor.exchange.tiled.layer_data import DataError, decode_binary, decode_csv
+from doorsmith_editor.exchange.tiled.document import MAX_MAP_CELLS, UNTINTED, Chunk, MapLayer, TiledMap
+from doorsmith_editor.exchange.tiled.json_nodes import read_nodes
+from doorsmith_editor.exchange.tiled.layer_data import DataError, decode_binary, decode_csv, decode_numbers
 from doorsmith_editor.exchange.tiled.tsx import LinkedFiles
-from doorsmith_editor.exchange.tiled.xml_nodes import Node, read_xml
+from doorsmith_editor.exchange.tiled.xml_nodes import Node
 from doorsmith_editor.exchange.tiled.xml_objects import read_object, read_properties
 
 _LAYER_KINDS: dict[str, Literal["tiles", "objects", "image", "group"]] = {
@@ -23,22 +24,22 @@ _LAYER_KINDS: dict[str, Literal["tiles", "objects", "image", "group"]] = {
 }
 
 
-def read_tmx(path: Path) -> TiledMap:
+def read_map(path: Path, files: LinkedFiles) -> TiledMap:
     """Read an orthogonal map and the files that it refers to. Raises `InputError`."""
-    root = read_xml(path, "map")
+    root = read_nodes(path, "map")
     orientation = root.get("orientation", "orthogonal").strip()
     if orientation.lower() != "orthogonal":
         shown = "staggered isometric" if orientation == "staggered" else orientation[:40]
         raise root.error(f"this map is {shown}; only orthogonal maps can be imported", "unsupported-import")
-    return _MapReader(root).read()
+    return _MapReader(root, files).read()
 
 
 class _MapReader:
-    def __init__(self, root: Node) -> None:
+    def __init__(self, root: Node, files: LinkedFiles) -> None:
         self._root = root
         self._infinite = root.switch("infinite", False)
         self._size = (1, 1) if self._infinite else _size(root)
-        self._files = LinkedFiles()
+        self._files = files
         self._gid_table = self._files.gid_table(root)
         self._cells_read = 0
 
@@ -70,9 +71,19 @@ class _MapReader:
                 layer.objects = [
                     read_object(one, self._gid_table, self._files.template(one)) for one in node.all("object")
                 ]
+            elif layer.kind == "image":
+                self._add_image(layer, node)
             yield layer
             if layer.kind == "group":
                 yield from self._layers(node, layer)
+
+    def _add_image(self, layer: MapLayer, node: Node) -> None:
+        # Tiled writes an image with no source for a layer that has none yet.
+        if (image := node.first("image")) and (image.get("source") or image.children):
+            layer.image = self._files.image(node)
+        layer.repeats = node.switch("repeatx", False), node.switch("repeaty", False)
+        if not (node.get("offsetx") or node.get("offsety")):  # before 0.15, x and y were its offset
+            layer.offset = layer.offset[0] + node.number("x", 0), layer.offset[1] + node.number("y", 0)
 
     def _chunks(self, layer: Node) -> list[Chunk]:
         data = layer.first("data")
@@ -81,7 +92,7 @@ class _MapReader:
         x, y = layer.whole("x", 0), layer.whole("y", 0)
         if chunks := data.all("chunk"):
             return [Chunk(x + one.whole("x"), y + one.whole("y"), self._gids(one, data, _size(one))) for one in chunks]
-        if self._infinite and not data.text.strip() and not data.children:
+        if self._infinite and not (data.text.strip() or data.children or data.numbers):
             return []
         return [Chunk(x, y, self._gids(data, data, _size(layer, self._size)))]
 
@@ -93,7 +104,9 @@ class _MapReader:
             raise holder.error(f"a map can have at most {MAX_MAP_CELLS:,} cells in all its layers", "import-limit")
         encoding = data.get("encoding")
         try:
-            if encoding == "csv":
+            if holder.numbers is not None:
+                gids = decode_numbers(holder.numbers)
+            elif encoding == "csv":
                 gids = decode_csv(holder.text)
             elif encoding == "base64":
                 gids = decode_binary(holder.text, data.get("compression"), width * height)
@@ -113,14 +126,16 @@ def _size(node: Node, default: tuple[int | None, int | None] = (None, None)) -> 
 
 
 def _bare_layer(node: Node) -> MapLayer:
+    tint, digits = node.colour("tintcolor"), node.get("tintcolor").strip().removeprefix("#")
     return MapLayer(
         origin=node.origin,
+        id=node.whole("id", 0, 0, 1 << 31),
         kind=_LAYER_KINDS[node.tag],
         name=node.get("name").strip(),
         visible=node.switch("visible", True),
-        opacity=node.number("opacity", 1, 0, 1),
+        opacity=node.number("opacity", 1, 0, 1) * (int(digits[:-6] or "ff", 16) / 255),
         offset=(node.number("offsetx", 0), node.number("offsety", 0)),
-        tinted=node.get("tintcolor").lower() not in ("", "#ffffff", "#ffffffff"),
+        tint=tint or UNTINTED,
         parallax=(node.number("parallaxx", 1), node.number("parallaxy", 1)) != (1, 1),
         blended=node.get("mode", "normal") != "normal",
         properties=read_properties(node),
@@ -128,8 +143,10 @@ def _bare_layer(node: Node) -> MapLayer:
 
 
 def _inside(group: MapLayer, layer: MapLayer) -> MapLayer:
+    red, green, blue = (round(outer * inner / 255) for outer, inner in zip(group.tint, layer.tint, strict=True))
     return replace(
         layer,
+        tint=(red, green, blue),
         visible=group.visible and layer.visible,
         opacity=group.opacity * layer.opacity,
         offset=(group.offset[0] + layer.offset[0], group.offset[1] + layer.offset[1]),

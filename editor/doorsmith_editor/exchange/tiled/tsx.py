@@ -1,11 +1,13 @@
-"""Reading tilesets and templates in XML."""
+"""Reading tilesets and templates and their images."""
 
 from pathlib import Path
 
 from doorsmith.core.files import read_bytes
 from doorsmith_editor.exchange.tiled.document import GID_BITS, GidTable, ImageFile, TileDefinition, TiledTileset, Vector
+from doorsmith_editor.exchange.tiled.json_nodes import read_nodes
 from doorsmith_editor.exchange.tiled.layer_data import DataError, decode_base64
-from doorsmith_editor.exchange.tiled.xml_nodes import Node, read_xml
+from doorsmith_editor.exchange.tiled.wang_sets import read_wang_sets
+from doorsmith_editor.exchange.tiled.xml_nodes import Node
 from doorsmith_editor.exchange.tiled.xml_objects import Template, read_kind, read_object, read_properties
 
 _MAX_TILE_SIDE = 4096
@@ -46,7 +48,7 @@ class LinkedFiles:
             return None
         path = instance.linked_file("template")
         if path not in self._templates:
-            root = read_xml(path, "template")
+            root = read_nodes(path, "template")
             node = root.first("object")
             if node is None:
                 raise root.error("this template has no <object>")
@@ -57,11 +59,11 @@ class LinkedFiles:
         path = node.linked_file("source")
         key = path.resolve()
         if key not in self._tilesets:
-            self._tilesets[key] = self._tileset(read_xml(path, "tileset"))
+            self._tilesets[key] = self._tileset(read_nodes(path, "tileset"))
         return self._tilesets[key]
 
     def _tileset(self, node: Node) -> TiledTileset:
-        image = self._image(node)
+        image = self.image(node)
         # A collection's tiles have their own sizes, so its own may be missing or 0.
         width, height = (
             node.whole(side, None, 1, _MAX_TILE_SIDE) if image else 1 for side in ("tilewidth", "tileheight")
@@ -78,7 +80,7 @@ class LinkedFiles:
             offset=(x, y),
             anchor=_ANCHORS.get(node.get("objectalignment"), _ANCHORS["bottomleft"]),
             scales_to_grid=node.get("tilerendersize") == "grid",
-            has_terrains=bool(node.first("wangsets") or node.first("terraintypes")),
+            wang_sets=read_wang_sets(node),
             properties=read_properties(node),
             image=image,
             tiles={tile.whole("id", None, 0, GID_BITS): self._tile(tile) for tile in node.all("tile")},
@@ -91,15 +93,16 @@ class LinkedFiles:
             origin=node.origin,
             kind=read_kind(node),
             properties=read_properties(node),
-            image=self._image(node),
+            image=self.image(node),
             crop=(x, y, width, height),
             frames=[(frame.whole("tileid", None, 0, GID_BITS), frame.whole("duration", 100, 0)) for frame in frames],
+            probability=node.number("probability", 1, 0),
             shapes=[
                 read_object(shape, GidTable()) for group in node.all("objectgroup") for shape in group.all("object")
             ],
         )
 
-    def _image(self, owner: Node) -> ImageFile | None:
+    def image(self, owner: Node) -> ImageFile | None:
         node = owner.first("image")
         if node is None:
             return None

@@ -12,7 +12,7 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
-from doorsmith.core.files import decode_text, read_bytes
+from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError
 from doorsmith_editor.exchange.tiled.document import Origin
 
@@ -28,10 +28,14 @@ class Node:
     attributes: dict[str, str]
     children: list["Node"] = field(default_factory=list)
     text: str = ""
+    key_path: str = ""
+    """Where it is in a JSON file, which is told in place of the line."""
+    numbers: list[Any] | None = None
+    """The tiles of a JSON layer or chunk."""
 
     @property
     def origin(self) -> Origin:
-        return Origin(str(self.path), f"line {self.line}, <{self.tag}>")
+        return Origin(str(self.path), self.key_path or f"line {self.line}, <{self.tag}>")
 
     def error(self, message: str, code: str = "bad-map") -> InputError:
         return self.origin.error(message, code)
@@ -103,16 +107,14 @@ def parse_number(text: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def read_xml(path: Path, root_tag: str) -> Node:
+def parse_xml(data: bytes, path: Path, root_tag: str) -> Node:
     """A file's root element. Raises `InputError`."""
-    data = read_bytes(path)
     file = str(path)
     if not data.strip():
         raise Origin(file, "").error("this file is empty")
-    if data.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
-        raise Origin(file, "").error("this is JSON; in Tiled, save it in the XML format", "unsupported-import")
     builder = _Builder(path, lambda: int(parser.parser.CurrentLineNumber))
     parser: Any = DefusedXMLParser(target=builder)
+    parser.parser.buffer_size = 1 << 20  # a layer's text in a few pieces, and not in thousands
     try:
         # Windows tools save as UTF-16 and leave the declaration saying UTF-8.
         parser.feed(decode_text(data, file) if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else data)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from doorsmith_editor.exchange.tiled.document import GidTable, MapObject, ObjectLink, Properties, Shape, Value, Vector
+from doorsmith_editor.exchange.imported import Reference, Value
+from doorsmith_editor.exchange.tiled.document import GidTable, MapObject, Properties, Shape, Vector
 from doorsmith_editor.exchange.tiled.xml_nodes import Node, parse_number
 
 _SHAPES: tuple[Shape, ...] = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
@@ -57,6 +58,8 @@ def read_object(node: Node, gid_table: GidTable, template: Template | None = Non
 
 
 def _outline(node: Node) -> tuple[Shape, Node] | None:
+    if not node.children:
+        return None
     return next(((shape, child) for shape in _SHAPES if (child := node.first(shape))), None)
 
 
@@ -80,7 +83,7 @@ def _value(node: Node) -> Value:
         case "bool":
             return node.switch("value", False)
         case "object":
-            return ObjectLink(node.whole("value", 0, 0, 1 << 31))
+            return Reference(str(number)) if (number := node.whole("value", 0, 0, 1 << 31)) else None
         case "class":
             return read_properties(node)
         case "list":

@@ -1,0 +1,37 @@
+"""The import command's answers to what a file offers."""
+
+from argparse import Namespace
+from collections.abc import Collection
+from typing import get_args
+
+from doorsmith.core.problems import InputError, Problem, suggestion
+from doorsmith_editor.exchange.imported import Offer, Options, Role
+
+
+def chosen_options(flags: Namespace, offer: Offer) -> Options:
+    """Raises `InputError` for a type, a role or a choice that there is not."""
+
+    def require(word: str, known: Collection[str], noun: str) -> None:
+        if word not in known:
+            hint = suggestion(word, known) or f"; there are: {', '.join(known) or 'none'}"
+            raise InputError(Problem("bad-option", str(flags.file), "", f"there is no {noun} {word!r}{hint}"))
+
+    roles = {}
+    for kind, _, role in (flag.rpartition("=") for flag in flags.role):
+        require(role, get_args(Role), "role")
+        require(kind, [each.name for each in offer.kinds], "type")
+        roles[kind] = role
+    choices = dict.fromkeys(flags.yes, True) | dict.fromkeys(flags.no, False)
+    for key in choices:
+        require(key, [each.key for each in offer.choices], "choice")
+    return Options(roles, choices, flags.movement)
+
+
+def describe_offer(offer: Offer, chosen: Options) -> str:
+    """As the flags that would ask for it."""
+    options = chosen.over(offer)
+    lines = [f"--movement {options.movement}"]
+    lines += [f"--role {f'{kind.name}={options.roles[kind.name]}'!r}  ({kind.count})" for kind in offer.kinds]
+    for choice in offer.choices:
+        lines.append(f"--{'yes' if options.choices[choice.key] else 'no'} {choice.key!r}  ({choice.heading})")
+    return "\n".join(lines)

@@ -1,0 +1,90 @@
+"""Making a game of a reader's levels."""
+
+from dataclasses import replace
+
+from doorsmith.model.layers import with_project_layers
+from doorsmith.model.notes import EditorNotes
+from doorsmith.model.project import ProjectSource
+from doorsmith.model.sources import SceneSource, Source
+from doorsmith.model.terrain import Terrain
+from doorsmith.model.tiles import TileGrid
+from doorsmith_editor.exchange.additions import Additions
+from doorsmith_editor.exchange.imported import Imported, Level, Options, Reader
+from doorsmith_editor.exchange.populating import Population, Populator
+from doorsmith_editor.exchange.start import nearest_cell, painted_cells
+from doorsmith_editor.exchange.world_layout import graph_nodes, world_corners
+from doorsmith_editor.project.edge_doors import remade_entities
+from doorsmith_editor.project.naming import numbered
+
+
+def assemble(reader: Reader, options: Options, additions: Additions) -> Imported:
+    """Raises `InputError`."""
+    options = options.over(reader.offer)
+    levels = reader.levels(additions, options)
+    populator, game = Populator(levels, reader.offer, options, additions), additions.project.game.model
+    scenes: dict[Level, SceneSource] = {}
+    marked: list[Level] = []
+    for level in levels:
+        (scene_id, name), population = populator.directory.scenes[level], populator.populate(level)
+        marked += [level] if population.spawn else []
+        _settle_spawn(population, level.scene.terrain(game), name, additions)
+        stated = {key: value for key, value in vars(population).items() if value}
+        if options.movement != "top-down":
+            stated["movement"] = options.movement
+        model = level.scene.model.changed(id=scene_id, name=name, **stated)
+        scenes[level] = replace(level.scene, path=f"scenes/{scene_id}.json", model=model, derived={})
+        _add_project_layers(scenes[level], additions.project)
+    corners = world_corners(scenes, additions)
+    for level, node in graph_nodes(scenes, corners, additions).items():
+        notes = (scenes[level].model.editor or EditorNotes()).changed(node=node, world=corners[level])
+        scenes[level].model = scenes[level].model.changed(editor=notes)
+    for level in dict.fromkeys([*marked[:1], *levels]):
+        additions.add_scene(scenes[level])
+    imported = additions.finish()
+    if corners:
+        _add_edge_doors(imported, additions.project)
+    return imported
+
+
+def _settle_spawn(population: Population, terrain: Terrain, scene: str, additions: Additions) -> None:
+    """See to it that there is a spawn, and that it is on free ground."""
+    free = ~terrain.blocked(additions.tilesets)
+    if free.all():
+        additions.note("Nothing blocks the player until you paint walls or mark tiles as solid, in", scene)
+    width, height = terrain.measures.size
+    if population.spawn:
+        x, y = population.places[population.spawn]
+        stands_free = 0 <= x < width and 0 <= y < height and free[int(y), int(x)]
+        if not stands_free and (moved := nearest_cell(free, (x, y))):
+            population.places[population.spawn] = moved
+            additions.note("The player's start was not on free ground, and was moved to the nearest free cell", scene)
+        return
+    middle = width // 2 + 0.5, height // 2 + 0.5
+    spawn = numbered("start", [*population.places, *(entity.id for entity in population.entities)], "_")
+    population.places[spawn] = (
+        nearest_cell(free & painted_cells(terrain), middle) or nearest_cell(free, middle) or middle
+    )
+    population.spawn = spawn
+    additions.note(f"No start is marked for the player, so the place {spawn!r} was added near the middle of", scene)
+
+
+def _add_project_layers(scene: SceneSource, project: ProjectSource) -> None:
+    """As reading the scene's file would."""
+    if shared := project.game.model.layers:
+        layers, measures = with_project_layers(scene.model.layers, shared), scene.measures(project.game.model)
+        scene.model = scene.model.model_copy(update={"layers": layers})
+        scene.grids = {each.id: scene.grids.get(each.id) or TileGrid.empty(*measures.cells(each)) for each in layers}
+
+
+def _add_edge_doors(imported: Imported, project: ProjectSource) -> None:
+    """They are part of the import's result, so that the next import does not take them for somebody's edits."""
+    scenes = {scene.path: scene for scene in imported.scenes}
+    alone = ProjectSource(
+        project.files,
+        Source(project.game.path, project.game.model.changed(scenes=list(scenes))),
+        scenes,
+        project.archetypes | {each.path: each for each in imported.archetypes},
+        project.tilesets | {each.path: each for each in imported.tilesets},
+    )
+    for scene, entities in remade_entities(alone).items():
+        scene.model = scene.model.changed(entities=entities)

@@ -1,0 +1,89 @@
+"""The components that make a thing a door or a pickup."""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from doorsmith.model.actions import DestroyAction, SayAction
+from doorsmith.model.components import Body, Components, Door, Pickup
+from doorsmith.model.rules import Rule
+from doorsmith.model.things import Prompt
+from doorsmith_editor.exchange.additions import Additions
+from doorsmith_editor.exchange.imported import Level, Reference, Thing
+from doorsmith_editor.exchange.roles import words_of
+from doorsmith_editor.exchange.thing_ids import Directory
+from doorsmith_editor.project.naming import slug
+
+_LOCK = {"lock", "locked", "key", "needs", "requires", "required"}
+_ITEM = {"item", "type", "kind", "key", "gives"}
+_COUNT = {"count", "amount", "quantity"}
+_SCENE = {"map", "level", "scene", "room", "to", "goto", "target", "destination", "dest", "next"}
+_SPOT = {"at", "spawn", "entry", "entrance", "point", "target", "destination", "dest", "to"}
+
+
+def pickup_parts(thing: Thing) -> Components:
+    """What a pickup has beyond its archetype, which gives one of the item that its type is named for."""
+    pickup = Pickup()
+    if item := next(_texts(thing, _ITEM), None):
+        pickup = pickup.changed(item=slug(item, "item"))
+    for name, value in thing.values.items():
+        if type(value) is int and 1 < value <= 1_000_000 and _COUNT.intersection(words_of(name)):
+            pickup = pickup.changed(count=value)
+    return Components(pickup=pickup) if pickup.model_fields_set else Components()
+
+
+def door_parts(thing: Thing, level: Level, is_drawn: bool, directory: Directory, additions: Additions) -> Components:
+    key, entity_id = _key(thing, level, directory), directory.ids[thing]
+    if found := _destination(thing, level, directory):
+        door = Door(to=directory.scenes[found[0]][0], on="use" if is_drawn else "touch")
+        door = door.changed(at=directory.ids[found[1]]) if found[1] else door
+        return Components(door=door.changed(needs=key) if key else door)
+    if not (key or is_drawn or {"door", "gate"}.intersection(words_of(thing.kind))):
+        additions.note("These doors lead nowhere yet, and are plain entities", entity_id)
+        return Components()
+    additions.note("These doors name nowhere to lead, and so are barriers that open when used", entity_id)
+    opening = Rule(on="use", do=(DestroyAction(destroy="@self"),))
+    rules = [opening]
+    if key:
+        refusal = SayAction(say=f"It needs the {key.replace('_', ' ')}.")
+        rules = [
+            opening.changed(where=f"count('{key}') > 0"),
+            Rule(on="use", where=f"count('{key}') == 0", do=(refusal,)),
+        ]
+    parts = Components(body=Body(solid=True), prompt=Prompt(text="Open"), rules=tuple(rules))
+    return parts if is_drawn else parts.changed(sprite=None)  # a plain box, since a wall that cannot be seen is unfair
+
+
+def _key(thing: Thing, level: Level, directory: Directory) -> str | None:
+    for name, value in thing.values.items():
+        if value and _is_lock(name):
+            if isinstance(value, str):
+                return slug(value, "item")
+            if isinstance(value, Reference) and (found := directory.find(value, level)):
+                return slug(next(_texts(found[1], _ITEM), found[1].kind), "item")
+            if value is True:
+                return "key"
+    return None
+
+
+def _is_lock(name: str) -> bool:
+    return not _LOCK.isdisjoint(words_of(name))
+
+
+def _destination(thing: Thing, level: Level, directory: Directory) -> tuple[Level, Thing | None] | None:
+    for name, value in thing.values.items():
+        for member in value if isinstance(value, list) else [value]:
+            if isinstance(member, Reference) and not _is_lock(name) and (found := directory.find(member, level)):
+                return found
+    for text in _texts(thing, _SCENE):
+        wanted = text.casefold(), PurePosixPath(text).stem.casefold()
+        if other := next((each for each in directory.scenes if each.name.casefold() in wanted), None):
+            spots = {spot.casefold() for spot in _texts(thing, _SPOT)}
+            return other, next((one for one in other.things if one.name.casefold() in spots), None)
+    return None
+
+
+def _texts(thing: Thing, words: set[str]) -> Iterator[str]:
+    """Its texts whose names hold one of these words."""
+    for name, value in thing.values.items():
+        if isinstance(value, str) and value and words.intersection(words_of(name)):
+            yield value

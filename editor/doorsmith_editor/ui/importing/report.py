@@ -1,0 +1,36 @@
+"""What an import left out, approximated or could not merge."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat
+from PySide6.QtWidgets import QTextEdit, QWidget
+
+from doorsmith_editor.ui.widgets import column, named
+
+
+class ReportPage(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Import report")
+        self.text = named(QTextEdit(readOnly=True), "Import report")
+        self.text.document().setDocumentMargin(20)
+        self.setLayout(column(self.text))
+
+    def show_report(self, summary: str, conflicts: Sequence[str], notes: Sequence[str]) -> None:
+        self.text.clear()
+        self._add(summary, is_heading=True)
+        for heading, lines in (("Conflicts", conflicts), ("Left out or approximated", notes)):
+            if lines:
+                self._add(heading, is_heading=True)
+            for line in lines:
+                self._add(line, is_heading=False)
+
+    def _add(self, line: str, is_heading: bool) -> None:
+        cursor, block, letters = self.text.textCursor(), QTextBlockFormat(), QTextCharFormat()
+        block.setTopMargin(18 if is_heading else 6)
+        letters.setFontWeight(QFont.Weight.Bold if is_heading else QFont.Weight.Normal)
+        cursor.movePosition(cursor.MoveOperation.End)
+        if cursor.position():
+            cursor.insertBlock(block)
+        cursor.insertText(line, letters)
+        self.text.moveCursor(cursor.MoveOperation.Start)
