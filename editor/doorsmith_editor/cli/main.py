@@ -83,7 +83,9 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     export = command("export", "export:export", "write banks, JSON, Tiled maps or a playable game")
     export.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
     export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")
-    export.add_argument("--format", choices=("banks", "json", "tiled", "game"), default="banks", help="what to write (default: banks)")
+    export.add_argument(
+        "--format", choices=("banks", "json", "tiled", "game"), default="banks", help="what to write (default: banks)"
+    )
 
     bring = command("import", "projects:import_map", "make a project from a Tiled or LDtk file, or add it to one")
     bring.add_argument("file", type=Path, metavar="FILE", help="a .tmx, .tmj or .json map, a .world or a .ldtk")

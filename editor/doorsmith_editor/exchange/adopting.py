@@ -68,6 +68,7 @@ def adopt(document: Document, plan: Plan) -> None:
         for path, contents in plan.update.contents.items():
             if contents is None:
                 set_registered(document, project.scenes[path], False)
+                remake_edge_doors(document, [project.scenes[path]])
         take_files(document, plan.update.contents, label)
         for source in plan.new:
             if (home := project.collection_for(source.path)) is not None:

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
+from doorsmith.model.components import Placement
 from doorsmith.model.layers import with_project_layers
 from doorsmith.model.notes import EditorNotes
 from doorsmith.model.project import ProjectSource
 from doorsmith.model.sources import SceneSource, Source
-from doorsmith.model.terrain import Terrain
+from doorsmith.model.terrain import Mask, Terrain
 from doorsmith.model.tiles import TileGrid
 from doorsmith_editor.exchange.additions import Additions
-from doorsmith_editor.exchange.imported import Imported, Level, Options, Reader
+from doorsmith_editor.exchange.imported import Imported, Level, Options, Reader, Vector
 from doorsmith_editor.exchange.populating import Population, Populator
 from doorsmith_editor.exchange.start import nearest_cell, painted_cells
 from doorsmith_editor.exchange.world_layout import graph_nodes, world_corners
@@ -27,7 +28,13 @@ def assemble(reader: Reader, options: Options, additions: Additions) -> Imported
     for level in levels:
         (scene_id, name), population = populator.directory.scenes[level], populator.populate(level)
         marked += [level] if population.spawn else []
-        _settle_spawn(population, level.scene.terrain(game), name, additions)
+        free = ~(terrain := level.scene.terrain(game)).blocked(additions.tilesets)
+        _settle_spawn(population, terrain, free, name, additions)
+        arrivals = {populator.directory.ids[x]: x for x in level.things if options.roles.get(x.kind) == "door"}
+        population.entities = [
+            _facing_free_ground(each, arrivals[each.id].size or (1, 1), free) if each.id in arrivals else each
+            for each in population.entities
+        ]
         stated = {key: value for key, value in vars(population).items() if value}
         if options.movement != "top-down":
             stated["movement"] = options.movement
@@ -46,9 +53,8 @@ def assemble(reader: Reader, options: Options, additions: Additions) -> Imported
     return imported
 
 
-def _settle_spawn(population: Population, terrain: Terrain, scene: str, additions: Additions) -> None:
+def _settle_spawn(population: Population, terrain: Terrain, free: Mask, scene: str, additions: Additions) -> None:
     """See to it that there is a spawn, and that it is on free ground."""
-    free = ~terrain.blocked(additions.tilesets)
     if free.all():
         additions.note("Nothing blocks the player until you paint walls or mark tiles as solid, in", scene)
     width, height = terrain.measures.size
@@ -66,6 +72,15 @@ def _settle_spawn(population: Population, terrain: Terrain, scene: str, addition
     )
     population.spawn = spawn
     additions.note(f"No start is marked for the player, so the place {spawn!r} was added near the middle of", scene)
+
+
+def _facing_free_ground(door: Placement, size: Vector, free: Mask) -> Placement:
+    """A player who arrives at a door comes out on the side that it faces."""
+    for facing, ways in (("south", (0, 1)), ("east", (1, 0)), ("west", (-1, 0)), ("north", (0, -1))):
+        x, y = (middle + way * (side / 2 + 0.5) for middle, way, side in zip(door.pos, ways, size, strict=True))
+        if 0 <= x < free.shape[1] and 0 <= y < len(free) and free[int(y), int(x)]:
+            return door if facing == door.facing else door.changed(facing=facing)
+    return door
 
 
 def _add_project_layers(scene: SceneSource, project: ProjectSource) -> None:

@@ -12,6 +12,7 @@ from doorsmith_editor.exchange.additions import Additions
 from doorsmith_editor.exchange.assembling import assemble
 from doorsmith_editor.exchange.formats import SUFFIXES
 from doorsmith_editor.exchange.imported import Imported, Options, Reader
+from doorsmith_editor.exchange.ldtk.reader import LdtkReader
 from doorsmith_editor.exchange.records import Record
 from doorsmith_editor.exchange.tiled.reader import read_tiled
 
@@ -32,7 +33,7 @@ def open_source(path: Path) -> Reader:
         cause = _REFUSALS.get(suffix, f"only Tiled and LDtk files ({', '.join(SUFFIXES)}) can be imported")
         raise InputError(Problem("unsupported-import", str(path), "", cause))
     with _within_limits(path):
-        return read_tiled(path)
+        return LdtkReader(path) if suffix == ".ldtk" else read_tiled(path)
 
 
 def convert(path: Path, reader: Reader, project: ProjectSource, options: Options, earlier: Record | None) -> Imported:

@@ -106,7 +106,7 @@ class Populator:
             parts["sprite"] = thing.sprite or Sprite()
         elif thing.sprite and thing.sprite != inherited.sprite:
             parts["sprite"] = _difference(thing.sprite, inherited.sprite) if inherited.sprite else thing.sprite
-        if props := _without_blanks(self.directory.props(thing.values, level), inherited and inherited.fields):
+        if props := _without_blanks(self.directory.props(thing.values, level), inherited.fields if inherited else None):
             parts["props"] = props
         components = Components(**parts)
         if role == "pickup":
@@ -142,7 +142,13 @@ def _without_blanks(props: dict[str, JsonValue], fields: dict[str, FieldDefiniti
     """A typed field cannot hold null, unless it names an entity; left out, it has its default."""
     if not fields:
         return props
-    return {k: v for k, v in props.items() if v is not None or k not in fields or fields[k].type == "entity"}
+    kept = dict(props)
+    for name, value in props.items():
+        if name in fields and value is None and fields[name].type != "entity":
+            del kept[name]
+        elif name in fields and isinstance(value, list) and fields[name].member_type != "entity":
+            kept[name] = [member for member in value if member is not None]
+    return kept
 
 
 def _difference(wanted: Sprite, base: Sprite) -> Sprite:

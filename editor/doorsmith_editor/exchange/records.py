@@ -2,6 +2,8 @@
 
 import hashlib
 
+from pydantic import Field
+
 from doorsmith.model.base import FileModel
 from doorsmith.model.json_reader import read_model
 from doorsmith.model.project import ProjectSource
@@ -14,12 +16,12 @@ class Record(FileModel):
 
     source: str
     """The imported file's name, without its folder."""
-    roles: dict[str, Role] = {}
-    choices: dict[str, bool] = {}
+    roles: dict[str, Role] = Field(default_factory=dict)
+    choices: dict[str, bool] = Field(default_factory=dict)
     movement: Movement | None = None
-    ids: dict[str, str] = {}
+    ids: dict[str, str] = Field(default_factory=dict)
     """What each of the source's ids became."""
-    files: dict[str, str] = {}
+    files: dict[str, str] = Field(default_factory=dict)
     """The text of each file as the import made it: the base that later edits and the next import are merged on."""
 
     @property

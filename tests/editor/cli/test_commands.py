@@ -111,7 +111,7 @@ def test_import_makes_a_project_that_renders_and_adds_to_one_that_exists(cli, qa
     Image.new("RGB", (4, 4), "red").save(tmp_path / "land.png")
     (tmp_path / "field.tmx").write_text(MAP)
     for _ in range(2):
-        assert cli("import", tmp_path / "field.tmx", "-o", tmp_path / "p")[0] == 0
+        assert cli("import", tmp_path / "field.tmx", "-o", tmp_path / "p", "--as-new")[0] == 0
     assert len(json.loads((tmp_path / "p/game.json").read_text())["scenes"]) == 2
     assert cli("render", tmp_path / "p", "--scene", "field", "--tiles-only", "-o", tmp_path / "f.png")[0] == 0
     picture = Image.open(tmp_path / "f.png").convert("RGBA")

@@ -49,7 +49,7 @@ class Bench:
 
     def save(self, imported):
         """Write the new files, none of which may exist yet, and read the project back."""
-        sources = [*imported.scenes, *imported.archetypes, *imported.tilesets]
+        sources = [*imported.scenes, *imported.archetypes, *imported.tilesets, *imported.terrains]
         files = {source.path: source.encode() for source in sources} | imported.assets
         assert not [path for path in files if (self.game / path).exists()]
         replace_files({self.game / path: data for path, data in files.items()})

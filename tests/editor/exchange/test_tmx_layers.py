@@ -79,5 +79,5 @@ def test_what_is_lost_is_noted(bench):
     body = bench.layer("1,99,1,1,1,1", 'name="G" tintcolor="#ff0000" parallaxx="2"') + '<imagelayer name="Sky"/>'
     imported = bench.run(body)
     notes = "\n".join(imported.notes)
-    assert all(words in notes for words in ("Tint", "Parallax", "Image layers were left out: 'Sky'", "tile: 99"))
-    assert imported.scenes[0].grids["g"].rows()[0] == "land: 0,0 . 0,0"
+    assert all(words in notes for words in ("Tint", "Parallax", "no image were left out: 'Sky'", "tile: 99"))
+    assert imported.scenes[0].grids["g"].rows()[0] == "land_ff0000: 0,0 . 0,0"

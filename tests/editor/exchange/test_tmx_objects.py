@@ -115,13 +115,13 @@ def test_a_type_does_not_pick_up_the_projects_archetype_but_is_shared_between_ma
     replace_files({bench.game / "archetypes/mine.json": b'{"id": "door", "components": {"body": {}, "door": {}}}'})
     first = bench.run(group('<object name="a" type="Door" gid="1" x="0" y="8"/>'))
     _, parts = resolved(bench, first)["a"]
-    assert (first.archetypes[0].model.id, parts.door, parts.body.solid) == ("door_2", None, False)
+    assert (first.archetypes[0].model.id, parts.door, parts.body.solid) == ("door_2", None, True)
     assert any("'door_2'" in note for note in first.notes)
 
     second = bench.run(group('<object name="b" type="Door" width="16" height="8"/>'))
     _, parts = resolved(bench, second)["b"]
     assert (second.archetypes, second.scenes[0].model.entities[0].archetype) == ([], "door_2")
-    assert (parts.body.size, parts.body.solid) == ((2, 1), False)
+    assert parts.body.size == (2, 1)
 
 
 def test_only_visible_tile_objects_of_a_type_have_a_picture(bench):

@@ -149,8 +149,10 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
 def test_two_real_tiled_maps_are_joined_walked_and_exported(editor, shared, tmp_path, cli):
     island, outside = shared / "corpus/tiled/rpg/island.tmx", shared / "corpus/tiled/orthogonal-outside.tmx"
     card = editor.at(editor.window.welcome.cards["import"])
-    editor.answering(lambda: editor.click(card), editor.enter_path(island), editor.enter_path(tmp_path / "isles"))
-    editor.answering(lambda: editor.keys("Ctrl+I"), editor.enter_path(outside))
+    editor.answering(
+        lambda: editor.click(card), editor.enter_path(island), editor.confirm, editor.enter_path(tmp_path / "isles")
+    )
+    editor.answering(lambda: editor.keys("Ctrl+I"), editor.enter_path(outside), editor.confirm)
     editor.drag(editor.node("island"), editor.node("orthogonal-outside"))
     editor.keys("F5")
     (door,) = doors(editor.scene("island"))

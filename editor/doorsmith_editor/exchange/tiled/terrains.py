@@ -63,7 +63,7 @@ class Terrains:
                 table = np.array(
                     [_turned(wang_set.tiles.get(i), gid) for i, gid in zip(ids, used.tolist(), strict=True)]
                 )
-                held = table.any(axis=1)[spread] & (grid.cells != 0)
+                held = (table.max(axis=1) > 0)[spread] & (grid.cells != 0)
                 if not held.any() or not (sheet := self._sheets.of(tileset, layer.tint)):
                     continue
                 if not fits or 2 * max(held.shape) >= MAX_SIDE or len(ground.painted) >= _MOST_TERRAINS:

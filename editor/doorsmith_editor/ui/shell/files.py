@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from doorsmith.core.problems import InputError
 from doorsmith.model.project import GAME_FILE
+from doorsmith_editor.exchange.formats import SUFFIXES
 from doorsmith_editor.project.document import Document
-from doorsmith_editor.project.naming import counted, numbered
+from doorsmith_editor.project.naming import numbered
 from doorsmith_editor.project.templates import create_project
 from doorsmith_editor.ui.export.exporting import export_after_save
+from doorsmith_editor.ui.importing.result import show_result
 from doorsmith_editor.ui.shell import long_work
 from doorsmith_editor.ui.shell.dialogs import NewProjectDialog, ask_to_overwrite, ask_to_save
 from doorsmith_editor.ui.shell.preferences import Preferences
@@ -72,43 +74,36 @@ class FileCommands:
             self._open(folder)
 
     def ask_and_import(self) -> None:
-        # The importer brings an XML parser and an image library that starting up has no need of.
-        from doorsmith_editor.exchange.importing import SUFFIXES
-
         patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
         chosen, _ = QFileDialog.getOpenFileName(
-            self._parent, "Import a map", self._maps_folder, f"Tiled maps ({patterns})"
+            self._parent, "Import from Tiled or LDtk", self._maps_folder, f"Tiled and LDtk files ({patterns})"
         )
-        if not chosen:
-            return
-        file, results = Path(chosen), []
+        if chosen:
+            self.import_file(Path(chosen))
+
+    def take_dropped(self, file: Path) -> None:
+        (self.open if file.name == GAME_FILE else self.import_file)(file)
+
+    def import_file(self, file: Path) -> None:
+        # The importer brings an XML parser and an image library that starting up has no need of.
+        from doorsmith_editor.ui.importing.steps import ImportSteps
+
         self._maps_folder = str(file.parent)
-        title = f"Importing {file.name}"
-
-        def make_project(folder: Path, name: str) -> None:
-            work = partial(long_work.import_as_project, file, folder, name)
-            results.append(run_task(self._parent, title, work, interruptible=True))
-
-        if space := self._host.workspace:
-            with self._reporting():
-                read = partial(long_work.read_import, file, space.session.project)
-                results.append(run_task(self._parent, title, read, interruptible=True))
-                long_work.adopt(space.session.document, results[0], f"Import {file.name}")
-        else:
-            home = self._preferences.projects_folder
-            dialog = NewProjectDialog(self._parent, file.stem, home, make_project)
-            if dialog.exec():
-                self._open(dialog.folder)
-            dialog.deleteLater()
-        if results and (space := self._host.workspace):
-            notes, scene = results[0].notes, space.session.project.scenes[results[0].scenes[0].path]
-            graph = space.tabs.show_graph()
-            graph.reveal(graph.diagram.nodes[scene])
-            space.session.select(scene)
-            report = f" The Console has {counted(len(notes), 'note')} on what was left out or changed." if notes else ""
-            self._host.say(f"Imported {scene.model.title}.{report}")
-            for note in notes:
-                space.session.logged.emit(f"    {note}")
+        space, plans = self._host.workspace, []
+        with self._reporting():
+            steps = ImportSteps(self._parent, file, space.session.project if space else None)
+            if space:
+                plans.append(steps.into(space.session.document))
+            else:
+                home = self._preferences.projects_folder
+                dialog = NewProjectDialog(
+                    self._parent, file.stem, home, lambda folder, name: plans.append(steps.as_project(folder, name))
+                )
+                if dialog.exec():
+                    self._open(dialog.folder)
+                dialog.deleteLater()
+        if plans and (space := self._host.workspace):
+            self._host.say(show_result(space, plans[0]))
 
     def save(self) -> bool:
         if space := self._host.workspace:

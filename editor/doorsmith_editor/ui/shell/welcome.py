@@ -16,7 +16,7 @@ _CARDS = {
     "sample": ("Open the sample", "Your own copy of a small, finished game", "play-circle-outline"),
     "new": ("New project", "One scene, with starter art to paint with", "plus-box-outline"),
     "open": ("Open a project", "A folder with a game.json in it", "folder-open-outline"),
-    "import": ("Import a Tiled map", "Start from a .tmx file that you have", "import"),
+    "import": ("Import from Tiled or LDtk", "Start from a map or a world that you have", "import"),
 }
 
 

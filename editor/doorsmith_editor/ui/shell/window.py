@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.importing.drops import MapDrops
 from doorsmith_editor.ui.safety.banners import Banners
 from doorsmith_editor.ui.safety.disk import DiskWatcher
 from doorsmith_editor.ui.safety.recovery import Recovery, describe, leftovers
@@ -37,13 +38,14 @@ class EditorWindow(QMainWindow):
         menus.add("new", "New project…", files.new, "Ctrl+N", "plus-box-outline")
         menus.add("open", "Open a project…", files.ask_and_open, "Ctrl+O", "folder-open-outline")
         menus.add("sample", "Open a copy of the sample", files.open_sample)
-        menus.add("import", "Import a Tiled map…", files.ask_and_import, "Ctrl+I", "import")
+        menus.add("import", "Import from Tiled or LDtk…", files.ask_and_import, "Ctrl+I", "import")
         menus.add("save", "Save", files.save, "Ctrl+S", "content-save-outline", needs_project=True)
         menus.add("close", "Close the project", files.close, needs_project=True)
         menus.add("quit", "Quit", self.close, "Ctrl+Q")
         menus.add("keys", "Keys…", self._show_keys, "F1", "keyboard-outline")
         menus.add("about", "About Doorsmith", partial(dialogs.show_about, self))
         menus.add("commands", "Find anything…", self._show_commands, "Ctrl+Shift+P Ctrl+P", "magnify")
+        MapDrops(self, files.take_dropped)
         self._add_themes()
         self._recent_menu = menus.add_submenu("recent", "Open recent")
         self._recent_menu.aboutToShow.connect(self._list_recents)

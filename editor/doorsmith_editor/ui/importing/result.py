@@ -1,0 +1,25 @@
+"""Showing what an import made."""
+
+from typing import TYPE_CHECKING
+
+from doorsmith_editor.project.naming import counted
+from doorsmith_editor.ui.importing.report import ReportPage
+from doorsmith_editor.ui.shell.workspace import Workspace
+
+if TYPE_CHECKING:
+    from doorsmith_editor.exchange.adopting import Plan
+
+
+def show_result(space: Workspace, plan: "Plan") -> str:
+    """Open the report in a tab, behind the graph unless there are conflicts. Gives a sentence or two to say."""
+    notes, conflicts = plan.imported.notes, plan.update.conflicts
+    page = space.tabs.show_one(ReportPage, ReportPage, "import")
+    page.show_report(plan.summary, conflicts, notes)
+    if conflicts:
+        return f"{plan.summary}, with {counted(len(conflicts), 'conflict')}."
+    graph = space.tabs.show_graph()
+    if scene := space.session.project.scenes_by_id().get(plan.imported.scenes[0].model.id):
+        if node := graph.diagram.nodes.get(scene):
+            graph.reveal(node)
+        space.session.select(scene)
+    return f"{plan.summary}." + (f" The Import report tab has {counted(len(notes), 'note')}." if notes else "")

@@ -1,0 +1,55 @@
+"""An import from the window, step by step. Each may raise `InputError` or `Cancelled`, with nothing changed."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from doorsmith.model.project import ProjectSource
+from doorsmith_editor.exchange.adopting import Plan, adopt, import_to_folder, plan_import
+from doorsmith_editor.exchange.importing import open_source
+from doorsmith_editor.exchange.records import last_import
+from doorsmith_editor.project.document import Document
+from doorsmith_editor.ui.importing.mapping import MappingDialog
+from doorsmith_editor.ui.tasks import Cancelled, Progress, run_task
+
+T = TypeVar("T")
+
+
+class ImportSteps:
+    """Making one reads the file, and asks what its types become."""
+
+    def __init__(self, parent: QWidget, file: Path, project: ProjectSource | None) -> None:
+        self._parent, self._file = parent, file
+        self._reader = reader = self._run("Reading the file", lambda _: open_source(file))
+        earlier = last_import(project, file.name) if project else None
+        dialog = MappingDialog(parent, file.name, reader.offer, earlier.options if earlier else None)
+        accepted = dialog.exec()
+        self._options, self._as_new = dialog.options, dialog.as_new
+        dialog.deleteLater()
+        if not accepted:
+            raise Cancelled
+
+    def into(self, document: Document) -> Plan:
+        project = document.project
+        plan = self._run(
+            "Making the scenes", lambda _: plan_import(self._file, self._reader, project, self._options, self._as_new)
+        )
+        adopt(document, plan)
+        return plan
+
+    def as_project(self, folder: Path, name: str) -> Plan:
+        return self._run(
+            "Making the scenes",
+            lambda progress: import_to_folder(
+                self._file, self._reader, folder, self._options, name=name, before_writing=progress.commit
+            ),
+        )
+
+    def _run(self, doing: str, work: Callable[[Progress], T]) -> T:
+        def reported(progress: Progress) -> T:
+            progress.report(doing)
+            return work(progress)
+
+        return run_task(self._parent, f"Importing {self._file.name}", reported, interruptible=True)

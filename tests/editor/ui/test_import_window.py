@@ -1,0 +1,32 @@
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox
+
+from doorsmith_editor.ui.importing.report import ReportPage
+
+MAP = """<map width="4" height="4" tilewidth="16" tileheight="16"><objectgroup name="&lt;b&gt;" parallaxx="2">
+<object id="1" type="Shiny" width="16" height="16"/></objectgroup></map>"""
+
+
+def test_a_dropped_map_is_mapped_reported_and_undone_in_one_step(keep, tmp_path):
+    (tmp_path / "field.tmx").write_text(MAP)
+    mime, project = QMimeData(), keep.space.session.project
+    mime.setUrls([QUrl.fromLocalFile(tmp_path / "field.tmx")])
+
+    def drop():
+        buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        event = QDropEvent(QPointF(400, 300), Qt.DropAction.CopyAction, mime, *buttons)
+        QApplication.sendEvent(keep.window.windowHandle(), event)
+        keep.wait(lambda: "field" in project.scenes_by_id())
+
+    def choose(dialog):
+        QTest.keyClicks(dialog.findChild(QComboBox, "Shiny"), "K")
+        keep.confirm(dialog)
+
+    keep.answering(drop, choose)
+    assert project.catalogue().inherited("shiny").pickup.item == "shiny"
+    assert "Parallax was left out of: '<b>'" in keep.window.findChild(ReportPage).text.toPlainText()
+    keep.refocus()
+    keep.keys("Ctrl+Z")
+    assert ("field" in project.scenes_by_id(), project.files.unsaved) == (False, {})
