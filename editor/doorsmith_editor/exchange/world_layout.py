@@ -41,7 +41,9 @@ def graph_nodes(
     areas = {level: plot_at(project, scenes[level], corner) for level, corner in corners.items()}
     usual = [sorted(area.size[axis] for area in areas.values())[len(areas) // 3] for axis in (0, 1)]
     left, top = min(area.left for area in areas.values()), min(area.top for area in areas.values())
-    start = _kept("graph:left", max((x + _PITCH[0] for x, _ in taken), default=0), additions)
+    # Nodes that are laid out automatically take a column each at the most.
+    clear = max([(len(others) - len(taken)) * _PITCH[0], *(x + _PITCH[0] for x, _ in taken)])
+    start = _kept("graph:left", clear, additions)
     nodes = {}
     for level, area in areas.items():
         x = ((area.left + area.right) / 2 - left) / usual[0] * _PITCH[0]

@@ -28,5 +28,7 @@ def test_a_dropped_map_is_mapped_reported_and_undone_in_one_step(keep, tmp_path)
     assert project.catalogue().inherited("shiny").pickup.item == "shiny"
     assert "Parallax was left out of: '<b>'" in keep.window.findChild(ReportPage).text.toPlainText()
     keep.refocus()
+    keep.wait(lambda: QApplication.activeWindow() is keep.window and keep.window.menus.actions["undo"].isEnabled())
     keep.keys("Ctrl+Z")
     assert ("field" in project.scenes_by_id(), project.files.unsaved) == (False, {})
+    assert not keep.space.session.document.modified

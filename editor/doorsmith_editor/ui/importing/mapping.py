@@ -31,7 +31,7 @@ class MappingDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         about = label(
-            "These are guesses from the names in the file. Import it again to change them later.", "dim", True
+            "These are guesses. To change them later, import the file again.", "dim", True
         )
         moves = row(label("The player moves"), self._movement, spacing=12)
         moves.setStretch(1, 1)
