@@ -16,6 +16,7 @@ from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.entity_edits import names_taken
 from doorsmith_editor.project.naming import numbered, slug
 from doorsmith_editor.project.notes_edits import set_note
+from doorsmith_editor.project.terrain_painting import clear_solid_values
 from doorsmith_editor.project.world_map import Corner, Seam, Span, openings, opposite, plots, rim, seams, start_of
 
 DEPTH = 0.5
@@ -95,6 +96,7 @@ def open_seam(document: Document, scene: SceneSource, seam: Seam, span: Span) ->
             along = np.unique((np.arange(*span) - start_of(world[each], side)) // measures.tile_size)
             cells = rim(measures.size, side)
             ys, xs = np.mgrid[cells.slices].reshape(2, -1)[:, along]
+            clear_solid_values(document, each, (ys, xs))
             if each.walls[ys, xs].any():
                 document.history.do(PaintCells(each, None, ys, xs, np.zeros(len(xs), np.bool_)))
         if not openings(project, scene, seam._replace(span=span), world):

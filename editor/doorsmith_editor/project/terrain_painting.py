@@ -63,6 +63,21 @@ def paint_value(document: Document, scene: SceneSource, terrain: TerrainSet, sha
             redraw(document, scene, terrain)
 
 
+def clear_solid_values(document: Document, scene: SceneSource, shape: Shape) -> None:
+    """Paint over those in these tiles with the scene's commonest open value, so that a way through has a floor."""
+    terrains, measures = document.project.terrains_by_id(), scene.measures(document.project.game.model)
+    for painted in scene.model.terrains:
+        if (terrain := terrains.get(painted.id)) is None or measures.cells(painted.layout) != measures.size:
+            continue
+        grid = scene.values[painted.id]
+        solid = grid.table([value.id for value in terrain.values if value.solid])
+        ground = grid.cells[~solid[grid.cells]]
+        floor = grid.name(int(np.bincount(ground).argmax())) if len(ground) else None
+        blocked = solid[grid.cells[shape]]
+        if blocked.any():
+            paint_value(document, scene, terrain, (shape[0][blocked], shape[1][blocked]), floor)
+
+
 def redraw(document: Document, scene: SceneSource, terrain: TerrainSet, area: Area | None = None) -> None:
     """An area of the terrain's cells. With none, the whole scene, whose layers are then those that the rules need."""
     cells = scene.values[terrain.id].cells
