@@ -16,7 +16,7 @@ from doorsmith_editor.project.document import EditError
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.canvas import area_tools, cell_tools, door_overlay, edges, entity_tools, overlays
 from doorsmith_editor.ui.canvas.arrivals import Arrival
-from doorsmith_editor.ui.canvas.chosen import Chosen
+from doorsmith_editor.ui.canvas.chosen import Arrangement, Chosen
 from doorsmith_editor.ui.canvas.scatter_tool import ScatterBrush
 from doorsmith_editor.ui.canvas.surface import Surface
 from doorsmith_editor.ui.canvas.terrain_paint import draw_bare_values
@@ -67,6 +67,7 @@ class Canvas(Viewport):
         self._tool = self._new_tool()
         self._button: Qt.MouseButton | None = None
         self._carried: str | None = None
+        self._foreseen: Arrangement | None = None
         self._peek: tuple[Arrival, QImage] | None = None
         session.changed.connect(self._on_change)
         session.art_changed.connect(self._reload)
@@ -123,6 +124,11 @@ class Canvas(Viewport):
             self.setFocus()
         self.update()
 
+    def foresee(self, arrangement: Arrangement | None) -> None:
+        """Show where the selection would go."""
+        self._foreseen = arrangement
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         surface, hand, ratio = self.surface, self._toolbox.hand, self.devicePixelRatioF()
         origin, area = (self.origin * ratio).toPoint(), QRect(QPoint(), self.size() * ratio)
@@ -151,6 +157,8 @@ class Canvas(Viewport):
             overlays.draw_landmarks(painter, surface, visible, self.zoom, zones)
             self.decorate(self, painter)
             outline_all(painter, surface.outlines(self._session.selected_in(self.scene)), theme.ACCENT)
+            if self._foreseen:
+                self.chosen.draw_arranged(painter, self._foreseen)
             if surface.area:
                 outline(painter, surface.pixels(surface.area), fill=25)
             if hand.tool in _SELECTING:

@@ -136,13 +136,20 @@ class Fill(CellTool):
     label = "Fill"
     verb = "Click to fill an area with"
     _shown: tuple[object, Shape] | None = None
+    _filled: Cell | None = None
+
+    def release(self, pointer: Pointer) -> None:
+        super().release(pointer)
+        self._filled = self.surface.cell(pointer.point)
 
     def shape(self, start: Cell, end: Cell) -> Shape:
         return self._flood(end, self._whole())
 
     def preview_shape(self, painter: QPainter, start: Cell, end: Cell, erasing: bool) -> None:
         """Only as far as some way from the pointer, which keeps it quick in a huge scene."""
-        key = (end, self.scene.revision)
+        if end == self._filled:
+            return  # it would hide what was just painted
+        key, self._filled = (end, self.scene.revision), None
         if self._shown is None or self._shown[0] != key:
             near = painting.spanned(end, end).grown(_FILL_PREVIEW_REACH).within(*self._whole().size)
             self._shown = key, self._flood(end, near)

@@ -3,14 +3,21 @@
 import math
 from collections.abc import Callable, Hashable, Mapping
 
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
 from doorsmith.model.layers import Layer
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area
 from doorsmith_editor.project import entity_edits, pieces
 from doorsmith_editor.project.entity_edits import Point
 from doorsmith_editor.project.painting import Cell
+from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.canvas.surface import Surface
+from doorsmith_editor.ui.canvas.tool import draw_crowd, outline_all
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
+
+Arrangement = Callable[[dict[str, Point]], Mapping[str, Point]]
 
 
 class Chosen:
@@ -75,12 +82,21 @@ class Chosen:
         elif (target := self._surface.kept_inside(self.area.moved(*step))) != self.area:
             self.replace(self.piece(), target[:2], merge=merge)
 
-    def arrange(
-        self, place: Callable[[dict[str, Point]], Mapping[str, Point]], label: str, merge: Hashable = None
-    ) -> None:
+    def arrange(self, place: Arrangement, label: str, merge: Hashable = None) -> None:
         surface = self._surface
         with self._document.history.step(label, merge):
             entity_edits.move_in_scene(self._document, self._scene, place(surface.homes(self.names)), surface.places)
+
+    def draw_arranged(self, painter: QPainter, place: Arrangement) -> None:
+        surface, side = self._surface, self._surface.measures.tile_size
+        if len(homes := surface.homes(self.names)) == 0:
+            return
+        moved = {name: point for name, point in place(homes).items() if point != homes[name]}
+        ghosts = tuple(each.changed(pos=moved[each.id]) for each in surface.entities if each.id in moved)
+        draw_crowd(painter, surface, self._session.studio.crowd(ghosts), 0.7)
+        shifts = {name: (QPointF(*point) - QPointF(*homes[name])) * side for name, point in moved.items()}
+        boxes = [box.translated(shift) for name, shift in shifts.items() for box in surface.outlines((name,))]
+        outline_all(painter, boxes, theme.PLACE)
 
     def duplicate(self) -> None:
         """Beside it, on the first side that has room."""

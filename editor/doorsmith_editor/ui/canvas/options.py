@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QToolButton, QWidget
 
 from doorsmith.model.sources import SceneSource
@@ -21,6 +21,9 @@ LARGEST_BRUSH, LARGEST_RADIUS = 32, 24
 class OptionsStrip(QWidget):
     """Its height never changes, so the canvas stands still from one tool to the next."""
 
+    pointed = Signal(str)
+    """Names the action whose button is under the pointer, or none."""
+
     def __init__(self, session: Session, toolbox: Toolbox, action: Callable[[str], QAction]) -> None:
         super().__init__()
         self._session, self._toolbox, self._action = session, toolbox, action
@@ -29,7 +32,9 @@ class OptionsStrip(QWidget):
         self._numbers: list[tuple[QDoubleSpinBox, Callable[[Hand], float]]] = []
         self._row = row(spacing=10, margins=(10, 0, 6, 0))
         self._row.addStretch(1)
-        self._row.addLayout(row(*self._buttons("show_grid show_walls show_zones fit"), spacing=0))
+        self._views = QWidget()
+        self._views.setLayout(row(*self._buttons("show_grid show_walls show_zones fit"), spacing=0))
+        self._row.addWidget(self._views)
         self.setLayout(self._row)
         self.setFixedHeight(32)
         self.setMinimumWidth(240)
@@ -49,6 +54,21 @@ class OptionsStrip(QWidget):
         self._scene = scene
         self._refresh()
         self.setVisible(scene is not None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(watched, QToolButton) and event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            is_on = event.type() == QEvent.Type.Enter and watched.isEnabled()
+            self.pointed.emit(watched.objectName().removesuffix(" button") if is_on else "")
+        return False
+
+    def _fit(self) -> None:
+        """In a narrow strip the view's switches give way, since the View menu has them too."""
+        widths = [group.sizeHint().width() + 10 for group, shown in self._groups if shown(self._toolbox.hand)]
+        self._views.setVisible(sum(widths) + self._views.sizeHint().width() + 16 <= self.width())
+        self._row.setSpacing(10 if sum(widths) + 16 <= self.width() else 4)
 
     def _add_selecting(self) -> None:
         self.add_group(
@@ -108,6 +128,8 @@ class OptionsStrip(QWidget):
         _offer(self._zones, zones, zone.id if zone else None)
         kinds = [(f"Erase {name}", name) for name in self._session.studio.catalogue.resolved]
         _offer(self._erases, [("Erase the mix", None), ("Erase all but doors", ""), *kinds], hand.erases)
+        self._erases.setFixedWidth(128 if self.width() > 540 else 66)
+        self._fit()
 
     def _buttons(self, names: str) -> list[QToolButton]:
         buttons = [named(QToolButton(), f"{name} button") for name in names.split()]
@@ -116,6 +138,7 @@ class OptionsStrip(QWidget):
             button.setAccessibleName(self._action(name).text())
             button.setIconSize(QSize(16, 16))
             button.setProperty("small", True)
+            button.installEventFilter(self)
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         return buttons
 

@@ -56,6 +56,8 @@ class ScatterBrush(Tool):
     def release(self, pointer: Pointer) -> None:
         if self._doomed:
             entity_edits.delete(self.document, self.scene, self._doomed)
+        if not self._made and not self._erasing:
+            self.session.notify("Nothing was placed. The brush keeps off walls, doors, places and other entities.")
         taken, entities = entity_edits.names_taken(self.session.project, self.scene), []
         for each in self._made:
             while (name := fresh_id(each.archetype or "entity", ())) in taken:

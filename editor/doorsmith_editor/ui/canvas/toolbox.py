@@ -51,9 +51,11 @@ class Hand:
         return self.paint == "walls"
 
     def layer_in(self, scene: SceneSource) -> Layer | None:
-        """The chosen layer, or the scene's lowest if it has no such one."""
+        """The chosen layer, or else the lowest on which tiles would not be hidden by terrain."""
         layers = scene.model.layers
-        return next((layer for layer in layers if layer.id == self.layer), layers[0] if layers else None)
+        floor = max((at + 1 for at, each in enumerate(layers) if each.drawn_by and each.depth == "below"), default=0)
+        usual = next((layer for layer in layers[floor:] if not layer.drawn_by), layers[0] if layers else None)
+        return next((layer for layer in layers if layer.id == self.layer), usual)
 
     def value_in(self, project: ProjectSource) -> tuple[TerrainSet, TerrainValue] | None:
         """The chosen terrain value, or the project's first if it has no such one."""

@@ -85,7 +85,7 @@ class GraphView(Board):
         node = free_node(self.diagram.nodes.values(), node) if near is None else node
         name = numbered("New scene", (scene.model.title for scene in self.diagram.nodes))
         self.reveal(node)
-        self.ask_name(QPointF(*node), "Scene name", name, partial(self._create, node, near is not None, then))
+        self.ask_name(QPointF(*node), "Scene name", name, partial(self._create, node, then))
         self._new_node = node
 
     def rename(self, scene: SceneSource) -> None:
@@ -216,12 +216,11 @@ class GraphView(Board):
         else:
             go_to(self.session, link.spot.file, link.spot.where, link.spot.subject)
 
-    def _create(self, node: Node, by_hand: bool, then: Callable[[SceneSource], None] | None, name: str) -> None:
+    def _create(self, node: Node, then: Callable[[SceneSource], None] | None, name: str) -> None:
         document = self.session.document
         with self.session.attempt():
             with document.history.step("Add scene"):
-                scene = scene_edits.add_scene(document, name, node if by_hand else None)
-                self._automatic[scene] = node
+                scene = scene_edits.add_scene(document, name, node)
                 if then:
                     then(scene)
             self.picks.set([scene])

@@ -20,6 +20,8 @@ from doorsmith_editor.ui.inspector.undo_keys import share_undo_keys
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import label, named, row, small_button, tooltip
 
+_WIDE = ("goal", "sprite.rect")
+
 
 @dataclass
 class Binding:
@@ -91,7 +93,11 @@ class Form(QWidget):
         )
 
     def add_row(self, key: str, caption: str, editor: Editor, binding: Binding, tip: str = "") -> None:
-        index, text, is_wide = self._grid.rowCount(), label(caption, "dim"), isinstance(editor, CardsEditor)
+        index, text, is_wide = (
+            self._grid.rowCount(),
+            label(caption, "dim"),
+            isinstance(editor, CardsEditor) or key in _WIDE,
+        )
         editor = MixedEditor(editor) if binding.each else editor
         text.setMaximumWidth(110)
         for widget in (text, editor):
@@ -103,7 +109,7 @@ class Form(QWidget):
         text.setFixedHeight(25)
         if caption:
             self._grid.addWidget(text, index, 0, Qt.AlignmentFlag.AlignTop)
-        if is_wide:  # cards need the whole width
+        if is_wide:  # these need the whole width
             self.add_wide(editor)
         else:
             self._grid.addWidget(editor, index, 1)

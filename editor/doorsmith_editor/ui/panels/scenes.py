@@ -1,10 +1,11 @@
 """The list of scenes."""
 
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.ui import theme
+from doorsmith_editor.ui.graph.picks import Picks
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import empty_note, tooltip
 
@@ -12,10 +13,12 @@ from doorsmith_editor.ui.widgets import empty_note, tooltip
 class ScenesPanel(QListWidget):
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, picks: Picks) -> None:
         super().__init__()
         self.setIconSize(QSize(16, 16))
-        self._session = session
+        self._session, self._picks = session, picks
+        self._following = False
+        self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self._scenes: list[SceneSource] = []
         self._shown: object = None
         self._icons = {
@@ -28,9 +31,11 @@ class ScenesPanel(QListWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._ask_for_menu)
         self.itemPressed.connect(self._select)
+        self.itemSelectionChanged.connect(self._select)
         self.itemActivated.connect(self._open)
         session.settled.connect(self._reload)
         session.selection_changed.connect(self._follow)
+        picks.changed.connect(self._follow)
         self._reload()
 
     def _reload(self) -> None:
@@ -39,7 +44,9 @@ class ScenesPanel(QListWidget):
         shown = [scene.model.title for scene in self._scenes], len(registered), startup
         if shown != self._shown:
             self._shown = shown
+            self._following = True
             self.clear()
+            self._following = False
             for index, scene in enumerate(self._scenes):
                 kind = "Draft" if index >= len(registered) else "Startup scene" if scene is startup else "Scene"
                 item = QListWidgetItem(self._icons[kind], scene.model.title, self)
@@ -48,11 +55,23 @@ class ScenesPanel(QListWidget):
         self._follow()
 
     def _follow(self) -> None:
-        scene = self._session.scene
-        self.setCurrentRow(self._scenes.index(scene) if scene in self._scenes else -1)
+        if self._following:
+            return
+        self._following = True
+        scene, picked = self._session.scene, set(self._picks.scenes)
+        row = self._scenes.index(scene) if scene in self._scenes else -1
+        self.setCurrentRow(row, QItemSelectionModel.SelectionFlag.NoUpdate)
+        for index, each in enumerate(self._scenes):
+            self.item(index).setSelected(each is scene or each in picked)
+        self._following = False
 
-    def _select(self, item: QListWidgetItem) -> None:
-        self._session.select(self._scenes[self.row(item)])
+    def _select(self) -> None:
+        """The current row goes last, so that it is the one that the inspector shows."""
+        rows = sorted(map(self.row, self.selectedItems()), key=lambda row: (row == self.currentRow(), row))
+        if rows and not self._following:
+            self._following = True
+            self._picks.set(self._scenes[row] for row in rows)
+            self._following = False
 
     def _open(self, item: QListWidgetItem) -> None:
         self._session.open_scene(self._scenes[self.row(item)])

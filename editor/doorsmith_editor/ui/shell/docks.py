@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QStackedWidget, QTabBar, QWidget
 
+from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.widgets import named, row, small_button
 
 _AREA = Qt.DockWidgetArea
@@ -15,6 +16,7 @@ HOMES = {
     "structure": _AREA.RightDockWidgetArea,
     "reports": _AREA.BottomDockWidgetArea,
 }
+_REPORTS_HEIGHT, _ANY_HEIGHT = 130, 2**24 - 1
 _SIDES = {"left": _AREA.LeftDockWidgetArea, "right": _AREA.RightDockWidgetArea, "bottom": _AREA.BottomDockWidgetArea}
 
 
@@ -47,11 +49,19 @@ class Docks(QObject):
         self._homes: dict[str, str] = {}
         self._captions: dict[str, str] = {}
         self._buttons: dict[str, QWidget] = {}
+        self._aside: list[Dock] = []
+        self._folded = False
         window.setDockOptions(QMainWindow.DockOption.AllowNestedDocks)
-        window.setCorner(Qt.Corner.BottomLeftCorner, _AREA.LeftDockWidgetArea)
-        window.setCorner(Qt.Corner.BottomRightCorner, _AREA.RightDockWidgetArea)
+        self.spread_reports(False)
+        reports = self.by_name["reports"]
+        self._fold = small_button("chevron-down", "Fold or unfold", lambda: self.fold_reports(not self._folded))
+        reports.heading.addWidget(named(self._fold, "fold reports"))
+        reports.bar.tabBarClicked.connect(lambda _: self.fold_reports(False))
+        reports.dockLocationChanged.connect(self._follow_reports)
         for name, dock in self.by_name.items():
             window.addDockWidget(HOMES[name], dock)
+            if dock is not reports:
+                dock.stack.setMinimumHeight(64)  # so that unfolding the reports never makes the window taller
             dock.heading.addWidget(small_button("dots-vertical", "Move or hide", partial(self._show_menu, dock)))
             dock.bar.currentChanged.connect(self._show_buttons)
 
@@ -72,6 +82,35 @@ class Docks(QObject):
         dock = self.holding(title)
         dock.show()
         dock.bar.setCurrentIndex(dock.titles.index(title))
+        if dock is self.by_name["reports"]:
+            self.fold_reports(False)
+
+    def fold_reports(self, folded: bool) -> None:
+        """Down to its tabs, which still show their counts."""
+        dock = self.by_name["reports"]
+        folded = folded and self._window.dockWidgetArea(dock) == _AREA.BottomDockWidgetArea and not dock.isFloating()
+        if folded != self._folded:
+            self._folded = folded
+            self._fold.setIcon(theme.icon("chevron-up" if folded else "chevron-down", theme.DIM))
+            dock.stack.setMaximumHeight(0 if folded else _ANY_HEIGHT)
+            if layout := dock.layout():
+                layout.activate()
+            self._window.resizeDocks([dock], [_REPORTS_HEIGHT], Qt.Orientation.Vertical)
+
+    def spread_reports(self, across: bool) -> None:
+        """Give the bottom docks the window's whole width, or only that of the middle."""
+        for corner, side in ((Qt.Corner.BottomLeftCorner, "left"), (Qt.Corner.BottomRightCorner, "right")):
+            self._window.setCorner(corner, _SIDES["bottom" if across else side])
+
+    def step_aside(self, aside: bool) -> None:
+        """Hide the docks on the right for a while, or bring back those that were hidden so."""
+        for dock in self.by_name.values():
+            on_right = self._window.dockWidgetArea(dock) == _AREA.RightDockWidgetArea and not dock.isFloating()
+            if aside and on_right and not dock.isHidden():
+                self._aside.append(dock)
+                dock.hide()
+        while self._aside and not aside:
+            self._aside.pop().show()
 
     def set_caption(self, title: str, caption: str) -> None:
         """What a panel's tab says, such as its title with a count."""
@@ -110,10 +149,14 @@ class Docks(QObject):
     def give_usual_sizes(self) -> None:
         window, docks = self._window, list(self.by_name.values())
         tall = window.height() - 220
-        window.resizeDocks(
-            docks[:4], [310 if window.width() > 1300 else 280] * 2 + [290] * 2, Qt.Orientation.Horizontal
-        )
-        window.resizeDocks(docks, [190, tall, tall, 190, 130], Qt.Orientation.Vertical)
+        left, right = (310, 290) if window.width() > 1300 else (280, 290) if window.width() > 1100 else (240, 270)
+        window.resizeDocks(docks[:4], [left, left, right, right], Qt.Orientation.Horizontal)
+        window.resizeDocks(docks, [190, tall, tall, 190, _REPORTS_HEIGHT], Qt.Orientation.Vertical)
+
+    def _follow_reports(self, area: Qt.DockWidgetArea) -> None:
+        self._fold.setVisible(area == _AREA.BottomDockWidgetArea)
+        if area != _AREA.BottomDockWidgetArea:
+            self.fold_reports(False)
 
     def _show_buttons(self) -> None:
         for title, button in self._buttons.items():

@@ -37,6 +37,7 @@ class _Layout(BaseModel):
 
 def describe_layout(space: Workspace) -> str:
     docks = space.docks.by_name
+    space.docks.step_aside(False)  # or they would be remembered as hidden
     return _Layout(
         docks=bytes(space.saveState().data()).hex(),
         panels={name: dock.titles for name, dock in docks.items()},

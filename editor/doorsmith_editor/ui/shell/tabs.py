@@ -46,6 +46,7 @@ class Tabs(QWidget):
         self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.graph_tools, self.canvas_tools = QToolBar(), QToolBar()
         self._stack = QStackedWidget()
+        self._stack.setMinimumSize(320, 160)  # or a large page would push the window off the screen
         self.setLayout(column(self.bar, self.graph_tools, self.canvas_tools, self._stack))
         self.graph = GraphView(session)
         self._add(self.graph, "graph-outline")
@@ -73,6 +74,11 @@ class Tabs(QWidget):
     @property
     def viewport(self) -> Viewport | None:
         return page if isinstance(page := self.current, Viewport) else None
+
+    @property
+    def shows_forms(self) -> bool:
+        """Whether the page is an editor with fields of its own, which can do without the inspector."""
+        return not isinstance(self.current, Viewport | GameWidget)
 
     def show_page(self, page: QWidget) -> None:
         self.bar.setCurrentIndex(self._pages.index(page))

@@ -19,6 +19,7 @@ from doorsmith_editor.ui.panels.tiles import TilesPanel
 from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.shell.docks import Docks
+from doorsmith_editor.ui.shell.fitting import Fitting
 from doorsmith_editor.ui.shell.tabs import Tabs
 from doorsmith_editor.ui.shell.toast import Toast
 from doorsmith_editor.ui.widgets import label, small_button
@@ -33,7 +34,7 @@ class Workspace(QMainWindow):
         self.play = PlayController(session)
         self.tabs = Tabs(session, toolbox, self.play)
         self.toast = Toast(self.tabs)
-        self.scenes, self.inspector = ScenesPanel(session), Inspector(session, toolbox)
+        self.scenes, self.inspector = ScenesPanel(session, self.tabs.graph.picks), Inspector(session, toolbox)
         self.tiles, self.archetypes = TilesPanel(session, toolbox), ArchetypesPanel(session, toolbox)
         self.layers, self.contents = LayersPanel(session, toolbox), ContentsPanel(session)
         self.problems, self.console = ProblemsPanel(session), ConsolePanel(session)
@@ -42,13 +43,14 @@ class Workspace(QMainWindow):
         self.docks = Docks(self)
         self._add_docks()
         self._add_status_bar()
+        self._fitting = Fitting(self, self.tabs, self.docks)
         self._sized = False
         self._remembered = QByteArray()
         session.noticed.connect(self.toast.say)
         session.problems_changed.connect(self._count_problems)
         self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
         self.play.blocked.connect(self.show_problems)
-        self.inspector.logic_wanted.connect(self._show_logic)
+        self.inspector.logic_wanted.connect(self.show_logic)
         session.logic_wanted.connect(self.tabs.show_logic)
         self.play.faulted.connect(self._show_fault)
         self.tabs.switched.connect(self._follow_tab)
@@ -91,6 +93,7 @@ class Workspace(QMainWindow):
             self._sized = True
             if not self.restoreState(self._remembered):
                 self.docks.give_usual_sizes()
+        self._fitting.follow_size()
 
     def _add_docks(self) -> None:
         self.add_panel("Scenes", self.scenes, "scenes", small_button("plus", "Add a scene", self.add_scene))
@@ -118,13 +121,15 @@ class Workspace(QMainWindow):
         cell = "{}, {}     ".format(*canvas.surface.cell(canvas.pointer.point)) if canvas and canvas.pointer else ""
         self._position.setText(f"{cell}{view.zoom:.0%}" if view else "")
 
-    def _show_logic(self, section: str) -> None:
+    def show_logic(self, section: str = "") -> None:
         selection = self.session.selection
         self.tabs.show_logic(selection.source, next(iter(selection.names), None), section)
 
     def _follow_tab(self) -> None:
         scene = canvas.scene if (canvas := self.tabs.canvas) else None
         self.layers.show_scene(scene)
+        if not scene and self.toolbox.hand.paint == "zones":  # or the inspector would go on showing only the zone
+            self.toolbox.set(paint="tiles")
         self.contents.show_scene(scene)
         if scene:
             self.tiles.prefer([name for grid in scene.grids.values() for name in grid.tilesets])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QScrollArea, QWidget
 
 from doorsmith.model.base import Model
 from doorsmith.model.sources import Source
@@ -51,7 +51,7 @@ class TerrainEditor(QWidget):
         self._groups = TextEditor(True, "None")
         self._forms[TerrainValue].add_row("Groups", self._groups, "Words by which a pattern can ask for several values")
         self._groups.edited.connect(partial(self._try, self._set_groups))
-        self._pages, self._plain = QStackedWidget(), QWidget()
+        self._pages, self._plain = QWidget(), QWidget()
         from_sheet = QPushButton("Make a value and its rules from a sheet…")
         forms = self._forms.values()
         self._plain.setLayout(
@@ -59,9 +59,10 @@ class TerrainEditor(QWidget):
         )
         for form in forms:
             form.hide()  # or together they would stretch the window
-        self._pages.addWidget(self._plain)
-        self._pages.addWidget(self.rule_page)
-        self.setLayout(row(self._side(), self._pages, spacing=12, margins=(10, 8, 10, 8)))
+        self._pages.setLayout(column(self._plain, self.rule_page))
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setWidget(self._pages)
+        self.setLayout(row(self._side(), scroll, spacing=12, margins=(10, 8, 10, 8)))
         for edited in (*(form.edited for form in forms), self.rule_page.edited):
             edited.connect(partial(self._try, self._store))
         from_sheet.clicked.connect(self.sheet_wanted)
@@ -113,7 +114,8 @@ class TerrainEditor(QWidget):
         self._choice.setCurrentIndex(sources.index(source) if source else -1)
         self.outline.show_terrain(source.model if source else None, self._path)
         part, scene = part_at(source.model, self._path) if source else None, self._session.scene
-        self._pages.setCurrentWidget(self.rule_page if isinstance(part, PatternRule) else self._plain)
+        self._plain.setVisible(not isinstance(part, PatternRule))
+        self.rule_page.setVisible(isinstance(part, PatternRule))
         kinds: dict[type, str] = {
             TerrainSet: "Terrain",
             TerrainValue: "Value",

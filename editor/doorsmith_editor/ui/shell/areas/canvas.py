@@ -85,6 +85,7 @@ def show_options(space: Workspace) -> None:
     if canvas and strip is None and isinstance(layout, QBoxLayout):
         actions = {action.objectName(): action for action in space.window().actions()}
         strip = OptionsStrip(space.session, space.toolbox, actions.__getitem__)
+        strip.pointed.connect(partial(selection.foresee, space))
         layout.insertWidget(layout.indexOf(space.tabs.canvas_tools) + 1, strip)
     if strip:
         strip.show_scene(canvas.scene if canvas else None)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from doorsmith.model.components import Archetype
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.ui.shell.areas.area import Action, Area
 from doorsmith_editor.ui.shell.areas.graph import show_world
@@ -30,6 +31,13 @@ def zoom(space: Workspace, steps: int) -> None:
             view.fit()
 
 
+def _has_logic(space: Workspace) -> bool:
+    source, names = space.session.selection.source, space.session.selection.names
+    if isinstance(source, SceneSource):
+        return not names or (len(names) == 1 and source.entity(names[0]) is not None)
+    return isinstance(source.model, Archetype)
+
+
 def _on_view(space: Workspace) -> object:
     return space.tabs.viewport
 
@@ -53,6 +61,7 @@ ACTIONS = {
         "Game settings", lambda space: space.session.select(space.session.project.game), "", "cog-outline"
     ),
     "game": Action("Game", lambda s: s.tabs.show_logic(s.session.project.game), "Ctrl+,", "gamepad-variant-outline"),
+    "logic": Action("Logic of the selection", lambda s: s.show_logic(), "", "lightning-bolt-outline", _has_logic),
     "close_tab": Action(
         "Close tab", lambda s: s.tabs.close_current(), "Ctrl+W", "", lambda s: s.tabs.bar.currentIndex()
     ),
@@ -65,6 +74,6 @@ ACTIONS = {
 }
 AREA = Area(
     ACTIONS,
-    {"Edit": "undo redo history", "View": "game close_tab | zoom_in zoom_out fit"},
+    {"Edit": "undo redo history", "View": "game logic close_tab | zoom_in zoom_out fit"},
     pages={WorldView: show_world},
 )

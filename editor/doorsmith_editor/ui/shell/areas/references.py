@@ -103,12 +103,12 @@ def paste_scenes(space: Workspace) -> None:
         models = [Scene.model_validate(each) for each in json.loads(bytes(contents.data(_SCENES_TYPE).data()))]
     if not models:
         raise EditError("There are no scenes on the clipboard.")
-    space.session.select(copying.paste_scenes(space.session.document, models)[0])
+    space.tabs.graph.picks.set(copying.paste_scenes(space.session.document, models)[::-1])
 
 
 def duplicate_scenes(space: Workspace) -> None:
     if models := copying.whole_scenes(space.session.project, _selected_scenes(space)):
-        space.session.select(copying.paste_scenes(space.session.document, models, "Duplicate scenes")[0])
+        space.tabs.graph.picks.set(copying.paste_scenes(space.session.document, models, "Duplicate scenes")[::-1])
 
 
 def _selected_scenes(space: Workspace) -> list[SceneSource]:

@@ -1,13 +1,12 @@
 """What can be done with a canvas's selection: copying, turning, lining up, and keeping it as a stamp."""
 
-from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.project import arranging, entity_edits, pieces, shelf
 from doorsmith_editor.project.document import EditError
-from doorsmith_editor.project.entity_edits import Point
-from doorsmith_editor.ui.canvas.chosen import Chosen
+from doorsmith_editor.ui.canvas.chosen import Arrangement, Chosen
 from doorsmith_editor.ui.panels.stamps import StampsPanel
 from doorsmith_editor.ui.shell import editing
 from doorsmith_editor.ui.shell.areas import references
@@ -101,14 +100,27 @@ def _can_copy(space: Workspace) -> object:
     return chosen(space) or (_on_graph(space) and editing.selected_scene(space))
 
 
-def _arranger(
-    text: str, place: Callable[[dict[str, Point]], Mapping[str, Point]], icon: str, least: int, keys: str = ""
-) -> Action:
-    def run(space: Workspace) -> None:
-        if selection := chosen(space):
-            selection.arrange(place, text)
+@dataclass(frozen=True)
+class _Arrange:
+    text: str
+    place: Arrangement
 
-    return Action(text, run, keys, icon, lambda space: (each := chosen(space)) and len(each.names) >= least)
+    def __call__(self, space: Workspace) -> None:
+        if selection := chosen(space):
+            selection.arrange(self.place, self.text)
+
+
+def foresee(space: Workspace, name: str) -> None:
+    """Preview the action of this name, if it is one that arranges the selection."""
+    run = ACTIONS[name].run if name in ACTIONS else None
+    if canvas := space.tabs.canvas:
+        canvas.foresee(run.place if isinstance(run, _Arrange) else None)
+
+
+def _arranger(text: str, place: Arrangement, icon: str, least: int, keys: str = "") -> Action:
+    return Action(
+        text, _Arrange(text, place), keys, icon, lambda space: (each := chosen(space)) and len(each.names) >= least
+    )
 
 
 def _aligner(text: str, axis: int, side: arranging.Side, icon: str) -> Action:
