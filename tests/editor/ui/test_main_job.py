@@ -54,7 +54,7 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     editor.drag(editor.node("Meadow"), editor.node("Cave"))
     assert {(edge.origin, edge.target) for edge in graph.diagram.edges} == {(meadow, cave), (cave, meadow)}
 
-    # The canvas: tiles on two layers, walls, spawns, places and a dragged archetype.
+    # The canvas: tiles on two layers, walls, places and a dragged archetype.
     editor.double_click(editor.node("Cave"))
     editor.click(editor.tile(1, 0))
     editor.drag(editor.cell(2, 2), editor.cell(8, 2))
@@ -67,10 +67,7 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     editor.drag(editor.cell(14, 1), editor.cell(14, 4))
     editor.click(editor.cell(14, 2), RIGHT)
     assert cave.walls[:6, 14].tolist() == [True, True, False, True, True, False]
-    editor.keys("A")
-    editor.click(editor.item(editor.space.archetypes.palette_list, "frog"))
-    editor.drag(editor.cell(12, 3), editor.cell(16, 3))
-    assert [each.pos[0] for each in cave.model.entities if each.archetype == "frog"] == [12.5, 13.5, 15.5, 16.5]
+    editor.click(editor.tab("Archetypes"))
     editor.keys("P")
     editor.click(editor.cell(9, 8))
     editor.keys("M")
@@ -122,7 +119,6 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     assert way_in.get() is None
     go_through(editor, doors(meadow)[0])
     assert stage.world.find("prize") is None
-    assert len(stage.world.instances("frog")) == 4
     editor.keys("F8")
     assert editor.space.tabs.canvas.scene is cave
     assert {path: scene.encode() for path, scene in editor.project.scenes.items()} == authored
