@@ -12,6 +12,7 @@ from doorsmith.scenes.stage import Stage
 
 SLOTS = ("1", "2", "3")
 AUTOSAVE = "auto"
+OFFERED_SLOTS = (AUTOSAVE, *SLOTS)
 
 
 class Menus:
@@ -114,7 +115,7 @@ class Menus:
             self._stage.notices.emit("notice", text="Saved.")
 
     def _saves(self) -> dict[str, SaveSummary]:
-        return self._saving.summaries((AUTOSAVE, *SLOTS))
+        return self._saving.summaries(OFFERED_SLOTS)
 
     def _play_on(self) -> None:
         self._stage.state.screen = None
@@ -123,8 +124,12 @@ class Menus:
         self._at_title, self._restart_wanted = to_title, True
 
 
+def slot_title(slot: str) -> str:
+    return "Autosave" if slot == AUTOSAVE else f"Slot {slot}"
+
+
 def _describe(slot: str, save: SaveSummary | None) -> str:
-    name = "Autosave" if slot == AUTOSAVE else f"Slot {slot}"
+    name = slot_title(slot)
     if save is None:
         return f"{name}: empty"
     minutes, seconds = divmod(int(save.seconds_played), 60)

@@ -169,7 +169,7 @@ class RestartAction(Model):
 class SaveAction(Model):
     """Saves the game."""
 
-    save: Name
+    save: Annotated[Name, Names("slot")]
     """The slot. The menus offer auto, 1, 2 and 3."""
 
 

@@ -55,7 +55,7 @@ class FileModel(Model):
 
 NameKind = Literal[
     "scene", "target", "place", "archetype", "item", "latch", "variable", "timeline", "timer", "event", "state", "page",
-    "image", "sound", "font", "expression", "text", "tileset", "entity",
+    "image", "sound", "font", "expression", "text", "tileset", "entity", "lock", "clip", "slot",
 ]  # fmt: skip
 """A target is a place, an entity or an archetype. An expression names things inside it, as a text does in braces."""
 

@@ -116,7 +116,7 @@ class Door(Model):
     """It opens only while the player holds this item."""
     consumes: Switch = False
     """The first passage takes one of the item, and the door stays unlocked."""
-    lock: Name | None = None
+    lock: Annotated[Name | None, Names("lock")] = None
     """Doors with the same lock name are unlocked together."""
     when: Condition = None
     """It opens only while this expression is true."""

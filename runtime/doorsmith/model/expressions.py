@@ -88,8 +88,9 @@ class Expression:
         except SyntaxError as error:
             start = min(max((error.offset or 1) - 1, 0), len(self.text) - 1)
             place = f" at column {error.offset}" if error.offset else ""
+            cause = _in_plain_words(error.msg, self.text[start:])
             raise ExpressionError(
-                f"{self.text!r} is not a whole expression: {error.msg}{place}", (start, start + 1)
+                f"{self.text!r} is not a whole expression: {cause}{place}", (start, start + 1)
             ) from None
         except (RecursionError, MemoryError, ValueError):
             raise ExpressionError("the expression cannot be read") from None
@@ -232,3 +233,18 @@ def _chain(steps: list[_Step], comparisons: list[_Operator]) -> _Step:
         return True
 
     return evaluate
+
+
+def _in_plain_words(complaint: str, rest: str) -> str:
+    """Python's own words mean little to someone who does not program. `rest` is the text from the fault on."""
+    if "unterminated" in complaint:
+        return "a quote is not closed"
+    if "was never closed" in complaint:
+        return "a bracket is not closed"
+    if complaint.startswith(("unmatched", "closing parenthesis")):
+        return "a bracket is closed that was not opened"
+    if "'=='" in complaint or (rest.startswith("=") and not rest.startswith("==")):
+        return "write == to compare"
+    if rest.startswith(("&", "|", "!")) and not rest.startswith("!="):
+        return "write and, or, not in place of &&, ||, !"
+    return "something is missing or out of place" if complaint.startswith("invalid syntax") else complaint

@@ -81,7 +81,7 @@ class Follow(Model):
     """A switch or a plate, in any scene, or a latch. It must be on."""
     when: Condition = None
     """An expression that must be true. With neither this nor a latch, it is never on."""
-    clip: Name | None = "open"
+    clip: Annotated[Name | None, Names("clip")] = "open"
     """The sprite's clip that shows while it is on."""
     solid: Literal["as its body", "while on", "while off"] = "while off"
     """When it blocks."""

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from doorsmith.model.base import Model
 from doorsmith.model.components import COMPONENTS
+from doorsmith.model.expressions import Expression, ExpressionError
 from doorsmith.model.timeline import STEPS
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui.forms.adding import new_model
@@ -272,3 +273,98 @@ def test_every_step_and_component_has_a_form(keep):
         formless += [each.objectName() for each in form.findChildren(Summary)]
         assert summary(scope, model) or kind not in STEPS.values()
     assert formless == ["Sprite.clips"]
+
+
+def test_a_new_card_takes_what_is_typed_next(editor, game):
+    open_game(editor, game, "Latches")
+    press(editor, editor.field("add a latch"))
+    editor.type("asked")
+    editor.keys("Return")
+    assert stored(editor)["latches"] == {"asked": {}}
+
+
+def test_clips_locks_and_slots_are_picked_from_lists(editor, game):
+    game.door("vault", lock="iron")
+    game.archetype("bars", follow={"latch": "up"}, sprite={"clips": {"raised": {"frames": [[0, 0]]}}})
+    game.add("hall", thing("gate", "bars", 5.5, 5.5))
+    open_game(editor, game, "Rules")
+    press(editor, editor.field("add a rule"))
+    pick(editor, "add an action", "The game", "Save")
+    assert editor.options("SaveAction.save") == ["auto", "1", "2", "3"]
+    select(editor, "Hall", "east")
+    assert editor.options("door.lock") == ["None", "iron"]
+    select(editor, "Hall", "gate")
+    assert "raised" in editor.options("follow.clip")
+
+
+def test_one_tick_gives_a_pair_of_doors_the_same_lock(editor, game):
+    def lock_of(scene, name):
+        door = editor.scene(scene).entity(name).components.door
+        return door.needs, door.consumes, door.lock
+
+    game.door("hall", needs="key", consumes=True)
+    open_game(editor, game)
+    select(editor, "Hall", "east")
+    box = editor.field("door.both sides", QCheckBox)
+    press(editor, box, QPoint(8, 8))
+    assert lock_of("Hall", "east") == lock_of("Vault", "west") == ("key", True, "vault_door")
+    assert box.isChecked()
+    press(editor, box, QPoint(8, 8))
+    assert editor.scene("Vault").entity("west").components.stored() == {"door": {"to": "hall", "at": "east"}}
+    editor.keys("Ctrl+Z", "Ctrl+Z")
+    assert (lock_of("Hall", "east"), lock_of("Vault", "west")) == (("key", True, None), (None, False, None))
+    select(editor, "Vault", "west")
+    press(editor, editor.field("door.both sides", QCheckBox), QPoint(8, 8))
+    assert "First pick the item" in editor.space.toast.text()
+
+
+def test_a_field_beside_a_number_keeps_the_forms_width(editor, game):
+    game.set(rules=[{"on": "game.start", "do": [{"give": "a"}]}])
+    open_game(editor, game, "Rules")
+    press(editor, (give := card(editor, "Give")).headline)
+    editor.wait(lambda: editor.field("GiveAction.give").width() > give.width() * 0.6)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("has('gem", "a quote is not closed"),
+        ("has('gem'", "a bracket is not closed"),
+        ("count('gem') = 2", "write =="),
+        ("has('a') && has('b')", "write and"),
+        ("!has('a')", "write and, or, not"),
+    ],
+)
+def test_a_slip_in_an_expression_is_told_in_plain_words(text, advice):
+    with pytest.raises(ExpressionError, match=advice):
+        Expression(text)
+
+
+def test_half_a_name_is_not_called_a_mistake_while_completions_are_offered(editor, game):
+    open_game(editor, game, "Rules")
+    press(editor, editor.field("add a rule"))
+    press(editor, editor.field("Rule.where", QTextEdit))
+    editor.type("has('ge")
+    why = editor.field("Rule.where").findChild(QLabel)
+    assert not why.isVisible()
+    editor.keys("Escape")
+    assert why.isVisible()
+
+
+def test_the_inspector_still_fits_once_a_field_has_its_revert_and_apply_buttons(editor, game):
+    game.archetype("bars", sprite={})
+    game.add("hall", thing("gate", "bars", 5.5, 5.5, follow={"latch": "up"}))
+    open_game(editor, game)
+    select(editor, "Hall", "gate")
+    form = editor.field("apply follow.latch").parentWidget()
+    assert form.minimumSizeHint().width() <= form.parentWidget().width()
+
+
+def test_a_scene_with_no_solver_notes_can_be_given_its_first(editor, game):
+    open_game(editor, game)
+    select(editor, "Hall", None)
+    press(editor, editor.field("edit solver", QPushButton))
+    press(editor, editor.field("add a fight"))
+    assert len(editor.scene("Hall").model.solver.fights) == 1
+    press(editor, card(editor, "").buttons["remove"])
+    assert "solver" not in editor.scene("Hall").model.stored()

@@ -91,6 +91,11 @@ class Card(QFrame):
         if self._body and self.headline.isChecked():
             self._body.show_value(item)
 
+    def begin_typing(self) -> None:
+        """Put the cursor in the first field, so that a new card is named or worded without another click."""
+        if self._body and (field := _first_field(self._body)):
+            field.setFocus(Qt.FocusReason.TabFocusReason)
+
     def _unfold(self, is_open: bool) -> None:
         commit_typing()
         if self._body is None:  # made late, so that a long list is quick to show
@@ -180,6 +185,8 @@ class CardsEditor(Editor):
         count = len(self.cards)
         self.send([*self.items, make()])
         self.reveal(count)
+        if count < len(self.cards):
+            self.cards[count].begin_typing()
 
     def _replace(self, edited: Card, item: object) -> None:
         if edited in self.cards:  # one that was removed may still lose its focus
@@ -209,6 +216,17 @@ def _matched(cards: Sequence[Card], items: Sequence[object]) -> tuple[list[Card 
                 found[index] = card
                 spare.remove(card)
     return found, spare
+
+
+def _first_field(widget: QWidget) -> QWidget | None:
+    """From the top of the form, which is not the order in which its fields were made."""
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        return widget
+    if layout := widget.layout():
+        layout.activate()
+    parts = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    shown = sorted((each for each in parts if each.isVisibleTo(widget)), key=lambda each: (each.y(), each.x()))
+    return next(filter(None, map(_first_field, shown)), None)
 
 
 def _scroll_to(widget: QWidget) -> None:

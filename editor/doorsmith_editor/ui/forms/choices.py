@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from doorsmith.kits.menus import OFFERED_SLOTS, slot_title
 from doorsmith.model.actions import TravelAction
 from doorsmith.model.base import PLAYER, SELF, NameKind, Names
 from doorsmith.model.brain import Brain
-from doorsmith.model.components import Door
+from doorsmith.model.components import Components, Door
 from doorsmith.model.dialogue import Dialogue
 from doorsmith.model.rules import EVENTS
 from doorsmith_editor.project.asset_edits import SUFFIXES
@@ -26,7 +27,7 @@ class Choice(NamedTuple):
 def choices(scope: Scope, kind: NameKind) -> list[Choice]:
     session, game = scope.session, scope.session.project.game.model
     match kind:
-        case "item" | "latch" | "variable" | "timer":
+        case "item" | "latch" | "variable" | "timer" | "lock":
             return _remembered(Vocabulary.of(session), kind)
         case "event":
             own = [name for name in Vocabulary.of(session).used("event") if name not in EVENTS]
@@ -47,6 +48,11 @@ def choices(scope: Scope, kind: NameKind) -> list[Choice]:
         case "page":
             pages = dialogue.pages if (dialogue := scope.nearest(Dialogue)) else ()
             return [Choice(page.label, page.label, " ".join(page.text[:50].split())) for page in pages if page.label]
+        case "clip":
+            parts = scope.nearest(Components)
+            return [Choice(name, name) for name in parts.sprite.clips] if parts and parts.sprite else []
+        case "slot":
+            return [Choice(slot, slot, slot_title(slot)) for slot in OFFERED_SLOTS]
         case "image" | "sound" | "font":
             paths = session.project.files.find("assets", *SUFFIXES[kind])
             return [Choice(path.rpartition("/")[2], path, path.rpartition("/")[0]) for path in paths]

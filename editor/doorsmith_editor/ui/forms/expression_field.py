@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -33,10 +33,12 @@ class _Box(QTextEdit):
     """It grows with its text, and offers completions as they are typed."""
 
     finished = Signal()
+    offering_changed = Signal()
 
     def __init__(self, scope: Scope, is_text: bool) -> None:
         super().__init__(acceptRichText=False, tabChangesFocus=True)
         self._scope, self._is_text, self._replaced = scope, is_text, 0
+        self.is_offering = False
         self.setObjectName("words" if is_text else "expression")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -54,6 +56,7 @@ class _Box(QTextEdit):
         popup.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         popup.clicked.connect(self._complete)
         self._popup = popup
+        popup.installEventFilter(self)
         self._fit()
 
     def note_entered(self) -> None:
@@ -66,6 +69,12 @@ class _Box(QTextEdit):
             event.ignore()  # with no typing to take back, Undo is the project's
             return True
         return super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(watched, QListView) and event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
+            self.is_offering = event.type() == QEvent.Type.Show
+            self.offering_changed.emit()
+        return super().eventFilter(watched, event)
 
     def focusNextPrevChild(self, next: bool) -> bool:
         return not self._popup.isVisible() and super().focusNextPrevChild(next)  # Tab then completes
@@ -148,6 +157,7 @@ class ExpressionEditor(Editor):
         self._why.setMinimumWidth(1)  # or a long word would widen the form
         self._why.hide()
         self._box.textChanged.connect(self._mark)
+        self._box.offering_changed.connect(self._mark)
         self._box.finished.connect(self._send)
         self.setLayout(column(self._box, self._why, spacing=2))
 
@@ -178,7 +188,7 @@ class ExpressionEditor(Editor):
             mark.format, mark.cursor = style, cursor
             marks.append(mark)
         self._box.setExtraSelections(marks)
-        self._why.setVisible(bool(found))
+        self._why.setVisible(bool(found) and not self._box.is_offering)  # half a name is no mistake yet
         if found:
             self._why.setText(found[0].message[:1].upper() + found[0].message[1:])
             self._why.setStyleSheet(f"color: {theme.ERROR if found[0].is_error else theme.WARNING}; font-size: 12px")

@@ -88,7 +88,7 @@ def _check(scope: Scope, source: str) -> Iterator[Mistake]:
     except ExpressionError as error:
         # The text and the column are plain to see in the field, so the message need not repeat them.
         message = str(error).replace(f"{source.strip()!r} is not a whole expression", "not a whole expression")
-        message = re.sub(r"( \(detected at line \d+\))?( at column \d+)?$", "", message)
+        message = re.sub(r" at column \d+$", "", message)
         yield Mistake(*(error.span or (0, len(source.strip()))), message, True)
         return
     for (kind, name), span in zip(expression.mentions, expression.spans, strict=True):

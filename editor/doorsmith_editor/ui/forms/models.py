@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 from pydantic import BaseModel
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QGridLayout, QLabel
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QSpacerItem
 
 from doorsmith.model.actions import key_of
 from doorsmith.model.base import Model
@@ -90,6 +90,8 @@ class ModelEditor(Editor):
         self._grid.setVerticalSpacing(6)
         self._grid.setColumnMinimumWidth(0, 64)
         self._grid.setColumnStretch(1, 1)
+        # Without it, a number's narrow box sets the column's width, and the spare room goes to the captions.
+        self._grid.addItem(QSpacerItem(0, 0, QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed), 0, 1)
         inner = scope.within(lambda: self._model)
         for field in fields or _ORDER.get(kind) or kind.model_fields:
             info = kind.model_fields[field]

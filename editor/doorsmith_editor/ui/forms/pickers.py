@@ -26,7 +26,7 @@ from doorsmith_editor.ui.forms.vocabulary import DECLARED_IN, Vocabulary
 from doorsmith_editor.ui.inspector.editors import Combo, Editor
 from doorsmith_editor.ui.widgets import label, row, small_button
 
-_OPEN_KINDS = {*DECLARED_IN, "event", "timer"}
+_OPEN_KINDS = {*DECLARED_IN, "event", "timer", "lock", "clip", "slot"}
 """Those for which a new name can be typed."""
 
 

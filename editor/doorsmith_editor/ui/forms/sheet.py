@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDialog, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from doorsmith.model.base import Names
 from doorsmith.model.declarations import Icon
@@ -131,7 +131,8 @@ class RectEditor(Editor):
         super().__init__()
         self._scope, self._numbers = scope, numbers
         numbers.edited.connect(self.edited)
-        button = named(QPushButton("Pick from the sheet…"), "pick a cell")
+        button = named(QPushButton("Pick a cell…"), "pick a cell")
+        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # or it would widen the inspector
         button.setProperty("compact", True)
         button.clicked.connect(self._pick)
         self.setLayout(column(numbers, button, spacing=4))

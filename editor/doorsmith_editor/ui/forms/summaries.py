@@ -42,6 +42,8 @@ _SENTENCES = {
     "Choice": "“{text}”|  if {when}|  →  {goto}|  ·  {do}|  ·  {end}",
     "State": "{name}|  ·  {acts}|  →  {changes}",
     "Change": "To {to}| after {after} s| if {when}",
+    "Passage": "From {start} to {end}|  ·  needs {needs}|  if {when}",
+    "Fight": "Beating {enemy}|  ·  needs {needs}|  if {when}",
     "Drop": "{count} × {archetype}",
     "Track": "{file}| if {when}",
     "Readout": "{kind}| “{text}”| of {value}|, {corner}",

@@ -14,7 +14,7 @@ from doorsmith_editor.ui.session import Session
 
 DECLARED_IN = {"item": "items", "latch": "latches", "variable": "variables"}
 """The field of the game that declares each kind of name."""
-_KINDS = {*DECLARED_IN, "event", "timer"}
+_KINDS = {*DECLARED_IN, "event", "timer", "lock"}
 
 
 class Vocabulary(QObject):

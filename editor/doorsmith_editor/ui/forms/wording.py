@@ -57,6 +57,9 @@ _CAPTIONS = {
     "PanStep.pan": "Look at",
     "Hud.readouts": "Own readouts",
     "SayAction.say": "Words",
+    "Passage.start": "From",
+    "Passage.end": "To",
+    "Scatter.on": "Grows on",
     "Hud.prompt": "Use prompt",
 }
 _NOTHING = {

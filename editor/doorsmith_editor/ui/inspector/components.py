@@ -13,6 +13,7 @@ from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.forms.children import ChildrenEditor
 from doorsmith_editor.ui.forms.scope import Scope
+from doorsmith_editor.ui.inspector.both_sides import add_both_sides
 from doorsmith_editor.ui.inspector.form import Binding, Form
 from doorsmith_editor.ui.inspector.own_fields import ABOUT, add_values
 from doorsmith_editor.ui.inspector.owner import Many, Owner
@@ -61,6 +62,8 @@ class ComponentSections:
             for field in kind.model_fields:
                 if field != "clips":  # the sheet editor's
                     form.add_field(kind, field, self._binding(name, field), self._scope(name), key=f"{name}.{field}")
+                if (name, field) == ("door", "lock") and self._owner.scene and not self._is_many:
+                    add_both_sides(self._session, form, self._owner)
         if not self._is_many:
             form.add_section("Logic", "What it does when something happens to it.")
             self._add_link("rules", "rules", lambda: counted(len(self._owner.resolved().rules or ()), "rule"))
@@ -144,7 +147,7 @@ class ComponentSections:
         self._owner.edit(change, f"Set {name}.{field}", merge)
 
     def _scope(self, name: str) -> Scope:
-        return self._outer.within(lambda: getattr(self._owner.resolved(), name))
+        return self._outer.within(self._owner.resolved).within(lambda: getattr(self._owner.resolved(), name))
 
     def _add_button(self) -> QPushButton:
         present = self._owner.components()

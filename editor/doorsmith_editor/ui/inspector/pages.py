@@ -137,6 +137,7 @@ class ScenePage(Page):
             "registered", "In the game", SwitchEditor(), in_game, "If not, it is a draft: only Open scene plays it."
         )
         _add_logic(form, scene)
+        form.add_link("solver", "Solver notes", Binding(partial(_count_solver_notes, scene), lambda _: None))
         add_ground(self.session, form, scene)
         if layer := self._toolbox.hand.layer_in(scene):
             form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
@@ -310,6 +311,11 @@ def _add_logic(form: Form, source: Source[Any]) -> None:
     form.add_section("Logic", "What happens, and when.")
     for noun in ("rule", "timeline"):
         form.add_link(f"{noun}s", f"{noun}s".capitalize(), Binding(partial(describe, noun), lambda _: None))
+
+
+def _count_solver_notes(scene: SceneSource) -> str:
+    hints = scene.model.solver
+    return counted(len(hints.passages) + len(hints.fights) if hints else 0, "note")
 
 
 def page_for(session: Session, toolbox: Toolbox) -> Page:

@@ -29,7 +29,12 @@ _SECTIONS = (
     ),
     ("variables", "Variables", "variable", "Numbers, switches and texts that the game remembers."),
     ("rules", "Rules", "lightning-bolt-outline", "These hold in every scene."),
-    ("timelines", "Timelines", "movie-open-outline", "Cutscenes that can run in any scene, and go on through doors."),
+    (
+        "timelines",
+        "Timelines",
+        "movie-open-outline",
+        "Cutscenes for any scene. They go on through doors. A rule's action starts one.",
+    ),
     ("hud", "HUD", "heart-half-full", "What is drawn over the scene."),
     ("screens", "Screens", "card-text-outline", "The title, the pause menu and the endings."),
     ("display", "Display", "monitor", "The game's picture."),

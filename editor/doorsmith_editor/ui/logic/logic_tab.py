@@ -5,9 +5,10 @@ from typing import Any
 
 from doorsmith.model.base import Model
 from doorsmith.model.components import COMPONENTS, Components
+from doorsmith.model.hints import Hints
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith_editor.project.entity_edits import with_field, without_field
-from doorsmith_editor.ui.forms.models import ModelEditor, field_editor
+from doorsmith_editor.ui.forms.models import ModelEditor, field_editor, with_value
 from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.inspector.owner import Owner, archetype_owner, entity_owner
 from doorsmith_editor.ui.logic.sections import Section, SectionsPage, field_section
@@ -28,7 +29,7 @@ class LogicTab(SectionsPage):
             sections = [
                 section("rules", "Rules", _RULES, "These hold only while the player is in this scene."),
                 section("timelines", "Timelines", "movie-open-outline", "Cutscenes. A rule's action starts one."),
-                section("solver", "Solver notes", "check-decagram-outline", "What the solver cannot work out itself."),
+                _solver_notes(Scope(session, source), source),
             ]
         super().__init__(session, sections, across=True)
 
@@ -42,6 +43,24 @@ class LogicTab(SectionsPage):
         if self.entity and isinstance(self.source, SceneSource) and self.source.entity(self.entity) is None:
             return False
         return self.session.has(self.source)
+
+
+def _solver_notes(scope: Scope, scene: SceneSource) -> Section:
+    """A scene with no notes still needs the form in which to write its first."""
+
+    def write(hints: Hints) -> None:
+        model = with_value(scene.model, "solver", hints if hints.passages or hints.fights else None)
+        scope.session.document.set_model(scene, model, "Edit solver notes")
+
+    return Section(
+        "solver",
+        "Solver notes",
+        "check-decagram-outline",
+        "What the solver cannot work out: a way that takes an ability, or a fight that takes an item.",
+        partial(ModelEditor, scope, Hints),
+        lambda: scene.model.solver or Hints(),
+        write,
+    )
 
 
 def _own_sections(scope: Scope, owner: Owner) -> list[Section]:

@@ -58,7 +58,8 @@ class SectionsPage(QWidget):
         self.list.setIconSize(QSize(16, 16))
         for section in sections:
             item = QListWidgetItem(theme.icon(section.icon, theme.DIM), section.title, self.list)
-            item.setSizeHint(QSize(104, 28 if across else 26))
+            wanted = self.fontMetrics().horizontalAdvance(section.title) + 48
+            item.setSizeHint(QSize(max(104, wanted), 28) if across else QSize(104, 26))
         if across:
             self.list.setFlow(QListView.Flow.LeftToRight)
             self.list.setFixedHeight(40)
