@@ -112,7 +112,7 @@ def test_a_script_that_gives_items_leaves_it_undecided_and_is_not_run(game, cli,
     game.door("hall", needs="key")
     _, report, _ = cli("solve", game.path, "--json")
     assert report["winnable"] is None
-    assert report["unknown"] == ["scripts/gift.py gives items. It is taken to change nothing that matters."]
+    assert report["unknown"] == ["scripts/gift.py gives items. It is assumed to change nothing that matters."]
     assert not (tmp_path / "ran").exists()
 
 

@@ -107,6 +107,10 @@ def test_the_slider_rewinds_across_a_door_and_the_recording_replays(keep, game, 
     keep.click(keep.at(transport.slider, QPoint(20, 8)))
     keep.wait(lambda: play.pilot is None)
     assert (keep.run.stage.scene_id, keep.run.paused) == ("hall", True)
+    tick = keep.run.game.tick
+    keep.keys("F10")  # which must not drop what lies ahead
+    keep.wait(lambda: play.pilot is None)
+    assert (keep.run.game.tick, keep.run.paused) == (tick + 1, True)
     keep.click(keep.at(transport.replay))
     keep.wait(lambda: play.pilot is None)
     assert keep.run.state_hash() == end

@@ -42,6 +42,8 @@ def test_show_me_walks_into_the_trap(editor, game):
     panel = verdict_says(editor, "can get stuck")
     assert badges(editor)["vault"] == "trap"
     editor.click(editor.tab("Solver (1)"))
-    editor.click(editor.at(panel.findings.findChild(QPushButton)))
+    button = panel.findings.findChild(QPushButton)
+    editor.wait(lambda: button.width() >= button.sizeHint().width())
+    editor.click(editor.at(button))
     editor.wait(lambda: editor.run.stage.scene_id == "vault")
     assert editor.run.game.count("key") == 0

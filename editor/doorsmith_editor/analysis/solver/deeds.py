@@ -56,7 +56,7 @@ def deeds_in(cast: Cast, room: Room, timers: dict[str, float]) -> Iterator[Deed]
     for passage in hints.passages if hints else ():
         yield from _passages(room, passage)
     for name, seconds in timers.items():
-        assumes = f"The timer {name!r} is taken to run out only when the player is ready for it"
+        assumes = f"The timer {name!r} is assumed to run out only when the player is ready for it"
         yield Deed("timer", scene, partial(_run_out, name), (f"wait {round(seconds * 60) + 1}",), assumes=assumes)
 
 
@@ -168,7 +168,7 @@ def _fight(room: Room, piece: Piece) -> Deed:
     steps = _recorded(hint.input) if hint and hint.input else (f"fight {piece.tour_name}",)
     how = "as its note says" if hint else "whenever the player has an attack"
     assumes = (
-        f"The fight with {piece.title} is taken to be won {how}"
+        f"The fight with {piece.title} is assumed to be won {how}"
         if piece.parts.harm or piece.parts.attack or hint
         else ""
     )
@@ -184,7 +184,7 @@ def _passages(room: Room, passage: Passage) -> Iterator[Deed]:
     for start, end, recorded in ways:
         if start in room.model.places and end in room.model.places:
             steps = (f"goto {start}", *_recorded(recorded), f"goto {end}") if recorded else None
-            assumes = f"The way from {start!r} to {end!r} is taken to be open as its note says"
+            assumes = f"The way from {start!r} to {end!r} is assumed to be open as its note says"
             yield Deed("passage", room.model.id, partial(run, end), steps, None, room.model.places[start], assumes)
 
 

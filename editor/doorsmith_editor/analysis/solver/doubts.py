@@ -35,7 +35,7 @@ def script_doubts(graph: MoveGraph) -> list[str]:
         with suppress(InputError, SyntaxError, ValueError, RecursionError, MemoryError):
             tree = ast.parse(build.read_asset(path))
             if found := list(dict.fromkeys(_doings(tree, graph, bool(heard)))):
-                doubts.append(f"{path} {' and '.join(found)}. It is taken to change nothing that matters.")
+                doubts.append(f"{path} {' and '.join(found)}. It is assumed to change nothing that matters.")
     return doubts
 
 
@@ -51,20 +51,20 @@ def other_doubts(graph: MoveGraph) -> list[str]:
         for piece in room.pieces.values():
             states = piece.parts.brain.states if piece.parts.brain else ()
             if any(not isinstance(action, _HARMLESS) for state in states for action in state.do):
-                notes.append(f"The actions of a {piece.archetype or piece.id}'s brain are taken never to run")
+                notes.append(f"It assumes that the actions of a {piece.archetype or piece.id}'s brain never run")
             for drop in piece.parts.health.drops if piece.parts.health else ():
                 pickup = getattr(cast.build.archetypes.get(drop.archetype), "pickup", None)
                 if drop.chance < 1 and pickup and pickup.item in counted:
-                    notes.append(f"A {drop.archetype} that drops by chance is taken never to")
+                    notes.append(f"It assumes that a {drop.archetype} which drops by chance never does")
         if any(zone.when for zone in room.model.zones):
-            notes.append("Its spawn zones are taken to fill whatever their conditions say")
+            notes.append("It assumes that the spawn zones fill, whatever their conditions say")
         doubts += [f"{room.model.title}: {note[0].lower()}{note[1:]}." for note in dict.fromkeys(notes) if note]
     for item in sorted(counted & graph.facts.spent_again_and_again):
         doubts.append(f"The item {item!r} is counted only up to {graph.facts.values(('item', item))[-1]}.")
     if cast.player.health and any(
         p.parts.harm or p.parts.attack for room in cast.rooms.values() for p in room.pieces.values()
     ):
-        doubts.append("The player is taken never to die, so a respawn is no way out of a trap.")
+        doubts.append("It assumes that the player never dies, so a respawn is no way out of a trap.")
     return doubts
 
 

@@ -38,7 +38,7 @@ class Floor:
         self._merged: dict[int, int] = {}
         movement, (height, width) = room.model.movement, blocked.shape
         if blocked.size > MOST_CELLS:
-            self.assumed = "It is too large to survey, so all of it is taken to be within walking distance"
+            self.assumed = "It is too large to survey, so all of it is assumed to be within walking distance"
             self.xs, self.ys, self.parts = np.zeros(0), np.zeros(0), np.zeros((0, 0), np.intp)
             self.covers[1] = frozenset()
             return
@@ -55,7 +55,7 @@ class Floor:
             self._split_by_jumps(cast, labels, covers)
         else:
             self._split(labels, covers)
-            self.assumed = "All of its open air is taken to be within reach" if movement == "platformer" else None
+            self.assumed = "All of its open air is assumed to be within reach" if movement == "platformer" else None
 
     def near(self, piece: Piece, touching: bool = False) -> set[int]:
         """The parts from which a piece can be used, or touched."""

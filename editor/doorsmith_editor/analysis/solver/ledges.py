@@ -54,7 +54,7 @@ def ledges(free: Mask, platforms: Mask, ladders: Mask, labels: NDArray[np.intp],
         borders |= {(part, numbers[leaders[other]]) for other in cells & footholds if leaders[other] != leaders[cell]}
         for other in cells - footholds:
             in_the_air.setdefault(other, set()).add(part)
-    return Ledges(parts, borders, in_the_air, f"A jump is taken to clear {rise} tiles up and {reach - 1} across")
+    return Ledges(parts, borders, in_the_air, f"A jump is assumed to clear {rise} tiles up and {reach - 1} across")
 
 
 def _flight(start: Cell, open_cells: set[Cell], labelled: set[Cell], rise: int, reach: int) -> set[Cell]:

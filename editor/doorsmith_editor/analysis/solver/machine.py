@@ -195,7 +195,7 @@ class Machine:
 
     def _play(self, timeline: Timeline, home: Room | None, me: Piece | None) -> None:
         if not timeline.holds_player and (seconds := sum(s.wait for s in timeline.steps if isinstance(s, WaitStep))):
-            self.assumed.append("The player is taken to wait for a timeline that does not hold them")
+            self.assumed.append("The player is assumed to wait for a timeline that does not hold them")
             self.steps.append(f"wait {round(seconds * 60) + len(timeline.steps) + 1}")
         elif not timeline.holds_player:
             self.steps.append("wait 2")
@@ -286,7 +286,7 @@ class Machine:
         read, room = self.memory.read, self.room
 
         def guess(function: str, value: Any) -> Any:
-            self.assumed.append(f"{function}() is taken to be {_GUESSES[function]}")
+            self.assumed.append(f"{function}() is assumed to be {_GUESSES[function]}")
             return value
 
         def most_health(name: str) -> int:

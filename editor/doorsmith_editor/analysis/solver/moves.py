@@ -194,7 +194,7 @@ def _walk(scene: str, solids: list[Piece], barriers: list[Piece]) -> Deed:
     def run(machine: Machine) -> None:
         for piece in solids:
             if piece.parts.pushable and not machine.memory.read(("done", scene, PUZZLE)):
-                machine.assumed.append(f"The block {piece.title} is taken to be pushed out of the way")
+                machine.assumed.append(f"The block {piece.title} is assumed to be pushed out of the way")
                 machine.is_playable = False
             elif not piece.parts.pushable and machine.blocks(piece):
                 raise Impossible

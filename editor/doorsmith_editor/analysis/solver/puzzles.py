@@ -40,12 +40,12 @@ def puzzles_in(cast: Cast, room: Room, budget: Budget) -> Iterator[Deed]:
         )
         pushes, is_sure = board.solve(wanted, budget) if board else (None, False)
         if board and pushes is not None:
-            assumes = f"Its blocks are taken to be pushed straight onto the plates{caveat}" if keeps else ""
+            assumes = f"Its blocks are assumed to be pushed straight onto the plates{caveat}" if keeps else ""
             yield Deed(
                 "puzzle", room.model.id, partial(_press, wanted), board.steps(pushes), None, board.start, assumes
             )
         elif not is_sure:
-            assumes = f"Its blocks are taken to be able to reach the plates{caveat}"
+            assumes = f"Its blocks are assumed to be able to reach the plates{caveat}"
             yield Deed("puzzle", room.model.id, partial(_press, wanted), None, blocks[0], None, assumes)
 
 

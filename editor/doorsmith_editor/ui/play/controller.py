@@ -150,8 +150,10 @@ class PlayController(QObject):
             self.state_changed.emit()
 
     def step(self) -> None:
-        """Pause, and run one tick."""
-        if (game := self.game) and not isinstance(self.pilot, Seeker):
+        """Pause, and run one tick. After a rewind it is the tick that was played, and what lies ahead is kept."""
+        if (tape := self.tape) and self.pilot is None and tape.position < len(tape.recording.beats):
+            self.seek(tape.position + 1)
+        elif (game := self.game) and not isinstance(self.pilot, Seeker):
             run = game.run
             run.paused = False
             game.let_pass(lambda: self._drive(_WHOLE_FADE if run.holding else TICK))

@@ -52,6 +52,7 @@ class Transport(QFrame):
         self.place = label("", "dim")
         self.place.setFixedWidth(150)
         self.take_over, self.restart = QPushButton("Take over"), QPushButton("Restart")
+        self.take_over.setProperty("compact", True)  # or the game would shift when it comes and goes
         self.take_over.clicked.connect(lambda: play.hand_to(None))
         self.restart.clicked.connect(play.restart)
         self.warning, self._banner, sign = label("", wrap=True), QWidget(), label("")

@@ -123,7 +123,8 @@ class LivePanel(Polled):
             for title, names in keys:
                 group = QTreeWidgetItem(self.values, [title])
                 group.setForeground(0, QColor(theme.DIM))
-                group.addChildren([QTreeWidgetItem([name]) for name in names])
+                for name in names:
+                    QTreeWidgetItem(group, [name]).setToolTip(0, tooltip(name))  # a latch's is often cut short
             self.values.expandAll()
             self.values.verticalScrollBar().setValue(scrolled)
         for group, rows in zip(children(root), groups.values(), strict=True):

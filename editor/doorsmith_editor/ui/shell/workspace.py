@@ -152,7 +152,8 @@ class Workspace(QMainWindow):
         keys = self.session.project.game.model.keys
         walks = [" ".join(each) for each in zip(keys.up, keys.left, keys.down, keys.right, strict=False)]
         walks = ["arrow keys" if each == "Up Left Down Right" else each for each in walks]
-        uses = {"Walk": walks, "Use": keys.use, "Jump": keys.jump, "Attack": keys.attack, "Menu": keys.menu}
+        use = [key for key in keys.use if key != "Enter" or "Return" not in keys.use]  # one key, to most people
+        uses = {"Walk": walks, "Use": use, "Jump": keys.jump, "Attack": keys.attack, "Menu": keys.menu}
         for action in self.window().actions():
             if action.objectName() in ("pause", "stop"):
                 uses[action.text()] = [key.toString() for key in action.shortcuts()]

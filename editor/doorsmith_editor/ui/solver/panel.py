@@ -25,6 +25,7 @@ from doorsmith_editor.ui.solver.watcher import SolverWatcher
 from doorsmith_editor.ui.widgets import column, label, named, row, small_button, tooltip
 
 _MOST_ROWS = 300
+_CELL_PADDING = 16
 
 
 class SolverPanel(QWidget):
@@ -36,7 +37,7 @@ class SolverPanel(QWidget):
         self._session, self.watcher = session, watcher
         self._icon, self.summary = QLabel(), label("")
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.show_win = named(QPushButton(theme.icon("play"), "Show me"), "show the win")
+        self.show_win = named(QPushButton(theme.icon("play"), "Show a win"), "show the win")
         self.show_win.setToolTip("Watch the bot win the game")
         self._keep = small_button("content-save-outline", "Keep the winning tour in tours/", self._keep_tour)
         self.shading = named(QCheckBox("Shade the graph"), "shade the graph")
@@ -111,9 +112,10 @@ class SolverPanel(QWidget):
         if play:
             button = named(QPushButton(theme.icon("play"), "Show me"), "show the trap")
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setToolTip("Watch the bot walk into this trap")
             button.clicked.connect(play)
             self.findings.setItemWidget(item, 1, button)
-            self.findings.setColumnWidth(1, button.sizeHint().width())
+            self.findings.setColumnWidth(1, button.sizeHint().width() + _CELL_PADDING)
 
     def _go_to(self, item: QTreeWidgetItem) -> None:
         target = self._targets[self.findings.indexOfTopLevelItem(item)]
