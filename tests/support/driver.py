@@ -72,6 +72,7 @@ class Driver:
         return self.at(sheet, sheet.cell_box(column, row).center())
 
     def scroll_to(self, widget):
+        QApplication.processEvents()  # a form that was just built is laid out a level at a time
         self.space.inspector.findChild(QScrollArea).ensureWidgetVisible(widget)
         return self.at(widget)
 
