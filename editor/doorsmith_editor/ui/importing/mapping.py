@@ -30,9 +30,7 @@ class MappingDialog(QDialog):
         named(buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole), "Import").setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        about = label(
-            "These are guesses. To change them later, import the file again.", "dim", True
-        )
+        about = label("These are guesses. To change them later, import the file again.", "dim", True)
         moves = row(label("The player moves"), self._movement, spacing=12)
         moves.setStretch(1, 1)
         questions = self._questions(offer)
