@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFileDialog, QPushButton, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QFileDialog, QPushButton, QScrollArea, QStackedWidget, QTabBar, QWidget
 
 from doorsmith.model.project_files import IMAGE_SUFFIXES
 from doorsmith.model.sources import Source
@@ -19,7 +19,7 @@ from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.tileset.dropping import ImageDrops
 from doorsmith_editor.ui.tileset.modes import AnimationMode, MarkMode, Mode, TerrainMode
 from doorsmith_editor.ui.tileset.sheet_view import SheetScroll, SheetView
-from doorsmith_editor.ui.widgets import column, empty_note, label, named, row
+from doorsmith_editor.ui.widgets import column, empty_note, named, row
 
 
 class TilesetEditor(QWidget):
@@ -45,10 +45,11 @@ class TilesetEditor(QWidget):
             self._options.addWidget(mode)
         add, self._replace = QPushButton("New…"), named(QPushButton("Replace image…"), "replace image")
         self._replace.setToolTip("Or drop an image on this button. Scenes keep their columns and rows")
-        side = QWidget()
-        side.setFixedWidth(236)
+        fields, side = QWidget(), QScrollArea(widgetResizable=True)
+        side.setFixedWidth(248)
         top = (self._choice, row(add, self._replace), self._form)
-        side.setLayout(column(*top, label(""), self._options, spacing=6))
+        fields.setLayout(column(*top, self._options, spacing=6))
+        side.setWidget(fields)
         self.setLayout(row(column(self.bar, self._scroll, spacing=6), side, spacing=12, margins=(10, 8, 10, 8)))
         ImageDrops(self, self._add)
         ImageDrops(self._replace, self._replace_image)
