@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from doorsmith.model.game import Game
 from doorsmith.model.scene import Layer, Scene
-from doorsmith.model.tiles import FLIPS, RowError, Tile, TileGrid
+from doorsmith.model.tiles import FLIPS, Cells, RowError, Tile, TileGrid
 from doorsmith.model.tileset import TileInfo, Tileset
 
 Mask = NDArray[np.bool_]
@@ -23,6 +23,7 @@ MARKS = Tileset(
     tiles={f"{column},0": TileInfo(platform=bool(column & 1), ladder=bool(column & 2)) for column in (1, 2, 3)},
 )
 """Tiles with no picture, which every project has. A terrain's platforms and ladders are made of them."""
+_FEW_CELLS = 64
 
 
 class Area(NamedTuple):
@@ -104,17 +105,13 @@ class Terrain:
         tilesets = {**tilesets, MARKS.id: MARKS}
         marked = np.zeros_like(self.walls[area.slices])
         for layer, grid in self.layers:
-            codes = [
-                grid.code(Tile(name, *position))
-                for name in grid.tilesets
-                if name in tilesets
-                for position, info in tilesets[name].special_tiles().items()
-                if getattr(info, mark)
-            ]
-            if codes:
-                xs, columns = self._cells_under(layer, grid, 0, area.left, area.right)
-                ys, rows = self._cells_under(layer, grid, 1, area.top, area.bottom)
-                marked[np.ix_(ys, xs)] |= np.isin(grid.cells[np.ix_(rows, columns)] & ~np.uint32(FLIPS), codes)
+            if not grid.tilesets:
+                continue
+            xs, columns = self._cells_under(layer, grid, 0, area.left, area.right)
+            ys, rows = self._cells_under(layer, grid, 1, area.top, area.bottom)
+            cells = grid.cells[np.ix_(rows, columns)] & ~np.uint32(FLIPS)
+            if codes := _marked_codes(grid, tilesets, mark, cells):
+                marked[np.ix_(ys, xs)] |= np.isin(cells, codes)
         return marked
 
     def covered(self, layer: Layer, grid: TileGrid) -> Mask:
@@ -144,6 +141,17 @@ def resized(cells: NDArray[T], size: tuple[int, int]) -> NDArray[T]:
     kept = cells[: size[1], : size[0]]
     result[: kept.shape[0], : kept.shape[1]] = kept
     return result
+
+
+def _marked_codes(grid: TileGrid, tilesets: Mapping[str, Tileset], mark: str, cells: Cells) -> list[int]:
+    """For a few cells, as the checks ask about at every door, it is quicker to look up their tiles than every tile."""
+    if cells.size <= _FEW_CELLS:
+        tiles = [tile for code in set(cells.ravel().tolist()) if (tile := grid.tile(code)) and tile.tileset in tilesets]
+        known = [(tile, tilesets[tile.tileset].info(tile.column, tile.row)) for tile in tiles]
+    else:
+        sheets = [(name, tilesets[name].special_tiles()) for name in grid.tilesets if name in tilesets]
+        known = [(Tile(name, *position), info) for name, special in sheets for position, info in special.items()]
+    return [grid.code(tile) for tile, info in known if info and getattr(info, mark)]
 
 
 def walls_from_rows(rows: Sequence[str], width: int, height: int) -> Mask:

@@ -21,6 +21,10 @@ class Inspector(QWidget):
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # Forms are made inside this, and stay there: giving one a new parent restyles its every widget, slowly.
+        self._holder, self._forms = QWidget(), column()
+        self._holder.setLayout(self._forms)
+        self._scroll.setWidget(self._holder)
         heading = row(self._title, self._kind, margins=(10, 2, 10, 6))
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self._scroll))
@@ -33,6 +37,7 @@ class Inspector(QWidget):
     def _show_selection(self) -> None:
         self._page = page_for(self._session, self._toolbox)
         self._rebuild()
+        self._scroll.verticalScrollBar().setValue(0)
 
     def _refresh(self) -> None:
         if self._current_outline() != self._outline:
@@ -55,18 +60,19 @@ class Inspector(QWidget):
         self._scroll.verticalScrollBar().setValue(most)
 
     def _rebuild(self) -> None:
-        if old := self._scroll.widget():
+        if (item := self._forms.takeAt(0)) and (old := item.widget()):
             if old.isAncestorOf(QApplication.focusWidget() or self):
                 self.setFocus()
             old.setEnabled(False)
-            # It may be in the middle of sending a signal, so it must outlive this call.
-            self._scroll.takeWidget().setParent(self)
-            old.deleteLater()
+            old.hide()
+            old.deleteLater()  # it may be in the middle of sending a signal, so it must outlive this call
         self._form, self._outline = Form(self._session), self._current_outline()
+        self._form.setParent(self._holder)
         self._page.fill(self._form)
         self._form.logic_wanted.connect(self.logic_wanted)
         self._form.asked.connect(self._show_end)
-        self._scroll.setWidget(self._form)
+        self._forms.addWidget(self._form)
+        self._form.show()
         self._form.refresh()
         self._title.setText(self._page.title)
         self._kind.setText(self._page.kind)
