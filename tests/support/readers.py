@@ -31,6 +31,7 @@ from doorsmith.scenes.faults import ScriptError
 from doorsmith.testing.bot import settle, step_once
 from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.analysis.survey import Survey
+from support.foreign_readers import Aseprite, Ldtk, Tiled
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "format-1"
 
@@ -180,18 +181,5 @@ def play_a_moment(run):
     run.state_hash()
 
 
-READERS = {
-    reader.__name__: reader
-    for reader in (
-        ProjectFile,
-        ProjectPlayed,
-        Bank,
-        BankHeader,
-        Manifest,
-        Save,
-        ResealedSave,
-        Recording,
-        Tour,
-        Expression,
-    )
-}
+_OURS = ProjectFile, ProjectPlayed, Bank, BankHeader, Manifest, Save, ResealedSave, Recording, Tour, Expression
+READERS = {reader.__name__: reader for reader in (*_OURS, Tiled, Ldtk, Aseprite)}

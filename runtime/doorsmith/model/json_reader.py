@@ -41,7 +41,7 @@ _WORDING = {
 def read_model(kind: type[M], data: bytes, file: str) -> M:
     """Parse and validate a file. Raises `InputError`."""
     text = decode_text(data, file)
-    value = _parse(text, file)
+    value = parse_text(text, file)
     version = value.get("format") if isinstance(value, dict) else None
     if isinstance(version, int) and version > FORMAT:
         message = f"this is format {version}, from a newer Doorsmith; this one reads up to format {FORMAT}"
@@ -89,7 +89,9 @@ class _RepeatedKeyError(Exception):
     pass
 
 
-def _parse(text: str, file: str) -> Any:
+def parse_text(text: str, file: str) -> Any:
+    """JSON as plain data. Raises `InputError`."""
+
     def refuse(where: str, message: str) -> NoReturn:
         raise InputError(Problem("bad-json", file, where, message)) from None
 

@@ -1,34 +1,12 @@
-import random
 import struct
 import zlib
-from contextlib import suppress
 
 import numpy as np
 import pytest
 
 from doorsmith.core.problems import InputError
 from doorsmith_editor.exchange.aseprite import flatten
-
-RED, BLUE, CLEAR = [255, 0, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]
-
-
-def chunk(kind, data):
-    return struct.pack("<IH", len(data) + 6, kind) + data
-
-
-def layer(flags=1, kind=0, level=0, blend=0, opacity=255, tail=b""):
-    return chunk(0x2004, struct.pack("<HHH4xHB3xH", flags, kind, level, blend, opacity, 3) + b"Ink" + tail)
-
-
-def cel(index, pixels, size=(1, 1), x=0, kind=2, z=0):
-    data = bytes(pixels) if kind != 2 else zlib.compress(bytes(pixels))
-    return chunk(0x2005, struct.pack("<HhhBHh5xHH", index, x, 0, 255, kind, z, *size) + data)
-
-
-def sprite(*chunks, size=(2, 1), depth=32):
-    body = b"".join(chunks)
-    header = struct.pack("<IHHHHHI110x", len(body) + 144, 0xA5E0, 1, *size, depth, 1)
-    return header + struct.pack("<IHH8x", len(body) + 16, 0xF1FA, len(chunks)) + body
+from support.aseprite_files import BLUE, CLEAR, RED, cel, chunk, layer, sprite
 
 
 def row(data):
@@ -76,12 +54,3 @@ def test_a_tilemap_layer_with_a_flipped_tile():
 def test_refusals(data, cause):
     with pytest.raises(InputError, match=rf"art\.ase.*{cause}"):
         flatten(data, "art.ase")
-
-
-def test_damage_never_raises_anything_else():
-    whole, luck = sprite(layer(), layer(), cel(0, RED + RED, (2, 1)), cel(1, BLUE, kind=0)), random.Random(1)
-    for _ in range(400):
-        data = bytearray(whole)
-        data[luck.randrange(128, len(data))] = luck.randrange(256)
-        with suppress(InputError):
-            assert flatten(bytes(data), "art.ase").pixels.size == (2, 1)

@@ -36,7 +36,7 @@ def test_importing_changes_neither_the_project_nor_the_disk(bench, tmp_path):
         ("a.tmx", "", "empty"),
         ("a.tmj", '{"layers": []}', "top level: width is missing"),
         ("a.tmj", '{"layers": 3}', "layers must be a list"),
-        ("a.tmj", '{"layers":\n[', "line 2: this is not valid JSON"),
+        ("a.tmj", '{"layers":\n[', "line 2, column 2: the file ends too early"),
         ("a.json", '{"name": "x"}', "not a Tiled map"),
         ("a.tmj", '{"layers": [], "orientation": "staggered"}', "this map is staggered isometric"),
         ("a.world", "{}", "lists no maps"),

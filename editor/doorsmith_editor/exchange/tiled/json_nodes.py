@@ -1,12 +1,12 @@
 """Tiled's JSON files as the elements of its XML files, so that one reader serves both."""
 
 import codecs
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from doorsmith.core.files import decode_text, read_bytes
+from doorsmith.model.json_reader import parse_text
 from doorsmith_editor.exchange.tiled.document import Origin
 from doorsmith_editor.exchange.tiled.xml_nodes import Node, parse_xml
 
@@ -33,12 +33,7 @@ def read_nodes(path: Path, root_tag: str) -> Node:
 def parse_json(data: bytes, path: Path) -> Data:
     """Raises `InputError`."""
     file = str(path)
-    try:
-        root = json.loads(decode_text(data, file))
-    except json.JSONDecodeError as error:
-        raise Origin(file, f"line {error.lineno}").error(f"this is not valid JSON: {error.msg}", "bad-json") from None
-    except (RecursionError, ValueError):
-        raise Origin(file, "").error("this is nested too deeply, or has a number too long", "bad-json") from None
+    root = parse_text(decode_text(data, file), file)
     if not isinstance(root, dict):
         raise Origin(file, "").error("this is not a Tiled file, which is a JSON object")
     return root
