@@ -27,7 +27,7 @@ def painted_cells(terrain: Terrain) -> Mask:
     measures = terrain.measures
     painted = np.zeros(terrain.walls.shape, np.bool_)
     for layer, grid in terrain.layers:
-        if not layer.visible:
+        if not layer.visible or layer.backdrop:
             continue
         under, reached = [], []
         for axis in (1, 0):

@@ -48,6 +48,8 @@ class Layer(ProjectLayer):
     """From the scene's top left to the layer's, in pixels."""
     size: tuple[Side, Side] | None = None
     """Columns and rows. Enough to cover the scene if not given."""
+    backdrop: Switch = False
+    """Whether it is a picture behind the scene. It is drawn as any layer is, but not by `render --tiles-only`."""
     drawn_by: tuple[Name, Name] | None = None
     """The terrain, and the art of it, whose rules redraw this layer wherever the terrain is painted."""
     rows: tuple[str, ...] = ()

@@ -23,7 +23,8 @@ from doorsmith.qt.tile_art import Size, TileArt
 from doorsmith.qt.view import View
 
 Part = Literal["below", "ground", "above", "tiles"]
-"""The backdrop and the layers not above the entities; that less the sorted ones; those above; or all, no backdrop."""
+"""The background and the layers not above the entities; that less the sorted ones; those above; or all the layers
+but backdrops, on a clear ground."""
 _DEPTHS: dict[Part, tuple[str, ...]] = {
     "below": ("below", "sorted"),
     "ground": ("below",),
@@ -99,7 +100,7 @@ class TileRenderer:
             if backed and not background:
                 self._draw_greybox(painter, region, level)
             for layer, grid in self.terrain.layers:
-                if layer.visible and layer.depth in _DEPTHS[part]:
+                if layer.visible and layer.depth in _DEPTHS[part] and not (layer.backdrop and part == "tiles"):
                     window = _Window(region, level, self.terrain.measures.grid(layer), layer.offset)
                     if self._draw_layer(painter, window, layer, grid, chunk.frames, time_ms):
                         chunk.image = image

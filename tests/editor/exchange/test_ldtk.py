@@ -223,6 +223,15 @@ def test_a_background_is_cropped_and_scaled(game):
         assert [image.getpixel((x, 0))[0] for x in (4, 19, 20)] == [30, 30, 60]
 
 
+def test_a_background_shows_in_the_scene_but_not_among_its_tiles(game, cli, tmp_path):
+    game.load([], [level("A", bgRelPath="sheet.png")])
+    pixels = []
+    for flags in ([], ["--tiles-only"]):
+        assert cli("render", game.folder, "--scene", "A", "-o", tmp_path / "a.png", *flags)[0] == 0
+        pixels.append(Image.open(tmp_path / "a.png").convert("RGBA").getpixel((9, 0)))
+    assert pixels == [Image.open(game.source / "sheet.png").convert("RGBA").getpixel((9, 0)), (0, 0, 0, 0)]
+
+
 def test_a_version_0_9_file(game):
     ground = layer_def(WALLS, "Solid", "IntGrid", [rule(5, [1], None, tileIds=[2])], tilesetDefUid=None)
     ground |= {"autoTilesetDefUid": SHEET, "intGridValues": [{"identifier": None}]}

@@ -18,7 +18,7 @@ from doorsmith_editor.exchange.ldtk.sheets import Sheets
 from doorsmith_editor.exchange.pictures import Picture
 from doorsmith_editor.project.naming import slug
 
-SHOW = Choice("backgrounds", "Backgrounds", "Show the levels' background images", False)
+SHOW = Choice("backgrounds", "Backgrounds", "Show the levels' background images", True)
 _SIDE = 64
 
 
@@ -46,7 +46,7 @@ def background_layers(level: Level, shown: bool, sheets: Sheets, additions: Addi
     grid.put(
         ys, xs, np.array([grid.code(Tile(tileset.id, x, y)) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)])
     )
-    return [(Layer(id="@background", name="Background image", grid=(_SIDE, _SIDE), visible=shown), grid)]
+    return [(Layer(id="@background", name="Background image", grid=(_SIDE, _SIDE), visible=shown, backdrop=True), grid)]
 
 
 def _placed(source: Image.Image, level: Level) -> Image.Image:
