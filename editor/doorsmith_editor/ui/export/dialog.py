@@ -12,7 +12,6 @@ from doorsmith_editor.exchange.export.formats import FORMATS
 from doorsmith_editor.exchange.export.playable.players import obstacle, system_name
 from doorsmith_editor.exchange.export.progress import Exported
 from doorsmith_editor.exchange.export.settings import on_save_folder, set_on_save_folder
-from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.shell.dialogs import FolderDialog
 from doorsmith_editor.ui.tasks import run_task
 from doorsmith_editor.ui.widgets import column, label, named
@@ -54,11 +53,6 @@ class ExportDialog(FolderDialog):
         self.body.addWidget(self.on_save)
         self.body.addWidget(self._note)
         self.setMinimumWidth(620)
-        self.setStyleSheet(  # the usual ring cannot be seen on a dark ground
-            f"QRadioButton::indicator {{ width: 14px; height: 14px; border-radius: 8px;"
-            f" border: 1px solid {theme.FAINT} }}"
-            f"QRadioButton::indicator:checked {{ background: {theme.ACCENT}; border-color: {theme.ACCENT} }}"
-        )
         self._show_format()
         self.folder_field.setFocus()
 
