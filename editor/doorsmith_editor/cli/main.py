@@ -1,32 +1,24 @@
 """Reading the command line. Each command imports what it needs only when it runs, so that all start quickly."""
 
 import argparse
-import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from doorsmith.core.problems import InputError
+from doorsmith.core.console import run_command
 
 _PROJECT_HELP = "the project's folder"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status: 0 fine, 1 bad input or a failed tour, 2 wrong usage."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a name must never crash a console that lacks its letters
-    options = _parse(list(sys.argv[1:] if arguments is None else arguments))
+    return run_command(lambda: _run(_parse(list(sys.argv[1:] if arguments is None else arguments))))
+
+
+def _run(options: argparse.Namespace) -> int:
     module, function = options.handler.split(":")
-    try:
-        status: int = getattr(import_module(f"doorsmith_editor.cli.{module}"), function)(options)
-    except InputError as error:
-        for problem in error.problems:
-            print(f"{problem.severity}: {problem}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
+    status: int = getattr(import_module(f"doorsmith_editor.cli.{module}"), function)(options)
     return status
 
 

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 
 from doorsmith.banks.compiler import Compiler
-from doorsmith.core.problems import InputError, Problem
+from doorsmith.core.problems import InputError
 from doorsmith.model.project import read_project
 from doorsmith_editor.analysis.checks import find_problems
 from doorsmith_editor.analysis.survey import Survey
@@ -26,7 +26,7 @@ def check(options: Namespace) -> int:
         problems = list(error.problems)
     errors = sum(problem.severity == "error" for problem in problems)
     if options.json:
-        print(json.dumps({"problems": list(map(problem_data, problems))}))
+        print(json.dumps({"problems": [problem.data() for problem in problems]}))
     else:
         for problem in problems:
             print(f"{problem.severity}: {problem} [{problem.code}]")
@@ -53,7 +53,3 @@ def import_map(options: Namespace) -> int:
         print(f"conflict: {conflict}")
     print(f"{plan.summary} into {options.output}")
     return 0
-
-
-def problem_data(problem: Problem) -> dict[str, str]:
-    return {key: getattr(problem, key) for key in ("severity", "code", "file", "where", "message")}

@@ -9,7 +9,6 @@ from doorsmith.model.project import read_project
 from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.analysis.solver.verdict import Verdict, solve
 from doorsmith_editor.analysis.survey import Survey
-from doorsmith_editor.cli.projects import problem_data
 
 
 def solve_project(options: Namespace) -> int:
@@ -19,7 +18,7 @@ def solve_project(options: Namespace) -> int:
     except InputError as error:
         if options.json:
             undecided = Verdict(None, "Undecided: the project has errors.").as_data()
-            print(json.dumps(undecided | {"problems": list(map(problem_data, error.problems))}))
+            print(json.dumps(undecided | {"problems": [problem.data() for problem in error.problems]}))
         raise
     verdict = solve(build, options.seconds)
     print(json.dumps(verdict.as_data()) if options.json else _in_words(verdict))

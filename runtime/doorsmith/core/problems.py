@@ -23,6 +23,10 @@ class Problem:
     def __str__(self) -> str:
         return ": ".join(part for part in (self.file, self.where, self.message) if part)
 
+    def data(self) -> dict[str, str]:
+        """As `--json` prints it."""
+        return {key: getattr(self, key) for key in ("severity", "code", "file", "where", "message")}
+
 
 class InputError(Exception):
     """A project, export or tour cannot be used. `problems` says why, in words meant for its author."""

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -35,6 +36,15 @@ def test_a_new_project_has_no_problems_and_is_in_the_form_that_saving_writes(cli
     project = read_project(tmp_path / "new")
     for source in (project.game, *project.scenes.values(), *project.archetypes.values(), *project.tilesets.values()):
         assert write_json(source.whole().stored()) == source.original
+
+
+def test_a_reader_that_stops_early_gets_no_traceback(game):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "doorsmith_editor", "check", game.path]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 def test_the_samples_tour_wins_it_from_an_export_with_the_project_gone(cli, tmp_path):

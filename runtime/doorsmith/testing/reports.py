@@ -1,0 +1,55 @@
+"""Playing with no window from a command line, and saying how it went. The editor and shipped games share this."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from doorsmith.banks.build import Build
+from doorsmith.core.files import read_bytes
+from doorsmith.core.problems import InputError
+from doorsmith.model.tour import read_tour
+from doorsmith.run import Run, print_notice
+from doorsmith.save import FileStorage
+from doorsmith.testing.bot import follow_tour
+
+
+def report_tour(load: Callable[[], Build], tour: Path, saves: Path | None, as_json: bool) -> None:
+    """Raises `InputError` if the game does not load or the tour fails, which the JSON then says too."""
+    with reporting("The tour passed", as_json) as report:
+        steps = read_tour(read_bytes(tour), str(tour))
+        with watching(Run(load(), storage=FileStorage(saves) if saves else None), report) as run:
+            follow_tour(run, steps, str(tour))
+
+
+@contextmanager
+def reporting(success: str, as_json: bool) -> Iterator[dict[str, Any]]:
+    report: dict[str, Any] = {"ok": False, "ticks": 0, "scene": None, "player": None, "hash": None, "events": []}
+    try:
+        # Whatever scripts write goes to standard error, so that standard output is the report alone.
+        with redirect_stdout(sys.stderr):
+            yield report
+        report["ok"] = True
+    except InputError as error:
+        report["problems"] = [problem.data() for problem in error.problems]
+        raise
+    finally:
+        if as_json:
+            print(json.dumps(report))
+    if not as_json:
+        print(f"{success}: {report['ticks']} ticks, ending in {report['scene']}. State hash {report['hash']}")
+
+
+@contextmanager
+def watching(run: Run, report: dict[str, Any]) -> Iterator[Run]:
+    """Report how the run ends, and close it."""
+    with run:
+        run.stage.notices.on("*", print_notice)
+        try:
+            yield run
+        finally:
+            report |= {"ticks": run.game.tick, "scene": run.stage.scene_id, "events": list(run.log)}
+            if not run.director.between_scenes:
+                report |= {"player": run.game.player.position, "hash": run.state_hash()}
