@@ -1,5 +1,6 @@
 """The components that make a thing a door or a pickup."""
 
+import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -32,7 +33,8 @@ def pickup_parts(thing: Thing) -> Components:
 
 
 def door_parts(thing: Thing, level: Level, is_drawn: bool, directory: Directory, additions: Additions) -> Components:
-    key, entity_id = _key(thing, level, directory), directory.ids[thing]
+    key_name, entity_id = _key_name(thing, level, directory), directory.ids[thing]
+    key = key_name and slug(key_name, "item")
     if found := _destination(thing, level, directory):
         door = Door(to=directory.scenes[found[0]][0], on="use" if is_drawn else "touch")
         door = door.changed(at=directory.ids[found[1]]) if found[1] else door
@@ -43,8 +45,8 @@ def door_parts(thing: Thing, level: Level, is_drawn: bool, directory: Directory,
     additions.note("These doors name nowhere to lead, and so are barriers that open when used", entity_id)
     opening = Rule(on="use", do=(DestroyAction(destroy="@self"),))
     rules = [opening]
-    if key:
-        refusal = SayAction(say=f"It needs the {key.replace('_', ' ')}.")
+    if key_name:
+        refusal = SayAction(say=f"It needs the {_spoken(key_name)}.")
         rules = [
             opening.changed(where=f"count('{key}') > 0"),
             Rule(on="use", where=f"count('{key}') == 0", do=(refusal,)),
@@ -53,13 +55,18 @@ def door_parts(thing: Thing, level: Level, is_drawn: bool, directory: Directory,
     return parts if is_drawn else parts.changed(sprite=None)  # a plain box, since a wall that cannot be seen is unfair
 
 
-def _key(thing: Thing, level: Level, directory: Directory) -> str | None:
+def _spoken(name: str) -> str:
+    """Names such as "GoldKey" and "Gold_key" as words."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:200]))) or "key"
+
+
+def _key_name(thing: Thing, level: Level, directory: Directory) -> str | None:
     for name, value in thing.values.items():
         if value and _is_lock(name):
             if isinstance(value, str):
-                return slug(value, "item")
+                return value
             if isinstance(value, Reference) and (found := directory.find(value, level)):
-                return slug(next(_texts(found[1], _ITEM), found[1].kind), "item")
+                return next(_texts(found[1], _ITEM), found[1].kind) or "item"
             if value is True:
                 return "key"
     return None

@@ -88,7 +88,7 @@ def merge_both(document: Document, path: str) -> None:
     except (ValueError, RecursionError):
         raise EditError(f"{path} cannot be merged: the file on disk is not valid JSON.") from None
     if merged.conflicts:
-        raise EditError(f"{path} cannot be merged: both changed {merged.conflicts[0]}.")
+        raise EditError(f"{path} cannot be merged: both changed {merged.conflicts[0]}. Keep one or the other.")
     take_files(document, {path: merged.data}, f"Merge {path}")
     document.note_on_disk(path, theirs)
 

@@ -134,6 +134,12 @@ def test_collision_layers_become_walls(bench):
     assert (scene.whole().walls, scene.model.entities) == (("..#", "##."), ())
 
 
+def test_a_barrier_names_its_key_in_words(bench):
+    scene = bench.run(thing(1, "Gate", 8, lockedWith="Clé_bleue") + thing(2, "Gate", 16, key="KeyA")).scenes[0]
+    said = [gate.components.rules[1].do[0].say for gate in scene.model.entities]
+    assert said == ["It needs the Clé bleue.", "It needs the Key A."]
+
+
 def test_a_key_a_barrier_and_a_pair_of_pads_can_be_played(bench, cli, tmp_path):
     body = thing(1, "Player", 24) + thing(2, "Shiny", 0, item="Red key") + thing(3, "Gate", 48, lockedWith="Red key")
     body += thing(4, "Pad", 72, other=5) + thing(5, "Pad", 120, other=4) + thing(6, "Coin", 152)

@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from doorsmith_editor.ui.importing.report import ReportPage
+from support.ldtk_files import level, write
 
 MAP = """<map width="4" height="4" tilewidth="16" tileheight="16"><objectgroup name="&lt;b&gt;" parallaxx="2">
 <object id="1" type="Shiny" width="16" height="16"/></objectgroup></map>"""
@@ -32,3 +33,12 @@ def test_a_dropped_map_is_mapped_reported_and_undone_in_one_step(keep, tmp_path)
     keep.keys("Ctrl+Z")
     assert ("field" in project.scenes_by_id(), project.files.unsaved) == (False, {})
     assert not keep.space.session.document.modified
+
+
+def test_after_importing_a_world_play_runs_the_whole_game(keep, tmp_path):
+    path = write(tmp_path / "ldtk", [], [level("A"), level("B", worldX=32)])
+    profile = keep.space.findChild(QComboBox, "profile")
+    assert profile.currentText() == "Open scene"
+    keep.answering(keep.window.menus.actions["import"].trigger, keep.enter_path(path), keep.confirm)
+    keep.wait(lambda: profile.currentText() == "Whole game")
+    assert keep.space.play.profile == "game"

@@ -76,7 +76,8 @@ def plain_layers(base: Layer, tiles: list[Stored], measures: Measures, spend: Sp
         xs, ys = np.array([(each.x // side, each.y // side) for each in members], np.intp).reshape(-1, 2).T
         left, top = int(xs.min(initial=0)), int(ys.min(initial=0))
         size = int(xs.max(initial=usual[0] - 1)) + 1 - left, int(ys.max(initial=usual[1] - 1)) + 1 - top
-        layer = base.changed(id=f"{base.id}:{number + 1}", name=f"{base.title[:180]} (extra)") if number else base
+        name = f"{base.title[:180]} (extra {number})"
+        layer = base.changed(id=f"{base.id}:{number + 1}", name=name) if number else base
         layer = moved(layer, (x + left * side, y + top * side))
         layer = layer.changed(size=size) if size != usual else layer
         layer = layer.changed(opacity=round(base.opacity * alpha, 4)) if alpha < 1 else layer

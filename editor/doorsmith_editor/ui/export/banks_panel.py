@@ -81,6 +81,6 @@ class BanksPanel(QWidget):
         textures = banks[index].textures if banks else ()
         self.sheet.show_textures(textures)
         width, height = extent(textures)
-        self.caption.setText(f"{index}  {banks[index].scene.title}: {width} × {height}" if banks else "")
+        self.caption.setText(f"{width} × {height} px · {banks[index].scene.title} (bank {index})" if banks else "")
         if self.plot:
             self.plot.show_chart(self._chart, index)

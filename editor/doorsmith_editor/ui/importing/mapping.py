@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QGridLayout, QPushButton, QScrollArea, QWidget
 
 from doorsmith_editor.exchange.imported import Offer, Options
 from doorsmith_editor.project.naming import counted
@@ -26,11 +26,12 @@ class MappingDialog(QDialog):
         self._roles = {kind.name: _chooser(kind.name, _ROLES, options.roles[kind.name]) for kind in offer.kinds}
         self._choices = {each.key: _tick(each.label, each.key, options.choices[each.key]) for each in offer.choices}
         self._update = _tick("Update the scenes of its last import, and keep my edits", "Update", earlier is not None)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        named(buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole), "Import").setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        about = label("These are guesses. To change them later, import the file again.", "dim", True)
+        cancel, accept = QPushButton("Cancel", autoDefault=False), named(QPushButton("Import", default=True), "Import")
+        cancel.clicked.connect(self.reject)
+        accept.clicked.connect(self.accept)
+        buttons = row(None, cancel, accept, spacing=8)
+        origin = "These are your last answers." if earlier else "These are guesses."
+        about = label(f"{origin} To change them later, import the file again.", "dim", True)
         moves = row(label("The player moves"), self._movement, spacing=12)
         moves.setStretch(1, 1)
         questions = self._questions(offer)
@@ -53,7 +54,7 @@ class MappingDialog(QDialog):
 
     def _questions(self, offer: Offer) -> QScrollArea:
         grid = QGridLayout(page := QWidget())
-        grid.setContentsMargins(0, 0, 8, 0)
+        grid.setContentsMargins(0, 0, 0, 0)
         grid.setAlignment(Qt.AlignmentFlag.AlignTop)
         if offer.kinds:
             grid.addWidget(label("What each type becomes", "heading"), 0, 0, 1, 3)
@@ -72,6 +73,8 @@ class MappingDialog(QDialog):
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QScrollArea.Shape.NoFrame)
         area.setWidget(page)
+        if page.sizeHint().height() > _TALLEST_LIST:
+            grid.setContentsMargins(0, 0, 8, 0)  # clear of the scroll bar
         area.setMinimumHeight(min(page.sizeHint().height() + 4, _TALLEST_LIST))
         return area
 

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 
 from doorsmith_editor.ui.widgets import column, named
 
+_INDENT = 16
+
 
 class ReportPage(QWidget):
     def __init__(self) -> None:
@@ -14,20 +16,24 @@ class ReportPage(QWidget):
         self.setWindowTitle("Import report")
         self.text = named(QTextEdit(readOnly=True), "Import report")
         self.text.document().setDocumentMargin(20)
+        self.text.setTabStopDistance(_INDENT)
         self.setLayout(column(self.text))
 
-    def show_report(self, summary: str, conflicts: Sequence[str], notes: Sequence[str]) -> None:
+    def show_report(self, summary: str, conflicts: Sequence[str], notes: Sequence[str], hints: Sequence[str]) -> None:
         self.text.clear()
         self._add(summary, is_heading=True)
-        for heading, lines in (("Conflicts", conflicts), ("Left out or approximated", notes)):
+        for heading, lines in (("Conflicts", conflicts), ("What next", hints), ("Left out or approximated", notes)):
             if lines:
                 self._add(heading, is_heading=True)
             for line in lines:
-                self._add(line, is_heading=False)
+                self._add(f"•\t{line}", is_heading=False)
 
     def _add(self, line: str, is_heading: bool) -> None:
         cursor, block, letters = self.text.textCursor(), QTextBlockFormat(), QTextCharFormat()
         block.setTopMargin(18 if is_heading else 6)
+        if not is_heading:  # wrapped lines hang clear of the bullet
+            block.setLeftMargin(_INDENT)
+            block.setTextIndent(-_INDENT)
         letters.setFontWeight(QFont.Weight.Bold if is_heading else QFont.Weight.Normal)
         cursor.movePosition(cursor.MoveOperation.End)
         if cursor.position():

@@ -14,7 +14,9 @@ def show_result(space: Workspace, plan: "Plan") -> str:
     """Open the report in a tab, behind the graph unless there are conflicts. Gives a sentence or two to say."""
     notes, conflicts = plan.imported.notes, plan.update.conflicts
     page = space.tabs.show_one(ReportPage, ReportPage, "import")
-    page.show_report(plan.summary, conflicts, notes)
+    page.show_report(plan.summary, conflicts, notes, _hints(plan))
+    if len(plan.imported.scenes) > 1:
+        space.play.profile = "game"  # or the first Play of a world would stop at the first room's edge
     if conflicts:
         return f"{plan.summary}, with {counted(len(conflicts), 'conflict')}."
     graph = space.tabs.show_graph()
@@ -23,3 +25,10 @@ def show_result(space: Workspace, plan: "Plan") -> str:
             graph.reveal(node)
         space.session.select(scene)
     return f"{plan.summary}." + (f" The Import report tab has {counted(len(notes), 'note')}." if notes else "")
+
+
+def _hints(plan: "Plan") -> list[str]:
+    hints = ["Double-click a scene in the graph to edit it, and press Play to walk in it."]
+    if plan.imported.terrains:
+        hints.append("IntGrid layers and terrain sets are terrains here. Paint with the Terrain tool, and art follows.")
+    return [*hints, "If the file changes, import it again. What you edit here is kept."]

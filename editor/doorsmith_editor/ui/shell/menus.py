@@ -29,6 +29,7 @@ class Menus(QObject):
         self.actions: dict[str, QAction] = {}
         self._window = window
         self._space: Workspace | None = None
+        self._profile: QComboBox | None = None
         self._need_project: list[QAction] = []
         self._panels = self.add_submenu("panels", "Panels")
         for name, action in actions.ACTIONS.items():
@@ -69,7 +70,7 @@ class Menus(QObject):
             self._fill(self._window.menuBar().addMenu(title), names)
 
     def attach(self, space: Workspace | None) -> None:
-        self._space = space
+        self._space, self._profile = space, None
         self._panels.clear()
         if space:
             for area in actions.AREAS:
@@ -94,6 +95,8 @@ class Menus(QObject):
             made.setEnabled(bool(space and (not action or not action.enabled or action.enabled(space))))
             if space and action and action.checked:
                 made.setChecked(bool(action.checked(space)))
+        if space and self._profile:
+            self._profile.setCurrentText(PROFILES[space.play.profile])
         history = space.session.document.history if space else None
         for name, step in (("undo", history and history.next_undo), ("redo", history and history.next_redo)):
             self.actions[name].setText(name.capitalize() + (f": {step.label.replace('&', '&&')}" if step else ""))
@@ -133,7 +136,7 @@ class Menus(QObject):
         play.setDefaultAction(self.actions["play"])
         play.setIconSize(QSize(20, 20))
         bar.addWidget(play)
-        profile = named(QComboBox(), "profile")
+        self._profile = profile = named(QComboBox(), "profile")
         profile.setToolTip("What Play plays")
         profile.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         profile.addItems(list(PROFILES.values()))
