@@ -13,11 +13,11 @@ from doorsmith.model.components import Body, Components, Pickup, Placement, Spri
 from doorsmith.model.fields import FieldDefinition
 from doorsmith_editor.exchange.additions import Additions
 from doorsmith_editor.exchange.imported import Kind, Level, Offer, Options, Thing, Vector
-from doorsmith_editor.exchange.role_parts import door_parts, pickup_parts
+from doorsmith_editor.exchange.role_parts import door_parts, item_id, pickup_parts
 from doorsmith_editor.exchange.start import start_rank
 from doorsmith_editor.exchange.thing_ids import Directory
 from doorsmith_editor.exchange.typed_fields import inferred_fields
-from doorsmith_editor.project.naming import numbered, slug
+from doorsmith_editor.project.naming import numbered
 
 _THINNEST = 0.0625  # in tiles; a straight line has no thickness, but a body must
 
@@ -131,7 +131,7 @@ class Populator:
             if fields := inferred_fields(thing.values for thing in things) | dict(kind.fields):
                 parts = parts.changed(fields=fields)
             if self._roles.get(kind.name) == "pickup":
-                parts = parts.changed(pickup=Pickup(item=slug(kind.name, "item"), on="touch"))
+                parts = parts.changed(pickup=Pickup(item=item_id(kind.name), on="touch"))
                 if not (parts.sprite and parts.sprite.image):
                     parts = parts.without("sprite")  # a plain box, or nobody would find it
             self._archetypes[kind.name] = self._additions.archetype_for(kind.name, parts)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from unicodedata import normalize
 
 from doorsmith.model.actions import DestroyAction, SayAction
 from doorsmith.model.components import Body, Components, Door, Pickup
@@ -21,11 +22,18 @@ _SCENE = {"map", "level", "scene", "room", "to", "goto", "target", "destination"
 _SPOT = {"at", "spawn", "entry", "entrance", "point", "target", "destination", "dest", "to"}
 
 
+def item_id(name: str) -> str:
+    """Letters of other scripts are kept, or every key named in them would open every door."""
+    if all(each.isascii() for each in normalize("NFKD", name) if each.isalnum()):
+        return slug(name, "item")
+    return re.sub(r"\W+", "_", normalize("NFC", name).lower())[:60].strip("_") or "item"
+
+
 def pickup_parts(thing: Thing) -> Components:
     """What a pickup has beyond its archetype, which gives one of the item that its type is named for."""
     pickup = Pickup()
     if item := next(_texts(thing, _ITEM), None):
-        pickup = pickup.changed(item=slug(item, "item"))
+        pickup = pickup.changed(item=item_id(item))
     for name, value in thing.values.items():
         if type(value) is int and 1 < value <= 1_000_000 and _COUNT.intersection(words_of(name)):
             pickup = pickup.changed(count=value)
@@ -34,7 +42,7 @@ def pickup_parts(thing: Thing) -> Components:
 
 def door_parts(thing: Thing, level: Level, is_drawn: bool, directory: Directory, additions: Additions) -> Components:
     key_name, entity_id = _key_name(thing, level, directory), directory.ids[thing]
-    key = key_name and slug(key_name, "item")
+    key = key_name and item_id(key_name)
     if found := _destination(thing, level, directory):
         door = Door(to=directory.scenes[found[0]][0], on="use" if is_drawn else "touch")
         door = door.changed(at=directory.ids[found[1]]) if found[1] else door

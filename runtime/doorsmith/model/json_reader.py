@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any, NoReturn, TypeVar, get_args
 
@@ -49,13 +50,35 @@ def read_model(kind: type[M], data: bytes, file: str) -> M:
     if isinstance(value, dict) and (steps := MIGRATIONS.get(kind.__name__)) and version in (None, *range(1, FORMAT)):
         value = migrated(value, version or 1, steps) | {"format": FORMAT}
     try:
-        return kind.model_validate(value)
+        return _validated(kind, value)
     except ValidationError as error:
         problems = [
             Problem("bad-value", file, locate(text, _key_path(kind, detail)[0]), explain(kind, detail))
             for detail in error.errors()[:_MOST_PROBLEMS]
         ]
         raise InputError(*problems) from None
+
+
+def _validated(kind: type[M], value: Any) -> M:
+    """Lua and GDScript write every number with a point, so 7.0 will do where a whole number is wanted."""
+    try:
+        return kind.model_validate(value)
+    except ValidationError as error:
+        found = [each for each in error.errors() if each["type"] == "int_type" and _is_whole(each["input"])]
+        if not found:
+            raise
+    for detail in found:
+        path, holder = _key_path(kind, detail)[0], value
+        with suppress(LookupError, TypeError):  # if it is not found there, the error stands
+            for step in path[:-1]:
+                holder = holder[step]
+            if _is_whole(holder[path[-1]]):
+                holder[path[-1]] = int(holder[path[-1]])
+    return kind.model_validate(value)
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, float) and value.is_integer()
 
 
 def explain(kind: type[BaseModel], detail: ErrorDetails) -> str:

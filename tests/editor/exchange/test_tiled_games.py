@@ -134,6 +134,27 @@ def test_collision_layers_become_walls(bench):
     assert (scene.whole().walls, scene.model.entities) == (("..#", "##."), ())
 
 
+def test_keys_named_in_another_script_stay_apart(bench, cli, tmp_path):
+    body = thing(1, "Player", 24) + thing(2, "Key", 0, item="Синий") + thing(3, "Gate", 48, key="Синий")
+    cli("import", bench.map(body + thing(4, "Gate", 96, key="Красный"), width=20, height=1), "-o", tmp_path / "out")
+    tour = bench.write("t.tour", "use key\nuse gate\nuse gate_2\nexpect not alive('gate') and alive('gate_2')")
+    assert cli("play", tmp_path / "out", "--headless", "--tour", tour)[0] == 0
+
+
+def test_a_json_map_as_other_tools_save_it(bench):
+    sheet = {"firstgid": 1, "name": "Land", "tilewidth": 8, "tileheight": 8, "image": "sheet.png"}
+    layer = {"type": "tilelayer", "name": "Ground", "data": [2.0, 0.0]}
+    text = json.dumps(
+        {"width": 2, "height": 1, "tilewidth": 8, "tileheight": 8, "tilesets": [sheet], "layers": [layer]}
+    )
+    for encoding in ("utf-8", "utf-16"):
+        (bench.maps / "map.tmj").write_text(text, encoding)
+        (grid,) = bench.load(bench.maps / "map.tmj").scenes[0].grids.values()
+        assert grid.rows()[0].startswith("land: 1,0")
+    assert "2.5 is not a tile number" in bench.refusal(bench.write("map.tmj", text.replace("2.0", "2.5")))
+    assert "JSON has no comments" in bench.refusal(bench.write("map.tmj", f"// mine\n{text}"))
+
+
 def test_a_barrier_names_its_key_in_words(bench):
     scene = bench.run(thing(1, "Gate", 8, lockedWith="Clé_bleue") + thing(2, "Gate", 16, key="KeyA")).scenes[0]
     said = [gate.components.rules[1].do[0].say for gate in scene.model.entities]

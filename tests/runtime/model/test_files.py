@@ -116,3 +116,11 @@ def test_every_malformed_line_of_a_tour_is_named():
     with pytest.raises(InputError) as caught:
         read_tour(b"got x\nwait 1\nwait soon\nexpect 1 +\nuse", "t")
     assert [problem.where for problem in caught.value.problems] == ["line 1", "line 3", "line 4", "line 5"]
+
+
+def test_a_whole_number_may_be_written_with_a_point():
+    text = '{"tile_size": 8.0, "rules": [{"on": "a", "do": [{"give": "gem", "count": 2.0}]}]}'
+    game = read_model(Game, text.encode(), "game.json")
+    assert write_json(game.stored()) == write_json(read_model(Game, text.replace(".0", "").encode(), "").stored())
+    with pytest.raises(InputError, match=r"8\.5 should be a whole number"):
+        read_model(Game, text.replace("8.0", "8.5").encode(), "game.json")

@@ -13,13 +13,16 @@ from doorsmith_editor.exchange.tiled.xml_nodes import Node, parse_xml
 Data = dict[str, Any]
 _LAYER_TAGS = {"tilelayer": "layer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 _MARKS = {"map": ("layers",), "tileset": ("image", "tiles", "tilewidth"), "template": ("object",)}
+_BEFORE_TEXT = codecs.BOM_UTF8 + codecs.BOM_UTF16 + b"\0 \t\r\n"
+_JSON_SUFFIXES = (".tmj", ".tsj", ".tj", ".json")
 _PLAIN_TYPES = {bool: "bool", int: "int", float: "float", dict: "class", list: "list"}
 
 
 def read_nodes(path: Path, root_tag: str) -> Node:
     """A map, a tileset or a template, in whichever syntax its content has. Raises `InputError`."""
     data = read_bytes(path)
-    if not data[:4096].removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"[")):
+    first = data[:4096].lstrip(_BEFORE_TEXT)[:1]
+    if first in (b"<", b"") or (first not in b"{[" and path.suffix.lower() not in _JSON_SUFFIXES):
         return parse_xml(data, path, root_tag)
     root = parse_json(data, path)
     if root.get("type", root_tag) != root_tag or not any(key in root for key in _MARKS[root_tag]):

@@ -1,6 +1,7 @@
 """Decoding the text that holds a layer's global tile ids. All raise `DataError`."""
 
 import base64
+import json
 import re
 import zlib
 from array import array
@@ -36,8 +37,12 @@ def decode_numbers(numbers: list[object]) -> Cells:
     try:
         return np.frombuffer(array("I", numbers), np.uint32)  # type: ignore[type-var]
     except (TypeError, OverflowError):
-        bad = next(each for each in numbers if not isinstance(each, int) or not 0 <= each <= 0xFFFF_FFFF)
-        raise DataError(f"{str(bad)[:40]!r} is not a tile number") from None
+        # Some tools write every number with a point.
+        whole = [int(each) if isinstance(each, float) and each.is_integer() else each for each in numbers]
+    for each in whole:
+        if not isinstance(each, int) or not 0 <= each <= 0xFFFF_FFFF:
+            raise DataError(f"{json.dumps(each)[:40]} is not a tile number")
+    return np.array(whole, np.uint32)
 
 
 def decode_base64(text: str) -> bytes:
