@@ -142,7 +142,7 @@ class GraphView(Board):
             painter.setBrush(QColor(theme.RAISED))
             painter.drawRoundedRect(box := QRectF(*self._new_node, *NODE_SIZE), 8, 8)
             draw_tag(painter, box.center() + QPointF(0, 14), "Type a name, then Enter")
-        elif not self.diagram.nodes:
+        elif not (self.diagram.nodes or self.diagram.broken):
             painter.resetTransform()
             painter.setPen(QColor(theme.DIM))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Double-click to add the first scene.")

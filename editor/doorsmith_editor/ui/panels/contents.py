@@ -109,7 +109,7 @@ class Tree(QTableView):
         if (here := self._row_at(point)) is None or here.entity is None:
             return None
         inside = point.y() - self.rowViewportPosition(self.rowAt(point.y()))
-        return here.path if _EDGE <= inside < _ROW_HEIGHT - _EDGE else here.path.rpartition("/")[0] or None
+        return here.path if _EDGE <= inside < _ROW_HEIGHT - _EDGE else here.parent
 
 
 class ContentsPanel(QWidget):
@@ -160,7 +160,13 @@ class ContentsPanel(QWidget):
 
     def _roots(self) -> list[str]:
         """The canvas selects a family as a whole."""
-        return list(dict.fromkeys(path.partition("/")[0] for path in self.tree.selected_paths()))
+        return list(dict.fromkeys(map(self._root, self.tree.selected_paths())))
+
+    def _root(self, path: str) -> str:
+        model = self.tree.rows
+        while parent := model.rows[model.numbers[path]].parent:
+            path = parent
+        return path
 
     def _follow(self) -> None:
         names = self._session.selected_in(self._scene) if self._scene else ()
@@ -181,7 +187,7 @@ class ContentsPanel(QWidget):
     def _reveal(self, path: str) -> None:
         if self._scene:
             self._syncing = True
-            self._session.open_scene(self._scene, path.partition("/")[0])
+            self._session.open_scene(self._scene, self._root(path))
             self._syncing = False
 
     def _fold(self, clicked: Row) -> None:

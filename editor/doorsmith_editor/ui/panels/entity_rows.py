@@ -26,6 +26,15 @@ class Row(NamedTuple):
     is_open: bool | None = None
     """None if it has no children."""
 
+    @property
+    def name(self) -> str:
+        """Not the end of the path, since an id that was written by hand may hold a slash."""
+        return self.entity.id if self.entity else self.path
+
+    @property
+    def parent(self) -> str | None:
+        return self.path.removesuffix(f"/{self.name}") if self.depth else None
+
 
 def entity_rows(
     catalogue: Catalogue, entities: Sequence[Placement], opened: Collection[str], search: str
@@ -61,7 +70,7 @@ class RowsModel(QAbstractListModel):
         return len(self.rows)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        return self.rows[index.row()].path.rpartition("/")[2] if role == Qt.ItemDataRole.DisplayRole else None
+        return self.rows[index.row()].name if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class RowPainter(QStyledItemDelegate):

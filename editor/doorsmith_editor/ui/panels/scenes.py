@@ -3,11 +3,14 @@
 from PySide6.QtCore import QItemSelectionModel, QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from doorsmith.model.project_files import scene_path
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.graph.picks import Picks
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import empty_note, tooltip
+
+_NO_SCENES = "No scenes yet. Add one with the + button."
 
 
 class ScenesPanel(QListWidget):
@@ -26,7 +29,7 @@ class ScenesPanel(QListWidget):
             "Scene": theme.icon("map-outline", theme.DIM),
             "Draft": theme.icon("pencil-outline", theme.DIM),
         }
-        self._empty = empty_note(self, "No scenes yet. Add one with the + button.")
+        self._empty = empty_note(self, _NO_SCENES)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._ask_for_menu)
@@ -51,6 +54,8 @@ class ScenesPanel(QListWidget):
                 kind = "Draft" if index >= len(registered) else "Startup scene" if scene is startup else "Scene"
                 item = QListWidgetItem(self._icons[kind], scene.model.title, self)
                 item.setToolTip(tooltip(f"{kind}, with the id {scene.model.id}\nDouble-click to edit it."))
+        broken = any(map(scene_path, self._session.project.unreadable))
+        self._empty.setText("No scene can be read. See Problems." if broken else _NO_SCENES)
         self._empty.setVisible(not self._scenes)
         self._follow()
 

@@ -98,7 +98,7 @@ def copy_scenes(space: Workspace) -> None:
 
 
 def paste_scenes(space: Workspace) -> None:
-    models, contents = [], QApplication.clipboard().mimeData()
+    models, contents = [], QApplication.clipboard().mimeData() or QMimeData()  # an unused clipboard may give None
     with suppress(ValueError, TypeError, ValidationError):
         models = [Scene.model_validate(each) for each in json.loads(bytes(contents.data(_SCENES_TYPE).data()))]
     if not models:
