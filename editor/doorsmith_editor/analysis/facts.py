@@ -139,6 +139,9 @@ class _Doings:
         facts = self._facts
         if door := parts.door:
             facts.links.append(Link(scene, door.to, door.at, spot, True, door.needs, entity_id, door.when, door.edge))
+            if door.lock and not door.needs:
+                message = f"the lock {door.lock!r} locks nothing, since the door needs no item; pick one under Needs"
+                facts.faults.append(spot.at("door.lock").problem("lock-without-key", message, "warning"))
             if door.needs and door.consumes:
                 facts.provided.add(("latch", lock_latch(scene, entity_id, door)))
         facts.provided |= {("latch", own_latch(scene, entity_id, part)) for part in (parts.switch, parts.plate) if part}

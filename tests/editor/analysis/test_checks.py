@@ -117,6 +117,7 @@ WARNINGS = [
     (lambda g: g.set(goal="scene() == 'Hall'"), "unknown-scene", "game.json"),
     (lambda g: g.set(rules=rule({"spawn": "moth"}, on="scene.enterd")), "unknown-event", "game.json"),
     (lambda g: g.add("hall", thing("d", "door", 5, 5, door={})), "door-unwired", "scenes/hall.json"),
+    (lambda g: g.door("hall", lock="key"), "lock-without-key", "scenes/hall.json"),
     (lambda g: g.scene("draft", spawn="nowhere"), "unknown-place", "scenes/draft.json"),
 ]
 FINE = [

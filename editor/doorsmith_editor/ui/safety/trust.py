@@ -3,15 +3,17 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from doorsmith.core.problems import InputError
 from doorsmith.model.project import ProjectSource
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui.shell.preferences import Preferences
+from doorsmith_resources import FOLDER
 
 
 def may_run_scripts(parent: QWidget, project: ProjectSource, preferences: Preferences) -> bool:
-    """A project that was made in this editor is trusted from the start."""
+    """A project that was made in this editor is trusted from the start, as are the sample's own scripts."""
     scripts = project.files.find("scripts", ".py")
-    if not scripts or preferences.trusts(project.files.root):
+    if all(_ships_with_doorsmith(project, path) for path in scripts) or preferences.trusts(project.files.root):
         return True
     text = (
         f"This project has {counted(len(scripts), 'script')}. Playing it runs that code on this computer, where it can "
@@ -26,3 +28,10 @@ def may_run_scripts(parent: QWidget, project: ProjectSource, preferences: Prefer
     if box.clickedButton() is trust:
         preferences.trust(project.files.root)
     return box.clickedButton() is trust
+
+
+def _ships_with_doorsmith(project: ProjectSource, path: str) -> bool:
+    try:
+        return project.files.read(path) == (FOLDER / "templates/sample" / path).read_bytes()
+    except (InputError, OSError):
+        return False
