@@ -1,0 +1,81 @@
+"""The real editor, drawn in software with no screen."""
+
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QSize
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from doorsmith.qt.application import application
+from doorsmith_editor.project.document import Document
+from doorsmith_editor.ui.shell.preferences import Preferences
+from doorsmith_editor.ui.shell.window import EditorWindow
+from doorsmith_editor.ui.theme import apply_theme
+from support.driver import Driver
+
+SCREEN = QSize(1920, 1080)
+
+
+def new_editor(scratch):
+    """On its welcome page, with nothing remembered."""
+    if not QApplication.instance():
+        apply_theme(application())
+    home = Path(tempfile.mkdtemp(dir=scratch))
+    window = EditorWindow(Preferences(home, home))
+    window.resize(SCREEN)
+    window.show()
+    editor = Driver(window, None)
+    editor.refocus()
+    return editor
+
+
+def open_project(editor, folder, scene=None):
+    """Up to the first paint of its graph, or of that scene."""
+    editor.window.show_document(Document.open(folder))
+    if scene:
+        editor.space.session.open_scene(editor.scene(scene))
+    wait_for_paint(editor.space.tabs.current)
+
+
+def close(editor):
+    editor.window.show_document(None)
+    editor.window.close()
+    editor.window.deleteLater()
+    QTest.qWait(1)
+
+
+def rest(seconds):
+    """As a person would between gestures. Background threads run meanwhile, which they cannot in `qWait`."""
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        time.sleep(0.002)
+
+
+def fill_the_screen(editor):
+    """Grow the window until the view itself is 1080p."""
+    view = editor.space.tabs.current
+    for _ in range(3):
+        editor.window.resize(editor.window.size() + SCREEN - view.size())
+        rest(0.05)
+    assert view.size() == SCREEN
+    return view
+
+
+class _Painted(QObject):
+    seen = False
+
+    def eventFilter(self, watched, event):
+        self.seen |= event.type() == QEvent.Type.Paint
+        return False
+
+
+def wait_for_paint(widget):
+    widget.installEventFilter(painted := _Painted())
+    widget.update()
+    while not painted.seen:
+        QApplication.processEvents()
+    widget.removeEventFilter(painted)
