@@ -1,6 +1,7 @@
 """Tile layers, and how a scene comes by those that the whole project shares."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -70,7 +71,7 @@ def with_project_layers(own: Sequence[Layer], project: Sequence[ProjectLayer]) -
         return tuple(layers)  # an id is used twice, which whoever reads the scene reports
     for slot, name in zip(slots, (name for name in wanted if name in present), strict=True):
         layers[slot] = present[name].without(*SETTINGS).changed(**wanted[name].settings())
-    position = slots[0] if slots else 0
+    position = slots[0] if slots else len(list(takewhile(lambda layer: layer.backdrop, layers)))
     for name, definition in wanted.items():
         if name not in present:
             layers.insert(position, Layer(id=name, shared=True).changed(**definition.settings()))

@@ -224,7 +224,10 @@ def test_a_background_is_cropped_and_scaled(game):
 
 
 def test_a_background_shows_in_the_scene_but_not_among_its_tiles(game, cli, tmp_path):
+    cli("new", game.folder)
     game.load([], [level("A", bgRelPath="sheet.png")])
+    scene = game.project.find_scene("A")
+    assert [each.backdrop for each in scene.model.layers[:2]] == [True, False]  # it hides none of the game's layers
     pixels = []
     for flags in ([], ["--tiles-only"]):
         assert cli("render", game.folder, "--scene", "A", "-o", tmp_path / "a.png", *flags)[0] == 0

@@ -35,10 +35,13 @@ def test_a_dropped_map_is_mapped_reported_and_undone_in_one_step(keep, tmp_path)
     assert not keep.space.session.document.modified
 
 
-def test_after_importing_a_world_play_runs_the_whole_game(keep, tmp_path):
+def test_in_a_project_made_from_a_world_play_runs_the_whole_game(editor, tmp_path):
     path = write(tmp_path / "ldtk", [], [level("A"), level("B", worldX=32)])
-    profile = keep.space.findChild(QComboBox, "profile")
-    assert profile.currentText() == "Open scene"
-    keep.answering(keep.window.menus.actions["import"].trigger, keep.enter_path(path), keep.confirm)
-    keep.wait(lambda: profile.currentText() == "Whole game")
-    assert keep.space.play.profile == "game"
+
+    def create(dialog):
+        dialog.folder_field.setText(str(tmp_path / "made"))
+        editor.confirm(dialog)
+
+    editor.answering(editor.window.menus.actions["import"].trigger, editor.enter_path(path), editor.confirm, create)
+    editor.wait(lambda: editor.space.findChild(QComboBox, "profile").currentText() == "Whole game")
+    assert editor.space.play.profile == "game"

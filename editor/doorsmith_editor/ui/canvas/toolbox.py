@@ -54,7 +54,9 @@ class Hand:
         """The chosen layer, or else the lowest on which tiles would not be hidden by terrain."""
         layers = scene.model.layers
         floor = max((at + 1 for at, each in enumerate(layers) if each.drawn_by and each.depth == "below"), default=0)
-        usual = next((layer for layer in layers[floor:] if not layer.drawn_by), layers[0] if layers else None)
+        usual = next(
+            (layer for layer in layers[floor:] if not (layer.drawn_by or layer.backdrop)), layers[0] if layers else None
+        )
         return next((layer for layer in layers if layer.id == self.layer), usual)
 
     def value_in(self, project: ProjectSource) -> tuple[TerrainSet, TerrainValue] | None:

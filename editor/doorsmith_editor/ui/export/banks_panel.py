@@ -81,6 +81,7 @@ class BanksPanel(QWidget):
         textures = banks[index].textures if banks else ()
         self.sheet.show_textures(textures)
         width, height = extent(textures)
-        self.caption.setText(f"{width} × {height} px · {banks[index].scene.title} (bank {index})" if banks else "")
+        self.caption.setText(f"{width} × {height} · {banks[index].scene.title}" if banks else "")
+        self.caption.setToolTip(f"The sheet that the images of bank {index} pack into, in pixels" if banks else "")
         if self.plot:
             self.plot.show_chart(self._chart, index)

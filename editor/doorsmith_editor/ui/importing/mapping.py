@@ -12,7 +12,7 @@ from doorsmith_editor.ui.widgets import column, label, named, row
 _ROLES = {"none": "Plain entity", "door": "Door", "pickup": "Key or pickup", "player": "Player start", "place": "Place"}
 _MOVEMENTS = {"top-down": "Top-down", "platformer": "Platformer", "grid": "A cell at a time"}
 _LONGEST = 40
-_TALLEST_LIST = 400
+_TALLEST_LIST, _WIDEST_LIST = 400, 1000
 
 
 class MappingDialog(QDialog):
@@ -38,7 +38,7 @@ class MappingDialog(QDialog):
         self.setLayout(column(about, moves, questions, self._update, buttons, spacing=12, margins=(18, 16, 18, 16)))
         self._update.setVisible(earlier is not None)
         questions.setVisible(bool(offer.kinds or offer.choices))
-        self.setMinimumWidth(560)
+        self.setMinimumWidth(max(560, self.minimumSizeHint().width()))
 
     @property
     def options(self) -> Options:
@@ -75,6 +75,7 @@ class MappingDialog(QDialog):
         area.setWidget(page)
         if page.sizeHint().height() > _TALLEST_LIST:
             grid.setContentsMargins(0, 0, 8, 0)  # clear of the scroll bar
+        area.setMinimumWidth(min(page.sizeHint().width() + area.verticalScrollBar().sizeHint().width(), _WIDEST_LIST))
         area.setMinimumHeight(min(page.sizeHint().height() + 4, _TALLEST_LIST))
         return area
 

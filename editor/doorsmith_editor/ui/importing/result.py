@@ -15,7 +15,8 @@ def show_result(space: Workspace, plan: "Plan") -> str:
     notes, conflicts = plan.imported.notes, plan.update.conflicts
     page = space.tabs.show_one(ReportPage, ReportPage, "import")
     page.show_report(plan.summary, conflicts, notes, _hints(plan))
-    if len(plan.imported.scenes) > 1:
+    startup, made = space.session.project.startup(), {scene.model.id for scene in plan.imported.scenes}
+    if len(made) > 1 and startup and startup.model.id in made:
         space.play.profile = "game"  # or the first Play of a world would stop at the first room's edge
     if conflicts:
         return f"{plan.summary}, with {counted(len(conflicts), 'conflict')}."

@@ -132,7 +132,8 @@ class Workspace(QMainWindow):
             self.toolbox.set(paint="tiles")
         self.contents.show_scene(scene)
         if scene:
-            self.tiles.prefer([name for grid in scene.grids.values() for name in grid.tilesets])
+            grids = (scene.grids[layer.id] for layer in scene.model.layers if not layer.backdrop)
+            self.tiles.prefer([name for grid in grids for name in grid.tilesets])
 
     def _show_fault(self, error: InputError) -> None:
         self.show_panel(self.console)
