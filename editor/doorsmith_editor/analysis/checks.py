@@ -1,6 +1,7 @@
 """All the checks, and the builds that they allow."""
 
 from dataclasses import replace
+from functools import partial
 
 from doorsmith.banks.budget import budget_problems
 from doorsmith.banks.build import Build
@@ -8,7 +9,7 @@ from doorsmith.banks.compiler import Compiler
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.analysis import structure_checks
-from doorsmith_editor.analysis.field_checks import field_problems
+from doorsmith_editor.analysis.field_checks import archetype_field_problems, scene_field_problems
 from doorsmith_editor.analysis.link_checks import LinkChecks
 from doorsmith_editor.analysis.reference_checks import ReferenceChecks
 from doorsmith_editor.analysis.survey import Survey
@@ -24,10 +25,14 @@ def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
     project = survey.project
     drafts = {scene.path for scene in survey.scenes if scene not in survey.registered}
     contents = [
-        *(problem for scene in survey.scenes for problem in structure_checks.scene_problems(survey, scene)),
-        *(problem for scene in survey.scenes for problem in zone_problems(survey, scene)),
+        *(
+            problem
+            for check in (structure_checks.scene_problems, zone_problems, scene_field_problems)
+            for scene in survey.scenes
+            for problem in survey.remembered(scene, check, partial(check, survey, scene))
+        ),
         *world_problems(survey),
-        *field_problems(survey),
+        *archetype_field_problems(survey),
         *terrain_problems(project),
         *ReferenceChecks(survey).problems(),
         *LinkChecks(survey).problems(),

@@ -20,18 +20,20 @@ Targets = Callable[[], set[str]] | None
 """None outside a scene, where a name may mean something in any of them."""
 
 
-def field_problems(survey: Survey) -> Iterator[Problem]:
+def archetype_field_problems(survey: Survey) -> Iterator[Problem]:
     for source in survey.project.archetypes.values():
         spot, model = Spot(source.path, ""), source.model
         yield from _component_problems(survey, spot, model.components, model.extends, None)
-    for scene in survey.scenes:
-        spot, targets = Spot(scene.path, ""), cache(partial(_targets, survey, scene))
-        yield from _definition_problems(spot, scene.model.fields)
-        yield from _value_problems(spot, scene.model.fields, scene.model.props, targets)
-        for entity in scene.model.entities:
-            if entity.components.model_fields_set:
-                spot = Spot(scene.path, f"entity {entity.id!r}", entity.id)
-                yield from _component_problems(survey, spot, entity.components, entity.archetype, targets)
+
+
+def scene_field_problems(survey: Survey, scene: SceneSource) -> Iterator[Problem]:
+    spot, targets = Spot(scene.path, ""), cache(partial(_targets, survey, scene))
+    yield from _definition_problems(spot, scene.model.fields)
+    yield from _value_problems(spot, scene.model.fields, scene.model.props, targets)
+    for entity in scene.model.entities:
+        if entity.components.model_fields_set:
+            spot = Spot(scene.path, f"entity {entity.id!r}", entity.id)
+            yield from _component_problems(survey, spot, entity.components, entity.archetype, targets)
 
 
 def _component_problems(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from doorsmith.core.problems import Problem, suggestion
 from doorsmith.model.base import DIRECTIONS, SELF
@@ -35,7 +36,7 @@ class LinkChecks:
                 yield from self._check_target(use) if use.kind == "target" else self._check_timeline(use)
         yield from self._check_loops()
         for scene, name in self._arrivals:
-            yield from self._check_arrival(scene, name)
+            yield from survey.remembered(scene, ("arrival", name), partial(self._check_arrival, scene, name))
         yield from self._check_reach()
 
     def _check_link(self, link: Link) -> Iterator[Problem]:

@@ -1,6 +1,7 @@
 """Checks that each name in the project names something."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.expressions import Expression, ExpressionError
@@ -19,6 +20,7 @@ class ReferenceChecks:
         self._script_texts = survey.scripts.texts()
         self._provided = set[tuple[str, str]]().union(*(facts.provided for facts in survey.in_game()))
         self._targets = set[str]().union(survey.catalogue.resolved, *(facts.targets for facts in survey.everything()))
+        self._stamp = cache(survey.project.files.stamp)
         self._image_faults: dict[str, str | None] = {}
 
     def problems(self) -> Iterator[Problem]:
@@ -43,7 +45,8 @@ class ReferenceChecks:
             )
         elif kind == "image" and (fault := self._image_fault(name)):
             yield spot.problem("unknown-asset", fault)
-        elif kind in ("sound", "font") and (files := self._survey.project.files).stamp(name) is None:
+        elif kind in ("sound", "font") and self._stamp(name) is None:
+            files = self._survey.project.files
             yield spot.problem(
                 "unknown-asset", f"there is no file {name!r}{suggestion(name, files.find('assets', ''))}"
             )

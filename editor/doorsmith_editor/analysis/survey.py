@@ -1,12 +1,17 @@
 """The facts of a whole project, kept current cheaply."""
 
+from collections.abc import Callable, Hashable, Iterable
 from weakref import WeakKeyDictionary
 
+from doorsmith.core.problems import Problem
 from doorsmith.model.project import ProjectSource
+from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.worlds.grown import grown
 from doorsmith_editor.analysis.facts import Facts, Link, game_facts, scene_facts
 from doorsmith_editor.analysis.scripts import ScriptIndex
+
+_Answers = dict[Hashable, list[Problem]]
 
 
 class Survey:
@@ -16,6 +21,8 @@ class Survey:
         self.project = project
         self._archetypes: list[object] | None = None
         self._cache: WeakKeyDictionary[SceneSource, tuple[object, Facts]] = WeakKeyDictionary()
+        self._surroundings: list[object] = []
+        self._findings: WeakKeyDictionary[SceneSource, tuple[int, Scene, _Answers]] = WeakKeyDictionary()
         self.scripts = ScriptIndex(project.files)
         """It reads the disk, so it is refreshed apart, and not after each edit."""
         self.scripts.refresh()
@@ -31,12 +38,23 @@ class Survey:
         self.registered = set(project.registered())
         self.game = game_facts(project.game.model, self.catalogue)
         self.scenes = {scene: self._facts(scene) for scene in project.all_scenes()}
-
-    @property
-    def knows_every_scene(self) -> bool:
+        self.knows_every_scene = project.scenes.keys() >= set(project.registered_paths())
         """If a scene's file is broken or missing, a name that is not found may well be in it."""
-        project = self.project
-        return project.scenes.keys() >= set(project.registered_paths())
+        surroundings = [project.game.model, self.catalogue, *(each.model for each in project.tilesets.values())]
+        if surroundings != self._surroundings:
+            self._surroundings = surroundings
+            self._findings.clear()
+
+    def remembered(
+        self, scene: SceneSource, question: Hashable, find: Callable[[], Iterable[Problem]]
+    ) -> list[Problem]:
+        """For a check that reads no other scene: it is run again only after an edit that could change its answer."""
+        revision, model, answers = self._findings.get(scene, (None, None, {}))
+        if revision != scene.revision or model is not scene.model:
+            self._findings[scene] = scene.revision, scene.model, (answers := {})
+        if question not in answers:
+            answers[question] = list(find())
+        return answers[question]
 
     def in_game(self) -> list[Facts]:
         """The facts of game.json and of the registered scenes."""

@@ -38,8 +38,14 @@ class Model(BaseModel):
 
     def without(self, *names: str) -> Self:
         """A copy in which these fields are not set."""
-        kept: dict[str, Any] = {name: getattr(self, name) for name in self.model_fields_set.difference(names)}
-        return self.model_construct(**kept)
+        copy, fields = self.model_copy(), type(self).model_fields
+        for name in self.model_fields_set.intersection(names):
+            copy.__pydantic_fields_set__.remove(name)
+            if fields[name].is_required():
+                del copy.__dict__[name]
+            else:
+                copy.__dict__[name] = fields[name].get_default(call_default_factory=True)
+        return copy
 
     def stored(self) -> dict[str, Any]:
         """The fields that were set, as JSON data."""

@@ -31,6 +31,9 @@ def instance(entity_id: str, archetype: str | None) -> Placement:
 
 def family(root: Placement, archetypes: Mapping[str, Components]) -> list[Member]:
     """Each parent comes before its children."""
+    parts = root.components.over(archetypes.get(root.archetype or "", _NOTHING))
+    if not parts.children:
+        return [Member(root.id, root.archetype, None, root.pos, root.facing, root.active, parts)]
     members: dict[str, Member] = {}
     waiting: list[tuple[Placement, Member | None, frozenset[str]]] = [(root, None, frozenset())]
     while waiting and len(members) < MOST_MEMBERS:

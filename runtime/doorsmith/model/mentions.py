@@ -18,8 +18,9 @@ class Mention(NamedTuple):
 
 def mentions(model: Model, path: str = "", skip: tuple[str, ...] = ()) -> Iterator[Mention]:
     """Those in the fields that were set, at any depth. `skip` names fields to pass over, at any depth too."""
+    given = model.model_fields_set
     for field, names in marked_fields(type(model)).items():
-        if field in model.model_fields_set and field not in skip:
+        if field in given and field not in skip:
             for where, value in _members(getattr(model, field), f"{path}.{field}" if path else field):
                 if isinstance(value, Model):
                     yield from mentions(value, where, skip)

@@ -45,6 +45,7 @@ class ProjectSource:
     templates: dict[str, Source[Scene]] = field(default_factory=dict)
     """Scenes to begin new ones from. The same holds for these."""
     terrains: dict[str, Source[TerrainSet]] = field(default_factory=dict)
+    _registry: tuple[object, list[str]] = field(default=(None, []), init=False, repr=False)
 
     def sources(self) -> list[Source[Any]]:
         return [*(source for folder in SOURCE_FOLDERS for source in getattr(self, folder).values()), self.game]
@@ -60,7 +61,9 @@ class ProjectSource:
 
     def registered_paths(self) -> list[str]:
         """The registered scenes' paths, in order. One that is listed twice counts once."""
-        return list(dict.fromkeys(filter(None, map(scene_path, self.game.model.scenes))))
+        if (listed := self.game.model.scenes) is not self._registry[0]:
+            self._registry = listed, list(dict.fromkeys(filter(None, map(scene_path, listed))))
+        return self._registry[1].copy()
 
     def registered(self) -> list[SceneSource]:
         return [self.scenes[path] for path in self.registered_paths() if path in self.scenes]
