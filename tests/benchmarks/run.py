@@ -24,6 +24,7 @@ def measure(case, scratch):
     homes = {f"XDG_{kind}_HOME": str(scratch / kind) for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
     paths = os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
     settings = os.environ | homes | {"QT_QPA_PLATFORM": "offscreen", "SDL_VIDEODRIVER": "dummy", "PYTHONPATH": paths}
+    settings.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is not compiled anew at each start
     done = subprocess.run([sys.executable, __file__, case, "--inside", scratch], env=settings, capture_output=True)
     if done.returncode:
         sys.exit(f"{case} failed:\n{done.stderr.decode()}")

@@ -30,6 +30,10 @@ class Viewport(QWidget):
         """What the mouse does now, for the status bar."""
         raise NotImplementedError
 
+    @property
+    def is_panning(self) -> bool:
+        return self._pan_grip is not None
+
     def content(self) -> QRectF:
         raise NotImplementedError
 

@@ -100,8 +100,10 @@ class Presenter:
         columns = self._run.stage.world.columns
         slots = np.flatnonzero(columns.active)
         slots = slots[np.argsort(columns.order[slots])]
-        before, now = columns.previous[slots], columns.position[slots]
-        walking = np.abs(columns.velocity[slots]).sum(axis=1) > 0
+        before, now, velocity = (
+            each.take(slots, axis=0) for each in (columns.previous, columns.position, columns.velocity)
+        )
+        walking = (velocity[:, 0] != 0) | (velocity[:, 1] != 0)
         positions = before + (now - before) * self._run.alpha
         feet = columns.half[slots, 1]
         feet[slots == self._run.stage.player.slot] += _PLAYER_LEAD

@@ -13,12 +13,14 @@ from doorsmith.ecs.columns import Floats
 from doorsmith.model.base import FACINGS, Facing
 from doorsmith.model.components import Clip, Sprite
 from doorsmith.model.looks import Look, Looks, Token
+from doorsmith.qt.batches import Batch
 from doorsmith.qt.images import Images, placeholder
 from doorsmith.qt.tokens import token_image
 from doorsmith.qt.view import View
 
 _LARGEST_CACHED_SIDE = 1024
 _MOST_CACHED_PIXELS = 16 << 20
+_LEAST_IN_A_BATCH, _LEAST_IN_A_CALL, _LARGEST_BATCHED_SIDE = 16, 16, 128
 
 
 class Extent(NamedTuple):
@@ -79,6 +81,7 @@ class SpriteRenderer:
         self._table = np.zeros((0, 6))
         self._scaled: dict[tuple[object, ...], QImage] = {}
         self._scaled_pixels = 0
+        self._batch: Batch | None = None
 
     def extent(self, look: Look) -> Extent:
         if isinstance(look, Token):
@@ -96,14 +99,18 @@ class SpriteRenderer:
         if len(self._table) < len(self.looks.table):
             rows = [self._table_row(look) for look in self.looks.table[len(self._table) :]]
             self._table = np.vstack((self._table, rows))
-        boxes: Floats = self._table[crowd.looks, :4]
-        boxes[:, :2] += crowd.positions
+        boxes: Floats = self._table[:, :4].take(crowd.looks, axis=0)
+        boxes[:, 0] += crowd.positions[:, 0]
+        boxes[:, 1] += crowd.positions[:, 1]
         return boxes
 
     def depth_order(self, crowd: Crowd, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
         """`chosen`, from the hindmost to the foremost. Flat ones keep their order. Call `boxes` first."""
-        standing = self._table[crowd.looks[chosen], 4]
-        return chosen[np.lexsort(((crowd.positions[chosen, 1] + crowd.feet[chosen]) * standing, standing))]
+        return chosen[np.argsort(self._feet(crowd)[chosen], kind="stable")]
+
+    def _feet(self, crowd: Crowd) -> Floats:
+        """Where each stands. A flat one lies behind them all."""
+        return np.where(self._table[:, 4].take(crowd.looks), crowd.positions[:, 1] + crowd.feet, -np.inf)
 
     def paint(
         self,
@@ -119,23 +126,43 @@ class SpriteRenderer:
         boxes = np.floor(self.boxes(crowd) * (tile_size * view.scale) + (view.x + 0.5, view.y + 0.5, 0.5, 0.5))
         (left, top, width, height), area = boxes.T, view.area
         seen = (left <= area.right()) & (top <= area.bottom()) & (left + width >= area.x()) & (top + height >= area.y())
-        order = self.depth_order(crowd, np.flatnonzero(seen & (markers | (self._table[crowd.looks, 5] > 0))))
-        columns = (crowd.looks[order].tolist(), crowd.facings[order].tolist(), crowd.walking[order].tolist())
-        poses = zip(*columns, map(crowd.poses.get, order.tolist()), strict=True)
-        pictures: dict[tuple[int, int, bool, Pose | None], QImage] = {}
-        feet = np.where(self._table[crowd.looks[order], 4], crowd.positions[order, 1] + crowd.feet[order], -np.inf)
-        waiting = list(reversed(standees))
-        for (x, y, w, h), pose, foot in zip(boxes[order].astype(np.int64).tolist(), poses, feet.tolist(), strict=True):
-            while waiting and waiting[-1].foot <= foot:
-                waiting.pop().paint(painter)
-            if pose not in pictures:
-                pictures[pose] = self._posed(*pose, time_ms, max(1, w), max(1, h))
-            if max(w, h) <= _LARGEST_CACHED_SIDE:
-                painter.drawImage(x, y, pictures[pose])
-            else:
-                painter.drawImage(QRect(x, y, w, h), pictures[pose])
-        while waiting:
-            waiting.pop().paint(painter)
+        order = self.depth_order(crowd, np.flatnonzero(seen & (markers | (self._table[:, 5].take(crowd.looks) > 0))))
+        boxes, (pictures, which) = boxes.take(order, axis=0), self._pictures(crowd, order, boxes, time_ms)
+        starts = (
+            np.searchsorted(self._feet(crowd)[order], [each.foot for each in standees]).tolist() if standees else []
+        )
+        batch = self._batch_of(pictures, boxes)
+        for start, end, standee in zip([0, *starts], [*starts, len(order)], [*standees, None], strict=True):
+            if batch and end - start >= _LEAST_IN_A_CALL:
+                batch.draw(painter, which[start:end], boxes[start:end, :2])
+            elif end > start:
+                _draw_singly(painter, [pictures[each] for each in which[start:end].tolist()], boxes[start:end])
+            if standee:
+                standee.paint(painter)
+
+    def _pictures(
+        self, crowd: Crowd, order: NDArray[np.intp], boxes: Floats, time_ms: int
+    ) -> tuple[list[QImage], NDArray[np.intp]]:
+        """The different pictures that these rows show, and which of them each does."""
+        kinds = crowd.looks.astype(np.intp) * 8 + crowd.facings * 2 + crowd.walking
+        if crowd.poses:
+            posed = np.fromiter(crowd.poses, np.intp)
+            kinds[posed] = -1 - posed
+        _, firsts, which = np.unique(kinds[order], return_index=True, return_inverse=True)
+        pictures = []
+        for row in order[firsts].tolist():
+            width, height = (max(1, int(side)) for side in boxes[row, 2:])
+            stance = int(crowd.looks[row]), int(crowd.facings[row]), bool(crowd.walking[row]), crowd.poses.get(row)
+            pictures.append(self._posed(*stance, time_ms, width, height))
+        return pictures, which
+
+    def _batch_of(self, pictures: list[QImage], boxes: Floats) -> Batch | None:
+        """Making one pays only for a crowd of few, small pictures."""
+        if len(boxes) < _LEAST_IN_A_BATCH * len(pictures) or boxes[:, 2:].max(initial=0) > _LARGEST_BATCHED_SIDE:
+            return None
+        if pictures and (self._batch is None or self._batch.keys != [picture.cacheKey() for picture in pictures]):
+            self._batch = Batch(pictures)
+        return self._batch
 
     def _posed(
         self, number: int, facing: int, walking: bool, pose: Pose | None, time_ms: int, width: int, height: int
@@ -182,6 +209,14 @@ class SpriteRenderer:
         marker = isinstance(look, Token) and look.kind == "marker"
         flat = marker or (isinstance(look, Sprite) and look.flat)
         return (*self.extent(look), not flat, not marker)
+
+
+def _draw_singly(painter: QPainter, pictures: Sequence[QImage], boxes: Floats) -> None:
+    for picture, x, y, width, height in zip(pictures, *boxes.astype(np.int64).T.tolist(), strict=True):
+        if max(width, height) <= _LARGEST_CACHED_SIDE:
+            painter.drawImage(x, y, picture)
+        else:
+            painter.drawImage(QRect(x, y, width, height), picture)
 
 
 def _frame(look: Look, facing: Facing, walking: bool, time_ms: int) -> tuple[tuple[int, int] | None, Facing]:

@@ -7,6 +7,7 @@ huge scene as in a small one. A chunk is built by gathering tile pictures with N
 import math
 from collections import OrderedDict
 from dataclasses import dataclass
+from itertools import chain, product
 from typing import Literal
 
 import numpy as np
@@ -48,6 +49,7 @@ class TileRenderer:
         self.terrain = terrain
         self.art = art
         self._chunks: OrderedDict[tuple[Part, int, int, int], _Chunk] = OrderedDict()
+        self._last_views: dict[Part, View] = {}
         self._greybox: dict[int, PixelArray] = {}
 
     def paint(self, painter: QPainter, view: View, part: Part, time_ms: int | None = None) -> None:
@@ -56,8 +58,11 @@ class TileRenderer:
         span, (width, height) = CHUNK << level, self.terrain.measures.pixel_size
         left, top, right, bottom = view.visible()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, view.scale < 1)
-        for y in range(max(0, int(top // span)), math.ceil(min(bottom, height) / span)):
-            for x in range(max(0, int(left // span)), math.ceil(min(right, width) / span)):
+        columns = range(max(0, int(left // span)), math.ceil(min(right, width) / span))
+        rows = range(max(0, int(top // span)), math.ceil(min(bottom, height) / span))
+        self._look_ahead(view, part, level, columns, rows, time_ms)
+        for y in rows:
+            for x in columns:
                 if (image := self._chunk(part, level, x, y, time_ms).image) is not None:
                     end_x, end_y = min(width, (x + 1) * span), min(height, (y + 1) * span)
                     source = QRectF(0, 0, (end_x - x * span) / (1 << level), (end_y - y * span) / (1 << level))
@@ -76,6 +81,17 @@ class TileRenderer:
             span = CHUNK << key[1]
             if stale.intersects(QRect(key[2] * span, key[3] * span, span, span)):
                 del self._chunks[key]
+
+    def _look_ahead(self, view: View, part: Part, level: int, columns: range, rows: range, time_ms: int | None) -> None:
+        """Build one chunk that a moving view is coming to, or a whole column of them would fall due in one frame."""
+        last, self._last_views[part] = self._last_views.get(part, view), view
+        span, (width, height) = CHUNK << level, self.terrain.measures.pixel_size
+        ahead_x = [columns.stop] if view.x < last.x else [columns.start - 1] if view.x > last.x else []
+        ahead_y = [rows.stop] if view.y < last.y else [rows.start - 1] if view.y > last.y else []
+        for x, y in chain(product(ahead_x, [*rows, *ahead_y]), product(columns, ahead_y)):
+            if 0 <= x * span < width and 0 <= y * span < height and (part, level, x, y) not in self._chunks:
+                self._chunk(part, level, x, y, time_ms)
+                return
 
     def _chunk(self, part: Part, level: int, x: int, y: int, time_ms: int | None) -> _Chunk:
         key = (part, level, x, y)
@@ -104,6 +120,8 @@ class TileRenderer:
                     window = _Window(region, level, self.terrain.measures.grid(layer), layer.offset)
                     if self._draw_layer(painter, window, layer, grid, chunk.frames, time_ms):
                         chunk.image = image
+        if backed:
+            image.reinterpretAsFormat(QImage.Format.Format_RGB32)  # it is opaque, and copying is quicker than blending
         return chunk
 
     def _draw_greybox(self, painter: QPainter, region: QRect, level: int) -> None:

@@ -165,7 +165,7 @@ class Canvas(Viewport):
                 edges.draw_handles(painter, surface, self.zoom)
             if self.pointer and self._carried:
                 entity_tools.draw_ghost(painter, surface, self._carried, surface.snapped(self.pointer.point))
-            elif self.pointer:
+            elif self.pointer and not self.is_panning:
                 self._tool.preview(painter, self.pointer)
             painter.resetTransform()
             if hand.tool == "select" and self._button is None and (found := self.door_in_hand()):
