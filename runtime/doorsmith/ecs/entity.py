@@ -207,7 +207,7 @@ class Entity:
 
     def get(self, kind: type[C]) -> C | None:
         """Its component of this class, if it has one."""
-        return cast(C | None, self._checked()._components.get(kind))
+        return cast("C | None", self._checked()._components.get(kind))
 
     def __getitem__(self, kind: type[C]) -> C:
         """Its component of this class. Raises `KeyError` if it has none."""

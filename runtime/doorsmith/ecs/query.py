@@ -36,11 +36,14 @@ class Query:
 
     def _consider(self, entity: Entity, order: int | None) -> None:
         """`order` is None for an entity that is inactive or gone."""
-        wanted = self._archetype in (None, entity.archetype) and all(kind in entity._components for kind in self._kinds)
+        wanted = self._archetype in (None, entity.archetype) and self._kinds_held_by(entity)
         if wanted and order is not None:
             self._members[entity] = order
         else:
             self._members.pop(entity, None)
+
+    def _kinds_held_by(self, entity: Entity) -> bool:
+        return all(map(entity._components.__contains__, self._kinds))
 
     def _current(self) -> dict[Entity, int]:
         if self._on_destroy is None:

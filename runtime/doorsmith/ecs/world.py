@@ -111,11 +111,15 @@ class World:
         columns.active[slot] = parent.active if parent else True
         columns.position[slot] = columns.previous[slot] = position
         entity.facing = facing
-        for component in components:
-            self._store(entity, type(component), component)
+        entity._components.update(zip(map(type, components), components, strict=True))
+        for component in components:  # once all are there, so that no mirror works on a half-made entity
+            if write := self._mirrors.get(type(component)):
+                write(entity, component)
         if parent:
             self._link(entity, parent)
-        self._tell_queries(entity)
+        for query in self._queries:
+            if query._kinds_held_by(entity):
+                query._consider(entity, self._rank(entity))
         return entity
 
     def destroy(self, *entities: Entity) -> None:

@@ -49,10 +49,9 @@ def obstacles(
 def entities_in(stage: Stage, box: Box, apart_from: Entity) -> list[Entity]:
     """The active entities that overlap a box, oldest first, but for one entity's family."""
     columns = stage.world.columns
-    near = np.abs(columns.position - box[:2]) < columns.half + box[2:] - SKIN
-    found = np.flatnonzero(
-        near[:, 0] & near[:, 1] & columns.active & (columns.family != columns.family[apart_from.slot])
-    )
+    found = np.flatnonzero(np.abs(columns.position[:, 0] - box[0]) < columns.half[:, 0] + box[2] - SKIN)
+    found = found[np.abs(columns.position[found, 1] - box[1]) < columns.half[found, 1] + box[3] - SKIN]
+    found = found[columns.active[found] & (columns.family[found] != columns.family[apart_from.slot])]
     return stage.world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
 
 
@@ -94,26 +93,31 @@ def move_entities(stage: Stage, dt: float, moved_already: list[int]) -> None:
     movers = np.flatnonzero(moving)
     if not len(movers):
         return
-    start = columns.position[movers]
-    steps = np.zeros_like(columns.position)
+    parents = movers[columns.has_children[movers]]
+    start = columns.position[parents]
     longest = float(max(blocked.shape))
-    steps[movers] = np.clip(columns.velocity[movers] * dt, -longest, longest)
+    steps = np.clip(columns.velocity * dt, -longest, longest)
+    steps[np.flatnonzero(~moving)] = 0
     bodies = movers[columns.has_body[movers]]
     pairs = _may_collide(stage, bodies, steps)
     walled = bodies[(columns.mask[bodies] & np.uint64(WALLS)) != 0]
+    halves = columns.half.take(walled, axis=0)
     for axis in (0, 1):
         along = steps[:, axis]
         if along.any():
-            along[walled] = limit_by_walls(blocked, columns.position[walled], columns.half[walled], along[walled], axis)
+            centres = columns.position.take(walled, axis=0)
+            along[walled] = limit_by_walls(blocked, centres, halves, along[walled], axis)
             if len(pairs[0]):
                 along = limit_by_bodies(columns.position, columns.half, along, pairs, axis)
             columns.position[:, axis] += along
-    _carry_children(stage, movers, columns.position[movers] - start)
+    _carry_children(stage, parents, columns.position[parents] - start)
 
 
 def _may_collide(stage: Stage, bodies: Slots, steps: Floats) -> tuple[Slots, Slots]:
     columns = stage.world.columns
     movers, solids = bodies[columns.solid[bodies]], np.flatnonzero(columns.active & columns.solid)
+    if not len(movers):
+        return movers, movers
     swept = columns.half + np.abs(steps)
     a, b = overlapping(columns.position[movers], swept[movers], columns.position[solids], swept[solids])
     a, b = movers[a], solids[b]
@@ -121,9 +125,8 @@ def _may_collide(stage: Stage, bodies: Slots, steps: Floats) -> tuple[Slots, Slo
     return a[collide], b[collide]
 
 
-def _carry_children(stage: Stage, movers: Slots, moved: Floats) -> None:
+def _carry_children(stage: Stage, parents: Slots, moved: Floats) -> None:
     columns = stage.world.columns
-    parents = np.flatnonzero(columns.has_children[movers])
-    for index in parents[np.argsort(columns.order[movers[parents]])]:
-        (parent,) = stage.world.at_slots([int(movers[index])])
+    for index in np.argsort(columns.order[parents]):
+        (parent,) = stage.world.at_slots([int(parents[index])])
         columns.position[[member.slot for member in parent.subtree()][1:]] += moved[index]

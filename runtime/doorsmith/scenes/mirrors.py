@@ -49,7 +49,10 @@ class Mirrors:
             self._write_body(entity, entity.get(Body))
 
     def write_look(self, entity: Entity, _: object = None) -> None:
-        sprite, body, (clip, solid) = entity.get(Sprite), entity.get(Body), self._stances.get(entity, _AS_BUILT)
+        if (sprite := entity.get(Sprite)) and sprite.image and not entity._notes and entity not in self._stances:
+            self._world.columns.look[entity.handle.slot] = self.looks.index(sprite)  # as most are
+            return
+        body, (clip, solid) = entity.get(Body), self._stances.get(entity, _AS_BUILT)
         if entity._notes.get("done"):
             clip = "open" if entity.get(Chest) else "spent"
         if sprite and clip and clip in sprite.clips:

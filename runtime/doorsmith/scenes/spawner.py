@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from doorsmith.banks.build import Build
 from doorsmith.ecs.entity import Entity, Facing, Handle
@@ -19,6 +20,7 @@ from doorsmith.scenes.state import Data, GameState
 
 PLAYER_BODY = Body(size=(0.75, 0.75))
 """For a player whose archetype has none."""
+_every_component = attrgetter(*COMPONENTS)
 
 
 @dataclass(frozen=True)
@@ -168,7 +170,7 @@ class Spawner:
                 continue
             parts = member.components
             entity = world.create(
-                *filter(None, (getattr(parts, name) for name in COMPONENTS)),
+                *filter(None, _every_component(parts)),
                 entity_id=member.id,
                 archetype=member.archetype,
                 position=member.pos,
