@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from doorsmith.model.project import read_project
 from doorsmith_editor.project.document import Document
@@ -94,8 +95,9 @@ class Monkey:
             return
         QTest.mousePress(handle, button, held, points[0])
         for point in points[1:]:
-            QTest.mouseMove(handle, point)
-        QTest.mouseRelease(handle, button, held, points[-1])
+            if isValid(handle):  # the press may have closed its window
+                QTest.mouseMove(handle, point)
+        QTest.mouseRelease(handle if isValid(handle) else self.editor.window.windowHandle(), button, held, points[-1])
 
 
 def is_avoided(text):

@@ -110,7 +110,8 @@ class Docks(QObject):
                 self._aside.append(dock)
                 dock.hide()
         while self._aside and not aside:
-            self._aside.pop().show()
+            dock = self._aside.pop()
+            dock.setVisible(bool(dock.titles))  # its last panel may have been moved out meanwhile
 
     def set_caption(self, title: str, caption: str) -> None:
         """What a panel's tab says, such as its title with a count."""
@@ -166,7 +167,7 @@ class Docks(QObject):
         menu, title = QMenu(dock), dock.current
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name, other in self.by_name.items():
-            if other is not dock:
+            if title and other is not dock:
                 place = f"beside {other.titles[0]}" if other.titles else "in a dock of its own"
                 menu.addAction(f"Put {title} {place}", partial(self._move_and_show, title, name))
         menu.addSeparator()
