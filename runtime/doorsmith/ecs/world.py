@@ -113,8 +113,7 @@ class World:
         entity.facing = facing
         entity._components.update(zip(map(type, components), components, strict=True))
         for component in components:  # once all are there, so that no mirror works on a half-made entity
-            if write := self._mirrors.get(type(component)):
-                write(entity, component)
+            self._store(entity, type(component), component)
         if parent:
             self._link(entity, parent)
         for query in self._queries:

@@ -132,7 +132,7 @@ def parse_text(text: str, file: str) -> Any:
         refuse("", "a number in it has too many digits")
     if _is_too_deep(value):
         refuse("", _TOO_DEEP)
-    if half := _HALF_A_PAIR.search(text.replace("\\\\", "..")):
+    if "\\u" in text and (half := _HALF_A_PAIR.search(text.replace("\\\\", ".."))):
         refuse(f"line {_line(text, half.start())}", f"{half[0]} is half of a character")
     return value
 

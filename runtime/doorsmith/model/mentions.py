@@ -28,10 +28,6 @@ def mentions(model: Model, path: str = "", skip: tuple[str, ...] = ()) -> Iterat
                     yield Mention(names, value, where, model)
 
 
-def files_named(model: Model, *kinds: str, skip: tuple[str, ...] = ()) -> set[str]:
-    return {each.name for each in mentions(model, skip=skip) if each.names.kind in kinds}
-
-
 @cache
 def marked_fields(kind: type[Model]) -> dict[str, Names | None]:
     """The fields that name something, with their marks, and those that hold other models, with None."""

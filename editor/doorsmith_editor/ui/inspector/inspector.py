@@ -7,7 +7,7 @@ from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.inspector.form import Form
 from doorsmith_editor.ui.inspector.pages import page_for
 from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import column, label, row
+from doorsmith_editor.ui.widgets import column, discard, label, row
 
 
 class Inspector(QWidget):
@@ -60,12 +60,11 @@ class Inspector(QWidget):
         self._scroll.verticalScrollBar().setValue(most)
 
     def _rebuild(self) -> None:
-        if (item := self._forms.takeAt(0)) and (old := item.widget()):
+        if (item := self._forms.itemAt(0)) and (old := item.widget()):
             if old.isAncestorOf(QApplication.focusWidget() or self):
                 self.setFocus()
             old.setEnabled(False)
-            old.hide()
-            old.deleteLater()  # it may be in the middle of sending a signal, so it must outlive this call
+            discard(old)
         self._form, self._outline = Form(self._session), self._current_outline()
         self._form.setParent(self._holder)
         self._page.fill(self._form)
