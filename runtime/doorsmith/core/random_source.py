@@ -10,10 +10,14 @@ import re
 from collections.abc import Callable, MutableSequence, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 T = TypeVar("T")
 
 _SPAN = 1 << 64
 _MASK = _SPAN - 1
+_STRIDE, _FIRST_MIX, _SECOND_MIX = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 
 
 def stable_hash(seed: int, name: str) -> int:
@@ -88,7 +92,17 @@ class RandomSource:
     def _next(self) -> int:
         if self._guard is not None:
             self._guard()
-        self._state = bits = (self._state + 0x9E3779B97F4A7C15) & _MASK
-        bits = ((bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
-        bits = ((bits ^ (bits >> 27)) * 0x94D049BB133111EB) & _MASK
+        self._state = bits = (self._state + _STRIDE) & _MASK
+        bits = ((bits ^ (bits >> 30)) * _FIRST_MIX) & _MASK
+        bits = ((bits ^ (bits >> 27)) * _SECOND_MIX) & _MASK
+        return bits ^ (bits >> 31)
+
+    def _next_many(self, count: int) -> NDArray[np.uint64]:
+        """What as many calls of `_next` would give."""
+        if self._guard is not None:
+            self._guard()
+        bits = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(_STRIDE) + np.uint64(self._state)
+        self._state = (self._state + count * _STRIDE) & _MASK
+        bits = (bits ^ (bits >> 30)) * np.uint64(_FIRST_MIX)
+        bits = (bits ^ (bits >> 27)) * np.uint64(_SECOND_MIX)
         return bits ^ (bits >> 31)

@@ -37,6 +37,10 @@ class Columns:
         """Which picture it has: an index into a table that the world's user keeps, or 0 for none."""
         self.wake = np.zeros(capacity, np.int64)
         """The tick by which it must next be looked at, or 0 for never, so that a tick passes over those who rest."""
+        self.roaming = np.zeros(capacity, np.bool_)
+        """Whether it does nothing but wander, so that the columns alone say what it does on waking."""
+        self.roam = np.zeros((capacity, 6))
+        """How it wanders: its home's x and y, its radius and speed, whether it falls, and its longest sleep."""
 
     def __len__(self) -> int:
         return len(self.active)

@@ -5,19 +5,21 @@ import numpy as np
 from doorsmith.ecs.entity import Entity
 from doorsmith.kits.actions import Actions
 from doorsmith.kits.gaits import GAITS, GLANCE
-from doorsmith.kits.movement import ticks_in, walk
+from doorsmith.kits.movement import falls, ticks_in, walk
+from doorsmith.kits.wandering import FOR_EVER, Wanderers
 from doorsmith.model.brain import Brain, State
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Data
 
 
 class Brains:
-    """A creature's mind is a note on its entity, so it is rebuilt from the saved row. The column is only an index."""
+    """A creature's mind is a note on its entity, so it is rebuilt from the saved row. The columns only speed it up."""
 
     def __init__(self, stage: Stage, actions: Actions) -> None:
         self._stage, self._actions = stage, actions
+        self._wanderers = Wanderers(stage)
         stage.world.mirror(Brain, self._wake)
-        stage.world.events.on("restored", lambda event: self._wake(event["entity"], event["entity"].get(Brain)))
+        stage.world.events.on("restored", lambda event: self._restored(event["entity"]))
 
     def step(self, resting: bool) -> None:
         stage, columns, tick = self._stage, self._stage.world.columns, self._stage.state.tick
@@ -26,32 +28,50 @@ class Brains:
             columns.velocity[thinking, 0] = 0
             columns.velocity[thinking & ~(columns.falls & (stage.scene.movement == "platformer")), 1] = 0
             return
+        if stage.scene.movement == "platformer" and columns.roaming.any():  # the player has carried one in
+            self._wanderers.release(np.flatnonzero(columns.roaming))
         due = np.flatnonzero(thinking & (columns.wake <= tick))
-        for entity in stage.world.at_slots(due[np.argsort(columns.order[due])].tolist()):
-            if entity.active and (states := entity[Brain].states):
-                mind = entity._notes.setdefault("mind", {"home": list(entity.position), "wake": 0})
-                if mind["wake"] <= tick:
-                    mind["wake"] = tick + max(1, self._think(entity, states, mind))
-                stage.world.columns.wake[entity.slot] = mind["wake"]
+        for slot in due[np.argsort(columns.order[due])].tolist():
+            if not columns.active[slot]:
+                continue  # an earlier one's action has switched it off
+            if columns.roaming[slot]:
+                self._wanderers.enlist_roamer(slot)
+            else:
+                self._rouse(*stage.world.at_slots([slot]))
+        self._wanderers.set_off()
 
-    def _think(self, entity: Entity, states: tuple[State, ...], mind: Data) -> int:
-        """Gives the ticks until it must think again."""
-        stage, tick, named = self._stage, self._stage.state.tick, {state.name: state for state in reversed(states)}
-        state = named.get(mind.get("state", "")) or self._enter(entity, states[0], mind)
+    def _rouse(self, entity: Entity) -> None:
+        stage, tick = self._stage, self._stage.state.tick
+        if not (states := entity[Brain].states):
+            return
+        if (mind := entity._notes.get("mind")) is None:
+            mind = entity._notes["mind"] = {"home": list(entity.position), "wake": 0}
+        if mind["wake"] <= tick:
+            state, patience = self._think(entity, states, mind)
+            if state.acts == "wander" and tick >= mind.get("until", 0):
+                self._wanderers.enlist(entity.slot, state, mind, falling := falls(stage, entity), patience)
+                if not falling:
+                    return
+                self._wanderers.set_off()  # now, since it must look out for a ledge before its first step
+            mind["wake"] = tick + max(1, min(patience, GAITS[state.acts](stage, entity, state, mind)))
+        stage.world.columns.wake[entity.slot] = mind["wake"]
+
+    def _think(self, entity: Entity, states: tuple[State, ...], mind: Data) -> tuple[State, int]:
+        """Gives the state that it is in now, and the ticks until it must think again."""
+        stage, tick = self._stage, self._stage.state.tick
+        state = _named(states, mind.get("state")) or self._enter(entity, states[0], mind)
         for change in state.changes:
             ripe = tick - mind["since"] >= ticks_in(change.after)
-            if ripe and change.to in named and stage.holds(change.when, me=entity.id):
-                state = self._enter(entity, named[change.to], mind)
+            if ripe and (following := _named(states, change.to)) and stage.holds(change.when, me=entity.id):
+                state = self._enter(entity, following, mind)
                 break
         if state.repeat and tick - mind["acted"] >= ticks_in(state.repeat):
             self._act(entity, state, mind)
-        waits = [GAITS[state.acts](stage, entity, state, mind)]
-        if state.repeat:
-            waits.append(mind["acted"] + ticks_in(state.repeat) - tick)
+        patience = mind["acted"] + ticks_in(state.repeat) - tick if state.repeat else FOR_EVER
         for change in state.changes:
             left = mind["since"] + ticks_in(change.after) - tick
-            waits.append(left if left > 0 else GLANCE)
-        return min(waits)
+            patience = min(patience, left if left > 0 else GLANCE)
+        return state, patience
 
     def _enter(self, entity: Entity, state: State, mind: Data) -> State:
         for key in mind.keys() - {"home", "wake", "leg"}:
@@ -64,7 +84,22 @@ class Brains:
     def _act(self, entity: Entity, state: State, mind: Data) -> None:
         mind["acted"] = self._stage.state.tick
         if state.do:
+            self._wanderers.set_off()
             self._actions.run(state.do, self._stage.actor(entity.id))
 
     def _wake(self, entity: Entity, brain: Brain | None) -> None:
-        self._stage.world.columns.wake[entity.slot] = brain is not None
+        columns, slot = self._stage.world.columns, entity.slot
+        if columns.roaming[slot]:
+            self._wanderers.release(np.array([slot]))
+        columns.wake[slot] = brain is not None
+
+    def _restored(self, entity: Entity) -> None:
+        self._stage.world.columns.roaming[entity.slot] = False  # it has another mind now
+        self._wake(entity, entity.get(Brain))
+
+
+def _named(states: tuple[State, ...], name: str | None) -> State | None:
+    for state in states:
+        if state.name == name:
+            return state
+    return None

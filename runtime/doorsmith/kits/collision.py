@@ -10,32 +10,46 @@ SKIN = 1e-6
 _FEW_PAIRS = 20_000
 
 
+def crossing_lines(centres: Floats, halves: Floats, steps: Floats) -> Mask:
+    """For each box and axis, whether its step takes it into a new row or column. No other step can meet a wall."""
+    edges = np.copysign(1.0, steps)
+    edges *= centres
+    edges += halves
+    lines = edges - SKIN
+    edges += np.abs(steps)
+    crossing: Mask = (edges > np.ceil(lines, out=lines)) & (steps != 0)
+    return crossing
+
+
 def limit_by_walls(blocked: Mask, centres: Floats, halves: Floats, steps: Floats, axis: int) -> Floats:
     """Shorten steps along one axis so that no box enters a blocked cell or leaves the grid, at any speed."""
-    grid = blocked if axis == 0 else blocked.T
-    breadth, length = grid.shape
+    cells, length, breadth = blocked.reshape(-1), blocked.shape[1 - axis], blocked.shape[axis]
+    stride, side_stride = (blocked.shape[1], 1) if axis else (1, blocked.shape[1])
     # Boxes that move backwards are mirrored, so that every leading edge crosses cell lines in rising order.
-    signs = np.where(steps < 0, -1.0, 1.0)
+    signs, allowed = np.copysign(1.0, steps), np.abs(steps)
     edges = signs * centres[:, axis] + halves[:, axis]
-    allowed = np.abs(steps)
     lines = np.ceil(edges - SKIN)
+    side, reach = centres[:, 1 - axis], halves[:, 1 - axis] - SKIN
+    firsts, lasts = _cells_within(side - reach, breadth), _cells_within(side + reach, breadth)
     crossing = np.flatnonzero((edges + allowed > lines) & (allowed > 0))
     while len(crossing):
-        line = lines[crossing]
-        along = np.where(signs[crossing] > 0, line, -line - 1).astype(np.intp)
-        side, reach = centres[crossing, 1 - axis], halves[crossing, 1 - axis] - SKIN
-        first, last = (np.clip(np.floor(side + way * reach), 0, breadth - 1).astype(np.intp) for way in (-1, 1))
-        hit = np.where(signs[crossing] > 0, along >= length, along < 0)
-        inside, along = (along >= 0) & (along < length), np.clip(along, 0, length - 1)
+        line, sign, first, last = lines[crossing], signs[crossing], firsts[crossing], lasts[crossing]
+        along = (line + 0.5) * sign - 0.5
+        cell = _cells_within(along, length)
+        inside, hit = cell == along, (along - cell) * sign > 0  # past the grid's far edge
         for offset in range(int((last - first).max()) + 1):
-            hit |= inside & grid[np.minimum(first + offset, last), along]
-        stopped = crossing[hit]
-        allowed[stopped] = np.maximum(lines[stopped] - edges[stopped], 0)
-        crossing = crossing[~hit]
+            hit |= inside & cells.take(np.minimum(first + offset, last) * side_stride + cell * stride)
+        edge = edges[crossing]
+        allowed[crossing] = farthest = np.where(hit, np.maximum(line - edge, 0), allowed[crossing])
+        crossing = crossing[~hit & (edge + farthest > line + 1)]
         lines[crossing] += 1
-        crossing = crossing[edges[crossing] + allowed[crossing] > lines[crossing]]
     limited: Floats = signs * allowed
     return limited
+
+
+def _cells_within(points: Floats, count: int) -> Slots:
+    """The cell that each is in, or else the nearest of the `count`."""
+    return np.minimum(np.maximum(points, 0), count - 1).astype(np.intp)
 
 
 def limit_by_bodies(centres: Floats, halves: Floats, steps: Floats, pairs: tuple[Slots, Slots], axis: int) -> Floats:

@@ -19,7 +19,7 @@ GLANCE = 6
 """Ticks between two looks at a world that may have changed."""
 _LONG_REST, _REPLAN = 600, 30
 _MOST_ROUTE_NODES = 3000
-_COMPASS = [Vec(x, y).unit() for x, y in ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))]
+COMPASS = [Vec(x, y).unit() for x, y in ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))]
 
 
 def idle(stage: Stage, entity: Entity, state: State, mind: Data) -> int:
@@ -27,15 +27,8 @@ def idle(stage: Stage, entity: Entity, state: State, mind: Data) -> int:
 
 
 def wander(stage: Stage, entity: Entity, state: State, mind: Data) -> int:
-    tick, dice = stage.state.tick, stage.scene.random
-    if tick >= mind.get("until", 0):
-        ticks = dice.randint(40, 110)
-        spot = Vec(*mind["home"]) + dice.choice(_COMPASS) * (state.radius * dice.random())
-        if dice.chance(0.3):
-            walk(stage, entity, 0, 0)
-        else:
-            ticks = min(ticks, max(GLANCE, head_for(stage, entity, spot, state.speed)))
-        mind["until"] = tick + ticks
+    """Keeps to the leg that `Wanderers` chose."""
+    tick = stage.state.tick
     if not falls(stage, entity):
         return int(mind["until"] - tick)
     if _at_ledge(stage, entity, entity.velocity.x):
@@ -68,7 +61,7 @@ def chase(stage: Stage, entity: Entity, state: State, mind: Data) -> int:
 def flee(stage: Stage, entity: Entity, state: State, mind: Data) -> int:
     threat, me = stage.point(state.target) or entity.position, Box.of(entity)
     ground, stride = ground_for(stage, entity), max(0.3, state.speed * GLANCE * TICK)
-    ways = [way for way in _COMPASS if not (falls(stage, entity) and (way.y or _at_ledge(stage, entity, way.x)))]
+    ways = [way for way in COMPASS if not (falls(stage, entity) and (way.y or _at_ledge(stage, entity, way.x)))]
     free = [way for way in ways if not _heeds_walls(stage, entity) or ground.fits(me.shifted(*(way * stride)))]
     best = max(free, key=lambda way: (entity.position + way * stride - threat).length, default=None)
     cornered = best is None or (entity.position + best * stride - threat).length < (entity.position - threat).length

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from doorsmith.core.loop import TICK
-from doorsmith.ecs.columns import Floats, Slots
+from doorsmith.ecs.columns import Columns, Floats, Slots
 from doorsmith.ecs.entity import Entity, Vec
-from doorsmith.kits.collision import SKIN, limit_by_bodies, limit_by_walls, overlapping
+from doorsmith.kits.collision import SKIN, crossing_lines, limit_by_bodies, limit_by_walls, overlapping
 from doorsmith.kits.ground import Box, Ground, Point
 from doorsmith.model.base import DIRECTIONS
 from doorsmith.model.components import Body
@@ -17,6 +17,7 @@ from doorsmith.scenes.mirrors import WALLS
 from doorsmith.scenes.stage import Stage
 
 _PLAIN_WALKER = Walker.model_construct()
+_AHEAD_X, _AHEAD_Y = np.array(list(DIRECTIONS.values()), np.float64).T
 
 
 def ticks_in(seconds: float) -> int:
@@ -48,8 +49,8 @@ def obstacles(
 
 def entities_in(stage: Stage, box: Box, apart_from: Entity) -> list[Entity]:
     """The active entities that overlap a box, oldest first, but for one entity's family."""
-    columns = stage.world.columns
-    found = np.flatnonzero(np.abs(columns.position[:, 0] - box[0]) < columns.half[:, 0] + box[2] - SKIN)
+    columns, count = stage.world.columns, len(stage.world.slots)
+    found = np.flatnonzero(np.abs(columns.position[:count, 0] - box[0]) < columns.half[:count, 0] + box[2] - SKIN)
     found = found[np.abs(columns.position[found, 1] - box[1]) < columns.half[found, 1] + box[3] - SKIN]
     found = found[columns.active[found] & (columns.family[found] != columns.family[apart_from.slot])]
     return stage.world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
@@ -75,6 +76,13 @@ def turn(entity: Entity, x: float, y: float) -> None:
         entity.facing = ("east" if x > 0 else "west") if abs(x) >= abs(y) else ("south" if y > 0 else "north")
 
 
+def turn_all(columns: Columns, slots: Slots, x: Floats, y: Floats) -> None:
+    """`turn`, for many."""
+    facings, across, down = columns.facing[slots], np.abs(x), np.abs(y)
+    turning = _AHEAD_X[facings] * x + _AHEAD_Y[facings] * y < 0.9 * np.maximum(across, down)
+    columns.facing[slots] = np.where(turning, np.where(across >= down, np.where(x > 0, 1, 3), (y > 0) * 2), facings)
+
+
 def head_for(stage: Stage, entity: Entity, point: Point, speed: float) -> int:
     """Walk it towards a point, at the pace that lands on it after whole ticks. Gives their number: 0 if it is there."""
     way = Vec(*point) - entity.position
@@ -86,39 +94,40 @@ def head_for(stage: Stage, entity: Entity, point: Point, speed: float) -> int:
 
 def move_entities(stage: Stage, dt: float, moved_already: list[int]) -> None:
     """One axis after the other, so that a body slides along what stops it."""
-    columns, blocked = stage.world.columns, stage.scene._land.blocked
-    moving = columns.active & ((columns.velocity[:, 0] != 0) | (columns.velocity[:, 1] != 0))
+    columns, blocked, count = stage.world.columns, stage.scene._land.blocked, len(stage.world.slots)
+    position, half, steps = columns.position[:count], columns.half[:count], columns.velocity[:count] * dt
+    steps[np.flatnonzero(~columns.active[:count])] = 0
     if moved_already:
-        moving[moved_already] = False
-    movers = np.flatnonzero(moving)
-    if not len(movers):
+        steps[moved_already] = 0
+    if not (farthest := max(steps.max(initial=0), -steps.min(initial=0))):
         return
-    parents = movers[columns.has_children[movers]]
-    start = columns.position[parents]
-    longest = float(max(blocked.shape))
-    steps = np.clip(columns.velocity * dt, -longest, longest)
-    steps[np.flatnonzero(~moving)] = 0
-    bodies = movers[columns.has_body[movers]]
-    pairs = _may_collide(stage, bodies, steps)
-    walled = bodies[(columns.mask[bodies] & np.uint64(WALLS)) != 0]
-    halves = columns.half.take(walled, axis=0)
+    if farthest > (longest := max(blocked.shape)):
+        steps = np.clip(steps, -longest, longest)
+    parents = _those_moving(np.flatnonzero(columns.has_children), steps)
+    start, pairs = position[parents], _may_collide(stage, steps)
+    heeds_walls = columns.has_body[:count] & (columns.mask[:count] & np.uint64(WALLS) != 0)
+    crossing = crossing_lines(position, half, steps)
     for axis in (0, 1):
         along = steps[:, axis]
-        if along.any():
-            centres = columns.position.take(walled, axis=0)
-            along[walled] = limit_by_walls(blocked, centres, halves, along[walled], axis)
-            if len(pairs[0]):
-                along = limit_by_bodies(columns.position, columns.half, along, pairs, axis)
-            columns.position[:, axis] += along
-    _carry_children(stage, parents, columns.position[parents] - start)
+        if len(near := np.flatnonzero(crossing[:, axis] & heeds_walls)):
+            along[near] = limit_by_walls(blocked, position.take(near, 0), half.take(near, 0), along[near], axis)
+        if len(pairs[0]):
+            along = limit_by_bodies(position, half, along, pairs, axis)
+        position[:, axis] += along
+    if len(parents):
+        _carry_children(stage, parents, position[parents] - start)
 
 
-def _may_collide(stage: Stage, bodies: Slots, steps: Floats) -> tuple[Slots, Slots]:
+def _those_moving(slots: Slots, steps: Floats) -> Slots:
+    return slots[(steps[slots, 0] != 0) | (steps[slots, 1] != 0)] if len(slots) else slots
+
+
+def _may_collide(stage: Stage, steps: Floats) -> tuple[Slots, Slots]:
     columns = stage.world.columns
-    movers, solids = bodies[columns.solid[bodies]], np.flatnonzero(columns.active & columns.solid)
-    if not len(movers):
-        return movers, movers
-    swept = columns.half + np.abs(steps)
+    solids = np.flatnonzero(columns.active & columns.solid)
+    if len(solids) < 2 or not len(movers := _those_moving(solids, steps)):
+        return solids[:0], solids[:0]
+    swept = columns.half[: len(steps)] + np.abs(steps)
     a, b = overlapping(columns.position[movers], swept[movers], columns.position[solids], swept[solids])
     a, b = movers[a], solids[b]
     collide = (columns.family[a] != columns.family[b]) & ((columns.mask[a] & columns.layer[b]) != 0)

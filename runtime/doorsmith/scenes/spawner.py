@@ -208,6 +208,7 @@ class Spawner:
 
     def _troupe_data(self, troupe: _Troupe) -> Breathing[Data]:
         rows: Data = {}
+        self._world.events.emit("storing")  # for a kit to bring its notes up to date
         for batch in batches(_live(troupe).items()):
             rows |= {entity.id: self._rows.of(entity, origin) for entity, origin in batch}
             yield from pause_after(batch)

@@ -76,3 +76,18 @@ def test_creatures_do_the_same_with_a_save_and_load_in_between(game, play):
     straight.tour("wait 300")
     broken.tour("wait 77", "save s", "wait 9", "load s", "wait 223")
     assert broken.run.state_hash() == straight.run.state_hash()
+
+
+def test_a_crowd_wanders_alike_whether_or_not_its_brains_have_anything_else_to_think_of(game, play):
+    def crowd_after_a_while(**more):
+        brain = {"states": [{"name": "roam", "acts": "wander", **more}]}
+        game.set("hall", walls=WALLED, entities=[thing(f"c{n}", "moth", 7.5, 3.5, brain=brain) for n in range(30)])
+        straight, broken = play(), play()
+        straight.tour("wait 400")
+        broken.tour("wait 177", "save s", "wait 150", "load s", "wait 223")
+        assert broken.run.state_hash() == straight.run.state_hash()
+        return [(each.position, each.facing) for each in straight.game.scene.query(archetype="moth")]
+
+    plain = crowd_after_a_while()
+    assert len(set(plain)) > 20
+    assert plain == crowd_after_a_while(changes=[{"to": "roam", "when": "has('gem')"}])
