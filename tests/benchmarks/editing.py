@@ -1,5 +1,6 @@
 """Panning, painting and opening, in the real window."""
 
+import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from PySide6.QtTest import QTest
@@ -14,8 +15,11 @@ from support.driver import NO_KEYS
 BLITS = "blitting three screens"
 
 
-def panning(editor, view, zoom):
-    """The 95th percentiles of a frame of a drag with the middle button, and of three blits, taken in turn."""
+def panning(editor, view, zoom, middle):
+    """The 95th percentiles of a frame of a drag with the middle button, and of three blits, taken in turn.
+
+    Half way, the view is centred on `middle`.
+    """
     screen, layer = QImage(SCREEN, QImage.Format.Format_RGB32), QPixmap(SCREEN)
     layer.fill(QColor(40, 90, 40, 200))
 
@@ -29,7 +33,7 @@ def panning(editor, view, zoom):
         QApplication.processEvents()
 
     view.zoom = zoom
-    view.centre_on(view.content().center())
+    view.centre_on(middle + QPointF(800, 400) / zoom)
     rest(1)
     handle, start = editor.window.windowHandle(), editor.at(view, QPoint(100, 100))
     QTest.mousePress(handle, Qt.MouseButton.MiddleButton, NO_KEYS, start)
@@ -38,17 +42,17 @@ def panning(editor, view, zoom):
     return tuple(map(percentile_95, zip(*frames, strict=True)))
 
 
-def worst_zoom(editor, zooms):
+def worst_zoom(editor, zooms, middle):
     view = fill_the_screen(editor)
     rest(3)
-    results = {zoom: panning(editor, view, zoom) for zoom in zooms}
+    results = {zoom: panning(editor, view, zoom, middle) for zoom in zooms}
     zoom = max(results, key=lambda each: results[each][0] / results[each][1])
     return f"95th percentile at the worst of {len(zooms)} zooms ({zoom:.0%})", *results[zoom]
 
 
 def pan(scratch):
     open_project(editor := new_editor(scratch), projects.one_scene(scratch / "pan", 1024, 10_000), "s0")
-    how, ours, theirs = worst_zoom(editor, (4, 1, 0.5, 0.25, 0.125, 0.0625))
+    how, ours, theirs = worst_zoom(editor, (4, 1, 0.5, 0.25, 0.125, 0.0625), QPointF(512, 512) * 16)
     yield Row(f"Panning over 1024 × 1024 × 3 with 10,000 entities, {how}", BLITS, ours, theirs, 2.5)
 
 
@@ -97,8 +101,10 @@ def graph(scratch):
     ours, theirs = in_turn(3, lambda: opening(large), lambda: opening(sample))
     yield Row("Opening 1,000 scenes and 3,000 doors, to the graph", "opening the sample", ours, theirs, 3)
     open_project(editor := new_editor(scratch), large)
-    how, ours, theirs = worst_zoom(editor, (1, 0.35, 0.12, 0.05))
-    yield Row(f"Panning that graph, {how}", BLITS, ours, theirs, 2.5)
+    centres = np.array([box.center().toTuple() for box in editor.space.tabs.graph.boxes().values()])
+    busiest = max(centres, key=lambda centre: (np.abs(centres - centre) < (1760, 940)).all(axis=1).sum())
+    how, ours, theirs = worst_zoom(editor, (1, 0.35, 0.12, 0.05), QPointF(*busiest))
+    yield Row(f"Panning over the busiest part of that graph, {how}", BLITS, ours, theirs, 2.5)
 
 
 def sample_memory(scratch):

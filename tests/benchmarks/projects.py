@@ -58,7 +58,7 @@ def one_scene(folder, side, entities):
 
 
 def many_scenes(folder, count, side, entities):
-    """A ring, with a door each way and one that leaps: three doors a scene."""
+    """A ring, with a door each way and one that leaps: three doors a scene. Its graph is laid out as a ring too."""
     land, scenes = ground(side), {}
     for n in range(count):
         ahead, behind, far = (f"s{(n + step) % count}" for step in (1, -1, 7))

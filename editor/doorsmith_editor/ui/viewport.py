@@ -1,8 +1,22 @@
 """A view that pans and zooms, the same way for the graph and the canvas."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from math import ceil
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QEnterEvent,
+    QFocusEvent,
+    QHideEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
+
+from doorsmith.qt.view import View
+from doorsmith_editor.ui.still import Still
 
 
 class Viewport(QWidget):
@@ -13,6 +27,7 @@ class Viewport(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.still = Still(self.draw_still)
         self.zoom = 1.0
         self.origin = QPointF()
         """Where the content's zero falls in the widget."""
@@ -36,6 +51,18 @@ class Viewport(QWidget):
 
     def content(self) -> QRectF:
         raise NotImplementedError
+
+    def draw_still(self, painter: QPainter, view: View) -> None:
+        """What changes only with an edit. The painter counts in device pixels."""
+        raise NotImplementedError
+
+    def device_view(self) -> View:
+        ratio = self.devicePixelRatioF()
+        origin, size = (self.origin * ratio).toPoint(), self.size().toSizeF() * ratio
+        return View(self.zoom * ratio, origin.x(), origin.y(), QRect(0, 0, ceil(size.width()), ceil(size.height())))
+
+    def visible(self) -> QRectF:
+        return QRectF(self.to_content(QPointF()), self.size().toSizeF() / self.zoom)
 
     def fitting_zoom(self, largest: float) -> float:
         return max((level for level in self.zoom_levels if level <= largest), default=self.zoom_levels[0])
@@ -80,6 +107,9 @@ class Viewport(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._fitting:
             self.fit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.still.release()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._wheel += event.angleDelta().y()  # a touchpad sends a notch in many small parts

@@ -101,8 +101,11 @@ class RandomSource:
         """What as many calls of `_next` would give."""
         if self._guard is not None:
             self._guard()
-        bits = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(_STRIDE) + np.uint64(self._state)
+        bits: NDArray[np.uint64] = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(_STRIDE) + np.uint64(
+            self._state
+        )
         self._state = (self._state + count * _STRIDE) & _MASK
         bits = (bits ^ (bits >> 30)) * np.uint64(_FIRST_MIX)
         bits = (bits ^ (bits >> 27)) * np.uint64(_SECOND_MIX)
-        return bits ^ (bits >> 31)
+        bits ^= bits >> 31
+        return bits

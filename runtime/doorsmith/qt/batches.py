@@ -37,7 +37,8 @@ class Batch:
     def draw(self, painter: QPainter, which: NDArray[np.intp], corners: Floats) -> None:
         """In order: each picture, by its index, with its top left at a corner."""
         fragments = self._fragments.take(which, axis=0)
-        fragments[:, :2] += corners
+        fragments[:, 0] += corners[:, 0]
+        fragments[:, 1] += corners[:, 1]
         assert fragments.flags.c_contiguous and fragments.shape[1] == _FRAGMENT_FIELDS
         # PySide has no way to pass an array of fragments but as a pointer to its first.
         first = cast(QPainter.PixmapFragment, wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment))

@@ -49,6 +49,8 @@ def draw_lighting(
 
 def draw_particles(painter: QPainter, view: View, tile_size: int, rows: np.ndarray) -> None:
     """They are drawn after the lighting, so they glow in the dark. Each fades over the second half of its life."""
+    if not len(rows):
+        return
     unit, area = tile_size * view.scale, view.area
     sides = np.maximum(1, np.round(rows["size"] * unit))
     corners = np.round(rows["position"] * unit + (view.x, view.y) - sides[:, None] / 2)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QRegion
 
 from doorsmith.core.loop import TICKS_PER_SECOND
 from doorsmith.ecs.entity import Entity
@@ -18,7 +18,7 @@ from doorsmith.qt.scenery import paint_scenery
 from doorsmith.qt.sprite_renderer import Crowd, SpriteRenderer
 from doorsmith.qt.tile_art import TileArt
 from doorsmith.qt.tile_renderer import TileRenderer
-from doorsmith.qt.view import View
+from doorsmith.qt.view import View, rectangles
 from doorsmith.run import Run
 from doorsmith.scenes.loading import as_bytes
 from doorsmith.scenes.scene import Scene
@@ -62,14 +62,13 @@ class Presenter:
 
     def present(self, painter: QPainter, area: QRect) -> None:
         run, stage = self._run, self._run.stage
-        painter.fillRect(area, Qt.GlobalColor.black)
         if run.director.between_scenes or run.director.curtain.overlay:
+            painter.fillRect(area, Qt.GlobalColor.black)
             return
         tiles, view, tile_size = self._current_tiles(), self.view(area), self._measures().tile_size
         time_ms, (slots, crowd) = stage.state.tick * 1000 // TICKS_PER_SECOND, self._crowd()
+        self._fill_around(painter, area, view)
         painter.setClipRect(view.area)
-        if background := stage.scene._bank.scene.background:  # or a small scene would stand between black bars
-            painter.fillRect(view.area, QColor(background))
         sprites = self._current_sprites()
         paint_scenery(painter, view, tiles, sprites, with_ghosts(crowd, run, sprites.looks), time_ms)
         if (ambient := stage.scene._bank.scene.ambient).lower() != "#ffffff":
@@ -96,10 +95,18 @@ class Presenter:
         under = np.flatnonzero(((boxes[:, :2] <= point) & (point <= boxes[:, :2] + boxes[:, 2:])).all(axis=1))
         return self._run.stage.world.at_slots(slots[self._current_sprites().depth_order(crowd, under)[::-1]].tolist())
 
+    def _fill_around(self, painter: QPainter, area: QRect, view: View) -> None:
+        """All that the scene's ground will not cover."""
+        ground = view.device_rect(0, 0, *self._measures().pixel_size) & view.area
+        for part in rectangles(QRegion(area).subtracted(QRegion(ground))):
+            painter.fillRect(part, Qt.GlobalColor.black)
+            if background := self._run.stage.scene._bank.scene.background:  # or a small scene would have black bars
+                painter.fillRect(part & view.area, QColor(background))
+
     def _crowd(self) -> tuple[np.ndarray, Crowd]:
         columns = self._run.stage.world.columns
         slots = np.flatnonzero(columns.active)
-        slots = slots[np.argsort(columns.order[slots])]
+        slots = slots[np.argsort(columns.order[slots], kind="stable")]
         before, now, velocity = (
             each.take(slots, axis=0) for each in (columns.previous, columns.position, columns.velocity)
         )

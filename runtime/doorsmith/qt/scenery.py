@@ -24,25 +24,30 @@ def paint_scenery(
 ) -> None:
     """With no time, all is drawn still."""
     standees = _standees(tiles, view, time_ms)
-    tiles.paint(painter, view, "ground" if standees else "below", time_ms)
-    sprites.paint(painter, view, tiles.terrain.measures.tile_size, crowd, time_ms or 0, markers, standees)
+    tiles.paint(painter, view, "below" if standees is None else "ground", time_ms)
+    sprites.paint(painter, view, tiles.terrain.measures.tile_size, crowd, time_ms or 0, markers, standees or ())
     tiles.paint(painter, view, "above", time_ms)
 
 
-def _standees(tiles: TileRenderer, view: View, time_ms: int | None) -> list[Standee]:
-    """The tiles of sorted layers, the hindmost first. Tiles that touch in a column stand on the lowest of them."""
+def _standees(tiles: TileRenderer, view: View, time_ms: int | None) -> list[Standee] | None:
+    """The tiles of sorted layers, the hindmost first. Tiles that touch in a column stand on the lowest of them.
+
+    None if there are no such layers, or they are to be drawn flat.
+    """
     measures, art, found = tiles.terrain.measures, tiles.art, list[Standee]()
     left, top, right, bottom = view.visible()
-    for layer, grid in tiles.terrain.layers:
-        if layer.depth != "sorted" or not layer.visible:
-            continue
+    if not (
+        layers := [(layer, grid) for layer, grid in tiles.terrain.layers if layer.depth == "sorted" and layer.visible]
+    ):
+        return None
+    for layer, grid in layers:
         (width, height), (dx, dy) = measures.grid(layer), layer.offset
         edges = ((left - dx) // width, (top - dy) // height, (right - dx) // width, (bottom - dy) // height)
         area = Area(*map(int, edges)).grown(1 + art.reach(grid.tilesets, (width, height)))
         area = area.within(*grid.cells.shape[::-1])
         cells = grid.cells[area.top : area.bottom + _TALLEST_COLUMN, area.left : area.right]
         if area.size[0] * area.size[1] > _MOST_CELLS or np.count_nonzero(cells[: area.size[1]]) > _MOST_STANDEES:
-            return []
+            return None
         gaps = np.where(cells == 0, np.arange(len(cells))[:, None], len(cells))
         ends = np.minimum.accumulate(gaps[::-1])[::-1]
         ys, xs = np.nonzero(cells[: area.size[1]])
@@ -56,6 +61,8 @@ def _standees(tiles: TileRenderer, view: View, time_ms: int | None) -> list[Stan
             picture, shift = looks[code]
             near, base = dx + (area.left + x) * width + shift[0], dy + (area.top + y + 1) * height + shift[1]
             box = view.device_rect(near, base - picture.height(), near + picture.width(), base)
+            if not view.needs(box):
+                continue
             # The middle of the lowest cell, so that whoever stands beside it, at its foot, is in front.
             foot = (dy + (area.top + end - 0.5) * height) / measures.tile_size
             found.append(Standee(foot, box, picture, layer.opacity))

@@ -21,6 +21,7 @@ from doorsmith.qt.view import View
 _LARGEST_CACHED_SIDE = 1024
 _MOST_CACHED_PIXELS = 16 << 20
 _LEAST_IN_A_BATCH, _LEAST_IN_A_CALL, _LARGEST_BATCHED_SIDE = 16, 16, 128
+_DEEPEST, _DEPTHS_A_TILE, _ROW_BITS = 1 << 21, 1 << 16, 24
 
 
 class Extent(NamedTuple):
@@ -96,21 +97,39 @@ class SpriteRenderer:
 
     def boxes(self, crowd: Crowd) -> Floats:
         """Each entity's picture as left, top, width and height, in tiles."""
-        if len(self._table) < len(self.looks.table):
-            rows = [self._table_row(look) for look in self.looks.table[len(self._table) :]]
-            self._table = np.vstack((self._table, rows))
-        boxes: Floats = self._table[:, :4].take(crowd.looks, axis=0)
+        boxes: Floats = self._current_table()[:, :4].take(crowd.looks, axis=0)
         boxes[:, 0] += crowd.positions[:, 0]
         boxes[:, 1] += crowd.positions[:, 1]
         return boxes
 
     def depth_order(self, crowd: Crowd, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
-        """`chosen`, from the hindmost to the foremost. Flat ones keep their order. Call `boxes` first."""
-        return chosen[np.argsort(self._feet(crowd)[chosen], kind="stable")]
+        """`chosen`, which rises, from the hindmost to the foremost. Flat ones keep their order."""
+        # Sorting numbers that carry their rows is several times as quick as a stable argsort.
+        depths = np.minimum(np.maximum(self._feet(crowd, chosen), -_DEEPEST), _DEEPEST) * _DEPTHS_A_TILE
+        keys = depths.astype(np.int64) << _ROW_BITS | chosen
+        keys.sort()
+        return keys & (1 << _ROW_BITS) - 1
 
-    def _feet(self, crowd: Crowd) -> Floats:
+    def _feet(self, crowd: Crowd, rows: NDArray[np.intp]) -> Floats:
         """Where each stands. A flat one lies behind them all."""
-        return np.where(self._table[:, 4].take(crowd.looks), crowd.positions[:, 1] + crowd.feet, -np.inf)
+        upright = self._current_table()[:, 4].take(crowd.looks.take(rows))
+        return np.where(upright, crowd.positions[:, 1][rows] + crowd.feet.take(rows), -np.inf)
+
+    def _current_table(self) -> Floats:
+        if len(self._table) < len(self.looks.table):
+            rows = [self._table_row(look) for look in self.looks.table[len(self._table) :]]
+            self._table = np.vstack((self._table, rows))
+        return self._table
+
+    def _in_view(self, crowd: Crowd, view: View, unit: float, markers: bool) -> NDArray[np.intp]:
+        """The rows that the largest picture would show for."""
+        table, (x, y), seen = self._current_table(), crowd.positions.T.copy(), np.zeros(len(crowd.looks), np.bool_)
+        (left, top), (right, bottom) = table[:, :2].min(axis=0), (table[:, :2] + table[:, 2:4]).max(axis=0)
+        for part in view.stale or [view.area]:
+            near, upper = (part.x() - view.x - 2) / unit, (part.y() - view.y - 2) / unit
+            far, lower = near + (part.width() + 4) / unit, upper + (part.height() + 4) / unit
+            seen |= (x >= near - right) & (x <= far - left) & (y >= upper - bottom) & (y <= lower - top)
+        return np.flatnonzero(seen if markers else seen & (table[:, 5] > 0).take(crowd.looks))
 
     def paint(
         self,
@@ -123,42 +142,51 @@ class SpriteRenderer:
         standees: Sequence[Standee] = (),
     ) -> None:
         """`tile_size` is the scene's. `standees` are in order, the hindmost first."""
-        boxes = np.floor(self.boxes(crowd) * (tile_size * view.scale) + (view.x + 0.5, view.y + 0.5, 0.5, 0.5))
-        (left, top, width, height), area = boxes.T, view.area
-        seen = (left <= area.right()) & (top <= area.bottom()) & (left + width >= area.x()) & (top + height >= area.y())
-        order = self.depth_order(crowd, np.flatnonzero(seen & (markers | (self._table[:, 5].take(crowd.looks) > 0))))
-        boxes, (pictures, which) = boxes.take(order, axis=0), self._pictures(crowd, order, boxes, time_ms)
+        unit = tile_size * view.scale
+        if not len(order := self._in_view(crowd, view, unit, markers)) and not standees:
+            return
+        order = self.depth_order(crowd, order)
+        looks, sizes = crowd.looks.take(order), np.floor(self._table[:, 2:4] * unit + 0.5)
+        corners = (self._table[:, :2].take(looks, axis=0) + crowd.positions.take(order, axis=0)) * unit
+        corners[:, 0] += view.x + 0.5
+        corners[:, 1] += view.y + 0.5
+        np.floor(corners, out=corners)
+        pictures, which = self._pictures(crowd, order, sizes, time_ms)
         starts = (
-            np.searchsorted(self._feet(crowd)[order], [each.foot for each in standees]).tolist() if standees else []
+            np.searchsorted(self._feet(crowd, order), [each.foot for each in standees]).tolist() if standees else []
         )
-        batch = self._batch_of(pictures, boxes)
+        batch = self._batch_of(pictures, len(order), sizes[np.flatnonzero(np.bincount(looks))])
         for start, end, standee in zip([0, *starts], [*starts, len(order)], [*standees, None], strict=True):
             if batch and end - start >= _LEAST_IN_A_CALL:
-                batch.draw(painter, which[start:end], boxes[start:end, :2])
+                batch.draw(painter, which[start:end], corners[start:end])
             elif end > start:
-                _draw_singly(painter, [pictures[each] for each in which[start:end].tolist()], boxes[start:end])
+                boxes = np.hstack((corners[start:end], sizes[looks[start:end]]))
+                _draw_singly(painter, [pictures[each] for each in which[start:end].tolist()], boxes)
             if standee:
                 standee.paint(painter)
 
     def _pictures(
-        self, crowd: Crowd, order: NDArray[np.intp], boxes: Floats, time_ms: int
+        self, crowd: Crowd, order: NDArray[np.intp], sizes: Floats, time_ms: int
     ) -> tuple[list[QImage], NDArray[np.intp]]:
-        """The different pictures that these rows show, and which of them each does."""
-        kinds = crowd.looks.astype(np.intp) * 8 + crowd.facings * 2 + crowd.walking
+        """The different pictures that these rows show, and which of them each does. `sizes` goes by look."""
+        kinds = crowd.looks.take(order).astype(np.intp) * 8 + (crowd.facings * 2 + crowd.walking).take(order)
+        count = len(sizes) * 8
         if crowd.poses:
-            posed = np.fromiter(crowd.poses, np.intp)
-            kinds[posed] = -1 - posed
-        _, firsts, which = np.unique(kinds[order], return_index=True, return_inverse=True)
+            own_kinds = np.zeros(len(crowd.looks), np.intp)
+            own_kinds[list(crowd.poses)] = np.arange(count, count := count + len(crowd.poses))
+            kinds = np.maximum(kinds, own_kinds.take(order))
+        examples = np.full(count, -1)
+        examples[kinds] = order
         pictures = []
-        for row in order[firsts].tolist():
-            width, height = (max(1, int(side)) for side in boxes[row, 2:])
+        for row in examples[examples >= 0].tolist():
+            width, height = (max(1, int(side)) for side in sizes[crowd.looks[row]])
             stance = int(crowd.looks[row]), int(crowd.facings[row]), bool(crowd.walking[row]), crowd.poses.get(row)
             pictures.append(self._posed(*stance, time_ms, width, height))
-        return pictures, which
+        return pictures, (np.cumsum(examples >= 0) - 1).take(kinds)
 
-    def _batch_of(self, pictures: list[QImage], boxes: Floats) -> Batch | None:
+    def _batch_of(self, pictures: list[QImage], count: int, sizes: Floats) -> Batch | None:
         """Making one pays only for a crowd of few, small pictures."""
-        if len(boxes) < _LEAST_IN_A_BATCH * len(pictures) or boxes[:, 2:].max(initial=0) > _LARGEST_BATCHED_SIDE:
+        if count < _LEAST_IN_A_BATCH * len(pictures) or sizes.max(initial=0) > _LARGEST_BATCHED_SIDE:
             return None
         if pictures and (self._batch is None or self._batch.keys != [picture.cacheKey() for picture in pictures]):
             self._batch = Batch(pictures)

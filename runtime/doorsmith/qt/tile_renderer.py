@@ -8,7 +8,7 @@ import math
 from collections import OrderedDict
 from dataclasses import dataclass
 from itertools import chain, product
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from doorsmith.model.scene import Layer
 from doorsmith.model.terrain import Terrain
 from doorsmith.model.tiles import Tile, TileGrid
 from doorsmith.qt import greybox
-from doorsmith.qt.images import PIXEL_FORMAT, PixelArray, image_of
+from doorsmith.qt.images import PIXEL_FORMAT, PixelArray
 from doorsmith.qt.tile_art import Size, TileArt
 from doorsmith.qt.view import View
 
@@ -35,6 +35,8 @@ _DEPTHS: dict[Part, tuple[str, ...]] = {
 
 CHUNK = 256
 _MOST_CHUNKS = 512  # 128 MB
+_FEW_CHUNKS, _FEW_CELLS = 24, 2048
+_HASH_FACTORS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F], np.uint32)
 
 
 @dataclass
@@ -42,6 +44,19 @@ class _Chunk:
     image: QImage | None
     frames: dict[Tile, Tile]
     """The animated tiles in it, and what each shows."""
+
+
+class _Stretch(NamedTuple):
+    """Where a row or a column of chunks falls on the device, and how many of its own pixels are in the scene."""
+
+    start: int
+    length: int
+    own_length: float
+
+    @classmethod
+    def of(cls, view: View, origin: int, index: int, level: int, side: int) -> "_Stretch":
+        start, end = index * CHUNK << level, min(side, (index + 1) * CHUNK << level)
+        return cls(origin + view.pixels(start), view.pixels(end) - view.pixels(start), (end - start) / (1 << level))
 
 
 class TileRenderer:
@@ -54,22 +69,30 @@ class TileRenderer:
 
     def paint(self, painter: QPainter, view: View, part: Part, time_ms: int | None = None) -> None:
         """With no time, animated tiles are drawn still."""
+        if part == "above" and not any(layer.depth == "above" for layer, _ in self.terrain.layers):
+            return
         level = max(0, math.floor(math.log2(1 / view.scale)))
         span, (width, height) = CHUNK << level, self.terrain.measures.pixel_size
         left, top, right, bottom = view.visible()
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, view.scale < 1)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, view.scale * (1 << level) < 1)
         columns = range(max(0, int(left // span)), math.ceil(min(right, width) / span))
         rows = range(max(0, int(top // span)), math.ceil(min(bottom, height) / span))
         self._look_ahead(view, part, level, columns, rows, time_ms)
+        across = [_Stretch.of(view, view.x, x, level, width) for x in columns]
         for y in rows:
-            for x in columns:
-                if (image := self._chunk(part, level, x, y, time_ms).image) is not None:
-                    end_x, end_y = min(width, (x + 1) * span), min(height, (y + 1) * span)
-                    source = QRectF(0, 0, (end_x - x * span) / (1 << level), (end_y - y * span) / (1 << level))
-                    painter.drawImage(QRectF(view.device_rect(x * span, y * span, end_x, end_y)), image, source)
+            down, high, source_high = _Stretch.of(view, view.y, y, level, height)
+            for x, (along, wide, source_wide) in zip(columns, across, strict=True):
+                if view.stale and not view.needs(QRect(along, down, wide, high)):
+                    continue
+                if (image := self._chunk(part, level, x, y, time_ms).image) is None:
+                    continue
+                if wide == high == source_wide == source_high == CHUNK:
+                    painter.drawImage(along, down, image)
+                else:
+                    painter.drawImage(QRectF(along, down, wide, high), image, QRectF(0, 0, source_wide, source_high))
 
-    def invalidate(self, pixels: QRect) -> None:
-        """Forget what was drawn of the cells in this part of the scene."""
+    def invalidate(self, pixels: QRect) -> QRect:
+        """Forget what was drawn of the cells in this part of the scene. Gives the part that may now look different."""
         measures = self.terrain.measures
         spills = (
             self.art.reach(grid.tilesets, measures.grid(layer)) * max(measures.grid(layer))
@@ -81,6 +104,7 @@ class TileRenderer:
             span = CHUNK << key[1]
             if stale.intersects(QRect(key[2] * span, key[3] * span, span, span)):
                 del self._chunks[key]
+        return stale
 
     def _look_ahead(self, view: View, part: Part, level: int, columns: range, rows: range, time_ms: int | None) -> None:
         """Build one chunk that a moving view is coming to, or a whole column of them would fall due in one frame."""
@@ -90,18 +114,30 @@ class TileRenderer:
         ahead_y = [rows.stop] if view.y < last.y else [rows.start - 1] if view.y > last.y else []
         for x, y in chain(product(ahead_x, [*rows, *ahead_y]), product(columns, ahead_y)):
             if 0 <= x * span < width and 0 <= y * span < height and (part, level, x, y) not in self._chunks:
+                self._drop_one_behind(part, level, {*columns, *ahead_x}, {*rows, *ahead_y})
                 self._chunk(part, level, x, y, time_ms)
                 return
+
+    def _drop_one_behind(self, part: Part, level: int, columns: set[int], rows: set[int]) -> None:
+        """So that a long pan goes on using the same memory, and leaves the chunks of other zooms alone."""
+        alike = [key for key in self._chunks if key[1] == level and key[0] == part]
+        if len(alike) >= _FEW_CHUNKS and (
+            behind := [key for key in alike if key[2] not in columns or key[3] not in rows]
+        ):
+            del self._chunks[behind[0]]
 
     def _chunk(self, part: Part, level: int, x: int, y: int, time_ms: int | None) -> _Chunk:
         key = (part, level, x, y)
         chunk = self._chunks.get(key)
-        if chunk is None or any(self.art.frame(tile, time_ms or 0) != shown for tile, shown in chunk.frames.items()):
+        if chunk is None or (chunk.frames and self._has_moved_on(chunk, time_ms)):
             chunk = self._chunks[key] = self._build(part, level, x, y, time_ms)
         self._chunks.move_to_end(key)
         if len(self._chunks) > _MOST_CHUNKS:
             self._chunks.popitem(last=False)
         return chunk
+
+    def _has_moved_on(self, chunk: _Chunk, time_ms: int | None) -> bool:
+        return any(self.art.frame(tile, time_ms or 0) != shown for tile, shown in chunk.frames.items())
 
     def _build(self, part: Part, level: int, x: int, y: int, time_ms: int | None) -> _Chunk:
         span, background = CHUNK << level, self.terrain.background
@@ -145,7 +181,7 @@ class TileRenderer:
         cells = window.sample(grid.cells, reach)
         if not cells.any():
             return False
-        codes, kinds = np.unique(cells, return_inverse=True)
+        codes, kinds = _numbered(cells)
         pieces = []
         for tile in map(grid.tile, codes.tolist()):
             if tile and time_ms is not None and (frame := self.art.frame(tile, time_ms)):
@@ -157,7 +193,7 @@ class TileRenderer:
         # earlier ones, just as drawing the tiles one by one would.
         for dx, dy in sorted({step for each in pieces for step in each}, key=lambda step: step[::-1], reverse=True):
             if max(abs(dx), abs(dy)) <= reach:
-                owners = kinds.reshape(cells.shape)[reach - dy :, reach - dx :][:height, :width]
+                owners = kinds[reach - dy :, reach - dx :][:height, :width]
                 window.draw(painter, np.stack([each.get((dx, dy), blank) for each in pieces]), owners)
         return True
 
@@ -180,16 +216,34 @@ class _Window:
 
     def sample(self, cells: NDArray[np.uint32], margin: int) -> NDArray[np.uint32]:
         """Its cells, with a margin. Those off the grid are empty."""
-        rows, columns = (
-            np.arange(side[0] - margin, side[-1] + margin + 1, self.stride) for side in (self.rows, self.columns)
-        )
-        inside = ((rows >= 0) & (rows < cells.shape[0]))[:, None] & ((columns >= 0) & (columns < cells.shape[1]))
-        picked = cells[np.ix_(np.clip(rows, 0, cells.shape[0] - 1), np.clip(columns, 0, cells.shape[1] - 1))]
-        return np.where(inside, picked, np.uint32(0))
+        top, left = int(self.rows[0]) - margin, int(self.columns[0]) - margin
+        shape = (len(self.rows) + 2 * margin, len(self.columns) + 2 * margin)
+        rows_off, columns_off = (max(0, -(start // self.stride)) for start in (top, left))
+        on_grid = cells[top + rows_off * self.stride :: self.stride, left + columns_off * self.stride :: self.stride]
+        on_grid = on_grid[: max(0, shape[0] - rows_off), : max(0, shape[1] - columns_off)]
+        picked = np.zeros(shape, np.uint32)
+        picked[rows_off : rows_off + on_grid.shape[0], columns_off : columns_off + on_grid.shape[1]] = on_grid
+        return picked
 
     def draw(self, painter: QPainter, pictures: PixelArray, kinds: NDArray[np.intp]) -> None:
-        mosaic = pictures[kinds].transpose(0, 2, 1, 3).reshape(kinds.shape[0] * self.piece[1], -1)
-        painter.drawImage(self._target, image_of(mosaic))
+        width, height = self.piece
+        lines = kinds[:, None, :] * height + np.arange(height)[:, None] if height > 1 else kinds
+        mosaic = pictures.reshape(-1, width).take(lines, axis=0).reshape(len(kinds) * height, -1)
+        painter.drawImage(self._target, QImage(mosaic.data, mosaic.shape[1], mosaic.shape[0], PIXEL_FORMAT))
 
     def _cells(self, start: int, length: int, side: int) -> NDArray[np.intp]:
         return np.arange(start // side, math.ceil((start + length) / side), self.stride)
+
+
+def _numbered(cells: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+    """The different codes, and which of them each cell has. `np.unique` is slow at the second."""
+    ranked = np.sort(cells, axis=None)
+    codes = ranked[np.concatenate(([0], np.flatnonzero(ranked[1:] != ranked[:-1]) + 1))]
+    if cells.size > _FEW_CELLS:
+        # A search guesses wrong at every step. A hash that happens to keep these codes apart needs none.
+        for factor in _HASH_FACTORS:
+            if len(set((keys := codes * factor >> 20).tolist())) == len(codes):
+                numbers = np.zeros(1 << 12, np.intp)
+                numbers[keys] = np.arange(len(codes))
+                return codes, numbers.take(cells * factor >> 20)
+    return codes, codes.searchsorted(cells)

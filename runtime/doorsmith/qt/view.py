@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRect
+from PySide6.QtGui import QRegion
 
 
 @dataclass(frozen=True)
@@ -17,16 +18,25 @@ class View:
     """Where the scene's top left corner falls."""
     area: QRect
     """The part of the device to draw."""
+    stale: tuple[QRect, ...] = ()
+    """If any are given, the rest of `area` is drawn already, and clipped away."""
+
+    def needs(self, box: QRect) -> bool:
+        return not self.stale or any(map(box.intersects, self.stale))
 
     def device_rect(self, left: float, top: float, right: float, bottom: float) -> QRect:
         """Edges are rounded one by one, so that neighbours meet with no seam."""
-        x, y = self._round(left), self._round(top)
-        return QRect(self.x + x, self.y + y, self._round(right) - x, self._round(bottom) - y)
+        x, y = self.pixels(left), self.pixels(top)
+        return QRect(self.x + x, self.y + y, self.pixels(right) - x, self.pixels(bottom) - y)
 
     def visible(self) -> tuple[float, float, float, float]:
         """The left, top, right and bottom of `area`, in scene pixels."""
         left, top = (self.area.x() - self.x) / self.scale, (self.area.y() - self.y) / self.scale
         return left, top, left + self.area.width() / self.scale, top + self.area.height() / self.scale
 
-    def _round(self, scene_pixels: float) -> int:
+    def pixels(self, scene_pixels: float) -> int:
         return math.floor(scene_pixels * self.scale + 0.5)
+
+
+def rectangles(region: QRegion) -> tuple[QRect, ...]:
+    return tuple(region[index] for index in range(region.rectCount()))

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFocusEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from doorsmith.model.components import Door, Placement
+from doorsmith.model.scene import Layer
 from doorsmith.model.sources import SceneSource
 from doorsmith.qt.scenery import paint_scenery
 from doorsmith.qt.view import View
@@ -25,7 +26,7 @@ from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.panels.own_keys import DELETE_KEYS
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.viewport import Viewport
-from doorsmith_editor.ui.world.neighbours import draw_neighbours
+from doorsmith_editor.ui.world.neighbours import draw_neighbours, name_neighbours
 
 TOOLS: dict[str, type[Tool]] = {
     "select": entity_tools.Select,
@@ -58,7 +59,7 @@ class Canvas(Viewport):
     def __init__(self, session: Session, toolbox: Toolbox, scene: SceneSource) -> None:
         super().__init__()
         self.scene = scene
-        self.surface = Surface(session, scene)
+        self.surface = Surface(session, scene, self.still.forget)
         self.pointer: Pointer | None = None
         self.decorate: Callable[[Canvas, QPainter], None] = lambda canvas, painter: None
         """Draws over the scene, in its pixels."""
@@ -131,25 +132,19 @@ class Canvas(Viewport):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         surface, hand, ratio = self.surface, self._toolbox.hand, self.devicePixelRatioF()
-        origin, area = (self.origin * ratio).toPoint(), QRect(QPoint(), self.size() * ratio)
-        view = View(self.zoom * ratio, origin.x(), origin.y(), area)
-        visible = QRectF(self.to_content(QPointF()), self.size().toSizeF() / self.zoom)
+        view, visible = self.device_view(), self.visible()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.CANVAS))
             painter.scale(1 / ratio, 1 / ratio)
+            self.still.paint(painter, view, (hand.show_neighbours, hand.show_grid, self._grid_layer()))
             if hand.show_neighbours:
-                draw_neighbours(painter, view, self._session, self.scene)
-            paint_scenery(painter, view, surface.tiles, self._session.studio.sprites, surface.crowd, markers=True)
-            painter.translate(origin)
+                name_neighbours(painter, view, self._session, self.scene)
+            painter.translate(view.x, view.y)
             painter.scale(view.scale, view.scale)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
             if hand.on_walls or hand.show_walls:
                 overlays.draw_walls(painter, surface, visible)
             if hand.paint == "terrain":
                 draw_bare_values(painter, surface, visible)
-            if hand.show_grid:
-                layer = self._tool.paint.layer if isinstance(self._tool, cell_tools.CellTool) else None
-                overlays.draw_grid(painter, surface, visible, layer, self.zoom)
             if zones := hand.show_zones or hand.paint == "zones":
                 overlays.draw_zones(
                     painter, surface, visible, hand.zone_in(self.scene) if hand.paint == "zones" else None
@@ -260,6 +255,17 @@ class Canvas(Viewport):
     def _handle_at(self, point: QPointF) -> edges.Handle | None:
         return edges.handle_at(self.surface, point, self.zoom) if self._toolbox.hand.tool in _SELECTING else None
 
+    def _grid_layer(self) -> Layer | None:
+        return self._tool.paint.layer if isinstance(self._tool, cell_tools.CellTool) else None
+
+    def draw_still(self, painter: QPainter, view: View) -> None:
+        surface, hand = self.surface, self._toolbox.hand
+        if hand.show_neighbours:
+            draw_neighbours(painter, view, self._session, self.scene)
+        paint_scenery(painter, view, surface.tiles, self._session.studio.sprites, surface.crowd, markers=True)
+        if hand.show_grid:
+            overlays.draw_grid(painter, view, surface, self._grid_layer(), self.zoom)
+
     def _draw_peek(self, painter: QPainter, entity: Placement, door: Door) -> None:
         if arrival := self.surface.arrivals.through(door):
             if self._peek is None or self._peek[0] != arrival:
@@ -286,6 +292,10 @@ class Canvas(Viewport):
                 self.surface.area = None
             self.surface.apply(change)
             self.update()
+        if self._toolbox.hand.show_neighbours and not (
+            isinstance(change, CellsChanged) and change.source is self.scene
+        ):
+            self.still.forget()
 
     def _reload(self) -> None:
         self._peek = None

@@ -3,13 +3,14 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLine, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from doorsmith.model.base import DIRECTIONS
 from doorsmith.model.scene import Layer
 from doorsmith.model.zones import Zone
 from doorsmith.qt.images import image_of
+from doorsmith.qt.view import View
 from doorsmith.worlds.zones import bounds, mask_of
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.canvas.door_overlay import draw_arrivals
@@ -26,17 +27,22 @@ _MOST_CELLS = 250_000
 _SMALLEST_LABELLED_TILE = 10
 
 
-def draw_grid(painter: QPainter, surface: Surface, visible: QRectF, layer: Layer | None, zoom: float) -> None:
+def draw_grid(painter: QPainter, view: View, surface: Surface, layer: Layer | None, zoom: float) -> None:
+    """Unlike the rest, in device pixels."""
     if min(surface.grid(layer)[0]) * zoom < 10:
         return
-    area = surface.cells_in(visible, layer)
+    left, top, right, bottom = view.visible()
+    area = surface.cells_in(QRectF(left, top, right - left, bottom - top), layer)
     box, (width, height) = surface.pixels(area, layer), surface.grid(layer)[0]
-    xs = (box.left() + index * width for index in range(area.right - area.left + 1))
-    ys = (box.top() + index * height for index in range(area.bottom - area.top + 1))
+    xs = [view.x + view.pixels(box.left() + index * width) for index in range(area.size[0] + 1)]
+    ys = [view.y + view.pixels(box.top() + index * height) for index in range(area.size[1] + 1)]
     painter.setPen(QPen(QColor(0, 0, 0, 36), 0))
-    painter.drawLines(
-        [*(QLineF(x, box.top(), x, box.bottom()) for x in xs), *(QLineF(box.left(), y, box.right(), y) for y in ys)]
-    )
+    for part in view.stale or [view.area]:
+        left, top = max(part.left(), xs[0]), max(part.top(), ys[0])
+        right, bottom = min(part.right(), xs[-1]), min(part.bottom(), ys[-1])
+        if left <= right and top <= bottom:
+            painter.drawLines([QLine(x, top, x, bottom) for x in xs if left <= x <= right])
+            painter.drawLines([QLine(left, y, right, y) for y in ys if top <= y <= bottom])
 
 
 def draw_walls(painter: QPainter, surface: Surface, visible: QRectF) -> None:

@@ -1,7 +1,7 @@
 """A scene as the canvas and its tools see it: its pictures, and what lies under a point."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF
@@ -26,7 +26,9 @@ PLACE_REACH = 0.45
 class Surface:
     """Points are in scene pixels unless they are said to be in tiles."""
 
-    def __init__(self, session: Session, scene: SceneSource) -> None:
+    def __init__(self, session: Session, scene: SceneSource, outdate: Callable[[QRectF | None], None]) -> None:
+        """`outdate` is told of each part that looks different after an edit. None stands for all."""
+        self._outdate = outdate
         self.session = session
         self.scene = scene
         self.area: Area | None = None
@@ -102,7 +104,10 @@ class Surface:
             if layer is None and self.grown.growth:
                 cells, terrain = change.area.slices, self.tiles.terrain
                 terrain.walls[cells] = self.grown.growth.walls[cells] | self.scene.walls[cells]
-            self.tiles.invalidate(self.pixels(change.area, layer).toAlignedRect())
+            stale = self.tiles.invalidate(self.pixels(change.area, layer).toAlignedRect())
+            self._outdate(
+                None if layer and layer.depth == "sorted" else QRectF(stale)
+            )  # a whole column may change its depth
         elif isinstance(change, ModelChanged):
             if change.touches("size"):
                 self.area = None
@@ -192,6 +197,7 @@ class Surface:
         self._zone_crowd = self._entrances = None
 
     def _reload_entities(self) -> None:
+        self._outdate(None)
         studio, places, own = self.session.studio, self.places, self.scene.model.entities
         self.anchored = [(index, entity.anchor) for index, entity in enumerate(own) if entity.anchor in places]
         self.entities = entities = tuple(unanchored(entity, places) for entity in own)

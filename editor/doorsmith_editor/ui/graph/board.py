@@ -4,8 +4,8 @@ from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from doorsmith.model.sources import SceneSource
+from doorsmith.qt.view import View
 from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.backdrop import Backdrop
 from doorsmith_editor.ui.graph.picks import Picks
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.thumbnails import Thumbnails
@@ -40,9 +40,8 @@ class Board(Viewport):
     def __init__(self, session: Session, picks: Picks, thumbnails: Thumbnails) -> None:
         super().__init__()
         self.session, self.picks, self.thumbnails = session, picks, thumbnails
-        self.backdrop = Backdrop(self.draw_still)
         self.lifted: set[SceneSource] = set()
-        """The scenes that a gesture is drawing, and the backdrop leaves out."""
+        """The scenes that a gesture is drawing, and the still picture leaves out."""
         self._gesture: Gesture | None = None
         self._dragging = False
         self._last_origin = QPointF()
@@ -52,11 +51,22 @@ class Board(Viewport):
     def boxes(self) -> dict[SceneSource, QRectF]:
         raise NotImplementedError
 
-    def draw_still(self, painter: QPainter, part: QRectF) -> None:
+    def draw_part(self, painter: QPainter, part: QRectF) -> None:
+        """What stands still there. Both count in the content."""
         raise NotImplementedError
 
+    def draw_still(self, painter: QPainter, view: View) -> None:
+        for part in view.stale:
+            painter.save()
+            painter.setClipRect(part)
+            painter.translate(view.x, view.y)
+            painter.scale(view.scale, view.scale)
+            corner = QPointF(part.x() - view.x, part.y() - view.y)
+            self.draw_part(painter, QRectF(corner / view.scale, part.size().toSizeF() / view.scale))
+            painter.restore()
+
     def draw_live(self, painter: QPainter) -> None:
-        """Over the backdrop: what follows the mouse and the selection."""
+        """Over the still picture: what follows the mouse and the selection."""
         raise NotImplementedError
 
     def gesture_at(self, point: QPointF, toggles: bool) -> Gesture | None:
@@ -69,15 +79,12 @@ class Board(Viewport):
     def selected_scenes(self) -> list[SceneSource]:
         return self.picks.scenes
 
-    def visible(self) -> QRectF:
-        return QRectF(self.to_content(QPointF()), self.size().toSizeF() / self.zoom)
-
     def redraw_scene(self, scene: SceneSource | None = None) -> None:
         if scene is None or not self.isVisible():
-            self.backdrop.forget()
+            self.still.forget()
         elif box := self.boxes().get(scene):
             margin = 14 + 6 / self.zoom
-            self.backdrop.forget(box.adjusted(-margin, -margin, margin, margin))
+            self.still.forget(box.adjusted(-margin, -margin, margin, margin))
         self.update()
 
     def lift(self, scenes: set[SceneSource]) -> None:
@@ -95,7 +102,9 @@ class Board(Viewport):
             self._last_origin = QPointF(self.origin)
             self.thumbnails.rest()
         with QPainter(self) as painter:
-            self.backdrop.paint(painter, self)
+            painter.scale(1 / self.devicePixelRatioF(), 1 / self.devicePixelRatioF())
+            self.still.paint(painter, self.device_view())
+            painter.resetTransform()
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             painter.translate(self.origin)
             painter.scale(self.zoom, self.zoom)

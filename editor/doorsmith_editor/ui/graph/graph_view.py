@@ -131,7 +131,7 @@ class GraphView(Board):
         self.minimap.forget()
         self.redraw_scene()
 
-    def draw_still(self, painter: QPainter, part: QRectF) -> None:
+    def draw_part(self, painter: QPainter, part: QRectF) -> None:
         self.drawing.paint(painter, self.diagram, part, self.lifted)
 
     def draw_live(self, painter: QPainter) -> None:

@@ -29,7 +29,7 @@ class DiskWatcher(QObject):
 
     def _look(self) -> None:
         session, stopwatch = self._session, QElapsedTimer()
-        if session.document.history.in_step or QApplication.activeModalWidget():
+        if session.document.history.in_step or QApplication.mouseButtons() or QApplication.activeModalWidget():
             return
         stopwatch.start()
         news = self._watch.look()

@@ -1,6 +1,8 @@
 """The scenes around the one that is being painted, dimmed."""
 
-from PySide6.QtCore import QObject, QPointF, QRectF
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter
 
 from doorsmith.model.sources import SceneSource
@@ -17,24 +19,30 @@ _VEIL = 150
 
 def draw_neighbours(painter: QPainter, view: View, session: Session, scene: SceneSource) -> None:
     """`painter` counts in device pixels, and `view` is the one that `scene` itself is drawn with."""
-    if not (scene.model.editor and scene.model.editor.world):
-        return
-    memory = session.findChild(_Memory) or _Memory(session)
-    ratio = painter.device().devicePixelRatioF()
-    for neighbour, tiles in memory.around(scene):
-        (x, y), (width, height) = neighbour.offset, tiles.terrain.measures.pixel_size
-        box = view.device_rect(x, y, x + width, y + height)
-        if (seen := box & view.area).isEmpty():
-            continue
-        painter.save()
+    for _, tiles, box in _in_view(view, session, scene):
         for part in ("below", "above"):
-            tiles.paint(painter, View(view.scale, box.x(), box.y(), seen), part)
-        painter.fillRect(seen, theme.translucent(theme.CANVAS, _VEIL))
-        if min(seen.width() / 3, seen.height()) > 24 * ratio:
+            tiles.paint(painter, View(view.scale, box.x(), box.y(), box & view.area, view.stale), part)
+        painter.fillRect(box & view.area, theme.translucent(theme.CANVAS, _VEIL))
+
+
+def name_neighbours(painter: QPainter, view: View, session: Session, scene: SceneSource) -> None:
+    """In the middle of what shows of each. The arguments are as for `draw_neighbours`."""
+    ratio = painter.device().devicePixelRatioF()
+    for neighbour, _, box in _in_view(view, session, scene):
+        if min((seen := box & view.area).width() / 3, seen.height()) > 24 * ratio:
+            painter.save()
             painter.translate(QRectF(seen).center())
             painter.scale(ratio, ratio)
             draw_tag(painter, QPointF(), neighbour.scene.model.title, theme.DIM)
-        painter.restore()
+            painter.restore()
+
+
+def _in_view(view: View, session: Session, scene: SceneSource) -> Iterator[tuple[Neighbour, TileRenderer, QRect]]:
+    if scene.model.editor and scene.model.editor.world:
+        for neighbour, tiles in (session.findChild(_Memory) or _Memory(session)).around(scene):
+            (x, y), (width, height) = neighbour.offset, tiles.terrain.measures.pixel_size
+            if (box := view.device_rect(x, y, x + width, y + height)).intersects(view.area):
+                yield neighbour, tiles, box
 
 
 class _Memory(QObject):

@@ -69,7 +69,7 @@ class WorldView(Board):
     def fitting_zoom(self, largest: float) -> float:
         return min(max(largest, self.zoom_levels[0]), 1)
 
-    def draw_still(self, painter: QPainter, part: QRectF) -> None:
+    def draw_part(self, painter: QPainter, part: QRectF) -> None:
         chart, margin = self.chart, 6 / self.zoom
         scenes = chart.index.within(part.adjusted(-margin, -margin, margin, margin))
         scenes = [scene for scene in scenes if scene not in self.lifted]
