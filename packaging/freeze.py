@@ -12,6 +12,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 import doorsmith_editor
+from doorsmith import model
+from doorsmith_editor.exchange.export import plain
 from doorsmith_editor.exchange.export.playable.freezing import freeze, modules_of
 from doorsmith_editor.exchange.export.playable.notices import NOTICES_FILE
 from doorsmith_editor.exchange.export.playable.players import PLAYER_ARCHIVE, built_player
@@ -32,7 +34,12 @@ def freeze_editor(into: Path) -> Path:
         options += [f"--paths={folder}" for folder in (Path(doorsmith_editor.__file__).parents[1], FOLDER.parent)]
         # Commands and panels are imported by name, when they are first used.
         options += [f"--hidden-import={module}" for module in modules_of("doorsmith_editor")]
-        options.append("--collect-all=oxidd")
+        options += ["--collect-all=oxidd", "--hidden-import=qtawesome", "--collect-data=qtawesome"]
+        # Tooltips and schemas quote the docstrings of fields, which only the source has.
+        options += [
+            f"--add-data={Path(package.__path__[0]) / '*.py'}:{package.__name__.replace('.', '/')}"
+            for package in (model, plain)
+        ]
         if sys.platform == "darwin":
             options += ["--windowed", "--osx-bundle-identifier=org.doorsmith.editor"]
         app = freeze(HERE / "editor_main.py", "doorsmith", into, options)

@@ -1,5 +1,8 @@
 """Panning, painting and opening, in the real window."""
 
+import statistics
+import time
+
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
@@ -10,7 +13,7 @@ from benchmarks import projects
 from benchmarks.measuring import Row, in_turn, peak_megabytes, percentile_95, timed
 from benchmarks.windows import SCREEN, close, fill_the_screen, new_editor, open_project, rest
 from doorsmith_editor.project.templates import create_project
-from support.driver import NO_KEYS
+from support.driver import LEFT, NO_KEYS
 
 BLITS = "blitting three screens"
 
@@ -105,6 +108,24 @@ def graph(scratch):
     busiest = max(centres, key=lambda centre: (np.abs(centres - centre) < (1760, 940)).all(axis=1).sum())
     how, ours, theirs = worst_zoom(editor, (1, 0.35, 0.12, 0.05), QPointF(*busiest))
     yield Row(f"Panning over the busiest part of that graph, {how}", BLITS, ours, theirs, 2.5)
+
+
+def pauses(scratch):
+    """What follows a stroke: the checks, the solver, the journal, thumbnails and the look at the disk."""
+    open_project(editor := new_editor(scratch), projects.many_scenes(scratch / "game", 1000, 24, 10), "s0")
+    editor.click(editor.tile(3, 0))
+    rest(20)
+
+    def longest_pause(row):
+        editor.drag(editor.cell(5, row), editor.cell(9, row), release=False)
+        longest = timed(QTest.mouseRelease, editor.window.windowHandle(), LEFT, NO_KEYS, editor.cell(9, row))
+        end = time.monotonic() + 4
+        while time.monotonic() < end:
+            longest = max(longest, timed(rest, 0.001))
+        return longest
+
+    ours = statistics.median(map(longest_pause, range(5, 10)))
+    yield Row("The window's longest pause in the 4 s after a stroke, with 1,000 scenes", "three frames", ours, 50, 1)
 
 
 def sample_memory(scratch):

@@ -13,7 +13,7 @@ from pathlib import Path
 CASES = {
     "playing": ("play", "door"),
     "crowds": ("tick", "frame"),
-    "editing": ("pan", "stroke", "graph", "sample_memory"),
+    "editing": ("pan", "stroke", "graph", "pauses", "sample_memory"),
     "files": ("tiled", "start", "export", "growth"),
 }
 MODULE_OF = {case: module for module, cases in CASES.items() for case in cases}

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from doorsmith.qt.application import application
 from doorsmith_editor.project.document import Document
+from doorsmith_editor.ui.shell.launch import keep_collections_short
 from doorsmith_editor.ui.shell.preferences import Preferences
 from doorsmith_editor.ui.shell.window import EditorWindow
 from doorsmith_editor.ui.theme import apply_theme
@@ -24,6 +25,7 @@ def new_editor(scratch):
         apply_theme(application())
     home = Path(tempfile.mkdtemp(dir=scratch))
     window = EditorWindow(Preferences(home, home))
+    keep_collections_short(window)
     window.resize(SCREEN)
     window.show()
     editor = Driver(window, None)

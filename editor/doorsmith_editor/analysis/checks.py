@@ -1,13 +1,16 @@
 """All the checks, and the builds that they allow."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from doorsmith.banks.budget import budget_problems
 from doorsmith.banks.build import Build
 from doorsmith.banks.compiler import Compiler
+from doorsmith.core.collector import collector_paused
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.sources import SceneSource
+from doorsmith.scenes.breaths import Breathing, at_once
 from doorsmith_editor.analysis import structure_checks
 from doorsmith_editor.analysis.field_checks import archetype_field_problems, scene_field_problems
 from doorsmith_editor.analysis.link_checks import LinkChecks
@@ -18,25 +21,22 @@ from doorsmith_editor.analysis.world_checks import world_problems
 from doorsmith_editor.analysis.zone_checks import zone_problems
 
 
+@collector_paused()
 def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
     """Errors first. A draft is not part of the game, so the faults inside one are only warnings."""
+    return at_once(finding_problems(survey, compiler))
+
+
+def finding_problems(survey: Survey, compiler: Compiler) -> Breathing[list[Problem]]:
+    """The same, in short steps. Abandon it if the project changes between two."""
     survey.refresh()
     survey.scripts.refresh()
-    project = survey.project
+    project, contents = survey.project, []
     drafts = {scene.path for scene in survey.scenes if scene not in survey.registered}
-    contents = [
-        *(
-            problem
-            for check in (structure_checks.scene_problems, zone_problems, scene_field_problems)
-            for scene in survey.scenes
-            for problem in survey.remembered(scene, check, partial(check, survey, scene))
-        ),
-        *world_problems(survey),
-        *archetype_field_problems(survey),
-        *terrain_problems(project),
-        *ReferenceChecks(survey).problems(),
-        *LinkChecks(survey).problems(),
-    ]
+    for found in _faults_of_contents(survey):
+        if found:
+            contents.append(found)
+        yield
     problems = [
         *project.read_problems(),
         *structure_checks.registry_problems(project),
@@ -47,6 +47,19 @@ def find_problems(survey: Survey, compiler: Compiler) -> list[Problem]:
     if project.game.model.budget != "desktop" and survey.registered:
         problems += budget_problems(compiler.whole_game())
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")
+
+
+def _faults_of_contents(survey: Survey) -> Iterator[Problem | None]:
+    """None stands for a piece of work that found nothing."""
+    for check in (structure_checks.scene_problems, zone_problems, scene_field_problems):
+        for scene in survey.scenes:
+            yield from survey.remembered(scene, check, partial(check, survey, scene))
+            yield None
+    yield from world_problems(survey)
+    yield from archetype_field_problems(survey)
+    yield from terrain_problems(survey.project)
+    yield from ReferenceChecks(survey).problems()
+    yield from LinkChecks(survey).problems()
 
 
 def checked_build(survey: Survey, compiler: Compiler, only: SceneSource | None = None) -> Build:

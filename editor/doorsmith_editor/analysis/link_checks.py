@@ -10,7 +10,6 @@ from doorsmith.model.components import Placement
 from doorsmith.model.rules import Rule
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
-from doorsmith.model.terrain import Area
 from doorsmith.scenes.spawner import PLAYER_BODY
 from doorsmith.worlds.grown import grown
 from doorsmith_editor.analysis.facts import Link, LocalName, Spot
@@ -25,18 +24,22 @@ class LinkChecks:
         self._spawns = {spawn for facts in survey.everything() for spawn in facts.spawns}
         self._arrivals: dict[tuple[SceneSource, str | None], None] = {}
 
-    def problems(self) -> Iterator[Problem]:
+    def problems(self) -> Iterator[Problem | None]:
+        """With a None after each piece of work."""
         survey = self._survey
         for scene in survey.scenes:
             self._arrivals[scene, grown(survey.project, scene).model.spawn] = None
+            yield None
         for link in survey.links():
             yield from self._check_link(link)
+            yield None
         for facts in survey.everything():
             for use in facts.local_names:
                 yield from self._check_target(use) if use.kind == "target" else self._check_timeline(use)
         yield from self._check_loops()
         for scene, name in self._arrivals:
             yield from survey.remembered(scene, ("arrival", name), partial(self._check_arrival, scene, name))
+            yield None
         yield from self._check_reach()
 
     def _check_link(self, link: Link) -> Iterator[Problem]:
@@ -120,7 +123,7 @@ class LinkChecks:
         width, height = terrain.measures.size
         if not (0 <= x < width and 0 <= y < height):
             return True
-        return bool(terrain.blocked(self._tilesets, Area(int(x), int(y), int(x) + 1, int(y) + 1)).any())
+        return terrain.blocks(self._tilesets, int(x), int(y))
 
     def _check_reach(self) -> Iterator[Problem]:
         project = self._survey.project

@@ -23,7 +23,8 @@ class ReferenceChecks:
         self._stamp = cache(survey.project.files.stamp)
         self._image_faults: dict[str, str | None] = {}
 
-    def problems(self) -> Iterator[Problem]:
+    def problems(self) -> Iterator[Problem | None]:
+        """With a None after each piece of work."""
         project, library = self._survey.project, Facts()
         for path, archetype in project.archetypes.items():
             library.note_components(archetype.model.components, Spot(path, ""))
@@ -36,6 +37,7 @@ class ReferenceChecks:
                 yield from self._check(reference, facts)
             for use in facts.scripts:
                 yield from script_problems(self._survey.scripts, use)
+            yield None
 
     def _check(self, reference: Reference, facts: Facts) -> Iterator[Problem]:
         kind, name, spot, catalogue = reference.kind, reference.name, reference.spot, self._survey.catalogue

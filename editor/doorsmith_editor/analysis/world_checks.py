@@ -13,13 +13,15 @@ from doorsmith_editor.analysis.facts import Spot
 from doorsmith_editor.analysis.survey import Survey
 
 
-def world_problems(survey: Survey) -> Iterator[Problem]:
+def world_problems(survey: Survey) -> Iterator[Problem | None]:
+    """With a None after each scene."""
     if world := survey.project.game.model.world:
         yield from _settings_problems(survey, world, GAME_FILE)
     for scene in survey.scenes:
         if scene.model.world and not scene.model.size:
             yield from _settings_problems(survey, scene.model.world, scene.path)
         yield from _walled_off(survey, scene)
+        yield None
 
 
 def _settings_problems(survey: Survey, world: WorldSettings, file: str) -> Iterator[Problem]:
@@ -50,11 +52,12 @@ def _settings_problems(survey: Survey, world: WorldSettings, file: str) -> Itera
 
 def _walled_off(survey: Survey, scene: SceneSource) -> Iterator[Problem]:
     """The generator opens its own ground, but never the designer's."""
-    whole, tilesets = grown(survey.project, scene), survey.project.tilesets_by_id()
+    whole = grown(survey.project, scene)
     places, (width, height) = whole.model.places, whole.terrain.measures.size
     if not (whole.generated_places and (scene.walls.any() or any(grid.tilesets for grid in scene.grids.values()))):
         return
     x, y = places.get(whole.model.spawn or "", (width // 2, height // 2))
+    tilesets = survey.project.tilesets_by_id()
     start, joined = Area(int(x), int(y), 0, 0).within(width - 1, height - 1), regions(~whole.terrain.blocked(tilesets))
     home = joined[start.top, start.left]
     for name, (x, y) in whole.generated_places.items():

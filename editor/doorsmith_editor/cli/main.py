@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from doorsmith.core.collector import collector_paused
 from doorsmith.core.console import run_command
 
 _PROJECT_HELP = "the project's folder"
@@ -18,7 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(options: argparse.Namespace) -> int:
     module, function = options.handler.split(":")
-    status: int = getattr(import_module(f"doorsmith_editor.cli.{module}"), function)(options)
+    with collector_paused():
+        handler = getattr(import_module(f"doorsmith_editor.cli.{module}"), function)
+    status: int = handler(options)
     return status
 
 

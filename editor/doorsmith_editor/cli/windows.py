@@ -2,15 +2,18 @@
 
 from argparse import Namespace
 
+from doorsmith.core.collector import collector_paused
 from doorsmith.core.problems import InputError
 from doorsmith.model.project import read_project
 from doorsmith.qt.application import application
 
 
 def edit(options: Namespace) -> int:
-    from doorsmith_editor.ui.shell.launch import run_editor
+    with collector_paused():
+        from doorsmith_editor.ui.shell.launch import open_editor, run_editor
 
-    return run_editor(read_project(options.project) if options.project else None)
+        window = open_editor(read_project(options.project) if options.project else None)
+    return run_editor(window)
 
 
 def render(options: Namespace) -> int:

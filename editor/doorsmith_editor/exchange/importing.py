@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from doorsmith.core.collector import collector_paused
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project import ProjectSource
 from doorsmith_editor.exchange.additions import Additions
@@ -26,6 +27,7 @@ _REFUSALS = {
 }
 
 
+@collector_paused()
 def open_source(path: Path) -> Reader:
     """Raises `InputError`."""
     suffix = path.suffix.lower()
@@ -36,12 +38,14 @@ def open_source(path: Path) -> Reader:
         return LdtkReader(path) if suffix == ".ldtk" else read_tiled(path)
 
 
+@collector_paused()
 def convert(path: Path, reader: Reader, project: ProjectSource, options: Options, earlier: Record | None) -> Imported:
     """What the file makes for `project`. Changes neither the project nor the disk. Raises `InputError`."""
     with _within_limits(path):
         return assemble(reader, options, Additions(project, earlier.ids if earlier else None))
 
 
+@collector_paused()
 def import_file(path: Path, project: ProjectSource, options: Options | None = None) -> Imported:
     """Both steps, as for a file that was not imported before."""
     return convert(path, open_source(path), project, options or Options(), None)

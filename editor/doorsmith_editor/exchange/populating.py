@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pydantic import JsonValue
@@ -19,6 +19,7 @@ from doorsmith_editor.exchange.thing_ids import Directory
 from doorsmith_editor.exchange.typed_fields import inferred_fields
 from doorsmith_editor.project.naming import numbered
 
+_NO_PARTS = Components.model_construct()
 _THINNEST = 0.0625  # in tiles; a straight line has no thickness, but a body must
 
 
@@ -37,6 +38,7 @@ def rounded(vector: Vector) -> Vector:
     return round(vector[0], 5) + 0.0, round(vector[1], 5) + 0.0  # adding 0.0 turns -0.0 into 0.0
 
 
+@lru_cache(maxsize=256)  # thousands of things have the same few
 def lengths(size: Vector) -> Vector:
     """A size that the models accept."""
     return rounded((min(max(size[0], _THINNEST), MAX_SIDE), min(max(size[1], _THINNEST), MAX_SIDE)))
@@ -108,8 +110,8 @@ class Populator:
             parts["sprite"] = _difference(thing.sprite, inherited.sprite) if inherited.sprite else thing.sprite
         if props := _without_blanks(self.directory.props(thing.values, level), inherited.fields if inherited else None):
             parts["props"] = props
-        components = Components(**parts)
-        if role == "pickup":
+        components = Components(**parts) if parts else _NO_PARTS
+        if role == "pickup" and thing.values:
             components = pickup_parts(thing).over(components)
         elif role == "door":
             sprite = thing.sprite or (inherited and inherited.sprite)

@@ -6,20 +6,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QDeadlineTimer, QObject, QTimer, Signal
 
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.game import Game
 from doorsmith.model.json_reader import explain
 from doorsmith.model.sources import SceneSource, Source
-from doorsmith_editor.analysis.checks import find_problems
+from doorsmith.scenes.breaths import Breathing
+from doorsmith_editor.analysis.checks import find_problems, finding_problems
 from doorsmith_editor.analysis.survey import Survey
 from doorsmith_editor.project.changes import Change, FilesChanged, HistoryChanged, ModelChanged
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.entity_edits import positions
 from doorsmith_editor.ui.studio import Studio
 
-_CHECK_DELAY_MS = 120
+_CHECK_DELAY_MS, _CHECK_TURN_MS = 120, 6
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,10 @@ class Session(QObject):
         self.scene = next(iter(self.project.all_scenes()), None)
         """The scene last opened or selected: the one that Open scene plays."""
         self.ask_to_run: Callable[[], bool] = lambda: True
-        self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MS)
-        self._check_timer.timeout.connect(self.check)
-        self._check_timer.start()
+        self._checking: Breathing[list[Problem]] | None = None
+        self._check_timer = QTimer(self, singleShot=True)
+        self._check_timer.timeout.connect(self._check_for_a_turn)
+        self._check_soon()
         document.listeners.append(self._on_change)
 
     def close(self) -> None:
@@ -92,10 +94,9 @@ class Session(QObject):
 
     def check(self) -> None:
         if self.document.history.in_step:
-            self._check_timer.start()  # never in the middle of a gesture, which may end with no edit to ask again
+            self._check_soon()  # never in the middle of a gesture, which may end with no edit to ask again
             return
-        self.problems = find_problems(self.survey, self.document.compiler)
-        self.problems_changed.emit()
+        self._take_problems(find_problems(self.survey, self.document.compiler))
 
     def may_run(self) -> bool:
         """Call before anything that runs the project's scripts. False if the person would rather not."""
@@ -110,7 +111,7 @@ class Session(QObject):
 
     def look_at_scripts(self) -> None:
         if self.survey.scripts.refresh():
-            self._check_timer.start()
+            self._check_soon()
             self.settled.emit()
 
     def notify(self, text: str, failed: bool = False) -> None:
@@ -127,6 +128,30 @@ class Session(QObject):
         except ValidationError as error:
             self.notify(f"That value does not fit: {explain(Game, error.errors()[0])}", failed=True)
 
+    def _check_soon(self) -> None:
+        self._checking = None
+        self._check_timer.start(_CHECK_DELAY_MS)
+
+    def _check_for_a_turn(self) -> None:
+        """A large project takes many turns of the event loop, so that the next stroke never waits for its check."""
+        if self.document.history.in_step:
+            self._check_soon()
+            return
+        self._checking = self._checking or finding_problems(self.survey, self.document.compiler)
+        deadline = QDeadlineTimer(_CHECK_TURN_MS)
+        try:
+            while not deadline.hasExpired():
+                next(self._checking)
+        except StopIteration as end:
+            self._take_problems(end.value)
+        else:
+            self._check_timer.start(0)
+
+    def _take_problems(self, problems: list[Problem]) -> None:
+        self._check_timer.stop()
+        self._checking, self.problems = None, problems
+        self.problems_changed.emit()
+
     def _on_change(self, change: Change) -> None:
         if _changes_art(change):
             self.studio = Studio(self.project)
@@ -134,7 +159,7 @@ class Session(QObject):
         if isinstance(change, HistoryChanged):
             self.survey.refresh()
             self._drop_what_is_gone()
-            self._check_timer.start()
+            self._check_soon()
             self.settled.emit()
         else:
             self.changed.emit(change)

@@ -1,7 +1,6 @@
 """Long work, done on another thread while the window shows its progress and offers Cancel."""
 
 import ctypes
-import gc
 import threading
 from collections.abc import Callable
 from typing import TypeVar
@@ -10,6 +9,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QPushButton, QSizePolicy, QWidget
 
+from doorsmith.core.collector import collector_paused
 from doorsmith_editor.ui.widgets import column, label, named, row
 
 T = TypeVar("T")
@@ -75,17 +75,13 @@ def run_task(parent: QWidget, title: str, work: Callable[[Progress], T], interru
         except BaseException as failure:
             failures.append(failure)
 
-    thread, collecting = threading.Thread(target=attempt, name=title, daemon=True), gc.isenabled()
-    gc.disable()  # or the collector might destroy a widget on the work's thread
-    try:
+    thread = threading.Thread(target=attempt, name=title, daemon=True)
+    with collector_paused():  # or it might destroy a widget on the work's thread
         thread.start()
         thread.join(_QUIET_SECONDS)
         if thread.is_alive():
             window = QApplication.activeModalWidget() or parent.window()
             ProgressCover(window, title, progress, thread, interruptible).wait()
-    finally:
-        if collecting:
-            gc.enable()
     if failures:
         raise failures[0]
     return results[0]

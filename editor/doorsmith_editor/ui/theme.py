@@ -3,11 +3,11 @@
 from string import Template
 from types import MappingProxyType
 
-import qtawesome
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
+from doorsmith_editor.ui.icon_font import draw_glyph, glyph
 from doorsmith_resources import FOLDER
 
 CHOICES = MappingProxyType({"system": "System theme", "dark": "Dark theme", "light": "Light theme"})
@@ -89,25 +89,22 @@ def translucent(colour: str, alpha: int) -> QColor:
 class _ThemedIcon(QIconEngine):
     def __init__(self, name: str, colour: str) -> None:
         super().__init__()
-        self._name, self._colour = name, colour
-        self._by_theme: dict[bool, QIcon] = {}
-        self._current()  # so that a wrong name fails where it is given, and not while painting
+        self._name, self._glyph, self._colour = name, glyph(name), colour
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        self._current().paint(painter, rect, Qt.AlignmentFlag.AlignCenter, mode, state)
+        colour = __getattr__(self._colour.role) if isinstance(self._colour, Colour) else self._colour
+        draw_glyph(painter, rect, self._glyph, __getattr__("FAINT") if mode == QIcon.Mode.Disabled else colour)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        return self._current().pixmap(size, 1.0, mode, state)
+        picture = QPixmap(size)
+        picture.fill(Qt.GlobalColor.transparent)
+        if not size.isEmpty():
+            with QPainter(picture) as painter:
+                self.paint(painter, picture.rect(), mode, state)
+        return picture
 
     def clone(self) -> QIconEngine:
         return _ThemedIcon(self._name, self._colour)
-
-    def _current(self) -> QIcon:
-        if (light := is_light()) not in self._by_theme:
-            colour = __getattr__(self._colour.role) if isinstance(self._colour, Colour) else self._colour
-            faint = __getattr__("FAINT")
-            self._by_theme[light] = qtawesome.icon(f"mdi6.{self._name}", color=colour, color_disabled=faint)
-        return self._by_theme[light]
 
 
 def _palette(colours: dict[str, str]) -> QPalette:

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self
 from unicodedata import normalize
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, Strict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetJsonSchemaHandler, PlainSerializer, Strict
+from pydantic_core import CoreSchema
+
+from doorsmith.model.descriptions import description
 
 FORMAT: Final = 1
 MAX_SIDE = 8192
@@ -18,7 +21,6 @@ class Model(BaseModel):
         frozen=True,
         extra="forbid",
         allow_inf_nan=False,
-        use_attribute_docstrings=True,
         serialize_by_alias=True,
         defer_build=True,
     )
@@ -28,6 +30,16 @@ class Model(BaseModel):
         def __setattr__(self, name: str, value: object) -> None:
             kind = type(self).__name__
             raise AttributeError(f"a {kind} is immutable; use entity.set(entity[{kind}].changed({name}=...))")
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        # pydantic can take these from the docstrings itself, but then every start pays for reading them.
+        schema = handler(core_schema)
+        properties = handler.resolve_ref_schema(schema).get("properties", {})
+        for name, field in cls.model_fields.items():
+            if (key := field.alias or name) in properties and (text := description(cls, name)):
+                properties[key]["description"] = text
+        return schema
 
     def changed(self, **fields: object) -> Self:
         """A copy with these fields set. Raises `ValidationError` if one is not valid."""
@@ -50,6 +62,12 @@ class Model(BaseModel):
     def stored(self) -> dict[str, Any]:
         """The fields that were set, as JSON data."""
         return self.model_dump(mode="json", exclude_unset=True)
+
+
+def resolve_fields(kind: type[BaseModel]) -> None:
+    """Call before looking into `model_fields`, where one may name a class that was defined later."""
+    if not kind.__pydantic_fields_complete__:
+        kind.model_rebuild()
 
 
 class FileModel(Model):

@@ -10,6 +10,7 @@ MOST_MEMBERS = 1000
 """Children past this many in one family are left out, as is a child whose archetype is among its ancestors'."""
 
 _NOTHING = Components.model_construct()
+_AT_THE_ORIGIN = Placement.model_construct(id="", pos=(0.0, 0.0))
 
 
 class Member(NamedTuple):
@@ -26,7 +27,7 @@ class Member(NamedTuple):
 
 def instance(entity_id: str, archetype: str | None) -> Placement:
     """A plain instance of an archetype, at the origin."""
-    return Placement.model_construct(id=entity_id, archetype=archetype, pos=(0.0, 0.0))
+    return _AT_THE_ORIGIN.model_copy(update={"id": entity_id, "archetype": archetype})
 
 
 def family(root: Placement, archetypes: Mapping[str, Components]) -> list[Member]:

@@ -70,7 +70,7 @@ def with_project_layers(own: Sequence[Layer], project: Sequence[ProjectLayer]) -
     if len(slots) > len(present):
         return tuple(layers)  # an id is used twice, which whoever reads the scene reports
     for slot, name in zip(slots, (name for name in wanted if name in present), strict=True):
-        layers[slot] = present[name].without(*SETTINGS).changed(**wanted[name].settings())
+        layers[slot] = present[name].without(*SETTINGS).model_copy(update=wanted[name].settings())
     position = slots[0] if slots else len(list(takewhile(lambda layer: layer.backdrop, layers)))
     for name, definition in wanted.items():
         if name not in present:

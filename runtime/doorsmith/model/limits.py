@@ -1,7 +1,6 @@
 """How large a scene may be as a whole. The limits of single fields stand beside those fields."""
 
 from doorsmith.model.game import Game
-from doorsmith.model.layers import with_project_layers
 from doorsmith.model.scene import Scene
 from doorsmith.model.terrain import Measures
 
@@ -14,8 +13,10 @@ def excess(scene: Scene, game: Game, measures: Measures) -> tuple[str, str] | No
     """The key of what is too large, and why. It looks at sizes alone, so it can be asked before any grid is made."""
     if len(scene.entities) > MAX_ENTITIES:
         return "entities", f"a scene can hold at most {MAX_ENTITIES:,} entities, and this has {len(scene.entities):,}"
-    layouts = [*with_project_layers(list(scene.layers), game.layers), *(each.layout for each in scene.terrains)]
+    layouts = [*scene.layers, *(each.layout for each in scene.terrains)]
     cells = sum(width * height for width, height in map(measures.cells, layouts))
+    to_come = {layer.id for layer in game.layers} - {layer.id for layer in scene.layers}
+    cells += len(to_come) * measures.size[0] * measures.size[1]
     if cells > MAX_CELLS:
         return "layers", f"a scene's layers can have at most {MAX_CELLS:,} cells in all, and these have {cells:,}"
     return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple, get_args
 
-from doorsmith.model.base import Model, Names
+from doorsmith.model.base import Model, Names, resolve_fields
 
 
 class Mention(NamedTuple):
@@ -31,7 +31,7 @@ def mentions(model: Model, path: str = "", skip: tuple[str, ...] = ()) -> Iterat
 @cache
 def marked_fields(kind: type[Model]) -> dict[str, Names | None]:
     """The fields that name something, with their marks, and those that hold other models, with None."""
-    kind.model_rebuild()
+    resolve_fields(kind)
     fields: dict[str, Names | None] = {}
     for name, info in kind.model_fields.items():
         parts = [*info.metadata, *_parts(info.annotation)]

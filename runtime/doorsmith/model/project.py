@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from doorsmith.core.collector import collector_paused
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.core.transaction import finish_interrupted
 from doorsmith.model.base import FileModel
@@ -119,6 +120,7 @@ class Catalogue:
         return entity.components.over(self.inherited(entity.archetype))
 
 
+@collector_paused()
 def read_project(folder: Path) -> ProjectSource:
     """Read a project from its folder, or from the path of its game.json. Runs none of its scripts.
 

@@ -1,8 +1,11 @@
 """Access to the files in a project's folder, and to none outside it."""
 
 import io
+import os
 import posixpath
+import re
 import warnings
+from itertools import accumulate, islice
 from pathlib import Path
 from unicodedata import normalize
 
@@ -12,6 +15,7 @@ from doorsmith.core.problems import InputError, Problem
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp")
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
 MAX_IMAGE_PIXELS = 8192 * 8192
+_PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)
 
 
 class ProjectFiles:
@@ -27,6 +31,8 @@ class ProjectFiles:
 
     def locate(self, path: str) -> Path:
         """Where a file is. Raises `InputError` if that is outside the project, by `..` or by a link."""
+        if _is_plainly_inside(self.root, path):
+            return self.root / path
         try:
             found = _as_spelt_on_disk(self.root, path).resolve()
         except (OSError, ValueError, RuntimeError):
@@ -69,6 +75,13 @@ class ProjectFiles:
         if path not in self._image_sizes or self._image_sizes[path][0] != stamp:
             self._image_sizes[path] = stamp, measure_image(self.read(path), path)
         return self._image_sizes[path][1]
+
+
+def _is_plainly_inside(root: Path, path: str) -> bool:
+    """As nearly every path is. It spares resolving the whole of it, which is slow for a thousand files."""
+    if os.name != "posix" or not _PLAIN_PATH.fullmatch(path):
+        return False
+    return not any(map(os.path.islink, islice(accumulate([str(root), *path.split("/")], "{}/{}".format), 1, None)))
 
 
 def _as_spelt_on_disk(root: Path, path: str) -> Path:

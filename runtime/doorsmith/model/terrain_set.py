@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from doorsmith.model.base import Colour, FileModel, Model, Name, Names, Number, Switch, TileSide, Whole
 from doorsmith.model.layers import Depth
 from doorsmith.model.tileset import SheetIndex, Shift
-from doorsmith.model.values import WORD, Word
+from doorsmith.model.values import ANY_WORD, WORD, Word
 
 ANY, PAINTED, EMPTY, NEAREST = ".", "*", "!*", "="
 _TEST = re.compile(rf"\.|!?(\*|@?{WORD})")
@@ -91,7 +91,7 @@ class PatternRule(Model):
     """Whether it is also tried mirrored left to right, with its tiles mirrored."""
     flip_y: Switch = False
     """The same, top to bottom."""
-    outside: Annotated[str, Field(pattern=rf"^(\.|=|{WORD})$")] | None = None
+    outside: Annotated[str, Field(pattern=rf"^(\.|=|{ANY_WORD})$", max_length=80)] | None = None
     """What lies beyond the edge: a value, a dot (nothing) or = (the nearest cell). If not given, tests there fail."""
     every: tuple[Period, Period] = (1, 1)
     """It draws only in every so many columns and rows."""

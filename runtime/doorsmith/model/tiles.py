@@ -6,6 +6,7 @@ diagonal, vertical and horizontal flips. Slots number the grid's own list of til
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +23,9 @@ MAX_INDEX, MAX_SLOT = 1023, 511
 
 _FLIP_LETTERS = {"h": FLIP_H, "v": FLIP_V, "d": FLIP_D}
 _RUN = re.compile(r"(?:([1-9][0-9]{0,5})\*)?(?:\.|([0-9]{1,4}),([0-9]{1,4})(h?v?d?))")
-_TILESET_SWITCH = re.compile(rf"(?:^|(?<=\s))({TILESET_ID}):")
-_ROWS_A_BLOCK = 128  # bounds the memory that decoding a large, noisy layer takes
+_TILESET_SWITCH = re.compile(rf"(?=.{{2,201}}$){TILESET_ID}:")
+_END_OF_ROW = "\0"
+_CELLS_A_BLOCK = 1 << 14  # so that decoding a large, noisy layer stays within the processor's cache
 
 
 class Tile(NamedTuple):
@@ -62,9 +64,9 @@ class TileGrid:
         if len(rows) > height:
             raise RowError(height, f"there are {len(rows)} rows, but the layer is {height} high")
         grid = cls.empty(width, height)
-        runs = {0: _Runs(0)}
-        for start in range(0, len(rows), _ROWS_A_BLOCK):
-            grid._decode_block(rows[start : start + _ROWS_A_BLOCK], start, runs)
+        words, step = _Runs(grid), max(1, _CELLS_A_BLOCK // width)
+        for start in range(0, len(rows), step):
+            grid._decode_block(rows[start : start + step], start, words)
         grid._text = [*rows, *[""] * (height - len(rows))]
         return grid
 
@@ -117,29 +119,39 @@ class TileGrid:
         rest = self.cells & ~np.uint32(MAX_SLOT << SLOT_SHIFT)
         return TileGrid(rest | slots[self.cells >> SLOT_SHIFT & MAX_SLOT] << SLOT_SHIFT, used)
 
-    def _decode_block(self, rows: Sequence[str], start: int, runs: dict[int, "_Runs"]) -> None:
-        width = self.cells.shape[1]
-        packed: list[int] = []
-        ends = []
-        for y, row in enumerate(rows, start):
-            parts = _TILESET_SWITCH.split(row) if row.count(":") != 1 else _split_at_only_switch(row)
-            try:
-                packed.extend(map(runs[0].__getitem__, parts[0].split()))
-                for name, text in zip(parts[1::2], parts[2::2], strict=True):
-                    slot = self.slot(name)
-                    packed.extend(map(runs.setdefault(slot, _Runs(slot)).__getitem__, text.split()))
-            except ValueError as error:
-                raise RowError(y, str(error)) from None
-            ends.append(len(packed))
-            packed.append(0)  # becomes the empty run that pads the row
-        table = np.array(packed, np.int64)
-        counts = table >> 32
-        lengths = np.diff(np.cumsum(counts)[ends], prepend=0)
-        if (lengths > width).any():
+    def _decode_block(self, rows: Sequence[str], start: int, words: "_Runs") -> None:
+        width, text = self.cells.shape[1], f" {_END_OF_ROW} ".join([*rows, ""])
+        try:
+            if text.count(_END_OF_ROW) != len(rows):
+                raise ValueError("a row cannot hold a null character")
+            table = np.array(list(map(words.__getitem__, text.replace(":", ": ").split())), np.int64)
+        except ValueError as error:
+            if len(rows) == 1:
+                raise RowError(start, str(error)) from None
+            for y, row in enumerate(rows, start):  # to find which it is
+                self._decode_block([row], y, words)
+            raise
+        marks = np.flatnonzero(table < 0)
+        slots, counts = ~table[marks], np.maximum(table >> 32, 0)
+        ends = marks[slots == 0]
+        # Each mark gives its slot to the runs that follow it. The end of a row takes the slot away.
+        in_force = np.concatenate(([0], slots)).repeat(
+            np.concatenate((marks, [len(table)])) - np.concatenate(([0], marks))
+        )
+        table[marks] = 0
+        painted = (table & 1 << SLOT_SHIFT) != 0
+        if len(bare := np.flatnonzero(painted & (in_force == 0))):
+            word = text.replace(":", ": ").split()[bare[0]]
+            message = f"the tile {word!r} needs a tileset before it, as in 'meadow: {word}'"
+            raise RowError(start + int(ends.searchsorted(bare[0])), message)
+        table += painted * (in_force - 1) << SLOT_SHIFT
+        lengths = counts.cumsum()[ends]
+        lengths[1:] -= lengths[:-1].copy()
+        if lengths.max() > width:
             y = int(np.argmax(lengths > width))
             raise RowError(start + y, f"this row has {lengths[y]} cells, but the layer is {width} wide")
-        counts[ends] = width - lengths
-        self.cells[start : start + len(rows)] = np.repeat(table.astype(np.uint32), counts).reshape(-1, width)
+        counts[ends] = width - lengths  # so the end of a row is the empty run that pads it
+        self.cells[start : start + len(rows)] = table.astype(np.uint32).repeat(counts).reshape(-1, width)
 
     def _encode_row(self, y: int, words: "_Words") -> str:
         row = self.cells[y]
@@ -158,33 +170,31 @@ class TileGrid:
         return " ".join(text)
 
 
-def _split_at_only_switch(row: str) -> list[str]:
-    # Most rows name one tileset, at their start; this spares scanning the rest of them with a pattern.
-    match = _TILESET_SWITCH.match(row)
-    return ["", match[1], row[match.end() :]] if match else _TILESET_SWITCH.split(row)
-
-
 class _Runs(dict[str, int]):
-    """Words of one tileset, each parsed once into count << 32 | code."""
+    """The words of one grid as numbers. A tileset's name is ~slot, and the end of a row ~0."""
 
-    def __init__(self, slot: int) -> None:
-        self._slot = slot
+    def __init__(self, grid: TileGrid) -> None:
+        self._grid, self[_END_OF_ROW] = grid, ~0
 
     def __missing__(self, word: str) -> int:
-        match = _RUN.fullmatch(word)
-        if not match:
-            raise ValueError(f"{word[:40]!r} is not a run of tiles such as '3,1', '12*3,1h' or '4*.'")
-        count, column, row, flips = match.groups()
-        code = 0
-        if column is not None:
-            if not self._slot:
-                raise ValueError(f"the tile {word!r} needs a tileset before it, as in 'meadow: {word}'")
-            if max(int(column), int(row)) > MAX_INDEX:
-                raise ValueError(f"in {word!r}, a column or row is above {MAX_INDEX}")
-            code = sum(map(_FLIP_LETTERS.__getitem__, flips)) | self._slot << SLOT_SHIFT
-            code |= int(row) << ROW_SHIFT | int(column)
-        self[word] = int(count or 1) << 32 | code
-        return self[word]
+        is_name = word[-1] == ":" and _TILESET_SWITCH.fullmatch(word)
+        number = self[word] = ~self._grid.slot(word[:-1]) if is_name else _run(word)
+        return number
+
+
+@lru_cache(maxsize=1 << 14)
+def _run(word: str) -> int:
+    """As count << 32 | code, with 1 for the slot of a tile."""
+    match = _RUN.fullmatch(word)
+    if not match:
+        raise ValueError(f"{word[:40]!r} is not a run of tiles such as '3,1', '12*3,1h' or '4*.'")
+    count, column, row, flips = match.groups()
+    code = 0
+    if column is not None:
+        if max(int(column), int(row)) > MAX_INDEX:
+            raise ValueError(f"in {word!r}, a column or row is above {MAX_INDEX}")
+        code = sum(map(_FLIP_LETTERS.__getitem__, flips)) | 1 << SLOT_SHIFT | int(row) << ROW_SHIFT | int(column)
+    return int(count or 1) << 32 | code
 
 
 class _Words(dict[int, str]):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from doorsmith.model.base import FileModel, Model, Name, Names, Pixels, ProjectPath, Switch, Whole
 
-TILESET_ID = r"[\w.-]{1,200}"
+TILESET_ID = r"[\w.-]+"  # its length is limited apart: counting letters of every script takes 60 ms to compile
 """Tile rows spell a tileset's id, so it holds no space or colon."""
 
 SheetSide = Annotated[Whole, Field(ge=1, le=4096)]
@@ -43,7 +43,7 @@ class TileInfo(Model):
 class Tileset(FileModel):
     """An image cut into tiles."""
 
-    id: Annotated[str, Field(pattern=f"^{TILESET_ID}$")]
+    id: Annotated[str, Field(pattern=f"^{TILESET_ID}$", max_length=200)]
     """Unique in the game: letters, digits, _, . and -."""
     name: Name | None = None
     """What the editor calls it."""

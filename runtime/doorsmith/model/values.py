@@ -14,7 +14,9 @@ from doorsmith.model.layers import Layer, Offset
 from doorsmith.model.tiles import RowError
 
 WORD = r"[\w-]{1,80}"
-Word = Annotated[str, Field(pattern=f"^{WORD}$")]
+ANY_WORD = r"[\w-]+"
+"""For pydantic, which takes 25 ms to compile the count. A field that uses it limits its length apart."""
+Word = Annotated[str, Field(pattern=f"^{ANY_WORD}$", max_length=80)]
 _RUN = re.compile(rf"(?:([1-9][0-9]{{0,5}})\*)?(\.|{WORD})")
 _MOST_NAMES = 4000
 

@@ -39,4 +39,4 @@ class View:
 
 
 def rectangles(region: QRegion) -> tuple[QRect, ...]:
-    return tuple(region[index] for index in range(region.rectCount()))
+    return tuple(region)  # type: ignore[arg-type]  # the stubs do not say that it is a sequence

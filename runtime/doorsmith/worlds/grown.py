@@ -51,7 +51,7 @@ def grown(project: ProjectSource, scene: SceneSource) -> GrownScene:
     if (settings := world_of(model, game)) is None:
         if memory.scene is None or len(memory.inputs) != 1 or memory.inputs[0] is not model:
             memory.inputs, memory.scene = (model,), GrownScene(_hand_built(model), scene.terrain(game))
-        return replace(memory.scene, terrain=scene.terrain(game))
+        return GrownScene(memory.scene.model, scene.terrain(game))
     library = [each.model for each in project.archetypes.values()], [each.model for each in project.tilesets.values()]
     seed = seed_in(project, scene)
     inputs = (scene.revision, model, settings, seed, game.player, game.tile_size, library)

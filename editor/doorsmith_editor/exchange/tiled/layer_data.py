@@ -11,6 +11,8 @@ import zstandard
 
 from doorsmith.model.tiles import Cells
 
+_BYTES_A_BLOCK = 1 << 15
+
 
 class DataError(ValueError):
     """The data is malformed. `line` counts from 0 at the start of the text."""
@@ -21,6 +23,8 @@ class DataError(ValueError):
 
 
 def decode_csv(text: str) -> Cells:
+    if (cells := _decode_as_tiled_writes(text)) is not None:
+        return cells
     line = text.replace("\n", " ").replace("\r", " ").strip().removesuffix(",")
     if not line:
         return np.zeros(0, np.uint32)
@@ -31,6 +35,28 @@ def decode_csv(text: str) -> Cells:
     if values.min() < 0 or values.max() > 0xFFFF_FFFF:
         raise _first_bad_value(text)
     return values.astype(np.uint32)
+
+
+def _decode_as_tiled_writes(text: str) -> Cells | None:
+    """With nothing but digits, commas, and line breaks after commas, it can be done in bulk. None if it is not so."""
+    data, parts, start = f",{text.strip()},".encode().replace(b",\n", b","), [], 0
+    if data.translate(None, b"0123456789,"):
+        return None
+    while start < len(data) - 1:
+        end = data.index(b",", min(start + _BYTES_A_BLOCK, len(data) - 1))
+        letters = np.frombuffer(data, np.uint8, end + 1 - start, start)
+        commas = np.flatnonzero(letters == ord(","))
+        lengths, digits = commas[1:] - commas[:-1] - 1, letters - np.uint8(ord("0"))
+        if lengths.min() < 1 or lengths.max() > 10:
+            return None
+        values = digits.take(commas[1:] - 1).astype(np.int64)
+        for place in range(1, lengths.max()):
+            values += digits.take(commas[1:] - 1 - place, mode="clip") * (lengths > place) * np.int64(10**place)
+        if values.max() > 0xFFFF_FFFF:
+            return None
+        parts.append(values.astype(np.uint32))
+        start = end
+    return np.concatenate(parts)
 
 
 def decode_numbers(numbers: list[object]) -> Cells:

@@ -160,7 +160,8 @@ def distinct(values: Cells) -> tuple[Cells, NDArray[np.integer]]:
 
 def tile_grid(gids: Cells, layer: MapLayer, source: TiledMap, sheets: Sheets, additions: Additions) -> TileGrid:
     grid = TileGrid(gids)
-    plain = gids & np.uint32(GID_BITS)
+    has_flips = gids.max(initial=0) > GID_BITS
+    plain = gids & np.uint32(GID_BITS) if has_flips else gids
     used, spread = distinct(plain)
     codes = np.zeros(len(used), np.uint32)
     for index, gid in enumerate(used.tolist()):
@@ -173,7 +174,7 @@ def tile_grid(gids: Cells, layer: MapLayer, source: TiledMap, sheets: Sheets, ad
         elif gid:
             additions.note(f"Cells of the layer {layer.name!r} were left empty, as no tileset has their tile", str(gid))
     cells = codes[spread]
-    grid.cells = np.where(cells, cells | gids & np.uint32(FLIPS), cells)
+    grid.cells = np.where(cells, cells | gids & np.uint32(FLIPS), cells) if has_flips else cells
     return grid
 
 

@@ -51,8 +51,7 @@ class Node:
 
     def number(self, name: str, default: float | None = None, low: float = -_FAR, high: float = _FAR) -> float:
         """An attribute, which is required unless there is a `default`."""
-        text = self.get(name).strip()
-        if not text:
+        if not (text := self.attributes.get(name)) or not (text := text.strip()):
             if default is None:
                 raise self.error(f"{name} is missing")
             return default
@@ -114,6 +113,9 @@ def parse_xml(data: bytes, path: Path, root_tag: str) -> Node:
         raise Origin(file, "").error("this file is empty")
     builder = _Builder(path, lambda: int(parser.parser.CurrentLineNumber))
     parser: Any = DefusedXMLParser(target=builder)
+    # Straight to the builder, and not by way of ElementTree's handlers, which are slow. The guards are others.
+    parser.parser.StartElementHandler, parser.parser.EndElementHandler = builder.start, builder.end
+    parser.parser.ordered_attributes = False
     parser.parser.buffer_size = 1 << 20  # a layer's text in a few pieces, and not in thousands
     try:
         # Windows tools save as UTF-16 and leave the declaration saying UTF-8.

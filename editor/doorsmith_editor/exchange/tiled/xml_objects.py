@@ -22,6 +22,8 @@ def read_kind(node: Node) -> str:
 
 
 def read_properties(owner: Node) -> Properties:
+    if not owner.children:
+        return {}
     return {node.get("name"): _value(node) for group in owner.all("properties") for node in group.all("property")}
 
 

@@ -10,9 +10,10 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QSpacerItem
 
 from doorsmith.model.actions import key_of
-from doorsmith.model.base import Model
+from doorsmith.model.base import Model, resolve_fields
 from doorsmith.model.brain import Brain
 from doorsmith.model.declarations import Icon, Item, Variable
+from doorsmith.model.descriptions import description
 from doorsmith.model.dialogue import Dialogue
 from doorsmith.model.interface import Display, InputMap
 from doorsmith.model.rules import Rule
@@ -80,7 +81,7 @@ class ModelEditor(Editor):
 
     def __init__(self, scope: Scope, kind: type[Model], fields: Sequence[str] | None = None) -> None:
         super().__init__()
-        kind.model_rebuild()
+        resolve_fields(kind)
         self._session = scope.session
         self._model: Model | None = None
         self._rows: dict[str, tuple[QLabel, Editor]] = {}
@@ -99,7 +100,7 @@ class ModelEditor(Editor):
                 editor = field_editor(inner, kind, field)
                 editor.setObjectName(f"{kind.__name__}.{field}")
                 editor.edited.connect(partial(self._set, field))
-                self._rows[field] = self.add_row(wording.caption(kind, field), editor, info.description or ""), editor
+                self._rows[field] = self.add_row(wording.caption(kind, field), editor, description(kind, field)), editor
         if not self._rows:
             self._grid.addWidget(label(kind.__doc__ or "", "dim", wrap=True), 1, 0, 1, 2)
 

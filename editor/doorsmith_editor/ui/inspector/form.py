@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QToolButton, QWidget
 
+from doorsmith.model.descriptions import description
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.cards import CardsEditor
@@ -88,9 +89,7 @@ class Form(QWidget):
     ) -> None:
         is_worked_out = name in ("size", "rect")
         editor = field_editor(scope or Scope(self._session), model, name, always_set=is_worked_out)
-        self.add_row(
-            key or name, wording.caption(model, name), editor, binding, model.model_fields[name].description or ""
-        )
+        self.add_row(key or name, wording.caption(model, name), editor, binding, description(model, name))
 
     def add_row(self, key: str, caption: str, editor: Editor, binding: Binding, tip: str = "") -> None:
         index, text, is_wide = (

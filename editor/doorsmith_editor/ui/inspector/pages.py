@@ -6,6 +6,7 @@ from typing import Any
 
 from doorsmith.model.base import Model
 from doorsmith.model.components import Archetype, Placement
+from doorsmith.model.descriptions import description
 from doorsmith.model.game import Game, Transition
 from doorsmith.model.scene import Layer, Scene
 from doorsmith.model.sources import SceneSource, Source
@@ -162,7 +163,7 @@ class ScenePage(Page):
 
         form.add_section("Spawn zone", Zone.__doc__ or "")
         name = Binding(lambda: current().id, lambda text: store(current().changed(id=text), "Rename spawn zone", None))
-        form.add_row("zone name", "Name", TextEditor(), name, Zone.model_fields["id"].description or "")
+        form.add_row("zone name", "Name", TextEditor(), name, description(Zone, "id"))
         self.add_fields(form, current, store, "count visit when archetypes", self._scene)
 
     def _layer(self, first: Layer) -> Layer:

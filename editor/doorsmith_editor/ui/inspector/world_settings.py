@@ -8,6 +8,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
 
 from doorsmith.model.base import Model
+from doorsmith.model.descriptions import description
 from doorsmith.model.world import (
     PATHS,
     WALLS,
@@ -65,7 +66,7 @@ class _Parts(Editor):
             editor.show_value(getattr(value, field))
 
     def _tip(self, field: str) -> str:
-        return self._kind.model_fields[field].description or ""
+        return description(self._kind, field)
 
     def _adopt(self, field: str, editor: Editor) -> Editor:
         editor.setObjectName(f"{self._kind.__name__}.{field}")

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from doorsmith.model.descriptions import description
 from doorsmith.model.tiles import Tile
 from doorsmith.model.tileset import TileInfo
 from doorsmith_editor.ui import theme
@@ -31,7 +32,7 @@ class TileMarks(QWidget):
         self._session, self._toolbox = session, toolbox
         self._boxes = {mark: named(QCheckBox(mark.capitalize()), f"tile {mark}") for mark in _COLOURS}
         for mark, box in self._boxes.items():
-            box.setToolTip(tooltip(f"For the chosen tiles. {TileInfo.model_fields[mark].description}"))
+            box.setToolTip(tooltip(f"For the chosen tiles. {description(TileInfo, mark)}"))
             box.setProperty("colour", _COLOURS[mark].lower())
             box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             box.clicked.connect(partial(self._toggle, mark))

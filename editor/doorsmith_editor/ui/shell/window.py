@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QActionGroup, QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
+from doorsmith.core.collector import collector_paused
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.importing.drops import MapDrops
@@ -29,10 +30,14 @@ from doorsmith_editor.ui.widgets import column
 
 
 class EditorWindow(QMainWindow):
+    opened = Signal()
+    left = Signal()
+    """A project was closed, or another has taken its place."""
+
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.workspace: Workspace | None = None
-        self._preferences = preferences
+        self.preferences = preferences
         self._files = files = FileCommands(self, self, preferences)
         self.menus = menus = Menus(self, Keymap(preferences, self))
         menus.add("new", "New project…", files.new, "Ctrl+N", "plus-box-outline")
@@ -64,22 +69,23 @@ class EditorWindow(QMainWindow):
             self.resize(min(1500, room.width()), min(920, room.height() - 30))
         self.show_document(None)
 
+    @collector_paused()
     def show_document(self, document: Document | None) -> None:
         if self.workspace:
             self.workspace.play.stop()
-            self._preferences.note_layout(self.workspace.session.project.files.root, describe_layout(self.workspace))
+            self.preferences.note_layout(self.workspace.session.project.files.root, describe_layout(self.workspace))
         old, self.workspace = self.workspace, Workspace(document) if document else None
         self.menus.attach(self.workspace)
         self.banners.clear()
         if self.workspace:
             root = self.workspace.session.project.files.root
-            self._preferences.note_opened(root)
+            self.preferences.note_opened(root)
             self.workspace.session.settled.connect(self._show_title)
             self._keep_safe(self.workspace.session)
             self._pages.addWidget(self.workspace)
-            restore_layout(self.workspace, self._preferences.layout(root), actions.PAGES)
+            restore_layout(self.workspace, self.preferences.layout(root), actions.PAGES)
         else:
-            self.welcome.show_recents(self._preferences.recents())
+            self.welcome.show_recents(self.preferences.recents())
             self._offer_leftovers()
         self._pages.setCurrentWidget(self.workspace or self.welcome)
         (self.workspace.tabs.current if self.workspace else self.welcome).setFocus()
@@ -87,7 +93,10 @@ class EditorWindow(QMainWindow):
             old.shut_down()
             self._pages.removeWidget(old)
             old.deleteLater()
+            self.left.emit()
         self._show_title()
+        if self.workspace:
+            self.opened.emit()
 
     def say(self, text: str, failed: bool = False) -> None:
         if self.workspace:
@@ -110,17 +119,17 @@ class EditorWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._files.may_close())
         if event.isAccepted():
-            self._preferences.geometry = self.saveGeometry()
+            self.preferences.geometry = self.saveGeometry()
             self.show_document(None)
 
     def _keep_safe(self, session: Session) -> None:
-        Recovery(session, self.banners, self._preferences.journals)
+        Recovery(session, self.banners, self.preferences.journals)
         DiskWatcher(session, self.banners)
-        session.ask_to_run = partial(may_run_scripts, self, session.project, self._preferences)
+        session.ask_to_run = partial(may_run_scripts, self, session.project, self.preferences)
 
     def _offer_leftovers(self) -> None:
-        for leftover in leftovers(self._preferences.journals, "*/*"):
-            if leftover.root in self._preferences.recents():
+        for leftover in leftovers(self.preferences.journals, "*/*"):
+            if leftover.root in self.preferences.recents():
                 text = describe(leftover, leftover.name)
                 self.banners.ask(str(leftover.root), text, {"Open it": partial(self._files.open, leftover.root)})
 
@@ -139,17 +148,17 @@ class EditorWindow(QMainWindow):
         for choice, text in theme.CHOICES.items():
             action = self.menus.add(f"theme_{choice}", text, partial(self._choose_theme, choice))
             action.setCheckable(True)
-            action.setChecked(choice == self._preferences.theme)
+            action.setChecked(choice == self.preferences.theme)
             menu.addAction(group.addAction(action))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
 
     def _choose_theme(self, choice: str) -> None:
-        self._preferences.theme = choice
+        self.preferences.theme = choice
         self._follow_theme()
 
     def _follow_theme(self) -> None:
         if isinstance(app := QApplication.instance(), QApplication):
-            theme.apply_theme(app, self._preferences.theme)
+            theme.apply_theme(app, self.preferences.theme)
         if self.workspace:
             self.workspace.follow_theme()
 
@@ -161,7 +170,7 @@ class EditorWindow(QMainWindow):
 
     def _list_recents(self) -> None:
         self._recent_menu.clear()
-        for folder in self._preferences.recents():
+        for folder in self.preferences.recents():
             self._recent_menu.addAction(str(folder).replace("&", "&&"), partial(self._files.open, folder))
         if self._recent_menu.isEmpty():
             self._recent_menu.addAction("Nothing yet").setEnabled(False)
