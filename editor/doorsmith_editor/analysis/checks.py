@@ -7,10 +7,10 @@ from functools import partial
 from doorsmith.banks.budget import budget_problems
 from doorsmith.banks.build import Build
 from doorsmith.banks.compiler import Compiler
+from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.core.collector import collector_paused
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.sources import SceneSource
-from doorsmith.scenes.breaths import Breathing, at_once
 from doorsmith_editor.analysis import structure_checks
 from doorsmith_editor.analysis.field_checks import archetype_field_problems, scene_field_problems
 from doorsmith_editor.analysis.link_checks import LinkChecks

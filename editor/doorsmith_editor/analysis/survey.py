@@ -67,6 +67,8 @@ class Survey:
         return [link for facts in self.everything() for link in facts.links]
 
     def _facts(self, scene: SceneSource) -> Facts:
+        if (known := self._cache.get(scene)) and known[0] is scene.model and scene.model.size:
+            return known[1]  # hand-built, and unchanged
         model = grown(self.project, scene).model
         if scene not in self._cache or self._cache[scene][0] is not model:
             self._cache[scene] = model, scene_facts(scene, model, self.catalogue)

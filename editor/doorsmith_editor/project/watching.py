@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.core.problems import InputError
 from doorsmith.model.project import GAME_FILE, SOURCE_FOLDERS
 from doorsmith_editor.project.document import Document, EditError
@@ -29,12 +30,19 @@ class News:
 class Watch:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._seen = self._last = _stamps(document.project.files.root)
+        self._seen = self._last = at_once(self.scan())
 
-    def look(self) -> News:
-        """Call it now and then. It waits until the folder is the same twice, so as not to take in half a git pull."""
+    def scan(self) -> Breathing[Stamps]:
+        stamps = {}
+        for path, status in _files(self._document.project.files.root):
+            stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
+            yield
+        return stamps
+
+    def look(self, stamps: Stamps) -> News:
+        """It waits until two scans are the same, so as not to take in half a git pull."""
         document, news = self._document, News()
-        before, self._last = self._last, _stamps(document.project.files.root)
+        before, self._last = self._last, stamps
         if self._last != before or self._last == self._seen:
             return news
         changed = sorted({path for path, _ in self._last.items() ^ self._seen.items()})
@@ -93,7 +101,7 @@ def merge_both(document: Document, path: str) -> None:
     document.note_on_disk(path, theirs)
 
 
-def _stamps(root: Path) -> Stamps:
+def _files(root: Path) -> Iterator[tuple[str, os.stat_result]]:
     def within(folder: str, depth: int) -> Iterator[tuple[str, os.stat_result]]:
         with suppress(OSError), os.scandir(root / folder) as entries:
             for entry in entries:
@@ -105,4 +113,4 @@ def _stamps(root: Path) -> Stamps:
                 with suppress(OSError):
                     yield from within(path, depth + 1) if entry.is_dir() and depth < 12 else [(path, entry.stat())]
 
-    return {path: (status.st_mtime_ns, status.st_size, status.st_ino) for path, status in within("", 0)}
+    return within("", 0)

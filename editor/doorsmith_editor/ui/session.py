@@ -3,24 +3,25 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
-from PySide6.QtCore import QDeadlineTimer, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.game import Game
 from doorsmith.model.json_reader import explain
 from doorsmith.model.sources import SceneSource, Source
-from doorsmith.scenes.breaths import Breathing
 from doorsmith_editor.analysis.checks import find_problems, finding_problems
 from doorsmith_editor.analysis.survey import Survey
 from doorsmith_editor.project.changes import Change, FilesChanged, HistoryChanged, ModelChanged
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.entity_edits import positions
 from doorsmith_editor.ui.studio import Studio
+from doorsmith_editor.ui.turns import Turns
 
-_CHECK_DELAY_MS, _CHECK_TURN_MS = 120, 6
+_CHECK_DELAY_MS = 120
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,13 @@ class Session(QObject):
         self.scene = next(iter(self.project.all_scenes()), None)
         """The scene last opened or selected: the one that Open scene plays."""
         self.ask_to_run: Callable[[], bool] = lambda: True
-        self._checking: Breathing[list[Problem]] | None = None
-        self._check_timer = QTimer(self, singleShot=True)
-        self._check_timer.timeout.connect(self._check_for_a_turn)
+        work = partial(finding_problems, self.survey, document.compiler)
+        self._checking = Turns(self, document.history, work, self._take_problems)
         self._check_soon()
         document.listeners.append(self._on_change)
 
     def close(self) -> None:
-        self._check_timer.stop()
+        self._checking.stop()
         self.closed.emit()
         self.document.listeners.remove(self._on_change)
 
@@ -129,27 +129,11 @@ class Session(QObject):
             self.notify(f"That value does not fit: {explain(Game, error.errors()[0])}", failed=True)
 
     def _check_soon(self) -> None:
-        self._checking = None
-        self._check_timer.start(_CHECK_DELAY_MS)
-
-    def _check_for_a_turn(self) -> None:
-        """A large project takes many turns of the event loop, so that the next stroke never waits for its check."""
-        if self.document.history.in_step:
-            self._check_soon()
-            return
-        self._checking = self._checking or finding_problems(self.survey, self.document.compiler)
-        deadline = QDeadlineTimer(_CHECK_TURN_MS)
-        try:
-            while not deadline.hasExpired():
-                next(self._checking)
-        except StopIteration as end:
-            self._take_problems(end.value)
-        else:
-            self._check_timer.start(0)
+        self._checking.start(_CHECK_DELAY_MS)
 
     def _take_problems(self, problems: list[Problem]) -> None:
-        self._check_timer.stop()
-        self._checking, self.problems = None, problems
+        self._checking.stop()
+        self.problems = problems
         self.problems_changed.emit()
 
     def _on_change(self, change: Change) -> None:

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from doorsmith.banks.build import SPARE_SLOTS, Bank, BankEntry, Build
 from doorsmith.banks.needs import game_assets, scene_needs
 from doorsmith.banks.textures import lay_out
+from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.family import family
 from doorsmith.model.project import GAME_FILE, Catalogue, ProjectSource
@@ -37,23 +38,27 @@ class Compiler:
 
     def whole_game(self) -> Build:
         """Every registered scene, the startup scene first. Raises `InputError` if there is none."""
+        return at_once(self.building_whole_game())
+
+    def building_whole_game(self) -> Breathing[Build]:
+        """The same, a scene at a time. Abandon it if the project changes between two."""
         if not (scenes := self._project.registered()):
             raise InputError(Problem("no-scenes", GAME_FILE, "scenes", "the game has no scenes"))
         return self._build(scenes)
 
     def one_scene(self, scene: SceneSource) -> Build:
         """This scene alone, registered or not."""
-        return self._build([scene])
+        return at_once(self._build([scene]))
 
     def some_scenes(self, scenes: Sequence[SceneSource]) -> Build:
         """These alone. There may be none, which leaves what belongs to the whole game."""
-        return self._build(scenes)
+        return at_once(self._build(scenes))
 
     def usage(self, scene: SceneSource) -> tuple[int, frozenset[str]]:
         """The pool that a scene of the last build needs, and the files that it can call for."""
         return self._cache[scene].entities + SPARE_SLOTS, self._cache[scene].assets
 
-    def _build(self, scenes: Sequence[SceneSource]) -> Build:
+    def _build(self, scenes: Sequence[SceneSource]) -> Breathing[Build]:
         project = self._project
         game, catalogue, tilesets = project.game.model.without("editor"), project.catalogue(), project.tilesets_by_id()
         shared_inputs = (game.without("scenes"), *(source.model for source in project.archetypes.values()), tilesets)
@@ -65,6 +70,7 @@ class Compiler:
             if not (cached and cached.inputs == inputs and cached.asset_stamps == {a: stamp(a) for a in cached.assets}):
                 cached = self._cache[scene] = self._compile(scene, seed, inputs, catalogue)
             compiled.append(cached)
+            yield
 
         assets = game_assets(game, catalogue.resolved).union(*(each.assets for each in compiled))
         assets.update(tileset.image for tileset in tilesets.values())

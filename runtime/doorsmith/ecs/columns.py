@@ -50,5 +50,11 @@ class Columns:
             setattr(self, name, np.concatenate((column, np.zeros_like(column))))
 
     def clear(self, slots: list[int]) -> None:
+        rows = np.array(slots, np.intp)
         for column in vars(self).values():
-            column[slots] = 0
+            column[rows] = 0
+
+    def copy(self, sources: list[int], slots: Slots) -> None:
+        rows = np.array(sources, np.intp)
+        for column in vars(self).values():
+            column[slots] = column.take(rows, axis=0)

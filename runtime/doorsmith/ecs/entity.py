@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 C = TypeVar("C")
 Facing = Literal["north", "east", "south", "west"]
-_FACINGS: tuple[Facing, ...] = ("north", "east", "south", "west")
+FACINGS: tuple[Facing, ...] = ("north", "east", "south", "west")
 
 
 class StaleEntity(RuntimeError):
@@ -152,13 +152,13 @@ class Entity:
 
     @property
     def facing(self) -> Facing:
-        return _FACINGS[int(self._world.columns.facing[self.slot])]
+        return FACINGS[int(self._world.columns.facing[self.slot])]
 
     @facing.setter
     def facing(self, value: Facing) -> None:
-        if value not in _FACINGS:
-            raise ValueError(f"facing must be one of {', '.join(_FACINGS)}, not {value!r}")
-        self._world.columns.facing[self._writable_slot()] = _FACINGS.index(value)
+        if value not in FACINGS:
+            raise ValueError(f"facing must be one of {', '.join(FACINGS)}, not {value!r}")
+        self._world.columns.facing[self._writable_slot()] = FACINGS.index(value)
 
     @property
     def active(self) -> bool:

@@ -1,20 +1,24 @@
 """The world owns entities."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from operator import call
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+import numpy as np
+
 from doorsmith.core.events import EventScope
 from doorsmith.ecs.columns import Columns
-from doorsmith.ecs.entity import Entity, Facing, Handle, StaleEntity, finite_pair
+from doorsmith.ecs.entity import FACINGS, Entity, Facing, Handle, StaleEntity, finite_pair
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.slots import SlotPool
 
 C = TypeVar("C")
+Copy = tuple[Entity, str, tuple[float, float], Facing]
+"""An entity to take after, and the id, position and facing of the new one."""
 _MOST_KNOCK_ONS = 5000
 
 
@@ -41,6 +45,7 @@ class World:
         self._by_archetype: dict[str | None, dict[Entity, None]] = {}
         self._queries: WeakSet[Query] = WeakSet()  # one that nobody keeps costs nothing more
         self._mirrors: dict[type, Callable[[Entity, Any], None]] = {}
+        self._mirrored_in_columns: set[type] = set()
         self._deferred: deque[tuple[Callable[[], object], tuple[Entity, ...]]] = deque()
         self._reserved: set[Handle] = set()
         self._created = 0
@@ -121,6 +126,38 @@ class World:
                 query._consider(entity, self._rank(entity))
         return entity
 
+    def _create_copies(self, wanted: Sequence[Copy]) -> list[Entity]:
+        """As `create` would, but in bulk. The models must be just as it left them, and have no parents."""
+        self._check_structural("create_later")
+        slots, made = [self.slots.take() for _ in wanted], []
+        while len(self.columns) < len(self.slots):
+            self.columns.grow()
+        models, _, positions, facings = zip(*wanted, strict=True)
+        columns, rows, orders = self.columns, np.array(slots), range(self._created + 1, self._created + len(slots) + 1)
+        columns.copy([model.handle.slot for model in models], rows)
+        columns.order[rows] = columns.family[rows] = orders
+        columns.position[rows] = columns.previous[rows] = positions
+        columns.facing[rows] = list(map(FACINGS.index, facings))
+        self._created += len(slots)
+        listeners = {model: self._listeners_to(model) for model in set(models)}
+        for (model, entity_id, _, _), slot, order in zip(wanted, slots, orders, strict=True):
+            entity = Entity(self, Handle(slot, self.slots.generations[slot], self), entity_id, model.archetype)
+            self._by_slot[slot] = self._by_id[entity_id] = entity
+            self._by_archetype[model.archetype][entity] = None
+            entity._components = model._components.copy()
+            mirrors, queries = listeners[model]
+            for write, component in mirrors:
+                write(entity, component)
+            for query in queries:
+                query._consider(entity, order)
+            made.append(entity)
+        return made
+
+    def _listeners_to(self, model: Entity) -> tuple[list[tuple[Callable[[Entity, Any], None], object]], list[Query]]:
+        heard = model._components.keys() & self._mirrors.keys() - self._mirrored_in_columns
+        mirrors = [(self._mirrors[kind], component) for kind, component in model._components.items() if kind in heard]
+        return mirrors, [query for query in self._queries if query._kinds_held_by(model)]
+
     def destroy(self, *entities: Entity) -> None:
         """End entities and their subtrees. All are dead before anyone hears of it. Ending one twice does nothing."""
         self._check_structural("destroy_later", *(entity for entity in entities if entity.alive))
@@ -128,13 +165,18 @@ class World:
             self._check_not_spared(*entities)
             if spared.parent and any(spared in entity.subtree() for entity in entities if entity.alive):
                 self.reparent(spared, None)
-        subtrees = {member: None for entity in entities if entity.alive for member in entity.subtree()}
-        doomed = sorted(subtrees, key=lambda entity: self.columns.order[entity.slot])
+        tops = [entity for entity in entities if entity.alive]
+        doomed = list({*tops, *(member for entity in tops if entity._children for member in entity.subtree())})
+        doomed = [
+            doomed[index] for index in self.columns.order[[each.handle.slot for each in doomed]].argsort().tolist()
+        ]
+        queries = list(self._queries)
         for entity in doomed:
             entity._state = "dying"
-            self.slots.generations[entity.slot] += 1
-            del self._by_slot[entity.slot], self._by_id[entity.id], self._by_archetype[entity.archetype][entity]
-            self._tell_queries(entity)
+            self.slots.generations[entity.handle.slot] += 1
+            del self._by_slot[entity.handle.slot], self._by_id[entity.id], self._by_archetype[entity.archetype][entity]
+            for query in queries:
+                query._members.pop(entity, None)
         for entity in doomed:
             if entity._parent and entity._parent.alive:
                 self._link(entity, None)
@@ -301,9 +343,13 @@ class World:
         if self._spared in entities:
             raise ValueError("the player cannot be destroyed; switch it off, restart the scene or load a save")
 
-    def mirror(self, kind: type[C], write: Callable[[Entity, C | None], None]) -> None:
-        """Call `write` whenever a component of this class is set or removed, as to copy it into the columns."""
+    def mirror(self, kind: type[C], write: Callable[[Entity, C | None], None], columns_only: bool = False) -> None:
+        """Call `write` whenever a component of this class is set or removed, as to copy it into the columns.
+
+        If that is all it does, say so: entities that are made in bulk then have their rows copied instead.
+        """
         self._mirrors[kind] = write
+        (self._mirrored_in_columns.add if columns_only else self._mirrored_in_columns.discard)(kind)
 
     def _check_structural(self, instead: str, *entities: Entity) -> None:
         self.check_writable(*entities)

@@ -18,7 +18,7 @@ class Brains:
     def __init__(self, stage: Stage, actions: Actions) -> None:
         self._stage, self._actions = stage, actions
         self._wanderers = Wanderers(stage)
-        stage.world.mirror(Brain, self._wake)
+        stage.world.mirror(Brain, self._wake, columns_only=True)
         stage.world.events.on("restored", lambda event: self._restored(event["entity"]))
 
     def step(self, resting: bool) -> None:

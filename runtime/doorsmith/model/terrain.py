@@ -23,7 +23,7 @@ MARKS = Tileset(
     tiles={f"{column},0": TileInfo(platform=bool(column & 1), ladder=bool(column & 2)) for column in (1, 2, 3)},
 )
 """Tiles with no picture, which every project has. A terrain's platforms and ladders are made of them."""
-_FEW_CELLS = 64
+_FEW_CELLS = 4096
 
 
 class Area(NamedTuple):
@@ -157,9 +157,9 @@ def resized(cells: NDArray[T], size: tuple[int, int]) -> NDArray[T]:
 
 
 def _marked_codes(grid: TileGrid, tilesets: Mapping[str, Tileset], mark: str, cells: Cells) -> list[int]:
-    """For a few cells, as a stroke or a door asks about, it is quicker to look up their tiles than every tile."""
+    """For a small area, it is quicker to look up their tiles than every tile."""
     if cells.size <= _FEW_CELLS:
-        tiles = [tile for code in set(cells.ravel().tolist()) if (tile := grid.tile(code)) and tile.tileset in tilesets]
+        tiles = [tile for code in np.unique(cells).tolist() if (tile := grid.tile(code)) and tile.tileset in tilesets]
         known = [(tile, tilesets[tile.tileset].info(tile.column, tile.row)) for tile in tiles]
     else:
         sheets = [(name, tilesets[name].special_tiles()) for name in grid.tilesets if name in tilesets]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
+from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.model.game import Transition
-from doorsmith.scenes.breaths import Breathing, at_once
 
 T = TypeVar("T")
 Frames = Iterator[None]

@@ -4,8 +4,8 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Literal
 
+from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.core.problems import InputError
-from doorsmith.scenes.breaths import Breathing, at_once
 from doorsmith.scenes.curtain import Curtain, Frames
 from doorsmith.scenes.loading import SYSTEMS_READY, load_scene
 from doorsmith.scenes.scene import Scene

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from doorsmith.core.breaths import Breathing
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.model.components import Script
-from doorsmith.scenes.breaths import Breathing
 from doorsmith.scenes.scene import Scene
 from doorsmith.scenes.state import Data
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from doorsmith.assets import LoadPlan
 from doorsmith.banks.build import BankEntry
-from doorsmith.scenes.breaths import Breathing
+from doorsmith.core.breaths import Breathing
 from doorsmith.scenes.curtain import Curtain
 from doorsmith.scenes.scene import Scene
 from doorsmith.scenes.soundscape import decode_sound

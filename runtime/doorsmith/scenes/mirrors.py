@@ -33,9 +33,9 @@ class Mirrors:
         self._stances: dict[Entity, Stance] = {}
         world.events.on("restored", lambda event: self.write_look(event["entity"]))
         world.events.on("destroying", lambda event: [self._stances.pop(each, None) for each in event["entities"]])
-        world.mirror(Body, self._write_body)
+        world.mirror(Body, self._write_body, columns_only=True)
         for kind in (Sprite, Door, Pickup):
-            world.mirror(kind, self.write_look)
+            world.mirror(kind, self.write_look, columns_only=True)
 
     def forget_looks(self) -> None:
         """Begin a new table, so that the pictures of scenes long left do not pile up."""

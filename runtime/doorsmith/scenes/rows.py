@@ -9,12 +9,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from doorsmith.core.breaths import Breathing, batches, pause_after
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.world import World
-from doorsmith.model.base import Model
+from doorsmith.model.base import FACINGS, Model
 from doorsmith.model.components import COMPONENTS
 from doorsmith.model.family import Member
-from doorsmith.scenes.breaths import Breathing, batches, pause_after
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.hooks import EntityScripts
 from doorsmith.scenes.state import Data
@@ -24,7 +24,27 @@ class Rows:
     def __init__(self, world: World, codec: Codec, scripts: EntityScripts) -> None:
         self._world, self._codec, self._scripts = world, codec, scripts
 
-    def of(self, entity: Entity, origin: Member) -> Data:
+    def of_all(self, entities: list[tuple[Entity, Member]]) -> dict[str, Data]:
+        """By id, for those that differ at all. Most of a crowd do not, which is quick to see in bulk."""
+        columns, slots = self._world.columns, [entity.handle.slot for entity, _ in entities]
+        still = (columns.position[slots] == [origin.pos for _, origin in entities]) & (columns.velocity[slots] == 0)
+        authored: dict[int, tuple[dict[type, object], Data]] = {}
+        rows = {}
+        for (entity, origin), stayed, facing in zip(
+            entities, still.all(axis=1).tolist(), columns.facing[slots].tolist(), strict=True
+        ):
+            if (key := id(parts := origin.components)) not in authored:
+                held = {kind: part for name, kind in COMPONENTS.items() if (part := getattr(parts, name))}
+                authored[key] = held, parts.all_props()
+            alone = entity._parent is None and origin.parent is None and not (entity._notes or parts.scripts)
+            unmoved = alone and stayed and (FACINGS[facing], entity._on) == (origin.facing, origin.active)
+            if unmoved and (entity._components, entity._props) == authored[key]:
+                continue
+            if row := self._of(entity, origin):
+                rows[entity.id] = row
+        return rows
+
+    def _of(self, entity: Entity, origin: Member) -> Data:
         plain: list[tuple[str, Any, Any]] = [
             ("pos", entity.position, origin.pos),
             ("velocity", entity.velocity, (0, 0)),

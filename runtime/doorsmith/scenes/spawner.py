@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from doorsmith.banks.build import Build
+from doorsmith.core.breaths import Breathing, at_once, batches, pause_after
 from doorsmith.ecs.entity import Entity, Facing, Handle
 from doorsmith.ecs.world import World
 from doorsmith.model.components import COMPONENTS, Body, Components, Placement
 from doorsmith.model.family import Member, family, instance
 from doorsmith.model.rules import Rule
-from doorsmith.scenes.breaths import Breathing, at_once, batches, pause_after
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.hooks import EntityScripts
 from doorsmith.scenes.mirrors import PLAYER_ID, Mirrors
@@ -20,6 +20,7 @@ from doorsmith.scenes.state import Data, GameState
 
 PLAYER_BODY = Body(size=(0.75, 0.75))
 """For a player whose archetype has none."""
+_FEWEST_COPIES = 4
 _every_component = attrgetter(*COMPONENTS)
 
 
@@ -86,7 +87,9 @@ class Spawner:
         yield from self._make_troupe(self._residents, placements, data)
         authored = [each for each in self._residents if not each.spawned]
         self._dead_authored = sum(len(each.members) - len(each.live) for each in authored)
-        self._release_authored_slots = self._world.slots.hold(entity.slot for each in authored for entity in each.live)
+        self._release_authored_slots = self._world.slots.hold(
+            entity.handle.slot for each in authored for entity in each.live
+        )
         rows = data.get("rows", {})
         changed = {
             e: origin for e, origin in _live(self._residents).items() if e.id in rows or origin.components.scripts
@@ -153,11 +156,41 @@ class Spawner:
         dead, rows = set(data.get("dead", ())), data.get("rows", {})
         spawned = [(Placement.model_validate(stored), True) for stored in data.get("spawned", ())]
         for batch in batches([*((each, False) for each in authored), *spawned]):
+            # Most of a crowd are plain instances. The first of an archetype is made, and the rest are copied from it.
+            models: dict[str | None, Entity] = {}
+            copies: dict[str, tuple[Entity, _Family]] = {}
             for placement, is_spawned in batch:
                 # What was spawned from an archetype that the designer has since deleted goes with it.
-                if not is_spawned or placement.archetype is None or placement.archetype in self.build.archetypes:
-                    self._make_family(troupe, self._new_family(placement, is_spawned), dead, rows)
+                if is_spawned and placement.archetype is not None and placement.archetype not in self.build.archetypes:
+                    continue
+                made, name = self._new_family(placement, is_spawned), placement.id
+                plain = _is_plain(made) and not (name in dead or name in copies or self._world.find(name))
+                if plain and (model := models.get(placement.archetype)):
+                    copies[name] = model, made
+                    continue
+                self._make_copies(troupe, copies)
+                self._make_family(troupe, made, dead, rows)
+                if plain:
+                    (models[placement.archetype],) = made.live
+            self._make_copies(troupe, copies)
             yield from pause_after(batch)
+
+    def _make_copies(self, troupe: _Troupe, copies: dict[str, tuple[Entity, _Family]]) -> None:
+        """And empty the list."""
+        if len(copies) < _FEWEST_COPIES:
+            for _, made in copies.values():
+                self._make_family(troupe, made, set(), {})
+        else:
+            wanted = [
+                (model, name, made.placement.pos, made.placement.facing) for name, (model, made) in copies.items()
+            ]
+            for entity, (model, made) in zip(self._world._create_copies(wanted), copies.values(), strict=True):
+                made.live[entity], self._family_of[entity], troupe[made] = made.members[0], made, None
+                if model._props:
+                    entity._props = deepcopy(model._props)
+                if model in self.rules:
+                    self.rules[entity] = self.rules[model]
+        copies.clear()
 
     def _make_family(
         self, troupe: _Troupe, made: _Family, dead: set[str], rows: Data, reserved: Handle | None = None
@@ -210,13 +243,13 @@ class Spawner:
         rows: Data = {}
         self._world.events.emit("storing")  # for a kit to bring its notes up to date
         for batch in batches(_live(troupe).items()):
-            rows |= {entity.id: self._rows.of(entity, origin) for entity, origin in batch}
+            rows |= self._rows.of_all(batch)
             yield from pause_after(batch)
         bereaved = (each for each in troupe if len(each.live) < len(each.members))
         spawned = [each for each in troupe if each.spawned and each.live]
         spawned.sort(key=lambda each: self._world.columns.order[next(iter(each.live)).slot])
         return {
-            "rows": {entity_id: row for entity_id, row in rows.items() if row},
+            "rows": rows,
             "dead": [member.id for each in bereaved for member in each.members if member not in each.live.values()],
             "spawned": [each.placement.stored() for each in spawned],
         }
@@ -229,6 +262,12 @@ class Spawner:
                 self._dead_authored += not old.spawned and old in self._residents
                 if old.spawned and not old.live:
                     (self._party if old in self._party else self._residents).pop(old, None)
+
+
+def _is_plain(made: _Family) -> bool:
+    """Whether it is one active entity that is just its archetype, and has no scripts."""
+    placement, parts = made.placement, made.members[0].components
+    return placement.active and not (placement.components.model_fields_set or parts.children or parts.scripts)
 
 
 def _live(troupe: _Troupe) -> dict[Entity, Member]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from doorsmith.assets import AssetManager
 from doorsmith.banks.build import Build
+from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.core.events import Event, EventScope, Listener, Subscription
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
@@ -15,7 +16,6 @@ from doorsmith.model.base import PLAYER, SELF
 from doorsmith.model.expressions import Expression, ExpressionError
 from doorsmith.model.rules import Rule
 from doorsmith.model.text import filled_in
-from doorsmith.scenes.breaths import Breathing, at_once
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.faults import Faults
 from doorsmith.scenes.hooks import EntityScripts, Systems

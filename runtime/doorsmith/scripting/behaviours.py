@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from doorsmith.core.breaths import Breathing, batches, pause_after
 from doorsmith.core.events import Event
 from doorsmith.ecs.entity import Entity
 from doorsmith.model.components import COMPONENTS, Script
-from doorsmith.scenes.breaths import Breathing, batches, pause_after
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.base import Behaviour
 from doorsmith.scripting.classes import Instance, ScriptClass, keys_for

@@ -5,6 +5,7 @@ import time
 from collections.abc import Generator, Iterable
 from contextlib import closing
 
+from doorsmith.core.breaths import at_once
 from doorsmith.core.input import ACTIONS
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError, Problem, suggestion
@@ -14,7 +15,6 @@ from doorsmith.kits.panels import Panel, entry_id
 from doorsmith.model.expressions import ExpressionError
 from doorsmith.model.tour import Step
 from doorsmith.run import Run
-from doorsmith.scenes.breaths import at_once
 from doorsmith.testing import chores
 
 LONGEST_WAIT = 20.0

@@ -3,8 +3,11 @@ import gzip
 import struct
 import zlib
 
+import numpy as np
 import pytest
 import zstandard
+
+from doorsmith_editor.exchange.tiled.layer_data import DataError, decode_csv
 
 GIDS = [1, 0, 6, 0x80000002, 0x40000002, 0xF0000008]
 ROWS = ["land: 0,0 . 1,1", "land: 1,0h 1,0v 3,1hvd"]
@@ -81,3 +84,16 @@ def test_what_is_lost_is_noted(bench):
     notes = "\n".join(imported.notes)
     assert all(words in notes for words in ("Tint", "Parallax", "no image were left out: 'Sky'", "tile: 99"))
     assert imported.scenes[0].grids["g"].rows()[0] == "land_ff0000: 0,0 . 0,0"
+
+
+@pytest.mark.parametrize("joint", [",", ",\n", " , ", "\n,"])
+def test_long_lists_of_numbers_of_every_length_are_read_however_they_are_spaced(joint):
+    dice = np.random.default_rng(2)
+    numbers = [0, 0xFFFF_FFFF, *(dice.integers(0, 1 << 32, 20_000) >> dice.integers(0, 32, 20_000)).tolist()]
+    assert decode_csv(f"\n{joint.join(map(str, numbers))}\n").tolist() == numbers
+
+
+@pytest.mark.parametrize("text", ["1,,2", "1 2,3", "1\n2,3", "4294967296", "1,-2", "1,2é", ",1"])
+def test_a_list_that_is_not_of_tile_numbers_is_refused(text):
+    with pytest.raises(DataError):
+        decode_csv(text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QElapsedTimer, QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
 from doorsmith_editor.project import watching
@@ -10,8 +10,10 @@ from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui.safety.banners import Banners
 from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.turns import Turns
 
-_LEAST_MS = 400
+_LEAST_MS, _MOST_MS = 400, 3000
+"""Between two scans. Each file adds a millisecond."""
 
 
 class DiskWatcher(QObject):
@@ -21,19 +23,17 @@ class DiskWatcher(QObject):
         super().__init__(session)
         self._session, self._banners, self._watch = session, banners, watching.Watch(session.document)
         self._contested: list[str] = []
-        self._timer = QTimer(self, interval=_LEAST_MS)
-        self._timer.timeout.connect(self._look)
-        self._timer.start()
-        session.closed.connect(self._timer.stop)
+        self._scanning = Turns(self, session.document.history, self._watch.scan, self._look)
+        self._scanning.start(_LEAST_MS)
+        session.closed.connect(self._scanning.stop)
         session.settled.connect(self._ask)
 
-    def _look(self) -> None:
-        session, stopwatch = self._session, QElapsedTimer()
-        if session.document.history.in_step or QApplication.mouseButtons() or QApplication.activeModalWidget():
+    def _look(self, stamps: watching.Stamps) -> None:
+        session = self._session
+        self._scanning.start(min(_LEAST_MS + len(stamps), _MOST_MS))
+        if QApplication.activeModalWidget():
             return
-        stopwatch.start()
-        news = self._watch.look()
-        self._timer.setInterval(min(max(_LEAST_MS, 50 * stopwatch.elapsed()), 3000))
+        news = self._watch.look(stamps)
         if news.others or news.broken:
             session.look_at_files()
         if news.broken:

@@ -8,14 +8,20 @@ from typing import Any
 from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QObject, QTimer, Signal
 
 from doorsmith.banks.build import Build
+from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.core.problems import InputError
 from doorsmith.model.sources import Source
 from doorsmith_editor.analysis.solver.verdict import Verdict, solve
 from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.turns import Turns
 
 _DELAY_MS, _POLL_MS = 250, 40
 _MOST_CELLS_UNASKED = 1 << 21
 """Compiling a game copies its grids on the window's thread, so a larger one is solved only on request."""
+
+
+_Task = tuple[object, Build | str]
+"""What the solver reads, and the game to solve or else why it cannot be."""
 
 
 class _Cancelled(Exception):
@@ -54,10 +60,11 @@ class SolverWatcher(QObject):
         self._session = session
         self._job: _Job | None = None
         self._solved: object = None
-        self._delay, self._poll = QTimer(self, singleShot=True, interval=_DELAY_MS), QTimer(self, interval=_POLL_MS)
-        self._delay.timeout.connect(self._solve_if_changed)
+        self._preparing = Turns(self, session.document.history, self._prepare, self._begin)
+        self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._collect)
-        session.problems_changed.connect(self._delay.start)
+        session.settled.connect(self._preparing.stop)  # a check follows, and starts it again
+        session.problems_changed.connect(self._solve_soon)
         session.closed.connect(self.stop)
 
     @property
@@ -67,10 +74,14 @@ class SolverWatcher(QObject):
     def solve_now(self) -> None:
         self._solved = None
         self._session.check()
-        self._solve_if_changed(asked=True)
+        self._preparing.stop()
+        self._begin(at_once(self._prepare(asked=True)))
 
     def stop(self) -> None:
-        self._delay.stop()
+        self._preparing.stop()
+        self._end_job()
+
+    def _end_job(self) -> None:
         job, self._job = self._job, None
         if job:
             job.cancelled = True
@@ -81,46 +92,47 @@ class SolverWatcher(QObject):
             _dispatcher().awake.disconnect(self._hold_it)
             gc.enable()
 
-    def _solve_if_changed(self, asked: bool = False) -> None:
-        session, project = self._session, self._session.project
-        if session.document.history.in_step:
-            self._delay.start()
-            return
-        sources: list[Source[Any]] = [project.game, *project.registered()]
-        sources += [*project.archetypes.values(), *project.tilesets.values()]
-        errors = any(problem.severity == "error" for problem in session.problems)
-        contents = [errors, session.survey.scripts.revision, *((source, source.revision) for source in sources)]
-        if contents == self._solved:
-            return
-        self.stop()
-        self._solved, self.obstacle = contents, ""
-        if errors:
-            self.obstacle = "Mend the errors under Problems first."
-        elif not asked and sum(scene.walls.size for scene in project.registered()) > _MOST_CELLS_UNASKED:
-            self.obstacle = "A game this large is solved only when you ask."
-        else:
-            try:
-                self._begin(session.document.compiler.whole_game())
-            except InputError as error:
-                self.obstacle = str(error)
-        self.verdict = None if self.obstacle else self.verdict
-        self.changed.emit()
+    def _solve_soon(self) -> None:
+        self._preparing.start(_DELAY_MS)
 
-    def _begin(self, build: Build) -> None:
-        gc.disable()  # or the collector could end Qt objects on the solver's thread
-        self._job = _Job(build)
-        _dispatcher().aboutToBlock.connect(self._let_it_work)
-        _dispatcher().awake.connect(self._hold_it)
-        self._job.start()
-        self._poll.start()
+    def _prepare(self, asked: bool = False) -> Breathing[_Task | None]:
+        """None if nothing that the solver reads has changed."""
+        session, project, scenes = self._session, self._session.project, self._session.project.registered()
+        sources: list[Source[Any]] = [project.game, *scenes, *project.archetypes.values(), *project.tilesets.values()]
+        errors = any(problem.severity == "error" for problem in session.problems)
+        contents = errors, session.survey.scripts.revision, sources, [source.revision for source in sources]
+        if contents == self._solved:
+            return None
+        self._end_job()
+        self._solved = None
+        if errors:
+            return contents, "Mend the errors under Problems first."
+        if not asked and sum(scene.walls.size for scene in scenes) > _MOST_CELLS_UNASKED:
+            return contents, "A game this large is solved only when you ask."
+        try:
+            return contents, (yield from session.document.compiler.building_whole_game())
+        except InputError as error:
+            return contents, str(error)
+
+    def _begin(self, task: _Task | None) -> None:
+        if task is None:
+            return
+        self._solved, build = task
+        if isinstance(build, str):
+            self.verdict, self.obstacle = None, build
+        else:
+            gc.disable()  # or the collector could end Qt objects on the solver's thread
+            self._job, self.obstacle = _Job(build), ""
+            _dispatcher().aboutToBlock.connect(self._let_it_work)
+            _dispatcher().awake.connect(self._hold_it)
+            self._job.start()
+            self._poll.start()
+        self.changed.emit()
 
     def _collect(self) -> None:
         if self._job and not self._job.is_alive():
             self.verdict = self._job.verdict
-            pending = self._delay.isActive()
-            self.stop()
-            if pending:
-                self._delay.start()
+            self._end_job()
             self.changed.emit()
 
     def _let_it_work(self) -> None:

@@ -1,4 +1,4 @@
-"""Long work that can give way to the loading overlay now and then, or be done in one go."""
+"""Long work that can give way to the next frame now and then, or be done in one go."""
 
 from collections.abc import Generator, Iterable, Iterator
 from itertools import islice
