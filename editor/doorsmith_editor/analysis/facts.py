@@ -7,11 +7,12 @@ from doorsmith.core.problems import Problem, Severity
 from doorsmith.kits.doors import lock_latch
 from doorsmith.model.actions import LatchAction, TravelAction
 from doorsmith.model.base import PLAYER, Facing, Model
+from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Components, Door
 from doorsmith.model.family import family, instance
 from doorsmith.model.game import Game
 from doorsmith.model.mentions import mentions
-from doorsmith.model.project import GAME_FILE, Catalogue
+from doorsmith.model.project import GAME_FILE
 from doorsmith.model.rules import Rule
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from doorsmith.model.base import DIRECTIONS
+from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Door, Placement
 from doorsmith.model.notes import EditorNotes
-from doorsmith.model.project import Catalogue, ProjectSource
+from doorsmith.model.project import ProjectSource
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.worlds.grown import all_places, grown, unanchored

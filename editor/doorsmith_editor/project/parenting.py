@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Placement
 from doorsmith.model.family import family
-from doorsmith.model.project import Catalogue
 from doorsmith.model.sources import SceneSource
 from doorsmith.worlds.grown import all_places, unanchored
 from doorsmith_editor.project.document import Document, EditError

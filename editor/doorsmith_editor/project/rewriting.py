@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from doorsmith.model.actions import TravelAction
 from doorsmith.model.base import Model, Names
+from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Archetype, Components, Door, Placement
 from doorsmith.model.expressions import Expression, ExpressionError
 from doorsmith.model.fields import FieldDefinition
 from doorsmith.model.mentions import marked_fields
-from doorsmith.model.project import Catalogue
 from doorsmith.model.rules import Rule
 from doorsmith.model.scene import Scene
 from doorsmith.model.text import rewritten_text

@@ -7,8 +7,8 @@ import numpy as np
 
 from doorsmith.kits.ground import Box, Ground
 from doorsmith.model.base import DIRECTIONS, FACINGS, Facing
+from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Body, Components, Door, Placement
-from doorsmith.model.project import Catalogue
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.scenes.spawner import PLAYER_BODY

@@ -11,8 +11,9 @@ from doorsmith.banks.needs import game_assets, scene_needs
 from doorsmith.banks.textures import lay_out
 from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.family import family
-from doorsmith.model.project import GAME_FILE, Catalogue, ProjectSource
+from doorsmith.model.project import GAME_FILE, ProjectSource
 from doorsmith.model.sources import SceneSource
 from doorsmith.worlds.grown import grown
 from doorsmith.worlds.seeds import generator_stamp, scene_seed

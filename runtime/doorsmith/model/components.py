@@ -1,13 +1,11 @@
 """Components, archetypes and placed entities."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
 from itertools import accumulate
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
 
-from doorsmith.core.problems import suggestion
 from doorsmith.model.base import (
     Colour,
     Condition,
@@ -299,31 +297,3 @@ COMPONENTS: dict[str, type[Model]] = {
     "sound": Sound,
 }
 """The components that are models, by key."""
-
-
-class ArchetypeError(ValueError):
-    """An archetype cannot be resolved. `culprit` is the archetype whose `extends` is at fault, if any."""
-
-    def __init__(self, code: str, message: str, culprit: str | None) -> None:
-        super().__init__(message)
-        self.code = code
-        self.culprit = culprit
-
-
-def resolve_archetype(archetype_id: str, archetypes: Mapping[str, Archetype]) -> Components:
-    """An archetype's components, with all that it inherits. Raises `ArchetypeError`."""
-    chain: list[str] = []
-    current: str | None = archetype_id
-    while current is not None:
-        if current in chain:
-            loop = " extends ".join(map(repr, [*chain[chain.index(current) :], current]))
-            raise ArchetypeError("archetype-cycle", f"{current!r} extends itself: {loop}", current)
-        if current not in archetypes:
-            message = f"there is no archetype {current!r}{suggestion(current, set(archetypes).difference(chain))}"
-            raise ArchetypeError("unknown-archetype", message, chain[-1] if chain else None)
-        chain.append(current)
-        current = archetypes[current].extends
-    components = Components()
-    for link in reversed(chain):
-        components = archetypes[link].components.over(components)
-    return components

@@ -8,7 +8,8 @@ from doorsmith.core.collector import collector_paused
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.core.transaction import finish_interrupted
 from doorsmith.model.base import FileModel
-from doorsmith.model.components import Archetype, ArchetypeError, Components, Placement, resolve_archetype
+from doorsmith.model.catalogue import Catalogue
+from doorsmith.model.components import Archetype
 from doorsmith.model.game import Game
 from doorsmith.model.json_reader import read_model
 from doorsmith.model.project_files import ProjectFiles, scene_path
@@ -95,29 +96,8 @@ class ProjectSource:
     def terrains_by_id(self) -> dict[str, TerrainSet]:
         return {source.model.id: source.model for source in reversed(self.terrains.values())}
 
-    def catalogue(self) -> "Catalogue":
+    def catalogue(self) -> Catalogue:
         return Catalogue({source.model.id: source.model for source in reversed(self.archetypes.values())})
-
-
-class Catalogue:
-    """The archetypes as they stand now, resolved."""
-
-    def __init__(self, archetypes: dict[str, Archetype]) -> None:
-        self.resolved: dict[str, Components] = {}
-        self.errors: dict[str, ArchetypeError] = {}
-        for archetype_id in sorted(archetypes):
-            try:
-                self.resolved[archetype_id] = resolve_archetype(archetype_id, archetypes)
-            except ArchetypeError as error:
-                self.errors[archetype_id] = error
-        self._nothing = Components()
-
-    def inherited(self, archetype: str | None) -> Components:
-        """An archetype's components, or none if it is missing or broken."""
-        return self.resolved.get(archetype or "", self._nothing)
-
-    def components(self, entity: Placement) -> Components:
-        return entity.components.over(self.inherited(entity.archetype))
 
 
 @collector_paused()

@@ -7,7 +7,8 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.kits.platformer import motion_clip
 from doorsmith.model.base import FACINGS
 from doorsmith.model.looks import Looks
-from doorsmith.qt.sprite_renderer import Crowd, Pose, find_clip
+from doorsmith.qt.clips import Pose, find_clip
+from doorsmith.qt.sprite_renderer import Crowd
 from doorsmith.run import Run
 
 _FLASH_MS, _BLINK_TICKS = 90, 5

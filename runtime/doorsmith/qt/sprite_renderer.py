@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from doorsmith.ecs.columns import Floats
 from doorsmith.model.base import FACINGS, Facing
-from doorsmith.model.components import Clip, Sprite
+from doorsmith.model.components import Sprite
 from doorsmith.model.looks import Look, Looks, Token
 from doorsmith.qt.batches import Batch
+from doorsmith.qt.clips import Pose, posed_frame, usual_frame
 from doorsmith.qt.images import Images, placeholder
 from doorsmith.qt.tokens import token_image
 from doorsmith.qt.view import View
@@ -31,17 +32,6 @@ class Extent(NamedTuple):
     top: float
     width: float
     height: float
-
-
-class Pose(NamedTuple):
-    """A clip that shows in place of idle or walk, if the sprite has it."""
-
-    clip: str
-    ms: int
-    """How far into it."""
-    ends: Literal["loop", "once", "hold"] = "once"
-    flash: bool = False
-    """Whether it is drawn white, as at a hit."""
 
 
 class Standee(NamedTuple):
@@ -93,7 +83,7 @@ class SpriteRenderer:
 
     def picture(self, look: Look, width: int, height: int, facing: Facing = "south") -> QImage:
         """A look at rest, stretched to this size."""
-        return self._picture(look, *_frame(look, facing, False, 0), width, height)
+        return self._picture(look, *usual_frame(look, facing, False, 0), width, height)
 
     def boxes(self, crowd: Crowd) -> Floats:
         """Each entity's picture as left, top, width and height, in tiles."""
@@ -197,7 +187,9 @@ class SpriteRenderer:
     ) -> QImage:
         look = self.looks.table[number]
         assert look is not None
-        frame = (pose and _posed_frame(look, FACINGS[facing], pose)) or _frame(look, FACINGS[facing], walking, time_ms)
+        frame = (pose and posed_frame(look, FACINGS[facing], pose)) or usual_frame(
+            look, FACINGS[facing], walking, time_ms
+        )
         if (longest := max(width, height)) > _LARGEST_CACHED_SIDE:
             shrunk = (max(1, side * _LARGEST_CACHED_SIDE // longest) for side in (width, height))
             width, height = shrunk if isinstance(look, Token) else self.rect(look).size().toTuple()
@@ -245,33 +237,6 @@ def _draw_singly(painter: QPainter, pictures: Sequence[QImage], boxes: Floats) -
             painter.drawImage(x, y, picture)
         else:
             painter.drawImage(QRect(x, y, width, height), picture)
-
-
-def _frame(look: Look, facing: Facing, walking: bool, time_ms: int) -> tuple[tuple[int, int] | None, Facing]:
-    """The cell of the sheet to draw, if not the sprite's rect; and for a sprite, west if it is to be mirrored."""
-    if isinstance(look, Token):
-        return None, facing
-    for motion in ("walk", "idle") if walking else ("idle",):
-        if found := find_clip(look, motion, facing):
-            return found[0].frame_at(time_ms), found[1]
-    return None, "south"
-
-
-def _posed_frame(look: Look, facing: Facing, pose: Pose) -> tuple[tuple[int, int] | None, Facing] | None:
-    if isinstance(look, Token) or not (found := find_clip(look, pose.clip, facing)):
-        return None
-    clip, mirrored = found
-    if pose.ends == "loop" or pose.ms < clip.length_ms:
-        return clip.frame_at(pose.ms), mirrored
-    return (clip.frames[-1], mirrored) if pose.ends == "hold" else None
-
-
-def find_clip(sprite: Sprite, name: str, facing: Facing) -> tuple[Clip, Facing] | None:
-    """The clip for a facing, and west if it is to be mirrored."""
-    choices: list[tuple[str, Facing]] = [(f"{name}_{facing}", "south"), (name, "south")]
-    if facing == "west":
-        choices.insert(1, (f"{name}_east", "west"))
-    return next(((sprite.clips[each], mirrored) for each, mirrored in choices if each in sprite.clips), None)
 
 
 def _whitened(picture: QImage) -> QImage:

@@ -11,7 +11,6 @@ from itertools import chain, product
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -20,7 +19,8 @@ from doorsmith.model.terrain import Terrain
 from doorsmith.model.tiles import Tile, TileGrid
 from doorsmith.qt import greybox
 from doorsmith.qt.images import PIXEL_FORMAT, PixelArray
-from doorsmith.qt.tile_art import Size, TileArt
+from doorsmith.qt.mosaic import Window, numbered
+from doorsmith.qt.tile_art import TileArt
 from doorsmith.qt.view import View
 
 Part = Literal["below", "ground", "above", "tiles"]
@@ -35,8 +35,7 @@ _DEPTHS: dict[Part, tuple[str, ...]] = {
 
 CHUNK = 256
 _MOST_CHUNKS = 512  # 128 MB
-_FEW_CHUNKS, _FEW_CELLS = 24, 2048
-_HASH_FACTORS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F], np.uint32)
+_FEW_CHUNKS = 24
 
 
 @dataclass
@@ -153,7 +152,7 @@ class TileRenderer:
                 self._draw_greybox(painter, region, level)
             for layer, grid in self.terrain.layers:
                 if layer.visible and layer.depth in _DEPTHS[part] and not (layer.backdrop and part == "tiles"):
-                    window = _Window(region, level, self.terrain.measures.grid(layer), layer.offset)
+                    window = Window(region, level, self.terrain.measures.grid(layer), layer.offset)
                     if self._draw_layer(painter, window, layer, grid, chunk.frames, time_ms):
                         chunk.image = image
         if backed:
@@ -162,7 +161,7 @@ class TileRenderer:
 
     def _draw_greybox(self, painter: QPainter, region: QRect, level: int) -> None:
         walls, side = self.terrain.walls, self.terrain.measures.tile_size
-        window = _Window(region, level, (side, side), (0, 0))
+        window = Window(region, level, (side, side), (0, 0))
         rows, columns = np.minimum(window.rows, walls.shape[0] - 1), np.minimum(window.columns, walls.shape[1] - 1)
         if window.piece[0] not in self._greybox:
             self._greybox[window.piece[0]] = greybox.tiles(window.piece[0])
@@ -171,7 +170,7 @@ class TileRenderer:
     def _draw_layer(
         self,
         painter: QPainter,
-        window: "_Window",
+        window: Window,
         layer: Layer,
         grid: TileGrid,
         frames: dict[Tile, Tile],
@@ -181,7 +180,7 @@ class TileRenderer:
         cells = window.sample(grid.cells, reach)
         if not cells.any():
             return False
-        codes, kinds = _numbered(cells)
+        codes, kinds = numbered(cells)
         pieces = []
         for tile in map(grid.tile, codes.tolist()):
             if tile and time_ms is not None and (frame := self.art.frame(tile, time_ms)):
@@ -196,54 +195,3 @@ class TileRenderer:
                 owners = kinds[reach - dy :, reach - dx :][:height, :width]
                 window.draw(painter, np.stack([each.get((dx, dy), blank) for each in pieces]), owners)
         return True
-
-
-class _Window:
-    """The cells of one grid that fall in a chunk. Far out, where a cell is under a pixel, it skips some."""
-
-    def __init__(self, region: QRect, level: int, grid: Size, offset: Size) -> None:
-        self.grid = grid
-        self.piece = (max(1, grid[0] >> level), max(1, grid[1] >> level))
-        self.stride = max(1, (1 << level) // max(grid))
-        self.columns = self._cells(region.x() - offset[0], region.width(), grid[0])
-        self.rows = self._cells(region.y() - offset[1], region.height(), grid[1])
-        self._target = QRectF(
-            offset[0] + int(self.columns[0]) * grid[0],
-            offset[1] + int(self.rows[0]) * grid[1],
-            len(self.columns) * self.stride * grid[0],
-            len(self.rows) * self.stride * grid[1],
-        )
-
-    def sample(self, cells: NDArray[np.uint32], margin: int) -> NDArray[np.uint32]:
-        """Its cells, with a margin. Those off the grid are empty."""
-        top, left = int(self.rows[0]) - margin, int(self.columns[0]) - margin
-        shape = (len(self.rows) + 2 * margin, len(self.columns) + 2 * margin)
-        rows_off, columns_off = (max(0, -(start // self.stride)) for start in (top, left))
-        on_grid = cells[top + rows_off * self.stride :: self.stride, left + columns_off * self.stride :: self.stride]
-        on_grid = on_grid[: max(0, shape[0] - rows_off), : max(0, shape[1] - columns_off)]
-        picked = np.zeros(shape, np.uint32)
-        picked[rows_off : rows_off + on_grid.shape[0], columns_off : columns_off + on_grid.shape[1]] = on_grid
-        return picked
-
-    def draw(self, painter: QPainter, pictures: PixelArray, kinds: NDArray[np.intp]) -> None:
-        width, height = self.piece
-        lines = kinds[:, None, :] * height + np.arange(height)[:, None] if height > 1 else kinds
-        mosaic = pictures.reshape(-1, width).take(lines, axis=0).reshape(len(kinds) * height, -1)
-        painter.drawImage(self._target, QImage(mosaic.data, mosaic.shape[1], mosaic.shape[0], PIXEL_FORMAT))
-
-    def _cells(self, start: int, length: int, side: int) -> NDArray[np.intp]:
-        return np.arange(start // side, math.ceil((start + length) / side), self.stride)
-
-
-def _numbered(cells: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
-    """The different codes, and which of them each cell has. `np.unique` is slow at the second."""
-    ranked = np.sort(cells, axis=None)
-    codes = ranked[np.concatenate(([0], np.flatnonzero(ranked[1:] != ranked[:-1]) + 1))]
-    if cells.size > _FEW_CELLS:
-        # A search guesses wrong at every step. A hash that happens to keep these codes apart needs none.
-        for factor in _HASH_FACTORS:
-            if len(set((keys := codes * factor >> 20).tolist())) == len(codes):
-                numbers = np.zeros(1 << 12, np.intp)
-                numbers[keys] = np.arange(len(codes))
-                return codes, numbers.take(cells * factor >> 20)
-    return codes, codes.searchsorted(cells)

@@ -23,6 +23,7 @@ from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.inspector.components import ComponentSections
 from doorsmith_editor.ui.inspector.editors import ChoiceEditor, TextEditor
 from doorsmith_editor.ui.inspector.form import Binding, Form
+from doorsmith_editor.ui.inspector.holder import FormHolder
 from doorsmith_editor.ui.inspector.own_fields import ABOUT, add_definitions
 from doorsmith_editor.ui.inspector.pages import ArchetypePage
 from doorsmith_editor.ui.session import Session
@@ -70,14 +71,13 @@ class ArchetypeTab(QWidget):
             self.editor.refresh()
 
 
-class _FormPage(QScrollArea):
+class _FormPage(FormHolder):
     """Built when it is first seen, and again when it needs other rows."""
 
     def __init__(self, subject: Subject, fill: Callable[[Form], None]) -> None:
-        super().__init__(widgetResizable=True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__(subject.session)
+        self.setViewportMargins(0, 6, 0, 0)
         self._subject, self._fill = subject, fill
-        self._form: Form | None = None
         self.outline: Callable[[], object] = lambda: None
         self._built: object = None
 
@@ -87,21 +87,14 @@ class _FormPage(QScrollArea):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        session, position = self._subject.session, self.verticalScrollBar().value()
-        if self._form is None or self._built != self.outline():
-            if old := self._form:
-                old.setEnabled(False)
-                self.takeWidget().setParent(self)
-                discard(old)
-            self._form, self._built = Form(session), self.outline()
-            self._form.setContentsMargins(0, 6, 0, 0)
-            self._fill(self._form)
-            self._form.logic_wanted.connect(
-                lambda part: session.logic_wanted.emit(self._subject.source, None, part, "")
-            )
-            self.setWidget(self._form)
-            self.verticalScrollBar().setValue(position)
-        self._form.refresh()
+        if self.form and self._built == self.outline():
+            self.form.refresh()
+        else:
+            self._built = self.outline()
+            self.rebuild(self._fill).logic_wanted.connect(self._show_logic)
+
+    def _show_logic(self, part: str) -> None:
+        self._session.logic_wanted.emit(self._subject.source, None, part, "")
 
 
 class ArchetypeEditor(QWidget):

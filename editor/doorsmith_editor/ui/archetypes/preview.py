@@ -12,7 +12,8 @@ from doorsmith.model.base import FACINGS, Facing
 from doorsmith.model.components import Components, Placement
 from doorsmith.model.family import family
 from doorsmith.model.looks import Looks, authored_look
-from doorsmith.qt.sprite_renderer import Crowd, Pose, SpriteRenderer
+from doorsmith.qt.clips import Pose
+from doorsmith.qt.sprite_renderer import Crowd, SpriteRenderer
 from doorsmith.qt.view import View
 from doorsmith_editor.project.entity_edits import with_field
 from doorsmith_editor.ui import theme

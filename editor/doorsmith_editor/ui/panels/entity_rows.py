@@ -7,8 +7,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Placement
-from doorsmith.model.project import Catalogue
 from doorsmith_editor.project.parenting import children_of
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.forms.icons import cut_icon
