@@ -15,7 +15,6 @@ def fen(room):
     room.scroll_to(room.field("ground", QComboBox))
     room.choose("ground", "Generated")
     room.fill_in("seed", "4")
-    room.space.tabs.canvas.fit()
     return room
 
 
@@ -102,3 +101,11 @@ def test_walls_and_a_bridge_painted_on_a_generated_scene_block_and_open_it(fen):
     assert blocked()[y + 2, x + 2]
     fen.keys("Ctrl+Z", "Ctrl+Z")
     assert blocked()[wet_y, wet_x] and not blocked()[y + 2, x + 2]
+
+
+def test_the_canvas_fits_a_scene_that_becomes_generated(room):
+    room.click(room.cell(2, 2))  # from here on, it would keep its zoom
+    room.scroll_to(room.field("ground", QComboBox))
+    room.choose("ground", "Generated")
+    canvas = room.space.tabs.canvas
+    assert canvas.visible().contains(canvas.content())

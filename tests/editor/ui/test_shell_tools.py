@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QListWidget, QPushButton, QToolButton
+from PySide6.QtWidgets import QApplication, QComboBox, QListWidget, QPushButton, QToolButton
 
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui import theme
@@ -177,3 +177,14 @@ def test_the_preview_plays_the_games_transition(editor, game):
     editor.wait(lambda: preview.curtain.overlay)
     assert preview.curtain.destination == "Vault"
     assert preview.grab().toImage().pixelColor(100, 30).name() == "#000000"
+
+
+def test_what_play_plays_comes_back_with_the_project(keep, game):
+    keep.choose("profile", "Whole game")
+    reopen(keep, game)
+    assert keep.field("profile", QComboBox).currentText() == "Whole game"
+
+
+def test_the_profiler_is_given_room_for_its_table(keep):
+    keep.click(keep.tab("Profiler"))
+    assert keep.field("systems").height() > 150

@@ -290,7 +290,10 @@ class Canvas(Viewport):
         if isinstance(change, ModelChanged | CellsChanged) and change.source is self.scene:
             if not self._session.document.history.in_step:  # an undo may have moved what the area was round
                 self.surface.area = None
+            size = self.surface.measures.size
             self.surface.apply(change)
+            if isinstance(change, ModelChanged) and change.touches("world") and size != self.surface.measures.size:
+                self.fit()
             self.update()
         if self._toolbox.hand.show_neighbours and not (
             isinstance(change, CellsChanged) and change.source is self.scene

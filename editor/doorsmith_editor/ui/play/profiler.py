@@ -35,6 +35,7 @@ class ProfilerPanel(Polled):
         super().__init__(self._look)
         self.frames: deque[dict[str, float]] = deque(maxlen=_FRAMES)
         self.loads: deque[Load] = deque(maxlen=100)
+        self.setProperty("tall", True)
         self._play = play
         self._journey: tuple[int, int] | None = None
         self._loading = self._stale = False

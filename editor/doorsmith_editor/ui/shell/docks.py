@@ -16,7 +16,7 @@ HOMES = {
     "structure": _AREA.RightDockWidgetArea,
     "reports": _AREA.BottomDockWidgetArea,
 }
-_REPORTS_HEIGHT, _ANY_HEIGHT = 130, 2**24 - 1
+_REPORTS_HEIGHT, _TALL_REPORT_HEIGHT, _ANY_HEIGHT = 130, 250, 2**24 - 1
 _SIDES = {"left": _AREA.LeftDockWidgetArea, "right": _AREA.RightDockWidgetArea, "bottom": _AREA.BottomDockWidgetArea}
 
 
@@ -56,7 +56,7 @@ class Docks(QObject):
         reports = self.by_name["reports"]
         self._fold = small_button("chevron-down", "Fold or unfold", lambda: self.fold_reports(not self._folded))
         reports.heading.addWidget(named(self._fold, "fold reports"))
-        reports.bar.tabBarClicked.connect(lambda _: self.fold_reports(False))
+        reports.bar.tabBarClicked.connect(self._make_room_for_report)
         reports.dockLocationChanged.connect(self._follow_reports)
         for name, dock in self.by_name.items():
             window.addDockWidget(HOMES[name], dock)
@@ -83,7 +83,7 @@ class Docks(QObject):
         dock.show()
         dock.bar.setCurrentIndex(dock.titles.index(title))
         if dock is self.by_name["reports"]:
-            self.fold_reports(False)
+            self._make_room_for_report(dock.bar.currentIndex())
 
     def fold_reports(self, folded: bool) -> None:
         """Down to its tabs, which still show their counts."""
@@ -153,6 +153,14 @@ class Docks(QObject):
         left, right = (310, 290) if window.width() > 1300 else (280, 290) if window.width() > 1100 else (240, 270)
         window.resizeDocks(docks[:4], [left, left, right, right], Qt.Orientation.Horizontal)
         window.resizeDocks(docks, [190, tall, tall, 190, _REPORTS_HEIGHT], Qt.Orientation.Vertical)
+
+    def _make_room_for_report(self, index: int) -> None:
+        """A panel asks for more than the usual height by its property `tall`."""
+        dock = self.by_name["reports"]
+        self.fold_reports(False)
+        height = min(_TALL_REPORT_HEIGHT, self._window.height() // 3)
+        if (panel := dock.stack.widget(index)) and panel.property("tall") and dock.height() < height:
+            self._window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
 
     def _follow_reports(self, area: Qt.DockWidgetArea) -> None:
         self._fold.setVisible(area == _AREA.BottomDockWidgetArea)

@@ -11,6 +11,7 @@ from doorsmith_editor.ui.canvas.canvas import Canvas
 from doorsmith_editor.ui.logic.game_tab import GameTab
 from doorsmith_editor.ui.logic.logic_tab import LogicTab
 from doorsmith_editor.ui.logic.sections import SectionsPage
+from doorsmith_editor.ui.play.controller import Profile
 from doorsmith_editor.ui.shell.workspace import Workspace
 from doorsmith_editor.ui.viewport import Viewport
 
@@ -33,6 +34,7 @@ class _Layout(BaseModel):
     panels: dict[str, list[str]]
     in_front: list[str]
     tabs: list[_Tab]
+    plays: Profile = "scene"
 
 
 def describe_layout(space: Workspace) -> str:
@@ -43,6 +45,7 @@ def describe_layout(space: Workspace) -> str:
         panels={name: dock.titles for name, dock in docks.items()},
         in_front=[dock.current for dock in docks.values()],
         tabs=[_describe(page, page is space.tabs.current) for page in space.tabs.pages],
+        plays=space.play.profile,
     ).model_dump_json()
 
 
@@ -52,6 +55,8 @@ def restore_layout(space: Workspace, text: str, openers: Openers) -> None:
         layout = _Layout.model_validate_json(text)
     except ValidationError:
         return
+    space.play.profile = layout.plays
+    space.play.state_changed.emit()
     current: QWidget = space.tabs.graph
     for tab in layout.tabs:
         _open(space, tab, openers)

@@ -45,9 +45,9 @@ class Tabs(QWidget):
         self.bar = _Bar(expanding=False)
         self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.graph_tools, self.canvas_tools = QToolBar(), QToolBar()
-        self._stack = QStackedWidget()
-        self._stack.setMinimumSize(320, 160)  # or a large page would push the window off the screen
-        self.setLayout(column(self.bar, self.graph_tools, self.canvas_tools, self._stack))
+        self.stack = QStackedWidget()
+        self.stack.setMinimumSize(320, 160)  # or a large page would push the window off the screen
+        self.setLayout(column(self.bar, self.graph_tools, self.canvas_tools, self.stack))
         self.graph = GraphView(session)
         self._add(self.graph, "graph-outline")
         self.bar.currentChanged.connect(self._switch)
@@ -61,7 +61,7 @@ class Tabs(QWidget):
 
     @property
     def current(self) -> QWidget:
-        return self._stack.currentWidget() or self.graph
+        return self.stack.currentWidget() or self.graph
 
     @property
     def pages(self) -> list[QWidget]:
@@ -127,7 +127,7 @@ class Tabs(QWidget):
 
     def _add(self, page: QWidget, icon: str) -> None:
         self._pages.append(page)
-        self._stack.addWidget(page)
+        self.stack.addWidget(page)
         index = self.bar.addTab(theme.icon(icon, theme.DIM), "")
         if len(self._pages) > 1:
             button = small_button("close", "Close", self._close_by_button)
@@ -150,7 +150,7 @@ class Tabs(QWidget):
         index = self._pages.index(page)
         del self._pages[index]
         self.bar.removeTab(index)
-        self._stack.removeWidget(page)
+        self.stack.removeWidget(page)
         page.deleteLater()
 
     def _show_game(self, game: GameWidget) -> None:
@@ -165,7 +165,7 @@ class Tabs(QWidget):
 
     def _switch(self) -> None:
         page = self._pages[self.bar.currentIndex()]
-        self._stack.setCurrentWidget(page)
+        self.stack.setCurrentWidget(page)
         self.graph_tools.setVisible(page is self.graph)
         self.canvas_tools.setVisible(isinstance(page, Canvas))
         page.setFocus()  # first, since a field that is being typed in belongs to the old selection

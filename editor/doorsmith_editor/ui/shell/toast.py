@@ -1,18 +1,19 @@
 """A notice that shows for a moment, and never needs dismissing."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 
 class Toast(QLabel):
-    def __init__(self, over: QWidget) -> None:
-        super().__init__(over, textFormat=Qt.TextFormat.PlainText)
+    def __init__(self, parent: QWidget, over: QWidget | None = None) -> None:
+        """It shows at the foot of `over`, a child of the parent, or else of the parent itself."""
+        super().__init__(parent, textFormat=Qt.TextFormat.PlainText)
         self.setObjectName("toast")
-        self._over = over
+        self._over = over or parent
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        over.installEventFilter(self)
+        self._over.installEventFilter(self)
         self.hide()
 
     def say(self, text: str, failed: bool = False) -> None:
@@ -34,4 +35,5 @@ class Toast(QLabel):
         width = min(self.sizeHint().width() + 2, self._over.width() - 40, 720)
         self.setWordWrap(True)
         height = self.heightForWidth(width)
-        self.setGeometry((self._over.width() - width) // 2, self._over.height() - height - 18, width, height)
+        corner = QPoint((self._over.width() - width) // 2, self._over.height() - height - 18)
+        self.setGeometry(QRect(self._over.mapTo(self.parentWidget() or self, corner), QSize(width, height)))

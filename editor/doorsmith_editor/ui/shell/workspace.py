@@ -33,7 +33,7 @@ class Workspace(QMainWindow):
         self.toolbox = toolbox = Toolbox(self)
         self.play = PlayController(session)
         self.tabs = Tabs(session, toolbox, self.play)
-        self.toast = Toast(self.tabs)
+        self.toast = Toast(self.tabs, self.tabs.stack)
         self.scenes, self.inspector = ScenesPanel(session, self.tabs.graph.picks), Inspector(session, toolbox)
         self.tiles, self.archetypes = TilesPanel(session, toolbox), ArchetypesPanel(session, toolbox)
         self.layers, self.contents = LayersPanel(session, toolbox), ContentsPanel(session)
@@ -49,6 +49,7 @@ class Workspace(QMainWindow):
         session.noticed.connect(self.toast.say)
         session.problems_changed.connect(self._count_problems)
         self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
+        self.tabs.bar.tabBarClicked.connect(self.toast.hide)
         self.play.blocked.connect(self.show_problems)
         self.inspector.logic_wanted.connect(self.show_logic)
         session.logic_wanted.connect(self.tabs.show_logic)
