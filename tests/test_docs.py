@@ -24,7 +24,8 @@ def test_every_link_leads_somewhere():
             assert target.exists(), f"{page.name}: {file}"
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], f"{page.name}: {anchor}"
+                anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+                assert anchor in anchors, f"{page.name}: {anchor}"
 
 
 @pytest.mark.parametrize("page", ["scripting.md", "runtime.md", "helpers.md"])
@@ -50,3 +51,12 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 def test_every_export_is_documented(package):
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     assert [name for name in import_module(package).__all__ if not re.search(rf"\b{name}\b", manual)] == []
+
+
+def test_the_packages_export_just_what_the_reference_calls_public():
+    rows = re.findall(
+        r"^\| `(doorsmith[.\w]*)` \| (.*) \|$", (ROOT / "docs/runtime.md").read_text("utf-8"), re.MULTILINE
+    )
+    assert len(rows) == 6
+    for package, names in rows:
+        assert sorted(import_module(package).__all__) == sorted(re.findall(r"`(\w+)`", names))

@@ -11,7 +11,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from doorsmith.audio import SilentOutput, open_device
+from doorsmith.audio import open_device
+from doorsmith.audio.output import SilentOutput
 from doorsmith.banks.build import Build
 from doorsmith.banks.opening import open_game
 from doorsmith.core.events import Event

@@ -21,7 +21,8 @@ class ReferenceChecks:
         self._provided = set[tuple[str, str]]().union(*(facts.provided for facts in survey.in_game()))
         self._targets = set[str]().union(survey.catalogue.resolved, *(facts.targets for facts in survey.everything()))
         self._stamp = cache(survey.project.files.stamp)
-        self._image_faults: dict[str, str | None] = {}
+        self._no_file = cache(self._why_missing)
+        self._tried: set[tuple[str, str]] = set()
 
     def problems(self) -> Iterator[Problem | None]:
         """With a None after each piece of work."""
@@ -31,7 +32,7 @@ class ReferenceChecks:
         for path, tileset in project.tilesets.items():
             library.note("image", tileset.model.image, Spot(path, "image"))
         yield from self._survey.scripts.problems()
-        for facts in (*self._survey.everything(), library):
+        for facts in (library, *self._survey.everything()):
             yield from facts.faults
             for reference in facts.references:
                 yield from self._check(reference, facts)
@@ -45,13 +46,8 @@ class ReferenceChecks:
             yield spot.problem(
                 "unknown-archetype", f"there is no archetype {name!r}{suggestion(name, catalogue.resolved)}"
             )
-        elif kind == "image" and (fault := self._image_fault(name)):
-            yield spot.problem("unknown-asset", fault)
-        elif kind in ("sound", "font") and self._stamp(name) is None:
-            files = self._survey.project.files
-            yield spot.problem(
-                "unknown-asset", f"there is no file {name!r}{suggestion(name, files.find('assets', ''))}"
-            )
+        elif kind in ("image", "sound", "font"):
+            yield from self._check_file(reference)
         elif kind == "expression":
             yield from _expression_problems(reference)
         elif not self._survey.knows_every_scene:
@@ -74,17 +70,26 @@ class ReferenceChecks:
             hint = suggestion(name, (other for other_kind, other in self._provided if other_kind == kind))
             yield spot.problem(f"{kind}-never-{verb}", f"the {kind} {name!r} is never {verb}{hint}", "warning")
 
-    def _image_fault(self, path: str) -> str | None:
-        files = self._survey.project.files
-        if path not in self._image_faults:
+    def _check_file(self, reference: Reference) -> Iterator[Problem]:
+        """Each use of a missing file is a fault of its own. A damaged one is told of once, at its first use."""
+        kind, path, files = reference.kind, reference.name, self._survey.project.files
+        if self._stamp(path) is None:
+            yield reference.spot.problem("unknown-asset", self._no_file(kind, path))
+        elif (kind, path) not in self._tried and kind != "font":
+            self._tried.add((kind, path))
             try:
-                files.image_size(path)
-                self._image_faults[path] = None
+                (files.image_size if kind == "image" else files.try_sound)(path)
             except InputError as error:
-                missing = error.problems[0].code == "missing-file"
-                hint = suggestion(path, files.find("assets", *IMAGE_SUFFIXES)) if missing else ""
-                self._image_faults[path] = f"{path}: {error.problems[0].message}{hint}"
-        return self._image_faults[path]
+                yield reference.spot.problem(f"bad-{kind}", f"{path}: {error.problems[0].message}")
+
+    def _why_missing(self, kind: str, path: str) -> str:
+        files = self._survey.project.files
+        try:
+            files.locate(path)
+        except InputError as error:
+            return f"{path}: {error.problems[0].message}"
+        others = files.find("assets", *(IMAGE_SUFFIXES if kind == "image" else [""]))
+        return f"there is no file {path!r}{suggestion(path, others)}"
 
 
 def _expression_problems(reference: Reference) -> Iterator[Problem]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from doorsmith.core.problems import Problem, suggestion
 from doorsmith.model.components import Components
+from doorsmith.model.family import MOST_MEMBERS, family
 from doorsmith.model.project import GAME_FILE, ProjectSource
 from doorsmith.model.project_files import scene_path
 from doorsmith.model.sources import SceneSource
@@ -67,6 +68,12 @@ def scene_problems(survey: Survey, scene: SceneSource) -> Iterator[Problem]:
     width, height = scene.measures(project.game.model).size
     for entity in model.entities:
         x, y = unanchored(entity, places).pos
+        if (
+            catalogue.components(entity).children
+            and len(family(entity, catalogue.resolved, MOST_MEMBERS + 1)) > MOST_MEMBERS
+        ):
+            message = f"this and its descendants are more than {MOST_MEMBERS}, and the rest are left out of the game"
+            yield Spot(scene.path, f"entity {entity.id!r}", entity.id).problem("too-large", message, "warning")
         if entity.anchor is not None and entity.anchor not in places:
             message = f"there is no place {entity.anchor!r}{suggestion(entity.anchor, places)}"
             yield Spot(scene.path, f"entity {entity.id!r}, anchor", entity.id).problem("unknown-place", message)

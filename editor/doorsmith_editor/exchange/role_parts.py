@@ -16,6 +16,7 @@ from doorsmith_editor.exchange.thing_ids import Directory
 from doorsmith_editor.project.naming import slug
 
 _LOCK = {"lock", "locked", "key", "needs", "requires", "required"}
+_ABOUT_A_LOCK = {"text", "message", "sound", "image", "sprite", "colour", "color"}
 _ITEM = {"item", "type", "kind", "key", "gives"}
 _COUNT = {"count", "amount", "quantity"}
 _SCENE = {"map", "level", "scene", "room", "to", "goto", "target", "destination", "dest", "next"}
@@ -81,7 +82,7 @@ def _key_name(thing: Thing, level: Level, directory: Directory) -> str | None:
 
 
 def _is_lock(name: str) -> bool:
-    return not _LOCK.isdisjoint(words_of(name))
+    return not _LOCK.isdisjoint(words := words_of(name)) and _ABOUT_A_LOCK.isdisjoint(words)
 
 
 def _destination(thing: Thing, level: Level, directory: Directory) -> tuple[Level, Thing | None] | None:

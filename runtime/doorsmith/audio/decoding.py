@@ -1,5 +1,6 @@
 """Turning a sound file's bytes into samples."""
 
+import re
 from contextlib import closing
 
 import numpy as np
@@ -9,6 +10,9 @@ from doorsmith.audio.sound import SAMPLE_RATE, Samples, Sound, SoundError
 
 MAX_SECONDS = 600
 _CHUNK = 16_384
+_SIGNATURES = (b"RIFF", b"RIFX", b"RF64", b"riff", b"FORM", b"OggS", b"fLaC", b"ID3")
+_MP3_FRAME = re.compile(rb"\xff[\xe0-\xff]")
+_NOT_A_SOUND = "it is damaged, or is not a WAV, Ogg Vorbis, MP3 or FLAC file"
 
 
 def decode(data: bytes, name: str) -> Sound:
@@ -18,8 +22,7 @@ def decode(data: bytes, name: str) -> Sound:
     """
     import miniaudio
 
-    if data[:4] == b"OggS" and not is_intact(data):
-        raise SoundError(f"{name}: it is damaged, cut short or empty; export it again")
+    check_wrapping(data, name)
     pcm = bytearray()
     try:
         rate = _rate_to_decode_at(data)
@@ -30,8 +33,16 @@ def decode(data: bytes, name: str) -> Sound:
                 if len(pcm) // 8 > MAX_SECONDS * rate:
                     raise SoundError(f"{name}: it lasts more than {MAX_SECONDS // 60} minutes; shorten it")
     except miniaudio.MiniaudioError as error:
-        raise SoundError(f"{name}: it is damaged, or is not a WAV, Ogg Vorbis, MP3 or FLAC file") from error
+        raise SoundError(f"{name}: {_NOT_A_SOUND}") from error
     return Sound(_resample(np.frombuffer(pcm, np.float32).reshape(-1, 2), rate), name)
+
+
+def check_wrapping(data: bytes, name: str) -> None:
+    """Raises `SoundError` for what is plainly no sound. It runs no decoder, so it is safe for any file."""
+    if data[:4] == b"OggS" and not is_intact(data):
+        raise SoundError(f"{name}: it is damaged, cut short or empty; export it again")
+    if not (data.startswith(_SIGNATURES) or _MP3_FRAME.search(data, 0, 1 << 16)):
+        raise SoundError(f"{name}: {_NOT_A_SOUND}")
 
 
 def _rate_to_decode_at(data: bytes) -> int:

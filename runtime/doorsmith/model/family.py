@@ -30,14 +30,14 @@ def instance(entity_id: str, archetype: str | None) -> Placement:
     return _AT_THE_ORIGIN.model_copy(update={"id": entity_id, "archetype": archetype})
 
 
-def family(root: Placement, archetypes: Mapping[str, Components]) -> list[Member]:
+def family(root: Placement, archetypes: Mapping[str, Components], most: int = MOST_MEMBERS) -> list[Member]:
     """Each parent comes before its children."""
     parts = root.components.over(archetypes.get(root.archetype or "", _NOTHING))
     if not parts.children:
         return [Member(root.id, root.archetype, None, root.pos, root.facing, root.active, parts)]
     members: dict[str, Member] = {}
     waiting: list[tuple[Placement, Member | None, frozenset[str]]] = [(root, None, frozenset())]
-    while waiting and len(members) < MOST_MEMBERS:
+    while waiting and len(members) < most:
         entity, parent, ancestry = waiting.pop()
         name = f"{parent.id}/{entity.id}" if parent else entity.id
         if name in members or entity.archetype in ancestry:

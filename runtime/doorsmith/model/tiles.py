@@ -36,6 +36,10 @@ class Tile(NamedTuple):
     row: int
     flips: int = 0
 
+    def flipped(self, *, x: bool = False, y: bool = False, diagonal: bool = False) -> "Tile":
+        """The same tile with just these flips."""
+        return self._replace(flips=FLIP_H * bool(x) | FLIP_V * bool(y) | FLIP_D * bool(diagonal))
+
 
 class RowError(ValueError):
     """A row of a grid is malformed."""

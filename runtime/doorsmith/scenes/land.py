@@ -7,7 +7,7 @@ from dataclasses import replace
 from doorsmith.banks.build import Bank
 from doorsmith.model.scene import Layer
 from doorsmith.model.terrain import Area, Mask
-from doorsmith.model.tiles import MAX_INDEX, Tile, TileGrid
+from doorsmith.model.tiles import FLIPS, MAX_INDEX, Tile, TileGrid
 from doorsmith.model.tileset import Tileset
 from doorsmith.scenes.state import Data
 
@@ -48,6 +48,8 @@ class Land:
             tile.tileset in self._tilesets and 0 <= tile.column <= MAX_INDEX and 0 <= tile.row <= MAX_INDEX
         ):
             raise ValueError(f"there is no tile {tile[:3]}")
+        if tile and tile.flips & ~FLIPS:
+            raise ValueError(f"{tile.flips} is not a set of flips; use tile.flipped(x=True)")
         self._own_arrays()
         layer, grid = self._layer(layer_id)
         grid.cells[_inside(x, y, grid.cells.shape)] = grid.code(tile)

@@ -8,6 +8,7 @@ import numpy as np
 
 import doorsmith.audio as audio
 from doorsmith.assets import AssetScope
+from doorsmith.audio.output import SilentOutput
 from doorsmith.core.events import EventScope
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.ecs.entity import Entity
@@ -21,9 +22,9 @@ OpenOutput = Callable[[audio.Mixer], audio.Output | None]
 
 def decode_sound(data: bytes, path: str) -> audio.Sound:
     try:
-        return audio.decode(data, "this file")
+        return audio.decode(data, path)
     except audio.SoundError as error:
-        raise InputError(Problem("bad-sound", path, "", str(error))) from None
+        raise InputError(Problem("bad-sound", path, "", str(error).removeprefix(f"{path}: "))) from None
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Soundscape:
         self.mixer = audio.Mixer()
         self._world, self._notices = world, notices
         self._open_output: OpenOutput | None = open_output
-        self._output: audio.Output = audio.SilentOutput(self.mixer)
+        self._output: audio.Output = SilentOutput(self.mixer)
         self._scope: AssetScope | None = None
         self._playing: list[_Playing] = []
         self._music: audio.Voice | None = None

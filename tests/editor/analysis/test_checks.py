@@ -33,7 +33,7 @@ def scripted(game, **props):
 
 
 def loud(game):
-    game.write("assets/long.wav", bytes(600_000))
+    game.write("assets/long.wav", b"RIFF" + bytes(600_000))
     game.set("hall", music="assets/long.wav")
     game.set(budget="psx")
 
@@ -163,3 +163,19 @@ def test_a_problem_names_the_culprit_and_the_likely_fix(game):
     (problem,) = game.problems()
     assert (problem.subject, problem.where) == ("east", "entity 'east', door.at")
     assert problem.message.endswith("did you mean 'west'?")
+
+
+def test_a_damaged_sound_or_image_is_told_of_once(game):
+    game.write("assets/m.ogg", "xx")
+    game.write("assets/i.png", "xx")
+    for name in ("hall", "vault"):
+        game.set(name, music="assets/m.ogg")
+        game.add(name, thing("sign", "moth", 5, 5, sprite={"image": "assets/i.png"}))
+    found = sorted((each.code, each.message.partition(":")[0]) for each in game.problems())
+    assert found == [("bad-image", "assets/i.png"), ("bad-sound", "assets/m.ogg")]
+
+
+@pytest.mark.parametrize(("count", "codes"), [(999, []), (1000, ["too-large"])])
+def test_children_that_the_game_would_leave_out_are_warned_of(game, count, codes):
+    game.add("hall", thing("hive", "moth", 5, 5, children=[{"id": f"c{n}", "pos": [0, 0]} for n in range(count)]))
+    assert [each.code for each in game.problems()] == codes

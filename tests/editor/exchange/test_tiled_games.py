@@ -162,7 +162,11 @@ def test_a_barrier_names_its_key_in_words(bench):
 
 
 def test_a_key_a_barrier_and_a_pair_of_pads_can_be_played(bench, cli, tmp_path):
-    body = thing(1, "Player", 24) + thing(2, "Shiny", 0, item="Red key") + thing(3, "Gate", 48, lockedWith="Red key")
+    body = (
+        thing(1, "Player", 24)
+        + thing(2, "Shiny", 0, item="Red key")
+        + thing(3, "Gate", 48, locked_text="Shut", lockedWith="Red key")
+    )
     body += thing(4, "Pad", 72, other=5) + thing(5, "Pad", 120, other=4) + thing(6, "Coin", 152)
     path = bench.map(body, width=20, height=1)
     assert "'Pad=door'" in cli("import", path, "--list")[1]

@@ -71,7 +71,8 @@ def test_only_a_stalled_device_is_stood_in_for(monkeypatch):
 def test_miniaudio_loads_late_and_a_device_left_open_lets_python_exit():
     script = """
 import sys
-from doorsmith.audio import Mixer, SilentOutput, device
+from doorsmith.audio.output import SilentOutput
+from doorsmith.audio import Mixer, device
 SilentOutput(Mixer()).advance(1)
 assert "miniaudio" not in sys.modules
 import miniaudio

@@ -3,7 +3,8 @@ import threading
 import numpy as np
 import pytest
 
-from doorsmith.audio import SAMPLE_RATE, Mixer, SilentOutput, Sound, SoundError
+from doorsmith.audio import SAMPLE_RATE, Mixer, Sound, SoundError
+from doorsmith.audio.output import SilentOutput
 
 STEADY = Sound(np.full(SAMPLE_RATE, 0.5))
 RISING = Sound(np.arange(1000) / 1000)

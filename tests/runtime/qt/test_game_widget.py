@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from doorsmith.audio import SilentOutput
+from doorsmith.audio.output import SilentOutput
 from doorsmith.qt.game_widget import GameWidget
 from doorsmith.qt.images import pixels_of
 from doorsmith.run import Run

@@ -358,3 +358,14 @@ def test_changed_tiles_are_kept_and_never_reach_another_run(game):
         walk(one, "use east; save a; load a; use west")
         settle(other)
         assert [run.game.scene.tile("floor", 2, 2) for run in (one, other)] == [Tile("town", 1, 1), None]
+
+
+def test_a_script_flips_a_tile_by_name_and_not_by_a_stray_number(game, play):
+    game.image("assets/town.png", (32, 32))
+    game.write("tilesets/town.json", {"id": "town", "image": "assets/town.png", "tile_size": [16, 16]})
+    game.set("hall", layers=[{"id": "floor"}])
+    scene, tile = play().game.scene, Tile("town", 1, 0).flipped(x=True, diagonal=True)
+    scene.set_tile("floor", 2, 2, tile)
+    assert scene.tile("floor", 2, 2) == tile == ("town", 1, 0, 1 << 31 | 1 << 29)
+    with pytest.raises(ValueError, match="flipped"):
+        scene.set_tile("floor", 2, 2, Tile("town", 1, 0, 1))

@@ -47,4 +47,4 @@ class ProblemsPanel(QTreeWidget):
     def _go_to(self, item: QTreeWidgetItem) -> None:
         session, problem = self._session, self._problems[self.indexOfTopLevelItem(item)]
         if not go_to(session, problem.file, problem.where, problem.subject):
-            session.notify(f"Mend this in a text editor, then open the project again: {problem}", failed=True)
+            session.notify(f"Mend this in a text editor, and Doorsmith will take it in: {problem}", failed=True)
