@@ -30,7 +30,7 @@ SEED = int(os.environ.get("MONKEY_SEED", "1"))
 PLAIN_KEYS = ["Return", "Escape", "Delete", "Tab", "Space", "Up", "Down", "Left", "Right", "Backspace", *"AE019-.,'("]
 HELD = [NO_KEYS] * 6 + [Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier]
 # These leave the project, or choose a folder outside the test's own.
-AVOIDED = ("Quit", "Close project", "New project", "Open", "Export", "Import", "Save as")
+AVOIDED = ("Quit", "Close project", "New project", "Open", "Export", "Import", "Save as", "Manual", "Tutorial")
 
 
 class Monkey:

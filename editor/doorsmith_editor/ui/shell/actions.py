@@ -42,5 +42,5 @@ MENUS = {
     "&Scene": listed("Scene"),
     "&Tools": listed("Tools"),
     "&Play": listed("Play"),
-    "&Help": "keys about",
+    "&Help": "tutorial manual keys | about",
 }

@@ -42,7 +42,12 @@ class Welcome(QWidget):
         )
         start = column(label("Start", "section"), *self.cards.values(), None, spacing=10)
         recent = column(label("Recent projects", "section"), self.recents, None, spacing=10)
-        page = column(None, row(logo, words, None, spacing=20), row(start, recent, spacing=48), None, spacing=36)
+        self.tutorial = QPushButton(theme.icon("school-outline", theme.ACCENT), " Follow the tutorial")
+        self.tutorial.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tutorial.clicked.connect(actions["tutorial"].trigger)
+        page = column(
+            None, row(logo, words, None, self.tutorial, spacing=20), row(start, recent, spacing=48), None, spacing=36
+        )
         self.setLayout(row(None, page, None, margins=(24, 24, 24, 24)))
         self.toast = Toast(self)
 

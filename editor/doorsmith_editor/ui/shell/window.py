@@ -21,6 +21,7 @@ from doorsmith_editor.ui.shell.finding import action_entries, project_entries
 from doorsmith_editor.ui.shell.keymap import Keymap
 from doorsmith_editor.ui.shell.keys_dialog import KeysDialog
 from doorsmith_editor.ui.shell.layout import describe_layout, restore_layout
+from doorsmith_editor.ui.shell.manual import Manual
 from doorsmith_editor.ui.shell.menus import Menus
 from doorsmith_editor.ui.shell.palette import CommandPalette
 from doorsmith_editor.ui.shell.preferences import Preferences
@@ -47,6 +48,8 @@ class EditorWindow(QMainWindow):
         menus.add("save", "Save", files.save, "Ctrl+S", "content-save-outline", needs_project=True)
         menus.add("close", "Close the project", files.close, needs_project=True)
         menus.add("quit", "Quit", self.close, "Ctrl+Q")
+        menus.add("tutorial", "Tutorial", partial(self._show_manual, "tutorial.md"), "", "school-outline")
+        menus.add("manual", "Manual", partial(self._show_manual, "README.md"), "Shift+F1", "book-open-outline")
         menus.add("keys", "Keys…", self._show_keys, "F1", "keyboard-outline")
         menus.add("about", "About Doorsmith", partial(dialogs.show_about, self))
         menus.add("commands", "Find anything…", self._show_commands, "Ctrl+Shift+P Ctrl+P", "magnify")
@@ -137,6 +140,9 @@ class EditorWindow(QMainWindow):
         self.menus.refresh()
         found = project_entries(self.workspace) if self.workspace else ()
         self.commands.offer([*action_entries(self.menus.keymap), *found])
+
+    def _show_manual(self, page: str) -> None:
+        (self.findChild(Manual) or Manual(self)).show_page(page)
 
     def _show_keys(self) -> None:
         dialog = self.findChild(KeysDialog) or KeysDialog(self, self.menus.keymap)
