@@ -67,7 +67,12 @@ def checked_build(survey: Survey, compiler: Compiler, only: SceneSource | None =
 
     One scene is held up only by errors in its own file.
     """
-    errors = [problem for problem in find_problems(survey, compiler) if problem.severity == "error"]
+    return allowed_build(find_problems(survey, compiler), compiler, only)
+
+
+def allowed_build(problems: list[Problem], compiler: Compiler, only: SceneSource | None) -> Build:
+    """`checked_build`, for a project that has just been checked."""
+    errors = [problem for problem in problems if problem.severity == "error"]
     if blocking := [error for error in errors if only is None or (error.file == only.path and _is_local(error))]:
         raise InputError(*blocking)
     return compiler.one_scene(only) if only else compiler.whole_game()

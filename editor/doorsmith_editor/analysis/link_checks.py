@@ -28,7 +28,7 @@ class LinkChecks:
         """With a None after each piece of work."""
         survey = self._survey
         for scene in survey.scenes:
-            self._arrivals[scene, grown(survey.project, scene).model.spawn] = None
+            self._arrivals[scene, scene.model.spawn or grown(survey.project, scene).model.spawn] = None
             yield None
         for link in survey.links():
             yield from self._check_link(link)

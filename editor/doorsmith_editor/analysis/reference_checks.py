@@ -1,7 +1,7 @@
 """Checks that each name in the project names something."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.expressions import Expression, ExpressionError
@@ -19,10 +19,13 @@ class ReferenceChecks:
         self._survey = survey
         self._script_texts = survey.scripts.texts()
         self._provided = set[tuple[str, str]]().union(*(facts.provided for facts in survey.in_game()))
-        self._targets = set[str]().union(survey.catalogue.resolved, *(facts.targets for facts in survey.everything()))
         self._stamp = cache(survey.project.files.stamp)
         self._no_file = cache(self._why_missing)
         self._tried: set[tuple[str, str]] = set()
+
+    @cached_property
+    def _targets(self) -> set[str]:
+        return set[str]().union(self._survey.catalogue.resolved, *(each.targets for each in self._survey.everything()))
 
     def problems(self) -> Iterator[Problem | None]:
         """With a None after each piece of work."""

@@ -14,14 +14,15 @@ from doorsmith_editor.analysis.survey import Survey
 
 
 def world_problems(survey: Survey) -> Iterator[Problem | None]:
-    """With a None after each scene."""
+    """With a None after each generated scene."""
     if world := survey.project.game.model.world:
         yield from _settings_problems(survey, world, GAME_FILE)
     for scene in survey.scenes:
         if scene.model.world and not scene.model.size:
             yield from _settings_problems(survey, scene.model.world, scene.path)
-        yield from _walled_off(survey, scene)
-        yield None
+        if not scene.model.size:
+            yield from _walled_off(survey, scene)
+            yield None
 
 
 def _settings_problems(survey: Survey, world: WorldSettings, file: str) -> Iterator[Problem]:

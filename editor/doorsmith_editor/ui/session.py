@@ -92,11 +92,14 @@ class Session(QObject):
         collections: tuple[dict[str, Any], ...] = (project.scenes, project.archetypes, project.tilesets)
         return source is project.game or any(collection.get(source.path) is source for collection in collections)
 
-    def check(self) -> None:
+    def check(self) -> list[Problem]:
+        """At once. The views hear of it, unless a gesture is under way, which may yet be taken back."""
+        problems = find_problems(self.survey, self.document.compiler)
         if self.document.history.in_step:
-            self._check_soon()  # never in the middle of a gesture, which may end with no edit to ask again
-            return
-        self._take_problems(find_problems(self.survey, self.document.compiler))
+            self._check_soon()
+        else:
+            self._take_problems(problems)
+        return problems
 
     def may_run(self) -> bool:
         """Call before anything that runs the project's scripts. False if the person would rather not."""

@@ -18,7 +18,7 @@ from doorsmith.recordings.recording import Recording
 from doorsmith.recordings.tape import Footstep, Tape
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.opening import Opening
-from doorsmith_editor.analysis.checks import checked_build
+from doorsmith_editor.analysis.checks import allowed_build
 from doorsmith_editor.project.document import EditError
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui.play.pilots import Pilot, ReplayPilot, Seeker, TourPilot
@@ -182,7 +182,7 @@ class PlayController(QObject):
         self.closing.emit()
 
     def build(self, only: SceneSource | None) -> Build:
-        return checked_build(self._session.survey, self._session.document.compiler, only)
+        return allowed_build(self._session.check(), self._session.document.compiler, only)
 
     def build_or_refuse(self, only: SceneSource | None) -> Build | None:
         session = self._session
@@ -190,7 +190,6 @@ class PlayController(QObject):
             build = self.build(only)
         except InputError as error:
             session.notify(f"Play is held up by {counted(len(error.problems), 'error')}. See Problems.", failed=True)
-            session.check()
             self.blocked.emit()
             return None
         return build if session.may_run() else None
