@@ -72,7 +72,7 @@ class CheckoutVenv:
             self._stamp(level).unlink(missing_ok=True)
         # Constraints do not reach an isolated build, so the build tools are installed first, at their pins.
         self.pip_install("hatchling", "editables")
-        self.pip_install("--no-build-isolation", "-e", ".[dev]" if dev else ".")
+        self.pip_install("--no-build-isolation", "-e", ".[dev,ship]" if dev else ".[ship]")
         return self.succeeds("-c", f"import {_RUN_MODULES}, {_DEV_MODULES}" if dev else f"import {_RUN_MODULES}")
 
     def _stamp(self, dev: bool) -> Path:

@@ -51,30 +51,30 @@ def prepare(script):
 
 
 def test_installs_only_when_something_changed(prepare, checkout):
-    assert prepare(checkout) == ["create", "."]
+    assert prepare(checkout) == ["create", ".[ship]"]
     assert prepare(checkout) == []
-    assert prepare(checkout, dev=True) == [".[dev]"]
+    assert prepare(checkout, dev=True) == [".[dev,ship]"]
     assert prepare(checkout, dev=True) == prepare(checkout) == []
     (checkout / "packaging/constraints.txt").write_text("numpy==2.1\n")
-    assert prepare(checkout) == ["."]
+    assert prepare(checkout) == [".[ship]"]
 
 
 def test_an_install_that_failed_is_tried_again(prepare, checkout, script):
     with pytest.raises(script("checkout_venv").SetupError):
         prepare(checkout, offline=True)
-    assert prepare(checkout) == ["."]
+    assert prepare(checkout) == [".[ship]"]
 
 
 def test_a_half_made_venv_is_made_again(prepare, checkout):
     (checkout / ".venv").mkdir()
-    assert prepare(checkout) == ["create", "."]
+    assert prepare(checkout) == ["create", ".[ship]"]
     (checkout / ".venv/damaged").touch()
-    assert prepare(checkout, dev=True) == [".[dev]", "create", ".[dev]"]
+    assert prepare(checkout, dev=True) == [".[dev,ship]", "create", ".[dev,ship]"]
 
 
 def test_a_moved_checkout_gets_a_new_venv(prepare, checkout):
     prepare(checkout)
-    assert prepare(checkout.rename(checkout.with_name("moved"))) == ["create", "."]
+    assert prepare(checkout.rename(checkout.with_name("moved"))) == ["create", ".[ship]"]
 
 
 def test_an_old_python_is_told_so(packaging_folder):

@@ -58,7 +58,7 @@ def node_positions(survey: Survey, earlier: Mapping[SceneSource, Node]) -> dict[
 
 
 def free_node(taken: Iterable[Node], near: Node) -> Node:
-    """`near` if a node has room there, or else the first spot with room to its right and below."""
+    """`near` if a node has room there, or else the nearest spot with room."""
     return _Floor(taken).take(near)
 
 
@@ -70,9 +70,9 @@ class _Floor:
 
     def take(self, near: Node) -> Node:
         spots = (
-            (near[0] + (ring - down) * SPACING[0], near[1] + down * SPACING[1])
+            (near[0] + across * SPACING[0], near[1] + down * SPACING[1])
             for ring in count()
-            for down in range(ring + 1)
+            for across, down in _ring(ring)
         )
         node = next(filter(self._has_room, spots))
         self._blocks[_block(node)].append(node)
@@ -82,6 +82,12 @@ class _Floor:
         column, row = _block(node)
         near = (each for i in (-1, 0, 1) for j in (-1, 0, 1) for each in self._blocks.get((column + i, row + j), ()))
         return all(abs(node[0] - x) > _ROOM[0] or abs(node[1] - y) > _ROOM[1] for x, y in near)
+
+
+def _ring(steps: int) -> Iterator[Node]:
+    """The spots this many steps away: to the right and below first, since the graph reads that way."""
+    for right, below in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+        yield from ((right * (steps - down), below * down) for down in range(steps + 1))
 
 
 def _block(node: Node) -> Node:

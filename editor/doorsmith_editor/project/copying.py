@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from doorsmith.model.base import DIRECTIONS
 from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Door, Placement
-from doorsmith.model.notes import EditorNotes
 from doorsmith.model.project import ProjectSource
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
@@ -19,8 +18,6 @@ from doorsmith_editor.project.entity_edits import Point, with_field
 from doorsmith_editor.project.naming import fresh_id, numbered
 from doorsmith_editor.project.references import Renames, names_of
 from doorsmith_editor.project.rewriting import Rewriter, Site, Thing
-
-_NODE_SHIFT = 48
 
 
 def paste_things(
@@ -88,8 +85,6 @@ def paste_scenes(document: Document, models: Sequence[Scene], label: str = "Past
             if copy.entities:  # a copy has no place in the world view yet, and so no neighbours to lead to
                 kept = [each for each in copy.entities if not (catalogue.components(each).door or Door()).edge]
                 copy = copy.changed(entities=_with_own_locks(kept, catalogue, locks))
-            if model.editor and (node := model.editor.node):
-                copy = copy.changed(editor=EditorNotes(node=(node[0] + _NODE_SHIFT, node[1] + _NODE_SHIFT)))
             made.append(SceneSource.from_model(f"scenes/{copy.id}.json", copy, project.game.model))
             document.history.do(AddOrRemove(project.scenes, made[-1]))
             scene_edits.set_registered(document, made[-1], True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QApplication,
@@ -127,3 +127,15 @@ def _filled(layout: L, parts: tuple[Part, ...], spacing: int, margins: tuple[int
         else:
             layout.addLayout(part)
     return layout
+
+
+def swatch(colour: str) -> QIcon:
+    """With a rim, so that it shows on a ground of its own colour."""
+    picture = QPixmap(48, 48)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(128, 128, 128, 160), 3))
+        painter.setBrush(QColor(colour))
+        painter.drawRoundedRect(QRectF(5, 5, 38, 38), 8, 8)
+    return QIcon(picture)

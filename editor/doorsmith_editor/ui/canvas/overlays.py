@@ -122,16 +122,18 @@ def draw_landmarks(painter: QPainter, surface: Surface, visible: QRectF, zoom: f
         spot = to_widget.map(QPointF(first.center().x(), first.top())) - QPointF(0, 12)
         tags.append((spot, f"{zone.id} × {zone.count}", GENERATED))
     if unit >= _SMALLEST_LABELLED_TILE:
-        _draw_tags(painter, tags)
+        _draw_tags(painter, tags, to_widget.mapRect(visible))
     painter.restore()
 
 
-def _draw_tags(painter: QPainter, tags: list[tuple[QPointF, str, str]]) -> None:
+def _draw_tags(painter: QPainter, tags: list[tuple[QPointF, str, str]], room: QRectF) -> None:
     """One that would cover another moves down, unless there are too many for that to help."""
     taken: list[QRectF] = []
     for centre, words, colour in tags:
         box = QRectF(0, 0, min(painter.fontMetrics().horizontalAdvance(words), 190), 19)
         box.moveCenter(centre)
+        if room.contains(centre):  # or a door at the view's edge would have half a name
+            box.moveLeft(max(room.left() + 4, min(box.left(), room.right() - box.width() - 4)))
         for _ in range(2 if len(tags) <= _MOST_SPREAD_TAGS else 0):
             if other := next(filter(box.intersects, taken), None):
                 box.moveTop(other.bottom())

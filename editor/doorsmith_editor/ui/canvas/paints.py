@@ -229,6 +229,10 @@ class TerrainPaint(Paint):
         if (found := self._in_hand()) is None:
             raise EditError(_NO_TERRAIN)
         terrain_painting.refuse_if_locked(self.scene, found[0])
+        if (layers := terrain_painting.layers_of(self.scene, found[0].id)) and not any(
+            layer.visible for layer in layers
+        ):
+            raise EditError(f"The layer {layers[0].title} is hidden. Show it to paint its terrain.")
 
     def values(self, area: Area) -> NDArray[np.generic]:
         """A wall on an empty cell counts as another value, so that a fill takes one room."""

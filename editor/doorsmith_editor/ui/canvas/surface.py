@@ -1,12 +1,13 @@
 """A scene as the canvas and its tools see it: its pictures, and what lies under a point."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF
 
 from doorsmith.model.components import Placement
+from doorsmith.model.family import family
 from doorsmith.model.scene import Layer
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area, Measures
@@ -166,18 +167,20 @@ class Surface:
         return [QRectF(*(value * self.measures.tile_size for value in box)) for box in boxes]
 
     def name_at(self, point: QPointF) -> str | None:
-        """The place under a point, or else the smallest entity, so that nothing hides under a large one."""
-        spot, boxes = (point / self.measures.tile_size).toTuple(), self._boxes
+        """The place under a point, or else the smallest entity, so that nothing hides under a large one.
+
+        A child stands for the entity that heads its family.
+        """
+        spot, boxes = (point / self.measures.tile_size).toTuple(), self._family_boxes
         for name, place in reversed(self.scene.model.places.items()):
             if math.dist(place, spot) <= PLACE_REACH:
                 return name
         under = np.flatnonzero(((boxes[:, :2] <= spot) & (spot <= boxes[:, :2] + boxes[:, 2:])).all(axis=1))
         if not len(under):
             return None
-        distances = np.abs(self.crowd.positions[under] - spot).sum(axis=1)
-        return self.scene.model.entities[
-            int(under[np.lexsort((-under, distances, boxes[under, 2] * boxes[under, 3]))[0]])
-        ].id
+        distances = np.abs(self.crowd.positions[self._family_rows[under]] - spot).sum(axis=1)
+        best = int(under[np.lexsort((-under, distances, boxes[under, 2] * boxes[under, 3]))[0]])
+        return self.entities[self._heads[best]].id
 
     def names_in(self, box: QRectF) -> list[str]:
         """The entities and places whose centres lie in a box."""
@@ -196,6 +199,13 @@ class Surface:
         self.arrivals = Arrivals(self.session)
         self._zone_crowd = self._entrances = None
 
+    def _heads_of_children(self) -> Iterator[int]:
+        """For each child in the crowd, in order, the index of its hand-placed entity."""
+        catalogue = self.session.studio.catalogue
+        for index, entity in enumerate(self.entities):
+            if catalogue.components(entity).children:
+                yield from [index] * (len(family(entity, catalogue.resolved)) - 1)
+
     def _reload_entities(self) -> None:
         self._outdate(None)
         studio, places, own = self.session.studio, self.places, self.scene.model.entities
@@ -203,7 +213,11 @@ class Surface:
         self.entities = entities = tuple(unanchored(entity, places) for entity in own)
         """The hand-placed ones, at their positions in the scene."""
         self.crowd = studio.crowd(entities + self.grown.props)
-        self._boxes = studio.sprites.boxes(self.crowd)[: len(entities)]
+        boxes, first_child = studio.sprites.boxes(self.crowd), len(entities) + len(self.grown.props)
+        heads = list(self._heads_of_children()) if len(boxes) > first_child else []
+        self._heads = [*range(len(entities)), *heads]
+        self._family_rows = np.r_[0 : len(entities), first_child : first_child + len(heads)]
+        self._boxes, self._family_boxes = boxes[: len(entities)], boxes[self._family_rows]
         self._index = {entity.id: index for index, entity in reversed(list(enumerate(entities)))}
         kinds = {name for name, parts in studio.catalogue.resolved.items() if parts.door}
         maybe = (entity for entity in entities if entity.components.door or entity.archetype in kinds)

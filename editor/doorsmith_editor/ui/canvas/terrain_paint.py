@@ -10,8 +10,7 @@ from doorsmith_editor.ui.canvas.tool import draw_mask
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.inspector.editors import Combo
 from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.terrain.pattern_grid import swatch
-from doorsmith_editor.ui.widgets import named
+from doorsmith_editor.ui.widgets import named, swatch
 
 _MOST_CELLS_A_SIDE = 400
 

@@ -125,7 +125,7 @@ class GraphView(Board):
         self._item_pictures.clear()
         self.drop_gesture()
         self.redraw_scene()
-        self._place_minimap()
+        self.status_changed.emit()
 
     def redraw_findings(self) -> None:
         self.minimap.forget()

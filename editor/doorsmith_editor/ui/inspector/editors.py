@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox
 
 from doorsmith.model.base import COLOUR_PATTERN, Name, Names
 from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.widgets import label, row
+from doorsmith_editor.ui.widgets import label, row, swatch
 
 Option = tuple[str, object]
 """What a list shows, and the value that it stands for."""
@@ -121,7 +121,7 @@ class ColourEditor(TextEditor):
 
     def show_value(self, value: Any) -> None:
         super().show_value(value)
-        self._swatch.setIcon(theme.icon("square-rounded", value) if value else theme.icon("palette-outline", theme.DIM))
+        self._swatch.setIcon(swatch(value) if value else theme.icon("palette-outline", theme.DIM))
 
     def _pick(self) -> None:
         colour = QColorDialog.getColor(QColor(self._line.text()), self.window(), self.accessibleName())

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QMouseEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from doorsmith.model.components import COMPONENTS, Body, Components
+from doorsmith.model.components import COMPONENTS, Archetype, Body, Components
 from doorsmith_editor.project.library_edits import add_archetype
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.pictures import look_picture
@@ -90,6 +90,7 @@ class ArchetypesPanel(QWidget):
         self._search.textChanged.connect(self._filter)
         self.palette_list.picked.connect(self._pick)
         session.art_changed.connect(self._reload)
+        session.selection_changed.connect(self._follow_selection)
         self._reload()
 
     def _reload(self) -> None:
@@ -112,6 +113,14 @@ class ArchetypesPanel(QWidget):
             item.setSelected(name == self._toolbox.hand.archetype)
         self._filter()
         items.verticalScrollBar().setValue(position)
+
+    def _follow_selection(self) -> None:
+        """However an archetype came to be selected, it is the one that shows as chosen, and that the brush has."""
+        model = self._session.selection.source.model
+        if isinstance(model, Archetype) and model.id != self._toolbox.hand.archetype:
+            self._toolbox.set(archetype=model.id)
+            for item in self.palette_list.findItems(model.id, Qt.MatchFlag.MatchCaseSensitive):
+                self.palette_list.setCurrentItem(item)
 
     def _filter(self) -> None:
         items = [self.palette_list.item(index) for index in range(self.palette_list.count())]

@@ -55,7 +55,7 @@ class StampsPanel(QWidget):
         self.setLayout(column(header, self.list, margins=(6, 0, 0, 0)))
         self._kinds.currentIndexChanged.connect(self._reload)
         self.list.itemClicked.connect(self._take)
-        self.list.itemDoubleClicked.connect(self._begin_scene)
+        self.list.itemActivated.connect(self._begin_scene)
         self.list.itemChanged.connect(self._rename, Qt.ConnectionType.QueuedConnection)
         self.list.delete_wanted.connect(self._delete)
         session.art_changed.connect(self._reload)

@@ -96,7 +96,11 @@ class UsesPanel(QWidget):
             self.new_name.setFocus()
             return
         with session.attempt():
+            scene = session.survey.by_id.get(thing.scene or "") if thing.kind == "target" else None
+            selected = session.selected_in(scene) if scene else ()
             renaming.rename(session.document, thing, name)
+            if scene and thing.name in selected:
+                session.select(scene, [name if each == thing.name else each for each in selected])
             self.new_name.clear()
             self.show_uses(replace(thing, name=name))
             left = ", ".join(f"{use.file} {use.where}" for use in uses_in_scripts(session.project, thing))

@@ -32,9 +32,11 @@ class Menus(QObject):
         self._profile: QComboBox | None = None
         self._need_project: list[QAction] = []
         self._panels = self.add_submenu("panels", "Panels")
+        tools = actions.listed("canvas tools").split()
         for name, action in actions.ACTIONS.items():
             made = self.add(name, action.text, partial(self._run, action), action.keys, action.icon, needs_project=True)
             made.setCheckable(action.checked is not None)
+            made.setIconVisibleInMenu(action.checked is None or name in tools)  # an icon would hide a switch's tick
         keymap.changed.connect(self._describe_play)
         self._describe_play()
 
@@ -96,7 +98,7 @@ class Menus(QObject):
             if space and action and action.checked:
                 made.setChecked(bool(action.checked(space)))
         if space and self._profile:
-            self._profile.setCurrentText(PROFILES[space.play.profile])
+            self._profile.setCurrentText(PROFILES[space.play.running_as if space.play.game else space.play.profile])
         history = space.session.document.history if space else None
         for name, step in (("undo", history and history.next_undo), ("redo", history and history.next_redo)):
             self.actions[name].setText(name.capitalize() + (f": {step.label.replace('&', '&&')}" if step else ""))

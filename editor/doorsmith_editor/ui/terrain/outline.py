@@ -10,7 +10,7 @@ from doorsmith.model.tiles import Tile
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.terrain.parts import Path, all_parts
-from doorsmith_editor.ui.terrain.pattern_grid import swatch
+from doorsmith_editor.ui.widgets import swatch
 
 
 class Outline(QTreeWidget):

@@ -1,19 +1,13 @@
 """A rule's pattern as squares to click."""
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from doorsmith.model.terrain_set import ANY, PAINTED, PatternRule, TerrainSet
 from doorsmith_editor.ui import theme
 
 SIDE = 135
-
-
-def swatch(colour: str) -> QIcon:
-    picture = QPixmap(24, 24)
-    picture.fill(QColor(colour))
-    return QIcon(picture)
 
 
 class PatternGrid(QWidget):

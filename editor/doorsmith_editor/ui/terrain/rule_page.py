@@ -12,10 +12,10 @@ from doorsmith_editor.ui.forms.models import ModelEditor, with_value
 from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.inspector.editors import ChoiceEditor, Combo
 from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.terrain.pattern_grid import PatternGrid, swatch
+from doorsmith_editor.ui.terrain.pattern_grid import PatternGrid
 from doorsmith_editor.ui.terrain.sample import Sample
 from doorsmith_editor.ui.tileset.sheet_view import SheetScroll, SheetView
-from doorsmith_editor.ui.widgets import column, label, named, row
+from doorsmith_editor.ui.widgets import column, label, named, row, swatch
 
 _BY_EYE = ("pattern", "choices", "outside")
 

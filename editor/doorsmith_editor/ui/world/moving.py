@@ -87,6 +87,8 @@ class MoveScenes(Gesture):
                 session.notify("Walls are in the way. Double-click the shared edge to open it.")
             else:
                 session.notify("A draft gets its edge doors once it is part of the game.")
+        if joiners := [scene.model.title for scene in touched if scene in self._chart.shelf and self._chart.placed]:
+            session.notify(f"{' and '.join(joiners)} joined the world too, by touching. Undo takes that back.")
 
     def click(self) -> None:
         self._view.picks.set([self._held])

@@ -86,6 +86,15 @@ def show_shelf(space: Workspace, kind: shelf.Shelf) -> StampsPanel:
     return panel
 
 
+def offer_templates(space: Workspace) -> None:
+    if (templates := show_shelf(space, "templates").list).count():
+        templates.setCurrentRow(max(0, templates.currentRow()))
+        templates.setFocus()
+        space.toast.say("Double-click a template in the Stamps panel, or press Enter, to make a scene from it.")
+    else:
+        space.toast.say("There are no templates yet. Open a scene, and choose Scene › Save as a template.")
+
+
 def _piece_of(selection: Chosen) -> SceneSource:
     if pieces.is_empty(piece := selection.piece()):
         raise EditError("The selected area is empty. Hidden and locked layers are left out of it.")
@@ -152,5 +161,5 @@ ACTIONS = {
     "spread_down": _spreader("down", 1, "vertical"),
     "save_stamp": Action("Save as a stamp", partial(shelve, kind="stamps"), "Shift+B", "stamper", chosen),
     "save_template": Action("Save as a template", partial(shelve, kind="templates"), "", "", editing.selected_scene),
-    "from_template": Action("Add scene from a template…", partial(show_shelf, kind="templates")),
+    "from_template": Action("Add scene from a template…", offer_templates),
 }

@@ -41,7 +41,8 @@ def show_terrains(space: Workspace) -> None:
 
 def redraw_all(space: Workspace) -> None:
     scenes = terrain_edits.redraw_all(space.session.document)
-    space.session.notify(f"Redrew the terrain of {counted(scenes, 'scene')}.")
+    done = f"Redrew the terrain of {counted(scenes, 'scene')}."
+    space.session.notify(done if scenes else "No scene is painted with terrain, so there is nothing to redraw.")
 
 
 def install(space: Workspace) -> None:
