@@ -330,7 +330,7 @@ class Run:
             return
         stage.controls = self.kits.heeded(controls)
         stage.state.tick += 1
-        world.columns.previous[:] = world.columns.position
+        world.columns.previous[: len(world.slots)] = world.columns.position[: len(world.slots)]
         for name, phase in self.phases.items():
             with world.phase(name), self.timings.of(name):
                 phase(TICK, stage.state.tick)

@@ -68,7 +68,7 @@ class TileRenderer:
 
     def paint(self, painter: QPainter, view: View, part: Part, time_ms: int | None = None) -> None:
         """With no time, animated tiles are drawn still."""
-        if part == "above" and not any(layer.depth == "above" for layer, _ in self.terrain.layers):
+        if part == "above" and not any(layer.depth == "above" and grid.tilesets for layer, grid in self.terrain.layers):
             return
         level = max(0, math.floor(math.log2(1 / view.scale)))
         span, (width, height) = CHUNK << level, self.terrain.measures.pixel_size
