@@ -28,11 +28,13 @@ def editor(themed, qtbot, tmp_path):
     unanswered = []
 
     def dismiss():  # or a dialog that a test did not expect would hang the suite
-        if dialog := QApplication.activeModalWidget():
+        if (dialog := QApplication.activeModalWidget()) and dialog.property("seen before"):
             unanswered.append(dialog.windowTitle())
             dialog.close()
+        elif dialog:  # a long test may just be answering it
+            dialog.setProperty("seen before", True)
 
-    watch = QTimer(window, interval=30_000, timeout=dismiss)
+    watch = QTimer(window, interval=15_000, timeout=dismiss)
     watch.start()
     yield driver
     watch.stop()
