@@ -16,6 +16,7 @@ from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.turns import Turns
 
 _DELAY_MS, _POLL_MS = 250, 40
+_MS_A_SCENE, _MOST_MORE_MS = 2, 2000
 _MOST_CELLS_UNASKED = 1 << 21
 """Compiling a game copies its grids on the window's thread, so a larger one is solved only on request."""
 
@@ -93,7 +94,8 @@ class SolverWatcher(QObject):
             gc.enable()
 
     def _solve_soon(self) -> None:
-        self._preparing.start(_DELAY_MS)
+        """Starting over takes a large game a few frames, so it waits for a longer lull in the edits."""
+        self._preparing.start(_DELAY_MS + min(_MS_A_SCENE * len(self._session.survey.registered), _MOST_MORE_MS))
 
     def _prepare(self, asked: bool = False) -> Breathing[_Task | None]:
         """None if nothing that the solver reads has changed."""
