@@ -110,6 +110,6 @@ def growth(scratch):
             shutil.rmtree(f"{folder}.out", ignore_errors=True)
             return tuple(json.loads(python(_STEPS, step, folder).splitlines()[-1]))
 
-        ours, theirs = in_turn(1, lambda: measure(large), lambda: measure(usual))
+        ours, theirs = in_turn(3, lambda: measure(large), lambda: measure(usual))
         yield Row(f"`{step}`, 500 scenes", "50 scenes", ours[0], theirs[0], 12)
         yield Row(f"`{step}`, peak memory", "50 scenes", ours[1], theirs[1], 12, "MB")

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QDeadlineTimer, QObject, QTimer
+from PySide6.QtGui import QGuiApplication
 
 from doorsmith.core.breaths import Breathing
 from doorsmith_editor.project.history import History
 
 T = TypeVar("T")
-_TURN_MS = 6
+_TURN_MS, _WAIT_MS = 6, 50
 
 
 class Turns(QObject, Generic[T]):
@@ -37,6 +38,9 @@ class Turns(QObject, Generic[T]):
     def _take_a_turn(self) -> None:
         if self._history.in_step:
             self.start(self._delay_ms)
+            return
+        if QGuiApplication.mouseButtons():  # a pan, which changes nothing
+            self._timer.start(_WAIT_MS)
             return
         steps, self._steps, deadline = self._steps or self._work(), None, QDeadlineTimer(_TURN_MS)
         try:

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from doorsmith_editor.project.document import Document
@@ -38,6 +39,8 @@ def editor(themed, qtbot, tmp_path):
     watch.start()
     yield driver
     watch.stop()
+    for button in QApplication.mouseButtons():  # one left down would hold up the next test's background work
+        QTest.mouseRelease(window.windowHandle(), button)
     window.show_document(None)
     window.close()
     window.deleteLater()

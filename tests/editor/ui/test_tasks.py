@@ -1,10 +1,13 @@
 import time
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 
 from doorsmith_editor.ui.tasks import Cancelled, ProgressCover, run_task
+from doorsmith_editor.ui.turns import Turns
+from support.driver import LEFT, NO_KEYS
 
 
 def when_covered(editor, act):
@@ -59,3 +62,30 @@ def test_the_graph_or_the_open_scene_is_saved_as_a_picture(keep, tmp_path):
     size = keep.space.tabs.canvas.surface.measures.pixel_size
     assert QImage(tmp_path / "hall.png").size().toTuple() == size
     assert QImage(tmp_path / "graph.png").width() > size[0]
+
+
+def test_background_work_waits_out_a_pan_and_starts_over_after_a_stroke(room):
+    begun, finished = [], []
+
+    def work():
+        begun.append(True)
+        while not may_end:
+            yield
+        return len(begun)
+
+    may_end, session = False, room.space.session
+    turns = Turns(session, session.document.history, work, finished.append)
+    room.click(room.tile(0, 0))
+    turns.start(0)
+    room.wait(lambda: begun)
+    room.drag(room.cell(3, 3), room.cell(5, 3), release=False)
+    room.qtbot.wait(120)
+    QTest.mouseRelease(room.window.windowHandle(), LEFT, NO_KEYS, room.cell(5, 3))
+    room.wait(lambda: len(begun) == 2)
+    room.drag(room.cell(3, 3), room.cell(5, 3), button=Qt.MouseButton.MiddleButton, release=False)
+    may_end = True
+    room.qtbot.wait(120)
+    assert not finished
+    QTest.mouseRelease(room.window.windowHandle(), Qt.MouseButton.MiddleButton, NO_KEYS, room.cell(5, 3))
+    room.wait(lambda: finished)
+    assert finished == [2]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from doorsmith.banks.build import Bank, Build
 from doorsmith.kits.ground import Box, Point
@@ -13,6 +14,7 @@ from doorsmith.model.family import Member, family, instance
 from doorsmith.model.mentions import mentions
 from doorsmith.model.scene import Scene
 from doorsmith.scenes.spawner import PLAYER_BODY
+from doorsmith_editor.analysis.solver.budget import Budget
 
 _MOST_GENERATIONS = 3
 
@@ -76,7 +78,8 @@ class Room:
 
 
 class Cast:
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, budget: Budget) -> None:
+        self._budget = budget
         self.build, self.game = build, build.game
         self.player = build.archetypes.get(build.game.player or "") or Components()
         width, height = (self.player.body or PLAYER_BODY).size
@@ -85,6 +88,7 @@ class Cast:
         self._spawns_of: dict[int, list[tuple[str, str | None]]] = {}
         for room in self.rooms.values():
             for placement in room.model.entities:
+                budget.check()
                 self._add(room, family(placement, build.archetypes), None)
             self._add_spawns(room)
 
@@ -94,8 +98,11 @@ class Cast:
     def models(self) -> Iterator[Model]:
         """All that can hold an expression or an action, each once."""
         parts = {id(piece.parts): piece.parts for room in self.rooms.values() for piece in room.pieces.values()}
-        yield from (self.game.without("hud", "music", "screens", "world"), self.player, *parts.values())
-        yield from (room.model.without("entities", "world") for room in self.rooms.values())
+        game = self.game.without("hud", "music", "screens", "world")
+        scenes = (room.model.without("entities", "world") for room in self.rooms.values())
+        for model in chain([game, self.player], parts.values(), scenes):
+            self._budget.check()
+            yield model
 
     def _add(self, room: Room, members: list[Member], at: Point | None) -> list[Piece]:
         pieces = []

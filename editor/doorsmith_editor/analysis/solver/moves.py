@@ -43,10 +43,10 @@ class MoveGraph:
         self._changeable: set[Fact] = set()
         self._lens, timers, first = Lens(self.facts, self._changeable), deeds.timers_of(cast), next(iter(cast.rooms))
         self.start = Deed("start", first, Machine.begin_game, ())
-        self.deeds = {
-            scene: [*deeds.deeds_in(cast, room, timers), *puzzles_in(cast, room, budget)]
-            for scene, room in cast.rooms.items()
-        }
+        self.deeds: dict[str, list[Deed]] = {}
+        for scene, room in cast.rooms.items():
+            budget.check()
+            self.deeds[scene] = [*deeds.deeds_in(cast, room, timers), *puzzles_in(cast, room, budget)]
         self._goals = {scene: Deed("goal", scene, _reach_goal, ()) for scene in cast.rooms}
         self._try([self.start, *(deed for listed in self.deeds.values() for deed in listed), *self._goals.values()])
         self._settle()
@@ -68,6 +68,7 @@ class MoveGraph:
         return [*self.deeds[scene], *dict.fromkeys(self._walks[scene].values()), self._goals[scene]]
 
     def outcomes(self, deed: Deed) -> list[Outcome]:
+        self._budget.check()
         return self._lens.outcomes(self._trees[deed], idle_too=deed.kind in ("walk", "goal", "start"))
 
     def goal(self, scene: str) -> list[Pairs]:
@@ -106,6 +107,7 @@ class MoveGraph:
         ]
 
     def _move(self, source: Position, target: Position, deed: Deed, outcome: Outcome) -> Move:
+        self._budget.check()
         if arrival := outcome.arrival:
             if arrival not in self._arrivals:
                 self._arrivals[arrival] = arrival[0], self.floors[arrival[0]].arrival(arrival[1])

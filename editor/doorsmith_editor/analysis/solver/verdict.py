@@ -64,7 +64,7 @@ def solve(build: Build, seconds: float = SECONDS, breathe: Callable[[], None] = 
 
 
 def _decide(build: Build, budget: Budget) -> Verdict:
-    graph = MoveGraph(Cast(build), budget)
+    graph = MoveGraph(Cast(build, budget), budget)
     search, scripts = Search(graph, budget), script_doubts(graph)
     planner = Planner(graph, search.moves, search.start, search.first_state, budget)
     wins = [zone for zone in search.rounds if (search.reached[zone] & search.won[zone]).satisfiable()]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from doorsmith.banks.build import Build
 from doorsmith.core.breaths import Breathing, at_once
@@ -138,7 +139,7 @@ class SolverWatcher(QObject):
             self.changed.emit()
 
     def _let_it_work(self) -> None:
-        if self._job and not self._session.document.history.in_step:
+        if self._job and not (self._session.document.history.in_step or QGuiApplication.mouseButtons()):
             self._job.may_work.set()
 
     def _hold_it(self) -> None:
