@@ -4,7 +4,7 @@ import statistics
 import time
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -118,14 +118,16 @@ def pauses(scratch):
 
     def longest_pause(row):
         editor.drag(editor.cell(5, row), editor.cell(9, row), release=False)
-        longest = timed(QTest.mouseRelease, editor.window.windowHandle(), LEFT, NO_KEYS, editor.cell(9, row))
-        end = time.monotonic() + 4
-        while time.monotonic() < end:
-            longest = max(longest, timed(rest, 0.001))
-        return longest
+        beats, pulse = [time.perf_counter()], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+        pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
+        pulse.start()
+        QTest.mouseRelease(editor.window.windowHandle(), LEFT, NO_KEYS, editor.cell(9, row))
+        rest(7)
+        pulse.stop()
+        return np.diff(beats).max() * 1000
 
     ours = statistics.median(map(longest_pause, range(5, 10)))
-    yield Row("The window's longest pause in the 4 s after a stroke, with 1,000 scenes", "three frames", ours, 50, 1)
+    yield Row("The window's longest pause in the 7 s after a stroke, with 1,000 scenes", "three frames", ours, 50, 1)
 
 
 def sample_memory(scratch):

@@ -1,10 +1,9 @@
 """The real editor, drawn in software with no screen."""
 
 import tempfile
-import time
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QSize
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -49,12 +48,11 @@ def close(editor):
 
 
 def rest(seconds):
-    """As a person would between gestures. Background threads run meanwhile, which they cannot in `qWait`."""
-    end = time.monotonic() + seconds
-    while time.monotonic() < end:
-        QApplication.processEvents()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        time.sleep(0.002)
+    """As a person would between gestures. It is a real event loop, since the solver works only while one sleeps."""
+    loop = QEventLoop()
+    timer = QTimer(interval=round(seconds * 1000), timerType=Qt.TimerType.PreciseTimer, timeout=loop.quit)
+    timer.start()
+    loop.exec()
 
 
 def fill_the_screen(editor):

@@ -1,8 +1,10 @@
+import gc
 import random
 
 import pytest
 
 from doorsmith.banks.compiler import Compiler
+from doorsmith.core.collector import collector_paused
 from doorsmith.model.project import read_project
 from doorsmith.run import Run
 from doorsmith_editor.analysis.solver.verdict import solve
@@ -192,3 +194,14 @@ def large_game(game, seed, goal="has('gem')"):
 def test_a_game_of_200_scenes_is_decided_within_the_budget(game):
     large_game(game, seed=1)
     assert solved(game).winnable
+
+
+def test_a_search_leaves_nothing_for_the_cycle_collector(game):
+    """Collecting a large one would hold up the window."""
+    game.set(goal="has('gem')")
+    build = game.build()
+    solve(build)
+    with collector_paused():
+        gc.collect()
+        assert solve(build).winnable
+        assert gc.collect() == 0

@@ -42,31 +42,41 @@ class Outcome:
 
 
 def try_out(cast: Cast, facts: Facts, scene: str, run: Callable[[Machine], object], budget: Budget) -> Tree:
-    tries = 0
+    return _Trial(cast, facts, scene, run, budget).grow({}, ())
 
-    def grow(known: dict[Fact, Any], choices: tuple[int, ...]) -> Tree:
-        nonlocal tries
-        if (tries := tries + 1) > _MOST_LEAVES:
-            raise OutOfBudget(f"one condition in {cast.title(scene)} depends on too many things at once")
-        if tries % 64 == 1:
-            budget.check()
-        memory = Memory(facts, known, choices)
-        machine = Machine(cast, facts, memory, scene)
+
+@dataclass
+class _Trial:
+    """Not a closure: one that calls itself is a cycle, and would leave the whole search to a long collection."""
+
+    cast: Cast
+    facts: Facts
+    scene: str
+    run: Callable[[Machine], object]
+    budget: Budget
+    tries: int = 0
+
+    def grow(self, known: dict[Fact, Any], choices: tuple[int, ...]) -> Tree:
+        self.tries += 1
+        if self.tries > _MOST_LEAVES:
+            raise OutOfBudget(f"one condition in {self.cast.title(self.scene)} depends on too many things at once")
+        if self.tries % 64 == 1:
+            self.budget.check()
+        memory = Memory(self.facts, known, choices)
+        machine = Machine(self.cast, self.facts, memory, self.scene)
         try:
-            run(machine)
+            self.run(machine)
             machine.settle()
         except Impossible:
             return None
         except UnknownFact as unknown:
-            fact, values = unknown.fact, facts.values(unknown.fact)
+            fact, values = unknown.fact, self.facts.values(unknown.fact)
         except UnmadeChoice as unmade:
-            return Fork(None, {option: grow(known, (*choices, option)) for option in range(unmade.options)})
+            return Fork(None, {option: self.grow(known, (*choices, option)) for option in range(unmade.options)})
         else:
             return Leaf(memory.writes, memory.adds, memory.resets, machine.arrival, tuple(machine.assumed))
         # A variable's values may grow meanwhile, and the loop then takes the new ones in too.
-        return Fork(fact, {value: grow(known | {fact: value}, choices) for value in values})
-
-    return grow({}, ())
+        return Fork(fact, {value: self.grow(known | {fact: value}, choices) for value in values})
 
 
 def nodes(tree: Tree) -> Iterator[Leaf | Fork]:

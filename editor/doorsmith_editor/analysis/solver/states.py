@@ -1,9 +1,10 @@
 """Sets of states as binary decision diagrams, so that thirty keys in any order are one small diagram."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from operator import and_, or_
 from typing import Any
+from weakref import proxy
 
 from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import BooleanOperator
@@ -22,7 +23,9 @@ class StateSpace:
         self._facts, self._manager = facts, BDDManager(MOST_NODES, 1 << 18, 1)
         self.all, self.none = self._manager.true(), self._manager.false()
         self._bits = {fact: self._manager.add_vars((len(facts.values(fact)) - 1).bit_length()) for fact in order}
-        self.where, self._bits_of, self._is = cache(self._where), cache(self._all_bits), cache(self._has_value)
+        me = proxy(self)  # with no cycle, its diagrams are freed as soon as the search ends
+        self.where = cache(partial(StateSpace._where, me))
+        self._bits_of, self._is = cache(partial(StateSpace._all_bits, me)), cache(partial(StateSpace._has_value, me))
 
     def after(self, states: States, guard: Pairs, writes: Pairs, adds: Pairs) -> States:
         changed = self._bits_of(frozenset(fact for fact, _ in writes))
