@@ -47,3 +47,12 @@ def test_show_me_walks_into_the_trap(editor, game):
     editor.click(editor.at(button))
     editor.wait(lambda: editor.run.stage.scene_id == "vault")
     assert editor.run.game.count("key") == 0
+
+
+def test_a_game_with_a_very_large_scene_is_solved_only_on_request(editor, game):
+    game.set(goal="has('gem')")
+    game.set("vault", size=[257, 256], walls=...)
+    editor.window.show_document(Document.open(game.path))
+    verdict_says(editor, "only when you ask")
+    editor.keys("Ctrl+Shift+S")
+    verdict_says(editor, "can be won")

@@ -18,8 +18,8 @@ from doorsmith_editor.ui.turns import Turns
 
 _DELAY_MS, _POLL_MS = 250, 40
 _MS_A_SCENE, _MOST_MORE_MS = 2, 2000
-_MOST_CELLS_UNASKED = 1 << 21
-"""Compiling a game copies its grids on the window's thread, so a larger one is solved only on request."""
+_MOST_CELLS_UNASKED, _MOST_CELLS_A_SCENE = 1 << 21, 256 * 256
+"""A larger game is solved only on request. Its grids are copied, and the survey of one scene cannot be paused."""
 
 
 _Task = tuple[object, Build | str]
@@ -110,7 +110,8 @@ class SolverWatcher(QObject):
         self._solved = None
         if errors:
             return contents, "Mend the errors under Problems first."
-        if not asked and sum(scene.walls.size for scene in scenes) > _MOST_CELLS_UNASKED:
+        cells = [scene.walls.size for scene in scenes]
+        if not asked and (sum(cells) > _MOST_CELLS_UNASKED or max(cells, default=0) > _MOST_CELLS_A_SCENE):
             return contents, "A game this large is solved only when you ask."
         try:
             return contents, (yield from session.document.compiler.building_whole_game())
