@@ -48,6 +48,9 @@ class Thumbnails(QObject):
         self._timer.start(_REST_MS)
 
     def _draw_some(self) -> None:
+        if self._session.document.history.in_step:  # those that the graph asked for can wait for a stroke
+            self.rest()
+            return
         # A few for each turn of the event loop, and those asked for last first, since they are the ones in view.
         deadline = QDeadlineTimer(_TURN_MS)
         while self._wanted and not deadline.hasExpired():

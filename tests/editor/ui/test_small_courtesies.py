@@ -1,8 +1,10 @@
 """Things that a newcomer expects of the window."""
 
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from doorsmith_editor.project.document import Document
+from support.driver import LEFT, NO_KEYS
 from support.games import thing
 
 
@@ -54,3 +56,15 @@ def test_a_duplicate_of_a_pinned_scene_does_not_cover_it(keep):
     keep.window.menus.actions["duplicate_scene"].trigger()
     boxes = keep.space.tabs.graph.boxes()
     assert not boxes[keep.scene("Vault 2")].intersects(boxes[keep.scene("Vault")])
+
+
+def test_thumbnails_wait_for_a_stroke(room):
+    thumbnails, drawn = room.space.tabs.graph.thumbnails, []
+    room.click(room.tile(0, 0))
+    room.drag(room.cell(3, 3), room.cell(5, 3), release=False)
+    thumbnails.changed.connect(drawn.append)
+    thumbnails.get(room.scene("Meadow"), 1024)
+    room.qtbot.wait(200)
+    assert not drawn
+    QTest.mouseRelease(room.window.windowHandle(), LEFT, NO_KEYS, room.cell(5, 3))
+    room.wait(lambda: room.scene("Meadow") in drawn)
