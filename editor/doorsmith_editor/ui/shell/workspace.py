@@ -5,7 +5,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QWidget
 
 from doorsmith.core.problems import InputError
+from doorsmith_editor.project import scene_edits
 from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.naming import numbered
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.inspector.inspector import Inspector
 from doorsmith_editor.ui.panels.archetypes import ArchetypesPanel
@@ -23,6 +25,7 @@ from doorsmith_editor.ui.shell.fitting import Fitting
 from doorsmith_editor.ui.shell.tabs import Tabs
 from doorsmith_editor.ui.shell.toast import Toast
 from doorsmith_editor.ui.widgets import label, small_button
+from doorsmith_editor.ui.world.world_view import WorldView
 
 
 class Workspace(QMainWindow):
@@ -87,7 +90,13 @@ class Workspace(QMainWindow):
         self.show_panel(self.problems)
 
     def add_scene(self) -> None:
-        self.tabs.show_graph().add_scene()
+        if isinstance(world := self.tabs.current, WorldView):
+            name = numbered("New scene", (scene.model.title for scene in self.session.project.scenes.values()))
+            world.picks.set([scene_edits.add_scene(self.session.document, name)])
+            world.fit()
+            self.toast.say(f"{name} waits below the world. Drag it into place, and name it in the inspector.")
+        else:
+            self.tabs.show_graph().add_scene()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._sized:

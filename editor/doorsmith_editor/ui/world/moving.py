@@ -82,13 +82,16 @@ class MoveScenes(Gesture):
             raise EditError(f"Scenes cannot overlap, and {self._in_the_way.model.title} is there.")
         touched: dict[SceneSource, Area] = {seam.other: self._chart.plots[seam.other] for _, seam, _ in self._seams}
         place_scenes(session.document, {scene: plot[:2] for scene, plot in (touched | self._plots).items()})
+        news = []
+        if joiners := [scene.model.title for scene in touched if scene in self._chart.shelf and self._chart.placed]:
+            news.append(f"{' and '.join(joiners)} joined the world too, by touching. Undo takes that back.")
         if self._seams and not any(spans for *_, spans in self._seams):
             if self._chart.registered >= {*touched, *self._plots}:
-                session.notify("Walls are in the way. Double-click the shared edge to open it.")
+                news.append("Walls are in the way. Double-click the shared edge to open it.")
             else:
-                session.notify("A draft gets its edge doors once it is part of the game.")
-        if joiners := [scene.model.title for scene in touched if scene in self._chart.shelf and self._chart.placed]:
-            session.notify(f"{' and '.join(joiners)} joined the world too, by touching. Undo takes that back.")
+                news.append("A draft gets its edge doors once it is part of the game.")
+        if news:
+            session.notify(" ".join(news))
 
     def click(self) -> None:
         self._view.picks.set([self._held])

@@ -5,7 +5,7 @@ from functools import partial
 from doorsmith_editor.analysis.layout import group_of, hand_placed
 from doorsmith_editor.project import edge_doors, scene_edits
 from doorsmith_editor.project.edge_keeper import keep_edge_doors
-from doorsmith_editor.project.naming import counted, numbered
+from doorsmith_editor.project.naming import counted
 from doorsmith_editor.project.notes_edits import notes_of
 from doorsmith_editor.ui.graph.board import Board
 from doorsmith_editor.ui.shell import editing
@@ -13,16 +13,6 @@ from doorsmith_editor.ui.shell.areas.area import Action, Area
 from doorsmith_editor.ui.shell.areas.pictures import save_picture
 from doorsmith_editor.ui.shell.workspace import Workspace
 from doorsmith_editor.ui.world.world_view import WorldView
-
-
-def add_scene(space: Workspace) -> None:
-    if isinstance(world := space.tabs.current, WorldView):
-        name = numbered("New scene", (scene.model.title for scene in space.session.project.scenes.values()))
-        world.picks.set([scene_edits.add_scene(space.session.document, name)])
-        world.fit()
-        space.toast.say(f"{name} waits below the world. Drag it into place, and name it in the inspector.")
-    else:
-        space.add_scene()
 
 
 def open_scene(space: Workspace) -> None:
@@ -116,7 +106,7 @@ ACTIONS = {
     "graph": Action("Graph", lambda space: space.tabs.show_graph(), "Ctrl+G", "graph-outline"),
     "world": Action("World view", show_world, "Ctrl+Alt+W", "earth"),
     "find_scene": Action("Find a scene", lambda space: space.tabs.show_graph().finder.box.ask(), "Ctrl+F", "magnify"),
-    "add_scene": Action("Add scene", add_scene, "Ctrl+Shift+N", "plus"),
+    "add_scene": Action("Add scene", lambda space: space.add_scene(), "Ctrl+Shift+N", "plus"),
     "open_scene": Action("Edit scene", open_scene, "", "pencil-outline", editing.selected_scene),
     "rename_scene": Action("Rename scene", rename_scene, "F2", "form-textbox", editing.selected_scene),
     "startup": Action("Make startup scene", make_startup, "", "flag-outline", editing.selected_scene),
