@@ -10,6 +10,7 @@ from doorsmith.model.components import Placement
 from doorsmith.model.rules import Rule
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
+from doorsmith.model.terrain import Area
 from doorsmith.scenes.spawner import PLAYER_BODY
 from doorsmith.worlds.grown import grown
 from doorsmith_editor.analysis.facts import Link, LocalName, Spot
@@ -123,7 +124,7 @@ class LinkChecks:
         width, height = terrain.measures.size
         if not (0 <= x < width and 0 <= y < height):
             return True
-        return terrain.blocks(self._tilesets, int(x), int(y))
+        return bool(terrain.blocked(self._tilesets, Area(int(x), int(y), int(x) + 1, int(y) + 1)).any())
 
     def _check_reach(self) -> Iterator[Problem]:
         project = self._survey.project

@@ -68,10 +68,7 @@ def scene_problems(survey: Survey, scene: SceneSource) -> Iterator[Problem]:
     width, height = scene.measures(project.game.model).size
     for entity in model.entities:
         x, y = unanchored(entity, places).pos
-        if (
-            catalogue.components(entity).children
-            and len(family(entity, catalogue.resolved, MOST_MEMBERS + 1)) > MOST_MEMBERS
-        ):
+        if catalogue.children(entity) and len(family(entity, catalogue.resolved, MOST_MEMBERS + 1)) > MOST_MEMBERS:
             message = f"this and its descendants are more than {MOST_MEMBERS}, and the rest are left out of the game"
             yield Spot(scene.path, f"entity {entity.id!r}", entity.id).problem("too-large", message, "warning")
         if entity.anchor is not None and entity.anchor not in places:

@@ -18,9 +18,9 @@ def world_problems(survey: Survey) -> Iterator[Problem | None]:
     if world := survey.project.game.model.world:
         yield from _settings_problems(survey, world, GAME_FILE)
     for scene in survey.scenes:
-        if scene.model.world and not scene.model.size:
-            yield from _settings_problems(survey, scene.model.world, scene.path)
         if not scene.model.size:
+            if scene.model.world:
+                yield from _settings_problems(survey, scene.model.world, scene.path)
             yield from _walled_off(survey, scene)
             yield None
 

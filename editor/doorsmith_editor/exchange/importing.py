@@ -45,7 +45,6 @@ def convert(path: Path, reader: Reader, project: ProjectSource, options: Options
         return assemble(reader, options, Additions(project, earlier.ids if earlier else None))
 
 
-@collector_paused()
 def import_file(path: Path, project: ProjectSource, options: Options | None = None) -> Imported:
     """Both steps, as for a file that was not imported before."""
     return convert(path, open_source(path), project, options or Options(), None)

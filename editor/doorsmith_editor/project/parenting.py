@@ -16,11 +16,6 @@ from doorsmith_editor.project.rewriting import Thing
 Entities = Sequence[Placement]
 
 
-def children_of(catalogue: Catalogue, entity: Placement) -> tuple[Placement, ...]:
-    own = entity.components
-    return (own if "children" in own.model_fields_set else catalogue.inherited(entity.archetype)).children or ()
-
-
 def set_active(document: Document, scene: SceneSource, paths: Collection[str], active: bool) -> None:
     def switched(entity: Placement, _: str) -> Placement:
         return entity.without("active") if active else entity.changed(active=False)
@@ -59,7 +54,7 @@ def set_parent(document: Document, scene: SceneSource, paths: Sequence[str], par
         moved.append(entity.without("anchor").changed(id=moves[path].rpartition("/")[2], pos=pos))
 
     def adopt(entity: Placement, _: str) -> Placement:
-        return _with_children(catalogue, entity, [*children_of(catalogue, entity), *moved])
+        return _with_children(catalogue, entity, [*catalogue.children(entity), *moved])
 
     renames = {
         Thing("target", path, here): Thing("target", moves[top] + path.removeprefix(top), here)
@@ -94,7 +89,7 @@ def _edited(
 
     def visit(entity: Placement, path: str) -> Placement | None:
         if path in above:
-            children = (visit(child, f"{path}/{child.id}") for child in children_of(catalogue, entity))
+            children = (visit(child, f"{path}/{child.id}") for child in catalogue.children(entity))
             entity = _with_children(catalogue, entity, list(filter(None, children)))
         return edit(entity, path) if path in paths else entity
 

@@ -53,3 +53,8 @@ class Catalogue:
 
     def components(self, entity: Placement) -> Components:
         return entity.components.over(self.inherited(entity.archetype))
+
+    def children(self, entity: Placement) -> tuple[Placement, ...]:
+        """Those of `components`, without merging the rest."""
+        own = entity.components
+        return (own if "children" in own.model_fields_set else self.inherited(entity.archetype)).children or ()

@@ -85,8 +85,13 @@ class ProjectFiles:
             try:
                 check_wrapping(self.read(path), path)
             except SoundError as error:
-                raise InputError(Problem("bad-sound", path, "", str(error).removeprefix(f"{path}: "))) from None
+                raise bad_sound(path, error) from None
             self._good_sounds[path] = stamp
+
+
+def bad_sound(path: str, error: SoundError) -> InputError:
+    """For an error that names the sound by this path."""
+    return InputError(Problem("bad-sound", path, "", str(error).removeprefix(f"{path}: ")))
 
 
 def _is_plainly_inside(root: Path, path: str) -> bool:

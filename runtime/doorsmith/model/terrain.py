@@ -97,19 +97,6 @@ class Terrain:
         area = area or Area(0, 0, *self.measures.size)
         return self.walls[area.slices] | self.marked(tilesets, "solid", area)
 
-    def blocks(self, tilesets: Mapping[str, Tileset], x: int, y: int) -> bool:
-        """`blocked`, for one cell of the scene."""
-        for layer, grid in self.layers:
-            (width, height), side = self.measures.grid(layer), self.measures.tile_size
-            column, row = ((x + 0.5) * side - layer.offset[0]) // width, ((y + 0.5) * side - layer.offset[1]) // height
-            if 0 <= row < grid.cells.shape[0] and 0 <= column < grid.cells.shape[1]:
-                tile = grid.tile(grid.cells.item(int(row), int(column)))
-                if tile and (tileset := tilesets.get(tile.tileset)):
-                    info = tileset.info(tile.column, tile.row)
-                    if info and info.solid:
-                        return True
-        return bool(self.walls[y, x])
-
     def marked(
         self, tilesets: Mapping[str, Tileset], mark: Literal["solid", "platform", "ladder"], area: Area | None = None
     ) -> Mask:

@@ -26,6 +26,8 @@ _RUN = re.compile(r"(?:([1-9][0-9]{0,5})\*)?(?:\.|([0-9]{1,4}),([0-9]{1,4})(h?v?
 _TILESET_SWITCH = re.compile(rf"(?=.{{2,201}}$){TILESET_ID}:")
 _END_OF_ROW = "\0"
 _CELLS_A_BLOCK = 1 << 14  # so that decoding a large, noisy layer stays within the processor's cache
+_FEW_CELLS = 2048
+_HASH_FACTORS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F], np.uint32)
 
 
 class Tile(NamedTuple):
@@ -172,6 +174,20 @@ class TileGrid:
             at = filled[index] if index else 0
             text[at] = f"{self.tilesets[slots[index] - 1]}: {text[at]}"
         return " ".join(text)
+
+
+def distinct(cells: Cells) -> tuple[Cells, NDArray[np.intp]]:
+    """The different codes, and which of them each cell has. `np.unique` is slow at the second."""
+    ranked = np.sort(cells, axis=None)
+    codes = ranked[np.concatenate(([0], np.flatnonzero(ranked[1:] != ranked[:-1]) + 1))]
+    if cells.size > _FEW_CELLS:
+        # A search guesses wrong at every step. A hash that happens to keep these codes apart needs none.
+        for factor in _HASH_FACTORS:
+            if len(set((keys := codes * factor >> 20).tolist())) == len(codes):
+                numbers = np.zeros(1 << 12, np.intp)
+                numbers[keys] = np.arange(len(codes))
+                return codes, numbers.take(cells * factor >> 20)
+    return codes, codes.searchsorted(cells)
 
 
 class _Runs(dict[str, int]):

@@ -10,9 +10,6 @@ from PySide6.QtGui import QImage, QPainter
 from doorsmith.qt.images import PIXEL_FORMAT, PixelArray
 from doorsmith.qt.tile_art import Size
 
-_FEW_CELLS = 2048
-_HASH_FACTORS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F], np.uint32)
-
 
 class Window:
     """The cells of one grid that fall in a chunk. Far out, where a cell is under a pixel, it skips some."""
@@ -49,17 +46,3 @@ class Window:
 
     def _cells(self, start: int, length: int, side: int) -> NDArray[np.intp]:
         return np.arange(start // side, math.ceil((start + length) / side), self.stride)
-
-
-def numbered(cells: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
-    """The different codes, and which of them each cell has. `np.unique` is slow at the second."""
-    ranked = np.sort(cells, axis=None)
-    codes = ranked[np.concatenate(([0], np.flatnonzero(ranked[1:] != ranked[:-1]) + 1))]
-    if cells.size > _FEW_CELLS:
-        # A search guesses wrong at every step. A hash that happens to keep these codes apart needs none.
-        for factor in _HASH_FACTORS:
-            if len(set((keys := codes * factor >> 20).tolist())) == len(codes):
-                numbers = np.zeros(1 << 12, np.intp)
-                numbers[keys] = np.arange(len(codes))
-                return codes, numbers.take(cells * factor >> 20)
-    return codes, codes.searchsorted(cells)

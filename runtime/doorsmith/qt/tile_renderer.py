@@ -16,10 +16,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from doorsmith.model.scene import Layer
 from doorsmith.model.terrain import Terrain
-from doorsmith.model.tiles import Tile, TileGrid
+from doorsmith.model.tiles import Tile, TileGrid, distinct
 from doorsmith.qt import greybox
 from doorsmith.qt.images import PIXEL_FORMAT, PixelArray
-from doorsmith.qt.mosaic import Window, numbered
+from doorsmith.qt.mosaic import Window
 from doorsmith.qt.tile_art import TileArt
 from doorsmith.qt.view import View
 
@@ -180,7 +180,7 @@ class TileRenderer:
         cells = window.sample(grid.cells, reach)
         if not cells.any():
             return False
-        codes, kinds = numbered(cells)
+        codes, kinds = distinct(cells)
         pieces = []
         for tile in map(grid.tile, codes.tolist()):
             if tile and time_ms is not None and (frame := self.art.frame(tile, time_ms)):

@@ -10,10 +10,11 @@ import doorsmith.audio as audio
 from doorsmith.assets import AssetScope
 from doorsmith.audio.output import SilentOutput
 from doorsmith.core.events import EventScope
-from doorsmith.core.problems import InputError, Problem
+from doorsmith.core.problems import InputError
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.world import World
 from doorsmith.model.components import Sound
+from doorsmith.model.project_files import bad_sound
 
 T = TypeVar("T")
 OpenOutput = Callable[[audio.Mixer], audio.Output | None]
@@ -24,7 +25,7 @@ def decode_sound(data: bytes, path: str) -> audio.Sound:
     try:
         return audio.decode(data, path)
     except audio.SoundError as error:
-        raise InputError(Problem("bad-sound", path, "", str(error).removeprefix(f"{path}: "))) from None
+        raise bad_sound(path, error) from None
 
 
 @dataclass

@@ -5,12 +5,11 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from doorsmith.model.base import MAX_SIDE
 from doorsmith.model.scene import Layer
 from doorsmith.model.terrain import Area
-from doorsmith.model.tiles import FLIPS, Cells, Tile, TileGrid
+from doorsmith.model.tiles import FLIPS, Cells, Tile, TileGrid, distinct
 from doorsmith_editor.exchange.additions import Additions, display_name
 from doorsmith_editor.exchange.start import start_rank
 from doorsmith_editor.exchange.tiled.document import GID_BITS, MAX_MAP_CELLS, MapLayer, TiledMap, Vector
@@ -147,15 +146,6 @@ def layer_gids(layer: MapLayer, area: Area, additions: Additions) -> Cells:
         if np.count_nonzero(gids[target.slices]) < np.count_nonzero(chunk.gids):
             additions.note("Tiles beyond the map's edge were left out of", repr(layer.name))
     return gids
-
-
-def distinct(values: Cells) -> tuple[Cells, NDArray[np.integer]]:
-    """The values that occur, and each cell's index among them. Counting is several times quicker than sorting."""
-    if values.max() < 1 << 20:
-        present = np.bincount(values.ravel()) > 0
-        return np.flatnonzero(present).astype(np.uint32), (np.cumsum(present, dtype=np.int32) - 1)[values]
-    used = np.unique(values)
-    return used, np.searchsorted(used, values)
 
 
 def tile_grid(gids: Cells, layer: MapLayer, source: TiledMap, sheets: Sheets, additions: Additions) -> TileGrid:

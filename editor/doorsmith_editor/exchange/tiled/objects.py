@@ -132,8 +132,6 @@ class _Converter:
 
     def _note_losses(self, item: _Item) -> None:
         source = item.source
-        if not (source.gid or source.rotation) and source.shape == "rectangle":
-            return
         turned = source.rotation % 180 or source.gid & FLIP_D
         losses = {
             "Objects whose tile is in no tileset have no picture": source.gid and not item.tile,

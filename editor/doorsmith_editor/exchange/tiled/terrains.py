@@ -9,11 +9,10 @@ from doorsmith.model.base import MAX_SIDE
 from doorsmith.model.layers import Layer
 from doorsmith.model.terrain import Mask, Measures
 from doorsmith.model.terrain_set import TerrainSet, TerrainValue, TileChoice
-from doorsmith.model.tiles import FLIP_D, FLIP_H, FLIP_V, Cells, TileGrid
+from doorsmith.model.tiles import FLIP_D, FLIP_H, FLIP_V, Cells, TileGrid, distinct
 from doorsmith.model.values import PaintedTerrain, ValueGrid
 from doorsmith_editor.exchange.additions import Additions, display_name
 from doorsmith_editor.exchange.tiled.document import GID_BITS, MapLayer, TiledMap, TiledTileset, WangSet
-from doorsmith_editor.exchange.tiled.layers import distinct
 from doorsmith_editor.exchange.tiled.tilesets import Sheet, Sheets
 from doorsmith_editor.project.naming import numbered, slug
 from doorsmith_editor.project.terrain_layers import Plane, art_layout, plane_layer

@@ -51,7 +51,8 @@ class Node:
 
     def number(self, name: str, default: float | None = None, low: float = -_FAR, high: float = _FAR) -> float:
         """An attribute, which is required unless there is a `default`."""
-        if not (text := self.attributes.get(name)) or not (text := text.strip()):
+        text = self.get(name).strip()
+        if not text:
             if default is None:
                 raise self.error(f"{name} is missing")
             return default

@@ -203,7 +203,7 @@ class Surface:
         """For each child in the crowd, in order, the index of its hand-placed entity."""
         catalogue = self.session.studio.catalogue
         for index, entity in enumerate(self.entities):
-            if catalogue.components(entity).children:
+            if catalogue.children(entity):
                 yield from [index] * (len(family(entity, catalogue.resolved)) - 1)
 
     def _reload_entities(self) -> None:

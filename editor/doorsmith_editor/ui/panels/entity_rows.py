@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Placement
-from doorsmith_editor.project.parenting import children_of
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.forms.icons import cut_icon
 from doorsmith_editor.ui.session import Session
@@ -43,7 +42,7 @@ def entity_rows(
 
     def rows(entity: Placement, path: str, depth: int, above: tuple[str | None, ...]) -> list[Row]:
         inherits = entity.components.children is None
-        children = () if inherits and entity.archetype in above else children_of(catalogue, entity)
+        children = () if inherits and entity.archetype in above else catalogue.children(entity)
         below = []
         for child in children if search or path in opened else ():
             below += rows(child, f"{path}/{child.id}", depth + 1, (*above, entity.archetype) if inherits else above)
