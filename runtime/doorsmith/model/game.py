@@ -94,6 +94,8 @@ class Game(FileModel):
     keys: InputMap = Field(default_factory=InputMap)
     music: tuple[Track, ...] = ()
     """The first of these whose condition holds plays, in place of the scene's music."""
+    include: tuple[ProjectPath, ...] = ()
+    """Files and folders of assets/ and scripts/ to export even if nothing seems to load them. `*` matches any text."""
     editor: GameNotes | None = None
 
     def item_title(self, item: str) -> str:
