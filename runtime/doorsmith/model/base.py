@@ -33,6 +33,11 @@ class Model(BaseModel):
 
     @classmethod
     def __get_pydantic_json_schema__(cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        # Before 2.14, pydantic cannot write a default whose class it has put off building.
+        for field in cls.model_fields.values():
+            for default in field.default if isinstance(field.default, tuple) else [field.default]:
+                if isinstance(default, Model):
+                    type(default).model_rebuild()
         # pydantic can take these from the docstrings itself, but then every start pays for reading them.
         schema = handler(core_schema)
         properties = handler.resolve_ref_schema(schema).get("properties", {})
