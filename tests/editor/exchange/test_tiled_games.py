@@ -80,6 +80,27 @@ def test_a_world_of_patterns_gets_edge_doors_and_starts_at_its_player(bench):
     assert doors == [("m_1_0", None), ("m_1_0", "east")]
 
 
+@pytest.mark.parametrize(
+    ("regexp", "cause"),
+    [
+        (r"(?:a|aa)+(\d)_(\d)", "takes too long to match 'aaaa"),
+        (r"(?:(?:a{999}){999}){999}(\d)_(\d)", "repeats its parts too many times"),
+    ],
+)
+def test_a_pattern_cannot_hang_an_import(bench, regexp, cause):
+    bench.map(name=f"{'a' * 90}!1_1.tmx")
+    message = bench.refusal(bench.write("all.world", json.dumps({"patterns": [{"regexp": regexp}]})))
+    assert "all.world" in message and f"patterns[0]: regexp {cause}" in message
+
+
+def test_a_pattern_may_name_its_groups_and_look_behind(bench):
+    for name in ("m_1_2", "old_m_3_4"):
+        bench.map(name=f"{name}.tmx")
+    pattern = {"regexp": r"(?<!old_)m_(?<x>\d{1,3})_(?<y>\d{1,3})"}
+    (scene,) = bench.load(bench.write("all.world", json.dumps({"patterns": [pattern]}))).scenes
+    assert scene.model.editor.world == (1, 2)
+
+
 def test_an_image_layer_is_tinted_by_its_group_and_repeats(bench):
     bench.image("sky.png", (10, 4), (200, 200, 200))
     layer = '<imagelayer name="Sky" offsetx="3" offsety="1" repeatx="1"><image source="sky.png"/></imagelayer>'
