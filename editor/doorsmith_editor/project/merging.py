@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from doorsmith.core.files import decode_text
 from doorsmith.model.json_writer import write_json
+from doorsmith_editor.project.conflict_markers import MARKER_SIZE, with_markers
 from doorsmith_editor.project.merging_rows import merged_row
 
 _ABSENT: Any = object()
@@ -21,14 +22,16 @@ class Merged(NamedTuple):
     """Where both sides changed one thing differently. `data` then has git's markers around those lines."""
 
 
-def merge_files(base: bytes, ours: bytes, theirs: bytes, file: str) -> Merged:
+def merge_files(base: bytes, ours: bytes, theirs: bytes, file: str, marker_size: int = MARKER_SIZE) -> Merged:
     """An empty `base` means that both sides added the file. Raises `InputError`, or `ValueError` for bad JSON."""
     sides = _parsed(base, ours, theirs, file=file)
     if shifted := _is_resized_under_the_other(*sides):
-        return Merged(_with_markers(write_json(sides[1]), write_json(sides[2])), [shifted])
+        return Merged(with_markers(write_json(sides[1]), write_json(sides[2]), marker_size), [shifted])
     mine, other = _Merger(prefer_ours=True), _Merger(prefer_ours=False)
     data = write_json(mine.value(*sides))
-    return Merged(_with_markers(data, write_json(other.value(*sides))) if mine.conflicts else data, mine.conflicts)
+    return Merged(
+        with_markers(data, write_json(other.value(*sides)), marker_size) if mine.conflicts else data, mine.conflicts
+    )
 
 
 def merge_files_keeping_ours(base: bytes, ours: bytes, theirs: bytes, file: str) -> Merged:
@@ -169,15 +172,3 @@ def _is_resized_under_the_other(base: Any, ours: Any, theirs: Any) -> str | None
         if "size" in base and resized.get("size") != base["size"] and moved:
             return "size, which one side changed while the other changed what is in the scene"
     return None
-
-
-def _with_markers(ours: bytes, theirs: bytes) -> bytes:
-    mine, other = ours.splitlines(keepends=True), theirs.splitlines(keepends=True)
-    lines: list[bytes] = []
-    for tag, a, b, c, d in SequenceMatcher(None, mine, other, autojunk=False).get_opcodes():
-        lines += (
-            mine[a:b]
-            if tag == "equal"
-            else [b"<<<<<<< ours\n", *mine[a:b], b"=======\n", *other[c:d], b">>>>>>> theirs\n"]
-        )
-    return b"".join(lines)

@@ -1,0 +1,53 @@
+"""Setting Doorsmith up as a git merge driver."""
+
+import shlex
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from doorsmith.core.files import read_bytes, replace_files
+from doorsmith.core.problems import InputError, Problem
+
+_KEY = "merge.doorsmith.driver"
+_UNSAFE_ENDING = " merge -- %O %A %B %P"
+"""Of the line that Doorsmith 0.1 installed, with which Python imports modules from the repository's root."""
+_ON_FAILURE = "grep -q '^<' %A || { : >%O; git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; }"
+"""For when Doorsmith cannot start, or is killed. With an empty base, git marks every line that differs."""
+
+
+def install_driver(project: Path, patterns: list[str]) -> None:
+    """For the project's files that fit these patterns. Raises `InputError`."""
+    if run_git(project, "config", _KEY, _driver_line()) is None:
+        raise InputError(Problem("bad-target", str(project), "", "this is not in a git repository; run git init first"))
+    attributes = project / ".gitattributes"
+    text = read_bytes(attributes) if attributes.exists() else b""
+    lines = [line for pattern in patterns if (line := f"{pattern} merge=doorsmith\n".encode()).strip() not in text]
+    replace_files({attributes: text + (b"\n" if text and not text.endswith(b"\n") else b"") + b"".join(lines)})
+
+
+def replace_unsafe_driver(folder: Path) -> None:
+    """If the clone that this folder is in has the unsafe line, install the present one."""
+    folder = folder.resolve()
+    if any((each / ".git").exists() for each in (folder, *folder.parents)):
+        with suppress(InputError):  # with no git there is no merge to protect
+            if (run_git(folder, "config", "--local", _KEY) or "").endswith(_UNSAFE_ENDING):
+                run_git(folder, "config", "--local", _KEY, _driver_line())
+
+
+def run_git(folder: Path, *arguments: str) -> str | None:
+    """What git printed, or None if it failed. Raises `InputError` if it cannot be run."""
+    try:
+        done = subprocess.run(
+            ["git", *arguments], cwd=folder, capture_output=True, encoding="utf-8", errors="replace", check=False
+        )
+    except OSError:
+        raise InputError(Problem("missing-file", "git", "", "this program cannot be run; install git")) from None
+    return None if done.returncode else done.stdout.strip()
+
+
+def _driver_line() -> str:
+    # -P keeps the current folder off the path, and -E keeps PYTHONPATH from putting it back.
+    python = [] if getattr(sys, "frozen", False) else ["-E", "-P", "-m", "doorsmith_editor"]
+    program = shlex.join([Path(sys.executable).as_posix(), *python]).replace("%", "%%")
+    return f"{program} merge --marker-size %L -- %O %A %B %P || {{ {_ON_FAILURE}; exit 1; }}"

@@ -1,0 +1,70 @@
+"""The driver, as real git runs it."""
+
+import json
+import shlex
+import sys
+
+import pytest
+
+from doorsmith_editor.project.git_driver import replace_unsafe_driver
+from support.git import Repository
+
+KEY = "merge.doorsmith.driver"
+FIRST_RELEASE = f"{shlex.quote(sys.executable)} -m doorsmith_editor merge -- %O %A %B %P"
+
+
+@pytest.fixture
+def git(tmp_path, cli):
+    (folder := tmp_path / "my game").mkdir()
+    (folder / "game.json").write_text("{}")
+    repository = Repository(folder)
+    assert cli("merge", "--install", folder)[0] == 0
+    return repository
+
+
+def merge(git, ours, theirs):
+    file = git.folder / "game.json"
+    status = git.merge(lambda: file.write_text(ours), lambda: file.write_text(theirs)).returncode
+    return status, file.read_text()
+
+
+def add_modules(git, *names):
+    for name in names:
+        (git.folder / f"{name}.py").write_text("open('ran', 'w').close()\nraise SystemExit(3)\n")
+
+
+def test_nothing_is_imported_from_the_repository(git):
+    add_modules(git, "secrets", "types", "keyword", "sitecustomize", "numpy", "doorsmith_editor")
+    git.environment["PYTHONPATH"] = "."
+    status, text = merge(git, '{"name": "A"}', '{"seed": 2}')
+    assert (status, json.loads(text)) == (0, {"name": "A", "seed": 2})
+    assert not (git.folder / "ran").exists()
+
+
+def test_the_first_releases_line_is_safe_honours_the_marker_size_and_is_replaced(git):
+    present = git("config", KEY).stdout
+    git("config", KEY, FIRST_RELEASE)
+    add_modules(git, "secrets", "json", "argparse", "numpy", "doorsmith")
+    (git.folder / ".git/info/attributes").write_text("* conflict-marker-size=9\n")
+    status, text = merge(git, '{"seed": 1}', '{"seed": 2}')
+    assert (status, text) == (1, '{\n<<<<<<<<< ours\n  "seed": 1\n=========\n  "seed": 2\n>>>>>>>>> theirs\n}\n')
+    assert not (git.folder / "ran").exists()
+    assert git("config", KEY).stdout == present
+
+
+@pytest.mark.parametrize(("line", "is_replaced"), [(FIRST_RELEASE, True), ("my-own-tool %O %A %B", False)])
+def test_only_the_first_releases_line_is_replaced(git, line, is_replaced):
+    git("config", KEY, line)
+    replace_unsafe_driver(git.folder)
+    assert (git("config", KEY).stdout.strip() != line) == is_replaced
+
+
+@pytest.mark.parametrize("fault", ["conflict", "bad JSON", "no Python"])
+def test_every_failure_leaves_both_sides_between_markers_of_the_set_size(git, fault):
+    if fault == "no Python":
+        git("config", KEY, git("config", KEY).stdout.strip().replace(sys.executable, f"{sys.executable}-gone"))
+    (git.folder / ".git/info/attributes").write_text("* conflict-marker-size=12\n")
+    status, text = merge(git, '{"seed": 1}\n', '{"seed": 2,}\n' if fault == "bad JSON" else '{"seed": 2}\n')
+    before, _, after = text.partition("\n" + "=" * 12 + "\n")
+    assert status == 1 and text.count("<") == text.count(">") == 12
+    assert '"seed": 1' in before and '"seed": 2' in after
