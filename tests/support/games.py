@@ -26,7 +26,7 @@ class Folder:
     def __init__(self, path):
         self.path = path
         scenes = ["scenes/hall.json", "scenes/vault.json"]
-        self.write("game.json", {"name": "Keep", "seed": 3, "player": "hero", "scenes": scenes})
+        self.write("game.json", {"name": "Keep", "seed": 3, "player": "hero", "scenes": scenes, "id": "keep"})
         self.archetype("hero", body={"size": [0.75, 0.75]})
         self.archetype("door", body={"size": [1, 1]})
         self.archetype("crate", body={"size": [1, 1]})

@@ -11,7 +11,7 @@ from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.worlds.grown import all_places, grown, unanchored
 from doorsmith.worlds.seeds import scene_seed
-from doorsmith_editor.project import renaming, scene_edits
+from doorsmith_editor.project import renaming, scene_edits, uids
 from doorsmith_editor.project.commands import AddOrRemove
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.entity_edits import Point, with_field
@@ -43,7 +43,8 @@ def paste_things(
         taken.add(new)
     names = {old.name: new.name for old, new in changes.items()}
     rewriter, catalogue = Rewriter(Renames(project, changes), project.catalogue()), project.catalogue()
-    copies = [rewriter.model(each, Site(scene=origin)).changed(id=names[each.id]) for each in entities]
+    copies = _with_identities(project, entities, origin, here, names)
+    copies = [rewriter.model(each, Site(scene=origin)) for each in copies]
     anchors = {*all_places(project, scene), *names.values()}
     copies = _with_own_locks([each if each.anchor in anchors else each.without("anchor") for each in copies], catalogue)
     with document.history.step(label):
@@ -59,6 +60,23 @@ def paste_things(
             model = model.changed(places=model.places | {names[name]: point for name, point in places.items()})
         document.set_model(scene, model, label)
     return list(names.values())
+
+
+def _with_identities(
+    project: ProjectSource, entities: Sequence[Placement], origin: str, here: str, names: Mapping[str, str]
+) -> list[Placement]:
+    """With their new names. Those that were cut keep their identities."""
+    source = project.scenes_by_id().get(origin)
+    left = {each.id for each in source.model.entities} if source else set()
+    cut = [each for each in entities if each.id not in left]
+    moved = {each.id: each for each in uids.moved(project, source.model, cut)} if source and cut else {}
+
+    def pasted(entity: Placement) -> Placement:
+        if (kept := moved.get(entity.id)) is None or kept.uid is None:
+            return uids.copied(entity)
+        return entity if (here, names[entity.id]) == (origin, entity.id) else kept
+
+    return [pasted(each).changed(id=names[each.id]) for each in entities]
 
 
 def whole_scenes(project: ProjectSource, scenes: Sequence[SceneSource]) -> list[Scene]:
@@ -81,10 +99,14 @@ def paste_scenes(document: Document, models: Sequence[Scene], label: str = "Past
     )
     with document.history.step(label):
         for model, title, new in zip(models, titles, changes.values(), strict=True):
-            copy = rewriter.model(model, Site(scene=model.id)).changed(id=new.name, name=title).without("editor")
+            copy = (
+                rewriter.model(model, Site(scene=model.id))
+                .changed(id=new.name, name=title)
+                .without("editor", "uid", "uids")
+            )
             if copy.entities:  # a copy has no place in the world view yet, and so no neighbours to lead to
                 kept = [each for each in copy.entities if not (catalogue.components(each).door or Door()).edge]
-                copy = copy.changed(entities=_with_own_locks(kept, catalogue, locks))
+                copy = copy.changed(entities=_with_own_locks(uids.with_local_uids(kept), catalogue, locks))
             made.append(SceneSource.from_model(f"scenes/{copy.id}.json", copy, project.game.model))
             document.history.do(AddOrRemove(project.scenes, made[-1]))
             scene_edits.set_registered(document, made[-1], True)
@@ -120,7 +142,7 @@ def _with_partner(document: Document, copy: Placement, old_id: str, origin: str,
     if old_id not in names_of(project, "target", origin) or (spot := _room_beside(project, there, partner)) is None:
         return copy
     twin_id = fresh_id(partner.archetype or "door", names_of(project, "target", there.model.id))
-    twin = _with_door(partner.without("anchor").changed(id=twin_id, pos=spot), to=here, at=copy.id)
+    twin = _with_door(uids.copied(partner).without("anchor").changed(id=twin_id, pos=spot), to=here, at=copy.id)
     copy, twin = _with_own_locks([_with_door(copy, at=twin_id), twin], catalogue)
     document.set_model(there, there.model.changed(entities=[*there.model.entities, twin]), "Paste")
     return copy

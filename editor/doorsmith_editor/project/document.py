@@ -9,12 +9,14 @@ from doorsmith.banks.compiler import Compiler
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.core.transaction import commit
 from doorsmith.model.base import FileModel
+from doorsmith.model.game import Game
 from doorsmith.model.limits import excess
 from doorsmith.model.project import GAME_FILE, ProjectSource, read_project
 from doorsmith.model.sources import Source
 from doorsmith_editor.project.changes import Change, FilesChanged, HistoryChanged
 from doorsmith_editor.project.commands import SetModel
 from doorsmith_editor.project.history import History
+from doorsmith_editor.project.uids import first_game_id
 
 M = TypeVar("M", bound=FileModel)
 
@@ -44,6 +46,9 @@ class Document:
         self.compiler = Compiler(project)
         self._saved = self._contents()
         self._on_disk = {path: source.original for path, (source, _) in self._saved.items()}
+        game = project.game.model
+        self._game_id = game.id or first_game_id(project)
+        self._saved_as = game.saved_as if game.id else game.name
 
     @classmethod
     def open(cls, folder: Path) -> "Document":
@@ -108,10 +113,14 @@ class Document:
                 raise InputError(Problem("too-large", scene.path, *too_much))
         changes = {path: each.take()() for path, each in self.unsaved_files().items()}
         if changes:
+            with_id = self._game_with_id(GAME_FILE in changes)
+            changes |= {GAME_FILE: Source(GAME_FILE, with_id).encode()} if with_id else {}
             commit(
                 files.root,
                 {files.locate(path).relative_to(files.root).as_posix(): data for path, data in changes.items()},
             )
+            if with_id:  # outside the history, so that undo never takes it away from the file
+                self.project.game.model, self.project.game.original = with_id, None
         self._on_disk |= {path: data for path, data in changes.items() if path not in files.unsaved}
         for path in changes:
             self.project.unreadable.pop(path, None)
@@ -119,6 +128,17 @@ class Document:
         files.replaced.clear()
         self._saved = self._contents()
         self.history.seal()
+
+    def _game_with_id(self, is_being_written: bool) -> Game | None:
+        """None if it has its id, or if writing game.json would lose what something else has put there."""
+        game = self.project.game.model
+        if game.id:
+            self._game_id, self._saved_as = game.id, game.saved_as
+            return None
+        if not is_being_written and self.project.files.read_disk(GAME_FILE) != self.on_disk(GAME_FILE):
+            return None
+        game = game.changed(id=self._game_id)
+        return game if self._saved_as is None else game.changed(saved_as=self._saved_as)
 
     def _contents(self) -> dict[str, tuple[Source[Any], int]]:
         return {source.path: (source, source.revision) for source in self.project.sources()}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Placement
+from doorsmith.model.entity_identity import entity_namespace
 from doorsmith.model.family import family
 from doorsmith.model.sources import SceneSource
 from doorsmith.worlds.grown import all_places, unanchored
@@ -48,10 +49,14 @@ def set_parent(document: Document, scene: SceneSource, paths: Sequence[str], par
     if not moves:
         return []
     (x, y), moved, here = members[parent].pos if parent else (0, 0), list[Placement](), scene.model.id
+    namespace = entity_namespace((each.model for each in project.scenes.values()), catalogue.resolved)
+    home = namespace.identity(f"{scene.model.identity}/{parent}") if parent else scene.model.identity
 
     def take(entity: Placement, path: str) -> None:
         pos = round(members[path].pos[0] - x, 4), round(members[path].pos[1] - y, 4)
-        moved.append(entity.without("anchor").changed(id=moves[path].rpartition("/")[2], pos=pos))
+        identity = namespace.identity(f"{scene.model.identity}/{path}")
+        entity = entity.without("anchor").changed(id=moves[path].rpartition("/")[2], pos=pos)
+        moved.append(entity.without("uid") if identity == f"{home}/{entity.id}" else entity.changed(uid=f"/{identity}"))
 
     def adopt(entity: Placement, _: str) -> Placement:
         return _with_children(catalogue, entity, [*catalogue.children(entity), *moved])

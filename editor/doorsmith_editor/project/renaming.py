@@ -8,7 +8,7 @@ from doorsmith.model.base import PLAYER, SELF
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith.worlds.grown import all_places
 from doorsmith.worlds.seeds import scene_seed
-from doorsmith_editor.project import references
+from doorsmith_editor.project import references, uids
 from doorsmith_editor.project.commands import SetText
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.rewriting import Thing
@@ -25,6 +25,7 @@ def rename(document: Document, thing: Thing, new: str) -> None:
             follow(document, {thing: replace(thing, name=new)})
             for source, model in _defined(document, thing, new).items():
                 document.set_model(source, model, "Rename")
+            _keep_identity(document, thing, new)
 
 
 def follow(document: Document, changes: Mapping[Thing, Thing]) -> None:
@@ -75,6 +76,16 @@ def _check_free(document: Document, thing: Thing, new: str) -> None:
             raise EditError(f"In {scene.model.title}, “{new}” would name both an archetype and a place or an entity.")
 
 
+def _keep_identity(document: Document, thing: Thing, new: str) -> None:
+    """For the kinds that have no `uid` field. Call it once the thing has its new name."""
+    project = document.project
+    scene = project.scenes_by_id().get(thing.scene or "")
+    kind = "place" if thing.kind == "target" and scene and new in scene.model.places else thing.kind
+    if kind in ("place", "archetype", *_DECLARED):
+        home: Source[Any] = scene or project.game
+        document.set_model(home, uids.with_renaming(home.model, kind, thing.name, new), "Rename")
+
+
 def _defined(document: Document, thing: Thing, new: str) -> dict[Source[Any], Any]:
     """The files that give the thing its name, with the new one."""
     project, old = document.project, thing.name
@@ -85,15 +96,17 @@ def _defined(document: Document, thing: Thing, new: str) -> dict[Source[Any], An
 
     if thing.kind == "scene" and scene:
         model, is_startup = scene.model, scene is project.startup()
+        others = (each.model for each in project.scenes.values())
         # A scene's seed comes from its id, and a new name must not change how it looks.
         pinned = {} if is_startup else {"seed": scene_seed(model, project.game.model, is_startup)}
-        return {scene: model.changed(id=new, name=model.title, **pinned)}
+        return {scene: uids.renamed(model, new, others).changed(name=model.title, **pinned)}
     if thing.kind == "archetype":
         return {each: each.model.changed(id=new) for each in project.archetypes.values() if each.model.id == old}
     if thing.kind == "target" and scene:
         model = scene.model
         if entity := scene.entity(old):
-            return {scene: model.changed(entities=[e.changed(id=new) if e is entity else e for e in model.entities])}
+            renamed = uids.renamed(entity, new, model.entities)
+            return {scene: model.changed(entities=[renamed if each is entity else each for each in model.entities])}
         if old not in model.places and old in all_places(project, scene):
             raise EditError("A generated place is renamed in the generator's settings.")
         return {scene: model.changed(places=keyed(model.places))} if old in model.places else {}

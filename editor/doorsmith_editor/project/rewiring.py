@@ -6,6 +6,7 @@ from doorsmith.model.actions import TravelAction
 from doorsmith.model.base import Facing, Model
 from doorsmith.model.components import Door, Placement
 from doorsmith.model.sources import SceneSource, Source
+from doorsmith_editor.project import uids
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.entity_edits import delete, names_taken, set_entities
 from doorsmith_editor.project.naming import fresh_id
@@ -26,10 +27,11 @@ def lead_to(document: Document, scene: SceneSource, door_id: str, target: SceneS
 def move_door(document: Document, scene: SceneSource, door_id: str, home: SceneSource, side: Facing) -> str:
     """Take a door, with its lock and all else, to one side of another scene. Returns its id there."""
     entity, taken = _own_door(document, scene, door_id), names_taken(document.project, home)
-    if entity.id in taken:
-        entity = entity.changed(id=fresh_id(entity.id, taken))
     with document.history.step(_LABEL):
         delete(document, scene, {door_id})
+        (entity,) = uids.moved(document.project, scene.model, [entity])
+        if entity.id in taken:
+            entity = entity.changed(id=fresh_id(entity.id, taken))
         set_down(document, home, entity, side)
     return entity.id
 
@@ -47,16 +49,16 @@ def redirect_travel(
 ) -> None:
     """Of the travel actions of an entity, or else of a scene or the game itself, those with this scene and target."""
 
-    def redirected(value: Any) -> Any:
+    def redirected(value: Any, field: str = "") -> Any:
         if isinstance(value, TravelAction) and (value.travel, value.at) == old:
             return value.without("at").changed(travel=new.model.id)
         if isinstance(value, tuple):
-            return tuple(map(redirected, value))
+            return uids.edited(field, value, list(map(redirected, value)))
         if isinstance(value, dict):
             return {key: redirected(each) for key, each in value.items()}
         if isinstance(value, Model):
             fields = value.model_fields_set - {"entities"}
-            return value.model_copy(update={name: redirected(getattr(value, name)) for name in fields})
+            return value.model_copy(update={name: redirected(getattr(value, name), name) for name in fields})
         return value
 
     if isinstance(source, SceneSource) and entity_id:

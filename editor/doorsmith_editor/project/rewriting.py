@@ -15,6 +15,7 @@ from doorsmith.model.mentions import marked_fields
 from doorsmith.model.rules import Rule
 from doorsmith.model.scene import Scene
 from doorsmith.model.text import rewritten_text
+from doorsmith_editor.project import uids
 
 M = TypeVar("M", bound=Model)
 
@@ -130,7 +131,9 @@ class Rewriter:
             new = [self._value(each, names, _deeper(site, step)) for (_, each), step in zip(pairs, steps, strict=True)]
             if all(one is other for one, (_, other) in zip(new, pairs, strict=True)):
                 return value
-            return dict(zip(value, new, strict=True)) if isinstance(value, dict) else tuple(new)
+            if isinstance(value, dict):
+                return dict(zip(value, new, strict=True))
+            return uids.edited(site.path.rpartition(".")[2], value, new)
         if not (names and isinstance(value, str)):
             return value
         if names.kind == "text":

@@ -9,6 +9,7 @@ from doorsmith.model.game import Game
 from doorsmith.model.json_reader import read_model
 from doorsmith.model.project import GAME_FILE
 from doorsmith.model.sources import Source
+from doorsmith_editor.project.uids import new_game_id
 from doorsmith_resources import FOLDER
 
 Template = Literal["blank", "sample"]
@@ -17,15 +18,16 @@ Template = Literal["blank", "sample"]
 def create_project(folder: Path, template: Template = "blank", name: str | None = None) -> None:
     """Raises `InputError` if the folder is in use or cannot be written."""
     files = _files_in(FOLDER / "starter") | _files_in(FOLDER / "templates" / template)
+    game = read_model(Game, files[GAME_FILE], GAME_FILE).changed(id=new_game_id())
     if template == "blank":
-        game = read_model(Game, files[GAME_FILE], GAME_FILE).changed(name=name or folder.resolve().name)
-        files[GAME_FILE] = Source(GAME_FILE, game).encode()
+        game = game.changed(name=name or folder.resolve().name)
+    files[GAME_FILE] = Source(GAME_FILE, game).encode()
     _write_new(folder, files)
 
 
 def create_empty_project(folder: Path, name: str) -> None:
     """The starter art and no scenes, for an import to fill. Raises `InputError`."""
-    game = Game(format=1, name=name, tile_size=16, player="hero", scenes=())
+    game = Game(format=1, id=new_game_id(), name=name, tile_size=16, player="hero", scenes=())
     _write_new(folder, _files_in(FOLDER / "starter") | {GAME_FILE: Source(GAME_FILE, game).encode()})
 
 

@@ -10,6 +10,7 @@ from doorsmith.worlds.zones import blocks_of, bounds, mask_of
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.naming import numbered
 from doorsmith_editor.project.painting import Shape, inside
+from doorsmith_editor.project.uids import renamed
 
 
 def add_zone(document: Document, scene: SceneSource, mix: Sequence[tuple[str, int]] = ()) -> Zone:
@@ -24,6 +25,8 @@ def set_zone(document: Document, scene: SceneSource, old: str, zone: Zone, label
     zones = scene.model.zones
     if zone.id != old and any(each.id == zone.id for each in zones):
         raise EditError(f"{scene.model.title} already has a zone named “{zone.id}”.")
+    if zone.id != old:
+        zone = renamed(zone.changed(id=old), zone.id, zones)
     document.set_model(scene, _with_zones(scene, [zone if each.id == old else each for each in zones]), label, merge)
 
 

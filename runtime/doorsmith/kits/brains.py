@@ -59,7 +59,7 @@ class Brains:
     def _think(self, entity: Entity, states: tuple[State, ...], mind: Data) -> tuple[State, int]:
         """Gives the state that it is in now, and the ticks until it must think again."""
         stage, tick = self._stage, self._stage.state.tick
-        state = _named(states, mind.get("state")) or self._enter(entity, states[0], mind)
+        state = current_state(states, mind) or self._enter(entity, states[0], mind)
         for change in state.changes:
             ripe = tick - mind["since"] >= ticks_in(change.after)
             if ripe and (following := _named(states, change.to)) and stage.holds(change.when, me=entity.id):
@@ -76,7 +76,7 @@ class Brains:
     def _enter(self, entity: Entity, state: State, mind: Data) -> State:
         for key in mind.keys() - {"home", "wake", "leg"}:
             del mind[key]
-        mind |= {"state": state.name, "since": self._stage.state.tick}
+        mind |= {"state": state.identity, "since": self._stage.state.tick}
         walk(self._stage, entity, 0, 0)
         self._act(entity, state, mind)
         return state
@@ -96,6 +96,15 @@ class Brains:
     def _restored(self, entity: Entity) -> None:
         self._stage.world.columns.roaming[entity.slot] = False  # it has another mind now
         self._wake(entity, entity.get(Brain))
+
+
+def current_state(states: tuple[State, ...], mind: Data) -> State | None:
+    """A mind holds its state's identity, so that a save survives a renaming."""
+    identity = mind.get("state")
+    for state in states:
+        if state.identity == identity:
+            return state
+    return None
 
 
 def _named(states: tuple[State, ...], name: str | None) -> State | None:

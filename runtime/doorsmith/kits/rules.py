@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from doorsmith.core.events import Event
-from doorsmith.core.random_source import stable_hash
 from doorsmith.ecs.entity import Entity
 from doorsmith.kits.actions import Actions
+from doorsmith.model.identity import rule_identity
 from doorsmith.model.rules import Rule
 from doorsmith.scenes.stage import Actor, Stage
 
@@ -34,8 +34,8 @@ class _Listed(NamedTuple):
 
 
 def once_latch(home: str, rule: Rule) -> str:
-    """It goes by the rule's content, and not its number, so that a save survives a reordering."""
-    return f"once:{home}:{stable_hash(0, rule.model_dump_json(exclude_defaults=True)):014x}"
+    """The latch that is set once the rule has fired."""
+    return f"once:{home}:{rule_identity(rule)}"
 
 
 def has_rule_for(stage: Stage, entity: Entity, name: str) -> bool:

@@ -54,4 +54,4 @@ class Zones:
 
 
 def _filled_latch(scene_id: str, zone: Zone) -> str:
-    return f"zone:{scene_id}/{zone.id}"
+    return f"zone:{scene_id}/{zone.identity}"

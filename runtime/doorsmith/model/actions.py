@@ -1,4 +1,4 @@
-"""Actions: what rules, dialogue, brains and timelines can do. Each is known by its first key."""
+"""Actions: what rules, dialogue, brains and timelines can do. Each is known by its first key after `uid`."""
 
 from functools import reduce
 from operator import or_
@@ -10,6 +10,7 @@ from doorsmith.model.base import (
     PLAYER,
     Count,
     Formula,
+    Identified,
     Model,
     Name,
     Names,
@@ -21,7 +22,7 @@ from doorsmith.model.base import (
 )
 
 
-class SpawnAction(Model):
+class SpawnAction(Identified):
     """Makes an entity in the current scene."""
 
     spawn: Annotated[Name, Names("archetype")]
@@ -30,14 +31,14 @@ class SpawnAction(Model):
     """The place or entity to make it at. The scene's spawn if not given."""
 
 
-class DestroyAction(Model):
+class DestroyAction(Identified):
     """Ends an entity, with no death and no drops."""
 
     destroy: Target
     """The entity, or an archetype for all its instances."""
 
 
-class TravelAction(Model):
+class TravelAction(Identified):
     """Takes the player to a scene."""
 
     travel: Annotated[Name, Names("scene")]
@@ -46,7 +47,7 @@ class TravelAction(Model):
     """Where the player comes out. That scene's spawn if not given."""
 
 
-class GiveAction(Model):
+class GiveAction(Identified):
     """Gives the player an item."""
 
     give: Annotated[Name, Names("item", writes=True)]
@@ -55,7 +56,7 @@ class GiveAction(Model):
     """How many."""
 
 
-class TakeAction(Model):
+class TakeAction(Identified):
     """Takes an item from the player."""
 
     take: Annotated[Name, Names("item")]
@@ -64,7 +65,7 @@ class TakeAction(Model):
     """How many, or as many as the player holds."""
 
 
-class LatchAction(Model):
+class LatchAction(Identified):
     """Sets a latch, which the game remembers in every scene."""
 
     latch: Annotated[Name, Names("latch", writes=True)]
@@ -73,7 +74,7 @@ class LatchAction(Model):
     """What it becomes."""
 
 
-class SetAction(Model):
+class SetAction(Identified):
     """Sets a variable."""
 
     set: Annotated[Name, Names("variable", writes=True)]
@@ -82,7 +83,7 @@ class SetAction(Model):
     """An expression for its new value, such as var('score') + 1."""
 
 
-class ActivateAction(Model):
+class ActivateAction(Identified):
     """Switches an entity on or off. While off, it keeps its data but takes no part."""
 
     activate: Target
@@ -91,7 +92,7 @@ class ActivateAction(Model):
     """What it becomes."""
 
 
-class SayAction(Model):
+class SayAction(Identified):
     """Shows a line. In a timeline it waits to be read; elsewhere it shows for a moment while play goes on."""
 
     say: Words
@@ -100,7 +101,7 @@ class SayAction(Model):
     """Who says them."""
 
 
-class SoundAction(Model):
+class SoundAction(Identified):
     """Plays a sound."""
 
     sound: Annotated[ProjectPath, Names("sound")]
@@ -109,14 +110,14 @@ class SoundAction(Model):
     """From 0 to 1."""
 
 
-class TimelineAction(Model):
+class TimelineAction(Identified):
     """Starts a timeline, unless it is running already."""
 
     timeline: Annotated[Name, Names("timeline")]
     """One of this scene's timelines, or else one of the game's."""
 
 
-class TimerAction(Model):
+class TimerAction(Identified):
     """Starts a timer, or starts it again. When it runs out it sends the event timer, in whatever scene."""
 
     timer: Annotated[Name, Names("timer", writes=True)]
@@ -125,14 +126,14 @@ class TimerAction(Model):
     """How long it runs. 0 stops it."""
 
 
-class EmitAction(Model):
+class EmitAction(Identified):
     """Sends an event of your own, for rules and scripts to hear."""
 
     emit: Annotated[Name, Names("event", writes=True)]
     """The event's name."""
 
 
-class HurtAction(Model):
+class HurtAction(Identified):
     """Damages an entity that has health."""
 
     hurt: Target
@@ -141,7 +142,7 @@ class HurtAction(Model):
     """The damage, before armour."""
 
 
-class HealAction(Model):
+class HealAction(Identified):
     """Gives health back."""
 
     heal: Target
@@ -150,7 +151,7 @@ class HealAction(Model):
     """How much. All of it if not given."""
 
 
-class AttackAction(Model):
+class AttackAction(Identified):
     """Makes an entity use its attack."""
 
     attack: Target
@@ -159,28 +160,28 @@ class AttackAction(Model):
     """What it aims at."""
 
 
-class RestartAction(Model):
+class RestartAction(Identified):
     """Builds the current scene anew, as for a puzzle that has gone wrong."""
 
     restart: Literal[True]
     """Always true."""
 
 
-class SaveAction(Model):
+class SaveAction(Identified):
     """Saves the game."""
 
     save: Annotated[Name, Names("slot")]
     """The slot. The menus offer auto, 1, 2 and 3."""
 
 
-class WinAction(Model):
+class WinAction(Identified):
     """Wins the game, as reaching the goal does. Play goes on."""
 
     win: Literal[True]
     """Always true."""
 
 
-class ScreenAction(Model):
+class ScreenAction(Identified):
     """Shows one of the game's screens."""
 
     screen: Literal["ending", "game over"]
@@ -188,7 +189,7 @@ class ScreenAction(Model):
 
 
 def key_of(kind: type[Model]) -> str:
-    return next(iter(kind.model_fields))
+    return next(name for name in kind.model_fields if name != "uid")
 
 
 def one_of(kinds: dict[str, type[Model]], noun: str) -> Any:
@@ -228,6 +229,6 @@ ACTIONS: dict[str, type[Model]] = {
 }
 
 if TYPE_CHECKING:
-    Action = Model
+    Action = Identified
 else:
     Action = one_of(ACTIONS, "an action")

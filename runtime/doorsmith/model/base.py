@@ -82,6 +82,16 @@ class FileModel(Model):
     """The version of the file format."""
 
 
+UidText = Annotated[str, Field(min_length=1, max_length=4000)]
+
+
+class Identified(Model):
+    """A member of a list that has no name: a rule, a step or a page."""
+
+    uid: UidText | None = None
+    """Its [identity](#identities), which the editor writes."""
+
+
 NameKind = Literal[
     "scene", "target", "place", "archetype", "item", "latch", "variable", "timeline", "timer", "event", "state", "page",
     "image", "sound", "font", "expression", "text", "tileset", "entity", "lock", "clip", "slot",

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from doorsmith.model.actions import Action
-from doorsmith.model.base import PLAYER, Condition, Model, Name, Names, Number, Seconds, Speed, Target
+from doorsmith.model.base import PLAYER, Condition, Model, Name, Names, Number, Seconds, Speed, Target, UidText
 
 
 class Change(Model):
@@ -24,6 +24,8 @@ class State(Model):
 
     name: Annotated[Name, Names("state", writes=True)]
     """Unique in its brain."""
+    uid: UidText | None = None
+    """Its [identity](#identities), which the editor writes when it is renamed."""
     acts: Literal["idle", "wander", "patrol", "chase", "flee"] = "idle"
     """How it moves. A chase goes round walls."""
     speed: Speed = 2.0
@@ -40,6 +42,10 @@ class State(Model):
     """Seconds after which it does those actions again, and so on. 0 is never."""
     changes: tuple[Change, ...] = ()
     """The first that holds is taken. They are looked at ten times a second."""
+
+    @property
+    def identity(self) -> str:
+        return self.uid or self.name
 
 
 class Brain(Model):

@@ -26,6 +26,7 @@ from doorsmith.model.base import (
     SoundPath,
     Switch,
     Trigger,
+    UidText,
     Volume,
     Whole,
     Words,
@@ -260,6 +261,8 @@ class Placement(Model):
 
     id: Name
     """Unique in its scene."""
+    uid: UidText | None = None
+    """Its [identity](#identities), which the editor writes when it is renamed or given another parent or scene."""
     archetype: Annotated[Name | None, Names("archetype")] = None
     """The archetype whose components it starts from."""
     pos: Point

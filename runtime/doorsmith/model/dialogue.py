@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from doorsmith.model.actions import Action
-from doorsmith.model.base import Condition, Model, Name, Names, Switch, Words
+from doorsmith.model.base import Condition, Identified, Model, Name, Names, Switch, Words
 
 Jump = Annotated[Name | None, Names("page")]
 
@@ -23,7 +23,7 @@ class Choice(Model):
     """Whether the dialogue ends here."""
 
 
-class Page(Model):
+class Page(Identified):
     """One box of text."""
 
     text: Words = ""

@@ -4,7 +4,18 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
-from doorsmith.model.base import Condition, FileModel, ImagePath, Model, Name, Names, ProjectPath, TileSide, Whole
+from doorsmith.model.base import (
+    Condition,
+    FileModel,
+    ImagePath,
+    Model,
+    Name,
+    Names,
+    ProjectPath,
+    TileSide,
+    UidText,
+    Whole,
+)
 from doorsmith.model.declarations import Item, Latch, Variable
 from doorsmith.model.interface import Display, Hud, InputMap, Respawn, Screens, Track
 from doorsmith.model.layers import ProjectLayer
@@ -56,6 +67,10 @@ Budget = Annotated[
 class Game(FileModel):
     """The game's settings."""
 
+    id: Annotated[str, Field(pattern="^[a-z0-9_-]{1,64}$")] | None = None
+    """Names the folder of players' saves, so keep it for good. Change it only in a copy that is to be another game."""
+    saved_as: str | None = None
+    """The game's name when it was given its id. Saves that players made before that are found by it."""
     name: str = "Untitled"
     """The game's title."""
     seed: Whole = 0
@@ -96,6 +111,8 @@ class Game(FileModel):
     """The first of these whose condition holds plays, in place of the scene's music."""
     include: tuple[ProjectPath, ...] = ()
     """Files and folders of assets/ and scripts/ to export even if nothing seems to load them. `*` matches any text."""
+    uids: dict[Literal["archetype", "item", "latch", "variable", "timeline"], dict[Name, UidText]] = {}
+    """The [identities](#identities) of those that have been renamed."""
     editor: GameNotes | None = None
 
     def item_title(self, item: str) -> str:

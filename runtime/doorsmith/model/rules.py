@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from doorsmith.model.actions import Action
-from doorsmith.model.base import Condition, Model, Name, Names, Switch
+from doorsmith.model.base import Condition, Identified, Name, Names, Switch
 
 
 class EventKind(NamedTuple):
@@ -41,7 +41,7 @@ EVENTS = {
 """The events that the game sends by itself."""
 
 
-class Rule(Model):
+class Rule(Identified):
     """An event, a condition and actions."""
 
     on: Annotated[Name, Names("event")]

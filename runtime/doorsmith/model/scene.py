@@ -15,6 +15,7 @@ from doorsmith.model.base import (
     Side,
     SoundPath,
     TileSide,
+    UidText,
     Volume,
     Whole,
 )
@@ -37,6 +38,8 @@ class Scene(FileModel):
 
     id: Name
     """Unique in the game. Links use it."""
+    uid: UidText | None = None
+    """Its [identity](#identities), which the editor writes when it is renamed."""
     name: Name | None = None
     """What people call it; unique in the game."""
     size: tuple[Side, Side] | None = None
@@ -84,8 +87,14 @@ class Scene(FileModel):
     zones: tuple[Zone, ...] = ()
     """Areas that fill with things from a table."""
     entities: tuple[Placement, ...] = ()
+    uids: dict[Literal["place", "timeline"], dict[Name, UidText]] = {}
+    """The [identities](#identities) of the places and timelines that have been renamed."""
     solver: Hints | None = None
     editor: EditorNotes | None = None
+
+    @property
+    def identity(self) -> str:
+        return self.uid or self.id
 
     @property
     def title(self) -> str:

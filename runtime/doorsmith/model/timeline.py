@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from doorsmith.model.actions import ACTIONS, one_of
-from doorsmith.model.base import Facing, Model, Name, Names, Seconds, Speed, Switch, Target
+from doorsmith.model.base import Facing, Identified, Model, Name, Names, Seconds, Speed, Switch, Target
 
 
-class WaitStep(Model):
+class WaitStep(Identified):
     """Lets time pass."""
 
     wait: Seconds
     """How many seconds."""
 
 
-class MoveStep(Model):
+class MoveStep(Identified):
     """Walks an entity along a route. If it is held up, it is set down at the end, so a timeline never hangs."""
 
     move: Target
@@ -26,7 +26,7 @@ class MoveStep(Model):
     """Tiles a second."""
 
 
-class FaceStep(Model):
+class FaceStep(Identified):
     """Turns an entity."""
 
     face: Target
@@ -35,7 +35,7 @@ class FaceStep(Model):
     """The way it then faces."""
 
 
-class PanStep(Model):
+class PanStep(Identified):
     """Moves the camera. It goes back to the player when the timeline ends."""
 
     pan: Target
@@ -47,7 +47,7 @@ class PanStep(Model):
 STEPS: dict[str, type[Model]] = {"wait": WaitStep, "move": MoveStep, "face": FaceStep, "pan": PanStep, **ACTIONS}
 
 if TYPE_CHECKING:
-    Step = Model
+    Step = Identified
 else:
     Step = one_of(STEPS, "a step")
 

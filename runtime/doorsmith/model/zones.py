@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from doorsmith.model.base import MAX_SIDE, Condition, Model, Name, Names, Side, Whole
+from doorsmith.model.base import MAX_SIDE, Condition, Model, Name, Names, Side, UidText, Whole
 
 Index = Annotated[Whole, Field(ge=0, le=MAX_SIDE)]
 Block = tuple[Index, Index, Side, Side]
@@ -24,6 +24,8 @@ class Zone(Model):
 
     id: Annotated[str, Field(min_length=1, max_length=180)]
     """Unique among the scene's zones. What it spawns is named after it, as in wolves:1."""
+    uid: UidText | None = None
+    """Its [identity](#identities), which the editor writes when it is renamed."""
     archetypes: tuple[ZoneEntry, ...] = ()
     """Its table: what it can spawn."""
     count: Annotated[Whole, Field(ge=1, le=10_000)] = 3
@@ -36,6 +38,10 @@ class Zone(Model):
     """Another number gives another arrangement."""
     area: tuple[Block, ...] = ()
     """Its cells, as rectangles: left, top, width and height."""
+
+    @property
+    def identity(self) -> str:
+        return self.uid or self.id
 
     def member_id(self, number: int) -> str:
         return f"{self.id}:{number}"

@@ -41,7 +41,10 @@ def zone_spawns(
         kinds = cell_luck(stable_hash(seed, f"{name}/kind"), xs[order], ys[order])
         for x, y, luck in zip(xs[order].tolist(), ys[order].tolist(), kinds.tolist(), strict=True):
             if room.claim(archetype := weighted(mix, luck), (x, y)):
-                found.append(Placement(id=zone.member_id(len(found) + 1), archetype=archetype, pos=(x + 0.5, y + 0.5)))
+                member = Placement(
+                    id=zone.member_id(number := len(found) + 1), archetype=archetype, pos=(x + 0.5, y + 0.5)
+                )
+                found.append(member.changed(uid=f"{zone.uid}:{number}") if zone.uid else member)
                 if len(found) == zone.count:
                     break
         standing += found

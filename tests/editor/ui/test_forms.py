@@ -1,5 +1,7 @@
 """Building an adventure's parts with forms."""
 
+from unittest.mock import ANY
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -88,7 +90,7 @@ def test_a_rule_is_built_with_forms_and_each_edit_is_one_undo_step(editor, game)
     pick(editor, "add an action", "Items and memory", "Give an item")
     enter(editor, "GiveAction.give", "pearl")
     enter(editor, "GiveAction.count", "2")
-    assert stored(editor)["rules"] == [{"on": "game.start", "do": [{"give": "pearl", "count": 2}]}]
+    assert stored(editor)["rules"] == [{"uid": ANY, "on": "game.start", "do": [{"give": "pearl", "count": 2}]}]
 
     focused = QApplication.focusWidget()
     editor.keys("Ctrl+Z")
@@ -198,7 +200,7 @@ def test_an_entity_overrides_only_the_dialogue_fields_that_were_edited(editor, g
     press(editor, editor.field("edit dialogue", QPushButton))
     enter(editor, "Page.label", "top")
     own = editor.scene("hall").entity("ann").components
-    assert own.stored() == {"dialogue": {"pages": [{"label": "top", "goto": "top"}]}}
+    assert own.stored() == {"dialogue": {"pages": [{"uid": ANY, "label": "top", "goto": "top"}]}}
     press(editor, editor.field("revert edit dialogue", QToolButton))
     assert editor.field("Page.label", QLineEdit).text() == "again"
 

@@ -97,10 +97,10 @@ def new_model(scope: Scope, kind: type[Model]) -> Model:
 
 
 def copy_of(scope: Scope, model: Model) -> Model:
-    """A duplicate, without the name that must be unique."""
+    """A duplicate, without the name and the identity that must be unique."""
     if isinstance(model, State):
-        return model.changed(name=_free_state_name(scope, model.name[:190]))
-    return model.without("label")
+        return model.changed(name=_free_state_name(scope, model.name[:190])).without("uid")
+    return model.without("label", "uid")
 
 
 def first_value(scope: Scope, shape: Shape, field: str = "") -> object:

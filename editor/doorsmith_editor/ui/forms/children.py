@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMenu
 
 from doorsmith.model.components import Placement
 from doorsmith_editor.project.naming import numbered
+from doorsmith_editor.project.renaming import renamed_in
+from doorsmith_editor.project.uids import copied, renamed
 from doorsmith_editor.ui.forms.cards import Adder, CardsEditor, Deck
 from doorsmith_editor.ui.forms.icons import cut_icon
 from doorsmith_editor.ui.forms.models import ModelEditor
@@ -22,7 +24,7 @@ def new_child(siblings: Sequence[Placement], archetype: str, pos: tuple[float, f
 class ChildrenEditor(CardsEditor):
     def __init__(self, scope: Scope) -> None:
         def copy(child: Placement) -> Placement:
-            return child.changed(id=numbered(child.id[:190], (each.id for each in self.items), "_"))
+            return copied(child).changed(id=numbered(child.id[:190], (each.id for each in self.items), "_"))
 
         def body(_: Placement) -> ModelEditor:
             return ModelEditor(scope, Placement, ["id", "archetype", "pos", "facing", "active"])
@@ -34,6 +36,9 @@ class ChildrenEditor(CardsEditor):
         if len({child.id for child in items}) < len(items) or any("/" in child.id for child in items):
             self._session.notify("Each child needs a name of its own, with no slash in it.", failed=True)
             self.show_value(self.items)
+        elif names := renamed_in([child.id for child in self.items], [child.id for child in items]):
+            old, new = names
+            self.edited.emit([renamed(c.changed(id=old), new, items) if c.id == new else c for c in items])
         else:
             self.edited.emit(items)
 

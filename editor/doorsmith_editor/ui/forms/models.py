@@ -10,17 +10,19 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QSpacerItem
 
 from doorsmith.model.actions import key_of
-from doorsmith.model.base import Model, resolve_fields
+from doorsmith.model.base import Identified, Model, resolve_fields
 from doorsmith.model.brain import Brain
 from doorsmith.model.declarations import Icon, Item, Variable
 from doorsmith.model.descriptions import description
 from doorsmith.model.dialogue import Dialogue
+from doorsmith.model.identity import UID_LISTS, unclaimed, with_uids
 from doorsmith.model.interface import Display, InputMap
 from doorsmith.model.rules import Rule
 from doorsmith_editor.project.document import EditError
 from doorsmith_editor.project.naming import numbered
 from doorsmith_editor.project.renaming import rename, renamed_in
 from doorsmith_editor.project.rewriting import Thing, followed
+from doorsmith_editor.project.uids import new_uid
 from doorsmith_editor.ui.forms import adding, wording
 from doorsmith_editor.ui.forms.cards import CardsEditor, Deck
 from doorsmith_editor.ui.forms.expression_field import ExpressionEditor
@@ -96,7 +98,8 @@ class ModelEditor(Editor):
         inner = scope.within(lambda: self._model)
         for field in fields or _ORDER.get(kind) or kind.model_fields:
             info = kind.model_fields[field]
-            if get_origin(info.annotation) is not Literal or len(get_args(info.annotation)) > 1:
+            is_fixed = get_origin(info.annotation) is Literal and len(get_args(info.annotation)) == 1
+            if not is_fixed and field != "uid":
                 editor = field_editor(inner, kind, field)
                 editor.setObjectName(f"{kind.__name__}.{field}")
                 editor.edited.connect(partial(self._set, field))
@@ -142,8 +145,14 @@ def _with_renames_followed(before: Model, after: Model, field: str) -> Model:
         if renamed := renamed_in(
             *([getattr(each, key) for each in getattr(model, field)] for model in (before, after))
         ):
-            return followed(after, kind, *renamed)
+            after = followed(after, kind, *renamed)
+            return _with_state_identity(after, *renamed) if isinstance(after, Brain) else after
     return after
+
+
+def _with_state_identity(brain: Brain, old: str, new: str) -> Brain:
+    uid = unclaimed(old, {state.uid for state in brain.states})
+    return brain.changed(states=[s.changed(uid=s.uid or uid) if s.name == new else s for s in brain.states])
 
 
 class Entry(NamedTuple):
@@ -219,6 +228,16 @@ class NamedEditor(CardsEditor):
         return Thing(self._kind, name, self._scene.model.id if self._scene and self._kind == "timeline" else None)
 
 
+class _UidCardsEditor(CardsEditor):
+    """Rules, steps or pages. The cards hold them with their identities written down, so that any edit keeps those."""
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(with_uids(value or ()))
+
+    def send(self, items: list[Any]) -> None:
+        super().send([item if item.uid else item.changed(uid=new_uid()) for item in items])
+
+
 def _shape_editor(scope: Scope, shape: Shape, field: str, nothing: str) -> Editor:
     if names := shape.names:
         if names.kind in ("expression", "text"):
@@ -237,7 +256,8 @@ def _shape_editor(scope: Scope, shape: Shape, field: str, nothing: str) -> Edito
         return NamedEditor(scope, parts[1], noun)
     if origin is tuple and parts[-1] is Ellipsis:
         if kinds := _models_in(parts[0]):
-            return CardsEditor(_deck(scope, kinds, noun))
+            has_uids = field in UID_LISTS and issubclass(kinds[0], Identified)
+            return (_UidCardsEditor if has_uids else CardsEditor)(_deck(scope, kinds, noun))
         if (member := Shape.of(parts[0])).names:
             make = partial(_shape_editor, scope, member, field, nothing)
             return RowsEditor(make, partial(adding.first_value, scope, member), noun)

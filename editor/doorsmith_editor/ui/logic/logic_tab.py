@@ -6,6 +6,7 @@ from typing import Any
 from doorsmith.model.base import Model
 from doorsmith.model.components import COMPONENTS, Components
 from doorsmith.model.hints import Hints
+from doorsmith.model.identity import UID_LISTS, with_uids
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith_editor.project.entity_edits import with_field, without_field
 from doorsmith_editor.ui.forms.models import ModelEditor, field_editor, with_value
@@ -72,7 +73,7 @@ def _own_sections(scope: Scope, owner: Owner) -> list[Section]:
         )
 
     def store_rules(rules: list[Model]) -> None:
-        own, inherited = owner.own(), list(owner.inherited().rules or ())
+        own, inherited = owner.own(), with_uids(owner.inherited().rules or ())
         owner.store(own.without("rules") if rules == inherited else own.changed(rules=rules), "Edit rules", None)
 
     rules = Section(
@@ -93,6 +94,7 @@ def _store_component(owner: Owner, name: str, model: Model) -> None:
     base = getattr(inherited, name) or type(model)()
     for field in type(model).model_fields:
         if (value := getattr(model, field)) != getattr(before, field):
-            is_inherited = value == getattr(base, field)
+            first = getattr(base, field)
+            is_inherited = value == (tuple(with_uids(first)) if field in UID_LISTS else first)
             own = without_field(own, name, field, inherited) if is_inherited else with_field(own, name, field, value)
     owner.store(own, f"Edit {name}", None)

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
+from doorsmith.kits.brains import current_state
 from doorsmith.kits.interaction import responds_to
 from doorsmith.model.brain import Brain
 from doorsmith.qt.game_widget import GameWidget
@@ -112,7 +113,7 @@ def _routes(stage: Stage, slots: list[int]) -> Iterator[tuple[list[Point], bool]
         if (brain := entity.get(Brain)) is None:
             continue
         mind = entity._notes.get("mind", {})
-        state = next((each for each in brain.states if each.name == mind.get("state")), None)
+        state = current_state(brain.states, mind)
         stops: list[Point] = [point for name in (state.route if state else ()) if (point := stage.point(name))]
         if stops:
             yield [*stops, stops[0]], False

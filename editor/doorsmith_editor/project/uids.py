@@ -1,0 +1,80 @@
+"""Keeping things' identities through edits, and giving new things their own."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from doorsmith.model.components import Placement
+from doorsmith.model.entity_identity import entity_namespace, family_identities
+from doorsmith.model.game import Game
+from doorsmith.model.identity import UID_LISTS, Namespace, identities, unclaimed
+from doorsmith.model.project import ProjectSource
+from doorsmith.model.scene import Scene
+from doorsmith.model.zones import Zone
+
+Named = TypeVar("Named", Placement, Scene, Zone)
+Home = TypeVar("Home", Game, Scene)
+
+
+def new_uid() -> str:
+    """Random, so that two branches will not both pick it."""
+    return secrets.token_hex(4)
+
+
+def new_game_id() -> str:
+    return secrets.token_hex(10)
+
+
+def first_game_id(project: ProjectSource) -> str:
+    """For a project that was opened with none. Clones of one commit get the same, and so merge cleanly."""
+    digest = hashlib.sha256()
+    for source in sorted(project.sources(), key=lambda source: source.path):
+        digest.update((source.original or b"").replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:20]
+
+
+def renamed(thing: Named, name: str, siblings: Iterable[Named]) -> Named:
+    uid = thing.uid or unclaimed(thing.id, {each.uid for each in siblings})
+    return thing.changed(id=name).without("uid") if uid == name else thing.changed(id=name, uid=uid)
+
+
+def with_renaming(home: Home, kind: str, old: str, new: str) -> Home:
+    """For a thing that has no `uid` field of its own."""
+    tables: dict[str, dict[str, str]] = {str(each): table for each, table in home.uids.items()}
+    tables[kind] = Namespace(tables.get(kind, {})).renamed(old, new)
+    kept = {each: table for each, table in tables.items() if table}
+    return home.changed(uids=kept) if kept else home.without("uids")
+
+
+def edited(field: str, before: tuple[Any, ...], after: Sequence[Any]) -> tuple[Any, ...]:
+    """A list whose members may have been changed, but not added, removed or reordered."""
+    if field not in UID_LISTS or tuple(after) == before:
+        return tuple(after)
+    return tuple(member.changed(uid=uid) for member, uid in zip(after, identities(before), strict=True))
+
+
+def moved(project: ProjectSource, origin: Scene, entities: Sequence[Placement]) -> list[Placement]:
+    """Entities that were taken out of a scene, fit to stand anywhere under any name. A second paste gives copies."""
+    archetypes = project.catalogue().resolved
+    held = entity_namespace((each.model for each in project.scenes.values()), archetypes)
+    wanted = (family_identities(entity, archetypes, origin.identity)[entity.id] for entity in entities)
+    return [
+        copied(entity) if held.is_claimed(identity) else entity.changed(uid=f"/{identity}")
+        for entity, identity in zip(entities, wanted, strict=True)
+    ]
+
+
+def copied(entity: Placement) -> Placement:
+    """A copy, which a saved game must not take for the original."""
+    return with_local_uids([entity.without("uid")])[0]
+
+
+def with_local_uids(entities: Sequence[Placement]) -> list[Placement]:
+    """Without the uids that tell where an entity was moved from. The rest count only within their scene or parent."""
+    found = []
+    for entity in entities:
+        if children := entity.components.children:
+            entity = entity.changed(components=entity.components.changed(children=with_local_uids(children)))
+        found.append(entity.without("uid") if entity.uid and entity.uid.startswith("/") else entity)
+    return found
