@@ -96,6 +96,14 @@ class History:
         self._open.add(entry)
         self._swap([entry])
 
+    @contextmanager
+    def recording(self) -> Iterator[list[Command]]:
+        """Inside an open step. Afterwards the list holds the commands that were done meanwhile."""
+        entries, commands = self._open.entries if self._open else [], list[Command]()
+        start = len(entries)
+        yield commands
+        commands += [entry.command for entry in entries[start:]]
+
     def end(self) -> None:
         step, self._open = self._open, None
         if step is None or not step.entries:

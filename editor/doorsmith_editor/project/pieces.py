@@ -11,15 +11,13 @@ from doorsmith.model.layers import Layer
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area, Measures
-from doorsmith.model.tiles import FLIP_D, FLIP_H, FLIP_V, FLIPS, MAX_SLOT, SLOT_SHIFT, Cells, TileGrid
+from doorsmith.model.tiles import FLIP_D, FLIP_H, FLIP_V, FLIPS, Cells, TileGrid
 from doorsmith.model.values import PaintedTerrain, ValueGrid
 from doorsmith.worlds.grown import all_places, unanchored
-from doorsmith_editor.project import entity_edits, painting, terrain_painting
-from doorsmith_editor.project.copying import paste_things
+from doorsmith_editor.project import painting, terrain_painting
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.entity_edits import Point
 from doorsmith_editor.project.painting import Cell
-from doorsmith_editor.project.scene_edits import set_scene
 
 Turn = Literal["across", "over", "right", "left"]
 """A flip, or a quarter turn."""
@@ -31,19 +29,20 @@ def copy_piece(
     """It keeps its scene's id, and its positions count from the area's corner."""
     measures, places = scene.measures(document.project.game.model), all_places(document.project, scene)
     kept, grids, wanted = [], {}, set(names)
-    terrains, values = [], {}
-    for painted in _open_terrains(scene) if walls else ():
+    terrains, values, taken = [], {}, _open_terrains(document, scene) if walls else {}
+    for painted in taken.values():
         known, span = scene.values[painted.id], cells_under(measures, painted.layout, area)
         if (codes := window(known.cells, span)).any():
             terrains.append(painted.without("offset", "origin").changed(size=span.size))
             values[painted.id] = ValueGrid(codes, list(known.names))
     for layer in layers:
-        if walls and layer.drawn_by and layer.drawn_by[0] not in values:
-            continue
+        terrain = layer.drawn_by[0] if layer.drawn_by and layer.drawn_by[0] in taken else None
+        if terrain and terrain not in values:
+            continue  # the rules drew these tiles, for values outside the area
         grid, span = scene.grids[layer.id], cells_under(measures, layer, area)
         if (cells := window(grid.cells, span)).any():
             bare = layer.without("shared", "offset", "size")
-            bare = bare if walls else bare.without("drawn_by")
+            bare = bare if terrain else bare.without("drawn_by")
             kept.append(bare.changed(size=span.size) if span.size != area.size else bare)
             grids[layer.id] = TileGrid(cells, grid.tilesets)
     entities = [unanchored(each, places) for each in scene.model.entities if each.id in wanted]
@@ -52,8 +51,8 @@ def copy_piece(
         size=area.size,
         tile_size=measures.tile_size,
         layers=tuple(kept),
-        places={n: _moved(point, -area.left, -area.top) for n, point in scene.model.places.items() if n in wanted},
-        entities=tuple(each.changed(pos=_moved(each.pos, -area.left, -area.top)) for each in entities),
+        places={n: moved_point(point, -area.left, -area.top) for n, point in scene.model.places.items() if n in wanted},
+        entities=tuple(each.changed(pos=moved_point(each.pos, -area.left, -area.top)) for each in entities),
     )
     mask = window(scene.walls, area) if walls else np.zeros(area.size[::-1], np.bool_)
     return SceneSource("", model.changed(terrains=terrains) if terrains else model, mask, grids, values=values)
@@ -70,7 +69,7 @@ def is_empty(piece: SceneSource) -> bool:
 def clear_cells(document: Document, scene: SceneSource, area: Area, layers: Sequence[Layer], walls: bool) -> None:
     measures = scene.measures(document.project.game.model)
     terrains = document.project.terrains_by_id()
-    erased = {each.id: each for each in _open_terrains(scene) if walls and each.id in terrains}
+    erased = _open_terrains(document, scene) if walls else {}
     with document.history.step("Delete"):
         for name, painted in erased.items():
             shape = painting.cells_of(scene.values[name].cells, cells_under(measures, painted.layout, area))
@@ -82,64 +81,19 @@ def clear_cells(document: Document, scene: SceneSource, area: Area, layers: Sequ
             painting.paint_walls(document, scene, painting.cells_of(scene.walls, area), False)
 
 
-def paste_piece(document: Document, scene: SceneSource, piece: SceneSource, corner: Cell, label: str) -> list[str]:
-    """Gives the names of its new entities and places. What would fall outside the scene is left out."""
-    model, whole = piece.model, area_of(scene)
-    entities = [each.changed(pos=_moved(each.pos, *corner)) for each in model.entities]
-    entities = [each for each in entities if whole.holds(*each.pos)]
-    places = {name: spot for name, point in model.places.items() if whole.holds(*(spot := _moved(point, *corner)))}
-    with document.history.step(label):
-        paste_cells(document, scene, piece, corner)
-        return paste_things(document, scene, entities, places, model.id, label) if entities or places else []
-
-
-def move_piece(document: Document, scene: SceneSource, piece: SceneSource, corner: Cell) -> None:
-    """Set down a piece of this scene whose cells were cleared. Its entities and places are moved, not made anew."""
-    targets = {name: _moved(point, *corner) for name, point in entity_edits.positions(piece).items()}
-    facings = {each.id: each.facing for each in piece.model.entities}
-    with document.history.step("Move"):
-        paste_cells(document, scene, piece, corner)
-        entity_edits.move_in_scene(document, scene, targets, all_places(document.project, scene))
-        wrong = [each for each in scene.model.entities if facings.get(each.id, each.facing) != each.facing]
-        if wrong:
-            entity_edits.set_entities(
-                document, scene, [each.changed(facing=facings[each.id]) for each in wrong], "Turn"
-            )
-
-
-def paste_cells(document: Document, scene: SceneSource, piece: SceneSource, corner: Cell) -> None:
-    """Empty cells paint nothing. Each layer goes to the scene's of its id, or else its name, or else to a new one."""
-    terrains, measures = document.project.terrains_by_id(), scene.measures(document.project.game.model)
-    for name in (name for name in piece.values if name in terrains):
-        layout, values = terrain_painting.painted_in(scene, terrains[name], measures).layout, piece.values[name]
-        span = cells_under(measures, layout, area_of(piece, corner))
-        for code, value in enumerate(values.names, 1):
-            ys, xs = np.nonzero(values.cells == code)
-            terrain_painting.paint_value(document, scene, terrains[name], (ys + span.top, xs + span.left), value)
-    for layer in piece.model.layers:
-        if layer.drawn_by and layer.drawn_by[0] in terrains:
-            continue  # the rules have drawn it anew, to suit its new neighbours
-        target, source = _layer_for(document, scene, layer), piece.grids[layer.id]
-        grid = scene.grids[target.id]
-        span = cells_under(measures, target, area_of(piece, corner))
-        ys, xs = np.nonzero(source.cells)
-        codes, slots = source.cells[ys, xs], np.array([0, *map(grid.slot, source.tilesets)], np.uint32)
-        codes = codes & ~np.uint32(MAX_SLOT << SLOT_SHIFT) | slots[codes >> SLOT_SHIFT & MAX_SLOT] << SLOT_SHIFT
-        painting.paint_codes(document, scene, target.id, (ys + span.top, xs + span.left), codes)
-    ys, xs = np.nonzero(piece.walls)
-    painting.paint_walls(document, scene, (ys + corner[1], xs + corner[0]), True)
-
-
 def turned(piece: SceneSource, turn: Turn) -> SceneSource:
-    """Its tiles, walls, positions and facings all turn."""
+    """Its tiles, walls, positions and facings all turn. Raises `EditError`."""
     model, (width, height) = piece.model, area_of(piece).size
+    for layer in (*model.layers, *(each.layout for each in model.terrains)) if turn in ("right", "left") else ():
+        if layer.grid and layer.grid[0] != layer.grid[1]:
+            raise EditError(f"The cells of {layer.title} are not square, so its tiles can be flipped but not turned.")
     size = (width, height) if turn in ("across", "over") else (height, width)
 
     def way(x: float, y: float) -> Point:
         return {"across": (-x, y), "over": (x, -y), "right": (-y, x), "left": (y, -x)}[turn]
 
     def spot(point: Point) -> Point:
-        return _moved(way(point[0] - width / 2, point[1] - height / 2), size[0] / 2, size[1] / 2)
+        return moved_point(way(point[0] - width / 2, point[1] - height / 2), size[0] / 2, size[1] / 2)
 
     def facing(old: Facing) -> Facing:
         return next(name for name, step in DIRECTIONS.items() if step == way(*DIRECTIONS[old]))
@@ -193,9 +147,11 @@ def window(cells: np.ndarray, area: Area) -> np.ndarray:
     return result
 
 
-def _open_terrains(scene: SceneSource) -> list[PaintedTerrain]:
+def _open_terrains(document: Document, scene: SceneSource) -> dict[str, PaintedTerrain]:
+    """Those that can be painted, by id. The layers of any other are treated as plain tiles."""
     locked = {layer.drawn_by[0] for layer in scene.model.layers if layer.drawn_by and layer.locked}
-    return [each for each in scene.model.terrains if each.id not in locked]
+    known = document.project.terrains_by_id()
+    return {each.id: each for each in scene.model.terrains if each.id in known and each.id not in locked}
 
 
 def _turned_array(cells: np.ndarray, turn: Turn) -> np.ndarray:
@@ -204,16 +160,5 @@ def _turned_array(cells: np.ndarray, turn: Turn) -> np.ndarray:
     ].copy()
 
 
-def _layer_for(document: Document, scene: SceneSource, wanted: Layer) -> Layer:
-    layers = scene.model.layers
-    found = [each for each in layers if each.id == wanted.id] or [each for each in layers if each.title == wanted.title]
-    if found and found[0].locked:
-        raise EditError(f"The layer {found[0].title} is locked. Unlock it to put tiles on it.")
-    if not found:
-        found = [wanted.without("size")]
-        set_scene(document, scene, scene.model.changed(layers=[*layers, *found]), "Add layer")
-    return found[0]
-
-
-def _moved(point: Point, x: float, y: float) -> Point:
+def moved_point(point: Point, x: float, y: float) -> Point:
     return round(point[0] + x, 4), round(point[1] + y, 4)

@@ -1,5 +1,10 @@
 """Moving the edges of a hand-built scene, with all that is in it staying together."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
 from doorsmith.model.layers import Layer
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area, Measures
@@ -8,17 +13,18 @@ from doorsmith.model.values import ValueGrid
 from doorsmith_editor.project import terrain_painting
 from doorsmith_editor.project.commands import Reshape
 from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.naming import counted
 from doorsmith_editor.project.pieces import window
 from doorsmith_editor.project.scene_edits import without_exact_sizes
 from doorsmith_editor.project.zone_edits import shifted_zone
 
 
-def resize(document: Document, scene: SceneSource, edges: Area) -> int:
-    """`edges` counts from the present top left. Returns how many entities and places are left outside."""
+def resize(document: Document, scene: SceneSource, edges: Area) -> None:
+    """`edges` counts from the present top left."""
     game, (dx, dy) = document.project.game.model, (-edges.left, -edges.top)
     old = scene.measures(game)
     if edges == Area(0, 0, *old.size):
-        return 0
+        return
 
     def moved(point: tuple[float, float]) -> tuple[float, float]:
         return round(point[0] + dx, 4), round(point[1] + dy, 4)
@@ -65,8 +71,30 @@ def resize(document: Document, scene: SceneSource, edges: Area) -> int:
         for name, terrain in document.project.terrains_by_id().items():
             for strip in strips.get(name, ()):
                 terrain_painting.redraw(document, scene, terrain, strip)
+
+
+@contextmanager
+def reporting_losses(document: Document, scene: SceneSource, report: Callable[[str], object]) -> Iterator[None]:
+    """Around a change of a scene's size. Reports what that cut off, and what it left outside."""
+    before = _painted_cells(scene)
+    yield
+    model, whole = scene.model, Area(0, 0, *scene.measures(document.project.game.model).size)
     points = [*model.places.values(), *(each.pos for each in model.entities if not each.anchor)]
-    return sum(not Area(0, 0, *edges.size).holds(*point) for point in points)
+    sentences = []
+    if (lost := before - _painted_cells(scene)) > 0:
+        sentences.append(f"That cuts off {counted(lost, 'painted cell')}, which Undo brings back.")
+    if outside := sum(not whole.holds(*point) for point in points):
+        sentences.append(f"That leaves {counted(outside, 'thing')} outside the scene, to move in or delete.")
+    if sentences:
+        report(" ".join(sentences))
+
+
+def _painted_cells(scene: SceneSource) -> int:
+    """Tiles, walls, terrain values and cells of zones. Tiles that a terrain draws are not counted again."""
+    plain = [scene.grids[layer.id].cells for layer in scene.model.layers if not layer.drawn_by]
+    values = [grid.cells for grid in scene.values.values()]
+    zoned = sum(width * height for zone in scene.model.zones for _, _, width, height in zone.area)
+    return zoned + sum(int(np.count_nonzero(cells)) for cells in (scene.walls, *plain, *values))
 
 
 def _moved_sides(old: Area, size: tuple[int, int]) -> list[Area]:

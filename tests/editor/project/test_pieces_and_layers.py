@@ -1,4 +1,5 @@
 import random
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -8,8 +9,17 @@ from PySide6.QtGui import QColor
 from doorsmith.model.terrain import Area
 from doorsmith.model.tiles import FLIP_D, Tile
 from doorsmith.qt.images import pixels_of
-from doorsmith_editor.project import entity_edits, layer_edits, painting, pieces, scene_edits, shelf, zone_edits
-from doorsmith_editor.project.document import Document
+from doorsmith_editor.project import (
+    entity_edits,
+    layer_edits,
+    painting,
+    pasting,
+    pieces,
+    scene_edits,
+    shelf,
+    zone_edits,
+)
+from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.resizing import resize
 from doorsmith_editor.ui.pictures import scene_picture
 from doorsmith_editor.ui.studio import Studio
@@ -50,7 +60,7 @@ def test_resizing_from_the_top_left_moves_everything_alike_even_on_an_odd_grid(t
     document = Document.open(tiled.path)
     hall = document.project.find_scene("hall")
     before, saved = drawn(document, hall), hall.encode()
-    assert resize(document, hall, Area(-2, 1, 11, 8)) == 0
+    resize(document, hall, Area(-2, 1, 11, 8))
     assert (drawn(document, hall)[:, 32:] == before[16:]).all()
     assert (hall.entity("east").pos, hall.model.places["start"]) == ((11.5, 2.5), (5.5, 2.5))
     assert (hall.model.zones[0].area, hall.walls[0, :4].tolist()) == (((2, 0, 3, 2),), [False, False, True, False])
@@ -97,7 +107,7 @@ def test_stamps_and_templates_are_files_that_work_after_reopening(tiled):
     document = Document.open(tiled.path)
     vault = document.project.find_scene("vault")
     stamp = shelf.opened(document, document.project.stamps["stamps/porch.json"])
-    (name,) = pieces.paste_piece(document, vault, stamp, (0, 3), "Stamp")
+    (name,) = pasting.paste_piece(document, vault, stamp, (0, 3), "Stamp").names
     grid = vault.grids["floor"]
     assert (vault.entity(name).pos, grid.tile(int(grid.cells[4, 1]))) == ((8.5, 5.5), Tile("noise", 0, 0, FLIP_D))
     assert vault.walls[3:6, 9].all()
@@ -132,13 +142,14 @@ def random_edit(document, dice):
         lambda: layer_edits.add_layer(document, scene, layer.id),
         lambda: layer_edits.delete_layer(document, scene, layer),
         lambda: painting.paint_tiles(document, scene, layer.id, painting.border(area), [[Tile("noise", 1, 0)]], (0, 0)),
-        lambda: pieces.paste_piece(document, other, pieces.turned(piece, "left"), area[:2], "Paste"),
-        lambda: pieces.move_piece(document, scene, piece, (1, 1)),
+        lambda: pasting.paste_piece(document, other, pieces.turned(piece, "left"), area[:2], "Paste", clip=True),
+        lambda: pasting.move_piece(document, scene, piece, (1, 1)),
         lambda: pieces.clear_cells(document, scene, area, [layer], True),
         lambda: zone_edits.paint_zone(document, scene, zone, painting.border(area), dice.random() < 0.7),
         lambda: shelf.shelve(document, "stamps", piece, "Bit"),
     ]
-    dice.choice(edits)()
+    with suppress(EditError):  # there may be no room for a piece
+        dice.choice(edits)()
 
 
 @pytest.mark.parametrize("seed", range(4))

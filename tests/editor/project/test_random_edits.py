@@ -26,6 +26,7 @@ from doorsmith_editor.project import (
     notes_edits,
     painting,
     parenting,
+    pasting,
     pieces,
     references,
     renaming,
@@ -75,7 +76,9 @@ def commands(document, dice):
 
     def stamp():
         shelf.shelve(document, "stamps", piece(), name)
-        pieces.paste_piece(document, other, shelf.opened(document, pick(list(project.stamps.values()))), cell, "Stamp")
+        pasting.paste_piece(
+            document, other, shelf.opened(document, pick(list(project.stamps.values()))), cell, "Stamp", True
+        )
 
     return {
         "add scene": lambda: scene_edits.add_scene(document, name),
@@ -106,7 +109,7 @@ def commands(document, dice):
             document, terrain, terrain.model.changed(name=name), "Terrain"
         ),
         "mark tiles": lambda: tileset_edits.set_tiles(document, tileset, [cell], "solid", True),
-        "move area": lambda: pieces.move_piece(document, scene, piece(), (2, 2)),
+        "move area": lambda: pasting.move_piece(document, scene, piece(), (2, 2)),
         "clear area": lambda: pieces.clear_cells(document, scene, area, scene.model.layers, True),
         "stamp": stamp,
         "zone": lambda: zone_edits.paint_zone(

@@ -8,7 +8,7 @@ from doorsmith.model.terrain_set import Patches, PatternRule, RuleGroup, Terrain
 from doorsmith.model.tiles import FLIP_H, Tile
 from doorsmith_editor.analysis.checks import find_problems
 from doorsmith_editor.analysis.survey import Survey
-from doorsmith_editor.project import painting, pieces, resizing, scene_edits, terrain_edits, terrain_layers
+from doorsmith_editor.project import painting, pasting, pieces, resizing, scene_edits, terrain_edits, terrain_layers
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.templates import create_project
 from doorsmith_editor.project.terrain_painting import paint_value
@@ -127,7 +127,7 @@ def test_a_turned_piece_carries_its_values_and_is_redrawn(document, scene):
     piece = pieces.copy_piece(document, scene, Area(2, 2, 5, 4), [], scene.model.layers, True)
     pieces.clear_cells(document, scene, Area(2, 2, 5, 4), scene.model.layers, True)
     assert picture(scene) == []
-    pieces.paste_piece(document, scene, pieces.turned(piece, "right"), (8, 3), "Paste")
+    pasting.paste_piece(document, scene, pieces.turned(piece, "right"), (8, 3), "Paste")
     assert [each[2:] for each in picture(scene)] == [(x, y, 0) for y in (5, 6, 7) for x in (0, 2)]
     assert scene.values["outdoors"].rows() == ["", "", "", *["8*. 2*water"] * 3]
 

@@ -5,8 +5,9 @@ from PySide6.QtGui import QPainter
 
 from doorsmith.model.sources import SceneSource
 from doorsmith.qt.tile_renderer import TileRenderer
-from doorsmith_editor.project import painting, pieces
+from doorsmith_editor.project import painting, pasting, pieces
 from doorsmith_editor.project.document import EditError
+from doorsmith_editor.project.naming import counted
 from doorsmith_editor.project.painting import Cell
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.canvas.chosen import Chosen
@@ -92,11 +93,13 @@ class StampTool(Tool):
         if pointer.secondary:
             self.toolbox.take_tool("select")
         elif (piece := self.toolbox.hand.piece) and self.surface.contains(self.surface.cell(pointer.point)):
-            corner = self._corner(piece, pointer.point)
-            self.placed(piece, corner, pieces.paste_piece(self.document, self.scene, piece, corner, self.label))
+            self._set_down(piece, self._corner(piece, pointer.point))
 
-    def placed(self, piece: SceneSource, corner: Cell, names: list[str]) -> None:
-        pass
+    def _set_down(self, piece: SceneSource, corner: Cell) -> None:
+        """A stamp may hang over the edge, as a brush may."""
+        pasted = pasting.paste_piece(self.document, self.scene, piece, corner, self.label, clip=True)
+        if outside := len(piece.model.entities) + len(piece.model.places) - len(pasted.names):
+            self.session.notify(f"The scene's edge cut off {counted(outside, 'thing')} of the stamp.")
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
         if piece := self.toolbox.hand.piece:
@@ -109,9 +112,12 @@ class StampTool(Tool):
 
 
 class PasteTool(StampTool):
-    """Sets a piece down once, and selects it."""
+    """Sets a piece down once, and selects it. It stays inside the scene, since what was cut is nowhere else."""
 
     label = "Paste"
 
-    def placed(self, piece: SceneSource, corner: Cell, names: list[str]) -> None:
-        Chosen(self.surface, self.toolbox).select_pasted(piece, corner, names)
+    def _set_down(self, piece: SceneSource, corner: Cell) -> None:
+        Chosen(self.surface, self.toolbox).paste(piece, corner, self.label)
+
+    def _corner(self, piece: SceneSource, point: QPointF) -> Cell:
+        return self.surface.kept_inside(pieces.area_of(piece, super()._corner(piece, point)))[:2]

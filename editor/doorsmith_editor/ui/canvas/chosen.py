@@ -1,5 +1,6 @@
 """What is selected on a canvas, an area or some entities and places, and all that can be done with it."""
 
+import dataclasses
 import math
 from collections.abc import Callable, Hashable, Mapping
 
@@ -9,7 +10,8 @@ from PySide6.QtGui import QPainter
 from doorsmith.model.layers import Layer
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area
-from doorsmith_editor.project import entity_edits, pieces
+from doorsmith_editor.project import entity_edits, pasting, pieces
+from doorsmith_editor.project.document import EditError
 from doorsmith_editor.project.entity_edits import Point
 from doorsmith_editor.project.painting import Cell
 from doorsmith_editor.ui import theme
@@ -47,27 +49,33 @@ class Chosen:
         names = surface.names_in(surface.pixels(area)) if area and self._toolbox.hand.all_layers else []
         self._select(area, names)
 
-    def select_pasted(self, piece: SceneSource, corner: Cell, names: list[str]) -> None:
+    def paste(self, piece: SceneSource, corner: Cell, label: str) -> None:
+        """Set down a copy of a piece, and select it. Raises `EditError` if there is no room for all of it."""
+        pasted = pasting.paste_piece(self._document, self._scene, piece, corner, label)
         has_cells = bool(piece.grids or piece.values or piece.walls.any())
-        area = pieces.area_of(piece, corner).within(*self._surface.measures.size)
         self._toolbox.take_tool("area" if has_cells else "select")
-        self._select(area if has_cells and all(area.size) else None, names)
+        self._select(pieces.area_of(piece, corner) if has_cells else None, pasted.names, pasted)
 
     def piece(self) -> SceneSource:
+        if floating := self._floating():
+            things = pieces.copy_piece(self._document, self._scene, self.area, self.names, [], False).model
+            model = floating.piece.model.changed(id=things.id, entities=things.entities, places=things.places)
+            return dataclasses.replace(floating.piece, model=model, derived={})
         return pieces.copy_piece(self._document, self._scene, self.area, self.names, *self._cells())
 
     def delete(self, label: str = "Delete") -> None:
         with self._document.history.step(label):
-            pieces.clear_cells(self._document, self._scene, self.area, *self._cells())
+            self._lift_cells()
             entity_edits.delete(self._document, self._scene, set(self.names))
+        self._surface.floating = None
 
     def replace(self, piece: SceneSource, corner: Cell, label: str = "Move", merge: Hashable = None) -> None:
-        """Lift it, and set down a piece that was made from it."""
+        """Lift it, and set down a piece that was made from it. Raises `EditError` if there is no room for all of it."""
         with self._document.history.step(label, merge):
-            pieces.clear_cells(self._document, self._scene, self.area, *self._cells())
-            pieces.move_piece(self._document, self._scene, piece, corner)
+            self._lift_cells()
+            pasted = pasting.move_piece(self._document, self._scene, piece, corner)
         if self._surface.area:
-            self._select(pieces.area_of(piece, corner), list(self.names))
+            self._select(pieces.area_of(piece, corner), list(self.names), pasted)
 
     def turn(self, turn: pieces.Turn) -> None:
         area, piece = self.area, pieces.turned(self.piece(), turn)
@@ -103,11 +111,26 @@ class Chosen:
         area, piece = self.area, self.piece()
         width, height = area.size if self._surface.area else (1, 1)
         sides = [area.moved(*step) for step in ((width, 0), (0, height), (-width, 0), (0, -height))]
-        corner = next((side for side in sides if self._surface.kept_inside(side) == side), sides[0])[:2]
+        sides += [] if self._surface.area else [area]  # entities, unlike cells, can lie on their originals
+        free = next((side for side in sides if side.within(*self._surface.measures.size) == side), None)
+        if free is None:
+            raise EditError("There is no room for a copy beside it. Copy it, and paste it where you want it.")
         with self._document.history.step("Duplicate"):
-            self.select_pasted(
-                piece, corner, pieces.paste_piece(self._document, self._scene, piece, corner, "Duplicate")
-            )
+            self.paste(piece, free[:2], "Duplicate")
+
+    def _floating(self) -> pasting.Pasted | None:
+        """What was last set down, if it is still selected and the scene has not been edited since."""
+        state, pasted = self._surface.floating or (None, None)
+        return pasted if self._surface.area and state == self._state() else None
+
+    def _state(self) -> object:
+        return self._surface.area, self._scene.revision, self._toolbox.hand.all_layers
+
+    def _lift_cells(self) -> None:
+        if floating := self._floating():
+            pasting.uncover(self._document, floating)
+        else:
+            pieces.clear_cells(self._document, self._scene, self.area, *self._cells())
 
     def _cells(self) -> tuple[list[Layer], bool]:
         """The layers that it takes in, and whether it takes in the walls."""
@@ -117,7 +140,8 @@ class Chosen:
         layers = self._scene.model.layers if hand.all_layers else filter(None, [hand.layer_in(self._scene)])
         return [layer for layer in layers if layer.visible and not layer.locked], hand.all_layers
 
-    def _select(self, area: Area | None, names: list[str]) -> None:
+    def _select(self, area: Area | None, names: list[str], pasted: pasting.Pasted | None = None) -> None:
         self._session.select(self._scene, names)
         self._surface.area = area
+        self._surface.floating = (self._state(), pasted) if pasted else None
         self._session.selection_changed.emit()

@@ -5,8 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from doorsmith.model.base import MAX_SIDE
 from doorsmith.model.terrain import Area
-from doorsmith_editor.project.naming import counted
-from doorsmith_editor.project.resizing import resize
+from doorsmith_editor.project.resizing import reporting_losses, resize
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.canvas.surface import Surface
 from doorsmith_editor.ui.canvas.tool import Pointer, Tool, outline
@@ -64,8 +63,8 @@ class Resize(Tool):
     def release(self, pointer: Pointer) -> None:
         edges = self._edges(pointer)
         self.shift = self.surface.pixels(edges).topLeft()
-        if outside := resize(self.document, self.scene, edges):
-            self.session.notify(f"That leaves {counted(outside, 'thing')} outside the scene, to move in or delete.")
+        with reporting_losses(self.document, self.scene, self.session.notify):
+            resize(self.document, self.scene, edges)
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
         edges = self._edges(pointer)

@@ -18,6 +18,7 @@ from doorsmith.worlds.zones import spawns_in
 from doorsmith_editor.project.changes import CellsChanged, Change, ModelChanged
 from doorsmith_editor.project.entity_edits import Point
 from doorsmith_editor.project.painting import Cell, spanned
+from doorsmith_editor.project.pasting import Pasted
 from doorsmith_editor.ui.canvas.arrivals import Arrivals
 from doorsmith_editor.ui.session import Session
 
@@ -33,6 +34,8 @@ class Surface:
         self.session = session
         self.scene = scene
         self.area: Area | None = None
+        self.floating: tuple[object, Pasted] | None = None
+        """What was set down in the area, so that moving it on puts back what it covered; and when that was."""
         """The cells that are selected."""
         self._zone_crowd: Crowd | None = None
         self._entrances: set[str | None] | None = None

@@ -9,6 +9,7 @@ from doorsmith.model.sources import SceneSource
 from doorsmith.model.zones import Zone
 from doorsmith_editor.project import layer_edits, scene_edits, zone_edits
 from doorsmith_editor.project.naming import counted
+from doorsmith_editor.project.resizing import reporting_losses
 from doorsmith_editor.project.world_edits import set_size
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.scope import Scope
@@ -52,7 +53,7 @@ class ScenePage(Page):
             store(scene.model.changed(**{name: value}), f"Set {name}", None)
 
         form.add_field(Scene, "name", Binding(lambda: scene.model.title, partial(set_field, "name")))
-        size = Binding(lambda: scene.measures(project.game.model).size, partial(set_size, self.document, scene))
+        size = Binding(lambda: scene.measures(project.game.model).size, self._set_size)
         form.add_field(Scene, "size", size)
         self.add_fields(
             form, lambda: scene.model, store, "spawn movement revisit background ambient music music_volume", scene
@@ -72,6 +73,10 @@ class ScenePage(Page):
             self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity")
         add_systems(self.session, form, scene, ("SceneSystem",))
         add_scene_fields(form, Scope(self.session, scene), scene)
+
+    def _set_size(self, size: tuple[int, int]) -> None:
+        with reporting_losses(self.document, self._scene, self.session.notify):
+            set_size(self.document, self._scene, size)
 
     def _zone(self) -> Zone | None:
         """While zones are being painted, the page is the chosen zone's."""
