@@ -4,16 +4,20 @@ from collections.abc import Callable, Container
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QImageReader
 
 from doorsmith.core.problems import InputError
+from doorsmith.model.project_files import MAX_IMAGE_PIXELS
 
 PixelArray = NDArray[np.uint32]
 PIXEL_FORMAT = QImage.Format.Format_ARGB32_Premultiplied
+_MAX_IMAGE_MEGABYTES = MAX_IMAGE_PIXELS * 8 >> 20
+"""The largest image that the checks pass, at 16 bits a channel. Qt's own limit is half of that."""
 
 
 class Images:
     def __init__(self, read: Callable[[str], bytes]) -> None:
+        QImageReader.setAllocationLimit(_MAX_IMAGE_MEGABYTES)
         self._read = read
         self._images: dict[str, QImage | None] = {}
 
