@@ -5,18 +5,19 @@ from dataclasses import dataclass, field
 
 from doorsmith.core.problems import Problem, Severity
 from doorsmith.kits.doors import lock_latch
-from doorsmith.model.actions import LatchAction, TravelAction
+from doorsmith.model.actions import LatchAction, SetAction, TravelAction
 from doorsmith.model.base import PLAYER, Facing, Model
 from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Components, Door
+from doorsmith.model.expression_types import Type, type_of_value
 from doorsmith.model.family import family, instance
 from doorsmith.model.game import Game
-from doorsmith.model.mentions import mentions
-from doorsmith.model.project import GAME_FILE
+from doorsmith.model.mentions import Mention, mentions
+from doorsmith.model.project import GAME_FILE, ProjectSource
 from doorsmith.model.rules import Rule
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
-from doorsmith.model.text import expressions_in
+from doorsmith.model.text import expressions_in, stray_brace
 from doorsmith.model.things import own_latch
 from doorsmith_editor.analysis.logic_faults import component_faults, parsed, rule_faults
 
@@ -57,11 +58,20 @@ class Link:
 
 @dataclass(frozen=True)
 class Reference:
-    """A use of a name, such as an archetype's or an item's, or a whole expression."""
+    """A use of a name, such as an archetype's or an item's."""
 
     kind: str
     name: str
     spot: Spot
+
+
+@dataclass(frozen=True)
+class ExpressionUse:
+    text: str
+    spot: Spot
+    event: str | None
+    """That of the rule that it is in."""
+    is_condition: bool
 
 
 @dataclass(frozen=True)
@@ -84,8 +94,9 @@ class LocalName:
     spot: Spot
 
 
-_SELF_CONTAINED = ("archetype", "image", "sound", "font", "expression", "text")
+_SELF_CONTAINED = ("archetype", "image", "sound", "font")
 """Whether these are sound does not depend on where an archetype is placed, so its own file answers for them."""
+_CONDITIONS = ("when", "where", "goal")
 _APART = ("children", "rules")
 
 
@@ -93,6 +104,11 @@ _APART = ("children", "rules")
 class Facts:
     links: list[Link] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
+    expressions: list[ExpressionUse] = field(default_factory=list)
+    assignments: set[tuple[str, str, str | None]] = field(default_factory=set)
+    """Each variable that an action sets, with the formula and the event of the action's rule."""
+    prop_types: set[tuple[str, Type]] = field(default_factory=set)
+    """Each of the designer's own fields, with the type of a value or a default that it is given."""
     scripts: list[ScriptUse] = field(default_factory=list)
     local_names: list[LocalName] = field(default_factory=list)
     spawns: set[tuple[str | None, str]] = field(default_factory=set)
@@ -110,10 +126,30 @@ class Facts:
 
     def note_written(self, model: Model, spot: Spot, skip: tuple[str, ...] = ()) -> None:
         """What is spelt out in this very file."""
-        for names, name, path, _ in mentions(model, skip=skip):
-            if names.kind in _SELF_CONTAINED:
-                for text in expressions_in(name) if names.kind == "text" else [name]:
-                    self.note("expression" if names.kind == "text" else names.kind, text, spot.at(path))
+        if isinstance(model, Components | Scene):
+            defaults = ((name, definition.first_value()) for name, definition in (model.fields or {}).items())
+            self.prop_types |= {(name, type_of_value(each)) for name, each in (*defaults, *(model.props or {}).items())}
+        for mention in mentions(model, skip=(*skip, "rules")):
+            self._note_mention(mention, spot, None)
+        for index, rule in enumerate(getattr(model, "rules", None) or ()):
+            for mention in mentions(rule, f"rules[{index}]"):
+                self._note_mention(mention, spot, rule.on)
+
+    def _note_mention(self, mention: Mention, spot: Spot, event: str | None) -> None:
+        kind, name, path = mention.names.kind, mention.name, mention.path
+        if kind in _SELF_CONTAINED:
+            self.note(kind, name, spot.at(path))
+        elif kind == "expression":
+            self.expressions.append(ExpressionUse(name, spot.at(path), event, path.endswith(_CONDITIONS)))
+        elif kind == "text":
+            self.expressions += [ExpressionUse(text, spot.at(path), event, False) for text in expressions_in(name)]
+            if (at := stray_brace(name)) is not None:
+                message = (
+                    f"the {name[at]} at column {at + 1} is not one of a pair; write {name[at] * 2} to show a brace"
+                )
+                self.faults.append(spot.at(path).problem("stray-brace", message, "warning"))
+        elif isinstance(mention.holder, SetAction):
+            self.assignments.add((name, mention.holder.to, event))
 
     def note_components(self, own: Components, spot: Spot) -> None:
         self.note_written(own, spot, skip=("children",))
@@ -209,6 +245,15 @@ def scene_facts(scene: SceneSource, model: Scene, catalogue: Catalogue) -> Facts
     doings.of_model(settings, model.id, model.id, top)
     doings.of_rules(model.rules, model.id, top)
     facts.note_systems(model.systems, scene.path)
+    return facts
+
+
+def library_facts(project: ProjectSource) -> Facts:
+    facts = Facts()
+    for path, archetype in project.archetypes.items():
+        facts.note_components(archetype.model.components, Spot(path, ""))
+    for path, tileset in project.tilesets.items():
+        facts.note("image", tileset.model.image, Spot(path, "image"))
     return facts
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from doorsmith.core.problems import InputError, Problem, suggestion
-from doorsmith.model.expressions import Expression, ExpressionError
 from doorsmith.model.project_files import IMAGE_SUFFIXES
 from doorsmith.model.rules import EVENTS
-from doorsmith_editor.analysis.facts import Facts, Reference, Spot
+from doorsmith_editor.analysis.expression_checks import ExpressionChecks
+from doorsmith_editor.analysis.facts import ExpressionUse, Facts, Reference, Spot
+from doorsmith_editor.analysis.media_checks import MEDIA_SUFFIXES, media_kind
 from doorsmith_editor.analysis.script_checks import script_problems
 from doorsmith_editor.analysis.survey import Survey
 
@@ -21,6 +22,7 @@ class ReferenceChecks:
         self._provided = set[tuple[str, str]]().union(*(facts.provided for facts in survey.in_game()))
         self._stamp = cache(survey.project.files.stamp)
         self._no_file = cache(self._why_missing)
+        self._expressions = ExpressionChecks(survey)
         self._tried: set[tuple[str, str]] = set()
 
     @cached_property
@@ -29,30 +31,41 @@ class ReferenceChecks:
 
     def problems(self) -> Iterator[Problem | None]:
         """With a None after each piece of work."""
-        project, library = self._survey.project, Facts()
-        for path, archetype in project.archetypes.items():
-            library.note_components(archetype.model.components, Spot(path, ""))
-        for path, tileset in project.tilesets.items():
-            library.note("image", tileset.model.image, Spot(path, "image"))
+        all_facts = [self._survey.library, *self._survey.everything()]
         yield from self._survey.scripts.problems()
-        for facts in (library, *self._survey.everything()):
+        for facts in all_facts:
             yield from facts.faults
             for reference in facts.references:
                 yield from self._check(reference, facts)
+            for expression in facts.expressions:
+                yield from self._check_expression(expression)
             for use in facts.scripts:
                 yield from script_problems(self._survey.scripts, use)
             yield None
+        yield from self._check_files_of_scripts(all_facts)
 
-    def _check(self, reference: Reference, facts: Facts) -> Iterator[Problem]:
+    def _check_expression(self, use: ExpressionUse) -> Iterator[Problem]:
+        for fault in self._expressions.faults(use.text, use.event, use.is_condition):
+            if fault.is_error:
+                yield use.spot.problem("bad-expression", fault.message)
+            else:
+                yield use.spot.problem("constant-expression", fault.message, "warning")
+
+    def _check_files_of_scripts(self, all_facts: list[Facts]) -> Iterator[Problem | None]:
+        """Those that a script, or one of its properties, spells out."""
+        props = (value for facts in all_facts for use in facts.scripts for value in use.props.values())
+        for path in sorted(self._script_texts.union(value for value in props if isinstance(value, str))):
+            if (kind := media_kind(path)) and self._stamp(path) is not None:
+                yield from self._check_file(Reference(kind, path, Spot(path, "")))
+
+    def _check(self, reference: Reference, facts: Facts) -> Iterator[Problem | None]:
         kind, name, spot, catalogue = reference.kind, reference.name, reference.spot, self._survey.catalogue
         if kind == "archetype" and name not in catalogue.resolved and name not in catalogue.errors:
             yield spot.problem(
                 "unknown-archetype", f"there is no archetype {name!r}{suggestion(name, catalogue.resolved)}"
             )
-        elif kind in ("image", "sound", "font"):
+        elif kind in MEDIA_SUFFIXES:
             yield from self._check_file(reference)
-        elif kind == "expression":
-            yield from _expression_problems(reference)
         elif not self._survey.knows_every_scene:
             return
         elif kind == "scene" and name not in self._survey.by_id:
@@ -73,17 +86,15 @@ class ReferenceChecks:
             hint = suggestion(name, (other for other_kind, other in self._provided if other_kind == kind))
             yield spot.problem(f"{kind}-never-{verb}", f"the {kind} {name!r} is never {verb}{hint}", "warning")
 
-    def _check_file(self, reference: Reference) -> Iterator[Problem]:
+    def _check_file(self, reference: Reference) -> Iterator[Problem | None]:
         """Each use of a missing file is a fault of its own. A damaged one is told of once, at its first use."""
-        kind, path, files = reference.kind, reference.name, self._survey.project.files
+        kind, path, spot = reference.kind, reference.name, reference.spot
         if self._stamp(path) is None:
-            yield reference.spot.problem("unknown-asset", self._no_file(kind, path))
-        elif (kind, path) not in self._tried and kind != "font":
+            yield spot.problem("unknown-asset", self._no_file(kind, path))
+        elif (kind, path) not in self._tried:
             self._tried.add((kind, path))
-            try:
-                (files.image_size if kind == "image" else files.try_sound)(path)
-            except InputError as error:
-                yield reference.spot.problem(f"bad-{kind}", f"{path}: {error.problems[0].message}")
+            if fault := (yield from self._survey.media.fault(kind, path, self._stamp(path))):
+                yield spot.problem(f"bad-{kind}", fault if spot.file == path else f"{path}: {fault}")
 
     def _why_missing(self, kind: str, path: str) -> str:
         files = self._survey.project.files
@@ -93,10 +104,3 @@ class ReferenceChecks:
             return f"{path}: {error.problems[0].message}"
         others = files.find("assets", *(IMAGE_SUFFIXES if kind == "image" else [""]))
         return f"there is no file {path!r}{suggestion(path, others)}"
-
-
-def _expression_problems(reference: Reference) -> Iterator[Problem]:
-    try:
-        Expression(reference.name)
-    except ExpressionError as error:
-        yield reference.spot.problem("bad-expression", str(error))

@@ -59,12 +59,16 @@ class ScriptIndex:
         return True
 
     def problems(self) -> Iterator[Problem]:
-        used = set[str]().union(*(file.attributes for file in self._files.values()))
+        used = self.attributes()
         for path, file in self._files.items():
             yield from file.problems
             for node in file.classes.values():
                 if base := self._outline(file, node, set()).base:
                     yield from class_warnings(path, node, base, used)
+
+    def attributes(self) -> set[str]:
+        """The names that follow a dot in any of them."""
+        return set[str]().union(*(file.attributes for file in self._files.values()))
 
     def texts(self) -> set[str]:
         """Their text literals. An item, a latch or an event that is among them may well come from a script."""

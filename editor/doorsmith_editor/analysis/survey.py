@@ -8,7 +8,8 @@ from doorsmith.model.project import ProjectSource
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith.worlds.grown import grown
-from doorsmith_editor.analysis.facts import Facts, Link, game_facts, scene_facts
+from doorsmith_editor.analysis.facts import Facts, Link, game_facts, library_facts, scene_facts
+from doorsmith_editor.analysis.media_checks import MediaChecks
 from doorsmith_editor.analysis.scripts import ScriptIndex
 
 _Answers = dict[Hashable, list[Problem]]
@@ -21,11 +22,13 @@ class Survey:
         self.project = project
         self._archetypes: list[object] | None = None
         self._cache: WeakKeyDictionary[SceneSource, tuple[object, Facts]] = WeakKeyDictionary()
+        self._library: tuple[object, Facts] = None, Facts()
         self._surroundings: list[object] = []
         self._findings: WeakKeyDictionary[SceneSource, tuple[int, Scene, _Answers]] = WeakKeyDictionary()
         self.scripts = ScriptIndex(project.files)
         """It reads the disk, so it is refreshed apart, and not after each edit."""
         self.scripts.refresh()
+        self.media = MediaChecks(project.files)
         self.refresh()
 
     def refresh(self) -> None:
@@ -55,6 +58,18 @@ class Survey:
         if question not in answers:
             answers[question] = list(find())
         return answers[question]
+
+    @property
+    def library(self) -> Facts:
+        """The facts of the archetypes' and the tilesets' own files."""
+        project = self.project
+        sources = [
+            {path: each.model for path, each in project.archetypes.items()},
+            {path: each.model for path, each in project.tilesets.items()},
+        ]
+        if sources != self._library[0]:
+            self._library = sources, library_facts(project)
+        return self._library[1]
 
     def in_game(self) -> list[Facts]:
         """The facts of game.json and of the registered scenes."""

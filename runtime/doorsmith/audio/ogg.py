@@ -18,7 +18,7 @@ def is_intact(data: bytes) -> bool:
         mark, flags, position, checksum, segments = _HEADER.unpack_from(data, start)
         end = table + segments + sum(data[table : table + segments])
         page = data[start : start + 22] + bytes(4) + data[start + 26 : end]
-        if mark != b"OggS" or end > len(data) or _checksum(page) != checksum:
+        if mark != b"OggS" or end > len(data) or page_checksum(page) != checksum:
             return False
         has_sound |= position > 0
         if flags & _LAST_PAGE:  # taggers append things after it
@@ -27,7 +27,8 @@ def is_intact(data: bytes) -> bool:
     return has_sound
 
 
-def _checksum(page: bytes) -> int:
+def page_checksum(page: bytes) -> int:
+    """Of a page whose own checksum is zeroed."""
     # Ogg's CRC is zlib's with the bits in the other order, and without its inversions.
     mirrored = zlib.crc32(page.translate(_MIRRORED), 0xFFFFFFFF) ^ 0xFFFFFFFF
     return int(f"{mirrored:032b}"[::-1], 2)

@@ -11,6 +11,7 @@ from doorsmith.model.base import (
     Count,
     Formula,
     Identified,
+    Label,
     Model,
     Name,
     Names,
@@ -97,7 +98,7 @@ class SayAction(Identified):
 
     say: Words
     """The words. An expression in braces shows its value."""
-    speaker: Name | None = None
+    speaker: Label | None = None
     """Who says them."""
 
 

@@ -109,6 +109,8 @@ class Names:
     kind: NameKind
     writes: bool = False
     """Whether the field gives the item, sets the latch or the variable, or sends the event, and does not only read."""
+    one_line: bool = False
+    """Whether a text is a label, in which a form begins no new line."""
 
 
 def _shortest(value: float) -> float:
@@ -137,6 +139,7 @@ ImagePath = Annotated[ProjectPath | None, Names("image")]
 Condition = Annotated[str | None, Names("expression")]
 Formula = Annotated[str, Names("expression")]
 Words = Annotated[str, Field(max_length=4000), Names("text")]
+Label = Annotated[Name, Names("text", one_line=True)]
 Target = Annotated[Name, Names("target")]
 ItemNeeded = Annotated[Name | None, Names("item")]
 ItemGiven = Annotated[Name | None, Names("item", writes=True)]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Discriminator, Field, Tag
 
-from doorsmith.model.base import ImagePath, Model, Name, Number, Pixels, Switch, Whole
+from doorsmith.model.base import ImagePath, Label, Model, Number, Pixels, Switch, Whole
 
 
 def _kind_of(value: object) -> str:
@@ -29,7 +29,7 @@ class Icon(Model):
 class Item(Model):
     """Something that the player can hold."""
 
-    title: Name | None = None
+    title: Label | None = None
     """What the player is told it is called. Its name if not given."""
     icon: Icon | None = None
     """Its picture in the inventory."""

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from doorsmith.model.actions import Action
-from doorsmith.model.base import Condition, Identified, Model, Name, Names, Switch, Words
+from doorsmith.model.base import Condition, Identified, Label, Model, Name, Names, Switch, Words
 
 Jump = Annotated[Name | None, Names("page")]
 
@@ -28,7 +28,7 @@ class Page(Identified):
 
     text: Words = ""
     """The words. An expression in braces shows its value."""
-    speaker: Name | None = None
+    speaker: Label | None = None
     """Who says them, if not the dialogue's speaker."""
     when: Condition = None
     """The page is passed over unless this is true."""
@@ -47,7 +47,7 @@ class Page(Identified):
 class Dialogue(Model):
     """Talks when used. The pages show in order, passing over those whose condition is false."""
 
-    speaker: Name | None = None
+    speaker: Label | None = None
     """The name shown above the words."""
     pages: tuple[Page, ...] = ()
     """What is said."""

@@ -1,10 +1,11 @@
 """Expressions: a small subset of Python's syntax that can change nothing. They never reach `eval`."""
 
 import ast
+import difflib
 import math
 import operator
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from doorsmith.core.problems import suggestion
@@ -36,6 +37,8 @@ EVENT_FIELDS = {name: name for name in ("scene", "entity", "archetype", "item", 
 MAX_LENGTH, MAX_DEPTH = 2000, 50
 
 Functions = Mapping[str, Callable[..., Any]]
+KnownNames = Callable[[str], Iterable[str]]
+"""Gives a project's names of a kind: item, variable or latch."""
 _Step = Callable[[Functions, Mapping[str, Any]], Any]
 _Operator = Callable[[Any, Any], Any]
 
@@ -69,10 +72,14 @@ class ExpressionError(ValueError):
 
 
 class Expression:
-    """A parsed expression. Making one raises `ExpressionError` if the text is malformed."""
+    """A parsed expression. Making one raises `ExpressionError` if the text is malformed.
 
-    def __init__(self, text: str) -> None:
+    `known_names` only improves the hints in messages.
+    """
+
+    def __init__(self, text: str, known_names: KnownNames = lambda _: ()) -> None:
         self.text = text.strip()
+        self._known_names = known_names
         self.mentions: list[tuple[str, str]] = []
         """What it names, as pairs such as ("item", "key")."""
         self.spans: list[tuple[int, int]] = []
@@ -84,7 +91,7 @@ class Expression:
             raise ExpressionError("the expression is empty")
         try:
             with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(self.text, mode="eval")
+                self.tree = ast.parse(self.text, mode="eval").body
         except SyntaxError as error:
             start = min(max((error.offset or 1) - 1, 0), len(self.text) - 1)
             place = f" at column {error.offset}" if error.offset else ""
@@ -94,8 +101,8 @@ class Expression:
             ) from None
         except (RecursionError, MemoryError, ValueError):
             raise ExpressionError("the expression cannot be read") from None
-        self._root = self._compile(tree.body, 0)
-        self.only_in = _required_scene(tree.body)
+        self._root = self._compile(self.tree, 0)
+        self.only_in = _required_scene(self.tree)
         """The one scene in which it can be true, if it says so with `scene() == ...`."""
 
     def evaluate(self, functions: Functions, event: Mapping[str, Any] | None = None) -> Any:
@@ -104,6 +111,20 @@ class Expression:
             return self._root(functions, event or {})
         except (TypeError, ArithmeticError) as error:
             raise ExpressionError(f"{self.text!r} has no value: {error}") from None
+
+    def hint_for_name(self, word: str, as_number: bool) -> str:
+        """How to read the item, variable or latch that a bare word may mean, to append to a message."""
+        readers = {"item": "count" if as_number else "has", "variable": "var"} | (
+            {} if as_number else {"latch": "latch"}
+        )
+        calls = {
+            name.lower(): f"{reader}({name!r})"
+            for kind, reader in reversed(readers.items())
+            for name in sorted(self._known_names(kind))
+        }
+        if nearest := difflib.get_close_matches(word.lower(), calls, n=1):
+            return f"; did you mean {calls[nearest[0]]}?"
+        return "; write " + ", or ".join(f"{reader}({word!r}) for the {kind}" for kind, reader in readers.items())
 
     def _compile(self, node: ast.expr, depth: int) -> _Step:
         if depth > MAX_DEPTH:
@@ -144,24 +165,44 @@ class Expression:
             case ast.Name(id=name) if name in CONSTANTS:
                 return lambda f, _e: f[name]()
             case ast.Name(id=name):
-                hint = suggestion(name, ["True", "False", "None", *CONSTANTS, *(f"{known}()" for known in FUNCTIONS)])
-                raise ExpressionError(f"{name!r} means nothing here{hint or '; put text in quotes'}", self._span(node))
+                raise ExpressionError(f"{name!r} means nothing here{self._hint_for_bare(node)}", self.span(node))
         raise ExpressionError(
-            f"{ast.get_source_segment(self.text, node)!r} is not allowed in an expression", self._span(node)
+            f"{ast.get_source_segment(self.text, node)!r} is not allowed in an expression", self.span(node)
         )
+
+    def _hint_for_bare(self, node: ast.Name) -> str:
+        """Quotes are advised only where text is wanted: anywhere else they would hide the mistake."""
+        word, parent = node.id, next((each for each in ast.walk(self.tree) if node in ast.iter_child_nodes(each)), None)
+        built_in = suggestion(word, ["True", "False", "None", *CONSTANTS, *(f"{known}()" for known in FUNCTIONS)])
+        if word.title() in ("True", "False", "None") or word.lower() in CONSTANTS:
+            return built_in
+        match parent:
+            case ast.Call() | ast.List() | ast.Tuple():
+                return f"; put text in quotes, as {word!r}"
+            case ast.Compare(left, ops, others):
+                other = others[0] if node is left else left
+                if isinstance(ops[0], ast.Eq | ast.NotEq) and _may_be_text(other) and word not in FUNCTIONS:
+                    return f"; put text in quotes, as {word!r}"
+        as_number = isinstance(parent, ast.Compare | ast.BinOp)
+        hint = self.hint_for_name(word, as_number)
+        if hint.endswith("?"):
+            return hint
+        if word in FUNCTIONS:
+            return built_in
+        return hint if parent else f"{hint}, or put text in quotes"
 
     def _check_call(self, name: str, call: ast.Call) -> None:
         arguments = call.args
         if name not in FUNCTIONS:
-            raise ExpressionError(f"there is no function {name!r}{suggestion(name, FUNCTIONS)}", self._span(call.func))
+            raise ExpressionError(f"there is no function {name!r}{suggestion(name, FUNCTIONS)}", self.span(call.func))
         kind = FUNCTIONS[name]
         if len(arguments) != (1 if kind else 0):
             raise ExpressionError(
-                f"{name}() takes " + (f"one argument, the {kind}" if kind else "no argument"), self._span(call)
+                f"{name}() takes " + (f"one argument, the {kind}" if kind else "no argument"), self.span(call)
             )
         if kind and isinstance(arguments[0], ast.Constant):
             if not isinstance(arguments[0].value, str):
-                raise ExpressionError(f"{name}() takes the {kind} as text in quotes", self._span(arguments[0]))
+                raise ExpressionError(f"{name}() takes the {kind} as text in quotes", self.span(arguments[0]))
             self._note(kind, arguments[0])
 
     def _note_compared(self, node: ast.Compare) -> None:
@@ -176,9 +217,10 @@ class Expression:
     def _note(self, kind: str, node: ast.expr) -> None:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             self.mentions.append((kind, node.value))
-            self.spans.append(self._span(node))
+            self.spans.append(self.span(node))
 
-    def _span(self, node: ast.expr) -> tuple[int, int]:
+    def span(self, node: ast.expr) -> tuple[int, int]:
+        """Where a node of `tree` stands in `text`."""
         lines = self.text.encode(errors="surrogatepass").splitlines(keepends=True)  # Python counts columns in bytes
 
         def position(line: int, column: int) -> int:
@@ -194,6 +236,13 @@ def _kind_of_value(node: ast.expr) -> str | None:
         case ast.Attribute(ast.Name("event"), field):
             return EVENT_FIELDS.get(field)
     return None
+
+
+def _may_be_text(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(ast.Name("var" | "prop")) | ast.Name("player" | "self") | ast.Attribute(attr="by"):
+            return True
+    return _kind_of_value(node) is not None
 
 
 def _required_scene(node: ast.expr) -> str | None:

@@ -37,7 +37,7 @@ class Transition(Model):
     """How long the new scene takes to appear."""
     overlay_ms: FadeLength = 300
     """The least time that the loading overlay shows, so that it does not flash."""
-    text: str = "Loading"
+    text: Annotated[str, Names("text", one_line=True)] = "Loading"
     """The words on the loading overlay."""
     image: ImagePath = None
     """A picture for the loading overlay."""

@@ -9,7 +9,6 @@ from itertools import accumulate, islice
 from pathlib import Path
 from unicodedata import normalize
 
-from doorsmith.audio.decoding import check_wrapping
 from doorsmith.audio.sound import SoundError
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem
@@ -30,7 +29,6 @@ class ProjectFiles:
         self.replaced: dict[str, bytes | None] = {}
         """For those of them that take the place of a file, what that held."""
         self._image_sizes: dict[str, tuple[object, tuple[int, int]]] = {}
-        self._good_sounds: dict[str, object] = {}
 
     def locate(self, path: str) -> Path:
         """Where a file is. Raises `InputError` if that is outside the project, by `..` or by a link."""
@@ -78,15 +76,6 @@ class ProjectFiles:
         if path not in self._image_sizes or self._image_sizes[path][0] != stamp:
             self._image_sizes[path] = stamp, measure_image(self.read(path), path)
         return self._image_sizes[path][1]
-
-    def try_sound(self, path: str) -> None:
-        """Raises `InputError` if the file is missing, or is plainly no sound."""
-        if (stamp := self.stamp(path)) is None or self._good_sounds.get(path) != stamp:
-            try:
-                check_wrapping(self.read(path), path)
-            except SoundError as error:
-                raise bad_sound(path, error) from None
-            self._good_sounds[path] = stamp
 
 
 def bad_sound(path: str, error: SoundError) -> InputError:

@@ -11,6 +11,12 @@ def expressions_in(text: str) -> list[str]:
     return [part[1] for part in _PART.finditer(text) if part[1]]
 
 
+def stray_brace(text: str) -> int | None:
+    """The position of the first brace that is neither doubled nor one of a pair, and so is shown as it is."""
+    stray = re.search("[{}]", _PART.sub(lambda part: " " * len(part[0]), text))
+    return stray.start() if stray else None
+
+
 def filled_in(text: str, value_of: Callable[[str], Any]) -> str:
     return _PART.sub(lambda part: shown(value_of(part[1])) if part[1] else part[0][0], text)
 

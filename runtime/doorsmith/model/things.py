@@ -4,7 +4,19 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from doorsmith.model.base import Condition, Count, ItemGiven, ItemNeeded, Model, Name, Names, SoundPath, Switch, Whole
+from doorsmith.model.base import (
+    Condition,
+    Count,
+    ItemGiven,
+    ItemNeeded,
+    Label,
+    Model,
+    Name,
+    Names,
+    SoundPath,
+    Switch,
+    Whole,
+)
 
 OwnLatch = Annotated[Name | None, Names("latch", writes=True)]
 
@@ -92,7 +104,7 @@ class Follow(Model):
 class Prompt(Model):
     """What the use prompt says, where the usual word does not fit."""
 
-    text: Name = "Use"
+    text: Label = "Use"
     """A verb, such as Read."""
 
 

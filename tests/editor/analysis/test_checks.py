@@ -1,5 +1,6 @@
 import pytest
 
+from doorsmith_resources import FOLDER
 from support.games import room, thing
 
 
@@ -33,7 +34,7 @@ def scripted(game, **props):
 
 
 def loud(game):
-    game.write("assets/long.wav", b"RIFF" + bytes(600_000))
+    game.write("assets/long.wav", (FOLDER / "starter/assets/sounds/pickup.wav").read_bytes() + bytes(600_000))
     game.set("hall", music="assets/long.wav")
     game.set(budget="psx")
 

@@ -85,7 +85,7 @@ def outline(survey: Survey, scene: SceneSource, wanted: frozenset[str]) -> str:
     """What a scene asks of others and offers them. While it stays the same, an edit can break no other scene."""
     facts = survey.scenes[scene]
     asks = {(link.to, link.at) for link in facts.links}, {(use.kind, use.name, use.scene) for use in facts.local_names}
-    offers = facts.targets & wanted, facts.spawns, scene.model.timelines
+    offers = facts.targets & wanted, facts.spawns, scene.model.timelines, facts.assignments, facts.prop_types
     return digest(scene.model.id, scene.model.title, [sorted(map(repr, each)) for each in (*asks, *offers)])
 
 

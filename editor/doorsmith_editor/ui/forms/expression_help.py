@@ -6,8 +6,11 @@ from typing import NamedTuple, cast
 
 from doorsmith.core.problems import suggestion
 from doorsmith.model.base import NameKind
-from doorsmith.model.expressions import CONSTANTS, EVENT_FIELDS, FUNCTIONS, Expression, ExpressionError
+from doorsmith.model.expressions import CONSTANTS, EVENT_FIELDS, FUNCTIONS
 from doorsmith.model.rules import EVENTS, Rule
+from doorsmith.model.text import stray_brace
+from doorsmith_editor.analysis.expression_checks import ExpressionChecks
+from doorsmith_editor.analysis.logic_faults import parsed
 from doorsmith_editor.ui.forms.choices import ROLES, Choice, choices
 from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.forms.vocabulary import DECLARED_IN, Vocabulary
@@ -41,7 +44,7 @@ class Mistake(NamedTuple):
     end: int
     message: str
     is_error: bool
-    """If not, it is only a name that names nothing yet."""
+    """If not, it has a value in play, such as that of a name that names nothing yet."""
 
 
 def completions(scope: Scope, before: str, in_text: bool) -> tuple[int, list[Choice]]:
@@ -79,17 +82,18 @@ def mistakes(scope: Scope, text: str, in_text: bool) -> list[Mistake]:
     for start, source in parts:
         shift = start + len(source) - len(source.lstrip())
         found += [each._replace(start=each.start + shift, end=each.end + shift) for each in _check(scope, source)]
+    if in_text and (at := stray_brace(text)) is not None:
+        found.append(Mistake(at, at + 1, f"this brace is not one of a pair; write {text[at] * 2} to show one", False))
     return sorted(found, key=lambda each: not each.is_error)
 
 
 def _check(scope: Scope, source: str) -> Iterator[Mistake]:
-    try:
-        expression = Expression(source)
-    except ExpressionError as error:
+    rule = scope.nearest(Rule)
+    for fault in ExpressionChecks(scope.session.survey).faults(source, rule.on if rule else None):
         # The text and the column are plain to see in the field, so the message need not repeat them.
-        message = str(error).replace(f"{source.strip()!r} is not a whole expression", "not a whole expression")
-        message = re.sub(r" at column \d+$", "", message)
-        yield Mistake(*(error.span or (0, len(source.strip()))), message, True)
+        message = fault.message.replace(f"{source.strip()!r} is not a whole expression", "not a whole expression")
+        yield Mistake(*fault.span, re.sub(r" at column \d+$", "", message), fault.is_error)
+    if (expression := parsed(source)) is None:
         return
     for (kind, name), span in zip(expression.mentions, expression.spans, strict=True):
         if (known := _known(scope, kind)) is not None and name not in known:
