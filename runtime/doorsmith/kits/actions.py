@@ -47,7 +47,8 @@ class Actions:
                 state.variables[action.set] = value
             case act.SayAction():
                 words = stage.words(action.say, event, my_id)
-                stage.notices.emit("notice", text=f"{action.speaker}: {words}" if action.speaker else words)
+                speaker = stage.words(action.speaker or "", event, my_id)
+                stage.notices.emit("notice", text=f"{speaker}: {words}" if speaker else words)
             case act.SoundAction():
                 stage.sounds.play_or_report(lambda: stage.sounds.play(action.sound, action.volume))
             case act.TimelineAction() if not start_timeline(stage, action.timeline, me):

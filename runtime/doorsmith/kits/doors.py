@@ -61,5 +61,5 @@ def refusal(stage: Stage, entity_id: str | None, needs: str | None) -> str:
         return stage.words(door.locked_text, me=entity.id)
     if needs is None:
         return "It will not open."
-    title = stage.build.game.item_title(needs)
+    title = stage.words(stage.build.game.item_title(needs))
     return f"It needs: {title}" if entity and entity.get(Harvest) else f"Locked. It needs: {title}"

@@ -31,7 +31,8 @@ class Talk:
         page, read = dialogue.pages[index], partial(self._read, entity, dialogue, index)
         offered = [choice for choice in page.choices if stage.holds(choice.when, me=entity.id)]
         entries = [Entry(stage.words(choice.text, me=entity.id), partial(read, choice)) for choice in offered]
-        panel = Panel("talk", page.speaker or dialogue.speaker or "", stage.words(page.text, me=entity.id), entries)
+        speaker = stage.words(page.speaker or dialogue.speaker or "", me=entity.id)
+        panel = Panel("talk", speaker, stage.words(page.text, me=entity.id), entries)
         panel.on_use = partial(read, None)
         return panel
 

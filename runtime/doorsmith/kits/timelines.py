@@ -71,7 +71,8 @@ class Timelines:
                 return bool(tick >= cursor.setdefault("until", tick + ticks_in(step.wait)))
             case SayAction() if not cursor.get("said"):
                 cursor["said"] = True
-                stage.state.talk = {"text": stage.words(step.say, me=cursor["self"]), "speaker": step.speaker}
+                speaker = step.speaker and stage.words(step.speaker, me=cursor["self"])
+                stage.state.talk = {"text": stage.words(step.say, me=cursor["self"]), "speaker": speaker}
                 return False
             case FaceStep():
                 for entity in stage.entities(step.face, me):

@@ -210,10 +210,9 @@ class GameWidget(QWidget):
             case "door.locked" if "needs" in event.data:
                 self._say(refusal(self.run.stage, event.data.get("entity"), event["needs"]))
             case "opened" if item := event.data.get("item"):
-                count = event.data.get("count", 1)
-                self._say(
-                    f"Found: {self.run.stage.build.game.item_title(item)}" + (f" × {count}" if count != 1 else "")
-                )
+                stage, count = self.run.stage, event.data.get("count", 1)
+                title = stage.words(stage.build.game.item_title(item))
+                self._say(f"Found: {title}" + (f" × {count}" if count != 1 else ""))
             case "quit":
                 QTimer.singleShot(0, self, self.quit_wanted.emit)  # the run cannot be closed from inside its frame
             case "game.won" if not any(rule.on == "game.won" for rule in self._rules_here()):

@@ -101,4 +101,4 @@ class Overlay:
         elif game.hud.prompt and not (run.holding or run.kits.player_is_held) and (usable := usable_now(stage)):
             box = Box.of(usable)
             above = spot(box.x, min(box.y - box.half_height - 0.4, stage.player.position.y - 1))
-            hud.draw_prompt(painter, area, above, f"[{use_key}] {verb_for(usable)}")
+            hud.draw_prompt(painter, area, above, f"[{use_key}] {stage.words(verb_for(usable), me=usable.id)}")

@@ -63,7 +63,8 @@ class Readouts:
                 if icon := self._picture(item.icon if item else None):
                     yield [self._icon(icon, closer=-_GAP), *([self._words(str(count), True)] if count > 1 else [])]
                 else:
-                    yield [self._words(game.item_title(name) + (f" × {count}" if count > 1 else ""))]
+                    title = filled_in(game.item_title(name), self._value_of)
+                    yield [self._words(title + (f" × {count}" if count > 1 else ""))]
 
     def _draw_row(self, area: QRect, corner: str, index: int, pieces: Sequence[_Piece]) -> None:
         width = sum(piece.width + _GAP for piece in pieces) + _GAP + 4

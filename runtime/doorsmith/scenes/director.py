@@ -110,7 +110,8 @@ class Director:
         self, move: Move, snapshot: Data | None, blank: Data | None = None, quietly: bool = False
     ) -> Generator[None, None, None]:
         stage, curtain, old, way_back = self._stage, self.curtain, self._standing, None
-        curtain.look = stage.build.game.transition.changed(**move.look)
+        look = stage.build.game.transition
+        curtain.look = look.changed(**{"text": stage.words(look.text), **move.look})
         curtain.destination, curtain.progress = self._name(move.scene), 0.0
         self.travelling = True
         if old:

@@ -139,6 +139,19 @@ def test_an_expression_completes_and_a_malformed_one_is_explained_and_kept(edito
     assert (box.toPlainText(), box.hasFocus()) == ("True", True)
 
 
+def test_a_title_takes_an_expression_whose_wrong_type_is_underlined(editor, game):
+    game.set(items={"coin": {}})
+    open_game(editor, game, "Items")
+    box = editor.field("Item.title", QTextEdit)
+    press(editor, box)
+    editor.type("Coin {'coins' > 3} ")
+    editor.refocus()
+    assert [mark.cursor.selectedText() for mark in box.extraSelections()] == ["'coins' > 3"]
+    assert "did you mean count('coin')?" in editor.field("Item.title", QLabel).text()
+    editor.keys("Return")
+    assert editor.project.game.model.items["coin"].title == "Coin {'coins' > 3}"
+
+
 def test_completions_and_warnings_suit_the_place(editor, game):
     game.set(variables={"score": {}}, rules=[{"on": "timer"}])
     open_game(editor, game)

@@ -35,9 +35,10 @@ class _Box(QTextEdit):
     finished = Signal()
     offering_changed = Signal()
 
-    def __init__(self, scope: Scope, is_text: bool) -> None:
+    def __init__(self, scope: Scope, is_text: bool, one_line: bool) -> None:
         super().__init__(acceptRichText=False, tabChangesFocus=True)
         self._scope, self._is_text, self._replaced = scope, is_text, 0
+        self._is_multiline = is_text and not one_line
         self.is_offering = False
         self.setObjectName("words" if is_text else "expression")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -86,7 +87,7 @@ class _Box(QTextEdit):
             self._complete(self._popup.currentIndex())
         elif offering and key == Qt.Key.Key_Escape:
             self._popup.hide()
-        elif key in _ENTER and (control or not self._is_text):
+        elif key in _ENTER and (control or not self._is_multiline):
             self.finished.emit()
         elif control and key == Qt.Key.Key_Space:
             self._offer(asked=True)
@@ -103,7 +104,7 @@ class _Box(QTextEdit):
             self.finished.emit()
 
     def _fit(self) -> None:
-        is_speech = self._is_text and isinstance(self._scope.holder, Page | SayAction)
+        is_speech = self._is_multiline and isinstance(self._scope.holder, Page | SayAction)
         self.setFixedHeight(max(44 if is_speech else 25, round(self.document().size().height()) + 2))
 
     def _before_cursor(self) -> str:
@@ -148,10 +149,10 @@ class _Box(QTextEdit):
 class ExpressionEditor(Editor):
     """Mistakes are underlined and explained, but stored all the same, so that typing is never lost."""
 
-    def __init__(self, scope: Scope, is_text: bool, nothing: str | None) -> None:
+    def __init__(self, scope: Scope, is_text: bool, nothing: str | None, one_line: bool = False) -> None:
         super().__init__()
         self._scope, self._is_text, self._optional = scope, is_text, nothing is not None
-        self._box = _Box(scope, is_text)
+        self._box = _Box(scope, is_text, one_line)
         self._box.setPlaceholderText(nothing or "")
         self._why = label("", "error", wrap=True)
         self._why.setMinimumWidth(1)  # or a long word would widen the form

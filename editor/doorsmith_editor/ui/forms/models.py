@@ -241,7 +241,7 @@ class _UidCardsEditor(CardsEditor):
 def _shape_editor(scope: Scope, shape: Shape, field: str, nothing: str) -> Editor:
     if names := shape.names:
         if names.kind in ("expression", "text"):
-            return ExpressionEditor(scope, names.kind == "text", nothing if shape.optional else None)
+            return ExpressionEditor(scope, names.kind == "text", nothing if shape.optional else None, names.one_line)
         if names.writes and names.kind in ("state", "page"):
             return TextEditor(shape.optional)
         return picker_for(scope, names, nothing if shape.optional else None)
