@@ -92,7 +92,9 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     bring.add_argument("--yes", action="append", default=[], metavar="CHOICE", help="turn on a choice of --list")
     bring.add_argument("--no", action="append", default=[], metavar="CHOICE", help="turn one off")
     bring.add_argument("--movement", choices=("top-down", "platformer", "grid"), help="how the player moves")
-    bring.add_argument("--as-new", action="store_true", help="add new scenes, even if the file was imported before")
+    again = bring.add_mutually_exclusive_group()
+    again.add_argument("--as-new", action="store_true", help="add new scenes, even if the file was imported before")
+    again.add_argument("--update", metavar="SCENE", help="update the import that made this scene, whatever its file")
 
     merge = command("merge", "merge:merge", "merge two versions of a project's file, for git; or turn that on")
     merge.add_argument("files", type=Path, nargs="*", metavar="FILE", help="BASE OURS THEIRS [NAME], as git gives them")

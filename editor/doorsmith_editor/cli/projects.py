@@ -38,7 +38,7 @@ def check(options: Namespace) -> int:
 
 def import_map(options: Namespace) -> int:
     from doorsmith_editor.cli.import_flags import chosen_options, describe_offer
-    from doorsmith_editor.exchange.adopting import import_to_folder
+    from doorsmith_editor.exchange.adopting import ImportOf, Target, import_to_folder
     from doorsmith_editor.exchange.importing import open_source
 
     reader = open_source(options.file)
@@ -46,10 +46,16 @@ def import_map(options: Namespace) -> int:
     if options.list:
         print(describe_offer(reader.offer, chosen))
         return 0
-    plan = import_to_folder(options.file, reader, options.output, chosen, as_new=options.as_new)
+    target: Target = "new" if options.as_new else ImportOf(options.update) if options.update else "recognised"
+    plan = import_to_folder(options.file, reader, options.output, chosen, target=target)
+    if plan.namesake:
+        flag = f"--update {plan.namesake.scenes[0].model.id}"
+        print(f"note: This is not the {options.file.name} that was imported before. To update that one, give {flag}.")
     for note in plan.imported.notes:
         print(f"note: {note}")
     for conflict in plan.update.conflicts:
         print(f"conflict: {conflict}")
+    for scene in plan.update.removed:
+        print(f"removed: the scene {scene}, which is no longer in {options.file.name}")
     print(f"{plan.summary} into {options.output}")
     return 0

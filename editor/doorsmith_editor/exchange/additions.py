@@ -1,10 +1,11 @@
 """Gathers an import's new files: picks ids and paths that are free, and reuses what the project already has."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from doorsmith.core.problems import InputError
@@ -14,11 +15,11 @@ from doorsmith.model.project_files import IMAGE_SUFFIXES
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith.model.terrain_set import TerrainSet
 from doorsmith.model.tileset import Tileset
+from doorsmith_editor.exchange.archetype_sharing import TYPE_PROP, ArchetypeSharing
 from doorsmith_editor.exchange.imported import Imported
+from doorsmith_editor.exchange.locations import file_at
+from doorsmith_editor.exchange.records import PastImport, Record
 from doorsmith_editor.project.naming import numbered, slug
-
-TYPE_PROP = "imported_type"
-"""The prop that marks an archetype as standing for another editor's object type."""
 
 _LONGEST_NAME = 190  # leaves room for a number within the models' 200
 _SUBJECTS_SHOWN = 4
@@ -36,21 +37,21 @@ class Additions:
     A `key` is the source's own id for something. What had that key in the file's last import keeps its id or path.
     """
 
-    def __init__(self, project: ProjectSource, earlier_ids: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, project: ProjectSource, earlier: Record | None = None, others: Sequence[PastImport] = ()
+    ) -> None:
+        """`earlier` is of the file's last import, and `others` are the imports of other files."""
         self.project = project
-        self.earlier_ids = earlier_ids or {}
+        self.earlier_ids = earlier.ids if earlier else {}
         self.tilesets = project.tilesets_by_id()
         """The project's and the new ones, by id."""
         self.terrains = project.terrains_by_id()
         self._identities: list[tuple[str, str]] = []
         self._result = Imported()
         self._notes: dict[str, dict[str, None]] = {}
-        self._types = {
-            kind: (source.model.id, self._inherited(source.model))
-            for source in project.archetypes.values()
-            if isinstance(kind := (source.model.components.props or {}).get(TYPE_PROP), str)
-            and f"archetype:{kind}" not in self.earlier_ids
-        }
+        self._others = others
+        self._sharing = ArchetypeSharing(project, earlier, others)
+        self._types: dict[str, tuple[str, Components]] = {}
 
     def finish(self) -> Imported:
         self._result.notes = [_sentence(text, list(subjects)) for text, subjects in self._notes.items()]
@@ -82,26 +83,29 @@ class Additions:
     def add_scene(self, scene: SceneSource) -> None:
         self._result.scenes.append(scene)
 
-    def add_image(self, stem: str, suffix: str, data: bytes, key: str = "") -> str:
-        """The path inside the project of an image with these bytes. The key is its name if not given."""
+    def add_image(self, stem: str, suffix: str, data: bytes, origin: Path, key: str = "") -> str:
+        """The path inside the project of an image with these bytes, made from the file `origin`.
+
+        The key is its name if not given.
+        """
         key, digest = self._unused(f"image:{key or stem}{suffix}"), hashlib.sha256(data).hexdigest()
         own_path, _, own_digest = self.earlier_ids.get(key, "").rpartition(" ")
-        if digest in self._images:
-            if own_path == self._images[digest]:
-                self.remember(key, f"{own_path} {digest}")
-            return self._images[digest]
-        # The last import's copy is replaced, unless somebody has painted on it since.
-        if own_digest == digest and self.project.files.stamp(own_path) is not None:
+        copies = self._images[digest]
+        if own_path in copies or (own_digest == digest and self.project.files.stamp(own_path) is not None):
             path = own_path
+        elif shared := next((each for each in copies if not self._belongs_elsewhere(each, origin)), None):
+            return shared
         else:
-            if self._images.get(own_digest) == own_path and own_path not in self._result.assets:
-                path = self._images.pop(own_digest)
+            # The last import's copy is replaced, unless somebody has painted on it since.
+            if own_path in self._images[own_digest] and own_path not in self._result.assets:
+                self._images[own_digest].remove(path := own_path)
             else:
                 taken = [*self.project.files.find("assets", suffix), *self._result.assets]
                 name = numbered(slug(stem, "image"), (PurePosixPath(each).stem for each in taken), "_")
                 path = f"assets/{name}{suffix}"
             self._result.assets[path] = data
-        self._images[digest] = path
+        copies += [] if path in copies else [path]
+        self._result.origins[path] = origin
         self.remember(key, f"{path} {digest}")
         return path
 
@@ -131,15 +135,26 @@ class Additions:
         Only an archetype that an import made is reused: a type named "door" is not the project's own door.
         """
         if kind not in self._types:
-            ids = [source.model.id for source in [*self.project.archetypes.values(), *self._result.archetypes]]
-            wanted = slug(kind, "object")
-            free = self._claim(f"archetype:{kind}", wanted, "archetypes", ids, self.project.archetypes)
-            if free != wanted:
-                self.note(f"The type {kind!r} became the archetype {free!r}, because {wanted!r} is taken")
-            marked = components.changed(props={TYPE_PROP: kind})
-            self._result.archetypes.append(Source(f"archetypes/{free}.json", Archetype(id=free, components=marked)))
-            self._types[kind] = free, marked
+            self._types[kind] = self._sharing.reusable(kind, components) or self._add_archetype(kind, components)
         return self._types[kind]
+
+    def _add_archetype(self, kind: str, components: Components) -> tuple[str, Components]:
+        ids = [source.model.id for source in [*self.project.archetypes.values(), *self._result.archetypes]]
+        wanted, key = slug(kind, "object"), f"archetype:{kind}"
+        if (safe := self._sharing.safe_update(kind, components)) is None:
+            self.earlier_ids = {other: value for other, value in self.earlier_ids.items() if other != key}
+        free = self._claim(key, wanted, "archetypes", ids, self.project.archetypes)
+        if free != wanted and key not in self.earlier_ids:
+            self.note(f"The type {kind!r} became the archetype {free!r}, because {wanted!r} is taken")
+        marked = (safe or components).changed(props={TYPE_PROP: kind})
+        self._result.archetypes.append(Source(f"archetypes/{free}.json", Archetype(id=free, components=marked)))
+        return free, marked
+
+    def _belongs_elsewhere(self, image: str, origin: Path) -> bool:
+        """Whether another import copied it from another file, and so would replace it when that file changes."""
+        locations = (past.record.origins[image] for past in self._others if image in past.record.origins)
+        files = (file_at(location, self.project.files.root) for location in locations)
+        return any(file and not file.samefile(origin) for file in files)
 
     def _unused(self, key: str) -> str:
         return numbered(key, self._result.ids, "#")
@@ -150,19 +165,18 @@ class Additions:
             return self.remember(key, self.earlier_ids[key])
         prefix = key[: key.index(":") + 1]
         reserved = [value for other, value in self.earlier_ids.items() if other.startswith(prefix)]
+        # An id that another import made stays its own when the file is deleted or renamed, or it would update this one.
+        reserved += [x for past in self._others if past.is_alive for x in past.record.ids_of(prefix[:-1]).values()]
         files = [*paths, *self.project.files.find(folder, ".json")]
         return self.remember(key, numbered(wanted, [*ids, *reserved, *(PurePosixPath(f).stem for f in files)], "_"))
 
-    def _inherited(self, archetype: Archetype) -> Components:
-        return self.project.catalogue().inherited(archetype.id) if archetype.extends else archetype.components
-
     @cached_property
-    def _images(self) -> dict[str, str]:
+    def _images(self) -> dict[str, list[str]]:
         """Paths, by the digest of their content."""
-        images: dict[str, str] = {}
+        images: dict[str, list[str]] = defaultdict(list)
         for path in self.project.files.find("assets", *IMAGE_SUFFIXES):
             with suppress(InputError):  # an unreadable file is only one that cannot be reused
-                images.setdefault(hashlib.sha256(self.project.files.read(path)).hexdigest(), path)
+                images[hashlib.sha256(self.project.files.read(path)).hexdigest()].append(path)
         return images
 
 

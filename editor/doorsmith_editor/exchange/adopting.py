@@ -1,16 +1,20 @@
 """Bringing an imported file into a project."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Literal
 
 from doorsmith.model.project import GAME_FILE, ProjectSource
-from doorsmith.model.sources import Source
+from doorsmith.model.sources import SceneSource, Source
+from doorsmith_editor.exchange.additions import Additions
 from doorsmith_editor.exchange.imported import Imported, Options, Reader
 from doorsmith_editor.exchange.importing import convert
-from doorsmith_editor.exchange.records import Record, last_import, record_path
+from doorsmith_editor.exchange.locations import location_of
+from doorsmith_editor.exchange.recognising import Recogniser
+from doorsmith_editor.exchange.record_renames import follow_entity_renames, with_project_renames, with_source_renames
+from doorsmith_editor.exchange.records import PastImport, Record, new_record_path
 from doorsmith_editor.exchange.reimporting import Update, updated
 from doorsmith_editor.project.commands import AddAsset, AddOrRemove, SetText
 from doorsmith_editor.project.document import Document
@@ -21,41 +25,104 @@ from doorsmith_editor.project.scene_edits import set_registered
 from doorsmith_editor.project.templates import copy_project, create_empty_project
 
 
+@dataclass(frozen=True)
+class ImportOf:
+    """The import that made the scene of this id or name."""
+
+    scene: str
+
+
+Target = Literal["recognised", "new"] | ImportOf
+"""What to update: the file's last import if there was one, nothing, or a chosen import."""
+
+
 @dataclass
 class Plan:
     """All that an import will do to a project, and its report."""
 
     imported: Imported
     record: Record
-    is_update: bool
+    earlier: Record | None
+    """Of the import that it updates."""
+    records: dict[str, Record] = field(default_factory=dict)
+    """Those to write, by path."""
     new: list[Source[Any]] = field(default_factory=list)
     update: Update = field(default_factory=Update)
+    namesake: PastImport | None = None
+    """An earlier import of a file with this name, which was judged to be another file."""
 
     @property
     def summary(self) -> str:
-        scenes = self.imported.scenes
-        if not self.is_update:
+        scenes, removed = self.imported.scenes, self.update.removed
+        if not self.earlier:
             return f"Imported {scenes[0].model.title if len(scenes) == 1 else counted(len(scenes), 'scene')}"
-        changed = len(self.new) + len(self.update.contents) + len(self.imported.assets)
-        return f"Updated {counted(changed, 'file')} from {self.record.source}"
+        changed = len(self.new) + len(self.update.contents) - len(removed) + len(self.imported.assets)
+        removal = f"Removed {counted(len(removed), 'scene')} and updated" if removed else "Updated"
+        formerly = "" if self.earlier.source == self.record.source else f" (formerly {self.earlier.source})"
+        return f"{removal} {counted(changed, 'file')} from {self.record.source}{formerly}"
 
 
-def plan_import(file: Path, reader: Reader, project: ProjectSource, options: Options, as_new: bool = False) -> Plan:
-    """Changes nothing. Questions that `options` leaves open are answered as last time. Raises `InputError`."""
-    earlier = None if as_new else last_import(project, file.name)
+def plan_import(
+    file: Path,
+    reader: Reader,
+    project: ProjectSource,
+    options: Options,
+    target: Target = "recognised",
+    home: Path | None = None,
+) -> Plan:
+    """Changes nothing. Questions that `options` leaves open are answered as last time. Raises `InputError`.
+
+    `home` is the folder that the project will be in, if it is not there yet.
+    """
+    known = Recogniser(file, reader, project)
+    found = known.match if target == "recognised" else None if target == "new" else known.maker_of(target.scene)
+    others = [each for each in known.imports if each is not found]
+    past = found and with_project_renames(found)
+    if found and past:
+        pairs = known.paired_levels(found)
+        names = {key: known.level_name(key) for key in pairs.values()}
+        past = replace(past, record=with_source_renames(past.record, pairs, names))
+    earlier = past.record if past else None
     before = earlier.options if earlier else Options()
     options = Options(
         {**before.roles, **options.roles}, {**before.choices, **options.choices}, options.movement or before.movement
     ).over(reader.offer)
-    imported = convert(file, reader, project, options, earlier)
+    imported = convert(file, reader, options, Additions(project, earlier, others))
     sources: list[Source[Any]] = [*imported.tilesets, *imported.terrains, *imported.archetypes, *imported.scenes]
+    paths = past.paths_by_id() if past else {}
     for source in sources:
+        source.path = paths.get((source.path.partition("/")[0], source.model.id), source.path)
         source.original = source.encode()  # so that saving need not write a large scene out again
-    texts = {source.path: source.encode().decode() for source in sources}
-    record = Record(source=file.name, ids=imported.ids, files=texts, **vars(options))
-    base = earlier.files if earlier else {}
-    new = [source for source in sources if source.path not in base]
-    return Plan(imported, record, earlier is not None, new, updated(project, base, texts))
+    texts, root = {source.path: source.encode().decode() for source in sources}, home or project.files.root
+    record = Record(
+        source=file.name,
+        location=location_of(file, root),
+        ids=imported.ids,
+        origins={path: spot for path, origin in imported.origins.items() if (spot := location_of(origin, root))},
+        files=texts,
+        **vars(options),
+    )
+    plan = Plan(imported, record, earlier, new=[x for x in sources if not earlier or x.path not in earlier.files])
+    if past:
+        plan.update = updated(past, texts)
+        follow_entity_renames(past, [x for x in plan.new if isinstance(x, SceneSource)], plan.update)
+        plan.record = _remembering(record, past, plan.update.kept)
+    elif target == "recognised":
+        plan.namesake = next((x for x in known.candidates if x.record.source == file.name and x.scenes), None)
+    # The ids of an import whose scenes are all deleted are free again, so it must not claim the scenes that get them.
+    plan.records = {x.path: x.record.without_scenes() for x in others if x.record.ids_of("scene") and not x.is_alive}
+    plan.records[past.path if past else new_record_path(record, [x.path for x in others])] = plan.record
+    return plan
+
+
+def _remembering(record: Record, past: PastImport, kept: list[SceneSource]) -> Record:
+    """With the scenes that stay though the source lost them, so that they are not doubled if they come back to it."""
+    old, paths = past.record, {scene.path for scene in kept}
+    levels = [key for key, scene in past.levels.items() if scene.path in paths] if kept else []
+    prefixes = tuple(start for x in levels for start in (f"thing:{x}/", f"node:{x}:", f"layer:{Path(x).stem}/"))
+    ids = {key: value for key, value in old.ids.items() if key.startswith(prefixes)}
+    ids |= {f"scene:{key}": old.ids[f"scene:{key}"] for key in levels}
+    return record.changed(ids=ids | record.ids, files={path: old.files[path] for path in sorted(paths)} | record.files)
 
 
 def adopt(document: Document, plan: Plan) -> None:
@@ -75,12 +142,12 @@ def adopt(document: Document, plan: Plan) -> None:
                 history.do(AddOrRemove(home, source))
                 if home is project.scenes:
                     set_registered(document, project.scenes[source.path], True)
-        if plan.is_update:
+        if plan.earlier:
             ids = {scene.model.id for scene in plan.imported.scenes}
             remake_edge_doors(document, [scene for scene in project.scenes.values() if scene.model.id in ids])
-        path = record_path(plan.record.source)
-        is_there = project.files.stamp(path) is not None
-        history.do((SetText if is_there else AddAsset)(project.files, path, plan.record.encode()))
+        for path, record in plan.records.items():
+            is_there = project.files.stamp(path) is not None
+            history.do((SetText if is_there else AddAsset)(project.files, path, record.encode()))
 
 
 def import_to_folder(
@@ -90,13 +157,13 @@ def import_to_folder(
     options: Options,
     *,
     name: str | None = None,
-    as_new: bool = False,
+    target: Target = "recognised",
     before_writing: Callable[[], object] = lambda: None,
 ) -> Plan:
     """Import into the project in a folder, making one if there is none. Raises `InputError`, with nothing written."""
     if (folder / GAME_FILE).exists():
         document = Document.open(folder)
-        plan = plan_import(file, reader, document.project, options, as_new)
+        plan = plan_import(file, reader, document.project, options, target)
         adopt(document, plan)
         before_writing()
         document.save()
@@ -105,7 +172,7 @@ def import_to_folder(
     with TemporaryDirectory() as scratch:
         create_empty_project(Path(scratch), name or folder.resolve().name)
         document = Document.open(Path(scratch))
-        plan = plan_import(file, reader, document.project, options)
+        plan = plan_import(file, reader, document.project, options, target, home=folder)
         adopt(document, plan)
         document.save()
         before_writing()

@@ -13,6 +13,7 @@ Source ids are the other editor's own, and must be the same when a changed file 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 from doorsmith.model.components import Archetype, Sprite
@@ -23,6 +24,9 @@ from doorsmith.model.tileset import Tileset
 
 if TYPE_CHECKING:
     from doorsmith_editor.exchange.additions import Additions
+
+SINGLE_MAP = "map"
+"""The source id of a map that is imported by itself."""
 
 Vector = tuple[float, float]
 Movement = Literal["top-down", "platformer", "grid"]
@@ -149,6 +153,9 @@ class Reader(Protocol):
     @property
     def offer(self) -> Offer: ...
 
+    @property
+    def is_single_map(self) -> bool: ...
+
     def levels(self, additions: "Additions", options: Options) -> list[Level]:
         """May be called more than once, and so changes nothing of its own. Raises `InputError`."""
 
@@ -168,3 +175,5 @@ class Imported:
     """What was left out or approximated, a sentence each."""
     ids: dict[str, str] = field(default_factory=dict)
     """What each of the source's ids became, for the next import of the file."""
+    origins: dict[str, Path] = field(default_factory=dict)
+    """For each image that is this import's to replace, the file that it was made from."""

@@ -14,7 +14,6 @@ from doorsmith_editor.exchange.assembling import assemble
 from doorsmith_editor.exchange.formats import SUFFIXES
 from doorsmith_editor.exchange.imported import Imported, Options, Reader
 from doorsmith_editor.exchange.ldtk.reader import LdtkReader
-from doorsmith_editor.exchange.records import Record
 from doorsmith_editor.exchange.tiled.reader import read_tiled
 
 _REFUSALS = {
@@ -34,24 +33,24 @@ def open_source(path: Path) -> Reader:
     if suffix not in SUFFIXES:
         cause = _REFUSALS.get(suffix, f"only Tiled and LDtk files ({', '.join(SUFFIXES)}) can be imported")
         raise InputError(Problem("unsupported-import", str(path), "", cause))
-    with _within_limits(path):
+    with within_limits(path):
         return LdtkReader(path) if suffix == ".ldtk" else read_tiled(path)
 
 
 @collector_paused()
-def convert(path: Path, reader: Reader, project: ProjectSource, options: Options, earlier: Record | None) -> Imported:
-    """What the file makes for `project`. Changes neither the project nor the disk. Raises `InputError`."""
-    with _within_limits(path):
-        return assemble(reader, options, Additions(project, earlier.ids if earlier else None))
+def convert(path: Path, reader: Reader, options: Options, additions: Additions) -> Imported:
+    """What the file makes for a project. Changes neither the project nor the disk. Raises `InputError`."""
+    with within_limits(path):
+        return assemble(reader, options, additions)
 
 
 def import_file(path: Path, project: ProjectSource, options: Options | None = None) -> Imported:
-    """Both steps, as for a file that was not imported before."""
-    return convert(path, open_source(path), project, options or Options(), None)
+    """Both steps, as for a project with no earlier imports."""
+    return convert(path, open_source(path), options or Options(), Additions(project))
 
 
 @contextmanager
-def _within_limits(path: Path) -> Iterator[None]:
+def within_limits(path: Path) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:

@@ -1,12 +1,17 @@
 """Merging a file's new import with what has been done in the project since its last."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from doorsmith.core.problems import InputError
 from doorsmith.model.project import ProjectSource, read_source
-from doorsmith.model.sources import Source
+from doorsmith.model.sources import SceneSource, Source
+from doorsmith_editor.exchange.records import PastImport
+from doorsmith_editor.project.edge_doors import edge_doors
 from doorsmith_editor.project.merging import merge_files_keeping_ours
+from doorsmith_editor.project.references import uses_of
+from doorsmith_editor.project.rewriting import Thing
 
 
 @dataclass
@@ -14,26 +19,33 @@ class Update:
     contents: dict[str, bytes | None] = field(default_factory=dict)
     """By path. None removes the file."""
     conflicts: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    """The names of the scenes that go."""
+    kept: list[SceneSource] = field(default_factory=list)
+    """Scenes that the source no longer has, and that stay."""
 
 
-def updated(project: ProjectSource, base: dict[str, str], fresh: dict[str, str]) -> Update:
+def updated(past: PastImport, fresh: dict[str, str]) -> Update:
     """For the files of the last import. Where both sides changed one thing, the project's version stays."""
-    update = Update()
-    for path, old in base.items():
+    project, update, unedited = past.project, Update(), list[SceneSource]()
+    for path, old in past.record.files.items():
         new, home = fresh.get(path), project.collection_for(path)
         if new == old or home is None:
             continue
-        source = home.get(path) or _moved(project, home, path, old)
+        source = home.get(path)
         if source is None:
             if new is not None:
                 update.conflicts.append(f"{path}: changed in the source, but deleted or unreadable here; left so")
         elif new is not None:
             _merge(project, source, old.encode(), new.encode(), update)
         elif home is project.scenes:  # a tileset or an archetype that is no longer needed may have other users
-            if _same(project, source, old.encode()):
-                update.contents[source.path] = None
+            if _is_edited(source, past.made(path)):
+                _keep(source, "edited here", update)
             else:
-                update.conflicts.append(f"{source.path}: deleted in the source, but edited here; kept")
+                unedited.append(source)
+    for scene in _unused(project, unedited, update):
+        update.contents[scene.path] = None
+        update.removed.append(scene.model.title)
     return update
 
 
@@ -49,11 +61,32 @@ def _merge(project: ProjectSource, source: Source[Any], old: bytes, new: bytes, 
     update.conflicts += [f"{source.path}, {place}: changed on both sides; yours was kept" for place in places]
 
 
-def _moved(project: ProjectSource, home: dict[str, Any], path: str, old: str) -> Source[Any] | None:
-    """Renaming a scene renames its file, but keeps its id."""
-    wanted = read_source(path, old.encode(), project.game.model).model.id
-    return next((source for source in home.values() if source.model.id == wanted), None)
+def _is_edited(scene: SceneSource, made: Source[Any]) -> bool:
+    is_renamed = PurePosixPath(scene.path).stem != scene.model.id  # an import names each file after its id
+    return is_renamed or bool(scene.whole() != made.whole())
 
 
-def _same(project: ProjectSource, source: Source[Any], old: bytes) -> bool:
-    return bool(read_source(source.path, old, project.game.model).whole() == source.whole())
+def _keep(scene: SceneSource, reason: str, update: Update) -> None:
+    update.kept.append(scene)
+    update.conflicts.append(f"{scene.path}: {scene.model.title} is deleted in the source, but {reason}; kept")
+
+
+def _unused(project: ProjectSource, scenes: list[SceneSource], update: Update) -> list[SceneSource]:
+    """Those of the scenes that nothing will refer to after the update, but for edge doors. The others are kept."""
+    if not scenes:
+        return []
+    after = replace(project, scenes=dict(project.scenes), stamps={}, templates={})
+    for path, data in update.contents.items():
+        if path in after.scenes and data:
+            after.scenes[path] = SceneSource.read(path, data, project.game.model)
+    edges = {(scene.path, door.id) for scene in after.scenes.values() for door, _ in edge_doors(scene)}
+    users = {
+        scene: {x.file for x in uses_of(after, Thing("scene", scene.model.id)) if (x.file, x.entity) not in edges}
+        for scene in scenes
+    }
+    going = {scene.path: scene for scene in scenes}
+    while needed := [scene for scene in going.values() if users[scene] - going.keys()]:
+        for scene in needed:
+            _keep(scene, f"{min(users[scene] - going.keys() - {scene.path})} refers to it", update)
+            del going[scene.path]
+    return list(going.values())

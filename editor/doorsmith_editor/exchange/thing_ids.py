@@ -1,13 +1,20 @@
 """The ids that an import's scenes, places and entities get, and values with their references resolved."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import lru_cache
 
 from pydantic import JsonValue
 
 from doorsmith_editor.exchange.additions import Additions
 from doorsmith_editor.exchange.imported import Level, Reference, Thing, Value
 from doorsmith_editor.project.naming import slug
+
+_slug = lru_cache(slug)
+
+
+def wanted_id(thing: Thing) -> str:
+    """Before it is numbered."""
+    return _slug(thing.name, "") or _slug(thing.kind, "object" if thing.size else "point")
 
 
 class Directory:
@@ -47,11 +54,10 @@ class Directory:
         if scene := self._additions.project.scenes_by_id().get(self.scenes[level][0]):
             taken.update(scene.model.places, (entity.id for entity in scene.model.entities))
         last_numbers: dict[str, int] = {}  # spares counting up from 2 for each of thousands of unnamed objects
-        stem_of = cache(slug)
         for thing in sorted(level.things, key=lambda thing: not thing.name):
             key = prefix + thing.source_id
             if (free := earlier.pop(key, None)) is None:
-                free = stem = stem_of(thing.name, "") or stem_of(thing.kind, "object" if thing.size else "point")
+                free = stem = wanted_id(thing)
                 while free in taken:
                     last_numbers[stem] = last_numbers.get(stem, 1) + 1
                     free = f"{stem}_{last_numbers[stem]}"

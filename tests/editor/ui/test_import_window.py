@@ -45,3 +45,27 @@ def test_in_a_project_made_from_a_world_play_runs_the_whole_game(editor, tmp_pat
     editor.answering(editor.window.menus.actions["import"].trigger, editor.enter_path(path), editor.confirm, create)
     editor.wait(lambda: editor.space.findChild(QComboBox, "profile").currentText() == "Whole game")
     assert editor.space.play.profile == "game"
+
+
+def test_the_dialog_says_what_a_file_updates_and_the_report_names_removed_scenes(keep, tmp_path):
+    def bring(folder, *levels, answer):
+        path = write(tmp_path / folder, [], [level(name, worldX=64 * index) for index, name in enumerate(levels)])
+        keep.refocus()
+        keep.answering(keep.window.menus.actions["import"].trigger, keep.enter_path(path), answer)
+
+    def check_and_choose(shown, keys=""):
+        def answer(dialog):
+            target = dialog.findChild(QComboBox, "Import as")
+            offered.append((target.currentText(), shown))
+            QTest.keyClicks(target, keys)
+            keep.confirm(dialog)
+
+        return answer
+
+    offered = []
+    bring("a", "Hill", "Lake", answer=keep.confirm)
+    bring("a", "Hill", answer=check_and_choose("An update of Hill, Lake (from world.ldtk)"))
+    assert "no longer has them\n•\tLake" in keep.window.findChild(ReportPage).text.toPlainText()
+    bring("b", "Hill", "Cave", answer=check_and_choose("New scenes", keys="A"))
+    assert all(shown == wanted for shown, wanted in offered), offered
+    assert sorted(scene.model.title for scene in keep.project.scenes.values()) == ["Cave", "Hall", "Hill", "Vault"]

@@ -40,7 +40,7 @@ def background_layers(level: Level, shown: bool, sheets: Sheets, additions: Addi
     canvas = Image.new("RGBA", (columns * _SIDE, rows * _SIDE))
     canvas.paste(_repeated(source, level) if level.bg_pos == "Repeat" else _placed(source, level))
     name, key = display_name(f"{level.identifier} background", ""), f"background {level.iid or level.uid}"
-    image = additions.add_image(name, ".png", Picture.of(canvas).data, key)
+    image = additions.add_image(name, ".png", Picture.of(canvas).data, sheets.file(level.bg_rel_path), key)
     tileset = additions.add_tileset(Tileset(id=slug(name), name=name, image=image, tile_size=(_SIDE, _SIDE)), key)
     grid, (ys, xs) = TileGrid.empty(columns, rows), np.indices((rows, columns)).reshape(2, -1)
     grid.put(

@@ -16,6 +16,8 @@ _GAP = 64
 
 
 class LdtkReader:
+    is_single_map = False
+
     def __init__(self, path: Path) -> None:
         """Raises `InputError`."""
         self._path, self._project = path, read_project(path)

@@ -82,13 +82,16 @@ class Sheets:
             shape((0, 0, width - 1, height - 1), f"{colour}99", colour)
             data = Picture.of(image).data
             self._swatches[entity.uid] = self._additions.add_image(
-                entity.identifier, ".png", data, f"shape {entity.uid}"
+                entity.identifier, ".png", data, self._project, f"shape {entity.uid}"
             )
         return self._swatches[entity.uid]
 
+    def file(self, relative: str) -> Path:
+        return beside(self._project, relative)
+
     def picture(self, relative: str) -> Picture:
         """Raises `InputError`."""
-        path = beside(self._project, relative)
+        path = self.file(relative)
         if path.suffix.lower() not in aseprite.SUFFIXES:
             return Picture.decode(read_file(path), str(path))
         flattened = aseprite.flatten(read_file(path), str(path))
@@ -98,8 +101,8 @@ class Sheets:
 
     def _add(self, definition: TilesetDef, relative: str) -> Sheet:
         picture, name = self.picture(relative), display_name(definition.identifier, "Tiles")
-        stem, key = beside(self._project, relative).stem, str(definition.uid)
-        image = self._additions.add_image(stem, picture.suffix, picture.data, key)
+        stem, key = self.file(relative).stem, str(definition.uid)
+        image = self._additions.add_image(stem, picture.suffix, picture.data, self.file(relative), key)
         tileset = Tileset(id=slug(name, "tiles"), name=name, image=image, tile_size=(definition.tile_grid_size,) * 2)
         if definition.padding or definition.spacing:
             tileset = tileset.changed(margin=definition.padding, spacing=definition.spacing)

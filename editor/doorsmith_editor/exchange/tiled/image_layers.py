@@ -31,7 +31,9 @@ def image_layer(
         picture = Picture.of(picture.pixels.crop((0, 0, *whole)))
         if any(source.repeats):
             additions.note("Large images repeat with a thin gap in", repr(source.name))
-    image = additions.add_image(name, picture.suffix, picture.data)
+    image = additions.add_image(
+        name, picture.suffix, picture.data, Path(source.image.file if source.image else source.origin.file)
+    )
     tileset = Tileset(
         id=slug(name, "image"), name=display_name(name, "Image"), image=image, tile_size=(cell[0], cell[1])
     )

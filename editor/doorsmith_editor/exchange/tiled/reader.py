@@ -14,7 +14,7 @@ from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Mask, Measures
 from doorsmith.model.tiles import Cells
 from doorsmith_editor.exchange.additions import Additions
-from doorsmith_editor.exchange.imported import Choice, Kind, Level, Offer, Options, Reader, Reference, Role
+from doorsmith_editor.exchange.imported import SINGLE_MAP, Choice, Kind, Level, Offer, Options, Reader, Reference, Role
 from doorsmith_editor.exchange.roles import guess_role
 from doorsmith_editor.exchange.start import start_rank
 from doorsmith_editor.exchange.tiled.document import MapLayer, MapObject, TiledMap
@@ -43,7 +43,7 @@ def read_tiled(path: Path) -> Reader:
     """Read a map or a world, and every file that it refers to. Raises `InputError`."""
     files = LinkedFiles()
     if path.suffix.lower() != ".world":
-        return _TiledReader([_Map("map", read_map(path, files), None)])
+        return _TiledReader([_Map(SINGLE_MAP, read_map(path, files), None)])
     return _TiledReader(
         [
             _Map(Path(os.path.relpath(file, path.parent)).as_posix(), read_map(file, files), corner)
@@ -55,6 +55,10 @@ def read_tiled(path: Path) -> Reader:
 @dataclass
 class _TiledReader:
     maps: list[_Map]
+
+    @property
+    def is_single_map(self) -> bool:
+        return self.maps[0].corner is None
 
     @cached_property
     def offer(self) -> Offer:

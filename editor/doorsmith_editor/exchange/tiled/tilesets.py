@@ -115,10 +115,13 @@ class Sheets:
         if ending:
             picture = picture.tinted(tint)
             self._additions.note("Tints were baked into copies of the tilesets", repr(source.name))
+        origin = Path(source.image.file if source.image else source.origin.file)
         tileset = Tileset(
             id=slug(source.name + ending, "tiles"),
             name=display_name(source.name + ending, "Tiles"),
-            image=self._additions.add_image(stem + ending, picture.suffix, picture.data, stem + ending + layout),
+            image=self._additions.add_image(
+                stem + ending, picture.suffix, picture.data, origin, stem + ending + layout
+            ),
             tile_size=tile_size,
         )
         return tileset.changed(offset=source.offset) if any(source.offset) else tileset

@@ -1,11 +1,14 @@
 """The step of an import in which object types are given their parts in the game."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QGridLayout, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QGridLayout, QPushButton, QScrollArea, QWidget
 
+from doorsmith_editor.exchange.adopting import ImportOf, Target
 from doorsmith_editor.exchange.imported import Offer, Options
+from doorsmith_editor.exchange.records import PastImport
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui.widgets import column, label, named, row
 
@@ -16,27 +19,35 @@ _TALLEST_LIST, _WIDEST_LIST = 400, 1000
 
 
 class MappingDialog(QDialog):
-    """`earlier` has the answers of the file's last import, if there was one."""
+    """`earlier` are the imports that the file could update, and `match` the one that was of this file."""
 
-    def __init__(self, parent: QWidget, file_name: str, offer: Offer, earlier: Options | None) -> None:
+    def __init__(
+        self, parent: QWidget, file_name: str, offer: Offer, earlier: Sequence[PastImport], match: PastImport | None
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {file_name}")
-        options = (earlier or Options()).over(offer)
-        self._movement = _chooser("The player moves", _MOVEMENTS, options.movement)
-        self._roles = {kind.name: _chooser(kind.name, _ROLES, options.roles[kind.name]) for kind in offer.kinds}
-        self._choices = {each.key: _tick(each.label, each.key, options.choices[each.key]) for each in offer.choices}
-        self._update = _tick("Update the scenes of its last import, and keep my edits", "Update", earlier is not None)
+        self._offer, self._match = offer, match
+        self._targets = [None, *(each for each in earlier if each.scenes or each is match)]
+        self._movement = _chooser("The player moves", _MOVEMENTS)
+        self._roles = {kind.name: _chooser(kind.name, _ROLES) for kind in offer.kinds}
+        self._choices = {x.key: named(QCheckBox(x.label.replace("&", "&&")), x.key) for x in offer.choices}
+        self._about = label("", "dim", True)
+        self._target = named(QComboBox(), "Import as")
+        self._target.addItems([_target_title(each) for each in self._targets])
+        self._target.setCurrentIndex(self._targets.index(match))
+        self._target.currentIndexChanged.connect(self._show_answers)
+        self._show_answers()
         cancel, accept = QPushButton("Cancel", autoDefault=False), named(QPushButton("Import", default=True), "Import")
         cancel.clicked.connect(self.reject)
         accept.clicked.connect(self.accept)
         buttons = row(None, cancel, accept, spacing=8)
-        origin = "These are your last answers." if earlier else "These are guesses."
-        about = label(f"{origin} To change them later, import the file again.", "dim", True)
-        moves = row(label("The player moves"), self._movement, spacing=12)
-        moves.setStretch(1, 1)
+        form = QFormLayout(settings := QWidget(), horizontalSpacing=12, verticalSpacing=8)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow(label("Import as"), self._target)
+        form.addRow(label("The player moves"), self._movement)
         questions = self._questions(offer)
-        self.setLayout(column(about, moves, questions, self._update, buttons, spacing=12, margins=(18, 16, 18, 16)))
-        self._update.setVisible(earlier is not None)
+        self.setLayout(column(self._about, settings, questions, buttons, spacing=12, margins=(18, 16, 18, 16)))
+        form.setRowVisible(self._target, len(self._targets) > 1)
         questions.setVisible(bool(offer.kinds or offer.choices))
         self.setMinimumWidth(max(560, self.minimumSizeHint().width()))
 
@@ -49,8 +60,20 @@ class MappingDialog(QDialog):
         )
 
     @property
-    def as_new(self) -> bool:
-        return not self._update.isChecked()
+    def target(self) -> Target:
+        past = self._targets[self._target.currentIndex()]
+        return "new" if past is None else "recognised" if past is self._match else ImportOf(past.scenes[0].model.id)
+
+    def _show_answers(self) -> None:
+        past = self._targets[self._target.currentIndex()]
+        options = (past.record.options if past else Options()).over(self._offer)
+        origin = "These are your last answers." if past else "These are guesses."
+        self._about.setText(f"{origin} To change them later, import the file again.")
+        self._movement.setCurrentIndex(self._movement.findData(options.movement))
+        for name, box in self._roles.items():
+            box.setCurrentIndex(box.findData(options.roles[name]))
+        for key, tick in self._choices.items():
+            tick.setChecked(options.choices[key])
 
     def _questions(self, offer: Offer) -> QScrollArea:
         grid = QGridLayout(page := QWidget())
@@ -84,15 +107,15 @@ def _short(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
 
 
-def _chooser(name: str, titles: dict[str, str], current: str | None) -> QComboBox:
+def _target_title(past: PastImport | None) -> str:
+    if past is None:
+        return "New scenes"
+    scenes = _short(", ".join(scene.model.title for scene in past.scenes))
+    return f"An update of {scenes} (from {_short(past.record.source)})"
+
+
+def _chooser(name: str, titles: dict[str, str]) -> QComboBox:
     box = named(QComboBox(), name)
     for value, title in titles.items():
         box.addItem(title, value)
-    box.setCurrentIndex(box.findData(current))
-    return box
-
-
-def _tick(text: str, name: str, checked: bool) -> QCheckBox:
-    box = named(QCheckBox(text.replace("&", "&&")), name)
-    box.setChecked(checked)
     return box

@@ -1,6 +1,6 @@
 """What an import left out, approximated or could not merge."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit, QWidget
@@ -19,10 +19,10 @@ class ReportPage(QWidget):
         self.text.setTabStopDistance(_INDENT)
         self.setLayout(column(self.text))
 
-    def show_report(self, summary: str, conflicts: Sequence[str], notes: Sequence[str], hints: Sequence[str]) -> None:
+    def show_report(self, summary: str, sections: Mapping[str, Sequence[str]]) -> None:
         self.text.clear()
         self._add(summary, is_heading=True)
-        for heading, lines in (("Conflicts", conflicts), ("What next", hints), ("Left out or approximated", notes)):
+        for heading, lines in sections.items():
             if lines:
                 self._add(heading, is_heading=True)
             for line in lines:

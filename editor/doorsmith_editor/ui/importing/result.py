@@ -11,15 +11,23 @@ if TYPE_CHECKING:
 
 
 def show_result(space: Workspace, plan: "Plan") -> str:
-    """Open the report in a tab, behind the graph unless there are conflicts. Gives a sentence or two to say."""
+    """Open the report in a tab, behind the graph unless scenes went or there are conflicts. Gives a notice."""
     notes, conflicts = plan.imported.notes, plan.update.conflicts
     page = space.tabs.show_one(ReportPage, ReportPage, "import")
-    page.show_report(plan.summary, conflicts, notes, _hints(plan))
+    sections = {
+        "Scenes removed, since the file no longer has them": plan.update.removed,
+        "Conflicts": conflicts,
+        "What next": _hints(plan),
+        "Left out or approximated": notes,
+    }
+    page.show_report(plan.summary, sections)
     startup, made = space.session.project.startup(), {scene.model.id for scene in plan.imported.scenes}
     if len(made) > 1 and startup and startup.model.id in made:
         space.play.profile = "game"  # or the first Play of a world would stop at the first room's edge
     if conflicts:
         return f"{plan.summary}, with {counted(len(conflicts), 'conflict')}."
+    if plan.update.removed:
+        return f"{plan.summary}."
     graph = space.tabs.show_graph()
     if scene := space.session.project.scenes_by_id().get(plan.imported.scenes[0].model.id):
         if node := graph.diagram.nodes.get(scene):

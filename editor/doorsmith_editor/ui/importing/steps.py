@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from doorsmith.model.project import ProjectSource
 from doorsmith_editor.exchange.adopting import Plan, adopt, import_to_folder, plan_import
 from doorsmith_editor.exchange.importing import open_source
-from doorsmith_editor.exchange.records import last_import
+from doorsmith_editor.exchange.recognising import Recogniser
+from doorsmith_editor.exchange.records import PastImport
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.ui.importing.mapping import MappingDialog
 from doorsmith_editor.ui.tasks import Cancelled, Progress, run_task
@@ -23,10 +24,10 @@ class ImportSteps:
     def __init__(self, parent: QWidget, file: Path, project: ProjectSource | None) -> None:
         self._parent, self._file = parent, file
         self._reader = reader = self._run("Reading the file", lambda _: open_source(file))
-        earlier = last_import(project, file.name) if project else None
-        dialog = MappingDialog(parent, file.name, reader.offer, earlier.options if earlier else None)
+        earlier, match = self._run("Reading the file", lambda _: self._earlier(project)) if project else ([], None)
+        dialog = MappingDialog(parent, file.name, reader.offer, earlier, match)
         accepted = dialog.exec()
-        self._options, self._as_new = dialog.options, dialog.as_new
+        self._options, self._target = dialog.options, dialog.target
         dialog.deleteLater()
         if not accepted:
             raise Cancelled
@@ -34,7 +35,7 @@ class ImportSteps:
     def into(self, document: Document) -> Plan:
         project = document.project
         plan = self._run(
-            "Making the scenes", lambda _: plan_import(self._file, self._reader, project, self._options, self._as_new)
+            "Making the scenes", lambda _: plan_import(self._file, self._reader, project, self._options, self._target)
         )
         adopt(document, plan)
         return plan
@@ -46,6 +47,10 @@ class ImportSteps:
                 self._file, self._reader, folder, self._options, name=name, before_writing=progress.commit
             ),
         )
+
+    def _earlier(self, project: ProjectSource) -> tuple[list[PastImport], PastImport | None]:
+        known = Recogniser(self._file, self._reader, project)
+        return known.candidates, known.match
 
     def _run(self, doing: str, work: Callable[[Progress], T]) -> T:
         def reported(progress: Progress) -> T:

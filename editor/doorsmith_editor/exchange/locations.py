@@ -1,0 +1,34 @@
+"""Remembering where a file is, without storing the names of the user's folders.
+
+A location is the path from the project's folder, with each name replaced by its hash. It holds in every clone that
+has the file in the same relative place.
+"""
+
+import hashlib
+import os
+from pathlib import Path
+from unicodedata import normalize
+
+
+def location_of(file: Path, root: Path) -> str | None:
+    """None if there is no relative path, as between two drives on Windows."""
+    try:
+        parts = Path(os.path.relpath(file.resolve(), root.resolve())).parts
+    except ValueError:
+        return None
+    return "/".join(part if part == ".." else _hashed(part) for part in parts)
+
+
+def file_at(location: str | None, root: Path) -> Path | None:
+    """None if there is none any more."""
+    found = root.resolve()
+    try:
+        for part in (location or "").split("/"):
+            found = found.parent if part == ".." else next(x for x in found.iterdir() if _hashed(x.name) == part)
+        return found if found.is_file() else None
+    except (OSError, StopIteration):
+        return None
+
+
+def _hashed(name: str) -> str:
+    return hashlib.sha256(normalize("NFC", name).encode(errors="replace")).hexdigest()[:8]
