@@ -101,7 +101,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     merge.add_argument("--install", action="store_true", help="turn it on for the project in FILE, or in this folder")
     merge.add_argument("--marker-size", type=int, metavar="N", help="the length of conflict markers (default: git's)")
 
-    render = command("render", "windows:render", "draw a scene or the graph as a PNG")
+    render = command("render", "render:render", "draw a scene or the graph as a PNG")
     render.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
     subject = render.add_mutually_exclusive_group(required=True)
     subject.add_argument("--scene", help="the scene to draw (an id or a name)")
@@ -119,7 +119,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
             play.error("a recording has its own scene and saves, so --replay takes no --tour, --scene or --saves")
         if options.headless != bool(options.tour or options.replay) or options.json > options.headless:
             play.error("--headless and --tour go together, as do --headless and --replay; --json needs --headless")
-    if options.handler == "windows:render" and options.graph and options.tiles_only:
+    if options.handler == "render:render" and options.graph and options.tiles_only:
         render.error("--tiles-only needs --scene")
     if options.handler == "merge:merge" and len(options.files) not in ((0, 1) if options.install else (3, 4)):
         merge.error("give BASE OURS THEIRS, or --install and perhaps a project")

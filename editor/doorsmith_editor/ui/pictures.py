@@ -17,6 +17,8 @@ from doorsmith.worlds.grown import grown
 from doorsmith_editor.ui.studio import Studio
 
 MOST_PIXELS = 16_384 * 16_384
+SOFTWARE = "Doorsmith"
+"""Marks a PNG as drawn here, so that it can be told from art."""
 
 
 def scene_picture(studio: Studio, scene: SceneSource, tiles_only: bool = False, fit: QSize | None = None) -> QImage:
@@ -68,8 +70,13 @@ def look_picture(studio: Studio, look: Look, side: int) -> QImage:
     return picture.copy((picture.width() - side) // 2, (picture.height() - side) // 2, side, side)
 
 
+def png_bytes(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.setText("Software", SOFTWARE)
+    image.save(buffer, "PNG")  # type: ignore[call-overload]  # the stubs ask for bytes, which PySide refuses
+    return bytes(buffer.data().data())
+
+
 def save_png(image: QImage, path: Path) -> None:
     """Raises `InputError`."""
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]  # the stubs ask for bytes, which PySide refuses
-    replace_files({path: bytes(buffer.data().data())})
+    replace_files({path: png_bytes(image)})

@@ -102,6 +102,23 @@ class NewProjectDialog(FolderDialog):
             self.folder_field.setText(str(self._home / slug(self.name)))
 
 
+def ask_where_to_save(parent: QWidget, title: str, suggested: Path, kinds: str) -> Path | None:
+    """A path with the ending of the suggested one. None if the user cancels."""
+    chosen, _ = QFileDialog.getSaveFileName(parent, title, str(suggested), kinds)
+    if not chosen or chosen.lower().endswith(suggested.suffix):
+        return Path(chosen) if chosen else None
+    # The file dialog has asked only about the name as it was typed.
+    if not (path := Path(chosen + suggested.suffix)).exists():
+        return path
+    box = QMessageBox(QMessageBox.Icon.Warning, title, f"{path.name} exists already. Replace it?", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    replace = box.addButton("Replace", QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    box.deleteLater()
+    return path if box.clickedButton() is replace else None
+
+
 def ask_to_save(parent: QWidget, name: str) -> QMessageBox.StandardButton:
     buttons = QMessageBox.StandardButton
     box = QMessageBox(QMessageBox.Icon.Warning, "Unsaved edits", f"Save your edits to {name}?", parent=parent)

@@ -15,6 +15,7 @@ from doorsmith_editor.ui.play.bench import Bench
 from doorsmith_editor.ui.play.start_dialog import StartDialog, loadouts
 from doorsmith_editor.ui.play.transport import SPEEDS
 from doorsmith_editor.ui.shell.areas.area import Action, Area, on_canvas
+from doorsmith_editor.ui.shell.dialogs import ask_where_to_save
 from doorsmith_editor.ui.shell.workspace import Workspace
 
 _RECORDINGS = f"Recordings (*{SUFFIX})"
@@ -67,9 +68,8 @@ def _save_recording(space: Workspace) -> None:
         space.play.toggle_pause()
     if recording := space.play.recording():
         suggested = space.session.project.files.root / f"run{SUFFIX}"
-        if chosen := QFileDialog.getSaveFileName(space, "Save the recording", str(suggested), _RECORDINGS)[0]:
+        if path := ask_where_to_save(space, "Save the recording", suggested, _RECORDINGS):
             with space.session.attempt():
-                path = Path(chosen.removesuffix(SUFFIX) + SUFFIX)
                 replace_files({path: write_recording(recording)})
                 space.session.notify(f"Saved {path.name}.")
 

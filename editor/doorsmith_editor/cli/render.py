@@ -1,0 +1,59 @@
+"""The `render` command."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from PIL import Image, UnidentifiedImageError
+
+from doorsmith.core.problems import InputError, Problem, file_error
+from doorsmith.model.mentions import mentions
+from doorsmith.model.project import ProjectSource, read_project
+from doorsmith.qt.application import application
+from doorsmith_editor.ui.pictures import SOFTWARE, save_png, scene_picture
+from doorsmith_editor.ui.studio import Studio
+
+
+def render(options: Namespace) -> int:
+    project = read_project(options.project)
+    _check_target(project, options.output)
+    application(needs_display=False)
+    if not options.graph:
+        picture = scene_picture(Studio(project), project.find_scene(options.scene), options.tiles_only)
+    elif project.unreadable:
+        raise InputError(*project.read_problems())
+    else:
+        from doorsmith_editor.ui.graph.picture import graph_picture
+
+        picture = graph_picture(project)
+    save_png(picture, options.output)
+    print(f"Wrote {options.output}, {picture.width()} x {picture.height()}")
+    return 0
+
+
+def _check_target(project: ProjectSource, path: Path) -> None:
+    """Only a PNG is ever replaced, and of the project's own images only one that Doorsmith drew."""
+
+    def refusal(cause: str) -> InputError:
+        return InputError(Problem("bad-target", str(path), "", cause))
+
+    if path.suffix.lower() != ".png":
+        raise refusal("a picture is written as a PNG, so its name must end in .png")
+    try:
+        if not path.is_file() or not path.stat().st_size:
+            return
+        with Image.open(path, formats=["PNG"]) as image:
+            was_rendered = image.info.get("Software") == SOFTWARE
+    except Image.DecompressionBombError:
+        return  # larger than any image that a game can use
+    except (UnidentifiedImageError, ValueError):
+        raise refusal("this file is not a PNG, so it is not replaced; choose another name") from None
+    except OSError as error:
+        raise file_error(path, error) from error
+    if not was_rendered and _is_art(project, path.resolve()):
+        raise refusal("this is one of the project's images, so it is not replaced; choose another name")
+
+
+def _is_art(project: ProjectSource, file: Path) -> bool:
+    root = project.files.root
+    named = (each.name for source in project.sources() for each in mentions(source.model) if each.names.kind == "image")
+    return file.is_relative_to((root / "assets").resolve()) or any((root / name).resolve() == file for name in named)
