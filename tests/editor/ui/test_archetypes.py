@@ -1,5 +1,5 @@
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
@@ -11,7 +11,7 @@ def drop(widget, file):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(file)])
     for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(widget, kind(QPointF(5, 5), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+        QApplication.sendEvent(widget, kind(QPoint(5, 5), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
     QApplication.processEvents()
 
 

@@ -1,5 +1,5 @@
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
@@ -11,7 +11,7 @@ def drop(widget, file):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(file)])
     copy = Qt.DropAction.CopyAction
-    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(5, 5), copy, data, LEFT, NO_KEYS))
+    QApplication.sendEvent(widget, QDragEnterEvent(QPoint(5, 5), copy, data, LEFT, NO_KEYS))
     QApplication.sendEvent(widget, QDropEvent(QPointF(5, 5), copy, data, LEFT, NO_KEYS))
     QApplication.processEvents()
 
