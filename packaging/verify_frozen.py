@@ -54,6 +54,9 @@ def verify(app: Path, work: Path) -> None:
     for kind in ("banks", "json", "tiled", "game"):
         run(editor, "export", project, "-o", work / kind, "--format", kind)
     _require("PySide6" in (shipped / "THIRD-PARTY-NOTICES.txt").read_text("utf-8"), "the notices lack Qt's")
+    checkout = os.fsencode(Path(__file__).resolve().parents[1])
+    leaks = [str(path) for path in shipped.rglob("*") if path.is_file() and checkout in path.read_bytes()]
+    _require(not leaks, f"the checkout's path is in {', '.join(leaks)}")
     (game,) = (path for path in shipped.iterdir() if path.is_file() and path.suffix in ("", ".exe"))
     for tour in sorted(project.glob("tours/*.tour")):
         words = ("--headless", "--tour", tour, "--json")

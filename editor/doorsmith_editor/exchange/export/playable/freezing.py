@@ -12,6 +12,7 @@ from pathlib import Path
 
 import doorsmith
 from doorsmith_editor.exchange.export.playable.notices import NOTICES_FILE, notices
+from doorsmith_editor.exchange.export.playable.private_paths import remove_private_paths, sysconfig_options
 from doorsmith_resources import FOLDER
 
 PLAYER = "player"
@@ -44,7 +45,10 @@ def freeze(script: Path, name: str, into: Path, more: Sequence[str] = ()) -> Pat
         if sys.platform == "win32":  # it prints when started from a console, and shows none when started by a click
             options.append("--hide-console=hide-early")
         options += [f"--exclude-module={module}" for module in _LEFT_OUT]
+        options += sysconfig_options(Path(work))
         run([str(start), *options, *(f"--hidden-import={module}" for module in hidden), *more])
+        for built in (into / name, into / f"{name}.app"):
+            remove_private_paths(built)
         (into / name / NOTICES_FILE).write_text(notices(Path(work) / name), "utf-8")
     return into / name
 

@@ -69,9 +69,12 @@ def built_player(progress: Progress) -> Path:
 
 
 def _run_pyinstaller(work: Path, progress: Progress) -> None:
-    log, command = work / "log.txt", [sys.executable, "-m", freezing.__name__, str(work)]
+    # -P keeps the current folder, which may be a project's, off the path that modules are imported and frozen from.
+    log, command = work / "log.txt", [sys.executable, "-P", "-m", freezing.__name__, str(work)]
     with log.open("wb") as stream:
-        process = subprocess.Popen(command, stdout=stream, stderr=stream, env=os.environ | {"TMPDIR": str(work)})
+        process = subprocess.Popen(
+            command, stdout=stream, stderr=stream, cwd=work, env=os.environ | {"TMPDIR": str(work)}
+        )
         try:
             while process.returncode is None:
                 progress.report("Building the player. This takes a few minutes, once")
