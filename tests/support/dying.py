@@ -12,6 +12,8 @@ from pathlib import Path
 
 from doorsmith.banks.export import export
 from doorsmith.core.problems import InputError
+from doorsmith_editor.exchange.export.progress import Quiet
+from doorsmith_editor.exchange.export.tiled.writer import export_tiled
 from doorsmith_editor.project import entity_edits, painting, renaming, scene_edits
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.journal import Journal
@@ -39,6 +41,12 @@ def export_again(folder, arm):
     list(edits(document := Document.open(folder / "game")))
     arm()
     export(document.compiler.whole_game(), folder / "export")
+
+
+def export_maps_again(folder, arm):
+    list(edits(document := Document.open(folder / "game")))
+    arm()
+    export_tiled(document.project, folder / "export", Quiet())
 
 
 def edit(folder, arm):

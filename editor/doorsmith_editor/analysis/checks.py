@@ -13,6 +13,7 @@ from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.analysis import structure_checks
 from doorsmith_editor.analysis.field_checks import archetype_field_problems, scene_field_problems
+from doorsmith_editor.analysis.include_list import include_problems
 from doorsmith_editor.analysis.link_checks import LinkChecks
 from doorsmith_editor.analysis.reference_checks import ReferenceChecks
 from doorsmith_editor.analysis.survey import Survey
@@ -42,6 +43,7 @@ def finding_problems(survey: Survey, compiler: Compiler) -> Breathing[list[Probl
         *structure_checks.registry_problems(project),
         *structure_checks.duplicate_problems(project),
         *structure_checks.archetype_problems(survey),
+        *include_problems(project),
         *(replace(problem, severity="warning") if problem.file in drafts else problem for problem in contents),
     ]
     if project.game.model.budget != "desktop" and survey.registered:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from doorsmith.banks.build import Bank, Texture
+from doorsmith.banks.notes import without_notes
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.base import FORMAT, MAX_SIDE, Model
 from doorsmith.model.game import Game
@@ -31,7 +32,7 @@ class _Header(Model):
 def write_bank(bank: Bank) -> bytes:
     grids = [grid for _, grid in bank.terrain.layers]
     header = {
-        "scene": bank.scene.stored(),
+        "scene": without_notes(bank.scene).stored(),
         "layer_tilesets": [g.tilesets for g in grids],
         "textures": bank.textures,
         "sounds": bank.sounds,

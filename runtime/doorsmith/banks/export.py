@@ -1,17 +1,20 @@
 """A build as a folder: manifest.json, banks and assets."""
 
 import hashlib
+import posixpath
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Annotated
+from unicodedata import normalize
 
 from pydantic import Field
 
 from doorsmith.banks.bank_file import read_bank, write_bank
 from doorsmith.banks.build import Bank, BankEntry, Build
+from doorsmith.banks.notes import without_notes
 from doorsmith.core.files import read_bytes, replace_files
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.base import FORMAT, FileModel, Model
@@ -23,6 +26,8 @@ from doorsmith.model.project import GAME_FILE
 from doorsmith.model.tileset import Tileset
 
 MANIFEST_FILE = "manifest.json"
+_TEMPORARY = re.compile(r"\.[0-9a-f]{12}\.tmp")
+"""As `replace_files` names them."""
 
 # Files are named by their content. So a new export never overwrites a file of the last, which stays whole until the
 # manifest is swapped, and a file that has not changed is not written again.
@@ -58,7 +63,7 @@ class Manifest(FileModel):
 
 
 def export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) -> Manifest:
-    """Write a build into a folder. Raises `InputError`. Only files of an earlier export are ever deleted.
+    """Write a build, less its notes, into a folder. Raises `InputError`. It deletes only earlier exports' files.
 
     `kept` are banks that the folder holds already. The build's own take the indices that these leave free.
     """
@@ -91,14 +96,12 @@ def export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) -> Manif
             path: StoredAsset(**store("assets", build.read_asset(path), PurePosixPath(path).suffix))
             for path in build.assets
         },
-        game=build.game.without("scenes", "format"),
-        archetypes=dict(build.archetypes),
+        game=without_notes(build.game).without("scenes", "format"),
+        archetypes={name: without_notes(parts) for name, parts in build.archetypes.items()},
         tilesets=dict(build.tilesets),
     )
     replace_files(contents | {folder / MANIFEST_FILE: write_json(manifest.stored())})
-    for file in earlier - manifest.files():
-        with suppress(OSError):
-            (folder / file).unlink()
+    _remove_stale(folder, earlier, manifest.files())
     return manifest
 
 
@@ -116,9 +119,10 @@ def open_export(folder: Path) -> Build:
         return read_bank(read(stored, f"the bank of {stored.name}"), stored.file)
 
     def read_asset(path: str) -> bytes:
-        if path not in manifest.assets:
+        plain = posixpath.normpath(normalize("NFC", path))  # a project's folder takes these spellings too
+        if (stored := manifest.assets.get(path) or manifest.assets.get(plain)) is None:
             raise InputError(Problem("missing-file", path, "", "the export has no such file"))
-        return read(manifest.assets[path], path)
+        return read(stored, path)
 
     banks = [
         BankEntry(index, bank.id, bank.name, partial(load, bank), bank.stamp, resident=False)
@@ -158,6 +162,21 @@ def _earlier_files(folder: Path) -> set[str]:
     except InputError:
         message = "this is not the manifest of a Doorsmith export; remove it, or export to another folder"
         raise InputError(Problem("bad-target", str(folder / MANIFEST_FILE), "", message)) from None
+
+
+def _remove_stale(folder: Path, earlier: set[str], current: set[str]) -> None:
+    """The last export's files, and any that a killed export left: those are temporary, or named by their content."""
+    for path in (*folder.glob(".*.tmp"), *folder.glob("banks/*"), *folder.glob("assets/*")):
+        if (file := f"{path.parent.name}/{path.name}") in current:
+            continue
+        with suppress(OSError):
+            if file in earlier or _TEMPORARY.fullmatch(path.name) or _is_named_by_content(path):
+                path.unlink()
+
+
+def _is_named_by_content(path: Path) -> bool:
+    stem = path.name.partition(".")[0]
+    return bool(re.fullmatch("[0-9a-f]{20}", stem)) and hashlib.sha256(path.read_bytes()).hexdigest().startswith(stem)
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -110,7 +110,7 @@ class Game(FileModel):
     music: tuple[Track, ...] = ()
     """The first of these whose condition holds plays, in place of the scene's music."""
     include: tuple[ProjectPath, ...] = ()
-    """Files and folders of assets/ and scripts/ to export even if nothing seems to load them. `*` matches any text."""
+    """Assets, scripts, archetypes and tilesets to export even if unused: files or folders. `*` matches any text."""
     uids: dict[Literal["archetype", "item", "latch", "variable", "timeline"], dict[Name, UidText]] = {}
     """The [identities](#identities) of those that have been renamed."""
     editor: GameNotes | None = None

@@ -2,7 +2,7 @@ import json
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLabel
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
 
 from doorsmith_editor.exchange.export.playable.players import system_name
 from doorsmith_editor.project.document import Document
@@ -28,6 +28,39 @@ def test_json_is_exported_from_the_dialog_and_then_at_every_save(keep, game, tmp
     keep.type("Attic")
     keep.keys("Return", "Ctrl+S")
     assert json.loads((tmp_path / "out/world.json").read_bytes())["scenes"][-1]["name"] == "Attic"
+
+
+def test_the_console_names_what_was_left_out_and_the_game_tab_includes_it(keep, game, tmp_path):
+    def export():
+        keep.answering(lambda: keep.keys("Ctrl+E"), keep.enter_path(tmp_path / "out"))
+        return list(json.loads((tmp_path / "out/manifest.json").read_bytes())["assets"])
+
+    game.write("assets/text/credits.txt", "Thanks")
+    console = keep.space.docks.panels["Console"]
+    assert export() == []
+    assert console.isVisible()
+    assert "Left out: 1 file not used and not on the include list: assets/text/credits.txt." in console.toPlainText()
+    keep.keys("Ctrl+,")
+    keep.click(keep.item(keep.field("sections"), "Include"))
+    keep.click(keep.at(keep.field("Include", QLineEdit)))
+    keep.keys(*["Down"] * (keep.options("Include").index("assets/text") + 1))
+    keep.click(keep.at(keep.field("Add to the include list")))
+    assert export() == ["assets/text/credits.txt"]
+    keep.click(keep.at(keep.field("Include", QLineEdit)))
+    keep.type("assets/*.ogg")
+    keep.keys("Return")
+    assert keep.project.game.model.include == ("assets/text", "assets/*.ogg")
+    keep.click(keep.at(keep.field("Remove assets/text")))
+    assert keep.project.game.model.include == ("assets/*.ogg",)
+
+
+def test_a_picture_whose_name_is_typed_with_no_ending_replaces_no_file_unasked(keep, tmp_path):
+    (mine := tmp_path / "map.png").write_text("mine")
+    save = keep.window.menus.actions["save_picture"].trigger
+    keep.answering(save, keep.enter_path(tmp_path / "map"), keep.confirm)
+    assert mine.read_text() == "mine"
+    keep.answering(save, keep.enter_path(tmp_path / "plan"))
+    assert (tmp_path / "plan.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_save_stands_when_its_export_fails(keep, game):

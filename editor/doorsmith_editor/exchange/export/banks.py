@@ -19,6 +19,9 @@ from doorsmith.model.project_files import ProjectFiles
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith_editor.analysis.checks import find_problems
 from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.exchange.export.contents.report import left_out_lines
+from doorsmith_editor.exchange.export.contents.selection import select_contents
+from doorsmith_editor.exchange.export.contents.uses import bank_uses
 from doorsmith_editor.exchange.export.folder import check_target
 from doorsmith_editor.exchange.export.memory import (
     LIBRARY_FOLDERS,
@@ -135,23 +138,28 @@ def _write(
 ) -> Exported:
     project, scenes = survey.project, dict(kept)
     for scene in survey.scenes:
-        seen = SceneMemory(source=sources[scene.path], outline=outline(survey, scene, memory.wanted))
+        seen = SceneMemory(
+            source=sources[scene.path], title=scene.model.title, outline=outline(survey, scene, memory.wanted)
+        )
         scenes[scene.path] = kept.get(scene.path, seen).changed(outline=seen.outline)
     progress.report("Compiling the scenes")
     edited = [scene for scene in project.registered() if scene.path not in kept]
     build = compiler.some_scenes(edited)
-    for scene in edited:
+    for scene, entry in zip(edited, build.banks, strict=True):
         pool, assets = compiler.usage(scene)
-        scenes[scene.path] = scenes[scene.path].changed(pool=pool, assets=sorted(assets))
+        scenes[scene.path] = scenes[scene.path].changed(pool=pool, assets=sorted(assets), uses=bank_uses(entry.load()))
     stamp = cache(project.files.stamp)
     stamps = {path: repr(stamp(path)) for scene in scenes.values() for path in scene.assets}
-    build = replace(build, pool=max(each.pool for each in scenes.values()), assets=sorted({*build.assets, *stamps}))
+    contents = select_contents(project, build, (each.uses for each in scenes.values()))
+    build = replace(contents.applied_to(build), pool=max(each.pool for each in scenes.values()))
     manifest = export(_reporting(build, progress), folder, [each.bank for each in kept.values() if each.bank])
     for path, bank in zip(project.registered_paths(), manifest.banks, strict=True):
         scenes[path] = scenes[path].model_copy(update={"bank": bank})
     remember(project.files.root, folder, memory.model_copy(update={"assets": stamps, "scenes": scenes}))
     rebuilt = f" ({len(edited)} rebuilt)" if len(edited) < len(manifest.banks) else ""
-    return Exported(f"{counted(len(manifest.banks), 'bank')}{rebuilt} and {counted(len(manifest.assets), 'asset')}")
+    drafts = [each.title for _, each in sorted(scenes.items()) if each.bank is None]
+    what = f"{counted(len(manifest.banks), 'bank')}{rebuilt} and {counted(len(manifest.assets), 'asset')}"
+    return Exported(what, tuple(left_out_lines(project, contents, drafts)))
 
 
 def _reporting(build: Build, progress: Progress) -> Build:

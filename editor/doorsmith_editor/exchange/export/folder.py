@@ -1,27 +1,25 @@
-"""Writing a folder of named files: whole or not at all, and never over a file that an export did not write."""
+"""Writing a folder of named files: never over a file that an export did not write, or that was edited since."""
 
-import filecmp
 import hashlib
 import json
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from doorsmith.core.files import read_bytes, replace_files
+from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem, file_error
+from doorsmith.model.game import Game
+from doorsmith.model.json_reader import read_model
 from doorsmith.model.project import GAME_FILE, SOURCE_FOLDERS, ProjectSource
 from doorsmith_editor.exchange.export.progress import Progress
-from doorsmith_editor.project.naming import slug
+from doorsmith_editor.exchange.export.record import RECORD_FILE, Content, Record, checksum_of
+from doorsmith_editor.exchange.export.replacing import Step, apply_steps, remove_leftovers
+from doorsmith_editor.project.naming import counted, slug
 
-RECORD_FILE = "doorsmith-export.json"
+_MOST_NAMED = 8
 _PROJECTS_OWN = (*SOURCE_FOLDERS, "assets", "scripts")
-
-Content = bytes | Path
-"""A path stands for a file, or a link, to copy."""
 
 
 def file_stem(name: str) -> str:
@@ -43,58 +41,39 @@ def check_target(project: ProjectSource, folder: Path) -> None:
     """Raises `InputError` if an export there would mix with a project."""
     if os.path.lexists(folder / GAME_FILE):
         raise _refusal(folder, "this folder holds a project; export to another")
-    if any(_real(folder).is_relative_to(project.files.root / own) for own in _PROJECTS_OWN):
-        raise _refusal(folder, "files here would be taken for the project's own; export to another folder")
+    for path in (real := _real(folder), *real.parents):
+        if path.name in _PROJECTS_OWN and (path.parent == project.files.root or _is_project(path.parent)):
+            raise _refusal(folder, "files here would be taken for the project's own; export to another folder")
 
 
 def write_folder(folder: Path, kind: str, files: Mapping[str, Content], progress: Progress) -> None:
-    """Make the folder hold these files in place of the last export's. Raises `InputError`."""
+    """Make the folder hold these files in place of the last export's. Raises `InputError`.
+
+    Give a file after those that it refers to.
+    """
+    is_new, gone = not folder.exists(), []
     try:
-        earlier = _earlier_files(folder, kind)
-        for name in files:
-            if not _is_inside(folder, name):
-                raise _refusal(folder / name, "a link leads this out of the folder; export to another")
-            if _is_folder(folder / name) or (name not in earlier and os.path.lexists(folder / name)):
-                raise _refusal(folder / name, "Doorsmith did not write this; move it, or export to another folder")
-        changed = {name: content for name, content in files.items() if not _holds(folder / name, content)}
-        gone = [name for name in sorted(earlier - files.keys()) if not _is_folder(folder / name)]
-        if changed or gone:
-            _replace(folder, kind, earlier, files, changed, gone, progress)
+        record = _read_record(folder, kind)
+        listed = {name for name in (record.files if record else ()) if _is_inside(folder, name)}
+        _refuse_strangers(folder, files, listed)
+        present = {name: checksum_of(name, folder / name) for name in listed if _is_file(folder / name)}
+        wanted = {name: checksum_of(name, content) for name, content in files.items()}
+        stale = {name for name in present if present[name] != wanted.get(name)}
+        if record and (edited := sorted(stale & record.edited(folder, present))):
+            raise _edited(folder, edited)
+        remove_leftovers(folder)
+        final, gone = Record.of(kind, {name: [each] for name, each in wanted.items()}), sorted(stale - files.keys())
+        # Files are added first and deleted last, so that whatever a file refers to is there at every moment.
+        steps: list[Step] = [(name, content) for name, content in files.items() if name not in present]
+        steps += [(name, content) for name, content in files.items() if name in stale]
+        steps += [(name, None) for name in gone]
+        if steps or record != final:
+            both = {name: {side[name] for side in (present, wanted) if name in side} for name in present | wanted}
+            steps = [(RECORD_FILE, Record.of(kind, both).encode()), *steps, (RECORD_FILE, final.encode())]
+            folder.mkdir(parents=True, exist_ok=True)
+            apply_steps(folder, steps, progress)
     except OSError as error:
-        raise file_error(error.filename or folder, error, "write") from error
-
-
-def _replace(
-    folder: Path,
-    kind: str,
-    earlier: set[str],
-    files: Iterable[str],
-    changed: Mapping[str, Content],
-    gone: list[str],
-    progress: Progress,
-) -> None:
-    is_new = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".export-", ignore_cleanup_errors=True) as work:
-            moves = [(folder / name, Path(work, f"old{n}")) for n, name in enumerate([*gone, *changed])]
-            moves = [move for move in moves if os.path.lexists(move[0])]
-            for number, (name, content) in enumerate(changed.items()):
-                progress.report(name, number / len(changed))
-                staged = Path(work, f"new{number}")
-                if isinstance(content, bytes):
-                    staged.write_bytes(content)
-                else:
-                    shutil.copy(content, staged, follow_symlinks=False)
-                moves.append((staged, folder / name))
-            progress.commit()
-            _record(folder, kind, earlier.union(files))  # so that after a power cut the next export knows its own
-            try:
-                _move_all(moves)
-            except BaseException:
-                _record(folder, kind, earlier)
-                raise
-        _record(folder, kind, files)
+        raise file_error(error.filename2 or error.filename or folder, error, "write") from error
     finally:
         emptied = {folder / parent for name in gone for parent in PurePosixPath(name).parents[:-1]}
         for path in sorted(emptied | {folder} if is_new else emptied, reverse=True):
@@ -102,51 +81,47 @@ def _replace(
                 path.rmdir()
 
 
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    done = []
-    try:
-        for origin, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            origin.rename(target)
-            done.append((origin, target))
-    except BaseException:
-        for origin, target in reversed(done):
-            with suppress(OSError):
-                target.rename(origin)
-        raise
-
-
-def _record(folder: Path, kind: str, files: Iterable[str]) -> None:
-    replace_files({folder / RECORD_FILE: json.dumps({"kind": kind, "files": sorted(files)}, indent=1).encode() + b"\n"})
-
-
-def _earlier_files(folder: Path, kind: str) -> set[str]:
+def _read_record(folder: Path, kind: str) -> Record | None:
     if not (file := folder / RECORD_FILE).exists():
-        return set()
+        return None
     try:
-        record = json.loads(read_bytes(file))
-        found, names = record["kind"], {name for name in record["files"] if _is_inside(folder, name)}
-    except (ValueError, KeyError, TypeError, RecursionError):
+        record = Record.model_validate(json.loads(read_bytes(file)))
+    except (ValueError, RecursionError):
         raise _refusal(file, "this is not the record of an export; remove it, or export to another folder") from None
-    if found != kind:
-        raise _refusal(folder, f"this folder holds an export of another format, {found}; export to another")
-    return names
+    if record.kind != kind:
+        raise _refusal(folder, f"this folder holds an export of another format, {record.kind}; export to another")
+    return record
+
+
+def _refuse_strangers(folder: Path, names: Iterable[str], listed: set[str]) -> None:
+    for name in names:
+        if not _is_inside(folder, name):
+            raise _refusal(folder / name, "a link leads this out of the folder; export to another")
+        if os.path.lexists(folder / name) and not (name in listed and _is_file(folder / name)):
+            raise _refusal(folder / name, "Doorsmith did not write this; move it, or export to another folder")
+
+
+def _edited(folder: Path, names: list[str]) -> InputError:
+    message = "this was edited after it was exported; move or delete it, or export to another folder"
+    problems = [Problem("edited-export", str(folder / name), "", message) for name in names[:_MOST_NAMED]]
+    if more := len(names[_MOST_NAMED:]):
+        problems.append(Problem("edited-export", str(folder), "", f"and so for {counted(more, 'other file')} here"))
+    return InputError(*problems)
+
+
+def _is_project(folder: Path) -> bool:
+    """Another engine's game may well have a game.json too."""
+    with suppress(InputError):
+        return bool(read_model(Game, read_bytes(folder / GAME_FILE), GAME_FILE).scenes)
+    return False
 
 
 def _is_inside(folder: Path, name: str) -> bool:
     return ".." not in Path(name).parts and _real((folder / name).parent).is_relative_to(_real(folder))
 
 
-def _is_folder(path: Path) -> bool:
-    return path.is_dir() and not path.is_symlink()
-
-
-def _holds(path: Path, content: Content) -> bool:
-    if isinstance(content, Path) and content.is_symlink():
-        return path.is_symlink() and path.readlink() == content.readlink()
-    if path.is_symlink() or not path.is_file():
-        return False
-    return path.read_bytes() == content if isinstance(content, bytes) else filecmp.cmp(path, content, shallow=False)
+def _is_file(path: Path) -> bool:
+    return path.is_symlink() or path.is_file()
 
 
 def _real(path: Path) -> Path:

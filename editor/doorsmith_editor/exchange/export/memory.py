@@ -16,7 +16,9 @@ from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor import analysis
 from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.exchange.export import contents
 from doorsmith_editor.exchange.export.caches import cache_folder, code_stamp, digest, keep_newest
+from doorsmith_editor.exchange.export.contents.uses import Uses
 
 LIBRARY_FOLDERS = tuple(home for home, kind in SOURCE_FOLDERS.items() if kind is not Scene)
 _MOST_MEMORIES = 32
@@ -31,6 +33,8 @@ class SceneMemory(Model):
     """None for a draft."""
     pool: int = 0
     assets: tuple[str, ...] = ()
+    title: str = ""
+    uses: Uses = Field(default_factory=Uses)
 
 
 class Memory(Model):
@@ -66,8 +70,8 @@ def source_digest(data: bytes) -> str:
 
 def library_digest(project: ProjectSource) -> str:
     sources = [(path, each.encode()) for home in LIBRARY_FOLDERS for path, each in getattr(project, home).items()]
-    game = project.game.model.without("scenes", "editor").stored()
-    return digest(code_stamp(doorsmith, analysis), game, sorted(sources))
+    game = project.game.model.without("scenes", "editor", "include").stored()
+    return digest(code_stamp(doorsmith, analysis, contents), game, sorted(sources))
 
 
 def surroundings_digest(project: ProjectSource) -> str:

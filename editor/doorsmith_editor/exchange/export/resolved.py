@@ -1,6 +1,7 @@
 """What the exports for other engines share: scenes as they are played, with nothing left to look up."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from pydantic import JsonValue
 
 from doorsmith.banks.build import Bank
 from doorsmith.banks.compiler import Compiler
+from doorsmith.banks.notes import without_notes
 from doorsmith.model.components import Components
 from doorsmith.model.family import Member, family
 from doorsmith.model.fields import FieldDefinition, with_defaults
@@ -17,6 +19,8 @@ from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Mask
 from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.exchange.export.contents.report import left_out_lines
+from doorsmith_editor.exchange.export.contents.selection import select_contents
 from doorsmith_editor.exchange.export.folder import check_target
 from doorsmith_editor.exchange.export.progress import Progress
 from doorsmith_editor.project.naming import counted
@@ -36,7 +40,7 @@ class Typed(NamedTuple):
 class ResolvedScene:
     def __init__(self, source: SceneSource, bank: Bank, game: "ResolvedGame") -> None:
         self.source, self.bank, self._game = source, bank, game
-        self.model, self.terrain, self.measures = bank.scene, bank.terrain, bank.terrain.measures
+        self.model, self.terrain, self.measures = without_notes(bank.scene), bank.terrain, bank.terrain.measures
         self.world = source.model.editor.world if source.model.editor else None
 
     @cached_property
@@ -59,7 +63,13 @@ class ResolvedGame:
         check_target(project, folder)
         progress.report("Checking and compiling the scenes")
         self.project, self.survey = project, Survey(project)
-        self.build = checked_build(self.survey, Compiler(project))
+        whole = checked_build(self.survey, Compiler(project))
+        self.contents = select_contents(project, whole)
+        self.unused = tuple(left_out_lines(project, self.contents, whole.left_out.values()))
+        """What is left out as no part of the game. It holds private names, so it must not be written out."""
+        build = self.contents.applied_to(whole)
+        archetypes = {name: without_notes(parts) for name, parts in build.archetypes.items()}
+        self.build = replace(build, game=without_notes(build.game), archetypes=archetypes)
         pairs = zip(project.registered(), self.build.banks, strict=True)
         self.scenes = [ResolvedScene(source, entry.load(), self) for source, entry in pairs]
 
@@ -70,10 +80,8 @@ class ResolvedGame:
 
     def left_out(self) -> Iterator[str]:
         """What no format for another engine can hold."""
-        if scripts := [path for path in self.build.assets if path.startswith("scripts/")]:
+        if scripts := self.contents.scripts:
             yield f"The code of {counted(len(scripts), 'Python script')}. Entities keep their classes' names and props."
-        if drafts := list(self.build.left_out.values()):
-            yield f"Drafts, which are no part of the game: {some(drafts)}."
         if any(scene.source.model.terrains for scene in self.scenes):
             yield "The pattern rules of terrains. The tiles that they drew are written out."
         if grown := [entry.name for entry in self.build.banks if entry.stamp]:

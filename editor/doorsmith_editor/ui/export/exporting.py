@@ -39,6 +39,8 @@ class Exporter(QObject):
             )
             for note in left_out:
                 session.logged.emit(f"    Left out: {note}")
+            if left_out:
+                space.docks.show("Console")
         dialog.deleteLater()
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from doorsmith.model.game import Game
+from doorsmith_editor.ui.export.include_editor import IncludeEditor
 from doorsmith_editor.ui.forms.models import ModelEditor
 from doorsmith_editor.ui.forms.scope import Scope
 from doorsmith_editor.ui.inspector.editors import Editor
@@ -43,6 +44,12 @@ _SECTIONS = (
     ("music", "Music", "music-note", "The first track whose condition holds plays, in place of the scene's music."),
     ("respawn", "Respawn", "flag-outline", "What follows the player's death."),
     ("budget", "Budget", "gauge", "Limits to design within. Going over one is an error, listed under Problems."),
+    (
+        "include",
+        "Include",
+        "export",
+        "An export holds only what the game uses or its scripts could load. List here what it should hold besides.",
+    ),
 )
 GAME_FIELDS = (*_GENERAL, *(section[0] for section in _SECTIONS))
 
@@ -62,6 +69,7 @@ class GameTab(SectionsPage):
         special: dict[str, Callable[[], Editor]] = {
             "scenes": partial(SceneList, session),
             "budget": partial(BudgetEditor, scope),
+            "include": partial(IncludeEditor, session),
         }
         sections = [field_section(scope, game, *section) for section in _SECTIONS]
         sections = [replace(section, build=special.get(section.key, section.build)) for section in sections]

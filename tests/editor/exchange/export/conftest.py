@@ -1,3 +1,6 @@
+import shutil
+import sys
+
 import pytest
 
 from doorsmith_editor.project.templates import create_project
@@ -6,6 +9,16 @@ from doorsmith_editor.project.templates import create_project
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def frozen(tmp_path, monkeypatch):
+    """As in the frozen editor, with a few small files for the player. packaging/verify_frozen.py tries the real one."""
+    (tmp_path / "player/_internal").mkdir(parents=True)
+    (tmp_path / "player/_internal/library").write_text("library")
+    (tmp_path / "player" / ("player.exe" if sys.platform == "win32" else "player")).touch(0o755)
+    shutil.make_archive(tmp_path / "bundle/player", "gztar", tmp_path / "player")
+    monkeypatch.setattr(sys, "_MEIPASS", str(tmp_path / "bundle"), raising=False)
 
 
 @pytest.fixture

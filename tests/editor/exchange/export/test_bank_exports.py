@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from doorsmith.banks.export import export as export_build
-from doorsmith.banks.opening import open_game
+from doorsmith.model.project import read_project
 from doorsmith.model.sources import SceneSource
+from doorsmith_editor.exchange.export.banks import export_banks
+from doorsmith_editor.exchange.export.progress import Quiet
 from support.games import contents, thing
 
 DOCS = Path(__file__).resolve().parents[4] / "docs/exports.md"
@@ -71,7 +72,7 @@ def test_the_example_in_the_docs_drives_an_export_with_no_qt(game, export, tmp_p
 
 
 def assert_as_from_nothing(project, tmp_path):
-    export_build(open_game(project), tmp_path / "fresh")
+    export_banks(read_project(project), tmp_path / "fresh", Quiet())
     assert contents(tmp_path / "out") == contents(tmp_path / "fresh")
 
 
@@ -94,6 +95,7 @@ def test_after_one_edit_of_the_sample_only_that_scene_is_read_and_rebuilt(sample
         (lambda game: game.door("hall", at="start"), 1),
         (lambda game: game.image("assets/land.png", (64, 64)), 1),
         (lambda game: game.scene("draft"), 0),
+        (lambda game: game.set(include=["archetypes/crate.json"]), 0),
         (lambda game: game.set(scenes=["scenes/vault.json", "scenes/hall.json"]), None),
         (lambda game: game.set(tile_size=8), None),
         (lambda game: game.archetype("crate", body={"size": [2, 2]}), None),

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def export_json(project: ProjectSource, folder: Path, progress: Progress) -> Exp
     """Raises `InputError`."""
     game = ResolvedGame(project, folder, progress)
     build, left_out = game.build, tuple(game.left_out())
-    assets = {path: asset_file(path) for path in build.assets if not path.startswith("scripts/")}
+    assets = {path: asset_file(path) for path in sorted(game.contents.files)}
     files = {file: build.read_asset(path) for path, file in assets.items()}
     entries = []
     for scene in game.each_scene(progress):
@@ -42,7 +43,7 @@ def export_json(project: ProjectSource, folder: Path, progress: Progress) -> Exp
     files["world.json"] = _encode(
         {
             "format": 1,
-            "game": build.game.model_dump(mode="json", exclude={"scenes", "world", "editor", "format"}),
+            "game": build.game.model_dump(mode="json", exclude={"scenes", "world", "editor", "format", "include"}),
             "scenes": entries,
             "links": _links(link for facts in game.survey.in_game() for link in facts.links),
             "archetypes": {name: list(map(_entity, members)) for name, members in archetypes.items()},
@@ -53,7 +54,7 @@ def export_json(project: ProjectSource, folder: Path, progress: Progress) -> Exp
     )
     files |= {"schema/world.json": _schema(WorldFile), "schema/scene.json": _schema(SceneFile)}
     write_folder(folder, "json", files, progress)
-    return Exported(f"{counted(len(entries), 'scene')} as JSON", left_out)
+    return Exported(f"{counted(len(entries), 'scene')} as JSON", (*game.unused, *left_out))
 
 
 def _scene(game: ResolvedGame, scene: ResolvedScene) -> Data:
@@ -134,6 +135,7 @@ def _links(links: Iterable[Link]) -> list[Data]:
     ]
 
 
+@cache
 def _schema(model: type[Model]) -> bytes:
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **model.model_json_schema()}
     return json.dumps(schema, indent=1).encode() + b"\n"

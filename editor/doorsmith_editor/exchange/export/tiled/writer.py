@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from doorsmith.model.project import ProjectSource
-from doorsmith_editor.exchange.export.folder import write_folder
+from doorsmith_editor.exchange.export.folder import asset_file, write_folder
 from doorsmith_editor.exchange.export.progress import Exported, Progress
 from doorsmith_editor.exchange.export.resolved import ResolvedGame, ResolvedScene, some
 from doorsmith_editor.exchange.export.tiled.maps import TiledMap, map_file
@@ -21,14 +21,15 @@ def export_tiled(project: ProjectSource, folder: Path, progress: Progress) -> Ex
     """Raises `InputError`."""
     game = ResolvedGame(project, folder, progress)
     tilesets = {name: TiledTileset(model, project.files) for name, model in game.build.tilesets.items()}
-    files, maps = {}, {}
+    map_files, maps = {}, {}
     for scene in game.each_scene(progress):
         maps[scene.model.title] = made = TiledMap(scene, tilesets)
-        files[map_file(scene.model.id)] = made.encode()
+        map_files[map_file(scene.model.id)] = made.encode()
+    files = {asset_file(path): project.files.read(path) for path in sorted(game.contents.included_files)}
     for tileset in tilesets.values():
         files.update(tileset.contents())
-    files[WORLD_FILE] = _world(game.scenes)
-    left_out = (*game.left_out(), *_left_out(game, maps))
+    files |= map_files | {WORLD_FILE: _world(game.scenes)}
+    left_out = (*game.unused, *game.left_out(), *_left_out(game, maps))
     write_folder(folder, "tiled", files, progress)
     return Exported(f"{counted(len(maps), 'map')}, {counted(len(tilesets), 'tileset')} and a world", left_out)
 
