@@ -130,9 +130,7 @@ class Run:
         stage.events.on("*", self._record)
         self.kits = kits = Kits(stage, lambda slot: self.saving.save(slot))
         self.director = Director(stage, Stagehands(self._place_player, kits.check_goal, self._restored))
-        self.saving = Saving(
-            stage, self.director, storage or MemoryStorage(), lambda: arrival.player_is_walled_in(stage)
-        )
+        self.saving = Saving(stage, self.director, storage or MemoryStorage(), lambda: arrival.player_is_stuck(stage))
         self.menus, self._jukebox = Menus(stage, self.director, self.saving, kits.talk, title), Jukebox(stage)
         self.game = Game(stage, self.director, self.saving, self.particles, kits, options or {})
         self._modules = Modules(build, lambda text: stage.notices.emit("log", text=text))
@@ -405,7 +403,7 @@ class Run:
         if from_save:
             self.menus.loaded()
         if from_save and not self.saving.was_stuck:
-            arrival.free_player(self.stage)
+            arrival.free_player(self.stage, self.saving.walls_changed)
         self._look_afresh()
 
     def _look_afresh(self) -> None:

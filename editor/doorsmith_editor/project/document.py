@@ -16,7 +16,7 @@ from doorsmith.model.sources import Source
 from doorsmith_editor.project.changes import Change, FilesChanged, HistoryChanged
 from doorsmith_editor.project.commands import SetModel
 from doorsmith_editor.project.history import History
-from doorsmith_editor.project.uids import first_game_id
+from doorsmith_editor.project.uids import game_identity
 
 M = TypeVar("M", bound=FileModel)
 
@@ -46,9 +46,7 @@ class Document:
         self.compiler = Compiler(project)
         self._saved = self._contents()
         self._on_disk = {path: source.original for path, (source, _) in self._saved.items()}
-        game = project.game.model
-        self._game_id = game.id or first_game_id(project)
-        self._saved_as = game.saved_as if game.id else game.name
+        self._identity = game_identity(project)
 
     @classmethod
     def open(cls, folder: Path) -> "Document":
@@ -133,12 +131,11 @@ class Document:
         """None if it has its id, or if writing game.json would lose what something else has put there."""
         game = self.project.game.model
         if game.id:
-            self._game_id, self._saved_as = game.id, game.saved_as
+            self._identity = game_identity(self.project)
             return None
         if not is_being_written and self.project.files.read_disk(GAME_FILE) != self.on_disk(GAME_FILE):
             return None
-        game = game.changed(id=self._game_id)
-        return game if self._saved_as is None else game.changed(saved_as=self._saved_as)
+        return game.changed(**self._identity)
 
     def _contents(self) -> dict[str, tuple[Source[Any], int]]:
         return {source.path: (source, source.revision) for source in self.project.sources()}

@@ -56,6 +56,7 @@ def resize(document: Document, scene: SceneSource, edges: Area) -> None:
         values[painted.id] = ValueGrid(window(known.cells, span), known.names)
         strips[painted.id] = _moved_sides(Area(0, 0, *known.cells.shape[::-1]).moved(-span.left, -span.top), span.size)
     fields = {
+        "origin": (model.origin[0] + dx, model.origin[1] + dy) if dx or dy else None,
         "layers": layers,
         "terrains": terrains,
         "places": {name: moved(point) for name, point in model.places.items()},

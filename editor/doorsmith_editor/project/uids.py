@@ -26,12 +26,18 @@ def new_game_id() -> str:
     return secrets.token_hex(10)
 
 
-def first_game_id(project: ProjectSource) -> str:
-    """For a project that was opened with none. Clones of one commit get the same, and so merge cleanly."""
+def game_identity(project: ProjectSource) -> dict[str, Any]:
+    """The fields of game.json by which saves are found and read. A project with no id gets one from its files.
+
+    So clones of one commit get the same id, and merge cleanly.
+    """
+    game = project.game.model
+    if game.id:
+        return game.model_dump(include={"id", "saved_as", "saved_with"}, exclude_none=True)
     digest = hashlib.sha256()
     for source in sorted(project.sources(), key=lambda source: source.path):
         digest.update((source.original or b"").replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:20]
+    return {"id": digest.hexdigest()[:20], "saved_as": game.name, "saved_with": game.declared()}
 
 
 def renamed(thing: Named, name: str, siblings: Iterable[Named]) -> Named:

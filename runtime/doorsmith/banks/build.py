@@ -7,6 +7,7 @@ from typing import NamedTuple
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.components import Components
 from doorsmith.model.game import Game
+from doorsmith.model.save_index import SceneIndex
 from doorsmith.model.scene import Scene
 from doorsmith.model.terrain import Mask, Terrain
 from doorsmith.model.tileset import Tileset
@@ -50,6 +51,7 @@ class BankEntry:
     """Sums up a generated scene's settings and seed. None for a hand-built one."""
     resident: bool
     """Whether `load` has nothing to read."""
+    save_index: SceneIndex
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.family import family
 from doorsmith.model.project import GAME_FILE, ProjectSource
+from doorsmith.model.save_index import SceneIndex, scene_index
 from doorsmith.model.sources import SceneSource
 from doorsmith.worlds.grown import grown
 from doorsmith.worlds.seeds import generator_stamp, scene_seed
@@ -28,6 +29,7 @@ class _Compiled:
     entities: int
     stamp: str | None
     bank: Bank
+    save_index: SceneIndex
 
 
 class Compiler:
@@ -91,6 +93,7 @@ class Compiler:
                     partial(banks.__getitem__, index),
                     each.stamp,
                     True,
+                    each.save_index,
                 )
                 for index, each in enumerate(compiled)
             ],
@@ -124,4 +127,5 @@ class Compiler:
         sheet = game.limits.texture_size
         textures, present = lay_out(sizes, sheet[0] if sheet else None), tuple(sorted(filter(stamps.get, sounds)))
         bank = Bank(model, terrain, terrain.blocked(tilesets), textures, present)
-        return _Compiled(inputs, frozenset(stamps), stamps, authored, generator_stamp(scene.model, game, seed), bank)
+        stamp, index = generator_stamp(scene.model, game, seed), scene_index(model, bank.blocked, catalogue.resolved)
+        return _Compiled(inputs, frozenset(stamps), stamps, authored, stamp, bank, index)

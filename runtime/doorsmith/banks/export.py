@@ -23,6 +23,7 @@ from doorsmith.model.game import Game
 from doorsmith.model.json_reader import read_model
 from doorsmith.model.json_writer import write_json
 from doorsmith.model.project import GAME_FILE
+from doorsmith.model.save_index import SceneIndex
 from doorsmith.model.tileset import Tileset
 
 MANIFEST_FILE = "manifest.json"
@@ -46,6 +47,7 @@ class StoredBank(Model):
     file: StoredPath
     sha256: str
     stamp: str | None = None
+    save_index: SceneIndex = Field(default_factory=SceneIndex)
 
 
 class Manifest(FileModel):
@@ -84,6 +86,7 @@ def export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) -> Manif
             id=entry.id,
             name=entry.name,
             stamp=entry.stamp,
+            save_index=entry.save_index,
             **store("banks", write_bank(entry.load()), ".bank"),
         )
         for index, entry in zip(free, build.banks, strict=True)
@@ -125,7 +128,7 @@ def open_export(folder: Path) -> Build:
         return read(stored, path)
 
     banks = [
-        BankEntry(index, bank.id, bank.name, partial(load, bank), bank.stamp, resident=False)
+        BankEntry(index, bank.id, bank.name, partial(load, bank), bank.stamp, False, bank.save_index)
         for index, bank in enumerate(manifest.banks)
     ]
     return Build(

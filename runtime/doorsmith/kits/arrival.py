@@ -1,13 +1,20 @@
 """Setting the player down in a scene."""
 
+import math
+
+from doorsmith.ecs.columns import Floats
 from doorsmith.ecs.entity import Entity
 from doorsmith.kits import edges
-from doorsmith.kits.ground import Box
+from doorsmith.kits.ground import Box, Ground, Point
 from doorsmith.kits.interaction import touched_by_player
-from doorsmith.kits.movement import ground_for
+from doorsmith.kits.movement import ground_for, obstacles
 from doorsmith.kits.steering import cell_centre
 from doorsmith.model.components import Door
 from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.updates.positions import connected_to
+
+_NEARBY = 4
+"""In tiles."""
 
 
 def place_player(stage: Stage, at: str | None, crossing: edges.Crossing | None = None) -> None:
@@ -34,14 +41,49 @@ def place_player(stage: Stage, at: str | None, crossing: edges.Crossing | None =
     stage.state.touching = {entity.id for entity in touched_by_player(stage)}
 
 
-def player_is_walled_in(stage: Stage) -> bool:
-    return ground_for(stage, stage.player).in_wall(Box.of(stage.player))
+def player_is_stuck(stage: Stage) -> bool:
+    return not ground_for(stage, stage.player).fits(Box.of(stage.player))
 
 
-def free_player(stage: Stage) -> None:
-    """After a load, out of a wall that the designer has built since. From outside the scene, to its spawn."""
-    player, (width, height) = stage.player, stage.scene.size
-    if not (0 <= player.position.x < width and 0 <= player.position.y < height):
-        place_player(stage, None)
-    elif player_is_walled_in(stage):
-        player.position = ground_for(stage, player).nearest_free(Box.of(player)) or player.position
+def free_player(stage: Stage, walls_changed: bool) -> None:
+    """After a load: out of a wall or a solid body that is new, and out of a space that new walls have sealed."""
+    player, (width, height), land = stage.player, stage.scene.size, stage.scene._land
+    if 0 <= player.position.x < width and 0 <= player.position.y < height:
+        is_stuck, body = player_is_stuck(stage), Box.of(player)
+        if not (is_stuck or walls_changed):
+            return
+        # Walls that play has built do not count: a script may have shut the player in on purpose.
+        usable = connected_to(~(land.blocked & stage.scene._bank.blocked), _points_of_interest(stage))
+        if not is_stuck and usable[int(body.y), int(body.x)]:
+            return
+        solids = obstacles(stage, player)
+        point = _on_entrance_side(stage, body, solids) or Ground(land.blocked | ~usable, solids).nearest_free(body)
+        if point:
+            player.position = point
+            player._notes.pop("glide", None)
+            stage.state.touching = {entity.id for entity in touched_by_player(stage)}
+            return
+    place_player(stage, _entrance(stage))
+
+
+def _entrance(stage: Stage) -> str | None:
+    entrance = stage.state.entrance
+    return entrance[1] if entrance and entrance[0] == stage.scene_id else None
+
+
+def _points_of_interest(stage: Stage) -> list[Point]:
+    """A space with none of these in it has no way out."""
+    exits = [each.position for each in stage.world if each.get(Door) or each in stage.spawner.rules]
+    return [stage.spawn_point(), *stage.scene.places.values(), *exits]
+
+
+def _on_entrance_side(stage: Stage, body: Box, solids: Floats) -> Point | None:
+    """A free spot close by that leads to where the player came in, so that a new gate is not passed for nothing."""
+    blocked = stage.scene._land.blocked.copy()
+    for solid in solids.tolist():
+        if (box := Box(*solid)).distance(body) < _NEARBY:
+            columns, rows = box.cells()
+            blocked[max(rows.start, 0) : max(rows.stop, 0), max(columns.start, 0) : max(columns.stop, 0)] = True
+    side = connected_to(~blocked, [stage.point(_entrance(stage)) or stage.spawn_point()])
+    point = Ground(~side, solids).nearest_free(body)
+    return point if point and math.dist(point, body[:2]) < _NEARBY else None

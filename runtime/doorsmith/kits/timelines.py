@@ -12,6 +12,7 @@ from doorsmith.model.actions import SayAction
 from doorsmith.model.timeline import FaceStep, MoveStep, PanStep, Step, Timeline, WaitStep
 from doorsmith.scenes.stage import Actor, Stage
 from doorsmith.scenes.state import Data
+from doorsmith.scenes.updates.progress import STEP_PROGRESS
 
 _PATIENCE_TICKS = 45
 _MOST_ROUTE_NODES = 40_000
@@ -49,7 +50,9 @@ class Timelines:
             step = timeline.steps[cursor["step"]]
             if state.pending or state.talk:
                 return
-            if isinstance(step, WaitStep | MoveStep | FaceStep | PanStep | SayAction):
+            if cursor["step"] in cursor.get("skip", ()):
+                pass  # it ran before the game was saved, and the designer has since moved it later
+            elif isinstance(step, WaitStep | MoveStep | FaceStep | PanStep | SayAction):
                 if not self._is_over(step, cursor, me):
                     return
             elif cursor["step"] == len(timeline.steps) - 1:
@@ -57,7 +60,7 @@ class Timelines:
             else:
                 self._actions.run([step], me)
             cursor["step"] += 1
-            for key in ("until", "route", "said"):
+            for key in STEP_PROGRESS:
                 cursor.pop(key, None)
         # It has ended before its last action, so that this can start it again, or leave the scene for good.
         state.timelines.remove(cursor)

@@ -71,6 +71,8 @@ class Game(FileModel):
     """Names the folder of players' saves, so keep it for good. Change it only in a copy that is to be another game."""
     saved_as: str | None = None
     """The game's name when it was given its id. Saves that players made before that are found by it."""
+    saved_with: dict[str, tuple[Name, ...]] | None = None
+    """The `item` and `latch` names that it declared then. Any other gets its first value in those saves."""
     name: str = "Untitled"
     """The game's title."""
     seed: Whole = 0
@@ -114,6 +116,9 @@ class Game(FileModel):
     uids: dict[Literal["archetype", "item", "latch", "variable", "timeline"], dict[Name, UidText]] = {}
     """The [identities](#identities) of those that have been renamed."""
     editor: GameNotes | None = None
+
+    def declared(self) -> dict[str, tuple[str, ...]]:
+        return {"item": tuple(self.items), "latch": tuple(self.latches)}
 
     def item_title(self, item: str) -> str:
         return (self.items[item].title if item in self.items else None) or item

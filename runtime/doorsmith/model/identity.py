@@ -78,6 +78,11 @@ class Namespace:
             return self._names[identity]
         return next((name for name in (identity.rstrip("+"), identity) if self.identity(name) == identity), None)
 
+    def follow(self, name: str, earlier: "Namespace") -> str | None:
+        """The present name of what had this one. Where two things share a uid, each keeps to its own name."""
+        identity = earlier.identity(name)
+        return name if self.identity(name) == identity else self.name(identity)
+
     def renamed(self, old: str, new: str) -> dict[str, str]:
         """The uids after a renaming."""
         uids = {name: uid for name, uid in self._uids.items() if name not in (old, new)}

@@ -23,14 +23,16 @@ from doorsmith.model.components import Placement
 from doorsmith.model.fields import FieldDefinition
 from doorsmith.model.hints import Hints
 from doorsmith.model.layers import Layer
-from doorsmith.model.notes import EditorNotes
+from doorsmith.model.notes import Coordinate, EditorNotes
 from doorsmith.model.rules import Rule
 from doorsmith.model.timeline import Timeline
 from doorsmith.model.values import PaintedTerrain
 from doorsmith.model.world import WorldSettings
 from doorsmith.model.zones import Zone
 
-__all__ = ["Layer", "Scene"]
+__all__ = ["Layer", "Origin", "Scene"]
+
+Origin = tuple[Coordinate, Coordinate]
 
 
 class Scene(FileModel):
@@ -44,6 +46,8 @@ class Scene(FileModel):
     """What people call it; unique in the game."""
     size: tuple[Side, Side] | None = None
     """Width and height of a hand-built scene, in tiles."""
+    origin: Origin = (0, 0)
+    """How many tiles resizing has moved its contents, right and down. Saved positions move as far."""
     world: WorldSettings | None = None
     """The settings of a generated scene."""
     tile_size: TileSide | None = None

@@ -8,6 +8,8 @@ from doorsmith.banks.build import Bank, Build
 from doorsmith.model.game import Game
 from doorsmith.model.scene import Scene
 from doorsmith.scenes.state import Data
+from doorsmith.scenes.updates.renaming import without_position
+from doorsmith.scenes.updates.update import index_of, source_of, updated
 
 
 def plays_alike(old: Build, new: Build) -> bool:
@@ -21,20 +23,21 @@ def plays_alike(old: Build, new: Build) -> bool:
 
 def carried(state: Data, old: Build, new: Build) -> tuple[Data, list[str]]:
     """The state to go on from, and a sentence for each edit that only a restart would show."""
-    stashes, unapplied = {}, list(_starting_values(old.game, new.game))
-    for scene, stash in state["stashes"].items():
-        before, after = old.entry(scene), new.entry(scene)
-        if before and after and before.stamp != after.stamp:
-            unapplied.append(f"{after.name} was grown anew, so what had happened there is forgotten.")
+    update = updated(state, source_of(state, old, index_of(old)), new, index_of(new))
+    stashes, unapplied = dict(update.state["stashes"]), list(_starting_values(old.game, new.game))
+    for scene in state["stashes"]:
+        before, after = old.entry(scene), new.entry(update.names.scene(scene) or "")
+        if after and after.id in update.regrown:
+            unapplied.append(f"{after.name} was grown anew, so what had happened to its ground is forgotten.")
         elif before and after and before.load() is not after.load():
-            stashes[scene] = _with_moves(stash, before.load().scene, after.load().scene, unapplied)
-        else:
-            stashes[scene] = stash
-    return state | {"stashes": stashes}, unapplied
+            stashes[after.id] = _with_moves(stashes[after.id], before.load().scene, after.load().scene, unapplied)
+    return update.state | {"stashes": stashes}, unapplied
 
 
 def _with_moves(stash: Data, old: Scene, new: Scene, unapplied: list[str]) -> Data:
     """An entity that the designer has moved or turned does so, wherever play had taken it."""
+    if old.origin != new.origin:  # all of them have moved, and their rows too
+        return stash
     rows, dead, authored = dict(stash["rows"]), set(stash["dead"]), {entity.id: entity for entity in old.entities}
     for entity in new.entities:
         if (before := authored.get(entity.id, entity)) is entity or before == entity:
@@ -43,9 +46,7 @@ def _with_moves(stash: Data, old: Scene, new: Scene, unapplied: list[str]) -> Da
             unapplied.append(f"{entity.id!r} is already gone from {new.title} in this run.")
         edited = {key for key in ("pos", "facing", "active") if getattr(before, key) != getattr(entity, key)}
         row = {key: value for key, value in rows.get(entity.id, {}).items() if key not in edited}
-        if "pos" in edited and "notes" in row:  # where it was heading, and where it thought its home was
-            row["notes"] = {key: value for key, value in row["notes"].items() if key not in ("mind", "glide")}
-        rows[entity.id] = row
+        rows[entity.id] = without_position(row) if "pos" in edited else row
     return stash | {"rows": {name: row for name, row in rows.items() if row}}
 
 
@@ -54,8 +55,8 @@ def _starting_values(old: Game, new: Game) -> Iterator[str]:
         return {
             "The seed": game.seed,
             "Rules on game.start": [rule for rule in game.rules if rule.on == "game.start"],
-            "Starting items": {name: item.count for name, item in game.items.items() if item.count},
-            "Latches that begin on": {name for name, latch in game.latches.items() if latch.on},
+            "Starting items": {name: game.items[name].count for name in old.items.keys() & new.items.keys()},
+            "Latches that begin on": {name: game.latches[name].on for name in old.latches.keys() & new.latches.keys()},
             "Variables' first values": {name: game.variables[name].value for name in shared},
         }
 

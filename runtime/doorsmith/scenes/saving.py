@@ -6,17 +6,22 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import NamedTuple
 
+from pydantic import ValidationError
+
+from doorsmith.banks.build import Build
 from doorsmith.core.loop import TICK
-from doorsmith.core.migrations import Migration, migrated
+from doorsmith.core.problems import InputError
+from doorsmith.model.save_index import GameIndex
 from doorsmith.save import SaveError, SaveService, Storage
 from doorsmith.scenes.director import Director
 from doorsmith.scenes.faults import Faults
 from doorsmith.scenes.snapshot_shape import misshapen_part
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Data
+from doorsmith.scenes.updates.update import Source, index_of, source_of, updated
 
-_MIGRATIONS: tuple[Migration, ...] = ()
-STATE_VERSION = len(_MIGRATIONS) + 1
+STATE_VERSION = 2
+"""Version 2 only adds keys: the game's index, and scripts' members and scheduled calls."""
 
 
 class SaveSummary(NamedTuple):
@@ -54,7 +59,10 @@ class Saving:
     def __init__(self, stage: Stage, director: Director, storage: Storage, is_stuck: Callable[[], bool]) -> None:
         self.service = SaveService(storage)
         self.was_stuck = False
-        """Whether the player was in a wall already in the snapshot last restored, and so should be left there."""
+        """Whether the player was in a wall or a solid body already in the snapshot last restored, and so may stay."""
+        self.walls_changed = False
+        """Whether the walls of its scene have been edited since."""
+        self._indexed: tuple[Build, GameIndex] | None = None
         self._stage, self._director, self._is_stuck = stage, director, is_stuck
         self._to_save: list[tuple[str, Future[None]]] = []
         self._writing: list[tuple[Future[None], Future[None]]] = []
@@ -83,12 +91,13 @@ class Saving:
 
     def summaries(self, slots: Iterable[str]) -> dict[str, SaveSummary]:
         """Of those slots that hold a game that can be read. It waits for the storage."""
-        found = {}
+        found, names = {}, {entry.save_index.uid or entry.id: entry.name for entry in self._stage.build.banks}
         for slot in slots:
-            with suppress(SaveError, KeyError, TypeError, ValueError):
+            with suppress(SaveError, AttributeError, KeyError, TypeError, ValueError):
                 contents = self.service.load(slot).result()
                 state = contents["state"]
-                scene = entry.name if (entry := self._stage.build.entry(state["scene"])) else str(state["scene"])
+                index = contents.get("index", {}).get("scenes", {}).get(state["scene"], {})
+                scene = names.get(index.get("uid", state["scene"]), str(state["scene"]))
                 found[slot] = SaveSummary(float(contents.get("saved_at", 0)), scene, state["tick"] * TICK)
         return found
 
@@ -131,37 +140,33 @@ class Saving:
             self._settle(outcome, written.exception(), "saved")
 
     def _contents(self) -> Data:
-        stamps = {entry.id: entry.stamp for entry in self._stage.build.banks}
-        about = {"version": STATE_VERSION, "stamps": stamps, "saved_at": time.time()}  # so that Continue finds the last
-        return about | {"stuck": self._is_stuck(), "state": self._stage.snapshot()}
+        state = self._stage.snapshot()
+        about = {"version": STATE_VERSION, "saved_at": time.time()}  # so that Continue finds the last
+        source = source_of(state, self._stage.build, self._build_index()).stored()
+        return about | source | {"stuck": self._is_stuck(), "state": state}
+
+    def _build_index(self) -> GameIndex:
+        if self._indexed is None or self._indexed[0] is not self._stage.build:
+            self._indexed = self._stage.build, index_of(self._stage.build)
+        return self._indexed[1]
 
     def _usable(self, slot: str, contents: Data) -> Data:
-        build = self._stage.build
-        if isinstance(contents.get("version"), int) and contents["version"] > STATE_VERSION:
-            raise SaveError(f"The save {slot!r} is from a newer Doorsmith.")
-        if isinstance(version := contents.get("version"), int) and version > 0:
-            contents = migrated(contents, version, _MIGRATIONS)
-        state, stamps = contents.get("state"), contents.get("stamps")
-        if not (isinstance(stamps, dict) and isinstance(state, dict) and {"scene", "player"} <= state.keys()):
-            raise SaveError(f"The slot {slot!r} does not hold a saved game.")
-        if part := misshapen_part(state):
-            raise SaveError(f"The save {slot!r} is damaged, at {part}.")
-        if changed := [entry.name for entry in build.banks if stamps.get(entry.id, entry.stamp) != entry.stamp]:
-            raise SaveError(
-                f"The generator settings or the seed of {', '.join(changed)} changed after {slot!r} was saved, "
-                "so what it remembers would not fit the ground."
-            )
-        if state["scene"] in build.left_out:
-            raise SaveError(f"The save {slot!r} is in {build.left_out[state['scene']]}, which is not part of this run.")
-        known = {entry.id for entry in build.banks}
-        if state["pending"] and state["pending"]["scene"] not in known:
-            state["pending"] = None
-        self.was_stuck = bool(contents.get("stuck"))
-        if state["scene"] not in known:
-            self._stage.notices.emit("notice", text="The scene of this save is gone, so it resumes at the start.")
-            state["scene"], self.was_stuck = build.banks[0].id, False
-            state["player"]["rows"].setdefault(self._stage.player.id, {})["pos"] = [-1, -1]
-        return state
+        """The saved state, fitted to this version of the game. Raises `SaveError`."""
+        build, (state, source) = self._stage.build, _checked_contents(slot, contents)
+        try:
+            update = updated(state, source, build, self._build_index())
+        except InputError as error:
+            raise SaveError(str(error)) from error
+        if (scene := update.state["scene"]) in build.left_out:
+            raise SaveError(f"The save {slot!r} is in {build.left_out[scene]}, which is not part of this run.")
+        if update.scene_is_gone:
+            self._stage.notices.emit("notice", text="The scene of this save is gone, so it resumes earlier.")
+        elif scene in update.regrown:
+            self._stage.notices.emit("notice", text="This place has changed since you saved.")
+        is_arriving = update.scene_is_gone or scene in update.regrown
+        self.was_stuck = bool(contents.get("stuck")) and not (is_arriving or update.walls_changed)
+        self.walls_changed = update.walls_changed
+        return update.state
 
     def _settle(self, outcome: Future[None], error: BaseException | None, verb: str) -> None:
         if error:
@@ -172,6 +177,20 @@ class Saving:
                     outcome.set_exception(error)
                 else:
                     outcome.set_result(None)
+
+
+def _checked_contents(slot: str, contents: Data) -> tuple[Data, Source]:
+    if isinstance(version := contents.get("version"), int) and version > STATE_VERSION:
+        raise SaveError(f"The save {slot!r} is from a newer Doorsmith.")
+    state = contents.get("state")
+    if not ("stamps" in contents and isinstance(state, dict) and {"scene", "player"} <= state.keys()):
+        raise SaveError(f"The slot {slot!r} does not hold a saved game.")
+    if part := misshapen_part(state):
+        raise SaveError(f"The save {slot!r} is damaged, at {part}.")
+    try:
+        return state, Source.model_validate({key: contents[key] for key in Source.model_fields if key in contents})
+    except ValidationError as error:
+        raise SaveError(f"The save {slot!r} is damaged, at {'.'.join(map(str, error.errors()[0]['loc']))}.") from None
 
 
 def _checked(slot: object) -> str:

@@ -106,8 +106,8 @@ class _Ground(Model):
 
 
 class _Stash(_Troupe):
-    ground: _Ground
-    random: _Dice
+    ground: _Ground = _Ground()
+    random: _Dice = "splitmix64:" + "0" * 16
 
 
 class _Crossing(Model):
@@ -127,6 +127,14 @@ class _Move(Model):
     crossing: _Crossing | None = None
 
 
+class _Pan(Model):
+    scene: str | None
+    start: _Tally
+    ticks: _Tally
+    from_: _Pair = Field(alias="from")
+    to: _Pair
+
+
 class _Cursor(Model):
     model_config = ConfigDict(extra="allow")
 
@@ -135,6 +143,8 @@ class _Cursor(Model):
     self: str | None
     at: _Pair | None
     step: _Tally
+    skip: tuple[_Tally, ...] = ()
+    camera: _Pan | None = None
     until: _Tally = 0
     route: tuple[_Pair, ...] = ()
     ticks_left: Whole = 0

@@ -155,7 +155,7 @@ def _furnish(settings: WorldSettings, seed: int, site: Site, bulks: Sequence[Bul
         if name := scatter.archetype:
             plain, (ys, xs) = Placement(id="prop", archetype=name, pos=(0, 0)), np.nonzero(cells)
             props += [
-                plain.model_copy(update={"id": f"{name[:180]}_{x}_{y}", "pos": (x + 0.5, y + 0.5)})
+                plain.model_copy(update={"id": prop_id(name, x, y), "pos": (x + 0.5, y + 0.5)})
                 for x, y in zip(xs.tolist(), ys.tolist(), strict=True)
             ]
         else:
@@ -163,3 +163,7 @@ def _furnish(settings: WorldSettings, seed: int, site: Site, bulks: Sequence[Bul
     layers = {"ground": ground, "walls": walls, "details": details}
     used = {name: grid.snapshot() for name, grid in layers.items() if grid.cells.any()}
     return Growth(site.land.blocked() & ~painted, used, tuple(props))
+
+
+def prop_id(archetype: str, x: int, y: int) -> str:
+    return f"{archetype[:180]}_{x}_{y}"

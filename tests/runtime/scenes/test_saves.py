@@ -106,15 +106,6 @@ def test_a_failed_load_is_explained_and_play_goes_on(play):
     assert run.game.tick == 2
 
 
-def test_changed_generator_settings_are_explained(game, play, saves):
-    game.set("vault", size=..., walls=..., world={"size": [16, 16]})
-    play(saves=saves).tour("save a")
-    play(saves=saves).tour("load a")
-    game.set("vault", world={"size": [20, 16]})
-    with pytest.raises(TourError, match="generator settings or the seed of Vault changed"):
-        play(saves=saves).tour("load a")
-
-
 def test_a_save_outlives_edits_to_the_level(game, play, saves):
     names = ("moved", "idle", "killed", "cut")
     game.add("hall", *(thing(name, "moth", 5.5, 5.5) for name in names))

@@ -90,7 +90,7 @@ class LiveEdits(QObject):
         if not self._forced and plays_alike(stage.build, build):
             self._refuse("")
             return
-        if stage.scene_id not in [entry.id for entry in build.banks]:
+        if stage.scene._bank.scene.identity not in [entry.save_index.uid or entry.id for entry in build.banks]:
             self._refuse(f"The game no longer has the scene {stage.scene_id!r}, so the edit is not in this run.")
             return
         with stage.faults.overlooked():
