@@ -203,6 +203,20 @@ def test_a_script_gets_the_tileset_that_it_paints_with(painted, scripted):
     assert scripted("game.scene.set_tile('ground', 2, 2, ('lava', 0, 0))")["tilesets"].keys() == {"land", "lava"}
 
 
+def test_a_playable_game_is_refused_if_a_script_imports_what_the_player_lacks(game, export, frozen):
+    optional = "try:\n    import yaml\nexcept ImportError:\n    pass"
+    head = f"import json, numpy.fft, helper\nfrom doorsmith import WorldSystem\n{optional}"
+    game.write("scripts/main.py", f"{head}\nclass Main(WorldSystem): pass")
+    game.write("scripts/helper.py", "")
+    game.write("scripts/upload.py", "import requests")
+    game.set(systems=["scripts/main.py:Main"])
+    export(game.path, "game")
+    game.write("scripts/helper.py", "import tkinter\ndef solve():\n    from scipy import optimize")
+    said = export(game.path, "game", status=1)
+    assert "scripts/helper.py: line 1: a playable game cannot import tkinter" in said
+    assert "scripts/helper.py: line 3: a playable game cannot import scipy" in said
+
+
 def test_a_text_that_is_not_unicode_holds_up_no_export(game, export):
     game.write("scripts/main.py", "from doorsmith import WorldSystem\nclass Main(WorldSystem): odd = '\\ud800/\\0.wav'")
     game.set(systems=["scripts/main.py:Main"])

@@ -18,7 +18,7 @@ def left_out_lines(project: ProjectSource, contents: Contents, drafts: Collectio
         yield "Notes for designers and for the solver."
     if drafts:
         yield f"Drafts, which are no part of the game: {', '.join(drafts)}."
-    shipped = set(map(posixpath.normpath, contents.files | contents.scripts))
+    shipped = set(map(posixpath.normpath, contents.files.union(contents.scripts)))
     files = [path for top in ("assets", "scripts") for path in plain_files(project, top) if path not in shipped]
     scripts = [path for path in files if path.startswith("scripts/") and path.endswith(".py")]
     unused = {

@@ -20,7 +20,7 @@ from doorsmith_editor.exchange.export.contents.uses import Uses, bank_uses, mode
 class Contents:
     archetypes: set[str] = field(default_factory=set)
     tilesets: set[str] = field(default_factory=set)
-    scripts: set[str] = field(default_factory=set)
+    scripts: dict[str, ast.Module] = field(default_factory=dict)
     files: set[str] = field(default_factory=set)
     """All but the scripts."""
     included_files: set[str] = field(default_factory=set)
@@ -38,7 +38,7 @@ class Contents:
             game=game,
             archetypes={name: parts for name, parts in build.archetypes.items() if name in self.archetypes},
             tilesets={name: tileset for name, tileset in build.tilesets.items() if name in self.tilesets},
-            assets=sorted(self.scripts | self.files),
+            assets=sorted(self.files.union(self.scripts)),
             left_out={},
         )
 
@@ -57,7 +57,7 @@ class _Selector:
         self._project, self._build, self._contents = project, build, Contents()
         self._all_scripts = set(project.files.find("scripts", ".py"))
         self._script_files = ScriptFiles(project)
-        self._trees: dict[str, ast.Module] = {}
+        self._trees = self._contents.scripts
         self._texts: set[str] = set()
 
     def select(self, roots: list[Uses]) -> Contents:
@@ -93,7 +93,7 @@ class _Selector:
 
     def _add_scripts(self, paths: set[str]) -> None:
         while paths := paths - self._trees.keys():
-            self._contents.scripts.add(path := paths.pop())
+            path = paths.pop()
             with warnings.catch_warnings(action="ignore"):
                 self._trees[path] = ast.parse(self._project.files.read(path), path)
             paths |= imported_scripts(path, self._trees[path], self._all_scripts)

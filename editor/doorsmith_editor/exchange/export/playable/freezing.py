@@ -17,7 +17,7 @@ from doorsmith_resources import FOLDER
 
 PLAYER = "player"
 
-_LEFT_OUT = (
+LEFT_OUT = (
     # Tools for making programs, and a second window system.
     *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "lib2to3", "ensurepip", "venv", "distutils"),
     *("pydoc_data", "antigravity", "this", "numpy.f2py", "numpy.distutils", "numpy._pyinstaller"),
@@ -44,7 +44,7 @@ def freeze(script: Path, name: str, into: Path, more: Sequence[str] = ()) -> Pat
             options.append(f"--icon={FOLDER / 'icon.png'}")
         if sys.platform == "win32":  # it prints when started from a console, and shows none when started by a click
             options.append("--hide-console=hide-early")
-        options += [f"--exclude-module={module}" for module in _LEFT_OUT]
+        options += [f"--exclude-module={module}" for module in LEFT_OUT]
         options += sysconfig_options(Path(work))
         run([str(start), *options, *(f"--hidden-import={module}" for module in hidden), *more])
         for built in (into / name, into / f"{name}.app"):
@@ -62,7 +62,7 @@ def freeze_player(into: Path) -> Path:
 def modules_of(*names: str) -> Iterator[str]:
     """Those of these modules that this system has, and all below them but their tests."""
     for name in names:
-        if name not in _LEFT_OUT and (spec := find_spec(name)):
+        if name not in LEFT_OUT and (spec := find_spec(name)):
             yield name
             for folder in spec.submodule_search_locations or ():
                 yield from _below(name, Path(folder))
@@ -70,7 +70,7 @@ def modules_of(*names: str) -> Iterator[str]:
 
 def _below(package: str, folder: Path) -> Iterator[str]:
     for _, name, is_package in pkgutil.iter_modules([str(folder)]):
-        if name not in ("test", "tests", "conftest", "__main__") and (module := f"{package}.{name}") not in _LEFT_OUT:
+        if name not in ("test", "tests", "conftest", "__main__") and (module := f"{package}.{name}") not in LEFT_OUT:
             yield module
             if is_package:
                 yield from _below(module, folder / name)

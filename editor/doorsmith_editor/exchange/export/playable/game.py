@@ -7,6 +7,8 @@ from pathlib import Path
 from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.export import export
 from doorsmith.banks.shipped import GAME_FOLDER, ICON_FILE
+from doorsmith.core.problems import InputError
+from doorsmith_editor.exchange.export.playable.import_checks import import_problems
 from doorsmith.model.project import ProjectSource
 from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.analysis.survey import Survey
@@ -29,6 +31,8 @@ def export_game(project: ProjectSource, folder: Path, progress: Progress) -> Exp
     progress.report("Checking and compiling the scenes")
     build = checked_build(Survey(project), Compiler(project))
     contents = select_contents(project, build)
+    if problems := list(import_problems(contents.scripts)):
+        raise InputError(*problems)
     name, suffix = slug(build.game.name, "play"), ".exe" if sys.platform == "win32" else ""
     program = f"{'play' if name == GAME_FOLDER else name}{suffix}"
     with player_folder(progress) as player, tempfile.TemporaryDirectory() as banks:
