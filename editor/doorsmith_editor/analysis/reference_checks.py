@@ -53,6 +53,8 @@ class ReferenceChecks:
 
     def _check_files_of_scripts(self, all_facts: list[Facts]) -> Iterator[Problem | None]:
         """Those that a script, or one of its properties, spells out."""
+        for script, line, path in self._survey.scripts.sounds():
+            yield from self._check_file(Reference("sound", path, Spot(script, f"line {line}")))
         props = (value for facts in all_facts for use in facts.scripts for value in use.props.values())
         for path in sorted(self._script_texts.union(value for value in props if isinstance(value, str))):
             if (kind := media_kind(path)) and self._stamp(path) is not None:

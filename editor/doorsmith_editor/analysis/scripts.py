@@ -35,6 +35,7 @@ class _File:
     other_names: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
     texts: set[str] = field(default_factory=set)
+    sounds: list[tuple[int, str]] = field(default_factory=list)
     problems: tuple[Problem, ...] = ()
 
 
@@ -73,6 +74,10 @@ class ScriptIndex:
     def texts(self) -> set[str]:
         """Their text literals. An item, a latch or an event that is among them may well come from a script."""
         return set[str]().union(*(file.texts for file in self._files.values()))
+
+    def sounds(self) -> Iterator[tuple[str, int, str]]:
+        """The script, the line and the path of each sound that one plays by a path that is spelt out."""
+        return ((path, *sound) for path, file in self._files.items() for sound in file.sounds)
 
     def class_names(self, path: str) -> list[str]:
         return list(self._files[path].classes)
@@ -139,6 +144,9 @@ def _read(files: ProjectFiles, path: str, stamp: object) -> _File:
                 file.other_names.add(name)
             case ast.Attribute(attr=name):
                 file.attributes.add(name)
+            case ast.Call(ast.Attribute(attr="play_sound" | "play_music"), [ast.Constant(str() as sound), *_]):
+                # A script's own method of that name may take something shorter than a path.
+                file.sounds += [(node.lineno, sound)] if sound.startswith("assets/") else []
             case ast.Constant(value=str() as text):
                 file.texts.add(text)
     return file

@@ -95,6 +95,11 @@ def test_a_sound_that_only_a_script_names_is_checked(game):
     assert errors(game) == []
     game.write("scripts/bell.py", "def ring(game):\n    game.play_sound('assets/bell.ogg')\n")
     assert [code for code, _ in errors(game)] == ["bad-sound"]
+    game.write("scripts/bell.py", "BELL = 'assets/bell.ogg'\ndef ring(game):\n    game.play_sound('assets/bel.ogg')\n")
+    assert [message.partition(";")[0][:60] for _, message in errors(game)] == [
+        "scripts/bell.py: line 3: there is no file 'assets/bel.ogg'",
+        "assets/bell.ogg: it is Ogg Opus, which cannot be played",
+    ]
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "BMP", "GIF", "WEBP"])
