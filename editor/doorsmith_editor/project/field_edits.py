@@ -10,6 +10,7 @@ from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.renaming import renamed_in
+from doorsmith_editor.project.rewriting import followed
 
 H = TypeVar("H", Components, Scene)
 
@@ -20,7 +21,7 @@ def defined_in(source: Source[Any]) -> dict[str, FieldDefinition]:
 
 
 def define_fields(document: Document, source: Source[Any], fields: Mapping[str, FieldDefinition]) -> None:
-    """Replace a scene's or an archetype's definitions. Where one is renamed, its values follow everywhere."""
+    """Replace a scene's or an archetype's definitions. Where one is renamed, its values and `prop()` follow."""
     renamed = renamed_in(list(defined_in(source)), list(fields))
 
     def defining(holder: H) -> H:
@@ -29,10 +30,24 @@ def define_fields(document: Document, source: Source[Any], fields: Mapping[str, 
     with document.history.step("Define fields"):
         if isinstance(source, SceneSource):
             document.set_model(source, defining(_rekeyed(source.model, *renamed) if renamed else source.model), "")
-            return
-        if renamed:
-            _move_values(document, _heirs(document.project, source.model.id), *renamed)
-        document.set_model(source, source.model.changed(components=defining(source.model.components)), "")
+        else:
+            if renamed:
+                _move_values(document, _heirs(document.project, source.model.id), *renamed)
+            document.set_model(source, source.model.changed(components=defining(source.model.components)), "")
+        # While something else has a field of the old name, an expression elsewhere may mean that one.
+        if renamed and not _has_field(document.project, renamed[0]):
+            for each in document.project.sources():
+                if (model := followed(each.model, "property", *renamed)) is not each.model:
+                    document.set_model(each, model, "")
+
+
+def _has_field(project: ProjectSource, name: str) -> bool:
+    def has(holder: Components | Scene) -> bool:
+        members = holder.entities if isinstance(holder, Scene) else holder.children or ()
+        return name in (holder.fields or {}) or name in (holder.props or {}) or any(has(m.components) for m in members)
+
+    archetypes = (source.model.components for source in project.archetypes.values())
+    return any(map(has, archetypes)) or any(has(scene.model) for scene in project.scenes.values())
 
 
 def _heirs(project: ProjectSource, archetype: str) -> set[str]:
@@ -48,7 +63,12 @@ def _rekeyed(holder: H, old: str, new: str) -> H:
             if new in members:
                 raise EditError(f"“{new}” is taken: something that has “{old}” has that too.")
             holder = holder.changed(**{part: {new if key == old else key: each for key, each in members.items()}})
-    return holder
+    # Its entities or children have fields of their own.
+    members_key = "entities" if isinstance(holder, Scene) else "children"
+    own = holder.without(members_key)
+    if (rewritten := followed(own, "property", old, new)) is own:
+        return holder
+    return holder.changed(**{key: getattr(rewritten, key) for key in rewritten.model_fields_set})
 
 
 def _move_values(document: Document, heirs: set[str], old: str, new: str) -> None:

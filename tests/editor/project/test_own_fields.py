@@ -46,6 +46,18 @@ def test_references_and_values_follow_renames(guarded):
     assert project.find_scene("hall").entity("ann").components.props == {"round": ["gate", "start"]}
 
 
+@pytest.mark.parametrize(("elsewhere", "goal"), [({}, "prop('wage')"), ({"pay": 1}, "prop('pay')")])
+def test_expressions_follow_a_renamed_field_unless_they_may_mean_another(guarded, elsewhere, goal):
+    guarded.archetype("captain", "guard", dialogue={"pages": [{"text": "I earn {prop('pay')}."}]})
+    guarded.archetype("crate", props=elsewhere)
+    guarded.set(goal="prop('pay')")
+    document = Document.open(guarded.path)
+    guard = find_archetype(document.project, "guard")
+    define_fields(document, guard, dict(zip(["wage", "posts"], guard.model.components.fields.values(), strict=True)))
+    assert document.project.catalogue().resolved["captain"].dialogue.pages[0].text == "I earn {prop('wage')}."
+    assert document.project.game.model.goal == goal
+
+
 def test_children_keep_their_place_and_their_references(guarded):
     document = Document.open(guarded.path)
     project, hall = document.project, document.project.find_scene("hall")

@@ -8,7 +8,6 @@ from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.export import export
 from doorsmith.banks.shipped import GAME_FOLDER, ICON_FILE
 from doorsmith.core.problems import InputError
-from doorsmith_editor.exchange.export.playable.import_checks import import_problems
 from doorsmith.model.project import ProjectSource
 from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.analysis.survey import Survey
@@ -16,6 +15,7 @@ from doorsmith_editor.exchange.export.contents.report import left_out_lines
 from doorsmith_editor.exchange.export.contents.selection import select_contents
 from doorsmith_editor.exchange.export.folder import check_target, write_folder
 from doorsmith_editor.exchange.export.playable.freezing import PLAYER
+from doorsmith_editor.exchange.export.playable.import_checks import import_problems
 from doorsmith_editor.exchange.export.playable.players import player_folder, system_name
 from doorsmith_editor.exchange.export.progress import Exported, Progress
 from doorsmith_editor.exchange.export.record import Content
