@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from pydantic import SerializerFunctionWrapHandler, model_serializer
 
 from doorsmith.model.actions import key_of
 from doorsmith.model.base import Identified, Model, Switch
@@ -39,6 +40,10 @@ class _Index(Model):
     rules: dict[str, Members] = {}
     """The `once` rules, by the path of their entity or archetype. The scene's or the game's own are under ""."""
 
+    @model_serializer(mode="wrap")
+    def _without_empty_fields(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return _given(serialize(self))
+
 
 class SceneIndex(_Index):
     uid: str | None = None
@@ -69,19 +74,19 @@ def scene_index(scene: Scene, blocked: Mask, archetypes: Mapping[str, Components
     """For a compiled scene."""
     fields = {
         "uid": scene.uid,
-        "origin": scene.origin if any(scene.origin) else None,
+        "origin": scene.origin,
         "walls": zlib.crc32(np.packbits(blocked).tobytes(), blocked.shape[1]),
         "entities": entity_uids(scene.entities, archetypes, ""),
         "latches": _named_latches(scene.entities, archetypes),
     }
     owners = {each.id: each.components for each in scene.entities}
-    return SceneIndex.model_validate(_given(_shared(scene, owners) | fields))
+    return SceneIndex.model_validate(_shared(scene, owners) | fields)
 
 
 def game_index(game: Game, archetypes: Mapping[str, Components], scenes: dict[str, SceneIndex]) -> GameIndex:
     children = {name: entity_uids([instance(ROOT, name)], archetypes, "") for name in archetypes}
     fields = {"player": game.player, "children": _given(children), "declared": game.declared(), "scenes": scenes}
-    return GameIndex.model_validate(_given(_shared(game, archetypes) | fields))
+    return GameIndex.model_validate(_shared(game, archetypes) | fields)
 
 
 def _shared(home: Game | Scene, owners: Mapping[str, Components]) -> dict[str, Any]:

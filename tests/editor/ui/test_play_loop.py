@@ -90,11 +90,9 @@ def test_edits_and_saved_scripts_reach_the_game_with_the_player_in_place(keep, g
     keep.wait(lambda: "not in the running game" in transport.warning.text())
     game.write("scripts/s.py", SCRIPT.format(333))
     document.set_model(keep.project.game, keep.project.game.model.changed(items={"gem": {"count": 4}}), "Give")
-    keep.wait(lambda: keep.run.game.count("gem") > 0)
-    document.set_model(keep.project.game, keep.project.game.model.changed(items={"gem": {"count": 5}}), "Give")
     keep.wait(lambda: "Starting items can only count from the start" in transport.warning.text())
     keep.click(keep.at(transport.restart))
-    assert (keep.run.stage.scene_id, keep.run.game.count("gem")) == ("hall", 5)
+    assert (keep.run.stage.scene_id, keep.run.game.count("gem")) == ("hall", 4)
     assert not transport.warning.isVisible()
 
 
