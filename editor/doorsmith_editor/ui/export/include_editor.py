@@ -28,9 +28,11 @@ class IncludeEditor(Editor):
         if (line := picker.lineEdit()) and (completer := picker.completer()):
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
-            line.setPlaceholderText("Pick a file or a folder to include, or type a pattern such as assets/voices/*.ogg")
+            line.setPlaceholderText("A file, a folder, or a pattern such as assets/voices/*.ogg")
             line.returnPressed.connect(self._add)
-        self.setLayout(column(self._list, row(picker, add), spacing=10))
+        adding = row(picker, add)
+        adding.setStretch(0, 1)
+        self.setLayout(column(self._list, adding, spacing=10))
 
     def show_value(self, value: Any) -> None:
         self._entries = list(value)

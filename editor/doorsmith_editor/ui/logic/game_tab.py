@@ -48,7 +48,7 @@ _SECTIONS = (
         "include",
         "Include",
         "export",
-        "An export holds only what the game uses or its scripts could load. List here what it should hold besides.",
+        "What to export even though the game and its scripts do not use it.",
     ),
 )
 GAME_FIELDS = (*_GENERAL, *(section[0] for section in _SECTIONS))
