@@ -99,6 +99,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     merge = command("merge", "merge:merge", "merge two versions of a project's file, for git; or turn that on")
     merge.add_argument("files", type=Path, nargs="*", metavar="FILE", help="BASE OURS THEIRS [NAME], as git gives them")
     merge.add_argument("--install", action="store_true", help="turn it on for the project in FILE, or in this folder")
+    merge.add_argument("--verify", action="store_true", help="look for conflicts between files, in a merge under way")
     merge.add_argument("--marker-size", type=int, metavar="N", help="the length of conflict markers (default: git's)")
 
     render = command("render", "render:render", "draw a scene or the graph as a PNG")
@@ -121,8 +122,9 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
             play.error("--headless and --tour go together, as do --headless and --replay; --json needs --headless")
     if options.handler == "render:render" and options.graph and options.tiles_only:
         render.error("--tiles-only needs --scene")
-    if options.handler == "merge:merge" and len(options.files) not in ((0, 1) if options.install else (3, 4)):
-        merge.error("give BASE OURS THEIRS, or --install and perhaps a project")
-    if options.handler == "merge:merge" and options.marker_size is not None and options.marker_size < 1:
-        merge.error("--marker-size is at least 1")
+    if options.handler == "merge:merge":
+        if len(options.files) not in ((0, 1) if options.install else (0,) if options.verify else (3, 4)):
+            merge.error("give BASE OURS THEIRS, or --install and perhaps a project, or --verify alone")
+        if options.marker_size is not None and options.marker_size < 1:
+            merge.error("--marker-size is at least 1")
     return options

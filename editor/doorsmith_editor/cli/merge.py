@@ -8,12 +8,14 @@ from pathlib import Path
 from doorsmith.core.files import read_bytes, replace_files
 from doorsmith.core.problems import InputError, Problem
 from doorsmith_editor.project.conflict_markers import MARKER_SIZE, with_markers
-from doorsmith_editor.project.git_driver import install_driver, replace_unsafe_driver, run_git
+from doorsmith_editor.project.git_driver import install_driver, install_hook, replace_unsafe_driver, run_git
 
 
 def merge(options: Namespace) -> int:
     if options.install:
         return _install(options.files[0] if options.files else Path())
+    if options.verify:
+        return _verify()
     base, ours, theirs, *name = options.files
     file, sides = name[0] if name else ours, [read_bytes(path) for path in (base, ours, theirs)]
     size = options.marker_size or _marker_size(file)
@@ -31,10 +33,24 @@ def merge(options: Namespace) -> int:
 
 
 def _merged(sides: list[bytes], file: Path, marker_size: int) -> tuple[bytes, list[str]]:
-    from doorsmith_editor.project.merging import merge_files  # here, so that a broken installation leaves markers too
+    # Imported here, so that a broken installation leaves markers too.
+    from doorsmith_editor.project.merging.files import merge_files
+    from doorsmith_editor.project.merging.working_copy import surroundings
 
-    merged = merge_files(sides[0], sides[1], sides[2], file.as_posix(), marker_size)
+    path, project = surroundings(file)
+    merged = merge_files(sides[0], sides[1], sides[2], path, project, marker_size)
     return merged.data, [f"both sides changed {conflict}" for conflict in merged.conflicts]
+
+
+def _verify() -> int:
+    from doorsmith_editor.project.merging.across_files import conflicts_in_merge
+
+    conflicts = conflicts_in_merge(Path())
+    for conflict in conflicts:
+        print(f"conflict: both sides changed {conflict}", file=sys.stderr)
+    if conflicts:
+        print("These lie between files, so there are no markers. Mend them, then add and commit.", file=sys.stderr)
+    return 1 if conflicts else 0
 
 
 def _marker_size(file: Path) -> int:
@@ -52,4 +68,6 @@ def _install(project: Path) -> int:
         raise InputError(Problem("missing-file", str(project), "", f"this is not a folder with a {GAME_FILE} in it"))
     install_driver(project, [f"/{GAME_FILE}", *(f"/{folder}/**/*.json" for folder in SOURCE_FOLDERS)])
     print("Git will merge this project by cell and field. Commit .gitattributes; each clone runs this command once.")
+    if line := install_hook(project):
+        print(f"You have hooks of your own. To find conflicts between files too, add this to pre-merge-commit: {line}")
     return 0

@@ -5,11 +5,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from doorsmith.core.problems import InputError
-from doorsmith.model.project import ProjectSource, read_source
+from doorsmith.model.project import ProjectSource
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith_editor.exchange.records import PastImport
 from doorsmith_editor.project.edge_doors import edge_doors
-from doorsmith_editor.project.merging import merge_files_keeping_ours
+from doorsmith_editor.project.merging.files import merge_import
 from doorsmith_editor.project.references import uses_of
 from doorsmith_editor.project.rewriting import Thing
 
@@ -51,8 +51,7 @@ def updated(past: PastImport, fresh: dict[str, str]) -> Update:
 
 def _merge(project: ProjectSource, source: Source[Any], old: bytes, new: bytes, update: Update) -> None:
     try:
-        data, places = merge_files_keeping_ours(old, source.encode(), new, source.path)
-        read_source(source.path, data, project.game.model)
+        data, places = merge_import(old, source.encode(), new, source.path, project)
     except (InputError, ValueError):
         update.conflicts.append(f"{source.path}: the changes on both sides do not fit together; yours were kept")
         return

@@ -1,8 +1,11 @@
-"""Setting Doorsmith up as a git merge driver."""
+"""Running git, and setting Doorsmith up as its merge driver."""
 
+import io
+import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +17,7 @@ _UNSAFE_ENDING = " merge -- %O %A %B %P"
 """Of the line that Doorsmith 0.1 installed, with which Python imports modules from the repository's root."""
 _ON_FAILURE = "grep -q '^<' %A || { : >%O; git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; }"
 """For when Doorsmith cannot start, or is killed. With an empty base, git marks every line that differs."""
+_HOOK_HEADER = b"#!/bin/sh\n# Written by doorsmith merge --install.\n"
 
 
 def install_driver(project: Path, patterns: list[str]) -> None:
@@ -35,19 +39,44 @@ def replace_unsafe_driver(folder: Path) -> None:
                 run_git(folder, "config", "--local", _KEY, _driver_line())
 
 
+def install_hook(project: Path) -> str | None:
+    """Have git check each merge before committing it. If the user has a hook there, gives the line to add to it."""
+    line = f"{_program()} merge --verify"
+    hook = project / (run_git(project, "rev-parse", "--git-common-dir") or ".git") / "hooks/pre-merge-commit"
+    if run_git(project, "config", "core.hooksPath") or (hook.exists() and _HOOK_HEADER not in read_bytes(hook)):
+        return line
+    replace_files({hook: _HOOK_HEADER + os.fsencode(f"exec {line}\n")})
+    hook.chmod(0o755)
+    return None
+
+
 def run_git(folder: Path, *arguments: str) -> str | None:
     """What git printed, or None if it failed. Raises `InputError` if it cannot be run."""
+    done = _run(folder, arguments)
+    return None if done.returncode else os.fsdecode(done.stdout).strip()
+
+
+def read_blobs(folder: Path, ids: Collection[str]) -> dict[str, bytes]:
+    stream = io.BytesIO(_run(folder, ["cat-file", "--batch"], "".join(f"{each}\n" for each in ids).encode()).stdout)
+    blobs = dict.fromkeys(ids, b"")
+    while header := stream.readline().split():
+        if header[1] == b"blob":
+            blobs[header[0].decode()] = stream.read(int(header[2]) + 1)[:-1]
+    return blobs
+
+
+def _run(folder: Path, arguments: Sequence[str], given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     try:
-        done = subprocess.run(
-            ["git", *arguments], cwd=folder, capture_output=True, encoding="utf-8", errors="replace", check=False
-        )
+        return subprocess.run(["git", *arguments], cwd=folder, input=given, capture_output=True, check=False)
     except OSError:
         raise InputError(Problem("missing-file", "git", "", "this program cannot be run; install git")) from None
-    return None if done.returncode else done.stdout.strip()
+
+
+def _program() -> str:
+    # -P keeps the current folder off the path, and -E keeps PYTHONPATH from putting it back.
+    python = [] if getattr(sys, "frozen", False) else ["-E", "-P", "-m", "doorsmith_editor"]
+    return shlex.join([Path(sys.executable).as_posix(), *python])
 
 
 def _driver_line() -> str:
-    # -P keeps the current folder off the path, and -E keeps PYTHONPATH from putting it back.
-    python = [] if getattr(sys, "frozen", False) else ["-E", "-P", "-m", "doorsmith_editor"]
-    program = shlex.join([Path(sys.executable).as_posix(), *python]).replace("%", "%%")
-    return f"{program} merge --marker-size %L -- %O %A %B %P || {{ {_ON_FAILURE}; exit 1; }}"
+    return f"{_program().replace('%', '%%')} merge --marker-size %L -- %O %A %B %P || {{ {_ON_FAILURE}; exit 1; }}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from doorsmith.model.game import Game
 from doorsmith.model.layers import Layer
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import MARKS, Area, Mask, Measures
@@ -95,6 +96,19 @@ def redraw(document: Document, scene: SceneSource, terrain: TerrainSet, area: Ar
             )
 
 
+def reach(scene: SceneSource, terrain: TerrainSet, game: Game) -> int:
+    """How many cells away a painted value can change a tile."""
+    measures = scene.measures(game)
+    painted = painted_in(scene, terrain, measures)
+    cells = ((art, measures.grid(terrain_layers.art_layout(painted, art, measures))) for art in terrain.art)
+    return max((_margin(art, cell) for art, cell in cells), default=0)
+
+
+def _margin(art: TerrainArt, cell: tuple[int, int]) -> int:
+    looks, draws = terrain_rules.reach(art, cell)
+    return max(looks, art.corners) + draws
+
+
 def marks_layer(terrain: TerrainSet, painted: PaintedTerrain, values: ValueGrid) -> tuple[Layer, TileGrid]:
     """The hidden layer that makes platforms and ladders of the values that are such."""
     grid = TileGrid.empty(*values.cells.shape[::-1])
@@ -148,9 +162,8 @@ def _redraw_art(
     painted = painted_in(scene, terrain, measures)
     layout = terrain_layers.art_layout(painted, art, measures)
     cell, size = measures.grid(layout), measures.cells(layout)
-    looks, draws = terrain_rules.reach(art, cell)
-    margin = max(looks, art.corners) + draws
-    stale, near = _spread(changed, margin), area.grown(margin)
+    draws, margin = terrain_rules.reach(art, cell)[1], _margin(art, cell)
+    stale, near = spread(changed, margin), area.grown(margin)
     drawn = terrain_rules.draw(terrain, art, painted, scene.values[terrain.id], near.grown(draws).within(*size), cell)
     wanted: dict[str, NDArray[np.intp]] = {}
     for plane, (ys, xs, codes) in terrain_layers.planes(art, drawn, cell).items():
@@ -220,7 +233,7 @@ def _blocks(shape: Shape) -> Iterator[tuple[Area, Mask]]:
         yield area, mask
 
 
-def _spread(mask: Mask, by: int) -> Mask:
+def spread(mask: Mask, by: int) -> Mask:
     """The cells within so many of these, in an array that is so much larger on each side."""
     for _ in range(2):
         wider = np.zeros((len(mask) + 2 * by, mask.shape[1]), np.bool_)

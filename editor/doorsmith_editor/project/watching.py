@@ -10,7 +10,7 @@ from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.core.problems import InputError
 from doorsmith.model.project import GAME_FILE, SOURCE_FOLDERS
 from doorsmith_editor.project.document import Document, EditError
-from doorsmith_editor.project.merging import merge_files
+from doorsmith_editor.project.merging.files import merge_files
 from doorsmith_editor.project.replacing import take_files
 
 Stamps = dict[str, tuple[int, int, int]]
@@ -92,8 +92,8 @@ def merge_both(document: Document, path: str) -> None:
     if theirs is None or ours is None or base == b"":
         raise EditError(f"{path} cannot be merged: it was deleted, or what both began from is not known.")
     try:
-        merged = merge_files(base or b"", ours, theirs, path)
-    except (ValueError, RecursionError):
+        merged = merge_files(base or b"", ours, theirs, path, document.project)
+    except (InputError, ValueError, RecursionError):
         raise EditError(f"{path} cannot be merged: the file on disk is not valid JSON.") from None
     if merged.conflicts:
         raise EditError(f"{path} cannot be merged: both changed {merged.conflicts[0]}. Keep one or the other.")

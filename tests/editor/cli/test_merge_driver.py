@@ -6,7 +6,10 @@ import sys
 
 import pytest
 
+from doorsmith_editor.project import copying, entity_edits, renaming, scene_edits, wiring
+from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.git_driver import replace_unsafe_driver
+from doorsmith_editor.project.rewriting import Thing
 from support.git import Repository
 
 KEY = "merge.doorsmith.driver"
@@ -68,3 +71,50 @@ def test_every_failure_leaves_both_sides_between_markers_of_the_set_size(git, fa
     before, _, after = text.partition("\n" + "=" * 12 + "\n")
     assert status == 1 and text.count("<") == text.count(">") == 12
     assert '"seed": 1' in before and '"seed": 2' in after
+
+
+def move_gem(document):
+    vault, hall = map(document.project.find_scene, ("vault", "hall"))
+    gem = vault.entity("gem")
+    entity_edits.delete(document, vault, ["gem"])
+    copying.paste_things(document, hall, [gem], {}, "vault")
+
+
+EDITS = {
+    "move the gem": move_gem,
+    "delete the gem": lambda document: entity_edits.delete(document, document.project.find_scene("vault"), ["gem"]),
+    "rename the crate": lambda document: renaming.rename(document, Thing("archetype", "crate"), "box"),
+    "place a crate": lambda doc: entity_edits.place_archetype(doc, doc.project.find_scene("hall"), "crate", [(2, 2)]),
+    "add a cave": lambda doc: wiring.connect(doc, doc.project.find_scene("hall"), scene_edits.add_scene(doc, "Cave")),
+    "add a draft": lambda document: scene_edits.set_registered(
+        document, scene_edits.add_scene(document, "Cave"), False
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "said"),
+    [
+        ("move the gem", "delete the gem", "the entity 'gem', by moving or deleting it"),
+        ("rename the crate", "place a crate", "'crate': one renamed or deleted it"),
+        ("add a cave", "add a draft", "the scene name 'Cave'"),
+        ("add a cave", "move the gem", None),
+    ],
+)
+def test_git_stops_at_a_conflict_between_files_of_a_project_in_a_subfolder(game, cli, ours, theirs, said):
+    def edit(name):
+        EDITS[name](document := Document.open(game.path))
+        document.save()
+
+    git = Repository(game.path.parent)
+    cli("merge", "--install", game.path)
+    done = git.merge(lambda: edit(ours), lambda: edit(theirs))
+    is_committed = git("rev-parse", "HEAD^2", check=False).returncode == 0
+    assert (done.returncode == 0, is_committed) == (said is None, said is None), done.stderr
+    assert (said or "") in done.stderr
+
+
+def test_a_hook_of_the_users_own_is_left_alone(git, cli):
+    (hook := git.folder / ".git/hooks/pre-merge-commit").write_text("#!/bin/sh\n")
+    assert "merge --verify" in cli("merge", "--install", git.folder)[1]
+    assert hook.read_text() == "#!/bin/sh\n"

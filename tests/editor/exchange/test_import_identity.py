@@ -10,7 +10,7 @@ from doorsmith.model.project import read_project
 from doorsmith_editor.exchange.adopting import ImportOf, import_to_folder
 from doorsmith_editor.exchange.imported import Options
 from doorsmith_editor.exchange.importing import open_source
-from doorsmith_editor.project import renaming
+from doorsmith_editor.project import entity_edits, renaming
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.rewriting import Thing
 from support import ldtk_files
@@ -219,6 +219,13 @@ def test_a_removed_scene_is_named_and_one_that_is_edited_or_used_stays(desk, cli
     assert desk.titles() == ["a", "edited", "used"]
     desk.bring(desk.world("w/main.world", *names))
     assert desk.titles() == sorted(names)
+
+
+def test_a_new_object_arrives_though_both_sides_deleted_one_of_its_type(desk):
+    desk.bring(desk.map("a/map.tmx", "1,2,3,4,5,6", box(2, "Rock")))
+    desk.edit(lambda document: entity_edits.delete(document, document.project.find_scene("map"), ["rock"]))
+    plan = desk.bring(desk.map("a/map.tmx", "1,2,3,4,5,6", box(3, "Rock", 16)))
+    assert (plan.update.conflicts, [each.id for each in desk.scene("map").model.entities]) == ([], ["rock_2"])
 
 
 def test_an_update_never_takes_over_another_imports_scene_of_a_deleted_ones_name(desk):

@@ -5,7 +5,6 @@ from itertools import groupby, zip_longest
 
 from doorsmith.model.base import MAX_SIDE
 
-_WALLS = re.compile(r"[#.]*")
 _RUN = re.compile(r"(?:([0-9]{1,5})\*)?(.+)")
 _EMPTY = ("", ".")
 
@@ -13,11 +12,10 @@ _Cell = tuple[str, str]
 """The tileset, if the row names one, and the cell's word."""
 
 
-def merged_row(base: str, ours: str, theirs: str, *, prefer_ours: bool) -> tuple[str, list[int]]:
+def merged_row(base: str, ours: str, theirs: str, *, is_walls: bool, prefer_ours: bool) -> tuple[str, list[int]]:
     """The row, and the columns where the two sides differ from the base and from each other."""
     if base in (ours, theirs) or ours == theirs:
         return theirs if base == ours else ours, []
-    is_walls = all(_WALLS.fullmatch(row) for row in (base, ours, theirs))
     sides = [[("", letter) for letter in row] if is_walls else _cells(row) for row in (base, ours, theirs)]
     cells, clashes = [], []
     for x, (old, mine, other) in enumerate(zip_longest(*sides, fillvalue=_EMPTY)):
