@@ -118,7 +118,7 @@ def test_a_conflict_and_not_something_that_nobody_wrote(name):
     [
         [scene(entities=[x]) for x in (key(), key("gold"), key(pos=[2, 2]), key("gold", pos=[2, 2]))],
         [scene(rules=x) for x in ([], [ON_USE, ON_TOUCH], [ON_USE], [ON_USE, ON_TOUCH])],
-        [acting(HELLO, *x) for x in ([COIN], [GEM], [COIN, COIN | {"count": 2}], [GEM, COIN | {"count": 2}])],
+        [acting(HELLO, *x) for x in ([COIN], [GEM], [COIN, {"win": True}], [GEM, {"win": True}])],
         [holding(**x) for x in ({}, {"body": {"solid": False}}, {"body": {"falls": True}})]
         + [holding(body={"solid": False, "falls": True})],
         [scene(zones=[{"id": "z", "area": [x]}]) for x in ([1, 0, 2, 1], [2, 0, 1, 1], [1, 0, 3, 1], [2, 0, 2, 1])],
