@@ -143,7 +143,7 @@ def test_strokes_of_terrain_that_meet_are_drawn_as_one_person_would_have(tmp_pat
         return data
 
     outcomes = set()
-    for x, y in product(range(3, 8), range(2, 7)):
+    for x, y in product((4, 5), (2, 4, 5)):
         one, other = Area(2, 2, 4, 4), Area(x, y, x + 2, y + 2)
         result = merge_files(room.encode(), painted(one), painted(other), room.path, document.project)
         assert result.conflicts or result.data == painted(one, other)

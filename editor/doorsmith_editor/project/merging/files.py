@@ -30,7 +30,8 @@ class Merged(NamedTuple):
 class _Side(NamedTuple):
     data: dict[str, Any]
     model: FileModel | None
-    """None if it is not valid."""
+    error: InputError | None = None
+    """Why it has no model."""
 
 
 @collector_paused()
@@ -78,7 +79,9 @@ class _FileMerge:
             try:
                 data, conflicts = self._checked(data, not merger.conflicts, not is_import)
             except (InputError, EditError) as error:
-                conflicts = [f"things that do not fit together ({error})"]
+                faults = (("our", self._ours.error), ("their", self._theirs.error))
+                invalid = [f"the file, and {whose} version is not valid ({fault})" for whose, fault in faults if fault]
+                conflicts = invalid or [f"things that do not fit together ({error})"]
             if not conflicts:
                 return Merged(data, merger.conflicts)
         return Merged(write_json(sides[1] if prefer_ours else sides[2]), [*merger.conflicts, *conflicts])
@@ -119,14 +122,17 @@ class _FileMerge:
 
     def _read(self, data: bytes) -> _Side:
         """Through its model if it can be, so that two spellings of one value are the same."""
-        if self._kind:
-            with suppress(InputError):
+        error = None
+        try:
+            if self._kind:
                 model = read_model(self._kind, data, self._file)
                 return _Side(model.stored(), model)
+        except InputError as found:
+            error = found
         value = parse_text(decode_text(data, self._file), self._file)
         if not isinstance(value, dict):
             raise InputError(Problem("bad-json", self._file, "", "this is not a JSON object"))
-        return _Side(value, None)
+        return _Side(value, None, error)
 
 
 def _kind_of(file: str, *versions: bytes) -> type[FileModel] | None:
