@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from doorsmith.model.components import Door
+from doorsmith.model.game import Game
 from doorsmith.model.notes import EditorNotes
 from doorsmith.model.project_files import scene_path
 from doorsmith.model.scene import Layer, Scene
@@ -98,6 +99,17 @@ def set_scene(document: Document, scene: SceneSource, model: Scene, label: str, 
         values[painted.id] = ValueGrid(resized(known.cells, size), known.names)
     with document.history.step(label, merge):
         document.history.do(Reshape(scene, model, resized(scene.walls, measures.size), grids, values))
+
+
+def set_game(document: Document, model: Game, label: str, merge: Hashable = None) -> None:
+    """A scene with a grid that is measured in pixels keeps its tile size, or that grid would gain or lose cells."""
+    game = document.project.game
+    with document.history.step(label, merge):
+        for scene in document.project.scenes.values() if model.tile_size != game.model.tile_size else ():
+            grids = (*scene.model.layers, *(each.layout for each in scene.model.terrains))
+            if scene.model.tile_size is None and (scene.model.pixel_size or any(each.grid for each in grids)):
+                document.set_model(scene, scene.model.changed(tile_size=game.model.tile_size), label)
+        document.set_model(game, model, label, merge)
 
 
 def _pin_seeds(document: Document, was_startup: dict[SceneSource, bool]) -> None:

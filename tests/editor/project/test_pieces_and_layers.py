@@ -167,3 +167,13 @@ def test_random_edits_reopen_as_they_were_left_and_undo_to_the_first_bytes(tiled
         document.history.undo()
     document.save()
     assert tiled.files() == first
+
+
+def test_a_smaller_tile_size_for_the_game_cuts_nothing_off_a_layer_with_its_own_grid(tiled):
+    tiled.set("hall", layers=[{"id": "fine", "grid": [8, 8], "rows": ["noise: 22*0,0"]}])
+    document = Document.open(tiled.path)
+    scene_edits.set_game(document, document.project.game.model.changed(tile_size=8), "Edit the game")
+    document.save()
+    project = Document.open(tiled.path).project
+    assert project.find_scene("hall").grids["fine"].rows() == ["noise: 22*0,0"]
+    assert project.find_scene("vault").model.tile_size is None

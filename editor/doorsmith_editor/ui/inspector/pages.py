@@ -8,6 +8,7 @@ from doorsmith.model.game import Game, Transition
 from doorsmith.model.sources import SceneSource, Source
 from doorsmith.model.tileset import Tileset
 from doorsmith_editor.project.document import EditError
+from doorsmith_editor.project.scene_edits import set_game
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.inspector.components import ComponentSections
 from doorsmith_editor.ui.inspector.form import Form
@@ -27,7 +28,7 @@ class GamePage(Page):
         return self._game().name
 
     def fill(self, form: Form) -> None:
-        store = partial(self.document.set_model, self.session.project.game)
+        store = partial(set_game, self.document)
         self.add_fields(form, self._game, store, "name player goal tile_size")
 
         def store_transition(transition: Transition, label: str, merge: Hashable) -> None:

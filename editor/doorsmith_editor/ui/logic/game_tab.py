@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from doorsmith.model.game import Game
+from doorsmith_editor.project.scene_edits import set_game
 from doorsmith_editor.ui.export.include_editor import IncludeEditor
 from doorsmith_editor.ui.forms.models import ModelEditor
 from doorsmith_editor.ui.forms.scope import Scope
@@ -64,7 +65,7 @@ class GameTab(SectionsPage):
             "What the game is called, who is played, and what wins it.",
             partial(ModelEditor, scope, Game, _GENERAL),
             lambda: game.model,
-            lambda model: session.document.set_model(game, model, "Edit the game"),
+            lambda model: set_game(session.document, model, "Edit the game"),
         )
         special: dict[str, Callable[[], Editor]] = {
             "scenes": partial(SceneList, session),
