@@ -29,8 +29,8 @@ class Driver:
     def scene(self, name):
         return self.project.find_scene(name)
 
-    def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)
+    def wait(self, condition, seconds=20):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
 
     # Points, all in the window's coordinates
 

@@ -73,6 +73,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     solve = command("solve", "solve:solve_project", "decide whether the game can be won, and whether it has traps")
     solve.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
     solve.add_argument("--seconds", type=float, default=30, help="how long it may think (default: 30)")
+    solve.add_argument("--run-scripts", action="store_true", help="play its tours with the project's scripts")
     solve.add_argument("--json", action="store_true", help="print one JSON object")
 
     export = command("export", "export:export", "write banks, JSON, Tiled maps or a playable game")

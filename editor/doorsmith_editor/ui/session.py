@@ -18,6 +18,7 @@ from doorsmith_editor.analysis.survey import Survey
 from doorsmith_editor.project.changes import Change, FilesChanged, HistoryChanged, ModelChanged
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.entity_edits import positions
+from doorsmith_editor.solver.report.verdict import Verdict
 from doorsmith_editor.ui.studio import Studio
 from doorsmith_editor.ui.turns import Turns
 
@@ -42,6 +43,7 @@ class Session(QObject):
     art_changed = Signal()
     selection_changed = Signal()
     problems_changed = Signal()
+    verdict_changed = Signal()
     noticed = Signal(str, bool)
     """Words for the user, and whether they tell of a failure."""
     logged = Signal(str)
@@ -59,6 +61,8 @@ class Session(QObject):
         self.studio = Studio(self.project)
         self.survey = Survey(self.project)
         self.problems: list[Problem] = []
+        self.verdict: Verdict | None = None
+        """The solver's latest. It stands while the game is being solved again."""
         self.selection = Selection(self.project.game)
         self.scene = next(iter(self.project.all_scenes()), None)
         """The scene last opened or selected: the one that Open scene plays."""
@@ -100,6 +104,11 @@ class Session(QObject):
         else:
             self._take_problems(problems)
         return problems
+
+    def all_problems(self) -> list[Problem]:
+        """What the solver found, and then what the checks did. Only the checks' errors hold up Play and export."""
+        files = {scene.model.id: scene.path for scene in self.project.registered()}
+        return [*(self.verdict.problems(self.project.game.path, files) if self.verdict else ()), *self.problems]
 
     def may_run(self) -> bool:
         """Call before anything that runs the project's scripts. False if the person would rather not."""

@@ -13,7 +13,7 @@ from doorsmith.kits.interaction import REACH, responds_to
 from doorsmith.kits.leaps import Manoeuvre, find_moves
 from doorsmith.kits.movement import ground_for, walker_of
 from doorsmith.kits.platformer import course_for, runner_of
-from doorsmith.kits.routes import find_route, find_steps
+from doorsmith.kits.routes import Pause, find_route, find_steps, no_pause
 from doorsmith.kits.steering import cell_centre, is_stepping
 from doorsmith.model.brain import Brain
 from doorsmith.model.components import Door
@@ -36,10 +36,11 @@ class NoWayError(Exception):
 class Autopilot:
     """Its errands end early when the scene changes or their target is gone, and raise `NoWayError` if they fail."""
 
-    def __init__(self, stage: Stage, devices: Input, most_tries: int = 20_000) -> None:
+    def __init__(self, stage: Stage, devices: Input, most_tries: int = 20_000, pause: Pause = no_pause) -> None:
         """`most_tries` bounds the search for a way through a platformer scene."""
         self._stage, self._most_tries = stage, most_tries
         self._input = devices
+        self._pause = pause
         self.shunned: list[Entity] = []
         """Kept off as touch doors are."""
         self._stride = walker_of(stage.player).speed * TICK
@@ -121,13 +122,15 @@ class Autopilot:
         if stage.scene.movement == "platformer":
             dangers = [Box.of(each) for each in self._avoided(leaving)]
             course, walker = course_for(stage, stage.player), walker_of(stage.player)
-            moves = find_moves(runner_of(stage.player), course, walker, dangers, towards, there, self._most_tries)
+            moves = find_moves(
+                runner_of(stage.player), course, walker, dangers, towards, there, self._most_tries, self._pause
+            )
             legs = None if moves is None else [self._make(move) for move in moves]
         elif stage.scene.movement == "grid":
-            cells = find_steps(self._ground(leaving), me.at(cell_centre(me[:2])), there)
+            cells = find_steps(self._ground(leaving), me.at(cell_centre(me[:2])), there, self._pause)
             legs = None if cells is None else [self._step_to(cell) for cell in cells or [cell_centre(me[:2])]]
         else:
-            corners = find_route(self._ground(leaving), me, towards, there)
+            corners = find_route(self._ground(leaving), me, towards, there, pause=self._pause)
             legs = None if corners is None else [self._stride_to(corner) for corner in corners]
         if legs is None:
             raise NoWayError

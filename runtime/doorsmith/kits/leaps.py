@@ -9,6 +9,7 @@ from typing import NamedTuple
 from doorsmith.core.loop import TICK
 from doorsmith.kits.ground import Box, Point
 from doorsmith.kits.jumping import GRACE, Course, Runner, advance, steer
+from doorsmith.kits.routes import Pause
 from doorsmith.model.danger import Walker
 
 _BURST = 6
@@ -33,12 +34,14 @@ def find_moves(
     towards: Point,
     arrived: Callable[[Box], bool],
     most_tries: int,
+    pause: Pause,
 ) -> list[Manoeuvre] | None:
     """A way to where `arrived` holds, that touches no danger. The player ends standing, if that can be done near by."""
     order = count()
     frontier: list[tuple[float, int, int, Runner, tuple[Manoeuvre, ...]]] = [(0, next(order), 0, start, ())]
     seen, in_passing = {_key(start)}, None
     while frontier and len(seen) < most_tries:
+        pause()
         _, _, spent, runner, moves = heapq.heappop(frontier)
         near = course._replace(boxes=[box for box in course.boxes if box.distance(runner.box) < 3])
         close = [box.grown(0.1) for box in dangers if box.distance(runner.box) < 3]

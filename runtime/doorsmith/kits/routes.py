@@ -11,13 +11,25 @@ from doorsmith.kits.ground import Box, Ground, Point
 MOST_NODES = 400_000
 """A search gives up after this many lattice points: about 300 × 300 tiles of open ground."""
 
+Pause = Callable[[], None]
+"""Called often during a search. On a thread, it may wait for more urgent work, or raise to cancel."""
+
 _Node = tuple[int, int]
 _STRAIGHT, _DIAGONAL = 100, 141
 _STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 
 
+def no_pause() -> None:
+    pass
+
+
 def find_route(
-    ground: Ground, body: Box, towards: Point, arrived: Callable[[Box], bool], most_nodes: int = MOST_NODES
+    ground: Ground,
+    body: Box,
+    towards: Point,
+    arrived: Callable[[Box], bool],
+    most_nodes: int = MOST_NODES,
+    pause: Pause = no_pause,
 ) -> list[Point] | None:
     """Corners of a way from `body` to where `arrived` holds, which lies near `towards`. None if there is no way."""
     if arrived(body):
@@ -43,6 +55,7 @@ def find_route(
         x, y = node
         if -negated > costs[node]:
             continue
+        pause()
         if arrived(body.at((x / 2, y / 2))):
             return _corners(node, came_from)
         for dx, dy in _STEPS:
@@ -60,11 +73,14 @@ def route_to(ground: Ground, body: Box, goal: Point | Box, most_nodes: int = MOS
     return find_route(ground, body, goal, lambda box: math.dist(box[:2], goal) <= 0.36, most_nodes)
 
 
-def find_steps(ground: Ground, body: Box, arrived: Callable[[Box], bool]) -> list[Point] | None:
+def find_steps(
+    ground: Ground, body: Box, arrived: Callable[[Box], bool], pause: Pause = no_pause
+) -> list[Point] | None:
     """The cells of a shortest way on a grid, for a body that stands in the middle of one."""
     came_from: dict[Box, Box | None] = {body: None}
     waiting = deque([body])
     while waiting and len(came_from) < MOST_NODES:
+        pause()
         if arrived(here := waiting.popleft()):
             cells = []
             while (before := came_from[here]) is not None:

@@ -12,6 +12,7 @@ from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.kits.autopilot import Autopilot, Errand, NoWayError
 from doorsmith.kits.panels import Panel, entry_id
+from doorsmith.kits.routes import Pause, no_pause
 from doorsmith.model.expressions import ExpressionError
 from doorsmith.model.tour import Step
 from doorsmith.run import Run
@@ -40,10 +41,11 @@ def follow_tour(run: Run, steps: Iterable[Step], file: str) -> None:
         pass
 
 
-def tour_beats(run: Run, steps: Iterable[Step], file: str) -> Generator[Step, None, None]:
+def tour_beats(run: Run, steps: Iterable[Step], file: str, pause: Pause = no_pause) -> Generator[Step, None, None]:
     """As `follow_tour`, but it gives the step in hand after each tick and each frame of a transition.
 
-    Between two items, its user may run the frames of a transition at their own pace, but no tick.
+    Between two items, its user may run the frames of a transition at their own pace, but no tick. `pause` is called
+    often while the bot looks for a way.
     """
     where = ""
     shunned: list[Entity] = []
@@ -54,7 +56,7 @@ def tour_beats(run: Run, steps: Iterable[Step], file: str) -> Generator[Step, No
             if step.verb == "avoid":
                 shunned += chores.entities(run, step.argument)
                 continue
-            with closing(_carry_out(run, step, shunned)) as beats:
+            with closing(_carry_out(run, step, shunned, pause)) as beats:
                 yield from (step for _ in beats)
             shunned = []
         settle(run)
@@ -62,7 +64,7 @@ def tour_beats(run: Run, steps: Iterable[Step], file: str) -> Generator[Step, No
         raise TourError(Problem("tour-failed", file, where, str(error))) from None
 
 
-def _carry_out(run: Run, step: Step, shunned: list[Entity]) -> Beats:
+def _carry_out(run: Run, step: Step, shunned: list[Entity], pause: Pause) -> Beats:
     if step.verb == "choose":
         yield from _choose(run, step.argument)
         return
@@ -70,7 +72,7 @@ def _carry_out(run: Run, step: Step, shunned: list[Entity]) -> Beats:
     walks = step.verb in ("goto", "use", "push", "fight", "harvest")
     if walks:
         yield from _clear_the_way(run)
-    for _ in _errand(run, step, shunned):
+    for _ in _errand(run, step, shunned, pause):
         if walks:
             yield from _clear_the_way(run)
         yield from _stepping(run)
@@ -116,7 +118,7 @@ def _settling(run: Run) -> Beats:
         yield
 
 
-def _errand(run: Run, step: Step, shunned: list[Entity]) -> Errand:
+def _errand(run: Run, step: Step, shunned: list[Entity], pause: Pause) -> Errand:
     if step.verb == "wait":
         yield from (None for _ in range(int(step.argument)))
     elif step.verb == "expect":
@@ -130,7 +132,7 @@ def _errand(run: Run, step: Step, shunned: list[Entity]) -> Errand:
     elif step.verb == "hold":
         yield from _hold(run, *step.parts)
     else:
-        yield from _walk(run, step, shunned)
+        yield from _walk(run, step, shunned, pause)
 
 
 def _hold(run: Run, keys: str, ticks: str) -> Errand:
@@ -144,8 +146,8 @@ def _hold(run: Run, keys: str, ticks: str) -> Errand:
             run.input.release(action)
 
 
-def _walk(run: Run, step: Step, shunned: list[Entity]) -> Errand:
-    stage, pilot = run.stage, Autopilot(run.stage, run.input)
+def _walk(run: Run, step: Step, shunned: list[Entity], pause: Pause) -> Errand:
+    stage, pilot = run.stage, Autopilot(run.stage, run.input, pause=pause)
     name = step.target
     pilot.shunned = shunned
     scene, target = stage.scene, stage.target(name) or next(iter(chores.entities(run, name)), None) or _point(name)

@@ -9,7 +9,7 @@ from support.games import thing
 
 def verdict_says(editor, words):
     panel = editor.window.findChild(SolverPanel)
-    editor.wait(lambda: words in panel.summary.text())
+    editor.wait(lambda: words in panel.summary.text(), seconds=120)  # it plays a whole game, when the window idles
     return panel
 
 
@@ -20,7 +20,7 @@ def badges(editor):
 def test_moving_the_samples_key_behind_its_door_shows_on_the_graph_with_no_click(editor, tmp_path):
     create_project(tmp_path / "sample", "sample")
     editor.window.show_document(document := Document.open(tmp_path / "sample"))
-    verdict_says(editor, "can be won, and the player cannot get stuck")
+    verdict_says(editor, "can be won")
     assert (badges(editor)["village"], int(badges(editor)["shrine"]) > int(badges(editor)["hall"])) == ("1", True)
     puzzle, gallery = editor.scene("puzzle"), editor.scene("gallery")
     key = puzzle.entity("key")
@@ -56,3 +56,33 @@ def test_a_game_with_a_very_large_scene_is_solved_only_on_request(editor, game):
     verdict_says(editor, "only when you ask")
     editor.keys("Ctrl+Shift+S")
     verdict_says(editor, "can be won")
+
+
+def listed_problems(editor):
+    panel = editor.space.problems
+    return [panel.topLevelItem(row).text(0) for row in range(panel.topLevelItemCount())]
+
+
+def test_the_problems_panel_lists_a_trap_and_a_click_goes_to_it(editor, game):
+    game.set(goal="has('gem') and scene() == 'hall'")
+    game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
+    game.door("vault", needs="key")
+    editor.window.show_document(Document.open(game.path))
+    verdict_says(editor, "can get stuck")
+    assert [text.partition(" Going")[0] for text in listed_problems(editor)] == ["The player can get stuck."]
+    editor.click(editor.tab("Problems (1)"))
+    panel = editor.space.problems
+    editor.click(panel.viewport().mapToGlobal(panel.visualItemRect(panel.topLevelItem(0)).center()))
+    assert editor.space.session.selection.names == ("east",)
+
+
+def test_the_problems_panel_says_that_a_game_cannot_be_won_until_it_can(editor, game):
+    game.set(goal="has('gem')")
+    game.door("hall", when="False")
+    editor.window.show_document(document := Document.open(game.path))
+    verdict_says(editor, "cannot be won")
+    assert listed_problems(editor) == ["The game cannot be won. The door 'east' in Hall can never be opened."]
+    gem = editor.scene("Vault").entity("gem")
+    copying.paste_things(document, editor.scene("Hall"), [gem], {}, "vault")
+    verdict_says(editor, "can be won")
+    assert listed_problems(editor) == []

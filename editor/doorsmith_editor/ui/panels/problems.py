@@ -1,5 +1,6 @@
 """The Problems panel."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
@@ -9,9 +10,13 @@ from doorsmith_editor.ui.going import go_to
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.widgets import empty_note, tooltip
 
+_NO_PROBLEMS = "No problems. The project is checked as you edit."
+
 
 class ProblemsPanel(QTreeWidget):
     """A click on a problem goes to what is at fault."""
+
+    solver_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(columnCount=2)
@@ -21,15 +26,16 @@ class ProblemsPanel(QTreeWidget):
         self._session = session
         self._problems: list[Problem] = []
         self._icons = {"error": theme.icon("alert-circle", theme.ERROR), "warning": theme.icon("alert", theme.WARNING)}
-        self._empty = empty_note(self, "No problems. The project is checked as you edit.")
+        self._empty = empty_note(self, _NO_PROBLEMS)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.itemClicked.connect(self._go_to)
         self.itemActivated.connect(self._go_to)
         session.problems_changed.connect(self._reload)
+        session.verdict_changed.connect(self._reload)
 
     def _reload(self) -> None:
-        self._problems = self._session.problems
+        self._problems = self._session.all_problems()
         self.clear()
         for problem in self._problems:
             scene = self._session.project.scenes.get(problem.file)
@@ -42,9 +48,18 @@ class ProblemsPanel(QTreeWidget):
             for index in (0, 1):
                 item.setToolTip(index, tooltip(str(problem)))
         self.setColumnWidth(1, min(self.sizeHintForColumn(1) + 8, self.width() * 2 // 5))
+        verdict = self._session.verdict
+        is_undecided = verdict is not None and verdict.is_undecided
+        self._empty.setText(
+            f"The checks found nothing. {verdict.headline} See the Solver panel."
+            if verdict and is_undecided
+            else _NO_PROBLEMS
+        )
         self._empty.setVisible(not self._problems)
 
     def _go_to(self, item: QTreeWidgetItem) -> None:
         session, problem = self._session, self._problems[self.indexOfTopLevelItem(item)]
-        if not go_to(session, problem.file, problem.where, problem.subject):
+        if problem.code == "unwinnable":
+            self.solver_wanted.emit()
+        elif not go_to(session, problem.file, problem.where, problem.subject):
             session.notify(f"Mend this in a text editor, and Doorsmith will take it in: {problem}", failed=True)

@@ -51,6 +51,7 @@ class Workspace(QMainWindow):
         self._remembered = QByteArray()
         session.noticed.connect(self.toast.say)
         session.problems_changed.connect(self._count_problems)
+        session.verdict_changed.connect(self._count_problems)
         self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
         self.tabs.bar.tabBarClicked.connect(self.toast.hide)
         self.play.blocked.connect(self.show_problems)
@@ -150,7 +151,7 @@ class Workspace(QMainWindow):
         self.console.show_fault(error)
 
     def _count_problems(self) -> None:
-        count = len(self.session.problems)
+        count = len(self.session.all_problems())
         self.docks.set_caption("Problems", f"Problems ({count})" if count else "Problems")
 
     def _carry(self, archetype: str, point: QPoint, dropped: bool) -> None:

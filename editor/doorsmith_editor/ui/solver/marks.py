@@ -4,20 +4,21 @@ from collections.abc import Iterable
 
 from PySide6.QtGui import QColor
 
-from doorsmith_editor.analysis.solver.verdict import Verdict
+from doorsmith_editor.solver.report.verdict import Verdict
 from doorsmith_editor.ui.graph.marks import NodeMark
 
 
 def marks_for(verdict: Verdict, scenes: Iterable[str], shaded: bool) -> dict[str, NodeMark]:
     """Scenes run from green to violet in the order in which they open up."""
     marks, last = {}, max(verdict.order.values(), default=0)
-    for scene in scenes if verdict.order else ():
+    unreached = {each.scene for each in verdict.unreached if each.kind == "scene"}
+    for scene in scenes:
         traps = [trap.message for trap in verdict.traps if scene in (trap.scene, trap.origin)]
-        if scene not in verdict.order:
+        if scene in unreached:
             marks[scene] = NodeMark("#101014", "unreachable", "The player can never get here.", alarm=True)
         elif any(trap.scene == scene for trap in verdict.traps):
             marks[scene] = NodeMark(None, "trap", "\n".join(traps), alarm=True)
-        elif shaded and last:
+        elif shaded and last and scene in verdict.order:
             stage, tint = verdict.order[scene] + 1, QColor.fromHsv(130 + 160 * verdict.order[scene] // last, 190, 230)
             marks[scene] = NodeMark(
                 tint.name(), str(stage), "\n".join([f"It opens up at stage {stage} of {last + 1}.", *traps])

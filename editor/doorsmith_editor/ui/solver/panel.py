@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from doorsmith_editor.analysis.solver.verdict import Verdict
 from doorsmith_editor.project.commands import AddAsset
 from doorsmith_editor.project.naming import numbered
+from doorsmith_editor.solver.report.verdict import Verdict
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.solver.watcher import SolverWatcher
@@ -47,6 +47,7 @@ class SolverPanel(QWidget):
         self.findings = QTreeWidget(columnCount=2)
         self.findings.setRootIsDecorated(False)
         self.findings.setHeaderHidden(True)
+        self.findings.setWordWrap(True)
         self.findings.header().setStretchLastSection(False)
         self.findings.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._targets: list[tuple[str, str | None] | None] = []
@@ -67,7 +68,7 @@ class SolverPanel(QWidget):
         text = (
             "Solving…"
             if watcher.busy or not (verdict or watcher.obstacle)
-            else verdict.reason
+            else verdict.headline
             if verdict
             else watcher.obstacle
         )
@@ -86,12 +87,12 @@ class SolverPanel(QWidget):
         for trap in verdict.traps if verdict else ():
             play = partial(self.tour_wanted.emit, trap.tour, "A way into a trap") if trap.tour else None
             self._add("alert-octagon", theme.ERROR, trap.message, (trap.origin, trap.entity), play)
-        lost = {each.scene for each in verdict.unreached if each.kind == "scene"} if verdict else set()
-        for each in verdict.unreached if verdict else ():
-            if each.kind == "scene" or each.scene not in lost:
-                self._add("map-marker-off-outline", theme.WARNING, each.message, (each.scene, each.entity))
-        for note in verdict.unknown if verdict else ():
-            self._add("help-circle-outline", theme.DIM, note, None)
+        for doubt in verdict.doubts if verdict else ():
+            self._add("help-circle-outline", theme.WARNING, str(doubt), (doubt.scene or "", doubt.entity))
+        for each in verdict.first_unreached if verdict else ():
+            self._add("map-marker-off-outline", theme.WARNING, each.message, (each.scene, each.entity))
+        for note in verdict.trusted if verdict else ():
+            self._add("information-outline", theme.DIM, note, None)
 
     def _add(
         self,
@@ -141,8 +142,6 @@ def _look(verdict: Verdict | None) -> tuple[str, str]:
         return "timer-sand", theme.DIM
     if verdict.winnable is False or verdict.traps:
         return "close-circle", theme.ERROR
-    return (
-        ("check-circle", theme.GOOD)
-        if verdict.winnable
-        else ("help-circle", theme.WARNING if verdict.gave_up else theme.DIM)
-    )
+    if verdict.is_undecided:
+        return "help-circle", theme.WARNING
+    return "check-circle", theme.GOOD if verdict.winnable else theme.DIM

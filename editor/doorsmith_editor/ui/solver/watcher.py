@@ -12,7 +12,9 @@ from doorsmith.banks.build import Build
 from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.core.problems import InputError
 from doorsmith.model.sources import Source
-from doorsmith_editor.analysis.solver.verdict import Verdict, solve
+from doorsmith_editor.solver.assumptions import Assumption
+from doorsmith_editor.solver.report.verdict import Verdict
+from doorsmith_editor.solver.solving import solve, tours_of
 from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.turns import Turns
 
@@ -33,19 +35,20 @@ class _Cancelled(Exception):
 class _Job(threading.Thread):
     """It works only while the window is idle: two threads that both run Python would slow every stroke."""
 
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, tours: dict[str, str]) -> None:
         super().__init__(name="doorsmith-solver", daemon=True)
         self.verdict: Verdict | None = None
-        self.may_work, self.cancelled, self._build = threading.Event(), False, build
+        self.may_work, self.cancelled = threading.Event(), False
+        self._build, self._tours = build, tours
 
     def run(self) -> None:
         try:
             with suppress(_Cancelled):
-                self.verdict = solve(self._build, breathe=self._breathe)
+                self.verdict = solve(self._build, pause=self._pause, tours=self._tours)
         except Exception as error:  # so that a fault in it cannot leave the panel waiting for ever
-            self.verdict = Verdict(None, f"Undecided: the solver failed ({error!r}).", gave_up=True)
+            self.verdict = Verdict(doubts=[Assumption(f"The solver failed ({error!r}).")])
 
-    def _breathe(self) -> None:
+    def _pause(self) -> None:
         self.may_work.wait()
         if self.cancelled:
             raise _Cancelled
@@ -103,7 +106,13 @@ class SolverWatcher(QObject):
         session, project, scenes = self._session, self._session.project, self._session.project.registered()
         sources: list[Source[Any]] = [project.game, *scenes, *project.archetypes.values(), *project.tilesets.values()]
         errors = any(problem.severity == "error" for problem in session.problems)
-        contents = errors, session.survey.scripts.revision, sources, [source.revision for source in sources]
+        contents = (
+            errors,
+            session.survey.scripts.revision,
+            sources,
+            [source.revision for source in sources],
+            tours_of(project.files),
+        )
         if contents == self._solved:
             return None
         self._end_job()
@@ -123,10 +132,11 @@ class SolverWatcher(QObject):
             return
         self._solved, build = task
         if isinstance(build, str):
-            self.verdict, self.obstacle = None, build
+            self.obstacle = build
+            self._publish(None)
         else:
             gc.disable()  # or the collector could end Qt objects on the solver's thread
-            self._job, self.obstacle = _Job(build), ""
+            self._job, self.obstacle = _Job(build, tours_of(self._session.project.files)), ""
             _dispatcher().aboutToBlock.connect(self._let_it_work)
             _dispatcher().awake.connect(self._hold_it)
             self._job.start()
@@ -135,9 +145,14 @@ class SolverWatcher(QObject):
 
     def _collect(self) -> None:
         if self._job and not self._job.is_alive():
-            self.verdict = self._job.verdict
+            verdict = self._job.verdict
             self._end_job()
+            self._publish(verdict)
             self.changed.emit()
+
+    def _publish(self, verdict: Verdict | None) -> None:
+        self.verdict = self._session.verdict = verdict
+        self._session.verdict_changed.emit()
 
     def _let_it_work(self) -> None:
         if self._job and not (self._session.document.history.in_step or QGuiApplication.mouseButtons()):

@@ -28,6 +28,7 @@ def _install(space: Workspace) -> None:
 
     space.add_panel("Solver", panel, beside="reports")
     watcher.changed.connect(show_verdict)
+    space.problems.solver_wanted.connect(lambda: space.show_panel(panel))
     panel.shading.toggled.connect(show_verdict)
     panel.tour_wanted.connect(space.play.show_tour)
 

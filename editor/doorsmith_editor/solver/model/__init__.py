@@ -1,0 +1,1 @@
+"""The game as the solver sees it: entities, facts, and what each action does to them."""

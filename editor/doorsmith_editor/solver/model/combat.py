@@ -1,0 +1,211 @@
+"""Fights, deaths, and creatures that may be in the way."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from doorsmith.model.base import PLAYER
+from doorsmith.model.hints import Fight
+from doorsmith_editor.solver.assumptions import Assumption, Chance
+from doorsmith_editor.solver.model import interactions
+from doorsmith_editor.solver.model.facts import Facts
+from doorsmith_editor.solver.model.interpreter import RuleInterpreter
+from doorsmith_editor.solver.model.memory import require
+from doorsmith_editor.solver.model.player_actions import Effect, PlayerAction, recorded_steps, wherever_it_is
+from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
+from doorsmith_editor.solver.reachability.lattice import Reach
+
+_MOST_HITS_FOLLOWED = 20
+_BLOW_WIDTH = 0.4
+
+
+def combat_in(world: SolverWorld, facts: Facts, scene: SolverScene) -> Iterator[PlayerAction]:
+    attack, entities = world.player.attack, list(scene.entities.values())
+    for entity in entities:
+        for action in _attacks_on(world, scene, entity):
+            yield from wherever_it_is(world, scene, action)
+    if attack and attack.needs and attack.consumes:
+        steps = ("hold attack 1", f"wait {round(attack.rest * 60) + 1}")
+        yield PlayerAction("waste", scene.id, _waste_a_shot, steps)
+    yield from _harm_to_the_player(world, facts, scene)
+    hazards = [
+        each for each in (world.player_entity, *entities) if (harm := each.parts.harm) and harm.hurts != "player"
+    ]
+    for entity in (entity for entity in entities if entity.parts.health):
+        for hazard in _one_of_each(facts, [each for each in hazards if each is not entity and _may_meet(each, entity)]):
+            burn = scene.assume(f"{hazard.title} may hurt {entity.title}", entity, Chance.UNLIKELY)
+            run = partial(_burn, entity, hazard, burn)
+            yield PlayerAction("hazard", scene.id, run, ("wait 120",), entity, automatic=burn)
+
+
+def creature_threats(world: SolverWorld, scene: SolverScene) -> Iterator[tuple[Assumption, Effect]]:
+    """For each creature that may be in the way: why, and a function that fails while it is not.
+
+    One that the player can kill is not in the way. That is the skill which is taken on trust.
+    """
+    told: set[object] = set()
+    for entity in scene.entities.values():
+        shoots = bool(entity.parts.attack and world.player.health)
+        if shoots or (entity.is_mobile and not entity.parts.pushable and _is_in_the_way(world, entity)):
+            note = _note_on(scene, entity)
+            is_killable = bool(entity.parts.health and (note or world.hits_to_kill(entity)))
+            kind = id(note) if is_killable and (entity.roams or shoots) else entity
+            if kind not in told:
+                told.add(kind)
+                how = (
+                    "attacks"
+                    if shoots
+                    else "moves, and may block the way"
+                    if world.can_block(entity)
+                    else "moves, and hurts"
+                )
+                text = f"{entity.title} {how}, and the player cannot always kill it"
+                yield scene.assume(text, entity), partial(_is_a_threat, entity, note, is_killable)
+
+
+def _is_in_the_way(world: SolverWorld, entity: SolverEntity) -> bool:
+    return world.can_block(entity) or world.can_hurt_player(entity)
+
+
+def _is_a_threat(entity: SolverEntity, note: Fight | None, is_killable: bool, game: RuleInterpreter) -> None:
+    require(entity.roams or entity.parts.attack or game.flag("moved", entity))
+    if is_killable:
+        attack = game.world.player.attack
+        require(not _can_fight(note, game) or (note is None and attack and attack.needs and attack.consumes))
+    else:
+        require(game.is_active(entity))
+
+
+def _attacks_on(world: SolverWorld, scene: SolverScene, entity: SolverEntity) -> Iterator[PlayerAction]:
+    attack, parts, note = world.player.attack, entity.parts, _note_on(scene, entity)
+    steps: tuple[str, ...] = (f"fight {entity.tour_name}",)
+    far = scene.assume(f"{entity.title} may be hit from a distance", entity, Chance.UNLIKELY)
+    near = Reach(min(attack.reach, 0.6) - 0.01 if attack and not attack.shoots else 0.59, sideways=0)
+    furthest = (
+        Reach(attack.range + 2) if attack and attack.shoots else Reach(attack.reach if attack else 0, _BLOW_WIDTH)
+    )
+
+    def action(kind: str, run: Effect, steps: tuple[str, ...] | None, note: str = "") -> PlayerAction:
+        return PlayerAction(kind, scene.id, run, steps, entity, near, (furthest, far), note=note)
+
+    if attack and parts.switch and parts.switch.on == "strike":
+        yield action("strike", partial(_strike, entity, _neighbour(scene, entity, furthest.ahead)), steps)
+    if attack and parts.harvest:
+        yield action("harvest", partial(_cut, entity, far), None)
+    if parts.health and (note or world.hits_to_kill(entity)):
+        how = "as its note says" if note else "by skill, since the player's attack can hurt it"
+        trusted = (
+            f"the fight with {entity.title} is trusted to be won {how}" if parts.harm or parts.attack or note else ""
+        )
+        steps = recorded_steps(note.input) if note and note.input else steps
+        yield action("fight", partial(_fight, entity, note), steps, trusted)
+    if (world.hits_to_kill(entity) or 1) > 1 and (entity.displaceable or scene.hears(entity, "hurt")):
+        wound = scene.assume(f"{entity.title} may be hurt, or knocked aside, and not killed", entity, Chance.UNLIKELY)
+        yield action("wound", partial(_wound, entity, wound), None)
+
+
+def _note_on(scene: SolverScene, entity: SolverEntity) -> Fight | None:
+    notes = scene.model.solver.fights if scene.model.solver else ()
+    return next((each for each in notes if each.enemy in (entity.id, entity.archetype)), None)
+
+
+def _neighbour(scene: SolverScene, entity: SolverEntity, reach: float) -> Assumption | None:
+    """If one blow may flip two switches."""
+    for other in scene.entities.values():
+        is_struck = other is not entity and other.parts.switch and other.parts.switch.on == "strike"
+        if is_struck and other.box.distance(entity.box) < min(reach, 2) + 1:
+            return scene.assume(f"a blow at {entity.title} may also strike {other.title}", entity)
+    return None
+
+
+def _is_armed(game: RuleInterpreter) -> bool:
+    return (attack := game.world.player.attack) is not None and game.has(attack.needs)
+
+
+def _can_fight(note: Fight | None, game: RuleInterpreter) -> bool:
+    return game.has(note.needs) and game.holds(note.when) if note else _is_armed(game)
+
+
+def _spend_shots(entity: SolverEntity, count: int, game: RuleInterpreter) -> None:
+    attack = game.world.player.attack
+    if attack and attack.needs and attack.consumes:
+        text = f"{entity.title} may take fewer shots, if it is hurt already or one shot hits several"
+        if game.memory.choose([None, game.scene.assume(text, entity, Chance.UNLIKELY)]) == 0:
+            require(game.count(("item", attack.needs)) >= count)
+            game.memory.add(("item", attack.needs), -count)
+
+
+def _waste_a_shot(game: RuleInterpreter) -> None:
+    attack = game.world.player.attack
+    assert attack and attack.needs
+    require(_is_armed(game))
+    game.memory.add(("item", attack.needs), -1)
+
+
+def _strike(entity: SolverEntity, neighbour: Assumption | None, game: RuleInterpreter) -> None:
+    require(game.is_active(entity) and _is_armed(game))
+    game.assume(neighbour)
+    _spend_shots(entity, 1, game)
+    interactions.flip(entity, game)
+
+
+def _cut(entity: SolverEntity, from_afar: Assumption, game: RuleInterpreter) -> None:
+    require(_is_armed(game))
+    game.assume(from_afar)
+    interactions.harvest(entity, game)
+
+
+def _damage(entity: SolverEntity, game: RuleInterpreter) -> int:
+    attack, health = game.world.player.attack, entity.parts.health
+    return max(1, attack.damage - health.armour) if attack and health else 1
+
+
+def _fight(entity: SolverEntity, note: Fight | None, game: RuleInterpreter) -> None:
+    require(game.is_active(entity) and _can_fight(note, game))
+    hits = game.world.hits_to_kill(entity) or 1
+    if note is None:
+        _spend_shots(entity, hits, game)
+    if hits > 1 and game.scene.hears(entity, "hurt"):
+        each_hit = game.scene.assume(f"rules hear each hit on {entity.title}, whose health is not followed", entity)
+        if game.memory.choose([each_hit, each_hit._replace(chance=Chance.UNLIKELY)]) == 0:
+            for _ in range(min(hits, _MOST_HITS_FOLLOWED) - 1):
+                game.emit("hurt", entity, by=PLAYER, amount=_damage(entity, game))
+    game.kill(entity, PLAYER, _damage(entity, game))
+
+
+def _wound(entity: SolverEntity, assumption: Assumption, game: RuleInterpreter) -> None:
+    require(game.is_active(entity) and _is_armed(game))
+    game.assume(assumption)
+    game.set_flag("moved", entity, entity.displaceable)
+    game.emit("hurt", entity, by=PLAYER, amount=_damage(entity, game))
+
+
+def _may_meet(hazard: SolverEntity, entity: SolverEntity) -> bool:
+    return (
+        hazard.id == PLAYER or hazard.roams or entity.roams or hazard.box.distance(entity.box) < 0.1 or entity.is_mobile
+    )
+
+
+def _burn(entity: SolverEntity, hazard: SolverEntity, assumption: Assumption, game: RuleInterpreter) -> None:
+    assert hazard.parts.harm and entity.parts.health
+    require(hazard.parts.harm.damage > entity.parts.health.armour and game.is_active(entity))
+    game.assume(assumption)
+    game.set_flag("moved", entity, entity.displaceable)
+    game.hurt(entity, hazard.parts.harm.damage - entity.parts.health.armour, hazard.id)
+
+
+def _harm_to_the_player(world: SolverWorld, facts: Facts, scene: SolverScene) -> Iterator[PlayerAction]:
+    def run(enemy: SolverEntity, is_lethal: bool, game: RuleInterpreter) -> None:
+        text = f"the player may {'die, and come back elsewhere' if is_lethal else 'be hurt'}"
+        game.assume(scene.assume(text, enemy, Chance.UNLIKELY))
+        game.hurt_player(game.between(1, math.inf, "the amount of a hit"), enemy.id, is_lethal)
+
+    attackers = (each for each in scene.entities.values() if each.parts.attack or world.can_hurt_player(each))
+    for enemy in _one_of_each(facts, list(attackers)) if world.player.health else ():
+        yield PlayerAction("hurt", scene.id, partial(run, enemy, False), None)
+        yield PlayerAction("death", scene.id, partial(run, enemy, True), None)
+
+
+def _one_of_each(facts: Facts, enemies: list[SolverEntity]) -> list[SolverEntity]:
+    """Who dealt a hit matters only if a condition asks."""
+    return enemies if "by" in facts.event_fields else enemies[:1]

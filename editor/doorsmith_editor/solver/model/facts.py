@@ -1,0 +1,268 @@
+"""The facts that make up a state, and the values that each can have."""
+
+import ast
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import Any
+
+from doorsmith.model import actions as act
+from doorsmith.model.danger import Drop
+from doorsmith.model.mentions import Mention, mentions
+from doorsmith.model.rules import Rule
+from doorsmith_editor.analysis.logic_faults import parsed
+from doorsmith_editor.solver.budget import OutOfBudget
+from doorsmith_editor.solver.model.intervals import Interval
+from doorsmith_editor.solver.model.world import SolverWorld
+
+Fact = tuple[str, ...]
+"""A kind, and the names that say which one.
+
+Of the game: ("item" | "latch" | "variable" | "timer", name), ("won",), ("checkpoint",) and ("entrance", scene).
+Of an entity: (one of `OF_AN_ENTITY`, scene, id).
+Of a scene: ("population", scene, archetype, zone) and ("timeline", scene, name, id of @self).
+"""
+
+WON: Fact = ("won",)
+CHECKPOINT: Fact = ("checkpoint",)
+OF_AN_ENTITY = ("gone", "done", "off", "moved", "spawned", "inside", "pressed", "loaded")
+"""`inside`: the player overlaps it. `pressed`, `loaded`: the player, or another body, is on it."""
+RESET_WITH_THE_SCENE = (*OF_AN_ENTITY, "population", "timeline")
+COUNTS = ("item", "spawned", "population")
+MOST_VALUES = 1024
+_GROWING = ("variable", "checkpoint", "entrance", "timeline")
+_FEWEST_SPAWNS_COUNTED, _MOST_SUPPLY_COUNTED = 3, 64
+_FOR_SHOW = (act.SayAction, act.SoundAction, act.SaveAction, act.HealAction)
+
+
+class Beyond(Enum):
+    """A variable's value that is outside the range of all the numbers that it is compared with."""
+
+    ABOVE = "above"
+    BELOW = "below"
+    ANY = "any"
+
+
+class Facts:
+    """The top value of a count stands for that many or more. It lies above all that conditions tell apart."""
+
+    def __init__(self, world: SolverWorld) -> None:
+        self.spent: Counter[str] = Counter()
+        """How many of each item can be taken away, if each way to spend it is used once."""
+        self.counted_archetypes: set[str] = set()
+        self.event_fields: set[str] = set()
+        self.timers: dict[str, float] = {}
+        """The longest time of each."""
+        self.has_grown = False
+        """Set when a fact gains a value."""
+        self._world = world
+        self._thresholds: dict[Fact, set[float]] = defaultdict(set)
+        self._inexact: set[str] = set()
+        self._read: set[tuple[str, str]] = set()
+        self._has_computed_names = False
+        self._most_spawns: Counter[str] = Counter()
+        self._values: dict[Fact, list[Any]] = {}
+        self._counters: set[Fact] = set()
+        self._supply: Counter[str | None] = Counter()
+        can_restart = False
+        for model in world.models():
+            can_restart |= '"restart":true' in model.model_dump_json(exclude_defaults=True, include=_LOGIC)
+            for mention in mentions(model, skip=("children",)):
+                self._note(mention)
+        self._note_entities(can_restart)
+
+    def first(self, fact: Fact) -> Any:
+        game = self._world.game
+        match fact:
+            case ("item", name):
+                return game.items[name].count if name in game.items else 0
+            case ("latch", name):
+                return name in game.latches and game.latches[name].on
+            case ("variable", name):
+                return game.variables[name].value if name in game.variables else 0
+            case ("off", scene, name):
+                return not self._world.scenes[scene].entities[name].active
+            case ("population", scene, name, zone):
+                instances = self._world.scenes[scene].instances.get(name, ())
+                return sum(each.zone == zone and not each.spawned for each in instances)
+            case ("spawned", *_):
+                return 0
+        return None if fact[0] in _GROWING else False
+
+    def values(self, fact: Fact) -> Sequence[Any]:
+        if fact not in self._values:
+            self._values[fact] = list(self._all_values(fact))
+        return self._values[fact]
+
+    def capped(self, fact: Fact, value: Any, grow: bool = True) -> Any:
+        """The value that stands for this one. The values of a variable and the like `grow` to take in a new one."""
+        if fact[0] in COUNTS:
+            return min(max(value, 0), self.values(fact)[-1])
+        if fact[0] not in _GROWING:
+            return value
+        if isinstance(value, Interval) or (fact in self._counters and isinstance(value, int | float)):
+            low, high = (value.low, value.high) if isinstance(value, Interval) else (value, value)
+            least, most = self.exact_range(fact)
+            value = Beyond.ABOVE if low > most else Beyond.BELOW if high < least else low if low == high else Beyond.ANY
+        value = tuple(value) if isinstance(value, list) else value
+        if grow and value not in (values := self.values(fact)):
+            if len(values) >= MOST_VALUES:
+                raise OutOfBudget(f"the {fact[0]} {fact[-1]!r} can have more than {MOST_VALUES} values")
+            self._values[fact].append(value)
+            self.has_grown = True
+        return value
+
+    def exact_range(self, variable: Fact) -> tuple[float, float]:
+        marks = [mark for mark in (self.first(variable), *self._thresholds[variable]) if isinstance(mark, int | float)]
+        return min(marks, default=0) - 1, max(marks, default=0) + 1
+
+    def is_open_ended(self, count: Fact) -> bool:
+        """Whether it matters by how much a count at its top value exceeds that."""
+        if count[0] == "population":
+            return not count[3] and any(
+                each.spawned for each in self._world.scenes[count[1]].instances.get(count[2], ())
+            )
+        return count[0] == "spawned" or count[1] in self._inexact
+
+    def is_read(self, kind: str, name: str) -> bool:
+        """Whether the game's logic may depend on a latch or a variable. The engine reads latches named with a colon."""
+        return self._has_computed_names or (kind, name) in self._read or ":" in name
+
+    def is_for_show(self, action: act.Action) -> bool:
+        """Whether it changes nothing that the game's logic reads."""
+        match action:
+            case act.LatchAction():
+                return not self.is_read("latch", action.latch)
+            case act.SetAction():
+                return not self.is_read("variable", action.set)
+            case act.ScreenAction():
+                return action.screen == "ending"
+        return isinstance(action, _FOR_SHOW)
+
+    def matters(self, rule: Rule) -> bool:
+        return not all(map(self.is_for_show, rule.do))
+
+    def _all_values(self, fact: Fact) -> Sequence[Any]:
+        match fact:
+            case ("item", name):
+                most = int(max(self._thresholds[fact], default=0)) + self.spent[name]
+                if self.spent[name]:
+                    most = max(most, self.first(fact))
+                if self.spent[name] and name in self._inexact:  # so that what is placed never reaches the top
+                    most = max(most, min(self.first(fact) + self._supply[name] + 1, _MOST_SUPPLY_COUNTED))
+                if most >= MOST_VALUES:
+                    self._inexact.add(name)
+                return range(min(most, MOST_VALUES - 1) + 1)
+            case ("spawned", scene, name):
+                return range(self._spawns_counted(self._world.scenes[scene].entities[name].archetype) + 1)
+            case ("population", scene, name, zone):
+                instances = [each for each in self._world.scenes[scene].instances.get(name, ()) if each.zone == zone]
+                return range(sum(self._spawns_counted(name) if each.spawned else 1 for each in instances) + 1)
+        return [self.first(fact)] if fact[0] in _GROWING else (False, True)
+
+    def _spawns_counted(self, archetype: str | None) -> int:
+        return max(_FEWEST_SPAWNS_COUNTED, self._most_spawns[archetype or ""] + 1)
+
+    def _note(self, mention: Mention) -> None:
+        names, name, _, holder = mention
+        if names.kind == "expression":
+            self._note_expression(name, holder.set if isinstance(holder, act.SetAction) else None)
+        elif names.kind == "latch" and not names.writes:
+            self._read.add(("latch", name))
+        elif isinstance(holder, act.TakeAction):
+            self.spent[name] += holder.count
+            self._inexact.add(name)
+        elif names.kind == "item" and not names.writes:
+            self._thresholds["item", name].add(1)
+        elif isinstance(holder, act.TimerAction):
+            self.timers[name] = max(holder.seconds, self.timers.get(name, 0))
+        elif isinstance(holder, Drop):
+            self._most_spawns[name] = max(holder.count, self._most_spawns[name])
+
+    def _note_entities(self, can_restart: bool) -> None:
+        world = self._world
+        attack = world.player.attack
+        for item in filter(None, (world.game.respawn.costs, attack.needs if attack and attack.consumes else None)):
+            self.spent[item] += 1
+            self._inexact.add(item)
+        for entity in world.entities():
+            parts, resets = entity.parts, can_restart or world.scenes[entity.scene].model.revisit == "reset"
+            for source in (parts.pickup, parts.chest, parts.harvest):
+                if source:
+                    self._supply[source.item] += source.count
+            for lock in (parts.door, parts.chest):
+                if lock and lock.needs and lock.consumes:
+                    self.spent[lock.needs] += 1
+                    if entity.spawned or (lock is parts.chest and (resets or entity.zone)):
+                        self._inexact.add(lock.needs)
+            if attack and attack.needs and attack.consumes:
+                self._thresholds["item", attack.needs].add(world.hits_to_kill(entity) or 1)
+
+    def _note_expression(self, text: str, sets: str | None) -> None:
+        if (expression := parsed(text)) is None:
+            return
+        self.counted_archetypes.update(name for kind, name in expression.mentions if kind == "archetype")
+        self.event_fields.update(expression.event_fields)
+        self._read.update(each for each in expression.mentions if each != ("variable", sets))
+        tree = ast.parse(expression.text, mode="eval").body
+        if sets and any(isinstance(node, ast.BinOp) for node in ast.walk(tree)):
+            self._counters.add(("variable", sets))
+        for test in _tests(tree):
+            constants = [node.value for node in ast.walk(test) if isinstance(node, ast.Constant)]
+            numbers = [min(abs(value), 1e9) for value in constants if isinstance(value, int | float)]
+            for function, name in _calls(test):
+                if name is None:
+                    self._note_computed_name(function)
+                elif function == "var":
+                    signs = (1, -1) if any(isinstance(node, ast.USub | ast.Sub) for node in ast.walk(test)) else (1,)
+                    self._thresholds["variable", name].update(n * sign for n in numbers for sign in signs)
+                elif function == "has":
+                    self._thresholds["item", name].add(1)
+                elif function == "count" and not sets and (threshold := _plain_threshold(test)) is not None:
+                    self._thresholds["item", name].add(threshold)
+                elif function == "count":
+                    self._thresholds["item", name].add(max(numbers, default=7) + 1)
+                    self._inexact.add(name)
+
+    def _note_computed_name(self, function: str) -> None:
+        """As in latch(prop('name')), which may read any of its kind."""
+        self._has_computed_names |= function in ("latch", "var")
+        if function == "population":
+            self.counted_archetypes.update(self._world.build.archetypes)
+        if function == "count":
+            self._inexact.update(mention.name for model in self._world.models() for mention in mentions(model))
+
+
+_LOGIC = {"rules", "timelines", "dialogue", "brain"}
+
+
+def _tests(node: ast.expr) -> Iterator[ast.expr]:
+    """The parts that `and`, `or` and `not` join."""
+    if isinstance(node, ast.BoolOp):
+        for value in node.values:
+            yield from _tests(value)
+    elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        yield from _tests(node.operand)
+    else:
+        yield node
+
+
+def _plain_threshold(test: ast.expr) -> int | None:
+    """For a count that is only compared with a number: the least count from which on the answer stays the same."""
+    match test:
+        case ast.Call(ast.Name("count")):
+            return 1
+        case ast.Compare(ast.Call(ast.Name("count")), [sign], [ast.Constant(int() | float() as number)]):
+            return math.ceil(number) if isinstance(sign, ast.GtE | ast.Lt) else math.floor(number) + 1
+    return None
+
+
+def _calls(test: ast.expr) -> Iterator[tuple[str, str | None]]:
+    """Each function with its argument, which is None if it is computed."""
+    for node in ast.walk(test):
+        match node:
+            case ast.Call(ast.Name(function), [ast.Constant(str() as name)]):
+                yield function, name
+            case ast.Call(ast.Name(function), [_]):
+                yield function, None

@@ -1,0 +1,147 @@
+"""Reading the game's state from the facts: which entities are there, and the values of expressions."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from doorsmith.model.base import PLAYER
+from doorsmith.model.expressions import ExpressionError
+from doorsmith.model.fields import with_defaults
+from doorsmith_editor.analysis.logic_faults import parsed
+from doorsmith_editor.solver.model.facts import WON, Beyond, Fact, Facts
+from doorsmith_editor.solver.model.intervals import Interval
+from doorsmith_editor.solver.model.memory import Memory
+from doorsmith_editor.solver.model.world import SolverEntity, SolverWorld
+
+EventData = Mapping[str, Any]
+
+
+class StateReader:
+    def __init__(self, world: SolverWorld, facts: Facts, memory: Memory, scene: str) -> None:
+        self.world = world
+        self.facts = facts
+        self.memory = memory
+        self.scene = world.scenes[scene]
+        self.dying: set[str] = set()
+        """The ids of those whose health has just run out."""
+
+    def flag(self, kind: str, entity: SolverEntity) -> Any:
+        return self.memory.read((kind, entity.scene, entity.id))
+
+    def exists(self, entity: SolverEntity) -> bool:
+        if entity.constant:
+            return True
+        if entity.parent and not self.exists(entity.parent):
+            return False
+        if entity.spawned and not entity.parent:
+            return bool(self.flag("spawned", entity))
+        return not self.flag("gone", entity)
+
+    def is_active(self, entity: SolverEntity) -> bool:
+        if not self.exists(entity) or (entity.parent and not self.is_active(entity.parent)):
+            return False
+        if (follow := entity.parts.follow) and follow.present != "always":
+            return self._follows(entity) == (follow.present == "while on")
+        return entity.active if entity.constant else not self.flag("off", entity)
+
+    def is_solid(self, entity: SolverEntity) -> bool:
+        if not self.is_active(entity):
+            return False
+        if (follow := entity.parts.follow) and follow.solid != "as its body":
+            return self._follows(entity) == (follow.solid == "while on")
+        return entity.is_solid
+
+    def blocks(self, entity: SolverEntity) -> bool:
+        """Whether it is solid, and still where it was placed."""
+        return self.is_solid(entity) and not (entity.displaceable and self.flag("moved", entity))
+
+    def has(self, item: str | None) -> bool:
+        return item is None or bool(self.count(("item", item)) > 0)
+
+    def count(self, fact: Fact) -> Any:
+        value = self.memory.read(fact)
+        is_exact = fact[0] == "population" and not self.facts.is_open_ended(fact)
+        if self.memory.whole or is_exact or value < self.facts.values(fact)[-1]:
+            return value
+        return self.between(value, math.inf, f"a count of {fact[1 if fact[0] == 'item' else 2]!r} above {value}")
+
+    def between(self, low: float, high: float, what: str) -> Any:
+        """A number that is not known exactly. `what` names it, for the verdict."""
+        return low if low == high else Interval(low, high, partial(self._guess, what))
+
+    def holds(self, condition: str | None, me: SolverEntity | None = None, event: EventData | None = None) -> bool:
+        return condition is None or bool(self.value(condition, me, event))
+
+    def goal_is_met(self) -> bool:
+        goal = self.world.game.goal
+        return bool(self.memory.read(WON)) or (goal is not None and self.holds(goal))
+
+    def value(self, text: str, me: SolverEntity | None, event: EventData | None) -> Any:
+        try:
+            return expression.evaluate(self._functions(me), event) if (expression := parsed(text)) else None
+        except (ExpressionError, RecursionError):
+            return None
+
+    def _guess(self, what: str) -> bool:
+        assumption = self.scene.assume(f"a condition reads {what}, which the solver does not follow")
+        return self.memory.choose([assumption, assumption]) == 0
+
+    def _follows(self, entity: SolverEntity) -> bool:
+        follow = entity.parts.follow
+        assert follow is not None
+        latched = self.memory.read(("latch", follow.latch)) if follow.latch else bool(follow.when)
+        return bool(latched) and self.holds(follow.when, entity)
+
+    def _variable(self, name: str) -> Any:
+        value = self.memory.read(fact := ("variable", name))
+        if not isinstance(value, Beyond):
+            return list(value) if isinstance(value, tuple) else value
+        least, most = self.facts.exact_range(fact)
+        low = math.nextafter(most, math.inf) if value is Beyond.ABOVE else -math.inf
+        high = math.nextafter(least, -math.inf) if value is Beyond.BELOW else math.inf
+        return self.between(low, high, f"a value of {name!r} that is outside {least:g} to {most:g}, or not known")
+
+    def _first_live(self, name: str) -> SolverEntity | None:
+        return next(filter(self.exists, self.scene.named(name)), None)
+
+    def _most_health(self, name: str) -> int:
+        entity = None if name == PLAYER else self._first_live(name)
+        health = self.world.player.health if name == PLAYER else entity.parts.health if entity else None
+        return health.most if health else 0
+
+    def _health(self, name: str) -> Any:
+        most = 0 if name in self.dying else self._most_health(name)
+        return self.between(min(1, most), most, "health()")
+
+    def _population(self, archetype: str) -> Any:
+        zones = sorted({each.zone for each in self.scene.instances.get(archetype, ())})
+        counts = (self.count(("population", self.scene.id, archetype, zone)) for zone in zones)
+        return sum(counts, int(archetype == self.world.game.player))
+
+    def _property(self, me: SolverEntity | None, name: str) -> Any:
+        model = self.scene.model
+        of_scene = with_defaults(model.fields, model.props).get(name)
+        return (me.parts if me else self.world.player).all_props().get(name, of_scene)
+
+    def _functions(self, me: SolverEntity | None) -> dict[str, Callable[..., Any]]:
+        read, scene = self.memory.read, self.scene
+        return {
+            "player": lambda: PLAYER,
+            "self": lambda: me.id if me else None,
+            "scene": lambda: scene.id,
+            "visited": lambda name: read(("latch", f"scene:{name}")),
+            "latch": lambda name: read(("latch", str(name))),
+            "var": lambda name: self._variable(str(name)),
+            "has": lambda name: self.has(str(name)),
+            "count": lambda name: self.count(("item", str(name))),
+            "alive": lambda name: name == PLAYER or (name in scene.entities and self.exists(scene.entities[name])),
+            "active": lambda name: name == PLAYER or bool((found := self._first_live(name)) and self.is_active(found)),
+            "population": self._population,
+            "prop": partial(self._property, me),
+            "max_health": self._most_health,
+            "health": self._health,
+            "distance": lambda _: self.between(0, math.inf, "distance()"),
+            "sees": lambda _: self._guess("sees()"),
+            "time": lambda: self.between(0, math.inf, "time()"),
+        }

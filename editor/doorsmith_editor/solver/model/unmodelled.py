@@ -1,0 +1,55 @@
+"""Rare uses of components that the solver has no model of. With any of them, it rules nothing out."""
+
+from collections.abc import Iterator
+
+from doorsmith.core.loop import TICK
+from doorsmith.model import actions as act
+from doorsmith.model.components import Components
+from doorsmith.model.danger import Walker
+from doorsmith.model.family import family, instance
+from doorsmith.model.mentions import mentions
+from doorsmith.model.things import own_latch
+from doorsmith_editor.solver.assumptions import Assumption, Chance
+from doorsmith_editor.solver.model.facts import Facts
+from doorsmith_editor.solver.model.world import SolverWorld
+
+_WITH_LOGIC = ("door", "pickup", "dialogue", "brain", "harvest", "chest", "switch", "plate", "checkpoint", "rules")
+
+
+def unmodelled(world: SolverWorld, facts: Facts) -> list[Assumption]:
+    return [*(Assumption(text, chance=Chance.UNMODELLED) for text in _of_the_game(world)), *_of_plates(world, facts)]
+
+
+def _of_the_game(world: SolverWorld) -> Iterator[str]:
+    archetypes, player = world.build.archetypes, world.player
+    party = family(instance("player", world.game.player), archetypes)[1:]
+    if player.brain or player.follow or any(_has_logic(each.components) or each.components.harm for each in party):
+        yield "The player has a brain, follows a latch, or carries a child with logic of its own."
+    if (player.walker or Walker()).speed * TICK > 2 * min(world.body[2:]):
+        yield "The player is so fast that they may pass through a thing without touching it."
+    attacks = (each.parts.attack for each in (world.player_entity, *world.entities()))
+    for name in sorted({attack.shoots for attack in attacks if attack and attack.shoots}):
+        if any(
+            _has_logic(each.components) or each.components.harm for each in family(instance("shot", name), archetypes)
+        ):
+            yield f"The shot {name!r} has logic of its own."
+
+
+def _has_logic(parts: Components) -> bool:
+    return any(getattr(parts, name) for name in _WITH_LOGIC)
+
+
+def _of_plates(world: SolverWorld, facts: Facts) -> Iterator[Assumption]:
+    """A plate writes its latch at every tick, which overrides whatever else does."""
+    plates = [(each, own_latch(each.scene, each.id, part)) for each in world.entities() if (part := each.parts.plate)]
+    if not plates:
+        return
+    holders = (each.holder for model in world.models() for each in mentions(model))
+    written = {holder.latch for holder in holders if isinstance(holder, act.LatchAction)}
+    written |= {own_latch(each.scene, each.id, lever) for each in world.entities() if (lever := each.parts.switch)}
+    for entity, latch in plates:
+        if latch in written and facts.is_read("latch", latch):
+            text = f"the latch of the plate {entity.title} is also set by a switch or an action"
+            yield world.scenes[entity.scene].assume(
+                text, entity, Chance.UNMODELLED, "Give the plate a latch of its own."
+            )

@@ -1,0 +1,107 @@
+"""What happens as the player walks, or is set down, into and out of areas."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+
+from doorsmith_editor.solver.assumptions import Chance
+from doorsmith_editor.solver.model import interactions
+from doorsmith_editor.solver.model.interpreter import RuleInterpreter
+from doorsmith_editor.solver.model.memory import require
+from doorsmith_editor.solver.model.player_actions import PlayerAction
+from doorsmith_editor.solver.model.world import SolverScene
+from doorsmith_editor.solver.reachability.lattice import Reach
+from doorsmith_editor.solver.reachability.regions import Area
+
+
+def walk(scene: SolverScene, entered: Sequence[Area], left: Sequence[Area], was_in_harm: bool) -> PlayerAction:
+    """One who is in harm's way already loses nothing by going on: if they die, they come back somewhere safe."""
+
+    def run(game: RuleInterpreter) -> None:
+        require(not any(game.blocks(area.entity) for area in entered if area.kind == "solid"))
+        supports = [area.entity for area in entered if area.kind == "support"]
+        require(not supports or any(map(game.is_solid, supports)))
+        for area in left:
+            _step_out(area, game)
+        for area in entered:
+            if area.kind != "hazard" or not was_in_harm:
+                _step_in(area, game)
+
+    first = next((area for area in entered if area.kind in ("touch", "plate")), None)
+    steps = () if first is None else (_step_onto(first),)
+    return PlayerAction("walk", scene.id, run, steps, first.entity if first else None)
+
+
+def landing(scene: SolverScene, covering: Sequence[Area], lasting: Collection[Area]) -> PlayerAction:
+    """The first tick after an arrival."""
+
+    def run(game: RuleInterpreter) -> None:
+        for area in lasting:
+            if area not in covering:
+                _step_out(area, game)
+        for area in covering:
+            if not (area.kind == "touch" and area in lasting and game.flag("inside", area.entity)):
+                _step_in(area, game, on_arrival=True)
+
+    return PlayerAction("landing", scene.id, run, ("wait 2",))
+
+
+def step_on_and_off(area: Area, game: RuleInterpreter) -> None:
+    require(game.is_active(area.entity))
+    _step_in(area, game)
+    game.end_tick()
+    _step_out(area, game)
+
+
+def appearing(scene: SolverScene, area: Area) -> PlayerAction:
+    """An area comes or goes while the player stands there."""
+
+    def run(game: RuleInterpreter) -> None:
+        is_active = game.is_active(area.entity)
+        require(is_active != bool(game.flag("pressed" if area.kind == "plate" else "inside", area.entity)))
+        if is_active:
+            _step_in(area, game)
+        else:
+            _step_out(area, game)
+            game.set_flag("pressed", area.entity, False)
+
+    why = scene.assume(f"{area.entity.title} comes or goes while the player stands there", area.entity)
+    return PlayerAction("landing", scene.id, run, ("wait 2",), area.entity, automatic=why)
+
+
+def lingering(scene: SolverScene, area: Area) -> Iterator[PlayerAction]:
+    """For a lasting area where the player's position is not followed: they may stay in it for any time."""
+    entity = area.entity
+    stays = scene.assume(f"the player may do other things while they are on {entity.title}", entity, Chance.UNLIKELY)
+
+    def step_in(game: RuleInterpreter) -> None:
+        require(game.is_active(entity))
+        game.assume(stays)
+        _step_in(area, game)
+
+    steps, reach = (_step_onto(area),), None if entity.is_mobile else Reach(0.009, sideways=0)
+    if area.kind == "plate" and not entity.is_mobile:
+        yield PlayerAction("touch", scene.id, partial(step_on_and_off, area), steps, entity, reach)
+    yield PlayerAction("touch", scene.id, step_in, steps, entity, reach)
+    yield PlayerAction("touch", scene.id, partial(_step_out, area), (), entity, automatic=stays)
+
+
+def _step_onto(area: Area) -> str:
+    return f"goto {area.box.x:g},{area.box.y:g}" if area.kind == "plate" else f"use {area.entity.tour_name}"
+
+
+def _step_in(area: Area, game: RuleInterpreter, on_arrival: bool = False) -> None:
+    entity = area.entity
+    if area.kind == "touch":
+        interactions.enter(entity, game, on_arrival)
+    elif area.kind == "plate":
+        interactions.set_weight(entity, game, "pressed", True)
+    elif area.kind == "hazard" and game.is_active(entity):
+        text = f"the way leads through {entity.title}, which hurts, and health is not followed"
+        game.assume(game.scene.assume(text, entity, remedy="A way round it would settle that."))
+
+
+def _step_out(area: Area, game: RuleInterpreter) -> None:
+    if area.kind == "touch":
+        interactions.leave(area.entity, game)
+    elif area.kind == "plate":
+        interactions.set_weight(area.entity, game, "pressed", False)

@@ -1,0 +1,1 @@
+"""Where the player can go within one scene."""

@@ -1,0 +1,124 @@
+"""The regions of a scene that can be walked within, and how they border on each other."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from doorsmith.kits.ground import Box, Point
+from doorsmith_editor.solver.assumptions import Assumption
+from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
+from doorsmith_editor.solver.reachability.lattice import Labels, Lattice, Reach, regions_by_label
+
+MOST_POINTS = 12_000_000
+"""A top-down scene of 1024 × 1024 tiles has 9.4 million."""
+
+
+class Area(NamedTuple):
+    """Where an entity has an effect on a player who overlaps it."""
+
+    kind: Literal["solid", "support", "touch", "plate", "hazard"]
+    entity: SolverEntity
+    box: Box
+
+
+class RegionGraph:
+    """A region ends where an area begins. Regions are numbered from 1."""
+
+    def __init__(self, world: SolverWorld, scene: SolverScene, solids: Sequence[Box], areas: Sequence[Area]) -> None:
+        """`solids` always block."""
+        self.areas: dict[int, frozenset[Area]] = {}
+        """Those that cover each region."""
+        self.borders: dict[tuple[int, int], Assumption | None] = {}
+        """From one region into another."""
+        self.unproven: Assumption | None = None
+        """Set if no walk in the scene is proven."""
+        self.follows_areas = True
+        """If not, the areas other than solids are left out, and the player may enter them or not."""
+        movement = scene.model.movement
+        outlines = [*solids, *(area.box for area in areas)]
+        if min(world.body[2:]) < 0.25:  # so small that a thing could lie between two lines
+            outlines += [entity.box for entity in scene.entities.values()]
+        self.lattice = Lattice(scene.walls, world.body, outlines, cell_edges=movement == "platformer")
+        self.regions: Labels = np.zeros((0, 0), np.intp)
+        self._merged: dict[int, int] = {}
+        self._spawn_point = scene.spawn_point
+        if self.lattice.size > MOST_POINTS:
+            self.areas[1] = frozenset()
+            self.follows_areas = False
+            self.unproven = scene.assume("it is too large to survey, so any part of it may be out of reach")
+            return
+        self.lattice.clear(solids, on_grid=movement == "grid")
+        self.labels, self.area_sets = self._label(areas)
+        self._split()
+
+    def near(self, box: Box, reach: Reach) -> set[int]:
+        """The regions from which a box is within reach."""
+        if not self.regions.size:
+            return {1}
+        window, close = self.lattice.within(box, reach)
+        return {self._merged.get(each, each) for each in np.unique(self.regions[window][close]).tolist()} - {0}
+
+    def region_at(self, point: Point) -> int | None:
+        """None if the player does not fit there."""
+        if not self.regions.size:
+            return 1
+        me = self.lattice.body.at(point)
+        found = [int(self.regions[corner]) for corner in self.lattice.around(point)]
+        found = [self._merged.get(each, each) for each in found]
+        # Of the corners, the one whose areas are most nearly those that the player really overlaps.
+        return max(found, key=lambda each: sum(1 if a.box.overlaps(me) else -2 for a in self.areas[each]), default=None)
+
+    def point_in(self, region: int) -> Point:
+        """Near its middle, and on the half tiles that the bot walks on if there are any."""
+        if not self.regions.size:
+            return self._spawn_point
+        rows, columns = np.nonzero(self.regions == region)
+        xs, ys = self.lattice.xs[columns], self.lattice.ys[rows]
+        is_off = (xs % 0.5 != 0) | (ys % 0.5 != 0)
+        middle = int(np.argmin(np.abs(xs - xs.mean()) + np.abs(ys - ys.mean()) + is_off * 1e6))
+        return float(xs[middle]), float(ys[middle])
+
+    def merge_idle_regions(self, wanted: Collection[set[int]], lasting: Collection[Area]) -> None:
+        """What can be walked round, and hides nothing, joins the region around it.
+
+        `wanted` are sets of `near`. The `lasting` areas have an effect for as long as the player is in them.
+        """
+        neighbours: dict[int, set[int]] = {region: set() for region in self.areas}
+        for one, other in self.borders:
+            neighbours[one].add(other)
+        seen: set[int] = set()
+        for start in (region for region, areas in self.areas.items() if areas and region not in seen):
+            cluster, waiting = {start}, [start]
+            while waiting:
+                waiting += (fresh := [each for each in neighbours[waiting.pop()] - cluster if self.areas[each]])
+                cluster.update(fresh)
+            seen |= cluster
+            around = set[int]().union(*(neighbours[each] for each in cluster)) - cluster
+            is_idle = len(around) == 1 and all(self.areas[each].isdisjoint(lasting) for each in cluster)
+            if is_idle and all(near & around for near in wanted if near & cluster):
+                self._merged |= dict.fromkeys(cluster, around.pop())
+        self.areas = {region: areas for region, areas in self.areas.items() if region not in self._merged}
+        self.borders = {pair: why for pair, why in self.borders.items() if self._merged.keys().isdisjoint(pair)}
+
+    def _label(self, areas: Sequence[Area]) -> tuple[Labels, list[frozenset[Area]]]:
+        """A number at each point, for the set of areas that cover it."""
+        labels, sets = np.zeros(self.lattice.free.shape, np.intp), [frozenset[Area]()]
+        for area in areas:
+            window = labels[self.lattice.overlapping(area.box)]
+            for label in np.unique(window).tolist():
+                window[window == label] = len(sets)
+                sets.append(sets[label] | {area})
+        return labels, sets
+
+    def _split(self) -> None:
+        self.regions = regions = regions_by_label(self.lattice.free, self.labels)
+        label_of = np.full(int(regions.max(initial=0)) + 1, -1)
+        label_of[regions] = self.labels
+        self.areas = {
+            region: self.area_sets[label] for region, label in enumerate(label_of.tolist()) if region and label >= 0
+        }
+        for one, other in ((regions[1:], regions[:-1]), (regions[:, 1:], regions[:, :-1])):
+            differ = (one != other) & (one > 0) & (other > 0)
+            for a, b in set(zip(one[differ].tolist(), other[differ].tolist(), strict=True)):
+                self.borders[a, b] = self.borders[b, a] = None

@@ -1,0 +1,1 @@
+"""Tours, their replay in the real runtime, and the verdict."""

@@ -1,0 +1,130 @@
+"""Reading the solver's facts from a real run."""
+
+from collections import defaultdict
+from typing import Any
+
+from doorsmith.core.input import Controls
+from doorsmith.kits.ground import Box
+from doorsmith.kits.things import is_done
+from doorsmith.model.things import own_latch
+from doorsmith.run import Run
+from doorsmith.scenes.witness import Order
+from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact
+from doorsmith_editor.solver.model.puzzles import plate_middle
+from doorsmith_editor.solver.model.world import SolverEntity
+from doorsmith_editor.solver.search.moves import MoveGraph, Position
+from doorsmith_editor.solver.search.search import State
+
+_UNKNOWN = object()
+
+
+class FactObserver:
+    """It notes each scene's facts as the player leaves it."""
+
+    def __init__(self, graph: MoveGraph, run: Run) -> None:
+        self._graph = graph
+        self._run = run
+        self._left: dict[Fact, Any] = {}
+        self._of_scene: dict[str, list[Fact]] = defaultdict(list)
+        for fact in graph.tracked:
+            if fact[0] in RESET_WITH_THE_SCENE and fact[1]:
+                self._of_scene[fact[1]].append(fact)
+        run.witness = self
+
+    def before(self, controls: Controls, screen_seconds: float | None) -> Controls:
+        return controls
+
+    def after(self) -> None:
+        stage = self._run.stage
+        if (move := stage.state.pending) and stage.scene_id:
+            forgets = move.restart or self._graph.world.scenes[stage.scene_id].model.revisit == "reset"
+            for fact in self._of_scene[stage.scene_id]:
+                self._left[fact] = self._graph.facts.first(fact) if forgets or fact[0] == "inside" else self._here(fact)
+
+    def ordered(self, order: Order, slot: str) -> None:
+        pass
+
+    def position_and_state(self) -> tuple[Position, State] | None:
+        """None if the run is in a state that the facts cannot hold, such as the middle of a dialogue."""
+        graph, stage = self._graph, self._run.stage
+        if stage.covered or self._run.kits.player_is_held or stage.scene_id is None:
+            return None
+        state = {}
+        for fact in graph.tracked:
+            if fact[0] not in RESET_WITH_THE_SCENE:
+                value = self._of_the_game(fact)
+            elif fact[1] in (stage.scene_id, ""):
+                value = self._here(fact)
+            else:
+                value = self._left.get(fact, graph.facts.first(fact))
+            if value is _UNKNOWN or (value := graph.facts.capped(fact, value, grow=False)) not in graph.facts.values(
+                fact
+            ):
+                return None
+            state[fact] = value
+        region = graph.surveys[stage.scene_id].regions.region_at(stage.player.position)
+        return None if region is None else ((stage.scene_id, region), state)
+
+    def _of_the_game(self, fact: Fact) -> Any:
+        state = self._run.stage.state
+        match fact:
+            case ("item", name):
+                return state.inventory[name]
+            case ("latch", name):
+                return _UNKNOWN if "@" in name.partition("/")[2] else name in state.latches  # a spawned thing's own
+            case ("variable", name):
+                return state.variables.get(name, 0)
+            case ("timer", name):
+                return any(timer[1:] == ("timer", {"timer": name}) for timer in state.timers)
+            case ("entrance", scene):
+                return state.entrance[1] if state.entrance and state.entrance[0] == scene else None
+            case ("checkpoint",):
+                return state.checkpoint and tuple(state.checkpoint)
+        return state.won
+
+    def _here(self, fact: Fact) -> Any:
+        stage = self._run.stage
+        kind, home, name = fact[:3]
+        if kind == "timeline":
+            return _UNKNOWN if any(cursor["name"] == name for cursor in stage.state.timelines) else None
+        scene = self._graph.world.scenes[home]
+        if kind == "population":
+            zones = {
+                each.id: known.zone if (known := scene.entities.get(each.id)) else ""
+                for each in stage.world.instances(name)
+            }
+            return sum(zone == fact[3] for entity, zone in zones.items() if entity != stage.player.id)
+        if kind == "loaded" or name not in scene.entities:
+            return self._graph.facts.first(fact)  # the search lets a weight come or go at any time
+        entity = scene.entities[name]
+        return self._of_spawned(kind, entity, fact) if entity.spawned else self._of_placed(kind, entity, fact)
+
+    def _of_spawned(self, kind: str, entity: SolverEntity, fact: Fact) -> Any:
+        scene = self._graph.world.scenes[entity.scene]
+        live = [
+            each for each in self._run.stage.world.instances(entity.archetype or "") if each.id not in scene.entities
+        ]
+        if not live:
+            return self._graph.facts.first(fact)
+        is_only_site = sum(each.spawned for each in scene.instances[entity.archetype]) == 1
+        return len(live) if kind == "spawned" and is_only_site else _UNKNOWN
+
+    def _of_placed(self, kind: str, entity: SolverEntity, fact: Fact) -> Any:
+        stage = self._run.stage
+        if (live := stage.world.find(entity.id)) is None:
+            return kind == "gone" or self._graph.facts.first(fact)
+        me, plate = Box.of(stage.player), entity.parts.plate
+        match kind:
+            case "done" if plate:
+                return own_latch(entity.scene, entity.id, plate) in stage.state.latches
+            case "done":
+                return is_done(live)
+            case "off":
+                return not live.switched_on
+            case "moved":
+                return tuple(live.position) != entity.box[:2]
+            case "inside":
+                return live.active and me.overlaps(entity.box)
+            case "pressed":
+                return live.active and me.overlaps(plate_middle(entity))
+        return False

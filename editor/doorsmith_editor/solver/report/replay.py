@@ -1,0 +1,115 @@
+"""Playing tours in the real runtime, with no window, no art and no sound."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
+from itertools import groupby
+from typing import NamedTuple, Self
+
+from doorsmith.banks.build import Bank, BankEntry, Build
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.components import Components, Placement
+from doorsmith.model.tour import read_tour
+from doorsmith.run import Run
+from doorsmith.scenes.faults import ScriptError
+from doorsmith.testing.bot import TourError, settle, tour_beats
+from doorsmith_editor.solver.budget import Budget
+from doorsmith_editor.solver.report.tour_writer import TourLine
+
+
+class Failure(NamedTuple):
+    line: int
+    """The index of the line that failed."""
+    cause: str
+
+
+def without_scripts(build: Build) -> Build:
+    """It reads no file either, so it can be played on any thread."""
+    return replace(
+        build,
+        game=build.game.model_copy(update={"systems": ()}),
+        archetypes={name: _parts_without_scripts(parts) for name, parts in build.archetypes.items()},
+        banks=[
+            replace(entry, load=cache(partial(_bank_without_scripts, entry)), resident=True) for entry in build.banks
+        ],
+        assets=(),
+        read_asset=_refuse,
+    )
+
+
+class Replay:
+    """One new game. Use it in a `with` block."""
+
+    def __init__(self, build: Build, budget: Budget, trusts_notes: bool) -> None:
+        """With `trusts_notes`, a designer's passage is crossed by moving the player, even if it has input."""
+        self.run = Run(build)
+        self.first_win: int | None = None
+        """The index of the line during which the game was won."""
+        self.is_whole = True
+        """False once a passage with no input has been crossed, which no tour can do."""
+        self._budget = budget
+        self._trusts_notes = trusts_notes
+        self._lines_played = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(ScriptError):
+            self.run.close()
+
+    def play(self, lines: Sequence[TourLine]) -> Failure | None:
+        """It goes on from where the last call ended."""
+        for (place, _), group in groupby(lines, key=lambda line: (line.noted, line.noted and line.move)):
+            texts = [line.text for line in group]
+            if place and (self._trusts_notes or len(texts) == 1):
+                self.is_whole &= len(texts) > 1
+                self.run.kits.place_player(place)
+            elif failure := self._follow(texts):
+                return failure
+            self._lines_played += len(texts)
+        return None if lines else self._follow([])
+
+    def _follow(self, texts: Sequence[str]) -> Failure | None:
+        run, line = self.run, 1
+        try:
+            settle(run)
+            steps = read_tour("\n".join(texts).encode(), "tour") if texts else []
+            for step in tour_beats(run, steps, "tour", self._budget.check):
+                line = step.line
+                if not run.holding:  # the bot gives a transition only so long by the clock
+                    self._budget.check()
+                if self.first_win is None and run.stage.state.won:
+                    self.first_win = self._lines_played + line - 1
+        except ScriptError as error:
+            return Failure(self._lines_played + line - 1, str(error))
+        except (TourError, InputError) as error:
+            problem = error.problems[0]
+            return Failure(self._lines_played + int(problem.where.removeprefix("line ") or 1) - 1, problem.message)
+        return None
+
+
+def _bank_without_scripts(entry: BankEntry) -> Bank:
+    bank = entry.load()
+    entities = tuple(map(_placement_without_scripts, bank.scene.entities))
+    return replace(
+        bank, scene=bank.scene.model_copy(update={"systems": (), "entities": entities}), textures=(), sounds=()
+    )
+
+
+def _placement_without_scripts(placement: Placement) -> Placement:
+    parts = _parts_without_scripts(placement.components)
+    return placement if parts is placement.components else placement.model_copy(update={"components": parts})
+
+
+def _parts_without_scripts(parts: Components) -> Components:
+    if parts.scripts:
+        parts = parts.model_copy(update={"scripts": ()})
+    if parts.children:
+        parts = parts.model_copy(update={"children": tuple(map(_placement_without_scripts, parts.children))})
+    return parts
+
+
+def _refuse(path: str) -> bytes:
+    raise InputError(Problem("missing-file", path, "", "the solver plays without files"))

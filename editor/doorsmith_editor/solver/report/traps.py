@@ -1,0 +1,158 @@
+"""Moves from a winnable state to an unwinnable one, each confirmed in the real runtime."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from doorsmith_editor.solver.assumptions import Assumption
+from doorsmith_editor.solver.budget import Budget
+from doorsmith_editor.solver.report.observer import FactObserver
+from doorsmith_editor.solver.report.replay import Replay
+from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
+from doorsmith_editor.solver.report.verdict import Trap
+from doorsmith_editor.solver.search.moves import END, START, Move, MoveGraph, Position
+from doorsmith_editor.solver.search.plans import Planner, done
+from doorsmith_editor.solver.search.search import Search, Sets, State
+
+MOST_TRAPS = 20
+_VERBS = {"walk": "Walking into", "fight": "Killing", "strike": "Striking", "harvest": "Harvesting", "use": "Using"}
+_WITH_NO_ENTITY = {
+    "timer": "Letting the timer run out",
+    "timeline": "Letting the timeline go on",
+    "puzzle": "Pushing the blocks onto the plates",
+    "passage": "Taking the noted way",
+    "waste": "Wasting a shot",
+    "landing": "Arriving",
+}
+
+
+def find_traps(
+    search: Search, is_complete: bool, new_game: Callable[[], Replay] | None, budget: Budget
+) -> Iterator[Trap | Assumption]:
+    """Gives an assumption for one that is not confirmed, as all are without `new_game`.
+
+    `is_complete` says that the search has every move, and not only the likely ones.
+    """
+    graph, winnable = search.graph, search.leading_to(search.ends())
+    for plan in _plans(search, winnable, budget):
+        state, fatal = search.first_state, plan[-1]
+        for move in plan:
+            state = done(graph.facts, state, move)
+        message = _sentence(graph, fatal, _lacking(search, winnable, fatal, state))
+        entity = fatal.action.entity
+        trap = Trap(
+            fatal.target[0], message, None, fatal.action.scene, entity.id if entity and not entity.spawned else None
+        )
+        planned = (search.zones[fatal.target], state) if is_complete else None
+        outcome = _confirm(search, plan, trap, planned, new_game, budget) if new_game else ""
+        if isinstance(outcome, str):
+            yield Assumption(f"Perhaps {message[0].lower()}{message[1:]} {outcome}".strip(), trap.origin, trap.entity)
+        else:
+            yield outcome
+
+
+def _plans(search: Search, winnable: Sets, budget: Budget) -> Iterator[list[Move]]:
+    space, planner, told = search.space, Planner(search, budget), set[object]()
+
+    def is_lost(position: Position, state: State) -> bool:
+        zone = search.zones[position]
+        return (
+            position not in (START, END) and (space.only(state) & search.reached[zone] & ~winnable[zone]).satisfiable()
+        )
+
+    for edge in sorted(search.edges, key=lambda each: search.rounds.get(each.source, 0)):
+        playing = search.reached[START] if edge.source == START else winnable[edge.source] & ~search.won[edge.source]
+        fatal = playing & search.before(edge, ~winnable[edge.target])
+        if len(told) < MOST_TRAPS and edge.target != END and edge.moves[0].action not in told and fatal.satisfiable():
+            told.add(edge.moves[0].action)
+            if plan := planner.plan([*search.way_to(edge.source, fatal), *edge.moves], is_lost):
+                yield plan
+
+
+def _confirm(
+    search: Search,
+    plan: Sequence[Move],
+    trap: Trap,
+    planned: tuple[Position, State] | None,
+    new_game: Callable[[], Replay],
+    budget: Budget,
+) -> Trap | str:
+    """The trap with its tour, or else why it may be none."""
+    graph = search.graph
+    try:
+        lines = write_tour(search, plan)
+    except Unplayable:
+        return "The bot has no steps that would show it."
+    if graph.world.scenes[trap.scene].model.movement == "platformer":
+        lines.append(TourLine("wait 90", len(plan) - 1))  # to land
+    if not lines or not lines[-1].text.startswith("expect"):
+        lines.append(TourLine(f"expect scene() == {trap.scene!r}", len(plan) - 1))
+    with new_game() as replay:
+        observer = FactObserver(graph, replay.run)
+        if failure := replay.play(lines):
+            return f"Its tour failed at “{lines[failure.line].text}”: {failure.cause.rstrip('.')}."
+        observed = None if replay.run.stage.state.won else observer.position_and_state()
+        tour = "\n".join([f"# {' '.join(trap.message.split())}", *(line.text for line in lines), ""])
+    if observed is None:
+        return "Its tour did not end as the solver planned."
+    position, state = observed
+    if not (planned and search.zones.get(position) == planned[0] and planned[1].items() <= state.items()):
+        onward = Search(graph, graph.moves, budget, origin=observed)
+        if unmodelled := onward.unmodelled(onward.reached):
+            return unmodelled[0].text
+        if end := onward.first_end():
+            planner = Planner(onward, budget)
+            way_out = planner.plan(way := onward.way_to(*end), lambda there, _: onward.zones[there] == end[0]) or ()
+            cause = next(filter(None, (move.assumption for move in (*way, *way_out))), None)
+            return (
+                f"But there may be a way out. {cause.text}" if cause else "Its tour did not end as the solver planned."
+            )
+    return Trap(trap.scene, trap.message, tour if replay.is_whole else None, trap.origin, trap.entity)
+
+
+def _lacking(search: Search, winnable: Sets, move: Move, state: State) -> Sequence[str]:
+    """The items and latches that every player there who can still win has, and this one has not."""
+    states, facts = winnable[search.zones[move.target]], search.graph.facts
+    wanted = [
+        fact
+        for fact, value in state.items()
+        if fact[0] in ("item", "latch") and not value and not facts.first(fact) and states.satisfiable()
+        if not (states & search.space.where(frozenset([(fact, value)]))).satisfiable()
+    ]
+    items = [f"the {search.graph.world.game.item_title(name)}" for kind, name in wanted if kind == "item"]
+    return items or [f"the latch {name!r}" for _, name in wanted if ":" not in name]
+
+
+def _sentence(graph: MoveGraph, move: Move, lacking: Sequence[str]) -> str:
+    without = f" without {' and '.join(lacking[:2])}" if lacking and not _spent(move) else ""
+    hope = "to win" if graph.has_goal else f"back to {graph.world.title(graph.start.scene)}"
+    return f"{_doing(graph, move)}{without} leaves no way {hope}."
+
+
+def _doing(graph: MoveGraph, move: Move) -> str:
+    world, action, entity = graph.world, move.action, move.action.entity
+    here, there = world.title(action.scene), world.title(move.target[0])
+    if action.kind == "start":
+        return f"Being sent to {there} as the game begins"
+    if entity is None and action.kind == "walk":
+        x, y = graph.surveys[move.target[0]].regions.point_in(abs(move.target[1]))
+        return f"Going to ({x:g}, {y:g}) in {there}"
+    if entity is None:
+        return f"{_WITH_NO_ENTITY.get(action.kind, 'Going on')} in {here}"
+    if action.kind != "fight" and (spent := _spent(move)):
+        return f"Spending the {world.game.item_title(spent)} on {entity.title} in {here}"
+    if entity.parts.door:
+        return f"Going through {entity.title} " + (f"in {here}" if here == there else f"from {here} to {there}")
+    verb = (
+        "Taking"
+        if entity.parts.pickup
+        else "Talking to"
+        if entity.parts.dialogue
+        else _VERBS.get(action.kind, "Touching")
+    )
+    return f"{verb} {entity.title} in {here}"
+
+
+def _spent(move: Move) -> str | None:
+    before = dict(move.guard)
+    spent = [fact[1] for fact, amount in move.adds if fact[0] == "item" and amount < 0]
+    spent += [fact[1] for fact, value in move.writes if fact[0] == "item" and value < before.get(fact, value)]
+    return min(spent, default=None)

@@ -1,0 +1,116 @@
+"""The solver's answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from doorsmith.core.problems import Problem
+from doorsmith_editor.solver.assumptions import Assumption
+
+
+@dataclass(frozen=True)
+class Trap:
+    scene: str
+    """Where its tour ends."""
+    message: str
+    tour: str | None
+    """None if it crosses a designer's passage that has no input."""
+    origin: str
+    entity: str | None
+    """The scene and the entity of the fatal step."""
+
+
+class Unreached(NamedTuple):
+    kind: str
+    """scene, door or pickup."""
+    scene: str
+    entity: str | None
+    message: str
+
+
+@dataclass
+class Verdict:
+    """Each answer is None until it is proven."""
+
+    has_goal: bool = True
+    winnable: bool | None = None
+    can_get_stuck: bool | None = None
+    tour: str | None = None
+    traps: list[Trap] = field(default_factory=list)
+    doubts: list[Assumption] = field(default_factory=list)
+    """The steps that keep an answer undecided."""
+    trusted: list[str] = field(default_factory=list)
+    """The fights and the designer's notes that the answers take on trust."""
+    unreached: list[Unreached] = field(default_factory=list)
+    order: dict[str, int] = field(default_factory=dict)
+    """For each scene that can be reached, its place in the order in which they open up, from 0."""
+    won_without_scripts: bool = False
+    """Whether it was won with scripts left out that may change the game."""
+
+    @property
+    def is_undecided(self) -> bool:
+        return self.winnable is not False and (self.can_get_stuck is None or (self.has_goal and self.winnable is None))
+
+    @property
+    def is_fine(self) -> bool:
+        return not (self.is_undecided or self.winnable is False or self.can_get_stuck)
+
+    @property
+    def headline(self) -> str:
+        if self.winnable is False:
+            return "The game cannot be won."
+        if self.has_goal and self.winnable is None:
+            return "Undecided whether the game can be won."
+        won = f"The game can be won{' with no scripts run' * self.won_without_scripts}"
+        if self.can_get_stuck is None:
+            return f"{won if self.has_goal else 'The game has no goal'}. Undecided whether the player can get stuck."
+        stuck = "the player can get stuck" if self.can_get_stuck else "the player cannot get stuck"
+        return (
+            f"{won}, {'but' if self.can_get_stuck else 'and'} {stuck}."
+            if self.has_goal
+            else f"The game has no goal; {stuck}."
+        )
+
+    @property
+    def reason(self) -> str:
+        """The headline, and the first step in doubt."""
+        return f"{self.headline} {self.doubts[0].text}" if self.is_undecided and self.doubts else self.headline
+
+    @property
+    def first_unreached(self) -> list[Unreached]:
+        """Without what lies in a scene that is itself never reached."""
+        lost = {each.scene for each in self.unreached if each.kind == "scene"}
+        return [each for each in self.unreached if each.kind == "scene" or each.scene not in lost]
+
+    def problems(self, game_file: str, scene_files: Mapping[str, str]) -> list[Problem]:
+        """What is proven to be wrong with the game. `scene_files` go by the scenes' ids."""
+        if self.winnable is False:
+            return [
+                Problem(
+                    "unwinnable",
+                    game_file,
+                    "goal",
+                    " ".join([self.headline, *(e.message for e in self.first_unreached[:1])]),
+                )
+            ]
+        return [
+            Problem(
+                "trap",
+                scene_files.get(trap.origin, game_file),
+                "",
+                f"The player can get stuck. {trap.message}",
+                subject=trap.entity,
+            )
+            for trap in self.traps
+        ]
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "winnable": self.winnable,
+            "can_get_stuck": self.can_get_stuck,
+            "reason": self.reason,
+            "tour": self.tour,
+            "traps": [{"scene": trap.scene, "message": trap.message, "tour": trap.tour} for trap in self.traps],
+            "unknown": [*map(str, self.doubts), *self.trusted],
+            "unreachable": [each._asdict() for each in self.unreached],
+        }

@@ -1,0 +1,114 @@
+"""Finding a tour that wins in the real runtime."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from doorsmith_editor.solver.assumptions import Assumption
+from doorsmith_editor.solver.budget import Budget
+from doorsmith_editor.solver.report.replay import Failure, Replay
+from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
+from doorsmith_editor.solver.search.moves import Move
+from doorsmith_editor.solver.search.plans import Planner, allows, done
+from doorsmith_editor.solver.search.search import Search
+
+_MOST_TRIES = 4
+_PATIENCE = ("wait 2", "wait 120")
+
+
+class Win(NamedTuple):
+    tour: str | None
+    """None if it crosses a designer's passage that has no input."""
+    notes: tuple[str, ...] = ()
+    """What was trusted on the way."""
+
+
+def find_win(
+    search: Search, moves: Sequence[Move], new_game: Callable[[], Replay], budget: Budget, doubts: list[Assumption]
+) -> Win | None:
+    """When a tour fails, it adds the step in doubt to `doubts`, and looks for a way without that step."""
+    graph = search.graph
+    for tries_left in reversed(range(_MOST_TRIES)):
+        if (end := search.first_end()) is None:
+            break
+        planner = Planner(search, budget)
+        if (plan := planner.plan(search.way_to(*end), planner.is_won)) is None:
+            break
+        try:
+            lines = write_tour(search, plan)
+            outcome = play_to_win(lines, new_game, "A way to win.")
+        except Unplayable as error:
+            failed, cause = error.move, "The bot has no step for that."
+        else:
+            if isinstance(outcome, Win):
+                notes = (graph.world.noted(move.action.scene, move.action.note) for move in plan if move.action.note)
+                return outcome._replace(notes=tuple(dict.fromkeys(notes)))
+            failed, cause = (
+                lines[outcome.line].move if outcome.line < len(lines) else len(plan) - 1,
+                _told(lines, outcome),
+            )
+        culprit, doubt = blame(search, plan, failed)
+        doubts.append(doubt._replace(text=f"{doubt.text} {cause}"))
+        if tries_left:
+            moves = [move for move in moves if not _is_alike(search, move, culprit)]
+            search = Search(graph, moves, budget)
+    return None
+
+
+def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], Replay], heading: str) -> Win | Failure:
+    with new_game() as replay:
+        failure, stage = replay.play(lines), replay.run.stage
+        if failure is None:
+            texts = [f"# {heading}", *(line.text for line in lines)]
+            for wait in (wait for wait in _PATIENCE if not stage.state.won):
+                texts.append(wait)
+                replay.play([TourLine(wait, 0)])
+            if not stage.state.won:
+                return Failure(len(lines), "")
+            goal = " ".join((stage.build.game.goal or "").splitlines()).strip()
+            last = (
+                f"expect {goal if goal and '#' not in goal and stage.holds(goal) else f'scene() == {stage.scene_id!r}'}"
+            )
+            return Win("\n".join([*texts, *[last] * (last != texts[-1]), ""]) if replay.is_whole else None)
+        first_win = replay.first_win
+    if first_win is not None and first_win < failure.line:  # it won sooner than was planned
+        return play_to_win(lines[: first_win + 1], new_game, heading)
+    return failure
+
+
+def blame(search: Search, plan: Sequence[Move], failed: int) -> tuple[Move, Assumption]:
+    """The move that most likely made a tour fail, and what was assumed of it."""
+    graph, state, move = search.graph, search.first_state, plan[failed]
+    for earlier in plan[:failed]:
+        state = done(graph.facts, state, earlier)
+    scene = move.source[0] or graph.start.scene
+    unproven = [(each, each.assumption) for each in reversed(plan[: failed + 1]) if each.assumption]
+    threats = [each.why for each in graph.threats[scene] if allows(each.guard, state)]
+    automatic = (each for each in graph.moves if each.source == move.source and (each.writes or each.adds))
+    threats += (each.action.automatic for each in automatic if each.action.automatic and allows(each.guard, state))
+    goals = (
+        each.assumption for each in graph.goals[move.target[0]] if allows(each.guard, done(graph.facts, state, move))
+    )
+    suspects = [
+        *(each for each in unproven if each[0].source[0] == scene),
+        *((move, threat) for threat in threats),
+        *unproven,
+        *((move, each) for each in goals if each),
+    ]
+    beyond_the_bot = graph.world.scenes[scene].assume(
+        "the bot could not do what the solver planned", move.action.entity
+    )
+    return suspects[0] if suspects else (move, beyond_the_bot)
+
+
+def _told(lines: Sequence[TourLine], failure: Failure) -> str:
+    if failure.line >= len(lines):
+        return "The tour ran to its end, and did not win."
+    return f"The tour failed at “{lines[failure.line].text}”: {failure.cause.rstrip('.')}."
+
+
+def _is_alike(search: Search, move: Move, culprit: Move) -> bool:
+    if move.action is not culprit.action or move.assumption != culprit.assumption:
+        return False
+    if move.action.kind == "walk":
+        return (move.source, move.target) == (culprit.source, culprit.target)
+    return search.zones.get(move.source) == search.zones[culprit.source]

@@ -1,0 +1,1 @@
+"""The graph of moves, and the search through its states."""

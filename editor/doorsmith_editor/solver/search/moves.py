@@ -1,0 +1,339 @@
+"""The game as a graph: positions, and moves between them that test and change only the facts that matter.
+
+Every step that a real player can take is among the moves. A move with no assumption is one that they can always take,
+unless a threat holds.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+from doorsmith.kits.ground import Point
+from doorsmith.scenes.spawner import PLAYER_BODY
+from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
+from doorsmith_editor.solver.budget import Budget
+from doorsmith_editor.solver.model import combat, walking
+from doorsmith_editor.solver.model.arrivals import GAME_OVER, Arrival, OpenPage
+from doorsmith_editor.solver.model.facts import WON, Fact, Facts
+from doorsmith_editor.solver.model.interpreter import RuleInterpreter
+from doorsmith_editor.solver.model.memory import require
+from doorsmith_editor.solver.model.outcomes import FactFilter, FactFork, Leaf, Outcome, Pairs, Tree, nodes, try_out
+from doorsmith_editor.solver.model.player_actions import PlayerAction, actions_in, continuations, reading_on
+from doorsmith_editor.solver.model.puzzles import plate_middle, weights_in
+from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
+from doorsmith_editor.solver.reachability.jumps import JumpGraph
+from doorsmith_editor.solver.reachability.regions import Area, RegionGraph
+
+Position = tuple[str, int]
+"""A scene, and one of its regions. The negative of a region is the moment of arrival there.
+
+A number from `_FIRST_PAGE` on is a page of a dialogue that is open in some region.
+"""
+START: Position = ("", 0)
+END: Position = ("", 1)
+"""After a game over. It is an end that the designer meant, and so no trap."""
+
+_CONTACT = 0.03
+_FIRST_PAGE = 1 << 40
+
+
+class Move(NamedTuple):
+    source: Position
+    target: Position
+    action: PlayerAction
+    guard: Pairs
+    writes: Pairs
+    adds: Pairs
+    assumption: Assumption | None
+
+
+class Threat(NamedTuple):
+    """While its guard holds, something may cross the player's plans, so none of their moves there is proven."""
+
+    guard: Pairs
+    why: Assumption
+
+
+@dataclass(eq=False)
+class Survey:
+    """One scene's regions, and the actions that depend on them."""
+
+    areas: list[Area]
+    lasting: list[Area]
+    regions: RegionGraph
+    sources: dict[PlayerAction, dict[int, Assumption | None]] = field(default_factory=dict)
+    """The regions from which each action can be done."""
+    walks: dict[tuple[int, int], PlayerAction] = field(default_factory=dict)
+    landings: dict[int, PlayerAction] = field(default_factory=dict)
+
+    def actions(self) -> list[PlayerAction]:
+        return list(dict.fromkeys([*self.sources, *self.walks.values(), *self.landings.values()]))
+
+
+class MoveGraph:
+    """A fact matters if the goal, a way through, or a change of a fact that matters depends on it."""
+
+    def __init__(self, world: SolverWorld, budget: Budget) -> None:
+        self.world = world
+        self.facts = Facts(world)
+        self.surveys: dict[str, Survey] = {}
+        self.start = PlayerAction("start", next(iter(world.scenes)), RuleInterpreter.begin_game, ())
+        self.actions: dict[str, list[PlayerAction]] = {}
+        self.pages: dict[Position, OpenPage] = {}
+        self._budget = budget
+        self._answers: dict[OpenPage, PlayerAction] = {}
+        self._trees: dict[PlayerAction, Tree] = {}
+        self._changeable: set[Fact] = set()
+        self._arrival_points: dict[str, dict[Point, None]] = {scene: {} for scene in world.scenes}
+        self._arrivals: dict[Arrival, dict[Position, Assumption | None]] = {GAME_OVER: {END: None}}
+        self._filter = FactFilter(self.facts, self._changeable)
+        self._goals = {scene: PlayerAction("goal", scene, _reach_goal, ()) for scene in world.scenes}
+        self._threats: dict[str, list[PlayerAction]] = {}
+        self._plate_tests: dict[Area, PlayerAction] = {}
+        for scene in world.scenes.values():
+            budget.check()
+            self._list_actions(scene)
+        listed = (action for each in (*self.actions.values(), *self._threats.values()) for action in each)
+        self._try([self.start, *listed, *self._goals.values(), *self._plate_tests.values()])
+        self._settle()
+
+    @property
+    def tracked(self) -> list[Fact]:
+        return list(self._filter.tracked)
+
+    @property
+    def has_goal(self) -> bool:
+        return self.world.game.goal is not None or WON in self._changeable
+
+    @cached_property
+    def first_state(self) -> dict[Fact, object]:
+        return {fact: self.facts.capped(fact, self.facts.first(fact)) for fact in self.tracked}
+
+    @cached_property
+    def goals(self) -> dict[str, list[Outcome]]:
+        """The game is won in a scene when the guard of any of these holds."""
+        return {"": []} | {scene: self.outcomes(action) for scene, action in self._goals.items()}
+
+    @cached_property
+    def threats(self) -> dict[str, list[Threat]]:
+        """Of each scene as a whole. Automatic moves are threats too."""
+        found: dict[str, list[Threat]] = {"": []}
+        for scene, actions in self._threats.items():
+            found[scene] = [
+                Threat(each.guard, a.automatic) for a in actions for each in self.outcomes(a) if a.automatic
+            ]
+            if unproven := self.surveys[scene].regions.unproven:
+                found[scene].insert(0, Threat(frozenset(), unproven))
+        return found
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        ways: list[tuple[PlayerAction, Position, Position, Assumption | None]] = [(self.start, START, START, None)]
+        for scene, survey in self.surveys.items():
+            for action, sources in survey.sources.items():
+                ways += [(action, (scene, each), (scene, each), why) for each, why in sorted(sources.items())]
+            for (one, other), action in sorted(survey.walks.items()):
+                ways.append((action, (scene, one), (scene, other), survey.regions.borders[one, other]))
+            ways += [(action, (scene, -each), (scene, each), None) for each, action in survey.landings.items()]
+        moves, outcomes = [], cache(self.outcomes)
+        pages: dict[tuple[Position, OpenPage], Position] = {}
+        for action, source, target, why in ways:  # it grows by the pages that are opened
+            for guard, writes, adds, arrival, assumption in outcomes(action):
+                if isinstance(arrival, OpenPage):
+                    if (target, arrival) not in pages:
+                        pages[target, arrival] = page = (action.scene, _FIRST_PAGE + len(pages))
+                        self.pages[page] = arrival
+                        ways.append((self._answers[arrival], page, target, None))
+                    targets: dict[Position, Assumption | None] = {pages[target, arrival]: None}
+                else:
+                    targets = self._targets(arrival) if arrival else {target: None}
+                for there, unsure in targets.items():
+                    worst = worse(worse(assumption, why), unsure)
+                    moves.append(Move(source, there, action, guard, writes - guard, adds, worst))
+        return moves
+
+    def outcomes(self, action: PlayerAction) -> list[Outcome]:
+        self._budget.check()
+        is_step = action.kind in ("walk", "answer", "goal", "start", "threat") or (
+            action.kind == "landing" and not action.automatic
+        )
+        return self._filter.outcomes(self._trees[action], idle_too=is_step)
+
+    def _list_actions(self, scene: SolverScene) -> None:
+        world, facts = self.world, self.facts
+        self.actions[scene.id] = actions = [*actions_in(world, facts, scene), *combat.combat_in(world, facts, scene)]
+        actions += weights_in(world, scene, self._budget)
+        rules = (*world.game.rules, *scene.model.rules, *(world.player.rules or ()))
+        rules += tuple(rule for each in scene.listeners for rule in each.parts.rules or ())
+        if world.game.goal and any(rule.on == "game.won" and facts.matters(rule) for rule in rules):
+            actions.append(PlayerAction("win", scene.id, _announce_win, ()))
+        threats = list(combat.creature_threats(world, scene))
+        if block := next((e for e in scene.entities.values() if e.parts.pushable and world.can_block(e)), None):
+            threats.append((scene.assume(f"the block {block.title} may be pushed into the way", block), _always))
+        self._threats[scene.id] = [PlayerAction("threat", scene.id, run, None, automatic=why) for why, run in threats]
+        for entity in scene.plates if (world.player.body or PLAYER_BODY).solid else ():
+            if entity.parts.plate and entity.parts.plate.by != "blocks":
+                area = Area("plate", entity, plate_middle(entity))
+                self._plate_tests[area] = PlayerAction("touch", scene.id, partial(walking.step_on_and_off, area), ())
+
+    def _targets(self, arrival: Arrival) -> dict[Position, Assumption | None]:
+        if arrival not in self._arrivals:
+            scene, survey = self.world.scenes[arrival.scene], self.surveys[arrival.scene]
+            found = list(
+                dict.fromkeys(map(survey.regions.region_at, arrival.points) if arrival.points else survey.regions.areas)
+            )
+            unsure = scene.assume("the player may arrive in one part of it or in another") if len(found) > 1 else None
+            stuck = scene.assume("the player is set down where they do not fit", None, Chance.UNMODELLED)
+            self._arrivals[arrival] = {
+                END if each is None else (scene.id, -each if each in survey.landings else each): unsure
+                if each
+                else stuck
+                for each in found
+            }
+        return self._arrivals[arrival]
+
+    def _try(self, new: Iterable[PlayerAction]) -> None:
+        waiting = list(new)
+        while waiting:
+            changed: dict[Fact, None] = {}
+            opened: dict[OpenPage, None] = {}
+            for action in waiting:
+                self._trees[action] = tree = try_out(self.world, self.facts, action.scene, action.run, self._budget)
+                for leaf in (node for node in nodes(tree) if isinstance(node, Leaf)):
+                    changed |= {f: None for f, value in leaf.writes.items() if value != self.facts.first(f)}
+                    changed |= dict.fromkeys(leaf.adds)
+                    if isinstance(leaf.arrival, OpenPage):
+                        opened[leaf.arrival] = None
+                    elif leaf.arrival and leaf.arrival.scene:
+                        self._arrival_points[leaf.arrival.scene] |= dict.fromkeys(leaf.arrival.points)
+            waiting = [
+                each for fact in changed if fact not in self._changeable for each in continuations(self.world, fact)
+            ]
+            for action in waiting:
+                self.actions[action.scene].append(action)
+            self._changeable.update(changed)
+            waiting += (
+                self._answers.setdefault(page, reading_on(page)) for page in opened if page not in self._answers
+            )
+            # A variable may have been given a value that those tried earlier never saw.
+            if self.facts.has_grown:
+                self.facts.has_grown = False
+                waiting += [action for action, tree in self._trees.items() if self._is_stale(tree)]
+
+    def _is_stale(self, tree: Tree) -> bool:
+        forks = (node for node in nodes(tree) if isinstance(node, FactFork))
+        return any(len(fork.branches) < len(self.facts.values(fork.fact)) for fork in forks)
+
+    def _settle(self) -> None:
+        """What matters depends on what is in the way, and the other way round, so both are worked out in turn."""
+        inputs: dict[str, object] = {}
+        known = None
+        while known != (known := (len(self._filter.tracked), len(self._changeable), len(self._trees))):
+            for scene in self.world.scenes.values():
+                self._budget.check()
+                areas = list(self._areas(scene))
+                now = areas, len(self.actions[scene.id]), len(self._arrival_points[scene.id])
+                if inputs.get(scene.id) != now:
+                    inputs[scene.id] = now
+                    self._survey(scene, areas)
+                for action in (*self.surveys[scene.id].actions(), *self._threats[scene.id], self._goals[scene.id]):
+                    self._filter.track_guards(self.outcomes(action))
+            for action in (self.start, *self._answers.values()):
+                self._filter.track_guards(self.outcomes(action))
+
+    def _areas(self, scene: SolverScene) -> Iterator[Area]:
+        standing = [entity for entity in scene.entities.values() if not entity.roams]
+        yield from (Area("solid", e, e.box) for e in standing if self.world.can_block(e) and self._comes_and_goes(e))
+        yield from (Area("hazard", e, e.box.grown(_CONTACT)) for e in standing if self.world.can_hurt_player(e))
+        touched = (
+            action.entity for action in self.actions[scene.id] if action.kind == "touch" and self.outcomes(action)
+        )
+        yield from (Area("touch", entity, entity.box) for entity in dict.fromkeys(touched) if entity)
+        yield from (area for area, test in self._plate_tests.items() if test.scene == scene.id and self.outcomes(test))
+
+    def _survey(self, scene: SolverScene, areas: list[Area]) -> None:
+        world = self.world
+        solids = (each for each in scene.entities.values() if world.can_block(each) and not each.roams)
+        fixed = [each.box for each in solids if each.active and not (each.spawned or self._comes_and_goes(each))]
+        placed = [area for area in areas if area.kind in ("solid", "hazard") or not area.entity.is_mobile]
+        if scene.model.movement == "platformer":
+            regions: RegionGraph = JumpGraph(world, scene, fixed, placed, self._arrival_points[scene.id], self._budget)
+        else:
+            regions = RegionGraph(world, scene, fixed, placed)
+        lasting = [area for area in areas if self._is_lasting(scene, area)]
+        followed = [area for area in lasting if regions.follows_areas and area in placed]
+        actions = list(self.actions[scene.id])
+        actions += (each for area in lasting if area not in followed for each in walking.lingering(scene, area))
+        regions.merge_idle_regions(
+            [regions.near(a.entity.box, a.reach) for a in actions if a.entity and a.reach], followed
+        )
+        survey = self.surveys[scene.id] = Survey(placed, followed, regions)
+        survey.sources = {action: _sources(regions, action) for action in actions}
+        for area in (area for area in followed if self._comes_and_goes(area.entity)):
+            inside = (region for region, covering in regions.areas.items() if area in covering)
+            survey.sources[walking.appearing(scene, area)] = dict.fromkeys(inside)
+        self._add_walks(scene, survey)
+        self._try(action for action in survey.actions() if action not in self._trees)
+
+    def _add_walks(self, scene: SolverScene, survey: Survey) -> None:
+        covering, places = survey.regions.areas, {area: index for index, area in enumerate(survey.areas)}
+
+        def ordered(areas: Iterable[Area]) -> list[Area]:
+            return sorted(areas, key=lambda area: places.get(area, -1))
+
+        walks: dict[object, PlayerAction] = {}
+        for one, other in survey.regions.borders:
+            entered, left = covering[other] - covering[one], covering[one] - covering[other]
+            key = entered, left.intersection(survey.lasting), any(area.kind == "hazard" for area in covering[one])
+            if key not in walks:
+                walks[key] = walking.walk(scene, ordered(entered), ordered(key[1]), key[2])
+            survey.walks[one, other] = walks[key]
+        landings: dict[frozenset[Area], PlayerAction] = {}
+        for region, areas in covering.items():
+            if (live := frozenset(area for area in areas if area.kind not in ("solid", "support"))) or survey.lasting:
+                if live not in landings:
+                    landings[live] = walking.landing(scene, ordered(live), survey.lasting)
+                survey.landings[region] = landings[live]
+
+    def _is_lasting(self, scene: SolverScene, area: Area) -> bool:
+        """Whether it matters that the player is still in it."""
+        entity = area.entity
+        if area.kind != "touch":
+            return area.kind == "plate"
+        reappears = entity in scene.sensors and not entity.parts.pickup and self._comes_and_goes(entity)
+        return reappears or (entity.is_trigger and scene.hears(entity, "area.left"))
+
+    def _comes_and_goes(self, entity: SolverEntity) -> bool:
+        if entity.parts.follow or (entity.parent and self._comes_and_goes(entity.parent)):
+            return True
+        return any((kind, entity.scene, entity.id) in self._changeable for kind in ("gone", "off", "moved", "spawned"))
+
+
+def _sources(regions: RegionGraph, action: PlayerAction) -> dict[int, Assumption | None]:
+    entity = action.entity
+    if action.point:
+        return dict.fromkeys(filter(None, [regions.region_at(action.point)]))
+    if entity is None or action.reach is None:
+        return dict.fromkeys(regions.areas)
+    found: dict[int, Assumption | None] = {}
+    if action.far_reach:
+        found |= dict.fromkeys(regions.near(entity.box, action.far_reach[0]), action.far_reach[1])
+    found |= dict.fromkeys(regions.near(entity.box, action.reach))
+    if action.kind == "touch" and not (entity.parts.pickup or (entity.parts.door and entity.parts.door.edge)):
+        own = Area("touch", entity, entity.box)  # it responds only to a new touch
+        return {region: why for region, why in found.items() if own not in regions.areas[region]}
+    return found
+
+
+def _reach_goal(game: RuleInterpreter) -> None:
+    require(game.goal_is_met())
+
+
+def _announce_win(game: RuleInterpreter) -> None:
+    require(not game.memory.read(WON) and game.goal_is_met())
+    game.win()
+
+
+def _always(game: RuleInterpreter) -> None:
+    pass

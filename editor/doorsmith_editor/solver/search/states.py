@@ -1,0 +1,79 @@
+"""Sets of states as binary decision diagrams, so that thirty keys in any order are one small diagram."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial, reduce
+from operator import and_, or_
+from typing import Any
+from weakref import proxy
+
+from oxidd.bdd import BDDFunction, BDDManager
+from oxidd.util import BooleanOperator
+
+from doorsmith_editor.solver.model.facts import Fact, Facts
+from doorsmith_editor.solver.model.outcomes import Pairs
+
+States = BDDFunction
+MOST_NODES = 1 << 23
+
+
+class StateSpace:
+    """Each fact takes a few bits, which hold the index of its value. Facts that go together should be listed so."""
+
+    def __init__(self, facts: Facts, order: Sequence[Fact]) -> None:
+        self._facts, self._manager = facts, BDDManager(MOST_NODES, 1 << 18, 1)
+        self.all, self.none = self._manager.true(), self._manager.false()
+        self._bits = {fact: self._manager.add_vars((len(facts.values(fact)) - 1).bit_length()) for fact in order}
+        me = proxy(self)  # with no cycle, its diagrams are freed as soon as the search ends
+        self.where = cache(partial(StateSpace._where, me))
+        self._bits_of, self._is = cache(partial(StateSpace._all_bits, me)), cache(partial(StateSpace._has_value, me))
+
+    def after(self, states: States, guard: Pairs, writes: Pairs, adds: Pairs) -> States:
+        changed = self._bits_of(frozenset(fact for fact, _ in writes))
+        states = states.apply_exists(BooleanOperator.AND, self.where(guard), changed) & self.where(writes)
+        for fact, amount in adds if states.satisfiable() else ():
+            states = self._counted(states, fact, amount, forward=True)
+        return states
+
+    def before(self, states: States, guard: Pairs, writes: Pairs, adds: Pairs) -> States:
+        for fact, amount in adds:
+            states = self._counted(states, fact, amount, forward=False)
+        changed = self._bits_of(frozenset(fact for fact, _ in writes))
+        return states.apply_exists(BooleanOperator.AND, self.where(writes), changed) & self.where(guard)
+
+    def any_of(self, guards: Iterable[Pairs]) -> States:
+        return reduce(or_, map(self.where, guards), self.none)
+
+    def only(self, state: Mapping[Fact, Any]) -> States:
+        return self._where(frozenset((fact, state[fact]) for fact in self._bits))
+
+    def one_of(self, states: States) -> dict[Fact, Any]:
+        """A state in which as little as can be has happened. The set must hold only states that were reached."""
+        state = {}
+        for fact in self._bits:
+            first = self._facts.capped(fact, self._facts.first(fact))
+            for value in (first, *self._facts.values(fact)):
+                if (narrowed := states & self._is(fact, value)).satisfiable():
+                    state[fact], states = value, narrowed
+                    break
+        return state
+
+    def _counted(self, states: States, fact: Fact, amount: int, forward: bool) -> States:
+        bits, result = self._bits_of(frozenset([fact])), self.none
+        for old in self._facts.values(fact):
+            new = self._facts.capped(fact, old + amount)
+            start, end = (old, new) if forward else (new, old)
+            result |= states.apply_exists(BooleanOperator.AND, self._is(fact, start), bits) & self._is(fact, end)
+        return result
+
+    def _where(self, pairs: Pairs) -> States:
+        return reduce(and_, (self._is(*pair) for pair in pairs), self.all)
+
+    def _has_value(self, fact: Fact, value: Any) -> States:
+        index, manager = self._facts.values(fact).index(value), self._manager
+        bits = enumerate(reversed(self._bits[fact]))
+        return reduce(
+            and_, (manager.var(bit) if index >> at & 1 else manager.not_var(bit) for at, bit in bits), self.all
+        )
+
+    def _all_bits(self, facts: frozenset[Fact]) -> States:
+        return reduce(and_, (self._manager.var(bit) for fact in facts for bit in self._bits[fact]), self.all)

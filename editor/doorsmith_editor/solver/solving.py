@@ -1,0 +1,182 @@
+"""Solving a game: which search answers which question, and what has to be shown before an answer is given."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
+
+from oxidd.util import DDMemoryError
+
+from doorsmith.banks.build import Build
+from doorsmith.core.files import decode_text
+from doorsmith.core.problems import InputError
+from doorsmith.model.project_files import ProjectFiles
+from doorsmith_editor.solver.assumptions import PLAY_A_TOUR, Assumption, Chance
+from doorsmith_editor.solver.budget import Budget, OutOfBudget
+from doorsmith_editor.solver.model.scripts import script_assumptions
+from doorsmith_editor.solver.model.unmodelled import unmodelled
+from doorsmith_editor.solver.model.world import SolverWorld
+from doorsmith_editor.solver.report.replay import Replay, without_scripts
+from doorsmith_editor.solver.report.tour_writer import TourLine
+from doorsmith_editor.solver.report.traps import find_traps
+from doorsmith_editor.solver.report.unreached import find_unreached, opening_order
+from doorsmith_editor.solver.report.verdict import Trap, Verdict
+from doorsmith_editor.solver.report.wins import Win, find_win, play_to_win
+from doorsmith_editor.solver.search.moves import Move, MoveGraph
+from doorsmith_editor.solver.search.proof import gaps_in_the_proof
+from doorsmith_editor.solver.search.search import Search
+
+SECONDS = 30.0
+
+
+def solve(
+    build: Build,
+    seconds: float = SECONDS,
+    pause: Callable[[], None] = lambda: None,
+    *,
+    tours: Mapping[str, str] | None = None,
+    run_scripts: bool = False,
+) -> Verdict:
+    """`pause` is called often, and may wait, or raise to cancel.
+
+    The project's own `tours`, by path, are tried if the solver finds none that wins. They get `seconds` of their own.
+    """
+    solver = _Solver(build, run_scripts, Budget(seconds, pause))
+    verdict = solver.verdict
+    is_in_time = solver.attempt(solver.decide_win)
+    if verdict.has_goal and verdict.winnable is None:
+        with suppress(OutOfBudget):
+            solver.try_tours(tours or {}, Budget(seconds, pause))
+    if is_in_time and solver.attempt(solver.decide_stuck):
+        solver.attempt(solver.list_unreached)
+    if verdict.has_goal and verdict.winnable is None:
+        first = verdict.doubts[0]
+        verdict.doubts[0] = first._replace(remedy=f"{first.remedy} {PLAY_A_TOUR}".strip())
+    texts = [doubt.text for doubt in verdict.doubts]
+    # One that another repeats and goes on from says nothing more.
+    verdict.doubts = [
+        d
+        for at, d in enumerate(verdict.doubts)
+        if not any(t != d.text and t.startswith(d.text) for t in texts) and d.text not in texts[:at]
+    ]
+    return verdict
+
+
+def tours_of(files: ProjectFiles) -> dict[str, str]:
+    """Those that can be read."""
+    tours = {}
+    for path in files.find("tours", ".tour"):
+        with suppress(InputError):
+            tours[path] = decode_text(files.read(path), path)
+    return tours
+
+
+class _Solver:
+    """It fills in the verdict as it goes, so that what is proven stands if time runs out."""
+
+    def __init__(self, build: Build, run_scripts: bool, budget: Budget) -> None:
+        self.verdict = Verdict()
+        self._build = build
+        self._playable = build if run_scripts else without_scripts(build)
+        self._run_scripts = run_scripts
+        self._budget = budget
+        self._skips_scripts = not run_scripts and any(path.endswith(".py") for path in build.assets)
+        self._unmodelled: list[Assumption] = []
+
+    def attempt(self, work: Callable[[], None]) -> bool:
+        """False if it met a limit."""
+        try:
+            work()
+        except (OutOfBudget, DDMemoryError, RecursionError) as error:
+            cause = error if isinstance(error, OutOfBudget) else "the game has too many states to hold"
+            if self.verdict.is_undecided:
+                self.verdict.doubts.append(Assumption(f"The search ran out of its budget, as {cause}."))
+            return False
+        return True
+
+    def decide_win(self) -> None:
+        graph, verdict, doubts = self._graph, self.verdict, self.verdict.doubts
+        verdict.has_goal = graph.has_goal
+        scripts = script_assumptions(graph.world, graph.facts)
+        self._skips_scripts = bool(scripts) and not self._run_scripts
+        self._unmodelled = [each._replace(remedy="") if self._run_scripts else each for each in scripts]
+        self._unmodelled += unmodelled(graph.world, graph.facts)
+        if not graph.has_goal:
+            return
+        win = find_win(self._likely, self._likely_moves, self._new_game, self._budget, doubts)
+        if win is None and self._possible is not self._likely:
+            win = find_win(self._possible, graph.moves, self._new_game, self._budget, [] if doubts else doubts)
+        if win:
+            self._take(win)
+            return
+        doubts += [*self._unmodelled, *self._possible.unmodelled(self._possible.reached)]
+        if not doubts and self._possible.first_end():
+            doubts.append(Assumption("A win may exist, but the solver could not write a tour for it."))
+        verdict.winnable = None if doubts else False
+
+    def try_tours(self, tours: Mapping[str, str], budget: Budget) -> None:
+        for path, text in tours.items():
+            lines = [TourLine(line, 0) for line in text.splitlines()]
+            if isinstance(
+                win := play_to_win(lines, partial(Replay, self._playable, budget, False), f"From {path}."), Win
+            ):
+                self._take(win._replace(notes=(f"The solver found no win of its own, but {path} wins.",)))
+                return
+
+    def decide_stuck(self) -> None:
+        graph, verdict = self._graph, self.verdict
+        if graph.has_goal and not verdict.winnable:
+            return
+        is_complete = len(self._likely_moves) == len(graph.moves)
+        suspected: list[Assumption] = []
+        if not graph.has_goal or self._likely.first_end():
+            for found in find_traps(
+                self._likely, is_complete, None if self._unmodelled else self._new_game, self._budget
+            ):
+                if isinstance(found, Trap):
+                    verdict.traps.append(found)
+                    verdict.can_get_stuck = True
+                else:
+                    suspected.append(found)
+        verdict.doubts += suspected
+        if not verdict.traps:
+            verdict.doubts += self._unmodelled or gaps_in_the_proof(graph, self._likely, self._budget)
+            # A move that is not proven may matter to no proof, so a suspicion alone keeps nothing undecided.
+            if len(verdict.doubts) == len(suspected):
+                verdict.doubts, verdict.can_get_stuck = [], False
+                notes = ((move.action.scene, move.action.note) for move in self._likely.moves if move.action.note)
+                verdict.trusted = list(dict.fromkeys([*verdict.trusted, *(graph.world.noted(*each) for each in notes)]))
+
+    def list_unreached(self) -> None:
+        unreached = list(find_unreached(self._likely, reached := self._likely.beyond_the_win()))
+        self.verdict.order = opening_order(self._likely)
+        if unreached and not self._unmodelled:
+            if self._possible is not self._likely:
+                unreached = list(find_unreached(self._possible, reached := self._possible.beyond_the_win()))
+            self.verdict.unreached = [] if self._possible.unmodelled(reached) else unreached
+
+    def _take(self, win: Win) -> None:
+        verdict = self.verdict
+        verdict.winnable, verdict.tour, verdict.trusted = True, win.tour, list(win.notes)
+        verdict.won_without_scripts = self._skips_scripts
+        verdict.doubts.clear()
+
+    def _new_game(self) -> Replay:
+        return Replay(self._playable, self._budget, trusts_notes=self._skips_scripts)
+
+    @cached_property
+    def _graph(self) -> MoveGraph:
+        return MoveGraph(SolverWorld(self._build, self._budget), self._budget)
+
+    @cached_property
+    def _likely_moves(self) -> list[Move]:
+        return [move for move in self._graph.moves if not move.assumption or move.assumption.chance is Chance.LIKELY]
+
+    @cached_property
+    def _likely(self) -> Search:
+        return Search(self._graph, self._likely_moves, self._budget)
+
+    @cached_property
+    def _possible(self) -> Search:
+        """With every step that a player might take."""
+        is_the_same = len(self._likely_moves) == len(self._graph.moves)
+        return self._likely if is_the_same else Search(self._graph, self._graph.moves, self._budget)

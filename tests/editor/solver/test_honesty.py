@@ -1,0 +1,299 @@
+"""Games on which a model that guesses says something false. Undecided is allowed; a wrong answer is not."""
+
+import pytest
+
+from support.games import thing
+from support.solving import solved
+
+GEM = {"body": {"size": [0.6, 0.6], "solid": False}, "pickup": {"item": "gem"}}
+FLAT = {"body": {"size": [0.75, 0.75], "solid": False}}
+KINDS = {
+    "g": GEM,
+    "o": {"body": {}, "pushable": {}},
+    "p": FLAT | {"plate": {"latch": "open"}},
+    "P": FLAT | {"plate": {"latch": "open", "by": "blocks"}},
+    "|": {"body": {}, "follow": {"latch": "open"}},
+    "^": FLAT | {"harm": {"damage": 99}},
+}
+
+
+def level(game, rows, hero=None, goal="has('gem')", movement="top-down", scene=None, **kinds):
+    """One scene from a picture, in which @ is the player and a letter is an entity that is named after it."""
+    entities, start = [], None
+    for y, row in enumerate(rows):
+        for x, letter in enumerate(row):
+            start = [x + 0.5, y + 0.5] if letter == "@" else start
+            if parts := (KINDS | kinds).get(letter):
+                name = letter if letter.isalpha() and sum(each.count(letter) for each in rows) == 1 else f"e{x}_{y}"
+                entities.append(thing(name, None, x + 0.5, y + 0.5, **parts))
+    walls = ["".join(letter if letter == "#" else "." for letter in row) for row in rows]
+    size = [len(rows[0]), len(rows)]
+    game.scene("hall", entities, size=size, walls=walls, places={"start": start}, movement=movement, **(scene or {}))
+    game.archetype("hero", **{"body": {"size": [0.75, 0.75]}, "health": {"most": 5}, "attack": {}} | (hero or {}))
+    game.archetype("gem", **GEM)
+    game.set(scenes=["scenes/hall.json"], goal=goal)
+    return game
+
+
+def corridor(game, row, **settings):
+    return level(game, ["#" * (len(row) + 2), f"#{row}#", "#" * (len(row) + 2)], **settings)
+
+
+def on_use(*actions, **rule):
+    return {"body": {}, "rules": [{"on": "use", "do": list(actions), **rule}]}
+
+
+def carrying_the_gem(chance=1, count=1, **health):
+    return {
+        "body": {},
+        "health": {"recoil": 0, "drops": [{"archetype": "gem", "chance": chance, "count": count}], **health},
+    }
+
+
+@pytest.mark.parametrize(("armour", "winnable"), [(0, True), (1, False)])
+def test_a_boss_is_beaten_only_by_damage_above_its_armour(game, armour, winnable):
+    assert solved(corridor(game, "@..b.", b=carrying_the_gem(armour=armour))).winnable is winnable
+
+
+@pytest.mark.parametrize(("arrows", "winnable"), [(2, None), (3, True)])
+def test_a_fight_is_not_won_with_too_few_arrows(game, arrows, winnable):
+    corridor(game, "@..b.", b=carrying_the_gem(safe_for=0), hero={"attack": {"needs": "arrow", "consumes": True}})
+    game.set(items={"arrow": {"count": arrows}})
+    verdict = solved(game)
+    assert (verdict.winnable, verdict.can_get_stuck is False) == (winnable, False)
+
+
+@pytest.mark.parametrize(
+    ("row", "kinds", "step_in_doubt"),
+    [
+        ("@..^^^^^^^^..g", {}, "which hurts"),
+        (
+            "@..v..g",
+            {"v": {"body": {"size": [0.75, 0.75]}, "brain": {"states": [{"name": "a", "acts": "patrol"}]}}},
+            "'v' moves",
+        ),
+        ("@.o.P|g", {}, "blocks"),
+    ],
+)
+def test_a_way_that_only_looks_open_is_not_called_a_win(game, cli, row, kinds, step_in_doubt):
+    status, report, _ = cli("solve", corridor(game, row, **kinds).path, "--json")
+    assert (status, report["winnable"], report["can_get_stuck"], report["tour"]) == (1, None, None, None)
+    assert step_in_doubt in report["reason"]
+
+
+@pytest.mark.parametrize(("length", "winnable"), [(28, None), (1, True)])
+def test_a_timed_gate_is_passed_only_if_the_tour_is_in_time(game, length, winnable):
+    rules = [{"on": "timer", "do": [{"latch": "open", "to": "off"}]}]
+    lever = on_use({"latch": "open"}, {"timer": "gate", "seconds": 1})
+    verdict = solved(corridor(game, f"l@{'.' * length}|.g", l=lever, scene={"rules": rules}))
+    assert (verdict.winnable, verdict.can_get_stuck) == (winnable, None)
+    assert "timer 'gate'" in verdict.reason
+
+
+def test_a_time_limit_that_ends_the_game_keeps_the_proof_open(game):
+    rules = [
+        {"on": "game.start", "do": [{"timer": "doom", "seconds": 5}]},
+        {"on": "timer", "do": [{"screen": "game over"}]},
+    ]
+    verdict = solved(corridor(game, "@..g", scene={"rules": rules}))
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, None)
+
+
+def test_a_gate_stays_open_only_while_the_player_is_on_its_plate(game):
+    assert solved(corridor(game, "@.p|..g")).winnable is True
+    assert solved(corridor(game, "@.p..|..g")).winnable is False
+
+
+def test_a_gate_that_an_area_holds_open_can_be_passed(game):
+    rules = [
+        {"on": "area.entered", "do": [{"latch": "open"}]},
+        {"on": "area.left", "do": [{"latch": "open", "to": "off"}]},
+    ]
+    verdict = solved(corridor(game, "@...a|...g", a={"body": {"size": [4, 1], "trigger": True}, "rules": rules}))
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, False)
+
+
+def test_a_block_puzzle_that_can_be_spoiled_is_not_called_safe(game):
+    verdict = solved(level(game, ["#########", "#.......#", "#.....###", "#@.oP.|g#", "#.....###", "#########"]))
+    assert (verdict.winnable, verdict.can_get_stuck is False) == (True, False)
+
+
+def test_a_drop_by_chance_is_neither_ruled_out_nor_counted_on(game):
+    verdict = solved(corridor(game, "@.b..", b=carrying_the_gem(chance=0.99)))
+    assert (verdict.winnable, verdict.can_get_stuck is False) == (True, False)
+    assert solved(corridor(game, "@.b..", b=carrying_the_gem(chance=1e-6))).winnable is None
+
+
+def test_many_drops_are_all_counted(game):
+    assert solved(corridor(game, "@.b..", b=carrying_the_gem(count=6), goal="count('gem') >= 6")).winnable is True
+    assert solved(corridor(game, "@.b..", b=carrying_the_gem(count=6), goal="count('gem') >= 7")).winnable is False
+
+
+def test_restart_returns_to_the_entrance_and_not_to_the_spawn(game):
+    game.set("vault", walls=["#" * 11, *["#....#....#"] * 6, "#" * 11], places={"start": [7.5, 3.5]})
+    game.add("vault", thing("bell", None, 3.5, 1.5, **on_use({"restart": True})))
+    game.set(goal="has('gem')")
+    assert solved(game).winnable is False
+
+
+def test_a_death_that_leads_out_of_a_dead_end_makes_it_no_trap(game):
+    game.archetype("hero", body={"size": [0.75, 0.75]}, health={})
+    game.add("hall", thing("fire", "moth", 3.5, 3.5, checkpoint={}))
+    game.add("vault", thing("lava", "moth", 8.5, 1.5, harm={"damage": 9}))
+    game.door("vault", when="False")
+    game.set(goal="has('gem') and scene() == 'hall'")
+    assert solved(game).winnable is None
+    game.set(respawn={"at": "entrance"})
+    assert solved(game).winnable is False
+
+
+def test_a_gap_that_is_off_the_grid_is_open_if_the_player_fits(game):
+    def through(width):
+        level(game, ["#######", "#.....#", "#@...g#", "#.....#", "#######"])
+        game.add("hall", thing("upper", None, 3.5, 1.45, body={"size": [1, 0.9]}))
+        game.add("hall", thing("lower", None, 3.5, 2.95 + width / 2, body={"size": [1, 2.1 - width]}))
+        return solved(game).winnable
+
+    assert (through(0.76) is False, through(0.74)) == (False, False)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {
+            "brain": {
+                "states": [{"name": "a", "changes": [{"to": "b", "after": 1}]}, {"name": "b", "do": [{"give": "gem"}]}]
+            }
+        },
+        {"rules": [{"on": "use", "where": "time() < 2", "do": [{"give": "gem"}]}]},
+        {"rules": [{"on": "use", "where": "distance(player) > 1", "do": [{"give": "gem"}]}]},
+        {"health": {"most": 9}, "rules": [{"on": "hurt", "where": "health(self) == 4", "do": [{"give": "gem"}]}]},
+        {"pushable": {}, "rules": [{"on": "pushed", "do": [{"give": "gem"}]}]},
+        {"harvest": {"needs": "axe"}, "rules": [{"on": "door.locked", "do": [{"give": "gem"}]}]},
+        {
+            "rules": [
+                {"on": "use", "do": [{"give": "coin"}]},
+                {"on": "use", "where": "count('coin') % 20 == 0", "do": [{"give": "gem"}]},
+            ]
+        },
+        {
+            "rules": [
+                {"on": "use", "do": [{"set": "n", "to": "var('n') + 1"}]},
+                {"on": "use", "where": "var('n') / 2 > 9", "do": [{"give": "gem"}]},
+            ]
+        },
+        {"harm": {"damage": 9}, "rules": [{"on": "respawn", "do": [{"give": "gem"}]}]},
+    ],
+)
+def test_what_it_cannot_time_or_count_is_not_ruled_out(game, parts):
+    assert solved(corridor(game, "@.x..", x={"body": {}} | parts)).winnable is not False
+
+
+def test_a_goal_that_is_met_only_within_a_cutscene_wins(game):
+    steps = [{"give": "gem"}, {"wait": 0.2}, {"take": "gem"}]
+    corridor(game, "@.x", x=on_use({"timeline": "loan"}), scene={"timelines": {"loan": {"steps": steps}}})
+    assert solved(game).winnable is True
+
+
+def test_the_player_can_act_while_a_timeline_that_does_not_hold_them_waits(game):
+    steps = [{"latch": "open"}, {"wait": 3}, {"latch": "open", "to": "off"}]
+    scene = {"timelines": {"gate": {"holds_player": False, "steps": steps}}}
+    assert solved(corridor(game, "x@.|..g", x=on_use({"timeline": "gate"}), scene=scene)).winnable is True
+
+
+def test_a_zone_that_fills_at_every_visit_gives_again(game):
+    game.archetype("coin", "moth", pickup={"item": "coin"})
+    zone = {"id": "purse", "archetypes": [{"archetype": "coin"}], "count": 1, "area": [[5, 1, 2, 2]]}
+    game.set(goal="count('coin') >= 3")
+    for more, winnable in (({"visit": "every"}, True), ({}, False), ({"visit": "every", "when": "has('key')"}, False)):
+        game.set("vault", zones=[zone | more])
+        assert solved(game).winnable is winnable
+
+
+def test_a_long_idle_dialogue_and_rules_that_nothing_reads_cost_nothing(game):
+    pages = [{"text": "Well?", "choices": [{"text": word} for word in ("yes", "no", "maybe")]}] * 12
+    coin = FLAT | {"pickup": {"item": "coin"}}
+    rules = [
+        {"on": "pickup", "where": f"count('coin') >= {n}", "once": True, "do": [{"latch": f"l{n}"}]} for n in range(14)
+    ]
+    verdict = solved(
+        corridor(game, "g@ccccccccv", c=coin, v={"body": {}, "dialogue": {"pages": pages}}, scene={"rules": rules})
+    )
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, False)
+
+
+def side_view(game, rows, **settings):
+    return solved(level(game, rows, movement="platformer", **settings))
+
+
+@pytest.mark.parametrize(("height", "winnable"), [(3, True), (11, False)])
+def test_a_cliff_is_judged_in_a_large_scene_too(game, height, winnable):
+    air = "#" + "." * 298 + "#"
+    cliff = "#....###" + air[8:]
+    rows = [air] * (58 - height) + ["#.....g." + air[8:]] + [cliff] * (height - 1) + ["#@" + cliff[2:], "#" * 300]
+    assert side_view(game, rows).winnable is winnable
+
+
+def test_a_jump_under_a_low_ceiling_is_not_called_a_win(game):
+    assert side_view(game, ["############", "#.@......g.#", *["####..######"] * 5, "############"]).winnable is not True
+
+
+def test_a_jump_that_only_just_works_is_not_ruled_out_and_a_kept_tour_proves_it(game, cli):
+    air = "#.............#"
+    rows = ["#" * 15, *[air] * 6, "#.@.........g.#", *["#####.....#####"] * 7, "#" * 15]
+    assert side_view(game, rows, hero={"walker": {"speed": 5.2}}).winnable is not False
+    game.write("tours/idle.tour", "wait 1")
+    game.write("tours/leap.tour", "wait 20\nhold right 38\nhold right+jump 70\nuse g")
+    _, report, _ = cli("solve", game.path, "--json")
+    assert report["winnable"] is True
+
+
+def test_a_pit_whose_way_out_is_too_far_is_a_trap(game):
+    rows = ["#" * 16, "#.g.@..........#", *["######.........#"] * 3, *["######....#....#"] * 3, "#" * 16]
+    verdict = side_view(game, rows)
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, True)
+
+
+AIR_JUMP = """
+    from doorsmith import Behaviour
+
+    class AirJump(Behaviour):
+        def fixed_update(self, dt):
+            if "jump" in self.game.input.pressed:
+                self.entity.velocity = (self.entity.velocity.x, -17)
+"""
+
+
+def test_a_script_that_moves_the_player_is_named_and_is_run_only_on_request(game, cli):
+    game.write("scripts/jump.py", AIR_JUMP)
+    rows = ["#" * 10, *["#........#"] * 4, "#.....g..#", *["#...######"] * 4, "#.@.######", "#" * 10]
+    level(game, rows, movement="platformer", hero={"scripts": [{"class": "scripts/jump.py:AirJump"}]})
+    game.write("tours/up.tour", "wait 5\nhold right+jump 22\nwait 1\nhold right+jump 30\nhold right 20\nuse g")
+    status, report, _ = cli("solve", game.path, "--json")
+    assert (status, report["winnable"], report["unreachable"]) == (1, None, [])
+    assert "scripts/jump.py" in report["reason"]
+    assert cli("solve", game.path, "--json", "--run-scripts")[1]["winnable"] is True
+
+
+@pytest.mark.parametrize(
+    ("line", "matters"),
+    [
+        ("self.pats = self.game.count('gem'); self.game.say('Hello')", False),
+        ("self.game.variables['unread'] = 1", False),
+        ("self.game.variables['mood'] = 1", True),
+        ("self.game.latches.add('anything')", True),
+        ("getattr(self.game, 'gi' + 've')('gem')", True),
+        ("self.game.player.position = (1, 1)", True),
+        ("from helper import gift; gift(self)", True),
+    ],
+)
+def test_only_a_script_that_is_for_show_leaves_the_proof_standing(game, line, matters):
+    game.write("scripts/helper.py", "def gift(script):\n    script.game.give('gem')\n")
+    game.write(
+        "scripts/pet.py",
+        f"from doorsmith import Behaviour\nclass Pet(Behaviour):\n    def on_use(self):\n        {line}\n",
+    )
+    pet = {"body": {}, "scripts": [{"class": "scripts/pet.py:Pet"}]}
+    verdict = solved(corridor(game, "x.@.g", x=pet, goal="has('gem') and var('mood') == 0"))
+    assert (verdict.winnable, verdict.won_without_scripts) == (True, matters)
+    assert verdict.can_get_stuck is (None if matters else False)
