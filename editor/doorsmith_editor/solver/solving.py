@@ -61,6 +61,13 @@ def solve(
     return verdict
 
 
+def find_faults(build: Build, seconds: float, pause: Callable[[], None]) -> Verdict:
+    """Quicker than `solve`, since it looks only for proof that the game cannot be won or has traps."""
+    solver = _Solver(build, False, Budget(seconds, pause))
+    solver.attempt(solver.find_faults)
+    return solver.verdict
+
+
 def tours_of(files: ProjectFiles) -> dict[str, str]:
     """Those that can be read."""
     tours = {}
@@ -95,11 +102,7 @@ class _Solver:
 
     def decide_win(self) -> None:
         graph, verdict, doubts = self._graph, self.verdict, self.verdict.doubts
-        verdict.has_goal = graph.has_goal
-        scripts = script_assumptions(graph.world, graph.facts)
-        self._skips_scripts = bool(scripts) and not self._run_scripts
-        self._unmodelled = [each._replace(remedy="") if self._run_scripts else each for each in scripts]
-        self._unmodelled += unmodelled(graph.world, graph.facts)
+        self._read_the_game()
         if not graph.has_goal:
             return
         win = find_win(self._likely, self._likely_moves, self._new_game, self._budget, doubts)
@@ -112,6 +115,16 @@ class _Solver:
         if not doubts and self._possible.first_end():
             doubts.append(Assumption("A win may exist, but the solver could not write a tour for it."))
         verdict.winnable = None if doubts else False
+
+    def find_faults(self) -> None:
+        self._read_the_game()
+        if self._unmodelled:
+            return
+        if not self._graph.has_goal or self._likely.first_end():
+            self._list_traps()
+        elif not (self._possible.first_end() or self._possible.unmodelled(self._possible.reached)):
+            self.verdict.winnable = False
+            self.list_unreached()
 
     def try_tours(self, tours: Mapping[str, str], budget: Budget) -> None:
         for path, text in tours.items():
@@ -126,17 +139,7 @@ class _Solver:
         graph, verdict = self._graph, self.verdict
         if graph.has_goal and not verdict.winnable:
             return
-        is_complete = len(self._likely_moves) == len(graph.moves)
-        suspected: list[Assumption] = []
-        if not graph.has_goal or self._likely.first_end():
-            for found in find_traps(
-                self._likely, is_complete, None if self._unmodelled else self._new_game, self._budget
-            ):
-                if isinstance(found, Trap):
-                    verdict.traps.append(found)
-                    verdict.can_get_stuck = True
-                else:
-                    suspected.append(found)
+        suspected = self._list_traps() if not graph.has_goal or self._likely.first_end() else []
         verdict.doubts += suspected
         if not verdict.traps:
             verdict.doubts += self._unmodelled or gaps_in_the_proof(graph, self._likely, self._budget)
@@ -153,6 +156,25 @@ class _Solver:
             if self._possible is not self._likely:
                 unreached = list(find_unreached(self._possible, reached := self._possible.beyond_the_win()))
             self.verdict.unreached = [] if self._possible.unmodelled(reached) else unreached
+
+    def _read_the_game(self) -> None:
+        graph = self._graph
+        self.verdict.has_goal = graph.has_goal
+        scripts = script_assumptions(graph.world, graph.facts)
+        self._skips_scripts = bool(scripts) and not self._run_scripts
+        self._unmodelled = [each._replace(remedy="") if self._run_scripts else each for each in scripts]
+        self._unmodelled += unmodelled(graph.world, graph.facts)
+
+    def _list_traps(self) -> list[Assumption]:
+        """Gives those that it could not confirm."""
+        is_complete, suspected = len(self._likely_moves) == len(self._graph.moves), []
+        for found in find_traps(self._likely, is_complete, None if self._unmodelled else self._new_game, self._budget):
+            if isinstance(found, Trap):
+                self.verdict.traps.append(found)
+                self.verdict.can_get_stuck = True
+            else:
+                suspected.append(found)
+        return suspected
 
     def _take(self, win: Win) -> None:
         verdict = self.verdict

@@ -1,6 +1,8 @@
 import gc
 import random
 
+import pytest
+
 from doorsmith.banks.compiler import Compiler
 from doorsmith.core.collector import collector_paused
 from doorsmith.model.project import read_project
@@ -205,3 +207,18 @@ def test_a_search_leaves_none_of_its_parts_for_the_cycle_collector(game):
         gc.set_debug(0)
     left, gc.garbage[:] = {type(each).__module__ for each in gc.garbage}, []
     assert not [module for module in left if module.startswith(("doorsmith_editor", "oxidd"))]
+
+
+@pytest.mark.parametrize("kind", ["banks", "json", "tiled"])
+def test_an_export_says_first_that_the_game_has_a_trap_or_cannot_be_won(game, cli, tmp_path, kind):
+    def first_line():
+        status, said, _ = cli("export", game.path, "-o", tmp_path / "out", "--format", kind)
+        return status, said.partition(".")[0]
+
+    game.set(goal="has('gem') and scene() == 'hall'")
+    assert first_line()[1].startswith("Exported")
+    game.add("hall", key("key", 2.5, 5.5))
+    game.door("vault", needs="key")
+    assert first_line() == (0, "warning: The player can get stuck")
+    game.door("vault", needs=None, when="False")
+    assert first_line() == (0, "warning: The game cannot be won")

@@ -89,3 +89,17 @@ def test_the_banks_panel_shows_what_is_over_budget_and_a_clicked_banks_textures(
     QTest.qWait(30)
     editor.click(editor.at(panel.plot, panel.plot.point_of(1)))
     assert [each.image for each in panel.sheet.textures] == ["assets/mural.png", "assets/pin.png"]
+
+
+def test_the_dialog_says_first_that_the_game_cannot_be_won(editor, game, tmp_path):
+    def answer(dialog):
+        told.append(dialog.findChild(QLabel, "Solver's warning").text())
+        editor.enter_path(tmp_path / "out")(dialog)
+
+    told = []
+    game.set(goal="has('gem')")
+    game.door("hall", when="False")
+    editor.window.show_document(Document.open(game.path))
+    editor.answering(lambda: editor.keys("Ctrl+E"), answer)
+    assert told == ["The game cannot be won. The door 'east' in Hall can never be opened."]
+    assert (tmp_path / "out/manifest.json").exists()

@@ -168,6 +168,11 @@ class SolverWorld:
     def title(self, scene: str) -> str:
         return self.scenes[scene].model.title
 
+    def item_title(self, item: str) -> str:
+        """One with an expression in it goes by its id."""
+        title = self.game.item_title(item)
+        return item if "{" in title else title
+
     def noted(self, scene: str, note: str) -> str:
         return f"{self.title(scene)}: {note}."
 

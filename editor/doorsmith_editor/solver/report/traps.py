@@ -117,7 +117,7 @@ def _lacking(search: Search, winnable: Sets, move: Move, state: State) -> Sequen
         if fact[0] in ("item", "latch") and not value and not facts.first(fact) and states.satisfiable()
         if not (states & search.space.where(frozenset([(fact, value)]))).satisfiable()
     ]
-    items = [f"the {search.graph.world.game.item_title(name)}" for kind, name in wanted if kind == "item"]
+    items = [f"the {search.graph.world.item_title(name)}" for kind, name in wanted if kind == "item"]
     return items or [f"the latch {name!r}" for _, name in wanted if ":" not in name]
 
 
@@ -138,7 +138,7 @@ def _doing(graph: MoveGraph, move: Move) -> str:
     if entity is None:
         return f"{_WITH_NO_ENTITY.get(action.kind, 'Going on')} in {here}"
     if action.kind != "fight" and (spent := _spent(move)):
-        return f"Spending the {world.game.item_title(spent)} on {entity.title} in {here}"
+        return f"Spending the {world.item_title(spent)} on {entity.title} in {here}"
     if entity.parts.door:
         return f"Going through {entity.title} " + (f"in {here}" if here == there else f"from {here} to {there}")
     verb = (

@@ -26,7 +26,7 @@ class Choices:
 
 
 class ExportDialog(FolderDialog):
-    def __init__(self, parent: QWidget, project: ProjectSource, choices: Choices) -> None:
+    def __init__(self, parent: QWidget, project: ProjectSource, choices: Choices, warnings: list[str]) -> None:
         super().__init__(parent, "Export", "Unsaved edits are included.", Path(), "Export", self._export)
         self._project, self._format, self._folders = project, choices.format, dict(choices.folders)
         self._choices = choices
@@ -50,6 +50,9 @@ class ExportDialog(FolderDialog):
             about = label(each.about + (system if name == "game" else ""), "dim", wrap=True)
             about.setContentsMargins(23, 0, 0, 4)
             self.body.insertLayout(index, column(button, about, spacing=1))
+        if warnings:
+            more = f" Problems lists {len(warnings) - 1} more." if len(warnings) > 1 else ""
+            self.body.insertWidget(0, named(label(warnings[0] + more, "error", wrap=True), "Solver's warning"))
         self.body.addWidget(self.on_save)
         self.body.addWidget(self._note)
         self.setMinimumWidth(620)

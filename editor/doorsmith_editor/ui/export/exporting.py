@@ -8,8 +8,10 @@ from doorsmith.core.problems import InputError
 from doorsmith_editor.exchange.export.formats import FORMATS
 from doorsmith_editor.exchange.export.settings import on_save_folder
 from doorsmith_editor.project.naming import counted
+from doorsmith_editor.solver.faults import export_warnings, is_solved_only_on_request
+from doorsmith_editor.ui.session import Session
 from doorsmith_editor.ui.shell.workspace import Workspace
-from doorsmith_editor.ui.tasks import Cancelled, run_task
+from doorsmith_editor.ui.tasks import Cancelled, Progress, run_task
 
 
 class Exporter(QObject):
@@ -31,7 +33,11 @@ class Exporter(QObject):
             space.show_problems()
             return
         self._choices.format = first or self._choices.format
-        dialog = ExportDialog(space, session.project, self._choices)
+        try:
+            warnings = run_task(space, "Looking for traps", partial(_warnings, session))
+        except Cancelled:
+            return
+        dialog = ExportDialog(space, session.project, self._choices, warnings)
         if dialog.exec() and dialog.exported:
             what, left_out = dialog.exported
             session.notify(
@@ -42,6 +48,13 @@ class Exporter(QObject):
             if left_out:
                 space.docks.show("Console")
         dialog.deleteLater()
+
+
+def _warnings(session: Session, progress: Progress) -> list[str]:
+    """The latest verdict may be from before the last edit, so it serves only for a game that is too large to solve."""
+    if is_solved_only_on_request(session.project):
+        return [problem.message for problem in session.all_problems() if problem not in session.problems]
+    return export_warnings(session.project, partial(progress.report, "Can the game be won?"))
 
 
 def ask_and_export(space: Workspace, first: str | None = None) -> None:

@@ -13,6 +13,7 @@ from doorsmith.core.breaths import Breathing, at_once
 from doorsmith.core.problems import InputError
 from doorsmith.model.sources import Source
 from doorsmith_editor.solver.assumptions import Assumption
+from doorsmith_editor.solver.faults import is_solved_only_on_request
 from doorsmith_editor.solver.report.verdict import Verdict
 from doorsmith_editor.solver.solving import solve, tours_of
 from doorsmith_editor.ui.session import Session
@@ -20,8 +21,6 @@ from doorsmith_editor.ui.turns import Turns
 
 _DELAY_MS, _POLL_MS = 250, 40
 _MS_A_SCENE, _MOST_MORE_MS = 2, 2000
-_MOST_CELLS_UNASKED, _MOST_CELLS_A_SCENE = 1 << 21, 256 * 256
-"""A larger game is solved only on request. Its grids are copied, and the survey of one scene cannot be paused."""
 
 
 _Task = tuple[object, Build | str]
@@ -119,8 +118,7 @@ class SolverWatcher(QObject):
         self._solved = None
         if errors:
             return contents, "Mend the errors under Problems first."
-        cells = [scene.walls.size for scene in scenes]
-        if not asked and (sum(cells) > _MOST_CELLS_UNASKED or max(cells, default=0) > _MOST_CELLS_A_SCENE):
+        if not asked and is_solved_only_on_request(project):
             return contents, "A game this large is solved only when you ask."
         try:
             return contents, (yield from session.document.compiler.building_whole_game())
