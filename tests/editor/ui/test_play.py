@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
 
 from doorsmith import Run
 from doorsmith_editor.project.document import Document
+from doorsmith_editor.ui.solver.watcher import SolverWatcher
 from support.games import thing
 
 HEAD = "import asyncio, sys, time\nfrom doorsmith import *\n"
@@ -163,6 +164,7 @@ def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
         for _ in range(rounds):
             editor.keys("F5", "F8")
             editor.space.console.clear()
+        editor.window.findChild(SolverWatcher).stop()  # it has a thread and a run of its own
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
         runs = sum(type(each) is Run for each in gc.get_objects())
