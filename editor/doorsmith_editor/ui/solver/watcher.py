@@ -1,8 +1,7 @@
 """Solving the project in the background, again after each edit."""
 
-import gc
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QObject, QTimer, Signal
@@ -10,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from doorsmith.banks.build import Build
 from doorsmith.core.breaths import Breathing, at_once
+from doorsmith.core.collector import collector_paused
 from doorsmith.core.problems import InputError
 from doorsmith.model.sources import Source
 from doorsmith_editor.solver.assumptions import Assumption
@@ -63,6 +63,7 @@ class SolverWatcher(QObject):
         """Why there is no verdict, and none on its way."""
         self._session = session
         self._job: _Job | None = None
+        self._collector_pause = ExitStack()
         self._solved: object = None
         self._preparing = Turns(self, session.document.history, self._prepare, self._begin)
         self._poll = QTimer(self, interval=_POLL_MS)
@@ -94,7 +95,7 @@ class SolverWatcher(QObject):
             self._poll.stop()
             _dispatcher().aboutToBlock.disconnect(self._let_it_work)
             _dispatcher().awake.disconnect(self._hold_it)
-            gc.enable()
+            self._collector_pause.close()
 
     def _solve_soon(self) -> None:
         """Starting over takes a large game a few frames, so it waits for a longer lull in the edits."""
@@ -133,7 +134,7 @@ class SolverWatcher(QObject):
             self.obstacle = build
             self._publish(None)
         else:
-            gc.disable()  # or the collector could end Qt objects on the solver's thread
+            self._collector_pause.enter_context(collector_paused())  # or it could end Qt objects on that thread
             self._job, self.obstacle = _Job(build, tours_of(self._session.project.files)), ""
             _dispatcher().aboutToBlock.connect(self._let_it_work)
             _dispatcher().awake.connect(self._hold_it)
