@@ -145,6 +145,8 @@ def play_at_random(run, dice, steps):
         )
         if run.stage.covered:
             verbs = ["choose 1", "choose 2", "hold use 1"]
+        elif run.stage.scene.movement == "platformer":  # where the bot's search for a way can take long
+            verbs = [f"hold {keys} {dice.randint(2, 40)}; hold use 1"]
         elif name != "@player" and dice.random() < 0.15:
             verbs = [f"goto {name}; hold attack 1; wait 25; hold attack 1"]
         with suppress(TourError):
