@@ -11,9 +11,9 @@ from doorsmith.banks.build import Build
 from doorsmith.banks.export import open_export
 from doorsmith.banks.shipped import GAME_FOLDER, ICON_FILE
 from doorsmith.core.console import run_command
-from doorsmith.core.random_source import stable_hash
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
+from doorsmith.scenes.save_folder import save_folder
 from doorsmith.testing.reports import report_tour
 
 
@@ -42,10 +42,13 @@ def _window(build: Build, saves: Path | None, icon: Path) -> int:
 
     from doorsmith.qt.player import play_in_window
 
-    name = build.game.name
-    own = f"{re.sub('[^a-z0-9]+', '_', name.lower())[:60]}-{stable_hash(0, name):014x}"
-    storage = FileStorage(saves or platformdirs.user_data_path("doorsmith", appauthor=False) / "games" / own)
+    games = platformdirs.user_data_path("doorsmith", appauthor=False) / "games"
+    storage = FileStorage(saves or save_folder(games, build.game, _file_name))
     return play_in_window(Run(build, storage=storage, open_output=open_device, title=True), icon=icon)
+
+
+def _file_name(name: str) -> str:
+    return re.sub("[^a-z0-9]+", "_", name.lower())[:60]
 
 
 if __name__ == "__main__":

@@ -38,6 +38,7 @@ from doorsmith.scenes.state import Data, Move
 from doorsmith.scenes.witness import Order, Timings, Witness
 from doorsmith.scripting.behaviours import Behaviours
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.memory.script_memory import ScriptMemory
 from doorsmith.scripting.modules import Modules
 from doorsmith.scripting.systems import Resources, Systems
 from doorsmith.scripting.watchdog import Watchdog
@@ -87,6 +88,7 @@ def start_run(
 
 
 def hash_of(snapshot: Data) -> str:
+    """For a snapshot with no script memory."""
     return hashlib.sha256(json.dumps([HASH_VERSION, snapshot], sort_keys=True).encode()).hexdigest()
 
 
@@ -225,7 +227,7 @@ class Run:
         if self.director.between_scenes:
             raise RuntimeError("there is no whole state between scenes; wait for the transition to end")
         with self._guarded():
-            snapshot = self.stage.snapshot()
+            snapshot = self.stage.snapshot(script_memory=False)
         return hash_of(snapshot)
 
     def close(self) -> None:
@@ -270,7 +272,8 @@ class Run:
     def _begin(self) -> None:
         self._begun = True
         self.stage.sounds.mixer.fade = 0  # or a device would play the music aloud until this frame's end
-        self.stage.cast(self._behaviours, self._systems)
+        memory = ScriptMemory(self.game, self._modules, lambda: self._systems.instances + self._behaviours.instances)
+        self.stage.cast(self._behaviours, self._systems, memory)
         self._systems.begin()
         opening = self._opening
         with self.timings.of("loading"):

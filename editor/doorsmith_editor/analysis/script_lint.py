@@ -2,9 +2,10 @@
 
 import ast
 import difflib
+import re
 from collections.abc import Container, Iterator
 
-from doorsmith import Behaviour, SceneSystem, Screen, WorldSystem
+from doorsmith import Behaviour, SceneSystem, Screen, WorldSystem, helpers
 from doorsmith.core.problems import Problem
 from doorsmith.model.script_fields import field_kind
 
@@ -12,6 +13,9 @@ HOOKS = {
     base.__name__: {name for name in dir(base) if not name.startswith("_")}
     for base in (Behaviour, SceneSystem, WorldSystem, Screen)
 }
+_MEANT_AS_MEMBER = re.compile(
+    rf"\b({'|'.join(['ClassVar', 'Final', 'Query', 'Subscription', 'Voice', *helpers.__all__])})\b"
+)
 
 
 def class_warnings(path: str, node: ast.ClassDef, base: str, used: Container[str]) -> Iterator[Problem]:
@@ -21,12 +25,12 @@ def class_warnings(path: str, node: ast.ClassDef, base: str, used: Container[str
             case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) if name not in used:
                 if message := _dead_hook(name, base):
                     yield Problem("unknown-hook", path, f"line {line.lineno}", message, "warning")
-            case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr()) if base != "Screen":
+            case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr()) if base == "Behaviour":
                 kind = ast.unparse(line.annotation)
-                if not (name.startswith("_") or "ClassVar" in kind or "Final" in kind or field_kind(name, kind)):
+                if not (name.startswith("_") or _MEANT_AS_MEMBER.search(kind) or field_kind(name, kind)):
                     message = (
-                        f"{name!r} will not be saved, as it is a {kind}; use text, numbers, Vec or Handle, "
-                        "or start its name with _"
+                        f"{name!r} starts anew whenever its scene is entered, as it is a {kind}; "
+                        "use text, numbers, Vec or Handle, or start its name with _"
                     )
                     yield Problem("unsaved-field", path, f"line {line.lineno}", message, "warning")
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project_files import ProjectFiles
 from doorsmith.model.script_fields import field_kind
+from doorsmith_editor.analysis.save_lint import save_warnings
 from doorsmith_editor.analysis.script_lint import HOOKS, class_warnings
 
 
@@ -37,6 +38,7 @@ class _File:
     texts: set[str] = field(default_factory=set)
     sounds: list[tuple[int, str]] = field(default_factory=list)
     problems: tuple[Problem, ...] = ()
+    warnings: tuple[Problem, ...] = ()
 
 
 class ScriptIndex:
@@ -62,7 +64,7 @@ class ScriptIndex:
     def problems(self) -> Iterator[Problem]:
         used = self.attributes()
         for path, file in self._files.items():
-            yield from file.problems
+            yield from file.problems + file.warnings
             for node in file.classes.values():
                 if base := self._outline(file, node, set()).base:
                     yield from class_warnings(path, node, base, used)
@@ -135,7 +137,7 @@ def _read(files: ProjectFiles, path: str, stamp: object) -> _File:
         return _File(stamp, problems=(Problem("bad-script", path, f"line {error.lineno or 1}", error.msg),))
     except (ValueError, RecursionError, MemoryError):
         return _File(stamp, problems=(Problem("bad-script", path, "", "this cannot be read as Python"),))
-    file = _File(stamp)
+    file = _File(stamp, warnings=tuple(save_warnings(path, tree)))
     for node in ast.walk(tree):
         match node:
             case ast.ClassDef(name=name):

@@ -11,12 +11,12 @@ from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.export import export_folder, open_export
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.core.random_source import stable_hash
 from doorsmith.model.project import read_project
 from doorsmith.recordings import replay
 from doorsmith.recordings.recording import read_recording
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
+from doorsmith.scenes.save_folder import save_folder
 from doorsmith.testing.reports import report_tour, reporting, watching
 from doorsmith_editor.analysis.checks import checked_build
 from doorsmith_editor.analysis.survey import Survey
@@ -39,9 +39,8 @@ def _open_window(options: Namespace) -> int:
     from doorsmith.qt.player import play_in_window
 
     build, whole_game = _builds(options.game, options.scene)
-    # Two games whose names differ only in letters that a file name drops must not share their saves.
-    name = f"{slug(build.game.name)}-{stable_hash(0, build.game.name):014x}"
-    saves = options.saves or platformdirs.user_data_path("doorsmith", appauthor=False) / "saves" / name
+    parent = platformdirs.user_data_path("doorsmith", appauthor=False) / "saves"
+    saves = options.saves or save_folder(parent, build.game, slug)
     return play_in_window(
         Run(build, storage=FileStorage(saves), open_output=open_device, title=not options.scene),
         whole_game,

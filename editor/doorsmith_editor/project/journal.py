@@ -18,8 +18,11 @@ from pydantic import Field
 from doorsmith.core.files import read_bytes, replace_files
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.base import FileModel, Model
+from doorsmith.model.game import Game
 from doorsmith.model.json_reader import read_model
 from doorsmith.model.json_writer import write_json
+from doorsmith.model.project import GAME_FILE
+from doorsmith.model.project_files import ProjectFiles
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.replacing import take_files
 
@@ -36,6 +39,7 @@ class _Entry(Model):
 class _Index(FileModel):
     root: str
     name: str
+    game_id: str | None = None
     time: float
     files: dict[str, _Entry]
 
@@ -71,7 +75,8 @@ class Journal:
                 known if known and is_current else ((version, base), self._writer.submit(self._store, take(), base))
             )
         self._noted = noted
-        about = {"root": str(document.project.files.root), "name": document.project.game.model.name}
+        game = document.project.game.model
+        about = {"root": str(document.project.files.root), "name": game.name, "game_id": game.id}
         self._last = self._writer.submit(self._write_index, about, {path: entry for path, (_, entry) in noted.items()})
         return self._last
 
@@ -86,9 +91,9 @@ class Journal:
             replace_files({self.folder / str(blob): gzip.compress(data, compresslevel=1)})
         return _Entry(blob=blob, base=checksum(base))
 
-    def _write_index(self, about: Mapping[str, str], entries: Mapping[str, Future[_Entry]]) -> None:
+    def _write_index(self, about: Mapping[str, str | None], entries: Mapping[str, Future[_Entry]]) -> None:
         files = {path: entry.result() for path, entry in entries.items()}
-        index = _Index(format=1, root=about["root"], name=about["name"], time=time.time(), files=files)
+        index = _Index.model_validate({"format": 1, **about, "time": time.time(), "files": files})
         replace_files({self.folder / _INDEX: write_json(index.stored())})
         for file in self.folder.iterdir():
             if len(file.name) == 64 and all(entry.blob != file.name for entry in files.values()):
@@ -104,6 +109,7 @@ class Leftover:
     root: Path
     name: str
     time: float
+    _game_id: str | None
     _entries: Mapping[str, _Entry]
 
     @classmethod
@@ -111,8 +117,28 @@ class Leftover:
         """None if it holds no edits, or cannot be read."""
         with suppress(InputError):
             index = read_model(_Index, read_bytes(folder / _INDEX), _INDEX)
-            return cls(folder, Path(index.root), index.name, index.time, index.files) if index.files else None
+            return (
+                cls(folder, Path(index.root), index.name, index.time, index.game_id, index.files)
+                if index.files
+                else None
+            )
         return None
+
+    def belongs_to(self, files: ProjectFiles) -> bool:
+        """Whether it is this project's, and not that of another which was once at the same path."""
+        data = files.read_disk(GAME_FILE)
+        try:
+            game = read_model(Game, data or b"", GAME_FILE)
+        except InputError:
+            return data is not None  # its edits may be what mends the file
+        if game.id and self._game_id:
+            return game.id == self._game_id
+        if game.id and game.saved_as is None:
+            return False  # it has had an id from the start
+        # With no id to go by, it needs the same name or settings, and a file from before the journal was written.
+        own = self._entries.get(GAME_FILE)
+        is_named = self.name in (game.name, game.saved_as) or (own is not None and own.base == checksum(data))
+        return is_named and any(path.lstat().st_mtime <= self.time for path in files.root.rglob("*.json"))
 
     def missing_from(self, document: Document) -> list[str]:
         """The files whose edits are not on disk. A crash may have come just after a save."""

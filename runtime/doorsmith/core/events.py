@@ -42,7 +42,9 @@ class Subscription:
 class EventScope:
     """Listeners by event name. Nothing bubbles from one scope to another."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_listen: Callable[[str, Listener, Subscription], None] | None = None) -> None:
+        """`on_listen` is told of each new listener, until `clear`."""
+        self._on_listen = on_listen
         self._listeners: dict[str, dict[Subscription, Listener]] = {}
 
     def __len__(self) -> int:
@@ -54,7 +56,10 @@ class EventScope:
 
         Lower ranks hear first, and equal ones in the order in which they came.
         """
-        return Subscription(self._listeners.setdefault(name, {}), listener, rank)
+        subscription = Subscription(self._listeners.setdefault(name, {}), listener, rank)
+        if self._on_listen:
+            self._on_listen(name, listener, subscription)
+        return subscription
 
     def has_listeners(self, name: str) -> bool:
         return bool(self._listeners.get(name))
@@ -72,3 +77,4 @@ class EventScope:
         for peers in self._listeners.values():
             peers.clear()
         self._listeners.clear()
+        self._on_listen = None

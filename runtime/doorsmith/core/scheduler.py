@@ -31,8 +31,8 @@ class ManualScheduler:
         self._guard = guard
         self._now = 0
         self._scheduled = 0
-        self._waiting: list[tuple[int, int, _Call]] = []  # sorted by due time, then by order of scheduling
-        self._firing: _Call | None = None
+        self._waiting: list[tuple[int, int, ScheduledCall]] = []  # sorted by due time, then by order of scheduling
+        self._firing: ScheduledCall | None = None
 
     def __len__(self) -> int:
         """The number of waiting calls."""
@@ -43,7 +43,7 @@ class ManualScheduler:
         """The seconds that have passed. Within a callback, the time at which it was due."""
         return self._now / FLICKS_PER_SECOND
 
-    def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer:
+    def call_later(self, seconds: float, callback: Callable[[], object]) -> "ScheduledCall":
         """Call once, after this long. Ties fire in order of scheduling.
 
         Raises `ValueError` for a negative time, and `RuntimeError` when callbacks chain with no delay 1000 deep.
@@ -57,7 +57,7 @@ class ManualScheduler:
         if chain > _MAX_CHAIN:
             raise RuntimeError("a callback keeps scheduling another with no delay, so time cannot pass; give it one")
         self._scheduled += 1
-        call = _Call(self._waiting, (self._now + delay, self._scheduled), callback, chain)
+        call = ScheduledCall(self._waiting, (self._now + delay, self._scheduled), callback, chain)
         insort(self._waiting, (*call.key, call))
         return call
 
@@ -78,21 +78,39 @@ class ManualScheduler:
             self._firing = None
         self._now = end
 
+    def flicks_until(self, call: "ScheduledCall") -> int:
+        return call.key[0] - self._now
+
+    def reschedule(self, call: "ScheduledCall", flicks: int) -> None:
+        """Make a waiting call due this long from now, after any others that are due then."""
+        call.cancel()
+        self._scheduled += 1
+        call.key = (self._now + flicks, self._scheduled)
+        insort(self._waiting, (*call.key, call))
+
     def clear(self) -> None:
         """Cancel every waiting call. `now` stays as it is."""
         self._waiting.clear()
 
 
-class _Call:
+class ScheduledCall:
     def __init__(
-        self, peers: list[tuple[int, int, "_Call"]], key: tuple[int, int], callback: Callable[[], object], chain: int
+        self,
+        peers: list[tuple[int, int, "ScheduledCall"]],
+        key: tuple[int, int],
+        callback: Callable[[], object],
+        chain: int,
     ) -> None:
         self._peers = peers
         self.key = key
         self.callback = callback
         self.chain = chain
 
-    def cancel(self) -> None:
+    @property
+    def active(self) -> bool:
         place = bisect_left(self._peers, self.key)
-        if place < len(self._peers) and self._peers[place][2] is self:
-            del self._peers[place]
+        return place < len(self._peers) and self._peers[place][2] is self
+
+    def cancel(self) -> None:
+        if self.active:
+            del self._peers[bisect_left(self._peers, self.key)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
 
 from doorsmith.core.events import EventScope
@@ -193,7 +194,7 @@ class Entity:
     def events(self) -> EventScope:
         """Its own events. The listeners end with it."""
         if self._checked()._events is None:
-            self._events = EventScope()
+            self._events = EventScope(partial(self._world._note_listener, self))
         return cast(EventScope, self._events)
 
     @property

@@ -10,7 +10,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from doorsmith.core.events import EventScope
+from doorsmith.core.events import EventScope, Listener, Subscription
 from doorsmith.ecs.columns import Columns
 from doorsmith.ecs.entity import FACINGS, Entity, Facing, Handle, StaleEntity, finite_pair
 from doorsmith.ecs.query import Query
@@ -394,6 +394,9 @@ class World:
 
     def _rank(self, entity: Entity) -> int | None:
         return int(self.columns.order[entity.slot]) if entity.alive and entity.active else None
+
+    def _note_listener(self, entity: Entity, name: str, listener: Listener, subscription: Subscription) -> None:
+        self.events.emit("listening", entity=entity, event=name, listener=listener, subscription=subscription)
 
     def _tell_queries(self, entity: Entity) -> None:
         if self._queries:

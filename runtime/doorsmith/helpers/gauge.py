@@ -13,11 +13,11 @@ class Gauge:
     @property
     def value(self) -> float:
         """From 0 (empty) to 1 (full)."""
-        return self._elapsed / self._length if self._length else 1.0
+        return 1.0 if self.full else self._elapsed / self._length
 
     @property
     def full(self) -> bool:
-        return self._elapsed == self._length
+        return self._elapsed >= self._length
 
     def advance(self, dt: float) -> float:
         """Let time pass, and return the value."""

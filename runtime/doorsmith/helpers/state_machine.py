@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from doorsmith.core.durations import to_flicks
 from doorsmith.core.problems import suggestion
@@ -11,7 +12,7 @@ _MAX_CHAIN = 1000
 
 
 @dataclass(frozen=True)
-class _Hooks:
+class StateHooks:
     enter: Callable[[], object] | None
     update: Callable[[float], object] | None
     exit: Callable[[], object] | None
@@ -22,7 +23,7 @@ class StateMachine:
 
     def __init__(self, scheduler: Scheduler | None = None) -> None:
         self._scheduler = scheduler
-        self._states: dict[str, _Hooks] = {}
+        self._states: dict[str, StateHooks] = {}
         self._state: str | None = None
         self._timer: Timer | None = None
         self._wanted: list[str | None] = []  # at most one: the last request wins
@@ -44,7 +45,7 @@ class StateMachine:
         """Define a state. Raises `ValueError` if the name is taken."""
         if name in self._states:
             raise ValueError(f"there is already a state {name!r}; give this one another name")
-        self._states[name] = _Hooks(enter, update, exit)
+        self._states[name] = StateHooks(enter, update, exit)
 
     def update(self, dt: float) -> None:
         """Call the current state's `update`. Raises `RuntimeError` in no state, `ValueError` for a negative time."""
@@ -71,7 +72,7 @@ class StateMachine:
         if self._scheduler is None:
             raise RuntimeError("transition_after needs a scheduler; make the machine with StateMachine(scheduler)")
         self._check(name)
-        timer = self._scheduler.call_later(seconds, lambda: self._change(name))
+        timer = self._scheduler.call_later(seconds, partial(self._change, name))
         self._drop_timer()
         self._timer = timer
 

@@ -34,7 +34,7 @@ class Tween:
         if ease not in _CURVES:
             raise ValueError(f"there is no ease {ease!r}; use one of {', '.join(_CURVES)}")
         self._start, self._end = start, end
-        self._curve = _CURVES[ease]
+        self._ease = ease
         self._progress = Gauge(seconds)
         self._on_complete = on_complete
         self._cancelled = False
@@ -44,7 +44,7 @@ class Tween:
     def value(self) -> float:
         if self.done:
             return self._end
-        return self._start + (self._end - self._start) * self._curve(self._progress.value)
+        return self._start + (self._end - self._start) * _CURVES[self._ease](self._progress.value)
 
     @property
     def done(self) -> bool:

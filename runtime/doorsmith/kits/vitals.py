@@ -6,6 +6,7 @@ from doorsmith.core.loop import TICK
 from doorsmith.core.pipeline import Pending, Pipeline
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.ecs.roster import Noted
+from doorsmith.kits.damage_pipeline import DamagePipeline
 from doorsmith.kits.ground import Box
 from doorsmith.kits.movement import falls, ground_for, ticks_in
 from doorsmith.kits.poses import Poses
@@ -34,7 +35,7 @@ class Hit:
 
 class Vitals:
     def __init__(self, stage: Stage, poses: Poses) -> None:
-        self.pipeline: Pipeline[Hit, None] = Pipeline()
+        self.pipeline: Pipeline[Hit, None] = DamagePipeline(stage.registrations)
         self.pipeline.add(_armour)
         self._stage, self._poses = stage, poses
         self._knocked, self._dying = Noted(stage.world, "knock"), Noted(stage.world, "dying")

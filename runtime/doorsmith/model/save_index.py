@@ -39,6 +39,8 @@ class _Index(Model):
     timelines: dict[str, Members] = {}
     rules: dict[str, Members] = {}
     """The `once` rules, by the path of their entity or archetype. The scene's or the game's own are under ""."""
+    scripts: int = 0
+    """A checksum of the scripts' properties, and for the game of their text too."""
 
     @model_serializer(mode="wrap")
     def _without_empty_fields(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
@@ -83,14 +85,18 @@ def scene_index(scene: Scene, blocked: Mask, archetypes: Mapping[str, Components
     return SceneIndex.model_validate(_shared(scene, owners) | fields)
 
 
-def game_index(game: Game, archetypes: Mapping[str, Components], scenes: dict[str, SceneIndex]) -> GameIndex:
+def game_index(
+    game: Game, archetypes: Mapping[str, Components], scenes: dict[str, SceneIndex], code: bytes
+) -> GameIndex:
     children = {name: entity_uids([instance(ROOT, name)], archetypes, "") for name in archetypes}
     fields = {"player": game.player, "children": _given(children), "declared": game.declared(), "scenes": scenes}
-    return GameIndex.model_validate(_shared(game, archetypes) | fields)
+    return GameIndex.model_validate(_shared(game, archetypes, code) | fields)
 
 
-def _shared(home: Game | Scene, owners: Mapping[str, Components]) -> dict[str, Any]:
+def _shared(home: Game | Scene, owners: Mapping[str, Components], code: bytes = b"") -> dict[str, Any]:
+    properties = "".join(each.model_dump_json() for parts in owners.values() for each in parts.scripts or ())
     return {
+        "scripts": zlib.crc32(code + properties.encode()),
         "uids": home.uids,
         "timelines": {name: outline(timeline.steps) for name, timeline in home.timelines.items()},
         "rules": _given({"": _once_rules(home.rules)} | _rules_by_owner(owners)),

@@ -9,7 +9,7 @@ from doorsmith.model.game import Game
 from doorsmith.model.scene import Scene
 from doorsmith.scenes.state import Data
 from doorsmith.scenes.updates.renaming import without_position
-from doorsmith.scenes.updates.update import index_of, source_of, updated
+from doorsmith.scenes.updates.update import index_of, source_of, updated, with_scripts_edited
 
 
 def plays_alike(old: Build, new: Build) -> bool:
@@ -31,7 +31,7 @@ def carried(state: Data, old: Build, new: Build) -> tuple[Data, list[str]]:
             unapplied.append(f"{after.name} was grown anew, so what had happened to its ground is forgotten.")
         elif before and after and before.load() is not after.load():
             stashes[after.id] = _with_moves(stashes[after.id], before.load().scene, after.load().scene, unapplied)
-    return update.state | {"stashes": stashes}, unapplied
+    return with_scripts_edited(update.state) | {"stashes": stashes}, unapplied
 
 
 def _with_moves(stash: Data, old: Scene, new: Scene, unapplied: list[str]) -> Data:

@@ -121,7 +121,7 @@ class Tape:
         run, whole = self.run, None
         if not (run.holding or run.stage.faults.halted):
             with run.stage.faults.overlooked():
-                whole = hash_of(run.stage.snapshot())
+                whole = hash_of(run.stage.snapshot(script_memory=False))
         recording = self.recording.until(self.position)
         return replace(recording, final_hash=whole, saves=recording.saves if self.saves.consulted else {})
 
@@ -150,7 +150,7 @@ class Tape:
         if not (self.position in hashes if self.replaying else due):
             return
         with stage.faults.overlooked():
-            state = stage.snapshot()
+            state = stage.snapshot(script_memory=False)
         digest, self._hashed_at = hash_of(state)[:_HASH_LETTERS], self.position
         if self.replaying and hashes[self.position] != digest:
             self.differs(only_as_a_whole=True)

@@ -27,6 +27,13 @@ class Codec:
             self._faults.note(TypeError(f"{what} cannot be saved: {cause}"), entity, file)
             return None
 
+    def plain(self, value: object, otherwise: object) -> Any:
+        """As `encode`, but it gives `otherwise` in place of a fault."""
+        try:
+            return self._encode(value)
+        except (TypeError, RecursionError):
+            return otherwise
+
     def decode(self, data: Any) -> Any:
         match data:
             case list():

@@ -227,6 +227,8 @@ class Director:
         stage.state.stashes.pop(scene.id, None)
         stage.systems.restore(snapshot["systems"])
         scene._restore(data)
+        if memory := snapshot.get("script_memory"):
+            stage.faults.call(stage.script_memory.restore, memory)
 
     def _arrive(self, move: Move) -> None:
         state = self._stage.state

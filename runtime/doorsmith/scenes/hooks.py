@@ -42,3 +42,12 @@ class Systems(Protocol):
     def to_data(self) -> Data: ...
 
     def restore(self, data: Data) -> None: ...
+
+
+class Memory(Protocol):
+    """What live scripts remember outside their fields. It is saved but not hashed, since `update` may change it."""
+
+    def to_data(self) -> Data: ...
+
+    def restore(self, data: Data) -> None:
+        """Call once the scripts' hooks have run."""

@@ -32,7 +32,8 @@ def load_scene(stage: Stage, entry: BankEntry, curtain: Curtain) -> Generator[No
     bank = entry.load() if entry.resident else (yield from _in_background(entry.load, curtain))
     if len(bank.scene.entities) >= _CROWDED and not (curtain.is_cut or curtain.overlay):
         yield from curtain.wait()  # the first scene of a run has had no overlay so far
-    scene, plan = Scene(bank, stage.build, stage.world, stage.assets.scope(), stage.listen), LoadPlan()
+    scene = Scene(bank, stage.build, stage.world, stage.assets.scope(), stage.listen, stage.registrations)
+    plan = LoadPlan()
     for texture in bank.textures:
         plan.add(f"image {texture.image}", partial(scene.assets.load, texture.image, as_bytes))
     steps = len(bank.textures) + len(bank.sounds)

@@ -12,13 +12,14 @@ from doorsmith.banks.build import Bank, Build
 from doorsmith.core.events import Listener, Subscription
 from doorsmith.core.problems import suggestion
 from doorsmith.core.random_source import RandomSource
-from doorsmith.core.scheduler import ManualScheduler, Scheduler
+from doorsmith.core.scheduler import Scheduler
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.world import World
 from doorsmith.model.fields import with_defaults
 from doorsmith.model.tiles import Tile
 from doorsmith.scenes.land import Land
+from doorsmith.scenes.registrations import Registrations, SceneScheduler
 from doorsmith.scenes.stack import Screen
 from doorsmith.scenes.state import Data
 
@@ -33,6 +34,7 @@ class Scene(Screen):
         world: World,
         assets: AssetScope,
         listen: Callable[[str, Listener], Subscription],
+        registrations: Registrations,
     ) -> None:
         model = bank.scene
         self.id: str = model.id
@@ -50,7 +52,8 @@ class Scene(Screen):
         """Files loaded here stay in memory until the next scene has loaded."""
         self._bank, self._land, self._world, self._listen = bank, Land(bank, build.tilesets), world, listen
         self._archetypes = build.archetypes
-        self._clock = ManualScheduler(world.check_writable)
+        self._clock = SceneScheduler(world.check_writable, registrations)
+        self._registrations = registrations
         self._queries: WeakSet[Query] = WeakSet()
         self._subscriptions: list[Subscription] = []
         self._ended = False
@@ -60,7 +63,7 @@ class Scene(Screen):
 
     @property
     def scheduler(self) -> Scheduler:
-        """Runs on the scene's ticks. Its calls are not saved; `Game.emit_later` is."""
+        """Runs on the scene's ticks. A call is saved with the game, unless it is of a lambda or a nested function."""
         return self._live()._clock
 
     def find(self, entity_id: str) -> Entity | None:
@@ -81,6 +84,8 @@ class Scene(Screen):
         """Hear the game's events of this name, until the scene ends."""
         self._subscriptions = [each for each in self._live()._subscriptions if each.active]
         self._subscriptions.append(self._listen(name, listener))
+        owner = self._registrations.owner_of(listener)
+        self._registrations.add(owner, "scene listener", listener, self._subscriptions[-1], name)
         return self._subscriptions[-1]
 
     def blocked(self, x: float, y: float) -> bool:

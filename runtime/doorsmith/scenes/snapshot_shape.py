@@ -7,6 +7,7 @@ from pydantic import AfterValidator, ConfigDict, Field, Strict, ValidationError,
 from doorsmith.model.base import Facing, Model, Switch, Whole
 from doorsmith.model.components import Placement
 from doorsmith.model.game import Transition
+from doorsmith.scenes.registrations import Kind
 from doorsmith.scenes.state import Data
 
 
@@ -160,6 +161,41 @@ class _Line(Model):
     speaker: str | None
 
 
+class _Registration(Model):
+    kind: Kind
+    label: str
+    order: _Tally
+    callback: Any
+    event: str
+    entity: Any
+    wait: _Tally
+
+
+class _Script(Model):
+    entity: dict[Literal["$entity"], str | None] = Field(default_factory=dict, min_length=1)
+    key: str
+    members: dict[str, Any] = Field(default_factory=dict)
+    unchanged: dict[str, Literal["value", "object"]] = Field(default_factory=dict)
+    registrations: tuple[_Registration, ...] = ()
+    first: tuple[str, ...] = ()
+
+
+class _Object(Model):
+    type: str
+    argument: Any = None
+    items: tuple[Any, ...] = ()
+    pairs: tuple[tuple[Any, Any], ...] = ()
+    attributes: dict[str, Any] = Field(default_factory=dict)
+
+
+class _ScriptMemory(Model):
+    scripts: tuple[_Script, ...]
+    calls: tuple[_Registration, ...]
+    music: tuple[str | None, _Real] | None
+    objects: tuple[_Object, ...]
+    edited: Switch = False
+
+
 class _Snapshot(Model):
     scene: str
     tick: _Tally
@@ -181,6 +217,7 @@ class _Snapshot(Model):
     screen: Literal["ending", "game over"] | None = None
     entrance: _Spot | None = None
     checkpoint: _Spot | None = None
+    script_memory: _ScriptMemory | None = None
 
 
 def misshapen_part(snapshot: Data) -> str | None:

@@ -72,7 +72,7 @@ class Soundscape:
     def play(self, path: str, volume: float = 1.0, loop: bool = False, owner: Entity | None = None) -> audio.Voice:
         """Raises `InputError` for a missing or damaged file. Between scenes, or for an inactive owner, it is silent."""
         if self._scope is None or (owner and not (owner.alive and owner.active)):
-            return _silent_voice()
+            return silent_voice()
         sound = self._scope.load(path, decode_sound).get()
         self._open_device()
         voice = self.mixer.play(sound, volume, loop)
@@ -140,7 +140,7 @@ class Soundscape:
                 playing.voice.stop()
 
 
-def _silent_voice() -> audio.Voice:
+def silent_voice() -> audio.Voice:
     mixer = audio.Mixer()
     voice = mixer.play(audio.Sound(np.zeros((1, 2), np.float32), "silence"))
     voice.stop()

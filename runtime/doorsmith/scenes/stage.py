@@ -18,7 +18,8 @@ from doorsmith.model.rules import Rule
 from doorsmith.model.text import filled_in
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.faults import Faults
-from doorsmith.scenes.hooks import EntityScripts, Systems
+from doorsmith.scenes.hooks import EntityScripts, Memory, Systems
+from doorsmith.scenes.registrations import Registrations
 from doorsmith.scenes.scene import Scene
 from doorsmith.scenes.soundscape import OpenOutput, Soundscape
 from doorsmith.scenes.spawner import Spawner
@@ -41,6 +42,7 @@ class Stage:
     spawner: Spawner
     behaviours: EntityScripts
     systems: Systems
+    script_memory: Memory
 
     def __init__(self, build: Build, open_output: OpenOutput) -> None:
         self.build = build
@@ -49,6 +51,8 @@ class Stage:
         self.faults = Faults()
         self.codec = Codec(self.world, self.faults)
         self.events = EventScope()
+        self.registrations = Registrations()
+        self.world.events.on("listening", self._note_entity_listener)
         self.notices = EventScope()
         """For whoever shows the game. `notice` (for the player) and `log` carry `text`; `left_out` a `move`."""
         self.assets = AssetManager(lambda path: self.build.read_asset(path))
@@ -78,9 +82,9 @@ class Stage:
             "population": lambda archetype: len(world.instances(archetype)),
         }
 
-    def cast(self, behaviours: EntityScripts, systems: Systems) -> None:
+    def cast(self, behaviours: EntityScripts, systems: Systems, memory: Memory) -> None:
         """Take on those who run the scripts, who need a stage to be made, and make the player."""
-        self.behaviours, self.systems = behaviours, systems
+        self.behaviours, self.systems, self.script_memory = behaviours, systems, memory
         self.spawner = Spawner(self.world, self.state, self.codec, self.build, behaviours)
         self.player = self.spawner.make_player({})
         self.world.spare(self.player)
@@ -120,9 +124,13 @@ class Stage:
         The order of subscribing would not do, because a load starts the scripts in another order than play did.
         """
 
+        script = self.registrations.owner_of(listener)
+
         def guarded(event: Event) -> None:
             with self.world.phase("a listener"):
-                self.faults.call(listener, event, entity=owner.id if owner else None)
+                self.faults.call(
+                    self.registrations.call_as, script, listener, event, entity=owner.id if owner else None
+                )
 
         if not callable(listener):
             raise TypeError("a listener is a function that takes the event; pass it without calling it")
@@ -177,12 +185,14 @@ class Stage:
     def scene_data(self) -> Breathing[Data]:
         return (yield from self.spawner.scene_data()) | self.scene._to_data()
 
-    def snapshot(self) -> Data:
+    def snapshot(self, script_memory: bool = True) -> Data:
         """The whole state, as JSON data."""
-        return at_once(self.gather_snapshot())
+        return at_once(self.gather_snapshot(script_memory))
 
-    def gather_snapshot(self) -> Breathing[Data]:
+    def gather_snapshot(self, script_memory: bool = True) -> Breathing[Data]:
         scene, data = (yield from self.scene_data()), self.state.to_data(self.codec)
+        if script_memory and (memory := self.script_memory.to_data()):
+            data["script_memory"] = memory
         data["stashes"][self.scene.id] = scene
         return data | {"scene": self.scene.id, "player": self.spawner.party_data(), "systems": self.systems.to_data()}
 
@@ -208,6 +218,11 @@ class Stage:
     def words(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> str:
         """A text for the player, with the values of the expressions in its braces."""
         return filled_in(text, lambda inside: self.value(inside, event, me))
+
+    def _note_entity_listener(self, event: Event) -> None:
+        if (owner := self.registrations.owner_of(event["listener"])) is not None:
+            listener, subscription = event["listener"], event["subscription"]
+            self.registrations.add(owner, "entity listener", listener, subscription, event["event"], event["entity"])
 
     def report(self, fault: str) -> None:
         if fault not in self._reported:

@@ -11,29 +11,24 @@ from doorsmith.scripting.game import Game
 
 class Script:
     """An annotated field, such as `speed: float = 2.0`, is part of the game's state: it is saved, and `update` may
-    not set it. Other members are the script's own.
+    not set it. Other members are saved too, but last only as long as the script.
     """
 
     game: Game
     _field_names: frozenset[str] = frozenset()
-    _subscriptions: list[Subscription]
 
     def listen(self, name: str, listener: Listener) -> Subscription:
         """Hear the game's events of this name, for as long as this script lives."""
-        self._subscriptions = [each for each in self._subscriptions if each.active]
-        owner = self.entity if isinstance(self, Behaviour) else None
-        self._subscriptions.append(self.game._stage.listen(name, listener, owner))
-        return self._subscriptions[-1]
+        stage = self.game._stage
+        subscription = stage.listen(name, listener, self.entity if isinstance(self, Behaviour) else None)
+        stage.registrations.add(self, "listener", listener, subscription, name)
+        return subscription
 
     def fixed_update(self, dt: float) -> None:
         """Sixty times a second of game time. The simulation belongs here."""
 
     def update(self, dt: float) -> None:
         """Once a frame, for presentation. Changing the state from here raises `PhaseError`."""
-
-    def _stop_listening(self) -> None:
-        while self._subscriptions:
-            self._subscriptions.pop().cancel()
 
     if not TYPE_CHECKING:  # or a type checker would accept any misspelt attribute
 

@@ -10,8 +10,9 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.model.components import COMPONENTS, Script
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.base import Behaviour
-from doorsmith.scripting.classes import Instance, ScriptClass, keys_for
+from doorsmith.scripting.classes import Instance, ScriptClass, keys_for, saved_fields
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.memory.members import started
 from doorsmith.scripting.modules import Modules
 
 _Bound = Instance[Behaviour]
@@ -47,6 +48,10 @@ class Behaviours:
         """The entities that have scripts, in the order of their creation."""
         return self._on.keys()
 
+    @property
+    def instances(self) -> list[_Bound]:
+        return [bound for bounds in self._on.values() for bound in bounds]
+
     def bind(self, entity: Entity, scripts: Sequence[Script]) -> None:
         for script, key in zip(scripts, keys_for([script.class_ for script in scripts]), strict=True):
             self._faults.call(self._bind, entity, script, key, entity=entity.id, file=script.class_.rpartition(":")[0])
@@ -62,13 +67,15 @@ class Behaviours:
             yield from pause_after(batch)
         self._holding_back = False
         self._follow_switch(waiting)
+        for bound in waiting:
+            bound.started = started(bound, self._game._stage.registrations)
 
     def step(self, hook: str, dt: float) -> None:
         """Call `fixed_update` or `update` on the active ones. The caller holds the phase."""
         call, enabled = self._faults.call, self._enabled
         for bound in list(self._stepped[hook]):
             if bound in enabled:
-                call(getattr(bound.script, hook), dt, entity=bound.script.entity.id, file=bound.of.file)
+                call(bound.call, hook, dt, entity=bound.script.entity.id, file=bound.of.file)
 
     def to_data(self, entity: Entity) -> Data:
         bounds, data = self._on.get(entity, ()), {}
@@ -79,8 +86,9 @@ class Behaviours:
         return data
 
     def restore(self, entity: Entity, data: Data) -> None:
-        for bound in self._on.get(entity, ()):
-            bound.restore(data.get("scripts", {}).get(bound.key, {}))
+        if bounds := self._on.get(entity):
+            for bound, fields in zip(bounds, saved_fields(bounds, data.get("scripts", {})), strict=True):
+                bound.restore(fields)
         wanted = data.get("components", {})
         for component in self._custom(entity):
             if self._modules.reference_to(type(component)) not in wanted:
@@ -102,7 +110,8 @@ class Behaviours:
         for hook in bound.hooks & self._stepped.keys():
             self._stepped[hook][bound] = None
         for hook in sorted(bound.hooks & _ENTITY_EVENTS.keys()):
-            entity.events.on(_ENTITY_EVENTS[hook], partial(self._relay, bound, hook))
+            relay = partial(self._relay, bound, hook)  # the engine's, whichever script is running
+            self._game._stage.registrations.call_as(None, entity.events.on, _ENTITY_EVENTS[hook], relay)
 
     def _relay(self, bound: _Bound, hook: str, event: Event) -> None:
         if bound in self._enabled:
@@ -127,14 +136,13 @@ class Behaviours:
         self._pass(enabled, "on_disable")
         self._pass(started, "on_destroy")
         for bound in bounds:
-            bound.script._stop_listening()
+            bound.end()
 
     def _pass(self, bounds: Iterable[_Bound], hook: str, *arguments: object) -> None:
         if wanted := [bound for bound in bounds if hook in bound.hooks]:
             with self._world.phase(hook):
                 for bound in wanted:
-                    script = bound.script
-                    self._faults.call(getattr(script, hook), *arguments, entity=script.entity.id, file=bound.of.file)
+                    self._faults.call(bound.call, hook, *arguments, entity=bound.script.entity.id, file=bound.of.file)
 
     def _custom(self, entity: Entity) -> list[object]:
         own = {id(bound.script) for bound in self._on.get(entity, ())}

@@ -1,10 +1,13 @@
 """A script's class as the runtime sees it: its fields and the hooks that it overrides."""
 
 import inspect
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Mapping, Sequence
+from enum import Enum
 from typing import Any, Generic, TypeVar
 
 from doorsmith.core.problems import suggestion
+from doorsmith.model.base import Model
 from doorsmith.model.script_fields import field_kind, item_kind, misfit
 from doorsmith.scenes.codec import Codec
 from doorsmith.scenes.state import Data
@@ -40,6 +43,13 @@ class ScriptClass(Generic[S]):
                 text = annotation.__name__ if type(annotation) is type else str(annotation)
                 if found := field_kind(name, text):
                     self.fields[name] = found
+        inherited = {name: value for each in reversed(kind.__mro__) for name, value in vars(each).items()}
+        self.shared: dict[str, object] = {
+            name: value
+            for name, value in inherited.items()
+            if _is_mutable(value) and not name.startswith(("__", "_abc"))
+        }
+        """The class's own attributes that an instance can change in place."""
 
 
 class Instance(Generic[S]):
@@ -50,11 +60,35 @@ class Instance(Generic[S]):
     ) -> None:
         """`key` names it in a save. Raises what its `__init__` raises, and `TypeError` for a property that misfits."""
         self.of, self.key, self.hooks = of, key, of.hooks
-        self._codec: Codec = game._stage.codec
-        self.entity_id: str | None = getattr(members.get("entity"), "id", None)
+        self.codec: Codec = game._stage.codec
+        self.given = members
+        """The members that the engine set."""
+        self.started: Any = None
+        """What its first hooks made, for `ScriptMemory`."""
         self.script = script = object.__new__(of.kind)
-        vars(script).update(members, game=game, _subscriptions=[])
-        script.__init__()  # type: ignore[misc]
+        vars(script).update(members, game=game)
+        self._registrations = game._stage.registrations
+        self._registrations.add_owner(script)
+        try:
+            self._set_up(props)
+        except BaseException:
+            self.end()
+            raise
+
+    @property
+    def entity_id(self) -> str | None:
+        return getattr(self.given.get("entity"), "id", None)
+
+    def call(self, hook: str, *arguments: object) -> Any:
+        return self._registrations.call_as(self.script, getattr(self.script, hook), *arguments)
+
+    def end(self) -> None:
+        """Its listeners and damage stages end too."""
+        self._registrations.end_owner(self.script)
+
+    def _set_up(self, props: Mapping[str, Any]) -> None:
+        of, script = self.of, self.script
+        self.call("__init__")
         self._first = {name: self._encoded(name) for name in of.fields if hasattr(script, name)}
         for name, value in props.items():
             if name not in of.fields:
@@ -79,11 +113,17 @@ class Instance(Generic[S]):
                 members.pop(name, None)
             # A list that is already right is kept, since a hook may have handed it to someone.
             elif name not in members or self._encoded(name) != values[name]:
-                members[name] = self._codec.decode(values[name])
+                members[name] = self.codec.decode(values[name])
 
     def _encoded(self, name: str) -> Any:
         what = f"the field {name!r} of {self.of.kind.__name__}"
-        return self._codec.encode(getattr(self.script, name), what, self.entity_id, self.of.file)
+        return self.codec.encode(getattr(self.script, name), what, self.entity_id, self.of.file)
+
+
+def _is_mutable(value: object) -> bool:
+    if callable(value) or hasattr(value, "__get__") or isinstance(value, Enum | Model):
+        return False
+    return isinstance(value, list | set | dict | deque) or hasattr(value, "__dict__")
 
 
 def _encoded_property(kind: str, value: Any) -> Any:
@@ -93,6 +133,21 @@ def _encoded_property(kind: str, value: Any) -> Any:
     if item := item_kind(kind):
         return [_encoded_property(item, each) for each in value]
     return float(value) if kind == "float" else {_WRAPPERS[kind]: value} if kind in _WRAPPERS else value
+
+
+def saved_fields(instances: Sequence[Instance[Any]], saved: Mapping[str, Data]) -> list[Data]:
+    """For each script. They follow a class to another file, or to another name if it still has them all."""
+    keys = {instance.key for instance in instances}
+    unclaimed = {key: fields for key, fields in saved.items() if key not in keys}
+
+    def inherited(of: ScriptClass[Any]) -> Data:
+        for key, fields in unclaimed.items():
+            file, _, name = key.partition("#")[0].rpartition(":")
+            if name == of.kind.__name__ or (file == of.file and fields.keys() <= of.fields.keys()):
+                return unclaimed.pop(key)
+        return {}
+
+    return [saved[each.key] if each.key in saved else inherited(each.of) for each in instances]
 
 
 def keys_for(references: list[str]) -> list[str]:

@@ -52,6 +52,8 @@ class Game:
     ) -> None:
         self._stage, self._director, self._saving, self._particles = stage, director, saving, particles
         self._load_share, self._kits = 0.0, kits
+        self._music: tuple[Scene | None, str | None, float] | None = None
+        """What a script last chose, and in which scene."""
         game, state, guard = stage.build.game, stage.state, stage.world.check_writable
         self.world: World = stage.world
         self.random: RandomSource = state.random
@@ -252,6 +254,7 @@ class Game:
     def play_music(self, path: str | None, volume: float = 1.0) -> None:
         """Replace the scene's music until it is left. None is silence. Raises `InputError` for a bad file."""
         self._stage.sounds.play_music(path, volume)
+        self._music = self._stage.current, path, float(volume)
 
     def burst(self, at: Target, particles: Particles, count: int = 12) -> None:
         """Send out some particles at once. Their `rate` plays no part."""

@@ -8,7 +8,7 @@ _ENGINES_OWN = frozenset({"position", "velocity", "facing"})
 _UNCHANGING = frozenset({"Vec", "Tile", "Particles", "frozenset"})
 _WAYS_ROUND = frozenset(
     {"setattr", "vars", "globals", "__dict__", "exec", "scheduler", "cancel", "cache", "lru_cache", "cached_property"}
-    | {"resources", "options", "seed"}
+    | {"resources", "options", "seed", "damage"}
 )
 _RUN_AT_A_LOAD = frozenset({"start", "on_world_load", "on_world_ready", "on_scene_load", "on_scene_enter"})
 

@@ -6,7 +6,7 @@ import io
 import posixpath
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -46,10 +46,21 @@ class Modules:
 
     def reference_to(self, kind: type) -> str | None:
         """The reverse of `find_class`, for a class at the top of a script."""
-        for module in self._modules.values():
+        for module in self._modules.values() if self.defines(kind) else ():
             if module.__name__ == kind.__module__ and getattr(module, kind.__name__, None) is kind:
                 return f"{module.__file__}:{kind.__name__}"
         return None
+
+    def defines(self, thing: object) -> bool:
+        """Whether a class or a function is from one of the scripts."""
+        return str(getattr(thing, "__module__", "")).partition(".")[0] == self._package
+
+    def globals(self) -> Iterator[tuple[str, str, object]]:
+        """The file, the name and the value of each, in the scripts that have been loaded."""
+        for module in self._modules.values():
+            for name, value in vars(module).items():
+                if not (name.startswith("__") or isinstance(value, ModuleType)):
+                    yield module.__file__ or "", name, value
 
     def close(self) -> None:
         while self._modules:

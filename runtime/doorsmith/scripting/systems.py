@@ -4,6 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Coroutine, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, cast
 
 from doorsmith.ecs.entity import Vec
@@ -11,8 +12,9 @@ from doorsmith.scenes.faults import ScriptError, ScriptStuck, describe
 from doorsmith.scenes.scene import Scene
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.base import SceneSystem, System, WorldSystem
-from doorsmith.scripting.classes import Instance, ScriptClass, keys_for
+from doorsmith.scripting.classes import Instance, ScriptClass, keys_for, saved_fields
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.memory.members import started
 from doorsmith.scripting.modules import Modules
 
 Resources = Mapping[str, Mapping[str, Any]]
@@ -32,6 +34,10 @@ class Systems:
         """Those that have heard `on_scene_load`, and so are owed `on_scene_destroy`."""
         self._loop: asyncio.AbstractEventLoop | None = None
 
+    @property
+    def instances(self) -> list[Instance[Any]]:
+        return self._world_systems + self._scene_systems
+
     def begin(self) -> None:
         references = list(self._game._stage.build.game.systems)
         with self._world.phase("a script's __init__"):
@@ -39,11 +45,12 @@ class Systems:
                 self._faults.call(self._add_listed, reference, key, file=reference.rpartition(":")[0])
         self._pass(self._world_systems, "on_world_load")
         self._pass(self._world_systems, "on_world_ready")
+        self._note_started(self._world_systems)
 
     def end(self) -> None:
         self._pass(self._world_systems, "on_world_destroy")
         while self._world_systems:
-            self._world_systems.pop().script._stop_listening()
+            self._world_systems.pop().end()
         if self._loop:
             self._cancel_tasks(self._loop)
             self._loop.close()
@@ -55,13 +62,13 @@ class Systems:
                 file = reference.rpartition(":")[0]
                 with self._world.phase("a script's __init__"):
                     self._scene_systems.append(self._make(reference, key, SceneSystem, scene=scene))
-            everyone = self._everyone()
+            everyone = self.instances
             for done, system in enumerate(everyone if not self._faults.halted else ()):
                 file, self._game._load_share = system.of.file, 0.0
                 self._loaded.append(system)
                 with self._world.phase("on_scene_load"):
-                    outcome = system.script.on_scene_load(scene)
-                for _ in self._await(outcome) if inspect.isawaitable(outcome) else ():
+                    outcome = system.call("on_scene_load", scene)
+                for _ in self._await(system, outcome) if inspect.isawaitable(outcome) else ():
                     yield (done + self._game._load_share) / len(everyone)
         except (KeyboardInterrupt, GeneratorExit):
             raise
@@ -71,33 +78,35 @@ class Systems:
             raise ScriptError(describe(error, file=file)) from error
 
     def enter(self, scene: Scene) -> None:
-        self._pass(self._everyone(), "on_scene_enter", scene)
+        self._pass(self.instances, "on_scene_enter", scene)
 
     def staged(self, position: Vec) -> None:
-        self._pass(self._everyone(), "on_staged", position)
+        self._pass(self.instances, "on_staged", position)
+        self._note_started(self._scene_systems)
 
     def exit(self, scene: Scene) -> None:
-        self._pass(self._everyone(), "on_scene_exit", scene)
+        self._pass(self.instances, "on_scene_exit", scene)
 
     def destroy(self, scene: Scene) -> None:
         loaded, self._loaded = self._loaded, []
         self._pass(loaded, "on_scene_destroy", scene)
         while self._scene_systems:
-            self._scene_systems.pop().script._stop_listening()
+            self._scene_systems.pop().end()
 
     def step(self, hook: str, dt: float, in_scene: bool = True) -> None:
         """Call `fixed_update` or `update`: between scenes, on the world systems alone."""
-        self._pass(self._everyone() if in_scene else self._world_systems, hook, dt)
+        self._pass(self.instances if in_scene else self._world_systems, hook, dt)
 
     def to_data(self) -> Data:
-        return {system.key: data for system in self._everyone() if (data := system.to_data())}
+        return {system.key: data for system in self.instances if (data := system.to_data())}
 
     def restore(self, data: Data) -> None:
-        for system in self._everyone():
-            system.restore(data.get(system.key, {}))
+        for system, fields in zip(self.instances, saved_fields(self.instances, data), strict=True):
+            system.restore(fields)
 
-    def _everyone(self) -> list[Instance[Any]]:
-        return self._world_systems + self._scene_systems
+    def _note_started(self, systems: list[Instance[Any]]) -> None:
+        for system in systems:
+            system.started = started(system, self._game._stage.registrations)
 
     def _add_listed(self, reference: str, key: str) -> None:
         if issubclass(self._modules.find_class(reference), SceneSystem):
@@ -114,17 +123,18 @@ class Systems:
         if wanted := [system for system in systems if hook in system.hooks]:
             with self._world.phase(hook):
                 for system in wanted:
-                    self._faults.call(getattr(system.script, hook), *arguments, file=system.of.file)
+                    self._faults.call(system.call, hook, *arguments, file=system.of.file)
 
-    def _await(self, work: Awaitable[object]) -> Iterator[None]:
+    def _await(self, system: Instance[Any], work: Awaitable[object]) -> Iterator[None]:
         """Give the run's own event loop one turn a frame, until the work is done."""
         loop = self._loop = self._loop or asyncio.new_event_loop()
         task = loop.create_task(_catching(work))
+        turn = partial(self._game._stage.registrations.call_as, system.script, self._turn, loop)
         try:
-            self._turn(loop)
+            turn()
             while not task.done():
                 yield
-                self._turn(loop)
+                turn()
         finally:
             self._cancel_tasks(loop)  # those that it started and left are cancelled too: nothing would drive them
         if error := task.result():

@@ -10,6 +10,7 @@ from doorsmith_editor.project.journal import Leftover
 from doorsmith_editor.ui.safety.faults import faults_caught
 from doorsmith_editor.ui.shell.preferences import Preferences
 from doorsmith_editor.ui.shell.window import EditorWindow
+from support.games import Folder
 
 
 def paint_a_wall(editor, x=5, y=5):
@@ -43,6 +44,28 @@ def test_after_a_crash_the_welcome_page_offers_the_edits_back_unsaved(keep, game
     keep.keys("Ctrl+S")
     keep.window.show_document(None)
     assert list(shelf.glob("*/*")) == []
+
+
+@pytest.mark.parametrize(("old_id", "new_id"), [("keep", "other"), (..., "other"), (..., ...)])
+def test_a_new_project_at_the_same_path_is_not_offered_the_old_ones_edits(editor, game, tmp_path, old_id, new_id):
+    shelf = tmp_path / "preferences/recovery"
+    game.set(id=old_id)
+    editor.window.show_document(Document.open(game.path))
+    paint_a_wall(editor)
+    editor.wait(lambda: any(map(Leftover.read, shelf.glob("*/*"))))
+    (journal,) = (path.parent for path in shelf.glob("*/*/index.json"))
+    shutil.copytree(journal, journal.with_name("crashed"))
+    old = game.path.rename(tmp_path / "old")
+    Folder(game.path).set(id=new_id)
+    for document in (None, Document.open(game.path)):
+        editor.window.show_document(document)
+        editor.qtbot.wait(50)
+        assert not any(each.isVisible() for each in editor.window.banners.findChildren(QPushButton))
+    editor.window.show_document(None)
+    shutil.rmtree(game.path)
+    editor.window.show_document(Document.open(old.rename(game.path)))
+    answer(editor, "Restore")
+    assert editor.scene("Hall").walls[5, 5]
 
 
 def test_changes_on_disk_are_taken_in_and_a_broken_file_is_left_alone(keep, game):

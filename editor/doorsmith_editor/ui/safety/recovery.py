@@ -10,6 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from doorsmith.model.project_files import ProjectFiles
 from doorsmith_editor.project.journal import Journal, Leftover, discard, project_key
 from doorsmith_editor.project.naming import counted
 from doorsmith_editor.ui.safety.banners import Answers, Banners
@@ -68,7 +69,7 @@ class Recovery(QObject):
         if any(folder != self._journal.folder and _is_in_use(folder) for folder in locks):
             text = "This project is open in another Doorsmith window too. Each will take in what the other saves."
             self._banners.ask("twice", text, {"OK": lambda: None})
-        for leftover in leftovers(self._shelf):
+        for leftover in leftovers(self._shelf):  # another project's is left alone, as that may be put back
             if paths := leftover.missing_from(self._session.document):
                 text = describe(leftover, counted(len(paths), "file"))
                 answers: Answers = {
@@ -91,8 +92,10 @@ class Recovery(QObject):
 
 
 def leftovers(shelf: Path, pattern: str = "*") -> Iterator[Leftover]:
+    """Those whose projects are still at their paths."""
     for folder in sorted(shelf.glob(pattern)):
-        if folder.is_dir() and not _is_in_use(folder) and (leftover := Leftover.read(folder)):
+        leftover = Leftover.read(folder) if folder.is_dir() and not _is_in_use(folder) else None
+        if leftover and leftover.belongs_to(ProjectFiles(leftover.root)):
             yield leftover
 
 

@@ -25,6 +25,10 @@ def renamed(state: Data, names: NewNames) -> Data:
     if talk and "entity" in talk:
         speaker = here.entity(talk["entity"])
         talk = speaker and talk | {"entity": speaker}
+    if memory := state.get("script_memory"):
+        # Those of an entity that is gone would otherwise be taken for a system's.
+        scripts = [each for each in here.value(memory["scripts"]) if each.get("entity") != {"$entity": None}]
+        state = state | {"script_memory": here.value(memory | {"scripts": []}) | {"scripts": scripts}}
     return state | {
         "scene": names.scene(scene),
         "inventory": _keyed(state["inventory"], "item", names),

@@ -41,7 +41,15 @@ class Updated(NamedTuple):
 
 
 def index_of(build: Build) -> GameIndex:
-    return game_index(build.game, build.archetypes, {entry.id: entry.save_index for entry in build.banks})
+    code = b""
+    with suppress(InputError):  # a script that has gone missing counts as edited
+        code = b"".join(build.read_asset(path) for path in build.assets if path.endswith(".py"))
+    return game_index(build.game, build.archetypes, {entry.id: entry.save_index for entry in build.banks}, code)
+
+
+def with_scripts_edited(state: Data) -> Data:
+    """What the scripts now set up as they start then wins over what play had not changed."""
+    return state | {"script_memory": state["script_memory"] | {"edited": True}} if state.get("script_memory") else state
 
 
 def source_of(state: Data, build: Build, index: GameIndex) -> Source:
@@ -58,6 +66,8 @@ def updated(state: Data, source: Source, build: Build, index: GameIndex) -> Upda
     latches = progress.followed_latches(state, names)
     state = renamed(progress.with_lists_followed(state, names), names)
     state = with_first_values(state | {"latches": [*state["latches"], *latches]}, names, build)
+    if (pair := names.indexes(here)) is None or (old.scripts, pair[0].scripts) != (index.scripts, pair[1].scripts):
+        state = with_scripts_edited(state)
     regrown, walls_changed = [], False
     for scene, stamp in source.stamps.items():
         pair, new = names.indexes(scene), names.scene(scene) or ""
@@ -94,7 +104,7 @@ def _with_player_arriving(state: Data) -> Data:
     party = positions.shifted(state["player"], OUTSIDE[0] - x, OUTSIDE[1] - y)
     party["rows"][PLAYER] = without_position(rows.get(PLAYER, {})) | {"pos": OUTSIDE}
     cursors = [{key: each[key] for key in each if key not in ("route", "camera")} for each in state["timelines"]]
-    return state | {"player": party, "timelines": cursors, "touching": [], "overlaps": []}
+    return with_scripts_edited(state) | {"player": party, "timelines": cursors, "touching": [], "overlaps": []}
 
 
 def _shifted(state: Data, scene: str, x: int, y: int) -> Data:

@@ -1,0 +1,53 @@
+"""A script's members: all that it keeps on itself and that is no annotated field."""
+
+from typing import Any, NamedTuple
+
+from doorsmith.scenes.registrations import Registrations
+from doorsmith.scripting.classes import Instance
+
+_ENGINES_OWN = frozenset({"game", "_field_names"})
+_ABSENT = object()
+
+
+class Started(NamedTuple):
+    """What a script's first hooks made. If play has not changed it, an edited script's own values win over a save's."""
+
+    members: dict[str, tuple[object, Any]]
+    """Each value, and if it is plain a copy as JSON data."""
+    labels: list[str]
+    """Of its registrations."""
+
+
+def members_of(instance: Instance[Any]) -> dict[str, object]:
+    """Its class's mutable attributes come first. They count because `self.seen.append(...)` changes one."""
+    found = instance.of.shared | vars(instance.script)
+    skipped = instance.of.fields, instance.given, _ENGINES_OWN
+    return {name: value for name, value in found.items() if not any(name in each for each in skipped)}
+
+
+def started(instance: Instance[Any], registrations: Registrations) -> Started:
+    members = {name: (value, instance.codec.plain(value, _ABSENT)) for name, value in members_of(instance).items()}
+    return Started(members, list(dict.fromkeys(each.label for each in registrations.active(instance.script))))
+
+
+def unchanged(instance: Instance[Any], first: Started) -> dict[str, str]:
+    """By member: `value` if it is as the first hooks left it, or else `object` if it is still the same object."""
+    found = {}
+    for name, value in members_of(instance).items():
+        before, data = first.members.get(name, (_ABSENT, _ABSENT))
+        if data is not _ABSENT and instance.codec.plain(value, _ABSENT) == data:
+            found[name] = "value"
+        elif before is value:
+            found[name] = "object"
+    return found
+
+
+def after_load(instance: Instance[Any], saved: dict[str, str], labels: list[str]) -> Started:
+    """So that the next save marks as unchanged what this one did."""
+    now = members_of(instance)
+    members = {
+        name: (now[name], instance.codec.plain(now[name], _ABSENT) if mark == "value" else _ABSENT)
+        for name, mark in saved.items()
+        if name in now
+    }
+    return Started(members, labels)

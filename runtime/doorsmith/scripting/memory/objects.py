@@ -1,0 +1,117 @@
+"""Which objects a save can hold, and the names by which it refers to those that it need not."""
+
+import json
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from doorsmith.core.pipeline import Pipeline
+from doorsmith.core.random_source import RandomSource
+from doorsmith.core.scheduler import ManualScheduler, ScheduledCall
+from doorsmith.helpers import EventQueue, Focus, Gauge, QueuedEvent, Sequence, StateMachine, Tween
+from doorsmith.helpers.state_machine import StateHooks
+from doorsmith.model.components import COMPONENTS
+from doorsmith.scenes.faults import SCRIPTS
+from doorsmith.scenes.registrations import function_name
+from doorsmith.scenes.stack import Screen
+from doorsmith.scripting.base import Behaviour, Script
+from doorsmith.scripting.classes import Instance
+from doorsmith.scripting.game import Game
+from doorsmith.scripting.modules import Modules
+
+LISTS: dict[str, type] = {kind.__name__: kind for kind in (list, set, deque)}
+DICTS: dict[str, type] = {kind.__name__: kind for kind in (dict, OrderedDict, Counter, defaultdict)}
+_TYPES: tuple[type, ...] = (int, float, str, list, set, dict, *COMPONENTS.values())
+"""Those that a `defaultdict` or a query may name."""
+
+
+class Helper(NamedTuple):
+    """The attributes that are saved. Saves hold these names."""
+
+    kind: type
+    progress: str
+    settings: str = ""
+    """Those that an edited script may have given other values."""
+
+
+HELPERS = {
+    "Gauge": Helper(Gauge, "_elapsed", "_length"),
+    "Tween": Helper(Tween, "_progress _cancelled", "_start _end _ease _on_complete"),
+    "Sequence": Helper(Sequence, "_steps _in_hand _done _cancelled", "_on_complete"),
+    "StateMachine": Helper(StateMachine, "_state _timer _wanted _changing _scheduler", "_states"),
+    "StateHooks": Helper(StateHooks, "enter update exit"),
+    "EventQueue": Helper(EventQueue, "_events dropped", "_capacity"),
+    "QueuedEvent": Helper(QueuedEvent, "kind value source"),
+    "Focus": Helper(Focus, "_items _place"),
+    "Pipeline": Helper(Pipeline, "_stages"),
+    "RandomSource": Helper(RandomSource, "_state _guard"),
+    "ManualScheduler": Helper(ManualScheduler, "_now _scheduled _waiting _firing _guard"),
+    "ScheduledCall": Helper(ScheduledCall, "_peers key callback chain"),
+}
+_HELPER_NAMES = {helper.kind: name for name, helper in HELPERS.items()}
+
+
+def type_name(value: object, modules: Modules) -> str:
+    if isinstance(value, FunctionType):
+        return f"function {function_name(value)}"
+    return _HELPER_NAMES.get(kind := type(value)) or modules.reference_to(kind) or kind.__name__
+
+
+def is_plain_class(kind: type, modules: Modules) -> bool:
+    """Whether it is at the top of a script, and all that an instance holds is in its `__dict__`."""
+    if modules.reference_to(kind) is None or issubclass(kind, Script | Enum):
+        return False
+    foreign = [each for each in kind.__mro__ if not modules.defines(each) and each not in (object, Screen)]
+    return all(each.__module__ in ("abc", "typing") for each in foreign) and not getattr(kind, "__slots__", None)
+
+
+class KnownObjects:
+    """Objects that a loaded game has by itself, such as its scripts. A name is JSON data."""
+
+    def __init__(self, game: Game, modules: Modules, instances: Iterable[Instance[Any]]) -> None:
+        self._known = list(_known(game, modules, instances))
+        self._names = {id(value): name for name, value in reversed(self._known)}
+        self._by_name: dict[str, object] | None = None
+
+    def name(self, value: object) -> list[Any] | None:
+        return self._names.get(id(value))
+
+    def find(self, name: list[Any]) -> object:
+        """Raises `KeyError`."""
+        if self._by_name is None:
+            self._by_name = {json.dumps(name): value for name, value in self._known}
+        return self._by_name[json.dumps(name)]
+
+
+def _known(game: Game, modules: Modules, instances: Iterable[Instance[Any]]) -> Iterator[tuple[list[Any], object]]:
+    scene = game.scene
+    yield from [(["game"], game), (["scene"], scene), (["scene", "scheduler"], scene.scheduler)]
+    yield from ((["game", name], getattr(game, name)) for name in ("world", "random", "variables", "latches", "damage"))
+    yield from ((["scene", name], getattr(scene, name)) for name in ("random", "assets", "places", "props"))
+    yield from ((["option", name], value) for name, value in game.options.items())
+    yield from ((["type", kind.__name__], kind) for kind in _TYPES)
+    for instance in instances:
+        name, members = ["script", {"$entity": instance.entity_id}, instance.key], vars(instance.script)
+        yield name, instance.script
+        yield from (([*name, field], members[field]) for field in instance.of.fields if field in members)
+        yield from (([*name, "resources", key], value) for key, value in members.get("resources", {}).items())
+    for file, variable, value in modules.globals():
+        # Not a function from elsewhere, or a doctored save could have it called.
+        if not callable(value) or modules.defines(value):
+            yield ["global", file, variable], value
+    for entity in game.world:
+        for kind, component in entity._components.items():
+            if not isinstance(component, Behaviour) and modules.defines(kind):
+                yield ["component", {"$entity": entity.id}, kind.__name__], component
+
+
+def may_call(owner: object, name: str) -> bool:
+    """Whether a save may hold this method."""
+    function = getattr(getattr(owner, name, None), "__func__", None)
+    if not isinstance(function, FunctionType) or name.startswith("__"):
+        return False
+    if function.__code__.co_filename.startswith(SCRIPTS) or type(owner) in _HELPER_NAMES:
+        return True
+    return type(owner).__module__.startswith("doorsmith.") and not name.startswith("_")
