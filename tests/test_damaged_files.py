@@ -9,6 +9,7 @@ from support.mutation import mutated
 from support.readers import READERS
 
 TRIES = {"ProjectPlayed": 25, "Manifest": 40, "Save": 6, "ResealedSave": 25, "Recording": 100, "Ldtk": 150}
+TRIES["ScriptedSave"] = 60
 
 
 @pytest.mark.parametrize("kind", READERS)

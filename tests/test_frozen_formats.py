@@ -20,11 +20,15 @@ def frozen(tmp_path):
     return shutil.copytree(FROZEN, tmp_path / "frozen")
 
 
-def test_nobody_has_changed_them():
+@pytest.mark.parametrize(
+    ("folder", "expected"),
+    [("format-1", "02b9db987f77da1c"), ("format-1-adventure", "6537a6a3f1cd0598"), ("save-2", "ec62cf25347968dc")],
+)
+def test_nobody_has_changed_them(folder, expected):
     digest = hashlib.sha256()
-    for name, data in sorted(contents(FROZEN).items()):
+    for name, data in sorted(contents(FROZEN.with_name(folder)).items()):
         digest.update(name.encode() + hashlib.sha256(data).digest())
-    assert digest.hexdigest()[:16] == "02b9db987f77da1c"
+    assert digest.hexdigest()[:16] == expected
 
 
 def test_the_project_opens_with_every_value(frozen, cli):
@@ -51,6 +55,22 @@ def test_the_save_goes_on_where_it_was_made(frozen, game):
         walk(run, "load 1")
         assert (run.stage.scene_id, run.game.count("glowcap"), run.game.count("sword")) == ("grotto", 5, 1)
         walk(run, "expect population('glowcap') == 0 and population('wisp') == 1; use rope; expect scene() == 'marsh'")
+
+
+@pytest.mark.parametrize("game", ["project", "export"])
+def test_a_version_2_save_has_all_that_its_script_remembered(tmp_path, game):
+    frozen = shutil.copytree(FROZEN.with_name("save-2"), tmp_path / "frozen")
+    with Run(open_game(frozen / game), storage=FileStorage(frozen / "saves")) as run:
+        walk(run, "load 1; wait 240; expect not alive('ruby') and health(player) == 48")
+        assert run.game.variables["report"] == [289, 278, 2, 3, 799, 6.669, 0.526]
+        assert {run.game.count(item) for item in ("medal", "penny", "gem", "bell", "map", "echo")} == {1}
+
+
+def test_a_version_1_save_loads_in_a_later_version_of_its_game(tmp_path):
+    saves = shutil.copytree(FROZEN.with_name("format-1-adventure") / "saves", tmp_path / "saves")
+    with Run(open_game(FROZEN.with_name("save-2") / "export"), storage=FileStorage(saves)) as run:
+        walk(run, "load 1; expect scene() == 'crypt' and not alive('ruby'); wait 240; use west")
+        assert [run.game.count(item) for item in ("medal", "penny", "map", "badge", "coin")] == [1, 1, 1, 0, 0]
 
 
 def test_the_recording_replays(frozen, cli):

@@ -139,6 +139,17 @@ class ResealedSave(Save):
         super().read(name, pack(Copy("1", 1, data)))
 
 
+class ScriptedSave(ResealedSave):
+    """It has an index of its game, and a script's members."""
+
+    @cached_property
+    def build(self):
+        return open_game(FROZEN.with_name("save-2") / "export")
+
+    def samples(self):
+        return {path.name: unpack(path.read_bytes()).payload for path in FROZEN.with_name("save-2").glob("saves/*")}
+
+
 class Recording(Reader):
     def samples(self):
         return {"grotto.recording": (FROZEN / "grotto.recording").read_bytes()}
@@ -182,4 +193,4 @@ def play_a_moment(run):
 
 
 _OURS = ProjectFile, ProjectPlayed, Bank, BankHeader, Manifest, Save, ResealedSave, Recording, Tour, Expression
-READERS = {reader.__name__: reader for reader in (*_OURS, Tiled, Ldtk, Aseprite)}
+READERS = {reader.__name__: reader for reader in (*_OURS, ScriptedSave, Tiled, Ldtk, Aseprite)}

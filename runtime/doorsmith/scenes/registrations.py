@@ -43,7 +43,11 @@ def function_name(function: object) -> str:
     if not (isinstance(function, FunctionType) and function.__name__ == "<lambda>"):
         return getattr(function, "__qualname__", type(function).__name__)
     code = function.__code__
-    words = [*code.co_names, *code.co_freevars, *(each for each in code.co_consts if isinstance(each, str | float | int))]
+    words = [
+        *code.co_names,
+        *code.co_freevars,
+        *(each for each in code.co_consts if isinstance(each, str | float | int)),
+    ]
     return f"{function.__qualname__} {zlib.crc32(ascii(words).encode()):08x}"
 
 

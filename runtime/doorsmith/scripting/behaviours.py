@@ -73,9 +73,12 @@ class Behaviours:
     def step(self, hook: str, dt: float) -> None:
         """Call `fixed_update` or `update` on the active ones. The caller holds the phase."""
         call, enabled = self._faults.call, self._enabled
+        registrations = self._game._stage.registrations
         for bound in list(self._stepped[hook]):
             if bound in enabled:
-                call(bound.call, hook, dt, entity=bound.script.entity.id, file=bound.of.file)
+                script = registrations.running = bound.script  # as `Instance.call` does, which is slower
+                call(getattr(script, hook), dt, entity=script.entity.id, file=bound.of.file)
+        registrations.running = None
 
     def to_data(self, entity: Entity) -> Data:
         bounds, data = self._on.get(entity, ()), {}

@@ -297,14 +297,17 @@ def test_a_tuned_scene_grows_anew_and_the_rest_is_kept(game, player):
     assert run.game.player.position == fresh.game.player.position
 
 
-def test_a_save_in_a_removed_scene_resumes_at_the_checkpoint(game, player):
+@pytest.mark.parametrize("as_draft", [False, True])
+def test_a_save_in_a_removed_scene_resumes_at_the_checkpoint(game, player, as_draft):
     game.scene(
         "attic", [thing("flag", "moth", 3.5, 3.5, checkpoint={}), thing("down", "door", 7.5, 3.5, door={"to": "vault"})]
     )
     game.set(scenes=["scenes/hall.json", "scenes/attic.json", "scenes/vault.json"])
     game.door("hall", to="attic", at=None)
     player.save_after("use east; wait 2; use down; use gem")
-    (game.path / "scenes/vault.json").unlink()
+    game.set(scenes=["scenes/hall.json", "scenes/attic.json"])
+    if not as_draft:
+        (game.path / "scenes/vault.json").unlink()
     player.load("expect scene() == 'attic' and has('gem')")
 
 

@@ -86,7 +86,9 @@ def updated(state: Data, source: Source, build: Build, index: GameIndex) -> Upda
             walls_changed |= is_here
     if state["pending"] and state["pending"]["scene"] not in index.scenes:
         state["pending"] = None
-    if scene_is_gone := state["scene"] not in index.scenes and state["scene"] not in build.left_out:
+    # A run of the whole game leaves out only drafts, which are no part of it.
+    is_elsewhere = state["scene"] in build.left_out and len(build.banks) != len(build.game.scenes)
+    if scene_is_gone := state["scene"] not in index.scenes and not is_elsewhere:
         checkpoint = state["checkpoint"]
         spot = checkpoint if checkpoint and checkpoint[0] in index.scenes else [build.banks[0].id, None]
         state = _with_player_arriving(state) | {"scene": spot[0], "entrance": spot, "talk": None}
