@@ -150,6 +150,14 @@ class _Cursor(Model):
     route: tuple[_Pair, ...] = ()
     ticks_left: Whole = 0
 
+    @model_validator(mode="after")
+    def _parts_go_together(self) -> Self:
+        if (self.self and self.at is None) or (
+            "route" in (given := self.model_fields_set) and "ticks_left" not in given
+        ):
+            raise ValueError("an actor has no position, or a route no time limit")
+        return self
+
 
 class _Page(Model):
     entity: str

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from doorsmith.kits.arrival import player_is_walled_in
+from doorsmith.kits.arrival import player_is_stuck
 from doorsmith.testing.bot import step_once
 from doorsmith_editor.project.commands import PaintCells
 from doorsmith_editor.project.document import Document
@@ -136,6 +136,6 @@ def test_arrival_is_never_in_a_wall(game, seed):
     assert remade_entities(document.project) == {}
     for door in [each for each, _ in edge_doors(first) if 1 < each.pos[1] < 7]:
         run = game.start(f"use {door.id}; expect scene() == 'vault'")
-        assert not player_is_walled_in(run.stage)
+        assert not player_is_stuck(run.stage)
         assert run.stage.player.position.x < 1
         assert abs(run.stage.player.position.y - door.pos[1]) < door.components.body.size[1] / 2
