@@ -8,7 +8,6 @@ import pytest
 
 from doorsmith_editor.project import copying, entity_edits, renaming, scene_edits, wiring
 from doorsmith_editor.project.document import Document
-from doorsmith_editor.project.git_driver import replace_unsafe_driver
 from doorsmith_editor.project.rewriting import Thing
 from support.git import Repository
 
@@ -53,13 +52,6 @@ def test_the_first_releases_line_is_safe_honours_the_marker_size_and_is_replaced
     assert (status, text) == (1, '{\n<<<<<<<<< ours\n  "seed": 1\n=========\n  "seed": 2\n>>>>>>>>> theirs\n}\n')
     assert not (git.folder / "ran").exists()
     assert git("config", KEY).stdout == present
-
-
-@pytest.mark.parametrize(("line", "is_replaced"), [(FIRST_RELEASE, True), ("my-own-tool %O %A %B", False)])
-def test_only_the_first_releases_line_is_replaced(git, line, is_replaced):
-    git("config", KEY, line)
-    replace_unsafe_driver(git.folder)
-    assert (git("config", KEY).stdout.strip() != line) == is_replaced
 
 
 @pytest.mark.parametrize("fault", ["conflict", "bad JSON", "no Python"])

@@ -4,14 +4,12 @@ from pathlib import Path
 
 from doorsmith.worlds.grown import grown
 from doorsmith_editor.project.document import Document
-from doorsmith_editor.project.git_driver import replace_unsafe_driver
 from doorsmith_editor.ui.tasks import Progress
 
 
 def open_project(folder: Path, progress: Progress) -> Document:
     progress.report("Reading its files")
     document = Document.open(folder)
-    replace_unsafe_driver(document.project.files.root)
     scenes = document.project.all_scenes()
     for index, scene in enumerate(scenes):
         progress.report(scene.model.title, index / len(scenes))

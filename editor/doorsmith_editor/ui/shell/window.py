@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from doorsmith.core.collector import collector_paused
 from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.git_driver import replace_unsafe_driver
 from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.importing.drops import MapDrops
 from doorsmith_editor.ui.safety.banners import Banners
@@ -83,6 +84,7 @@ class EditorWindow(QMainWindow):
         if self.workspace:
             root = self.workspace.session.project.files.root
             self.preferences.note_opened(root)
+            replace_unsafe_driver(root)
             self.workspace.session.settled.connect(self._show_title)
             self._keep_safe(self.workspace.session)
             self._pages.addWidget(self.workspace)
