@@ -31,7 +31,10 @@ def freeze_editor(into: Path) -> Path:
             f"{work}/{PLAYER_ARCHIVE.removesuffix('.tar.gz')}", "gztar", built_player(Quiet())
         )
         options = [f"--add-data={archive}:.", f"--add-data={FOLDER}:doorsmith_resources", "--copy-metadata=doorsmith"]
-        options += [f"--add-data={HERE.parent / name}:doorsmith_resources/manual" for name in ("README.md", "LICENSE")]
+        options += [
+            f"--add-data={HERE.parent / name}:doorsmith_resources/manual"
+            for name in ("README.md", "CHANGELOG.md", "LICENSE")
+        ]
         options += [f"--add-data={HERE.parent / 'docs'}:doorsmith_resources/manual/docs"]
         options += [f"--paths={folder}" for folder in (Path(doorsmith_editor.__file__).parents[1], FOLDER.parent)]
         # Commands and panels are imported by name, when they are first used.
