@@ -22,7 +22,7 @@ def frozen(tmp_path):
 
 @pytest.mark.parametrize(
     ("folder", "expected"),
-    [("format-1", "02b9db987f77da1c"), ("format-1-adventure", "6537a6a3f1cd0598"), ("save-2", "ec62cf25347968dc")],
+    [("format-1", "02b9db987f77da1c"), ("format-1-adventure", "6537a6a3f1cd0598"), ("save-2", "70ba00744fa39029")],
 )
 def test_nobody_has_changed_them(folder, expected):
     digest = hashlib.sha256()

@@ -52,6 +52,8 @@ class SceneIndex(_Index):
     origin: Origin = (0, 0)
     walls: int | None = None
     """A checksum of the blocked cells."""
+    ids: int = 0
+    """A checksum of its entities' ids."""
     entities: dict[str, str] = {}
     """The identities that are not just a path. One that starts with a slash is within this scene."""
     latches: dict[str, str] = {}
@@ -78,6 +80,7 @@ def scene_index(scene: Scene, blocked: Mask, archetypes: Mapping[str, Components
         "uid": scene.uid,
         "origin": scene.origin,
         "walls": zlib.crc32(np.packbits(blocked).tobytes(), blocked.shape[1]),
+        "ids": zlib.crc32("".join(ascii(entity.id) for entity in scene.entities).encode()),
         "entities": entity_uids(scene.entities, archetypes, ""),
         "latches": _named_latches(scene.entities, archetypes),
     }

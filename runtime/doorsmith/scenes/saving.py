@@ -18,6 +18,7 @@ from doorsmith.scenes.faults import Faults
 from doorsmith.scenes.snapshot_shape import misshapen_part
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Data
+from doorsmith.scenes.updates.fingerprints import Fingerprints, fingerprints_in, used_up
 from doorsmith.scenes.updates.update import Source, index_of, source_of, updated
 
 STATE_VERSION = 2
@@ -62,6 +63,7 @@ class Saving:
         """Whether the player was in a wall or a solid body already in the snapshot last restored, and so may stay."""
         self.walls_changed = False
         """Whether the walls of its scene have been edited since."""
+        self._known_fingerprints: Fingerprints = {}
         self._indexed: tuple[Build, GameIndex] | None = None
         self._stage, self._director, self._is_stuck = stage, director, is_stuck
         self._to_save: list[tuple[str, Future[None]]] = []
@@ -143,7 +145,18 @@ class Saving:
         state = self._stage.snapshot()
         about = {"version": STATE_VERSION, "saved_at": time.time()}  # so that Continue finds the last
         source = source_of(state, self._stage.build, self._build_index()).stored()
-        return about | source | {"stuck": self._is_stuck(), "state": state}
+        return about | source | {"fingerprints": self._fingerprints(state), "stuck": self._is_stuck(), "state": state}
+
+    def _fingerprints(self, state: Data) -> Fingerprints:
+        """They are remembered, so that a bank is read again only if its scene has been played since the last save."""
+        stage, found = self._stage, {}
+        for scene, ids in used_up(state).items():
+            known, entry = self._known_fingerprints.setdefault(scene, {}), stage.build.entry(scene)
+            if entry and (missing := ids - known.keys()):
+                with suppress(InputError):
+                    known |= fingerprints_in(stage.scene._bank if scene == stage.scene_id else entry.load(), missing)
+            found[scene] = {name: known[name] for name in sorted(ids) if name in known}
+        return found
 
     def _build_index(self) -> GameIndex:
         if self._indexed is None or self._indexed[0] is not self._stage.build:
@@ -163,6 +176,8 @@ class Saving:
             self._stage.notices.emit("notice", text="The scene of this save is gone, so it resumes earlier.")
         elif scene in update.regrown:
             self._stage.notices.emit("notice", text="This place has changed since you saved.")
+        if source.index == self._build_index():
+            self._known_fingerprints = source.fingerprints | self._known_fingerprints
         is_arriving = update.scene_is_gone or scene in update.regrown
         self.was_stuck = bool(contents.get("stuck")) and not (is_arriving or update.walls_changed)
         self.walls_changed = update.walls_changed

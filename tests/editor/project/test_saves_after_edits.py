@@ -124,6 +124,17 @@ def test_an_entity_that_is_cut_and_pasted_is_the_same_and_a_copy_is_not(game, pl
     player.load("expect not alive('gem') and population('moth') == 2")
 
 
+def test_a_pickup_or_a_scene_renamed_in_a_text_editor_is_known_by_all_else_about_it(game, player):
+    lever, door = thing("lever", "moth", 2.5, 5.5, switch={}), game.read("scenes/vault.json")["entities"][0]
+    game.add("hall", lever)
+    player.save_after("use lever; use east; use gem")
+    game.set("hall", id="lobby")
+    game.set(
+        "vault", entities=[door, *(thing(f"gem{x}", "moth", x + 0.5, 5.5, pickup={"item": "gem"}) for x in (5, 6))]
+    )
+    player.load("expect alive('gem5') and not alive('gem6') and visited('lobby') and latch('switch:lobby/lever')")
+
+
 def test_a_copy_of_a_renamed_scene_has_no_share_in_its_progress(game, player, edit):
     player.save_after("use east; use gem")
 

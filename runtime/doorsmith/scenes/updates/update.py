@@ -3,6 +3,8 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from pydantic import Field
+
 from doorsmith.banks.build import Build
 from doorsmith.core.problems import InputError
 from doorsmith.model.base import PLAYER, Model
@@ -11,6 +13,7 @@ from doorsmith.model.family import family
 from doorsmith.model.save_index import GameIndex, Members, SceneIndex, game_index, outline
 from doorsmith.scenes.state import Data
 from doorsmith.scenes.updates import positions, progress
+from doorsmith.scenes.updates.fingerprints import Fingerprints, with_entities_recognised, with_scenes_recognised
 from doorsmith.scenes.updates.first_values import with_first_values
 from doorsmith.scenes.updates.names import NewNames
 from doorsmith.scenes.updates.renaming import renamed, spawned_in, without_position
@@ -28,6 +31,7 @@ class Source(Model):
     """A version 1 save has none."""
     pages: Members | None = None
     """Those of the dialogue that is being read."""
+    fingerprints: Fingerprints = Field(default_factory=dict)
 
 
 class Updated(NamedTuple):
@@ -59,9 +63,13 @@ def source_of(state: Data, build: Build, index: GameIndex) -> Source:
 def updated(state: Data, source: Source, build: Build, index: GameIndex) -> Updated:
     """`index` is the build's. Raises `InputError` if a bank that it must look into cannot be read."""
     old = source.index or GameIndex(scenes=dict.fromkeys(source.stamps, SceneIndex()))
-    names, here = NewNames(old, index, spawned_in(state, old)), state["scene"]
+    here = state["scene"]
     scenes = {here, *([state["pending"]["scene"]] if state["pending"] else [])}
-    if source.index == index and source.stamps == _stamps(build) and scenes <= index.scenes.keys():
+    is_same = source.index == index and source.stamps == _stamps(build) and scenes <= index.scenes.keys()
+    if not is_same:
+        index = with_entities_recognised(old, with_scenes_recognised(old, index), source.fingerprints, build)
+    names = NewNames(old, index, spawned_in(state, old))
+    if is_same:
         return Updated(_with_page_followed(state, source, build), names, [], False, scene_is_gone=False)
     latches = progress.followed_latches(state, names)
     state = renamed(progress.with_lists_followed(state, names), names)
