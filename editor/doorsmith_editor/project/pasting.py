@@ -8,14 +8,14 @@ import numpy as np
 
 from doorsmith.model.layers import Layer
 from doorsmith.model.sources import SceneSource
-from doorsmith.model.tiles import MAX_SLOT, SLOT_SHIFT
+from doorsmith.model.tiles import MAX_SLOT, SLOT_SHIFT, TileGrid
 from doorsmith.worlds.grown import all_places
 from doorsmith_editor.project import entity_edits, painting, terrain_painting
 from doorsmith_editor.project.commands import PaintCells, PaintValues
 from doorsmith_editor.project.copying import paste_things
 from doorsmith_editor.project.document import Document, EditError
 from doorsmith_editor.project.painting import Cell, Shape
-from doorsmith_editor.project.pieces import area_of, cells_under, moved_point
+from doorsmith_editor.project.pieces import area_of, cells_under, hand_painted, moved_point
 from doorsmith_editor.project.scene_edits import set_scene
 
 
@@ -93,9 +93,15 @@ def _paste_cells(
                 terrain_painting.paint_value(document, scene, terrains[name], placed((ys, xs), layout), value)
         used = {layer.id for layer in piece.model.layers}
         for layer in piece.model.layers:
+            source = piece.grids[layer.id]
             if layer.drawn_by and layer.drawn_by[0] in terrains:
-                continue  # the rules have drawn it anew, to suit its new neighbours
-            target, source = _layer_for(document, scene, layer, used), piece.grids[layer.id]
+                # The rules have drawn the rest anew, to suit its new neighbours.
+                source = TileGrid(hand_painted(document, layer, source), source.tilesets)
+                if not source.cells.any():
+                    continue
+                if layer.id not in scene.grids:
+                    layer = layer.without("drawn_by").changed(id=f"{layer.id[:190]}:by_hand")
+            target = _layer_for(document, scene, layer, used)
             used.add(target.id)
             ys, xs = np.nonzero(source.cells)
             slots = np.array([0, *map(scene.grids[target.id].slot, source.tilesets)], np.uint32)

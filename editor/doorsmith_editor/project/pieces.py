@@ -37,10 +37,11 @@ def copy_piece(
             values[painted.id] = ValueGrid(codes, list(known.names))
     for layer in layers:
         terrain = layer.drawn_by[0] if layer.drawn_by and layer.drawn_by[0] in taken else None
-        if terrain and terrain not in values:
-            continue  # the rules drew these tiles, for values outside the area
         grid, span = scene.grids[layer.id], cells_under(measures, layer, area)
-        if (cells := window(grid.cells, span)).any():
+        cells = window(grid.cells, span)
+        if terrain and terrain not in values:  # the rules drew the rest for values outside the area
+            cells = hand_painted(document, layer, TileGrid(cells, grid.tilesets))
+        if cells.any():
             bare = layer.without("shared", "offset", "size")
             bare = bare if terrain else bare.without("drawn_by")
             kept.append(bare.changed(size=span.size) if span.size != area.size else bare)
@@ -74,11 +75,27 @@ def clear_cells(document: Document, scene: SceneSource, area: Area, layers: Sequ
         for name, painted in erased.items():
             shape = painting.cells_of(scene.values[name].cells, cells_under(measures, painted.layout, area))
             terrain_painting.paint_value(document, scene, terrains[name], shape, None)
-        for layer in (each for each in layers if not (each.drawn_by and each.drawn_by[0] in erased)):
-            shape = painting.cells_of(scene.grids[layer.id].cells, cells_under(measures, layer, area))
-            painting.paint_tiles(document, scene, layer.id, shape, painting.ERASER, (0, 0))
+        for layer in layers:
+            grid, span = scene.grids[layer.id], cells_under(measures, layer, area)
+            cells = window(grid.cells, span)
+            if layer.drawn_by and layer.drawn_by[0] in erased:
+                cells = hand_painted(document, layer, TileGrid(cells, grid.tilesets))
+            ys, xs = np.nonzero(cells)
+            painting.paint_tiles(document, scene, layer.id, (ys + span.top, xs + span.left), painting.ERASER, (0, 0))
         if walls:
             painting.paint_walls(document, scene, painting.cells_of(scene.walls, area), False)
+
+
+def hand_painted(document: Document, layer: Layer, grid: TileGrid) -> Cells:
+    """Of some cells of a layer that a terrain draws, those whose tiles none of its rules could have drawn."""
+    terrain_id, art_id = layer.drawn_by or ("", "")
+    terrain = document.project.terrains_by_id().get(terrain_id)
+    art = next((each for each in terrain.art if each.id == art_id), None) if terrain else None
+    if art is None:
+        return np.zeros_like(grid.cells)
+    own = {(art.tileset, *tile) for rule in art.rules for choice in rule.choices for tile in choice.tiles}
+    foreign = [code for code in np.unique(grid.cells).tolist() if (tile := grid.tile(code)) and tile[:3] not in own]
+    return np.where(np.isin(grid.cells, foreign), grid.cells, 0).astype(np.uint32)
 
 
 def turned(piece: SceneSource, turn: Turn) -> SceneSource:

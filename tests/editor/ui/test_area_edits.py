@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from doorsmith.model.layers import Layer
+from doorsmith.model.terrain import Area
 from doorsmith.model.tiles import Tile
 from doorsmith_editor.project import painting, scene_edits
+from doorsmith_editor.project.terrain_painting import paint_value
 
 
 def paint(room, cells, column=0, layer="ground"):
@@ -80,6 +82,18 @@ def test_the_tiles_of_a_terrain_that_is_gone_move_as_plain_tiles(room):
     select(room, (1, 1), (2, 2))
     room.keys("Right")
     assert columns(room, "own") == {(3, 2): 0}
+
+
+def test_a_tile_painted_by_hand_on_a_terrains_layer_moves_with_it(room):
+    document, scene = room.space.session.document, scene_of(room)
+    terrain = next(iter(room.project.terrains_by_id().values()))
+    paint_value(document, scene, terrain, painting.rectangle(Area(2, 2, 5, 5)), terrain.values[0].id)
+    grid = next(scene.grids[layer.id] for layer in scene.model.layers if layer.drawn_by)
+    layer, odd = next(name for name in scene.grids if scene.grids[name] is grid), Tile(grid.tilesets[0], 99, 0)
+    painting.paint_tiles(document, scene, layer, painting.shape_of([(3, 3)]), [[odd]], (0, 0))
+    select(room, (2, 2), (4, 4))
+    room.drag(room.cell(3, 3), room.cell(10, 6))
+    assert [cell for cell, column in columns(room, layer).items() if column == 99] == [(10, 6)]
 
 
 def test_a_smaller_size_says_what_it_cut_off(room):
