@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from doorsmith_editor.project import copying, entity_edits, renaming, scene_edits, wiring
+from doorsmith_editor.project import copying, entity_edits, renaming, scene_edits
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.rewriting import Thing
 from support.git import Repository
@@ -77,7 +77,7 @@ EDITS = {
     "delete the gem": lambda document: entity_edits.delete(document, document.project.find_scene("vault"), ["gem"]),
     "rename the crate": lambda document: renaming.rename(document, Thing("archetype", "crate"), "box"),
     "place a crate": lambda doc: entity_edits.place_archetype(doc, doc.project.find_scene("hall"), "crate", [(2, 2)]),
-    "add a cave": lambda doc: wiring.connect(doc, doc.project.find_scene("hall"), scene_edits.add_scene(doc, "Cave")),
+    "add a cave": lambda document: scene_edits.add_scene(document, "Cave"),
     "add a draft": lambda document: scene_edits.set_registered(
         document, scene_edits.add_scene(document, "Cave"), False
     ),

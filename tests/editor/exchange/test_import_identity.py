@@ -75,6 +75,8 @@ class Desk:
 
 @pytest.fixture
 def desk(tmp_path):
+    (tmp_path / "game").mkdir()
+    (tmp_path / "game/game.json").write_text("{}")
     return Desk(tmp_path)
 
 
@@ -177,7 +179,8 @@ def test_the_user_can_say_which_import_a_file_updates(desk, cli):
     assert "give --update map" in cli("import", desk.root / "a/map.tmx", "-o", desk.game)[1]
 
 
-def test_a_record_names_no_folder_and_holds_in_a_clone(desk, tmp_path_factory):
+def test_a_new_projects_record_names_no_folder_and_holds_in_a_clone(desk, tmp_path_factory):
+    shutil.rmtree(desk.game)
     desk.bring(desk.map("private/map.tmx"))
     text = next(desk.game.glob("imports/*")).read_text()
     assert "private" not in text and desk.root.name not in text

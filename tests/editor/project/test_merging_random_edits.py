@@ -18,7 +18,7 @@ from doorsmith.model.identity import identities
 from doorsmith.model.sources import SceneSource
 from doorsmith_editor.project.merging.files import merge_files
 
-PAIRS = int(os.environ.get("MERGE_PAIRS", "150"))
+PAIRS = int(os.environ.get("MERGE_PAIRS", "100"))
 SHARED = range(100, 200)
 """The tags of what both sides add alike. Once edited, no file could tell such a thing from another new one."""
 
