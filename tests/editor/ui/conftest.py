@@ -20,7 +20,7 @@ def themed(qapp):
 def editor(themed, qtbot, tmp_path):
     """The window, on its welcome page."""
     preferences = Preferences(tmp_path / "preferences", tmp_path / "projects")
-    preferences.trust(tmp_path / "game")
+    preferences.trust(tmp_path / "game", "keep")
     window = EditorWindow(preferences)
     window.resize(1400, 1000)
     window.show()

@@ -134,6 +134,11 @@ def test_the_first_play_of_someone_elses_scripts_asks_first(editor, game, tmp_pa
     editor.answering(lambda: editor.keys("F5"), trust)
     editor.keys("F8", "F5")
     assert editor.space.play.game
+    editor.keys("F8")
+    game.set(id="another")
+    editor.window.show_document(Document.open(shutil.copytree(game.path, tmp_path / "theirs", dirs_exist_ok=True)))
+    editor.answering(lambda: editor.keys("F5"), editor.confirm)
+    assert editor.space.play.game is None
 
 
 def test_a_broken_scene_is_a_node_with_its_cause_and_saving_leaves_it_and_what_is_missing_alone(editor, game):

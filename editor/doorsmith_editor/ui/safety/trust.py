@@ -13,7 +13,9 @@ from doorsmith_resources import FOLDER
 def may_run_scripts(parent: QWidget, project: ProjectSource, preferences: Preferences) -> bool:
     """A project that was made in this editor is trusted from the start, as are the sample's own scripts."""
     scripts = project.files.find("scripts", ".py")
-    if all(_ships_with_doorsmith(project, path) for path in scripts) or preferences.trusts(project.files.root):
+    if all(_ships_with_doorsmith(project, path) for path in scripts) or preferences.trusts(
+        project.files.root, project.game.model.id
+    ):
         return True
     text = (
         f"This project has {counted(len(scripts), 'script')}. Playing it runs that code on this computer, where it can "
@@ -26,7 +28,7 @@ def may_run_scripts(parent: QWidget, project: ProjectSource, preferences: Prefer
     box.exec()
     box.deleteLater()
     if box.clickedButton() is trust:
-        preferences.trust(project.files.root)
+        preferences.trust(project.files.root, project.game.model.id)
     return box.clickedButton() is trust
 
 

@@ -9,7 +9,7 @@ from typing import Protocol
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from doorsmith.core.problems import InputError
-from doorsmith.model.project import GAME_FILE
+from doorsmith.model.project import GAME_FILE, read_project
 from doorsmith_editor.exchange.formats import SUFFIXES
 from doorsmith_editor.project.document import Document
 from doorsmith_editor.project.naming import numbered
@@ -46,7 +46,7 @@ class FileCommands:
                 self._parent, "My game", home, lambda folder, name: create_project(folder, "blank", name)
             )
             if dialog.exec():
-                self._preferences.trust(dialog.folder)
+                self._preferences.trust(dialog.folder, read_project(dialog.folder).game.model.id)
                 self._open(dialog.folder)
             dialog.deleteLater()
 
@@ -56,7 +56,7 @@ class FileCommands:
             folder = home / numbered("sample", (path.name for path in home.glob("sample*")), "_")
             with self._reporting():
                 create_project(folder, "sample")
-                self._preferences.trust(folder)
+                self._preferences.trust(folder, read_project(folder).game.model.id)
                 self._open(folder)
                 self._host.say(f"This is your own copy of the sample, in {folder}. Press F5 to play it.")
 

@@ -13,6 +13,8 @@ from doorsmith_editor.project.journal import project_key
 _MOST_RECENTS = 8
 _KEYS = TypeAdapter(dict[str, list[str]])
 
+_NO_ID = "yes"
+
 
 class Preferences:
     def __init__(self, folder: Path, projects_folder: Path, state_folder: Path | None = None) -> None:
@@ -75,11 +77,12 @@ class Preferences:
     def note_layout(self, project: Path, layout: str) -> None:
         self._store(_layout_key(project), layout)
 
-    def trusts(self, project: Path) -> bool:
-        return self._settings.contains(f"trusted/{project_key(project)}")
+    def trusts(self, project: Path, game_id: str | None) -> bool:
+        """Trust is for one game in one folder, and does not pass to another that is put there."""
+        return bool(self._settings.value(f"trusted/{project_key(project)}") == (game_id or _NO_ID))
 
-    def trust(self, project: Path) -> None:
-        self._store(f"trusted/{project_key(project)}", "yes")
+    def trust(self, project: Path, game_id: str | None) -> None:
+        self._store(f"trusted/{project_key(project)}", game_id or _NO_ID)
 
     def _store(self, key: str, text: str) -> None:
         self._settings.setValue(key, text)
