@@ -10,15 +10,14 @@ from doorsmith_editor.solver.faults import export_warnings
 
 
 def export(options: Namespace) -> int:
-    project = read_project(options.project)
-    for warning in export_warnings(project):
+    for warning in () if options.no_solve else export_warnings(read_project(options.project)):
         print(f"warning: {warning}", flush=True)
     if options.format == "banks":
         exported = export_saved_banks(options.project, options.output, Quiet())
     else:
         if options.format == "game":
             print("Making a playable game. The first time, this can take a few minutes.", flush=True)
-        exported = FORMATS[options.format].export(project, options.output, Quiet())
+        exported = FORMATS[options.format].export(read_project(options.project), options.output, Quiet())
     print(f"Exported {exported.what} to {options.output}")
     for note in exported.left_out:
         print(f"left out: {note}")

@@ -82,6 +82,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     export.add_argument(
         "--format", choices=("banks", "json", "tiled", "game"), default="banks", help="what to write (default: banks)"
     )
+    export.add_argument("--no-solve", action="store_true", help="do not first look for traps, which takes longer")
 
     bring = command("import", "projects:import_map", "make a project from a Tiled or LDtk file, or add it to one")
     bring.add_argument("file", type=Path, metavar="FILE", help="a .tmx, .tmj or .json map, a .world or a .ldtk")

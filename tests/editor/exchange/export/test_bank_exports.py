@@ -76,12 +76,12 @@ def assert_as_from_nothing(project, tmp_path):
     assert contents(tmp_path / "out") == contents(tmp_path / "fresh")
 
 
-def test_after_one_edit_of_the_sample_only_that_scene_is_read_and_rebuilt(sample, export, tmp_path, monkeypatch):
+def test_after_one_edit_of_the_sample_only_that_scene_is_read_and_rebuilt(sample, export, cli, tmp_path, monkeypatch):
     export(sample)
     file, read, real = sample / "scenes/house.json", [], SceneSource.read
     file.write_text(json.dumps(json.loads(file.read_text("utf-8")) | {"ambient": "#123456"}))
     monkeypatch.setattr(SceneSource, "read", lambda path, *rest: read.append(path) or real(path, *rest))
-    assert "(1 rebuilt)" in export(sample)
+    assert "(1 rebuilt)" in cli("export", sample, "-o", tmp_path / "out", "--no-solve")[1]
     assert read == ["scenes/house.json"]
     assert_as_from_nothing(sample, tmp_path)
 
