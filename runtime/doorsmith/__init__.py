@@ -6,7 +6,7 @@ from doorsmith.core.problems import InputError
 from doorsmith.ecs.entity import Entity, Handle, StaleEntity, Vec
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.world import PhaseError, World
-from doorsmith.kits.vitals import Hit
+from doorsmith.mechanics.combat.health import Hit
 from doorsmith.model.components import Body, Door, Light, Particles, Pickup, Sound, Sprite
 from doorsmith.model.tiles import Tile
 from doorsmith.run import Run, start_run

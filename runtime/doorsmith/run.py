@@ -13,19 +13,19 @@ from typing import Any, Self
 
 from doorsmith.audio import open_device
 from doorsmith.audio.output import SilentOutput
+from doorsmith.autopilot import BotTask, NoWayError
 from doorsmith.banks.build import Build
 from doorsmith.banks.opening import open_game
 from doorsmith.core.events import Event
 from doorsmith.core.input import Controls, Input
 from doorsmith.core.loop import TICK, TickClock
 from doorsmith.ecs.entity import Vec
-from doorsmith.kits import arrival
-from doorsmith.kits.assembly import Kits
-from doorsmith.kits.autopilot import Errand, NoWayError
 from doorsmith.kits.camera import Camera
 from doorsmith.kits.jukebox import Jukebox
 from doorsmith.kits.menus import Menus
 from doorsmith.kits.particles import ParticleField
+from doorsmith.mechanics import arrival
+from doorsmith.mechanics.systems import MechanicSystems
 from doorsmith.model.base import DIRECTIONS
 from doorsmith.save import FileStorage, MemoryStorage, Storage
 from doorsmith.scenes.director import Director, Stagehands
@@ -125,30 +125,30 @@ class Run:
         self.paused = False
         """Holds the game's time and its sound. A fault in a script sets it."""
         self.clock, self.camera, self.particles = TickClock(max_catch_up), Camera(), ParticleField(stage.world)
-        self.errand: Errand | None = None
+        self.bot_task: BotTask | None = None
         """A walk that the player asked for with the mouse."""
         self.log: deque[dict[str, Any]] = deque(maxlen=_LOG_LENGTH)
         """The game's latest events."""
         stage.events.on("*", self._record)
-        self.kits = kits = Kits(stage, lambda slot: self.saving.save(slot))
-        self.director = Director(stage, Stagehands(self._place_player, kits.check_goal, self._restored))
+        self.mechanics = mechanics = MechanicSystems(stage, lambda slot: self.saving.save(slot))
+        self.director = Director(stage, Stagehands(self._place_player, mechanics.check_goal, self._restored))
         self.saving = Saving(stage, self.director, storage or MemoryStorage(), lambda: arrival.player_is_stuck(stage))
-        self.menus, self._jukebox = Menus(stage, self.director, self.saving, kits.talk, title), Jukebox(stage)
-        self.game = Game(stage, self.director, self.saving, self.particles, kits, options or {})
+        self.menus, self._jukebox = Menus(stage, self.director, self.saving, mechanics.talk, title), Jukebox(stage)
+        self.game = Game(stage, self.director, self.saving, self.particles, mechanics, options or {})
         self._modules = Modules(build, lambda text: stage.notices.emit("log", text=text))
         self._watchdog = Watchdog(script_seconds if self._modules else None)
         self._behaviours = Behaviours(self.game, self._modules)
         self._systems = Systems(self.game, self._modules, resources or {})
         self.phases: dict[str, Phase] = {
-            "steering": lambda dt, tick: kits.steering.step(),
+            "steering": lambda dt, tick: mechanics.steering.step(),
             "timers": self._fire_timers,
-            "brains": lambda dt, tick: kits.brains.step(resting=kits.timelines.cutscene),
-            "timelines": lambda dt, tick: kits.timelines.step(),
+            "brains": lambda dt, tick: mechanics.brains.step(resting=mechanics.timelines.cutscene),
+            "timelines": lambda dt, tick: mechanics.timelines.step(),
             "fixed_update": self._step_scripts,
-            "movement": lambda dt, tick: kits.move(dt),
-            "triggers": lambda dt, tick: kits.triggers.step(),
-            "interaction": lambda dt, tick: kits.interact(),
-            "combat": lambda dt, tick: kits.combat.step(player_is_safe=kits.player_is_held),
+            "movement": lambda dt, tick: mechanics.move(dt),
+            "triggers": lambda dt, tick: mechanics.triggers.step(),
+            "interaction": lambda dt, tick: mechanics.interact(),
+            "combat": lambda dt, tick: mechanics.combat.step(player_is_safe=mechanics.player_is_held),
         }
         self._begun = self._closed = self._running = False
 
@@ -239,7 +239,7 @@ class Run:
             return
         try:
             with self._guarded():
-                self.errand = None
+                self.bot_task = None
                 if self._begun:
                     self.director.finish(self.saving.write_requested)
                     self._systems.end()
@@ -304,7 +304,7 @@ class Run:
     def _end_beat(self) -> None:
         with self.timings.of("rules"):
             self.stage.flush()
-            self.kits.check_goal()
+            self.mechanics.check_goal()
         if self.witness:
             with self.timings.of("recording"):
                 self.witness.after()
@@ -326,10 +326,10 @@ class Run:
 
     def _tick(self) -> None:
         stage, world = self.stage, self.stage.world
-        self._run_errand()
+        self._run_bot_task()
         if (controls := self._begin_beat()) is None:
             return
-        stage.controls = self.kits.heeded(controls)
+        stage.controls = self.mechanics.heeded(controls)
         stage.state.tick += 1
         world.columns.previous[: len(world.slots)] = world.columns.position[: len(world.slots)]
         for name, phase in self.phases.items():
@@ -354,7 +354,7 @@ class Run:
     def _settle(self) -> None:
         if not self.director.travelling:
             self.stage.flush()
-            self.kits.mechanisms.show()
+            self.mechanics.mechanisms.show()
             self.stage.flush()
 
     def _fire_timers(self, dt: float, tick: int) -> None:
@@ -381,28 +381,30 @@ class Run:
                 self.particles.advance(seconds)
                 columns, slot = stage.world.columns, stage.player.slot
                 before, now = columns.previous[slot], columns.position[slot]
-                focus = self.kits.timelines.camera_point() or tuple((before + (now - before) * self.alpha).tolist())
+                focus = self.mechanics.timelines.camera_point() or tuple(
+                    (before + (now - before) * self.alpha).tolist()
+                )
                 self.camera.follow(focus, seconds)
             if not self.director.travelling:
                 self._jukebox.choose()
         stage.sounds.advance(seconds)
 
-    def _run_errand(self) -> None:
-        errand, self.errand = self.errand, None
-        if errand and not self.kits.player_is_held:
+    def _run_bot_task(self) -> None:
+        bot_task, self.bot_task = self.bot_task, None
+        if bot_task and not self.mechanics.player_is_held:
             with suppress(StopIteration, NoWayError):
-                next(errand)
-                self.errand = errand
+                next(bot_task)
+                self.bot_task = bot_task
 
     def _place_player(self, move: Move) -> None:
-        self.kits.place_player(move.at, move.crossing)
+        self.mechanics.place_player(move.at, move.crossing)
         if point := self._first_point:
             self._first_point = None
-            self.kits.put_player(point)
+            self.mechanics.put_player(point)
         self._look_afresh()
 
     def _restored(self, from_save: bool) -> None:
-        self.kits.mechanisms.show()
+        self.mechanics.mechanisms.show()
         if from_save:
             self.menus.loaded()
         if from_save and not self.saving.was_stuck:
@@ -411,10 +413,10 @@ class Run:
 
     def _look_afresh(self) -> None:
         player, curtain = self.stage.player, self.director.curtain
-        self.errand = None
+        self.bot_task = None
         if self.director.busy:
             self.particles.clear()
-            self.kits.poses.clear()
+            self.mechanics.poses.clear()
         # The camera starts a step behind the player, and eases up to them as the picture fades in.
         behind = Vec(*DIRECTIONS[player.facing]) * (1 if self.director.busy and curtain.look.fade_in_ms else 0)
         self.camera.jump(player.position - behind)

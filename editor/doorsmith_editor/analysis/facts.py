@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from doorsmith.core.problems import Problem, Severity
-from doorsmith.kits.doors import lock_latch
+from doorsmith.mechanics.doors.door import lock_latch
 from doorsmith.model.actions import LatchAction, SetAction, TravelAction
 from doorsmith.model.base import PLAYER, Facing, Model
 from doorsmith.model.catalogue import Catalogue

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from doorsmith.kits.ground import Box, Ground
 from doorsmith.model.base import DIRECTIONS, FACINGS, Facing
 from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Body, Components, Door, Placement
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
+from doorsmith.physics.box import Box, CollisionMap
 from doorsmith.scenes.spawner import PLAYER_BODY
 from doorsmith.worlds.grown import grown
 from doorsmith_editor.project.document import Document, EditError
@@ -66,8 +66,8 @@ class _Site:
         self._door = _box((0, 0), catalogue.components(door).body or Body())
         self._blocked = whole.terrain.blocked(project.tilesets_by_id())
         solids, claimed = self._occupants(model, catalogue)
-        self._ground = Ground(self._blocked, np.array(solids))
-        self._vacant = Ground(self._blocked, np.array(solids + claimed))
+        self._ground = CollisionMap(self._blocked, np.array(solids))
+        self._vacant = CollisionMap(self._blocked, np.array(solids + claimed))
         spawn = model.places.get(model.spawn or "", (self._ground.width / 2, self._ground.height / 2))
         start = self._ground.nearest_free(self._player.at(spawn)) or spawn
         self._start = (int(start[0]), int(start[1]))

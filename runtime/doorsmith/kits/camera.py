@@ -2,7 +2,7 @@
 
 import math
 
-from doorsmith.kits.ground import Point
+from doorsmith.physics.box import Point
 
 _EASE_SECONDS = 0.11
 

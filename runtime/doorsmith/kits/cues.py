@@ -1,7 +1,7 @@
 """Setting off a dialogue or a timeline. Each is only a note in the state, which its own kit then carries out."""
 
 from doorsmith.ecs.entity import Entity
-from doorsmith.kits.movement import turn
+from doorsmith.mechanics.movement.bodies import turn
 from doorsmith.model.dialogue import Dialogue
 from doorsmith.scenes.stage import Actor, Stage
 

@@ -4,7 +4,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from doorsmith.kits.panels import Entry, Panel
-from doorsmith.kits.talk import Talk
+from doorsmith.mechanics.story.dialogue import Talk
 from doorsmith.model.interface import Card
 from doorsmith.scenes.director import Director
 from doorsmith.scenes.saving import SaveSummary, Saving

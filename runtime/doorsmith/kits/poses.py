@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from doorsmith.core.loop import TICKS_PER_SECOND
 from doorsmith.ecs.entity import Entity, Facing
-from doorsmith.kits.ground import Point
 from doorsmith.model.components import Sprite
+from doorsmith.physics.box import Point
 from doorsmith.scenes.stage import Stage
 
 _LONGEST_MS = 3000

@@ -7,13 +7,13 @@ from PySide6.QtCore import QElapsedTimer, QEvent, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from doorsmith.autopilot import Autopilot
 from doorsmith.banks.build import Build
 from doorsmith.core.events import Event
 from doorsmith.core.problems import InputError
-from doorsmith.kits.autopilot import Autopilot
-from doorsmith.kits.doors import refusal
-from doorsmith.kits.interaction import responds_to
 from doorsmith.kits.panels import Panel, entry_id
+from doorsmith.mechanics.doors.door import refusal
+from doorsmith.mechanics.interaction import responds_to
 from doorsmith.model.rules import Rule
 from doorsmith.qt.keyboard import Keyboard
 from doorsmith.qt.overlay import Overlay
@@ -132,7 +132,7 @@ class GameWidget(QWidget):
         elif not self._keyboard.knows(event.key()):
             super().keyPressEvent(event)
         elif not (event.isAutoRepeat() or self.caption):
-            self.run.errand = None
+            self.run.bot_task = None
             self._keys_down.add(event.key())
             self._keyboard.press(event.key(), self._can_jump())
 
@@ -179,7 +179,7 @@ class GameWidget(QWidget):
             under = self.presenter.entities_at(point)
             things = [e for e in under if responds_to(stage, e, "use") or responds_to(stage, e, "touch")]
             pilot = Autopilot(stage, run.input, most_tries=_MOST_TRIES_A_CLICK)
-            run.errand = pilot.use(things[0]) if things else pilot.walk_to(point)
+            run.bot_task = pilot.use(things[0]) if things else pilot.walk_to(point)
 
     def _take(self, run: Run) -> None:
         self.run, self.presenter = run, Presenter(run)

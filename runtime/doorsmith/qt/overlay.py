@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPainter, QTransform
 
 from doorsmith.core.problems import InputError
-from doorsmith.kits.ground import Box
-from doorsmith.kits.interaction import usable_now, verb_for
 from doorsmith.kits.panels import Panel
+from doorsmith.mechanics.interaction import usable_now, verb_for
+from doorsmith.physics.box import Box
 from doorsmith.qt import hud
 from doorsmith.qt.panel_painter import draw_menu, draw_talk
 from doorsmith.qt.presenter import Presenter
@@ -80,7 +80,11 @@ class Overlay:
 
     def _draw_in_scene(self, painter: QPainter, whole: QRect, use_key: str) -> None:
         run, stage, area, top = self._run, self._run.stage, self._area, self._run.stage.stack.top
-        game, panel, cutscene = stage.build.game, top if isinstance(top, Panel) else None, run.kits.timelines.cutscene
+        game, panel, cutscene = (
+            stage.build.game,
+            top if isinstance(top, Panel) else None,
+            run.mechanics.timelines.cutscene,
+        )
 
         def spot(x: float, y: float) -> QPointF:
             return self._to_device.inverted()[0].map(self._presenter.to_device(whole, (x, y)))
@@ -98,7 +102,7 @@ class Overlay:
             self._entries = panel, draw_menu(painter, area.adjusted(0, 0, 1, 1), panel, picture)
         elif stage.covered and top:
             hud.draw_panel(painter, area, str(top.text))
-        elif game.hud.prompt and not (run.holding or run.kits.player_is_held) and (usable := usable_now(stage)):
+        elif game.hud.prompt and not (run.holding or run.mechanics.player_is_held) and (usable := usable_now(stage)):
             box = Box.of(usable)
             above = spot(box.x, min(box.y - box.half_height - 0.4, stage.player.position.y - 1))
             hud.draw_prompt(painter, area, above, f"[{use_key}] {stage.words(verb_for(usable), me=usable.id)}")

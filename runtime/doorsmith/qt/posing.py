@@ -4,7 +4,7 @@ import numpy as np
 
 from doorsmith.core.loop import TICKS_PER_SECOND
 from doorsmith.ecs.entity import Entity
-from doorsmith.kits.platformer import motion_clip
+from doorsmith.mechanics.movement.falling import motion_clip
 from doorsmith.model.base import FACINGS
 from doorsmith.model.looks import Looks
 from doorsmith.qt.clips import Pose, find_clip
@@ -16,17 +16,17 @@ _GHOST_LEAD = 0.6  # so that a sword's arc is drawn over what it strikes
 
 
 def poses_of(run: Run) -> dict[Entity, Pose]:
-    stage, kits, player = run.stage, run.kits, run.stage.player
+    stage, mechanics, player = run.stage, run.mechanics, run.stage.player
     poses: dict[Entity, Pose] = {}
     if player.active and (clip := motion_clip(player)):
         moving = clip != "climb" or any(player.velocity)
         poses[player] = Pose(clip, stage.state.tick * 1000 // TICKS_PER_SECOND * moving, "loop")
-    for entity, (clip, ms) in kits.poses.playing().items():
+    for entity, (clip, ms) in mechanics.poses.playing().items():
         if entity not in poses or ms < 250:
             poses[entity] = Pose(clip, ms, flash=clip == "hurt" and ms < _FLASH_MS)
-    if player.active and kits.vitals.player_is_dead:
+    if player.active and mechanics.health_system.player_is_dead:
         poses[player] = Pose("die", poses[player].ms if player in poses else 10**6, "hold")
-    elif player.active and kits.vitals.is_safe(player) and stage.state.tick // _BLINK_TICKS % 2:
+    elif player.active and mechanics.health_system.is_safe(player) and stage.state.tick // _BLINK_TICKS % 2:
         poses[player] = poses.get(player, Pose("", 0))._replace(flash=True)
     return poses
 
@@ -35,7 +35,7 @@ def with_ghosts(crowd: Crowd, run: Run, looks: Looks) -> Crowd:
     """More rows, for the clips that are playing where no entity is."""
     rows: list[tuple[float, ...]] = []
     poses = dict(crowd.poses)
-    for ghost, ms in run.kits.poses.ghosts():
+    for ghost, ms in run.mechanics.poses.ghosts():
         found = find_clip(ghost.sprite, ghost.clip, ghost.facing)
         if found and ms < found[0].length_ms:
             poses[len(crowd.looks) + len(rows)] = Pose(ghost.clip, ms)

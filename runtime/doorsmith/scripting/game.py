@@ -16,16 +16,16 @@ from doorsmith.core.problems import suggestion
 from doorsmith.core.random_source import RandomSource
 from doorsmith.ecs.entity import Entity, Facing, Handle, Vec, finite_pair
 from doorsmith.ecs.world import World
-from doorsmith.kits.assembly import Kits
 from doorsmith.kits.cues import start_timeline
-from doorsmith.kits.ground import Box
-from doorsmith.kits.movement import ground_for
 from doorsmith.kits.particles import ParticleField
-from doorsmith.kits.routes import route_to
-from doorsmith.kits.senses import health_of
-from doorsmith.kits.vitals import Hit
+from doorsmith.mechanics.ai.senses import health_of
+from doorsmith.mechanics.combat.health import Hit
+from doorsmith.mechanics.movement.bodies import collision_map_for
+from doorsmith.mechanics.systems import MechanicSystems
 from doorsmith.model.base import FACINGS
 from doorsmith.model.components import Particles
+from doorsmith.navigation.routes import route_to
+from doorsmith.physics.box import Box
 from doorsmith.scenes.director import Director
 from doorsmith.scenes.saving import Saving
 from doorsmith.scenes.scene import Scene
@@ -47,11 +47,11 @@ class Game:
         director: Director,
         saving: Saving,
         particles: ParticleField,
-        kits: Kits,
+        mechanics: MechanicSystems,
         options: Mapping[str, Any],
     ) -> None:
         self._stage, self._director, self._saving, self._particles = stage, director, saving, particles
-        self._load_share, self._kits = 0.0, kits
+        self._load_share, self._kits = 0.0, mechanics
         self._music: tuple[Scene | None, str | None, float] | None = None
         """What a script last chose, and in which scene."""
         game, state, guard = stage.build.game, stage.state, stage.world.check_writable
@@ -61,7 +61,7 @@ class Game:
         self.variables: MutableMapping[str, Any] = GuardedDict(state.variables, guard)
         """They survive every change of scene. An expression reads one with `var('name')`."""
         self.latches: MutableSet[str] = GuardedSet(state.latches, guard)
-        self.damage: Pipeline[Hit, None] = kits.vitals.pipeline
+        self.damage: Pipeline[Hit, None] = mechanics.health_system.pipeline
         """Every hit passes through these stages, armour first. One may change the `Hit`, or cancel it."""
         self.archetypes: tuple[str, ...] = tuple(stage.build.archetypes)
         self.options: Mapping[str, Any] = MappingProxyType(
@@ -137,7 +137,7 @@ class Game:
         """The corners of a way for the entity's body, to within half a tile of the target. None if there is none."""
         found = self._stage.target(to) if isinstance(to, str) else to
         goal = Box.of(found) if isinstance(found, Entity) else self._point(to)
-        corners = route_to(ground_for(self._stage, entity), Box.of(entity), goal)
+        corners = route_to(collision_map_for(self._stage, entity), Box.of(entity), goal)
         return None if corners is None else [Vec(*corner) for corner in corners]
 
     def health(self, entity: Entity) -> int:
@@ -147,12 +147,12 @@ class Game:
     def hurt(self, entity: Entity, amount: int = 1) -> bool:
         """Send damage through the pipeline, even just after another hit. Gives whether any landed."""
         self.world.check_writable(entity)
-        return self._kits.vitals.hurt(Hit(entity, self._amount("health", amount)))
+        return self._kits.health_system.hurt(Hit(entity, self._amount("health", amount)))
 
     def heal(self, entity: Entity, amount: int | None = None) -> None:
         """All of its health, if no amount is given."""
         self.world.check_writable(entity)
-        self._kits.vitals.heal(entity, amount and self._amount("health", amount))
+        self._kits.health_system.heal(entity, amount and self._amount("health", amount))
 
     # Events
 

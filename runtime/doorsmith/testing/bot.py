@@ -5,16 +5,16 @@ import time
 from collections.abc import Generator, Iterable
 from contextlib import closing
 
+from doorsmith.autopilot import Autopilot, BotTask, NoWayError
 from doorsmith.core.breaths import at_once
 from doorsmith.core.input import ACTIONS
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.ecs.entity import Entity, Vec
-from doorsmith.kits.autopilot import Autopilot, Errand, NoWayError
 from doorsmith.kits.panels import Panel, entry_id
-from doorsmith.kits.routes import Pause, no_pause
 from doorsmith.model.expressions import ExpressionError
 from doorsmith.model.tour import Step
+from doorsmith.navigation.routes import Pause, no_pause
 from doorsmith.run import Run
 from doorsmith.testing import chores
 
@@ -48,23 +48,23 @@ def tour_beats(run: Run, steps: Iterable[Step], file: str, pause: Pause = no_pau
     often while the bot looks for a way.
     """
     where = ""
-    shunned: list[Entity] = []
+    avoided: list[Entity] = []
     try:
         for step in steps:
             yield from (step for _ in _settling(run))
             where = f"line {step.line}"
             if step.verb == "avoid":
-                shunned += chores.entities(run, step.argument)
+                avoided += chores.entities(run, step.argument)
                 continue
-            with closing(_carry_out(run, step, shunned, pause)) as beats:
+            with closing(_carry_out(run, step, avoided, pause)) as beats:
                 yield from (step for _ in beats)
-            shunned = []
+            avoided = []
         settle(run)
     except (TourError, ExpressionError) as error:
         raise TourError(Problem("tour-failed", file, where, str(error))) from None
 
 
-def _carry_out(run: Run, step: Step, shunned: list[Entity], pause: Pause) -> Beats:
+def _carry_out(run: Run, step: Step, avoided: list[Entity], pause: Pause) -> Beats:
     if step.verb == "choose":
         yield from _choose(run, step.argument)
         return
@@ -72,7 +72,7 @@ def _carry_out(run: Run, step: Step, shunned: list[Entity], pause: Pause) -> Bea
     walks = step.verb in ("goto", "use", "push", "fight", "harvest")
     if walks:
         yield from _clear_the_way(run)
-    for _ in _errand(run, step, shunned, pause):
+    for _ in _errand(run, step, avoided, pause):
         if walks:
             yield from _clear_the_way(run)
         yield from _stepping(run)
@@ -118,7 +118,7 @@ def _settling(run: Run) -> Beats:
         yield
 
 
-def _errand(run: Run, step: Step, shunned: list[Entity], pause: Pause) -> Errand:
+def _errand(run: Run, step: Step, avoided: list[Entity], pause: Pause) -> BotTask:
     if step.verb == "wait":
         yield from (None for _ in range(int(step.argument)))
     elif step.verb == "expect":
@@ -132,10 +132,10 @@ def _errand(run: Run, step: Step, shunned: list[Entity], pause: Pause) -> Errand
     elif step.verb == "hold":
         yield from _hold(run, *step.parts)
     else:
-        yield from _walk(run, step, shunned, pause)
+        yield from _walk(run, step, avoided, pause)
 
 
-def _hold(run: Run, keys: str, ticks: str) -> Errand:
+def _hold(run: Run, keys: str, ticks: str) -> BotTask:
     actions = [action for action in ACTIONS if action in keys.split("+")]
     for action in actions:
         run.input.press(action)
@@ -146,10 +146,10 @@ def _hold(run: Run, keys: str, ticks: str) -> Errand:
             run.input.release(action)
 
 
-def _walk(run: Run, step: Step, shunned: list[Entity], pause: Pause) -> Errand:
+def _walk(run: Run, step: Step, avoided: list[Entity], pause: Pause) -> BotTask:
     stage, pilot = run.stage, Autopilot(run.stage, run.input, pause=pause)
     name = step.target
-    pilot.shunned = shunned
+    pilot.avoided = avoided
     scene, target = stage.scene, stage.target(name) or next(iter(chores.entities(run, name)), None) or _point(name)
     if target is None:
         hint = suggestion(name, [*scene.places, *(entity.id for entity in stage.world)])
@@ -183,7 +183,7 @@ def _read_on(run: Run) -> Beats:
         top = run.stage.stack.top
         if isinstance(top, Panel) and top.kind == "talk" and not top.entries:
             run.input.click("")
-        elif run.stage.covered or not run.kits.player_is_held:
+        elif run.stage.covered or not run.mechanics.player_is_held:
             return
         yield from _stepping(run)
     raise TourError.saying("a dialogue or a cutscene went on for ten minutes, and never ended")

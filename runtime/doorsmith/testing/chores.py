@@ -2,15 +2,15 @@
 
 from itertools import islice
 
+from doorsmith.autopilot import Autopilot, BotTask
 from doorsmith.ecs.entity import Entity, Vec
-from doorsmith.kits.autopilot import Autopilot, Errand
-from doorsmith.kits.ground import Box
-from doorsmith.kits.senses import health_of
-from doorsmith.kits.steering import is_stepping
-from doorsmith.kits.things import is_done
+from doorsmith.mechanics.ai.senses import health_of
+from doorsmith.mechanics.items.harvest import is_done
+from doorsmith.mechanics.player_control import is_stepping
 from doorsmith.model.base import DIRECTIONS
 from doorsmith.model.danger import Attack
 from doorsmith.model.things import Harvest, Lever, Pushable
+from doorsmith.physics.box import Box
 from doorsmith.run import Run
 
 _MOST_ROUNDS = 3000
@@ -28,7 +28,7 @@ def entities(run: Run, name: str) -> list[Entity]:
     return run.stage.entities(name)
 
 
-def harvest(run: Run, pilot: Autopilot, name: str) -> Errand:
+def harvest(run: Run, pilot: Autopilot, name: str) -> BotTask:
     """Work an entity down, or every instance of an archetype, the nearest first."""
     if not any(each.get(Harvest) for each in entities(run, name)):
         raise ChoreError(f"{name!r} cannot be harvested")
@@ -43,7 +43,7 @@ def harvest(run: Run, pilot: Autopilot, name: str) -> Errand:
             raise ChoreError(f"{crop.id!r} did not yield")
 
 
-def push(run: Run, pilot: Autopilot, block: Entity, direction: str, tiles: int) -> Errand:
+def push(run: Run, pilot: Autopilot, block: Entity, direction: str, tiles: int) -> BotTask:
     stage, way = run.stage, Vec(*_WAYS[direction])
     if not block.get(Pushable):
         raise ChoreError(f"{block.id!r} cannot be pushed")
@@ -64,7 +64,7 @@ def push(run: Run, pilot: Autopilot, block: Entity, direction: str, tiles: int) 
             return
 
 
-def fight(run: Run, pilot: Autopilot, name: str) -> Errand:
+def fight(run: Run, pilot: Autopilot, name: str) -> BotTask:
     """Close in and attack until an entity, or every instance of an archetype, is dead. The bot does not dodge."""
     stage, scene = run.stage, run.stage.scene
     attack = stage.player.get(Attack)
@@ -82,7 +82,7 @@ def fight(run: Run, pilot: Autopilot, name: str) -> Errand:
         across, down = Box.of(stage.player).gaps(Box.of(foe))
         if max(across, down) > min(attack.reach, 1.5) - 0.15 or min(across, down) > (0 if attack.shoots else 0.3):
             yield from islice(_close_in(pilot, foe), 4)
-        elif run.kits.combat.ready(stage.player):
+        elif run.mechanics.combat.ready(stage.player):
             to = foe.position - stage.player.position
             # The least tilt turns the player, and on a grid takes no step.
             run.input.steer(*(Vec(to.x, 0) if across > down else Vec(0, to.y)).unit() * 0.01)
@@ -96,7 +96,7 @@ def fight(run: Run, pilot: Autopilot, name: str) -> Errand:
     raise ChoreError(f"{name!r} was still alive after a long fight")
 
 
-def _close_in(pilot: Autopilot, foe: Entity) -> Errand:
+def _close_in(pilot: Autopilot, foe: Entity) -> BotTask:
     yield from pilot.come_beside(foe)
     yield
 

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from doorsmith.kits.arrival import player_is_stuck
+from doorsmith.mechanics.arrival import player_is_stuck
 from doorsmith.testing.bot import step_once
 from doorsmith_editor.project.commands import PaintCells
 from doorsmith_editor.project.document import Document

@@ -164,7 +164,7 @@ def meant(base, ours, theirs):
     for a, b in combinations(result.order, 2):
         if result.things[a]["home"] == result.things[b]["home"] and result.things[a]["kind"] != "entity":
             seen = [x.order.index(a) < x.order.index(b) if a in x.things and b in x.things else None for x in sides]
-            wishes = {wish for wish in seen[1:] if wish is not None}
+            wishes = {jump_buffer_ticks for jump_buffer_ticks in seen[1:] if jump_buffer_ticks is not None}
             if seen[0] is not None or (len(wishes) == 1 and not {a, b} & (ours.moved | theirs.moved)):
                 is_first = wishes.pop() if seen[0] is None else vote(*seen)
                 before.add((a, b) if is_first else (b, a))

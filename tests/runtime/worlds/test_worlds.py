@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from doorsmith.banks.bank_file import read_bank, write_bank
 from doorsmith.banks.compiler import Compiler
 from doorsmith.core.random_source import RandomSource, stable_hash
-from doorsmith.kits.ground import Box, Ground
-from doorsmith.kits.routes import find_route
 from doorsmith.model.family import family
 from doorsmith.model.project import read_project
+from doorsmith.navigation.routes import find_route
+from doorsmith.physics.box import Box, CollisionMap
 from doorsmith.worlds.masks import pieces, regions, tidied
 from doorsmith.worlds.noise import rolls
 from support.games import thing, walk
@@ -64,7 +64,7 @@ def unreachable(game, bank, side=0.75):
     archetypes = read_project(game.path).catalogue().resolved
     members = [member for entity in bank.scene.entities for member in family(entity, archetypes)]
     solids = [(*m.pos, b.size[0] / 2, b.size[1] / 2) for m in members if (b := m.components.body) and b.solid]
-    ground, places = Ground(bank.blocked, np.array(solids)), bank.scene.places
+    ground, places = CollisionMap(bank.blocked, np.array(solids)), bank.scene.places
     start = Box(*places[bank.scene.spawn], side / 2, side / 2)
     return [name for name, at in places.items() if find_route(ground, start, at, lambda b, at=at: b[:2] == at) is None]
 

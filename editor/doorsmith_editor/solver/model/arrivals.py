@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doorsmith.kits import edges
-from doorsmith.kits.ground import Ground, Point
-from doorsmith.kits.steering import cell_centre
+from doorsmith.mechanics.doors import edges
+from doorsmith.mechanics.player_control import cell_centre
+from doorsmith.physics.box import CollisionMap, Point
 from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
 
 _MOST_SOLIDS_ASKED = 4
@@ -57,7 +57,7 @@ def _points(
     solids = [each for each in scene.entities.values() if world.can_block(each) and not each.roams]
     boxes = [each.box for each in solids if (each.constant and each.active) or each in present]
     ground, body, on_grid = (
-        Ground(scene.bank.blocked, np.array(boxes, float)),
+        CollisionMap(scene.bank.blocked, np.array(boxes, float)),
         world.body,
         scene.model.movement == "grid",
     )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from doorsmith.kits.doors import lock_latch
+from doorsmith.mechanics.doors.door import lock_latch
 from doorsmith.model.things import own_latch
 from doorsmith_editor.solver.model.dialogue import talk
 from doorsmith_editor.solver.model.facts import CHECKPOINT

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from doorsmith.kits.doors import lock_latch
-from doorsmith.kits.rules import once_latch
+from doorsmith.mechanics.doors.door import lock_latch
+from doorsmith.mechanics.story.rules import once_latch
 from doorsmith.model import actions as act
 from doorsmith.model.base import PLAYER, SELF
 from doorsmith.model.rules import Rule

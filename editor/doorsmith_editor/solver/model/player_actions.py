@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from doorsmith.kits.ground import Point
-from doorsmith.kits.interaction import REACH
+from doorsmith.mechanics.interaction import REACH
 from doorsmith.model.hints import Passage
+from doorsmith.physics.box import Point
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.model import interactions
 from doorsmith_editor.solver.model.arrivals import OpenPage

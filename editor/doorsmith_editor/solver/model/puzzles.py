@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from doorsmith.kits.ground import Box, Ground
 from doorsmith.model.base import DIRECTIONS
+from doorsmith.physics.box import Box, CollisionMap
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model import interactions
@@ -98,13 +98,13 @@ class _Board:
         doors = [(entity.box, door.on) for entity in others if (door := entity.parts.door)]
 
         def cells_fitting(body: Box, boxes: list[Box]) -> int:
-            ground = Ground(scene.bank.blocked, np.array(boxes, float))
+            ground = CollisionMap(scene.bank.blocked, np.array(boxes, float))
             spots = (body.at((x + 0.5, y + 0.5)) for y in range(height) for x in range(width))
             return sum(1 << self._cell(spot) for spot in spots if ground.fits(spot))
 
         self._walkable = cells_fitting(world.body, solids + [box for box, on in doors if on == "touch"])
         self._slidable = cells_fitting(blocks[0].box, solids + [box for box, _ in doors])
-        ground = Ground(scene.bank.blocked, np.array(solids + [block.box for block in blocks], float))
+        ground = CollisionMap(scene.bank.blocked, np.array(solids + [block.box for block in blocks], float))
         self.start = ground.nearest_free(world.body.at(scene.spawn_point)) or scene.spawn_point
 
     def solve(self, plates: Sequence[SolverEntity], budget: Budget) -> list[Push] | None:

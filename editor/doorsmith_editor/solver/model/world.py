@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from doorsmith.banks.build import Bank, Build
-from doorsmith.kits.ground import Box, Point
 from doorsmith.model.actions import ActivateAction, DestroyAction, SpawnAction
 from doorsmith.model.base import PLAYER, SELF, Facing, Model
 from doorsmith.model.components import Components
@@ -19,6 +18,7 @@ from doorsmith.model.mentions import Mention, mentions
 from doorsmith.model.scene import Scene
 from doorsmith.model.terrain import Mask
 from doorsmith.model.timeline import MoveStep
+from doorsmith.physics.box import Box, Point
 from doorsmith.scenes.spawner import PLAYER_BODY
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.budget import Budget

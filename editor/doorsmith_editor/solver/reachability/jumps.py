@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.columns import Floats
-from doorsmith.kits.ground import Box, Point
-from doorsmith.kits.jumping import FASTEST_FALL, GRACE
 from doorsmith.model.danger import Walker
 from doorsmith.model.terrain import Mask
+from doorsmith.physics.box import Box, Point
+from doorsmith.physics.platformer import COYOTE_TICKS, FASTEST_FALL
 from doorsmith.worlds.masks import regions
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.budget import Budget
@@ -25,7 +25,7 @@ from doorsmith_editor.solver.reachability.regions import Area, RegionGraph
 
 _MOST_WORK = 400_000_000
 """Ledges times lattice points. Above it, all open air is taken to be within reach."""
-_SPARE_TICKS, _SPARE_HEIGHT = GRACE + 3, 0.05
+_SPARE_TICKS, _SPARE_HEIGHT = COYOTE_TICKS + 3, 0.05
 _LATTICE_GAP = 0.5
 _FLOOR, _LADDER = 0, 1
 

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doorsmith.ecs.columns import Floats
-from doorsmith.kits.collision import SKIN
-from doorsmith.kits.ground import Box, Point
 from doorsmith.model.terrain import Mask
+from doorsmith.physics.box import Box, Point
+from doorsmith.physics.bulk import SKIN
 from doorsmith.worlds.masks import regions
 
 Labels = NDArray[np.intp]

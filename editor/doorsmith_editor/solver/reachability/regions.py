@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from doorsmith.kits.ground import Box, Point
+from doorsmith.physics.box import Box, Point
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Labels, Lattice, Reach, regions_by_label

@@ -4,9 +4,9 @@ from collections import defaultdict
 from typing import Any
 
 from doorsmith.core.input import Controls
-from doorsmith.kits.ground import Box
-from doorsmith.kits.things import is_done
+from doorsmith.mechanics.items.harvest import is_done
 from doorsmith.model.things import own_latch
+from doorsmith.physics.box import Box
 from doorsmith.run import Run
 from doorsmith.scenes.witness import Order
 from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact
@@ -47,7 +47,7 @@ class FactObserver:
     def position_and_state(self) -> tuple[Position, State] | None:
         """None if the run is in a state that the facts cannot hold, such as the middle of a dialogue."""
         graph, stage = self._graph, self._run.stage
-        if stage.covered or self._run.kits.player_is_held or stage.scene_id is None:
+        if stage.covered or self._run.mechanics.player_is_held or stage.scene_id is None:
             return None
         state = {}
         for fact in graph.tracked:

@@ -65,7 +65,7 @@ class Replay:
             texts = [line.text for line in group]
             if place and (self._trusts_notes or len(texts) == 1):
                 self.is_whole &= len(texts) > 1
-                self.run.kits.place_player(place)
+                self.run.mechanics.place_player(place)
             elif failure := self._follow(texts):
                 return failure
             self._lines_played += len(texts)

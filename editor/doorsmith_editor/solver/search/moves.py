@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from doorsmith.kits.ground import Point
+from doorsmith.physics.box import Point
 from doorsmith.scenes.spawner import PLAYER_BODY
 from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
 from doorsmith_editor.solver.budget import Budget

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doorsmith.kits.ground import Box, Ground
 from doorsmith.model.base import Facing
 from doorsmith.model.components import Door
 from doorsmith.model.family import Member, family
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area
+from doorsmith.physics.box import Box, CollisionMap
 from doorsmith.scenes.spawner import PLAYER_BODY
 from doorsmith.worlds.clearance import MARGIN
 from doorsmith.worlds.grown import grown
@@ -63,7 +63,7 @@ class _Landing:
         facing: Facing = "south"
         if name and name not in model.places and (target := self._member(name)):
             body, facing = next(
-                Ground(np.zeros((1, 1), np.bool_), np.zeros(0)).exits(body, _box(target), target.facing)
+                CollisionMap(np.zeros((1, 1), np.bool_), np.zeros(0)).exits(body, _box(target), target.facing)
             )
         else:
             spawn = model.places.get(model.spawn or "", (width // 2 + 0.5, height // 2 + 0.5))
@@ -85,7 +85,7 @@ class _Landing:
             for member in family(self._whole.model.entities[index], self._studio.catalogue.resolved)
             if member.active and (part := member.components.body) and part.solid and not part.trigger
         ]
-        ground = Ground(terrain.blocked(self._studio.art.tilesets, area), np.array(boxes))
+        ground = CollisionMap(terrain.blocked(self._studio.art.tilesets, area), np.array(boxes))
         return ground.fits(body.shifted(-area.left, -area.top))
 
 

@@ -130,7 +130,7 @@ class PlayController(QObject):
         self.pilot = pilot
         if self.game:
             self.game.run.input.release_all()
-            self.game.run.errand = None
+            self.game.run.bot_task = None
             self.game.caption = pilot.caption if pilot else ""
         self.state_changed.emit()
 

@@ -9,8 +9,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from doorsmith.kits.brains import current_state
-from doorsmith.kits.interaction import responds_to
+from doorsmith.mechanics.ai.brain import current_state
+from doorsmith.mechanics.interaction import responds_to
 from doorsmith.model.brain import Brain
 from doorsmith.qt.game_widget import GameWidget
 from doorsmith.recordings.tape import Footstep

@@ -1,0 +1,207 @@
+"""Walking the player somewhere with the stick and the mouse alone. Tours and click-to-walk both use it."""
+
+import math
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+
+from doorsmith.core.input import Input
+from doorsmith.core.loop import TICK
+from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.mechanics.doors.door import opens
+from doorsmith.mechanics.interaction import REACH, responds_to
+from doorsmith.mechanics.movement.bodies import collision_map_for, walker_of
+from doorsmith.mechanics.movement.falling import course_for, runner_of
+from doorsmith.mechanics.player_control import cell_centre, is_stepping
+from doorsmith.model.brain import Brain
+from doorsmith.model.components import Door
+from doorsmith.model.danger import Checkpoint, Harm
+from doorsmith.model.things import Plate
+from doorsmith.navigation.jump_search import InputBurst, find_inputs
+from doorsmith.navigation.routes import Pause, find_route, find_steps, no_pause
+from doorsmith.physics.box import Box, CollisionMap, Point
+from doorsmith.scenes.stage import Stage
+
+BotTask = Iterator[None]
+"""Each item asks for one tick to be run."""
+
+_Leg = Generator[None, None, bool]
+"""A stretch of a plan. It gives False if the rest of the plan no longer holds."""
+_MOST_PLANS = 200
+
+
+class NoWayError(Exception):
+    """The target cannot be walked to."""
+
+
+class Autopilot:
+    """Its errands end early when the scene changes or their target is gone, and raise `NoWayError` if they fail."""
+
+    def __init__(self, stage: Stage, devices: Input, most_tries: int = 20_000, pause: Pause = no_pause) -> None:
+        """`most_tries` bounds the search for a way through a platformer scene."""
+        self._stage, self._most_tries = stage, most_tries
+        self._input = devices
+        self._pause = pause
+        self.avoided: list[Entity] = []
+        """Kept off as touch doors are."""
+        self._stride = walker_of(stage.player).speed * TICK
+
+    def walk_to(self, point: Point) -> BotTask:
+        spot, scene = Box(*point, 0, 0), self._stage.current
+        yield from self._travel(lambda: spot, lambda me, _: me.overlaps(spot) or math.dist(me[:2], point) < 0.36)
+        me = Box.of(self._stage.player)
+        if (
+            self._stage.current is scene
+            and self._stage.scene.movement == "top-down"
+            and me.distance(spot) < 0.5
+            and self._ground(None).fits(me.at(point))
+        ):
+            yield from self._stride_to(point)
+
+    def approach(self, entity: Entity) -> BotTask:
+        """Come within reach of it."""
+        return self._travel(_tracking(entity), lambda me, it: me.distance(it) <= REACH - 0.05)
+
+    def come_beside(self, entity: Entity) -> BotTask:
+        """Come within reach of it, and level with it along one axis."""
+        return self._travel(_tracking(entity), lambda me, it: min(me.gaps(it)) < -0.05 and max(me.gaps(it)) <= 0.53)
+
+    def use(self, entity: Entity) -> BotTask:
+        """Use it or touch it, whichever it responds to."""
+        if not responds_to(self._stage, entity, "use") and _is_for_touching(self._stage, entity):
+            yield from self._touch(entity)
+            return
+        yield from self.approach(entity)
+        if entity.alive:
+            self._input.click(entity.id)
+            yield
+
+    def _touch(self, entity: Entity) -> BotTask:
+        stage, where = self._stage, _tracking(entity)
+        if stage.scene.movement != "top-down" and not stage.world.columns.solid[entity.slot]:
+            if entity.id in stage.state.touching:
+                yield from self._travel(where, lambda me, it: me.distance(it) > 0.05, entity)
+            with suppress(NoWayError):  # one that is set in a wall is leant on, below
+                yield from self._travel(where, lambda me, it: me.overlaps(it), entity)
+                return
+        if entity.id in stage.state.touching:  # a door responds only to a new touch
+            yield from self._travel(where, lambda me, it: me.distance(it) > 0.05, entity)
+            yield
+        yield from self._travel(where, lambda me, it: min(me.gaps(it)) < -0.05 and 0.02 < max(me.gaps(it)) <= 0.53)
+        for _ in range(20):
+            if not entity.alive:
+                return
+            me, it = Box.of(stage.player), Box.of(entity)
+            across, down = me.gaps(it)
+            push = (math.copysign(1, it.x - me.x), 0.0) if across > down else (0.0, math.copysign(1, it.y - me.y))
+            yield from self._tilt(*push)
+            if entity.id in stage.state.touching or math.dist(me[:2], stage.player.position) > 2 * self._stride:
+                return
+        raise NoWayError
+
+    def _travel(
+        self, where: Callable[[], Box | None], arrived: Callable[[Box, Box], bool], leaving: Entity | None = None
+    ) -> BotTask:
+        stage, scene = self._stage, self._stage.current
+        for _ in range(_MOST_PLANS):
+            target = where()
+            if target is None or stage.current is not scene or arrived(Box.of(stage.player), target):
+                return
+            for leg in self._plan(target, arrived, leaving):
+                if not (yield from leg) or stage.current is not scene or (now := where()) is None:
+                    break
+                if arrived(Box.of(stage.player), now) or math.dist(now[:2], target[:2]) > 1:  # it has moved
+                    break
+        raise NoWayError
+
+    def _plan(self, target: Box, arrived: Callable[[Box, Box], bool], leaving: Entity | None) -> list[_Leg]:
+        stage, me, towards = self._stage, Box.of(self._stage.player), (target.x, target.y)
+
+        def there(box: Box) -> bool:
+            return arrived(box, target)
+
+        if stage.scene.movement == "platformer":
+            dangers = [Box.of(each) for each in self._avoided(leaving)]
+            course, walker = course_for(stage, stage.player), walker_of(stage.player)
+            moves = find_inputs(
+                runner_of(stage.player), course, walker, dangers, towards, there, self._most_tries, self._pause
+            )
+            legs = None if moves is None else [self._make(move) for move in moves]
+        elif stage.scene.movement == "grid":
+            cells = find_steps(self._ground(leaving), me.at(cell_centre(me[:2])), there, self._pause)
+            legs = None if cells is None else [self._step_to(cell) for cell in cells or [cell_centre(me[:2])]]
+        else:
+            corners = find_route(self._ground(leaving), me, towards, there, pause=self._pause)
+            legs = None if corners is None else [self._stride_to(corner) for corner in corners]
+        if legs is None:
+            raise NoWayError
+        return legs
+
+    def _ground(self, leaving: Entity | None) -> CollisionMap:
+        return collision_map_for(self._stage, self._stage.player, self._avoided(leaving))
+
+    def _avoided(self, leaving: Entity | None) -> list[Entity]:
+        """Touch doors that would open, and fixed hazards count as obstacles, unless the player is standing in them."""
+        me = Box.of(self._stage.player)
+        traps = [each for each in self._stage.world if _is_trap(self._stage, each) or each in self.avoided]
+        traps = [each for each in traps if each.active and each is not leaving]
+        return [each for each in traps if not me.overlaps(Box.of(each))]
+
+    def _make(self, move: InputBurst) -> _Leg:
+        """False if the player did not end where the plan had them."""
+        stage, scene = self._stage, self._stage.current
+        try:
+            if move.jump:
+                self._input.press("jump")
+            else:
+                self._input.release("jump")
+            for _ in range(move.ticks):
+                yield from self._tilt(*move.stick)
+                if stage.current is not scene:
+                    return False
+        finally:
+            if not move.still_rising or stage.current is not scene:
+                self._input.release("jump")
+        return math.dist(stage.player.position, move.end) < 1e-4
+
+    def _step_to(self, cell: Point) -> _Leg:
+        stage, scene = self._stage, self._stage.current
+        if not is_stepping(stage.player):
+            yield from self._tilt(*(Vec(*cell) - cell_centre(stage.player.position)))
+        while stage.current is scene and is_stepping(stage.player):
+            yield
+        return math.dist(stage.player.position, cell) < 1e-4
+
+    def _stride_to(self, point: Point) -> _Leg:
+        """Go in a straight line. False if something stopped the player, or moved them elsewhere."""
+        stage, scene = self._stage, self._stage.current
+        while stage.current is scene and (left := math.dist(here := stage.player.position, point)) > 1e-9:
+            scale = 1 / max(left, self._stride)
+            yield from self._tilt((point[0] - here.x) * scale, (point[1] - here.y) * scale)
+            gained = left - math.dist(stage.player.position, point)
+            if stage.current is not scene or not min(left, self._stride) / 100 < gained <= 2 * self._stride:
+                return False
+        return True
+
+    def _tilt(self, x: float, y: float) -> BotTask:
+        self._input.steer(x, y)
+        try:
+            yield
+        finally:
+            self._input.steer(0, 0)
+
+
+def _is_trap(stage: Stage, entity: Entity) -> bool:
+    door, harm = entity.get(Door), entity.get(Harm)
+    return bool(
+        (door and door.on == "touch" and opens(stage, entity, door))
+        or (harm and harm.hurts != "others" and not entity.get(Brain))
+    )
+
+
+def _is_for_touching(stage: Stage, entity: Entity) -> bool:
+    stepped_on = entity.get(Plate) or entity.get(Checkpoint) or stage.world.columns.trigger[entity.slot]
+    return bool(stepped_on) or responds_to(stage, entity, "touch")
+
+
+def _tracking(entity: Entity) -> Callable[[], Box | None]:
+    return lambda: Box.of(entity) if entity.alive else None

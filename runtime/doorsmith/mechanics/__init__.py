@@ -1,0 +1,1 @@
+"""Gameplay, one module a mechanic. `registry` lists them all."""

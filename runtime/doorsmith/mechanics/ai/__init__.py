@@ -1,0 +1,1 @@
+"""Creatures: their brains, how they move, and where they spawn."""

@@ -1,0 +1,1 @@
+"""What a mechanic declares, and the interfaces that it is written against."""

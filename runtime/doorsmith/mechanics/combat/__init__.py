@@ -1,0 +1,1 @@
+"""Health, attacks, hazards and checkpoints."""

@@ -1,0 +1,1 @@
+"""Doors, locks, and crossing the edge of a scene."""

@@ -1,0 +1,1 @@
+"""Pickups, chests and crops."""

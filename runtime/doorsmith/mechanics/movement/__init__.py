@@ -1,0 +1,1 @@
+"""Moving a run's entities with the controllers, and their trigger areas."""

@@ -1,0 +1,141 @@
+"""Setting entities walking, and moving every one by its velocity."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from doorsmith.core.loop import TICK
+from doorsmith.ecs.columns import Columns, Floats, Slots
+from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.model.base import DIRECTIONS
+from doorsmith.model.components import Body
+from doorsmith.model.danger import Walker
+from doorsmith.physics.box import Box, CollisionMap, Point
+from doorsmith.physics.bulk import SKIN, crossing_lines, limit_by_bodies, limit_by_walls, overlapping
+from doorsmith.scenes.mirrors import WALLS
+from doorsmith.scenes.stage import Stage
+
+_PLAIN_WALKER = Walker.model_construct()
+_AHEAD_X, _AHEAD_Y = np.array(list(DIRECTIONS.values()), np.float64).T
+
+
+def ticks_in(seconds: float) -> int:
+    return round(seconds / TICK)
+
+
+def walker_of(entity: Entity) -> Walker:
+    return entity.get(Walker) or _PLAIN_WALKER
+
+
+def collision_map_for(
+    stage: Stage, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
+) -> CollisionMap:
+    """The current scene's walls, and the bodies that are in this one's way."""
+    return CollisionMap(stage.scene._land.blocked, obstacles(stage, body, also_avoiding, ignoring))
+
+
+def obstacles(
+    stage: Stage, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
+) -> Floats:
+    """A row for each body that is in this one's way, in the order of `Box`."""
+    columns, slot = stage.world.columns, body.slot
+    in_the_way = columns.active & columns.solid & (columns.family != columns.family[slot]) & columns.solid[slot]
+    in_the_way &= (columns.layer & columns.mask[slot]) != 0
+    in_the_way[[entity.slot for entity in also_avoiding]] = True
+    in_the_way[[entity.slot for entity in ignoring]] = False
+    return np.hstack((columns.position[in_the_way], columns.half[in_the_way]))
+
+
+def entities_in(stage: Stage, box: Box, apart_from: Entity) -> list[Entity]:
+    """The active entities that overlap a box, oldest first, but for one entity's family."""
+    columns, count = stage.world.columns, len(stage.world.slots)
+    found = np.flatnonzero(np.abs(columns.position[:count, 0] - box[0]) < columns.half[:count, 0] + box[2] - SKIN)
+    found = found[np.abs(columns.position[found, 1] - box[1]) < columns.half[found, 1] + box[3] - SKIN]
+    found = found[columns.active[found] & (columns.family[found] != columns.family[apart_from.slot])]
+    return stage.world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
+
+
+def falls(stage: Stage, entity: Entity) -> bool:
+    return stage.scene.movement == "platformer" and (
+        entity is stage.player or bool((b := entity.get(Body)) and b.falls)
+    )
+
+
+def walk(stage: Stage, entity: Entity, x: float, y: float) -> None:
+    """Set its velocity, and turn it that way. Where it falls, up and down are left to gravity."""
+    falling = falls(stage, entity)
+    entity.velocity = (x + 0.0, entity.velocity.y if falling else y + 0.0)  # adding 0.0 turns -0.0 into 0.0
+    turn(entity, x, 0 if falling else y)
+
+
+def turn(entity: Entity, x: float, y: float) -> None:
+    ahead_x, ahead_y = DIRECTIONS[entity.facing]
+    # On a diagonal it keeps facing the same way, so the sprite does not flicker.
+    if (x or y) and ahead_x * x + ahead_y * y < 0.9 * max(abs(x), abs(y)):
+        entity.facing = ("east" if x > 0 else "west") if abs(x) >= abs(y) else ("south" if y > 0 else "north")
+
+
+def turn_all(columns: Columns, slots: Slots, x: Floats, y: Floats) -> None:
+    """`turn`, for many."""
+    facings, across, down = columns.facing[slots], np.abs(x), np.abs(y)
+    turning = _AHEAD_X[facings] * x + _AHEAD_Y[facings] * y < 0.9 * np.maximum(across, down)
+    columns.facing[slots] = np.where(turning, np.where(across >= down, np.where(x > 0, 1, 3), (y > 0) * 2), facings)
+
+
+def head_for(stage: Stage, entity: Entity, point: Point, speed: float) -> int:
+    """Walk it towards a point, at the pace that lands on it after whole ticks. Gives their number: 0 if it is there."""
+    way = Vec(*point) - entity.position
+    way = Vec(way.x, 0) if falls(stage, entity) else way
+    ticks = math.ceil(way.length / (speed * TICK) - 1e-6) if speed and way.length > SKIN else 0
+    walk(stage, entity, *(way / (ticks * TICK) if ticks else (0, 0)))
+    return ticks
+
+
+def move_entities(stage: Stage, dt: float, moved_already: list[int]) -> None:
+    """One axis after the other, so that a body slides along what stops it."""
+    columns, blocked, count = stage.world.columns, stage.scene._land.blocked, len(stage.world.slots)
+    position, half, steps = columns.position[:count], columns.half[:count], columns.velocity[:count] * dt
+    steps[np.flatnonzero(~columns.active[:count])] = 0
+    if moved_already:
+        steps[moved_already] = 0
+    if not (farthest := max(steps.max(initial=0), -steps.min(initial=0))):
+        return
+    if farthest > (longest := max(blocked.shape)):
+        steps = np.clip(steps, -longest, longest)
+    parents = _those_moving(np.flatnonzero(columns.has_children), steps)
+    start, pairs = position[parents], _may_collide(stage, steps)
+    heeds_walls = columns.has_body[:count] & (columns.mask[:count] & np.uint64(WALLS) != 0)
+    crossing = crossing_lines(position, half, steps)
+    for axis in (0, 1):
+        along = steps[:, axis]
+        if len(near := np.flatnonzero(crossing[:, axis] & heeds_walls)):
+            along[near] = limit_by_walls(blocked, position.take(near, 0), half.take(near, 0), along[near], axis)
+        if len(pairs[0]):
+            along = limit_by_bodies(position, half, along, pairs, axis)
+        position[:, axis] += along
+    if len(parents):
+        _carry_children(stage, parents, position[parents] - start)
+
+
+def _those_moving(slots: Slots, steps: Floats) -> Slots:
+    return slots[(steps[slots, 0] != 0) | (steps[slots, 1] != 0)] if len(slots) else slots
+
+
+def _may_collide(stage: Stage, steps: Floats) -> tuple[Slots, Slots]:
+    columns = stage.world.columns
+    solids = np.flatnonzero(columns.active & columns.solid)
+    if len(solids) < 2 or not len(movers := _those_moving(solids, steps)):
+        return solids[:0], solids[:0]
+    swept = columns.half[: len(steps)] + np.abs(steps)
+    a, b = overlapping(columns.position[movers], swept[movers], columns.position[solids], swept[solids])
+    a, b = movers[a], solids[b]
+    collide = (columns.family[a] != columns.family[b]) & ((columns.mask[a] & columns.layer[b]) != 0)
+    return a[collide], b[collide]
+
+
+def _carry_children(stage: Stage, parents: Slots, moved: Floats) -> None:
+    columns = stage.world.columns
+    for index in np.argsort(columns.order[parents]):
+        (parent,) = stage.world.at_slots([int(parents[index])])
+        columns.position[[member.slot for member in parent.subtree()][1:]] += moved[index]

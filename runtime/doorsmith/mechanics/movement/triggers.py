@@ -1,0 +1,65 @@
+"""Telling triggers, and the bodies in them, of entering, staying and leaving."""
+
+import numpy as np
+
+from doorsmith.ecs.entity import Entity
+from doorsmith.physics.bulk import SKIN, overlapping
+from doorsmith.scenes.stage import Stage
+
+
+class Triggers:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        stage.world.events.on("destroying", lambda event: self._part(event["entities"]))
+
+    def step(self) -> None:
+        stage, world = self._stage, self._stage.world
+        before, now = stage.state.overlaps, self._overlaps()
+        stage.state.overlaps = {(trigger.id, body.id) for trigger, body in now}
+        for ids in sorted(before - stage.state.overlaps):
+            if (trigger := world.find(ids[0])) and (body := world.find(ids[1])):
+                self._tell("trigger.exit", trigger, body)
+                if body is stage.player:
+                    stage.announce(trigger, "area.left")
+        for trigger, body in now:
+            stays = (trigger.id, body.id) in before
+            self._tell("trigger.stay" if stays else "trigger.enter", trigger, body)
+            if body is stage.player and not stays:
+                stage.announce(trigger, "area.entered")
+
+    def _overlaps(self) -> list[tuple[Entity, Entity]]:
+        """A body that passed right through a trigger within this tick counts too."""
+        world, columns = self._stage.world, self._stage.world.columns
+        triggers = np.flatnonzero(columns.active & columns.trigger)
+        if not len(triggers):
+            return []
+        bodies = np.flatnonzero(columns.active & columns.has_body & ~columns.trigger)
+        way = columns.position - columns.previous
+        middles, swept = columns.position - way / 2, columns.half + np.abs(way) / 2
+        a, b = overlapping(middles[triggers], swept[triggers], middles[bodies], swept[bodies])
+        a, b = triggers[a], bodies[b]
+        reach = columns.half[a] + columns.half[b] - SKIN
+        start, end = columns.previous[b] - columns.previous[a], columns.position[b] - columns.position[a]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            near, far = (-reach - start) / (end - start), (reach - start) / (end - start)
+            enters, leaves = np.minimum(near, far).max(axis=1), np.maximum(near, far).min(axis=1)
+        inside, crossed = (np.abs(end) < reach).all(axis=1), (enters >= 0) & (enters < leaves) & (leaves <= 1)
+        noticed = ((columns.mask[a] & columns.layer[b]) != 0) & (columns.family[a] != columns.family[b])
+        a, b = a[(inside | crossed) & noticed], b[(inside | crossed) & noticed]
+        order = np.lexsort((columns.order[b], columns.order[a]))
+        return list(zip(world.at_slots(a[order].tolist()), world.at_slots(b[order].tolist()), strict=True))
+
+    def _part(self, dying: list[Entity]) -> None:
+        stage = self._stage
+        if stage.state.overlaps:
+            gone = {entity.id: entity for entity in dying}
+            for ids in sorted(pair for pair in stage.state.overlaps if pair[0] in gone or pair[1] in gone):
+                stage.state.overlaps.discard(ids)
+                trigger, body = (gone.get(each) or stage.world.find(each) for each in ids)
+                if trigger and body:
+                    self._tell("trigger.exit", trigger, body)
+
+    def _tell(self, name: str, trigger: Entity, body: Entity) -> None:
+        for one, other in ((trigger, body), (body, trigger)):
+            if one.alive:
+                self._stage.tell(one, name, other=other)

@@ -1,0 +1,137 @@
+"""Running timelines. All that one has to remember is in its cursor, which is part of the state."""
+
+import math
+from itertools import pairwise
+
+from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.mechanics.movement.bodies import collision_map_for, falls, head_for, ticks_in, walk
+from doorsmith.mechanics.story.actions import Actions
+from doorsmith.model.actions import SayAction
+from doorsmith.model.timeline import FaceStep, MoveStep, PanStep, Step, Timeline, WaitStep
+from doorsmith.navigation.routes import route_to
+from doorsmith.physics.box import Box, Point
+from doorsmith.scenes.stage import Actor, Stage
+from doorsmith.scenes.state import Data
+from doorsmith.scenes.updates.progress import STEP_PROGRESS
+
+_PATIENCE_TICKS = 45
+_MOST_ROUTE_NODES = 40_000
+
+
+class Timelines:
+    def __init__(self, stage: Stage, actions: Actions) -> None:
+        self._stage, self._actions = stage, actions
+
+    @property
+    def cutscene(self) -> bool:
+        """Whether a timeline that holds the player is running here."""
+        return any(timeline.holds_player for _, timeline in self._present())
+
+    def camera_point(self) -> Point | None:
+        """Where a timeline has turned the camera, if one has."""
+        for cursor, _ in reversed(self._present()):
+            if (pan := cursor.get("camera")) and pan["scene"] == self._stage.scene_id:
+                share = min(1, (self._stage.state.tick - pan["start"]) / max(1, pan["ticks"]))
+                start, end = Vec(*pan["from"]), Vec(*pan["to"])
+                return start + (end - start) * float(share * share * (3 - 2 * share))
+        return None
+
+    def step(self) -> None:
+        state = self._stage.state
+        # One that the designer has removed since a save is forgotten.
+        state.timelines[:] = [c for c in state.timelines if self._is_elsewhere(c) or self._definition(c)]
+        for cursor, timeline in self._present():
+            self._advance(cursor, timeline)
+
+    def _advance(self, cursor: Data, timeline: Timeline) -> None:
+        stage, state = self._stage, self._stage.state
+        me = stage.actor(cursor["self"]) or (Actor(cursor["self"], Vec(*cursor["at"])) if cursor["self"] else None)
+        while cursor["step"] < len(timeline.steps):
+            step = timeline.steps[cursor["step"]]
+            if state.pending or state.talk:
+                return
+            if cursor["step"] in cursor.get("skip", ()):
+                pass  # it ran before the game was saved, and the designer has since moved it later
+            elif isinstance(step, WaitStep | MoveStep | FaceStep | PanStep | SayAction):
+                if not self._is_over(step, cursor, me):
+                    return
+            elif cursor["step"] == len(timeline.steps) - 1:
+                break
+            else:
+                self._actions.run([step], me)
+            cursor["step"] += 1
+            for key in STEP_PROGRESS:
+                cursor.pop(key, None)
+        # It has ended before its last action, so that this can start it again, or leave the scene for good.
+        state.timelines.remove(cursor)
+        self._actions.run(timeline.steps[cursor["step"] :], me)
+        stage.events.emit("timeline.ended", timeline=cursor["name"])
+
+    def _is_over(self, step: Step, cursor: Data, me: Actor | None) -> bool:
+        stage, tick = self._stage, self._stage.state.tick
+        match step:
+            case WaitStep():
+                return bool(tick >= cursor.setdefault("until", tick + ticks_in(step.wait)))
+            case SayAction() if not cursor.get("said"):
+                cursor["said"] = True
+                speaker = step.speaker and stage.words(step.speaker, me=cursor["self"])
+                stage.state.talk = {"text": stage.words(step.say, me=cursor["self"]), "speaker": speaker}
+                return False
+            case FaceStep():
+                for entity in stage.entities(step.face, me):
+                    entity.facing = step.to
+            case PanStep() if "until" not in cursor and (point := stage.point(step.pan, me)):
+                ends = {"from": list(self.camera_point() or stage.player.position), "to": list(point)}
+                cursor["camera"] = ends | {"scene": stage.scene_id, "start": tick, "ticks": ticks_in(step.seconds)}
+                cursor["until"] = tick + ticks_in(step.seconds)
+                return bool(tick >= cursor["until"])
+            case PanStep():
+                return bool(tick >= cursor.get("until", 0))
+            case MoveStep():
+                mover, goal = next(iter(stage.entities(step.move, me)), None), stage.target(step.to, me)
+                return mover is None or goal is None or self._has_arrived(mover, goal, step.speed, cursor)
+        return True
+
+    def _has_arrived(self, mover: Entity, goal: Entity | Vec, speed: float, cursor: Data) -> bool:
+        stage = self._stage
+        if "route" not in cursor:
+            cursor["route"] = [list(point) for point in self._route(mover, goal)]
+            length = sum(math.dist(a, b) for a, b in pairwise([mover.position, *cursor["route"]]))
+            cursor["ticks_left"] = ticks_in(length / speed) + len(cursor["route"]) + _PATIENCE_TICKS
+        route = cursor["route"]
+        while route and not head_for(stage, mover, route[0], speed):
+            del route[0]
+        cursor["ticks_left"] -= 1
+        if route and cursor["ticks_left"] < 0:
+            mover.position = collision_map_for(stage, mover).nearest_free(Box.of(mover).at(route[-1])) or route[-1]
+            walk(stage, mover, 0, 0)
+            return True
+        return not route
+
+    def _route(self, mover: Entity, goal: Entity | Vec) -> list[Point]:
+        me, ground = Box.of(mover), collision_map_for(self._stage, mover)
+        end = goal.position if isinstance(goal, Entity) else goal
+        if falls(self._stage, mover):
+            gap = me.half_width + Box.of(goal).half_width + 0.25 if isinstance(goal, Entity) else 0
+            return [(end.x - math.copysign(gap, end.x - me.x), end.y)]
+        corners = route_to(ground, me, Box.of(goal) if isinstance(goal, Entity) else goal, _MOST_ROUTE_NODES)
+        return [end] if corners is None else corners if isinstance(goal, Entity) else [*corners, end]
+
+    def _present(self) -> list[tuple[Data, Timeline]]:
+        """Those whose scene, and whose owner if they name one, are here."""
+        stage, found = self._stage, []
+        for cursor in stage.state.timelines:
+            timeline = None if self._is_elsewhere(cursor) else self._definition(cursor)
+            owners = (
+                stage.entities(timeline.owner, stage.actor(cursor["self"])) if timeline and timeline.owner else None
+            )
+            if timeline and (owners is None or any(owner.active for owner in owners)):
+                found.append((cursor, timeline))
+        return found
+
+    def _is_elsewhere(self, cursor: Data) -> bool:
+        return cursor["scene"] not in (None, self._stage.scene_id)
+
+    def _definition(self, cursor: Data) -> Timeline | None:
+        home = self._stage.scene._bank.scene if cursor["scene"] else self._stage.build.game
+        return home.timelines.get(cursor["name"])

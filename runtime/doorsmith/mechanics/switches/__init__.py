@@ -1,0 +1,1 @@
+"""Switches, plates, blocks, and the gates that follow them."""

@@ -1,0 +1,1 @@
+"""Finding a way for a body: routes seen from above, and jumps seen from the side."""

@@ -1,0 +1,112 @@
+"""Finding a way for a box. Routes run over a lattice of half tiles, so bodies wider than a tile find theirs too."""
+
+import heapq
+import math
+from collections import deque
+from collections.abc import Callable
+from functools import cache
+
+from doorsmith.physics.box import Box, CollisionMap, Point
+
+MOST_NODES = 400_000
+"""A search gives up after this many lattice points: about 300 × 300 tiles of open ground."""
+
+Pause = Callable[[], None]
+"""Called often during a search. On a thread, it may wait for more urgent work, or raise to cancel."""
+
+_Node = tuple[int, int]
+_STRAIGHT, _DIAGONAL = 100, 141
+_STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
+
+
+def no_pause() -> None:
+    pass
+
+
+def find_route(
+    ground: CollisionMap,
+    body: Box,
+    towards: Point,
+    arrived: Callable[[Box], bool],
+    most_nodes: int = MOST_NODES,
+    pause: Pause = no_pause,
+) -> list[Point] | None:
+    """Corners of a way from `body` to where `arrived` holds, which lies near `towards`. None if there is no way."""
+    if arrived(body):
+        return []
+    # A body half a tile wide covers the stretch between two lattice points, so nothing thin can hide there.
+    probe = Box(0, 0, max(body.half_width, 0.25), max(body.half_height, 0.25))
+
+    @cache
+    def free(x: int, y: int) -> bool:
+        return ground.fits(probe.at((x / 2, y / 2)))
+
+    def estimate(x: int, y: int) -> int:
+        across, down = abs(x - round(towards[0] * 2)), abs(y - round(towards[1] * 2))
+        return _STRAIGHT * abs(across - down) + _DIAGONAL * min(across, down)
+
+    costs = {
+        node: round(math.dist(body[:2], (node[0] / 2, node[1] / 2)) * 2 * _STRAIGHT) for node in _starts(ground, body)
+    }
+    came_from: dict[_Node, _Node] = {}
+    frontier = sorted((cost + estimate(*node), -cost, node) for node, cost in costs.items())
+    while frontier and len(costs) < most_nodes:
+        _, negated, node = heapq.heappop(frontier)
+        x, y = node
+        if -negated > costs[node]:
+            continue
+        pause()
+        if arrived(body.at((x / 2, y / 2))):
+            return _corners(node, came_from)
+        for dx, dy in _STEPS:
+            after, cost = (x + dx, y + dy), costs[node] + (_DIAGONAL if dx and dy else _STRAIGHT)
+            if cost < costs.get(after, math.inf) and free(*after) and free(x + dx, y) and free(x, y + dy):
+                costs[after], came_from[after] = cost, node
+                heapq.heappush(frontier, (cost + estimate(*after), -cost, after))
+    return None
+
+
+def route_to(ground: CollisionMap, body: Box, goal: Point | Box, most_nodes: int = MOST_NODES) -> list[Point] | None:
+    """To the lattice point nearest a point, or to within half a tile of a box."""
+    if isinstance(goal, Box):
+        return find_route(ground, body, (goal.x, goal.y), lambda box: box.distance(goal) <= 0.5, most_nodes)
+    return find_route(ground, body, goal, lambda box: math.dist(box[:2], goal) <= 0.36, most_nodes)
+
+
+def find_steps(
+    ground: CollisionMap, body: Box, arrived: Callable[[Box], bool], pause: Pause = no_pause
+) -> list[Point] | None:
+    """The cells of a shortest way on a grid, for a body that stands in the middle of one."""
+    came_from: dict[Box, Box | None] = {body: None}
+    waiting = deque([body])
+    while waiting and len(came_from) < MOST_NODES:
+        pause()
+        if arrived(here := waiting.popleft()):
+            cells = []
+            while (before := came_from[here]) is not None:
+                cells.append((here.x, here.y))
+                here = before
+            return cells[::-1]
+        for step in _STEPS[:4]:
+            if (there := here.shifted(*step)) not in came_from and ground.fits(there):
+                came_from[there] = here
+                waiting.append(there)
+    return None
+
+
+def _starts(ground: CollisionMap, body: Box) -> list[_Node]:
+    xs, ys = (sorted({math.floor(value * 2), math.ceil(value * 2)}) for value in (body.x, body.y))
+    return [(x, y) for y in ys for x in xs if ground.fits(body.at((x / 2, y / 2)))]
+
+
+def _corners(end: _Node, came_from: dict[_Node, _Node]) -> list[Point]:
+    path = [end]
+    while path[-1] in came_from:
+        path.append(came_from[path[-1]])
+    path.reverse()
+    turns = [
+        here
+        for before, here, after in zip(path, path[1:], path[2:], strict=False)
+        if (here[0] - before[0], here[1] - before[1]) != (after[0] - here[0], after[1] - here[1])
+    ]
+    return [(x / 2, y / 2) for x, y in dict.fromkeys([path[0], *turns, end])]
