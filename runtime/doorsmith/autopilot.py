@@ -1,32 +1,28 @@
 """Walking the player somewhere with the stick and the mouse alone. Tours and click-to-walk both use it."""
 
 import math
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 
 from doorsmith.core.input import Input
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Entity, Vec
-from doorsmith.mechanics.doors.door import opens
+from doorsmith.mechanics.base.live import BotTask, LiveGame
 from doorsmith.mechanics.interaction import REACH, responds_to
 from doorsmith.mechanics.movement.bodies import collision_map_for, walker_of
-from doorsmith.mechanics.movement.falling import course_for, runner_of
-from doorsmith.mechanics.player_control import cell_centre, is_stepping
-from doorsmith.model.brain import Brain
-from doorsmith.model.components import Door
-from doorsmith.model.danger import Checkpoint, Harm
-from doorsmith.model.things import Plate
+from doorsmith.mechanics.movement.falling import platformer_map, platformer_state
+from doorsmith.mechanics.movement.sliding import is_sliding
+from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.navigation.jump_search import InputBurst, find_inputs
 from doorsmith.navigation.routes import Pause, find_route, find_steps, no_pause
-from doorsmith.physics.box import Box, CollisionMap, Point
-from doorsmith.scenes.stage import Stage
-
-BotTask = Iterator[None]
-"""Each item asks for one tick to be run."""
+from doorsmith.physics.box import Box, Point, cell_centre
+from doorsmith.physics.collision_map import CollisionMap
 
 _Leg = Generator[None, None, bool]
 """A stretch of a plan. It gives False if the rest of the plan no longer holds."""
 _MOST_PLANS = 200
+_AVOIDED = [(each.component, each.bot_avoids) for each in MECHANICS if each.bot_avoids]
+_STEPPED_ON = [each.component for each in MECHANICS if each.is_stepped_on]
 
 
 class NoWayError(Exception):
@@ -34,16 +30,30 @@ class NoWayError(Exception):
 
 
 class Autopilot:
-    """Its errands end early when the scene changes or their target is gone, and raise `NoWayError` if they fail."""
+    """Its tasks end early when the scene changes or their target is gone, and raise `NoWayError` if they fail."""
 
-    def __init__(self, stage: Stage, devices: Input, most_tries: int = 20_000, pause: Pause = no_pause) -> None:
+    def __init__(self, game: LiveGame, devices: Input, most_tries: int = 20_000, pause: Pause = no_pause) -> None:
         """`most_tries` bounds the search for a way through a platformer scene."""
-        self._stage, self._most_tries = stage, most_tries
-        self._input = devices
+        self.game = game
+        self.input = devices
+        self._stage = game.stage
+        self._most_tries = most_tries
         self._pause = pause
         self.avoided: list[Entity] = []
         """Kept off as touch doors are."""
-        self._stride = walker_of(stage.player).speed * TICK
+
+    @property
+    def _step_length(self) -> float:
+        return walker_of(self._stage.player).speed * TICK
+
+    def targets(self, name: str) -> list[Entity]:
+        """The entity, or the archetype's instances. A name such as rat# means the spawned ones, the newest first."""
+        if name.endswith("#"):
+            return [each for each in reversed(self._stage.world.instances(name[:-1])) if each.id.startswith(name)]
+        return self._stage.entities(name)
+
+    def nearest(self, entities: list[Entity]) -> Entity | None:
+        return min(entities, key=lambda each: (each.position - self._stage.player.position).length, default=None)
 
     def walk_to(self, point: Point) -> BotTask:
         spot, scene = Box(*point, 0, 0), self._stage.current
@@ -53,9 +63,9 @@ class Autopilot:
             self._stage.current is scene
             and self._stage.scene.movement == "top-down"
             and me.distance(spot) < 0.5
-            and self._ground(None).fits(me.at(point))
+            and self._map(None).fits(me.at(point))
         ):
-            yield from self._stride_to(point)
+            yield from self._walk_straight_to(point)
 
     def approach(self, entity: Entity) -> BotTask:
         """Come within reach of it."""
@@ -67,12 +77,12 @@ class Autopilot:
 
     def use(self, entity: Entity) -> BotTask:
         """Use it or touch it, whichever it responds to."""
-        if not responds_to(self._stage, entity, "use") and _is_for_touching(self._stage, entity):
+        if not responds_to(self.game, entity, "use") and self._is_for_touching(entity):
             yield from self._touch(entity)
             return
         yield from self.approach(entity)
         if entity.alive:
-            self._input.click(entity.id)
+            self.input.click(entity.id)
             yield
 
     def _touch(self, entity: Entity) -> BotTask:
@@ -93,8 +103,8 @@ class Autopilot:
             me, it = Box.of(stage.player), Box.of(entity)
             across, down = me.gaps(it)
             push = (math.copysign(1, it.x - me.x), 0.0) if across > down else (0.0, math.copysign(1, it.y - me.y))
-            yield from self._tilt(*push)
-            if entity.id in stage.state.touching or math.dist(me[:2], stage.player.position) > 2 * self._stride:
+            yield from self._steer(*push)
+            if entity.id in stage.state.touching or math.dist(me[:2], stage.player.position) > 2 * self._step_length:
                 return
         raise NoWayError
 
@@ -120,87 +130,81 @@ class Autopilot:
             return arrived(box, target)
 
         if stage.scene.movement == "platformer":
-            dangers = [Box.of(each) for each in self._avoided(leaving)]
-            course, walker = course_for(stage, stage.player), walker_of(stage.player)
+            dangers = [Box.of(each) for each in self._obstacles(leaving)]
+            level, abilities = platformer_map(stage, stage.player), walker_of(stage.player)
             moves = find_inputs(
-                runner_of(stage.player), course, walker, dangers, towards, there, self._most_tries, self._pause
+                platformer_state(stage.player), level, abilities, dangers, towards, there, self._most_tries, self._pause
             )
-            legs = None if moves is None else [self._make(move) for move in moves]
+            legs = None if moves is None else [self._play(move) for move in moves]
         elif stage.scene.movement == "grid":
-            cells = find_steps(self._ground(leaving), me.at(cell_centre(me[:2])), there, self._pause)
+            cells = find_steps(self._map(leaving), me.at(cell_centre(me[:2])), there, self._pause)
             legs = None if cells is None else [self._step_to(cell) for cell in cells or [cell_centre(me[:2])]]
         else:
-            corners = find_route(self._ground(leaving), me, towards, there, pause=self._pause)
-            legs = None if corners is None else [self._stride_to(corner) for corner in corners]
+            corners = find_route(self._map(leaving), me, towards, there, pause=self._pause)
+            legs = None if corners is None else [self._walk_straight_to(corner) for corner in corners]
         if legs is None:
             raise NoWayError
         return legs
 
-    def _ground(self, leaving: Entity | None) -> CollisionMap:
-        return collision_map_for(self._stage, self._stage.player, self._avoided(leaving))
+    def _map(self, leaving: Entity | None) -> CollisionMap:
+        return collision_map_for(self._stage, self._stage.player, self._obstacles(leaving))
 
-    def _avoided(self, leaving: Entity | None) -> list[Entity]:
+    def _obstacles(self, leaving: Entity | None) -> list[Entity]:
         """Touch doors that would open, and fixed hazards count as obstacles, unless the player is standing in them."""
         me = Box.of(self._stage.player)
-        traps = [each for each in self._stage.world if _is_trap(self._stage, each) or each in self.avoided]
-        traps = [each for each in traps if each.active and each is not leaving]
-        return [each for each in traps if not me.overlaps(Box.of(each))]
+        found = [each for each in self._stage.world if self._is_avoided(each) or each in self.avoided]
+        found = [each for each in found if each.active and each is not leaving]
+        return [each for each in found if not me.overlaps(Box.of(each))]
 
-    def _make(self, move: InputBurst) -> _Leg:
+    def _is_avoided(self, entity: Entity) -> bool:
+        return any(avoids(self.game, entity, part) for kind, avoids in _AVOIDED if (part := entity.get(kind)))
+
+    def _is_for_touching(self, entity: Entity) -> bool:
+        is_stepped_on = any(map(entity.get, _STEPPED_ON)) or self._stage.world.columns.trigger[entity.slot]
+        return bool(is_stepped_on) or responds_to(self.game, entity, "touch")
+
+    def _play(self, move: InputBurst) -> _Leg:
         """False if the player did not end where the plan had them."""
         stage, scene = self._stage, self._stage.current
         try:
             if move.jump:
-                self._input.press("jump")
+                self.input.press("jump")
             else:
-                self._input.release("jump")
+                self.input.release("jump")
             for _ in range(move.ticks):
-                yield from self._tilt(*move.stick)
+                yield from self._steer(*move.stick)
                 if stage.current is not scene:
                     return False
         finally:
             if not move.still_rising or stage.current is not scene:
-                self._input.release("jump")
+                self.input.release("jump")
         return math.dist(stage.player.position, move.end) < 1e-4
 
     def _step_to(self, cell: Point) -> _Leg:
         stage, scene = self._stage, self._stage.current
-        if not is_stepping(stage.player):
-            yield from self._tilt(*(Vec(*cell) - cell_centre(stage.player.position)))
-        while stage.current is scene and is_stepping(stage.player):
+        if not is_sliding(stage.player):
+            yield from self._steer(*(Vec(*cell) - cell_centre(stage.player.position)))
+        while stage.current is scene and is_sliding(stage.player):
             yield
         return math.dist(stage.player.position, cell) < 1e-4
 
-    def _stride_to(self, point: Point) -> _Leg:
+    def _walk_straight_to(self, point: Point) -> _Leg:
         """Go in a straight line. False if something stopped the player, or moved them elsewhere."""
         stage, scene = self._stage, self._stage.current
         while stage.current is scene and (left := math.dist(here := stage.player.position, point)) > 1e-9:
-            scale = 1 / max(left, self._stride)
-            yield from self._tilt((point[0] - here.x) * scale, (point[1] - here.y) * scale)
+            scale = 1 / max(left, self._step_length)
+            yield from self._steer((point[0] - here.x) * scale, (point[1] - here.y) * scale)
             gained = left - math.dist(stage.player.position, point)
-            if stage.current is not scene or not min(left, self._stride) / 100 < gained <= 2 * self._stride:
+            if stage.current is not scene or not min(left, self._step_length) / 100 < gained <= 2 * self._step_length:
                 return False
         return True
 
-    def _tilt(self, x: float, y: float) -> BotTask:
-        self._input.steer(x, y)
+    def _steer(self, x: float, y: float) -> BotTask:
+        self.input.steer(x, y)
         try:
             yield
         finally:
-            self._input.steer(0, 0)
-
-
-def _is_trap(stage: Stage, entity: Entity) -> bool:
-    door, harm = entity.get(Door), entity.get(Harm)
-    return bool(
-        (door and door.on == "touch" and opens(stage, entity, door))
-        or (harm and harm.hurts != "others" and not entity.get(Brain))
-    )
-
-
-def _is_for_touching(stage: Stage, entity: Entity) -> bool:
-    stepped_on = entity.get(Plate) or entity.get(Checkpoint) or stage.world.columns.trigger[entity.slot]
-    return bool(stepped_on) or responds_to(stage, entity, "touch")
+            self.input.steer(0, 0)
 
 
 def _tracking(entity: Entity) -> Callable[[], Box | None]:

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from doorsmith.audio import open_device
 from doorsmith.audio.output import SilentOutput
-from doorsmith.autopilot import BotTask, NoWayError
+from doorsmith.autopilot import NoWayError
 from doorsmith.banks.build import Build
 from doorsmith.banks.opening import open_game
 from doorsmith.core.events import Event
@@ -25,6 +25,7 @@ from doorsmith.kits.jukebox import Jukebox
 from doorsmith.kits.menus import Menus
 from doorsmith.kits.particles import ParticleField
 from doorsmith.mechanics import arrival
+from doorsmith.mechanics.base.live import BotTask
 from doorsmith.mechanics.systems import MechanicSystems
 from doorsmith.model.base import DIRECTIONS
 from doorsmith.save import FileStorage, MemoryStorage, Storage
@@ -133,22 +134,22 @@ class Run:
         self.mechanics = mechanics = MechanicSystems(stage, lambda slot: self.saving.save(slot))
         self.director = Director(stage, Stagehands(self._place_player, mechanics.check_goal, self._restored))
         self.saving = Saving(stage, self.director, storage or MemoryStorage(), lambda: arrival.player_is_stuck(stage))
-        self.menus, self._jukebox = Menus(stage, self.director, self.saving, mechanics.talk, title), Jukebox(stage)
+        self.menus, self._jukebox = Menus(stage, self.director, self.saving, mechanics.dialogue, title), Jukebox(stage)
         self.game = Game(stage, self.director, self.saving, self.particles, mechanics, options or {})
         self._modules = Modules(build, lambda text: stage.notices.emit("log", text=text))
         self._watchdog = Watchdog(script_seconds if self._modules else None)
         self._behaviours = Behaviours(self.game, self._modules)
         self._systems = Systems(self.game, self._modules, resources or {})
         self.phases: dict[str, Phase] = {
-            "steering": lambda dt, tick: mechanics.steering.step(),
+            "steering": lambda dt, tick: mechanics.player_control.step(),
             "timers": self._fire_timers,
-            "brains": lambda dt, tick: mechanics.brains.step(resting=mechanics.timelines.cutscene),
+            "brains": lambda dt, tick: mechanics.brains.step(paused=mechanics.timelines.cutscene),
             "timelines": lambda dt, tick: mechanics.timelines.step(),
             "fixed_update": self._step_scripts,
             "movement": lambda dt, tick: mechanics.move(dt),
             "triggers": lambda dt, tick: mechanics.triggers.step(),
             "interaction": lambda dt, tick: mechanics.interact(),
-            "combat": lambda dt, tick: mechanics.combat.step(player_is_safe=mechanics.player_is_held),
+            "combat": lambda dt, tick: mechanics.fight(),
         }
         self._begun = self._closed = self._running = False
 
@@ -329,7 +330,7 @@ class Run:
         self._run_bot_task()
         if (controls := self._begin_beat()) is None:
             return
-        stage.controls = self.mechanics.heeded(controls)
+        stage.controls = self.mechanics.allowed_input(controls)
         stage.state.tick += 1
         world.columns.previous[: len(world.slots)] = world.columns.position[: len(world.slots)]
         for name, phase in self.phases.items():
@@ -354,7 +355,7 @@ class Run:
     def _settle(self) -> None:
         if not self.director.travelling:
             self.stage.flush()
-            self.mechanics.mechanisms.show()
+            self.mechanics.gates.sync()
             self.stage.flush()
 
     def _fire_timers(self, dt: float, tick: int) -> None:
@@ -404,7 +405,7 @@ class Run:
         self._look_afresh()
 
     def _restored(self, from_save: bool) -> None:
-        self.mechanics.mechanisms.show()
+        self.mechanics.gates.sync()
         if from_save:
             self.menus.loaded()
         if from_save and not self.saving.was_stuck:

@@ -10,7 +10,8 @@ from doorsmith.model.catalogue import Catalogue
 from doorsmith.model.components import Body, Components, Door, Placement
 from doorsmith.model.scene import Scene
 from doorsmith.model.sources import SceneSource
-from doorsmith.physics.box import Box, CollisionMap
+from doorsmith.physics.box import Box
+from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.scenes.spawner import PLAYER_BODY
 from doorsmith.worlds.grown import grown
 from doorsmith_editor.project.document import Document, EditError

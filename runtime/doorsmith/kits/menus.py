@@ -4,7 +4,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from doorsmith.kits.panels import Entry, Panel
-from doorsmith.mechanics.story.dialogue import Talk
+from doorsmith.mechanics.story.dialogue import DialogueSystem
 from doorsmith.model.interface import Card
 from doorsmith.scenes.director import Director
 from doorsmith.scenes.saving import SaveSummary, Saving
@@ -18,7 +18,7 @@ OFFERED_SLOTS = (AUTOSAVE, *SLOTS)
 class Menus:
     """With `titled`, the run opens on the title screen, and can go back to it. Quit sends the notice `quit`."""
 
-    def __init__(self, stage: Stage, director: Director, saving: Saving, talk: Talk, titled: bool) -> None:
+    def __init__(self, stage: Stage, director: Director, saving: Saving, talk: DialogueSystem, titled: bool) -> None:
         self.titled = titled and stage.build.game.screens.show_title
         self._stage, self._director, self._saving, self._talk = stage, director, saving, talk
         self._at_title = self.titled

@@ -7,9 +7,10 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.doors import edges
 from doorsmith.mechanics.interaction import touched_by_player
 from doorsmith.mechanics.movement.bodies import collision_map_for, obstacles
-from doorsmith.mechanics.player_control import cell_centre
+from doorsmith.mechanics.movement.sliding import SLIDE
 from doorsmith.model.components import Door
-from doorsmith.physics.box import Box, CollisionMap, Point
+from doorsmith.physics.box import Box, Point, cell_centre
+from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.updates.positions import connected_to
 
@@ -20,21 +21,21 @@ _NEARBY = 4
 def place_player(stage: Stage, at: str | None, crossing: edges.Crossing | None = None) -> None:
     """At a place, beside an entity, or else at the scene's spawn; and never in a wall if there is room nearby."""
     player, target = stage.player, stage.target(at)
-    ground, body = collision_map_for(stage, player), Box.of(player)
+    level, body = collision_map_for(stage, player), Box.of(player)
     if isinstance(target, Entity) and (door := target.get(Door)) and door.edge:
         share, on_grid = crossing["share"] if crossing else 0.0, stage.scene.movement == "grid"
-        player.position = edges.mouth(ground, body, Box.of(target), door.edge, share, on_grid)
+        player.position = edges.entry_point(level, body, Box.of(target), door.edge, share, on_grid)
         if crossing:
-            edges.carry_on(stage, crossing, door.edge)
+            edges.keep_velocity(stage, crossing, door.edge)
         else:
             player.facing = target.facing
     elif isinstance(target, Entity) and target is not player:
-        player.position, player.facing = ground.beside(body, Box.of(target), target.facing)
+        player.position, player.facing = level.beside(body, Box.of(target), target.facing)
     else:
         point = target if isinstance(target, tuple) else stage.spawn_point()
-        player.position = ground.nearest_free(body.at(point)) or point
+        player.position = level.nearest_free(body.at(point)) or point
     if stage.scene.movement == "grid":
-        player.position = ground.nearest_free(body.at(cell_centre(player.position))) or player.position
+        player.position = level.nearest_free(body.at(cell_centre(player.position))) or player.position
     elif stage.scene.movement == "platformer" and player.facing in ("north", "south"):
         player.facing = "east"
     # What the player lands on counts as touched already, so arriving never sets off a touch door.
@@ -62,7 +63,7 @@ def free_player(stage: Stage, walls_changed: bool) -> None:
         )
         if point:
             player.position = point
-            player._notes.pop("glide", None)
+            SLIDE.clear(player)
             stage.state.touching = {entity.id for entity in touched_by_player(stage)}
             return
     place_player(stage, _entrance(stage))

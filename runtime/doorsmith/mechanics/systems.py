@@ -1,27 +1,27 @@
-"""The kits of one run, made in the order in which they need each other."""
+"""The mechanics' systems for one run. `Run` calls them in the order of a tick."""
 
 from collections.abc import Callable
 
 from doorsmith.core.input import Controls
-from doorsmith.kits.poses import Poses
+from doorsmith.ecs.roster import Roster
 from doorsmith.mechanics import arrival, interaction
-from doorsmith.mechanics.ai.brain import Brains
+from doorsmith.mechanics.ai.brain import BrainSystem
 from doorsmith.mechanics.ai.senses import add_senses
-from doorsmith.mechanics.ai.spawn_zones import Zones
-from doorsmith.mechanics.combat.attack import Combat
-from doorsmith.mechanics.combat.health import HealthSystem
-from doorsmith.mechanics.doors import door
+from doorsmith.mechanics.ai.spawn_zones import SpawnZoneSystem
+from doorsmith.mechanics.combat.harm import HarmSystem
+from doorsmith.mechanics.doors.door import leave_by_edge_doors
 from doorsmith.mechanics.doors.edges import Crossing
-from doorsmith.mechanics.movement import falling
 from doorsmith.mechanics.movement.bodies import collision_map_for, move_entities
-from doorsmith.mechanics.movement.triggers import Triggers
-from doorsmith.mechanics.player_control import Steering, cell_centre
-from doorsmith.mechanics.story.actions import Actions
-from doorsmith.mechanics.story.dialogue import Talk
-from doorsmith.mechanics.story.rules import Rules
-from doorsmith.mechanics.story.timelines import Timelines
-from doorsmith.mechanics.switches.gate import Mechanisms
-from doorsmith.physics.box import Box
+from doorsmith.mechanics.movement.falling import move_falling_bodies
+from doorsmith.mechanics.movement.triggers import TriggerSystem
+from doorsmith.mechanics.player_control import PlayerControl
+from doorsmith.mechanics.registry import MECHANICS
+from doorsmith.mechanics.run_facts import RunFacts
+from doorsmith.mechanics.story.dialogue import DialogueSystem
+from doorsmith.mechanics.story.rules import RuleSystem
+from doorsmith.mechanics.story.timelines import TimelineSystem
+from doorsmith.mechanics.switches.gate import GateSystem
+from doorsmith.physics.box import Box, Point, cell_centre
 from doorsmith.scenes.stage import Stage
 
 
@@ -29,42 +29,56 @@ class MechanicSystems:
     def __init__(self, stage: Stage, save: Callable[[str], object]) -> None:
         self._stage = stage
         add_senses(stage)
-        self.poses = Poses(stage)
-        self.health_system = HealthSystem(stage, self.poses)
-        self.combat = Combat(stage, self.health_system, self.poses)
-        self.actions = actions = Actions(stage, self.health_system, self.combat, save)
-        self.zones = Zones(stage)  # before the rules, so that one for entering a scene finds its zones filled
-        self.rules, self.timelines = Rules(stage, actions), Timelines(stage, actions)
-        self.brains, self.talk = Brains(stage, actions), Talk(stage, actions)
-        self.steering, self.triggers = Steering(stage), Triggers(stage)
-        self.mechanisms = Mechanisms(stage, self.health_system, save)
+        self.facts = facts = RunFacts(stage, save)
+        self.poses = facts.poses
+        self.health_system = facts.health_system
+        self._harm = HarmSystem(stage, self.health_system)
+        SpawnZoneSystem(stage)  # before the rules, so that one for entering a scene finds its zones filled
+        RuleSystem(facts)
+        self.timelines = TimelineSystem(facts)
+        self.brains = BrainSystem(facts)
+        self.dialogue = DialogueSystem(facts)
+        self.player_control = PlayerControl(facts)
+        self.triggers = TriggerSystem(stage)
+        rosters = [(each, Roster(stage.world, each.component)) for each in MECHANICS if each.each_tick or each.is_on]
+        self._ticking = [(mechanic.each_tick, roster) for mechanic, roster in rosters if mechanic.each_tick]
+        self.gates = GateSystem(facts, [(mechanic, roster) for mechanic, roster in rosters if mechanic.is_on])
 
     @property
     def player_is_held(self) -> bool:
+        """Dead, or in a cutscene."""
         return self.health_system.player_is_dead or self.timelines.cutscene
 
-    def heeded(self, controls: Controls) -> Controls:
-        """What is left of a tick's input while the player is held."""
+    def allowed_input(self, controls: Controls) -> Controls:
+        """A player who is held can only open the menu."""
         return Controls(pressed=controls.pressed & {"menu"}) if self.player_is_held else controls
 
     def move(self, dt: float) -> None:
         stage = self._stage
         self.health_system.step()
-        move_entities(stage, dt, falling.move_fallers(stage) if stage.scene.movement == "platformer" else [])
+        move_entities(stage, dt, move_falling_bodies(stage) if stage.scene.movement == "platformer" else [])
 
     def interact(self) -> None:
         if not self.health_system.player_is_dead:
-            interaction.step(self._stage, self.poses)
-            door.lean_on_edges(self._stage)
-        self.mechanisms.step()
+            interaction.step(self.facts)
+            leave_by_edge_doors(self.facts)
+        for each_tick, roster in self._ticking:
+            if entities := roster.items():
+                each_tick(self.facts, entities)
+
+    def fight(self) -> None:
+        player_is_safe = self.player_is_held
+        self.facts.attack_system.step(player_is_safe)
+        self._harm.step(player_is_safe)
 
     def place_player(self, at: str | None, crossing: Crossing | None = None) -> None:
-        self.mechanisms.show()  # first, so that an open gate does not count as in the way
-        self.steering.stop_player()
+        """At a place, beside an entity, or else at the scene's spawn."""
+        self.gates.sync()  # first, so that an open gate does not count as in the way
+        self.player_control.stop_player()
         self.health_system.stop_knockback(self._stage.player)
         arrival.place_player(self._stage, at, crossing)
 
-    def put_player(self, point: tuple[float, float]) -> None:
+    def put_player(self, point: Point) -> None:
         """At a point, or at the nearest one that is free."""
         stage, player = self._stage, self._stage.player
         point = cell_centre(point) if stage.scene.movement == "grid" else point
@@ -74,5 +88,5 @@ class MechanicSystems:
     def check_goal(self) -> None:
         stage, goal = self._stage, self._stage.build.game.goal
         if goal is not None and not stage.state.won and stage.holds(goal):
-            self.actions.win()
+            self.facts.win()
             stage.flush()

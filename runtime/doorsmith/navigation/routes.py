@@ -6,7 +6,9 @@ from collections import deque
 from collections.abc import Callable
 from functools import cache
 
-from doorsmith.physics.box import Box, CollisionMap, Point
+from doorsmith.physics import grid
+from doorsmith.physics.box import Box, Point
+from doorsmith.physics.collision_map import CollisionMap
 
 MOST_NODES = 400_000
 """A search gives up after this many lattice points: about 300 × 300 tiles of open ground."""
@@ -24,7 +26,7 @@ def no_pause() -> None:
 
 
 def find_route(
-    ground: CollisionMap,
+    level: CollisionMap,
     body: Box,
     towards: Point,
     arrived: Callable[[Box], bool],
@@ -39,14 +41,14 @@ def find_route(
 
     @cache
     def free(x: int, y: int) -> bool:
-        return ground.fits(probe.at((x / 2, y / 2)))
+        return level.fits(probe.at((x / 2, y / 2)))
 
     def estimate(x: int, y: int) -> int:
         across, down = abs(x - round(towards[0] * 2)), abs(y - round(towards[1] * 2))
         return _STRAIGHT * abs(across - down) + _DIAGONAL * min(across, down)
 
     costs = {
-        node: round(math.dist(body[:2], (node[0] / 2, node[1] / 2)) * 2 * _STRAIGHT) for node in _starts(ground, body)
+        node: round(math.dist(body[:2], (node[0] / 2, node[1] / 2)) * 2 * _STRAIGHT) for node in _starts(level, body)
     }
     came_from: dict[_Node, _Node] = {}
     frontier = sorted((cost + estimate(*node), -cost, node) for node, cost in costs.items())
@@ -66,15 +68,15 @@ def find_route(
     return None
 
 
-def route_to(ground: CollisionMap, body: Box, goal: Point | Box, most_nodes: int = MOST_NODES) -> list[Point] | None:
+def route_to(level: CollisionMap, body: Box, goal: Point | Box, most_nodes: int = MOST_NODES) -> list[Point] | None:
     """To the lattice point nearest a point, or to within half a tile of a box."""
     if isinstance(goal, Box):
-        return find_route(ground, body, (goal.x, goal.y), lambda box: box.distance(goal) <= 0.5, most_nodes)
-    return find_route(ground, body, goal, lambda box: math.dist(box[:2], goal) <= 0.36, most_nodes)
+        return find_route(level, body, (goal.x, goal.y), lambda box: box.distance(goal) <= 0.5, most_nodes)
+    return find_route(level, body, goal, lambda box: math.dist(box[:2], goal) <= 0.36, most_nodes)
 
 
 def find_steps(
-    ground: CollisionMap, body: Box, arrived: Callable[[Box], bool], pause: Pause = no_pause
+    level: CollisionMap, body: Box, arrived: Callable[[Box], bool], pause: Pause = no_pause
 ) -> list[Point] | None:
     """The cells of a shortest way on a grid, for a body that stands in the middle of one."""
     came_from: dict[Box, Box | None] = {body: None}
@@ -88,15 +90,15 @@ def find_steps(
                 here = before
             return cells[::-1]
         for step in _STEPS[:4]:
-            if (there := here.shifted(*step)) not in came_from and ground.fits(there):
+            if (there := grid.next_cell(here, step)) not in came_from and level.fits(there):
                 came_from[there] = here
                 waiting.append(there)
     return None
 
 
-def _starts(ground: CollisionMap, body: Box) -> list[_Node]:
+def _starts(level: CollisionMap, body: Box) -> list[_Node]:
     xs, ys = (sorted({math.floor(value * 2), math.ceil(value * 2)}) for value in (body.x, body.y))
-    return [(x, y) for y in ys for x in xs if ground.fits(body.at((x / 2, y / 2)))]
+    return [(x, y) for y in ys for x in xs if level.fits(body.at((x / 2, y / 2)))]
 
 
 def _corners(end: _Node, came_from: dict[_Node, _Node]) -> list[Point]:

@@ -4,9 +4,8 @@ import numpy as np
 
 from doorsmith.ecs.columns import Floats, Slots
 from doorsmith.model.terrain import Mask
+from doorsmith.physics.box import SKIN, Box
 
-SKIN = 1e-6
-"""Boxes that overlap by less than this only touch."""
 _FEW_PAIRS = 20_000
 
 
@@ -85,6 +84,24 @@ def overlapping(centres_a: Floats, halves_a: Floats, centres_b: Floats, halves_b
     near = np.abs(centres_a[a] - centres_b[b]) < halves_a[a] + halves_b[b] - SKIN
     pairs = np.unique((a * len(centres_b) + b)[near[:, 0] & near[:, 1]])
     return pairs // len(centres_b), pairs % len(centres_b)
+
+
+def overlapping_cells(cells: Mask, xs: Floats, ys: Floats, half_width: float, half_height: float) -> Mask:
+    """For a box at each crossing of these lines, whether it overlaps one of the cells."""
+    found = cells
+    for axis, (centres, half) in enumerate(((ys, half_height), (xs, half_width))):
+        first = np.floor(centres - half + SKIN).astype(int).clip(0, cells.shape[axis])
+        last = (np.floor(centres + half - SKIN).astype(int) + 1).clip(0, cells.shape[axis])
+        sums = np.insert(found.cumsum(axis, dtype=np.int16), 0, 0, axis)
+        found = sums.take(last, axis) > sums.take(first, axis)
+    return found
+
+
+def overlapping_lines(body: Box, box: Box, xs: Floats, ys: Floats) -> tuple[slice, slice]:
+    """The rows and the columns of the crossings at which the body would overlap a box."""
+    across, down = box.half_width + body.half_width - SKIN, box.half_height + body.half_height - SKIN
+    rows = slice(int(ys.searchsorted(box.y - down, "right")), int(ys.searchsorted(box.y + down)))
+    return rows, slice(int(xs.searchsorted(box.x - across, "right")), int(xs.searchsorted(box.x + across)))
 
 
 def _cells_covered(centres: Floats, halves: Floats, cell: float) -> tuple[Slots, Slots]:

@@ -12,7 +12,7 @@ from doorsmith.banks.build import Build
 from doorsmith.core.events import Event
 from doorsmith.core.problems import InputError
 from doorsmith.kits.panels import Panel, entry_id
-from doorsmith.mechanics.doors.door import refusal
+from doorsmith.mechanics.doors.door import locked_message
 from doorsmith.mechanics.interaction import responds_to
 from doorsmith.model.rules import Rule
 from doorsmith.qt.keyboard import Keyboard
@@ -177,8 +177,8 @@ class GameWidget(QWidget):
         elif event.button() == Qt.MouseButton.LeftButton:
             point = self.presenter.to_tiles(self._device_area(), spot)
             under = self.presenter.entities_at(point)
-            things = [e for e in under if responds_to(stage, e, "use") or responds_to(stage, e, "touch")]
-            pilot = Autopilot(stage, run.input, most_tries=_MOST_TRIES_A_CLICK)
+            things = [e for e in under if any(responds_to(run.mechanics.facts, e, way) for way in ("use", "touch"))]
+            pilot = Autopilot(run.mechanics.facts, run.input, most_tries=_MOST_TRIES_A_CLICK)
             run.bot_task = pilot.use(things[0]) if things else pilot.walk_to(point)
 
     def _take(self, run: Run) -> None:
@@ -208,7 +208,7 @@ class GameWidget(QWidget):
             case "notice":
                 self._say(event["text"], min(8, 2.5 + len(event["text"]) / 15))
             case "door.locked" if "needs" in event.data:
-                self._say(refusal(self.run.stage, event.data.get("entity"), event["needs"]))
+                self._say(locked_message(self.run.stage, event.data.get("entity"), event["needs"]))
             case "opened" if item := event.data.get("item"):
                 stage, count = self.run.stage, event.data.get("count", 1)
                 title = stage.words(stage.build.game.item_title(item))

@@ -102,7 +102,11 @@ class Overlay:
             self._entries = panel, draw_menu(painter, area.adjusted(0, 0, 1, 1), panel, picture)
         elif stage.covered and top:
             hud.draw_panel(painter, area, str(top.text))
-        elif game.hud.prompt and not (run.holding or run.mechanics.player_is_held) and (usable := usable_now(stage)):
+        elif (
+            game.hud.prompt
+            and not (run.holding or run.mechanics.player_is_held)
+            and (usable := usable_now(run.mechanics.facts))
+        ):
             box = Box.of(usable)
             above = spot(box.x, min(box.y - box.half_height - 0.4, stage.player.position.y - 1))
             hud.draw_prompt(painter, area, above, f"[{use_key}] {stage.words(verb_for(usable), me=usable.id)}")

@@ -7,7 +7,7 @@ from doorsmith.ecs.world import World
 from doorsmith.model.base import PLAYER
 from doorsmith.model.components import Body, Door, Pickup, Sprite
 from doorsmith.model.looks import Looks, look_of
-from doorsmith.model.things import Chest
+from doorsmith.scenes.state_fields import state_clip
 
 PLAYER_ID = PLAYER
 WALLS = 1
@@ -53,8 +53,7 @@ class Mirrors:
             self._world.columns.look[entity.handle.slot] = self.looks.index(sprite)  # as most are
             return
         body, (clip, solid) = entity.get(Body), self._stances.get(entity, _AS_BUILT)
-        if entity._notes.get("done"):
-            clip = "open" if entity.get(Chest) else "spent"
+        clip = state_clip(entity) or clip
         if sprite and clip and clip in sprite.clips:
             sprite = sprite.model_copy(update={"clips": {"idle": sprite.clips[clip]}})
         if body and solid is not None:

@@ -2,13 +2,14 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, Strict, ValidationError, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
 
 from doorsmith.model.base import Facing, Model, Switch, Whole
 from doorsmith.model.components import Placement
 from doorsmith.model.game import Transition
 from doorsmith.scenes.registrations import Kind
 from doorsmith.scenes.state import Data
+from doorsmith.scenes.state_fields import Real, Tally, checked_state
 
 
 def _wrappers_hold(value: Any) -> Any:
@@ -30,52 +31,12 @@ def _wrappers_hold(value: Any) -> Any:
     return value
 
 
-_Real = Annotated[float, Strict(), Field(ge=-1e15, le=1e15)]
-_Pair = tuple[_Real, _Real]
-_Tally = Annotated[Whole, Field(ge=0, le=1 << 62)]
+_Pair = tuple[Real, Real]
 _Dice = Annotated[str, Field(pattern="^splitmix64:[0-9a-f]{16}$")]
 _Cell = Annotated[str, Field(pattern="^-?[0-9]{1,9},-?[0-9]{1,9}$")]
 _Value = Annotated[Any, AfterValidator(_wrappers_hold)]
 _Values = dict[str, _Value]
 _Spot = tuple[str, str | None]
-
-
-class _Mind(Model):
-    home: _Pair
-    wake: _Tally
-    state: str
-    since: _Tally
-    acted: _Tally
-    leg: _Tally = 0
-    until: _Tally = 0
-    route: tuple[_Pair, ...] = ()
-    replan: _Tally = 0
-
-    @model_validator(mode="after")
-    def _a_route_expires(self) -> Self:
-        if "route" in self.model_fields_set and "replan" not in self.model_fields_set:
-            raise ValueError("a route has no time to be planned again")
-        return self
-
-
-class _Notes(Model):
-    """What the kits note on an entity. A note that is not listed here is taken on trust."""
-
-    model_config = ConfigDict(extra="allow")
-
-    health: _Real = 0
-    work: _Tally = 0
-    leaning: _Tally = 0
-    safe_until: _Tally = 0
-    rests_until: _Tally = 0
-    dying: Whole = 0
-    bump: _Pair = (0, 0)
-    queued: _Pair = (0, 0)
-    glide: tuple[_Real, _Real, _Tally] = (0, 0, 0)
-    knock: tuple[_Real, _Real, _Tally] = (0, 0, 0)
-    shot: tuple[str | None, _Real, _Real, Whole] = (None, 0, 0, 0)
-    runner: tuple[Whole, Whole, Switch, Switch] = (0, 0, False, False)
-    mind: _Mind | None = None
 
 
 class _Row(Model):
@@ -90,7 +51,7 @@ class _Row(Model):
     parent: str | None = None
     props: _Value = None
     removed_props: tuple[str, ...] = ()
-    notes: _Notes = _Notes()
+    notes: Annotated[dict[str, Any], AfterValidator(checked_state)] = Field(default_factory=dict)
     scripts: dict[str, _Values] = Field(default_factory=dict)
     components: dict[str, _Values] = Field(default_factory=dict)
 
@@ -112,7 +73,7 @@ class _Stash(_Troupe):
 
 
 class _Crossing(Model):
-    share: _Real
+    share: Real
     velocity: _Pair
     climbing: Switch
 
@@ -130,8 +91,8 @@ class _Move(Model):
 
 class _Pan(Model):
     scene: str | None
-    start: _Tally
-    ticks: _Tally
+    start: Tally
+    ticks: Tally
     from_: _Pair = Field(alias="from")
     to: _Pair
 
@@ -143,10 +104,10 @@ class _Cursor(Model):
     scene: str | None
     self: str | None
     at: _Pair | None
-    step: _Tally
-    skip: tuple[_Tally, ...] = ()
+    step: Tally
+    skip: tuple[Tally, ...] = ()
     camera: _Pan | None = None
-    until: _Tally = 0
+    until: Tally = 0
     route: tuple[_Pair, ...] = ()
     ticks_left: Whole = 0
 
@@ -161,7 +122,7 @@ class _Cursor(Model):
 
 class _Page(Model):
     entity: str
-    page: _Tally
+    page: Tally
 
 
 class _Line(Model):
@@ -172,11 +133,11 @@ class _Line(Model):
 class _Registration(Model):
     kind: Kind
     label: str
-    order: _Tally
+    order: Tally
     callback: Any
     event: str
     entity: Any
-    wait: _Tally
+    wait: Tally
 
 
 class _Script(Model):
@@ -199,23 +160,23 @@ class _Object(Model):
 class _ScriptMemory(Model):
     scripts: tuple[_Script, ...]
     calls: tuple[_Registration, ...]
-    music: tuple[str | None, _Real] | None
+    music: tuple[str | None, Real] | None
     objects: tuple[_Object, ...]
     edited: Switch = False
 
 
 class _Snapshot(Model):
     scene: str
-    tick: _Tally
+    tick: Tally
     random: _Dice
-    inventory: dict[str, _Tally]
+    inventory: dict[str, Tally]
     latches: tuple[str, ...]
     variables: _Values
-    timers: tuple[tuple[_Tally, str, _Values | None], ...]
+    timers: tuple[tuple[Tally, str, _Values | None], ...]
     stashes: dict[str, _Stash]
     touching: tuple[str, ...]
     overlaps: tuple[tuple[str, str], ...]
-    spawned: _Tally
+    spawned: Tally
     won: Switch
     pending: _Move | None
     player: _Troupe

@@ -16,11 +16,10 @@ from doorsmith.core.problems import suggestion
 from doorsmith.core.random_source import RandomSource
 from doorsmith.ecs.entity import Entity, Facing, Handle, Vec, finite_pair
 from doorsmith.ecs.world import World
-from doorsmith.kits.cues import start_timeline
 from doorsmith.kits.particles import ParticleField
-from doorsmith.mechanics.ai.senses import health_of
-from doorsmith.mechanics.combat.health import Hit
+from doorsmith.mechanics.combat.health import Hit, health_of
 from doorsmith.mechanics.movement.bodies import collision_map_for
+from doorsmith.mechanics.story.timelines import start_timeline
 from doorsmith.mechanics.systems import MechanicSystems
 from doorsmith.model.base import FACINGS
 from doorsmith.model.components import Particles
@@ -51,7 +50,7 @@ class Game:
         options: Mapping[str, Any],
     ) -> None:
         self._stage, self._director, self._saving, self._particles = stage, director, saving, particles
-        self._load_share, self._kits = 0.0, mechanics
+        self._load_share, self._mechanics = 0.0, mechanics
         self._music: tuple[Scene | None, str | None, float] | None = None
         """What a script last chose, and in which scene."""
         game, state, guard = stage.build.game, stage.state, stage.world.check_writable
@@ -147,12 +146,12 @@ class Game:
     def hurt(self, entity: Entity, amount: int = 1) -> bool:
         """Send damage through the pipeline, even just after another hit. Gives whether any landed."""
         self.world.check_writable(entity)
-        return self._kits.health_system.hurt(Hit(entity, self._amount("health", amount)))
+        return self._mechanics.health_system.hurt(Hit(entity, self._amount("health", amount)))
 
     def heal(self, entity: Entity, amount: int | None = None) -> None:
         """All of its health, if no amount is given."""
         self.world.check_writable(entity)
-        self._kits.health_system.heal(entity, amount and self._amount("health", amount))
+        self._mechanics.health_system.heal(entity, amount and self._amount("health", amount))
 
     # Events
 

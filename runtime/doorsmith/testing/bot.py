@@ -5,18 +5,19 @@ import time
 from collections.abc import Generator, Iterable
 from contextlib import closing
 
-from doorsmith.autopilot import Autopilot, BotTask, NoWayError
+from doorsmith.autopilot import Autopilot, NoWayError
 from doorsmith.core.breaths import at_once
 from doorsmith.core.input import ACTIONS
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.kits.panels import Panel, entry_id
+from doorsmith.mechanics.base.live import BotTask, StepError
+from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.model.expressions import ExpressionError
 from doorsmith.model.tour import Step
 from doorsmith.navigation.routes import Pause, no_pause
 from doorsmith.run import Run
-from doorsmith.testing import chores
 
 LONGEST_WAIT = 20.0
 """Real seconds that one transition may take, before an `on_scene_load` is taken never to finish."""
@@ -24,7 +25,10 @@ _MOST_MOVES_IN_A_ROW = 100
 _LONGEST_FADE = 10.0
 _LONGEST_CUTSCENE = 36_000
 
-Beats = Generator[None, None, None]
+_MECHANIC_VERBS = {verb: task for mechanic in MECHANICS for verb, task in mechanic.tour_verbs.items()}
+
+Updates = Generator[None, None, None]
+"""It yields after each tick, and after each frame of a transition."""
 
 
 class TourError(InputError):
@@ -53,31 +57,33 @@ def tour_beats(run: Run, steps: Iterable[Step], file: str, pause: Pause = no_pau
         for step in steps:
             yield from (step for _ in _settling(run))
             where = f"line {step.line}"
+            pilot = Autopilot(run.mechanics.facts, run.input, pause=pause)
             if step.verb == "avoid":
-                avoided += chores.entities(run, step.argument)
+                avoided += pilot.targets(step.argument)
                 continue
-            with closing(_carry_out(run, step, avoided, pause)) as beats:
-                yield from (step for _ in beats)
+            pilot.avoided = avoided
+            with closing(_carry_out(run, step, pilot)) as updates:
+                yield from (step for _ in updates)
             avoided = []
         settle(run)
     except (TourError, ExpressionError) as error:
         raise TourError(Problem("tour-failed", file, where, str(error))) from None
 
 
-def _carry_out(run: Run, step: Step, avoided: list[Entity], pause: Pause) -> Beats:
+def _carry_out(run: Run, step: Step, pilot: Autopilot) -> Updates:
     if step.verb == "choose":
         yield from _choose(run, step.argument)
         return
     # Keys and waits go to whatever is showing, so that a tour can stop in the middle of a cutscene or a dialogue.
-    walks = step.verb in ("goto", "use", "push", "fight", "harvest")
+    walks = step.verb in ("goto", "use", *_MECHANIC_VERBS)
     if walks:
-        yield from _clear_the_way(run)
-    for _ in _errand(run, step, avoided, pause):
+        yield from _wait_for_control(run)
+    for _ in _task(run, step, pilot):
         if walks:
-            yield from _clear_the_way(run)
+            yield from _wait_for_control(run)
         yield from _stepping(run)
         if walks:
-            yield from _read_on(run)
+            yield from _skip_story(run)
 
 
 def step_once(run: Run) -> None:
@@ -90,7 +96,7 @@ def settle(run: Run) -> None:
     at_once(_settling(run))
 
 
-def _stepping(run: Run) -> Beats:
+def _stepping(run: Run) -> Updates:
     if run.paused:
         raise TourError.saying("the run is paused")
     run.frame(TICK)
@@ -98,7 +104,7 @@ def _stepping(run: Run) -> Beats:
     yield from _settling(run)
 
 
-def _settling(run: Run) -> Beats:
+def _settling(run: Run) -> Updates:
     director, deadline, journeys = run.director, time.monotonic() + LONGEST_WAIT, run.director.journeys
     while run.holding or run.saving.busy:
         if run.paused or run.failure:
@@ -118,7 +124,7 @@ def _settling(run: Run) -> Beats:
         yield
 
 
-def _errand(run: Run, step: Step, avoided: list[Entity], pause: Pause) -> BotTask:
+def _task(run: Run, step: Step, pilot: Autopilot) -> BotTask:
     if step.verb == "wait":
         yield from (None for _ in range(int(step.argument)))
     elif step.verb == "expect":
@@ -132,7 +138,7 @@ def _errand(run: Run, step: Step, avoided: list[Entity], pause: Pause) -> BotTas
     elif step.verb == "hold":
         yield from _hold(run, *step.parts)
     else:
-        yield from _walk(run, step, avoided, pause)
+        yield from _walk(run, step, pilot)
 
 
 def _hold(run: Run, keys: str, ticks: str) -> BotTask:
@@ -146,11 +152,9 @@ def _hold(run: Run, keys: str, ticks: str) -> BotTask:
             run.input.release(action)
 
 
-def _walk(run: Run, step: Step, avoided: list[Entity], pause: Pause) -> BotTask:
-    stage, pilot = run.stage, Autopilot(run.stage, run.input, pause=pause)
-    name = step.target
-    pilot.avoided = avoided
-    scene, target = stage.scene, stage.target(name) or next(iter(chores.entities(run, name)), None) or _point(name)
+def _walk(run: Run, step: Step, pilot: Autopilot) -> BotTask:
+    stage, scene, name = run.stage, run.stage.scene, step.target
+    target = stage.target(name) or next(iter(pilot.targets(name)), None) or _point(name)
     if target is None:
         hint = suggestion(name, [*scene.places, *(entity.id for entity in stage.world)])
         raise TourError.saying(f"{scene.name} has no place or live entity {name!r}{hint}")
@@ -159,13 +163,9 @@ def _walk(run: Run, step: Step, avoided: list[Entity], pause: Pause) -> BotTask:
             yield from pilot.approach(target) if isinstance(target, Entity) else pilot.walk_to(target)
         elif not isinstance(target, Entity):
             raise TourError.saying(f"{name!r} is a place, so it cannot be used; write 'goto {name}'")
-        elif step.verb == "use":
-            yield from pilot.use(target)
-        elif step.verb == "push":
-            yield from chores.push(run, pilot, target, step.parts[1], int(step.parts[2] or 1))
         else:
-            yield from (chores.fight if step.verb == "fight" else chores.harvest)(run, pilot, name)
-    except chores.ChoreError as error:
+            yield from pilot.use(target) if step.verb == "use" else _MECHANIC_VERBS[step.verb](pilot, step)
+    except StepError as error:
         raise TourError.saying(str(error)) from None
     except NoWayError:
         x, y = stage.player.position
@@ -177,7 +177,7 @@ def _point(text: str) -> Vec | None:
     return Vec(float(match[1]), float(match[2])) if match else None
 
 
-def _read_on(run: Run) -> Beats:
+def _skip_story(run: Run) -> Updates:
     """Read dialogue up to its end or a choice, and sit through cutscenes and deaths."""
     for _ in range(_LONGEST_CUTSCENE):
         top = run.stage.stack.top
@@ -189,9 +189,9 @@ def _read_on(run: Run) -> Beats:
     raise TourError.saying("a dialogue or a cutscene went on for ten minutes, and never ended")
 
 
-def _clear_the_way(run: Run) -> Beats:
+def _wait_for_control(run: Run) -> Updates:
     """Raises `TourError` if the player cannot act."""
-    yield from _read_on(run)
+    yield from _skip_story(run)
     top = run.stage.stack.top
     if isinstance(top, Panel) and top.kind == "ending":
         yield from _choose(run, "1")
@@ -201,8 +201,8 @@ def _clear_the_way(run: Run) -> Beats:
         raise TourError.saying(f"a choice is waiting; add a 'choose' step for one of {_offered(top)}")
 
 
-def _choose(run: Run, answer: str) -> Beats:
-    yield from _read_on(run)
+def _choose(run: Run, answer: str) -> Updates:
+    yield from _skip_story(run)
     if not isinstance(top := run.stage.stack.top, Panel):
         raise TourError.saying("there is nothing to choose from")
     words = answer.strip("'\"").casefold()
@@ -212,7 +212,7 @@ def _choose(run: Run, answer: str) -> Beats:
         raise TourError.saying(f"{answer!r} is not among the choices, which are {_offered(top)}")
     run.input.click(entry_id(fitting[0]))
     yield from _stepping(run)
-    yield from _read_on(run)
+    yield from _skip_story(run)
 
 
 def _offered(panel: Panel) -> str:

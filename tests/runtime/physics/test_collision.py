@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from doorsmith.physics.box import Box
-from doorsmith.physics.bulk import SKIN, overlapping
+from doorsmith.physics.box import SKIN, Box
+from doorsmith.physics.bulk import overlapping
 from support.games import room, thing
 from support.scripts import running, script, taken
 

@@ -118,7 +118,7 @@ def test_menus_clicks_and_earlier_saves_replay_at_any_frame_rate(game, record, c
     saves = record(game.build(), "use east; use gem; save 2").saves.contents()
     tape = record(game.build(), saves=saves)
     run = tape.run
-    run.bot_task = Autopilot(run.stage, run.input).walk_to((6.2, 5.1))
+    run.bot_task = Autopilot(run.mechanics.facts, run.input).walk_to((6.2, 5.1))
     for seconds in (0.05, 0.003, 0.021) * 9:
         run.frame(seconds)
     for key, hovered in [("menu", None), ("use", 2), ("use", None)]:  # the mouse rests on Load

@@ -13,7 +13,8 @@ from doorsmith.core.random_source import RandomSource, stable_hash
 from doorsmith.model.family import family
 from doorsmith.model.project import read_project
 from doorsmith.navigation.routes import find_route
-from doorsmith.physics.box import Box, CollisionMap
+from doorsmith.physics.box import Box
+from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.worlds.masks import pieces, regions, tidied
 from doorsmith.worlds.noise import rolls
 from support.games import thing, walk

@@ -1,1 +1,1 @@
-"""The game as the solver sees it: entities, facts, and what each action does to them."""
+"""The game as the solver sees it: its entities, and the facts that make up a state."""

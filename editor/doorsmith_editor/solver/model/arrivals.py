@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from doorsmith.mechanics.doors import edges
-from doorsmith.mechanics.player_control import cell_centre
-from doorsmith.physics.box import CollisionMap, Point
+from doorsmith.physics.box import Point, cell_centre
+from doorsmith.physics.collision_map import CollisionMap
 from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
 
 _MOST_SOLIDS_ASKED = 4
@@ -66,7 +66,7 @@ def _points(
     elif (door := target.parts.door) and door.edge:
         half_tiles = math.ceil(target.box[2 + edges.along_axis(door.edge)] * 2) or 1
         shares = sorted((step / half_tiles for step in range(-half_tiles, half_tiles + 1)), key=abs)
-        points = [edges.mouth(ground, body, target.box, door.edge, share, on_grid) for share in shares]
+        points = [edges.entry_point(ground, body, target.box, door.edge, share, on_grid) for share in shares]
     else:
         points = [ground.beside(body, target.box, target.facing)[0]]
     if on_grid:

@@ -7,10 +7,13 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import Any
 
+from doorsmith.mechanics.base.declarations import ToTheSolver
+from doorsmith.mechanics.story.actions import ACTION_KINDS
 from doorsmith.model import actions as act
 from doorsmith.model.danger import Drop
 from doorsmith.model.mentions import Mention, mentions
 from doorsmith.model.rules import Rule
+from doorsmith.scenes.state_fields import STATE_FIELDS
 from doorsmith_editor.analysis.logic_faults import parsed
 from doorsmith_editor.solver.budget import OutOfBudget
 from doorsmith_editor.solver.model.intervals import Interval
@@ -26,14 +29,17 @@ Of a scene: ("population", scene, archetype, zone) and ("timeline", scene, name,
 
 WON: Fact = ("won",)
 CHECKPOINT: Fact = ("checkpoint",)
-OF_AN_ENTITY = ("gone", "done", "off", "moved", "spawned", "inside", "pressed", "loaded")
+MECHANIC_FLAGS = tuple(key for key, field in STATE_FIELDS.items() if field.default is False)
+"""The mechanics' own state fields that are switches, such as whether a chest has been opened."""
+RENEWED = ("gone", "off", "moved", *MECHANIC_FLAGS)
+"""What an entity that is made anew forgets."""
+OF_AN_ENTITY = (*RENEWED, "spawned", "inside", "pressed", "loaded")
 """`inside`: the player overlaps it. `pressed`, `loaded`: the player, or another body, is on it."""
 RESET_WITH_THE_SCENE = (*OF_AN_ENTITY, "population", "timeline")
 COUNTS = ("item", "spawned", "population")
 MOST_VALUES = 1024
 _GROWING = ("variable", "checkpoint", "entrance", "timeline")
 _FEWEST_SPAWNS_COUNTED, _MOST_SUPPLY_COUNTED = 3, 64
-_FOR_SHOW = (act.SayAction, act.SoundAction, act.SaveAction, act.HealAction)
 
 
 class Beyond(Enum):
@@ -138,7 +144,7 @@ class Facts:
                 return not self.is_read("variable", action.set)
             case act.ScreenAction():
                 return action.screen == "ending"
-        return isinstance(action, _FOR_SHOW)
+        return ACTION_KINDS[type(action)].solver is ToTheSolver.NOTHING if type(action) in ACTION_KINDS else True
 
     def matters(self, rule: Rule) -> bool:
         return not all(map(self.is_for_show, rule.do))
@@ -191,11 +197,12 @@ class Facts:
             for source in (parts.pickup, parts.chest, parts.harvest):
                 if source:
                     self._supply[source.item] += source.count
-            for lock in (parts.door, parts.chest):
-                if lock and lock.needs and lock.consumes:
-                    self.spent[lock.needs] += 1
-                    if entity.spawned or (lock is parts.chest and (resets or entity.zone)):
-                        self._inexact.add(lock.needs)
+            for mechanic, part in entity.mechanics:
+                if key := mechanic.spends(part):
+                    self.spent[key] += 1
+                    # A door's lock is a latch, which outlasts its scene.
+                    if entity.spawned or (part is not parts.door and (resets or entity.zone)):
+                        self._inexact.add(key)
             if attack and attack.needs and attack.consumes:
                 self._thresholds["item", attack.needs].add(world.hits_to_kill(entity) or 1)
 

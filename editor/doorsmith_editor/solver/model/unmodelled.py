@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 
 from doorsmith.core.loop import TICK
+from doorsmith.mechanics.base.declarations import ToTheSolver
 from doorsmith.model import actions as act
-from doorsmith.model.components import Components
+from doorsmith.model.components import Body, Components
 from doorsmith.model.danger import Walker
 from doorsmith.model.family import family, instance
 from doorsmith.model.mentions import mentions
 from doorsmith.model.things import own_latch
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.model.facts import Facts
-from doorsmith_editor.solver.model.world import SolverWorld
-
-_WITH_LOGIC = ("door", "pickup", "dialogue", "brain", "harvest", "chest", "switch", "plate", "checkpoint", "rules")
+from doorsmith_editor.solver.model.world import SolverWorld, mechanics_of
 
 
 def unmodelled(world: SolverWorld, facts: Facts) -> list[Assumption]:
@@ -23,20 +22,22 @@ def unmodelled(world: SolverWorld, facts: Facts) -> list[Assumption]:
 def _of_the_game(world: SolverWorld) -> Iterator[str]:
     archetypes, player = world.build.archetypes, world.player
     party = family(instance("player", world.game.player), archetypes)[1:]
-    if player.brain or player.follow or any(_has_logic(each.components) or each.components.harm for each in party):
+    if player.brain or player.follow or any(_has_logic(each.components) for each in party):
         yield "The player has a brain, follows a latch, or carries a child with logic of its own."
     if (player.walker or Walker()).speed * TICK > 2 * min(world.body[2:]):
         yield "The player is so fast that they may pass through a thing without touching it."
-    attacks = (each.parts.attack for each in (world.player_entity, *world.entities()))
+    everyone = (world.player_entity, *world.entities())
+    for kind in {m.component: None for each in everyone for m, _ in each.mechanics if m.solver is ToTheSolver.UNKNOWN}:
+        yield f"The solver has no model of the component {kind.__name__}."
+    attacks = (each.parts.attack for each in everyone)
     for name in sorted({attack.shoots for attack in attacks if attack and attack.shoots}):
-        if any(
-            _has_logic(each.components) or each.components.harm for each in family(instance("shot", name), archetypes)
-        ):
+        if any(_has_logic(each.components) for each in family(instance("shot", name), archetypes)):
             yield f"The shot {name!r} has logic of its own."
 
 
 def _has_logic(parts: Components) -> bool:
-    return any(getattr(parts, name) for name in _WITH_LOGIC)
+    kinds = (mechanic for mechanic, _ in mechanics_of(parts) if mechanic.component is not Body)
+    return bool(parts.rules) or any(mechanic.solver is not ToTheSolver.NOTHING for mechanic in kinds)
 
 
 def _of_plates(world: SolverWorld, facts: Facts) -> Iterator[Assumption]:

@@ -3,15 +3,18 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from doorsmith.banks.build import Bank, Build
+from doorsmith.mechanics.base.declarations import Mechanic, Trigger
+from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.model.actions import ActivateAction, DestroyAction, SpawnAction
 from doorsmith.model.base import PLAYER, SELF, Facing, Model
-from doorsmith.model.components import Components
+from doorsmith.model.components import COMPONENTS, Components
 from doorsmith.model.danger import Drop
 from doorsmith.model.family import Member, family, instance
 from doorsmith.model.mentions import Mention, mentions
@@ -24,7 +27,12 @@ from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.budget import Budget
 
 _MOST_GENERATIONS = 3
+_KEYS = {kind: key for key, kind in COMPONENTS.items()}
 _NOT_LOGIC = ("entities", "children", "world", "zones")
+
+
+def mechanics_of(parts: Components) -> list[tuple[Mechanic[Any], Any]]:
+    return [(each, part) for each in MECHANICS if (part := getattr(parts, _KEYS[each.component]))]
 
 
 @dataclass(eq=False)
@@ -50,6 +58,16 @@ class SolverEntity:
     """It stays at `box` until a blow or a timeline moves it."""
     constant: bool = False
     """Nothing can remove it, switch it or move it."""
+
+    @cached_property
+    def mechanics(self) -> list[tuple[Mechanic[Any], Any]]:
+        """Each with its component, in the order in which they respond."""
+        return mechanics_of(self.parts)
+
+    @cached_property
+    def triggers(self) -> set[Trigger]:
+        """Those to which one of its shared mechanics responds."""
+        return {each for mechanic, part in self.mechanics if mechanic.respond for each in mechanic.triggers(part)}
 
     @property
     def is_mobile(self) -> bool:
@@ -246,7 +264,9 @@ class SolverWorld:
             scene.instances.setdefault(entity.archetype, []).append(entity)
             scene.listeners += [entity] if parts.rules else []
             scene.plates += [entity] if parts.plate else []
-            on_touch = any(part and part.on == "touch" for part in (parts.door, parts.switch))
+            on_touch = any(
+                "touch" in each.triggers(part) and not each.removes_entity(part) for each, part in entity.mechanics
+            )
             if on_touch or scene.hears(entity, "touch", *(["area.entered", "area.left"] * entity.is_trigger)):
                 scene.sensors.append(entity)
             added.append(entity)
@@ -271,7 +291,7 @@ class SolverWorld:
             survives_a_hit = (self.hits_to_kill(entity) or 1) > 1 or has_hazards
             entity.displaceable |= bool(parts.health and parts.health.recoil and survives_a_hit)
             entity.roams |= bool(parent and parent.is_mobile)
-            changes = parts.follow or parts.pickup or parts.health or (parts.harvest and not parts.harvest.remains)
+            changes = any(mechanic.removes_entity(part) for mechanic, part in entity.mechanics)
             changes_otherwise = entity.is_mobile or entity.spawned or entity.zone or entity in switched
             entity.constant = not (changes or changes_otherwise) and (parent is None or parent.constant)
 

@@ -3,7 +3,6 @@
 It is a bound, and errs only towards the player: a ledge that it rules out cannot be reached. It proves no jump.
 """
 
-import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -12,10 +11,11 @@ from numpy.typing import NDArray
 
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.columns import Floats
+from doorsmith.mechanics.doors.edges import LEAST_RISE
 from doorsmith.model.danger import Walker
 from doorsmith.model.terrain import Mask
 from doorsmith.physics.box import Box, Point
-from doorsmith.physics.platformer import COYOTE_TICKS, FASTEST_FALL
+from doorsmith.physics.platformer import COYOTE_TICKS, FASTEST_FALL, takeoff_speed
 from doorsmith.worlds.masks import regions
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.budget import Budget
@@ -147,7 +147,7 @@ class JumpGraph(RegionGraph):
                 self.areas[region] = frozenset()
                 # One who comes in by an edge keeps their speed, and rises at least a tile.
                 self._takeoffs[region] = _Takeoff(
-                    np.array(corners)[:, 0], np.array(corners)[:, 1], max(self._walker.jump, 1)
+                    np.array(corners)[:, 0], np.array(corners)[:, 1], max(self._walker.jump, LEAST_RISE)
                 )
 
     def _fly(self, region: int, takeoff: _Takeoff) -> None:
@@ -180,7 +180,9 @@ class JumpGraph(RegionGraph):
 
 def _height_bound(walker: Walker, jump: float, distances: Floats) -> Floats:
     """The greatest height above the takeoff at which the player can be, so far from it or further."""
-    falling = np.maximum(distances / walker.speed - _SPARE_TICKS * TICK - math.sqrt(2 * jump / walker.gravity), 0)
+    falling = np.maximum(
+        distances / walker.speed - _SPARE_TICKS * TICK - takeoff_speed(jump, walker.gravity) / walker.gravity, 0
+    )
     speeding_up = np.minimum(falling, FASTEST_FALL / walker.gravity)
     fallen = walker.gravity * speeding_up**2 / 2 + FASTEST_FALL * (falling - speeding_up)
     bound: Floats = jump + _SPARE_HEIGHT - fallen

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from doorsmith.ecs.columns import Floats
 from doorsmith.model.terrain import Mask
-from doorsmith.physics.box import Box, Point
-from doorsmith.physics.bulk import SKIN
+from doorsmith.physics import bulk
+from doorsmith.physics.box import SKIN, Box, Point
+from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.worlds.masks import regions
 
 Labels = NDArray[np.intp]
@@ -43,31 +44,18 @@ class Lattice:
 
     def clear(self, solids: Sequence[Box], on_grid: bool) -> None:
         """Work out where the player fits."""
-        height, width = self._walls.shape
-        self.free = ~self.overlapping_cells(self._walls)
-        self.free &= (np.abs(self.ys - height / 2) <= height / 2 - self.body.half_height + SKIN)[:, None]
-        self.free &= np.abs(self.xs - width / 2) <= width / 2 - self.body.half_width + SKIN
-        for box in solids:
-            self.free[self.overlapping(box)] = False
+        self.free = CollisionMap(self._walls, solids).fits_at(self.body, self.xs, self.ys)
         if on_grid:
             self._keep_steps_between_cells()
 
     def overlapping_cells(self, cells: Mask, down: float = 0, half_width: float | None = None) -> Mask:
         """The points at which the player, moved `down`, overlaps one of these cells."""
-        halves = self.body.half_height, self.body.half_width if half_width is None else half_width
-        found = cells
-        for axis, (centres, half) in enumerate(zip((self.ys + down, self.xs), halves, strict=True)):
-            length = cells.shape[axis]
-            first = np.floor(centres - half + SKIN).astype(int).clip(0, length)
-            last = (np.floor(centres + half - SKIN).astype(int) + 1).clip(0, length)
-            sums = np.insert(found.cumsum(axis, dtype=np.int16), 0, 0, axis)
-            found = sums.take(last, axis) > sums.take(first, axis)
-        return found
+        half_width = self.body.half_width if half_width is None else half_width
+        return bulk.overlapping_cells(cells, self.xs, self.ys + down, half_width, self.body.half_height)
 
     def overlapping(self, box: Box) -> Window:
         """The points at which the player would overlap a box."""
-        across, down = box.half_width + self.body.half_width - SKIN, box.half_height + self.body.half_height - SKIN
-        return _between(self.ys, box.y - down, box.y + down), _between(self.xs, box.x - across, box.x + across)
+        return bulk.overlapping_lines(self.body, box, self.xs, self.ys)
 
     def within(self, box: Box, reach: Reach) -> tuple[Window, Mask]:
         """The points from which a box is within reach."""
@@ -117,10 +105,6 @@ def _lines(length: int, body: Box, boxes: Sequence[Box], axis: int, cell_edges: 
     lines += [cells] if cell_edges else []
     every: Floats = np.unique(np.concatenate(lines).round(7))
     return every[(every >= 0) & (every <= length)]
-
-
-def _between(lines: Floats, low: float, high: float) -> slice:
-    return slice(int(lines.searchsorted(low, "right")), int(lines.searchsorted(high)))
 
 
 def _bracket(lines: Floats, at: float) -> list[int]:

@@ -4,13 +4,12 @@ from collections import defaultdict
 from typing import Any
 
 from doorsmith.core.input import Controls
-from doorsmith.mechanics.items.harvest import is_done
-from doorsmith.model.things import own_latch
+from doorsmith.mechanics.switches.plate import sensitive_part
 from doorsmith.physics.box import Box
 from doorsmith.run import Run
+from doorsmith.scenes.state_fields import STATE_FIELDS
 from doorsmith.scenes.witness import Order
 from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact
-from doorsmith_editor.solver.model.puzzles import plate_middle
 from doorsmith_editor.solver.model.world import SolverEntity
 from doorsmith_editor.solver.search.moves import MoveGraph, Position
 from doorsmith_editor.solver.search.search import State
@@ -113,12 +112,8 @@ class FactObserver:
         stage = self._run.stage
         if (live := stage.world.find(entity.id)) is None:
             return kind == "gone" or self._graph.facts.first(fact)
-        me, plate = Box.of(stage.player), entity.parts.plate
+        me = Box.of(stage.player)
         match kind:
-            case "done" if plate:
-                return own_latch(entity.scene, entity.id, plate) in stage.state.latches
-            case "done":
-                return is_done(live)
             case "off":
                 return not live.switched_on
             case "moved":
@@ -126,5 +121,5 @@ class FactObserver:
             case "inside":
                 return live.active and me.overlaps(entity.box)
             case "pressed":
-                return live.active and me.overlaps(plate_middle(entity))
-        return False
+                return live.active and me.overlaps(sensitive_part(entity.box))
+        return kind in STATE_FIELDS and STATE_FIELDS[kind].get(live)

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from doorsmith_editor.solver.model import interactions
+from doorsmith_editor.solver.actions import interactions
+from doorsmith_editor.solver.actions.player_actions import PlayerAction
+from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import Arrival, OpenPage
 from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact
-from doorsmith_editor.solver.model.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.memory import Impossible, Memory, UnmadeChoice
-from doorsmith_editor.solver.model.player_actions import PlayerAction
 from doorsmith_editor.solver.search.moves import Move
 from doorsmith_editor.solver.search.search import Search
 

@@ -9,18 +9,20 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
+from doorsmith.mechanics.combat.harm import CONTACT
+from doorsmith.mechanics.switches.plate import sensitive_part
 from doorsmith.physics.box import Point
 from doorsmith.scenes.spawner import PLAYER_BODY
+from doorsmith_editor.solver.actions import combat, walking
+from doorsmith_editor.solver.actions.outcomes import FactFilter, FactFork, Leaf, Outcome, Pairs, Tree, nodes, try_out
+from doorsmith_editor.solver.actions.player_actions import PlayerAction, actions_in, continuations, reading_on
+from doorsmith_editor.solver.actions.puzzles import weights_in
 from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.model import combat, walking
+from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import GAME_OVER, Arrival, OpenPage
 from doorsmith_editor.solver.model.facts import WON, Fact, Facts
-from doorsmith_editor.solver.model.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.outcomes import FactFilter, FactFork, Leaf, Outcome, Pairs, Tree, nodes, try_out
-from doorsmith_editor.solver.model.player_actions import PlayerAction, actions_in, continuations, reading_on
-from doorsmith_editor.solver.model.puzzles import plate_middle, weights_in
 from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
 from doorsmith_editor.solver.reachability.jumps import JumpGraph
 from doorsmith_editor.solver.reachability.regions import Area, RegionGraph
@@ -34,7 +36,6 @@ START: Position = ("", 0)
 END: Position = ("", 1)
 """After a game over. It is an end that the designer meant, and so no trap."""
 
-_CONTACT = 0.03
 _FIRST_PAGE = 1 << 40
 
 
@@ -174,7 +175,7 @@ class MoveGraph:
         self._threats[scene.id] = [PlayerAction("threat", scene.id, run, None, automatic=why) for why, run in threats]
         for entity in scene.plates if (world.player.body or PLAYER_BODY).solid else ():
             if entity.parts.plate and entity.parts.plate.by != "blocks":
-                area = Area("plate", entity, plate_middle(entity))
+                area = Area("plate", entity, sensitive_part(entity.box))
                 self._plate_tests[area] = PlayerAction("touch", scene.id, partial(walking.step_on_and_off, area), ())
 
     def _targets(self, arrival: Arrival) -> dict[Position, Assumption | None]:
@@ -245,7 +246,7 @@ class MoveGraph:
     def _areas(self, scene: SolverScene) -> Iterator[Area]:
         standing = [entity for entity in scene.entities.values() if not entity.roams]
         yield from (Area("solid", e, e.box) for e in standing if self.world.can_block(e) and self._comes_and_goes(e))
-        yield from (Area("hazard", e, e.box.grown(_CONTACT)) for e in standing if self.world.can_hurt_player(e))
+        yield from (Area("hazard", e, e.box.grown(CONTACT)) for e in standing if self.world.can_hurt_player(e))
         touched = (
             action.entity for action in self.actions[scene.id] if action.kind == "touch" and self.outcomes(action)
         )

@@ -4,9 +4,9 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from doorsmith_editor.solver.actions.outcomes import Pairs
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.facts import Facts
-from doorsmith_editor.solver.model.outcomes import Pairs
 from doorsmith_editor.solver.search.moves import Move, Position
 from doorsmith_editor.solver.search.search import Search, State
 

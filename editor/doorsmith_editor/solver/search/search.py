@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
+from doorsmith_editor.solver.actions.outcomes import Pairs
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.facts import Fact
-from doorsmith_editor.solver.model.outcomes import Pairs
 from doorsmith_editor.solver.search.moves import START, Move, MoveGraph, Position
 from doorsmith_editor.solver.search.states import States, StateSpace
 from doorsmith_editor.solver.search.zones import Edge, edges_of, fact_order, relevant_moves, zones_of

@@ -9,8 +9,8 @@ from weakref import proxy
 from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import BooleanOperator
 
+from doorsmith_editor.solver.actions.outcomes import Pairs
 from doorsmith_editor.solver.model.facts import Fact, Facts
-from doorsmith_editor.solver.model.outcomes import Pairs
 
 States = BDDFunction
 MOST_NODES = 1 << 23

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from doorsmith_editor.solver.actions.outcomes import Pairs
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.model.facts import Fact, Facts
-from doorsmith_editor.solver.model.outcomes import Pairs
 from doorsmith_editor.solver.search.graphs import strong_components
 from doorsmith_editor.solver.search.moves import Move, Position
 

@@ -10,7 +10,8 @@ from doorsmith.model.components import Door
 from doorsmith.model.family import Member, family
 from doorsmith.model.sources import SceneSource
 from doorsmith.model.terrain import Area
-from doorsmith.physics.box import Box, CollisionMap
+from doorsmith.physics.box import Box
+from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.scenes.spawner import PLAYER_BODY
 from doorsmith.worlds.clearance import MARGIN
 from doorsmith.worlds.grown import grown

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from doorsmith.mechanics.ai.brain import current_state
+from doorsmith.mechanics.ai.brain_memory import BRAIN_MEMORY, current_state
 from doorsmith.mechanics.interaction import responds_to
 from doorsmith.model.brain import Brain
 from doorsmith.qt.game_widget import GameWidget
@@ -62,7 +62,9 @@ class DebugOverlays:
             boxes(seen & ~columns.solid & ~columns.trigger, theme.TEXT)
         if "triggers" in self.shown:
             touched = [
-                e.slot for e in stage.world.at_slots(np.flatnonzero(seen).tolist()) if responds_to(stage, e, "touch")
+                e.slot
+                for e in stage.world.at_slots(np.flatnonzero(seen).tolist())
+                if responds_to(game.run.mechanics.facts, e, "touch")
             ]
             boxes(seen & (columns.trigger | np.isin(np.arange(len(seen)), touched)), theme.WARNING)
         if "routes" in self.shown:
@@ -112,13 +114,13 @@ def _routes(stage: Stage, slots: list[int]) -> Iterator[tuple[list[Point], bool]
     for entity in stage.world.at_slots(slots):
         if (brain := entity.get(Brain)) is None:
             continue
-        mind = entity._notes.get("mind", {})
-        state = current_state(brain.states, mind)
+        memory = BRAIN_MEMORY.get(entity)
+        state = current_state(brain.states, memory)
         stops: list[Point] = [point for name in (state.route if state else ()) if (point := stage.point(name))]
         if stops:
             yield [*stops, stops[0]], False
-        if mind.get("route"):
-            yield [entity.position, *mind["route"]], True
+        if memory and memory.get("route"):
+            yield [entity.position, *((x, y) for x, y in memory["route"])], True
         elif any(entity.velocity):
             yield [entity.position, entity.position + entity.velocity * 0.5], True
 

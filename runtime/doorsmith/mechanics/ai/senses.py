@@ -1,31 +1,13 @@
-"""What expressions can ask about entities."""
+"""The functions by which expressions ask about entities: health, distance, line of sight and properties."""
 
-import math
 from typing import Any
 
 from doorsmith.ecs.entity import Entity
-from doorsmith.model.danger import Health
-from doorsmith.physics.box import Point
+from doorsmith.mechanics.combat.health import health_of, most_health_of
+from doorsmith.mechanics.movement.bodies import clear_line
 from doorsmith.scenes.stage import Stage
 
 FAR_AWAY = 1e6
-
-
-def health_of(entity: Entity | None) -> int:
-    """0 for one that is gone, or has no health."""
-    most = most_health_of(entity)
-    return min(most, int(entity._notes.get("health", most))) if entity else 0
-
-
-def most_health_of(entity: Entity | None) -> int:
-    return health.most if entity and (health := entity.get(Health)) else 0
-
-
-def clear_line(stage: Stage, start: Point, end: Point) -> bool:
-    """Whether no wall lies between two points."""
-    steps = min(math.ceil(math.dist(start, end) * 4), 40_000)
-    shares = (step / steps for step in range(1, steps))
-    return not any(stage.scene.blocked(*(a + (b - a) * t for a, b in zip(start, end, strict=True))) for t in shares)
 
 
 def add_senses(stage: Stage) -> None:

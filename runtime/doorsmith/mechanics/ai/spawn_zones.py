@@ -10,12 +10,12 @@ from doorsmith.scenes.stage import Stage
 from doorsmith.worlds.zones import is_gated
 
 
-class Zones:
+class SpawnZoneSystem:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        stage.events.on("*", self._hear)  # as the rules do, since those who hear every event hear first
+        stage.events.on("*", self._on_event)  # as the rules do, since listeners to every event are called first
 
-    def _hear(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if event.name == "scene.left":
             self._forget()
         elif event.name == "scene.entered":
@@ -30,7 +30,7 @@ class Zones:
                 continue
             members = list(filter(None, (stage.world.find(zone.member_id(n + 1)) for n in range(zone.count))))
             if due and stage.holds(zone.when):
-                latches.add(_filled_latch(scene.id, zone))
+                latches.add(filled_latch(scene.id, zone.identity))
                 for member in members:
                     member.set_active(True)
             else:
@@ -50,8 +50,8 @@ class Zones:
                 }
 
     def _is_due(self, scene_id: str, zone: Zone) -> bool:
-        return zone.visit == "every" or _filled_latch(scene_id, zone) not in self._stage.state.latches
+        return zone.visit == "every" or filled_latch(scene_id, zone.identity) not in self._stage.state.latches
 
 
-def _filled_latch(scene_id: str, zone: Zone) -> str:
-    return f"zone:{scene_id}/{zone.identity}"
+def filled_latch(scene_id: str, zone_identity: str) -> str:
+    return f"zone:{scene_id}/{zone_identity}"

@@ -4,61 +4,61 @@ import numpy as np
 
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.columns import Slots
-from doorsmith.mechanics.ai.ai_movement import COMPASS, GLANCE
+from doorsmith.mechanics.ai.ai_movement import COMPASS, THINK_TICKS
+from doorsmith.mechanics.ai.brain_memory import BRAIN_MEMORY, BrainMemory
 from doorsmith.mechanics.movement.bodies import turn_all
 from doorsmith.model.brain import State
-from doorsmith.physics.bulk import SKIN
+from doorsmith.physics.box import SKIN
 from doorsmith.scenes.stage import Stage
-from doorsmith.scenes.state import Data
 
 FOR_EVER = 1 << 40
-"""The patience of a brain whose state has no changes, and no actions to repeat."""
+"""The longest sleep of a brain whose state has no changes, and no actions to repeat."""
 _WAYS = np.array(COMPASS)
-_SHORTEST_LEG, _LONGEST_LEG, _SHARE_OF_RESTS = 40, 110, 0.3
+_SHORTEST_WALK, _LONGEST_WALK, _SHARE_OF_RESTS = 40, 110, 0.3
 _SPAN_OF_A_SHARE = float(1 << 53)
 
 
 class Wanderers:
-    """Those who are due a new leg. Call `set_off` before anything else can draw from the scene's random source."""
+    """The creatures that are due a new walk. Call `choose_walks` before anything else draws from the random source."""
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._slots: list[int] = []
-        self._minds: dict[int, Data] = {}
+        self._memories: dict[int, BrainMemory] = {}
         """By place in `_slots`, for those that are not roaming."""
-        stage.world.events.on("storing", lambda _: self._write_minds(np.flatnonzero(stage.world.columns.roaming)))
+        stage.world.events.on("storing", lambda _: self._write_memories(np.flatnonzero(stage.world.columns.roaming)))
 
-    def enlist(self, slot: int, state: State, mind: Data, falling: bool, patience: int) -> None:
-        """`patience` is the most ticks that it may sleep for."""
+    def add(self, slot: int, state: State, memory: BrainMemory, falling: bool, most_sleep: int) -> None:
+        """`most_sleep` is the most ticks that it may sleep for."""
         stage, columns = self._stage, self._stage.world.columns
-        columns.roam[slot] = *mind["home"], state.radius, state.speed, falling, patience
-        if patience == FOR_EVER and stage.scene.movement != "platformer" and slot != stage.player.slot:
+        columns.roam[slot] = *memory["home"], state.radius, state.speed, falling, most_sleep
+        if most_sleep == FOR_EVER and stage.scene.movement != "platformer" and slot != stage.player.slot:
             columns.roaming[slot] = True
         else:
-            self._minds[len(self._slots)] = mind
+            self._memories[len(self._slots)] = memory
         self._slots.append(slot)
 
-    def enlist_roamer(self, slot: int) -> None:
-        """It goes on as before. Its mind is left behind, until that is wanted."""
+    def add_roamer(self, slot: int) -> None:
+        """It goes on as before. Its memory is not updated until something reads it."""
         self._slots.append(slot)
 
     def release(self, slots: Slots) -> None:
-        """These roamers go by their minds again."""
-        self._write_minds(slots)
+        """These roamers are stepped one by one again."""
+        self._write_memories(slots)
         self._stage.world.columns.roaming[slots] = False
 
-    def set_off(self) -> None:
-        """Each rests, or heads for a spot near its home, and sleeps until the leg is over."""
+    def choose_walks(self) -> None:
+        """Each rests, or heads for a spot near its home, and sleeps until the walk is over."""
         if not self._slots:
             return
-        slots, minds, self._slots, self._minds = np.array(self._slots), self._minds, [], {}
+        slots, memories, self._slots, self._memories = np.array(self._slots), self._memories, [], {}
         stage, columns = self._stage, self._stage.world.columns
         table = columns.roam.take(slots, axis=0)
-        homes, (radius, speed, falling, patience) = table[:, :2], table[:, 2:].T
+        homes, (radius, speed, falling, most_sleep) = table[:, :2], table[:, 2:].T
         # Four draws each, in this order: recordings depend on it.
-        length, direction, reach, mood = stage.scene.random._next_many(4 * len(slots)).reshape(-1, 4).T
-        longest = (_SHORTEST_LEG + length % (_LONGEST_LEG - _SHORTEST_LEG + 1)).astype(np.float64)
-        walks = (mood >> 11) / _SPAN_OF_A_SHARE >= _SHARE_OF_RESTS
+        length, direction, reach, rest = stage.scene.random._next_many(4 * len(slots)).reshape(-1, 4).T
+        longest = (_SHORTEST_WALK + length % (_LONGEST_WALK - _SHORTEST_WALK + 1)).astype(np.float64)
+        walks = (rest >> 11) / _SPAN_OF_A_SHARE >= _SHARE_OF_RESTS
         spots = homes + _WAYS[direction % len(_WAYS)] * (radius * ((reach >> 11) / _SPAN_OF_A_SHARE))[:, None]
         x, y = (spots - columns.position.take(slots, axis=0)).T
         y[falling > 0] = 0
@@ -70,14 +70,15 @@ class Wanderers:
         columns.velocity[slots, 0] = x
         columns.velocity[slots, 1] = np.where(falling, columns.velocity[slots, 1], y)
         turn_all(columns, slots, x, y)
-        legs = np.where(walks, np.minimum(longest, np.maximum(GLANCE, ticks)), longest)
+        legs = np.where(walks, np.minimum(longest, np.maximum(THINK_TICKS, ticks)), longest)
         ends = stage.state.tick + legs.astype(np.int64)
-        wakes = stage.state.tick + np.maximum(1, np.minimum(legs, patience)).astype(np.int64)
+        wakes = stage.state.tick + np.maximum(1, np.minimum(legs, most_sleep)).astype(np.int64)
         columns.wake[slots] = wakes
-        for row, mind in minds.items():
-            mind["until"], mind["wake"] = int(ends[row]), int(wakes[row])
+        for row, memory in memories.items():
+            memory["until"], memory["wake"] = int(ends[row]), int(wakes[row])
 
-    def _write_minds(self, slots: Slots) -> None:
+    def _write_memories(self, slots: Slots) -> None:
         world = self._stage.world
         for entity, wake in zip(world.at_slots(slots.tolist()), world.columns.wake[slots].tolist(), strict=True):
-            entity._notes["mind"].update(until=wake, wake=wake)
+            if memory := BRAIN_MEMORY.get(entity):
+                memory["until"] = memory["wake"] = wake

@@ -1,84 +1,98 @@
-"""Dealing damage: blows, shots, and bodies that hurt to touch."""
+"""Attacks: blows and shots. There are two sides, the player and all others, and an attack hurts only the other."""
 
 import math
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple
 
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Entity, Handle, Vec
-from doorsmith.ecs.roster import Noted, Roster
 from doorsmith.kits.poses import Poses
-from doorsmith.mechanics.ai.senses import clear_line, health_of
-from doorsmith.mechanics.combat.health import HealthSystem, Hit
-from doorsmith.mechanics.items import harvest
-from doorsmith.mechanics.movement.bodies import entities_in, ticks_in, turn
-from doorsmith.model.base import DIRECTIONS
-from doorsmith.model.danger import Attack, Harm
-from doorsmith.physics.box import Box
+from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
+from doorsmith.mechanics.base.live import BotTask, Pilot, StepError, ticks_in
+from doorsmith.mechanics.combat.harm import CONTACT
+from doorsmith.mechanics.combat.health import HealthSystem, health_of
+from doorsmith.mechanics.movement.bodies import clear_line, entities_in, turn
+from doorsmith.model.base import DIRECTIONS, Whole
+from doorsmith.model.danger import Attack
+from doorsmith.model.things import Lever
+from doorsmith.model.tour import Step
+from doorsmith.physics.box import Box, Point
 from doorsmith.scenes.spawner import Start
 from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.state_fields import Real, RecordField, StateField, StateRoster, Tally
 
-_CONTACT = 0.03
-"""Solid bodies never overlap, so this near counts as touching."""
+BLOW_WIDTH = 0.4
+"""How far a blow reaches to each side of the attacker's body, in tiles."""
+_MOST_ROUNDS = 3000
 
 
-class Combat:
-    """There are two sides: the player, and all others. Attacks hurt only the other side."""
+class Shot(NamedTuple):
+    by: str
+    damage: int
+    knockback: float
+    ticks_left: int
 
-    def __init__(self, stage: Stage, health_system: HealthSystem, poses: Poses) -> None:
-        self._stage, self._vitals, self._poses = stage, health_system, poses
-        self._hazards = Roster(stage.world, Harm, lambda harm: harm.hurts != "player")
-        self._shots = Noted(stage.world, "shot")
+
+SHOT = RecordField("shot", Shot, (str | None, Real, Real, Whole))
+RESTS_UNTIL = StateField("rests_until", Tally, 0)
+
+
+def can_attack(stage: Stage, entity: Entity) -> bool:
+    attack = entity.get(Attack)
+    if attack is None or RESTS_UNTIL.get(entity) > stage.state.tick:
+        return False
+    return entity is not stage.player or not attack.needs or stage.state.inventory[attack.needs] > 0
+
+
+class AttackSystem:
+    def __init__(self, stage: Stage, health: HealthSystem, poses: Poses, strike: Callable[[Entity], bool]) -> None:
+        """`strike` tells an entity that the player's attack has landed on it, and gives whether it responds."""
+        self._stage = stage
+        self._health = health
+        self._poses = poses
+        self._strike = strike
+        self._shots = StateRoster(stage.world, SHOT)
 
     def step(self, player_is_safe: bool) -> None:
-        stage, player = self._stage, self._stage.player
-        if "attack" in stage.controls.pressed and player.active:
+        player = self._stage.player
+        if "attack" in self._stage.controls.pressed and player.active:
             self.attack(player, None)
-        for shot, (by, damage, knockback, ticks) in self._shots.items():
-            self._fly(shot, by, damage, knockback, ticks, player_is_safe)
-        if health_of(player) and player.active and not player_is_safe:
-            for other in entities_in(stage, Box.of(player).grown(_CONTACT), player):
-                if (harm := other.get(Harm)) and harm.hurts != "others" and other._notes.get("health") != 0:
-                    self._land(player, other.id, other.position, harm.damage, harm.knockback)
-        for hazard, harm in self._hazards.items():
-            for other in entities_in(stage, Box.of(hazard).grown(_CONTACT), hazard):
-                if other is not player:
-                    self._land(other, hazard.id, hazard.position, harm.damage, harm.knockback)
+        for shot, flight in self._shots.items():
+            self._fly(shot, flight, player_is_safe)
 
-    def ready(self, entity: Entity) -> bool:
-        attack, state = entity.get(Attack), self._stage.state
-        if attack is None or entity._notes.get("rests_until", 0) > state.tick:
-            return False
-        return entity is not self._stage.player or not attack.needs or state.inventory[attack.needs] > 0
-
-    def attack(self, entity: Entity, aim: Vec | None) -> None:
+    def attack(self, entity: Entity, aim: Point | None) -> None:
         """Towards a point, or else the way it faces. Nothing happens while it rests, or lacks its weapon."""
-        if not self.ready(entity):
+        if not can_attack(self._stage, entity):
             return
         stage, attack = self._stage, entity[Attack]
         if aim is not None:
-            turn(entity, *(aim - entity.position))
+            turn(entity, *(Vec(*aim) - entity.position))
         if entity is stage.player and attack.needs and attack.consumes:
             stage.state.inventory[attack.needs] -= 1
-        entity._notes["rests_until"] = stage.state.tick + ticks_in(attack.rest)
+        RESTS_UNTIL.set(entity, stage.state.tick + ticks_in(attack.rest))
         self._poses.play(entity, "attack")
         stage.sounds.play_effect(attack.sound)
         ahead = Vec(*DIRECTIONS[entity.facing])
         if attack.shoots is None:
-            self._strike(entity, attack, ahead)
+            self._swing(entity, attack, ahead)
         elif attack.shoots in stage.build.archetypes:
             self._shoot(
                 entity,
                 attack,
                 attack.shoots,
-                (aim - entity.position).unit() if aim and aim != entity.position else ahead,
+                (Vec(*aim) - entity.position).unit() if aim and aim != entity.position else ahead,
             )
         else:
             stage.report(f"An attack shoots {attack.shoots!r}, but there is no such archetype.")
 
-    def _strike(self, entity: Entity, attack: Attack, ahead: Vec) -> None:
+    def _swing(self, entity: Entity, attack: Attack, ahead: Vec) -> None:
         stage, me, half = self._stage, Box.of(entity), attack.reach / 2
         centre = entity.position + Vec(ahead.x * (me.half_width + half - 0.1), ahead.y * (me.half_height + half - 0.1))
         blow = Box(
-            *centre, half + 0.1 if ahead.x else me.half_width + 0.4, half + 0.1 if ahead.y else me.half_height + 0.4
+            *centre,
+            half + 0.1 if ahead.x else me.half_width + BLOW_WIDTH,
+            half + 0.1 if ahead.y else me.half_height + BLOW_WIDTH,
         )
         if effect := stage.build.archetypes.get(attack.effect or ""):
             self._poses.show(effect.sprite, centre, entity.facing, "idle")
@@ -86,16 +100,16 @@ class Combat:
             # What flies over a wall can be struck; what stands behind one cannot.
             exposed = stage.scene.blocked(*other.position) or clear_line(stage, entity.position, other.position)
             if exposed and (entity is stage.player) != (other is stage.player):
-                self._land(other, entity.id, entity.position, attack.damage, attack.knockback)
+                self._health.land_hit(other, entity.id, entity.position, attack.damage, attack.knockback)
                 if entity is stage.player:
-                    harvest.strike(stage, other, self._poses)
+                    self._strike(other)
 
     def _shoot(self, entity: Entity, attack: Attack, archetype: str, way: Vec) -> None:
         stage = self._stage
-        note = [entity.id, attack.damage, attack.knockback, math.ceil(attack.range / (attack.speed * TICK))]
+        flight = Shot(entity.id, attack.damage, attack.knockback, math.ceil(attack.range / (attack.speed * TICK)))
 
         def launch(handle: Handle) -> None:
-            stage.world.defer(lambda: self._shots.start(shot, list(note)) if (shot := handle.get()) else None)
+            stage.world.defer(lambda: self._shots.start(shot, flight) if (shot := handle.get()) else None)
 
         for index in range(attack.shots):
             angle = math.radians((index - (attack.shots - 1) / 2) * attack.spread)
@@ -104,23 +118,68 @@ class Combat:
             velocity = Vec(way.x * cos - way.y * sin, way.x * sin + way.y * cos) * attack.speed
             launch(stage.spawner.spawn_later(archetype, Start(entity.position, entity.facing, velocity)))
 
-    def _fly(self, shot: Entity, by: str, damage: int, knockback: float, ticks: int, player_is_safe: bool) -> None:
+    def _fly(self, shot: Entity, flight: Shot, player_is_safe: bool) -> None:
+        by, damage, knockback, ticks = flight
         stage, columns = self._stage, self._stage.world.columns
         came_from = Vec(*columns.previous[shot.slot].tolist())
         held_up = (shot.position - came_from - shot.velocity * TICK).length > 1e-6
         spent, friendly = ticks <= 1 or held_up or stage.scene.blocked(*shot.position), by == stage.player.id
-        for other in entities_in(stage, Box.of(shot).grown(_CONTACT), shot):
+        for other in entities_in(stage, Box.of(shot).grown(CONTACT), shot):
             foe = friendly != (other is stage.player) and other not in self._shots
             if foe and health_of(other) and not (other is stage.player and player_is_safe):
-                self._land(other, by, other.position - shot.velocity, damage, knockback)
+                self._health.land_hit(other, by, other.position - shot.velocity, damage, knockback)
                 spent = True
             else:
-                struck = foe and friendly and harvest.strike(stage, other, self._poses)
+                struck = foe and friendly and self._strike(other)
                 spent = spent or struck or bool(columns.solid[other.slot] and other.id != by and not health_of(other))
-        self._shots.start(shot, [by, damage, knockback, ticks - 1])
+        self._shots.start(shot, flight._replace(ticks_left=ticks - 1))
         if spent:
             shot.destroy()
 
-    def _land(self, target: Entity, by: str, source: Vec, damage: int, knockback: float) -> None:
-        if not self._vitals.is_safe(target):
-            self._vitals.hurt(Hit(target, damage, by, (target.position - source).unit() * knockback))
+
+def _fight(pilot: Pilot, step: Step) -> BotTask:
+    """Close in and attack until an entity, or every instance of an archetype, is dead. The bot does not dodge."""
+    stage, name = pilot.game.stage, step.target
+    attack = stage.player.get(Attack)
+    if attack is None or not pilot.game.has(attack.needs):
+        raise StepError("the player has no attack" if attack is None else f"attacking needs {attack.needs!r}")
+    switches = [each for each in pilot.targets(name) if (lever := each.get(Lever)) and lever.on == "strike"][:1]
+    if not (switches or any(map(health_of, pilot.targets(name)))):
+        raise StepError(f"{name!r} has no health, so it cannot be fought")
+    scene, respawns = stage.scene, list[int]()
+    listening = stage.events.on("respawn", lambda _: respawns.append(stage.state.tick))
+    try:
+        for _ in range(_MOST_ROUNDS):
+            if stage.scene is not scene and stage.state.tick in respawns:
+                raise StepError(f"the player lost the fight with {name!r}")
+            foe = pilot.nearest([each for each in pilot.targets(name) if health_of(each) and each.active] or switches)
+            if foe is None or stage.scene is not scene:
+                return
+            across, down = Box.of(stage.player).gaps(Box.of(foe))
+            if max(across, down) > min(attack.reach, 1.5) - 0.15 or min(across, down) > (0 if attack.shoots else 0.3):
+                yield from islice(_close_in(pilot, foe), 4)
+            elif can_attack(stage, stage.player):
+                offset = foe.position - stage.player.position
+                yield from _attack_towards(pilot, Vec(offset.x, 0) if across > down else Vec(0, offset.y))
+                switches = []  # a switch takes one blow
+            else:
+                yield
+    finally:
+        listening.cancel()
+    raise StepError(f"{name!r} was still alive after a long fight")
+
+
+def _close_in(pilot: Pilot, foe: Entity) -> BotTask:
+    yield from pilot.come_beside(foe)
+    yield
+
+
+def _attack_towards(pilot: Pilot, direction: Vec) -> BotTask:
+    pilot.input.steer(*direction.unit() * 0.01)  # the least tilt turns the player, and on a grid takes no step
+    pilot.input.press("attack")
+    yield
+    pilot.input.release("attack")
+    pilot.input.steer(0, 0)
+
+
+ATTACK = Mechanic(Attack, ToTheSolver.MODELLED, tour_verbs={"fight": _fight})

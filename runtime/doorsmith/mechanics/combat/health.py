@@ -1,24 +1,53 @@
 """Health: taking damage, being knocked back, dying and coming back."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from doorsmith.core.loop import TICK
 from doorsmith.core.pipeline import Pending, Pipeline
 from doorsmith.ecs.entity import Entity, Vec
-from doorsmith.ecs.roster import Noted
-from doorsmith.kits.damage_pipeline import DamagePipeline
 from doorsmith.kits.poses import Poses
-from doorsmith.mechanics.ai.senses import health_of, most_health_of
-from doorsmith.mechanics.movement.bodies import collision_map_for, falls, ticks_in
+from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
+from doorsmith.mechanics.base.live import ticks_in
+from doorsmith.mechanics.combat.damage_pipeline import DamagePipeline
+from doorsmith.mechanics.movement.bodies import collision_map_for, falls
+from doorsmith.model.base import Whole
 from doorsmith.model.components import Sprite
 from doorsmith.model.danger import Health
 from doorsmith.physics.box import Box
 from doorsmith.scenes.spawner import Start
 from doorsmith.scenes.stage import Stage
 from doorsmith.scenes.state import Move
+from doorsmith.scenes.state_fields import Real, RecordField, StateField, StateRoster, Tally
 
-_KNOCK_TICKS, _DYING_TICKS, _SAFE_AFTER_RESPAWN = 9, 60, 90
+_KNOCKBACK_TICKS = 9
+_DYING_TICKS = 60
+_SAFE_AFTER_RESPAWN = 90
 _HOP = 7.0
+"""The upward speed that a hit gives a body which falls."""
+
+
+class Knockback(NamedTuple):
+    vx: float
+    vy: float
+    ticks_left: int
+
+
+HEALTH_LEFT = StateField[int | None]("health", Real, None)
+"""It is not set at full health."""
+SAFE_UNTIL = StateField("safe_until", Tally, 0)
+KNOCKBACK = RecordField("knock", Knockback, (Real, Real, Tally))
+DYING_TICKS_LEFT = StateField[int | None]("dying", Whole, None)
+
+
+def health_of(entity: Entity | None) -> int:
+    """0 for one that is gone, or has no health."""
+    most = most_health_of(entity)
+    return most if entity is None or (left := HEALTH_LEFT.get(entity)) is None else min(most, int(left))
+
+
+def most_health_of(entity: Entity | None) -> int:
+    return health.most if entity and (health := entity.get(Health)) else 0
 
 
 @dataclass
@@ -37,8 +66,10 @@ class HealthSystem:
     def __init__(self, stage: Stage, poses: Poses) -> None:
         self.pipeline: Pipeline[Hit, None] = DamagePipeline(stage.registrations)
         self.pipeline.add(_armour)
-        self._stage, self._poses = stage, poses
-        self._knocked, self._dying = Noted(stage.world, "knock"), Noted(stage.world, "dying")
+        self._stage = stage
+        self._poses = poses
+        self._knocked = StateRoster(stage.world, KNOCKBACK)
+        self._dying = StateRoster(stage.world, DYING_TICKS_LEFT)
 
     @property
     def player_is_dead(self) -> bool:
@@ -46,7 +77,12 @@ class HealthSystem:
 
     def is_safe(self, entity: Entity) -> bool:
         """Whether it was hit so lately that blows, shots and touches pass through it."""
-        return bool(entity._notes.get("safe_until", 0) > self._stage.state.tick)
+        return SAFE_UNTIL.get(entity) > self._stage.state.tick
+
+    def land_hit(self, target: Entity, by: str, source: Vec, damage: int, knockback: float) -> None:
+        """A blow, a shot or a touch, which throws its target away from `source`."""
+        if not self.is_safe(target):
+            self.hurt(Hit(target, damage, by, (target.position - source).unit() * knockback))
 
     def hurt(self, hit: Hit) -> bool:
         """Gives whether any damage landed."""
@@ -55,14 +91,14 @@ class HealthSystem:
             return False
         landed: list[Hit] = []
         with stage.world.phase("a damage stage"):
-            stage.faults.call(lambda: landed.extend(self._decide(hit)))
+            stage.faults.call(lambda: landed.extend(self._run_pipeline(hit)))
         if not landed or not health_of(target):
             return False
         (hit,), health = landed, target[Health]
-        left = target._notes["health"] = max(0, health_of(target) - hit.amount)
-        target._notes["safe_until"] = stage.state.tick + ticks_in(health.safe_for)
-        if any(push := Vec(*hit.knockback) * (health.recoil / (_KNOCK_TICKS * TICK))):
-            self._knocked.start(target, [*push, _KNOCK_TICKS])
+        HEALTH_LEFT.set(target, left := max(0, health_of(target) - hit.amount))
+        SAFE_UNTIL.set(target, stage.state.tick + ticks_in(health.safe_for))
+        if any(push := Vec(*hit.knockback) * (health.recoil / (_KNOCKBACK_TICKS * TICK))):
+            self._knocked.start(target, Knockback(*push, _KNOCKBACK_TICKS))
         self._poses.play(target, "hurt" if left else "die")
         stage.sounds.play_effect(health.hurt_sound if left else health.death_sound or health.hurt_sound)
         if not left and target is stage.player:
@@ -75,29 +111,30 @@ class HealthSystem:
     def heal(self, entity: Entity, amount: int | None) -> None:
         """It does not raise the dead."""
         if health_of(entity):
-            entity._notes["health"] = health_of(entity) + (most_health_of(entity) if amount is None else amount)
-            if entity._notes["health"] >= most_health_of(entity):
-                del entity._notes["health"]
+            if amount is None or health_of(entity) + amount >= most_health_of(entity):
+                HEALTH_LEFT.clear(entity)
+            else:
+                HEALTH_LEFT.set(entity, health_of(entity) + amount)
 
     def step(self) -> None:
         """After all else has chosen its velocity."""
         stage = self._stage
         for entity, (x, y, ticks) in self._knocked.items():
-            hop = -_HOP if ticks == _KNOCK_TICKS else entity.velocity.y
+            hop = -_HOP if ticks == _KNOCKBACK_TICKS else entity.velocity.y
             entity.velocity = (x if ticks else 0.0, hop if falls(stage, entity) else y if ticks else 0.0)
             if ticks:
-                self._knocked.start(entity, [x, y, ticks - 1])
+                self._knocked.start(entity, Knockback(x, y, ticks - 1))
             else:
                 self._knocked.stop(entity)
         for player, ticks in self._dying.items():
             self._dying.start(player, max(ticks - 1, -1))
             if ticks == 0:
-                self._come_back()
+                self._respawn()
 
     def stop_knockback(self, entity: Entity) -> None:
         self._knocked.stop(entity)
 
-    def _decide(self, hit: Hit) -> list[Hit]:
+    def _run_pipeline(self, hit: Hit) -> list[Hit]:
         pending = self.pipeline.run(hit)
         amount, (x, y) = int(pending.value.amount), pending.value.knockback
         return (
@@ -114,19 +151,21 @@ class HealthSystem:
         stage.announce_end(entity, "death", by=by)
 
     def _leave_drops(self, entity: Entity) -> None:
-        stage, dice = self._stage, self._stage.scene.random
-        drops = [drop for drop in (entity.get(Health) or Health()).drops if dice.chance(drop.chance)]
+        stage, random = self._stage, self._stage.scene.random
+        drops = [drop for drop in (entity.get(Health) or Health()).drops if random.chance(drop.chance)]
         names = [
             drop.archetype for drop in drops for _ in range(drop.count) if drop.archetype in stage.build.archetypes
         ]
         for name in names:
             spread = 0.4 if len(names) > 1 else 0
-            spot = Box(*entity.position, 0.3, 0.3).shifted(dice.uniform(-spread, spread), dice.uniform(-spread, spread))
+            spot = Box(*entity.position, 0.3, 0.3).shifted(
+                random.uniform(-spread, spread), random.uniform(-spread, spread)
+            )
             # A flier may die over water, where nobody could pick them up.
             point = collision_map_for(stage, entity).nearest_free(spot) or entity.position
             stage.spawner.spawn_later(name, Start(point))
 
-    def _come_back(self) -> None:
+    def _respawn(self) -> None:
         stage, state, settings = self._stage, self._stage.state, self._stage.build.game.respawn
         if settings.at == "never" or (settings.costs and state.inventory[settings.costs] <= 0):
             state.screen = "game over"
@@ -138,10 +177,13 @@ class HealthSystem:
         scene, at = next(spot for spot in spots if spot and stage.build.entry(spot[0] or ""))
         stage.request(Move(scene or stage.scene.id, at, reenter=True))
         self._dying.stop(stage.player)
-        stage.player._notes.pop("health", None)
-        stage.player._notes["safe_until"] = state.tick + _SAFE_AFTER_RESPAWN
+        HEALTH_LEFT.clear(stage.player)
+        SAFE_UNTIL.set(stage.player, state.tick + _SAFE_AFTER_RESPAWN)
         stage.events.emit("respawn")
 
 
 def _armour(pending: Pending[Hit, None]) -> None:
     pending.value.amount -= pending.value.target[Health].armour
+
+
+HEALTH = Mechanic(Health, ToTheSolver.MODELLED, removes_entity=lambda _: True)

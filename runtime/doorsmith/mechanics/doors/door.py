@@ -1,6 +1,11 @@
-"""Going through a door."""
+"""Doors: they lead to a scene, and may be locked."""
+
+from typing import Any
 
 from doorsmith.ecs.entity import Entity
+from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
+from doorsmith.mechanics.base.facts import Facts
+from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.doors import edges
 from doorsmith.model.components import Door
 from doorsmith.model.things import Harvest
@@ -13,48 +18,18 @@ def lock_latch(scene_id: str | None, entity_id: str, door: Door) -> str:
     return f"lock:{door.lock}" if door.lock else f"door:{scene_id}/{entity_id}"
 
 
-def try_door(stage: Stage, entity: Entity, door: Door) -> None:
-    """Ask for the move if the door opens, or emit `door.locked`."""
-    if door.to is None:
-        stage.notices.emit("notice", text="This door leads nowhere yet.")
-        return
-    latch = lock_latch(stage.scene_id, entity.id, door)
-    needs = None if latch in stage.state.latches else door.needs
-    if needs and stage.state.inventory[needs] <= 0:
-        stage.announce(entity, "door.locked", needs=needs)
-    elif not stage.holds(door.when, me=entity.id):
-        stage.announce(entity, "door.locked", needs=None)
-    else:
-        takes, unlocks = (needs, latch) if needs and door.consumes else (None, None)
-        crossing = edges.crossing(stage.player, entity, door.edge) if door.edge else None
-        if stage.request(Move(door.to, door.at, takes, unlocks, crossing=crossing)):
-            stage.sounds.play_effect(door.sound)
-
-
-def lean_on_edges(stage: Stage) -> None:
+def leave_by_edge_doors(game: LiveGame) -> None:
     """A player who already touches an edge door, as after coming in by it, leaves by heading out of the scene."""
+    stage = game.stage
     if stage.state.pending or not stage.player.active:
         return
     for entity in filter(None, map(stage.world.find, sorted(stage.state.touching))):
         door = entity.get(Door)
-        if (
-            door
-            and door.edge
-            and door.on == "touch"
-            and edges.is_heading_out(stage, door.edge)
-            and opens(stage, entity, door)
-        ):
-            try_door(stage, entity, door)
+        if door and door.edge and edges.is_heading_out(stage, door.edge) and _opens_on_touch(game, entity, door):
+            _go_through(game, entity, door)
 
 
-def opens(stage: Stage, entity: Entity, door: Door) -> bool:
-    """Asked first where a refusal would otherwise be announced at every tick."""
-    unlocked = lock_latch(stage.scene_id, entity.id, door) in stage.state.latches
-    has_key = not door.needs or unlocked or stage.state.inventory[door.needs] > 0
-    return bool(has_key and door.to and stage.build.entry(door.to) and stage.holds(door.when, me=entity.id))
-
-
-def refusal(stage: Stage, entity_id: str | None, needs: str | None) -> str:
+def locked_message(stage: Stage, entity_id: str | None, needs: str | None) -> str:
     """What to tell the player of a door, a chest or a crop that would not yield."""
     entity = stage.world.find(entity_id or "")
     if entity and (door := entity.get(Door)) and door.locked_text:
@@ -63,3 +38,36 @@ def refusal(stage: Stage, entity_id: str | None, needs: str | None) -> str:
         return "It will not open."
     title = stage.words(stage.build.game.item_title(needs))
     return f"It needs: {title}" if entity and entity.get(Harvest) else f"Locked. It needs: {title}"
+
+
+def _key_needed(game: Facts, entity: Any, door: Door) -> str | None:
+    return None if not door.needs or game.latch(lock_latch(game.scene_id, entity.id, door)) else door.needs
+
+
+def _go_through(game: Facts, entity: Any, door: Door) -> None:
+    if door.to is None:
+        game.notify("This door leads nowhere yet.")
+    elif not game.has(key := _key_needed(game, entity, door)):
+        game.announce(entity, "door.locked", needs=key)
+    elif not game.holds(door.when, entity):
+        game.announce(entity, "door.locked", needs=None)
+    else:
+        takes, unlocks = (key, lock_latch(game.scene_id, entity.id, door)) if key and door.consumes else (None, None)
+        if game.change_scene(Move(door.to, door.at, takes, unlocks), (entity, door.edge) if door.edge else None):
+            game.play_sound(door.sound)
+
+
+def _opens_on_touch(game: LiveGame, entity: Entity, door: Door) -> bool:
+    leads_somewhere = door.on == "touch" and door.to is not None and game.stage.build.entry(door.to) is not None
+    return leads_somewhere and game.has(_key_needed(game, entity, door)) and game.holds(door.when, entity)
+
+
+DOOR = Mechanic(
+    Door,
+    ToTheSolver.SHARED,
+    triggers=lambda door: [door.on],
+    respond=_go_through,
+    spends=lambda door: door.needs if door.consumes else None,
+    prompt=(10, "Enter"),
+    bot_avoids=_opens_on_touch,
+)

@@ -1,27 +1,24 @@
-"""Setting entities walking, and moving every one by its velocity."""
+"""Bodies: finding what is in their way, setting them walking, and moving each by its velocity."""
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
 
-from doorsmith.core.loop import TICK
 from doorsmith.ecs.columns import Columns, Floats, Slots
 from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.model.base import DIRECTIONS
 from doorsmith.model.components import Body
 from doorsmith.model.danger import Walker
-from doorsmith.physics.box import Box, CollisionMap, Point
-from doorsmith.physics.bulk import SKIN, crossing_lines, limit_by_bodies, limit_by_walls, overlapping
+from doorsmith.physics import top_down
+from doorsmith.physics.box import SKIN, Box, Point
+from doorsmith.physics.bulk import crossing_lines, limit_by_bodies, overlapping
+from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.scenes.mirrors import WALLS
 from doorsmith.scenes.stage import Stage
 
 _PLAIN_WALKER = Walker.model_construct()
 _AHEAD_X, _AHEAD_Y = np.array(list(DIRECTIONS.values()), np.float64).T
-
-
-def ticks_in(seconds: float) -> int:
-    return round(seconds / TICK)
 
 
 def walker_of(entity: Entity) -> Walker:
@@ -56,6 +53,11 @@ def entities_in(stage: Stage, box: Box, apart_from: Entity) -> list[Entity]:
     return stage.world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
 
 
+def clear_line(stage: Stage, start: Point, end: Point) -> bool:
+    """Whether no wall lies between two points."""
+    return CollisionMap(stage.scene._land.blocked).raycast(start, end) is None
+
+
 def falls(stage: Stage, entity: Entity) -> bool:
     return stage.scene.movement == "platformer" and (
         entity is stage.player or bool((b := entity.get(Body)) and b.falls)
@@ -70,10 +72,8 @@ def walk(stage: Stage, entity: Entity, x: float, y: float) -> None:
 
 
 def turn(entity: Entity, x: float, y: float) -> None:
-    ahead_x, ahead_y = DIRECTIONS[entity.facing]
-    # On a diagonal it keeps facing the same way, so the sprite does not flicker.
-    if (x or y) and ahead_x * x + ahead_y * y < 0.9 * max(abs(x), abs(y)):
-        entity.facing = ("east" if x > 0 else "west") if abs(x) >= abs(y) else ("south" if y > 0 else "north")
+    if (facing := top_down.turned(entity.facing, x, y)) != entity.facing:
+        entity.facing = facing
 
 
 def turn_all(columns: Columns, slots: Slots, x: Floats, y: Floats) -> None:
@@ -85,23 +85,23 @@ def turn_all(columns: Columns, slots: Slots, x: Floats, y: Floats) -> None:
 
 def head_for(stage: Stage, entity: Entity, point: Point, speed: float) -> int:
     """Walk it towards a point, at the pace that lands on it after whole ticks. Gives their number: 0 if it is there."""
-    way = Vec(*point) - entity.position
-    way = Vec(way.x, 0) if falls(stage, entity) else way
-    ticks = math.ceil(way.length / (speed * TICK) - 1e-6) if speed and way.length > SKIN else 0
-    walk(stage, entity, *(way / (ticks * TICK) if ticks else (0, 0)))
+    offset = Vec(*point) - entity.position
+    velocity, ticks = top_down.velocity_to_cover(Vec(offset.x, 0) if falls(stage, entity) else offset, speed)
+    walk(stage, entity, *velocity)
     return ticks
 
 
 def move_entities(stage: Stage, dt: float, moved_already: list[int]) -> None:
-    """One axis after the other, so that a body slides along what stops it."""
-    columns, blocked, count = stage.world.columns, stage.scene._land.blocked, len(stage.world.slots)
+    """`top_down.move` in bulk, for all that do not fall. Two bodies that approach each other share the gap."""
+    columns, count = stage.world.columns, len(stage.world.slots)
+    level = CollisionMap(stage.scene._land.blocked)
     position, half, steps = columns.position[:count], columns.half[:count], columns.velocity[:count] * dt
     steps[np.flatnonzero(~columns.active[:count])] = 0
     if moved_already:
         steps[moved_already] = 0
     if not (farthest := max(steps.max(initial=0), -steps.min(initial=0))):
         return
-    if farthest > (longest := max(blocked.shape)):
+    if farthest > (longest := max(level.width, level.height)):
         steps = np.clip(steps, -longest, longest)
     parents = _those_moving(np.flatnonzero(columns.has_children), steps)
     start, pairs = position[parents], _may_collide(stage, steps)
@@ -110,7 +110,7 @@ def move_entities(stage: Stage, dt: float, moved_already: list[int]) -> None:
     for axis in (0, 1):
         along = steps[:, axis]
         if len(near := np.flatnonzero(crossing[:, axis] & heeds_walls)):
-            along[near] = limit_by_walls(blocked, position.take(near, 0), half.take(near, 0), along[near], axis)
+            along[near] = level.sweep_many(position.take(near, 0), half.take(near, 0), along[near], axis)
         if len(pairs[0]):
             along = limit_by_bodies(position, half, along, pairs, axis)
         position[:, axis] += along
@@ -139,3 +139,7 @@ def _carry_children(stage: Stage, parents: Slots, moved: Floats) -> None:
     for index in np.argsort(columns.order[parents]):
         (parent,) = stage.world.at_slots([int(parents[index])])
         columns.position[[member.slot for member in parent.subtree()][1:]] += moved[index]
+
+
+BODY = Mechanic(Body, ToTheSolver.MODELLED)
+WALKER = Mechanic(Walker, ToTheSolver.MODELLED)

@@ -3,14 +3,15 @@
 import numpy as np
 
 from doorsmith.ecs.entity import Entity
-from doorsmith.physics.bulk import SKIN, overlapping
+from doorsmith.physics.box import SKIN
+from doorsmith.physics.bulk import overlapping
 from doorsmith.scenes.stage import Stage
 
 
-class Triggers:
+class TriggerSystem:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        stage.world.events.on("destroying", lambda event: self._part(event["entities"]))
+        stage.world.events.on("destroying", lambda event: self._leave_triggers(event["entities"]))
 
     def step(self) -> None:
         stage, world = self._stage, self._stage.world
@@ -49,7 +50,7 @@ class Triggers:
         order = np.lexsort((columns.order[b], columns.order[a]))
         return list(zip(world.at_slots(a[order].tolist()), world.at_slots(b[order].tolist()), strict=True))
 
-    def _part(self, dying: list[Entity]) -> None:
+    def _leave_triggers(self, dying: list[Entity]) -> None:
         stage = self._stage
         if stage.state.overlaps:
             gone = {entity.id: entity for entity in dying}

@@ -1,107 +1,86 @@
-"""Carrying out actions."""
+"""Actions: what rules, dialogue, brains and timelines can do. One whose target is not there does nothing."""
 
-from bisect import insort
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
-from doorsmith.kits.cues import start_timeline
-from doorsmith.mechanics.combat.attack import Combat
-from doorsmith.mechanics.combat.health import HealthSystem, Hit
-from doorsmith.mechanics.movement.bodies import ticks_in
+from doorsmith.mechanics.base.declarations import ActionKind, ToTheSolver
+from doorsmith.mechanics.base.facts import EventData, Facts
+from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.model import actions as act
-from doorsmith.scenes.spawner import Start
-from doorsmith.scenes.stage import Actor, Stage
+from doorsmith.scenes.stage import Actor
 from doorsmith.scenes.state import Move
 
 
-class Actions:
-    """An action whose target is not there does nothing: it may well have died, or be in another scene."""
-
-    def __init__(
-        self, stage: Stage, health_system: HealthSystem, combat: Combat, save: Callable[[str], object]
-    ) -> None:
-        self._stage, self._vitals, self._combat, self._save = stage, health_system, combat, save
-
-    def run(self, actions: Iterable[act.Action], me: Actor | None, event: Mapping[str, Any] | None = None) -> None:
-        for action in actions:
-            self._on_game(action, me, event)
-            if self._stage.current:
-                self._on_scene(action, me)
-
-    def win(self) -> None:
-        if not self._stage.state.won:
-            self._stage.state.won = True
-            self._stage.events.emit("game.won")
-
-    def _on_game(self, action: act.Action, me: Actor | None, event: Mapping[str, Any] | None) -> None:
-        stage, state, my_id = self._stage, self._stage.state, me.id if me else None
-        match action:
-            case act.TravelAction():
-                stage.request(Move(action.travel, action.at))
-            case act.GiveAction():
-                state.inventory[action.give] += action.count
-            case act.TakeAction():
-                state.inventory[action.take] = max(0, state.inventory[action.take] - action.count)
-            case act.LatchAction():
-                on = _switched(action.latch in state.latches, action.to)
-                (state.latches.add if on else state.latches.discard)(action.latch)
-            case act.SetAction() if (value := stage.value(action.to, event, my_id)) is not None:
-                state.variables[action.set] = value
-            case act.SayAction():
-                words = stage.words(action.say, event, my_id)
-                speaker = stage.words(action.speaker or "", event, my_id)
-                stage.notices.emit("notice", text=f"{speaker}: {words}" if speaker else words)
-            case act.SoundAction():
-                stage.sounds.play_or_report(lambda: stage.sounds.play(action.sound, action.volume))
-            case act.TimelineAction() if not start_timeline(stage, action.timeline, me):
-                stage.report(f"There is no timeline {action.timeline!r} here.")
-            case act.TimerAction():
-                self._set_timer(action)
-            case act.EmitAction():
-                stage.events.emit(action.emit)
-            case act.SaveAction():
-                self._save(action.save)
-            case act.WinAction():
-                self.win()
-            case act.ScreenAction():
-                state.screen = action.screen
-
-    def _on_scene(self, action: act.Action, me: Actor | None) -> None:
-        stage = self._stage
-        match action:
-            case act.SpawnAction() if action.spawn not in stage.build.archetypes:
-                stage.report(f"A rule spawns {action.spawn!r}, but there is no such archetype.")
-            case act.SpawnAction():
-                stage.spawner.spawn_later(action.spawn, Start(stage.point(action.at, me) or stage.spawn_point()))
-            case act.DestroyAction():
-                for entity in stage.entities(action.destroy, me):
-                    if entity is stage.player:
-                        stage.report("An action destroys the player, which cannot be done; hurt them instead.")
-                    else:
-                        entity.destroy()
-            case act.ActivateAction():
-                for entity in stage.entities(action.activate, me):
-                    entity.set_active(_switched(entity.switched_on, action.to))
-            case act.HurtAction():
-                for entity in stage.entities(action.hurt, me):
-                    self._vitals.hurt(Hit(entity, action.amount, me.id if me else None))
-            case act.HealAction():
-                for entity in stage.entities(action.heal, me):
-                    self._vitals.heal(entity, action.amount)
-            case act.AttackAction():
-                for entity in stage.entities(action.attack, me):
-                    self._combat.attack(entity, stage.point(action.towards, me))
-            case act.RestartAction():
-                entrance = stage.state.entrance
-                stage.request(Move(stage.scene.id, entrance[1] if entrance else None, restart=True))
-
-    def _set_timer(self, action: act.TimerAction) -> None:
-        state, fields = self._stage.state, {"timer": action.timer}
-        state.timers[:] = [timer for timer in state.timers if timer[1:] != ("timer", fields)]
-        if action.seconds:
-            due = state.tick + max(1, ticks_in(action.seconds))
-            insort(state.timers, (due, "timer", fields), key=lambda timer: timer[0])
+def run_actions(
+    game: LiveGame, actions: Iterable[act.Action], me: Actor | None, event: EventData | None = None
+) -> None:
+    for action in actions:
+        kind = ACTION_KINDS[type(action)]
+        if (game.stage.current or not kind.needs_scene) and (run := kind.run or kind.run_live):
+            run(game, action, me, event)
 
 
-def _switched(now: bool, to: str) -> bool:
-    return not now if to == "opposite" else to == "on"
+def _set_latch(game: Facts, action: act.LatchAction, me: Any, event: EventData | None) -> None:
+    game.set_latch(action.latch, not game.latch(action.latch) if action.to == "opposite" else action.to == "on")
+
+
+def _set_variable(game: Facts, action: act.SetAction, me: Any, event: EventData | None) -> None:
+    if (value := game.value(action.to, me, event)) is not None:
+        game.set_variable(action.set, value)
+
+
+def _activate(game: Facts, action: act.ActivateAction, me: Any, event: EventData | None) -> None:
+    game.activate(action.activate, me, None if action.to == "opposite" else action.to == "on")
+
+
+def _restart(game: Facts, action: act.RestartAction, me: Any, event: EventData | None) -> None:
+    game.change_scene(Move(game.scene_id or "", game.entrance, restart=True))
+
+
+def _say(game: LiveGame, action: act.SayAction, me: Actor | None, event: EventData | None) -> None:
+    words, speaker = (game.stage.words(text or "", event, me and me.id) for text in (action.say, action.speaker))
+    game.notify(f"{speaker}: {words}" if speaker else words)
+
+
+def _play_sound(game: LiveGame, action: act.SoundAction, me: Actor | None, event: EventData | None) -> None:
+    sounds = game.stage.sounds
+    sounds.play_or_report(lambda: sounds.play(action.sound, action.volume))
+
+
+def _heal(game: LiveGame, action: act.HealAction, me: Actor | None, event: EventData | None) -> None:
+    for entity in game.stage.entities(action.heal, me):
+        game.heal(entity, action.amount)
+
+
+def _attack(game: LiveGame, action: act.AttackAction, me: Actor | None, event: EventData | None) -> None:
+    for entity in game.stage.entities(action.attack, me):
+        game.attack(entity, game.stage.point(action.towards, me))
+
+
+_SHARED, _NOTHING = ToTheSolver.SHARED, ToTheSolver.NOTHING
+_KINDS: tuple[ActionKind[Any], ...] = (
+    ActionKind(act.GiveAction, _SHARED, lambda game, it, me, event: game.add_item(it.give, it.count)),
+    ActionKind(act.TakeAction, _SHARED, lambda game, it, me, event: game.add_item(it.take, -it.count)),
+    ActionKind(act.LatchAction, _SHARED, _set_latch),
+    ActionKind(act.SetAction, _SHARED, _set_variable),
+    ActionKind(act.TravelAction, _SHARED, lambda game, it, me, event: game.change_scene(Move(it.travel, it.at))),
+    ActionKind(act.RestartAction, _SHARED, _restart, needs_scene=True),
+    ActionKind(act.TimelineAction, _SHARED, lambda game, it, me, event: game.start_timeline(it.timeline, me)),
+    ActionKind(act.TimerAction, _SHARED, lambda game, it, me, event: game.set_timer(it.timer, it.seconds)),
+    ActionKind(act.EmitAction, _SHARED, lambda game, it, me, event: game.emit(it.emit)),
+    ActionKind(act.WinAction, _SHARED, lambda game, it, me, event: game.win()),
+    ActionKind(act.ScreenAction, _SHARED, lambda game, it, me, event: game.show_screen(it.screen)),
+    ActionKind(act.SpawnAction, _SHARED, lambda game, it, me, event: game.spawn(it.spawn, it.at, me), needs_scene=True),
+    ActionKind(act.DestroyAction, _SHARED, lambda game, it, me, event: game.destroy(it.destroy, me), needs_scene=True),
+    ActionKind(act.ActivateAction, _SHARED, _activate, needs_scene=True),
+    ActionKind(
+        act.HurtAction, _SHARED, lambda game, it, me, event: game.hurt(it.hurt, me, it.amount), needs_scene=True
+    ),
+    ActionKind(act.SayAction, _NOTHING, run_live=_say),
+    ActionKind(act.SoundAction, _NOTHING, run_live=_play_sound),
+    ActionKind(act.SaveAction, _NOTHING, run_live=lambda game, it, me, event: game.save(it.save)),
+    # The solver does not follow health, and takes whatever has an attack to be able to use it at any time.
+    ActionKind(act.HealAction, _NOTHING, run_live=_heal, needs_scene=True),
+    ActionKind(act.AttackAction, _NOTHING, run_live=_attack, needs_scene=True),
+)
+ACTION_KINDS = {kind.model: kind for kind in _KINDS}

@@ -1,18 +1,35 @@
 """Dialogue. The page being read is state; the panel that shows it is made from that."""
 
 from functools import partial
+from typing import Any
 
 from doorsmith.ecs.entity import Entity
-from doorsmith.kits.cues import first_page
 from doorsmith.kits.panels import Entry, Panel
-from doorsmith.mechanics.story.actions import Actions
+from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
+from doorsmith.mechanics.base.facts import Facts
+from doorsmith.mechanics.base.live import LiveGame
+from doorsmith.mechanics.movement.bodies import turn
+from doorsmith.mechanics.story.actions import run_actions
 from doorsmith.model.dialogue import Choice, Dialogue
-from doorsmith.scenes.stage import Stage
 
 
-class Talk:
-    def __init__(self, stage: Stage, actions: Actions) -> None:
-        self._stage, self._actions = stage, actions
+def first_page(game: Facts, entity: Any, dialogue: Dialogue, start: int) -> int | None:
+    """The first page from `start` on whose condition holds."""
+    pages = dialogue.pages
+    return next((at for at in range(start, len(pages)) if game.holds(pages[at].when, entity)), None)
+
+
+def open_dialogue(game: LiveGame, entity: Entity) -> None:
+    stage = game.stage
+    if stage.state.talk is None and (page := first_page(game, entity, entity[Dialogue], 0)) is not None:
+        stage.state.talk = {"entity": entity.id, "page": page}
+        turn(stage.player, *(entity.position - stage.player.position))
+
+
+class DialogueSystem:
+    def __init__(self, game: LiveGame) -> None:
+        self._game = game
+        self._stage = game.stage
 
     def panel(self) -> Panel | None:
         """For what is being said, if anything is."""
@@ -41,9 +58,19 @@ class Talk:
 
     def _read(self, entity: Entity, dialogue: Dialogue, index: int, choice: Choice | None) -> None:
         stage = self._stage
-        self._actions.run((*dialogue.pages[index].do, *(choice.do if choice else ())), stage.actor(entity.id))
+        run_actions(self._game, (*dialogue.pages[index].do, *(choice.do if choice else ())), stage.actor(entity.id))
         start = None if stage.state.pending else dialogue.after(index, choice)
-        page = None if start is None else first_page(stage, entity, start)
+        page = None if start is None else first_page(self._game, entity, dialogue, start)
         stage.state.talk = None if page is None else {"entity": entity.id, "page": page}
         if page is None:
             stage.announce(entity, "dialogue.ended")
+
+
+DIALOGUE = Mechanic(
+    Dialogue,
+    ToTheSolver.SHARED,
+    triggers=lambda _: ["use"],
+    is_ready=lambda game, entity, dialogue: first_page(game, entity, dialogue, 0) is not None,
+    respond=lambda game, entity, dialogue: game.start_dialogue(entity),
+    prompt=(20, "Talk"),
+)

@@ -1,4 +1,4 @@
-"""Running the rules of the game, the scene and the entities, and stopping those that feed each other."""
+"""Running the rules of the game, the scene and the entities, and stopping those that set each other off for ever."""
 
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from doorsmith.core.events import Event
 from doorsmith.ecs.entity import Entity
-from doorsmith.mechanics.story.actions import Actions
+from doorsmith.mechanics.base.live import LiveGame
+from doorsmith.mechanics.story.actions import run_actions
 from doorsmith.model.identity import rule_identity
 from doorsmith.model.rules import Rule
 from doorsmith.scenes.stage import Actor, Stage
 
 MOST_ROUNDS = 100
 """How often a rule may set itself off, directly or through others, with no time passing."""
-MOST_JOURNEYS = 3
+MOST_SCENE_CHANGES = 3
 """The same for a round that changes scene, which the player would have to sit through."""
 
 
-class _Listed(NamedTuple):
+class _BoundRule(NamedTuple):
     rule: Rule
     home: str
     """The scene, or the scene and the entity, whose rule it is. Empty for the game's."""
@@ -41,30 +42,31 @@ def once_latch(home: str, rule: Rule) -> str:
 def has_rule_for(stage: Stage, entity: Entity, name: str) -> bool:
     """Whether a rule would fire, were this event sent about this entity."""
     event = Event(name, {"entity": entity.id, "archetype": entity.archetype})
-    return any(_applies(stage, listed, event) for listed in _rules_for(stage, event))
+    return any(_applies(stage, bound, event) for bound in _rules_for(stage, event))
 
 
-class Rules:
+class RuleSystem:
     """The game's rules hear an event first, then the scene's, then the entities', each in listed order.
 
     An event that an action causes waits until the rules for the present one have run.
     """
 
-    def __init__(self, stage: Stage, actions: Actions) -> None:
-        self._stage, self._actions = stage, actions
-        self._waiting: deque[tuple[Event, list[_Listed], tuple[str, ...]]] = deque()
+    def __init__(self, game: LiveGame) -> None:
+        self._game = game
+        self._stage = stage = game.stage
+        self._waiting: deque[tuple[Event, list[_BoundRule], tuple[str, ...]]] = deque()
         self._causes: tuple[str, ...] | None = None
         """While a rule runs: those that led to it, and then itself."""
-        self._journey: tuple[int, tuple[str, ...]] = (-1, ())
-        """The tick and the causes of the last move that a rule asked for."""
-        stage.events.on("*", self._hear)
+        self._last_scene_change: tuple[int, tuple[str, ...]] = (-1, ())
+        """The tick and the causes of the last change of scene that a rule asked for."""
+        stage.events.on("*", self._on_event)
 
-    def _hear(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         stage = self._stage
         if not (rules := list(_rules_for(stage, event))):
             return
-        travelled = event.name.startswith("scene.") and self._journey[0] == stage.state.tick
-        self._waiting.append((event, rules, self._causes or (self._journey[1] if travelled else ())))
+        travelled = event.name.startswith("scene.") and self._last_scene_change[0] == stage.state.tick
+        self._waiting.append((event, rules, self._causes or (self._last_scene_change[1] if travelled else ())))
         if self._causes is None:
             try:
                 self._run_waiting()
@@ -76,28 +78,28 @@ class Rules:
         stage, rounds = self._stage, Counter[str]()
         while self._waiting:
             event, rules, causes = self._waiting.popleft()
-            for listed in rules:
-                if not _applies(stage, listed, event):
+            for bound in rules:
+                if not _applies(stage, bound, event):
                     continue
-                rounds[listed.name] += listed.name in causes
-                circling = event.name.startswith("scene.") and causes.count(listed.name) >= MOST_JOURNEYS
-                if circling or rounds[listed.name] > MOST_ROUNDS:
-                    self._report_loop(listed.name, causes)
+                rounds[bound.name] += bound.name in causes
+                circling = event.name.startswith("scene.") and causes.count(bound.name) >= MOST_SCENE_CHANGES
+                if circling or rounds[bound.name] > MOST_ROUNDS:
+                    self._report_loop(bound.name, causes)
                     continue
-                if listed.rule.once:
-                    stage.state.latches.add(listed.once_latch)
-                self._causes, pending = (*causes, listed.name), stage.state.pending
-                self._actions.run(listed.rule.do, listed.me, event.data)
+                if bound.rule.once:
+                    stage.state.latches.add(bound.once_latch)
+                self._causes, pending = (*causes, bound.name), stage.state.pending
+                run_actions(self._game, bound.rule.do, bound.me, event.data)
                 if stage.state.pending is not pending:
-                    self._journey = stage.state.tick, self._causes
+                    self._last_scene_change = stage.state.tick, self._causes
 
     def _report_loop(self, name: str, causes: tuple[str, ...]) -> None:
         if name in causes:
-            ring = causes[len(causes) - 1 - causes[::-1].index(name) :]
-            self._stage.report(f"A loop of rules was stopped: {' sets off '.join([*ring, name])}.")
+            loop = causes[len(causes) - 1 - causes[::-1].index(name) :]
+            self._stage.report(f"A loop of rules was stopped: {' sets off '.join([*loop, name])}.")
 
 
-def _rules_for(stage: Stage, event: Event) -> Iterator[_Listed]:
+def _rules_for(stage: Stage, event: Event) -> Iterator[_BoundRule]:
     scene = stage.departed if event.name == "scene.left" else stage.current
     subject = stage.actor(event.data.get("entity"))
     lists = [(stage.build.game.rules, "", subject)]
@@ -110,7 +112,7 @@ def _rules_for(stage: Stage, event: Event) -> Iterator[_Listed]:
                     (owner.rules, f"{scene.id}/{owner.id}" if owner.id != stage.player.id else owner.id, owner)
                 )
     for rules, home, me in lists:
-        yield from (_Listed(rule, home, number, me) for number, rule in enumerate(rules, 1) if rule.on == event.name)
+        yield from (_BoundRule(rule, home, number, me) for number, rule in enumerate(rules, 1) if rule.on == event.name)
 
 
 def _listeners(stage: Stage, name: str) -> list[Actor | None]:
@@ -120,7 +122,7 @@ def _listeners(stage: Stage, name: str) -> list[Actor | None]:
     return [stage.actor(e.id) for e in sorted(entities, key=lambda entity: stage.world.columns.order[entity.slot])]
 
 
-def _applies(stage: Stage, listed: _Listed, event: Event) -> bool:
-    if listed.rule.once and listed.once_latch in stage.state.latches:
+def _applies(stage: Stage, bound: _BoundRule, event: Event) -> bool:
+    if bound.rule.once and bound.once_latch in stage.state.latches:
         return False
-    return stage.holds(listed.rule.where, event.data, listed.me.id if listed.me else None)
+    return stage.holds(bound.rule.where, event.data, bound.me.id if bound.me else None)

@@ -4,8 +4,9 @@ import math
 from itertools import pairwise
 
 from doorsmith.ecs.entity import Entity, Vec
-from doorsmith.mechanics.movement.bodies import collision_map_for, falls, head_for, ticks_in, walk
-from doorsmith.mechanics.story.actions import Actions
+from doorsmith.mechanics.base.live import LiveGame, ticks_in
+from doorsmith.mechanics.movement.bodies import collision_map_for, falls, head_for, walk
+from doorsmith.mechanics.story.actions import run_actions
 from doorsmith.model.actions import SayAction
 from doorsmith.model.timeline import FaceStep, MoveStep, PanStep, Step, Timeline, WaitStep
 from doorsmith.navigation.routes import route_to
@@ -14,22 +15,34 @@ from doorsmith.scenes.stage import Actor, Stage
 from doorsmith.scenes.state import Data
 from doorsmith.scenes.updates.progress import STEP_PROGRESS
 
-_PATIENCE_TICKS = 45
+_SPARE_TICKS = 45
 _MOST_ROUTE_NODES = 40_000
 
 
-class Timelines:
-    def __init__(self, stage: Stage, actions: Actions) -> None:
-        self._stage, self._actions = stage, actions
+def start_timeline(stage: Stage, name: str, me: Actor | None) -> bool:
+    """It takes its first step in the next tick. Gives False if there is no such timeline."""
+    scene = stage.scene_id if stage.current and name in stage.scene._bank.scene.timelines else None
+    if scene is None and name not in stage.build.game.timelines:
+        return False
+    cursor = {"name": name, "scene": scene, "self": me and me.id}
+    if not any(cursor.items() <= running.items() for running in stage.state.timelines):
+        stage.state.timelines.append(cursor | {"at": me and list(me.position), "step": 0})
+    return True
+
+
+class TimelineSystem:
+    def __init__(self, game: LiveGame) -> None:
+        self._game = game
+        self._stage = game.stage
 
     @property
     def cutscene(self) -> bool:
         """Whether a timeline that holds the player is running here."""
-        return any(timeline.holds_player for _, timeline in self._present())
+        return any(timeline.holds_player for _, timeline in self._running_here())
 
     def camera_point(self) -> Point | None:
         """Where a timeline has turned the camera, if one has."""
-        for cursor, _ in reversed(self._present()):
+        for cursor, _ in reversed(self._running_here()):
             if (pan := cursor.get("camera")) and pan["scene"] == self._stage.scene_id:
                 share = min(1, (self._stage.state.tick - pan["start"]) / max(1, pan["ticks"]))
                 start, end = Vec(*pan["from"]), Vec(*pan["to"])
@@ -40,7 +53,7 @@ class Timelines:
         state = self._stage.state
         # One that the designer has removed since a save is forgotten.
         state.timelines[:] = [c for c in state.timelines if self._is_elsewhere(c) or self._definition(c)]
-        for cursor, timeline in self._present():
+        for cursor, timeline in self._running_here():
             self._advance(cursor, timeline)
 
     def _advance(self, cursor: Data, timeline: Timeline) -> None:
@@ -58,13 +71,13 @@ class Timelines:
             elif cursor["step"] == len(timeline.steps) - 1:
                 break
             else:
-                self._actions.run([step], me)
+                run_actions(self._game, [step], me)
             cursor["step"] += 1
             for key in STEP_PROGRESS:
                 cursor.pop(key, None)
         # It has ended before its last action, so that this can start it again, or leave the scene for good.
         state.timelines.remove(cursor)
-        self._actions.run(timeline.steps[cursor["step"] :], me)
+        run_actions(self._game, timeline.steps[cursor["step"] :], me)
         stage.events.emit("timeline.ended", timeline=cursor["name"])
 
     def _is_over(self, step: Step, cursor: Data, me: Actor | None) -> bool:
@@ -97,7 +110,7 @@ class Timelines:
         if "route" not in cursor:
             cursor["route"] = [list(point) for point in self._route(mover, goal)]
             length = sum(math.dist(a, b) for a, b in pairwise([mover.position, *cursor["route"]]))
-            cursor["ticks_left"] = ticks_in(length / speed) + len(cursor["route"]) + _PATIENCE_TICKS
+            cursor["ticks_left"] = ticks_in(length / speed) + len(cursor["route"]) + _SPARE_TICKS
         route = cursor["route"]
         while route and not head_for(stage, mover, route[0], speed):
             del route[0]
@@ -109,15 +122,15 @@ class Timelines:
         return not route
 
     def _route(self, mover: Entity, goal: Entity | Vec) -> list[Point]:
-        me, ground = Box.of(mover), collision_map_for(self._stage, mover)
+        me, level = Box.of(mover), collision_map_for(self._stage, mover)
         end = goal.position if isinstance(goal, Entity) else goal
         if falls(self._stage, mover):
             gap = me.half_width + Box.of(goal).half_width + 0.25 if isinstance(goal, Entity) else 0
             return [(end.x - math.copysign(gap, end.x - me.x), end.y)]
-        corners = route_to(ground, me, Box.of(goal) if isinstance(goal, Entity) else goal, _MOST_ROUTE_NODES)
+        corners = route_to(level, me, Box.of(goal) if isinstance(goal, Entity) else goal, _MOST_ROUTE_NODES)
         return [end] if corners is None else corners if isinstance(goal, Entity) else [*corners, end]
 
-    def _present(self) -> list[tuple[Data, Timeline]]:
+    def _running_here(self) -> list[tuple[Data, Timeline]]:
         """Those whose scene, and whose owner if they name one, are here."""
         stage, found = self._stage, []
         for cursor in stage.state.timelines:

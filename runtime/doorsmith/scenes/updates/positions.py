@@ -7,6 +7,7 @@ import numpy as np
 from doorsmith.banks.build import Bank
 from doorsmith.model.terrain import Mask
 from doorsmith.scenes.state import Data
+from doorsmith.scenes.state_fields import STATE_FIELDS
 from doorsmith.scenes.updates.renaming import without_position
 from doorsmith.worlds.generator import prop_id
 from doorsmith.worlds.masks import regions
@@ -29,12 +30,9 @@ def shifted(stash: Data, x: float, y: float) -> Data:
         row, notes = dict(row), dict(row.get("notes", {}))
         if "pos" in row:
             row["pos"] = shifted_point(row["pos"], x, y)
-        if "glide" in notes:
-            notes["glide"] = shifted_point(notes["glide"], x, y)
-        if mind := notes.get("mind"):
-            notes["mind"] = {key: mind[key] for key in mind if key != "route"} | {
-                "home": shifted_point(mind["home"], x, y)
-            }
+        for key in notes.keys() & STATE_FIELDS.keys():
+            if shift := STATE_FIELDS[key].shifted:
+                notes[key] = shift(notes[key], x, y)
         return row | {"notes": notes} if notes else row
 
     def cells_shifted(cells: Data) -> Data:

@@ -8,6 +8,7 @@ from doorsmith.model.components import COMPONENTS
 from doorsmith.model.mentions import marked_fields
 from doorsmith.model.save_index import GameIndex
 from doorsmith.scenes.state import Data
+from doorsmith.scenes.state_fields import STATE_FIELDS
 from doorsmith.scenes.updates.names import NewNames, Spawned
 
 
@@ -116,7 +117,8 @@ def without_position(row: Data) -> Data:
     """A row that puts its entity where it was authored, with no memory of where it was going."""
     row = {key: value for key, value in row.items() if key not in ("pos", "velocity")}
     if "notes" in row:
-        row["notes"] = {key: value for key, value in row["notes"].items() if key not in ("mind", "glide")}
+        with_positions = {key for key, field in STATE_FIELDS.items() if field.shifted}
+        row["notes"] = {key: value for key, value in row["notes"].items() if key not in with_positions}
     return row
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
+from doorsmith_editor.solver.actions import interactions
+from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Chance
-from doorsmith_editor.solver.model import interactions
-from doorsmith_editor.solver.model.interpreter import RuleInterpreter
+from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.player_actions import PlayerAction
 from doorsmith_editor.solver.model.world import SolverScene
 from doorsmith_editor.solver.reachability.lattice import Reach
 from doorsmith_editor.solver.reachability.regions import Area
@@ -39,7 +39,7 @@ def landing(scene: SolverScene, covering: Sequence[Area], lasting: Collection[Ar
             if area not in covering:
                 _step_out(area, game)
         for area in covering:
-            if not (area.kind == "touch" and area in lasting and game.flag("inside", area.entity)):
+            if not (area.kind == "touch" and area in lasting and game.read("inside", area.entity)):
                 _step_in(area, game, on_arrival=True)
 
     return PlayerAction("landing", scene.id, run, ("wait 2",))
@@ -57,12 +57,12 @@ def appearing(scene: SolverScene, area: Area) -> PlayerAction:
 
     def run(game: RuleInterpreter) -> None:
         is_active = game.is_active(area.entity)
-        require(is_active != bool(game.flag("pressed" if area.kind == "plate" else "inside", area.entity)))
+        require(is_active != bool(game.read("pressed" if area.kind == "plate" else "inside", area.entity)))
         if is_active:
             _step_in(area, game)
         else:
             _step_out(area, game)
-            game.set_flag("pressed", area.entity, False)
+            game.write("pressed", area.entity, False)
 
     why = scene.assume(f"{area.entity.title} comes or goes while the player stands there", area.entity)
     return PlayerAction("landing", scene.id, run, ("wait 2",), area.entity, automatic=why)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
 from doorsmith_editor.solver.budget import Budget, OutOfBudget
+from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import Arrival, OpenPage
 from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact, Facts
-from doorsmith_editor.solver.model.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.memory import Impossible, Memory, UnknownFact, UnmadeChoice
 from doorsmith_editor.solver.model.world import SolverWorld
 

@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from doorsmith.mechanics.combat.checkpoint import CHECKPOINT_REACH
 from doorsmith.mechanics.interaction import REACH
 from doorsmith.model.hints import Passage
 from doorsmith.physics.box import Point
+from doorsmith_editor.solver.actions import interactions
 from doorsmith_editor.solver.assumptions import Assumption, Chance
-from doorsmith_editor.solver.model import interactions
+from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import OpenPage
-from doorsmith_editor.solver.model.dialogue import talk
 from doorsmith_editor.solver.model.facts import Fact, Facts
-from doorsmith_editor.solver.model.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.memory import require
 from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Reach
 
 Effect = Callable[[RuleInterpreter], object]
 USE = Reach(REACH)
-_CHECKPOINT = Reach(0.3 - 1e-3)
+_CHECKPOINT = Reach(CHECKPOINT_REACH - 1e-3)
 _LEAN, _GRID_BUMP = Reach(0.009, sideways=0), Reach(0.499, sideways=0)
 
 
@@ -71,7 +71,7 @@ def continuations(world: SolverWorld, cursor: Fact) -> Iterator[PlayerAction]:
 
 
 def reading_on(page: OpenPage) -> PlayerAction:
-    run = partial(talk, page.speaker, page.page, is_open=True)
+    run = partial(RuleInterpreter.talk, entity=page.speaker, start=page.page, is_open=True)
     return PlayerAction("answer", page.speaker.scene, run, (), page.speaker)
 
 
@@ -87,11 +87,11 @@ def wherever_it_is(world: SolverWorld, scene: SolverScene, action: PlayerAction)
     afar = scene.assume(f"{entity.title} moves, so it may come within the player's reach", entity, Chance.UNLIKELY)
 
     def near_home(game: RuleInterpreter) -> None:
-        game.assume(at_home if at_home and (entity.roams or game.flag("moved", entity)) else None)
+        game.assume(at_home if at_home and (entity.roams or game.read("moved", entity)) else None)
         action.run(game)
 
     def anywhere(game: RuleInterpreter) -> None:
-        require(entity.roams or game.flag("moved", entity))
+        require(entity.roams or game.read("moved", entity))
         game.assume(afar)
         action.run(game)
 
@@ -115,11 +115,10 @@ def _stays_in_reach(world: SolverWorld, scene: SolverScene, entity: SolverEntity
 
 def _on_entity(scene: SolverScene, entity: SolverEntity) -> Iterator[PlayerAction]:
     parts, name = entity.parts, entity.tour_name
-    triggers = {each.on for each in (parts.door, parts.pickup, parts.switch) if each}
-    is_usable = bool("use" in triggers or parts.dialogue or parts.chest)
+    is_usable = "use" in entity.triggers
     if is_usable or scene.hears(entity, "use"):
         yield PlayerAction("use", scene.id, partial(interactions.use, entity), (f"use {name}",), entity, USE)
-    if "touch" in triggers or entity in scene.sensors:
+    if "touch" in entity.triggers or entity in scene.sensors:
         # The bot uses a thing if it can, and only otherwise touches it.
         steps = None if is_usable else (f"use {name}",)
         touch = PlayerAction("touch", scene.id, partial(interactions.brush, entity), steps, entity, _LEAN)

@@ -4,19 +4,19 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+from doorsmith.mechanics.combat.attack import BLOW_WIDTH
 from doorsmith.model.base import PLAYER
 from doorsmith.model.hints import Fight
+from doorsmith_editor.solver.actions import interactions
+from doorsmith_editor.solver.actions.player_actions import Effect, PlayerAction, recorded_steps, wherever_it_is
 from doorsmith_editor.solver.assumptions import Assumption, Chance
-from doorsmith_editor.solver.model import interactions
+from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.facts import Facts
-from doorsmith_editor.solver.model.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.player_actions import Effect, PlayerAction, recorded_steps, wherever_it_is
 from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Reach
 
 _MOST_HITS_FOLLOWED = 20
-_BLOW_WIDTH = 0.4
 
 
 def combat_in(world: SolverWorld, facts: Facts, scene: SolverScene) -> Iterator[PlayerAction]:
@@ -68,7 +68,7 @@ def _is_in_the_way(world: SolverWorld, entity: SolverEntity) -> bool:
 
 
 def _is_a_threat(entity: SolverEntity, note: Fight | None, is_killable: bool, game: RuleInterpreter) -> None:
-    require(entity.roams or entity.parts.attack or game.flag("moved", entity))
+    require(entity.roams or entity.parts.attack or game.read("moved", entity))
     if is_killable:
         attack = game.world.player.attack
         require(not _can_fight(note, game) or (note is None and attack and attack.needs and attack.consumes))
@@ -81,14 +81,12 @@ def _attacks_on(world: SolverWorld, scene: SolverScene, entity: SolverEntity) ->
     steps: tuple[str, ...] = (f"fight {entity.tour_name}",)
     far = scene.assume(f"{entity.title} may be hit from a distance", entity, Chance.UNLIKELY)
     near = Reach(min(attack.reach, 0.6) - 0.01 if attack and not attack.shoots else 0.59, sideways=0)
-    furthest = (
-        Reach(attack.range + 2) if attack and attack.shoots else Reach(attack.reach if attack else 0, _BLOW_WIDTH)
-    )
+    furthest = Reach(attack.range + 2) if attack and attack.shoots else Reach(attack.reach if attack else 0, BLOW_WIDTH)
 
     def action(kind: str, run: Effect, steps: tuple[str, ...] | None, note: str = "") -> PlayerAction:
         return PlayerAction(kind, scene.id, run, steps, entity, near, (furthest, far), note=note)
 
-    if attack and parts.switch and parts.switch.on == "strike":
+    if attack and "strike" in entity.triggers:
         yield action("strike", partial(_strike, entity, _neighbour(scene, entity, furthest.ahead)), steps)
     if attack and parts.harvest:
         yield action("harvest", partial(_cut, entity, far), None)
@@ -112,7 +110,7 @@ def _note_on(scene: SolverScene, entity: SolverEntity) -> Fight | None:
 def _neighbour(scene: SolverScene, entity: SolverEntity, reach: float) -> Assumption | None:
     """If one blow may flip two switches."""
     for other in scene.entities.values():
-        is_struck = other is not entity and other.parts.switch and other.parts.switch.on == "strike"
+        is_struck = other is not entity and "strike" in other.triggers
         if is_struck and other.box.distance(entity.box) < min(reach, 2) + 1:
             return scene.assume(f"a blow at {entity.title} may also strike {other.title}", entity)
     return None
@@ -146,7 +144,7 @@ def _strike(entity: SolverEntity, neighbour: Assumption | None, game: RuleInterp
     require(game.is_active(entity) and _is_armed(game))
     game.assume(neighbour)
     _spend_shots(entity, 1, game)
-    interactions.flip(entity, game)
+    interactions.respond(entity, game, "strike")
 
 
 def _cut(entity: SolverEntity, from_afar: Assumption, game: RuleInterpreter) -> None:
@@ -176,7 +174,7 @@ def _fight(entity: SolverEntity, note: Fight | None, game: RuleInterpreter) -> N
 def _wound(entity: SolverEntity, assumption: Assumption, game: RuleInterpreter) -> None:
     require(game.is_active(entity) and _is_armed(game))
     game.assume(assumption)
-    game.set_flag("moved", entity, entity.displaceable)
+    game.write("moved", entity, entity.displaceable)
     game.emit("hurt", entity, by=PLAYER, amount=_damage(entity, game))
 
 
@@ -190,8 +188,8 @@ def _burn(entity: SolverEntity, hazard: SolverEntity, assumption: Assumption, ga
     assert hazard.parts.harm and entity.parts.health
     require(hazard.parts.harm.damage > entity.parts.health.armour and game.is_active(entity))
     game.assume(assumption)
-    game.set_flag("moved", entity, entity.displaceable)
-    game.hurt(entity, hazard.parts.harm.damage - entity.parts.health.armour, hazard.id)
+    game.write("moved", entity, entity.displaceable)
+    game.damage(entity, hazard.parts.harm.damage - entity.parts.health.armour, hazard.id)
 
 
 def _harm_to_the_player(world: SolverWorld, facts: Facts, scene: SolverScene) -> Iterator[PlayerAction]:

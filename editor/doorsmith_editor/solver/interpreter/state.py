@@ -1,20 +1,21 @@
 """Reading the game's state from the facts: which entities are there, and the values of expressions."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from doorsmith.mechanics.base.facts import EventData
+from doorsmith.mechanics.switches import gate
 from doorsmith.model.base import PLAYER
 from doorsmith.model.expressions import ExpressionError
 from doorsmith.model.fields import with_defaults
+from doorsmith.scenes.state_fields import StateField
 from doorsmith_editor.analysis.logic_faults import parsed
 from doorsmith_editor.solver.model.facts import WON, Beyond, Fact, Facts
 from doorsmith_editor.solver.model.intervals import Interval
 from doorsmith_editor.solver.model.memory import Memory
 from doorsmith_editor.solver.model.world import SolverEntity, SolverWorld
-
-EventData = Mapping[str, Any]
 
 
 class StateReader:
@@ -26,8 +27,27 @@ class StateReader:
         self.dying: set[str] = set()
         """The ids of those whose health has just run out."""
 
-    def flag(self, kind: str, entity: SolverEntity) -> Any:
+    @property
+    def scene_id(self) -> str:
+        return self.scene.id
+
+    @property
+    def entrance(self) -> str | None:
+        at: str | None = self.memory.read(("entrance", self.scene.id))
+        return at
+
+    def read(self, kind: str, entity: SolverEntity) -> Any:
+        """One of the facts of an entity."""
         return self.memory.read((kind, entity.scene, entity.id))
+
+    def write(self, kind: str, entity: SolverEntity, value: Any = True) -> None:
+        self.memory.write((kind, entity.scene, entity.id), value)
+
+    def flag(self, entity: SolverEntity, field: StateField[bool]) -> bool:
+        return bool(self.read(field.key, entity))
+
+    def latch(self, name: str) -> bool:
+        return bool(self.memory.read(("latch", name)))
 
     def exists(self, entity: SolverEntity) -> bool:
         if entity.constant:
@@ -35,26 +55,26 @@ class StateReader:
         if entity.parent and not self.exists(entity.parent):
             return False
         if entity.spawned and not entity.parent:
-            return bool(self.flag("spawned", entity))
-        return not self.flag("gone", entity)
+            return bool(self.read("spawned", entity))
+        return not self.read("gone", entity)
 
     def is_active(self, entity: SolverEntity) -> bool:
         if not self.exists(entity) or (entity.parent and not self.is_active(entity.parent)):
             return False
-        if (follow := entity.parts.follow) and follow.present != "always":
-            return self._follows(entity) == (follow.present == "while on")
-        return entity.active if entity.constant else not self.flag("off", entity)
+        if (follow := entity.parts.follow) and (is_there := gate.is_present(self, entity, follow)) is not None:
+            return is_there
+        return entity.active if entity.constant else not self.read("off", entity)
 
     def is_solid(self, entity: SolverEntity) -> bool:
         if not self.is_active(entity):
             return False
-        if (follow := entity.parts.follow) and follow.solid != "as its body":
-            return self._follows(entity) == (follow.solid == "while on")
+        if (follow := entity.parts.follow) and (is_solid := gate.is_solid(self, entity, follow)) is not None:
+            return is_solid
         return entity.is_solid
 
     def blocks(self, entity: SolverEntity) -> bool:
         """Whether it is solid, and still where it was placed."""
-        return self.is_solid(entity) and not (entity.displaceable and self.flag("moved", entity))
+        return self.is_solid(entity) and not (entity.displaceable and self.read("moved", entity))
 
     def has(self, item: str | None) -> bool:
         return item is None or bool(self.count(("item", item)) > 0)
@@ -77,21 +97,15 @@ class StateReader:
         goal = self.world.game.goal
         return bool(self.memory.read(WON)) or (goal is not None and self.holds(goal))
 
-    def value(self, text: str, me: SolverEntity | None, event: EventData | None) -> Any:
+    def value(self, expression: str, me: SolverEntity | None, event: EventData | None) -> Any:
         try:
-            return expression.evaluate(self._functions(me), event) if (expression := parsed(text)) else None
+            return compiled.evaluate(self._functions(me), event) if (compiled := parsed(expression)) else None
         except (ExpressionError, RecursionError):
             return None
 
     def _guess(self, what: str) -> bool:
         assumption = self.scene.assume(f"a condition reads {what}, which the solver does not follow")
         return self.memory.choose([assumption, assumption]) == 0
-
-    def _follows(self, entity: SolverEntity) -> bool:
-        follow = entity.parts.follow
-        assert follow is not None
-        latched = self.memory.read(("latch", follow.latch)) if follow.latch else bool(follow.when)
-        return bool(latched) and self.holds(follow.when, entity)
 
     def _variable(self, name: str) -> Any:
         value = self.memory.read(fact := ("variable", name))

@@ -7,14 +7,16 @@ from functools import partial
 
 import numpy as np
 
+from doorsmith.mechanics.switches.plate import sensitive_part
 from doorsmith.model.base import DIRECTIONS
-from doorsmith.physics.box import Box, CollisionMap
+from doorsmith.physics.box import Box
+from doorsmith.physics.collision_map import CollisionMap
+from doorsmith_editor.solver.actions import interactions
+from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.model import interactions
-from doorsmith_editor.solver.model.interpreter import RuleInterpreter
+from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.player_actions import PlayerAction
 from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
 
 _MOST_ARRANGEMENTS, _MOST_CELLS = 60_000, 64 * 64
@@ -42,11 +44,7 @@ def weights_in(world: SolverWorld, scene: SolverScene, budget: Budget) -> Iterat
 
 def _may_lie_on(weight: SolverEntity, plate: SolverEntity) -> bool:
     is_heavy = weight is not plate and (weight.is_solid or weight.parts.follow is not None)
-    return is_heavy and (weight.is_mobile or plate.is_mobile or weight.box.overlaps(plate_middle(plate)))
-
-
-def plate_middle(plate: SolverEntity) -> Box:
-    return Box(plate.box.x, plate.box.y, plate.box.half_width / 2, plate.box.half_height / 2)
+    return is_heavy and (weight.is_mobile or plate.is_mobile or weight.box.overlaps(sensitive_part(plate.box)))
 
 
 def _push(block: SolverEntity, game: RuleInterpreter) -> None:
@@ -57,7 +55,7 @@ def _push(block: SolverEntity, game: RuleInterpreter) -> None:
 
 def _load_or_unload(plate: SolverEntity, assumption: Assumption, game: RuleInterpreter) -> None:
     game.assume(assumption)
-    interactions.set_weight(plate, game, "loaded", not game.flag("loaded", plate))
+    interactions.set_weight(plate, game, "loaded", not game.read("loaded", plate))
 
 
 def _solutions(

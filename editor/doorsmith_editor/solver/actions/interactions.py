@@ -1,0 +1,98 @@
+"""What using, touching and stepping on an entity does."""
+
+from doorsmith.mechanics.base.declarations import Trigger
+from doorsmith.mechanics.items.harvest import reap
+from doorsmith.mechanics.items.loot import LOOTED
+from doorsmith.mechanics.switches.plate import PLATE_DOWN
+from doorsmith.model.things import own_latch
+from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
+from doorsmith_editor.solver.model.facts import CHECKPOINT
+from doorsmith_editor.solver.model.memory import require
+from doorsmith_editor.solver.model.world import SolverEntity
+
+
+def use(entity: SolverEntity, game: RuleInterpreter) -> None:
+    require(game.is_active(entity))
+    if entity.parts.harvest:
+        game.assume(game.scene.assume(f"each use of {entity.title} also works it down", entity))
+    respond(entity, game, "use")
+
+
+def brush(entity: SolverEntity, game: RuleInterpreter) -> None:
+    """Touch it, and step back."""
+    require(game.is_active(entity))
+    enter(entity, game)
+    if game.pending is None:
+        if game.scene.hears(entity, "area.left"):
+            game.end_tick()
+        leave(entity, game)
+
+
+def enter(entity: SolverEntity, game: RuleInterpreter, on_arrival: bool = False) -> None:
+    """What the player arrives on counts as touched already, unless it is a pickup."""
+    if game.is_active(entity):
+        if entity in game.scene.sensors:
+            game.write("inside", entity)
+        if entity.is_trigger:
+            game.emit("area.entered", entity)
+        if not on_arrival or (entity.parts.pickup and not entity.parts.door):
+            respond(entity, game, "touch")
+
+
+def leave(entity: SolverEntity, game: RuleInterpreter) -> None:
+    if (
+        entity.is_trigger
+        and game.scene.hears(entity, "area.left")
+        and game.read("inside", entity)
+        and game.exists(entity)
+    ):
+        game.emit("area.left", entity)
+    if entity in game.scene.sensors:
+        game.write("inside", entity, False)
+
+
+def set_weight(entity: SolverEntity, game: RuleInterpreter, kind: str, on: bool) -> None:
+    """`kind` is "pressed" for the player's weight on a plate, and "loaded" for any other."""
+    plate = entity.parts.plate
+    assert plate is not None
+    if not game.is_active(entity) or (plate.stays and (not on or game.flag(entity, PLATE_DOWN))):
+        return
+    was_down = not plate.stays and game.plate_is_down(entity)
+    if plate.stays:
+        game.set_flag(entity, PLATE_DOWN)
+        game.memory.write(("latch", own_latch(entity.scene, entity.id, plate)), True)
+    else:
+        game.write(kind, entity, on)
+        game.write_plate_latch(entity)
+    if (is_down := plate.stays or game.plate_is_down(entity)) != was_down:
+        game.emit("switched", entity, on=is_down)
+
+
+def reach_checkpoint(entity: SolverEntity, game: RuleInterpreter) -> None:
+    require(game.is_active(entity))
+    spot = (entity.scene, entity.id)
+    is_new = game.scene.hears(entity, "checkpoint") and game.memory.read(CHECKPOINT) != spot
+    game.memory.write(CHECKPOINT, spot)
+    if is_new:
+        game.emit("checkpoint", entity)
+
+
+def harvest(entity: SolverEntity, game: RuleInterpreter) -> None:
+    crop = entity.parts.harvest
+    assert crop is not None
+    require(game.is_active(entity) and not (crop.remains and game.flag(entity, LOOTED)))
+    if not game.has(crop.needs):
+        game.announce(entity, "door.locked", needs=crop.needs)
+        return
+    if game.scene.hears(entity, "use") or entity.parts.dialogue:
+        game.assume(game.scene.assume(f"harvesting {entity.title} also uses it", entity))
+    reap(game, entity, crop)
+
+
+def respond(entity: SolverEntity, game: RuleInterpreter, trigger: Trigger) -> None:
+    """With the same functions as in a run."""
+    if trigger != "strike":
+        game.announce(entity, trigger)
+    for mechanic, part in entity.mechanics:
+        if mechanic.respond and trigger in mechanic.triggers(part):
+            mechanic.respond(game, entity, part)

@@ -1,0 +1,117 @@
+"""The last of `GameFacts`: values, actions and dialogue."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from doorsmith.mechanics.base.facts import EventData
+from doorsmith.mechanics.story.actions import ACTION_KINDS
+from doorsmith.model import actions as act
+from doorsmith.model.dialogue import Choice, Page
+from doorsmith.scenes.state_fields import StateField
+from doorsmith_editor.solver.assumptions import Chance
+from doorsmith_editor.solver.interpreter.timelines import TimelinePlayer
+from doorsmith_editor.solver.model.arrivals import OpenPage
+from doorsmith_editor.solver.model.memory import require
+from doorsmith_editor.solver.model.world import SolverEntity
+
+_MOST_READINGS = 2
+
+
+class RuleInterpreter(TimelinePlayer):
+    """The mechanics' shared functions run on this, as they do on a run. `GameFacts` documents its members."""
+
+    def run(self, actions: Iterable[act.Action], me: SolverEntity | None, event: EventData | None = None) -> None:
+        for action in actions:
+            if self.facts.is_for_show(action):
+                continue
+            if shared := ACTION_KINDS[type(action)].run:
+                shared(self, action, me, event)
+            else:
+                text = f"the solver has no model of the action {act.key_of(type(action))!r}"
+                self.assume(self.scene.assume(text, self._if_here(me), Chance.UNMODELLED))
+
+    def add_item(self, item: str | None, count: int) -> None:
+        if item and count < 0 and not self.facts.spent[item]:
+            self.assume(self.scene.assume(f"{item!r} is spent in a way that is not declared", None, Chance.UNMODELLED))
+        if item:
+            self.memory.add(("item", item), count)
+
+    def set_latch(self, name: str, on: bool) -> None:
+        self.memory.write(("latch", name), on)
+
+    def set_variable(self, name: str, value: Any) -> None:
+        self.memory.write(("variable", name), value)
+
+    def set_flag(self, entity: SolverEntity, field: StateField[bool], on: bool = True) -> None:
+        self.write(field.key, entity, on)
+
+    def set_timer(self, name: str, seconds: float) -> None:
+        self.memory.write(("timer", name), seconds > 0)
+
+    def show_screen(self, screen: str) -> None:
+        self._is_game_over |= screen == "game over"
+
+    def play_sound(self, path: str | None) -> None:
+        """The solver plays nothing."""
+
+    def notify(self, text: str) -> None:
+        """The solver shows nothing."""
+
+    def start_dialogue(self, entity: SolverEntity) -> None:
+        self.talk(entity, 0)
+
+    def talk(self, entity: SolverEntity, start: int | None, is_open: bool = False) -> None:
+        """From the first page at or after `start` that shows. With `is_open`, that page is showing already.
+
+        Each answer after the first is an action of its own, so a dialogue is a graph and not a tree.
+        """
+        dialogue, readings, has_answered = entity.parts.dialogue, Counter[int](), False
+        assert dialogue is not None
+        pages = dialogue.pages
+        while start is not None and not self.pending:
+            shown = (
+                at
+                for at in range(start, len(pages))
+                if (is_open and not readings) or self.holds(pages[at].when, entity)
+            )
+            if (index := next(shown, None)) is None:
+                break
+            self.end_tick()
+            if not self.exists(entity):
+                return
+            if (readings[index] or (has_answered and pages[index].choices)) and not self.has_more_to_do:
+                self.arrival = OpenPage(entity, index)
+                return
+            readings[index] += 1
+            if readings[index] > _MOST_READINGS:
+                text = f"the dialogue of {entity.title} goes round while a timeline waits for its end"
+                self.assume(self.scene.assume(text, entity, Chance.UNMODELLED))
+                break
+            choice = self._choose(entity, pages[index])
+            has_answered |= choice is not None
+            self.run((*pages[index].do, *(choice.do if choice else ())), entity)
+            start = dialogue.after(index, choice)
+        if readings:
+            self.emit("dialogue.ended", entity)
+
+    def _choose(self, entity: SolverEntity, page: Page) -> Choice | None:
+        """It reads only the chosen answer's condition, and of answers that do the same it tries only the first."""
+        choices = page.choices
+        effects = [
+            ([each for each in c.do if not self.facts.is_for_show(each)], c.when, c.goto, c.end) for c in choices
+        ]
+        options: list[Choice | None] = [choices[at] for at, effect in enumerate(effects) if effects.index(effect) == at]
+        options += [None] if all(choice.when for choice in choices) else []
+        choice = options[self.memory.choose([None] * len(options))]
+        if choice is None:
+            require(not any(self.holds(each.when, entity) for each in choices))
+            return None
+        require(self.holds(choice.when, entity))
+        if self.memory.whole:
+            words = " ".join(choice.text.split())
+            alone = sum(words.casefold() in other.text.casefold() for other in choices) == 1
+            plain = alone and words == choice.text and not words.isdecimal() and not set(words) & set("{}#'\"")
+            number = 1 + sum(self.holds(each.when, entity) for each in choices[: choices.index(choice)])
+            self.steps.append(f"choose {words if plain and words else number}")
+        return choice

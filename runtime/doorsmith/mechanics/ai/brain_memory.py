@@ -1,0 +1,58 @@
+"""What a creature's brain remembers between two updates."""
+
+from typing import Annotated, Any, Required
+
+from pydantic import AfterValidator, ConfigDict, Field, with_config
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+from doorsmith.model.brain import State
+from doorsmith.scenes.state_fields import Real, StateField, Tally
+
+_Point = Annotated[list[Real], Field(min_length=2, max_length=2)]
+
+
+@with_config(ConfigDict(extra="forbid"))
+class BrainMemory(TypedDict, total=False):
+    """Times are ticks."""
+
+    home: Required[_Point]
+    """Where it first woke. It wanders round there."""
+    wake: Required[Tally]
+    """When it next thinks."""
+    state: str
+    """The identity of its brain's state, so that a save survives a renaming."""
+    since: Tally
+    acted: Tally
+    """When it entered the state, and when it last ran the state's actions."""
+    leg: Tally
+    """Which place of its patrol it is heading for."""
+    until: Tally
+    """When its present wander ends."""
+    route: list[_Point]
+    replan: Tally
+    """The corners of its way round walls, and when it looks for a new one."""
+
+
+def current_state(states: tuple[State, ...], memory: BrainMemory | None) -> State | None:
+    identity = memory.get("state") if memory else None
+    for state in states:
+        if state.identity == identity:
+            return state
+    return None
+
+
+def _whole(memory: BrainMemory) -> BrainMemory:
+    if not memory.keys() >= {"state", "since", "acted"} or ("route" in memory and "replan" not in memory):
+        raise ValueError("a part of a brain's memory is missing")
+    return memory
+
+
+def _shifted(memory: dict[str, Any], x: float, y: float) -> dict[str, Any]:
+    return {key: memory[key] for key in memory if key != "route"} | {
+        "home": [memory["home"][0] + x, memory["home"][1] + y]
+    }
+
+
+BRAIN_MEMORY = StateField[BrainMemory | None](
+    "mind", Annotated[BrainMemory, AfterValidator(_whole)], None, shifted=_shifted
+)

@@ -1,0 +1,62 @@
+"""What a run offers its mechanics, beyond the facts that the solver has too."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from doorsmith.core.input import Input
+from doorsmith.core.loop import TICK
+from doorsmith.ecs.entity import Entity
+from doorsmith.kits.poses import Poses
+from doorsmith.mechanics.base.facts import GameFacts
+from doorsmith.physics.box import Point
+from doorsmith.scenes.stage import Actor, Stage
+
+BotTask = Iterator[None]
+"""Each item asks for one tick to be run."""
+
+
+def ticks_in(seconds: float) -> int:
+    return round(seconds / TICK)
+
+
+class LiveGame(GameFacts[Entity | Actor], Protocol):
+    @property
+    def stage(self) -> Stage: ...
+
+    @property
+    def poses(self) -> Poses: ...
+
+    @property
+    def player_is_dead(self) -> bool: ...
+
+    def heal(self, entity: Entity, amount: int | None) -> None:
+        """None gives all its health back."""
+
+    def attack(self, entity: Entity, aim: Point | None) -> None: ...
+
+    def save(self, slot: str) -> None: ...
+
+
+class Pilot(Protocol):
+    """The autopilot, as a mechanic's tour verb drives it."""
+
+    @property
+    def game(self) -> LiveGame: ...
+
+    @property
+    def input(self) -> Input: ...
+
+    def targets(self, name: str) -> list[Entity]:
+        """The entity, or the archetype's instances. A name such as rat# means the spawned ones, the newest first."""
+
+    def nearest(self, entities: list[Entity]) -> Entity | None: ...
+
+    def walk_to(self, point: Point) -> BotTask: ...
+
+    def come_beside(self, entity: Entity) -> BotTask: ...
+
+    def use(self, entity: Entity) -> BotTask: ...
+
+
+class StepError(Exception):
+    """A step of a tour cannot be done. The message says why."""

@@ -1,0 +1,43 @@
+"""Every mechanic. A test fails if a component is missing here."""
+
+from typing import Any
+
+from doorsmith.mechanics.ai.brain import BRAIN
+from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
+from doorsmith.mechanics.combat.attack import ATTACK
+from doorsmith.mechanics.combat.checkpoint import CHECKPOINT
+from doorsmith.mechanics.combat.harm import HARM
+from doorsmith.mechanics.combat.health import HEALTH
+from doorsmith.mechanics.doors.door import DOOR
+from doorsmith.mechanics.items.chest import CHEST
+from doorsmith.mechanics.items.harvest import HARVEST
+from doorsmith.mechanics.items.pickup import PICKUP
+from doorsmith.mechanics.movement.bodies import BODY, WALKER
+from doorsmith.mechanics.story.dialogue import DIALOGUE
+from doorsmith.mechanics.switches.block import BLOCK
+from doorsmith.mechanics.switches.gate import GATE
+from doorsmith.mechanics.switches.plate import PLATE
+from doorsmith.mechanics.switches.switch import SWITCH
+from doorsmith.model.components import Light, Particles, Sound, Sprite
+from doorsmith.model.things import Prompt
+
+MECHANICS: tuple[Mechanic[Any], ...] = (
+    PICKUP,
+    SWITCH,
+    DOOR,
+    CHEST,
+    HARVEST,
+    DIALOGUE,
+    PLATE,
+    CHECKPOINT,
+    GATE,
+    BLOCK,
+    HEALTH,
+    HARM,
+    ATTACK,
+    BRAIN,
+    BODY,
+    WALKER,
+    *(Mechanic(component, ToTheSolver.NOTHING) for component in (Sprite, Light, Particles, Sound, Prompt)),
+)
+"""An entity's components respond in this order, and so do the mechanics' ticks run. Recordings depend on it."""

@@ -1,0 +1,165 @@
+"""`GameFacts` for a real run."""
+
+from bisect import insort
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from doorsmith.ecs.entity import Entity
+from doorsmith.kits.poses import Poses
+from doorsmith.mechanics import interaction
+from doorsmith.mechanics.base.facts import EventData
+from doorsmith.mechanics.base.live import ticks_in
+from doorsmith.mechanics.combat.attack import AttackSystem
+from doorsmith.mechanics.combat.health import HealthSystem, Hit
+from doorsmith.mechanics.doors import edges
+from doorsmith.mechanics.story.dialogue import open_dialogue
+from doorsmith.mechanics.story.timelines import start_timeline
+from doorsmith.model.base import Facing
+from doorsmith.physics.box import Point
+from doorsmith.scenes.spawner import Start
+from doorsmith.scenes.stage import Actor, Stage
+from doorsmith.scenes.state import Move
+from doorsmith.scenes.state_fields import StateField
+
+Subject = Entity | Actor
+
+
+class RunFacts:
+    """`GameFacts` and `LiveGame` document its members."""
+
+    def __init__(self, stage: Stage, save: Callable[[str], object]) -> None:
+        self.stage = stage
+        self.poses = Poses(stage)
+        self.health_system = HealthSystem(stage, self.poses)
+        self.attack_system = AttackSystem(stage, self.health_system, self.poses, partial(interaction.strike, self))
+        self._state = stage.state
+        self._save = save
+
+    @property
+    def scene_id(self) -> str | None:
+        return self.stage.scene_id
+
+    @property
+    def entrance(self) -> str | None:
+        return self._state.entrance[1] if self._state.entrance else None
+
+    @property
+    def player_is_dead(self) -> bool:
+        return self.health_system.player_is_dead
+
+    def has(self, item: str | None) -> bool:
+        return not item or self._state.inventory[item] > 0
+
+    def add_item(self, item: str | None, count: int) -> None:
+        if item:
+            self._state.inventory[item] = max(0, self._state.inventory[item] + count)
+
+    def latch(self, name: str) -> bool:
+        return name in self._state.latches
+
+    def set_latch(self, name: str, on: bool) -> None:
+        (self._state.latches.add if on else self._state.latches.discard)(name)
+
+    def set_variable(self, name: str, value: Any) -> None:
+        self._state.variables[name] = value
+
+    def value(self, expression: str, me: Subject | None, event: EventData | None) -> Any:
+        return self.stage.value(expression, event, me.id if me else None)
+
+    def holds(self, condition: str | None, me: Subject | None = None, event: EventData | None = None) -> bool:
+        return self.stage.holds(condition, event, me.id if me else None)
+
+    def flag(self, entity: Subject, field: StateField[bool]) -> bool:
+        return field.get(_live(entity))
+
+    def set_flag(self, entity: Subject, field: StateField[bool], on: bool = True) -> None:
+        field.set(_live(entity), on)
+        if field.clip:
+            self.stage.spawner.mirrors.write_look(_live(entity))
+
+    def emit(self, name: str) -> None:
+        self.stage.events.emit(name)
+
+    def announce(self, entity: Subject, name: str, **data: Any) -> None:
+        self.stage.announce(_live(entity), name, **data)
+
+    def defer(self, entity: Subject, work: Callable[[], object]) -> None:
+        self.stage.world.defer(work, _live(entity))
+
+    def destroy_and_announce(self, entity: Subject, name: str, **data: Any) -> None:
+        self.stage.announce_end(_live(entity), name, **data)
+
+    def set_timer(self, name: str, seconds: float) -> None:
+        timers, fields = self._state.timers, {"timer": name}
+        timers[:] = [timer for timer in timers if timer[1:] != ("timer", fields)]
+        if seconds:
+            insort(timers, (self._state.tick + max(1, ticks_in(seconds)), "timer", fields), key=lambda timer: timer[0])
+
+    def start_timeline(self, name: str, me: Subject | None) -> None:
+        if not start_timeline(self.stage, name, _actor(me)):
+            self.stage.report(f"There is no timeline {name!r} here.")
+
+    def start_dialogue(self, entity: Subject) -> None:
+        open_dialogue(self, _live(entity))
+
+    def change_scene(self, change: Move, through: tuple[Subject, Facing] | None = None) -> bool:
+        if through:
+            change = replace(change, crossing=edges.crossing(self.stage.player, _live(through[0]), through[1]))
+        return self.stage.request(change)
+
+    def win(self) -> None:
+        if not self._state.won:
+            self._state.won = True
+            self.emit("game.won")
+
+    def show_screen(self, screen: str) -> None:
+        self._state.screen = screen
+
+    def spawn(self, archetype: str, at: str | None, me: Subject | None) -> None:
+        stage = self.stage
+        if archetype in stage.build.archetypes:
+            stage.spawner.spawn_later(archetype, Start(stage.point(at, _actor(me)) or stage.spawn_point()))
+        else:
+            stage.report(f"A rule spawns {archetype!r}, but there is no such archetype.")
+
+    def destroy(self, target: str, me: Subject | None) -> None:
+        for entity in self.stage.entities(target, _actor(me)):
+            if entity is self.stage.player:
+                self.stage.report("An action destroys the player, which cannot be done; hurt them instead.")
+            else:
+                entity.destroy()
+
+    def activate(self, target: str, me: Subject | None, on: bool | None) -> None:
+        for entity in self.stage.entities(target, _actor(me)):
+            entity.set_active(not entity.switched_on if on is None else on)
+
+    def hurt(self, target: str, me: Subject | None, amount: int) -> None:
+        for entity in self.stage.entities(target, _actor(me)):
+            self.health_system.hurt(Hit(entity, amount, me.id if me else None))
+
+    def heal(self, entity: Entity, amount: int | None) -> None:
+        self.health_system.heal(entity, amount)
+
+    def attack(self, entity: Entity, aim: Point | None) -> None:
+        self.attack_system.attack(entity, aim)
+
+    def save(self, slot: str) -> None:
+        self._save(slot)
+
+    def play_sound(self, path: str | None) -> None:
+        self.stage.sounds.play_effect(path)
+
+    def notify(self, text: str) -> None:
+        self.stage.notices.emit("notice", text=text)
+
+
+def _live(subject: Subject) -> Entity:
+    """A component's function is always given an entity; only an action's may be given one that is gone."""
+    assert isinstance(subject, Entity)
+    return subject
+
+
+def _actor(subject: Subject | None) -> Actor | None:
+    return Actor(subject.id, subject.position) if isinstance(subject, Entity) else subject

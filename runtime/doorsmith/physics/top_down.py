@@ -1,0 +1,49 @@
+"""The top-down controller: eight directions, sliding along whatever is in the way."""
+
+import math
+from typing import NamedTuple
+
+from doorsmith.core.input import Controls
+from doorsmith.core.loop import TICK
+from doorsmith.ecs.entity import Vec
+from doorsmith.model.base import DIRECTIONS, Facing
+from doorsmith.model.danger import Walker
+from doorsmith.physics.box import SKIN, Box
+from doorsmith.physics.collision_map import CollisionMap
+
+
+class TopDownState(NamedTuple):
+    box: Box
+    velocity: Vec = Vec(0.0, 0.0)
+    facing: Facing = "south"
+
+
+def step(state: TopDownState, controls: Controls, abilities: Walker, level: CollisionMap) -> TopDownState:
+    """One tick. A run calls the two halves apart, since scripts and knockback come between them."""
+    state = steer(state, controls, abilities)
+    return state._replace(box=move(state.box, state.velocity, level))
+
+
+def steer(state: TopDownState, controls: Controls, abilities: Walker) -> TopDownState:
+    x, y = Vec(*controls.move) * abilities.speed
+    return TopDownState(state.box, Vec(x + 0.0, y + 0.0), turned(state.facing, x, y))  # adding 0.0 makes -0.0 into 0.0
+
+
+def move(box: Box, velocity: Vec, level: CollisionMap) -> Box:
+    """One axis after the other. A run does this for all its entities at once, with `CollisionMap.sweep_many`."""
+    box = box.shifted(level.sweep(box, velocity.x * TICK, 0), 0)
+    return box.shifted(0, level.sweep(box, velocity.y * TICK, 1))
+
+
+def turned(facing: Facing, x: float, y: float) -> Facing:
+    """On a diagonal it keeps facing the same way, so the sprite does not flicker."""
+    ahead_x, ahead_y = DIRECTIONS[facing]
+    if (x or y) and ahead_x * x + ahead_y * y < 0.9 * max(abs(x), abs(y)):
+        return ("east" if x > 0 else "west") if abs(x) >= abs(y) else ("south" if y > 0 else "north")
+    return facing
+
+
+def velocity_to_cover(offset: Vec, speed: float) -> tuple[Vec, int]:
+    """The velocity that covers an offset in whole ticks at no more than this speed, and their number."""
+    ticks = math.ceil(offset.length / (speed * TICK) - 1e-6) if speed and offset.length > SKIN else 0
+    return offset / (ticks * TICK) if ticks else Vec(0, 0), ticks
