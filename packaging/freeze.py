@@ -13,11 +13,11 @@ from pathlib import Path
 
 import doorsmith_editor
 from doorsmith import model
-from doorsmith_editor.exchange.export import plain
-from doorsmith_editor.exchange.export.playable.freezing import freeze, modules_of
-from doorsmith_editor.exchange.export.playable.notices import NOTICES_FILE
-from doorsmith_editor.exchange.export.playable.players import PLAYER_ARCHIVE, built_player
-from doorsmith_editor.exchange.export.progress import Quiet
+from doorsmith_editor.exchange.exporters import plain
+from doorsmith_editor.exchange.exporters.playable.freezing import freeze, modules_of
+from doorsmith_editor.exchange.exporters.playable.notices import NOTICES_FILE
+from doorsmith_editor.exchange.exporters.playable.player_build import PLAYER_ARCHIVE, built_player
+from doorsmith_editor.exchange.exporters.progress import SilentProgress
 from doorsmith_resources import FOLDER
 
 HERE = Path(__file__).resolve().parent
@@ -28,7 +28,7 @@ def freeze_editor(into: Path) -> Path:
     with tempfile.TemporaryDirectory() as work:
         # As an archive, so that PyInstaller neither merges its libraries with the editor's nor signs them again.
         archive = shutil.make_archive(
-            f"{work}/{PLAYER_ARCHIVE.removesuffix('.tar.gz')}", "gztar", built_player(Quiet())
+            f"{work}/{PLAYER_ARCHIVE.removesuffix('.tar.gz')}", "gztar", built_player(SilentProgress())
         )
         options = [f"--add-data={archive}:.", f"--add-data={FOLDER}:doorsmith_resources", "--copy-metadata=doorsmith"]
         options += [

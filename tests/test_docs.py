@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from doorsmith_editor.cli.main import main
-from doorsmith_editor.project.templates import create_project
+from doorsmith_editor.project.storage.new_project import create_project
 from doorsmith_editor.reference import generated_files
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from doorsmith.banks.opening import open_game
-from doorsmith.model.project import read_project
+from doorsmith.banks.open_game import open_game
+from doorsmith.model.project.project import read_project
 from doorsmith.recordings.recording import read_recording
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
@@ -53,7 +53,7 @@ def test_the_banks_hold_what_the_project_did(frozen):
 def test_the_save_goes_on_where_it_was_made(frozen, game):
     with Run(open_game(frozen / game), storage=FileStorage(frozen / "saves")) as run:
         walk(run, "load 1")
-        assert (run.stage.scene_id, run.game.count("glowcap"), run.game.count("sword")) == ("grotto", 5, 1)
+        assert (run.context.scene_id, run.game.count("glowcap"), run.game.count("sword")) == ("grotto", 5, 1)
         walk(run, "expect population('glowcap') == 0 and population('wisp') == 1; use rope; expect scene() == 'marsh'")
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from doorsmith.testing import HeadlessRun
 from doorsmith_editor.cli.main import main
-from doorsmith_editor.project.document import Document
-from doorsmith_editor.project.templates import create_project
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.storage.new_project import create_project
 from support.games import contents
 
 SOLUTION = (
@@ -71,7 +71,7 @@ def test_the_winning_tour_sees_every_scene_and_the_ending_with_no_death(sample):
     with HeadlessRun(sample) as play:
         play.tour(*(sample / "tours/win.tour").read_text().splitlines())
         assert play.events("game.won")
-        assert play.run.stage.stack.top.kind == "ending"
+        assert play.run.context.stack.top.kind == "ending"
         assert play.game.variables["places"] == len(list((sample / "scenes").glob("*.json")))
         assert not play.events("respawn")
 

@@ -11,13 +11,13 @@ from typing import Any
 from pydantic import BaseModel
 
 from doorsmith.core.files import replace_files
-from doorsmith.model.components import Archetype
-from doorsmith.model.game import Game
-from doorsmith.model.scene import Scene
-from doorsmith.model.terrain_set import TerrainSet
-from doorsmith.model.tileset import Tileset
+from doorsmith.model.components.entity import Archetype
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.map.terrain_set import TerrainSet
+from doorsmith.model.map.tileset import Tileset
+from doorsmith.model.scene.scene import SceneModel
 
-_FILES: tuple[type[BaseModel], ...] = (Game, Scene, Archetype, Tileset, TerrainSet)
+_FILES: tuple[type[BaseModel], ...] = (GameModel, SceneModel, Archetype, Tileset, TerrainSet)
 _MARKER = "<!-- The rest of this page is generated from the models. -->\n"
 _KINDS = {"string": "text", "integer": "whole number", "boolean": "true or false", "array": "list"}
 

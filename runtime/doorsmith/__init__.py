@@ -7,8 +7,12 @@ from doorsmith.ecs.entity import Entity, Handle, StaleEntity, Vec
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.world import PhaseError, World
 from doorsmith.mechanics.combat.health import Hit
-from doorsmith.model.components import Body, Door, Light, Particles, Pickup, Sound, Sprite
-from doorsmith.model.tiles import Tile
+from doorsmith.model.components.door import Door
+from doorsmith.model.components.effects import Light, Particles, Sound
+from doorsmith.model.components.items import Pickup
+from doorsmith.model.components.movement import Body
+from doorsmith.model.components.sprite import Sprite
+from doorsmith.model.map.tiles import Tile
 from doorsmith.run import Run, start_run
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.scene import Scene

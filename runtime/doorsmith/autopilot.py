@@ -36,7 +36,7 @@ class Autopilot:
         """`most_tries` bounds the search for a way through a platformer scene."""
         self.game = game
         self.input = devices
-        self._stage = game.stage
+        self._context = game.context
         self._most_tries = most_tries
         self._pause = pause
         self.avoided: list[Entity] = []
@@ -44,24 +44,24 @@ class Autopilot:
 
     @property
     def _step_length(self) -> float:
-        return walker_of(self._stage.player).speed * TICK
+        return walker_of(self._context.player).speed * TICK
 
     def targets(self, name: str) -> list[Entity]:
         """The entity, or the archetype's instances. A name such as rat# means the spawned ones, the newest first."""
         if name.endswith("#"):
-            return [each for each in reversed(self._stage.world.instances(name[:-1])) if each.id.startswith(name)]
-        return self._stage.entities(name)
+            return [each for each in reversed(self._context.world.instances(name[:-1])) if each.id.startswith(name)]
+        return self._context.entities(name)
 
     def nearest(self, entities: list[Entity]) -> Entity | None:
-        return min(entities, key=lambda each: (each.position - self._stage.player.position).length, default=None)
+        return min(entities, key=lambda each: (each.position - self._context.player.position).length, default=None)
 
     def walk_to(self, point: Point) -> BotTask:
-        spot, scene = Box(*point, 0, 0), self._stage.current
+        spot, scene = Box(*point, 0, 0), self._context.current
         yield from self._travel(lambda: spot, lambda me, _: me.overlaps(spot) or math.dist(me[:2], point) < 0.36)
-        me = Box.of(self._stage.player)
+        me = Box.of(self._context.player)
         if (
-            self._stage.current is scene
-            and self._stage.scene.movement == "top-down"
+            self._context.current is scene
+            and self._context.scene.movement == "top-down"
             and me.distance(spot) < 0.5
             and self._map(None).fits(me.at(point))
         ):
@@ -86,57 +86,67 @@ class Autopilot:
             yield
 
     def _touch(self, entity: Entity) -> BotTask:
-        stage, where = self._stage, _tracking(entity)
-        if stage.scene.movement != "top-down" and not stage.world.columns.solid[entity.slot]:
-            if entity.id in stage.state.touching:
+        context, where = self._context, _tracking(entity)
+        if context.scene.movement != "top-down" and not context.world.columns.solid[entity.slot]:
+            if entity.id in context.state.touching:
                 yield from self._travel(where, lambda me, it: me.distance(it) > 0.05, entity)
             with suppress(NoWayError):  # one that is set in a wall is leant on, below
                 yield from self._travel(where, lambda me, it: me.overlaps(it), entity)
                 return
-        if entity.id in stage.state.touching:  # a door responds only to a new touch
+        if entity.id in context.state.touching:  # a door responds only to a new touch
             yield from self._travel(where, lambda me, it: me.distance(it) > 0.05, entity)
             yield
         yield from self._travel(where, lambda me, it: min(me.gaps(it)) < -0.05 and 0.02 < max(me.gaps(it)) <= 0.53)
         for _ in range(20):
             if not entity.alive:
                 return
-            me, it = Box.of(stage.player), Box.of(entity)
+            me, it = Box.of(context.player), Box.of(entity)
             across, down = me.gaps(it)
             push = (math.copysign(1, it.x - me.x), 0.0) if across > down else (0.0, math.copysign(1, it.y - me.y))
             yield from self._steer(*push)
-            if entity.id in stage.state.touching or math.dist(me[:2], stage.player.position) > 2 * self._step_length:
+            if (
+                entity.id in context.state.touching
+                or math.dist(me[:2], context.player.position) > 2 * self._step_length
+            ):
                 return
         raise NoWayError
 
     def _travel(
         self, where: Callable[[], Box | None], arrived: Callable[[Box, Box], bool], leaving: Entity | None = None
     ) -> BotTask:
-        stage, scene = self._stage, self._stage.current
+        context, scene = self._context, self._context.current
         for _ in range(_MOST_PLANS):
             target = where()
-            if target is None or stage.current is not scene or arrived(Box.of(stage.player), target):
+            if target is None or context.current is not scene or arrived(Box.of(context.player), target):
                 return
             for leg in self._plan(target, arrived, leaving):
-                if not (yield from leg) or stage.current is not scene or (now := where()) is None:
+                if not (yield from leg) or context.current is not scene or (now := where()) is None:
                     break
-                if arrived(Box.of(stage.player), now) or math.dist(now[:2], target[:2]) > 1:  # it has moved
+                if arrived(Box.of(context.player), now) or math.dist(now[:2], target[:2]) > 1:  # it has moved
                     break
         raise NoWayError
 
     def _plan(self, target: Box, arrived: Callable[[Box, Box], bool], leaving: Entity | None) -> list[_Leg]:
-        stage, me, towards = self._stage, Box.of(self._stage.player), (target.x, target.y)
+        context, me, towards = self._context, Box.of(self._context.player), (target.x, target.y)
 
         def there(box: Box) -> bool:
             return arrived(box, target)
 
-        if stage.scene.movement == "platformer":
+        if context.scene.movement == "platformer":
             dangers = [Box.of(each) for each in self._obstacles(leaving)]
-            level, abilities = platformer_map(stage, stage.player), walker_of(stage.player)
+            level, abilities = platformer_map(context, context.player), walker_of(context.player)
             moves = find_inputs(
-                platformer_state(stage.player), level, abilities, dangers, towards, there, self._most_tries, self._pause
+                platformer_state(context.player),
+                level,
+                abilities,
+                dangers,
+                towards,
+                there,
+                self._most_tries,
+                self._pause,
             )
             legs = None if moves is None else [self._play(move) for move in moves]
-        elif stage.scene.movement == "grid":
+        elif context.scene.movement == "grid":
             cells = find_steps(self._map(leaving), me.at(cell_centre(me[:2])), there, self._pause)
             legs = None if cells is None else [self._step_to(cell) for cell in cells or [cell_centre(me[:2])]]
         else:
@@ -147,12 +157,12 @@ class Autopilot:
         return legs
 
     def _map(self, leaving: Entity | None) -> CollisionMap:
-        return collision_map_for(self._stage, self._stage.player, self._obstacles(leaving))
+        return collision_map_for(self._context, self._context.player, self._obstacles(leaving))
 
     def _obstacles(self, leaving: Entity | None) -> list[Entity]:
         """Touch doors that would open, and fixed hazards count as obstacles, unless the player is standing in them."""
-        me = Box.of(self._stage.player)
-        found = [each for each in self._stage.world if self._is_avoided(each) or each in self.avoided]
+        me = Box.of(self._context.player)
+        found = [each for each in self._context.world if self._is_avoided(each) or each in self.avoided]
         found = [each for each in found if each.active and each is not leaving]
         return [each for each in found if not me.overlaps(Box.of(each))]
 
@@ -160,12 +170,12 @@ class Autopilot:
         return any(avoids(self.game, entity, part) for kind, avoids in _AVOIDED if (part := entity.get(kind)))
 
     def _is_for_touching(self, entity: Entity) -> bool:
-        is_stepped_on = any(map(entity.get, _STEPPED_ON)) or self._stage.world.columns.trigger[entity.slot]
+        is_stepped_on = any(map(entity.get, _STEPPED_ON)) or self._context.world.columns.trigger[entity.slot]
         return bool(is_stepped_on) or responds_to(self.game, entity, "touch")
 
     def _play(self, move: InputBurst) -> _Leg:
         """False if the player did not end where the plan had them."""
-        stage, scene = self._stage, self._stage.current
+        context, scene = self._context, self._context.current
         try:
             if move.jump:
                 self.input.press("jump")
@@ -173,29 +183,29 @@ class Autopilot:
                 self.input.release("jump")
             for _ in range(move.ticks):
                 yield from self._steer(*move.stick)
-                if stage.current is not scene:
+                if context.current is not scene:
                     return False
         finally:
-            if not move.still_rising or stage.current is not scene:
+            if not move.still_rising or context.current is not scene:
                 self.input.release("jump")
-        return math.dist(stage.player.position, move.end) < 1e-4
+        return math.dist(context.player.position, move.end) < 1e-4
 
     def _step_to(self, cell: Point) -> _Leg:
-        stage, scene = self._stage, self._stage.current
-        if not is_sliding(stage.player):
-            yield from self._steer(*(Vec(*cell) - cell_centre(stage.player.position)))
-        while stage.current is scene and is_sliding(stage.player):
+        context, scene = self._context, self._context.current
+        if not is_sliding(context.player):
+            yield from self._steer(*(Vec(*cell) - cell_centre(context.player.position)))
+        while context.current is scene and is_sliding(context.player):
             yield
-        return math.dist(stage.player.position, cell) < 1e-4
+        return math.dist(context.player.position, cell) < 1e-4
 
     def _walk_straight_to(self, point: Point) -> _Leg:
         """Go in a straight line. False if something stopped the player, or moved them elsewhere."""
-        stage, scene = self._stage, self._stage.current
-        while stage.current is scene and (left := math.dist(here := stage.player.position, point)) > 1e-9:
+        context, scene = self._context, self._context.current
+        while context.current is scene and (left := math.dist(here := context.player.position, point)) > 1e-9:
             scale = 1 / max(left, self._step_length)
             yield from self._steer((point[0] - here.x) * scale, (point[1] - here.y) * scale)
-            gained = left - math.dist(stage.player.position, point)
-            if stage.current is not scene or not min(left, self._step_length) / 100 < gained <= 2 * self._step_length:
+            gained = left - math.dist(context.player.position, point)
+            if context.current is not scene or not min(left, self._step_length) / 100 < gained <= 2 * self._step_length:
                 return False
         return True
 

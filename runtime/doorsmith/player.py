@@ -9,11 +9,11 @@ from pathlib import Path
 from doorsmith.audio import open_device
 from doorsmith.banks.build import Build
 from doorsmith.banks.export import open_export
-from doorsmith.banks.shipped import GAME_FOLDER, ICON_FILE
+from doorsmith.banks.shipped_files import GAME_FOLDER, ICON_FILE
 from doorsmith.core.console import run_command
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
-from doorsmith.scenes.save_folder import save_folder
+from doorsmith.scenes.savegames.folder import save_folder
 from doorsmith.testing.reports import report_tour
 
 
@@ -40,7 +40,7 @@ def _play(home: Path, arguments: Sequence[str] | None) -> int:
 def _window(build: Build, saves: Path | None, icon: Path) -> int:
     import platformdirs
 
-    from doorsmith.qt.player import play_in_window
+    from doorsmith.backends.qt.game_window import play_in_window
 
     games = platformdirs.user_data_path("doorsmith", appauthor=False) / "games"
     storage = FileStorage(saves or save_folder(games, build.game, _file_name))

@@ -15,33 +15,33 @@ from doorsmith.audio import open_device
 from doorsmith.audio.output import SilentOutput
 from doorsmith.autopilot import NoWayError
 from doorsmith.banks.build import Build
-from doorsmith.banks.opening import open_game
+from doorsmith.banks.open_game import open_game
 from doorsmith.core.events import Event
 from doorsmith.core.input import Controls, Input
 from doorsmith.core.loop import TICK, TickClock
 from doorsmith.ecs.entity import Vec
-from doorsmith.kits.camera import Camera
-from doorsmith.kits.jukebox import Jukebox
-from doorsmith.kits.menus import Menus
-from doorsmith.kits.particles import ParticleField
+from doorsmith.effects.camera import Camera
+from doorsmith.effects.music import MusicSelector
+from doorsmith.effects.particles import ParticleField
 from doorsmith.mechanics import arrival
 from doorsmith.mechanics.base.live import BotTask
 from doorsmith.mechanics.systems import MechanicSystems
-from doorsmith.model.base import DIRECTIONS
+from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.save import FileStorage, MemoryStorage, Storage
-from doorsmith.scenes.director import Director, Stagehands
+from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.faults import ScriptError, ScriptStuck
-from doorsmith.scenes.opening import Opening
-from doorsmith.scenes.saving import Saving
-from doorsmith.scenes.soundscape import OpenOutput
-from doorsmith.scenes.stage import Stage
-from doorsmith.scenes.state import Data, Move
-from doorsmith.scenes.witness import Order, Timings, Witness
-from doorsmith.scripting.behaviours import Behaviours
+from doorsmith.scenes.observer import RunCommand, RunObserver, Timings
+from doorsmith.scenes.savegames.manager import SaveManager
+from doorsmith.scenes.scene_audio import OpenOutput
+from doorsmith.scenes.start_options import StartOptions
+from doorsmith.scenes.state import Data, SceneChange
+from doorsmith.scenes.transitions.director import Director, TransitionHooks
+from doorsmith.screens.menus import Menus
+from doorsmith.scripting.behaviours import BehaviourRunner
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.script_memory import ScriptMemory
-from doorsmith.scripting.modules import Modules
-from doorsmith.scripting.systems import Resources, Systems
+from doorsmith.scripting.systems import Resources, SystemRunner
 from doorsmith.scripting.watchdog import Watchdog
 
 HASH_VERSION = 1
@@ -78,7 +78,7 @@ def start_run(
         script_seconds=script_seconds,
         title=title,
     )
-    run.stage.notices.on("*", print_notice)
+    run.context.notices.on("*", print_notice)
     try:
         run.frame(0)
     except BaseException:
@@ -88,7 +88,7 @@ def start_run(
     return run
 
 
-def hash_of(snapshot: Data) -> str:
+def snapshot_hash(snapshot: Data) -> str:
     """For a snapshot with no script memory."""
     return hashlib.sha256(json.dumps([HASH_VERSION, snapshot], sort_keys=True).encode()).hexdigest()
 
@@ -114,32 +114,37 @@ class Run:
         max_catch_up: int = 8,
         script_seconds: float | None = 10,
         title: bool = False,
-        opening: Opening | None = None,
+        opening: StartOptions | None = None,
     ) -> None:
-        self.stage = stage = Stage(build, open_output)
-        self.witness: Witness | None = None
+        self.context = context = RunContext(build, open_output)
+        self.observer: RunObserver | None = None
         self.timings = Timings()
         self.muted = False
-        self._opening = opening or Opening()
+        self._opening = opening or StartOptions()
         self._first_point = self._opening.point
         self.input = Input()
         self.paused = False
         """Holds the game's time and its sound. A fault in a script sets it."""
-        self.clock, self.camera, self.particles = TickClock(max_catch_up), Camera(), ParticleField(stage.world)
+        self.clock, self.camera, self.particles = TickClock(max_catch_up), Camera(), ParticleField(context.world)
         self.bot_task: BotTask | None = None
         """A walk that the player asked for with the mouse."""
         self.log: deque[dict[str, Any]] = deque(maxlen=_LOG_LENGTH)
         """The game's latest events."""
-        stage.events.on("*", self._record)
-        self.mechanics = mechanics = MechanicSystems(stage, lambda slot: self.saving.save(slot))
-        self.director = Director(stage, Stagehands(self._place_player, mechanics.check_goal, self._restored))
-        self.saving = Saving(stage, self.director, storage or MemoryStorage(), lambda: arrival.player_is_stuck(stage))
-        self.menus, self._jukebox = Menus(stage, self.director, self.saving, mechanics.dialogue, title), Jukebox(stage)
-        self.game = Game(stage, self.director, self.saving, self.particles, mechanics, options or {})
-        self._modules = Modules(build, lambda text: stage.notices.emit("log", text=text))
+        context.events.on("*", self._record)
+        self.mechanics = mechanics = MechanicSystems(context, lambda slot: self.saving.save(slot))
+        self.director = Director(context, TransitionHooks(self._place_player, mechanics.check_goal, self._restored))
+        self.saving = SaveManager(
+            context, self.director, storage or MemoryStorage(), lambda: arrival.player_is_stuck(context)
+        )
+        self.menus, self._music_selector = (
+            Menus(context, self.director, self.saving, mechanics.dialogue, title),
+            MusicSelector(context),
+        )
+        self.game = Game(context, self.director, self.saving, self.particles, mechanics, options or {})
+        self._modules = ScriptLoader(build, lambda text: context.notices.emit("log", text=text))
         self._watchdog = Watchdog(script_seconds if self._modules else None)
-        self._behaviours = Behaviours(self.game, self._modules)
-        self._systems = Systems(self.game, self._modules, resources or {})
+        self._behaviours = BehaviourRunner(self.game, self._modules)
+        self._systems = SystemRunner(self.game, self._modules, resources or {})
         self.phases: dict[str, Phase] = {
             "steering": lambda dt, tick: mechanics.player_control.step(),
             "timers": self._fire_timers,
@@ -167,22 +172,22 @@ class Run:
     @property
     def refused_spawns(self) -> int:
         """Spawns that a fixed pool had no room for."""
-        return self.stage.spawner.refused if self._begun else 0
+        return self.context.spawner.refused if self._begun else 0
 
     @property
     def failure(self) -> str | None:
         """Why a scene could not be loaded, until `retry` or `go_back`."""
-        return self.director.curtain.failure
+        return self.director.transition.failure
 
     @property
     def holding(self) -> bool:
         """Whether ticks are held by a transition or a load, be it under way or only asked for."""
-        return not self._begun or self.director.busy or self.saving.loading or self.stage.state.pending is not None
+        return not self._begun or self.director.busy or self.saving.loading or self.context.state.pending is not None
 
     @property
     def alpha(self) -> float:
         """How far between the last two ticks to draw, from 0 to 1."""
-        return 1.0 if self.paused or self.holding or self.stage.covered else self.clock.alpha
+        return 1.0 if self.paused or self.holding or self.context.covered else self.clock.alpha
 
     def frame(self, seconds: float) -> None:
         """Let one frame's time pass: for a transition if one is under way, or else for as many ticks as are due.
@@ -192,7 +197,7 @@ class Run:
         if not 0 <= seconds < float("inf"):
             raise ValueError(f"seconds must be finite and 0 or more, not {seconds}")
         with self._guarded():
-            self.paused |= self.stage.faults.halted
+            self.paused |= self.context.faults.halted
             if not self._begun:
                 self._begin()
             elif self.paused:
@@ -215,10 +220,10 @@ class Run:
         """Return to the scene that was being left. Raises `RuntimeError` with no `failure`, or no such scene."""
         self._obey("back")
 
-    def widen(self, build: Build, move: Move) -> None:
+    def extend_build(self, build: Build, move: SceneChange) -> None:
         """Go on with more banks and the state kept, and make a move that was refused for the lack of one."""
-        self.stage.build = self.stage.spawner.build = build
-        self.stage.request(move)
+        self.context.build = self.context.spawner.build = build
+        self.context.request(move)
 
     def state_hash(self) -> str:
         """The same project, seed and input give the same hash, whatever the frame rate, fades or loading time.
@@ -228,8 +233,8 @@ class Run:
         if self.director.between_scenes:
             raise RuntimeError("there is no whole state between scenes; wait for the transition to end")
         with self._guarded():
-            snapshot = self.stage.snapshot(script_memory=False)
-        return hash_of(snapshot)
+            snapshot = self.context.snapshot(script_memory=False)
+        return snapshot_hash(snapshot)
 
     def close(self) -> None:
         """End the run: the last hooks run, saves are finished, and every handle dies. Doing so again does nothing.
@@ -250,14 +255,14 @@ class Run:
             if self._closed:
                 for part in (self._watchdog, self._modules):
                     part.close()
-                self.stage.events.clear()
-                self.stage.notices.clear()
+                self.context.events.clear()
+                self.context.notices.clear()
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         if self._closed or self._running:
             raise RuntimeError("this run is closed" if self._closed else "a script cannot drive the run that it is in")
-        self._running, faults = True, self.stage.faults
+        self._running, faults = True, self.context.faults
         try:
             with self._watchdog.watching():
                 yield
@@ -272,9 +277,9 @@ class Run:
 
     def _begin(self) -> None:
         self._begun = True
-        self.stage.sounds.mixer.fade = 0  # or a device would play the music aloud until this frame's end
+        self.context.sounds.mixer.fade = 0  # or a device would play the music aloud until this frame's end
         memory = ScriptMemory(self.game, self._modules, lambda: self._systems.instances + self._behaviours.instances)
-        self.stage.cast(self._behaviours, self._systems, memory)
+        self.context.cast(self._behaviours, self._systems, memory)
         self._systems.begin()
         opening = self._opening
         with self.timings.of("loading"):
@@ -282,113 +287,116 @@ class Run:
                 self.saving.was_stuck = not opening.edited
                 self.director.begin_restoring(opening.state, cut=True)
             else:
-                opening.equip(self.stage.state)
-                first = Move(opening.scene or self.stage.build.banks[0].id, opening.at)
+                opening.equip(self.context.state)
+                first = SceneChange(opening.scene or self.context.build.banks[0].id, opening.at)
                 self.director.begin_game(self.menus.titled, first)
         self._between_ticks()
 
-    def _obey(self, order: Order, slot: str = "") -> Future[None] | None:
+    def _obey(self, order: RunCommand, slot: str = "") -> Future[None] | None:
         """What a host asks for between ticks goes through here, so that it is recorded."""
         outcome = None
         if order == "retry" or order == "back":
             self.director.choose(order)
         else:
             outcome = (self.saving.save if order == "save" else self.saving.load)(slot)
-        if self.witness:
-            self.witness.ordered(order, slot)
+        if self.observer:
+            self.observer.ordered(order, slot)
         return outcome
 
     def _begin_beat(self, screen_seconds: float | None = None) -> Controls | None:
         with self.timings.of("recording"):
-            return self.witness.before(self.input.take(), screen_seconds) if self.witness else self.input.take()
+            return self.observer.before(self.input.take(), screen_seconds) if self.observer else self.input.take()
 
     def _end_beat(self) -> None:
         with self.timings.of("rules"):
-            self.stage.flush()
+            self.context.flush()
             self.mechanics.check_goal()
-        if self.witness:
+        if self.observer:
             with self.timings.of("recording"):
-                self.witness.after()
+                self.observer.after()
         self._between_ticks()
 
     def _play(self, seconds: float) -> None:
-        stage = self.stage
+        context = self.context
         self._between_ticks()  # for what the host or a test did since the last frame
-        if stage.covered and not self.holding:
+        if context.covered and not self.holding:
             if controls := self._begin_beat(seconds):
-                with stage.world.phase("a screen's update"):
-                    stage.faults.call(list(stage.stack)[-1].update, seconds, controls)
+                with context.world.phase("a screen's update"):
+                    context.faults.call(list(context.stack)[-1].update, seconds, controls)
                 self._end_beat()
             return
         for _ in range(self.clock.advance(seconds)):
-            if self.holding or stage.covered or stage.faults.any:
+            if self.holding or context.covered or context.faults.any:
                 break
             self._tick()
 
     def _tick(self) -> None:
-        stage, world = self.stage, self.stage.world
+        context, world = self.context, self.context.world
         self._run_bot_task()
         if (controls := self._begin_beat()) is None:
             return
-        stage.controls = self.mechanics.allowed_input(controls)
-        stage.state.tick += 1
+        context.controls = self.mechanics.allowed_input(controls)
+        context.state.tick += 1
         world.columns.previous[: len(world.slots)] = world.columns.position[: len(world.slots)]
         for name, phase in self.phases.items():
             with world.phase(name), self.timings.of(name):
-                phase(TICK, stage.state.tick)
+                phase(TICK, context.state.tick)
         self._end_beat()
-        if "menu" in stage.controls.pressed and not (stage.covered or self.holding):  # a script may have its own
+        if "menu" in context.controls.pressed and not (context.covered or self.holding):  # a script may have its own
             self.menus.pause()
 
     def _between_ticks(self) -> None:
         self._settle()
         self.saving.serve()
         if not self.saving.loading:
-            journeys = self.director.journeys
+            transitions_begun = self.director.transitions_begun
             with self.timings.of("loading"):
                 self.director.begin_pending()
-            if self.director.journeys != journeys:
+            if self.director.transitions_begun != transitions_begun:
                 self._settle()
             self.saving.serve()  # a cut is over already, and what its hooks asked for must come before the next tick
         self.menus.sync()
 
     def _settle(self) -> None:
-        if not self.director.travelling:
-            self.stage.flush()
+        if not self.director.changing_scene:
+            self.context.flush()
             self.mechanics.gates.sync()
-            self.stage.flush()
+            self.context.flush()
 
     def _fire_timers(self, dt: float, tick: int) -> None:
-        stage = self.stage
-        while stage.state.timers and stage.state.timers[0][0] <= tick:
-            _, name, fields = stage.state.timers.pop(0)
-            stage.events.emit(name, **fields)
-        stage.faults.call(stage.scene._clock.advance, dt)
+        context = self.context
+        while context.state.timers and context.state.timers[0][0] <= tick:
+            _, name, fields = context.state.timers.pop(0)
+            context.events.emit(name, **fields)
+        context.faults.call(context.scene._clock.advance, dt)
 
     def _step_scripts(self, dt: float, tick: int) -> None:
         self._systems.step("fixed_update", dt)
         self._behaviours.step("fixed_update", dt)
 
     def _present(self, seconds: float) -> None:
-        stage, curtain = self.stage, self.director.curtain
-        stage.sounds.mixer.paused, stage.sounds.mixer.fade = self.paused, 0 if self.muted else 1 - curtain.darkness
+        context, transition = self.context, self.director.transition
+        context.sounds.mixer.paused, context.sounds.mixer.fade = (
+            self.paused,
+            0 if self.muted else 1 - transition.darkness,
+        )
         if not self.paused:
-            in_scene = not (self.director.between_scenes or stage.covered)
-            with stage.world.phase("update", read_only=True):
+            in_scene = not (self.director.between_scenes or context.covered)
+            with context.world.phase("update", read_only=True):
                 self._systems.step("update", seconds, in_scene)
                 if in_scene:
                     self._behaviours.step("update", seconds)
-            if in_scene and not curtain.overlay:
+            if in_scene and not transition.overlay:
                 self.particles.advance(seconds)
-                columns, slot = stage.world.columns, stage.player.slot
+                columns, slot = context.world.columns, context.player.slot
                 before, now = columns.previous[slot], columns.position[slot]
                 focus = self.mechanics.timelines.camera_point() or tuple(
                     (before + (now - before) * self.alpha).tolist()
                 )
                 self.camera.follow(focus, seconds)
-            if not self.director.travelling:
-                self._jukebox.choose()
-        stage.sounds.advance(seconds)
+            if not self.director.changing_scene:
+                self._music_selector.choose()
+        context.sounds.advance(seconds)
 
     def _run_bot_task(self) -> None:
         bot_task, self.bot_task = self.bot_task, None
@@ -397,7 +405,7 @@ class Run:
                 next(bot_task)
                 self.bot_task = bot_task
 
-    def _place_player(self, move: Move) -> None:
+    def _place_player(self, move: SceneChange) -> None:
         self.mechanics.place_player(move.at, move.crossing)
         if point := self._first_point:
             self._first_point = None
@@ -409,19 +417,19 @@ class Run:
         if from_save:
             self.menus.loaded()
         if from_save and not self.saving.was_stuck:
-            arrival.free_player(self.stage, self.saving.walls_changed)
+            arrival.free_player(self.context, self.saving.walls_changed)
         self._look_afresh()
 
     def _look_afresh(self) -> None:
-        player, curtain = self.stage.player, self.director.curtain
+        player, transition = self.context.player, self.director.transition
         self.bot_task = None
         if self.director.busy:
             self.particles.clear()
             self.mechanics.poses.clear()
         # The camera starts a step behind the player, and eases up to them as the picture fades in.
-        behind = Vec(*DIRECTIONS[player.facing]) * (1 if self.director.busy and curtain.look.fade_in_ms else 0)
+        behind = Vec(*DIRECTIONS[player.facing]) * (1 if self.director.busy and transition.look.fade_in_ms else 0)
         self.camera.jump(player.position - behind)
 
     def _record(self, event: Event) -> None:
         fields = {key: value for key, value in event.data.items() if isinstance(value, bool | int | float | str | None)}
-        self.log.append({"tick": 0, "name": "", **fields} | {"tick": self.stage.state.tick, "name": event.name})
+        self.log.append({"tick": 0, "name": "", **fields} | {"tick": self.context.state.tick, "name": event.name})

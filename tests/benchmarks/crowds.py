@@ -11,10 +11,10 @@ from PySide6.QtGui import QImage, QPainter
 from benchmarks import projects
 from benchmarks.measuring import Row, in_turn, timed
 from benchmarks.windows import SCREEN
-from doorsmith.banks.opening import open_game
+from doorsmith.backends.qt.application import application
+from doorsmith.backends.qt.presenter import Presenter
+from doorsmith.banks.open_game import open_game
 from doorsmith.core.loop import TICK
-from doorsmith.qt.application import application
-from doorsmith.qt.presenter import Presenter
 from doorsmith.run import Run
 from doorsmith.testing.bot import settle
 

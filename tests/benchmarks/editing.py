@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks import projects
 from benchmarks.measuring import Row, in_turn, peak_megabytes, percentile_95, timed
 from benchmarks.windows import SCREEN, close, fill_the_screen, new_editor, open_project, rest
-from doorsmith_editor.project.templates import create_project
+from doorsmith_editor.project.storage.new_project import create_project
 from support.driver import LEFT, NO_KEYS
 
 BLITS = "blitting three screens"

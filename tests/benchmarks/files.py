@@ -8,13 +8,13 @@ import pytiled_parser
 from benchmarks import projects
 from benchmarks.measuring import Row, call, in_turn, python, timed
 from benchmarks.windows import close, new_editor, open_project
-from doorsmith.model.project import read_project
-from doorsmith_editor.exchange.adopting import import_to_folder
-from doorsmith_editor.exchange.export.banks import export_saved_banks
-from doorsmith_editor.exchange.export.progress import Quiet
-from doorsmith_editor.exchange.imported import Options
-from doorsmith_editor.exchange.importing import import_file, open_source
-from doorsmith_editor.project.templates import create_project
+from doorsmith.model.project.project import read_project
+from doorsmith_editor.exchange.exporters.banks import export_saved_banks
+from doorsmith_editor.exchange.exporters.progress import SilentProgress
+from doorsmith_editor.exchange.importers.apply_import import import_to_folder
+from doorsmith_editor.exchange.importers.common.source import ImportOptions
+from doorsmith_editor.exchange.importers.convert import import_file, open_source
+from doorsmith_editor.project.storage.new_project import create_project
 
 _LEAVE_WHEN_PAINTED = """
 import os
@@ -47,7 +47,7 @@ import json, sys
 from pathlib import Path
 from benchmarks.measuring import peak_megabytes, timed
 from doorsmith_editor.cli.main import main
-from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.document.document import Document
 step, folder = sys.argv[1:]
 if step == "open":
     spent = timed(Document.open, Path(folder))
@@ -74,7 +74,7 @@ def tiled(scratch):
     project = read_project(scratch / "maps/art")
     ours, theirs = in_turn(3, lambda: timed(import_file, file, project), lambda: timed(pytiled_parser.parse_map, file))
     yield Row("Reading a 1024 × 1024 × 3 `.tmx` with 10,000 objects", "`pytiled_parser`", ours, theirs, 1 / 3)
-    (scene,) = import_to_folder(file, open_source(file), scratch / "game", Options()).imported.scenes
+    (scene,) = import_to_folder(file, open_source(file), scratch / "game", ImportOptions()).imported.scenes
 
     def opening():
         spent = timed(open_project, editor := new_editor(scratch), scratch / "game", scene.model.id)
@@ -90,13 +90,13 @@ def export(scratch):
 
     def full():
         shutil.rmtree(out, ignore_errors=True)
-        return timed(export_saved_banks, folder, out, Quiet())
+        return timed(export_saved_banks, folder, out, SilentProgress())
 
     def after_an_edit():
         scene = json.loads((file := folder / "scenes/s5.json").read_text())
         scene["entities"][-1]["pos"][0] += 0.01
         file.write_text(json.dumps(scene))
-        return timed(export_saved_banks, folder, out, Quiet())
+        return timed(export_saved_banks, folder, out, SilentProgress())
 
     theirs, ours = in_turn(3, full, after_an_edit)
     yield Row("Export after one edit, 200 scenes", "a full export", ours, theirs, 1 / 10)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks import projects
 from benchmarks.measuring import Row, call, in_turn, timed
 from benchmarks.windows import new_editor, open_project, rest
-from doorsmith.qt.game_widget import GameWidget
+from doorsmith.backends.qt.game_widget import GameWidget
 
 GODOT = "Godot 3 starting, drawing a frame and quitting"
 
@@ -31,7 +31,8 @@ class _FirstFrame(QObject):
         if isinstance(watched, GameWidget) and event.type() == QEvent.Type.Paint:
             director = watched.run.director
             self.seen |= (
-                not (director.travelling or director.curtain.overlay) and watched.run.stage.scene_id == self.scene
+                not (director.changing_scene or director.transition.overlay)
+                and watched.run.context.scene_id == self.scene
             )
         return False
 

@@ -6,8 +6,8 @@ import shutil
 
 import numpy as np
 
-from doorsmith.model.tiles import SLOT_SHIFT, TileGrid
-from doorsmith_editor.project.templates import create_project
+from doorsmith.model.map.tiles import SLOT_SHIFT, TileGrid
+from doorsmith_editor.project.storage.new_project import create_project
 
 LAYERS = {"ground": 1.0, "details": 0.3, "overhead": 0.05}
 """The share of each layer's cells that hold a tile. Tiles are picked at random, which is the worst case for runs."""

@@ -7,12 +7,12 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from doorsmith.qt.application import application
-from doorsmith_editor.project.document import Document
-from doorsmith_editor.ui.shell.launch import keep_collections_short
-from doorsmith_editor.ui.shell.preferences import Preferences
-from doorsmith_editor.ui.shell.window import EditorWindow
-from doorsmith_editor.ui.theme import apply_theme
+from doorsmith.backends.qt.application import application
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.ui.state.preferences import Preferences
+from doorsmith_editor.ui.style.theme import apply_theme
+from doorsmith_editor.ui.window.launch import keep_collections_short
+from doorsmith_editor.ui.window.main_window import EditorWindow
 from support.driver import Driver
 
 SCREEN = QSize(1920, 1080)

@@ -6,12 +6,12 @@ import pytest
 
 from doorsmith.core.files import MAX_FILE_BYTES
 from doorsmith.core.problems import InputError
-from doorsmith.model.project import read_project
+from doorsmith.model.project.project import read_project
 from doorsmith.run import Run
 from doorsmith.save import MemoryStorage
-from doorsmith.save.copies import Copy, pack, unpack
+from doorsmith.save.copies import SlotCopy, pack, unpack
 from doorsmith.testing.bot import settle
-from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.document.document import Document
 from support.games import walk
 
 
@@ -31,7 +31,7 @@ def test_too_many_cells_are_refused_before_any_is_made(game):
 
 def test_a_scene_that_could_not_be_opened_again_is_not_saved(game, monkeypatch):
     document, before = Document.open(game.path), game.files()
-    monkeypatch.setattr("doorsmith.model.limits.MAX_ENTITIES", 1)
+    monkeypatch.setattr("doorsmith.model.scene.size_limits.MAX_ENTITIES", 1)
     with pytest.raises(InputError, match=r"vault\.json.*at most 1 entities, and this has 2"):
         document.save()
     assert game.files() == before
@@ -83,8 +83,8 @@ def test_an_edited_save_is_refused_and_the_game_goes_on(game):
         (name,) = storage.names()
         contents = json.loads(unpack(storage.read(name)).payload)
         contents["state"]["inventory"] = {"gem": "lots"}
-        storage.write(name, pack(Copy("1", 1, json.dumps(contents).encode())))
+        storage.write(name, pack(SlotCopy("1", 1, json.dumps(contents).encode())))
         outcome = run.saving.load("1")
         settle(run)
         assert str(outcome.exception()) == "The save '1' is damaged, at inventory.gem."
-        assert run.stage.scene_id == "vault"
+        assert run.context.scene_id == "vault"

@@ -77,7 +77,7 @@ def start_busy_game(folder, **settings):
     run = start_run(folder, **settings)
 
     def steer(dt, tick):
-        run.stage.controls = Controls((1 if run.game.current_scene() == "hall" else -1, 0))
+        run.context.controls = Controls((1 if run.game.current_scene() == "hall" else -1, 0))
 
     run.phases = {"input": steer, **run.phases}
     return run

@@ -47,7 +47,7 @@ class Driver:
         canvas = self.space.tabs.canvas
         QApplication.processEvents()
         return self.at(
-            canvas, canvas.to_widget(QPointF(x + 0.5, y + 0.5) * canvas.surface.measures.tile_size).toPoint()
+            canvas, canvas.to_widget(QPointF(x + 0.5, y + 0.5) * canvas.canvas_scene.dimensions.tile_size).toPoint()
         )
 
     def in_game(self, x, y):

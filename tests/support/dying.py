@@ -10,14 +10,16 @@ import signal
 import sys
 from pathlib import Path
 
-from doorsmith.banks.export import export
+from doorsmith.banks.export import write_export
 from doorsmith.core.problems import InputError
-from doorsmith_editor.exchange.export.progress import Quiet
-from doorsmith_editor.exchange.export.tiled.writer import export_tiled
-from doorsmith_editor.project import entity_edits, painting, renaming, scene_edits
-from doorsmith_editor.project.document import Document
-from doorsmith_editor.project.journal import Journal
-from doorsmith_editor.project.rewriting import Thing
+from doorsmith_editor.exchange.exporters.progress import SilentProgress
+from doorsmith_editor.exchange.exporters.tiled.writer import export_tiled
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.edits import entity_edits, scene_edits
+from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.refactor import rename
+from doorsmith_editor.project.refactor.rewriter import Symbol
+from doorsmith_editor.project.storage.journal import Journal
 
 CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link", "os.chmod")
 
@@ -25,8 +27,8 @@ CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link", "os.chmo
 def edits(document):
     """Each is the same in every process. Together they change, add to and delete from several files."""
     hall, vault = document.project.all_scenes()[:2]
-    yield painting.paint_walls(document, hall, painting.shape_of([(5, 5)]), True)
-    yield renaming.rename(document, Thing("target", "west", "vault"), "porch")
+    yield tile_painting.paint_walls(document, hall, tile_painting.shape_of([(5, 5)]), True)
+    yield rename.rename(document, Symbol("target", "west", "vault"), "porch")
     yield entity_edits.add_place(document, vault, (4.5, 4.5))
     yield scene_edits.delete_scene(document, document.project.find_scene("attic"))
 
@@ -40,13 +42,13 @@ def save(folder, arm):
 def export_again(folder, arm):
     list(edits(document := Document.open(folder / "game")))
     arm()
-    export(document.compiler.whole_game(), folder / "export")
+    write_export(document.compiler.whole_game(), folder / "export")
 
 
 def export_maps_again(folder, arm):
     list(edits(document := Document.open(folder / "game")))
     arm()
-    export_tiled(document.project, folder / "export", Quiet())
+    export_tiled(document.project, folder / "export", SilentProgress())
 
 
 def edit(folder, arm):

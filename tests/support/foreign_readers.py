@@ -5,9 +5,9 @@ import json
 import struct
 import zlib
 
-from doorsmith.model.project import read_project, read_source
-from doorsmith_editor.exchange.aseprite import flatten
-from doorsmith_editor.exchange.importing import import_file
+from doorsmith.model.project.project import read_project, read_source
+from doorsmith_editor.exchange.importers.aseprite import flatten
+from doorsmith_editor.exchange.importers.convert import import_file
 from support.aseprite_files import BLUE, RED, cel, sprite
 from support.aseprite_files import layer as ink
 from support.games import Folder

@@ -6,12 +6,12 @@ import textwrap
 from PIL import Image
 
 from doorsmith.banks.compiler import Compiler
-from doorsmith.model.project import read_project
-from doorsmith.model.tour import read_tour
+from doorsmith.model.project.project import read_project
+from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run
 from doorsmith.testing.bot import follow_tour, settle
-from doorsmith_editor.analysis.checks import find_problems
-from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.analysis.checks.run import find_problems
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
 
 
 def room(width, height):
@@ -80,7 +80,7 @@ class Folder:
 
     def problems(self):
         project = read_project(self.path)
-        return find_problems(Survey(project), Compiler(project))
+        return find_problems(ProjectIndex(project), Compiler(project))
 
     def files(self):
         return contents(self.path)

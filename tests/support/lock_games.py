@@ -122,11 +122,11 @@ def steps(game, state):
 
 def state_of(run):
     """The state that a real run is in."""
-    stage = run.stage
-    counts = tuple(min(stage.state.inventory[item], MOST if item == "small" else 1) for item in (*KEYS, "prize"))
+    context = run.context
+    counts = tuple(min(context.state.inventory[item], MOST if item == "small" else 1) for item in (*KEYS, "prize"))
     latches = {
-        each for each in stage.state.latches if not each.startswith("scene:") or each in ("scene:s0", "scene:s1")
+        each for each in context.state.latches if not each.startswith("scene:") or each in ("scene:s0", "scene:s1")
     }
-    dead = {(name, each) for name, stash in stage.snapshot()["stashes"].items() for each in stash["dead"]}
-    side = "left" if stage.player.position.x < 6.5 else "right"
-    return stage.scene_id, side, counts, frozenset(latches), frozenset(dead)
+    dead = {(name, each) for name, stash in context.snapshot()["stashes"].items() for each in stash["dead"]}
+    side = "left" if context.player.position.x < 6.5 else "right"
+    return context.scene_id, side, counts, frozenset(latches), frozenset(dead)

@@ -135,20 +135,20 @@ def _condition(dice):
 def play_at_random(run, dice, steps):
     """Gives whether it won."""
     for _ in range(steps):
-        if run.stage.state.won:
+        if run.context.state.won:
             break
-        name = dice.choice([entity.id for entity in run.stage.world])
+        name = dice.choice([entity.id for entity in run.context.world])
         keys = "+".join(dice.sample(["left", "right", "up", "down", "jump", "attack", "use"], dice.randint(1, 3)))
         point = f"{dice.randrange(2, 2 * WIDTH - 1) / 2},{dice.randrange(2, 2 * HEIGHT - 1) / 2}"
         verbs = (
             [f"use {name}"] * 5 + [f"hold {keys} {dice.randint(2, 40)}"] * 3 + [f"goto {point}", "wait 30", "use door"]
         )
-        if run.stage.covered:
+        if run.context.covered:
             verbs = ["choose 1", "choose 2", "hold use 1"]
-        elif run.stage.scene.movement == "platformer":  # where the bot's search for a way can take long
+        elif run.context.scene.movement == "platformer":  # where the bot's search for a way can take long
             verbs = [f"hold {keys} {dice.randint(2, 40)}; hold use 1"]
         elif name != "@player" and dice.random() < 0.15:
             verbs = [f"goto {name}; hold attack 1; wait 25; hold attack 1"]
         with suppress(TourError):
             walk(run, dice.choice(verbs))
-    return run.stage.state.won
+    return run.context.state.won

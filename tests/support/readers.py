@@ -14,23 +14,23 @@ from pathlib import Path
 
 from doorsmith.banks.bank_file import read_bank
 from doorsmith.banks.compiler import Compiler
-from doorsmith.banks.opening import open_game
-from doorsmith.model.expressions import ExpressionError
-from doorsmith.model.game import Game
-from doorsmith.model.json_reader import read_model
-from doorsmith.model.json_writer import write_json
-from doorsmith.model.project import read_project, read_source
-from doorsmith.model.sources import SceneSource, Source
-from doorsmith.model.tour import read_tour
+from doorsmith.banks.open_game import open_game
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.io.json_reader import read_model
+from doorsmith.model.io.json_writer import write_json
+from doorsmith.model.logic.expressions import ExpressionError
+from doorsmith.model.project.project import read_project, read_source
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.project.tour import read_tour
 from doorsmith.recordings import replay
 from doorsmith.recordings.recording import read_recording
 from doorsmith.run import Run
 from doorsmith.save import MemoryStorage
-from doorsmith.save.copies import Copy, pack, unpack
+from doorsmith.save.copies import SlotCopy, pack, unpack
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.testing.bot import settle, step_once
-from doorsmith_editor.analysis.checks import checked_build
-from doorsmith_editor.analysis.survey import Survey
+from doorsmith_editor.analysis.checks.run import checked_build
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from support.foreign_readers import Aseprite, Ldtk, Tiled
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "format-1"
@@ -57,7 +57,7 @@ class ProjectFile(Reader):
 
     def source(self, name, data):
         if name == "game.json":
-            return Source(name, read_model(Game, data, name), original=data)
+            return Source(name, read_model(GameModel, data, name), original=data)
         return read_source(name, data, self.project.game.model)
 
     def read(self, name, data):
@@ -78,7 +78,7 @@ class ProjectPlayed(ProjectFile):
         mention = json.dumps(Path(name).stem).encode()
         users = (each for each in project.all_scenes() if mention in each.original)
         scene = source if isinstance(source, SceneSource) else next(users, project.scenes["scenes/hall.json"])
-        with suppress(ScriptError), Run(checked_build(Survey(project), Compiler(project), scene)) as run:
+        with suppress(ScriptError), Run(checked_build(ProjectIndex(project), Compiler(project), scene)) as run:
             play_a_moment(run)
 
 
@@ -136,7 +136,7 @@ class ResealedSave(Save):
         return {name: unpack(data).payload for name, data in super().samples().items()}
 
     def read(self, name, data):
-        super().read(name, pack(Copy("1", 1, data)))
+        super().read(name, pack(SlotCopy("1", 1, data)))
 
 
 class ScriptedSave(ResealedSave):
@@ -155,7 +155,7 @@ class Recording(Reader):
         return {"grotto.recording": (FROZEN / "grotto.recording").read_bytes()}
 
     def read(self, name, data):
-        replay.try_opening(self.build, read_recording(data, name), name)
+        replay.check_start_state(self.build, read_recording(data, name), name)
 
 
 class Tour(Reader):
@@ -181,7 +181,7 @@ class Expression(Reader):
 
     def read(self, name, data):
         with suppress(ExpressionError):  # whoever asked names the file and the place
-            self.run.stage.evaluate(data.decode("utf-8", "replace"))
+            self.run.context.evaluate(data.decode("utf-8", "replace"))
 
 
 def play_a_moment(run):

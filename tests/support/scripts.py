@@ -32,7 +32,7 @@ def frames_of_transition(run, seconds=1 / 60):
     """Run frames until ticks are no longer held or a load has failed, and give the curtain after each."""
     for _ in range(5000):
         run.frame(seconds)
-        yield run.director.curtain
+        yield run.director.transition
         if run.failure or not run.holding:
             return
     raise AssertionError("the transition never ended")

@@ -11,8 +11,8 @@ def solved(game, **settings):
     verdict = solve(build, **settings)
     if verdict.tour:
         with walk(Run(build), verdict.tour) as run:
-            assert run.stage.state.won
+            assert run.context.state.won
     for trap in (trap for trap in verdict.traps if trap.tour):
         with walk(Run(build), trap.tour) as run:
-            assert (run.stage.scene_id, run.stage.state.won) == (trap.scene, False)
+            assert (run.context.scene_id, run.context.state.won) == (trap.scene, False)
     return verdict

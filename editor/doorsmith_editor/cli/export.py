@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from doorsmith.model.project import read_project
-from doorsmith_editor.exchange.export.banks import export_saved_banks
-from doorsmith_editor.exchange.export.formats import FORMATS
-from doorsmith_editor.exchange.export.progress import Quiet
+from doorsmith.model.project.project import read_project
+from doorsmith_editor.exchange.exporters.banks import export_saved_banks
+from doorsmith_editor.exchange.exporters.formats import FORMATS
+from doorsmith_editor.exchange.exporters.progress import SilentProgress
 from doorsmith_editor.solver.faults import export_warnings
 
 
@@ -13,11 +13,11 @@ def export(options: Namespace) -> int:
     for warning in () if options.no_solve else export_warnings(read_project(options.project)):
         print(f"warning: {warning}", flush=True)
     if options.format == "banks":
-        exported = export_saved_banks(options.project, options.output, Quiet())
+        exported = export_saved_banks(options.project, options.output, SilentProgress())
     else:
         if options.format == "game":
             print("Making a playable game. The first time, this can take a few minutes.", flush=True)
-        exported = FORMATS[options.format].export(read_project(options.project), options.output, Quiet())
+        exported = FORMATS[options.format].export(read_project(options.project), options.output, SilentProgress())
     print(f"Exported {exported.what} to {options.output}")
     for note in exported.left_out:
         print(f"left out: {note}")

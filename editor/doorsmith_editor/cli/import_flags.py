@@ -5,10 +5,10 @@ from collections.abc import Collection
 from typing import get_args
 
 from doorsmith.core.problems import InputError, Problem, suggestion
-from doorsmith_editor.exchange.imported import Offer, Options, Role
+from doorsmith_editor.exchange.importers.common.source import ImportOffer, ImportOptions, Role
 
 
-def chosen_options(flags: Namespace, offer: Offer) -> Options:
+def chosen_options(flags: Namespace, offer: ImportOffer) -> ImportOptions:
     """Raises `InputError` for a type, a role or a choice that there is not."""
 
     def require(word: str, known: Collection[str], noun: str) -> None:
@@ -24,10 +24,10 @@ def chosen_options(flags: Namespace, offer: Offer) -> Options:
     choices = dict.fromkeys(flags.yes, True) | dict.fromkeys(flags.no, False)
     for key in choices:
         require(key, [each.key for each in offer.choices], "choice")
-    return Options(roles, choices, flags.movement)
+    return ImportOptions(roles, choices, flags.movement)
 
 
-def describe_offer(offer: Offer, chosen: Options) -> str:
+def describe_offer(offer: ImportOffer, chosen: ImportOptions) -> str:
     """As the flags that would ask for it."""
     options = chosen.over(offer)
     lines = [f"--movement {options.movement}"]

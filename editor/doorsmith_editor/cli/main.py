@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from doorsmith.core.collector import collector_paused
 from doorsmith.core.console import run_command
+from doorsmith.core.gc_pause import gc_paused
 
 _PROJECT_HELP = "the project's folder"
 
@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(options: argparse.Namespace) -> int:
     module, function = options.handler.split(":")
-    with collector_paused():
+    with gc_paused():
         handler = getattr(import_module(f"doorsmith_editor.cli.{module}"), function)
     status: int = handler(options)
     return status

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from doorsmith.core.files import read_bytes, replace_files
 from doorsmith.core.problems import InputError, Problem
-from doorsmith_editor.project.conflict_markers import MARKER_SIZE, with_markers
-from doorsmith_editor.project.git_driver import install_driver, install_hook, replace_unsafe_driver, run_git
+from doorsmith_editor.project.merge.conflict_markers import MARKER_SIZE, with_markers
+from doorsmith_editor.project.merge.git_driver import install_driver, install_hook, replace_unsafe_driver, run_git
 
 
 def merge(options: Namespace) -> int:
@@ -34,16 +34,16 @@ def merge(options: Namespace) -> int:
 
 def _merged(sides: list[bytes], file: Path, marker_size: int) -> tuple[bytes, list[str]]:
     # Imported here, so that a broken installation leaves markers too.
-    from doorsmith_editor.project.merging.files import merge_files
-    from doorsmith_editor.project.merging.working_copy import surroundings
+    from doorsmith_editor.project.merge.files import merge_files
+    from doorsmith_editor.project.merge.working_copy import enclosing_project
 
-    path, project = surroundings(file)
+    path, project = enclosing_project(file)
     merged = merge_files(sides[0], sides[1], sides[2], path, project, marker_size)
     return merged.data, [f"both sides changed {conflict}" for conflict in merged.conflicts]
 
 
 def _verify() -> int:
-    from doorsmith_editor.project.merging.across_files import conflicts_in_merge
+    from doorsmith_editor.project.merge.across_files import conflicts_in_merge
 
     conflicts = conflicts_in_merge(Path())
     for conflict in conflicts:
@@ -62,7 +62,7 @@ def _marker_size(file: Path) -> int:
 
 
 def _install(project: Path) -> int:
-    from doorsmith.model.project import GAME_FILE, SOURCE_FOLDERS
+    from doorsmith.model.project.project import GAME_FILE, SOURCE_FOLDERS
 
     if not (project / GAME_FILE).exists():
         raise InputError(Problem("missing-file", str(project), "", f"this is not a folder with a {GAME_FILE} in it"))

@@ -11,16 +11,16 @@ from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.export import export_folder, open_export
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.project import read_project
+from doorsmith.model.project.project import read_project
 from doorsmith.recordings import replay
 from doorsmith.recordings.recording import read_recording
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
-from doorsmith.scenes.save_folder import save_folder
-from doorsmith.testing.reports import report_tour, reporting, watching
-from doorsmith_editor.analysis.checks import checked_build
-from doorsmith_editor.analysis.survey import Survey
-from doorsmith_editor.project.naming import slug
+from doorsmith.scenes.savegames.folder import save_folder
+from doorsmith.testing.reports import report_tour, reported_run, reporting
+from doorsmith_editor.analysis.checks.run import checked_build
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
+from doorsmith_editor.project.document.naming import slug
 from doorsmith_resources import FOLDER
 
 
@@ -36,7 +36,7 @@ def play(options: Namespace) -> int:
 def _open_window(options: Namespace) -> int:
     import platformdirs
 
-    from doorsmith.qt.player import play_in_window
+    from doorsmith.backends.qt.game_window import play_in_window
 
     build, whole_game = _builds(options.game, options.scene)
     parent = platformdirs.user_data_path("doorsmith", appauthor=False) / "saves"
@@ -55,21 +55,21 @@ def _replay(options: Namespace) -> int:
         recording = read_recording(read_bytes(options.replay), file)
         build = _builds(options.game, recording.only)[0]
         try:
-            replay.try_opening(build, recording, file)
-            tape = replay.begin(build, recording)
-            with watching(tape.run, report):
+            replay.check_start_state(build, recording, file)
+            recorder = replay.start_recorded_run(build, recording)
+            with reported_run(recorder.run, report):
                 try:
-                    for _ in replay.catch_up(tape, len(recording.beats)):
-                        if tape.difference:
+                    for _ in replay.catch_up(recorder, len(recording.beats)):
+                        if recorder.difference:
                             break
                     else:
-                        replay.check_ending(tape)
+                        replay.check_ending(recorder)
                 finally:
-                    report["differs_at"] = tape.difference and tape.difference.tick
+                    report["differs_at"] = recorder.difference and recorder.difference.tick
         except InputError as error:
             raise InputError(*(replace(each, file=each.file or file) for each in error.problems)) from None
-        if tape.difference:
-            raise InputError(Problem("replay-differs", file, "", replay.verdict(tape)))
+        if recorder.difference:
+            raise InputError(Problem("replay-differs", file, "", replay.describe_desync(recorder)))
     return 0
 
 
@@ -79,6 +79,6 @@ def _builds(path: Path, scene: str | None) -> tuple[Build, Callable[[], Build]]:
         whole = open_export(folder)
         return whole.only(scene) if scene else whole, lambda: whole
     project = read_project(path)
-    survey, compiler = Survey(project), Compiler(project)
+    survey, compiler = ProjectIndex(project), Compiler(project)
     only = project.find_scene(scene) if scene else None
     return checked_build(survey, compiler, only), lambda: checked_build(survey, compiler)

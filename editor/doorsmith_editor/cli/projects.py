@@ -5,11 +5,11 @@ from argparse import Namespace
 
 from doorsmith.banks.compiler import Compiler
 from doorsmith.core.problems import InputError
-from doorsmith.model.project import read_project
-from doorsmith_editor.analysis.checks import find_problems
-from doorsmith_editor.analysis.survey import Survey
-from doorsmith_editor.project.naming import counted
-from doorsmith_editor.project.templates import create_project
+from doorsmith.model.project.project import read_project
+from doorsmith_editor.analysis.checks.run import find_problems
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
+from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.project.storage.new_project import create_project
 
 
 def new(options: Namespace) -> int:
@@ -21,7 +21,7 @@ def new(options: Namespace) -> int:
 def check(options: Namespace) -> int:
     try:
         project = read_project(options.project)
-        problems = find_problems(Survey(project), Compiler(project))
+        problems = find_problems(ProjectIndex(project), Compiler(project))
     except InputError as error:
         problems = list(error.problems)
     errors = sum(problem.severity == "error" for problem in problems)
@@ -38,15 +38,15 @@ def check(options: Namespace) -> int:
 
 def import_map(options: Namespace) -> int:
     from doorsmith_editor.cli.import_flags import chosen_options, describe_offer
-    from doorsmith_editor.exchange.adopting import ImportOf, Target, import_to_folder
-    from doorsmith_editor.exchange.importing import open_source
+    from doorsmith_editor.exchange.importers.apply_import import ImportOf, ImportTarget, import_to_folder
+    from doorsmith_editor.exchange.importers.convert import open_source
 
     reader = open_source(options.file)
     chosen = chosen_options(options, reader.offer)
     if options.list:
         print(describe_offer(reader.offer, chosen))
         return 0
-    target: Target = "new" if options.as_new else ImportOf(options.update) if options.update else "recognised"
+    target: ImportTarget = "new" if options.as_new else ImportOf(options.update) if options.update else "recognised"
     plan = import_to_folder(options.file, reader, options.output, chosen, target=target)
     if plan.namesake:
         flag = f"--update {plan.namesake.scenes[0].model.id}"

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PIL import Image, UnidentifiedImageError
 
+from doorsmith.backends.qt.application import application
 from doorsmith.core.problems import InputError, Problem, file_error
-from doorsmith.model.mentions import mentions
-from doorsmith.model.project import ProjectSource, read_project
-from doorsmith.qt.application import application
-from doorsmith_editor.ui.pictures import SOFTWARE, save_png, scene_picture
-from doorsmith_editor.ui.studio import Studio
+from doorsmith.model.project.project import ProjectSource, read_project
+from doorsmith.model.schema.references import find_references
+from doorsmith_editor.ui.rendering.art_cache import ArtCache
+from doorsmith_editor.ui.rendering.scene_pictures import SOFTWARE, save_png, scene_picture
 
 
 def render(options: Namespace) -> int:
@@ -18,11 +18,11 @@ def render(options: Namespace) -> int:
     _check_target(project, options.output)
     application(needs_display=False)
     if not options.graph:
-        picture = scene_picture(Studio(project), project.find_scene(options.scene), options.tiles_only)
+        picture = scene_picture(ArtCache(project), project.find_scene(options.scene), options.tiles_only)
     elif project.unreadable:
         raise InputError(*project.read_problems())
     else:
-        from doorsmith_editor.ui.graph.picture import graph_picture
+        from doorsmith_editor.ui.graph.graph_picture import graph_picture
 
         picture = graph_picture(project)
     save_png(picture, options.output)
@@ -55,5 +55,10 @@ def _check_target(project: ProjectSource, path: Path) -> None:
 
 def _is_art(project: ProjectSource, file: Path) -> bool:
     root = project.files.root
-    named = (each.name for source in project.sources() for each in mentions(source.model) if each.names.kind == "image")
+    named = (
+        each.name
+        for source in project.sources()
+        for each in find_references(source.model)
+        if each.names.kind == "image"
+    )
     return file.is_relative_to((root / "assets").resolve()) or any((root / name).resolve() == file for name in named)

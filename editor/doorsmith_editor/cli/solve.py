@@ -7,9 +7,9 @@ from contextlib import redirect_stdout
 
 from doorsmith.banks.compiler import Compiler
 from doorsmith.core.problems import InputError
-from doorsmith.model.project import read_project
-from doorsmith_editor.analysis.checks import checked_build
-from doorsmith_editor.analysis.survey import Survey
+from doorsmith.model.project.project import read_project
+from doorsmith_editor.analysis.checks.run import checked_build
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.report.verdict import Verdict
 from doorsmith_editor.solver.solving import solve, tours_of
@@ -18,7 +18,7 @@ from doorsmith_editor.solver.solving import solve, tours_of
 def solve_project(options: Namespace) -> int:
     try:
         project = read_project(options.project)
-        build = checked_build(Survey(project), Compiler(project))
+        build = checked_build(ProjectIndex(project), Compiler(project))
     except InputError as error:
         if options.json:
             undecided = Verdict(doubts=[Assumption("The project has errors.")]).as_data()

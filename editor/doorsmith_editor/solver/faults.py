@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from doorsmith.banks.compiler import Compiler
 from doorsmith.core.problems import InputError
-from doorsmith.model.project import ProjectSource
-from doorsmith_editor.analysis.checks import checked_build
-from doorsmith_editor.analysis.survey import Survey
+from doorsmith.model.project.project import ProjectSource
+from doorsmith_editor.analysis.checks.run import checked_build
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.solver.solving import find_faults
 
 SECONDS = 10
@@ -24,7 +24,7 @@ def export_warnings(project: ProjectSource, pause: Callable[[], None] = lambda: 
     if is_solved_only_on_request(project):
         return []
     try:
-        verdict = find_faults(checked_build(Survey(project), Compiler(project)), SECONDS, pause)
+        verdict = find_faults(checked_build(ProjectIndex(project), Compiler(project)), SECONDS, pause)
     except InputError:
         return []
     return [problem.message for problem in verdict.problems(project.game.path, {})]

@@ -9,7 +9,7 @@ from oxidd.util import DDMemoryError
 from doorsmith.banks.build import Build
 from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError
-from doorsmith.model.project_files import ProjectFiles
+from doorsmith.model.io.project_files import ProjectFiles
 from doorsmith_editor.solver.assumptions import PLAY_A_TOUR, Assumption, Chance
 from doorsmith_editor.solver.budget import Budget, OutOfBudget
 from doorsmith_editor.solver.model.scripts import script_assumptions

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from doorsmith.banks.build import Bank, Texture
-from doorsmith.banks.notes import without_notes
+from doorsmith.banks.strip_notes import without_notes
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.base import FORMAT, MAX_SIDE, Model
-from doorsmith.model.game import Game
-from doorsmith.model.limits import excess
-from doorsmith.model.scene import Scene
-from doorsmith.model.terrain import Mask, Measures, Terrain
-from doorsmith.model.tiles import MAX_SLOT, SLOT_SHIFT, TileGrid
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.map.tiles import MAX_SLOT, SLOT_SHIFT, TileGrid
+from doorsmith.model.scene.scene import SceneModel
+from doorsmith.model.scene.size_limits import size_violation
+from doorsmith.model.scene.tilemap import Mask, SceneSize, Tilemap
+from doorsmith.model.schema.base import FORMAT, MAX_SIDE, Model
 
 _MAGIC = b"DSBK"
 _WORD = struct.Struct("<I")
@@ -23,7 +23,7 @@ _LARGEST_SECTION = MAX_SIDE * MAX_SIDE * 4
 
 
 class _Header(Model):
-    scene: Scene
+    scene: SceneModel
     layer_tilesets: tuple[tuple[str, ...], ...]
     textures: tuple[Texture, ...]
     sounds: tuple[str, ...]
@@ -73,9 +73,9 @@ def _sections(data: bytes) -> Iterator[bytes]:
 
 def _decode(sections: Iterator[bytes]) -> Bank:
     header = _Header.model_validate(json.loads(next(sections)))
-    measures = Measures.of(header.scene, Game())
-    width, height = measures.size
-    if too_much := excess(header.scene, Game(), measures):
+    dimensions = SceneSize.of(header.scene, GameModel())
+    width, height = dimensions.size
+    if too_much := size_violation(header.scene, GameModel(), dimensions):
         raise ValueError(too_much[1])
 
     def mask() -> Mask:
@@ -84,11 +84,17 @@ def _decode(sections: Iterator[bytes]) -> Bank:
     walls, blocked = mask(), mask()
     layers = []
     for layer, tilesets in zip(header.scene.layers, header.layer_tilesets, strict=True):
-        cells = np.frombuffer(next(sections), "<u4").astype(np.uint32, copy=False).reshape(measures.cells(layer)[::-1])
+        cells = (
+            np.frombuffer(next(sections), "<u4").astype(np.uint32, copy=False).reshape(dimensions.cells(layer)[::-1])
+        )
         slots = cells >> SLOT_SHIFT & MAX_SLOT
         if slots.max() > len(tilesets) or np.count_nonzero(slots) != np.count_nonzero(cells):
             raise ValueError("a cell names no tileset")
         layers.append((layer, TileGrid(cells, tilesets)))
     return Bank(
-        header.scene, Terrain(measures, header.scene.background, walls, layers), blocked, header.textures, header.sounds
+        header.scene,
+        Tilemap(dimensions, header.scene.background, walls, layers),
+        blocked,
+        header.textures,
+        header.sounds,
     )

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from doorsmith.banks.bank_file import write_bank
 from doorsmith.banks.build import Bank, Build
-from doorsmith.banks.textures import extent
+from doorsmith.banks.texture_packing import packed_size
 from doorsmith.core.problems import Problem
-from doorsmith.model.project import GAME_FILE
+from doorsmith.model.project.project import GAME_FILE
 
 
 def sound_sizes(build: Build, bank: Bank) -> dict[str, int]:
@@ -18,7 +18,7 @@ def texture_sizes(bank: Bank) -> dict[str, int]:
     return {texture.image: texture.width * texture.height for texture in bank.textures}
 
 
-def largest(sizes: Mapping[str, int]) -> str:
+def describe_largest(sizes: Mapping[str, int]) -> str:
     """The three that take most, in words."""
     top = sorted(sizes, key=lambda name: (-sizes[name], name))[:3]
     return f"the largest {'are' if len(top) > 1 else 'is'} " + ", ".join(f"{name} ({sizes[name]:,})" for name in top)
@@ -38,19 +38,19 @@ def budget_problems(build: Build) -> Iterator[Problem]:
     if limits.bank_bytes is not None:
         sizes = {bank.scene.title: len(write_bank(bank)) for bank in banks}
         if (total := sum(sizes.values())) > limits.bank_bytes:
-            yield exceeded(f"the banks take {total:,} bytes of {limits.bank_bytes:,}; {largest(sizes)}")
+            yield exceeded(f"the banks take {total:,} bytes of {limits.bank_bytes:,}; {describe_largest(sizes)}")
     if limits.sound_bytes is not None:
         for bank in banks:
             sizes = sound_sizes(build, bank)
             if (total := sum(sizes.values())) > limits.sound_bytes:
                 yield exceeded(
-                    f"the sounds of {bank.scene.title} take {total:,} bytes of {limits.sound_bytes:,}; {largest(sizes)}"
+                    f"the sounds of {bank.scene.title} take {total:,} bytes of {limits.sound_bytes:,}; {describe_largest(sizes)}"
                 )
     if sheet := limits.texture_size:
         for bank in banks:
-            width, height = extent(bank.textures)
+            width, height = packed_size(bank.textures)
             if width > sheet[0] or height > sheet[1]:
                 yield exceeded(
                     f"the images of {bank.scene.title} take {width} × {height} texels, and the budget allows "
-                    f"{sheet[0]} × {sheet[1]}; {largest(texture_sizes(bank))}"
+                    f"{sheet[0]} × {sheet[1]}; {describe_largest(texture_sizes(bank))}"
                 )

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from doorsmith.core.problems import InputError, Problem, suggestion
-from doorsmith.model.components import Components
-from doorsmith.model.game import Game
-from doorsmith.model.save_index import SceneIndex
-from doorsmith.model.scene import Scene
-from doorsmith.model.terrain import Mask, Terrain
-from doorsmith.model.tileset import Tileset
+from doorsmith.model.components.entity import Components
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.identity.save_index import SceneIndex
+from doorsmith.model.map.tileset import Tileset
+from doorsmith.model.scene.scene import SceneModel
+from doorsmith.model.scene.tilemap import Mask, Tilemap
 
 SPARE_SLOTS = 32
 
@@ -29,9 +29,9 @@ class Texture(NamedTuple):
 class Bank:
     """One compiled scene. Runs share it, so nothing may change it."""
 
-    scene: Scene
+    scene: SceneModel
     """With its size and seed filled in, and without its walls and rows, which are in `terrain`."""
-    terrain: Terrain
+    terrain: Tilemap
     blocked: Mask
     """The walls and the solid tiles."""
     textures: tuple[Texture, ...]
@@ -56,7 +56,7 @@ class BankEntry:
 
 @dataclass(frozen=True)
 class Build:
-    game: Game
+    game: GameModel
     archetypes: Mapping[str, Components]
     """With all that they inherit."""
     tilesets: Mapping[str, Tileset]

@@ -7,18 +7,18 @@ from functools import cache, partial
 from weakref import WeakKeyDictionary
 
 from doorsmith.banks.build import SPARE_SLOTS, Bank, BankEntry, Build
-from doorsmith.banks.needs import game_assets, scene_needs
-from doorsmith.banks.textures import lay_out
-from doorsmith.core.breaths import Breathing, at_once
+from doorsmith.banks.dependencies import game_assets, scene_dependencies
+from doorsmith.banks.texture_packing import pack_textures
+from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.catalogue import Catalogue
-from doorsmith.model.family import family
-from doorsmith.model.project import GAME_FILE, ProjectSource
-from doorsmith.model.save_index import SceneIndex, scene_index
-from doorsmith.model.sources import SceneSource
-from doorsmith.worlds.grown import grown
+from doorsmith.model.entities.archetypes import ArchetypeCatalogue
+from doorsmith.model.entities.hierarchy import resolve_hierarchy
+from doorsmith.model.identity.save_index import SceneIndex, scene_index
+from doorsmith.model.project.project import GAME_FILE, ProjectSource
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.worlds.generated_scene import generate_scene
 from doorsmith.worlds.seeds import generator_stamp, scene_seed
-from doorsmith.worlds.zones import with_zones_filled, zone_spawns
+from doorsmith.worlds.spawn_zones import with_zones_filled, zone_spawns
 
 
 @dataclass
@@ -41,9 +41,9 @@ class Compiler:
 
     def whole_game(self) -> Build:
         """Every registered scene, the startup scene first. Raises `InputError` if there is none."""
-        return at_once(self.building_whole_game())
+        return run_to_end(self.building_whole_game())
 
-    def building_whole_game(self) -> Breathing[Build]:
+    def building_whole_game(self) -> IncrementalTask[Build]:
         """The same, a scene at a time. Abandon it if the project changes between two."""
         if not (scenes := self._project.registered()):
             raise InputError(Problem("no-scenes", GAME_FILE, "scenes", "the game has no scenes"))
@@ -51,17 +51,17 @@ class Compiler:
 
     def one_scene(self, scene: SceneSource) -> Build:
         """This scene alone, registered or not."""
-        return at_once(self._build([scene]))
+        return run_to_end(self._build([scene]))
 
     def some_scenes(self, scenes: Sequence[SceneSource]) -> Build:
         """These alone. There may be none, which leaves what belongs to the whole game."""
-        return at_once(self._build(scenes))
+        return run_to_end(self._build(scenes))
 
     def usage(self, scene: SceneSource) -> tuple[int, frozenset[str]]:
         """The pool that a scene of the last build needs, and the files that it can call for."""
         return self._cache[scene].entities + SPARE_SLOTS, self._cache[scene].assets
 
-    def _build(self, scenes: Sequence[SceneSource]) -> Breathing[Build]:
+    def _build(self, scenes: Sequence[SceneSource]) -> IncrementalTask[Build]:
         project = self._project
         game, catalogue, tilesets = project.game.model.without("editor"), project.catalogue(), project.tilesets_by_id()
         shared_inputs = (game.without("scenes"), *(source.model for source in project.archetypes.values()), tilesets)
@@ -103,29 +103,33 @@ class Compiler:
             left_out={scene.model.id: scene.model.title for scene in project.all_scenes() if scene not in included},
         )
 
-    def _compile(self, scene: SceneSource, seed: int, inputs: tuple[object, ...], catalogue: Catalogue) -> _Compiled:
+    def _compile(
+        self, scene: SceneSource, seed: int, inputs: tuple[object, ...], catalogue: ArchetypeCatalogue
+    ) -> _Compiled:
         files, game, tilesets = self._project.files, self._project.game.model, self._project.tilesets_by_id()
-        whole = grown(self._project, scene)
+        whole = generate_scene(self._project, scene)
         live = whole.terrain
         terrain = replace(live, walls=live.walls.copy(), layers=[(each, grid.snapshot()) for each, grid in live.layers])
-        measures = terrain.measures
+        dimensions = terrain.dimensions
         model = whole.model.without("editor", "format").changed(
-            size=measures.size, tile_size=measures.tile_size, pixel_size=measures.pixel_size, seed=seed
+            size=dimensions.size, tile_size=dimensions.tile_size, pixel_size=dimensions.pixel_size, seed=seed
         )
         model = with_zones_filled(model, zone_spawns(model, terrain, seed, catalogue.resolved, tilesets))
         parents = {name for name, parts in catalogue.resolved.items() if parts.children}
         authored = sum(
-            len(family(entity, catalogue.resolved)) if entity.archetype in parents or entity.components.children else 1
+            len(resolve_hierarchy(entity, catalogue.resolved))
+            if entity.archetype in parents or entity.components.children
+            else 1
             for entity in model.entities
         )
-        images, sounds = scene_needs(model, game, catalogue.resolved)
+        images, sounds = scene_dependencies(model, game, catalogue.resolved)
         images.update(tilesets[name].image for _, grid in terrain.layers for name in grid.tilesets if name in tilesets)
         stamps, sizes = {path: files.stamp(path) for path in images | sounds}, {}
         for image in images:
             with suppress(InputError):  # it is drawn as a placeholder
                 sizes[image] = files.image_size(image)
         sheet = game.limits.texture_size
-        textures, present = lay_out(sizes, sheet[0] if sheet else None), tuple(sorted(filter(stamps.get, sounds)))
+        textures, present = pack_textures(sizes, sheet[0] if sheet else None), tuple(sorted(filter(stamps.get, sounds)))
         bank = Bank(model, terrain, terrain.blocked(tilesets), textures, present)
         stamp, index = generator_stamp(scene.model, game, seed), scene_index(model, bank.blocked, catalogue.resolved)
         return _Compiled(inputs, frozenset(stamps), stamps, authored, stamp, bank, index)

@@ -14,17 +14,17 @@ from pydantic import Field
 
 from doorsmith.banks.bank_file import read_bank, write_bank
 from doorsmith.banks.build import Bank, BankEntry, Build
-from doorsmith.banks.notes import without_notes
+from doorsmith.banks.strip_notes import without_notes
 from doorsmith.core.files import read_bytes, replace_files
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.base import FORMAT, FileModel, Model
-from doorsmith.model.components import Components
-from doorsmith.model.game import Game
-from doorsmith.model.json_reader import read_model
-from doorsmith.model.json_writer import write_json
-from doorsmith.model.project import GAME_FILE
-from doorsmith.model.save_index import SceneIndex
-from doorsmith.model.tileset import Tileset
+from doorsmith.model.components.entity import Components
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.identity.save_index import SceneIndex
+from doorsmith.model.io.json_reader import read_model
+from doorsmith.model.io.json_writer import write_json
+from doorsmith.model.map.tileset import Tileset
+from doorsmith.model.project.project import GAME_FILE
+from doorsmith.model.schema.base import FORMAT, FileModel, Model
 
 MANIFEST_FILE = "manifest.json"
 _TEMPORARY = re.compile(r"\.[0-9a-f]{12}\.tmp")
@@ -56,7 +56,7 @@ class Manifest(FileModel):
     pool: int
     banks: Annotated[tuple[StoredBank, ...], Field(min_length=1)]
     assets: dict[str, StoredAsset]
-    game: Game
+    game: GameModel
     archetypes: dict[str, Components]
     tilesets: dict[str, Tileset]
 
@@ -64,7 +64,7 @@ class Manifest(FileModel):
         return {bank.file for bank in self.banks} | {asset.file for asset in self.assets.values()}
 
 
-def export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) -> Manifest:
+def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) -> Manifest:
     """Write a build, less its notes, into a folder. Raises `InputError`. It deletes only earlier exports' files.
 
     `kept` are banks that the folder holds already. The build's own take the indices that these leave free.
@@ -136,7 +136,7 @@ def open_export(folder: Path) -> Build:
     )
 
 
-def is_whole(folder: Path, bank: StoredBank) -> bool:
+def is_bank_intact(folder: Path, bank: StoredBank) -> bool:
     """Whether the folder holds this bank, undamaged."""
     try:
         return hashlib.sha256((folder / bank.file).read_bytes()).hexdigest() == bank.sha256

@@ -43,7 +43,7 @@ class Roster(EntitySet, Generic[C]):
     def __init__(self, world: World, kind: type[C], wanted: Callable[[C], bool] = lambda _: True) -> None:
         super().__init__(world)
         self._kind = kind
-        world.mirror(kind, lambda entity, part: self.include(entity, part is not None and wanted(part)))
+        world.on_component_set(kind, lambda entity, part: self.include(entity, part is not None and wanted(part)))
 
     def items(self, inactive_too: bool = False) -> list[tuple[Entity, C]]:
         return [(entity, entity[self._kind]) for entity in self.oldest_first(inactive_too)]

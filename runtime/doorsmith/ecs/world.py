@@ -17,7 +17,7 @@ from doorsmith.ecs.query import Query
 from doorsmith.ecs.slots import SlotPool
 
 C = TypeVar("C")
-Copy = tuple[Entity, str, tuple[float, float], Facing]
+CopyRequest = tuple[Entity, str, tuple[float, float], Facing]
 """An entity to take after, and the id, position and facing of the new one."""
 _MOST_KNOCK_ONS = 5000
 
@@ -126,7 +126,7 @@ class World:
                 query._consider(entity, self._rank(entity))
         return entity
 
-    def _create_copies(self, wanted: Sequence[Copy]) -> list[Entity]:
+    def _create_copies(self, wanted: Sequence[CopyRequest]) -> list[Entity]:
         """As `create` would, but in bulk. The models must be just as it left them, and have no parents."""
         self._check_structural("create_later")
         slots, made = [self.slots.take() for _ in wanted], []
@@ -145,8 +145,8 @@ class World:
             self._by_slot[slot] = self._by_id[entity_id] = entity
             self._by_archetype[model.archetype][entity] = None
             entity._components = model._components.copy()
-            mirrors, queries = listeners[model]
-            for write, component in mirrors:
+            column_sync, queries = listeners[model]
+            for write, component in column_sync:
                 write(entity, component)
             for query in queries:
                 query._consider(entity, order)
@@ -155,8 +155,10 @@ class World:
 
     def _listeners_to(self, model: Entity) -> tuple[list[tuple[Callable[[Entity, Any], None], object]], list[Query]]:
         heard = model._components.keys() & self._mirrors.keys() - self._mirrored_in_columns
-        mirrors = [(self._mirrors[kind], component) for kind, component in model._components.items() if kind in heard]
-        return mirrors, [query for query in self._queries if query._kinds_held_by(model)]
+        column_sync = [
+            (self._mirrors[kind], component) for kind, component in model._components.items() if kind in heard
+        ]
+        return column_sync, [query for query in self._queries if query._kinds_held_by(model)]
 
     def destroy(self, *entities: Entity) -> None:
         """End entities and their subtrees. All are dead before anyone hears of it. Ending one twice does nothing."""
@@ -343,7 +345,9 @@ class World:
         if self._spared in entities:
             raise ValueError("the player cannot be destroyed; switch it off, restart the scene or load a save")
 
-    def mirror(self, kind: type[C], write: Callable[[Entity, C | None], None], columns_only: bool = False) -> None:
+    def on_component_set(
+        self, kind: type[C], write: Callable[[Entity, C | None], None], columns_only: bool = False
+    ) -> None:
         """Call `write` whenever a component of this class is set or removed, as to copy it into the columns.
 
         If that is all it does, say so: entities that are made in bulk then have their rows copied instead.

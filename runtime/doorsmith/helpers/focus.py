@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
-from doorsmith.helpers.handles import Handle
+from doorsmith.helpers.handles import HandleLike
 
-H = TypeVar("H", bound=Handle)
+H = TypeVar("H", bound=HandleLike)
 
 
 class Focus(Generic[H]):
@@ -55,6 +55,6 @@ class Focus(Generic[H]):
         return next((place for place in places if _usable(self._items[place])), None)
 
 
-def _usable(item: Handle) -> bool:
+def _usable(item: HandleLike) -> bool:
     thing = item.get()
     return thing is not None and thing.active

@@ -8,6 +8,6 @@ class Switchable(Protocol):
     def active(self) -> bool: ...
 
 
-class Handle(Protocol):
+class HandleLike(Protocol):
     def get(self) -> Switchable | None:
         """The thing, or None once it is gone."""

@@ -11,11 +11,12 @@ from doorsmith.mechanics.movement.bodies import entities_in
 from doorsmith.mechanics.movement.sliding import BUMP
 from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.mechanics.story.rules import has_rule_for
-from doorsmith.model.base import DIRECTIONS
-from doorsmith.model.components import Door, Pickup
-from doorsmith.model.things import Prompt
+from doorsmith.model.components.door import Door
+from doorsmith.model.components.items import Pickup
+from doorsmith.model.components.prompt import Prompt
+from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.physics.box import Box
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
 
 REACH = 0.6
 """How far from a thing, in tiles between the bodies, the player can use it."""
@@ -29,7 +30,7 @@ def responds_to(game: LiveGame, entity: Entity, trigger: Trigger) -> bool:
     if entity._events is not None and entity._events.has_listeners(trigger):
         return True
     is_ready = any(mechanic.is_ready(game, entity, part) for mechanic, part in _waiting_for(entity, trigger))
-    return is_ready or has_rule_for(game.stage, entity, trigger)
+    return is_ready or has_rule_for(game.context, entity, trigger)
 
 
 def verb_for(entity: Entity) -> str:
@@ -40,7 +41,7 @@ def verb_for(entity: Entity) -> str:
 
 
 def step(game: LiveGame) -> None:
-    if game.stage.player.active:
+    if game.context.player.active:
         _touch(game)
         _use(game)
 
@@ -56,23 +57,23 @@ def strike(game: LiveGame, entity: Entity) -> bool:
 
 def usable_now(game: LiveGame) -> Entity | None:
     """What Use would act on: the nearest thing in reach, and among equals the one that the player faces."""
-    player = game.stage.player
+    player = game.context.player
     dx, dy = DIRECTIONS[player.facing]
     ahead = Box.of(player).shifted(dx * 0.3, dy * 0.3)
     return min(_in_reach(game), key=lambda entity: ahead.distance(Box.of(entity)), default=None)
 
 
-def touched_by_player(stage: Stage) -> list[Entity]:
+def touched_by_player(context: RunContext) -> list[Entity]:
     """What the player overlaps or leans on. Leaning lets a solid door, or one set in a wall, be touched."""
-    player, me = stage.player, Box.of(stage.player)
+    player, me = context.player, Box.of(context.player)
     bump = BUMP.get(player)  # on a grid, the player stays in the middle of the cell
     x, y = (math.copysign(_BUMP if bump else _LEAN, way) if way else 0.0 for way in bump or player.velocity)
-    return entities_in(stage, Box(me.x + x, me.y + y, me.half_width + abs(x), me.half_height + abs(y)), player)
+    return entities_in(context, Box(me.x + x, me.y + y, me.half_width + abs(x), me.half_height + abs(y)), player)
 
 
 def _use(game: LiveGame) -> None:
     """Act on this tick's Use or click."""
-    controls, target = game.stage.controls, None
+    controls, target = game.context.controls, None
     if controls.clicked is not None:
         target = next((entity for entity in _in_reach(game) if entity.id == controls.clicked), None)
     elif "use" in controls.pressed:
@@ -83,8 +84,8 @@ def _use(game: LiveGame) -> None:
 
 def _touch(game: LiveGame) -> None:
     """Act on what the player has run into. A pickup responds at once; all else only as the touch begins."""
-    state = game.stage.state
-    before, touched = state.touching, touched_by_player(game.stage)
+    state = game.context.state
+    before, touched = state.touching, touched_by_player(game.context)
     state.touching = {entity.id for entity in touched}
     for entity in touched:
         is_new = entity.id not in before or (entity.get(Pickup) is not None and entity.get(Door) is None)
@@ -93,16 +94,16 @@ def _touch(game: LiveGame) -> None:
 
 
 def _in_reach(game: LiveGame) -> list[Entity]:
-    stage, me = game.stage, Box.of(game.stage.player)
-    near = entities_in(stage, me.grown(REACH + _LEAN), stage.player)
+    context, me = game.context, Box.of(game.context.player)
+    near = entities_in(context, me.grown(REACH + _LEAN), context.player)
     return [entity for entity in near if me.distance(Box.of(entity)) <= REACH and responds_to(game, entity, "use")]
 
 
 def _trigger(game: LiveGame, entity: Entity, trigger: Trigger) -> None:
-    stage = game.stage
+    context = game.context
     # The game's events get it only if somebody waits for it: a door or a pickup says more with an event of its own.
-    is_awaited = stage.events.has_listeners(trigger) or has_rule_for(stage, entity, trigger)
-    (stage.announce if is_awaited else stage.tell)(entity, trigger)
+    is_awaited = context.events.has_listeners(trigger) or has_rule_for(context, entity, trigger)
+    (context.announce if is_awaited else context.tell)(entity, trigger)
     for mechanic, part in _waiting_for(entity, trigger):
         _respond(game, entity, mechanic, part)
 

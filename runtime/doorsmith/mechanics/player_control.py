@@ -5,7 +5,7 @@ from doorsmith.mechanics.movement import falling
 from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, walker_of
 from doorsmith.mechanics.movement.sliding import SlideSystem, grid_state
 from doorsmith.mechanics.switches import block
-from doorsmith.model.things import Pushable
+from doorsmith.model.components.switches import Pushable
 from doorsmith.physics import grid, top_down
 from doorsmith.physics.box import Box
 from doorsmith.physics.collision_map import CollisionMap
@@ -14,24 +14,24 @@ from doorsmith.physics.collision_map import CollisionMap
 class PlayerControl:
     def __init__(self, game: LiveGame) -> None:
         self._game = game
-        self._stage = game.stage
-        self._slides = SlideSystem(game.stage)
+        self._context = game.context
+        self._slides = SlideSystem(game.context)
 
     def step(self) -> None:
-        stage, player = self._stage, self._stage.player
+        context, player = self._context, self._context.player
         self._slides.step()
-        if stage.scene.movement == "grid":
+        if context.scene.movement == "grid":
             self._steer_on_grid()
             return
-        if stage.scene.movement == "platformer":
-            falling.steer_player(stage)
+        if context.scene.movement == "platformer":
+            falling.steer_player(context)
         else:
             before = top_down.TopDownState(Box.of(player), player.velocity, player.facing)
-            _, player.velocity, player.facing = top_down.steer(before, stage.controls, walker_of(player))
-        block.lean(self._game, self._slides, grid.main_direction(stage.controls))
+            _, player.velocity, player.facing = top_down.steer(before, context.controls, walker_of(player))
+        block.lean(self._game, self._slides, grid.main_direction(context.controls))
 
     def stop_player(self) -> None:
-        player = self._stage.player
+        player = self._context.player
         self._slides.stop(player)
         player.velocity = (0.0, 0.0)
         falling.JUMP.clear(player)
@@ -39,14 +39,14 @@ class PlayerControl:
 
     def _steer_on_grid(self) -> None:
         """A block in the next cell is pushed at once. If it gives, it is no longer in the way."""
-        stage, player = self._stage, self._stage.player
-        state, level = grid_state(player), CollisionMap(stage.scene._land.blocked)
-        if any(way := grid.next_direction(state, stage.controls)):
+        context, player = self._context, self._context.player
+        state, level = grid_state(player), CollisionMap(context.scene._land.blocked)
+        if any(way := grid.next_direction(state, context.controls)):
             there = grid.next_cell(state.box, way)
-            blocks = [each for each in entities_in(stage, there, player) if each.get(Pushable)]
-            level = collision_map_for(stage, player, ignoring=blocks)
+            blocks = [each for each in entities_in(context, there, player) if each.get(Pushable)]
+            level = collision_map_for(context, player, ignoring=blocks)
             if blocks and not (
                 len(blocks) == 1 and level.fits(there) and block.push(self._game, self._slides, blocks[0], way)
             ):
                 level = CollisionMap(level.blocked, [there])
-        self._slides.apply(player, grid.steer(state, stage.controls, walker_of(player), level))
+        self._slides.apply(player, grid.steer(state, context.controls, walker_of(player), level))

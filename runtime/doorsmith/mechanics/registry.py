@@ -18,8 +18,9 @@ from doorsmith.mechanics.switches.block import BLOCK
 from doorsmith.mechanics.switches.gate import GATE
 from doorsmith.mechanics.switches.plate import PLATE
 from doorsmith.mechanics.switches.switch import SWITCH
-from doorsmith.model.components import Light, Particles, Sound, Sprite
-from doorsmith.model.things import Prompt
+from doorsmith.model.components.effects import Light, Particles, Sound
+from doorsmith.model.components.prompt import Prompt
+from doorsmith.model.components.sprite import Sprite
 
 MECHANICS: tuple[Mechanic[Any], ...] = (
     PICKUP,

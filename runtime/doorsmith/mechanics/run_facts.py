@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from doorsmith.ecs.entity import Entity
-from doorsmith.kits.poses import Poses
+from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics import interaction
 from doorsmith.mechanics.base.facts import EventData
 from doorsmith.mechanics.base.live import ticks_in
@@ -16,11 +16,11 @@ from doorsmith.mechanics.combat.health import HealthSystem, Hit
 from doorsmith.mechanics.doors import edges
 from doorsmith.mechanics.story.dialogue import open_dialogue
 from doorsmith.mechanics.story.timelines import start_timeline
-from doorsmith.model.base import Facing
+from doorsmith.model.schema.base import Facing
 from doorsmith.physics.box import Point
-from doorsmith.scenes.spawner import Start
-from doorsmith.scenes.stage import Actor, Stage
-from doorsmith.scenes.state import Move
+from doorsmith.scenes.context import Actor, RunContext
+from doorsmith.scenes.entities.spawner import SpawnOptions
+from doorsmith.scenes.state import SceneChange
 from doorsmith.scenes.state_fields import StateField
 
 Subject = Entity | Actor
@@ -29,17 +29,17 @@ Subject = Entity | Actor
 class RunFacts:
     """`GameFacts` and `LiveGame` document its members."""
 
-    def __init__(self, stage: Stage, save: Callable[[str], object]) -> None:
-        self.stage = stage
-        self.poses = Poses(stage)
-        self.health_system = HealthSystem(stage, self.poses)
-        self.attack_system = AttackSystem(stage, self.health_system, self.poses, partial(interaction.strike, self))
-        self._state = stage.state
+    def __init__(self, context: RunContext, save: Callable[[str], object]) -> None:
+        self.context = context
+        self.poses = OneShotClips(context)
+        self.health_system = HealthSystem(context, self.poses)
+        self.attack_system = AttackSystem(context, self.health_system, self.poses, partial(interaction.strike, self))
+        self._state = context.state
         self._save = save
 
     @property
     def scene_id(self) -> str | None:
-        return self.stage.scene_id
+        return self.context.scene_id
 
     @property
     def entrance(self) -> str | None:
@@ -66,10 +66,10 @@ class RunFacts:
         self._state.variables[name] = value
 
     def value(self, expression: str, me: Subject | None, event: EventData | None) -> Any:
-        return self.stage.value(expression, event, me.id if me else None)
+        return self.context.value(expression, event, me.id if me else None)
 
     def holds(self, condition: str | None, me: Subject | None = None, event: EventData | None = None) -> bool:
-        return self.stage.holds(condition, event, me.id if me else None)
+        return self.context.holds(condition, event, me.id if me else None)
 
     def flag(self, entity: Subject, field: StateField[bool]) -> bool:
         return field.get(_live(entity))
@@ -77,19 +77,19 @@ class RunFacts:
     def set_flag(self, entity: Subject, field: StateField[bool], on: bool = True) -> None:
         field.set(_live(entity), on)
         if field.clip:
-            self.stage.spawner.mirrors.write_look(_live(entity))
+            self.context.spawner.column_sync.write_look(_live(entity))
 
     def emit(self, name: str) -> None:
-        self.stage.events.emit(name)
+        self.context.events.emit(name)
 
     def announce(self, entity: Subject, name: str, **data: Any) -> None:
-        self.stage.announce(_live(entity), name, **data)
+        self.context.announce(_live(entity), name, **data)
 
     def defer(self, entity: Subject, work: Callable[[], object]) -> None:
-        self.stage.world.defer(work, _live(entity))
+        self.context.world.defer(work, _live(entity))
 
     def destroy_and_announce(self, entity: Subject, name: str, **data: Any) -> None:
-        self.stage.announce_end(_live(entity), name, **data)
+        self.context.destroy_and_announce(_live(entity), name, **data)
 
     def set_timer(self, name: str, seconds: float) -> None:
         timers, fields = self._state.timers, {"timer": name}
@@ -98,16 +98,16 @@ class RunFacts:
             insort(timers, (self._state.tick + max(1, ticks_in(seconds)), "timer", fields), key=lambda timer: timer[0])
 
     def start_timeline(self, name: str, me: Subject | None) -> None:
-        if not start_timeline(self.stage, name, _actor(me)):
-            self.stage.report(f"There is no timeline {name!r} here.")
+        if not start_timeline(self.context, name, _actor(me)):
+            self.context.report(f"There is no timeline {name!r} here.")
 
     def start_dialogue(self, entity: Subject) -> None:
         open_dialogue(self, _live(entity))
 
-    def change_scene(self, change: Move, through: tuple[Subject, Facing] | None = None) -> bool:
+    def change_scene(self, change: SceneChange, through: tuple[Subject, Facing] | None = None) -> bool:
         if through:
-            change = replace(change, crossing=edges.crossing(self.stage.player, _live(through[0]), through[1]))
-        return self.stage.request(change)
+            change = replace(change, crossing=edges.crossing(self.context.player, _live(through[0]), through[1]))
+        return self.context.request(change)
 
     def win(self) -> None:
         if not self._state.won:
@@ -118,25 +118,25 @@ class RunFacts:
         self._state.screen = screen
 
     def spawn(self, archetype: str, at: str | None, me: Subject | None) -> None:
-        stage = self.stage
-        if archetype in stage.build.archetypes:
-            stage.spawner.spawn_later(archetype, Start(stage.point(at, _actor(me)) or stage.spawn_point()))
+        context = self.context
+        if archetype in context.build.archetypes:
+            context.spawner.spawn_later(archetype, SpawnOptions(context.point(at, _actor(me)) or context.spawn_point()))
         else:
-            stage.report(f"A rule spawns {archetype!r}, but there is no such archetype.")
+            context.report(f"A rule spawns {archetype!r}, but there is no such archetype.")
 
     def destroy(self, target: str, me: Subject | None) -> None:
-        for entity in self.stage.entities(target, _actor(me)):
-            if entity is self.stage.player:
-                self.stage.report("An action destroys the player, which cannot be done; hurt them instead.")
+        for entity in self.context.entities(target, _actor(me)):
+            if entity is self.context.player:
+                self.context.report("An action destroys the player, which cannot be done; hurt them instead.")
             else:
                 entity.destroy()
 
     def activate(self, target: str, me: Subject | None, on: bool | None) -> None:
-        for entity in self.stage.entities(target, _actor(me)):
+        for entity in self.context.entities(target, _actor(me)):
             entity.set_active(not entity.switched_on if on is None else on)
 
     def hurt(self, target: str, me: Subject | None, amount: int) -> None:
-        for entity in self.stage.entities(target, _actor(me)):
+        for entity in self.context.entities(target, _actor(me)):
             self.health_system.hurt(Hit(entity, amount, me.id if me else None))
 
     def heal(self, entity: Entity, amount: int | None) -> None:
@@ -149,10 +149,10 @@ class RunFacts:
         self._save(slot)
 
     def play_sound(self, path: str | None) -> None:
-        self.stage.sounds.play_effect(path)
+        self.context.sounds.play_effect(path)
 
     def notify(self, text: str) -> None:
-        self.stage.notices.emit("notice", text=text)
+        self.context.notices.emit("notice", text=text)
 
 
 def _live(subject: Subject) -> Entity:

@@ -22,25 +22,25 @@ from doorsmith.mechanics.story.rules import RuleSystem
 from doorsmith.mechanics.story.timelines import TimelineSystem
 from doorsmith.mechanics.switches.gate import GateSystem
 from doorsmith.physics.box import Box, Point, cell_centre
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
 
 
 class MechanicSystems:
-    def __init__(self, stage: Stage, save: Callable[[str], object]) -> None:
-        self._stage = stage
-        add_senses(stage)
-        self.facts = facts = RunFacts(stage, save)
+    def __init__(self, context: RunContext, save: Callable[[str], object]) -> None:
+        self._context = context
+        add_senses(context)
+        self.facts = facts = RunFacts(context, save)
         self.poses = facts.poses
         self.health_system = facts.health_system
-        self._harm = HarmSystem(stage, self.health_system)
-        SpawnZoneSystem(stage)  # before the rules, so that one for entering a scene finds its zones filled
+        self._harm = HarmSystem(context, self.health_system)
+        SpawnZoneSystem(context)  # before the rules, so that one for entering a scene finds its zones filled
         RuleSystem(facts)
         self.timelines = TimelineSystem(facts)
         self.brains = BrainSystem(facts)
         self.dialogue = DialogueSystem(facts)
         self.player_control = PlayerControl(facts)
-        self.triggers = TriggerSystem(stage)
-        rosters = [(each, Roster(stage.world, each.component)) for each in MECHANICS if each.each_tick or each.is_on]
+        self.triggers = TriggerSystem(context)
+        rosters = [(each, Roster(context.world, each.component)) for each in MECHANICS if each.each_tick or each.is_on]
         self._ticking = [(mechanic.each_tick, roster) for mechanic, roster in rosters if mechanic.each_tick]
         self.gates = GateSystem(facts, [(mechanic, roster) for mechanic, roster in rosters if mechanic.is_on])
 
@@ -54,9 +54,9 @@ class MechanicSystems:
         return Controls(pressed=controls.pressed & {"menu"}) if self.player_is_held else controls
 
     def move(self, dt: float) -> None:
-        stage = self._stage
+        context = self._context
         self.health_system.step()
-        move_entities(stage, dt, move_falling_bodies(stage) if stage.scene.movement == "platformer" else [])
+        move_entities(context, dt, move_falling_bodies(context) if context.scene.movement == "platformer" else [])
 
     def interact(self) -> None:
         if not self.health_system.player_is_dead:
@@ -75,18 +75,18 @@ class MechanicSystems:
         """At a place, beside an entity, or else at the scene's spawn."""
         self.gates.sync()  # first, so that an open gate does not count as in the way
         self.player_control.stop_player()
-        self.health_system.stop_knockback(self._stage.player)
-        arrival.place_player(self._stage, at, crossing)
+        self.health_system.stop_knockback(self._context.player)
+        arrival.place_player(self._context, at, crossing)
 
     def put_player(self, point: Point) -> None:
         """At a point, or at the nearest one that is free."""
-        stage, player = self._stage, self._stage.player
-        point = cell_centre(point) if stage.scene.movement == "grid" else point
-        player.position = collision_map_for(stage, player).nearest_free(Box.of(player).at(point)) or point
-        stage.state.touching = {entity.id for entity in interaction.touched_by_player(stage)}
+        context, player = self._context, self._context.player
+        point = cell_centre(point) if context.scene.movement == "grid" else point
+        player.position = collision_map_for(context, player).nearest_free(Box.of(player).at(point)) or point
+        context.state.touching = {entity.id for entity in interaction.touched_by_player(context)}
 
     def check_goal(self) -> None:
-        stage, goal = self._stage, self._stage.build.game.goal
-        if goal is not None and not stage.state.won and stage.holds(goal):
+        context, goal = self._context, self._context.build.game.goal
+        if goal is not None and not context.state.won and context.holds(goal):
             self.facts.win()
-            stage.flush()
+            context.flush()

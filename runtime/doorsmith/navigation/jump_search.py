@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from doorsmith.core.input import Action, Controls
 from doorsmith.core.loop import TICK
-from doorsmith.model.danger import Walker
+from doorsmith.model.components.movement import Walker
 from doorsmith.navigation.routes import Pause
 from doorsmith.physics import platformer
 from doorsmith.physics.box import Box, Point

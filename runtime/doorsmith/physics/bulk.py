@@ -3,7 +3,7 @@
 import numpy as np
 
 from doorsmith.ecs.columns import Floats, Slots
-from doorsmith.model.terrain import Mask
+from doorsmith.model.scene.tilemap import Mask
 from doorsmith.physics.box import SKIN, Box
 
 _FEW_PAIRS = 20_000

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from doorsmith.ecs.columns import Floats
-from doorsmith.model.base import DIRECTIONS, FACINGS, Facing
-from doorsmith.model.terrain import Mask
+from doorsmith.model.scene.tilemap import Mask
+from doorsmith.model.schema.base import DIRECTIONS, FACINGS, Facing
 from doorsmith.physics import bulk
 from doorsmith.physics.box import SKIN, Box, Point
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Vec
-from doorsmith.model.base import Facing
-from doorsmith.model.danger import Walker
+from doorsmith.model.components.movement import Walker
+from doorsmith.model.schema.base import Facing
 from doorsmith.physics import top_down
 from doorsmith.physics.box import Box, Point, cell_centre
 from doorsmith.physics.collision_map import CollisionMap

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
-from doorsmith.model.danger import Walker
+from doorsmith.model.components.movement import Walker
 from doorsmith.physics.box import Box
 from doorsmith.physics.collision_map import CollisionMap
 

@@ -16,23 +16,23 @@ def fingerprint(run: Run, events: list[str]) -> bytes:
 
     What goes into it is part of the recording's format. The whole hash, taken now and then, covers the rest.
     """
-    stage, state, columns = run.stage, run.stage.state, run.stage.world.columns
+    context, state, columns = run.context, run.context.state, run.context.world.columns
     bits = (columns.position[columns.active] + 0.0).view(np.uint64)  # adding 0 makes -0 into 0
-    with stage.faults.overlooked():
+    with context.faults.overlooked():
         parts = [
-            stage.scene_id,
+            context.scene_id,
             bits.sum(axis=0).tolist(),  # a sum, because slots are not state
             state.random.state,
-            stage.scene.random.state,
+            context.scene.random.state,
             +state.inventory,
             len(state.latches),
             sorted(state.latches) if events else None,
-            stage.codec.encode(state.variables, "a variable"),
+            context.codec.encode(state.variables, "a variable"),
             state.talk,
             state.pending and (state.pending.scene, state.pending.at),
             events,
-            stage.player._notes,
-            stage.systems.to_data(),
-            [stage.behaviours.to_data(entity) for entity in islice(run._behaviours.scripted, _MOST_SCRIPTED)],
+            context.player._notes,
+            context.systems.to_data(),
+            [context.behaviours.to_data(entity) for entity in islice(run._behaviours.scripted, _MOST_SCRIPTED)],
         ]
     return zlib.crc32(json.dumps(parts, sort_keys=True).encode()).to_bytes(4, "big")[:2]

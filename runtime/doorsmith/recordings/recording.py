@@ -13,21 +13,21 @@ from pydantic import Field, ValidationError
 
 from doorsmith.core.input import Action, Controls
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.base import Model, Name, Whole
-from doorsmith.model.json_reader import read_model
+from doorsmith.model.io.json_reader import read_model
+from doorsmith.model.schema.base import Integer, Model, Name
 from doorsmith.run import HASH_VERSION
-from doorsmith.scenes.opening import Opening
-from doorsmith.scenes.snapshot_shape import misshapen_part
-from doorsmith.scenes.witness import Order
+from doorsmith.scenes.observer import RunCommand
+from doorsmith.scenes.savegames.snapshot_schema import first_invalid_path
+from doorsmith.scenes.start_options import StartOptions
 
 SUFFIX = ".recording"
-PRINT_BYTES = 2
+FINGERPRINT_BYTES = 2
 _MOST_INPUT_BYTES = 100_000_000
 _MOST_BEATS = 5_000_000  # about a day
 
 
 @dataclass(frozen=True, slots=True)
-class Beat:
+class RecordedStep:
     """A tick, an update of a covering screen, or an order from the host."""
 
     controls: Controls = field(default_factory=Controls)
@@ -35,18 +35,18 @@ class Beat:
     """For a screen's update: the seconds that it was given."""
     selected: int = 0
     """The entry that a panel had under the mouse."""
-    order: Order | None = None
+    order: RunCommand | None = None
     slot: str = ""
 
 
 @dataclass
 class Recording:
-    opening: Opening = field(default_factory=Opening)
+    opening: StartOptions = field(default_factory=StartOptions)
     only: str | None = None
     """The scene that was played alone, or None for the whole game."""
     saves: dict[str, bytes] = field(default_factory=dict)
     """The saved games that there were at its start."""
-    beats: list[Beat] = field(default_factory=list)
+    beats: list[RecordedStep] = field(default_factory=list)
     prints: bytearray = field(default_factory=bytearray)
     """A short fingerprint of the state after each beat."""
     hashes: dict[int, str] = field(default_factory=dict)
@@ -61,7 +61,7 @@ class Recording:
         return replace(
             self,
             beats=self.beats[:beat],
-            prints=self.prints[: beat * PRINT_BYTES],
+            prints=self.prints[: beat * FINGERPRINT_BYTES],
             hashes={index: text for index, text in self.hashes.items() if index < beat},
             final_hash=None,
         )
@@ -73,14 +73,14 @@ _Tilt = Annotated[float, Field(ge=-1.001, le=1.001)]
 class _Stretch(Model):
     """`n` beats that are all alike."""
 
-    n: Annotated[Whole, Field(ge=1, le=_MOST_BEATS)] = 1
+    n: Annotated[Integer, Field(ge=1, le=_MOST_BEATS)] = 1
     move: tuple[_Tilt, _Tilt] = (0.0, 0.0)
     held: tuple[Action, ...] = ()
     pressed: tuple[Action, ...] = ()
     clicked: str | None = None
     screen: Annotated[float, Field(ge=0, le=1e6)] | None = None
-    selected: Annotated[Whole, Field(ge=0)] = 0
-    order: Order | None = None
+    selected: Annotated[Integer, Field(ge=0)] = 0
+    order: RunCommand | None = None
     slot: str = ""
 
 
@@ -91,10 +91,10 @@ class _Input(Model):
 class _File(Model):
     format: Literal[1]
     doorsmith: str = ""
-    hash_version: Whole = HASH_VERSION
+    hash_version: Integer = HASH_VERSION
     hash: str | None = None
     only: Name | None = None
-    opening: Opening = Opening()
+    opening: StartOptions = StartOptions()
     saves: dict[str, str] = Field(default_factory=dict)
     input: str
     """An `_Input` as JSON, deflated, in base64."""
@@ -122,7 +122,7 @@ def write_recording(recording: Recording) -> bytes:
 def read_recording(data: bytes, file: str) -> Recording:
     """Raises `InputError`."""
     stored = read_model(_File, data, file)
-    if stored.opening.state is not None and (part := misshapen_part(stored.opening.state)):
+    if stored.opening.state is not None and (part := first_invalid_path(stored.opening.state)):
         raise InputError(Problem("bad-recording", file, "opening.state", f"the starting state is damaged, at {part}"))
     try:
         text = zlib.decompressobj().decompress(_decoded(stored.input, file, "input"), _MOST_INPUT_BYTES)
@@ -130,13 +130,15 @@ def read_recording(data: bytes, file: str) -> Recording:
     except (zlib.error, ValidationError):
         raise InputError(Problem("bad-recording", file, "input", "this cannot be unpacked, so it is damaged")) from None
     prints, length = _decoded(stored.prints, file, "prints"), sum(each.n for each in stretches)
-    if len(prints) != length * PRINT_BYTES:
-        cause = f"it has input for {length} ticks but fingerprints for {len(prints) // PRINT_BYTES}, so it is damaged"
+    if len(prints) != length * FINGERPRINT_BYTES:
+        cause = (
+            f"it has input for {length} ticks but fingerprints for {len(prints) // FINGERPRINT_BYTES}, so it is damaged"
+        )
         raise InputError(Problem("bad-recording", file, "input", cause))
-    beats: list[Beat] = []
+    beats: list[RecordedStep] = []
     for each in stretches:
         controls = Controls(each.move, frozenset(each.held), frozenset(each.pressed), each.clicked)
-        beats += [Beat(controls, each.screen, each.selected, each.order, each.slot)] * each.n
+        beats += [RecordedStep(controls, each.screen, each.selected, each.order, each.slot)] * each.n
     comparable = stored.hash_version == HASH_VERSION  # the fingerprints belong to the format, so they always are
     return Recording(
         stored.opening,
@@ -150,7 +152,7 @@ def read_recording(data: bytes, file: str) -> Recording:
     )
 
 
-def _stretch(beat: Beat, count: int) -> _Stretch:
+def _stretch(beat: RecordedStep, count: int) -> _Stretch:
     controls = beat.controls
     return _Stretch(
         n=count,

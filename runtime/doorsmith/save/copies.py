@@ -11,20 +11,20 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Copy:
+class SlotCopy:
     slot: str
     sequence: int
     payload: bytes
     format: int = FORMAT
 
 
-def pack(copy: Copy) -> bytes:
+def pack(copy: SlotCopy) -> bytes:
     header = json.dumps({"format": copy.format, "slot": copy.slot, "sequence": copy.sequence})
     body = header.encode() + b"\n" + copy.payload
     return _seal(body) + b"\n" + body
 
 
-def unpack(stored: bytes) -> Copy | None:
+def unpack(stored: bytes) -> SlotCopy | None:
     """The copy, or None if it is damaged."""
     seal, _, body = stored.partition(b"\n")
     if seal != _seal(body):
@@ -36,7 +36,7 @@ def unpack(stored: bytes) -> Copy | None:
         return None
     match fields:
         case {"format": int(version), "slot": str(slot), "sequence": int(sequence)}:
-            return Copy(slot, sequence, payload, version)
+            return SlotCopy(slot, sequence, payload, version)
     return None
 
 

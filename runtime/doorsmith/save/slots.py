@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from doorsmith.save.copies import FORMAT, Copy, pack, unpack
+from doorsmith.save.copies import FORMAT, SlotCopy, pack, unpack
 from doorsmith.save.storage import Storage
 
 _SUFFIX = ".save"
@@ -24,7 +24,7 @@ def write_slot(storage: Storage, slot: str, payload: bytes) -> None:
         _refuse_newer(slot, copies)
         older, newer = _oldest_first(slot, copies)
         latest = copies.get(newer)
-        storage.write(older, pack(Copy(slot, latest.sequence + 1 if latest else 1, payload)))
+        storage.write(older, pack(SlotCopy(slot, latest.sequence + 1 if latest else 1, payload)))
 
 
 def read_slot(storage: Storage, slot: str) -> dict[str, Any]:
@@ -59,16 +59,16 @@ def _names(slot: str) -> list[str]:
     return [f"{hint}-{digest}-{side}{_SUFFIX}" for side in "ab"]
 
 
-def _copies(storage: Storage, slot: str) -> dict[str, Copy | None]:
+def _copies(storage: Storage, slot: str) -> dict[str, SlotCopy | None]:
     """The copies that exist, with None for a damaged one."""
     return {name: unpack(stored) for name in _names(slot) if (stored := storage.read(name)) is not None}
 
 
-def _oldest_first(slot: str, copies: dict[str, Copy | None]) -> list[str]:
+def _oldest_first(slot: str, copies: dict[str, SlotCopy | None]) -> list[str]:
     return sorted(_names(slot), key=lambda name: copy.sequence if (copy := copies.get(name)) else 0)
 
 
-def _refuse_newer(slot: str, copies: dict[str, Copy | None]) -> None:
+def _refuse_newer(slot: str, copies: dict[str, SlotCopy | None]) -> None:
     if any(copy and copy.format > FORMAT for copy in copies.values()):
         raise SaveError(f"{slot!r} was saved by a newer version of the game; update the game, or use another slot")
 

@@ -6,16 +6,16 @@ import numpy as np
 
 from doorsmith.ecs.entity import Entity, Handle, Vec
 from doorsmith.ecs.world import World
-from doorsmith.model.tiles import Tile
-from doorsmith.scenes.faults import Faults
+from doorsmith.model.map.tiles import Tile
+from doorsmith.scenes.faults import FaultCollector
 
 _CONTAINERS = (list, tuple, set, dict)
 
 
-class Codec:
+class ValueCodec:
     """What JSON lacks is wrapped in an object with one key that starts with $. A handle is kept as its entity's id."""
 
-    def __init__(self, world: World, faults: Faults) -> None:
+    def __init__(self, world: World, faults: FaultCollector) -> None:
         self._world, self._faults = world, faults
 
     def encode(self, value: object, what: str, entity: str | None = None, file: str = "") -> Any:

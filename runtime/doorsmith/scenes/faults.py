@@ -18,7 +18,7 @@ class ScriptStuck(BaseException):
     """Thrown into a script that does not return."""
 
 
-class Faults:
+class FaultCollector:
     """Collects what users' code raises, until the frame's end."""
 
     def __init__(self) -> None:

@@ -9,8 +9,8 @@ from typing import Any, Literal, Protocol
 from doorsmith.core.scheduler import ManualScheduler, ScheduledCall
 from doorsmith.ecs.entity import Entity
 
-Kind = Literal["call", "stage", "listener", "scene listener", "entity listener"]
-_ENDS_WITH_SCENE: tuple[Kind, ...] = ("call", "scene listener")
+RegistrationKind = Literal["call", "stage", "listener", "scene listener", "entity listener"]
+_ENDS_WITH_SCENE: tuple[RegistrationKind, ...] = ("call", "scene listener")
 
 
 class Cancellable(Protocol):
@@ -22,7 +22,7 @@ class Cancellable(Protocol):
 
 @dataclass(eq=False)
 class Registration:
-    kind: Kind
+    kind: RegistrationKind
     callback: Callable[..., Any]
     handle: Cancellable
     order: int
@@ -79,7 +79,7 @@ class Registrations:
     def add(
         self,
         owner: object,
-        kind: Kind,
+        kind: RegistrationKind,
         callback: Callable[..., Any],
         handle: Cancellable,
         event: str = "",

@@ -16,9 +16,9 @@ from doorsmith.core.scheduler import Scheduler
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.world import World
-from doorsmith.model.fields import with_defaults
-from doorsmith.model.tiles import Tile
-from doorsmith.scenes.land import Land
+from doorsmith.model.map.tiles import Tile
+from doorsmith.model.schema.custom_fields import with_defaults
+from doorsmith.scenes.live_tilemap import LiveTilemap
 from doorsmith.scenes.registrations import Registrations, SceneScheduler
 from doorsmith.scenes.stack import Screen
 from doorsmith.scenes.state import Data
@@ -39,7 +39,7 @@ class Scene(Screen):
         model = bank.scene
         self.id: str = model.id
         self.name: str = model.title
-        self.size: tuple[int, int] = bank.terrain.measures.size
+        self.size: tuple[int, int] = bank.terrain.dimensions.size
         """Width and height, in tiles."""
         self.places: Mapping[str, Vec] = MappingProxyType({name: Vec(*point) for name, point in model.places.items()})
         self.props: Mapping[str, Any] = MappingProxyType(deepcopy(with_defaults(model.fields, model.props)))
@@ -50,7 +50,7 @@ class Scene(Screen):
         """Seeded for this scene alone. It is part of the state, and follows `revisit`."""
         self.assets = assets
         """Files loaded here stay in memory until the next scene has loaded."""
-        self._bank, self._land, self._world, self._listen = bank, Land(bank, build.tilesets), world, listen
+        self._bank, self._land, self._world, self._listen = bank, LiveTilemap(bank, build.tilesets), world, listen
         self._archetypes = build.archetypes
         self._clock = SceneScheduler(world.check_writable, registrations)
         self._registrations = registrations

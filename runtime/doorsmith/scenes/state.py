@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from doorsmith.core.random_source import RandomSource
-from doorsmith.model.game import Game
-from doorsmith.scenes.codec import Codec
+from doorsmith.model.game.settings import GameModel
+from doorsmith.scenes.codec import ValueCodec
 
 Data = dict[str, Any]
 """JSON data. Once made it is never changed, so snapshots can share it."""
@@ -18,7 +18,7 @@ _PLAIN_FIELDS: Data = {"timelines": [], "talk": None, "screen": None, "entrance"
 
 
 @dataclass(frozen=True)
-class Move:
+class SceneChange:
     """A request to take the player somewhere."""
 
     scene: str
@@ -40,7 +40,7 @@ class Move:
 class GameState:
     """Its containers last for the run, so that a view which a script keeps stays true across a load."""
 
-    def __init__(self, game: Game, guard: Callable[[], None]) -> None:
+    def __init__(self, game: GameModel, guard: Callable[[], None]) -> None:
         self._first_values = {name: variable.value for name, variable in game.variables.items()}
         self.tick = 0
         self.random = RandomSource(game.seed, guard)
@@ -57,7 +57,7 @@ class GameState:
         """Each trigger and a body that was in it then."""
         self.spawned = 0
         self.won = False
-        self.pending: Move | None = None
+        self.pending: SceneChange | None = None
         self.timelines: list[Data] = []
         """Where each running timeline has got to."""
         self.talk: Data | None = None
@@ -75,7 +75,7 @@ class GameState:
         self.spawned += 1
         return f"{stem}#{self.spawned}"
 
-    def to_data(self, codec: Codec) -> Data:
+    def to_data(self, codec: ValueCodec) -> Data:
         return {
             "tick": self.tick,
             "random": self.random.state,
@@ -94,7 +94,7 @@ class GameState:
             **{name: deepcopy(getattr(self, name)) for name in _PLAIN_FIELDS},
         }
 
-    def restore(self, data: Data, codec: Codec) -> None:
+    def restore(self, data: Data, codec: ValueCodec) -> None:
         self.tick, self.random.state, self.spawned, self.won = (
             data["tick"],
             data["random"],
@@ -110,6 +110,6 @@ class GameState:
         self.timers = [(tick, name, codec.decode(fields) or {}) for tick, name, fields in data["timers"]]
         self.stashes = dict(data["stashes"])
         self.touching, self.overlaps = set(data["touching"]), {(a, b) for a, b in data["overlaps"]}
-        self.pending = Move(**data["pending"]) if data["pending"] else None
+        self.pending = SceneChange(**data["pending"]) if data["pending"] else None
         for name, first in _PLAIN_FIELDS.items():
             setattr(self, name, deepcopy(data.get(name, first)))

@@ -14,11 +14,11 @@ from pydantic import Field, Strict, TypeAdapter
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.roster import EntitySet
 from doorsmith.ecs.world import World
-from doorsmith.model.base import Whole
+from doorsmith.model.schema.base import Integer
 
 T = TypeVar("T")
 Real = Annotated[float, Strict(), Field(ge=-1e15, le=1e15)]
-Tally = Annotated[Whole, Field(ge=0, le=1 << 62)]
+Tally = Annotated[Integer, Field(ge=0, le=1 << 62)]
 
 STATE_FIELDS: dict[str, "StateField[Any]"] = {}
 """All that are declared, by key."""

@@ -9,7 +9,7 @@ from doorsmith.scenes.scene import Scene
 from doorsmith.scripting.game import Game
 
 
-class Script:
+class ScriptBase:
     """An annotated field, such as `speed: float = 2.0`, is part of the game's state: it is saved, and `update` may
     not set it. Other members are saved too, but last only as long as the script.
     """
@@ -19,9 +19,9 @@ class Script:
 
     def listen(self, name: str, listener: Listener) -> Subscription:
         """Hear the game's events of this name, for as long as this script lives."""
-        stage = self.game._stage
-        subscription = stage.listen(name, listener, self.entity if isinstance(self, Behaviour) else None)
-        stage.registrations.add(self, "listener", listener, subscription, name)
+        context = self.game._context
+        subscription = context.listen(name, listener, self.entity if isinstance(self, Behaviour) else None)
+        context.registrations.add(self, "listener", listener, subscription, name)
         return subscription
 
     def fixed_update(self, dt: float) -> None:
@@ -38,7 +38,7 @@ class Script:
             super().__setattr__(name, value)
 
 
-class Behaviour(Script):
+class Behaviour(ScriptBase):
     """A script on one entity. It is made anew each time its scene loads; its fields follow `revisit`."""
 
     entity: Entity
@@ -70,7 +70,7 @@ class Behaviour(Script):
         """They parted, or `other` was switched off or is ending."""
 
 
-class System(Script):
+class System(ScriptBase):
     resources: Mapping[str, Any]
     """What the host gave this system, and no other."""
 

@@ -4,18 +4,19 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from doorsmith.core.breaths import Breathing, batches, pause_after
 from doorsmith.core.events import Event
+from doorsmith.core.incremental import IncrementalTask, batches, yield_after
 from doorsmith.ecs.entity import Entity
-from doorsmith.model.components import COMPONENTS, Script
+from doorsmith.model.components.entity import COMPONENTS
+from doorsmith.model.components.script import Script
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.base import Behaviour
-from doorsmith.scripting.classes import Instance, ScriptClass, keys_for, saved_fields
+from doorsmith.scripting.classes import ScriptClass, ScriptInstance, keys_for, saved_fields
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.members import started
-from doorsmith.scripting.modules import Modules
 
-_Bound = Instance[Behaviour]
+_Bound = ScriptInstance[Behaviour]
 _BUILT_IN = frozenset(COMPONENTS.values())
 _ENTITY_EVENTS = {
     "on_use": "use",
@@ -25,12 +26,12 @@ _ENTITY_EVENTS = {
 }
 
 
-class Behaviours:
+class BehaviourRunner:
     """Each pass goes in the order of the entities, and within one in the order of its scripts."""
 
-    def __init__(self, game: Game, modules: Modules) -> None:
+    def __init__(self, game: Game, modules: ScriptLoader) -> None:
         self._game, self._modules = game, modules
-        self._world, self._faults, self._codec = game.world, game._stage.faults, game._stage.codec
+        self._world, self._faults, self._codec = game.world, game._context.faults, game._context.codec
         self._classes: dict[str, ScriptClass[Behaviour]] = {}
         self._on: dict[Entity, list[_Bound]] = {}
         self._unstarted: dict[_Bound, None] = {}
@@ -56,7 +57,7 @@ class Behaviours:
         for script, key in zip(scripts, keys_for([script.class_ for script in scripts]), strict=True):
             self._faults.call(self._bind, entity, script, key, entity=entity.id, file=script.class_.rpartition(":")[0])
 
-    def start(self) -> Breathing[None]:
+    def start(self) -> IncrementalTask[None]:
         waiting, self._holding_back = list(self._unstarted), True
         for batch in batches(waiting):
             due = [bound for bound in batch if bound in self._unstarted]
@@ -64,16 +65,16 @@ class Behaviours:
                 del self._unstarted[bound]
             self._started.update(due)
             self._pass(due, "start")
-            yield from pause_after(batch)
+            yield from yield_after(batch)
         self._holding_back = False
         self._follow_switch(waiting)
         for bound in waiting:
-            bound.started = started(bound, self._game._stage.registrations)
+            bound.started = started(bound, self._game._context.registrations)
 
     def step(self, hook: str, dt: float) -> None:
         """Call `fixed_update` or `update` on the active ones. The caller holds the phase."""
         call, enabled = self._faults.call, self._enabled
-        registrations = self._game._stage.registrations
+        registrations = self._game._context.registrations
         for bound in list(self._stepped[hook]):
             if bound in enabled:
                 script = registrations.running = bound.script  # as `Instance.call` does, which is slower
@@ -105,7 +106,7 @@ class Behaviours:
                 kind = self._modules.find_class(script.class_)
                 self._classes[script.class_] = ScriptClass(kind, Behaviour, script.class_)
             members = {"entity": entity, "handle": entity.handle}
-            bound = Instance(self._classes[script.class_], key, self._game, script.props, members)
+            bound = ScriptInstance(self._classes[script.class_], key, self._game, script.props, members)
         self._on.setdefault(entity, []).append(bound)
         self._unstarted[bound] = None
         if entity.get(bound.of.kind) is None:
@@ -114,7 +115,7 @@ class Behaviours:
             self._stepped[hook][bound] = None
         for hook in sorted(bound.hooks & _ENTITY_EVENTS.keys()):
             relay = partial(self._relay, bound, hook)  # the engine's, whichever script is running
-            self._game._stage.registrations.call_as(None, entity.events.on, _ENTITY_EVENTS[hook], relay)
+            self._game._context.registrations.call_as(None, entity.events.on, _ENTITY_EVENTS[hook], relay)
 
     def _relay(self, bound: _Bound, hook: str, event: Event) -> None:
         if bound in self._enabled:

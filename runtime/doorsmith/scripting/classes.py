@@ -7,15 +7,15 @@ from enum import Enum
 from typing import Any, Generic, TypeVar
 
 from doorsmith.core.problems import suggestion
-from doorsmith.model.base import Model
-from doorsmith.model.script_fields import field_kind, item_kind, misfit
-from doorsmith.scenes.codec import Codec
+from doorsmith.model.schema.base import Model
+from doorsmith.model.schema.script_fields import field_kind, item_kind, type_mismatch
+from doorsmith.scenes.codec import ValueCodec
 from doorsmith.scenes.state import Data
-from doorsmith.scripting.base import Behaviour, SceneSystem, Script, System, WorldSystem
+from doorsmith.scripting.base import Behaviour, SceneSystem, ScriptBase, System, WorldSystem
 from doorsmith.scripting.game import Game
 
-S = TypeVar("S", bound=Script)
-_OURS = (Script, Behaviour, System, SceneSystem, WorldSystem)
+S = TypeVar("S", bound=ScriptBase)
+_OURS = (ScriptBase, Behaviour, System, SceneSystem, WorldSystem)
 _WRAPPERS = {"Vec": "$vec", "tuple": "$tuple", "set": "$set", "Handle": "$entity"}
 
 
@@ -52,7 +52,7 @@ class ScriptClass(Generic[S]):
         """The class's own attributes that an instance can change in place."""
 
 
-class Instance(Generic[S]):
+class ScriptInstance(Generic[S]):
     """One script, with the values that its fields began with."""
 
     def __init__(
@@ -60,14 +60,14 @@ class Instance(Generic[S]):
     ) -> None:
         """`key` names it in a save. Raises what its `__init__` raises, and `TypeError` for a property that misfits."""
         self.of, self.key, self.hooks = of, key, of.hooks
-        self.codec: Codec = game._stage.codec
+        self.codec: ValueCodec = game._context.codec
         self.given = members
         """The members that the engine set."""
         self.started: Any = None
         """What its first hooks made, for `ScriptMemory`."""
         self.script = script = object.__new__(of.kind)
         vars(script).update(members, game=game)
-        self._registrations = game._stage.registrations
+        self._registrations = game._context.registrations
         self._registrations.add_owner(script)
         try:
             self._set_up(props)
@@ -93,7 +93,7 @@ class Instance(Generic[S]):
         for name, value in props.items():
             if name not in of.fields:
                 raise TypeError(f"{of.kind.__name__} has no annotated field {name!r}{suggestion(name, of.fields)}")
-            if wanted := misfit(kind := of.fields[name], value):
+            if wanted := type_mismatch(kind := of.fields[name], value):
                 raise TypeError(f"the property {name!r} of {of.kind.__name__} should be {wanted}, not {value!r}")
             self._first[name] = _encoded_property(kind, value)
         self.restore({})  # gives each instance its own copy of a list or a dict
@@ -135,7 +135,7 @@ def _encoded_property(kind: str, value: Any) -> Any:
     return float(value) if kind == "float" else {_WRAPPERS[kind]: value} if kind in _WRAPPERS else value
 
 
-def saved_fields(instances: Sequence[Instance[Any]], saved: Mapping[str, Data]) -> list[Data]:
+def saved_fields(instances: Sequence[ScriptInstance[Any]], saved: Mapping[str, Data]) -> list[Data]:
     """For each script. They follow a class to another file, or to another name if it still has them all."""
     keys = {instance.key for instance in instances}
     unclaimed = {key: fields for key, fields in saved.items() if key not in keys}

@@ -16,22 +16,22 @@ from doorsmith.core.problems import suggestion
 from doorsmith.core.random_source import RandomSource
 from doorsmith.ecs.entity import Entity, Facing, Handle, Vec, finite_pair
 from doorsmith.ecs.world import World
-from doorsmith.kits.particles import ParticleField
+from doorsmith.effects.particles import ParticleField
 from doorsmith.mechanics.combat.health import Hit, health_of
 from doorsmith.mechanics.movement.bodies import collision_map_for
 from doorsmith.mechanics.story.timelines import start_timeline
 from doorsmith.mechanics.systems import MechanicSystems
-from doorsmith.model.base import FACINGS
-from doorsmith.model.components import Particles
+from doorsmith.model.components.effects import Particles
+from doorsmith.model.schema.base import FACINGS
 from doorsmith.navigation.routes import route_to
 from doorsmith.physics.box import Box
-from doorsmith.scenes.director import Director
-from doorsmith.scenes.saving import Saving
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.entities.spawner import SpawnOptions
+from doorsmith.scenes.savegames.manager import SaveManager
 from doorsmith.scenes.scene import Scene
-from doorsmith.scenes.spawner import Start
 from doorsmith.scenes.stack import Screen
-from doorsmith.scenes.stage import Stage
-from doorsmith.scenes.state import Move
+from doorsmith.scenes.state import SceneChange
+from doorsmith.scenes.transitions.director import Director
 
 Target = str | tuple[float, float] | Entity
 """A point, an entity, or the name of a place, an entity or an archetype in the current scene."""
@@ -42,19 +42,19 @@ class Game:
 
     def __init__(
         self,
-        stage: Stage,
+        context: RunContext,
         director: Director,
-        saving: Saving,
+        saving: SaveManager,
         particles: ParticleField,
         mechanics: MechanicSystems,
         options: Mapping[str, Any],
     ) -> None:
-        self._stage, self._director, self._saving, self._particles = stage, director, saving, particles
+        self._context, self._director, self._saving, self._particles = context, director, saving, particles
         self._load_share, self._mechanics = 0.0, mechanics
         self._music: tuple[Scene | None, str | None, float] | None = None
         """What a script last chose, and in which scene."""
-        game, state, guard = stage.build.game, stage.state, stage.world.check_writable
-        self.world: World = stage.world
+        game, state, guard = context.build.game, context.state, context.world.check_writable
+        self.world: World = context.world
         self.random: RandomSource = state.random
         """The only randomness that replays the same."""
         self.variables: MutableMapping[str, Any] = GuardedDict(state.variables, guard)
@@ -62,7 +62,7 @@ class Game:
         self.latches: MutableSet[str] = GuardedSet(state.latches, guard)
         self.damage: Pipeline[Hit, None] = mechanics.health_system.pipeline
         """Every hit passes through these stages, armour first. One may change the `Hit`, or cancel it."""
-        self.archetypes: tuple[str, ...] = tuple(stage.build.archetypes)
+        self.archetypes: tuple[str, ...] = tuple(context.build.archetypes)
         self.options: Mapping[str, Any] = MappingProxyType(
             {"name": game.name, "seed": game.seed, "tile_size": game.tile_size, **options}
         )
@@ -73,21 +73,21 @@ class Game:
     @property
     def player(self) -> Entity:
         """It is carried through doors. A load makes a new one."""
-        return self._stage.player
+        return self._context.player
 
     @property
     def scene(self) -> Scene:
         """Raises `RuntimeError` before the first scene has loaded."""
-        return self._stage.scene
+        return self._context.scene
 
     @property
     def input(self) -> Controls:
         """The input of this tick."""
-        return self._stage.controls
+        return self._context.controls
 
     @property
     def tick(self) -> int:
-        return self._stage.state.tick
+        return self._context.state.tick
 
     @property
     def time(self) -> float:
@@ -97,15 +97,15 @@ class Game:
     # Items
 
     def count(self, item: str) -> int:
-        return self._stage.state.inventory[item]
+        return self._context.state.inventory[item]
 
     def give(self, item: str, count: int = 1) -> None:
-        self._stage.state.inventory[item] += self._amount(item, count)
+        self._context.state.inventory[item] += self._amount(item, count)
 
     def take(self, item: str, count: int = 1) -> bool:
         """Takes nothing, and gives False, if the player holds too few."""
         if enough := self.count(item) >= self._amount(item, count):
-            self._stage.state.inventory[item] -= count
+            self._context.state.inventory[item] -= count
         return enough
 
     # Entities
@@ -129,14 +129,14 @@ class Game:
         if facing not in FACINGS:
             raise ValueError(f"facing must be one of {', '.join(FACINGS)}, not {facing!r}")
         self.world.check_writable(*filter(None, [parent]))
-        start = Start(self._point(at), facing, finite_pair(velocity), dict(props or {}), parent)
-        return self._stage.spawner.spawn_later(archetype, start)
+        start = SpawnOptions(self._point(at), facing, finite_pair(velocity), dict(props or {}), parent)
+        return self._context.spawner.spawn_later(archetype, start)
 
     def route(self, entity: Entity, to: Target) -> list[Vec] | None:
         """The corners of a way for the entity's body, to within half a tile of the target. None if there is none."""
-        found = self._stage.target(to) if isinstance(to, str) else to
+        found = self._context.target(to) if isinstance(to, str) else to
         goal = Box.of(found) if isinstance(found, Entity) else self._point(to)
-        corners = route_to(collision_map_for(self._stage, entity), Box.of(entity), goal)
+        corners = route_to(collision_map_for(self._context, entity), Box.of(entity), goal)
         return None if corners is None else [Vec(*corner) for corner in corners]
 
     def health(self, entity: Entity) -> int:
@@ -158,34 +158,34 @@ class Game:
     def start_timeline(self, name: str) -> None:
         """One of the scene's timelines or the game's, unless it is running. Raises `KeyError` if there is none."""
         self.world.check_writable()
-        if not start_timeline(self._stage, name, None):
+        if not start_timeline(self._context, name, None):
             raise KeyError(f"neither {self.scene.name} nor the game has a timeline {name!r}")
 
     def emit(self, name: str, /, **data: Any) -> None:
         """Tell the listeners and the rules, now."""
         self.world.check_writable()
-        self._stage.events.emit(name, **data)
+        self._context.events.emit(name, **data)
 
     def emit_later(self, seconds: float, name: str, /, **data: Any) -> None:
         """Emit after this much game time, in whatever scene. The timer is part of the state."""
         self.world.check_writable()
         if seconds < 0:
             raise ValueError(f"seconds must be 0 or more, not {seconds}")
-        if self._stage.codec.encode(data, f"the event {name!r}") is None:
+        if self._context.codec.encode(data, f"the event {name!r}") is None:
             return  # the codec has reported why
         # Handles stay handles until a save: an id could name another scene's entity, and a new spawn has none yet.
         timer = (self.tick + max(1, round(seconds / TICK)), name, deepcopy(data))
-        insort(self._stage.state.timers, timer, key=lambda each: each[0])
+        insort(self._context.state.timers, timer, key=lambda each: each[0])
 
     # Scenes
 
     def current_scene(self) -> str | None:
         """Its id. None before the first has loaded."""
-        return self._stage.scene_id
+        return self._context.scene_id
 
     def scene_loading(self) -> bool:
         """Whether a change of scene has been asked for, or is under way."""
-        return self._director.busy or self._stage.state.pending is not None
+        return self._director.busy or self._context.state.pending is not None
 
     def request_scene(
         self,
@@ -202,13 +202,13 @@ class Game:
         The current scene restarts from its authored data. An unknown one is refused, with False.
         """
         self.world.check_writable()
-        build = self._stage.build
+        build = self._context.build
         given = {"fade_out_ms": fade_out_ms, "fade_in_ms": fade_in_ms, "text": text, "image": image}
         look = {key: value for key, value in given.items() if value is not None}
         build.game.transition.changed(**look)  # raises now for a bad value, and not in the middle of the transition
         left_out = (scene_id for scene_id, name in build.left_out.items() if name == scene)
         scene_id = entry.id if (entry := build.entry(scene)) else next(left_out, str(scene))
-        return self._stage.request(Move(scene_id, at, restart=True, look=look))
+        return self._context.request(SceneChange(scene_id, at, restart=True, look=look))
 
     def report_progress(self, share: float) -> None:
         """Move the overlay's bar from an `async on_scene_load`: from 0 to 1 of this system's work."""
@@ -219,13 +219,13 @@ class Game:
         self.world.check_writable()
         if self._director.between_scenes:
             raise RuntimeError("there is no scene to cover yet; wait for on_scene_enter")
-        self._stage.stack.push(screen)
+        self._context.stack.push(screen)
 
     def uncover(self) -> None:
         """Take the top screen off. Raises `RuntimeError` if nothing covers the scene."""
-        if not self._stage.covered:
+        if not self._context.covered:
             raise RuntimeError("nothing covers the scene")
-        self._stage.stack.pop()
+        self._context.stack.pop()
 
     # Saves
 
@@ -248,12 +248,12 @@ class Game:
 
     def play_sound(self, path: str, volume: float = 1.0, *, loop: bool = False, owner: Entity | None = None) -> Voice:
         """It stops with the scene, or when `owner` is switched off or ends. Raises `InputError` for a bad file."""
-        return self._stage.sounds.play(path, volume, loop, owner)
+        return self._context.sounds.play(path, volume, loop, owner)
 
     def play_music(self, path: str | None, volume: float = 1.0) -> None:
         """Replace the scene's music until it is left. None is silence. Raises `InputError` for a bad file."""
-        self._stage.sounds.play_music(path, volume)
-        self._music = self._stage.current, path, float(volume)
+        self._context.sounds.play_music(path, volume)
+        self._music = self._context.current, path, float(volume)
 
     def burst(self, at: Target, particles: Particles, count: int = 12) -> None:
         """Send out some particles at once. Their `rate` plays no part."""
@@ -261,10 +261,10 @@ class Game:
 
     def say(self, text: str) -> None:
         """Show the player a line of text for a moment."""
-        self._stage.notices.emit("notice", text=str(text))
+        self._context.notices.emit("notice", text=str(text))
 
     def _point(self, target: Target) -> Vec:
-        found = self._stage.target(target) if isinstance(target, str) else target
+        found = self._context.target(target) if isinstance(target, str) else target
         if found is None:
             raise KeyError(
                 f"{self.scene.name} has no place or entity {target!r}{suggestion(str(target), self.scene.places)}"

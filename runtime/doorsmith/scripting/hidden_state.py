@@ -2,7 +2,7 @@
 
 import ast
 
-from doorsmith.model.script_fields import field_kind
+from doorsmith.model.schema.script_fields import field_kind
 
 _ENGINES_OWN = frozenset({"position", "velocity", "facing"})
 _UNCHANGING = frozenset({"Vec", "Tile", "Particles", "frozenset"})

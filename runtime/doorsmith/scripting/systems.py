@@ -12,10 +12,10 @@ from doorsmith.scenes.faults import ScriptError, ScriptStuck, describe
 from doorsmith.scenes.scene import Scene
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.base import SceneSystem, System, WorldSystem
-from doorsmith.scripting.classes import Instance, ScriptClass, keys_for, saved_fields
+from doorsmith.scripting.classes import ScriptClass, ScriptInstance, keys_for, saved_fields
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.members import started
-from doorsmith.scripting.modules import Modules
 
 Resources = Mapping[str, Mapping[str, Any]]
 """For each system, by its reference or its class's name."""
@@ -23,23 +23,23 @@ Resources = Mapping[str, Mapping[str, Any]]
 _TURNS_TO_END = 10
 
 
-class Systems:
-    def __init__(self, game: Game, modules: Modules, resources: Resources) -> None:
+class SystemRunner:
+    def __init__(self, game: Game, modules: ScriptLoader, resources: Resources) -> None:
         self._game, self._modules, self._resources = game, modules, resources
-        self._world, self._faults = game.world, game._stage.faults
-        self._world_systems: list[Instance[Any]] = []
-        self._scene_systems: list[Instance[Any]] = []
+        self._world, self._faults = game.world, game._context.faults
+        self._world_systems: list[ScriptInstance[Any]] = []
+        self._scene_systems: list[ScriptInstance[Any]] = []
         self._in_every_scene: list[str] = []
-        self._loaded: list[Instance[Any]] = []
+        self._loaded: list[ScriptInstance[Any]] = []
         """Those that have heard `on_scene_load`, and so are owed `on_scene_destroy`."""
         self._loop: asyncio.AbstractEventLoop | None = None
 
     @property
-    def instances(self) -> list[Instance[Any]]:
+    def instances(self) -> list[ScriptInstance[Any]]:
         return self._world_systems + self._scene_systems
 
     def begin(self) -> None:
-        references = list(self._game._stage.build.game.systems)
+        references = list(self._game._context.build.game.systems)
         with self._world.phase("a script's __init__"):
             for reference, key in zip(references, keys_for(references), strict=True):
                 self._faults.call(self._add_listed, reference, key, file=reference.rpartition(":")[0])
@@ -104,9 +104,9 @@ class Systems:
         for system, fields in zip(self.instances, saved_fields(self.instances, data), strict=True):
             system.restore(fields)
 
-    def _note_started(self, systems: list[Instance[Any]]) -> None:
+    def _note_started(self, systems: list[ScriptInstance[Any]]) -> None:
         for system in systems:
-            system.started = started(system, self._game._stage.registrations)
+            system.started = started(system, self._game._context.registrations)
 
     def _add_listed(self, reference: str, key: str) -> None:
         if issubclass(self._modules.find_class(reference), SceneSystem):
@@ -114,22 +114,24 @@ class Systems:
         else:
             self._world_systems.append(self._make(reference, key, WorldSystem))
 
-    def _make(self, reference: str, key: str, base: type[System], **members: object) -> Instance[Any]:
+    def _make(self, reference: str, key: str, base: type[System], **members: object) -> ScriptInstance[Any]:
         kind = self._modules.find_class(reference)
         resources = self._resources.get(reference) or self._resources.get(kind.__name__) or {}
-        return Instance(ScriptClass(kind, base, reference), key, self._game, {}, members | {"resources": resources})
+        return ScriptInstance(
+            ScriptClass(kind, base, reference), key, self._game, {}, members | {"resources": resources}
+        )
 
-    def _pass(self, systems: list[Instance[Any]], hook: str, *arguments: object) -> None:
+    def _pass(self, systems: list[ScriptInstance[Any]], hook: str, *arguments: object) -> None:
         if wanted := [system for system in systems if hook in system.hooks]:
             with self._world.phase(hook):
                 for system in wanted:
                     self._faults.call(system.call, hook, *arguments, file=system.of.file)
 
-    def _await(self, system: Instance[Any], work: Awaitable[object]) -> Iterator[None]:
+    def _await(self, system: ScriptInstance[Any], work: Awaitable[object]) -> Iterator[None]:
         """Give the run's own event loop one turn a frame, until the work is done."""
         loop = self._loop = self._loop or asyncio.new_event_loop()
         task = loop.create_task(_catching(work))
-        turn = partial(self._game._stage.registrations.call_as, system.script, self._turn, loop)
+        turn = partial(self._game._context.registrations.call_as, system.script, self._turn, loop)
         try:
             turn()
             while not task.done():

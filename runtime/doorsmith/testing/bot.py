@@ -6,18 +6,18 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 
 from doorsmith.autopilot import Autopilot, NoWayError
-from doorsmith.core.breaths import at_once
+from doorsmith.core.incremental import run_to_end
 from doorsmith.core.input import ACTIONS
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.ecs.entity import Entity, Vec
-from doorsmith.kits.panels import Panel, entry_id
 from doorsmith.mechanics.base.live import BotTask, StepError
 from doorsmith.mechanics.registry import MECHANICS
-from doorsmith.model.expressions import ExpressionError
-from doorsmith.model.tour import Step
+from doorsmith.model.logic.expressions import ExpressionError
+from doorsmith.model.project.tour import TourStep
 from doorsmith.navigation.routes import Pause, no_pause
 from doorsmith.run import Run
+from doorsmith.screens.panel import Panel, entry_id
 
 LONGEST_WAIT = 20.0
 """Real seconds that one transition may take, before an `on_scene_load` is taken never to finish."""
@@ -39,13 +39,15 @@ class TourError(InputError):
         return cls(Problem("tour-failed", "", "", message))
 
 
-def follow_tour(run: Run, steps: Iterable[Step], file: str) -> None:
+def follow_tour(run: Run, steps: Iterable[TourStep], file: str) -> None:
     """Raises `TourError`, naming the line, at the first step that fails, and `ScriptError` if a script raises."""
     for _ in tour_beats(run, steps, file):
         pass
 
 
-def tour_beats(run: Run, steps: Iterable[Step], file: str, pause: Pause = no_pause) -> Generator[Step, None, None]:
+def tour_beats(
+    run: Run, steps: Iterable[TourStep], file: str, pause: Pause = no_pause
+) -> Generator[TourStep, None, None]:
     """As `follow_tour`, but it gives the step in hand after each tick and each frame of a transition.
 
     Between two items, its user may run the frames of a transition at their own pace, but no tick. `pause` is called
@@ -70,7 +72,7 @@ def tour_beats(run: Run, steps: Iterable[Step], file: str, pause: Pause = no_pau
         raise TourError(Problem("tour-failed", file, where, str(error))) from None
 
 
-def _carry_out(run: Run, step: Step, pilot: Autopilot) -> Updates:
+def _carry_out(run: Run, step: TourStep, pilot: Autopilot) -> Updates:
     if step.verb == "choose":
         yield from _choose(run, step.argument)
         return
@@ -88,12 +90,12 @@ def _carry_out(run: Run, step: Step, pilot: Autopilot) -> Updates:
 
 def step_once(run: Run) -> None:
     """One tick, and then any transition that it began. Raises `TourError` if the run is paused."""
-    at_once(_stepping(run))
+    run_to_end(_stepping(run))
 
 
 def settle(run: Run) -> None:
     """Let transitions, saves and loads run to their end. It takes no ticks. Raises `TourError` if they never end."""
-    at_once(_settling(run))
+    run_to_end(_settling(run))
 
 
 def _stepping(run: Run) -> Updates:
@@ -105,30 +107,36 @@ def _stepping(run: Run) -> Updates:
 
 
 def _settling(run: Run) -> Updates:
-    director, deadline, journeys = run.director, time.monotonic() + LONGEST_WAIT, run.director.journeys
+    director, deadline, transitions_begun = (
+        run.director,
+        time.monotonic() + LONGEST_WAIT,
+        run.director.transitions_begun,
+    )
     while run.holding or run.saving.busy:
         if run.paused or run.failure:
             raise TourError.saying(
-                f"{director.curtain.destination} could not be loaded: {run.failure}"
+                f"{director.transition.destination} could not be loaded: {run.failure}"
                 if run.failure
                 else "the run is paused"
             )
-        if director.journeys > journeys + _MOST_MOVES_IN_A_ROW:
+        if director.transitions_begun > transitions_begun + _MOST_MOVES_IN_A_ROW:
             raise TourError.saying(f"the game changed scene {_MOST_MOVES_IN_A_ROW} times in a row, and never stopped")
         if time.monotonic() > deadline:
-            raise TourError.saying(f"{director.curtain.destination} was still loading after {LONGEST_WAIT:.0f} seconds")
-        progress = (director.curtain.progress, director.curtain.darkness)
+            raise TourError.saying(
+                f"{director.transition.destination} was still loading after {LONGEST_WAIT:.0f} seconds"
+            )
+        progress = (director.transition.progress, director.transition.darkness)
         run.frame(_LONGEST_FADE if run.holding else 0)
-        if progress == (director.curtain.progress, director.curtain.darkness):
+        if progress == (director.transition.progress, director.transition.darkness):
             time.sleep(0.0005)  # it waits for a thread or a script
         yield
 
 
-def _task(run: Run, step: Step, pilot: Autopilot) -> BotTask:
+def _task(run: Run, step: TourStep, pilot: Autopilot) -> BotTask:
     if step.verb == "wait":
         yield from (None for _ in range(int(step.argument)))
     elif step.verb == "expect":
-        if not run.stage.evaluate(step.argument):
+        if not run.context.evaluate(step.argument):
             raise TourError.saying(f"expected {step.argument}, but it is false")
     elif step.verb in ("save", "load"):
         outcome = run._obey("save" if step.verb == "save" else "load", step.argument)
@@ -152,11 +160,11 @@ def _hold(run: Run, keys: str, ticks: str) -> BotTask:
             run.input.release(action)
 
 
-def _walk(run: Run, step: Step, pilot: Autopilot) -> BotTask:
-    stage, scene, name = run.stage, run.stage.scene, step.target
-    target = stage.target(name) or next(iter(pilot.targets(name)), None) or _point(name)
+def _walk(run: Run, step: TourStep, pilot: Autopilot) -> BotTask:
+    context, scene, name = run.context, run.context.scene, step.target
+    target = context.target(name) or next(iter(pilot.targets(name)), None) or _point(name)
     if target is None:
-        hint = suggestion(name, [*scene.places, *(entity.id for entity in stage.world)])
+        hint = suggestion(name, [*scene.places, *(entity.id for entity in context.world)])
         raise TourError.saying(f"{scene.name} has no place or live entity {name!r}{hint}")
     try:
         if step.verb == "goto":
@@ -168,7 +176,7 @@ def _walk(run: Run, step: Step, pilot: Autopilot) -> BotTask:
     except StepError as error:
         raise TourError.saying(str(error)) from None
     except NoWayError:
-        x, y = stage.player.position
+        x, y = context.player.position
         raise TourError.saying(f"there is no way to {name!r} from ({x:.4g}, {y:.4g}) in {scene.name}") from None
 
 
@@ -180,10 +188,10 @@ def _point(text: str) -> Vec | None:
 def _skip_story(run: Run) -> Updates:
     """Read dialogue up to its end or a choice, and sit through cutscenes and deaths."""
     for _ in range(_LONGEST_CUTSCENE):
-        top = run.stage.stack.top
+        top = run.context.stack.top
         if isinstance(top, Panel) and top.kind == "talk" and not top.entries:
             run.input.click("")
-        elif run.stage.covered or not run.mechanics.player_is_held:
+        elif run.context.covered or not run.mechanics.player_is_held:
             return
         yield from _stepping(run)
     raise TourError.saying("a dialogue or a cutscene went on for ten minutes, and never ended")
@@ -192,7 +200,7 @@ def _skip_story(run: Run) -> Updates:
 def _wait_for_control(run: Run) -> Updates:
     """Raises `TourError` if the player cannot act."""
     yield from _skip_story(run)
-    top = run.stage.stack.top
+    top = run.context.stack.top
     if isinstance(top, Panel) and top.kind == "ending":
         yield from _choose(run, "1")
     elif isinstance(top, Panel) and top.kind == "game over":
@@ -203,7 +211,7 @@ def _wait_for_control(run: Run) -> Updates:
 
 def _choose(run: Run, answer: str) -> Updates:
     yield from _skip_story(run)
-    if not isinstance(top := run.stage.stack.top, Panel):
+    if not isinstance(top := run.context.stack.top, Panel):
         raise TourError.saying("there is nothing to choose from")
     words = answer.strip("'\"").casefold()
     by_number = [index for index in range(len(top.entries)) if words == str(index + 1)]

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from doorsmith.core.input import Action
 from doorsmith.core.loop import TICKS_PER_SECOND
-from doorsmith.model.tour import read_tour
+from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run, start_run
 from doorsmith.scripting.game import Game
 from doorsmith.testing.bot import follow_tour, settle, step_once

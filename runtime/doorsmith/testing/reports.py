@@ -10,7 +10,7 @@ from typing import Any
 from doorsmith.banks.build import Build
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError
-from doorsmith.model.tour import read_tour
+from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run, print_notice
 from doorsmith.save import FileStorage
 from doorsmith.testing.bot import follow_tour
@@ -20,7 +20,7 @@ def report_tour(load: Callable[[], Build], tour: Path, saves: Path | None, as_js
     """Raises `InputError` if the game does not load or the tour fails, which the JSON then says too."""
     with reporting("The tour passed", as_json) as report:
         steps = read_tour(read_bytes(tour), str(tour))
-        with watching(Run(load(), storage=FileStorage(saves) if saves else None), report) as run:
+        with reported_run(Run(load(), storage=FileStorage(saves) if saves else None), report) as run:
             follow_tour(run, steps, str(tour))
 
 
@@ -43,13 +43,13 @@ def reporting(success: str, as_json: bool) -> Iterator[dict[str, Any]]:
 
 
 @contextmanager
-def watching(run: Run, report: dict[str, Any]) -> Iterator[Run]:
+def reported_run(run: Run, report: dict[str, Any]) -> Iterator[Run]:
     """Report how the run ends, and close it."""
     with run:
-        run.stage.notices.on("*", print_notice)
+        run.context.notices.on("*", print_notice)
         try:
             yield run
         finally:
-            report |= {"ticks": run.game.tick, "scene": run.stage.scene_id, "events": list(run.log)}
+            report |= {"ticks": run.game.tick, "scene": run.context.scene_id, "events": list(run.log)}
             if not run.director.between_scenes:
                 report |= {"player": run.game.player.position, "hash": run.state_hash()}

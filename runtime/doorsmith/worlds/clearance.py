@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from doorsmith.model.base import DIRECTIONS
-from doorsmith.model.components import Components, Placement
-from doorsmith.model.family import family, instance
-from doorsmith.model.terrain import Area, Mask
-from doorsmith.worlds.bulk import Box, bodies
+from doorsmith.model.components.entity import Components, Placement
+from doorsmith.model.entities.hierarchy import plain_instance, resolve_hierarchy
+from doorsmith.model.scene.tilemap import CellRect, Mask
+from doorsmith.model.schema.base import DIRECTIONS
+from doorsmith.worlds.footprints import BodyBox, body_boxes
 
 Cell = tuple[int, int]
 MARGIN = 12
@@ -17,7 +17,7 @@ MARGIN = 12
 _MOUTH_DEPTH = 2
 
 
-def cell_luck(seed: int, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.float64]:
+def cell_random(seed: int, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.float64]:
     """For each cell a number from 0 up to 1 that depends on nothing else. Games depend on these: never change one."""
     cells = (ys.astype(np.uint64) << np.uint64(32)) + xs.astype(np.uint64)
     bits = cells * np.uint64(0x9E3779B97F4A7C15) + np.uint64(seed % (1 << 64))
@@ -27,7 +27,7 @@ def cell_luck(seed: int, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[
     return luck
 
 
-def weighted(mix: Sequence[tuple[str, int]], luck: float) -> str:
+def weighted_choice(mix: Sequence[tuple[str, int]], luck: float) -> str:
     """The name that a number from 0 up to 1 picks."""
     remaining = luck * sum(weight for _, weight in mix)
     for name, weight in mix:
@@ -39,20 +39,20 @@ def weighted(mix: Sequence[tuple[str, int]], luck: float) -> str:
 class Clearance:
     """The free cells of one part of a scene."""
 
-    def __init__(self, area: Area, blocked: Mask, archetypes: Mapping[str, Components]) -> None:
+    def __init__(self, area: CellRect, blocked: Mask, archetypes: Mapping[str, Components]) -> None:
         """`blocked` covers just `area`."""
         self._area, self._archetypes = area, archetypes
         self._taken = blocked.copy()
-        self._footprints: dict[str, list[Area]] = {}
+        self._footprints: dict[str, list[CellRect]] = {}
 
     def avoid(self, entities: Iterable[Placement], places: Iterable[tuple[float, float]]) -> None:
         for point in places:
-            self._take(Box(*point, 0, 0).cells())
+            self._take(BodyBox(*point, 0, 0).cells())
         for entity in entities:
-            self._take(Box(*entity.pos, 0, 0).cells())
-            for member in family(entity, self._archetypes):
+            self._take(BodyBox(*entity.pos, 0, 0).cells())
+            for member in resolve_hierarchy(entity, self._archetypes):
                 body = member.components.body
-                box = Box(*member.pos, *(body.size if body else (0, 0)))
+                box = BodyBox(*member.pos, *(body.size if body else (0, 0)))
                 if member.components.door:
                     dx, dy = DIRECTIONS[member.facing]
                     for step in range(_MOUTH_DEPTH):
@@ -68,8 +68,11 @@ class Clearance:
         """Take the room for an instance in the middle of a cell, if it is there to take."""
         (x, y), whole = cell, self._area
         if archetype not in self._footprints:
-            sample = instance(archetype, archetype).model_copy(update={"pos": (0.5, 0.5)})
-            self._footprints[archetype] = [Area(0, 0, 1, 1), *(b.cells() for b, _ in bodies(sample, self._archetypes))]
+            sample = plain_instance(archetype, archetype).model_copy(update={"pos": (0.5, 0.5)})
+            self._footprints[archetype] = [
+                CellRect(0, 0, 1, 1),
+                *(b.cells() for b, _ in body_boxes(sample, self._archetypes)),
+            ]
         parts = [part.moved(x, y) for part in self._footprints[archetype]]
         for part in parts:
             inside = whole.left <= part.left and whole.top <= part.top
@@ -79,13 +82,13 @@ class Clearance:
             self._take(part)
         return True
 
-    def _take(self, part: Area) -> None:
+    def _take(self, part: CellRect) -> None:
         self._window(part)[:] = True
 
-    def _window(self, part: Area) -> Mask:
+    def _window(self, part: CellRect) -> Mask:
         local = part.moved(-self._area.left, -self._area.top)
         return self._taken[local.within(*self._taken.shape[::-1]).slices]
 
 
-def standing_in(entities: Iterable[Placement], area: Area) -> list[Placement]:
+def entities_in(entities: Iterable[Placement], area: CellRect) -> list[Placement]:
     return [each for each in entities if area.holds(*each.pos)]

@@ -5,12 +5,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from doorsmith.model.terrain import Mask
+from doorsmith.model.scene.tilemap import Mask
 
 T = TypeVar("T", bound=np.generic)
 
 
-class Reach(NamedTuple):
+class CellRadius(NamedTuple):
     """Cells on each side of one."""
 
     left: int = 0
@@ -19,14 +19,14 @@ class Reach(NamedTuple):
     down: int = 0
 
     @classmethod
-    def all_round(cls, cells: int) -> "Reach":
+    def all_round(cls, cells: int) -> "CellRadius":
         return cls(cells, cells, cells, cells)
 
-    def reversed(self) -> "Reach":
-        return Reach(self.right, self.down, self.left, self.up)
+    def reversed(self) -> "CellRadius":
+        return CellRadius(self.right, self.down, self.left, self.up)
 
 
-def greatest_within(values: NDArray[T], reach: Reach) -> NDArray[T]:
+def maximum_filter(values: NDArray[T], reach: CellRadius) -> NDArray[T]:
     """For each cell, the greatest value within its reach. Of a mask: whether it reaches the shape."""
     wide = values.copy()
     for step in range(1, min(reach.left, values.shape[1]) + 1):
@@ -41,11 +41,11 @@ def greatest_within(values: NDArray[T], reach: Reach) -> NDArray[T]:
     return tall
 
 
-def widened(shape: Mask, cells: int = 1) -> Mask:
-    return greatest_within(shape, Reach.all_round(cells))
+def dilate(shape: Mask, cells: int = 1) -> Mask:
+    return maximum_filter(shape, CellRadius.all_round(cells))
 
 
-def crowding(shape: Mask) -> NDArray[np.uint8]:
+def neighbour_count(shape: Mask) -> NDArray[np.uint8]:
     """How many of the nine cells at and around each are in the shape. The outside counts as in it."""
     padded = np.pad(shape, 1, constant_values=True).view(np.uint8)
     rows = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
@@ -76,7 +76,7 @@ def _piece(around: int) -> int:
 _PIECES = np.array([_piece(around) for around in range(256)], np.uint8)
 
 
-def pieces(shape: Mask) -> NDArray[np.uint8]:
+def edge_pieces(shape: Mask) -> NDArray[np.uint8]:
     """The piece of an edge block that suits each cell's neighbours. A shape runs on past the map's edge."""
     (height, width), padded = shape.shape, np.pad(shape, 1, mode="edge").view(np.uint8)
     around = np.zeros(shape.shape, np.uint8)
@@ -85,14 +85,14 @@ def pieces(shape: Mask) -> NDArray[np.uint8]:
     return _PIECES.take(around)
 
 
-def tidied(shape: Mask) -> Mask:
+def without_thin_parts(shape: Mask) -> Mask:
     """The shape less what an edge block cannot draw. It only ever shrinks, so it closes no way."""
-    while (odd := shape & (pieces(shape) == NO_PIECE)).any():
+    while (odd := shape & (edge_pieces(shape) == NO_PIECE)).any():
         shape = shape & ~odd
     return shape
 
 
-def regions(shape: Mask) -> NDArray[np.intp]:
+def label_regions(shape: Mask) -> NDArray[np.intp]:
     """A number for each cell, the same for cells that are joined by their sides, and 0 outside the shape."""
     starts = shape.copy()
     starts[:, 1:] &= ~shape[:, :-1]

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from doorsmith.core.random_source import stable_hash
 
-Rolls = NDArray[np.uint32]
+RandomGrid = NDArray[np.uint32]
 Size = tuple[int, int]
 NOISE_SPAN = 1 << 14
 _ONE = 1 << 12
 
 
-def cell_hash(seed: int, xs: NDArray[np.integer], ys: NDArray[np.integer]) -> Rolls:
+def cell_hash(seed: int, xs: NDArray[np.integer], ys: NDArray[np.integer]) -> RandomGrid:
     """The top half of SplitMix64's output for the state `seed + (y << 32 | x) × gamma`."""
     bits = (ys.astype(np.uint64) << np.uint64(32)) | xs.astype(np.uint64)
     bits *= np.uint64(0x9E3779B97F4A7C15)
@@ -23,20 +23,20 @@ def cell_hash(seed: int, xs: NDArray[np.integer], ys: NDArray[np.integer]) -> Ro
         bits ^= bits >> np.uint64(shift)
         bits *= np.uint64(factor)
     bits ^= bits >> np.uint64(31)
-    top: Rolls = (bits >> np.uint64(32)).astype(np.uint32)
+    top: RandomGrid = (bits >> np.uint64(32)).astype(np.uint32)
     return top
 
 
-def rolls(seed: int, name: str, size: Size) -> Rolls:
+def random_grid(seed: int, name: str, size: Size) -> RandomGrid:
     """A number for each cell, indexed [y, x]. A cell's does not depend on the size."""
     return cell_hash(stable_hash(seed, name), np.arange(size[0])[None, :], np.arange(size[1])[:, None])
 
 
-def below(numbers: Rolls, chance: float) -> NDArray[np.bool_]:
+def below_chance(numbers: RandomGrid, chance: float) -> NDArray[np.bool_]:
     return (numbers >> np.uint32(8)) < np.uint32(int(chance * (1 << 24)))
 
 
-def distinct(names: Iterable[str]) -> list[str]:
+def stable_names(names: Iterable[str]) -> list[str]:
     """Names for a list's members that stay the same when others join or leave it."""
     seen: Counter[str] = Counter()
     keys = []
@@ -57,7 +57,7 @@ def value_noise(seed: int, name: str, size: Size, scale: int, octaves: int) -> N
 def _octave(seed: int, name: str, size: Size, step: int) -> NDArray[np.int32]:
     columns, across = _between(size[0], step, stable_hash(seed, f"{name}/x"))
     rows, down = _between(size[1], step, stable_hash(seed, f"{name}/y"))
-    lattice = (rolls(seed, name, (int(columns[-1]) + 2, int(rows[-1]) + 2)) >> np.uint32(18)).astype(np.int32)
+    lattice = (random_grid(seed, name, (int(columns[-1]) + 2, int(rows[-1]) + 2)) >> np.uint32(18)).astype(np.int32)
     lines = (lattice[:, columns] * (_ONE - across) + lattice[:, columns + 1] * across) >> 12
     blended: NDArray[np.int32] = (lines[rows] * (_ONE - down[:, None]) + lines[rows + 1] * down[:, None]) >> 12
     return blended

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from doorsmith.model.terrain import Mask
-from doorsmith.worlds.land import Land
-from doorsmith.worlds.masks import regions, widened
+from doorsmith.model.scene.tilemap import Mask
+from doorsmith.worlds.landscape import Landscape
+from doorsmith.worlds.masks import dilate, label_regions
 from doorsmith.worlds.noise import value_noise
 from doorsmith.worlds.places import Cell
 
@@ -15,7 +15,7 @@ _DIGGING, _BREACHING, _TRESPASSING = 7, 30, 100_000
 _UNSEEN, _OUTSIDE = np.iinfo(np.int64).max, np.iinfo(np.int64).max - 1
 
 
-def find_paths(land: Land, seed: int, built: Mask, start: Cell, ends: Sequence[Cell], reach: int) -> Mask:
+def find_paths(land: Landscape, seed: int, built: Mask, start: Cell, ends: Sequence[Cell], reach: int) -> Mask:
     """Lines of cells from `start` to each end, for paths that are `reach` cells wider on each side.
 
     They keep to open ground where that is not far round, and cross what is `built` only if there is no other way.
@@ -24,8 +24,8 @@ def find_paths(land: Land, seed: int, built: Mask, start: Cell, ends: Sequence[C
     if not (ends := [end for end in ends if end != start]):
         return np.zeros_like(built)
     costs = 1 + (value_noise(seed, "paths", (width, height), 4, 1) >> 13)  # so that they wander
-    costs[widened(land.blocked(), reach)] = _DIGGING
-    costs[widened(land.border, reach)] = _BREACHING
+    costs[dilate(land.blocked(), reach)] = _DIGGING
+    costs[dilate(land.border, reach)] = _BREACHING
     costs[built] = _TRESPASSING
     stride = width + 2
     first, *lasts = ((y + 1) * stride + x + 1 for x, y in (start, *ends))
@@ -40,11 +40,11 @@ def find_paths(land: Land, seed: int, built: Mask, start: Cell, ends: Sequence[C
     return trodden.reshape(height + 2, stride)[1:-1, 1:-1]
 
 
-def chambers(land: Land, start: Cell) -> list[Cell]:
+def cave_cells(land: Landscape, start: Cell) -> list[Cell]:
     """A cell in each cave: the nearest to `start`, and away from the walls if the cave is wide enough."""
     ys, xs = np.nonzero(~land.rock)
-    caves, span = regions(~land.rock)[ys, xs], sum(land.rock.shape)
-    distaste = abs(xs - start[0]) + abs(ys - start[1]) + widened(land.rock)[ys, xs] * span
+    caves, span = label_regions(~land.rock)[ys, xs], sum(land.rock.shape)
+    distaste = abs(xs - start[0]) + abs(ys - start[1]) + dilate(land.rock)[ys, xs] * span
     ranks, none = distaste.astype(np.int64) * len(xs) + np.arange(len(xs)), np.iinfo(np.int64).max
     best = np.full(caves.max(initial=0) + 1, none)
     np.minimum.at(best, caves, ranks)

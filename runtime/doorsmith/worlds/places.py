@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doorsmith.core.random_source import stable_hash
-from doorsmith.model.terrain import Mask
-from doorsmith.model.world import Preference, WorldPlace
-from doorsmith.worlds.land import Land
-from doorsmith.worlds.masks import widened
-from doorsmith.worlds.noise import Size, cell_hash, distinct
+from doorsmith.model.map.generator_settings import Preference, WorldPlace
+from doorsmith.model.scene.tilemap import Mask
+from doorsmith.worlds.landscape import Landscape
+from doorsmith.worlds.masks import dilate
+from doorsmith.worlds.noise import Size, cell_hash, stable_names
 
 Cell = tuple[int, int]
 Wholes = NDArray[np.int64]
@@ -20,7 +20,7 @@ _FORBIDDEN = 1 << 24
 
 
 def find_places(
-    wanted: Sequence[WorldPlace], seed: int, land: Land, built: Mask, fixed: Mapping[str, Cell], spawn: str | None
+    wanted: Sequence[WorldPlace], seed: int, land: Landscape, built: Mask, fixed: Mapping[str, Cell], spawn: str | None
 ) -> dict[str, Cell]:
     """Cells for the places that are not `fixed` by hand. `built` is where the player cannot stand, whatever is cleared.
 
@@ -28,11 +28,11 @@ def find_places(
     """
     height, width = built.shape
     xs, ys = _candidates(seed, (width, height))
-    blocked, border, crowded = _sums(land.blocked()), _sums(land.border), widened(built)[ys, xs]
+    blocked, border, crowded = _sums(land.blocked()), _sums(land.border), dilate(built)[ys, xs]
     origin = fixed.get(spawn or "", (width // 2, height // 2))
     found: dict[str, Cell] = {}
     gaps = np.full(len(xs), width + height)
-    keyed = zip(wanted, distinct(place.where for place in wanted), strict=True)
+    keyed = zip(wanted, stable_names(place.where for place in wanted), strict=True)
     for place, key in sorted(keyed, key=lambda pair: pair[0].name != spawn):
         if place.name in found:
             continue

@@ -5,30 +5,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from doorsmith.model.terrain import Mask
-from doorsmith.model.world import PATHS, WALLS, Scatter
-from doorsmith.worlds.land import Land
-from doorsmith.worlds.masks import Reach, greatest_within, widened
-from doorsmith.worlds.noise import Rolls, below, distinct, rolls
+from doorsmith.model.map.generator_settings import PATHS, WALLS, Scatter
+from doorsmith.model.scene.tilemap import Mask
+from doorsmith.worlds.landscape import Landscape
+from doorsmith.worlds.masks import CellRadius, dilate, maximum_filter
+from doorsmith.worlds.noise import RandomGrid, below_chance, random_grid, stable_names
 
 _ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class Bulk:
+class Footprint:
     """The room that one of a scatter's things takes."""
 
-    solid: Reach | None = None
+    solid: CellRadius | None = None
     """The cells that it blocks, if it does."""
-    seen: Reach | None = None
+    seen: CellRadius | None = None
     """The cells that it hides. None for a tile that can be walked over."""
 
 
 @dataclass(frozen=True)
-class Site:
+class ScatterArea:
     """The land, and the parts of it that are spoken for."""
 
-    land: Land
+    land: Landscape
     trails: Mask
     """The middle of each path."""
     ways: Mask
@@ -40,36 +40,36 @@ class Site:
 
 
 def scatter_all(
-    scatters: Sequence[Scatter], bulks: Sequence[Bulk | None], seed: int, site: Site
+    scatters: Sequence[Scatter], bulks: Sequence[Footprint | None], seed: int, site: ScatterArea
 ) -> Iterator[tuple[Scatter, Mask]]:
     """The cells of each scatter. One with no bulk has nothing to strew."""
     grounds, taken = _Grounds(site), site.painted.copy()
-    keys = distinct(each.archetype or f"{each.look.tileset}:{each.look.tiles[:1]}" for each in scatters)
+    keys = stable_names(each.archetype or f"{each.look.tileset}:{each.look.tiles[:1]}" for each in scatters)
     for scatter, bulk, key in zip(scatters, bulks, keys, strict=True):
         if bulk is None:
             continue
-        luck = rolls(seed, f"scatter/{key}", taken.shape[::-1])
-        suits = below(luck, scatter.density) & grounds.suiting(scatter) & ~taken
+        luck = random_grid(seed, f"scatter/{key}", taken.shape[::-1])
+        suits = below_chance(luck, scatter.density) & grounds.suiting(scatter) & ~taken
         if bulk.solid:
-            suits &= ~greatest_within(site.ways, bulk.solid)
-            suits &= grounds.wet | ~greatest_within(grounds.wet, bulk.solid)  # never half in the water
+            suits &= ~maximum_filter(site.ways, bulk.solid)
+            suits &= grounds.wet | ~maximum_filter(grounds.wet, bulk.solid)  # never half in the water
         if bulk.seen:
-            suits &= ~greatest_within(site.rooms, bulk.seen)
+            suits &= ~maximum_filter(site.rooms, bulk.seen)
         cells = _spaced(suits, luck, scatter.spacing)
         taken |= cells
         if bulk.seen and bulk.solid:  # what comes later is not lost behind it
-            taken |= greatest_within(cells, bulk.seen.reversed()) & grounds.open
+            taken |= maximum_filter(cells, bulk.seen.reversed()) & grounds.open
         yield scatter, cells
 
 
 class _Grounds:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: ScatterArea) -> None:
         land = site.land
         bands, shown = land.bands()
         wet = np.array([band.blocks for band in bands])[shown]
         self.wet: Mask = wet
         self.open: Mask = ~(wet | land.rock)
-        self._shore: Mask = wet & widened(~wet)
+        self._shore: Mask = wet & dilate(~wet)
         self._named: dict[str, Mask] = {WALLS: land.rock & ~wet, PATHS: site.trails & self.open}
         for index, band in enumerate(bands):
             cells = (shown == index) & ~(land.rock & ~wet)
@@ -77,7 +77,7 @@ class _Grounds:
 
     def suiting(self, scatter: Scatter) -> Mask:
         cells = self._any(scatter.on) if scatter.on else self.open
-        return cells & (widened(self._any(scatter.beside)) if scatter.beside else ~self._shore)
+        return cells & (dilate(self._any(scatter.beside)) if scatter.beside else ~self._shore)
 
     def _any(self, names: Iterable[str]) -> Mask:
         cells = np.zeros_like(self.open)
@@ -86,7 +86,7 @@ class _Grounds:
         return cells
 
 
-def _spaced(wanted: Mask, luck: Rolls, spacing: int) -> Mask:
+def _spaced(wanted: Mask, luck: RandomGrid, spacing: int) -> Mask:
     """Of cells that are too close, the luckiest stays. A few rounds fill most of the gaps that this leaves."""
     if not spacing:
         return wanted
@@ -94,6 +94,6 @@ def _spaced(wanted: Mask, luck: Rolls, spacing: int) -> Mask:
     for _ in range(_ROUNDS):
         if not wanted.any():
             break
-        kept |= wanted & (greatest_within(rank * wanted, Reach.all_round(spacing)) == rank)
-        wanted = wanted & ~widened(kept, spacing)
+        kept |= wanted & (maximum_filter(rank * wanted, CellRadius.all_round(spacing)) == rank)
+        wanted = wanted & ~dilate(kept, spacing)
     return kept

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from doorsmith.model.terrain import Mask
-from doorsmith.model.tiles import Tile, TileGrid
-from doorsmith.model.world import GroundLook, TileChoice, WallLook
-from doorsmith.worlds.land import FACE_HEIGHT, Land
-from doorsmith.worlds.masks import MIDDLE, NO_PIECE, pieces
-from doorsmith.worlds.noise import Rolls
+from doorsmith.model.map.generator_settings import GroundLook, TileChoice, WallLook
+from doorsmith.model.map.tiles import Tile, TileGrid
+from doorsmith.model.scene.tilemap import Mask
+from doorsmith.worlds.landscape import FACE_HEIGHT, Landscape
+from doorsmith.worlds.masks import MIDDLE, NO_PIECE, edge_pieces
+from doorsmith.worlds.noise import RandomGrid
 
 Position = tuple[int, int]
 _MIDDLES = (MIDDLE, MIDDLE, MIDDLE, MIDDLE, 13, 14)
@@ -21,7 +21,7 @@ def tiles_of(look: TileChoice) -> list[Tile]:
     return [Tile(look.tileset, *position) for position in positions] if look.tileset else []
 
 
-def draw_land(land: Land, luck: Rolls, bridged: Mask) -> tuple[TileGrid, TileGrid, TileGrid]:
+def draw_landscape(land: Landscape, luck: RandomGrid, bridged: Mask) -> tuple[TileGrid, TileGrid, TileGrid]:
     """The ground, the walls, and a layer for details. Where it is `bridged` there is only the floor."""
     height, width = luck.shape
     ground, walls, details = (TileGrid.empty(width, height) for _ in range(3))
@@ -37,25 +37,27 @@ def draw_land(land: Land, luck: Rolls, bridged: Mask) -> tuple[TileGrid, TileGri
     return ground, walls, details
 
 
-def strew(grid: TileGrid, look: TileChoice, cells: Mask, luck: Rolls) -> None:
+def draw_decoration(grid: TileGrid, look: TileChoice, cells: Mask, luck: RandomGrid) -> None:
     if look.tileset and look.tiles:
         grid.cells[cells] = _codes(grid, look.tileset, list(look.tiles))[luck[cells] % len(look.tiles)]
 
 
-def _draw(grid: TileGrid, look: GroundLook, shape: Mask, cells: Mask, luck: Rolls) -> None:
+def _draw(grid: TileGrid, look: GroundLook, shape: Mask, cells: Mask, luck: RandomGrid) -> None:
     if not (look.tileset and (look.edges or look.tiles)):
         grid.cells[cells] = 0
     elif not look.edges:
-        strew(grid, look, cells, luck)
+        draw_decoration(grid, look, cells, luck)
     else:
-        block, piece = _block(look.edges), pieces(shape)
+        block, piece = _block(look.edges), edge_pieces(shape)
         middles = look.tiles or tuple(block[index] for index in _MIDDLES)
-        strew(grid, look.model_copy(update={"tiles": middles}), cells, luck)
+        draw_decoration(grid, look.model_copy(update={"tiles": middles}), cells, luck)
         rim = cells & (piece != MIDDLE) & (piece != NO_PIECE)
         grid.cells[rim] = _codes(grid, look.tileset, block)[piece[rim]]
 
 
-def _draw_faces(ground: TileGrid, walls: TileGrid, look: WallLook, land: Land, standing: Mask, luck: Rolls) -> None:
+def _draw_faces(
+    ground: TileGrid, walls: TileGrid, look: WallLook, land: Landscape, standing: Mask, luck: RandomGrid
+) -> None:
     if not (look.tileset and look.face):
         return
     (left, top), face = look.face, standing & ~land.rock_top

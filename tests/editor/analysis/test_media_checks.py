@@ -10,7 +10,7 @@ from PIL import Image
 
 from doorsmith.audio import SoundError, decode
 from doorsmith.audio.ogg import page_checksum
-from doorsmith.qt.images import Images
+from doorsmith.backends.qt.images import ImageCache
 
 TONES = Path(__file__).parents[2] / "runtime/audio"
 
@@ -118,5 +118,5 @@ def test_a_file_that_is_no_font_is_named(game):
 
 
 def test_a_16_bit_image_over_qts_own_limit_is_drawn(qapp):
-    image = Images({"big.png": png(5800, 5800)}.__getitem__).get("big.png")
+    image = ImageCache({"big.png": png(5800, 5800)}.__getitem__).get("big.png")
     assert image.pixelColor(5799, 5799).name() == "#ffffff"

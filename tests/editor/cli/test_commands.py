@@ -7,8 +7,8 @@ import sys
 import pytest
 from PIL import Image
 
-from doorsmith.model.json_writer import write_json
-from doorsmith.model.project import read_project
+from doorsmith.model.io.json_writer import write_json
+from doorsmith.model.project.project import read_project
 from support.games import contents
 
 MAP = """<map orientation="orthogonal" width="2" height="1" tilewidth="4" tileheight="4">

@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
-from doorsmith_editor.project import copying, entity_edits, renaming, scene_edits
-from doorsmith_editor.project.document import Document
-from doorsmith_editor.project.rewriting import Thing
+from doorsmith_editor.project.clipboard import duplicate
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.edits import entity_edits, scene_edits
+from doorsmith_editor.project.refactor import rename
+from doorsmith_editor.project.refactor.rewriter import Symbol
 from support.git import Repository
 
 KEY = "merge.doorsmith.driver"
@@ -69,13 +71,13 @@ def move_gem(document):
     vault, hall = map(document.project.find_scene, ("vault", "hall"))
     gem = vault.entity("gem")
     entity_edits.delete(document, vault, ["gem"])
-    copying.paste_things(document, hall, [gem], {}, "vault")
+    duplicate.paste_entities(document, hall, [gem], {}, "vault")
 
 
 EDITS = {
     "move the gem": move_gem,
     "delete the gem": lambda document: entity_edits.delete(document, document.project.find_scene("vault"), ["gem"]),
-    "rename the crate": lambda document: renaming.rename(document, Thing("archetype", "crate"), "box"),
+    "rename the crate": lambda document: rename.rename(document, Symbol("archetype", "crate"), "box"),
     "place a crate": lambda doc: entity_edits.place_archetype(doc, doc.project.find_scene("hall"), "crate", [(2, 2)]),
     "add a cave": lambda document: scene_edits.add_scene(document, "Cave"),
     "add a draft": lambda document: scene_edits.set_registered(

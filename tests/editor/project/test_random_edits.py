@@ -7,43 +7,36 @@ from contextlib import suppress
 
 import pytest
 
-from doorsmith.model.base import FACINGS
-from doorsmith.model.components import Components
-from doorsmith.model.fields import FieldDefinition
-from doorsmith.model.project import read_project
-from doorsmith.model.terrain import Area
-from doorsmith.model.tiles import Tile
-from doorsmith_editor.analysis.checks import find_problems
-from doorsmith_editor.analysis.survey import Survey
-from doorsmith_editor.project import (
+from doorsmith.model.components.entity import Components
+from doorsmith.model.map.tiles import Tile
+from doorsmith.model.project.project import read_project
+from doorsmith.model.scene.tilemap import CellRect
+from doorsmith.model.schema.base import FACINGS
+from doorsmith.model.schema.custom_fields import FieldDefinition
+from doorsmith_editor.analysis.checks.run import find_problems
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
+from doorsmith_editor.project import resize
+from doorsmith_editor.project.clipboard import duplicate, fragments, pasting, stamp_library
+from doorsmith_editor.project.document.document import Document, EditError
+from doorsmith_editor.project.edits import (
     archetype_edits,
-    copying,
-    edge_doors,
     entity_edits,
     field_edits,
+    hierarchy,
     layer_edits,
     library_edits,
     notes_edits,
-    painting,
-    parenting,
-    pasting,
-    pieces,
-    references,
-    renaming,
-    resizing,
-    rewiring,
     scene_edits,
-    shelf,
-    terrain_edits,
-    terrain_painting,
     tileset_edits,
-    wiring,
-    world_edits,
     zone_edits,
 )
-from doorsmith_editor.project.document import Document, EditError
-from doorsmith_editor.project.edge_keeper import keep_edge_doors
-from doorsmith_editor.project.templates import create_project
+from doorsmith_editor.project.generation import world_edits
+from doorsmith_editor.project.links import connect, edge_doors, redirect
+from doorsmith_editor.project.links.edge_door_sync import sync_edge_doors
+from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.refactor import rename, usages
+from doorsmith_editor.project.storage.new_project import create_project
+from doorsmith_editor.project.terrain import terrain_edits, terrain_painting
 from support.games import contents
 
 KINDS = ("scene", "target", "archetype", "item", "latch", "variable", "timeline")
@@ -63,7 +56,7 @@ def commands(document, dice):
     )
     other, grown = pick(project.all_scenes()), [each for each in project.all_scenes() if not each.model.size]
     cell, name, layer = (dice.randrange(12), dice.randrange(9)), f"n{dice.randrange(10**6)}", pick(scene.model.layers)
-    shape, area = painting.shape_of(painting.line(cell, (5, 5))), painting.spanned(cell, (5, 5))
+    shape, area = tile_painting.shape_of(tile_painting.line(cell, (5, 5))), tile_painting.rect_between(cell, (5, 5))
     one, two = pick(scene.model.entities), pick(scene.model.entities)
     doors = [each.id for each in scene.model.entities if each.components.door] or [None]
     archetype, tileset, terrain = (
@@ -72,26 +65,31 @@ def commands(document, dice):
     width, height = scene.model.size
 
     def piece():
-        return pieces.copy_piece(document, scene, area, [one.id], scene.model.layers, True)
+        return fragments.copy_fragment(document, scene, area, [one.id], scene.model.layers, True)
 
     def stamp():
-        shelf.shelve(document, "stamps", piece(), name)
-        pasting.paste_piece(
-            document, other, shelf.opened(document, pick(list(project.stamps.values()))), cell, "Stamp", True
+        stamp_library.add_to_library(document, "stamps", piece(), name)
+        pasting.paste_fragment(
+            document,
+            other,
+            stamp_library.decode_saved(document, pick(list(project.stamps.values()))),
+            cell,
+            "Stamp",
+            True,
         )
 
     return {
         "add scene": lambda: scene_edits.add_scene(document, name),
         "delete scene": lambda: scene_edits.delete_scene(document, other),
         "draft": lambda: scene_edits.set_registered(document, other, dice.random() < 0.7, dice.random() < 0.5),
-        "copy scenes": lambda: copying.paste_scenes(
-            document, copying.whole_scenes(project, list({scene: 0, other: 0}))
+        "copy scenes": lambda: duplicate.paste_scenes(
+            document, duplicate.copy_scenes(project, list({scene: 0, other: 0}))
         ),
-        "resize": lambda: resizing.resize(
-            document, scene, Area(dice.randint(-2, 2), dice.randint(-2, 2), width + 1, height - 1)
+        "resize": lambda: resize.resize(
+            document, scene, CellRect(dice.randint(-2, 2), dice.randint(-2, 2), width + 1, height - 1)
         ),
-        "connect": lambda: wiring.connect(document, scene, other, pick(FACINGS)),
-        "rewire": lambda: doors[0] and rewiring.lead_to(document, scene, pick(doors), other),
+        "connect": lambda: connect.connect(document, scene, other, pick(FACINGS)),
+        "rewire": lambda: doors[0] and redirect.redirect_door(document, scene, pick(doors), other),
         "move node": lambda: notes_edits.set_note(document, "node", {other: cell}, "Move"),
         "group": lambda: notes_edits.set_group(document, [scene, other], name, "Group", "#336699"),
         "place in the world": lambda: edge_doors.place_scenes(document, {scene: (0, 0), other: (width * 16, 0)}),
@@ -100,8 +98,10 @@ def commands(document, dice):
         "shift layer": lambda: layer_edits.shift_layer(document, scene, layer.id, pick([1, -1])),
         "share layer": lambda: layer_edits.set_shared(document, scene, layer, not layer.shared),
         "delete layer": lambda: layer_edits.delete_layer(document, scene, layer),
-        "tiles": lambda: painting.paint_tiles(document, scene, layer.id, shape, [[Tile(tileset.model.id, 1, 0)]], cell),
-        "walls": lambda: painting.paint_walls(document, other, shape, dice.random() < 0.5),
+        "tiles": lambda: tile_painting.paint_tiles(
+            document, scene, layer.id, shape, [[Tile(tileset.model.id, 1, 0)]], cell
+        ),
+        "walls": lambda: tile_painting.paint_walls(document, other, shape, dice.random() < 0.5),
         "terrain": lambda: terrain_painting.paint_value(
             document, scene, terrain.model, shape, pick(terrain.model.values).id
         ),
@@ -109,8 +109,8 @@ def commands(document, dice):
             document, terrain, terrain.model.changed(name=name), "Terrain"
         ),
         "mark tiles": lambda: tileset_edits.set_tiles(document, tileset, [cell], "solid", True),
-        "move area": lambda: pasting.move_piece(document, scene, piece(), (2, 2)),
-        "clear area": lambda: pieces.clear_cells(document, scene, area, scene.model.layers, True),
+        "move area": lambda: pasting.move_fragment(document, scene, piece(), (2, 2)),
+        "clear area": lambda: fragments.clear_cells(document, scene, area, scene.model.layers, True),
         "stamp": stamp,
         "zone": lambda: zone_edits.paint_zone(
             document, scene, zone_edits.add_zone(document, scene, [(archetype.model.id, 1)]), shape, True
@@ -118,10 +118,10 @@ def commands(document, dice):
         "place": lambda: entity_edits.place_archetype(document, other, archetype.model.id, [cell]),
         "move": lambda: entity_edits.move(document, scene, {one.id: cell}),
         "delete": lambda: entity_edits.delete(document, scene, [one.id]),
-        "paste": lambda: copying.paste_things(document, other, [one], {name: cell}, scene.model.id),
+        "paste": lambda: duplicate.paste_entities(document, other, [one], {name: cell}, scene.model.id),
         "spawn": lambda: entity_edits.set_spawn(document, scene, cell),
-        "parent": lambda: parenting.set_parent(document, scene, [one.id], two.id),
-        "switch off": lambda: parenting.set_active(document, scene, [one.id], False),
+        "parent": lambda: hierarchy.set_parent(document, scene, [one.id], two.id),
+        "switch off": lambda: hierarchy.set_active(document, scene, [one.id], False),
         "add archetype": lambda: library_edits.add_archetype(document, name, Components(), archetype.model.id),
         "copy archetype": lambda: archetype_edits.duplicate_archetype(document, archetype),
         "make archetype": lambda: archetype_edits.archetype_from_entities(
@@ -138,13 +138,13 @@ def commands(document, dice):
 
 def rename_something(document, dice, kind=None):
     scene = dice.choice(document.project.all_scenes()).model.id
-    if things := references.all_things(document.project, kind or dice.choice(KINDS), scene):
-        renaming.rename(document, dice.choice(things), f"r{dice.randrange(10**6)}")
+    if things := usages.all_symbols(document.project, kind or dice.choice(KINDS), scene):
+        rename.rename(document, dice.choice(things), f"r{dice.randrange(10**6)}")
 
 
 def faults(document):
     return Counter(
-        (problem.code, problem.file) for problem in find_problems(Survey(document.project), document.compiler)
+        (problem.code, problem.file) for problem in find_problems(ProjectIndex(document.project), document.compiler)
     )
 
 
@@ -152,7 +152,7 @@ def faults(document):
 def test_undoing_all_gives_the_first_bytes_and_redoing_all_the_last(sample, tmp_path, seed):
     folder, dice = shutil.copytree(sample, tmp_path / "game"), random.Random(seed)
     first, document = contents(folder), Document.open(folder)
-    keep_edge_doors(document)
+    sync_edge_doors(document)
     names = list(commands(document, dice)) * 2
     for name in dice.sample(names, len(names)):
         with suppress(EditError):

@@ -4,18 +4,19 @@ import shutil
 
 import pytest
 
-from doorsmith.banks.export import export
-from doorsmith.model.project import read_project
-from doorsmith.model.terrain import Area
+from doorsmith.banks.export import write_export
+from doorsmith.model.project.project import read_project
+from doorsmith.model.scene.tilemap import CellRect
 from doorsmith.save import MemoryStorage, SaveService
 from doorsmith.testing import HeadlessRun
-from doorsmith_editor.project import entity_edits, rewiring, zone_edits
-from doorsmith_editor.project.copying import paste_scenes, paste_things, whole_scenes
-from doorsmith_editor.project.document import Document
-from doorsmith_editor.project.parenting import set_parent
-from doorsmith_editor.project.renaming import rename
-from doorsmith_editor.project.resizing import resize
-from doorsmith_editor.project.rewriting import Thing
+from doorsmith_editor.project.clipboard.duplicate import copy_scenes, paste_entities, paste_scenes
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.edits import entity_edits, zone_edits
+from doorsmith_editor.project.edits.hierarchy import set_parent
+from doorsmith_editor.project.links import redirect
+from doorsmith_editor.project.refactor.rename import rename
+from doorsmith_editor.project.refactor.rewriter import Symbol
+from doorsmith_editor.project.resize import resize
 from support.games import room, thing
 
 
@@ -81,11 +82,11 @@ def test_progress_outlasts_renaming_everything(game, player, edit):
 
     def change(document, hall, vault):
         for scene, name in [("hall", "lever"), ("hall", "bell"), ("hall", "east"), ("vault", "gem")]:
-            rename(document, Thing("target", name, scene), f"{name}2")
+            rename(document, Symbol("target", name, scene), f"{name}2")
         names = {"scene": "hall vault", "item": "gem key", "latch": "rung", "variable": "luck", "archetype": "crate"}
         for kind, each in names.items():
             for name in each.split():
-                rename(document, Thing(kind, name), f"{name}_new")
+                rename(document, Symbol(kind, name), f"{name}_new")
 
     edit(change)
     run = player.load("use bell2; expect scene() == 'hall_new' and latch('switch:hall_new/lever2')")
@@ -100,12 +101,12 @@ def test_names_that_are_swapped_or_used_again_keep_their_own_progress(game, play
 
     def swap(document, hall, vault):
         for old, new in [("a", "c"), ("b", "a")]:
-            rename(document, Thing("target", old, "hall"), new)
+            rename(document, Symbol("target", old, "hall"), new)
 
     edit(swap)
     game.add("hall", thing("b", "moth", 5.5, 1.5, pickup={"item": "gem"}))
     player.load("expect alive('a') and alive('b') and not alive('c'); use b; save a")
-    edit(lambda document, *_: rename(document, Thing("target", "b", "hall"), "d"))
+    edit(lambda document, *_: rename(document, Symbol("target", "b", "hall"), "d"))
     player.load("expect alive('a') and not alive('c') and not alive('d')")
 
 
@@ -117,8 +118,8 @@ def test_an_entity_that_is_cut_and_pasted_is_the_same_and_a_copy_is_not(game, pl
         gem = vault.entity("gem")
         entity_edits.delete(document, vault, ["gem"])
         for _ in range(2):
-            paste_things(document, hall, [gem], {}, "vault")
-        paste_things(document, hall, [hall.entity("gem")], {}, "hall")
+            paste_entities(document, hall, [gem], {}, "vault")
+        paste_entities(document, hall, [hall.entity("gem")], {}, "hall")
 
     edit(change)
     player.load("expect not alive('gem') and population('moth') == 2")
@@ -139,8 +140,8 @@ def test_a_copy_of_a_renamed_scene_has_no_share_in_its_progress(game, player, ed
     player.save_after("use east; use gem")
 
     def change(document, hall, vault):
-        rename(document, Thing("scene", "vault"), "crypt")
-        paste_scenes(document, whole_scenes(document.project, [vault]))
+        rename(document, Symbol("scene", "vault"), "crypt")
+        paste_scenes(document, copy_scenes(document.project, [vault]))
 
     edit(change)
     run = player.load("expect scene() == 'crypt' and not alive('gem')")
@@ -176,7 +177,7 @@ def test_a_door_stays_unlocked_when_it_is_given_a_lock_name(game, player):
 def test_rewiring_a_once_rule_in_the_graph_does_not_fire_it_again(game, player, edit):
     game.set("hall", rules=[once("scene.entered", {"give": "coin"}, {"travel": "vault"})])
     player.save_after("wait 1")
-    edit(lambda document, hall, vault: rewiring.redirect_travel(document, hall, None, ("vault", None), hall))
+    edit(lambda document, hall, vault: redirect.redirect_travel(document, hall, None, ("vault", None), hall))
     player.load("use west; expect count('coin') == 1")
 
 
@@ -223,9 +224,9 @@ def test_a_save_made_in_a_dialogue_goes_on_at_its_page(game, player):
     pages({"text": "Hello."})
     run = player.play("wait 0")
     run.game.load("a")
-    while not run.run.stage.covered:
+    while not run.run.context.covered:
         run.run.frame(0.1)
-    assert (run.run.stage.stack.top.text, run.game.count("coin")) == ("Bye.", 1)
+    assert (run.run.context.stack.top.text, run.game.count("coin")) == ("Bye.", 1)
 
 
 @either_version
@@ -274,7 +275,7 @@ def test_new_walls_neither_seal_the_player_in_nor_bury_a_drop(game, player):
 def test_positions_move_with_the_scene_when_it_grows_to_the_left(game, player, edit):
     game.set(rules=[{"on": "game.start", "do": [{"spawn": "moth", "at": "start"}]}])
     player.save_after("wait 1")
-    edit(lambda document, hall, vault: resize(document, hall, Area(-5, -2, 11, 8)))
+    edit(lambda document, hall, vault: resize(document, hall, CellRect(-5, -2, 11, 8)))
     run = player.load()
     assert run.game.player.position == run.game.scene.find("moth#1").position == (8.5, 5.5)
 
@@ -323,9 +324,9 @@ def test_a_save_in_a_removed_scene_resumes_at_the_checkpoint(game, player, as_dr
 
 
 def test_one_export_reads_the_saves_of_another(game, player, edit, tmp_path):
-    export(game.build(), folder := tmp_path / "export")
+    write_export(game.build(), folder := tmp_path / "export")
     player.play("use east; use gem; save a", folder).close()
-    edit(lambda document, *_: rename(document, Thing("target", "gem", "vault"), "ruby"))
+    edit(lambda document, *_: rename(document, Symbol("target", "gem", "vault"), "ruby"))
     shutil.rmtree(folder)
-    export(game.build(), folder)
+    write_export(game.build(), folder)
     player.play("load a; expect scene() == 'vault' and not alive('ruby')", folder)

@@ -24,9 +24,9 @@ def test_it_agrees_on_random_games_and_every_tour_ends_where_it_said(tmp_path, h
         seen.add((verdict.winnable, has_trap))
         if verdict.winnable and seed % 5 == 0:
             with walk(Run(build), verdict.tour) as run:
-                assert run.stage.state.won, seed
+                assert run.context.state.won, seed
         for trap in verdict.traps:
             with walk(Run(build), trap.tour) as run:
-                assert run.stage.scene_id == trap.scene, seed
+                assert run.context.scene_id == trap.scene, seed
                 assert state_of(run) in states - hopeful, seed
     assert seen == {(True, True), (True, False), (False, False), (None, True), (None, False)}

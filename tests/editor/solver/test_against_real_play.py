@@ -15,7 +15,7 @@ STEPS = int(os.environ.get("SOLVER_STEPS", "30"))
 def false_statements(build, verdict, dice):
     if verdict.tour:
         with walk(Run(build), verdict.tour) as run:
-            if not run.stage.state.won:
+            if not run.context.state.won:
                 yield "the winning tour does not win"
     if verdict.winnable is False:
         with walk(Run(build), "") as run:

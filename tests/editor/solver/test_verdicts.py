@@ -4,10 +4,10 @@ import random
 import pytest
 
 from doorsmith.banks.compiler import Compiler
-from doorsmith.core.collector import collector_paused
-from doorsmith.model.project import read_project
+from doorsmith.core.gc_pause import gc_paused
+from doorsmith.model.project.project import read_project
 from doorsmith.run import Run
-from doorsmith_editor.project.templates import create_project
+from doorsmith_editor.project.storage.new_project import create_project
 from doorsmith_editor.solver.solving import solve
 from support.games import thing, walk
 from support.solving import solved
@@ -161,7 +161,7 @@ def test_the_sample_is_winnable_with_no_trap_and_its_tour_wins(tmp_path):
     verdict = solve(build)
     assert (verdict.winnable, verdict.traps, verdict.unreached) == (True, [], [])
     with walk(Run(build), verdict.tour) as run:
-        assert run.stage.state.won
+        assert run.context.state.won
 
 
 def large_game(game, seed, goal="has('gem')"):
@@ -199,7 +199,7 @@ def test_a_search_leaves_none_of_its_parts_for_the_cycle_collector(game):
     game.set(goal="has('gem')")
     build = game.build()
     solve(build)
-    with collector_paused():
+    with gc_paused():
         gc.collect()
         assert solve(build).winnable
         gc.set_debug(gc.DEBUG_SAVEALL)

@@ -3,11 +3,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from doorsmith_editor.project.document import Document
-from doorsmith_editor.project.templates import create_project
-from doorsmith_editor.ui.shell.preferences import Preferences
-from doorsmith_editor.ui.shell.window import EditorWindow
-from doorsmith_editor.ui.theme import apply_theme
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.storage.new_project import create_project
+from doorsmith_editor.ui.state.preferences import Preferences
+from doorsmith_editor.ui.style.theme import apply_theme
+from doorsmith_editor.ui.window.main_window import EditorWindow
 from support.driver import Driver
 
 

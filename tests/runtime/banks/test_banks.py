@@ -5,12 +5,12 @@ import shutil
 import pytest
 
 from doorsmith.banks.bank_file import read_bank, write_bank
-from doorsmith.banks.export import export, open_export
+from doorsmith.banks.export import open_export, write_export
 from doorsmith.core.problems import InputError
-from doorsmith.model.tiles import Tile
+from doorsmith.model.map.tiles import Tile
 from doorsmith.run import Run
-from doorsmith_editor.project import painting
-from doorsmith_editor.project.document import Document
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.painting import tile_painting
 from support.games import contents, thing, walk
 
 
@@ -28,7 +28,7 @@ def painted(game):
 
 def test_the_manifest_numbers_banks_from_the_startup_scene_and_stores_a_shared_asset_once(painted, tmp_path):
     painted.set(scenes=["scenes/vault.json", "scenes/hall.json", "scenes/vault.json"])
-    export(painted.build(), tmp_path / "out")
+    write_export(painted.build(), tmp_path / "out")
     files = contents(tmp_path / "out")
     manifest = json.loads(files["manifest.json"])
     assert [(bank["index"], bank["id"], bank["name"]) for bank in manifest["banks"]] == [
@@ -49,18 +49,18 @@ def test_a_bank_comes_back_from_its_bytes_with_its_solid_tiles_and_texture_layou
 
 
 def test_the_same_project_anywhere_gives_the_same_bytes(painted, tmp_path):
-    export(painted.build(), tmp_path / "a")
+    write_export(painted.build(), tmp_path / "a")
     painted.set("hall", editor={"node": [5, 5]})
     painted.path = shutil.move(painted.path, tmp_path / "elsewhere")
-    export(painted.build(), tmp_path / "b")
+    write_export(painted.build(), tmp_path / "b")
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
 
 
 def test_exporting_again_removes_its_own_old_files_and_no_others(game, tmp_path):
-    export(game.build(), tmp_path / "out")
+    write_export(game.build(), tmp_path / "out")
     (tmp_path / "out/banks/notes.txt").write_text("mine")
     game.add("hall", thing("m", "moth", 2, 2))
-    manifest = export(game.build(), tmp_path / "out")
+    manifest = write_export(game.build(), tmp_path / "out")
     assert set(contents(tmp_path / "out")) == {"manifest.json", "banks/notes.txt", *manifest.files()}
 
 
@@ -68,11 +68,11 @@ def test_export_will_not_overwrite_a_strangers_manifest_or_go_into_a_project(gam
     (tmp_path / "manifest.json").write_text('{"name": "a web app"}')
     for target in (tmp_path, game.path):
         with pytest.raises(InputError, match="another"):
-            export(game.build(), target)
+            write_export(game.build(), target)
 
 
 def test_a_damaged_bank_is_named(game, tmp_path):
-    manifest = export(game.build(), tmp_path / "out")
+    manifest = write_export(game.build(), tmp_path / "out")
     (tmp_path / "out" / manifest.banks[0].file).write_bytes(b"DSBK")
     with pytest.raises(InputError, match="the bank of Hall is damaged"):
         walk(Run(open_export(tmp_path / "out")), "")
@@ -89,8 +89,10 @@ def test_only_an_edited_scene_is_compiled_again_and_a_running_game_keeps_its_cop
     document = Document.open(painted.path)
     before = document.compiler.whole_game()
     hall = document.project.find_scene("hall")
-    painting.paint_tiles(document, hall, "ground", painting.shape_of([(5, 3)]), [[Tile("land", 1, 0)]], (0, 0))
+    tile_painting.paint_tiles(
+        document, hall, "ground", tile_painting.shape_of([(5, 3)]), [[Tile("land", 1, 0)]], (0, 0)
+    )
     after = document.compiler.whole_game()
     assert [old.load() is new.load() for old, new in zip(before.banks, after.banks, strict=True)] == [False, True]
     assert [bool(build.banks[0].load().blocked[3, 5]) for build in (before, after)] == [False, True]
-    assert walk(Run(after), "use east").stage.scene_id == "vault"
+    assert walk(Run(after), "use east").context.scene_id == "vault"

@@ -6,9 +6,9 @@ from doorsmith.ecs.world import World
 from doorsmith.mechanics.base.declarations import ToTheSolver
 from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.mechanics.story.actions import ACTION_KINDS
-from doorsmith.model.actions import ACTIONS
-from doorsmith.model.components import COMPONENTS
-from doorsmith.model.tour import VERBS
+from doorsmith.model.components.entity import COMPONENTS
+from doorsmith.model.logic.actions import ACTIONS
+from doorsmith.model.project.tour import VERBS
 from doorsmith.scenes.state_fields import STATE_FIELDS, RecordField
 
 

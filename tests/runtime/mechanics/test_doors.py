@@ -22,28 +22,28 @@ def walled(*cells):
 )
 def test_the_player_comes_out_beside_the_door(game, walls, position):
     game.scene("vault", [thing("west", "door", 5.5, 3.5, "south", door={"to": "hall"})], walls=walled(*walls))
-    assert game.start("use east").stage.player.position == position
+    assert game.start("use east").context.player.position == position
 
 
 @pytest.mark.parametrize(("at", "position"), [("nook", (7.5, 6.5)), ("moth", (6.5, 6.125)), (None, (3.5, 3.5))])
 def test_at_names_a_place_or_an_archetype_and_defaults_to_the_spawn(game, at, position):
     game.set("vault", places={"start": [3.5, 3.5], "nook": [7.5, 6.5]})
     game.door("hall", at=at)
-    assert game.start("use east").stage.player.position == position
+    assert game.start("use east").context.player.position == position
 
 
 def test_a_dead_target_falls_back_to_the_spawn(game):
     game.door("hall", at="gem")
-    assert game.start("use east; use gem; use west; use east").stage.player.position == (3.5, 3.5)
+    assert game.start("use east; use gem; use west; use east").context.player.position == (3.5, 3.5)
 
 
 def test_the_use_key_opens_a_door_only_within_reach(game):
     run = game.start()
     hold(run, "use", 1)
-    assert run.stage.scene_id == "hall"
+    assert run.context.scene_id == "hall"
     hold(run, "right", 70)
     hold(run, "use", 1)
-    assert run.stage.scene_id == "vault"
+    assert run.context.scene_id == "vault"
 
 
 @pytest.mark.parametrize("solid", [True, False])
@@ -53,7 +53,7 @@ def test_arriving_never_triggers_a_touch_door_but_walking_into_it_again_does(gam
     game.set("vault", places={"start": [3.5, 3.5], "mat": [1.5, 3.5]})
     game.door("hall", at=at)
     run = game.start("use east; wait 30; expect scene() == 'vault'")
-    assert walk(run, "use west").stage.scene_id == "hall"
+    assert walk(run, "use west").context.scene_id == "hall"
 
 
 def test_a_touch_door_set_in_a_wall_opens_when_leant_on(game):
@@ -62,21 +62,21 @@ def test_a_touch_door_set_in_a_wall_opens_when_leant_on(game):
     )
     run = game.start()
     hold(run, "right", 80)
-    assert run.stage.scene_id == "vault"
+    assert run.context.scene_id == "vault"
 
 
 def test_the_bot_walks_around_touch_doors_that_it_was_not_sent_to(game):
     game.add("hall", thing("pit", "moth", 6.5, 3.5, door={"to": "hall", "on": "touch"}))
-    assert game.start("use east").stage.scene_id == "vault"
+    assert game.start("use east").context.scene_id == "vault"
 
 
 @pytest.mark.parametrize("on", ["use", "touch"])
 def test_a_door_within_a_scene_moves_the_player_and_replaces_nothing(game, on):
     game.door("hall", to="hall", at="start", on=on)
     run = game.start()
-    door = run.stage.world.find("east").handle
+    door = run.context.world.find("east").handle
     walk(run, "use east")
-    assert (run.stage.player.position, door.get().id, len(heard(run, "scene.entered"))) == ((3.5, 3.5), "east", 1)
+    assert (run.context.player.position, door.get().id, len(heard(run, "scene.entered"))) == ((3.5, 3.5), "east", 1)
 
 
 def test_a_locked_door_stays_shut_without_failing_the_tour_and_opens_with_the_item(game):
@@ -92,7 +92,7 @@ def test_a_consumed_key_unlocks_every_door_of_its_lock_for_good_even_after_a_res
         game.set(name, revisit="reset")
     game.add("hall", thing("keys", "moth", 2.5, 6.5, pickup={"item": "key", "count": 2}))
     run = game.start("use keys; use east; use west; use east")
-    assert (run.stage.scene_id, run.stage.state.inventory["key"]) == ("vault", 1)
+    assert (run.context.scene_id, run.context.state.inventory["key"]) == ("vault", 1)
 
 
 def test_the_key_is_consumed_on_arrival_and_not_before(game):
@@ -101,13 +101,13 @@ def test_the_key_is_consumed_on_arrival_and_not_before(game):
     run = game.start("use key; goto east")
     run.input.press("use")
     run.frame(1 / 60)
-    assert (run.director.busy, run.stage.state.inventory["key"]) == (True, 1)
-    assert walk(run, "").stage.state.inventory["key"] == 0
+    assert (run.director.busy, run.context.state.inventory["key"]) == (True, 1)
+    assert walk(run, "").context.state.inventory["key"] == 0
 
 
 def test_when_holds_a_door_shut(game):
     game.door("vault", when="has('gem')")
-    assert game.start("use east; use west; expect scene() == 'vault'; use gem; use west").stage.scene_id == "hall"
+    assert game.start("use east; use west; expect scene() == 'vault'; use gem; use west").context.scene_id == "hall"
 
 
 @pytest.mark.parametrize(("size", "passes"), [(0.75, True), (1, True), (1.5, False)])
@@ -115,7 +115,7 @@ def test_a_target_beyond_too_narrow_a_gap_fails_its_line(game, size, passes):
     game.archetype("hero", body={"size": [size, size]})
     game.set("hall", walls=walled(*((6, y) for y in range(8) if y != 5)))
     if passes:
-        assert game.start("use east").stage.scene_id == "vault"
+        assert game.start("use east").context.scene_id == "vault"
     else:
         with pytest.raises(InputError, match="line 2: there is no way to 'east'"):
             game.start("wait 1; use east")
@@ -123,4 +123,4 @@ def test_a_target_beyond_too_narrow_a_gap_fails_its_line(game, size, passes):
 
 def test_goto_ends_exactly_on_a_place(game):
     game.set("hall", places={"start": [3.5, 3.5], "odd": [7.31, 5.87]})
-    assert game.start("goto odd").stage.player.position == pytest.approx((7.31, 5.87))
+    assert game.start("goto odd").context.player.position == pytest.approx((7.31, 5.87))

@@ -13,7 +13,7 @@ def test_a_rule_spawns_on_the_first_visit_only_and_what_it_made_is_kept(game):
         ]
     )
     run = game.start("expect population('crate') == 0; use east; use west; use east")
-    assert [crate.position for crate in run.stage.world.instances("crate")] == [(3.5, 3.5)]
+    assert [crate.position for crate in run.context.world.instances("crate")] == [(3.5, 3.5)]
 
 
 def test_the_departed_scenes_rules_hear_that_it_was_left_and_nothing_after(game):
@@ -22,7 +22,7 @@ def test_the_departed_scenes_rules_hear_that_it_was_left_and_nothing_after(game)
         rules=[{"on": on, "do": [{"spawn": kind}]} for on, kind in (("scene.left", "crate"), ("pickup", "door"))],
     )
     game.set("vault", rules=[{"on": "scene.left", "do": [{"spawn": "crate"}]}])
-    world = game.start("use east; use gem").stage.world
+    world = game.start("use east; use gem").context.world
     assert (len(world.instances("crate")), len(world.instances("door"))) == (1, 1)
 
 
@@ -46,7 +46,7 @@ def test_scenes_that_send_the_player_to_each_other_for_ever_are_stopped_and_name
     game.set("hall", rules=[{"on": "scene.entered", "do": [{"travel": "vault"}]}])
     game.set("vault", rules=[{"on": "scene.entered", "do": [{"travel": "hall"}]}])
     run, told = Run(game.build()), []
-    run.stage.notices.on("notice", lambda notice: told.append(notice["text"]))
+    run.context.notices.on("notice", lambda notice: told.append(notice["text"]))
     walk(run, "wait 5")
     hall, vault = (f"rule 1 of {scene} (on scene.entered)" for scene in ("hall", "vault"))
     assert told == [f"A loop of rules was stopped: {hall} sets off {vault} sets off {hall}."]
@@ -55,7 +55,7 @@ def test_scenes_that_send_the_player_to_each_other_for_ever_are_stopped_and_name
 
 def told_by(run):
     told = []
-    run.run.stage.notices.on("notice", lambda notice: told.append(notice["text"]))
+    run.run.context.notices.on("notice", lambda notice: told.append(notice["text"]))
     return told
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from doorsmith.model.project import read_project
-from doorsmith.model.terrain import Area
-from doorsmith.worlds.zones import blocks_of, mask_of, spawns_in
+from doorsmith.model.project.project import read_project
+from doorsmith.model.scene.tilemap import CellRect
+from doorsmith.worlds.spawn_zones import blocks_of, mask_of, spawns_in
 from support.games import walk
 
 THERE_AND_BACK = "use east; use west"
@@ -14,7 +14,7 @@ def with_zone(game, **fields):
 
 
 def moths(run):
-    return {moth.id: tuple(moth.position) for moth in run.stage.world.instances("moth") if moth.active}
+    return {moth.id: tuple(moth.position) for moth in run.context.world.instances("moth") if moth.active}
 
 
 def previewed(game):
@@ -45,7 +45,7 @@ def test_what_a_returning_player_finds_even_after_a_load(game, visit, revisit, l
     with_zone(game, visit=visit)
     game.set("hall", revisit=revisit)
     run = game.start()
-    run.stage.world.destroy(run.stage.world.find("swarm:2"))
+    run.context.world.destroy(run.context.world.find("swarm:2"))
     assert list(moths(walk(run, "save a; load a"))) == ["swarm:1", "swarm:3"]
     assert len(moths(walk(run, f"use east; save a; load a; use west; {THERE_AND_BACK}"))) == left
 
@@ -54,7 +54,7 @@ def test_a_zone_waits_for_its_condition_and_then_fills_once(game):
     with_zone(game, when="visited('vault')")
     run = game.start("expect population('moth') == 0")
     assert len(moths(walk(run, THERE_AND_BACK))) == 3
-    run.stage.world.destroy(run.stage.world.find("swarm:1"))
+    run.context.world.destroy(run.context.world.find("swarm:1"))
     assert len(moths(walk(run, THERE_AND_BACK))) == 2
 
 
@@ -68,4 +68,4 @@ def test_its_names_are_checked_and_its_pictures_are_in_the_bank(game):
 
 def test_any_painted_area_survives_being_stored():
     for mask in np.random.default_rng(1).random((20, 6, 7)) < 0.6:
-        assert (mask_of(blocks_of(mask, 2, 3), Area(2, 3, 9, 9)) == mask).all()
+        assert (mask_of(blocks_of(mask, 2, 3), CellRect(2, 3, 9, 9)) == mask).all()

@@ -22,7 +22,7 @@ PAGES = [
 
 
 def showing(run):
-    top = run.run.stage.stack.top
+    top = run.run.context.stack.top
     return top.text, [entry.text for entry in top.entries]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from doorsmith.core.input import Input
-from doorsmith.model.danger import Walker
+from doorsmith.model.components.movement import Walker
 from doorsmith.physics import grid, platformer, top_down
 from doorsmith.physics.box import Box
 from doorsmith.physics.collision_map import CollisionMap

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from doorsmith.save import FileStorage, MemoryStorage, SaveError, SaveService
-from doorsmith.save.copies import Copy, pack
+from doorsmith.save.copies import SlotCopy, pack
 
 
 @pytest.fixture(params=["memory", "file"])
@@ -100,7 +100,7 @@ def test_both_copies_damaged(saves, storage):
 def test_a_newer_format_is_refused_and_kept(saves, storage):
     saves.save("a", {}).result()
     (name,) = storage.names()
-    newer = pack(Copy("a", 9, b"\x00 anything", format=2))
+    newer = pack(SlotCopy("a", 9, b"\x00 anything", format=2))
     storage.write(name, newer)
     for future in (saves.load("a"), saves.save("a", {})):
         with pytest.raises(SaveError, match="newer version"):

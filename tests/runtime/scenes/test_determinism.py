@@ -57,11 +57,11 @@ def test_saving_and_loading_at_every_tick_changes_nothing(busy, expected):
         settle(run)
         while run.game.tick < LAST_TICK:
             step_once(run)
-            before = run.stage.snapshot()
+            before = run.context.snapshot()
             run.game.save("a")
             run.game.load("a")
             settle(run)
-            assert run.stage.snapshot() == before
+            assert run.context.snapshot() == before
         assert run.state_hash() == expected
 
 

@@ -37,9 +37,16 @@ def greedy(game):
 
 
 def census(run):
-    stage = run.stage
-    counts = [stage.events, stage.notices, stage.world.events, stage.world._queries, stage.world.slots, stage.assets]
-    return [*map(len, counts), stage.world.slots.taken, threading.active_count(), len(sys.modules)]
+    context = run.context
+    counts = [
+        context.events,
+        context.notices,
+        context.world.events,
+        context.world._queries,
+        context.world.slots,
+        context.assets,
+    ]
+    return [*map(len, counts), context.world.slots.taken, threading.active_count(), len(sys.modules)]
 
 
 def blocks(run):

@@ -135,7 +135,7 @@ def test_a_load_that_never_finishes_is_ended_by_close(game, notes, caplog, body)
     run = Run(game.build(), options={"notes": notes})
     for _ in range(20):
         run.frame(1)
-    assert (run.director.curtain.overlay, closes(run)) == (True, True)
+    assert (run.director.transition.overlay, closes(run)) == (True, True)
     assert notes == ["out", "end"]
     del run
     gc.collect()

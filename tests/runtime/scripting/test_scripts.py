@@ -132,7 +132,7 @@ def test_what_is_made_through_a_scene_ends_with_it(play, notes):
 def test_print_goes_to_the_log_and_not_to_standard_output(game, play, notes, capsys):
     script(game, "class A(WorldSystem):\n def fixed_update(self, dt): print('tick', self.game.tick, sep='=')", "A")
     run = play()
-    run.run.stage.notices.on("log", lambda event: notes.append(event["text"]))
+    run.run.context.notices.on("log", lambda event: notes.append(event["text"]))
     run.wait(ticks=1)
     assert (notes, capsys.readouterr().out) == (["tick=1"], "")
 

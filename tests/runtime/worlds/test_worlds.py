@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from doorsmith.banks.bank_file import read_bank, write_bank
 from doorsmith.banks.compiler import Compiler
 from doorsmith.core.random_source import RandomSource, stable_hash
-from doorsmith.model.family import family
-from doorsmith.model.project import read_project
+from doorsmith.model.entities.hierarchy import resolve_hierarchy
+from doorsmith.model.project.project import read_project
 from doorsmith.navigation.routes import find_route
 from doorsmith.physics.box import Box
 from doorsmith.physics.collision_map import CollisionMap
-from doorsmith.worlds.masks import pieces, regions, tidied
-from doorsmith.worlds.noise import rolls
+from doorsmith.worlds.masks import edge_pieces, label_regions, without_thin_parts
+from doorsmith.worlds.noise import random_grid
 from support.games import thing, walk
 
 WATER = {"name": "water", "share": 35, "blocks": True, "look": {"tileset": "land", "edges": [0, 2]}}
@@ -63,7 +63,7 @@ def first_cell(mask):
 
 def unreachable(game, bank, side=0.75):
     archetypes = read_project(game.path).catalogue().resolved
-    members = [member for entity in bank.scene.entities for member in family(entity, archetypes)]
+    members = [member for entity in bank.scene.entities for member in resolve_hierarchy(entity, archetypes)]
     solids = [(*m.pos, b.size[0] / 2, b.size[1] / 2) for m in members if (b := m.components.body) and b.solid]
     ground, places = CollisionMap(bank.blocked, np.array(solids)), bank.scene.places
     start = Box(*places[bank.scene.spawn], side / 2, side / 2)
@@ -84,7 +84,7 @@ def test_version_one_grows_what_it_always_has(grow, world, seed, expected):
 
 def test_the_cell_hash_is_splitmix64():
     source = RandomSource(stable_hash(5, "name"))
-    assert rolls(5, "name", (9, 1))[0, 1:].tolist() == [int(source.random() * 2**32) for _ in range(8)]
+    assert random_grid(5, "name", (9, 1))[0, 1:].tolist() == [int(source.random() * 2**32) for _ in range(8)]
 
 
 def test_a_size_alone_is_open_ground_with_no_art(grow):
@@ -155,15 +155,15 @@ def test_bands_take_their_shares_and_a_solid_tile_blocks_without_being_told(grow
 def test_all_caves_are_joined_and_the_border_is_closed(grow):
     for seed in range(5):
         bank = grow({"size": [90, 70], "caves": {"rock": 0.5}, "clearing": {}, "walls": ROCK}, seed=seed)
-        assert len(np.unique(regions(~bank.blocked))) == 2
+        assert len(np.unique(label_regions(~bank.blocked))) == 2
         assert bank.blocked[[0, -1]].all() and bank.blocked[:, [0, -1]].all()
 
 
 def test_tidying_leaves_only_what_an_edge_block_can_draw():
-    ragged = rolls(1, "ragged", (60, 60)) % 10 < 8
-    shape = tidied(ragged)
+    ragged = random_grid(1, "ragged", (60, 60)) % 10 < 8
+    shape = without_thin_parts(ragged)
     assert shape.any() and not (shape & ~ragged).any()
-    assert set(pieces(shape)[shape].tolist()) == set(range(13))
+    assert set(edge_pieces(shape)[shape].tolist()) == set(range(13))
 
 
 def test_props_keep_their_distance_and_their_ground_and_are_named_by_cell(grow):

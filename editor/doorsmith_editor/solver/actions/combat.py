@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from doorsmith.mechanics.combat.attack import BLOW_WIDTH
-from doorsmith.model.base import PLAYER
-from doorsmith.model.hints import Fight
+from doorsmith.model.scene.solver_hints import Fight
+from doorsmith.model.schema.base import PLAYER
 from doorsmith_editor.solver.actions import interactions
 from doorsmith_editor.solver.actions.player_actions import Effect, PlayerAction, recorded_steps, wherever_it_is
 from doorsmith_editor.solver.assumptions import Assumption, Chance

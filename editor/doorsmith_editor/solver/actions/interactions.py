@@ -4,7 +4,7 @@ from doorsmith.mechanics.base.declarations import Trigger
 from doorsmith.mechanics.items.harvest import reap
 from doorsmith.mechanics.items.loot import LOOTED
 from doorsmith.mechanics.switches.plate import PLATE_DOWN
-from doorsmith.model.things import own_latch
+from doorsmith.model.components.switches import own_latch
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.facts import CHECKPOINT
 from doorsmith_editor.solver.model.memory import require

@@ -6,7 +6,7 @@ from functools import partial
 
 from doorsmith.mechanics.combat.checkpoint import CHECKPOINT_REACH
 from doorsmith.mechanics.interaction import REACH
-from doorsmith.model.hints import Passage
+from doorsmith.model.scene.solver_hints import Passage
 from doorsmith.physics.box import Point
 from doorsmith_editor.solver.actions import interactions
 from doorsmith_editor.solver.assumptions import Assumption, Chance

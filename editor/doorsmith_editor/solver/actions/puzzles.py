@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from doorsmith.mechanics.switches.plate import sensitive_part
-from doorsmith.model.base import DIRECTIONS
+from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.physics.box import Box
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith_editor.solver.actions import interactions

@@ -5,8 +5,8 @@ from typing import Any
 
 from doorsmith.mechanics.doors.door import lock_latch
 from doorsmith.mechanics.story.rules import once_latch
-from doorsmith.model.base import PLAYER, SELF
-from doorsmith.scenes.state import Move
+from doorsmith.model.schema.base import PLAYER, SELF
+from doorsmith.scenes.state import SceneChange
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.interpreter.events import EventRunner
 from doorsmith_editor.solver.model.facts import CHECKPOINT, RENEWED
@@ -144,7 +144,7 @@ class EntityChanges(EventRunner):
             memory.add(("item", settings.costs), -1)
         checkpoint = memory.read(CHECKPOINT) if settings.at == "checkpoint" else None
         scene, at = checkpoint or (self.scene.id, memory.read(("entrance", self.scene.id)))
-        self.pending = Move(scene, at, reenter=True)
+        self.pending = SceneChange(scene, at, reenter=True)
         self.dying.discard(PLAYER)
         self.steps.append("wait 70")
         self.emit("respawn")

@@ -7,10 +7,10 @@ from typing import Any
 
 from doorsmith.mechanics.base.facts import EventData
 from doorsmith.mechanics.story.rules import once_latch
-from doorsmith.model import actions as act
-from doorsmith.model.base import PLAYER
-from doorsmith.model.rules import Rule
-from doorsmith.scenes.state import Move
+from doorsmith.model.logic import actions as act
+from doorsmith.model.logic.rules import Rule
+from doorsmith.model.schema.base import PLAYER
+from doorsmith.scenes.state import SceneChange
 from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
 from doorsmith_editor.solver.interpreter.state import StateReader
 from doorsmith_editor.solver.model.arrivals import Arrival, OpenPage
@@ -24,7 +24,7 @@ _MOST_EVENTS = 100
 class EventRunner(StateReader, ABC):
     def __init__(self, world: SolverWorld, facts: Facts, memory: Memory, scene: str) -> None:
         super().__init__(world, facts, memory, scene)
-        self.pending: Move | None = None
+        self.pending: SceneChange | None = None
         self.arrival: Arrival | OpenPage | None = None
         self.assumption: Assumption | None = None
         self.steps: list[str] = []

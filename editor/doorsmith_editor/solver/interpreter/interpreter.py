@@ -6,8 +6,8 @@ from typing import Any
 
 from doorsmith.mechanics.base.facts import EventData
 from doorsmith.mechanics.story.actions import ACTION_KINDS
-from doorsmith.model import actions as act
-from doorsmith.model.dialogue import Choice, Page
+from doorsmith.model.components.dialogue import Choice, Page
+from doorsmith.model.logic import actions as act
 from doorsmith.scenes.state_fields import StateField
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.timelines import TimelinePlayer

@@ -1,10 +1,10 @@
 """Changes of scene: leaving, arriving, and what a visit renews."""
 
 from doorsmith.mechanics.ai.spawn_zones import filled_latch
-from doorsmith.model.base import Facing
-from doorsmith.model.things import own_latch
-from doorsmith.scenes.state import Move
-from doorsmith.worlds.zones import is_gated
+from doorsmith.model.components.switches import own_latch
+from doorsmith.model.schema.base import Facing
+from doorsmith.scenes.state import SceneChange
+from doorsmith.worlds.spawn_zones import is_gated
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.entities import EntityChanges
 from doorsmith_editor.solver.model.arrivals import Arrival, arrival_at
@@ -15,13 +15,13 @@ _MOST_SCENE_CHANGES = 8
 
 
 class SceneChanges(EntityChanges):
-    def change_scene(self, change: Move, through: tuple[SolverEntity, Facing] | None = None) -> bool:
+    def change_scene(self, change: SceneChange, through: tuple[SolverEntity, Facing] | None = None) -> bool:
         if is_known := change.scene in self.world.scenes:
             self.pending = change
         return is_known
 
     def begin_game(self) -> None:
-        self._arrive(Move(self.scene.id))
+        self._arrive(SceneChange(self.scene.id))
         self.memory.write(("latch", f"scene:{self.scene.id}"), True)
         self.emit("game.start")
         self._announce_entry(first=True)
@@ -72,7 +72,7 @@ class SceneChanges(EntityChanges):
         if forgets:
             self.memory.reset(scene.id)
 
-    def _arrive(self, travel: Move) -> None:
+    def _arrive(self, travel: SceneChange) -> None:
         if travel.takes:
             self.memory.add(("item", travel.takes), -1)
         if travel.unlocks:

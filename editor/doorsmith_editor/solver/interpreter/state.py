@@ -7,11 +7,11 @@ from typing import Any
 
 from doorsmith.mechanics.base.facts import EventData
 from doorsmith.mechanics.switches import gate
-from doorsmith.model.base import PLAYER
-from doorsmith.model.expressions import ExpressionError
-from doorsmith.model.fields import with_defaults
+from doorsmith.model.logic.expressions import ExpressionError
+from doorsmith.model.schema.base import PLAYER
+from doorsmith.model.schema.custom_fields import with_defaults
 from doorsmith.scenes.state_fields import StateField
-from doorsmith_editor.analysis.logic_faults import parsed
+from doorsmith_editor.analysis.lint.logic import try_parse
 from doorsmith_editor.solver.model.facts import WON, Beyond, Fact, Facts
 from doorsmith_editor.solver.model.intervals import Interval
 from doorsmith_editor.solver.model.memory import Memory
@@ -99,7 +99,7 @@ class StateReader:
 
     def value(self, expression: str, me: SolverEntity | None, event: EventData | None) -> Any:
         try:
-            return compiled.evaluate(self._functions(me), event) if (compiled := parsed(expression)) else None
+            return compiled.evaluate(self._functions(me), event) if (compiled := try_parse(expression)) else None
         except (ExpressionError, RecursionError):
             return None
 

@@ -2,9 +2,9 @@
 
 from collections import deque
 
-from doorsmith.model import actions as act
-from doorsmith.model.base import PLAYER
-from doorsmith.model.timeline import MoveStep, PanStep, Step, Timeline, WaitStep
+from doorsmith.model.logic import actions as act
+from doorsmith.model.logic.timeline import MoveStep, PanStep, Step, Timeline, WaitStep
+from doorsmith.model.schema.base import PLAYER
 from doorsmith_editor.solver.interpreter.scenes import SceneChanges
 from doorsmith_editor.solver.model.arrivals import GAME_OVER
 from doorsmith_editor.solver.model.facts import WON, Fact, Facts

@@ -9,12 +9,12 @@ from typing import Any
 
 from doorsmith.mechanics.base.declarations import ToTheSolver
 from doorsmith.mechanics.story.actions import ACTION_KINDS
-from doorsmith.model import actions as act
-from doorsmith.model.danger import Drop
-from doorsmith.model.mentions import Mention, mentions
-from doorsmith.model.rules import Rule
+from doorsmith.model.components.combat import Drop
+from doorsmith.model.logic import actions as act
+from doorsmith.model.logic.rules import Rule
+from doorsmith.model.schema.references import FieldReference, find_references
 from doorsmith.scenes.state_fields import STATE_FIELDS
-from doorsmith_editor.analysis.logic_faults import parsed
+from doorsmith_editor.analysis.lint.logic import try_parse
 from doorsmith_editor.solver.budget import OutOfBudget
 from doorsmith_editor.solver.model.intervals import Interval
 from doorsmith_editor.solver.model.world import SolverWorld
@@ -74,7 +74,7 @@ class Facts:
         can_restart = False
         for model in world.models():
             can_restart |= '"restart":true' in model.model_dump_json(exclude_defaults=True, include=_LOGIC)
-            for mention in mentions(model, skip=("children",)):
+            for mention in find_references(model, skip=("children",)):
                 self._note(mention)
         self._note_entities(can_restart)
 
@@ -170,7 +170,7 @@ class Facts:
     def _spawns_counted(self, archetype: str | None) -> int:
         return max(_FEWEST_SPAWNS_COUNTED, self._most_spawns[archetype or ""] + 1)
 
-    def _note(self, mention: Mention) -> None:
+    def _note(self, mention: FieldReference) -> None:
         names, name, _, holder = mention
         if names.kind == "expression":
             self._note_expression(name, holder.set if isinstance(holder, act.SetAction) else None)
@@ -207,7 +207,7 @@ class Facts:
                 self._thresholds["item", attack.needs].add(world.hits_to_kill(entity) or 1)
 
     def _note_expression(self, text: str, sets: str | None) -> None:
-        if (expression := parsed(text)) is None:
+        if (expression := try_parse(text)) is None:
             return
         self.counted_archetypes.update(name for kind, name in expression.mentions if kind == "archetype")
         self.event_fields.update(expression.event_fields)
@@ -238,7 +238,7 @@ class Facts:
         if function == "population":
             self.counted_archetypes.update(self._world.build.archetypes)
         if function == "count":
-            self._inexact.update(mention.name for model in self._world.models() for mention in mentions(model))
+            self._inexact.update(mention.name for model in self._world.models() for mention in find_references(model))
 
 
 _LOGIC = {"rules", "timelines", "dialogue", "brain"}

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from doorsmith.core.loop import TICK
 from doorsmith.mechanics.base.declarations import ToTheSolver
-from doorsmith.model import actions as act
-from doorsmith.model.components import Body, Components
-from doorsmith.model.danger import Walker
-from doorsmith.model.family import family, instance
-from doorsmith.model.mentions import mentions
-from doorsmith.model.things import own_latch
+from doorsmith.model.components.entity import Components
+from doorsmith.model.components.movement import Body, Walker
+from doorsmith.model.components.switches import own_latch
+from doorsmith.model.entities.hierarchy import plain_instance, resolve_hierarchy
+from doorsmith.model.logic import actions as act
+from doorsmith.model.schema.references import find_references
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.model.facts import Facts
 from doorsmith_editor.solver.model.world import SolverWorld, mechanics_of
@@ -21,7 +21,7 @@ def unmodelled(world: SolverWorld, facts: Facts) -> list[Assumption]:
 
 def _of_the_game(world: SolverWorld) -> Iterator[str]:
     archetypes, player = world.build.archetypes, world.player
-    party = family(instance("player", world.game.player), archetypes)[1:]
+    party = resolve_hierarchy(plain_instance("player", world.game.player), archetypes)[1:]
     if player.brain or player.follow or any(_has_logic(each.components) for each in party):
         yield "The player has a brain, follows a latch, or carries a child with logic of its own."
     if (player.walker or Walker()).speed * TICK > 2 * min(world.body[2:]):
@@ -31,7 +31,7 @@ def _of_the_game(world: SolverWorld) -> Iterator[str]:
         yield f"The solver has no model of the component {kind.__name__}."
     attacks = (each.parts.attack for each in everyone)
     for name in sorted({attack.shoots for attack in attacks if attack and attack.shoots}):
-        if any(_has_logic(each.components) for each in family(instance("shot", name), archetypes)):
+        if any(_has_logic(each.components) for each in resolve_hierarchy(plain_instance("shot", name), archetypes)):
             yield f"The shot {name!r} has logic of its own."
 
 
@@ -45,7 +45,7 @@ def _of_plates(world: SolverWorld, facts: Facts) -> Iterator[Assumption]:
     plates = [(each, own_latch(each.scene, each.id, part)) for each in world.entities() if (part := each.parts.plate)]
     if not plates:
         return
-    holders = (each.holder for model in world.models() for each in mentions(model))
+    holders = (each.holder for model in world.models() for each in find_references(model))
     written = {holder.latch for holder in holders if isinstance(holder, act.LatchAction)}
     written |= {own_latch(each.scene, each.id, lever) for each in world.entities() if (lever := each.parts.switch)}
     for entity, latch in plates:

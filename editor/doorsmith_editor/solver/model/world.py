@@ -12,17 +12,17 @@ import numpy as np
 from doorsmith.banks.build import Bank, Build
 from doorsmith.mechanics.base.declarations import Mechanic, Trigger
 from doorsmith.mechanics.registry import MECHANICS
-from doorsmith.model.actions import ActivateAction, DestroyAction, SpawnAction
-from doorsmith.model.base import PLAYER, SELF, Facing, Model
-from doorsmith.model.components import COMPONENTS, Components
-from doorsmith.model.danger import Drop
-from doorsmith.model.family import Member, family, instance
-from doorsmith.model.mentions import Mention, mentions
-from doorsmith.model.scene import Scene
-from doorsmith.model.terrain import Mask
-from doorsmith.model.timeline import MoveStep
+from doorsmith.model.components.combat import Drop
+from doorsmith.model.components.entity import COMPONENTS, Components
+from doorsmith.model.entities.hierarchy import ResolvedEntity, plain_instance, resolve_hierarchy
+from doorsmith.model.logic.actions import ActivateAction, DestroyAction, SpawnAction
+from doorsmith.model.logic.timeline import MoveStep
+from doorsmith.model.scene.scene import SceneModel
+from doorsmith.model.scene.tilemap import Mask
+from doorsmith.model.schema.base import PLAYER, SELF, Facing, Model
+from doorsmith.model.schema.references import FieldReference, find_references
 from doorsmith.physics.box import Box, Point
-from doorsmith.scenes.spawner import PLAYER_BODY
+from doorsmith.scenes.entities.spawner import PLAYER_BODY
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.budget import Budget
 
@@ -123,7 +123,7 @@ class SolverScene:
     """The cache of `arrival_at`."""
 
     @property
-    def model(self) -> Scene:
+    def model(self) -> SceneModel:
         return self.bank.scene
 
     @property
@@ -132,7 +132,7 @@ class SolverScene:
 
     @property
     def spawn_point(self) -> Point:
-        width, height = self.bank.terrain.measures.size
+        width, height = self.bank.terrain.dimensions.size
         return self.model.places.get(self.model.spawn or "", (width // 2 + 0.5, height // 2 + 0.5))
 
     def named(self, name: str, me: SolverEntity | None = None) -> list[SolverEntity]:
@@ -170,7 +170,7 @@ class SolverWorld:
         self.game = build.game
         self.player = build.archetypes.get(build.game.player or "") or Components()
         self._budget = budget
-        self._mentions: dict[int, list[Mention]] = {}
+        self._mentions: dict[int, list[FieldReference]] = {}
         body = self.player.body or PLAYER_BODY
         self.body = Box(0, 0, body.size[0] / 2, body.size[1] / 2)
         self.player_entity = SolverEntity("", PLAYER, self.game.player, self.body, "south", True, self.player)
@@ -229,7 +229,7 @@ class SolverWorld:
         fresh: list[SolverEntity] = []
         for placement in scene.model.entities:
             self._budget.check()
-            fresh += self._add(scene, family(placement, self.build.archetypes), None)
+            fresh += self._add(scene, resolve_hierarchy(placement, self.build.archetypes), None)
         self._classify(scene)
         shared = [spawn for model in (self.game, scene.model, self.player) for spawn in self._spawns(model)]
         at_the_owner = [spawn for spawn in shared if spawn[1] in (SELF, PLAYER)]
@@ -243,12 +243,14 @@ class SolverWorld:
             owners = []
             for site in dict.fromkeys(sites):
                 owners += self._add(
-                    scene, family(instance(site.entity_id, site.archetype), self.build.archetypes), site
+                    scene,
+                    resolve_hierarchy(plain_instance(site.entity_id, site.archetype), self.build.archetypes),
+                    site,
                 )
             if owners:
                 self._classify(scene)
 
-    def _add(self, scene: SolverScene, members: list[Member], site: SpawnSite | None) -> list[SolverEntity]:
+    def _add(self, scene: SolverScene, members: list[ResolvedEntity], site: SpawnSite | None) -> list[SolverEntity]:
         added = []
         for member in (member for member in members if member.id not in scene.entities):
             parts, (x, y), (dx, dy) = member.components, member.pos, site.point if site else (0, 0)
@@ -295,9 +297,9 @@ class SolverWorld:
             changes_otherwise = entity.is_mobile or entity.spawned or entity.zone or entity in switched
             entity.constant = not (changes or changes_otherwise) and (parent is None or parent.constant)
 
-    def _mentions_in(self, model: Model) -> list[Mention]:
+    def _mentions_in(self, model: Model) -> list[FieldReference]:
         if id(model) not in self._mentions:
-            self._mentions[id(model)] = list(mentions(model, skip=_NOT_LOGIC))
+            self._mentions[id(model)] = list(find_references(model, skip=_NOT_LOGIC))
         return self._mentions[id(model)]
 
     def _spawns(self, model: Model) -> list[tuple[str, str | None]]:

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.columns import Floats
 from doorsmith.mechanics.doors.edges import LEAST_RISE
-from doorsmith.model.danger import Walker
-from doorsmith.model.terrain import Mask
+from doorsmith.model.components.movement import Walker
+from doorsmith.model.scene.tilemap import Mask
 from doorsmith.physics.box import Box, Point
 from doorsmith.physics.platformer import COYOTE_TICKS, FASTEST_FALL, takeoff_speed
-from doorsmith.worlds.masks import regions
+from doorsmith.worlds.masks import label_regions
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
@@ -165,7 +165,7 @@ class JumpGraph(RegionGraph):
         is_open = lattice.free[window] & ((self.labels[window] == 0) | (own == region))
 
         def flood(limits: Floats) -> Mask:
-            parts = regions(is_open & (ys >= limits[window[1]]))
+            parts = label_regions(is_open & (ys >= limits[window[1]]))
             return np.isin(parts, parts[start][parts[start] > 0])
 
         # Things are touched from between the lattice's points too, so their bound is looser by one gap.

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doorsmith.ecs.columns import Floats
-from doorsmith.model.terrain import Mask
+from doorsmith.model.scene.tilemap import Mask
 from doorsmith.physics import bulk
 from doorsmith.physics.box import SKIN, Box, Point
 from doorsmith.physics.collision_map import CollisionMap
-from doorsmith.worlds.masks import regions
+from doorsmith.worlds.masks import label_regions
 
 Labels = NDArray[np.intp]
 Window = tuple[slice, slice]
@@ -82,8 +82,8 @@ class Lattice:
 
 
 def regions_by_label(shape: Mask, labels: Labels) -> Labels:
-    """As `regions`, but points are joined only where their labels agree."""
-    parts = regions(shape & (labels == 0))
+    """As `label_regions`, but points are joined only where their labels agree."""
+    parts = label_regions(shape & (labels == 0))
     count = int(parts.max(initial=0))
     rows, columns = np.nonzero(shape & (labels > 0))
     order = np.argsort(labels[rows, columns], kind="stable")
@@ -92,7 +92,7 @@ def regions_by_label(shape: Mask, labels: Labels) -> Labels:
         top, left = ys.min(), xs.min()
         window = np.zeros((ys.max() - top + 1, xs.max() - left + 1), np.bool_)
         window[ys - top, xs - left] = True
-        own = regions(window)[ys - top, xs - left]
+        own = label_regions(window)[ys - top, xs - left]
         parts[ys, xs] = own + count
         count += int(own.max())
     return parts

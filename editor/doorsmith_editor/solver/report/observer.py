@@ -7,8 +7,8 @@ from doorsmith.core.input import Controls
 from doorsmith.mechanics.switches.plate import sensitive_part
 from doorsmith.physics.box import Box
 from doorsmith.run import Run
+from doorsmith.scenes.observer import RunCommand
 from doorsmith.scenes.state_fields import STATE_FIELDS
-from doorsmith.scenes.witness import Order
 from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact
 from doorsmith_editor.solver.model.world import SolverEntity
 from doorsmith_editor.solver.search.moves import MoveGraph, Position
@@ -28,31 +28,31 @@ class FactObserver:
         for fact in graph.tracked:
             if fact[0] in RESET_WITH_THE_SCENE and fact[1]:
                 self._of_scene[fact[1]].append(fact)
-        run.witness = self
+        run.observer = self
 
     def before(self, controls: Controls, screen_seconds: float | None) -> Controls:
         return controls
 
     def after(self) -> None:
-        stage = self._run.stage
-        if (move := stage.state.pending) and stage.scene_id:
-            forgets = move.restart or self._graph.world.scenes[stage.scene_id].model.revisit == "reset"
-            for fact in self._of_scene[stage.scene_id]:
+        context = self._run.context
+        if (move := context.state.pending) and context.scene_id:
+            forgets = move.restart or self._graph.world.scenes[context.scene_id].model.revisit == "reset"
+            for fact in self._of_scene[context.scene_id]:
                 self._left[fact] = self._graph.facts.first(fact) if forgets or fact[0] == "inside" else self._here(fact)
 
-    def ordered(self, order: Order, slot: str) -> None:
+    def ordered(self, order: RunCommand, slot: str) -> None:
         pass
 
     def position_and_state(self) -> tuple[Position, State] | None:
         """None if the run is in a state that the facts cannot hold, such as the middle of a dialogue."""
-        graph, stage = self._graph, self._run.stage
-        if stage.covered or self._run.mechanics.player_is_held or stage.scene_id is None:
+        graph, context = self._graph, self._run.context
+        if context.covered or self._run.mechanics.player_is_held or context.scene_id is None:
             return None
         state = {}
         for fact in graph.tracked:
             if fact[0] not in RESET_WITH_THE_SCENE:
                 value = self._of_the_game(fact)
-            elif fact[1] in (stage.scene_id, ""):
+            elif fact[1] in (context.scene_id, ""):
                 value = self._here(fact)
             else:
                 value = self._left.get(fact, graph.facts.first(fact))
@@ -61,11 +61,11 @@ class FactObserver:
             ):
                 return None
             state[fact] = value
-        region = graph.surveys[stage.scene_id].regions.region_at(stage.player.position)
-        return None if region is None else ((stage.scene_id, region), state)
+        region = graph.surveys[context.scene_id].regions.region_at(context.player.position)
+        return None if region is None else ((context.scene_id, region), state)
 
     def _of_the_game(self, fact: Fact) -> Any:
-        state = self._run.stage.state
+        state = self._run.context.state
         match fact:
             case ("item", name):
                 return state.inventory[name]
@@ -82,17 +82,17 @@ class FactObserver:
         return state.won
 
     def _here(self, fact: Fact) -> Any:
-        stage = self._run.stage
+        context = self._run.context
         kind, home, name = fact[:3]
         if kind == "timeline":
-            return _UNKNOWN if any(cursor["name"] == name for cursor in stage.state.timelines) else None
+            return _UNKNOWN if any(cursor["name"] == name for cursor in context.state.timelines) else None
         scene = self._graph.world.scenes[home]
         if kind == "population":
             zones = {
                 each.id: known.zone if (known := scene.entities.get(each.id)) else ""
-                for each in stage.world.instances(name)
+                for each in context.world.instances(name)
             }
-            return sum(zone == fact[3] for entity, zone in zones.items() if entity != stage.player.id)
+            return sum(zone == fact[3] for entity, zone in zones.items() if entity != context.player.id)
         if kind == "loaded" or name not in scene.entities:
             return self._graph.facts.first(fact)  # the search lets a weight come or go at any time
         entity = scene.entities[name]
@@ -101,7 +101,7 @@ class FactObserver:
     def _of_spawned(self, kind: str, entity: SolverEntity, fact: Fact) -> Any:
         scene = self._graph.world.scenes[entity.scene]
         live = [
-            each for each in self._run.stage.world.instances(entity.archetype or "") if each.id not in scene.entities
+            each for each in self._run.context.world.instances(entity.archetype or "") if each.id not in scene.entities
         ]
         if not live:
             return self._graph.facts.first(fact)
@@ -109,10 +109,10 @@ class FactObserver:
         return len(live) if kind == "spawned" and is_only_site else _UNKNOWN
 
     def _of_placed(self, kind: str, entity: SolverEntity, fact: Fact) -> Any:
-        stage = self._run.stage
-        if (live := stage.world.find(entity.id)) is None:
+        context = self._run.context
+        if (live := context.world.find(entity.id)) is None:
             return kind == "gone" or self._graph.facts.first(fact)
-        me = Box.of(stage.player)
+        me = Box.of(context.player)
         match kind:
             case "off":
                 return not live.switched_on

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 from doorsmith.banks.build import Bank, BankEntry, Build
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.components import Components, Placement
-from doorsmith.model.tour import read_tour
+from doorsmith.model.components.entity import Components, Placement
+from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.testing.bot import TourError, settle, tour_beats
@@ -80,7 +80,7 @@ class Replay:
                 line = step.line
                 if not run.holding:  # the bot gives a transition only so long by the clock
                     self._budget.check()
-                if self.first_win is None and run.stage.state.won:
+                if self.first_win is None and run.context.state.won:
                     self.first_win = self._lines_played + line - 1
         except ScriptError as error:
             return Failure(self._lines_played + line - 1, str(error))

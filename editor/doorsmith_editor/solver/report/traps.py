@@ -89,7 +89,7 @@ def _confirm(
         observer = FactObserver(graph, replay.run)
         if failure := replay.play(lines):
             return f"Its tour failed at “{lines[failure.line].text}”: {failure.cause.rstrip('.')}."
-        observed = None if replay.run.stage.state.won else observer.position_and_state()
+        observed = None if replay.run.context.state.won else observer.position_and_state()
         tour = "\n".join([f"# {' '.join(trap.message.split())}", *(line.text for line in lines), ""])
     if observed is None:
         return "Its tour did not end as the solver planned."

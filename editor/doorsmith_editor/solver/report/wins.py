@@ -56,18 +56,16 @@ def find_win(
 
 def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], Replay], heading: str) -> Win | Failure:
     with new_game() as replay:
-        failure, stage = replay.play(lines), replay.run.stage
+        failure, context = replay.play(lines), replay.run.context
         if failure is None:
             texts = [f"# {heading}", *(line.text for line in lines)]
-            for wait in (wait for wait in _PATIENCE if not stage.state.won):
+            for wait in (wait for wait in _PATIENCE if not context.state.won):
                 texts.append(wait)
                 replay.play([TourLine(wait, 0)])
-            if not stage.state.won:
+            if not context.state.won:
                 return Failure(len(lines), "")
-            goal = " ".join((stage.build.game.goal or "").splitlines()).strip()
-            last = (
-                f"expect {goal if goal and '#' not in goal and stage.holds(goal) else f'scene() == {stage.scene_id!r}'}"
-            )
+            goal = " ".join((context.build.game.goal or "").splitlines()).strip()
+            last = f"expect {goal if goal and '#' not in goal and context.holds(goal) else f'scene() == {context.scene_id!r}'}"
             return Win("\n".join([*texts, *[last] * (last != texts[-1]), ""]) if replay.is_whole else None)
         first_win = replay.first_win
     if first_win is not None and first_win < failure.line:  # it won sooner than was planned

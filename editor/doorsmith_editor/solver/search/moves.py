@@ -12,7 +12,7 @@ from typing import NamedTuple
 from doorsmith.mechanics.combat.harm import CONTACT
 from doorsmith.mechanics.switches.plate import sensitive_part
 from doorsmith.physics.box import Point
-from doorsmith.scenes.spawner import PLAYER_BODY
+from doorsmith.scenes.entities.spawner import PLAYER_BODY
 from doorsmith_editor.solver.actions import combat, walking
 from doorsmith_editor.solver.actions.outcomes import FactFilter, FactFork, Leaf, Outcome, Pairs, Tree, nodes, try_out
 from doorsmith_editor.solver.actions.player_actions import PlayerAction, actions_in, continuations, reading_on

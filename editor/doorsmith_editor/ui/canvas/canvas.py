@@ -6,40 +6,42 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
-from doorsmith.model.components import Door, Placement
-from doorsmith.model.scene import Layer
-from doorsmith.model.sources import SceneSource
-from doorsmith.qt.scenery import paint_scenery
-from doorsmith.qt.view import View
-from doorsmith_editor.project import entity_edits
-from doorsmith_editor.project.changes import CellsChanged, Change, ModelChanged
-from doorsmith_editor.project.document import EditError
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.canvas import area_tools, cell_tools, door_overlay, edges, entity_tools, overlays
-from doorsmith_editor.ui.canvas.arrivals import Arrival
-from doorsmith_editor.ui.canvas.chosen import Arrangement, Chosen
-from doorsmith_editor.ui.canvas.scatter_tool import ScatterBrush
-from doorsmith_editor.ui.canvas.surface import Surface
-from doorsmith_editor.ui.canvas.terrain_paint import draw_bare_values
-from doorsmith_editor.ui.canvas.tool import Pointer, Tool, outline, outline_all
+from doorsmith.backends.qt.scene_renderer import paint_scene
+from doorsmith.backends.qt.view import View
+from doorsmith.model.components.door import Door
+from doorsmith.model.components.entity import Placement
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.scene import Layer
+from doorsmith_editor.project.document.changes import CellsChanged, DocumentChange, ModelChanged
+from doorsmith_editor.project.document.document import EditError
+from doorsmith_editor.project.edits import entity_edits
+from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.door_arrivals import DoorArrival
+from doorsmith_editor.ui.canvas.options.terrain_choice import draw_values_without_art
+from doorsmith_editor.ui.canvas.overlays import door_overlay, scene_overlays
+from doorsmith_editor.ui.canvas.overlays.neighbours import draw_neighbours, name_neighbours
+from doorsmith_editor.ui.canvas.selection import Arrangement, CanvasSelection
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.panels.own_keys import DELETE_KEYS
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.viewport import Viewport
-from doorsmith_editor.ui.world.neighbours import draw_neighbours, name_neighbours
+from doorsmith_editor.ui.canvas.tools import area_tools, cell_tools, entity_tools, resize_tool
+from doorsmith_editor.ui.canvas.tools.scatter_tool import ScatterTool
+from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool, outline, outline_all
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.key_handling_list import DELETE_KEYS
+from doorsmith_editor.ui.widgets.viewport import Viewport
 
 TOOLS: dict[str, type[Tool]] = {
-    "select": entity_tools.Select,
-    "brush": cell_tools.Brush,
-    "eraser": cell_tools.Eraser,
-    "line": cell_tools.Line,
-    "rectangle": cell_tools.Rectangle,
-    "fill": cell_tools.Fill,
-    "picker": cell_tools.Picker,
-    "area": area_tools.SelectArea,
+    "select": entity_tools.SelectTool,
+    "brush": cell_tools.BrushTool,
+    "eraser": cell_tools.EraserTool,
+    "line": cell_tools.LineTool,
+    "rectangle": cell_tools.RectangleTool,
+    "fill": cell_tools.FillTool,
+    "picker": cell_tools.PickerTool,
+    "area": area_tools.AreaSelectTool,
     "stamp": area_tools.StampTool,
     "paste": area_tools.PasteTool,
-    "spawns": ScatterBrush,
+    "spawns": ScatterTool,
     "player": entity_tools.PlayerSpawnTool,
     "place": entity_tools.PlaceTool,
 }
@@ -59,7 +61,7 @@ class Canvas(Viewport):
     def __init__(self, session: Session, toolbox: Toolbox, scene: SceneSource) -> None:
         super().__init__()
         self.scene = scene
-        self.surface = Surface(session, scene, self.still.forget)
+        self.canvas_scene = CanvasScene(session, scene, self.still.forget)
         self.pointer: Pointer | None = None
         self.decorate: Callable[[Canvas, QPainter], None] = lambda canvas, painter: None
         """Draws over the scene, in its pixels."""
@@ -69,7 +71,7 @@ class Canvas(Viewport):
         self._button: Qt.MouseButton | None = None
         self._carried: str | None = None
         self._foreseen: Arrangement | None = None
-        self._peek: tuple[Arrival, QImage] | None = None
+        self._peek: tuple[DoorArrival, QImage] | None = None
         session.changed.connect(self._on_change)
         session.art_changed.connect(self._reload)
         session.selection_changed.connect(self._repaint)
@@ -81,13 +83,13 @@ class Canvas(Viewport):
         return self._tool.hint
 
     @property
-    def chosen(self) -> Chosen:
-        return Chosen(self.surface, self._toolbox)
+    def chosen(self) -> CanvasSelection:
+        return CanvasSelection(self.canvas_scene, self._toolbox)
 
     def door_in_hand(self) -> tuple[Placement, Door] | None:
         """The one under the pointer, or else the one that is selected."""
-        doors, selected = self.surface.doors, self._session.selected_in(self.scene)
-        under = self.surface.name_at(self.pointer.point) if self.pointer and doors else None
+        doors, selected = self.canvas_scene.doors, self._session.selected_in(self.scene)
+        under = self.canvas_scene.name_at(self.pointer.point) if self.pointer and doors else None
         wanted = (under, selected[0] if len(selected) == 1 else None)
         return next((pair for name in wanted for pair in doors if pair[0].id == name), None)
 
@@ -100,11 +102,11 @@ class Canvas(Viewport):
         self._session.open_scene(target, found[1].at or target.model.spawn)
 
     def content(self) -> QRectF:
-        return QRectF(0, 0, *self.surface.measures.pixel_size)
+        return QRectF(0, 0, *self.canvas_scene.dimensions.pixel_size)
 
     def show_name(self, name: str) -> None:
         """Select an entity or a place, and bring it into view. A generated place is only shown."""
-        if boxes := self.surface.outlines((name,)):
+        if boxes := self.canvas_scene.outlines((name,)):
             self._session.select(self.scene, [name] if name in entity_edits.positions(self.scene) else [])
             if self.zoom < 0.5 or not self.rect().contains(self.to_widget(boxes[0].center()).toPoint()):
                 self.zoom = max(self.zoom, 1)
@@ -114,11 +116,11 @@ class Canvas(Viewport):
         """An archetype is being dragged from the palette."""
         local = self.mapFromGlobal(global_point)
         point = self.to_content(QPointF(local))
-        over = self.rect().contains(local) and self.surface.contains(self.surface.cell(point))
+        over = self.rect().contains(local) and self.canvas_scene.contains(self.canvas_scene.cell(point))
         self._carried, self.pointer = (archetype, Pointer(point)) if over and not dropped else (None, None)
         if over and dropped:
             placed = entity_edits.place_archetype(
-                self._session.document, self.scene, archetype, [self.surface.snapped(point)]
+                self._session.document, self.scene, archetype, [self.canvas_scene.snapped(point)]
             )
             self._toolbox.take_tool("select")
             self._session.select(self.scene, placed)
@@ -131,7 +133,7 @@ class Canvas(Viewport):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        surface, hand, ratio = self.surface, self._toolbox.hand, self.devicePixelRatioF()
+        canvas_scene, hand, ratio = self.canvas_scene, self._toolbox.hand, self.devicePixelRatioF()
         view, visible = self.device_view(), self.visible()
         with QPainter(self) as painter:
             painter.scale(1 / ratio, 1 / ratio)
@@ -142,24 +144,26 @@ class Canvas(Viewport):
             painter.scale(view.scale, view.scale)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
             if hand.on_walls or hand.show_walls:
-                overlays.draw_walls(painter, surface, visible)
+                scene_overlays.draw_walls(painter, canvas_scene, visible)
             if hand.paint == "terrain":
-                draw_bare_values(painter, surface, visible)
+                draw_values_without_art(painter, canvas_scene, visible)
             if zones := hand.show_zones or hand.paint == "zones":
-                overlays.draw_zones(
-                    painter, surface, visible, hand.zone_in(self.scene) if hand.paint == "zones" else None
+                scene_overlays.draw_zones(
+                    painter, canvas_scene, visible, hand.zone_in(self.scene) if hand.paint == "zones" else None
                 )
-            overlays.draw_landmarks(painter, surface, visible, self.zoom, zones)
+            scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, zones)
             self.decorate(self, painter)
-            outline_all(painter, surface.outlines(self._session.selected_in(self.scene)), theme.ACCENT)
+            outline_all(painter, canvas_scene.outlines(self._session.selected_in(self.scene)), theme.ACCENT)
             if self._foreseen:
                 self.chosen.draw_arranged(painter, self._foreseen)
-            if surface.area:
-                outline(painter, surface.pixels(surface.area), fill=25)
+            if canvas_scene.area:
+                outline(painter, canvas_scene.pixels(canvas_scene.area), fill=25)
             if hand.tool in _SELECTING:
-                edges.draw_handles(painter, surface, self.zoom)
+                resize_tool.draw_handles(painter, canvas_scene, self.zoom)
             if self.pointer and self._carried:
-                entity_tools.draw_ghost(painter, surface, self._carried, surface.snapped(self.pointer.point))
+                entity_tools.draw_archetype(
+                    painter, canvas_scene, self._carried, canvas_scene.snapped(self.pointer.point)
+                )
             elif self.pointer and not self.is_panning:
                 self._tool.preview(painter, self.pointer)
             painter.resetTransform()
@@ -169,7 +173,7 @@ class Canvas(Viewport):
     def pressed(self, event: QMouseEvent) -> None:
         if self._button is None and event.button() in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
             if handle := self._handle_at(self.to_content(event.position())):
-                self._tool = edges.Resize(self.surface, self._toolbox, handle)
+                self._tool = resize_tool.ResizeTool(self.canvas_scene, self._toolbox, handle)
             self._session.document.history.begin(self._tool.label)
             with self._session.attempt():
                 self._tool.press(replace(self._track(event), secondary=event.button() == Qt.MouseButton.RightButton))
@@ -184,7 +188,7 @@ class Canvas(Viewport):
                 self._tool.drag(pointer)
         elif not self._space_held:
             handle = self._handle_at(pointer.point)
-            self.setCursor(edges.cursor_for(handle) if handle else Qt.CursorShape.ArrowCursor)
+            self.setCursor(resize_tool.cursor_for(handle) if handle else Qt.CursorShape.ArrowCursor)
 
     def released(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
@@ -193,14 +197,18 @@ class Canvas(Viewport):
                 self._tool.release(pointer)
                 self._session.document.history.end()
             self._session.document.history.cancel()  # all of it, if it was refused half way
-            if isinstance(self._tool, edges.Resize):
+            if isinstance(self._tool, resize_tool.ResizeTool):
                 self._move_origin(self.origin + self._tool.shift * self.zoom)
                 self._change_tool()
             self._track(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        name = self.surface.name_at(self.to_content(event.position())) if self._toolbox.hand.tool == "select" else None
-        if any(entity.id == name and door.to for entity, door in self.surface.doors):
+        name = (
+            self.canvas_scene.name_at(self.to_content(event.position()))
+            if self._toolbox.hand.tool == "select"
+            else None
+        )
+        if any(entity.id == name and door.to for entity, door in self.canvas_scene.doors):
             self._track(event)
             with self._session.attempt():
                 self.follow_door()
@@ -209,7 +217,7 @@ class Canvas(Viewport):
 
     def event(self, event: QEvent) -> bool:
         # With an area selected, Delete clears its cells too, which the menu's action would not.
-        offered = event.type() == QEvent.Type.ShortcutOverride and self.surface.area
+        offered = event.type() == QEvent.Type.ShortcutOverride and self.canvas_scene.area
         if offered and isinstance(event, QKeyEvent) and event.key() in DELETE_KEYS:
             event.accept()
             return True
@@ -226,7 +234,7 @@ class Canvas(Viewport):
         elif self._button is None and event.key() in _NUDGES and self.chosen:
             with session.attempt():
                 self.chosen.nudge(_NUDGES[event.key()], bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
-        elif self._button is None and event.key() in DELETE_KEYS and self.surface.area:
+        elif self._button is None and event.key() in DELETE_KEYS and self.canvas_scene.area:
             self.chosen.delete()
         else:
             super().keyPressEvent(event)
@@ -252,29 +260,35 @@ class Canvas(Viewport):
         self.update()
         return self.pointer
 
-    def _handle_at(self, point: QPointF) -> edges.Handle | None:
-        return edges.handle_at(self.surface, point, self.zoom) if self._toolbox.hand.tool in _SELECTING else None
+    def _handle_at(self, point: QPointF) -> resize_tool.ResizeHandle | None:
+        return (
+            resize_tool.handle_at(self.canvas_scene, point, self.zoom)
+            if self._toolbox.hand.tool in _SELECTING
+            else None
+        )
 
     def _grid_layer(self) -> Layer | None:
         return self._tool.paint.layer if isinstance(self._tool, cell_tools.CellTool) else None
 
     def draw_still(self, painter: QPainter, view: View) -> None:
-        surface, hand = self.surface, self._toolbox.hand
+        canvas_scene, hand = self.canvas_scene, self._toolbox.hand
         if hand.show_neighbours:
             draw_neighbours(painter, view, self._session, self.scene)
-        paint_scenery(painter, view, surface.tiles, self._session.studio.sprites, surface.crowd, markers=True)
+        paint_scene(
+            painter, view, canvas_scene.tiles, self._session.art_cache.sprites, canvas_scene.crowd, markers=True
+        )
         if hand.show_grid:
-            overlays.draw_grid(painter, view, surface, self._grid_layer(), self.zoom)
+            scene_overlays.draw_grid(painter, view, canvas_scene, self._grid_layer(), self.zoom)
 
     def _draw_peek(self, painter: QPainter, entity: Placement, door: Door) -> None:
-        if arrival := self.surface.arrivals.through(door):
+        if arrival := self.canvas_scene.arrivals.through(door):
             if self._peek is None or self._peek[0] != arrival:
-                self._peek = arrival, door_overlay.peek_picture(self._session, arrival, self.devicePixelRatioF())
-            spot = self.to_widget(QPointF(*entity.pos) * self.surface.measures.tile_size)
-            door_overlay.draw_peek(painter, self._peek[1], arrival, QRectF(self.rect()), spot)
+                self._peek = arrival, door_overlay.destination_picture(self._session, arrival, self.devicePixelRatioF())
+            spot = self.to_widget(QPointF(*entity.pos) * self.canvas_scene.dimensions.tile_size)
+            door_overlay.draw_destination(painter, self._peek[1], arrival, QRectF(self.rect()), spot)
 
     def _new_tool(self) -> Tool:
-        return TOOLS[self._toolbox.hand.tool](self.surface, self._toolbox)
+        return TOOLS[self._toolbox.hand.tool](self.canvas_scene, self._toolbox)
 
     def _change_tool(self) -> None:
         if self._button is not None:
@@ -282,17 +296,21 @@ class Canvas(Viewport):
             self._session.document.history.end()
         self._tool = self._new_tool()
         if self._toolbox.hand.tool != "area":
-            self.surface.area = None
+            self.canvas_scene.area = None
         self.status_changed.emit()
         self.update()
 
-    def _on_change(self, change: Change) -> None:
+    def _on_change(self, change: DocumentChange) -> None:
         if isinstance(change, ModelChanged | CellsChanged) and change.source is self.scene:
             if not self._session.document.history.in_step:  # an undo may have moved what the area was round
-                self.surface.area = None
-            size = self.surface.measures.size
-            self.surface.apply(change)
-            if isinstance(change, ModelChanged) and change.touches("world") and size != self.surface.measures.size:
+                self.canvas_scene.area = None
+            size = self.canvas_scene.dimensions.size
+            self.canvas_scene.apply(change)
+            if (
+                isinstance(change, ModelChanged)
+                and change.touches("world")
+                and size != self.canvas_scene.dimensions.size
+            ):
                 self.fit()
             self.update()
         if self._toolbox.hand.show_neighbours and not (
@@ -302,12 +320,12 @@ class Canvas(Viewport):
 
     def _reload(self) -> None:
         self._peek = None
-        self.surface.reload()
+        self.canvas_scene.reload()
         self.update()
 
     def _settle(self) -> None:
         self._peek = None
-        self.surface.settle()
+        self.canvas_scene.settle()
         self.update()
 
     def _repaint(self) -> None:

@@ -5,19 +5,19 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from doorsmith.model.layers import Layer
-from doorsmith.model.project import ProjectSource
-from doorsmith.model.sources import SceneSource
-from doorsmith.model.terrain_set import TerrainSet, TerrainValue
-from doorsmith.model.zones import Zone
-from doorsmith_editor.project.painting import Stamp
-from doorsmith_editor.project.scattering import Mix, Spray
+from doorsmith.model.map.layers import Layer
+from doorsmith.model.map.terrain_set import TerrainSet, TerrainValue
+from doorsmith.model.project.project import ProjectSource
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.spawn_zones import Zone
+from doorsmith_editor.project.painting.scatter import Mix, ScatterSettings
+from doorsmith_editor.project.painting.tile_painting import Stamp
 
 CELL_TOOLS = ("brush", "eraser", "line", "rectangle", "fill", "picker")
 
 
 @dataclass(frozen=True)
-class Hand:
+class ToolState:
     tool: str = "select"
     paint: str = "tiles"
     """What the cell tools paint: a key of `paints.PAINTS`."""
@@ -38,7 +38,7 @@ class Hand:
     archetype: str | None = None
     mix: Mix = ()
     """Choosing an archetype makes it the whole mix."""
-    spray: Spray = field(default_factory=Spray)
+    spray: ScatterSettings = field(default_factory=ScatterSettings)
     erases: str | None = None
     """The archetype that the scatter brush erases. None for those in the mix, and empty for all but doors."""
     show_grid: bool = True
@@ -75,7 +75,7 @@ class Toolbox(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.hand = Hand()
+        self.hand = ToolState()
         self.clipboard: SceneSource | None = None
         self.trail: list[tuple[SceneSource, str]] = []
         """The doors that were followed, the latest last."""

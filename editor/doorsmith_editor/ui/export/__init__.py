@@ -1,1 +1,1 @@
-"""The Export dialog and the Banks panel."""
+"""Exporting from the window."""

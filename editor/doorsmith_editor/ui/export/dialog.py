@@ -7,18 +7,18 @@ from pathlib import Path
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QWidget
 
 from doorsmith.core.problems import InputError
-from doorsmith.model.project import ProjectSource
-from doorsmith_editor.exchange.export.formats import FORMATS
-from doorsmith_editor.exchange.export.playable.players import obstacle, system_name
-from doorsmith_editor.exchange.export.progress import Exported
-from doorsmith_editor.exchange.export.settings import on_save_folder, set_on_save_folder
-from doorsmith_editor.ui.shell.dialogs import FolderDialog
-from doorsmith_editor.ui.tasks import run_task
-from doorsmith_editor.ui.widgets import column, label, named
+from doorsmith.model.project.project import ProjectSource
+from doorsmith_editor.exchange.exporters.formats import FORMATS
+from doorsmith_editor.exchange.exporters.playable.player_build import system_name, unavailable_reason
+from doorsmith_editor.exchange.exporters.progress import ExportResult
+from doorsmith_editor.exchange.exporters.settings import on_save_folder, set_on_save_folder
+from doorsmith_editor.ui.dialogs.prompts import FolderDialog
+from doorsmith_editor.ui.tasks.background import run_task
+from doorsmith_editor.ui.widgets.basic import column, label, named
 
 
 @dataclass
-class Choices:
+class ExportChoices:
     """What was last chosen while this project has been open."""
 
     format: str = "banks"
@@ -26,11 +26,11 @@ class Choices:
 
 
 class ExportDialog(FolderDialog):
-    def __init__(self, parent: QWidget, project: ProjectSource, choices: Choices, warnings: list[str]) -> None:
+    def __init__(self, parent: QWidget, project: ProjectSource, choices: ExportChoices, warnings: list[str]) -> None:
         super().__init__(parent, "Export", "Unsaved edits are included.", Path(), "Export", self._export)
         self._project, self._format, self._folders = project, choices.format, dict(choices.folders)
         self._choices = choices
-        self.exported: Exported | None = None
+        self.exported: ExportResult | None = None
         self.on_save = named(QCheckBox("Export JSON to this folder at every save"), "Export at every save")
         try:
             self._on_save_folder = on_save_folder(project.files)
@@ -74,7 +74,7 @@ class ExportDialog(FolderDialog):
         root, name = self._project.files.root, self._format
         self.folder_field.setText(str(self._folders.get(name, root.parent / f"{root.name}-{name}")))
         self.on_save.setVisible(name == "json")
-        self._note.setText((name == "game" and obstacle()) or "")
+        self._note.setText((name == "game" and unavailable_reason()) or "")
         self._note.setVisible(bool(self._note.text()))
         self._error.hide()
         self.resize(self.width(), self.heightForWidth(self.width()))

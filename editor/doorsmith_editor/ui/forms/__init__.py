@@ -1,1 +1,1 @@
-"""Editors for any model, built from its fields. Each shows a whole value, and sends a whole new one."""
+"""Forms built from the fields of any model."""

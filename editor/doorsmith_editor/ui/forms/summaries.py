@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from doorsmith.model.actions import key_of
-from doorsmith.model.base import Model
-from doorsmith.model.text import shown
-from doorsmith.model.timeline import STEPS
-from doorsmith_editor.project.naming import counted
-from doorsmith_editor.ui.forms.choices import ROLES
-from doorsmith_editor.ui.forms.scope import Scope
-from doorsmith_editor.ui.forms.vocabulary import Vocabulary
+from doorsmith.model.logic.actions import key_of
+from doorsmith.model.logic.interpolation import format_value
+from doorsmith.model.logic.timeline import STEPS
+from doorsmith.model.schema.base import Model
+from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.ui.forms.names.choices import ROLES
+from doorsmith_editor.ui.forms.names.project_names import ProjectNames
+from doorsmith_editor.ui.forms.names.scope import FieldScope
 
 _SENTENCES = {
     "SpawnAction": "Spawn {spawn}| at {at}",
@@ -68,7 +68,7 @@ _WORDS: dict[str, Callable[[Any], object]] = {
 }
 
 
-def summary(scope: Scope, model: Model) -> str:
+def summary(scope: FieldScope, model: Model) -> str:
     kind = type(model)
     words = {name: _words(scope, model, name) for name in kind.model_fields}
     if kind.__name__ not in _SENTENCES:
@@ -83,16 +83,16 @@ def step_key(model: Model) -> str | None:
     return key if STEPS.get(key := key_of(type(model))) is type(model) else None
 
 
-def _words(scope: Scope, model: Model, field: str) -> str:
+def _words(scope: FieldScope, model: Model, field: str) -> str:
     special = _WORDS.get(f"{type(model).__name__}.{field}")
     value = special(model) if special else getattr(model, field)
     if isinstance(value, tuple):
-        return "; ".join(summary(scope, each) if isinstance(each, Model) else shown(each) for each in value)
+        return "; ".join(summary(scope, each) if isinstance(each, Model) else format_value(each) for each in value)
     if field == "travel" and (scene := scope.session.survey.by_id.get(str(value))):
         return scene.model.title
     if field == "latch" and str(value).startswith("switch:"):
-        switches = Vocabulary.of(scope.session).switches()
+        switches = ProjectNames.of(scope.session).switches()
         return next((title for title, latch in switches.items() if latch == value), str(value))
     if isinstance(value, Model | dict):
         return ""
-    return ROLES[value].lower() if isinstance(value, str) and value in ROLES else shown(value)
+    return ROLES[value].lower() if isinstance(value, str) and value in ROLES else format_value(value)

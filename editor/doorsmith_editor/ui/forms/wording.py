@@ -109,7 +109,7 @@ def caption(kind: type[BaseModel], field: str) -> str:
     return _entry(_CAPTIONS, kind, field) or field.replace("_", " ").capitalize()
 
 
-def nothing(kind: type[BaseModel], field: str) -> str:
+def empty_text(kind: type[BaseModel], field: str) -> str:
     """What it means for the field to have no value."""
     return _entry(_NOTHING, kind, field) or "None"
 

@@ -9,13 +9,13 @@ from typing import Generic, TypeVar
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from doorsmith.model.base import Facing
-from doorsmith.model.project_files import scene_path
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.analysis.layout import NODE_SIZE, Node, group_of, node_positions
-from doorsmith_editor.analysis.survey import Survey
-from doorsmith_editor.project.notes_edits import group_colours
-from doorsmith_editor.ui.graph.wires import End, Wire, distance, edges_of, wires_of
+from doorsmith.model.io.project_files import scene_path
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.schema.base import Facing
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
+from doorsmith_editor.analysis.layout.scene_graph import NODE_SIZE, NodePosition, group_of, node_positions
+from doorsmith_editor.project.edits.notes_edits import group_colours
+from doorsmith_editor.ui.graph.wires import Wire, WireEnd, distance, edges_of, wires_of
 
 T = TypeVar("T")
 TITLE_HEIGHT = 32
@@ -26,7 +26,7 @@ _FEW_WIRES, _LONGEST_WIRE = 40, 760
 _WIRE_MARGIN, _MOST_FAINT = 110, 80
 
 
-class Index(Generic[T]):
+class SpatialIndex(Generic[T]):
     """Finds the things whose bounds reach a rectangle."""
 
     def __init__(
@@ -42,7 +42,7 @@ class Index(Generic[T]):
 
 
 @dataclass(eq=False)
-class Group:
+class NodeGroup:
     name: str
     colour: str
     scenes: list[SceneSource]
@@ -63,7 +63,9 @@ class Group:
 
 
 class Diagram:
-    def __init__(self, survey: Survey, earlier: Mapping[SceneSource, Node], collapsed: Collection[str] = ()) -> None:
+    def __init__(
+        self, survey: ProjectIndex, earlier: Mapping[SceneSource, NodePosition], collapsed: Collection[str] = ()
+    ) -> None:
         self.nodes = node_positions(survey, earlier)
         self.registered = survey.registered
         self.startup = survey.project.startup()
@@ -84,15 +86,19 @@ class Diagram:
                 self._wires_at[end.scene].append(wire)
         shown = [scene for scene in self.nodes if scene not in self.hidden]
         (width, height), corners = NODE_SIZE, map(self.nodes.__getitem__, shown)
-        self.node_index = Index(shown, [(x, y, x + width, y + height) for x, y in corners])
+        self.node_index = SpatialIndex(shown, [(x, y, x + width, y + height) for x, y in corners])
         whole = [wire for wire in self.wires if not wire.folded]
-        self.wire_index = Index(whole, [_spanning(wire.tail, wire.head or wire.tail) for wire in whole], _WIRE_MARGIN)
+        self.wire_index = SpatialIndex(
+            whole, [_spanning(wire.tail, wire.head or wire.tail) for wire in whole], _WIRE_MARGIN
+        )
         folded = [wire for wire in self.wires if wire.folded]
         faint = folded if len(folded) <= _MOST_FAINT else []
-        self.faint_index = Index(faint, [_spanning(wire.tail, wire.head or wire.tail) for wire in faint], _WIRE_MARGIN)
+        self.faint_index = SpatialIndex(
+            faint, [_spanning(wire.tail, wire.head or wire.tail) for wire in faint], _WIRE_MARGIN
+        )
         """The folded wires, for a view from far out, unless they are so many that they would hide the rest."""
         self._ends = [(wire, end) for wire in self.wires for end in wire.ends]
-        self.end_index = Index(self._ends, [(end.x, end.y, end.x, end.y) for _, end in self._ends], 40)
+        self.end_index = SpatialIndex(self._ends, [(end.x, end.y, end.x, end.y) for _, end in self._ends], 40)
         self._bounds = united([*self.boxes.values(), *(each.box for each in self.groups.values())])
         project, corner = survey.project, self._bounds.bottomLeft() + QPointF(0, 2 * _PADDING)
         unread = sorted(path for path in project.unreadable if scene_path(path) and path not in project.scenes)
@@ -122,12 +128,12 @@ class Diagram:
     def node_at(self, point: QPointF, ignoring: Collection[SceneSource] = ()) -> SceneSource | None:
         return next((each for each in self.node_index.within(QRectF(point, point))[::-1] if each not in ignoring), None)
 
-    def group_at(self, point: QPointF) -> Group | None:
+    def group_at(self, point: QPointF) -> NodeGroup | None:
         """By its header, or any part of one that is collapsed."""
         groups = reversed(self.groups.values())
         return next((each for each in groups if (each.box if each.collapsed else each.header).contains(point)), None)
 
-    def end_at(self, point: QPointF, reach: float) -> tuple[Wire, End] | None:
+    def end_at(self, point: QPointF, reach: float) -> tuple[Wire, WireEnd] | None:
         near = [(QLineF(point, each[1].out(3)).length(), each) for each in self.end_index.within(QRectF(point, point))]
         length, found = min(near, key=lambda each: each[0], default=(math.inf, None))
         return found if length <= reach else None
@@ -138,7 +144,7 @@ class Diagram:
         nearest = min(near, key=lambda wire: distance(point, wire), default=None)
         return nearest if nearest and distance(point, nearest) <= reach else None
 
-    def _groups(self, colours: Mapping[str, str], collapsed: Collection[str]) -> dict[str, Group]:
+    def _groups(self, colours: Mapping[str, str], collapsed: Collection[str]) -> dict[str, NodeGroup]:
         members: dict[str, list[SceneSource]] = defaultdict(list)
         for scene in self.nodes:
             if name := group_of(scene):
@@ -150,7 +156,7 @@ class Diagram:
                 box = QRectF(box.left(), box.top(), *NODE_SIZE)
             else:
                 box.adjust(-_PADDING, -TITLE_HEIGHT - _PADDING / 2, _PADDING, _PADDING)
-            groups[name] = Group(name, colours[name], scenes, box, name in collapsed)
+            groups[name] = NodeGroup(name, colours[name], scenes, box, name in collapsed)
         return groups
 
     def _bundled(self, wires: list[Wire]) -> list[Wire]:
@@ -158,7 +164,7 @@ class Diagram:
         kept: dict[object, Wire] = {}
         for wire in wires:
             owners = [self.hidden.get(end.scene, end.scene) for end in wire.ends]
-            if not any(isinstance(owner, Group) for owner in owners):
+            if not any(isinstance(owner, NodeGroup) for owner in owners):
                 kept[wire] = wire
             elif len(set(owners)) == 2:
                 key = frozenset(owners) if wire.two_way else (*owners, wire.edge.link.is_door)
@@ -168,12 +174,12 @@ class Diagram:
 
     def _set_ends(self) -> None:
         """Each end goes on the side that faces the other, in an order along it that keeps wires from crossing."""
-        sides: dict[tuple[object, Facing], list[tuple[float, int, End]]] = defaultdict(list)
+        sides: dict[tuple[object, Facing], list[tuple[float, int, WireEnd]]] = defaultdict(list)
         for number, wire in enumerate(self.wires):
             for end in wire.ends:
                 (x, y), (far_x, far_y) = self._corners[end.scene], self._corners[(wire.other(end) or end).scene]
                 dx, dy = far_x - x, far_y - y
-                end.side = heading(dx, dy) if dx or dy else "south"
+                end.side = facing_side(dx, dy) if dx or dy else "south"
                 slope = dx / (abs(dy) or 1) if end.side in ("north", "south") else dy / abs(dx)
                 sides[self.hidden.get(end.scene, end.scene), end.side].append((slope, number, end))
                 wire.folded = len(self.wires) > _FEW_WIRES and math.hypot(dx, dy) > _LONGEST_WIRE
@@ -187,7 +193,7 @@ class Diagram:
                 end.y = y + (height / 2 + along if not level else height if side == "south" else 0)
 
 
-def heading(dx: float, dy: float) -> Facing:
+def facing_side(dx: float, dy: float) -> Facing:
     """The side of a node that faces one this far away: the one with the wider gap."""
     if dx and (not dy or abs(dx) - NODE_SIZE[0] >= abs(dy) - NODE_SIZE[1]):
         return "east" if dx > 0 else "west"
@@ -201,5 +207,5 @@ def united(boxes: Iterable[QRectF]) -> QRectF:
     return whole
 
 
-def _spanning(a: End, b: End) -> tuple[float, float, float, float]:
+def _spanning(a: WireEnd, b: WireEnd) -> tuple[float, float, float, float]:
     return min(a.x, b.x), min(a.y, b.y), max(a.x, b.x), max(a.y, b.y)

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from doorsmith.model.base import Facing
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.analysis.layout import NODE_SIZE, Node
-from doorsmith_editor.project import rewiring
-from doorsmith_editor.project.document import EditError
-from doorsmith_editor.project.notes_edits import set_note
-from doorsmith_editor.project.wiring import connect
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.board import Gesture
-from doorsmith_editor.ui.graph.diagram import heading
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.schema.base import Facing
+from doorsmith_editor.analysis.layout.scene_graph import NODE_SIZE, NodePosition
+from doorsmith_editor.project.document.document import EditError
+from doorsmith_editor.project.edits.notes_edits import set_note
+from doorsmith_editor.project.links import redirect
+from doorsmith_editor.project.links.connect import connect
+from doorsmith_editor.ui.graph.diagram import facing_side
 from doorsmith_editor.ui.graph.painter import ring
-from doorsmith_editor.ui.graph.wires import End, Wire
-from doorsmith_editor.ui.widgets import draw_tag
+from doorsmith_editor.ui.graph.wires import Wire, WireEnd
+from doorsmith_editor.ui.overview.scene_overview import Gesture
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import draw_tag
 
 if TYPE_CHECKING:
     from doorsmith_editor.ui.graph.graph_view import GraphView
@@ -28,15 +28,15 @@ if TYPE_CHECKING:
 _SNAP = 10
 
 
-def snapped(point: QPointF) -> Node:
+def snapped(point: QPointF) -> NodePosition:
     return round(point.x() / _SNAP) * _SNAP, round(point.y() / _SNAP) * _SNAP
 
 
-def node_around(point: QPointF) -> Node:
+def node_around(point: QPointF) -> NodePosition:
     return snapped(point - QPointF(*NODE_SIZE) / 2)
 
 
-class Reach(Gesture):
+class ConnectGesture(Gesture):
     """A line drawn out from a scene. It ends on another, or on empty space, which makes a new one."""
 
     verb = "Join to"
@@ -79,14 +79,14 @@ class Reach(Gesture):
 
     def _link(self, way: QPointF, target: SceneSource) -> None:
         session = self._view.session
-        connect(session.document, self._scene, target, heading(way.x(), way.y()))
+        connect(session.document, self._scene, target, facing_side(way.x(), way.y()))
         session.notify(f"Joined {self._scene.model.title} and {target.model.title} with a pair of doors.")
 
 
-class Rewire(Reach):
+class RewireGesture(ConnectGesture):
     """One end of a wire, taken to another scene."""
 
-    def __init__(self, view: "GraphView", wire: Wire, end: End, start: QPointF) -> None:
+    def __init__(self, view: "GraphView", wire: Wire, end: WireEnd, start: QPointF) -> None:
         stays = wire.other(end) or end
         super().__init__(view, stays.scene, start)
         self._wire, self._end, self._root = wire, end, stays.point
@@ -105,33 +105,33 @@ class Rewire(Reach):
 
     def _link(self, way: QPointF, target: SceneSource) -> None:
         session, (origin, _, link) = self._view.session, self._wire.edge
-        side: Facing = heading(-way.x(), -way.y())
+        side: Facing = facing_side(-way.x(), -way.y())
         goes, stays = self._end.edge, (self._wire.other(self._end) or self._end).edge
         if not link.is_door:
             source = session.project.scenes.get(link.spot.file) or session.project.game
-            rewiring.redirect_travel(session.document, source, link.spot.subject, (link.to, link.at), target)
+            redirect.redirect_travel(session.document, source, link.spot.subject, (link.to, link.at), target)
         elif not self._moves_door:
-            rewiring.lead_to(session.document, origin, link.entity or "", target)
+            redirect.redirect_door(session.document, origin, link.entity or "", target)
         elif goes and stays:
             pair = (stays.origin, stays.link.entity or ""), (goes.origin, goes.link.entity or "")
-            rewiring.move_pair_end(session.document, *pair, target, side)
+            redirect.move_pair_end(session.document, *pair, target, side)
         else:
-            rewiring.move_door(session.document, origin, link.entity or "", target, side)
+            redirect.move_door(session.document, origin, link.entity or "", target, side)
 
 
-class MoveNodes(Gesture):
+class MoveNodesGesture(Gesture):
     """The selected nodes. One node alone that is over another draws a pair of doors instead."""
 
     def __init__(self, view: "GraphView", held: list[SceneSource], start: QPointF, click: Callable[[], None]) -> None:
         super().__init__(start)
         self._view, self._held, self._click = view, held, click
         self._scenes = view.picks.scenes
-        self._join: Reach | None = None
+        self._join: ConnectGesture | None = None
 
     def move(self) -> None:
         view, self._join = self._view, None
         if len(self._scenes) == 1 and view.diagram.node_at(self.now, ignoring=self._scenes):
-            self._join = Reach(view, self._scenes[0], self.start)
+            self._join = ConnectGesture(view, self._scenes[0], self.start)
             self._join.now = self.now
         view.lift(set() if self._join else set(self._scenes))
 
@@ -165,7 +165,7 @@ class MoveNodes(Gesture):
     def click(self) -> None:
         self._click()
 
-    def _shift(self) -> Node:
+    def _shift(self) -> NodePosition:
         home = self._view.diagram.nodes[self._held[0]]
         x, y = snapped(QPointF(*home) + self.now - self.start)
         return x - home[0], y - home[1]

@@ -8,45 +8,45 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.analysis.layout import NODE_SIZE, Node, free_node, hand_placed
-from doorsmith_editor.project import scene_edits
-from doorsmith_editor.project.naming import numbered
-from doorsmith_editor.project.notes_edits import set_note
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.going import go_to
-from doorsmith_editor.ui.graph.board import Board, Gesture
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.analysis.layout.scene_graph import NODE_SIZE, NodePosition, free_position, manual_position
+from doorsmith_editor.project.document.naming import unique_name
+from doorsmith_editor.project.edits import scene_edits
+from doorsmith_editor.project.edits.notes_edits import set_note
 from doorsmith_editor.ui.graph.diagram import Diagram
-from doorsmith_editor.ui.graph.finder import Finder
-from doorsmith_editor.ui.graph.gestures import MoveNodes, Reach, Rewire, node_around
-from doorsmith_editor.ui.graph.groups import Groups
-from doorsmith_editor.ui.graph.item_pictures import item_picture
+from doorsmith_editor.ui.graph.gestures import ConnectGesture, MoveNodesGesture, RewireGesture, node_around
+from doorsmith_editor.ui.graph.groups import GroupCommands
+from doorsmith_editor.ui.graph.hover import HoverTarget, draw_highlights, hover_target_at
 from doorsmith_editor.ui.graph.marks import NodeMark
 from doorsmith_editor.ui.graph.minimap import Minimap
-from doorsmith_editor.ui.graph.name_box import NameBox
+from doorsmith_editor.ui.graph.name_edit import InlineNameEdit
 from doorsmith_editor.ui.graph.painter import GraphPainter
-from doorsmith_editor.ui.graph.picks import Picks
-from doorsmith_editor.ui.graph.pointing import Pointed, draw_attention, pointed_at
+from doorsmith_editor.ui.graph.search import GraphSearch
 from doorsmith_editor.ui.graph.wires import Wire
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.thumbnails import Thumbnails
-from doorsmith_editor.ui.widgets import draw_tag, tooltip
+from doorsmith_editor.ui.overview.scene_overview import Gesture, SceneOverview
+from doorsmith_editor.ui.overview.thumbnails import Thumbnails
+from doorsmith_editor.ui.rendering.item_pictures import item_picture
+from doorsmith_editor.ui.state.navigation import go_to
+from doorsmith_editor.ui.state.scene_selection import SceneSelection
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import draw_tag, tooltip
 
 
-class GraphView(Board):
+class GraphView(SceneOverview):
     zoom_levels = (0.03, 0.05, 0.08, 0.12, 0.18, 0.25, 0.35, 0.5, 0.65, 0.8, 1.0, 1.25, 1.6, 2.0)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Picks(session), Thumbnails(session))
+        super().__init__(session, SceneSelection(session), Thumbnails(session))
         self._diagram: Diagram | None = None
-        self._automatic: dict[SceneSource, Node] = {}
+        self._automatic: dict[SceneSource, NodePosition] = {}
         """The positions that no file stores. They are remembered, so that nodes do not jump about between edits."""
         self._item_pictures: dict[str, QImage | None] = {}
-        self._pointed = Pointed()
-        self._new_node: Node | None = None
-        self._name_box = NameBox(self)
+        self._pointed = HoverTarget()
+        self._new_node: NodePosition | None = None
+        self._name_box = InlineNameEdit(self)
         self.drawing = GraphPainter(self.thumbnails.get, self._item_picture)
-        self.groups, self.finder = Groups(self), Finder(self)
+        self.groups, self.finder = GroupCommands(self), GraphSearch(self)
         self.minimap = Minimap(self, self._current_diagram, self.drawing.findings)
         session.settled.connect(self.rebuild)
         session.settled.connect(self.finder.renew)
@@ -82,8 +82,8 @@ class GraphView(Board):
     def add_scene(self, near: QPointF | None = None, then: Callable[[SceneSource], None] | None = None) -> None:
         """Ask for a name where the new node will stand. `then` is part of the same undo step."""
         node = node_around(self.visible().center() if near is None else near)
-        node = free_node(self.diagram.nodes.values(), node) if near is None else node
-        name = numbered("New scene", (scene.model.title for scene in self.diagram.nodes))
+        node = free_position(self.diagram.nodes.values(), node) if near is None else node
+        name = unique_name("New scene", (scene.model.title for scene in self.diagram.nodes))
         self.reveal(node)
         self.ask_name(QPointF(*node), "Scene name", name, partial(self._create, node, then))
         self._new_node = node
@@ -110,7 +110,7 @@ class GraphView(Board):
         self.rebuild()
         self.fit()
 
-    def reveal(self, node: Node) -> None:
+    def reveal(self, node: NodePosition) -> None:
         """Bring a node into view, zooming out if that is enough to keep the others there too."""
         box = QRectF(*node, *NODE_SIZE)
         if not self.visible().contains(box):
@@ -121,7 +121,7 @@ class GraphView(Board):
 
     def rebuild(self) -> None:
         """The diagram is made when next needed, so that edits in other tabs do not pay for it."""
-        self._diagram, self._pointed = None, Pointed()
+        self._diagram, self._pointed = None, HoverTarget()
         self._item_pictures.clear()
         self.drop_gesture()
         self.redraw_scene()
@@ -136,7 +136,7 @@ class GraphView(Board):
 
     def draw_live(self, painter: QPainter) -> None:
         if not self.lifted:
-            draw_attention(painter, self.drawing, self.diagram, self._pointed, self.picks.scenes, self.visible())
+            draw_highlights(painter, self.drawing, self.diagram, self._pointed, self.picks.scenes, self.visible())
         if self._new_node and self._name_box.isVisible():
             painter.setPen(QPen(QColor(theme.ACCENT), 2, Qt.PenStyle.DashLine))
             painter.setBrush(QColor(theme.RAISED))
@@ -148,24 +148,24 @@ class GraphView(Board):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Double-click to add the first scene.")
 
     def hover(self, point: QPointF) -> None:
-        self._pointed = pointed_at(self.diagram, point, self.zoom)
+        self._pointed = hover_target_at(self.diagram, point, self.zoom)
 
     def gesture_at(self, point: QPointF, toggles: bool) -> Gesture | None:
         self.hover(point)
         scene, on_handle, group, wire, end = self._pointed
         if wire:
-            return Rewire(self, wire, end, point) if end else None
+            return RewireGesture(self, wire, end, point) if end else None
         if not (held := [scene] if scene else group.scenes if group else []):
             return None
         self.picks.click(held, toggles)
         if scene and on_handle:
-            return Reach(self, scene, point)
+            return ConnectGesture(self, scene, point)
         click = partial(self.groups.click, group, point) if group else partial(self.picks.set, held)
-        return Gesture(point) if toggles else MoveNodes(self, held, point, click)
+        return Gesture(point) if toggles else MoveNodesGesture(self, held, point, click)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = self.to_content(event.position())
-        scene, _, group, wire, _ = pointed_at(self.diagram, point, self.zoom)
+        scene, _, group, wire, _ = hover_target_at(self.diagram, point, self.zoom)
         on_button = group and (group.toggle.contains(point) or group.swatch.contains(point))
         if event.button() != Qt.MouseButton.LeftButton or on_button:
             self.mousePressEvent(event)
@@ -187,7 +187,7 @@ class GraphView(Board):
         return super().event(event)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._pointed = Pointed()
+        self._pointed = HoverTarget()
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -198,7 +198,9 @@ class GraphView(Board):
     def _current_diagram(self) -> Diagram:
         if self._diagram is None:
             self._diagram = Diagram(self.session.survey, self._automatic, self.groups.collapsed)
-            self._automatic |= {scene: node for scene, node in self._diagram.nodes.items() if not hand_placed(scene)}
+            self._automatic |= {
+                scene: node for scene, node in self._diagram.nodes.items() if not manual_position(scene)
+            }
         return self._diagram
 
     def _place_minimap(self) -> None:
@@ -216,7 +218,7 @@ class GraphView(Board):
         else:
             go_to(self.session, link.spot.file, link.spot.where, link.spot.subject)
 
-    def _create(self, node: Node, then: Callable[[SceneSource], None] | None, name: str) -> None:
+    def _create(self, node: NodePosition, then: Callable[[SceneSource], None] | None, name: str) -> None:
         document = self.session.document
         with self.session.attempt():
             with document.history.step("Add scene"):
@@ -233,7 +235,7 @@ class GraphView(Board):
 
     def _item_picture(self, item: str) -> QImage | None:
         if item not in self._item_pictures:
-            self._item_pictures[item] = item_picture(self.session.studio, item)
+            self._item_pictures[item] = item_picture(self.session.art_cache, item)
         return self._item_pictures[item]
 
     def _mark_problems(self) -> None:

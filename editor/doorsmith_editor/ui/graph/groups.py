@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QMenu
 
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.analysis.layout import group_of
-from doorsmith_editor.project.naming import numbered
-from doorsmith_editor.project.notes_edits import GROUP_COLOURS, set_group, set_group_colour
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.diagram import Group
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.analysis.layout.scene_graph import group_of
+from doorsmith_editor.project.document.naming import unique_name
+from doorsmith_editor.project.edits.notes_edits import GROUP_COLOURS, set_group, set_group_colour
+from doorsmith_editor.ui.graph.diagram import NodeGroup
+from doorsmith_editor.ui.style import theme
 
 if TYPE_CHECKING:
     from doorsmith_editor.ui.graph.graph_view import GraphView
 
 
-class Groups:
+class GroupCommands:
     def __init__(self, view: "GraphView") -> None:
         self._view, self._session = view, view.session
         self.collapsed: set[str] = set()
@@ -32,7 +32,7 @@ class Groups:
         name = next(iter(sorted(self.of_selection())), None) if not all(map(group_of, scenes)) else None
         corner = min((view.diagram.boxes[scene].topLeft() for scene in scenes), key=lambda at: (at.y(), at.x()))
         accept = partial(self._put, scenes, "Group scenes", None)
-        view.ask_name(corner - QPointF(0, 40), "Group name", name or numbered("Group", view.diagram.groups), accept)
+        view.ask_name(corner - QPointF(0, 40), "Group name", name or unique_name("Group", view.diagram.groups), accept)
 
     def ungroup_selection(self) -> None:
         set_group(self._session.document, self._view.selected_scenes(), None, "Ungroup")
@@ -41,11 +41,11 @@ class Groups:
         self.collapsed = self.collapsed - names if names <= self.collapsed else self.collapsed | names
         self._view.rebuild()
 
-    def rename(self, group: Group) -> None:
+    def rename(self, group: NodeGroup) -> None:
         accept = partial(self._put, group.scenes, "Rename group", group.colour)
         self._view.ask_name(group.box.topLeft(), "Group name", group.name, accept)
 
-    def click(self, group: Group, point: QPointF) -> None:
+    def click(self, group: NodeGroup, point: QPointF) -> None:
         if group.toggle.contains(point):
             self.toggle({group.name})
         elif group.swatch.contains(point):

@@ -6,18 +6,18 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
-from doorsmith_editor.analysis.layout import group_of
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.board import Board
+from doorsmith_editor.analysis.layout.scene_graph import group_of
 from doorsmith_editor.ui.graph.diagram import Diagram
-from doorsmith_editor.ui.graph.painter import Findings
-from doorsmith_editor.ui.widgets import named
+from doorsmith_editor.ui.graph.painter import NodeAnnotations
+from doorsmith_editor.ui.overview.scene_overview import SceneOverview
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import named
 
 
 class Minimap(QWidget):
     """A click or a drag in it takes the view there."""
 
-    def __init__(self, board: Board, diagram: Callable[[], Diagram], findings: Findings) -> None:
+    def __init__(self, board: SceneOverview, diagram: Callable[[], Diagram], findings: NodeAnnotations) -> None:
         super().__init__(board)
         self._board, self._diagram, self._findings = board, diagram, findings
         self._image: QImage | None = None

@@ -7,14 +7,14 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
 from doorsmith.core.problems import Problem
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.analysis.layout import group_of, hand_placed
-from doorsmith_editor.project.naming import counted
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.diagram import TITLE_HEIGHT, Diagram, Group
-from doorsmith_editor.ui.graph.lettering import Glyphs, draw_ribbon, draw_words, ink_on
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.analysis.layout.scene_graph import group_of, manual_position
+from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.ui.graph.diagram import TITLE_HEIGHT, Diagram, NodeGroup
 from doorsmith_editor.ui.graph.marks import NodeMark
 from doorsmith_editor.ui.graph.wire_painter import DETAILED_ZOOM, WirePainter
+from doorsmith_editor.ui.rendering.text import IconCache, draw_badge, draw_text, text_colour_on
+from doorsmith_editor.ui.style import theme
 
 _NAMED_ZOOM = 0.16
 """Further out than this, nodes are plain blocks."""
@@ -23,7 +23,7 @@ _SMALLEST_TEXT = 10
 
 
 @dataclass
-class Findings:
+class NodeAnnotations:
     """What is known of the scenes, beside their files."""
 
     problems: Mapping[str, list[Problem]] = field(default_factory=dict)
@@ -44,7 +44,7 @@ class GraphPainter:
         self, thumbnail: Callable[[SceneSource, float], QImage | None], item_picture: Callable[[str], QImage | None]
     ) -> None:
         self._thumbnail = thumbnail
-        self.findings, self.glyphs = Findings(), Glyphs()
+        self.findings, self.glyphs = NodeAnnotations(), IconCache()
         self.wires = WirePainter(self.glyphs, item_picture)
 
     def paint(self, painter: QPainter, diagram: Diagram, part: QRectF, lifted: Collection[SceneSource] = ()) -> None:
@@ -75,7 +75,7 @@ class GraphPainter:
             if group.collapsed:
                 self.group(painter, group)
             elif zoom < _NAMED_ZOOM:
-                draw_words(painter, group.box, group.name, 15 / zoom, theme.TEXT, centred=True)
+                draw_text(painter, group.box, group.name, 15 / zoom, theme.TEXT, centred=True)
         if zoom >= DETAILED_ZOOM:
             for wire, end in diagram.end_index.within(near.adjusted(-80, -80, 80, 80) if diagram.hidden else part):
                 if wire not in apart:
@@ -99,14 +99,14 @@ class GraphPainter:
             self._picture(painter, diagram, scene, box.adjusted(5, title.height(), -5, -5))
             if zoom >= 0.6:
                 title.setRight(title.right() - 24)  # the handle's place
-                if hand_placed(scene):
+                if manual_position(scene):
                     self.glyphs.draw(painter, QRectF(title.right() + 4, box.y() + 9, 15, 15), "pin", theme.FAINT)
             colour = theme.ACCENT if scene is diagram.startup and zoom < 0.6 else theme.TEXT
-            draw_words(painter, title, scene.model.title, pixels, colour)
+            draw_text(painter, title, scene.model.title, pixels, colour)
         self._findings(painter, box, [scene])
 
-    def group(self, painter: QPainter, group: Group) -> None:
-        box, zoom, ink = group.box, painter.worldTransform().m11(), ink_on(group.colour)
+    def group(self, painter: QPainter, group: NodeGroup) -> None:
+        box, zoom, ink = group.box, painter.worldTransform().m11(), text_colour_on(group.colour)
         painter.setPen(QPen(QColor(group.colour), 1.5 if zoom >= DETAILED_ZOOM else 0))
         painter.setBrush(QColor(theme.RAISED) if group.collapsed else theme.translucent(group.colour, 24))
         if group.collapsed:
@@ -118,11 +118,11 @@ class GraphPainter:
         self.glyphs.draw(painter, group.toggle.adjusted(5, 5, -5, -5), arrow, ink)
         self.glyphs.draw(painter, group.swatch.adjusted(7, 7, -7, -7), "palette-outline", ink)
         title = group.header.adjusted(TITLE_HEIGHT, 0, -TITLE_HEIGHT, 0)
-        draw_words(painter, title, group.name, min(max(14, _SMALLEST_TEXT / zoom), 28), ink)
+        draw_text(painter, title, group.name, min(max(14, _SMALLEST_TEXT / zoom), 28), ink)
         if group.collapsed:
             body, words = box.adjusted(6, TITLE_HEIGHT, -6, 0), counted(len(group.scenes), "scene")
             far_out = zoom < DETAILED_ZOOM
-            draw_words(painter, body, group.name if far_out else words, 48 if far_out else 22, theme.DIM, centred=True)
+            draw_text(painter, body, group.name if far_out else words, 48 if far_out else 22, theme.DIM, centred=True)
             self._findings(painter, box, group.scenes)
 
     def _broken(self, painter: QPainter, box: QRectF, problem: Problem) -> None:
@@ -153,7 +153,7 @@ class GraphPainter:
             (scene in diagram.from_anywhere, "FROM ANY SCENE", theme.PLACE),
         ):
             if shown:
-                row.setLeft(row.left() + 4 + draw_ribbon(painter, row, text, colour))
+                row.setLeft(row.left() + 4 + draw_badge(painter, row, text, colour))
 
     def _shade(self, painter: QPainter, box: QRectF, scenes: list[SceneSource], alpha: int) -> None:
         for tint in dict.fromkeys(mark.tint for mark in self.findings.marks_of(scenes) if mark.tint):
@@ -174,7 +174,7 @@ class GraphPainter:
                 ring(painter, box, QColor(theme.GOOD if mark.lit else theme.ERROR), 1 + 1.5 / zoom)
             if mark.badge and zoom >= DETAILED_ZOOM and row.width() > 24:
                 colour = theme.ERROR if mark.alarm else mark.tint or theme.DIM
-                row.setLeft(row.left() + 4 + draw_ribbon(painter, row, mark.badge, colour))
+                row.setLeft(row.left() + 4 + draw_badge(painter, row, mark.badge, colour))
         if problems := findings.problems_of(scenes):
             colour = theme.ERROR if any(each.severity == "error" for each in problems) else theme.WARNING
             radius = min(max(11, 7 / zoom), 44)
@@ -184,7 +184,7 @@ class GraphPainter:
             painter.drawEllipse(badge)
             if zoom >= _NAMED_ZOOM:
                 count = str(len(problems)) if 1 < len(problems) < 10 else "!"
-                draw_words(painter, badge, count, radius * 1.3, ink_on(colour), centred=True)
+                draw_text(painter, badge, count, radius * 1.3, text_colour_on(colour), centred=True)
         if findings.matches is not None:
             if any(scene in findings.matches for scene in scenes):
                 ring(painter, box, QColor(theme.PLACE), 2 / zoom)

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.analysis.layout import group_of
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.analysis.layout.scene_graph import group_of
 from doorsmith_editor.ui.graph.diagram import Diagram
-from doorsmith_editor.ui.widgets import label, named, row
+from doorsmith_editor.ui.widgets.basic import label, named, row
 
 
 def matching(diagram: Diagram, text: str) -> list[SceneSource]:

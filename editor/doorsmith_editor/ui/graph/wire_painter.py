@@ -6,12 +6,12 @@ from dataclasses import replace
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from doorsmith.model.base import DIRECTIONS
-from doorsmith_editor.analysis.facts import Link
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.lettering import Glyphs
-from doorsmith_editor.ui.graph.wires import STUB, End, Wire, curve
-from doorsmith_editor.ui.widgets import draw_tag
+from doorsmith.model.schema.base import DIRECTIONS
+from doorsmith_editor.analysis.index.file_index import Link
+from doorsmith_editor.ui.graph.wires import STUB, Wire, WireEnd, curve
+from doorsmith_editor.ui.rendering.text import IconCache
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import draw_tag
 
 DETAILED_ZOOM = 0.3
 """Further out than this, wires are plain lines and have no ports."""
@@ -29,7 +29,7 @@ def colour_of(wire: Wire) -> str:
 
 
 class WirePainter:
-    def __init__(self, glyphs: Glyphs, item_picture: Callable[[str], QImage | None]) -> None:
+    def __init__(self, glyphs: IconCache, item_picture: Callable[[str], QImage | None]) -> None:
         self._glyphs, self._item_picture = glyphs, item_picture
 
     def plain_lines(self, painter: QPainter, wires: Iterable[Wire]) -> None:
@@ -51,7 +51,7 @@ class WirePainter:
             path = curve(wire.tail, replace(wire.head, x=neck.x(), y=neck.y()))
             painter.strokePath(path, QPen(QColor(colour or colour_of(wire)), width, style, Qt.PenCapStyle.FlatCap))
 
-    def end(self, painter: QPainter, wire: Wire, end: End, colour: str | None = None) -> None:
+    def end(self, painter: QPainter, wire: Wire, end: WireEnd, colour: str | None = None) -> None:
         shade, (dx, dy) = QColor(colour or colour_of(wire)), DIRECTIONS[end.side]
         if wire.folded or wire.head is None:
             painter.setPen(QPen(shade, 2, Qt.PenStyle.DotLine))
@@ -69,7 +69,7 @@ class WirePainter:
         else:
             painter.drawPolygon([end.point + QPointF(*way) * (PORT_RADIUS + 1) for way in DIRECTIONS.values()])
 
-    def tokens(self, painter: QPainter, wire: Wire, end: End) -> None:
+    def tokens(self, painter: QPainter, wire: Wire, end: WireEnd) -> None:
         """A lock sits on the wire beside the door that it shuts."""
         link = end.edge.link if end.edge else None
         if wire.also and wire.head and end is wire.tail and not wire.folded:

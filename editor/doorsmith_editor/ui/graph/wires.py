@@ -9,16 +9,16 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainterPath
 
-from doorsmith.model.base import DIRECTIONS, Facing
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.analysis.facts import Link
-from doorsmith_editor.analysis.survey import Survey
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.schema.base import DIRECTIONS, Facing
+from doorsmith_editor.analysis.index.file_index import Link
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
 
 STUB = 22
 """How much of each end is drawn of a wire that is folded away."""
 
 
-class Edge(NamedTuple):
+class GraphEdge(NamedTuple):
     """A door or a travel action of a scene."""
 
     origin: SceneSource
@@ -28,11 +28,11 @@ class Edge(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class End:
+class WireEnd:
     """Where a wire meets a node."""
 
     scene: SceneSource
-    edge: Edge | None
+    edge: GraphEdge | None
     """The link that leaves from here, which makes it a port. None at the head of a one-way wire."""
     side: Facing = "east"
     x: float = 0.0
@@ -51,23 +51,23 @@ class End:
 class Wire:
     """A link, or a pair of doors that lead to each other's scenes."""
 
-    edge: Edge
-    tail: End
-    head: End | None
+    edge: GraphEdge
+    tail: WireEnd
+    head: WireEnd | None
     folded: bool = False
     """Whether only its ends are drawn, until it or one of its scenes is pointed at."""
     also: list["Wire"] = field(default_factory=list)
     """Those that it stands for too, at a collapsed group."""
 
     @property
-    def ends(self) -> tuple[End, ...]:
+    def ends(self) -> tuple[WireEnd, ...]:
         return (self.tail, self.head) if self.head else (self.tail,)
 
     @property
     def two_way(self) -> bool:
         return bool(self.head and self.head.edge)
 
-    def other(self, end: End) -> End | None:
+    def other(self, end: WireEnd) -> WireEnd | None:
         return self.head if end is self.tail else self.tail
 
     def describe(self) -> str:
@@ -83,25 +83,25 @@ class Wire:
         return words
 
 
-def edges_of(survey: Survey) -> Iterator[Edge]:
+def edges_of(survey: ProjectIndex) -> Iterator[GraphEdge]:
     seen = set()
     for link in survey.links():
         # One thing's travel actions to one spot are one line.
         key = link.origin, link.entity, link.to, link.at, link.spot.file, link.spot.subject
         if (origin := survey.by_id.get(link.origin or "")) and key not in seen:
             seen.add(key)
-            yield Edge(origin, survey.by_id.get(link.to or ""), link)
+            yield GraphEdge(origin, survey.by_id.get(link.to or ""), link)
 
 
-def wires_of(edges: list[Edge]) -> list[Wire]:
+def wires_of(edges: list[GraphEdge]) -> list[Wire]:
     """Doors that come out at each other are paired first, and then any that run opposite ways."""
-    between: dict[frozenset[SceneSource | None], list[Edge]] = defaultdict(list)
+    between: dict[frozenset[SceneSource | None], list[GraphEdge]] = defaultdict(list)
     for edge in edges:
         between[frozenset(edge[:2])].append(edge)
     wires = []
     for waiting in between.values():
         for exact in (True, False):
-            alone: dict[object, deque[Edge]] = defaultdict(deque)
+            alone: dict[object, deque[GraphEdge]] = defaultdict(deque)
             paired: set[int] = set()
             for edge in (each for each in waiting if _may_pair(each, exact)):
                 ends = (
@@ -110,18 +110,19 @@ def wires_of(edges: list[Edge]) -> list[Wire]:
                 )
                 if earlier := alone[ends[::-1]]:
                     first = earlier.popleft()
-                    wires.append(Wire(first, End(first.origin, first), End(edge.origin, edge)))
+                    wires.append(Wire(first, WireEnd(first.origin, first), WireEnd(edge.origin, edge)))
                     paired |= {id(first), id(edge)}
                 else:
                     alone[ends].append(edge)
             waiting = [edge for edge in waiting if id(edge) not in paired]
         wires += [
-            Wire(edge, End(edge.origin, edge), End(edge.target, None) if edge.target else None) for edge in waiting
+            Wire(edge, WireEnd(edge.origin, edge), WireEnd(edge.target, None) if edge.target else None)
+            for edge in waiting
         ]
     return wires
 
 
-def curve(tail: End, head: End) -> QPainterPath:
+def curve(tail: WireEnd, head: WireEnd) -> QPainterPath:
     reach = min(max(math.hypot(head.x - tail.x, head.y - tail.y) * 0.4, 40 if tail.side == head.side else 16), 90)
     path = QPainterPath(tail.point)
     path.cubicTo(tail.out(reach), head.out(reach), head.point)
@@ -138,7 +139,7 @@ def distance(point: QPointF, wire: Wire) -> float:
     )
 
 
-def _may_pair(edge: Edge, exact: bool) -> bool:
+def _may_pair(edge: GraphEdge, exact: bool) -> bool:
     return edge.link.is_door and (exact or (edge.origin is not edge.target and not edge.link.edge))
 
 

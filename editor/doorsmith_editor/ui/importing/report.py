@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit, QWidget
 
-from doorsmith_editor.ui.widgets import column, named
+from doorsmith_editor.ui.widgets.basic import column, named
 
 _INDENT = 16
 

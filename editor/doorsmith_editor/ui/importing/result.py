@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from doorsmith_editor.project.naming import counted
+from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.ui.importing.report import ReportPage
-from doorsmith_editor.ui.shell.workspace import Workspace
+from doorsmith_editor.ui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from doorsmith_editor.exchange.adopting import Plan
+    from doorsmith_editor.exchange.importers.apply_import import ImportPlan
 
 
-def show_result(space: Workspace, plan: "Plan") -> str:
+def show_import_result(space: Workspace, plan: "ImportPlan") -> str:
     """Open the report in a tab, behind the graph unless scenes went or there are conflicts. Gives a notice."""
     notes, conflicts = plan.imported.notes, plan.update.conflicts
     page = space.tabs.show_one(ReportPage, ReportPage, "import")
@@ -36,7 +36,7 @@ def show_result(space: Workspace, plan: "Plan") -> str:
     return f"{plan.summary}." + (f" The Import report tab has {counted(len(notes), 'note')}." if notes else "")
 
 
-def _hints(plan: "Plan") -> list[str]:
+def _hints(plan: "ImportPlan") -> list[str]:
     hints = ["Double-click a scene in the graph to edit it, and press Play to walk in it."]
     if plan.imported.terrains:
         hints.append("IntGrid layers and terrain sets are terrains here. Paint with the Terrain tool, and art follows.")

@@ -6,14 +6,14 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from doorsmith.model.project import ProjectSource
-from doorsmith_editor.exchange.adopting import Plan, adopt, import_to_folder, plan_import
-from doorsmith_editor.exchange.importing import open_source
-from doorsmith_editor.exchange.recognising import Recogniser
-from doorsmith_editor.exchange.records import PastImport
-from doorsmith_editor.project.document import Document
-from doorsmith_editor.ui.importing.mapping import MappingDialog
-from doorsmith_editor.ui.tasks import Cancelled, Progress, run_task
+from doorsmith.model.project.project import ProjectSource
+from doorsmith_editor.exchange.importers.apply_import import ImportPlan, apply_plan, import_to_folder, plan_import
+from doorsmith_editor.exchange.importers.common.records import PastImport
+from doorsmith_editor.exchange.importers.convert import open_source
+from doorsmith_editor.exchange.importers.reimport.matching import ImportMatcher
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.ui.importing.mapping_dialog import MappingDialog
+from doorsmith_editor.ui.tasks.background import Cancelled, TaskProgress, run_task
 
 T = TypeVar("T")
 
@@ -32,15 +32,15 @@ class ImportSteps:
         if not accepted:
             raise Cancelled
 
-    def into(self, document: Document) -> Plan:
+    def into(self, document: Document) -> ImportPlan:
         project = document.project
         plan = self._run(
             "Making the scenes", lambda _: plan_import(self._file, self._reader, project, self._options, self._target)
         )
-        adopt(document, plan)
+        apply_plan(document, plan)
         return plan
 
-    def as_project(self, folder: Path, name: str) -> Plan:
+    def as_project(self, folder: Path, name: str) -> ImportPlan:
         return self._run(
             "Making the scenes",
             lambda progress: import_to_folder(
@@ -49,11 +49,11 @@ class ImportSteps:
         )
 
     def _earlier(self, project: ProjectSource) -> tuple[list[PastImport], PastImport | None]:
-        known = Recogniser(self._file, self._reader, project)
+        known = ImportMatcher(self._file, self._reader, project)
         return known.candidates, known.match
 
-    def _run(self, doing: str, work: Callable[[Progress], T]) -> T:
-        def reported(progress: Progress) -> T:
+    def _run(self, doing: str, work: Callable[[TaskProgress], T]) -> T:
+        def reported(progress: TaskProgress) -> T:
             progress.report(doing)
             return work(progress)
 

@@ -1,1 +1,1 @@
-"""Forms for what is selected, built from the models."""
+"""The Inspector panel: a form for whatever is selected."""

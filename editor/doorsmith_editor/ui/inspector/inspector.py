@@ -4,10 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.inspector.holder import FormHolder
-from doorsmith_editor.ui.inspector.pages import page_for
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import column, label, row
+from doorsmith_editor.ui.forms.form_area import FormArea
+from doorsmith_editor.ui.inspector.pages.project import page_for
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.widgets.basic import column, label, row
 
 
 class Inspector(QWidget):
@@ -19,7 +19,7 @@ class Inspector(QWidget):
         self._session, self._toolbox = session, toolbox
         self._title, self._kind = label("", "heading"), label("", "dim")
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._scroll = FormHolder(session)
+        self._scroll = FormArea(session)
         heading = row(self._title, self._kind, margins=(10, 2, 10, 6))
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self._scroll))

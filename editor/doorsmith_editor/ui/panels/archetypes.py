@@ -6,12 +6,13 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QMouseEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from doorsmith.model.components import COMPONENTS, Archetype, Body, Components
-from doorsmith_editor.project.library_edits import add_archetype
+from doorsmith.model.components.entity import COMPONENTS, Archetype, Components
+from doorsmith.model.components.movement import Body
+from doorsmith_editor.project.edits.library_edits import add_archetype
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.pictures import look_picture
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import column, empty_note, row, small_button, tooltip
+from doorsmith_editor.ui.rendering.scene_pictures import sprite_picture
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.widgets.basic import column, empty_note, row, small_button, tooltip
 
 _WORDS = Qt.ItemDataRole.UserRole
 """What a search looks in: the name, and the components."""
@@ -19,7 +20,7 @@ _ICON = 48
 _CELL = QSize(84, 74)
 
 
-class Palette(QListWidget):
+class ArchetypePalette(QListWidget):
     """It follows a drag itself, and not through the system, so that the canvas can show the real thing in place."""
 
     carried = Signal(str, QPoint, bool)
@@ -80,7 +81,7 @@ class ArchetypesPanel(QWidget):
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
         self._session, self._toolbox = session, toolbox
-        self.palette_list = Palette()
+        self.palette_list = ArchetypePalette()
         self._search = QLineEdit(placeholderText="Search, or name a new one", clearButtonEnabled=True)
         self._empty = empty_note(self.palette_list, "Nothing here. Type a name and press +, or drop in an image.")
         header = row(
@@ -94,18 +95,18 @@ class ArchetypesPanel(QWidget):
         self._reload()
 
     def _reload(self) -> None:
-        studio, items = self._session.studio, self.palette_list
+        art_cache, items = self._session.art_cache, self.palette_list
         position = items.verticalScrollBar().value()
         items.clear()
         for name in sorted(source.model.id for source in self._session.project.archetypes.values()):
             picture = QPixmap.fromImage(
-                look_picture(studio, studio.look(name), round(_ICON * self.devicePixelRatioF()))
+                sprite_picture(art_cache, art_cache.look(name), round(_ICON * self.devicePixelRatioF()))
             )
             icon = QIcon(picture)
             icon.addPixmap(picture, QIcon.Mode.Selected)
             item = QListWidgetItem(icon, name, items)
             item.setSizeHint(_CELL)
-            parts = studio.catalogue.inherited(name)
+            parts = art_cache.catalogue.inherited(name)
             item.setData(_WORDS, " ".join([name, *(each for each in COMPONENTS if getattr(parts, each))]).casefold())
             item.setToolTip(
                 tooltip(f"{name}\nDrag it into a scene, click it to paint with it, or double-click to edit it.")

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from doorsmith.core.problems import InputError
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
 
 
 class ConsolePanel(QPlainTextEdit):

@@ -7,17 +7,17 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from doorsmith.model.catalogue import Catalogue
-from doorsmith.model.components import Placement
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.forms.icons import cut_icon
-from doorsmith_editor.ui.session import Session
+from doorsmith.model.components.entity import Placement
+from doorsmith.model.entities.archetypes import ArchetypeCatalogue
+from doorsmith_editor.ui.forms.fields.sprite_icons import sprite_icon
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
 
 Index = QModelIndex | QPersistentModelIndex
 INDENT, SWITCH_WIDTH = 16, 28
 
 
-class Row(NamedTuple):
+class EntityRow(NamedTuple):
     path: str
     entity: Placement | None = None
     """None for a place."""
@@ -36,11 +36,11 @@ class Row(NamedTuple):
 
 
 def entity_rows(
-    catalogue: Catalogue, entities: Sequence[Placement], opened: Collection[str], search: str
-) -> Iterator[Row]:
+    catalogue: ArchetypeCatalogue, entities: Sequence[Placement], opened: Collection[str], search: str
+) -> Iterator[EntityRow]:
     """A search looks at names and archetypes, and opens the way to each that it finds."""
 
-    def rows(entity: Placement, path: str, depth: int, above: tuple[str | None, ...]) -> list[Row]:
+    def rows(entity: Placement, path: str, depth: int, above: tuple[str | None, ...]) -> list[EntityRow]:
         inherits = entity.components.children is None
         children = () if inherits and entity.archetype in above else catalogue.children(entity)
         below = []
@@ -48,19 +48,19 @@ def entity_rows(
             below += rows(child, f"{path}/{child.id}", depth + 1, (*above, entity.archetype) if inherits else above)
         if search and not below and search not in f"{entity.id} {entity.archetype or ''}".casefold():
             return []
-        return [Row(path, entity, depth, bool(below) if children else None), *below]
+        return [EntityRow(path, entity, depth, bool(below) if children else None), *below]
 
     for entity in entities:
         yield from rows(entity, entity.id, 0, ())
 
 
-class RowsModel(QAbstractListModel):
+class EntityRowsModel(QAbstractListModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.rows: list[Row] = []
+        self.rows: list[EntityRow] = []
         self.numbers: dict[str, int] = {}
 
-    def show_rows(self, rows: list[Row]) -> None:
+    def show_rows(self, rows: list[EntityRow]) -> None:
         self.beginResetModel()
         self.rows, self.numbers = rows, {row.path: number for number, row in enumerate(rows)}
         self.endResetModel()
@@ -72,8 +72,8 @@ class RowsModel(QAbstractListModel):
         return self.rows[index.row()].name if role == Qt.ItemDataRole.DisplayRole else None
 
 
-class RowPainter(QStyledItemDelegate):
-    def __init__(self, session: Session, model: RowsModel) -> None:
+class EntityRowDelegate(QStyledItemDelegate):
+    def __init__(self, session: Session, model: EntityRowsModel) -> None:
         super().__init__(model)
         self._session, self._model = session, model
 
@@ -86,7 +86,7 @@ class RowPainter(QStyledItemDelegate):
             theme.icon("chevron-down" if row.is_open else "chevron-right", theme.DIM).paint(painter, left, top, 16, 16)
         icon = theme.icon("map-marker-outline", theme.PLACE)
         if entity:
-            icon = cut_icon(self._session, self._session.studio.catalogue.components(entity).sprite)
+            icon = sprite_icon(self._session, self._session.art_cache.catalogue.components(entity).sprite)
             icon = theme.icon("shape-outline", theme.DIM) if icon.isNull() else icon
             switch = ("toggle-switch", theme.DIM) if entity.active else ("toggle-switch-off-outline", theme.FAINT)
             theme.icon(*switch).paint(painter, box.right() - SWITCH_WIDTH + 4, top - 1, 18, 18)

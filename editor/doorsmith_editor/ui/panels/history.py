@@ -4,10 +4,10 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.project.history import Step
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.session import Session
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.project.document.history import UndoStep
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
 
 
 class HistoryPanel(QListWidget):
@@ -19,7 +19,7 @@ class HistoryPanel(QListWidget):
         self.setIconSize(QSize(16, 16))
         self.setUniformItemSizes(True)
         self._session = session
-        self._saved: Step | None = None
+        self._saved: UndoStep | None = None
         """The last step that the files on disk hold."""
         self._rows: list[tuple[str, bool, bool, bool]] = []
         self._icons = theme.icon("circle-small", theme.DIM), theme.icon("content-save-outline", theme.GOOD)
@@ -54,7 +54,7 @@ class HistoryPanel(QListWidget):
         self._session.document.history.go_to(self.row(item))
 
 
-def _words(step: Step | None) -> str:
+def _words(step: UndoStep | None) -> str:
     if step is None:
         return "As opened"
     scenes = [source.model.title for source in step.edited if isinstance(source, SceneSource)]

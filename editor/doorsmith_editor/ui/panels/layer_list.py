@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPoint, Q
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from doorsmith.model.layers import Depth, Layer
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.panels.own_keys import OwnKeysList
+from doorsmith.model.map.layers import Depth, Layer
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.key_handling_list import KeyHandlingList
 
 DEPTHS: dict[Depth, tuple[str, str]] = {
     "below": ("arrange-send-backward", "Below the entities"),
@@ -17,7 +17,7 @@ _SWITCHES = ("depth", "shared", "locked")
 _SIDE = 22
 
 
-class LayerList(OwnKeysList):
+class LayerList(KeyHandlingList):
     switched = Signal(int, str)
     """The row, and the field whose switch was clicked."""
 

@@ -5,15 +5,15 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QSlider, QWidget
 
-from doorsmith.model.scene import Layer
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.project import layer_edits
-from doorsmith_editor.ui import theme
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.scene import Layer
+from doorsmith_editor.project.edits import layer_edits
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.forms.models import with_value
+from doorsmith_editor.ui.forms.model_editor import with_value
 from doorsmith_editor.ui.panels.layer_list import DEPTHS, LayerList
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import column, empty_note, label, named, row, small_button
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import column, empty_note, label, named, row, small_button
 
 
 class LayersPanel(QWidget):

@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from doorsmith.core.problems import Problem
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.going import go_to
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import empty_note, tooltip
+from doorsmith_editor.ui.state.navigation import go_to
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import empty_note, tooltip
 
 _NO_PROBLEMS = "No problems. The project is checked as you edit."
 

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QItemSelectionModel, QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from doorsmith.model.project_files import scene_path
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.picks import Picks
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import empty_note, tooltip
+from doorsmith.model.io.project_files import scene_path
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.ui.state.scene_selection import SceneSelection
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import empty_note, tooltip
 
 _NO_SCENES = "No scenes yet. Add one with the + button."
 
@@ -16,7 +16,7 @@ _NO_SCENES = "No scenes yet. Add one with the + button."
 class ScenesPanel(QListWidget):
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, session: Session, picks: Picks) -> None:
+    def __init__(self, session: Session, picks: SceneSelection) -> None:
         super().__init__()
         self.setIconSize(QSize(16, 16))
         self._session, self._picks = session, picks

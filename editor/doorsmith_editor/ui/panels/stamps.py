@@ -4,18 +4,18 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from doorsmith.model.scene import Scene
-from doorsmith.model.sources import Source
-from doorsmith_editor.project import shelf
+from doorsmith.model.project.sources import Source
+from doorsmith.model.scene.scene import SceneModel
+from doorsmith_editor.project.clipboard import stamp_library
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.inspector.editors import Combo
-from doorsmith_editor.ui.panels.own_keys import OwnKeysList
-from doorsmith_editor.ui.pictures import piece_picture
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import column, empty_note, named, row, small_button, tooltip
+from doorsmith_editor.ui.forms.fields.basic import Combo
+from doorsmith_editor.ui.rendering.scene_pictures import piece_picture
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.widgets.basic import column, empty_note, named, row, small_button, tooltip
+from doorsmith_editor.ui.widgets.key_handling_list import KeyHandlingList
 
 _ICON = QSize(88, 64)
-_WORDS: dict[shelf.Shelf, tuple[str, str, str]] = {
+_WORDS: dict[stamp_library.Shelf, tuple[str, str, str]] = {
     "stamps": (
         "Save the selection as a stamp",
         "No stamps yet. Select an area of a scene (Shift+S), then press + to keep its tiles, walls and entities.",
@@ -36,12 +36,12 @@ class StampsPanel(QWidget):
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
         self._session, self._toolbox = session, toolbox
-        self._sources: list[Source[Scene]] = []
+        self._sources: list[Source[SceneModel]] = []
         self._stale = True
         self._kinds = Combo()
         self._kinds.addItems(["Stamps", "Scene templates"])
         named(self._kinds, "shelf")
-        self.list = named(OwnKeysList(), "palette")
+        self.list = named(KeyHandlingList(), "palette")
         self.list.setIconSize(_ICON)
         self.list.setGridSize(_ICON + QSize(24, 32))
         self.list.setViewMode(QListWidget.ViewMode.IconMode)
@@ -60,10 +60,10 @@ class StampsPanel(QWidget):
         self.list.delete_wanted.connect(self._delete)
         session.art_changed.connect(self._reload)
 
-    def show_shelf(self, kind: shelf.Shelf) -> None:
+    def show_shelf(self, kind: stamp_library.Shelf) -> None:
         self._kinds.setCurrentIndex(list(_WORDS).index(kind))
 
-    def ask_for_name(self, source: Source[Scene]) -> None:
+    def ask_for_name(self, source: Source[SceneModel]) -> None:
         item = self.list.item(self._sources.index(source))
         self.list.setCurrentItem(item)
         self.list.setFocus()
@@ -74,7 +74,7 @@ class StampsPanel(QWidget):
             self._reload()
 
     @property
-    def _shelf(self) -> shelf.Shelf:
+    def _shelf(self) -> stamp_library.Shelf:
         return list(_WORDS)[self._kinds.currentIndex()]
 
     def _reload(self) -> None:
@@ -82,12 +82,14 @@ class StampsPanel(QWidget):
         if self._stale:
             return
         session, (adding, nothing, using) = self._session, _WORDS[self._shelf]
-        self._sources = sorted(shelf.shelved(session.document, self._shelf).values(), key=lambda each: each.path)
+        self._sources = sorted(
+            stamp_library.list_saved(session.document, self._shelf).values(), key=lambda each: each.path
+        )
         with QSignalBlocker(self.list):
             self.list.clear()
             for source in self._sources:
-                piece, size = shelf.opened(session.document, source), _ICON * self.devicePixelRatioF()
-                picture = QPixmap.fromImage(piece_picture(session.studio, piece, size))
+                piece, size = stamp_library.decode_saved(session.document, source), _ICON * self.devicePixelRatioF()
+                picture = QPixmap.fromImage(piece_picture(session.art_cache, piece, size))
                 icon = QIcon(picture)
                 icon.addPixmap(picture, QIcon.Mode.Selected)
                 item = QListWidgetItem(icon, source.model.title, self.list)
@@ -102,21 +104,21 @@ class StampsPanel(QWidget):
 
     def _take(self, item: QListWidgetItem) -> None:
         if self._shelf == "stamps":
-            piece = shelf.opened(self._session.document, self._sources[self.list.row(item)])
+            piece = stamp_library.decode_saved(self._session.document, self._sources[self.list.row(item)])
             self._toolbox.set(tool="stamp", paint="tiles", piece=piece)
 
     def _begin_scene(self, item: QListWidgetItem) -> None:
         if self._shelf == "templates":
             with self._session.attempt():
                 template = self._sources[self.list.row(item)]
-                self._session.open_scene(shelf.scene_from_template(self._session.document, template))
+                self._session.open_scene(stamp_library.scene_from_template(self._session.document, template))
 
     def _rename(self) -> None:
         names = [self.list.item(index).text().strip() for index in range(self.list.count())]
         for source, name in list(zip(self._sources, names, strict=True)):
             if name not in ("", source.model.title):
                 with self._session.attempt():
-                    shelf.rename(self._session.document, self._shelf, source, name)
+                    stamp_library.rename(self._session.document, self._shelf, source, name)
         self._reload()
 
     def _delete(self) -> None:
@@ -124,5 +126,5 @@ class StampsPanel(QWidget):
             self._session.notify("Click the one to delete first.")
         else:
             source = self._sources[index]
-            shelf.remove(self._session.document, self._shelf, source)
+            stamp_library.remove(self._session.document, self._shelf, source)
             self._session.notify(f"Deleted {source.model.title}. Undo brings it back.")

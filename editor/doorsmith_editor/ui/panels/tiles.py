@@ -6,20 +6,20 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFileDialog, QScrollArea, QWidget
 
-from doorsmith.model.project_files import IMAGE_SUFFIXES
-from doorsmith.model.sources import Source
-from doorsmith.model.tiles import Tile
-from doorsmith.model.tileset import Tileset
-from doorsmith_editor.project.library_edits import add_tileset
-from doorsmith_editor.project.painting import Cell, spanned
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.canvas.tool import outline
+from doorsmith.model.io.project_files import IMAGE_SUFFIXES
+from doorsmith.model.map.tiles import Tile
+from doorsmith.model.map.tileset import Tileset
+from doorsmith.model.project.sources import Source
+from doorsmith_editor.project.edits.library_edits import add_tileset
+from doorsmith_editor.project.painting.tile_painting import Cell, rect_between
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.inspector.editors import Combo
-from doorsmith_editor.ui.panels.tile_marks import TileMarks, draw_marks
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.tileset.dropping import ImageDrops
-from doorsmith_editor.ui.widgets import column, empty_note, row, small_button
+from doorsmith_editor.ui.canvas.tools.tool import outline
+from doorsmith_editor.ui.forms.fields.basic import Combo
+from doorsmith_editor.ui.panels.tile_flags import TileFlagBoxes, draw_flags
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import column, empty_note, row, small_button
+from doorsmith_editor.ui.widgets.image_drops import ImageDrops
 
 _SMALLEST_CELL, _LARGEST_CELL = 16, 48
 
@@ -38,7 +38,7 @@ class TileSheet(QWidget):
 
     def show_tileset(self, tileset: Tileset | None, room: int) -> None:
         self._tileset, self._count = tileset, (0, 0)
-        if tileset and (image := self._session.studio.images.get(tileset.image)):
+        if tileset and (image := self._session.art_cache.images.get(tileset.image)):
             packed = [cell for cell, info in tileset.special_tiles().items() if info.rect]
             self._count = tileset.sheet_size(image.width(), image.height())
             if packed:
@@ -54,9 +54,9 @@ class TileSheet(QWidget):
         return QRect(QPoint(x * self._cell.width(), y * self._cell.height()), self._cell)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (tileset := self._tileset) is None or not (image := self._session.studio.images.get(tileset.image)):
+        if (tileset := self._tileset) is None or not (image := self._session.art_cache.images.get(tileset.image)):
             return
-        area = spanned(self._cell_at(event.rect().topLeft()), self._cell_at(event.rect().bottomRight()))
+        area = rect_between(self._cell_at(event.rect().topLeft()), self._cell_at(event.rect().bottomRight()))
         packed = any(info.rect for info in tileset.tiles.values())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._cell.width() < tileset.tile_size[0])
@@ -68,7 +68,7 @@ class TileSheet(QWidget):
                         size = source.size().scaled(self._cell, Qt.AspectRatioMode.KeepAspectRatio)
                         painter.drawImage(QRect(box.topLeft(), size), image, source)
                     if info := tileset.info(x, y):
-                        draw_marks(painter, box, info)
+                        draw_flags(painter, box, info)
             chosen = QRect()
             for tile in (tile for tiles in self._toolbox.hand.stamp or () for tile in tiles):
                 if tile and tile.tileset == tileset.id:
@@ -82,7 +82,7 @@ class TileSheet(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._start and self._tileset:
-            area, name = spanned(self._start, self._cell_at(event.position().toPoint())), self._tileset.id
+            area, name = rect_between(self._start, self._cell_at(event.position().toPoint())), self._tileset.id
             columns = range(area.left, area.right)
             self._toolbox.take_stamp([[Tile(name, x, y) for x in columns] for y in range(area.top, area.bottom)])
 
@@ -102,7 +102,7 @@ class TilesPanel(QWidget):
         self.sheet = TileSheet(session, toolbox)
         self._choice = Combo()
         self._choice.setAccessibleName("Tileset")
-        self._marks = TileMarks(session, toolbox)
+        self._marks = TileFlagBoxes(session, toolbox)
         self._scroll = QScrollArea()
         self._scroll.setWidget(self.sheet)
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)

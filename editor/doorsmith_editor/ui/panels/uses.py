@@ -5,16 +5,16 @@ from dataclasses import replace
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QTreeWidgetItem, QWidget
 
-from doorsmith_editor.project import renaming
-from doorsmith_editor.project.naming import counted
-from doorsmith_editor.project.references import all_things
-from doorsmith_editor.project.rewriting import Thing
-from doorsmith_editor.project.tours import uses_in_scripts
-from doorsmith_editor.ui.going import go_to
-from doorsmith_editor.ui.inspector.editors import Combo
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.uses import UseList, all_uses
-from doorsmith_editor.ui.widgets import column, empty_note, label, named, row
+from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.project.refactor import rename
+from doorsmith_editor.project.refactor.rewriter import Symbol
+from doorsmith_editor.project.refactor.text_usages import usages_in_scripts
+from doorsmith_editor.project.refactor.usages import all_symbols
+from doorsmith_editor.ui.dialogs.confirm_delete import UseList, all_uses
+from doorsmith_editor.ui.forms.fields.basic import Combo
+from doorsmith_editor.ui.state.navigation import go_to
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.widgets.basic import column, empty_note, label, named, row
 
 _KINDS = {
     "scene": "Scene",
@@ -31,8 +31,8 @@ class UsesPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._thing: Thing | None = None
-        self._offered: list[Thing] = []
+        self._thing: Symbol | None = None
+        self._offered: list[Symbol] = []
         self._kind, self._name, self._count = named(Combo(), "kind"), named(Combo(), "name"), label("", "dim")
         self._kind.addItems(list(_KINDS.values()))
         self.new_name = named(QLineEdit(placeholderText="A new name"), "new name")
@@ -54,7 +54,7 @@ class UsesPanel(QWidget):
         self.listing.itemActivated.connect(self._go_to)
         session.problems_changed.connect(self._reload)  # which is soon after an edit, and never during one
 
-    def show_uses(self, thing: Thing) -> None:
+    def show_uses(self, thing: Symbol) -> None:
         self._thing = thing
         self._kind.setCurrentIndex(list(_KINDS).index(thing.kind))
         self._reload()
@@ -67,7 +67,7 @@ class UsesPanel(QWidget):
             return
         project, kind = self._session.project, list(_KINDS)[self._kind.currentIndex()]
         scene = (self._thing and self._thing.scene) or (self._session.scene and self._session.scene.model.id)
-        self._offered = all_things(project, kind, scene or None)
+        self._offered = all_symbols(project, kind, scene or None)
         if self._thing not in self._offered:
             self._thing = next(iter(self._offered), None)
         titles = {name: each.model.title for name, each in project.scenes_by_id().items()}
@@ -98,12 +98,12 @@ class UsesPanel(QWidget):
         with session.attempt():
             scene = session.survey.by_id.get(thing.scene or "") if thing.kind == "target" else None
             selected = session.selected_in(scene) if scene else ()
-            renaming.rename(session.document, thing, name)
+            rename.rename(session.document, thing, name)
             if scene and thing.name in selected:
                 session.select(scene, [name if each == thing.name else each for each in selected])
             self.new_name.clear()
             self.show_uses(replace(thing, name=name))
-            left = ", ".join(f"{use.file} {use.where}" for use in uses_in_scripts(session.project, thing))
+            left = ", ".join(f"{use.file} {use.where}" for use in usages_in_scripts(session.project, thing))
             session.notify(f"Renamed {thing.name} to {name}." + (f" The old name is still in {left}." if left else ""))
 
     def _go_to(self, item: QTreeWidgetItem) -> None:

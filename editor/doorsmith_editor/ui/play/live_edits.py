@@ -4,17 +4,17 @@ from contextlib import suppress
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from doorsmith.backends.qt.game_widget import GameWidget
 from doorsmith.core.problems import InputError
-from doorsmith.qt.game_widget import GameWidget
 from doorsmith.recordings import replay
-from doorsmith.recordings.carrying import carried, plays_alike
+from doorsmith.recordings.hot_reload import carry_state_over, same_gameplay
+from doorsmith.recordings.recorder import Recorder
 from doorsmith.recordings.recording import Recording
-from doorsmith.recordings.tape import Tape
 from doorsmith.scenes.faults import ScriptError
-from doorsmith.scenes.opening import Opening
+from doorsmith.scenes.start_options import StartOptions
 from doorsmith_editor.ui.play.controller import PlayController, run_settings
-from doorsmith_editor.ui.play.pilots import Seeker
-from doorsmith_editor.ui.session import Session
+from doorsmith_editor.ui.play.drivers import SeekDriver
+from doorsmith_editor.ui.state.session import Session
 
 _LOOK_MS = 200
 
@@ -65,43 +65,43 @@ class LiveEdits(QObject):
         return {path: files.stamp(path) for path in files.find("scripts", ".py")}
 
     def _look(self) -> None:
-        tape = self._play.tape
+        recorder = self._play.recorder
         if (stamps := self._script_stamps()) != self._scripts:
             self._scripts, self._edited, self._forced = stamps, True, True
-        if tape is None or not self._edited or self._session.document.history.in_step:
+        if recorder is None or not self._edited or self._session.document.history.in_step:
             return
-        if tape.run.failure or tape.run.stage.faults.halted:
+        if recorder.run.failure or recorder.run.context.faults.halted:
             self._refuse("This run cannot go on, so the edit is not in it.")
-        elif not (tape.run.holding or tape.run.saving.busy or isinstance(self._play.pilot, Seeker)):
+        elif not (recorder.run.holding or recorder.run.saving.busy or isinstance(self._play.pilot, SeekDriver)):
             self._edited = False
             try:
-                self._apply(tape)
+                self._apply(recorder)
             except InputError as error:
                 self._refuse(f"The edit is not in the running game: {error.problems[0]}")
-        elif tape.run.paused and tape.run.holding:
+        elif recorder.run.paused and recorder.run.holding:
             self._refuse("The edit will be applied when this change of scene is over.")
 
-    def _apply(self, old: Tape) -> None:
-        play, stage = self._play, old.run.stage
+    def _apply(self, old: Recorder) -> None:
+        play, context = self._play, old.run.context
         if play.only and not self._session.has(play.only):
-            self._refuse(f"{stage.scene.name} has been deleted, so the edit is not in the running game.")
+            self._refuse(f"{context.scene.name} has been deleted, so the edit is not in the running game.")
             return
         build = play.build(play.only)
-        if not self._forced and plays_alike(stage.build, build):
+        if not self._forced and same_gameplay(context.build, build):
             self._refuse("")
             return
-        if stage.scene._bank.scene.identity not in [entry.save_index.uid or entry.id for entry in build.banks]:
-            self._refuse(f"The game no longer has the scene {stage.scene_id!r}, so the edit is not in this run.")
+        if context.scene._bank.scene.identity not in [entry.save_index.uid or entry.id for entry in build.banks]:
+            self._refuse(f"The game no longer has the scene {context.scene_id!r}, so the edit is not in this run.")
             return
-        with stage.faults.overlooked():
-            state, unapplied = carried(stage.snapshot(), stage.build, build)
+        with context.faults.overlooked():
+            state, unapplied = carry_state_over(context.snapshot(), context.build, build)
         only = play.only.model.id if play.only else None
-        start = Recording(Opening(state=state, edited=True), only, old.saves.contents())
-        new = replay.begin(build, start, **run_settings())
+        start = Recording(StartOptions(state=state, edited=True), only, old.saves.contents())
+        new = replay.start_recorded_run(build, start, **run_settings())
         try:
             new.run.frame(0)  # here, so that a script which now fails leaves the old run as it was
             if new.run.failure:
-                raise replay.failed(new.run.failure)
+                raise replay.replay_error(new.run.failure)
         except InputError:
             with suppress(ScriptError):
                 new.run.close()

@@ -11,30 +11,30 @@ from PySide6.QtGui import QColor, QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from doorsmith.core.loop import TICK
-from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.play.controller import PlayController
-from doorsmith_editor.ui.play.pilots import Seeker
-from doorsmith_editor.ui.play.watching import Polled, table
-from doorsmith_editor.ui.widgets import column, label, row
+from doorsmith_editor.ui.play.drivers import SeekDriver
+from doorsmith_editor.ui.play.live_panels import PolledPanel, table
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import column, label, row
 
 _FRAMES = 300
 _CAPTIONS = {"fixed_update": "Scripts", "update": "Update"}
 
 
 @dataclass
-class Load:
+class SceneLoadTime:
     scene: str
     seconds: float = 0.0
     """Spent on the work itself, and not on fades."""
 
 
-class ProfilerPanel(Polled):
+class ProfilerPanel(PolledPanel):
     """It measures whether or not it is showing, so it can be opened after a hitch."""
 
     def __init__(self, play: PlayController) -> None:
         super().__init__(self._look)
         self.frames: deque[dict[str, float]] = deque(maxlen=_FRAMES)
-        self.loads: deque[Load] = deque(maxlen=100)
+        self.loads: deque[SceneLoadTime] = deque(maxlen=100)
         self.setProperty("tall", True)
         self._play = play
         self._journey: tuple[int, int] | None = None
@@ -79,21 +79,21 @@ class ProfilerPanel(Polled):
         self._journey = None
 
     def _measure(self) -> None:
-        if (tape := self._play.tape) is None:
+        if (recorder := self._play.recorder) is None:
             return
-        run, spent = tape.run, tape.run.timings.take()
-        if isinstance(self._play.pilot, Seeker) or (run.paused and "movement" not in spent):
+        run, spent = recorder.run, recorder.run.timings.take()
+        if isinstance(self._play.pilot, SeekDriver) or (run.paused and "movement" not in spent):
             return
         if self._journey is None:
             self.loads.clear()
-        if (journey := (id(run), run.director.journeys)) != self._journey:
+        if (journey := (id(run), run.director.transitions_begun)) != self._journey:
             self._loading = self._journey is None or self._journey[0] == id(run)  # a rewind is not a transition
             self._journey = journey
             if self._loading:
-                self.loads.append(Load(run.director.curtain.destination))
+                self.loads.append(SceneLoadTime(run.director.transition.destination))
         if self._loading:
             self.loads[-1].seconds += spent.get("loading", 0)
-            self._loading = run.director.travelling
+            self._loading = run.director.changing_scene
         self.frames.append(spent)
         self._stale = True
 
@@ -101,8 +101,8 @@ class ProfilerPanel(Polled):
         if not self._stale:
             return
         self._stale = False
-        if tape := self._play.tape:
-            run, world = tape.run, tape.run.stage.world
+        if recorder := self._play.recorder:
+            run, world = recorder.run, recorder.run.context.world
             self.counts.setText(
                 f"Entities: {len(world)} ({int(world.columns.active.sum())} active)     "
                 f"Slots: {len(world.columns)}     Dropped ticks: {run.dropped_ticks}     "

@@ -7,17 +7,17 @@ from pydantic import ValidationError
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QPushButton, QTreeWidgetItem, QWidget
 
-from doorsmith.model.json_reader import explain
-from doorsmith.model.notes import GameNotes, Loadout
-from doorsmith.model.project import ProjectSource
-from doorsmith.model.sources import SceneSource
-from doorsmith.scenes.opening import Opening
-from doorsmith_editor.project.document import Document
-from doorsmith_editor.project.references import all_things
+from doorsmith.model.game.editor_notes import GameNotes, Loadout
+from doorsmith.model.io.json_reader import explain_error
+from doorsmith.model.project.project import ProjectSource
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.scenes.start_options import StartOptions
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.refactor.usages import all_symbols
 from doorsmith_editor.ui.play.controller import PROFILES, PlayController, Profile
-from doorsmith_editor.ui.play.watching import children, table
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import column, label, named, row, small_button
+from doorsmith_editor.ui.play.live_panels import children, table
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.widgets.basic import column, label, named, row, small_button
 
 _GROUPS: dict[str, tuple[str, object]] = {
     "items": ("item", 1),
@@ -96,9 +96,9 @@ class StartDialog(QDialog):
         self._list_arrivals()
         self._list_sets(play.loadout)
 
-    def choice(self) -> tuple[Profile, Opening]:
+    def choice(self) -> tuple[Profile, StartOptions]:
         scene = self._scenes[self.scene.currentIndex()].model.id
-        opening = Opening(scene=scene, at=self.arrival.currentData(), loadout=self._ticked())
+        opening = StartOptions(scene=scene, at=self.arrival.currentData(), loadout=self._ticked())
         return list(PROFILES)[self.profile.currentIndex()], opening
 
     def accept(self) -> None:
@@ -106,7 +106,7 @@ class StartDialog(QDialog):
             loadout = self._ticked()
         except ValidationError as error:
             first = error.errors()[0]
-            self.note.setText(f"{first['loc'][1]}: {explain(Loadout, first)}.")
+            self.note.setText(f"{first['loc'][1]}: {explain_error(Loadout, first)}.")
             return
         self._play.loadout = self.name.currentText().strip()
         if self._play.loadout:
@@ -131,7 +131,7 @@ class StartDialog(QDialog):
 
     def _copy_from_game(self) -> None:
         if game := self._play.game:
-            state = game.run.stage.state
+            state = game.run.context.state
             plain = {name: value for name, value in state.variables.items() if isinstance(value, int | float | str)}
             latches = dict.fromkeys(state.latches, True)
             self._show(Loadout.model_construct(items=dict(+state.inventory), latches=latches, variables=plain))
@@ -140,7 +140,7 @@ class StartDialog(QDialog):
         self.tree.clear()
         for field, (kind, usual) in _GROUPS.items():
             group, values = QTreeWidgetItem(self.tree, [field.capitalize()]), getattr(loadout, field)
-            for name in sorted({*(thing.name for thing in all_things(self._session.project, kind, None)), *values}):
+            for name in sorted({*(thing.name for thing in all_symbols(self._session.project, kind, None)), *values}):
                 item = QTreeWidgetItem(group, [name, json.dumps(values.get(name, usual), ensure_ascii=False)])
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                 item.setCheckState(0, Qt.CheckState.Checked if name in values else Qt.CheckState.Unchecked)

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QPushButton, QTreeWidgetItem, QWidget
 from doorsmith.banks.build import Build
 from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError
-from doorsmith.model.tour import read_tour
+from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run
 from doorsmith.testing.bot import tour_beats
-from doorsmith_editor.ui import theme
 from doorsmith_editor.ui.play.controller import SCRIPT_SECONDS, PlayController
-from doorsmith_editor.ui.play.watching import table
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.widgets import column, empty_note, named, row, tooltip
+from doorsmith_editor.ui.play.live_panels import table
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import column, empty_note, named, row, tooltip
 
 _SLICE_SECONDS = 0.012
 _PATH = Qt.ItemDataRole.UserRole
@@ -108,7 +108,7 @@ class ToursPanel(QWidget):
                                 item, "progress-clock", theme.ACCENT, f"Line {step.line}: {step.verb} {step.argument}"
                             )
                         yield
-                outcome = ("check-circle", theme.GOOD, f"Passed in {run.stage.state.tick} ticks")
+                outcome = ("check-circle", theme.GOOD, f"Passed in {run.context.state.tick} ticks")
             except InputError as error:
                 first = error.problems[0]
                 where = first.where if first.file == path else f"line {shown.line}" if shown else ""

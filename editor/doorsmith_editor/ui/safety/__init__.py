@@ -1,1 +1,1 @@
-"""Keeping work safe: the recovery journal, changes on disk, and faults in the editor itself."""
+"""Protecting work: crash recovery, changes on disk, unexpected exceptions and untrusted scripts."""

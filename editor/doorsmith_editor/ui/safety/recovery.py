@@ -10,11 +10,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from doorsmith.model.project_files import ProjectFiles
-from doorsmith_editor.project.journal import Journal, Leftover, discard, project_key
-from doorsmith_editor.project.naming import counted
-from doorsmith_editor.ui.safety.banners import Answers, Banners
-from doorsmith_editor.ui.session import Session
+from doorsmith.model.io.project_files import ProjectFiles
+from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.project.storage.journal import AbandonedJournal, Journal, discard, project_key
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.widgets.banners import Answers, Banners
 
 _DELAY_MS = 300
 
@@ -80,7 +80,7 @@ class Recovery(QObject):
             else:
                 discard(leftover.folder)
 
-    def _restore(self, leftover: Leftover) -> bool:
+    def _restore(self, leftover: AbandonedJournal) -> bool:
         with self._session.attempt():
             leftover.restore(self._session.document)
             self.note_now()
@@ -91,15 +91,15 @@ class Recovery(QObject):
         return False
 
 
-def leftovers(shelf: Path, pattern: str = "*") -> Iterator[Leftover]:
+def leftovers(shelf: Path, pattern: str = "*") -> Iterator[AbandonedJournal]:
     """Those whose projects are still at their paths."""
     for folder in sorted(shelf.glob(pattern)):
-        leftover = Leftover.read(folder) if folder.is_dir() and not _is_in_use(folder) else None
+        leftover = AbandonedJournal.read(folder) if folder.is_dir() and not _is_in_use(folder) else None
         if leftover and leftover.belongs_to(ProjectFiles(leftover.root)):
             yield leftover
 
 
-def describe(leftover: Leftover, what: str) -> str:
+def describe(leftover: AbandonedJournal, what: str) -> str:
     when = "some time ago"
     with suppress(OverflowError, OSError, ValueError):
         when = f"{datetime.fromtimestamp(leftover.time).astimezone():%d %B, %H:%M}"

@@ -16,13 +16,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from doorsmith_editor.project.commands import AddAsset
-from doorsmith_editor.project.naming import numbered
+from doorsmith_editor.project.document.commands import AddAsset
+from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.solver.report.verdict import Verdict
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.solver.watcher import SolverWatcher
-from doorsmith_editor.ui.widgets import column, label, named, row, small_button, tooltip
+from doorsmith_editor.ui.solver.background_solver import BackgroundSolver
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import column, label, named, row, small_button, tooltip
 
 _MOST_ROWS = 300
 _CELL_PADDING = 16
@@ -32,7 +32,7 @@ class SolverPanel(QWidget):
     tour_wanted = Signal(str, str)
     """Carries a tour's text and a title for it."""
 
-    def __init__(self, session: Session, watcher: SolverWatcher) -> None:
+    def __init__(self, session: Session, watcher: BackgroundSolver) -> None:
         super().__init__()
         self._session, self.watcher = session, watcher
         self._icon, self.summary = QLabel(), label("")
@@ -131,7 +131,7 @@ class SolverPanel(QWidget):
         session, files = self._session, self._session.project.files
         if (verdict := self.watcher.verdict) and verdict.tour:
             taken = (path.removesuffix(".tour") for path in files.find("tours", ".tour"))
-            path = f"{numbered('tours/solved', taken, '_')}.tour"
+            path = f"{unique_name('tours/solved', taken, '_')}.tour"
             with session.document.history.step("Keep the tour"):
                 session.document.history.do(AddAsset(files, path, verdict.tour.encode()))
             session.notify(f"Added {path}. Save writes it.")

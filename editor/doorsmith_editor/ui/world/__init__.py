@@ -1,1 +1,1 @@
-"""The game to scale: scenes side by side, with doors where they touch."""
+"""The world view: scenes side by side at true scale, with doors where they touch."""

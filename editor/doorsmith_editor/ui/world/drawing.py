@@ -3,13 +3,13 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.lettering import draw_words, set_font
+from doorsmith_editor.ui.rendering.text import draw_text, set_font
+from doorsmith_editor.ui.style import theme
 
 _LABEL_HEIGHT = 18
 
 
-def outline(painter: QPainter, box: QRectF, colour: str, pixels: float, dashed: bool = False) -> None:
+def draw_frame(painter: QPainter, box: QRectF, colour: str, pixels: float, dashed: bool = False) -> None:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     painter.setPen(QPen(QColor(colour), pixels / painter.worldTransform().m11(), style))
     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -36,7 +36,7 @@ def draw_label(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.translucent(theme.PANEL, 220))
     painter.drawRoundedRect(label, 4, 4)
-    draw_words(painter, label, text, 11, colour, centred=True)
+    draw_text(painter, label, text, 11, colour, centred=True)
     painter.restore()
 
 

@@ -5,19 +5,19 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
-from doorsmith.model.sources import SceneSource
-from doorsmith_editor.project import world_map
-from doorsmith_editor.project.edge_doors import edge_doors, open_seam
-from doorsmith_editor.project.world_map import Corner, Seam, Span
-from doorsmith_editor.ui import theme
-from doorsmith_editor.ui.graph.board import Board, Gesture
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.project.links import world_map
+from doorsmith_editor.project.links.edge_doors import edge_doors, open_seam
+from doorsmith_editor.project.links.world_map import Corner, Seam, Span
 from doorsmith_editor.ui.graph.diagram import united
-from doorsmith_editor.ui.graph.picks import Picks
-from doorsmith_editor.ui.session import Session
-from doorsmith_editor.ui.thumbnails import Thumbnails
-from doorsmith_editor.ui.world.chart import Chart, line_along
-from doorsmith_editor.ui.world.drawing import draw_label, draw_lines, near_line, outline
-from doorsmith_editor.ui.world.moving import MoveScenes
+from doorsmith_editor.ui.overview.scene_overview import Gesture, SceneOverview
+from doorsmith_editor.ui.overview.thumbnails import Thumbnails
+from doorsmith_editor.ui.state.scene_selection import SceneSelection
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.world.drawing import draw_frame, draw_label, draw_lines, near_line
+from doorsmith_editor.ui.world.move_scenes import MoveScenesGesture
+from doorsmith_editor.ui.world.world_layout import WorldLayout, line_along
 
 _OPENING_TILES = 3
 _NUDGES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -34,21 +34,21 @@ class _Spot(NamedTuple):
     """The edge door that is there already."""
 
 
-class WorldView(Board):
+class WorldView(SceneOverview):
     zoom_levels = (0.004, 0.008, 0.016, 0.03, 0.06, 0.09, 0.125, 0.18, 0.25, 0.35, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0)
 
-    def __init__(self, session: Session, picks: Picks, thumbnails: Thumbnails) -> None:
+    def __init__(self, session: Session, picks: SceneSelection, thumbnails: Thumbnails) -> None:
         super().__init__(session, picks, thumbnails)
         self.setWindowTitle("World")
-        self._chart: Chart | None = None
+        self._chart: WorldLayout | None = None
         self._shelf: dict[SceneSource, Corner] = {}
         self._spot: _Spot | None = None
         session.settled.connect(self._rebuild)
 
     @property
-    def chart(self) -> Chart:
+    def chart(self) -> WorldLayout:
         if self._chart is None:
-            self._chart = Chart(self.session.project, self._shelf)
+            self._chart = WorldLayout(self.session.project, self._shelf)
             self._shelf |= {scene: plot[:2] for scene, plot in self._chart.shelf.items()}
         return self._chart
 
@@ -87,7 +87,7 @@ class WorldView(Board):
             painter.setOpacity(1 if placed else 0.55)
             painter.drawImage(box, image)
             painter.setOpacity(1)
-        outline(painter, box, theme.BORDER if placed else theme.DIM, 1, dashed=not placed)
+        draw_frame(painter, box, theme.BORDER if placed else theme.DIM, 1, dashed=not placed)
         note = "" if scene in self.chart.registered else " · draft"
         draw_label(painter, box, scene.model.title + note, theme.TEXT if placed else theme.DIM)
 
@@ -95,7 +95,7 @@ class WorldView(Board):
         boxes, seen = self.boxes(), self.visible()
         for scene in self.picks.scenes:
             if scene not in self.lifted and seen.intersects(boxes[scene]):
-                outline(painter, boxes[scene], theme.ACCENT, 2)
+                draw_frame(painter, boxes[scene], theme.ACCENT, 2)
                 ways = self.chart.doorways(scene)  # again, over the outline
                 draw_lines(painter, [way.line for way in ways if not way.locked], theme.GOOD, 4)
                 draw_lines(painter, [way.line for way in ways if way.locked], theme.WARNING, 4)
@@ -113,7 +113,7 @@ class WorldView(Board):
         if (scene := self._scene_at(point)) is None:
             return None
         self.picks.click([scene], toggles)
-        return Gesture(point) if toggles else MoveScenes(self, scene, point)
+        return Gesture(point) if toggles else MoveScenesGesture(self, scene, point)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = self.to_content(event.position())
@@ -129,7 +129,10 @@ class WorldView(Board):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         way = next((way for key, way in _NUDGES.items() if key == event.key()), None)
         if way and self.picks.scenes and not self.lifted:
-            move, tile = MoveScenes(self, self.picks.scenes[-1], QPointF()), self.session.project.game.model.tile_size
+            move, tile = (
+                MoveScenesGesture(self, self.picks.scenes[-1], QPointF()),
+                self.session.project.game.model.tile_size,
+            )
             move.shift(way[0] * tile, way[1] * tile)
             with self.session.attempt():
                 move.finish()
@@ -143,7 +146,7 @@ class WorldView(Board):
         chart, scene = self.chart, self._scene_at(point)
         if scene is None or scene not in chart.placed:
             return None
-        plot, tile = chart.plots[scene], scene.measures(self.session.project.game.model).tile_size
+        plot, tile = chart.plots[scene], scene.dimensions(self.session.project.game.model).tile_size
         reach = min(7 / self.zoom, chart.boxes[scene].width() / 8, chart.boxes[scene].height() / 8)
         for seam in world_map.seams(plot, chart.around(plot, chart.shelf)):
             if near_line(point, line_along(plot, seam.side, seam.span), reach):

@@ -8,13 +8,13 @@ from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.mechanics.ai.brain_memory import BrainMemory
 from doorsmith.mechanics.movement.bodies import collision_map_for, falls, head_for, walk
 from doorsmith.mechanics.movement.falling import platformer_map
-from doorsmith.model.base import DIRECTIONS
-from doorsmith.model.brain import State
+from doorsmith.model.components.brain import State
+from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.navigation.routes import route_to
 from doorsmith.physics.box import Box
 from doorsmith.physics.collision_map import CollisionMap
-from doorsmith.scenes.mirrors import WALLS
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.entities.column_sync import WALLS
 
 THINK_TICKS = 6
 """Ticks between two looks at a world that may have changed."""
@@ -23,54 +23,54 @@ _MOST_ROUTE_NODES = 3000
 COMPASS = [Vec(x, y).unit() for x, y in ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))]
 
 
-def idle(stage: Stage, entity: Entity, state: State, memory: BrainMemory) -> int:
+def idle(context: RunContext, entity: Entity, state: State, memory: BrainMemory) -> int:
     return _LONG_REST
 
 
-def wander(stage: Stage, entity: Entity, state: State, memory: BrainMemory) -> int:
+def wander(context: RunContext, entity: Entity, state: State, memory: BrainMemory) -> int:
     """Keeps to the walk that `Wanderers` chose."""
-    tick = stage.state.tick
-    if not falls(stage, entity):
+    tick = context.state.tick
+    if not falls(context, entity):
         return int(memory["until"] - tick)
-    if _at_ledge(stage, entity, entity.velocity.x):
-        walk(stage, entity, 0, 0)
+    if _at_ledge(context, entity, entity.velocity.x):
+        walk(context, entity, 0, 0)
     return min(THINK_TICKS, int(memory["until"] - tick))
 
 
-def patrol(stage: Stage, entity: Entity, state: State, memory: BrainMemory) -> int:
+def patrol(context: RunContext, entity: Entity, state: State, memory: BrainMemory) -> int:
     if not state.route:
-        return _pace(stage, entity, state)
+        return _pace(context, entity, state)
     for _ in state.route:
-        goal = stage.target(state.route[memory.setdefault("leg", 0) % len(state.route)])
+        goal = context.target(state.route[memory.setdefault("leg", 0) % len(state.route)])
         near = isinstance(goal, Entity) and Box.of(entity).distance(Box.of(goal)) <= 0.5
-        if goal is not None and not near and (ticks := _go_to(stage, entity, goal, state.speed, memory)):
+        if goal is not None and not near and (ticks := _go_to(context, entity, goal, state.speed, memory)):
             return ticks
         memory["leg"] = (memory["leg"] + 1) % len(state.route)
         memory.pop("route", None)
-    walk(stage, entity, 0, 0)
+    walk(context, entity, 0, 0)
     return _REPLAN
 
 
-def chase(stage: Stage, entity: Entity, state: State, memory: BrainMemory) -> int:
-    goal = stage.target(state.target)
-    if goal is not None and (ticks := _go_to(stage, entity, goal, state.speed, memory)):
+def chase(context: RunContext, entity: Entity, state: State, memory: BrainMemory) -> int:
+    goal = context.target(state.target)
+    if goal is not None and (ticks := _go_to(context, entity, goal, state.speed, memory)):
         return ticks
-    walk(stage, entity, 0, 0)
+    walk(context, entity, 0, 0)
     return THINK_TICKS
 
 
-def flee(stage: Stage, entity: Entity, state: State, memory: BrainMemory) -> int:
-    threat, me = stage.point(state.target) or entity.position, Box.of(entity)
-    level, stride = collision_map_for(stage, entity), max(0.3, state.speed * THINK_TICKS * TICK)
-    ways = [way for way in COMPASS if not (falls(stage, entity) and (way.y or _at_ledge(stage, entity, way.x)))]
-    free = [way for way in ways if not _collides_with_walls(stage, entity) or level.fits(me.shifted(*(way * stride)))]
+def flee(context: RunContext, entity: Entity, state: State, memory: BrainMemory) -> int:
+    threat, me = context.point(state.target) or entity.position, Box.of(entity)
+    level, stride = collision_map_for(context, entity), max(0.3, state.speed * THINK_TICKS * TICK)
+    ways = [way for way in COMPASS if not (falls(context, entity) and (way.y or _at_ledge(context, entity, way.x)))]
+    free = [way for way in ways if not _collides_with_walls(context, entity) or level.fits(me.shifted(*(way * stride)))]
     best = max(free, key=lambda way: (entity.position + way * stride - threat).length, default=None)
     cornered = best is None or (entity.position + best * stride - threat).length < (entity.position - threat).length
-    walk(stage, entity, *((0, 0) if best is None or cornered else best * state.speed))
+    walk(context, entity, *((0, 0) if best is None or cornered else best * state.speed))
     return THINK_TICKS
 
 
-MOVEMENTS: dict[str, Callable[[Stage, Entity, State, BrainMemory], int]] = {
+MOVEMENTS: dict[str, Callable[[RunContext, Entity, State, BrainMemory], int]] = {
     "idle": idle,
     "wander": wander,
     "patrol": patrol,
@@ -79,37 +79,37 @@ MOVEMENTS: dict[str, Callable[[Stage, Entity, State, BrainMemory], int]] = {
 }
 
 
-def _pace(stage: Stage, entity: Entity, state: State) -> int:
+def _pace(context: RunContext, entity: Entity, state: State) -> int:
     way = Vec(*DIRECTIONS[entity.facing])
-    way = Vec(way.x or 1, 0) if falls(stage, entity) else way
+    way = Vec(way.x or 1, 0) if falls(context, entity) else way
     ahead = Box.of(entity).shifted(*(way * (state.speed * THINK_TICKS * TICK)))
     # The player is no obstacle, or a guard would turn just short of them, and never hurt anyone.
-    if not collision_map_for(stage, entity, ignoring=[stage.player]).fits(ahead) or _at_ledge(
-        stage, entity, way.x * state.speed
+    if not collision_map_for(context, entity, ignoring=[context.player]).fits(ahead) or _at_ledge(
+        context, entity, way.x * state.speed
     ):
         way = -way
-    walk(stage, entity, *(way * state.speed))
+    walk(context, entity, *(way * state.speed))
     return THINK_TICKS
 
 
-def _go_to(stage: Stage, entity: Entity, goal: Entity | Vec, speed: float, memory: BrainMemory) -> int:
+def _go_to(context: RunContext, entity: Entity, goal: Entity | Vec, speed: float, memory: BrainMemory) -> int:
     """0 if it is there already."""
     point = goal.position if isinstance(goal, Entity) else goal
-    if falls(stage, entity) and _at_ledge(stage, entity, math.copysign(speed, point.x - entity.position.x)):
+    if falls(context, entity) and _at_ledge(context, entity, math.copysign(speed, point.x - entity.position.x)):
         return 0
-    if not falls(stage, entity) and _collides_with_walls(stage, entity):
-        level = collision_map_for(stage, entity, ignoring=[goal] if isinstance(goal, Entity) else [])
+    if not falls(context, entity) and _collides_with_walls(context, entity):
+        level = collision_map_for(context, entity, ignoring=[goal] if isinstance(goal, Entity) else [])
         if _is_clear(level, Box.of(entity), point):
             memory.pop("route", None)
         else:
-            return _follow_route(stage, entity, level, goal, speed, memory)
-    return min(THINK_TICKS, head_for(stage, entity, point, speed))
+            return _follow_route(context, entity, level, goal, speed, memory)
+    return min(THINK_TICKS, head_for(context, entity, point, speed))
 
 
 def _follow_route(
-    stage: Stage, entity: Entity, level: CollisionMap, goal: Entity | Vec, speed: float, memory: BrainMemory
+    context: RunContext, entity: Entity, level: CollisionMap, goal: Entity | Vec, speed: float, memory: BrainMemory
 ) -> int:
-    tick = stage.state.tick
+    tick = context.state.tick
     if "route" not in memory or tick >= memory["replan"]:
         corners = route_to(level, Box.of(entity), Box.of(goal) if isinstance(goal, Entity) else goal, _MOST_ROUTE_NODES)
         # A search that fails costs the most, so it is not tried again soon.
@@ -120,10 +120,10 @@ def _follow_route(
         if len(memory["route"]) > 1 and _is_clear(level, Box.of(entity), Vec(*memory["route"][1])):
             del memory["route"][0]  # it may lie a little behind
     while memory["route"]:
-        if ticks := head_for(stage, entity, Vec(*memory["route"][0]), speed):
+        if ticks := head_for(context, entity, Vec(*memory["route"][0]), speed):
             return min(THINK_TICKS, ticks)
         del memory["route"][0]
-    return min(THINK_TICKS, head_for(stage, entity, goal.position if isinstance(goal, Entity) else goal, speed))
+    return min(THINK_TICKS, head_for(context, entity, goal.position if isinstance(goal, Entity) else goal, speed))
 
 
 def _is_clear(level: CollisionMap, body: Box, point: Vec) -> bool:
@@ -133,15 +133,15 @@ def _is_clear(level: CollisionMap, body: Box, point: Vec) -> bool:
     return steps < 160 and all(level.fits(body.shifted(*(way * (step / steps)))) for step in range(1, steps - 1))
 
 
-def _collides_with_walls(stage: Stage, entity: Entity) -> bool:
-    columns = stage.world.columns
+def _collides_with_walls(context: RunContext, entity: Entity) -> bool:
+    columns = context.world.columns
     return bool(columns.has_body[entity.slot] and int(columns.mask[entity.slot]) & WALLS)
 
 
-def _at_ledge(stage: Stage, entity: Entity, speed: float) -> bool:
-    if not (speed and falls(stage, entity)):
+def _at_ledge(context: RunContext, entity: Entity, speed: float) -> bool:
+    if not (speed and falls(context, entity)):
         return False
-    me, level = Box.of(entity), platformer_map(stage)
+    me, level = Box.of(entity), platformer_map(context)
     feet = me.y + me.half_height
     toes = me.x + math.copysign(me.half_width, speed) + speed * THINK_TICKS * TICK
     return level.floor_at(me.x, feet) and not level.floor_at(toes, feet)

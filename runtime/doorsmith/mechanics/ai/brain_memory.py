@@ -5,7 +5,7 @@ from typing import Annotated, Any, Required
 from pydantic import AfterValidator, ConfigDict, Field, with_config
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from doorsmith.model.brain import State
+from doorsmith.model.components.brain import State
 from doorsmith.scenes.state_fields import Real, StateField, Tally
 
 _Point = Annotated[list[Real], Field(min_length=2, max_length=2)]

@@ -5,31 +5,31 @@ from typing import Any
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.combat.health import health_of, most_health_of
 from doorsmith.mechanics.movement.bodies import clear_line
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
 
 FAR_AWAY = 1e6
 
 
-def add_senses(stage: Stage) -> None:
+def add_senses(context: RunContext) -> None:
     def entity(name: str) -> Entity | None:
-        return next(iter(stage.entities(name)), None)
+        return next(iter(context.entities(name)), None)
 
     def me() -> Entity:
         """An expression that belongs to no entity speaks for the player."""
-        return stage.world.find(stage.functions["self"]() or "") or stage.player
+        return context.world.find(context.functions["self"]() or "") or context.player
 
     def distance(name: str) -> float:
-        point = stage.point(name) if stage.current else None
+        point = context.point(name) if context.current else None
         return (point - me().position).length if point else FAR_AWAY
 
     def sees(name: str) -> bool:
-        point = stage.point(name) if stage.current else None
-        return point is not None and clear_line(stage, me().position, point)
+        point = context.point(name) if context.current else None
+        return point is not None and clear_line(context, me().position, point)
 
     def prop(name: str) -> Any:
-        return me()._props.get(name, stage.scene.props.get(name) if stage.current else None)
+        return me()._props.get(name, context.scene.props.get(name) if context.current else None)
 
-    stage.functions |= {
+    context.functions |= {
         "active": lambda name: bool((found := entity(name)) and found.active),
         "health": lambda name: health_of(entity(name)),
         "max_health": lambda name: most_health_of(entity(name)),

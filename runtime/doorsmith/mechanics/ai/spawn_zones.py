@@ -5,15 +5,15 @@ and cannot pile up. To fill a zone again is to forget what became of them.
 """
 
 from doorsmith.core.events import Event
-from doorsmith.model.zones import Zone
-from doorsmith.scenes.stage import Stage
-from doorsmith.worlds.zones import is_gated
+from doorsmith.model.scene.spawn_zones import Zone
+from doorsmith.scenes.context import RunContext
+from doorsmith.worlds.spawn_zones import is_gated
 
 
 class SpawnZoneSystem:
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        stage.events.on("*", self._on_event)  # as the rules do, since listeners to every event are called first
+    def __init__(self, context: RunContext) -> None:
+        self._context = context
+        context.events.on("*", self._on_event)  # as the rules do, since listeners to every event are called first
 
     def _on_event(self, event: Event) -> None:
         if event.name == "scene.left":
@@ -22,22 +22,22 @@ class SpawnZoneSystem:
             self._fill()
 
     def _fill(self) -> None:
-        stage = self._stage
-        scene, latches = stage.scene._bank.scene, stage.state.latches
+        context = self._context
+        scene, latches = context.scene._bank.scene, context.state.latches
         for zone in scene.zones:
             due = self._is_due(scene.id, zone)
             if not is_gated(zone, scene) or not (due or scene.revisit == "reset"):
                 continue
-            members = list(filter(None, (stage.world.find(zone.member_id(n + 1)) for n in range(zone.count))))
-            if due and stage.holds(zone.when):
+            members = list(filter(None, (context.world.find(zone.member_id(n + 1)) for n in range(zone.count))))
+            if due and context.holds(zone.when):
                 latches.add(filled_latch(scene.id, zone.identity))
                 for member in members:
                     member.set_active(True)
             else:
-                stage.world.destroy(*members)
+                context.world.destroy(*members)
 
     def _forget(self) -> None:
-        left, stashes = self._stage.departed, self._stage.state.stashes
+        left, stashes = self._context.departed, self._context.state.stashes
         if left is None or left.id not in stashes:
             return
         scene = left._bank.scene
@@ -50,7 +50,7 @@ class SpawnZoneSystem:
                 }
 
     def _is_due(self, scene_id: str, zone: Zone) -> bool:
-        return zone.visit == "every" or filled_latch(scene_id, zone.identity) not in self._stage.state.latches
+        return zone.visit == "every" or filled_latch(scene_id, zone.identity) not in self._context.state.latches
 
 
 def filled_latch(scene_id: str, zone_identity: str) -> str:

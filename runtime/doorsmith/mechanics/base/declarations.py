@@ -8,8 +8,8 @@ from typing import Any, Generic, Literal, TypeVar
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.base.facts import EventData, Facts
 from doorsmith.mechanics.base.live import BotTask, LiveGame, Pilot
-from doorsmith.model.base import Model
-from doorsmith.model.tour import Step
+from doorsmith.model.project.tour import TourStep
+from doorsmith.model.schema.base import Model
 
 C = TypeVar("C", bound=Model)
 Trigger = Literal["use", "touch", "strike"]
@@ -51,7 +51,7 @@ class Mechanic(Generic[C]):
     is_on: Callable[[LiveGame, Entity, C], bool] | None = None
     """While it is true, the sprite shows its clip named on."""
 
-    tour_verbs: Mapping[str, Callable[[Pilot, Step], BotTask]] = field(default_factory=dict)
+    tour_verbs: Mapping[str, Callable[[Pilot, TourStep], BotTask]] = field(default_factory=dict)
     bot_avoids: Callable[[LiveGame, Entity, C], bool] | None = None
     """Whether the bot keeps off it, unless it is sent there."""
     is_stepped_on: bool = False

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol, TypeVar
 
-from doorsmith.model.base import Facing
-from doorsmith.scenes.state import Move
+from doorsmith.model.schema.base import Facing
+from doorsmith.scenes.state import SceneChange
 from doorsmith.scenes.state_fields import StateField
 
 EventData = Mapping[str, Any]
@@ -76,7 +76,7 @@ class GameFacts(Conditions[E], Protocol[E]):
 
     def start_dialogue(self, entity: E) -> None: ...
 
-    def change_scene(self, change: Move, through: tuple[E, Facing] | None = None) -> bool:
+    def change_scene(self, change: SceneChange, through: tuple[E, Facing] | None = None) -> bool:
         """At the end of the tick. `through` is an edge door, and its side. Gives False if there is no such scene."""
 
     def win(self) -> None: ...

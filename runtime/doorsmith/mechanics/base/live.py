@@ -6,10 +6,10 @@ from typing import Protocol
 from doorsmith.core.input import Input
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Entity
-from doorsmith.kits.poses import Poses
+from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics.base.facts import GameFacts
 from doorsmith.physics.box import Point
-from doorsmith.scenes.stage import Actor, Stage
+from doorsmith.scenes.context import Actor, RunContext
 
 BotTask = Iterator[None]
 """Each item asks for one tick to be run."""
@@ -21,10 +21,10 @@ def ticks_in(seconds: float) -> int:
 
 class LiveGame(GameFacts[Entity | Actor], Protocol):
     @property
-    def stage(self) -> Stage: ...
+    def context(self) -> RunContext: ...
 
     @property
-    def poses(self) -> Poses: ...
+    def poses(self) -> OneShotClips: ...
 
     @property
     def player_is_dead(self) -> bool: ...

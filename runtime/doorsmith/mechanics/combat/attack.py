@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Entity, Handle, Vec
-from doorsmith.kits.poses import Poses
+from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import BotTask, Pilot, StepError, ticks_in
 from doorsmith.mechanics.combat.harm import CONTACT
 from doorsmith.mechanics.combat.health import HealthSystem, health_of
 from doorsmith.mechanics.movement.bodies import clear_line, entities_in, turn
-from doorsmith.model.base import DIRECTIONS, Whole
-from doorsmith.model.danger import Attack
-from doorsmith.model.things import Lever
-from doorsmith.model.tour import Step
+from doorsmith.model.components.combat import Attack
+from doorsmith.model.components.switches import Lever
+from doorsmith.model.project.tour import TourStep
+from doorsmith.model.schema.base import DIRECTIONS, Integer
 from doorsmith.physics.box import Box, Point
-from doorsmith.scenes.spawner import Start
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.entities.spawner import SpawnOptions
 from doorsmith.scenes.state_fields import Real, RecordField, StateField, StateRoster, Tally
 
 BLOW_WIDTH = 0.4
@@ -34,49 +34,51 @@ class Shot(NamedTuple):
     ticks_left: int
 
 
-SHOT = RecordField("shot", Shot, (str | None, Real, Real, Whole))
+SHOT = RecordField("shot", Shot, (str | None, Real, Real, Integer))
 RESTS_UNTIL = StateField("rests_until", Tally, 0)
 
 
-def can_attack(stage: Stage, entity: Entity) -> bool:
+def can_attack(context: RunContext, entity: Entity) -> bool:
     attack = entity.get(Attack)
-    if attack is None or RESTS_UNTIL.get(entity) > stage.state.tick:
+    if attack is None or RESTS_UNTIL.get(entity) > context.state.tick:
         return False
-    return entity is not stage.player or not attack.needs or stage.state.inventory[attack.needs] > 0
+    return entity is not context.player or not attack.needs or context.state.inventory[attack.needs] > 0
 
 
 class AttackSystem:
-    def __init__(self, stage: Stage, health: HealthSystem, poses: Poses, strike: Callable[[Entity], bool]) -> None:
+    def __init__(
+        self, context: RunContext, health: HealthSystem, poses: OneShotClips, strike: Callable[[Entity], bool]
+    ) -> None:
         """`strike` tells an entity that the player's attack has landed on it, and gives whether it responds."""
-        self._stage = stage
+        self._context = context
         self._health = health
         self._poses = poses
         self._strike = strike
-        self._shots = StateRoster(stage.world, SHOT)
+        self._shots = StateRoster(context.world, SHOT)
 
     def step(self, player_is_safe: bool) -> None:
-        player = self._stage.player
-        if "attack" in self._stage.controls.pressed and player.active:
+        player = self._context.player
+        if "attack" in self._context.controls.pressed and player.active:
             self.attack(player, None)
         for shot, flight in self._shots.items():
             self._fly(shot, flight, player_is_safe)
 
     def attack(self, entity: Entity, aim: Point | None) -> None:
         """Towards a point, or else the way it faces. Nothing happens while it rests, or lacks its weapon."""
-        if not can_attack(self._stage, entity):
+        if not can_attack(self._context, entity):
             return
-        stage, attack = self._stage, entity[Attack]
+        context, attack = self._context, entity[Attack]
         if aim is not None:
             turn(entity, *(Vec(*aim) - entity.position))
-        if entity is stage.player and attack.needs and attack.consumes:
-            stage.state.inventory[attack.needs] -= 1
-        RESTS_UNTIL.set(entity, stage.state.tick + ticks_in(attack.rest))
+        if entity is context.player and attack.needs and attack.consumes:
+            context.state.inventory[attack.needs] -= 1
+        RESTS_UNTIL.set(entity, context.state.tick + ticks_in(attack.rest))
         self._poses.play(entity, "attack")
-        stage.sounds.play_effect(attack.sound)
+        context.sounds.play_effect(attack.sound)
         ahead = Vec(*DIRECTIONS[entity.facing])
         if attack.shoots is None:
             self._swing(entity, attack, ahead)
-        elif attack.shoots in stage.build.archetypes:
+        elif attack.shoots in context.build.archetypes:
             self._shoot(
                 entity,
                 attack,
@@ -84,49 +86,49 @@ class AttackSystem:
                 (Vec(*aim) - entity.position).unit() if aim and aim != entity.position else ahead,
             )
         else:
-            stage.report(f"An attack shoots {attack.shoots!r}, but there is no such archetype.")
+            context.report(f"An attack shoots {attack.shoots!r}, but there is no such archetype.")
 
     def _swing(self, entity: Entity, attack: Attack, ahead: Vec) -> None:
-        stage, me, half = self._stage, Box.of(entity), attack.reach / 2
+        context, me, half = self._context, Box.of(entity), attack.reach / 2
         centre = entity.position + Vec(ahead.x * (me.half_width + half - 0.1), ahead.y * (me.half_height + half - 0.1))
         blow = Box(
             *centre,
             half + 0.1 if ahead.x else me.half_width + BLOW_WIDTH,
             half + 0.1 if ahead.y else me.half_height + BLOW_WIDTH,
         )
-        if effect := stage.build.archetypes.get(attack.effect or ""):
+        if effect := context.build.archetypes.get(attack.effect or ""):
             self._poses.show(effect.sprite, centre, entity.facing, "idle")
-        for other in entities_in(stage, blow, entity):
+        for other in entities_in(context, blow, entity):
             # What flies over a wall can be struck; what stands behind one cannot.
-            exposed = stage.scene.blocked(*other.position) or clear_line(stage, entity.position, other.position)
-            if exposed and (entity is stage.player) != (other is stage.player):
+            exposed = context.scene.blocked(*other.position) or clear_line(context, entity.position, other.position)
+            if exposed and (entity is context.player) != (other is context.player):
                 self._health.land_hit(other, entity.id, entity.position, attack.damage, attack.knockback)
-                if entity is stage.player:
+                if entity is context.player:
                     self._strike(other)
 
     def _shoot(self, entity: Entity, attack: Attack, archetype: str, way: Vec) -> None:
-        stage = self._stage
+        context = self._context
         flight = Shot(entity.id, attack.damage, attack.knockback, math.ceil(attack.range / (attack.speed * TICK)))
 
         def launch(handle: Handle) -> None:
-            stage.world.defer(lambda: self._shots.start(shot, flight) if (shot := handle.get()) else None)
+            context.world.defer(lambda: self._shots.start(shot, flight) if (shot := handle.get()) else None)
 
         for index in range(attack.shots):
             angle = math.radians((index - (attack.shots - 1) / 2) * attack.spread)
             # Rounded, since the last bits of a sine may differ between machines, and the state must not.
             cos, sin = round(math.cos(angle), 9), round(math.sin(angle), 9)
             velocity = Vec(way.x * cos - way.y * sin, way.x * sin + way.y * cos) * attack.speed
-            launch(stage.spawner.spawn_later(archetype, Start(entity.position, entity.facing, velocity)))
+            launch(context.spawner.spawn_later(archetype, SpawnOptions(entity.position, entity.facing, velocity)))
 
     def _fly(self, shot: Entity, flight: Shot, player_is_safe: bool) -> None:
         by, damage, knockback, ticks = flight
-        stage, columns = self._stage, self._stage.world.columns
+        context, columns = self._context, self._context.world.columns
         came_from = Vec(*columns.previous[shot.slot].tolist())
         held_up = (shot.position - came_from - shot.velocity * TICK).length > 1e-6
-        spent, friendly = ticks <= 1 or held_up or stage.scene.blocked(*shot.position), by == stage.player.id
-        for other in entities_in(stage, Box.of(shot).grown(CONTACT), shot):
-            foe = friendly != (other is stage.player) and other not in self._shots
-            if foe and health_of(other) and not (other is stage.player and player_is_safe):
+        spent, friendly = ticks <= 1 or held_up or context.scene.blocked(*shot.position), by == context.player.id
+        for other in entities_in(context, Box.of(shot).grown(CONTACT), shot):
+            foe = friendly != (other is context.player) and other not in self._shots
+            if foe and health_of(other) and not (other is context.player and player_is_safe):
                 self._health.land_hit(other, by, other.position - shot.velocity, damage, knockback)
                 spent = True
             else:
@@ -137,29 +139,29 @@ class AttackSystem:
             shot.destroy()
 
 
-def _fight(pilot: Pilot, step: Step) -> BotTask:
+def _fight(pilot: Pilot, step: TourStep) -> BotTask:
     """Close in and attack until an entity, or every instance of an archetype, is dead. The bot does not dodge."""
-    stage, name = pilot.game.stage, step.target
-    attack = stage.player.get(Attack)
+    context, name = pilot.game.context, step.target
+    attack = context.player.get(Attack)
     if attack is None or not pilot.game.has(attack.needs):
         raise StepError("the player has no attack" if attack is None else f"attacking needs {attack.needs!r}")
     switches = [each for each in pilot.targets(name) if (lever := each.get(Lever)) and lever.on == "strike"][:1]
     if not (switches or any(map(health_of, pilot.targets(name)))):
         raise StepError(f"{name!r} has no health, so it cannot be fought")
-    scene, respawns = stage.scene, list[int]()
-    listening = stage.events.on("respawn", lambda _: respawns.append(stage.state.tick))
+    scene, respawns = context.scene, list[int]()
+    listening = context.events.on("respawn", lambda _: respawns.append(context.state.tick))
     try:
         for _ in range(_MOST_ROUNDS):
-            if stage.scene is not scene and stage.state.tick in respawns:
+            if context.scene is not scene and context.state.tick in respawns:
                 raise StepError(f"the player lost the fight with {name!r}")
             foe = pilot.nearest([each for each in pilot.targets(name) if health_of(each) and each.active] or switches)
-            if foe is None or stage.scene is not scene:
+            if foe is None or context.scene is not scene:
                 return
-            across, down = Box.of(stage.player).gaps(Box.of(foe))
+            across, down = Box.of(context.player).gaps(Box.of(foe))
             if max(across, down) > min(attack.reach, 1.5) - 0.15 or min(across, down) > (0 if attack.shoots else 0.3):
                 yield from islice(_close_in(pilot, foe), 4)
-            elif can_attack(stage, stage.player):
-                offset = foe.position - stage.player.position
+            elif can_attack(context, context.player):
+                offset = foe.position - context.player.position
                 yield from _attack_towards(pilot, Vec(offset.x, 0) if across > down else Vec(0, offset.y))
                 switches = []  # a switch takes one blow
             else:

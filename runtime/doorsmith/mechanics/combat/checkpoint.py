@@ -3,25 +3,25 @@
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import LiveGame
-from doorsmith.model.danger import Checkpoint
+from doorsmith.model.components.combat import Checkpoint
 from doorsmith.physics.box import Box
 
 CHECKPOINT_REACH = 0.3
 
 
 def _is_current(game: LiveGame, entity: Entity, _: Checkpoint) -> bool:
-    return game.stage.state.checkpoint == [game.scene_id, entity.id]
+    return game.context.state.checkpoint == [game.scene_id, entity.id]
 
 
 def _reach(game: LiveGame, checkpoints: list[tuple[Entity, Checkpoint]]) -> None:
-    stage = game.stage
+    context = game.context
     for entity, checkpoint in checkpoints:
-        if Box.of(entity).distance(Box.of(stage.player)) >= CHECKPOINT_REACH or game.player_is_dead:
+        if Box.of(entity).distance(Box.of(context.player)) >= CHECKPOINT_REACH or game.player_is_dead:
             continue
         if checkpoint.heals:
-            game.heal(stage.player, None)
+            game.heal(context.player, None)
         if not _is_current(game, entity, checkpoint):
-            stage.state.checkpoint = [game.scene_id, entity.id]
+            context.state.checkpoint = [game.scene_id, entity.id]
             game.play_sound(checkpoint.sound)
             game.announce(entity, "checkpoint")
             if checkpoint.saves:

@@ -4,29 +4,29 @@ from doorsmith.ecs.roster import Roster
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.combat.health import HEALTH_LEFT, HealthSystem, health_of
 from doorsmith.mechanics.movement.bodies import entities_in
-from doorsmith.model.brain import Brain
-from doorsmith.model.danger import Harm
+from doorsmith.model.components.brain import Brain
+from doorsmith.model.components.combat import Harm
 from doorsmith.physics.box import Box
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
 
 CONTACT = 0.03
 """Solid bodies never overlap, so this near counts as touching."""
 
 
 class HarmSystem:
-    def __init__(self, stage: Stage, health: HealthSystem) -> None:
-        self._stage = stage
+    def __init__(self, context: RunContext, health: HealthSystem) -> None:
+        self._context = context
         self._health = health
-        self._hurting_others = Roster(stage.world, Harm, lambda harm: harm.hurts != "player")
+        self._hurting_others = Roster(context.world, Harm, lambda harm: harm.hurts != "player")
 
     def step(self, player_is_safe: bool) -> None:
-        stage, player = self._stage, self._stage.player
+        context, player = self._context, self._context.player
         if health_of(player) and player.active and not player_is_safe:
-            for other in entities_in(stage, Box.of(player).grown(CONTACT), player):
+            for other in entities_in(context, Box.of(player).grown(CONTACT), player):
                 if (harm := other.get(Harm)) and harm.hurts != "others" and HEALTH_LEFT.get(other) != 0:
                     self._health.land_hit(player, other.id, other.position, harm.damage, harm.knockback)
         for hazard, harm in self._hurting_others.items():
-            for other in entities_in(stage, Box.of(hazard).grown(CONTACT), hazard):
+            for other in entities_in(context, Box.of(hazard).grown(CONTACT), hazard):
                 if other is not player:
                     self._health.land_hit(other, hazard.id, hazard.position, harm.damage, harm.knockback)
 

@@ -6,18 +6,18 @@ from typing import NamedTuple
 from doorsmith.core.loop import TICK
 from doorsmith.core.pipeline import Pending, Pipeline
 from doorsmith.ecs.entity import Entity, Vec
-from doorsmith.kits.poses import Poses
+from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import ticks_in
 from doorsmith.mechanics.combat.damage_pipeline import DamagePipeline
 from doorsmith.mechanics.movement.bodies import collision_map_for, falls
-from doorsmith.model.base import Whole
-from doorsmith.model.components import Sprite
-from doorsmith.model.danger import Health
+from doorsmith.model.components.combat import Health
+from doorsmith.model.components.sprite import Sprite
+from doorsmith.model.schema.base import Integer
 from doorsmith.physics.box import Box
-from doorsmith.scenes.spawner import Start
-from doorsmith.scenes.stage import Stage
-from doorsmith.scenes.state import Move
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.entities.spawner import SpawnOptions
+from doorsmith.scenes.state import SceneChange
 from doorsmith.scenes.state_fields import Real, RecordField, StateField, StateRoster, Tally
 
 _KNOCKBACK_TICKS = 9
@@ -37,7 +37,7 @@ HEALTH_LEFT = StateField[int | None]("health", Real, None)
 """It is not set at full health."""
 SAFE_UNTIL = StateField("safe_until", Tally, 0)
 KNOCKBACK = RecordField("knock", Knockback, (Real, Real, Tally))
-DYING_TICKS_LEFT = StateField[int | None]("dying", Whole, None)
+DYING_TICKS_LEFT = StateField[int | None]("dying", Integer, None)
 
 
 def health_of(entity: Entity | None) -> int:
@@ -63,21 +63,21 @@ class Hit:
 
 
 class HealthSystem:
-    def __init__(self, stage: Stage, poses: Poses) -> None:
-        self.pipeline: Pipeline[Hit, None] = DamagePipeline(stage.registrations)
+    def __init__(self, context: RunContext, poses: OneShotClips) -> None:
+        self.pipeline: Pipeline[Hit, None] = DamagePipeline(context.registrations)
         self.pipeline.add(_armour)
-        self._stage = stage
+        self._context = context
         self._poses = poses
-        self._knocked = StateRoster(stage.world, KNOCKBACK)
-        self._dying = StateRoster(stage.world, DYING_TICKS_LEFT)
+        self._knocked = StateRoster(context.world, KNOCKBACK)
+        self._dying = StateRoster(context.world, DYING_TICKS_LEFT)
 
     @property
     def player_is_dead(self) -> bool:
-        return self._stage.player in self._dying
+        return self._context.player in self._dying
 
     def is_safe(self, entity: Entity) -> bool:
         """Whether it was hit so lately that blows, shots and touches pass through it."""
-        return SAFE_UNTIL.get(entity) > self._stage.state.tick
+        return SAFE_UNTIL.get(entity) > self._context.state.tick
 
     def land_hit(self, target: Entity, by: str, source: Vec, damage: int, knockback: float) -> None:
         """A blow, a shot or a touch, which throws its target away from `source`."""
@@ -86,26 +86,26 @@ class HealthSystem:
 
     def hurt(self, hit: Hit) -> bool:
         """Gives whether any damage landed."""
-        stage, target = self._stage, hit.target
+        context, target = self._context, hit.target
         if not health_of(target):
             return False
         landed: list[Hit] = []
-        with stage.world.phase("a damage stage"):
-            stage.faults.call(lambda: landed.extend(self._run_pipeline(hit)))
+        with context.world.phase("a damage stage"):
+            context.faults.call(lambda: landed.extend(self._run_pipeline(hit)))
         if not landed or not health_of(target):
             return False
         (hit,), health = landed, target[Health]
         HEALTH_LEFT.set(target, left := max(0, health_of(target) - hit.amount))
-        SAFE_UNTIL.set(target, stage.state.tick + ticks_in(health.safe_for))
+        SAFE_UNTIL.set(target, context.state.tick + ticks_in(health.safe_for))
         if any(push := Vec(*hit.knockback) * (health.recoil / (_KNOCKBACK_TICKS * TICK))):
             self._knocked.start(target, Knockback(*push, _KNOCKBACK_TICKS))
         self._poses.play(target, "hurt" if left else "die")
-        stage.sounds.play_effect(health.hurt_sound if left else health.death_sound or health.hurt_sound)
-        if not left and target is stage.player:
+        context.sounds.play_effect(health.hurt_sound if left else health.death_sound or health.hurt_sound)
+        if not left and target is context.player:
             self._dying.start(target, _DYING_TICKS)
-        stage.announce(target, "hurt", amount=hit.amount, by=hit.by)
+        context.announce(target, "hurt", amount=hit.amount, by=hit.by)
         if not left:
-            stage.world.defer(lambda: self._die(target, hit.by), target)
+            context.world.defer(lambda: self._die(target, hit.by), target)
         return True
 
     def heal(self, entity: Entity, amount: int | None) -> None:
@@ -118,10 +118,10 @@ class HealthSystem:
 
     def step(self) -> None:
         """After all else has chosen its velocity."""
-        stage = self._stage
+        context = self._context
         for entity, (x, y, ticks) in self._knocked.items():
             hop = -_HOP if ticks == _KNOCKBACK_TICKS else entity.velocity.y
-            entity.velocity = (x if ticks else 0.0, hop if falls(stage, entity) else y if ticks else 0.0)
+            entity.velocity = (x if ticks else 0.0, hop if falls(context, entity) else y if ticks else 0.0)
             if ticks:
                 self._knocked.start(entity, Knockback(x, y, ticks - 1))
             else:
@@ -142,19 +142,19 @@ class HealthSystem:
         )
 
     def _die(self, entity: Entity, by: str | None) -> None:
-        stage = self._stage
-        if entity is stage.player:
-            stage.announce(entity, "death", by=by)
+        context = self._context
+        if entity is context.player:
+            context.announce(entity, "death", by=by)
             return
         self._poses.show(entity.get(Sprite), entity.position, entity.facing, "die")
         self._leave_drops(entity)
-        stage.announce_end(entity, "death", by=by)
+        context.destroy_and_announce(entity, "death", by=by)
 
     def _leave_drops(self, entity: Entity) -> None:
-        stage, random = self._stage, self._stage.scene.random
+        context, random = self._context, self._context.scene.random
         drops = [drop for drop in (entity.get(Health) or Health()).drops if random.chance(drop.chance)]
         names = [
-            drop.archetype for drop in drops for _ in range(drop.count) if drop.archetype in stage.build.archetypes
+            drop.archetype for drop in drops for _ in range(drop.count) if drop.archetype in context.build.archetypes
         ]
         for name in names:
             spread = 0.4 if len(names) > 1 else 0
@@ -162,24 +162,24 @@ class HealthSystem:
                 random.uniform(-spread, spread), random.uniform(-spread, spread)
             )
             # A flier may die over water, where nobody could pick them up.
-            point = collision_map_for(stage, entity).nearest_free(spot) or entity.position
-            stage.spawner.spawn_later(name, Start(point))
+            point = collision_map_for(context, entity).nearest_free(spot) or entity.position
+            context.spawner.spawn_later(name, SpawnOptions(point))
 
     def _respawn(self) -> None:
-        stage, state, settings = self._stage, self._stage.state, self._stage.build.game.respawn
+        context, state, settings = self._context, self._context.state, self._context.build.game.respawn
         if settings.at == "never" or (settings.costs and state.inventory[settings.costs] <= 0):
             state.screen = "game over"
-            stage.events.emit("game.over")
+            context.events.emit("game.over")
             return
         if settings.costs:
             state.inventory[settings.costs] -= 1
-        spots = [state.checkpoint if settings.at == "checkpoint" else None, state.entrance, [stage.scene.id, None]]
-        scene, at = next(spot for spot in spots if spot and stage.build.entry(spot[0] or ""))
-        stage.request(Move(scene or stage.scene.id, at, reenter=True))
-        self._dying.stop(stage.player)
-        HEALTH_LEFT.clear(stage.player)
-        SAFE_UNTIL.set(stage.player, state.tick + _SAFE_AFTER_RESPAWN)
-        stage.events.emit("respawn")
+        spots = [state.checkpoint if settings.at == "checkpoint" else None, state.entrance, [context.scene.id, None]]
+        scene, at = next(spot for spot in spots if spot and context.build.entry(spot[0] or ""))
+        context.request(SceneChange(scene or context.scene.id, at, reenter=True))
+        self._dying.stop(context.player)
+        HEALTH_LEFT.clear(context.player)
+        SAFE_UNTIL.set(context.player, state.tick + _SAFE_AFTER_RESPAWN)
+        context.events.emit("respawn")
 
 
 def _armour(pending: Pending[Hit, None]) -> None:

@@ -7,10 +7,10 @@ from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.doors import edges
-from doorsmith.model.components import Door
-from doorsmith.model.things import Harvest
-from doorsmith.scenes.stage import Stage
-from doorsmith.scenes.state import Move
+from doorsmith.model.components.door import Door
+from doorsmith.model.components.items import Harvest
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.state import SceneChange
 
 
 def lock_latch(scene_id: str | None, entity_id: str, door: Door) -> str:
@@ -20,23 +20,23 @@ def lock_latch(scene_id: str | None, entity_id: str, door: Door) -> str:
 
 def leave_by_edge_doors(game: LiveGame) -> None:
     """A player who already touches an edge door, as after coming in by it, leaves by heading out of the scene."""
-    stage = game.stage
-    if stage.state.pending or not stage.player.active:
+    context = game.context
+    if context.state.pending or not context.player.active:
         return
-    for entity in filter(None, map(stage.world.find, sorted(stage.state.touching))):
+    for entity in filter(None, map(context.world.find, sorted(context.state.touching))):
         door = entity.get(Door)
-        if door and door.edge and edges.is_heading_out(stage, door.edge) and _opens_on_touch(game, entity, door):
+        if door and door.edge and edges.is_heading_out(context, door.edge) and _opens_on_touch(game, entity, door):
             _go_through(game, entity, door)
 
 
-def locked_message(stage: Stage, entity_id: str | None, needs: str | None) -> str:
+def locked_message(context: RunContext, entity_id: str | None, needs: str | None) -> str:
     """What to tell the player of a door, a chest or a crop that would not yield."""
-    entity = stage.world.find(entity_id or "")
+    entity = context.world.find(entity_id or "")
     if entity and (door := entity.get(Door)) and door.locked_text:
-        return stage.words(door.locked_text, me=entity.id)
+        return context.words(door.locked_text, me=entity.id)
     if needs is None:
         return "It will not open."
-    title = stage.words(stage.build.game.item_title(needs))
+    title = context.words(context.build.game.item_title(needs))
     return f"It needs: {title}" if entity and entity.get(Harvest) else f"Locked. It needs: {title}"
 
 
@@ -53,12 +53,12 @@ def _go_through(game: Facts, entity: Any, door: Door) -> None:
         game.announce(entity, "door.locked", needs=None)
     else:
         takes, unlocks = (key, lock_latch(game.scene_id, entity.id, door)) if key and door.consumes else (None, None)
-        if game.change_scene(Move(door.to, door.at, takes, unlocks), (entity, door.edge) if door.edge else None):
+        if game.change_scene(SceneChange(door.to, door.at, takes, unlocks), (entity, door.edge) if door.edge else None):
             game.play_sound(door.sound)
 
 
 def _opens_on_touch(game: LiveGame, entity: Entity, door: Door) -> bool:
-    leads_somewhere = door.on == "touch" and door.to is not None and game.stage.build.entry(door.to) is not None
+    leads_somewhere = door.on == "touch" and door.to is not None and game.context.build.entry(door.to) is not None
     return leads_somewhere and game.has(_key_needed(game, entity, door)) and game.holds(door.when, entity)
 
 

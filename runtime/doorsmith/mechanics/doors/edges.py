@@ -6,11 +6,11 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.movement.bodies import walker_of
 from doorsmith.mechanics.movement.falling import JUMP, JumpState, platformer_state
 from doorsmith.mechanics.movement.sliding import BUMP
-from doorsmith.model.base import DIRECTIONS, Facing
+from doorsmith.model.schema.base import DIRECTIONS, Facing
 from doorsmith.physics.box import Box, Point
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.physics.platformer import takeoff_speed
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
 
 Crossing = dict[str, Any]
 """How the player went through an edge door, as JSON data, since a move that is pending is saved."""
@@ -33,10 +33,10 @@ def crossing(player: Entity, door: Entity, edge: Facing) -> Crossing:
     }
 
 
-def is_heading_out(stage: Stage, edge: Facing) -> bool:
-    player, (dx, dy) = stage.player, DIRECTIONS[edge]
+def is_heading_out(context: RunContext, edge: Facing) -> bool:
+    player, (dx, dy) = context.player, DIRECTIONS[edge]
     x, y = BUMP.get(player) or player.velocity
-    if edge == "south" and stage.scene.movement == "platformer" and not platformer_state(player).climbing:
+    if edge == "south" and context.scene.movement == "platformer" and not platformer_state(player).climbing:
         return bool(y >= 0)  # the bottom of the scene has stopped the fall, but it is no floor here
     return bool(x * dx + y * dy > 0)
 
@@ -54,13 +54,13 @@ def entry_point(level: CollisionMap, body: Box, door: Box, edge: Facing, share: 
     return level.nearest_free(spot) or (spot.x, spot.y)
 
 
-def keep_velocity(stage: Stage, came: Crossing, edge: Facing) -> None:
+def keep_velocity(context: RunContext, came: Crossing, edge: Facing) -> None:
     """Give the player the speed that they left with. `edge` is the one that they came in by."""
-    player, (x, y) = stage.player, came["velocity"]
-    if stage.scene.movement == "platformer":
+    player, (x, y) = context.player, came["velocity"]
+    if context.scene.movement == "platformer":
         if came["climbing"]:
             JUMP.set(player, (JUMP.get(player) or JumpState())._replace(climbing=True))
         elif edge == "south":
             y = min(y, -takeoff_speed(LEAST_RISE, walker_of(player).gravity))
-    if stage.scene.movement != "grid":
+    if context.scene.movement != "grid":
         player.velocity = (x, y)

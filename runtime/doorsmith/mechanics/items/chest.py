@@ -5,7 +5,7 @@ from typing import Any
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
 from doorsmith.mechanics.items.loot import LOOTED, is_full, yields
-from doorsmith.model.things import Chest
+from doorsmith.model.components.items import Chest
 
 
 def _open(game: Facts, entity: Any, chest: Chest) -> None:

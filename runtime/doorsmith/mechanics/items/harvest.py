@@ -8,8 +8,8 @@ from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
 from doorsmith.mechanics.base.live import BotTask, LiveGame, Pilot, StepError
 from doorsmith.mechanics.items.loot import LOOTED, is_full, yields
-from doorsmith.model.things import Harvest
-from doorsmith.model.tour import Step
+from doorsmith.model.components.items import Harvest
+from doorsmith.model.project.tour import TourStep
 from doorsmith.scenes.state_fields import StateField, Tally
 
 WORK_DONE = StateField("work", Tally, 0)
@@ -35,7 +35,7 @@ def _work(game: LiveGame, entity: Entity, crop: Harvest) -> None:
             reap(game, entity, crop)
 
 
-def _harvest_all(pilot: Pilot, step: Step) -> BotTask:
+def _harvest_all(pilot: Pilot, step: TourStep) -> BotTask:
     """Work an entity down, or every instance of an archetype, the nearest first."""
 
     def is_standing(entity: Entity) -> bool:

@@ -3,11 +3,11 @@
 from typing import Any
 
 from doorsmith.mechanics.base.facts import Facts
-from doorsmith.model.base import Switch
-from doorsmith.model.things import Chest
+from doorsmith.model.components.items import Chest
+from doorsmith.model.schema.base import Boolean
 from doorsmith.scenes.state_fields import StateField
 
-LOOTED = StateField("done", Switch, False, clip=lambda entity: "open" if entity.get(Chest) else "spent")
+LOOTED = StateField("done", Boolean, False, clip=lambda entity: "open" if entity.get(Chest) else "spent")
 
 
 def is_full(game: Facts, entity: Any, _: object) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
-from doorsmith.model.components import Pickup
+from doorsmith.model.components.items import Pickup
 
 
 def _pick_up(game: Facts, entity: Any, pickup: Pickup) -> None:

@@ -7,15 +7,14 @@ import numpy as np
 from doorsmith.ecs.columns import Columns, Floats, Slots
 from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
-from doorsmith.model.base import DIRECTIONS
-from doorsmith.model.components import Body
-from doorsmith.model.danger import Walker
+from doorsmith.model.components.movement import Body, Walker
+from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.physics import top_down
 from doorsmith.physics.box import SKIN, Box, Point
 from doorsmith.physics.bulk import crossing_lines, limit_by_bodies, overlapping
 from doorsmith.physics.collision_map import CollisionMap
-from doorsmith.scenes.mirrors import WALLS
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.entities.column_sync import WALLS
 
 _PLAIN_WALKER = Walker.model_construct()
 _AHEAD_X, _AHEAD_Y = np.array(list(DIRECTIONS.values()), np.float64).T
@@ -26,17 +25,17 @@ def walker_of(entity: Entity) -> Walker:
 
 
 def collision_map_for(
-    stage: Stage, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
+    context: RunContext, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
 ) -> CollisionMap:
     """The current scene's walls, and the bodies that are in this one's way."""
-    return CollisionMap(stage.scene._land.blocked, obstacles(stage, body, also_avoiding, ignoring))
+    return CollisionMap(context.scene._land.blocked, obstacles(context, body, also_avoiding, ignoring))
 
 
 def obstacles(
-    stage: Stage, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
+    context: RunContext, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
 ) -> Floats:
     """A row for each body that is in this one's way, in the order of `Box`."""
-    columns, slot = stage.world.columns, body.slot
+    columns, slot = context.world.columns, body.slot
     in_the_way = columns.active & columns.solid & (columns.family != columns.family[slot]) & columns.solid[slot]
     in_the_way &= (columns.layer & columns.mask[slot]) != 0
     in_the_way[[entity.slot for entity in also_avoiding]] = True
@@ -44,29 +43,29 @@ def obstacles(
     return np.hstack((columns.position[in_the_way], columns.half[in_the_way]))
 
 
-def entities_in(stage: Stage, box: Box, apart_from: Entity) -> list[Entity]:
+def entities_in(context: RunContext, box: Box, apart_from: Entity) -> list[Entity]:
     """The active entities that overlap a box, oldest first, but for one entity's family."""
-    columns, count = stage.world.columns, len(stage.world.slots)
+    columns, count = context.world.columns, len(context.world.slots)
     found = np.flatnonzero(np.abs(columns.position[:count, 0] - box[0]) < columns.half[:count, 0] + box[2] - SKIN)
     found = found[np.abs(columns.position[found, 1] - box[1]) < columns.half[found, 1] + box[3] - SKIN]
     found = found[columns.active[found] & (columns.family[found] != columns.family[apart_from.slot])]
-    return stage.world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
+    return context.world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
 
 
-def clear_line(stage: Stage, start: Point, end: Point) -> bool:
+def clear_line(context: RunContext, start: Point, end: Point) -> bool:
     """Whether no wall lies between two points."""
-    return CollisionMap(stage.scene._land.blocked).raycast(start, end) is None
+    return CollisionMap(context.scene._land.blocked).raycast(start, end) is None
 
 
-def falls(stage: Stage, entity: Entity) -> bool:
-    return stage.scene.movement == "platformer" and (
-        entity is stage.player or bool((b := entity.get(Body)) and b.falls)
+def falls(context: RunContext, entity: Entity) -> bool:
+    return context.scene.movement == "platformer" and (
+        entity is context.player or bool((b := entity.get(Body)) and b.falls)
     )
 
 
-def walk(stage: Stage, entity: Entity, x: float, y: float) -> None:
+def walk(context: RunContext, entity: Entity, x: float, y: float) -> None:
     """Set its velocity, and turn it that way. Where it falls, up and down are left to gravity."""
-    falling = falls(stage, entity)
+    falling = falls(context, entity)
     entity.velocity = (x + 0.0, entity.velocity.y if falling else y + 0.0)  # adding 0.0 turns -0.0 into 0.0
     turn(entity, x, 0 if falling else y)
 
@@ -83,18 +82,18 @@ def turn_all(columns: Columns, slots: Slots, x: Floats, y: Floats) -> None:
     columns.facing[slots] = np.where(turning, np.where(across >= down, np.where(x > 0, 1, 3), (y > 0) * 2), facings)
 
 
-def head_for(stage: Stage, entity: Entity, point: Point, speed: float) -> int:
+def head_for(context: RunContext, entity: Entity, point: Point, speed: float) -> int:
     """Walk it towards a point, at the pace that lands on it after whole ticks. Gives their number: 0 if it is there."""
     offset = Vec(*point) - entity.position
-    velocity, ticks = top_down.velocity_to_cover(Vec(offset.x, 0) if falls(stage, entity) else offset, speed)
-    walk(stage, entity, *velocity)
+    velocity, ticks = top_down.velocity_to_cover(Vec(offset.x, 0) if falls(context, entity) else offset, speed)
+    walk(context, entity, *velocity)
     return ticks
 
 
-def move_entities(stage: Stage, dt: float, moved_already: list[int]) -> None:
+def move_entities(context: RunContext, dt: float, moved_already: list[int]) -> None:
     """`top_down.move` in bulk, for all that do not fall. Two bodies that approach each other share the gap."""
-    columns, count = stage.world.columns, len(stage.world.slots)
-    level = CollisionMap(stage.scene._land.blocked)
+    columns, count = context.world.columns, len(context.world.slots)
+    level = CollisionMap(context.scene._land.blocked)
     position, half, steps = columns.position[:count], columns.half[:count], columns.velocity[:count] * dt
     steps[np.flatnonzero(~columns.active[:count])] = 0
     if moved_already:
@@ -104,7 +103,7 @@ def move_entities(stage: Stage, dt: float, moved_already: list[int]) -> None:
     if farthest > (longest := max(level.width, level.height)):
         steps = np.clip(steps, -longest, longest)
     parents = _those_moving(np.flatnonzero(columns.has_children), steps)
-    start, pairs = position[parents], _may_collide(stage, steps)
+    start, pairs = position[parents], _may_collide(context, steps)
     heeds_walls = columns.has_body[:count] & (columns.mask[:count] & np.uint64(WALLS) != 0)
     crossing = crossing_lines(position, half, steps)
     for axis in (0, 1):
@@ -115,15 +114,15 @@ def move_entities(stage: Stage, dt: float, moved_already: list[int]) -> None:
             along = limit_by_bodies(position, half, along, pairs, axis)
         position[:, axis] += along
     if len(parents):
-        _carry_children(stage, parents, position[parents] - start)
+        _carry_children(context, parents, position[parents] - start)
 
 
 def _those_moving(slots: Slots, steps: Floats) -> Slots:
     return slots[(steps[slots, 0] != 0) | (steps[slots, 1] != 0)] if len(slots) else slots
 
 
-def _may_collide(stage: Stage, steps: Floats) -> tuple[Slots, Slots]:
-    columns = stage.world.columns
+def _may_collide(context: RunContext, steps: Floats) -> tuple[Slots, Slots]:
+    columns = context.world.columns
     solids = np.flatnonzero(columns.active & columns.solid)
     if len(solids) < 2 or not len(movers := _those_moving(solids, steps)):
         return solids[:0], solids[:0]
@@ -134,10 +133,10 @@ def _may_collide(stage: Stage, steps: Floats) -> tuple[Slots, Slots]:
     return a[collide], b[collide]
 
 
-def _carry_children(stage: Stage, parents: Slots, moved: Floats) -> None:
-    columns = stage.world.columns
+def _carry_children(context: RunContext, parents: Slots, moved: Floats) -> None:
+    columns = context.world.columns
     for index in np.argsort(columns.order[parents]):
-        (parent,) = stage.world.at_slots([int(parents[index])])
+        (parent,) = context.world.at_slots([int(parents[index])])
         columns.position[[member.slot for member in parent.subtree()][1:]] += moved[index]
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.movement.bodies import obstacles, turn, walker_of
-from doorsmith.model.base import Switch, Whole
+from doorsmith.model.schema.base import Boolean, Integer
 from doorsmith.physics import platformer
 from doorsmith.physics.box import Box
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.physics.platformer import PlatformerState
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.state_fields import RecordField
 
 
@@ -25,15 +25,15 @@ class JumpState(NamedTuple):
     rising: bool = False
 
 
-JUMP = RecordField("runner", JumpState, (Whole, Whole, Switch, Switch))
+JUMP = RecordField("runner", JumpState, (Integer, Integer, Boolean, Boolean))
 
 
-def platformer_map(stage: Stage, entity: Entity | None = None, within: float | None = None) -> CollisionMap:
+def platformer_map(context: RunContext, entity: Entity | None = None, within: float | None = None) -> CollisionMap:
     """With the bodies that are in this entity's way, if one is given, and no further off than `within` tiles."""
-    land = stage.scene._land
+    land = context.scene._land
     if entity is None:
         return CollisionMap(land.blocked, (), *land.footholds())
-    boxes, me = obstacles(stage, entity), Box.of(entity)
+    boxes, me = obstacles(context, entity), Box.of(entity)
     if within is not None and len(boxes):
         boxes = boxes[(np.abs(boxes[:, :2] - me[:2]) <= boxes[:, 2:] + me[2:] + within).all(axis=1)]
     return CollisionMap(land.blocked, boxes, *land.footholds())
@@ -44,28 +44,28 @@ def platformer_state(entity: Entity) -> PlatformerState:
     return PlatformerState(Box.of(entity), vx, vy, *(JUMP.get(entity) or JumpState()))
 
 
-def steer_player(stage: Stage) -> None:
-    player, abilities = stage.player, walker_of(stage.player)
+def steer_player(context: RunContext) -> None:
+    player, abilities = context.player, walker_of(context.player)
     before = platformer_state(player)
-    after = platformer.steer(before, stage.controls, abilities, platformer_map(stage))
+    after = platformer.steer(before, context.controls, abilities, platformer_map(context))
     if after.rising and after.vy < before.vy:
-        stage.sounds.play_effect(abilities.jump_sound)
+        context.sounds.play_effect(abilities.jump_sound)
     _apply(player, after)
-    turn(player, stage.controls.move[0], 0)
+    turn(player, context.controls.move[0], 0)
 
 
-def move_falling_bodies(stage: Stage) -> list[int]:
+def move_falling_bodies(context: RunContext) -> list[int]:
     """Gives their slots, for the bulk step to pass over."""
-    columns, gravity = stage.world.columns, walker_of(stage.player).gravity
+    columns, gravity = context.world.columns, walker_of(context.player).gravity
     falling = columns.active & columns.falls
-    falling[stage.player.slot] = stage.player.active
+    falling[context.player.slot] = context.player.active
     slots = np.flatnonzero(falling)
     ordered: list[int] = slots[np.argsort(columns.order[slots])].tolist()
-    for entity in stage.world.at_slots(ordered):
+    for entity in context.world.at_slots(ordered):
         before = platformer_state(entity)
-        level = platformer_map(stage, entity, within=1 + entity.velocity.length * TICK)
+        level = platformer_map(context, entity, within=1 + entity.velocity.length * TICK)
         after = platformer.move(
-            before, gravity, level, entity is stage.player and platformer.drops_through(stage.controls)
+            before, gravity, level, entity is context.player and platformer.drops_through(context.controls)
         )
         for member in entity.subtree():
             columns.position[member.slot] += np.subtract(after.box[:2], before.box[:2])

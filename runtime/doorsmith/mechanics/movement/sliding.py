@@ -5,7 +5,7 @@ from doorsmith.mechanics.movement.bodies import falls, walker_of
 from doorsmith.physics import grid
 from doorsmith.physics.box import Box, Point
 from doorsmith.physics.grid import GridState, Slide
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.state_fields import Real, RecordField, StateRoster, Tally
 
 SLIDE = RecordField("glide", Slide, (Real, Real, Tally), shifted=lambda at, x, y: [at[0] + x, at[1] + y, *at[2:]])
@@ -25,21 +25,21 @@ def grid_state(entity: Entity) -> GridState:
 class SlideSystem:
     """All slide at the player's speed."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        self._sliding = StateRoster(stage.world, SLIDE)
+    def __init__(self, context: RunContext) -> None:
+        self._context = context
+        self._sliding = StateRoster(context.world, SLIDE)
 
     def step(self) -> None:
-        stage = self._stage
+        context = self._context
         for entity, _ in self._sliding.items():
             self.apply(
-                entity, grid.keep_sliding(grid_state(entity), walker_of(stage.player).speed, falls(stage, entity))
+                entity, grid.keep_sliding(grid_state(entity), walker_of(context.player).speed, falls(context, entity))
             )
 
     def start(self, entity: Entity, point: Point) -> None:
-        stage = self._stage
+        context = self._context
         self.apply(
-            entity, grid.start_slide(grid_state(entity), point, walker_of(stage.player).speed, falls(stage, entity))
+            entity, grid.start_slide(grid_state(entity), point, walker_of(context.player).speed, falls(context, entity))
         )
 
     def stop(self, entity: Entity) -> None:

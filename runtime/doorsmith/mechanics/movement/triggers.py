@@ -5,32 +5,32 @@ import numpy as np
 from doorsmith.ecs.entity import Entity
 from doorsmith.physics.box import SKIN
 from doorsmith.physics.bulk import overlapping
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
 
 
 class TriggerSystem:
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        stage.world.events.on("destroying", lambda event: self._leave_triggers(event["entities"]))
+    def __init__(self, context: RunContext) -> None:
+        self._context = context
+        context.world.events.on("destroying", lambda event: self._leave_triggers(event["entities"]))
 
     def step(self) -> None:
-        stage, world = self._stage, self._stage.world
-        before, now = stage.state.overlaps, self._overlaps()
-        stage.state.overlaps = {(trigger.id, body.id) for trigger, body in now}
-        for ids in sorted(before - stage.state.overlaps):
+        context, world = self._context, self._context.world
+        before, now = context.state.overlaps, self._overlaps()
+        context.state.overlaps = {(trigger.id, body.id) for trigger, body in now}
+        for ids in sorted(before - context.state.overlaps):
             if (trigger := world.find(ids[0])) and (body := world.find(ids[1])):
                 self._tell("trigger.exit", trigger, body)
-                if body is stage.player:
-                    stage.announce(trigger, "area.left")
+                if body is context.player:
+                    context.announce(trigger, "area.left")
         for trigger, body in now:
             stays = (trigger.id, body.id) in before
             self._tell("trigger.stay" if stays else "trigger.enter", trigger, body)
-            if body is stage.player and not stays:
-                stage.announce(trigger, "area.entered")
+            if body is context.player and not stays:
+                context.announce(trigger, "area.entered")
 
     def _overlaps(self) -> list[tuple[Entity, Entity]]:
         """A body that passed right through a trigger within this tick counts too."""
-        world, columns = self._stage.world, self._stage.world.columns
+        world, columns = self._context.world, self._context.world.columns
         triggers = np.flatnonzero(columns.active & columns.trigger)
         if not len(triggers):
             return []
@@ -51,16 +51,16 @@ class TriggerSystem:
         return list(zip(world.at_slots(a[order].tolist()), world.at_slots(b[order].tolist()), strict=True))
 
     def _leave_triggers(self, dying: list[Entity]) -> None:
-        stage = self._stage
-        if stage.state.overlaps:
+        context = self._context
+        if context.state.overlaps:
             gone = {entity.id: entity for entity in dying}
-            for ids in sorted(pair for pair in stage.state.overlaps if pair[0] in gone or pair[1] in gone):
-                stage.state.overlaps.discard(ids)
-                trigger, body = (gone.get(each) or stage.world.find(each) for each in ids)
+            for ids in sorted(pair for pair in context.state.overlaps if pair[0] in gone or pair[1] in gone):
+                context.state.overlaps.discard(ids)
+                trigger, body = (gone.get(each) or context.world.find(each) for each in ids)
                 if trigger and body:
                     self._tell("trigger.exit", trigger, body)
 
     def _tell(self, name: str, trigger: Entity, body: Entity) -> None:
         for one, other in ((trigger, body), (body, trigger)):
             if one.alive:
-                self._stage.tell(one, name, other=other)
+                self._context.tell(one, name, other=other)

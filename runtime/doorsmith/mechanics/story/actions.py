@@ -6,9 +6,9 @@ from typing import Any
 from doorsmith.mechanics.base.declarations import ActionKind, ToTheSolver
 from doorsmith.mechanics.base.facts import EventData, Facts
 from doorsmith.mechanics.base.live import LiveGame
-from doorsmith.model import actions as act
-from doorsmith.scenes.stage import Actor
-from doorsmith.scenes.state import Move
+from doorsmith.model.logic import actions as act
+from doorsmith.scenes.context import Actor
+from doorsmith.scenes.state import SceneChange
 
 
 def run_actions(
@@ -16,7 +16,7 @@ def run_actions(
 ) -> None:
     for action in actions:
         kind = ACTION_KINDS[type(action)]
-        if (game.stage.current or not kind.needs_scene) and (run := kind.run or kind.run_live):
+        if (game.context.current or not kind.needs_scene) and (run := kind.run or kind.run_live):
             run(game, action, me, event)
 
 
@@ -34,27 +34,27 @@ def _activate(game: Facts, action: act.ActivateAction, me: Any, event: EventData
 
 
 def _restart(game: Facts, action: act.RestartAction, me: Any, event: EventData | None) -> None:
-    game.change_scene(Move(game.scene_id or "", game.entrance, restart=True))
+    game.change_scene(SceneChange(game.scene_id or "", game.entrance, restart=True))
 
 
 def _say(game: LiveGame, action: act.SayAction, me: Actor | None, event: EventData | None) -> None:
-    words, speaker = (game.stage.words(text or "", event, me and me.id) for text in (action.say, action.speaker))
+    words, speaker = (game.context.words(text or "", event, me and me.id) for text in (action.say, action.speaker))
     game.notify(f"{speaker}: {words}" if speaker else words)
 
 
 def _play_sound(game: LiveGame, action: act.SoundAction, me: Actor | None, event: EventData | None) -> None:
-    sounds = game.stage.sounds
+    sounds = game.context.sounds
     sounds.play_or_report(lambda: sounds.play(action.sound, action.volume))
 
 
 def _heal(game: LiveGame, action: act.HealAction, me: Actor | None, event: EventData | None) -> None:
-    for entity in game.stage.entities(action.heal, me):
+    for entity in game.context.entities(action.heal, me):
         game.heal(entity, action.amount)
 
 
 def _attack(game: LiveGame, action: act.AttackAction, me: Actor | None, event: EventData | None) -> None:
-    for entity in game.stage.entities(action.attack, me):
-        game.attack(entity, game.stage.point(action.towards, me))
+    for entity in game.context.entities(action.attack, me):
+        game.attack(entity, game.context.point(action.towards, me))
 
 
 _SHARED, _NOTHING = ToTheSolver.SHARED, ToTheSolver.NOTHING
@@ -63,7 +63,7 @@ _KINDS: tuple[ActionKind[Any], ...] = (
     ActionKind(act.TakeAction, _SHARED, lambda game, it, me, event: game.add_item(it.take, -it.count)),
     ActionKind(act.LatchAction, _SHARED, _set_latch),
     ActionKind(act.SetAction, _SHARED, _set_variable),
-    ActionKind(act.TravelAction, _SHARED, lambda game, it, me, event: game.change_scene(Move(it.travel, it.at))),
+    ActionKind(act.TravelAction, _SHARED, lambda game, it, me, event: game.change_scene(SceneChange(it.travel, it.at))),
     ActionKind(act.RestartAction, _SHARED, _restart, needs_scene=True),
     ActionKind(act.TimelineAction, _SHARED, lambda game, it, me, event: game.start_timeline(it.timeline, me)),
     ActionKind(act.TimerAction, _SHARED, lambda game, it, me, event: game.set_timer(it.timer, it.seconds)),

@@ -4,13 +4,13 @@ from functools import partial
 from typing import Any
 
 from doorsmith.ecs.entity import Entity
-from doorsmith.kits.panels import Entry, Panel
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.movement.bodies import turn
 from doorsmith.mechanics.story.actions import run_actions
-from doorsmith.model.dialogue import Choice, Dialogue
+from doorsmith.model.components.dialogue import Choice, Dialogue
+from doorsmith.screens.panel import Panel, PanelEntry
 
 
 def first_page(game: Facts, entity: Any, dialogue: Dialogue, start: int) -> int | None:
@@ -20,50 +20,50 @@ def first_page(game: Facts, entity: Any, dialogue: Dialogue, start: int) -> int 
 
 
 def open_dialogue(game: LiveGame, entity: Entity) -> None:
-    stage = game.stage
-    if stage.state.talk is None and (page := first_page(game, entity, entity[Dialogue], 0)) is not None:
-        stage.state.talk = {"entity": entity.id, "page": page}
-        turn(stage.player, *(entity.position - stage.player.position))
+    context = game.context
+    if context.state.talk is None and (page := first_page(game, entity, entity[Dialogue], 0)) is not None:
+        context.state.talk = {"entity": entity.id, "page": page}
+        turn(context.player, *(entity.position - context.player.position))
 
 
 class DialogueSystem:
     def __init__(self, game: LiveGame) -> None:
         self._game = game
-        self._stage = game.stage
+        self._context = game.context
 
     def panel(self) -> Panel | None:
         """For what is being said, if anything is."""
-        stage, talk = self._stage, self._stage.state.talk
+        context, talk = self._context, self._context.state.talk
         if talk is None:
             return None
         if "text" in talk:
             line = Panel("talk", talk["speaker"] or "", talk["text"], ())
             line.on_use = self._end_line
             return line
-        entity, index = stage.world.find(talk["entity"]), talk["page"]
+        entity, index = context.world.find(talk["entity"]), talk["page"]
         dialogue = entity.get(Dialogue) if entity else None
         if entity is None or dialogue is None or index >= len(dialogue.pages):
-            stage.state.talk = None  # the speaker is gone, or the dialogue was edited after a save
+            context.state.talk = None  # the speaker is gone, or the dialogue was edited after a save
             return None
         page, read = dialogue.pages[index], partial(self._read, entity, dialogue, index)
-        offered = [choice for choice in page.choices if stage.holds(choice.when, me=entity.id)]
-        entries = [Entry(stage.words(choice.text, me=entity.id), partial(read, choice)) for choice in offered]
-        speaker = stage.words(page.speaker or dialogue.speaker or "", me=entity.id)
-        panel = Panel("talk", speaker, stage.words(page.text, me=entity.id), entries)
+        offered = [choice for choice in page.choices if context.holds(choice.when, me=entity.id)]
+        entries = [PanelEntry(context.words(choice.text, me=entity.id), partial(read, choice)) for choice in offered]
+        speaker = context.words(page.speaker or dialogue.speaker or "", me=entity.id)
+        panel = Panel("talk", speaker, context.words(page.text, me=entity.id), entries)
         panel.on_use = partial(read, None)
         return panel
 
     def _end_line(self) -> None:
-        self._stage.state.talk = None
+        self._context.state.talk = None
 
     def _read(self, entity: Entity, dialogue: Dialogue, index: int, choice: Choice | None) -> None:
-        stage = self._stage
-        run_actions(self._game, (*dialogue.pages[index].do, *(choice.do if choice else ())), stage.actor(entity.id))
-        start = None if stage.state.pending else dialogue.after(index, choice)
+        context = self._context
+        run_actions(self._game, (*dialogue.pages[index].do, *(choice.do if choice else ())), context.actor(entity.id))
+        start = None if context.state.pending else dialogue.after(index, choice)
         page = None if start is None else first_page(self._game, entity, dialogue, start)
-        stage.state.talk = None if page is None else {"entity": entity.id, "page": page}
+        context.state.talk = None if page is None else {"entity": entity.id, "page": page}
         if page is None:
-            stage.announce(entity, "dialogue.ended")
+            context.announce(entity, "dialogue.ended")
 
 
 DIALOGUE = Mechanic(

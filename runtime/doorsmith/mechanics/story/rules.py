@@ -8,9 +8,9 @@ from doorsmith.core.events import Event
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.story.actions import run_actions
-from doorsmith.model.identity import rule_identity
-from doorsmith.model.rules import Rule
-from doorsmith.scenes.stage import Actor, Stage
+from doorsmith.model.identity.uids import rule_identity
+from doorsmith.model.logic.rules import Rule
+from doorsmith.scenes.context import Actor, RunContext
 
 MOST_ROUNDS = 100
 """How often a rule may set itself off, directly or through others, with no time passing."""
@@ -39,10 +39,10 @@ def once_latch(home: str, rule: Rule) -> str:
     return f"once:{home}:{rule_identity(rule)}"
 
 
-def has_rule_for(stage: Stage, entity: Entity, name: str) -> bool:
+def has_rule_for(context: RunContext, entity: Entity, name: str) -> bool:
     """Whether a rule would fire, were this event sent about this entity."""
     event = Event(name, {"entity": entity.id, "archetype": entity.archetype})
-    return any(_applies(stage, bound, event) for bound in _rules_for(stage, event))
+    return any(_applies(context, bound, event) for bound in _rules_for(context, event))
 
 
 class RuleSystem:
@@ -53,19 +53,19 @@ class RuleSystem:
 
     def __init__(self, game: LiveGame) -> None:
         self._game = game
-        self._stage = stage = game.stage
+        self._context = context = game.context
         self._waiting: deque[tuple[Event, list[_BoundRule], tuple[str, ...]]] = deque()
         self._causes: tuple[str, ...] | None = None
         """While a rule runs: those that led to it, and then itself."""
         self._last_scene_change: tuple[int, tuple[str, ...]] = (-1, ())
         """The tick and the causes of the last change of scene that a rule asked for."""
-        stage.events.on("*", self._on_event)
+        context.events.on("*", self._on_event)
 
     def _on_event(self, event: Event) -> None:
-        stage = self._stage
-        if not (rules := list(_rules_for(stage, event))):
+        context = self._context
+        if not (rules := list(_rules_for(context, event))):
             return
-        travelled = event.name.startswith("scene.") and self._last_scene_change[0] == stage.state.tick
+        travelled = event.name.startswith("scene.") and self._last_scene_change[0] == context.state.tick
         self._waiting.append((event, rules, self._causes or (self._last_scene_change[1] if travelled else ())))
         if self._causes is None:
             try:
@@ -75,11 +75,11 @@ class RuleSystem:
                 self._waiting.clear()
 
     def _run_waiting(self) -> None:
-        stage, rounds = self._stage, Counter[str]()
+        context, rounds = self._context, Counter[str]()
         while self._waiting:
             event, rules, causes = self._waiting.popleft()
             for bound in rules:
-                if not _applies(stage, bound, event):
+                if not _applies(context, bound, event):
                     continue
                 rounds[bound.name] += bound.name in causes
                 circling = event.name.startswith("scene.") and causes.count(bound.name) >= MOST_SCENE_CHANGES
@@ -87,42 +87,42 @@ class RuleSystem:
                     self._report_loop(bound.name, causes)
                     continue
                 if bound.rule.once:
-                    stage.state.latches.add(bound.once_latch)
-                self._causes, pending = (*causes, bound.name), stage.state.pending
+                    context.state.latches.add(bound.once_latch)
+                self._causes, pending = (*causes, bound.name), context.state.pending
                 run_actions(self._game, bound.rule.do, bound.me, event.data)
-                if stage.state.pending is not pending:
-                    self._last_scene_change = stage.state.tick, self._causes
+                if context.state.pending is not pending:
+                    self._last_scene_change = context.state.tick, self._causes
 
     def _report_loop(self, name: str, causes: tuple[str, ...]) -> None:
         if name in causes:
             loop = causes[len(causes) - 1 - causes[::-1].index(name) :]
-            self._stage.report(f"A loop of rules was stopped: {' sets off '.join([*loop, name])}.")
+            self._context.report(f"A loop of rules was stopped: {' sets off '.join([*loop, name])}.")
 
 
-def _rules_for(stage: Stage, event: Event) -> Iterator[_BoundRule]:
-    scene = stage.departed if event.name == "scene.left" else stage.current
-    subject = stage.actor(event.data.get("entity"))
-    lists = [(stage.build.game.rules, "", subject)]
+def _rules_for(context: RunContext, event: Event) -> Iterator[_BoundRule]:
+    scene = context.departed if event.name == "scene.left" else context.current
+    subject = context.actor(event.data.get("entity"))
+    lists = [(context.build.game.rules, "", subject)]
     if scene:
         lists.append((scene._bank.scene.rules, scene.id, subject))
     if scene and event.name != "scene.left":
-        for owner in [subject] if "entity" in event.data else _listeners(stage, event.name):
+        for owner in [subject] if "entity" in event.data else _listeners(context, event.name):
             if owner:
                 lists.append(
-                    (owner.rules, f"{scene.id}/{owner.id}" if owner.id != stage.player.id else owner.id, owner)
+                    (owner.rules, f"{scene.id}/{owner.id}" if owner.id != context.player.id else owner.id, owner)
                 )
     for rules, home, me in lists:
         yield from (_BoundRule(rule, home, number, me) for number, rule in enumerate(rules, 1) if rule.on == event.name)
 
 
-def _listeners(stage: Stage, name: str) -> list[Actor | None]:
-    if stage.current is None:
+def _listeners(context: RunContext, name: str) -> list[Actor | None]:
+    if context.current is None:
         return []
-    entities = [e for e, rules in stage.spawner.rules.items() if e.active and any(rule.on == name for rule in rules)]
-    return [stage.actor(e.id) for e in sorted(entities, key=lambda entity: stage.world.columns.order[entity.slot])]
+    entities = [e for e, rules in context.spawner.rules.items() if e.active and any(rule.on == name for rule in rules)]
+    return [context.actor(e.id) for e in sorted(entities, key=lambda entity: context.world.columns.order[entity.slot])]
 
 
-def _applies(stage: Stage, bound: _BoundRule, event: Event) -> bool:
-    if bound.rule.once and bound.once_latch in stage.state.latches:
+def _applies(context: RunContext, bound: _BoundRule, event: Event) -> bool:
+    if bound.rule.once and bound.once_latch in context.state.latches:
         return False
-    return stage.holds(bound.rule.where, event.data, bound.me.id if bound.me else None)
+    return context.holds(bound.rule.where, event.data, bound.me.id if bound.me else None)

@@ -7,33 +7,33 @@ from doorsmith.ecs.entity import Entity, Vec
 from doorsmith.mechanics.base.live import LiveGame, ticks_in
 from doorsmith.mechanics.movement.bodies import collision_map_for, falls, head_for, walk
 from doorsmith.mechanics.story.actions import run_actions
-from doorsmith.model.actions import SayAction
-from doorsmith.model.timeline import FaceStep, MoveStep, PanStep, Step, Timeline, WaitStep
+from doorsmith.model.logic.actions import SayAction
+from doorsmith.model.logic.timeline import FaceStep, MoveStep, PanStep, Step, Timeline, WaitStep
 from doorsmith.navigation.routes import route_to
 from doorsmith.physics.box import Box, Point
-from doorsmith.scenes.stage import Actor, Stage
+from doorsmith.scenes.context import Actor, RunContext
+from doorsmith.scenes.savegames.updates.progress import STEP_PROGRESS
 from doorsmith.scenes.state import Data
-from doorsmith.scenes.updates.progress import STEP_PROGRESS
 
 _SPARE_TICKS = 45
 _MOST_ROUTE_NODES = 40_000
 
 
-def start_timeline(stage: Stage, name: str, me: Actor | None) -> bool:
+def start_timeline(context: RunContext, name: str, me: Actor | None) -> bool:
     """It takes its first step in the next tick. Gives False if there is no such timeline."""
-    scene = stage.scene_id if stage.current and name in stage.scene._bank.scene.timelines else None
-    if scene is None and name not in stage.build.game.timelines:
+    scene = context.scene_id if context.current and name in context.scene._bank.scene.timelines else None
+    if scene is None and name not in context.build.game.timelines:
         return False
     cursor = {"name": name, "scene": scene, "self": me and me.id}
-    if not any(cursor.items() <= running.items() for running in stage.state.timelines):
-        stage.state.timelines.append(cursor | {"at": me and list(me.position), "step": 0})
+    if not any(cursor.items() <= running.items() for running in context.state.timelines):
+        context.state.timelines.append(cursor | {"at": me and list(me.position), "step": 0})
     return True
 
 
 class TimelineSystem:
     def __init__(self, game: LiveGame) -> None:
         self._game = game
-        self._stage = game.stage
+        self._context = game.context
 
     @property
     def cutscene(self) -> bool:
@@ -43,22 +43,22 @@ class TimelineSystem:
     def camera_point(self) -> Point | None:
         """Where a timeline has turned the camera, if one has."""
         for cursor, _ in reversed(self._running_here()):
-            if (pan := cursor.get("camera")) and pan["scene"] == self._stage.scene_id:
-                share = min(1, (self._stage.state.tick - pan["start"]) / max(1, pan["ticks"]))
+            if (pan := cursor.get("camera")) and pan["scene"] == self._context.scene_id:
+                share = min(1, (self._context.state.tick - pan["start"]) / max(1, pan["ticks"]))
                 start, end = Vec(*pan["from"]), Vec(*pan["to"])
                 return start + (end - start) * float(share * share * (3 - 2 * share))
         return None
 
     def step(self) -> None:
-        state = self._stage.state
+        state = self._context.state
         # One that the designer has removed since a save is forgotten.
         state.timelines[:] = [c for c in state.timelines if self._is_elsewhere(c) or self._definition(c)]
         for cursor, timeline in self._running_here():
             self._advance(cursor, timeline)
 
     def _advance(self, cursor: Data, timeline: Timeline) -> None:
-        stage, state = self._stage, self._stage.state
-        me = stage.actor(cursor["self"]) or (Actor(cursor["self"], Vec(*cursor["at"])) if cursor["self"] else None)
+        context, state = self._context, self._context.state
+        me = context.actor(cursor["self"]) or (Actor(cursor["self"], Vec(*cursor["at"])) if cursor["self"] else None)
         while cursor["step"] < len(timeline.steps):
             step = timeline.steps[cursor["step"]]
             if state.pending or state.talk:
@@ -78,53 +78,53 @@ class TimelineSystem:
         # It has ended before its last action, so that this can start it again, or leave the scene for good.
         state.timelines.remove(cursor)
         run_actions(self._game, timeline.steps[cursor["step"] :], me)
-        stage.events.emit("timeline.ended", timeline=cursor["name"])
+        context.events.emit("timeline.ended", timeline=cursor["name"])
 
     def _is_over(self, step: Step, cursor: Data, me: Actor | None) -> bool:
-        stage, tick = self._stage, self._stage.state.tick
+        context, tick = self._context, self._context.state.tick
         match step:
             case WaitStep():
                 return bool(tick >= cursor.setdefault("until", tick + ticks_in(step.wait)))
             case SayAction() if not cursor.get("said"):
                 cursor["said"] = True
-                speaker = step.speaker and stage.words(step.speaker, me=cursor["self"])
-                stage.state.talk = {"text": stage.words(step.say, me=cursor["self"]), "speaker": speaker}
+                speaker = step.speaker and context.words(step.speaker, me=cursor["self"])
+                context.state.talk = {"text": context.words(step.say, me=cursor["self"]), "speaker": speaker}
                 return False
             case FaceStep():
-                for entity in stage.entities(step.face, me):
+                for entity in context.entities(step.face, me):
                     entity.facing = step.to
-            case PanStep() if "until" not in cursor and (point := stage.point(step.pan, me)):
-                ends = {"from": list(self.camera_point() or stage.player.position), "to": list(point)}
-                cursor["camera"] = ends | {"scene": stage.scene_id, "start": tick, "ticks": ticks_in(step.seconds)}
+            case PanStep() if "until" not in cursor and (point := context.point(step.pan, me)):
+                ends = {"from": list(self.camera_point() or context.player.position), "to": list(point)}
+                cursor["camera"] = ends | {"scene": context.scene_id, "start": tick, "ticks": ticks_in(step.seconds)}
                 cursor["until"] = tick + ticks_in(step.seconds)
                 return bool(tick >= cursor["until"])
             case PanStep():
                 return bool(tick >= cursor.get("until", 0))
             case MoveStep():
-                mover, goal = next(iter(stage.entities(step.move, me)), None), stage.target(step.to, me)
+                mover, goal = next(iter(context.entities(step.move, me)), None), context.target(step.to, me)
                 return mover is None or goal is None or self._has_arrived(mover, goal, step.speed, cursor)
         return True
 
     def _has_arrived(self, mover: Entity, goal: Entity | Vec, speed: float, cursor: Data) -> bool:
-        stage = self._stage
+        context = self._context
         if "route" not in cursor:
             cursor["route"] = [list(point) for point in self._route(mover, goal)]
             length = sum(math.dist(a, b) for a, b in pairwise([mover.position, *cursor["route"]]))
             cursor["ticks_left"] = ticks_in(length / speed) + len(cursor["route"]) + _SPARE_TICKS
         route = cursor["route"]
-        while route and not head_for(stage, mover, route[0], speed):
+        while route and not head_for(context, mover, route[0], speed):
             del route[0]
         cursor["ticks_left"] -= 1
         if route and cursor["ticks_left"] < 0:
-            mover.position = collision_map_for(stage, mover).nearest_free(Box.of(mover).at(route[-1])) or route[-1]
-            walk(stage, mover, 0, 0)
+            mover.position = collision_map_for(context, mover).nearest_free(Box.of(mover).at(route[-1])) or route[-1]
+            walk(context, mover, 0, 0)
             return True
         return not route
 
     def _route(self, mover: Entity, goal: Entity | Vec) -> list[Point]:
-        me, level = Box.of(mover), collision_map_for(self._stage, mover)
+        me, level = Box.of(mover), collision_map_for(self._context, mover)
         end = goal.position if isinstance(goal, Entity) else goal
-        if falls(self._stage, mover):
+        if falls(self._context, mover):
             gap = me.half_width + Box.of(goal).half_width + 0.25 if isinstance(goal, Entity) else 0
             return [(end.x - math.copysign(gap, end.x - me.x), end.y)]
         corners = route_to(level, me, Box.of(goal) if isinstance(goal, Entity) else goal, _MOST_ROUTE_NODES)
@@ -132,19 +132,19 @@ class TimelineSystem:
 
     def _running_here(self) -> list[tuple[Data, Timeline]]:
         """Those whose scene, and whose owner if they name one, are here."""
-        stage, found = self._stage, []
-        for cursor in stage.state.timelines:
+        context, found = self._context, []
+        for cursor in context.state.timelines:
             timeline = None if self._is_elsewhere(cursor) else self._definition(cursor)
             owners = (
-                stage.entities(timeline.owner, stage.actor(cursor["self"])) if timeline and timeline.owner else None
+                context.entities(timeline.owner, context.actor(cursor["self"])) if timeline and timeline.owner else None
             )
             if timeline and (owners is None or any(owner.active for owner in owners)):
                 found.append((cursor, timeline))
         return found
 
     def _is_elsewhere(self, cursor: Data) -> bool:
-        return cursor["scene"] not in (None, self._stage.scene_id)
+        return cursor["scene"] not in (None, self._context.scene_id)
 
     def _definition(self, cursor: Data) -> Timeline | None:
-        home = self._stage.scene._bank.scene if cursor["scene"] else self._stage.build.game
+        home = self._context.scene._bank.scene if cursor["scene"] else self._context.build.game
         return home.timelines.get(cursor["name"])

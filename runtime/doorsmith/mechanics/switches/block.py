@@ -5,10 +5,10 @@ from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import BotTask, LiveGame, Pilot, StepError
 from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, falls
 from doorsmith.mechanics.movement.sliding import SlideSystem, is_sliding
-from doorsmith.model.base import DIRECTIONS
-from doorsmith.model.components import Door
-from doorsmith.model.things import Pushable
-from doorsmith.model.tour import Step
+from doorsmith.model.components.door import Door
+from doorsmith.model.components.switches import Pushable
+from doorsmith.model.project.tour import TourStep
+from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.physics.box import Box
 from doorsmith.scenes.state_fields import StateField, Tally
 
@@ -21,10 +21,10 @@ _WAYS = {str(name): Vec(*way) for name, way in DIRECTIONS.items()}
 
 def push(game: LiveGame, slides: SlideSystem, block: Entity, way: Vec) -> bool:
     """Gives whether it began to slide."""
-    stage, there = game.stage, Box.of(block).shifted(*way)
-    if is_sliding(block) or not collision_map_for(stage, block).fits(there):
+    context, there = game.context, Box.of(block).shifted(*way)
+    if is_sliding(block) or not collision_map_for(context, block).fits(there):
         return False
-    if any(each.get(Door) for each in entities_in(stage, there, block)):
+    if any(each.get(Door) for each in entities_in(context, there, block)):
         return False  # or a block could shut the way out
     slides.start(block, (there.x, there.y))
     game.play_sound(block[Pushable].sound)
@@ -34,21 +34,21 @@ def push(game: LiveGame, slides: SlideSystem, block: Entity, way: Vec) -> bool:
 
 def lean(game: LiveGame, slides: SlideSystem, way: Vec) -> None:
     """Outside a grid, a block gives only after the player has walked into it for some ticks."""
-    stage, player = game.stage, game.stage.player
+    context, player = game.context, game.context.player
     ticks = LEAN_TICKS.get(player) + 1
     LEAN_TICKS.clear(player)
-    if not any(way) or (way.y and falls(stage, player)):
+    if not any(way) or (way.y and falls(context, player)):
         return
     me = Box.of(player)
     hand = Box(me.x + way.x * (me.half_width + 0.01), me.y + way.y * (me.half_height + 0.01), 0.005, 0.005)
-    if block := next((each for each in entities_in(stage, hand, player) if each.get(Pushable)), None):
+    if block := next((each for each in entities_in(context, hand, player) if each.get(Pushable)), None):
         has_given = ticks >= _TICKS_TO_GIVE and push(game, slides, block, way)
         LEAN_TICKS.set(player, 0 if has_given else min(ticks, _TICKS_TO_GIVE))
 
 
-def _push_from_behind(pilot: Pilot, step: Step) -> BotTask:
+def _push_from_behind(pilot: Pilot, step: TourStep) -> BotTask:
     name, direction, tiles = step.parts
-    block, player, way = pilot.targets(name)[0], pilot.game.stage.player, _WAYS[direction]
+    block, player, way = pilot.targets(name)[0], pilot.game.context.player, _WAYS[direction]
     if not block.get(Pushable):
         raise StepError(f"{block.id!r} cannot be pushed")
     for _ in range(int(tiles or 1)):

@@ -7,8 +7,8 @@ from doorsmith.ecs.roster import Roster
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Conditions
 from doorsmith.mechanics.base.live import LiveGame
-from doorsmith.model.things import Follow
-from doorsmith.scenes.mirrors import Stance
+from doorsmith.model.components.switches import Follow
+from doorsmith.scenes.entities.column_sync import EntityOverride
 
 _MOST_PASSES = 8
 
@@ -35,13 +35,13 @@ class GateSystem:
         """`lit` are the mechanics that have `is_on`, each with its entities."""
         self._game = game
         self._lit = lit
-        self._followers = Roster(game.stage.world, Follow)
+        self._followers = Roster(game.context.world, Follow)
 
     def sync(self) -> None:
         """Doing so twice changes nothing more."""
         game = self._game
         stances = {
-            entity: Stance("on" if mechanic.is_on and mechanic.is_on(game, entity, part) else None)
+            entity: EntityOverride("on" if mechanic.is_on and mechanic.is_on(game, entity, part) else None)
             for mechanic, roster in self._lit
             for entity, part in roster.items()
         }
@@ -49,10 +49,12 @@ class GateSystem:
             if not self._switch_on_and_off():
                 break
         for entity, follow in self._followers.items():
-            clip = stances.get(entity, Stance()).clip or (follow.clip if is_following(game, entity, follow) else None)
-            stances[entity] = Stance(clip, is_solid(game, entity, follow))
+            clip = stances.get(entity, EntityOverride()).clip or (
+                follow.clip if is_following(game, entity, follow) else None
+            )
+            stances[entity] = EntityOverride(clip, is_solid(game, entity, follow))
         for entity, stance in stances.items():
-            game.stage.spawner.mirrors.take_stance(entity, stance)
+            game.context.spawner.column_sync.set_override(entity, stance)
 
     def _switch_on_and_off(self) -> bool:
         """Gives whether any changed."""

@@ -4,13 +4,13 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.movement.bodies import entities_in
-from doorsmith.model.base import Switch
-from doorsmith.model.things import Plate, Pushable, own_latch
+from doorsmith.model.components.switches import Plate, Pushable, own_latch
+from doorsmith.model.schema.base import Boolean
 from doorsmith.physics.box import Box
-from doorsmith.scenes.stage import Stage
+from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.state_fields import StateField
 
-PLATE_DOWN = StateField("down", Switch, False)
+PLATE_DOWN = StateField("down", Boolean, False)
 
 
 def sensitive_part(plate: Box) -> Box:
@@ -25,7 +25,7 @@ def _weigh(game: LiveGame, plates: list[tuple[Entity, Plate]]) -> None:
     for entity, plate in plates:
         latch = own_latch(game.scene_id, entity.id, plate)
         was_down = PLATE_DOWN.get(entity)
-        is_down = (was_down and plate.stays) or _is_weighed_down(game.stage, entity, plate)
+        is_down = (was_down and plate.stays) or _is_weighed_down(game.context, entity, plate)
         latches[latch] = latches.get(latch, False) or is_down or (plate.stays and game.latch(latch))
         if is_down != was_down:
             PLATE_DOWN.set(entity, is_down)
@@ -37,12 +37,12 @@ def _weigh(game: LiveGame, plates: list[tuple[Entity, Plate]]) -> None:
         game.announce(entity, "switched", on=is_down)
 
 
-def _is_weighed_down(stage: Stage, entity: Entity, plate: Plate) -> bool:
-    over = entities_in(stage, sensitive_part(Box.of(entity)), entity)
-    bodies = [each for each in over if stage.world.columns.solid[each.slot]]
+def _is_weighed_down(context: RunContext, entity: Entity, plate: Plate) -> bool:
+    over = entities_in(context, sensitive_part(Box.of(entity)), entity)
+    bodies = [each for each in over if context.world.columns.solid[each.slot]]
     if plate.by == "anything":
         return bool(bodies)
-    return stage.player in bodies if plate.by == "player" else any(each.get(Pushable) for each in bodies)
+    return context.player in bodies if plate.by == "player" else any(each.get(Pushable) for each in bodies)
 
 
 PLATE = Mechanic(

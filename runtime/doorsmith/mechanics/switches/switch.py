@@ -4,7 +4,7 @@ from typing import Any
 
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
-from doorsmith.model.things import Lever, own_latch
+from doorsmith.model.components.switches import Lever, own_latch
 
 
 def _is_on(game: Facts, entity: Any, lever: Lever) -> bool:

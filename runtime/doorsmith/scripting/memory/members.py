@@ -3,13 +3,13 @@
 from typing import Any, NamedTuple
 
 from doorsmith.scenes.registrations import Registrations
-from doorsmith.scripting.classes import Instance
+from doorsmith.scripting.classes import ScriptInstance
 
 _ENGINES_OWN = frozenset({"game", "_field_names"})
 _ABSENT = object()
 
 
-class Started(NamedTuple):
+class InitialState(NamedTuple):
     """What a script's first hooks made. If play has not changed it, an edited script's own values win over a save's."""
 
     members: dict[str, tuple[object, Any]]
@@ -18,19 +18,19 @@ class Started(NamedTuple):
     """Of its registrations."""
 
 
-def members_of(instance: Instance[Any]) -> dict[str, object]:
+def members_of(instance: ScriptInstance[Any]) -> dict[str, object]:
     """Its class's mutable attributes come first. They count because `self.seen.append(...)` changes one."""
     found = instance.of.shared | vars(instance.script)
     skipped = instance.of.fields, instance.given, _ENGINES_OWN
     return {name: value for name, value in found.items() if not any(name in each for each in skipped)}
 
 
-def started(instance: Instance[Any], registrations: Registrations) -> Started:
+def started(instance: ScriptInstance[Any], registrations: Registrations) -> InitialState:
     members = {name: (value, instance.codec.plain(value, _ABSENT)) for name, value in members_of(instance).items()}
-    return Started(members, list(dict.fromkeys(each.label for each in registrations.active(instance.script))))
+    return InitialState(members, list(dict.fromkeys(each.label for each in registrations.active(instance.script))))
 
 
-def unchanged(instance: Instance[Any], first: Started) -> dict[str, str]:
+def unchanged(instance: ScriptInstance[Any], first: InitialState) -> dict[str, str]:
     """By member: `value` if it is as the first hooks left it, or else `object` if it is still the same object."""
     found = {}
     for name, value in members_of(instance).items():
@@ -42,7 +42,7 @@ def unchanged(instance: Instance[Any], first: Started) -> dict[str, str]:
     return found
 
 
-def after_load(instance: Instance[Any], saved: dict[str, str], labels: list[str]) -> Started:
+def after_load(instance: ScriptInstance[Any], saved: dict[str, str], labels: list[str]) -> InitialState:
     """So that the next save marks as unchanged what this one did."""
     now = members_of(instance)
     members = {
@@ -50,4 +50,4 @@ def after_load(instance: Instance[Any], saved: dict[str, str], labels: list[str]
         for name, mark in saved.items()
         if name in now
     }
-    return Started(members, labels)
+    return InitialState(members, labels)

@@ -12,14 +12,14 @@ from doorsmith.core.random_source import RandomSource
 from doorsmith.core.scheduler import ManualScheduler, ScheduledCall
 from doorsmith.helpers import EventQueue, Focus, Gauge, QueuedEvent, Sequence, StateMachine, Tween
 from doorsmith.helpers.state_machine import StateHooks
-from doorsmith.model.components import COMPONENTS
+from doorsmith.model.components.entity import COMPONENTS
 from doorsmith.scenes.faults import SCRIPTS
 from doorsmith.scenes.registrations import function_name
 from doorsmith.scenes.stack import Screen
-from doorsmith.scripting.base import Behaviour, Script
-from doorsmith.scripting.classes import Instance
+from doorsmith.scripting.base import Behaviour, ScriptBase
+from doorsmith.scripting.classes import ScriptInstance
 from doorsmith.scripting.game import Game
-from doorsmith.scripting.modules import Modules
+from doorsmith.scripting.loader import ScriptLoader
 
 LISTS: dict[str, type] = {kind.__name__: kind for kind in (list, set, deque)}
 DICTS: dict[str, type] = {kind.__name__: kind for kind in (dict, OrderedDict, Counter, defaultdict)}
@@ -53,15 +53,15 @@ HELPERS = {
 _HELPER_NAMES = {helper.kind: name for name, helper in HELPERS.items()}
 
 
-def type_name(value: object, modules: Modules) -> str:
+def type_name(value: object, modules: ScriptLoader) -> str:
     if isinstance(value, FunctionType):
         return f"function {function_name(value)}"
     return _HELPER_NAMES.get(kind := type(value)) or modules.reference_to(kind) or kind.__name__
 
 
-def is_plain_class(kind: type, modules: Modules) -> bool:
+def is_plain_class(kind: type, modules: ScriptLoader) -> bool:
     """Whether it is at the top of a script, and all that an instance holds is in its `__dict__`."""
-    if modules.reference_to(kind) is None or issubclass(kind, Script | Enum):
+    if modules.reference_to(kind) is None or issubclass(kind, ScriptBase | Enum):
         return False
     foreign = [each for each in kind.__mro__ if not modules.defines(each) and each not in (object, Screen)]
     return all(each.__module__ in ("abc", "typing") for each in foreign) and not getattr(kind, "__slots__", None)
@@ -70,7 +70,7 @@ def is_plain_class(kind: type, modules: Modules) -> bool:
 class KnownObjects:
     """Objects that a loaded game has by itself, such as its scripts. A name is JSON data."""
 
-    def __init__(self, game: Game, modules: Modules, instances: Iterable[Instance[Any]]) -> None:
+    def __init__(self, game: Game, modules: ScriptLoader, instances: Iterable[ScriptInstance[Any]]) -> None:
         self._known = list(_known(game, modules, instances))
         self._names = {id(value): name for name, value in reversed(self._known)}
         self._by_name: dict[str, object] | None = None
@@ -85,7 +85,9 @@ class KnownObjects:
         return self._by_name[json.dumps(name)]
 
 
-def _known(game: Game, modules: Modules, instances: Iterable[Instance[Any]]) -> Iterator[tuple[list[Any], object]]:
+def _known(
+    game: Game, modules: ScriptLoader, instances: Iterable[ScriptInstance[Any]]
+) -> Iterator[tuple[list[Any], object]]:
     scene = game.scene
     yield from [(["game"], game), (["scene"], scene), (["scene", "scheduler"], scene.scheduler)]
     yield from ((["game", name], getattr(game, name)) for name in ("world", "random", "variables", "latches", "damage"))

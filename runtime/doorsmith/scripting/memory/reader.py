@@ -15,12 +15,12 @@ import numpy as np
 
 from doorsmith.core.events import EventScope
 from doorsmith.helpers import StateMachine
-from doorsmith.model.components import COMPONENTS
-from doorsmith.scenes.soundscape import silent_voice
+from doorsmith.model.components.entity import COMPONENTS
+from doorsmith.scenes.scene_audio import silent_voice
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.objects import DICTS, HELPERS, LISTS, KnownObjects, is_plain_class, may_call, type_name
-from doorsmith.scripting.modules import Modules
 
 UNREADABLE = (LookupError, TypeError, ValueError, AttributeError, RecursionError)
 """What reading raises for a value that is lost, or that the scripts as they are now have no place for."""
@@ -38,7 +38,7 @@ _STAND_INS: dict[str, Callable[[], object]] = {"Voice": silent_voice, "_Outcome"
 class ValueReader:
     """Call `pair` with all that the hooks made, `check` what is wanted, `read` it, and then `fill`."""
 
-    def __init__(self, game: Game, modules: Modules, known: KnownObjects, table: list[Data]) -> None:
+    def __init__(self, game: Game, modules: ScriptLoader, known: KnownObjects, table: list[Data]) -> None:
         self.registrations: dict[int, object] = {}
         """The timers and subscriptions that have been restored, by number."""
         self._game, self._modules, self._known, self._table = game, modules, known, table
@@ -103,7 +103,7 @@ class ValueReader:
             case {"$float": str(text)}:
                 return float(text)
             case {"$value": value}:
-                return self._game._stage.codec.decode(value)
+                return self._game._context.codec.decode(value)
             case {"$live": {"$entity": str(name)}} if entity := self._game.world.find(name):
                 return entity
             case {"$enum": [kind, str(name)]} if issubclass(found := self.read(kind), Enum):

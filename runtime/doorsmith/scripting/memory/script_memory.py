@@ -8,22 +8,22 @@ from typing import Any, cast
 from doorsmith.core.scheduler import ScheduledCall
 from doorsmith.scenes.registrations import Registration
 from doorsmith.scenes.state import Data
-from doorsmith.scripting.classes import Instance
+from doorsmith.scripting.classes import ScriptInstance
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory import members
 from doorsmith.scripting.memory.objects import KnownObjects
 from doorsmith.scripting.memory.reader import UNREADABLE, ValueReader
 from doorsmith.scripting.memory.writer import ValueWriter
-from doorsmith.scripting.modules import Modules
 
-_NOT_STARTED = members.Started({}, [])
+_NOT_STARTED = members.InitialState({}, [])
 
 
 @dataclass
 class _Plan:
     """How one script is to be restored."""
 
-    instance: Instance[Any]
+    instance: ScriptInstance[Any]
     saved: Data
     members: Data
     registrations: list[tuple[Data, Registration | None]] = field(default_factory=list)
@@ -34,9 +34,11 @@ class _Plan:
 class ScriptMemory:
     """It covers the scripts that are live. One in a scene that was left keeps only its fields."""
 
-    def __init__(self, game: Game, modules: Modules, instances: Callable[[], Iterable[Instance[Any]]]) -> None:
+    def __init__(
+        self, game: Game, modules: ScriptLoader, instances: Callable[[], Iterable[ScriptInstance[Any]]]
+    ) -> None:
         self._game, self._modules, self._instances = game, modules, instances
-        self._registrations = game._stage.registrations
+        self._registrations = game._context.registrations
 
     def to_data(self) -> Data:
         instances, registrations = list(self._instances()), self._registrations
@@ -93,7 +95,7 @@ class ScriptMemory:
         for plan in plans:
             _set_members(plan, reader, edited)
         if music := data["music"]:
-            game._stage.sounds.play_or_report(lambda: game.play_music(*music))
+            game._context.sounds.play_or_report(lambda: game.play_music(*music))
 
     def _written(self, registration: Registration, numbers: dict[int, int], writer: ValueWriter) -> Data:
         handle = registration.handle
@@ -107,7 +109,7 @@ class ScriptMemory:
             "wait": self._game.scene._clock.flicks_until(handle) if isinstance(handle, ScheduledCall) else 0,
         }
 
-    def _plan(self, instance: Instance[Any], saved: Data, reader: ValueReader, edited: bool) -> _Plan:
+    def _plan(self, instance: ScriptInstance[Any], saved: Data, reader: ValueReader, edited: bool) -> _Plan:
         plan, marks = (
             _Plan(instance, saved, dict(saved.get("members", {}))),
             saved.get("unchanged", {}) if edited else {},
@@ -141,7 +143,7 @@ class ScriptMemory:
             reader.check([*plan.members.values(), *callbacks])
         except UNREADABLE as error:
             text = f"{plan.instance.of.reference} keeps only its annotated fields from this save: {error}."
-            self._game._stage.notices.emit("log", text=text)
+            self._game._context.notices.emit("log", text=text)
             return False
         return True
 

@@ -14,14 +14,14 @@ from doorsmith.core.events import Subscription
 from doorsmith.core.scheduler import ScheduledCall
 from doorsmith.ecs.entity import Entity, Handle, Vec
 from doorsmith.ecs.query import Query
-from doorsmith.model.base import Model
-from doorsmith.model.components import COMPONENTS
-from doorsmith.model.tiles import Tile
+from doorsmith.model.components.entity import COMPONENTS
+from doorsmith.model.map.tiles import Tile
+from doorsmith.model.schema.base import Model
 from doorsmith.scenes.stack import Screen
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.objects import DICTS, HELPERS, LISTS, KnownObjects, is_plain_class, may_call, type_name
-from doorsmith.scripting.modules import Modules
 
 _COMPONENT_NAMES = {kind: name for name, kind in COMPONENTS.items()}
 
@@ -29,7 +29,9 @@ _COMPONENT_NAMES = {kind: name for name, kind in COMPONENTS.items()}
 class ValueWriter:
     """It refuses nothing. What cannot be saved is listed by its type alone, for the load to find again if it can."""
 
-    def __init__(self, game: Game, modules: Modules, known: KnownObjects, registrations: Mapping[int, int]) -> None:
+    def __init__(
+        self, game: Game, modules: ScriptLoader, known: KnownObjects, registrations: Mapping[int, int]
+    ) -> None:
         """`registrations` has the number of each saved timer and subscription, by its `id`."""
         self._game, self._modules, self._known, self._registrations = game, modules, known, registrations
         self._objects: list[object] = []
@@ -58,7 +60,7 @@ class ValueWriter:
     def _immutable(self, value: object) -> Data | None:
         match value:
             case Handle() | Tile() | Vec():
-                return {"$value": self._game._stage.codec.encode(value, "a member")}
+                return {"$value": self._game._context.codec.encode(value, "a member")}
             case Entity() if value.alive:
                 return {"$live": {"$entity": value.id}}
             case Enum() if self._modules.reference_to(type(value)) and value.name in type(value).__members__:

@@ -1,0 +1,1 @@
+"""Checks across the whole project, one module a subject. `run` runs them all."""

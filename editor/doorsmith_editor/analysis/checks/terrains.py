@@ -1,0 +1,39 @@
+"""Names in terrains, and in what is painted with them, that stand for nothing."""
+
+from collections.abc import Iterator
+
+from doorsmith.core.problems import Problem, suggestion
+from doorsmith.model.map.terrain_set import ANY, NEAREST, PAINTED
+from doorsmith.model.project.project import ProjectSource
+
+
+def terrain_problems(project: ProjectSource) -> Iterator[Problem]:
+    """All are warnings: a game plays from the tiles and walls that are already drawn."""
+    terrains, tilesets = project.terrains_by_id(), project.tilesets_by_id()
+
+    def unknown(kind: str, name: str, known: list[str], file: str, place: str) -> Problem:
+        message = f"there is no {kind} {name!r}{suggestion(name, known)}"
+        return Problem(f"unknown-{kind}", file, place, message, "warning")
+
+    for path, source in project.terrains.items():
+        terrain = source.model
+        if terrains[terrain.id] is not terrain:
+            yield Problem("duplicate-id", path, "id", f"another terrain has the id {terrain.id!r}", "warning")
+        for art in terrain.art:
+            if art.tileset not in tilesets:
+                yield unknown("tileset", art.tileset, list(tilesets), path, f"art {art.id!r}")
+            for group in art.groups:
+                words = {test.removeprefix("!") for rule in group.rules for _, _, test in rule.tests()}
+                words |= {rule.outside for rule in group.rules if rule.outside}
+                for word in sorted(words - {ANY, NEAREST, PAINTED}):
+                    if not terrain.values_matching(word):
+                        yield unknown("value", word, [x.id for x in terrain.values], path, f"group {group.name!r}")
+    for path, scene in project.scenes.items():
+        for name, grid in scene.values.items():
+            if name not in terrains:
+                yield unknown("terrain", name, list(terrains), path, "terrains")
+                continue
+            known = [each.id for each in terrains[name].values]
+            for code, value in enumerate(grid.names, 1):
+                if value not in known and (grid.cells == code).any():
+                    yield unknown("value", value, known, path, f"terrain {name!r}")

@@ -1,0 +1,1 @@
+"""What each file defines and refers to, kept current as the project is edited."""

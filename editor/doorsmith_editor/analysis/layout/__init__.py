@@ -1,0 +1,1 @@
+"""Automatic layout of the scene graph."""

@@ -1,0 +1,77 @@
+"""Faults that show in a brain, a dialogue or a list of rules alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from doorsmith.core.problems import suggestion
+from doorsmith.model.components.entity import Components
+from doorsmith.model.logic.actions import EmitAction, TravelAction
+from doorsmith.model.logic.expressions import Expression, ExpressionError
+from doorsmith.model.logic.rules import EVENTS, Rule
+from doorsmith.model.schema.references import find_references
+
+
+@lru_cache(maxsize=4096)
+def try_parse(text: str) -> Expression | None:
+    """None if it is malformed."""
+    try:
+        return Expression(text)
+    except ExpressionError:
+        return None
+
+
+def component_findings(parts: Components) -> Iterator[tuple[str, str, str]]:
+    """Where, the code and the message."""
+    for key, kind, model in (("brain", "state", parts.brain), ("dialogue", "page", parts.dialogue)):
+        found = [each for each in find_references(model, key) if each.names.kind == kind] if model else []
+        known: list[str] = []
+        for label in (each for each in found if each.names.writes):
+            if label.name in known:
+                yield label.path, "duplicate-name", f"two {kind}s are named {label.name!r}"
+            known.append(label.name)
+        for jump in (each for each in found if each.name not in known):
+            yield jump.path, f"unknown-{kind}", f"there is no {kind} {jump.name!r}{suggestion(jump.name, known)}"
+
+
+def rule_findings(rule: Rule) -> Iterator[tuple[str, str]]:
+    """The code and the message."""
+    where, event = try_parse(rule.where or ""), EVENTS.get(rule.on)
+    for name in where.event_fields if where and event else ():
+        if event and name not in event.fields:
+            hint = suggestion(name, event.fields) or f"; it has {', '.join(event.fields) or 'none'}"
+            yield "unknown-field", f"the event {rule.on} has no field {name!r}{hint}"
+
+
+def endless_loops(rules: Mapping[str | None, Sequence[Rule]]) -> Iterator[list[tuple[str | None, int]]]:
+    """Rings of rules with no condition to end them, each rule as its scene (None for the game) and its index."""
+    certain = {
+        (home, index): rule
+        for home, listed in rules.items()
+        for index, rule in enumerate(listed)
+        if rule.where is None and not rule.once
+    }
+    by_event: dict[str, list[tuple[str | None, int]]] = {}
+    for key, rule in certain.items():
+        by_event.setdefault(rule.on, []).append(key)
+
+    def set_off(key: tuple[str | None, int]) -> Iterator[tuple[str | None, int]]:
+        for action in certain[key].do:
+            if isinstance(action, EmitAction):
+                yield from (
+                    other for other in by_event.get(action.emit, ()) if None in (other[0], key[0]) or other[0] == key[0]
+                )
+            elif isinstance(action, TravelAction) and key[0] not in (None, action.travel):
+                yield from (other for other in by_event.get("scene.entered", ()) if other[0] == action.travel)
+
+    done: set[tuple[str | None, int]] = set()
+    for start in certain:
+        trail, branches = [start], [set_off(start)]
+        while trail:
+            if trail[-1] in done or (following := next(branches[-1], None)) is None:
+                done.add(trail.pop())
+                branches.pop()
+            elif following in trail:
+                yield trail[trail.index(following) :]
+            else:
+                trail.append(following)
+                branches.append(set_off(following))

@@ -1,0 +1,179 @@
+"""Exporting banks. Only those whose scenes changed are compiled and written, and the bytes are the same either way."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from doorsmith.banks.build import Build
+from doorsmith.banks.compiler import Compiler
+from doorsmith.banks.export import is_bank_intact, write_export
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.core.transaction import finish_interrupted
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.io.json_reader import read_model
+from doorsmith.model.io.project_files import ProjectFiles
+from doorsmith.model.project.project import GAME_FILE, ProjectSource, read_project, read_source
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith_editor.analysis.checks.run import find_problems
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
+from doorsmith_editor.exchange.exporters.bank_cache import (
+    LIBRARY_FOLDERS,
+    CachedScene,
+    ExportCache,
+    library_digest,
+    load_cache,
+    outline,
+    save_cache,
+    source_digest,
+    surroundings_digest,
+    wanted_names,
+)
+from doorsmith_editor.exchange.exporters.contents.report import left_out_lines
+from doorsmith_editor.exchange.exporters.contents.selection import select_contents
+from doorsmith_editor.exchange.exporters.contents.uses import bank_uses
+from doorsmith_editor.exchange.exporters.folder import check_target
+from doorsmith_editor.exchange.exporters.progress import ExportProgress, ExportResult
+from doorsmith_editor.project.document.naming import counted
+
+T = TypeVar("T")
+_ABOUT_OTHER_SCENES = ("missing-file", "unknown-scene", "unknown-target", "unknown-timeline")
+
+
+def export_banks(project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult:
+    """Check the whole project, and export it. Raises `InputError`."""
+    check_target(project, folder)
+    progress.report("Checking the scenes")
+    survey, compiler = ProjectIndex(project), Compiler(project)
+    if errors := _errors(survey, compiler):
+        raise InputError(*errors)
+    sources = {path: source_digest(scene.encode()) for path, scene in project.scenes.items()}
+    now = ExportCache(
+        library=library_digest(project), surroundings=surroundings_digest(project), wanted=wanted_names(survey)
+    )
+    last = load_cache(project.files.root, folder)
+    kept = _unchanged(project, sources, last, folder) if last.library == now.library else {}
+    return _write(survey, compiler, sources, kept, now, folder, progress)
+
+
+def export_saved_banks(root: Path, folder: Path, progress: ExportProgress) -> ExportResult:
+    """As `export_banks`, but where the edits can have broken no other scene, the others are not even parsed."""
+    try:
+        project = _without_scenes(root)
+    except InputError:
+        project = None  # reading all of it says best what is wrong
+    quick = project and _export_edits(project, folder, progress)
+    return quick or export_banks(read_project(root), folder, progress)
+
+
+def _export_edits(project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult | None:
+    """None if the whole project has to be checked."""
+    files, game, last = project.files, project.game.model, load_cache(project.files.root, folder)
+    paths = {*project.registered_paths(), *files.find("scenes", ".json")}
+    if game.budget != "desktop" or paths != last.scenes.keys():
+        return None
+    if (last.library, last.surroundings) != (library_digest(project), surroundings_digest(project)):
+        return None
+    try:
+        contents = {path: files.read(path) for path in sorted(paths)}
+        sources = {path: source_digest(data) for path, data in contents.items()}
+        kept = _unchanged(project, sources, last, folder)
+        project.scenes = {
+            path: SceneSource.read(path, data, game) for path, data in contents.items() if path not in kept
+        }
+    except InputError:
+        return None
+    survey, compiler = ProjectIndex(project), Compiler(project)
+    if any(outline(survey, scene, last.wanted) != last.scenes[scene.path].outline for scene in survey.scenes):
+        return None
+    if any(each.file in project.scenes or each.code not in _ABOUT_OTHER_SCENES for each in _errors(survey, compiler)):
+        return None
+    return _write(survey, compiler, sources, kept, last, folder, progress)
+
+
+def _without_scenes(root: Path) -> ProjectSource:
+    finish_interrupted(root)
+    files = ProjectFiles(root)
+    game = read_model(GameModel, files.read(GAME_FILE), GAME_FILE)
+    project = ProjectSource(files, Source(GAME_FILE, game))
+    for home in LIBRARY_FOLDERS:
+        getattr(project, home).update(
+            {path: read_source(path, files.read(path), game) for path in files.find(home, ".json")}
+        )
+    return project
+
+
+def _errors(survey: ProjectIndex, compiler: Compiler) -> list[Problem]:
+    return [problem for problem in find_problems(survey, compiler) if problem.severity == "error"]
+
+
+def _unchanged(
+    project: ProjectSource, sources: Mapping[str, str], last: ExportCache, folder: Path
+) -> dict[str, CachedScene]:
+    indices = {path: index for index, path in enumerate(project.registered_paths())}
+    touched = {path for path, stamp in last.assets.items() if repr(project.files.stamp(path)) != stamp}
+    kept = {}
+    for path, scene in last.scenes.items():
+        if sources.get(path) != scene.source or touched.intersection(scene.assets):
+            continue
+        bank, index = scene.bank, indices.get(path)
+        if bank is None and index is None:
+            kept[path] = scene
+        # The startup scene has a seed of its own.
+        elif bank and index is not None and (bank.index == 0) == (index == 0) and is_bank_intact(folder, bank):
+            kept[path] = scene.model_copy(update={"bank": bank.model_copy(update={"index": index})})
+    return kept
+
+
+def _write(
+    survey: ProjectIndex,
+    compiler: Compiler,
+    sources: Mapping[str, str],
+    kept: Mapping[str, CachedScene],
+    memory: ExportCache,
+    folder: Path,
+    progress: ExportProgress,
+) -> ExportResult:
+    project, scenes = survey.project, dict(kept)
+    for scene in survey.scenes:
+        seen = CachedScene(
+            source=sources[scene.path], title=scene.model.title, outline=outline(survey, scene, memory.wanted)
+        )
+        scenes[scene.path] = kept.get(scene.path, seen).changed(outline=seen.outline)
+    progress.report("Compiling the scenes")
+    edited = [scene for scene in project.registered() if scene.path not in kept]
+    build = compiler.some_scenes(edited)
+    for scene, entry in zip(edited, build.banks, strict=True):
+        pool, assets = compiler.usage(scene)
+        scenes[scene.path] = scenes[scene.path].changed(pool=pool, assets=sorted(assets), uses=bank_uses(entry.load()))
+    stamp = cache(project.files.stamp)
+    stamps = {path: repr(stamp(path)) for scene in scenes.values() for path in scene.assets}
+    contents = select_contents(project, build, (each.uses for each in scenes.values()))
+    build = replace(contents.applied_to(build), pool=max(each.pool for each in scenes.values()))
+    manifest = write_export(_reporting(build, progress), folder, [each.bank for each in kept.values() if each.bank])
+    for path, bank in zip(project.registered_paths(), manifest.banks, strict=True):
+        scenes[path] = scenes[path].model_copy(update={"bank": bank})
+    save_cache(project.files.root, folder, memory.model_copy(update={"assets": stamps, "scenes": scenes}))
+    rebuilt = f" ({len(edited)} rebuilt)" if len(edited) < len(manifest.banks) else ""
+    drafts = [each.title for _, each in sorted(scenes.items()) if each.bank is None]
+    what = f"{counted(len(manifest.banks), 'bank')}{rebuilt} and {counted(len(manifest.assets), 'asset')}"
+    return ExportResult(what, tuple(left_out_lines(project, contents, drafts)))
+
+
+def _reporting(build: Build, progress: ExportProgress) -> Build:
+    """An export reads everything before it writes anything, so one that is cancelled leaves the last one whole."""
+    total, done = len(build.banks) + len(build.assets), count(1)
+    if not total:
+        progress.commit()
+
+    def reported(name: str, read: Callable[[], T]) -> T:
+        number = next(done)
+        progress.report(name, number / (total + 1))
+        if number == total:
+            progress.commit()
+        return read()
+
+    banks = [replace(entry, load=partial(reported, entry.name, entry.load)) for entry in build.banks]
+    return replace(build, banks=banks, read_asset=lambda path: reported(path, partial(build.read_asset, path)))

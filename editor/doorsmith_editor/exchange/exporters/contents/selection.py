@@ -1,0 +1,133 @@
+"""Following what a game names, from its scenes and settings on, until nothing more is found."""
+
+import ast
+import posixpath
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from doorsmith.banks.build import Build
+from doorsmith.model.project.project import ProjectSource
+from doorsmith_editor.analysis.index.include_list import included, matches
+from doorsmith_editor.analysis.lint.media import media_kind
+from doorsmith_editor.exchange.exporters.contents.script_files import ScriptFiles
+from doorsmith_editor.exchange.exporters.contents.script_imports import imported_scripts
+from doorsmith_editor.exchange.exporters.contents.script_texts import ScriptTexts, is_specific
+from doorsmith_editor.exchange.exporters.contents.uses import UsedNames, bank_uses, model_uses
+
+
+@dataclass
+class ExportContents:
+    archetypes: set[str] = field(default_factory=set)
+    tilesets: set[str] = field(default_factory=set)
+    scripts: dict[str, ast.Module] = field(default_factory=dict)
+    files: set[str] = field(default_factory=set)
+    """All but the scripts."""
+    included_files: set[str] = field(default_factory=set)
+    """Those of `files` that the include list names."""
+    has_notes: bool = False
+
+    def applied_to(self, build: Build) -> Build:
+        game = build.game.without("world")  # the banks hold what it grew
+        if renamed := game.uids.get("archetype"):
+            game = game.changed(
+                uids=game.uids | {"archetype": {k: v for k, v in renamed.items() if k in self.archetypes}}
+            )
+        return replace(
+            build,
+            game=game,
+            archetypes={name: parts for name, parts in build.archetypes.items() if name in self.archetypes},
+            tilesets={name: tileset for name, tileset in build.tilesets.items() if name in self.tilesets},
+            assets=sorted(self.files.union(self.scripts)),
+            left_out={},
+        )
+
+
+def select_contents(project: ProjectSource, build: Build, scenes: Iterable[UsedNames] | None = None) -> ExportContents:
+    """The project must have no errors. `scenes` is for an export that has more banks than `build`."""
+    if scenes is None:
+        scenes = (bank_uses(entry.load()) for entry in build.banks)
+    return _Selector(project, build).select(
+        [model_uses(build.game.without("world", "scenes", "uids", "include")), *scenes]
+    )
+
+
+class _Selector:
+    def __init__(self, project: ProjectSource, build: Build) -> None:
+        self._project, self._build, self._contents = project, build, ExportContents()
+        self._all_scripts = set(project.files.find("scripts", ".py"))
+        self._script_files = ScriptFiles(project)
+        self._trees = self._contents.scripts
+        self._texts: set[str] = set()
+
+    def select(self, roots: list[UsedNames]) -> ExportContents:
+        contents = self._contents
+        for uses in roots:
+            self._add(uses)
+        self._add_included()
+        size = -1
+        while self._trees and size != (size := len(self._texts) + len(contents.files) + len(self._trees)):
+            self._add_what_scripts_name()
+        return contents
+
+    def _add(self, uses: UsedNames) -> None:
+        contents, build, waiting = self._contents, self._build, [uses]
+        while waiting:
+            uses = waiting.pop()
+            contents.files |= uses.files
+            contents.has_notes |= uses.has_notes
+            self._add_classes(uses.texts - self._texts)
+            self._texts |= uses.texts
+            for name in (uses.tilesets - contents.tilesets) & build.tilesets.keys():
+                contents.tilesets.add(name)
+                contents.files.add(build.tilesets[name].image)
+            for name in (uses.archetypes - contents.archetypes) & build.archetypes.keys():
+                contents.archetypes.add(name)
+                self._texts.add(name)
+                waiting.append(model_uses(build.archetypes[name]))
+
+    def _add_classes(self, texts: Iterable[str]) -> None:
+        """The scripts of those texts that are references, as in scripts/rat.py:Rat."""
+        paths = {posixpath.normpath(text.rpartition(":")[0]) for text in texts if ".py:" in text}
+        self._add_scripts(paths & self._all_scripts)
+
+    def _add_scripts(self, paths: set[str]) -> None:
+        while paths := paths - self._trees.keys():
+            path = paths.pop()
+            with warnings.catch_warnings(action="ignore"):
+                self._trees[path] = ast.parse(self._project.files.read(path), path)
+            paths |= imported_scripts(path, self._trees[path], self._all_scripts)
+
+    def _add_included(self) -> None:
+        project, paths = self._project, included(self._project)
+        archetypes = {project.archetypes[path].model.id for path in paths & project.archetypes.keys()}
+        tilesets = {project.tilesets[path].model.id for path in paths & project.tilesets.keys()}
+        files = self._contents.included_files = paths.difference(
+            project.archetypes, project.tilesets, self._all_scripts
+        )
+        self._add(UsedNames(archetypes=frozenset(archetypes), tilesets=frozenset(tilesets), files=frozenset(files)))
+        self._add_scripts(paths & self._all_scripts)
+
+    def _add_what_scripts_name(self) -> None:
+        scripts, files = ScriptTexts(self._trees.values()), self._contents.files
+        self._add_classes(scripts.texts)
+        for path in [path for path in files if scripts.loads_data and not media_kind(path)]:
+            self._texts |= self._script_files.texts_in(path)
+        self._add(
+            UsedNames(
+                archetypes=self._named(scripts, "archetype", self._build.archetypes),
+                tilesets=self._named(scripts, "tileset", self._build.tilesets),
+                files=frozenset(self._script_files.loadable(scripts, self._texts, files)),
+            )
+        )
+
+    def _named(self, scripts: ScriptTexts, kind: str, known: Mapping[str, object]) -> frozenset[str]:
+        if scripts.could_name_any(kind):
+            return frozenset(known)
+        found = scripts.texts & known.keys()
+        if scripts.passes_on(kind):
+            patterns = [pattern for pattern, _ in scripts.patterns if is_specific(pattern)]
+            # A name may also be quoted in an expression that sets a variable.
+            quoted = {part for text in self._texts for part in (text, *text.replace('"', "'").split("'"))}
+            found |= {name for name in known if name in quoted or any(matches(each, name) for each in patterns)}
+        return frozenset(found)

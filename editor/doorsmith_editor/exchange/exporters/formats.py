@@ -1,0 +1,42 @@
+"""The formats, for the command line and the dialog alike."""
+
+from importlib import import_module
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from doorsmith.model.project.project import ProjectSource
+from doorsmith_editor.exchange.exporters.progress import ExportProgress, ExportResult
+
+
+class ExportFormat(NamedTuple):
+    title: str
+    about: str
+    writer: str
+    """Its module and function. It is imported when it is used, so that the editor starts quickly."""
+
+    def export(self, project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult:
+        """Raises `InputError`, with the last export left whole."""
+        module, function = self.writer.split(":")
+        exported: ExportResult = getattr(import_module(f"{__package__}.{module}"), function)(project, folder, progress)
+        return exported
+
+
+FORMATS = MappingProxyType(
+    {
+        "game": ExportFormat(
+            "Playable game", "A folder to give to players. It runs with nothing installed.", "playable.game:export_game"
+        ),
+        "banks": ExportFormat(
+            "Banks", "A manifest, banks and assets, for doorsmith play or a program of your own.", "banks:export_banks"
+        ),
+        "json": ExportFormat(
+            "JSON",
+            "For other engines: tiles, collision, entities, links and rules, with a schema.",
+            "plain.writer:export_json",
+        ),
+        "tiled": ExportFormat(
+            "Tiled maps", "Maps, tilesets and a world, for Tiled and engines that read it.", "tiled.writer:export_tiled"
+        ),
+    }
+)

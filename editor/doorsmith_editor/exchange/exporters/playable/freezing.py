@@ -1,0 +1,80 @@
+"""How PyInstaller is run, for the player and for the editor.
+
+`python -m doorsmith_editor.exchange.exporters.playable.freezing DIR` builds the player into DIR/player.
+"""
+
+import pkgutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+import doorsmith
+from doorsmith_editor.exchange.exporters.playable.notices import NOTICES_FILE, notices
+from doorsmith_editor.exchange.exporters.playable.private_paths import remove_private_paths, sysconfig_options
+from doorsmith_resources import FOLDER
+
+PLAYER = "player"
+
+LEFT_OUT = (
+    # Tools for making programs, and a second window system.
+    *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "lib2to3", "ensurepip", "venv", "distutils"),
+    *("pydoc_data", "antigravity", "this", "numpy.f2py", "numpy.distutils", "numpy._pyinstaller"),
+    # These link to libraries whose licences would bind the whole game.
+    *("readline", "_gdbm", "_dbm"),
+    # Libraries offer hooks into these, which PyInstaller would follow wherever they are installed.
+    *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "setuptools", "pkg_resources", "PyInstaller"),
+    *("matplotlib", "scipy", "IPython", "yaml", "psutil"),
+)
+
+
+def freeze(script: Path, name: str, into: Path, more: Sequence[str] = ()) -> Path:
+    """Build a program as the folder `into/name`, with the licences of all that went into it."""
+    from PyInstaller.__main__ import run
+
+    # A game's scripts are read as it runs, so what they may import cannot be found by looking at the program.
+    hidden = ["_cffi_backend", *modules_of(*sorted(sys.stdlib_module_names), "numpy", "doorsmith")]
+    with tempfile.TemporaryDirectory() as work:
+        # A copy, since PyInstaller takes the modules beside a script for top-level ones.
+        (start := Path(work) / "start.py").write_bytes(script.read_bytes())
+        options = [f"--name={name}", f"--distpath={into}", f"--workpath={work}", f"--specpath={work}"]
+        options += ["--noconfirm", "--noupx", "--log-level=WARN", f"--paths={Path(doorsmith.__file__).parents[1]}"]
+        if sys.platform != "linux":
+            options.append(f"--icon={FOLDER / 'icon.png'}")
+        if sys.platform == "win32":  # it prints when started from a console, and shows none when started by a click
+            options.append("--hide-console=hide-early")
+        options += [f"--exclude-module={module}" for module in LEFT_OUT]
+        options += sysconfig_options(Path(work))
+        run([str(start), *options, *(f"--hidden-import={module}" for module in hidden), *more])
+        for built in (into / name, into / f"{name}.app"):
+            remove_private_paths(built)
+        (into / name / NOTICES_FILE).write_text(notices(Path(work) / name), "utf-8")
+    return into / name
+
+
+def freeze_player(into: Path) -> Path:
+    unused = ("doorsmith_editor", "PySide6.QtNetwork", "PySide6.QtDBus")
+    script = Path(doorsmith.__file__).with_name("player.py")
+    return freeze(script, PLAYER, into, [f"--exclude-module={module}" for module in unused])
+
+
+def modules_of(*names: str) -> Iterator[str]:
+    """Those of these modules that this system has, and all below them but their tests."""
+    for name in names:
+        if name not in LEFT_OUT and (spec := find_spec(name)):
+            yield name
+            for folder in spec.submodule_search_locations or ():
+                yield from _below(name, Path(folder))
+
+
+def _below(package: str, folder: Path) -> Iterator[str]:
+    for _, name, is_package in pkgutil.iter_modules([str(folder)]):
+        if name not in ("test", "tests", "conftest", "__main__") and (module := f"{package}.{name}") not in LEFT_OUT:
+            yield module
+            if is_package:
+                yield from _below(module, folder / name)
+
+
+if __name__ == "__main__":
+    freeze_player(Path(sys.argv[1]))

@@ -1,0 +1,63 @@
+"""Writing all of a Tiled export."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from doorsmith.model.project.project import ProjectSource
+from doorsmith_editor.exchange.exporters.folder import asset_file, write_folder
+from doorsmith_editor.exchange.exporters.progress import ExportProgress, ExportResult
+from doorsmith_editor.exchange.exporters.resolved import ResolvedGame, ResolvedScene, abbreviated_list
+from doorsmith_editor.exchange.exporters.tiled.maps import TmxWriter, map_file
+from doorsmith_editor.exchange.exporters.tiled.tilesets import TsxWriter
+from doorsmith_editor.project.document.naming import counted
+
+WORLD_FILE = "game.world"
+_GAP = 64
+
+
+def export_tiled(project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult:
+    """Raises `InputError`."""
+    game = ResolvedGame(project, folder, progress)
+    tilesets = {name: TsxWriter(model, project.files) for name, model in game.build.tilesets.items()}
+    map_files, maps = {}, {}
+    for scene in game.each_scene(progress):
+        maps[scene.model.title] = made = TmxWriter(scene, tilesets)
+        map_files[map_file(scene.model.id)] = made.encode()
+    files = {asset_file(path): project.files.read(path) for path in sorted(game.contents.included_files)}
+    for tileset in tilesets.values():
+        files.update(tileset.contents())
+    files |= map_files | {WORLD_FILE: _world(game.scenes)}
+    left_out = (*game.unused, *game.left_out(), *_left_out(game, maps))
+    write_folder(folder, "tiled", files, progress)
+    return ExportResult(f"{counted(len(maps), 'map')}, {counted(len(tilesets), 'tileset')} and a world", left_out)
+
+
+def _world(scenes: Sequence[ResolvedScene]) -> bytes:
+    """Scenes that have no place in the world stand in rows below those that have."""
+    corners = {scene: scene.world for scene in scenes if scene.world}
+    left = min((x for x, _ in corners.values()), default=0)
+    top = max((y + scene.dimensions.pixel_size[1] + _GAP for scene, (_, y) in corners.items()), default=0)
+    rest = [scene for scene in scenes if scene not in corners]
+    across = max(1, math.ceil(math.sqrt(len(rest))))
+    for row in (rest[start : start + across] for start in range(0, len(rest), across)):
+        x = left
+        for scene in row:
+            corners[scene], x = (x, top), x + scene.dimensions.pixel_size[0] + _GAP
+        top += max(scene.dimensions.pixel_size[1] for scene in row) + _GAP
+    keys = ("fileName", "x", "y", "width", "height")
+    rows = [(map_file(scene.model.id), *corners[scene], *scene.dimensions.pixel_size) for scene in scenes]
+    maps = [dict(zip(keys, row, strict=True)) for row in rows]
+    return json.dumps({"maps": maps, "onlyShowAdjacentMaps": False, "type": "world"}, indent=1).encode() + b"\n"
+
+
+def _left_out(game: ResolvedGame, maps: dict[str, TmxWriter]) -> Iterator[str]:
+    yield "The game's settings, rules and timelines, spawn zones' tables and terrain values. The JSON export has them."
+    yield "Sounds, and entities' pictures. Entities are outlines on object layers, which start hidden."
+    if names := [name for name, made in maps.items() if made.has_tile_objects]:
+        yield f"The grids of layers whose cells are not the map's size, in {abbreviated_list(names)}. Their tiles are objects."
+    if names := [name for name, made in maps.items() if made.lost_tiles]:
+        yield f"Tiles that lie off their tileset's image, in {abbreviated_list(names)}."
+    if names := [scene.model.title for scene in game.scenes if scene.model.ambient.lower() != "#ffffff"]:
+        yield f"The dim light of {abbreviated_list(names)}."

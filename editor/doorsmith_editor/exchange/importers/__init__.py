@@ -1,0 +1,1 @@
+"""Importing Tiled and LDtk files. `apply_import` is the entry point."""

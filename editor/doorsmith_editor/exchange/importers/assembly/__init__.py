@@ -1,0 +1,1 @@
+"""Turning a reader's levels and objects into scenes, entities and archetypes."""

@@ -1,0 +1,74 @@
+"""Image work for importers: decoding, colour keys, and packing loose pictures into one sheet."""
+
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageChops
+
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.io.project_files import MAX_IMAGE_PIXELS, measure_image
+
+Rect = tuple[int, int, int, int]
+Rgb = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class DecodedImage:
+    """An image, both decoded and as a file."""
+
+    pixels: Image.Image
+    data: bytes
+    suffix: str
+
+    @classmethod
+    def decode(cls, data: bytes, file: str) -> "DecodedImage":
+        """Raises `InputError`."""
+        measure_image(data, file)
+        try:
+            with Image.open(io.BytesIO(data)) as image:
+                suffix = ".jpg" if image.format in ("JPEG", "MPO") else f".{image.format}".lower()
+                return cls(image.convert("RGBA"), data, suffix)
+        except (OSError, ValueError, SyntaxError, EOFError):
+            raise InputError(Problem("bad-image", file, "", "this image is damaged or cut short")) from None
+
+    @classmethod
+    def of(cls, pixels: Image.Image) -> "DecodedImage":
+        stream = io.BytesIO()
+        pixels.save(stream, "PNG")
+        return cls(pixels, stream.getvalue(), ".png")
+
+    def keyed(self, colour: Rgb) -> "DecodedImage":
+        """A copy that is clear wherever this one has `colour`."""
+        pixels = np.array(self.pixels)
+        pixels[(pixels == (*colour, 255)).all(axis=2)] = 0
+        return DecodedImage.of(Image.fromarray(pixels))
+
+    def tinted(self, colour: Rgb) -> "DecodedImage":
+        """A copy that is multiplied by `colour`."""
+        return DecodedImage.of(ImageChops.multiply(self.pixels, Image.new("RGBA", self.pixels.size, (*colour, 255))))
+
+
+def pack(parts: Sequence[Image.Image]) -> tuple[DecodedImage, list[Rect]]:
+    """One sheet with all the parts, and where each is. Parts of one size form a grid, in their order.
+
+    Raises `ValueError` if the sheet would be too large.
+    """
+    widest = max(part.width for part in parts)
+    area = sum(part.width * part.height for part in parts)
+    width = widest * math.ceil(math.sqrt(area) / widest)
+    rects: dict[int, Rect] = {}
+    x = y = bottom = 0
+    for index, part in sorted(enumerate(parts), key=lambda entry: -entry[1].height):
+        if x + part.width > width:
+            x, y = 0, bottom
+        rects[index] = x, y, part.width, part.height
+        x, bottom = x + part.width, max(bottom, y + part.height)
+    if width * bottom > MAX_IMAGE_PIXELS:
+        raise ValueError("its images do not fit in one sheet of 8192 × 8192 pixels; split it into several tilesets")
+    sheet = Image.new("RGBA", (width, bottom))
+    for index, part in enumerate(parts):
+        sheet.paste(part, rects[index][:2])
+    return DecodedImage.of(sheet), [rects[index] for index in range(len(parts))]

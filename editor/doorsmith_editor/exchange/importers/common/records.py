@@ -1,0 +1,140 @@
+"""What a project remembers of an import, so that the file can be imported again."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any
+
+from pydantic import Field
+
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.io.json_reader import read_model
+from doorsmith.model.project.project import ProjectSource, read_source
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.schema.base import FileModel
+from doorsmith_editor.exchange.importers.common.fingerprints import MapFingerprint
+from doorsmith_editor.exchange.importers.common.source import SINGLE_MAP, ImportOptions, Movement, Role
+from doorsmith_editor.project.document.naming import slug, unique_name
+
+
+class ImportRecord(FileModel):
+    """A file in imports/."""
+
+    source: str
+    """The imported file's name, without its folder."""
+    location: str | None = None
+    """Where that file was. See `locations`."""
+    roles: dict[str, Role] = Field(default_factory=dict)
+    choices: dict[str, bool] = Field(default_factory=dict)
+    movement: Movement | None = None
+    ids: dict[str, str] = Field(default_factory=dict)
+    """What each of the source's ids became."""
+    origins: dict[str, str] = Field(default_factory=dict)
+    """For each image that it copied in, the location of the file that it was made from."""
+    files: dict[str, str] = Field(default_factory=dict)
+    """The text of each file as the import made it: the base that later edits and the next import are merged on."""
+
+    @property
+    def options(self) -> ImportOptions:
+        return ImportOptions(self.roles, self.choices, self.movement)
+
+    def ids_of(self, kind: str) -> dict[str, str]:
+        """Those of one kind, such as "scene", by the source's id."""
+        return {key[len(kind) + 1 :]: value for key, value in self.ids.items() if key.startswith(f"{kind}:")}
+
+    def without_scenes(self) -> "ImportRecord":
+        ids = {key: value for key, value in self.ids.items() if not key.startswith(("scene:", "thing:", "layer:"))}
+        return self.changed(ids=ids, files={x: text for x, text in self.files.items() if not x.startswith("scenes/")})
+
+    def encode(self) -> bytes:
+        return f"{self.model_dump_json(indent=1, exclude_defaults=True)}\n".encode()
+
+
+@dataclass(eq=False)
+class PastImport:
+    """A record, and what has become of its files in the project."""
+
+    path: str
+    record: ImportRecord
+    project: ProjectSource
+    _made: dict[str, Source[Any]] = field(default_factory=dict, init=False)
+
+    @property
+    def is_single_map(self) -> bool:
+        return SINGLE_MAP in self.record.ids_of("scene")
+
+    def made(self, path: str) -> Source[Any]:
+        """One of its files as it made it. Raises `InputError`."""
+        if path not in self._made:
+            try:
+                self._made[path] = read_source(path, self.record.files[path].encode(), self.project.game.model)
+            except InputError as error:
+                raise InputError(Problem("bad-value", self.path, "files", f"this record is damaged: {error}")) from None
+        return self._made[path]
+
+    @cached_property
+    def levels(self) -> dict[str, SceneSource]:
+        """Its scenes as it made them, by the source's id."""
+        made = (self.made(path) for path in self.record.files if path.startswith("scenes/"))
+        by_id = {each.model.id: each for each in made if isinstance(each, SceneSource)}
+        return {key: by_id[value] for key, value in self.record.ids_of("scene").items() if value in by_id}
+
+    @cached_property
+    def scenes(self) -> list[SceneSource]:
+        """Those that the project still has."""
+        found = (self.current(path) for path in self.record.files if path.startswith("scenes/"))
+        return [each for each in found if isinstance(each, SceneSource)]
+
+    @property
+    def is_alive(self) -> bool:
+        """Whether there is anything to update."""
+        return bool(self.scenes) or any(
+            x.startswith("scenes/") for x in self.record.files.keys() & self.project.unreadable
+        )
+
+    def paths_by_id(self) -> dict[tuple[str, str], str]:
+        """The path of each of its files, by folder and id."""
+        known = (path for path in self.record.files if self.project.collection_for(path) is not None)
+        return {(path.partition("/")[0], self.made(path).model.id): path for path in known}
+
+    def current(self, path: str) -> Source[Any] | None:
+        """What one of its files is now. Its id or its file's name may have changed, and for a scene both."""
+        home: dict[str, Source[Any]] = self.project.collection_for(path) or {}
+        if path in home or not home or path in self.project.unreadable:
+            return home.get(path)
+        made, others = self.made(path), [each for each in home.values() if each.path not in self.record.files]
+        found = next((each for each in others if made.model.id in _ids(each)), None)
+        if found is None and isinstance(made, SceneSource):
+            found = next((each for each in others if each.model.title == made.model.title), None)
+            if (
+                isinstance(found, SceneSource)
+                and MapFingerprint.of(made).share_kept_in(MapFingerprint.of(found)) <= 0.5
+            ):
+                return None
+        return found
+
+
+def _ids(source: Source[Any]) -> tuple[str, ...]:
+    return (source.model.id, source.model.identity) if isinstance(source, SceneSource) else (source.model.id,)
+
+
+def past_imports(project: ProjectSource, file_name: str) -> list[PastImport]:
+    """The oldest of each file first. Raises `InputError` if one that could be this file's is damaged."""
+    found = []
+    for path in sorted(project.files.find("imports", ".json"), key=lambda path: (len(path), path)):
+        try:
+            if data := project.files.read(path):
+                found.append(PastImport(path, read_model(ImportRecord, data, path), project))
+        except InputError:
+            if path.startswith(f"imports/{slug(file_name, 'map')}_"):
+                raise
+    return found
+
+
+def new_record_path(record: ImportRecord, taken: Collection[str]) -> str:
+    # The hash keeps two branches that import different files of one name from adding the same path.
+    digest = hashlib.sha256((record.location or record.source).encode(errors="replace")).hexdigest()[:6]
+    stem = unique_name(f"{slug(record.source, 'map')}_{digest}", (PurePosixPath(path).stem for path in taken), "_")
+    return f"imports/{stem}.json"

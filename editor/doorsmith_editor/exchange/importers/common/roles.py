@@ -1,0 +1,27 @@
+"""Guessing what an object type is for, from its name."""
+
+import re
+
+from doorsmith_editor.exchange.importers.common.source import Role
+from doorsmith_editor.exchange.importers.common.spawn_point import start_rank
+
+_DOORS = {"door", "doorway", "gate", "exit", "teleport", "teleporter", "portal", "warp", "stairs", "entrance"}
+_PICKUPS = {"key", "item", "pickup", "coin", "gem", "collectible", "collectable", "loot", "powerup", "treasure"}
+
+
+def words_of(name: str) -> list[str]:
+    """In lower case. "RedKey", "red_key" and "red key 2" all give red and key."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+
+
+def guess_role(name: str, refers_to_own_kind: bool = False) -> Role:
+    """A type whose things refer to one another in pairs is teleport-like, whatever it is called."""
+    if start_rank("", name):
+        return "player"
+    # The last word that says anything decides: a "door key" is a key, and a "key door" a door.
+    for word in reversed(words_of(name)):
+        if word in _DOORS or word.removesuffix("s") in _DOORS:
+            return "door"
+        if word.removesuffix("s") in _PICKUPS:
+            return "pickup"
+    return "door" if refers_to_own_kind else "none"

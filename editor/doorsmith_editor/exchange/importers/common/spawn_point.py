@@ -1,0 +1,51 @@
+"""Where the player starts in an imported scene."""
+
+import re
+
+import numpy as np
+
+from doorsmith.model.scene.tilemap import Mask, Tilemap
+
+_PLAYER = re.compile(r"(player|hero)1?(start|spawn)?(point|pos|position)?|(start|spawn)(player|hero)")
+_START = re.compile(r"start(ing)?(point|pos|position|location)?")
+_SPAWN = re.compile(r"spawn(point|pos|position|location)?")
+
+
+def start_rank(name: str, kind: str) -> int:
+    """How surely an object's name and type say that the player starts there: from 0, not at all, to 3."""
+    words = [word for text in (name, kind) if (word := re.sub(r"[\W_]", "", text).lower())]
+    if any(map(_PLAYER.fullmatch, words)):
+        return 3
+    if any(map(_START.fullmatch, words)):
+        return 2
+    # A "spawn" named "goblin" is not the player's.
+    return 1 if words and all(map(_SPAWN.fullmatch, words)) else 0
+
+
+def painted_cells(terrain: Tilemap) -> Mask:
+    """The scene's cells that have a visible tile under their centre."""
+    dimensions = terrain.dimensions
+    painted = np.zeros(terrain.walls.shape, np.bool_)
+    for layer, grid in terrain.layers:
+        if not layer.visible or layer.backdrop:
+            continue
+        under, reached = [], []
+        for axis in (1, 0):
+            centres = (np.arange(dimensions.size[axis]) + 0.5) * dimensions.tile_size - layer.offset[axis]
+            cells = np.floor(centres / dimensions.grid(layer)[axis]).astype(np.intp)
+            under.append(cells.clip(0, grid.cells.shape[1 - axis] - 1))
+            reached.append(cells == under[-1])
+        painted |= (grid.cells != 0)[under[0]][:, under[1]] & np.outer(*reached)
+    return painted
+
+
+def nearest_cell(allowed: Mask, point: tuple[float, float]) -> tuple[float, float] | None:
+    """The centre of the allowed cell that is nearest to `point`."""
+    if not allowed.any():
+        return None
+    across = (np.arange(allowed.shape[1], dtype=np.float32) + 0.5 - point[0]) ** 2
+    down = (np.arange(allowed.shape[0], dtype=np.float32) + 0.5 - point[1]) ** 2
+    distances = down[:, None] + across
+    distances[~allowed] = np.inf
+    y, x = divmod(int(distances.argmin()), allowed.shape[1])
+    return x + 0.5, y + 0.5

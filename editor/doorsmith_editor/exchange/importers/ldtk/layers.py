@@ -1,0 +1,114 @@
+"""The tiles that a level stores, as tile layers. Tiles that stack, lie between cells or are faint each take another."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from doorsmith.model.map.layers import Layer
+from doorsmith.model.map.terrain_set import TerrainArt, TerrainSet
+from doorsmith.model.map.terrain_values import PaintedTerrain
+from doorsmith.model.map.tiles import Tile, TileGrid
+from doorsmith.model.scene.tilemap import SceneSize
+from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
+from doorsmith_editor.exchange.importers.ldtk.document import LayerInstance
+from doorsmith_editor.exchange.importers.ldtk.tilesets import LdtkSheet
+from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.terrain import terrain_layers
+
+Layers = list[tuple[Layer, TileGrid]]
+Spend = Callable[[int], None]
+"""Called with a layer's number of cells before it is made, so that it can refuse."""
+MAX_LAYERS = 240
+"""Of a scene's 256, this leaves some for painting."""
+
+
+class TooManyLayersError(Exception):
+    """A level needs more layers than a scene can have."""
+
+
+class StoredTiles(NamedTuple):
+    x: int
+    y: int
+    """In pixels, from the layer's top left."""
+    tile: Tile
+    alpha: float
+    rule_uid: int | None
+
+
+def stored_tiles(
+    instance: LayerInstance, sheet: LdtkSheet, dimensions: SceneSize, additions: ImportBuilder
+) -> Iterator[StoredTiles]:
+    """Those that can be seen in the level, the lowest first."""
+    (width, height), reach = dimensions.pixel_size, max(sheet.side, instance.grid_size)
+    for each in (*instance.auto_layer_tiles, *instance.grid_tiles):
+        x, y = each.px[0] + instance.offset_x, each.px[1] + instance.offset_y
+        if not (-reach < x < width + reach and -reach < y < height + reach):
+            continue
+        if (tile := sheet.tile(each)) is None:
+            additions.note("Tiles from beyond the edge of their image were left out", instance.identifier)
+        else:
+            yield StoredTiles(*each.px, tile, each.a, each.d[0] if each.d else None)
+
+
+def snapped(tiles: list[StoredTiles], step: int) -> list[StoredTiles]:
+    """Moved to the nearest multiple of so many pixels, so that they take fewer layers."""
+    return [each._replace(x=round(each.x / step) * step, y=round(each.y / step) * step) for each in tiles]
+
+
+def plain_layers(base: Layer, tiles: list[StoredTiles], dimensions: SceneSize, spend: Spend) -> Layers:
+    """Layers like `base`, in which each tile lies above the earlier ones that it overlaps."""
+    side, tops = dimensions.grid(base)[0], dict[Cell, int]()
+    planes: list[tuple[tuple[int, int, float], list[StoredTiles]]] = []
+    numbers: dict[tuple[int, int, float], list[int]] = {}
+    for each in tiles:
+        (column, x), (row, y) = divmod(each.x, side), divmod(each.y, side)
+        covered = [(column + i, row + j) for i in range(1 + bool(x)) for j in range(1 + bool(y))]
+        floor, alike = max(tops.get(cell, -1) for cell in covered), numbers.setdefault((x, y, each.alpha), [])
+        if not alike or alike[-1] <= floor:
+            if len(planes) == MAX_LAYERS:
+                raise TooManyLayersError
+            alike.append(len(planes))
+            planes.append(((x, y, each.alpha), []))
+        number = next(number for number in alike if number > floor)
+        planes[number][1].append(each)
+        tops.update(dict.fromkeys(covered, number))
+    layers, usual = Layers(), dimensions.cells(base)
+    for number, ((x, y, alpha), members) in enumerate(planes or [((0, 0, 1), [])]):
+        xs, ys = np.array([(each.x // side, each.y // side) for each in members], np.intp).reshape(-1, 2).T
+        left, top = int(xs.min(initial=0)), int(ys.min(initial=0))
+        size = int(xs.max(initial=usual[0] - 1)) + 1 - left, int(ys.max(initial=usual[1] - 1)) + 1 - top
+        name = f"{base.title[:180]} (extra {number})"
+        layer = base.changed(id=f"{base.id}:{number + 1}", name=name) if number else base
+        layer = moved(layer, (x + left * side, y + top * side))
+        layer = layer.changed(size=size) if size != usual else layer
+        layer = layer.changed(opacity=round(base.opacity * alpha, 4)) if alpha < 1 else layer
+        spend(size[0] * size[1])
+        grid = TileGrid.empty(*size)
+        grid.put(ys - top, xs - left, np.array([grid.code(each.tile) for each in members], np.uint32))
+        layers.append((layer, grid))
+    return layers
+
+
+def art_layers(
+    terrain: TerrainSet,
+    art: TerrainArt,
+    painted: PaintedTerrain,
+    tiles: list[tuple[int, StoredTiles]],
+    dimensions: SceneSize,
+    spend: Spend,
+) -> Layers:
+    """Layers in which painting carries on, for tiles that come with their rules' indices."""
+    layout = terrain_layers.art_layout(painted, art, dimensions)
+    if not tiles:  # an empty layer keeps the art's place among the others
+        width, height = dimensions.cells(layout)
+        spend(width * height)
+        return [
+            (terrain_layers.plane_layer(terrain, art, layout, terrain_layers.ArtPlane()), TileGrid.empty(width, height))
+        ]
+    rows = [(rule, each.x, each.y, each.tile) for rule, each in tiles]
+    return terrain_layers.stored_layers(terrain, art, painted, dimensions, rows, spend)
+
+
+def moved(layer: Layer, by: Cell) -> Layer:
+    return layer.changed(offset=(layer.offset[0] + by[0], layer.offset[1] + by[1])) if any(by) else layer

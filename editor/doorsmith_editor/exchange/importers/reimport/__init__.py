@@ -1,0 +1,1 @@
+"""Importing a file again: finding its earlier import, following renames, and merging."""

@@ -1,0 +1,163 @@
+"""Turning a map's objects into things."""
+
+from dataclasses import dataclass
+
+from doorsmith.model.components.sprite import Clip, Sprite
+from doorsmith.model.map.tiles import FLIP_D, FLIP_H, FLIP_V
+from doorsmith_editor.exchange.importers.assembly.entities import lengths, rounded
+from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
+from doorsmith_editor.exchange.importers.common.source import SourceObject
+from doorsmith_editor.exchange.importers.tiled.geometry import (
+    ObjectBounds,
+    shape_outline,
+    tile_object_size,
+    tile_outline,
+)
+from doorsmith_editor.exchange.importers.tiled.layers import MapFrame
+from doorsmith_editor.exchange.importers.tiled.parse.document import (
+    MapLayer,
+    MapObject,
+    Properties,
+    TileDefinition,
+    Vector,
+)
+from doorsmith_editor.exchange.importers.tiled.tilesets import TiledSheet, TiledTilesetConverter
+
+_FLIP_NAMES = {0: "none", FLIP_H: "x", FLIP_V: "y", FLIP_H | FLIP_V: "both"}
+
+
+@dataclass
+class _Item:
+    """An object, with what it takes from its layer and its tile."""
+
+    source: MapObject
+    layer: MapLayer
+    kind: str
+    properties: Properties
+    outline: list[Vector]
+    tile: tuple[TiledSheet, int] | None = None
+    definition: TileDefinition | None = None
+
+    @property
+    def id(self) -> str:
+        """What the notes call it."""
+        return self.source.name or f"object {self.source.id}"
+
+    @property
+    def is_point(self) -> bool:
+        # Before Tiled had points, people clicked to make a rectangle of no size.
+        source = self.source
+        return not source.gid and (source.shape == "point" or not (any(source.size) or source.points or source.text))
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.tile is not None and self.source.visible and self.layer.visible
+
+
+def convert_objects(
+    objects: list[tuple[MapObject, MapLayer]], frame: MapFrame, sheets: TiledTilesetConverter, additions: ImportBuilder
+) -> list[SourceObject]:
+    """Raises `InputError`."""
+    items = [_item(one, layer, sheets) for one, layer in objects]
+    converter, things = _Converter(items, frame, additions), dict[str, SourceObject]()
+    for index, item in enumerate(items):
+        # Objects had no ids before Tiled 0.11, and hand-made files repeat them.
+        own_id = str(item.source.id)
+        source_id = own_id if item.source.id and own_id not in things else f"#{index}"
+        things[source_id] = converter.thing(item, source_id)
+    return list(things.values())
+
+
+def kind_of(source: MapObject) -> str:
+    """Its own type, or else its tile's."""
+    if source.kind or not source.gid or not (found := source.gid_table.find(source.gid)):
+        return source.kind
+    return tile.kind if (tile := found[0].tiles.get(found[1])) else ""
+
+
+def _item(source: MapObject, layer: MapLayer, sheets: TiledTilesetConverter) -> _Item:
+    found = source.gid_table.find(source.gid) if source.gid else None
+    if not (found and (sheet := sheets.of(found[0], layer.tint)) and found[1] in sheet.positions):
+        return _Item(source, layer, source.kind, source.properties, shape_outline(source, layer.offset))
+    tileset, tile_id = found
+    tile = tileset.tiles.get(tile_id)
+    kind = source.kind or (tile.kind if tile else "")
+    properties = (tile.properties if tile else {}) | source.properties
+    outline = tile_outline(source, layer.offset, tileset, sheet.rect(tile_id)[2:])
+    return _Item(source, layer, kind, properties, outline, (sheet, tile_id), tile)
+
+
+class _Converter:
+    def __init__(self, items: list[_Item], frame: MapFrame, additions: ImportBuilder) -> None:
+        self._frame = frame
+        self._additions = additions
+        self._top_layer = next((item.layer for item in reversed(items) if item.is_drawn), None)
+
+    def thing(self, item: _Item, source_id: str) -> SourceObject:
+        box = ObjectBounds.around(item.outline)
+        position = rounded(self._frame.to_tiles(box.centre))
+        if item.is_point:
+            return SourceObject(source_id, item.kind, position, None, item.source.name, values=dict(item.properties))
+        # A shape has no say on looks, so it keeps the picture that a designer gave its archetype.
+        sprite = (self._sprite(item, *item.tile) if item.is_drawn else Sprite()) if item.tile else None
+        self._note_losses(item)
+        values = self._shape_props(item, position) | item.properties
+        return SourceObject(source_id, item.kind, position, self._lengths(box.size), item.source.name, sprite, values)
+
+    def _sprite(self, item: _Item, sheet: TiledSheet, tile_id: int) -> Sprite:
+        rect = sheet.rect(tile_id)
+        size = self._lengths(tile_object_size(item.source, rect[2:]))
+        plain = Sprite(image=sheet.tileset.image, rect=rect, size=size)
+        half_turn = FLIP_H | FLIP_V if item.source.rotation % 360 == 180 else 0
+        fields = {
+            "flip": _FLIP_NAMES[item.source.gid & (FLIP_H | FLIP_V) ^ half_turn],
+            # Entities have no layers; lying flat keeps the lower layers' pictures under the top one's.
+            "flat": item.layer is not self._top_layer,
+            "clips": self._clips(item, sheet, rect[2:]),
+        }
+        return plain.changed(**{name: value for name, value in fields.items() if value != getattr(plain, name)})
+
+    def _clips(self, item: _Item, sheet: TiledSheet, size: tuple[int, int]) -> dict[str, Clip]:
+        frames = [frame for frame in item.definition.frames if frame[0] in sheet.positions] if item.definition else []
+        if not frames:
+            return {}
+        rects = [sheet.rect(tile_id) for tile_id, _ in frames]
+        if any(rect[2:] != size or rect[0] % size[0] or rect[1] % size[1] for rect in rects):
+            self._additions.note("Tile objects whose frames do not lie on a plain grid are not animated", item.id)
+            return {}
+        times = [min(max(ms, 1), 60_000) for _, ms in frames]
+        cells = tuple((rect[0] // size[0], rect[1] // size[1]) for rect in rects)
+        clip = Clip(frames=cells, ms=times[0])
+        return {"idle": clip.changed(times=times) if len(set(times)) > 1 else clip}
+
+    def _lengths(self, pixels: Vector) -> Vector:
+        return lengths((pixels[0] / self._frame.tile_size, pixels[1] / self._frame.tile_size))
+
+    def _shape_props(self, item: _Item, position: Vector) -> Properties:
+        if item.source.shape == "text":
+            return {"text": item.source.text}
+        if not item.source.points:
+            return {}
+        points = map(self._frame.to_tiles, item.outline)
+        return {item.source.shape: [list(rounded((x - position[0], y - position[1]))) for x, y in points]}
+
+    def _note_losses(self, item: _Item) -> None:
+        source = item.source
+        turned = source.rotation % 180 or source.gid & FLIP_D
+        losses = {
+            "Objects whose tile is in no tileset have no picture": source.gid and not item.tile,
+            "Hidden tile objects have no picture": item.tile and not item.is_drawn,
+            "Tile objects under the top object layer lie flat, and may overlap in another order": item.is_drawn
+            and item.layer is not self._top_layer,
+            "Rotated tile objects are drawn upright": item.is_drawn and turned,
+            "Translucent tile objects are drawn opaque": item.is_drawn and source.opacity * item.layer.opacity < 1,
+            "Tile objects do not block, whatever their tile's collision shape": item.definition
+            and item.definition.shapes,
+            "Text objects are not drawn; their words are in the prop 'text'": source.shape == "text",
+            "Shapes that are not upright rectangles have the box around them as their body": not source.gid
+            and source.shape != "text"
+            and (source.shape != "rectangle" or source.rotation % 90),
+        }
+        for text, applies in losses.items():
+            if applies:
+                self._additions.note(text, item.id)

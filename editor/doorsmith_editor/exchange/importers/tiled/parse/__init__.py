@@ -1,0 +1,1 @@
+"""Parsing Tiled's XML and JSON files into the plain data of `document`."""

@@ -1,0 +1,158 @@
+"""Reading a map."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from doorsmith.model.map.tiles import Cells
+from doorsmith.model.schema.base import MAX_SIDE
+from doorsmith_editor.exchange.importers.tiled.parse.document import MAX_MAP_CELLS, UNTINTED, Chunk, MapLayer, TiledMap
+from doorsmith_editor.exchange.importers.tiled.parse.json_nodes import read_nodes
+from doorsmith_editor.exchange.importers.tiled.parse.layer_data import (
+    LayerDataError,
+    decode_binary,
+    decode_csv,
+    decode_numbers,
+)
+from doorsmith_editor.exchange.importers.tiled.parse.tsx import LinkedFiles
+from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode
+from doorsmith_editor.exchange.importers.tiled.parse.xml_objects import read_object, read_properties
+
+_LAYER_KINDS: dict[str, Literal["tiles", "objects", "image", "group"]] = {
+    "layer": "tiles",
+    "objectgroup": "objects",
+    "imagelayer": "image",
+    "group": "group",
+}
+
+
+def read_map(path: Path, files: LinkedFiles) -> TiledMap:
+    """Read an orthogonal map and the files that it refers to. Raises `InputError`."""
+    root = read_nodes(path, "map")
+    orientation = root.get("orientation", "orthogonal").strip()
+    if orientation.lower() != "orthogonal":
+        shown = "staggered isometric" if orientation == "staggered" else orientation[:40]
+        raise root.error(f"this map is {shown}; only orthogonal maps can be imported", "unsupported-import")
+    return _MapReader(root, files).read()
+
+
+class _MapReader:
+    def __init__(self, root: XmlNode, files: LinkedFiles) -> None:
+        self._root = root
+        self._infinite = root.switch("infinite", False)
+        self._size = (1, 1) if self._infinite else _size(root)
+        self._files = files
+        self._gid_table = self._files.gid_table(root)
+        self._cells_read = 0
+
+    def read(self) -> TiledMap:
+        root = self._root
+        return TiledMap(
+            origin=root.origin,
+            name=root.path.stem,
+            size=self._size,
+            tile_size=(root.whole("tilewidth", None, 1, 1024), root.whole("tileheight", None, 1, 1024)),
+            infinite=self._infinite,
+            render_order=root.get("renderorder", "right-down"),
+            background=root.colour("backgroundcolor"),
+            properties=read_properties(root),
+            gid_table=self._gid_table,
+            layers=list(self._layers(root, None)),
+        )
+
+    def _layers(self, parent: XmlNode, group: MapLayer | None) -> Iterator[MapLayer]:
+        for node in parent.children:
+            if node.tag not in _LAYER_KINDS:
+                continue
+            layer = _bare_layer(node)
+            if group:
+                layer = _inside(group, layer)
+            if layer.kind == "tiles":
+                layer.chunks = self._chunks(node)
+            elif layer.kind == "objects":
+                layer.objects = [
+                    read_object(one, self._gid_table, self._files.template(one)) for one in node.all("object")
+                ]
+            elif layer.kind == "image":
+                self._add_image(layer, node)
+            yield layer
+            if layer.kind == "group":
+                yield from self._layers(node, layer)
+
+    def _add_image(self, layer: MapLayer, node: XmlNode) -> None:
+        # Tiled writes an image with no source for a layer that has none yet.
+        if (image := node.first("image")) and (image.get("source") or image.children):
+            layer.image = self._files.image(node)
+        layer.repeats = node.switch("repeatx", False), node.switch("repeaty", False)
+        if not (node.get("offsetx") or node.get("offsety")):  # before 0.15, x and y were its offset
+            layer.offset = layer.offset[0] + node.number("x", 0), layer.offset[1] + node.number("y", 0)
+
+    def _chunks(self, layer: XmlNode) -> list[Chunk]:
+        data = layer.first("data")
+        if data is None:
+            return []
+        x, y = layer.whole("x", 0), layer.whole("y", 0)
+        if chunks := data.all("chunk"):
+            return [Chunk(x + one.whole("x"), y + one.whole("y"), self._gids(one, data, _size(one))) for one in chunks]
+        if self._infinite and not (data.text.strip() or data.children or data.numbers):
+            return []
+        return [Chunk(x, y, self._gids(data, data, _size(layer, self._size)))]
+
+    def _gids(self, holder: XmlNode, data: XmlNode, size: tuple[int, int]) -> Cells:
+        """The cells in `holder`, encoded as `data` says."""
+        width, height = size
+        self._cells_read += width * height
+        if self._cells_read > MAX_MAP_CELLS:
+            raise holder.error(f"a map can have at most {MAX_MAP_CELLS:,} cells in all its layers", "import-limit")
+        encoding = data.get("encoding")
+        try:
+            if holder.numbers is not None:
+                gids = decode_numbers(holder.numbers)
+            elif encoding == "csv":
+                gids = decode_csv(holder.text)
+            elif encoding == "base64":
+                gids = decode_binary(holder.text, data.get("compression"), width * height)
+            elif not encoding:
+                gids = np.array([tile.whole("gid", 0, 0, 0xFFFF_FFFF) for tile in holder.all("tile")], np.uint32)
+            else:
+                raise data.error(f"the encoding {encoding[:40]!r} is neither csv nor base64")
+        except LayerDataError as error:
+            raise replace(holder, line=holder.line + error.line).error(str(error)) from None
+        if len(gids) != width * height:
+            raise holder.error(f"it holds {len(gids)} tiles, but {width} × {height} needs {width * height}")
+        return gids.reshape(height, width)
+
+
+def _size(node: XmlNode, default: tuple[int | None, int | None] = (None, None)) -> tuple[int, int]:
+    return node.whole("width", default[0], 1, MAX_SIDE), node.whole("height", default[1], 1, MAX_SIDE)
+
+
+def _bare_layer(node: XmlNode) -> MapLayer:
+    tint, digits = node.colour("tintcolor"), node.get("tintcolor").strip().removeprefix("#")
+    return MapLayer(
+        origin=node.origin,
+        id=node.whole("id", 0, 0, 1 << 31),
+        kind=_LAYER_KINDS[node.tag],
+        name=node.get("name").strip(),
+        visible=node.switch("visible", True),
+        opacity=node.number("opacity", 1, 0, 1) * (int(digits[:-6] or "ff", 16) / 255),
+        offset=(node.number("offsetx", 0), node.number("offsety", 0)),
+        tint=tint or UNTINTED,
+        parallax=(node.number("parallaxx", 1), node.number("parallaxy", 1)) != (1, 1),
+        blended=node.get("mode", "normal") != "normal",
+        properties=read_properties(node),
+    )
+
+
+def _inside(group: MapLayer, layer: MapLayer) -> MapLayer:
+    red, green, blue = (round(outer * inner / 255) for outer, inner in zip(group.tint, layer.tint, strict=True))
+    return replace(
+        layer,
+        tint=(red, green, blue),
+        visible=group.visible and layer.visible,
+        opacity=group.opacity * layer.opacity,
+        offset=(group.offset[0] + layer.offset[0], group.offset[1] + layer.offset[1]),
+    )

@@ -1,0 +1,163 @@
+"""XML elements that know their file and line, and read their attributes or say what is wrong with them."""
+
+import codecs
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from xml.parsers.expat import ErrorString
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser, ParseError
+
+from doorsmith.core.files import decode_text
+from doorsmith.core.problems import InputError
+from doorsmith_editor.exchange.importers.tiled.parse.document import SourcePosition
+
+_MAX_DEPTH = 100
+_FAR = 1 << 24
+
+
+@dataclass(slots=True)
+class XmlNode:
+    path: Path
+    line: int
+    tag: str
+    attributes: dict[str, str]
+    children: list["XmlNode"] = field(default_factory=list)
+    text: str = ""
+    key_path: str = ""
+    """Where it is in a JSON file, which is told in place of the line."""
+    numbers: list[Any] | None = None
+    """The tiles of a JSON layer or chunk."""
+
+    @property
+    def origin(self) -> SourcePosition:
+        return SourcePosition(str(self.path), self.key_path or f"line {self.line}, <{self.tag}>")
+
+    def error(self, message: str, code: str = "bad-map") -> InputError:
+        return self.origin.error(message, code)
+
+    def all(self, tag: str) -> list["XmlNode"]:
+        return [child for child in self.children if child.tag == tag]
+
+    def first(self, tag: str) -> "XmlNode | None":
+        return next((child for child in self.children if child.tag == tag), None)
+
+    def get(self, name: str, default: str = "") -> str:
+        return self.attributes.get(name, default)
+
+    def number(self, name: str, default: float | None = None, low: float = -_FAR, high: float = _FAR) -> float:
+        """An attribute, which is required unless there is a `default`."""
+        text = self.get(name).strip()
+        if not text:
+            if default is None:
+                raise self.error(f"{name} is missing")
+            return default
+        value = parse_number(text)
+        if value is None:
+            raise self.error(f"{name} is {text[:40]!r}, which is not a number")
+        if not low <= value <= high:
+            raise self.error(f"{name} is {text[:40]}, but must be from {low} to {high}")
+        return value
+
+    def whole(self, name: str, default: int | None = None, low: int = -_FAR, high: int = _FAR) -> int:
+        value = self.number(name, default, low, high)
+        if value != int(value):
+            raise self.error(f"{name} is {value}, which is not a whole number")
+        return int(value)
+
+    def switch(self, name: str, default: bool) -> bool:
+        text = self.get(name).strip().lower()
+        if text not in ("", "0", "1", "false", "true"):
+            raise self.error(f"{name} is {text[:40]!r}, but must be 0 or 1")
+        return text in ("1", "true") if text else default
+
+    def colour(self, name: str) -> tuple[int, int, int] | None:
+        """Red, green and blue. Alpha, which Tiled writes first, is dropped."""
+        text = self.get(name).strip()
+        if not text:
+            return None
+        if not re.fullmatch(r"#?([0-9a-fA-F]{2}){3,4}", text):
+            raise self.error(f"{name} is {text[:40]!r}, which is not a colour such as #ff00ff")
+        red, green, blue = bytes.fromhex(text[-6:])
+        return red, green, blue
+
+    def linked_file(self, name: str) -> Path:
+        """The existing file that an attribute names, relative to this element's own file."""
+        text = self.get(name)
+        if not text:
+            raise self.error(f"{name} is missing")
+        path = self.path.parent / text.replace("\\", "/")
+        try:
+            if path.is_file():
+                return path
+        except OSError as error:
+            raise self.error(f"cannot read {text!r}: {error.strerror}", "file-access") from None
+        raise self.error(f"there is no file {text!r} (looked for {path})", "missing-file")
+
+
+def parse_number(text: str) -> float | None:
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def parse_xml(data: bytes, path: Path, root_tag: str) -> XmlNode:
+    """A file's root element. Raises `InputError`."""
+    file = str(path)
+    if not data.strip():
+        raise SourcePosition(file, "").error("this file is empty")
+    builder = _Builder(path, lambda: int(parser.parser.CurrentLineNumber))
+    parser: Any = DefusedXMLParser(target=builder)
+    # Straight to the builder, and not by way of ElementTree's handlers, which are slow. The guards are others.
+    parser.parser.StartElementHandler, parser.parser.EndElementHandler = builder.start, builder.end
+    parser.parser.ordered_attributes = False
+    parser.parser.buffer_size = 1 << 20  # a layer's text in a few pieces, and not in thousands
+    try:
+        # Windows tools save as UTF-16 and leave the declaration saying UTF-8.
+        parser.feed(decode_text(data, file) if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else data)
+        parser.close()
+    except ParseError as error:
+        cause = f"this is not well-formed XML: {ErrorString(error.code)}"
+        raise SourcePosition(file, f"line {error.position[0]}").error(cause, "bad-xml") from None
+    except DefusedXmlException:
+        raise SourcePosition(file, f"line {builder.line()}").error("XML entities are not allowed", "bad-xml") from None
+    except (LookupError, ValueError):
+        raise SourcePosition(file, "line 1").error(
+            "its encoding cannot be read; save it as UTF-8", "bad-encoding"
+        ) from None
+    if builder.root.tag != root_tag:
+        raise builder.root.error(f"this is not a Tiled {root_tag}, which starts with <{root_tag}>")
+    return builder.root
+
+
+class _Builder:
+    """The parser's target."""
+
+    def __init__(self, path: Path, line: Callable[[], int]) -> None:
+        self.line = line
+        self._top = XmlNode(path, 0, "", {})
+        self._open: list[tuple[XmlNode, list[str]]] = [(self._top, [])]
+
+    @property
+    def root(self) -> XmlNode:
+        return self._top.children[0]
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        node = XmlNode(self._top.path, self.line(), tag.rpartition("}")[2], attributes)
+        if len(self._open) > _MAX_DEPTH:
+            raise node.error(f"elements are nested more than {_MAX_DEPTH} deep")
+        self._open[-1][0].children.append(node)
+        self._open.append((node, []))
+
+    def data(self, text: str) -> None:
+        self._open[-1][1].append(text)
+
+    def end(self, tag: str) -> None:
+        node, texts = self._open.pop()
+        node.text = "".join(texts)

@@ -1,0 +1,94 @@
+"""Reading properties and objects, which maps, tilesets and templates all hold."""
+
+from dataclasses import dataclass, replace
+
+from doorsmith_editor.exchange.importers.common.source import Reference, Value
+from doorsmith_editor.exchange.importers.tiled.parse.document import GidTable, MapObject, Properties, Shape, Vector
+from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode, parse_number
+
+_SHAPES: tuple[Shape, ...] = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
+_FAR = 1 << 24
+
+
+@dataclass
+class ObjectTemplate:
+    node: XmlNode
+    gid_table: GidTable
+
+
+def read_kind(node: XmlNode) -> str:
+    """Tiled 1.9 wrote `class` where the versions before and after it write `type`."""
+    return (node.get("type") or node.get("class")).strip()
+
+
+def read_properties(owner: XmlNode) -> Properties:
+    if not owner.children:
+        return {}
+    return {node.get("name"): _value(node) for group in owner.all("properties") for node in group.all("property")}
+
+
+def read_object(node: XmlNode, gid_table: GidTable, template: ObjectTemplate | None = None) -> MapObject:
+    """An object. What it sets itself wins over what its template sets."""
+    properties = read_properties(node)
+    kind = read_kind(node)
+    outline = _outline(node)
+    if template:
+        if "gid" not in node.attributes:
+            gid_table = template.gid_table
+        properties = read_properties(template.node) | properties
+        kind = kind or read_kind(template.node)
+        outline = outline or _outline(template.node)
+        node = replace(node, attributes=template.node.attributes | node.attributes)
+    shape, detail = outline or ("rectangle", node)
+    return MapObject(
+        origin=node.origin,
+        id=node.whole("id", 0, 0, 1 << 31),
+        name=node.get("name").strip(),
+        kind=kind,
+        position=(node.number("x", 0), node.number("y", 0)),
+        size=(node.number("width", 0), node.number("height", 0)),
+        rotation=node.number("rotation", 0),
+        visible=node.switch("visible", True),
+        opacity=node.number("opacity", 1, 0, 1),
+        shape=shape,
+        points=_points(detail) if shape in ("polygon", "polyline") else [],
+        text=detail.text if shape == "text" else "",
+        gid=node.whole("gid", 0, 0, 0xFFFF_FFFF),
+        gid_table=gid_table,
+        properties=properties,
+    )
+
+
+def _outline(node: XmlNode) -> tuple[Shape, XmlNode] | None:
+    if not node.children:
+        return None
+    return next(((shape, child) for shape in _SHAPES if (child := node.first(shape))), None)
+
+
+def _points(node: XmlNode) -> list[Vector]:
+    points = []
+    for pair in node.get("points").split():
+        left, _, right = pair.partition(",")
+        x, y = parse_number(left), parse_number(right)
+        if x is None or y is None or max(abs(x), abs(y)) > _FAR:
+            raise node.error(f"{pair[:40]!r} is not a point such as 16,-8")
+        points.append((x, y))
+    return points
+
+
+def _value(node: XmlNode) -> Value:
+    match node.get("type"):
+        case "int":
+            return node.whole("value", 0, -(1 << 53), 1 << 53)
+        case "float":
+            return node.number("value", 0.0, -1e308, 1e308)
+        case "bool":
+            return node.switch("value", False)
+        case "object":
+            return Reference(str(number)) if (number := node.whole("value", 0, 0, 1 << 31)) else None
+        case "class":
+            return read_properties(node)
+        case "list":
+            return [_value(item) for item in node.all("item")]
+        case _:
+            return node.get("value", node.text)  # text of several lines is the element's content

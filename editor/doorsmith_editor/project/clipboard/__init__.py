@@ -1,0 +1,1 @@
+"""Copying, transforming and pasting parts of scenes, and the library of saved stamps."""

@@ -1,0 +1,184 @@
+"""Pieces of a scene: what is copied, moved, turned or saved as a stamp. A piece is itself a small scene."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+import numpy as np
+
+from doorsmith.model.map.layers import Layer
+from doorsmith.model.map.terrain_values import PaintedTerrain, ValueGrid
+from doorsmith.model.map.tiles import FLIP_D, FLIP_H, FLIP_V, FLIPS, Cells, TileGrid
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.scene import SceneModel
+from doorsmith.model.scene.tilemap import CellRect, SceneSize
+from doorsmith.model.schema.base import DIRECTIONS, Facing
+from doorsmith.worlds.generated_scene import all_places, resolve_anchor
+from doorsmith_editor.project.document.document import Document, EditError
+from doorsmith_editor.project.edits.entity_edits import Point
+from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.terrain import terrain_painting
+
+Turn = Literal["across", "over", "right", "left"]
+"""A flip, or a quarter turn."""
+
+
+def copy_fragment(
+    document: Document, scene: SceneSource, area: CellRect, names: Collection[str], layers: Sequence[Layer], walls: bool
+) -> SceneSource:
+    """It keeps its scene's id, and its positions count from the area's corner."""
+    dimensions, places = scene.dimensions(document.project.game.model), all_places(document.project, scene)
+    kept, grids, wanted = [], {}, set(names)
+    terrains, values, taken = [], {}, _open_terrains(document, scene) if walls else {}
+    for painted in taken.values():
+        known, span = scene.values[painted.id], cells_under(dimensions, painted.layout, area)
+        if (codes := crop_padded(known.cells, span)).any():
+            terrains.append(painted.without("offset", "origin").changed(size=span.size))
+            values[painted.id] = ValueGrid(codes, list(known.names))
+    for layer in layers:
+        terrain = layer.drawn_by[0] if layer.drawn_by and layer.drawn_by[0] in taken else None
+        grid, span = scene.grids[layer.id], cells_under(dimensions, layer, area)
+        cells = crop_padded(grid.cells, span)
+        if terrain and terrain not in values:  # the rules drew the rest for values outside the area
+            cells = hand_painted(document, layer, TileGrid(cells, grid.tilesets))
+        if cells.any():
+            bare = layer.without("shared", "offset", "size")
+            bare = bare if terrain else bare.without("drawn_by")
+            kept.append(bare.changed(size=span.size) if span.size != area.size else bare)
+            grids[layer.id] = TileGrid(cells, grid.tilesets)
+    entities = [resolve_anchor(each, places) for each in scene.model.entities if each.id in wanted]
+    model = SceneModel(
+        id=scene.model.id,
+        size=area.size,
+        tile_size=dimensions.tile_size,
+        layers=tuple(kept),
+        places={n: moved_point(point, -area.left, -area.top) for n, point in scene.model.places.items() if n in wanted},
+        entities=tuple(each.changed(pos=moved_point(each.pos, -area.left, -area.top)) for each in entities),
+    )
+    mask = crop_padded(scene.walls, area) if walls else np.zeros(area.size[::-1], np.bool_)
+    return SceneSource("", model.changed(terrains=terrains) if terrains else model, mask, grids, values=values)
+
+
+def area_of(piece: SceneSource, corner: Cell = (0, 0)) -> CellRect:
+    return CellRect(0, 0, *piece.walls.shape[::-1]).moved(*corner)
+
+
+def is_empty(piece: SceneSource) -> bool:
+    return not (piece.grids or piece.values or piece.model.entities or piece.model.places or piece.walls.any())
+
+
+def clear_cells(document: Document, scene: SceneSource, area: CellRect, layers: Sequence[Layer], walls: bool) -> None:
+    dimensions = scene.dimensions(document.project.game.model)
+    terrains = document.project.terrains_by_id()
+    erased = _open_terrains(document, scene) if walls else {}
+    with document.history.step("Delete"):
+        for name, painted in erased.items():
+            shape = tile_painting.cells_of(scene.values[name].cells, cells_under(dimensions, painted.layout, area))
+            terrain_painting.paint_value(document, scene, terrains[name], shape, None)
+        for layer in layers:
+            grid, span = scene.grids[layer.id], cells_under(dimensions, layer, area)
+            cells = crop_padded(grid.cells, span)
+            if layer.drawn_by and layer.drawn_by[0] in erased:
+                cells = hand_painted(document, layer, TileGrid(cells, grid.tilesets))
+            ys, xs = np.nonzero(cells)
+            tile_painting.paint_tiles(
+                document, scene, layer.id, (ys + span.top, xs + span.left), tile_painting.ERASER, (0, 0)
+            )
+        if walls:
+            tile_painting.paint_walls(document, scene, tile_painting.cells_of(scene.walls, area), False)
+
+
+def hand_painted(document: Document, layer: Layer, grid: TileGrid) -> Cells:
+    """Of some cells of a layer that a terrain draws, those whose tiles none of its rules could have drawn."""
+    terrain_id, art_id = layer.drawn_by or ("", "")
+    terrain = document.project.terrains_by_id().get(terrain_id)
+    art = next((each for each in terrain.art if each.id == art_id), None) if terrain else None
+    if art is None:
+        return np.zeros_like(grid.cells)
+    own = {(art.tileset, *tile) for rule in art.rules for choice in rule.choices for tile in choice.tiles}
+    foreign = [code for code in np.unique(grid.cells).tolist() if (tile := grid.tile(code)) and tile[:3] not in own]
+    return np.where(np.isin(grid.cells, foreign), grid.cells, 0).astype(np.uint32)
+
+
+def transform_fragment(piece: SceneSource, turn: Turn) -> SceneSource:
+    """Its tiles, walls, positions and facings all turn. Raises `EditError`."""
+    model, (width, height) = piece.model, area_of(piece).size
+    for layer in (*model.layers, *(each.layout for each in model.terrains)) if turn in ("right", "left") else ():
+        if layer.grid and layer.grid[0] != layer.grid[1]:
+            raise EditError(f"The cells of {layer.title} are not square, so its tiles can be flipped but not turned.")
+    size = (width, height) if turn in ("across", "over") else (height, width)
+
+    def way(x: float, y: float) -> Point:
+        return {"across": (-x, y), "over": (x, -y), "right": (-y, x), "left": (y, -x)}[turn]
+
+    def spot(point: Point) -> Point:
+        return moved_point(way(point[0] - width / 2, point[1] - height / 2), size[0] / 2, size[1] / 2)
+
+    def facing(old: Facing) -> Facing:
+        return next(name for name, step in DIRECTIONS.items() if step == way(*DIRECTIONS[old]))
+
+    grids = {name: TileGrid(transform_cells(grid.cells, turn), grid.tilesets) for name, grid in piece.grids.items()}
+    entities = [each.changed(pos=spot(each.pos), facing=facing(each.facing)) for each in model.entities]
+    model = model.changed(
+        size=size,
+        layers=[each.changed(size=grids[each.id].cells.shape[::-1]) if each.size else each for each in model.layers],
+        places={name: spot(point) for name, point in model.places.items()},
+        entities=entities,
+    )
+    values = {name: ValueGrid(_turned_array(grid.cells, turn), grid.names) for name, grid in piece.values.items()}
+    if values:
+        model = model.changed(terrains=[x.changed(size=values[x.id].cells.shape[::-1]) for x in model.terrains])
+    return SceneSource(piece.path, model, _turned_array(piece.walls, turn), grids, values=values)
+
+
+def transform_stamp(stamp: tile_painting.Stamp, turn: Turn) -> tile_painting.Stamp:
+    grid = TileGrid.empty(1, 1)
+    cells = transform_cells(np.array([[grid.code(tile) for tile in row] for row in stamp], np.uint32), turn)
+    return [[grid.tile(code) for code in row] for row in cells.tolist()]
+
+
+def transform_cells(cells: Cells, turn: Turn) -> Cells:
+    cells = _turned_array(cells, turn)
+    flips = cells & np.uint32(FLIPS)
+    if turn in ("right", "left"):
+        # A quarter turn is the diagonal flip, which swaps the other two, and then one of those.
+        flips = (~flips & np.uint32(FLIP_D)) | (flips & np.uint32(FLIP_H)) >> 1 | (flips & np.uint32(FLIP_V)) << 1
+    flips = flips ^ np.uint32(FLIP_H if turn in ("across", "right") else FLIP_V)
+    return np.where(cells != 0, cells & ~np.uint32(FLIPS) | flips, cells).astype(np.uint32)
+
+
+def cells_under(dimensions: SceneSize, layer: Layer, area: CellRect) -> CellRect:
+    """The layer's cells whose middles lie in an area of the scene's cells."""
+    grid = dimensions.grid(layer)
+    return CellRect(
+        *(
+            math.ceil((edge * dimensions.tile_size - layer.offset[index % 2]) / grid[index % 2] - 0.5)
+            for index, edge in enumerate(area)
+        )
+    )
+
+
+def crop_padded(cells: np.ndarray, area: CellRect) -> np.ndarray:
+    """A copy of an area of an array, with zeros where it reaches outside."""
+    result, inside = np.zeros(area.size[::-1], cells.dtype), area.within(*cells.shape[::-1])
+    if all(inside.size):
+        result[inside.moved(-area.left, -area.top).slices] = cells[inside.slices]
+    return result
+
+
+def _open_terrains(document: Document, scene: SceneSource) -> dict[str, PaintedTerrain]:
+    """Those that can be painted, by id. The layers of any other are treated as plain tiles."""
+    locked = {layer.drawn_by[0] for layer in scene.model.layers if layer.drawn_by and layer.locked}
+    known = document.project.terrains_by_id()
+    return {each.id: each for each in scene.model.terrains if each.id in known and each.id not in locked}
+
+
+def _turned_array(cells: np.ndarray, turn: Turn) -> np.ndarray:
+    return {"across": cells[:, ::-1], "over": cells[::-1], "right": cells.T[:, ::-1], "left": cells.T[::-1]}[
+        turn
+    ].copy()
+
+
+def moved_point(point: Point, x: float, y: float) -> Point:
+    return round(point[0] + x, 4), round(point[1] + y, 4)

@@ -1,0 +1,1 @@
+"""The open project, the commands that change it, and the undo history."""

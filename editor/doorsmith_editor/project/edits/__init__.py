@@ -1,0 +1,1 @@
+"""Undoable edits of scenes, layers, entities, archetypes, tilesets and assets."""

@@ -1,0 +1,71 @@
+"""Making archetypes from other things, and moving what an entity sets into its archetype."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from doorsmith.model.components.entity import Archetype, Components
+from doorsmith.model.components.movement import Body
+from doorsmith.model.components.sprite import Sprite
+from doorsmith.model.io.project_files import measure_image
+from doorsmith.model.project.project import ProjectSource
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith_editor.project.document.document import Document, EditError
+from doorsmith_editor.project.edits.entity_edits import set_entities, with_components, with_field, without_field
+from doorsmith_editor.project.edits.hierarchy import set_parent
+from doorsmith_editor.project.edits.library_edits import add_archetype, add_image
+
+
+def find_archetype(project: ProjectSource, name: str | None) -> Source[Archetype] | None:
+    return next((source for source in project.archetypes.values() if source.model.id == name), None)
+
+
+def duplicate_archetype(document: Document, source: Source[Archetype]) -> Source[Archetype]:
+    with document.history.step(f"Duplicate {source.model.id}"):
+        return add_archetype(document, source.model.id, source.model.components, source.model.extends)
+
+
+def sprite_from_file(document: Document, file: Path) -> Sprite:
+    """It shows the image's first frame, as far as the image's size tells. Raises `InputError`."""
+    path, tile = add_image(document, file), document.project.game.model.tile_size
+    width, height = measure_image(document.project.files.read(path), path)
+    if width > height and width % height == 0 and height <= 4 * tile and (height != 2 * tile or width < 4 * tile):
+        width = height  # a strip of square frames
+    elif width % tile == height % tile == 0 and max(width, height) >= 4 * tile:
+        width = height = tile
+    return Sprite(image=path, rect=(0, 0, width, height))
+
+
+def archetype_from_image(document: Document, file: Path) -> Source[Archetype]:
+    with document.history.step("Add archetype"):
+        parts = Components(body=Body(size=(1, 1)), sprite=sprite_from_file(document, file))
+        return add_archetype(document, file.stem, parts)
+
+
+def archetype_from_entities(document: Document, scene: SceneSource, names: Sequence[str]) -> Source[Archetype]:
+    """The first becomes an instance of it, and the rest its children. Nothing changes for the player."""
+    ids = {entity.id for entity in scene.model.entities}
+    if not (chosen := [name for name in names if name in ids]):
+        raise EditError("Select an entity first.")
+    with document.history.step("Make archetype"):
+        set_parent(document, scene, chosen[1:], chosen[0])
+        root = next(entity for entity in scene.model.entities if entity.id == chosen[0])
+        name = f"{root.archetype or root.id}_{'group' if chosen[1:] else 'variant'}"
+        source = add_archetype(document, name, root.components, root.archetype)
+        set_entities(document, scene, [root.without("components").changed(archetype=source.model.id)], "")
+    return source
+
+
+def apply_to_archetype(document: Document, scene: SceneSource, name: str, component: str, field: str | None) -> None:
+    """Move an entity's own value of a field, or of a whole component, into its archetype."""
+    entity = scene.entity(name)
+    if entity is None or (source := find_archetype(document.project, entity.archetype)) is None:
+        raise EditError("This entity has no archetype.")
+    own, kind = entity.components, source.model.components
+    with document.history.step(f"Apply to {source.model.id}"):
+        if field is None:
+            kind = Components.model_validate({component: own.stored()[component]}).over(kind)
+        else:
+            kind = with_field(kind, component, field, own.stored()[component][field])
+        document.set_model(source, source.model.changed(components=kind), "")
+        own = own.without(component) if field is None else without_field(own, component, field, kind)
+        set_entities(document, scene, [with_components(entity, own)], "")

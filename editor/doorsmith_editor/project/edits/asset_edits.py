@@ -1,0 +1,38 @@
+"""Adding image, sound and font files to a project."""
+
+from pathlib import Path
+
+from doorsmith.audio.decoding import decode
+from doorsmith.audio.sound import SoundError
+from doorsmith.core.files import read_bytes
+from doorsmith.model.io.project_files import IMAGE_SUFFIXES, SOUND_SUFFIXES
+from doorsmith_editor.project.document.commands import AddAsset
+from doorsmith_editor.project.document.document import Document, EditError
+from doorsmith_editor.project.document.naming import slug, unique_name
+from doorsmith_editor.project.edits.library_edits import add_image
+
+SUFFIXES = {"image": IMAGE_SUFFIXES, "sound": SOUND_SUFFIXES, "font": (".ttf", ".otf")}
+_FONT_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
+
+
+def add_file(document: Document, kind: str, file: Path) -> str:
+    """Take a copy into assets/, unless it is there already. Returns its path. Raises `InputError` or `EditError`."""
+    if kind == "image":
+        return add_image(document, file)
+    files, data, suffix = document.project.files, read_bytes(file), file.suffix.lower()
+    if suffix not in SUFFIXES[kind]:
+        raise EditError(f"{file}: a {kind}'s name must end in one of {', '.join(SUFFIXES[kind])}")
+    if kind == "font" and not data.startswith(_FONT_SIGNATURES):
+        raise EditError(f"{file}: this is not a TrueType or OpenType font")
+    if kind == "sound":
+        try:
+            decode(data, str(file))
+        except SoundError as error:
+            raise EditError(str(error)) from None
+    if file.resolve().is_relative_to(files.root / "assets"):
+        return file.resolve().relative_to(files.root).as_posix()
+    taken = (path.removesuffix(suffix) for path in files.find("assets", suffix))
+    path = unique_name(f"assets/{kind}s/{slug(file.stem)}", taken, "_") + suffix
+    with document.history.step(f"Add {kind}"):
+        document.history.do(AddAsset(files, path, data))
+    return path

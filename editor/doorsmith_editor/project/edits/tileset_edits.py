@@ -1,0 +1,36 @@
+"""Edits of a tileset. Scenes hold columns and rows, so an image that grows right or down leaves them as they are."""
+
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+
+from doorsmith.model.map.tileset import TileInfo, Tileset
+from doorsmith.model.project.sources import Source
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.edits.library_edits import add_image
+from doorsmith_editor.project.painting.tile_painting import Cell
+
+
+def replace_image(document: Document, source: Source[Tileset], file: Path) -> None:
+    """Raises `InputError`."""
+    with document.history.step("Replace the tileset's image"):
+        document.set_model(source, source.model.changed(image=add_image(document, file)), "")
+
+
+def set_tiles(
+    document: Document,
+    source: Source[Tileset],
+    cells: Iterable[Cell],
+    field: str,
+    value: object,
+    merge: Hashable = None,
+) -> None:
+    """Set one field of some tiles. A false or empty value is left out of the file."""
+    tiles = dict(source.model.tiles)
+    for key in (f"{column},{row}" for column, row in cells):
+        info = tiles.get(key, TileInfo())
+        tiles[key] = info.changed(**{field: value}) if value else info.without(field)
+        if not tiles[key].model_fields_set:
+            del tiles[key]
+    if tiles != source.model.tiles:
+        label = "Animate a tile" if field == "frames" else f"Mark tiles as {'' if value else 'not '}{field}"
+        document.set_model(source, source.model.changed(tiles=tiles), label, merge)

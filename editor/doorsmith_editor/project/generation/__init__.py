@@ -1,0 +1,1 @@
+"""Edits of generated scenes: their settings, seeds and presets, and baking them."""

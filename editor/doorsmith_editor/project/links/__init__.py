@@ -1,0 +1,1 @@
+"""Doors between scenes: connecting and redirecting them, and the doors where scenes touch in the world map."""

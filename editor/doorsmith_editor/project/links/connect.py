@@ -1,0 +1,151 @@
+"""Joining two scenes with a pair of doors that work at once."""
+
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from doorsmith.model.components.door import Door
+from doorsmith.model.components.entity import Components, Placement
+from doorsmith.model.components.movement import Body
+from doorsmith.model.entities.archetypes import ArchetypeCatalogue
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.scene import SceneModel
+from doorsmith.model.schema.base import DIRECTIONS, FACINGS, Facing
+from doorsmith.physics.box import Box
+from doorsmith.physics.collision_map import CollisionMap
+from doorsmith.scenes.entities.spawner import PLAYER_BODY
+from doorsmith.worlds.generated_scene import generate_scene
+from doorsmith_editor.project.document.document import Document, EditError
+from doorsmith_editor.project.document.naming import random_id
+from doorsmith_editor.project.edits.entity_edits import add_entities, positions
+from doorsmith_editor.project.edits.library_edits import add_archetype
+from doorsmith_editor.project.links.world_map import opposite
+
+Cell = tuple[int, int]
+_MOST_STEPS = 24
+_RING = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+
+
+def connect(document: Document, a: SceneSource, b: SceneSource, heading: Facing = "east") -> tuple[str, str]:
+    """Put a door in each scene that comes out at the other, and return their ids. Raises `EditError`.
+
+    `heading` is the way from `a` to `b`; each door goes on the side of its scene that is towards the other.
+    """
+    if a is b:
+        raise EditError("A pair of doors needs two different scenes.")
+    ids = random_id(f"to {b.model.title}", positions(a)), random_id(f"to {a.model.title}", positions(b))
+    with document.history.step("Connect scenes"):
+        archetype = _door_archetype(document)
+        for scene, other, side, (own_id, other_id) in ((a, b, heading, ids), (b, a, opposite(heading), ids[::-1])):
+            link = Components(door=Door(to=other.model.id, at=other_id))
+            place_door(document, scene, Placement(id=own_id, archetype=archetype, pos=(0, 0), components=link), side)
+    return ids
+
+
+def place_door(document: Document, scene: SceneSource, door: Placement, side: Facing) -> None:
+    """Add a door on ground that can be walked to, towards one side of the scene. Raises `EditError`."""
+    (x, y), facing = _Site(document, scene, door).best_spot(side)
+    add_entities(document, scene, [door.without("anchor").changed(pos=(x + 0.5, y + 0.5), facing=facing)], "Add door")
+
+
+def _door_archetype(document: Document) -> str:
+    resolved = document.project.catalogue().resolved
+    plain = [name for name, parts in resolved.items() if not (parts.door and (parts.door.needs or parts.door.when))]
+    if "door" in plain:
+        return "door"
+    found = next((name for name in plain if resolved[name].door), None)
+    return found or add_archetype(document, "door", Components(body=Body(size=(1, 1)), door=Door())).model.id
+
+
+class _Site:
+    """The ground that the player can walk to from a scene's spawn."""
+
+    def __init__(self, document: Document, scene: SceneSource, door: Placement) -> None:
+        project, whole = document.project, generate_scene(document.project, scene)
+        model, catalogue = whole.model, project.catalogue()
+        self._title = model.title
+        self._player = _box((0, 0), catalogue.inherited(project.game.model.player).body or PLAYER_BODY)
+        self._door = _box((0, 0), catalogue.components(door).body or Body())
+        self._blocked = whole.terrain.blocked(project.tilesets_by_id())
+        solids, claimed = self._occupants(model, catalogue)
+        self._ground = CollisionMap(self._blocked, np.array(solids))
+        self._vacant = CollisionMap(self._blocked, np.array(solids + claimed))
+        spawn = model.places.get(model.spawn or "", (self._ground.width / 2, self._ground.height / 2))
+        start = self._ground.nearest_free(self._player.at(spawn)) or spawn
+        self._start = (int(start[0]), int(start[1]))
+        self._steps = self._walk()
+
+    def best_spot(self, side: Facing) -> tuple[Cell, Facing]:
+        dx, dy = DIRECTIONS[side]
+        enclosed = bool(self._blocked.any())
+
+        def rank(spot: tuple[Cell, Facing]) -> tuple[bool, int, int]:
+            (x, y), facing = spot
+            back_x, back_y = DIRECTIONS[opposite(facing)]
+            across, down = x - self._start[0], y - self._start[1]
+            ahead, aside, turned = across * dx + down * dy, abs(across * dy + down * dx), facing != opposite(side)
+            # With no walls at all, as in a map just imported, only the ground near the spawn is known to be ground.
+            if enclosed and self._ground.in_wall(Box(x + back_x + 0.5, y + back_y + 0.5, 0, 0)):
+                return False, turned, 2 * aside - ahead
+            return True, turned, 2 * aside + abs(ahead - 2)
+
+        spots = sorted(((cell, facing) for cell in self._steps for facing in FACINGS), key=rank)
+        found = next((spot for spot in spots if self._suits(*spot)), None)
+        if found is None:
+            raise EditError(f"{self._title} has no free ground for a door near its spawn.")
+        return found
+
+    def _suits(self, cell: Cell, facing: Facing) -> bool:
+        door, (dx, dy) = self._door.at((cell[0] + 0.5, cell[1] + 0.5)), DIRECTIONS[facing]
+        mouth, _ = next(self._ground.exits(self._player, door, facing))
+        return (
+            (cell[0] + dx, cell[1] + dy) in self._steps
+            and self._vacant.fits(door)
+            and self._ground.fits(mouth)
+            and not self._cuts_a_way(cell)
+        )
+
+    def _cuts_a_way(self, cell: Cell) -> bool:
+        """Whether the free cells around this one are joined only through it."""
+        free = [self._walkable(cell[0] + dx, cell[1] + dy) for dx, dy in _RING]
+        sides = sum(free[::2])
+        joins = sum(free[index] and free[index + 1] and free[(index + 2) % 8] for index in range(0, 8, 2))
+        return sides - joins > 1
+
+    def _walkable(self, x: int, y: int) -> bool:
+        half_width, half_height = (min(half, 0.5) for half in self._player[2:])
+        return self._ground.fits(Box(x + 0.5, y + 0.5, half_width, half_height))
+
+    def _walk(self) -> dict[Cell, int]:
+        steps, waiting = {self._start: 0}, deque([self._start])
+        while waiting:
+            x, y = here = waiting.popleft()
+            for cell in ((x + dx, y + dy) for dx, dy in DIRECTIONS.values()):
+                if cell not in steps and steps[here] < _MOST_STEPS and self._walkable(*cell):
+                    steps[cell] = steps[here] + 1
+                    waiting.append(cell)
+        return steps
+
+    def _occupants(self, model: SceneModel, catalogue: ArchetypeCatalogue) -> tuple[list[Box], list[Box]]:
+        """The boxes that block, and those that a door should keep off: places, small things and doors' mouths."""
+        solids, claimed = [], [self._player.at(point) for point in model.places.values()]
+        for entity in model.entities:
+            parts = catalogue.components(entity)
+            box = _box(entity.pos, parts.body or PLAYER_BODY)
+            if (parts.body and parts.body.solid) or (parts.door and parts.door.on == "touch"):
+                solids.append(box)
+            elif max(box[2:]) <= 1:
+                claimed.append(box)
+            if parts.door:
+                claimed += _mouths(box, self._player)
+        return solids, claimed
+
+
+def _mouths(door: Box, player: Box) -> Iterator[Box]:
+    for dx, dy in DIRECTIONS.values():
+        yield player.at((door.x + dx * (door.half_width + 0.5), door.y + dy * (door.half_height + 0.5)))
+
+
+def _box(point: tuple[float, float], body: Body) -> Box:
+    return Box(*point, body.size[0] / 2, body.size[1] / 2)

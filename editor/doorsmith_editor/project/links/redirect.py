@@ -1,0 +1,84 @@
+"""Making doors and travel actions lead somewhere else. Each function raises `EditError` if it cannot."""
+
+from typing import Any
+
+from doorsmith.model.components.door import Door
+from doorsmith.model.components.entity import Placement
+from doorsmith.model.logic.actions import TravelAction
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.schema.base import Facing, Model
+from doorsmith_editor.project.document import uids
+from doorsmith_editor.project.document.document import Document, EditError
+from doorsmith_editor.project.document.naming import random_id
+from doorsmith_editor.project.edits.entity_edits import delete, names_taken, set_entities
+from doorsmith_editor.project.links.connect import place_door
+
+_LABEL = "Rewire"
+
+
+def redirect_door(
+    document: Document, scene: SceneSource, door_id: str, target: SceneSource, at: str | None = None
+) -> None:
+    """With no `at`, the player comes out at the target's spawn."""
+    entity = _own_door(document, scene, door_id)
+    door = (entity.components.door or Door()).without("at").changed(to=target.model.id)
+    if at or (document.project.catalogue().inherited(entity.archetype).door or Door()).at:
+        door = door.changed(at=at)
+    set_entities(document, scene, [entity.changed(components=entity.components.changed(door=door))], _LABEL)
+
+
+def move_door(document: Document, scene: SceneSource, door_id: str, home: SceneSource, side: Facing) -> str:
+    """Take a door, with its lock and all else, to one side of another scene. Returns its id there."""
+    entity, taken = _own_door(document, scene, door_id), names_taken(document.project, home)
+    with document.history.step(_LABEL):
+        delete(document, scene, {door_id})
+        (entity,) = uids.moved(document.project, scene.model, [entity])
+        if entity.id in taken:
+            entity = entity.changed(id=random_id(entity.id, taken))
+        place_door(document, home, entity, side)
+    return entity.id
+
+
+def move_pair_end(
+    document: Document, stays: tuple[SceneSource, str], goes: tuple[SceneSource, str], home: SceneSource, side: Facing
+) -> None:
+    """Take one door of a two-way pair to another scene, and have the other come out at it."""
+    with document.history.step(_LABEL):
+        redirect_door(document, *stays, home, move_door(document, *goes, home, side))
+
+
+def redirect_travel(
+    document: Document, source: Source[Any], entity_id: str | None, old: tuple[str | None, str | None], new: SceneSource
+) -> None:
+    """Of the travel actions of an entity, or else of a scene or the game itself, those with this scene and target."""
+
+    def redirected(value: Any, field: str = "") -> Any:
+        if isinstance(value, TravelAction) and (value.travel, value.at) == old:
+            return value.without("at").changed(travel=new.model.id)
+        if isinstance(value, tuple):
+            return uids.edited(field, value, list(map(redirected, value)))
+        if isinstance(value, dict):
+            return {key: redirected(each) for key, each in value.items()}
+        if isinstance(value, Model):
+            fields = value.model_fields_set - {"entities"}
+            return value.model_copy(update={name: redirected(getattr(value, name), name) for name in fields})
+        return value
+
+    if isinstance(source, SceneSource) and entity_id:
+        entity = source.entity(entity_id)
+        if entity and (parts := redirected(entity.components)) != entity.components:
+            set_entities(document, source, [entity.changed(components=parts)], _LABEL)
+            return
+    elif (model := redirected(source.model)) != source.model:
+        document.set_model(source, model, _LABEL)
+        return
+    raise EditError("This travel action belongs to an archetype. Change it there.")
+
+
+def _own_door(document: Document, scene: SceneSource, door_id: str) -> Placement:
+    entity = scene.entity(door_id)
+    if entity is None or (door := document.project.catalogue().components(entity).door) is None:
+        raise EditError("This door is generated, spawned or part of another entity. Change it where it is defined.")
+    if door.edge:
+        raise EditError("This door is where two scenes touch. Move the scenes in the world view to change it.")
+    return entity

@@ -1,0 +1,70 @@
+"""What the merge must know of the file format, by key. Whatever is not listed is merged in the cautious way."""
+
+from typing import Any
+
+from doorsmith_editor.project.merge.ordering import MergedOrder
+
+TABLES = {"places", "timelines", "items", "latches", "variables", "fields", "props", "clips", "tiles"}
+TABLES |= {"loadouts", "group_colors"}
+"""Objects whose keys are names that the designer chose."""
+CONTAINERS = {"components", "editor", "uids", "solver", "hud", "screens", "transition", "display", "keys", "respawn"}
+"""Objects that only group their fields."""
+GRIDS = {"rows", "walls"}
+GRID_LISTS = {"layers", "terrains"}
+SETS = {"scenes", "systems", "include", "choices", "options"}
+"""Lists of texts, each of which stands alone."""
+ACTION_LISTS = {"do", "steps"}
+"""Their members are never merged by field: "give gem" and "count 50" do not make "give 50 gems"."""
+SEQUENCES = {*ACTION_LISTS, "pages"}
+"""Lists in which a member's meaning depends on its neighbours."""
+UNORDERED = {"entities", "children", "zones", "terrains", "values"}
+FULL_BY_DEFAULT = {"states", "readouts"}
+NAME_KEYS = {"states": "name", "bands": "name", "places": "name", "groups": "name", "scripts": "class"}
+"""What names a list's members, where that is not `id`."""
+
+_PLACED = ("walls", "layers", "entities", "places", "terrains", "zones")
+_Coupling = tuple[tuple[str, ...], tuple[str, ...]]
+_ITEM: list[_Coupling] = [(("item",), ("count",))]
+_COUPLED: dict[str, list[_Coupling]] = {
+    # A resize may have shifted everything, and a tileset's new grid makes each of its tiles another.
+    "": [(("size", "pixel_size"), (*_PLACED, "world")), (("tile_size", "margin", "spacing"), ("tiles",))],
+    "layers": [(("grid", "offset", "size"), ("rows",))],
+    "terrains": [(("grid", "offset", "size"), ("rows",))],
+    "entities": [(("anchor",), ("pos",))],
+    "door": [(("to",), ("at",))],
+    "sprite": [(("image",), ("rect", "clips"))],
+    "icon": [(("image",), ("rect",))],
+    "look": [(("tileset",), ("tiles", "edges"))],
+    "walls": [(("tileset",), ("tiles", "edges", "face", "shadow"))],
+    "pickup": _ITEM,
+    "chest": _ITEM,
+    "harvest": _ITEM,
+    "drops": [(("archetype",), ("count", "chance"))],
+    "rules": [(("on",), ("where",))],
+    "pages": [(("end",), ("goto",))],
+    "choices": [(("end",), ("goto",))],
+    "*": [(("type", "of"), ("default", "choices")), (("frames",), ("times",))],
+}
+"""By the key of an object or of its list: fields that say what some other fields mean, and those fields."""
+
+
+def coupled_clashes(
+    base: dict[str, Any], ours: dict[str, Any], theirs: dict[str, Any], key: str
+) -> list[tuple[list[str], str]]:
+    """Where one side changed what a field means while the other changed that field. Each has the keys, and a place."""
+    clashes = []
+    for leaders, followers in _COUPLED.get(key, ()):
+        keys = [*leaders, *followers]
+        for one, other in ((ours, theirs), (theirs, ours)):
+            leader = next((name for name in leaders if one.get(name) != base.get(name)), None)
+            clash = next((name for name in keys if other.get(name) not in (base.get(name), one.get(name))), None)
+            if leader and clash:
+                clashes.append((keys, leader if clash == leader else f"{leader} and {clash}, which go together"))
+                break
+    return clashes
+
+
+def is_order_in_doubt(key: str, order: MergedOrder[Any]) -> bool:
+    if key in UNORDERED:
+        return False
+    return order.both_reordered or order.added_to_reordered or (key in SEQUENCES and order.additions_overlap)

@@ -1,0 +1,1 @@
+"""Painting tiles and walls, and the shapes and scatter patterns that brushes make."""

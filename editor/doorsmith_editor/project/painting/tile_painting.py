@@ -1,0 +1,143 @@
+"""Painting tiles and walls, and the shapes that tools paint."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.model.map.tiles import Tile
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.tilemap import CellRect
+from doorsmith.worlds.clearance import cell_random
+from doorsmith_editor.project.document.commands import PaintCells
+from doorsmith_editor.project.document.document import Document
+
+Cell = tuple[int, int]
+Shape = tuple[NDArray[np.intp], NDArray[np.intp]]
+"""The rows and the columns of some cells."""
+Stamp = Sequence[Sequence[Tile | None]]
+"""Rows of tiles. A stamp of a single None erases."""
+
+ERASER: Stamp = ((None,),)
+
+
+def paint_tiles(
+    document: Document,
+    scene: SceneSource,
+    layer: str,
+    shape: Shape,
+    stamp: Stamp,
+    origin: Cell,
+    seed: int | None = None,
+) -> None:
+    """Cover the shape as `choose_tiles` says. Holes in a larger stamp paint nothing."""
+    grid = scene.grids[layer]
+    codes = np.array([grid.code(tile) for row in stamp for tile in row], np.uint32)
+    ys, xs = inside(shape, grid.cells.shape)
+    values = codes[choose_tiles(stamp, (ys, xs), origin, seed)]
+    solid = (values != 0) | (codes.size == 1)
+    paint_codes(document, scene, layer, (ys[solid], xs[solid]), values[solid])
+
+
+def choose_tiles(stamp: Stamp, shape: Shape, origin: Cell, seed: int | None) -> NDArray[np.intp]:
+    """For each cell, which of the stamp's tiles it gets, counted along the rows.
+
+    The stamp repeats from its top left at `origin`; or, given a seed, each cell gets one of its tiles by chance.
+    """
+    (ys, xs), width = shape, len(stamp[0])
+    filled = np.flatnonzero([tile is not None for row in stamp for tile in row])
+    if seed is not None and len(filled):
+        return filled[(cell_random(seed, xs, ys) * len(filled)).astype(np.intp)]
+    return (ys - origin[1]) % len(stamp) * width + (xs - origin[0]) % width
+
+
+def paint_codes(document: Document, scene: SceneSource, layer: str, shape: Shape, codes: NDArray[np.uint32]) -> None:
+    cells = scene.grids[layer].cells
+    within = _is_inside(shape, cells.shape)
+    ys, xs, codes = shape[0][within], shape[1][within], codes[within]
+    if (differ := codes != cells[ys, xs]).any():
+        with document.history.step("Paint tiles"):
+            document.history.do(PaintCells(scene, layer, ys[differ], xs[differ], codes[differ]))
+
+
+def paint_walls(document: Document, scene: SceneSource, shape: Shape, wall: bool) -> None:
+    ys, xs = inside(shape, scene.walls.shape)
+    differ = scene.walls[ys, xs] != wall
+    if differ.any():
+        with document.history.step("Paint walls"):
+            document.history.do(PaintCells(scene, None, ys[differ], xs[differ], np.full(differ.sum(), wall)))
+
+
+def line(start: Cell, end: Cell) -> list[Cell]:
+    steps = max(abs(end[0] - start[0]), abs(end[1] - start[1])) + 1
+    return [(x, y) for x, y in np.floor(np.linspace(start, end, steps) + 0.5).astype(int).tolist()]
+
+
+def shape_of(cells: Sequence[Cell]) -> Shape:
+    xs, ys = np.array(cells, np.intp).reshape(-1, 2).T
+    return ys, xs
+
+
+def rect_between(a: Cell, b: Cell) -> CellRect:
+    return CellRect(min(a[0], b[0]), min(a[1], b[1]), max(a[0], b[0]) + 1, max(a[1], b[1]) + 1)
+
+
+def rectangle(area: CellRect) -> Shape:
+    ys, xs = np.mgrid[area.slices]
+    return ys.ravel(), xs.ravel()
+
+
+def flood_fill(cells: NDArray[np.generic], start: Cell) -> Shape:
+    """The cells that are joined to `start` by their sides, through cells of its value."""
+    height, width = cells.shape
+    if not (0 <= start[0] < width and 0 <= start[1] < height):
+        return shape_of([])
+    value = cells[start[1], start[0]]
+    runs: dict[int, tuple[NDArray[np.intp], NDArray[np.intp]]] = {}
+    filled = np.zeros(cells.shape, np.bool_)
+    waiting = [(start[1], start[0], start[0] + 1)]
+    while waiting:  # whole runs at a time, so that a huge open area fills in a moment
+        y, left, right = waiting.pop()
+        if y not in runs:
+            edges = np.flatnonzero(np.diff(cells[y] == value, prepend=False, append=False))
+            runs[y] = edges[::2], edges[1::2]
+        starts, stops = runs[y]
+        for index in range(int(stops.searchsorted(left, "right")), int(starts.searchsorted(right))):
+            first, last = int(starts[index]), int(stops[index])
+            if not filled[y, first]:
+                filled[y, first:last] = True
+                waiting += [(row, first, last) for row in (y - 1, y + 1) if 0 <= row < height]
+    ys, xs = np.nonzero(filled)
+    return ys, xs
+
+
+def border(area: CellRect) -> Shape:
+    left, top, right, bottom = area.left, area.top, area.right - 1, area.bottom - 1
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+    return shape_of(list({cell for ends in pairwise(corners) for cell in line(*ends)}))
+
+
+def brush_stroke(path: Sequence[Cell], size: Cell) -> Shape:
+    """The cells that a rectangle of this size covers as its top left follows a path."""
+    cells = np.array(path, np.intp)[:, None] + np.argwhere(np.ones(size, np.bool_))
+    xs, ys = np.unique(cells.reshape(-1, 2), axis=0).T
+    return ys, xs
+
+
+def cells_of(cells: NDArray[np.generic], area: CellRect) -> Shape:
+    """Those in an area that are not empty."""
+    area = area.within(*cells.shape[::-1])
+    ys, xs = np.nonzero(cells[area.slices])
+    return ys + area.top, xs + area.left
+
+
+def inside(shape: Shape, size: tuple[int, ...]) -> Shape:
+    """`size` is rows, then columns."""
+    within = _is_inside(shape, size)
+    return shape[0][within], shape[1][within]
+
+
+def _is_inside(shape: Shape, size: tuple[int, ...]) -> NDArray[np.bool_]:
+    ys, xs = shape
+    return (ys >= 0) & (xs >= 0) & (ys < size[0]) & (xs < size[1])

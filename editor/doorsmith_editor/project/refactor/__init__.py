@@ -1,0 +1,1 @@
+"""Finding what refers to a name, and renaming it everywhere."""

@@ -1,0 +1,1 @@
+"""The project on disk: creating it, the crash journal, and changes made by other programs."""

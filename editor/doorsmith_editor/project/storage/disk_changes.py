@@ -1,0 +1,118 @@
+"""Noticing what something else has done to a project's folder, and taking it in."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from doorsmith.core.incremental import IncrementalTask, run_to_end
+from doorsmith.core.problems import InputError
+from doorsmith.model.project.project import GAME_FILE, SOURCE_FOLDERS
+from doorsmith_editor.project.document.document import Document, EditError
+from doorsmith_editor.project.document.file_contents import set_file_contents
+from doorsmith_editor.project.merge.files import merge_files
+
+Stamps = dict[str, tuple[int, int, int]]
+_FOLDERS = (*SOURCE_FOLDERS, "assets", "scripts", "tours")
+
+
+@dataclass
+class DiskChanges:
+    taken: list[str] = field(default_factory=list)
+    contested: list[str] = field(default_factory=list)
+    """Changed on disk, and in the editor too. The person must choose."""
+    broken: list[str] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)
+    """Images, sounds, scripts and tours, which are read from disk when they are wanted."""
+
+
+class FolderPoller:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._seen = self._last = run_to_end(self.scan())
+
+    def scan(self) -> IncrementalTask[Stamps]:
+        stamps = {}
+        for path, status in _files(self._document.project.files.root):
+            stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
+            yield
+        return stamps
+
+    def look(self, stamps: Stamps) -> DiskChanges:
+        """It waits until two scans are the same, so as not to take in half a git pull."""
+        document, news = self._document, DiskChanges()
+        before, self._last = self._last, stamps
+        if self._last != before or self._last == self._seen:
+            return news
+        changed = sorted({path for path, _ in self._last.items() ^ self._seen.items()})
+        self._seen, project, contents = self._last, document.project, {}
+        for path in changed:
+            if path != GAME_FILE and project.collection_for(path) is None:
+                news.others.append(path)
+            elif (data := project.files.read_disk(path)) == document.on_disk(path):
+                news.others += [path] if project.unreadable.pop(path, None) else []  # our own save, or a file put back
+            elif document.has_edits(path):
+                news.contested.append(path)
+            elif data is not None or path != GAME_FILE:
+                contents[path] = data
+        self._take(contents, news)
+        return news
+
+    def _take(self, contents: dict[str, bytes | None], news: DiskChanges) -> None:
+        """A file that cannot be read stays as the editor last saw it, and is listed under Problems."""
+        while contents:
+            try:
+                set_file_contents(self._document, contents, "Take changes from disk", from_disk=True)
+            except InputError as error:
+                path = error.problems[0].file if error.problems[0].file in contents else GAME_FILE
+                self._document.project.unreadable[path] = error.problems
+                news.broken.append(path)
+                if contents.pop(path, None) is None:
+                    return
+            else:
+                news.taken += contents
+                return
+
+
+def reload_from_disk(document: Document, path: str) -> None:
+    """Undo brings the editor's version back. Raises `InputError`."""
+    set_file_contents(
+        document, {path: document.project.files.read_disk(path)}, f"Take {path} from disk", from_disk=True
+    )
+
+
+def keep_editor_version(document: Document, path: str) -> None:
+    """So that Save replaces the file without asking again."""
+    document.note_on_disk(path, document.project.files.read_disk(path))
+
+
+def merge_with_disk(document: Document, path: str) -> None:
+    """Raises `EditError` where both changed one thing."""
+    theirs, mine = document.project.files.read_disk(path), document.unsaved_files().get(path)
+    ours, base = mine.take()() if mine else None, document.on_disk(path)
+    if theirs is None or ours is None or base == b"":
+        raise EditError(f"{path} cannot be merged: it was deleted, or what both began from is not known.")
+    try:
+        merged = merge_files(base or b"", ours, theirs, path, document.project)
+    except (InputError, ValueError, RecursionError):
+        raise EditError(f"{path} cannot be merged: the file on disk is not valid JSON.") from None
+    if merged.conflicts:
+        raise EditError(f"{path} cannot be merged: both changed {merged.conflicts[0]}. Keep one or the other.")
+    set_file_contents(document, {path: merged.data}, f"Merge {path}")
+    document.note_on_disk(path, theirs)
+
+
+def _files(root: Path) -> Iterator[tuple[str, os.stat_result]]:
+    def within(folder: str, depth: int) -> Iterator[tuple[str, os.stat_result]]:
+        with suppress(OSError), os.scandir(root / folder) as entries:
+            for entry in entries:
+                path = f"{folder}/{entry.name}".lstrip("/")
+                if entry.name.startswith((".", "__pycache__")) or (
+                    not folder and entry.name not in (GAME_FILE, *_FOLDERS)
+                ):
+                    continue
+                with suppress(OSError):
+                    yield from within(path, depth + 1) if entry.is_dir() and depth < 12 else [(path, entry.stat())]
+
+    return within("", 0)

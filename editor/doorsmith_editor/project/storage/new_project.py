@@ -1,0 +1,52 @@
+"""Making a new project."""
+
+from pathlib import Path
+from typing import Literal
+
+from doorsmith.core.files import replace_files
+from doorsmith.core.problems import InputError, Problem, file_error
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.io.json_reader import read_model
+from doorsmith.model.project.project import GAME_FILE
+from doorsmith.model.project.sources import Source
+from doorsmith_editor.project.document.uids import new_game_id
+from doorsmith_resources import FOLDER
+
+Template = Literal["blank", "sample"]
+
+
+def create_project(folder: Path, template: Template = "blank", name: str | None = None) -> None:
+    """Raises `InputError` if the folder is in use or cannot be written."""
+    files = _files_in(FOLDER / "starter") | _files_in(FOLDER / "templates" / template)
+    game = read_model(GameModel, files[GAME_FILE], GAME_FILE).changed(id=new_game_id())
+    if template == "blank":
+        game = game.changed(name=name or folder.resolve().name)
+    files[GAME_FILE] = Source(GAME_FILE, game).encode()
+    _write_new(folder, files)
+
+
+def create_empty_project(folder: Path, name: str) -> None:
+    """The starter art and no scenes, for an import to fill. Raises `InputError`."""
+    game = GameModel(format=1, id=new_game_id(), name=name, tile_size=16, player="hero", scenes=())
+    _write_new(folder, _files_in(FOLDER / "starter") | {GAME_FILE: Source(GAME_FILE, game).encode()})
+
+
+def copy_project(source: Path, folder: Path) -> None:
+    """Into a new or empty folder. Raises `InputError`."""
+    _write_new(folder, _files_in(source))
+
+
+def _files_in(folder: Path) -> dict[str, bytes]:
+    paths = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _write_new(folder: Path, files: dict[str, bytes]) -> None:
+    try:
+        in_use = folder.exists() and any(not entry.name.startswith(".") for entry in folder.iterdir())
+    except OSError as error:
+        raise file_error(folder, error, "make a project in") from error
+    if in_use:
+        raise InputError(Problem("bad-target", str(folder), "", "this folder is not empty; choose a new or empty one"))
+    # game.json comes last: a folder that has one is a whole project.
+    replace_files({folder / path: files[path] for path in sorted(files, key=lambda path: path == GAME_FILE)})

@@ -1,0 +1,39 @@
+"""Actions as data. Menus, tool bars, shortcuts and the command palette are all made from them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from PySide6.QtWidgets import QWidget
+
+from doorsmith_editor.ui.workspace.workspace import Workspace
+
+Test = Callable[[Workspace], object]
+
+
+@dataclass(frozen=True)
+class EditorAction:
+    text: str
+    run: Callable[[Workspace], object]
+    keys: str = ""
+    """Shortcuts, split by spaces."""
+    icon: str = ""
+    enabled: Test | None = None
+    checked: Test | None = None
+
+
+@dataclass(frozen=True)
+class ActionSet:
+    actions: Mapping[str, EditorAction]
+    menus: Mapping[str, str] = field(default_factory=dict)
+    """The actions that it adds to each menu or tool bar, split by spaces. A bar stands for a separator.
+
+    The menus are File, Edit, View, Scene, Tools and Play.
+    """
+    install: Callable[[Workspace], None] = lambda _: None
+    """Adds its panels to a new workspace, and connects its signals."""
+    pages: Mapping[type[QWidget], Callable[[Workspace], object]] = field(default_factory=dict)
+    """How to show each kind of page that it opens in the middle, so that the page comes back with the project."""
+
+
+def on_canvas(space: Workspace) -> object:
+    return space.tabs.canvas

@@ -1,0 +1,32 @@
+"""Exporting, and the Banks panel."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+
+from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
+from doorsmith_editor.ui.export.exporter import ask_and_export
+from doorsmith_editor.ui.panels.banks.panel import BanksPanel
+from doorsmith_editor.ui.workspace.workspace import Workspace
+
+_PLOT_HEIGHT = 240
+
+
+def install(space: Workspace) -> None:
+    space.add_panel("Banks", BanksPanel(space.session), "reports")
+
+
+def show_banks(space: Workspace) -> None:
+    space.docks.show("Banks")
+    if (dock := space.docks.holding("Banks")).height() < _PLOT_HEIGHT:
+        space.resizeDocks([dock], [_PLOT_HEIGHT], Qt.Orientation.Vertical)
+
+
+ACTIONS = {
+    "export": EditorAction("Export…", ask_and_export, "Ctrl+E", "export"),
+    "export_game": EditorAction(
+        "Export playable game…", partial(ask_and_export, first="game"), "", "package-variant-closed"
+    ),
+    "banks": EditorAction("Banks and budget", show_banks, "", "chart-bar"),
+}
+ACTION_SET = ActionSet(ACTIONS, {"File": "export_game", "Tools": "banks"}, install)

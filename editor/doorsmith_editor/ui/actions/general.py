@@ -1,0 +1,81 @@
+"""What belongs to no one view."""
+
+from functools import partial
+
+from doorsmith.model.components.entity import Archetype
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
+from doorsmith_editor.ui.actions.graph import show_world
+from doorsmith_editor.ui.workspace.workspace import Workspace
+from doorsmith_editor.ui.world.world_view import WorldView
+
+
+def step_history(space: Workspace, back: bool) -> None:
+    """Undo or redo, and say so if the change is out of sight."""
+    history, canvas = space.session.document.history, space.tabs.canvas
+    if (step := history.next_undo if back else history.next_redo) is None:
+        return
+    (history.undo if back else history.redo)()
+    scenes = [source for source in step.edited if isinstance(source, SceneSource)]
+    if scenes and (canvas is None or canvas.scene not in scenes):
+        names = " and ".join(scene.model.title for scene in scenes[:2])
+        space.toast.say(f"{'Undid' if back else 'Redid'}: {step.label}, in {names}")
+
+
+def zoom(space: Workspace, steps: int) -> None:
+    """Zero steps fits the view to its content."""
+    if view := space.tabs.viewport:
+        if steps:
+            view.zoom_by(steps)
+        else:
+            view.fit()
+
+
+def _has_logic(space: Workspace) -> bool:
+    source, names = space.session.selection.source, space.session.selection.names
+    if isinstance(source, SceneSource):
+        return not names or (len(names) == 1 and source.entity(names[0]) is not None)
+    return isinstance(source.model, Archetype)
+
+
+def _on_view(space: Workspace) -> object:
+    return space.tabs.viewport
+
+
+ACTIONS = {
+    "undo": EditorAction(
+        "Undo",
+        partial(step_history, back=True),
+        "Ctrl+Z",
+        "undo",
+        lambda s: s.session.document.history.next_undo,
+    ),
+    "redo": EditorAction(
+        "Redo",
+        partial(step_history, back=False),
+        "Ctrl+Shift+Z Ctrl+Y",
+        "redo",
+        lambda space: space.session.document.history.next_redo,
+    ),
+    "settings": EditorAction(
+        "Game settings", lambda space: space.session.select(space.session.project.game), "", "cog-outline"
+    ),
+    "game": EditorAction(
+        "Game", lambda s: s.tabs.show_logic(s.session.project.game), "Ctrl+,", "gamepad-variant-outline"
+    ),
+    "logic": EditorAction("Logic of the selection", lambda s: s.show_logic(), "", "lightning-bolt-outline", _has_logic),
+    "close_tab": EditorAction(
+        "Close tab", lambda s: s.tabs.close_current(), "Ctrl+W", "", lambda s: s.tabs.bar.currentIndex()
+    ),
+    "zoom_in": EditorAction("Zoom in", partial(zoom, steps=1), "Ctrl++ Ctrl+=", "magnify-plus-outline", _on_view),
+    "zoom_out": EditorAction("Zoom out", partial(zoom, steps=-1), "Ctrl+-", "magnify-minus-outline", _on_view),
+    "fit": EditorAction("Zoom to fit", partial(zoom, steps=0), "Ctrl+0", "fit-to-screen-outline", _on_view),
+    "history": EditorAction("Undo history", lambda space: space.docks.show("History"), "Ctrl+H", "history"),
+    "reset_layout": EditorAction("Reset layout", lambda space: space.docks.reset(), "", "view-dashboard-outline"),
+    "add_tileset": EditorAction("Add a tileset…", lambda space: space.tiles.ask_for_image(), "", "image-plus"),
+}
+ACTION_SET = ActionSet(
+    ACTIONS,
+    {"Edit": "undo redo history", "View": "game logic close_tab | zoom_in zoom_out fit"},
+    pages={WorldView: show_world},
+)

@@ -1,0 +1,143 @@
+"""Finding uses, renaming, deleting and duplicating: all that must mind what refers to what."""
+
+import json
+from contextlib import suppress
+
+from pydantic import ValidationError
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication
+
+from doorsmith.model.components.entity import Archetype
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.scene import SceneModel
+from doorsmith_editor.project.clipboard import duplicate
+from doorsmith_editor.project.document.commands import AddOrRemove
+from doorsmith_editor.project.document.document import EditError
+from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.project.edits import entity_edits, scene_edits
+from doorsmith_editor.project.refactor.rewriter import Symbol
+from doorsmith_editor.ui.actions import selected_scene
+from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
+from doorsmith_editor.ui.dialogs.confirm_delete import all_uses, may_delete
+from doorsmith_editor.ui.overview.scene_overview import SceneOverview
+from doorsmith_editor.ui.panels.uses import UsesPanel
+from doorsmith_editor.ui.workspace.workspace import Workspace
+
+_SCENES_TYPE = "application/x-doorsmith-scenes"
+
+
+def selected_thing(space: Workspace) -> Symbol | None:
+    source, names = space.session.selection.source, space.session.selection.names
+    if isinstance(source, SceneSource):
+        return Symbol("target", names[0], source.model.id) if names else Symbol("scene", source.model.id)
+    return Symbol("archetype", source.model.id) if isinstance(source.model, Archetype) else None
+
+
+def find_uses(space: Workspace, thing: Symbol | None = None) -> UsesPanel:
+    panel = space.findChildren(UsesPanel)[0]
+    space.show_panel(panel)
+    if thing := thing or selected_thing(space):
+        panel.show_uses(thing)
+    return panel
+
+
+def can_delete(space: Workspace) -> bool:
+    if _selected_archetype(space) and space.archetypes.isAncestorOf(QApplication.focusWidget() or space):
+        return True
+    if canvas := space.tabs.canvas:
+        return bool(space.session.selected_in(canvas.scene))
+    return isinstance(space.tabs.current, SceneOverview) and selected_scene.selected_scene(space) is not None
+
+
+def delete(space: Workspace) -> None:
+    if _selected_archetype(space):
+        delete_archetype(space)
+    elif canvas := space.tabs.canvas:
+        delete_things(space, canvas.scene)
+    else:
+        delete_scenes(space)
+
+
+def delete_things(space: Workspace, scene: SceneSource) -> None:
+    session, names = space.session, space.session.selected_in(scene)
+    uses = all_uses(session.project, *(Symbol("target", name, scene.model.id) for name in names))
+    uses = [
+        use for use in uses if use.file != scene.path or not (use.entity in names or use.where in ("spawn", "anchor"))
+    ]
+    if may_delete(space, session.project, names[0] if len(names) == 1 else "The selection", uses):
+        entity_edits.delete(session.document, scene, set(names))
+
+
+def delete_scenes(space: Workspace) -> None:
+    session, scenes = space.session, _selected_scenes(space)
+    uses = all_uses(session.project, *(Symbol("scene", scene.model.id) for scene in scenes))
+    uses = [use for use in uses if all(use.file != scene.path for scene in scenes)]
+    what = scenes[0].model.title if len(scenes) == 1 else counted(len(scenes), "scene")
+    outcome = "The doors that lead there go with it. The rest will name nothing, and be listed under Problems."
+    if scenes and may_delete(space, session.project, what if len(scenes) == 1 else "The selection", uses, outcome):
+        with session.document.history.step(f"Delete {what}"):
+            doors = sum(scene_edits.delete_scene(session.document, scene) for scene in scenes)
+        with_doors = f", and {counted(doors, 'door')} that led there" if doors else ""
+        session.notify(f"Deleted {what}{with_doors}. Undo brings it back.")
+
+
+def delete_archetype(space: Workspace) -> None:
+    session, source = space.session, space.session.selection.source
+    uses = [use for use in all_uses(session.project, Symbol("archetype", source.model.id)) if use.file != source.path]
+    if may_delete(space, session.project, source.model.id, uses):
+        with session.document.history.step(f"Delete {source.model.id}"):
+            session.document.history.do(AddOrRemove(session.project.archetypes, source))
+        session.notify(f"Deleted the archetype {source.model.id}. Undo brings it back.")
+
+
+def copy_scenes(space: Workspace) -> None:
+    if models := duplicate.copy_scenes(space.session.project, _selected_scenes(space)):
+        contents = QMimeData()
+        contents.setData(_SCENES_TYPE, json.dumps([model.stored() for model in models]).encode())
+        QApplication.clipboard().setMimeData(contents)
+        space.session.notify(f"Copied {counted(len(models), 'scene')}.")
+
+
+def paste_scenes(space: Workspace) -> None:
+    models, contents = [], QApplication.clipboard().mimeData() or QMimeData()  # an unused clipboard may give None
+    with suppress(ValueError, TypeError, ValidationError):
+        models = [SceneModel.model_validate(each) for each in json.loads(bytes(contents.data(_SCENES_TYPE).data()))]
+    if not models:
+        raise EditError("There are no scenes on the clipboard.")
+    space.tabs.graph.picks.set(duplicate.paste_scenes(space.session.document, models)[::-1])
+
+
+def duplicate_scenes(space: Workspace) -> None:
+    if models := duplicate.copy_scenes(space.session.project, _selected_scenes(space)):
+        space.tabs.graph.picks.set(duplicate.paste_scenes(space.session.document, models, "Duplicate scenes")[::-1])
+
+
+def _selected_scenes(space: Workspace) -> list[SceneSource]:
+    return space.tabs.graph.selected_scenes() or list(filter(None, [selected_scene.selected_scene(space)]))
+
+
+def _selected_archetype(space: Workspace) -> bool:
+    return isinstance(space.session.selection.source.model, Archetype)
+
+
+def _install(space: Workspace) -> None:
+    space.add_panel("Uses", UsesPanel(space.session), beside=space.problems)
+    space.session.uses_wanted.connect(lambda thing: find_uses(space, thing))
+
+
+ACTIONS = {
+    "delete": EditorAction("Delete", delete, "Del Backspace", "trash-can-outline", can_delete),
+    "delete_scene": EditorAction("Delete scene", delete_scenes, "", "trash-can-outline", selected_scene.selected_scene),
+    "delete_archetype": EditorAction("Delete archetype", delete_archetype, "", "", _selected_archetype),
+    "duplicate_scene": EditorAction(
+        "Duplicate scene", duplicate_scenes, "", "content-duplicate", selected_scene.selected_scene
+    ),
+    "find_uses": EditorAction("Find uses", find_uses, "Shift+F12", "text-box-search-outline"),
+    "rename_everywhere": EditorAction("Rename everywhere…", lambda s: find_uses(s).new_name.setFocus(), "Shift+F2"),
+}
+_MENUS = {
+    "Edit": "delete delete_archetype | find_uses rename_everywhere",
+    "Scene": "duplicate_scene delete_scene",
+    "scene menu": "find_uses duplicate_scene delete_scene",
+}
+ACTION_SET = ActionSet(ACTIONS, _MENUS, _install)

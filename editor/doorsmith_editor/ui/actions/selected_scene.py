@@ -1,0 +1,9 @@
+"""What the actions of several areas ask about the selection."""
+
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.ui.workspace.workspace import Workspace
+
+
+def selected_scene(space: Workspace) -> SceneSource | None:
+    source = space.session.selection.source
+    return source if isinstance(source, SceneSource) else canvas.scene if (canvas := space.tabs.canvas) else None

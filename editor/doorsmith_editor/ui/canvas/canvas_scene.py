@@ -1,0 +1,227 @@
+"""A scene as the canvas and its tools see it: its pictures, and what lies under a point."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF
+
+from doorsmith.backends.qt.sprite_renderer import SpriteBatch
+from doorsmith.backends.qt.tile_renderer import TileRenderer
+from doorsmith.model.components.entity import Placement
+from doorsmith.model.entities.hierarchy import resolve_hierarchy
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.scene import Layer
+from doorsmith.model.scene.tilemap import CellRect, SceneSize
+from doorsmith.worlds.generated_scene import generate_scene, resolve_anchor
+from doorsmith.worlds.spawn_zones import spawns_in
+from doorsmith_editor.project.clipboard.pasting import PasteResult
+from doorsmith_editor.project.document.changes import CellsChanged, DocumentChange, ModelChanged
+from doorsmith_editor.project.edits.entity_edits import Point
+from doorsmith_editor.project.painting.tile_painting import Cell, rect_between
+from doorsmith_editor.ui.canvas.door_arrivals import DoorArrivals
+from doorsmith_editor.ui.state.session import Session
+
+PLACE_REACH = 0.45
+
+
+class CanvasScene:
+    """Points are in scene pixels unless they are said to be in tiles."""
+
+    def __init__(self, session: Session, scene: SceneSource, outdate: Callable[[QRectF | None], None]) -> None:
+        """`outdate` is told of each part that looks different after an edit. None stands for all."""
+        self._outdate = outdate
+        self.session = session
+        self.scene = scene
+        self.area: CellRect | None = None
+        self.floating: tuple[object, PasteResult] | None = None
+        """What was set down in the area, so that moving it on puts back what it covered; and when that was."""
+        """The cells that are selected."""
+        self._zone_crowd: SpriteBatch | None = None
+        self._entrances: set[str | None] | None = None
+        self.reload()
+
+    @property
+    def dimensions(self) -> SceneSize:
+        return self.tiles.terrain.dimensions
+
+    def reload(self) -> None:
+        self.grown = generate_scene(self.session.project, self.scene)
+        self.tiles = TileRenderer(self.grown.terrain, self.session.art_cache.art)
+        self._reload_entities()
+        self._forget_surroundings()
+
+    def settle(self) -> None:
+        """Show the world as it has grown round an edit. During a gesture it stands still, which keeps that quick."""
+        self._forget_surroundings()
+        before, now = self.grown, generate_scene(self.session.project, self.scene)
+        if now.growth is not before.growth:
+            self.reload()
+        elif now.growth and now is not before:
+            self.grown, self.tiles.terrain = now, now.terrain
+            self._reload_entities()
+
+    @property
+    def places(self) -> dict[str, Point]:
+        """Hand-made and generated."""
+        return {**self.grown.generated_places, **self.scene.model.places}
+
+    def homes(self, names: Iterable[str]) -> dict[str, Point]:
+        """Where these hand-made things are, in tiles."""
+        places = self.scene.model.places
+        return {name: places[name] if name in places else self.entities[self._index[name]].pos for name in names}
+
+    def crowd_of(self, names: Iterable[str]) -> SpriteBatch:
+        return self.session.art_cache.crowd(tuple(self.entities[self._index[n]] for n in names if n in self._index))
+
+    def standing_in(self, area: CellRect) -> list[Placement]:
+        """The entities, generated ones too, whose middles lie in an area."""
+        own, props = self.entities, self.grown.props
+        centres = self.crowd.positions[: len(own) + len(props)]
+        inside = np.flatnonzero(((centres >= area[:2]) & (centres < area[2:])).all(axis=1)).tolist()
+        return [own[index] if index < len(own) else props[index - len(own)] for index in inside]
+
+    @property
+    def zone_crowd(self) -> SpriteBatch:
+        """What the spawn zones will spawn. It stands still during a gesture."""
+        if self._zone_crowd is None:
+            spawns = spawns_in(self.session.project, self.scene).values()
+            self._zone_crowd = self.session.art_cache.crowd(tuple(each for found in spawns for each in found))
+        return self._zone_crowd
+
+    @property
+    def entrances(self) -> set[str | None]:
+        """The names here that doors and travel actions arrive at. None stands for the spawn."""
+        if self._entrances is None:
+            self._entrances = {link.at for link in self.session.survey.links() if link.to == self.scene.model.id}
+        return self._entrances
+
+    def generated_at(self, point: QPointF) -> str | None:
+        """The generated place under a point."""
+        spot = (point / self.dimensions.tile_size).toTuple()
+        near = (name for name, place in self.grown.generated_places.items() if math.dist(place, spot) <= PLACE_REACH)
+        return next(near, None)
+
+    def apply(self, change: DocumentChange) -> None:
+        if isinstance(change, CellsChanged) and change.layer in (None, *self.scene.grids):
+            layer = next((layer for layer in self.scene.model.layers if layer.id == change.layer), None)
+            if layer is None and self.grown.growth:
+                cells, terrain = change.area.slices, self.tiles.terrain
+                terrain.walls[cells] = self.grown.growth.walls[cells] | self.scene.walls[cells]
+            stale = self.tiles.invalidate(self.pixels(change.area, layer).toAlignedRect())
+            self._outdate(
+                None if layer and layer.depth == "sorted" else QRectF(stale)
+            )  # a whole column may change its depth
+        elif isinstance(change, ModelChanged):
+            if change.touches("size"):
+                self.area = None
+            if change.touches("size", "world", "tile_size", "pixel_size", "background", "layers"):
+                self.reload()
+            elif change.touches("entities") or (change.touches("places") and self.anchored):
+                self._reload_entities()
+
+    def grid(self, layer: Layer | None) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The cell size and the offset of a layer, or of the walls."""
+        side = self.dimensions.tile_size
+        return (self.dimensions.grid(layer), layer.offset) if layer else ((side, side), (0, 0))
+
+    def cell(self, point: QPointF, layer: Layer | None = None) -> Cell:
+        (width, height), (left, top) = self.grid(layer)
+        return math.floor((point.x() - left) / width), math.floor((point.y() - top) / height)
+
+    def pixels(self, area: CellRect, layer: Layer | None = None) -> QRectF:
+        (width, height), (left, top) = self.grid(layer)
+        columns, rows = area.right - area.left, area.bottom - area.top
+        return QRectF(QRect(left + area.left * width, top + area.top * height, columns * width, rows * height))
+
+    def cells_in(self, box: QRectF, layer: Layer | None = None) -> CellRect:
+        area = rect_between(self.cell(box.topLeft(), layer), self.cell(box.bottomRight(), layer))
+        return area.within(*(self.dimensions.cells(layer) if layer else self.dimensions.size))
+
+    def kept_inside(self, area: CellRect) -> CellRect:
+        """Moved as little as it takes to lie in the scene."""
+        width, height = self.dimensions.size
+        return area.moved(max(min(0, width - area.right), -area.left), max(min(0, height - area.bottom), -area.top))
+
+    def contains(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.dimensions.size[0] and 0 <= cell[1] < self.dimensions.size[1]
+
+    def snapped(self, point: QPointF, free: bool = False) -> Point:
+        """In tiles: the middle of the cell, or if `free` the nearest pixel."""
+        side, (x, y) = self.dimensions.tile_size, self.cell(point)
+        return (round(round(point.x()) / side, 4), round(round(point.y()) / side, 4)) if free else (x + 0.5, y + 0.5)
+
+    def shifted(self, homes: dict[str, Point], steps: Cell, fine: bool) -> dict[str, Point]:
+        """Points in tiles, moved together by tiles or if `fine` by pixels, but never out over the scene's edge."""
+        per_tile, way = self.dimensions.tile_size if fine else 1, []
+        for axis, (wanted, side) in enumerate(zip(steps, self.dimensions.size, strict=True)):
+            inside = [math.floor(home[axis] * per_tile) for home in homes.values() if 0 <= home[axis] < side]
+            allowed = max(-min(inside), min(wanted, side * per_tile - 1 - max(inside))) if inside else wanted
+            way.append(allowed / per_tile)
+        if not any(way):
+            return homes
+        return {name: (round(x + way[0], 4), round(y + way[1], 4)) for name, (x, y) in homes.items()}
+
+    def outlines(self, names: tuple[str, ...]) -> list[QRectF]:
+        """The boxes of these entities and places."""
+        places = self.places
+        boxes = self._boxes[[self._index[name] for name in names if name in self._index]].tolist()
+        boxes += [[places[name][0] - 0.5, places[name][1] - 0.5, 1, 1] for name in names if name in places]
+        return [QRectF(*(value * self.dimensions.tile_size for value in box)) for box in boxes]
+
+    def name_at(self, point: QPointF) -> str | None:
+        """The place under a point, or else the smallest entity, so that nothing hides under a large one.
+
+        A child stands for the entity that heads its family.
+        """
+        spot, boxes = (point / self.dimensions.tile_size).toTuple(), self._family_boxes
+        for name, place in reversed(self.scene.model.places.items()):
+            if math.dist(place, spot) <= PLACE_REACH:
+                return name
+        under = np.flatnonzero(((boxes[:, :2] <= spot) & (spot <= boxes[:, :2] + boxes[:, 2:])).all(axis=1))
+        if not len(under):
+            return None
+        distances = np.abs(self.crowd.positions[self._family_rows[under]] - spot).sum(axis=1)
+        best = int(under[np.lexsort((-under, distances, boxes[under, 2] * boxes[under, 3]))[0]])
+        return self.entities[self._heads[best]].id
+
+    def names_in(self, box: QRectF) -> list[str]:
+        """The entities and places whose centres lie in a box."""
+        model, side = self.scene.model, self.dimensions.tile_size
+        return [model.entities[index].id for index in self.entities_in(box)] + [
+            name for name, point in model.places.items() if box.contains(QPointF(*point) * side)
+        ]
+
+    def entities_in(self, box: QRectF) -> list[int]:
+        centres = self.crowd.positions[: len(self._boxes)] * self.dimensions.tile_size
+        inside = (centres >= (box.left(), box.top())) & (centres < (box.right(), box.bottom()))
+        found: list[int] = np.flatnonzero(inside.all(axis=1)).tolist()
+        return found
+
+    def _forget_surroundings(self) -> None:
+        self.arrivals = DoorArrivals(self.session)
+        self._zone_crowd = self._entrances = None
+
+    def _heads_of_children(self) -> Iterator[int]:
+        """For each child in the crowd, in order, the index of its hand-placed entity."""
+        catalogue = self.session.art_cache.catalogue
+        for index, entity in enumerate(self.entities):
+            if catalogue.children(entity):
+                yield from [index] * (len(resolve_hierarchy(entity, catalogue.resolved)) - 1)
+
+    def _reload_entities(self) -> None:
+        self._outdate(None)
+        art_cache, places, own = self.session.art_cache, self.places, self.scene.model.entities
+        self.anchored = [(index, entity.anchor) for index, entity in enumerate(own) if entity.anchor in places]
+        self.entities = entities = tuple(resolve_anchor(entity, places) for entity in own)
+        """The hand-placed ones, at their positions in the scene."""
+        self.crowd = art_cache.crowd(entities + self.grown.props)
+        boxes, first_child = art_cache.sprites.boxes(self.crowd), len(entities) + len(self.grown.props)
+        heads = list(self._heads_of_children()) if len(boxes) > first_child else []
+        self._heads = [*range(len(entities)), *heads]
+        self._family_rows = np.r_[0 : len(entities), first_child : first_child + len(heads)]
+        self._boxes, self._family_boxes = boxes[: len(entities)], boxes[self._family_rows]
+        self._index = {entity.id: index for index, entity in reversed(list(enumerate(entities)))}
+        kinds = {name for name, parts in art_cache.catalogue.resolved.items() if parts.door}
+        maybe = (entity for entity in entities if entity.components.door or entity.archetype in kinds)
+        self.doors = [(entity, door) for entity in maybe if (door := art_cache.catalogue.components(entity).door)]

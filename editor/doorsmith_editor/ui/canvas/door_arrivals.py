@@ -1,0 +1,95 @@
+"""Where the player comes out of each door, worked out as the game does it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from doorsmith.model.components.door import Door
+from doorsmith.model.entities.hierarchy import ResolvedEntity, resolve_hierarchy
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.tilemap import CellRect
+from doorsmith.model.schema.base import Facing
+from doorsmith.physics.box import Box
+from doorsmith.physics.collision_map import CollisionMap
+from doorsmith.scenes.entities.spawner import PLAYER_BODY
+from doorsmith.worlds.clearance import MARGIN
+from doorsmith.worlds.generated_scene import generate_scene
+from doorsmith_editor.project.edits.entity_edits import Point
+from doorsmith_editor.ui.state.session import Session
+
+
+class DoorArrival(NamedTuple):
+    scene: SceneSource
+    point: Point
+    facing: Facing
+    blocked: bool
+    """If so, the game will look for room nearby."""
+
+
+class DoorArrivals:
+    """Make a new one after each edit. It works out only what is asked for."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._scenes: dict[SceneSource, _Landing] = {}
+
+    def through(self, door: Door) -> DoorArrival | None:
+        scene = self._session.survey.by_id.get(door.to or "")
+        return self.at(scene, door.at) if scene else None
+
+    def at(self, scene: SceneSource, name: str | None) -> DoorArrival:
+        if scene not in self._scenes:
+            self._scenes[scene] = _Landing(self._session, scene)
+        return self._scenes[scene].arrival(name)
+
+
+class _Landing:
+    def __init__(self, session: Session, scene: SceneSource) -> None:
+        self._scene, self._studio, self._whole = scene, session.art_cache, generate_scene(session.project, scene)
+        self._player = self._studio.catalogue.inherited(session.project.game.model.player).body or PLAYER_BODY
+        entities = self._whole.model.entities
+        self._positions = np.array([each.pos for each in entities]).reshape(-1, 2)
+        self._named = {each.archetype: each for each in reversed(entities)} | {each.id: each for each in entities}
+        self._known: dict[str | None, DoorArrival] = {}
+
+    def arrival(self, name: str | None) -> DoorArrival:
+        if name not in self._known:
+            self._known[name] = self._work_out(name)
+        return self._known[name]
+
+    def _work_out(self, name: str | None) -> DoorArrival:
+        model, (width, height) = self._whole.model, self._whole.terrain.dimensions.size
+        body = Box(0, 0, self._player.size[0] / 2, self._player.size[1] / 2)
+        facing: Facing = "south"
+        if name and name not in model.places and (target := self._member(name)):
+            body, facing = next(
+                CollisionMap(np.zeros((1, 1), np.bool_), np.zeros(0)).exits(body, _box(target), target.facing)
+            )
+        else:
+            spawn = model.places.get(model.spawn or "", (width // 2 + 0.5, height // 2 + 0.5))
+            body = body.at(model.places.get(name or "", spawn))
+        return DoorArrival(self._scene, (body.x, body.y), facing, not self._fits(body))
+
+    def _member(self, name: str) -> ResolvedEntity | None:
+        root = self._named.get(name) or self._named.get(name.partition("/")[0])
+        members = resolve_hierarchy(root, self._studio.catalogue.resolved) if root else []
+        return next((each for each in members if name in (each.id, each.archetype)), None)
+
+    def _fits(self, body: Box) -> bool:
+        terrain, x, y = self._whole.terrain, math.floor(body.x), math.floor(body.y)
+        area = CellRect(x, y, x + 1, y + 1).grown(MARGIN).within(*terrain.dimensions.size)
+        near = np.flatnonzero((np.abs(self._positions - (x, y)) <= MARGIN).all(axis=1)).tolist()
+        boxes = [
+            _box(member).shifted(-area.left, -area.top)
+            for index in near
+            for member in resolve_hierarchy(self._whole.model.entities[index], self._studio.catalogue.resolved)
+            if member.active and (part := member.components.body) and part.solid and not part.trigger
+        ]
+        ground = CollisionMap(terrain.blocked(self._studio.art.tilesets, area), np.array(boxes))
+        return ground.fits(body.shifted(-area.left, -area.top))
+
+
+def _box(member: ResolvedEntity) -> Box:
+    width, height = member.components.body.size if member.components.body else (0, 0)
+    return Box(*member.pos, width / 2, height / 2)

@@ -1,0 +1,1 @@
+"""The bar above the canvas, with the current tool's options."""

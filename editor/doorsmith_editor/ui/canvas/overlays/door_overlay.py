@@ -1,0 +1,84 @@
+"""Showing where doors lead: ghosts where the player comes out, and a look through the door in hand."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from doorsmith.backends.qt.images import PIXEL_FORMAT
+from doorsmith.backends.qt.scene_renderer import paint_scene
+from doorsmith.backends.qt.view import View
+from doorsmith.worlds.clearance import MARGIN, entities_in
+from doorsmith.worlds.generated_scene import generate_scene
+from doorsmith_editor.project.painting.tile_painting import rect_between
+from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.door_arrivals import DoorArrival
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import draw_tag
+
+_PEEK = QRectF(0, 0, 208, 144)
+_PEEK_TILE = 24
+_BLOCKED = QColor(255, 40, 40, 190)
+
+
+def draw_arrivals(painter: QPainter, canvas_scene: CanvasScene, near: QRectF) -> None:
+    """A ghost at each spot of this scene that something leads to. The painter works in scene pixels."""
+    side, places = canvas_scene.dimensions.tile_size, canvas_scene.places
+    spawn = canvas_scene.grown.model.spawn
+    for name in canvas_scene.entrances:
+        boxes = canvas_scene.outlines((name,)) if name else []
+        if boxes and not near.intersects(boxes[0]):
+            continue
+        arrival = canvas_scene.arrivals.at(canvas_scene.scene, name)
+        if arrival.blocked or arrival.point != places.get(spawn or ""):
+            _draw_player(painter, canvas_scene.session, arrival, side)
+
+
+def destination_picture(session: Session, arrival: DoorArrival, ratio: float) -> QImage:
+    """The far side of a door."""
+    art_cache, tiles = session.art_cache, session.art_cache.tiles(arrival.scene)
+    side, cell = tiles.terrain.dimensions.tile_size, (int(arrival.point[0]), int(arrival.point[1]))
+    image = QImage((_PEEK.size() * ratio).toSize(), PIXEL_FORMAT)
+    image.fill(QColor(theme.CANVAS))
+    origin = ((_PEEK.center() - QPointF(*arrival.point) * _PEEK_TILE) * ratio).toPoint()
+    view = View(_PEEK_TILE * ratio / side, origin.x(), origin.y(), image.rect())
+    entities = entities_in(
+        generate_scene(session.project, arrival.scene).model.entities, rect_between(cell, cell).grown(MARGIN)
+    )
+    with QPainter(image) as painter:
+        paint_scene(painter, view, tiles, art_cache.sprites, art_cache.crowd(tuple(entities)))
+        painter.translate(origin)
+        painter.scale(view.scale, view.scale)
+        _draw_player(painter, session, arrival, side, 0.9)
+    return image
+
+
+def draw_destination(painter: QPainter, picture: QImage, arrival: DoorArrival, room: QRectF, door: QPointF) -> None:
+    """In the corner of the widget that is furthest from the door."""
+    card, inner = QRectF(_PEEK), room.adjusted(12, 12, -12, -12)
+    card.moveLeft(inner.left() if door.x() > room.center().x() else inner.right() - card.width())
+    card.moveTop(inner.top() if door.y() > room.center().y() else inner.bottom() - card.height())
+    colour = theme.ERROR if arrival.blocked else theme.ACCENT
+    painter.fillRect(card.adjusted(-4, -4, 4, 4), QColor(theme.CANVAS))
+    painter.drawImage(card, picture)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(QPen(QColor(colour), 2, j=Qt.PenJoinStyle.MiterJoin))
+    painter.drawRect(card)
+    draw_tag(painter, QPointF(card.center().x(), card.top() + 14), arrival.scene.model.title, theme.TEXT)
+    words = "The way out is blocked" if arrival.blocked else "The player comes out here"
+    draw_tag(painter, QPointF(card.center().x(), card.bottom() - 14), words, colour)
+
+
+def _draw_player(painter: QPainter, session: Session, arrival: DoorArrival, side: int, opacity: float = 0.5) -> None:
+    art_cache, (x, y) = session.art_cache, arrival.point
+    look = art_cache.look(session.project.game.model.player)
+    left, top, width, height = art_cache.sprites.extent(look)
+    box = QRectF((x + left) * side, (y + top) * side, width * side, height * side)
+    across, down = (min(max(1, round(each)), 1024) for each in painter.deviceTransform().mapRect(box).size().toTuple())
+    picture = art_cache.sprites.picture(look, across, down, arrival.facing).convertToFormat(PIXEL_FORMAT)
+    if arrival.blocked:
+        with QPainter(picture) as tinting:
+            tinting.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+            tinting.fillRect(picture.rect(), _BLOCKED)
+    painter.setOpacity(0.95 if arrival.blocked else opacity)
+    painter.drawImage(box, picture)
+    painter.setOpacity(1)

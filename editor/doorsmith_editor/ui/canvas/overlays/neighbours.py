@@ -1,0 +1,72 @@
+"""The scenes around the one that is being painted, dimmed."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, QPointF, QRect, QRectF
+from PySide6.QtGui import QPainter
+
+from doorsmith.backends.qt.tile_renderer import TileRenderer
+from doorsmith.backends.qt.view import View
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.project.document.changes import CellsChanged, DocumentChange, ModelChanged
+from doorsmith_editor.project.links.world_map import Neighbour, neighbours
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import draw_tag
+
+_VEIL = 150
+
+
+def draw_neighbours(painter: QPainter, view: View, session: Session, scene: SceneSource) -> None:
+    """`painter` counts in device pixels, and `view` is the one that `scene` itself is drawn with."""
+    for _, tiles, box in _in_view(view, session, scene):
+        for part in ("below", "above"):
+            tiles.paint(painter, View(view.scale, box.x(), box.y(), box & view.area, view.stale), part)
+        painter.fillRect(box & view.area, theme.translucent(theme.CANVAS, _VEIL))
+
+
+def name_neighbours(painter: QPainter, view: View, session: Session, scene: SceneSource) -> None:
+    """In the middle of what shows of each. The arguments are as for `draw_neighbours`."""
+    ratio = painter.device().devicePixelRatioF()
+    for neighbour, _, box in _in_view(view, session, scene):
+        if min((seen := box & view.area).width() / 3, seen.height()) > 24 * ratio:
+            painter.save()
+            painter.translate(QRectF(seen).center())
+            painter.scale(ratio, ratio)
+            draw_tag(painter, QPointF(), neighbour.scene.model.title, theme.DIM)
+            painter.restore()
+
+
+def _in_view(view: View, session: Session, scene: SceneSource) -> Iterator[tuple[Neighbour, TileRenderer, QRect]]:
+    if scene.model.editor and scene.model.editor.world:
+        for neighbour, tiles in (session.findChild(_Memory) or _Memory(session)).around(scene):
+            (x, y), (width, height) = neighbour.offset, tiles.terrain.dimensions.pixel_size
+            if (box := view.device_rect(x, y, x + width, y + height)).intersects(view.area):
+                yield neighbour, tiles, box
+
+
+class _Memory(QObject):
+    """One scene's neighbours and their drawn chunks, so that a stroke does not draw them again."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._scene: SceneSource | None = None
+        self._around: list[tuple[Neighbour, TileRenderer]] = []
+        session.changed.connect(self._on_change)
+
+    def around(self, scene: SceneSource) -> list[tuple[Neighbour, TileRenderer]]:
+        if scene is not self._scene:
+            project, art_cache = self._session.project, self._session.art_cache
+            self._scene, self._around = (
+                scene,
+                [(each, art_cache.tiles(each.scene)) for each in neighbours(project, scene)],
+            )
+        return self._around
+
+    def _on_change(self, change: DocumentChange) -> None:
+        moves = isinstance(change, ModelChanged) and change.source is self._scene
+        if isinstance(change, ModelChanged) and moves and not change.touches("editor", "size", "tile_size", "world"):
+            return
+        if not (isinstance(change, CellsChanged) and change.source is self._scene):
+            self._scene = None

@@ -1,0 +1,1 @@
+"""The canvas tools. Each turns mouse gestures into edits."""

@@ -1,0 +1,173 @@
+"""The tools that paint cells. They make shapes, and the paint in hand says what goes in them."""
+
+from PySide6.QtGui import QPainter
+
+from doorsmith.model.scene.tilemap import CellRect
+from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting.tile_painting import Cell, Shape
+from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.canvas.tools.paints import PAINTS
+from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool, outline
+from doorsmith_editor.ui.style import theme
+
+_FILL_PREVIEW_REACH = 96
+_MOST_PREVIEWED_CELLS = 250_000
+
+
+class CellTool(Tool):
+    """It paints its shape on release."""
+
+    verb = ""
+    erases = False
+
+    def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox) -> None:
+        super().__init__(canvas_scene, toolbox)
+        self.paint = PAINTS[toolbox.hand.paint](canvas_scene, toolbox)
+        self._start: Cell | None = None
+
+    @property
+    def hint(self) -> str:
+        return self.paint.hint(self.verb, self.erases)
+
+    def shape(self, start: Cell, end: Cell) -> Shape:
+        raise NotImplementedError
+
+    def press(self, pointer: Pointer) -> None:
+        if not self._picking(pointer):
+            self.paint.begin(self._erasing(pointer))
+        self._start = self._cell(pointer)
+        self.drag(pointer)
+
+    def release(self, pointer: Pointer) -> None:
+        start, self._start = self._start, None
+        if start and self._picking(pointer):
+            self.paint.pick(tile_painting.rect_between(start, self._cell(pointer)))
+        elif start:
+            self.finish(pointer, start, self._cell(pointer))
+            self.paint.end()
+
+    def finish(self, pointer: Pointer, start: Cell, end: Cell) -> None:
+        self.paint.apply(self.shape(start, end), start, self._erasing(pointer))
+
+    def preview(self, painter: QPainter, pointer: Pointer) -> None:
+        cell = self._cell(pointer)
+        if self._picking(pointer):
+            area = tile_painting.rect_between(self._start or cell, cell)
+            outline(painter, self.canvas_scene.pixels(area, self.paint.layer), theme.PLACE, 40)
+        else:
+            self.preview_shape(painter, self._start or cell, cell, self._erasing(pointer))
+
+    def preview_shape(self, painter: QPainter, start: Cell, end: Cell, erasing: bool) -> None:
+        self.paint.preview(painter, self.shape(start, end), start, erasing)
+
+    def _stroke(self, start: Cell, end: Cell) -> Shape:
+        """A stamp hangs from its top left, and a plain brush from its middle."""
+        side, own = self.toolbox.hand.size, None if self.erases else self.paint.footprint()
+        side = max(side, self.paint.smallest_brush)
+        back = 0 if own else (side - 1) // 2
+        return tile_painting.brush_stroke(
+            [(x - back, y - back) for x, y in tile_painting.line(start, end)], own or (side, side)
+        )
+
+    def _whole(self) -> CellRect:
+        layer, dimensions = self.paint.layer, self.canvas_scene.dimensions
+        return CellRect(0, 0, *(dimensions.cells(layer) if layer else dimensions.size))
+
+    def _picking(self, pointer: Pointer) -> bool:
+        return pointer.secondary and not self.paint.right_button_erases
+
+    def _erasing(self, pointer: Pointer) -> bool:
+        return self.erases or pointer.secondary
+
+    def _cell(self, pointer: Pointer) -> Cell:
+        return self.canvas_scene.cell(pointer.point, self.paint.layer)
+
+
+class BrushTool(CellTool):
+    label = "Paint"
+    verb = "Drag to paint"
+    _last: Cell | None = None
+
+    def shape(self, start: Cell, end: Cell) -> Shape:
+        return self._stroke(end, end)
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._start and not self._picking(pointer) and (cell := self._cell(pointer)) != self._last:
+            # A fast mouse skips cells, so the stroke is a line from the last one.
+            self.paint.apply(self._stroke(self._last or cell, cell), self._start, self._erasing(pointer))
+            self._last = cell
+
+    def finish(self, pointer: Pointer, start: Cell, end: Cell) -> None:
+        self._last = None
+
+
+class EraserTool(BrushTool):
+    label = "Erase"
+    verb = "Drag to erase"
+    erases = True
+
+
+class LineTool(CellTool):
+    label = "Paint a line"
+    verb = "Drag to draw a line of"
+
+    def shape(self, start: Cell, end: Cell) -> Shape:
+        return self._stroke(start, end)
+
+
+class RectangleTool(CellTool):
+    label = "Paint a rectangle"
+    verb = "Drag to fill a rectangle with"
+
+    def shape(self, start: Cell, end: Cell) -> Shape:
+        area = tile_painting.rect_between(start, end)
+        return (
+            tile_painting.border(area)
+            if self.toolbox.hand.hollow
+            else tile_painting.rectangle(area.within(*self._whole().size))
+        )
+
+    def preview_shape(self, painter: QPainter, start: Cell, end: Cell, erasing: bool) -> None:
+        area = tile_painting.rect_between(start, end)
+        if area.size[0] * area.size[1] <= _MOST_PREVIEWED_CELLS:
+            super().preview_shape(painter, start, end, erasing)
+        else:
+            outline(
+                painter, self.canvas_scene.pixels(area, self.paint.layer), fill=0 if self.toolbox.hand.hollow else 70
+            )
+
+
+class FillTool(CellTool):
+    label = "Fill"
+    verb = "Click to fill an area with"
+    _shown: tuple[object, Shape] | None = None
+    _filled: Cell | None = None
+
+    def release(self, pointer: Pointer) -> None:
+        super().release(pointer)
+        self._filled = self.canvas_scene.cell(pointer.point)
+
+    def shape(self, start: Cell, end: Cell) -> Shape:
+        return self._flood(end, self._whole())
+
+    def preview_shape(self, painter: QPainter, start: Cell, end: Cell, erasing: bool) -> None:
+        """Only as far as some way from the pointer, which keeps it quick in a huge scene."""
+        if end == self._filled:
+            return  # it would hide what was just painted
+        key, self._filled = (end, self.scene.revision), None
+        if self._shown is None or self._shown[0] != key:
+            near = tile_painting.rect_between(end, end).grown(_FILL_PREVIEW_REACH).within(*self._whole().size)
+            self._shown = key, self._flood(end, near)
+        self.paint.preview(painter, self._shown[1], start, erasing)
+
+    def _flood(self, cell: Cell, area: CellRect) -> Shape:
+        ys, xs = tile_painting.flood_fill(self.paint.values(area), (cell[0] - area.left, cell[1] - area.top))
+        return ys + area.top, xs + area.left
+
+
+class PickerTool(CellTool):
+    hint = "Click to pick up what is painted here, or drag for several tiles."
+
+    def _picking(self, pointer: Pointer) -> bool:
+        return True

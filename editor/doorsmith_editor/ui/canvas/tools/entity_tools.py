@@ -1,0 +1,120 @@
+"""The tools that work on entities and places."""
+
+from itertools import islice
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from doorsmith.backends.qt.sprite_renderer import SpriteBatch
+from doorsmith_editor.project.edits import entity_edits
+from doorsmith_editor.project.edits.entity_edits import Point
+from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool, draw_sprites, outline
+from doorsmith_editor.ui.style import theme
+
+_MOST_FRAMED = 200
+
+
+class SelectTool(Tool):
+    label = "Move"
+    hint = "Click to select, Shift adds. Drag to move, Ctrl leaves the grid. Double-click a door to go through it."
+    _start: QPointF | None = None
+    _homes: dict[str, Point] | None = None
+    """Where the things being moved were. None while a box is being drawn."""
+    _loose: str | None = None
+    """A generated place under the press. Dragging it pins it."""
+    _lifted: SpriteBatch | None = None
+    """What is being moved. It is only shown until the release, so a drag is as quick in a crowded scene."""
+
+    def press(self, pointer: Pointer) -> None:
+        name, selected = self.canvas_scene.name_at(pointer.point), self.session.selected_in(self.scene)
+        if pointer.shift and name:
+            selected = tuple(other for other in selected if other != name) if name in selected else (*selected, name)
+        elif not pointer.shift and name not in selected:
+            selected = (name,) if name else ()
+        self.session.select(self.scene, selected)
+        self._start, self._homes = pointer.point, self.canvas_scene.homes(selected) if name else None
+        self._loose = None if name or pointer.shift else self.canvas_scene.generated_at(pointer.point)
+
+    def drag(self, pointer: Pointer) -> None:
+        if (
+            self._loose
+            and self._start is not None
+            and self.canvas_scene.cell(pointer.point) != self.canvas_scene.cell(self._start)
+        ):
+            name, self._loose = self._loose, None
+            self._homes = {name: self.canvas_scene.places[name]}
+            entity_edits.pin_place(self.document, self.scene, name, self._homes[name])
+            self.session.select(self.scene, [name])
+
+    def release(self, pointer: Pointer) -> None:
+        if self._homes and (targets := self._targets(pointer)) is not self._homes:
+            entity_edits.move_in_scene(self.document, self.scene, targets, self.canvas_scene.places)
+        if self._start is not None and self._homes is None:
+            boxed = self.canvas_scene.names_in(QRectF(self._start, pointer.point).normalized())
+            self.session.select(self.scene, dict.fromkeys([*self.session.selected_in(self.scene), *boxed]))
+        self._start = self._homes = self._lifted = None
+
+    def preview(self, painter: QPainter, pointer: Pointer) -> None:
+        if self._start is not None and self._homes is None:
+            outline(painter, QRectF(self._start, pointer.point).normalized(), fill=30)
+        elif self._homes and (targets := self._targets(pointer)) is not self._homes:
+            first = next(iter(self._homes))
+            shift = (QPointF(*targets[first]) - QPointF(*self._homes[first])) * self.canvas_scene.dimensions.tile_size
+            self._lifted = self._lifted or self.canvas_scene.crowd_of(self._homes)
+            draw_sprites(painter, self.canvas_scene, self._lifted, 0.85, shift)
+            for box in self.canvas_scene.outlines(tuple(islice(self._homes, _MOST_FRAMED))):
+                outline(painter, box.translated(shift))
+        elif (name := self.canvas_scene.name_at(pointer.point)) and name not in self.session.selected_in(self.scene):
+            outline(painter, self.canvas_scene.outlines((name,))[0], theme.TEXT)
+
+    def _targets(self, pointer: Pointer) -> dict[str, Point]:
+        assert self._start is not None and self._homes is not None
+        way = (pointer.point - self._start) / (1 if pointer.control else self.canvas_scene.dimensions.tile_size)
+        return self.canvas_scene.shifted(self._homes, (round(way.x()), round(way.y())), pointer.control)
+
+
+class PlaceTool(Tool):
+    label = "Add place"
+    hint = "Click to add a named place, for doors and rules to point at."
+
+    def release(self, pointer: Pointer) -> None:
+        if not pointer.secondary and self.canvas_scene.contains(self.canvas_scene.cell(pointer.point)):
+            self.session.select(self.scene, [self.put(self.canvas_scene.snapped(pointer.point, pointer.control))])
+
+    def put(self, point: Point) -> str:
+        return entity_edits.add_place(self.document, self.scene, point)
+
+    def preview(self, painter: QPainter, pointer: Pointer) -> None:
+        cell = self.canvas_scene.cell(pointer.point)
+        outline(painter, self.canvas_scene.pixels(tile_painting.rect_between(cell, cell)), theme.PLACE, 50)
+
+
+class PlayerSpawnTool(PlaceTool):
+    label = "Set the player's spawn"
+    hint = "Click where the player should appear in this scene."
+
+    def put(self, point: Point) -> str:
+        return entity_edits.set_spawn(self.document, self.scene, point)
+
+    def preview(self, painter: QPainter, pointer: Pointer) -> None:
+        super().preview(painter, pointer)
+        draw_archetype(
+            painter, self.canvas_scene, self.session.project.game.model.player, self.canvas_scene.snapped(pointer.point)
+        )
+
+
+def draw_archetype(
+    painter: QPainter, canvas_scene: CanvasScene, archetype: str | None, point: Point, opacity: float = 0.75
+) -> None:
+    """An archetype as it would look at a point in tiles. The painter works in scene pixels."""
+    art_cache, side = canvas_scene.session.art_cache, canvas_scene.dimensions.tile_size
+    look = art_cache.look(archetype)
+    left, top, width, height = art_cache.sprites.extent(look)
+    box = QRectF((point[0] + left) * side, (point[1] + top) * side, width * side, height * side)
+    size = painter.deviceTransform().mapRect(box).size()
+    painter.setOpacity(opacity)
+    across, down = (min(max(1, round(each)), 1024) for each in size.toTuple())
+    painter.drawImage(box, art_cache.sprites.picture(look, across, down))
+    painter.setOpacity(1)

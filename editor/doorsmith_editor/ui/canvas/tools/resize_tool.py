@@ -1,0 +1,84 @@
+"""The handles round a hand-built scene, which move its edges."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from doorsmith.model.scene.tilemap import CellRect
+from doorsmith.model.schema.base import MAX_SIDE
+from doorsmith_editor.project.resize import reporting_losses, resize
+from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool, outline
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import draw_tag
+
+ResizeHandle = tuple[int, int]
+"""The side that it moves along each axis: -1, 0 or 1."""
+_HANDLES = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+_HALF, _REACH = 4, 7
+
+
+def handle_at(canvas_scene: CanvasScene, point: QPointF, zoom: float) -> ResizeHandle | None:
+    for handle in () if canvas_scene.grown.growth else _HANDLES:
+        if max(map(abs, ((point - _spot(canvas_scene, handle, zoom)) * zoom).toTuple())) <= _REACH:
+            return handle
+    return None
+
+
+def cursor_for(handle: ResizeHandle) -> Qt.CursorShape:
+    shapes, (x, y) = Qt.CursorShape, handle
+    if x and y:
+        return shapes.SizeFDiagCursor if x == y else shapes.SizeBDiagCursor
+    return shapes.SizeHorCursor if x else shapes.SizeVerCursor
+
+
+def draw_handles(painter: QPainter, canvas_scene: CanvasScene, zoom: float) -> None:
+    painter.setPen(QPen(QColor(theme.CANVAS), 0))
+    painter.setBrush(QColor(theme.TEXT))
+    for handle in () if canvas_scene.grown.growth else _HANDLES:
+        corner = QPointF(_HALF, _HALF) / zoom
+        painter.drawRect(QRectF(_spot(canvas_scene, handle, zoom) - corner, _spot(canvas_scene, handle, zoom) + corner))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+
+
+def _spot(canvas_scene: CanvasScene, handle: ResizeHandle, zoom: float) -> QPointF:
+    """Just outside, so that it covers no cell."""
+    width, height = canvas_scene.dimensions.pixel_size
+    return QPointF((handle[0] + 1) * width / 2, (handle[1] + 1) * height / 2) + QPointF(*handle) * (_HALF / zoom)
+
+
+class ResizeTool(Tool):
+    label = "Resize the scene"
+    hint = "Drag to move this edge. All that is in the scene stays where it is."
+
+    def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox, handle: ResizeHandle) -> None:
+        super().__init__(canvas_scene, toolbox)
+        self._handle, self._start = handle, QPointF()
+        self.shift = QPointF()
+        """How far the scene's top left corner has moved, in pixels."""
+
+    def press(self, pointer: Pointer) -> None:
+        self._start = pointer.point
+
+    def release(self, pointer: Pointer) -> None:
+        edges = self._edges(pointer)
+        self.shift = self.canvas_scene.pixels(edges).topLeft()
+        with reporting_losses(self.document, self.scene, self.session.notify):
+            resize(self.document, self.scene, edges)
+
+    def preview(self, painter: QPainter, pointer: Pointer) -> None:
+        edges = self._edges(pointer)
+        outline(painter, self.canvas_scene.pixels(edges), fill=25)
+        spot = painter.transform().map(pointer.point) - QPointF(*self._handle) * 44
+        painter.save()
+        painter.resetTransform()
+        draw_tag(painter, spot, "{} × {}".format(*edges.size), theme.ACCENT)
+        painter.restore()
+
+    def _edges(self, pointer: Pointer) -> CellRect:
+        dimensions, spans = self.canvas_scene.dimensions, []
+        way = ((pointer.point - self._start) / dimensions.tile_size).toTuple()
+        for side, old, moved in zip(self._handle, dimensions.size, way, strict=True):
+            new = min(max(old + side * round(moved), 1), MAX_SIDE)
+            spans.append((old - new, old) if side < 0 else (0, new))
+        return CellRect(spans[0][0], spans[1][0], spans[0][1], spans[1][1])

@@ -1,0 +1,1 @@
+"""Modal dialogs that several parts of the window use."""

@@ -1,0 +1,232 @@
+"""An archetype, large and moving. Its pivot, its body and its children are set by dragging."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QElapsedTimer, QEvent, QLineF, QPoint, QPointF, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from doorsmith.backends.qt.sprite_renderer import SpriteBatch, SpriteRenderer
+from doorsmith.backends.qt.view import View
+from doorsmith.model.components.entity import Components, Placement
+from doorsmith.model.entities.appearance import AppearanceTable, authored_appearance
+from doorsmith.model.entities.hierarchy import resolve_hierarchy
+from doorsmith.model.schema.base import FACINGS, Facing
+from doorsmith.presentation.scene.animation import Pose
+from doorsmith_editor.project.edits.entity_edits import with_field
+from doorsmith_editor.ui.canvas.tools.tool import outline
+from doorsmith_editor.ui.editors.archetype.edited_archetype import EditedArchetype
+from doorsmith_editor.ui.forms.children import new_child
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import draw_tag
+from doorsmith_editor.ui.widgets.key_handling_list import DELETE_KEYS
+
+_REACH = 9
+_CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1))
+_LABELS = {"body": "Resize the body", "pivot": "Move the pivot", "picture": "Move the picture", "child": "Move a child"}
+
+
+@dataclass(frozen=True)
+class _Grip:
+    what: str
+    start: QPointF
+    child: str = ""
+
+
+class ArchetypePreview(QWidget):
+    def __init__(self, subject: EditedArchetype) -> None:
+        super().__init__(mouseTracking=True)
+        self.setMinimumSize(200, 130)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.clip = "idle"
+        self.facing: Facing = "south"
+        self._subject, self._chosen = subject, ""
+        self._grip: _Grip | None = None
+        self._draft: Components | None = None
+        """What the archetype would set, if the mouse were let go now."""
+        self._shift = QPointF()
+        """How far the pivot has been dragged. The picture keeps still meanwhile."""
+        self._clock, self._timer = QElapsedTimer(), QTimer(self, interval=33)
+        self._clock.start()
+        self._timer.timeout.connect(self.update)
+        self.refresh()
+
+    def refresh(self) -> None:
+        session = self._subject.session
+        self._tile = session.project.game.model.tile_size
+        self._sprites = SpriteRenderer(AppearanceTable(), session.art_cache.images, self._tile)
+        self._bounds = QRectF(-0.5, -0.5, 1, 1)
+        for box in [*self._boxes().values(), self._body()]:
+            self._bounds |= box
+        self.update()
+
+    def to_widget(self, x: float, y: float) -> QPointF:
+        """From tiles, counted from the pivot."""
+        origin = QRectF(self.rect()).center() + (self._shift - self._bounds.center()) * self._unit()
+        return QPointF(origin.toPoint()) + QPointF(x, y) * self._unit()
+
+    def carry(self, archetype: str, global_point: QPoint, dropped: bool) -> None:
+        """An archetype is being dragged from the palette, to become a child."""
+        local, owner, self._draft = self.mapFromGlobal(global_point), self._subject.owner, None
+        if self.rect().contains(local):
+            children = owner.resolved().children or ()
+            child = new_child(
+                children, archetype, self._snapped((QPointF(local) - self.to_widget(0, 0)) / self._unit())
+            )
+            self._draft = owner.own().changed(children=[*children, child])
+        if dropped and self._draft and archetype == self._subject.source.model.id:
+            self._draft = None
+            self._subject.session.notify("An archetype cannot be its own child.", failed=True)
+        elif dropped:
+            self._commit("Add a child")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._timer.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        origin, unit = self.to_widget(0, 0), self._unit()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.CANVAS))
+            self._paint_grid(painter, origin, unit)
+            view = View(unit / self._tile, round(origin.x()), round(origin.y()), self.rect())
+            self._sprites.paint(painter, view, self._tile, self._crowd()[1], self._clock.elapsed(), markers=True)
+            if box := self._boxes().get(self._chosen) if self._chosen else None:
+                outline(painter, self._on_widget(box))
+            if not (body := self._body()).isNull():
+                outline(painter, self._on_widget(body), theme.GOOD)
+                for corner in self._corners():
+                    painter.fillRect(QRectF(corner - QPointF(4, 4), QSizeF(8, 8)), QColor(theme.over_art(theme.GOOD)))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for colour, width in ((theme.LINE, 4), (theme.ACCENT, 2)):
+                painter.setPen(QPen(QColor(theme.over_art(colour)), width))
+                painter.drawEllipse(origin, 5, 5)
+                painter.drawLines([QLineF(origin - arm, origin + arm) for arm in (QPointF(9, 0), QPointF(0, 9))])
+            if self._grip and self._grip.what == "body":
+                draw_tag(painter, QPointF(self.width() / 2, 16), f"{body.width():g} × {body.height():g} tiles")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip = self._grip_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
+        self._chosen = self._grip.child if self._grip else ""
+        self._draft, self._shift = None, QPointF()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is None:
+            grip, shapes = self._grip_at(event.position()), Qt.CursorShape
+            cursor = shapes.SizeAllCursor if grip else shapes.ArrowCursor
+            self.setCursor(shapes.CrossCursor if grip and grip.what == "body" else cursor)
+        else:
+            with self._subject.session.attempt():
+                self._draft = self._dragged(self._grip, event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        grip, self._grip = self._grip, None
+        if grip:
+            self._commit(_LABELS[grip.what])
+
+    def event(self, event: QEvent) -> bool:
+        offered = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if offered and isinstance(event, QKeyEvent) and event.key() in (*DELETE_KEYS, Qt.Key.Key_Escape):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in DELETE_KEYS and self._chosen in self._boxes() and self._chosen:
+            kept = [child for child in self._parts().children or () if child.id != self._chosen]
+            self._subject.store(self._subject.owner.own().changed(children=kept), "Remove a child")
+        elif event.key() == Qt.Key.Key_Escape:
+            self._grip, self._draft, self._shift = None, None, QPointF()
+        else:
+            super().keyPressEvent(event)
+
+    def _commit(self, label: str) -> None:
+        draft, self._draft, self._shift = self._draft, None, QPointF()
+        if draft and draft.over(self._subject.owner.inherited()) != self._parts():
+            self._subject.store(draft, label)
+
+    def _dragged(self, grip: _Grip, point: QPointF) -> Components:
+        own, parts = self._subject.owner.own(), self._subject.owner.resolved()
+        step = QPointF(*self._snapped((point - grip.start) / self._unit()))
+        if grip.what == "body":
+            size = self._snapped((point - self.to_widget(0, 0)) * 2 / self._unit())
+            return with_field(own, "body", "size", [max(abs(side), round(1 / self._tile, 4)) for side in size])
+        if grip.what == "child":
+            children = [
+                each.changed(pos=_moved(each.pos, step)) if each.id == grip.child else each
+                for each in parts.children or ()
+            ]
+            return own.changed(children=children)
+        if grip.what == "pivot":
+            self._shift, step = step, -step
+        return with_field(own, "sprite", "offset", _moved(self._subject.sprite.offset, step))
+
+    def _grip_at(self, point: QPointF) -> _Grip | None:
+        has_picture = self._subject.sprite.image is not None
+        if has_picture and QLineF(point, self.to_widget(0, 0)).length() <= _REACH:
+            return _Grip("pivot", point)
+        if any(QLineF(point, corner).length() <= _REACH for corner in self._corners()):
+            return _Grip("body", point)
+        for name, box in reversed(self._boxes().items()):
+            if (name or has_picture) and self._on_widget(box).contains(point):
+                return _Grip("child" if name else "picture", point, name.partition("/")[0])
+        return None
+
+    def _parts(self) -> Components:
+        owner = self._subject.owner
+        return (self._draft or owner.own()).over(owner.inherited())
+
+    def _crowd(self) -> tuple[list[str], SpriteBatch]:
+        """With each row's path from the archetype, which is itself the first."""
+        root = Placement.model_construct(id="_", pos=(0.0, 0.0), facing=self.facing, components=self._parts())
+        members = resolve_hierarchy(root, self._subject.session.art_cache.catalogue.resolved)
+        return [member.id[2:] for member in members], SpriteBatch(
+            np.array([member.pos for member in members], np.float64),
+            np.array([each.components.body.size[1] / 2 if each.components.body else 0.0 for each in members]),
+            np.array([self._sprites.looks.index(authored_appearance(each.components)) for each in members], np.int32),
+            np.array([FACINGS.index(member.facing) for member in members], np.int8),
+            np.zeros(len(members), np.bool_),
+            {0: Pose(self.clip, self._clock.elapsed(), "loop")},
+        )
+
+    def _boxes(self) -> dict[str, QRectF]:
+        names, crowd = self._crowd()
+        return {name: QRectF(*box) for name, box in zip(names, self._sprites.boxes(crowd).tolist(), strict=True)}
+
+    def _body(self) -> QRectF:
+        width, height = body.size if (body := self._parts().body) else (0, 0)
+        return QRectF(-width / 2, -height / 2, width, height)
+
+    def _corners(self) -> list[QPointF]:
+        body = self._body()
+        return [] if body.isNull() else [self.to_widget(x * body.right(), y * body.bottom()) for x, y in _CORNERS]
+
+    def _on_widget(self, box: QRectF) -> QRectF:
+        return QRectF(self.to_widget(box.left(), box.top()), self.to_widget(box.right(), box.bottom()))
+
+    def _unit(self) -> float:
+        """Pixels a tile: a whole multiple of the art's own, with room around to drag into."""
+        scale = min(self.width() / (self._bounds.width() + 1), self.height() / (self._bounds.height() + 0.5))
+        return min(math.floor(scale / self._tile), 16) * self._tile or scale
+
+    def _snapped(self, tiles: QPointF) -> tuple[float, float]:
+        """To the art's pixels."""
+        x, y = (round(round(each * self._tile) / self._tile, 4) for each in (tiles.x(), tiles.y()))
+        return x, y
+
+    def _paint_grid(self, painter: QPainter, origin: QPointF, unit: float) -> None:
+        if unit >= 8:
+            painter.setPen(theme.translucent(theme.BORDER, 120))
+            for x in np.arange((origin.x() + unit / 2) % unit, self.width(), unit).tolist():
+                painter.drawLine(QLineF(x, 0, x, self.height()))
+            for y in np.arange((origin.y() + unit / 2) % unit, self.height(), unit).tolist():
+                painter.drawLine(QLineF(0, y, self.width(), y))
+
+
+def _moved(point: tuple[float, float], step: QPointF) -> tuple[float, float]:
+    return round(point[0] + step.x(), 4), round(point[1] + step.y(), 4)

@@ -1,0 +1,93 @@
+"""A sprite's image, cut into frames to click."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QLine, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from doorsmith_editor.ui.canvas.tools.tool import outline
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import draw_tag
+
+Cell = tuple[int, int]
+
+
+class SpriteSheetView(QWidget):
+    picked = Signal(object)
+    """Carries the cells that were clicked or dragged over, in order."""
+    unpicked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(mouseTracking=True)
+        self._image, self._frame, self._rest = QImage(), QSize(1, 1), QRect()
+        self._zoom = 1.0
+        self._frames: Sequence[Cell] = ()
+        self._stroke: list[Cell] = []
+        self._hovered: Cell | None = None
+
+    def show_sheet(self, image: QImage, rest: QRect, frames: Sequence[Cell] | None) -> None:
+        """`frames` is None while the picture at rest is being chosen."""
+        self._image, self._frame, self._frames = image, rest.size(), frames or ()
+        side = max(rest.width(), rest.height())
+        self._zoom = (
+            max(1, min(48 // side, 4096 // max(image.width(), image.height(), 1))) if side <= 128 else 96 / side
+        )
+        self._rest = rest if frames is None else QRect()
+        self.setFixedSize(image.size() * self._zoom)
+        self.update()
+
+    def box(self, cell: Cell) -> QRect:
+        corner = QPoint(cell[0] * self._frame.width(), cell[1] * self._frame.height())
+        return QRect(corner * self._zoom, self._frame * self._zoom)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        columns, rows = self._counts()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.RAISED))
+            painter.drawImage(self.rect(), self._image)
+            painter.setPen(QColor(theme.BORDER))
+            painter.drawLines([QLine(x := self.box((n, 0)).x(), 0, x, self.height()) for n in range(1, columns + 1)])
+            painter.drawLines([QLine(0, y := self.box((0, n)).y(), self.width(), y) for n in range(1, rows + 1)])
+            if self._hovered:
+                outline(painter, QRectF(self.box(self._hovered)), theme.TEXT)
+            if not self._rest.isNull():
+                outline(painter, QRectF(QRect(self._rest.topLeft() * self._zoom, self._rest.size() * self._zoom)))
+            frames = [*self._frames, *self._stroke]
+            for cell in set(frames):
+                outline(painter, box := QRectF(self.box(cell)).adjusted(1, 1, -1, -1), fill=30)
+                turns = ",".join(str(turn) for turn, each in enumerate(frames, 1) if each == cell)
+                draw_tag(painter, box.topLeft() + QPointF(7 + 3 * len(turns), 10), turns)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (cell := self._cell(event)) and event.button() == Qt.MouseButton.LeftButton:
+            self._stroke = [cell]
+        elif cell and event.button() == Qt.MouseButton.RightButton:
+            self.unpicked.emit(cell)
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._hovered = cell = self._cell(event)
+        # A quick drag skips cells, so the run is filled in.
+        while cell and self._stroke and cell not in self._stroke:
+            x, y = self._stroke[-1]
+            self._stroke.append((x + (cell[0] > x) - (cell[0] < x), y + (cell[1] > y) - (cell[1] < y)))
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        stroke, self._stroke = self._stroke, []
+        if stroke:
+            self.picked.emit(stroke)
+        self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hovered = None
+        self.update()
+
+    def _counts(self) -> Cell:
+        return self._image.width() // self._frame.width(), self._image.height() // self._frame.height()
+
+    def _cell(self, event: QMouseEvent) -> Cell | None:
+        point, (columns, rows) = event.position() / self._zoom, self._counts()
+        x, y = int(point.x() // self._frame.width()), int(point.y() // self._frame.height())
+        return (x, y) if 0 <= x < columns and 0 <= y < rows else None

@@ -1,0 +1,1 @@
+"""The Game tab: the settings that apply to every scene."""

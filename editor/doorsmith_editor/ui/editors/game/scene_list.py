@@ -1,0 +1,124 @@
+"""The game's scenes in order, its drafts, and where it starts."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton
+
+from doorsmith_editor.project.edits.scene_edits import set_registered
+from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, Option
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import column, empty_note, label, named, row, small_button, tooltip
+
+_PATH = Qt.ItemDataRole.UserRole
+
+
+class SceneList(FieldEditor):
+    """It edits the project itself, since a new startup scene changes more than the list."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._startup = named(ChoiceEditor(self._options), "startup scene")
+        self._startup.edited.connect(self._start_in)
+        self.registered, self.drafts = self._list("registered scenes"), self._list("draft scenes")
+        self.registered.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.registered.model().rowsMoved.connect(self._take_order, Qt.ConnectionType.QueuedConnection)
+        self._no_scenes = empty_note(self.registered, "The game has no scenes. Add a draft to it.")
+        self._no_drafts = empty_note(self.drafts, "A draft stays in the project, and out of the game.")
+        self._up = small_button("arrow-up", "Move up", partial(self._shift, -1))
+        self._down = small_button("arrow-down", "Move down", partial(self._shift, 1))
+        self._out = named(QPushButton("Make a draft"), "make a draft")
+        self._in = named(QPushButton("Add to the game"), "add to the game")
+        self._out.clicked.connect(self._unregister)
+        self._in.clicked.connect(self._register)
+        below = row(self._out, None, self._up, self._down)
+        left = column(label("In the game", "section"), self.registered, below, spacing=6)
+        right = column(label("Drafts", "section"), self.drafts, row(self._in, None), spacing=6)
+        first = row(label("Startup scene", "dim"), self._startup, spacing=8)
+        first.setStretch(1, 1)
+        self.setLayout(column(first, row(left, right, spacing=12), spacing=12))
+
+    def show_value(self, value: Any) -> None:
+        project = self._session.project
+        paths, chosen = project.registered_paths(), {*_chosen(self.registered), *_chosen(self.drafts)}
+        self._startup.show_value(next(iter(paths), None))
+        for view, listed in ((self.registered, paths), (self.drafts, sorted(project.scenes.keys() - set(paths)))):
+            position = view.verticalScrollBar().value()
+            with QSignalBlocker(view):
+                view.clear()
+                for path in listed:
+                    icon, colour = ("flag", theme.ACCENT) if [path] == paths[:1] else ("map-outline", theme.DIM)
+                    item = QListWidgetItem(theme.icon(icon, colour), self._title(path), view)
+                    item.setData(_PATH, path)
+                    item.setToolTip(tooltip(path))
+                    item.setSelected(path in chosen)
+            view.doItemsLayout()
+            view.verticalScrollBar().setValue(position)
+        self._no_scenes.setVisible(not paths)
+        self._no_drafts.setVisible(not self.drafts.count())
+        self._enable()
+
+    def _list(self, name: str) -> QListWidget:
+        view = named(QListWidget(), name)
+        view.setProperty("boxed", True)
+        view.setIconSize(QSize(16, 16))
+        view.setFixedHeight(230)
+        view.setMinimumWidth(150)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        view.itemSelectionChanged.connect(self._enable)
+        return view
+
+    def _title(self, path: str) -> str:
+        scene = self._session.project.scenes.get(path)
+        return scene.model.title if scene else f"{path} (missing)"
+
+    def _options(self) -> list[Option]:
+        project = self._session.project
+        paths = dict.fromkeys([*project.registered_paths(), *project.scenes])
+        return [*([] if project.registered_paths() else [("None", None)]), *((self._title(p), p) for p in paths)]
+
+    def _enable(self) -> None:
+        for button in (self._up, self._down, self._out):
+            button.setEnabled(bool(_chosen(self.registered)))
+        self._in.setEnabled(bool(_chosen(self.drafts)))
+
+    def _start_in(self, path: str | None) -> None:
+        if path:
+            self._store(list(dict.fromkeys([path, *self._session.project.registered_paths()])), "Set startup scene")
+
+    def _register(self) -> None:
+        self._store([*self._session.project.registered_paths(), *_chosen(self.drafts)], "Add scenes to the game")
+
+    def _unregister(self) -> None:
+        chosen = _chosen(self.registered)
+        self._store([p for p in self._session.project.registered_paths() if p not in chosen], "Make scenes drafts")
+
+    def _shift(self, by: int) -> None:
+        paths, chosen = self._session.project.registered_paths()[::-by], _chosen(self.registered)
+        for index in range(1, len(paths)):
+            if paths[index] in chosen and paths[index - 1] not in chosen:
+                paths[index - 1], paths[index] = paths[index], paths[index - 1]
+        self._store(paths[::-by], "Reorder scenes")
+
+    def _take_order(self) -> None:
+        view = self.registered
+        self._store([view.item(index).data(_PATH) for index in range(view.count())], "Reorder scenes")
+
+    def _store(self, paths: list[str], words: str) -> None:
+        document, project = self._session.document, self._session.project
+        if paths != project.registered_paths():
+            with self._session.attempt(), document.history.step(words):
+                # These two keep a generated scene as it is when it becomes, or stops being, the startup scene.
+                if paths and (first := project.scenes.get(paths[0])):
+                    set_registered(document, first, True, first=True)
+                elif not paths and (last := project.startup()):
+                    set_registered(document, last, False)
+                document.set_model(project.game, project.game.model.changed(scenes=paths), words)
+
+
+def _chosen(view: QListWidget) -> list[str]:
+    return [item.data(_PATH) for item in sorted(view.selectedItems(), key=view.row)]

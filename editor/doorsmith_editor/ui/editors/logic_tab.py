@@ -1,0 +1,100 @@
+"""The Logic tab of a scene, an entity or an archetype."""
+
+from functools import partial
+from typing import Any
+
+from doorsmith.model.components.entity import COMPONENTS, Components
+from doorsmith.model.identity.uids import UID_LISTS, with_uids
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.scene.solver_hints import Hints
+from doorsmith.model.schema.base import Model
+from doorsmith_editor.project.edits.entity_edits import with_field, without_field
+from doorsmith_editor.ui.forms.model_editor import ModelEditor, field_editor, with_value
+from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.forms.sections_page import Section, SectionsPage, field_section
+from doorsmith_editor.ui.state.component_owner import ComponentOwner, archetype_owner, entity_owner
+from doorsmith_editor.ui.state.session import Session
+
+_RULES = "lightning-bolt-outline"
+
+
+class LogicTab(SectionsPage):
+    def __init__(self, session: Session, source: Source[Any], entity: str | None) -> None:
+        self.source, self.entity = source, entity
+        if not isinstance(source, SceneSource):
+            sections = _own_sections(FieldScope(session, None, True), archetype_owner(session, source))
+        elif entity and (placement := source.entity(entity)):
+            sections = _own_sections(FieldScope(session, source, True), entity_owner(session, source, placement))
+        else:
+            section = partial(field_section, FieldScope(session, source), source)
+            sections = [
+                section("rules", "Rules", _RULES, "These hold only while the player is in this scene."),
+                section("timelines", "Timelines", "movie-open-outline", "Cutscenes. A rule's action starts one."),
+                _solver_notes(FieldScope(session, source), source),
+            ]
+        super().__init__(session, sections, across=True)
+
+    @property
+    def title(self) -> str:
+        model = self.source.model
+        return f"Logic: {self.entity or (model.title if isinstance(self.source, SceneSource) else model.id)}"
+
+    @property
+    def exists(self) -> bool:
+        if self.entity and isinstance(self.source, SceneSource) and self.source.entity(self.entity) is None:
+            return False
+        return self.session.has(self.source)
+
+
+def _solver_notes(scope: FieldScope, scene: SceneSource) -> Section:
+    """A scene with no notes still needs the form in which to write its first."""
+
+    def write(hints: Hints) -> None:
+        model = with_value(scene.model, "solver", hints if hints.passages or hints.fights else None)
+        scope.session.document.set_model(scene, model, "Edit solver notes")
+
+    return Section(
+        "solver",
+        "Solver notes",
+        "check-decagram-outline",
+        "What the solver cannot work out: a way that takes an ability, or a fight that takes an item.",
+        partial(ModelEditor, scope, Hints),
+        lambda: scene.model.solver or Hints(),
+        write,
+    )
+
+
+def _own_sections(scope: FieldScope, owner: ComponentOwner) -> list[Section]:
+    def component(name: str, icon: str) -> Section:
+        kind = COMPONENTS[name]
+        build, write = partial(ModelEditor, scope, kind), partial(_store_component, owner, name)
+        return Section(
+            name, name.capitalize(), icon, kind.__doc__ or "", build, lambda: getattr(owner.resolved(), name), write
+        )
+
+    def store_rules(rules: list[Model]) -> None:
+        own, inherited = owner.own(), with_uids(owner.inherited().rules or ())
+        owner.store(own.without("rules") if rules == inherited else own.changed(rules=rules), "Edit rules", None)
+
+    rules = Section(
+        "rules",
+        "Rules",
+        _RULES,
+        "They hear events about this entity, and those that are about no entity.",
+        partial(field_editor, scope, Components, "rules", always_set=True),
+        lambda: owner.resolved().rules or (),
+        store_rules,
+    )
+    return [component("dialogue", "message-text-outline"), component("brain", "brain"), rules]
+
+
+def _store_component(owner: ComponentOwner, name: str, model: Model) -> None:
+    """Only the fields that changed are overridden, so the others go on following the archetype."""
+    own, inherited, before = owner.own(), owner.inherited(), getattr(owner.resolved(), name)
+    base = getattr(inherited, name) or type(model)()
+    for field in type(model).model_fields:
+        if (value := getattr(model, field)) != getattr(before, field):
+            first = getattr(base, field)
+            is_inherited = value == (tuple(with_uids(first)) if field in UID_LISTS else first)
+            own = without_field(own, name, field, inherited) if is_inherited else with_field(own, name, field, value)
+    owner.store(own, f"Edit {name}", None)

@@ -1,0 +1,202 @@
+"""What a click on the sheet does in the tileset editor. Each mode is also the panel of its options."""
+
+from functools import partial
+from itertools import product
+
+from PySide6.QtCore import QElapsedTimer, QRect, QRectF, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSpinBox, QWidget
+
+from doorsmith.model.map.tiles import Tile
+from doorsmith.model.map.tileset import TileFrame, Tileset
+from doorsmith.model.project.sources import Source
+from doorsmith.model.scene.tilemap import CellRect
+from doorsmith_editor.project.document.document import EditError
+from doorsmith_editor.project.edits import tileset_edits
+from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.terrain import terrain_edits
+from doorsmith_editor.project.terrain.terrain_presets import NEIGHBOUR_OFFSETS, PRESETS, TerrainPreset
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.canvas.tools.tool import outline, outline_all
+from doorsmith_editor.ui.editors.tileset.sheet_view import TilesetSheetView
+from doorsmith_editor.ui.forms.fields.basic import Combo
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import column, draw_tag, label, named, row
+
+_MARK_HELP = {
+    "solid": "Solid tiles block like walls.",
+    "platform": "In a platformer scene, a platform can be stood on, and jumped through from below.",
+    "ladder": "In a platformer scene, a ladder can be climbed.",
+}
+
+
+class TilesetMode(QWidget):
+    def __init__(self, session: Session, sheet: TilesetSheetView) -> None:
+        super().__init__()
+        self.session, self.sheet = session, sheet
+        self.source: Source[Tileset] | None = None
+
+    def show_source(self, source: Source[Tileset] | None) -> None:
+        self.source = source
+
+    def pick(self, source: Source[Tileset], area: CellRect, other: bool) -> None:
+        raise NotImplementedError
+
+    def decorate(self, painter: QPainter, tileset: Tileset) -> None:
+        raise NotImplementedError
+
+
+class FlagMode(TilesetMode):
+    def __init__(self, session: Session, sheet: TilesetSheetView, mark: str) -> None:
+        super().__init__(session, sheet)
+        self._mark = mark
+        words = f"{_MARK_HELP[mark]}\n\nClick or drag over tiles to mark them. The right button clears the mark."
+        self.setLayout(column(label(words, "dim", wrap=True), None))
+
+    def pick(self, source: Source[Tileset], area: CellRect, other: bool) -> None:
+        cells = _cells(area)
+        marked = all(getattr(source.model.info(*cell), self._mark, False) for cell in cells)
+        tileset_edits.set_tiles(self.session.document, source, cells, self._mark, not (other or marked))
+
+    def decorate(self, painter: QPainter, tileset: Tileset) -> None:
+        cells = [cell for cell, info in tileset.special_tiles().items() if getattr(info, self._mark)]
+        colour = {"solid": theme.ACCENT, "platform": theme.PLACE, "ladder": theme.GOOD}[self._mark]
+        outline_all(painter, [self.sheet.box(*cell).adjusted(3, 3, -3, -3) for cell in cells], colour, 70)
+
+
+class TerrainMode(TilesetMode):
+    def __init__(self, session: Session, sheet: TilesetSheetView, toolbox: Toolbox) -> None:
+        super().__init__(session, sheet)
+        self._toolbox = toolbox
+        self._name = named(QLineEdit(placeholderText="Such as Water", maxLength=60), "terrain name")
+        self._layout, self._solid = named(Combo(), "terrain layout"), named(QCheckBox("Solid"), "terrain solid")
+        for key, preset in PRESETS.items():
+            self._layout.addItem(preset.title, key)
+        words = (
+            "Name it, choose its layout, and click its top left tile. The tint shows where each tile should be filled."
+        )
+        parts = (label("Name", "dim"), self._name, label("Layout", "dim"), self._layout, self._solid)
+        self.setLayout(column(label(words, "dim", wrap=True), *parts, None, spacing=6))
+
+    @property
+    def _preset(self) -> TerrainPreset:
+        return PRESETS[self._layout.currentData()]
+
+    def pick(self, source: Source[Tileset], area: CellRect, other: bool) -> None:
+        block = CellRect(0, 0, *self._preset.size).moved(area.left, area.top)
+        if block.within(*self.sheet.count) != block:
+            raise EditError(
+                f"This layout needs {block.size[0]} × {block.size[1]} tiles, and the sheet ends before that."
+            )
+        if not (name := self._name.text().strip()):
+            self._name.setFocus()
+            raise EditError("Give the terrain a name first.")
+        terrain, value = terrain_edits.add_from_preset(
+            self.session.document, source.model, name, self._preset, block[:2], self._solid.isChecked()
+        )
+        self._toolbox.take_paint("terrain", value=(terrain.model.id, value.id))
+        self._name.clear()
+        self.session.notify(f"{name} is in hand. Open a scene and paint with it.")
+
+    def decorate(self, painter: QPainter, tileset: Tileset) -> None:
+        for terrain in self.session.project.terrains_by_id().values():
+            for group in (group for art in terrain.art if art.tileset == tileset.id for group in art.groups):
+                cells = {tile for rule in group.rules for choice in rule.choices for tile in choice.tiles}
+                value = next((each for each in terrain.values if each.title == group.name), None)
+                boxes = [self.sheet.box(*cell).adjusted(2, 2, -2, -2) for cell in sorted(cells)]
+                if boxes:
+                    outline_all(painter, boxes, value.colour if value else theme.PLACE)
+                    draw_tag(painter, boxes[0].united(boxes[len(boxes) // 2]).center(), group.name)
+        if corner := self.sheet.hovered:
+            tint, preset = theme.translucent(theme.over_art(theme.ACCENT), 150), self._preset
+            for x, y, mask in preset.tiles():
+                box = self.sheet.box(corner[0] + x, corner[1] + y)
+                parts = [spot for bit, spot in enumerate(NEIGHBOUR_OFFSETS) if mask >> bit & 1]
+                ninth = QRectF(box.topLeft(), box.size() / 3)
+                for dx, dy in parts if preset.kind == "corners" else [*parts, (0, 0)]:
+                    painter.fillRect(ninth.translated((dx + 1) * ninth.width(), (dy + 1) * ninth.height()), tint)
+            last = self.sheet.box(corner[0] + preset.size[0] - 1, corner[1] + preset.size[1] - 1)
+            outline(painter, self.sheet.box(*corner).united(last))
+
+
+class AnimationMode(TilesetMode):
+    def __init__(self, session: Session, sheet: TilesetSheetView) -> None:
+        super().__init__(session, sheet)
+        self.cell: Cell | None = None
+        self._note, self.preview = label("", "dim", wrap=True), _Preview(self)
+        self._time = named(QSpinBox(minimum=1, maximum=60_000, value=150, suffix=" ms"), "frame time")
+        self._time.setKeyboardTracking(False)
+        self._time.valueChanged.connect(self._retime)
+        self._clear = named(QPushButton("Remove the last frame"), "remove frame")
+        self._clear.clicked.connect(lambda: self._store(self.frames[:-1]))
+        self._done = named(QPushButton("Choose another tile"), "another tile")
+        self._done.clicked.connect(partial(self._choose, None))
+        time = row(label("Each frame", "dim"), self._time)
+        self.setLayout(column(self._note, self.preview, time, self._clear, self._done, None, spacing=6))
+
+    @property
+    def frames(self) -> tuple[TileFrame, ...]:
+        info = self.source.model.info(*self.cell) if self.source and self.cell else None
+        return info.frames if info else ()
+
+    def show_source(self, source: Source[Tileset] | None) -> None:
+        self.cell, self.source = self.cell if source is self.source else None, source
+        adding = "Click its frames in order, or drag over several."
+        self._note.setText(adding if self.cell else "Click the tile to animate. Animated tiles have a blue frame.")
+        self._clear.setEnabled(bool(self.frames))
+        self._done.setEnabled(bool(self.cell))
+        with QSignalBlocker(self._time):
+            self._time.setValue(self.frames[0].ms if self.frames else self._time.value())
+        self.sheet.update()
+
+    def pick(self, source: Source[Tileset], area: CellRect, other: bool) -> None:
+        if self.cell is None or other:
+            self._choose(area[:2])
+        else:
+            self._store((*self.frames, *(TileFrame(tile=cell, ms=self._time.value()) for cell in _cells(area))))
+
+    def decorate(self, painter: QPainter, tileset: Tileset) -> None:
+        cells = [cell for cell, info in tileset.special_tiles().items() if info.frames]
+        outline_all(painter, [self.sheet.box(*cell).adjusted(3, 3, -3, -3) for cell in cells], theme.PLACE)
+        if self.cell:
+            outline(painter, self.sheet.box(*self.cell))
+        for number, frame in enumerate(self.frames, 1):
+            draw_tag(painter, self.sheet.box(*frame.tile).center(), str(number))
+
+    def _choose(self, cell: Cell | None, *_: object) -> None:
+        self.cell = cell
+        self.show_source(self.source)
+
+    def _retime(self, ms: int) -> None:
+        self._store(tuple(frame.changed(ms=ms) for frame in self.frames), ("frame time", self.source, self.cell))
+
+    def _store(self, frames: tuple[TileFrame, ...], merge: tuple[object, ...] | None = None) -> None:
+        if self.source and self.cell:
+            tileset_edits.set_tiles(self.session.document, self.source, [self.cell], "frames", frames, merge)
+
+
+class _Preview(QWidget):
+    def __init__(self, mode: AnimationMode) -> None:
+        super().__init__()
+        self._mode, self._clock = mode, QElapsedTimer()
+        self._clock.start()
+        self.setFixedHeight(80)
+        timer = QTimer(self, interval=33)
+        timer.timeout.connect(self.update)
+        timer.start()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        mode, art = self._mode, self._mode.session.art_cache.art
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.FIELD))
+            if mode.source and mode.cell:
+                tile = Tile(mode.source.model.id, *mode.cell)
+                picture = art.picture(art.frame(tile, self._clock.elapsed()) or tile)
+                box = QRect(self.rect().topLeft(), picture.size().scaled(64, 64, Qt.AspectRatioMode.KeepAspectRatio))
+                box.moveCenter(self.rect().center())
+                painter.drawImage(box, picture)
+
+
+def _cells(area: CellRect) -> list[Cell]:
+    return [(x, y) for y, x in product(range(area.top, area.bottom), range(area.left, area.right))]

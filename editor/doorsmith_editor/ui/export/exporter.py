@@ -1,0 +1,75 @@
+"""Exporting from the window."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from doorsmith.core.problems import InputError
+from doorsmith_editor.exchange.exporters.formats import FORMATS
+from doorsmith_editor.exchange.exporters.settings import on_save_folder
+from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.solver.faults import export_warnings, is_solved_only_on_request
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.tasks.background import Cancelled, TaskProgress, run_task
+from doorsmith_editor.ui.workspace.workspace import Workspace
+
+
+class Exporter(QObject):
+    """A child of the workspace, made on first use, that remembers what was chosen."""
+
+    def __init__(self, space: Workspace) -> None:
+        from doorsmith_editor.ui.export.dialog import ExportChoices
+
+        super().__init__(space)
+        self._space, self._choices = space, ExportChoices()
+
+    def ask(self, first: str | None = None) -> None:
+        from doorsmith_editor.ui.export.dialog import ExportDialog
+
+        space, session = self._space, self._space.session
+        session.check()
+        if errors := sum(problem.severity == "error" for problem in session.problems):
+            session.notify(f"Export is held up by {counted(errors, 'error')}. See Problems.", failed=True)
+            space.show_problems()
+            return
+        self._choices.format = first or self._choices.format
+        try:
+            warnings = run_task(space, "Looking for traps", partial(_warnings, session))
+        except Cancelled:
+            return
+        dialog = ExportDialog(space, session.project, self._choices, warnings)
+        if dialog.exec() and dialog.exported:
+            what, left_out = dialog.exported
+            session.notify(
+                f"Exported {what} to {dialog.folder}" + (". The Console lists what was left out." * bool(left_out))
+            )
+            for note in left_out:
+                session.logged.emit(f"    Left out: {note}")
+            if left_out:
+                space.docks.show("Console")
+        dialog.deleteLater()
+
+
+def _warnings(session: Session, progress: TaskProgress) -> list[str]:
+    """The latest verdict may be from before the last edit, so it serves only for a game that is too large to solve."""
+    if is_solved_only_on_request(session.project):
+        return [problem.message for problem in session.all_problems() if problem not in session.problems]
+    return export_warnings(session.project, partial(progress.report, "Can the game be won?"))
+
+
+def ask_and_export(space: Workspace, first: str | None = None) -> None:
+    (space.findChild(Exporter) or Exporter(space)).ask(first)
+
+
+def export_after_save(space: Workspace) -> None:
+    """Run the export that the project asks for at every save, if it asks for one."""
+    session = space.session
+    try:
+        if folder := on_save_folder(session.project.files):
+            work = partial(FORMATS["json"].export, session.project, folder)
+            run_task(space, "Exporting JSON", work, interruptible=True)
+            space.statusBar().showMessage(f"Saved, and exported to {folder}", 2500)
+    except Cancelled:
+        session.notify("Saved, but not exported.")
+    except InputError as error:
+        session.notify(f"Saved, but not exported. {error.problems[0]}", failed=True)

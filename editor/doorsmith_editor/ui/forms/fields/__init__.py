@@ -1,0 +1,1 @@
+"""Editor widgets for single fields. Each shows a whole value, and emits a whole new one."""

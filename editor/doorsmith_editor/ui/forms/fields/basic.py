@@ -1,0 +1,244 @@
+"""A widget for each type of field."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox, QLineEdit, QSizePolicy, QWidget
+
+from doorsmith.model.schema.base import COLOUR_PATTERN, Name, RefersTo
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import label, row, swatch
+
+Option = tuple[str, object]
+"""What a list shows, and the value that it stands for."""
+
+
+@dataclass(frozen=True)
+class FieldType:
+    """A field's annotation, taken apart."""
+
+    type: Any
+    optional: bool = False
+    names: RefersTo | None = None
+    is_colour: bool = False
+    least: float = -1e9
+    most: float = 1e9
+
+    @classmethod
+    def of(cls, annotation: Any, *marks: Any) -> "FieldType":
+        found: dict[str, Any] = {}
+        waiting = list(marks)
+        while get_origin(annotation) in (Annotated, Union, UnionType):
+            members = [member for member in get_args(annotation) if member is not NoneType]
+            if get_origin(annotation) is Annotated:
+                waiting += members[1:]
+            elif len(members) < len(get_args(annotation)):
+                found["optional"] = True
+            annotation = members[0]
+        for mark in waiting:
+            waiting += getattr(mark, "metadata", ())
+            if isinstance(mark, RefersTo):
+                found["names"] = mark
+            if getattr(mark, "pattern", None) == COLOUR_PATTERN:
+                found["is_colour"] = True
+            for bound, key, nudge in (("ge", "least", 0), ("gt", "least", 0.01), ("le", "most", 0)):
+                if getattr(mark, bound, None) is not None:
+                    found[key] = getattr(mark, bound) + nudge
+        return cls(annotation, **found)
+
+
+class FieldEditor(QWidget):
+    edited = Signal(object)
+    """The user gave a value. `show_value` never sends this."""
+
+    def show_value(self, value: Any) -> None:
+        raise NotImplementedError
+
+
+def editor_for(shape: FieldType, nothing: str = "None") -> FieldEditor:
+    """For a plain value. `forms.models.field_editor` knows names, lists and models too."""
+    if get_origin(shape.type) is Literal:
+        values = [*([None] if shape.optional else []), *get_args(shape.type)]
+        return ChoiceEditor(lambda: [(nothing if each is None else str(each).capitalize(), each) for each in values])
+    if shape.type is bool:
+        return SwitchEditor()
+    if shape.type is str:
+        return ColourEditor(shape.optional) if shape.is_colour else TextEditor(shape.optional, nothing)
+    if shape.type == tuple[Name, ...]:
+        return NameListEditor()
+    parts = [FieldType.of(part) for part in get_args(shape.type)] if get_origin(shape.type) is tuple else [shape]
+    return NumberEditor(parts) if all(part.type in (int, float) for part in parts) else ReadOnlyEditor()
+
+
+class SwitchEditor(FieldEditor):
+    def __init__(self) -> None:
+        super().__init__()
+        self._box = QCheckBox()
+        self._box.clicked.connect(self._send)
+        self.setLayout(row(self._box, None, margins=(0, 3, 0, 3)))
+
+    def show_value(self, value: Any) -> None:
+        self._box.setChecked(bool(value))
+
+    def _send(self) -> None:
+        self.edited.emit(self._box.isChecked())
+
+
+class TextEditor(FieldEditor):
+    def __init__(self, optional: bool = False, nothing: str = "None") -> None:
+        super().__init__()
+        self._optional = optional
+        self._line = QLineEdit(placeholderText=nothing if optional else "")
+        self._line.editingFinished.connect(self._send)
+        self.setLayout(row(self._line))
+
+    def show_value(self, value: Any) -> None:
+        if self._line.text() != (value or ""):
+            self._line.setText(value or "")
+            self._line.setCursorPosition(0)
+
+    def _send(self) -> None:
+        if self._line.isModified():
+            self._line.setModified(False)
+            self.edited.emit(self._value())
+
+    def _value(self) -> object:
+        return self._line.text().strip() or (None if self._optional else "")
+
+
+class ColourEditor(TextEditor):
+    """Typed as #rrggbb, or picked by a click on its swatch."""
+
+    def __init__(self, optional: bool) -> None:
+        super().__init__(optional)
+        self._swatch = self._line.addAction(QIcon(), QLineEdit.ActionPosition.LeadingPosition)
+        self._swatch.setToolTip("Pick a colour")
+        self._swatch.triggered.connect(self._pick)
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(value)
+        self._swatch.setIcon(swatch(value) if value else theme.icon("palette-outline", theme.DIM))
+
+    def _pick(self) -> None:
+        colour = QColorDialog.getColor(QColor(self._line.text()), self.window(), self.accessibleName())
+        if colour.isValid():
+            self.edited.emit(colour.name())
+
+
+class NameListEditor(TextEditor):
+    """Names with commas between them. None at all means every one."""
+
+    def __init__(self) -> None:
+        super().__init__(optional=True)
+        self._line.setPlaceholderText("All")
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(None if value is None else ", ".join(value) or ",")
+
+    def _value(self) -> object:
+        text = self._line.text().strip()
+        return [word for part in text.split(",") if (word := part.strip())] if text else None
+
+
+class _Spin(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        text = self.locale().toString(value, "f", self.decimals()).replace(self.locale().groupSeparator(), "")
+        return text.rstrip("0").rstrip(self.locale().decimalPoint()) if self.decimals() else text
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the form must never change a value
+
+
+class NumberEditor(FieldEditor):
+    """One number, or a few side by side."""
+
+    def __init__(self, parts: Sequence[FieldType]) -> None:
+        super().__init__()
+        self._parts = parts
+        self._spins = [_Spin(decimals=0 if part.type is int else 4) for part in parts]
+        for spin, part in zip(self._spins, parts, strict=True):
+            spin.setKeyboardTracking(False)
+            spin.setRange(part.least, part.most)
+            spin.setSingleStep(1 if part.type is int else 0.1 if part.most <= 1 else 0.5)
+            spin.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+            spin.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            spin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            spin.valueChanged.connect(self._send)
+        self.setLayout(row(*self._spins))
+        self.setFixedHeight(25)
+        self.setMaximumWidth(max(180, 90 * len(parts)))
+
+    def show_value(self, value: Any) -> None:
+        values = value if isinstance(value, tuple | list) else [value or 0] * len(self._spins)
+        for spin, number in zip(self._spins, values, strict=True):
+            with QSignalBlocker(spin):
+                spin.setValue(number)
+
+    def _send(self) -> None:
+        values = tuple(part.type(spin.value()) for spin, part in zip(self._spins, self._parts, strict=True))
+        self.edited.emit(values if len(values) > 1 else values[0])
+
+
+class Combo(QComboBox):
+    def __init__(self) -> None:
+        super().__init__(maxVisibleItems=18)
+        self.setFixedHeight(25)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 560))
+        super().showPopup()
+
+
+class ChoiceEditor(FieldEditor):
+    def __init__(self, options: Callable[[], Sequence[Option]], free_text: bool = False) -> None:
+        super().__init__()
+        self._options = options
+        self._shown: list[Option] = []
+        self._value: object = None
+        self._combo = Combo()
+        self._combo.setEditable(free_text)
+        self._combo.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self._combo.activated.connect(self._send)
+        if line := self._combo.lineEdit():
+            line.setPlaceholderText("None")
+            line.editingFinished.connect(self._send)
+        self.setLayout(row(self._combo))
+
+    def show_value(self, value: Any) -> None:
+        self._value, options = value, list(self._options())
+        if all(option != value for _, option in options):
+            options.append((str(value) if self._combo.isEditable() else f"{value} (missing)", value))
+        if options != self._shown:
+            self._shown = options
+            self._combo.clear()
+            self._combo.addItems([text for text, _ in options])
+        self._combo.setCurrentIndex([option for _, option in options].index(value))
+
+    def _send(self) -> None:
+        combo = self._combo
+        value = (combo.currentText().strip() or None) if combo.isEditable() else self._shown[combo.currentIndex()][1]
+        if value != self._value:
+            self._value = value
+            self.edited.emit(value)
+
+
+class ReadOnlyEditor(FieldEditor):
+    """For a field that has no form: it is kept as it is, and only described."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._label = label("", "dim", wrap=True)
+        self.setLayout(row(self._label, margins=(0, 3, 0, 3)))
+
+    def show_value(self, value: Any) -> None:
+        count = len(value) if isinstance(value, tuple | list | dict) else int(value is not None)
+        self._label.setText(f"{count}, set in the file" if count else "None")

@@ -1,0 +1,173 @@
+"""Editors for a value that may be left out, one of any type, a few names, and keys."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+
+from doorsmith_editor.ui.forms.fields.basic import (
+    ChoiceEditor,
+    FieldEditor,
+    FieldType,
+    NumberEditor,
+    SwitchEditor,
+    TextEditor,
+)
+from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import add_button, column, discard, label, named, row, small_button
+
+
+class OptionalEditor(FieldEditor):
+    """A tick box that says whether there is a value at all, and the value's editor while there is."""
+
+    def __init__(self, inner: FieldEditor, first: Callable[[], object], nothing: str, below: bool = False) -> None:
+        super().__init__()
+        self._inner, self._first = inner, first
+        self._box, self._nothing = QCheckBox(), label(nothing, "dim")
+        self._box.setMinimumHeight(25)
+        self._box.clicked.connect(self._toggle)
+        inner.edited.connect(self.edited)
+        if below:
+            self.setLayout(column(row(self._box, self._nothing, None), inner))
+        else:
+            self.setLayout(line := row(self._box, self._nothing, inner, None))
+            line.setStretch(2, 100)
+
+    def show_value(self, value: Any) -> None:
+        self._box.setChecked(value is not None)
+        self._nothing.setVisible(value is None)
+        self._inner.setVisible(value is not None)
+        if value is not None:
+            self._inner.show_value(value)
+
+    def _toggle(self, on: bool) -> None:
+        self.edited.emit(self._first() if on else None)
+
+
+class ValueEditor(FieldEditor):
+    """A number, a switch or a text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._kind = ChoiceEditor(lambda: [("Number", float), ("Switch", bool), ("Text", str)])
+        self._kind.setFixedWidth(92)
+        self._kind.edited.connect(self._change_kind)
+        number = NumberEditor([FieldType(float, least=-1e6, most=1e6)])
+        self._editors: dict[type, FieldEditor] = {float: number, bool: SwitchEditor(), str: TextEditor()}
+        for editor in self._editors.values():
+            editor.edited.connect(self.edited)
+        self.setLayout(row(self._kind, *self._editors.values(), spacing=6))
+
+    def show_value(self, value: Any) -> None:
+        kind = type(value) if isinstance(value, bool | str) else float
+        self._kind.show_value(kind)
+        for each, editor in self._editors.items():
+            editor.setVisible(each is kind)
+        self._editors[kind].show_value(value)
+
+    def _change_kind(self, kind: type) -> None:
+        self.edited.emit(kind())
+
+
+class RowsEditor(FieldEditor):
+    """A list of plain values, such as names: one to a row."""
+
+    def __init__(self, make: Callable[[], FieldEditor], first: Callable[[], object], noun: str) -> None:
+        super().__init__()
+        self._make, self._first = make, first
+        self._values: list[object] = []
+        self._rows: list[tuple[QWidget, FieldEditor]] = []
+        add = add_button(f"Add {noun}")
+        add.clicked.connect(self._add)
+        self._column = column(row(add, None), spacing=4)
+        self.setLayout(self._column)
+
+    def show_value(self, value: Any) -> None:
+        self._values = list(value or ())
+        while len(self._rows) > len(self._values):
+            discard(self._rows.pop()[0])
+        for index in range(len(self._rows), len(self._values)):
+            line, editor = QWidget(), self._make()
+            share_undo_keys(editor)
+            editor.edited.connect(partial(self._splice, index))
+            line.setLayout(row(editor, small_button("close", "Remove", partial(self._remove, index))))
+            self._column.insertWidget(index, line)
+            self._rows.append((line, editor))
+        for (_, editor), each in zip(self._rows, self._values, strict=True):
+            editor.show_value(each)
+
+    def _splice(self, index: int, *values: object) -> None:
+        self.edited.emit([*self._values[:index], *values, *self._values[index + 1 :]])
+
+    def _remove(self, index: int, *_: object) -> None:
+        self._splice(index)
+
+    def _add(self) -> None:
+        self._splice(len(self._values), self._first())
+
+
+class _KeyCatcher(QPushButton):
+    """While it is down it takes the next key, whatever that would otherwise do."""
+
+    caught = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__(theme.icon("plus", theme.DIM), "Add a key")
+        self.setCheckable(True)
+        self.setProperty("quiet", True)
+        self.toggled.connect(self._retitle)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and self.isChecked():
+            if event.type() == QEvent.Type.KeyPress and event.key() not in (0, Qt.Key.Key_unknown):
+                self.setChecked(False)
+                self.caught.emit(QKeySequence(event.key()).toString())
+            event.accept()
+            return True
+        return super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.setChecked(False)
+        super().focusOutEvent(event)
+
+    def _retitle(self, waiting: bool) -> None:
+        self.setText("Press a key…" if waiting else "Add a key")
+        if waiting:
+            self.setFocus()
+
+
+class KeysEditor(FieldEditor):
+    def __init__(self) -> None:
+        super().__init__()
+        self._keys: list[str] = []
+        self._caps: list[QPushButton] = []
+        catcher = named(_KeyCatcher(), "add a key")
+        catcher.caught.connect(self._add)
+        self._row = row(catcher, None)
+        self.setLayout(self._row)
+
+    def show_value(self, value: Any) -> None:
+        if list(value) == self._keys:
+            return
+        self._keys = list(value)
+        while self._caps:
+            discard(self._caps.pop())
+        for index, key in enumerate(self._keys):
+            cap = named(QPushButton(theme.icon("close", theme.FAINT), key.replace("&", "&&")), f"remove {key}")
+            cap.setProperty("compact", True)
+            cap.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the cross follows the name
+            cap.setToolTip("Click to remove this key")
+            cap.clicked.connect(partial(self._remove, key))
+            self._row.insertWidget(index, cap)
+            self._caps.append(cap)
+
+    def _add(self, key: str) -> None:
+        if key not in self._keys:
+            self.edited.emit([*self._keys, key])
+
+    def _remove(self, key: str, *_: object) -> None:
+        self.edited.emit([each for each in self._keys if each != key])

@@ -1,0 +1,146 @@
+"""Picking a part of an image by clicking it."""
+
+from typing import Any
+
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QDialog, QPushButton, QScrollArea, QSizePolicy, QWidget
+
+from doorsmith.model.game.declarations import Icon
+from doorsmith.model.schema.base import RefersTo
+from doorsmith_editor.ui.canvas.tools.tool import outline
+from doorsmith_editor.ui.forms.fields.basic import FieldEditor, FieldType, NumberEditor
+from doorsmith_editor.ui.forms.fields.pickers import FilePicker
+from doorsmith_editor.ui.forms.fields.sprite_icons import sprite_icon
+from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import column, label, named, row
+
+Rect = tuple[int, int, int, int]
+
+
+class RegionPicker(QWidget):
+    picked = Signal()
+
+    def __init__(self, image: QImage, cell: QSize, chosen: QRect) -> None:
+        super().__init__()
+        self._image, self.cell, self.chosen = image, cell, chosen
+        self.zoom = max(1, min(4, 640 // image.width()))
+        self._start = QRect()
+        self.setFixedSize(image.size() * self.zoom)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        step, area = self.cell * self.zoom, event.rect()
+        with QPainter(self) as painter:
+            for y in range(area.top() // step.height(), area.bottom() // step.height() + 1):
+                for x in range(area.left() // step.width(), area.right() // step.width() + 1):
+                    colour = QColor(theme.RAISED if (x + y) % 2 else theme.HOVER)
+                    painter.fillRect(QRect(QPoint(x * step.width(), y * step.height()), step), colour)
+            painter.drawImage(self.rect(), self._image)
+            outline(painter, QRectF(QRect(self.chosen.topLeft() * self.zoom, self.chosen.size() * self.zoom)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._start = self._cell_at(event)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.chosen = (self._start | self._cell_at(event)) & self._image.rect()
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.picked.emit()
+
+    def _cell_at(self, event: QMouseEvent) -> QRect:
+        x, y = int(event.position().x()) // self.zoom, int(event.position().y()) // self.zoom
+        return QRect(QPoint(x - x % self.cell.width(), y - y % self.cell.height()), self.cell)
+
+
+class RegionDialog(QDialog):
+    def __init__(self, parent: QWidget, image: QImage, side: int, rect: Rect | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Pick from the sheet")
+        self.sheet = RegionPicker(image, QSize(side, side), QRect(*rect) if rect else image.rect())
+        self.sheet.picked.connect(self.accept)
+        scroll = QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter)
+        scroll.setWidget(self.sheet)
+        scroll.setMinimumSize((self.sheet.size() + QSize(14, 14)).boundedTo(QSize(720, 460)))
+        cell = named(NumberEditor([FieldType(int, least=1, most=1024)] * 2), "Cell size")
+        cell.setFixedWidth(110)
+        cell.show_value((side, side))
+        cell.edited.connect(self._set_cell)
+        whole, cancel = QPushButton("Whole image", autoDefault=False), QPushButton("Cancel", autoDefault=False)
+        whole.clicked.connect(self._take_all)
+        cancel.clicked.connect(self.reject)
+        foot = row(label("Cell size", "dim"), cell, None, whole, cancel, spacing=8)
+        about = label("Click a cell, or drag over several.", "dim")
+        self.setLayout(column(about, scroll, foot, spacing=12, margins=(16,) * 4))
+
+    def _set_cell(self, size: tuple[int, int]) -> None:
+        self.sheet.cell = QSize(*size)
+        self.sheet.update()
+
+    def _take_all(self) -> None:
+        self.sheet.chosen = QRect()
+        self.accept()
+
+
+def ask_for_rect(parent: QWidget, scope: FieldScope, path: str | None, rect: Rect | None) -> Rect | None:
+    """None is the whole image. If they cancel, it is the rect that was given."""
+    session = scope.session
+    if not path or not (image := session.art_cache.images.get(path)):
+        session.notify("Choose an image first.")
+        return rect
+    dialog = RegionDialog(parent.window(), image, session.project.game.model.tile_size, rect)
+    accepted, box = dialog.exec(), dialog.sheet.chosen
+    dialog.deleteLater()
+    if not accepted:
+        return rect
+    return None if box.isEmpty() else (box.x(), box.y(), box.width(), box.height())
+
+
+class IconEditor(FieldEditor):
+    def __init__(self, scope: FieldScope) -> None:
+        super().__init__()
+        self._scope = scope
+        self._value: Icon | None = None
+        self._image = FilePicker(scope, RefersTo("image"), "None")
+        self._image.edited.connect(self._set_image)
+        self._cell = named(QPushButton("Pick a cell…"), "pick a cell")
+        self._cell.setProperty("compact", True)
+        self._cell.clicked.connect(self._pick)
+        self.setLayout(row(self._image, self._cell))
+
+    def show_value(self, value: Any) -> None:
+        self._value = value
+        self._image.show_value(value.image if value else None)
+        self._cell.setIcon(sprite_icon(self._scope.session, value))
+        self._cell.setVisible(bool(value and value.image))
+
+    def _set_image(self, path: str | None) -> None:
+        self.edited.emit(Icon(image=path) if path else None)
+
+    def _pick(self) -> None:
+        if (icon := self._value) and (rect := ask_for_rect(self, self._scope, icon.image, icon.rect)) != icon.rect:
+            self.edited.emit(icon.changed(rect=rect) if rect else icon.without("rect"))
+
+
+class RectEditor(FieldEditor):
+    """The rect of a model that has an image."""
+
+    def __init__(self, scope: FieldScope, numbers: FieldEditor) -> None:
+        super().__init__()
+        self._scope, self._numbers = scope, numbers
+        numbers.edited.connect(self.edited)
+        button = named(QPushButton("Pick a cell…"), "pick a cell")
+        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # or it would widen the inspector
+        button.setProperty("compact", True)
+        button.clicked.connect(self._pick)
+        self.setLayout(column(numbers, button, spacing=4))
+
+    def show_value(self, value: Any) -> None:
+        self._numbers.show_value(value)
+
+    def _pick(self) -> None:
+        image, old = getattr(self._scope.holder, "image", None), getattr(self._scope.holder, "rect", None)
+        if (rect := ask_for_rect(self, self._scope, image, old)) != old:
+            self.edited.emit(rect)

@@ -1,0 +1,70 @@
+"""A field in which the selected entities differ."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from pydantic import BaseModel
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
+
+from doorsmith_editor.ui.forms.fields.basic import FieldEditor
+from doorsmith_editor.ui.widgets.basic import named, row
+
+_MOST_OFFERED = 12
+
+
+def distinct(values: Iterable[Any]) -> list[Any]:
+    """The first few that differ."""
+    found: list[Any] = []
+    for value in values:
+        if value not in found:
+            found.append(value)
+            if len(found) == _MOST_OFFERED:
+                break
+    return found
+
+
+class MixedEditor(FieldEditor):
+    """Its value is the list of the different values. While there are several, a menu stands in for the editor."""
+
+    def __init__(self, inner: FieldEditor) -> None:
+        super().__init__()
+        self._inner, self._values, self._opened = inner, list[Any](), False
+        self._button, self._menu = named(QPushButton("Mixed"), "mixed"), QMenu(self)
+        self._button.setProperty("compact", True)
+        self._button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._button.setMenu(self._menu)
+        self._menu.aboutToShow.connect(self._fill)
+        inner.edited.connect(self._send)
+        self.setLayout(row(self._button, inner))
+
+    def show_value(self, value: Any) -> None:
+        self._values, hidden = value, len(value) > 1 and not self._opened
+        self._button.setVisible(hidden)
+        self._inner.setVisible(not hidden)
+        self._inner.show_value(value[0])
+
+    def _fill(self) -> None:
+        self._menu.clear()
+        for value in self._values:
+            self._menu.addAction(f"Set all to {_words(value)[:50]}".replace("&", "&&"), partial(self._send, value))
+        self._menu.addSeparator()
+        self._menu.addAction("Another value", self._open)
+
+    def _open(self) -> None:
+        self._opened = True
+        self.show_value(self._values)
+
+    def _send(self, value: object) -> None:
+        self._opened = False
+        self.edited.emit(value)
+
+
+def _words(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, BaseModel | dict):
+        return _words(list((value if isinstance(value, dict) else value.model_dump(exclude_unset=True)).values()))
+    if isinstance(value, tuple | list):
+        return ", ".join(map(_words, value)) or "none"
+    return f"{value:g}" if isinstance(value, float) else "none" if value in (None, "") else str(value)

@@ -1,0 +1,293 @@
+"""The editor for a field of any type, and for a whole model."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+
+from pydantic import BaseModel
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QSpacerItem
+
+from doorsmith.model.components.brain import Brain
+from doorsmith.model.components.dialogue import Dialogue
+from doorsmith.model.game.declarations import Icon, Item, Variable
+from doorsmith.model.game.interface import Display, InputMap
+from doorsmith.model.identity.uids import UID_LISTS, unclaimed_uid, with_uids
+from doorsmith.model.logic.actions import key_of
+from doorsmith.model.logic.rules import Rule
+from doorsmith.model.schema.base import Identified, Model, resolve_fields
+from doorsmith.model.schema.descriptions import field_description
+from doorsmith_editor.project.document.document import EditError
+from doorsmith_editor.project.document.naming import unique_name
+from doorsmith_editor.project.document.uids import new_uid
+from doorsmith_editor.project.refactor.rename import detect_rename, rename
+from doorsmith_editor.project.refactor.rewriter import Symbol, rename_local
+from doorsmith_editor.ui.dialogs.confirm_delete import all_uses, may_delete
+from doorsmith_editor.ui.forms import new_items, wording
+from doorsmith_editor.ui.forms.fields.basic import FieldEditor, FieldType, NumberEditor, TextEditor, editor_for
+from doorsmith_editor.ui.forms.fields.cards import CardListSpec, CardsEditor
+from doorsmith_editor.ui.forms.fields.compound import KeysEditor, OptionalEditor, RowsEditor, ValueEditor
+from doorsmith_editor.ui.forms.fields.expression import ExpressionEditor
+from doorsmith_editor.ui.forms.fields.image_region import IconEditor, RectEditor
+from doorsmith_editor.ui.forms.fields.pickers import picker_for
+from doorsmith_editor.ui.forms.fields.sprite_icons import item_icon
+from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
+from doorsmith_editor.ui.forms.names.project_names import DECLARED_IN
+from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.forms.summaries import step_key, summary
+from doorsmith_editor.ui.widgets.basic import label, tooltip
+
+_LONGEST_NAME = 200
+_FIRST_RESOLUTION = (320, 180)
+_ORDER: dict[type, tuple[str, ...]] = {Rule: ("on", "where", "do", "once")}  # so that it reads as a sentence
+_DEFINITIONS: dict[tuple[type, str], tuple[str, str]] = {
+    (Brain, "states"): ("state", "name"),
+    (Dialogue, "pages"): ("page", "label"),
+}
+"""Lists whose members name each other: the kind of name, and the field that gives it."""
+
+
+def field_editor(scope: FieldScope, kind: type[BaseModel], field: str, always_set: bool = False) -> FieldEditor:
+    """`always_set` is for a form that shows a worked-out number in place of one that was left out."""
+    info, nothing = kind.model_fields[field], wording.empty_text(kind, field)
+    shape = FieldType.of(info.annotation, *info.metadata)
+    if kind is InputMap:
+        return KeysEditor()
+    if (kind, field) == (Variable, "value"):
+        return ValueEditor()
+    if shape.type is Icon:
+        return IconEditor(scope)
+    editor = _shape_editor(scope, shape, field, nothing)
+    if field == "rect" and "image" in kind.model_fields:
+        return RectEditor(scope, editor)
+    is_number = isinstance(editor, NumberEditor)
+    if shape.optional and not always_set and (is_number or isinstance(editor, ModelEditor | CardsEditor)):
+        first = (lambda: _FIRST_RESOLUTION) if kind is Display else partial(new_items.first_value, scope, shape)
+        return OptionalEditor(editor, first, nothing, below=not is_number)
+    return editor
+
+
+def with_value(model: Model, field: str, value: object) -> Any:
+    """`model` with a field set. One that is back at its default is unset, so that its file leaves it out."""
+    changed, info = model.changed(**{field: value}), type(model).model_fields[field]
+    if info.is_required():
+        return changed
+    new, default = getattr(changed, field), info.get_default(call_default_factory=True)
+    is_default = new == default and isinstance(new, bool) == isinstance(default, bool)
+    return changed.without(field) if is_default else changed
+
+
+class ModelEditor(FieldEditor):
+    """A row for each field of a model, or for those in `fields`."""
+
+    def __init__(self, scope: FieldScope, kind: type[Model], fields: Sequence[str] | None = None) -> None:
+        super().__init__()
+        resolve_fields(kind)
+        self._session = scope.session
+        self._model: Model | None = None
+        self._rows: dict[str, tuple[QLabel, FieldEditor]] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(8)
+        self._grid.setVerticalSpacing(6)
+        self._grid.setColumnMinimumWidth(0, 64)
+        self._grid.setColumnStretch(1, 1)
+        # Without it, a number's narrow box sets the column's width, and the spare room goes to the captions.
+        self._grid.addItem(QSpacerItem(0, 0, QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed), 0, 1)
+        inner = scope.within(lambda: self._model)
+        for field in fields or _ORDER.get(kind) or kind.model_fields:
+            info = kind.model_fields[field]
+            is_fixed = get_origin(info.annotation) is Literal and len(get_args(info.annotation)) == 1
+            if not is_fixed and field != "uid":
+                editor = field_editor(inner, kind, field)
+                editor.setObjectName(f"{kind.__name__}.{field}")
+                editor.edited.connect(partial(self._set, field))
+                self._rows[field] = (
+                    self.add_row(wording.caption(kind, field), editor, field_description(kind, field)),
+                    editor,
+                )
+        if not self._rows:
+            self._grid.addWidget(label(kind.__doc__ or "", "dim", wrap=True), 1, 0, 1, 2)
+
+    def add_row(self, caption: str, editor: FieldEditor, tip: str, first: bool = False) -> QLabel:
+        text, index = label(caption, "dim"), 0 if first else self._grid.rowCount()
+        text.setFixedHeight(25)
+        text.setToolTip(tooltip(tip))
+        editor.setAccessibleName(caption)
+        if not isinstance(editor, CardsEditor | ModelEditor):
+            editor.setToolTip(tooltip(tip))
+            share_undo_keys(editor)
+        self._grid.addWidget(text, index, 0, Qt.AlignmentFlag.AlignTop)
+        self._grid.addWidget(editor, index, 1)
+        return text
+
+    def editor(self, field: str) -> FieldEditor:
+        return self._rows[field][1]
+
+    def show_value(self, value: Any) -> None:
+        self._model = value
+        for field, (text, editor) in self._rows.items():
+            for widget in (text, editor):
+                widget.setVisible(wording.applies(value, field))
+            editor.show_value(getattr(value, field))
+
+    def _set(self, field: str, value: object) -> None:
+        if (model := self._model) is not None:
+            with self._session.attempt():
+                changed = _with_renames_followed(model, with_value(model, field, value), field)
+                if changed.model_dump_json(exclude_unset=True) != model.model_dump_json(exclude_unset=True):
+                    self.edited.emit(changed)
+                    return
+            self.show_value(model)
+
+
+def _with_renames_followed(before: Model, after: Model, field: str) -> Model:
+    if (type(before), field) in _DEFINITIONS:
+        kind, key = _DEFINITIONS[type(before), field]
+        if renamed := detect_rename(
+            *([getattr(each, key) for each in getattr(model, field)] for model in (before, after))
+        ):
+            after = rename_local(after, kind, *renamed)
+            return _with_state_identity(after, *renamed) if isinstance(after, Brain) else after
+    return after
+
+
+def _with_state_identity(brain: Brain, old: str, new: str) -> Brain:
+    uid = unclaimed_uid(old, {state.uid for state in brain.states})
+    return brain.changed(states=[s.changed(uid=s.uid or uid) if s.name == new else s for s in brain.states])
+
+
+class NamedModel(NamedTuple):
+    name: str
+    model: Model
+
+
+class _EntryEditor(FieldEditor):
+    def __init__(self, scope: FieldScope, kind: type[Model]) -> None:
+        super().__init__()
+        self._form, self._name = ModelEditor(scope, kind), TextEditor()
+        self._name.setObjectName(f"{kind.__name__} name")
+        self._form.add_row("Name", self._name, "What other fields call it.", first=True)
+        self._name.edited.connect(lambda name: self.edited.emit(self._entry._replace(name=name)))
+        self._form.edited.connect(lambda model: self.edited.emit(self._entry._replace(model=model)))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(self._form)
+
+    def show_value(self, value: Any) -> None:
+        self._entry: NamedModel = value
+        self._name.show_value(value.name)
+        self._form.show_value(value.model)
+
+
+class NamedModelsEditor(CardsEditor):
+    """A dict of models, by name."""
+
+    def __init__(self, scope: FieldScope, kind: type[Model], noun: str) -> None:
+        def headline(entry: NamedModel) -> tuple[QIcon, str]:
+            text = "  ·  ".join(filter(None, (entry.name, summary(scope, entry.model))))
+            return item_icon(scope.session, entry.name) if kind is Item else QIcon(), text
+
+        def fresh(stem: str, model: Model) -> NamedModel:
+            return NamedModel(unique_name(stem[:190], [entry.name for entry in self.items], "_"), model)
+
+        super().__init__(
+            CardListSpec(
+                noun,
+                lambda _: _EntryEditor(scope, kind),
+                headline,
+                new=lambda: fresh(noun.split()[-1], new_items.new_model(scope, kind)),
+                copy=lambda entry: fresh(*entry),
+                ordered=False,
+                find_uses=lambda entry: scope.session.uses_wanted.emit(self._thing(entry.name)),
+            )
+        )
+        self._session, self._scene, self._kind = scope.session, scope.scene, kind.__name__.lower()
+
+    def show_value(self, value: Any) -> None:
+        super().show_value([NamedModel(*pair) for pair in (value or {}).items()])
+
+    def send(self, items: list[Any]) -> None:
+        names = [entry.name for entry in items]
+        session, renamed = self._session, detect_rename([entry.name for entry in self.items], names)
+        with session.attempt():
+            if len(set(names)) < len(names):
+                raise EditError("That name is taken.")
+            if not all(0 < len(name) <= _LONGEST_NAME for name in names):
+                raise EditError(f"A name needs from 1 to {_LONGEST_NAME} characters.")
+            if renamed and self._kind in (*DECLARED_IN, "timeline"):
+                rename(session.document, self._thing(renamed[0]), renamed[1])
+                return
+            gone = [self._thing(entry.name) for entry in self.items if entry.name not in names]
+            uses = all_uses(session.project, *gone) if gone and self._kind in (*DECLARED_IN, "timeline") else []
+            outcome = "It goes on working there, undeclared." if self._kind in DECLARED_IN else ""
+            if may_delete(self.window(), session.project, gone[0].name if gone else "", uses, outcome):
+                self.edited.emit(dict(items))
+                return
+        super().show_value(self.items)
+
+    def _thing(self, name: str) -> Symbol:
+        return Symbol(self._kind, name, self._scene.model.id if self._scene and self._kind == "timeline" else None)
+
+
+class _UidCardsEditor(CardsEditor):
+    """Rules, steps or pages. The cards hold them with their identities written down, so that any edit keeps those."""
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(with_uids(value or ()))
+
+    def send(self, items: list[Any]) -> None:
+        super().send([item if item.uid else item.changed(uid=new_uid()) for item in items])
+
+
+def _shape_editor(scope: FieldScope, shape: FieldType, field: str, nothing: str) -> FieldEditor:
+    if names := shape.names:
+        if names.kind in ("expression", "text"):
+            return ExpressionEditor(scope, names.kind == "text", nothing if shape.optional else None, names.one_line)
+        if names.writes and names.kind in ("state", "page"):
+            return TextEditor(shape.optional)
+        return picker_for(scope, names, nothing if shape.optional else None)
+    if _is_model(shape.type):
+        nested = ModelEditor(scope, shape.type)
+        nested.setProperty("nested", True)
+        nested.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        nested.setContentsMargins(10, 8, 8, 8)
+        return nested
+    origin, parts, noun = get_origin(shape.type), get_args(shape.type), wording.member_noun(field)
+    if origin is dict and _is_model(parts[1]) and field != "clips":
+        return NamedModelsEditor(scope, parts[1], noun)
+    if origin is tuple and parts[-1] is Ellipsis:
+        if kinds := _models_in(parts[0]):
+            has_uids = field in UID_LISTS and issubclass(kinds[0], Identified)
+            return (_UidCardsEditor if has_uids else CardsEditor)(_deck(scope, kinds, noun))
+        if (member := FieldType.of(parts[0])).names:
+            make = partial(_shape_editor, scope, member, field, nothing)
+            return RowsEditor(make, partial(new_items.first_value, scope, member), noun)
+    return editor_for(shape, nothing)
+
+
+def _deck(scope: FieldScope, kinds: list[type[Model]], noun: str) -> CardListSpec:
+    def headline(model: Model) -> tuple[QIcon, str]:
+        return new_items.step_icon(step_key(model)), summary(scope, model) or f"A new {noun.split()[-1]}"
+
+    return CardListSpec(
+        noun,
+        lambda model: ModelEditor(scope, type(model)),
+        headline,
+        new=partial(new_items.new_model, scope, kinds[0]),
+        fill_menu=partial(new_items.fill_menu, scope, {key_of(kind): kind for kind in kinds}) if kinds[1:] else None,
+        copy=partial(new_items.copy_of, scope),
+    )
+
+
+def _is_model(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Model)
+
+
+def _models_in(annotation: Any) -> list[type[Model]]:
+    """The model that an annotation is, or those of which it is a union."""
+    if _is_model(annotation):
+        return [annotation]
+    parts = get_args(annotation)[:1] if get_origin(annotation) is Annotated else get_args(annotation)
+    return [kind for part in parts for kind in _models_in(part)]

@@ -1,0 +1,1 @@
+"""Which names a field can hold, for pickers and for expression completion."""

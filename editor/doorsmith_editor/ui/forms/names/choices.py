@@ -1,0 +1,104 @@
+"""What a picker offers for each kind of name, where it stands."""
+
+from typing import NamedTuple
+
+from doorsmith.model.components.brain import Brain
+from doorsmith.model.components.dialogue import Dialogue
+from doorsmith.model.components.door import Door
+from doorsmith.model.components.entity import Components
+from doorsmith.model.logic.actions import TravelAction
+from doorsmith.model.logic.rules import EVENTS
+from doorsmith.model.schema.base import PLAYER, SELF, ReferenceKind, RefersTo
+from doorsmith.screens.menus import OFFERED_SLOTS, slot_title
+from doorsmith_editor.project.edits.asset_edits import SUFFIXES
+from doorsmith_editor.ui.forms.names.options import options
+from doorsmith_editor.ui.forms.names.project_names import ProjectNames
+from doorsmith_editor.ui.forms.names.scope import FieldScope
+
+ROLES = {PLAYER: "The player", SELF: "This entity"}
+_MOST_OF_ANOTHER_SCENE = 100
+
+
+class NameChoice(NamedTuple):
+    text: str
+    value: str | None
+    note: str = ""
+
+
+def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
+    session, game = scope.session, scope.session.project.game.model
+    match kind:
+        case "item" | "latch" | "variable" | "timer" | "lock":
+            return _remembered(ProjectNames.of(session), kind)
+        case "event":
+            own = [name for name in ProjectNames.of(session).used("event") if name not in EVENTS]
+            built_in = [NameChoice(name, name, event.meaning) for name, event in EVENTS.items()]
+            return [*built_in, *(NameChoice(name, name, "An event of your own.") for name in own)]
+        case "target":
+            return _targets(scope)
+        case "entity":
+            return [each for each in _targets(scope) if _is_one_thing(each)]
+        case "timeline":
+            scenes = [scope.scene] if scope.scene else session.project.all_scenes()
+            owners = dict.fromkeys(game.timelines, "The game's")
+            owners |= {name: scene.model.title for scene in scenes for name in scene.model.timelines}
+            return [NameChoice(name, name, owner) for name, owner in owners.items()]
+        case "state":
+            brain = scope.nearest(Brain)
+            return [NameChoice(state.name, state.name) for state in brain.states] if brain else []
+        case "page":
+            pages = dialogue.pages if (dialogue := scope.nearest(Dialogue)) else ()
+            return [
+                NameChoice(page.label, page.label, " ".join(page.text[:50].split())) for page in pages if page.label
+            ]
+        case "clip":
+            parts = scope.nearest(Components)
+            return [NameChoice(name, name) for name in parts.sprite.clips] if parts and parts.sprite else []
+        case "slot":
+            return [NameChoice(slot, slot, slot_title(slot)) for slot in OFFERED_SLOTS]
+        case "image" | "sound" | "font":
+            paths = session.project.files.find("assets", *SUFFIXES[kind])
+            return [NameChoice(path.rpartition("/")[2], path, path.rpartition("/")[0]) for path in paths]
+    return _listed(scope, kind)
+
+
+def _is_one_thing(target: NameChoice) -> bool:
+    """An archetype's name stands for whichever instance comes first, and a role for different entities."""
+    is_kind = target.note == "Archetype" or target.text.endswith("(the first one)")
+    return not is_kind and target.value not in ROLES
+
+
+def _listed(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
+    return [
+        NameChoice(text, str(value)) for text, value in options(scope.session, RefersTo(kind), scope.scene) if value
+    ]
+
+
+def _remembered(vocabulary: ProjectNames, kind: str) -> list[NameChoice]:
+    declared = vocabulary.declared(kind)
+    switches = vocabulary.switches() if kind == "latch" else {}
+    own = {latch for latch in switches.values() if latch.startswith("switch:")}
+    names = dict.fromkeys([*declared, *(name for name in vocabulary.used(kind) if name not in own)])
+    notes = {name: getattr(each, "note", None) or getattr(each, "title", None) for name, each in declared.items()}
+    return [
+        *(NameChoice(name, name, notes.get(name) or "") for name in names),
+        *(NameChoice(title, latch, "Switch" if latch in own else f"Sets {latch}") for title, latch in switches.items()),
+    ]
+
+
+def _targets(scope: FieldScope) -> list[NameChoice]:
+    session, holder = scope.session, scope.holder
+    if isinstance(holder, Door | TravelAction):
+        destination = session.survey.by_id.get((holder.to if isinstance(holder, Door) else holder.travel) or "")
+        return _listed(FieldScope(session, destination), "target")
+    found = [NameChoice(title, role) for role, title in ROLES.items() if role == PLAYER or scope.has_self]
+    found += _listed(scope, "target")
+    found += [each._replace(note="Archetype") for each in _listed(scope, "archetype")]
+    if scope.scene is None:
+        for scene in session.project.all_scenes():
+            there = _listed(FieldScope(session, scene), "target")[:_MOST_OF_ANOTHER_SCENE]
+            found += [each._replace(note=scene.model.title) for each in there]
+    unique: dict[str | None, NameChoice] = {}
+    for each in found:
+        unique.setdefault(each.value, each)
+    return list(unique.values())

@@ -1,0 +1,77 @@
+"""The names that a project uses."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from doorsmith.model.components.entity import Components
+from doorsmith.model.components.switches import own_latch
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.schema.references import find_references
+from doorsmith_editor.ui.state.session import Session
+
+DECLARED_IN = {"item": "items", "latch": "latches", "variable": "variables"}
+"""The field of the game that declares each kind of name."""
+_KINDS = {*DECLARED_IN, "event", "timer", "lock"}
+
+
+class ProjectNames(QObject):
+    """A form has many pickers and each asks after every edit, so only the files that changed are searched again."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._searched: dict[str, tuple[object, set[tuple[str, str, bool]]]] = {}
+        self._switches: dict[str, str] | None = None
+        session.changed.connect(self._forget_switches)
+
+    @classmethod
+    def of(cls, session: Session) -> "ProjectNames":
+        return session.findChild(cls) or cls(session)
+
+    def declared(self, kind: str) -> dict[str, Any]:
+        return dict(getattr(self._session.project.game.model, DECLARED_IN[kind])) if kind in DECLARED_IN else {}
+
+    def used(self, kind: str, only_written: bool = False) -> list[str]:
+        project = self._session.project
+        sources: list[Source[Any]] = [project.game, *project.archetypes.values(), *project.scenes.values()]
+        found = (each for source in sources for each in self._names_in(source))
+        return sorted({name for its_kind, name, writes in found if its_kind == kind and (writes or not only_written)})
+
+    def switches(self) -> dict[str, str]:
+        """The latch of every switch and plate, by a title such as "Cellar: lever"."""
+        if self._switches is None:
+            self._switches = {}
+            catalogue = self._session.art_cache.catalogue
+            kinds = defaultdict(bool, {name: _is_switch(parts) for name, parts in catalogue.resolved.items()})
+            for scene in self._session.project.all_scenes():
+                for entity in scene.model.entities:
+                    if kinds[entity.archetype or ""] or _is_switch(entity.components):
+                        parts = catalogue.components(entity)
+                        if part := parts.switch or parts.plate:
+                            title = f"{scene.model.title}: {entity.id}"
+                            self._switches[title] = own_latch(scene.model.id, entity.id, part)
+        return self._switches
+
+    def _forget_switches(self) -> None:
+        self._switches = None
+
+    def _names_in(self, source: Source[Any]) -> set[tuple[str, str, bool]]:
+        if self._searched.get(source.path, (None,))[0] is not source.model:
+            self._searched[source.path] = source.model, set(_search(source))
+        return self._searched[source.path][1]
+
+
+def _is_switch(parts: Components) -> bool:
+    return bool(parts.switch or parts.plate)
+
+
+def _search(source: Source[Any]) -> Iterator[tuple[str, str, bool]]:
+    found = list(find_references(source.model, skip=("entities", "layers")))
+    if isinstance(source, SceneSource):
+        for entity in source.model.entities:
+            if entity.components.model_fields_set:  # few are, in a crowded scene
+                found += find_references(entity.components)
+    return ((each.names.kind, each.name, each.names.writes) for each in found if each.names.kind in _KINDS)

@@ -1,0 +1,133 @@
+"""New members of a list: the menu of actions, and the values that each starts with."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, Literal, get_args, get_origin
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QMenu
+
+from doorsmith.model.components.brain import Brain, Change, State
+from doorsmith.model.schema.base import PLAYER, SELF, Model
+from doorsmith_editor.project.document.naming import unique_name
+from doorsmith_editor.ui.forms.fields.basic import FieldType
+from doorsmith_editor.ui.forms.fields.cards import Adder
+from doorsmith_editor.ui.forms.names.choices import choices
+from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import tooltip
+
+_GROUPS = {
+    "Staging": {
+        "wait": ("Wait", "timer-sand"),
+        "move": ("Move an entity", "walk"),
+        "face": ("Turn an entity", "compass-outline"),
+        "pan": ("Pan the camera", "video-outline"),
+    },
+    "Words and sound": {
+        "say": ("Say", "message-text-outline"),
+        "sound": ("Play a sound", "volume-high"),
+        "screen": ("Show a screen", "monitor"),
+    },
+    "Items and memory": {
+        "give": ("Give an item", "gift-outline"),
+        "take": ("Take an item", "hand-back-right-outline"),
+        "latch": ("Set a latch", "toggle-switch-outline"),
+        "set": ("Set a variable", "variable"),
+    },
+    "Entities": {
+        "spawn": ("Spawn", "creation"),
+        "destroy": ("Destroy", "trash-can-outline"),
+        "activate": ("Switch on or off", "power"),
+    },
+    "Danger": {"hurt": ("Hurt", "heart-broken"), "heal": ("Heal", "heart-plus"), "attack": ("Attack", "sword")},
+    "Time and events": {
+        "timeline": ("Start a timeline", "movie-open-outline"),
+        "timer": ("Start a timer", "timer-outline"),
+        "emit": ("Send an event", "bullhorn-outline"),
+    },
+    "The game": {
+        "travel": ("Travel", "door-open"),
+        "restart": ("Restart the scene", "restart"),
+        "save": ("Save", "content-save-outline"),
+        "win": ("Win", "trophy-outline"),
+    },
+}
+_FIRST: dict[str, object] = {"wait": 1.0, "save": "auto", "say": "", "emit": "my_event", "hurt": PLAYER, "heal": PLAYER}
+
+
+def step_icon(key: str | None) -> QIcon:
+    found = next((group[key][1] for group in _GROUPS.values() if key in group), None)
+    return theme.icon(found, theme.ACCENT) if found else QIcon()
+
+
+def fill_menu(scope: FieldScope, kinds: Mapping[str, type[Model]], menu: QMenu, add: Adder) -> None:
+    def entry(parent: QMenu, key: str, title: str) -> None:
+        make = partial(new_model, scope, kinds[key])
+        parent.addAction(step_icon(key), title, lambda: add(make)).setToolTip(tooltip(kinds[key].__doc__ or ""))
+        parent.setToolTipsVisible(True)
+
+    for name, group in _GROUPS.items():
+        if keys := [key for key in group if key in kinds]:
+            submenu = menu.addMenu(step_icon(keys[0]), name)
+            for key in keys:
+                entry(submenu, key, group[key][0])
+    for key in kinds:
+        if not any(key in group for group in _GROUPS.values()):
+            entry(menu, key, key.capitalize())
+
+
+def new_model(scope: FieldScope, kind: type[Model]) -> Model:
+    """One whose required fields hold something that makes sense here."""
+    values: dict[str, Any] = {}
+    for name, info in kind.model_fields.items():
+        if info.is_required():
+            shape = FieldType.of(info.annotation, *info.metadata)
+            values[name] = _FIRST[name] if name in _FIRST else first_value(scope, shape, name)
+    if kind is State:
+        values["name"] = _free_state_name(scope, "state")
+    if kind is Change and (state := scope.nearest(State)):
+        others = [each.value for each in choices(scope, "state") if each.value != state.name]
+        values["to"] = others[0] if others else state.name
+    if scope.has_self and "on" in values:
+        values["on"] = "use"
+    elif scope.scene and "on" in values:
+        values["on"] = "scene.entered"
+    return kind.model_validate(values)
+
+
+def copy_of(scope: FieldScope, model: Model) -> Model:
+    """A duplicate, without the name and the identity that must be unique."""
+    if isinstance(model, State):
+        return model.changed(name=_free_state_name(scope, model.name[:190])).without("uid")
+    return model.without("label", "uid")
+
+
+def first_value(scope: FieldScope, shape: FieldType, field: str = "") -> object:
+    if names := shape.names:
+        if names.kind in ("text", "expression"):
+            return ""
+        offered: Sequence[str | None] = [each.value for each in choices(scope, names.kind)]
+        if names.kind == "target" and field not in ("move", "face", "pan"):
+            others = [name for name in offered if name not in (PLAYER, SELF)]
+            offered = [SELF] if scope.has_self and field not in ("to", "") else others or offered
+        elif names.kind == "target":
+            offered = [SELF if scope.has_self else PLAYER]
+        elif names.kind == "scene":
+            offered = [name for name in offered if not scope.scene or name != scope.scene.model.id] or offered
+        return offered[0] if offered else names.kind
+    if get_origin(shape.type) is Literal:
+        return get_args(shape.type)[0]
+    if get_origin(shape.type) is tuple:
+        parts = get_args(shape.type)
+        return [] if Ellipsis in parts else tuple(first_value(scope, FieldType.of(part)) for part in parts)
+    if isinstance(shape.type, type) and issubclass(shape.type, Model):
+        return new_model(scope, shape.type)
+    if shape.type in (int, float):
+        return shape.type(min(max(1, shape.least), shape.most))
+    return ("#ffffff" if shape.is_colour else field or "name") if shape.type is str else shape.type()
+
+
+def _free_state_name(scope: FieldScope, stem: str) -> str:
+    brain = scope.nearest(Brain)
+    return unique_name(stem, [state.name for state in brain.states] if brain else [], "_")

@@ -1,0 +1,50 @@
+"""The graph's search: dimming what does not match, and stepping through what does."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.ui.graph.search_box import SearchBox, matching
+
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.graph.graph_view import GraphView
+
+_READABLE_ZOOM = 0.5
+
+
+class GraphSearch(QObject):
+    def __init__(self, view: "GraphView") -> None:
+        super().__init__(view)
+        self._view = view
+        self.box = SearchBox(view)
+        self.found: list[SceneSource] = []
+        self._index = 0
+        self.box.textChanged.connect(self._search)
+        self.box.stepped.connect(self._step)
+
+    def renew(self) -> None:
+        if self.box.text().strip():
+            self._match()
+
+    def _search(self) -> None:
+        self._match()
+        self._index = 0
+        self._step(0)
+
+    def _match(self) -> None:
+        view, text = self._view, self.box.text().strip()
+        self.found = matching(view.diagram, text) if text else []
+        view.drawing.findings.matches = set(self.found) if text else None
+        self.box.tally.setText(f"{len(self.found)} found" if text else "")
+        view.redraw_findings()
+
+    def _step(self, by: int) -> None:
+        if self.found:
+            self._index = (self._index + by) % len(self.found)
+            view, scene = self._view, self.found[self._index]
+            self.box.tally.setText(f"{self._index + 1} of {len(self.found)}")
+            view.picks.set([scene])
+            if view.zoom < _READABLE_ZOOM or not view.visible().contains(view.diagram.boxes[scene]):
+                view.zoom = max(view.zoom, _READABLE_ZOOM)
+                view.centre_on(view.diagram.boxes[scene].center())

@@ -1,0 +1,39 @@
+"""Taking a map that is dropped anywhere on the window."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QWidget
+
+from doorsmith_editor.exchange.importers.formats import SUFFIXES
+
+
+class MapDrops(QObject):
+    """It watches the native window, which hears of a drop before any panel that takes other files does."""
+
+    def __init__(self, window: QWidget, take: Callable[[Path], object]) -> None:
+        super().__init__(window)
+        self._take = take
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and isinstance(watched, QWidget) and (native := watched.windowHandle()):
+            native.installEventFilter(self)
+        if not isinstance(event, QDropEvent):
+            return False
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if not files or not all(file.suffix.lower() in SUFFIXES for file in files):
+            return False
+        event.acceptProposedAction()
+        if event.type() == QEvent.Type.Drop:
+            # Later, so that the program that the files came from is not held up by a dialog.
+            QTimer.singleShot(0, self, partial(self._take_all, files))
+        return True
+
+    def _take_all(self, files: list[Path]) -> None:
+        for file in files:
+            self._take(file)

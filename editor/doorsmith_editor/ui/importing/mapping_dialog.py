@@ -1,0 +1,126 @@
+"""The step of an import in which object types are given their parts in the game."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QGridLayout, QPushButton, QScrollArea, QWidget
+
+from doorsmith_editor.exchange.importers.apply_import import ImportOf, ImportTarget
+from doorsmith_editor.exchange.importers.common.records import PastImport
+from doorsmith_editor.exchange.importers.common.source import ImportOffer, ImportOptions
+from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.ui.widgets.basic import column, label, named, row
+
+_ROLES = {"none": "Plain entity", "door": "Door", "pickup": "Key or pickup", "player": "Player start", "place": "Place"}
+_MOVEMENTS = {"top-down": "Top-down", "platformer": "Platformer", "grid": "A cell at a time"}
+_LONGEST = 40
+_TALLEST_LIST, _WIDEST_LIST = 400, 1000
+
+
+class MappingDialog(QDialog):
+    """`earlier` are the imports that the file could update, and `match` the one that was of this file."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        file_name: str,
+        offer: ImportOffer,
+        earlier: Sequence[PastImport],
+        match: PastImport | None,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Import {file_name}")
+        self._offer, self._match = offer, match
+        self._targets = [None, *(each for each in earlier if each.scenes or each is match)]
+        self._movement = _chooser("The player moves", _MOVEMENTS)
+        self._roles = {kind.name: _chooser(kind.name, _ROLES) for kind in offer.kinds}
+        self._choices = {x.key: named(QCheckBox(x.label.replace("&", "&&")), x.key) for x in offer.choices}
+        self._about = label("", "dim", True)
+        self._target = named(QComboBox(), "Import as")
+        self._target.addItems([_target_title(each) for each in self._targets])
+        self._target.setCurrentIndex(self._targets.index(match))
+        self._target.currentIndexChanged.connect(self._show_answers)
+        self._show_answers()
+        cancel, accept = QPushButton("Cancel", autoDefault=False), named(QPushButton("Import", default=True), "Import")
+        cancel.clicked.connect(self.reject)
+        accept.clicked.connect(self.accept)
+        buttons = row(None, cancel, accept, spacing=8)
+        form = QFormLayout(settings := QWidget(), horizontalSpacing=12, verticalSpacing=8)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow(label("Import as"), self._target)
+        form.addRow(label("The player moves"), self._movement)
+        questions = self._questions(offer)
+        self.setLayout(column(self._about, settings, questions, buttons, spacing=12, margins=(18, 16, 18, 16)))
+        form.setRowVisible(self._target, len(self._targets) > 1)
+        questions.setVisible(bool(offer.kinds or offer.choices))
+        self.setMinimumWidth(max(560, self.minimumSizeHint().width()))
+
+    @property
+    def options(self) -> ImportOptions:
+        return ImportOptions(
+            {name: box.currentData() for name, box in self._roles.items()},
+            {key: box.isChecked() for key, box in self._choices.items()},
+            self._movement.currentData(),
+        )
+
+    @property
+    def target(self) -> ImportTarget:
+        past = self._targets[self._target.currentIndex()]
+        return "new" if past is None else "recognised" if past is self._match else ImportOf(past.scenes[0].model.id)
+
+    def _show_answers(self) -> None:
+        past = self._targets[self._target.currentIndex()]
+        options = (past.record.options if past else ImportOptions()).over(self._offer)
+        origin = "These are your last answers." if past else "These are guesses."
+        self._about.setText(f"{origin} To change them later, import the file again.")
+        self._movement.setCurrentIndex(self._movement.findData(options.movement))
+        for name, box in self._roles.items():
+            box.setCurrentIndex(box.findData(options.roles[name]))
+        for key, tick in self._choices.items():
+            tick.setChecked(options.choices[key])
+
+    def _questions(self, offer: ImportOffer) -> QScrollArea:
+        grid = QGridLayout(page := QWidget())
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+        if offer.kinds:
+            grid.addWidget(label("What each type becomes", "heading"), 0, 0, 1, 3)
+        for line, kind in enumerate(offer.kinds, 1):
+            for place, widget in enumerate(
+                (label(_short(kind.name)), label(counted(kind.count, "object"), "dim"), self._roles[kind.name])
+            ):
+                grid.addWidget(widget, line, place)
+        for heading, choices in groupby(offer.choices, lambda choice: choice.heading):
+            grid.setRowMinimumHeight(grid.rowCount(), 4)
+            grid.addWidget(label(heading, "heading"), top := grid.rowCount(), 0, 1, 3)
+            for index, choice in enumerate(choices):
+                grid.addWidget(self._choices[choice.key], top + 1 + index // 2, index % 2 * 2, 1, 2 - index % 2)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(2, 1)
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QScrollArea.Shape.NoFrame)
+        area.setWidget(page)
+        if page.sizeHint().height() > _TALLEST_LIST:
+            grid.setContentsMargins(0, 0, 8, 0)  # clear of the scroll bar
+        area.setMinimumWidth(min(page.sizeHint().width() + area.verticalScrollBar().sizeHint().width(), _WIDEST_LIST))
+        area.setMinimumHeight(min(page.sizeHint().height() + 4, _TALLEST_LIST))
+        return area
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
+
+
+def _target_title(past: PastImport | None) -> str:
+    if past is None:
+        return "New scenes"
+    scenes = _short(", ".join(scene.model.title for scene in past.scenes))
+    return f"An update of {scenes} (from {_short(past.record.source)})"
+
+
+def _chooser(name: str, titles: dict[str, str]) -> QComboBox:
+    box = named(QComboBox(), name)
+    for value, title in titles.items():
+        box.addItem(title, value)
+    return box

@@ -1,0 +1,1 @@
+"""The inspector's forms for generated worlds."""

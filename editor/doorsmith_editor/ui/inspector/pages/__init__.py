@@ -1,0 +1,1 @@
+"""The inspector's pages, one for each kind of selection."""

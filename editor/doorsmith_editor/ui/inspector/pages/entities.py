@@ -1,0 +1,110 @@
+"""The inspector's pages for what stands in a scene: a place, an entity, or many."""
+
+from collections.abc import Hashable
+from functools import partial
+
+from doorsmith.model.components.entity import Placement
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.project.edits import entity_edits
+from doorsmith_editor.project.refactor import rename
+from doorsmith_editor.ui.forms.fields.basic import SwitchEditor, TextEditor
+from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.model_editor import with_value
+from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.inspector.pages.page import InspectorPage
+from doorsmith_editor.ui.inspector.sections.components import ComponentSections
+from doorsmith_editor.ui.state.component_owner import MultiEntityOwner, entity_owner
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.widgets.basic import label
+
+
+class _NamedPage(InspectorPage):
+    """An entity or a place."""
+
+    def __init__(self, session: Session, kind: str, scene: SceneSource, name: str) -> None:
+        super().__init__(session, kind)
+        self.scene, self.name = scene, name
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+    def add_name_and_position(self, form: Form) -> None:
+        tip = "Unique in its scene. Doors that arrive here follow a new name."
+        form.add_row("id", "Name", TextEditor(), Binding(lambda: self.name, self._rename), tip)
+        position = Binding(
+            lambda: entity_edits.positions(self.scene).get(self.name),
+            lambda point: entity_edits.move(self.document, self.scene, {self.name: point}, merge=self),
+        )
+        form.add_field(Placement, "pos", position)
+
+    def _rename(self, name: str) -> None:
+        with self.document.history.step("Rename"):
+            rename.rename_target(self.document, self.scene, self.name, name)
+            self.session.select(self.scene, [name])
+
+
+class PlacePage(_NamedPage):
+    def fill(self, form: Form) -> None:
+        self.add_name_and_position(form)
+        binding = Binding(lambda: self.scene.model.spawn == self.name, self._set_spawn)
+        form.add_row("is spawn", "Spawn", SwitchEditor(), binding, "Whether the player appears here by default.")
+
+    def _set_spawn(self, on: bool) -> None:
+        model = self.scene.model
+        self.document.set_model(
+            self.scene, model.changed(spawn=self.name) if on else model.without("spawn"), "Set spawn"
+        )
+
+
+class EntityPage(_NamedPage):
+    def __init__(self, session: Session, scene: SceneSource, entity: Placement) -> None:
+        super().__init__(session, "Entity", scene, entity.id)
+        self._last_seen = entity
+        self._owner = entity_owner(session, scene, entity)
+
+    def outline(self) -> object:
+        return self._owner.outline(), self._entity().archetype is None
+
+    def fill(self, form: Form) -> None:
+        self._owner = entity_owner(self.session, self.scene, self._entity())
+        self.add_name_and_position(form)
+        self.add_fields(form, self._entity, self._store, "archetype facing active")
+        self.add_fields(form, self._entity, self._store, "anchor", self.scene)
+        ComponentSections(self.session, form, self._owner).add_all()
+
+    def _entity(self) -> Placement:
+        return self.scene.entity(self.name) or self._last_seen
+
+    def _store(self, entity: Placement, label: str, merge: Hashable) -> None:
+        entity_edits.set_entities(self.document, self.scene, [entity], label, merge)
+
+
+class MultiSelectionPage(InspectorPage):
+    def __init__(self, session: Session, scene: SceneSource) -> None:
+        super().__init__(session, "Selection")
+        self._scene, self._many = scene, MultiEntityOwner(session, scene, session.selection.names)
+
+    @property
+    def title(self) -> str:
+        return f"{len(self.session.selection.names)} things"
+
+    def outline(self) -> object:
+        return self._many.outline() if self._many.entities() else None
+
+    def fill(self, form: Form) -> None:
+        if not self._many.entities():
+            form.add_wide(label("Drag them, nudge them with the arrow keys, or press Delete.", "dim", True))
+            return
+        form.add_wide(label("This is what they share. A change reaches them all.", "dim", True))
+        for name in ("archetype", "facing", "active"):
+            binding = Binding(lambda: None, partial(self._write, name), each=partial(self._each, name))
+            form.add_field(Placement, name, binding, FieldScope(self.session, self._scene))
+        ComponentSections(self.session, form, self._many).add_all()
+
+    def _each(self, name: str) -> list[object]:
+        return [getattr(entity, name) for entity in self._many.entities()]
+
+    def _write(self, name: str, value: object) -> None:
+        entities = [with_value(entity, name, value) for entity in self._many.entities()]
+        entity_edits.set_entities(self.document, self._scene, entities, f"Set {name}")

@@ -1,0 +1,102 @@
+"""The inspector's pages for the project's own files, and which page a selection gets."""
+
+from collections.abc import Hashable
+from functools import partial
+
+from doorsmith.model.components.entity import Archetype
+from doorsmith.model.game.settings import GameModel, Transition
+from doorsmith.model.map.tileset import Tileset
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith_editor.project.document.document import EditError
+from doorsmith_editor.project.edits.scene_edits import set_game
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.inspector.generator.section import add_game_world
+from doorsmith_editor.ui.inspector.pages.entities import EntityPage, MultiSelectionPage, PlacePage
+from doorsmith_editor.ui.inspector.pages.page import InspectorPage, add_logic
+from doorsmith_editor.ui.inspector.pages.scene import ScenePage
+from doorsmith_editor.ui.inspector.sections.components import ComponentSections
+from doorsmith_editor.ui.inspector.sections.scripts import add_systems
+from doorsmith_editor.ui.state.component_owner import archetype_owner
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.widgets.basic import label
+
+
+class GamePage(InspectorPage):
+    @property
+    def title(self) -> str:
+        return self._game().name
+
+    def fill(self, form: Form) -> None:
+        store = partial(set_game, self.document)
+        self.add_fields(form, self._game, store, "name player goal tile_size")
+
+        def store_transition(transition: Transition, label: str, merge: Hashable) -> None:
+            store(self._game().changed(transition=transition), label, merge)
+
+        add_logic(form, self.session.project.game)
+        add_game_world(self.session, form)
+        form.add_section("Transition", Transition.__doc__ or "")
+        self.add_fields(form, lambda: self._game().transition, store_transition, " ".join(Transition.model_fields))
+        add_systems(self.session, form, self.session.project.game, ("WorldSystem", "SceneSystem"))
+
+    def outline(self) -> object:
+        return self._game().systems
+
+    def _game(self) -> GameModel:
+        return self.session.project.game.model
+
+
+class ArchetypePage(InspectorPage):
+    def __init__(self, session: Session, source: Source[Archetype]) -> None:
+        super().__init__(session, "Archetype")
+        self._source = source
+        self._owner = archetype_owner(session, source)
+
+    @property
+    def title(self) -> str:
+        return self._source.model.id
+
+    def outline(self) -> object:
+        return self._owner.outline()
+
+    def fill(self, form: Form) -> None:
+        form.add_wide(label("A change here reaches every instance.", "dim", wrap=True))
+        self.add_extends(form)
+        ComponentSections(self.session, form, self._owner).add_all()
+
+    def add_extends(self, form: Form) -> None:
+        self.add_fields(form, lambda: self._source.model, self._store, "extends")
+
+    def _store(self, model: Archetype, label: str, merge: Hashable) -> None:
+        with self.document.history.step(label):
+            self.document.set_model(self._source, model, label, merge)
+            error = self.session.project.catalogue().errors.get(model.id)
+            if error and error.code == "archetype-cycle":
+                raise EditError(f"An archetype cannot extend itself: {error}.")
+
+
+class TilesetPage(InspectorPage):
+    def __init__(self, session: Session, source: Source[Tileset]) -> None:
+        super().__init__(session, "Tileset")
+        self._source = source
+
+    @property
+    def title(self) -> str:
+        return self._source.model.title
+
+    def fill(self, form: Form) -> None:
+        store = partial(self.document.set_model, self._source)
+        self.add_fields(form, lambda: self._source.model, store, "name image tile_size margin spacing offset")
+
+
+def page_for(session: Session, toolbox: Toolbox) -> InspectorPage:
+    source, names = session.selection.source, session.selection.names
+    if isinstance(source, SceneSource):
+        if len(names) != 1:
+            return MultiSelectionPage(session, source) if names else ScenePage(session, source, toolbox)
+        entity = source.entity(names[0])
+        return EntityPage(session, source, entity) if entity else PlacePage(session, "Place", source, names[0])
+    if isinstance(source.model, Archetype):
+        return ArchetypePage(session, source)
+    return TilesetPage(session, source) if isinstance(source.model, Tileset) else GamePage(session, "Game")

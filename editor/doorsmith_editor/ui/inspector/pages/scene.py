@@ -1,0 +1,106 @@
+"""The inspector's page for a scene, and for the spawn zone that is being painted."""
+
+from collections.abc import Hashable
+from functools import partial
+
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.scene import Layer, SceneModel
+from doorsmith.model.scene.spawn_zones import Zone
+from doorsmith.model.schema.descriptions import field_description
+from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.project.edits import layer_edits, scene_edits, zone_edits
+from doorsmith_editor.project.generation.world_edits import set_size
+from doorsmith_editor.project.resize import reporting_losses
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.forms.fields.basic import SwitchEditor, TextEditor
+from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.inspector.generator.section import add_ground
+from doorsmith_editor.ui.inspector.pages.page import InspectorPage, add_logic
+from doorsmith_editor.ui.inspector.sections.custom_fields import add_scene_fields
+from doorsmith_editor.ui.inspector.sections.scripts import add_systems
+from doorsmith_editor.ui.state.session import Session
+
+
+class ScenePage(InspectorPage):
+    def __init__(self, session: Session, scene: SceneSource, toolbox: Toolbox) -> None:
+        super().__init__(session, "Scene")
+        self._scene, self._toolbox = scene, toolbox
+
+    @property
+    def title(self) -> str:
+        return self._scene.model.title
+
+    def outline(self) -> object:
+        layer = self._toolbox.hand.layer_in(self._scene)
+        zone = self._zone()
+        return (
+            zone and zone.id,
+            layer and (layer.id, layer.title),
+            [name for name in self._scene.model.props if name not in self._scene.model.fields],
+            [(name, each.without("default")) for name, each in self._scene.model.fields.items()],
+            self._scene.model.systems,
+        )
+
+    def fill(self, form: Form) -> None:
+        if zone := self._zone():
+            self._fill_zone(form, zone)
+            return
+        scene, project = self._scene, self.session.project
+        store = partial(scene_edits.set_scene, self.document, scene)
+
+        def set_field(name: str, value: object) -> None:
+            store(scene.model.changed(**{name: value}), f"Set {name}", None)
+
+        form.add_field(SceneModel, "name", Binding(lambda: scene.model.title, partial(set_field, "name")))
+        size = Binding(lambda: scene.dimensions(project.game.model).size, self._set_size)
+        form.add_field(SceneModel, "size", size)
+        self.add_fields(
+            form, lambda: scene.model, store, "spawn movement revisit background ambient music music_volume", scene
+        )
+        in_game = Binding(
+            lambda: scene in project.registered(), partial(scene_edits.set_registered, self.document, scene)
+        )
+        form.add_row(
+            "registered", "In the game", SwitchEditor(), in_game, "If not, it is a draft: only Open scene plays it."
+        )
+        add_logic(form, scene)
+        form.add_link("solver", "Solver notes", Binding(partial(_count_solver_notes, scene), lambda _: None))
+        add_ground(self.session, form, scene)
+        if layer := self._toolbox.hand.layer_in(scene):
+            form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
+            set_layer = partial(layer_edits.set_layer, self.document, scene)
+            self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity")
+        add_systems(self.session, form, scene, ("SceneSystem",))
+        add_scene_fields(form, FieldScope(self.session, scene), scene)
+
+    def _set_size(self, size: tuple[int, int]) -> None:
+        with reporting_losses(self.document, self._scene, self.session.notify):
+            set_size(self.document, self._scene, size)
+
+    def _zone(self) -> Zone | None:
+        """While zones are being painted, the page is the chosen zone's."""
+        hand = self._toolbox.hand
+        return hand.zone_in(self._scene) if hand.paint == "zones" else None
+
+    def _fill_zone(self, form: Form, first: Zone) -> None:
+        def store(zone: Zone, label: str, merge: Hashable) -> None:
+            with self.document.history.step(label, merge):
+                zone_edits.set_zone(self.document, self._scene, first.id, zone, label)
+                self._toolbox.set(zone=zone.id)
+
+        def current() -> Zone:
+            return self._zone() or first
+
+        form.add_section("Spawn zone", Zone.__doc__ or "")
+        name = Binding(lambda: current().id, lambda text: store(current().changed(id=text), "Rename spawn zone", None))
+        form.add_row("zone name", "Name", TextEditor(), name, field_description(Zone, "id"))
+        self.add_fields(form, current, store, "count visit when archetypes", self._scene)
+
+    def _layer(self, first: Layer) -> Layer:
+        return next((layer for layer in self._scene.model.layers if layer.id == first.id), first)
+
+
+def _count_solver_notes(scene: SceneSource) -> str:
+    hints = scene.model.solver
+    return counted(len(hints.passages) + len(hints.fights) if hints else 0, "note")

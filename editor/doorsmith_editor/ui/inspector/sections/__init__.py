@@ -1,0 +1,1 @@
+"""Sections that several inspector pages share: components, scripts and custom fields."""

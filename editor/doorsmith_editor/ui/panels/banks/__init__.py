@@ -1,0 +1,1 @@
+"""The Banks panel: what each exported bank takes, against the budget."""

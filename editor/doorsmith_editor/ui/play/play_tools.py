@@ -1,0 +1,57 @@
+"""All that stands round the running game: the transport bar, the panels, and the marks on the graph and the canvas."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QPainter
+
+from doorsmith.backends.qt.game_widget import GameWidget
+from doorsmith_editor.ui.canvas.canvas import Canvas
+from doorsmith_editor.ui.graph.graph_view import GraphView
+from doorsmith_editor.ui.graph.marks import NodeMark
+from doorsmith_editor.ui.play.controller import PlayController
+from doorsmith_editor.ui.play.debug_overlays import DebugOverlays, PlayerTrail
+from doorsmith_editor.ui.play.live_edits import LiveEdits
+from doorsmith_editor.ui.play.live_panels import EventsPanel, LivePanel
+from doorsmith_editor.ui.play.profiler import ProfilerPanel
+from doorsmith_editor.ui.play.tours import ToursPanel
+from doorsmith_editor.ui.play.transport_bar import TransportBar
+from doorsmith_editor.ui.state.session import Session
+
+
+class PlayTools(QObject):
+    def __init__(self, session: Session, play: PlayController, graph: GraphView, save: Callable[[], None]) -> None:
+        super().__init__(play)
+        self.overlays, self.edits = DebugOverlays(), LiveEdits(session, play)
+        self.transport = TransportBar(play, self.edits, self.overlays, save)
+        self.live, self.events = LivePanel(play, self.overlays), EventsPanel(play)
+        self.tours, self.profiler = ToursPanel(session, play), ProfilerPanel(play)
+        self.trail, self.shows_trail = PlayerTrail(), True
+        self._play, self._graph = play, graph
+        self._lit: str | None = None
+        play.started.connect(self._begin)
+        play.stopped.connect(self._end)
+        play.framed.connect(self._light_scene)
+        play.closing.connect(self.tours.stop)
+
+    def decorate(self, canvas: Canvas | None) -> None:
+        if canvas:
+            canvas.decorate = self._draw_trail
+
+    def _begin(self, game: GameWidget) -> None:
+        self.overlays.attach(game)
+        self.trail = PlayerTrail()
+
+    def _end(self) -> None:
+        self.trail = PlayerTrail(self._play.trail)
+        self._light_scene()
+
+    def _light_scene(self) -> None:
+        scene = self._play.game.run.context.scene_id if self._play.game else None
+        if scene != self._lit:
+            self._lit = scene
+            self._graph.set_marks("play", {scene: NodeMark(tip="The player is here.", lit=True)} if scene else {})
+
+    def _draw_trail(self, canvas: Canvas, painter: QPainter) -> None:
+        if self.shows_trail:
+            self.trail.draw(painter, canvas.scene.model.id, canvas.canvas_scene.dimensions.tile_size)

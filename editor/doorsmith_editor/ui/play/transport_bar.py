@@ -1,0 +1,127 @@
+"""The bar under the tabs while a game runs: pause, step, speed, the rewind slider, and what could not be applied."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QPushButton, QSlider, QStyle, QToolButton, QWidget
+
+from doorsmith_editor.ui.play.controller import PlayController
+from doorsmith_editor.ui.play.debug_overlays import OVERLAYS, DebugOverlays
+from doorsmith_editor.ui.play.drivers import SeekDriver
+from doorsmith_editor.ui.play.live_edits import LiveEdits
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import column, label, named, row, small_button
+
+SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×"}
+
+
+class _Scrubber(QSlider):
+    """A press anywhere on it takes the handle there."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            x = round(event.position().x()) - 6
+            self.setSliderPosition(QStyle.sliderValueFromPosition(0, self.maximum(), x, self.width() - 12))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+
+class TransportBar(QFrame):
+    def __init__(self, play: PlayController, edits: LiveEdits, overlays: DebugOverlays, save: Callable[[], None]):
+        super().__init__()
+        self.overlays, self._play, self._edits = overlays, play, edits
+        self.pause = small_button("pause", "Pause, or go on", play.toggle_pause, 18)
+        self.replay = small_button("motion-play-outline", "Replay what was played from here", play.replay_on, 18)
+        self.speed = named(QComboBox(), "speed")
+        self.speed.setToolTip("Speed")
+        self.speed.addItems(list(SPEEDS.values()))
+        self.speed.activated.connect(lambda index: play.set_speed(list(SPEEDS)[index]))
+        self.slider = named(_Scrubber(Qt.Orientation.Horizontal), "rewind")
+        self.slider.setToolTip("Drag back to any earlier tick, and play on from there")
+        self.slider.sliderPressed.connect(self._hold)
+        self.slider.sliderMoved.connect(self._describe)
+        self.slider.sliderReleased.connect(lambda: play.seek(self.slider.sliderPosition()))
+        self.place = label("", "dim")
+        self.place.setFixedWidth(150)
+        self.take_over, self.restart = QPushButton("Take over"), QPushButton("Restart")
+        self.take_over.setProperty("compact", True)  # or the game would shift when it comes and goes
+        self.take_over.clicked.connect(lambda: play.hand_to(None))
+        self.restart.clicked.connect(play.restart)
+        self.warning, self._banner, sign = label("", wrap=True), QWidget(), label("")
+        sign.setPixmap(theme.icon("alert", theme.WARNING).pixmap(16))
+        self._banner.setLayout(banner := row(sign, self.warning, self.restart, spacing=8))
+        banner.setStretch(1, 1)
+        for widget in (self.speed, self.slider, self.take_over, self.restart):
+            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys stay with the game
+        step = small_button("debug-step-over", "Step one tick", play.step, 18)
+        keep = small_button("content-save-outline", "Save the recording…", save, 18)
+        controls = (self.pause, step, self.replay, self.speed, self.slider, self.place, self.take_over)
+        bar = row(*controls, self._overlay_button(), keep, spacing=6)
+        self.setLayout(column(self._banner, bar, spacing=4, margins=(8, 4, 8, 4)))
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._follow)
+        play.state_changed.connect(self._refresh)
+        edits.changed.connect(self._refresh)
+        self.hide()
+
+    def _overlay_button(self) -> QToolButton:
+        button = small_button("vector-square", "Show bodies, triggers or routes", lambda: None, 18)
+        menu = QMenu(button)
+        for name, title in OVERLAYS.items():
+            menu.addAction(title, partial(self.overlays.toggle, name)).setCheckable(True)
+
+        def tick_off() -> None:
+            for name, action in zip(OVERLAYS, menu.actions(), strict=True):
+                action.setChecked(name in self.overlays.shown)
+
+        menu.aboutToShow.connect(tick_off)
+        button.setMenu(menu)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return button
+
+    def _hold(self) -> None:
+        if recorder := self._play.recorder:
+            self._play.hand_to(None)
+            recorder.run.paused = True
+
+    def _refresh(self) -> None:
+        play = self._play
+        self.setVisible(play.recorder is not None)
+        if play.recorder is None:
+            self._timer.stop()
+            return
+        self._timer.start()
+        self.pause.setIcon(
+            theme.icon("play", theme.ACCENT) if play.recorder.run.paused else theme.icon("pause", theme.DIM)
+        )
+        self.speed.setCurrentText(SPEEDS.get(play.speed, ""))
+        self.take_over.setVisible(play.pilot is not None and not isinstance(play.pilot, SeekDriver))
+        self.warning.setText(self._edits.warning)
+        self._banner.setVisible(bool(self._edits.warning))
+        self._follow()
+
+    def _follow(self) -> None:
+        recorder, pilot = self._play.recorder, self._play.pilot
+        if recorder and not (self.slider.isSliderDown() or isinstance(pilot, SeekDriver)):
+            self.slider.setMaximum(len(recorder.recording.beats))
+            self.slider.setValue(recorder.position)
+            self.replay.setEnabled(pilot is None and recorder.position < len(recorder.recording.beats))
+            self._describe(recorder.position)
+
+    def _describe(self, beat: int) -> None:
+        if (recorder := self._play.recorder) is None:
+            return
+        text = "Start" if beat == 0 else "Not replayed yet"
+        if 0 < beat <= len(recorder.trail):
+            step = recorder.trail[beat - 1]
+            entry = recorder.run.context.build.entry(step.scene)
+            text = f"Tick {step.tick} · {entry.name if entry else step.scene}"
+        self.place.setText(self.place.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.place.width()))

@@ -1,0 +1,1 @@
+"""Drawing that several views share: the art cache, pictures of scenes, outlines and text."""

@@ -1,0 +1,86 @@
+"""Whole scenes as images: thumbnails, and what `doorsmith render` writes."""
+
+import math
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QSize, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from doorsmith.backends.qt.images import PIXEL_FORMAT
+from doorsmith.backends.qt.scene_renderer import paint_scene
+from doorsmith.backends.qt.view import View
+from doorsmith.core.files import replace_files
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.entities.appearance import Appearance
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.worlds.generated_scene import generate_scene
+from doorsmith_editor.ui.rendering.art_cache import ArtCache
+
+MOST_PIXELS = 16_384 * 16_384
+SOFTWARE = "Doorsmith"
+"""Marks a PNG as drawn here, so that it can be told from art."""
+
+
+def scene_picture(
+    art_cache: ArtCache, scene: SceneSource, tiles_only: bool = False, fit: QSize | None = None
+) -> QImage:
+    """At one to one, or scaled to fit a size. Raises `InputError` for a picture too large to hold."""
+    tiles = art_cache.tiles(scene)
+    dimensions = tiles.terrain.dimensions
+    width, height = dimensions.pixel_size
+    scale = min(fit.width() / width, fit.height() / height) if fit else 1
+    if width * height * scale * scale > MOST_PIXELS or max(width, height) * scale > 32_767:
+        message = f"its picture would be {width} × {height} pixels, and about 16384 × 16384 is the most"
+        raise InputError(Problem("too-large", scene.path, "", message))
+    image = QImage(max(1, round(width * scale)), max(1, round(height * scale)), PIXEL_FORMAT)
+    image.fill(Qt.GlobalColor.transparent)
+    view = View(scale, 0, 0, image.rect())
+    with QPainter(image) as painter:
+        if tiles_only:
+            tiles.paint(painter, view, "tiles")
+        else:
+            crowd = art_cache.crowd(generate_scene(art_cache.project, scene).model.entities)
+            paint_scene(painter, view, tiles, art_cache.sprites, crowd)
+    return image
+
+
+def piece_picture(art_cache: ArtCache, piece: SceneSource, size: QSize) -> QImage:
+    """A stamp or a template in the middle of a picture of this size. One with no tiles shows its walls."""
+    tiles = art_cache.tiles(piece)
+    dimensions = tiles.terrain.dimensions
+    width, height = dimensions.pixel_size
+    scale = min(size.width() / width, size.height() / height)
+    scale = min(math.floor(scale), 3) if scale >= 1 else scale
+    image = QImage(size, PIXEL_FORMAT)
+    image.fill(Qt.GlobalColor.transparent)
+    view = View(
+        scale, round(size.width() - width * scale) // 2, round(size.height() - height * scale) // 2, image.rect()
+    )
+    with QPainter(image) as painter:
+        has_tiles = any(grid.tilesets for _, grid in tiles.terrain.layers)
+        tiles.paint(painter, view, "below" if piece.walls.any() and not has_tiles else "tiles")
+        art_cache.sprites.paint(
+            painter, view, dimensions.tile_size, art_cache.crowd(piece.model.entities), markers=True
+        )
+    return image
+
+
+def sprite_picture(art_cache: ArtCache, look: Appearance, side: int) -> QImage:
+    """A look centred in a square, enlarged by a whole number where it is pixel art."""
+    extent, pixels = art_cache.sprites.extent(look), art_cache.project.game.model.tile_size
+    scale = side / (max(extent.width, extent.height, 1) * pixels)
+    unit = (math.floor(scale) if scale >= 1 else scale) * pixels
+    picture = art_cache.sprites.picture(look, max(1, round(extent.width * unit)), max(1, round(extent.height * unit)))
+    return picture.copy((picture.width() - side) // 2, (picture.height() - side) // 2, side, side)
+
+
+def png_bytes(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.setText("Software", SOFTWARE)
+    image.save(buffer, "PNG")  # type: ignore[call-overload]  # the stubs ask for bytes, which PySide refuses
+    return bytes(buffer.data().data())
+
+
+def save_png(image: QImage, path: Path) -> None:
+    """Raises `InputError`."""
+    replace_files({path: png_bytes(image)})

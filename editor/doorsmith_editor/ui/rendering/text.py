@@ -1,0 +1,55 @@
+"""Words and icons that stay sharp at any zoom."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
+
+from doorsmith_editor.ui.style import theme
+
+
+class IconCache:
+    def __init__(self) -> None:
+        self._pictures: dict[tuple[str, str, int], QPixmap] = {}
+
+    def draw(self, painter: QPainter, box: QRectF, name: str, colour: str) -> None:
+        side = max(1, round(box.width() * painter.deviceTransform().m11()))
+        if (key := (name, colour, side)) not in self._pictures:
+            self._pictures[key] = theme.icon(name, colour).pixmap(QSize(side, side), 1.0)
+        painter.drawPixmap(box, self._pictures[key], QRectF(self._pictures[key].rect()))
+
+
+def set_font(painter: QPainter, pixels: float) -> None:
+    font = QFont(painter.font())
+    font.setPixelSize(max(1, round(pixels)))
+    font.setWeight(QFont.Weight.DemiBold)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # hinted letters space badly when zoomed
+    painter.setFont(font)
+
+
+def draw_text(painter: QPainter, box: QRectF, text: str, pixels: float, colour: str, centred: bool = False) -> None:
+    """One line, cut short to fit."""
+    set_font(painter, pixels)
+    painter.setPen(QColor(colour))
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter if centred else Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def draw_badge(painter: QPainter, row: QRectF, text: str, colour: str) -> float:
+    """At the left of `row`. Gives the width that it took."""
+    set_font(painter, 11)
+    box = QRectF(row)
+    box.setWidth(min(row.width(), painter.fontMetrics().horizontalAdvance(text) + 14))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawRoundedRect(box, 4, 4)
+    draw_text(painter, box, text, 11, text_colour_on(colour), centred=True)
+    return box.width()
+
+
+def text_colour_on(colour: str) -> str:
+    """The darker or the lighter of the theme's text and ground, whichever stands out."""
+    return max((theme.TEXT, theme.CANVAS), key=lambda ink: abs(_brightness(ink) - _brightness(colour)))
+
+
+def _brightness(colour: str) -> float:
+    shade = QColor(colour)
+    return 0.3 * shade.redF() + 0.59 * shade.greenF() + 0.11 * shade.blueF()

@@ -1,0 +1,72 @@
+"""A view's last picture, so that a pan, a stroke or a moving pointer draws only what is new."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap, QRegion
+
+from doorsmith.backends.qt.view import View, rectangles
+from doorsmith_editor.ui.style import theme
+
+_MOST_PARTS, _SLACK = 4, 512
+
+
+class ViewCache:
+    """`draw` gets a painter that counts in device pixels, and is clipped to the stale parts of the view."""
+
+    def __init__(self, draw: Callable[[QPainter, View], None]) -> None:
+        self._draw = draw
+        self._picture = QPixmap()
+        self._corner = QPoint(_SLACK, _SLACK) / 2
+        """Where the view lies in the picture, which is a little larger."""
+        self._view: View | None = None
+        self._settings: object = None
+        self._stale = QRegion()
+
+    def forget(self, part: QRectF | None = None) -> None:
+        """`part` counts in the content's own pixels. None stands for all."""
+        if part is None:
+            self._view = None
+        elif self._view:
+            # A few pixels more, for what smoothing and the far levels of detail spread about.
+            self._stale += self._view.device_rect(part.left(), part.top(), part.right(), part.bottom()).adjusted(
+                -3, -3, 3, 3
+            )
+
+    def release(self) -> None:
+        self._picture, self._view = QPixmap(), None
+
+    def paint(self, painter: QPainter, view: View, settings: object = None) -> None:
+        """`settings` is whatever else the picture depends on."""
+        settings = theme.CANVAS, settings
+        last, whole, room = self._view, QRegion(view.area), view.area.size() + QSize(_SLACK, _SLACK)
+        if self._picture.size() != room:
+            self._picture, last = QPixmap(room), None
+            self._picture.fill(Qt.GlobalColor.black)  # which also says that it needs no alpha
+        if last is None or (last.scale, self._settings) != (view.scale, settings):
+            self._stale = whole
+        elif not (shift := QPoint(view.x - last.x, view.y - last.y)).isNull():
+            self._slide(shift)
+            self._stale = whole.subtracted(whole.subtracted(self._stale).translated(shift))
+        stale, self._stale, self._view, self._settings = self._stale & whole, QRegion(), view, settings
+        if not stale.isEmpty():
+            stale = stale if stale.rectCount() <= _MOST_PARTS else QRegion(stale.boundingRect())
+            self._picture.setDevicePixelRatio(ratio := painter.device().devicePixelRatioF())
+            with QPainter(self._picture) as drawing:
+                drawing.setFont(painter.font())
+                drawing.scale(1 / ratio, 1 / ratio)
+                drawing.translate(self._corner)
+                drawing.setClipRegion(stale)
+                for part in (parts := rectangles(stale)):
+                    drawing.fillRect(part, QColor(theme.CANVAS))
+                self._draw(drawing, replace(view, stale=parts))
+        painter.drawPixmap(view.area, self._picture, view.area.translated(self._corner))
+
+    def _slide(self, shift: QPoint) -> None:
+        """The view slides over the picture. Only when it runs off an edge are the pixels moved."""
+        wanted = self._corner - shift
+        x, y = (_SLACK if each < 0 else 0 if each > _SLACK else each for each in (wanted.x(), wanted.y()))
+        if (corner := QPoint(x, y)) != wanted:
+            self._picture.scroll(x - wanted.x(), y - wanted.y(), self._picture.rect())
+        self._corner = corner

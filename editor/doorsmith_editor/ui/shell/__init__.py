@@ -1,1 +1,0 @@
-"""The window, its menus, and opening, saving and closing projects."""

@@ -1,0 +1,1 @@
+"""State that the views share: the open project, the selection and the preferences."""

@@ -1,0 +1,139 @@
+"""Reading and storing the components of an entity, of many at once, or of an archetype."""
+
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from doorsmith.model.components.entity import COMPONENTS, Archetype, Components, Placement
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith_editor.project.edits.archetype_edits import apply_to_archetype
+from doorsmith_editor.project.edits.entity_edits import set_entities, with_components
+from doorsmith_editor.ui.state.session import Session
+
+Edit = Callable[[Components, Components], Components]
+"""From what one sets itself and what it inherits, to what it should set."""
+
+
+@dataclass
+class ComponentOwner:
+    """An entity or an archetype."""
+
+    own: Callable[[], Components]
+    inherited: Callable[[], Components]
+    store: Callable[[Components, str, Hashable], object]
+    """Takes the new components, the undo label and a merge key."""
+    scene: SceneSource | None = None
+    apply: Callable[[str, str | None], object] | None = None
+    """Moves a component's field, or all of it, into the archetype."""
+
+    def resolved(self) -> Components:
+        return self.own().over(self.inherited())
+
+    def each_own(self) -> list[Components]:
+        return [self.own()]
+
+    def each_resolved(self) -> list[Components]:
+        return [self.resolved()]
+
+    def edit(self, change: Edit, label: str, merge: Hashable = None) -> None:
+        self.store(change(self.own(), self.inherited()), label, merge)
+
+    def shared(self, read: Callable[[Components], Collection[Any]]) -> list[Any]:
+        """What `read` finds in every one."""
+        first, *others = map(read, self.each_resolved())
+        return [member for member in first if all(member in other for other in others)]
+
+    def components(self) -> list[str]:
+        return self.shared(lambda parts: [name for name in COMPONENTS if getattr(parts, name) is not None])
+
+    def outline(self) -> object:
+        """Differs whenever the form needs other rows."""
+        return (
+            self.components(),
+            self.shared(
+                lambda parts: [
+                    (name, type(value))
+                    for name, value in (parts.props or {}).items()
+                    if name not in (parts.fields or {})
+                ]
+            ),
+            self.shared(
+                lambda parts: [
+                    (name, each.type, each.of, each.choices, each.note) for name, each in (parts.fields or {}).items()
+                ]
+            ),
+            self.shared(lambda parts: [each.class_ for each in parts.scripts or ()]),
+            bool(self.resolved().children),
+        )
+
+
+class MultiEntityOwner(ComponentOwner):
+    """Several entities. `own` and `inherited` are the first one's."""
+
+    def __init__(self, session: Session, scene: SceneSource, names: Collection[str]) -> None:
+        self._session, self._scene, self._names = session, scene, set(names)
+        self._seen: tuple[object, object] = (None, None)
+        self._entities: list[Placement] = []
+        self._own: list[Components] = []
+        self._resolved: list[Components] = []
+        super().__init__(
+            lambda: self.entities()[0].components,
+            lambda: session.art_cache.catalogue.inherited(self.entities()[0].archetype),
+            lambda own, label, merge: self.edit(lambda *_: own, label, merge),
+            scene,
+        )
+
+    def entities(self) -> list[Placement]:
+        model, catalogue = self._scene.model, self._session.art_cache.catalogue
+        if model is not self._seen[0] or catalogue is not self._seen[1]:
+            self._seen = model, catalogue
+            # If all are gone, the form is about to go too.
+            self._entities = [entity for entity in model.entities if entity.id in self._names] or self._entities
+            kinds = {_likeness(entity): entity for entity in self._entities}.values()
+            self._own = [entity.components for entity in kinds]
+            self._resolved = [catalogue.components(entity) for entity in kinds]
+        return self._entities
+
+    def each_own(self) -> list[Components]:
+        self.entities()
+        return self._own
+
+    def each_resolved(self) -> list[Components]:
+        self.entities()
+        return self._resolved
+
+    def edit(self, change: Edit, label: str, merge: Hashable = None) -> None:
+        inherited = self._session.art_cache.catalogue.inherited
+        kinds = {_likeness(entity): entity for entity in self.entities()}
+        owns = {key: change(entity.components, inherited(entity.archetype)) for key, entity in kinds.items()}
+        entities = [with_components(entity, owns[_likeness(entity)]) for entity in self.entities()]
+        set_entities(self._session.document, self._scene, entities, label, merge)
+
+
+def _likeness(entity: Placement) -> Hashable:
+    """The same for entities that are made alike, so that thousands cost no more than one."""
+    return entity.archetype, id(entity.components) if entity.components.model_fields_set else None
+
+
+def entity_owner(session: Session, scene: SceneSource, first: Placement) -> ComponentOwner:
+    def entity() -> Placement:
+        return scene.entity(first.id) or first
+
+    return ComponentOwner(
+        lambda: entity().components,
+        lambda: session.art_cache.catalogue.inherited(entity().archetype),
+        lambda own, label, merge: set_entities(session.document, scene, [with_components(entity(), own)], label, merge),
+        scene,
+        partial(apply_to_archetype, session.document, scene, first.id) if first.archetype else None,
+    )
+
+
+def archetype_owner(session: Session, source: Source[Archetype]) -> ComponentOwner:
+    return ComponentOwner(
+        lambda: source.model.components,
+        lambda: session.art_cache.catalogue.inherited(source.model.extends),
+        lambda own, label, merge: session.document.set_model(
+            source, source.model.changed(components=own), label, merge
+        ),
+    )

@@ -1,0 +1,93 @@
+"""What one person's editor remembers. None of it goes into a project."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+from pydantic import TypeAdapter, ValidationError
+from PySide6.QtCore import QByteArray, QSettings
+
+from doorsmith.model.project.project import GAME_FILE
+from doorsmith_editor.project.storage.journal import project_key
+
+_MOST_RECENTS = 8
+_KEYS = TypeAdapter(dict[str, list[str]])
+
+_NO_ID = "yes"
+
+
+class Preferences:
+    def __init__(self, folder: Path, projects_folder: Path, state_folder: Path | None = None) -> None:
+        self._settings = QSettings(str(folder / "editor.ini"), QSettings.Format.IniFormat)
+        self.projects_folder = projects_folder
+        """Where new projects are offered a home."""
+        self.journals, self.log = (state_folder or folder) / "recovery", (state_folder or folder) / "editor.log"
+
+    @classmethod
+    def of_user(cls) -> "Preferences":
+        folder = platformdirs.user_config_path("doorsmith", appauthor=False)
+        return cls(
+            folder,
+            platformdirs.user_documents_path() / "Doorsmith",
+            platformdirs.user_state_path("doorsmith", appauthor=False),
+        )
+
+    def recents(self) -> list[Path]:
+        """The latest first, less those that are gone."""
+        folders = (Path(line) for line in str(self._settings.value("recents", "")).splitlines())
+        return [folder for folder in folders if os.path.isfile(folder / GAME_FILE)]  # noqa: PTH113 (it never raises)
+
+    def note_opened(self, folder: Path) -> None:
+        recents = list(dict.fromkeys([folder, *self.recents()]))[:_MOST_RECENTS]
+        self._settings.setValue("recents", "\n".join(map(str, recents)))
+        self._settings.sync()
+
+    @property
+    def geometry(self) -> QByteArray:
+        stored = self._settings.value("geometry")
+        return stored if isinstance(stored, QByteArray) else QByteArray()
+
+    @geometry.setter
+    def geometry(self, value: QByteArray) -> None:
+        self._settings.setValue("geometry", value)
+
+    @property
+    def theme(self) -> str:
+        return choice if (choice := str(self._settings.value("theme"))) in ("dark", "light") else "system"
+
+    @theme.setter
+    def theme(self, choice: str) -> None:
+        self._store("theme", choice)
+
+    @property
+    def keys(self) -> dict[str, list[str]]:
+        """The keys of each action that does not have its usual ones."""
+        try:
+            return _KEYS.validate_json(str(self._settings.value("keys")))
+        except ValidationError:
+            return {}
+
+    @keys.setter
+    def keys(self, keys: dict[str, list[str]]) -> None:
+        self._store("keys", _KEYS.dump_json(keys).decode())
+
+    def layout(self, project: Path) -> str:
+        return str(self._settings.value(_layout_key(project), ""))
+
+    def note_layout(self, project: Path, layout: str) -> None:
+        self._store(_layout_key(project), layout)
+
+    def trusts(self, project: Path, game_id: str | None) -> bool:
+        """Trust is for one game in one folder, and does not pass to another that is put there."""
+        return bool(self._settings.value(f"trusted/{project_key(project)}") == (game_id or _NO_ID))
+
+    def trust(self, project: Path, game_id: str | None) -> None:
+        self._store(f"trusted/{project_key(project)}", game_id or _NO_ID)
+
+    def _store(self, key: str, text: str) -> None:
+        self._settings.setValue(key, text)
+        self._settings.sync()
+
+
+def _layout_key(project: Path) -> str:
+    return f"layouts/{project_key(project)}"

@@ -1,0 +1,176 @@
+"""One open project as its views share it: the document, what is selected, and what is wrong."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+from PySide6.QtCore import QObject, Signal
+
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.io.json_reader import explain_error
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith_editor.analysis.checks.run import find_problems, find_problems_in_steps
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
+from doorsmith_editor.project.document.changes import DocumentChange, FilesChanged, HistoryChanged, ModelChanged
+from doorsmith_editor.project.document.document import Document, EditError
+from doorsmith_editor.project.edits.entity_edits import positions
+from doorsmith_editor.solver.report.verdict import Verdict
+from doorsmith_editor.ui.rendering.art_cache import ArtCache
+from doorsmith_editor.ui.tasks.time_sliced import TimeSlicedTask
+
+_CHECK_DELAY_MS = 120
+
+
+@dataclass(frozen=True)
+class Selection:
+    source: Source[Any]
+    names: tuple[str, ...] = ()
+    """Entities and places, if `source` is a scene."""
+
+
+class Session(QObject):
+    changed = Signal(object)
+    """Carries a `DocumentChange`."""
+    settled = Signal()
+    """An edit is complete: a step ended, or was undone or redone, or the project was saved."""
+    about_to_run = Signal()
+    """The project's scripts are about to run, in this process."""
+    closed = Signal()
+    art_changed = Signal()
+    selection_changed = Signal()
+    problems_changed = Signal()
+    verdict_changed = Signal()
+    noticed = Signal(str, bool)
+    """Words for the user, and whether they tell of a failure."""
+    logged = Signal(str)
+    logic_wanted = Signal(object, object, str, str)
+    """Asks for a Logic tab: a source, an entity's id or None, a section and a member of it."""
+    uses_wanted = Signal(object)
+    """Asks for the uses of a `Thing` to be listed."""
+    scene_wanted = Signal(object, object)
+    """Asks for a scene's canvas, and for an entity or a place in it to be shown if the second is not None."""
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.project = document.project
+        self.art_cache = ArtCache(self.project)
+        self.survey = ProjectIndex(self.project)
+        self.problems: list[Problem] = []
+        self.verdict: Verdict | None = None
+        """The solver's latest. It stands while the game is being solved again."""
+        self.selection = Selection(self.project.game)
+        self.scene = next(iter(self.project.all_scenes()), None)
+        """The scene last opened or selected: the one that Open scene plays."""
+        self.ask_to_run: Callable[[], bool] = lambda: True
+        work = partial(find_problems_in_steps, self.survey, document.compiler)
+        self._checking = TimeSlicedTask(self, document.history, work, self._take_problems)
+        self._check_soon()
+        document.listeners.append(self._on_change)
+
+    def close(self) -> None:
+        self._checking.stop()
+        self.closed.emit()
+        self.document.listeners.remove(self._on_change)
+
+    def select(self, source: Source[Any], names: Iterable[str] = ()) -> None:
+        selection = Selection(source, tuple(names))
+        if isinstance(source, SceneSource):
+            self.scene = source
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def selected_in(self, scene: SceneSource) -> tuple[str, ...]:
+        return self.selection.names if self.selection.source is scene else ()
+
+    def open_scene(self, scene: SceneSource, name: str | None = None) -> None:
+        self.scene_wanted.emit(scene, name)
+
+    def has(self, source: Source[Any]) -> bool:
+        project = self.project
+        collections: tuple[dict[str, Any], ...] = (project.scenes, project.archetypes, project.tilesets)
+        return source is project.game or any(collection.get(source.path) is source for collection in collections)
+
+    def check(self) -> list[Problem]:
+        """At once. The views hear of it, unless a gesture is under way, which may yet be taken back."""
+        problems = find_problems(self.survey, self.document.compiler)
+        if self.document.history.in_step:
+            self._check_soon()
+        else:
+            self._take_problems(problems)
+        return problems
+
+    def all_problems(self) -> list[Problem]:
+        """What the solver found, and then what the checks did. Only the checks' errors hold up Play and export."""
+        files = {scene.model.id: scene.path for scene in self.project.registered()}
+        return [*(self.verdict.problems(self.project.game.path, files) if self.verdict else ()), *self.problems]
+
+    def may_run(self) -> bool:
+        """Call before anything that runs the project's scripts. False if the person would rather not."""
+        if agreed := self.ask_to_run():
+            self.about_to_run.emit()
+        return agreed
+
+    def look_at_files(self) -> None:
+        """Images, sounds, scripts or tours have changed on disk."""
+        self.survey.scripts.refresh()
+        self.document.note_files_changed()
+
+    def look_at_scripts(self) -> None:
+        if self.survey.scripts.refresh():
+            self._check_soon()
+            self.settled.emit()
+
+    def notify(self, text: str, failed: bool = False) -> None:
+        self.noticed.emit(text, failed)
+        self.logged.emit(text)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Turn a refused edit or a bad file into a notice."""
+        try:
+            yield
+        except (EditError, InputError) as error:
+            self.notify(str(error), failed=True)
+        except ValidationError as error:
+            self.notify(f"That value does not fit: {explain_error(GameModel, error.errors()[0])}", failed=True)
+
+    def _check_soon(self) -> None:
+        self._checking.start(_CHECK_DELAY_MS)
+
+    def _take_problems(self, problems: list[Problem]) -> None:
+        self._checking.stop()
+        self.problems = problems
+        self.problems_changed.emit()
+
+    def _on_change(self, change: DocumentChange) -> None:
+        if _changes_art(change):
+            self.art_cache = ArtCache(self.project)
+            self.art_changed.emit()
+        if isinstance(change, HistoryChanged):
+            self.survey.refresh()
+            self._drop_what_is_gone()
+            self._check_soon()
+            self.settled.emit()
+        else:
+            self.changed.emit(change)
+
+    def _drop_what_is_gone(self) -> None:
+        source, names = self.selection.source, self.selection.names
+        if self.scene is None or not self.has(self.scene):
+            self.scene = next(iter(self.project.all_scenes()), None)
+        if not self.has(source):
+            self.select(self.project.game)
+        elif isinstance(source, SceneSource) and names:
+            self.select(source, filter(positions(source).__contains__, names))
+
+
+def _changes_art(change: DocumentChange) -> bool:
+    if isinstance(change, ModelChanged) and isinstance(change.before, GameModel):
+        return change.touches("tile_size", "player", "world")
+    return isinstance(change, ModelChanged | FilesChanged) and not isinstance(change.source, SceneSource)

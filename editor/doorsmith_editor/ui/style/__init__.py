@@ -1,0 +1,1 @@
+"""The theme: colours, icons and the style sheet."""

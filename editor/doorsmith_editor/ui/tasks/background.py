@@ -1,0 +1,150 @@
+"""Long work, done on another thread while the window shows its progress and offers Cancel."""
+
+import ctypes
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QPushButton, QSizePolicy, QWidget
+
+from doorsmith.core.gc_pause import gc_paused
+from doorsmith_editor.ui.widgets.basic import column, label, named, row
+
+T = TypeVar("T")
+_QUIET_SECONDS = 0.15
+_BAR_STEPS = 1000
+_INPUT = frozenset(
+    QEvent.Type[name]
+    for name in ("MouseButtonPress", "MouseButtonDblClick", "Wheel", "KeyPress", "ContextMenu", "DragEnter", "Drop")
+)
+
+
+class Cancelled(BaseException):
+    """The person cancelled a task. Like KeyboardInterrupt, it passes through the work's own error handling."""
+
+
+class TaskProgress:
+    """How work tells the window where it is, and learns that it should stop."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self.share: float | None = None
+        self.cancelled = self.committed = False
+        self._lock = threading.Lock()
+
+    def report(self, text: str, share: float | None = None) -> None:
+        """`share` is from 0 to 1, or None if it is not known. Raises `Cancelled`."""
+        self.text, self.share = text, share
+        if self.cancelled:
+            raise Cancelled
+
+    def commit(self) -> None:
+        """Call this before work that must not be left half done: Cancel is refused from here on. Raises `Cancelled`."""
+        with self._lock:
+            self.committed = True
+        if self.cancelled:
+            raise Cancelled
+
+    def cancel(self, interrupt: threading.Thread | None = None) -> None:
+        with self._lock:
+            if not (self.committed or self.cancelled):
+                self.cancelled = True
+                if interrupt and interrupt.ident:
+                    thread = ctypes.c_ulong(interrupt.ident)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Cancelled))
+
+
+def run_task(parent: QWidget, title: str, work: Callable[[TaskProgress], T], interruptible: bool = False) -> T:
+    """Give what `work` returns, or raise what it raises, or `Cancelled`. Quick work shows nothing.
+
+    No edits can be made meanwhile, so `work` may read the project. It must not edit it, or touch a widget.
+    Cancel stops it at its next report; or anywhere before its commit, if it is `interruptible`.
+    """
+    progress = TaskProgress()
+    results: list[T] = []
+    failures: list[BaseException] = []
+
+    def attempt() -> None:
+        try:
+            try:
+                results.append(work(progress))
+            finally:
+                progress.commit()
+        except BaseException as failure:
+            failures.append(failure)
+
+    thread = threading.Thread(target=attempt, name=title, daemon=True)
+    with gc_paused():  # or it might destroy a widget on the work's thread
+        thread.start()
+        thread.join(_QUIET_SECONDS)
+        if thread.is_alive():
+            window = QApplication.activeModalWidget() or parent.window()
+            ProgressOverlay(window, title, progress, thread, interruptible).wait()
+    if failures:
+        raise failures[0]
+    return results[0]
+
+
+class ProgressOverlay(QFrame):
+    """Lies over a window, and takes all input."""
+
+    def __init__(
+        self, window: QWidget, title: str, progress: TaskProgress, thread: threading.Thread, interruptible: bool
+    ) -> None:
+        super().__init__(window)
+        self.setObjectName("cover")
+        self._progress, self._thread, self._interruptible = progress, thread, interruptible
+        self._loop = QEventLoop(self)
+        self.detail, self.bar = label("", "dim"), QProgressBar(textVisible=False)
+        self.detail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.cancel = QPushButton("Cancel", autoDefault=False)
+        self.cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.cancel.clicked.connect(self._cancel)
+        card, last = named(QFrame(), "floating"), row(self.detail, self.cancel, spacing=12)
+        last.setStretch(0, 1)
+        card.setFixedWidth(420)
+        card.setLayout(column(label(title, "heading", wrap=True), self.bar, last, spacing=12, margins=(18,) * 4))
+        self.setLayout(column(None, row(None, card, None), None))
+
+    def wait(self) -> None:
+        app, timer = QApplication.instance(), QTimer(self, interval=30)
+        assert app is not None
+        timer.timeout.connect(self._refresh)
+        timer.start()
+        self._refresh()
+        self.show()
+        app.installEventFilter(self)
+        self._loop.exec()
+        app.removeEventFilter(self)
+        timer.stop()
+        self._cancel()  # the loop also ends when the application is told to quit
+        self._thread.join()
+        self.hide()
+        self.deleteLater()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.Close and watched is self.window():
+            self._cancel()
+            event.ignore()
+            return True
+        if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self._cancel()
+        return kind == QEvent.Type.Shortcut or (
+            kind in _INPUT and isinstance(watched, QWidget) and watched is not self.cancel
+        )
+
+    def _cancel(self) -> None:
+        self._progress.cancel(self._thread if self._interruptible else None)
+
+    def _refresh(self) -> None:
+        progress = self._progress
+        self.setGeometry(self.window().rect())
+        self.detail.setText("Cancelling…" if progress.cancelled else progress.text)
+        self.bar.setMaximum(0 if progress.share is None else _BAR_STEPS)
+        self.bar.setValue(round((progress.share or 0) * _BAR_STEPS))
+        self.cancel.setEnabled(not (progress.cancelled or progress.committed))
+        if not self._thread.is_alive():
+            self._loop.quit()

@@ -1,0 +1,55 @@
+"""Long work on the window's own thread, a few milliseconds at a time, so that no stroke waits for it."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QDeadlineTimer, QObject, QTimer
+from PySide6.QtGui import QGuiApplication
+
+from doorsmith.core.incremental import IncrementalTask
+from doorsmith_editor.project.document.history import History
+
+T = TypeVar("T")
+_TURN_MS, _WAIT_MS = 6, 50
+
+
+class TimeSlicedTask(QObject, Generic[T]):
+    """It gives way to a gesture, and starts over after it. After any other edit, its owner must start it again."""
+
+    def __init__(
+        self, parent: QObject, history: History, work: Callable[[], IncrementalTask[T]], done: Callable[[T], object]
+    ) -> None:
+        super().__init__(parent)
+        self._history, self._work, self._done = history, work, done
+        self._steps: IncrementalTask[T] | None = None
+        self._delay_ms = 0
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._take_a_turn)
+
+    def start(self, delay_ms: int) -> None:
+        """From the beginning."""
+        self._steps, self._delay_ms = None, delay_ms
+        self._timer.start(delay_ms)
+
+    def stop(self) -> None:
+        self._steps = None
+        self._timer.stop()
+
+    def _take_a_turn(self) -> None:
+        if self._history.in_step:
+            self.start(self._delay_ms)
+            return
+        if QGuiApplication.mouseButtons():  # a pan, which changes nothing
+            self._timer.start(_WAIT_MS)
+            return
+        steps, self._steps, deadline = self._steps or self._work(), None, QDeadlineTimer(_TURN_MS)
+        try:
+            while not deadline.hasExpired():
+                next(steps)
+        except StopIteration as end:
+            result = end.value
+        else:
+            self._steps = steps
+            self._timer.start(0)
+            return
+        self._done(result)

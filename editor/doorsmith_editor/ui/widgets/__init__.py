@@ -1,0 +1,1 @@
+"""General widgets and layouts. None of them knows the open project."""

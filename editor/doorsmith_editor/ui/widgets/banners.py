@@ -1,0 +1,45 @@
+"""Notices that wait for an answer, without holding up the window."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+
+from doorsmith_editor.ui.widgets.basic import column, label, named, row
+
+Answers = Mapping[str, Callable[[], object]]
+"""By caption. A banner stays if its answer gives False."""
+
+
+class Banners(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._column = column(spacing=1)
+        self._shown: dict[str, QFrame] = {}
+        self.setLayout(self._column)
+
+    def ask(self, key: str, text: str, answers: Answers) -> None:
+        """It takes the place of an earlier one with the same key."""
+        self.withdraw(key)
+        buttons = [named(QPushButton(caption), caption) for caption in answers]
+        for button, answer in zip(buttons, answers.values(), strict=True):
+            button.clicked.connect(partial(self._answer, key, answer))
+        self._shown[key] = banner = named(QFrame(), "banner")
+        line = row(label(text, wrap=True), *buttons, spacing=6, margins=(12, 6, 8, 6))
+        line.setStretch(0, 1)
+        banner.setLayout(line)
+        self._column.addWidget(banner)
+
+    def withdraw(self, key: str) -> None:
+        if banner := self._shown.pop(key, None):
+            banner.hide()
+            banner.deleteLater()
+
+    def clear(self) -> None:
+        for key in list(self._shown):
+            self.withdraw(key)
+
+    def _answer(self, key: str, answer: Callable[[], object], *_: object) -> None:
+        banner = self._shown.get(key)
+        if answer() is not False and self._shown.get(key) is banner:
+            self.withdraw(key)

@@ -1,0 +1,141 @@
+"""Small widgets and layouts that many views use."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QApplication,
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from doorsmith_editor.ui.style import theme
+
+L = TypeVar("L", bound=QBoxLayout)
+W = TypeVar("W", bound=QWidget)
+LayoutItem = QWidget | QBoxLayout | None
+"""None stands for space that stretches."""
+
+
+def label(text: str, role: str = "", wrap: bool = False) -> QLabel:
+    """Its text is never taken for markup."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def named(widget: W, name: str) -> W:
+    """Give a widget the name that the style sheet and screen readers know it by."""
+    widget.setObjectName(name)
+    widget.setAccessibleName(name)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Tooltips guess whether they are markup; this one shows literally, and wraps."""
+    return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+
+
+def small_button(icon: str, tip: str, clicked: Callable[[], object], side: int = 16) -> QToolButton:
+    button = QToolButton()
+    button.setIcon(theme.icon(icon, theme.DIM))
+    button.setIconSize(QSize(side, side))
+    button.setMinimumSize(side + 4, side + 4)  # or it is crushed in the moment before a form has grown
+    button.setProperty("small", True)
+    button.setToolTip(tip)
+    button.setAccessibleName(tip)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    button.clicked.connect(clicked)
+    return button
+
+
+def add_button(text: str) -> QPushButton:
+    """The quiet button at the end of a list."""
+    button = named(QPushButton(theme.icon("plus", theme.DIM), text), text.lower())
+    button.setProperty("quiet", True)
+    return button
+
+
+def discard(widget: QWidget) -> None:
+    """Take a widget away. It may be in the middle of sending a signal, so it outlives this call."""
+    if (parent := widget.parentWidget()) and widget.isAncestorOf(QApplication.focusWidget() or parent):
+        parent.setFocus()  # or the focus would jump to the next field, and the view scroll after it
+    widget.hide()
+    if parent and (layout := parent.layout()):
+        layout.removeWidget(widget)
+    widget.deleteLater()
+
+
+def commit_typing() -> None:
+    """Have a field that is being typed in hand over its value, so that what comes next includes it."""
+    focused = QApplication.focusWidget()
+    if focused and focused.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
+        focused.clearFocus()
+
+
+def row(*parts: LayoutItem, spacing: int = 4, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(*parts: LayoutItem, spacing: int = 0, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins)
+
+
+def empty_note(view: QAbstractScrollArea, text: str) -> QLabel:
+    """Words in the middle of a view, for its owner to show while it is empty."""
+    note = label(text, "dim", wrap=True)
+    note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    view.viewport().setLayout(column(note, margins=(14, 4, 14, 4)))
+    return note
+
+
+def draw_tag(painter: QPainter, centre: QPointF, text: str, colour: str | None = None) -> None:
+    """A short text on a dark ground, readable over any art."""
+    painter.save()
+    font = QFont(painter.font())
+    font.setPixelSize(11)
+    painter.setFont(font)
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 180)
+    box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 12, 18)
+    box.moveCenter(centre)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.translucent(theme.over_art(theme.LINE), 215))
+    painter.drawRoundedRect(box, 5, 5)
+    painter.setPen(QColor(theme.over_art(colour or theme.TEXT)))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    painter.restore()
+
+
+def _filled(layout: L, parts: tuple[LayoutItem, ...], spacing: int, margins: tuple[int, int, int, int]) -> L:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part)
+        else:
+            layout.addLayout(part)
+    return layout
+
+
+def swatch(colour: str) -> QIcon:
+    """With a rim, so that it shows on a ground of its own colour."""
+    picture = QPixmap(48, 48)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(128, 128, 128, 160), 3))
+        painter.setBrush(QColor(colour))
+        painter.drawRoundedRect(QRectF(5, 5, 38, 38), 8, 8)
+    return QIcon(picture)

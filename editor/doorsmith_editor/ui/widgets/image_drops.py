@@ -1,0 +1,28 @@
+"""Taking images that are dropped on a widget."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QWidget
+
+from doorsmith.model.io.project_files import IMAGE_SUFFIXES
+
+
+class ImageDrops(QObject):
+    def __init__(self, widget: QWidget, take: Callable[[Path], object]) -> None:
+        super().__init__(widget)
+        self._take = take
+        widget.setAcceptDrops(True)
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):  # entering and moving are kinds of it
+            return False
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if images := [file for file in files if file.suffix.lower() in IMAGE_SUFFIXES]:
+            event.acceptProposedAction()
+            for image in images if event.type() == QEvent.Type.Drop else ():
+                self._take(image)
+        return bool(images)

@@ -1,0 +1,26 @@
+"""A list that keeps F2 and Delete for itself."""
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QListWidget
+
+DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+
+
+class KeyHandlingList(QListWidget):
+    """The menus would spend those keys on the scene and on the selected entities."""
+
+    delete_wanted = Signal()
+
+    def event(self, event: QEvent) -> bool:
+        offered = event.type() == QEvent.Type.ShortcutOverride and self.count()
+        if offered and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_F2, *DELETE_KEYS):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in DELETE_KEYS:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.delete_wanted.emit()

@@ -1,0 +1,1 @@
+"""The main window: start-up, menus, keys, the command palette, and opening and saving projects."""

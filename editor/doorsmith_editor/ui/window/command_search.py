@@ -1,0 +1,86 @@
+"""All that the command palette can find, and how well each thing fits what is typed."""
+
+import heapq
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from doorsmith.worlds.generated_scene import generate_scene
+from doorsmith_editor.ui.window.keymap import Keymap, keys_text
+from doorsmith_editor.ui.workspace.workspace import Workspace
+
+
+class PaletteEntry(NamedTuple):
+    title: str
+    detail: str
+    """What it is, and where. It is searched too."""
+    icon: str
+    run: Callable[[], object] | None
+    """None for an action that cannot be run now."""
+    keys: str = ""
+
+
+def action_entries(keymap: Keymap) -> Iterator[PaletteEntry]:
+    for name, action in keymap.actions.items():
+        if name != "commands":
+            run = action.trigger if action.isEnabled() else None
+            detail = "Action" if run else "Not available here"
+            yield PaletteEntry(
+                keymap.titles[name], detail, action.property("icon name"), run, keys_text(keymap.keys(name))
+            )
+
+
+def project_entries(space: Workspace) -> Iterator[PaletteEntry]:
+    session, project = space.session, space.session.project
+    scenes = project.all_scenes()
+    for scene in scenes:
+        yield PaletteEntry(scene.model.title, "Scene", "map-outline", partial(session.open_scene, scene))
+    for kind, icon, sources in (
+        ("Archetype", "shape-outline", project.archetypes),
+        ("Tileset", "view-grid-outline", project.tilesets),
+    ):
+        for source in sources.values():
+            yield PaletteEntry(source.model.id, kind, icon, partial(_inspect, space, partial(session.select, source)))
+    for title in space.docks.panels:
+        yield PaletteEntry(title, "Panel", "dock-window", partial(space.docks.show, title))
+    for scene in sorted(scenes, key=lambda scene: scene is not session.scene):
+        title, go = scene.model.title, partial(session.open_scene, scene)
+        for name in generate_scene(project, scene).model.places:
+            yield PaletteEntry(name, f"Place in {title}", "map-marker", partial(go, name))
+        for entity in scene.model.entities:
+            yield PaletteEntry(
+                entity.id, f"{entity.archetype or 'Entity'} in {title}", "cube-outline", partial(go, entity.id)
+            )
+
+
+def _inspect(space: Workspace, select: Callable[[], None]) -> None:
+    select()
+    space.show_panel(space.inspector)
+
+
+class CommandSearch:
+    def __init__(self, entries: Sequence[PaletteEntry]) -> None:
+        self._entries = entries
+        self._titles = [entry.title.casefold() for entry in entries]
+        self._details = [entry.detail.casefold() for entry in entries]
+
+    def best(self, query: str, most: int) -> list[PaletteEntry]:
+        """Each word must have its letters in the title, in order, or be part of the detail."""
+        costs = {index: 0.0 if entry.run else 1.5 for index, entry in enumerate(self._entries)}
+        for word in query.casefold().split():
+            # Each letter is sought from the last, with no going back, so a long name cannot make this slow.
+            scattered = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, word)))
+            fits = ((index, self._cost(index, word, scattered)) for index in costs)
+            costs = {index: costs[index] + cost for index, cost in fits if cost is not None}
+        return [self._entries[index] for index in heapq.nsmallest(most, costs, key=costs.__getitem__)]
+
+    def _cost(self, index: int, word: str, scattered: re.Pattern[str]) -> float | None:
+        title = self._titles[index]
+        if (start := title.find(word)) >= 0:
+            return (0 if start == 0 else 2 if title[start - 1].isalnum() else 1) + len(title) / 100
+        if word in self._details[index]:
+            return 3
+        if match := scattered.match(title):
+            return 4 + (title[0] != word[0]) + match.end() / 100
+        return None

@@ -1,0 +1,149 @@
+"""The File menu: making, opening, importing, saving and closing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from doorsmith.core.problems import InputError
+from doorsmith.model.project.project import GAME_FILE, read_project
+from doorsmith_editor.exchange.importers.formats import SUFFIXES
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.document.naming import unique_name
+from doorsmith_editor.project.storage.new_project import create_project
+from doorsmith_editor.ui.dialogs.prompts import NewProjectDialog, ask_to_overwrite, ask_to_save
+from doorsmith_editor.ui.export.exporter import export_after_save
+from doorsmith_editor.ui.importing.result import show_import_result
+from doorsmith_editor.ui.state.preferences import Preferences
+from doorsmith_editor.ui.tasks.background import Cancelled, run_task
+from doorsmith_editor.ui.widgets.basic import commit_typing
+from doorsmith_editor.ui.window import project_loading
+from doorsmith_editor.ui.workspace.workspace import Workspace
+
+
+class FileCommandsHost(Protocol):
+    """What these commands need of the window."""
+
+    workspace: Workspace | None
+
+    def show_document(self, document: Document | None) -> None: ...
+
+    def say(self, text: str, failed: bool = False) -> None: ...
+
+
+class FileCommands:
+    def __init__(self, host: FileCommandsHost, parent: QWidget, preferences: Preferences) -> None:
+        self._host, self._parent, self._preferences = host, parent, preferences
+        self._maps_folder = ""
+
+    def new(self) -> None:
+        if self.may_close():
+            home = self._preferences.projects_folder
+            dialog = NewProjectDialog(
+                self._parent, "My game", home, lambda folder, name: create_project(folder, "blank", name)
+            )
+            if dialog.exec():
+                self._preferences.trust(dialog.folder, read_project(dialog.folder).game.model.id)
+                self._open(dialog.folder)
+            dialog.deleteLater()
+
+    def open_sample(self) -> None:
+        if self.may_close():
+            home = self._preferences.projects_folder
+            folder = home / unique_name("sample", (path.name for path in home.glob("sample*")), "_")
+            with self._reporting():
+                create_project(folder, "sample")
+                self._preferences.trust(folder, read_project(folder).game.model.id)
+                self._open(folder)
+                self._host.say(f"This is your own copy of the sample, in {folder}. Press F5 to play it.")
+
+    def ask_and_open(self) -> None:
+        home = self._preferences.projects_folder
+        start = str(home if home.is_dir() else Path.home())
+        file, _ = QFileDialog.getOpenFileName(
+            self._parent, "Open a project", start, f"Doorsmith projects ({GAME_FILE})"
+        )
+        if file:
+            self.open(Path(file))
+
+    def open(self, folder: Path) -> None:
+        if self.may_close():
+            self._open(folder)
+
+    def ask_and_import(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+        chosen, _ = QFileDialog.getOpenFileName(
+            self._parent, "Import from Tiled or LDtk", self._maps_folder, f"Tiled and LDtk files ({patterns})"
+        )
+        if chosen:
+            self.import_file(Path(chosen))
+
+    def take_dropped(self, file: Path) -> None:
+        (self.open if file.name == GAME_FILE else self.import_file)(file)
+
+    def import_file(self, file: Path) -> None:
+        # The importer brings an XML parser and an image library that starting up has no need of.
+        from doorsmith_editor.ui.importing.steps import ImportSteps
+
+        self._maps_folder = str(file.parent)
+        space, plans = self._host.workspace, []
+        with self._reporting():
+            steps = ImportSteps(self._parent, file, space.session.project if space else None)
+            if space:
+                plans.append(steps.into(space.session.document))
+            else:
+                home = self._preferences.projects_folder
+                dialog = NewProjectDialog(
+                    self._parent, file.stem, home, lambda folder, name: plans.append(steps.as_project(folder, name))
+                )
+                if dialog.exec():
+                    self._open(dialog.folder)
+                dialog.deleteLater()
+        if plans and (space := self._host.workspace):
+            self._host.say(show_import_result(space, plans[0]))
+
+    def save(self) -> bool:
+        if space := self._host.workspace:
+            try:
+                conflicts = space.session.document.conflicts()
+                if conflicts and not ask_to_overwrite(self._parent, conflicts):
+                    return False
+                space.session.document.save()
+            except InputError as error:
+                self._host.say(f"Not saved; your edits are still here. {error}", failed=True)
+                return False
+            space.statusBar().showMessage("Saved", 1500)
+            export_after_save(space)
+        return True
+
+    def close(self) -> None:
+        if self.may_close():
+            self._host.show_document(None)
+
+    def may_close(self) -> bool:
+        """Ask what to do with unsaved edits. False if the project must stay open."""
+        commit_typing()
+        space = self._host.workspace
+        if space is None or not space.session.document.modified:
+            return True
+        answer = ask_to_save(self._parent, space.session.project.game.model.name)
+        return (
+            self.save() if answer == QMessageBox.StandardButton.Save else answer == QMessageBox.StandardButton.Discard
+        )
+
+    def _open(self, folder: Path) -> None:
+        with self._reporting():
+            work = partial(project_loading.open_project, folder)
+            self._host.show_document(run_task(self._parent, "Opening the project", work, interruptible=True))
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except Cancelled:
+            self._host.say("Cancelled. Nothing was changed.")
+        except InputError as error:
+            self._host.say(str(error), failed=True)

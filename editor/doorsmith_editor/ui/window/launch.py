@@ -1,0 +1,50 @@
+"""Starting the editor."""
+
+import gc
+
+from PySide6.QtCore import QTimer
+
+from doorsmith.backends.qt.application import application
+from doorsmith.model.project.project import ProjectSource
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.ui.safety.crash_handler import exceptions_logged
+from doorsmith_editor.ui.state.preferences import Preferences
+from doorsmith_editor.ui.style.theme import apply_theme
+from doorsmith_editor.ui.window.main_window import EditorWindow
+
+_TIDY_DELAY_MS = 500
+
+
+def open_editor(project: ProjectSource | None) -> EditorWindow:
+    """Raises `InputError` if there is no display."""
+    app = application()
+    preferences = Preferences.of_user()
+    apply_theme(app, preferences.theme)
+    window = EditorWindow(preferences)
+    keep_collections_short(window)
+    if project:
+        window.show_document(Document(project))
+    window.show()
+    return window
+
+
+def keep_collections_short(window: EditorWindow) -> None:
+    """Set the program and each project that is opened aside from the cycle collector.
+
+    Going over a large project takes it a tenth of a second, which would otherwise fall in some stroke.
+    """
+
+    def let_the_old_go() -> None:
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+
+    gc.freeze()
+    window.opened.connect(gc.freeze)
+    window.left.connect(lambda: QTimer.singleShot(_TIDY_DELAY_MS, window, let_the_old_go))
+
+
+def run_editor(window: EditorWindow) -> int:
+    """Until the window is closed."""
+    with exceptions_logged(window.preferences.log, window.survive):
+        return application().exec()

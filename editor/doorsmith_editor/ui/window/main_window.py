@@ -1,0 +1,185 @@
+"""The editor's window: the welcome page, or the workspace of a project."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QActionGroup, QCloseEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+
+from doorsmith.core.gc_pause import gc_paused
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.merge.git_driver import replace_unsafe_driver
+from doorsmith_editor.ui.actions import registry
+from doorsmith_editor.ui.dialogs import prompts
+from doorsmith_editor.ui.importing.map_drops import MapDrops
+from doorsmith_editor.ui.safety.disk_watcher import DiskWatcher
+from doorsmith_editor.ui.safety.recovery import Recovery, describe, leftovers
+from doorsmith_editor.ui.safety.script_trust import may_run_scripts
+from doorsmith_editor.ui.state.preferences import Preferences
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.banners import Banners
+from doorsmith_editor.ui.widgets.basic import column
+from doorsmith_editor.ui.window.command_palette import CommandPalette
+from doorsmith_editor.ui.window.command_search import action_entries, project_entries
+from doorsmith_editor.ui.window.file_commands import FileCommands
+from doorsmith_editor.ui.window.keymap import Keymap
+from doorsmith_editor.ui.window.keys_dialog import KeysDialog
+from doorsmith_editor.ui.window.manual import ManualWindow
+from doorsmith_editor.ui.window.menus import MenuManager
+from doorsmith_editor.ui.window.saved_layout import describe_layout, restore_layout
+from doorsmith_editor.ui.window.welcome import WelcomePage
+from doorsmith_editor.ui.workspace.workspace import Workspace
+
+
+class EditorWindow(QMainWindow):
+    opened = Signal()
+    left = Signal()
+    """A project was closed, or another has taken its place."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.workspace: Workspace | None = None
+        self.preferences = preferences
+        self._files = files = FileCommands(self, self, preferences)
+        self.menus = menus = MenuManager(self, Keymap(preferences, self))
+        menus.add("new", "New project…", files.new, "Ctrl+N", "plus-box-outline")
+        menus.add("open", "Open a project…", files.ask_and_open, "Ctrl+O", "folder-open-outline")
+        menus.add("sample", "Open a copy of the sample", files.open_sample)
+        menus.add("import", "Import from Tiled or LDtk…", files.ask_and_import, "Ctrl+I", "import")
+        menus.add("save", "Save", files.save, "Ctrl+S", "content-save-outline", needs_project=True)
+        menus.add("close", "Close the project", files.close, needs_project=True)
+        menus.add("quit", "Quit", self.close, "Ctrl+Q")
+        menus.add("tutorial", "Tutorial", partial(self._show_manual, "tutorial.md"), "", "school-outline")
+        menus.add("manual", "Manual", partial(self._show_manual, "README.md"), "Shift+F1", "book-open-outline")
+        menus.add("keys", "Keys…", self._show_keys, "F1", "keyboard-outline")
+        menus.add("about", "About Doorsmith", partial(prompts.show_about, self))
+        menus.add("commands", "Find anything…", self._show_commands, "Ctrl+Shift+P Ctrl+P", "magnify")
+        MapDrops(self, files.take_dropped)
+        self._add_themes()
+        self._recent_menu = menus.add_submenu("recent", "Open recent")
+        self._recent_menu.aboutToShow.connect(self._list_recents)
+        menus.build_menu_bar()
+        self.welcome = WelcomePage(menus.actions)
+        self.welcome.recent_chosen.connect(files.open)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.banners = Banners()
+        self.setCentralWidget(middle := QWidget())
+        middle.setLayout(layout := column(self.banners, self._pages))
+        layout.setStretch(1, 1)
+        self.commands = CommandPalette(self)
+        if not self.restoreGeometry(preferences.geometry):
+            room = self.screen().availableGeometry().size()
+            self.resize(min(1500, room.width()), min(920, room.height() - 30))
+        self.show_document(None)
+
+    @gc_paused()
+    def show_document(self, document: Document | None) -> None:
+        if self.workspace:
+            self.workspace.play.stop()
+            self.preferences.note_layout(self.workspace.session.project.files.root, describe_layout(self.workspace))
+        old, self.workspace = self.workspace, Workspace(document) if document else None
+        self.menus.attach(self.workspace)
+        self.banners.clear()
+        if self.workspace:
+            root = self.workspace.session.project.files.root
+            self.preferences.note_opened(root)
+            replace_unsafe_driver(root)
+            self.workspace.session.settled.connect(self._show_title)
+            self._keep_safe(self.workspace.session)
+            self._pages.addWidget(self.workspace)
+            restore_layout(self.workspace, self.preferences.layout(root), registry.PAGES)
+        else:
+            self.welcome.show_recents(self.preferences.recents())
+            self._offer_leftovers()
+        self._pages.setCurrentWidget(self.workspace or self.welcome)
+        (self.workspace.tabs.current if self.workspace else self.welcome).setFocus()
+        if old:
+            old.shut_down()
+            self._pages.removeWidget(old)
+            old.deleteLater()
+            self.left.emit()
+        self._show_title()
+        if self.workspace:
+            self.opened.emit()
+
+    def say(self, text: str, failed: bool = False) -> None:
+        if self.workspace:
+            self.workspace.session.notify(text, failed)
+        else:
+            self.welcome.toast.say(text, failed)
+
+    def survive(self, text: str) -> None:
+        """After an unexpected exception. A gesture that it cut short is ended, or nothing else could be done."""
+        if self.workspace and not QApplication.mouseButtons():
+            self.workspace.session.document.history.end()
+        self.say(text, failed=True)
+
+    def changeEvent(self, event: QEvent) -> None:
+        # Coming back from a text editor is when a script is likely to have changed.
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.workspace:
+            self.workspace.session.look_at_scripts()
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._files.may_close())
+        if event.isAccepted():
+            self.preferences.geometry = self.saveGeometry()
+            self.show_document(None)
+
+    def _keep_safe(self, session: Session) -> None:
+        Recovery(session, self.banners, self.preferences.journals)
+        DiskWatcher(session, self.banners)
+        session.ask_to_run = partial(may_run_scripts, self, session.project, self.preferences)
+
+    def _offer_leftovers(self) -> None:
+        for leftover in leftovers(self.preferences.journals, "*/*"):
+            if leftover.root in self.preferences.recents():
+                text = describe(leftover, leftover.name)
+                self.banners.ask(str(leftover.root), text, {"Open it": partial(self._files.open, leftover.root)})
+
+    def _show_commands(self) -> None:
+        self.menus.refresh()
+        found = project_entries(self.workspace) if self.workspace else ()
+        self.commands.offer([*action_entries(self.menus.keymap), *found])
+
+    def _show_manual(self, page: str) -> None:
+        (self.findChild(ManualWindow) or ManualWindow(self)).show_page(page)
+
+    def _show_keys(self) -> None:
+        dialog = self.findChild(KeysDialog) or KeysDialog(self, self.menus.keymap)
+        dialog.show()
+        dialog.activateWindow()
+
+    def _add_themes(self) -> None:
+        menu, group = self.menus.add_submenu("theme", "Theme"), QActionGroup(self)
+        for choice, text in theme.CHOICES.items():
+            action = self.menus.add(f"theme_{choice}", text, partial(self._choose_theme, choice))
+            action.setCheckable(True)
+            action.setChecked(choice == self.preferences.theme)
+            menu.addAction(group.addAction(action))
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+
+    def _choose_theme(self, choice: str) -> None:
+        self.preferences.theme = choice
+        self._follow_theme()
+
+    def _follow_theme(self) -> None:
+        if isinstance(app := QApplication.instance(), QApplication):
+            theme.apply_theme(app, self.preferences.theme)
+        if self.workspace:
+            self.workspace.follow_theme()
+
+    def _show_title(self) -> None:
+        document = self.workspace.session.document if self.workspace else None
+        name = document.project.game.model.name.replace("[*]", "[*][*]") if document else ""
+        self.setWindowTitle(f"{name}[*] – Doorsmith" if document else "Doorsmith[*]")
+        self.setWindowModified(bool(document and document.modified))
+
+    def _list_recents(self) -> None:
+        self._recent_menu.clear()
+        for folder in self.preferences.recents():
+            self._recent_menu.addAction(str(folder).replace("&", "&&"), partial(self._files.open, folder))
+        if self._recent_menu.isEmpty():
+            self._recent_menu.addAction("Nothing yet").setEnabled(False)

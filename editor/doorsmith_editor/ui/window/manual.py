@@ -1,0 +1,91 @@
+"""The manual, in a window of its own so that it can stand beside the editor."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QColor, QDesktopServices, QImage, QTextBlock, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import named, row
+from doorsmith_resources import FOLDER
+
+_PICTURE_WIDTH = 680
+
+
+def manual_folder() -> Path:
+    """It holds README.md and docs/: as installed, or else in the checkout that this runs from."""
+    return installed if (installed := FOLDER / "manual").is_dir() else FOLDER.parents[1]
+
+
+class ManualWindow(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Doorsmith's manual")
+        self.resize(1000, 760)
+        front = manual_folder() / "README.md"
+        table = front.read_text("utf-8").partition("## Manual")[2]
+        self._pages = [front, *(front.parent / name for name in dict.fromkeys(re.findall(r"docs/[\w-]+\.md", table)))]
+        self._shown = front
+        self.contents, self.text = named(QListWidget(), "manual pages"), named(QTextBrowser(openLinks=False), "manual")
+        self.contents.addItems([page.read_text("utf-8").partition("\n")[0].lstrip("# ") for page in self._pages])
+        self.contents.setFixedWidth(220)
+        self.contents.setWordWrap(True)
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.contents.currentRowChanged.connect(self._load)
+        self.text.anchorClicked.connect(self._follow)
+        self.setLayout(row(self.contents, self.text, spacing=0))
+
+    def show_page(self, name: str) -> None:
+        self.contents.setCurrentRow([page.name for page in self._pages].index(name))
+        self.show()
+        self.activateWindow()
+
+    def _follow(self, link: QUrl) -> None:
+        target = (self._shown.parent / link.path()).resolve() if link.path() else self._shown
+        if link.scheme() or target not in (pages := [page.resolve() for page in self._pages]):
+            QDesktopServices.openUrl(link if link.scheme() else QUrl.fromLocalFile(target))
+            return
+        self.contents.setCurrentRow(pages.index(target))
+        for block in _blocks(self.text.document()):
+            anchor = re.sub(r"[^\w -]", "", block.text()).lower().replace(" ", "-")
+            if block.blockFormat().headingLevel() and anchor == link.fragment():
+                top = self.text.document().documentLayout().blockBoundingRect(block).top()
+                self.text.verticalScrollBar().setValue(round(top))
+
+    def _load(self, index: int) -> None:
+        self._shown, document = self._pages[index], self.text.document()
+        text, ratio = self._shown.read_text("utf-8"), self.devicePixelRatioF()
+        document.setMarkdown(text)
+        for name in re.findall(r"!\[.*\]\((.*)\)", text):
+            picture = QImage(str(self._shown.parent / name))
+            width = round(min(_PICTURE_WIDTH, picture.width()) * ratio)
+            picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+            picture.setDevicePixelRatio(ratio)
+            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
+        _style(document)
+        self.text.moveCursor(QTextCursor.MoveOperation.Start)
+        self.text.verticalScrollBar().setValue(0)
+
+
+def _style(document: QTextDocument) -> None:
+    """Qt sets Markdown tight, and its tables with no padding."""
+    document.setDocumentMargin(20)
+    for block in _blocks(document):
+        look = block.blockFormat()
+        if look.headingLevel() > 1:
+            look.setTopMargin(22)
+            look.setBottomMargin(8)
+            QTextCursor(block).setBlockFormat(look)
+    for table in document.rootFrame().childFrames():
+        if isinstance(table, QTextTable):
+            frame = table.format()
+            frame.setCellPadding(5)
+            frame.setBorderCollapse(True)
+            frame.setBorderBrush(QColor(theme.BORDER))
+            table.setFormat(frame)
+
+
+def _blocks(document: QTextDocument) -> list[QTextBlock]:
+    return [document.findBlockByNumber(number) for number in range(document.blockCount())]

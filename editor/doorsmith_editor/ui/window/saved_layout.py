@@ -1,0 +1,109 @@
+"""How one person left a project's window: its docks, its tabs, and where each view looked."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated
+
+from pydantic import BaseModel, Field, ValidationError
+from PySide6.QtCore import QByteArray, QPointF
+from PySide6.QtWidgets import QWidget
+
+from doorsmith_editor.ui.canvas.canvas import Canvas
+from doorsmith_editor.ui.editors.game.game_tab import GameTab
+from doorsmith_editor.ui.editors.logic_tab import LogicTab
+from doorsmith_editor.ui.forms.sections_page import SectionsPage
+from doorsmith_editor.ui.play.controller import Profile
+from doorsmith_editor.ui.widgets.viewport import Viewport
+from doorsmith_editor.ui.workspace.workspace import Workspace
+
+Openers = Mapping[type[QWidget], Callable[[Workspace], object]]
+_Offset = Annotated[float, Field(ge=-1e8, le=1e8)]
+
+
+class _Tab(BaseModel):
+    kind: str
+    file: str = ""
+    entity: str | None = None
+    section: str = ""
+    view: tuple[Annotated[float, Field(ge=1e-4, le=256)], _Offset, _Offset] | None = None
+    """The zoom and the origin."""
+    current: bool = False
+
+
+class _Layout(BaseModel):
+    docks: str
+    panels: dict[str, list[str]]
+    in_front: list[str]
+    tabs: list[_Tab]
+    plays: Profile = "scene"
+
+
+def describe_layout(space: Workspace) -> str:
+    docks = space.docks.by_name
+    space.docks.step_aside(False)  # or they would be remembered as hidden
+    return _Layout(
+        docks=bytes(space.saveState().data()).hex(),
+        panels={name: dock.titles for name, dock in docks.items()},
+        in_front=[dock.current for dock in docks.values()],
+        tabs=[_describe(page, page is space.tabs.current) for page in space.tabs.pages],
+        plays=space.play.profile,
+    ).model_dump_json()
+
+
+def restore_layout(space: Workspace, text: str, openers: Openers) -> None:
+    """Whatever is damaged, or names something that is gone, stays as it is in a new window."""
+    try:
+        layout = _Layout.model_validate_json(text)
+    except ValidationError:
+        return
+    space.play.profile = layout.plays
+    space.play.state_changed.emit()
+    current: QWidget = space.tabs.graph
+    for tab in layout.tabs:
+        _open(space, tab, openers)
+        page = space.tabs.current
+        if _describe(page).model_dump(include={"kind", "file"}) != tab.model_dump(include={"kind", "file"}):
+            continue
+        if tab.view and isinstance(page, Viewport):
+            page.zoom, page.origin = tab.view[0], QPointF(*tab.view[1:])
+            page.hold_still()
+            page.status_changed.emit()
+        current = page if tab.current else current
+    space.tabs.show_page(current)
+    _restore_docks(space, layout)
+
+
+def _restore_docks(space: Workspace, layout: _Layout) -> None:
+    docks = space.docks
+    for name, titles in layout.panels.items():
+        for title in titles:
+            if name in docks.by_name and title in docks.panels:
+                docks.move(title, name)
+    for title in filter(docks.panels.__contains__, layout.in_front):
+        docks.show(title)
+    space.restore_docks(QByteArray.fromHex(layout.docks.encode()))
+
+
+def _describe(page: QWidget, current: bool = False) -> _Tab:
+    source = page.scene if isinstance(page, Canvas) else page.source if isinstance(page, LogicTab) else None
+    return _Tab.model_construct(
+        kind=type(page).__name__,
+        file=source.path if source else "",
+        entity=page.entity if isinstance(page, LogicTab) else None,
+        section=page.section if isinstance(page, SectionsPage) else "",
+        view=(page.zoom, page.origin.x(), page.origin.y()) if isinstance(page, Viewport) else None,
+        current=current,
+    )
+
+
+def _open(space: Workspace, tab: _Tab, openers: Openers) -> None:
+    project = space.session.project
+    scene = project.scenes.get(tab.file)
+    if tab.kind == Canvas.__name__ and scene:
+        space.session.open_scene(scene)
+    elif tab.kind == GameTab.__name__:
+        space.tabs.show_logic(project.game, section=tab.section)
+    elif tab.kind == LogicTab.__name__ and (source := scene or project.archetypes.get(tab.file)):
+        if tab.entity is None or (scene and scene.entity(tab.entity)):
+            space.tabs.show_logic(source, tab.entity, tab.section)
+    elif opener := next((opener for kind, opener in openers.items() if kind.__name__ == tab.kind), None):
+        opener(space)

@@ -1,0 +1,174 @@
+"""The window's contents while a project is open: the tabs in the middle, and the panels around them."""
+
+from PySide6.QtCore import QByteArray, QPoint, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QWidget
+
+from doorsmith.core.problems import InputError
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.document.naming import unique_name
+from doorsmith_editor.project.edits import scene_edits
+from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.inspector.inspector import Inspector
+from doorsmith_editor.ui.panels.archetypes import ArchetypesPanel
+from doorsmith_editor.ui.panels.console import ConsolePanel
+from doorsmith_editor.ui.panels.entities import EntitiesPanel
+from doorsmith_editor.ui.panels.history import HistoryPanel
+from doorsmith_editor.ui.panels.layers import LayersPanel
+from doorsmith_editor.ui.panels.problems import ProblemsPanel
+from doorsmith_editor.ui.panels.scenes import ScenesPanel
+from doorsmith_editor.ui.panels.tiles import TilesPanel
+from doorsmith_editor.ui.play.controller import PlayController
+from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.widgets.basic import label, small_button
+from doorsmith_editor.ui.widgets.toast import Toast
+from doorsmith_editor.ui.workspace.compact_layout import CompactLayout
+from doorsmith_editor.ui.workspace.docks import Docks
+from doorsmith_editor.ui.workspace.tabs import Tabs
+from doorsmith_editor.ui.world.world_view import WorldView
+
+
+class Workspace(QMainWindow):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.session = session = Session(document, self)
+        self.toolbox = toolbox = Toolbox(self)
+        self.play = PlayController(session)
+        self.tabs = Tabs(session, toolbox, self.play)
+        self.toast = Toast(self.tabs, self.tabs.stack)
+        self.scenes, self.inspector = ScenesPanel(session, self.tabs.graph.picks), Inspector(session, toolbox)
+        self.tiles, self.archetypes = TilesPanel(session, toolbox), ArchetypesPanel(session, toolbox)
+        self.layers, self.contents = LayersPanel(session, toolbox), EntitiesPanel(session)
+        self.problems, self.console = ProblemsPanel(session), ConsolePanel(session)
+        self.setCentralWidget(self.tabs)
+        self.history = HistoryPanel(session)
+        self.docks = Docks(self)
+        self._add_docks()
+        self._add_status_bar()
+        self._fitting = CompactLayout(self, self.tabs, self.docks)
+        self._sized = False
+        self._remembered = QByteArray()
+        session.noticed.connect(self.toast.say)
+        session.problems_changed.connect(self._count_problems)
+        session.verdict_changed.connect(self._count_problems)
+        self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
+        self.tabs.bar.tabBarClicked.connect(self.toast.hide)
+        self.play.blocked.connect(self.show_problems)
+        self.inspector.logic_wanted.connect(self.show_logic)
+        session.logic_wanted.connect(self.tabs.show_logic)
+        self.play.faulted.connect(self._show_fault)
+        self.tabs.switched.connect(self._follow_tab)
+        self.tabs.status_changed.connect(self._show_status)
+        self.archetypes.palette_list.carried.connect(self._carry)
+        self._show_status()
+
+    def shut_down(self) -> None:
+        self.play.shut_down()
+        self.session.close()
+
+    def show_panel(self, panel: QWidget) -> None:
+        self.docks.show(self.docks.title_of(panel))
+
+    def add_panel(self, title: str, panel: QWidget, beside: QWidget | str, button: QWidget | None = None) -> None:
+        """As one more tab in a dock: that of another panel, or one named in `docks.HOMES`.
+
+        The title must be unique. The button shows in the dock's title bar while the panel is in front.
+        """
+        self.docks.add(title, panel, beside, button)
+
+    def restore_docks(self, state: QByteArray) -> None:
+        """Put the docks as `saveState` found them, once the window has its size."""
+        self._remembered = state
+
+    def follow_theme(self) -> None:
+        """Have the views that keep colours or pictures make them again."""
+        self.session.art_changed.emit()
+        self.session.settled.emit()
+        self.session.problems_changed.emit()
+
+    def show_problems(self) -> None:
+        self.show_panel(self.problems)
+
+    def add_scene(self) -> None:
+        if isinstance(world := self.tabs.current, WorldView):
+            name = unique_name("New scene", (scene.model.title for scene in self.session.project.scenes.values()))
+            world.picks.set([scene_edits.add_scene(self.session.document, name)])
+            world.fit()
+            self.toast.say(f"{name} waits below the world. Drag it into place, and name it in the inspector.")
+        else:
+            self.tabs.show_graph().add_scene()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._sized:
+            self._sized = True
+            if not self.restoreState(self._remembered):
+                self.docks.give_usual_sizes()
+        self._fitting.follow_size()
+
+    def _add_docks(self) -> None:
+        self.add_panel("Scenes", self.scenes, "scenes", small_button("plus", "Add a scene", self.add_scene))
+        self.add_panel("Tiles", self.tiles, "palettes")
+        self.add_panel("Archetypes", self.archetypes, "palettes")
+        self.add_panel("Inspector", self.inspector, "inspector")
+        self.add_panel("History", self.history, "inspector")
+        self.add_panel("Layers", self.layers, "structure")
+        self.add_panel("Entities", self.contents, "structure")
+        self.add_panel("Problems", self.problems, "reports")
+        self.add_panel("Console", self.console, "reports")
+
+    def _add_status_bar(self) -> None:
+        self.hint, self._position = label("", "dim"), label("", "dim")
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setContentsMargins(8, 1, 8, 1)
+        self.statusBar().addWidget(self.hint, 1)
+        self.statusBar().addPermanentWidget(self._position)
+
+    def _show_status(self) -> None:
+        view, canvas = self.tabs.viewport, self.tabs.canvas
+        page = self.tabs.current
+        self.hint.setText(self._play_hint() if page is self.play.game else getattr(page, "hint", ""))
+        cell = (
+            "{}, {}     ".format(*canvas.canvas_scene.cell(canvas.pointer.point)) if canvas and canvas.pointer else ""
+        )
+        self._position.setText(f"{cell}{view.zoom:.0%}" if view else "")
+
+    def show_logic(self, section: str = "") -> None:
+        selection = self.session.selection
+        self.tabs.show_logic(selection.source, next(iter(selection.names), None), section)
+
+    def _follow_tab(self) -> None:
+        scene = canvas.scene if (canvas := self.tabs.canvas) else None
+        self.layers.show_scene(scene)
+        if not scene and self.toolbox.hand.paint == "zones":  # or the inspector would go on showing only the zone
+            self.toolbox.set(paint="tiles")
+        self.contents.show_scene(scene)
+        if scene:
+            grids = (scene.grids[layer.id] for layer in scene.model.layers if not layer.backdrop)
+            self.tiles.prefer([name for grid in grids for name in grid.tilesets])
+
+    def _show_fault(self, error: InputError) -> None:
+        self.show_panel(self.console)
+        self.console.show_fault(error)
+
+    def _count_problems(self) -> None:
+        count = len(self.session.all_problems())
+        self.docks.set_caption("Problems", f"Problems ({count})" if count else "Problems")
+
+    def _carry(self, archetype: str, point: QPoint, dropped: bool) -> None:
+        if canvas := self.tabs.canvas:
+            canvas.carry(archetype, point, dropped)
+        elif dropped and self.tabs.rect().contains(self.tabs.mapFromGlobal(point)):
+            self.session.notify("Open a scene first: double-click it in the graph.")
+
+    def _play_hint(self) -> str:
+        keys = self.session.project.game.model.keys
+        walks = [" ".join(each) for each in zip(keys.up, keys.left, keys.down, keys.right, strict=False)]
+        walks = ["arrow keys" if each == "Up Left Down Right" else each for each in walks]
+        use = [key for key in keys.use if key != "Enter" or "Return" not in keys.use]  # one key, to most people
+        uses = {"Walk": walks, "Use": use, "Jump": keys.jump, "Attack": keys.attack, "Menu": keys.menu}
+        for action in self.window().actions():
+            if action.objectName() in ("pause", "stop"):
+                uses[action.text()] = [key.toString() for key in action.shortcuts()]
+        return "     ".join(f"{verb}: {', '.join(names)}" for verb, names in uses.items() if names)

@@ -1,0 +1,45 @@
+"""Drawing thousands of small pictures in one call."""
+
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap
+from shiboken6 import wrapInstance
+
+from doorsmith.ecs.columns import Floats
+
+_SHEET_WIDTH = 2048
+_FRAGMENT_FIELDS = 10
+"""As Qt lays one out: centre x and y, source left, top, width and height, two scales, rotation and opacity."""
+
+
+class SpriteAtlas:
+    """Some pictures, side by side on one sheet. None may be wider than 2048 pixels."""
+
+    def __init__(self, pictures: Sequence[QImage]) -> None:
+        self.keys = [picture.cacheKey() for picture in pictures]
+        boxes, x, y, bottom = [], 0, 0, 0
+        for picture in pictures:
+            if x + picture.width() > _SHEET_WIDTH:
+                x, y = 0, bottom
+            boxes.append((x, y, picture.width(), picture.height()))
+            x, bottom = x + picture.width(), max(bottom, y + picture.height())
+        self._sheet = QPixmap(_SHEET_WIDTH if y else x, bottom)
+        self._sheet.fill(Qt.GlobalColor.transparent)
+        with QPainter(self._sheet) as painter:
+            for picture, (x, y, _, _) in zip(pictures, boxes, strict=True):
+                painter.drawImage(x, y, picture)
+        self._fragments = np.array([(w / 2, h / 2, x, y, w, h, 1, 1, 0, 1) for x, y, w, h in boxes])
+
+    def draw(self, painter: QPainter, which: NDArray[np.intp], corners: Floats) -> None:
+        """In order: each picture, by its index, with its top left at a corner."""
+        fragments = self._fragments.take(which, axis=0)
+        fragments[:, 0] += corners[:, 0]
+        fragments[:, 1] += corners[:, 1]
+        assert fragments.flags.c_contiguous and fragments.shape[1] == _FRAGMENT_FIELDS
+        # PySide has no way to pass an array of fragments but as a pointer to its first.
+        first = cast(QPainter.PixmapFragment, wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment))
+        painter.drawPixmapFragments(first, len(fragments), self._sheet)

@@ -1,1 +1,0 @@
-"""Gameplay built on the engine: moving, using things, danger, rules, timelines, dialogue and menus."""

@@ -1,0 +1,1 @@
+"""The components that entities are made of, one family a module."""

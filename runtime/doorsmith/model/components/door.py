@@ -1,0 +1,41 @@
+"""The door component."""
+
+from typing import Annotated
+
+from doorsmith.model.schema.base import (
+    Boolean,
+    Condition,
+    DisplayText,
+    Facing,
+    ItemNeeded,
+    Model,
+    Name,
+    RefersTo,
+    SoundPath,
+    Trigger,
+)
+
+
+class Door(Model):
+    """Leads to a scene."""
+
+    to: Annotated[Name | None, RefersTo("scene")] = None
+    """The scene that it leads to."""
+    at: Annotated[Name | None, RefersTo("target")] = None
+    """Where the player comes out: a place, an entity or an archetype. That scene's spawn if not given."""
+    on: Trigger = "use"
+    """Whether the player uses it, or only has to touch it."""
+    needs: ItemNeeded = None
+    """It opens only while the player holds this item."""
+    consumes: Boolean = False
+    """The first passage takes one of the item, and the door stays unlocked."""
+    lock: Annotated[Name | None, RefersTo("lock")] = None
+    """Doors with the same lock name are unlocked together."""
+    when: Condition = None
+    """It opens only while this expression is true."""
+    locked_text: DisplayText | None = None
+    """What the player is told when it stays shut. If not given, they are told what it needs."""
+    sound: SoundPath = None
+    """Played as it opens."""
+    edge: Facing | None = None
+    """The side of the scene that it lies along. From one such door to another, the player keeps position and speed."""

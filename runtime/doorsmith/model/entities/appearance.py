@@ -1,0 +1,64 @@
+"""What an entity looks like: its sprite, or a grey-box token where it has no art."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from doorsmith.model.components.door import Door
+from doorsmith.model.components.entity import Components
+from doorsmith.model.components.items import Pickup
+from doorsmith.model.components.movement import Body
+from doorsmith.model.components.sprite import Sprite
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    """A plain shape that stands in for art."""
+
+    kind: Literal["player", "door", "locked door", "pickup", "solid", "loose", "marker"]
+    """A marker is an entity that is only data, such as an imported area. The editor shows it; the game does not."""
+    size: tuple[float, float]
+
+
+Appearance = Sprite | Placeholder
+
+
+def appearance_of(
+    sprite: Sprite | None, body: Body | None, door: Door | None, pickup: Pickup | None, is_player: bool = False
+) -> Appearance:
+    if sprite and sprite.image:
+        return sprite
+    size = body.size if body else (0.75, 0.75)
+    if is_player:
+        return Placeholder("player", size)
+    if sprite:
+        return Placeholder("marker", size)
+    if door:
+        return Placeholder("locked door" if door.needs else "door", size)
+    if pickup:
+        return Placeholder("pickup", size)
+    if body is None or body.trigger:
+        return Placeholder("marker", size)
+    return Placeholder("solid" if body.solid else "loose", size)
+
+
+def authored_appearance(parts: Components, is_player: bool = False) -> Appearance:
+    return appearance_of(parts.sprite, parts.body, parts.door, parts.pickup, is_player)
+
+
+class AppearanceTable:
+    """A table of looks, so that a column of small numbers can say how each entity is drawn. Number 0 is nothing."""
+
+    def __init__(self) -> None:
+        self.table: list[Appearance | None] = [None]
+        self._numbers: dict[object, int] = {None: 0}
+        self._known_sprites: dict[int, int] = {}
+
+    def index(self, look: Appearance | None) -> int:
+        # An archetype's instances share one sprite object, which the table keeps alive, so its id() is a safe key.
+        if (number := self._known_sprites.get(id(look))) is not None:
+            return number
+        key = look.model_dump_json() if isinstance(look, Sprite) else look
+        if key not in self._numbers:
+            self._numbers[key] = self._known_sprites[id(look)] = len(self.table)
+            self.table.append(look)
+        return self._numbers[key]

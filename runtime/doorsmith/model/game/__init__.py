@@ -1,0 +1,1 @@
+"""What game.json holds: settings, declarations, the HUD and screens, and the editor's notes."""

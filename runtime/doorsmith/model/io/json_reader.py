@@ -1,0 +1,230 @@
+"""JSON into models, with errors that name the line and the cause."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import Any, NoReturn, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from doorsmith.core.files import decode_text
+from doorsmith.core.migrations import Migration, migrated
+from doorsmith.core.problems import InputError, Problem, suggestion
+from doorsmith.model.schema.base import COLOUR_PATTERN, FORMAT
+
+M = TypeVar("M", bound=BaseModel)
+KeyPath = Sequence[str | int]
+
+_GAP = re.compile(r"[\s,:]*")
+_CONFLICT_MARKER = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
+_HIGH, _LOW = r"\\u[dD][89abAB]\w\w", r"\\u[dD][c-fC-F]\w\w"
+_HALF_A_PAIR = re.compile(f"{_HIGH}(?!{_LOW})|{_LOW}(?<!{_HIGH}{_LOW})")
+_MOST_PROBLEMS = 20
+MAX_NESTING = 64
+_TOO_DEEP = f"its lists and objects are nested too deeply; the limit is {MAX_NESTING}"
+MIGRATIONS: Mapping[str, Sequence[Migration]] = {}
+"""By the name of a file's model. There is only format 1 so far."""
+_WORDING = {
+    "model_type": "should be an object, as in {...}",
+    "dict_type": "should be an object, as in {...}",
+    "tuple_type": "should be a list, as in [...]",
+    "int_type": "should be a whole number",
+    "float_type": "should be a number",
+    "string_type": "should be text in double quotes",
+    "bool_type": "should be true or false",
+    "string_too_short": "should not be empty",
+}
+
+
+def read_model(kind: type[M], data: bytes, file: str) -> M:
+    """Parse and validate a file. Raises `InputError`."""
+    text = decode_text(data, file)
+    value = parse_json_text(text, file)
+    version = value.get("format") if isinstance(value, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        message = f"this is format {version}, from a newer Doorsmith; this one reads up to format {FORMAT}"
+        raise InputError(Problem("newer-format", file, locate_path(text, ["format"]), message))
+    if isinstance(value, dict) and (steps := MIGRATIONS.get(kind.__name__)) and version in (None, *range(1, FORMAT)):
+        value = migrated(value, version or 1, steps) | {"format": FORMAT}
+    try:
+        return _validated(kind, value)
+    except ValidationError as error:
+        problems = [
+            Problem("bad-value", file, locate_path(text, _key_path(kind, detail)[0]), explain_error(kind, detail))
+            for detail in error.errors()[:_MOST_PROBLEMS]
+        ]
+        raise InputError(*problems) from None
+
+
+def _validated(kind: type[M], value: Any) -> M:
+    """Lua and GDScript write every number with a point, so 7.0 will do where a whole number is wanted."""
+    try:
+        return kind.model_validate(value)
+    except ValidationError as error:
+        found = [each for each in error.errors() if each["type"] == "int_type" and _is_whole(each["input"])]
+        if not found:
+            raise
+    for detail in found:
+        path, holder = _key_path(kind, detail)[0], value
+        with suppress(LookupError, TypeError):  # if it is not found there, the error stands
+            for step in path[:-1]:
+                holder = holder[step]
+            if _is_whole(holder[path[-1]]):
+                holder[path[-1]] = int(holder[path[-1]])
+    return kind.model_validate(value)
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, float) and value.is_integer()
+
+
+def explain_error(kind: type[BaseModel], detail: ErrorDetails) -> str:
+    """One of pydantic's findings, in plain words."""
+    last = detail["loc"][-1] if detail["loc"] else ""
+    if detail["type"] == "extra_forbidden":
+        return f"unknown key {last!r}{suggestion(str(last), _key_path(kind, detail)[1])}"
+    if detail["type"] == "missing":
+        return f"the key {last!r} is missing" if isinstance(last, str) else "this list is too short"
+    if detail.get("ctx", {}).get("pattern") == COLOUR_PATTERN:
+        return f'{json.dumps(detail["input"])[:60]} should be a colour such as "#ffcc00"'
+    cause = _WORDING.get(detail["type"]) or re.sub(r"^(Input|String|Tuple) | after validation", "", detail["msg"])
+    if isinstance(detail["input"], dict | list | tuple):
+        return cause
+    return f"{json.dumps(detail['input'], default=str)[:60]} {cause}"
+
+
+def locate_path(text: str, path: KeyPath) -> str:
+    """The line of the value at `path` in valid JSON (or of the nearest one that exists), and the path itself."""
+    position = _skip(text, 0)
+    for step in path:
+        found = next((start for key, start in _members(text, position) if key == step), None)
+        if found is None:
+            break
+        position = found
+    dotted = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
+    return f"line {_line(text, position)}" + (f", {dotted}" if dotted else "")
+
+
+class _RepeatedKeyError(Exception):
+    pass
+
+
+def parse_json_text(text: str, file: str) -> Any:
+    """JSON as plain data. Raises `InputError`."""
+
+    def refuse(where: str, message: str) -> NoReturn:
+        raise InputError(Problem("bad-json", file, where, message)) from None
+
+    try:
+        value = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        if marker := _CONFLICT_MARKER.search(text):
+            refuse(f"line {_line(text, marker.start())}", "this is a git conflict marker; finish the merge first")
+        refuse(f"line {error.lineno}, column {error.colno}", _syntax_cause(text, error))
+    except _RepeatedKeyError as error:
+        refuse(f"line {_line(text, _first_repeat(text, _skip(text, 0)) or 0)}", f"the key {error} is given twice")
+    except RecursionError:
+        refuse("", _TOO_DEEP)
+    except ValueError:
+        refuse("", "a number in it has too many digits")
+    if _is_too_deep(value):
+        refuse("", _TOO_DEEP)
+    if "\\u" in text and (half := _HALF_A_PAIR.search(text.replace("\\\\", ".."))):
+        refuse(f"line {_line(text, half.start())}", f"{half[0]} is half of a character")
+    return value
+
+
+def _is_too_deep(value: object) -> bool:
+    level: list[Any] = [[value]]
+    for _ in range(MAX_NESTING + 1):
+        inside = chain.from_iterable(each.values() if type(each) is dict else each for each in level)
+        if not (level := [each for each in inside if type(each) is dict or type(each) is list]):
+            return False
+    return True
+
+
+def _syntax_cause(text: str, error: json.JSONDecodeError) -> str:
+    before, after = text[: error.pos].rstrip(), text[error.pos :].lstrip()
+    if not after:
+        return "the file ends too early" if before else "the file is empty"
+    if after.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    if (before.endswith(",") and after[0] in "]}") or "trailing comma" in error.msg:
+        return "JSON allows no comma before a closing bracket"
+    return f"this is not valid JSON: {error.msg.removesuffix(' at').lower()}"
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    value = dict(pairs)
+    if len(value) < len(pairs):
+        keys = [key for key, _ in pairs]
+        raise _RepeatedKeyError(repr(next(key for key in keys if keys.count(key) > 1)))
+    return value
+
+
+def _first_repeat(text: str, position: int) -> int | None:
+    seen = set()
+    try:
+        for key, start in _members(text, position):
+            if inner := _first_repeat(text, start):
+                return inner
+            if key in seen:
+                return start
+            seen.add(key)
+    except (ValueError, IndexError, RecursionError):
+        pass  # the text has a later fault too
+    return None
+
+
+def _members(text: str, position: int) -> Iterator[tuple[str | int, int]]:
+    """The keys or indices of the object or list that starts at `position`, each with where its value starts."""
+    if text[position] not in "{[":
+        return
+    decoder, is_object, index = json.JSONDecoder(), text[position] == "{", 0
+    position = _skip(text, position + 1)
+    while text[position] not in "}]":
+        key: str | int = index
+        if is_object:
+            key, position = decoder.raw_decode(text, position)
+            position = _skip(text, position)
+        yield key, position
+        position = _skip(text, decoder.raw_decode(text, position)[1])
+        index += 1
+
+
+def _skip(text: str, position: int) -> int:
+    gap = _GAP.match(text, position)
+    return gap.end() if gap else position
+
+
+def _line(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def _key_path(kind: type[BaseModel], detail: ErrorDetails) -> tuple[list[str | int], list[str]]:
+    """The path of a finding without pydantic's labels for union members, and the keys allowed at its end."""
+    path: list[str | int] = []
+    candidates: list[type[BaseModel]] = [kind]
+    keys: list[str] = []
+    tag_follows = False
+    for step in detail["loc"]:
+        fields = {field.alias or name: field for model in candidates for name, field in model.model_fields.items()}
+        if isinstance(step, str) and (step.startswith(("<", "[")) or tag_follows):
+            tag_follows = False
+            continue
+        path.append(step)
+        keys = list(fields)
+        tag_follows = isinstance(step, int) and len(candidates) > 1
+        if isinstance(step, str) and step in fields:
+            candidates = list(_models_in(fields[step].annotation))
+    return path, keys
+
+
+def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

@@ -1,0 +1,129 @@
+"""Access to the files in a project's folder, and to none outside it."""
+
+import io
+import os
+import posixpath
+import re
+import warnings
+from itertools import accumulate, islice
+from pathlib import Path
+from unicodedata import normalize
+
+from doorsmith.audio.sound import SoundError
+from doorsmith.core.files import read_bytes
+from doorsmith.core.problems import InputError, Problem
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp")
+SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
+MAX_IMAGE_PIXELS = 8192 * 8192
+_PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)
+
+
+class ProjectFiles:
+    """Files by their forward-slash paths inside `root`."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.unsaved: dict[str, bytes] = {}
+        """Files that were added to the project but are not on disk yet."""
+        self.replaced: dict[str, bytes | None] = {}
+        """For those of them that take the place of a file, what that held."""
+        self._image_sizes: dict[str, tuple[object, tuple[int, int]]] = {}
+
+    def locate(self, path: str) -> Path:
+        """Where a file is. Raises `InputError` if that is outside the project, by `..` or by a link."""
+        if _is_plainly_inside(self.root, path):
+            return self.root / path
+        try:
+            found = _as_spelt_on_disk(self.root, path).resolve()
+        except (OSError, ValueError, RuntimeError):
+            raise InputError(Problem("bad-path", path, "", "this is not a usable path")) from None
+        if not found.is_relative_to(self.root):
+            raise InputError(Problem("bad-path", path, "", "this path leads out of the project's folder"))
+        return found
+
+    def read(self, path: str) -> bytes:
+        """Raises `InputError`."""
+        return self.unsaved[path] if path in self.unsaved else read_bytes(self.locate(path), path)
+
+    def read_disk(self, path: str) -> bytes | None:
+        """What the file holds, whatever the editor has for it. None if it cannot be read."""
+        try:
+            return self.locate(path).read_bytes()
+        except (InputError, OSError):
+            return None
+
+    def stamp(self, path: str) -> object:
+        """A value that changes when the file does. None if there is no such file."""
+        if path in self.unsaved:
+            return hash(self.unsaved[path])
+        try:
+            status = self.locate(path).stat()
+        except (InputError, OSError):
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    def find(self, folder: str, *suffixes: str) -> list[str]:
+        """The files below a folder that have one of these endings, sorted. Hidden ones are passed over."""
+        on_disk = (path for path in (self.root / folder).rglob("*") if path.is_file())
+        found = {normalize("NFC", path.relative_to(self.root).as_posix()) for path in on_disk}
+        found.update(path for path in self.unsaved if path.startswith(f"{folder}/"))
+        return sorted(path for path in found if path.lower().endswith(suffixes) and "/." not in path)
+
+    def image_size(self, path: str) -> tuple[int, int]:
+        """Raises `InputError` if the file is missing, or is not an image of a usable size."""
+        stamp = self.stamp(path)
+        if path not in self._image_sizes or self._image_sizes[path][0] != stamp:
+            self._image_sizes[path] = stamp, measure_image(self.read(path), path)
+        return self._image_sizes[path][1]
+
+
+def sound_error(path: str, error: SoundError) -> InputError:
+    """For an error that names the sound by this path."""
+    return InputError(Problem("bad-sound", path, "", str(error).removeprefix(f"{path}: ")))
+
+
+def _is_plainly_inside(root: Path, path: str) -> bool:
+    """As nearly every path is. It spares resolving the whole of it, which is slow for a thousand files."""
+    if os.name != "posix" or not _PLAIN_PATH.fullmatch(path):
+        return False
+    return not any(map(os.path.islink, islice(accumulate([str(root), *path.split("/")], "{}/{}".format), 1, None)))
+
+
+def _as_spelt_on_disk(root: Path, path: str) -> Path:
+    """macOS stores an accent apart from its letter, and a copy or an archive can bring that spelling anywhere."""
+    if path.isascii():
+        return root / path
+    found = root
+    for part in Path(path).parts:
+        spellings = (found / spelling for spelling in (part, normalize("NFC", part), normalize("NFD", part)))
+        found = next((each for each in spellings if each.exists()), found / part)
+    return found
+
+
+def measure_image(data: bytes, file: str) -> tuple[int, int]:
+    """An image's width and height, read without decoding it. Raises `InputError`."""
+    from PIL import Image  # slow to import, and a game with no art never needs it
+
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            width, height = image.size
+            image.verify()
+    except Image.DecompressionBombError:
+        width = height = MAX_IMAGE_PIXELS
+    except (OSError, ValueError, SyntaxError, IndexError):
+        raise InputError(
+            Problem("bad-image", file, "", "this is not a whole PNG, JPEG, BMP, GIF or WebP image")
+        ) from None
+    if width * height > MAX_IMAGE_PIXELS:
+        raise InputError(Problem("bad-image", file, "", "an image can have at most 8192 × 8192 pixels"))
+    return width, height
+
+
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")
+
+
+def scene_path(registered: str) -> str | None:
+    """A path from game.json's `scenes` in its plain form, or None if it leaves scenes/."""
+    path = posixpath.normpath(registered)
+    return path if path.startswith("scenes/") else None

@@ -1,0 +1,1 @@
+"""Rules, actions, timelines, and the expressions that they hold."""

@@ -1,0 +1,235 @@
+"""Actions: what rules, dialogue, brains and timelines can do. Each is known by its first key after `uid`."""
+
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Discriminator, Tag
+
+from doorsmith.model.schema.base import (
+    PLAYER,
+    Count,
+    DisplayText,
+    Formula,
+    Identified,
+    Label,
+    Model,
+    Name,
+    ProjectPath,
+    RefersTo,
+    Seconds,
+    Target,
+    Volume,
+)
+
+
+class SpawnAction(Identified):
+    """Makes an entity in the current scene."""
+
+    spawn: Annotated[Name, RefersTo("archetype")]
+    """The archetype to make."""
+    at: Annotated[Name | None, RefersTo("target")] = None
+    """The place or entity to make it at. The scene's spawn if not given."""
+
+
+class DestroyAction(Identified):
+    """Ends an entity, with no death and no drops."""
+
+    destroy: Target
+    """The entity, or an archetype for all its instances."""
+
+
+class TravelAction(Identified):
+    """Takes the player to a scene."""
+
+    travel: Annotated[Name, RefersTo("scene")]
+    """The scene to go to."""
+    at: Annotated[Name | None, RefersTo("target")] = None
+    """Where the player comes out. That scene's spawn if not given."""
+
+
+class GiveAction(Identified):
+    """Gives the player an item."""
+
+    give: Annotated[Name, RefersTo("item", writes=True)]
+    """The item."""
+    count: Count = 1
+    """How many."""
+
+
+class TakeAction(Identified):
+    """Takes an item from the player."""
+
+    take: Annotated[Name, RefersTo("item")]
+    """The item."""
+    count: Count = 1
+    """How many, or as many as the player holds."""
+
+
+class LatchAction(Identified):
+    """Sets a latch, which the game remembers in every scene."""
+
+    latch: Annotated[Name, RefersTo("latch", writes=True)]
+    """The latch."""
+    to: Literal["on", "off", "opposite"] = "on"
+    """What it becomes."""
+
+
+class SetAction(Identified):
+    """Sets a variable."""
+
+    set: Annotated[Name, RefersTo("variable", writes=True)]
+    """The variable."""
+    to: Formula = "1"
+    """An expression for its new value, such as var('score') + 1."""
+
+
+class ActivateAction(Identified):
+    """Switches an entity on or off. While off, it keeps its data but takes no part."""
+
+    activate: Target
+    """The entity, or an archetype for all its instances."""
+    to: Literal["on", "off", "opposite"] = "on"
+    """What it becomes."""
+
+
+class SayAction(Identified):
+    """Shows a line. In a timeline it waits to be read; elsewhere it shows for a moment while play goes on."""
+
+    say: DisplayText
+    """The words. An expression in braces shows its value."""
+    speaker: Label | None = None
+    """Who says them."""
+
+
+class SoundAction(Identified):
+    """Plays a sound."""
+
+    sound: Annotated[ProjectPath, RefersTo("sound")]
+    """The file."""
+    volume: Volume = 1.0
+    """From 0 to 1."""
+
+
+class TimelineAction(Identified):
+    """Starts a timeline, unless it is running already."""
+
+    timeline: Annotated[Name, RefersTo("timeline")]
+    """One of this scene's timelines, or else one of the game's."""
+
+
+class TimerAction(Identified):
+    """Starts a timer, or starts it again. When it runs out it sends the event timer, in whatever scene."""
+
+    timer: Annotated[Name, RefersTo("timer", writes=True)]
+    """Its name, which the event carries as event.timer."""
+    seconds: Seconds = 1.0
+    """How long it runs. 0 stops it."""
+
+
+class EmitAction(Identified):
+    """Sends an event of your own, for rules and scripts to hear."""
+
+    emit: Annotated[Name, RefersTo("event", writes=True)]
+    """The event's name."""
+
+
+class HurtAction(Identified):
+    """Damages an entity that has health."""
+
+    hurt: Target
+    """The entity, or an archetype for all its instances."""
+    amount: Count = 1
+    """The damage, before armour."""
+
+
+class HealAction(Identified):
+    """Gives health back."""
+
+    heal: Target
+    """The entity, or an archetype for all its instances."""
+    amount: Count | None = None
+    """How much. All of it if not given."""
+
+
+class AttackAction(Identified):
+    """Makes an entity use its attack."""
+
+    attack: Target
+    """The attacker."""
+    towards: Target = PLAYER
+    """What it aims at."""
+
+
+class RestartAction(Identified):
+    """Builds the current scene anew, as for a puzzle that has gone wrong."""
+
+    restart: Literal[True]
+    """Always true."""
+
+
+class SaveAction(Identified):
+    """Saves the game."""
+
+    save: Annotated[Name, RefersTo("slot")]
+    """The slot. The menus offer auto, 1, 2 and 3."""
+
+
+class WinAction(Identified):
+    """Wins the game, as reaching the goal does. Play goes on."""
+
+    win: Literal[True]
+    """Always true."""
+
+
+class ScreenAction(Identified):
+    """Shows one of the game's screens."""
+
+    screen: Literal["ending", "game over"]
+    """Which one."""
+
+
+def key_of(kind: type[Model]) -> str:
+    return next(name for name in kind.model_fields if name != "uid")
+
+
+def one_of(kinds: dict[str, type[Model]], noun: str) -> Any:
+    """The type of a field that holds any of these, told apart by their first keys."""
+
+    def key(value: object) -> str | None:
+        if isinstance(value, dict):
+            return next((name for name in value if name in kinds), None)
+        return key_of(type(value)) if isinstance(value, Model) else None
+
+    members = [Annotated[kind, Tag(name)] for name, kind in kinds.items()]
+    message = f"{noun} needs one of the keys {', '.join(map(repr, kinds))}"
+    return Annotated[reduce(or_, members), Discriminator(key, "unknown_action", message)]
+
+
+ACTIONS: dict[str, type[Model]] = {
+    "spawn": SpawnAction,
+    "destroy": DestroyAction,
+    "travel": TravelAction,
+    "give": GiveAction,
+    "take": TakeAction,
+    "latch": LatchAction,
+    "set": SetAction,
+    "activate": ActivateAction,
+    "say": SayAction,
+    "sound": SoundAction,
+    "timeline": TimelineAction,
+    "timer": TimerAction,
+    "emit": EmitAction,
+    "hurt": HurtAction,
+    "heal": HealAction,
+    "attack": AttackAction,
+    "restart": RestartAction,
+    "save": SaveAction,
+    "win": WinAction,
+    "screen": ScreenAction,
+}
+
+if TYPE_CHECKING:
+    Action = Identified
+else:
+    Action = one_of(ACTIONS, "an action")

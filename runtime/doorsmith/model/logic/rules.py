@@ -1,0 +1,54 @@
+"""Rules: when an event happens and a condition holds, do some actions."""
+
+from typing import Annotated, NamedTuple
+
+from doorsmith.model.logic.actions import Action
+from doorsmith.model.schema.base import Boolean, Condition, Identified, Name, RefersTo
+
+
+class EventKind(NamedTuple):
+    meaning: str
+    fields: tuple[str, ...] = ()
+    """What a condition can read, as event.FIELD."""
+
+
+_OF_ENTITY = ("entity", "archetype")
+
+EVENTS = {
+    "game.start": EventKind("A new game begins."),
+    "scene.entered": EventKind("The player has entered a scene.", ("scene", "first")),
+    "scene.left": EventKind("The player has left a scene. The next one is current already.", ("scene",)),
+    "use": EventKind("The player uses an entity.", _OF_ENTITY),
+    "touch": EventKind("The player begins to touch an entity.", _OF_ENTITY),
+    "area.entered": EventKind("The player enters a trigger body.", _OF_ENTITY),
+    "area.left": EventKind("The player leaves a trigger body.", _OF_ENTITY),
+    "pickup": EventKind("The player has taken a pickup.", (*_OF_ENTITY, "item", "count")),
+    "harvest": EventKind("Something has been worked down, and has given its item.", (*_OF_ENTITY, "item", "count")),
+    "opened": EventKind("A chest has been opened.", (*_OF_ENTITY, "item", "count")),
+    "switched": EventKind("A switch or a plate has gone on or off.", (*_OF_ENTITY, "on")),
+    "pushed": EventKind("A block has begun to move.", _OF_ENTITY),
+    "door.locked": EventKind("A door, a chest or a crop would not yield.", (*_OF_ENTITY, "needs")),
+    "hurt": EventKind("An entity has taken damage.", (*_OF_ENTITY, "amount", "by")),
+    "death": EventKind("An entity's health has run out.", (*_OF_ENTITY, "by")),
+    "checkpoint": EventKind("The player has reached a new checkpoint.", _OF_ENTITY),
+    "respawn": EventKind("The player comes back to life."),
+    "dialogue.ended": EventKind("A dialogue is over.", _OF_ENTITY),
+    "timeline.ended": EventKind("A timeline has run to its end.", ("timeline",)),
+    "timer": EventKind("A timer has run out.", ("timer",)),
+    "game.over": EventKind("The player has died for the last time."),
+    "game.won": EventKind("The goal has first become true, or a win action has run."),
+}
+"""The events that the game sends by itself."""
+
+
+class Rule(Identified):
+    """An event, a condition and actions."""
+
+    on: Annotated[Name, RefersTo("event")]
+    """The event. An entity's own rules hear no event that is about another entity."""
+    where: Condition = None
+    """An expression that must be true."""
+    once: Boolean = False
+    """Whether it fires only the first time in a game."""
+    do: tuple[Action, ...] = ()
+    """The actions, in order."""

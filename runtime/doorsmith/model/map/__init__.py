@@ -1,0 +1,1 @@
+"""Tiles, tilesets, layers, terrains and the settings of generated maps."""

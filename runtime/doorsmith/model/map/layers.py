@@ -1,0 +1,79 @@
+"""Tile layers, and how a scene comes by those that the whole project shares."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from doorsmith.model.schema.base import Boolean, Integer, Model, Name, Number, Side, TileSide
+
+Offset = Annotated[Integer, Field(ge=-(1 << 24), le=1 << 24)]
+Depth = Literal["below", "sorted", "above"]
+SHARED_SETTINGS = ("name", "visible", "locked", "opacity", "depth")
+"""What a project layer decides for every scene."""
+
+
+class ProjectLayer(Model):
+    """A tile layer that every scene has."""
+
+    id: Name
+    """Unique among the layers."""
+    name: Name | None = None
+    """What the editor calls it. Its id if not given."""
+    visible: Boolean = True
+    """Whether it is drawn, in the editor and in the game."""
+    locked: Boolean = False
+    """Whether the editor's tools leave it alone."""
+    opacity: Annotated[Number, Field(ge=0, le=1)] = 1.0
+    """From 0, clear, to 1."""
+    depth: Depth = "below"
+    """Whether it is drawn below the entities, above them, or sorted among them by where each column of tiles ends."""
+
+    @property
+    def title(self) -> str:
+        return self.name or self.id
+
+    def settings(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in SHARED_SETTINGS if name in self.model_fields_set}
+
+
+class Layer(ProjectLayer):
+    """A grid of tiles."""
+
+    shared: Boolean = False
+    """Whether it is the game's layer of this id, which then gives its name, visibility, lock, opacity and depth."""
+    grid: tuple[TileSide, TileSide] | None = None
+    """Width and height of a cell, in pixels. The scene's tile size if not given."""
+    offset: tuple[Offset, Offset] = (0, 0)
+    """From the scene's top left to the layer's, in pixels."""
+    size: tuple[Side, Side] | None = None
+    """Columns and rows. Enough to cover the scene if not given."""
+    backdrop: Boolean = False
+    """Whether it is a picture behind the scene. It is drawn as any layer is, but not by `render --tiles-only`."""
+    drawn_by: tuple[Name, Name] | None = None
+    """The terrain, and the art of it, whose rules redraw this layer wherever the terrain is painted."""
+    rows: tuple[str, ...] = ()
+    """The tiles, one run-length text a row."""
+
+
+def with_project_layers(own: Sequence[Layer], project: Sequence[ProjectLayer]) -> tuple[Layer, ...]:
+    """A scene's layers with the project's among them, in the project's order and with its settings.
+
+    A layer of the scene's own hides the project's of the same id. One that the project lacks becomes the scene's own.
+    """
+    hidden = {layer.id for layer in own if not layer.shared}
+    wanted = {layer.id: layer for layer in project if layer.id not in hidden}
+    layers = [layer.without("shared") if layer.shared and layer.id not in wanted else layer for layer in own]
+    present = {layer.id: layer for layer in layers if layer.shared}
+    slots = [index for index, layer in enumerate(layers) if layer.shared]
+    if len(slots) > len(present):
+        return tuple(layers)  # an id is used twice, which whoever reads the scene reports
+    for slot, name in zip(slots, (name for name in wanted if name in present), strict=True):
+        layers[slot] = present[name].without(*SHARED_SETTINGS).model_copy(update=wanted[name].settings())
+    position = slots[0] if slots else len(list(takewhile(lambda layer: layer.backdrop, layers)))
+    for name, definition in wanted.items():
+        if name not in present:
+            layers.insert(position, Layer(id=name, shared=True).changed(**definition.settings()))
+        position = [layer.id for layer in layers].index(name) + 1
+    return tuple(layers)

@@ -1,0 +1,228 @@
+"""Tile grids: 32 bits a cell in memory, run-length text on disk.
+
+A cell holds, from the lowest bit: column (10 bits), row (10), tileset slot (9; 0 is an empty cell), and the
+diagonal, vertical and horizontal flips. Slots number the grid's own list of tileset ids, from 1.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.model.map.tileset import TILESET_ID
+
+Cells = NDArray[np.uint32]
+
+FLIP_D, FLIP_V, FLIP_H = 1 << 29, 1 << 30, 1 << 31
+FLIPS = FLIP_D | FLIP_V | FLIP_H
+ROW_SHIFT, SLOT_SHIFT = 10, 20
+MAX_INDEX, MAX_SLOT = 1023, 511
+
+_FLIP_LETTERS = {"h": FLIP_H, "v": FLIP_V, "d": FLIP_D}
+_RUN = re.compile(r"(?:([1-9][0-9]{0,5})\*)?(?:\.|([0-9]{1,4}),([0-9]{1,4})(h?v?d?))")
+_TILESET_SWITCH = re.compile(rf"(?=.{{2,201}}$){TILESET_ID}:")
+_END_OF_ROW = "\0"
+_CELLS_A_BLOCK = 1 << 14  # so that decoding a large, noisy layer stays within the processor's cache
+_FEW_CELLS = 2048
+_HASH_FACTORS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F], np.uint32)
+
+
+class Tile(NamedTuple):
+    """A tile as people know it. The diagonal flip swaps x and y, and is applied first."""
+
+    tileset: str
+    column: int
+    row: int
+    flips: int = 0
+
+    def flipped(self, *, x: bool = False, y: bool = False, diagonal: bool = False) -> "Tile":
+        """The same tile with just these flips."""
+        return self._replace(flips=FLIP_H * bool(x) | FLIP_V * bool(y) | FLIP_D * bool(diagonal))
+
+
+class RowError(ValueError):
+    """A row of a grid is malformed."""
+
+    def __init__(self, row: int, message: str) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+class TileGrid:
+    """The cells of one layer."""
+
+    def __init__(self, cells: Cells, tilesets: Sequence[str] = ()) -> None:
+        self.cells = cells
+        """Indexed [y, x]. Change it through `put`."""
+        self.tilesets = list(tilesets)
+        self._text: list[str | None] = [None] * len(cells)
+
+    @classmethod
+    def empty(cls, width: int, height: int) -> "TileGrid":
+        return cls(np.zeros((height, width), np.uint32))
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[str], width: int, height: int) -> "TileGrid":
+        """Decode rows of text. Raises `RowError`."""
+        if len(rows) > height:
+            raise RowError(height, f"there are {len(rows)} rows, but the layer is {height} high")
+        grid = cls.empty(width, height)
+        words, step = _Runs(grid), max(1, _CELLS_A_BLOCK // width)
+        for start in range(0, len(rows), step):
+            grid._decode_block(rows[start : start + step], start, words)
+        grid._text = [*rows, *[""] * (height - len(rows))]
+        return grid
+
+    def rows(self) -> list[str]:
+        """The grid as text, less the empty rows at its end. Only rows that changed are encoded again."""
+        words = _Words()
+        rows = [self._encode_row(y, words) if text is None else text for y, text in enumerate(self._text)]
+        self._text = list(rows)
+        while rows and not rows[-1]:
+            rows.pop()
+        return rows
+
+    def slot(self, tileset: str) -> int:
+        """A tileset's slot in this grid, given on first use."""
+        if tileset not in self.tilesets:
+            if len(self.tilesets) == MAX_SLOT:
+                raise ValueError(f"a layer can use at most {MAX_SLOT} tilesets")
+            self.tilesets.append(tileset)
+        return self.tilesets.index(tileset) + 1
+
+    def code(self, tile: Tile | None) -> int:
+        if tile is None:
+            return 0
+        return tile.flips | self.slot(tile.tileset) << SLOT_SHIFT | tile.row << ROW_SHIFT | tile.column
+
+    def tile(self, code: int) -> Tile | None:
+        if not code:
+            return None
+        tileset = self.tilesets[(code >> SLOT_SHIFT & MAX_SLOT) - 1]
+        return Tile(tileset, code & MAX_INDEX, code >> ROW_SHIFT & MAX_INDEX, code & FLIPS)
+
+    def put(self, ys: NDArray[np.intp], xs: NDArray[np.intp], codes: NDArray[np.generic]) -> None:
+        self.cells[ys, xs] = codes
+        for y in np.unique(ys).tolist():
+            self._text[y] = None
+
+    def used_tilesets(self) -> list[str]:
+        """The ids of the tilesets that some cell uses, sorted."""
+        if len(self.tilesets) < 2:
+            return list(self.tilesets) if self.tilesets and self.cells.any() else []
+        slots = self.cells & np.uint32(MAX_SLOT << SLOT_SHIFT)
+        return sorted(name for slot, name in enumerate(self.tilesets, 1) if (slots == slot << SLOT_SHIFT).any())
+
+    def snapshot(self) -> "TileGrid":
+        """A copy whose slots depend on the picture alone, and not on the order in which it was painted."""
+        used = self.used_tilesets()
+        if used == self.tilesets[: len(used)]:
+            return TileGrid(self.cells.copy(), used)
+        slots = np.array([0] + [used.index(name) + 1 if name in used else 0 for name in self.tilesets], np.uint32)
+        rest = self.cells & ~np.uint32(MAX_SLOT << SLOT_SHIFT)
+        return TileGrid(rest | slots[self.cells >> SLOT_SHIFT & MAX_SLOT] << SLOT_SHIFT, used)
+
+    def _decode_block(self, rows: Sequence[str], start: int, words: "_Runs") -> None:
+        width, text = self.cells.shape[1], f" {_END_OF_ROW} ".join([*rows, ""])
+        try:
+            if text.count(_END_OF_ROW) != len(rows):
+                raise ValueError("a row cannot hold a null character")
+            table = np.array(list(map(words.__getitem__, text.replace(":", ": ").split())), np.int64)
+        except ValueError as error:
+            if len(rows) == 1:
+                raise RowError(start, str(error)) from None
+            for y, row in enumerate(rows, start):  # to find which it is
+                self._decode_block([row], y, words)
+            raise
+        marks = np.flatnonzero(table < 0)
+        slots, counts = ~table[marks], np.maximum(table >> 32, 0)
+        ends = marks[slots == 0]
+        # Each mark gives its slot to the runs that follow it. The end of a row takes the slot away.
+        in_force = np.concatenate(([0], slots)).repeat(
+            np.concatenate((marks, [len(table)])) - np.concatenate(([0], marks))
+        )
+        table[marks] = 0
+        painted = (table & 1 << SLOT_SHIFT) != 0
+        if len(bare := np.flatnonzero(painted & (in_force == 0))):
+            word = text.replace(":", ": ").split()[bare[0]]
+            message = f"the tile {word!r} needs a tileset before it, as in 'meadow: {word}'"
+            raise RowError(start + int(ends.searchsorted(bare[0])), message)
+        table += painted * (in_force - 1) << SLOT_SHIFT
+        lengths = counts.cumsum()[ends]
+        lengths[1:] -= lengths[:-1].copy()
+        if lengths.max() > width:
+            y = int(np.argmax(lengths > width))
+            raise RowError(start + y, f"this row has {lengths[y]} cells, but the layer is {width} wide")
+        counts[ends] = width - lengths  # so the end of a row is the empty run that pads it
+        self.cells[start : start + len(rows)] = table.astype(np.uint32).repeat(counts).reshape(-1, width)
+
+    def _encode_row(self, y: int, words: "_Words") -> str:
+        row = self.cells[y]
+        painted = np.flatnonzero(row)
+        if not len(painted):
+            return ""
+        row = row[: painted[-1] + 1]
+        starts = np.flatnonzero(np.concatenate(([True], row[1:] != row[:-1])))
+        codes = row[starts].astype(np.int64)
+        text = list(map(words.__getitem__, (np.diff(starts, append=len(row)) << 32 | codes).tolist()))
+        filled = np.flatnonzero(codes)
+        slots = codes[filled] >> SLOT_SHIFT & MAX_SLOT
+        for index in np.flatnonzero(np.diff(slots, prepend=0)).tolist():
+            at = filled[index] if index else 0
+            text[at] = f"{self.tilesets[slots[index] - 1]}: {text[at]}"
+        return " ".join(text)
+
+
+def unique_codes(cells: Cells) -> tuple[Cells, NDArray[np.intp]]:
+    """The different codes, and which of them each cell has. `np.unique` is slow at the second."""
+    ranked = np.sort(cells, axis=None)
+    codes = ranked[np.concatenate(([0], np.flatnonzero(ranked[1:] != ranked[:-1]) + 1))]
+    if cells.size > _FEW_CELLS:
+        # A search guesses wrong at every step. A hash that happens to keep these codes apart needs none.
+        for factor in _HASH_FACTORS:
+            if len(set((keys := codes * factor >> 20).tolist())) == len(codes):
+                numbers = np.zeros(1 << 12, np.intp)
+                numbers[keys] = np.arange(len(codes))
+                return codes, numbers.take(cells * factor >> 20)
+    return codes, codes.searchsorted(cells)
+
+
+class _Runs(dict[str, int]):
+    """The words of one grid as numbers. A tileset's name is ~slot, and the end of a row ~0."""
+
+    def __init__(self, grid: TileGrid) -> None:
+        self._grid, self[_END_OF_ROW] = grid, ~0
+
+    def __missing__(self, word: str) -> int:
+        is_name = word[-1] == ":" and _TILESET_SWITCH.fullmatch(word)
+        number = self[word] = ~self._grid.slot(word[:-1]) if is_name else _run(word)
+        return number
+
+
+@lru_cache(maxsize=1 << 14)
+def _run(word: str) -> int:
+    """As count << 32 | code, with 1 for the slot of a tile."""
+    match = _RUN.fullmatch(word)
+    if not match:
+        raise ValueError(f"{word[:40]!r} is not a run of tiles such as '3,1', '12*3,1h' or '4*.'")
+    count, column, row, flips = match.groups()
+    code = 0
+    if column is not None:
+        if max(int(column), int(row)) > MAX_INDEX:
+            raise ValueError(f"in {word!r}, a column or row is above {MAX_INDEX}")
+        code = sum(map(_FLIP_LETTERS.__getitem__, flips)) | 1 << SLOT_SHIFT | int(row) << ROW_SHIFT | int(column)
+    return int(count or 1) << 32 | code
+
+
+class _Words(dict[int, str]):
+    """The reverse of `_Runs`."""
+
+    def __missing__(self, packed: int) -> str:
+        count, code = packed >> 32, packed & 0xFFFF_FFFF
+        flips = "".join(letter for letter, bit in _FLIP_LETTERS.items() if code & bit)
+        word = f"{code & MAX_INDEX},{code >> ROW_SHIFT & MAX_INDEX}{flips}" if code else "."
+        self[packed] = f"{count}*{word}" if count > 1 else word
+        return self[packed]

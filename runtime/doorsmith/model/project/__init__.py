@@ -1,0 +1,1 @@
+"""A whole project in memory, and reading it from its folder."""

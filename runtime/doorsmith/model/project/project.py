@@ -1,0 +1,137 @@
+"""A whole project in memory, and reading one from its folder."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from doorsmith.core.gc_pause import gc_paused
+from doorsmith.core.problems import InputError, Problem, suggestion
+from doorsmith.core.transaction import finish_interrupted
+from doorsmith.model.components.entity import Archetype
+from doorsmith.model.entities.archetypes import ArchetypeCatalogue
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.io.json_reader import read_model
+from doorsmith.model.io.project_files import ProjectFiles, scene_path
+from doorsmith.model.map.terrain_set import TerrainSet
+from doorsmith.model.map.tileset import Tileset
+from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.scene.scene import SceneModel
+from doorsmith.model.schema.base import FileModel
+
+GAME_FILE = "game.json"
+SOURCE_FOLDERS: dict[str, type[FileModel]] = {
+    "tilesets": Tileset,
+    "terrains": TerrainSet,
+    "archetypes": Archetype,
+    "stamps": SceneModel,
+    "templates": SceneModel,
+    "scenes": SceneModel,
+}
+"""Each is also the name of the project's collection for its files."""
+
+
+@dataclass(eq=False)
+class ProjectSource:
+    """Every JSON file of a project, by path."""
+
+    files: ProjectFiles
+    game: Source[GameModel]
+    scenes: dict[str, SceneSource] = field(default_factory=dict)
+    """Registered scenes and drafts."""
+    archetypes: dict[str, Source[Archetype]] = field(default_factory=dict)
+    tilesets: dict[str, Source[Tileset]] = field(default_factory=dict)
+    unreadable: dict[str, tuple[Problem, ...]] = field(default_factory=dict)
+    """Files that could not be read, and why."""
+    stamps: dict[str, Source[SceneModel]] = field(default_factory=dict)
+    """Pieces of scenes, to paint with. Each has the id of the scene that it came from, and is no part of the game."""
+    templates: dict[str, Source[SceneModel]] = field(default_factory=dict)
+    """Scenes to begin new ones from. The same holds for these."""
+    terrains: dict[str, Source[TerrainSet]] = field(default_factory=dict)
+    _registry: tuple[object, list[str]] = field(default=(None, []), init=False, repr=False)
+
+    def sources(self) -> list[Source[Any]]:
+        return [*(source for folder in SOURCE_FOLDERS for source in getattr(self, folder).values()), self.game]
+
+    def collection_for(self, path: str) -> dict[str, Any] | None:
+        """None for game.json, and for a file that has no model."""
+        folder = path.partition("/")[0]
+        return getattr(self, folder) if folder in SOURCE_FOLDERS and path.lower().endswith(".json") else None
+
+    def read_problems(self) -> list[Problem]:
+        """Why the `unreadable` files could not be read."""
+        return [problem for found in self.unreadable.values() for problem in found]
+
+    def registered_paths(self) -> list[str]:
+        """The registered scenes' paths, in order. One that is listed twice counts once."""
+        if (listed := self.game.model.scenes) is not self._registry[0]:
+            self._registry = listed, list(dict.fromkeys(filter(None, map(scene_path, listed))))
+        return self._registry[1].copy()
+
+    def registered(self) -> list[SceneSource]:
+        return [self.scenes[path] for path in self.registered_paths() if path in self.scenes]
+
+    def startup(self) -> SceneSource | None:
+        """The first registered scene. None if there is none, or its file is missing or broken."""
+        return self.scenes.get(next(iter(self.registered_paths()), ""))
+
+    def all_scenes(self) -> list[SceneSource]:
+        """The registered scenes in order, then the drafts."""
+        return list(dict.fromkeys([*self.registered(), *(self.scenes[path] for path in sorted(self.scenes))]))
+
+    def scenes_by_id(self) -> dict[str, SceneSource]:
+        return {scene.model.id: scene for scene in reversed(self.all_scenes())}
+
+    def find_scene(self, id_or_name: str) -> SceneSource:
+        """Raises `InputError` if there is no such scene."""
+        known = {scene.model.title: scene for scene in reversed(self.all_scenes())} | self.scenes_by_id()
+        if id_or_name not in known:
+            message = f"there is no scene {id_or_name!r}{suggestion(id_or_name, known)}"
+            broken = [found for path, all_found in self.unreadable.items() if scene_path(path) for found in all_found]
+            raise InputError(Problem("unknown-scene", str(self.files.root), "", message), *broken)
+        return known[id_or_name]
+
+    def tilesets_by_id(self) -> dict[str, Tileset]:
+        return {source.model.id: source.model for source in reversed(self.tilesets.values())}
+
+    def terrains_by_id(self) -> dict[str, TerrainSet]:
+        return {source.model.id: source.model for source in reversed(self.terrains.values())}
+
+    def catalogue(self) -> ArchetypeCatalogue:
+        return ArchetypeCatalogue({source.model.id: source.model for source in reversed(self.archetypes.values())})
+
+
+@gc_paused()
+def read_project(folder: Path) -> ProjectSource:
+    """Read a project from its folder, or from the path of its game.json. Runs none of its scripts.
+
+    Raises `InputError` if game.json cannot be read. Other broken files are listed in `unreadable`.
+    """
+    if folder.name == GAME_FILE and folder.is_file():
+        folder = folder.parent
+    if not (folder / GAME_FILE).exists():
+        cause = "there is no such folder" if not folder.exists() else f"this is not a folder with a {GAME_FILE} in it"
+        raise InputError(Problem("missing-file", str(folder), "", cause))
+    finish_interrupted(folder)
+    files = ProjectFiles(folder)
+    data = files.read(GAME_FILE)
+    game = read_model(GameModel, data, GAME_FILE)
+    project = ProjectSource(files, Source(GAME_FILE, game, original=data))
+
+    present = [path for path in project.registered_paths() if files.stamp(path) is not None]
+    for home in SOURCE_FOLDERS:
+        for path in dict.fromkeys([*(present if home == "scenes" else ()), *files.find(home, ".json")]):
+            try:
+                getattr(project, home)[path] = read_source(path, files.read(path), game)
+            except InputError as error:
+                project.unreadable[path] = error.problems
+    return project
+
+
+def read_source(path: str, data: bytes, game: GameModel) -> Source[Any]:
+    """A file in one of the `SOURCE_FOLDERS`. Raises `InputError`."""
+    folder = path.partition("/")[0]
+    if (kind := SOURCE_FOLDERS[folder]) is SceneModel:
+        scene = SceneSource.read(path, data, game)  # for a stamp too, so that a bad row is reported now
+        if folder == "scenes":
+            return scene
+    return Source(path, read_model(kind, data, path), original=data)

@@ -1,0 +1,82 @@
+"""A tour's file: steps for a bot, one a line."""
+
+import re
+from dataclasses import dataclass
+
+from doorsmith.core.files import decode_text
+from doorsmith.core.input import ACTIONS
+from doorsmith.core.problems import InputError, Problem, suggestion
+from doorsmith.model.logic.expressions import Expression, ExpressionError
+
+VERBS = {
+    "goto": "a place or an entity",
+    "use": "an entity",
+    "wait": "a number of ticks",
+    "expect": "an expression",
+    "save": "a slot",
+    "load": "a slot",
+    "avoid": "an entity, for the next step to keep off",
+    "choose": "an answer's number, or some of its words",
+    "harvest": "an entity or an archetype",
+    "fight": "an entity or an archetype",
+    "push": "an entity and a direction, as in 'push block east', and perhaps a number of tiles",
+    "hold": "keys and a number of ticks, as in 'hold right+jump 20'",
+}
+"""Each step, and what must follow it."""
+
+_KEY = f"(?:{'|'.join(ACTIONS)})"
+_ARGUMENTS = {
+    "wait": "[0-9]{1,8}",
+    "push": r"(.+?)\s+(north|east|south|west)(?:\s+([0-9]{1,4}))?",
+    "hold": rf"({_KEY}(?:\+{_KEY})*)\s+([0-9]{{1,8}})",
+}
+_BEFORE_COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|(?<=\S)#|[^#])*""")  # a spawned id, as in rat#1, has a # too
+
+
+@dataclass(frozen=True)
+class TourStep:
+    line: int
+    verb: str
+    argument: str
+
+    @property
+    def target(self) -> str:
+        """What a step that walks goes to."""
+        return self.parts[0] if self.verb == "push" else self.argument
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The parts of an argument that has several. One that was left out is empty."""
+        match = re.fullmatch(_ARGUMENTS[self.verb], self.argument)
+        return match.groups("") if match else ()
+
+
+def read_tour(data: bytes, file: str) -> list[TourStep]:
+    """Raises `InputError` with every malformed line."""
+    steps, problems = [], []
+    for line, text in enumerate(re.split(r"\r\n|\r|\n", decode_text(data, file)), 1):
+        code = _BEFORE_COMMENT.match(text)
+        if words := (code[0] if code else "").strip().split(maxsplit=1):
+            step = TourStep(line, words[0], words[1] if len(words) > 1 else "")
+            if fault := _fault(step):
+                problems.append(Problem("bad-tour", file, f"line {line}", fault))
+            steps.append(step)
+    if not steps:
+        problems.append(Problem("bad-tour", file, "", "the tour has no steps"))
+    if problems:
+        raise InputError(*problems)
+    return steps
+
+
+def _fault(step: TourStep) -> str | None:
+    if step.verb not in VERBS:
+        hint = suggestion(step.verb.lower(), VERBS) or f"; the steps are {', '.join(VERBS)}"
+        return f"there is no step {step.verb!r}{hint}"
+    if not re.fullmatch(_ARGUMENTS.get(step.verb, ".+"), step.argument):
+        return f"{step.verb!r} must be followed by {VERBS[step.verb]}"
+    if step.verb == "expect":
+        try:
+            Expression(step.argument)
+        except ExpressionError as error:
+            return str(error)
+    return None

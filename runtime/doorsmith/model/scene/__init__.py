@@ -1,0 +1,1 @@
+"""What a scene's file holds, and the tilemap that is decoded from it."""

@@ -1,0 +1,177 @@
+"""The fixed ground of a scene: its measures, walls and tile layers, as arrays."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.map.tiles import FLIPS, Cells, RowError, Tile, TileGrid
+from doorsmith.model.map.tileset import TileInfo, Tileset
+from doorsmith.model.scene.scene import Layer, SceneModel
+
+Mask = NDArray[np.bool_]
+T = TypeVar("T", bound=np.generic)
+
+MARKER_TILESET = Tileset(
+    id="terrain.marks",
+    image="none",
+    tile_size=(1, 1),
+    tiles={f"{column},0": TileInfo(platform=bool(column & 1), ladder=bool(column & 2)) for column in (1, 2, 3)},
+)
+"""Tiles with no picture, which every project has. A terrain's platforms and ladders are made of them."""
+_FEW_CELLS = 4096
+
+
+class CellRect(NamedTuple):
+    """A rectangle of cells. The right and bottom edges are not part of it."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
+
+    def grown(self, by: int) -> "CellRect":
+        return CellRect(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def moved(self, x: int, y: int) -> "CellRect":
+        return CellRect(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
+    def within(self, width: int, height: int) -> "CellRect":
+        left, top = min(max(self.left, 0), width), min(max(self.top, 0), height)
+        return CellRect(left, top, min(max(self.right, left), width), min(max(self.bottom, top), height))
+
+
+@dataclass(frozen=True)
+class SceneSize:
+    """A scene's sizes, with the defaults filled in."""
+
+    size: tuple[int, int]
+    tile_size: int
+    pixel_size: tuple[int, int]
+
+    @classmethod
+    def of(cls, scene: SceneModel, game: GameModel, groundless_size: tuple[int, int] = (1, 1)) -> "SceneSize":
+        """A scene with no ground is an error that the checks report; until it is mended, it has `groundless_size`."""
+        world = scene.world or game.world
+        width, height = scene.size or (world.size if world else groundless_size)
+        tile = scene.tile_size or game.tile_size
+        return cls((width, height), tile, scene.pixel_size or (width * tile, height * tile))
+
+    def grid(self, layer: Layer) -> tuple[int, int]:
+        """The size of a layer's cells, in pixels."""
+        return layer.grid or (self.tile_size, self.tile_size)
+
+    def cells(self, layer: Layer) -> tuple[int, int]:
+        """A layer's columns and rows."""
+        if layer.size or not layer.grid:
+            return layer.size or self.size
+        return math.ceil(self.pixel_size[0] / layer.grid[0]), math.ceil(self.pixel_size[1] / layer.grid[1])
+
+
+@dataclass(frozen=True)
+class Tilemap:
+    """What the tile renderer draws and what bodies collide with."""
+
+    dimensions: SceneSize
+    background: str | None
+    walls: Mask
+    layers: Sequence[tuple[Layer, TileGrid]]
+
+    def blocked(self, tilesets: Mapping[str, Tileset], area: CellRect | None = None) -> Mask:
+        """The cells that a wall or a solid tile blocks. A tile blocks the cells whose centres its own cell covers."""
+        area = area or CellRect(0, 0, *self.dimensions.size)
+        return self.walls[area.slices] | self.marked(tilesets, "solid", area)
+
+    def marked(
+        self,
+        tilesets: Mapping[str, Tileset],
+        mark: Literal["solid", "platform", "ladder"],
+        area: CellRect | None = None,
+    ) -> Mask:
+        """The cells whose centres are covered by the cell of a tile with this mark."""
+        area = area or CellRect(0, 0, *self.dimensions.size)
+        tilesets = {**tilesets, MARKER_TILESET.id: MARKER_TILESET}
+        marked = np.zeros_like(self.walls[area.slices])
+        for layer, grid in self.layers:
+            if not grid.tilesets:
+                continue
+            xs, columns = self._cells_under(layer, grid, 0, area.left, area.right)
+            ys, rows = self._cells_under(layer, grid, 1, area.top, area.bottom)
+            cells = grid.cells[np.ix_(rows, columns)] & ~np.uint32(FLIPS)
+            if codes := _marked_codes(grid, tilesets, mark, cells):
+                marked[np.ix_(ys, xs)] |= np.isin(cells, codes)
+        return marked
+
+    def covered(self, layer: Layer, grid: TileGrid) -> Mask:
+        """The cells whose centres are covered by the cell of any tile of a layer."""
+        covered, (width, height) = np.zeros_like(self.walls), self.dimensions.size
+        if grid.tilesets:
+            xs, columns = self._cells_under(layer, grid, 0, 0, width)
+            ys, rows = self._cells_under(layer, grid, 1, 0, height)
+            covered[np.ix_(ys, xs)] = grid.cells[np.ix_(rows, columns)] != 0
+        return covered
+
+    def _cells_under(
+        self, layer: Layer, grid: TileGrid, axis: int, start: int, stop: int
+    ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Along one axis, the scene's cells that the layer reaches (counted from `start`), and the layer's own."""
+        centres = (np.arange(start, stop) + 0.5) * self.dimensions.tile_size - layer.offset[axis]
+        cells = np.floor(centres / self.dimensions.grid(layer)[axis]).astype(np.intp)
+        reached = np.flatnonzero((cells >= 0) & (cells < grid.cells.shape[1 - axis]))
+        return reached, cells[reached]
+
+
+def resize_grid(cells: NDArray[T], size: tuple[int, int]) -> NDArray[T]:
+    """Cropped, or filled out with zeros, to a width and height. The same array if it has that size."""
+    if cells.shape == size[::-1]:
+        return cells
+    result = np.zeros(size[::-1], cells.dtype)
+    kept = cells[: size[1], : size[0]]
+    result[: kept.shape[0], : kept.shape[1]] = kept
+    return result
+
+
+def _marked_codes(grid: TileGrid, tilesets: Mapping[str, Tileset], mark: str, cells: Cells) -> list[int]:
+    """For a small area, it is quicker to look up their tiles than every tile."""
+    if cells.size <= _FEW_CELLS:
+        tiles = [tile for code in np.unique(cells).tolist() if (tile := grid.tile(code)) and tile.tileset in tilesets]
+        known = [(tile, tilesets[tile.tileset].info(tile.column, tile.row)) for tile in tiles]
+    else:
+        sheets = [(name, tilesets[name].special_tiles()) for name in grid.tilesets if name in tilesets]
+        known = [(Tile(name, *position), info) for name, special in sheets for position, info in special.items()]
+    return [grid.code(tile) for tile, info in known if info and getattr(info, mark)]
+
+
+def walls_from_rows(rows: Sequence[str], width: int, height: int) -> Mask:
+    """Decode rows of # and dots. Raises `RowError`."""
+    if not rows:
+        return np.zeros((height, width), np.bool_)
+    if len(rows) != height:
+        raise RowError(min(len(rows) - 1, height), f"there are {len(rows)} rows, but the scene is {height} high")
+    for y, row in enumerate(rows):
+        if stray := row.lstrip("#."):
+            raise RowError(y, f"{stray[0]!r} is neither '#' nor '.'")
+        if len(row) != width:
+            raise RowError(y, f"this row has {len(row)} cells, but the scene is {width} wide")
+    walls: Mask = np.frombuffer("".join(rows).encode(), np.uint8).reshape(height, width) == ord("#")
+    return walls
+
+
+def walls_to_rows(walls: Mask) -> list[str]:
+    letters = np.where(walls, np.uint8(ord("#")), np.uint8(ord(".")))
+    return [row.tobytes().decode() for row in letters]

@@ -1,0 +1,154 @@
+"""What all models share: strict field types, and editing by copy."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self
+from unicodedata import normalize
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetJsonSchemaHandler, PlainSerializer, Strict
+from pydantic_core import CoreSchema
+
+from doorsmith.model.schema.descriptions import field_description
+
+FORMAT: Final = 1
+MAX_SIDE = 8192
+"""Cells along one side of a scene or a layer."""
+
+
+class Model(BaseModel):
+    """An immutable part of a file. It remembers which fields were set, and only those are stored."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        serialize_by_alias=True,
+        defer_build=True,
+    )
+
+    if not TYPE_CHECKING:  # or a type checker would accept any misspelt attribute
+
+        def __setattr__(self, name: str, value: object) -> None:
+            kind = type(self).__name__
+            raise AttributeError(f"a {kind} is immutable; use entity.set(entity[{kind}].changed({name}=...))")
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        # Before 2.14, pydantic cannot write a default whose class it has put off building.
+        for field in cls.model_fields.values():
+            for default in field.default if isinstance(field.default, tuple) else [field.default]:
+                if isinstance(default, Model):
+                    type(default).model_rebuild()
+        # pydantic can take these from the docstrings itself, but then every start pays for reading them.
+        schema = handler(core_schema)
+        properties = handler.resolve_ref_schema(schema).get("properties", {})
+        for name, field in cls.model_fields.items():
+            if (key := field.alias or name) in properties and (text := field_description(cls, name)):
+                properties[key]["description"] = text
+        return schema
+
+    def changed(self, **fields: object) -> Self:
+        """A copy with these fields set. Raises `ValidationError` if one is not valid."""
+        copy = self.model_copy()
+        for name, value in fields.items():
+            self.__pydantic_validator__.validate_assignment(copy, name, value)
+        return copy
+
+    def without(self, *names: str) -> Self:
+        """A copy in which these fields are not set."""
+        copy, fields = self.model_copy(), type(self).model_fields
+        for name in self.model_fields_set.intersection(names):
+            copy.__pydantic_fields_set__.remove(name)
+            if fields[name].is_required():
+                del copy.__dict__[name]
+            else:
+                copy.__dict__[name] = fields[name].get_default(call_default_factory=True)
+        return copy
+
+    def stored(self) -> dict[str, Any]:
+        """The fields that were set, as JSON data."""
+        return self.model_dump(mode="json", exclude_unset=True)
+
+
+def resolve_fields(kind: type[BaseModel]) -> None:
+    """Call before looking into `model_fields`, where one may name a class that was defined later."""
+    if not kind.__pydantic_fields_complete__:
+        kind.model_rebuild()
+
+
+class FileModel(Model):
+    """A model that is a whole file."""
+
+    format: Literal[1] = 1
+    """The version of the file format."""
+
+
+UidText = Annotated[str, Field(min_length=1, max_length=4000)]
+
+
+class Identified(Model):
+    """A member of a list that has no name: a rule, a step or a page."""
+
+    uid: UidText | None = None
+    """Its [identity](#identities), which the editor writes."""
+
+
+ReferenceKind = Literal[
+    "scene", "target", "place", "archetype", "item", "latch", "variable", "timeline", "timer", "event", "state", "page",
+    "image", "sound", "font", "expression", "text", "tileset", "entity", "lock", "clip", "slot",
+]  # fmt: skip
+"""A target is a place, an entity or an archetype. An expression names things inside it, as a text does in braces."""
+
+PLAYER, SELF = "@player", "@self"
+"""The two targets that are in every scene: the player, and the entity whose rule, brain or dialogue is speaking."""
+
+
+@dataclass(frozen=True)
+class RefersTo:
+    """Marks a text field as naming something, so that a form can offer a list."""
+
+    kind: ReferenceKind
+    writes: bool = False
+    """Whether the field gives the item, sets the latch or the variable, or sends the event, and does not only read."""
+    one_line: bool = False
+    """Whether a text is a label, in which a form begins no new line."""
+
+
+def _shortest(value: float) -> float:
+    return int(value) if value == int(value) else value
+
+
+def _one_spelling(path: str) -> str:
+    return normalize("NFC", path.replace("\\", "/"))
+
+
+Boolean = Annotated[bool, Strict()]
+Integer = Annotated[int, Strict()]
+Number = Annotated[float, Strict(), Field(ge=-1e6, le=1e6), PlainSerializer(_shortest, return_type=Any)]
+Length = Annotated[Number, Field(gt=0, le=MAX_SIDE)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Point = tuple[Number, Number]
+Side = Annotated[Integer, Field(ge=1, le=MAX_SIDE)]
+Pixels = Annotated[Integer, Field(ge=0, le=1 << 24)]
+TileSide = Annotated[Integer, Field(ge=1, le=1024)]
+COLOUR_PATTERN = "^#[0-9a-fA-F]{6}$"
+Colour = Annotated[str, Field(pattern=COLOUR_PATTERN)]
+ProjectPath = Annotated[str, Field(min_length=1), AfterValidator(_one_spelling)]
+Volume = Annotated[Number, Field(ge=0, le=1)]
+SoundPath = Annotated[ProjectPath | None, RefersTo("sound")]
+ImagePath = Annotated[ProjectPath | None, RefersTo("image")]
+Condition = Annotated[str | None, RefersTo("expression")]
+Formula = Annotated[str, RefersTo("expression")]
+DisplayText = Annotated[str, Field(max_length=4000), RefersTo("text")]
+Label = Annotated[Name, RefersTo("text", one_line=True)]
+Target = Annotated[Name, RefersTo("target")]
+ItemNeeded = Annotated[Name | None, RefersTo("item")]
+ItemGiven = Annotated[Name | None, RefersTo("item", writes=True)]
+Count = Annotated[Integer, Field(ge=1, le=1_000_000)]
+Seconds = Annotated[Number, Field(ge=0, le=86_400)]
+Speed = Annotated[Number, Field(ge=0, le=100)]
+Trigger = Literal["use", "touch"]
+Facing = Literal["north", "east", "south", "west"]
+
+DIRECTIONS: dict[Facing, tuple[int, int]] = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+"""Clockwise, with y down."""
+FACINGS = tuple(DIRECTIONS)

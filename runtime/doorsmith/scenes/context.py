@@ -1,0 +1,230 @@
+"""What the parts of one run share."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from doorsmith.assets import AssetManager
+from doorsmith.banks.build import Build
+from doorsmith.core.events import Event, EventScope, Listener, Subscription
+from doorsmith.core.incremental import IncrementalTask, run_to_end
+from doorsmith.core.input import Controls
+from doorsmith.core.loop import TICK
+from doorsmith.core.problems import suggestion
+from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.world import World
+from doorsmith.model.logic.expressions import Expression, ExpressionError
+from doorsmith.model.logic.interpolation import interpolate
+from doorsmith.model.logic.rules import Rule
+from doorsmith.model.schema.base import PLAYER, SELF
+from doorsmith.scenes.codec import ValueCodec
+from doorsmith.scenes.entities.spawner import Spawner
+from doorsmith.scenes.faults import FaultCollector
+from doorsmith.scenes.registrations import Registrations
+from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.scene_audio import OpenOutput, SceneAudio
+from doorsmith.scenes.script_hooks import BehaviourHooks, ScriptMemoryHooks, SystemHooks
+from doorsmith.scenes.stack import SceneStack
+from doorsmith.scenes.state import Data, GameState, SceneChange
+
+
+class Actor(NamedTuple):
+    """The entity that `@self` stands for. It may be gone, so its last position is kept."""
+
+    id: str
+    position: Vec
+    rules: tuple[Rule, ...] = ()
+
+
+class RunContext:
+    """The world, the state, the current scene and the game's events. Call `cast` before using it."""
+
+    player: Entity
+    spawner: Spawner
+    behaviours: BehaviourHooks
+    systems: SystemHooks
+    script_memory: ScriptMemoryHooks
+
+    def __init__(self, build: Build, open_output: OpenOutput) -> None:
+        self.build = build
+        self.state = GameState(build.game, lambda: self.world.check_writable())
+        self.world: World = World(self.state.new_id)
+        self.faults = FaultCollector()
+        self.codec = ValueCodec(self.world, self.faults)
+        self.events = EventScope()
+        self.registrations = Registrations()
+        self.world.events.on("listening", self._note_entity_listener)
+        self.notices = EventScope()
+        """For whoever shows the game. `notice` (for the player) and `log` carry `text`; `left_out` a `move`."""
+        self.assets = AssetManager(lambda path: self.build.read_asset(path))
+        self.sounds = SceneAudio(self.world, self.notices, open_output)
+        self.stack = SceneStack()
+        self.controls = Controls()
+        self.current: Scene | None = None
+        """None until the first scene has loaded. During a transition it is the old one, until the new one is built."""
+        self.departed: Scene | None = None
+        """The scene before the current one."""
+        self._speaking: str | None = None
+        self._parting: Actor | None = None
+        self._expressions: dict[str, Expression] = {}
+        self._reported: set[str] = set()
+        state, world = self.state, self.world
+        self.functions: dict[str, Callable[..., Any]] = {
+            "player": lambda: PLAYER,
+            "self": lambda: self._speaking,
+            "time": lambda: state.tick * TICK,
+            "scene": lambda: self.scene_id,
+            "visited": state.visited,
+            "latch": state.latches.__contains__,
+            "var": lambda name: state.variables.get(name, 0),
+            "has": lambda item: state.inventory[item] > 0,
+            "count": state.inventory.__getitem__,
+            "alive": lambda entity_id: world.find(entity_id) is not None,
+            "population": lambda archetype: len(world.instances(archetype)),
+        }
+
+    def cast(self, behaviours: BehaviourHooks, systems: SystemHooks, memory: ScriptMemoryHooks) -> None:
+        """Take on those who run the scripts, who need a stage to be made, and make the player."""
+        self.behaviours, self.systems, self.script_memory = behaviours, systems, memory
+        self.spawner = Spawner(self.world, self.state, self.codec, self.build, behaviours)
+        self.player = self.spawner.make_player({})
+        self.world.spare(self.player)
+
+    @property
+    def scene(self) -> Scene:
+        if self.current is None:
+            raise RuntimeError("no scene has loaded yet; wait for on_scene_enter")
+        return self.current
+
+    @property
+    def scene_id(self) -> str | None:
+        return self.current.id if self.current else None
+
+    @property
+    def covered(self) -> bool:
+        return len(self.stack) > 1
+
+    def request(self, move: SceneChange) -> bool:
+        """Ask for a move at the end of this tick. The last request wins. One for an unknown scene is refused."""
+        known = [entry.id for entry in self.build.banks]
+        if move.scene in self.build.left_out:
+            self.notices.emit("left_out", move=move, name=self.build.left_out[move.scene])
+        elif move.scene not in known:
+            self.notices.emit("notice", text=f"There is no scene {move.scene!r}{suggestion(move.scene, known) or '.'}")
+        else:
+            self.state.pending = move
+            return True
+        return False
+
+    def flush(self) -> None:
+        self.faults.attempt(self.world.flush, self.faults.attempt)
+
+    def listen(self, name: str, listener: Listener, owner: Entity | None = None) -> Subscription:
+        """Let users' code hear the game's events: systems first, then Behaviours in the order of their entities.
+
+        The order of subscribing would not do, because a load starts the scripts in another order than play did.
+        """
+
+        script = self.registrations.owner_of(listener)
+
+        def guarded(event: Event) -> None:
+            with self.world.phase("a listener"):
+                self.faults.call(
+                    self.registrations.call_as, script, listener, event, entity=owner.id if owner else None
+                )
+
+        if not callable(listener):
+            raise TypeError("a listener is a function that takes the event; pass it without calling it")
+        return self.events.on(name, guarded, rank=int(self.world.columns.order[owner.slot]) if owner else 0)
+
+    def tell(self, entity: Entity, name: str, **data: Any) -> None:
+        """Send an event in an entity's own scope."""
+        if (scope := entity._events) is not None:
+            self.faults.call(lambda: scope.emit(name, **data), entity=entity.id)
+
+    def announce(self, entity: Entity, name: str, **data: Any) -> None:
+        """Tell an entity's own listeners of something that befell it, and then the game's."""
+        self.tell(entity, name, **data)
+        self.events.emit(name, entity=entity.id, archetype=entity.archetype, **data)
+
+    def destroy_and_announce(self, entity: Entity, name: str, **data: Any) -> None:
+        """Destroy it now. The game hears afterwards, so that a rule can count who is left; its own rules hear too."""
+        with self.world.phase(name):
+            self.tell(entity, name, **data)
+        self._parting = self.actor(entity.id)
+        self.world.destroy(entity)
+        self.events.emit(name, entity=entity.id, archetype=entity.archetype, **data)
+        self._parting = None
+
+    def actor(self, entity_id: object) -> Actor | None:
+        if isinstance(entity_id, str) and (entity := self.world.find(entity_id)):
+            return Actor(entity.id, entity.position, self.spawner.rules.get(entity, ()))
+        return self._parting if self._parting and self._parting.id == entity_id else None
+
+    def entities(self, name: str, me: Actor | None = None) -> list[Entity]:
+        """The entity that `name` names, or else all the instances of that archetype."""
+        found = self.world.find(me.id if me and name == SELF else name)
+        return [found] if found else self.world.instances(name)
+
+    def point(self, name: str | None, me: Actor | None = None) -> Vec | None:
+        target = self.target(name, me)
+        return target.position if isinstance(target, Entity) else target
+
+    def target(self, name: str | None, me: Actor | None = None) -> Vec | Entity | None:
+        """The place, the entity or the archetype's first live instance that `name` names in the current scene."""
+        if name is None:
+            return None
+        if name == SELF:
+            return me and (self.world.find(me.id) or me.position)
+        return self.scene.places.get(name) or self.world.find(name) or next(iter(self.world.instances(name)), None)
+
+    def spawn_point(self) -> Vec:
+        """Where things appear by default: the scene's spawn, or else its middle."""
+        width, height = self.scene.size
+        return self.scene.places.get(self.scene._bank.scene.spawn or "", Vec(width // 2 + 0.5, height // 2 + 0.5))
+
+    def scene_data(self) -> IncrementalTask[Data]:
+        return (yield from self.spawner.scene_data()) | self.scene._to_data()
+
+    def snapshot(self, script_memory: bool = True) -> Data:
+        """The whole state, as JSON data."""
+        return run_to_end(self.gather_snapshot(script_memory))
+
+    def gather_snapshot(self, script_memory: bool = True) -> IncrementalTask[Data]:
+        scene, data = (yield from self.scene_data()), self.state.to_data(self.codec)
+        if script_memory and (memory := self.script_memory.to_data()):
+            data["script_memory"] = memory
+        data["stashes"][self.scene.id] = scene
+        return data | {"scene": self.scene.id, "player": self.spawner.party_data(), "systems": self.systems.to_data()}
+
+    def evaluate(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> Any:
+        """`me` is the id that `self` stands for. Raises `ExpressionError`."""
+        if text not in self._expressions:
+            self._expressions[text] = Expression(text)
+        self._speaking = me
+        return self._expressions[text].evaluate(self.functions, event)
+
+    def value(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> Any:
+        """A faulty expression gives None, and is reported once."""
+        try:
+            return self.evaluate(text, event, me)
+        except ExpressionError as error:
+            self.report(str(error))
+            return None
+
+    def holds(self, condition: str | None, event: Mapping[str, Any] | None = None, me: str | None = None) -> bool:
+        """Whether a condition is true. No condition is true, and a faulty one is false."""
+        return condition is None or bool(self.value(condition, event, me))
+
+    def words(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> str:
+        """A text for the player, with the values of the expressions in its braces."""
+        return interpolate(text, lambda inside: self.value(inside, event, me))
+
+    def _note_entity_listener(self, event: Event) -> None:
+        if (owner := self.registrations.owner_of(event["listener"])) is not None:
+            listener, subscription = event["listener"], event["subscription"]
+            self.registrations.add(owner, "entity listener", listener, subscription, event["event"], event["entity"])
+
+    def report(self, fault: str) -> None:
+        if fault not in self._reported:
+            self._reported.add(fault)
+            self.notices.emit("notice", text=fault)

@@ -1,0 +1,1 @@
+"""Saving and loading a run. The slots and their storage are in `doorsmith.save`."""

@@ -1,0 +1,148 @@
+"""The sounds of a run: music, effects, and the entities that own them. None of it is state."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+import doorsmith.audio as audio
+from doorsmith.assets import AssetScope
+from doorsmith.audio.output import SilentOutput
+from doorsmith.core.events import EventScope
+from doorsmith.core.problems import InputError
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.world import World
+from doorsmith.model.components.effects import Sound
+from doorsmith.model.io.project_files import sound_error
+
+T = TypeVar("T")
+OpenOutput = Callable[[audio.Mixer], audio.Output | None]
+"""Gives None if there is no device."""
+
+
+def decode_sound(data: bytes, path: str) -> audio.Sound:
+    try:
+        return audio.decode(data, path)
+    except audio.SoundError as error:
+        raise sound_error(path, error) from None
+
+
+@dataclass
+class _Playing:
+    voice: audio.Voice
+    owner: Entity | None
+    release_slot: Callable[[], None]
+
+
+class SceneAudio:
+    def __init__(self, world: World, notices: EventScope, open_output: OpenOutput) -> None:
+        self.mixer = audio.Mixer()
+        self._world, self._notices = world, notices
+        self._open_output: OpenOutput | None = open_output
+        self._output: audio.Output = SilentOutput(self.mixer)
+        self._scope: AssetScope | None = None
+        self._playing: list[_Playing] = []
+        self._music: audio.Voice | None = None
+        self._own: dict[Entity, audio.Voice | None] = {}
+        self._due: dict[Entity, None] = {}
+        world.on_component_set(Sound, self._on_component)
+        world.events.on("enabled", lambda event: self._on_component(event["entity"], event["entity"].get(Sound)))
+        world.events.on("disabled", lambda event: self._silence([event["entity"]]))
+        world.events.on("destroying", lambda event: self._silence(event["entities"]))
+
+    @property
+    def quiet(self) -> bool:
+        """Whether the mixer has let go of every sound."""
+        self.advance(0)
+        return not self._playing
+
+    def begin_scene(self, scope: AssetScope, music: str | None, volume: float) -> None:
+        self._scope = scope
+        # The player's loops were stopped with the rest.
+        self._due |= dict.fromkeys(entity for entity in self._own if entity[Sound].loop)
+        if music:
+            self.play_or_report(lambda: self.play_music(music, volume))
+
+    def end_scene(self) -> None:
+        self._scope = None
+        for playing in self._playing:
+            playing.voice.stop()
+
+    def play(self, path: str, volume: float = 1.0, loop: bool = False, owner: Entity | None = None) -> audio.Voice:
+        """Raises `InputError` for a missing or damaged file. Between scenes, or for an inactive owner, it is silent."""
+        if self._scope is None or (owner and not (owner.alive and owner.active)):
+            return silent_voice()
+        sound = self._scope.load(path, decode_sound).get()
+        self._open_device()
+        voice = self.mixer.play(sound, volume, loop)
+        # The slot is not used again while the mixer may still be reading for it.
+        self._playing.append(_Playing(voice, owner, self._world.slots.hold([owner.slot] if owner else [])))
+        return voice
+
+    def play_music(self, path: str | None, volume: float = 1.0) -> None:
+        if self._music:
+            self._music.stop()
+        self._music = self.play(path, volume, loop=True) if path else None
+
+    def play_effect(self, path: str | None) -> None:
+        if path:
+            self.play_or_report(lambda: self.play(path))
+
+    def play_or_report(self, play: Callable[[], T]) -> T | None:
+        try:
+            return play()
+        except InputError as error:
+            self._notices.emit("log", text=str(error))
+            return None
+
+    def advance(self, seconds: float) -> None:
+        while self._due and self._scope:
+            self._start_own(self._due.popitem()[0])
+        self._output.advance(seconds)
+        playing, self._playing = self._playing, []
+        for each in playing:
+            if each.voice.released:
+                each.release_slot()
+            else:
+                self._playing.append(each)
+
+    def close(self) -> None:
+        self.end_scene()
+        self._output.close()
+        while self._playing:
+            self._playing.pop().release_slot()
+
+    def _open_device(self) -> None:
+        # Not until the first sound, so that a silent game neither waits for a device nor complains of one.
+        open_output, self._open_output = self._open_output, None
+        if open_output and (output := open_output(self.mixer)):
+            self._output = output
+        elif open_output:
+            self._notices.emit("log", text="There is no sound device, so the game runs silently.")
+
+    def _on_component(self, entity: Entity, sound: Sound | None) -> None:
+        if voice := self._own.pop(entity, None):
+            voice.stop()
+        if sound:
+            self._own[entity] = self._due[entity] = None
+
+    def _start_own(self, entity: Entity) -> None:
+        if entity in self._own and (sound := entity.get(Sound)) and (file := sound.file):
+            self._own[entity] = self.play_or_report(lambda: self.play(file, sound.volume, sound.loop, entity))
+
+    def _silence(self, entities: Iterable[Entity]) -> None:
+        owners = set(entities)
+        for owner in owners & self._own.keys():
+            del self._own[owner]
+        for playing in self._playing:
+            if playing.owner in owners:
+                playing.voice.stop()
+
+
+def silent_voice() -> audio.Voice:
+    mixer = audio.Mixer()
+    voice = mixer.play(audio.Sound(np.zeros((1, 2), np.float32), "silence"))
+    voice.stop()
+    mixer.skip(0)
+    return voice

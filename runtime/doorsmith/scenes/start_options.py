@@ -1,0 +1,28 @@
+"""How a run begins, where that is not as the game itself does."""
+
+from pydantic import JsonValue
+
+from doorsmith.model.game.editor_notes import Loadout
+from doorsmith.model.schema.base import Boolean, Model, Name, Point
+from doorsmith.scenes.state import GameState
+
+
+class StartOptions(Model):
+    scene: Name | None = None
+    """The first bank's if not given."""
+    at: Name | None = None
+    """Where in it, as a door would say."""
+    point: Point | None = None
+    """Or else where in it, in tiles."""
+    loadout: Loadout = Loadout()
+    state: dict[str, JsonValue] | None = None
+    """A snapshot to go on from, in place of all the above."""
+    edited: Boolean = False
+    """Whether the game has changed since the snapshot, so that the player may have to be got out of a wall."""
+
+    def equip(self, state: GameState) -> None:
+        for item, count in self.loadout.items.items():
+            state.inventory[item] = count
+        for latch, on in self.loadout.latches.items():
+            (state.latches.add if on else state.latches.discard)(latch)
+        state.variables.update(self.loadout.variables)

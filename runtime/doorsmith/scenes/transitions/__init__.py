@@ -1,0 +1,1 @@
+"""Changing scene: the order of the steps, loading, and the fades and overlay."""

@@ -1,0 +1,256 @@
+"""A change of scene, in the steps that docs/runtime.md numbers."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Literal
+
+from doorsmith.core.incremental import IncrementalTask, run_to_end
+from doorsmith.core.problems import InputError
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.stack import SceneStack
+from doorsmith.scenes.state import Data, GameState, SceneChange
+from doorsmith.scenes.transitions.loading import SYSTEMS_READY, load_scene
+from doorsmith.scenes.transitions.transition_state import Frames, TransitionState
+
+
+@dataclass(frozen=True)
+class TransitionHooks:
+    """What the kits do for a transition."""
+
+    place_player: Callable[[SceneChange], None]
+    """At the move's target, in the current scene."""
+    entered: Callable[[], None]
+    """A scene was entered, and its rules have run."""
+    restored: Callable[[bool], None]
+    """A snapshot was restored. True if it is from a save, and so the scene may have been edited since."""
+
+
+class Director:
+    """Carries out moves and restores snapshots. No tick may run while it is `busy`."""
+
+    def __init__(self, context: RunContext, hands: TransitionHooks) -> None:
+        self.transition = TransitionState(context.build.game.transition)
+        self.transitions_begun = 0
+        self.changing_scene = False
+        """From step 1 to step 10, when the state holds neither the move nor its outcome."""
+        self._context, self._hands = context, hands
+        self._steps: Generator[None, None, None] | None = None
+        self._choice: Literal["retry", "back"] | None = None
+        self._standing: Scene | None = None
+        """The scene that has been loaded and not yet unloaded."""
+
+    @property
+    def busy(self) -> bool:
+        return self._steps is not None
+
+    @property
+    def between_scenes(self) -> bool:
+        """Whether the state is in pieces: from step 4 until the new scene is staged."""
+        return self._context.stack.top is None
+
+    def begin_pending(self) -> None:
+        """Start on the pending move, if there is one and no other is under way."""
+        context = self._context
+        if self.busy or (move := context.state.pending) is None:
+            return
+        context.state.pending = None
+        if move.scene == context.scene_id and not (move.restart or move.reenter):
+            self._arrive(move)
+        else:
+            self._begin(self._journey(move, None))
+
+    def begin_game(self, as_backdrop: bool = False, first: SceneChange | None = None) -> None:
+        """Start at the beginning, with a new state. A backdrop, for a title screen, sends no event."""
+        context = self._context
+        blank: Data | None = None
+        if self._standing:
+            blank = GameState(context.build.game, lambda: None).to_data(context.codec) | {"player": {}, "systems": {}}
+        self._begin(self._journey(first or SceneChange(context.build.banks[0].id), None, blank, as_backdrop))
+
+    def begin_restoring(self, snapshot: Data, cut: bool = False) -> None:
+        look = {"fade_out_ms": 0, "fade_in_ms": 0} if cut else {}
+        self._begin(self._journey(SceneChange(snapshot["scene"], look=look), snapshot))
+
+    def advance(self, seconds: float) -> None:
+        """Go on with the transition for one frame."""
+        self.transition.note_frame(seconds)
+        if self._steps is not None and next(self._steps, self) is self:
+            self._steps = None
+
+    def choose(self, choice: Literal["retry", "back"]) -> None:
+        """Answer a failed load. Raises `RuntimeError` if that answer is not on offer."""
+        if self.transition.failure is None or (choice == "back" and not self.transition.can_go_back):
+            raise RuntimeError(
+                "no load has failed" if self.transition.failure is None else "there is no scene to go back to"
+            )
+        self._choice = choice
+
+    def finish(self, while_whole: Callable[[], None]) -> None:
+        """End the run's last scene, whatever is under way. `while_whole` is called after `on_scene_exit`, if any."""
+        steps, self._steps = self._steps, None
+        if steps:
+            steps.close()
+        self._context.sounds.close()
+        if scene := self._standing:
+            if not self.between_scenes:
+                self._exit(scene)
+                while_whole()
+            run_to_end(self._unload(scene, keep=False))
+        self._destroy_all()
+        if self._context.current:
+            self._context.current.assets.dispose()
+
+    def _begin(self, steps: Generator[None, None, None]) -> None:
+        self._steps = steps
+        self.transitions_begun += 1
+        self.advance(0)
+
+    def _journey(
+        self, move: SceneChange, snapshot: Data | None, blank: Data | None = None, quietly: bool = False
+    ) -> Generator[None, None, None]:
+        context, transition, old, way_back = self._context, self.transition, self._standing, None
+        look = context.build.game.transition
+        transition.look = look.changed(**{"text": context.words(look.text), **move.look})
+        transition.destination, transition.progress = self._name(move.scene), 0.0
+        self.changing_scene = True
+        if old:
+            yield from transition.close()  # steps 1 and 2
+            context.sounds.end_scene()  # step 3
+            while not context.sounds.quiet:
+                yield
+            way_back = yield from transition.pace(context.gather_snapshot())
+            keep = old._bank.scene.revisit == "keep" and not (snapshot or (move.scene == old.id and move.restart))
+            self._exit(old)  # step 4
+            yield from transition.pace(self._unload(old, keep))  # steps 5 and 6
+        while True:
+            if earlier := snapshot or blank:
+                self._rewind(earlier)
+            try:
+                entry = context.build.entry(move.scene)
+                assert entry is not None  # requests and saves for other scenes are refused
+                scene = self._standing = yield from load_scene(context, entry, transition)  # step 7
+                break
+            except InputError as error:
+                if (yield from self._ask(str(error), way_back is not None)) == "back" and way_back:
+                    move, snapshot = SceneChange(way_back["scene"]), way_back
+        if context.current:
+            context.current.assets.dispose()
+        yield from self._build(scene, snapshot)  # step 8
+        context.stack.push(scene)
+        context.systems.enter(scene)  # step 9
+        if snapshot:
+            self._stage_snapshot(scene, snapshot)
+            self._hands.restored(snapshot is not way_back)
+        else:
+            self._arrive(move)
+            context.systems.staged(context.player.position)
+            if not quietly:
+                self._announce(scene, None if blank else old)  # step 10
+        self.changing_scene = False
+        yield from transition.open()  # step 11
+
+    def _exit(self, scene: Scene) -> None:
+        context = self._context
+        with context.world.phase("on_exit"):
+            context.faults.call(context.stack.clear)
+        context.stack = SceneStack()  # in case a screen raised, and left the old one half cleared
+        context.systems.exit(scene)
+        context.flush()
+
+    def _unload(self, scene: Scene, keep: bool) -> IncrementalTask[None]:
+        context, world = self._context, self._context.world
+        leavers = context.spawner.part_company(context.player)
+        if keep:
+            context.state.stashes[scene.id] = yield from context.scene_data()
+        world.destroy(*leavers)
+        context.state.overlaps.clear()
+        context.state.talk = None
+        if not keep:
+            context.state.timelines = [each for each in context.state.timelines if each["scene"] != scene.id]
+        context.systems.destroy(scene)
+        world.discard_deferred()  # or what a dying entity drops would fall into the next scene
+        scene._end()
+        self._standing = None
+
+    def _destroy_all(self) -> None:
+        world = self._context.world
+        world.spare(None)
+        world.destroy(*world)
+        world.discard_deferred()
+
+    def _ask(self, cause: str, can_go_back: bool) -> Generator[None, None, str]:
+        transition = self.transition
+        transition.failure, transition.can_go_back, self._choice = cause, can_go_back, None
+        self._context.notices.emit("log", text=f"{transition.destination} could not be loaded: {cause}")
+        while self._choice is None:
+            yield from transition.wait()
+        transition.failure = None
+        return self._choice
+
+    def _rewind(self, snapshot: Data) -> None:
+        """Before loading, so that the hooks see the restored game."""
+        context, world = self._context, self._context.world
+        self._destroy_all()
+        context.player = context.spawner.make_player(snapshot["player"])
+        world.spare(context.player)
+        context.spawner.restore_party(snapshot["player"])
+        context.state.restore(snapshot, context.codec)
+        context.systems.restore(snapshot["systems"])
+
+    def _build(self, scene: Scene, snapshot: Data | None) -> Frames:
+        context, transition, model = self._context, self.transition, scene._bank.scene
+        is_first, context.current = context.current is None, scene
+        stash = context.state.stashes.pop(scene.id, {})
+        data = stash if snapshot or model.revisit == "keep" else {}  # it may have been kept when the game was saved
+        if data:
+            scene._restore(data)
+        for _ in context.spawner.populate(model.entities, data):
+            transition.progress = SYSTEMS_READY + 0.2 * min(1, len(context.world) / max(1, len(model.entities)))
+            yield from transition.breathe()
+        if snapshot or is_first:
+            context.spawner.restore_party(snapshot["player"] if snapshot else context.spawner.party_data())
+        if snapshot:
+            context.systems.restore(snapshot["systems"])
+        context.sounds.begin_scene(scene.assets, model.music, model.music_volume)
+        yield from transition.pace(context.behaviours.start())
+
+    def _stage_snapshot(self, scene: Scene, snapshot: Data) -> None:
+        """The hooks have run, for scripts to rebuild their own members. What they did to the state is taken back."""
+        context = self._context
+        context.systems.staged(context.player.position)
+        context.world.discard_deferred()
+        data = snapshot["stashes"].get(scene.id, {})
+        context.spawner.restore_everyone(snapshot["player"], data)
+        context.world.discard_deferred()
+        context.state.restore(snapshot, context.codec)
+        context.state.stashes.pop(scene.id, None)
+        context.systems.restore(snapshot["systems"])
+        scene._restore(data)
+        if memory := snapshot.get("script_memory"):
+            context.faults.call(context.script_memory.restore, memory)
+
+    def _arrive(self, move: SceneChange) -> None:
+        state = self._context.state
+        if move.takes and state.inventory[move.takes] > 0:
+            state.inventory[move.takes] -= 1
+        if move.unlocks:
+            state.latches.add(move.unlocks)
+        state.entrance = [move.scene, move.at]
+        self._hands.place_player(move)
+
+    def _announce(self, scene: Scene, old: Scene | None) -> None:
+        context = self._context
+        first = not context.state.visited(scene.id)
+        context.state.latches.add(f"scene:{scene.id}")
+        context.departed = old
+        if old:
+            context.events.emit("scene.left", scene=old.id)
+        else:
+            context.events.emit("game.start")
+        context.events.emit("scene.entered", scene=scene.id, first=first)
+        context.flush()
+        self._hands.entered()
+
+    def _name(self, scene_id: str) -> str:
+        return entry.name if (entry := self._context.build.entry(scene_id)) else scene_id

@@ -1,0 +1,67 @@
+"""Loading a scene's bank, assets and systems, without holding up the overlay."""
+
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from typing import TypeVar
+
+from doorsmith.assets import LoadPlan
+from doorsmith.banks.build import BankEntry
+from doorsmith.core.incremental import IncrementalTask
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.scene_audio import decode_sound
+from doorsmith.scenes.transitions.transition_state import TransitionState
+
+T = TypeVar("T")
+_CROWDED = 1000
+_PATIENCE = 0.002  # so that small files do not each cost a frame
+
+BANK_READ, ASSETS_READ, SYSTEMS_READY = 0.15, 0.45, 0.75
+"""The overlay's progress at the end of each part. The rest is for making the entities."""
+
+
+def as_bytes(data: bytes, path: str) -> bytes:
+    """The decoder for images, which only the presentation adapter can decode."""
+    return data
+
+
+def load_scene(context: RunContext, entry: BankEntry, transition: TransitionState) -> Generator[None, None, Scene]:
+    """Raises `InputError`. If it fails or is closed, all that it made is ended."""
+    transition.destination, transition.progress = entry.name, 0.0
+    bank = entry.load() if entry.resident else (yield from _in_background(entry.load, transition))
+    if len(bank.scene.entities) >= _CROWDED and not (transition.is_cut or transition.overlay):
+        yield from transition.wait()  # the first scene of a run has had no overlay so far
+    scene = Scene(bank, context.build, context.world, context.assets.scope(), context.listen, context.registrations)
+    plan = LoadPlan()
+    for texture in bank.textures:
+        plan.add(f"image {texture.image}", partial(scene.assets.load, texture.image, as_bytes))
+    steps = len(bank.textures) + len(bank.sounds)
+    try:
+        for done, _ in enumerate(plan.run(), 1):
+            transition.progress = BANK_READ + done / steps * (ASSETS_READ - BANK_READ)
+            yield from transition.breathe()
+        for done, sound in enumerate(bank.sounds, len(bank.textures) + 1):
+            yield from _in_background(partial(scene.assets.load, sound, decode_sound), transition)
+            transition.progress = BANK_READ + done / steps * (ASSETS_READ - BANK_READ)
+        for share in context.systems.load(scene):
+            transition.progress = ASSETS_READ + share * (SYSTEMS_READY - ASSETS_READ)
+            yield from transition.wait()
+    except BaseException:
+        context.systems.destroy(scene)
+        context.world.discard_deferred()
+        scene._end()
+        scene.assets.dispose()
+        raise
+    return scene
+
+
+def _in_background(work: Callable[[], T], transition: TransitionState) -> IncrementalTask[T]:
+    """Inflating a bank or decoding music can take many frames. With no overlay to keep moving, it is done here."""
+    if not transition.overlay:
+        return work()
+    with ThreadPoolExecutor(1, "doorsmith-loading") as worker:
+        outcome = worker.submit(work)
+        while wait([outcome], timeout=_PATIENCE).not_done:
+            yield
+    return outcome.result()

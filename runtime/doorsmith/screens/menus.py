@@ -1,0 +1,140 @@
+"""The title, the pause menu and the endings, and keeping the stack of screens in line with the state."""
+
+from concurrent.futures import Future
+from functools import partial
+
+from doorsmith.mechanics.story.dialogue import DialogueSystem
+from doorsmith.model.game.interface import Card
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.savegames.manager import SaveManager, SaveSummary
+from doorsmith.scenes.transitions.director import Director
+from doorsmith.screens.panel import Panel, PanelEntry
+
+SLOTS = ("1", "2", "3")
+AUTOSAVE = "auto"
+OFFERED_SLOTS = (AUTOSAVE, *SLOTS)
+
+
+class Menus:
+    """With `titled`, the run opens on the title screen, and can go back to it. Quit sends the notice `quit`."""
+
+    def __init__(
+        self, context: RunContext, director: Director, saving: SaveManager, talk: DialogueSystem, titled: bool
+    ) -> None:
+        self.titled = titled and context.build.game.screens.show_title
+        self._context, self._director, self._saving, self._talk = context, director, saving, talk
+        self._at_title = self.titled
+        self._restart_wanted = False
+        self._shown: tuple[object, Panel] | None = None
+        """What the state called for when it was last looked at, and the panel for that."""
+
+    def sync(self) -> None:
+        """Call between ticks, when the state is whole."""
+        context = self._context
+        if self._restart_wanted and not self._director.busy:
+            self._restart_wanted = False
+            self._director.begin_game(as_backdrop=self._at_title)
+        if self._director.changing_scene or self._restart_wanted or self._saving.loading:
+            return
+        # Each page is a new object, so one that leads back to itself is shown afresh.
+        wanted = "title" if self._at_title else context.state.talk or context.state.screen
+        if self._shown and self._shown[1] in context.stack:
+            if self._shown[0] is wanted or context.stack.top is not self._shown[1]:
+                return
+            context.stack.pop()
+        self._shown = None
+        if wanted and not context.state.pending and (panel := self._panel_for(wanted)):
+            self._shown = wanted, panel
+            context.stack.push(panel)
+
+    def loaded(self) -> None:
+        self._at_title = False
+
+    def pause(self) -> None:
+        context = self._context
+        if context.build.game.screens.pause_menu:
+            entries = [PanelEntry("Resume", context.stack.pop), PanelEntry("Save", self._offer_saving)]
+            entries += [PanelEntry("Load", self._offer_loading), *self._ways_out()]
+            self._push(Panel("pause", "Paused", context.scene.name, entries))
+
+    def _panel_for(self, wanted: object) -> Panel | None:
+        screens = self._context.build.game.screens
+        if wanted == "title":
+            entries = [*self._ways_to_go_on(), PanelEntry("New game", partial(self._restart, False))]
+            return self._card("title", screens.title, self._context.build.game.name, [*entries, self._quit()])
+        if wanted == "ending":
+            return self._card(
+                "ending", screens.ending, "The End", [PanelEntry("Keep playing", self._play_on), *self._ways_out()]
+            )
+        if wanted == "game over":
+            entries = [*self._ways_to_go_on(), PanelEntry("New game", partial(self._restart, False)), *self._ways_out()]
+            return self._card("game over", screens.game_over, "Game Over", entries)
+        if panel := self._talk.panel():
+            panel.on_menu = self.pause
+        return panel
+
+    def _card(self, kind: str, card: Card, heading: str, entries: list[PanelEntry]) -> Panel:
+        words = self._context.words
+        return Panel(
+            kind, heading if card.heading is None else words(card.heading), words(card.text), entries, card.image
+        )
+
+    def _ways_to_go_on(self) -> list[PanelEntry]:
+        if not (saves := self._saves()):
+            return []
+        latest = max(saves, key=lambda slot: saves[slot].saved_at)
+        return [PanelEntry("Continue", partial(self._saving.load, latest)), PanelEntry("Load", self._offer_loading)]
+
+    def _ways_out(self) -> list[PanelEntry]:
+        return [PanelEntry("Back to the title", partial(self._restart, True))] if self.titled else [self._quit()]
+
+    def _quit(self) -> PanelEntry:
+        return PanelEntry("Quit", lambda: self._context.notices.emit("quit"))
+
+    def _offer_saving(self) -> None:
+        saves = self._saves()
+        self._offer(
+            "Save", "", [PanelEntry(_describe(slot, saves.get(slot)), partial(self._save, slot)) for slot in SLOTS]
+        )
+
+    def _offer_loading(self) -> None:
+        entries = [
+            PanelEntry(_describe(slot, each), partial(self._saving.load, slot)) for slot, each in self._saves().items()
+        ]
+        self._offer("Load", "" if entries else "Nothing has been saved yet.", entries)
+
+    def _offer(self, heading: str, text: str, entries: list[PanelEntry]) -> None:
+        self._push(Panel("slots", heading, text, [*entries, PanelEntry("Back", self._context.stack.pop)]))
+
+    def _push(self, panel: Panel) -> None:
+        panel.on_menu = self._context.stack.pop
+        self._context.stack.push(panel)
+
+    def _save(self, slot: str) -> None:
+        self._saving.save(slot).add_done_callback(self._confirm)
+        self._context.stack.pop()
+
+    def _confirm(self, saved: Future[None]) -> None:
+        if saved.exception() is None:
+            self._context.notices.emit("notice", text="Saved.")
+
+    def _saves(self) -> dict[str, SaveSummary]:
+        return self._saving.summaries(OFFERED_SLOTS)
+
+    def _play_on(self) -> None:
+        self._context.state.screen = None
+
+    def _restart(self, to_title: bool) -> None:
+        self._at_title, self._restart_wanted = to_title, True
+
+
+def slot_title(slot: str) -> str:
+    return "Autosave" if slot == AUTOSAVE else f"Slot {slot}"
+
+
+def _describe(slot: str, save: SaveSummary | None) -> str:
+    name = slot_title(slot)
+    if save is None:
+        return f"{name}: empty"
+    minutes, seconds = divmod(int(save.seconds_played), 60)
+    return f"{name}: {save.scene}, {minutes}:{seconds:02}"

@@ -1,0 +1,44 @@
+"""Screens made of words and a list to pick from: dialogue and menus. The presentation adapter draws them."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from doorsmith.core.input import Controls
+from doorsmith.scenes.stack import Screen
+
+
+class PanelEntry(NamedTuple):
+    text: str
+    pick: Callable[[], object]
+
+
+def entry_id(index: int) -> str:
+    """What to click, to pick an entry with the mouse."""
+    return f"@entry {index}"
+
+
+class Panel(Screen):
+    """`text` is its body."""
+
+    def __init__(
+        self, kind: str, heading: str, text: str, entries: Sequence[PanelEntry], image: str | None = None
+    ) -> None:
+        self.kind = kind
+        """talk, title, pause, slots, ending or game over."""
+        self.heading, self.text, self.entries, self.image = heading, text, entries, image
+        self.selected = 0
+        self.on_use: Callable[[], object] | None = None
+        """What Use does where there is nothing to pick."""
+        self.on_menu: Callable[[], object] | None = None
+
+    def update(self, dt: float, controls: Controls) -> None:
+        if self.entries:
+            step = ("down" in controls.pressed) - ("up" in controls.pressed)
+            self.selected = (self.selected + step) % len(self.entries)
+        clicked = [entry for index, entry in enumerate(self.entries) if controls.clicked == entry_id(index)]
+        if "menu" in controls.pressed and self.on_menu:
+            self.on_menu()
+        elif clicked or (self.entries and "use" in controls.pressed):
+            (clicked[0] if clicked else self.entries[self.selected]).pick()
+        elif not self.entries and self.on_use and ("use" in controls.pressed or controls.clicked is not None):
+            self.on_use()

@@ -1,0 +1,165 @@
+"""A scene as it is played: its world grown, what was made by hand laid over that, and its anchors resolved."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from doorsmith.model.components.entity import Components, Placement
+from doorsmith.model.map.generator_settings import Scatter, TileChoice, WorldSettings
+from doorsmith.model.map.tileset import Tileset
+from doorsmith.model.project.project import ProjectSource
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.scene import Layer, SceneModel
+from doorsmith.model.scene.tilemap import CellRect, Mask, Tilemap, resize_grid
+from doorsmith.worlds.footprints import BodyBox, body_boxes, prop_footprint
+from doorsmith.worlds.generator import GeneratedMap, ReservedCells, WorldGenerator
+from doorsmith.worlds.masks import CellRadius
+from doorsmith.worlds.places import Cell
+from doorsmith.worlds.scatter import Footprint
+from doorsmith.worlds.seeds import seed_in, world_of
+from doorsmith.worlds.tiling import tiles_of
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class GeneratedScene:
+    model: SceneModel
+    """An ordinary hand-built scene. Its entities are the designer's, in order, and then the generated props."""
+    terrain: Tilemap
+    """It shares the hand-painted layers with the source, and in a hand-built scene the walls too."""
+    growth: GeneratedMap | None = None
+    """None for a hand-built scene."""
+    generated_places: Mapping[str, Point] = field(default_factory=dict)
+    props: tuple[Placement, ...] = ()
+    """The generated entities."""
+
+
+@dataclass
+class _Memory:
+    generator: WorldGenerator = field(default_factory=WorldGenerator)
+    inputs: tuple[object, ...] = ()
+    scene: GeneratedScene | None = None
+
+
+def generate_scene(project: ProjectSource, scene: SceneSource) -> GeneratedScene:
+    """Quick to call again: it is kept with the scene, and only what an edit touches is grown anew."""
+    game, model = project.game.model, scene.model
+    memory: _Memory = scene.derived.setdefault(_Memory, _Memory())
+    if (settings := world_of(model, game)) is None:
+        if memory.scene is None or len(memory.inputs) != 1 or memory.inputs[0] is not model:
+            memory.inputs, memory.scene = (model,), GeneratedScene(_hand_built(model), scene.terrain(game))
+        return GeneratedScene(memory.scene.model, scene.terrain(game))
+    library = [each.model for each in project.archetypes.values()], [each.model for each in project.tilesets.values()]
+    seed = seed_in(project, scene)
+    inputs = (scene.revision, model, settings, seed, game.player, game.tile_size, library)
+    if memory.scene is None or memory.inputs != inputs:
+        memory.inputs, memory.scene = inputs, _Gardener(project, scene, settings, seed).grow(memory.generator)
+    return memory.scene
+
+
+def all_places(project: ProjectSource, scene: SceneSource) -> Mapping[str, Point]:
+    """A scene's places, hand-made and generated, by name."""
+    return generate_scene(project, scene).model.places
+
+
+def resolve_anchor(entity: Placement, places: Mapping[str, Point]) -> Placement:
+    """The entity at its position in the scene. An anchor that names nothing counts as the scene's top left."""
+    if entity.anchor is None:
+        return entity
+    x, y = places.get(entity.anchor, (0, 0))
+    return entity.without("anchor").model_copy(update={"pos": (x + entity.pos[0], y + entity.pos[1])})
+
+
+def _hand_built(model: SceneModel) -> SceneModel:
+    if not any(entity.anchor for entity in model.entities):
+        return model
+    return model.model_copy(update={"entities": tuple(resolve_anchor(each, model.places) for each in model.entities)})
+
+
+class _Gardener:
+    """Fits a world round what the designer has made."""
+
+    def __init__(self, project: ProjectSource, scene: SceneSource, settings: WorldSettings, seed: int) -> None:
+        self._game, self._model, self._seed = project.game.model, scene.model, seed
+        self._archetypes: Mapping[str, Components] = project.catalogue().resolved
+        self._tilesets: Mapping[str, Tileset] = project.tilesets_by_id()
+        player = self._archetypes.get(self._game.player or "")
+        self._walker = max(player.body.size) if player and player.body else 1.0
+        bands = tuple(band.changed(blocks=True) if self._is_solid(band.look) else band for band in settings.bands)
+        self._settings = settings.model_copy(update={"bands": bands})
+        # While the game's world is being resized, the scene's own arrays have yet to follow.
+        self._own = replace(scene.terrain(self._game), walls=resize_grid(scene.walls, settings.size))
+
+    def grow(self, generator: WorldGenerator) -> GeneratedScene:
+        model, settings, own = self._model, self._settings, self._own
+        built = own.blocked(self._tilesets)
+        spawn = model.spawn or next((place.name for place in settings.places), None)
+        fixed = {name: self._cell(point) for name, point in model.places.items()}
+        cells = generator.places(settings, self._seed, built, fixed, spawn, self._walker)
+        generated = {name: (x + 0.5, y + 0.5) for name, (x, y) in cells.items()}
+        places = model.places | generated
+        entities = [resolve_anchor(entity, places) for entity in model.entities]
+        bulks = [self._bulk(scatter) for scatter in settings.scatters]
+        claims = self._claims(places, spawn, entities)
+        growth = generator.grow(settings, self._seed, claims, bulks, built, self._painted())
+
+        names = places.keys() | {entity.id for entity in entities}
+        props = tuple(prop for prop in growth.props if prop.id not in names)
+        layers = [*((self._layer(name), grid) for name, grid in growth.layers.items()), *own.layers]
+        fields = {
+            "size": settings.size,
+            "layers": tuple(layer for layer, _ in layers),
+            "places": places,
+            "spawn": spawn,
+            "entities": (*entities, *props),
+        }
+        whole = model.without("world").model_copy(update={name: value for name, value in fields.items() if value})
+        return GeneratedScene(
+            whole, replace(own, walls=own.walls | growth.walls, layers=layers), growth, generated, props
+        )
+
+    def _claims(self, places: Mapping[str, Point], spawn: str | None, entities: list[Placement]) -> ReservedCells:
+        (width, height), walker, margin = self._settings.size, self._walker, math.ceil(self._walker)
+        start = places.get(spawn or "", (width // 2 + 0.5, height // 2 + 0.5))
+        wanted = {place.name: place.room for place in self._settings.places}
+        spots = [(start, 1), *((point, wanted.get(name, 1)) for name, point in places.items())]
+        rooms = [BodyBox(*point, walker, walker).cells(room) for point, room in spots]
+        ends, solids = [point for point, _ in spots], list[CellRect]()
+        for entity in entities:
+            for box, in_the_way in body_boxes(entity, self._archetypes):
+                rooms.append(box.cells(margin))
+                ends.append((box.x, box.y))
+                solids += [box.cells()] if in_the_way else []
+        inside = (self._cell((x, y)) for x, y in ends if 0 <= x <= width and 0 <= y <= height)
+        return ReservedCells(self._cell(start), tuple(inside), tuple(rooms), tuple(solids), walker)
+
+    def _painted(self) -> Mask:
+        """Where the lowest of the scene's own layers has a tile."""
+        lowest = next(((layer, grid) for layer, grid in self._own.layers if layer.depth == "below"), None)
+        return self._own.covered(*lowest) if lowest else np.zeros_like(self._own.walls)
+
+    def _bulk(self, scatter: Scatter) -> Footprint | None:
+        if scatter.archetype:
+            known = scatter.archetype in self._archetypes
+            return prop_footprint(scatter.archetype, self._archetypes, self._game.tile_size) if known else None
+        if not tiles_of(scatter.look):
+            return None
+        return Footprint(CellRadius(), CellRadius()) if self._is_solid(scatter.look) else Footprint()
+
+    def _is_solid(self, look: TileChoice) -> bool:
+        tileset = self._tilesets.get(look.tileset or "")
+        infos = (tileset.info(tile.column, tile.row) for tile in tiles_of(look)) if tileset else ()
+        return any(info and info.solid for info in infos)
+
+    def _layer(self, name: str) -> Layer:
+        layer_id, taken = f"world-{name}", {layer.id for layer in self._model.layers}
+        while layer_id in taken:
+            layer_id += "-2"
+        return Layer(id=layer_id, name=f"World {name}")
+
+    def _cell(self, point: Point) -> Cell:
+        width, height = self._settings.size
+        return min(max(math.floor(point[0]), 0), width - 1), min(max(math.floor(point[1]), 0), height - 1)

@@ -1,0 +1,105 @@
+import json
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
+
+from doorsmith_editor.exchange.exporters.playable.player_build import system_name
+from doorsmith_editor.project.document.document import Document
+from support.games import thing
+
+
+def press(dialog, name):
+    button = dialog.findChild(QAbstractButton, name)
+    QTest.mouseClick(button, Qt.MouseButton.LeftButton, pos=QPoint(8, button.height() // 2))
+
+
+def test_json_is_exported_from_the_dialog_and_then_at_every_save(keep, game, tmp_path):
+    def answer(dialog):
+        assert any(system_name() in each.text() for each in dialog.findChildren(QLabel))
+        press(dialog, "JSON")
+        press(dialog, "Export at every save")
+        keep.enter_path(tmp_path / "out")(dialog)
+
+    keep.answering(lambda: keep.keys("Ctrl+E"), answer)
+    assert game.read("exports.json") == {"json_on_save": "../out"}
+    keep.window.show_document(Document.open(game.path))
+    keep.keys("Ctrl+Shift+N")
+    keep.type("Attic")
+    keep.keys("Return", "Ctrl+S")
+    assert json.loads((tmp_path / "out/world.json").read_bytes())["scenes"][-1]["name"] == "Attic"
+
+
+def test_the_console_names_what_was_left_out_and_the_game_tab_includes_it(keep, game, tmp_path):
+    def export():
+        keep.answering(lambda: keep.keys("Ctrl+E"), keep.enter_path(tmp_path / "out"))
+        return list(json.loads((tmp_path / "out/manifest.json").read_bytes())["assets"])
+
+    game.write("assets/text/credits.txt", "Thanks")
+    console = keep.space.docks.panels["Console"]
+    assert export() == []
+    assert console.isVisible()
+    assert "Left out: 1 file not used and not on the include list: assets/text/credits.txt." in console.toPlainText()
+    keep.keys("Ctrl+,")
+    keep.click(keep.item(keep.field("sections"), "Include"))
+    keep.click(keep.at(keep.field("Include", QLineEdit)))
+    keep.keys(*["Down"] * (keep.options("Include").index("assets/text") + 1))
+    keep.click(keep.at(keep.field("Add to the include list")))
+    assert export() == ["assets/text/credits.txt"]
+    keep.click(keep.at(keep.field("Include", QLineEdit)))
+    keep.type("assets/*.ogg")
+    keep.keys("Return")
+    assert keep.project.game.model.include == ("assets/text", "assets/*.ogg")
+    keep.click(keep.at(keep.field("Remove assets/text")))
+    assert keep.project.game.model.include == ("assets/*.ogg",)
+
+
+def test_a_picture_whose_name_is_typed_with_no_ending_replaces_no_file_unasked(keep, tmp_path):
+    (mine := tmp_path / "map.png").write_text("mine")
+    save = keep.window.menus.actions["save_picture"].trigger
+    keep.answering(save, keep.enter_path(tmp_path / "map"), keep.confirm)
+    assert mine.read_text() == "mine"
+    keep.answering(save, keep.enter_path(tmp_path / "plan"))
+    assert (tmp_path / "plan.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_save_stands_when_its_export_fails(keep, game):
+    game.write("exports.json", {"json_on_save": "."})
+    notices = []
+    keep.space.session.noticed.connect(lambda text, _: notices.append(text))
+    keep.keys("Ctrl+Shift+N", "Return", "Ctrl+S")
+    assert len(game.read("game.json")["scenes"]) == 3
+    assert notices[-1].startswith("Saved, but not exported.")
+
+
+def test_the_banks_panel_shows_what_is_over_budget_and_a_clicked_banks_textures(editor, game):
+    game.image("assets/mural.png", (100, 80))
+    game.image("assets/pin.png", (8, 8))
+    game.add("vault", *(thing(name, "moth", 2, 2, sprite={"image": f"assets/{name}.png"}) for name in ("mural", "pin")))
+    game.set(budget={"texture_size": [128, 64]})
+    editor.window.show_document(Document.open(game.path))
+    panel = editor.space.docks.panels["Banks"]
+    assert panel.plot is None
+    editor.window.menus.actions["banks"].trigger()
+    editor.wait(lambda: "Vault" in panel.excess.text())
+    assert "128 × 64; the largest are assets/mural.png (8,000), assets/pin.png (64)" in panel.excess.text()
+    panel.measure.setFocus()
+    editor.keys("Down")
+    assert [(bar.value, bar.over) for bar in panel.plot.chart.bars] == [(0, False), (80, True)]
+    QTest.qWait(30)
+    editor.click(editor.at(panel.plot, panel.plot.point_of(1)))
+    assert [each.image for each in panel.sheet.textures] == ["assets/mural.png", "assets/pin.png"]
+
+
+def test_the_dialog_says_first_that_the_game_cannot_be_won(editor, game, tmp_path):
+    def answer(dialog):
+        told.append(dialog.findChild(QLabel, "Solver's warning").text())
+        editor.enter_path(tmp_path / "out")(dialog)
+
+    told = []
+    game.set(goal="has('gem')")
+    game.door("hall", when="False")
+    editor.window.show_document(Document.open(game.path))
+    editor.answering(lambda: editor.keys("Ctrl+E"), answer)
+    assert told == ["The game cannot be won. The door 'east' in Hall can never be opened."]
+    assert (tmp_path / "out/manifest.json").exists()

@@ -1,0 +1,46 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from doorsmith_editor.ui.dialogs.confirm_delete import UseList
+
+
+def rows(listing):
+    return [(item.text(0), item.text(1)) for item in map(listing.topLevelItem, range(listing.topLevelItemCount()))]
+
+
+def select_the_west_door(editor):
+    editor.double_click(editor.node("vault"))
+    editor.keys("S")
+    editor.click(editor.cell(1, 3))
+
+
+def test_find_uses_lists_them_renames_and_goes_to_one(keep):
+    select_the_west_door(keep)
+    keep.keys("Shift+F2")
+    listing = keep.window.findChild(UseList)
+    assert rows(listing) == [("Hall › east", "door › at")]
+    assert keep.field("new name", QLineEdit).hasFocus()
+    keep.type("porch")
+    keep.keys("Return")
+    assert keep.scene("hall").entity("east").components.door.at == "porch"
+    keep.click(keep.item(listing, "Hall"))
+    assert keep.space.session.selected_in(keep.scene("hall")) == ("east",)
+
+
+def test_deleting_something_in_use_first_shows_what_refers_to_it(keep):
+    select_the_west_door(keep)
+    shown = []
+
+    def press(key):
+        def answer(dialog):
+            shown.append(rows(dialog.findChild(UseList)))
+            QTest.keyClick(dialog, key)
+
+        keep.answering(lambda: keep.keys("Del"), answer)
+
+    press(Qt.Key.Key_Escape)
+    assert keep.scene("vault").entity("west")
+    press(Qt.Key.Key_Return)
+    assert not keep.scene("vault").entity("west")
+    assert shown == [[("Hall › east", "door › at")]] * 2

@@ -1,0 +1,181 @@
+"""Scripts in the editor's Play: attaching them, their faults, and what a run leaves behind."""
+
+import gc
+import sys
+import textwrap
+import threading
+import tracemalloc
+
+import pytest
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
+
+from doorsmith import Run
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.ui.solver.background_solver import BackgroundSolver
+from support.games import thing
+
+HEAD = "import asyncio, sys, time\nfrom doorsmith import *\n"
+
+
+def open_with(editor, game, code, system=None):
+    game.write("scripts/s.py", HEAD + textwrap.dedent(code).removeprefix("\n"))
+    game.set(transition={"fade_out_ms": 0, "fade_in_ms": 0})
+    if system:
+        game.set(system, systems=["scripts/s.py:S"])
+    else:
+        game.add("hall", thing("bug", "moth", 6.5, 6.5, scripts=[{"class": "scripts/s.py:S"}]))
+    editor.window.show_document(Document.open(game.path))
+
+
+def pick(editor, button, *path):
+    """Go through a button's menu with the keys."""
+
+    def go(menu):
+        for text in path:
+            while not (menu.activeAction() and menu.activeAction().text().startswith(text)):
+                QTest.keyClick(menu, Qt.Key.Key_Down)
+            inner = menu.activeAction().menu()
+            QTest.keyClick(menu, Qt.Key.Key_Return)
+            menu = inner
+
+    editor.in_popup(lambda: editor.click(editor.scroll_to(button)), go)
+
+
+def test_an_exception_pauses_play_and_the_console_names_the_script_line_and_entity(editor, game):
+    code = """
+        class S(Behaviour):
+            def fixed_update(self, dt):
+                print('<b>tick</b>')
+                1 / (self.game.tick - 3)
+    """
+    open_with(editor, game, code)
+    editor.keys("F5")
+    editor.wait(lambda: editor.run.paused)
+    console = editor.space.console
+    assert console.isVisible()
+    assert "scripts/s.py: line 6, in fixed_update, entity 'bug': ZeroDivisionError" in console.toPlainText()
+    assert "<b>tick</b>" in console.toPlainText()
+    editor.keys("F7")
+    editor.wait(lambda: editor.run.game.tick > 5)
+
+
+@pytest.mark.parametrize(
+    ("body", "says"),
+    [
+        ("sys.exit(3)", "cannot exit"),
+        ("while True: pass", "did not return"),
+        ("time.sleep(1000)", "did not return"),
+        ("while True:\n            try: time.sleep(1)\n            except: pass", "did not return"),
+    ],
+    ids=["exit", "loop", "sleep", "swallowing"],
+)
+def test_a_script_that_exits_or_never_returns_leaves_the_editor_working(editor, game, body, says):
+    hooks = "".join(f"    def {hook}:\n        {body}\n" for hook in ("fixed_update(self, dt)", "on_destroy(self)"))
+    open_with(editor, game, f"class S(Behaviour):\n{hooks}")
+    editor.keys("F5")
+    editor.wait(lambda: editor.run.paused)
+    assert says in editor.space.console.toPlainText()
+    editor.keys("F8")
+    assert editor.space.play.game is None
+    editor.fill_in("name", "Still here")
+    assert editor.project.game.model.name == "Still here"
+
+
+def test_stop_ends_a_load_that_never_finishes(editor, game):
+    open_with(
+        editor,
+        game,
+        "class S(SceneSystem):\n    async def on_scene_load(self, scene):\n        await asyncio.Event().wait()\n",
+        "hall",
+    )
+    editor.keys("F5")
+    editor.qtbot.wait(100)
+    editor.click(editor.at(editor.space.play.game))
+    assert editor.run.director.transition.overlay
+    editor.keys("F8")
+    assert editor.space.tabs.current is editor.space.tabs.graph
+
+
+def test_a_failed_load_offers_go_back_and_retry(editor, game):
+    code = """
+        tries = []
+        class S(SceneSystem):
+            def on_scene_load(self, scene):
+                tries.append(1)
+                assert len(tries) > 2, 'not yet'
+    """
+    open_with(editor, game, code, "vault")
+    editor.keys("F5")
+    widget = editor.space.play.game
+    editor.click(editor.in_game(9.5, 3.5))
+    editor.wait(lambda: editor.run.failure)
+    assert "not yet" in editor.space.console.toPlainText()
+    editor.click(editor.at(widget, widget.overlay.entry_boxes()[1].center().toPoint()))
+    editor.wait(lambda: not editor.run.holding)
+    assert editor.run.game.current_scene() == "hall"
+    editor.keys("E")
+    editor.wait(lambda: editor.run.failure)
+    editor.keys("R")
+    editor.wait(lambda: editor.run.game.current_scene() == "vault")
+
+
+def test_a_new_behaviour_is_written_attached_tuned_and_played_and_each_play_reads_it_afresh(keep, game):
+    keep.double_click(keep.node("Vault"))
+    keep.click(keep.cell(6, 5))
+    pick(keep, keep.field("add component", QPushButton), "Script", "New Behaviour")
+    keep.wait(lambda: QApplication.focusWidget().visibleRegion().contains(QApplication.focusWidget().rect().center()))
+    keep.type("shy gem")
+    keep.keys("Return")
+    keep.fill_in("script.speed", "0.25")
+    assert keep.scene("Vault").entity("gem").components.stored()["scripts"] == [
+        {"class": "scripts/shy_gem.py:ShyGem", "props": {"speed": 0.25}}
+    ]
+    keep.keys("F6")
+    keep.wait(lambda: keep.run.game.scene.find("gem").velocity.length == pytest.approx(0.25))
+    script = game.path / "scripts/shy_gem.py"
+    script.write_text(script.read_text().replace("is at", "waits at"))
+    keep.keys("F6")
+    assert "gem waits at" in keep.space.console.toPlainText()
+
+
+@pytest.mark.parametrize("base", ["WorldSystem", "SceneSystem"])
+def test_a_new_system_is_listed_and_runs(keep, base):
+    pick(keep, keep.field("add system", QToolButton), f"New {base}")
+    keep.type("greeter")
+    keep.keys("Return", "F5")
+    assert keep.project.game.model.systems == ("scripts/greeter.py:Greeter",)
+    assert (
+        "Hall is scene number 1" if base == "WorldSystem" else "Welcome to Hall"
+    ) in keep.space.console.toPlainText()
+
+
+def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
+    code = """
+        class S(Behaviour):
+            def start(self):
+                self.ballast = bytes(100_000)
+                self.listen('pickup', print)
+    """
+    open_with(editor, game, code)
+
+    def measure_after(rounds):
+        for _ in range(rounds):
+            editor.keys("F5", "F8")
+            editor.space.console.clear()
+        editor.window.findChild(BackgroundSolver).stop()  # it has a thread and a run of its own
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        runs = sum(type(each) is Run for each in gc.get_objects())
+        objects = len(QApplication.allWidgets()), len(editor.window.findChildren(QObject))
+        return (runs, objects, threading.active_count(), len(sys.modules)), tracemalloc.get_traced_memory()[0]
+
+    measure_after(3)
+    tracemalloc.start()
+    try:
+        (counts, memory), (later_counts, later_memory) = measure_after(3), measure_after(100)
+    finally:
+        tracemalloc.stop()
+    assert later_counts == counts
+    assert later_memory - memory < 300_000

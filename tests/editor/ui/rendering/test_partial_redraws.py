@@ -1,0 +1,56 @@
+"""A view draws only what is new. It must come to the same picture as drawing it all."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from doorsmith.backends.qt.images import pixels_of
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.storage.new_project import create_project
+
+MIDDLE = Qt.MouseButton.MiddleButton
+
+
+@pytest.fixture
+def sample(editor, tmp_path):
+    create_project(tmp_path / "sample", "sample")
+    editor.window.show_document(Document.open(tmp_path / "sample"))
+    return editor
+
+
+def pan_about(editor, view):
+    """Far enough to run off the kept picture, and back."""
+    start = editor.at(view)
+    way = [QPoint(37 * step, 23 * step) for step in (*range(0, -11, -1), *range(-10, 2))]
+    editor.drag(*(start + each for each in way), button=MIDDLE)
+
+
+def share_that_differs(view):
+    kept = pixels_of(view.grab().toImage()).view(np.uint8).astype(int)
+    view.still.forget()
+    return (np.abs(kept - pixels_of(view.grab().toImage()).view(np.uint8)) > 24).mean()
+
+
+@pytest.mark.parametrize("zoom", [0.5, 1, 3])
+def test_the_canvas_after_pans_strokes_and_an_undo(sample, zoom):
+    sample.space.session.open_scene(sample.scene("village"))
+    canvas = sample.space.tabs.canvas
+    canvas.zoom = zoom
+    canvas.centre_on(canvas.content().center())
+    pan_about(sample, canvas)
+    assert share_that_differs(canvas) == 0
+    before, (x, y) = canvas.grab().toImage(), (side // 2 for side in canvas.canvas_scene.dimensions.size)
+    sample.click(sample.tile(0, 0))
+    sample.drag(sample.cell(x - 3, y), sample.cell(x + 3, y), sample.cell(x, y + 2))
+    assert canvas.grab().toImage() != before
+    assert share_that_differs(canvas) == 0
+    sample.keys("Ctrl+Z")
+    assert share_that_differs(canvas) == 0
+
+
+def test_the_graph_after_a_pan(sample):
+    graph = sample.space.tabs.graph
+    graph.zoom_by(2)
+    graph.thumbnails.get = graph.drawing._thumbnail = lambda *_: None  # they arrive when they will
+    pan_about(sample, graph)
+    assert share_that_differs(graph) < 0.0005  # the edges of curves, where they were cut

@@ -1,0 +1,91 @@
+from PySide6.QtWidgets import QPushButton
+
+from doorsmith_editor.project.clipboard import duplicate
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.edits import entity_edits
+from doorsmith_editor.project.storage.new_project import create_project
+from doorsmith_editor.ui.solver.panel import SolverPanel
+from support.games import thing
+
+
+def verdict_says(editor, words):
+    panel = editor.window.findChild(SolverPanel)
+    editor.wait(lambda: words in panel.summary.text(), seconds=120)  # it plays a whole game, when the window idles
+    return panel
+
+
+def badges(editor):
+    return {scene: mark.badge for scene, mark in editor.space.tabs.graph.drawing.findings.channels["solver"].items()}
+
+
+def test_moving_the_samples_key_behind_its_door_shows_on_the_graph_with_no_click(editor, tmp_path):
+    create_project(tmp_path / "sample", "sample")
+    editor.window.show_document(document := Document.open(tmp_path / "sample"))
+    verdict_says(editor, "can be won")
+    assert (badges(editor)["village"], int(badges(editor)["shrine"]) > int(badges(editor)["hall"])) == ("1", True)
+    puzzle, gallery = editor.scene("puzzle"), editor.scene("gallery")
+    key = puzzle.entity("key")
+    entity_edits.delete(document, puzzle, {"key"})
+    duplicate.paste_entities(
+        document, gallery, [key.changed(pos=gallery.model.places[gallery.model.spawn])], {}, "puzzle"
+    )
+    verdict_says(editor, "cannot be won")
+    assert {scene for scene, badge in badges(editor).items() if badge == "unreachable"} == {
+        "gallery",
+        "crypt",
+        "shrine",
+    }
+
+
+def test_show_me_walks_into_the_trap(editor, game):
+    game.set(goal="has('gem') and scene() == 'hall'", transition={"fade_out_ms": 0, "fade_in_ms": 0})
+    game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
+    game.door("vault", needs="key")
+    editor.window.show_document(Document.open(game.path))
+    panel = verdict_says(editor, "can get stuck")
+    assert badges(editor)["vault"] == "trap"
+    editor.click(editor.tab("Solver (1)"))
+    button = panel.findings.findChild(QPushButton)
+    editor.wait(lambda: button.width() >= button.sizeHint().width())
+    editor.click(editor.at(button))
+    editor.wait(lambda: editor.run.context.scene_id == "vault")
+    assert editor.run.game.count("key") == 0
+
+
+def test_a_game_with_a_very_large_scene_is_solved_only_on_request(editor, game):
+    game.set(goal="has('gem')")
+    game.set("vault", size=[257, 256], walls=...)
+    editor.window.show_document(Document.open(game.path))
+    verdict_says(editor, "only when you ask")
+    editor.keys("Ctrl+Shift+S")
+    verdict_says(editor, "can be won")
+
+
+def listed_problems(editor):
+    panel = editor.space.problems
+    return [panel.topLevelItem(row).text(0) for row in range(panel.topLevelItemCount())]
+
+
+def test_the_problems_panel_lists_a_trap_and_a_click_goes_to_it(editor, game):
+    game.set(goal="has('gem') and scene() == 'hall'")
+    game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
+    game.door("vault", needs="key")
+    editor.window.show_document(Document.open(game.path))
+    verdict_says(editor, "can get stuck")
+    assert [text.partition(" Going")[0] for text in listed_problems(editor)] == ["The player can get stuck."]
+    editor.click(editor.tab("Problems (1)"))
+    panel = editor.space.problems
+    editor.click(panel.viewport().mapToGlobal(panel.visualItemRect(panel.topLevelItem(0)).center()))
+    assert editor.space.session.selection.names == ("east",)
+
+
+def test_the_problems_panel_says_that_a_game_cannot_be_won_until_it_can(editor, game):
+    game.set(goal="has('gem')")
+    game.door("hall", when="False")
+    editor.window.show_document(document := Document.open(game.path))
+    verdict_says(editor, "cannot be won")
+    assert listed_problems(editor) == ["The game cannot be won. The door 'east' in Hall can never be opened."]
+    gem = editor.scene("Vault").entity("gem")
+    duplicate.paste_entities(document, editor.scene("Hall"), [gem], {}, "vault")
+    verdict_says(editor, "can be won")
+    assert listed_problems(editor) == []

@@ -1,0 +1,190 @@
+"""The palette, the keys, the layout, the history, the themes and the game's settings."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox, QListWidget, QPushButton, QToolButton
+
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.ui.editors.game.transition_preview import TransitionPreview
+from doorsmith_editor.ui.state.preferences import Preferences
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.window.keys_dialog import KeysDialog
+from doorsmith_editor.ui.window.main_window import EditorWindow
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def command(editor, text):
+    editor.keys("Ctrl+Shift+P")
+    editor.type(text)
+    editor.keys("Return")
+
+
+def reopen(editor, game):
+    editor.window.show_document(None)
+    editor.window.show_document(Document.open(game.path))
+    QApplication.processEvents()
+
+
+def section(editor, title):
+    editor.keys("Ctrl+,")
+    editor.click(editor.item(editor.space.tabs.current.list, title))
+
+
+def test_the_palette_goes_to_things_and_runs_actions_from_scattered_letters(keep):
+    command(keep, "vlt")
+    assert keep.space.tabs.canvas.scene is keep.scene("Vault")
+    command(keep, "east hall")
+    assert keep.space.session.selected_in(keep.scene("Hall")) == ("east",)
+    keep.keys("Ctrl+Shift+P")
+    keep.type("ersr")
+    first = keep.window.commands.list.topLevelItem(0)
+    assert (first.text(0), first.text(2)) == ("Eraser", "E")
+    keep.keys("Return")
+    assert keep.space.toolbox.hand.tool == "eraser"
+    command(keep, "hero")
+    assert keep.space.session.selection.source.model.id == "hero"
+    command(keep, "[^\\(")
+    assert keep.window.commands.isVisible()
+    keep.keys("Esc")
+    assert not keep.window.commands.isVisible()
+
+
+def test_a_key_is_taken_from_another_action_after_a_warning_and_kept_until_reset(keep, tmp_path):
+    keep.keys("F1")
+    dialog, actions = keep.window.findChild(KeysDialog), keep.window.menus.actions
+    QTest.keyClicks(dialog.search, "eraser")
+    QTest.keyClick(dialog.capture, Qt.Key.Key_B)
+    assert "already the key for “Brush”" in dialog.warning.text()
+    QTest.mouseClick(dialog.buttons["Set"], LEFT)
+    assert (actions["eraser"].toolTip(), actions["brush"].toolTip()) == ("Eraser (B)", "Brush")
+    keep.refocus()
+    keep.double_click(keep.node("Hall"))
+    keep.keys("B")
+    assert keep.space.toolbox.hand.tool == "eraser"
+    later = EditorWindow(Preferences(tmp_path / "preferences", tmp_path))
+    keep.qtbot.addWidget(later)
+    assert later.menus.actions["eraser"].shortcut().toString() == "B"
+    QTest.mouseClick(dialog.buttons["Reset all"], LEFT)
+    assert (actions["eraser"].toolTip(), actions["brush"].toolTip()) == ("Eraser (E)", "Brush (B)")
+    dialog.close()
+
+
+def test_tabs_views_and_docks_come_back_and_the_project_is_not_touched(keep, game):
+    def choose(text):
+        return lambda menu: QTest.mouseClick(
+            menu, LEFT, pos=menu.actionGeometry(next(each for each in menu.actions() if text in each.text())).center()
+        )
+
+    def places():
+        docks = keep.space.docks
+        return docks.holding("Problems").objectName(), keep.space.dockWidgetArea(docks.by_name["reports"])
+
+    files, usual = game.files(), places()
+    section(keep, "HUD")
+    command(keep, "vault")
+    keep.keys("Ctrl++")
+    keep.drag(keep.cell(2, 2), keep.cell(2, 2) + QPoint(40, 30), button=Qt.MouseButton.MiddleButton)
+    view = keep.space.tabs.canvas.zoom, keep.space.tabs.canvas.origin
+    button = keep.space.docks.by_name["reports"].titleBarWidget().findChildren(QToolButton)[-1]
+    keep.in_popup(lambda: keep.click(keep.at(button)), choose("beside Layers"))
+    keep.in_popup(lambda: keep.click(keep.at(button)), choose("to the left"))
+    reopen(keep, game)
+    tabs = keep.space.tabs
+    assert (tabs.canvas.scene.model.title, tabs.pages[-2].section) == ("Vault", "hud")
+    assert (tabs.canvas.zoom, tabs.canvas.origin) == view
+    assert places() == ("structure", Qt.DockWidgetArea.LeftDockWidgetArea)
+    command(keep, "reset layout")
+    assert (places(), game.files()) == (usual, files)
+    (game.path / "scenes/vault.json").unlink()
+    reopen(keep, game)
+    assert keep.space.tabs.current is keep.space.tabs.graph
+
+
+def test_damaged_preferences_give_the_usual_window(themed, qtbot, game, tmp_path):
+    (tmp_path / "editor.ini").write_text('[General]\ntheme=pink\nkeys="{\\"save\\": 3}"\n')
+    preferences = Preferences(tmp_path, tmp_path)
+    preferences.note_layout(game.path, '{"tabs": 1}')
+    qtbot.addWidget(window := EditorWindow(preferences))
+    window.show_document(Document.open(game.path))
+    assert window.menus.actions["save"].shortcut().toString() == "Ctrl+S"
+    assert window.workspace.tabs.current is window.workspace.tabs.graph
+
+
+def test_the_history_marks_the_saved_step_and_goes_to_any(keep):
+    keep.fill_in("name", "One")
+    keep.keys("Ctrl+S")
+    keep.fill_in("name", "Two")
+    keep.fill_in("name", "Three")
+    keep.keys("Ctrl+H")
+    panel = keep.space.history
+    assert ["saved" in panel.item(row).text() for row in range(panel.count())] == [False, True, False, False]
+    for row, name in ((0, "Keep"), (3, "Three"), (1, "One")):
+        keep.click(keep.at(panel.viewport(), panel.visualItemRect(panel.item(row)).center()))
+        assert (keep.project.game.model.name, keep.window.isWindowModified()) == (name, row != 1)
+
+
+@pytest.fixture
+def dark_afterwards(qapp):
+    yield
+    theme.apply_theme(qapp, "dark")
+
+
+def test_a_new_theme_recolours_the_window_and_its_icons(dark_afterwards, keep, tmp_path):
+    def lightness():
+        icon = keep.window.menus.actions["stop"].icon().pixmap(32).toImage().pixelColor(16, 16)
+        return keep.space.scenes.grab().toImage().pixelColor(100, 110).lightness(), icon.lightness()
+
+    panel, icon = lightness()
+    assert panel < 80 < 180 < icon
+    command(keep, "light theme")
+    panel, icon = lightness()
+    assert icon < 80 < 180 < panel
+    assert Preferences(tmp_path / "preferences", tmp_path).theme == "light"
+
+
+def test_scenes_are_reordered_and_made_drafts_in_one_step_each(keep):
+    def order():
+        return [scene.model.title for scene in keep.project.registered()]
+
+    section(keep, "Scenes")
+    keep.click(keep.item(keep.field("registered scenes", QListWidget), "Vault"))
+    buttons = keep.space.tabs.current.findChildren(QToolButton)
+    keep.click(keep.at(next(each for each in buttons if each.toolTip() == "Move up")))
+    assert order() == ["Vault", "Hall"]
+    keep.click(keep.at(keep.field("make a draft", QPushButton)))
+    assert order() == ["Hall"]
+    keep.click(keep.at(keep.field("add to the game", QPushButton)))
+    assert order() == ["Hall", "Vault"]
+    keep.choose("startup scene", "Vault")
+    assert (order(), keep.space.session.document.history.position) == (["Vault", "Hall"], 4)
+
+
+def test_own_limits_start_from_the_chosen_budget(keep):
+    section(keep, "Budget")
+    keep.choose("budget", keep.options("budget")[1])
+    assert keep.project.game.model.budget == "psx"
+    keep.choose("budget", "My own limits")
+    assert keep.project.game.model.budget.banks == 16
+
+
+def test_the_preview_plays_the_games_transition(editor, game):
+    game.set(transition={"fade_out_ms": 30, "overlay_ms": 10_000})
+    editor.window.show_document(Document.open(game.path))
+    section(editor, "Transition")
+    preview = editor.window.findChild(TransitionPreview)
+    editor.wait(lambda: preview.transition.overlay)
+    assert preview.transition.destination == "Vault"
+    assert preview.grab().toImage().pixelColor(100, 30).name() == "#000000"
+
+
+def test_what_play_plays_comes_back_with_the_project(keep, game):
+    keep.choose("profile", "Whole game")
+    reopen(keep, game)
+    assert keep.field("profile", QComboBox).currentText() == "Whole game"
+
+
+def test_the_profiler_is_given_room_for_its_table(keep):
+    keep.click(keep.tab("Profiler"))
+    assert keep.field("systems").height() > 150

@@ -1,0 +1,59 @@
+"""Braces show their value wherever the game draws the designer's words."""
+
+import pytest
+from PySide6.QtGui import QPainter
+
+from doorsmith.backends.qt.game_widget import GameWidget
+from doorsmith.run import Run
+from support.games import thing, walk
+
+WORDS, SHOWN = "{{x}}{1 + 1}", "{x}2"
+
+
+@pytest.fixture
+def drawn(game, qtbot, monkeypatch):
+    """Plays a tour and then some frames, and gives the texts that are drawn."""
+    texts, draw_text = [], QPainter.drawText
+    monkeypatch.setattr(QPainter, "drawText", lambda *given: texts.append(given[-1]) or draw_text(*given))
+
+    def play(tour, act=lambda run: None):
+        widget = GameWidget(Run(game.build()))
+        qtbot.addWidget(widget)
+        widget.start()
+        act(walk(widget.run, tour))
+        widget.grab()
+        widget.stop()
+        return texts
+
+    return play
+
+
+def test_an_items_title_in_the_inventory_at_a_chest_and_at_a_lock(game, drawn):
+    game.set(items={"key": {"title": WORDS}})
+    game.add("hall", thing("box", "crate", 4.5, 3.5, chest={"item": "key"}))
+    assert {SHOWN, f"Found: {SHOWN}"} <= set(drawn("use box"))
+    game.door("hall", needs="key")
+    assert f"Locked. It needs: {SHOWN}" in drawn("use east")
+
+
+def test_a_prompt_and_a_dialogues_speaker(game, drawn):
+    dialogue = {"speaker": "{self}", "pages": [{"text": "Hello"}]}
+    game.add("hall", thing("owl", "crate", 3.5, 4.5, prompt={"text": WORDS}, dialogue=dialogue))
+    assert f"[E] {SHOWN}" in drawn("wait 1")
+    assert "owl" in drawn("hold use 2")
+
+
+def test_the_speaker_of_a_rules_line_and_of_a_timelines(game, drawn):
+    line = {"say": "Hello", "speaker": WORDS}
+    game.set(timelines={"intro": {"steps": [line]}}, rules=[{"on": "game.start", "do": [line, {"timeline": "intro"}]}])
+    assert {SHOWN, f"{SHOWN}: Hello"} <= set(drawn("wait 3"))
+
+
+def test_the_loading_overlay(game, drawn):
+    def travel(run):
+        run.game.request_scene("vault")
+        while not run.director.transition.overlay:
+            run.frame(1 / 60)
+
+    game.set(transition={"text": WORDS})
+    assert SHOWN in drawn("wait 1", travel)
