@@ -18,9 +18,10 @@ from doorsmith_editor.project.edits import entity_edits, scene_edits
 from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.ui.actions import selected_scene
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
-from doorsmith_editor.ui.dialogs.confirm_delete import all_uses, may_delete
+from doorsmith_editor.ui.dialogs.confirm_delete import may_delete
 from doorsmith_editor.ui.overview.scene_overview import SceneOverview
 from doorsmith_editor.ui.panels.uses import UsesPanel
+from doorsmith_editor.ui.widgets.use_list import all_uses
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
 _SCENES_TYPE = "application/x-doorsmith-scenes"

@@ -17,14 +17,16 @@ from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.door_arrivals import DoorArrival
-from doorsmith_editor.ui.canvas.options.terrain_choice import draw_values_without_art
+from doorsmith_editor.ui.canvas.drawing import draw_archetype
 from doorsmith_editor.ui.canvas.overlays import door_overlay, scene_overlays
 from doorsmith_editor.ui.canvas.overlays.neighbours import draw_neighbours, name_neighbours
+from doorsmith_editor.ui.canvas.overlays.terrain_overlay import draw_values_without_art
 from doorsmith_editor.ui.canvas.selection import Arrangement, CanvasSelection
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.canvas.tools import area_tools, cell_tools, entity_tools, resize_tool
 from doorsmith_editor.ui.canvas.tools.scatter_tool import ScatterTool
-from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool, outline, outline_all
+from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
+from doorsmith_editor.ui.rendering.outlines import outline, outline_all
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.key_handling_list import DELETE_KEYS
@@ -161,9 +163,7 @@ class Canvas(Viewport):
             if hand.tool in _SELECTING:
                 resize_tool.draw_handles(painter, canvas_scene, self.zoom)
             if self.pointer and self._carried:
-                entity_tools.draw_archetype(
-                    painter, canvas_scene, self._carried, canvas_scene.snapped(self.pointer.point)
-                )
+                draw_archetype(painter, canvas_scene, self._carried, canvas_scene.snapped(self.pointer.point))
             elif self.pointer and not self.is_panning:
                 self._tool.preview(painter, self.pointer)
             painter.resetTransform()

@@ -16,8 +16,9 @@ from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting.tile_painting import Cell
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.drawing import draw_sprites
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.canvas.tools.tool import draw_sprites, outline_all
+from doorsmith_editor.ui.rendering.outlines import outline_all
 from doorsmith_editor.ui.style import theme
 
 Arrangement = Callable[[dict[str, Point]], Mapping[str, Point]]

@@ -12,7 +12,7 @@ from doorsmith_editor.exchange.exporters.formats import FORMATS
 from doorsmith_editor.exchange.exporters.playable.player_build import system_name, unavailable_reason
 from doorsmith_editor.exchange.exporters.progress import ExportResult
 from doorsmith_editor.exchange.exporters.settings import on_save_folder, set_on_save_folder
-from doorsmith_editor.ui.dialogs.prompts import FolderDialog
+from doorsmith_editor.ui.dialogs.folder_dialog import FolderDialog
 from doorsmith_editor.ui.tasks.background import run_task
 from doorsmith_editor.ui.widgets.basic import column, label, named
 

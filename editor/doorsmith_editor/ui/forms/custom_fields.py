@@ -8,16 +8,10 @@ from PySide6.QtGui import QIcon
 from doorsmith.model.schema.base import RefersTo
 from doorsmith.model.schema.custom_fields import FieldDefinition
 from doorsmith_editor.project.document.naming import unique_name
-from doorsmith_editor.ui.forms.fields.basic import (
-    ChoiceEditor,
-    FieldEditor,
-    FieldType,
-    NumberEditor,
-    SwitchEditor,
-    TextEditor,
-)
+from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, NumberEditor, SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.fields.cards import CardListSpec, CardsEditor
 from doorsmith_editor.ui.forms.fields.compound import RowsEditor
+from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.pickers import NamePicker
 from doorsmith_editor.ui.forms.model_editor import ModelEditor, NamedModel
 from doorsmith_editor.ui.forms.names.scope import FieldScope

@@ -23,13 +23,15 @@ from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.project.document.uids import new_uid
 from doorsmith_editor.project.refactor.rename import detect_rename, rename
 from doorsmith_editor.project.refactor.rewriter import Symbol, rename_local
-from doorsmith_editor.ui.dialogs.confirm_delete import all_uses, may_delete
+from doorsmith_editor.ui.dialogs.confirm_delete import may_delete
 from doorsmith_editor.ui.forms import new_items, wording
-from doorsmith_editor.ui.forms.fields.basic import FieldEditor, FieldType, NumberEditor, TextEditor, editor_for
+from doorsmith_editor.ui.forms.fields.basic import FieldEditor, NumberEditor, TextEditor, editor_for
 from doorsmith_editor.ui.forms.fields.cards import CardListSpec, CardsEditor
-from doorsmith_editor.ui.forms.fields.compound import KeysEditor, OptionalEditor, RowsEditor, ValueEditor
+from doorsmith_editor.ui.forms.fields.compound import OptionalEditor, RowsEditor, ValueEditor
 from doorsmith_editor.ui.forms.fields.expression import ExpressionEditor
+from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.image_region import IconEditor, RectEditor
+from doorsmith_editor.ui.forms.fields.keys import KeysEditor
 from doorsmith_editor.ui.forms.fields.pickers import picker_for
 from doorsmith_editor.ui.forms.fields.sprite_icons import item_icon
 from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
@@ -37,6 +39,7 @@ from doorsmith_editor.ui.forms.names.project_names import DECLARED_IN
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.forms.summaries import step_key, summary
 from doorsmith_editor.ui.widgets.basic import label, tooltip
+from doorsmith_editor.ui.widgets.use_list import all_uses
 
 _LONGEST_NAME = 200
 _FIRST_RESOLUTION = (320, 180)

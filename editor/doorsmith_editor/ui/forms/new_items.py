@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu
 from doorsmith.model.components.brain import Brain, Change, State
 from doorsmith.model.schema.base import PLAYER, SELF, Model
 from doorsmith_editor.project.document.naming import unique_name
-from doorsmith_editor.ui.forms.fields.basic import FieldType
 from doorsmith_editor.ui.forms.fields.cards import Adder
+from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.names.choices import choices
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.style import theme

@@ -2,11 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from doorsmith.model.io.project_files import scene_path
@@ -16,29 +14,15 @@ from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.analysis.layout.scene_graph import NODE_SIZE, NodePosition, group_of, node_positions
 from doorsmith_editor.project.edits.notes_edits import group_colours
 from doorsmith_editor.ui.graph.wires import Wire, WireEnd, distance, edges_of, wires_of
+from doorsmith_editor.ui.overview.spatial_index import SpatialIndex, united
 
-T = TypeVar("T")
 TITLE_HEIGHT = 32
 HANDLE_RADIUS = 10
 _PADDING, _PORT_PITCH = 22, 26
 _FEW_WIRES, _LONGEST_WIRE = 40, 760
 """A graph with more wires than a few folds away those that would run across other nodes."""
+_SNAP = 10
 _WIRE_MARGIN, _MOST_FAINT = 110, 80
-
-
-class SpatialIndex(Generic[T]):
-    """Finds the things whose bounds reach a rectangle."""
-
-    def __init__(
-        self, things: Sequence[T], bounds: Sequence[tuple[float, float, float, float]], margin: float = 0
-    ) -> None:
-        self._things = things
-        self._sides = (np.array(bounds, np.float64).reshape(-1, 4) + np.array([-1, -1, 1, 1]) * margin).T.copy()
-
-    def within(self, part: QRectF) -> list[T]:
-        left, top, right, bottom = self._sides
-        found = (left <= part.right()) & (right >= part.left()) & (top <= part.bottom()) & (bottom >= part.top())
-        return [self._things[index] for index in np.flatnonzero(found).tolist()]
 
 
 @dataclass(eq=False)
@@ -200,12 +184,13 @@ def facing_side(dx: float, dy: float) -> Facing:
     return "south" if dy > 0 else "north"
 
 
-def united(boxes: Iterable[QRectF]) -> QRectF:
-    whole = QRectF()
-    for box in boxes:
-        whole |= box
-    return whole
-
-
 def _spanning(a: WireEnd, b: WireEnd) -> tuple[float, float, float, float]:
     return min(a.x, b.x), min(a.y, b.y), max(a.x, b.x), max(a.y, b.y)
+
+
+def snapped(point: QPointF) -> NodePosition:
+    return round(point.x() / _SNAP) * _SNAP, round(point.y() / _SNAP) * _SNAP
+
+
+def node_around(point: QPointF) -> NodePosition:
+    return snapped(point - QPointF(*NODE_SIZE) / 2)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -15,25 +14,13 @@ from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits.notes_edits import set_note
 from doorsmith_editor.project.links import redirect
 from doorsmith_editor.project.links.connect import connect
-from doorsmith_editor.ui.graph.diagram import facing_side
+from doorsmith_editor.ui.graph.diagram import facing_side, node_around, snapped
+from doorsmith_editor.ui.graph.diagram_view import DiagramView
 from doorsmith_editor.ui.graph.painter import ring
 from doorsmith_editor.ui.graph.wires import Wire, WireEnd
 from doorsmith_editor.ui.overview.scene_overview import Gesture
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import draw_tag
-
-if TYPE_CHECKING:
-    from doorsmith_editor.ui.graph.graph_view import GraphView
-
-_SNAP = 10
-
-
-def snapped(point: QPointF) -> NodePosition:
-    return round(point.x() / _SNAP) * _SNAP, round(point.y() / _SNAP) * _SNAP
-
-
-def node_around(point: QPointF) -> NodePosition:
-    return snapped(point - QPointF(*NODE_SIZE) / 2)
 
 
 class ConnectGesture(Gesture):
@@ -41,7 +28,7 @@ class ConnectGesture(Gesture):
 
     verb = "Join to"
 
-    def __init__(self, view: "GraphView", scene: SceneSource, start: QPointF) -> None:
+    def __init__(self, view: DiagramView, scene: SceneSource, start: QPointF) -> None:
         super().__init__(start)
         self._view, self._scene, self._root = view, scene, start
         self._barred = {scene}
@@ -86,7 +73,7 @@ class ConnectGesture(Gesture):
 class RewireGesture(ConnectGesture):
     """One end of a wire, taken to another scene."""
 
-    def __init__(self, view: "GraphView", wire: Wire, end: WireEnd, start: QPointF) -> None:
+    def __init__(self, view: DiagramView, wire: Wire, end: WireEnd, start: QPointF) -> None:
         stays = wire.other(end) or end
         super().__init__(view, stays.scene, start)
         self._wire, self._end, self._root = wire, end, stays.point
@@ -122,7 +109,7 @@ class RewireGesture(ConnectGesture):
 class MoveNodesGesture(Gesture):
     """The selected nodes. One node alone that is over another draws a pair of doors instead."""
 
-    def __init__(self, view: "GraphView", held: list[SceneSource], start: QPointF, click: Callable[[], None]) -> None:
+    def __init__(self, view: DiagramView, held: list[SceneSource], start: QPointF, click: Callable[[], None]) -> None:
         super().__init__(start)
         self._view, self._held, self._click = view, held, click
         self._scenes = view.picks.scenes

@@ -1,7 +1,6 @@
 """Making, naming, colouring and collapsing the graph's groups."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QMenu
@@ -11,17 +10,13 @@ from doorsmith_editor.analysis.layout.scene_graph import group_of
 from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.project.edits.notes_edits import GROUP_COLOURS, set_group, set_group_colour
 from doorsmith_editor.ui.graph.diagram import NodeGroup
+from doorsmith_editor.ui.graph.diagram_view import DiagramView
 from doorsmith_editor.ui.style import theme
-
-if TYPE_CHECKING:
-    from doorsmith_editor.ui.graph.graph_view import GraphView
 
 
 class GroupCommands:
-    def __init__(self, view: "GraphView") -> None:
+    def __init__(self, view: DiagramView) -> None:
         self._view, self._session = view, view.session
-        self.collapsed: set[str] = set()
-        """One person's view of the graph, so no file holds it."""
 
     def of_selection(self) -> set[str]:
         return set(filter(None, map(group_of, self._view.selected_scenes())))
@@ -38,7 +33,8 @@ class GroupCommands:
         set_group(self._session.document, self._view.selected_scenes(), None, "Ungroup")
 
     def toggle(self, names: set[str]) -> None:
-        self.collapsed = self.collapsed - names if names <= self.collapsed else self.collapsed | names
+        collapsed = self._view.collapsed_groups
+        self._view.collapsed_groups = collapsed - names if names <= collapsed else collapsed | names
         self._view.rebuild()
 
     def rename(self, group: NodeGroup) -> None:
@@ -61,6 +57,6 @@ class GroupCommands:
 
     def _put(self, scenes: list[SceneSource], label: str, colour: str | None, name: str) -> None:
         if name not in self._view.diagram.groups:
-            self.collapsed.discard(name)
+            self._view.collapsed_groups.discard(name)
         with self._session.attempt():
             set_group(self._session.document, filter(self._session.has, scenes), name, label, colour)

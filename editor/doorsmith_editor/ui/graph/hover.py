@@ -10,8 +10,8 @@ from doorsmith_editor.ui.graph.diagram import HANDLE_RADIUS, Diagram, NodeGroup
 from doorsmith_editor.ui.graph.painter import GraphPainter, NodeAnnotations, ring
 from doorsmith_editor.ui.graph.wire_painter import DETAILED_ZOOM
 from doorsmith_editor.ui.graph.wires import Wire, WireEnd
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import draw_tag
 
 _MOST_PROBLEMS = 5
 _MOST_UNFOLDED = 3

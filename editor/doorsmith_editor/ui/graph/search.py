@@ -1,20 +1,16 @@
 """The graph's search: dimming what does not match, and stepping through what does."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject
 
 from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.ui.graph.diagram_view import DiagramView
 from doorsmith_editor.ui.graph.search_box import SearchBox, matching
-
-if TYPE_CHECKING:
-    from doorsmith_editor.ui.graph.graph_view import GraphView
 
 _READABLE_ZOOM = 0.5
 
 
 class GraphSearch(QObject):
-    def __init__(self, view: "GraphView") -> None:
+    def __init__(self, view: DiagramView) -> None:
         super().__init__(view)
         self._view = view
         self.box = SearchBox(view)

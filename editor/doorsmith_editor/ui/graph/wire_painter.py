@@ -9,9 +9,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith_editor.analysis.index.file_index import Link
 from doorsmith_editor.ui.graph.wires import STUB, Wire, WireEnd, curve
-from doorsmith_editor.ui.rendering.text import IconCache
+from doorsmith_editor.ui.rendering.text import IconCache, draw_tag
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import draw_tag
 
 DETAILED_ZOOM = 0.3
 """Further out than this, wires are plain lines and have no ports."""

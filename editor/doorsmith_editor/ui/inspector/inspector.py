@@ -3,9 +3,15 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from doorsmith.model.components.entity import Archetype
+from doorsmith.model.map.tileset import Tileset
+from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.form_area import FormArea
-from doorsmith_editor.ui.inspector.pages.project import page_for
+from doorsmith_editor.ui.inspector.pages.entities import EntityPage, MultiSelectionPage, PlacePage
+from doorsmith_editor.ui.inspector.pages.page import InspectorPage
+from doorsmith_editor.ui.inspector.pages.project import ArchetypePage, GamePage, TilesetPage
+from doorsmith_editor.ui.inspector.pages.scene import ScenePage
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, label, row
 
@@ -30,7 +36,7 @@ class Inspector(QWidget):
         toolbox.changed.connect(self._refresh)
 
     def _show_selection(self) -> None:
-        self._page = page_for(self._session, self._toolbox)
+        self._page = _page_for(self._session, self._toolbox)
         self._rebuild()
         self._scroll.verticalScrollBar().setValue(0)
 
@@ -50,3 +56,15 @@ class Inspector(QWidget):
         self._form.logic_wanted.connect(self.logic_wanted)
         self._title.setText(self._page.title)
         self._kind.setText(self._page.kind)
+
+
+def _page_for(session: Session, toolbox: Toolbox) -> InspectorPage:
+    source, names = session.selection.source, session.selection.names
+    if isinstance(source, SceneSource):
+        if len(names) != 1:
+            return MultiSelectionPage(session, source) if names else ScenePage(session, source, toolbox)
+        entity = source.entity(names[0])
+        return EntityPage(session, source, entity) if entity else PlacePage(session, "Place", source, names[0])
+    if isinstance(source.model, Archetype):
+        return ArchetypePage(session, source)
+    return TilesetPage(session, source) if isinstance(source.model, Tileset) else GamePage(session, "Game")

@@ -8,10 +8,10 @@ from doorsmith.model.project.sources import Source
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith_editor.project.clipboard import stamp_library
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.forms.fields.basic import Combo
 from doorsmith_editor.ui.rendering.scene_pictures import piece_picture
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, empty_note, named, row, small_button, tooltip
+from doorsmith_editor.ui.widgets.combo import Combo
 from doorsmith_editor.ui.widgets.key_handling_list import KeyHandlingList
 
 _ICON = QSize(88, 64)

@@ -13,12 +13,12 @@ from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.edits.library_edits import add_tileset
 from doorsmith_editor.project.painting.tile_painting import Cell, rect_between
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.canvas.tools.tool import outline
-from doorsmith_editor.ui.forms.fields.basic import Combo
 from doorsmith_editor.ui.panels.tile_flags import TileFlagBoxes, draw_flags
+from doorsmith_editor.ui.rendering.outlines import outline
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, empty_note, row, small_button
+from doorsmith_editor.ui.widgets.combo import Combo
 from doorsmith_editor.ui.widgets.image_drops import ImageDrops
 
 _SMALLEST_CELL, _LARGEST_CELL = 16, 48

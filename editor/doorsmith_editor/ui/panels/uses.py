@@ -10,11 +10,11 @@ from doorsmith_editor.project.refactor import rename
 from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.project.refactor.text_usages import usages_in_scripts
 from doorsmith_editor.project.refactor.usages import all_symbols
-from doorsmith_editor.ui.dialogs.confirm_delete import UseList, all_uses
-from doorsmith_editor.ui.forms.fields.basic import Combo
 from doorsmith_editor.ui.state.navigation import go_to
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, empty_note, label, named, row
+from doorsmith_editor.ui.widgets.combo import Combo
+from doorsmith_editor.ui.widgets.use_list import UseList, all_uses
 
 _KINDS = {
     "scene": "Scene",

@@ -1,6 +1,6 @@
 """Words and icons that stay sharp at any zoom."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
 
 from doorsmith_editor.ui.style import theme
@@ -53,3 +53,21 @@ def text_colour_on(colour: str) -> str:
 def _brightness(colour: str) -> float:
     shade = QColor(colour)
     return 0.3 * shade.redF() + 0.59 * shade.greenF() + 0.11 * shade.blueF()
+
+
+def draw_tag(painter: QPainter, centre: QPointF, text: str, colour: str | None = None) -> None:
+    """A short text on a dark ground, readable over any art."""
+    painter.save()
+    font = QFont(painter.font())
+    font.setPixelSize(11)
+    painter.setFont(font)
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 180)
+    box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 12, 18)
+    box.moveCenter(centre)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.translucent(theme.over_art(theme.LINE), 215))
+    painter.drawRoundedRect(box, 5, 5)
+    painter.setPen(QColor(theme.over_art(colour or theme.TEXT)))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    painter.restore()

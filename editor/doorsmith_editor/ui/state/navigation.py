@@ -2,7 +2,7 @@
 
 import re
 
-from doorsmith_editor.ui.editors.game.game_tab import GAME_FIELDS
+from doorsmith_editor.ui.state.game_sections import GAME_FIELDS
 from doorsmith_editor.ui.state.session import Session
 
 _PART = re.compile(r"(?:entity .*?, )?(?:components\.)?(\w+)(?:(?:\.pages|\.states)?\[(\d+)]|\.(.*))?")

@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QApplication,
@@ -96,24 +96,6 @@ def empty_note(view: QAbstractScrollArea, text: str) -> QLabel:
     note.setAlignment(Qt.AlignmentFlag.AlignCenter)
     view.viewport().setLayout(column(note, margins=(14, 4, 14, 4)))
     return note
-
-
-def draw_tag(painter: QPainter, centre: QPointF, text: str, colour: str | None = None) -> None:
-    """A short text on a dark ground, readable over any art."""
-    painter.save()
-    font = QFont(painter.font())
-    font.setPixelSize(11)
-    painter.setFont(font)
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 180)
-    box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 12, 18)
-    box.moveCenter(centre)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.translucent(theme.over_art(theme.LINE), 215))
-    painter.drawRoundedRect(box, 5, 5)
-    painter.setPen(QColor(theme.over_art(colour or theme.TEXT)))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-    painter.restore()
 
 
 def _filled(layout: L, parts: tuple[LayoutItem, ...], spacing: int, margins: tuple[int, int, int, int]) -> L:

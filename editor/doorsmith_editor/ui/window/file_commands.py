@@ -14,7 +14,8 @@ from doorsmith_editor.exchange.importers.formats import SUFFIXES
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.project.storage.new_project import create_project
-from doorsmith_editor.ui.dialogs.prompts import NewProjectDialog, ask_to_overwrite, ask_to_save
+from doorsmith_editor.ui.dialogs.folder_dialog import NewProjectDialog
+from doorsmith_editor.ui.dialogs.prompts import ask_to_overwrite, ask_to_save
 from doorsmith_editor.ui.export.exporter import export_after_save
 from doorsmith_editor.ui.importing.result import show_import_result
 from doorsmith_editor.ui.state.preferences import Preferences

@@ -3,6 +3,8 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.ui.overview.scene_overview import SceneOverview
 from doorsmith_editor.ui.rendering.text import draw_text, set_font
 from doorsmith_editor.ui.style import theme
 
@@ -43,3 +45,18 @@ def draw_label(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
 def near_line(point: QPointF, line: QLineF, reach: float) -> bool:
     """For a line that is level or upright."""
     return QRectF(line.p1(), line.p2()).adjusted(-reach, -reach, reach, reach).contains(point)
+
+
+def draw_scene(
+    painter: QPainter, view: SceneOverview, scene: SceneSource, box: QRectF, *, placed: bool, draft: bool
+) -> None:
+    """Draw a scene's thumbnail, frame and title. One that is not `placed` in the world is dimmed."""
+    painter.fillRect(box, QColor(theme.RAISED))
+    side = max(box.width(), box.height())
+    if side * view.zoom >= 12 and (image := view.thumbnails.get(scene, side * painter.deviceTransform().m11())):
+        painter.setOpacity(1 if placed else 0.55)
+        painter.drawImage(box, image)
+        painter.setOpacity(1)
+    draw_frame(painter, box, theme.BORDER if placed else theme.DIM, 1, dashed=not placed)
+    note = " · draft" if draft else ""
+    draw_label(painter, box, scene.model.title + note, theme.TEXT if placed else theme.DIM)

@@ -1,7 +1,5 @@
 """Dragging scenes in the world view."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
@@ -12,14 +10,11 @@ from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.links import world_map
 from doorsmith_editor.project.links.edge_doors import place_scenes
 from doorsmith_editor.project.links.world_map import Seam
-from doorsmith_editor.ui.overview.scene_overview import Gesture
+from doorsmith_editor.ui.overview.scene_overview import Gesture, SceneOverview
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import draw_tag
-from doorsmith_editor.ui.world.drawing import draw_frame, draw_lines
-from doorsmith_editor.ui.world.world_layout import box_of, line_along
-
-if TYPE_CHECKING:
-    from doorsmith_editor.ui.world.world_view import WorldView
+from doorsmith_editor.ui.world.drawing import draw_frame, draw_lines, draw_scene
+from doorsmith_editor.ui.world.world_layout import WorldLayout, box_of, line_along
 
 _PULL = 16
 """From how many of the screen's pixels away an edge snaps to another."""
@@ -28,10 +23,10 @@ _PULL = 16
 class MoveScenesGesture(Gesture):
     """It moves the selection, and shows the doors that letting go would make."""
 
-    def __init__(self, view: "WorldView", held: SceneSource, start: QPointF) -> None:
+    def __init__(self, view: SceneOverview, chart: WorldLayout, held: SceneSource, start: QPointF) -> None:
         super().__init__(start)
-        self._view, self._held, self._chart = view, held, view.chart
-        self._home = {scene: view.chart.plots[scene] for scene in view.picks.scenes}
+        self._view, self._held, self._chart = view, held, chart
+        self._home = {scene: chart.plots[scene] for scene in view.picks.scenes}
         self._plots = self._home
         self._seams: list[tuple[SceneSource, Seam, list[world_map.Span]]] = []
         self._in_the_way: SceneSource | None = None
@@ -61,7 +56,7 @@ class MoveScenesGesture(Gesture):
         view, seen = self._view, self._view.visible()
         for scene, plot in self._plots.items():
             if seen.intersects(box := box_of(plot)):
-                view.draw_scene(painter, scene, box, placed=True)
+                draw_scene(painter, view, scene, box, placed=True, draft=scene not in self._chart.registered)
                 draw_frame(painter, box, theme.ERROR if self._in_the_way else theme.ACCENT, 2)
         if self._in_the_way:
             words, colour = f"Overlaps {self._in_the_way.model.title}", theme.ERROR

@@ -13,7 +13,7 @@ from doorsmith.model.schema.base import Facing
 from doorsmith_editor.project.links import world_map
 from doorsmith_editor.project.links.edge_doors import edge_doors
 from doorsmith_editor.project.links.world_map import Corner, Span
-from doorsmith_editor.ui.graph.diagram import SpatialIndex
+from doorsmith_editor.ui.overview.spatial_index import SpatialIndex
 
 _SHELF_GAP = 4
 """In tiles."""

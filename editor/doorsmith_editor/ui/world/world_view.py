@@ -9,13 +9,13 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.links import world_map
 from doorsmith_editor.project.links.edge_doors import edge_doors, open_seam
 from doorsmith_editor.project.links.world_map import Corner, Seam, Span
-from doorsmith_editor.ui.graph.diagram import united
 from doorsmith_editor.ui.overview.scene_overview import Gesture, SceneOverview
+from doorsmith_editor.ui.overview.spatial_index import united
 from doorsmith_editor.ui.overview.thumbnails import Thumbnails
 from doorsmith_editor.ui.state.scene_selection import SceneSelection
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.world.drawing import draw_frame, draw_label, draw_lines, near_line
+from doorsmith_editor.ui.world.drawing import draw_frame, draw_lines, draw_scene, near_line
 from doorsmith_editor.ui.world.move_scenes import MoveScenesGesture
 from doorsmith_editor.ui.world.world_layout import WorldLayout, line_along
 
@@ -75,21 +75,11 @@ class WorldView(SceneOverview):
         scenes = [scene for scene in scenes if scene not in self.lifted]
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         for scene in scenes:
-            self.draw_scene(painter, scene, chart.boxes[scene], scene in chart.placed)
+            is_draft = scene not in chart.registered
+            draw_scene(painter, self, scene, chart.boxes[scene], placed=scene in chart.placed, draft=is_draft)
         ways = [way for scene in scenes for way in chart.doorways(scene)]
         draw_lines(painter, [way.line for way in ways if not way.locked], theme.GOOD, 4)
         draw_lines(painter, [way.line for way in ways if way.locked], theme.WARNING, 4)
-
-    def draw_scene(self, painter: QPainter, scene: SceneSource, box: QRectF, placed: bool) -> None:
-        painter.fillRect(box, QColor(theme.RAISED))
-        side = max(box.width(), box.height())
-        if side * self.zoom >= 12 and (image := self.thumbnails.get(scene, side * painter.deviceTransform().m11())):
-            painter.setOpacity(1 if placed else 0.55)
-            painter.drawImage(box, image)
-            painter.setOpacity(1)
-        draw_frame(painter, box, theme.BORDER if placed else theme.DIM, 1, dashed=not placed)
-        note = "" if scene in self.chart.registered else " · draft"
-        draw_label(painter, box, scene.model.title + note, theme.TEXT if placed else theme.DIM)
 
     def draw_live(self, painter: QPainter) -> None:
         boxes, seen = self.boxes(), self.visible()
@@ -113,7 +103,7 @@ class WorldView(SceneOverview):
         if (scene := self._scene_at(point)) is None:
             return None
         self.picks.click([scene], toggles)
-        return Gesture(point) if toggles else MoveScenesGesture(self, scene, point)
+        return Gesture(point) if toggles else MoveScenesGesture(self, self.chart, scene, point)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = self.to_content(event.position())
@@ -130,7 +120,7 @@ class WorldView(SceneOverview):
         way = next((way for key, way in _NUDGES.items() if key == event.key()), None)
         if way and self.picks.scenes and not self.lifted:
             move, tile = (
-                MoveScenesGesture(self, self.picks.scenes[-1], QPointF()),
+                MoveScenesGesture(self, self.chart, self.picks.scenes[-1], QPointF()),
                 self.session.project.game.model.tile_size,
             )
             move.shift(way[0] * tile, way[1] * tile)

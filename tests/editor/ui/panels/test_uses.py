@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from doorsmith_editor.ui.dialogs.confirm_delete import UseList
+from doorsmith_editor.ui.widgets.use_list import UseList
 
 
 def rows(listing):

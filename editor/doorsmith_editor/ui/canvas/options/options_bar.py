@@ -11,9 +11,9 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.ui.canvas.options.scatter_mix import MixButton
 from doorsmith_editor.ui.canvas.options.terrain_choice import TerrainValueCombo
 from doorsmith_editor.ui.canvas.toolbox import CELL_TOOLS, Toolbox, ToolState
-from doorsmith_editor.ui.forms.fields.basic import Combo
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import label, named, row
+from doorsmith_editor.ui.widgets.combo import Combo
 
 LARGEST_BRUSH, LARGEST_RADIUS = 32, 24
 

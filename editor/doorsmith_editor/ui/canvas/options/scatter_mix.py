@@ -7,11 +7,11 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSpinBox, QToolButton, QWidget
 
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.forms.fields.basic import Combo
 from doorsmith_editor.ui.rendering.scene_pictures import sprite_picture
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, discard, label, named, small_button
+from doorsmith_editor.ui.widgets.combo import Combo
 
 _ICON = 24
 

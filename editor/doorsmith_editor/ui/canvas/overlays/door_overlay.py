@@ -11,9 +11,9 @@ from doorsmith.worlds.generated_scene import generate_scene
 from doorsmith_editor.project.painting.tile_painting import rect_between
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.door_arrivals import DoorArrival
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import draw_tag
 
 _PEEK = QRectF(0, 0, 208, 144)
 _PEEK_TILE = 24

@@ -10,9 +10,9 @@ from doorsmith.backends.qt.view import View
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.document.changes import CellsChanged, DocumentChange, ModelChanged
 from doorsmith_editor.project.links.world_map import Neighbour, neighbours
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import draw_tag
 
 _VEIL = 150
 

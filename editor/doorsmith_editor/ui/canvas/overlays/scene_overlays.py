@@ -13,12 +13,11 @@ from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.worlds.spawn_zones import bounds, mask_of
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.drawing import ZONE, draw_archetype, draw_sprites
 from doorsmith_editor.ui.canvas.overlays.door_overlay import draw_arrivals
-from doorsmith_editor.ui.canvas.tools.entity_tools import draw_archetype
-from doorsmith_editor.ui.canvas.tools.paints import ZONE
-from doorsmith_editor.ui.canvas.tools.tool import draw_mask, draw_sprites
+from doorsmith_editor.ui.rendering.outlines import draw_mask
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import draw_tag
 
 _WALL, _SOLID_TILE = 0x8C852C2C, 0x64623A10  # premultiplied red and orange
 GENERATED = "#f0a8ff"

@@ -11,8 +11,10 @@ from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.painting import tile_painting
 from doorsmith_editor.project.painting.tile_painting import Cell
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.drawing import draw_sprites
 from doorsmith_editor.ui.canvas.selection import CanvasSelection
-from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool, device_view, draw_mask, draw_sprites, outline
+from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
+from doorsmith_editor.ui.rendering.outlines import device_view, draw_mask, outline
 from doorsmith_editor.ui.style import theme
 
 _MOST_SHOWN_WALLS = 250_000

@@ -8,7 +8,8 @@ from doorsmith_editor.project.painting.tile_painting import Cell, Shape
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.canvas.tools.paints import PAINTS
-from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool, outline
+from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
+from doorsmith_editor.ui.rendering.outlines import outline
 from doorsmith_editor.ui.style import theme
 
 _FILL_PREVIEW_REACH = 96

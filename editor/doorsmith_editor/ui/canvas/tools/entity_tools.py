@@ -9,8 +9,9 @@ from doorsmith.backends.qt.sprite_renderer import SpriteBatch
 from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting import tile_painting
-from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
-from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool, draw_sprites, outline
+from doorsmith_editor.ui.canvas.drawing import draw_archetype, draw_sprites
+from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
+from doorsmith_editor.ui.rendering.outlines import outline
 from doorsmith_editor.ui.style import theme
 
 _MOST_FRAMED = 200
@@ -103,18 +104,3 @@ class PlayerSpawnTool(PlaceTool):
         draw_archetype(
             painter, self.canvas_scene, self.session.project.game.model.player, self.canvas_scene.snapped(pointer.point)
         )
-
-
-def draw_archetype(
-    painter: QPainter, canvas_scene: CanvasScene, archetype: str | None, point: Point, opacity: float = 0.75
-) -> None:
-    """An archetype as it would look at a point in tiles. The painter works in scene pixels."""
-    art_cache, side = canvas_scene.session.art_cache, canvas_scene.dimensions.tile_size
-    look = art_cache.look(archetype)
-    left, top, width, height = art_cache.sprites.extent(look)
-    box = QRectF((point[0] + left) * side, (point[1] + top) * side, width * side, height * side)
-    size = painter.deviceTransform().mapRect(box).size()
-    painter.setOpacity(opacity)
-    across, down = (min(max(1, round(each)), 1024) for each in size.toTuple())
-    painter.drawImage(box, art_cache.sprites.picture(look, across, down))
-    painter.setOpacity(1)

@@ -17,12 +17,10 @@ from doorsmith_editor.project.painting import tile_painting
 from doorsmith_editor.project.painting.tile_painting import Cell, Shape, Stamp
 from doorsmith_editor.project.terrain import terrain_painting
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.drawing import ZONE, draw_shape
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.canvas.tools.tool import draw_shape
 from doorsmith_editor.ui.style import theme
 
-ZONE = "#d65cff"
-"""It is drawn over game art, where it must show on grass, water and stone."""
 _NO_TERRAIN = "This project has no terrain yet. Press Shift+T to make one."
 _MOST_PREVIEWED_TILES = 3000
 _LARGEST_PICKED_SIDE = 64

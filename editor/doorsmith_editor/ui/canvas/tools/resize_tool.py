@@ -8,9 +8,10 @@ from doorsmith.model.schema.base import MAX_SIDE
 from doorsmith_editor.project.resize import reporting_losses, resize
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool, outline
+from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
+from doorsmith_editor.ui.rendering.outlines import outline
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import draw_tag
 
 ResizeHandle = tuple[int, int]
 """The side that it moves along each axis: -1, 0 or 1."""

@@ -14,8 +14,10 @@ from doorsmith_editor.project.painting import tile_painting
 from doorsmith_editor.project.painting.scatter import Mix, in_reach, scatter
 from doorsmith_editor.project.painting.tile_painting import Cell
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.drawing import draw_shape, draw_sprites
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool, draw_shape, draw_sprites, outline_all
+from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
+from doorsmith_editor.ui.rendering.outlines import outline_all
 from doorsmith_editor.ui.style import theme
 
 

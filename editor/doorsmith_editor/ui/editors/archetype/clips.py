@@ -12,7 +12,8 @@ from doorsmith.model.schema.base import FACINGS
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.ui.editors.archetype.edited_archetype import EditedArchetype
 from doorsmith_editor.ui.editors.archetype.sprite_sheet import Cell, SpriteSheetView
-from doorsmith_editor.ui.forms.fields.basic import FieldType, NumberEditor
+from doorsmith_editor.ui.forms.fields.basic import NumberEditor
+from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.sprite_icons import sprite_icon
 from doorsmith_editor.ui.forms.form import Binding, Form
 from doorsmith_editor.ui.forms.names.scope import FieldScope

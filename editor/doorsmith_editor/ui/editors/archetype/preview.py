@@ -16,11 +16,11 @@ from doorsmith.model.entities.hierarchy import resolve_hierarchy
 from doorsmith.model.schema.base import FACINGS, Facing
 from doorsmith.presentation.scene.animation import Pose
 from doorsmith_editor.project.edits.entity_edits import with_field
-from doorsmith_editor.ui.canvas.tools.tool import outline
 from doorsmith_editor.ui.editors.archetype.edited_archetype import EditedArchetype
 from doorsmith_editor.ui.forms.children import new_child
+from doorsmith_editor.ui.rendering.outlines import outline
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import draw_tag
 from doorsmith_editor.ui.widgets.key_handling_list import DELETE_KEYS
 
 _REACH = 9

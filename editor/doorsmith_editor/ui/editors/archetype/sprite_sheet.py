@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QLine, QPoint, QPointF, QRect, QRectF, QSize,
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from doorsmith_editor.ui.canvas.tools.tool import outline
+from doorsmith_editor.ui.rendering.outlines import outline
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import draw_tag
 
 Cell = tuple[int, int]
 

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QComboBox, QCompleter, QVBoxLayout, QWidget
 
 from doorsmith_editor.analysis.index.include_list import includable, include_entries
 from doorsmith_editor.project.document.naming import counted
-from doorsmith_editor.ui.forms.fields.basic import Combo, FieldEditor
+from doorsmith_editor.ui.forms.fields.basic import FieldEditor
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import add_button, column, discard, label, named, row, small_button
+from doorsmith_editor.ui.widgets.combo import Combo
 
 
 class IncludeEditor(FieldEditor):

@@ -16,11 +16,12 @@ from doorsmith_editor.ui.editors.terrain.parts import PartPath, part_at, spliced
 from doorsmith_editor.ui.editors.terrain.parts_tree import TerrainPartsTree
 from doorsmith_editor.ui.editors.terrain.rule_page import RulePage
 from doorsmith_editor.ui.editors.terrain.rule_preview import RulePreview
-from doorsmith_editor.ui.forms.fields.basic import Combo, TextEditor
+from doorsmith_editor.ui.forms.fields.basic import TextEditor
 from doorsmith_editor.ui.forms.model_editor import ModelEditor
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import add_button, column, label, named, row, small_button
+from doorsmith_editor.ui.widgets.combo import Combo
 
 _FIELDS: dict[type[Model], tuple[str, ...]] = {
     TerrainSet: ("name",),

@@ -6,16 +6,17 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from doorsmith.model.map.terrain_set import ANY, NEAREST, PAINTED, PatternRule, RuleTiles, TerrainArt, TerrainSet
 from doorsmith.model.scene.tilemap import CellRect
-from doorsmith_editor.ui.canvas.tools.tool import outline_all
 from doorsmith_editor.ui.editors.terrain.pattern_grid import PatternGrid
 from doorsmith_editor.ui.editors.terrain.rule_preview import RulePreview
 from doorsmith_editor.ui.editors.tileset.sheet_view import TilesetSheetScroll, TilesetSheetView
-from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, Combo
+from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor
 from doorsmith_editor.ui.forms.model_editor import ModelEditor, with_value
 from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.rendering.outlines import outline_all
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, label, named, row, swatch
+from doorsmith_editor.ui.widgets.combo import Combo
 
 _BY_EYE = ("pattern", "choices", "outside")
 

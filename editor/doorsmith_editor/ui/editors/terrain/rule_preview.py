@@ -10,7 +10,7 @@ from doorsmith.model.map.terrain_values import PaintedTerrain, ValueGrid
 from doorsmith.model.map.tiles import FLIPS, MAX_INDEX, ROW_SHIFT, Tile
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith_editor.project.terrain import autotile
-from doorsmith_editor.ui.canvas.tools.tool import outline_all
+from doorsmith_editor.ui.rendering.outlines import outline_all
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 

@@ -14,11 +14,11 @@ from doorsmith_editor.project.edits.library_edits import add_tileset
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.editors.tileset.modes import AnimationMode, FlagMode, TerrainMode, TilesetMode
 from doorsmith_editor.ui.editors.tileset.sheet_view import TilesetSheetScroll, TilesetSheetView
-from doorsmith_editor.ui.forms.fields.basic import Combo
 from doorsmith_editor.ui.forms.model_editor import ModelEditor
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, empty_note, named, row
+from doorsmith_editor.ui.widgets.combo import Combo
 from doorsmith_editor.ui.widgets.image_drops import ImageDrops
 
 

@@ -17,12 +17,13 @@ from doorsmith_editor.project.painting.tile_painting import Cell
 from doorsmith_editor.project.terrain import terrain_edits
 from doorsmith_editor.project.terrain.terrain_presets import NEIGHBOUR_OFFSETS, PRESETS, TerrainPreset
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.canvas.tools.tool import outline, outline_all
 from doorsmith_editor.ui.editors.tileset.sheet_view import TilesetSheetView
-from doorsmith_editor.ui.forms.fields.basic import Combo
+from doorsmith_editor.ui.rendering.outlines import outline, outline_all
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import column, draw_tag, label, named, row
+from doorsmith_editor.ui.widgets.basic import column, label, named, row
+from doorsmith_editor.ui.widgets.combo import Combo
 
 _MARK_HELP = {
     "solid": "Solid tiles block like walls.",

@@ -1,54 +1,20 @@
 """A widget for each type of field."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox, QLineEdit, QSizePolicy, QWidget
 
-from doorsmith.model.schema.base import COLOUR_PATTERN, Name, RefersTo
+from doorsmith.model.schema.base import Name
+from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import label, row, swatch
+from doorsmith_editor.ui.widgets.combo import Combo
 
 Option = tuple[str, object]
 """What a list shows, and the value that it stands for."""
-
-
-@dataclass(frozen=True)
-class FieldType:
-    """A field's annotation, taken apart."""
-
-    type: Any
-    optional: bool = False
-    names: RefersTo | None = None
-    is_colour: bool = False
-    least: float = -1e9
-    most: float = 1e9
-
-    @classmethod
-    def of(cls, annotation: Any, *marks: Any) -> "FieldType":
-        found: dict[str, Any] = {}
-        waiting = list(marks)
-        while get_origin(annotation) in (Annotated, Union, UnionType):
-            members = [member for member in get_args(annotation) if member is not NoneType]
-            if get_origin(annotation) is Annotated:
-                waiting += members[1:]
-            elif len(members) < len(get_args(annotation)):
-                found["optional"] = True
-            annotation = members[0]
-        for mark in waiting:
-            waiting += getattr(mark, "metadata", ())
-            if isinstance(mark, RefersTo):
-                found["names"] = mark
-            if getattr(mark, "pattern", None) == COLOUR_PATTERN:
-                found["is_colour"] = True
-            for bound, key, nudge in (("ge", "least", 0), ("gt", "least", 0.01), ("le", "most", 0)):
-                if getattr(mark, bound, None) is not None:
-                    found[key] = getattr(mark, bound) + nudge
-        return cls(annotation, **found)
 
 
 class FieldEditor(QWidget):
@@ -181,21 +147,6 @@ class NumberEditor(FieldEditor):
     def _send(self) -> None:
         values = tuple(part.type(spin.value()) for spin, part in zip(self._spins, self._parts, strict=True))
         self.edited.emit(values if len(values) > 1 else values[0])
-
-
-class Combo(QComboBox):
-    def __init__(self) -> None:
-        super().__init__(maxVisibleItems=18)
-        self.setFixedHeight(25)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 560))
-        super().showPopup()
 
 
 class ChoiceEditor(FieldEditor):

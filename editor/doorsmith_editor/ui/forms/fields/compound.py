@@ -4,21 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from doorsmith_editor.ui.forms.fields.basic import (
-    ChoiceEditor,
-    FieldEditor,
-    FieldType,
-    NumberEditor,
-    SwitchEditor,
-    TextEditor,
-)
+from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, NumberEditor, SwitchEditor, TextEditor
+from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
-from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import add_button, column, discard, label, named, row, small_button
+from doorsmith_editor.ui.widgets.basic import add_button, column, discard, label, row, small_button
 
 
 class OptionalEditor(FieldEditor):
@@ -108,66 +99,3 @@ class RowsEditor(FieldEditor):
 
     def _add(self) -> None:
         self._splice(len(self._values), self._first())
-
-
-class _KeyCatcher(QPushButton):
-    """While it is down it takes the next key, whatever that would otherwise do."""
-
-    caught = Signal(str)
-
-    def __init__(self) -> None:
-        super().__init__(theme.icon("plus", theme.DIM), "Add a key")
-        self.setCheckable(True)
-        self.setProperty("quiet", True)
-        self.toggled.connect(self._retitle)
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and self.isChecked():
-            if event.type() == QEvent.Type.KeyPress and event.key() not in (0, Qt.Key.Key_unknown):
-                self.setChecked(False)
-                self.caught.emit(QKeySequence(event.key()).toString())
-            event.accept()
-            return True
-        return super().event(event)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.setChecked(False)
-        super().focusOutEvent(event)
-
-    def _retitle(self, waiting: bool) -> None:
-        self.setText("Press a key…" if waiting else "Add a key")
-        if waiting:
-            self.setFocus()
-
-
-class KeysEditor(FieldEditor):
-    def __init__(self) -> None:
-        super().__init__()
-        self._keys: list[str] = []
-        self._caps: list[QPushButton] = []
-        catcher = named(_KeyCatcher(), "add a key")
-        catcher.caught.connect(self._add)
-        self._row = row(catcher, None)
-        self.setLayout(self._row)
-
-    def show_value(self, value: Any) -> None:
-        if list(value) == self._keys:
-            return
-        self._keys = list(value)
-        while self._caps:
-            discard(self._caps.pop())
-        for index, key in enumerate(self._keys):
-            cap = named(QPushButton(theme.icon("close", theme.FAINT), key.replace("&", "&&")), f"remove {key}")
-            cap.setProperty("compact", True)
-            cap.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the cross follows the name
-            cap.setToolTip("Click to remove this key")
-            cap.clicked.connect(partial(self._remove, key))
-            self._row.insertWidget(index, cap)
-            self._caps.append(cap)
-
-    def _add(self, key: str) -> None:
-        if key not in self._keys:
-            self.edited.emit([*self._keys, key])
-
-    def _remove(self, key: str, *_: object) -> None:
-        self.edited.emit([each for each in self._keys if each != key])

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QDialog, QPushButton, QScrollArea, QSizePolicy, QW
 
 from doorsmith.model.game.declarations import Icon
 from doorsmith.model.schema.base import RefersTo
-from doorsmith_editor.ui.canvas.tools.tool import outline
-from doorsmith_editor.ui.forms.fields.basic import FieldEditor, FieldType, NumberEditor
+from doorsmith_editor.ui.forms.fields.basic import FieldEditor, NumberEditor
+from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.pickers import FilePicker
 from doorsmith_editor.ui.forms.fields.sprite_icons import sprite_icon
 from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.rendering.outlines import outline
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, label, named, row
 

@@ -16,7 +16,7 @@ from doorsmith.model.logic.rules import EVENTS
 from doorsmith.model.schema.base import RefersTo
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits.asset_edits import SUFFIXES, add_file
-from doorsmith_editor.ui.forms.fields.basic import Combo, FieldEditor
+from doorsmith_editor.ui.forms.fields.basic import FieldEditor
 from doorsmith_editor.ui.forms.fields.file_drops import FileDrops
 from doorsmith_editor.ui.forms.fields.sprite_icons import item_icon
 from doorsmith_editor.ui.forms.names.choices import ROLES, NameChoice, choices
@@ -24,6 +24,7 @@ from doorsmith_editor.ui.forms.names.project_names import DECLARED_IN, ProjectNa
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import label, row, small_button
+from doorsmith_editor.ui.widgets.combo import Combo
 from doorsmith_editor.ui.widgets.note_delegate import NOTE, NoteDelegate
 
 _OPEN_KINDS = {*DECLARED_IN, "event", "timer", "lock", "clip", "slot"}

@@ -8,12 +8,14 @@ from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Components
 from doorsmith.model.logic.actions import TravelAction
 from doorsmith.model.logic.rules import EVENTS
-from doorsmith.model.schema.base import PLAYER, SELF, ReferenceKind, RefersTo
+from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.schema.base import PLAYER, SELF, ReferenceKind
 from doorsmith.screens.menus import OFFERED_SLOTS, slot_title
+from doorsmith.worlds.generated_scene import all_places
 from doorsmith_editor.project.edits.asset_edits import SUFFIXES
-from doorsmith_editor.ui.forms.names.options import options
 from doorsmith_editor.ui.forms.names.project_names import ProjectNames
 from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.state.session import Session
 
 ROLES = {PLAYER: "The player", SELF: "This entity"}
 _MOST_OF_ANOTHER_SCENE = 100
@@ -68,12 +70,6 @@ def _is_one_thing(target: NameChoice) -> bool:
     return not is_kind and target.value not in ROLES
 
 
-def _listed(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
-    return [
-        NameChoice(text, str(value)) for text, value in options(scope.session, RefersTo(kind), scope.scene) if value
-    ]
-
-
 def _remembered(vocabulary: ProjectNames, kind: str) -> list[NameChoice]:
     declared = vocabulary.declared(kind)
     switches = vocabulary.switches() if kind == "latch" else {}
@@ -102,3 +98,35 @@ def _targets(scope: FieldScope) -> list[NameChoice]:
     for each in found:
         unique.setdefault(each.value, each)
     return list(unique.values())
+
+
+def _listed(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
+    """The things of a kind that exist in the project's files, or in the scope's scene."""
+    project = scope.session.project
+    match kind:
+        case "scene":
+            return [NameChoice(each.model.title, each.model.id) for each in project.all_scenes()]
+        case "target" if scope.scene:
+            return _scene_targets(scope.session, scope.scene)
+        case "place" if scope.scene:
+            return [NameChoice(name, name) for name in all_places(project, scope.scene)]
+        case "tileset":
+            return [NameChoice(each.title, name) for name, each in sorted(project.tilesets_by_id().items())]
+        case "archetype":
+            return [NameChoice(name, name) for name in sorted(each.model.id for each in project.archetypes.values())]
+    return []
+
+
+def _scene_targets(session: Session, scene: SceneSource) -> list[NameChoice]:
+    """Doors come first, since a door most often arrives at another."""
+    model = scene.model
+    catalogue = session.art_cache.catalogue
+    doors = dict.fromkeys(entity.id for entity in model.entities if catalogue.components(entity).door)
+    archetypes = {entity.archetype for entity in model.entities if entity.archetype}
+    archetypes -= {*(entity.id for entity in model.entities), *model.places}
+    return [
+        *(NameChoice(f"{name}  (door)", name) for name in doors),
+        *(NameChoice(f"{name}  (place)", name) for name in all_places(session.project, scene)),
+        *(NameChoice(entity.id, entity.id) for entity in model.entities if entity.id not in doors),
+        *(NameChoice(f"{name}  (the first one)", name) for name in sorted(archetypes)),
+    ]

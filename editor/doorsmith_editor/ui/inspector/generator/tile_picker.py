@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QDialog, QPushButton, QScrollArea, QSizePolicy, QW
 
 from doorsmith.model.map.generator_settings import TileChoice
 from doorsmith.model.map.tileset import Tileset
-from doorsmith_editor.ui.canvas.tools.tool import outline
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
+from doorsmith_editor.ui.rendering.outlines import outline
+from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import column, draw_tag, label, named, row
+from doorsmith_editor.ui.widgets.basic import column, label, named, row
 
 Position = tuple[int, int]
 _SIDE = 16

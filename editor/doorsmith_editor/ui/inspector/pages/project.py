@@ -6,15 +6,12 @@ from functools import partial
 from doorsmith.model.components.entity import Archetype
 from doorsmith.model.game.settings import GameModel, Transition
 from doorsmith.model.map.tileset import Tileset
-from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits.scene_edits import set_game
-from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.form import Form
 from doorsmith_editor.ui.inspector.generator.section import add_game_world
-from doorsmith_editor.ui.inspector.pages.entities import EntityPage, MultiSelectionPage, PlacePage
 from doorsmith_editor.ui.inspector.pages.page import InspectorPage, add_logic
-from doorsmith_editor.ui.inspector.pages.scene import ScenePage
 from doorsmith_editor.ui.inspector.sections.components import ComponentSections
 from doorsmith_editor.ui.inspector.sections.scripts import add_systems
 from doorsmith_editor.ui.state.component_owner import archetype_owner
@@ -88,15 +85,3 @@ class TilesetPage(InspectorPage):
     def fill(self, form: Form) -> None:
         store = partial(self.document.set_model, self._source)
         self.add_fields(form, lambda: self._source.model, store, "name image tile_size margin spacing offset")
-
-
-def page_for(session: Session, toolbox: Toolbox) -> InspectorPage:
-    source, names = session.selection.source, session.selection.names
-    if isinstance(source, SceneSource):
-        if len(names) != 1:
-            return MultiSelectionPage(session, source) if names else ScenePage(session, source, toolbox)
-        entity = source.entity(names[0])
-        return EntityPage(session, source, entity) if entity else PlacePage(session, "Place", source, names[0])
-    if isinstance(source.model, Archetype):
-        return ArchetypePage(session, source)
-    return TilesetPage(session, source) if isinstance(source.model, Tileset) else GamePage(session, "Game")

@@ -8,14 +8,8 @@ from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.custom_fields import FieldDefinition, with_defaults
 from doorsmith_editor.project.edits.field_edits import define_fields, defined_in
 from doorsmith_editor.ui.forms.custom_fields import DefinitionsEditor, FieldValueEditor
-from doorsmith_editor.ui.forms.fields.basic import (
-    FieldEditor,
-    FieldType,
-    NumberEditor,
-    ReadOnlyEditor,
-    SwitchEditor,
-    TextEditor,
-)
+from doorsmith_editor.ui.forms.fields.basic import FieldEditor, NumberEditor, ReadOnlyEditor, SwitchEditor, TextEditor
+from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.form import Binding, Form
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 

@@ -13,7 +13,8 @@ from doorsmith.model.components.script import Script
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith_editor.analysis.index.script_index import ScriptField
 from doorsmith_editor.project.storage.new_script import write_script
-from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, FieldType, editor_for
+from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, editor_for
+from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.form import Binding, Form
 from doorsmith_editor.ui.state.component_owner import ComponentOwner, MultiEntityOwner
 from doorsmith_editor.ui.state.session import Session

@@ -1,0 +1,58 @@
+"""Drawing shared by the canvas's tools and overlays. The painter works in scene pixels."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from doorsmith.backends.qt.sprite_renderer import SpriteBatch
+from doorsmith.model.map.layers import Layer
+from doorsmith.model.scene.tilemap import CellRect
+from doorsmith_editor.project.edits.entity_edits import Point
+from doorsmith_editor.project.painting.tile_painting import Shape
+from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.rendering.outlines import device_view, draw_mask
+
+ZONE = "#d65cff"
+"""It is drawn over game art, where it must show on grass, water and stone."""
+_LARGEST_MASK = 512
+
+
+def draw_shape(
+    painter: QPainter, canvas_scene: CanvasScene, shape: Shape, layer: Layer | None, colour: str, fill: int
+) -> None:
+    ys, xs = shape
+    if not len(ys):
+        return
+    area = CellRect(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
+    # A long line in a huge scene has a huge box, so far out several cells share a pixel.
+    stride = math.ceil(max(area.size) / _LARGEST_MASK)
+    mask = np.zeros([math.ceil(side / stride) for side in area.size[::-1]], np.bool_)
+    mask[(ys - area.top) // stride, (xs - area.left) // stride] = True
+    draw_mask(painter, canvas_scene.pixels(area, layer), mask, colour, fill)
+
+
+def draw_sprites(
+    painter: QPainter, canvas_scene: CanvasScene, crowd: SpriteBatch, opacity: float, shift: QPointF | None = None
+) -> None:
+    with device_view(painter, shift) as view:
+        painter.setOpacity(opacity)
+        canvas_scene.session.art_cache.sprites.paint(
+            painter, view, canvas_scene.dimensions.tile_size, crowd, markers=True
+        )
+
+
+def draw_archetype(
+    painter: QPainter, canvas_scene: CanvasScene, archetype: str | None, point: Point, opacity: float = 0.75
+) -> None:
+    """An archetype as it would look at a point in tiles. The painter works in scene pixels."""
+    art_cache, side = canvas_scene.session.art_cache, canvas_scene.dimensions.tile_size
+    look = art_cache.look(archetype)
+    left, top, width, height = art_cache.sprites.extent(look)
+    box = QRectF((point[0] + left) * side, (point[1] + top) * side, width * side, height * side)
+    size = painter.deviceTransform().mapRect(box).size()
+    painter.setOpacity(opacity)
+    across, down = (min(max(1, round(each)), 1024) for each in size.toTuple())
+    painter.drawImage(box, art_cache.sprites.picture(look, across, down))
+    painter.setOpacity(1)

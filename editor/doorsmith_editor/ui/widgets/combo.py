@@ -1,0 +1,20 @@
+"""The combo box used in forms and tool bars."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QSizePolicy
+
+
+class Combo(QComboBox):
+    def __init__(self) -> None:
+        super().__init__(maxVisibleItems=18)
+        self.setFixedHeight(25)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 560))
+        super().showPopup()

@@ -1,0 +1,44 @@
+"""A list of the places that refer to something."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from doorsmith.model.project.project import ProjectSource
+from doorsmith_editor.project.refactor.rewriter import Symbol
+from doorsmith_editor.project.refactor.text_usages import usages_in_scripts, usages_in_tours
+from doorsmith_editor.project.refactor.usages import Usage, find_usages
+from doorsmith_editor.ui.style import theme
+
+_MOST_SHOWN = 1000
+
+
+def all_uses(project: ProjectSource, *things: Symbol) -> list[Usage]:
+    return [use for find in (find_usages, usages_in_tours, usages_in_scripts) for use in find(project, *things)]
+
+
+class UseList(QTreeWidget):
+    def __init__(self) -> None:
+        super().__init__(columnCount=2)
+        self.uses: list[Usage] = []
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setHeaderHidden(True)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+
+    def show_uses(self, project: ProjectSource, uses: Sequence[Usage]) -> None:
+        self.uses = list(uses[:_MOST_SHOWN])
+        self.clear()
+        for use in self.uses:
+            if scene := project.scenes.get(use.file):
+                icon, home = "map-outline", " › ".join(filter(None, (scene.model.title, use.entity)))
+            elif archetype := project.archetypes.get(use.file):
+                icon, home = "shape-outline", archetype.model.id
+            elif use.file == project.game.path:
+                icon, home = "gamepad-variant-outline", "Game"
+            else:
+                icon, home = "file-document-outline", use.file
+            item = QTreeWidgetItem(self, [home, use.where.replace(".", " › ")])
+            item.setIcon(0, theme.icon(icon, theme.DIM))
+            item.setForeground(1, QColor(theme.DIM))
