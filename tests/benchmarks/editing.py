@@ -62,7 +62,7 @@ def pan(scratch):
 def stroke(scratch):
     def on_canvas(side, entities):
         open_project(editor := new_editor(scratch), projects.one_scene(scratch / str(side), side, entities), "s0")
-        canvas, (x, y) = editor.space.tabs.canvas, map(int, editor.scene("s0").model.entities[0].pos)
+        canvas, (x, y) = editor.workspace.tabs.canvas, map(int, editor.scene("s0").model.entities[0].pos)
         canvas.zoom = 2
         canvas.centre_on(QPointF(x, y) * 16)
         rest(3)
@@ -71,16 +71,16 @@ def stroke(scratch):
             editor.refocus()
             editor.click(editor.tile(3, 0))
             editor.keys("B")
-            editor.space.session.select(editor.scene("s0"))
+            editor.workspace.session.select(editor.scene("s0"))
             rest(0.6)
             painted = timed(
                 editor.drag, *(editor.cell(x + step, y) for step in range(0, 8 if x < 8 else -8, 1 if x < 8 else -1))
             )
-            assert editor.space.session.document.is_modified(editor.scene("s0"))
+            assert editor.workspace.session.document.is_modified(editor.scene("s0"))
             undone = timed(editor.keys, "Ctrl+Z")
-            editor.space.toolbox.take_tool("select")
+            editor.workspace.toolbox.set_tool("select")
             selected = timed(editor.click, editor.cell(x, y))
-            assert editor.space.session.selection.names
+            assert editor.workspace.session.selection.names
             rest(0.6)
             return painted, undone, selected
 
@@ -104,7 +104,7 @@ def graph(scratch):
     ours, theirs = in_turn(3, lambda: opening(large), lambda: opening(sample))
     yield Row("Opening 1,000 scenes and 3,000 doors, to the graph", "opening the sample", ours, theirs, 3)
     open_project(editor := new_editor(scratch), large)
-    centres = np.array([box.center().toTuple() for box in editor.space.tabs.graph.boxes().values()])
+    centres = np.array([box.center().toTuple() for box in editor.workspace.tabs.graph.boxes().values()])
     busiest = max(centres, key=lambda centre: (np.abs(centres - centre) < (1760, 940)).all(axis=1).sum())
     how, ours, theirs = worst_zoom(editor, (1, 0.35, 0.12, 0.05), QPointF(*busiest))
     yield Row(f"Panning over the busiest part of that graph, {how}", BLITS, ours, theirs, 2.5)

@@ -40,7 +40,7 @@ class _FirstFrame(QObject):
 def until_drawn(editor, scene, begin):
     start = time.perf_counter()
     begin()
-    (game := editor.space.play.game).installEventFilter(frame := _FirstFrame(scene))
+    (game := editor.workspace.play.game).installEventFilter(frame := _FirstFrame(scene))
     game.update()
     while not frame.seen:
         QApplication.processEvents()
@@ -54,8 +54,8 @@ def play(scratch):
             editor.drag(editor.cell(5, 5), editor.cell(9, 5))
             rest(0.1)
             spent = until_drawn(editor, "s0", editor.window.menus.actions[action].trigger)
-            editor.space.play.stop()
-            editor.space.session.document.history.undo()
+            editor.workspace.play.stop()
+            editor.workspace.session.document.history.undo()
             rest(0.5)
             return spent
 
@@ -84,12 +84,12 @@ def door(scratch):
     rest(2)
 
     def visits():
-        until_drawn(editor, "s0", lambda: editor.space.play.play("game"))
+        until_drawn(editor, "s0", lambda: editor.workspace.play.play("game"))
         first, _, again = (
             until_drawn(editor, scene, lambda scene=scene: editor.run.game.request_scene(scene))
             for scene in ("s1", "s0", "s1")
         )
-        editor.space.play.stop()
+        editor.workspace.play.stop()
         return first, again
 
     (first, again), theirs = in_turn(5, visits, lambda: godot(scratch))

@@ -36,8 +36,8 @@ def open_project(editor, folder, scene=None):
     """Up to the first paint of its graph, or of that scene."""
     editor.window.show_document(Document.open(folder))
     if scene:
-        editor.space.session.open_scene(editor.scene(scene))
-    wait_for_paint(editor.space.tabs.current)
+        editor.workspace.session.open_scene(editor.scene(scene))
+    wait_for_paint(editor.workspace.tabs.current)
 
 
 def close(editor):
@@ -57,7 +57,7 @@ def rest(seconds):
 
 def fill_the_screen(editor):
     """Grow the window until the view itself is 1080p."""
-    view = editor.space.tabs.current
+    view = editor.workspace.tabs.current
     for _ in range(3):
         editor.window.resize(editor.window.size() + SCREEN - view.size())
         rest(0.05)

@@ -15,16 +15,16 @@ class Driver:
         self.window, self.qtbot = window, qtbot
 
     @property
-    def space(self):
+    def workspace(self):
         return self.window.workspace
 
     @property
     def project(self):
-        return self.space.session.project
+        return self.workspace.session.project
 
     @property
     def run(self):
-        return self.space.play.game.run
+        return self.workspace.play.game.run
 
     def scene(self, name):
         return self.project.find_scene(name)
@@ -40,18 +40,18 @@ class Driver:
         return widget.mapTo(self.window, widget.rect().center() if point is None else point)
 
     def node(self, name):
-        graph = self.space.tabs.graph
+        graph = self.workspace.tabs.graph
         return self.at(graph, graph.to_widget(graph.diagram.box(self.scene(name)).center()).toPoint())
 
     def cell(self, x, y):
-        canvas = self.space.tabs.canvas
+        canvas = self.workspace.tabs.canvas
         QApplication.processEvents()
         return self.at(
             canvas, canvas.to_widget(QPointF(x + 0.5, y + 0.5) * canvas.canvas_scene.dimensions.tile_size).toPoint()
         )
 
     def in_game(self, x, y):
-        game = self.space.play.game
+        game = self.workspace.play.game
         return self.at(game, game.presenter.to_device(game.rect(), (x, y)).toPoint())
 
     def item(self, view, text):
@@ -68,12 +68,12 @@ class Driver:
         return self.at(bar, bar.tabRect(index).center() - QPoint(8, 0))
 
     def tile(self, column, row):
-        sheet = self.space.tiles.sheet
+        sheet = self.workspace.tiles.sheet
         return self.at(sheet, sheet.cell_box(column, row).center())
 
     def scroll_to(self, widget):
         QApplication.processEvents()  # a form that was just built is laid out a level at a time
-        self.space.inspector.findChild(QScrollArea).ensureWidgetVisible(widget)
+        self.workspace.inspector.findChild(QScrollArea).ensureWidgetVisible(widget)
         return self.at(widget)
 
     def field(self, name, kind=QWidget):

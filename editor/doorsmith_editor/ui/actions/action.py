@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
-Test = Callable[[Workspace], object]
+_Predicate = Callable[[Workspace], object]
 
 
 @dataclass(frozen=True)
@@ -17,8 +17,8 @@ class EditorAction:
     keys: str = ""
     """Shortcuts, split by spaces."""
     icon: str = ""
-    enabled: Test | None = None
-    checked: Test | None = None
+    enabled: _Predicate | None = None
+    checked: _Predicate | None = None
 
 
 @dataclass(frozen=True)
@@ -35,5 +35,5 @@ class ActionSet:
     """How to show each kind of page that it opens in the middle, so that the page comes back with the project."""
 
 
-def on_canvas(space: Workspace) -> object:
-    return space.tabs.canvas
+def on_canvas(workspace: Workspace) -> object:
+    return workspace.tabs.canvas

@@ -20,117 +20,125 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
-def edit(space: Workspace, source: Source[Archetype] | None = None) -> ArchetypeTab:
+def edit(workspace: Workspace, source: Source[Archetype] | None = None) -> ArchetypeTab:
     """The selected archetype if none is given, or the selected entity's."""
-    source = source or _meant(space)
-    tab = space.tabs.show_one(ArchetypeTab, partial(ArchetypeTab, space.session), "shape-outline")
+    source = source or _selected_archetype(workspace)
+    tab = workspace.tabs.show_single(ArchetypeTab, partial(ArchetypeTab, workspace.session), "shape-outline")
     if source:
-        space.session.select(source)
+        workspace.session.select(source)
     return tab
 
 
-def name_it(space: Workspace, source: Source[Archetype] | None = None) -> None:
-    editor = edit(space, source).editor
+def edit_name(workspace: Workspace, source: Source[Archetype] | None = None) -> None:
+    editor = edit(workspace, source).editor
     if editor and (field := editor.findChild(QWidget, "archetype name")) and (line := field.findChild(QLineEdit)):
         line.setFocus()
         line.selectAll()
 
 
-def new(space: Workspace) -> None:
-    name_it(space, add_archetype(space.session.document, "thing", Components(body=Body(size=(1, 1)))))
+def new(workspace: Workspace) -> None:
+    edit_name(workspace, add_archetype(workspace.session.document, "thing", Components(body=Body(size=(1, 1)))))
 
 
-def duplicate(space: Workspace) -> None:
-    if source := _meant(space):
-        name_it(space, archetype_edits.duplicate_archetype(space.session.document, source))
+def duplicate(workspace: Workspace) -> None:
+    if source := _selected_archetype(workspace):
+        edit_name(workspace, archetype_edits.duplicate_archetype(workspace.session.document, source))
 
 
-def from_selection(space: Workspace) -> None:
-    selection = space.session.selection
+def from_selection(workspace: Workspace) -> None:
+    selection = workspace.session.selection
     if isinstance(scene := selection.source, SceneSource):
-        name_it(space, archetype_edits.archetype_from_entities(space.session.document, scene, selection.names))
+        edit_name(
+            workspace, archetype_edits.archetype_from_entities(workspace.session.document, scene, selection.names)
+        )
 
 
-def _meant(space: Workspace) -> Source[Archetype] | None:
-    source, names = space.session.selection.source, space.session.selection.names
+def _selected_archetype(workspace: Workspace) -> Source[Archetype] | None:
+    source = workspace.session.selection.source
+    names = workspace.session.selection.names
     if isinstance(source, SceneSource):
         entity = source.entity(names[0]) if names else None
-        return archetype_edits.find_archetype(space.session.project, entity.archetype) if entity else None
+        return archetype_edits.find_archetype(workspace.session.project, entity.archetype) if entity else None
     return source if isinstance(source.model, Archetype) else None
 
 
-def _palette_menu(space: Workspace, point: QPoint) -> None:
-    palette, actions = space.archetypes.palette_list, [EditorAction("New archetype", new, icon="plus")]
+def _palette_menu(workspace: Workspace, point: QPoint) -> None:
+    palette = workspace.archetypes.palette_list
+    actions = [EditorAction("New archetype", new, icon="plus")]
     if (item := palette.itemAt(point)) and (
-        source := archetype_edits.find_archetype(space.session.project, item.text())
+        source := archetype_edits.find_archetype(workspace.session.project, item.text())
     ):
-        space.session.select(source)
+        workspace.session.select(source)
         actions = [
             EditorAction("Edit", edit, icon="pencil-outline"),
             *actions,
             EditorAction("Duplicate", duplicate, icon="content-duplicate"),
-            EditorAction("Rename", name_it, icon="form-textbox"),
+            EditorAction("Rename", edit_name, icon="form-textbox"),
             EditorAction("Find uses", find_uses, icon="text-box-search-outline"),
             EditorAction("Delete", delete_archetype, icon="trash-can-outline"),
         ]
-    _pop_up(space, actions, palette.viewport().mapToGlobal(point))
+    _pop_up(workspace, actions, palette.viewport().mapToGlobal(point))
 
 
-def _tree_menu(space: Workspace, point: QPoint) -> None:
+def _tree_menu(workspace: Workspace, point: QPoint) -> None:
     actions = [ACTIONS["edit_archetype"], ACTIONS["make_archetype"]]
-    _pop_up(space, actions, space.contents.tree.viewport().mapToGlobal(point))
+    _pop_up(workspace, actions, workspace.entities.tree.viewport().mapToGlobal(point))
 
 
-def _pop_up(space: Workspace, actions: list[EditorAction], point: QPoint) -> None:
+def _pop_up(workspace: Workspace, actions: list[EditorAction], point: QPoint) -> None:
     def run(action: EditorAction) -> None:
-        with space.session.attempt():
-            action.run(space)
+        with workspace.session.attempt():
+            action.run(workspace)
 
-    menu = QMenu(space)
+    menu = QMenu(workspace)
     for action in actions:
         entry = menu.addAction(theme.icon(action.icon), action.text, partial(run, action))
-        entry.setEnabled(action.enabled is None or bool(action.enabled(space)))
+        entry.setEnabled(action.enabled is None or bool(action.enabled(workspace)))
     menu.exec(point)
     menu.deleteLater()
 
 
-def _take_file(space: Workspace, kind: str, file: Path) -> None:
-    session = space.session
+def _add_dropped_file(workspace: Workspace, kind: str, file: Path) -> None:
+    session = workspace.session
     if kind == "image":
-        edit(space, archetype_edits.archetype_from_image(session.document, file))
+        edit(workspace, archetype_edits.archetype_from_image(session.document, file))
     else:
         session.notify(f"Added {add_file(session.document, kind, file)}. Any sound field offers it.")
 
 
-def _carry_to_editor(space: Workspace, archetype: str, point: QPoint, dropped: bool) -> bool:
-    editor = tab.editor if isinstance(tab := space.tabs.current, ArchetypeTab) else None
+def _drag_to_editor(workspace: Workspace, archetype: str, point: QPoint, dropped: bool) -> bool:
+    editor = tab.editor if isinstance(tab := workspace.tabs.current, ArchetypeTab) else None
     if editor and editor.isVisible():
-        editor.preview.carry(archetype, point, dropped)
+        editor.preview.drag_archetype(archetype, point, dropped)
     return editor is not None
 
 
-def _show_hint(space: Workspace) -> None:
-    if isinstance(space.tabs.current, ArchetypeTab):
-        space.hint.setText(HINT)
+def _show_hint(workspace: Workspace) -> None:
+    if isinstance(workspace.tabs.current, ArchetypeTab):
+        workspace.hint.setText(HINT)
 
 
-def _install(space: Workspace) -> None:
-    palette = space.archetypes.palette_list
-    palette.divert = partial(_carry_to_editor, space)
+def _install(workspace: Workspace) -> None:
+    palette = workspace.archetypes.palette_list
+    palette.intercept_drag = partial(_drag_to_editor, workspace)
     palette.itemActivated.connect(
-        lambda item: edit(space, archetype_edits.find_archetype(space.session.project, item.text()))
+        lambda item: edit(workspace, archetype_edits.find_archetype(workspace.session.project, item.text()))
     )
-    palette.customContextMenuRequested.connect(partial(_palette_menu, space))
-    space.contents.tree.customContextMenuRequested.connect(partial(_tree_menu, space))
-    space.tabs.status_changed.connect(partial(_show_hint, space))
-    FileDrops(space.archetypes, space.session, ["image", "sound"], partial(_take_file, space))
+    palette.customContextMenuRequested.connect(partial(_palette_menu, workspace))
+    workspace.entities.tree.customContextMenuRequested.connect(partial(_tree_menu, workspace))
+    workspace.tabs.status_changed.connect(partial(_show_hint, workspace))
+    FileDrops(workspace.archetypes, workspace.session, ["image", "sound"], partial(_add_dropped_file, workspace))
 
 
 ACTIONS = {
     "new_archetype": EditorAction("New archetype", new, "", "plus"),
-    "edit_archetype": EditorAction("Edit archetype", edit, "", "pencil-outline", _meant),
+    "edit_archetype": EditorAction("Edit archetype", edit, "", "pencil-outline", _selected_archetype),
     "make_archetype": EditorAction(
-        "Make archetype from selection", from_selection, "", "shape-plus-outline", lambda s: s.session.selection.names
+        "Make archetype from selection",
+        from_selection,
+        "",
+        "shape-plus-outline",
+        lambda workspace: workspace.session.selection.names,
     ),
 }
 ACTION_SET = ActionSet(ACTIONS, {"Edit": "new_archetype edit_archetype make_archetype"}, _install, {ArchetypeTab: edit})

@@ -15,109 +15,117 @@ from doorsmith_editor.ui.panels.stamps import StampsPanel
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
-def take_tool(space: Workspace, tool: str) -> None:
+def set_tool(workspace: Workspace, tool: str) -> None:
     """Take a tool, and bring up the palette that goes with it."""
-    space.toolbox.take_tool(tool)
+    workspace.toolbox.set_tool(tool)
     if tool == "spawns":
-        space.show_panel(space.archetypes)
-    elif tool in ("brush", "line", "rectangle", "fill") and space.toolbox.hand.paint == "tiles":
-        space.show_panel(space.tiles)
+        workspace.show_panel(workspace.archetypes)
+    elif tool in ("brush", "line", "rectangle", "fill") and workspace.toolbox.state.paint == "tiles":
+        workspace.show_panel(workspace.tiles)
 
 
-def toggle_walls(space: Workspace) -> None:
+def toggle_walls(workspace: Workspace) -> None:
     # Tiles hide walls, so those just painted would seem to be lost on going back to tiles.
-    space.toolbox.toggle_paint("walls", show_walls=True)
+    workspace.toolbox.toggle_paint("walls", show_walls=True)
 
 
-def toggle_zones(space: Workspace) -> None:
-    if canvas := space.tabs.canvas:
-        space.toolbox.toggle_paint("zones")
-        space.session.select(canvas.scene)
+def toggle_zones(workspace: Workspace) -> None:
+    if canvas := workspace.tabs.canvas:
+        workspace.toolbox.toggle_paint("zones")
+        workspace.session.select(canvas.scene)
 
 
-def toggle_all_layers(space: Workspace) -> None:
-    space.toolbox.set(all_layers=not space.toolbox.hand.all_layers)
-    if (canvas := space.tabs.canvas) and canvas.canvas_scene.area:
-        canvas.chosen.select_area(canvas.canvas_scene.area)
+def toggle_all_layers(workspace: Workspace) -> None:
+    workspace.toolbox.set(all_layers=not workspace.toolbox.state.all_layers)
+    if (canvas := workspace.tabs.canvas) and canvas.canvas_scene.area:
+        canvas.selection.select_area(canvas.canvas_scene.area)
 
 
-def grow_brush(space: Workspace, by: int) -> None:
-    hand = space.toolbox.hand
-    if hand.tool == "spawns":
-        space.toolbox.set(spray=replace(hand.spray, radius=min(max(hand.spray.radius + by, 0), LARGEST_RADIUS)))
+def grow_brush(workspace: Workspace, by: int) -> None:
+    tool_state = workspace.toolbox.state
+    if tool_state.tool == "spawns":
+        workspace.toolbox.set(
+            spray=replace(tool_state.spray, radius=min(max(tool_state.spray.radius + by, 0), LARGEST_RADIUS))
+        )
     else:
-        space.toolbox.set(size=min(max(hand.size + by, 1), LARGEST_BRUSH))
+        workspace.toolbox.set(size=min(max(tool_state.size + by, 1), LARGEST_BRUSH))
 
 
-def add_zone(space: Workspace) -> None:
-    if canvas := space.tabs.canvas:
-        zone = zone_edits.add_zone(space.session.document, canvas.scene, space.toolbox.hand.mix)
-        space.toolbox.take_paint("zones", zone=zone.id)
-        space.session.select(canvas.scene)
+def add_zone(workspace: Workspace) -> None:
+    if canvas := workspace.tabs.canvas:
+        zone = zone_edits.add_zone(workspace.session.document, canvas.scene, workspace.toolbox.state.mix)
+        workspace.toolbox.set_paint("zones", zone=zone.id)
+        workspace.session.select(canvas.scene)
 
 
-def reroll_zone(space: Workspace) -> None:
-    if (canvas := space.tabs.canvas) and (zone := _zone(space)):
+def reroll_zone(workspace: Workspace) -> None:
+    if (canvas := workspace.tabs.canvas) and (zone := _zone(workspace)):
         other = zone.changed(seed=zone.seed + 1)
-        zone_edits.set_zone(space.session.document, canvas.scene, zone.id, other, "Rearrange spawn zone")
+        zone_edits.set_zone(workspace.session.document, canvas.scene, zone.id, other, "Rearrange spawn zone")
 
 
-def delete_zone(space: Workspace) -> None:
-    if (canvas := space.tabs.canvas) and (zone := _zone(space)):
-        zone_edits.delete_zone(space.session.document, canvas.scene, zone.id)
+def delete_zone(workspace: Workspace) -> None:
+    if (canvas := workspace.tabs.canvas) and (zone := _zone(workspace)):
+        zone_edits.delete_zone(workspace.session.document, canvas.scene, zone.id)
 
 
-def follow_door(space: Workspace) -> None:
-    if canvas := space.tabs.canvas:
+def follow_door(workspace: Workspace) -> None:
+    if canvas := workspace.tabs.canvas:
         canvas.follow_door()
 
 
-def go_back(space: Workspace) -> None:
-    while space.toolbox.trail:
-        scene, door = space.toolbox.trail.pop()
-        if space.session.has(scene):
-            space.session.open_scene(scene, door)
+def go_back(workspace: Workspace) -> None:
+    while workspace.toolbox.followed_doors:
+        scene, door = workspace.toolbox.followed_doors.pop()
+        if workspace.session.has(scene):
+            workspace.session.open_scene(scene, door)
             return
 
 
-def show_options(space: Workspace) -> None:
+def show_options(workspace: Workspace) -> None:
     """The strip is made when a canvas first shows. By then the workspace is in its window, which has the actions."""
-    canvas, layout, strip = space.tabs.canvas, space.tabs.layout(), space.tabs.findChild(ToolOptionsBar)
-    if canvas and strip is None and isinstance(layout, QBoxLayout):
-        actions = {action.objectName(): action for action in space.window().actions()}
-        strip = ToolOptionsBar(space.session, space.toolbox, actions.__getitem__)
-        strip.pointed.connect(partial(selection.preview_arrangement, space))
-        layout.insertWidget(layout.indexOf(space.tabs.canvas_tools) + 1, strip)
-    if strip:
-        strip.show_scene(canvas.scene if canvas else None)
+    canvas = workspace.tabs.canvas
+    layout = workspace.tabs.layout()
+    options_bar = workspace.tabs.findChild(ToolOptionsBar)
+    if canvas and options_bar is None and isinstance(layout, QBoxLayout):
+        actions = {action.objectName(): action for action in workspace.window().actions()}
+        options_bar = ToolOptionsBar(workspace.session, workspace.toolbox, actions.__getitem__)
+        options_bar.action_hovered.connect(partial(selection.preview_arrangement, workspace))
+        layout.insertWidget(layout.indexOf(workspace.tabs.canvas_tools) + 1, options_bar)
+    if options_bar:
+        options_bar.show_scene(canvas.scene if canvas else None)
 
 
-def install(space: Workspace) -> None:
+def install(workspace: Workspace) -> None:
     def save(kind: stamp_library.Shelf) -> None:
-        with space.session.attempt():
-            selection.keep_in_library(space, kind)
+        with workspace.session.attempt():
+            selection.keep_in_library(workspace, kind)
 
-    space.tabs.switched.connect(partial(show_options, space))
-    stamps = StampsPanel(space.session, space.toolbox)
-    stamps.save_wanted.connect(save)
-    space.add_panel("Stamps", stamps, space.tiles)
+    workspace.tabs.switched.connect(partial(show_options, workspace))
+    stamps = StampsPanel(workspace.session, workspace.toolbox)
+    stamps.save_requested.connect(save)
+    workspace.add_panel("Stamps", stamps, workspace.tiles)
 
 
-def _zone(space: Workspace) -> Zone | None:
-    hand = space.toolbox.hand
-    return hand.zone_in(canvas.scene) if (canvas := space.tabs.canvas) and hand.paint == "zones" else None
+def _zone(workspace: Workspace) -> Zone | None:
+    tool_state = workspace.toolbox.state
+    return (
+        tool_state.zone_in(canvas.scene) if (canvas := workspace.tabs.canvas) and tool_state.paint == "zones" else None
+    )
 
 
 def _tool(tool: str, text: str, key: str, icon: str) -> EditorAction:
-    run = partial(take_tool, tool=tool)
-    return EditorAction(text, run, key, icon, on_canvas, lambda space: space.toolbox.hand.tool == tool)
+    run = partial(set_tool, tool=tool)
+    return EditorAction(text, run, key, icon, on_canvas, lambda workspace: workspace.toolbox.state.tool == tool)
 
 
 def _switch(field: str, text: str, key: str, icon: str) -> EditorAction:
-    def is_on(space: Workspace) -> object:
-        return getattr(space.toolbox.hand, field)
+    def is_on(workspace: Workspace) -> object:
+        return getattr(workspace.toolbox.state, field)
 
-    return EditorAction(text, lambda space: space.toolbox.set(**{field: not is_on(space)}), key, icon, on_canvas, is_on)
+    return EditorAction(
+        text, lambda workspace: workspace.toolbox.set(**{field: not is_on(workspace)}), key, icon, on_canvas, is_on
+    )
 
 
 ACTIONS = {
@@ -130,9 +138,16 @@ ACTIONS = {
     "rectangle": _tool("rectangle", "Rectangle", "R", "rectangle-outline"),
     "fill": _tool("fill", "Fill", "F", "format-color-fill"),
     "picker": _tool("picker", "Picker", "I", "eyedropper-variant"),
-    "walls": EditorAction("Paint walls", toggle_walls, "W", "wall", on_canvas, lambda s: s.toolbox.hand.on_walls),
+    "walls": EditorAction(
+        "Paint walls", toggle_walls, "W", "wall", on_canvas, lambda workspace: workspace.toolbox.state.on_walls
+    ),
     "zones": EditorAction(
-        "Paint spawn zones", toggle_zones, "N", "texture-box", on_canvas, lambda s: s.toolbox.hand.paint == "zones"
+        "Paint spawn zones",
+        toggle_zones,
+        "N",
+        "texture-box",
+        on_canvas,
+        lambda workspace: workspace.toolbox.state.paint == "zones",
     ),
     "spawns": _tool("spawns", "Scatter spawns", "A", "spray"),
     "player": _tool("player", "Set the player's spawn", "P", "account-arrow-down"),
@@ -147,7 +162,11 @@ ACTIONS = {
     "delete_zone": EditorAction("Delete the spawn zone", delete_zone, "", "trash-can-outline", _zone),
     "follow_door": EditorAction("Follow the door", follow_door, "G", "door-open", on_canvas),
     "go_back": EditorAction(
-        "Back through the door", go_back, "Alt+Left Shift+G", "arrow-u-left-top", lambda s: s.toolbox.trail
+        "Back through the door",
+        go_back,
+        "Alt+Left Shift+G",
+        "arrow-u-left-top",
+        lambda workspace: workspace.toolbox.followed_doors,
     ),
     "show_grid": _switch("show_grid", "Show the grid", "Ctrl+'", "grid"),
     "show_walls": _switch("show_walls", "Show walls", "Shift+W", "eye-outline"),

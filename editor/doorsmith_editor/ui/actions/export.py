@@ -12,14 +12,14 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 _PLOT_HEIGHT = 240
 
 
-def install(space: Workspace) -> None:
-    space.add_panel("Banks", BanksPanel(space.session), "reports")
+def install(workspace: Workspace) -> None:
+    workspace.add_panel("Banks", BanksPanel(workspace.session), "reports")
 
 
-def show_banks(space: Workspace) -> None:
-    space.docks.show("Banks")
-    if (dock := space.docks.holding("Banks")).height() < _PLOT_HEIGHT:
-        space.resizeDocks([dock], [_PLOT_HEIGHT], Qt.Orientation.Vertical)
+def show_banks(workspace: Workspace) -> None:
+    workspace.docks.show("Banks")
+    if (dock := workspace.docks.holding("Banks")).height() < _PLOT_HEIGHT:
+        workspace.resizeDocks([dock], [_PLOT_HEIGHT], Qt.Orientation.Vertical)
 
 
 ACTIONS = {

@@ -10,36 +10,38 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 from doorsmith_editor.ui.world.world_view import WorldView
 
 
-def step_history(space: Workspace, back: bool) -> None:
+def step_history(workspace: Workspace, back: bool) -> None:
     """Undo or redo, and say so if the change is out of sight."""
-    history, canvas = space.session.document.history, space.tabs.canvas
+    history = workspace.session.document.history
+    canvas = workspace.tabs.canvas
     if (step := history.next_undo if back else history.next_redo) is None:
         return
     (history.undo if back else history.redo)()
     scenes = [source for source in step.edited if isinstance(source, SceneSource)]
     if scenes and (canvas is None or canvas.scene not in scenes):
         names = " and ".join(scene.model.title for scene in scenes[:2])
-        space.toast.say(f"{'Undid' if back else 'Redid'}: {step.label}, in {names}")
+        workspace.toast.show_message(f"{'Undid' if back else 'Redid'}: {step.label}, in {names}")
 
 
-def zoom(space: Workspace, steps: int) -> None:
+def zoom(workspace: Workspace, steps: int) -> None:
     """Zero steps fits the view to its content."""
-    if view := space.tabs.viewport:
+    if view := workspace.tabs.viewport:
         if steps:
             view.zoom_by(steps)
         else:
             view.fit()
 
 
-def _has_logic(space: Workspace) -> bool:
-    source, names = space.session.selection.source, space.session.selection.names
+def _has_logic(workspace: Workspace) -> bool:
+    source = workspace.session.selection.source
+    names = workspace.session.selection.names
     if isinstance(source, SceneSource):
         return not names or (len(names) == 1 and source.entity(names[0]) is not None)
     return isinstance(source.model, Archetype)
 
 
-def _on_view(space: Workspace) -> object:
-    return space.tabs.viewport
+def _on_view(workspace: Workspace) -> object:
+    return workspace.tabs.viewport
 
 
 ACTIONS = {
@@ -48,31 +50,42 @@ ACTIONS = {
         partial(step_history, back=True),
         "Ctrl+Z",
         "undo",
-        lambda s: s.session.document.history.next_undo,
+        lambda workspace: workspace.session.document.history.next_undo,
     ),
     "redo": EditorAction(
         "Redo",
         partial(step_history, back=False),
         "Ctrl+Shift+Z Ctrl+Y",
         "redo",
-        lambda space: space.session.document.history.next_redo,
+        lambda workspace: workspace.session.document.history.next_redo,
     ),
     "settings": EditorAction(
-        "Game settings", lambda space: space.session.select(space.session.project.game), "", "cog-outline"
+        "Game settings", lambda workspace: workspace.session.select(workspace.session.project.game), "", "cog-outline"
     ),
     "game": EditorAction(
-        "Game", lambda s: s.tabs.show_logic(s.session.project.game), "Ctrl+,", "gamepad-variant-outline"
+        "Game",
+        lambda workspace: workspace.tabs.show_logic(workspace.session.project.game),
+        "Ctrl+,",
+        "gamepad-variant-outline",
     ),
-    "logic": EditorAction("Logic of the selection", lambda s: s.show_logic(), "", "lightning-bolt-outline", _has_logic),
+    "logic": EditorAction(
+        "Logic of the selection", lambda workspace: workspace.show_logic(), "", "lightning-bolt-outline", _has_logic
+    ),
     "close_tab": EditorAction(
-        "Close tab", lambda s: s.tabs.close_current(), "Ctrl+W", "", lambda s: s.tabs.bar.currentIndex()
+        "Close tab",
+        lambda workspace: workspace.tabs.close_current(),
+        "Ctrl+W",
+        "",
+        lambda workspace: workspace.tabs.bar.currentIndex(),
     ),
     "zoom_in": EditorAction("Zoom in", partial(zoom, steps=1), "Ctrl++ Ctrl+=", "magnify-plus-outline", _on_view),
     "zoom_out": EditorAction("Zoom out", partial(zoom, steps=-1), "Ctrl+-", "magnify-minus-outline", _on_view),
     "fit": EditorAction("Zoom to fit", partial(zoom, steps=0), "Ctrl+0", "fit-to-screen-outline", _on_view),
-    "history": EditorAction("Undo history", lambda space: space.docks.show("History"), "Ctrl+H", "history"),
-    "reset_layout": EditorAction("Reset layout", lambda space: space.docks.reset(), "", "view-dashboard-outline"),
-    "add_tileset": EditorAction("Add a tileset…", lambda space: space.tiles.ask_for_image(), "", "image-plus"),
+    "history": EditorAction("Undo history", lambda workspace: workspace.docks.show("History"), "Ctrl+H", "history"),
+    "reset_layout": EditorAction(
+        "Reset layout", lambda workspace: workspace.docks.reset(), "", "view-dashboard-outline"
+    ),
+    "add_tileset": EditorAction("Add a tileset…", lambda workspace: workspace.tiles.ask_for_image(), "", "image-plus"),
 }
 ACTION_SET = ActionSet(
     ACTIONS,

@@ -16,108 +16,112 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 from doorsmith_editor.ui.world.world_view import WorldView
 
 
-def open_scene(space: Workspace) -> None:
-    if scene := selected_scene.selected_scene(space):
-        space.session.open_scene(scene)
+def open_scene(workspace: Workspace) -> None:
+    if scene := selected_scene.selected_scene(workspace):
+        workspace.session.open_scene(scene)
 
 
-def rename_scene(space: Workspace) -> None:
-    if scene := selected_scene.selected_scene(space):
-        space.tabs.show_graph().rename(scene)
+def rename_scene(workspace: Workspace) -> None:
+    if scene := selected_scene.selected_scene(workspace):
+        workspace.tabs.show_graph().rename(scene)
 
 
-def make_startup(space: Workspace) -> None:
-    if scene := selected_scene.selected_scene(space):
-        scene_edits.set_registered(space.session.document, scene, True, first=True)
+def make_startup(workspace: Workspace) -> None:
+    if scene := selected_scene.selected_scene(workspace):
+        scene_edits.set_registered(workspace.session.document, scene, True, first=True)
 
 
-def arrange(space: Workspace) -> None:
-    graph = space.tabs.show_graph()
+def arrange(workspace: Workspace) -> None:
+    graph = workspace.tabs.show_graph()
     graph.arrange()
     if kept := sum(1 for scene in graph.diagram.nodes if manual_position(scene)):
-        space.session.notify(f"Left {counted(kept, 'pinned scene')} in place. Unpin and arrange moves those too.")
+        workspace.session.notify(f"Left {counted(kept, 'pinned scene')} in place. Unpin and arrange moves those too.")
 
 
-def unpin(space: Workspace) -> None:
-    graph = space.tabs.show_graph()
+def unpin(workspace: Workspace) -> None:
+    graph = workspace.tabs.show_graph()
     graph.arrange(graph.selected_scenes() or list(graph.diagram.nodes))
 
 
-def collapse(space: Workspace) -> None:
-    graph = space.tabs.show_graph()
+def collapse(workspace: Workspace) -> None:
+    graph = workspace.tabs.show_graph()
     graph.groups.toggle(graph.groups.of_selection() or set(graph.diagram.groups))
 
 
-def export_picture(space: Workspace) -> None:
-    space.tabs.show_graph()
-    save_picture(space)
+def export_picture(workspace: Workspace) -> None:
+    workspace.tabs.show_graph()
+    save_picture(workspace)
 
 
-def show_world(space: Workspace) -> None:
+def show_world(workspace: Workspace) -> None:
     def make() -> WorldView:
-        view = WorldView(space.session, graph.picks, graph.thumbnails)
-        view.menu_wanted.connect(graph.menu_wanted)
+        view = WorldView(workspace.session, graph.scene_selection, graph.thumbnails)
+        view.menu_requested.connect(graph.menu_requested)
         return view
 
-    graph = space.tabs.graph
-    space.tabs.show_one(WorldView, make, "earth")
+    graph = workspace.tabs.graph
+    workspace.tabs.show_single(WorldView, make, "earth")
 
 
-def leave_world(space: Workspace) -> None:
-    edge_doors.place_scenes(space.session.document, dict.fromkeys(space.tabs.graph.selected_scenes()))
+def leave_world(workspace: Workspace) -> None:
+    edge_doors.place_scenes(workspace.session.document, dict.fromkeys(workspace.tabs.graph.selected_scenes()))
 
 
-def remake_edge_doors(space: Workspace) -> None:
-    changed = len(edge_doors.entities_with_edge_doors(space.session.project))
-    edge_doors.rebuild_edge_doors(space.session.document)
-    words = f"Remade the edge doors of {counted(changed, 'scene')}." if changed else "The edge doors are up to date."
-    space.session.notify(words)
+def remake_edge_doors(workspace: Workspace) -> None:
+    changed = len(edge_doors.entities_with_edge_doors(workspace.session.project))
+    edge_doors.rebuild_edge_doors(workspace.session.document)
+    text = f"Remade the edge doors of {counted(changed, 'scene')}." if changed else "The edge doors are up to date."
+    workspace.session.notify(text)
 
 
-def _on_board(space: Workspace) -> bool:
-    return isinstance(space.tabs.current, SceneOverview)
+def _on_overview(workspace: Workspace) -> bool:
+    return isinstance(workspace.tabs.current, SceneOverview)
 
 
-def _picked(space: Workspace) -> bool:
-    return _on_board(space) and bool(space.tabs.graph.selected_scenes())
+def _has_selected_scenes(workspace: Workspace) -> bool:
+    return _on_overview(workspace) and bool(workspace.tabs.graph.selected_scenes())
 
 
-def _grouped(space: Workspace) -> bool:
-    return _on_board(space) and bool(space.tabs.graph.groups.of_selection())
+def _grouped(workspace: Workspace) -> bool:
+    return _on_overview(workspace) and bool(workspace.tabs.graph.groups.of_selection())
 
 
-def _in_world(space: Workspace) -> bool:
-    return _on_board(space) and any(notes_of(scene).world for scene in space.tabs.graph.selected_scenes())
+def _in_world(workspace: Workspace) -> bool:
+    return _on_overview(workspace) and any(notes_of(scene).world for scene in workspace.tabs.graph.selected_scenes())
 
 
-def _has_groups(space: Workspace) -> bool:
-    return _on_board(space) and any(map(group_of, space.session.project.scenes.values()))
+def _has_groups(workspace: Workspace) -> bool:
+    return _on_overview(workspace) and any(map(group_of, workspace.session.project.scenes.values()))
 
 
-def _show_tools(space: Workspace) -> None:
-    space.tabs.graph_tools.setVisible(_on_board(space))
+def _show_tools(workspace: Workspace) -> None:
+    workspace.tabs.graph_tools.setVisible(_on_overview(workspace))
 
 
-def _install(space: Workspace) -> None:
-    sync_edge_doors(space.session.document)
-    space.tabs.switched.connect(partial(_show_tools, space))
+def _install(workspace: Workspace) -> None:
+    sync_edge_doors(workspace.session.document)
+    workspace.tabs.switched.connect(partial(_show_tools, workspace))
 
 
 ACTIONS = {
-    "graph": EditorAction("Graph", lambda space: space.tabs.show_graph(), "Ctrl+G", "graph-outline"),
+    "graph": EditorAction("Graph", lambda workspace: workspace.tabs.show_graph(), "Ctrl+G", "graph-outline"),
     "world": EditorAction("World view", show_world, "Ctrl+Alt+W", "earth"),
     "find_scene": EditorAction(
-        "Find a scene", lambda space: space.tabs.show_graph().finder.box.ask(), "Ctrl+F", "magnify"
+        "Find a scene", lambda workspace: workspace.tabs.show_graph().search.box.ask(), "Ctrl+F", "magnify"
     ),
-    "add_scene": EditorAction("Add scene", lambda space: space.add_scene(), "Ctrl+Shift+N", "plus"),
+    "add_scene": EditorAction("Add scene", lambda workspace: workspace.add_scene(), "Ctrl+Shift+N", "plus"),
     "open_scene": EditorAction("Edit scene", open_scene, "", "pencil-outline", selected_scene.selected_scene),
     "rename_scene": EditorAction("Rename scene", rename_scene, "F2", "form-textbox", selected_scene.selected_scene),
     "startup": EditorAction("Make startup scene", make_startup, "", "flag-outline", selected_scene.selected_scene),
     "group": EditorAction(
-        "Group scenes", lambda s: s.tabs.show_graph().groups.group_selection(), "Ctrl+Shift+G", "group", _picked
+        "Group scenes",
+        lambda workspace: workspace.tabs.show_graph().groups.group_selection(),
+        "Ctrl+Shift+G",
+        "group",
+        _has_selected_scenes,
     ),
     "ungroup": EditorAction(
-        "Ungroup", lambda s: s.tabs.graph.groups.ungroup_selection(), "Ctrl+Alt+G", "ungroup", _grouped
+        "Ungroup", lambda workspace: workspace.tabs.graph.groups.ungroup_selection(), "Ctrl+Alt+G", "ungroup", _grouped
     ),
     "collapse": EditorAction("Collapse or expand groups", collapse, "Ctrl+Alt+C", "arrow-collapse", _has_groups),
     "arrange": EditorAction("Arrange the graph", arrange, "Ctrl+Alt+A", "sitemap-outline"),

@@ -17,22 +17,22 @@ from doorsmith_editor.ui.tasks.background import TaskProgress, run_task
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
-def save_picture(space: Workspace) -> None:
+def save_picture(workspace: Workspace) -> None:
     """The open scene at full size, or else the graph."""
-    project = space.session.project
-    if canvas := space.tabs.canvas:
+    project = workspace.session.project
+    if canvas := workspace.tabs.canvas:
         scene = canvas.scene
-        _ask_and_save(space, scene.model.title, lambda: scene_picture(ArtCache(project), scene))
+        _ask_and_save(workspace, scene.model.title, lambda: scene_picture(ArtCache(project), scene))
     else:
         name = f"{project.game.model.name} graph"
-        _ask_and_save(space, name, partial(graph_picture, project, space.tabs.graph.diagram))
+        _ask_and_save(workspace, name, partial(graph_picture, project, workspace.tabs.graph.diagram))
 
 
-def _ask_and_save(space: Workspace, name: str, draw: Callable[[], QImage]) -> None:
-    suggested = space.session.project.files.root.parent / f"{slug(name)}.png"
-    if path := ask_where_to_save(space, "Save a picture", suggested, "Pictures (*.png)"):
-        run_task(space, f"Saving {path.name}", partial(_write, draw, path))
-        space.session.notify(f"Saved {path.name}.")
+def _ask_and_save(workspace: Workspace, name: str, draw: Callable[[], QImage]) -> None:
+    suggested = workspace.session.project.files.root.parent / f"{slug(name)}.png"
+    if path := ask_where_to_save(workspace, "Save a picture", suggested, "Pictures (*.png)"):
+        run_task(workspace, f"Saving {path.name}", partial(_write, draw, path))
+        workspace.session.notify(f"Saved {path.name}.")
 
 
 def _write(draw: Callable[[], QImage], path: Path, progress: TaskProgress) -> None:

@@ -27,103 +27,110 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 _SCENES_TYPE = "application/x-doorsmith-scenes"
 
 
-def selected_thing(space: Workspace) -> Symbol | None:
-    source, names = space.session.selection.source, space.session.selection.names
+def selected_thing(workspace: Workspace) -> Symbol | None:
+    source = workspace.session.selection.source
+    names = workspace.session.selection.names
     if isinstance(source, SceneSource):
         return Symbol("target", names[0], source.model.id) if names else Symbol("scene", source.model.id)
     return Symbol("archetype", source.model.id) if isinstance(source.model, Archetype) else None
 
 
-def find_uses(space: Workspace, thing: Symbol | None = None) -> UsesPanel:
-    panel = space.findChildren(UsesPanel)[0]
-    space.show_panel(panel)
-    if thing := thing or selected_thing(space):
+def find_uses(workspace: Workspace, thing: Symbol | None = None) -> UsesPanel:
+    panel = workspace.findChildren(UsesPanel)[0]
+    workspace.show_panel(panel)
+    if thing := thing or selected_thing(workspace):
         panel.show_uses(thing)
     return panel
 
 
-def can_delete(space: Workspace) -> bool:
-    if _selected_archetype(space) and space.archetypes.isAncestorOf(QApplication.focusWidget() or space):
+def can_delete(workspace: Workspace) -> bool:
+    if _selected_archetype(workspace) and workspace.archetypes.isAncestorOf(QApplication.focusWidget() or workspace):
         return True
-    if canvas := space.tabs.canvas:
-        return bool(space.session.selected_in(canvas.scene))
-    return isinstance(space.tabs.current, SceneOverview) and selected_scene.selected_scene(space) is not None
+    if canvas := workspace.tabs.canvas:
+        return bool(workspace.session.selected_in(canvas.scene))
+    return isinstance(workspace.tabs.current, SceneOverview) and selected_scene.selected_scene(workspace) is not None
 
 
-def delete(space: Workspace) -> None:
-    if _selected_archetype(space):
-        delete_archetype(space)
-    elif canvas := space.tabs.canvas:
-        delete_things(space, canvas.scene)
+def delete(workspace: Workspace) -> None:
+    if _selected_archetype(workspace):
+        delete_archetype(workspace)
+    elif canvas := workspace.tabs.canvas:
+        delete_things(workspace, canvas.scene)
     else:
-        delete_scenes(space)
+        delete_scenes(workspace)
 
 
-def delete_things(space: Workspace, scene: SceneSource) -> None:
-    session, names = space.session, space.session.selected_in(scene)
+def delete_things(workspace: Workspace, scene: SceneSource) -> None:
+    session = workspace.session
+    names = workspace.session.selected_in(scene)
     uses = all_uses(session.project, *(Symbol("target", name, scene.model.id) for name in names))
     uses = [
         use for use in uses if use.file != scene.path or not (use.entity in names or use.where in ("spawn", "anchor"))
     ]
-    if may_delete(space, session.project, names[0] if len(names) == 1 else "The selection", uses):
+    if may_delete(workspace, session.project, names[0] if len(names) == 1 else "The selection", uses):
         entity_edits.delete(session.document, scene, set(names))
 
 
-def delete_scenes(space: Workspace) -> None:
-    session, scenes = space.session, _selected_scenes(space)
+def delete_scenes(workspace: Workspace) -> None:
+    session = workspace.session
+    scenes = _selected_scenes(workspace)
     uses = all_uses(session.project, *(Symbol("scene", scene.model.id) for scene in scenes))
     uses = [use for use in uses if all(use.file != scene.path for scene in scenes)]
     what = scenes[0].model.title if len(scenes) == 1 else counted(len(scenes), "scene")
     outcome = "The doors that lead there go with it. The rest will name nothing, and be listed under Problems."
-    if scenes and may_delete(space, session.project, what if len(scenes) == 1 else "The selection", uses, outcome):
+    if scenes and may_delete(workspace, session.project, what if len(scenes) == 1 else "The selection", uses, outcome):
         with session.document.history.step(f"Delete {what}"):
             doors = sum(scene_edits.delete_scene(session.document, scene) for scene in scenes)
         with_doors = f", and {counted(doors, 'door')} that led there" if doors else ""
         session.notify(f"Deleted {what}{with_doors}. Undo brings it back.")
 
 
-def delete_archetype(space: Workspace) -> None:
-    session, source = space.session, space.session.selection.source
+def delete_archetype(workspace: Workspace) -> None:
+    session = workspace.session
+    source = workspace.session.selection.source
     uses = [use for use in all_uses(session.project, Symbol("archetype", source.model.id)) if use.file != source.path]
-    if may_delete(space, session.project, source.model.id, uses):
+    if may_delete(workspace, session.project, source.model.id, uses):
         with session.document.history.step(f"Delete {source.model.id}"):
             session.document.history.do(AddOrRemove(session.project.archetypes, source))
         session.notify(f"Deleted the archetype {source.model.id}. Undo brings it back.")
 
 
-def copy_scenes(space: Workspace) -> None:
-    if models := duplicate.copy_scenes(space.session.project, _selected_scenes(space)):
+def copy_scenes(workspace: Workspace) -> None:
+    if models := duplicate.copy_scenes(workspace.session.project, _selected_scenes(workspace)):
         contents = QMimeData()
         contents.setData(_SCENES_TYPE, json.dumps([model.stored() for model in models]).encode())
         QApplication.clipboard().setMimeData(contents)
-        space.session.notify(f"Copied {counted(len(models), 'scene')}.")
+        workspace.session.notify(f"Copied {counted(len(models), 'scene')}.")
 
 
-def paste_scenes(space: Workspace) -> None:
-    models, contents = [], QApplication.clipboard().mimeData() or QMimeData()  # an unused clipboard may give None
+def paste_scenes(workspace: Workspace) -> None:
+    models = []
+    contents = QApplication.clipboard().mimeData() or QMimeData()  # an unused clipboard may give None
     with suppress(ValueError, TypeError, ValidationError):
         models = [SceneModel.model_validate(each) for each in json.loads(bytes(contents.data(_SCENES_TYPE).data()))]
     if not models:
         raise EditError("There are no scenes on the clipboard.")
-    space.tabs.graph.picks.set(duplicate.paste_scenes(space.session.document, models)[::-1])
+    workspace.tabs.graph.scene_selection.set(duplicate.paste_scenes(workspace.session.document, models)[::-1])
 
 
-def duplicate_scenes(space: Workspace) -> None:
-    if models := duplicate.copy_scenes(space.session.project, _selected_scenes(space)):
-        space.tabs.graph.picks.set(duplicate.paste_scenes(space.session.document, models, "Duplicate scenes")[::-1])
+def duplicate_scenes(workspace: Workspace) -> None:
+    if models := duplicate.copy_scenes(workspace.session.project, _selected_scenes(workspace)):
+        workspace.tabs.graph.scene_selection.set(
+            duplicate.paste_scenes(workspace.session.document, models, "Duplicate scenes")[::-1]
+        )
 
 
-def _selected_scenes(space: Workspace) -> list[SceneSource]:
-    return space.tabs.graph.selected_scenes() or list(filter(None, [selected_scene.selected_scene(space)]))
+def _selected_scenes(workspace: Workspace) -> list[SceneSource]:
+    return workspace.tabs.graph.selected_scenes() or list(filter(None, [selected_scene.selected_scene(workspace)]))
 
 
-def _selected_archetype(space: Workspace) -> bool:
-    return isinstance(space.session.selection.source.model, Archetype)
+def _selected_archetype(workspace: Workspace) -> bool:
+    return isinstance(workspace.session.selection.source.model, Archetype)
 
 
-def _install(space: Workspace) -> None:
-    space.add_panel("Uses", UsesPanel(space.session), beside=space.problems)
-    space.session.uses_wanted.connect(lambda thing: find_uses(space, thing))
+def _install(workspace: Workspace) -> None:
+    workspace.add_panel("Uses", UsesPanel(workspace.session), beside=workspace.problems)
+    workspace.session.uses_requested.connect(lambda thing: find_uses(workspace, thing))
 
 
 ACTIONS = {
@@ -134,7 +141,9 @@ ACTIONS = {
         "Duplicate scene", duplicate_scenes, "", "content-duplicate", selected_scene.selected_scene
     ),
     "find_uses": EditorAction("Find uses", find_uses, "Shift+F12", "text-box-search-outline"),
-    "rename_everywhere": EditorAction("Rename everywhere…", lambda s: find_uses(s).new_name.setFocus(), "Shift+F2"),
+    "rename_everywhere": EditorAction(
+        "Rename everywhere…", lambda workspace: find_uses(workspace).new_name.setFocus(), "Shift+F2"
+    ),
 }
 _MENUS = {
     "Edit": "delete delete_archetype | find_uses rename_everywhere",

@@ -25,13 +25,13 @@ ACTION_SETS = (
     pictures.ACTION_SET,
     export.ACTION_SET,
 )
-ACTIONS = {name: action for area in ACTION_SETS for name, action in area.actions.items()}
-PAGES = {kind: opener for area in ACTION_SETS for kind, opener in area.pages.items()}
+ACTIONS = {name: action for action_set in ACTION_SETS for name, action in action_set.actions.items()}
+PAGES = {kind: opener for action_set in ACTION_SETS for kind, opener in action_set.pages.items()}
 
 
 def action_names(menu: str, after: str = "") -> str:
     """The actions of a menu or a tool bar, with a separator between two areas'."""
-    return " | ".join(filter(None, [*(area.menus.get(menu) for area in ACTION_SETS), after]))
+    return " | ".join(filter(None, [*(action_set.menus.get(menu) for action_set in ACTION_SETS), after]))
 
 
 # Names that no area has are the window's own: they work with no project open too.

@@ -4,6 +4,6 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
-def selected_scene(space: Workspace) -> SceneSource | None:
-    source = space.session.selection.source
-    return source if isinstance(source, SceneSource) else canvas.scene if (canvas := space.tabs.canvas) else None
+def selected_scene(workspace: Workspace) -> SceneSource | None:
+    source = workspace.session.selection.source
+    return source if isinstance(source, SceneSource) else canvas.scene if (canvas := workspace.tabs.canvas) else None

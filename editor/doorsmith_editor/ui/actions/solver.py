@@ -7,30 +7,31 @@ from doorsmith_editor.ui.solver.panel import SolverPanel
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
-def solve(space: Workspace) -> None:
-    panel = space.findChildren(SolverPanel)[0]
-    space.show_panel(panel)
-    panel.watcher.solve_now()
+def solve(workspace: Workspace) -> None:
+    panel = workspace.findChildren(SolverPanel)[0]
+    workspace.show_panel(panel)
+    panel.solver.solve_now()
 
 
-def _install(space: Workspace) -> None:
-    watcher = BackgroundSolver(space.session)
-    panel = SolverPanel(space.session, watcher)
+def _install(workspace: Workspace) -> None:
+    solver = BackgroundSolver(workspace.session)
+    panel = SolverPanel(workspace.session, solver)
 
     def show_verdict() -> None:
-        verdict, scenes = watcher.verdict, [scene.model.id for scene in space.session.project.registered()]
-        if not watcher.busy:
-            space.tabs.graph.set_marks(
+        verdict = solver.verdict
+        scenes = [scene.model.id for scene in workspace.session.project.registered()]
+        if not solver.busy:
+            workspace.tabs.graph.set_marks(
                 "solver", marks_for(verdict, scenes, panel.shading.isChecked()) if verdict else {}
             )
             faults = len(verdict.traps) + (verdict.winnable is False) if verdict else 0
-            space.docks.set_caption("Solver", f"Solver ({faults})" if faults else "Solver")
+            workspace.docks.set_caption("Solver", f"Solver ({faults})" if faults else "Solver")
 
-    space.add_panel("Solver", panel, beside="reports")
-    watcher.changed.connect(show_verdict)
-    space.problems.solver_wanted.connect(lambda: space.show_panel(panel))
+    workspace.add_panel("Solver", panel, beside="reports")
+    solver.changed.connect(show_verdict)
+    workspace.problems.solver_requested.connect(lambda: workspace.show_panel(panel))
     panel.shading.toggled.connect(show_verdict)
-    panel.tour_wanted.connect(space.play.show_tour)
+    panel.tour_requested.connect(workspace.play.show_tour)
 
 
 ACTION_SET = ActionSet(

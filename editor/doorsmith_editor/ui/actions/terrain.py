@@ -10,49 +10,56 @@ from doorsmith_editor.ui.editors.tileset.editor import TilesetEditor
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
-def toggle_terrain(space: Workspace) -> None:
+def toggle_terrain(workspace: Workspace) -> None:
     """The first time, with a value that is drawn with the tileset that shows."""
-    value, shown = space.toolbox.hand.value, space.tiles.current
-    for terrain in space.session.project.terrains_by_id().values():
+    value = workspace.toolbox.state.value
+    shown = workspace.tiles.current
+    for terrain in workspace.session.project.terrains_by_id().values():
         if not value and shown and terrain.values and any(art.tileset == shown.model.id for art in terrain.art):
             value = terrain.id, terrain.values[0].id
-    space.toolbox.toggle_paint("terrain", value=value)
+    workspace.toolbox.toggle_paint("terrain", value=value)
 
 
-def show_tilesets(space: Workspace) -> TilesetEditor:
-    editor = space.tabs.show_one(
-        TilesetEditor, lambda: TilesetEditor(space.session, space.toolbox), "view-grid-outline"
+def show_tilesets(workspace: Workspace) -> TilesetEditor:
+    editor = workspace.tabs.show_single(
+        TilesetEditor, lambda: TilesetEditor(workspace.session, workspace.toolbox), "view-grid-outline"
     )
-    editor.show_source(space.tiles.current)
+    editor.show_source(workspace.tiles.current)
     return editor
 
 
-def show_terrains(space: Workspace) -> None:
+def show_terrains(workspace: Workspace) -> None:
     def make() -> TerrainEditor:
-        editor = TerrainEditor(space.session)
-        editor.sheet_wanted.connect(lambda: show_tilesets(space).show_mode("Terrain"))
+        editor = TerrainEditor(workspace.session)
+        editor.sheet_requested.connect(lambda: show_tilesets(workspace).show_mode("Terrain"))
         return editor
 
-    editor, project = space.tabs.show_one(TerrainEditor, make, "terrain"), space.session.project
-    if found := space.toolbox.hand.value_in(project):
+    editor = workspace.tabs.show_single(TerrainEditor, make, "terrain")
+    project = workspace.session.project
+    if found := workspace.toolbox.state.value_in(project):
         source = next(each for each in project.terrains.values() if each.model is found[0])
         editor.show_part(source, ("values", found[0].values.index(found[1])))
 
 
-def redraw_all(space: Workspace) -> None:
-    scenes = terrain_edits.redraw_all(space.session.document)
+def redraw_all(workspace: Workspace) -> None:
+    scenes = terrain_edits.redraw_all(workspace.session.document)
     done = f"Redrew the terrain of {counted(scenes, 'scene')}."
-    space.session.notify(done if scenes else "No scene is painted with terrain, so there is nothing to redraw.")
+    workspace.session.notify(done if scenes else "No scene is painted with terrain, so there is nothing to redraw.")
 
 
-def install(space: Workspace) -> None:
-    space.tiles.editor_wanted.connect(partial(show_tilesets, space))
+def install(workspace: Workspace) -> None:
+    workspace.tiles.editor_requested.connect(partial(show_tilesets, workspace))
 
 
 ACTION_SET = ActionSet(
     {
         "terrain": EditorAction(
-            "Paint terrain", toggle_terrain, "T", "terrain", on_canvas, lambda s: s.toolbox.hand.paint == "terrain"
+            "Paint terrain",
+            toggle_terrain,
+            "T",
+            "terrain",
+            on_canvas,
+            lambda workspace: workspace.toolbox.state.paint == "terrain",
         ),
         "edit_terrains": EditorAction("Edit terrains", show_terrains, "Shift+T", "tune-variant"),
         "edit_tilesets": EditorAction("Edit tilesets", show_tilesets, "", "view-grid-outline"),

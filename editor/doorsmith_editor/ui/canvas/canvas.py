@@ -19,7 +19,7 @@ from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.door_arrivals import DoorArrival
 from doorsmith_editor.ui.canvas.drawing import draw_archetype
 from doorsmith_editor.ui.canvas.overlays import door_overlay, scene_overlays
-from doorsmith_editor.ui.canvas.overlays.neighbours import draw_neighbours, name_neighbours
+from doorsmith_editor.ui.canvas.overlays.neighbours import draw_neighbour_names, draw_neighbours
 from doorsmith_editor.ui.canvas.overlays.terrain_overlay import draw_values_without_art
 from doorsmith_editor.ui.canvas.selection import Arrangement, CanvasSelection
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
@@ -47,8 +47,8 @@ TOOLS: dict[str, type[Tool]] = {
     "player": entity_tools.PlayerSpawnTool,
     "place": entity_tools.PlaceTool,
 }
-_SELECTING = ("select", "area")
-_FAR_OUT = tuple(2.0**-power for power in range(10, 2, -1))
+_SELECTION_TOOLS = ("select", "area")
+_SMALL_ZOOMS = tuple(2.0**-power for power in range(10, 2, -1))
 _NUDGES: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -58,12 +58,12 @@ _NUDGES: dict[int, tuple[int, int]] = {
 
 
 class Canvas(Viewport):
-    zoom_levels = (*_FAR_OUT, 0.25, 0.35, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 6, 8, 12, 16)
+    zoom_levels = (*_SMALL_ZOOMS, 0.25, 0.35, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 6, 8, 12, 16)
 
     def __init__(self, session: Session, toolbox: Toolbox, scene: SceneSource) -> None:
         super().__init__()
         self.scene = scene
-        self.canvas_scene = CanvasScene(session, scene, self.still.forget)
+        self.canvas_scene = CanvasScene(session, scene, self.view_cache.invalidate)
         self.pointer: Pointer | None = None
         self.decorate: Callable[[Canvas, QPainter], None] = lambda canvas, painter: None
         """Draws over the scene, in its pixels."""
@@ -71,13 +71,13 @@ class Canvas(Viewport):
         self._toolbox = toolbox
         self._tool = self._new_tool()
         self._button: Qt.MouseButton | None = None
-        self._carried: str | None = None
-        self._foreseen: Arrangement | None = None
-        self._peek: tuple[DoorArrival, QImage] | None = None
+        self._dragged_archetype: str | None = None
+        self._previewed_arrangement: Arrangement | None = None
+        self._destination: tuple[DoorArrival, QImage] | None = None
         session.changed.connect(self._on_change)
         session.art_changed.connect(self._reload)
         session.selection_changed.connect(self._repaint)
-        session.settled.connect(self._settle)
+        session.edit_finished.connect(self._on_edit_finished)
         toolbox.changed.connect(self._change_tool)
 
     @property
@@ -85,22 +85,23 @@ class Canvas(Viewport):
         return self._tool.hint
 
     @property
-    def chosen(self) -> CanvasSelection:
+    def selection(self) -> CanvasSelection:
         return CanvasSelection(self.canvas_scene, self._toolbox)
 
-    def door_in_hand(self) -> tuple[Placement, Door] | None:
+    def current_door(self) -> tuple[Placement, Door] | None:
         """The one under the pointer, or else the one that is selected."""
-        doors, selected = self.canvas_scene.doors, self._session.selected_in(self.scene)
+        doors = self.canvas_scene.doors
+        selected = self._session.selected_in(self.scene)
         under = self.canvas_scene.name_at(self.pointer.point) if self.pointer and doors else None
         wanted = (under, selected[0] if len(selected) == 1 else None)
         return next((pair for name in wanted for pair in doors if pair[0].id == name), None)
 
     def follow_door(self) -> None:
-        if (found := self.door_in_hand()) is None:
+        if (found := self.current_door()) is None:
             raise EditError("Point at a door, or select one, to follow it.")
-        if (target := self._session.survey.by_id.get(found[1].to or "")) is None:
+        if (target := self._session.project_index.by_id.get(found[1].to or "")) is None:
             raise EditError("This door leads nowhere yet. Choose its scene in the inspector.")
-        self._toolbox.trail.append((self.scene, found[0].id))
+        self._toolbox.followed_doors.append((self.scene, found[0].id))
         self._session.open_scene(target, found[1].at or target.model.spawn)
 
     def content(self) -> QRectF:
@@ -108,67 +109,73 @@ class Canvas(Viewport):
 
     def show_name(self, name: str) -> None:
         """Select an entity or a place, and bring it into view. A generated place is only shown."""
-        if boxes := self.canvas_scene.outlines((name,)):
+        if boxes := self.canvas_scene.boxes_of((name,)):
             self._session.select(self.scene, [name] if name in entity_edits.positions(self.scene) else [])
             if self.zoom < 0.5 or not self.rect().contains(self.to_widget(boxes[0].center()).toPoint()):
                 self.zoom = max(self.zoom, 1)
                 self.centre_on(boxes[0].center())
 
-    def carry(self, archetype: str, global_point: QPoint, dropped: bool) -> None:
+    def drag_archetype(self, archetype: str, global_point: QPoint, dropped: bool) -> None:
         """An archetype is being dragged from the palette."""
         local = self.mapFromGlobal(global_point)
         point = self.to_content(QPointF(local))
         over = self.rect().contains(local) and self.canvas_scene.contains(self.canvas_scene.cell(point))
-        self._carried, self.pointer = (archetype, Pointer(point)) if over and not dropped else (None, None)
+        self._dragged_archetype, self.pointer = (archetype, Pointer(point)) if over and not dropped else (None, None)
         if over and dropped:
             placed = entity_edits.place_archetype(
                 self._session.document, self.scene, archetype, [self.canvas_scene.snapped(point)]
             )
-            self._toolbox.take_tool("select")
+            self._toolbox.set_tool("select")
             self._session.select(self.scene, placed)
             self.setFocus()
         self.update()
 
-    def foresee(self, arrangement: Arrangement | None) -> None:
+    def preview_arrangement(self, arrangement: Arrangement | None) -> None:
         """Show where the selection would go."""
-        self._foreseen = arrangement
+        self._previewed_arrangement = arrangement
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        canvas_scene, hand, ratio = self.canvas_scene, self._toolbox.hand, self.devicePixelRatioF()
-        view, visible = self.device_view(), self.visible()
+        canvas_scene = self.canvas_scene
+        tool_state = self._toolbox.state
+        ratio = self.devicePixelRatioF()
+        view = self.device_view()
+        visible = self.visible()
         with QPainter(self) as painter:
             painter.scale(1 / ratio, 1 / ratio)
-            self.still.paint(painter, view, (hand.show_neighbours, hand.show_grid, self._grid_layer()))
-            if hand.show_neighbours:
-                name_neighbours(painter, view, self._session, self.scene)
+            self.view_cache.paint(painter, view, (tool_state.show_neighbours, tool_state.show_grid, self._grid_layer()))
+            if tool_state.show_neighbours:
+                draw_neighbour_names(painter, view, self._session, self.scene)
             painter.translate(view.x, view.y)
             painter.scale(view.scale, view.scale)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-            if hand.on_walls or hand.show_walls:
+            if tool_state.on_walls or tool_state.show_walls:
                 scene_overlays.draw_walls(painter, canvas_scene, visible)
-            if hand.paint == "terrain":
+            if tool_state.paint == "terrain":
                 draw_values_without_art(painter, canvas_scene, visible)
-            if zones := hand.show_zones or hand.paint == "zones":
+            if zones := tool_state.show_zones or tool_state.paint == "zones":
                 scene_overlays.draw_zones(
-                    painter, canvas_scene, visible, hand.zone_in(self.scene) if hand.paint == "zones" else None
+                    painter,
+                    canvas_scene,
+                    visible,
+                    tool_state.zone_in(self.scene) if tool_state.paint == "zones" else None,
                 )
             scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, zones)
             self.decorate(self, painter)
-            outline_all(painter, canvas_scene.outlines(self._session.selected_in(self.scene)), theme.ACCENT)
-            if self._foreseen:
-                self.chosen.draw_arranged(painter, self._foreseen)
+            outline_all(painter, canvas_scene.boxes_of(self._session.selected_in(self.scene)), theme.ACCENT)
+            if self._previewed_arrangement:
+                self.selection.draw_arranged(painter, self._previewed_arrangement)
             if canvas_scene.area:
                 outline(painter, canvas_scene.pixels(canvas_scene.area), fill=25)
-            if hand.tool in _SELECTING:
+            if tool_state.tool in _SELECTION_TOOLS:
                 resize_tool.draw_handles(painter, canvas_scene, self.zoom)
-            if self.pointer and self._carried:
-                draw_archetype(painter, canvas_scene, self._carried, canvas_scene.snapped(self.pointer.point))
+            if self.pointer and self._dragged_archetype:
+                draw_archetype(painter, canvas_scene, self._dragged_archetype, canvas_scene.snapped(self.pointer.point))
             elif self.pointer and not self.is_panning:
                 self._tool.preview(painter, self.pointer)
             painter.resetTransform()
-            if hand.tool == "select" and self._button is None and (found := self.door_in_hand()):
-                self._draw_peek(painter, *found)
+            if tool_state.tool == "select" and self._button is None and (found := self.current_door()):
+                self._draw_destination(painter, *found)
 
     def pressed(self, event: QMouseEvent) -> None:
         if self._button is None and event.button() in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
@@ -176,13 +183,15 @@ class Canvas(Viewport):
                 self._tool = resize_tool.ResizeTool(self.canvas_scene, self._toolbox, handle)
             self._session.document.history.begin(self._tool.label)
             with self._session.attempt():
-                self._tool.press(replace(self._track(event), secondary=event.button() == Qt.MouseButton.RightButton))
+                self._tool.press(
+                    replace(self._update_pointer(event), secondary=event.button() == Qt.MouseButton.RightButton)
+                )
                 self._button = event.button()
             if self._button is None:
                 self._session.document.history.cancel()
 
     def moved(self, event: QMouseEvent) -> None:
-        pointer = self._track(event)
+        pointer = self._update_pointer(event)
         if self._button is not None:
             with self._session.attempt():
                 self._tool.drag(pointer)
@@ -192,7 +201,8 @@ class Canvas(Viewport):
 
     def released(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
-            pointer, self._button = self._track(event), None
+            pointer = self._update_pointer(event)
+            self._button = None
             with self._session.attempt():
                 self._tool.release(pointer)
                 self._session.document.history.end()
@@ -200,16 +210,16 @@ class Canvas(Viewport):
             if isinstance(self._tool, resize_tool.ResizeTool):
                 self._move_origin(self.origin + self._tool.shift * self.zoom)
                 self._change_tool()
-            self._track(event)
+            self._update_pointer(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         name = (
             self.canvas_scene.name_at(self.to_content(event.position()))
-            if self._toolbox.hand.tool == "select"
+            if self._toolbox.state.tool == "select"
             else None
         )
         if any(entity.id == name and door.to for entity, door in self.canvas_scene.doors):
-            self._track(event)
+            self._update_pointer(event)
             with self._session.attempt():
                 self.follow_door()
         else:
@@ -217,8 +227,8 @@ class Canvas(Viewport):
 
     def event(self, event: QEvent) -> bool:
         # With an area selected, Delete clears its cells too, which the menu's action would not.
-        offered = event.type() == QEvent.Type.ShortcutOverride and self.canvas_scene.area
-        if offered and isinstance(event, QKeyEvent) and event.key() in DELETE_KEYS:
+        is_override = event.type() == QEvent.Type.ShortcutOverride and self.canvas_scene.area
+        if is_override and isinstance(event, QKeyEvent) and event.key() in DELETE_KEYS:
             event.accept()
             return True
         return super().event(event)
@@ -227,15 +237,18 @@ class Canvas(Viewport):
         session = self._session
         if event.key() == Qt.Key.Key_Escape and self._button is not None:
             session.document.history.cancel()
-            self._button, self._tool = None, self._new_tool()
+            self._button = None
+            self._tool = self._new_tool()
         elif event.key() == Qt.Key.Key_Escape:
-            self._toolbox.take_tool("select")
-            self.chosen.select_area(None)
-        elif self._button is None and event.key() in _NUDGES and self.chosen:
+            self._toolbox.set_tool("select")
+            self.selection.select_area(None)
+        elif self._button is None and event.key() in _NUDGES and self.selection:
             with session.attempt():
-                self.chosen.nudge(_NUDGES[event.key()], bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
+                self.selection.nudge(
+                    _NUDGES[event.key()], bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+                )
         elif self._button is None and event.key() in DELETE_KEYS and self.canvas_scene.area:
-            self.chosen.delete()
+            self.selection.delete()
         else:
             super().keyPressEvent(event)
         self.update()
@@ -250,9 +263,11 @@ class Canvas(Viewport):
         if self._button is not None:  # the release may never come
             self._change_tool()
 
-    def _track(self, event: QMouseEvent) -> Pointer:
-        held, keys = event.modifiers(), Qt.KeyboardModifier
-        shift, control = bool(held & keys.ShiftModifier), bool(held & keys.ControlModifier)
+    def _update_pointer(self, event: QMouseEvent) -> Pointer:
+        modifiers = event.modifiers()
+        keys = Qt.KeyboardModifier
+        shift = bool(modifiers & keys.ShiftModifier)
+        control = bool(modifiers & keys.ControlModifier)
         self.pointer = Pointer(
             self.to_content(event.position()), shift, control, self._button == Qt.MouseButton.RightButton
         )
@@ -263,39 +278,43 @@ class Canvas(Viewport):
     def _handle_at(self, point: QPointF) -> resize_tool.ResizeHandle | None:
         return (
             resize_tool.handle_at(self.canvas_scene, point, self.zoom)
-            if self._toolbox.hand.tool in _SELECTING
+            if self._toolbox.state.tool in _SELECTION_TOOLS
             else None
         )
 
     def _grid_layer(self) -> Layer | None:
         return self._tool.paint.layer if isinstance(self._tool, cell_tools.CellTool) else None
 
-    def draw_still(self, painter: QPainter, view: View) -> None:
-        canvas_scene, hand = self.canvas_scene, self._toolbox.hand
-        if hand.show_neighbours:
+    def draw_static(self, painter: QPainter, view: View) -> None:
+        canvas_scene = self.canvas_scene
+        tool_state = self._toolbox.state
+        if tool_state.show_neighbours:
             draw_neighbours(painter, view, self._session, self.scene)
         paint_scene(
-            painter, view, canvas_scene.tiles, self._session.art_cache.sprites, canvas_scene.crowd, markers=True
+            painter, view, canvas_scene.tiles, self._session.art_cache.sprites, canvas_scene.sprite_batch, markers=True
         )
-        if hand.show_grid:
+        if tool_state.show_grid:
             scene_overlays.draw_grid(painter, view, canvas_scene, self._grid_layer(), self.zoom)
 
-    def _draw_peek(self, painter: QPainter, entity: Placement, door: Door) -> None:
+    def _draw_destination(self, painter: QPainter, entity: Placement, door: Door) -> None:
         if arrival := self.canvas_scene.arrivals.through(door):
-            if self._peek is None or self._peek[0] != arrival:
-                self._peek = arrival, door_overlay.destination_picture(self._session, arrival, self.devicePixelRatioF())
+            if self._destination is None or self._destination[0] != arrival:
+                self._destination = (
+                    arrival,
+                    door_overlay.destination_picture(self._session, arrival, self.devicePixelRatioF()),
+                )
             spot = self.to_widget(QPointF(*entity.pos) * self.canvas_scene.dimensions.tile_size)
-            door_overlay.draw_destination(painter, self._peek[1], arrival, QRectF(self.rect()), spot)
+            door_overlay.draw_destination(painter, self._destination[1], arrival, QRectF(self.rect()), spot)
 
     def _new_tool(self) -> Tool:
-        return TOOLS[self._toolbox.hand.tool](self.canvas_scene, self._toolbox)
+        return TOOLS[self._toolbox.state.tool](self.canvas_scene, self._toolbox)
 
     def _change_tool(self) -> None:
         if self._button is not None:
             self._button = None
             self._session.document.history.end()
         self._tool = self._new_tool()
-        if self._toolbox.hand.tool != "area":
+        if self._toolbox.state.tool != "area":
             self.canvas_scene.area = None
         self.status_changed.emit()
         self.update()
@@ -313,19 +332,19 @@ class Canvas(Viewport):
             ):
                 self.fit()
             self.update()
-        if self._toolbox.hand.show_neighbours and not (
+        if self._toolbox.state.show_neighbours and not (
             isinstance(change, CellsChanged) and change.source is self.scene
         ):
-            self.still.forget()
+            self.view_cache.invalidate()
 
     def _reload(self) -> None:
-        self._peek = None
+        self._destination = None
         self.canvas_scene.reload()
         self.update()
 
-    def _settle(self) -> None:
-        self._peek = None
-        self.canvas_scene.settle()
+    def _on_edit_finished(self) -> None:
+        self._destination = None
+        self.canvas_scene.update_after_edit()
         self.update()
 
     def _repaint(self) -> None:

@@ -22,22 +22,22 @@ from doorsmith_editor.project.painting.tile_painting import Cell, rect_between
 from doorsmith_editor.ui.canvas.door_arrivals import DoorArrivals
 from doorsmith_editor.ui.state.session import Session
 
-PLACE_REACH = 0.45
+PLACE_PICK_RADIUS = 0.45
 
 
 class CanvasScene:
     """Points are in scene pixels unless they are said to be in tiles."""
 
-    def __init__(self, session: Session, scene: SceneSource, outdate: Callable[[QRectF | None], None]) -> None:
-        """`outdate` is told of each part that looks different after an edit. None stands for all."""
-        self._outdate = outdate
+    def __init__(self, session: Session, scene: SceneSource, invalidate: Callable[[QRectF | None], None]) -> None:
+        """`invalidate` is told of each part that looks different after an edit. None stands for all."""
+        self._invalidate = invalidate
         self.session = session
         self.scene = scene
         self.area: CellRect | None = None
         self.floating: tuple[object, PasteResult] | None = None
         """What was set down in the area, so that moving it on puts back what it covered; and when that was."""
         """The cells that are selected."""
-        self._zone_crowd: SpriteBatch | None = None
+        self._zone_sprites: SpriteBatch | None = None
         self._entrances: set[str | None] | None = None
         self.reload()
 
@@ -46,70 +46,80 @@ class CanvasScene:
         return self.tiles.terrain.dimensions
 
     def reload(self) -> None:
-        self.grown = generate_scene(self.session.project, self.scene)
-        self.tiles = TileRenderer(self.grown.terrain, self.session.art_cache.art)
+        self.generated = generate_scene(self.session.project, self.scene)
+        self.tiles = TileRenderer(self.generated.terrain, self.session.art_cache.art)
         self._reload_entities()
-        self._forget_surroundings()
+        self._clear_caches()
 
-    def settle(self) -> None:
+    def update_after_edit(self) -> None:
         """Show the world as it has grown round an edit. During a gesture it stands still, which keeps that quick."""
-        self._forget_surroundings()
-        before, now = self.grown, generate_scene(self.session.project, self.scene)
+        self._clear_caches()
+        before = self.generated
+        now = generate_scene(self.session.project, self.scene)
         if now.growth is not before.growth:
             self.reload()
         elif now.growth and now is not before:
-            self.grown, self.tiles.terrain = now, now.terrain
+            self.generated = now
+            self.tiles.terrain = now.terrain
             self._reload_entities()
 
     @property
     def places(self) -> dict[str, Point]:
         """Hand-made and generated."""
-        return {**self.grown.generated_places, **self.scene.model.places}
+        return {**self.generated.generated_places, **self.scene.model.places}
 
-    def homes(self, names: Iterable[str]) -> dict[str, Point]:
+    def positions_of(self, names: Iterable[str]) -> dict[str, Point]:
         """Where these hand-made things are, in tiles."""
         places = self.scene.model.places
         return {name: places[name] if name in places else self.entities[self._index[name]].pos for name in names}
 
-    def crowd_of(self, names: Iterable[str]) -> SpriteBatch:
-        return self.session.art_cache.crowd(tuple(self.entities[self._index[n]] for n in names if n in self._index))
+    def sprites_of(self, names: Iterable[str]) -> SpriteBatch:
+        return self.session.art_cache.sprite_batch(
+            tuple(self.entities[self._index[n]] for n in names if n in self._index)
+        )
 
-    def standing_in(self, area: CellRect) -> list[Placement]:
+    def placements_in(self, area: CellRect) -> list[Placement]:
         """The entities, generated ones too, whose middles lie in an area."""
-        own, props = self.entities, self.grown.props
-        centres = self.crowd.positions[: len(own) + len(props)]
+        own = self.entities
+        props = self.generated.props
+        centres = self.sprite_batch.positions[: len(own) + len(props)]
         inside = np.flatnonzero(((centres >= area[:2]) & (centres < area[2:])).all(axis=1)).tolist()
         return [own[index] if index < len(own) else props[index - len(own)] for index in inside]
 
     @property
-    def zone_crowd(self) -> SpriteBatch:
+    def zone_sprites(self) -> SpriteBatch:
         """What the spawn zones will spawn. It stands still during a gesture."""
-        if self._zone_crowd is None:
+        if self._zone_sprites is None:
             spawns = spawns_in(self.session.project, self.scene).values()
-            self._zone_crowd = self.session.art_cache.crowd(tuple(each for found in spawns for each in found))
-        return self._zone_crowd
+            self._zone_sprites = self.session.art_cache.sprite_batch(tuple(each for found in spawns for each in found))
+        return self._zone_sprites
 
     @property
     def entrances(self) -> set[str | None]:
         """The names here that doors and travel actions arrive at. None stands for the spawn."""
         if self._entrances is None:
-            self._entrances = {link.at for link in self.session.survey.links() if link.to == self.scene.model.id}
+            self._entrances = {link.at for link in self.session.project_index.links() if link.to == self.scene.model.id}
         return self._entrances
 
     def generated_at(self, point: QPointF) -> str | None:
         """The generated place under a point."""
         spot = (point / self.dimensions.tile_size).toTuple()
-        near = (name for name, place in self.grown.generated_places.items() if math.dist(place, spot) <= PLACE_REACH)
+        near = (
+            name
+            for name, place in self.generated.generated_places.items()
+            if math.dist(place, spot) <= PLACE_PICK_RADIUS
+        )
         return next(near, None)
 
     def apply(self, change: DocumentChange) -> None:
         if isinstance(change, CellsChanged) and change.layer in (None, *self.scene.grids):
             layer = next((layer for layer in self.scene.model.layers if layer.id == change.layer), None)
-            if layer is None and self.grown.growth:
-                cells, terrain = change.area.slices, self.tiles.terrain
-                terrain.walls[cells] = self.grown.growth.walls[cells] | self.scene.walls[cells]
+            if layer is None and self.generated.growth:
+                cells = change.area.slices
+                terrain = self.tiles.terrain
+                terrain.walls[cells] = self.generated.growth.walls[cells] | self.scene.walls[cells]
             stale = self.tiles.invalidate(self.pixels(change.area, layer).toAlignedRect())
-            self._outdate(
+            self._invalidate(
                 None if layer and layer.depth == "sorted" else QRectF(stale)
             )  # a whole column may change its depth
         elif isinstance(change, ModelChanged):
@@ -138,7 +148,7 @@ class CanvasScene:
         area = rect_between(self.cell(box.topLeft(), layer), self.cell(box.bottomRight(), layer))
         return area.within(*(self.dimensions.cells(layer) if layer else self.dimensions.size))
 
-    def kept_inside(self, area: CellRect) -> CellRect:
+    def clamped(self, area: CellRect) -> CellRect:
         """Moved as little as it takes to lie in the scene."""
         width, height = self.dimensions.size
         return area.moved(max(min(0, width - area.right), -area.left), max(min(0, height - area.bottom), -area.top))
@@ -148,21 +158,25 @@ class CanvasScene:
 
     def snapped(self, point: QPointF, free: bool = False) -> Point:
         """In tiles: the middle of the cell, or if `free` the nearest pixel."""
-        side, (x, y) = self.dimensions.tile_size, self.cell(point)
+        side = self.dimensions.tile_size
+        x, y = self.cell(point)
         return (round(round(point.x()) / side, 4), round(round(point.y()) / side, 4)) if free else (x + 0.5, y + 0.5)
 
-    def shifted(self, homes: dict[str, Point], steps: Cell, fine: bool) -> dict[str, Point]:
+    def shifted(self, positions: dict[str, Point], steps: Cell, fine: bool) -> dict[str, Point]:
         """Points in tiles, moved together by tiles or if `fine` by pixels, but never out over the scene's edge."""
-        per_tile, way = self.dimensions.tile_size if fine else 1, []
+        per_tile = self.dimensions.tile_size if fine else 1
+        offset = []
         for axis, (wanted, side) in enumerate(zip(steps, self.dimensions.size, strict=True)):
-            inside = [math.floor(home[axis] * per_tile) for home in homes.values() if 0 <= home[axis] < side]
+            inside = [
+                math.floor(position[axis] * per_tile) for position in positions.values() if 0 <= position[axis] < side
+            ]
             allowed = max(-min(inside), min(wanted, side * per_tile - 1 - max(inside))) if inside else wanted
-            way.append(allowed / per_tile)
-        if not any(way):
-            return homes
-        return {name: (round(x + way[0], 4), round(y + way[1], 4)) for name, (x, y) in homes.items()}
+            offset.append(allowed / per_tile)
+        if not any(offset):
+            return positions
+        return {name: (round(x + offset[0], 4), round(y + offset[1], 4)) for name, (x, y) in positions.items()}
 
-    def outlines(self, names: tuple[str, ...]) -> list[QRectF]:
+    def boxes_of(self, names: tuple[str, ...]) -> list[QRectF]:
         """The boxes of these entities and places."""
         places = self.places
         boxes = self._boxes[[self._index[name] for name in names if name in self._index]].tolist()
@@ -174,35 +188,37 @@ class CanvasScene:
 
         A child stands for the entity that heads its family.
         """
-        spot, boxes = (point / self.dimensions.tile_size).toTuple(), self._family_boxes
+        spot = (point / self.dimensions.tile_size).toTuple()
+        boxes = self._family_boxes
         for name, place in reversed(self.scene.model.places.items()):
-            if math.dist(place, spot) <= PLACE_REACH:
+            if math.dist(place, spot) <= PLACE_PICK_RADIUS:
                 return name
         under = np.flatnonzero(((boxes[:, :2] <= spot) & (spot <= boxes[:, :2] + boxes[:, 2:])).all(axis=1))
         if not len(under):
             return None
-        distances = np.abs(self.crowd.positions[self._family_rows[under]] - spot).sum(axis=1)
+        distances = np.abs(self.sprite_batch.positions[self._family_rows[under]] - spot).sum(axis=1)
         best = int(under[np.lexsort((-under, distances, boxes[under, 2] * boxes[under, 3]))[0]])
-        return self.entities[self._heads[best]].id
+        return self.entities[self._roots[best]].id
 
     def names_in(self, box: QRectF) -> list[str]:
         """The entities and places whose centres lie in a box."""
-        model, side = self.scene.model, self.dimensions.tile_size
+        model = self.scene.model
+        side = self.dimensions.tile_size
         return [model.entities[index].id for index in self.entities_in(box)] + [
             name for name, point in model.places.items() if box.contains(QPointF(*point) * side)
         ]
 
     def entities_in(self, box: QRectF) -> list[int]:
-        centres = self.crowd.positions[: len(self._boxes)] * self.dimensions.tile_size
+        centres = self.sprite_batch.positions[: len(self._boxes)] * self.dimensions.tile_size
         inside = (centres >= (box.left(), box.top())) & (centres < (box.right(), box.bottom()))
         found: list[int] = np.flatnonzero(inside.all(axis=1)).tolist()
         return found
 
-    def _forget_surroundings(self) -> None:
+    def _clear_caches(self) -> None:
         self.arrivals = DoorArrivals(self.session)
-        self._zone_crowd = self._entrances = None
+        self._zone_sprites = self._entrances = None
 
-    def _heads_of_children(self) -> Iterator[int]:
+    def _roots_of_children(self) -> Iterator[int]:
         """For each child in the crowd, in order, the index of its hand-placed entity."""
         catalogue = self.session.art_cache.catalogue
         for index, entity in enumerate(self.entities):
@@ -210,18 +226,22 @@ class CanvasScene:
                 yield from [index] * (len(resolve_hierarchy(entity, catalogue.resolved)) - 1)
 
     def _reload_entities(self) -> None:
-        self._outdate(None)
-        art_cache, places, own = self.session.art_cache, self.places, self.scene.model.entities
+        self._invalidate(None)
+        art_cache = self.session.art_cache
+        places = self.places
+        own = self.scene.model.entities
         self.anchored = [(index, entity.anchor) for index, entity in enumerate(own) if entity.anchor in places]
         self.entities = entities = tuple(resolve_anchor(entity, places) for entity in own)
         """The hand-placed ones, at their positions in the scene."""
-        self.crowd = art_cache.crowd(entities + self.grown.props)
-        boxes, first_child = art_cache.sprites.boxes(self.crowd), len(entities) + len(self.grown.props)
-        heads = list(self._heads_of_children()) if len(boxes) > first_child else []
-        self._heads = [*range(len(entities)), *heads]
-        self._family_rows = np.r_[0 : len(entities), first_child : first_child + len(heads)]
-        self._boxes, self._family_boxes = boxes[: len(entities)], boxes[self._family_rows]
+        self.sprite_batch = art_cache.sprite_batch(entities + self.generated.props)
+        boxes = art_cache.sprites.boxes(self.sprite_batch)
+        first_child = len(entities) + len(self.generated.props)
+        roots = list(self._roots_of_children()) if len(boxes) > first_child else []
+        self._roots = [*range(len(entities)), *roots]
+        self._family_rows = np.r_[0 : len(entities), first_child : first_child + len(roots)]
+        self._boxes = boxes[: len(entities)]
+        self._family_boxes = boxes[self._family_rows]
         self._index = {entity.id: index for index, entity in reversed(list(enumerate(entities)))}
         kinds = {name for name, parts in art_cache.catalogue.resolved.items() if parts.door}
-        maybe = (entity for entity in entities if entity.components.door or entity.archetype in kinds)
-        self.doors = [(entity, door) for entity in maybe if (door := art_cache.catalogue.components(entity).door)]
+        candidates = (entity for entity in entities if entity.components.door or entity.archetype in kinds)
+        self.doors = [(entity, door) for entity in candidates if (door := art_cache.catalogue.components(entity).door)]

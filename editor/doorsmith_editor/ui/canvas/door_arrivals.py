@@ -32,34 +32,37 @@ class DoorArrivals:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._scenes: dict[SceneSource, _Landing] = {}
+        self._scenes: dict[SceneSource, _SceneArrivals] = {}
 
     def through(self, door: Door) -> DoorArrival | None:
-        scene = self._session.survey.by_id.get(door.to or "")
+        scene = self._session.project_index.by_id.get(door.to or "")
         return self.at(scene, door.at) if scene else None
 
     def at(self, scene: SceneSource, name: str | None) -> DoorArrival:
         if scene not in self._scenes:
-            self._scenes[scene] = _Landing(self._session, scene)
+            self._scenes[scene] = _SceneArrivals(self._session, scene)
         return self._scenes[scene].arrival(name)
 
 
-class _Landing:
+class _SceneArrivals:
     def __init__(self, session: Session, scene: SceneSource) -> None:
-        self._scene, self._studio, self._whole = scene, session.art_cache, generate_scene(session.project, scene)
+        self._scene = scene
+        self._studio = session.art_cache
+        self._whole = generate_scene(session.project, scene)
         self._player = self._studio.catalogue.inherited(session.project.game.model.player).body or PLAYER_BODY
         entities = self._whole.model.entities
         self._positions = np.array([each.pos for each in entities]).reshape(-1, 2)
         self._named = {each.archetype: each for each in reversed(entities)} | {each.id: each for each in entities}
-        self._known: dict[str | None, DoorArrival] = {}
+        self._cache: dict[str | None, DoorArrival] = {}
 
     def arrival(self, name: str | None) -> DoorArrival:
-        if name not in self._known:
-            self._known[name] = self._work_out(name)
-        return self._known[name]
+        if name not in self._cache:
+            self._cache[name] = self._compute(name)
+        return self._cache[name]
 
-    def _work_out(self, name: str | None) -> DoorArrival:
-        model, (width, height) = self._whole.model, self._whole.terrain.dimensions.size
+    def _compute(self, name: str | None) -> DoorArrival:
+        model = self._whole.model
+        width, height = self._whole.terrain.dimensions.size
         body = Box(0, 0, self._player.size[0] / 2, self._player.size[1] / 2)
         facing: Facing = "south"
         if name and name not in model.places and (target := self._member(name)):
@@ -77,7 +80,9 @@ class _Landing:
         return next((each for each in members if name in (each.id, each.archetype)), None)
 
     def _fits(self, body: Box) -> bool:
-        terrain, x, y = self._whole.terrain, math.floor(body.x), math.floor(body.y)
+        terrain = self._whole.terrain
+        x = math.floor(body.x)
+        y = math.floor(body.y)
         area = CellRect(x, y, x + 1, y + 1).grown(MARGIN).within(*terrain.dimensions.size)
         near = np.flatnonzero((np.abs(self._positions - (x, y)) <= MARGIN).all(axis=1)).tolist()
         boxes = [

@@ -14,7 +14,7 @@ from doorsmith_editor.project.painting.tile_painting import Shape
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.rendering.outlines import device_view, draw_mask
 
-ZONE = "#d65cff"
+ZONE_COLOUR = "#d65cff"
 """It is drawn over game art, where it must show on grass, water and stone."""
 _LARGEST_MASK = 512
 
@@ -34,12 +34,16 @@ def draw_shape(
 
 
 def draw_sprites(
-    painter: QPainter, canvas_scene: CanvasScene, crowd: SpriteBatch, opacity: float, shift: QPointF | None = None
+    painter: QPainter,
+    canvas_scene: CanvasScene,
+    sprite_batch: SpriteBatch,
+    opacity: float,
+    shift: QPointF | None = None,
 ) -> None:
     with device_view(painter, shift) as view:
         painter.setOpacity(opacity)
         canvas_scene.session.art_cache.sprites.paint(
-            painter, view, canvas_scene.dimensions.tile_size, crowd, markers=True
+            painter, view, canvas_scene.dimensions.tile_size, sprite_batch, markers=True
         )
 
 
@@ -47,7 +51,8 @@ def draw_archetype(
     painter: QPainter, canvas_scene: CanvasScene, archetype: str | None, point: Point, opacity: float = 0.75
 ) -> None:
     """An archetype as it would look at a point in tiles. The painter works in scene pixels."""
-    art_cache, side = canvas_scene.session.art_cache, canvas_scene.dimensions.tile_size
+    art_cache = canvas_scene.session.art_cache
+    side = canvas_scene.dimensions.tile_size
     look = art_cache.look(archetype)
     left, top, width, height = art_cache.sprites.extent(look)
     box = QRectF((point[0] + left) * side, (point[1] + top) * side, width * side, height * side)

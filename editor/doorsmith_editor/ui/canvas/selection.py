@@ -26,15 +26,14 @@ Arrangement = Callable[[dict[str, Point]], Mapping[str, Point]]
 
 class CanvasSelection:
     def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox) -> None:
-        self._surface, self._toolbox = canvas_scene, toolbox
-        self._session, self._document, self._scene = (
-            canvas_scene.session,
-            canvas_scene.session.document,
-            canvas_scene.scene,
-        )
+        self._canvas_scene = canvas_scene
+        self._toolbox = toolbox
+        self._session = canvas_scene.session
+        self._document = canvas_scene.session.document
+        self._scene = canvas_scene.scene
 
     def __bool__(self) -> bool:
-        return bool(self._surface.area or self.names)
+        return bool(self._canvas_scene.area or self.names)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -43,23 +42,23 @@ class CanvasSelection:
     @property
     def area(self) -> CellRect:
         """The selected one, or else the cells round the selected things."""
-        if self._surface.area:
-            return self._surface.area
-        xs, ys = zip(*self._surface.homes(self.names).values(), strict=True)
+        if self._canvas_scene.area:
+            return self._canvas_scene.area
+        xs, ys = zip(*self._canvas_scene.positions_of(self.names).values(), strict=True)
         return CellRect(math.floor(min(xs)), math.floor(min(ys)), math.floor(max(xs)) + 1, math.floor(max(ys)) + 1)
 
     def select_area(self, area: CellRect | None) -> None:
-        canvas_scene = self._surface
+        canvas_scene = self._canvas_scene
         area = area and area.within(*canvas_scene.dimensions.size)
         area = area if area and all(area.size) else None
-        names = canvas_scene.names_in(canvas_scene.pixels(area)) if area and self._toolbox.hand.all_layers else []
+        names = canvas_scene.names_in(canvas_scene.pixels(area)) if area and self._toolbox.state.all_layers else []
         self._select(area, names)
 
     def paste(self, piece: SceneSource, corner: Cell, label: str) -> None:
         """Set down a copy of a piece, and select it. Raises `EditError` if there is no room for all of it."""
         pasted = pasting.paste_fragment(self._document, self._scene, piece, corner, label)
         has_cells = bool(piece.grids or piece.values or piece.walls.any())
-        self._toolbox.take_tool("area" if has_cells else "select")
+        self._toolbox.set_tool("area" if has_cells else "select")
         self._select(fragments.area_of(piece, corner) if has_cells else None, pasted.names, pasted)
 
     def piece(self) -> SceneSource:
@@ -71,56 +70,59 @@ class CanvasSelection:
 
     def delete(self, label: str = "Delete") -> None:
         with self._document.history.step(label):
-            self._lift_cells()
+            self._remove_cells()
             entity_edits.delete(self._document, self._scene, set(self.names))
-        self._surface.floating = None
+        self._canvas_scene.floating = None
 
     def replace(self, piece: SceneSource, corner: Cell, label: str = "Move", merge: Hashable = None) -> None:
         """Lift it, and set down a piece that was made from it. Raises `EditError` if there is no room for all of it."""
         with self._document.history.step(label, merge):
-            self._lift_cells()
+            self._remove_cells()
             pasted = pasting.move_fragment(self._document, self._scene, piece, corner)
-        if self._surface.area:
+        if self._canvas_scene.area:
             self._select(fragments.area_of(piece, corner), list(self.names), pasted)
 
     def turn(self, turn: fragments.Turn) -> None:
-        area, piece = self.area, fragments.transform_fragment(self.piece(), turn)
+        area = self.area
+        piece = fragments.transform_fragment(self.piece(), turn)
         spare = [int((old - new) / 2) for old, new in zip(area.size, fragments.area_of(piece).size, strict=True)]
-        corner = self._surface.kept_inside(fragments.area_of(piece, area[:2]).moved(*spare))[:2]
+        corner = self._canvas_scene.clamped(fragments.area_of(piece, area[:2]).moved(*spare))[:2]
         self.replace(piece, corner, "Flip" if turn in ("across", "over") else "Turn")
 
     def nudge(self, step: Cell, fine: bool) -> None:
         merge = ("nudge", self._scene, self.names)
-        if not self._surface.area:
-            self.arrange(lambda homes: self._surface.shifted(homes, step, fine), "Move", merge)
-        elif (target := self._surface.kept_inside(self.area.moved(*step))) != self.area:
+        if not self._canvas_scene.area:
+            self.arrange(lambda positions: self._canvas_scene.shifted(positions, step, fine), "Move", merge)
+        elif (target := self._canvas_scene.clamped(self.area.moved(*step))) != self.area:
             self.replace(self.piece(), target[:2], merge=merge)
 
     def arrange(self, place: Arrangement, label: str, merge: Hashable = None) -> None:
-        canvas_scene = self._surface
+        canvas_scene = self._canvas_scene
         with self._document.history.step(label, merge):
             entity_edits.move_in_scene(
-                self._document, self._scene, place(canvas_scene.homes(self.names)), canvas_scene.places
+                self._document, self._scene, place(canvas_scene.positions_of(self.names)), canvas_scene.places
             )
 
     def draw_arranged(self, painter: QPainter, place: Arrangement) -> None:
-        canvas_scene, side = self._surface, self._surface.dimensions.tile_size
-        if len(homes := canvas_scene.homes(self.names)) == 0:
+        canvas_scene = self._canvas_scene
+        side = self._canvas_scene.dimensions.tile_size
+        if len(positions := canvas_scene.positions_of(self.names)) == 0:
             return
-        moved = {name: point for name, point in place(homes).items() if point != homes[name]}
-        ghosts = tuple(each.changed(pos=moved[each.id]) for each in canvas_scene.entities if each.id in moved)
-        draw_sprites(painter, canvas_scene, self._session.art_cache.crowd(ghosts), 0.7)
-        shifts = {name: (QPointF(*point) - QPointF(*homes[name])) * side for name, point in moved.items()}
-        boxes = [box.translated(shift) for name, shift in shifts.items() for box in canvas_scene.outlines((name,))]
+        moved = {name: point for name, point in place(positions).items() if point != positions[name]}
+        previews = tuple(each.changed(pos=moved[each.id]) for each in canvas_scene.entities if each.id in moved)
+        draw_sprites(painter, canvas_scene, self._session.art_cache.sprite_batch(previews), 0.7)
+        shifts = {name: (QPointF(*point) - QPointF(*positions[name])) * side for name, point in moved.items()}
+        boxes = [box.translated(shift) for name, shift in shifts.items() for box in canvas_scene.boxes_of((name,))]
         outline_all(painter, boxes, theme.PLACE)
 
     def duplicate(self) -> None:
         """Beside it, on the first side that has room."""
-        area, piece = self.area, self.piece()
-        width, height = area.size if self._surface.area else (1, 1)
+        area = self.area
+        piece = self.piece()
+        width, height = area.size if self._canvas_scene.area else (1, 1)
         sides = [area.moved(*step) for step in ((width, 0), (0, height), (-width, 0), (0, -height))]
-        sides += [] if self._surface.area else [area]  # entities, unlike cells, can lie on their originals
-        free = next((side for side in sides if side.within(*self._surface.dimensions.size) == side), None)
+        sides += [] if self._canvas_scene.area else [area]  # entities, unlike cells, can lie on their originals
+        free = next((side for side in sides if side.within(*self._canvas_scene.dimensions.size) == side), None)
         if free is None:
             raise EditError("There is no room for a copy beside it. Copy it, and paste it where you want it.")
         with self._document.history.step("Duplicate"):
@@ -128,13 +130,13 @@ class CanvasSelection:
 
     def _floating(self) -> pasting.PasteResult | None:
         """What was last set down, if it is still selected and the scene has not been edited since."""
-        state, pasted = self._surface.floating or (None, None)
-        return pasted if self._surface.area and state == self._state() else None
+        edit_key, pasted = self._canvas_scene.floating or (None, None)
+        return pasted if self._canvas_scene.area and edit_key == self._edit_key() else None
 
-    def _state(self) -> object:
-        return self._surface.area, self._scene.revision, self._toolbox.hand.all_layers
+    def _edit_key(self) -> object:
+        return self._canvas_scene.area, self._scene.revision, self._toolbox.state.all_layers
 
-    def _lift_cells(self) -> None:
+    def _remove_cells(self) -> None:
         if floating := self._floating():
             pasting.restore_covered(self._document, floating)
         else:
@@ -142,14 +144,14 @@ class CanvasSelection:
 
     def _cells(self) -> tuple[list[Layer], bool]:
         """The layers that it takes in, and whether it takes in the walls."""
-        hand = self._toolbox.hand
-        if self._surface.area is None:
+        tool_state = self._toolbox.state
+        if self._canvas_scene.area is None:
             return [], False
-        layers = self._scene.model.layers if hand.all_layers else filter(None, [hand.layer_in(self._scene)])
-        return [layer for layer in layers if layer.visible and not layer.locked], hand.all_layers
+        layers = self._scene.model.layers if tool_state.all_layers else filter(None, [tool_state.layer_in(self._scene)])
+        return [layer for layer in layers if layer.visible and not layer.locked], tool_state.all_layers
 
     def _select(self, area: CellRect | None, names: list[str], pasted: pasting.PasteResult | None = None) -> None:
         self._session.select(self._scene, names)
-        self._surface.area = area
-        self._surface.floating = (self._state(), pasted) if pasted else None
+        self._canvas_scene.area = area
+        self._canvas_scene.floating = (self._edit_key(), pasted) if pasted else None
         self._session.selection_changed.emit()

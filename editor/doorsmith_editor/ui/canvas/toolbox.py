@@ -53,11 +53,14 @@ class ToolState:
     def layer_in(self, scene: SceneSource) -> Layer | None:
         """The chosen layer, or else the lowest on which tiles would not be hidden by terrain."""
         layers = scene.model.layers
-        floor = max((at + 1 for at, each in enumerate(layers) if each.drawn_by and each.depth == "below"), default=0)
-        usual = next(
-            (layer for layer in layers[floor:] if not (layer.drawn_by or layer.backdrop)), layers[0] if layers else None
+        first_uncovered = max(
+            (at + 1 for at, each in enumerate(layers) if each.drawn_by and each.depth == "below"), default=0
         )
-        return next((layer for layer in layers if layer.id == self.layer), usual)
+        default = next(
+            (layer for layer in layers[first_uncovered:] if not (layer.drawn_by or layer.backdrop)),
+            layers[0] if layers else None,
+        )
+        return next((layer for layer in layers if layer.id == self.layer), default)
 
     def value_in(self, project: ProjectSource) -> tuple[TerrainSet, TerrainValue] | None:
         """The chosen terrain value, or the project's first if it has no such one."""
@@ -75,28 +78,28 @@ class Toolbox(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.hand = ToolState()
+        self.state = ToolState()
         self.clipboard: SceneSource | None = None
-        self.trail: list[tuple[SceneSource, str]] = []
+        self.followed_doors: list[tuple[SceneSource, str]] = []
         """The doors that were followed, the latest last."""
 
     def set(self, **fields: Any) -> None:
         if fields.get("archetype"):
             fields.setdefault("mix", ((fields["archetype"], 1),))
-        self.hand = replace(self.hand, **fields)
+        self.state = replace(self.state, **fields)
         self.changed.emit()
 
-    def take_tool(self, tool: str) -> None:
-        self.set(tool=tool, paint=self.hand.paint if tool in CELL_TOOLS else "tiles")
+    def set_tool(self, tool: str) -> None:
+        self.set(tool=tool, paint=self.state.paint if tool in CELL_TOOLS else "tiles")
 
-    def take_stamp(self, stamp: Stamp) -> None:
-        self.take_paint("tiles", stamp=stamp)
+    def set_stamp(self, stamp: Stamp) -> None:
+        self.set_paint("tiles", stamp=stamp)
 
-    def take_paint(self, paint: str, **fields: Any) -> None:
+    def set_paint(self, paint: str, **fields: Any) -> None:
         """And a tool that lays it on."""
-        lays_on = self.hand.tool in CELL_TOOLS and self.hand.tool not in ("eraser", "picker")
-        self.set(paint=paint, tool=self.hand.tool if lays_on else "brush", **fields)
+        paints = self.state.tool in CELL_TOOLS and self.state.tool not in ("eraser", "picker")
+        self.set(paint=paint, tool=self.state.tool if paints else "brush", **fields)
 
     def toggle_paint(self, paint: str, **fields: Any) -> None:
         """Take it, or if it is in hand go back to tiles."""
-        self.take_paint("tiles" if self.hand.paint == paint else paint, **fields)
+        self.set_paint("tiles" if self.state.paint == paint else paint, **fields)

@@ -15,7 +15,8 @@ def may_delete(parent: QWidget, project: ProjectSource, what: str, uses: Sequenc
     """True at once if nothing refers to it. Otherwise it shows what does, and asks."""
     if not uses:
         return True
-    dialog, listing = named(QDialog(parent), "confirm delete"), UseList()
+    dialog = named(QDialog(parent), "confirm delete")
+    listing = UseList()
     dialog.setWindowTitle("Delete")
     listing.show_uses(project, uses)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

@@ -20,7 +20,8 @@ _RULES = "lightning-bolt-outline"
 
 class LogicTab(SectionsPage):
     def __init__(self, session: Session, source: Source[Any], entity: str | None) -> None:
-        self.source, self.entity = source, entity
+        self.source = source
+        self.entity = entity
         if not isinstance(source, SceneSource):
             sections = _own_sections(FieldScope(session, None, True), archetype_owner(session, source))
         elif entity and (placement := source.entity(entity)):
@@ -32,7 +33,7 @@ class LogicTab(SectionsPage):
                 section("timelines", "Timelines", "movie-open-outline", "Cutscenes. A rule's action starts one."),
                 _solver_notes(FieldScope(session, source), source),
             ]
-        super().__init__(session, sections, across=True)
+        super().__init__(session, sections, horizontal=True)
 
     @property
     def title(self) -> str:
@@ -67,13 +68,15 @@ def _solver_notes(scope: FieldScope, scene: SceneSource) -> Section:
 def _own_sections(scope: FieldScope, owner: ComponentOwner) -> list[Section]:
     def component(name: str, icon: str) -> Section:
         kind = COMPONENTS[name]
-        build, write = partial(ModelEditor, scope, kind), partial(_store_component, owner, name)
+        build = partial(ModelEditor, scope, kind)
+        write = partial(_store_component, owner, name)
         return Section(
             name, name.capitalize(), icon, kind.__doc__ or "", build, lambda: getattr(owner.resolved(), name), write
         )
 
     def store_rules(rules: list[Model]) -> None:
-        own, inherited = owner.own(), with_uids(owner.inherited().rules or ())
+        own = owner.own()
+        inherited = with_uids(owner.inherited().rules or ())
         owner.store(own.without("rules") if rules == inherited else own.changed(rules=rules), "Edit rules", None)
 
     rules = Section(
@@ -90,7 +93,9 @@ def _own_sections(scope: FieldScope, owner: ComponentOwner) -> list[Section]:
 
 def _store_component(owner: ComponentOwner, name: str, model: Model) -> None:
     """Only the fields that changed are overridden, so the others go on following the archetype."""
-    own, inherited, before = owner.own(), owner.inherited(), getattr(owner.resolved(), name)
+    own = owner.own()
+    inherited = owner.inherited()
+    before = getattr(owner.resolved(), name)
     base = getattr(inherited, name) or type(model)()
     for field in type(model).model_fields:
         if (value := getattr(model, field)) != getattr(before, field):

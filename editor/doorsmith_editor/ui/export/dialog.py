@@ -28,7 +28,9 @@ class ExportChoices:
 class ExportDialog(FolderDialog):
     def __init__(self, parent: QWidget, project: ProjectSource, choices: ExportChoices, warnings: list[str]) -> None:
         super().__init__(parent, "Export", "Unsaved edits are included.", Path(), "Export", self._export)
-        self._project, self._format, self._folders = project, choices.format, dict(choices.folders)
+        self._project = project
+        self._format = choices.format
+        self._folders = dict(choices.folders)
         self._choices = choices
         self.exported: ExportResult | None = None
         self.on_save = named(QCheckBox("Export JSON to this folder at every save"), "Export at every save")
@@ -71,7 +73,8 @@ class ExportDialog(FolderDialog):
         self.folder_field.setModified(True)
 
     def _show_format(self) -> None:
-        root, name = self._project.files.root, self._format
+        root = self._project.files.root
+        name = self._format
         self.folder_field.setText(str(self._folders.get(name, root.parent / f"{root.name}-{name}")))
         self.on_save.setVisible(name == "json")
         self._note.setText((name == "game" and unavailable_reason()) or "")
@@ -80,9 +83,11 @@ class ExportDialog(FolderDialog):
         self.resize(self.width(), self.heightForWidth(self.width()))
 
     def _export(self) -> None:
-        name, folder = self._format, self.folder
+        name = self._format
+        folder = self.folder
         work = partial(FORMATS[name].export, self._project, folder)
         self.exported = run_task(self, "Exporting", work, interruptible=True)
-        self._choices.format, self._choices.folders[name] = name, folder
+        self._choices.format = name
+        self._choices.folders[name] = folder
         if name == "json" and (wanted := folder if self.on_save.isChecked() else None) != self._on_save_folder:
             set_on_save_folder(self._project.files, wanted)

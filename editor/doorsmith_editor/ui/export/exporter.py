@@ -17,27 +17,29 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 class Exporter(QObject):
     """A child of the workspace, made on first use, that remembers what was chosen."""
 
-    def __init__(self, space: Workspace) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         from doorsmith_editor.ui.export.dialog import ExportChoices
 
-        super().__init__(space)
-        self._space, self._choices = space, ExportChoices()
+        super().__init__(workspace)
+        self._workspace = workspace
+        self._choices = ExportChoices()
 
     def ask(self, first: str | None = None) -> None:
         from doorsmith_editor.ui.export.dialog import ExportDialog
 
-        space, session = self._space, self._space.session
+        workspace = self._workspace
+        session = self._workspace.session
         session.check()
         if errors := sum(problem.severity == "error" for problem in session.problems):
             session.notify(f"Export is held up by {counted(errors, 'error')}. See Problems.", failed=True)
-            space.show_problems()
+            workspace.show_problems()
             return
         self._choices.format = first or self._choices.format
         try:
-            warnings = run_task(space, "Looking for traps", partial(_warnings, session))
+            warnings = run_task(workspace, "Looking for traps", partial(_warnings, session))
         except Cancelled:
             return
-        dialog = ExportDialog(space, session.project, self._choices, warnings)
+        dialog = ExportDialog(workspace, session.project, self._choices, warnings)
         if dialog.exec() and dialog.exported:
             what, left_out = dialog.exported
             session.notify(
@@ -46,7 +48,7 @@ class Exporter(QObject):
             for note in left_out:
                 session.logged.emit(f"    Left out: {note}")
             if left_out:
-                space.docks.show("Console")
+                workspace.docks.show("Console")
         dialog.deleteLater()
 
 
@@ -57,18 +59,18 @@ def _warnings(session: Session, progress: TaskProgress) -> list[str]:
     return export_warnings(session.project, partial(progress.report, "Can the game be won?"))
 
 
-def ask_and_export(space: Workspace, first: str | None = None) -> None:
-    (space.findChild(Exporter) or Exporter(space)).ask(first)
+def ask_and_export(workspace: Workspace, first: str | None = None) -> None:
+    (workspace.findChild(Exporter) or Exporter(workspace)).ask(first)
 
 
-def export_after_save(space: Workspace) -> None:
+def export_after_save(workspace: Workspace) -> None:
     """Run the export that the project asks for at every save, if it asks for one."""
-    session = space.session
+    session = workspace.session
     try:
         if folder := on_save_folder(session.project.files):
             work = partial(FORMATS["json"].export, session.project, folder)
-            run_task(space, "Exporting JSON", work, interruptible=True)
-            space.statusBar().showMessage(f"Saved, and exported to {folder}", 2500)
+            run_task(workspace, "Exporting JSON", work, interruptible=True)
+            workspace.statusBar().showMessage(f"Saved, and exported to {folder}", 2500)
     except Cancelled:
         session.notify("Saved, but not exported.")
     except InputError as error:

@@ -11,7 +11,7 @@ from doorsmith.model.components.entity import Placement
 from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.project.document.uids import copied, renamed
 from doorsmith_editor.project.refactor.rename import detect_rename
-from doorsmith_editor.ui.forms.fields.cards import Adder, CardListSpec, CardsEditor
+from doorsmith_editor.ui.forms.fields.cards import AddItem, CardListSpec, CardsEditor
 from doorsmith_editor.ui.forms.fields.sprite_icons import sprite_icon
 from doorsmith_editor.ui.forms.model_editor import ModelEditor
 from doorsmith_editor.ui.forms.names.scope import FieldScope
@@ -29,7 +29,9 @@ class ChildrenEditor(CardsEditor):
         def body(_: Placement) -> ModelEditor:
             return ModelEditor(scope, Placement, ["id", "archetype", "pos", "facing", "active"])
 
-        super().__init__(CardListSpec("a child", body, self._headline, fill_menu=self._offer, copy=copy, ordered=False))
+        super().__init__(
+            CardListSpec("a child", body, self._headline, fill_menu=self._fill_menu, copy=copy, ordered=False)
+        )
         self._session = scope.session
 
     def send(self, items: list[Any]) -> None:
@@ -45,12 +47,12 @@ class ChildrenEditor(CardsEditor):
     def _headline(self, child: Placement) -> tuple[QIcon, str]:
         return sprite_icon(self._session, self._session.art_cache.catalogue.components(child).sprite), child.id
 
-    def _offer(self, menu: QMenu, add: Adder) -> None:
+    def _fill_menu(self, menu: QMenu, add: AddItem) -> None:
         menu.setStyleSheet("menu-scrollable: 1")
-        menu.aboutToShow.connect(partial(self._list, menu, add))
-        self._list(menu, add)
+        menu.aboutToShow.connect(partial(self._list_archetypes, menu, add))
+        self._list_archetypes(menu, add)
 
-    def _list(self, menu: QMenu, add: Adder) -> None:
+    def _list_archetypes(self, menu: QMenu, add: AddItem) -> None:
         menu.clear()
         for name, parts in self._session.art_cache.catalogue.resolved.items():
             make = partial(self._new, name)

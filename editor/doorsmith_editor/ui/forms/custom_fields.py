@@ -34,12 +34,15 @@ class FieldValueEditor(FieldEditor):
 
     def __init__(self, scope: FieldScope, field: FieldDefinition) -> None:
         super().__init__()
-        self._scope, self._field, self._inner = scope, field, FieldEditor()
+        self._scope = scope
+        self._field = field
+        self._inner = FieldEditor()
         self.setLayout(column())
         self._build()
 
     def define(self, field: FieldDefinition) -> None:
-        before, self._field = self._field, field
+        before = self._field
+        self._field = field
         if (before.type, before.of) != (field.type, field.of):
             discard(self._inner)
             self._build()
@@ -81,9 +84,12 @@ def _plain(value: object) -> object:
 class _DefinitionEditor(FieldEditor):
     def __init__(self, scope: FieldScope, entry: NamedModel) -> None:
         super().__init__()
-        self._session, self._entry = scope.session, entry
-        self._form, self._name = ModelEditor(scope, FieldDefinition, ["type", "of"]), named(TextEditor(), "field name")
-        self._choices, self._note = named(TextEditor(True, "small, large"), "field choices"), TextEditor()
+        self._session = scope.session
+        self._entry = entry
+        self._form = ModelEditor(scope, FieldDefinition, ["type", "of"])
+        self._name = named(TextEditor(), "field name")
+        self._choices = named(TextEditor(True, "small, large"), "field choices")
+        self._note = TextEditor()
         self._default = named(FieldValueEditor(scope, FieldDefinition()), "field default")
         self._form.add_row("Name", self._name, "An expression reads it as prop('name').", first=True)
         self._choices_caption = self._form.add_row("Choices", self._choices, "With commas between them.")
@@ -97,7 +103,8 @@ class _DefinitionEditor(FieldEditor):
         self.setLayout(column(self._form))
 
     def show_value(self, value: Any) -> None:
-        self._entry, field = value, value.model
+        self._entry = value
+        field = value.model
         self._name.show_value(value.name)
         self._form.show_value(field)
         self._choices.show_value(", ".join(field.choices))
@@ -122,13 +129,17 @@ class _DefinitionEditor(FieldEditor):
 
 class DefinitionsEditor(CardsEditor):
     def __init__(self, scope: FieldScope) -> None:
-        def fresh(stem: str, field: FieldDefinition) -> NamedModel:
+        def uniquely_named(stem: str, field: FieldDefinition) -> NamedModel:
             return NamedModel(unique_name(stem[:190], [entry.name for entry in self.items], "_"), field)
 
-        first = partial(fresh, "field", FieldDefinition(type="number"))
+        first = partial(uniquely_named, "field", FieldDefinition(type="number"))
         super().__init__(
             CardListSpec(
-                "a field", partial(_DefinitionEditor, scope), _headline, first, copy=lambda entry: fresh(*entry)
+                "a field",
+                partial(_DefinitionEditor, scope),
+                _headline,
+                first,
+                copy=lambda entry: uniquely_named(*entry),
             )
         )
         self._session = scope.session

@@ -38,7 +38,7 @@ class Binding:
     """In place of `read`, where the row stands for many entities: the value of each."""
 
 
-class _Link(FieldEditor):
+class _LinkButton(FieldEditor):
     def __init__(self) -> None:
         super().__init__()
         self.button = QPushButton(theme.icon("pencil-outline", theme.ACCENT), "")
@@ -51,9 +51,9 @@ class _Link(FieldEditor):
 
 
 class Form(QWidget):
-    asked = Signal()
+    prompt_added = Signal()
     """A field was added at the end."""
-    logic_wanted = Signal(str)
+    logic_requested = Signal(str)
     """Asks for a section of the wide editor of what is shown."""
 
     def __init__(self, session: Session) -> None:
@@ -87,16 +87,14 @@ class Form(QWidget):
         scope: FieldScope | None = None,
         key: str = "",
     ) -> None:
-        is_worked_out = name in ("size", "rect")
-        editor = field_editor(scope or FieldScope(self._session), model, name, always_set=is_worked_out)
+        is_computed = name in ("size", "rect")
+        editor = field_editor(scope or FieldScope(self._session), model, name, always_set=is_computed)
         self.add_row(key or name, wording.caption(model, name), editor, binding, field_description(model, name))
 
     def add_row(self, key: str, caption: str, editor: FieldEditor, binding: Binding, tip: str = "") -> None:
-        index, text, is_wide = (
-            self._grid.rowCount(),
-            label(caption, "dim"),
-            isinstance(editor, CardsEditor) or key in _WIDE,
-        )
+        index = self._grid.rowCount()
+        text = label(caption, "dim")
+        is_wide = isinstance(editor, CardsEditor) or key in _WIDE
         editor = MixedEditor(editor) if binding.each else editor
         text.setMaximumWidth(110)
         for widget in (text, editor):
@@ -127,12 +125,12 @@ class Form(QWidget):
 
     def add_link(self, section: str, caption: str, binding: Binding) -> None:
         """A row that sums up a part which is too large for this form, and opens it in the middle of the window."""
-        link = _Link()
+        link = _LinkButton()
         link.button.clicked.connect(partial(self._open, section))
         self.add_row(f"edit {section}", caption, link, binding, "Click to edit them in the middle of the window.")
 
     def _open(self, section: str, *_: object) -> None:
-        self.logic_wanted.emit(section)
+        self.logic_requested.emit(section)
 
     def ask(self, prompt: str, edit: Callable[[str], object]) -> None:
         """Ask for a name in a field at the form's end, and make an edit with it."""
@@ -142,12 +140,13 @@ class Form(QWidget):
         self.add_wide(line)
         line.show()  # a hidden field loses the focus if the window is still coming back from the menu
         line.setFocus()
-        self.asked.emit()
+        self.prompt_added.emit()
 
     def refresh(self) -> None:
         for binding, editor, text, buttons in self._rows:
             editor.show_value(distinct(binding.each()) if binding.each else binding.read())
-            overridden, font = binding.overridden(), text.font()
+            overridden = binding.overridden()
+            font = text.font()
             if font.bold() != overridden:
                 font.setBold(overridden)
                 text.setFont(font)

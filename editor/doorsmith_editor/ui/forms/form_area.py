@@ -17,7 +17,8 @@ class FormArea(QScrollArea):
         self.form: Form | None = None
         self._session = session
         # Forms are made inside this, and stay there: giving one a new parent restyles its every widget, slowly.
-        self._inside, self._column = QWidget(), column()
+        self._inside = QWidget()
+        self._column = column()
         self._inside.setLayout(self._column)
         self.setWidget(self._inside)
 
@@ -32,7 +33,7 @@ class FormArea(QScrollArea):
         self.form = form = Form(self._session)
         form.setParent(self._inside)
         fill(form)
-        form.asked.connect(self._show_end)
+        form.prompt_added.connect(self._show_end)
         self._column.addWidget(form)
         form.show()
         form.refresh()

@@ -42,9 +42,9 @@ from doorsmith_editor.ui.widgets.basic import label, tooltip
 from doorsmith_editor.ui.widgets.use_list import all_uses
 
 _LONGEST_NAME = 200
-_FIRST_RESOLUTION = (320, 180)
+_INITIAL_RESOLUTION = (320, 180)
 _ORDER: dict[type, tuple[str, ...]] = {Rule: ("on", "where", "do", "once")}  # so that it reads as a sentence
-_DEFINITIONS: dict[tuple[type, str], tuple[str, str]] = {
+_NAME_DEFINING_LISTS: dict[tuple[type, str], tuple[str, str]] = {
     (Brain, "states"): ("state", "name"),
     (Dialogue, "pages"): ("page", "label"),
 }
@@ -53,30 +53,35 @@ _DEFINITIONS: dict[tuple[type, str], tuple[str, str]] = {
 
 def field_editor(scope: FieldScope, kind: type[BaseModel], field: str, always_set: bool = False) -> FieldEditor:
     """`always_set` is for a form that shows a worked-out number in place of one that was left out."""
-    info, nothing = kind.model_fields[field], wording.empty_text(kind, field)
-    shape = FieldType.of(info.annotation, *info.metadata)
+    info = kind.model_fields[field]
+    empty_text = wording.empty_text(kind, field)
+    field_type = FieldType.of(info.annotation, *info.metadata)
     if kind is InputMap:
         return KeysEditor()
     if (kind, field) == (Variable, "value"):
         return ValueEditor()
-    if shape.type is Icon:
+    if field_type.type is Icon:
         return IconEditor(scope)
-    editor = _shape_editor(scope, shape, field, nothing)
+    editor = _editor_for_type(scope, field_type, field, empty_text)
     if field == "rect" and "image" in kind.model_fields:
         return RectEditor(scope, editor)
     is_number = isinstance(editor, NumberEditor)
-    if shape.optional and not always_set and (is_number or isinstance(editor, ModelEditor | CardsEditor)):
-        first = (lambda: _FIRST_RESOLUTION) if kind is Display else partial(new_items.first_value, scope, shape)
-        return OptionalEditor(editor, first, nothing, below=not is_number)
+    if field_type.optional and not always_set and (is_number or isinstance(editor, ModelEditor | CardsEditor)):
+        first = (
+            (lambda: _INITIAL_RESOLUTION) if kind is Display else partial(new_items.initial_value, scope, field_type)
+        )
+        return OptionalEditor(editor, first, empty_text, below=not is_number)
     return editor
 
 
 def with_value(model: Model, field: str, value: object) -> Any:
     """`model` with a field set. One that is back at its default is unset, so that its file leaves it out."""
-    changed, info = model.changed(**{field: value}), type(model).model_fields[field]
+    changed = model.changed(**{field: value})
+    info = type(model).model_fields[field]
     if info.is_required():
         return changed
-    new, default = getattr(changed, field), info.get_default(call_default_factory=True)
+    new = getattr(changed, field)
+    default = info.get_default(call_default_factory=True)
     is_default = new == default and isinstance(new, bool) == isinstance(default, bool)
     return changed.without(field) if is_default else changed
 
@@ -114,7 +119,8 @@ class ModelEditor(FieldEditor):
             self._grid.addWidget(label(kind.__doc__ or "", "dim", wrap=True), 1, 0, 1, 2)
 
     def add_row(self, caption: str, editor: FieldEditor, tip: str, first: bool = False) -> QLabel:
-        text, index = label(caption, "dim"), 0 if first else self._grid.rowCount()
+        text = label(caption, "dim")
+        index = 0 if first else self._grid.rowCount()
         text.setFixedHeight(25)
         text.setToolTip(tooltip(tip))
         editor.setAccessibleName(caption)
@@ -138,16 +144,16 @@ class ModelEditor(FieldEditor):
     def _set(self, field: str, value: object) -> None:
         if (model := self._model) is not None:
             with self._session.attempt():
-                changed = _with_renames_followed(model, with_value(model, field, value), field)
+                changed = _with_references_renamed(model, with_value(model, field, value), field)
                 if changed.model_dump_json(exclude_unset=True) != model.model_dump_json(exclude_unset=True):
                     self.edited.emit(changed)
                     return
             self.show_value(model)
 
 
-def _with_renames_followed(before: Model, after: Model, field: str) -> Model:
-    if (type(before), field) in _DEFINITIONS:
-        kind, key = _DEFINITIONS[type(before), field]
+def _with_references_renamed(before: Model, after: Model, field: str) -> Model:
+    if (type(before), field) in _NAME_DEFINING_LISTS:
+        kind, key = _NAME_DEFINING_LISTS[type(before), field]
         if renamed := detect_rename(
             *([getattr(each, key) for each in getattr(model, field)] for model in (before, after))
         ):
@@ -166,10 +172,11 @@ class NamedModel(NamedTuple):
     model: Model
 
 
-class _EntryEditor(FieldEditor):
+class _NamedModelEditor(FieldEditor):
     def __init__(self, scope: FieldScope, kind: type[Model]) -> None:
         super().__init__()
-        self._form, self._name = ModelEditor(scope, kind), TextEditor()
+        self._form = ModelEditor(scope, kind)
+        self._name = TextEditor()
         self._name.setObjectName(f"{kind.__name__} name")
         self._form.add_row("Name", self._name, "What other fields call it.", first=True)
         self._name.edited.connect(lambda name: self.edited.emit(self._entry._replace(name=name)))
@@ -192,28 +199,31 @@ class NamedModelsEditor(CardsEditor):
             text = "  ·  ".join(filter(None, (entry.name, summary(scope, entry.model))))
             return item_icon(scope.session, entry.name) if kind is Item else QIcon(), text
 
-        def fresh(stem: str, model: Model) -> NamedModel:
+        def uniquely_named(stem: str, model: Model) -> NamedModel:
             return NamedModel(unique_name(stem[:190], [entry.name for entry in self.items], "_"), model)
 
         super().__init__(
             CardListSpec(
                 noun,
-                lambda _: _EntryEditor(scope, kind),
+                lambda _: _NamedModelEditor(scope, kind),
                 headline,
-                new=lambda: fresh(noun.split()[-1], new_items.new_model(scope, kind)),
-                copy=lambda entry: fresh(*entry),
+                new=lambda: uniquely_named(noun.split()[-1], new_items.new_model(scope, kind)),
+                copy=lambda entry: uniquely_named(*entry),
                 ordered=False,
-                find_uses=lambda entry: scope.session.uses_wanted.emit(self._thing(entry.name)),
+                find_uses=lambda entry: scope.session.uses_requested.emit(self._thing(entry.name)),
             )
         )
-        self._session, self._scene, self._kind = scope.session, scope.scene, kind.__name__.lower()
+        self._session = scope.session
+        self._scene = scope.scene
+        self._kind = kind.__name__.lower()
 
     def show_value(self, value: Any) -> None:
         super().show_value([NamedModel(*pair) for pair in (value or {}).items()])
 
     def send(self, items: list[Any]) -> None:
         names = [entry.name for entry in items]
-        session, renamed = self._session, detect_rename([entry.name for entry in self.items], names)
+        session = self._session
+        renamed = detect_rename([entry.name for entry in self.items], names)
         with session.attempt():
             if len(set(names)) < len(names):
                 raise EditError("That name is taken.")
@@ -244,33 +254,37 @@ class _UidCardsEditor(CardsEditor):
         super().send([item if item.uid else item.changed(uid=new_uid()) for item in items])
 
 
-def _shape_editor(scope: FieldScope, shape: FieldType, field: str, nothing: str) -> FieldEditor:
-    if names := shape.names:
+def _editor_for_type(scope: FieldScope, field_type: FieldType, field: str, empty_text: str) -> FieldEditor:
+    if names := field_type.names:
         if names.kind in ("expression", "text"):
-            return ExpressionEditor(scope, names.kind == "text", nothing if shape.optional else None, names.one_line)
+            return ExpressionEditor(
+                scope, names.kind == "text", empty_text if field_type.optional else None, names.one_line
+            )
         if names.writes and names.kind in ("state", "page"):
-            return TextEditor(shape.optional)
-        return picker_for(scope, names, nothing if shape.optional else None)
-    if _is_model(shape.type):
-        nested = ModelEditor(scope, shape.type)
+            return TextEditor(field_type.optional)
+        return picker_for(scope, names, empty_text if field_type.optional else None)
+    if _is_model(field_type.type):
+        nested = ModelEditor(scope, field_type.type)
         nested.setProperty("nested", True)
         nested.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         nested.setContentsMargins(10, 8, 8, 8)
         return nested
-    origin, parts, noun = get_origin(shape.type), get_args(shape.type), wording.member_noun(field)
+    origin = get_origin(field_type.type)
+    parts = get_args(field_type.type)
+    noun = wording.member_noun(field)
     if origin is dict and _is_model(parts[1]) and field != "clips":
         return NamedModelsEditor(scope, parts[1], noun)
     if origin is tuple and parts[-1] is Ellipsis:
         if kinds := _models_in(parts[0]):
             has_uids = field in UID_LISTS and issubclass(kinds[0], Identified)
-            return (_UidCardsEditor if has_uids else CardsEditor)(_deck(scope, kinds, noun))
+            return (_UidCardsEditor if has_uids else CardsEditor)(_card_spec(scope, kinds, noun))
         if (member := FieldType.of(parts[0])).names:
-            make = partial(_shape_editor, scope, member, field, nothing)
-            return RowsEditor(make, partial(new_items.first_value, scope, member), noun)
-    return editor_for(shape, nothing)
+            make = partial(_editor_for_type, scope, member, field, empty_text)
+            return RowsEditor(make, partial(new_items.initial_value, scope, member), noun)
+    return editor_for(field_type, empty_text)
 
 
-def _deck(scope: FieldScope, kinds: list[type[Model]], noun: str) -> CardListSpec:
+def _card_spec(scope: FieldScope, kinds: list[type[Model]], noun: str) -> CardListSpec:
     def headline(model: Model) -> tuple[QIcon, str]:
         return new_items.step_icon(step_key(model)), summary(scope, model) or f"A new {noun.split()[-1]}"
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from doorsmith.model.components.brain import Brain, Change, State
 from doorsmith.model.schema.base import PLAYER, SELF, Model
 from doorsmith_editor.project.document.naming import unique_name
-from doorsmith_editor.ui.forms.fields.cards import Adder
+from doorsmith_editor.ui.forms.fields.cards import AddItem
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.names.choices import choices
 from doorsmith_editor.ui.forms.names.scope import FieldScope
@@ -53,7 +53,14 @@ _GROUPS = {
         "win": ("Win", "trophy-outline"),
     },
 }
-_FIRST: dict[str, object] = {"wait": 1.0, "save": "auto", "say": "", "emit": "my_event", "hurt": PLAYER, "heal": PLAYER}
+_INITIAL_VALUES: dict[str, object] = {
+    "wait": 1.0,
+    "save": "auto",
+    "say": "",
+    "emit": "my_event",
+    "hurt": PLAYER,
+    "heal": PLAYER,
+}
 
 
 def step_icon(key: str | None) -> QIcon:
@@ -61,7 +68,7 @@ def step_icon(key: str | None) -> QIcon:
     return theme.icon(found, theme.ACCENT) if found else QIcon()
 
 
-def fill_menu(scope: FieldScope, kinds: Mapping[str, type[Model]], menu: QMenu, add: Adder) -> None:
+def fill_menu(scope: FieldScope, kinds: Mapping[str, type[Model]], menu: QMenu, add: AddItem) -> None:
     def entry(parent: QMenu, key: str, title: str) -> None:
         make = partial(new_model, scope, kinds[key])
         parent.addAction(step_icon(key), title, lambda: add(make)).setToolTip(tooltip(kinds[key].__doc__ or ""))
@@ -82,8 +89,8 @@ def new_model(scope: FieldScope, kind: type[Model]) -> Model:
     values: dict[str, Any] = {}
     for name, info in kind.model_fields.items():
         if info.is_required():
-            shape = FieldType.of(info.annotation, *info.metadata)
-            values[name] = _FIRST[name] if name in _FIRST else first_value(scope, shape, name)
+            field_type = FieldType.of(info.annotation, *info.metadata)
+            values[name] = _INITIAL_VALUES[name] if name in _INITIAL_VALUES else initial_value(scope, field_type, name)
     if kind is State:
         values["name"] = _free_state_name(scope, "state")
     if kind is Change and (state := scope.nearest(State)):
@@ -103,8 +110,8 @@ def copy_of(scope: FieldScope, model: Model) -> Model:
     return model.without("label", "uid")
 
 
-def first_value(scope: FieldScope, shape: FieldType, field: str = "") -> object:
-    if names := shape.names:
+def initial_value(scope: FieldScope, field_type: FieldType, field: str = "") -> object:
+    if names := field_type.names:
         if names.kind in ("text", "expression"):
             return ""
         offered: Sequence[str | None] = [each.value for each in choices(scope, names.kind)]
@@ -116,16 +123,16 @@ def first_value(scope: FieldScope, shape: FieldType, field: str = "") -> object:
         elif names.kind == "scene":
             offered = [name for name in offered if not scope.scene or name != scope.scene.model.id] or offered
         return offered[0] if offered else names.kind
-    if get_origin(shape.type) is Literal:
-        return get_args(shape.type)[0]
-    if get_origin(shape.type) is tuple:
-        parts = get_args(shape.type)
-        return [] if Ellipsis in parts else tuple(first_value(scope, FieldType.of(part)) for part in parts)
-    if isinstance(shape.type, type) and issubclass(shape.type, Model):
-        return new_model(scope, shape.type)
-    if shape.type in (int, float):
-        return shape.type(min(max(1, shape.least), shape.most))
-    return ("#ffffff" if shape.is_colour else field or "name") if shape.type is str else shape.type()
+    if get_origin(field_type.type) is Literal:
+        return get_args(field_type.type)[0]
+    if get_origin(field_type.type) is tuple:
+        parts = get_args(field_type.type)
+        return [] if Ellipsis in parts else tuple(initial_value(scope, FieldType.of(part)) for part in parts)
+    if isinstance(field_type.type, type) and issubclass(field_type.type, Model):
+        return new_model(scope, field_type.type)
+    if field_type.type in (int, float):
+        return field_type.type(min(max(1, field_type.minimum), field_type.maximum))
+    return ("#ffffff" if field_type.is_colour else field or "name") if field_type.type is str else field_type.type()
 
 
 def _free_state_name(scope: FieldScope, stem: str) -> str:

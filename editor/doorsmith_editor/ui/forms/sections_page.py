@@ -19,7 +19,7 @@ from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, commit_typing, label, named, row
 
-_WIDEST = 820
+_MAX_WIDTH = 820
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Section:
     key: str
     title: str
     icon: str
-    about: str
+    description: str
     build: Callable[[], FieldEditor]
     read: Callable[[], Any]
     """Gives None while the section does not apply."""
@@ -48,9 +48,10 @@ def field_section(scope: FieldScope, source: Source[Any], field: str, title: str
 class SectionsPage(QWidget):
     hint = "Click a card to open it. Ctrl+Space lists what an expression can use. Hover over a caption for help."
 
-    def __init__(self, session: Session, sections: list[Section], across: bool = False) -> None:
+    def __init__(self, session: Session, sections: list[Section], horizontal: bool = False) -> None:
         super().__init__()
-        self.session, self._sections = session, sections
+        self.session = session
+        self._sections = sections
         self._forms: dict[str, tuple[QScrollArea, FieldEditor]] = {}
         self._stack = QStackedWidget()
         self.list = named(QListWidget(), "sections")
@@ -59,8 +60,8 @@ class SectionsPage(QWidget):
         for section in sections:
             item = QListWidgetItem(theme.icon(section.icon, theme.DIM), section.title, self.list)
             wanted = self.fontMetrics().horizontalAdvance(section.title) + 48
-            item.setSizeHint(QSize(max(104, wanted), 28) if across else QSize(104, 26))
-        if across:
+            item.setSizeHint(QSize(max(104, wanted), 28) if horizontal else QSize(104, 26))
+        if horizontal:
             self.list.setFlow(QListView.Flow.LeftToRight)
             self.list.setFixedHeight(40)
             self.setLayout(column(self.list, self._stack))
@@ -69,7 +70,7 @@ class SectionsPage(QWidget):
             self.setLayout(row(self.list, self._stack, spacing=0))
         self.list.setCurrentRow(0)
         self.list.currentRowChanged.connect(self._refresh)
-        session.settled.connect(self._refresh)
+        session.edit_finished.connect(self._refresh)
 
     @property
     def title(self) -> str:
@@ -127,13 +128,15 @@ class SectionsPage(QWidget):
         self._stack.setCurrentWidget(scroll)
 
     def _form(self, section: Section) -> tuple[QScrollArea, FieldEditor]:
-        editor, body, scroll = section.build(), QWidget(), QScrollArea(widgetResizable=True)
+        editor = section.build()
+        body = QWidget()
+        scroll = QScrollArea(widgetResizable=True)
         editor.setProperty("nested", False)  # the page is frame enough
         editor.setContentsMargins(0, 0, 0, 0)
         editor.edited.connect(self._write)
-        heading = column(label(section.title, "heading"), label(section.about, "dim", wrap=True), spacing=3)
+        heading = column(label(section.title, "heading"), label(section.description, "dim", wrap=True), spacing=3)
         body.setLayout(column(heading, *self.previews(section.key), editor, None, spacing=12, margins=(16, 12, 12, 16)))
-        body.setMaximumWidth(_WIDEST)
+        body.setMaximumWidth(_MAX_WIDTH)
         scroll.setWidget(body)
         self._stack.addWidget(scroll)
         return scroll, editor

@@ -12,7 +12,7 @@ from doorsmith_editor.ui.forms.names.choices import ROLES
 from doorsmith_editor.ui.forms.names.project_names import ProjectNames
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 
-_SENTENCES = {
+_TEMPLATES = {
     "SpawnAction": "Spawn {spawn}| at {at}",
     "DestroyAction": "Destroy {destroy}",
     "TravelAction": "Travel to {travel}|, at {at}",
@@ -53,7 +53,7 @@ _SENTENCES = {
     "Variable": "{value}|  ·  {note}",
 }
 """Bars split each into parts. A part is left out when a field in it is empty."""
-_WORDS: dict[str, Callable[[Any], object]] = {
+_FIELD_TEXTS: dict[str, Callable[[Any], object]] = {
     "Page.choices": lambda page: page.choices and counted(len(page.choices), "choice"),
     "Page.end": lambda page: "ends" if page.end else None,
     "Choice.end": lambda choice: "ends" if choice.end else None,
@@ -70,12 +70,12 @@ _WORDS: dict[str, Callable[[Any], object]] = {
 
 def summary(scope: FieldScope, model: Model) -> str:
     kind = type(model)
-    words = {name: _words(scope, model, name) for name in kind.model_fields}
-    if kind.__name__ not in _SENTENCES:
-        return "  ·  ".join([words[name] for name in words if name in model.model_fields_set and words[name]][:3])
-    parts = _SENTENCES[kind.__name__].split("|")
-    empty = [f"{{{name}}}" for name, text in words.items() if not text]
-    return "".join(part.format_map(words) for part in parts if not any(mark in part for mark in empty))
+    texts = {name: _as_text(scope, model, name) for name in kind.model_fields}
+    if kind.__name__ not in _TEMPLATES:
+        return "  ·  ".join([texts[name] for name in texts if name in model.model_fields_set and texts[name]][:3])
+    parts = _TEMPLATES[kind.__name__].split("|")
+    empty = [f"{{{name}}}" for name, text in texts.items() if not text]
+    return "".join(part.format_map(texts) for part in parts if not any(mark in part for mark in empty))
 
 
 def step_key(model: Model) -> str | None:
@@ -83,12 +83,12 @@ def step_key(model: Model) -> str | None:
     return key if STEPS.get(key := key_of(type(model))) is type(model) else None
 
 
-def _words(scope: FieldScope, model: Model, field: str) -> str:
-    special = _WORDS.get(f"{type(model).__name__}.{field}")
+def _as_text(scope: FieldScope, model: Model, field: str) -> str:
+    special = _FIELD_TEXTS.get(f"{type(model).__name__}.{field}")
     value = special(model) if special else getattr(model, field)
     if isinstance(value, tuple):
         return "; ".join(summary(scope, each) if isinstance(each, Model) else format_value(each) for each in value)
-    if field == "travel" and (scene := scope.session.survey.by_id.get(str(value))):
+    if field == "travel" and (scene := scope.session.project_index.by_id.get(str(value))):
         return scene.model.title
     if field == "latch" and str(value).startswith("switch:"):
         switches = ProjectNames.of(scope.session).switches()

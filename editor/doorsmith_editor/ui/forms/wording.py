@@ -62,7 +62,7 @@ _CAPTIONS = {
     "Scatter.on": "Grows on",
     "Hud.prompt": "Use prompt",
 }
-_NOTHING = {
+_EMPTY_TEXTS = {
     "at": "The scene's spawn",
     "when": "Always",
     "where": "Always",
@@ -111,7 +111,7 @@ def caption(kind: type[BaseModel], field: str) -> str:
 
 def empty_text(kind: type[BaseModel], field: str) -> str:
     """What it means for the field to have no value."""
-    return _entry(_NOTHING, kind, field) or "None"
+    return _entry(_EMPTY_TEXTS, kind, field) or "None"
 
 
 def member_noun(field: str) -> str:

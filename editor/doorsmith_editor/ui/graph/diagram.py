@@ -18,11 +18,14 @@ from doorsmith_editor.ui.overview.spatial_index import SpatialIndex, united
 
 TITLE_HEIGHT = 32
 HANDLE_RADIUS = 10
-_PADDING, _PORT_PITCH = 22, 26
-_FEW_WIRES, _LONGEST_WIRE = 40, 760
+_PADDING = 22
+_PORT_SPACING = 26
+_FEW_WIRES = 40
+_LONGEST_WIRE = 760
 """A graph with more wires than a few folds away those that would run across other nodes."""
 _SNAP = 10
-_WIRE_MARGIN, _MOST_FAINT = 110, 80
+_WIRE_MARGIN = 110
+_MAX_FAINT = 80
 
 
 @dataclass(eq=False)
@@ -48,20 +51,22 @@ class NodeGroup:
 
 class Diagram:
     def __init__(
-        self, survey: ProjectIndex, earlier: Mapping[SceneSource, NodePosition], collapsed: Collection[str] = ()
+        self, project_index: ProjectIndex, earlier: Mapping[SceneSource, NodePosition], collapsed: Collection[str] = ()
     ) -> None:
-        self.nodes = node_positions(survey, earlier)
-        self.registered = survey.registered
-        self.startup = survey.project.startup()
-        self.from_anywhere = {survey.by_id.get(link.to or "") for link in survey.game.links if link.origin is None}
+        self.nodes = node_positions(project_index, earlier)
+        self.registered = project_index.registered
+        self.startup = project_index.project.startup()
+        self.from_anywhere = {
+            project_index.by_id.get(link.to or "") for link in project_index.game.links if link.origin is None
+        }
         """The scenes that the game's own rules lead to."""
         self.boxes = {scene: QRectF(*node, *NODE_SIZE) for scene, node in self.nodes.items()}
         """A scene in a collapsed group has the group's."""
-        self.groups = self._groups(group_colours(survey.project), collapsed)
+        self.groups = self._groups(group_colours(project_index.project), collapsed)
         self.hidden = {scene: group for group in self.groups.values() if group.collapsed for scene in group.scenes}
         self.boxes |= {scene: group.box for scene, group in self.hidden.items()}
         self._corners = {scene: (box.x(), box.y()) for scene, box in self.boxes.items()}
-        self.edges = list(edges_of(survey))
+        self.edges = list(edges_of(project_index))
         self.wires = self._bundled(wires_of(self.edges))
         self._set_ends()
         self._wires_at: dict[SceneSource, list[Wire]] = defaultdict(list)
@@ -69,14 +74,15 @@ class Diagram:
             for end in wire.ends:
                 self._wires_at[end.scene].append(wire)
         shown = [scene for scene in self.nodes if scene not in self.hidden]
-        (width, height), corners = NODE_SIZE, map(self.nodes.__getitem__, shown)
+        width, height = NODE_SIZE
+        corners = map(self.nodes.__getitem__, shown)
         self.node_index = SpatialIndex(shown, [(x, y, x + width, y + height) for x, y in corners])
-        whole = [wire for wire in self.wires if not wire.folded]
+        whole = [wire for wire in self.wires if not wire.stubbed]
         self.wire_index = SpatialIndex(
             whole, [_spanning(wire.tail, wire.head or wire.tail) for wire in whole], _WIRE_MARGIN
         )
-        folded = [wire for wire in self.wires if wire.folded]
-        faint = folded if len(folded) <= _MOST_FAINT else []
+        stubbed = [wire for wire in self.wires if wire.stubbed]
+        faint = stubbed if len(stubbed) <= _MAX_FAINT else []
         self.faint_index = SpatialIndex(
             faint, [_spanning(wire.tail, wire.head or wire.tail) for wire in faint], _WIRE_MARGIN
         )
@@ -84,17 +90,20 @@ class Diagram:
         self._ends = [(wire, end) for wire in self.wires for end in wire.ends]
         self.end_index = SpatialIndex(self._ends, [(end.x, end.y, end.x, end.y) for _, end in self._ends], 40)
         self._bounds = united([*self.boxes.values(), *(each.box for each in self.groups.values())])
-        project, corner = survey.project, self._bounds.bottomLeft() + QPointF(0, 2 * _PADDING)
-        unread = sorted(path for path in project.unreadable if scene_path(path) and path not in project.scenes)
-        self.broken = [
+        project = project_index.project
+        corner = self._bounds.bottomLeft() + QPointF(0, 2 * _PADDING)
+        unreadable_paths = sorted(
+            path for path in project.unreadable if scene_path(path) and path not in project.scenes
+        )
+        self.unreadable = [
             (
                 QRectF(corner.x() + index * (2 * width + _PADDING), corner.y(), 2 * width, height),
                 project.unreadable[path][0],
             )
-            for index, path in enumerate(unread)
+            for index, path in enumerate(unreadable_paths)
         ]
         """The scenes that cannot be read, in a row under the rest, each with its first fault."""
-        self._bounds = united([self._bounds, *(box for box, _ in self.broken)])
+        self._bounds = united([self._bounds, *(box for box, _ in self.unreadable)])
 
     def box(self, scene: SceneSource) -> QRectF:
         return QRectF(self.boxes[scene])
@@ -104,7 +113,7 @@ class Diagram:
         return self.boxes[scene].topRight() + QPointF(-TITLE_HEIGHT / 2 - 2, TITLE_HEIGHT / 2 + 1)
 
     def bounds(self) -> QRectF:
-        return (self._bounds if self.nodes or self.broken else QRectF(0, 0, *NODE_SIZE)).adjusted(-50, -50, 50, 50)
+        return (self._bounds if self.nodes or self.unreadable else QRectF(0, 0, *NODE_SIZE)).adjusted(-50, -50, 50, 50)
 
     def wires_at(self, scenes: Iterable[SceneSource]) -> list[Wire]:
         return list(dict.fromkeys(wire for scene in scenes for wire in self._wires_at.get(scene, ())))
@@ -118,7 +127,10 @@ class Diagram:
         return next((each for each in groups if (each.box if each.collapsed else each.header).contains(point)), None)
 
     def end_at(self, point: QPointF, reach: float) -> tuple[Wire, WireEnd] | None:
-        near = [(QLineF(point, each[1].out(3)).length(), each) for each in self.end_index.within(QRectF(point, point))]
+        near = [
+            (QLineF(point, each[1].point_outside(3)).length(), each)
+            for each in self.end_index.within(QRectF(point, point))
+        ]
         length, found = min(near, key=lambda each: each[0], default=(math.inf, None))
         return found if length <= reach else None
 
@@ -153,7 +165,7 @@ class Diagram:
             elif len(set(owners)) == 2:
                 key = frozenset(owners) if wire.two_way else (*owners, wire.edge.link.is_door)
                 if (first := kept.setdefault(key, wire)) is not wire:
-                    first.also.append(wire)
+                    first.bundled.append(wire)
         return list(kept.values())
 
     def _set_ends(self) -> None:
@@ -161,20 +173,22 @@ class Diagram:
         sides: dict[tuple[object, Facing], list[tuple[float, int, WireEnd]]] = defaultdict(list)
         for number, wire in enumerate(self.wires):
             for end in wire.ends:
-                (x, y), (far_x, far_y) = self._corners[end.scene], self._corners[(wire.other(end) or end).scene]
+                x, y = self._corners[end.scene]
+                far_x, far_y = self._corners[(wire.other(end) or end).scene]
                 dx, dy = far_x - x, far_y - y
                 end.side = facing_side(dx, dy) if dx or dy else "south"
                 slope = dx / (abs(dy) or 1) if end.side in ("north", "south") else dy / abs(dx)
                 sides[self.hidden.get(end.scene, end.scene), end.side].append((slope, number, end))
-                wire.folded = len(self.wires) > _FEW_WIRES and math.hypot(dx, dy) > _LONGEST_WIRE
+                wire.stubbed = len(self.wires) > _FEW_WIRES and math.hypot(dx, dy) > _LONGEST_WIRE
         width, height = NODE_SIZE
         for (_, side), ends in sides.items():
-            level = side in ("north", "south")
-            pitch = min(_PORT_PITCH, ((width if level else height) - 24) / len(ends))
+            horizontal = side in ("north", "south")
+            spacing = min(_PORT_SPACING, ((width if horizontal else height) - 24) / len(ends))
             for index, (_, _, end) in enumerate(sorted(ends, key=lambda each: each[:2])):
-                (x, y), along = self._corners[end.scene], (index - (len(ends) - 1) / 2) * pitch
-                end.x = x + (width / 2 + along if level else width if side == "east" else 0)
-                end.y = y + (height / 2 + along if not level else height if side == "south" else 0)
+                x, y = self._corners[end.scene]
+                along = (index - (len(ends) - 1) / 2) * spacing
+                end.x = x + (width / 2 + along if horizontal else width if side == "east" else 0)
+                end.y = y + (height / 2 + along if not horizontal else height if side == "south" else 0)
 
 
 def facing_side(dx: float, dy: float) -> Facing:

@@ -34,16 +34,16 @@ class DiagramView(SceneOverview):
     def __init__(self, session: Session) -> None:
         super().__init__(session, SceneSelection(session), Thumbnails(session))
         self._diagram: Diagram | None = None
-        self._automatic: dict[SceneSource, NodePosition] = {}
+        self._auto_positions: dict[SceneSource, NodePosition] = {}
         """The positions that no file stores. They are remembered, so that nodes do not jump about between edits."""
         self.collapsed_groups: set[str] = set()
         """This is view state, so no project file holds it."""
         self._item_pictures: dict[str, QImage | None] = {}
         self._new_node: NodePosition | None = None
-        self._name_box = InlineNameEdit(self)
-        self.drawing = GraphPainter(self.thumbnails.get, self._item_picture)
-        self.minimap = Minimap(self, self._current_diagram, self.drawing.findings)
-        session.settled.connect(self.rebuild)
+        self._name_edit = InlineNameEdit(self)
+        self.graph_painter = GraphPainter(self.thumbnails.get, self._item_picture)
+        self.minimap = Minimap(self, self._current_diagram, self.graph_painter.annotations)
+        session.edit_finished.connect(self.rebuild)
         session.problems_changed.connect(self._mark_problems)
         self.status_changed.connect(self._place_minimap)
 
@@ -53,12 +53,13 @@ class DiagramView(SceneOverview):
 
     def set_marks(self, channel: str, marks: Mapping[str, NodeMark]) -> None:
         """Replace one channel's marks, which go by scene id. An empty mapping clears them."""
-        channels = self.drawing.findings.channels
-        before, channels[channel] = channels.get(channel, {}), dict(marks)
+        channels = self.graph_painter.annotations.channels
+        before = channels.get(channel, {})
+        channels[channel] = dict(marks)
         for name in before.keys() | marks.keys():
-            if before.get(name) != marks.get(name) and (scene := self.session.survey.by_id.get(name)):
+            if before.get(name) != marks.get(name) and (scene := self.session.project_index.by_id.get(name)):
                 self.redraw_scene(scene)
-                self.minimap.forget()
+                self.minimap.invalidate()
 
     def content(self) -> QRectF:
         return self.diagram.bounds()
@@ -79,18 +80,19 @@ class DiagramView(SceneOverview):
         self._new_node = node
 
     def ask_name(self, corner: QPointF, what: str, name: str, accept: Callable[[str], None]) -> None:
-        self.hold_still()
+        self.stop_fitting()
         self._new_node = None
-        at, width = self.to_widget(corner + QPointF(4, 3)).toPoint(), max(130, round((NODE_SIZE[0] - 8) * self.zoom))
+        at = self.to_widget(corner + QPointF(4, 3)).toPoint()
+        width = max(130, round((NODE_SIZE[0] - 8) * self.zoom))
         x, y = min(max(at.x(), 4), self.width() - width - 4), min(max(at.y(), 4), self.height() - 31)
-        self._name_box.setAccessibleName(what)
-        self._name_box.ask(QRect(x, y, width, 27), name, accept)
+        self._name_edit.setAccessibleName(what)
+        self._name_edit.ask(QRect(x, y, width, 27), name, accept)
         self.update()
 
-    def arrange(self, releasing: list[SceneSource] | None = None) -> None:
-        """Lay out afresh all that was not placed by hand. The scenes in `releasing` lose their places first."""
-        set_note(self.session.document, "node", dict.fromkeys(releasing or ()), "Lay out automatically")
-        self._automatic.clear()
+    def arrange(self, unpinning: list[SceneSource] | None = None) -> None:
+        """Lay out afresh all that was not placed by hand. The scenes in `unpinning` lose their places first."""
+        set_note(self.session.document, "node", dict.fromkeys(unpinning or ()), "Lay out automatically")
+        self._auto_positions.clear()
         self.rebuild()
         self.fit()
 
@@ -107,24 +109,24 @@ class DiagramView(SceneOverview):
         """The diagram is made when next needed, so that edits in other tabs do not pay for it."""
         self._diagram = None
         self._item_pictures.clear()
-        self.drop_gesture()
+        self.cancel_gesture()
         self.redraw_scene()
         self.status_changed.emit()
 
-    def redraw_findings(self) -> None:
-        self.minimap.forget()
+    def redraw_annotations(self) -> None:
+        self.minimap.invalidate()
         self.redraw_scene()
 
-    def draw_part(self, painter: QPainter, part: QRectF) -> None:
-        self.drawing.paint(painter, self.diagram, part, self.lifted)
+    def draw_region(self, painter: QPainter, part: QRectF) -> None:
+        self.graph_painter.paint(painter, self.diagram, part, self.dragged_scenes)
 
-    def draw_live(self, painter: QPainter) -> None:
-        if self._new_node and self._name_box.isVisible():
+    def draw_dynamic(self, painter: QPainter) -> None:
+        if self._new_node and self._name_edit.isVisible():
             painter.setPen(QPen(QColor(theme.ACCENT), 2, Qt.PenStyle.DashLine))
             painter.setBrush(QColor(theme.RAISED))
             painter.drawRoundedRect(box := QRectF(*self._new_node, *NODE_SIZE), 8, 8)
             draw_tag(painter, box.center() + QPointF(0, 14), "Type a name, then Enter")
-        elif not (self.diagram.nodes or self.diagram.broken):
+        elif not (self.diagram.nodes or self.diagram.unreadable):
             painter.resetTransform()
             painter.setPen(QColor(theme.DIM))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Double-click to add the first scene.")
@@ -136,8 +138,8 @@ class DiagramView(SceneOverview):
 
     def _current_diagram(self) -> Diagram:
         if self._diagram is None:
-            self._diagram = Diagram(self.session.survey, self._automatic, self.collapsed_groups)
-            self._automatic |= {
+            self._diagram = Diagram(self.session.project_index, self._auto_positions, self.collapsed_groups)
+            self._auto_positions |= {
                 scene: node for scene, node in self._diagram.nodes.items() if not manual_position(scene)
             }
         return self._diagram
@@ -155,7 +157,7 @@ class DiagramView(SceneOverview):
                 scene = scene_edits.add_scene(document, name, node)
                 if then:
                     then(scene)
-            self.picks.set([scene])
+            self.scene_selection.set([scene])
         self.update()
 
     def _item_picture(self, item: str) -> QImage | None:
@@ -167,6 +169,6 @@ class DiagramView(SceneOverview):
         problems = defaultdict(list)
         for problem in self.session.problems:
             problems[problem.file].append(problem)
-        if problems != self.drawing.findings.problems:
-            self.drawing.findings.problems = problems
-            self.redraw_findings()
+        if problems != self.graph_painter.annotations.problems:
+            self.graph_painter.annotations.problems = problems
+            self.redraw_annotations()

@@ -22,7 +22,8 @@ _LONGEST_SIDE = 8192
 
 def graph_picture(project: ProjectSource, diagram: Diagram | None = None) -> QImage:
     """`diagram` is the graph as a view has laid it out."""
-    diagram, art_cache = diagram or Diagram(ProjectIndex(project), {}), ArtCache(project)
+    diagram = diagram or Diagram(ProjectIndex(project), {})
+    art_cache = ArtCache(project)
     bounds = diagram.bounds()
     scale = min(2, _LONGEST_SIDE / max(bounds.width(), bounds.height()))
     image = QImage((bounds.size() * scale).toSize().expandedTo(QSize(1, 1)), PIXEL_FORMAT)
@@ -31,15 +32,15 @@ def graph_picture(project: ProjectSource, diagram: Diagram | None = None) -> QIm
     def thumbnail(scene: SceneSource, side: float) -> QImage:
         return scene_picture(art_cache, scene, fit=QSize(math.ceil(side), math.ceil(side)))
 
-    drawing = GraphPainter(thumbnail, cache(partial(item_picture, art_cache)))
+    graph_painter = GraphPainter(thumbnail, cache(partial(item_picture, art_cache)))
     with QPainter(image) as painter:
         painter.scale(scale, scale)
         painter.translate(-bounds.topLeft())
         # A picture cannot be pointed at, so the wires that the view folds away are drawn faintly.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(0.3)
-        for wire in (each for each in diagram.wires if each.folded):
-            drawing.wires.line(painter, wire)
+        for wire in (each for each in diagram.wires if each.stubbed):
+            graph_painter.wires.draw_line(painter, wire)
         painter.setOpacity(1)
-        drawing.paint(painter, diagram, bounds)
+        graph_painter.paint(painter, diagram, bounds)
     return image

@@ -23,14 +23,14 @@ from doorsmith_editor.ui.widgets.basic import tooltip
 class GraphView(DiagramView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._pointed = HoverTarget()
+        self._hovered = HoverTarget()
         self.groups = GroupCommands(self)
-        self.finder = GraphSearch(self)
-        session.settled.connect(self.finder.renew)
+        self.search = GraphSearch(self)
+        session.edit_finished.connect(self.search.refresh)
 
     @property
     def hint(self) -> str:
-        return self._pointed.hint
+        return self._hovered.hint
 
     def rename(self, scene: SceneSource) -> None:
         if group := self.diagram.hidden.get(scene):
@@ -39,29 +39,31 @@ class GraphView(DiagramView):
         self.ask_name(QPointF(*node), "Scene name", scene.model.title, partial(self._rename, scene))
 
     def rebuild(self) -> None:
-        self._pointed = HoverTarget()
+        self._hovered = HoverTarget()
         super().rebuild()
 
-    def draw_live(self, painter: QPainter) -> None:
-        if not self.lifted:
-            draw_highlights(painter, self.drawing, self.diagram, self._pointed, self.picks.scenes, self.visible())
-        super().draw_live(painter)
+    def draw_dynamic(self, painter: QPainter) -> None:
+        if not self.dragged_scenes:
+            draw_highlights(
+                painter, self.graph_painter, self.diagram, self._hovered, self.scene_selection.scenes, self.visible()
+            )
+        super().draw_dynamic(painter)
 
     def hover(self, point: QPointF) -> None:
-        self._pointed = hover_target_at(self.diagram, point, self.zoom)
+        self._hovered = hover_target_at(self.diagram, point, self.zoom)
 
     def gesture_at(self, point: QPointF, toggles: bool) -> Gesture | None:
         self.hover(point)
-        scene, on_handle, group, wire, end = self._pointed
+        scene, on_handle, group, wire, end = self._hovered
         if wire:
             return RewireGesture(self, wire, end, point) if end else None
-        if not (held := [scene] if scene else group.scenes if group else []):
+        if not (grabbed := [scene] if scene else group.scenes if group else []):
             return None
-        self.picks.click(held, toggles)
+        self.scene_selection.click(grabbed, toggles)
         if scene and on_handle:
             return ConnectGesture(self, scene, point)
-        click = partial(self.groups.click, group, point) if group else partial(self.picks.set, held)
-        return Gesture(point) if toggles else MoveNodesGesture(self, held, point, click)
+        click = partial(self.groups.click, group, point) if group else partial(self.scene_selection.set, grabbed)
+        return Gesture(point) if toggles else MoveNodesGesture(self, grabbed, point, click)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = self.to_content(event.position())
@@ -82,12 +84,12 @@ class GraphView(DiagramView):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(event.globalPos(), tooltip(self._pointed.tip(self.drawing.findings)), self)
+            QToolTip.showText(event.globalPos(), tooltip(self._hovered.tip(self.graph_painter.annotations)), self)
             return True
         return super().event(event)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._pointed = HoverTarget()
+        self._hovered = HoverTarget()
         self.update()
 
     def _go_to(self, wire: Wire, point: QPointF) -> None:

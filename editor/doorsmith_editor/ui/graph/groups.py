@@ -16,17 +16,19 @@ from doorsmith_editor.ui.style import theme
 
 class GroupCommands:
     def __init__(self, view: DiagramView) -> None:
-        self._view, self._session = view, view.session
+        self._view = view
+        self._session = view.session
 
     def of_selection(self) -> set[str]:
         return set(filter(None, map(group_of, self._view.selected_scenes())))
 
     def group_selection(self) -> None:
         """Ask for a name. That of a group that exists adds the scenes to it."""
-        view, scenes = self._view, self._view.selected_scenes()
+        view = self._view
+        scenes = self._view.selected_scenes()
         name = next(iter(sorted(self.of_selection())), None) if not all(map(group_of, scenes)) else None
         corner = min((view.diagram.boxes[scene].topLeft() for scene in scenes), key=lambda at: (at.y(), at.x()))
-        accept = partial(self._put, scenes, "Group scenes", None)
+        accept = partial(self._set_group, scenes, "Group scenes", None)
         view.ask_name(corner - QPointF(0, 40), "Group name", name or unique_name("Group", view.diagram.groups), accept)
 
     def ungroup_selection(self) -> None:
@@ -38,7 +40,7 @@ class GroupCommands:
         self._view.rebuild()
 
     def rename(self, group: NodeGroup) -> None:
-        accept = partial(self._put, group.scenes, "Rename group", group.colour)
+        accept = partial(self._set_group, group.scenes, "Rename group", group.colour)
         self._view.ask_name(group.box.topLeft(), "Group name", group.name, accept)
 
     def click(self, group: NodeGroup, point: QPointF) -> None:
@@ -49,13 +51,13 @@ class GroupCommands:
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             for title, colour in GROUP_COLOURS.items():
                 action = menu.addAction(theme.icon("circle", colour), title)
-                action.triggered.connect(partial(self._colour, group.name, colour))
+                action.triggered.connect(partial(self._set_colour, group.name, colour))
             menu.popup(self._view.mapToGlobal(self._view.to_widget(group.swatch.bottomLeft()).toPoint()))
 
-    def _colour(self, name: str, colour: str, *_: object) -> None:
+    def _set_colour(self, name: str, colour: str, *_: object) -> None:
         set_group_colour(self._session.document, name, colour)
 
-    def _put(self, scenes: list[SceneSource], label: str, colour: str | None, name: str) -> None:
+    def _set_group(self, scenes: list[SceneSource], label: str, colour: str | None, name: str) -> None:
         if name not in self._view.diagram.groups:
             self._view.collapsed_groups.discard(name)
         with self._session.attempt():

@@ -7,14 +7,14 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.ui.graph.diagram import HANDLE_RADIUS, Diagram, NodeGroup
-from doorsmith_editor.ui.graph.painter import GraphPainter, NodeAnnotations, ring
+from doorsmith_editor.ui.graph.painter import GraphPainter, NodeAnnotations, draw_ring
 from doorsmith_editor.ui.graph.wire_painter import DETAILED_ZOOM
 from doorsmith_editor.ui.graph.wires import Wire, WireEnd
 from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
 
-_MOST_PROBLEMS = 5
-_MOST_UNFOLDED = 3
+_MAX_PROBLEMS = 5
+_MAX_SCENES_WITH_FULL_WIRES = 3
 """With more scenes selected than this, their folded wires would be a tangle."""
 
 
@@ -35,19 +35,19 @@ class HoverTarget(NamedTuple):
             return "Drag to another scene to join them, or to empty space for a new one."
         return "Drag a scene onto another to join them. Double-click a scene to edit it, or empty space to add one."
 
-    def tip(self, findings: NodeAnnotations) -> str:
+    def tip(self, annotations: NodeAnnotations) -> str:
         if self.wire:
             return self.wire.describe() + (f"\n{self.end.edge.link.entity or ''}" if self.end and self.end.edge else "")
         scenes = [self.scene] if self.scene else self.group.scenes if self.group else []
         title = self.scene.model.title if self.scene else self.group.name if self.group else ""
-        problems = [problem.message for problem in findings.problems_of(scenes)[:_MOST_PROBLEMS]]
-        tips = dict.fromkeys(mark.tip for mark in findings.marks_of(scenes))
+        problems = [problem.message for problem in annotations.problems_of(scenes)[:_MAX_PROBLEMS]]
+        tips = dict.fromkeys(mark.tip for mark in annotations.marks_of(scenes))
         return "\n".join(filter(None, [title, *tips, *problems]))
 
 
 def hover_target_at(diagram: Diagram, point: QPointF, zoom: float) -> HoverTarget:
     if zoom >= DETAILED_ZOOM and (found := diagram.end_at(point, max(10, 6 / zoom))):
-        return HoverTarget(wire=found[0], end=None if found[0].also else found[1])
+        return HoverTarget(wire=found[0], end=None if found[0].bundled else found[1])
     if scene := diagram.node_at(point):
         return HoverTarget(
             scene, zoom >= DETAILED_ZOOM and QLineF(point, diagram.handle(scene)).length() <= HANDLE_RADIUS + 3
@@ -59,9 +59,9 @@ def hover_target_at(diagram: Diagram, point: QPointF, zoom: float) -> HoverTarge
 
 def draw_highlights(
     painter: QPainter,
-    drawing: GraphPainter,
+    graph_painter: GraphPainter,
     diagram: Diagram,
-    pointed: HoverTarget,
+    hovered: HoverTarget,
     selected: list[SceneSource],
     seen: QRectF,
 ) -> None:
@@ -75,24 +75,25 @@ def draw_highlights(
         painter.drawRects(boxes)
     painter.restore()
     for box in boxes if zoom >= DETAILED_ZOOM else ():
-        ring(painter, box, QColor(theme.ACCENT), 2 / zoom)
-    if pointed.scene and pointed.scene not in selected:
-        ring(painter, diagram.boxes[pointed.scene], QColor(theme.DIM), 1.5 / zoom)
-    scenes = [*filter(None, [pointed.scene]), *(selected if len(selected) <= _MOST_UNFOLDED else ())]
+        draw_ring(painter, box, QColor(theme.ACCENT), 2 / zoom)
+    if hovered.scene and hovered.scene not in selected:
+        draw_ring(painter, diagram.boxes[hovered.scene], QColor(theme.DIM), 1.5 / zoom)
+    scenes = [*filter(None, [hovered.scene]), *(selected if len(selected) <= _MAX_SCENES_WITH_FULL_WIRES else ())]
     for wire in diagram.wires_at(scene for scene in scenes if seen.intersects(diagram.boxes[scene])):
-        if wire.folded:
-            drawing.wires.line(painter, wire)
+        if wire.stubbed:
+            graph_painter.wires.draw_line(painter, wire)
         for end in wire.ends if zoom >= DETAILED_ZOOM else ():
-            drawing.wires.end(painter, wire, end)  # again, over the ring
-            drawing.wires.tokens(painter, wire, end)
-    if wire_here := pointed.wire:
-        drawing.wires.whole(painter, wire_here, theme.ACCENT)
-        if wire_here.folded and wire_here.head:
+            graph_painter.wires.draw_end(painter, wire, end)  # again, over the ring
+            graph_painter.wires.draw_badges(painter, wire, end)
+    if wire_here := hovered.wire:
+        graph_painter.wires.draw_wire(painter, wire_here, theme.ACCENT)
+        if wire_here.stubbed and wire_here.head:
             for end, far in ((wire_here.tail, wire_here.head), (wire_here.head, wire_here.tail)):
-                draw_tag(painter, end.out(52), far.scene.model.title, theme.ACCENT)
-    if pointed.scene and zoom >= DETAILED_ZOOM:
-        handle, colour = diagram.handle(pointed.scene), theme.ACCENT if pointed.on_handle else theme.DIM
+                draw_tag(painter, end.point_outside(52), far.scene.model.title, theme.ACCENT)
+    if hovered.scene and zoom >= DETAILED_ZOOM:
+        handle = diagram.handle(hovered.scene)
+        colour = theme.ACCENT if hovered.on_handle else theme.DIM
         painter.setPen(QPen(QColor(colour), 1.2))
         painter.setBrush(QColor(theme.FIELD))
         painter.drawEllipse(handle, HANDLE_RADIUS, HANDLE_RADIUS)
-        drawing.glyphs.draw(painter, QRectF(handle.x() - 7, handle.y() - 7, 14, 14), "arrow-right-bold", colour)
+        graph_painter.icons.draw(painter, QRectF(handle.x() - 7, handle.y() - 7, 14, 14), "arrow-right-bold", colour)

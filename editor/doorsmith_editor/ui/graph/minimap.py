@@ -17,9 +17,11 @@ from doorsmith_editor.ui.widgets.basic import named
 class Minimap(QWidget):
     """A click or a drag in it takes the view there."""
 
-    def __init__(self, board: SceneOverview, diagram: Callable[[], Diagram], findings: NodeAnnotations) -> None:
-        super().__init__(board)
-        self._board, self._diagram, self._findings = board, diagram, findings
+    def __init__(self, overview: SceneOverview, diagram: Callable[[], Diagram], annotations: NodeAnnotations) -> None:
+        super().__init__(overview)
+        self._overview = overview
+        self._diagram = diagram
+        self._annotations = annotations
         self._image: QImage | None = None
         self._drawn: object = None
         self.setFixedSize(168, 112)
@@ -27,23 +29,24 @@ class Minimap(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         named(self, "minimap").hide()
 
-    def forget(self) -> None:
+    def invalidate(self) -> None:
         self._image = None
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         state = self._diagram(), theme.PANEL, self.devicePixelRatioF()
         if self._image is None or state != self._drawn:
-            self._image, self._drawn = self._draw(), state
+            self._image = self._draw()
+            self._drawn = state
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._image)
             painter.setPen(QColor(theme.ACCENT))
             painter.drawRect(
-                self._transform().mapRect(self._board.visible()).toRect() & self.rect().adjusted(0, 0, -1, -1)
+                self._transform().mapRect(self._overview.visible()).toRect() & self.rect().adjusted(0, 0, -1, -1)
             )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._board.centre_on(self._transform().inverted()[0].map(event.position()))
+        self._overview.centre_on(self._transform().inverted()[0].map(event.position()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons():
@@ -56,7 +59,9 @@ class Minimap(QWidget):
         return QTransform(scale, 0, 0, scale, shift.x(), shift.y())
 
     def _draw(self) -> QImage:
-        diagram, findings, ratio = self._diagram(), self._findings, self.devicePixelRatioF()
+        diagram = self._diagram()
+        annotations = self._annotations
+        ratio = self.devicePixelRatioF()
         image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(ratio)
         image.fill(QColor(theme.PANEL))
@@ -66,10 +71,11 @@ class Minimap(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(self._transform())
             for scene, box in diagram.boxes.items():
-                group, marks = diagram.groups.get(group_of(scene) or ""), findings.marks_of([scene])
+                group = diagram.groups.get(group_of(scene) or "")
+                marks = annotations.marks_of([scene])
                 colour = group.colour if group else theme.FAINT
-                if findings.matches is not None:
-                    colour = theme.PLACE if scene in findings.matches else theme.BORDER
+                if annotations.matches is not None:
+                    colour = theme.PLACE if scene in annotations.matches else theme.BORDER
                 elif any(mark.lit or mark.alarm for mark in marks):
                     colour = theme.GOOD if any(mark.lit for mark in marks) else theme.ERROR
                 painter.fillRect(box, QColor(colour))

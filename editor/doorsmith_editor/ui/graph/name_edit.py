@@ -35,7 +35,8 @@ class InlineNameEdit(QLineEdit):
         event.accept()  # or the graph would take Enter as "open the scene"
 
     def _finish(self) -> None:
-        accept, self._accept = self._accept, None
+        accept = self._accept
+        self._accept = None
         if self.hasFocus() and (parent := self.parentWidget()):
             parent.setFocus()
         self.hide()

@@ -16,7 +16,7 @@ from doorsmith_editor.ui.graph.wire_painter import DETAILED_ZOOM, WirePainter
 from doorsmith_editor.ui.rendering.text import IconCache, draw_badge, draw_text, text_colour_on
 from doorsmith_editor.ui.style import theme
 
-_NAMED_ZOOM = 0.16
+_MIN_ZOOM_FOR_NAMES = 0.16
 """Further out than this, nodes are plain blocks."""
 _SMALLEST_TEXT = 10
 """In the screen's pixels. Names grow in their nodes as the view zooms out, to keep to this."""
@@ -43,49 +43,55 @@ class GraphPainter:
     def __init__(
         self, thumbnail: Callable[[SceneSource, float], QImage | None], item_picture: Callable[[str], QImage | None]
     ) -> None:
-        self._thumbnail = thumbnail
-        self.findings, self.glyphs = NodeAnnotations(), IconCache()
-        self.wires = WirePainter(self.glyphs, item_picture)
+        self.thumbnail = thumbnail
+        self.annotations = NodeAnnotations()
+        self.icons = IconCache()
+        self.wires = WirePainter(self.icons, item_picture)
 
-    def paint(self, painter: QPainter, diagram: Diagram, part: QRectF, lifted: Collection[SceneSource] = ()) -> None:
-        """All but the `lifted` scenes and their wires."""
+    def paint(self, painter: QPainter, diagram: Diagram, part: QRectF, dragged: Collection[SceneSource] = ()) -> None:
+        """All but the `dragged` scenes and their wires."""
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        zoom, apart = painter.worldTransform().m11(), set(diagram.wires_at(lifted))
+        zoom = painter.worldTransform().m11()
+        dragged_wires = set(diagram.wires_at(dragged))
         margin = 14 + 6 / zoom
         near = part.adjusted(-margin, -margin, margin, margin)
         groups = [each for each in diagram.groups.values() if near.intersects(each.box)]
-        groups = [each for each in groups if not all(scene in lifted for scene in each.scenes)]
+        groups = [each for each in groups if not all(scene in dragged for scene in each.scenes)]
         for group in (each for each in groups if not each.collapsed):
-            self.group(painter, group)
-        wires = [wire for wire in diagram.wire_index.within(part) if wire not in apart]
+            self.draw_group(painter, group)
+        wires = [wire for wire in diagram.wire_index.within(part) if wire not in dragged_wires]
         if zoom < DETAILED_ZOOM:
             painter.setOpacity(0.4)
-            self.wires.plain_lines(painter, (wire for wire in diagram.faint_index.within(part) if wire not in apart))
+            self.wires.draw_plain_lines(
+                painter, (wire for wire in diagram.faint_index.within(part) if wire not in dragged_wires)
+            )
             painter.setOpacity(1)
-            self.wires.plain_lines(painter, wires)
+            self.wires.draw_plain_lines(painter, wires)
         else:
             for wire in wires:
-                self.wires.line(painter, wire)
+                self.wires.draw_line(painter, wire)
         for scene in diagram.node_index.within(near):
-            if scene not in lifted:
-                self.node(painter, diagram, scene)
-        for box, problem in diagram.broken:
-            self._broken(painter, box, problem)
+            if scene not in dragged:
+                self.draw_node(painter, diagram, scene)
+        for box, problem in diagram.unreadable:
+            self._draw_unreadable(painter, box, problem)
         for group in groups:
             if group.collapsed:
-                self.group(painter, group)
-            elif zoom < _NAMED_ZOOM:
+                self.draw_group(painter, group)
+            elif zoom < _MIN_ZOOM_FOR_NAMES:
                 draw_text(painter, group.box, group.name, 15 / zoom, theme.TEXT, centred=True)
         if zoom >= DETAILED_ZOOM:
             for wire, end in diagram.end_index.within(near.adjusted(-80, -80, 80, 80) if diagram.hidden else part):
-                if wire not in apart:
-                    self.wires.end(painter, wire, end)
-                    self.wires.tokens(painter, wire, end)
+                if wire not in dragged_wires:
+                    self.wires.draw_end(painter, wire, end)
+                    self.wires.draw_badges(painter, wire, end)
 
-    def node(self, painter: QPainter, diagram: Diagram, scene: SceneSource) -> None:
-        box, zoom, is_draft = diagram.boxes[scene], painter.worldTransform().m11(), scene not in diagram.registered
+    def draw_node(self, painter: QPainter, diagram: Diagram, scene: SceneSource) -> None:
+        box = diagram.boxes[scene]
+        zoom = painter.worldTransform().m11()
+        is_draft = scene not in diagram.registered
         group = diagram.groups.get(group_of(scene) or "")
-        if zoom < _NAMED_ZOOM:
+        if zoom < _MIN_ZOOM_FOR_NAMES:
             colour = theme.ACCENT if scene is diagram.startup else group.colour if group else theme.FAINT
             painter.fillRect(box, theme.translucent(colour, 70 if is_draft else 190))
         else:
@@ -93,20 +99,22 @@ class GraphPainter:
             painter.setPen(QPen(QColor(border), 1.3, Qt.PenStyle.DashLine if is_draft else Qt.PenStyle.SolidLine))
             painter.setBrush(QColor(theme.CANVAS if is_draft else theme.RAISED))
             painter.drawRoundedRect(box, 8, 8)
-            self._shade(painter, box, [scene], 85)  # under the picture, which keeps its own colours
+            self._draw_tint(painter, box, [scene], 85)  # under the picture, which keeps its own colours
             pixels = max(14, _SMALLEST_TEXT / zoom)
             title = QRectF(box.x() + 10, box.y(), box.width() - 16, max(TITLE_HEIGHT, pixels * 1.4))
-            self._picture(painter, diagram, scene, box.adjusted(5, title.height(), -5, -5))
+            self._draw_thumbnail(painter, diagram, scene, box.adjusted(5, title.height(), -5, -5))
             if zoom >= 0.6:
                 title.setRight(title.right() - 24)  # the handle's place
                 if manual_position(scene):
-                    self.glyphs.draw(painter, QRectF(title.right() + 4, box.y() + 9, 15, 15), "pin", theme.FAINT)
+                    self.icons.draw(painter, QRectF(title.right() + 4, box.y() + 9, 15, 15), "pin", theme.FAINT)
             colour = theme.ACCENT if scene is diagram.startup and zoom < 0.6 else theme.TEXT
             draw_text(painter, title, scene.model.title, pixels, colour)
-        self._findings(painter, box, [scene])
+        self._draw_annotations(painter, box, [scene])
 
-    def group(self, painter: QPainter, group: NodeGroup) -> None:
-        box, zoom, ink = group.box, painter.worldTransform().m11(), text_colour_on(group.colour)
+    def draw_group(self, painter: QPainter, group: NodeGroup) -> None:
+        box = group.box
+        zoom = painter.worldTransform().m11()
+        text_colour = text_colour_on(group.colour)
         painter.setPen(QPen(QColor(group.colour), 1.5 if zoom >= DETAILED_ZOOM else 0))
         painter.setBrush(QColor(theme.RAISED) if group.collapsed else theme.translucent(group.colour, 24))
         if group.collapsed:
@@ -115,38 +123,40 @@ class GraphPainter:
         painter.setBrush(QColor(group.colour))
         painter.drawRoundedRect(group.header, 8, 8)
         arrow = "chevron-right" if group.collapsed else "chevron-down"
-        self.glyphs.draw(painter, group.toggle.adjusted(5, 5, -5, -5), arrow, ink)
-        self.glyphs.draw(painter, group.swatch.adjusted(7, 7, -7, -7), "palette-outline", ink)
+        self.icons.draw(painter, group.toggle.adjusted(5, 5, -5, -5), arrow, text_colour)
+        self.icons.draw(painter, group.swatch.adjusted(7, 7, -7, -7), "palette-outline", text_colour)
         title = group.header.adjusted(TITLE_HEIGHT, 0, -TITLE_HEIGHT, 0)
-        draw_text(painter, title, group.name, min(max(14, _SMALLEST_TEXT / zoom), 28), ink)
+        draw_text(painter, title, group.name, min(max(14, _SMALLEST_TEXT / zoom), 28), text_colour)
         if group.collapsed:
-            body, words = box.adjusted(6, TITLE_HEIGHT, -6, 0), counted(len(group.scenes), "scene")
+            body = box.adjusted(6, TITLE_HEIGHT, -6, 0)
+            text = counted(len(group.scenes), "scene")
             far_out = zoom < DETAILED_ZOOM
-            draw_text(painter, body, group.name if far_out else words, 48 if far_out else 22, theme.DIM, centred=True)
-            self._findings(painter, box, group.scenes)
+            draw_text(painter, body, group.name if far_out else text, 48 if far_out else 22, theme.DIM, centred=True)
+            self._draw_annotations(painter, box, group.scenes)
 
-    def _broken(self, painter: QPainter, box: QRectF, problem: Problem) -> None:
+    def _draw_unreadable(self, painter: QPainter, box: QRectF, problem: Problem) -> None:
         painter.setPen(QPen(QColor(theme.ERROR), 2, Qt.PenStyle.DashLine))
         painter.setBrush(theme.translucent(theme.ERROR, 28))
         painter.drawRoundedRect(box, 8, 8)
         painter.save()
-        font, words = QFont(painter.font()), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        font = QFont(painter.font())
+        text = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         font.setPixelSize(round(min(max(14, _SMALLEST_TEXT / painter.worldTransform().m11()), 22)))
         painter.setFont(font)
         painter.setPen(QColor(theme.TEXT))
         cause = ": ".join(filter(None, (problem.where, problem.message)))
-        painter.drawText(box.adjusted(12, 6, -12, -6), words, f"{problem.file} cannot be read\n{cause[:200]}")
+        painter.drawText(box.adjusted(12, 6, -12, -6), text, f"{problem.file} cannot be read\n{cause[:200]}")
         painter.restore()
 
-    def _picture(self, painter: QPainter, diagram: Diagram, scene: SceneSource, well: QRectF) -> None:
-        painter.fillRect(well, QColor(theme.LINE))
-        if image := self._thumbnail(scene, well.width() * painter.deviceTransform().m11()):
-            picture = QRectF(QPointF(), QSizeF(image.size()).scaled(well.size(), Qt.AspectRatioMode.KeepAspectRatio))
-            picture.moveCenter(well.center())
+    def _draw_thumbnail(self, painter: QPainter, diagram: Diagram, scene: SceneSource, frame: QRectF) -> None:
+        painter.fillRect(frame, QColor(theme.LINE))
+        if image := self.thumbnail(scene, frame.width() * painter.deviceTransform().m11()):
+            picture = QRectF(QPointF(), QSizeF(image.size()).scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))
+            picture.moveCenter(frame.center())
             painter.setOpacity(1 if scene in diagram.registered else 0.5)
             painter.drawImage(picture, image)
             painter.setOpacity(1)
-        row = QRectF(well.x() + 4, well.y() + 4, well.width() - 8, 18)
+        row = QRectF(frame.x() + 4, frame.y() + 4, frame.width() - 8, 18)
         for shown, text, colour in (
             (scene is diagram.startup, "START", theme.ACCENT),
             (scene not in diagram.registered, "DRAFT", theme.DIM),
@@ -155,44 +165,45 @@ class GraphPainter:
             if shown:
                 row.setLeft(row.left() + 4 + draw_badge(painter, row, text, colour))
 
-    def _shade(self, painter: QPainter, box: QRectF, scenes: list[SceneSource], alpha: int) -> None:
-        for tint in dict.fromkeys(mark.tint for mark in self.findings.marks_of(scenes) if mark.tint):
+    def _draw_tint(self, painter: QPainter, box: QRectF, scenes: list[SceneSource], alpha: int) -> None:
+        for tint in dict.fromkeys(mark.tint for mark in self.annotations.marks_of(scenes) if mark.tint):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.translucent(tint, alpha))
             painter.drawRoundedRect(box, 8, 8)
 
-    def _findings(self, painter: QPainter, box: QRectF, scenes: list[SceneSource]) -> None:
-        zoom, findings = painter.worldTransform().m11(), self.findings
+    def _draw_annotations(self, painter: QPainter, box: QRectF, scenes: list[SceneSource]) -> None:
+        zoom = painter.worldTransform().m11()
+        annotations = self.annotations
         row = QRectF(box.x() + 9, box.bottom() - 27, box.width() - 44, 18)
-        marks = findings.marks_of(scenes) if findings.channels else []
-        if zoom < _NAMED_ZOOM:
-            self._shade(painter, box, scenes, 200)
+        marks = annotations.marks_of(scenes) if annotations.channels else []
+        if zoom < _MIN_ZOOM_FOR_NAMES:
+            self._draw_tint(painter, box, scenes, 200)
         for mark in dict.fromkeys(marks):
             if mark.lit:
-                ring(painter, box, theme.translucent(theme.GOOD, 90), 6 + 5 / zoom)
+                draw_ring(painter, box, theme.translucent(theme.GOOD, 90), 6 + 5 / zoom)
             if mark.lit or mark.alarm:
-                ring(painter, box, QColor(theme.GOOD if mark.lit else theme.ERROR), 1 + 1.5 / zoom)
+                draw_ring(painter, box, QColor(theme.GOOD if mark.lit else theme.ERROR), 1 + 1.5 / zoom)
             if mark.badge and zoom >= DETAILED_ZOOM and row.width() > 24:
                 colour = theme.ERROR if mark.alarm else mark.tint or theme.DIM
                 row.setLeft(row.left() + 4 + draw_badge(painter, row, mark.badge, colour))
-        if problems := findings.problems_of(scenes):
+        if problems := annotations.problems_of(scenes):
             colour = theme.ERROR if any(each.severity == "error" for each in problems) else theme.WARNING
             radius = min(max(11, 7 / zoom), 44)
             badge = QRectF(box.right() - 2 * radius - 7, box.bottom() - 2 * radius - 7, 2 * radius, 2 * radius)
             painter.setPen(QPen(QColor(theme.CANVAS), 1.5))
             painter.setBrush(QColor(colour))
             painter.drawEllipse(badge)
-            if zoom >= _NAMED_ZOOM:
+            if zoom >= _MIN_ZOOM_FOR_NAMES:
                 count = str(len(problems)) if 1 < len(problems) < 10 else "!"
                 draw_text(painter, badge, count, radius * 1.3, text_colour_on(colour), centred=True)
-        if findings.matches is not None:
-            if any(scene in findings.matches for scene in scenes):
-                ring(painter, box, QColor(theme.PLACE), 2 / zoom)
+        if annotations.matches is not None:
+            if any(scene in annotations.matches for scene in scenes):
+                draw_ring(painter, box, QColor(theme.PLACE), 2 / zoom)
             else:
                 painter.fillRect(box.adjusted(-1, -1, 1, 1), theme.translucent(theme.CANVAS, 190))
 
 
-def ring(painter: QPainter, box: QRectF, colour: QColor, width: float) -> None:
+def draw_ring(painter: QPainter, box: QRectF, colour: QColor, width: float) -> None:
     painter.setPen(QPen(colour, width))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(box, 8, 8)

@@ -19,7 +19,7 @@ class GraphSearch(QObject):
         self.box.textChanged.connect(self._search)
         self.box.stepped.connect(self._step)
 
-    def renew(self) -> None:
+    def refresh(self) -> None:
         if self.box.text().strip():
             self._match()
 
@@ -29,18 +29,20 @@ class GraphSearch(QObject):
         self._step(0)
 
     def _match(self) -> None:
-        view, text = self._view, self.box.text().strip()
+        view = self._view
+        text = self.box.text().strip()
         self.found = matching(view.diagram, text) if text else []
-        view.drawing.findings.matches = set(self.found) if text else None
-        self.box.tally.setText(f"{len(self.found)} found" if text else "")
-        view.redraw_findings()
+        view.graph_painter.annotations.matches = set(self.found) if text else None
+        self.box.count_label.setText(f"{len(self.found)} found" if text else "")
+        view.redraw_annotations()
 
     def _step(self, by: int) -> None:
         if self.found:
             self._index = (self._index + by) % len(self.found)
-            view, scene = self._view, self.found[self._index]
-            self.box.tally.setText(f"{self._index + 1} of {len(self.found)}")
-            view.picks.set([scene])
+            view = self._view
+            scene = self.found[self._index]
+            self.box.count_label.setText(f"{self._index + 1} of {len(self.found)}")
+            view.scene_selection.set([scene])
             if view.zoom < _READABLE_ZOOM or not view.visible().contains(view.diagram.boxes[scene]):
                 view.zoom = max(view.zoom, _READABLE_ZOOM)
                 view.centre_on(view.diagram.boxes[scene].center())

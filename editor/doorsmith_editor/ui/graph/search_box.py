@@ -13,10 +13,10 @@ from doorsmith_editor.ui.widgets.basic import label, named, row
 def matching(diagram: Diagram, text: str) -> list[SceneSource]:
     """The scenes with every word in their name, id or group, or in an item that their doors need. Names come first."""
     words = text.casefold().split()
-    about = {scene: f"{scene.model.title} {scene.model.id} {group_of(scene) or ''}" for scene in diagram.nodes}
+    search_text = {scene: f"{scene.model.title} {scene.model.id} {group_of(scene) or ''}" for scene in diagram.nodes}
     for edge in diagram.edges:
-        about[edge.origin] += f" {edge.link.needs or ''}"
-    found = [scene for scene, facts in about.items() if all(word in facts.casefold() for word in words)]
+        search_text[edge.origin] += f" {edge.link.needs or ''}"
+    found = [scene for scene, haystack in search_text.items() if all(word in haystack.casefold() for word in words)]
     return sorted(found, key=lambda scene: not scene.model.title.casefold().startswith(" ".join(words)))
 
 
@@ -26,8 +26,8 @@ class SearchBox(QLineEdit):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, placeholderText="Find a scene, a group or a key")
-        self.tally = label("", "dim")
-        self.setLayout(row(None, self.tally, margins=(0, 0, 8, 0)))
+        self.count_label = label("", "dim")
+        self.setLayout(row(None, self.count_label, margins=(0, 0, 8, 0)))
         self.setTextMargins(0, 0, 64, 0)
         self.setGeometry(10, 10, 290, 30)
         named(self, "find scene").hide()

@@ -8,14 +8,14 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith_editor.analysis.index.file_index import Link
-from doorsmith_editor.ui.graph.wires import STUB, Wire, WireEnd, curve
+from doorsmith_editor.ui.graph.wires import STUB_LENGTH, Wire, WireEnd, curve
 from doorsmith_editor.ui.rendering.text import IconCache, draw_tag
 from doorsmith_editor.ui.style import theme
 
 DETAILED_ZOOM = 0.3
 """Further out than this, wires are plain lines and have no ports."""
 PORT_RADIUS = 5.5
-_TOKEN = 12
+_LOCK_RADIUS = 12
 
 
 def colour_of(wire: Wire) -> str:
@@ -28,10 +28,11 @@ def colour_of(wire: Wire) -> str:
 
 
 class WirePainter:
-    def __init__(self, glyphs: IconCache, item_picture: Callable[[str], QImage | None]) -> None:
-        self._glyphs, self._item_picture = glyphs, item_picture
+    def __init__(self, icons: IconCache, item_picture: Callable[[str], QImage | None]) -> None:
+        self._icons = icons
+        self._item_picture = item_picture
 
-    def plain_lines(self, painter: QPainter, wires: Iterable[Wire]) -> None:
+    def draw_plain_lines(self, painter: QPainter, wires: Iterable[Wire]) -> None:
         lines: dict[str, list[QLineF]] = {}
         for wire in wires:
             if wire.head:
@@ -40,52 +41,56 @@ class WirePainter:
             painter.setPen(QPen(theme.translucent(colour, 170), 0))
             painter.drawLines(batch)
 
-    def line(self, painter: QPainter, wire: Wire, colour: str | None = None) -> None:
+    def draw_line(self, painter: QPainter, wire: Wire, colour: str | None = None) -> None:
         """A pair of doors is a thick line, one way is a thin one, and a travel action is dashed."""
         if wire.head:
             width = max(4 if wire.two_way else 1.8, 1 / painter.worldTransform().m11())
             style = Qt.PenStyle.SolidLine if wire.edge.link.is_door else Qt.PenStyle.DashLine
             # It stops at the arrow's neck, or it would blunt the point.
-            neck = wire.head.out(0 if wire.two_way else 10)
-            path = curve(wire.tail, replace(wire.head, x=neck.x(), y=neck.y()))
+            arrow_base = wire.head.point_outside(0 if wire.two_way else 10)
+            path = curve(wire.tail, replace(wire.head, x=arrow_base.x(), y=arrow_base.y()))
             painter.strokePath(path, QPen(QColor(colour or colour_of(wire)), width, style, Qt.PenCapStyle.FlatCap))
 
-    def end(self, painter: QPainter, wire: Wire, end: WireEnd, colour: str | None = None) -> None:
-        shade, (dx, dy) = QColor(colour or colour_of(wire)), DIRECTIONS[end.side]
-        if wire.folded or wire.head is None:
-            painter.setPen(QPen(shade, 2, Qt.PenStyle.DotLine))
-            painter.drawLine(end.point, end.out(STUB))
+    def draw_end(self, painter: QPainter, wire: Wire, end: WireEnd, colour: str | None = None) -> None:
+        wire_colour = QColor(colour or colour_of(wire))
+        dx, dy = DIRECTIONS[end.side]
+        if wire.stubbed or wire.head is None:
+            painter.setPen(QPen(wire_colour, 2, Qt.PenStyle.DotLine))
+            painter.drawLine(end.point, end.point_outside(STUB_LENGTH))
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(shade)
+        painter.setBrush(wire_colour)
         if end.edge is None:
-            neck, wing = end.out(13), QPointF(-dy, dx) * 6
-            painter.drawPolygon([end.point, neck + wing, neck - wing])
+            arrow_base = end.point_outside(13)
+            half_width = QPointF(-dy, dx) * 6
+            painter.drawPolygon([end.point, arrow_base + half_width, arrow_base - half_width])
             return
-        painter.setPen(QPen(shade, 2))
-        painter.setBrush(shade if wire.two_way else QColor(theme.CANVAS))
+        painter.setPen(QPen(wire_colour, 2))
+        painter.setBrush(wire_colour if wire.two_way else QColor(theme.CANVAS))
         if end.edge.link.is_door:
             painter.drawEllipse(end.point, PORT_RADIUS, PORT_RADIUS)
         else:
-            painter.drawPolygon([end.point + QPointF(*way) * (PORT_RADIUS + 1) for way in DIRECTIONS.values()])
+            painter.drawPolygon(
+                [end.point + QPointF(*direction) * (PORT_RADIUS + 1) for direction in DIRECTIONS.values()]
+            )
 
-    def tokens(self, painter: QPainter, wire: Wire, end: WireEnd) -> None:
+    def draw_badges(self, painter: QPainter, wire: Wire, end: WireEnd) -> None:
         """A lock sits on the wire beside the door that it shuts."""
         link = end.edge.link if end.edge else None
-        if wire.also and wire.head and end is wire.tail and not wire.folded:
-            draw_tag(painter, curve(wire.tail, wire.head).pointAtPercent(0.5), f"×{len(wire.also) + 1}")
+        if wire.bundled and wire.head and end is wire.tail and not wire.stubbed:
+            draw_tag(painter, curve(wire.tail, wire.head).pointAtPercent(0.5), f"×{len(wire.bundled) + 1}")
         if link and (link.needs or link.when):
-            self._lock(painter, end.out(STUB + 2), link)
+            self._draw_lock(painter, end.point_outside(STUB_LENGTH + 2), link)
 
-    def whole(self, painter: QPainter, wire: Wire, colour: str | None = None) -> None:
-        self.line(painter, wire, colour)
+    def draw_wire(self, painter: QPainter, wire: Wire, colour: str | None = None) -> None:
+        self.draw_line(painter, wire, colour)
         for end in wire.ends:
-            self.end(painter, wire, end, colour)
-            self.tokens(painter, wire, end)
+            self.draw_end(painter, wire, end, colour)
+            self.draw_badges(painter, wire, end)
 
-    def _lock(self, painter: QPainter, centre: QPointF, link: Link) -> None:
+    def _draw_lock(self, painter: QPainter, centre: QPointF, link: Link) -> None:
         painter.setPen(QPen(QColor(theme.WARNING), 1.5))
         painter.setBrush(QColor(theme.RAISED))
-        painter.drawEllipse(centre, _TOKEN, _TOKEN)
+        painter.drawEllipse(centre, _LOCK_RADIUS, _LOCK_RADIUS)
         box = QRectF(0, 0, 16, 16)
         if picture := self._item_picture(link.needs) if link.needs else None:
             box.setSize(QSizeF(picture.size()).scaled(18, 18, Qt.AspectRatioMode.KeepAspectRatio))
@@ -93,4 +98,4 @@ class WirePainter:
         if picture:
             painter.drawImage(box, picture)
         else:
-            self._glyphs.draw(painter, box, "key-variant" if link.needs else "lock-question", theme.WARNING)
+            self._icons.draw(painter, box, "key-variant" if link.needs else "lock-question", theme.WARNING)

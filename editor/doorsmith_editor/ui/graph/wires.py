@@ -14,7 +14,7 @@ from doorsmith.model.schema.base import DIRECTIONS, Facing
 from doorsmith_editor.analysis.index.file_index import Link
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 
-STUB = 22
+STUB_LENGTH = 22
 """How much of each end is drawn of a wire that is folded away."""
 
 
@@ -42,7 +42,7 @@ class WireEnd:
     def point(self) -> QPointF:
         return QPointF(self.x, self.y)
 
-    def out(self, by: float) -> QPointF:
+    def point_outside(self, by: float) -> QPointF:
         dx, dy = DIRECTIONS[self.side]
         return QPointF(self.x + dx * by, self.y + dy * by)
 
@@ -54,9 +54,9 @@ class Wire:
     edge: GraphEdge
     tail: WireEnd
     head: WireEnd | None
-    folded: bool = False
+    stubbed: bool = False
     """Whether only its ends are drawn, until it or one of its scenes is pointed at."""
-    also: list["Wire"] = field(default_factory=list)
+    bundled: list["Wire"] = field(default_factory=list)
     """Those that it stands for too, at a collapsed group."""
 
     @property
@@ -75,22 +75,22 @@ class Wire:
         if target is None:
             return f"{link.entity or 'A travel action'} in {origin.model.title} leads nowhere."
         kind = "Edge doors" if link.edge else "Two-way doors" if self.two_way else "One-way door"
-        words = f"{kind if link.is_door else 'Travel action'}: {origin.model.title} {'↔' if self.two_way else '→'} "
-        words += target.model.title + (f", and {len(self.also)} more." if self.also else ".")
+        text = f"{kind if link.is_door else 'Travel action'}: {origin.model.title} {'↔' if self.two_way else '→'} "
+        text += target.model.title + (f", and {len(self.bundled)} more." if self.bundled else ".")
         for edge in filter(None, (end.edge for end in self.ends)):
-            words += f" From {edge.origin.model.title} it needs {edge.link.needs}." if edge.link.needs else ""
-            words += f" From {edge.origin.model.title} it opens when {edge.link.when}." if edge.link.when else ""
-        return words
+            text += f" From {edge.origin.model.title} it needs {edge.link.needs}." if edge.link.needs else ""
+            text += f" From {edge.origin.model.title} it opens when {edge.link.when}." if edge.link.when else ""
+        return text
 
 
-def edges_of(survey: ProjectIndex) -> Iterator[GraphEdge]:
+def edges_of(project_index: ProjectIndex) -> Iterator[GraphEdge]:
     seen = set()
-    for link in survey.links():
+    for link in project_index.links():
         # One thing's travel actions to one spot are one line.
         key = link.origin, link.entity, link.to, link.at, link.spot.file, link.spot.subject
-        if (origin := survey.by_id.get(link.origin or "")) and key not in seen:
+        if (origin := project_index.by_id.get(link.origin or "")) and key not in seen:
             seen.add(key)
-            yield GraphEdge(origin, survey.by_id.get(link.to or ""), link)
+            yield GraphEdge(origin, project_index.by_id.get(link.to or ""), link)
 
 
 def wires_of(edges: list[GraphEdge]) -> list[Wire]:
@@ -125,14 +125,14 @@ def wires_of(edges: list[GraphEdge]) -> list[Wire]:
 def curve(tail: WireEnd, head: WireEnd) -> QPainterPath:
     reach = min(max(math.hypot(head.x - tail.x, head.y - tail.y) * 0.4, 40 if tail.side == head.side else 16), 90)
     path = QPainterPath(tail.point)
-    path.cubicTo(tail.out(reach), head.out(reach), head.point)
+    path.cubicTo(tail.point_outside(reach), head.point_outside(reach), head.point)
     return path
 
 
 def distance(point: QPointF, wire: Wire) -> float:
     """To the part of it that is always drawn."""
-    if wire.head is None or wire.folded:
-        return min(_to_line(point, end.point, end.out(STUB)) for end in wire.ends)
+    if wire.head is None or wire.stubbed:
+        return min(_to_line(point, end.point, end.point_outside(STUB_LENGTH)) for end in wire.ends)
     path = curve(wire.tail, wire.head)
     return min(
         _to_line(point, path.pointAtPercent(step / 12), path.pointAtPercent((step + 1) / 12)) for step in range(12)
@@ -144,6 +144,6 @@ def _may_pair(edge: GraphEdge, exact: bool) -> bool:
 
 
 def _to_line(point: QPointF, start: QPointF, stop: QPointF) -> float:
-    way = stop - start
-    share = QPointF.dotProduct(point - start, way) / (QPointF.dotProduct(way, way) or 1)
-    return QLineF(point, start + way * min(max(share, 0), 1)).length()
+    direction = stop - start
+    share = QPointF.dotProduct(point - start, direction) / (QPointF.dotProduct(direction, direction) or 1)
+    return QLineF(point, start + direction * min(max(share, 0), 1)).length()

@@ -14,9 +14,9 @@ from doorsmith_editor.exchange.importers.formats import SUFFIXES
 class MapDrops(QObject):
     """It watches the native window, which hears of a drop before any panel that takes other files does."""
 
-    def __init__(self, window: QWidget, take: Callable[[Path], object]) -> None:
+    def __init__(self, window: QWidget, on_drop: Callable[[Path], object]) -> None:
         super().__init__(window)
-        self._take = take
+        self._on_drop = on_drop
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -31,9 +31,9 @@ class MapDrops(QObject):
         event.acceptProposedAction()
         if event.type() == QEvent.Type.Drop:
             # Later, so that the program that the files came from is not held up by a dialog.
-            QTimer.singleShot(0, self, partial(self._take_all, files))
+            QTimer.singleShot(0, self, partial(self._handle_files, files))
         return True
 
-    def _take_all(self, files: list[Path]) -> None:
+    def _handle_files(self, files: list[Path]) -> None:
         for file in files:
-            self._take(file)
+            self._on_drop(file)

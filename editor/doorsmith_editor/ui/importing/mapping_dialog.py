@@ -14,8 +14,9 @@ from doorsmith_editor.ui.widgets.basic import column, label, named, row
 
 _ROLES = {"none": "Plain entity", "door": "Door", "pickup": "Key or pickup", "player": "Player start", "place": "Place"}
 _MOVEMENTS = {"top-down": "Top-down", "platformer": "Platformer", "grid": "A cell at a time"}
-_LONGEST = 40
-_TALLEST_LIST, _WIDEST_LIST = 400, 1000
+_MAX_NAME_LENGTH = 40
+_MAX_LIST_HEIGHT = 400
+_MAX_LIST_WIDTH = 1000
 
 
 class MappingDialog(QDialog):
@@ -31,10 +32,11 @@ class MappingDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {file_name}")
-        self._offer, self._match = offer, match
+        self._offer = offer
+        self._match = match
         self._targets = [None, *(each for each in earlier if each.scenes or each is match)]
-        self._movement = _chooser("The player moves", _MOVEMENTS)
-        self._roles = {kind.name: _chooser(kind.name, _ROLES) for kind in offer.kinds}
+        self._movement = _combo("The player moves", _MOVEMENTS)
+        self._roles = {kind.name: _combo(kind.name, _ROLES) for kind in offer.kinds}
         self._choices = {x.key: named(QCheckBox(x.label.replace("&", "&&")), x.key) for x in offer.choices}
         self._about = label("", "dim", True)
         self._target = named(QComboBox(), "Import as")
@@ -42,7 +44,8 @@ class MappingDialog(QDialog):
         self._target.setCurrentIndex(self._targets.index(match))
         self._target.currentIndexChanged.connect(self._show_answers)
         self._show_answers()
-        cancel, accept = QPushButton("Cancel", autoDefault=False), named(QPushButton("Import", default=True), "Import")
+        cancel = QPushButton("Cancel", autoDefault=False)
+        accept = named(QPushButton("Import", default=True), "Import")
         cancel.clicked.connect(self.reject)
         accept.clicked.connect(self.accept)
         buttons = row(None, cancel, accept, spacing=8)
@@ -88,7 +91,7 @@ class MappingDialog(QDialog):
             grid.addWidget(label("What each type becomes", "heading"), 0, 0, 1, 3)
         for line, kind in enumerate(offer.kinds, 1):
             for place, widget in enumerate(
-                (label(_short(kind.name)), label(counted(kind.count, "object"), "dim"), self._roles[kind.name])
+                (label(_truncated(kind.name)), label(counted(kind.count, "object"), "dim"), self._roles[kind.name])
             ):
                 grid.addWidget(widget, line, place)
         for heading, choices in groupby(offer.choices, lambda choice: choice.heading):
@@ -101,25 +104,27 @@ class MappingDialog(QDialog):
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QScrollArea.Shape.NoFrame)
         area.setWidget(page)
-        if page.sizeHint().height() > _TALLEST_LIST:
+        if page.sizeHint().height() > _MAX_LIST_HEIGHT:
             grid.setContentsMargins(0, 0, 8, 0)  # clear of the scroll bar
-        area.setMinimumWidth(min(page.sizeHint().width() + area.verticalScrollBar().sizeHint().width(), _WIDEST_LIST))
-        area.setMinimumHeight(min(page.sizeHint().height() + 4, _TALLEST_LIST))
+        area.setMinimumWidth(
+            min(page.sizeHint().width() + area.verticalScrollBar().sizeHint().width(), _MAX_LIST_WIDTH)
+        )
+        area.setMinimumHeight(min(page.sizeHint().height() + 4, _MAX_LIST_HEIGHT))
         return area
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
+def _truncated(text: str) -> str:
+    return text if len(text) <= _MAX_NAME_LENGTH else f"{text[: _MAX_NAME_LENGTH - 1]}…"
 
 
 def _target_title(past: PastImport | None) -> str:
     if past is None:
         return "New scenes"
-    scenes = _short(", ".join(scene.model.title for scene in past.scenes))
-    return f"An update of {scenes} (from {_short(past.record.source)})"
+    scenes = _truncated(", ".join(scene.model.title for scene in past.scenes))
+    return f"An update of {scenes} (from {_truncated(past.record.source)})"
 
 
-def _chooser(name: str, titles: dict[str, str]) -> QComboBox:
+def _combo(name: str, titles: dict[str, str]) -> QComboBox:
     box = named(QComboBox(), name)
     for value, title in titles.items():
         box.addItem(title, value)

@@ -29,14 +29,16 @@ class ReportPage(QWidget):
                 self._add(f"•\t{line}", is_heading=False)
 
     def _add(self, line: str, is_heading: bool) -> None:
-        cursor, block, letters = self.text.textCursor(), QTextBlockFormat(), QTextCharFormat()
+        cursor = self.text.textCursor()
+        block = QTextBlockFormat()
+        characters = QTextCharFormat()
         block.setTopMargin(18 if is_heading else 6)
         if not is_heading:  # wrapped lines hang clear of the bullet
             block.setLeftMargin(_INDENT)
             block.setTextIndent(-_INDENT)
-        letters.setFontWeight(QFont.Weight.Bold if is_heading else QFont.Weight.Normal)
+        characters.setFontWeight(QFont.Weight.Bold if is_heading else QFont.Weight.Normal)
         cursor.movePosition(cursor.MoveOperation.End)
         if cursor.position():
             cursor.insertBlock(block)
-        cursor.insertText(line, letters)
+        cursor.insertText(line, characters)
         self.text.moveCursor(cursor.MoveOperation.Start)

@@ -10,10 +10,11 @@ if TYPE_CHECKING:
     from doorsmith_editor.exchange.importers.apply_import import ImportPlan
 
 
-def show_import_result(space: Workspace, plan: "ImportPlan") -> str:
+def show_import_result(workspace: Workspace, plan: "ImportPlan") -> str:
     """Open the report in a tab, behind the graph unless scenes went or there are conflicts. Gives a notice."""
-    notes, conflicts = plan.imported.notes, plan.update.conflicts
-    page = space.tabs.show_one(ReportPage, ReportPage, "import")
+    notes = plan.imported.notes
+    conflicts = plan.update.conflicts
+    page = workspace.tabs.show_single(ReportPage, ReportPage, "import")
     sections = {
         "Scenes removed, since the file no longer has them": plan.update.removed,
         "Conflicts": conflicts,
@@ -21,18 +22,19 @@ def show_import_result(space: Workspace, plan: "ImportPlan") -> str:
         "Left out or approximated": notes,
     }
     page.show_report(plan.summary, sections)
-    startup, made = space.session.project.startup(), {scene.model.id for scene in plan.imported.scenes}
-    if len(made) > 1 and startup and startup.model.id in made:
-        space.play.profile = "game"  # or the first Play of a world would stop at the first room's edge
+    startup = workspace.session.project.startup()
+    created = {scene.model.id for scene in plan.imported.scenes}
+    if len(created) > 1 and startup and startup.model.id in created:
+        workspace.play.profile = "game"  # or the first Play of a world would stop at the first room's edge
     if conflicts:
         return f"{plan.summary}, with {counted(len(conflicts), 'conflict')}."
     if plan.update.removed:
         return f"{plan.summary}."
-    graph = space.tabs.show_graph()
-    if scene := space.session.project.scenes_by_id().get(plan.imported.scenes[0].model.id):
+    graph = workspace.tabs.show_graph()
+    if scene := workspace.session.project.scenes_by_id().get(plan.imported.scenes[0].model.id):
         if node := graph.diagram.nodes.get(scene):
             graph.reveal(node)
-        space.session.select(scene)
+        workspace.session.select(scene)
     return f"{plan.summary}." + (f" The Import report tab has {counted(len(notes), 'note')}." if notes else "")
 
 

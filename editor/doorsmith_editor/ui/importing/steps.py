@@ -22,12 +22,14 @@ class ImportSteps:
     """Making one reads the file, and asks what its types become."""
 
     def __init__(self, parent: QWidget, file: Path, project: ProjectSource | None) -> None:
-        self._parent, self._file = parent, file
+        self._parent = parent
+        self._file = file
         self._reader = reader = self._run("Reading the file", lambda _: open_source(file))
         earlier, match = self._run("Reading the file", lambda _: self._earlier(project)) if project else ([], None)
         dialog = MappingDialog(parent, file.name, reader.offer, earlier, match)
         accepted = dialog.exec()
-        self._options, self._target = dialog.options, dialog.target
+        self._options = dialog.options
+        self._target = dialog.target
         dialog.deleteLater()
         if not accepted:
             raise Cancelled

@@ -17,13 +17,15 @@ from doorsmith_editor.ui.widgets.basic import column, label, row
 
 
 class Inspector(QWidget):
-    logic_wanted = Signal(str)
+    logic_requested = Signal(str)
     """Asks for a section of the wide editor of what is selected."""
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
-        self._session, self._toolbox = session, toolbox
-        self._title, self._kind = label("", "heading"), label("", "dim")
+        self._session = session
+        self._toolbox = toolbox
+        self._title = label("", "heading")
+        self._kind = label("", "dim")
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._scroll = FormArea(session)
         heading = row(self._title, self._kind, margins=(10, 2, 10, 6))
@@ -32,7 +34,7 @@ class Inspector(QWidget):
         self.setMinimumWidth(270)
         self._show_selection()
         session.selection_changed.connect(self._show_selection)
-        session.settled.connect(self._refresh)
+        session.edit_finished.connect(self._refresh)
         toolbox.changed.connect(self._refresh)
 
     def _show_selection(self) -> None:
@@ -41,25 +43,26 @@ class Inspector(QWidget):
         self._scroll.verticalScrollBar().setValue(0)
 
     def _refresh(self) -> None:
-        if self._current_outline() != self._outline:
+        if self._current_structure_key() != self._structure_key:
             self._rebuild()
         else:
             self._title.setText(self._page.title)
             self._form.refresh()
 
-    def _current_outline(self) -> object:
-        return self._page.outline(), self._session.survey.scripts.revision
+    def _current_structure_key(self) -> object:
+        return self._page.structure_key(), self._session.project_index.scripts.revision
 
     def _rebuild(self) -> None:
-        self._outline = self._current_outline()
+        self._structure_key = self._current_structure_key()
         self._form = self._scroll.rebuild(self._page.fill)
-        self._form.logic_wanted.connect(self.logic_wanted)
+        self._form.logic_requested.connect(self.logic_requested)
         self._title.setText(self._page.title)
         self._kind.setText(self._page.kind)
 
 
 def _page_for(session: Session, toolbox: Toolbox) -> InspectorPage:
-    source, names = session.selection.source, session.selection.names
+    source = session.selection.source
+    names = session.selection.names
     if isinstance(source, SceneSource):
         if len(names) != 1:
             return MultiSelectionPage(session, source) if names else ScenePage(session, source, toolbox)

@@ -10,8 +10,9 @@ from doorsmith_editor.ui.rendering.scene_pictures import scene_picture
 from doorsmith_editor.ui.state.session import Session
 
 _SIDES = (64, 128, 256, 512, 1024, 2048)
-_MOST_BYTES = 128 << 20
-_TURN_MS, _REST_MS = 15, 120
+_MAX_BYTES = 128 << 20
+_SLICE_MS = 15
+_PAUSE_MS = 120
 
 
 class Thumbnails(QObject):
@@ -23,52 +24,52 @@ class Thumbnails(QObject):
         self._session = session
         self._images: dict[SceneSource, QImage] = {}
         """The one used last comes last."""
-        self._fresh: dict[SceneSource, int] = {}
+        self._current_sides: dict[SceneSource, int] = {}
         """The longest side of each picture that is up to date."""
-        self._wanted: dict[SceneSource, int] = {}
+        self._requested: dict[SceneSource, int] = {}
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._draw_some)
+        self._timer.timeout.connect(self._draw_requested)
         session.changed.connect(self._on_change)
-        session.art_changed.connect(self._forget_all)
+        session.art_changed.connect(self._invalidate_all)
 
     def get(self, scene: SceneSource, side: float) -> QImage | None:
         """The latest picture, which may be small, stale or missing until `changed`. `side` is its longest, as shown."""
         needed = next((each for each in _SIDES if each >= side), _SIDES[-1])
-        if self._fresh.get(scene, 0) < needed:
-            self._wanted.pop(scene, None)
-            self._wanted[scene] = needed
+        if self._current_sides.get(scene, 0) < needed:
+            self._requested.pop(scene, None)
+            self._requested[scene] = needed
             if not self._timer.isActive():
                 self._timer.start(0)
         if (image := self._images.pop(scene, None)) is not None:
             self._images[scene] = image
         return image
 
-    def rest(self) -> None:
+    def pause(self) -> None:
         """Draw none for a moment, so that a view that is moving stays smooth."""
-        self._timer.start(_REST_MS)
+        self._timer.start(_PAUSE_MS)
 
-    def _draw_some(self) -> None:
+    def _draw_requested(self) -> None:
         if self._session.document.history.in_step:  # those that the graph asked for can wait for a stroke
-            self.rest()
+            self.pause()
             return
         # A few for each turn of the event loop, and those asked for last first, since they are the ones in view.
-        deadline = QDeadlineTimer(_TURN_MS)
-        while self._wanted and not deadline.hasExpired():
-            scene, side = self._wanted.popitem()
+        deadline = QDeadlineTimer(_SLICE_MS)
+        while self._requested and not deadline.hasExpired():
+            scene, side = self._requested.popitem()
             if self._session.has(scene):
                 self._images[scene] = scene_picture(self._session.art_cache, scene, fit=QSize(side, side))
-                self._fresh[scene] = side
+                self._current_sides[scene] = side
                 self.changed.emit(scene)
-        held = sum(image.sizeInBytes() for image in self._images.values())
-        while held > _MOST_BYTES:
+        total_bytes = sum(image.sizeInBytes() for image in self._images.values())
+        while total_bytes > _MAX_BYTES:
             oldest = next(iter(self._images))
-            held -= self._images.pop(oldest).sizeInBytes()
-            self._fresh.pop(oldest, None)
-        if self._wanted:
+            total_bytes -= self._images.pop(oldest).sizeInBytes()
+            self._current_sides.pop(oldest, None)
+        if self._requested:
             self._timer.start(0)
 
-    def _forget_all(self) -> None:
-        self._fresh.clear()
+    def _invalidate_all(self) -> None:
+        self._current_sides.clear()
         self.changed.emit(None)
 
     def _on_change(self, change: DocumentChange) -> None:
@@ -77,13 +78,13 @@ class Thumbnails(QObject):
             and isinstance(change.before, GameModel)
             and change.touches("seed", "scenes")
         ):
-            for scene in [each for each in self._fresh if not each.model.size]:  # their seeds may have changed
-                self._forget(scene)
+            for scene in [each for each in self._current_sides if not each.model.size]:  # their seeds may have changed
+                self._invalidate(scene)
         if isinstance(change, ModelChanged | CellsChanged | FilesChanged) and isinstance(change.source, SceneSource):
-            seen = set(type(change.source.model).model_fields) - {"editor"}
-            if not isinstance(change, ModelChanged) or change.touches(*seen) or not change.touches("editor"):
-                self._forget(change.source)
+            visible_fields = set(type(change.source.model).model_fields) - {"editor"}
+            if not isinstance(change, ModelChanged) or change.touches(*visible_fields) or not change.touches("editor"):
+                self._invalidate(change.source)
 
-    def _forget(self, scene: SceneSource) -> None:
-        if self._fresh.pop(scene, None):
+    def _invalidate(self, scene: SceneSource) -> None:
+        if self._current_sides.pop(scene, None):
             self.changed.emit(scene)

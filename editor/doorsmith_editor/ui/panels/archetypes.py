@@ -14,7 +14,7 @@ from doorsmith_editor.ui.rendering.scene_pictures import sprite_picture
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, empty_note, row, small_button, tooltip
 
-_WORDS = Qt.ItemDataRole.UserRole
+_SEARCH_TEXT = Qt.ItemDataRole.UserRole
 """What a search looks in: the name, and the components."""
 _ICON = 48
 _CELL = QSize(84, 74)
@@ -23,7 +23,7 @@ _CELL = QSize(84, 74)
 class ArchetypePalette(QListWidget):
     """It follows a drag itself, and not through the system, so that the canvas can show the real thing in place."""
 
-    carried = Signal(str, QPoint, bool)
+    dragged = Signal(str, QPoint, bool)
     """The archetype, where the mouse is on the screen, and whether it was let go."""
     picked = Signal(str)
 
@@ -34,53 +34,57 @@ class ArchetypePalette(QListWidget):
         self.setViewMode(QListWidget.ViewMode.IconMode)
         self.setMovement(QListWidget.Movement.Static)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self._grip: tuple[str, QPoint] | None = None
-        self._carrying = False
-        self.divert: Callable[[str, QPoint, bool], bool] = lambda *_: False
-        """Is offered what `carried` would say, and gives True if it takes the drag."""
+        self._drag_start: tuple[str, QPoint] | None = None
+        self._dragging = False
+        self.intercept_drag: Callable[[str, QPoint, bool], bool] = lambda *_: False
+        """Is offered what `dragged` would say, and gives True if it takes the drag."""
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.width() - self.verticalScrollBar().sizeHint().width() - 4
-        self.setGridSize(QSize(room // max(1, room // _CELL.width()), _CELL.height()))
+        available = self.width() - self.verticalScrollBar().sizeHint().width() - 4
+        self.setGridSize(QSize(available // max(1, available // _CELL.width()), _CELL.height()))
         super().resizeEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         item = self.itemAt(event.position().toPoint())
-        self._grip = (
+        self._drag_start = (
             (item.text(), event.position().toPoint()) if item and event.button() == Qt.MouseButton.LeftButton else None
         )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip is None:
+        if self._drag_start is None:
             super().mouseMoveEvent(event)
         elif (
-            self._carrying
-            or (event.position().toPoint() - self._grip[1]).manhattanLength() > QApplication.startDragDistance()
+            self._dragging
+            or (event.position().toPoint() - self._drag_start[1]).manhattanLength() > QApplication.startDragDistance()
         ):
-            self._carrying = True
+            self._dragging = True
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
-            self._carry(self._grip[0], event, False)
+            self._drag_archetype(self._drag_start[0], event, False)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        grip, carrying, self._grip, self._carrying = self._grip, self._carrying, None, False
+        drag_start = self._drag_start
+        dragging = self._dragging
+        self._drag_start = None
+        self._dragging = False
         super().mouseReleaseEvent(event)
         self.viewport().unsetCursor()
-        if grip and carrying:
-            self._carry(grip[0], event, True)
-        elif grip:
-            self.picked.emit(grip[0])
+        if drag_start and dragging:
+            self._drag_archetype(drag_start[0], event, True)
+        elif drag_start:
+            self.picked.emit(drag_start[0])
 
-    def _carry(self, archetype: str, event: QMouseEvent, dropped: bool) -> None:
-        if not self.divert(archetype, event.globalPosition().toPoint(), dropped):
-            self.carried.emit(archetype, event.globalPosition().toPoint(), dropped)
+    def _drag_archetype(self, archetype: str, event: QMouseEvent, dropped: bool) -> None:
+        if not self.intercept_drag(archetype, event.globalPosition().toPoint(), dropped):
+            self.dragged.emit(archetype, event.globalPosition().toPoint(), dropped)
 
 
 class ArchetypesPanel(QWidget):
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
-        self._session, self._toolbox = session, toolbox
+        self._session = session
+        self._toolbox = toolbox
         self.palette_list = ArchetypePalette()
         self._search = QLineEdit(placeholderText="Search, or name a new one", clearButtonEnabled=True)
         self._empty = empty_note(self.palette_list, "Nothing here. Type a name and press +, or drop in an image.")
@@ -95,7 +99,8 @@ class ArchetypesPanel(QWidget):
         self._reload()
 
     def _reload(self) -> None:
-        art_cache, items = self._session.art_cache, self.palette_list
+        art_cache = self._session.art_cache
+        items = self.palette_list
         position = items.verticalScrollBar().value()
         items.clear()
         for name in sorted(source.model.id for source in self._session.project.archetypes.values()):
@@ -107,18 +112,20 @@ class ArchetypesPanel(QWidget):
             item = QListWidgetItem(icon, name, items)
             item.setSizeHint(_CELL)
             parts = art_cache.catalogue.inherited(name)
-            item.setData(_WORDS, " ".join([name, *(each for each in COMPONENTS if getattr(parts, each))]).casefold())
+            item.setData(
+                _SEARCH_TEXT, " ".join([name, *(each for each in COMPONENTS if getattr(parts, each))]).casefold()
+            )
             item.setToolTip(
                 tooltip(f"{name}\nDrag it into a scene, click it to paint with it, or double-click to edit it.")
             )
-            item.setSelected(name == self._toolbox.hand.archetype)
+            item.setSelected(name == self._toolbox.state.archetype)
         self._filter()
         items.verticalScrollBar().setValue(position)
 
     def _follow_selection(self) -> None:
         """However an archetype came to be selected, it is the one that shows as chosen, and that the brush has."""
         model = self._session.selection.source.model
-        if isinstance(model, Archetype) and model.id != self._toolbox.hand.archetype:
+        if isinstance(model, Archetype) and model.id != self._toolbox.state.archetype:
             self._toolbox.set(archetype=model.id)
             for item in self.palette_list.findItems(model.id, Qt.MatchFlag.MatchCaseSensitive):
                 self.palette_list.setCurrentItem(item)
@@ -126,7 +133,7 @@ class ArchetypesPanel(QWidget):
     def _filter(self) -> None:
         items = [self.palette_list.item(index) for index in range(self.palette_list.count())]
         for item in items:
-            item.setHidden(not all(word in item.data(_WORDS) for word in self._search.text().casefold().split()))
+            item.setHidden(not all(word in item.data(_SEARCH_TEXT) for word in self._search.text().casefold().split()))
         self._empty.setVisible(all(item.isHidden() for item in items))
 
     def _pick(self, name: str) -> None:

@@ -20,7 +20,8 @@ class ConsolePanel(QPlainTextEdit):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange:  # a new theme, which has its own red
-            red, block = QTextCharFormat(), self.document().firstBlock()
+            red = QTextCharFormat()
+            block = self.document().firstBlock()
             red.setForeground(QColor(theme.ERROR))
             while block.isValid():
                 cursor = QTextCursor(block)

@@ -33,7 +33,7 @@ class EntitiesPanel(QWidget):
         self.tree.fold_clicked.connect(self._fold)
         self.tree.switch_clicked.connect(self._switch)
         self.tree.dropped.connect(self._set_parent)
-        session.settled.connect(self._reload)
+        session.edit_finished.connect(self._reload)
         session.selection_changed.connect(self._follow)
 
     def show_scene(self, scene: SceneSource | None) -> None:
@@ -46,18 +46,22 @@ class EntitiesPanel(QWidget):
     def _reload(self) -> None:
         if not self.isVisible():
             return
-        scene, tree, search, rows = self._scene, self.tree, self._search.text().strip().casefold(), []
+        scene = self._scene
+        tree = self.tree
+        search = self._search.text().strip().casefold()
+        rows = []
         if scene:
             rows = [EntityRow(name) for name in all_places(self._session.project, scene) if search in name.casefold()]
             rows += entity_rows(self._session.art_cache.catalogue, scene.model.entities, self._opened, search)
         if rows != tree.rows.rows:
-            paths, position = tree.selected_paths(), tree.verticalScrollBar().value()
+            paths = tree.selected_paths()
+            position = tree.verticalScrollBar().value()
             tree.rows.show_rows(rows)
             self._show_selected(paths)
             self._follow()
             tree.verticalScrollBar().setValue(position)
-        advice = "Nothing has that name." if search else "Drag an archetype into the scene."
-        self._empty.setText(advice if scene else "Open a scene to see what is in it.")
+        hint = "Nothing has that name." if search else "Drag an archetype into the scene."
+        self._empty.setText(hint if scene else "Open a scene to see what is in it.")
         self._empty.setVisible(not rows)
         tree.viewport().update()
         self._follow()

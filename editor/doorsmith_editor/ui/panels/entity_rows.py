@@ -14,7 +14,8 @@ from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 
 Index = QModelIndex | QPersistentModelIndex
-INDENT, SWITCH_WIDTH = 16, 28
+INDENT = 16
+SWITCH_WIDTH = 28
 
 
 class EntityRow(NamedTuple):
@@ -62,7 +63,8 @@ class EntityRowsModel(QAbstractListModel):
 
     def show_rows(self, rows: list[EntityRow]) -> None:
         self.beginResetModel()
-        self.rows, self.numbers = rows, {row.path: number for number, row in enumerate(rows)}
+        self.rows = rows
+        self.numbers = {row.path: number for number, row in enumerate(rows)}
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -75,13 +77,17 @@ class EntityRowsModel(QAbstractListModel):
 class EntityRowDelegate(QStyledItemDelegate):
     def __init__(self, session: Session, model: EntityRowsModel) -> None:
         super().__init__(model)
-        self._session, self._model = session, model
+        self._session = session
+        self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, box = self._model.rows[index.row()], option.rect
-        entity, left, top = row.entity, box.x() + 4 + row.depth * INDENT, box.center().y() - 7
+        row = self._model.rows[index.row()]
+        box = option.rect
+        entity = row.entity
+        left = box.x() + 4 + row.depth * INDENT
+        top = box.center().y() - 7
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(box, QColor(theme.CHOSEN))
+            painter.fillRect(box, QColor(theme.SELECTION))
         if row.is_open is not None:
             theme.icon("chevron-down" if row.is_open else "chevron-right", theme.DIM).paint(painter, left, top, 16, 16)
         icon = theme.icon("map-marker-outline", theme.PLACE)
@@ -91,9 +97,9 @@ class EntityRowDelegate(QStyledItemDelegate):
             switch = ("toggle-switch", theme.DIM) if entity.active else ("toggle-switch-off-outline", theme.FAINT)
             theme.icon(*switch).paint(painter, box.right() - SWITCH_WIDTH + 4, top - 1, 18, 18)
         icon.paint(painter, left + INDENT, top, 16, 16)
-        room = QRect(box)
-        room.setLeft(left + INDENT + 22)
-        room.setRight(box.right() - SWITCH_WIDTH)
+        available = QRect(box)
+        available.setLeft(left + INDENT + 22)
+        available.setRight(box.right() - SWITCH_WIDTH)
         painter.setPen(QColor(theme.FAINT if entity and not entity.active else theme.TEXT))
-        text = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, room.width())
-        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
+        text = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, available.width())
+        painter.drawText(available, Qt.AlignmentFlag.AlignVCenter, text)

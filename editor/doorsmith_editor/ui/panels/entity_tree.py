@@ -17,7 +17,8 @@ from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 
-_ROW_HEIGHT, _EDGE = 24, 5
+_ROW_HEIGHT = 24
+_EDGE = 5
 
 
 class EntityTree(QTableView):
@@ -41,8 +42,8 @@ class EntityTree(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
-        self._grip: QPoint | None = None
-        self._over: QPoint | None = None
+        self._drag_start: QPoint | None = None
+        self._drag_point: QPoint | None = None
 
     def selected_paths(self) -> list[str]:
         spans = self.selectionModel().selection().toList()
@@ -51,7 +52,8 @@ class EntityTree(QTableView):
         )
 
     def select_paths(self, paths: list[str]) -> None:
-        numbers, selection = sorted(self.rows.numbers[p] for p in paths if p in self.rows.numbers), QItemSelection()
+        numbers = sorted(self.rows.numbers[p] for p in paths if p in self.rows.numbers)
+        selection = QItemSelection()
         for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
             span = [number for _, number in run]
             selection.select(self.rows.index(span[0]), self.rows.index(span[-1]))
@@ -62,15 +64,16 @@ class EntityTree(QTableView):
             )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        point, here = event.position().toPoint(), self._row_at(event.position().toPoint())
+        point = event.position().toPoint()
+        hit_row = self._row_at(event.position().toPoint())
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
-        if plain and here and here.entity and point.x() >= self.viewport().width() - SWITCH_WIDTH:
-            self.switch_clicked.emit(here)
-        elif plain and here and here.is_open is not None and point.x() < (here.depth + 1) * INDENT + 4:
-            self.fold_clicked.emit(here)
+        if plain and hit_row and hit_row.entity and point.x() >= self.viewport().width() - SWITCH_WIDTH:
+            self.switch_clicked.emit(hit_row)
+        elif plain and hit_row and hit_row.is_open is not None and point.x() < (hit_row.depth + 1) * INDENT + 4:
+            self.fold_clicked.emit(hit_row)
         else:
-            self._grip = point if plain and here else None
-            if not (self._grip and self.selectionModel().isSelected(self.indexAt(point))):
+            self._drag_start = point if plain and hit_row else None
+            if not (self._drag_start and self.selectionModel().isSelected(self.indexAt(point))):
                 super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -78,29 +81,35 @@ class EntityTree(QTableView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
-        if self._grip and (self._over or (point - self._grip).manhattanLength() > QApplication.startDragDistance()):
-            self._over, bar = point, self.verticalScrollBar()
+        if self._drag_start and (
+            self._drag_point or (point - self._drag_start).manhattanLength() > QApplication.startDragDistance()
+        ):
+            self._drag_point = point
+            bar = self.verticalScrollBar()
             bar.setValue(bar.value() + (point.y() > self.viewport().height()) - (point.y() < 0))
             self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        grip, over, self._grip, self._over = self._grip, self._over, None, None
+        drag_start = self._drag_start
+        drag_point = self._drag_point
+        self._drag_start = None
+        self._drag_point = None
         self.viewport().update()
-        if over and self.viewport().rect().contains(over):
-            self.dropped.emit(self._parent_at(over))
-        elif grip and not over and (here := self._row_at(grip)):
-            self.select_paths([here.path])
-            self.activated.emit(self.indexAt(grip))
+        if drag_point and self.viewport().rect().contains(drag_point):
+            self.dropped.emit(self._parent_at(drag_point))
+        elif drag_start and not drag_point and (hit_row := self._row_at(drag_start)):
+            self.select_paths([hit_row.path])
+            self.activated.emit(self.indexAt(drag_start))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self._over and self.viewport().rect().contains(self._over):
-            parent = self._parent_at(self._over)
+        if self._drag_point and self.viewport().rect().contains(self._drag_point):
+            parent = self._parent_at(self._drag_point)
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QColor(theme.ACCENT))
                 box = self.visualRect(self.rows.index(self.rows.numbers[parent])) if parent else self.viewport().rect()
                 painter.drawRect(box.adjusted(0, 0, -1, -1))
-                centre = QPointF(self.viewport().width() / 2, max(10, self._over.y() - _ROW_HEIGHT))
+                centre = QPointF(self.viewport().width() / 2, max(10, self._drag_point.y() - _ROW_HEIGHT))
                 draw_tag(painter, centre, f"Into {parent}" if parent else "No parent")
 
     def _row_at(self, point: QPoint) -> EntityRow | None:
@@ -108,7 +117,7 @@ class EntityTree(QTableView):
 
     def _parent_at(self, point: QPoint) -> str | None:
         """The entity under the mouse. Between two rows, it is the parent of the one whose edge that is."""
-        if (here := self._row_at(point)) is None or here.entity is None:
+        if (hit_row := self._row_at(point)) is None or hit_row.entity is None:
             return None
         inside = point.y() - self.rowViewportPosition(self.rowAt(point.y()))
-        return here.path if _EDGE <= inside < _ROW_HEIGHT - _EDGE else here.parent
+        return hit_row.path if _EDGE <= inside < _ROW_HEIGHT - _EDGE else hit_row.parent

@@ -25,7 +25,7 @@ class HistoryPanel(QListWidget):
         self._icons = theme.icon("circle-small", theme.DIM), theme.icon("content-save-outline", theme.GOOD)
         self.itemClicked.connect(self._go_to)
         self.itemActivated.connect(self._go_to)
-        session.settled.connect(self._reload)
+        session.edit_finished.connect(self._reload)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reload()
@@ -36,15 +36,16 @@ class HistoryPanel(QListWidget):
             self._saved = history.next_undo
         if not self.isVisible():
             return
-        steps, light = enumerate([None, *history.steps]), theme.is_light()
-        rows = [(_words(step), step is self._saved, index > history.position, light) for index, step in steps]
+        steps = enumerate([None, *history.steps])
+        light = theme.is_light()
+        rows = [(_step_text(step), step is self._saved, index > history.position, light) for index, step in steps]
         while self.count() > len(rows):
             self.takeItem(self.count() - 1)
         for index, row in enumerate(rows):
             if index >= len(self._rows) or row != self._rows[index]:
-                words, saved, undone, _ = row
+                text, saved, undone, _ = row
                 item = self.item(index) if index < self.count() else QListWidgetItem(self)
-                item.setText(f"{words}  (saved)" if saved else words)
+                item.setText(f"{text}  (saved)" if saved else text)
                 item.setIcon(self._icons[saved])
                 item.setForeground(QColor(theme.FAINT if undone else theme.TEXT))
         self._rows = rows
@@ -54,7 +55,7 @@ class HistoryPanel(QListWidget):
         self._session.document.history.go_to(self.row(item))
 
 
-def _words(step: UndoStep | None) -> str:
+def _step_text(step: UndoStep | None) -> str:
     if step is None:
         return "As opened"
     scenes = [source.model.title for source in step.edited if isinstance(source, SceneSource)]

@@ -24,7 +24,7 @@ class LayerList(KeyHandlingList):
     def __init__(self) -> None:
         super().__init__()
         self.layers: list[Layer] = []
-        self.setItemDelegate(_Row(self))
+        self.setItemDelegate(_LayerDelegate(self))
 
     def switch_box(self, row: int, field: str) -> QRect:
         box = self.visualItemRect(self.item(row))
@@ -45,7 +45,7 @@ class LayerList(KeyHandlingList):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (found := self._switch_at(event.pos())):
-            QToolTip.showText(event.globalPos(), _look(self.layers[found[0]], found[1])[2], self)
+            QToolTip.showText(event.globalPos(), _switch_appearance(self.layers[found[0]], found[1])[2], self)
             return True
         return super().viewportEvent(event)
 
@@ -55,32 +55,32 @@ class LayerList(KeyHandlingList):
         return next(((row, field) for field in _SWITCHES if self.switch_box(row, field).contains(point)), None)
 
 
-class _Row(QStyledItemDelegate):
+class _LayerDelegate(QStyledItemDelegate):
     def __init__(self, view: LayerList) -> None:
         super().__init__(view)
         self._view = view
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
         super().initStyleOption(option, index)
-        room = self._view.viewport().width() - len(_SWITCHES) * _SIDE - 48
-        option.text = self._view.fontMetrics().elidedText(option.text, Qt.TextElideMode.ElideRight, room)
+        available = self._view.viewport().width() - len(_SWITCHES) * _SIDE - 48
+        option.text = self._view.fontMetrics().elidedText(option.text, Qt.TextElideMode.ElideRight, available)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         super().paint(painter, option, index)
         for field in _SWITCHES:
-            icon, colour, _ = _look(self._view.layers[index.row()], field)
+            icon, colour, _ = _switch_appearance(self._view.layers[index.row()], field)
             box = QRect(0, 0, 16, 16)
             box.moveCenter(self._view.switch_box(index.row(), field).center())
             theme.icon(icon, colour).paint(painter, box)
 
 
-def _look(layer: Layer, field: str) -> tuple[str, str, str]:
+def _switch_appearance(layer: Layer, field: str) -> tuple[str, str, str]:
     """A switch's icon, colour and tooltip."""
     if field == "depth":
-        icon, words = DEPTHS[layer.depth]
-        return icon, theme.FAINT if layer.depth == "below" else theme.TEXT, f"{words}. Click to change that."
+        icon, text = DEPTHS[layer.depth]
+        return icon, theme.FAINT if layer.depth == "below" else theme.TEXT, f"{text}. Click to change that."
     if field == "shared" and layer.shared:
         return "earth", theme.ACCENT, "Every scene has this layer, with these settings. Click to stop sharing it."
     if field == "shared":

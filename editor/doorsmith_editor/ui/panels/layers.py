@@ -21,7 +21,8 @@ class LayersPanel(QWidget):
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
-        self._session, self._toolbox = session, toolbox
+        self._session = session
+        self._toolbox = toolbox
         self._scene: SceneSource | None = None
         self._layers: list[Layer] = []
         self.list = LayerList()
@@ -35,7 +36,7 @@ class LayersPanel(QWidget):
         self._opacity = named(QSlider(Qt.Orientation.Horizontal), "Layer opacity")
         self._opacity.setMaximum(100)
         self._opacity.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._opacity.valueChanged.connect(self._fade)
+        self._opacity.valueChanged.connect(self._set_opacity)
         self.list.switched.connect(self._switch)
         self.setLayout(
             column(
@@ -47,8 +48,8 @@ class LayersPanel(QWidget):
         )
         self.list.currentRowChanged.connect(self._choose)
         self.list.itemChanged.connect(self._edit)
-        self.list.delete_wanted.connect(self._delete)
-        session.settled.connect(self._reload)
+        self.list.delete_requested.connect(self._delete)
+        session.edit_finished.connect(self._reload)
         toolbox.changed.connect(self._reload)
         self._reload()
 
@@ -69,9 +70,9 @@ class LayersPanel(QWidget):
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable | Qt.ItemFlag.ItemIsUserCheckable)
                 item.setCheckState(Qt.CheckState.Checked if layer.visible else Qt.CheckState.Unchecked)
                 item.setToolTip("The box shows or hides it; double-click to rename it.")
-            chosen = self._chosen()
-            self.list.setCurrentRow(self._layers.index(chosen) if chosen else -1)
-            self._opacity.setValue(round(chosen.opacity * 100) if chosen else 100)
+            current = self._current_layer()
+            self.list.setCurrentRow(self._layers.index(current) if current else -1)
+            self._opacity.setValue(round(current.opacity * 100) if current else 100)
         self._opacity.setToolTip(f"Opacity: {self._opacity.value()}%")
         self.list.viewport().update()
         self._empty.setText(
@@ -80,17 +81,18 @@ class LayersPanel(QWidget):
         self._empty.setVisible(not self._layers)
         self._add_button.setEnabled(self._scene is not None)
         for button in (*self._layer_buttons, self._opacity):
-            button.setEnabled(chosen is not None)
+            button.setEnabled(current is not None)
 
-    def _chosen(self) -> Layer | None:
-        return self._toolbox.hand.layer_in(self._scene) if self._scene else None
+    def _current_layer(self) -> Layer | None:
+        return self._toolbox.state.layer_in(self._scene) if self._scene else None
 
     def _choose(self, index: int) -> None:
         if index >= 0:
             self._toolbox.set(layer=self._layers[index].id, paint="tiles")
 
     def _edit(self, item: QListWidgetItem) -> None:
-        layer, visible = self._layers[self.list.row(item)], item.checkState() == Qt.CheckState.Checked
+        layer = self._layers[self.list.row(item)]
+        visible = item.checkState() == Qt.CheckState.Checked
         assert self._scene is not None
         store = partial(layer_edits.set_layer, self._session.document, self._scene)
         with self._session.attempt():
@@ -112,13 +114,13 @@ class LayersPanel(QWidget):
         else:
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            for depth, (icon, words) in reversed(DEPTHS.items()):
+            for depth, (icon, text) in reversed(DEPTHS.items()):
                 colour = theme.ACCENT if depth == layer.depth else theme.DIM
-                menu.addAction(theme.icon(icon, colour), words, partial(self._set, layer, "depth", depth))
+                menu.addAction(theme.icon(icon, colour), text, partial(self._set, layer, "depth", depth))
             menu.popup(self.list.viewport().mapToGlobal(self.list.switch_box(index, field).bottomLeft()))
 
-    def _fade(self, percent: int) -> None:
-        if layer := self._chosen():
+    def _set_opacity(self, percent: int) -> None:
+        if layer := self._current_layer():
             self._set(layer, "opacity", percent / 100)
 
     def _set(self, layer: Layer, field: str, value: object) -> None:
@@ -129,19 +131,19 @@ class LayersPanel(QWidget):
 
     def _add(self) -> None:
         if self._scene:
-            chosen = self._chosen()
+            current = self._current_layer()
             with self._session.attempt():
                 self._toolbox.set(
-                    layer=layer_edits.add_layer(self._session.document, self._scene, chosen.id if chosen else None).id
+                    layer=layer_edits.add_layer(self._session.document, self._scene, current.id if current else None).id
                 )
 
     def _shift(self, by: int, *_: object) -> None:
-        if self._scene and (layer := self._chosen()):
+        if self._scene and (layer := self._current_layer()):
             self._toolbox.set(layer=layer.id)
             layer_edits.shift_layer(self._session.document, self._scene, layer.id, by)
 
     def _delete(self) -> None:
-        if self._scene and (layer := self._chosen()):
+        if self._scene and (layer := self._current_layer()):
             layer_edits.delete_layer(self._session.document, self._scene, layer)
             kept = " Other scenes with tiles on it keep it." if layer.shared else ""
             self._session.notify(f"Deleted the layer {layer.title}.{kept} Undo brings it back.")

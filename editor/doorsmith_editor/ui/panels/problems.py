@@ -16,7 +16,7 @@ _NO_PROBLEMS = "No problems. The project is checked as you edit."
 class ProblemsPanel(QTreeWidget):
     """A click on a problem goes to what is at fault."""
 
-    solver_wanted = Signal()
+    solver_requested = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(columnCount=2)
@@ -58,8 +58,9 @@ class ProblemsPanel(QTreeWidget):
         self._empty.setVisible(not self._problems)
 
     def _go_to(self, item: QTreeWidgetItem) -> None:
-        session, problem = self._session, self._problems[self.indexOfTopLevelItem(item)]
+        session = self._session
+        problem = self._problems[self.indexOfTopLevelItem(item)]
         if problem.code == "unwinnable":
-            self.solver_wanted.emit()
+            self.solver_requested.emit()
         elif not go_to(session, problem.file, problem.where, problem.subject):
             session.notify(f"Mend this in a text editor, and Doorsmith will take it in: {problem}", failed=True)

@@ -14,12 +14,13 @@ _NO_SCENES = "No scenes yet. Add one with the + button."
 
 
 class ScenesPanel(QListWidget):
-    menu_wanted = Signal(QPoint)
+    menu_requested = Signal(QPoint)
 
-    def __init__(self, session: Session, picks: SceneSelection) -> None:
+    def __init__(self, session: Session, scene_selection: SceneSelection) -> None:
         super().__init__()
         self.setIconSize(QSize(16, 16))
-        self._session, self._picks = session, picks
+        self._session = session
+        self._scene_selection = scene_selection
         self._following = False
         self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self._scenes: list[SceneSource] = []
@@ -36,13 +37,14 @@ class ScenesPanel(QListWidget):
         self.itemPressed.connect(self._select)
         self.itemSelectionChanged.connect(self._select)
         self.itemActivated.connect(self._open)
-        session.settled.connect(self._reload)
+        session.edit_finished.connect(self._reload)
         session.selection_changed.connect(self._follow)
-        picks.changed.connect(self._follow)
+        scene_selection.changed.connect(self._follow)
         self._reload()
 
     def _reload(self) -> None:
-        registered, self._scenes = self._session.project.registered(), self._session.project.all_scenes()
+        registered = self._session.project.registered()
+        self._scenes = self._session.project.all_scenes()
         startup = self._session.project.startup()
         shown = [scene.model.title for scene in self._scenes], len(registered), startup
         if shown != self._shown:
@@ -63,7 +65,8 @@ class ScenesPanel(QListWidget):
         if self._following:
             return
         self._following = True
-        scene, picked = self._session.scene, set(self._picks.scenes)
+        scene = self._session.scene
+        picked = set(self._scene_selection.scenes)
         row = self._scenes.index(scene) if scene in self._scenes else -1
         self.setCurrentRow(row, QItemSelectionModel.SelectionFlag.NoUpdate)
         for index, each in enumerate(self._scenes):
@@ -75,11 +78,11 @@ class ScenesPanel(QListWidget):
         rows = sorted(map(self.row, self.selectedItems()), key=lambda row: (row == self.currentRow(), row))
         if rows and not self._following:
             self._following = True
-            self._picks.set(self._scenes[row] for row in rows)
+            self._scene_selection.set(self._scenes[row] for row in rows)
             self._following = False
 
     def _open(self, item: QListWidgetItem) -> None:
         self._session.open_scene(self._scenes[self.row(item)])
 
     def _ask_for_menu(self, point: QPoint) -> None:
-        self.menu_wanted.emit(self.viewport().mapToGlobal(point))
+        self.menu_requested.emit(self.viewport().mapToGlobal(point))

@@ -15,7 +15,7 @@ from doorsmith_editor.ui.widgets.combo import Combo
 from doorsmith_editor.ui.widgets.key_handling_list import KeyHandlingList
 
 _ICON = QSize(88, 64)
-_WORDS: dict[stamp_library.Shelf, tuple[str, str, str]] = {
+_TEXTS: dict[stamp_library.Shelf, tuple[str, str, str]] = {
     "stamps": (
         "Save the selection as a stamp",
         "No stamps yet. Select an area of a scene (Shift+S), then press + to keep its tiles, walls and entities.",
@@ -30,12 +30,13 @@ _WORDS: dict[stamp_library.Shelf, tuple[str, str, str]] = {
 
 
 class StampsPanel(QWidget):
-    save_wanted = Signal(str)
+    save_requested = Signal(str)
     """Carries the shelf."""
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
-        self._session, self._toolbox = session, toolbox
+        self._session = session
+        self._toolbox = toolbox
         self._sources: list[Source[SceneModel]] = []
         self._stale = True
         self._kinds = Combo()
@@ -49,19 +50,19 @@ class StampsPanel(QWidget):
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setEditTriggers(QListWidget.EditTrigger.EditKeyPressed)
         self._empty = empty_note(self.list, "")
-        self._add = small_button("plus", "", lambda: self.save_wanted.emit(self._shelf))
+        self._add = small_button("plus", "", lambda: self.save_requested.emit(self._library))
         self._remove = small_button("trash-can-outline", "Delete it", self._delete)
         header = row(self._kinds, self._remove, self._add, margins=(2, 6, 6, 6))
         self.setLayout(column(header, self.list, margins=(6, 0, 0, 0)))
         self._kinds.currentIndexChanged.connect(self._reload)
-        self.list.itemClicked.connect(self._take)
-        self.list.itemActivated.connect(self._begin_scene)
+        self.list.itemClicked.connect(self._use_stamp)
+        self.list.itemActivated.connect(self._create_scene)
         self.list.itemChanged.connect(self._rename, Qt.ConnectionType.QueuedConnection)
-        self.list.delete_wanted.connect(self._delete)
+        self.list.delete_requested.connect(self._delete)
         session.art_changed.connect(self._reload)
 
-    def show_shelf(self, kind: stamp_library.Shelf) -> None:
-        self._kinds.setCurrentIndex(list(_WORDS).index(kind))
+    def show_library(self, kind: stamp_library.Shelf) -> None:
+        self._kinds.setCurrentIndex(list(_TEXTS).index(kind))
 
     def ask_for_name(self, source: Source[SceneModel]) -> None:
         item = self.list.item(self._sources.index(source))
@@ -74,41 +75,43 @@ class StampsPanel(QWidget):
             self._reload()
 
     @property
-    def _shelf(self) -> stamp_library.Shelf:
-        return list(_WORDS)[self._kinds.currentIndex()]
+    def _library(self) -> stamp_library.Shelf:
+        return list(_TEXTS)[self._kinds.currentIndex()]
 
     def _reload(self) -> None:
         self._stale = not self.isVisible()
         if self._stale:
             return
-        session, (adding, nothing, using) = self._session, _WORDS[self._shelf]
+        session = self._session
+        add_tip, empty_text, usage_tip = _TEXTS[self._library]
         self._sources = sorted(
-            stamp_library.list_saved(session.document, self._shelf).values(), key=lambda each: each.path
+            stamp_library.list_saved(session.document, self._library).values(), key=lambda each: each.path
         )
         with QSignalBlocker(self.list):
             self.list.clear()
             for source in self._sources:
-                piece, size = stamp_library.decode_saved(session.document, source), _ICON * self.devicePixelRatioF()
+                piece = stamp_library.decode_saved(session.document, source)
+                size = _ICON * self.devicePixelRatioF()
                 picture = QPixmap.fromImage(piece_picture(session.art_cache, piece, size))
                 icon = QIcon(picture)
                 icon.addPixmap(picture, QIcon.Mode.Selected)
                 item = QListWidgetItem(icon, source.model.title, self.list)
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                 item.setSizeHint(self.list.gridSize() - QSize(4, 4))
-                item.setToolTip(tooltip(f"{source.model.title}\n{using}"))
-        self._add.setToolTip(adding)
-        self._add.setAccessibleName(adding)
+                item.setToolTip(tooltip(f"{source.model.title}\n{usage_tip}"))
+        self._add.setToolTip(add_tip)
+        self._add.setAccessibleName(add_tip)
         self._remove.setEnabled(bool(self._sources))
-        self._empty.setText(nothing)
+        self._empty.setText(empty_text)
         self._empty.setVisible(not self._sources)
 
-    def _take(self, item: QListWidgetItem) -> None:
-        if self._shelf == "stamps":
+    def _use_stamp(self, item: QListWidgetItem) -> None:
+        if self._library == "stamps":
             piece = stamp_library.decode_saved(self._session.document, self._sources[self.list.row(item)])
             self._toolbox.set(tool="stamp", paint="tiles", piece=piece)
 
-    def _begin_scene(self, item: QListWidgetItem) -> None:
-        if self._shelf == "templates":
+    def _create_scene(self, item: QListWidgetItem) -> None:
+        if self._library == "templates":
             with self._session.attempt():
                 template = self._sources[self.list.row(item)]
                 self._session.open_scene(stamp_library.scene_from_template(self._session.document, template))
@@ -118,7 +121,7 @@ class StampsPanel(QWidget):
         for source, name in list(zip(self._sources, names, strict=True)):
             if name not in ("", source.model.title):
                 with self._session.attempt():
-                    stamp_library.rename(self._session.document, self._shelf, source, name)
+                    stamp_library.rename(self._session.document, self._library, source, name)
         self._reload()
 
     def _delete(self) -> None:
@@ -126,5 +129,5 @@ class StampsPanel(QWidget):
             self._session.notify("Click the one to delete first.")
         else:
             source = self._sources[index]
-            stamp_library.remove(self._session.document, self._shelf, source)
+            stamp_library.remove(self._session.document, self._library, source)
             self._session.notify(f"Deleted {source.model.title}. Undo brings it back.")

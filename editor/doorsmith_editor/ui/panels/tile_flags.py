@@ -20,47 +20,51 @@ _COLOURS = {"solid": "ACCENT", "platform": "PLACE", "ladder": "GOOD"}
 
 def draw_flags(painter: QPainter, box: QRect, info: TileInfo) -> None:
     """A pip in the tile's corner for each mark, in the colour of its tick box's caption."""
-    for index, mark in enumerate(mark for mark in _COLOURS if getattr(info, mark)):
+    for index, flag in enumerate(flag for flag in _COLOURS if getattr(info, flag)):
         pip = QRect(box.left() + 1 + index * 5, box.bottom() - 6, 6, 6)
         painter.fillRect(pip, QColor(theme.over_art(theme.LINE)))
-        painter.fillRect(pip.adjusted(1, 1, -1, -1), QColor(theme.over_art(getattr(theme, _COLOURS[mark]))))
+        painter.fillRect(pip.adjusted(1, 1, -1, -1), QColor(theme.over_art(getattr(theme, _COLOURS[flag]))))
 
 
 class TileFlagBoxes(QWidget):
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
-        self._session, self._toolbox = session, toolbox
-        self._boxes = {mark: named(QCheckBox(mark.capitalize()), f"tile {mark}") for mark in _COLOURS}
-        for mark, box in self._boxes.items():
-            box.setToolTip(tooltip(f"For the chosen tiles. {field_description(TileInfo, mark)}"))
-            box.setProperty("colour", _COLOURS[mark].lower())
+        self._session = session
+        self._toolbox = toolbox
+        self._boxes = {flag: named(QCheckBox(flag.capitalize()), f"tile {flag}") for flag in _COLOURS}
+        for flag, box in self._boxes.items():
+            box.setToolTip(tooltip(f"For the chosen tiles. {field_description(TileInfo, flag)}"))
+            box.setProperty("colour", _COLOURS[flag].lower())
             box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            box.clicked.connect(partial(self._toggle, mark))
+            box.clicked.connect(partial(self._toggle, flag))
         self.setLayout(row(*self._boxes.values(), None, spacing=10, margins=(0, 5, 0, 6)))
         toolbox.changed.connect(self._refresh)
-        session.settled.connect(self._refresh)
+        session.edit_finished.connect(self._refresh)
         self._refresh()
 
     def _chosen(self) -> dict[Tile, TileInfo]:
-        tilesets, stamp = self._session.project.tilesets_by_id(), self._toolbox.hand.stamp or ()
+        tilesets = self._session.project.tilesets_by_id()
+        stamp = self._toolbox.state.stamp or ()
         tiles = {tile for line in stamp for tile in line if tile and tile.tileset in tilesets}
         return {tile: tilesets[tile.tileset].info(tile.column, tile.row) or TileInfo() for tile in sorted(tiles)}
 
     def _refresh(self) -> None:
         chosen = self._chosen().values()
-        for mark, box in self._boxes.items():
+        for flag, box in self._boxes.items():
             box.setEnabled(bool(chosen))
-            box.setChecked(bool(chosen) and all(getattr(info, mark) for info in chosen))
+            box.setChecked(bool(chosen) and all(getattr(info, flag) for info in chosen))
 
-    def _toggle(self, mark: str, *_: object) -> None:
-        session, chosen, on = self._session, self._chosen(), self._boxes[mark].isChecked()
-        label = f"Mark tiles as {'' if on else 'not '}{mark}"
+    def _toggle(self, flag: str, *_: object) -> None:
+        session = self._session
+        chosen = self._chosen()
+        on = self._boxes[flag].isChecked()
+        label = f"Mark tiles as {'' if on else 'not '}{flag}"
         with session.attempt(), session.document.history.step(label):
             for source in session.project.tilesets.values():
                 tiles = dict(source.model.tiles)
                 for tile, info in chosen.items():
                     if tile.tileset == source.model.id:
-                        tiles[key := f"{tile.column},{tile.row}"] = with_value(info, mark, on)
+                        tiles[key := f"{tile.column},{tile.row}"] = with_value(info, flag, on)
                         if not tiles[key].model_fields_set:
                             del tiles[key]
                 if tiles != source.model.tiles:

@@ -21,7 +21,8 @@ from doorsmith_editor.ui.widgets.basic import column, empty_note, row, small_but
 from doorsmith_editor.ui.widgets.combo import Combo
 from doorsmith_editor.ui.widgets.image_drops import ImageDrops
 
-_SMALLEST_CELL, _LARGEST_CELL = 16, 48
+_SMALLEST_CELL = 16
+_LARGEST_CELL = 48
 
 
 class TileSheet(QWidget):
@@ -29,21 +30,23 @@ class TileSheet(QWidget):
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
-        self._session, self._toolbox = session, toolbox
+        self._session = session
+        self._toolbox = toolbox
         self._tileset: Tileset | None = None
         self._count = (0, 0)
         self._cell = QSize(_SMALLEST_CELL, _SMALLEST_CELL)
         self._start: Cell | None = None
         self.setToolTip("Click a tile, or drag over several")
 
-    def show_tileset(self, tileset: Tileset | None, room: int) -> None:
-        self._tileset, self._count = tileset, (0, 0)
+    def show_tileset(self, tileset: Tileset | None, available_width: int) -> None:
+        self._tileset = tileset
+        self._count = (0, 0)
         if tileset and (image := self._session.art_cache.images.get(tileset.image)):
             packed = [cell for cell, info in tileset.special_tiles().items() if info.rect]
             self._count = tileset.sheet_size(image.width(), image.height())
             if packed:
                 self._count = max(x for x, _ in packed) + 1, max(y for _, y in packed) + 1
-            fitting = min(max(room // max(self._count[0], 1), _SMALLEST_CELL), _LARGEST_CELL)
+            fitting = min(max(available_width // max(self._count[0], 1), _SMALLEST_CELL), _LARGEST_CELL)
             width, height = tileset.tile_size
             fitting -= fitting % (width // 2 or 1) if fitting > width else 0  # half steps keep pixel art even
             self._cell = QSize(fitting, max(1, fitting * height // width))
@@ -62,7 +65,8 @@ class TileSheet(QWidget):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._cell.width() < tileset.tile_size[0])
             for y in range(area.top, area.bottom):
                 for x in range(area.left, area.right):
-                    box, source = self.cell_box(x, y), QRect(*tileset.rect(x, y))
+                    box = self.cell_box(x, y)
+                    source = QRect(*tileset.rect(x, y))
                     painter.fillRect(box, QColor(theme.RAISED if (x + y) % 2 else theme.HOVER))
                     if not packed or tileset.info(x, y):
                         size = source.size().scaled(self._cell, Qt.AspectRatioMode.KeepAspectRatio)
@@ -70,7 +74,7 @@ class TileSheet(QWidget):
                     if info := tileset.info(x, y):
                         draw_flags(painter, box, info)
             chosen = QRect()
-            for tile in (tile for tiles in self._toolbox.hand.stamp or () for tile in tiles):
+            for tile in (tile for tiles in self._toolbox.state.stamp or () for tile in tiles):
                 if tile and tile.tileset == tileset.id:
                     chosen |= self.cell_box(tile.column, tile.row)
             if chosen.isValid():
@@ -82,9 +86,10 @@ class TileSheet(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._start and self._tileset:
-            area, name = rect_between(self._start, self._cell_at(event.position().toPoint())), self._tileset.id
+            area = rect_between(self._start, self._cell_at(event.position().toPoint()))
+            name = self._tileset.id
             columns = range(area.left, area.right)
-            self._toolbox.take_stamp([[Tile(name, x, y) for x in columns] for y in range(area.top, area.bottom)])
+            self._toolbox.set_stamp([[Tile(name, x, y) for x in columns] for y in range(area.top, area.bottom)])
 
     def _cell_at(self, point: QPoint) -> Cell:
         x, y = point.x() // self._cell.width(), point.y() // self._cell.height()
@@ -92,29 +97,30 @@ class TileSheet(QWidget):
 
 
 class TilesPanel(QWidget):
-    editor_wanted = Signal()
+    editor_requested = Signal()
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
-        self._session, self._toolbox = session, toolbox
+        self._session = session
+        self._toolbox = toolbox
         self._sources: list[Source[Tileset]] = []
-        self._stamp = toolbox.hand.stamp
+        self._stamp = toolbox.state.stamp
         self.sheet = TileSheet(session, toolbox)
         self._choice = Combo()
         self._choice.setAccessibleName("Tileset")
-        self._marks = TileFlagBoxes(session, toolbox)
+        self._flags = TileFlagBoxes(session, toolbox)
         self._scroll = QScrollArea()
         self._scroll.setWidget(self.sheet)
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._empty = empty_note(self._scroll, "No tiles here. Drop an image here to make a tileset of it.")
         header = row(
             self._choice,
-            small_button("tune-variant", "Edit this tileset", self.editor_wanted.emit),
+            small_button("tune-variant", "Edit this tileset", self.editor_requested.emit),
             small_button("plus", "Add a tileset from an image", self.ask_for_image),
             margins=(0, 6, 6, 6),
         )
-        self.setLayout(column(header, self._scroll, self._marks, margins=(8, 0, 0, 0)))
-        ImageDrops(self, self._take_image)
+        self.setLayout(column(header, self._scroll, self._flags, margins=(8, 0, 0, 0)))
+        ImageDrops(self, self._add_dropped_image)
         self._choice.activated.connect(self._show)
         session.art_changed.connect(self._reload)
         toolbox.changed.connect(self._follow_stamp)
@@ -159,13 +165,13 @@ class TilesPanel(QWidget):
         self.sheet.show_tileset(source.model if source else None, self.width() - 20)
         self._empty.setVisible(self.sheet.size().isEmpty())
 
-    def _take_image(self, file: Path) -> None:
+    def _add_dropped_image(self, file: Path) -> None:
         with self._session.attempt():
             self.prefer([add_tileset(self._session.document, file).model.id])
-            self.editor_wanted.emit()
+            self.editor_requested.emit()
 
     def _follow_stamp(self) -> None:
-        if (stamp := self._toolbox.hand.stamp) is not self._stamp:
+        if (stamp := self._toolbox.state.stamp) is not self._stamp:
             self._stamp = stamp
             self.prefer([tile.tileset for tiles in stamp or () for tile in tiles if tile])
             self.sheet.update()

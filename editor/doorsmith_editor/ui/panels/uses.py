@@ -32,8 +32,10 @@ class UsesPanel(QWidget):
         super().__init__()
         self._session = session
         self._thing: Symbol | None = None
-        self._offered: list[Symbol] = []
-        self._kind, self._name, self._count = named(Combo(), "kind"), named(Combo(), "name"), label("", "dim")
+        self._candidates: list[Symbol] = []
+        self._kind = named(Combo(), "kind")
+        self._name = named(Combo(), "name")
+        self._count = label("", "dim")
         self._kind.addItems(list(_KINDS.values()))
         self.new_name = named(QLineEdit(placeholderText="A new name"), "new name")
         self._rename = named(QPushButton("Rename"), "rename")
@@ -48,8 +50,8 @@ class UsesPanel(QWidget):
         self.setLayout(column(bar, self.listing))
         self._kind.activated.connect(self._choose_kind)
         self._name.activated.connect(self._choose_name)
-        self._rename.clicked.connect(self._give_new_name)
-        self.new_name.returnPressed.connect(self._give_new_name)
+        self._rename.clicked.connect(self._rename_everywhere)
+        self.new_name.returnPressed.connect(self._rename_everywhere)
         self.listing.itemClicked.connect(self._go_to)
         self.listing.itemActivated.connect(self._go_to)
         session.problems_changed.connect(self._reload)  # which is soon after an edit, and never during one
@@ -65,17 +67,20 @@ class UsesPanel(QWidget):
     def _reload(self) -> None:
         if not self.isVisible():
             return
-        project, kind = self._session.project, list(_KINDS)[self._kind.currentIndex()]
+        project = self._session.project
+        kind = list(_KINDS)[self._kind.currentIndex()]
         scene = (self._thing and self._thing.scene) or (self._session.scene and self._session.scene.model.id)
-        self._offered = all_symbols(project, kind, scene or None)
-        if self._thing not in self._offered:
-            self._thing = next(iter(self._offered), None)
+        self._candidates = all_symbols(project, kind, scene or None)
+        if self._thing not in self._candidates:
+            self._thing = next(iter(self._candidates), None)
         titles = {name: each.model.title for name, each in project.scenes_by_id().items()}
         self._name.clear()
-        for thing in self._offered:
-            home = titles.get(thing.name if kind == "scene" else thing.scene or "")
-            self._name.addItem(f"{thing.name}  ({home})" if home and home != thing.name else thing.name)
-        self._name.setCurrentIndex(self._offered.index(self._thing) if self._thing else -1)
+        for thing in self._candidates:
+            scene_title = titles.get(thing.name if kind == "scene" else thing.scene or "")
+            self._name.addItem(
+                f"{thing.name}  ({scene_title})" if scene_title and scene_title != thing.name else thing.name
+            )
+        self._name.setCurrentIndex(self._candidates.index(self._thing) if self._thing else -1)
         uses = all_uses(project, self._thing) if self._thing else []
         self.listing.show_uses(project, uses)
         self._count.setText(counted(len(uses), "use") if uses else "")
@@ -88,15 +93,17 @@ class UsesPanel(QWidget):
         self._reload()
 
     def _choose_name(self, index: int) -> None:
-        self.show_uses(self._offered[index])
+        self.show_uses(self._candidates[index])
 
-    def _give_new_name(self) -> None:
-        session, thing, name = self._session, self._thing, self.new_name.text().strip()
+    def _rename_everywhere(self) -> None:
+        session = self._session
+        thing = self._thing
+        name = self.new_name.text().strip()
         if thing is None or not name:
             self.new_name.setFocus()
             return
         with session.attempt():
-            scene = session.survey.by_id.get(thing.scene or "") if thing.kind == "target" else None
+            scene = session.project_index.by_id.get(thing.scene or "") if thing.kind == "target" else None
             selected = session.selected_in(scene) if scene else ()
             rename.rename(session.document, thing, name)
             if scene and thing.name in selected:

@@ -35,7 +35,7 @@ class LiveEdits(QObject):
         self._scripts: dict[str, object] = {}
         self._timer = QTimer(self, interval=_LOOK_MS)
         self._timer.timeout.connect(self._look)
-        session.settled.connect(self._note_edit)
+        session.edit_finished.connect(self._note_edit)
         play.started.connect(self._begin)
         play.stopped.connect(self._end)
 

@@ -33,25 +33,27 @@ class ArtCache:
             self.catalogue.inherited(archetype), is_player=archetype == self.project.game.model.player
         )
 
-    def crowd(self, entities: tuple[Placement, ...]) -> SpriteBatch:
+    def sprite_batch(self, entities: tuple[Placement, ...]) -> SpriteBatch:
         """A row for each entity, in order, and after them one for each of their children."""
-        plain: dict[str | None, tuple[int, float]] = {}
+        by_archetype: dict[str | None, tuple[int, float]] = {}
         children: list[tuple[float, ...]] = []
 
-        def look_and_feet(parts: Components) -> tuple[int, float]:
+        def look_and_foot_offset(parts: Components) -> tuple[int, float]:
             return self.sprites.looks.index(authored_appearance(parts)), parts.body.size[1] / 2 if parts.body else 0.0
 
         def row(entity: Placement) -> tuple[float, ...]:
             overrides = bool(entity.components.model_fields_set)
-            if overrides or (found := plain.get(entity.archetype)) is None:
-                found = look_and_feet(parts := self.catalogue.components(entity))
+            if overrides or (found := by_archetype.get(entity.archetype)) is None:
+                found = look_and_foot_offset(parts := self.catalogue.components(entity))
                 if parts.children:
                     members = resolve_hierarchy(entity, self.catalogue.resolved)[1:]
-                    children.extend((*m.pos, *look_and_feet(m.components), FACINGS.index(m.facing)) for m in members)
+                    children.extend(
+                        (*m.pos, *look_and_foot_offset(m.components), FACINGS.index(m.facing)) for m in members
+                    )
                 elif not overrides:
-                    plain[entity.archetype] = found
+                    by_archetype[entity.archetype] = found
             return *entity.pos, *found, FACINGS.index(entity.facing)
 
         table = np.array([*map(row, entities), *children]).reshape(-1, 5)
-        still = np.zeros(len(table), np.bool_)
-        return SpriteBatch(table[:, :2], table[:, 3], table[:, 2].astype(np.int32), table[:, 4].astype(np.int8), still)
+        moving = np.zeros(len(table), np.bool_)
+        return SpriteBatch(table[:, :2], table[:, 3], table[:, 2].astype(np.int32), table[:, 4].astype(np.int8), moving)

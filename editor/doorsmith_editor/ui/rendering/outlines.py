@@ -12,8 +12,8 @@ from doorsmith.backends.qt.view import View
 from doorsmith.model.scene.tilemap import Mask
 from doorsmith_editor.ui.style import theme
 
-_MOST_EDGES = 3000
-_MOST_WIDE_FRAMES = 300
+_MAX_EDGES = 3000
+_MAX_WIDE_FRAMES = 300
 
 
 def outline(painter: QPainter, box: QRectF, colour: str | None = None, fill: int = 0) -> None:
@@ -25,7 +25,7 @@ def outline_all(painter: QPainter, boxes: Sequence[QRectF], colour: str, fill: i
     colour = theme.over_art(colour)
     painter.setBrush(theme.translucent(colour, fill) if fill else Qt.BrushStyle.NoBrush)
     # Wide lines are slow to draw, so a great many frames are thin.
-    for pen in _pens(colour) if len(boxes) <= _MOST_WIDE_FRAMES else [QPen(QColor(colour), 0)]:
+    for pen in _pens(colour) if len(boxes) <= _MAX_WIDE_FRAMES else [QPen(QColor(colour), 0)]:
         painter.setPen(pen)
         painter.drawRects(boxes)
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -39,7 +39,7 @@ def draw_mask(painter: QPainter, box: QRectF, mask: Mask, colour: str, fill: int
         painter.drawImage(box, image_of(mask * np.uint32(tint)))
     width, height = box.width() / mask.shape[1], box.height() / mask.shape[0]
     sides = [np.argwhere(np.diff(mask, axis=axis, prepend=False, append=False)) for axis in (0, 1)]
-    if sum(map(len, sides)) <= _MOST_EDGES:
+    if sum(map(len, sides)) <= _MAX_EDGES:
         lines = [
             QLineF(x, y, x + dx, y + dy)
             for cells, (dx, dy) in zip(sides, ((width, 0), (0, height)), strict=True)
@@ -53,8 +53,10 @@ def draw_mask(painter: QPainter, box: QRectF, mask: Mask, colour: str, fill: int
 @contextmanager
 def device_view(painter: QPainter, shift: QPointF | None = None) -> Iterator[View]:
     """For the renderers, which work in device pixels, from a painter that works in scene pixels."""
-    device, ratio = painter.device(), painter.device().devicePixelRatioF()
-    origin, scale = painter.transform().map(shift or QPointF()) * ratio, painter.transform().m11() * ratio
+    device = painter.device()
+    ratio = painter.device().devicePixelRatioF()
+    origin = painter.transform().map(shift or QPointF()) * ratio
+    scale = painter.transform().m11() * ratio
     painter.save()
     try:
         painter.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
@@ -65,7 +67,7 @@ def device_view(painter: QPainter, shift: QPointF | None = None) -> Iterator[Vie
 
 
 def _pens(colour: str) -> Iterator[QPen]:
-    for ink, width in ((QColor(0, 0, 0, 150), 4), (QColor(theme.over_art(colour)), 2)):
-        pen = QPen(ink, width, j=Qt.PenJoinStyle.MiterJoin)
+    for pen_colour, width in ((QColor(0, 0, 0, 150), 4), (QColor(theme.over_art(colour)), 2)):
+        pen = QPen(pen_colour, width, j=Qt.PenJoinStyle.MiterJoin)
         pen.setCosmetic(True)
         yield pen

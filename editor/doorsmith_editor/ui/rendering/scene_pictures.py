@@ -16,7 +16,7 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith.worlds.generated_scene import generate_scene
 from doorsmith_editor.ui.rendering.art_cache import ArtCache
 
-MOST_PIXELS = 16_384 * 16_384
+MAX_PIXELS = 16_384 * 16_384
 SOFTWARE = "Doorsmith"
 """Marks a PNG as drawn here, so that it can be told from art."""
 
@@ -29,7 +29,7 @@ def scene_picture(
     dimensions = tiles.terrain.dimensions
     width, height = dimensions.pixel_size
     scale = min(fit.width() / width, fit.height() / height) if fit else 1
-    if width * height * scale * scale > MOST_PIXELS or max(width, height) * scale > 32_767:
+    if width * height * scale * scale > MAX_PIXELS or max(width, height) * scale > 32_767:
         message = f"its picture would be {width} × {height} pixels, and about 16384 × 16384 is the most"
         raise InputError(Problem("too-large", scene.path, "", message))
     image = QImage(max(1, round(width * scale)), max(1, round(height * scale)), PIXEL_FORMAT)
@@ -39,8 +39,8 @@ def scene_picture(
         if tiles_only:
             tiles.paint(painter, view, "tiles")
         else:
-            crowd = art_cache.crowd(generate_scene(art_cache.project, scene).model.entities)
-            paint_scene(painter, view, tiles, art_cache.sprites, crowd)
+            sprite_batch = art_cache.sprite_batch(generate_scene(art_cache.project, scene).model.entities)
+            paint_scene(painter, view, tiles, art_cache.sprites, sprite_batch)
     return image
 
 
@@ -60,14 +60,15 @@ def piece_picture(art_cache: ArtCache, piece: SceneSource, size: QSize) -> QImag
         has_tiles = any(grid.tilesets for _, grid in tiles.terrain.layers)
         tiles.paint(painter, view, "below" if piece.walls.any() and not has_tiles else "tiles")
         art_cache.sprites.paint(
-            painter, view, dimensions.tile_size, art_cache.crowd(piece.model.entities), markers=True
+            painter, view, dimensions.tile_size, art_cache.sprite_batch(piece.model.entities), markers=True
         )
     return image
 
 
 def sprite_picture(art_cache: ArtCache, look: Appearance, side: int) -> QImage:
     """A look centred in a square, enlarged by a whole number where it is pixel art."""
-    extent, pixels = art_cache.sprites.extent(look), art_cache.project.game.model.tile_size
+    extent = art_cache.sprites.extent(look)
+    pixels = art_cache.project.game.model.tile_size
     scale = side / (max(extent.width, extent.height, 1) * pixels)
     unit = (math.floor(scale) if scale >= 1 else scale) * pixels
     picture = art_cache.sprites.picture(look, max(1, round(extent.width * unit)), max(1, round(extent.height * unit)))

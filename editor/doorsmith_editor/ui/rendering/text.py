@@ -47,12 +47,12 @@ def draw_badge(painter: QPainter, row: QRectF, text: str, colour: str) -> float:
 
 def text_colour_on(colour: str) -> str:
     """The darker or the lighter of the theme's text and ground, whichever stands out."""
-    return max((theme.TEXT, theme.CANVAS), key=lambda ink: abs(_brightness(ink) - _brightness(colour)))
+    return max((theme.TEXT, theme.CANVAS), key=lambda candidate: abs(_brightness(candidate) - _brightness(colour)))
 
 
 def _brightness(colour: str) -> float:
-    shade = QColor(colour)
-    return 0.3 * shade.redF() + 0.59 * shade.greenF() + 0.11 * shade.blueF()
+    rgb = QColor(colour)
+    return 0.3 * rgb.redF() + 0.59 * rgb.greenF() + 0.11 * rgb.blueF()
 
 
 def draw_tag(painter: QPainter, centre: QPointF, text: str, colour: str | None = None) -> None:

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QPainter, QPixmap, QRegion
 from doorsmith.backends.qt.view import View, rectangles
 from doorsmith_editor.ui.style import theme
 
-_MOST_PARTS, _SLACK = 4, 512
+_MAX_STALE_RECTS = 4
+_MARGIN = 512
 
 
 class ViewCache:
@@ -18,13 +19,13 @@ class ViewCache:
     def __init__(self, draw: Callable[[QPainter, View], None]) -> None:
         self._draw = draw
         self._picture = QPixmap()
-        self._corner = QPoint(_SLACK, _SLACK) / 2
+        self._corner = QPoint(_MARGIN, _MARGIN) / 2
         """Where the view lies in the picture, which is a little larger."""
         self._view: View | None = None
         self._settings: object = None
         self._stale = QRegion()
 
-    def forget(self, part: QRectF | None = None) -> None:
+    def invalidate(self, part: QRectF | None = None) -> None:
         """`part` counts in the content's own pixels. None stands for all."""
         if part is None:
             self._view = None
@@ -35,38 +36,45 @@ class ViewCache:
             )
 
     def release(self) -> None:
-        self._picture, self._view = QPixmap(), None
+        self._picture = QPixmap()
+        self._view = None
 
     def paint(self, painter: QPainter, view: View, settings: object = None) -> None:
         """`settings` is whatever else the picture depends on."""
         settings = theme.CANVAS, settings
-        last, whole, room = self._view, QRegion(view.area), view.area.size() + QSize(_SLACK, _SLACK)
-        if self._picture.size() != room:
-            self._picture, last = QPixmap(room), None
+        last = self._view
+        whole = QRegion(view.area)
+        buffer_size = view.area.size() + QSize(_MARGIN, _MARGIN)
+        if self._picture.size() != buffer_size:
+            self._picture = QPixmap(buffer_size)
+            last = None
             self._picture.fill(Qt.GlobalColor.black)  # which also says that it needs no alpha
         if last is None or (last.scale, self._settings) != (view.scale, settings):
             self._stale = whole
         elif not (shift := QPoint(view.x - last.x, view.y - last.y)).isNull():
-            self._slide(shift)
+            self._scroll(shift)
             self._stale = whole.subtracted(whole.subtracted(self._stale).translated(shift))
-        stale, self._stale, self._view, self._settings = self._stale & whole, QRegion(), view, settings
+        stale = self._stale & whole
+        self._stale = QRegion()
+        self._view = view
+        self._settings = settings
         if not stale.isEmpty():
-            stale = stale if stale.rectCount() <= _MOST_PARTS else QRegion(stale.boundingRect())
+            stale = stale if stale.rectCount() <= _MAX_STALE_RECTS else QRegion(stale.boundingRect())
             self._picture.setDevicePixelRatio(ratio := painter.device().devicePixelRatioF())
-            with QPainter(self._picture) as drawing:
-                drawing.setFont(painter.font())
-                drawing.scale(1 / ratio, 1 / ratio)
-                drawing.translate(self._corner)
-                drawing.setClipRegion(stale)
+            with QPainter(self._picture) as buffer_painter:
+                buffer_painter.setFont(painter.font())
+                buffer_painter.scale(1 / ratio, 1 / ratio)
+                buffer_painter.translate(self._corner)
+                buffer_painter.setClipRegion(stale)
                 for part in (parts := rectangles(stale)):
-                    drawing.fillRect(part, QColor(theme.CANVAS))
-                self._draw(drawing, replace(view, stale=parts))
+                    buffer_painter.fillRect(part, QColor(theme.CANVAS))
+                self._draw(buffer_painter, replace(view, stale=parts))
         painter.drawPixmap(view.area, self._picture, view.area.translated(self._corner))
 
-    def _slide(self, shift: QPoint) -> None:
+    def _scroll(self, shift: QPoint) -> None:
         """The view slides over the picture. Only when it runs off an edge are the pixels moved."""
         wanted = self._corner - shift
-        x, y = (_SLACK if each < 0 else 0 if each > _SLACK else each for each in (wanted.x(), wanted.y()))
+        x, y = (_MARGIN if each < 0 else 0 if each > _MARGIN else each for each in (wanted.x(), wanted.y()))
         if (corner := QPoint(x, y)) != wanted:
             self._picture.scroll(x - wanted.x(), y - wanted.y(), self._picture.rect())
         self._corner = corner

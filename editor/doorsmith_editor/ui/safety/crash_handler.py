@@ -10,30 +10,30 @@ from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 
-_LARGEST_LOG = 1 << 20
+_MAX_LOG_BYTES = 1 << 20
 
 
 @contextmanager
-def exceptions_logged(log: Path, tell: Callable[[str], None]) -> Iterator[None]:
-    """`tell` is given a sentence for the person, on the window's thread."""
+def exceptions_logged(log: Path, notify: Callable[[str], None]) -> Iterator[None]:
+    """`notify` is given a sentence for the person, on the window's thread."""
 
-    def note(kind: type[BaseException], error: BaseException | None, trace: TracebackType | None) -> None:
+    def write_to_log(kind: type[BaseException], error: BaseException | None, trace: TracebackType | None) -> None:
         with suppress(OSError), log.open("a", encoding="utf-8", errors="backslashreplace") as stream:
             stream.write(f"\n{datetime.now().astimezone():%Y-%m-%d %H:%M:%S}\n")
             traceback.print_exception(kind, error, trace, file=stream)
 
-    def caught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        note(kind, error, trace)
+    def handle(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        write_to_log(kind, error, trace)
         with suppress(Exception):
-            tell(f"Doorsmith went wrong ({kind.__name__}). Your edits are still here. The details are in {log}")
+            notify(f"Doorsmith went wrong ({kind.__name__}). Your edits are still here. The details are in {log}")
 
     hooks = sys.excepthook, threading.excepthook
-    sys.excepthook = caught
-    threading.excepthook = lambda fault: note(fault.exc_type, fault.exc_value, fault.exc_traceback)
+    sys.excepthook = handle
+    threading.excepthook = lambda fault: write_to_log(fault.exc_type, fault.exc_value, fault.exc_traceback)
     with ExitStack() as stack:
         with suppress(OSError):
             log.parent.mkdir(parents=True, exist_ok=True)
-            if log.exists() and log.stat().st_size > _LARGEST_LOG:
+            if log.exists() and log.stat().st_size > _MAX_LOG_BYTES:
                 log.replace(log.with_suffix(".old.log"))
             if not faulthandler.is_enabled():  # for a crash in compiled code
                 faulthandler.enable(stack.enter_context(log.open("ab")))

@@ -24,31 +24,34 @@ class Recovery(QObject):
 
     def __init__(self, session: Session, banners: Banners, home: Path) -> None:
         super().__init__(session)
-        self._session, self._banners = session, banners
-        self._shelf = home / project_key(session.project.files.root)
-        self._journal = Journal(self._shelf / secrets.token_hex(6), session.document)
+        self._session = session
+        self._banners = banners
+        self._journals_folder = home / project_key(session.project.files.root)
+        self._journal = Journal(self._journals_folder / secrets.token_hex(6), session.document)
         with suppress(OSError):
-            self._shelf.mkdir(parents=True, exist_ok=True)
+            self._journals_folder.mkdir(parents=True, exist_ok=True)
         self._lock = _lock_of(self._journal.folder)
         self._lock.tryLock(0)
         self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
-        self._timer.timeout.connect(self._note)
-        session.settled.connect(self._note_soon)
-        session.about_to_run.connect(self.note_now)
+        self._timer.timeout.connect(self._write)
+        session.edit_finished.connect(self._write_soon)
+        session.about_to_run.connect(self.write_now)
         session.closed.connect(self._close)
-        QTimer.singleShot(0, self, self._look_around)  # by then, the window has let go of the project it had before
+        QTimer.singleShot(
+            0, self, self._check_other_journals
+        )  # by then, the window has let go of the project it had before
 
-    def note_now(self) -> None:
+    def write_now(self) -> None:
         """A script may take the whole process down, so this waits until the edits are on disk."""
         self._timer.stop()
         wait([self._journal.note()])
 
-    def _note_soon(self) -> None:
+    def _write_soon(self) -> None:
         if not self._timer.isActive():  # never put off, or steady work would never be noted
             self._timer.start()
 
-    def _note(self) -> None:
+    def _write(self) -> None:
         if self._session.document.history.in_step:
             self._timer.start()
             return
@@ -64,12 +67,12 @@ class Recovery(QObject):
         self._journal.close()
         self._lock.unlock()
 
-    def _look_around(self) -> None:
-        locks = (lock.with_suffix("") for lock in self._shelf.glob("*.lock"))
+    def _check_other_journals(self) -> None:
+        locks = (lock.with_suffix("") for lock in self._journals_folder.glob("*.lock"))
         if any(folder != self._journal.folder and _is_in_use(folder) for folder in locks):
             text = "This project is open in another Doorsmith window too. Each will take in what the other saves."
             self._banners.ask("twice", text, {"OK": lambda: None})
-        for leftover in leftovers(self._shelf):  # another project's is left alone, as that may be put back
+        for leftover in leftovers(self._journals_folder):  # another project's is left alone, as that may be put back
             if paths := leftover.missing_from(self._session.document):
                 text = describe(leftover, counted(len(paths), "file"))
                 answers: Answers = {
@@ -83,7 +86,7 @@ class Recovery(QObject):
     def _restore(self, leftover: AbandonedJournal) -> bool:
         with self._session.attempt():
             leftover.restore(self._session.document)
-            self.note_now()
+            self.write_now()
             if self._journal.failure is None:
                 discard(leftover.folder)
             self._session.notify("Your edits are back. They are not saved yet.")
@@ -91,9 +94,9 @@ class Recovery(QObject):
         return False
 
 
-def leftovers(shelf: Path, pattern: str = "*") -> Iterator[AbandonedJournal]:
+def leftovers(journals_folder: Path, pattern: str = "*") -> Iterator[AbandonedJournal]:
     """Those whose projects are still at their paths."""
-    for folder in sorted(shelf.glob(pattern)):
+    for folder in sorted(journals_folder.glob(pattern)):
         leftover = AbandonedJournal.read(folder) if folder.is_dir() and not _is_in_use(folder) else None
         if leftover and leftover.belongs_to(ProjectFiles(leftover.root)):
             yield leftover

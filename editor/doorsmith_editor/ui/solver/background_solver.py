@@ -19,8 +19,10 @@ from doorsmith_editor.solver.solving import solve, tours_of
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.tasks.time_sliced import TimeSlicedTask
 
-_DELAY_MS, _POLL_MS = 250, 40
-_MS_A_SCENE, _MOST_MORE_MS = 2, 2000
+_DELAY_MS = 250
+_POLL_MS = 40
+_DELAY_MS_PER_SCENE = 2
+_MAX_EXTRA_DELAY_MS = 2000
 
 
 _Task = tuple[object, Build | str]
@@ -31,14 +33,16 @@ class _Cancelled(Exception):
     pass
 
 
-class _Job(threading.Thread):
+class _SolverThread(threading.Thread):
     """It works only while the window is idle: two threads that both run Python would slow every stroke."""
 
     def __init__(self, build: Build, tours: dict[str, str]) -> None:
         super().__init__(name="doorsmith-solver", daemon=True)
         self.verdict: Verdict | None = None
-        self.may_work, self.cancelled = threading.Event(), False
-        self._build, self._tours = build, tours
+        self.may_work = threading.Event()
+        self.cancelled = False
+        self._build = build
+        self._tours = tours
 
     def run(self) -> None:
         try:
@@ -59,93 +63,99 @@ class BackgroundSolver(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.verdict: Verdict | None = None
-        self.obstacle = ""
+        self.blocked_reason = ""
         """Why there is no verdict, and none on its way."""
         self._session = session
-        self._job: _Job | None = None
+        self._thread: _SolverThread | None = None
         self._collector_pause = ExitStack()
-        self._solved: object = None
-        self._preparing = TimeSlicedTask(self, session.document.history, self._prepare, self._begin)
+        self._solved_inputs: object = None
+        self._prepare_task = TimeSlicedTask(self, session.document.history, self._prepare, self._begin)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._collect)
-        session.settled.connect(self._preparing.stop)  # a check follows, and starts it again
+        session.edit_finished.connect(self._prepare_task.stop)  # a check follows, and starts it again
         session.problems_changed.connect(self._solve_soon)
         session.closed.connect(self.stop)
 
     @property
     def busy(self) -> bool:
-        return self._job is not None
+        return self._thread is not None
 
     def solve_now(self) -> None:
-        self._solved = None
+        self._solved_inputs = None
         self._session.check()
-        self._preparing.stop()
+        self._prepare_task.stop()
         self._begin(run_to_end(self._prepare(asked=True)))
 
     def stop(self) -> None:
-        self._preparing.stop()
-        self._end_job()
+        self._prepare_task.stop()
+        self._stop_thread()
 
-    def _end_job(self) -> None:
-        job, self._job = self._job, None
-        if job:
-            job.cancelled = True
-            job.may_work.set()
-            job.join()
+    def _stop_thread(self) -> None:
+        thread = self._thread
+        self._thread = None
+        if thread:
+            thread.cancelled = True
+            thread.may_work.set()
+            thread.join()
             self._poll.stop()
-            _dispatcher().aboutToBlock.disconnect(self._let_it_work)
-            _dispatcher().awake.disconnect(self._hold_it)
+            _dispatcher().aboutToBlock.disconnect(self._resume_thread)
+            _dispatcher().awake.disconnect(self._pause_thread)
             self._collector_pause.close()
 
     def _solve_soon(self) -> None:
         """Starting over takes a large game a few frames, so it waits for a longer lull in the edits."""
-        self._preparing.start(_DELAY_MS + min(_MS_A_SCENE * len(self._session.survey.registered), _MOST_MORE_MS))
+        self._prepare_task.start(
+            _DELAY_MS + min(_DELAY_MS_PER_SCENE * len(self._session.project_index.registered), _MAX_EXTRA_DELAY_MS)
+        )
 
     def _prepare(self, asked: bool = False) -> IncrementalTask[_Task | None]:
         """None if nothing that the solver reads has changed."""
-        session, project, scenes = self._session, self._session.project, self._session.project.registered()
+        session = self._session
+        project = self._session.project
+        scenes = self._session.project.registered()
         sources: list[Source[Any]] = [project.game, *scenes, *project.archetypes.values(), *project.tilesets.values()]
         errors = any(problem.severity == "error" for problem in session.problems)
-        contents = (
+        inputs = (
             errors,
-            session.survey.scripts.revision,
+            session.project_index.scripts.revision,
             sources,
             [source.revision for source in sources],
             tours_of(project.files),
         )
-        if contents == self._solved:
+        if inputs == self._solved_inputs:
             return None
-        self._end_job()
-        self._solved = None
+        self._stop_thread()
+        self._solved_inputs = None
         if errors:
-            return contents, "Mend the errors under Problems first."
+            return inputs, "Mend the errors under Problems first."
         if not asked and is_solved_only_on_request(project):
-            return contents, "A game this large is solved only when you ask."
+            return inputs, "A game this large is solved only when you ask."
         try:
-            return contents, (yield from session.document.compiler.building_whole_game())
+            return inputs, (yield from session.document.compiler.building_whole_game())
         except InputError as error:
-            return contents, str(error)
+            return inputs, str(error)
 
     def _begin(self, task: _Task | None) -> None:
         if task is None:
             return
-        self._solved, build = task
+        self._solved_inputs, build = task
         if isinstance(build, str):
-            self.obstacle = build
+            self.blocked_reason = build
             self._publish(None)
         else:
             self._collector_pause.enter_context(gc_paused())  # or it could end Qt objects on that thread
-            self._job, self.obstacle = _Job(build, tours_of(self._session.project.files)), ""
-            _dispatcher().aboutToBlock.connect(self._let_it_work)
-            _dispatcher().awake.connect(self._hold_it)
-            self._job.start()
+            self._thread = _SolverThread(build, tours_of(self._session.project.files))
+            self.blocked_reason = ""
+            _dispatcher().aboutToBlock.connect(self._resume_thread)
+            _dispatcher().awake.connect(self._pause_thread)
+            self._thread.start()
             self._poll.start()
         self.changed.emit()
 
     def _collect(self) -> None:
-        if self._job and not self._job.is_alive():
-            verdict = self._job.verdict
-            self._end_job()
+        if self._thread and not self._thread.is_alive():
+            verdict = self._thread.verdict
+            self._stop_thread()
             self._publish(verdict)
             self.changed.emit()
 
@@ -153,13 +163,13 @@ class BackgroundSolver(QObject):
         self.verdict = self._session.verdict = verdict
         self._session.verdict_changed.emit()
 
-    def _let_it_work(self) -> None:
-        if self._job and not (self._session.document.history.in_step or QGuiApplication.mouseButtons()):
-            self._job.may_work.set()
+    def _resume_thread(self) -> None:
+        if self._thread and not (self._session.document.history.in_step or QGuiApplication.mouseButtons()):
+            self._thread.may_work.set()
 
-    def _hold_it(self) -> None:
-        if self._job:
-            self._job.may_work.clear()
+    def _pause_thread(self) -> None:
+        if self._thread:
+            self._thread.may_work.clear()
 
 
 def _dispatcher() -> QAbstractEventDispatcher:

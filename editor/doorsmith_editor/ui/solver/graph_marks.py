@@ -10,7 +10,8 @@ from doorsmith_editor.ui.graph.marks import NodeMark
 
 def marks_for(verdict: Verdict, scenes: Iterable[str], shaded: bool) -> dict[str, NodeMark]:
     """Scenes run from green to violet in the order in which they open up."""
-    marks, last = {}, max(verdict.order.values(), default=0)
+    marks = {}
+    last = max(verdict.order.values(), default=0)
     unreached = {each.scene for each in verdict.unreached if each.kind == "scene"}
     for scene in scenes:
         traps = [trap.message for trap in verdict.traps if scene in (trap.scene, trap.origin)]
@@ -19,8 +20,9 @@ def marks_for(verdict: Verdict, scenes: Iterable[str], shaded: bool) -> dict[str
         elif any(trap.scene == scene for trap in verdict.traps):
             marks[scene] = NodeMark(None, "trap", "\n".join(traps), alarm=True)
         elif shaded and last and scene in verdict.order:
-            context, tint = verdict.order[scene] + 1, QColor.fromHsv(130 + 160 * verdict.order[scene] // last, 190, 230)
+            stage = verdict.order[scene] + 1
+            tint = QColor.fromHsv(130 + 160 * verdict.order[scene] // last, 190, 230)
             marks[scene] = NodeMark(
-                tint.name(), str(context), "\n".join([f"It opens up at stage {context} of {last + 1}.", *traps])
+                tint.name(), str(stage), "\n".join([f"It opens up at stage {stage} of {last + 1}.", *traps])
             )
     return marks

@@ -24,18 +24,20 @@ from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, label, named, row, small_button, tooltip
 
-_MOST_ROWS = 300
+_MAX_ROWS = 300
 _CELL_PADDING = 16
 
 
 class SolverPanel(QWidget):
-    tour_wanted = Signal(str, str)
+    tour_requested = Signal(str, str)
     """Carries a tour's text and a title for it."""
 
-    def __init__(self, session: Session, watcher: BackgroundSolver) -> None:
+    def __init__(self, session: Session, solver: BackgroundSolver) -> None:
         super().__init__()
-        self._session, self.watcher = session, watcher
-        self._icon, self.summary = QLabel(), label("")
+        self._session = session
+        self.solver = solver
+        self._icon = QLabel()
+        self.summary = label("")
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.show_win = named(QPushButton(theme.icon("play"), "Show a win"), "show the win")
         self.show_win.setToolTip("Watch the bot win the game")
@@ -43,7 +45,7 @@ class SolverPanel(QWidget):
         self.shading = named(QCheckBox("Shade the graph"), "shade the graph")
         self.shading.setChecked(True)
         self.shading.setToolTip("Colour and number the scenes in the order in which they open up")
-        again = small_button("refresh", "Solve again", watcher.solve_now)
+        again = small_button("refresh", "Solve again", solver.solve_now)
         self.findings = QTreeWidget(columnCount=2)
         self.findings.setRootIsDecorated(False)
         self.findings.setHeaderHidden(True)
@@ -58,37 +60,40 @@ class SolverPanel(QWidget):
         self.setLayout(column(bar, self.findings))
         self.show_win.clicked.connect(self._show_win)
         self.findings.itemClicked.connect(self._go_to)
-        watcher.changed.connect(self._reload)
+        solver.changed.connect(self._reload)
         self._reload()
 
     def _reload(self) -> None:
-        watcher, verdict = self.watcher, self.watcher.verdict
-        icon, colour = _look(None if watcher.busy else verdict)
+        solver = self.solver
+        verdict = self.solver.verdict
+        icon, colour = _status_icon(None if solver.busy else verdict)
         self._icon.setPixmap(theme.icon(icon, colour).pixmap(18, 18))
         text = (
             "Solving…"
-            if watcher.busy or not (verdict or watcher.obstacle)
+            if solver.busy or not (verdict or solver.blocked_reason)
             else verdict.headline
             if verdict
-            else watcher.obstacle
+            else solver.blocked_reason
         )
         self.summary.setText(text)
         self.summary.setToolTip(tooltip(text))
         for button in (self.show_win, self._keep):
             button.setVisible(bool(verdict and verdict.tour))
         for widget in (self.show_win, self._keep, self.findings):
-            widget.setEnabled(not watcher.busy)
-        if not watcher.busy:
+            widget.setEnabled(not solver.busy)
+        if not solver.busy:
             self._list(verdict)
 
     def _list(self, verdict: Verdict | None) -> None:
         self.findings.clear()
         self._targets = []
         for trap in verdict.traps if verdict else ():
-            play = partial(self.tour_wanted.emit, trap.tour, "A way into a trap") if trap.tour else None
+            play = partial(self.tour_requested.emit, trap.tour, "A way into a trap") if trap.tour else None
             self._add("alert-octagon", theme.ERROR, trap.message, (trap.origin, trap.entity), play)
-        for doubt in verdict.doubts if verdict else ():
-            self._add("help-circle-outline", theme.WARNING, str(doubt), (doubt.scene or "", doubt.entity))
+        for assumption in verdict.doubts if verdict else ():
+            self._add(
+                "help-circle-outline", theme.WARNING, str(assumption), (assumption.scene or "", assumption.entity)
+            )
         for each in verdict.first_unreached if verdict else ():
             self._add("map-marker-off-outline", theme.WARNING, each.message, (each.scene, each.entity))
         for note in verdict.trusted if verdict else ():
@@ -102,7 +107,7 @@ class SolverPanel(QWidget):
         target: tuple[str, str | None] | None,
         play: Callable[[], object] | None = None,
     ) -> None:
-        if len(self._targets) == _MOST_ROWS:
+        if len(self._targets) == _MAX_ROWS:
             return
         self._targets.append(target)
         item = QTreeWidgetItem(self.findings, [text])
@@ -120,16 +125,17 @@ class SolverPanel(QWidget):
 
     def _go_to(self, item: QTreeWidgetItem) -> None:
         target = self._targets[self.findings.indexOfTopLevelItem(item)]
-        if target and (scene := self._session.survey.by_id.get(target[0])):
+        if target and (scene := self._session.project_index.by_id.get(target[0])):
             self._session.open_scene(scene, target[1] if scene.entity(target[1] or "") else None)
 
     def _show_win(self) -> None:
-        if (verdict := self.watcher.verdict) and verdict.tour:
-            self.tour_wanted.emit(verdict.tour, "A way to win")
+        if (verdict := self.solver.verdict) and verdict.tour:
+            self.tour_requested.emit(verdict.tour, "A way to win")
 
     def _keep_tour(self) -> None:
-        session, files = self._session, self._session.project.files
-        if (verdict := self.watcher.verdict) and verdict.tour:
+        session = self._session
+        files = self._session.project.files
+        if (verdict := self.solver.verdict) and verdict.tour:
             taken = (path.removesuffix(".tour") for path in files.find("tours", ".tour"))
             path = f"{unique_name('tours/solved', taken, '_')}.tour"
             with session.document.history.step("Keep the tour"):
@@ -137,7 +143,7 @@ class SolverPanel(QWidget):
             session.notify(f"Added {path}. Save writes it.")
 
 
-def _look(verdict: Verdict | None) -> tuple[str, str]:
+def _status_icon(verdict: Verdict | None) -> tuple[str, str]:
     if verdict is None:
         return "timer-sand", theme.DIM
     if verdict.winnable is False or verdict.traps:

@@ -47,7 +47,7 @@ class ComponentOwner:
     def components(self) -> list[str]:
         return self.shared(lambda parts: [name for name in COMPONENTS if getattr(parts, name) is not None])
 
-    def outline(self) -> object:
+    def structure_key(self) -> object:
         """Differs whenever the form needs other rows."""
         return (
             self.components(),
@@ -72,8 +72,10 @@ class MultiEntityOwner(ComponentOwner):
     """Several entities. `own` and `inherited` are the first one's."""
 
     def __init__(self, session: Session, scene: SceneSource, names: Collection[str]) -> None:
-        self._session, self._scene, self._names = session, scene, set(names)
-        self._seen: tuple[object, object] = (None, None)
+        self._session = session
+        self._scene = scene
+        self._names = set(names)
+        self._cached_for: tuple[object, object] = (None, None)
         self._entities: list[Placement] = []
         self._own: list[Components] = []
         self._resolved: list[Components] = []
@@ -85,14 +87,15 @@ class MultiEntityOwner(ComponentOwner):
         )
 
     def entities(self) -> list[Placement]:
-        model, catalogue = self._scene.model, self._session.art_cache.catalogue
-        if model is not self._seen[0] or catalogue is not self._seen[1]:
-            self._seen = model, catalogue
+        model = self._scene.model
+        catalogue = self._session.art_cache.catalogue
+        if model is not self._cached_for[0] or catalogue is not self._cached_for[1]:
+            self._cached_for = model, catalogue
             # If all are gone, the form is about to go too.
             self._entities = [entity for entity in model.entities if entity.id in self._names] or self._entities
-            kinds = {_likeness(entity): entity for entity in self._entities}.values()
-            self._own = [entity.components for entity in kinds]
-            self._resolved = [catalogue.components(entity) for entity in kinds]
+            representatives = {_sharing_key(entity): entity for entity in self._entities}.values()
+            self._own = [entity.components for entity in representatives]
+            self._resolved = [catalogue.components(entity) for entity in representatives]
         return self._entities
 
     def each_own(self) -> list[Components]:
@@ -105,13 +108,13 @@ class MultiEntityOwner(ComponentOwner):
 
     def edit(self, change: Edit, label: str, merge: Hashable = None) -> None:
         inherited = self._session.art_cache.catalogue.inherited
-        kinds = {_likeness(entity): entity for entity in self.entities()}
-        owns = {key: change(entity.components, inherited(entity.archetype)) for key, entity in kinds.items()}
-        entities = [with_components(entity, owns[_likeness(entity)]) for entity in self.entities()]
+        representatives = {_sharing_key(entity): entity for entity in self.entities()}
+        owns = {key: change(entity.components, inherited(entity.archetype)) for key, entity in representatives.items()}
+        entities = [with_components(entity, owns[_sharing_key(entity)]) for entity in self.entities()]
         set_entities(self._session.document, self._scene, entities, label, merge)
 
 
-def _likeness(entity: Placement) -> Hashable:
+def _sharing_key(entity: Placement) -> Hashable:
     """The same for entities that are made alike, so that thousands cost no more than one."""
     return entity.archetype, id(entity.components) if entity.components.model_fields_set else None
 

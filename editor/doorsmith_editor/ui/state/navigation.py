@@ -5,19 +5,20 @@ import re
 from doorsmith_editor.ui.state.game_sections import GAME_FIELDS
 from doorsmith_editor.ui.state.session import Session
 
-_PART = re.compile(r"(?:entity .*?, )?(?:components\.)?(\w+)(?:(?:\.pages|\.states)?\[(\d+)]|\.(.*))?")
+_FIELD_PATH = re.compile(r"(?:entity .*?, )?(?:components\.)?(\w+)(?:(?:\.pages|\.states)?\[(\d+)]|\.(.*))?")
 """The first field in a problem's place, and the number or the name of a member of it."""
 
 
 def go_to(session: Session, file: str, where: str, subject: str | None) -> bool:
     """Show the editor for it. Gives False if there is none, as for a script."""
-    project, part = session.project, _PART.match(where)
+    project = session.project
+    part = _FIELD_PATH.match(where)
     field, member = (part[1], part[2] or part[3] or "") if part else ("", "")
     owner = project.scenes.get(file) or project.archetypes.get(file)
     if owner and field in ("rules", "timelines", "dialogue", "brain"):
-        session.logic_wanted.emit(owner, subject if file in project.scenes else None, field, member)
+        session.logic_requested.emit(owner, subject if file in project.scenes else None, field, member)
     elif file == project.game.path and field in GAME_FIELDS:
-        session.logic_wanted.emit(project.game, None, field, member)
+        session.logic_requested.emit(project.game, None, field, member)
     elif scene := project.scenes.get(file):
         session.open_scene(scene, subject)
     elif source := project.archetypes.get(file) or project.tilesets.get(file):

@@ -10,7 +10,7 @@ from PySide6.QtCore import QByteArray, QSettings
 from doorsmith.model.project.project import GAME_FILE
 from doorsmith_editor.project.storage.journal import project_key
 
-_MOST_RECENTS = 8
+_MAX_RECENTS = 8
 _KEYS = TypeAdapter(dict[str, list[str]])
 
 _NO_ID = "yes"
@@ -21,7 +21,8 @@ class Preferences:
         self._settings = QSettings(str(folder / "editor.ini"), QSettings.Format.IniFormat)
         self.projects_folder = projects_folder
         """Where new projects are offered a home."""
-        self.journals, self.log = (state_folder or folder) / "recovery", (state_folder or folder) / "editor.log"
+        self.journals = (state_folder or folder) / "recovery"
+        self.log = (state_folder or folder) / "editor.log"
 
     @classmethod
     def of_user(cls) -> "Preferences":
@@ -37,8 +38,8 @@ class Preferences:
         folders = (Path(line) for line in str(self._settings.value("recents", "")).splitlines())
         return [folder for folder in folders if os.path.isfile(folder / GAME_FILE)]  # noqa: PTH113 (it never raises)
 
-    def note_opened(self, folder: Path) -> None:
-        recents = list(dict.fromkeys([folder, *self.recents()]))[:_MOST_RECENTS]
+    def add_recent(self, folder: Path) -> None:
+        recents = list(dict.fromkeys([folder, *self.recents()]))[:_MAX_RECENTS]
         self._settings.setValue("recents", "\n".join(map(str, recents)))
         self._settings.sync()
 
@@ -74,7 +75,7 @@ class Preferences:
     def layout(self, project: Path) -> str:
         return str(self._settings.value(_layout_key(project), ""))
 
-    def note_layout(self, project: Path, layout: str) -> None:
+    def set_layout(self, project: Path, layout: str) -> None:
         self._store(_layout_key(project), layout)
 
     def trusts(self, project: Path, game_id: str | None) -> bool:

@@ -35,7 +35,7 @@ class Selection:
 class Session(QObject):
     changed = Signal(object)
     """Carries a `DocumentChange`."""
-    settled = Signal()
+    edit_finished = Signal()
     """An edit is complete: a step ended, or was undone or redone, or the project was saved."""
     about_to_run = Signal()
     """The project's scripts are about to run, in this process."""
@@ -44,14 +44,14 @@ class Session(QObject):
     selection_changed = Signal()
     problems_changed = Signal()
     verdict_changed = Signal()
-    noticed = Signal(str, bool)
+    notified = Signal(str, bool)
     """Words for the user, and whether they tell of a failure."""
     logged = Signal(str)
-    logic_wanted = Signal(object, object, str, str)
+    logic_requested = Signal(object, object, str, str)
     """Asks for a Logic tab: a source, an entity's id or None, a section and a member of it."""
-    uses_wanted = Signal(object)
+    uses_requested = Signal(object)
     """Asks for the uses of a `Thing` to be listed."""
-    scene_wanted = Signal(object, object)
+    scene_requested = Signal(object, object)
     """Asks for a scene's canvas, and for an entity or a place in it to be shown if the second is not None."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
@@ -59,7 +59,7 @@ class Session(QObject):
         self.document = document
         self.project = document.project
         self.art_cache = ArtCache(self.project)
-        self.survey = ProjectIndex(self.project)
+        self.project_index = ProjectIndex(self.project)
         self.problems: list[Problem] = []
         self.verdict: Verdict | None = None
         """The solver's latest. It stands while the game is being solved again."""
@@ -67,13 +67,13 @@ class Session(QObject):
         self.scene = next(iter(self.project.all_scenes()), None)
         """The scene last opened or selected: the one that Open scene plays."""
         self.ask_to_run: Callable[[], bool] = lambda: True
-        work = partial(find_problems_in_steps, self.survey, document.compiler)
-        self._checking = TimeSlicedTask(self, document.history, work, self._take_problems)
+        work = partial(find_problems_in_steps, self.project_index, document.compiler)
+        self._check_task = TimeSlicedTask(self, document.history, work, self._set_problems)
         self._check_soon()
         document.listeners.append(self._on_change)
 
     def close(self) -> None:
-        self._checking.stop()
+        self._check_task.stop()
         self.closed.emit()
         self.document.listeners.remove(self._on_change)
 
@@ -89,7 +89,7 @@ class Session(QObject):
         return self.selection.names if self.selection.source is scene else ()
 
     def open_scene(self, scene: SceneSource, name: str | None = None) -> None:
-        self.scene_wanted.emit(scene, name)
+        self.scene_requested.emit(scene, name)
 
     def has(self, source: Source[Any]) -> bool:
         project = self.project
@@ -98,11 +98,11 @@ class Session(QObject):
 
     def check(self) -> list[Problem]:
         """At once. The views hear of it, unless a gesture is under way, which may yet be taken back."""
-        problems = find_problems(self.survey, self.document.compiler)
+        problems = find_problems(self.project_index, self.document.compiler)
         if self.document.history.in_step:
             self._check_soon()
         else:
-            self._take_problems(problems)
+            self._set_problems(problems)
         return problems
 
     def all_problems(self) -> list[Problem]:
@@ -116,18 +116,18 @@ class Session(QObject):
             self.about_to_run.emit()
         return agreed
 
-    def look_at_files(self) -> None:
+    def refresh_files(self) -> None:
         """Images, sounds, scripts or tours have changed on disk."""
-        self.survey.scripts.refresh()
+        self.project_index.scripts.refresh()
         self.document.note_files_changed()
 
-    def look_at_scripts(self) -> None:
-        if self.survey.scripts.refresh():
+    def refresh_scripts(self) -> None:
+        if self.project_index.scripts.refresh():
             self._check_soon()
-            self.settled.emit()
+            self.edit_finished.emit()
 
     def notify(self, text: str, failed: bool = False) -> None:
-        self.noticed.emit(text, failed)
+        self.notified.emit(text, failed)
         self.logged.emit(text)
 
     @contextmanager
@@ -141,10 +141,10 @@ class Session(QObject):
             self.notify(f"That value does not fit: {explain_error(GameModel, error.errors()[0])}", failed=True)
 
     def _check_soon(self) -> None:
-        self._checking.start(_CHECK_DELAY_MS)
+        self._check_task.start(_CHECK_DELAY_MS)
 
-    def _take_problems(self, problems: list[Problem]) -> None:
-        self._checking.stop()
+    def _set_problems(self, problems: list[Problem]) -> None:
+        self._check_task.stop()
         self.problems = problems
         self.problems_changed.emit()
 
@@ -153,15 +153,16 @@ class Session(QObject):
             self.art_cache = ArtCache(self.project)
             self.art_changed.emit()
         if isinstance(change, HistoryChanged):
-            self.survey.refresh()
-            self._drop_what_is_gone()
+            self.project_index.refresh()
+            self._prune_selection()
             self._check_soon()
-            self.settled.emit()
+            self.edit_finished.emit()
         else:
             self.changed.emit(change)
 
-    def _drop_what_is_gone(self) -> None:
-        source, names = self.selection.source, self.selection.names
+    def _prune_selection(self) -> None:
+        source = self.selection.source
+        names = self.selection.names
         if self.scene is None or not self.has(self.scene):
             self.scene = next(iter(self.project.all_scenes()), None)
         if not self.has(source):

@@ -11,7 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPainter
 
-_SHARE_OF_BOX = 0.875
+_GLYPH_SCALE = 0.875
 
 
 def glyph(name: str) -> str:
@@ -21,7 +21,7 @@ def glyph(name: str) -> str:
 
 def draw_glyph(painter: QPainter, box: QRect, character: str, colour: str) -> None:
     font = QFont(_font()[0])
-    font.setPixelSize(max(1, round(_SHARE_OF_BOX * box.height())))
+    font.setPixelSize(max(1, round(_GLYPH_SCALE * box.height())))
     font.setStyleStrategy(QFont.StyleStrategy.NoFontMerging | QFont.StyleStrategy.NoSubpixelAntialias)
     painter.save()
     painter.setFont(font)
@@ -35,6 +35,6 @@ def _font() -> tuple[str, dict[str, str]]:
     package = find_spec("qtawesome")
     assert package and package.submodule_search_locations
     fonts = Path(package.submodule_search_locations[0], "fonts")
-    file, names = (max(fonts.glob(f"materialdesignicons6-*.{ending}")) for ending in ("ttf", "json"))
+    file, names = (max(fonts.glob(f"materialdesignicons6-*.{extension}")) for extension in ("ttf", "json"))
     (family, *_) = QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(file)))
     return family, json.loads(names.read_bytes())

@@ -23,9 +23,9 @@ _DARK_AND_LIGHT = MappingProxyType(
         "TEXT": ("#e6e8ec", "#1d2129"),
         "DIM": ("#9aa2b1", "#535c6c"),
         "FAINT": ("#626a7a", "#8b93a2"),
-        "INK": ("#1b1508", "#ffffff"),
+        "ON_ACCENT": ("#1b1508", "#ffffff"),
         "ACCENT": ("#f0a848", "#b45c00"),
-        "CHOSEN": ("#4a3d2a", "#f8e1c0"),
+        "SELECTION": ("#4a3d2a", "#f8e1c0"),
         "ERROR": ("#f47171", "#c22b2b"),
         "WARNING": ("#e8c95a", "#8a6a00"),
         "PLACE": ("#6cc4ff", "#0f6cb8"),
@@ -89,7 +89,9 @@ def translucent(colour: str, alpha: int) -> QColor:
 class _ThemedIcon(QIconEngine):
     def __init__(self, name: str, colour: str) -> None:
         super().__init__()
-        self._name, self._glyph, self._colour = name, glyph(name), colour
+        self._name = name
+        self._glyph = glyph(name)
+        self._colour = colour
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         colour = __getattr__(self._colour.role) if isinstance(self._colour, Colour) else self._colour
@@ -108,12 +110,13 @@ class _ThemedIcon(QIconEngine):
 
 
 def _palette(colours: dict[str, str]) -> QPalette:
-    role, palette = QPalette.ColorRole, QPalette(QColor(colours["raised"]), QColor(colours["panel"]))
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(colours["raised"]), QColor(colours["panel"]))
     for roles, name in {
         (role.WindowText, role.Text, role.ButtonText, role.ToolTipText): "text",
         (role.Base,): "field",
         (role.Highlight, role.Link, role.Accent): "accent",
-        (role.HighlightedText,): "ink",
+        (role.HighlightedText,): "on_accent",
         (role.PlaceholderText,): "faint",
     }.items():
         for each in roles:

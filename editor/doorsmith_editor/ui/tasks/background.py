@@ -13,9 +13,9 @@ from doorsmith.core.gc_pause import gc_paused
 from doorsmith_editor.ui.widgets.basic import column, label, named, row
 
 T = TypeVar("T")
-_QUIET_SECONDS = 0.15
+_OVERLAY_DELAY_SECONDS = 0.15
 _BAR_STEPS = 1000
-_INPUT = frozenset(
+_INPUT_EVENTS = frozenset(
     QEvent.Type[name]
     for name in ("MouseButtonPress", "MouseButtonDblClick", "Wheel", "KeyPress", "ContextMenu", "DragEnter", "Drop")
 )
@@ -36,7 +36,8 @@ class TaskProgress:
 
     def report(self, text: str, share: float | None = None) -> None:
         """`share` is from 0 to 1, or None if it is not known. Raises `Cancelled`."""
-        self.text, self.share = text, share
+        self.text = text
+        self.share = share
         if self.cancelled:
             raise Cancelled
 
@@ -78,7 +79,7 @@ def run_task(parent: QWidget, title: str, work: Callable[[TaskProgress], T], int
     thread = threading.Thread(target=attempt, name=title, daemon=True)
     with gc_paused():  # or it might destroy a widget on the work's thread
         thread.start()
-        thread.join(_QUIET_SECONDS)
+        thread.join(_OVERLAY_DELAY_SECONDS)
         if thread.is_alive():
             window = QApplication.activeModalWidget() or parent.window()
             ProgressOverlay(window, title, progress, thread, interruptible).wait()
@@ -95,21 +96,26 @@ class ProgressOverlay(QFrame):
     ) -> None:
         super().__init__(window)
         self.setObjectName("cover")
-        self._progress, self._thread, self._interruptible = progress, thread, interruptible
+        self._progress = progress
+        self._thread = thread
+        self._interruptible = interruptible
         self._loop = QEventLoop(self)
-        self.detail, self.bar = label("", "dim"), QProgressBar(textVisible=False)
+        self.detail = label("", "dim")
+        self.bar = QProgressBar(textVisible=False)
         self.detail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.cancel = QPushButton("Cancel", autoDefault=False)
         self.cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.cancel.clicked.connect(self._cancel)
-        card, last = named(QFrame(), "floating"), row(self.detail, self.cancel, spacing=12)
+        card = named(QFrame(), "floating")
+        last = row(self.detail, self.cancel, spacing=12)
         last.setStretch(0, 1)
         card.setFixedWidth(420)
         card.setLayout(column(label(title, "heading", wrap=True), self.bar, last, spacing=12, margins=(18,) * 4))
         self.setLayout(column(None, row(None, card, None), None))
 
     def wait(self) -> None:
-        app, timer = QApplication.instance(), QTimer(self, interval=30)
+        app = QApplication.instance()
+        timer = QTimer(self, interval=30)
         assert app is not None
         timer.timeout.connect(self._refresh)
         timer.start()
@@ -133,7 +139,7 @@ class ProgressOverlay(QFrame):
         if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             self._cancel()
         return kind == QEvent.Type.Shortcut or (
-            kind in _INPUT and isinstance(watched, QWidget) and watched is not self.cancel
+            kind in _INPUT_EVENTS and isinstance(watched, QWidget) and watched is not self.cancel
         )
 
     def _cancel(self) -> None:

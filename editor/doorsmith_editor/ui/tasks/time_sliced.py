@@ -10,7 +10,8 @@ from doorsmith.core.incremental import IncrementalTask
 from doorsmith_editor.project.document.history import History
 
 T = TypeVar("T")
-_TURN_MS, _WAIT_MS = 6, 50
+_SLICE_MS = 6
+_WAIT_MS = 50
 
 
 class TimeSlicedTask(QObject, Generic[T]):
@@ -20,29 +21,34 @@ class TimeSlicedTask(QObject, Generic[T]):
         self, parent: QObject, history: History, work: Callable[[], IncrementalTask[T]], done: Callable[[T], object]
     ) -> None:
         super().__init__(parent)
-        self._history, self._work, self._done = history, work, done
+        self._history = history
+        self._work = work
+        self._done = done
         self._steps: IncrementalTask[T] | None = None
         self._delay_ms = 0
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._take_a_turn)
+        self._timer.timeout.connect(self._run_slice)
 
     def start(self, delay_ms: int) -> None:
         """From the beginning."""
-        self._steps, self._delay_ms = None, delay_ms
+        self._steps = None
+        self._delay_ms = delay_ms
         self._timer.start(delay_ms)
 
     def stop(self) -> None:
         self._steps = None
         self._timer.stop()
 
-    def _take_a_turn(self) -> None:
+    def _run_slice(self) -> None:
         if self._history.in_step:
             self.start(self._delay_ms)
             return
         if QGuiApplication.mouseButtons():  # a pan, which changes nothing
             self._timer.start(_WAIT_MS)
             return
-        steps, self._steps, deadline = self._steps or self._work(), None, QDeadlineTimer(_TURN_MS)
+        steps = self._steps or self._work()
+        self._steps = None
+        deadline = QDeadlineTimer(_SLICE_MS)
         try:
             while not deadline.hasExpired():
                 next(steps)

@@ -20,7 +20,7 @@ class Banners(QWidget):
 
     def ask(self, key: str, text: str, answers: Answers) -> None:
         """It takes the place of an earlier one with the same key."""
-        self.withdraw(key)
+        self.remove(key)
         buttons = [named(QPushButton(caption), caption) for caption in answers]
         for button, answer in zip(buttons, answers.values(), strict=True):
             button.clicked.connect(partial(self._answer, key, answer))
@@ -30,16 +30,16 @@ class Banners(QWidget):
         banner.setLayout(line)
         self._column.addWidget(banner)
 
-    def withdraw(self, key: str) -> None:
+    def remove(self, key: str) -> None:
         if banner := self._shown.pop(key, None):
             banner.hide()
             banner.deleteLater()
 
     def clear(self) -> None:
         for key in list(self._shown):
-            self.withdraw(key)
+            self.remove(key)
 
     def _answer(self, key: str, answer: Callable[[], object], *_: object) -> None:
         banner = self._shown.get(key)
         if answer() is not False and self._shown.get(key) is banner:
-            self.withdraw(key)
+            self.remove(key)

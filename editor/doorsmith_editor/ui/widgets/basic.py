@@ -28,9 +28,9 @@ LayoutItem = QWidget | QBoxLayout | None
 
 def label(text: str, role: str = "", wrap: bool = False) -> QLabel:
     """Its text is never taken for markup."""
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    made.setProperty("role", role)
-    return made
+    created = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    created.setProperty("role", role)
+    return created
 
 
 def named(widget: W, name: str) -> W:

@@ -11,9 +11,9 @@ from doorsmith.model.io.project_files import IMAGE_SUFFIXES
 
 
 class ImageDrops(QObject):
-    def __init__(self, widget: QWidget, take: Callable[[Path], object]) -> None:
+    def __init__(self, widget: QWidget, on_drop: Callable[[Path], object]) -> None:
         super().__init__(widget)
-        self._take = take
+        self._on_drop = on_drop
         widget.setAcceptDrops(True)
         widget.installEventFilter(self)
 
@@ -24,5 +24,5 @@ class ImageDrops(QObject):
         if images := [file for file in files if file.suffix.lower() in IMAGE_SUFFIXES]:
             event.acceptProposedAction()
             for image in images if event.type() == QEvent.Type.Drop else ():
-                self._take(image)
+                self._on_drop(image)
         return bool(images)

@@ -10,11 +10,11 @@ DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 class KeyHandlingList(QListWidget):
     """The menus would spend those keys on the scene and on the selected entities."""
 
-    delete_wanted = Signal()
+    delete_requested = Signal()
 
     def event(self, event: QEvent) -> bool:
-        offered = event.type() == QEvent.Type.ShortcutOverride and self.count()
-        if offered and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_F2, *DELETE_KEYS):
+        is_override = event.type() == QEvent.Type.ShortcutOverride and self.count()
+        if is_override and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_F2, *DELETE_KEYS):
             event.accept()
             return True
         return super().event(event)
@@ -23,4 +23,4 @@ class KeyHandlingList(QListWidget):
         if event.key() not in DELETE_KEYS:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
-            self.delete_wanted.emit()
+            self.delete_requested.emit()

@@ -22,6 +22,7 @@ class NoteDelegate(QStyledItemDelegate):
         painter.restore()
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        size, note = super().sizeHint(option, index), index.data(NOTE)
+        size = super().sizeHint(option, index)
+        note = index.data(NOTE)
         width = max(size.width() + 12, 130) + option.fontMetrics.horizontalAdvance(note) if note else size.width()
         return QSize(width, max(size.height(), 24))

@@ -16,7 +16,7 @@ class Toast(QLabel):
         self._over.installEventFilter(self)
         self.hide()
 
-    def say(self, text: str, failed: bool = False) -> None:
+    def show_message(self, text: str, failed: bool = False) -> None:
         self.setText("\n".join(text.splitlines()[:6]))
         self.setProperty("error", failed)
         self.style().polish(self)

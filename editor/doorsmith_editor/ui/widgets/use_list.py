@@ -11,7 +11,7 @@ from doorsmith_editor.project.refactor.text_usages import usages_in_scripts, usa
 from doorsmith_editor.project.refactor.usages import Usage, find_usages
 from doorsmith_editor.ui.style import theme
 
-_MOST_SHOWN = 1000
+_MAX_SHOWN = 1000
 
 
 def all_uses(project: ProjectSource, *things: Symbol) -> list[Usage]:
@@ -28,17 +28,21 @@ class UseList(QTreeWidget):
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
 
     def show_uses(self, project: ProjectSource, uses: Sequence[Usage]) -> None:
-        self.uses = list(uses[:_MOST_SHOWN])
+        self.uses = list(uses[:_MAX_SHOWN])
         self.clear()
         for use in self.uses:
             if scene := project.scenes.get(use.file):
-                icon, home = "map-outline", " › ".join(filter(None, (scene.model.title, use.entity)))
+                icon = "map-outline"
+                owner = " › ".join(filter(None, (scene.model.title, use.entity)))
             elif archetype := project.archetypes.get(use.file):
-                icon, home = "shape-outline", archetype.model.id
+                icon = "shape-outline"
+                owner = archetype.model.id
             elif use.file == project.game.path:
-                icon, home = "gamepad-variant-outline", "Game"
+                icon = "gamepad-variant-outline"
+                owner = "Game"
             else:
-                icon, home = "file-document-outline", use.file
-            item = QTreeWidgetItem(self, [home, use.where.replace(".", " › ")])
+                icon = "file-document-outline"
+                owner = use.file
+            item = QTreeWidgetItem(self, [owner, use.where.replace(".", " › ")])
             item.setIcon(0, theme.icon(icon, theme.DIM))
             item.setForeground(1, QColor(theme.DIM))

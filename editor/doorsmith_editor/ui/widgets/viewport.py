@@ -27,14 +27,14 @@ class Viewport(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.still = ViewCache(self.draw_still)
+        self.view_cache = ViewCache(self.draw_static)
         self.zoom = 1.0
         self.origin = QPointF()
         """Where the content's zero falls in the widget."""
         self._fitting = True
         self._space_held = False
-        self._pan_grip: QPointF | None = None
-        self._wheel = 0
+        self._pan_anchor: QPointF | None = None
+        self._wheel_remainder = 0
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -47,18 +47,19 @@ class Viewport(QWidget):
 
     @property
     def is_panning(self) -> bool:
-        return self._pan_grip is not None
+        return self._pan_anchor is not None
 
     def content(self) -> QRectF:
         raise NotImplementedError
 
-    def draw_still(self, painter: QPainter, view: View) -> None:
+    def draw_static(self, painter: QPainter, view: View) -> None:
         """What changes only with an edit. The painter counts in device pixels."""
         raise NotImplementedError
 
     def device_view(self) -> View:
         ratio = self.devicePixelRatioF()
-        origin, size = (self.origin * ratio).toPoint(), self.size().toSizeF() * ratio
+        origin = (self.origin * ratio).toPoint()
+        size = self.size().toSizeF() * ratio
         return View(self.zoom * ratio, origin.x(), origin.y(), QRect(0, 0, ceil(size.width()), ceil(size.height())))
 
     def visible(self) -> QRectF:
@@ -90,7 +91,7 @@ class Viewport(QWidget):
         self.centre_on(content.center())
         self._fitting = True
 
-    def hold_still(self) -> None:
+    def stop_fitting(self) -> None:
         self._fitting = False
 
     def centre_on(self, point: QPointF) -> None:
@@ -100,8 +101,8 @@ class Viewport(QWidget):
         anchor = QRectF(self.rect()).center() if anchor is None else anchor
         fixed = self.to_content(anchor)
         for _ in range(abs(steps)):
-            further = [level for level in self.zoom_levels if (level - self.zoom) * steps > 0]
-            self.zoom = (min if steps > 0 else max)(further, default=self.zoom)
+            candidates = [level for level in self.zoom_levels if (level - self.zoom) * steps > 0]
+            self.zoom = (min if steps > 0 else max)(candidates, default=self.zoom)
         self._move_origin(anchor - fixed * self.zoom)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -109,12 +110,12 @@ class Viewport(QWidget):
             self.fit()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.still.release()
+        self.view_cache.release()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._wheel += event.angleDelta().y()  # a touchpad sends a notch in many small parts
-        steps = int(self._wheel / 120)
-        self._wheel -= steps * 120
+        self._wheel_remainder += event.angleDelta().y()  # a touchpad sends a notch in many small parts
+        steps = int(self._wheel_remainder / 120)
+        self._wheel_remainder -= steps * 120
         if steps:
             self.zoom_by(steps, event.position())
 
@@ -131,44 +132,45 @@ class Viewport(QWidget):
         if event.button() == Qt.MouseButton.MiddleButton or self._space_held:
             self.start_pan(event)
         else:
-            self.hold_still()
+            self.stop_fitting()
             self.pressed(event)
 
     def start_pan(self, event: QMouseEvent) -> None:
-        self._pan_grip = event.position() - self.origin
+        self._pan_anchor = event.position() - self.origin
         self.setCursor(Qt.CursorShape.ClosedHandCursor)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._pan_grip is not None:
-            self._move_origin(event.position() - self._pan_grip)
+        if self._pan_anchor is not None:
+            self._move_origin(event.position() - self._pan_anchor)
         else:
             self.moved(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pan_grip is not None:
-            self._pan_grip = None
-            self._hold_space(self._space_held)
+        if self._pan_anchor is not None:
+            self._pan_anchor = None
+            self._set_space_held(self._space_held)
         self.released(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
-            self._hold_space(True)
+            self._set_space_held(True)
         else:
             super().keyPressEvent(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
-            self._hold_space(False)
+            self._set_space_held(False)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._hold_space(False)
+        self._set_space_held(False)
 
-    def _hold_space(self, held: bool) -> None:
+    def _set_space_held(self, held: bool) -> None:
         self._space_held = held
-        if self._pan_grip is None:
+        if self._pan_anchor is None:
             self.setCursor(Qt.CursorShape.OpenHandCursor if held else Qt.CursorShape.ArrowCursor)
 
     def _move_origin(self, origin: QPointF) -> None:
-        self.origin, self._fitting = QPointF(origin.toPoint()), False
+        self.origin = QPointF(origin.toPoint())
+        self._fitting = False
         self.status_changed.emit()
         self.update()

@@ -11,7 +11,7 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, empty_note, named
 from doorsmith_editor.ui.window.command_search import CommandSearch, PaletteEntry
 
-_MOST_SHOWN = 60
+_MAX_SHOWN = 60
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
@@ -19,9 +19,9 @@ class CommandPalette(QFrame):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.setObjectName("floating")
-        self._finder = CommandSearch([])
+        self._search = CommandSearch([])
         self._shown: list[PaletteEntry] = []
-        self._had_focus: QWidget | None = None
+        self._previous_focus: QWidget | None = None
         self.search = named(QLineEdit(placeholderText="Find an action, scene, entity, place or archetype"), "Command")
         self.search.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.list = named(QTreeWidget(columnCount=3), "Matches")
@@ -35,7 +35,7 @@ class CommandPalette(QFrame):
         self.list.setColumnWidth(2, 150)
         self._empty = empty_note(self.list, "Nothing has those letters. Try fewer.")
         self.setLayout(column(self.search, self.list, spacing=8, margins=(10,) * 4))
-        self.search.textChanged.connect(self._list)
+        self.search.textChanged.connect(self._refresh)
         self.search.returnPressed.connect(self._run)
         self.list.itemClicked.connect(self._run)
         self.search.installEventFilter(self)
@@ -44,10 +44,11 @@ class CommandPalette(QFrame):
     def offer(self, entries: Sequence[PaletteEntry]) -> None:
         window = self.window()
         self.search.clear()
-        self._finder, self._had_focus = CommandSearch(entries), QApplication.focusWidget()
+        self._search = CommandSearch(entries)
+        self._previous_focus = QApplication.focusWidget()
         width = min(680, window.width() - 40)
         self.setGeometry((window.width() - width) // 2, 72, width, min(400, window.height() - 100))
-        self._list()
+        self._refresh()
         self.show()
         self.raise_()
         window.activateWindow()  # a floating dock may have the keyboard
@@ -55,21 +56,21 @@ class CommandPalette(QFrame):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
-            self._put_away()
+            self._dismiss()
         elif event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
             return True
         elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
             if event.key() == Qt.Key.Key_Escape:
-                self._give_back_focus()
+                self._restore_focus()
                 return True
             if event.key() in _LIST_KEYS:
                 self.list.keyPressEvent(event)
                 return True
         return False
 
-    def _list(self) -> None:
-        self._shown = self._finder.best(self.search.text(), _MOST_SHOWN)
+    def _refresh(self) -> None:
+        self._shown = self._search.best(self.search.text(), _MAX_SHOWN)
         self.list.clear()
         for entry in self._shown:
             item = QTreeWidgetItem(self.list, [entry.title, entry.detail, entry.keys])
@@ -83,14 +84,16 @@ class CommandPalette(QFrame):
 
     def _run(self) -> None:
         if self._shown and (run := self._shown[self.list.currentIndex().row()].run):
-            self._give_back_focus()  # first, since what an action does may depend on it
+            self._restore_focus()  # first, since what an action does may depend on it
             run()
 
-    def _give_back_focus(self) -> None:
-        if self._had_focus and isValid(self._had_focus):
-            self._had_focus.setFocus()
-        self._put_away()
+    def _restore_focus(self) -> None:
+        if self._previous_focus and isValid(self._previous_focus):
+            self._previous_focus.setFocus()
+        self._dismiss()
 
-    def _put_away(self) -> None:
-        self._finder, self._shown, self._had_focus = CommandSearch([]), [], None
+    def _dismiss(self) -> None:
+        self._search = CommandSearch([])
+        self._shown = []
+        self._previous_focus = None
         self.hide()

@@ -31,8 +31,9 @@ def action_entries(keymap: Keymap) -> Iterator[PaletteEntry]:
             )
 
 
-def project_entries(space: Workspace) -> Iterator[PaletteEntry]:
-    session, project = space.session, space.session.project
+def project_entries(workspace: Workspace) -> Iterator[PaletteEntry]:
+    session = workspace.session
+    project = workspace.session.project
     scenes = project.all_scenes()
     for scene in scenes:
         yield PaletteEntry(scene.model.title, "Scene", "map-outline", partial(session.open_scene, scene))
@@ -41,11 +42,14 @@ def project_entries(space: Workspace) -> Iterator[PaletteEntry]:
         ("Tileset", "view-grid-outline", project.tilesets),
     ):
         for source in sources.values():
-            yield PaletteEntry(source.model.id, kind, icon, partial(_inspect, space, partial(session.select, source)))
-    for title in space.docks.panels:
-        yield PaletteEntry(title, "Panel", "dock-window", partial(space.docks.show, title))
+            yield PaletteEntry(
+                source.model.id, kind, icon, partial(_inspect, workspace, partial(session.select, source))
+            )
+    for title in workspace.docks.panels:
+        yield PaletteEntry(title, "Panel", "dock-window", partial(workspace.docks.show, title))
     for scene in sorted(scenes, key=lambda scene: scene is not session.scene):
-        title, go = scene.model.title, partial(session.open_scene, scene)
+        title = scene.model.title
+        go = partial(session.open_scene, scene)
         for name in generate_scene(project, scene).model.places:
             yield PaletteEntry(name, f"Place in {title}", "map-marker", partial(go, name))
         for entity in scene.model.entities:
@@ -54,9 +58,9 @@ def project_entries(space: Workspace) -> Iterator[PaletteEntry]:
             )
 
 
-def _inspect(space: Workspace, select: Callable[[], None]) -> None:
+def _inspect(workspace: Workspace, select: Callable[[], None]) -> None:
     select()
-    space.show_panel(space.inspector)
+    workspace.show_panel(workspace.inspector)
 
 
 class CommandSearch:
@@ -65,22 +69,22 @@ class CommandSearch:
         self._titles = [entry.title.casefold() for entry in entries]
         self._details = [entry.detail.casefold() for entry in entries]
 
-    def best(self, query: str, most: int) -> list[PaletteEntry]:
+    def best(self, query: str, limit: int) -> list[PaletteEntry]:
         """Each word must have its letters in the title, in order, or be part of the detail."""
         costs = {index: 0.0 if entry.run else 1.5 for index, entry in enumerate(self._entries)}
         for word in query.casefold().split():
             # Each letter is sought from the last, with no going back, so a long name cannot make this slow.
-            scattered = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, word)))
-            fits = ((index, self._cost(index, word, scattered)) for index in costs)
+            subsequence = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, word)))
+            fits = ((index, self._cost(index, word, subsequence)) for index in costs)
             costs = {index: costs[index] + cost for index, cost in fits if cost is not None}
-        return [self._entries[index] for index in heapq.nsmallest(most, costs, key=costs.__getitem__)]
+        return [self._entries[index] for index in heapq.nsmallest(limit, costs, key=costs.__getitem__)]
 
-    def _cost(self, index: int, word: str, scattered: re.Pattern[str]) -> float | None:
+    def _cost(self, index: int, word: str, subsequence: re.Pattern[str]) -> float | None:
         title = self._titles[index]
         if (start := title.find(word)) >= 0:
             return (0 if start == 0 else 2 if title[start - 1].isalnum() else 1) + len(title) / 100
         if word in self._details[index]:
             return 3
-        if match := scattered.match(title):
+        if match := subsequence.match(title):
             return 4 + (title[0] != word[0]) + match.end() / 100
         return None

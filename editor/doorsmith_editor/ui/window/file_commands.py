@@ -32,12 +32,14 @@ class FileCommandsHost(Protocol):
 
     def show_document(self, document: Document | None) -> None: ...
 
-    def say(self, text: str, failed: bool = False) -> None: ...
+    def notify(self, text: str, failed: bool = False) -> None: ...
 
 
 class FileCommands:
     def __init__(self, host: FileCommandsHost, parent: QWidget, preferences: Preferences) -> None:
-        self._host, self._parent, self._preferences = host, parent, preferences
+        self._host = host
+        self._parent = parent
+        self._preferences = preferences
         self._maps_folder = ""
 
     def new(self) -> None:
@@ -59,7 +61,7 @@ class FileCommands:
                 create_project(folder, "sample")
                 self._preferences.trust(folder, read_project(folder).game.model.id)
                 self._open(folder)
-                self._host.say(f"This is your own copy of the sample, in {folder}. Press F5 to play it.")
+                self._host.notify(f"This is your own copy of the sample, in {folder}. Press F5 to play it.")
 
     def ask_and_open(self) -> None:
         home = self._preferences.projects_folder
@@ -82,7 +84,7 @@ class FileCommands:
         if chosen:
             self.import_file(Path(chosen))
 
-    def take_dropped(self, file: Path) -> None:
+    def open_dropped(self, file: Path) -> None:
         (self.open if file.name == GAME_FILE else self.import_file)(file)
 
     def import_file(self, file: Path) -> None:
@@ -90,11 +92,12 @@ class FileCommands:
         from doorsmith_editor.ui.importing.steps import ImportSteps
 
         self._maps_folder = str(file.parent)
-        space, plans = self._host.workspace, []
+        workspace = self._host.workspace
+        plans = []
         with self._reporting():
-            steps = ImportSteps(self._parent, file, space.session.project if space else None)
-            if space:
-                plans.append(steps.into(space.session.document))
+            steps = ImportSteps(self._parent, file, workspace.session.project if workspace else None)
+            if workspace:
+                plans.append(steps.into(workspace.session.document))
             else:
                 home = self._preferences.projects_folder
                 dialog = NewProjectDialog(
@@ -103,21 +106,21 @@ class FileCommands:
                 if dialog.exec():
                     self._open(dialog.folder)
                 dialog.deleteLater()
-        if plans and (space := self._host.workspace):
-            self._host.say(show_import_result(space, plans[0]))
+        if plans and (workspace := self._host.workspace):
+            self._host.notify(show_import_result(workspace, plans[0]))
 
     def save(self) -> bool:
-        if space := self._host.workspace:
+        if workspace := self._host.workspace:
             try:
-                conflicts = space.session.document.conflicts()
+                conflicts = workspace.session.document.conflicts()
                 if conflicts and not ask_to_overwrite(self._parent, conflicts):
                     return False
-                space.session.document.save()
+                workspace.session.document.save()
             except InputError as error:
-                self._host.say(f"Not saved; your edits are still here. {error}", failed=True)
+                self._host.notify(f"Not saved; your edits are still here. {error}", failed=True)
                 return False
-            space.statusBar().showMessage("Saved", 1500)
-            export_after_save(space)
+            workspace.statusBar().showMessage("Saved", 1500)
+            export_after_save(workspace)
         return True
 
     def close(self) -> None:
@@ -127,10 +130,10 @@ class FileCommands:
     def may_close(self) -> bool:
         """Ask what to do with unsaved edits. False if the project must stay open."""
         commit_typing()
-        space = self._host.workspace
-        if space is None or not space.session.document.modified:
+        workspace = self._host.workspace
+        if workspace is None or not workspace.session.document.modified:
             return True
-        answer = ask_to_save(self._parent, space.session.project.game.model.name)
+        answer = ask_to_save(self._parent, workspace.session.project.game.model.name)
         return (
             self.save() if answer == QMessageBox.StandardButton.Save else answer == QMessageBox.StandardButton.Discard
         )
@@ -145,6 +148,6 @@ class FileCommands:
         try:
             yield
         except Cancelled:
-            self._host.say("Cancelled. Nothing was changed.")
+            self._host.notify("Cancelled. Nothing was changed.")
         except InputError as error:
-            self._host.say(str(error), failed=True)
+            self._host.notify(str(error), failed=True)

@@ -25,7 +25,7 @@ _GESTURES = {
     "Cancel a stroke": "Esc",
     "Complete an expression": "Ctrl+Space",
 }
-_KEPT = ("Space", "Esc", "Return", "Enter", "Left", "Right", "Up", "Down", "Ctrl+Space")
+_RESERVED = ("Space", "Esc", "Return", "Enter", "Left", "Right", "Up", "Down", "Ctrl+Space")
 _NAME = Qt.ItemDataRole.UserRole
 
 
@@ -70,8 +70,8 @@ class KeysDialog(QDialog):
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self.capture.setFocus)
         self.list.currentItemChanged.connect(self._choose)
-        self.list.itemClicked.connect(self._listen)
-        self.list.itemActivated.connect(self._listen)
+        self.list.itemClicked.connect(self._focus_capture)
+        self.list.itemActivated.connect(self._focus_capture)
         self.capture.keySequenceChanged.connect(self._show_choice)
         keymap.changed.connect(self._reload)
         self._reload()
@@ -86,7 +86,7 @@ class KeysDialog(QDialog):
         keymap = self._keymap
         for item in self._items:
             if name := item.data(0, _NAME):
-                clash = any(keymap.rivals(name, key) for key in keymap.keys(name))
+                clash = any(keymap.conflicts(name, key) for key in keymap.keys(name))
                 item.setText(1, keys_text(keymap.keys(name)))
                 item.setText(2, "Conflict" if clash else "Changed" if keymap.is_changed(name) else "")
                 item.setForeground(2, QColor(theme.ERROR if clash else theme.ACCENT))
@@ -103,7 +103,7 @@ class KeysDialog(QDialog):
             self.list.setCurrentItem(shown[0])
         self._choose()
 
-    def _listen(self) -> None:
+    def _focus_capture(self) -> None:
         self.capture.setFocus()
 
     def _choose(self) -> None:
@@ -111,18 +111,22 @@ class KeysDialog(QDialog):
         self._show_choice()
 
     def _show_choice(self) -> None:
-        keymap, name, key = self._keymap, self._name, self.capture.keySequence()
-        kept = key.toString() in _KEPT
+        keymap = self._keymap
+        name = self._name
+        key = self.capture.keySequence()
+        reserved = key.toString() in _RESERVED
         self.capture.setEnabled(bool(name))
         for text in ("Set", "Add"):
-            self.buttons[text].setEnabled(bool(name) and not key.isEmpty() and not kept)
+            self.buttons[text].setEnabled(bool(name) and not key.isEmpty() and not reserved)
         self.buttons["Remove keys"].setEnabled(bool(name and keymap.keys(name)))
         self.buttons["Reset"].setEnabled(bool(name and keymap.is_changed(name)))
-        self.warning.setText(f"{keys_text([key])} is kept for the views and for typing." if kept else "")
+        self.warning.setText(f"{keys_text([key])} is kept for the views and for typing." if reserved else "")
         for each in (keymap.keys(name) if key.isEmpty() else [key]) if name else ():
-            if rivals := " and ".join(f"“{keymap.titles[other].rstrip('…')}”" for other in keymap.rivals(name, each)):
+            if conflicts := " and ".join(
+                f"“{keymap.titles[other].rstrip('…')}”" for other in keymap.conflicts(name, each)
+            ):
                 outcome = "Change one of them." if key.isEmpty() else "Set or Add takes it from there."
-                self.warning.setText(f"{keys_text([each])} is already the key for {rivals}. {outcome}")
+                self.warning.setText(f"{keys_text([each])} is already the key for {conflicts}. {outcome}")
 
     def _set(self) -> None:
         self._keymap.bind(self._name, [self.capture.keySequence()])

@@ -12,7 +12,7 @@ from doorsmith_editor.ui.state.preferences import Preferences
 from doorsmith_editor.ui.style.theme import apply_theme
 from doorsmith_editor.ui.window.main_window import EditorWindow
 
-_TIDY_DELAY_MS = 500
+_COLLECT_DELAY_MS = 500
 
 
 def open_editor(project: ProjectSource | None) -> EditorWindow:
@@ -34,17 +34,17 @@ def keep_collections_short(window: EditorWindow) -> None:
     Going over a large project takes it a tenth of a second, which would otherwise fall in some stroke.
     """
 
-    def let_the_old_go() -> None:
+    def collect_closed_project() -> None:
         gc.unfreeze()
         gc.collect()
         gc.freeze()
 
     gc.freeze()
-    window.opened.connect(gc.freeze)
-    window.left.connect(lambda: QTimer.singleShot(_TIDY_DELAY_MS, window, let_the_old_go))
+    window.project_opened.connect(gc.freeze)
+    window.project_closed.connect(lambda: QTimer.singleShot(_COLLECT_DELAY_MS, window, collect_closed_project))
 
 
 def run_editor(window: EditorWindow) -> int:
     """Until the window is closed."""
-    with exceptions_logged(window.preferences.log, window.survive):
+    with exceptions_logged(window.preferences.log, window.recover_from_error):
         return application().exec()

@@ -33,8 +33,8 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
 class EditorWindow(QMainWindow):
-    opened = Signal()
-    left = Signal()
+    project_opened = Signal()
+    project_closed = Signal()
     """A project was closed, or another has taken its place."""
 
     def __init__(self, preferences: Preferences) -> None:
@@ -55,7 +55,7 @@ class EditorWindow(QMainWindow):
         menus.add("keys", "Keys…", self._show_keys, "F1", "keyboard-outline")
         menus.add("about", "About Doorsmith", partial(prompts.show_about, self))
         menus.add("commands", "Find anything…", self._show_commands, "Ctrl+Shift+P Ctrl+P", "magnify")
-        MapDrops(self, files.take_dropped)
+        MapDrops(self, files.open_dropped)
         self._add_themes()
         self._recent_menu = menus.add_submenu("recent", "Open recent")
         self._recent_menu.aboutToShow.connect(self._list_recents)
@@ -70,24 +70,25 @@ class EditorWindow(QMainWindow):
         layout.setStretch(1, 1)
         self.commands = CommandPalette(self)
         if not self.restoreGeometry(preferences.geometry):
-            room = self.screen().availableGeometry().size()
-            self.resize(min(1500, room.width()), min(920, room.height() - 30))
+            available = self.screen().availableGeometry().size()
+            self.resize(min(1500, available.width()), min(920, available.height() - 30))
         self.show_document(None)
 
     @gc_paused()
     def show_document(self, document: Document | None) -> None:
         if self.workspace:
             self.workspace.play.stop()
-            self.preferences.note_layout(self.workspace.session.project.files.root, describe_layout(self.workspace))
-        old, self.workspace = self.workspace, Workspace(document) if document else None
+            self.preferences.set_layout(self.workspace.session.project.files.root, describe_layout(self.workspace))
+        old = self.workspace
+        self.workspace = Workspace(document) if document else None
         self.menus.attach(self.workspace)
         self.banners.clear()
         if self.workspace:
             root = self.workspace.session.project.files.root
-            self.preferences.note_opened(root)
+            self.preferences.add_recent(root)
             replace_unsafe_driver(root)
-            self.workspace.session.settled.connect(self._show_title)
-            self._keep_safe(self.workspace.session)
+            self.workspace.session.edit_finished.connect(self._show_title)
+            self._install_safety(self.workspace.session)
             self._pages.addWidget(self.workspace)
             restore_layout(self.workspace, self.preferences.layout(root), registry.PAGES)
         else:
@@ -99,27 +100,27 @@ class EditorWindow(QMainWindow):
             old.shut_down()
             self._pages.removeWidget(old)
             old.deleteLater()
-            self.left.emit()
+            self.project_closed.emit()
         self._show_title()
         if self.workspace:
-            self.opened.emit()
+            self.project_opened.emit()
 
-    def say(self, text: str, failed: bool = False) -> None:
+    def notify(self, text: str, failed: bool = False) -> None:
         if self.workspace:
             self.workspace.session.notify(text, failed)
         else:
-            self.welcome.toast.say(text, failed)
+            self.welcome.toast.show_message(text, failed)
 
-    def survive(self, text: str) -> None:
+    def recover_from_error(self, text: str) -> None:
         """After an unexpected exception. A gesture that it cut short is ended, or nothing else could be done."""
         if self.workspace and not QApplication.mouseButtons():
             self.workspace.session.document.history.end()
-        self.say(text, failed=True)
+        self.notify(text, failed=True)
 
     def changeEvent(self, event: QEvent) -> None:
         # Coming back from a text editor is when a script is likely to have changed.
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.workspace:
-            self.workspace.session.look_at_scripts()
+            self.workspace.session.refresh_scripts()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -128,7 +129,7 @@ class EditorWindow(QMainWindow):
             self.preferences.geometry = self.saveGeometry()
             self.show_document(None)
 
-    def _keep_safe(self, session: Session) -> None:
+    def _install_safety(self, session: Session) -> None:
         Recovery(session, self.banners, self.preferences.journals)
         DiskWatcher(session, self.banners)
         session.ask_to_run = partial(may_run_scripts, self, session.project, self.preferences)
@@ -153,7 +154,8 @@ class EditorWindow(QMainWindow):
         dialog.activateWindow()
 
     def _add_themes(self) -> None:
-        menu, group = self.menus.add_submenu("theme", "Theme"), QActionGroup(self)
+        menu = self.menus.add_submenu("theme", "Theme")
+        group = QActionGroup(self)
         for choice, text in theme.CHOICES.items():
             action = self.menus.add(f"theme_{choice}", text, partial(self._choose_theme, choice))
             action.setCheckable(True)

@@ -28,7 +28,8 @@ class ManualWindow(QDialog):
         table = front.read_text("utf-8").partition("## Manual")[2]
         self._pages = [front, *(front.parent / name for name in dict.fromkeys(re.findall(r"docs/[\w-]+\.md", table)))]
         self._shown = front
-        self.contents, self.text = named(QListWidget(), "manual pages"), named(QTextBrowser(openLinks=False), "manual")
+        self.contents = named(QListWidget(), "manual pages")
+        self.text = named(QTextBrowser(openLinks=False), "manual")
         self.contents.addItems([page.read_text("utf-8").partition("\n")[0].lstrip("# ") for page in self._pages])
         self.contents.setFixedWidth(220)
         self.contents.setWordWrap(True)
@@ -55,8 +56,10 @@ class ManualWindow(QDialog):
                 self.text.verticalScrollBar().setValue(round(top))
 
     def _load(self, index: int) -> None:
-        self._shown, document = self._pages[index], self.text.document()
-        text, ratio = self._shown.read_text("utf-8"), self.devicePixelRatioF()
+        self._shown = self._pages[index]
+        document = self.text.document()
+        text = self._shown.read_text("utf-8")
+        ratio = self.devicePixelRatioF()
         document.setMarkdown(text)
         for name in re.findall(r"!\[.*\]\((.*)\)", text):
             picture = QImage(str(self._shown.parent / name))

@@ -28,17 +28,21 @@ class MenuManager(QObject):
         self.keymap = keymap
         self.actions: dict[str, QAction] = {}
         self._window = window
-        self._space: Workspace | None = None
+        self._workspace: Workspace | None = None
         self._profile: QComboBox | None = None
-        self._need_project: list[QAction] = []
+        self._project_actions: list[QAction] = []
         self._panels = self.add_submenu("panels", "Panels")
         tools = registry.action_names("canvas tools").split()
         for name, action in registry.ACTIONS.items():
-            made = self.add(name, action.text, partial(self._run, action), action.keys, action.icon, needs_project=True)
-            made.setCheckable(action.checked is not None)
-            made.setIconVisibleInMenu(action.checked is None or name in tools)  # an icon would hide a switch's tick
-        keymap.changed.connect(self._describe_play)
-        self._describe_play()
+            qt_action = self.add(
+                name, action.text, partial(self._run, action), action.keys, action.icon, needs_project=True
+            )
+            qt_action.setCheckable(action.checked is not None)
+            qt_action.setIconVisibleInMenu(
+                action.checked is None or name in tools
+            )  # an icon would hide a switch's tick
+        keymap.changed.connect(self._update_play_tooltip)
+        self._update_play_tooltip()
 
     def add(
         self,
@@ -49,18 +53,18 @@ class MenuManager(QObject):
         icon: str = "",
         needs_project: bool = False,
     ) -> QAction:
-        made = self.actions[name] = QAction(text, self._window)
-        made.setObjectName(name)
-        made.setProperty("icon name", icon)
-        self.keymap.add(name, made, keys)
-        made.setIconText(_LABELLED.get(name, text))
+        qt_action = self.actions[name] = QAction(text, self._window)
+        qt_action.setObjectName(name)
+        qt_action.setProperty("icon name", icon)
+        self.keymap.add(name, qt_action, keys)
+        qt_action.setIconText(_LABELLED.get(name, text))
         if icon:
-            made.setIcon(theme.icon(icon))
-        made.triggered.connect(partial(self._trigger, run, name in _KEEP_FOCUS))
-        self._window.addAction(made)
+            qt_action.setIcon(theme.icon(icon))
+        qt_action.triggered.connect(partial(self._trigger, run, name in _KEEP_FOCUS))
+        self._window.addAction(qt_action)
         if needs_project:
-            self._need_project.append(made)
-        return made
+            self._project_actions.append(qt_action)
+        return qt_action
 
     def add_submenu(self, name: str, title: str) -> QMenu:
         menu = QMenu(title, self._window)
@@ -71,35 +75,43 @@ class MenuManager(QObject):
         for title, names in registry.MENUS.items():
             self._fill(self._window.menuBar().addMenu(title), names)
 
-    def attach(self, space: Workspace | None) -> None:
-        self._space, self._profile = space, None
+    def attach(self, workspace: Workspace | None) -> None:
+        self._workspace = workspace
+        self._profile = None
         self._panels.clear()
-        if space:
-            for area in registry.ACTION_SETS:
-                area.install(space)
-            for title in space.docks.panels:
-                self._panels.addAction(title, partial(space.docks.show, title))
-            self._fill(space.tabs.graph_tools, registry.action_names("graph tools"))
-            self._fill(space.tabs.canvas_tools, registry.action_names("canvas tools"))
-            space.addToolBar(self._main_bar(space))
-            session = space.session
-            for signal in (session.settled, session.selection_changed, space.toolbox.changed, space.tabs.switched):
+        if workspace:
+            for action_set in registry.ACTION_SETS:
+                action_set.install(workspace)
+            for title in workspace.docks.panels:
+                self._panels.addAction(title, partial(workspace.docks.show, title))
+            self._fill(workspace.tabs.graph_tools, registry.action_names("graph tools"))
+            self._fill(workspace.tabs.canvas_tools, registry.action_names("canvas tools"))
+            workspace.addToolBar(self._main_bar(workspace))
+            session = workspace.session
+            for signal in (
+                session.edit_finished,
+                session.selection_changed,
+                workspace.toolbox.changed,
+                workspace.tabs.switched,
+            ):
                 signal.connect(self.refresh)
-            space.play.state_changed.connect(self.refresh)
-            space.scenes.menu_wanted.connect(self._show_scene_menu)
-            space.tabs.graph.menu_wanted.connect(self._show_scene_menu)
+            workspace.play.state_changed.connect(self.refresh)
+            workspace.scenes.menu_requested.connect(self._show_scene_menu)
+            workspace.tabs.graph.menu_requested.connect(self._show_scene_menu)
         self.refresh()
 
     def refresh(self) -> None:
-        space = self._space
-        for made in (*self._need_project, self._panels.menuAction()):
-            action = registry.ACTIONS.get(made.objectName())
-            made.setEnabled(bool(space and (not action or not action.enabled or action.enabled(space))))
-            if space and action and action.checked:
-                made.setChecked(bool(action.checked(space)))
-        if space and self._profile:
-            self._profile.setCurrentText(PROFILES[space.play.running_as if space.play.game else space.play.profile])
-        history = space.session.document.history if space else None
+        workspace = self._workspace
+        for qt_action in (*self._project_actions, self._panels.menuAction()):
+            action = registry.ACTIONS.get(qt_action.objectName())
+            qt_action.setEnabled(bool(workspace and (not action or not action.enabled or action.enabled(workspace))))
+            if workspace and action and action.checked:
+                qt_action.setChecked(bool(action.checked(workspace)))
+        if workspace and self._profile:
+            self._profile.setCurrentText(
+                PROFILES[workspace.play.running_as if workspace.play.game else workspace.play.profile]
+            )
+        history = workspace.session.document.history if workspace else None
         for name, step in (("undo", history and history.next_undo), ("redo", history and history.next_redo)):
             self.actions[name].setText(name.capitalize() + (f": {step.label.replace('&', '&&')}" if step else ""))
 
@@ -112,9 +124,9 @@ class MenuManager(QObject):
         self.refresh()
 
     def _run(self, action: EditorAction) -> None:
-        if self._space and not self._space.session.document.history.in_step:
-            with self._space.session.attempt(), suppress(Cancelled):
-                action.run(self._space)
+        if self._workspace and not self._workspace.session.document.history.in_step:
+            with self._workspace.session.attempt(), suppress(Cancelled):
+                action.run(self._workspace)
 
     def _fill(self, target: QMenu | QToolBar, names: str) -> None:
         for name in names.split():
@@ -128,13 +140,13 @@ class MenuManager(QObject):
                 if isinstance(button := target.widgetForAction(self.actions[name]), QToolButton):
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
-    def _main_bar(self, space: Workspace) -> QToolBar:
+    def _main_bar(self, workspace: Workspace) -> QToolBar:
         bar = named(QToolBar(movable=False), "Main tools")
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._fill(bar, "save | undo redo")
-        bar.addWidget(_spring())
+        bar.addWidget(_spacer())
         play = named(QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon), "play")
-        self.actions["play"].setIcon(theme.icon("play", theme.INK))
+        self.actions["play"].setIcon(theme.icon("play", theme.ON_ACCENT))
         play.setDefaultAction(self.actions["play"])
         play.setIconSize(QSize(20, 20))
         bar.addWidget(play)
@@ -145,18 +157,18 @@ class MenuManager(QObject):
         profile.activated.connect(self._choose_profile)
         bar.addWidget(profile)
         self._fill(bar, "pause stop")
-        bar.addWidget(_spring())
+        bar.addWidget(_spacer())
         self._fill(bar, "game | settings import export")
         return bar
 
-    def _describe_play(self) -> None:
-        tip = self.keymap.with_key
+    def _update_play_tooltip(self) -> None:
+        tip = self.keymap.with_shortcut
         ways = f"{tip('the open scene', 'play_scene')} or {tip('the whole game', 'play_game')}"
         self.actions["play"].setToolTip(tip(f"Play {ways}, with unsaved edits", "play"))
 
     def _choose_profile(self, index: int) -> None:
-        if self._space:
-            self._space.play.profile = list(PROFILES)[index]
+        if self._workspace:
+            self._workspace.play.profile = list(PROFILES)[index]
 
     def _show_scene_menu(self, point: QPoint) -> None:
         menu = QMenu(self._window)
@@ -165,7 +177,7 @@ class MenuManager(QObject):
         menu.popup(point)
 
 
-def _spring() -> QWidget:
-    spring = QWidget()
-    spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    return spring
+def _spacer() -> QWidget:
+    spacer = QWidget()
+    spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return spacer

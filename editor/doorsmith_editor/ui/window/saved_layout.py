@@ -37,50 +37,51 @@ class _Layout(BaseModel):
     plays: Profile = "scene"
 
 
-def describe_layout(space: Workspace) -> str:
-    docks = space.docks.by_name
-    space.docks.step_aside(False)  # or they would be remembered as hidden
+def describe_layout(workspace: Workspace) -> str:
+    docks = workspace.docks.by_name
+    workspace.docks.hide_right_docks(False)  # or they would be remembered as hidden
     return _Layout(
-        docks=bytes(space.saveState().data()).hex(),
+        docks=bytes(workspace.saveState().data()).hex(),
         panels={name: dock.titles for name, dock in docks.items()},
         in_front=[dock.current for dock in docks.values()],
-        tabs=[_describe(page, page is space.tabs.current) for page in space.tabs.pages],
-        plays=space.play.profile,
+        tabs=[_describe(page, page is workspace.tabs.current) for page in workspace.tabs.pages],
+        plays=workspace.play.profile,
     ).model_dump_json()
 
 
-def restore_layout(space: Workspace, text: str, openers: Openers) -> None:
+def restore_layout(workspace: Workspace, text: str, openers: Openers) -> None:
     """Whatever is damaged, or names something that is gone, stays as it is in a new window."""
     try:
         layout = _Layout.model_validate_json(text)
     except ValidationError:
         return
-    space.play.profile = layout.plays
-    space.play.state_changed.emit()
-    current: QWidget = space.tabs.graph
+    workspace.play.profile = layout.plays
+    workspace.play.state_changed.emit()
+    current: QWidget = workspace.tabs.graph
     for tab in layout.tabs:
-        _open(space, tab, openers)
-        page = space.tabs.current
+        _open(workspace, tab, openers)
+        page = workspace.tabs.current
         if _describe(page).model_dump(include={"kind", "file"}) != tab.model_dump(include={"kind", "file"}):
             continue
         if tab.view and isinstance(page, Viewport):
-            page.zoom, page.origin = tab.view[0], QPointF(*tab.view[1:])
-            page.hold_still()
+            page.zoom = tab.view[0]
+            page.origin = QPointF(*tab.view[1:])
+            page.stop_fitting()
             page.status_changed.emit()
         current = page if tab.current else current
-    space.tabs.show_page(current)
-    _restore_docks(space, layout)
+    workspace.tabs.show_page(current)
+    _restore_docks(workspace, layout)
 
 
-def _restore_docks(space: Workspace, layout: _Layout) -> None:
-    docks = space.docks
+def _restore_docks(workspace: Workspace, layout: _Layout) -> None:
+    docks = workspace.docks
     for name, titles in layout.panels.items():
         for title in titles:
             if name in docks.by_name and title in docks.panels:
                 docks.move(title, name)
     for title in filter(docks.panels.__contains__, layout.in_front):
         docks.show(title)
-    space.restore_docks(QByteArray.fromHex(layout.docks.encode()))
+    workspace.restore_docks(QByteArray.fromHex(layout.docks.encode()))
 
 
 def _describe(page: QWidget, current: bool = False) -> _Tab:
@@ -95,15 +96,15 @@ def _describe(page: QWidget, current: bool = False) -> _Tab:
     )
 
 
-def _open(space: Workspace, tab: _Tab, openers: Openers) -> None:
-    project = space.session.project
+def _open(workspace: Workspace, tab: _Tab, openers: Openers) -> None:
+    project = workspace.session.project
     scene = project.scenes.get(tab.file)
     if tab.kind == Canvas.__name__ and scene:
-        space.session.open_scene(scene)
+        workspace.session.open_scene(scene)
     elif tab.kind == GameTab.__name__:
-        space.tabs.show_logic(project.game, section=tab.section)
+        workspace.tabs.show_logic(project.game, section=tab.section)
     elif tab.kind == LogicTab.__name__ and (source := scene or project.archetypes.get(tab.file)):
         if tab.entity is None or (scene and scene.entity(tab.entity)):
-            space.tabs.show_logic(source, tab.entity, tab.section)
+            workspace.tabs.show_logic(source, tab.entity, tab.section)
     elif opener := next((opener for kind, opener in openers.items() if kind.__name__ == tab.kind), None):
-        opener(space)
+        opener(workspace)

@@ -37,7 +37,7 @@ class WelcomePage(QWidget):
         self._empty = empty_note(self.recents, "The projects that you open will be listed here.")
         self._folders: list[Path] = []
         logo = QLabel(pixmap=QIcon(str(FOLDER / "icon.png")).pixmap(QSize(96, 96)))
-        words = column(
+        labels = column(
             None, label("Doorsmith", "title"), label("Make games of places joined by doors.", "dim"), None, spacing=2
         )
         start = column(label("Start", "section"), *self.cards.values(), None, spacing=10)
@@ -46,7 +46,7 @@ class WelcomePage(QWidget):
         self.tutorial.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tutorial.clicked.connect(actions["tutorial"].trigger)
         page = column(
-            None, row(logo, words, None, self.tutorial, spacing=20), row(start, recent, spacing=48), None, spacing=36
+            None, row(logo, labels, None, self.tutorial, spacing=20), row(start, recent, spacing=48), None, spacing=36
         )
         self.setLayout(row(None, page, None, margins=(24, 24, 24, 24)))
         self.toast = Toast(self)
@@ -77,7 +77,7 @@ def _card(title: str, detail: str, icon: str, action: QAction) -> QPushButton:
     picture.setIconSize(QSize(30, 30))
     picture.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    words = column(None, label(title, "section"), label(detail, "dim"), None, spacing=2)
-    card.setLayout(row(picture, words, None, spacing=10, margins=(10, 0, 8, 0)))
+    labels = column(None, label(title, "section"), label(detail, "dim"), None, spacing=2)
+    card.setLayout(row(picture, labels, None, spacing=10, margins=(10, 0, 8, 0)))
     card.clicked.connect(action.trigger)
     return card

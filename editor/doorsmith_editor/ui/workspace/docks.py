@@ -9,14 +9,16 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import named, row, small_button
 
 _AREA = Qt.DockWidgetArea
-HOMES = {
+DEFAULT_AREAS = {
     "scenes": _AREA.LeftDockWidgetArea,
     "palettes": _AREA.LeftDockWidgetArea,
     "inspector": _AREA.RightDockWidgetArea,
     "structure": _AREA.RightDockWidgetArea,
     "reports": _AREA.BottomDockWidgetArea,
 }
-_REPORTS_HEIGHT, _TALL_REPORT_HEIGHT, _ANY_HEIGHT = 130, 250, 2**24 - 1
+_REPORTS_HEIGHT = 130
+_TALL_REPORT_HEIGHT = 250
+_UNLIMITED_HEIGHT = 2**24 - 1
 _SIDES = {"left": _AREA.LeftDockWidgetArea, "right": _AREA.RightDockWidgetArea, "bottom": _AREA.BottomDockWidgetArea}
 
 
@@ -25,7 +27,8 @@ class Dock(QDockWidget):
         super().__init__(parent)
         self.setObjectName(name)
         self.titles: list[str] = []
-        self.bar, self.stack = named(QTabBar(expanding=False), "panels"), QStackedWidget()
+        self.bar = named(QTabBar(expanding=False), "panels")
+        self.stack = QStackedWidget()
         self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.bar.currentChanged.connect(self.stack.setCurrentIndex)
         self.heading = row(self.bar, None, spacing=0, margins=(0, 0, 4, 0))
@@ -44,12 +47,12 @@ class Docks(QObject):
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self._window = window
-        self.by_name = {name: Dock(name, window) for name in HOMES}
+        self.by_name = {name: Dock(name, window) for name in DEFAULT_AREAS}
         self.panels: dict[str, QWidget] = {}
-        self._homes: dict[str, str] = {}
+        self._default_docks: dict[str, str] = {}
         self._captions: dict[str, str] = {}
         self._buttons: dict[str, QWidget] = {}
-        self._aside: list[Dock] = []
+        self._temporarily_hidden: list[Dock] = []
         self._folded = False
         window.setDockOptions(QMainWindow.DockOption.AllowNestedDocks)
         self.spread_reports(False)
@@ -59,7 +62,7 @@ class Docks(QObject):
         reports.bar.tabBarClicked.connect(self._make_room_for_report)
         reports.dockLocationChanged.connect(self._follow_reports)
         for name, dock in self.by_name.items():
-            window.addDockWidget(HOMES[name], dock)
+            window.addDockWidget(DEFAULT_AREAS[name], dock)
             if dock is not reports:
                 dock.stack.setMinimumHeight(64)  # so that unfolding the reports never makes the window taller
             dock.heading.addWidget(small_button("dots-vertical", "Move or hide", partial(self._show_menu, dock)))
@@ -67,10 +70,10 @@ class Docks(QObject):
 
     def add(self, title: str, panel: QWidget, beside: QWidget | str, button: QWidget | None = None) -> None:
         self.panels[title] = panel
-        self._homes[title] = beside if isinstance(beside, str) else self._homes[self.title_of(beside)]
+        self._default_docks[title] = beside if isinstance(beside, str) else self._default_docks[self.title_of(beside)]
         if button:
             self._buttons[title] = button
-        self.move(title, self._homes[title])
+        self.move(title, self._default_docks[title])
 
     def title_of(self, part: QWidget) -> str:
         return next(title for title, panel in self.panels.items() if panel is part or panel.isAncestorOf(part))
@@ -92,7 +95,7 @@ class Docks(QObject):
         if folded != self._folded:
             self._folded = folded
             self._fold.setIcon(theme.icon("chevron-up" if folded else "chevron-down", theme.DIM))
-            dock.stack.setMaximumHeight(0 if folded else _ANY_HEIGHT)
+            dock.stack.setMaximumHeight(0 if folded else _UNLIMITED_HEIGHT)
             if layout := dock.layout():
                 layout.activate()
             self._window.resizeDocks([dock], [_REPORTS_HEIGHT], Qt.Orientation.Vertical)
@@ -102,25 +105,27 @@ class Docks(QObject):
         for corner, side in ((Qt.Corner.BottomLeftCorner, "left"), (Qt.Corner.BottomRightCorner, "right")):
             self._window.setCorner(corner, _SIDES["bottom" if across else side])
 
-    def step_aside(self, aside: bool) -> None:
+    def hide_right_docks(self, hidden: bool) -> None:
         """Hide the docks on the right for a while, or bring back those that were hidden so."""
         for dock in self.by_name.values():
             on_right = self._window.dockWidgetArea(dock) == _AREA.RightDockWidgetArea and not dock.isFloating()
-            if aside and on_right and not dock.isHidden():
-                self._aside.append(dock)
+            if hidden and on_right and not dock.isHidden():
+                self._temporarily_hidden.append(dock)
                 dock.hide()
-        while self._aside and not aside:
-            dock = self._aside.pop()
+        while self._temporarily_hidden and not hidden:
+            dock = self._temporarily_hidden.pop()
             dock.setVisible(bool(dock.titles))  # its last panel may have been moved out meanwhile
 
     def set_caption(self, title: str, caption: str) -> None:
         """What a panel's tab says, such as its title with a count."""
-        dock, self._captions[title] = self.holding(title), caption
+        dock = self.holding(title)
+        self._captions[title] = caption
         dock.bar.setTabText(dock.titles.index(title), caption)
 
     def move(self, title: str, to: str) -> None:
         """Make a panel the last tab of a dock. A dock that is left empty is hidden."""
-        target, panel = self.by_name[to], self.panels[title]
+        target = self.by_name[to]
+        panel = self.panels[title]
         for old in [dock for dock in self.by_name.values() if title in dock.titles]:
             index = old.titles.index(title)
             del old.titles[index]
@@ -137,18 +142,19 @@ class Docks(QObject):
         self._show_buttons()
 
     def reset(self) -> None:
-        for title, home in self._homes.items():
+        for title, home in self._default_docks.items():
             self.move(title, home)
         for name, dock in self.by_name.items():
             dock.setFloating(False)
             self._window.removeDockWidget(dock)
-            self._window.addDockWidget(HOMES[name], dock)
+            self._window.addDockWidget(DEFAULT_AREAS[name], dock)
             dock.bar.setCurrentIndex(0)
             dock.show()
-        self.give_usual_sizes()
+        self.apply_default_sizes()
 
-    def give_usual_sizes(self) -> None:
-        window, docks = self._window, list(self.by_name.values())
+    def apply_default_sizes(self) -> None:
+        window = self._window
+        docks = list(self.by_name.values())
         tall = window.height() - 220
         left, right = (310, 290) if window.width() > 1300 else (280, 290) if window.width() > 1100 else (240, 270)
         window.resizeDocks(docks[:4], [left, left, right, right], Qt.Orientation.Horizontal)
@@ -172,7 +178,8 @@ class Docks(QObject):
             button.setVisible(any(dock.current == title for dock in self.by_name.values()))
 
     def _show_menu(self, dock: Dock) -> None:
-        menu, title = QMenu(dock), dock.current
+        menu = QMenu(dock)
+        title = dock.current
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name, other in self.by_name.items():
             if title and other is not dock:

@@ -24,7 +24,7 @@ from doorsmith_editor.ui.widgets.viewport import Viewport
 W = TypeVar("W", bound=QWidget)
 
 
-class _Bar(QTabBar):
+class _TabBar(QTabBar):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.MiddleButton:
             self.tabCloseRequested.emit(self.tabAt(event.position().toPoint()))
@@ -39,12 +39,15 @@ class Tabs(QWidget):
 
     def __init__(self, session: Session, toolbox: Toolbox, play: PlayController) -> None:
         super().__init__()
-        self._session, self._toolbox, self._play = session, toolbox, play
+        self._session = session
+        self._toolbox = toolbox
+        self._play = play
         self._pages: list[QWidget] = []
         self._before_play: QWidget | None = None
-        self.bar = _Bar(expanding=False)
+        self.bar = _TabBar(expanding=False)
         self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.graph_tools, self.canvas_tools = QToolBar(), QToolBar()
+        self.graph_tools = QToolBar()
+        self.canvas_tools = QToolBar()
         self.stack = QStackedWidget()
         self.stack.setMinimumSize(320, 160)  # or a large page would push the window off the screen
         self.setLayout(column(self.bar, self.graph_tools, self.canvas_tools, self.stack))
@@ -52,11 +55,11 @@ class Tabs(QWidget):
         self._add(self.graph, "graph-outline")
         self.bar.currentChanged.connect(self._switch)
         self.bar.tabCloseRequested.connect(self._close_at)
-        session.scene_wanted.connect(self._open_scene)
-        session.settled.connect(self._retitle)
+        session.scene_requested.connect(self._open_scene)
+        session.edit_finished.connect(self._refresh_tabs)
         play.started.connect(self._show_game)
         play.stopped.connect(self._drop_game)
-        play.state_changed.connect(self._retitle)
+        play.state_changed.connect(self._refresh_tabs)
         self._switch()
 
     @property
@@ -93,7 +96,8 @@ class Tabs(QWidget):
         is_game = source is self._session.project.game
         page = next((each for each in self._pages if isinstance(each, GameTab if is_game else LogicTab)), None)
         if isinstance(page, LogicTab) and (page.source, page.entity) != (source, entity):
-            stale, page = page, None
+            stale = page
+            page = None
         else:
             stale = None
         if not isinstance(page, SectionsPage):
@@ -104,7 +108,7 @@ class Tabs(QWidget):
             self._remove(stale)
         page.show_section(section, member)
 
-    def show_one(self, kind: type[W], make: Callable[[], W], icon: str) -> W:
+    def show_single(self, kind: type[W], make: Callable[[], W], icon: str) -> W:
         """Show the page of this class, making it if there is none. Its window title names its tab."""
         if (page := next((each for each in self._pages if isinstance(each, kind)), None)) is None:
             self._add(page := make(), icon)
@@ -122,7 +126,7 @@ class Tabs(QWidget):
         self.show_page(canvas)
         self._session.select(scene)
         if name:
-            self._toolbox.take_tool("select")
+            self._toolbox.set_tool("select")
             canvas.show_name(name)
 
     def _add(self, page: QWidget, icon: str) -> None:
@@ -134,7 +138,7 @@ class Tabs(QWidget):
             self.bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, button)
         if isinstance(page, Viewport):
             page.status_changed.connect(self.status_changed)
-        self._retitle()
+        self._refresh_tabs()
 
     def _close_by_button(self) -> None:
         buttons = [self.bar.tabButton(index, QTabBar.ButtonPosition.RightSide) for index in range(self.bar.count())]
@@ -178,7 +182,7 @@ class Tabs(QWidget):
         self.switched.emit()
         self.status_changed.emit()
 
-    def _retitle(self) -> None:
+    def _refresh_tabs(self) -> None:
         for gone in [page for page in self._pages if isinstance(page, Canvas) and not self._session.has(page.scene)]:
             self._remove(gone)
         for ended in [page for page in self._pages if isinstance(page, SectionsPage) and not page.exists]:

@@ -37,30 +37,34 @@ class Workspace(QMainWindow):
         self.play = PlayController(session)
         self.tabs = Tabs(session, toolbox, self.play)
         self.toast = Toast(self.tabs, self.tabs.stack)
-        self.scenes, self.inspector = ScenesPanel(session, self.tabs.graph.picks), Inspector(session, toolbox)
-        self.tiles, self.archetypes = TilesPanel(session, toolbox), ArchetypesPanel(session, toolbox)
-        self.layers, self.contents = LayersPanel(session, toolbox), EntitiesPanel(session)
-        self.problems, self.console = ProblemsPanel(session), ConsolePanel(session)
+        self.scenes = ScenesPanel(session, self.tabs.graph.scene_selection)
+        self.inspector = Inspector(session, toolbox)
+        self.tiles = TilesPanel(session, toolbox)
+        self.archetypes = ArchetypesPanel(session, toolbox)
+        self.layers = LayersPanel(session, toolbox)
+        self.entities = EntitiesPanel(session)
+        self.problems = ProblemsPanel(session)
+        self.console = ConsolePanel(session)
         self.setCentralWidget(self.tabs)
         self.history = HistoryPanel(session)
         self.docks = Docks(self)
         self._add_docks()
         self._add_status_bar()
-        self._fitting = CompactLayout(self, self.tabs, self.docks)
+        self._compact_layout = CompactLayout(self, self.tabs, self.docks)
         self._sized = False
-        self._remembered = QByteArray()
-        session.noticed.connect(self.toast.say)
+        self._saved_dock_state = QByteArray()
+        session.notified.connect(self.toast.show_message)
         session.problems_changed.connect(self._count_problems)
         session.verdict_changed.connect(self._count_problems)
         self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
         self.tabs.bar.tabBarClicked.connect(self.toast.hide)
         self.play.blocked.connect(self.show_problems)
-        self.inspector.logic_wanted.connect(self.show_logic)
-        session.logic_wanted.connect(self.tabs.show_logic)
+        self.inspector.logic_requested.connect(self.show_logic)
+        session.logic_requested.connect(self.tabs.show_logic)
         self.play.faulted.connect(self._show_fault)
         self.tabs.switched.connect(self._follow_tab)
         self.tabs.status_changed.connect(self._show_status)
-        self.archetypes.palette_list.carried.connect(self._carry)
+        self.archetypes.palette_list.dragged.connect(self._drag_archetype)
         self._show_status()
 
     def shut_down(self) -> None:
@@ -71,7 +75,7 @@ class Workspace(QMainWindow):
         self.docks.show(self.docks.title_of(panel))
 
     def add_panel(self, title: str, panel: QWidget, beside: QWidget | str, button: QWidget | None = None) -> None:
-        """As one more tab in a dock: that of another panel, or one named in `docks.HOMES`.
+        """As one more tab in a dock: that of another panel, or one named in `docks.DEFAULT_AREAS`.
 
         The title must be unique. The button shows in the dock's title bar while the panel is in front.
         """
@@ -79,12 +83,12 @@ class Workspace(QMainWindow):
 
     def restore_docks(self, state: QByteArray) -> None:
         """Put the docks as `saveState` found them, once the window has its size."""
-        self._remembered = state
+        self._saved_dock_state = state
 
     def follow_theme(self) -> None:
         """Have the views that keep colours or pictures make them again."""
         self.session.art_changed.emit()
-        self.session.settled.emit()
+        self.session.edit_finished.emit()
         self.session.problems_changed.emit()
 
     def show_problems(self) -> None:
@@ -93,18 +97,18 @@ class Workspace(QMainWindow):
     def add_scene(self) -> None:
         if isinstance(world := self.tabs.current, WorldView):
             name = unique_name("New scene", (scene.model.title for scene in self.session.project.scenes.values()))
-            world.picks.set([scene_edits.add_scene(self.session.document, name)])
+            world.scene_selection.set([scene_edits.add_scene(self.session.document, name)])
             world.fit()
-            self.toast.say(f"{name} waits below the world. Drag it into place, and name it in the inspector.")
+            self.toast.show_message(f"{name} waits below the world. Drag it into place, and name it in the inspector.")
         else:
             self.tabs.show_graph().add_scene()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._sized:
             self._sized = True
-            if not self.restoreState(self._remembered):
-                self.docks.give_usual_sizes()
-        self._fitting.follow_size()
+            if not self.restoreState(self._saved_dock_state):
+                self.docks.apply_default_sizes()
+        self._compact_layout.follow_size()
 
     def _add_docks(self) -> None:
         self.add_panel("Scenes", self.scenes, "scenes", small_button("plus", "Add a scene", self.add_scene))
@@ -113,12 +117,13 @@ class Workspace(QMainWindow):
         self.add_panel("Inspector", self.inspector, "inspector")
         self.add_panel("History", self.history, "inspector")
         self.add_panel("Layers", self.layers, "structure")
-        self.add_panel("Entities", self.contents, "structure")
+        self.add_panel("Entities", self.entities, "structure")
         self.add_panel("Problems", self.problems, "reports")
         self.add_panel("Console", self.console, "reports")
 
     def _add_status_bar(self) -> None:
-        self.hint, self._position = label("", "dim"), label("", "dim")
+        self.hint = label("", "dim")
+        self._position = label("", "dim")
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(8, 1, 8, 1)
@@ -126,7 +131,8 @@ class Workspace(QMainWindow):
         self.statusBar().addPermanentWidget(self._position)
 
     def _show_status(self) -> None:
-        view, canvas = self.tabs.viewport, self.tabs.canvas
+        view = self.tabs.viewport
+        canvas = self.tabs.canvas
         page = self.tabs.current
         self.hint.setText(self._play_hint() if page is self.play.game else getattr(page, "hint", ""))
         cell = (
@@ -141,9 +147,9 @@ class Workspace(QMainWindow):
     def _follow_tab(self) -> None:
         scene = canvas.scene if (canvas := self.tabs.canvas) else None
         self.layers.show_scene(scene)
-        if not scene and self.toolbox.hand.paint == "zones":  # or the inspector would go on showing only the zone
+        if not scene and self.toolbox.state.paint == "zones":  # or the inspector would go on showing only the zone
             self.toolbox.set(paint="tiles")
-        self.contents.show_scene(scene)
+        self.entities.show_scene(scene)
         if scene:
             grids = (scene.grids[layer.id] for layer in scene.model.layers if not layer.backdrop)
             self.tiles.prefer([name for grid in grids for name in grid.tilesets])
@@ -156,9 +162,9 @@ class Workspace(QMainWindow):
         count = len(self.session.all_problems())
         self.docks.set_caption("Problems", f"Problems ({count})" if count else "Problems")
 
-    def _carry(self, archetype: str, point: QPoint, dropped: bool) -> None:
+    def _drag_archetype(self, archetype: str, point: QPoint, dropped: bool) -> None:
         if canvas := self.tabs.canvas:
-            canvas.carry(archetype, point, dropped)
+            canvas.drag_archetype(archetype, point, dropped)
         elif dropped and self.tabs.rect().contains(self.tabs.mapFromGlobal(point)):
             self.session.notify("Open a scene first: double-click it in the graph.")
 

@@ -20,8 +20,8 @@ def draw_frame(painter: QPainter, box: QRectF, colour: str, pixels: float, dashe
 
 def draw_lines(painter: QPainter, lines: list[QLineF], colour: str, pixels: float) -> None:
     """With a dark rim, to show over any art."""
-    for shade, width in ((theme.LINE, pixels + 2), (colour, pixels)) if lines else ():
-        painter.setPen(QPen(QColor(shade), width / painter.worldTransform().m11(), c=Qt.PenCapStyle.FlatCap))
+    for line_colour, width in ((theme.LINE, pixels + 2), (colour, pixels)) if lines else ():
+        painter.setPen(QPen(QColor(line_colour), width / painter.worldTransform().m11(), c=Qt.PenCapStyle.FlatCap))
         painter.drawLines(lines)
 
 

@@ -16,77 +16,94 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.world.drawing import draw_frame, draw_lines, draw_scene
 from doorsmith_editor.ui.world.world_layout import WorldLayout, box_of, line_along
 
-_PULL = 16
+_SNAP_DISTANCE = 16
 """From how many of the screen's pixels away an edge snaps to another."""
 
 
 class MoveScenesGesture(Gesture):
     """It moves the selection, and shows the doors that letting go would make."""
 
-    def __init__(self, view: SceneOverview, chart: WorldLayout, held: SceneSource, start: QPointF) -> None:
+    def __init__(self, view: SceneOverview, world_layout: WorldLayout, grabbed: SceneSource, start: QPointF) -> None:
         super().__init__(start)
-        self._view, self._held, self._chart = view, held, chart
-        self._home = {scene: chart.plots[scene] for scene in view.picks.scenes}
-        self._plots = self._home
+        self._view = view
+        self._grabbed = grabbed
+        self._world_layout = world_layout
+        self._start_plots = {scene: world_layout.plots[scene] for scene in view.scene_selection.scenes}
+        self._plots = self._start_plots
         self._seams: list[tuple[SceneSource, Seam, list[world_map.Span]]] = []
-        self._in_the_way: SceneSource | None = None
+        self._overlapped: SceneSource | None = None
 
     def move(self) -> None:
-        view, by = self._view, self.now - self.start
-        standing = [plot for scene, plot in self._chart.plots.items() if scene not in self._home]
+        view = self._view
+        by = self.now - self.start
+        others = [plot for scene, plot in self._world_layout.plots.items() if scene not in self._start_plots]
         tile = view.session.project.game.model.tile_size
-        self.shift(*world_map.snapped(self._home.values(), standing, (by.x(), by.y()), tile, _PULL / view.zoom))
-        view.lift(set(self._home))
+        self.shift(
+            *world_map.snapped(self._start_plots.values(), others, (by.x(), by.y()), tile, _SNAP_DISTANCE / view.zoom)
+        )
+        view.set_dragged(set(self._start_plots))
 
     def shift(self, x: int, y: int) -> None:
-        project, chart = self._view.session.project, self._chart
-        self._plots = {scene: world_map.shifted(plot, x, y) for scene, plot in self._home.items()}
-        self._seams, self._in_the_way, world = [], None, chart.plots | self._plots
+        project = self._view.session.project
+        world_layout = self._world_layout
+        self._plots = {scene: world_map.shifted(plot, x, y) for scene, plot in self._start_plots.items()}
+        self._seams = []
+        self._overlapped = None
+        world = world_layout.plots | self._plots
         for scene, plot in self._plots.items():
-            near = chart.around(plot, self._home)
+            near = world_layout.around(plot, self._start_plots)
             covered = (
-                other for other, there in near.items() if other in chart.placed and world_map.overlap(plot, there)
+                other
+                for other, there in near.items()
+                if other in world_layout.placed and world_map.overlap(plot, there)
             )
-            self._in_the_way = self._in_the_way or next(covered, None)
+            self._overlapped = self._overlapped or next(covered, None)
             for seam in world_map.seams(plot, near):
-                in_game = chart.registered >= {scene, seam.other}
+                in_game = world_layout.registered >= {scene, seam.other}
                 self._seams.append((scene, seam, world_map.openings(project, scene, seam, world) if in_game else []))
 
     def paint(self, painter: QPainter) -> None:
-        view, seen = self._view, self._view.visible()
+        view = self._view
+        seen = self._view.visible()
         for scene, plot in self._plots.items():
             if seen.intersects(box := box_of(plot)):
-                draw_scene(painter, view, scene, box, placed=True, draft=scene not in self._chart.registered)
-                draw_frame(painter, box, theme.ERROR if self._in_the_way else theme.ACCENT, 2)
-        if self._in_the_way:
-            words, colour = f"Overlaps {self._in_the_way.model.title}", theme.ERROR
+                draw_scene(painter, view, scene, box, placed=True, draft=scene not in self._world_layout.registered)
+                draw_frame(painter, box, theme.ERROR if self._overlapped else theme.ACCENT, 2)
+        if self._overlapped:
+            text = f"Overlaps {self._overlapped.model.title}"
+            colour = theme.ERROR
         elif self._seams:
-            ways = [
+            openings = [
                 line_along(self._plots[each], seam.side, span) for each, seam, spans in self._seams for span in spans
             ]
-            draw_lines(painter, ways, theme.GOOD, 5)
-            words, colour = f"{counted(len(ways), 'way')} through" if ways else "No way through yet", theme.TEXT
+            draw_lines(painter, openings, theme.GOOD, 5)
+            text = f"{counted(len(openings), 'way')} through" if openings else "No way through yet"
+            colour = theme.TEXT
         else:
             return
         painter.resetTransform()
-        draw_tag(painter, view.to_widget(self.now) + QPointF(0, -22), words, colour)
+        draw_tag(painter, view.to_widget(self.now) + QPointF(0, -22), text, colour)
 
     def finish(self) -> None:
         session = self._view.session
-        if self._in_the_way:
-            raise EditError(f"Scenes cannot overlap, and {self._in_the_way.model.title} is there.")
-        touched: dict[SceneSource, CellRect] = {seam.other: self._chart.plots[seam.other] for _, seam, _ in self._seams}
+        if self._overlapped:
+            raise EditError(f"Scenes cannot overlap, and {self._overlapped.model.title} is there.")
+        touched: dict[SceneSource, CellRect] = {
+            seam.other: self._world_layout.plots[seam.other] for _, seam, _ in self._seams
+        }
         place_scenes(session.document, {scene: plot[:2] for scene, plot in (touched | self._plots).items()})
-        news = []
-        if joiners := [scene.model.title for scene in touched if scene in self._chart.shelf and self._chart.placed]:
-            news.append(f"{' and '.join(joiners)} joined the world too, by touching. Undo takes that back.")
+        messages = []
+        if newly_placed := [
+            scene.model.title for scene in touched if scene in self._world_layout.unplaced and self._world_layout.placed
+        ]:
+            messages.append(f"{' and '.join(newly_placed)} joined the world too, by touching. Undo takes that back.")
         if self._seams and not any(spans for *_, spans in self._seams):
-            if self._chart.registered >= {*touched, *self._plots}:
-                news.append("Walls are in the way. Double-click the shared edge to open it.")
+            if self._world_layout.registered >= {*touched, *self._plots}:
+                messages.append("Walls are in the way. Double-click the shared edge to open it.")
             else:
-                news.append("A draft gets its edge doors once it is part of the game.")
-        if news:
-            session.notify(" ".join(news))
+                messages.append("A draft gets its edge doors once it is part of the game.")
+        if messages:
+            session.notify(" ".join(messages))
 
     def click(self) -> None:
-        self._view.picks.set([self._held])
+        self._view.scene_selection.set([self._grabbed])

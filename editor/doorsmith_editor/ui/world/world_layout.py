@@ -15,7 +15,7 @@ from doorsmith_editor.project.links.edge_doors import edge_doors
 from doorsmith_editor.project.links.world_map import Corner, Span
 from doorsmith_editor.ui.overview.spatial_index import SpatialIndex
 
-_SHELF_GAP = 4
+_UNPLACED_GAP = 4
 """In tiles."""
 
 
@@ -31,44 +31,54 @@ class WorldLayout:
         self._project = project
         self.placed = world_map.scene_rects(project)
         self.registered = set(project.registered())
-        self.shelf = self._shelved([scene for scene in project.all_scenes() if scene not in self.placed], earlier)
-        self.plots = self.shelf | self.placed
+        self.unplaced = self._lay_out_unplaced(
+            [scene for scene in project.all_scenes() if scene not in self.placed], earlier
+        )
+        self.plots = self.unplaced | self.placed
         self.boxes = {scene: box_of(plot) for scene, plot in self.plots.items()}
         self.index = SpatialIndex(list(self.plots), list(self.plots.values()))
 
-    def around(self, plot: CellRect, apart_from: Collection[SceneSource] = ()) -> dict[SceneSource, CellRect]:
+    def around(self, plot: CellRect, excluding: Collection[SceneSource] = ()) -> dict[SceneSource, CellRect]:
         """The scenes that touch or overlap a plot."""
-        return {scene: self.plots[scene] for scene in self.index.within(box_of(plot)) if scene not in apart_from}
+        return {scene: self.plots[scene] for scene in self.index.within(box_of(plot)) if scene not in excluding}
 
-    def doorways(self, scene: SceneSource) -> list[EdgeDoorLine]:
+    def edge_door_lines(self, scene: SceneSource) -> list[EdgeDoorLine]:
         """Its edge doors as they are in its file."""
-        plot, tile, found = self.plots[scene], scene.dimensions(self._project.game.model).tile_size, []
+        plot = self.plots[scene]
+        tile = scene.dimensions(self._project.game.model).tile_size
+        found = []
         for entity, door in edge_doors(scene):
             if door.edge and (body := entity.components.body):
                 axis = 0 if door.edge in ("north", "south") else 1
                 start, stop = (
-                    plot[axis] + round((entity.pos[axis] + way * body.size[axis] / 2) * tile) for way in (-1, 1)
+                    plot[axis] + round((entity.pos[axis] + sign * body.size[axis] / 2) * tile) for sign in (-1, 1)
                 )
                 found.append(EdgeDoorLine(line_along(plot, door.edge, (start, stop)), bool(door.needs or door.when)))
         return found
 
-    def _shelved(self, scenes: list[SceneSource], earlier: Mapping[SceneSource, Corner]) -> dict[SceneSource, CellRect]:
-        project, gap = self._project, _SHELF_GAP * self._project.game.model.tile_size
+    def _lay_out_unplaced(
+        self, scenes: list[SceneSource], earlier: Mapping[SceneSource, Corner]
+    ) -> dict[SceneSource, CellRect]:
+        project = self._project
+        gap = _UNPLACED_GAP * self._project.game.model.tile_size
         kept = {scene: world_map.scene_rect_at(project, scene, earlier[scene]) for scene in scenes if scene in earlier}
         taken = SpatialIndex([*self.placed, *kept], [*self.placed.values(), *kept.values()])
-        shelf = {scene: plot for scene, plot in kept.items() if len(taken.within(box_of(plot))) == 1}
-        sizes = {scene: world_map.scene_rect_at(project, scene, (0, 0)) for scene in scenes if scene not in shelf}
-        standing = [*self.placed.values(), *shelf.values()]
-        left = min((plot.left for plot in standing), default=0)
-        top = max((plot.bottom + 2 * gap for plot in standing), default=0)
+        unplaced = {scene: plot for scene, plot in kept.items() if len(taken.within(box_of(plot))) == 1}
+        sizes = {scene: world_map.scene_rect_at(project, scene, (0, 0)) for scene in scenes if scene not in unplaced}
+        others = [*self.placed.values(), *unplaced.values()]
+        left = min((plot.left for plot in others), default=0)
+        top = max((plot.bottom + 2 * gap for plot in others), default=0)
         widest = 1.5 * math.sqrt(sum((size.right + gap) * (size.bottom + gap) for size in sizes.values()))
         across = height = 0
         for scene, size in sizes.items():
             if across and across + size.right / 2 > widest:
-                across, top, height = 0, top + height, 0
-            shelf[scene] = world_map.shifted(size, left + across, top)
-            across, height = across + size.right + gap, max(height, size.bottom + gap)
-        return shelf
+                across = 0
+                top = top + height
+                height = 0
+            unplaced[scene] = world_map.shifted(size, left + across, top)
+            across = across + size.right + gap
+            height = max(height, size.bottom + gap)
+        return unplaced
 
 
 def box_of(plot: CellRect) -> QRectF:

@@ -14,7 +14,7 @@ from doorsmith_editor.project.terrain.terrain_painting import paint_value
 def paint(room, cells, column=0, layer="ground"):
     tile = Tile(next(iter(room.project.tilesets_by_id())), column, 0)
     tile_painting.paint_tiles(
-        room.space.session.document, scene_of(room), layer, tile_painting.shape_of(cells), [[tile]], (0, 0)
+        room.workspace.session.document, scene_of(room), layer, tile_painting.shape_of(cells), [[tile]], (0, 0)
     )
 
 
@@ -35,7 +35,7 @@ def select(room, first, last):
 def add_layer(room, **fields):
     scene = scene_of(room)
     layers = [*scene.model.layers, Layer(id="own", **fields)]
-    scene_edits.set_scene(room.space.session.document, scene, scene.model.changed(layers=layers), "Add layer")
+    scene_edits.set_scene(room.workspace.session.document, scene, scene.model.changed(layers=layers), "Add layer")
 
 
 @pytest.mark.parametrize(("key", "said"), [("Z", "no room for 12 × 20 cells"), ("Ctrl+D", "no room for a copy")])
@@ -43,7 +43,7 @@ def test_an_area_that_would_not_fit_is_left_as_it_is(room, key, said):
     paint(room, [(1, 1), (18, 10)])
     before = scene_of(room).encode()
     room.keys("Shift+S", "Ctrl+A", key)
-    assert scene_of(room).encode() == before and said in room.space.toast.text()
+    assert scene_of(room).encode() == before and said in room.workspace.toast.text()
 
 
 def test_turning_and_nudging_an_area_over_its_neighbours_gives_them_back(room):
@@ -76,7 +76,7 @@ def test_tiles_that_their_layer_could_not_hold_stay_where_they_are(room, layer, 
     paint(room, [(2, 2)], layer="own")
     select(room, (1, 1), (2, 2))
     room.keys(key)
-    assert columns(room, "own") == {(2, 2): 0} and said in room.space.toast.text()
+    assert columns(room, "own") == {(2, 2): 0} and said in room.workspace.toast.text()
 
 
 def test_the_tiles_of_a_terrain_that_is_gone_move_as_plain_tiles(room):
@@ -88,7 +88,7 @@ def test_the_tiles_of_a_terrain_that_is_gone_move_as_plain_tiles(room):
 
 
 def test_a_tile_painted_by_hand_on_a_terrains_layer_moves_with_it(room):
-    document, scene = room.space.session.document, scene_of(room)
+    document, scene = room.workspace.session.document, scene_of(room)
     terrain = next(iter(room.project.terrains_by_id().values()))
     paint_value(document, scene, terrain, tile_painting.rectangle(CellRect(2, 2, 5, 5)), terrain.values[0].id)
     grid = next(scene.grids[layer.id] for layer in scene.model.layers if layer.drawn_by)
@@ -104,4 +104,4 @@ def test_a_smaller_size_says_what_it_cut_off(room):
     room.keys("S")
     room.drag(room.cell(20, 6) - (room.cell(1, 1) - room.cell(0, 0)) * 0.45, room.cell(17, 5))
     assert scene_of(room).model.size == (17, 12)
-    assert "cuts off 17 painted cells" in room.space.toast.text()
+    assert "cuts off 17 painted cells" in room.workspace.toast.text()

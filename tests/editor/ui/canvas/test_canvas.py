@@ -15,7 +15,7 @@ def painted(editor, layer="ground"):
 
 def drop(editor, archetype, x, y):
     editor.click(editor.tab("Archetypes"))
-    editor.drag(editor.item(editor.space.archetypes.palette_list, archetype), editor.cell(x, y))
+    editor.drag(editor.item(editor.workspace.archetypes.palette_list, archetype), editor.cell(x, y))
     return editor.scene("Room").model.entities[-1].id
 
 
@@ -40,7 +40,7 @@ def test_escape_takes_back_the_stroke_under_way(room):
     assert painted(room)
     room.keys("Esc")
     assert painted(room) == {}
-    assert room.space.session.document.history.next_undo.label == "Add scene"
+    assert room.workspace.session.document.history.next_undo.label == "Add scene"
 
 
 def test_rectangle_fill_line_and_eraser(room):
@@ -65,20 +65,20 @@ def test_a_stamp_of_several_tiles_flips_and_is_picked_up_again(room):
     room.click(room.cell(5, 5))
     assert painted(room) == {(5, 5): (1, 0, FLIP_H), (6, 5): (0, 0, FLIP_H)}
     room.click(room.cell(6, 5), RIGHT)
-    assert room.space.toolbox.hand.stamp == [[Tile("indoors", 0, 0, FLIP_H)]]
+    assert room.workspace.toolbox.state.stamp == [[Tile("indoors", 0, 0, FLIP_H)]]
 
 
 def test_a_hidden_layer_refuses_paint_and_says_why(room):
-    room.click(room.item(room.space.layers.list, "Ground"))
+    room.click(room.item(room.workspace.layers.list, "Ground"))
     room.keys("Space")
     room.click(room.tile(0, 0))
     room.click(room.cell(5, 5))
     assert painted(room) == {}
-    assert "Ground is hidden" in room.space.toast.text()
+    assert "Ground is hidden" in room.workspace.toast.text()
 
 
 def test_the_wheel_zooms_at_the_cursor_and_the_middle_button_pans(room):
-    canvas, spot = room.space.tabs.canvas, room.cell(3, 3)
+    canvas, spot = room.workspace.tabs.canvas, room.cell(3, 3)
     zoom, local = canvas.zoom, QPointF(canvas.mapFrom(room.window, spot))
     none = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
     QApplication.sendEvent(canvas, QWheelEvent(local, local, QPoint(), QPoint(0, 120), *none))
@@ -103,13 +103,13 @@ def test_a_box_selects_and_all_of_it_moves_and_is_deleted(room):
 
 
 def test_problems_catch_up_after_a_long_click_that_changes_nothing(room):
-    room.space.session.check()
-    before, ground = room.space.problems.topLevelItemCount(), room.cell(8, 3)
-    room.space.tabs.canvas.carry("door", room.window.mapToGlobal(room.cell(3, 3)), dropped=True)
+    room.workspace.session.check()
+    before, ground = room.workspace.problems.topLevelItemCount(), room.cell(8, 3)
+    room.workspace.tabs.canvas.carry("door", room.window.mapToGlobal(room.cell(3, 3)), dropped=True)
     room.drag(ground, release=False)
     room.qtbot.wait(300)
     room.click(ground)
-    room.wait(lambda: room.space.problems.topLevelItemCount() == before + 1)
+    room.wait(lambda: room.workspace.problems.topLevelItemCount() == before + 1)
 
 
 def test_undo_stays_at_hand_after_a_click_that_only_selects(room):
@@ -132,7 +132,7 @@ def test_a_name_that_is_taken_is_refused_and_the_field_goes_back(room):
     name = drop(room, "crate", 3, 3)
     room.fill_in("id", "start")
     assert room.scene("Room").entity(name)
-    assert "already" in room.space.toast.text()
+    assert "already" in room.workspace.toast.text()
 
 
 def test_resizing_keeps_what_was_painted_and_undo_brings_back_what_was_cropped(room):
@@ -141,7 +141,7 @@ def test_resizing_keeps_what_was_painted_and_undo_brings_back_what_was_cropped(r
     room.fill_in("size", "10")
     assert set(painted(room)) == {(8, 2), (9, 2)}
     room.click(room.tab("Room"))
-    room.space.tabs.canvas.setFocus()
+    room.workspace.tabs.canvas.setFocus()
     room.keys("Ctrl+Z")
     assert len(painted(room)) == 5
 
@@ -171,7 +171,7 @@ def test_undo_takes_back_only_the_typing_while_a_field_is_being_typed_in(room):
 
 def test_f2_and_delete_act_on_the_layer_while_the_layers_panel_has_the_focus(room):
     name, scene = drop(room, "crate", 3, 3), room.scene("Room")
-    room.click(room.item(room.space.layers.list, "Details"))
+    room.click(room.item(room.workspace.layers.list, "Details"))
     room.keys("F2")
     room.type("Moss")
     room.keys("Return")
@@ -204,6 +204,6 @@ def test_dragging_and_nudging_stop_at_the_edge_of_the_scene(room):
 def test_what_lies_outside_the_scene_can_be_moved_back_in(room):
     name = drop(room, "crate", 3, 3)
     room.fill_in("pos", "-1.5")
-    room.space.tabs.canvas.setFocus()
+    room.workspace.tabs.canvas.setFocus()
     room.keys("Right", "Right")
     assert room.scene("Room").entity(name).pos == (0.5, 3.5)

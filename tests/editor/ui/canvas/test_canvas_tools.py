@@ -17,7 +17,7 @@ def painted(scene, layer="ground"):
 
 
 def drop(editor, archetype, x, y):
-    editor.space.tabs.canvas.carry(archetype, editor.window.mapToGlobal(editor.cell(x, y)), dropped=True)
+    editor.workspace.tabs.canvas.carry(archetype, editor.window.mapToGlobal(editor.cell(x, y)), dropped=True)
 
 
 def positions(scene, archetype="crate"):
@@ -40,11 +40,11 @@ def test_turning_random_tiles_outlines_the_picker_and_a_lock(room):
     assert len(tiles) == 52 and {tiles[x, y] for x, y in tiles if x % 2} == {(0, 0, 0), (1, 0, 0)}
     room.keys("I")
     room.click(room.cell(1, 1))
-    assert [[tile[1:] for tile in row] for row in room.space.toolbox.hand.stamp] == [[tiles[1, 1]]]
-    layers = room.space.layers.list
+    assert [[tile[1:] for tile in row] for row in room.workspace.toolbox.state.stamp] == [[tiles[1, 1]]]
+    layers = room.workspace.layers.list
     room.click(room.at(layers.viewport(), layers.switch_box(2, "locked").center()))
     room.click(room.cell(5, 5))
-    assert painted(scene) == tiles and "Ground is locked" in room.space.toast.text()
+    assert painted(scene) == tiles and "Ground is locked" in room.workspace.toast.text()
 
 
 def test_an_area_moves_is_kept_as_a_stamp_and_is_cut_into_another_scene(room):
@@ -63,7 +63,7 @@ def test_an_area_moves_is_kept_as_a_stamp_and_is_cut_into_another_scene(room):
     room.keys("Shift+B")
     room.type("Shed")
     room.keys("Return")
-    room.space.tabs.canvas.setFocus()
+    room.workspace.tabs.canvas.setFocus()
     room.keys("Ctrl+X", "Ctrl+Shift+N")
     room.type("Yard")
     room.keys("Return", "Return", "Ctrl+V")
@@ -87,7 +87,7 @@ def test_aligning_spacing_and_duplicating_act_on_the_whole_selection(room):
 
 
 def test_a_handle_grows_the_scene_to_the_left_and_nothing_moves_on_screen(room):
-    canvas, scene = room.space.tabs.canvas, room.scene("Room")
+    canvas, scene = room.workspace.tabs.canvas, room.scene("Room")
     canvas.zoom_by(-1)
     start, step = room.cell(10, 6), room.cell(3, 0) - room.cell(0, 0)
     handle = room.at(canvas, canvas.to_widget(QPointF(0, 6 * 16)).toPoint() - QPoint(4, 0))
@@ -99,7 +99,7 @@ def test_the_scatter_brush_keeps_its_distance_and_erases_only_its_own(room):
     scene = room.scene("Room")
     drop(room, "door", 5, 1)
     drop(room, "crate", 15, 5)
-    room.space.toolbox.set(tool="spawns", mix=(("frog", 1), ("gem", 1)))
+    room.workspace.toolbox.set(tool="spawns", mix=(("frog", 1), ("gem", 1)))
     for field, value in (("radius", "20"), ("density", "100"), ("spacing", "2")):
         room.fill_in(f"brush {field}", value)
     room.click(room.cell(9, 5))
@@ -112,26 +112,26 @@ def test_the_scatter_brush_keeps_its_distance_and_erases_only_its_own(room):
 
 def test_a_painted_zone_is_edited_in_the_inspector_and_played_as_previewed(room):
     scene = room.scene("Room")
-    room.space.toolbox.set(archetype="gem")
+    room.workspace.toolbox.set(archetype="gem")
     room.keys("N", "R")
     room.drag(room.cell(2, 2), room.cell(6, 5))
     room.fill_in("count", "5")
     room.fill_in("zone name", "hoard")
     assert [(zone.id, zone.area) for zone in scene.model.zones] == [("hoard", ((2, 2, 5, 4),))]
-    shown = room.space.tabs.canvas.canvas_scene.zone_crowd.positions.tolist()
+    shown = room.workspace.tabs.canvas.canvas_scene.zone_sprites.positions.tolist()
     room.keys("F6")
-    room.wait(lambda: room.space.play.game and room.run.context.world.instances("gem"))
+    room.wait(lambda: room.workspace.play.game and room.run.context.world.instances("gem"))
     assert len(shown) == 5 and [list(gem.position) for gem in room.run.context.world.instances("gem")] == shown
 
 
 def test_a_blocked_way_out_shows_red_and_one_key_follows_the_door_and_another_returns(editor, game):
     game.add("vault", {"id": "jam", "archetype": "crate", "pos": [2.5, 3.5]})
     editor.window.show_document(Document.open(game.path))
-    editor.space.session.open_scene(editor.scene("hall"))
+    editor.workspace.session.open_scene(editor.scene("hall"))
     editor.click(editor.cell(9, 3))
     editor.keys("G")
-    assert editor.space.tabs.canvas.scene is editor.scene("vault")
+    assert editor.workspace.tabs.canvas.scene is editor.scene("vault")
     ghost = editor.window.grab().toImage().pixelColor(editor.cell(2, 3) - QPoint(0, 8))
     assert ghost.red() > 190 and ghost.green() < 110
     editor.keys("Alt+Left")
-    assert editor.space.session.selected_in(editor.space.tabs.canvas.scene) == ("east",)
+    assert editor.workspace.session.selected_in(editor.workspace.tabs.canvas.scene) == ("east",)

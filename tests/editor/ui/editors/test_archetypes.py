@@ -25,8 +25,8 @@ def pick(editor, button, *keys):
 def test_a_dropped_sheet_becomes_an_animated_archetype(keep, tmp_path):
     Image.new("RGBA", (64, 16), "red").save(tmp_path / "imp.png")
     keep.click(keep.tab("Archetypes"))
-    drop(keep.space.archetypes, tmp_path / "imp.png")
-    page = keep.space.tabs.current.editor
+    drop(keep.workspace.archetypes, tmp_path / "imp.png")
+    page = keep.workspace.tabs.current.editor
     sheet, preview = page.clips.sheet, page.preview
 
     def at(x, y):
@@ -38,7 +38,7 @@ def test_a_dropped_sheet_becomes_an_animated_archetype(keep, tmp_path):
     keep.fill_in("frame ms", "400")
     keep.drag(at(0.5, 0.5), at(0.25, 0.375))
     keep.drag(at(0, 0), at(0, 0.25))
-    keep.drag(keep.item(keep.space.archetypes.palette_list, "moth"), at(0.5, 0))
+    keep.drag(keep.item(keep.workspace.archetypes.palette_list, "moth"), at(0.5, 0))
     keep.click(keep.tab("Fields"))
     keep.click(keep.at(page.findChild(QPushButton, "add a field")))
     keep.fill_in("field name", "pay")
@@ -52,7 +52,7 @@ def test_a_dropped_sheet_becomes_an_animated_archetype(keep, tmp_path):
 
 
 def test_the_tree_and_the_inspector_edit_many(keep):
-    vault, tree = keep.scene("vault"), keep.space.contents.tree
+    vault, tree = keep.scene("vault"), keep.workspace.entities.tree
     keep.double_click(keep.node("vault"))
     keep.click(keep.tab("Entities"))
 
@@ -61,7 +61,7 @@ def test_the_tree_and_the_inspector_edit_many(keep):
 
     keep.click(line("west"))
     keep.click(line("gem"), keys=Qt.KeyboardModifier.ControlModifier)
-    assert keep.space.session.selection.names == ("west", "gem")
+    assert keep.workspace.session.selection.names == ("west", "gem")
     pick(keep, keep.field("body.solid", QPushButton), "Down", "Return")
     assert vault.entity("gem").components.body.solid
     keep.click(line("gem"))

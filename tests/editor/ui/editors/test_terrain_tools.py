@@ -37,7 +37,7 @@ def test_painting_a_pond_and_editing_a_rule_by_eye(room):
     assert (tile_at(scene, 2, 2), tile_at(scene, 4, 2), scene.walls[3, 3]) == (None, (0, 5), False)
     room.keys("Ctrl+Z", "Shift+T")
     room.click(room.at(room.field("add terrain rule", QPushButton)))
-    page = room.space.tabs.current.rule_page
+    page = room.workspace.tabs.current.rule_page
     room.click(spot(room, page.pattern, 1, 0), RIGHT)
     room.click(spot(room, page.sheet, 3, 1))
     assert [tile_at(scene, 2, y) for y in (2, 3)] == [(3, 1), (0, 6)]
@@ -48,8 +48,8 @@ def test_painting_a_pond_and_editing_a_rule_by_eye(room):
 def test_a_dropped_image_is_marked_animated_painted_and_enlarged(room, tmp_path):
     sheet = Image.effect_mandelbrot((64, 48), (-2, -1, 1, 1), 50).convert("RGBA")
     sheet.save(tmp_path / "moss.png")
-    drop(room.space.tiles, tmp_path / "moss.png")
-    editor, scene = room.space.tabs.current, room.scene("Room")
+    drop(room.workspace.tiles, tmp_path / "moss.png")
+    editor, scene = room.workspace.tabs.current, room.scene("Room")
 
     def click_mode(index):
         room.click(room.at(editor.bar, editor.bar.tabRect(index).center()))
@@ -68,9 +68,9 @@ def test_a_dropped_image_is_marked_animated_painted_and_enlarged(room, tmp_path)
     room.click(room.cell(4, 4))
     assert tile_at(scene, 5, 5) == (2, 2)
 
-    before = scene_picture(room.space.session.art_cache, scene)
+    before = scene_picture(room.workspace.session.art_cache, scene)
     sheet.crop((0, 0, 112, 96)).save(tmp_path / "larger.png")
     room.click(room.tab("Tilesets"))
     drop(room.field("replace image", QPushButton), tmp_path / "larger.png")
     assert editor.sheet.count == (7, 6)
-    assert scene_picture(room.space.session.art_cache, scene) == before
+    assert scene_picture(room.workspace.session.art_cache, scene) == before

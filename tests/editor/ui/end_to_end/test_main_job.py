@@ -36,7 +36,7 @@ def go_through(editor, door):
 def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     folder = tmp_path / "cave game"
     editor.answering(lambda: editor.click(editor.at(editor.window.welcome.cards["new"])), editor.enter_path(folder))
-    graph, fresh = editor.space.tabs.graph, contents(folder)
+    graph, fresh = editor.workspace.tabs.graph, contents(folder)
 
     # The graph: add, rename, delete and join scenes.
     for name in ("Spare", "Hole"):
@@ -58,7 +58,7 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     editor.double_click(editor.node("Cave"))
     editor.click(editor.tile(1, 0))
     editor.drag(editor.cell(2, 2), editor.cell(8, 2))
-    editor.click(editor.item(editor.space.layers.list, "Details"))
+    editor.click(editor.item(editor.workspace.layers.list, "Details"))
     editor.click(editor.cell(2, 3))
     ground, details = cave.grids["ground"], cave.grids["details"]
     assert [ground.tile(int(code)) for code in ground.cells[2, 1:10]] == [None, *[Tile("indoors", 1, 0)] * 7, None]
@@ -74,14 +74,14 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     editor.click(editor.cell(4, 9))
     editor.fill_in("id", "ledge")
     assert cave.model.places == {"start": (9.5, 8.5), "ledge": (4.5, 9.5)}
-    editor.drag(editor.item(editor.space.archetypes.palette_list, "gem"), editor.cell(6, 8))
+    editor.drag(editor.item(editor.workspace.archetypes.palette_list, "gem"), editor.cell(6, 8))
     editor.drag(editor.cell(6, 8), editor.cell(7, 9))
     editor.fill_in("id", "prize")
     editor.fill_in("pickup.count", "3")
     assert (cave.entity("prize").pos, cave.entity("prize").components.pickup.count) == ((7.5, 9.5), 3)
 
     # A door's ends are chosen from lists.
-    editor.double_click(editor.item(editor.space.scenes, "Meadow"))
+    editor.double_click(editor.item(editor.workspace.scenes, "Meadow"))
     editor.click(editor.cell(*map(int, doors(meadow)[0].pos)))
     assert editor.options("door.to") == ["Nowhere", "Meadow", "Cave"]
     editor.choose("door.at", "ledge  (place)")
@@ -91,14 +91,14 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     editor.click(editor.tab("Cave"))
     editor.click(editor.cell(4, 9))
     editor.answering(lambda: editor.keys("Del"), editor.confirm)
-    editor.wait(lambda: editor.space.problems.topLevelItemCount() == 1)
+    editor.wait(lambda: editor.workspace.problems.topLevelItemCount() == 1)
     editor.keys("F5")
-    assert editor.space.play.game is None
-    editor.click(editor.item(editor.space.problems, "ledge"))
-    assert editor.space.tabs.canvas.scene is meadow
-    assert editor.space.session.selection.names == (doors(meadow)[0].id,)
+    assert editor.workspace.play.game is None
+    editor.click(editor.item(editor.workspace.problems, "ledge"))
+    assert editor.workspace.tabs.canvas.scene is meadow
+    assert editor.workspace.session.selection.names == (doors(meadow)[0].id,)
     editor.keys("Ctrl+Z")
-    editor.wait(lambda: editor.space.problems.topLevelItemCount() == 0)
+    editor.wait(lambda: editor.workspace.problems.topLevelItemCount() == 0)
 
     # Play: the open scene with its unsaved edits, then the whole game.
     authored = {path: scene.encode() for path, scene in editor.project.scenes.items()}
@@ -120,12 +120,12 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     go_through(editor, doors(meadow)[0])
     assert context.world.find("prize") is None
     editor.keys("F8")
-    assert editor.space.tabs.canvas.scene is cave
+    assert editor.workspace.tabs.canvas.scene is cave
     assert {path: scene.encode() for path, scene in editor.project.scenes.items()} == authored
     assert contents(folder) == fresh
 
     # Undo everything, redo everything, and save.
-    history, steps = editor.space.session.document.history, 0
+    history, steps = editor.workspace.session.document.history, 0
     while history.next_undo:
         editor.keys("Ctrl+Z")
         steps += 1
@@ -169,12 +169,12 @@ def test_a_door_out_of_the_open_scene_offers_the_whole_game_with_the_state_kept(
     editor.click(editor.in_game(6.5, 5.5))
     editor.wait(lambda: editor.run.context.state.inventory["gem"])
     editor.click(editor.in_game(1.5, 3.5) + QPoint(1, 1))
-    editor.wait(lambda: "Hall is not part of this run" in editor.space.play.game.message)
+    editor.wait(lambda: "Hall is not part of this run" in editor.workspace.play.game.message)
     editor.keys("G")
-    assert "broken.json" in editor.space.play.game.message
+    assert "broken.json" in editor.workspace.play.game.message
     editor.project.unreadable.clear()
     editor.keys("E")
-    editor.wait(lambda: "Press G" in editor.space.play.game.message)
+    editor.wait(lambda: "Press G" in editor.workspace.play.game.message)
     editor.keys("G")
     editor.wait(lambda: editor.run.game.current_scene() == "hall")
     assert editor.run.game.count("gem") == 1

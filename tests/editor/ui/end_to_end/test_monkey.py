@@ -56,7 +56,7 @@ class Monkey:
         elif roll < 0.33:
             self.press(self.dice.choice(PLAIN_KEYS))
         elif roll < 0.65:
-            self.use_mouse(window, self.editor.space.tabs)
+            self.use_mouse(window, self.editor.workspace.tabs)
         else:
             self.use_mouse(window, self.dice.choice(controls_in(window)))
 
@@ -127,7 +127,7 @@ def test_random_events_raise_nothing_and_leave_a_project_that_opens(editor, tmp_
     timer.start()
     for lap in range(1, 11):
         editor.keys("Escape", ["F5", "F8", "F6", "F8"][lap % 4])
-        plays += editor.space.play.game is not None
+        plays += editor.workspace.play.game is not None
         while monkey.sent < lap * EVENTS / 10:
             monkey.act()
             QApplication.processEvents()

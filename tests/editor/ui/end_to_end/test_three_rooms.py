@@ -12,7 +12,7 @@ def door(scene, to):
 
 
 def paint_room(editor, name, floor, wall):
-    editor.double_click(editor.item(editor.space.scenes, name))
+    editor.double_click(editor.item(editor.workspace.scenes, name))
     editor.keys("T")
     editor.choose("terrain value", floor)
     editor.keys("F")
@@ -26,7 +26,7 @@ def paint_room(editor, name, floor, wall):
 def test_three_rooms_with_a_locked_door(editor, tmp_path):
     folder = tmp_path / "three rooms"
     editor.answering(lambda: editor.click(editor.at(editor.window.welcome.cards["new"])), editor.enter_path(folder))
-    palette = editor.space.archetypes.palette_list
+    palette = editor.workspace.archetypes.palette_list
     for name in ("Cave", "Vault"):
         editor.keys("Ctrl+Shift+N")
         editor.type(name)
@@ -52,7 +52,7 @@ def test_three_rooms_with_a_locked_door(editor, tmp_path):
     editor.drag(editor.item(palette, "gem"), editor.cell(3, 8))
 
     # The Cave gets scattered slimes, the key and the lock.
-    editor.double_click(editor.item(editor.space.scenes, "Cave"))
+    editor.double_click(editor.item(editor.workspace.scenes, "Cave"))
     editor.click(editor.item(palette, "slime"))
     editor.drag(editor.cell(16, 3), editor.cell(18, 3))
     x, y = map(int, door(cave, vault).pos)
@@ -63,7 +63,7 @@ def test_three_rooms_with_a_locked_door(editor, tmp_path):
     editor.click(editor.scroll_to(editor.field("door.consumes", QCheckBox)))
 
     # The spawn goes beside the first door, which keeps the walk short.
-    editor.double_click(editor.item(editor.space.scenes, "Meadow"))
+    editor.double_click(editor.item(editor.workspace.scenes, "Meadow"))
     editor.keys("P")
     editor.click(editor.cell(int(door(meadow, cave).pos[0]) - 2, int(door(meadow, cave).pos[1])))
     editor.keys("Ctrl+S")
@@ -80,10 +80,10 @@ def test_three_rooms_with_a_locked_door(editor, tmp_path):
 
     use(door(meadow, cave), lambda: context.scene_id == cave.model.id)
     assert len(context.world.instances("slime")) == 3
-    use(door(cave, vault), lambda: "key" in editor.space.play.game.message.lower())
+    use(door(cave, vault), lambda: "key" in editor.workspace.play.game.message.lower())
     assert context.scene_id == cave.model.id
     use(next(each for each in cave.model.entities if each.archetype == "key"), lambda: editor.run.game.count("key"))
     use(door(cave, vault), lambda: context.scene_id == vault.model.id)
     assert editor.run.game.count("key") == 0
     assert [len(context.world.instances(name)) for name in ("slime", "gem")] == [3, 1]
-    assert not editor.space.session.problems
+    assert not editor.workspace.session.problems

@@ -36,7 +36,7 @@ def test_the_console_names_what_was_left_out_and_the_game_tab_includes_it(keep, 
         return list(json.loads((tmp_path / "out/manifest.json").read_bytes())["assets"])
 
     game.write("assets/text/credits.txt", "Thanks")
-    console = keep.space.docks.panels["Console"]
+    console = keep.workspace.docks.panels["Console"]
     assert export() == []
     assert console.isVisible()
     assert "Left out: 1 file not used and not on the include list: assets/text/credits.txt." in console.toPlainText()
@@ -66,7 +66,7 @@ def test_a_picture_whose_name_is_typed_with_no_ending_replaces_no_file_unasked(k
 def test_a_save_stands_when_its_export_fails(keep, game):
     game.write("exports.json", {"json_on_save": "."})
     notices = []
-    keep.space.session.noticed.connect(lambda text, _: notices.append(text))
+    keep.workspace.session.notified.connect(lambda text, _: notices.append(text))
     keep.keys("Ctrl+Shift+N", "Return", "Ctrl+S")
     assert len(game.read("game.json")["scenes"]) == 3
     assert notices[-1].startswith("Saved, but not exported.")
@@ -78,7 +78,7 @@ def test_the_banks_panel_shows_what_is_over_budget_and_a_clicked_banks_textures(
     game.add("vault", *(thing(name, "moth", 2, 2, sprite={"image": f"assets/{name}.png"}) for name in ("mural", "pin")))
     game.set(budget={"texture_size": [128, 64]})
     editor.window.show_document(Document.open(game.path))
-    panel = editor.space.docks.panels["Banks"]
+    panel = editor.workspace.docks.panels["Banks"]
     assert panel.plot is None
     editor.window.menus.actions["banks"].trigger()
     editor.wait(lambda: "Vault" in panel.excess.text())

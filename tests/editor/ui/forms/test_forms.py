@@ -40,11 +40,11 @@ def open_game(editor, game, section=None):
     editor.window.show_document(Document.open(game.path))
     if section:
         editor.keys("Ctrl+,")
-        editor.click(editor.item(editor.space.tabs.current.list, section))
+        editor.click(editor.item(editor.workspace.tabs.current.list, section))
 
 
 def select(editor, scene, name):
-    editor.space.session.open_scene(editor.scene(scene), name)
+    editor.workspace.session.open_scene(editor.scene(scene), name)
 
 
 def press(editor, widget, point=None):
@@ -158,7 +158,7 @@ def test_a_title_takes_an_expression_whose_wrong_type_is_underlined(editor, game
 def test_completions_and_warnings_suit_the_place(editor, game):
     game.set(variables={"score": {}}, rules=[{"on": "timer"}])
     open_game(editor, game)
-    scope = FieldScope(editor.space.session).within(lambda: editor.project.game.model.rules[0])
+    scope = FieldScope(editor.workspace.session).within(lambda: editor.project.game.model.rules[0])
 
     def offered(before, in_text=False):
         return [choice.value for choice in completions(scope, before, in_text)[1]]
@@ -225,10 +225,10 @@ def test_a_released_games_save_outlasts_edits_in_the_forms(editor, game, tmp_pat
     frozen = shutil.copytree(FROZEN.with_name("format-1-adventure"), tmp_path / "frozen")
     editor.window.show_document(Document.open(frozen / "project"))
     editor.keys("Ctrl+,")
-    editor.click(editor.item(editor.space.tabs.current.list, "Rules"))
+    editor.click(editor.item(editor.workspace.tabs.current.list, "Rules"))
     press(editor, card(editor, "Say").headline)
     enter(editor, "SayAction.say", "Welcome", QWidget)
-    editor.click(editor.item(editor.space.tabs.current.list, "Timelines"))
+    editor.click(editor.item(editor.workspace.tabs.current.list, "Timelines"))
     press(editor, card(editor, "Give 1 × coin").buttons["duplicate"])
     press(editor, card(editor, "Wait").buttons["up"])
     editor.keys("Ctrl+S")
@@ -260,10 +260,10 @@ def test_a_key_is_bound_by_pressing_it_and_play_names_it(editor, game):
     press(editor, editor.field("InputMap.jump").findChild(QPushButton, "add a key"))
     editor.keys("F5")
     press(editor, editor.field("remove Z"))
-    assert editor.space.play.game is None
+    assert editor.workspace.play.game is None
     assert stored(editor)["keys"] == {"jump": ["Space", "K", "F5"]}
     editor.keys("F5")
-    assert "Jump: Space, K, F5" in editor.space.hint.text()
+    assert "Jump: Space, K, F5" in editor.workspace.hint.text()
 
 
 def test_a_variable_can_become_a_switch(editor, game):
@@ -293,21 +293,21 @@ def test_a_file_is_added_from_disk_if_it_is_what_it_claims(editor, game, tmp_pat
     editor.answering(lambda: press(editor, editor.field("Display.font", QToolButton)), editor.enter_path(file))
     assert editor.project.game.model.display.font == font
     editor.keys("Ctrl+Z")
-    assert not editor.space.session.document.modified
+    assert not editor.workspace.session.document.modified
 
 
 def test_a_problem_in_a_rule_opens_that_rule(editor, game):
     game.set("scenes/vault.json", rules=[{"on": "use"}, {"on": "touch", "do": [{"spawn": "ghost"}]}])
     open_game(editor, game)
-    editor.wait(lambda: editor.space.session.problems)
-    editor.click(editor.item(editor.space.problems, "ghost"))
+    editor.wait(lambda: editor.workspace.session.problems)
+    editor.click(editor.item(editor.workspace.problems, "ghost"))
     assert [card(editor, f"When {event}").headline.isChecked() for event in ("use", "touch")] == [False, True]
 
 
 def test_tiles_are_marked_and_unmarked(room):
     room.click(room.tile(0, 0))
     before = room.project.tilesets_by_id()
-    chosen = room.space.toolbox.hand.stamp[0][0].tileset
+    chosen = room.workspace.toolbox.state.stamp[0][0].tileset
     press(room, room.field("tile ladder", QCheckBox))
     assert room.project.tilesets_by_id()[chosen].info(0, 0).ladder
     press(room, room.field("tile ladder", QCheckBox))
@@ -315,7 +315,7 @@ def test_tiles_are_marked_and_unmarked(room):
 
 
 def test_every_step_and_component_has_a_form(keep):
-    scope = FieldScope(keep.space.session, keep.scene("hall"), has_self=True)
+    scope = FieldScope(keep.workspace.session, keep.scene("hall"), has_self=True)
     holder, formless = QWidget(), []
     kind: type[Model]
     for kind in (*STEPS.values(), *COMPONENTS.values()):
@@ -367,7 +367,7 @@ def test_one_tick_gives_a_pair_of_doors_the_same_lock(editor, game):
     assert (lock_of("Hall", "east"), lock_of("Vault", "west")) == (("key", True, None), (None, False, None))
     select(editor, "Vault", "west")
     press(editor, editor.field("door.both sides", QCheckBox), QPoint(8, 8))
-    assert "First pick the item" in editor.space.toast.text()
+    assert "First pick the item" in editor.workspace.toast.text()
 
 
 def test_a_field_beside_a_number_keeps_the_forms_width(editor, game):

@@ -32,17 +32,17 @@ def trio(editor, game):
 
 
 def spot(editor, point):
-    view = editor.space.tabs.current
+    view = editor.workspace.tabs.current
     editor.at(view)
     return editor.at(view, view.to_widget(point).toPoint())
 
 
 def wire(editor, two_way):
-    return next(each for each in editor.space.tabs.graph.diagram.wires if each.two_way == two_way)
+    return next(each for each in editor.workspace.tabs.graph.diagram.wires if each.two_way == two_way)
 
 
 def routes(editor):
-    return {(edge.origin.model.title, edge.target.model.title) for edge in editor.space.tabs.graph.diagram.edges}
+    return {(edge.origin.model.title, edge.target.model.title) for edge in editor.workspace.tabs.graph.diagram.edges}
 
 
 def test_dragging_ends_rewires_doors_and_travel_actions(trio):
@@ -63,17 +63,20 @@ def test_an_end_dropped_on_empty_space_makes_a_connected_scene_in_one_step(trio)
     trio.keys("Return")
     assert routes(trio) == {("Hall", "Cellar"), ("Cellar", "Hall"), ("Vault", "Crypt")}
     trio.keys("Ctrl+Z")
-    assert not trio.space.session.document.modified
+    assert not trio.workspace.session.document.modified
 
 
 def test_a_double_click_on_a_wire_goes_to_the_nearer_door(trio):
     pair = wire(trio, True)
     trio.double_click(spot(trio, curve(pair.tail, pair.head).pointAtPercent(0.7)))
-    assert (trio.space.tabs.canvas.scene, trio.space.session.selection.names) == (trio.scene("Vault"), ("west",))
+    assert (trio.workspace.tabs.canvas.scene, trio.workspace.session.selection.names) == (
+        trio.scene("Vault"),
+        ("west",),
+    )
 
 
 def test_selecting_grouping_moving_collapsing_and_arranging(trio):
-    graph, vault, crypt = trio.space.tabs.graph, trio.scene("Vault"), trio.scene("Crypt")
+    graph, vault, crypt = trio.workspace.tabs.graph, trio.scene("Vault"), trio.scene("Crypt")
     trio.drag(spot(trio, QPointF(340, 470)), trio.node("Vault"))
     assert set(graph.selected_scenes()) == {vault, crypt}
     trio.keys("Ctrl+Shift+G")
@@ -94,7 +97,7 @@ def test_selecting_grouping_moving_collapsing_and_arranging(trio):
 
 
 def test_search_steps_through_what_matches(trio):
-    graph = trio.space.tabs.graph
+    graph = trio.workspace.tabs.graph
     trio.keys("Ctrl+F")
     trio.type("l")
     assert graph.selected_scenes() == [trio.scene("Hall")]
@@ -102,13 +105,13 @@ def test_search_steps_through_what_matches(trio):
     assert graph.selected_scenes() == [trio.scene("Vault")]
     trio.keys("Ctrl+A")
     trio.type("gem")
-    assert graph.finder.found == [trio.scene("Vault")]
+    assert graph.search.found == [trio.scene("Vault")]
     trio.keys("Escape")
-    assert not graph.finder.box.isVisible()
+    assert not graph.search.box.isVisible()
 
 
 def test_marks_show_and_clear_and_the_minimap_moves_the_view(trio):
-    graph = trio.space.tabs.graph
+    graph = trio.workspace.tabs.graph
 
     def title_colour():
         point = graph.to_widget(graph.diagram.box(trio.scene("Hall")).topLeft() + QPointF(120, 8))
@@ -127,23 +130,23 @@ def test_marks_show_and_clear_and_the_minimap_moves_the_view(trio):
 
 
 def test_a_thumbnail_follows_an_edit(trio):
-    graph, hall = trio.space.tabs.graph, trio.scene("Hall")
+    graph, hall = trio.workspace.tabs.graph, trio.scene("Hall")
     trio.wait(lambda: graph.thumbnails.get(hall, 256))
     before = graph.thumbnails.get(hall, 256).copy()
-    trio.space.session.document.set_model(hall, hall.model.changed(entities=[]), "Clear")
+    trio.workspace.session.document.set_model(hall, hall.model.changed(entities=[]), "Clear")
     trio.wait(lambda: graph.thumbnails.get(hall, 256) != before)
 
 
 def test_the_graph_is_exported_as_a_picture(trio, tmp_path):
     action = trio.window.findChild(type(trio.window.actions()[0]), "graph_picture")
-    button = trio.space.tabs.graph_tools.widgetForAction(action)
+    button = trio.workspace.tabs.graph_tools.widgetForAction(action)
     trio.answering(lambda: trio.click(trio.at(button)), trio.enter_path(tmp_path / "map"))
     assert QImage(str(tmp_path / "map.png")).width() > 600
 
 
 def test_scenes_snap_in_the_world_and_a_shared_wall_opens(trio):
     trio.keys("Ctrl+Alt+W")
-    world, hall, vault = trio.space.tabs.current, trio.scene("Hall"), trio.scene("Vault")
+    world, hall, vault = trio.workspace.tabs.current, trio.scene("Hall"), trio.scene("Vault")
     home, away = world.boxes()[hall], world.boxes()[vault]
     trio.drag(spot(trio, away.center()), spot(trio, home.center() + QPointF(home.width() + 7, 2)))
     assert (hall.model.editor.world, vault.model.editor.world) == ((0, 0), (home.width(), 0))
@@ -165,4 +168,4 @@ def test_two_hundred_scenes_are_laid_out_compactly_with_no_overlap(game):
     game.set(scenes=[f"scenes/{name}.json" for name in names])
     diagram = Diagram(ProjectIndex(read_project(game.path)), {})
     assert not any(a.intersects(b) for a, b in combinations(diagram.boxes.values(), 2))
-    assert sum(each.folded for each in diagram.wires) < 10
+    assert sum(each.stubbed for each in diagram.wires) < 10

@@ -12,7 +12,7 @@ MAP = """<map width="4" height="4" tilewidth="16" tileheight="16"><objectgroup n
 
 def test_a_dropped_map_is_mapped_reported_and_undone_in_one_step(keep, tmp_path):
     (tmp_path / "field.tmx").write_text(MAP)
-    mime, project = QMimeData(), keep.space.session.project
+    mime, project = QMimeData(), keep.workspace.session.project
     mime.setUrls([QUrl.fromLocalFile(tmp_path / "field.tmx")])
 
     def drop():
@@ -32,7 +32,7 @@ def test_a_dropped_map_is_mapped_reported_and_undone_in_one_step(keep, tmp_path)
     keep.wait(lambda: QApplication.activeWindow() is keep.window and keep.window.menus.actions["undo"].isEnabled())
     keep.keys("Ctrl+Z")
     assert ("field" in project.scenes_by_id(), project.files.unsaved) == (False, {})
-    assert not keep.space.session.document.modified
+    assert not keep.workspace.session.document.modified
 
 
 def test_in_a_project_made_from_a_world_play_runs_the_whole_game(editor, tmp_path):
@@ -43,8 +43,8 @@ def test_in_a_project_made_from_a_world_play_runs_the_whole_game(editor, tmp_pat
         editor.confirm(dialog)
 
     editor.answering(editor.window.menus.actions["import"].trigger, editor.enter_path(path), editor.confirm, create)
-    editor.wait(lambda: editor.space.findChild(QComboBox, "profile").currentText() == "Whole game")
-    assert editor.space.play.profile == "game"
+    editor.wait(lambda: editor.workspace.findChild(QComboBox, "profile").currentText() == "Whole game")
+    assert editor.workspace.play.profile == "game"
 
 
 def test_the_dialog_says_what_a_file_updates_and_the_report_names_removed_scenes(keep, tmp_path):

@@ -23,7 +23,7 @@ def press(editor, name):
 
 
 def picture(editor):
-    return editor.space.tabs.canvas.grab().toImage()
+    return editor.workspace.tabs.canvas.grab().toImage()
 
 
 def cell_of(editor, place):
@@ -60,7 +60,7 @@ def test_a_bands_edges_are_picked_from_the_sheet(fen):
 
 
 def test_an_anchored_entity_is_dragged_and_nudged_and_follows_a_place_that_is_pinned(fen):
-    scene, document, (x, y) = fen.scene("Room"), fen.space.session.document, cell_of(fen, "glade")
+    scene, document, (x, y) = fen.scene("Room"), fen.workspace.session.document, cell_of(fen, "glade")
     (crate,) = entity_edits.place_archetype(document, scene, "crate", [(x + 2.5, y + 0.5)])
     entity_edits.set_entities(document, scene, [scene.entity(crate).changed(anchor="glade")], "Anchor")
     fen.drag(fen.cell(x + 2, y), fen.cell(x + 3, y - 1))
@@ -69,31 +69,31 @@ def test_an_anchored_entity_is_dragged_and_nudged_and_follows_a_place_that_is_pi
     fen.drag(fen.cell(x, y), fen.cell(x - 4, y))
     assert scene.model.places == {"glade": (x - 3.5, y + 0.5)}
     fen.click(fen.cell(x - 1, y - 2))
-    assert fen.space.session.selection.names == (crate,)
+    assert fen.workspace.session.selection.names == (crate,)
     fen.keys("Ctrl+Z")
     assert (scene.model.places, cell_of(fen, "glade")) == ({}, (x, y))
 
 
 def test_the_game_gets_a_world_that_a_scene_then_grows_from(room):
-    room.space.session.select(room.project.game)
+    room.workspace.session.select(room.project.game)
     room.click(room.scroll_to(room.field("world", QCheckBox)))
     room.fill_in("WorldSettings.scale", "20")
-    room.space.session.select(room.scene("Room"))
+    room.workspace.session.select(room.scene("Room"))
     room.scroll_to(room.field("ground", QComboBox))
     room.choose("ground", "The game's world")
     assert room.project.game.model.world.scale == 20
-    assert room.space.tabs.canvas.canvas_scene.dimensions.size == room.project.game.model.world.size
+    assert room.workspace.tabs.canvas.canvas_scene.dimensions.size == room.project.game.model.world.size
     room.fill_in("size", "30")
-    assert room.project.game.model.world.size == room.space.tabs.canvas.canvas_scene.dimensions.size == (30, 32)
+    assert room.project.game.model.world.size == room.workspace.tabs.canvas.canvas_scene.dimensions.size == (30, 32)
 
 
 def test_walls_and_a_bridge_painted_on_a_generated_scene_block_and_open_it(fen):
     def blocked():
-        canvas_scene = fen.space.tabs.canvas.canvas_scene
+        canvas_scene = fen.workspace.tabs.canvas.canvas_scene
         return canvas_scene.tiles.terrain.blocked(fen.project.tilesets_by_id())
 
     (x, y), (wet_y, wet_x) = cell_of(fen, "start"), np.argwhere(blocked()[5:, 5:])[0] + 5
-    fen.space.toolbox.take_stamp([[Tile("outdoors", 11, 2)]])
+    fen.workspace.toolbox.set_stamp([[Tile("outdoors", 11, 2)]])
     fen.click(fen.cell(wet_x, wet_y))
     assert not blocked()[wet_y, wet_x]
     fen.keys("W")
@@ -107,5 +107,5 @@ def test_the_canvas_fits_a_scene_that_becomes_generated(room):
     room.click(room.cell(2, 2))  # from here on, it would keep its zoom
     room.scroll_to(room.field("ground", QComboBox))
     room.choose("ground", "Generated")
-    canvas = room.space.tabs.canvas
+    canvas = room.workspace.tabs.canvas
     assert canvas.visible().contains(canvas.content())

@@ -25,7 +25,7 @@ def test_find_uses_lists_them_renames_and_goes_to_one(keep):
     keep.keys("Return")
     assert keep.scene("hall").entity("east").components.door.at == "porch"
     keep.click(keep.item(listing, "Hall"))
-    assert keep.space.session.selected_in(keep.scene("hall")) == ("east",)
+    assert keep.workspace.session.selected_in(keep.scene("hall")) == ("east",)
 
 
 def test_deleting_something_in_use_first_shows_what_refers_to_it(keep):

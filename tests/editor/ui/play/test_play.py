@@ -53,7 +53,7 @@ def test_an_exception_pauses_play_and_the_console_names_the_script_line_and_enti
     open_with(editor, game, code)
     editor.keys("F5")
     editor.wait(lambda: editor.run.paused)
-    console = editor.space.console
+    console = editor.workspace.console
     assert console.isVisible()
     assert "scripts/s.py: line 6, in fixed_update, entity 'bug': ZeroDivisionError" in console.toPlainText()
     assert "<b>tick</b>" in console.toPlainText()
@@ -76,9 +76,9 @@ def test_a_script_that_exits_or_never_returns_leaves_the_editor_working(editor, 
     open_with(editor, game, f"class S(Behaviour):\n{hooks}")
     editor.keys("F5")
     editor.wait(lambda: editor.run.paused)
-    assert says in editor.space.console.toPlainText()
+    assert says in editor.workspace.console.toPlainText()
     editor.keys("F8")
-    assert editor.space.play.game is None
+    assert editor.workspace.play.game is None
     editor.fill_in("name", "Still here")
     assert editor.project.game.model.name == "Still here"
 
@@ -92,10 +92,10 @@ def test_stop_ends_a_load_that_never_finishes(editor, game):
     )
     editor.keys("F5")
     editor.qtbot.wait(100)
-    editor.click(editor.at(editor.space.play.game))
+    editor.click(editor.at(editor.workspace.play.game))
     assert editor.run.director.transition.overlay
     editor.keys("F8")
-    assert editor.space.tabs.current is editor.space.tabs.graph
+    assert editor.workspace.tabs.current is editor.workspace.tabs.graph
 
 
 def test_a_failed_load_offers_go_back_and_retry(editor, game):
@@ -108,10 +108,10 @@ def test_a_failed_load_offers_go_back_and_retry(editor, game):
     """
     open_with(editor, game, code, "vault")
     editor.keys("F5")
-    widget = editor.space.play.game
+    widget = editor.workspace.play.game
     editor.click(editor.in_game(9.5, 3.5))
     editor.wait(lambda: editor.run.failure)
-    assert "not yet" in editor.space.console.toPlainText()
+    assert "not yet" in editor.workspace.console.toPlainText()
     editor.click(editor.at(widget, widget.overlay.entry_boxes()[1].center().toPoint()))
     editor.wait(lambda: not editor.run.holding)
     assert editor.run.game.current_scene() == "hall"
@@ -137,7 +137,7 @@ def test_a_new_behaviour_is_written_attached_tuned_and_played_and_each_play_read
     script = game.path / "scripts/shy_gem.py"
     script.write_text(script.read_text().replace("is at", "waits at"))
     keep.keys("F6")
-    assert "gem waits at" in keep.space.console.toPlainText()
+    assert "gem waits at" in keep.workspace.console.toPlainText()
 
 
 @pytest.mark.parametrize("base", ["WorldSystem", "SceneSystem"])
@@ -148,7 +148,7 @@ def test_a_new_system_is_listed_and_runs(keep, base):
     assert keep.project.game.model.systems == ("scripts/greeter.py:Greeter",)
     assert (
         "Hall is scene number 1" if base == "WorldSystem" else "Welcome to Hall"
-    ) in keep.space.console.toPlainText()
+    ) in keep.workspace.console.toPlainText()
 
 
 def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
@@ -163,7 +163,7 @@ def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
     def measure_after(rounds):
         for _ in range(rounds):
             editor.keys("F5", "F8")
-            editor.space.console.clear()
+            editor.workspace.console.clear()
         editor.window.findChild(BackgroundSolver).stop()  # it has a thread and a run of its own
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()

@@ -38,21 +38,21 @@ def texts(tree):
 
 
 def play_into_the_vault(editor):
-    editor.space.play.show_tour("use east\nwait 5", "In")
+    editor.workspace.play.show_tour("use east\nwait 5", "In")
     editor.keys("Shift+F8", "Shift+F8")
-    editor.wait(lambda: editor.space.play.pilot is None)
+    editor.wait(lambda: editor.workspace.play.pilot is None)
 
 
 def test_a_shown_tour_names_its_line_and_leaves_the_player_in_control(keep):
-    keep.space.play.show_tour("wait 1\nhold right 12", "Stroll")
-    keep.wait(lambda: keep.space.play.game.caption == "Stroll, line 2: hold right 12")
-    keep.wait(lambda: not keep.space.play.game.caption)
+    keep.workspace.play.show_tour("wait 1\nhold right 12", "Stroll")
+    keep.wait(lambda: keep.workspace.play.game.caption == "Stroll, line 2: hold right 12")
+    keep.wait(lambda: not keep.workspace.play.game.caption)
     x = keep.run.game.player.position.x
     keep.hold_until(Qt.Key.Key_Left, lambda: keep.run.game.player.position.x < x)
 
 
 def test_play_begins_by_a_door_with_a_named_set_and_then_at_the_cursor(keep):
-    keep.space.session.open_scene(keep.scene("vault"))
+    keep.workspace.session.open_scene(keep.scene("vault"))
 
     def fill_in(dialog):
         QTest.keyClick(dialog.arrival, Qt.Key.Key_Down)
@@ -76,16 +76,16 @@ def test_play_begins_by_a_door_with_a_named_set_and_then_at_the_cursor(keep):
 
 def test_edits_and_saved_scripts_reach_the_game_with_the_player_in_place(keep, game):
     play_into_the_vault(keep)
-    where, vault, document = keep.run.game.player.position, keep.scene("vault"), keep.space.session.document
+    where, vault, document = keep.run.game.player.position, keep.scene("vault"), keep.workspace.session.document
     crate = Placement.model_validate(thing("box", "crate", 7.5, 2.5))
     document.set_model(vault, vault.model.changed(entities=(*vault.model.entities, crate)), "Add")
     keep.wait(lambda: keep.run.context.world.find("box"))
-    assert keep.space.play.recording().opening.state["scene"] == "vault"
+    assert keep.workspace.play.recording().opening.state["scene"] == "vault"
     game.write("scripts/s.py", SCRIPT.format(22))
     keep.wait(lambda: keep.run.context.state.variables["edition"] == 22)
     assert keep.run.game.player.position == where
 
-    transport = play_tools(keep.space).transport
+    transport = play_tools(keep.workspace).transport
     game.write("scripts/s.py", SCRIPT.format("("))
     keep.wait(lambda: "not in the running game" in transport.warning.text())
     game.write("scripts/s.py", SCRIPT.format(333))
@@ -99,10 +99,10 @@ def test_edits_and_saved_scripts_reach_the_game_with_the_player_in_place(keep, g
 def test_the_slider_rewinds_across_a_door_and_the_recording_replays(keep, game, cli, tmp_path):
     play_into_the_vault(keep)
     keep.keys("F7")
-    play, transport, tick = keep.space.play, play_tools(keep.space).transport, keep.run.game.tick
+    play, transport, tick = keep.workspace.play, play_tools(keep.workspace).transport, keep.run.game.tick
     keep.keys("F10")
     assert (keep.run.game.tick, keep.run.paused) == (tick + 1, True)
-    assert list(keep.space.tabs.graph.drawing.findings.channels["play"]) == ["vault"]
+    assert list(keep.workspace.tabs.graph.graph_painter.annotations.channels["play"]) == ["vault"]
     end = keep.run.state_hash()
     keep.click(keep.at(transport.slider, QPoint(20, 8)))
     keep.wait(lambda: play.pilot is None)
@@ -116,23 +116,23 @@ def test_the_slider_rewinds_across_a_door_and_the_recording_replays(keep, game, 
     assert keep.run.state_hash() == end
 
     keep.keys("F8")
-    assert set(play_tools(keep.space).trail.strokes) == {"hall", "vault"}
+    assert set(play_tools(keep.workspace).trail.strokes) == {"hall", "vault"}
     file, actions = tmp_path / "run.recording", keep.window.menus.actions
     keep.answering(actions["save_recording"].trigger, keep.enter_path(file))
     assert cli("play", game.path, "--headless", "--replay", file, "--json")[1]["hash"] == end
     keep.answering(actions["open_recording"].trigger, keep.enter_path(file))
-    keep.wait(lambda: "The replay matches" in keep.space.console.toPlainText().rpartition("Play: ")[2])
+    keep.wait(lambda: "The replay matches" in keep.workspace.console.toPlainText().rpartition("Play: ")[2])
     assert keep.run.state_hash() == end
 
 
 def test_the_panels_and_overlays_show_the_running_game(keep):
     play_into_the_vault(keep)
     keep.keys("F7")
-    parts, plain = play_tools(keep.space), keep.space.play.game.grab().toImage()
+    parts, plain = play_tools(keep.workspace), keep.workspace.play.game.grab().toImage()
     keep.keys("Shift+F6")
-    assert keep.space.play.game.grab().toImage() != plain
+    assert keep.workspace.play.game.grab().toImage() != plain
     for panel in (parts.live, parts.events):
-        keep.space.show_panel(panel)
+        keep.workspace.show_panel(panel)
     keep.wait(lambda: ("edition", "1") in texts(parts.live.values))
     keep.click(keep.item(parts.live.tree, "bug"))
     assert ("position", "8.5, 6.5") in texts(parts.live.values)
@@ -146,17 +146,17 @@ def test_the_panels_and_overlays_show_the_running_game(keep):
 
 def test_the_tours_panel_says_which_pass_and_where_one_fails(keep):
     keep.keys("Shift+F9")
-    tree = play_tools(keep.space).tours.tree
+    tree = play_tools(keep.workspace).tours.tree
     keep.wait(lambda: dict(texts(tree))["good"].startswith("Passed"))
     assert dict(texts(tree))["bad"] == "Failed at line 2: expected has('gem'), but it is false"
 
 
 def test_a_wall_painted_during_play_reaches_the_game_and_undo_takes_it_away(keep):
-    keep.space.session.open_scene(keep.scene("hall"))
+    keep.workspace.session.open_scene(keep.scene("hall"))
     keep.keys("F6")
     keep.click(keep.tab("Hall"))
-    keep.space.toolbox.take_tool("brush")
-    keep.space.toolbox.take_paint("walls")
+    keep.workspace.toolbox.set_tool("brush")
+    keep.workspace.toolbox.set_paint("walls")
     keep.click(keep.cell(5, 3))
     keep.wait(lambda: keep.run.game.scene.blocked(5, 3))
     assert keep.run.game.player.position == (3.5, 3.5)
@@ -165,13 +165,13 @@ def test_a_wall_painted_during_play_reaches_the_game_and_undo_takes_it_away(keep
 
 
 def test_going_through_as_whole_game_begins_a_recording_of_the_whole_game(keep):
-    keep.space.session.open_scene(keep.scene("hall"))
+    keep.workspace.session.open_scene(keep.scene("hall"))
     keep.keys("F6", "Shift+F8", "Shift+F8")
     keep.click(keep.in_game(9.5, 3.5))
-    keep.wait(lambda: "Press G" in keep.space.play.game.message)
+    keep.wait(lambda: "Press G" in keep.workspace.play.game.message)
     keep.keys("G")
-    keep.wait(lambda: keep.space.play.recording().only is None)
-    assert keep.space.play.recording().opening.state["scene"] == "vault"
+    keep.wait(lambda: keep.workspace.play.recording().only is None)
+    assert keep.workspace.play.recording().opening.state["scene"] == "vault"
 
 
 @pytest.mark.parametrize("overlay", ["triggers", "routes"])
@@ -181,6 +181,6 @@ def test_triggers_and_routes_are_drawn_when_asked_for(editor, game, overlay):
     game.add("hall", thing("guard", "moth", 6.5, 5.5, brain=patrol, body={"size": [1, 1], "trigger": True}))
     editor.window.show_document(Document.open(game.path))
     editor.keys("F5", "F10", "F10")
-    plain = editor.space.play.game.grab().toImage()
+    plain = editor.workspace.play.game.grab().toImage()
     editor.window.menus.actions[f"show_{overlay}"].trigger()
-    assert editor.space.play.game.grab().toImage() != plain
+    assert editor.workspace.play.game.grab().toImage() != plain

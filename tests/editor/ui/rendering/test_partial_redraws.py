@@ -27,14 +27,14 @@ def pan_about(editor, view):
 
 def share_that_differs(view):
     kept = pixels_of(view.grab().toImage()).view(np.uint8).astype(int)
-    view.still.forget()
+    view.view_cache.invalidate()
     return (np.abs(kept - pixels_of(view.grab().toImage()).view(np.uint8)) > 24).mean()
 
 
 @pytest.mark.parametrize("zoom", [0.5, 1, 3])
 def test_the_canvas_after_pans_strokes_and_an_undo(sample, zoom):
-    sample.space.session.open_scene(sample.scene("village"))
-    canvas = sample.space.tabs.canvas
+    sample.workspace.session.open_scene(sample.scene("village"))
+    canvas = sample.workspace.tabs.canvas
     canvas.zoom = zoom
     canvas.centre_on(canvas.content().center())
     pan_about(sample, canvas)
@@ -49,8 +49,8 @@ def test_the_canvas_after_pans_strokes_and_an_undo(sample, zoom):
 
 
 def test_the_graph_after_a_pan(sample):
-    graph = sample.space.tabs.graph
+    graph = sample.workspace.tabs.graph
     graph.zoom_by(2)
-    graph.thumbnails.get = graph.drawing._thumbnail = lambda *_: None  # they arrive when they will
+    graph.thumbnails.get = graph.graph_painter.thumbnail = lambda *_: None  # they arrive when they will
     pan_about(sample, graph)
     assert share_that_differs(graph) < 0.0005  # the edges of curves, where they were cut

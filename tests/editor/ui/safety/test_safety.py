@@ -40,7 +40,7 @@ def test_after_a_crash_the_welcome_page_offers_the_edits_back_unsaved(keep, game
     answer(keep, "Open it")
     answer(keep, "Restore")
     assert keep.scene("Hall").walls[5, 5]
-    assert (keep.space.session.document.modified, game.files()) == (True, before)
+    assert (keep.workspace.session.document.modified, game.files()) == (True, before)
     keep.keys("Ctrl+S")
     keep.window.show_document(None)
     assert list(shelf.glob("*/*")) == []
@@ -75,9 +75,9 @@ def test_changes_on_disk_are_taken_in_and_a_broken_file_is_left_alone(keep, game
     game.set(name="Pulled")
     broken = game.write("scenes/vault.json", "<<<<<<< HEAD\n")
     keep.wait(lambda: keep.project.game.model.name == "Pulled")
-    assert (keep.space.tabs.canvas.scene.model.title, keep.scene("attic").model.id) == ("Great hall", "attic")
-    assert not keep.space.session.document.modified
-    keep.wait(lambda: any("conflict marker" in problem.message for problem in keep.space.session.problems))
+    assert (keep.workspace.tabs.canvas.scene.model.title, keep.scene("attic").model.id) == ("Great hall", "attic")
+    assert not keep.workspace.session.document.modified
+    keep.wait(lambda: any("conflict marker" in problem.message for problem in keep.workspace.session.problems))
     keep.keys("Ctrl+S")
     assert broken.read_text() == "<<<<<<< HEAD\n"
 
@@ -86,10 +86,10 @@ def test_a_repainted_image_shows_at_once(editor, game):
     game.image("assets/box.png", (16, 16), "#ff0000")
     game.archetype("crate", sprite={"image": "assets/box.png"})
     editor.window.show_document(Document.open(game.path))
-    assert editor.space.session.art_cache.images.get("assets/box.png").pixelColor(0, 0).name() == "#ff0000"
+    assert editor.workspace.session.art_cache.images.get("assets/box.png").pixelColor(0, 0).name() == "#ff0000"
     game.image("assets/box.png", (16, 16), "#0000ff")
     editor.wait(
-        lambda: editor.space.session.art_cache.images.get("assets/box.png").pixelColor(0, 0).name() == "#0000ff"
+        lambda: editor.workspace.session.art_cache.images.get("assets/box.png").pixelColor(0, 0).name() == "#0000ff"
     )
 
 
@@ -116,10 +116,10 @@ def test_a_second_editor_on_the_project_is_warned(keep, game, tmp_path):
 
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_exception_is_a_notice_and_a_log_and_work_goes_on(keep, tmp_path):
-    keep.space.session.selection_changed.connect(lambda: 1 / 0, Qt.ConnectionType.SingleShotConnection)
-    with exceptions_logged(tmp_path / "editor.log", keep.window.survive):
+    keep.workspace.session.selection_changed.connect(lambda: 1 / 0, Qt.ConnectionType.SingleShotConnection)
+    with exceptions_logged(tmp_path / "editor.log", keep.window.recover_from_error):
         paint_a_wall(keep)
-    assert "ZeroDivisionError" in keep.space.toast.text()
+    assert "ZeroDivisionError" in keep.workspace.toast.text()
     assert "1 / 0" in (tmp_path / "editor.log").read_text()
     assert keep.scene("Hall").walls[5, 5]
 
@@ -128,19 +128,19 @@ def test_the_first_play_of_someone_elses_scripts_asks_first(editor, game, tmp_pa
     game.write("scripts/any.py", "")
     editor.window.show_document(Document.open(shutil.copytree(game.path, tmp_path / "theirs")))
     editor.answering(lambda: editor.keys("F5"), editor.confirm)
-    assert editor.space.play.game is None
+    assert editor.workspace.play.game is None
 
     def trust(dialog):
         QTest.mouseClick(next(each for each in dialog.buttons() if "Trust" in each.text()), Qt.MouseButton.LeftButton)
 
     editor.answering(lambda: editor.keys("F5"), trust)
     editor.keys("F8", "F5")
-    assert editor.space.play.game
+    assert editor.workspace.play.game
     editor.keys("F8")
     game.set(id="another")
     editor.window.show_document(Document.open(shutil.copytree(game.path, tmp_path / "theirs", dirs_exist_ok=True)))
     editor.answering(lambda: editor.keys("F5"), editor.confirm)
-    assert editor.space.play.game is None
+    assert editor.workspace.play.game is None
 
 
 def test_a_broken_scene_is_a_node_with_its_cause_and_saving_leaves_it_and_what_is_missing_alone(editor, game):
@@ -150,11 +150,13 @@ def test_a_broken_scene_is_a_node_with_its_cause_and_saving_leaves_it_and_what_i
     broken = game.write("scenes/vault.json", '{"id": "vault",\n"sise": [1, 1]}')
     entities, before = game.read("scenes/hall.json")["entities"], broken.read_bytes()
     editor.window.show_document(Document.open(game.path))
-    ((_, problem),) = editor.space.tabs.graph.diagram.broken
+    ((_, problem),) = editor.workspace.tabs.graph.diagram.unreadable
     assert (problem.where, problem.message) == ("line 2, sise", "unknown key 'sise'; did you mean 'size'?")
     paint_a_wall(editor)
     editor.keys("Ctrl+S")
     saved = game.read("scenes/hall.json")
     assert (saved["walls"][5][5], saved["entities"], broken.read_bytes()) == ("#", entities, before)
     game.scene("vault")
-    editor.wait(lambda: "scenes/vault.json" in editor.project.scenes and not editor.space.tabs.graph.diagram.broken)
+    editor.wait(
+        lambda: "scenes/vault.json" in editor.project.scenes and not editor.workspace.tabs.graph.diagram.unreadable
+    )

@@ -15,7 +15,10 @@ def verdict_says(editor, words):
 
 
 def badges(editor):
-    return {scene: mark.badge for scene, mark in editor.space.tabs.graph.drawing.findings.channels["solver"].items()}
+    return {
+        scene: mark.badge
+        for scene, mark in editor.workspace.tabs.graph.graph_painter.annotations.channels["solver"].items()
+    }
 
 
 def test_moving_the_samples_key_behind_its_door_shows_on_the_graph_with_no_click(editor, tmp_path):
@@ -62,7 +65,7 @@ def test_a_game_with_a_very_large_scene_is_solved_only_on_request(editor, game):
 
 
 def listed_problems(editor):
-    panel = editor.space.problems
+    panel = editor.workspace.problems
     return [panel.topLevelItem(row).text(0) for row in range(panel.topLevelItemCount())]
 
 
@@ -74,9 +77,9 @@ def test_the_problems_panel_lists_a_trap_and_a_click_goes_to_it(editor, game):
     verdict_says(editor, "can get stuck")
     assert [text.partition(" Going")[0] for text in listed_problems(editor)] == ["The player can get stuck."]
     editor.click(editor.tab("Problems (1)"))
-    panel = editor.space.problems
+    panel = editor.workspace.problems
     editor.click(panel.viewport().mapToGlobal(panel.visualItemRect(panel.topLevelItem(0)).center()))
-    assert editor.space.session.selection.names == ("east",)
+    assert editor.workspace.session.selection.names == ("east",)
 
 
 def test_the_problems_panel_says_that_a_game_cannot_be_won_until_it_can(editor, game):

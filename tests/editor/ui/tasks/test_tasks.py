@@ -59,7 +59,7 @@ def test_the_graph_or_the_open_scene_is_saved_as_a_picture(keep, tmp_path):
     keep.answering(save, keep.enter_path(tmp_path / "graph"))
     keep.double_click(keep.node("Hall"))
     keep.answering(save, keep.enter_path(tmp_path / "hall.png"))
-    size = keep.space.tabs.canvas.canvas_scene.dimensions.pixel_size
+    size = keep.workspace.tabs.canvas.canvas_scene.dimensions.pixel_size
     assert QImage(tmp_path / "hall.png").size().toTuple() == size
     assert QImage(tmp_path / "graph.png").width() > size[0]
 
@@ -73,7 +73,7 @@ def test_background_work_waits_out_a_pan_and_starts_over_after_a_stroke(room):
             yield
         return len(begun)
 
-    may_end, session = False, room.space.session
+    may_end, session = False, room.workspace.session
     turns = TimeSlicedTask(session, session.document.history, work, finished.append)
     room.click(room.tile(0, 0))
     turns.start(0)

@@ -31,7 +31,7 @@ def test_the_sample_opens_as_a_copy_and_is_then_a_recent_project(editor, tmp_pat
 def test_a_malformed_project_is_explained_on_the_welcome_page(editor, game):
     game.write("game.json", '{\n"name": }')
     editor.answering(lambda: editor.keys("Ctrl+O"), editor.enter_path(game.path / "game.json"))
-    assert editor.space is None
+    assert editor.workspace is None
     assert "game.json: line 2, column 9" in editor.window.welcome.toast.text()
 
 
@@ -83,7 +83,7 @@ def test_a_failed_save_keeps_the_edits_and_the_window(keep, game):
     keep.answering(lambda: keep.keys("Ctrl+Q"), pressing(Button.Save))
     assert keep.window.isVisible()
     assert keep.window.isWindowModified()
-    assert "Not saved" in keep.space.toast.text()
+    assert "Not saved" in keep.workspace.toast.text()
 
 
 def test_moving_a_node_is_stored_and_undone(keep, game):
@@ -123,16 +123,16 @@ def test_a_colour_is_picked_from_its_swatch(keep):
 def test_deleting_a_scene_closes_its_tab_and_takes_the_doors_to_it(keep):
     keep.double_click(keep.node("Vault"))
     keep.answering(lambda: keep.keys("Ctrl+G", "Del"), keep.confirm)
-    assert (keep.space.tabs.bar.count(), keep.scene("Hall").model.entities) == (1, ())
+    assert (keep.workspace.tabs.bar.count(), keep.scene("Hall").model.entities) == (1, ())
     keep.keys("Ctrl+Z")
-    assert len(keep.space.tabs.graph.diagram.edges) == 2
+    assert len(keep.workspace.tabs.graph.diagram.edges) == 2
 
 
 def test_pause_holds_the_game_and_tool_keys_do_not_fire_in_play(keep):
     keep.double_click(keep.node("Hall"))
     keep.keys("F6")
     keep.hold_until(Qt.Key.Key_W, lambda: keep.run.context.player.position.y < 3)
-    assert not keep.space.toolbox.hand.on_walls
+    assert not keep.workspace.toolbox.state.on_walls
     keep.keys("F7")
     tick = keep.run.context.state.tick
     keep.qtbot.wait(80)
@@ -140,21 +140,21 @@ def test_pause_holds_the_game_and_tool_keys_do_not_fire_in_play(keep):
 
 
 def test_changing_tabs_while_typing_a_name_enters_it_and_selects_the_new_tab(keep):
-    keep.space.session.open_scene(keep.scene("Vault"))
-    keep.space.session.open_scene(keep.scene("Hall"), "east")
+    keep.workspace.session.open_scene(keep.scene("Vault"))
+    keep.workspace.session.open_scene(keep.scene("Hall"), "east")
     keep.click(keep.at(keep.field("id", QLineEdit)))
     keep.keys("End")
     keep.type("ern")
     keep.click(keep.tab("Vault"))
     assert keep.scene("Hall").entity("eastern")
-    assert keep.space.session.selection.source is keep.space.session.scene is keep.scene("Vault")
+    assert keep.workspace.session.selection.source is keep.workspace.session.scene is keep.scene("Vault")
 
 
 def test_no_other_scene_is_marked_as_the_start_when_the_startup_scene_is_broken(editor, game):
     game.write("scenes/hall.json", "{")
     editor.window.show_document(Document.open(game.path))
-    assert editor.space.tabs.graph.diagram.startup is None
-    assert "Startup" not in editor.space.scenes.item(0).toolTip()
+    assert editor.workspace.tabs.graph.diagram.startup is None
+    assert "Startup" not in editor.workspace.scenes.item(0).toolTip()
 
 
 def test_the_import_dialog_opens_where_the_last_map_was(keep, tmp_path):
@@ -166,12 +166,12 @@ def test_the_import_dialog_opens_where_the_last_map_was(keep, tmp_path):
         dialog.reject()
 
     keep.answering(lambda: keep.keys("Ctrl+I"), keep.enter_path(tmp_path / "maps/broken.tmx"))
-    assert "broken.tmx: line 1" in keep.space.toast.text()
+    assert "broken.tmx: line 1" in keep.workspace.toast.text()
     keep.answering(lambda: keep.keys("Ctrl+I"), check_and_cancel)
 
 
 def test_play_clears_a_notice_that_would_cover_the_games_own(keep):
     keep.drag(keep.node("Hall"), keep.node("Vault"))
-    assert keep.space.toast.isVisible()
+    assert keep.workspace.toast.isVisible()
     keep.keys("F6")
-    assert not keep.space.toast.isVisible()
+    assert not keep.workspace.toast.isVisible()

@@ -29,22 +29,22 @@ def reopen(editor, game):
 
 def section(editor, title):
     editor.keys("Ctrl+,")
-    editor.click(editor.item(editor.space.tabs.current.list, title))
+    editor.click(editor.item(editor.workspace.tabs.current.list, title))
 
 
 def test_the_palette_goes_to_things_and_runs_actions_from_scattered_letters(keep):
     command(keep, "vlt")
-    assert keep.space.tabs.canvas.scene is keep.scene("Vault")
+    assert keep.workspace.tabs.canvas.scene is keep.scene("Vault")
     command(keep, "east hall")
-    assert keep.space.session.selected_in(keep.scene("Hall")) == ("east",)
+    assert keep.workspace.session.selected_in(keep.scene("Hall")) == ("east",)
     keep.keys("Ctrl+Shift+P")
     keep.type("ersr")
     first = keep.window.commands.list.topLevelItem(0)
     assert (first.text(0), first.text(2)) == ("Eraser", "E")
     keep.keys("Return")
-    assert keep.space.toolbox.hand.tool == "eraser"
+    assert keep.workspace.toolbox.state.tool == "eraser"
     command(keep, "hero")
-    assert keep.space.session.selection.source.model.id == "hero"
+    assert keep.workspace.session.selection.source.model.id == "hero"
     command(keep, "[^\\(")
     assert keep.window.commands.isVisible()
     keep.keys("Esc")
@@ -62,7 +62,7 @@ def test_a_key_is_taken_from_another_action_after_a_warning_and_kept_until_reset
     keep.refocus()
     keep.double_click(keep.node("Hall"))
     keep.keys("B")
-    assert keep.space.toolbox.hand.tool == "eraser"
+    assert keep.workspace.toolbox.state.tool == "eraser"
     later = EditorWindow(Preferences(tmp_path / "preferences", tmp_path))
     keep.qtbot.addWidget(later)
     assert later.menus.actions["eraser"].shortcut().toString() == "B"
@@ -78,20 +78,20 @@ def test_tabs_views_and_docks_come_back_and_the_project_is_not_touched(keep, gam
         )
 
     def places():
-        docks = keep.space.docks
-        return docks.holding("Problems").objectName(), keep.space.dockWidgetArea(docks.by_name["reports"])
+        docks = keep.workspace.docks
+        return docks.holding("Problems").objectName(), keep.workspace.dockWidgetArea(docks.by_name["reports"])
 
     files, usual = game.files(), places()
     section(keep, "HUD")
     command(keep, "vault")
     keep.keys("Ctrl++")
     keep.drag(keep.cell(2, 2), keep.cell(2, 2) + QPoint(40, 30), button=Qt.MouseButton.MiddleButton)
-    view = keep.space.tabs.canvas.zoom, keep.space.tabs.canvas.origin
-    button = keep.space.docks.by_name["reports"].titleBarWidget().findChildren(QToolButton)[-1]
+    view = keep.workspace.tabs.canvas.zoom, keep.workspace.tabs.canvas.origin
+    button = keep.workspace.docks.by_name["reports"].titleBarWidget().findChildren(QToolButton)[-1]
     keep.in_popup(lambda: keep.click(keep.at(button)), choose("beside Layers"))
     keep.in_popup(lambda: keep.click(keep.at(button)), choose("to the left"))
     reopen(keep, game)
-    tabs = keep.space.tabs
+    tabs = keep.workspace.tabs
     assert (tabs.canvas.scene.model.title, tabs.pages[-2].section) == ("Vault", "hud")
     assert (tabs.canvas.zoom, tabs.canvas.origin) == view
     assert places() == ("structure", Qt.DockWidgetArea.LeftDockWidgetArea)
@@ -99,13 +99,13 @@ def test_tabs_views_and_docks_come_back_and_the_project_is_not_touched(keep, gam
     assert (places(), game.files()) == (usual, files)
     (game.path / "scenes/vault.json").unlink()
     reopen(keep, game)
-    assert keep.space.tabs.current is keep.space.tabs.graph
+    assert keep.workspace.tabs.current is keep.workspace.tabs.graph
 
 
 def test_damaged_preferences_give_the_usual_window(themed, qtbot, game, tmp_path):
     (tmp_path / "editor.ini").write_text('[General]\ntheme=pink\nkeys="{\\"save\\": 3}"\n')
     preferences = Preferences(tmp_path, tmp_path)
-    preferences.note_layout(game.path, '{"tabs": 1}')
+    preferences.set_layout(game.path, '{"tabs": 1}')
     qtbot.addWidget(window := EditorWindow(preferences))
     window.show_document(Document.open(game.path))
     assert window.menus.actions["save"].shortcut().toString() == "Ctrl+S"
@@ -118,7 +118,7 @@ def test_the_history_marks_the_saved_step_and_goes_to_any(keep):
     keep.fill_in("name", "Two")
     keep.fill_in("name", "Three")
     keep.keys("Ctrl+H")
-    panel = keep.space.history
+    panel = keep.workspace.history
     assert ["saved" in panel.item(row).text() for row in range(panel.count())] == [False, True, False, False]
     for row, name in ((0, "Keep"), (3, "Three"), (1, "One")):
         keep.click(keep.at(panel.viewport(), panel.visualItemRect(panel.item(row)).center()))
@@ -134,7 +134,7 @@ def dark_afterwards(qapp):
 def test_a_new_theme_recolours_the_window_and_its_icons(dark_afterwards, keep, tmp_path):
     def lightness():
         icon = keep.window.menus.actions["stop"].icon().pixmap(32).toImage().pixelColor(16, 16)
-        return keep.space.scenes.grab().toImage().pixelColor(100, 110).lightness(), icon.lightness()
+        return keep.workspace.scenes.grab().toImage().pixelColor(100, 110).lightness(), icon.lightness()
 
     panel, icon = lightness()
     assert panel < 80 < 180 < icon
@@ -150,7 +150,7 @@ def test_scenes_are_reordered_and_made_drafts_in_one_step_each(keep):
 
     section(keep, "Scenes")
     keep.click(keep.item(keep.field("registered scenes", QListWidget), "Vault"))
-    buttons = keep.space.tabs.current.findChildren(QToolButton)
+    buttons = keep.workspace.tabs.current.findChildren(QToolButton)
     keep.click(keep.at(next(each for each in buttons if each.toolTip() == "Move up")))
     assert order() == ["Vault", "Hall"]
     keep.click(keep.at(keep.field("make a draft", QPushButton)))
@@ -158,7 +158,7 @@ def test_scenes_are_reordered_and_made_drafts_in_one_step_each(keep):
     keep.click(keep.at(keep.field("add to the game", QPushButton)))
     assert order() == ["Hall", "Vault"]
     keep.choose("startup scene", "Vault")
-    assert (order(), keep.space.session.document.history.position) == (["Vault", "Hall"], 4)
+    assert (order(), keep.workspace.session.document.history.position) == (["Vault", "Hall"], 4)
 
 
 def test_own_limits_start_from_the_chosen_budget(keep):

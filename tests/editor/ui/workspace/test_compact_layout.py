@@ -8,29 +8,29 @@ from doorsmith_editor.project.links.edge_doors import edge_doors, place_scenes
 
 def test_a_small_window_keeps_its_size_and_makes_room_for_the_wide_editors(room):
     room.window.resize(960, 530)
-    room.wait(lambda: room.space.problems.height() == 0)
+    room.wait(lambda: room.workspace.problems.height() == 0)
     room.keys("Shift+T")
-    room.wait(lambda: room.space.tabs.width() > 640)
-    assert (room.window.size(), room.space.inspector.isVisible()) == (QSize(960, 530), False)
+    room.wait(lambda: room.workspace.tabs.width() > 640)
+    assert (room.window.size(), room.workspace.inspector.isVisible()) == (QSize(960, 530), False)
     room.keys("Ctrl+W")
     room.click(room.tab("Problems"))
-    room.wait(lambda: room.space.problems.height() > 50)
-    assert room.space.inspector.isVisible()
+    room.wait(lambda: room.workspace.problems.height() > 50)
+    assert room.workspace.inspector.isVisible()
 
 
 def test_several_scenes_are_chosen_in_the_list(keep):
-    keep.click(keep.item(keep.space.scenes, "Hall"))
-    keep.click(keep.item(keep.space.scenes, "Vault"), keys=Qt.KeyboardModifier.ControlModifier)
+    keep.click(keep.item(keep.workspace.scenes, "Hall"))
+    keep.click(keep.item(keep.workspace.scenes, "Vault"), keys=Qt.KeyboardModifier.ControlModifier)
     keep.keys("Ctrl+D")
     assert len(keep.project.scenes) == 4
-    keep.wait(lambda: keep.space.scenes.count() == 4)
-    assert sorted(index.row() for index in keep.space.scenes.selectedIndexes()) == [2, 3]
+    keep.wait(lambda: keep.workspace.scenes.count() == 4)
+    assert sorted(index.row() for index in keep.workspace.scenes.selectedIndexes()) == [2, 3]
 
 
 def test_pointing_at_an_align_button_shows_where_things_would_go(room):
     room.click(room.tab("Archetypes"))
     for cell in ((3, 3), (7, 8)):
-        room.drag(room.item(room.space.archetypes.palette_list, "barrel"), room.cell(*cell))
+        room.drag(room.item(room.workspace.archetypes.palette_list, "barrel"), room.cell(*cell))
     room.keys("Ctrl+A")
     spot = room.cell(3, 8)
     before = room.window.grab().toImage().pixel(spot)
@@ -41,7 +41,7 @@ def test_pointing_at_an_align_button_shows_where_things_would_go(room):
 
 
 def test_tiles_go_above_terrain_until_a_layer_is_chosen(room):
-    room.double_click(room.item(room.space.scenes, "Meadow"))
+    room.double_click(room.item(room.workspace.scenes, "Meadow"))
     room.click(room.tile(1, 0))
     room.click(room.cell(8, 7))
     assert room.scene("Meadow").grids["details"].cells[7, 8]
@@ -53,10 +53,10 @@ def test_a_way_is_opened_through_a_wall_of_terrain(room):
         room.choose("terrain value", f"{value} (Indoors)")
         room.keys(tool)
         room.drag(*(room.cell(*cell) for cell in cells))
-    document, scene = room.space.session.document, room.scene("Room")
+    document, scene = room.workspace.session.document, room.scene("Room")
     place_scenes(document, {room.scene("Meadow"): (0, 0), scene: (24 * 16, 0)})
     room.keys("Ctrl+Alt+W", "Ctrl+0")
-    world = room.space.tabs.viewport
+    world = room.workspace.tabs.viewport
     room.double_click(room.at(world, world.to_widget(QPointF(24 * 16, 7.5 * 16)).toPoint()))
     assert scene.values["indoors"].name(int(scene.values["indoors"].cells[7, 0])) == "flagstones"
     assert [door.edge for _, door in edge_doors(scene)] == ["west"]

@@ -15,34 +15,37 @@ from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import label, named, row
 from doorsmith_editor.ui.widgets.combo import Combo
 
-LARGEST_BRUSH, LARGEST_RADIUS = 32, 24
+LARGEST_BRUSH = 32
+LARGEST_RADIUS = 24
 
 
 class ToolOptionsBar(QWidget):
     """Its height never changes, so the canvas stands still from one tool to the next."""
 
-    pointed = Signal(str)
+    action_hovered = Signal(str)
     """Names the action whose button is under the pointer, or none."""
 
     def __init__(self, session: Session, toolbox: Toolbox, action: Callable[[str], QAction]) -> None:
         super().__init__()
-        self._session, self._toolbox, self._action = session, toolbox, action
+        self._session = session
+        self._toolbox = toolbox
+        self._action = action
         self._scene: SceneSource | None = None
         self._groups: list[tuple[QWidget, Callable[[ToolState], bool]]] = []
         self._numbers: list[tuple[QDoubleSpinBox, Callable[[ToolState], float]]] = []
         self._row = row(spacing=10, margins=(10, 0, 6, 0))
         self._row.addStretch(1)
-        self._views = QWidget()
-        self._views.setLayout(row(*self._buttons("show_grid show_walls show_zones fit"), spacing=0))
-        self._row.addWidget(self._views)
+        self._view_buttons = QWidget()
+        self._view_buttons.setLayout(row(*self._buttons("show_grid show_walls show_zones fit"), spacing=0))
+        self._row.addWidget(self._view_buttons)
         self.setLayout(self._row)
         self.setFixedHeight(32)
         self.setMinimumWidth(240)
-        self._add_selecting()
-        self._add_painting()
-        self._add_scattering()
+        self._add_selection_groups()
+        self._add_paint_groups()
+        self._add_scatter_groups()
         toolbox.changed.connect(self._refresh)
-        session.settled.connect(self._refresh)
+        session.edit_finished.connect(self._refresh)
 
     def add_group(self, shown: Callable[[ToolState], bool], *widgets: QWidget) -> None:
         group = QWidget()
@@ -61,73 +64,78 @@ class ToolOptionsBar(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(watched, QToolButton) and event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
             is_on = event.type() == QEvent.Type.Enter and watched.isEnabled()
-            self.pointed.emit(watched.objectName().removesuffix(" button") if is_on else "")
+            self.action_hovered.emit(watched.objectName().removesuffix(" button") if is_on else "")
         return False
 
     def _fit(self) -> None:
         """In a narrow strip the view's switches give way, since the View menu has them too."""
-        widths = [group.sizeHint().width() + 10 for group, shown in self._groups if shown(self._toolbox.hand)]
-        self._views.setVisible(sum(widths) + self._views.sizeHint().width() + 16 <= self.width())
+        widths = [group.sizeHint().width() + 10 for group, shown in self._groups if shown(self._toolbox.state)]
+        self._view_buttons.setVisible(sum(widths) + self._view_buttons.sizeHint().width() + 16 <= self.width())
         self._row.setSpacing(10 if sum(widths) + 16 <= self.width() else 4)
 
-    def _add_selecting(self) -> None:
+    def _add_selection_groups(self) -> None:
         self.add_group(
-            _with("select"),
+            _for_tools("select"),
             label("Align", "dim"),
             *self._buttons("align_left align_centre align_right align_top align_middle align_bottom"),
         )
-        self.add_group(_with("select"), *self._buttons("spread_across spread_down snap"))
-        self.add_group(_with("area"), self._labelled("all_layers"))
-        self.add_group(_with("select", "area"), *self._buttons("duplicate save_stamp"))
-        self.add_group(_with("select"), *self._buttons("follow_door go_back"))
+        self.add_group(_for_tools("select"), *self._buttons("spread_across spread_down snap"))
+        self.add_group(_for_tools("area"), self._labelled("all_layers"))
+        self.add_group(_for_tools("select", "area"), *self._buttons("duplicate save_stamp"))
+        self.add_group(_for_tools("select"), *self._buttons("follow_door go_back"))
 
-    def _add_painting(self) -> None:
-        def on_tiles(hand: ToolState) -> bool:
-            return hand.paint == "tiles" and hand.tool in ("brush", "line", "rectangle", "fill")
+    def _add_paint_groups(self) -> None:
+        def on_tiles(tool_state: ToolState) -> bool:
+            return tool_state.paint == "tiles" and tool_state.tool in ("brush", "line", "rectangle", "fill")
 
         self._zones = self._combo("zone", "The zone to paint", lambda name: self._toolbox.set(zone=name))
         zone = (label("Zone", "dim"), self._zones, *self._buttons("add_zone reroll_zone delete_zone"))
-        self.add_group(lambda hand: hand.paint == "zones" and hand.tool in CELL_TOOLS, *zone)
+        self.add_group(lambda tool_state: tool_state.paint == "zones" and tool_state.tool in CELL_TOOLS, *zone)
         terrain = (TerrainValueCombo(self._session, self._toolbox), *self._buttons("edit_terrains redraw_terrain"))
-        self.add_group(lambda hand: hand.paint == "terrain" and hand.tool in CELL_TOOLS, *terrain)
-        size = self._number("Size", 1, LARGEST_BRUSH, lambda hand: hand.size, lambda n: self._toolbox.set(size=int(n)))
+        self.add_group(lambda tool_state: tool_state.paint == "terrain" and tool_state.tool in CELL_TOOLS, *terrain)
+        size = self._number(
+            "Size", 1, LARGEST_BRUSH, lambda tool_state: tool_state.size, lambda n: self._toolbox.set(size=int(n))
+        )
         size[1].setToolTip("The side of the brush, in cells ([ and ]). A stamp of several tiles has its own size")
-        self.add_group(_with("brush", "eraser", "line"), *size)
-        self.add_group(_with("rectangle"), self._labelled("hollow"))
+        self.add_group(_for_tools("brush", "eraser", "line"), *size)
+        self.add_group(_for_tools("rectangle"), self._labelled("hollow"))
         self.add_group(on_tiles, self._labelled("random"))
         turns = self._buttons("flip_x flip_y turn_left turn_right")
-        self.add_group(lambda hand: on_tiles(hand) or hand.tool in ("area", "stamp", "paste"), *turns)
+        self.add_group(lambda tool_state: on_tiles(tool_state) or tool_state.tool in ("area", "stamp", "paste"), *turns)
 
-    def _add_scattering(self) -> None:
+    def _add_scatter_groups(self) -> None:
         def spray(field: str, least: int, most: int, tip: str, kind: type = int) -> None:
             def store(value: float) -> None:
-                self._toolbox.set(spray=replace(self._toolbox.hand.spray, **{field: kind(value)}))
+                self._toolbox.set(spray=replace(self._toolbox.state.spray, **{field: kind(value)}))
 
-            caption, spin = self._number(field.capitalize(), least, most, lambda h: getattr(h.spray, field), store)
+            caption, spin = self._number(
+                field.capitalize(), least, most, lambda tool_state: getattr(tool_state.spray, field), store
+            )
             spin.setToolTip(tip)
             spin.setDecimals(0 if kind is int else 1)
             spin.setSuffix("%" if field == "density" else "")
-            self.add_group(_with("spawns"), caption, spin)
+            self.add_group(_for_tools("spawns"), caption, spin)
 
-        self.add_group(_with("spawns"), MixButton(self._session, self._toolbox))
+        self.add_group(_for_tools("spawns"), MixButton(self._session, self._toolbox))
         spray("radius", 0, LARGEST_RADIUS, "In cells ([ and ]). With 0, every free cell of a stroke gets one")
         spray("density", 1, 100, "The share of the cells under a brush with a radius that get one")
         spray("spacing", 1, 24, "The least distance from any other entity, in tiles", float)
         self._erases = self._combo("erases", "What the right button erases", lambda n: self._toolbox.set(erases=n))
-        self.add_group(_with("spawns"), self._erases)
+        self.add_group(_for_tools("spawns"), self._erases)
 
     def _refresh(self) -> None:
-        hand, scene = self._toolbox.hand, self._scene
-        for group, shown in sorted(self._groups, key=lambda pair: pair[1](hand)):  # hide first, or it would widen
-            group.setVisible(shown(hand))
+        tool_state = self._toolbox.state
+        scene = self._scene
+        for group, shown in sorted(self._groups, key=lambda pair: pair[1](tool_state)):  # hide first, or it would widen
+            group.setVisible(shown(tool_state))
         for spin, read in self._numbers:
             with QSignalBlocker(spin):
-                spin.setValue(read(hand))
-        zone = hand.zone_in(scene) if scene else None
+                spin.setValue(read(tool_state))
+        zone = tool_state.zone_in(scene) if scene else None
         zones = [(each.id, each.id) for each in scene.model.zones] if scene and zone else [("Paint to add one", "")]
-        _offer(self._zones, zones, zone.id if zone else None)
+        _set_options(self._zones, zones, zone.id if zone else None)
         kinds = [(f"Erase {name}", name) for name in self._session.art_cache.catalogue.resolved]
-        _offer(self._erases, [("Erase the mix", None), ("Erase all but doors", ""), *kinds], hand.erases)
+        _set_options(self._erases, [("Erase the mix", None), ("Erase all but doors", ""), *kinds], tool_state.erases)
         self._erases.setFixedWidth(128 if self.width() > 540 else 66)
         self._fit()
 
@@ -169,11 +177,11 @@ class ToolOptionsBar(QWidget):
         return combo
 
 
-def _with(*tools: str) -> Callable[[ToolState], bool]:
-    return lambda hand: hand.tool in tools
+def _for_tools(*tools: str) -> Callable[[ToolState], bool]:
+    return lambda tool_state: tool_state.tool in tools
 
 
-def _offer(combo: Combo, options: Sequence[tuple[str, str | None]], chosen: str | None) -> None:
+def _set_options(combo: Combo, options: Sequence[tuple[str, str | None]], chosen: str | None) -> None:
     if [text for text, _ in options] != [combo.itemText(index) for index in range(combo.count())]:
         combo.clear()
         for text, value in options:

@@ -19,7 +19,8 @@ _ICON = 24
 class MixButton(QToolButton):
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
-        self._session, self._toolbox = session, toolbox
+        self._session = session
+        self._toolbox = toolbox
         named(self, "mix")
         self.setToolTip("The archetypes that are scattered, and their weights")
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -30,7 +31,7 @@ class MixButton(QToolButton):
         self._refresh()
 
     def _refresh(self) -> None:
-        count = len(self._toolbox.hand.mix)
+        count = len(self._toolbox.state.mix)
         self.setIcon(theme.icon("menu-down", theme.DIM))
         self.setText(f"Mix of {count}" if count > 1 else "Mix")
 
@@ -43,16 +44,17 @@ class MixButton(QToolButton):
 class _MixList(QFrame):
     def __init__(self, session: Session, toolbox: Toolbox, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup, frameShape=QFrame.Shape.Box, frameShadow=QFrame.Shadow.Sunken)
-        self._session, self._toolbox = session, toolbox
+        self._session = session
+        self._toolbox = toolbox
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._rows = QWidget()
-        self._adder = named(Combo(), "add to mix")
-        self._adder.setPlaceholderText("Add an archetype")
-        self._adder.setMinimumWidth(220)
-        self._adder.addItems(list(session.art_cache.catalogue.resolved))
-        self._adder.textActivated.connect(self._add)
+        self._add_combo = named(Combo(), "add to mix")
+        self._add_combo.setPlaceholderText("Add an archetype")
+        self._add_combo.setMinimumWidth(220)
+        self._add_combo.addItems(list(session.art_cache.catalogue.resolved))
+        self._add_combo.textActivated.connect(self._add)
         self._column = column(
-            label("Scattered, by weight", "dim"), self._rows, self._adder, spacing=6, margins=(10,) * 4
+            label("Scattered, by weight", "dim"), self._rows, self._add_combo, spacing=6, margins=(10,) * 4
         )
         self._column.setSizeConstraint(self._column.SizeConstraint.SetFixedSize)
         self.setLayout(self._column)
@@ -60,29 +62,31 @@ class _MixList(QFrame):
 
     def _rebuild(self) -> None:
         discard(self._rows)
-        self._rows, art_cache, ratio = QWidget(), self._session.art_cache, self.devicePixelRatioF()
+        self._rows = QWidget()
+        art_cache = self._session.art_cache
+        ratio = self.devicePixelRatioF()
         grid = QGridLayout(self._rows)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnStretch(1, 1)
-        for index, (name, weight) in enumerate(self._toolbox.hand.mix):
+        for index, (name, weight) in enumerate(self._toolbox.state.mix):
             picture = QPixmap.fromImage(sprite_picture(art_cache, art_cache.look(name), round(_ICON * ratio)))
             picture.setDevicePixelRatio(ratio)
             spin = named(QSpinBox(minimum=1, maximum=1000, value=weight), f"weight of {name}")
             spin.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-            spin.valueChanged.connect(partial(self._weigh, name))
+            spin.valueChanged.connect(partial(self._set_weight, name))
             remove = small_button("close", "Take it out of the mix", partial(self._remove, name))
             for place, widget in enumerate((QLabel(pixmap=picture), label(name), spin, remove)):
                 grid.addWidget(widget, index, place)
         self._column.insertWidget(1, self._rows)
-        self._adder.setCurrentIndex(-1)
+        self._add_combo.setCurrentIndex(-1)
 
-    def _weigh(self, name: str, weight: int) -> None:
-        self._toolbox.set(mix=tuple((dict(self._toolbox.hand.mix) | {name: weight}).items()))
+    def _set_weight(self, name: str, weight: int) -> None:
+        self._toolbox.set(mix=tuple((dict(self._toolbox.state.mix) | {name: weight}).items()))
 
     def _add(self, name: str) -> None:
-        self._weigh(name, dict(self._toolbox.hand.mix).get(name, 1))
+        self._set_weight(name, dict(self._toolbox.state.mix).get(name, 1))
         self._rebuild()
 
     def _remove(self, name: str, *_: object) -> None:
-        self._toolbox.set(mix=tuple(each for each in self._toolbox.hand.mix if each[0] != name))
+        self._toolbox.set(mix=tuple(each for each in self._toolbox.state.mix if each[0] != name))
         self._rebuild()

@@ -15,17 +15,18 @@ from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 
-_PEEK = QRectF(0, 0, 208, 144)
-_PEEK_TILE = 24
+_DESTINATION_BOX = QRectF(0, 0, 208, 144)
+_DESTINATION_TILE_SIZE = 24
 _BLOCKED = QColor(255, 40, 40, 190)
 
 
 def draw_arrivals(painter: QPainter, canvas_scene: CanvasScene, near: QRectF) -> None:
     """A ghost at each spot of this scene that something leads to. The painter works in scene pixels."""
-    side, places = canvas_scene.dimensions.tile_size, canvas_scene.places
-    spawn = canvas_scene.grown.model.spawn
+    side = canvas_scene.dimensions.tile_size
+    places = canvas_scene.places
+    spawn = canvas_scene.generated.model.spawn
     for name in canvas_scene.entrances:
-        boxes = canvas_scene.outlines((name,)) if name else []
+        boxes = canvas_scene.boxes_of((name,)) if name else []
         if boxes and not near.intersects(boxes[0]):
             continue
         arrival = canvas_scene.arrivals.at(canvas_scene.scene, name)
@@ -35,28 +36,31 @@ def draw_arrivals(painter: QPainter, canvas_scene: CanvasScene, near: QRectF) ->
 
 def destination_picture(session: Session, arrival: DoorArrival, ratio: float) -> QImage:
     """The far side of a door."""
-    art_cache, tiles = session.art_cache, session.art_cache.tiles(arrival.scene)
-    side, cell = tiles.terrain.dimensions.tile_size, (int(arrival.point[0]), int(arrival.point[1]))
-    image = QImage((_PEEK.size() * ratio).toSize(), PIXEL_FORMAT)
+    art_cache = session.art_cache
+    tiles = session.art_cache.tiles(arrival.scene)
+    side = tiles.terrain.dimensions.tile_size
+    cell = (int(arrival.point[0]), int(arrival.point[1]))
+    image = QImage((_DESTINATION_BOX.size() * ratio).toSize(), PIXEL_FORMAT)
     image.fill(QColor(theme.CANVAS))
-    origin = ((_PEEK.center() - QPointF(*arrival.point) * _PEEK_TILE) * ratio).toPoint()
-    view = View(_PEEK_TILE * ratio / side, origin.x(), origin.y(), image.rect())
+    origin = ((_DESTINATION_BOX.center() - QPointF(*arrival.point) * _DESTINATION_TILE_SIZE) * ratio).toPoint()
+    view = View(_DESTINATION_TILE_SIZE * ratio / side, origin.x(), origin.y(), image.rect())
     entities = entities_in(
         generate_scene(session.project, arrival.scene).model.entities, rect_between(cell, cell).grown(MARGIN)
     )
     with QPainter(image) as painter:
-        paint_scene(painter, view, tiles, art_cache.sprites, art_cache.crowd(tuple(entities)))
+        paint_scene(painter, view, tiles, art_cache.sprites, art_cache.sprite_batch(tuple(entities)))
         painter.translate(origin)
         painter.scale(view.scale, view.scale)
         _draw_player(painter, session, arrival, side, 0.9)
     return image
 
 
-def draw_destination(painter: QPainter, picture: QImage, arrival: DoorArrival, room: QRectF, door: QPointF) -> None:
+def draw_destination(painter: QPainter, picture: QImage, arrival: DoorArrival, viewport: QRectF, door: QPointF) -> None:
     """In the corner of the widget that is furthest from the door."""
-    card, inner = QRectF(_PEEK), room.adjusted(12, 12, -12, -12)
-    card.moveLeft(inner.left() if door.x() > room.center().x() else inner.right() - card.width())
-    card.moveTop(inner.top() if door.y() > room.center().y() else inner.bottom() - card.height())
+    card = QRectF(_DESTINATION_BOX)
+    inner = viewport.adjusted(12, 12, -12, -12)
+    card.moveLeft(inner.left() if door.x() > viewport.center().x() else inner.right() - card.width())
+    card.moveTop(inner.top() if door.y() > viewport.center().y() else inner.bottom() - card.height())
     colour = theme.ERROR if arrival.blocked else theme.ACCENT
     painter.fillRect(card.adjusted(-4, -4, 4, 4), QColor(theme.CANVAS))
     painter.drawImage(card, picture)
@@ -64,12 +68,13 @@ def draw_destination(painter: QPainter, picture: QImage, arrival: DoorArrival, r
     painter.setPen(QPen(QColor(colour), 2, j=Qt.PenJoinStyle.MiterJoin))
     painter.drawRect(card)
     draw_tag(painter, QPointF(card.center().x(), card.top() + 14), arrival.scene.model.title, theme.TEXT)
-    words = "The way out is blocked" if arrival.blocked else "The player comes out here"
-    draw_tag(painter, QPointF(card.center().x(), card.bottom() - 14), words, colour)
+    text = "The way out is blocked" if arrival.blocked else "The player comes out here"
+    draw_tag(painter, QPointF(card.center().x(), card.bottom() - 14), text, colour)
 
 
 def _draw_player(painter: QPainter, session: Session, arrival: DoorArrival, side: int, opacity: float = 0.5) -> None:
-    art_cache, (x, y) = session.art_cache, arrival.point
+    art_cache = session.art_cache
+    x, y = arrival.point
     look = art_cache.look(session.project.game.model.player)
     left, top, width, height = art_cache.sprites.extent(look)
     box = QRectF((x + left) * side, (y + top) * side, width * side, height * side)

@@ -14,7 +14,7 @@ from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 
-_VEIL = 150
+_DIM_ALPHA = 150
 
 
 def draw_neighbours(painter: QPainter, view: View, session: Session, scene: SceneSource) -> None:
@@ -22,10 +22,10 @@ def draw_neighbours(painter: QPainter, view: View, session: Session, scene: Scen
     for _, tiles, box in _in_view(view, session, scene):
         for part in ("below", "above"):
             tiles.paint(painter, View(view.scale, box.x(), box.y(), box & view.area, view.stale), part)
-        painter.fillRect(box & view.area, theme.translucent(theme.CANVAS, _VEIL))
+        painter.fillRect(box & view.area, theme.translucent(theme.CANVAS, _DIM_ALPHA))
 
 
-def name_neighbours(painter: QPainter, view: View, session: Session, scene: SceneSource) -> None:
+def draw_neighbour_names(painter: QPainter, view: View, session: Session, scene: SceneSource) -> None:
     """In the middle of what shows of each. The arguments are as for `draw_neighbours`."""
     ratio = painter.device().devicePixelRatioF()
     for neighbour, _, box in _in_view(view, session, scene):
@@ -39,13 +39,14 @@ def name_neighbours(painter: QPainter, view: View, session: Session, scene: Scen
 
 def _in_view(view: View, session: Session, scene: SceneSource) -> Iterator[tuple[Neighbour, TileRenderer, QRect]]:
     if scene.model.editor and scene.model.editor.world:
-        for neighbour, tiles in (session.findChild(_Memory) or _Memory(session)).around(scene):
-            (x, y), (width, height) = neighbour.offset, tiles.terrain.dimensions.pixel_size
+        for neighbour, tiles in (session.findChild(_NeighbourCache) or _NeighbourCache(session)).around(scene):
+            x, y = neighbour.offset
+            width, height = tiles.terrain.dimensions.pixel_size
             if (box := view.device_rect(x, y, x + width, y + height)).intersects(view.area):
                 yield neighbour, tiles, box
 
 
-class _Memory(QObject):
+class _NeighbourCache(QObject):
     """One scene's neighbours and their drawn chunks, so that a stroke does not draw them again."""
 
     def __init__(self, session: Session) -> None:
@@ -57,11 +58,10 @@ class _Memory(QObject):
 
     def around(self, scene: SceneSource) -> list[tuple[Neighbour, TileRenderer]]:
         if scene is not self._scene:
-            project, art_cache = self._session.project, self._session.art_cache
-            self._scene, self._around = (
-                scene,
-                [(each, art_cache.tiles(each.scene)) for each in neighbours(project, scene)],
-            )
+            project = self._session.project
+            art_cache = self._session.art_cache
+            self._scene = scene
+            self._around = [(each, art_cache.tiles(each.scene)) for each in neighbours(project, scene)]
         return self._around
 
     def _on_change(self, change: DocumentChange) -> None:

@@ -13,16 +13,17 @@ from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.worlds.spawn_zones import bounds, mask_of
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
-from doorsmith_editor.ui.canvas.drawing import ZONE, draw_archetype, draw_sprites
+from doorsmith_editor.ui.canvas.drawing import ZONE_COLOUR, draw_archetype, draw_sprites
 from doorsmith_editor.ui.canvas.overlays.door_overlay import draw_arrivals
 from doorsmith_editor.ui.rendering.outlines import draw_mask
 from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
 
-_WALL, _SOLID_TILE = 0x8C852C2C, 0x64623A10  # premultiplied red and orange
-GENERATED = "#f0a8ff"
-_MOST_SPREAD_TAGS = 60
-_MOST_CELLS = 250_000
+_WALL = 0x8C852C2C
+_SOLID_TILE = 0x64623A10  # premultiplied red and orange
+GENERATED_COLOUR = "#f0a8ff"
+_MAX_SPREAD_TAGS = 60
+_MAX_CELLS = 250_000
 _SMALLEST_LABELLED_TILE = 10
 
 
@@ -32,7 +33,8 @@ def draw_grid(painter: QPainter, view: View, canvas_scene: CanvasScene, layer: L
         return
     left, top, right, bottom = view.visible()
     area = canvas_scene.cells_in(QRectF(left, top, right - left, bottom - top), layer)
-    box, (width, height) = canvas_scene.pixels(area, layer), canvas_scene.grid(layer)[0]
+    box = canvas_scene.pixels(area, layer)
+    width, height = canvas_scene.grid(layer)[0]
     xs = [view.x + view.pixels(box.left() + index * width) for index in range(area.size[0] + 1)]
     ys = [view.y + view.pixels(box.top() + index * height) for index in range(area.size[1] + 1)]
     painter.setPen(QPen(QColor(0, 0, 0, 36), 0))
@@ -46,11 +48,12 @@ def draw_grid(painter: QPainter, view: View, canvas_scene: CanvasScene, layer: L
 
 def draw_walls(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF) -> None:
     """Painted walls in red, and solid tiles in orange."""
-    area, terrain = canvas_scene.cells_in(visible, None), canvas_scene.tiles.terrain
+    area = canvas_scene.cells_in(visible, None)
+    terrain = canvas_scene.tiles.terrain
     walls = terrain.walls[area.slices]
     if not walls.size:
         return
-    stride = math.ceil(math.sqrt(walls.size / _MOST_CELLS))
+    stride = math.ceil(math.sqrt(walls.size / _MAX_CELLS))
     blocked = terrain.blocked(canvas_scene.session.art_cache.art.tilesets, area) if stride == 1 else walls
     colours = np.where(walls[::stride, ::stride], _WALL, np.where(blocked[::stride, ::stride], _SOLID_TILE, 0))
     painter.drawImage(canvas_scene.pixels(area), image_of(colours.astype(np.uint32)))
@@ -58,28 +61,30 @@ def draw_walls(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF) ->
 
 def draw_zones(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF, chosen: Zone | None) -> None:
     """Their areas, and what they will spawn."""
-    area, zones = canvas_scene.cells_in(visible), canvas_scene.scene.model.zones
+    area = canvas_scene.cells_in(visible)
+    zones = canvas_scene.scene.model.zones
     for zone in zones:
         fill = 80 if zone is chosen else 25
         if not (zone.area and all(area.size)):
             continue
-        if area.size[0] * area.size[1] <= _MOST_CELLS:
-            draw_mask(painter, canvas_scene.pixels(area), mask_of(zone.area, area), ZONE, fill)
+        if area.size[0] * area.size[1] <= _MAX_CELLS:
+            draw_mask(painter, canvas_scene.pixels(area), mask_of(zone.area, area), ZONE_COLOUR, fill)
         else:
             for block in zone.area:
-                painter.fillRect(canvas_scene.pixels(bounds([block])), theme.translucent(ZONE, 80))
+                painter.fillRect(canvas_scene.pixels(bounds([block])), theme.translucent(ZONE_COLOUR, 80))
     if zones:
-        draw_sprites(painter, canvas_scene, canvas_scene.zone_crowd, 0.75)
+        draw_sprites(painter, canvas_scene, canvas_scene.zone_sprites, 0.75)
 
 
 def draw_landmarks(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF, zoom: float, zones: bool) -> None:
     """Places, the player's spawn, where each door leads, and if asked the names of the zones."""
-    session, model, side = canvas_scene.session, canvas_scene.scene.model, canvas_scene.dimensions.tile_size
-    places, spawn = (
-        canvas_scene.places,
-        model.spawn or (canvas_scene.grown.model.spawn if canvas_scene.grown.growth else None),
-    )
-    near, unit = visible.adjusted(-3 * side, -3 * side, 3 * side, 3 * side), side * zoom
+    session = canvas_scene.session
+    model = canvas_scene.scene.model
+    side = canvas_scene.dimensions.tile_size
+    places = canvas_scene.places
+    spawn = model.spawn or (canvas_scene.generated.model.spawn if canvas_scene.generated.growth else None)
+    near = visible.adjusted(-3 * side, -3 * side, 3 * side, 3 * side)
+    unit = side * zoom
     if spawn is not None and spawn in places:
         draw_archetype(painter, canvas_scene, session.project.game.model.player, places[spawn], 0.9)
     if unit >= _SMALLEST_LABELLED_TILE:
@@ -101,61 +106,62 @@ def draw_landmarks(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF
             generated = name not in model.places
             if name != spawn or unit < _SMALLEST_LABELLED_TILE:
                 draw_place(painter, spot, generated)
-            words = f"{name} (spawn)" if name == spawn else name
-            tags.append((spot + QPointF(0, unit / 2 + 10), words, GENERATED if generated else theme.PLACE))
+            text = f"{name} (spawn)" if name == spawn else name
+            tags.append((spot + QPointF(0, unit / 2 + 10), text, GENERATED_COLOUR if generated else theme.PLACE))
     for entity, door in canvas_scene.doors:
         if near.contains(centre := QPointF(*entity.pos) * side):
-            target, way = session.survey.by_id.get(door.to or ""), QPointF(*DIRECTIONS[entity.facing])
+            target = session.project_index.by_id.get(door.to or "")
+            direction = QPointF(*DIRECTIONS[entity.facing])
             spot = to_widget.map(centre)
-            _draw_pointer(painter, spot + way * (unit * 0.62), way, min(6, unit / 4))
+            _draw_exit_arrow(painter, spot + direction * (unit * 0.62), direction, min(6, unit / 4))
             arrival = canvas_scene.arrivals.through(door) if unit >= _SMALLEST_LABELLED_TILE else None
             blocked = arrival is not None and arrival.blocked
-            words = f"to {target.model.title}{' (blocked)' if blocked else ''}" if target else "leads nowhere"
-            top = to_widget.map(canvas_scene.outlines((entity.id,))[0].topLeft()).y()
+            text = f"to {target.model.title}{' (blocked)' if blocked else ''}" if target else "leads nowhere"
+            top = to_widget.map(canvas_scene.boxes_of((entity.id,))[0].topLeft()).y()
             tags.append(
                 (
                     QPointF(spot.x(), min(top, spot.y() - unit * 0.8) - 12),
-                    words,
+                    text,
                     theme.ACCENT if target and not blocked else theme.ERROR,
                 )
             )
     for zone in (zone for zone in model.zones if zones and zone.area):
         first = canvas_scene.pixels(bounds(zone.area[:1]))
         spot = to_widget.map(QPointF(first.center().x(), first.top())) - QPointF(0, 12)
-        tags.append((spot, f"{zone.id} × {zone.count}", GENERATED))
+        tags.append((spot, f"{zone.id} × {zone.count}", GENERATED_COLOUR))
     if unit >= _SMALLEST_LABELLED_TILE:
         _draw_tags(painter, tags, to_widget.mapRect(visible))
     painter.restore()
 
 
-def _draw_tags(painter: QPainter, tags: list[tuple[QPointF, str, str]], room: QRectF) -> None:
+def _draw_tags(painter: QPainter, tags: list[tuple[QPointF, str, str]], viewport: QRectF) -> None:
     """One that would cover another moves down, unless there are too many for that to help."""
     taken: list[QRectF] = []
-    for centre, words, colour in tags:
-        box = QRectF(0, 0, min(painter.fontMetrics().horizontalAdvance(words), 190), 19)
+    for centre, text, colour in tags:
+        box = QRectF(0, 0, min(painter.fontMetrics().horizontalAdvance(text), 190), 19)
         box.moveCenter(centre)
-        if room.contains(centre):  # or a door at the view's edge would have half a name
-            box.moveLeft(max(room.left() + 4, min(box.left(), room.right() - box.width() - 4)))
-        for _ in range(2 if len(tags) <= _MOST_SPREAD_TAGS else 0):
+        if viewport.contains(centre):  # or a door at the view's edge would have half a name
+            box.moveLeft(max(viewport.left() + 4, min(box.left(), viewport.right() - box.width() - 4)))
+        for _ in range(2 if len(tags) <= _MAX_SPREAD_TAGS else 0):
             if other := next(filter(box.intersects, taken), None):
                 box.moveTop(other.bottom())
         taken.append(box)
-        draw_tag(painter, box.center(), words, colour)
+        draw_tag(painter, box.center(), text, colour)
 
 
 def draw_place(painter: QPainter, spot: QPointF, generated: bool, size: float = 6) -> None:
     """A disc if it was made by hand, and a diamond if it is generated."""
     painter.setPen(QPen(QColor(theme.over_art(theme.LINE)), size / 3))
-    painter.setBrush(QColor(GENERATED if generated else theme.over_art(theme.PLACE)))
+    painter.setBrush(QColor(GENERATED_COLOUR if generated else theme.over_art(theme.PLACE)))
     if generated:
-        painter.drawPolygon([spot + QPointF(*way) * size * 1.3 for way in DIRECTIONS.values()])
+        painter.drawPolygon([spot + QPointF(*direction) * size * 1.3 for direction in DIRECTIONS.values()])
     else:
         painter.drawEllipse(spot, size, size)
 
 
-def _draw_pointer(painter: QPainter, base: QPointF, way: QPointF, size: float) -> None:
+def _draw_exit_arrow(painter: QPainter, base: QPointF, direction: QPointF, size: float) -> None:
     """The side on which the player comes out."""
-    wing = QPointF(-way.y(), way.x()) * size
+    half_width = QPointF(-direction.y(), direction.x()) * size
     painter.setPen(QPen(QColor(theme.over_art(theme.LINE)), 1.5, j=Qt.PenJoinStyle.RoundJoin))
     painter.setBrush(QColor(theme.over_art(theme.ACCENT)))
-    painter.drawPolygon([base + wing, base + way * size * 1.3, base - wing])
+    painter.drawPolygon([base + half_width, base + direction * size * 1.3, base - half_width])

@@ -17,19 +17,22 @@ from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
 from doorsmith_editor.ui.rendering.outlines import device_view, draw_mask, outline
 from doorsmith_editor.ui.style import theme
 
-_MOST_SHOWN_WALLS = 250_000
+_MAX_SHOWN_WALLS = 250_000
 
 
 class PiecePreview:
     """A piece as it would look if it were set down."""
 
     def __init__(self, canvas_scene: CanvasScene, piece: SceneSource) -> None:
-        self.piece, self._surface, session = piece, canvas_scene, canvas_scene.session
+        self.piece = piece
+        self._canvas_scene = canvas_scene
+        session = canvas_scene.session
         self._tiles = TileRenderer(piece.terrain(session.project.game.model), session.art_cache.art)
-        self._crowd = session.art_cache.crowd(piece.model.entities)
+        self._sprite_batch = session.art_cache.sprite_batch(piece.model.entities)
 
     def paint(self, painter: QPainter, corner: Cell) -> None:
-        canvas_scene, walls = self._surface, self.piece.walls
+        canvas_scene = self._canvas_scene
+        walls = self.piece.walls
         box = canvas_scene.pixels(fragments.area_of(self.piece, corner))
         painter.save()
         painter.translate(box.topLeft())
@@ -38,9 +41,9 @@ class PiecePreview:
             painter.setOpacity(0.85)
             self._tiles.paint(painter, view, "tiles")
         painter.restore()
-        if walls.size <= _MOST_SHOWN_WALLS and walls.any():
+        if walls.size <= _MAX_SHOWN_WALLS and walls.any():
             draw_mask(painter, box, walls, theme.ERROR, 30)
-        draw_sprites(painter, canvas_scene, self._crowd, 0.85, box.topLeft())
+        draw_sprites(painter, canvas_scene, self._sprite_batch, 0.85, box.topLeft())
         for x, y in self.piece.model.places.values():
             cell = (corner[0] + int(x), corner[1] + int(y))
             outline(painter, canvas_scene.pixels(tile_painting.rect_between(cell, cell)), theme.PLACE, 50)
@@ -51,68 +54,77 @@ class AreaSelectTool(Tool):
     label = "Move"
     hint = "Drag to select an area, then drag it to move it. Ctrl+C copies, X and Y flip, Z turns and Del clears it."
     _start: Cell | None = None
-    _ghost: PiecePreview | None = None
+    _piece_preview: PiecePreview | None = None
     """What is being moved."""
 
     def press(self, pointer: Pointer) -> None:
-        self._start, area = self.canvas_scene.cell(pointer.point), self.canvas_scene.area
+        self._start = self.canvas_scene.cell(pointer.point)
+        area = self.canvas_scene.area
         if area and area.holds(*self._start) and not pointer.secondary:
-            self._ghost = PiecePreview(self.canvas_scene, CanvasSelection(self.canvas_scene, self.toolbox).piece())
+            self._piece_preview = PiecePreview(
+                self.canvas_scene, CanvasSelection(self.canvas_scene, self.toolbox).piece()
+            )
         else:
             CanvasSelection(self.canvas_scene, self.toolbox).select_area(None)
 
     def release(self, pointer: Pointer) -> None:
-        start, ghost, chosen = self._start, self._ghost, CanvasSelection(self.canvas_scene, self.toolbox)
-        corner, self._start, self._ghost = self._corner(pointer), None, None
-        if ghost and corner != chosen.area[:2]:
-            chosen.replace(ghost.piece, corner)
-        elif start and not ghost and not pointer.secondary:
-            chosen.select_area(tile_painting.rect_between(start, self.canvas_scene.cell(pointer.point)))
+        start = self._start
+        piece_preview = self._piece_preview
+        selection = CanvasSelection(self.canvas_scene, self.toolbox)
+        corner = self._corner(pointer)
+        self._start = None
+        self._piece_preview = None
+        if piece_preview and corner != selection.area[:2]:
+            selection.replace(piece_preview.piece, corner)
+        elif start and not piece_preview and not pointer.secondary:
+            selection.select_area(tile_painting.rect_between(start, self.canvas_scene.cell(pointer.point)))
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
         cell = self.canvas_scene.cell(pointer.point)
-        if self._ghost:
-            self._ghost.paint(painter, self._corner(pointer))
+        if self._piece_preview:
+            self._piece_preview.paint(painter, self._corner(pointer))
         elif not (self.canvas_scene.area and self.canvas_scene.area.holds(*cell)):
             outline(
                 painter, self.canvas_scene.pixels(tile_painting.rect_between(self._start or cell, cell)), theme.TEXT, 30
             )
 
     def _corner(self, pointer: Pointer) -> Cell:
-        (x, y), area = self.canvas_scene.cell(pointer.point), self.canvas_scene.area
+        x, y = self.canvas_scene.cell(pointer.point)
+        area = self.canvas_scene.area
         if area is None or self._start is None:
             return x, y
-        return self.canvas_scene.kept_inside(area.moved(x - self._start[0], y - self._start[1]))[:2]
+        return self.canvas_scene.clamped(area.moved(x - self._start[0], y - self._start[1]))[:2]
 
 
 class StampTool(Tool):
     label = "Stamp"
     hint = "Click to set it down. X and Y flip it, Z turns it, and Esc puts it away."
-    _ghost: PiecePreview | None = None
+    _piece_preview: PiecePreview | None = None
 
     def press(self, pointer: Pointer) -> None:
-        if self.toolbox.hand.piece is None:
+        if self.toolbox.state.piece is None:
             raise EditError("Choose a stamp in the Stamps panel first.")
 
     def release(self, pointer: Pointer) -> None:
         if pointer.secondary:
-            self.toolbox.take_tool("select")
-        elif (piece := self.toolbox.hand.piece) and self.canvas_scene.contains(self.canvas_scene.cell(pointer.point)):
-            self._set_down(piece, self._corner(piece, pointer.point))
+            self.toolbox.set_tool("select")
+        elif (piece := self.toolbox.state.piece) and self.canvas_scene.contains(self.canvas_scene.cell(pointer.point)):
+            self._place_piece(piece, self._corner(piece, pointer.point))
 
-    def _set_down(self, piece: SceneSource, corner: Cell) -> None:
+    def _place_piece(self, piece: SceneSource, corner: Cell) -> None:
         """A stamp may hang over the edge, as a brush may."""
         pasted = pasting.paste_fragment(self.document, self.scene, piece, corner, self.label, clip=True)
         if outside := len(piece.model.entities) + len(piece.model.places) - len(pasted.names):
             self.session.notify(f"The scene's edge cut off {counted(outside, 'thing')} of the stamp.")
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
-        if piece := self.toolbox.hand.piece:
-            self._ghost = self._ghost or PiecePreview(self.canvas_scene, piece)
-            self._ghost.paint(painter, self._corner(piece, pointer.point))
+        if piece := self.toolbox.state.piece:
+            self._piece_preview = self._piece_preview or PiecePreview(self.canvas_scene, piece)
+            self._piece_preview.paint(painter, self._corner(piece, pointer.point))
 
     def _corner(self, piece: SceneSource, point: QPointF) -> Cell:
-        (x, y), (width, height) = self.canvas_scene.cell(point), fragments.area_of(piece).size
+        x, y = self.canvas_scene.cell(point)
+        width, height = fragments.area_of(piece).size
         return x - (width - 1) // 2, y - (height - 1) // 2
 
 
@@ -121,8 +133,8 @@ class PasteTool(StampTool):
 
     label = "Paste"
 
-    def _set_down(self, piece: SceneSource, corner: Cell) -> None:
+    def _place_piece(self, piece: SceneSource, corner: Cell) -> None:
         CanvasSelection(self.canvas_scene, self.toolbox).paste(piece, corner, self.label)
 
     def _corner(self, piece: SceneSource, point: QPointF) -> Cell:
-        return self.canvas_scene.kept_inside(fragments.area_of(piece, super()._corner(piece, point)))[:2]
+        return self.canvas_scene.clamped(fragments.area_of(piece, super()._corner(piece, point)))[:2]

@@ -12,8 +12,8 @@ from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
 from doorsmith_editor.ui.rendering.outlines import outline
 from doorsmith_editor.ui.style import theme
 
-_FILL_PREVIEW_REACH = 96
-_MOST_PREVIEWED_CELLS = 250_000
+_FILL_PREVIEW_RADIUS = 96
+_MAX_PREVIEWED_CELLS = 250_000
 
 
 class CellTool(Tool):
@@ -24,7 +24,7 @@ class CellTool(Tool):
 
     def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox) -> None:
         super().__init__(canvas_scene, toolbox)
-        self.paint = PAINTS[toolbox.hand.paint](canvas_scene, toolbox)
+        self.paint = PAINTS[toolbox.state.paint](canvas_scene, toolbox)
         self._start: Cell | None = None
 
     @property
@@ -41,7 +41,8 @@ class CellTool(Tool):
         self.drag(pointer)
 
     def release(self, pointer: Pointer) -> None:
-        start, self._start = self._start, None
+        start = self._start
+        self._start = None
         if start and self._picking(pointer):
             self.paint.pick(tile_painting.rect_between(start, self._cell(pointer)))
         elif start:
@@ -64,15 +65,17 @@ class CellTool(Tool):
 
     def _stroke(self, start: Cell, end: Cell) -> Shape:
         """A stamp hangs from its top left, and a plain brush from its middle."""
-        side, own = self.toolbox.hand.size, None if self.erases else self.paint.footprint()
+        side = self.toolbox.state.size
+        own = None if self.erases else self.paint.footprint()
         side = max(side, self.paint.smallest_brush)
-        back = 0 if own else (side - 1) // 2
+        offset = 0 if own else (side - 1) // 2
         return tile_painting.brush_stroke(
-            [(x - back, y - back) for x, y in tile_painting.line(start, end)], own or (side, side)
+            [(x - offset, y - offset) for x, y in tile_painting.line(start, end)], own or (side, side)
         )
 
-    def _whole(self) -> CellRect:
-        layer, dimensions = self.paint.layer, self.canvas_scene.dimensions
+    def _bounds(self) -> CellRect:
+        layer = self.paint.layer
+        dimensions = self.canvas_scene.dimensions
         return CellRect(0, 0, *(dimensions.cells(layer) if layer else dimensions.size))
 
     def _picking(self, pointer: Pointer) -> bool:
@@ -125,17 +128,17 @@ class RectangleTool(CellTool):
         area = tile_painting.rect_between(start, end)
         return (
             tile_painting.border(area)
-            if self.toolbox.hand.hollow
-            else tile_painting.rectangle(area.within(*self._whole().size))
+            if self.toolbox.state.hollow
+            else tile_painting.rectangle(area.within(*self._bounds().size))
         )
 
     def preview_shape(self, painter: QPainter, start: Cell, end: Cell, erasing: bool) -> None:
         area = tile_painting.rect_between(start, end)
-        if area.size[0] * area.size[1] <= _MOST_PREVIEWED_CELLS:
+        if area.size[0] * area.size[1] <= _MAX_PREVIEWED_CELLS:
             super().preview_shape(painter, start, end, erasing)
         else:
             outline(
-                painter, self.canvas_scene.pixels(area, self.paint.layer), fill=0 if self.toolbox.hand.hollow else 70
+                painter, self.canvas_scene.pixels(area, self.paint.layer), fill=0 if self.toolbox.state.hollow else 70
             )
 
 
@@ -150,15 +153,16 @@ class FillTool(CellTool):
         self._filled = self.canvas_scene.cell(pointer.point)
 
     def shape(self, start: Cell, end: Cell) -> Shape:
-        return self._flood(end, self._whole())
+        return self._flood(end, self._bounds())
 
     def preview_shape(self, painter: QPainter, start: Cell, end: Cell, erasing: bool) -> None:
         """Only as far as some way from the pointer, which keeps it quick in a huge scene."""
         if end == self._filled:
             return  # it would hide what was just painted
-        key, self._filled = (end, self.scene.revision), None
+        key = (end, self.scene.revision)
+        self._filled = None
         if self._shown is None or self._shown[0] != key:
-            near = tile_painting.rect_between(end, end).grown(_FILL_PREVIEW_REACH).within(*self._whole().size)
+            near = tile_painting.rect_between(end, end).grown(_FILL_PREVIEW_RADIUS).within(*self._bounds().size)
             self._shown = key, self._flood(end, near)
         self.paint.preview(painter, self._shown[1], start, erasing)
 

@@ -14,66 +14,71 @@ from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
 from doorsmith_editor.ui.rendering.outlines import outline
 from doorsmith_editor.ui.style import theme
 
-_MOST_FRAMED = 200
+_MAX_OUTLINED = 200
 
 
 class SelectTool(Tool):
     label = "Move"
     hint = "Click to select, Shift adds. Drag to move, Ctrl leaves the grid. Double-click a door to go through it."
     _start: QPointF | None = None
-    _homes: dict[str, Point] | None = None
+    _start_positions: dict[str, Point] | None = None
     """Where the things being moved were. None while a box is being drawn."""
-    _loose: str | None = None
+    _generated_place: str | None = None
     """A generated place under the press. Dragging it pins it."""
-    _lifted: SpriteBatch | None = None
+    _dragged_sprites: SpriteBatch | None = None
     """What is being moved. It is only shown until the release, so a drag is as quick in a crowded scene."""
 
     def press(self, pointer: Pointer) -> None:
-        name, selected = self.canvas_scene.name_at(pointer.point), self.session.selected_in(self.scene)
+        name = self.canvas_scene.name_at(pointer.point)
+        selected = self.session.selected_in(self.scene)
         if pointer.shift and name:
             selected = tuple(other for other in selected if other != name) if name in selected else (*selected, name)
         elif not pointer.shift and name not in selected:
             selected = (name,) if name else ()
         self.session.select(self.scene, selected)
-        self._start, self._homes = pointer.point, self.canvas_scene.homes(selected) if name else None
-        self._loose = None if name or pointer.shift else self.canvas_scene.generated_at(pointer.point)
+        self._start = pointer.point
+        self._start_positions = self.canvas_scene.positions_of(selected) if name else None
+        self._generated_place = None if name or pointer.shift else self.canvas_scene.generated_at(pointer.point)
 
     def drag(self, pointer: Pointer) -> None:
         if (
-            self._loose
+            self._generated_place
             and self._start is not None
             and self.canvas_scene.cell(pointer.point) != self.canvas_scene.cell(self._start)
         ):
-            name, self._loose = self._loose, None
-            self._homes = {name: self.canvas_scene.places[name]}
-            entity_edits.pin_place(self.document, self.scene, name, self._homes[name])
+            name = self._generated_place
+            self._generated_place = None
+            self._start_positions = {name: self.canvas_scene.places[name]}
+            entity_edits.pin_place(self.document, self.scene, name, self._start_positions[name])
             self.session.select(self.scene, [name])
 
     def release(self, pointer: Pointer) -> None:
-        if self._homes and (targets := self._targets(pointer)) is not self._homes:
+        if self._start_positions and (targets := self._targets(pointer)) is not self._start_positions:
             entity_edits.move_in_scene(self.document, self.scene, targets, self.canvas_scene.places)
-        if self._start is not None and self._homes is None:
+        if self._start is not None and self._start_positions is None:
             boxed = self.canvas_scene.names_in(QRectF(self._start, pointer.point).normalized())
             self.session.select(self.scene, dict.fromkeys([*self.session.selected_in(self.scene), *boxed]))
-        self._start = self._homes = self._lifted = None
+        self._start = self._start_positions = self._dragged_sprites = None
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
-        if self._start is not None and self._homes is None:
+        if self._start is not None and self._start_positions is None:
             outline(painter, QRectF(self._start, pointer.point).normalized(), fill=30)
-        elif self._homes and (targets := self._targets(pointer)) is not self._homes:
-            first = next(iter(self._homes))
-            shift = (QPointF(*targets[first]) - QPointF(*self._homes[first])) * self.canvas_scene.dimensions.tile_size
-            self._lifted = self._lifted or self.canvas_scene.crowd_of(self._homes)
-            draw_sprites(painter, self.canvas_scene, self._lifted, 0.85, shift)
-            for box in self.canvas_scene.outlines(tuple(islice(self._homes, _MOST_FRAMED))):
+        elif self._start_positions and (targets := self._targets(pointer)) is not self._start_positions:
+            first = next(iter(self._start_positions))
+            shift = (
+                QPointF(*targets[first]) - QPointF(*self._start_positions[first])
+            ) * self.canvas_scene.dimensions.tile_size
+            self._dragged_sprites = self._dragged_sprites or self.canvas_scene.sprites_of(self._start_positions)
+            draw_sprites(painter, self.canvas_scene, self._dragged_sprites, 0.85, shift)
+            for box in self.canvas_scene.boxes_of(tuple(islice(self._start_positions, _MAX_OUTLINED))):
                 outline(painter, box.translated(shift))
         elif (name := self.canvas_scene.name_at(pointer.point)) and name not in self.session.selected_in(self.scene):
-            outline(painter, self.canvas_scene.outlines((name,))[0], theme.TEXT)
+            outline(painter, self.canvas_scene.boxes_of((name,))[0], theme.TEXT)
 
     def _targets(self, pointer: Pointer) -> dict[str, Point]:
-        assert self._start is not None and self._homes is not None
-        way = (pointer.point - self._start) / (1 if pointer.control else self.canvas_scene.dimensions.tile_size)
-        return self.canvas_scene.shifted(self._homes, (round(way.x()), round(way.y())), pointer.control)
+        assert self._start is not None and self._start_positions is not None
+        offset = (pointer.point - self._start) / (1 if pointer.control else self.canvas_scene.dimensions.tile_size)
+        return self.canvas_scene.shifted(self._start_positions, (round(offset.x()), round(offset.y())), pointer.control)
 
 
 class PlaceTool(Tool):
@@ -82,9 +87,9 @@ class PlaceTool(Tool):
 
     def release(self, pointer: Pointer) -> None:
         if not pointer.secondary and self.canvas_scene.contains(self.canvas_scene.cell(pointer.point)):
-            self.session.select(self.scene, [self.put(self.canvas_scene.snapped(pointer.point, pointer.control))])
+            self.session.select(self.scene, [self.add_at(self.canvas_scene.snapped(pointer.point, pointer.control))])
 
-    def put(self, point: Point) -> str:
+    def add_at(self, point: Point) -> str:
         return entity_edits.add_place(self.document, self.scene, point)
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
@@ -96,7 +101,7 @@ class PlayerSpawnTool(PlaceTool):
     label = "Set the player's spawn"
     hint = "Click where the player should appear in this scene."
 
-    def put(self, point: Point) -> str:
+    def add_at(self, point: Point) -> str:
         return entity_edits.set_spawn(self.document, self.scene, point)
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:

@@ -17,12 +17,12 @@ from doorsmith_editor.project.painting import tile_painting
 from doorsmith_editor.project.painting.tile_painting import Cell, Shape, Stamp
 from doorsmith_editor.project.terrain import terrain_painting
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
-from doorsmith_editor.ui.canvas.drawing import ZONE, draw_shape
+from doorsmith_editor.ui.canvas.drawing import ZONE_COLOUR, draw_shape
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.style import theme
 
 _NO_TERRAIN = "This project has no terrain yet. Press Shift+T to make one."
-_MOST_PREVIEWED_TILES = 3000
+_MAX_PREVIEWED_TILES = 3000
 _LARGEST_PICKED_SIDE = 64
 
 
@@ -31,8 +31,10 @@ class Paint:
     """If not, it picks."""
 
     def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox) -> None:
-        self.canvas_scene, self.toolbox = canvas_scene, toolbox
-        self.scene, self.document = canvas_scene.scene, canvas_scene.session.document
+        self.canvas_scene = canvas_scene
+        self.toolbox = toolbox
+        self.scene = canvas_scene.scene
+        self.document = canvas_scene.session.document
 
     @property
     def layer(self) -> Layer | None:
@@ -70,7 +72,7 @@ class Paint:
 
     def pick(self, area: CellRect) -> None:
         """Take what is here in hand."""
-        self.toolbox.take_paint(self.toolbox.hand.paint)
+        self.toolbox.set_paint(self.toolbox.state.paint)
 
     def preview(self, painter: QPainter, shape: Shape, origin: Cell, erasing: bool) -> None:
         draw_shape(painter, self.canvas_scene, shape, self.layer, theme.TEXT if erasing else self.colour, 70)
@@ -85,10 +87,10 @@ class TilePaint(Paint):
 
     @property
     def layer(self) -> Layer | None:
-        return self.toolbox.hand.layer_in(self.scene)
+        return self.toolbox.state.layer_in(self.scene)
 
     def hint(self, verb: str, erasing: bool) -> str:
-        if self.toolbox.hand.stamp is None and not erasing:
+        if self.toolbox.state.stamp is None and not erasing:
             return "Choose a tile in the Tiles panel, or press W to paint walls."
         if self.layer and self.layer.drawn_by:
             return f"{verb} tiles on {self.layer.title}. Painting terrain near them will draw over them."
@@ -96,12 +98,14 @@ class TilePaint(Paint):
         return f"{verb} tiles on {title}. The right button picks tiles up; X and Y flip them, and Z turns them."
 
     def footprint(self) -> Cell | None:
-        hand = self.toolbox.hand
-        size = (len(hand.stamp[0]), len(hand.stamp)) if hand.stamp and not hand.random else (1, 1)
+        tool_state = self.toolbox.state
+        size = (
+            (len(tool_state.stamp[0]), len(tool_state.stamp)) if tool_state.stamp and not tool_state.random else (1, 1)
+        )
         return None if size == (1, 1) else size
 
     def begin(self, erasing: bool) -> None:
-        if self.toolbox.hand.stamp is None and not erasing:
+        if self.toolbox.state.stamp is None and not erasing:
             raise EditError("Choose a tile in the Tiles panel first, or press W to paint walls.")
         layer = self.layer or layer_edits.add_layer(self.document, self.scene)
         if not layer.visible:
@@ -118,7 +122,7 @@ class TilePaint(Paint):
     def apply(self, shape: Shape, origin: Cell, erasing: bool) -> None:
         if layer := self.layer:
             tile_painting.paint_tiles(
-                self.document, self.scene, layer.id, shape, self._stamp(erasing), origin, self._luck()
+                self.document, self.scene, layer.id, shape, self._stamp(erasing), origin, self._random_seed()
             )
 
     def pick(self, area: CellRect) -> None:
@@ -133,18 +137,20 @@ class TilePaint(Paint):
             ]
             if cells.any():
                 stamp = [[grid.tile(code) for code in row] for row in cells.tolist()]
-                self.toolbox.take_paint("tiles", layer=layer.id, stamp=stamp)
+                self.toolbox.set_paint("tiles", layer=layer.id, stamp=stamp)
                 return
 
     def preview(self, painter: QPainter, shape: Shape, origin: Cell, erasing: bool) -> None:
-        stamp, layer, art = self._stamp(erasing), self.layer, self.canvas_scene.session.art_cache.art
+        stamp = self._stamp(erasing)
+        layer = self.layer
+        art = self.canvas_scene.session.art_cache.art
         refused = layer is not None and (layer.locked or not layer.visible)
-        if refused or stamp is tile_painting.ERASER or len(shape[0]) > _MOST_PREVIEWED_TILES:
+        if refused or stamp is tile_painting.ERASER or len(shape[0]) > _MAX_PREVIEWED_TILES:
             colour = theme.ERROR if refused else theme.TEXT if erasing else self.colour
             draw_shape(painter, self.canvas_scene, shape, layer, colour, 70)
             return
         tiles = [tile for row in stamp for tile in row]
-        chosen = tile_painting.choose_tiles(stamp, shape, origin, self._luck()).tolist()
+        chosen = tile_painting.choose_tiles(stamp, shape, origin, self._random_seed()).tolist()
         looks = {index: (art.picture(tile), art.offset(tile)) for index in set(chosen) if (tile := tiles[index])}
         (width, height), (left, top) = self.canvas_scene.grid(layer)
         painter.setOpacity(0.8)
@@ -157,10 +163,10 @@ class TilePaint(Paint):
         draw_shape(painter, self.canvas_scene, shape, layer, self.colour, 0)
 
     def _stamp(self, erasing: bool) -> Stamp:
-        return tile_painting.ERASER if erasing else self.toolbox.hand.stamp or tile_painting.ERASER
+        return tile_painting.ERASER if erasing else self.toolbox.state.stamp or tile_painting.ERASER
 
-    def _luck(self) -> int | None:
-        return self._seed if self.toolbox.hand.random else None
+    def _random_seed(self) -> int | None:
+        return self._seed if self.toolbox.state.random else None
 
 
 class WallPaint(Paint):
@@ -181,56 +187,57 @@ class WallPaint(Paint):
 class ZonePaint(Paint):
     @property
     def colour(self) -> str:
-        return ZONE
+        return ZONE_COLOUR
 
     def hint(self, verb: str, erasing: bool) -> str:
-        zone = self.toolbox.hand.zone_in(self.scene)
+        zone = self.toolbox.state.zone_in(self.scene)
         what = f"“{zone.id}”" if zone else "a new spawn zone"
         return f"{verb} {what}. The right button erases it. Its table is in the inspector. N goes back to tiles."
 
     def begin(self, erasing: bool) -> None:
         if not (self.scene.model.zones or erasing):
-            zone_edits.add_zone(self.document, self.scene, self.toolbox.hand.mix)
+            zone_edits.add_zone(self.document, self.scene, self.toolbox.state.mix)
         self.canvas_scene.session.select(self.scene)
 
     def values(self, area: CellRect) -> NDArray[np.generic]:
         """Walls count as another value, so that a fill takes one room."""
-        zone, canvas_scene = self.toolbox.hand.zone_in(self.scene), self.canvas_scene
+        zone = self.toolbox.state.zone_in(self.scene)
+        canvas_scene = self.canvas_scene
         blocked = canvas_scene.tiles.terrain.blocked(canvas_scene.session.art_cache.art.tilesets, area)
         return mask_of(zone.area if zone else (), area) + blocked * np.uint8(2)
 
     def apply(self, shape: Shape, origin: Cell, erasing: bool) -> None:
-        if zone := self.toolbox.hand.zone_in(self.scene):
+        if zone := self.toolbox.state.zone_in(self.scene):
             zone_edits.paint_zone(self.document, self.scene, zone, shape, not erasing)
 
     def pick(self, area: CellRect) -> None:
         if zone := next((zone for zone in self.scene.model.zones if mask_of(zone.area, area).any()), None):
-            self.toolbox.take_paint("zones", zone=zone.id)
+            self.toolbox.set_paint("zones", zone=zone.id)
 
 
 class TerrainPaint(Paint):
     @property
     def layer(self) -> Layer | None:
-        found = self._in_hand()
+        found = self._current_value()
         return terrain_painting.painted_in(self.scene, found[0], self.canvas_scene.dimensions).layout if found else None
 
     @property
     def colour(self) -> str:
-        return found[1].colour if (found := self._in_hand()) else theme.ACCENT
+        return found[1].colour if (found := self._current_value()) else theme.ACCENT
 
     @property
     def smallest_brush(self) -> int:
-        return found[1].brush if (found := self._in_hand()) else 1
+        return found[1].brush if (found := self._current_value()) else 1
 
     def hint(self, verb: str, erasing: bool) -> str:
-        if (found := self._in_hand()) is None:
+        if (found := self._current_value()) is None:
             return _NO_TERRAIN
         title = found[0].title if erasing else found[1].title
         title += f", {found[1].brush} cells wide or more" if found[1].brush > 1 else ""
         return f"{verb} {title}. The right button erases. Shift+T edits the rules. T goes back to tiles."
 
     def begin(self, erasing: bool) -> None:
-        if (found := self._in_hand()) is None:
+        if (found := self._current_value()) is None:
             raise EditError(_NO_TERRAIN)
         terrain_painting.refuse_if_locked(self.scene, found[0])
         if (layers := terrain_painting.layers_of(self.scene, found[0].id)) and not any(
@@ -240,7 +247,7 @@ class TerrainPaint(Paint):
 
     def values(self, area: CellRect) -> NDArray[np.generic]:
         """A wall on an empty cell counts as another value, so that a fill takes one room."""
-        grid = self.scene.values.get(found[0].id) if (found := self._in_hand()) else None
+        grid = self.scene.values.get(found[0].id) if (found := self._current_value()) else None
         cells = grid.cells[area.slices].astype(np.int16) if grid else np.zeros(area.size[::-1], np.int16)
         if (
             self.canvas_scene.grid(self.layer) == self.canvas_scene.grid(None)
@@ -250,19 +257,20 @@ class TerrainPaint(Paint):
         return cells
 
     def apply(self, shape: Shape, origin: Cell, erasing: bool) -> None:
-        if found := self._in_hand():
+        if found := self._current_value():
             terrain_painting.paint_value(self.document, self.scene, found[0], shape, None if erasing else found[1].id)
 
     def pick(self, area: CellRect) -> None:
         point = self.canvas_scene.pixels(area, self.layer).topLeft() + QPointF(0.5, 0.5)
         for painted in reversed(self.scene.model.terrains):
-            grid, (x, y) = self.scene.values[painted.id], self.canvas_scene.cell(point, painted.layout)
+            grid = self.scene.values[painted.id]
+            x, y = self.canvas_scene.cell(point, painted.layout)
             if CellRect(0, 0, *grid.cells.shape[::-1]).holds(x, y) and (name := grid.name(int(grid.cells[y, x]))):
-                self.toolbox.take_paint("terrain", value=(painted.id, name))
+                self.toolbox.set_paint("terrain", value=(painted.id, name))
                 return
 
-    def _in_hand(self) -> tuple[TerrainSet, TerrainValue] | None:
-        return self.toolbox.hand.value_in(self.document.project)
+    def _current_value(self) -> tuple[TerrainSet, TerrainValue] | None:
+        return self.toolbox.state.value_in(self.document.project)
 
 
 PAINTS: dict[str, type[Paint]] = {"terrain": TerrainPaint, "tiles": TilePaint, "walls": WallPaint, "zones": ZonePaint}

@@ -16,18 +16,20 @@ from doorsmith_editor.ui.style import theme
 ResizeHandle = tuple[int, int]
 """The side that it moves along each axis: -1, 0 or 1."""
 _HANDLES = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
-_HALF, _REACH = 4, 7
+_HALF_SIZE = 4
+_PICK_RADIUS = 7
 
 
 def handle_at(canvas_scene: CanvasScene, point: QPointF, zoom: float) -> ResizeHandle | None:
-    for handle in () if canvas_scene.grown.growth else _HANDLES:
-        if max(map(abs, ((point - _spot(canvas_scene, handle, zoom)) * zoom).toTuple())) <= _REACH:
+    for handle in () if canvas_scene.generated.growth else _HANDLES:
+        if max(map(abs, ((point - _handle_centre(canvas_scene, handle, zoom)) * zoom).toTuple())) <= _PICK_RADIUS:
             return handle
     return None
 
 
 def cursor_for(handle: ResizeHandle) -> Qt.CursorShape:
-    shapes, (x, y) = Qt.CursorShape, handle
+    shapes = Qt.CursorShape
+    x, y = handle
     if x and y:
         return shapes.SizeFDiagCursor if x == y else shapes.SizeBDiagCursor
     return shapes.SizeHorCursor if x else shapes.SizeVerCursor
@@ -36,16 +38,20 @@ def cursor_for(handle: ResizeHandle) -> Qt.CursorShape:
 def draw_handles(painter: QPainter, canvas_scene: CanvasScene, zoom: float) -> None:
     painter.setPen(QPen(QColor(theme.CANVAS), 0))
     painter.setBrush(QColor(theme.TEXT))
-    for handle in () if canvas_scene.grown.growth else _HANDLES:
-        corner = QPointF(_HALF, _HALF) / zoom
-        painter.drawRect(QRectF(_spot(canvas_scene, handle, zoom) - corner, _spot(canvas_scene, handle, zoom) + corner))
+    for handle in () if canvas_scene.generated.growth else _HANDLES:
+        corner = QPointF(_HALF_SIZE, _HALF_SIZE) / zoom
+        painter.drawRect(
+            QRectF(
+                _handle_centre(canvas_scene, handle, zoom) - corner, _handle_centre(canvas_scene, handle, zoom) + corner
+            )
+        )
     painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
-def _spot(canvas_scene: CanvasScene, handle: ResizeHandle, zoom: float) -> QPointF:
+def _handle_centre(canvas_scene: CanvasScene, handle: ResizeHandle, zoom: float) -> QPointF:
     """Just outside, so that it covers no cell."""
     width, height = canvas_scene.dimensions.pixel_size
-    return QPointF((handle[0] + 1) * width / 2, (handle[1] + 1) * height / 2) + QPointF(*handle) * (_HALF / zoom)
+    return QPointF((handle[0] + 1) * width / 2, (handle[1] + 1) * height / 2) + QPointF(*handle) * (_HALF_SIZE / zoom)
 
 
 class ResizeTool(Tool):
@@ -54,7 +60,8 @@ class ResizeTool(Tool):
 
     def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox, handle: ResizeHandle) -> None:
         super().__init__(canvas_scene, toolbox)
-        self._handle, self._start = handle, QPointF()
+        self._handle = handle
+        self._start = QPointF()
         self.shift = QPointF()
         """How far the scene's top left corner has moved, in pixels."""
 
@@ -77,9 +84,10 @@ class ResizeTool(Tool):
         painter.restore()
 
     def _edges(self, pointer: Pointer) -> CellRect:
-        dimensions, spans = self.canvas_scene.dimensions, []
-        way = ((pointer.point - self._start) / dimensions.tile_size).toTuple()
-        for side, old, moved in zip(self._handle, dimensions.size, way, strict=True):
+        dimensions = self.canvas_scene.dimensions
+        spans = []
+        offset = ((pointer.point - self._start) / dimensions.tile_size).toTuple()
+        for side, old, moved in zip(self._handle, dimensions.size, offset, strict=True):
             new = min(max(old + side * round(moved), 1), MAX_SIDE)
             spans.append((old - new, old) if side < 0 else (0, new))
         return CellRect(spans[0][0], spans[1][0], spans[0][1], spans[1][1])

@@ -29,7 +29,7 @@ class ScatterTool(Tool):
 
     def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox) -> None:
         super().__init__(canvas_scene, toolbox)
-        self._begin_anew()
+        self._reset_stroke()
 
     @property
     def hint(self) -> str:
@@ -40,7 +40,7 @@ class ScatterTool(Tool):
 
     def press(self, pointer: Pointer) -> None:
         self._erasing = pointer.secondary or pointer.shift
-        if not self._mix() and not (self._erasing and self.toolbox.hand.erases is not None):
+        if not self._mix() and not (self._erasing and self.toolbox.state.erases is not None):
             raise EditError("Choose what to paint in the Archetypes panel first.")
         self.drag(pointer)
 
@@ -50,76 +50,82 @@ class ScatterTool(Tool):
             return
         path = tile_painting.line(self._last, cell)[1:] if self._last else [cell]
         self._last = cell
-        for centre in path[:: -max(1, self.toolbox.hand.spray.radius // 2)][::-1]:
+        for centre in path[:: -max(1, self.toolbox.state.spray.radius // 2)][::-1]:
             if self._erasing:
-                self._doomed.update(self._erasable(centre))
+                self._to_erase.update(self._erasable(centre))
             else:
-                self._made += self._dab(centre)
+                self._to_add += self._scatter_at(centre)
 
     def release(self, pointer: Pointer) -> None:
-        if self._doomed:
-            entity_edits.delete(self.document, self.scene, self._doomed)
-        if not self._made and not self._erasing:
+        if self._to_erase:
+            entity_edits.delete(self.document, self.scene, self._to_erase)
+        if not self._to_add and not self._erasing:
             self.session.notify("Nothing was placed. The brush keeps off walls, doors, places and other entities.")
-        taken, entities = entity_edits.names_taken(self.session.project, self.scene), []
-        for each in self._made:
+        taken = entity_edits.names_taken(self.session.project, self.scene)
+        entities = []
+        for each in self._to_add:
             while (name := random_id(each.archetype or "entity", ())) in taken:
                 pass  # `random_id` would copy all the names for each new one
             taken.add(name)
             entities.append(each.changed(id=name))
         entity_edits.add_entities(self.document, self.scene, entities, self.label)
-        self._begin_anew()
+        self._reset_stroke()
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
-        cell, spray = self.canvas_scene.cell(pointer.point), self.toolbox.hand.spray
+        cell = self.canvas_scene.cell(pointer.point)
+        spray = self.toolbox.state.spray
         if self._erasing if self._last else pointer.shift:
-            outline_all(painter, self.canvas_scene.outlines((*self._doomed, *self._erasable(cell))), theme.ERROR, 90)
+            outline_all(painter, self.canvas_scene.boxes_of((*self._to_erase, *self._erasable(cell))), theme.ERROR, 90)
             colour = theme.TEXT
         else:
-            shown = self._made if self._last else self._dab(cell)
+            shown = self._to_add if self._last else self._scatter_at(cell)
             draw_sprites(
-                painter, self.canvas_scene, self.session.art_cache.crowd(tuple(shown)), 1 if self._last else 0.7
+                painter, self.canvas_scene, self.session.art_cache.sprite_batch(tuple(shown)), 1 if self._last else 0.7
             )
             colour = theme.ACCENT if shown or spray.radius else theme.ERROR
         ys, xs = tile_painting.rectangle(tile_painting.rect_between(cell, cell).grown(spray.radius))
         reached = in_reach(spray, cell, xs, ys)
         draw_shape(painter, self.canvas_scene, (ys[reached], xs[reached]), None, colour, 0)
 
-    def _begin_anew(self) -> None:
+    def _reset_stroke(self) -> None:
         self._seed = secrets.randbits(53)  # it lasts until a stroke ends, so that the preview is what gets painted
         self._last = None
         self._erasing = False
-        self._made: list[Placement] = []
-        self._doomed: set[str] = set()
+        self._to_add: list[Placement] = []
+        self._to_erase: set[str] = set()
 
     def _mix(self) -> Mix:
-        return tuple(each for each in self.toolbox.hand.mix if each[0] in self.session.art_cache.catalogue.resolved)
+        return tuple(each for each in self.toolbox.state.mix if each[0] in self.session.art_cache.catalogue.resolved)
 
-    def _dab(self, centre: Cell) -> list[Placement]:
-        canvas_scene, art_cache, spray = self.canvas_scene, self.session.art_cache, self.toolbox.hand.spray
+    def _scatter_at(self, centre: Cell) -> list[Placement]:
+        canvas_scene = self.canvas_scene
+        art_cache = self.session.art_cache
+        spray = self.toolbox.state.spray
         reach = spray.radius + max(MARGIN, int(spray.spacing) + 1)
         area = tile_painting.rect_between(centre, centre).grown(reach).within(*canvas_scene.dimensions.size)
         if not (mix := self._mix()) or not all(area.size):
             return []
-        near = [*canvas_scene.standing_in(area), *entities_in(self._made, area)]
-        room = Clearance(
+        near = [*canvas_scene.placements_in(area), *entities_in(self._to_add, area)]
+        clearance = Clearance(
             area, canvas_scene.tiles.terrain.blocked(art_cache.art.tilesets, area), art_cache.catalogue.resolved
         )
-        room.avoid(near, canvas_scene.places.values())
-        found = scatter(spray, mix, self._seed, centre, area, room, (each.pos for each in near))
+        clearance.avoid(near, canvas_scene.places.values())
+        found = scatter(spray, mix, self._seed, centre, area, clearance, (each.pos for each in near))
         return [Placement(id=archetype, archetype=archetype, pos=point) for archetype, point in found]
 
     def _erasable(self, centre: Cell) -> list[str]:
-        hand, canvas_scene = self.toolbox.hand, self.canvas_scene
+        tool_state = self.toolbox.state
+        canvas_scene = self.canvas_scene
         indices = canvas_scene.entities_in(
-            canvas_scene.pixels(tile_painting.rect_between(centre, centre).grown(hand.spray.radius))
+            canvas_scene.pixels(tile_painting.rect_between(centre, centre).grown(tool_state.spray.radius))
         )
-        xs, ys = np.floor(canvas_scene.crowd.positions[indices]).T
+        xs, ys = np.floor(canvas_scene.sprite_batch.positions[indices]).T
         under = [
-            canvas_scene.entities[index] for index in np.array(indices, np.intp)[in_reach(hand.spray, centre, xs, ys)]
+            canvas_scene.entities[index]
+            for index in np.array(indices, np.intp)[in_reach(tool_state.spray, centre, xs, ys)]
         ]
-        if hand.erases == "":
+        if tool_state.erases == "":
             doors = {entity.id for entity, _ in canvas_scene.doors}
             return [each.id for each in under if each.id not in doors]
-        kinds = {hand.erases} if hand.erases else {name for name, _ in hand.mix}
+        kinds = {tool_state.erases} if tool_state.erases else {name for name, _ in tool_state.mix}
         return [each.id for each in under if each.archetype in kinds]

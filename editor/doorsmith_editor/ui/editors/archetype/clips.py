@@ -21,7 +21,7 @@ from doorsmith_editor.ui.widgets.basic import add_button, column, label, named, 
 from doorsmith_editor.ui.widgets.key_handling_list import KeyHandlingList
 
 _MOTIONS = ("idle", "walk", "attack", "hurt", "die", "jump", "fall", "climb")
-_TIME = FieldType(int, least=1, most=60_000)
+_TIME = FieldType(int, minimum=1, maximum=60_000)
 Frame = tuple[Cell, int | None]
 
 
@@ -29,12 +29,17 @@ class ClipsEditor(QWidget):
     chosen = Signal(str)
     """Carries a clip's name, or no text for the picture at rest."""
 
-    def __init__(self, subject: EditedArchetype) -> None:
+    def __init__(self, edited: EditedArchetype) -> None:
         super().__init__()
-        self._subject, self._name, self._names = subject, "", [""]
-        self.sheet, self.advice = SpriteSheetView(), label("", "dim", wrap=True)
-        self.clips, self.frames = named(KeyHandlingList(), "clips"), named(KeyHandlingList(), "frames")
-        self._slicing, self._timing = Form(subject.session), Form(subject.session)
+        self._edited = edited
+        self._name = ""
+        self._names = [""]
+        self.sheet = SpriteSheetView()
+        self.hint_label = label("", "dim", wrap=True)
+        self.clips = named(KeyHandlingList(), "clips")
+        self.frames = named(KeyHandlingList(), "frames")
+        self._slicing = Form(edited.session)
+        self._timing = Form(edited.session)
         self._fill_slicing()
         self._fill_timing()
         self.clips.setProperty("boxed", True)
@@ -45,15 +50,18 @@ class ClipsEditor(QWidget):
         self.setLayout(layout := column(self._slicing, clips, self._timing, margins=(0, 6, 0, 0)))
         layout.setStretch(1, 1)
         self.clips.currentRowChanged.connect(lambda index: self._choose(self._names[max(index, 0)]))
-        self.clips.delete_wanted.connect(self._remove_clip)
+        self.clips.delete_requested.connect(self._remove_clip)
         self.frames.currentRowChanged.connect(self._timing.refresh)
-        self.frames.delete_wanted.connect(lambda: self._remove_frame(self.frames.currentRow()))
+        self.frames.delete_requested.connect(lambda: self._remove_frame(self.frames.currentRow()))
         self.sheet.picked.connect(self._pick)
         self.sheet.unpicked.connect(self._unpick)
 
     def refresh(self) -> None:
-        session, sprite, clip = self._subject.session, self._subject.sprite, self._clip()
-        image, rest = session.art_cache.images.get(sprite.image or ""), session.art_cache.sprites.rect(sprite)
+        session = self._edited.session
+        sprite = self._edited.sprite
+        clip = self._clip()
+        image = session.art_cache.images.get(sprite.image or "")
+        rest = session.art_cache.sprites.rect(sprite)
         self._names = list(dict.fromkeys(["", *sprite.clips, self._name]))
         with QSignalBlocker(self.clips), QSignalBlocker(self.frames):
             self.clips.clear()
@@ -73,18 +81,21 @@ class ClipsEditor(QWidget):
         self._slicing.refresh()
         self._timing.refresh()
         if image is None:
-            self.advice.setText("Drop a sprite sheet here, or choose an image.")
+            self.hint_label.setText("Drop a sprite sheet here, or choose an image.")
         elif self._name:
-            self.advice.setText(f"Click or drag over frames to add them to {self._name}. Right-click takes one out.")
+            self.hint_label.setText(
+                f"Click or drag over frames to add them to {self._name}. Right-click takes one out."
+            )
         else:
-            self.advice.setText("Click the frame that it shows at rest, or choose a clip.")
+            self.hint_label.setText("Click the frame that it shows at rest, or choose a clip.")
 
     def _fill_slicing(self) -> None:
-        subject, session = self._subject, self._subject.session
-        image = Binding(lambda: subject.sprite.image, lambda path: subject.set_sprite("Set the image", image=path))
+        edited = self._edited
+        session = self._edited.session
+        image = Binding(lambda: edited.sprite.image, lambda path: edited.set_sprite("Set the image", image=path))
         self._slicing.add_field(Sprite, "image", image, FieldScope(session), key="sheet image")
-        size = Binding(lambda: session.art_cache.sprites.rect(subject.sprite).size().toTuple(), self._slice)
-        sides = NumberEditor([FieldType(int, least=1, most=8192)] * 2)
+        size = Binding(lambda: session.art_cache.sprites.rect(edited.sprite).size().toTuple(), self._slice)
+        sides = NumberEditor([FieldType(int, minimum=1, maximum=8192)] * 2)
         self._slicing.add_row("frame size", "Frame size", sides, size, "The width and height of a frame, in pixels.")
 
     def _fill_timing(self) -> None:
@@ -123,7 +134,7 @@ class ClipsEditor(QWidget):
         self.chosen.emit(name)
 
     def _clip(self) -> Clip | None:
-        return self._subject.sprite.clips.get(self._name)
+        return self._edited.sprite.clips.get(self._name)
 
     def _frames(self) -> list[Frame]:
         clip = self._clip()
@@ -133,20 +144,22 @@ class ClipsEditor(QWidget):
         return dict(enumerate(time for _, time in self._frames())).get(self.frames.currentRow())
 
     def _slice(self, size: tuple[int, int]) -> None:
-        art_cache, sprite = self._subject.session.art_cache, self._subject.sprite
-        corner, image = art_cache.sprites.rect(sprite).topLeft(), art_cache.images.get(sprite.image or "")
+        art_cache = self._edited.session.art_cache
+        sprite = self._edited.sprite
+        corner = art_cache.sprites.rect(sprite).topLeft()
+        image = art_cache.images.get(sprite.image or "")
         x, y = corner.x() // size[0] * size[0], corner.y() // size[1] * size[1]
         if image and not image.rect().contains(QPoint(x + size[0] - 1, y + size[1] - 1)):
             x = y = 0
-        self._subject.set_sprite("Slice the sheet", (self, "slice"), rect=(x, y, *size))
+        self._edited.set_sprite("Slice the sheet", (self, "slice"), rect=(x, y, *size))
 
     def _pick(self, cells: list[Cell]) -> None:
         if self._name:
             self._set_frames([*self._frames(), *((cell, None) for cell in cells)], "Add frames")
         else:
-            width, height = self._subject.session.art_cache.sprites.rect(self._subject.sprite).size().toTuple()
+            width, height = self._edited.session.art_cache.sprites.rect(self._edited.sprite).size().toTuple()
             rect = cells[-1][0] * width, cells[-1][1] * height, width, height
-            self._subject.set_sprite("Set the frame at rest", rect=rect)
+            self._edited.set_sprite("Set the frame at rest", rect=rect)
 
     def _unpick(self, cell: Cell) -> None:
         self._remove_frame(max((index for index, frame in enumerate(self._frames()) if frame[0] == cell), default=-1))
@@ -178,5 +191,5 @@ class ClipsEditor(QWidget):
         self._store(clip, label, merge)
 
     def _store(self, clip: Clip | None, label: str, merge: Hashable = None) -> None:
-        clips = {**self._subject.sprite.clips, self._name: clip}
-        self._subject.set_sprite(label, merge, clips={name: each for name, each in clips.items() if each})
+        clips = {**self._edited.sprite.clips, self._name: clip}
+        self._edited.set_sprite(label, merge, clips={name: each for name, each in clips.items() if each})

@@ -12,7 +12,9 @@ from doorsmith_editor.ui.state.session import Session
 
 class EditedArchetype:
     def __init__(self, session: Session, source: Source[Archetype]) -> None:
-        self.session, self.source, self.owner = session, source, archetype_owner(session, source)
+        self.session = session
+        self.source = source
+        self.owner = archetype_owner(session, source)
 
     @property
     def exists(self) -> bool:
@@ -28,7 +30,8 @@ class EditedArchetype:
 
     def set_sprite(self, label: str, merge: Hashable = None, **fields: object) -> None:
         with self.session.attempt():
-            own, stored = self.owner.own(), Sprite.model_validate(fields).stored()
+            own = self.owner.own()
+            stored = Sprite.model_validate(fields).stored()
             for field, value in stored.items():
                 own = with_field(own, "sprite", field, value)
             self.store(own, label, merge)

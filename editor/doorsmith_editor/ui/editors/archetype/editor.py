@@ -24,7 +24,7 @@ from doorsmith_editor.ui.forms.form_area import FormArea
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.inspector.pages.project import ArchetypePage
 from doorsmith_editor.ui.inspector.sections.components import ComponentSections
-from doorsmith_editor.ui.inspector.sections.custom_fields import ABOUT, add_definitions
+from doorsmith_editor.ui.inspector.sections.custom_fields import FIELDS_HELP, add_definitions
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, discard, label, named, row
@@ -45,7 +45,7 @@ class ArchetypeTab(QWidget):
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._column = column(self._empty)
         self.setLayout(self._column)
-        session.settled.connect(self._refresh)
+        session.edit_finished.connect(self._refresh)
         session.selection_changed.connect(self._follow)
         self._follow()
 
@@ -54,8 +54,9 @@ class ArchetypeTab(QWidget):
         self._refresh()
 
     def _follow(self) -> None:
-        source, old = self._session.selection.source, self.editor
-        if self.isVisible() and isinstance(source.model, Archetype) and not (old and old.subject.source is source):
+        source = self._session.selection.source
+        old = self.editor
+        if self.isVisible() and isinstance(source.model, Archetype) and not (old and old.edited.source is source):
             self.editor = ArchetypeEditor(self._session, source)
             if old:
                 self.editor.parts.setCurrentIndex(old.parts.currentIndex())
@@ -65,7 +66,7 @@ class ArchetypeTab(QWidget):
 
     def _refresh(self) -> None:
         if self.editor and self.isVisible():
-            exists = self.editor.subject.exists
+            exists = self.editor.edited.exists
             self._empty.setVisible(not exists)
             self.editor.setVisible(exists)
             self.editor.refresh()
@@ -74,11 +75,12 @@ class ArchetypeTab(QWidget):
 class _FormPage(FormArea):
     """Built when it is first seen, and again when it needs other rows."""
 
-    def __init__(self, subject: EditedArchetype, fill: Callable[[Form], None]) -> None:
-        super().__init__(subject.session)
+    def __init__(self, edited: EditedArchetype, fill: Callable[[Form], None]) -> None:
+        super().__init__(edited.session)
         self.setViewportMargins(0, 6, 0, 0)
-        self._subject, self._fill = subject, fill
-        self.outline: Callable[[], object] = lambda: None
+        self._edited = edited
+        self._fill = fill
+        self.structure_key: Callable[[], object] = lambda: None
         self._built: object = None
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -87,52 +89,60 @@ class _FormPage(FormArea):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        if self.form and self._built == self.outline():
+        if self.form and self._built == self.structure_key():
             self.form.refresh()
         else:
-            self._built = self.outline()
-            self.rebuild(self._fill).logic_wanted.connect(self._show_logic)
+            self._built = self.structure_key()
+            self.rebuild(self._fill).logic_requested.connect(self._show_logic)
 
     def _show_logic(self, part: str) -> None:
-        self._session.logic_wanted.emit(self._subject.source, None, part, "")
+        self._session.logic_requested.emit(self._edited.source, None, part, "")
 
 
 class ArchetypeEditor(QWidget):
     def __init__(self, session: Session, source: Source[Archetype]) -> None:
         super().__init__()
-        self._session, self.subject = session, EditedArchetype(session, source)
-        self.preview, self.clips = ArchetypePreview(self.subject), ClipsEditor(self.subject)
-        self._head = Form(session)
+        self._session = session
+        self.edited = EditedArchetype(session, source)
+        self.preview = ArchetypePreview(self.edited)
+        self.clips = ClipsEditor(self.edited)
+        self._header_form = Form(session)
         name = Binding(lambda: source.model.id, self._rename)
-        self._head.add_row("archetype name", "Name", TextEditor(), name, "All that refers to it follows a new name.")
-        ArchetypePage(session, source).add_extends(self._head)
-        self._head.setContentsMargins(0, 6, 0, 0)
+        self._header_form.add_row(
+            "archetype name", "Name", TextEditor(), name, "All that refers to it follows a new name."
+        )
+        ArchetypePage(session, source).add_extends(self._header_form)
+        self._header_form.setContentsMargins(0, 6, 0, 0)
         fills = {"Components": self._fill_components, "Children": self._fill_children, "Fields": self._fill_fields}
-        self._pages = {title: _FormPage(self.subject, fill) for title, fill in fills.items()}
-        self._pages["Components"].outline = lambda: (self.subject.owner.outline(), session.survey.scripts.revision)
-        self._pages["Fields"].outline = self._inherited_fields
-        self.parts, sprite = QTabWidget(), QScrollArea(widgetResizable=True)
+        self._pages = {title: _FormPage(self.edited, fill) for title, fill in fills.items()}
+        self._pages["Components"].structure_key = lambda: (
+            self.edited.owner.structure_key(),
+            session.project_index.scripts.revision,
+        )
+        self._pages["Fields"].structure_key = self._inherited_fields
+        self.parts = QTabWidget()
+        sprite = QScrollArea(widgetResizable=True)
         self.parts.tabBar().setObjectName("panels")
         sprite.setWidget(self.clips)
         for title, page in {"Sprite": sprite, **self._pages}.items():
             self.parts.addTab(page, title)
         side = QWidget()
-        side.setLayout(column(self._head, self.parts))
+        side.setLayout(column(self._header_form, self.parts))
         side.setFixedWidth(300)
-        self.setLayout(row(self._context(), side, spacing=0))
+        self.setLayout(row(self._build_preview_pane(), side, spacing=0))
         self.parts.currentChanged.connect(lambda index: self._sheet.setVisible(index == 0))
         self.clips.chosen.connect(self._play)
-        FileDrops(self, session, ["image", "sound"], self._take)
+        FileDrops(self, session, ["image", "sound"], self._add_dropped_file)
 
     def refresh(self) -> None:
-        self._head.refresh()
+        self._header_form.refresh()
         self.preview.refresh()
         self.clips.refresh()
         for page in self._pages.values():
             page.refresh()
         self._motion.show_value(self.preview.clip)
 
-    def _context(self) -> QWidget:
+    def _build_preview_pane(self) -> QWidget:
         self._motion = named(ChoiceEditor(self._motions), "preview clip")
         self._motion.setFixedWidth(110)
         self._motion.edited.connect(self._play)
@@ -145,12 +155,14 @@ class ArchetypeEditor(QWidget):
             button.setChecked(facing == self.preview.facing)
             self._facings.addButton(button, FACINGS.index(facing))
         self._facings.idClicked.connect(lambda index: self._face(FACINGS[index]))
-        top, self._sheet, scroll = QWidget(), QWidget(), QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter)
+        top = QWidget()
+        self._sheet = QWidget()
+        scroll = QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter)
         bar = row(label("Preview", "dim"), self._motion, None, *self._facings.buttons(), margins=(10, 4, 6, 4))
         top.setLayout(layout := column(bar, self.preview))
         layout.setStretch(1, 1)
         scroll.setWidget(self.clips.sheet)
-        self._sheet.setLayout(column(self.clips.advice, scroll, spacing=4, margins=(10, 6, 6, 4)))
+        self._sheet.setLayout(column(self.clips.hint_label, scroll, spacing=4, margins=(10, 6, 6, 4)))
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.addWidget(top)
         splitter.addWidget(self._sheet)
@@ -158,11 +170,11 @@ class ArchetypeEditor(QWidget):
         return splitter
 
     def _motions(self) -> list[tuple[str, object]]:
-        names = ["idle", *(_split(name)[0] for name in self.subject.sprite.clips), self.preview.clip]
+        names = ["idle", *(_split_clip_name(name)[0] for name in self.edited.sprite.clips), self.preview.clip]
         return [(name, name) for name in dict.fromkeys(names)]
 
     def _play(self, clip: str) -> None:
-        self.preview.clip, facing = _split(clip or "idle")
+        self.preview.clip, facing = _split_clip_name(clip or "idle")
         self._motion.show_value(self.preview.clip)
         self._face(facing or self.preview.facing)
 
@@ -171,7 +183,7 @@ class ArchetypeEditor(QWidget):
         self._facings.button(FACINGS.index(facing)).setChecked(True)
 
     def _sections(self, form: Form) -> ComponentSections:
-        return ComponentSections(self._session, form, self.subject.owner)
+        return ComponentSections(self._session, form, self.edited.owner)
 
     def _fill_components(self, form: Form) -> None:
         sections = self._sections(form)
@@ -184,28 +196,28 @@ class ArchetypeEditor(QWidget):
         self._sections(form).add_children()
 
     def _fill_fields(self, form: Form) -> None:
-        form.add_wide(label(ABOUT, "dim", wrap=True))
-        add_definitions(form, FieldScope(self._session), self.subject.source)
+        form.add_wide(label(FIELDS_HELP, "dim", wrap=True))
+        add_definitions(form, FieldScope(self._session), self.edited.source)
         if inherited := self._inherited_fields():
             form.add_wide(label(f"It also inherits {', '.join(inherited)}.", "dim", wrap=True))
 
     def _inherited_fields(self) -> list[str]:
-        return list(self.subject.owner.inherited().fields or ())
+        return list(self.edited.owner.inherited().fields or ())
 
     def _rename(self, name: str) -> None:
-        rename(self._session.document, Symbol("archetype", self.subject.source.model.id), name)
+        rename(self._session.document, Symbol("archetype", self.edited.source.model.id), name)
 
-    def _take(self, kind: str, file: Path) -> None:
+    def _add_dropped_file(self, kind: str, file: Path) -> None:
         if kind == "image":
             sprite = sprite_from_file(self._session.document, file)
             # A sheet that replaces one with clips is most likely laid out as that was.
-            rect = {} if self.subject.sprite.clips else {"rect": sprite.rect}
-            self.subject.set_sprite("Set the image", None, image=sprite.image, **rect)
+            rect = {} if self.edited.sprite.clips else {"rect": sprite.rect}
+            self.edited.set_sprite("Set the image", None, image=sprite.image, **rect)
             self.parts.setCurrentIndex(0)
         else:
             self._session.notify(f"Added {add_file(self._session.document, kind, file)}. Any sound field offers it.")
 
 
-def _split(clip: str) -> tuple[str, Facing | None]:
+def _split_clip_name(clip: str) -> tuple[str, Facing | None]:
     motion, _, ending = clip.rpartition("_")
     return next(((motion, facing) for facing in FACINGS if motion and facing == ending), (clip, None))

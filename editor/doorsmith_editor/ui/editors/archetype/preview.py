@@ -23,38 +23,40 @@ from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.key_handling_list import DELETE_KEYS
 
-_REACH = 9
+_PICK_RADIUS = 9
 _CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1))
 _LABELS = {"body": "Resize the body", "pivot": "Move the pivot", "picture": "Move the picture", "child": "Move a child"}
 
 
 @dataclass(frozen=True)
-class _Grip:
+class _DragHandle:
     what: str
     start: QPointF
     child: str = ""
 
 
 class ArchetypePreview(QWidget):
-    def __init__(self, subject: EditedArchetype) -> None:
+    def __init__(self, edited: EditedArchetype) -> None:
         super().__init__(mouseTracking=True)
         self.setMinimumSize(200, 130)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.clip = "idle"
         self.facing: Facing = "south"
-        self._subject, self._chosen = subject, ""
-        self._grip: _Grip | None = None
-        self._draft: Components | None = None
+        self._edited = edited
+        self._selected_child = ""
+        self._handle: _DragHandle | None = None
+        self._pending: Components | None = None
         """What the archetype would set, if the mouse were let go now."""
         self._shift = QPointF()
         """How far the pivot has been dragged. The picture keeps still meanwhile."""
-        self._clock, self._timer = QElapsedTimer(), QTimer(self, interval=33)
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self, interval=33)
         self._clock.start()
         self._timer.timeout.connect(self.update)
         self.refresh()
 
     def refresh(self) -> None:
-        session = self._subject.session
+        session = self._edited.session
         self._tile = session.project.game.model.tile_size
         self._sprites = SpriteRenderer(AppearanceTable(), session.art_cache.images, self._tile)
         self._bounds = QRectF(-0.5, -0.5, 1, 1)
@@ -67,18 +69,20 @@ class ArchetypePreview(QWidget):
         origin = QRectF(self.rect()).center() + (self._shift - self._bounds.center()) * self._unit()
         return QPointF(origin.toPoint()) + QPointF(x, y) * self._unit()
 
-    def carry(self, archetype: str, global_point: QPoint, dropped: bool) -> None:
+    def drag_archetype(self, archetype: str, global_point: QPoint, dropped: bool) -> None:
         """An archetype is being dragged from the palette, to become a child."""
-        local, owner, self._draft = self.mapFromGlobal(global_point), self._subject.owner, None
+        local = self.mapFromGlobal(global_point)
+        owner = self._edited.owner
+        self._pending = None
         if self.rect().contains(local):
             children = owner.resolved().children or ()
             child = new_child(
                 children, archetype, self._snapped((QPointF(local) - self.to_widget(0, 0)) / self._unit())
             )
-            self._draft = owner.own().changed(children=[*children, child])
-        if dropped and self._draft and archetype == self._subject.source.model.id:
-            self._draft = None
-            self._subject.session.notify("An archetype cannot be its own child.", failed=True)
+            self._pending = owner.own().changed(children=[*children, child])
+        if dropped and self._pending and archetype == self._edited.source.model.id:
+            self._pending = None
+            self._edited.session.notify("An archetype cannot be its own child.", failed=True)
         elif dropped:
             self._commit("Add a child")
 
@@ -89,13 +93,14 @@ class ArchetypePreview(QWidget):
         self._timer.stop()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        origin, unit = self.to_widget(0, 0), self._unit()
+        origin = self.to_widget(0, 0)
+        unit = self._unit()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.CANVAS))
             self._paint_grid(painter, origin, unit)
             view = View(unit / self._tile, round(origin.x()), round(origin.y()), self.rect())
-            self._sprites.paint(painter, view, self._tile, self._crowd()[1], self._clock.elapsed(), markers=True)
-            if box := self._boxes().get(self._chosen) if self._chosen else None:
+            self._sprites.paint(painter, view, self._tile, self._sprite_batch()[1], self._clock.elapsed(), markers=True)
+            if box := self._boxes().get(self._selected_child) if self._selected_child else None:
                 outline(painter, self._on_widget(box))
             if not (body := self._body()).isNull():
                 outline(painter, self._on_widget(body), theme.GOOD)
@@ -107,84 +112,93 @@ class ArchetypePreview(QWidget):
                 painter.setPen(QPen(QColor(theme.over_art(colour)), width))
                 painter.drawEllipse(origin, 5, 5)
                 painter.drawLines([QLineF(origin - arm, origin + arm) for arm in (QPointF(9, 0), QPointF(0, 9))])
-            if self._grip and self._grip.what == "body":
+            if self._handle and self._handle.what == "body":
                 draw_tag(painter, QPointF(self.width() / 2, 16), f"{body.width():g} × {body.height():g} tiles")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = self._grip_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
-        self._chosen = self._grip.child if self._grip else ""
-        self._draft, self._shift = None, QPointF()
+        self._handle = self._handle_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
+        self._selected_child = self._handle.child if self._handle else ""
+        self._pending = None
+        self._shift = QPointF()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip is None:
-            grip, shapes = self._grip_at(event.position()), Qt.CursorShape
-            cursor = shapes.SizeAllCursor if grip else shapes.ArrowCursor
-            self.setCursor(shapes.CrossCursor if grip and grip.what == "body" else cursor)
+        if self._handle is None:
+            handle = self._handle_at(event.position())
+            shapes = Qt.CursorShape
+            cursor = shapes.SizeAllCursor if handle else shapes.ArrowCursor
+            self.setCursor(shapes.CrossCursor if handle and handle.what == "body" else cursor)
         else:
-            with self._subject.session.attempt():
-                self._draft = self._dragged(self._grip, event.position())
+            with self._edited.session.attempt():
+                self._pending = self._dragged(self._handle, event.position())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        grip, self._grip = self._grip, None
-        if grip:
-            self._commit(_LABELS[grip.what])
+        handle = self._handle
+        self._handle = None
+        if handle:
+            self._commit(_LABELS[handle.what])
 
     def event(self, event: QEvent) -> bool:
-        offered = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if offered and isinstance(event, QKeyEvent) and event.key() in (*DELETE_KEYS, Qt.Key.Key_Escape):
+        is_override = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if is_override and isinstance(event, QKeyEvent) and event.key() in (*DELETE_KEYS, Qt.Key.Key_Escape):
             event.accept()
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in DELETE_KEYS and self._chosen in self._boxes() and self._chosen:
-            kept = [child for child in self._parts().children or () if child.id != self._chosen]
-            self._subject.store(self._subject.owner.own().changed(children=kept), "Remove a child")
+        if event.key() in DELETE_KEYS and self._selected_child in self._boxes() and self._selected_child:
+            kept = [child for child in self._parts().children or () if child.id != self._selected_child]
+            self._edited.store(self._edited.owner.own().changed(children=kept), "Remove a child")
         elif event.key() == Qt.Key.Key_Escape:
-            self._grip, self._draft, self._shift = None, None, QPointF()
+            self._handle = None
+            self._pending = None
+            self._shift = QPointF()
         else:
             super().keyPressEvent(event)
 
     def _commit(self, label: str) -> None:
-        draft, self._draft, self._shift = self._draft, None, QPointF()
-        if draft and draft.over(self._subject.owner.inherited()) != self._parts():
-            self._subject.store(draft, label)
+        pending = self._pending
+        self._pending = None
+        self._shift = QPointF()
+        if pending and pending.over(self._edited.owner.inherited()) != self._parts():
+            self._edited.store(pending, label)
 
-    def _dragged(self, grip: _Grip, point: QPointF) -> Components:
-        own, parts = self._subject.owner.own(), self._subject.owner.resolved()
-        step = QPointF(*self._snapped((point - grip.start) / self._unit()))
-        if grip.what == "body":
+    def _dragged(self, handle: _DragHandle, point: QPointF) -> Components:
+        own = self._edited.owner.own()
+        parts = self._edited.owner.resolved()
+        step = QPointF(*self._snapped((point - handle.start) / self._unit()))
+        if handle.what == "body":
             size = self._snapped((point - self.to_widget(0, 0)) * 2 / self._unit())
             return with_field(own, "body", "size", [max(abs(side), round(1 / self._tile, 4)) for side in size])
-        if grip.what == "child":
+        if handle.what == "child":
             children = [
-                each.changed(pos=_moved(each.pos, step)) if each.id == grip.child else each
+                each.changed(pos=_moved(each.pos, step)) if each.id == handle.child else each
                 for each in parts.children or ()
             ]
             return own.changed(children=children)
-        if grip.what == "pivot":
-            self._shift, step = step, -step
-        return with_field(own, "sprite", "offset", _moved(self._subject.sprite.offset, step))
+        if handle.what == "pivot":
+            self._shift = step
+            step = -step
+        return with_field(own, "sprite", "offset", _moved(self._edited.sprite.offset, step))
 
-    def _grip_at(self, point: QPointF) -> _Grip | None:
-        has_picture = self._subject.sprite.image is not None
-        if has_picture and QLineF(point, self.to_widget(0, 0)).length() <= _REACH:
-            return _Grip("pivot", point)
-        if any(QLineF(point, corner).length() <= _REACH for corner in self._corners()):
-            return _Grip("body", point)
+    def _handle_at(self, point: QPointF) -> _DragHandle | None:
+        has_picture = self._edited.sprite.image is not None
+        if has_picture and QLineF(point, self.to_widget(0, 0)).length() <= _PICK_RADIUS:
+            return _DragHandle("pivot", point)
+        if any(QLineF(point, corner).length() <= _PICK_RADIUS for corner in self._corners()):
+            return _DragHandle("body", point)
         for name, box in reversed(self._boxes().items()):
             if (name or has_picture) and self._on_widget(box).contains(point):
-                return _Grip("child" if name else "picture", point, name.partition("/")[0])
+                return _DragHandle("child" if name else "picture", point, name.partition("/")[0])
         return None
 
     def _parts(self) -> Components:
-        owner = self._subject.owner
-        return (self._draft or owner.own()).over(owner.inherited())
+        owner = self._edited.owner
+        return (self._pending or owner.own()).over(owner.inherited())
 
-    def _crowd(self) -> tuple[list[str], SpriteBatch]:
+    def _sprite_batch(self) -> tuple[list[str], SpriteBatch]:
         """With each row's path from the archetype, which is itself the first."""
         root = Placement.model_construct(id="_", pos=(0.0, 0.0), facing=self.facing, components=self._parts())
-        members = resolve_hierarchy(root, self._subject.session.art_cache.catalogue.resolved)
+        members = resolve_hierarchy(root, self._edited.session.art_cache.catalogue.resolved)
         return [member.id[2:] for member in members], SpriteBatch(
             np.array([member.pos for member in members], np.float64),
             np.array([each.components.body.size[1] / 2 if each.components.body else 0.0 for each in members]),
@@ -195,8 +209,8 @@ class ArchetypePreview(QWidget):
         )
 
     def _boxes(self) -> dict[str, QRectF]:
-        names, crowd = self._crowd()
-        return {name: QRectF(*box) for name, box in zip(names, self._sprites.boxes(crowd).tolist(), strict=True)}
+        names, sprite_batch = self._sprite_batch()
+        return {name: QRectF(*box) for name, box in zip(names, self._sprites.boxes(sprite_batch).tolist(), strict=True)}
 
     def _body(self) -> QRectF:
         width, height = body.size if (body := self._parts().body) else (0, 0)

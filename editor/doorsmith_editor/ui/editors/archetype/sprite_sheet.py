@@ -20,7 +20,9 @@ class SpriteSheetView(QWidget):
 
     def __init__(self) -> None:
         super().__init__(mouseTracking=True)
-        self._image, self._frame, self._rest = QImage(), QSize(1, 1), QRect()
+        self._image = QImage()
+        self._frame = QSize(1, 1)
+        self._rest = QRect()
         self._zoom = 1.0
         self._frames: Sequence[Cell] = ()
         self._stroke: list[Cell] = []
@@ -28,7 +30,9 @@ class SpriteSheetView(QWidget):
 
     def show_sheet(self, image: QImage, rest: QRect, frames: Sequence[Cell] | None) -> None:
         """`frames` is None while the picture at rest is being chosen."""
-        self._image, self._frame, self._frames = image, rest.size(), frames or ()
+        self._image = image
+        self._frame = rest.size()
+        self._frames = frames or ()
         side = max(rest.width(), rest.height())
         self._zoom = (
             max(1, min(48 // side, 4096 // max(image.width(), image.height(), 1))) if side <= 128 else 96 / side
@@ -56,8 +60,8 @@ class SpriteSheetView(QWidget):
             frames = [*self._frames, *self._stroke]
             for cell in set(frames):
                 outline(painter, box := QRectF(self.box(cell)).adjusted(1, 1, -1, -1), fill=30)
-                turns = ",".join(str(turn) for turn, each in enumerate(frames, 1) if each == cell)
-                draw_tag(painter, box.topLeft() + QPointF(7 + 3 * len(turns), 10), turns)
+                numbers = ",".join(str(number) for number, each in enumerate(frames, 1) if each == cell)
+                draw_tag(painter, box.topLeft() + QPointF(7 + 3 * len(numbers), 10), numbers)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (cell := self._cell(event)) and event.button() == Qt.MouseButton.LeftButton:
@@ -75,7 +79,8 @@ class SpriteSheetView(QWidget):
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        stroke, self._stroke = self._stroke, []
+        stroke = self._stroke
+        self._stroke = []
         if stroke:
             self.picked.emit(stroke)
         self.update()
@@ -88,6 +93,7 @@ class SpriteSheetView(QWidget):
         return self._image.width() // self._frame.width(), self._image.height() // self._frame.height()
 
     def _cell(self, event: QMouseEvent) -> Cell | None:
-        point, (columns, rows) = event.position() / self._zoom, self._counts()
+        point = event.position() / self._zoom
+        columns, rows = self._counts()
         x, y = int(point.x() // self._frame.width()), int(point.y() // self._frame.height())
         return (x, y) if 0 <= x < columns and 0 <= y < rows else None

@@ -17,22 +17,23 @@ class BudgetEditor(FieldEditor):
         self._session = scope.session
         self._kind = named(ChoiceEditor(lambda: _KINDS), "budget")
         self._limits = ModelEditor(scope, Limits)
-        self._fits, self._exceeds = label("The game fits.", "good"), label("", "error", wrap=True)
+        self._fits = label("The game fits.", "good")
+        self._exceeds = label("", "error", wrap=True)
         self.setLayout(column(self._kind, self._limits, self._fits, self._exceeds, spacing=12))
         self._kind.edited.connect(self._choose)
         self._limits.edited.connect(self.edited)  # so a change to one of PSX's limits makes them your own
-        self._session.problems_changed.connect(self._show_verdict)
+        self._session.problems_changed.connect(self._show_problems)
 
     def show_value(self, value: Any) -> None:
         self._kind.show_value(value if isinstance(value, str) else "own")
         self._limits.show_value(GameModel(budget=value).limits)
         self._limits.setVisible(value != "desktop")
-        self._show_verdict()
+        self._show_problems()
 
     def _choose(self, kind: str) -> None:
         self.edited.emit(self._session.project.game.model.limits if kind == "own" else kind)
 
-    def _show_verdict(self) -> None:
+    def _show_problems(self) -> None:
         found = [problem.message for problem in self._session.problems if problem.code == "budget"]
         self._exceeds.setText("\n".join(f"{message[:1].upper()}{message[1:]}." for message in found[:8]))
         self._exceeds.setVisible(bool(found))

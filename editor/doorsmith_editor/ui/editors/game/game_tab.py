@@ -23,7 +23,8 @@ from doorsmith_editor.ui.state.session import Session
 
 class GameTab(SectionsPage):
     def __init__(self, session: Session) -> None:
-        scope, game = FieldScope(session), session.project.game
+        scope = FieldScope(session)
+        game = session.project.game
         general = Section(
             "general",
             "General",

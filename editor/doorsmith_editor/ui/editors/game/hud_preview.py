@@ -23,7 +23,7 @@ class HudPreview(QWidget):
         self._session = session
         self.setFixedHeight(130)
         self.setToolTip("As a new game begins, with the player one point short of full health")
-        session.settled.connect(self.update)
+        session.edit_finished.connect(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         game = self._session.project.game.model

@@ -11,7 +11,7 @@ from doorsmith_editor.ui.state.session import Session
 
 _SCREEN = QRect(0, 0, 560, 315)
 _SCALE = 0.64
-_REST_MS = 900
+_PAUSE_MS = 900
 
 
 class TransitionPreview(QWidget):
@@ -23,13 +23,15 @@ class TransitionPreview(QWidget):
         self.transition = TransitionState(session.project.game.model.transition)
         self._scenes: list[tuple[str, QImage]] = []
         self._frames = self._loop()
-        self._clock, self._frame_clock = QElapsedTimer(), QElapsedTimer()
+        self._clock = QElapsedTimer()
+        self._frame_clock = QElapsedTimer()
         self._timer = QTimer(self, interval=16)
         self._timer.timeout.connect(self._advance)
-        session.settled.connect(self._restart)
+        session.edit_finished.connect(self._restart)
 
     def showEvent(self, event: QShowEvent) -> None:
-        size, art_cache = QSize(self.size() * self.devicePixelRatioF()), self._session.art_cache
+        size = QSize(self.size() * self.devicePixelRatioF())
+        art_cache = self._session.art_cache
         scenes = self._session.project.all_scenes()[:2]
         self._scenes = [(scene.model.title, scene_picture(art_cache, scene, fit=size)) for scene in scenes]
         self._restart()
@@ -68,6 +70,6 @@ class TransitionPreview(QWidget):
             yield from self.transition.close()
             self._scenes.reverse()
             yield from self.transition.open()
-            until = self._clock.elapsed() + _REST_MS
+            until = self._clock.elapsed() + _PAUSE_MS
             while self._clock.elapsed() < until:
                 yield

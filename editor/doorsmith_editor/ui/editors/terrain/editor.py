@@ -33,7 +33,7 @@ _FIELDS: dict[type[Model], tuple[str, ...]] = {
 
 class TerrainEditor(QWidget):
     hint = "Rules are tried from the top. Each change redraws the scenes that use the terrain."
-    sheet_wanted = Signal()
+    sheet_requested = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -42,56 +42,54 @@ class TerrainEditor(QWidget):
         self.source: Source[TerrainSet] | None = None
         self._path: PartPath = ()
         self._shown: object = None
-        self._choice, self.outline, self.rule_page = (
-            named(Combo(), "edited terrain"),
-            TerrainPartsTree(session),
-            RulePage(session),
-        )
+        self._choice = named(Combo(), "edited terrain")
+        self.parts_tree = TerrainPartsTree(session)
+        self.rule_page = RulePage(session)
         self._forms = {kind: ModelEditor(FieldScope(session), kind, fields) for kind, fields in _FIELDS.items()}
-        self._heading, self._sample, self._here = (
-            label("", "heading"),
-            RulePreview(session),
-            named(QCheckBox(), "use here"),
-        )
+        self._heading = label("", "heading")
+        self._preview = RulePreview(session)
+        self._use_here_box = named(QCheckBox(), "use here")
         self._groups = TextEditor(True, "None")
         self._forms[TerrainValue].add_row("Groups", self._groups, "Words by which a pattern can ask for several values")
-        self._groups.edited.connect(partial(self._try, self._set_groups))
-        self._pages, self._plain = QWidget(), QWidget()
+        self._groups.edited.connect(partial(self._attempt, self._set_groups))
+        self._pages = QWidget()
+        self._form_page = QWidget()
         from_sheet = QPushButton("Make a value and its rules from a sheet…")
         forms = self._forms.values()
-        self._plain.setLayout(
-            column(self._heading, *forms, self._here, self._sample, None, row(from_sheet, None), spacing=8)
+        self._form_page.setLayout(
+            column(self._heading, *forms, self._use_here_box, self._preview, None, row(from_sheet, None), spacing=8)
         )
         for form in forms:
             form.hide()  # or together they would stretch the window
-        self._pages.setLayout(column(self._plain, self.rule_page))
+        self._pages.setLayout(column(self._form_page, self.rule_page))
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(self._pages)
         self.setLayout(row(self._side(), scroll, spacing=12, margins=(10, 8, 10, 8)))
         for edited in (*(form.edited for form in forms), self.rule_page.edited):
-            edited.connect(partial(self._try, self._store))
-        from_sheet.clicked.connect(self.sheet_wanted)
-        self._here.clicked.connect(partial(self._try, self._use_here))
+            edited.connect(partial(self._attempt, self._store))
+        from_sheet.clicked.connect(self.sheet_requested)
+        self._use_here_box.clicked.connect(partial(self._attempt, self._use_here))
         self._choice.activated.connect(lambda index: self.show_part(self._sources()[index], ()))
-        self.outline.chosen.connect(lambda path: self.show_part(self.source, path))
-        session.settled.connect(self._refresh)
+        self.parts_tree.chosen.connect(lambda path: self.show_part(self.source, path))
+        session.edit_finished.connect(self._refresh)
         self._refresh()
 
     def show_part(self, source: Source[TerrainSet] | None, path: PartPath) -> None:
-        self.source, self._path = source, path
+        self.source = source
+        self._path = path
         self._refresh()
 
     def showEvent(self, event: object) -> None:
         self._refresh()
 
     def _side(self) -> QWidget:
-        def button(icon: str, tip: str, act: Callable[[], None]) -> QWidget:
-            return small_button(icon, tip, lambda: self._try(act))
+        def button(icon: str, tip: str, action: Callable[[], None]) -> QWidget:
+            return small_button(icon, tip, lambda: self._attempt(action))
 
         adders = {"Value": self._add_value, "Art": self._add_art, "Group": self._add_group, "Rule": self._add_rule}
         buttons = [named(add_button(text), f"add terrain {text.lower()}") for text in adders]
-        for made, act in zip(buttons, adders.values(), strict=True):
-            made.clicked.connect(lambda _=False, act=act: self._try(act))
+        for created, action in zip(buttons, adders.values(), strict=True):
+            created.clicked.connect(lambda _=False, action=action: self._attempt(action))
         top = row(self._choice, button("plus", "Add a terrain", self._add_terrain))
         order = row(
             button("arrow-up", "Move up", partial(self._move, -1)),
@@ -101,7 +99,7 @@ class TerrainEditor(QWidget):
         )
         side = QWidget()
         side.setFixedWidth(190)
-        side.setLayout(column(top, self.outline, order, row(*buttons[:2]), row(*buttons[2:]), spacing=4))
+        side.setLayout(column(top, self.parts_tree, order, row(*buttons[:2]), row(*buttons[2:]), spacing=4))
         return side
 
     def _sources(self) -> list[Source[TerrainSet]]:
@@ -117,9 +115,10 @@ class TerrainEditor(QWidget):
         self._choice.clear()
         self._choice.addItems([each.model.title for each in sources])
         self._choice.setCurrentIndex(sources.index(source) if source else -1)
-        self.outline.show_terrain(source.model if source else None, self._path)
-        part, scene = part_at(source.model, self._path) if source else None, self._session.scene
-        self._plain.setVisible(not isinstance(part, PatternRule))
+        self.parts_tree.show_terrain(source.model if source else None, self._path)
+        part = part_at(source.model, self._path) if source else None
+        scene = self._session.scene
+        self._form_page.setVisible(not isinstance(part, PatternRule))
         self.rule_page.setVisible(isinstance(part, PatternRule))
         kinds: dict[type, str] = {
             TerrainSet: "Terrain",
@@ -132,22 +131,24 @@ class TerrainEditor(QWidget):
             form.setVisible(isinstance(part, kind))
             if isinstance(part, kind):
                 form.show_value(part)
-        self._sample.setVisible(isinstance(part, TerrainValue))
-        self._here.setVisible(bool(isinstance(part, RuleGroup) and part.optional and scene))
+        self._preview.setVisible(isinstance(part, TerrainValue))
+        self._use_here_box.setVisible(bool(isinstance(part, RuleGroup) and part.optional and scene))
         if source and isinstance(part, PatternRule):
             art = part_at(source.model, self._path[:2])
             self.rule_page.show_rule(source.model, art, part, self._shown != (source, self._path))
         elif source and isinstance(part, TerrainValue):
             self._groups.show_value(", ".join(part.groups) or None)
-            self._sample.show_terrain(source.model, part.id, None)
+            self._preview.show_terrain(source.model, part.id, None)
         elif source and scene and isinstance(part, RuleGroup):
-            self._here.setText(f"Use in {scene.model.title.replace('&', '&&')}")
-            self._here.setChecked(any(x.id == source.model.id and part.name in x.options for x in scene.model.terrains))
+            self._use_here_box.setText(f"Use in {scene.model.title.replace('&', '&&')}")
+            self._use_here_box.setChecked(
+                any(x.id == source.model.id and part.name in x.options for x in scene.model.terrains)
+            )
         self._shown = source, self._path
 
-    def _try(self, act: Callable[..., None], *arguments: object) -> None:
+    def _attempt(self, action: Callable[..., None], *arguments: object) -> None:
         with self._session.attempt():
-            act(*arguments)
+            action(*arguments)
         self._refresh()
 
     def _edited(self) -> Source[TerrainSet]:
@@ -171,7 +172,7 @@ class TerrainEditor(QWidget):
         terrain = self._edited().model
         if scene := self._session.scene:
             name = part_at(terrain, self._path).name
-            terrain_edits.set_option(self._session.document, scene, terrain, name, self._here.isChecked())
+            terrain_edits.set_option(self._session.document, scene, terrain, name, self._use_here_box.isChecked())
 
     def _add_terrain(self) -> None:
         name = unique_name("Terrain", (each.model.title for each in self._sources()))
@@ -183,7 +184,8 @@ class TerrainEditor(QWidget):
         self._splice(("values", len(terrain.values)), 0, [value], "Add value")
 
     def _add_art(self) -> None:
-        arts, tilesets = self._edited().model.art, sorted(self._session.project.tilesets_by_id())
+        arts = self._edited().model.art
+        tilesets = sorted(self._session.project.tilesets_by_id())
         if not tilesets:
             raise EditError("Add a tileset first: drop an image on the Tiles panel.")
         art = TerrainArt(
@@ -212,7 +214,8 @@ class TerrainEditor(QWidget):
             self._splice(path, 0, [PatternRule(pattern=pattern, outside="=", seed=seed)], "")
 
     def _move(self, by: int) -> None:
-        terrain, path = self._edited().model, self._path
+        terrain = self._edited().model
+        path = self._path
         if path and path[-1] + by >= 0 and part_at(terrain, target := (*path[:-1], path[-1] + by)):
             first, second = sorted((path, target))
             self._splice(first, 2, [part_at(terrain, second), part_at(terrain, first)], "Reorder terrain")

@@ -19,7 +19,9 @@ def part_at(model: Model, path: PartPath) -> Any:
 
 def spliced(model: Any, path: PartPath, count: int, new: Sequence[Model]) -> Any:
     """With `count` parts, from the one at the path on, replaced."""
-    field, index, members = path[0], path[1], list(getattr(model, path[0]))
+    field = path[0]
+    index = path[1]
+    members = list(getattr(model, path[0]))
     if path[2:]:
         members[index] = spliced(members[index], path[2:], count, new)
     else:

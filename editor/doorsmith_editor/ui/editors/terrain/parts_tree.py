@@ -24,7 +24,7 @@ class TerrainPartsTree(QTreeWidget):
         self.setHeaderHidden(True)
         self.setIndentation(12)
         self.setAccessibleName("Values and rules")
-        self.currentItemChanged.connect(self._announce)
+        self.currentItemChanged.connect(self._emit_chosen)
 
     def show_terrain(self, terrain: TerrainSet | None, current: PartPath) -> None:
         parts = dict(all_parts(terrain)) if terrain else {}
@@ -33,7 +33,7 @@ class TerrainPartsTree(QTreeWidget):
                 self._rebuild(list(parts))
             for path, part in parts.items():
                 item = self.items_by_path[path]
-                text, icon = self._look(part, path, parts[path[:2]])
+                text, icon = self._text_and_icon(part, path, parts[path[:2]])
                 item.setText(0, text)
                 item.setIcon(0, icon)
                 item.setForeground(0, QColor(theme.TEXT if getattr(part, "active", True) else theme.FAINT))
@@ -50,7 +50,7 @@ class TerrainPartsTree(QTreeWidget):
             )
             item.setExpanded(len(path) == 2 or path in opened)
 
-    def _look(self, part: Model, path: PartPath, art: Model) -> tuple[str, QIcon]:
+    def _text_and_icon(self, part: Model, path: PartPath, art: Model) -> tuple[str, QIcon]:
         if isinstance(part, TerrainValue):
             return part.title, swatch(part.colour)
         if isinstance(part, TerrainArt):
@@ -64,5 +64,5 @@ class TerrainPartsTree(QTreeWidget):
             QPixmap.fromImage(picture.scaled(32, 32, Qt.AspectRatioMode.KeepAspectRatio))
         )
 
-    def _announce(self, current: QTreeWidgetItem | None, _: object) -> None:
+    def _emit_chosen(self, current: QTreeWidgetItem | None, _: object) -> None:
         self.chosen.emit(next((path for path, item in self.items_by_path.items() if item is current), ()))

@@ -24,13 +24,16 @@ class PatternGrid(QWidget):
         self.setToolTip("Click: must be the chosen value. Right click: must not be. Click again to clear")
 
     def show_rule(self, terrain: TerrainSet, rule: PatternRule) -> None:
-        self._terrain, self._rows = terrain, [row.split() for row in rule.pattern]
+        self._terrain = terrain
+        self._rows = [row.split() for row in rule.pattern]
         self.update()
 
     def resize_to(self, size: int) -> None:
         """About its middle."""
-        rows, back = self._rows, (size - len(self._rows)) // 2
-        span, old = range(-back, size - back), range(len(rows))
+        rows = self._rows
+        back = (size - len(self._rows)) // 2
+        span = range(-back, size - back)
+        old = range(len(rows))
         self.edited.emit(tuple(" ".join(rows[y][x] if x in old and y in old else ANY for x in span) for y in span))
 
     def box(self, x: int, y: int) -> QRectF:
@@ -38,7 +41,8 @@ class PatternGrid(QWidget):
         return QRectF(x * side, y * side, side, side).adjusted(1, 1, -1, -1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        rows, side = [list(row) for row in self._rows], SIDE // len(self._rows)
+        rows = [list(row) for row in self._rows]
+        side = SIDE // len(self._rows)
         x, y = (min(int(spot // side), len(rows) - 1) for spot in event.position().toTuple())
         test = f"!{self.word}" if event.button() == Qt.MouseButton.RightButton else self.word
         rows[y][x] = ANY if rows[y][x] == test else test
@@ -56,7 +60,8 @@ class PatternGrid(QWidget):
             painter.drawRect(self.box(*[len(self._rows) // 2] * 2).adjusted(1, 1, -1, -1))
 
     def _draw_test(self, painter: QPainter, box: QRectF, test: str) -> None:
-        word, values = test.removeprefix("!"), self._terrain.values_matching(test) if self._terrain else []
+        word = test.removeprefix("!")
+        values = self._terrain.values_matching(test) if self._terrain else []
         colour = QColor(theme.DIM if word == PAINTED else values[0].colour if values else theme.ERROR)
         if word == test:
             painter.fillRect(box, colour)

@@ -18,7 +18,7 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, label, named, row, swatch
 from doorsmith_editor.ui.widgets.combo import Combo
 
-_BY_EYE = ("pattern", "choices", "outside")
+_GRAPHICAL_FIELDS = ("pattern", "choices", "outside")
 
 
 class RulePage(QWidget):
@@ -26,27 +26,26 @@ class RulePage(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._rule = session, PatternRule()
+        self._session = session
+        self._rule = PatternRule()
         self._terrain: TerrainSet | None = None
-        self.pattern, self.sample, self.sheet = (
-            PatternGrid(),
-            RulePreview(session),
-            TilesetSheetView(session, self._decorate),
-        )
-        self._word, self._size, self._scroll = (
-            named(Combo(), "pattern value"),
-            named(Combo(), "pattern size"),
-            TilesetSheetScroll(self.sheet),
-        )
+        self.pattern = PatternGrid()
+        self.preview = RulePreview(session)
+        self.sheet = TilesetSheetView(session, self._decorate)
+        self._value_combo = named(Combo(), "pattern value")
+        self._size = named(Combo(), "pattern size")
+        self._scroll = TilesetSheetScroll(self.sheet)
         self._size.addItems([f"{side} × {side}" for side in (1, 3, 5, 7, 9)])
         self._form = ModelEditor(
-            FieldScope(session), PatternRule, [x for x in PatternRule.model_fields if x not in _BY_EYE]
+            FieldScope(session), PatternRule, [x for x in PatternRule.model_fields if x not in _GRAPHICAL_FIELDS]
         )
-        self._outside = ChoiceEditor(self._outsides)
+        self._outside = ChoiceEditor(self._outside_options)
         self._form.add_row("Beyond the edge", self._outside, "What the pattern finds outside the scene", first=True)
-        tiles, settings, tabs = QWidget(), QScrollArea(widgetResizable=True), QTabWidget(documentMode=True)
-        words = "Click a tile, or drag a stamp. Shift adds or removes one to be chosen by chance."
-        tiles.setLayout(column(label(words, "dim", wrap=True), self._scroll, spacing=4, margins=(0, 4, 0, 0)))
+        tiles = QWidget()
+        settings = QScrollArea(widgetResizable=True)
+        tabs = QTabWidget(documentMode=True)
+        text = "Click a tile, or drag a stamp. Shift adds or removes one to be chosen by chance."
+        tiles.setLayout(column(label(text, "dim", wrap=True), self._scroll, spacing=4, margins=(0, 4, 0, 0)))
         holder = QWidget()
         holder.setLayout(column(self._form, None, margins=(0, 6, 8, 0)))
         settings.setWidget(holder)
@@ -54,46 +53,47 @@ class RulePage(QWidget):
         tabs.addTab(settings, "Settings")
         tabs.tabBar().setDrawBase(False)
         hint = label("Click: must be.\nRight click: must not be.", "dim", wrap=True)
-        top = row(self.pattern, column(self._word, self._size, hint, None, spacing=6), self.sample, spacing=10)
+        top = row(self.pattern, column(self._value_combo, self._size, hint, None, spacing=6), self.preview, spacing=10)
         top.setAlignment(self.pattern, Qt.AlignmentFlag.AlignTop)
         layout = column(top, tabs, spacing=6)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self._word.activated.connect(self._take_word)
+        self._value_combo.activated.connect(self._choose_value)
         self._size.activated.connect(lambda index: self.pattern.resize_to(index * 2 + 1))
         self.pattern.edited.connect(lambda rows: self.edited.emit(self._rule.changed(pattern=rows)))
         self._outside.edited.connect(lambda word: self.edited.emit(with_value(self._rule, "outside", word)))
         self._form.edited.connect(self.edited)
         self.sheet.picked.connect(self._pick)
 
-    def show_rule(self, terrain: TerrainSet, art: TerrainArt, rule: PatternRule, is_another: bool) -> None:
-        self._terrain, self._rule = terrain, rule
+    def show_rule(self, terrain: TerrainSet, art: TerrainArt, rule: PatternRule, is_new_rule: bool) -> None:
+        self._terrain = terrain
+        self._rule = rule
         tests = sorted(rule.tests(), key=lambda test: (test[2].startswith("!"), abs(test[0]) + abs(test[1])))
-        word = tests[0][2].removeprefix("!") if is_another and tests else self.pattern.word
-        self._word.clear()
+        word = tests[0][2].removeprefix("!") if is_new_rule and tests else self.pattern.word
+        self._value_combo.clear()
         for value in terrain.values:
-            self._word.addItem(swatch(value.colour), value.title, value.id)
+            self._value_combo.addItem(swatch(value.colour), value.title, value.id)
         for name in sorted({name for value in terrain.values for name in value.groups}):
-            self._word.addItem(f"Any of {name}", f"@{name}")
-        self._word.addItem("Anything painted", PAINTED)
-        self._word.setCurrentIndex(max(0, self._word.findData(word)))
+            self._value_combo.addItem(f"Any of {name}", f"@{name}")
+        self._value_combo.addItem("Anything painted", PAINTED)
+        self._value_combo.setCurrentIndex(max(0, self._value_combo.findData(word)))
         self._size.setCurrentIndex(len(rule.pattern) // 2)
-        self._take_word()
+        self._choose_value()
         self.pattern.show_rule(terrain, rule)
         self._form.show_value(rule)
         self._outside.show_value(rule.outside)
         self._scroll.show_tileset(self._session.art_cache.art.tilesets.get(art.tileset))
-        if is_another and rule.choices:
+        if is_new_rule and rule.choices:
             self._scroll.ensureVisible(*self.sheet.box(*rule.choices[0].tiles[0]).center().toPoint().toTuple())
 
-    def _outsides(self) -> list[tuple[str, object]]:
+    def _outside_options(self) -> list[tuple[str, object]]:
         values = [(each.title, each.id) for each in self._terrain.values] if self._terrain else []
         return [("No match", None), ("The nearest cell", NEAREST), ("Nothing", ANY), *values]
 
-    def _take_word(self, *_: object) -> None:
-        self.pattern.word = self._word.currentData()
+    def _choose_value(self, *_: object) -> None:
+        self.pattern.word = self._value_combo.currentData()
         if terrain := self._terrain:
-            self.sample.show_terrain(
+            self.preview.show_terrain(
                 terrain, next((x.id for x in terrain.values_matching(self.pattern.word)), None), self._rule
             )
 

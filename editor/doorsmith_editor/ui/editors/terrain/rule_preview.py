@@ -15,7 +15,8 @@ from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 
 _SHAPE = ("", " ####", " #######", " #######", "  ##  ##", "  #####", "  ####", "", "")
-_SIDE, _CELL = 9, 16
+_SIDE = 9
+_CELL = 16
 
 
 class RulePreview(QWidget):
@@ -32,7 +33,9 @@ class RulePreview(QWidget):
         )
 
     def show_terrain(self, terrain: TerrainSet, value: str | None, rule: PatternRule | None) -> None:
-        self._terrain, self._value, self._rule = terrain, value, rule
+        self._terrain = terrain
+        self._value = value
+        self._rule = rule
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -46,10 +49,12 @@ class RulePreview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if (terrain := self._terrain) is None:
             return
-        pictures, own = self._session.art_cache.art, []
+        pictures = self._session.art_cache.art
+        own = []
         values = ValueGrid(self._filled.astype(np.uint16), [self._value or ""])
         options = tuple(group.name for art in terrain.art for group in art.groups)
-        painted, side = PaintedTerrain(id=terrain.id, options=options), self._session.project.game.model.tile_size
+        painted = PaintedTerrain(id=terrain.id, options=options)
+        side = self._session.project.game.model.tile_size
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.FIELD))
             value = terrain.value(self._value)
@@ -58,8 +63,10 @@ class RulePreview(QWidget):
                     x * _CELL, y * _CELL, _CELL, _CELL, theme.translucent(value.colour if value else "", 90)
                 )
             for art in terrain.art:
-                cell, rules = art.grid or terrain.grid or (side, side), art.rules
-                scale, (left, top) = _CELL / max(cell), (art.offset[i] - art.corners * cell[i] // 2 for i in (0, 1))
+                cell = art.grid or terrain.grid or (side, side)
+                rules = art.rules
+                scale = _CELL / max(cell)
+                left, top = (art.offset[i] - art.corners * cell[i] // 2 for i in (0, 1))
                 for drawn in reversed(
                     autotile.apply_rules(terrain, art, painted, values, CellRect(0, 0, _SIDE, _SIDE), cell)
                 ):

@@ -31,21 +31,25 @@ class TilesetEditor(QWidget):
         self._session = session
         self.source: Source[Tileset] | None = None
         self.sheet = TilesetSheetView(session, self._decorate)
-        self._scroll, self._choice = TilesetSheetScroll(self.sheet), named(Combo(), "edited tileset")
+        self._scroll = TilesetSheetScroll(self.sheet)
+        self._choice = named(Combo(), "edited tileset")
         self._empty = empty_note(self._scroll, "Drop an image here to make a tileset of it.")
         self._form = ModelEditor(FieldScope(session), Tileset, ("name", "tile_size", "margin", "spacing"))
         self._modes: dict[str, TilesetMode] = {
-            **{mark.capitalize(): FlagMode(session, self.sheet, mark) for mark in ("solid", "platform", "ladder")},
+            **{flag.capitalize(): FlagMode(session, self.sheet, flag) for flag in ("solid", "platform", "ladder")},
             "Terrain": TerrainMode(session, self.sheet, toolbox),
             "Animation": AnimationMode(session, self.sheet),
         }
-        self.bar, self._options = named(QTabBar(expanding=False, drawBase=False), "tileset mode"), QStackedWidget()
+        self.bar = named(QTabBar(expanding=False, drawBase=False), "tileset mode")
+        self._options = QStackedWidget()
         for title, mode in self._modes.items():
             self.bar.addTab(title)
             self._options.addWidget(mode)
-        add, self._replace = QPushButton("New…"), named(QPushButton("Replace image…"), "replace image")
+        add = QPushButton("New…")
+        self._replace = named(QPushButton("Replace image…"), "replace image")
         self._replace.setToolTip("Or drop an image on this button. Scenes keep their columns and rows")
-        fields, side = QWidget(), QScrollArea(widgetResizable=True)
+        fields = QWidget()
+        side = QScrollArea(widgetResizable=True)
         side.setFixedWidth(248)
         top = (self._choice, row(add, self._replace), self._form)
         fields.setLayout(column(*top, self._options, spacing=6))
@@ -60,7 +64,7 @@ class TilesetEditor(QWidget):
         self._choice.activated.connect(lambda index: self.show_source(self._sources()[index]))
         self._form.edited.connect(self._store)
         self.sheet.picked.connect(self._pick)
-        session.settled.connect(self._refresh)
+        session.edit_finished.connect(self._refresh)
         self._refresh()
 
     def show_source(self, source: Source[Tileset] | None) -> None:
@@ -95,10 +99,10 @@ class TilesetEditor(QWidget):
         if self.source:
             self._mode().decorate(painter, self.source.model)
 
-    def _pick(self, area: CellRect, other: bool) -> None:
+    def _pick(self, area: CellRect, secondary: bool) -> None:
         with self._session.attempt():
             if self.source:
-                self._mode().pick(self.source, area, other)
+                self._mode().pick(self.source, area, secondary)
 
     def _store(self, tileset: Tileset) -> None:
         if source := self.source:

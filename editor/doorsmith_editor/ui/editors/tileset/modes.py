@@ -25,7 +25,7 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, label, named, row
 from doorsmith_editor.ui.widgets.combo import Combo
 
-_MARK_HELP = {
+_FLAG_HELP = {
     "solid": "Solid tiles block like walls.",
     "platform": "In a platformer scene, a platform can be stood on, and jumped through from below.",
     "ladder": "In a platformer scene, a ladder can be climbed.",
@@ -35,13 +35,14 @@ _MARK_HELP = {
 class TilesetMode(QWidget):
     def __init__(self, session: Session, sheet: TilesetSheetView) -> None:
         super().__init__()
-        self.session, self.sheet = session, sheet
+        self.session = session
+        self.sheet = sheet
         self.source: Source[Tileset] | None = None
 
     def show_source(self, source: Source[Tileset] | None) -> None:
         self.source = source
 
-    def pick(self, source: Source[Tileset], area: CellRect, other: bool) -> None:
+    def pick(self, source: Source[Tileset], area: CellRect, secondary: bool) -> None:
         raise NotImplementedError
 
     def decorate(self, painter: QPainter, tileset: Tileset) -> None:
@@ -49,20 +50,20 @@ class TilesetMode(QWidget):
 
 
 class FlagMode(TilesetMode):
-    def __init__(self, session: Session, sheet: TilesetSheetView, mark: str) -> None:
+    def __init__(self, session: Session, sheet: TilesetSheetView, flag: str) -> None:
         super().__init__(session, sheet)
-        self._mark = mark
-        words = f"{_MARK_HELP[mark]}\n\nClick or drag over tiles to mark them. The right button clears the mark."
-        self.setLayout(column(label(words, "dim", wrap=True), None))
+        self._flag = flag
+        text = f"{_FLAG_HELP[flag]}\n\nClick or drag over tiles to mark them. The right button clears the mark."
+        self.setLayout(column(label(text, "dim", wrap=True), None))
 
-    def pick(self, source: Source[Tileset], area: CellRect, other: bool) -> None:
+    def pick(self, source: Source[Tileset], area: CellRect, secondary: bool) -> None:
         cells = _cells(area)
-        marked = all(getattr(source.model.info(*cell), self._mark, False) for cell in cells)
-        tileset_edits.set_tiles(self.session.document, source, cells, self._mark, not (other or marked))
+        marked = all(getattr(source.model.info(*cell), self._flag, False) for cell in cells)
+        tileset_edits.set_tiles(self.session.document, source, cells, self._flag, not (secondary or marked))
 
     def decorate(self, painter: QPainter, tileset: Tileset) -> None:
-        cells = [cell for cell, info in tileset.special_tiles().items() if getattr(info, self._mark)]
-        colour = {"solid": theme.ACCENT, "platform": theme.PLACE, "ladder": theme.GOOD}[self._mark]
+        cells = [cell for cell, info in tileset.special_tiles().items() if getattr(info, self._flag)]
+        colour = {"solid": theme.ACCENT, "platform": theme.PLACE, "ladder": theme.GOOD}[self._flag]
         outline_all(painter, [self.sheet.box(*cell).adjusted(3, 3, -3, -3) for cell in cells], colour, 70)
 
 
@@ -71,20 +72,21 @@ class TerrainMode(TilesetMode):
         super().__init__(session, sheet)
         self._toolbox = toolbox
         self._name = named(QLineEdit(placeholderText="Such as Water", maxLength=60), "terrain name")
-        self._layout, self._solid = named(Combo(), "terrain layout"), named(QCheckBox("Solid"), "terrain solid")
+        self._layout = named(Combo(), "terrain layout")
+        self._solid = named(QCheckBox("Solid"), "terrain solid")
         for key, preset in PRESETS.items():
             self._layout.addItem(preset.title, key)
-        words = (
+        text = (
             "Name it, choose its layout, and click its top left tile. The tint shows where each tile should be filled."
         )
         parts = (label("Name", "dim"), self._name, label("Layout", "dim"), self._layout, self._solid)
-        self.setLayout(column(label(words, "dim", wrap=True), *parts, None, spacing=6))
+        self.setLayout(column(label(text, "dim", wrap=True), *parts, None, spacing=6))
 
     @property
     def _preset(self) -> TerrainPreset:
         return PRESETS[self._layout.currentData()]
 
-    def pick(self, source: Source[Tileset], area: CellRect, other: bool) -> None:
+    def pick(self, source: Source[Tileset], area: CellRect, secondary: bool) -> None:
         block = CellRect(0, 0, *self._preset.size).moved(area.left, area.top)
         if block.within(*self.sheet.count) != block:
             raise EditError(
@@ -96,7 +98,7 @@ class TerrainMode(TilesetMode):
         terrain, value = terrain_edits.add_from_preset(
             self.session.document, source.model, name, self._preset, block[:2], self._solid.isChecked()
         )
-        self._toolbox.take_paint("terrain", value=(terrain.model.id, value.id))
+        self._toolbox.set_paint("terrain", value=(terrain.model.id, value.id))
         self._name.clear()
         self.session.notify(f"{name} is in hand. Open a scene and paint with it.")
 
@@ -110,7 +112,8 @@ class TerrainMode(TilesetMode):
                     outline_all(painter, boxes, value.colour if value else theme.PLACE)
                     draw_tag(painter, boxes[0].united(boxes[len(boxes) // 2]).center(), group.name)
         if corner := self.sheet.hovered:
-            tint, preset = theme.translucent(theme.over_art(theme.ACCENT), 150), self._preset
+            tint = theme.translucent(theme.over_art(theme.ACCENT), 150)
+            preset = self._preset
             for x, y, mask in preset.tiles():
                 box = self.sheet.box(corner[0] + x, corner[1] + y)
                 parts = [spot for bit, spot in enumerate(NEIGHBOUR_OFFSETS) if mask >> bit & 1]
@@ -125,10 +128,11 @@ class AnimationMode(TilesetMode):
     def __init__(self, session: Session, sheet: TilesetSheetView) -> None:
         super().__init__(session, sheet)
         self.cell: Cell | None = None
-        self._note, self.preview = label("", "dim", wrap=True), _Preview(self)
+        self._note = label("", "dim", wrap=True)
+        self.preview = _AnimationPreview(self)
         self._time = named(QSpinBox(minimum=1, maximum=60_000, value=150, suffix=" ms"), "frame time")
         self._time.setKeyboardTracking(False)
-        self._time.valueChanged.connect(self._retime)
+        self._time.valueChanged.connect(self._set_frame_time)
         self._clear = named(QPushButton("Remove the last frame"), "remove frame")
         self._clear.clicked.connect(lambda: self._store(self.frames[:-1]))
         self._done = named(QPushButton("Choose another tile"), "another tile")
@@ -142,7 +146,8 @@ class AnimationMode(TilesetMode):
         return info.frames if info else ()
 
     def show_source(self, source: Source[Tileset] | None) -> None:
-        self.cell, self.source = self.cell if source is self.source else None, source
+        self.cell = self.cell if source is self.source else None
+        self.source = source
         adding = "Click its frames in order, or drag over several."
         self._note.setText(adding if self.cell else "Click the tile to animate. Animated tiles have a blue frame.")
         self._clear.setEnabled(bool(self.frames))
@@ -151,8 +156,8 @@ class AnimationMode(TilesetMode):
             self._time.setValue(self.frames[0].ms if self.frames else self._time.value())
         self.sheet.update()
 
-    def pick(self, source: Source[Tileset], area: CellRect, other: bool) -> None:
-        if self.cell is None or other:
+    def pick(self, source: Source[Tileset], area: CellRect, secondary: bool) -> None:
+        if self.cell is None or secondary:
             self._choose(area[:2])
         else:
             self._store((*self.frames, *(TileFrame(tile=cell, ms=self._time.value()) for cell in _cells(area))))
@@ -169,7 +174,7 @@ class AnimationMode(TilesetMode):
         self.cell = cell
         self.show_source(self.source)
 
-    def _retime(self, ms: int) -> None:
+    def _set_frame_time(self, ms: int) -> None:
         self._store(tuple(frame.changed(ms=ms) for frame in self.frames), ("frame time", self.source, self.cell))
 
     def _store(self, frames: tuple[TileFrame, ...], merge: tuple[object, ...] | None = None) -> None:
@@ -177,10 +182,11 @@ class AnimationMode(TilesetMode):
             tileset_edits.set_tiles(self.session.document, self.source, [self.cell], "frames", frames, merge)
 
 
-class _Preview(QWidget):
+class _AnimationPreview(QWidget):
     def __init__(self, mode: AnimationMode) -> None:
         super().__init__()
-        self._mode, self._clock = mode, QElapsedTimer()
+        self._mode = mode
+        self._clock = QElapsedTimer()
         self._clock.start()
         self.setFixedHeight(80)
         timer = QTimer(self, interval=33)
@@ -188,7 +194,8 @@ class _Preview(QWidget):
         timer.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        mode, art = self._mode, self._mode.session.art_cache.art
+        mode = self._mode
+        art = self._mode.session.art_cache.art
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.FIELD))
             if mode.source and mode.cell:

@@ -13,7 +13,7 @@ from doorsmith_editor.ui.rendering.outlines import outline
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 
-_MOST_GRID_CELLS = 20_000
+_MAX_GRID_CELLS = 20_000
 
 
 class TilesetSheetView(QWidget):
@@ -22,7 +22,8 @@ class TilesetSheetView(QWidget):
 
     def __init__(self, session: Session, decorate: Callable[[QPainter], None]) -> None:
         super().__init__()
-        self._session, self._decorate = session, decorate
+        self._session = session
+        self._decorate = decorate
         self.tileset: Tileset | None = None
         self.count: Cell = (0, 0)
         self.hovered: Cell | None = None
@@ -50,7 +51,7 @@ class TilesetSheetView(QWidget):
                 self._grid_cell(QPointF(each)) for each in (event.rect().topLeft(), event.rect().bottomRight())
             )
             seen = rect_between(first, last).within(*self.count)
-            if seen.size[0] * seen.size[1] <= _MOST_GRID_CELLS and not self._packed():
+            if seen.size[0] * seen.size[1] <= _MAX_GRID_CELLS and not self._packed():
                 painter.setPen(QPen(QColor(0, 0, 0, 130), 0))
                 columns = range(seen.left, seen.right)
                 painter.drawRects([self.box(x, y) for x in columns for y in range(seen.top, seen.bottom)])
@@ -66,7 +67,8 @@ class TilesetSheetView(QWidget):
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        start, self._start = self._start, None
+        start = self._start
+        self._start = None
         if start and self.hovered:
             shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             self.picked.emit(rect_between(start, self.hovered), shift or event.button() == Qt.MouseButton.RightButton)
@@ -97,7 +99,8 @@ class TilesetSheetScroll(QScrollArea):
 
     def __init__(self, sheet: TilesetSheetView) -> None:
         super().__init__()
-        self._sheet, self._chosen = sheet, 0
+        self._sheet = sheet
+        self._chosen = 0
         self.setWidget(sheet)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
 

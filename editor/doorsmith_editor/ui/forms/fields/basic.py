@@ -25,18 +25,24 @@ class FieldEditor(QWidget):
         raise NotImplementedError
 
 
-def editor_for(shape: FieldType, nothing: str = "None") -> FieldEditor:
+def editor_for(field_type: FieldType, empty_text: str = "None") -> FieldEditor:
     """For a plain value. `forms.models.field_editor` knows names, lists and models too."""
-    if get_origin(shape.type) is Literal:
-        values = [*([None] if shape.optional else []), *get_args(shape.type)]
-        return ChoiceEditor(lambda: [(nothing if each is None else str(each).capitalize(), each) for each in values])
-    if shape.type is bool:
+    if get_origin(field_type.type) is Literal:
+        values = [*([None] if field_type.optional else []), *get_args(field_type.type)]
+        return ChoiceEditor(lambda: [(empty_text if each is None else str(each).capitalize(), each) for each in values])
+    if field_type.type is bool:
         return SwitchEditor()
-    if shape.type is str:
-        return ColourEditor(shape.optional) if shape.is_colour else TextEditor(shape.optional, nothing)
-    if shape.type == tuple[Name, ...]:
+    if field_type.type is str:
+        return (
+            ColourEditor(field_type.optional) if field_type.is_colour else TextEditor(field_type.optional, empty_text)
+        )
+    if field_type.type == tuple[Name, ...]:
         return NameListEditor()
-    parts = [FieldType.of(part) for part in get_args(shape.type)] if get_origin(shape.type) is tuple else [shape]
+    parts = (
+        [FieldType.of(part) for part in get_args(field_type.type)]
+        if get_origin(field_type.type) is tuple
+        else [field_type]
+    )
     return NumberEditor(parts) if all(part.type in (int, float) for part in parts) else ReadOnlyEditor()
 
 
@@ -55,10 +61,10 @@ class SwitchEditor(FieldEditor):
 
 
 class TextEditor(FieldEditor):
-    def __init__(self, optional: bool = False, nothing: str = "None") -> None:
+    def __init__(self, optional: bool = False, empty_text: str = "None") -> None:
         super().__init__()
         self._optional = optional
-        self._line = QLineEdit(placeholderText=nothing if optional else "")
+        self._line = QLineEdit(placeholderText=empty_text if optional else "")
         self._line.editingFinished.connect(self._send)
         self.setLayout(row(self._line))
 
@@ -110,7 +116,7 @@ class NameListEditor(TextEditor):
         return [word for part in text.split(",") if (word := part.strip())] if text else None
 
 
-class _Spin(QDoubleSpinBox):
+class _SpinBox(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         text = self.locale().toString(value, "f", self.decimals()).replace(self.locale().groupSeparator(), "")
         return text.rstrip("0").rstrip(self.locale().decimalPoint()) if self.decimals() else text
@@ -125,11 +131,11 @@ class NumberEditor(FieldEditor):
     def __init__(self, parts: Sequence[FieldType]) -> None:
         super().__init__()
         self._parts = parts
-        self._spins = [_Spin(decimals=0 if part.type is int else 4) for part in parts]
+        self._spins = [_SpinBox(decimals=0 if part.type is int else 4) for part in parts]
         for spin, part in zip(self._spins, parts, strict=True):
             spin.setKeyboardTracking(False)
-            spin.setRange(part.least, part.most)
-            spin.setSingleStep(1 if part.type is int else 0.1 if part.most <= 1 else 0.5)
+            spin.setRange(part.minimum, part.maximum)
+            spin.setSingleStep(1 if part.type is int else 0.1 if part.maximum <= 1 else 0.5)
             spin.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
             spin.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             spin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -165,7 +171,8 @@ class ChoiceEditor(FieldEditor):
         self.setLayout(row(self._combo))
 
     def show_value(self, value: Any) -> None:
-        self._value, options = value, list(self._options())
+        self._value = value
+        options = list(self._options())
         if all(option != value for _, option in options):
             options.append((str(value) if self._combo.isEditable() else f"{value} (missing)", value))
         if options != self._shown:

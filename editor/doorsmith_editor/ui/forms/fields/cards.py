@@ -13,7 +13,7 @@ from doorsmith_editor.ui.forms.fields.basic import FieldEditor
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import add_button, column, commit_typing, discard, named, row, small_button
 
-Adder = Callable[[Callable[[], object]], None]
+AddItem = Callable[[Callable[[], object]], None]
 """Adds the item that its argument makes."""
 
 
@@ -26,14 +26,14 @@ class CardListSpec:
     body: Callable[[Any], FieldEditor]
     headline: Callable[[Any], tuple[QIcon, str]]
     new: Callable[[], object] | None = None
-    fill_menu: Callable[[QMenu, Adder], None] | None = None
+    fill_menu: Callable[[QMenu, AddItem], None] | None = None
     """In place of `new`, where there are several kinds to add."""
     copy: Callable[[Any], object] = lambda item: item
     ordered: bool = True
     find_uses: Callable[[Any], object] | None = None
 
 
-class _Headline(QAbstractButton):
+class _CardHeader(QAbstractButton):
     def __init__(self) -> None:
         super().__init__()
         self.summary = ""
@@ -58,24 +58,25 @@ class _Headline(QAbstractButton):
 class ItemCard(QFrame):
     edited = Signal(object, object)
     """Carries the card, and its new item."""
-    asked = Signal(object, str)
+    command_requested = Signal(object, str)
 
-    def __init__(self, deck: CardListSpec, item: object) -> None:
+    def __init__(self, spec: CardListSpec, item: object) -> None:
         super().__init__()
         self.setObjectName("item")
-        self.item, self._deck = item, deck
-        self.headline = _Headline()
-        self.headline.toggled.connect(self._unfold)
+        self.item = item
+        self._spec = spec
+        self.headline = _CardHeader()
+        self.headline.toggled.connect(self._set_open)
         self._body: FieldEditor | None = None
-        commands = {"up": "arrow-up", "down": "arrow-down"} if deck.ordered else {}
+        commands = {"up": "arrow-up", "down": "arrow-down"} if spec.ordered else {}
         commands |= {"duplicate": "content-copy", "remove": "close"}
         self.buttons = {
             name: small_button(
-                icon, f"Move {name}" if "arrow" in icon else name.capitalize(), partial(self._ask, name), 14
+                icon, f"Move {name}" if "arrow" in icon else name.capitalize(), partial(self._request, name), 14
             )
             for name, icon in commands.items()
         }
-        if find_uses := deck.find_uses:
+        if find_uses := spec.find_uses:
             uses = small_button("text-box-search-outline", "Find uses", lambda: find_uses(self.item), 14)
             self.buttons = {"uses": uses} | self.buttons
         self._column = column(row(self.headline, *self.buttons.values(), spacing=1, margins=(0, 0, 4, 0)))
@@ -83,7 +84,7 @@ class ItemCard(QFrame):
 
     def show_item(self, item: object) -> None:
         self.item = item
-        icon, summary = self._deck.headline(item)
+        icon, summary = self._spec.headline(item)
         self.headline.summary = " ".join(summary.split())
         self.headline.setAccessibleName(self.headline.summary)
         self.headline.setIcon(icon)
@@ -96,10 +97,10 @@ class ItemCard(QFrame):
         if self._body and (field := _first_field(self._body)):
             field.setFocus(Qt.FocusReason.TabFocusReason)
 
-    def _unfold(self, is_open: bool) -> None:
+    def _set_open(self, is_open: bool) -> None:
         commit_typing()
         if self._body is None:  # made late, so that a long list is quick to show
-            self._body = self._deck.body(self.item)
+            self._body = self._spec.body(self.item)
             self._body.setContentsMargins(10, 2, 8, 8)
             self._body.edited.connect(self._send)
             self._column.addWidget(self._body)
@@ -109,22 +110,22 @@ class ItemCard(QFrame):
     def _send(self, item: object) -> None:
         self.edited.emit(self, item)
 
-    def _ask(self, command: str, *_: object) -> None:
+    def _request(self, command: str, *_: object) -> None:
         commit_typing()
-        self.asked.emit(self, command)
+        self.command_requested.emit(self, command)
 
 
 class CardsEditor(FieldEditor):
     """A card follows its item through edits, moves and undo, and so keeps its focus and stays open."""
 
-    def __init__(self, deck: CardListSpec) -> None:
+    def __init__(self, spec: CardListSpec) -> None:
         super().__init__()
-        self._deck = deck
+        self._spec = spec
         self.cards: list[ItemCard] = []
-        self._left_open: list[object] = []
+        self._removed_while_open: list[object] = []
         """The items of open cards that went, which undo may bring back."""
-        add = add_button(f"Add {deck.noun}")
-        if deck.fill_menu:
+        add = add_button(f"Add {spec.noun}")
+        if spec.fill_menu:
             add.setMenu(menu := QMenu(add))
             menu.aboutToShow.connect(partial(self._fill, menu))
         else:
@@ -141,7 +142,7 @@ class CardsEditor(FieldEditor):
         kept, gone = _matched(self.cards, items)
         for card in gone:
             if card.headline.isChecked():
-                self._left_open = [*self._left_open[-20:], card.item]
+                self._removed_while_open = [*self._removed_while_open[-20:], card.item]
         self.cards = [card or self._card(item) for card, item in zip(kept, items, strict=True)]
         for card in gone:
             discard(card)
@@ -150,10 +151,10 @@ class CardsEditor(FieldEditor):
                 self._column.removeWidget(card)
                 self._column.insertWidget(index, card)
             card.show_item(item)
-            if self._deck.ordered:
+            if self._spec.ordered:
                 card.buttons["up"].setEnabled(index > 0)
                 card.buttons["down"].setEnabled(index < len(items) - 1)
-            if kept[index] is None and item in self._left_open:
+            if kept[index] is None and item in self._removed_while_open:
                 card.headline.setChecked(True)
 
     def reveal(self, index: int) -> None:
@@ -167,18 +168,18 @@ class CardsEditor(FieldEditor):
         self.edited.emit(items)
 
     def _card(self, item: object) -> ItemCard:
-        card = named(ItemCard(self._deck, item), "item")
+        card = named(ItemCard(self._spec, item), "item")
         card.edited.connect(self._replace)
-        card.asked.connect(self._obey)
+        card.command_requested.connect(self._run_command)
         return card
 
     def _fill(self, menu: QMenu) -> None:
-        if self._deck.fill_menu and menu.isEmpty():
-            self._deck.fill_menu(menu, self._add)
+        if self._spec.fill_menu and menu.isEmpty():
+            self._spec.fill_menu(menu, self._add)
 
     def _add_new(self) -> None:
-        if self._deck.new:
-            self._add(self._deck.new)
+        if self._spec.new:
+            self._add(self._spec.new)
 
     def _add(self, make: Callable[[], object]) -> None:
         commit_typing()
@@ -192,10 +193,11 @@ class CardsEditor(FieldEditor):
         if edited in self.cards:  # one that was removed may still lose its focus
             self.send([item if card is edited else card.item for card in self.cards])
 
-    def _obey(self, card: ItemCard, command: str) -> None:
-        items, index = self.items, self.cards.index(card)
+    def _run_command(self, card: ItemCard, command: str) -> None:
+        items = self.items
+        index = self.cards.index(card)
         if command == "duplicate":
-            items.insert(index + 1, self._deck.copy(card.item))
+            items.insert(index + 1, self._spec.copy(card.item))
         elif command == "remove":
             del items[index]
         else:
@@ -208,14 +210,14 @@ def _matched(cards: Sequence[ItemCard], items: Sequence[object]) -> tuple[list[I
     found: list[ItemCard | None] = [
         cards[index] if index < len(cards) and cards[index].item == item else None for index, item in enumerate(items)
     ]
-    spare = [card for card in cards if card not in found]
+    unused = [card for card in cards if card not in found]
     tests: tuple[Callable[[object, object], bool], ...] = (lambda a, b: a == b, lambda a, b: type(a) is type(b))
     for fits in tests:
         for index, item in enumerate(items):
-            if found[index] is None and (card := next((each for each in spare if fits(each.item, item)), None)):
+            if found[index] is None and (card := next((each for each in unused if fits(each.item, item)), None)):
                 found[index] = card
-                spare.remove(card)
-    return found, spare
+                unused.remove(card)
+    return found, unused
 
 
 def _first_field(widget: QWidget) -> QWidget | None:

@@ -15,28 +15,30 @@ from doorsmith_editor.ui.widgets.basic import add_button, column, discard, label
 class OptionalEditor(FieldEditor):
     """A tick box that says whether there is a value at all, and the value's editor while there is."""
 
-    def __init__(self, inner: FieldEditor, first: Callable[[], object], nothing: str, below: bool = False) -> None:
+    def __init__(self, inner: FieldEditor, initial: Callable[[], object], empty_text: str, below: bool = False) -> None:
         super().__init__()
-        self._inner, self._first = inner, first
-        self._box, self._nothing = QCheckBox(), label(nothing, "dim")
+        self._inner = inner
+        self._initial = initial
+        self._box = QCheckBox()
+        self._empty_text = label(empty_text, "dim")
         self._box.setMinimumHeight(25)
         self._box.clicked.connect(self._toggle)
         inner.edited.connect(self.edited)
         if below:
-            self.setLayout(column(row(self._box, self._nothing, None), inner))
+            self.setLayout(column(row(self._box, self._empty_text, None), inner))
         else:
-            self.setLayout(line := row(self._box, self._nothing, inner, None))
+            self.setLayout(line := row(self._box, self._empty_text, inner, None))
             line.setStretch(2, 100)
 
     def show_value(self, value: Any) -> None:
         self._box.setChecked(value is not None)
-        self._nothing.setVisible(value is None)
+        self._empty_text.setVisible(value is None)
         self._inner.setVisible(value is not None)
         if value is not None:
             self._inner.show_value(value)
 
     def _toggle(self, on: bool) -> None:
-        self.edited.emit(self._first() if on else None)
+        self.edited.emit(self._initial() if on else None)
 
 
 class ValueEditor(FieldEditor):
@@ -47,7 +49,7 @@ class ValueEditor(FieldEditor):
         self._kind = ChoiceEditor(lambda: [("Number", float), ("Switch", bool), ("Text", str)])
         self._kind.setFixedWidth(92)
         self._kind.edited.connect(self._change_kind)
-        number = NumberEditor([FieldType(float, least=-1e6, most=1e6)])
+        number = NumberEditor([FieldType(float, minimum=-1e6, maximum=1e6)])
         self._editors: dict[type, FieldEditor] = {float: number, bool: SwitchEditor(), str: TextEditor()}
         for editor in self._editors.values():
             editor.edited.connect(self.edited)
@@ -67,9 +69,10 @@ class ValueEditor(FieldEditor):
 class RowsEditor(FieldEditor):
     """A list of plain values, such as names: one to a row."""
 
-    def __init__(self, make: Callable[[], FieldEditor], first: Callable[[], object], noun: str) -> None:
+    def __init__(self, make: Callable[[], FieldEditor], initial: Callable[[], object], noun: str) -> None:
         super().__init__()
-        self._make, self._first = make, first
+        self._make = make
+        self._initial = initial
         self._values: list[object] = []
         self._rows: list[tuple[QWidget, FieldEditor]] = []
         add = add_button(f"Add {noun}")
@@ -82,20 +85,21 @@ class RowsEditor(FieldEditor):
         while len(self._rows) > len(self._values):
             discard(self._rows.pop()[0])
         for index in range(len(self._rows), len(self._values)):
-            line, editor = QWidget(), self._make()
+            line = QWidget()
+            editor = self._make()
             share_undo_keys(editor)
-            editor.edited.connect(partial(self._splice, index))
+            editor.edited.connect(partial(self._replace_at, index))
             line.setLayout(row(editor, small_button("close", "Remove", partial(self._remove, index))))
             self._column.insertWidget(index, line)
             self._rows.append((line, editor))
         for (_, editor), each in zip(self._rows, self._values, strict=True):
             editor.show_value(each)
 
-    def _splice(self, index: int, *values: object) -> None:
+    def _replace_at(self, index: int, *values: object) -> None:
         self.edited.emit([*self._values[:index], *values, *self._values[index + 1 :]])
 
     def _remove(self, index: int, *_: object) -> None:
-        self._splice(index)
+        self._replace_at(index)
 
     def _add(self) -> None:
-        self._splice(len(self._values), self._first())
+        self._replace_at(len(self._values), self._initial())

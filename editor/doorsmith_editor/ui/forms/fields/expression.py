@@ -29,26 +29,28 @@ _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
-class _Box(QTextEdit):
+class _ExpressionTextEdit(QTextEdit):
     """It grows with its text, and offers completions as they are typed."""
 
     finished = Signal()
-    offering_changed = Signal()
+    completing_changed = Signal()
 
     def __init__(self, scope: FieldScope, is_text: bool, one_line: bool) -> None:
         super().__init__(acceptRichText=False, tabChangesFocus=True)
-        self._scope, self._is_text, self._replaced = scope, is_text, 0
+        self._scope = scope
+        self._is_text = is_text
+        self._replaced = 0
         self._is_multiline = is_text and not one_line
-        self.is_offering = False
+        self.is_completing = False
         self.setObjectName("words" if is_text else "expression")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.document().setDocumentMargin(3)
-        self.note_entered()
+        self.mark_committed()
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self._offers = QStandardItemModel(self)
-        self._completer = QCompleter(self._offers, self)
+        self._completions = QStandardItemModel(self)
+        self._completer = QCompleter(self._completions, self)
         self._completer.setPopup(popup := QListView())
         self._completer.setWidget(self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
@@ -60,7 +62,7 @@ class _Box(QTextEdit):
         popup.installEventFilter(self)
         self._fit()
 
-    def note_entered(self) -> None:
+    def mark_committed(self) -> None:
         self.document().clearUndoRedoStacks()
         self.document().setModified(False)
 
@@ -73,28 +75,29 @@ class _Box(QTextEdit):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(watched, QListView) and event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
-            self.is_offering = event.type() == QEvent.Type.Show
-            self.offering_changed.emit()
+            self.is_completing = event.type() == QEvent.Type.Show
+            self.completing_changed.emit()
         return super().eventFilter(watched, event)
 
     def focusNextPrevChild(self, next: bool) -> bool:
         return not self._popup.isVisible() and super().focusNextPrevChild(next)  # Tab then completes
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, offering = event.key(), self._popup.isVisible()
+        key = event.key()
+        completing = self._popup.isVisible()
         control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
-        if offering and key in (*_ENTER, Qt.Key.Key_Tab):
+        if completing and key in (*_ENTER, Qt.Key.Key_Tab):
             self._complete(self._popup.currentIndex())
-        elif offering and key == Qt.Key.Key_Escape:
+        elif completing and key == Qt.Key.Key_Escape:
             self._popup.hide()
         elif key in _ENTER and (control or not self._is_multiline):
             self.finished.emit()
         elif control and key == Qt.Key.Key_Space:
-            self._offer(asked=True)
+            self._show_completions(asked=True)
         else:
             super().keyPressEvent(event)
             if event.text() and not control:
-                self._offer(asked=False)
+                self._show_completions(asked=False)
             elif key != Qt.Key.Key_Shift:
                 self._popup.hide()
 
@@ -104,7 +107,7 @@ class _Box(QTextEdit):
             self.finished.emit()
 
     def _fit(self) -> None:
-        is_speech = self._is_multiline and isinstance(self._scope.holder, Page | SayAction)
+        is_speech = self._is_multiline and isinstance(self._scope.parent, Page | SayAction)
         self.setFixedHeight(max(44 if is_speech else 25, round(self.document().size().height()) + 2))
 
     def _before_cursor(self) -> str:
@@ -112,19 +115,19 @@ class _Box(QTextEdit):
         cursor.setPosition(0, QTextCursor.MoveMode.KeepAnchor)
         return cursor.selectedText()
 
-    def _offer(self, asked: bool) -> None:
+    def _show_completions(self, asked: bool) -> None:
         before = self._before_cursor()
         self._replaced, offers = completions(self._scope, before, self._is_text)
         opens = before.endswith(("(", "{")) or (before.endswith(("'", '"')) and before.count(before[-1]) % 2)
         if not offers or not (asked or self._replaced or opens):
             self._popup.hide()
             return
-        self._offers.clear()
+        self._completions.clear()
         for offer in offers[:200]:
             item = QStandardItem(offer.text)
             item.setData(offer.value, _INSERTED)
             item.setData(offer.note, NOTE)
-            self._offers.appendRow(item)
+            self._completions.appendRow(item)
         box = self.cursorRect()
         box.setWidth(min(self._popup.sizeHintForColumn(0) + 24, 440))
         self._completer.complete(box.translated(0, 4))
@@ -134,67 +137,75 @@ class _Box(QTextEdit):
         self._popup.hide()
         if not (text := index.data(_INSERTED)):
             return
-        cursor, before = self.textCursor(), self._before_cursor()
+        cursor = self.textCursor()
+        before = self._before_cursor()
         after = self.toPlainText()[len(before) :]
         overlap = next((size for size in (2, 1) if after[:size] == text[-size:] and text[-size] in "'\")"), 0)
-        start, end = _units(before[: len(before) - self._replaced]), _units(before) + overlap
+        start, end = _utf16_length(before[: len(before) - self._replaced]), _utf16_length(before) + overlap
         cursor.setPosition(start)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         cursor.insertText(text)
         self.setTextCursor(cursor)
         if text.endswith(("(", "('")):
-            self._offer(asked=True)
+            self._show_completions(asked=True)
 
 
 class ExpressionEditor(FieldEditor):
     """Mistakes are underlined and explained, but stored all the same, so that typing is never lost."""
 
-    def __init__(self, scope: FieldScope, is_text: bool, nothing: str | None, one_line: bool = False) -> None:
+    def __init__(self, scope: FieldScope, is_text: bool, empty_text: str | None, one_line: bool = False) -> None:
         super().__init__()
-        self._scope, self._is_text, self._optional = scope, is_text, nothing is not None
-        self._box = _Box(scope, is_text, one_line)
-        self._box.setPlaceholderText(nothing or "")
-        self._why = label("", "error", wrap=True)
-        self._why.setMinimumWidth(1)  # or a long word would widen the form
-        self._why.hide()
-        self._box.textChanged.connect(self._mark)
-        self._box.offering_changed.connect(self._mark)
+        self._scope = scope
+        self._is_text = is_text
+        self._optional = empty_text is not None
+        self._box = _ExpressionTextEdit(scope, is_text, one_line)
+        self._box.setPlaceholderText(empty_text or "")
+        self._error_label = label("", "error", wrap=True)
+        self._error_label.setMinimumWidth(1)  # or a long word would widen the form
+        self._error_label.hide()
+        self._box.textChanged.connect(self._underline_mistakes)
+        self._box.completing_changed.connect(self._underline_mistakes)
         self._box.finished.connect(self._send)
-        self.setLayout(column(self._box, self._why, spacing=2))
+        self.setLayout(column(self._box, self._error_label, spacing=2))
 
     def show_value(self, value: Any) -> None:
         box = self._box
         if not box.document().isModified() and box.toPlainText() != (value or ""):
             box.setPlainText(value or "")
-            box.note_entered()
+            box.mark_committed()
             box.moveCursor(QTextCursor.MoveOperation.End)
-        self._mark()
+        self._underline_mistakes()
 
     def _send(self) -> None:
         if self._box.document().isModified():
-            self._box.note_entered()
+            self._box.mark_committed()
             text = self._box.toPlainText().strip()
             self.edited.emit(text or (None if self._optional else ""))
 
-    def _mark(self) -> None:
-        text, marks = self._box.toPlainText(), []
+    def _underline_mistakes(self) -> None:
+        text = self._box.toPlainText()
+        marks = []
         found = mistakes(self._scope, text, self._is_text)
         for mistake in found:
             mark = QTextEdit.ExtraSelection()
-            style, cursor = QTextCharFormat(), QTextCursor(self._box.document())
+            style = QTextCharFormat()
+            cursor = QTextCursor(self._box.document())
             style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
             style.setUnderlineColor(QColor(theme.ERROR if mistake.is_error else theme.WARNING))
-            cursor.setPosition(_units(text[: mistake.start]))
-            cursor.setPosition(_units(text[: mistake.end]), QTextCursor.MoveMode.KeepAnchor)
-            mark.format, mark.cursor = style, cursor
+            cursor.setPosition(_utf16_length(text[: mistake.start]))
+            cursor.setPosition(_utf16_length(text[: mistake.end]), QTextCursor.MoveMode.KeepAnchor)
+            mark.format = style
+            mark.cursor = cursor
             marks.append(mark)
         self._box.setExtraSelections(marks)
-        self._why.setVisible(bool(found) and not self._box.is_offering)  # half a name is no mistake yet
+        self._error_label.setVisible(bool(found) and not self._box.is_completing)  # half a name is no mistake yet
         if found:
-            self._why.setText(found[0].message[:1].upper() + found[0].message[1:])
-            self._why.setStyleSheet(f"color: {theme.ERROR if found[0].is_error else theme.WARNING}; font-size: 12px")
+            self._error_label.setText(found[0].message[:1].upper() + found[0].message[1:])
+            self._error_label.setStyleSheet(
+                f"color: {theme.ERROR if found[0].is_error else theme.WARNING}; font-size: 12px"
+            )
 
 
-def _units(text: str) -> int:
+def _utf16_length(text: str) -> int:
     """Its length as Qt counts, in UTF-16."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2

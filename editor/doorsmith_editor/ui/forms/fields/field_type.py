@@ -15,27 +15,27 @@ class FieldType:
     optional: bool = False
     names: RefersTo | None = None
     is_colour: bool = False
-    least: float = -1e9
-    most: float = 1e9
+    minimum: float = -1e9
+    maximum: float = 1e9
 
     @classmethod
-    def of(cls, annotation: Any, *marks: Any) -> "FieldType":
+    def of(cls, annotation: Any, *metadata: Any) -> "FieldType":
         found: dict[str, Any] = {}
-        waiting = list(marks)
+        pending = list(metadata)
         while get_origin(annotation) in (Annotated, Union, UnionType):
             members = [member for member in get_args(annotation) if member is not NoneType]
             if get_origin(annotation) is Annotated:
-                waiting += members[1:]
+                pending += members[1:]
             elif len(members) < len(get_args(annotation)):
                 found["optional"] = True
             annotation = members[0]
-        for mark in waiting:
-            waiting += getattr(mark, "metadata", ())
-            if isinstance(mark, RefersTo):
-                found["names"] = mark
-            if getattr(mark, "pattern", None) == COLOUR_PATTERN:
+        for item in pending:
+            pending += getattr(item, "metadata", ())
+            if isinstance(item, RefersTo):
+                found["names"] = item
+            if getattr(item, "pattern", None) == COLOUR_PATTERN:
                 found["is_colour"] = True
-            for bound, key, nudge in (("ge", "least", 0), ("gt", "least", 0.01), ("le", "most", 0)):
-                if getattr(mark, bound, None) is not None:
-                    found[key] = getattr(mark, bound) + nudge
+            for bound, key, margin in (("ge", "minimum", 0), ("gt", "minimum", 0.01), ("le", "maximum", 0)):
+                if getattr(item, bound, None) is not None:
+                    found[key] = getattr(item, bound) + margin
         return cls(annotation, **found)

@@ -12,13 +12,15 @@ from doorsmith_editor.ui.state.session import Session
 
 
 class FileDrops(QObject):
-    """Calls `take` with the kind and the path of each file. One drop is one undo step."""
+    """Calls `on_drop` with the kind and the path of each file. One drop is one undo step."""
 
     def __init__(
-        self, widget: QWidget, session: Session, kinds: Sequence[str], take: Callable[[str, Path], object]
+        self, widget: QWidget, session: Session, kinds: Sequence[str], on_drop: Callable[[str, Path], object]
     ) -> None:
         super().__init__(widget)
-        self._session, self._kinds, self._take = session, kinds, take
+        self._session = session
+        self._kinds = kinds
+        self._on_drop = on_drop
         widget.setAcceptDrops(True)
         widget.installEventFilter(self)
 
@@ -29,15 +31,15 @@ class FileDrops(QObject):
         if files:
             event.acceptProposedAction()
             if event.type() == QEvent.Type.Drop:
-                self._take_all(files)
+                self._handle_files(files)
         return bool(files)
 
-    def _take_all(self, files: list[Path]) -> None:
+    def _handle_files(self, files: list[Path]) -> None:
         session = self._session
         with session.attempt(), session.document.history.step(f"Add {files[0].name if not files[1:] else 'files'}"):
             for file in files:
                 if kind := next((each for each in self._kinds if file.suffix.lower() in SUFFIXES[each]), None):
-                    self._take(kind, file)
+                    self._on_drop(kind, file)
                 else:
                     wanted = ", ".join(suffix for each in self._kinds for suffix in SUFFIXES[each])
                     session.notify(f"{file.name} was left out: only {wanted} files can be dropped here.", failed=True)

@@ -25,13 +25,16 @@ class RegionPicker(QWidget):
 
     def __init__(self, image: QImage, cell: QSize, chosen: QRect) -> None:
         super().__init__()
-        self._image, self.cell, self.chosen = image, cell, chosen
+        self._image = image
+        self.cell = cell
+        self.chosen = chosen
         self.zoom = max(1, min(4, 640 // image.width()))
         self._start = QRect()
         self.setFixedSize(image.size() * self.zoom)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        step, area = self.cell * self.zoom, event.rect()
+        step = self.cell * self.zoom
+        area = event.rect()
         with QPainter(self) as painter:
             for y in range(area.top() // step.height(), area.bottom() // step.height() + 1):
                 for x in range(area.left() // step.width(), area.right() // step.width() + 1):
@@ -65,11 +68,12 @@ class RegionDialog(QDialog):
         scroll = QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter)
         scroll.setWidget(self.sheet)
         scroll.setMinimumSize((self.sheet.size() + QSize(14, 14)).boundedTo(QSize(720, 460)))
-        cell = named(NumberEditor([FieldType(int, least=1, most=1024)] * 2), "Cell size")
+        cell = named(NumberEditor([FieldType(int, minimum=1, maximum=1024)] * 2), "Cell size")
         cell.setFixedWidth(110)
         cell.show_value((side, side))
         cell.edited.connect(self._set_cell)
-        whole, cancel = QPushButton("Whole image", autoDefault=False), QPushButton("Cancel", autoDefault=False)
+        whole = QPushButton("Whole image", autoDefault=False)
+        cancel = QPushButton("Cancel", autoDefault=False)
         whole.clicked.connect(self._take_all)
         cancel.clicked.connect(self.reject)
         foot = row(label("Cell size", "dim"), cell, None, whole, cancel, spacing=8)
@@ -92,7 +96,8 @@ def ask_for_rect(parent: QWidget, scope: FieldScope, path: str | None, rect: Rec
         session.notify("Choose an image first.")
         return rect
     dialog = RegionDialog(parent.window(), image, session.project.game.model.tile_size, rect)
-    accepted, box = dialog.exec(), dialog.sheet.chosen
+    accepted = dialog.exec()
+    box = dialog.sheet.chosen
     dialog.deleteLater()
     if not accepted:
         return rect
@@ -130,7 +135,8 @@ class RectEditor(FieldEditor):
 
     def __init__(self, scope: FieldScope, numbers: FieldEditor) -> None:
         super().__init__()
-        self._scope, self._numbers = scope, numbers
+        self._scope = scope
+        self._numbers = numbers
         numbers.edited.connect(self.edited)
         button = named(QPushButton("Pick a cell…"), "pick a cell")
         button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # or it would widen the inspector
@@ -142,6 +148,7 @@ class RectEditor(FieldEditor):
         self._numbers.show_value(value)
 
     def _pick(self) -> None:
-        image, old = getattr(self._scope.holder, "image", None), getattr(self._scope.holder, "rect", None)
+        image = getattr(self._scope.parent, "image", None)
+        old = getattr(self._scope.parent, "rect", None)
         if (rect := ask_for_rect(self, self._scope, image, old)) != old:
             self.edited.emit(rect)

@@ -12,7 +12,7 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import discard, named, row
 
 
-class _KeyCatcher(QPushButton):
+class _KeyCaptureButton(QPushButton):
     """While it is down it takes the next key, whatever that would otherwise do."""
 
     caught = Signal(str)
@@ -46,8 +46,8 @@ class KeysEditor(FieldEditor):
     def __init__(self) -> None:
         super().__init__()
         self._keys: list[str] = []
-        self._caps: list[QPushButton] = []
-        catcher = named(_KeyCatcher(), "add a key")
+        self._key_buttons: list[QPushButton] = []
+        catcher = named(_KeyCaptureButton(), "add a key")
         catcher.caught.connect(self._add)
         self._row = row(catcher, None)
         self.setLayout(self._row)
@@ -56,16 +56,16 @@ class KeysEditor(FieldEditor):
         if list(value) == self._keys:
             return
         self._keys = list(value)
-        while self._caps:
-            discard(self._caps.pop())
+        while self._key_buttons:
+            discard(self._key_buttons.pop())
         for index, key in enumerate(self._keys):
-            cap = named(QPushButton(theme.icon("close", theme.FAINT), key.replace("&", "&&")), f"remove {key}")
-            cap.setProperty("compact", True)
-            cap.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the cross follows the name
-            cap.setToolTip("Click to remove this key")
-            cap.clicked.connect(partial(self._remove, key))
-            self._row.insertWidget(index, cap)
-            self._caps.append(cap)
+            button = named(QPushButton(theme.icon("close", theme.FAINT), key.replace("&", "&&")), f"remove {key}")
+            button.setProperty("compact", True)
+            button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the cross follows the name
+            button.setToolTip("Click to remove this key")
+            button.clicked.connect(partial(self._remove, key))
+            self._row.insertWidget(index, button)
+            self._key_buttons.append(button)
 
     def _add(self, key: str) -> None:
         if key not in self._keys:

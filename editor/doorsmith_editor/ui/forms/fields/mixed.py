@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
 from doorsmith_editor.ui.widgets.basic import named, row
 
-_MOST_OFFERED = 12
+_MAX_DISTINCT = 12
 
 
 def distinct(values: Iterable[Any]) -> list[Any]:
@@ -19,7 +19,7 @@ def distinct(values: Iterable[Any]) -> list[Any]:
     for value in values:
         if value not in found:
             found.append(value)
-            if len(found) == _MOST_OFFERED:
+            if len(found) == _MAX_DISTINCT:
                 break
     return found
 
@@ -29,8 +29,11 @@ class MixedEditor(FieldEditor):
 
     def __init__(self, inner: FieldEditor) -> None:
         super().__init__()
-        self._inner, self._values, self._opened = inner, list[Any](), False
-        self._button, self._menu = named(QPushButton("Mixed"), "mixed"), QMenu(self)
+        self._inner = inner
+        self._values = list[Any]()
+        self._opened = False
+        self._button = named(QPushButton("Mixed"), "mixed")
+        self._menu = QMenu(self)
         self._button.setProperty("compact", True)
         self._button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._button.setMenu(self._menu)
@@ -39,7 +42,8 @@ class MixedEditor(FieldEditor):
         self.setLayout(row(self._button, inner))
 
     def show_value(self, value: Any) -> None:
-        self._values, hidden = value, len(value) > 1 and not self._opened
+        self._values = value
+        hidden = len(value) > 1 and not self._opened
         self._button.setVisible(hidden)
         self._inner.setVisible(not hidden)
         self._inner.show_value(value[0])
@@ -47,7 +51,7 @@ class MixedEditor(FieldEditor):
     def _fill(self) -> None:
         self._menu.clear()
         for value in self._values:
-            self._menu.addAction(f"Set all to {_words(value)[:50]}".replace("&", "&&"), partial(self._send, value))
+            self._menu.addAction(f"Set all to {_as_text(value)[:50]}".replace("&", "&&"), partial(self._send, value))
         self._menu.addSeparator()
         self._menu.addAction("Another value", self._open)
 
@@ -60,11 +64,11 @@ class MixedEditor(FieldEditor):
         self.edited.emit(value)
 
 
-def _words(value: object) -> str:
+def _as_text(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, BaseModel | dict):
-        return _words(list((value if isinstance(value, dict) else value.model_dump(exclude_unset=True)).values()))
+        return _as_text(list((value if isinstance(value, dict) else value.model_dump(exclude_unset=True)).values()))
     if isinstance(value, tuple | list):
-        return ", ".join(map(_words, value)) or "none"
+        return ", ".join(map(_as_text, value)) or "none"
     return f"{value:g}" if isinstance(value, float) else "none" if value in (None, "") else str(value)

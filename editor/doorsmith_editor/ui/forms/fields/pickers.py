@@ -32,10 +32,12 @@ _OPEN_KINDS = {*DECLARED_IN, "event", "timer", "lock", "clip", "slot"}
 
 
 class NamePicker(FieldEditor):
-    def __init__(self, scope: FieldScope, names: RefersTo, nothing: str | None = None) -> None:
-        """`nothing` is what the list calls having no value. It is None where there must be one."""
+    def __init__(self, scope: FieldScope, names: RefersTo, empty_text: str | None = None) -> None:
+        """`empty_text` is what the list calls having no value. It is None where there must be one."""
         super().__init__()
-        self._scope, self._names, self._nothing = scope, names, nothing
+        self._scope = scope
+        self._names = names
+        self._empty_text = empty_text
         self._value: str | None = None
         self._shown: list[NameChoice] = []
         self._art: object = None
@@ -47,23 +49,26 @@ class NamePicker(FieldEditor):
         if (line := combo.lineEdit()) and (completer := combo.completer()):
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
-            line.setPlaceholderText(nothing or "")
+            line.setPlaceholderText(empty_text or "")
             line.editingFinished.connect(self._enter)
         self._row = row(combo, spacing=2)
         self.setLayout(self._row)
 
     def show_value(self, value: Any) -> None:
-        self._value, combo, session = value, self._combo, self._scope.session
+        self._value = value
+        combo = self._combo
+        session = self._scope.session
         offered = choices(self._scope, self._names.kind)
         if self._names.kind == "event" and self._names.writes:
             offered = [each for each in offered if each.value not in EVENTS]
-        if self._nothing is not None:
-            offered.insert(0, NameChoice(self._nothing, None))
+        if self._empty_text is not None:
+            offered.insert(0, NameChoice(self._empty_text, None))
         if all(each.value != value for each in offered):
             text = ROLES.get(value) or (value if combo.isEditable() else f"{value} (missing)")
             offered.append(NameChoice(text or "", value))
         if (offered, session.art_cache) != (self._shown, self._art) or self._names.kind == "item":
-            self._shown, self._art = offered, session.art_cache
+            self._shown = offered
+            self._art = session.art_cache
             combo.clear()
             for index, each in enumerate(offered):
                 combo.addItem(item_icon(session, each.value) if self._names.kind == "item" else QIcon(), each.text)
@@ -81,7 +86,7 @@ class NamePicker(FieldEditor):
         self._send(next((each.value for each in self._shown if each.text == text), text or None))
 
     def _send(self, value: str | None) -> None:
-        if value != self._value and (value is not None or self._nothing is not None):
+        if value != self._value and (value is not None or self._empty_text is not None):
             self._value = value
             self.edited.emit(value)
         else:
@@ -89,8 +94,8 @@ class NamePicker(FieldEditor):
 
 
 class EventPicker(NamePicker):
-    def __init__(self, scope: FieldScope, names: RefersTo, nothing: str | None = None) -> None:
-        super().__init__(scope, names, nothing)
+    def __init__(self, scope: FieldScope, names: RefersTo, empty_text: str | None = None) -> None:
+        super().__init__(scope, names, empty_text)
         self._meaning = label("", "dim", wrap=True)
         self._combo.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._combo.setFixedWidth(140)
@@ -105,8 +110,8 @@ class EventPicker(NamePicker):
 class DeclaredPicker(NamePicker):
     """An item, a latch or a variable. One that is not declared has a button that declares it."""
 
-    def __init__(self, scope: FieldScope, names: RefersTo, nothing: str | None = None) -> None:
-        super().__init__(scope, names, nothing)
+    def __init__(self, scope: FieldScope, names: RefersTo, empty_text: str | None = None) -> None:
+        super().__init__(scope, names, empty_text)
         self._button = small_button("playlist-plus", f"Declare this {names.kind} in the Game tab", self._declare)
         self._row.addWidget(self._button)
 
@@ -116,8 +121,11 @@ class DeclaredPicker(NamePicker):
         self._button.setVisible(bool(value) and value not in declared and not value.startswith("switch:"))
 
     def _declare(self) -> None:
-        session, kind, name = self._scope.session, self._names.kind, self._value
-        game, declared = session.project.game, ProjectNames.of(session).declared(kind)
+        session = self._scope.session
+        kind = self._names.kind
+        name = self._value
+        game = session.project.game
+        declared = ProjectNames.of(session).declared(kind)
         with session.attempt():
             model = game.model.changed(**{DECLARED_IN[kind]: declared | {str(name): {}}})
             session.document.set_model(game, model, f"Declare {name}")
@@ -125,8 +133,8 @@ class DeclaredPicker(NamePicker):
 
 
 class FilePicker(NamePicker):
-    def __init__(self, scope: FieldScope, names: RefersTo, nothing: str | None = None) -> None:
-        super().__init__(scope, names, nothing)
+    def __init__(self, scope: FieldScope, names: RefersTo, empty_text: str | None = None) -> None:
+        super().__init__(scope, names, empty_text)
         self._row.addWidget(small_button("folder-plus-outline", f"Add a new {names.kind} from disk", self._ask))
         FileDrops(self, scope.session, [names.kind], self._take)
 
@@ -134,7 +142,8 @@ class FilePicker(NamePicker):
         self._send(add_file(self._scope.session.document, kind, file))
 
     def _ask(self) -> None:
-        session, kind = self._scope.session, self._names.kind
+        session = self._scope.session
+        kind = self._names.kind
         patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES[kind])
         title = f"Add a new {kind}"
         file, _ = QFileDialog.getOpenFileName(self.window(), title, filter=f"{kind.capitalize()}s ({patterns})")
@@ -144,8 +153,8 @@ class FilePicker(NamePicker):
 
 
 class SoundPicker(FilePicker):
-    def __init__(self, scope: FieldScope, names: RefersTo, nothing: str | None = None) -> None:
-        super().__init__(scope, names, nothing)
+    def __init__(self, scope: FieldScope, names: RefersTo, empty_text: str | None = None) -> None:
+        super().__init__(scope, names, empty_text)
         self._output: Output | None = None
         self._end = QTimer(self, singleShot=True)
         self._end.timeout.connect(self._stop)
@@ -189,10 +198,10 @@ class SoundPicker(FilePicker):
             self._play.setIcon(theme.icon("play", theme.DIM))
 
 
-def picker_for(scope: FieldScope, names: RefersTo, nothing: str | None) -> NamePicker:
+def picker_for(scope: FieldScope, names: RefersTo, empty_text: str | None) -> NamePicker:
     if names.kind in DECLARED_IN:
-        return DeclaredPicker(scope, names, nothing)
+        return DeclaredPicker(scope, names, empty_text)
     if names == RefersTo("event"):
-        return EventPicker(scope, names, nothing)
+        return EventPicker(scope, names, empty_text)
     kind = SoundPicker if names.kind == "sound" else FilePicker if names.kind in SUFFIXES else NamePicker
-    return kind(scope, names, nothing)
+    return kind(scope, names, empty_text)

@@ -20,12 +20,12 @@ class _UndoKeys(QObject):
     def __init__(self, line: QLineEdit) -> None:
         super().__init__(line)
         self._line = line
-        line.editingFinished.connect(self._note_entered)  # after the editor's own slot, which reads the flag
+        line.editingFinished.connect(self._mark_committed)  # after the editor's own slot, which reads the flag
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
         return any(map(event.matches, _KEYS)) and not self._line.isModified()
 
-    def _note_entered(self) -> None:
+    def _mark_committed(self) -> None:
         self._line.setModified(False)

@@ -18,7 +18,7 @@ from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.state.session import Session
 
 ROLES = {PLAYER: "The player", SELF: "This entity"}
-_MOST_OF_ANOTHER_SCENE = 100
+_MAX_OF_ANOTHER_SCENE = 100
 
 
 class NameChoice(NamedTuple):
@@ -28,10 +28,11 @@ class NameChoice(NamedTuple):
 
 
 def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
-    session, game = scope.session, scope.session.project.game.model
+    session = scope.session
+    game = scope.session.project.game.model
     match kind:
         case "item" | "latch" | "variable" | "timer" | "lock":
-            return _remembered(ProjectNames.of(session), kind)
+            return _used_names(ProjectNames.of(session), kind)
         case "event":
             own = [name for name in ProjectNames.of(session).used("event") if name not in EVENTS]
             built_in = [NameChoice(name, name, event.meaning) for name, event in EVENTS.items()]
@@ -39,7 +40,7 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
         case "target":
             return _targets(scope)
         case "entity":
-            return [each for each in _targets(scope) if _is_one_thing(each)]
+            return [each for each in _targets(scope) if _is_single_entity(each)]
         case "timeline":
             scenes = [scope.scene] if scope.scene else session.project.all_scenes()
             owners = dict.fromkeys(game.timelines, "The game's")
@@ -64,17 +65,17 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
     return _listed(scope, kind)
 
 
-def _is_one_thing(target: NameChoice) -> bool:
+def _is_single_entity(target: NameChoice) -> bool:
     """An archetype's name stands for whichever instance comes first, and a role for different entities."""
     is_kind = target.note == "Archetype" or target.text.endswith("(the first one)")
     return not is_kind and target.value not in ROLES
 
 
-def _remembered(vocabulary: ProjectNames, kind: str) -> list[NameChoice]:
-    declared = vocabulary.declared(kind)
-    switches = vocabulary.switches() if kind == "latch" else {}
+def _used_names(project_names: ProjectNames, kind: str) -> list[NameChoice]:
+    declared = project_names.declared(kind)
+    switches = project_names.switches() if kind == "latch" else {}
     own = {latch for latch in switches.values() if latch.startswith("switch:")}
-    names = dict.fromkeys([*declared, *(name for name in vocabulary.used(kind) if name not in own)])
+    names = dict.fromkeys([*declared, *(name for name in project_names.used(kind) if name not in own)])
     notes = {name: getattr(each, "note", None) or getattr(each, "title", None) for name, each in declared.items()}
     return [
         *(NameChoice(name, name, notes.get(name) or "") for name in names),
@@ -83,16 +84,17 @@ def _remembered(vocabulary: ProjectNames, kind: str) -> list[NameChoice]:
 
 
 def _targets(scope: FieldScope) -> list[NameChoice]:
-    session, holder = scope.session, scope.holder
-    if isinstance(holder, Door | TravelAction):
-        destination = session.survey.by_id.get((holder.to if isinstance(holder, Door) else holder.travel) or "")
+    session = scope.session
+    parent = scope.parent
+    if isinstance(parent, Door | TravelAction):
+        destination = session.project_index.by_id.get((parent.to if isinstance(parent, Door) else parent.travel) or "")
         return _listed(FieldScope(session, destination), "target")
     found = [NameChoice(title, role) for role, title in ROLES.items() if role == PLAYER or scope.has_self]
     found += _listed(scope, "target")
     found += [each._replace(note="Archetype") for each in _listed(scope, "archetype")]
     if scope.scene is None:
         for scene in session.project.all_scenes():
-            there = _listed(FieldScope(session, scene), "target")[:_MOST_OF_ANOTHER_SCENE]
+            there = _listed(FieldScope(session, scene), "target")[:_MAX_OF_ANOTHER_SCENE]
             found += [each._replace(note=scene.model.title) for each in there]
     unique: dict[str | None, NameChoice] = {}
     for each in found:

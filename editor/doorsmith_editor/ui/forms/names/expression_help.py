@@ -17,7 +17,7 @@ from doorsmith_editor.ui.forms.names.scope import FieldScope
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 _OPEN_QUOTE = re.compile(r"""((?:[^'"]|'[^']*'|"[^"]*")*)(['"])([^'"]*)""")
-_MEANINGS = {
+_DESCRIPTIONS = {
     "scene": "The current scene",
     "visited": "Whether a scene has been visited",
     "latch": "Whether a latch is on",
@@ -60,19 +60,19 @@ def completions(scope: FieldScope, before: str, in_text: bool) -> tuple[int, lis
         end = quote + (")" if re.search(r"\w\(\s*$", lead) and not re.search(r"\bin\s*\(\s*$", lead) else "")
         return len(typed), [each._replace(value=f"{each.value}{end}") for each in fitting]
     typed = re.split(r"[^\w.]", before)[-1]
-    words = [
+    options = [
         NameChoice(f"event.{name}", f"event.{name}", "Of this rule's event") for name in _event_fields(scope) or ()
     ]
-    words += [NameChoice(name, name, _MEANINGS[name]) for name in CONSTANTS if name != "self" or scope.has_self]
+    options += [NameChoice(name, name, _DESCRIPTIONS[name]) for name in CONSTANTS if name != "self" or scope.has_self]
     for name, kind in FUNCTIONS.items():
         opening = "()" if kind is None else "(" if kind in ("entity", "target") else "('"
-        words.append(NameChoice(f"{name}({kind or ''})", name + opening, _MEANINGS.get(name, "")))
+        options.append(NameChoice(f"{name}({kind or ''})", name + opening, _DESCRIPTIONS.get(name, "")))
     if not typed and (kind := _kind_after(before)) and before.rstrip().endswith("("):
-        roles = [each for each in words if each.value in CONSTANTS and kind in ("entity", "target")]
+        roles = [each for each in options if each.value in CONSTANTS and kind in ("entity", "target")]
         named = [each._replace(value=repr(each.value)) for each in _names(scope, kind)]
         return 0, [each._replace(value=f"{each.value})") for each in (*roles, *named)]
-    words += [NameChoice(word, word) for word in _KEYWORDS]
-    return len(typed), [each for each in words if each.text.startswith(typed) and each.value != typed]
+    options += [NameChoice(word, word) for word in _KEYWORDS]
+    return len(typed), [each for each in options if each.text.startswith(typed) and each.value != typed]
 
 
 def mistakes(scope: FieldScope, text: str, in_text: bool) -> list[ExpressionMistake]:
@@ -93,7 +93,7 @@ def mistakes(scope: FieldScope, text: str, in_text: bool) -> list[ExpressionMist
 
 def _check(scope: FieldScope, source: str) -> Iterator[ExpressionMistake]:
     rule = scope.nearest(Rule)
-    for fault in ExpressionChecks(scope.session.survey).faults(source, rule.on if rule else None):
+    for fault in ExpressionChecks(scope.session.project_index).faults(source, rule.on if rule else None):
         # The text and the column are plain to see in the field, so the message need not repeat them.
         message = fault.message.replace(f"{source.strip()!r} is not a whole expression", "not a whole expression")
         yield ExpressionMistake(*fault.span, re.sub(r" at column \d+$", "", message), fault.is_error)
@@ -101,8 +101,8 @@ def _check(scope: FieldScope, source: str) -> Iterator[ExpressionMistake]:
         return
     for (kind, name), span in zip(expression.mentions, expression.spans, strict=True):
         if (known := _known(scope, kind)) is not None and name not in known:
-            lack = "is declared or set anywhere" if kind in DECLARED_IN else "exists"
-            yield ExpressionMistake(*span, f"no {kind} {name!r} {lack}{suggestion(name, known)}", False)
+            reason = "is declared or set anywhere" if kind in DECLARED_IN else "exists"
+            yield ExpressionMistake(*span, f"no {kind} {name!r} {reason}{suggestion(name, known)}", False)
     if (fields := _event_fields(scope)) is not None:
         for name in set(expression.event_fields).difference(fields):
             start = max(expression.text.find(f"event.{name}"), 0)
@@ -134,10 +134,13 @@ def _names(scope: FieldScope, kind: str | None) -> list[NameChoice]:
 def _known(scope: FieldScope, kind: str) -> set[str] | None:
     """None for names that only a running game can tell of, as entities are made in play."""
     if kind in DECLARED_IN or kind == "timer":
-        words, survey = ProjectNames.of(scope.session), scope.session.survey
-        provided = {name for facts in survey.everything() for its_kind, name in facts.provided if its_kind == kind}
-        switches = words.switches().values() if kind == "latch" else ()
-        return {*words.declared(kind), *words.used(kind, only_written=True), *switches, *provided}
+        options = ProjectNames.of(scope.session)
+        project_index = scope.session.project_index
+        provided = {
+            name for facts in project_index.everything() for its_kind, name in facts.provided if its_kind == kind
+        }
+        switches = options.switches().values() if kind == "latch" else ()
+        return {*options.declared(kind), *options.used(kind, only_written=True), *switches, *provided}
     if kind in ("scene", "archetype", "timeline"):
         return {str(each.value) for each in _names(FieldScope(scope.session), kind)}
     return None

@@ -23,9 +23,9 @@ class ProjectNames(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._searched: dict[str, tuple[object, set[tuple[str, str, bool]]]] = {}
+        self._cache: dict[str, tuple[object, set[tuple[str, str, bool]]]] = {}
         self._switches: dict[str, str] | None = None
-        session.changed.connect(self._forget_switches)
+        session.changed.connect(self._invalidate_switches)
 
     @classmethod
     def of(cls, session: Session) -> "ProjectNames":
@@ -55,13 +55,13 @@ class ProjectNames(QObject):
                             self._switches[title] = own_latch(scene.model.id, entity.id, part)
         return self._switches
 
-    def _forget_switches(self) -> None:
+    def _invalidate_switches(self) -> None:
         self._switches = None
 
     def _names_in(self, source: Source[Any]) -> set[tuple[str, str, bool]]:
-        if self._searched.get(source.path, (None,))[0] is not source.model:
-            self._searched[source.path] = source.model, set(_search(source))
-        return self._searched[source.path][1]
+        if self._cache.get(source.path, (None,))[0] is not source.model:
+            self._cache[source.path] = source.model, set(_search(source))
+        return self._cache[source.path][1]
 
 
 def _is_switch(parts: Components) -> bool:

@@ -18,15 +18,15 @@ class FieldScope:
     """None for the game and for archetypes, which act in any scene."""
     has_self: bool = False
     """Whether it is part of an entity."""
-    holders: tuple[Callable[[], Model | None], ...] = ()
+    parents: tuple[Callable[[], Model | None], ...] = ()
     """The models around the field, the innermost first. They are asked afresh, since every edit replaces them."""
 
-    def within(self, holder: Callable[[], Model | None]) -> "FieldScope":
-        return replace(self, holders=(holder, *self.holders))
+    def within(self, parent: Callable[[], Model | None]) -> "FieldScope":
+        return replace(self, parents=(parent, *self.parents))
 
     @property
-    def holder(self) -> Model | None:
-        return self.holders[0]() if self.holders else None
+    def parent(self) -> Model | None:
+        return self.parents[0]() if self.parents else None
 
     def nearest(self, kind: type[M]) -> M | None:
-        return next((model for holder in self.holders if isinstance(model := holder(), kind)), None)
+        return next((model for parent in self.parents if isinstance(model := parent(), kind)), None)

@@ -56,24 +56,29 @@ def add_game_world(session: Session, form: Form) -> None:
     form.add_wide(GeneratorPanel(session, form, None))
 
 
-class _Preview(QWidget):
+class _WorldPreview(QWidget):
     """Drawn only when it is in view, and again only when the scene has changed."""
 
     def __init__(self, session: Session, scene: Callable[[], SceneSource]) -> None:
         super().__init__()
-        self._session, self._scene = session, scene
-        self._image, self._drawn = QImage(), tuple[object, ...]()
+        self._session = session
+        self._scene = scene
+        self._image = QImage()
+        self._drawn = tuple[object, ...]()
         self.setFixedHeight(_PREVIEW_HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        session, scene, ratio = self._session, self._scene(), self.devicePixelRatioF()
+        session = self._session
+        scene = self._scene()
+        ratio = self.devicePixelRatioF()
         if not self.isEnabled():
             return
         if not (session.document.history.in_step and self._drawn):
             whole = generate_scene(session.project, scene)
             if self._drawn != (inputs := (whole, session.art_cache, self.width(), ratio)):
                 self._image = scene_picture(session.art_cache, scene, fit=QSize(self.size() * ratio))
-                self._drawn, self._whole = inputs, whole
+                self._drawn = inputs
+                self._whole = whole
         box = QRectF(QPointF(), self._image.size().toSizeF() / ratio)
         box.moveCenter(QRectF(self.rect()).center())
         unit = box.width() / self._whole.terrain.dimensions.size[0]
@@ -90,14 +95,19 @@ class GeneratorPanel(QWidget):
 
     def __init__(self, session: Session, form: Form, scene: SceneSource | None) -> None:
         super().__init__(form)
-        self._session, self._document, self._form, self._scene = session, session.document, form, scene
+        self._session = session
+        self._document = session.document
+        self._form = form
+        self._scene = scene
         self._settings: GeneratorSettingsEditor | None = None
         self._sample: SceneSource | None = None
         self.refresh()
-        session.settled.connect(self.refresh)
+        session.edit_finished.connect(self.refresh)
 
     def refresh(self) -> None:
-        world, scene, project = self._world(), self._scene, self._session.project
+        world = self._world()
+        scene = self._scene
+        project = self._session.project
         self.setVisible(world is not None)
         if world is None or not self.isEnabled():
             return
@@ -110,8 +120,9 @@ class GeneratorPanel(QWidget):
 
     def _build(self) -> GeneratorSettingsEditor:
         """Late, since most scenes have no world."""
-        document, scene = self._document, self._scene
-        self._preview = named(_Preview(self._session, self._previewed), "World preview")
+        document = self._document
+        scene = self._scene
+        self._preview = named(_WorldPreview(self._session, self._previewed), "World preview")
         self._seed = named(TextEditor(optional=True), "seed")
         own = "Empty it to go back to the one made from the game's." if scene else "Scenes' seeds are made from it."
         self._seed.setToolTip(tooltip(f"The same seed always grows the same world. {own}"))

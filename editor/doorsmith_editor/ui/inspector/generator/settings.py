@@ -35,13 +35,14 @@ from doorsmith_editor.ui.widgets.basic import column, label, row, tooltip
 _BLOCKS = {"tiles": None, "edges": (5, 3), "face": (4, 2), "shadow": (1, 1)}
 
 
-class _Parts(FieldEditor):
+class _CompositeEditor(FieldEditor):
     """A model's form: plain rows for some fields, and editors of their own for others."""
 
     def __init__(self, scope: FieldScope, kind: type[Model], plain: Sequence[str]) -> None:
         super().__init__()
         self.model: Any = kind()
-        self._session, self._kind = scope.session, kind
+        self._session = scope.session
+        self._kind = kind
         self._plain = ModelEditor(scope, kind, plain)
         self._plain.edited.connect(self.edited)
         self._parts: dict[str, FieldEditor] = {}
@@ -49,7 +50,7 @@ class _Parts(FieldEditor):
         self.setLayout(self._column)
 
     def add_row(self, field: str, editor: FieldEditor) -> None:
-        self._plain.add_row(field.capitalize(), self._adopt(field, editor), self._tip(field))
+        self._plain.add_row(field.capitalize(), self._register(field, editor), self._tip(field))
 
     def add_wide(self, field: str, editor: FieldEditor, heading: str = "", tip: str = "") -> None:
         if heading:
@@ -57,7 +58,7 @@ class _Parts(FieldEditor):
             title.setToolTip(tooltip(tip or self._tip(field)))
             self._column.addSpacing(4)
             self._column.addWidget(title)
-        self._column.addWidget(self._adopt(field, editor))
+        self._column.addWidget(self._register(field, editor))
 
     def show_value(self, value: Any) -> None:
         self.model = value
@@ -68,7 +69,7 @@ class _Parts(FieldEditor):
     def _tip(self, field: str) -> str:
         return field_description(self._kind, field)
 
-    def _adopt(self, field: str, editor: FieldEditor) -> FieldEditor:
+    def _register(self, field: str, editor: FieldEditor) -> FieldEditor:
         editor.setObjectName(f"{self._kind.__name__}.{field}")
         editor.edited.connect(partial(self._set, field))
         self._parts[field] = editor
@@ -79,7 +80,7 @@ class _Parts(FieldEditor):
             self.edited.emit(with_value(self.model, field, value))
 
 
-class _LookEditor(_Parts):
+class _LookEditor(_CompositeEditor):
     def __init__(self, scope: FieldScope, kind: type[TileChoice]) -> None:
         super().__init__(scope, kind, ["tileset"])
         for field, block in _BLOCKS.items():
@@ -87,7 +88,7 @@ class _LookEditor(_Parts):
                 self.add_row(field, TilesEditor(scope.session, lambda: self.model, block))
 
 
-class _ScatterEditor(_Parts):
+class _ScatterEditor(_CompositeEditor):
     def __init__(self, scope: FieldScope, grounds: Callable[[], list[str]]) -> None:
         super().__init__(scope, Scatter, ["archetype", "density", "spacing"])
         self.add_row("on", _GroundsEditor(grounds, "Open ground"))
@@ -103,11 +104,13 @@ class _ScatterEditor(_Parts):
 class _GroundsEditor(FieldEditor):
     """Ticks in a menu of the kinds of ground."""
 
-    def __init__(self, grounds: Callable[[], list[str]], nothing: str) -> None:
+    def __init__(self, grounds: Callable[[], list[str]], empty_text: str) -> None:
         super().__init__()
-        self._grounds, self._nothing = grounds, nothing
+        self._grounds = grounds
+        self._empty_text = empty_text
         self._ticked: list[str] = []
-        self._button, self._menu = QPushButton(), QMenu(self)
+        self._button = QPushButton()
+        self._menu = QMenu(self)
         self._button.setProperty("compact", True)
         self._button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._button.setMenu(self._menu)
@@ -116,7 +119,7 @@ class _GroundsEditor(FieldEditor):
 
     def show_value(self, value: Any) -> None:
         self._ticked = list(value)
-        self._button.setText(", ".join(value).replace("&", "&&") or self._nothing)
+        self._button.setText(", ".join(value).replace("&", "&&") or self._empty_text)
 
     def _fill(self) -> None:
         self._menu.clear()
@@ -130,12 +133,12 @@ class _GroundsEditor(FieldEditor):
         self.edited.emit(others if name in self._ticked else [*others, name])
 
 
-class GeneratorSettingsEditor(_Parts):
+class GeneratorSettingsEditor(_CompositeEditor):
     def __init__(self, scope: FieldScope, with_size: bool) -> None:
         super().__init__(scope, WorldSettings, ["size", "scale", "octaves"][0 if with_size else 1 :])
         self._scope = scope
         bands = CardListSpec(
-            "a band", self._band_form, self._band_line, self._new_band, copy=partial(self._renamed, "bands")
+            "a band", self._band_form, self._band_headline, self._new_band, copy=partial(self._uniquely_named, "bands")
         )
         self.add_wide("bands", CardsEditor(bands), "Bands")
         for field, kind in (("caves", Caves), ("clearing", Clearing)):
@@ -146,35 +149,36 @@ class GeneratorSettingsEditor(_Parts):
             "a place",
             lambda _: ModelEditor(scope, WorldPlace),
             lambda place: (QIcon(), f"{place.name} · {place.where}"),
-            lambda: self._renamed("places", WorldPlace()),
-            copy=partial(self._renamed, "places"),
+            lambda: self._uniquely_named("places", WorldPlace()),
+            copy=partial(self._uniquely_named, "places"),
         )
         self.add_wide("places", CardsEditor(places), "Places")
         scatters = CardListSpec(
-            "a scatter", lambda _: _ScatterEditor(scope, self._grounds), self._scatter_line, Scatter
+            "a scatter", lambda _: _ScatterEditor(scope, self._grounds), self._scatter_headline, Scatter
         )
         self.add_wide("scatters", CardsEditor(scatters), "Scatters")
 
     def _grounds(self) -> list[str]:
         return [*(band.name for band in self.model.bands), WALLS, PATHS]
 
-    def _renamed(self, field: str, item: Band | WorldPlace) -> Model:
+    def _uniquely_named(self, field: str, item: Band | WorldPlace) -> Model:
         return item.changed(name=unique_name(item.name[:190], [each.name for each in getattr(self.model, field)], "_"))
 
     def _new_band(self) -> Model:
-        return self._renamed("bands", Band(share=20))
+        return self._uniquely_named("bands", Band(share=20))
 
     def _band_form(self, _: Band) -> FieldEditor:
-        form = _Parts(self._scope, Band, ["name", "share", "blocks"])
+        form = _CompositeEditor(self._scope, Band, ["name", "share", "blocks"])
         form.add_wide("look", _LookEditor(self._scope, GroundLook))
         return form
 
-    def _band_line(self, band: Band) -> tuple[QIcon, str]:
-        look, total = band.look, sum(each.share for each in self.model.bands) or band.share
+    def _band_headline(self, band: Band) -> tuple[QIcon, str]:
+        look = band.look
+        total = sum(each.share for each in self.model.bands) or band.share
         shown = look.tiles[:1] or ([(look.edges[0] + 1, look.edges[1] + 1)] if look.edges else [])
         return tiles_icon(self._session, look.tileset, shown), f"{band.name} · {band.share / total:.0%}"
 
-    def _scatter_line(self, scatter: Scatter) -> tuple[QIcon, str]:
+    def _scatter_headline(self, scatter: Scatter) -> tuple[QIcon, str]:
         icon = tiles_icon(self._session, scatter.look.tileset, scatter.look.tiles[:1])
         if scatter.archetype:
             icon = sprite_icon(self._session, self._session.art_cache.catalogue.inherited(scatter.archetype).sprite)

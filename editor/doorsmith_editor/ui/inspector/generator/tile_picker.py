@@ -19,7 +19,7 @@ from doorsmith_editor.ui.widgets.basic import column, label, named, row
 
 Position = tuple[int, int]
 _SIDE = 16
-_MOST_SHOWN = 5
+_MAX_SHOWN = 5
 
 
 def tiles_icon(session: Session, tileset_id: str | None, positions: Sequence[Position]) -> QIcon:
@@ -35,12 +35,15 @@ def tiles_icon(session: Session, tileset_id: str | None, positions: Sequence[Pos
     return QIcon(strip)
 
 
-class _Sheet(QWidget):
+class _TilePicker(QWidget):
     picked = Signal()
 
     def __init__(self, tileset: Tileset, image: QImage, chosen: list[Position], block: Position | None) -> None:
         super().__init__(mouseTracking=True)
-        self._tileset, self._image, self.chosen, self._block = tileset, image, chosen, block
+        self._tileset = tileset
+        self._image = image
+        self.chosen = chosen
+        self._block = block
         packed = [cell for cell, info in tileset.special_tiles().items() if info.rect]
         self._count = tileset.sheet_size(image.width(), image.height())
         if packed:
@@ -53,7 +56,8 @@ class _Sheet(QWidget):
         return QRect(QPoint(*position) * self._side, QSize(*size) * self._side)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area, side = event.rect(), self._side
+        area = event.rect()
+        side = self._side
         with QPainter(self) as painter:
             for y in range(area.top() // side, area.bottom() // side + 1):
                 for x in range(area.left() // side, area.right() // side + 1):
@@ -86,7 +90,8 @@ class _Sheet(QWidget):
             self.picked.emit()
 
     def _position(self, event: QMouseEvent) -> Position:
-        (width, height), point = self._block or (1, 1), event.position().toPoint()
+        width, height = self._block or (1, 1)
+        point = event.position().toPoint()
         return (
             max(0, min(point.x() // self._side, self._count[0] - width)),
             max(0, min(point.y() // self._side, self._count[1] - height)),
@@ -99,7 +104,7 @@ class TileDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Pick from {tileset.title}")
-        self.sheet = _Sheet(tileset, image, chosen, block)
+        self.sheet = _TilePicker(tileset, image, chosen, block)
         self.sheet.picked.connect(self.accept)
         scroll = QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter)
         scroll.setWidget(self.sheet)
@@ -109,11 +114,13 @@ class TileDialog(QDialog):
         cancel.clicked.connect(self.reject)
         done.clicked.connect(self.accept)
         done.setDefault(True)
-        words = "Click a tile to add it, and again to make it more common. The right button takes one away."
+        message = "Click a tile to add it, and again to make it more common. The right button takes one away."
         if block:
-            words = "Click a tile." if block == (1, 1) else f"Click the top left of a block of {block[0]} × {block[1]}."
+            message = (
+                "Click a tile." if block == (1, 1) else f"Click the top left of a block of {block[0]} × {block[1]}."
+            )
         foot = row(clear, None, cancel, done, spacing=8)
-        self.setLayout(column(label(words, "dim", wrap=True), scroll, foot, spacing=12, margins=(16,) * 4))
+        self.setLayout(column(label(message, "dim", wrap=True), scroll, foot, spacing=12, margins=(16,) * 4))
         if chosen:
             scroll.verticalScrollBar().setRange(0, self.sheet.height())
             scroll.verticalScrollBar().setValue(self.sheet.box(chosen[0]).top() - 160)
@@ -128,7 +135,9 @@ class TilesEditor(FieldEditor):
 
     def __init__(self, session: Session, look: Callable[[], TileChoice], block: Position | None) -> None:
         super().__init__()
-        self._session, self._look, self._block = session, look, block
+        self._session = session
+        self._look = look
+        self._block = block
         self._chosen: list[Position] = []
         self._button = named(QPushButton(), "pick tiles")
         self._button.setProperty("compact", True)
@@ -138,7 +147,7 @@ class TilesEditor(FieldEditor):
 
     def show_value(self, value: Any) -> None:
         self._chosen = [] if not value else [value] if self._block else list(value)
-        shown = list(dict.fromkeys(self._chosen))[:_MOST_SHOWN]
+        shown = list(dict.fromkeys(self._chosen))[:_MAX_SHOWN]
         if self._block and shown:
             shown = [(value[0] + step, value[1]) for step in range(min(self._block[0], 3))]
         self._button.setIcon(icon := tiles_icon(self._session, self._look().tileset, shown))
@@ -152,7 +161,8 @@ class TilesEditor(FieldEditor):
             self._session.notify("Choose a tileset first.")
             return
         dialog = TileDialog(self.window(), tileset, image, list(self._chosen), self._block)
-        accepted, chosen = dialog.exec(), dialog.sheet.chosen
+        accepted = dialog.exec()
+        chosen = dialog.sheet.chosen
         dialog.deleteLater()
         if accepted and chosen != self._chosen:
             self.edited.emit(next(iter(chosen), None) if self._block else chosen)

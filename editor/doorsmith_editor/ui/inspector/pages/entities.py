@@ -23,7 +23,8 @@ class _NamedPage(InspectorPage):
 
     def __init__(self, session: Session, kind: str, scene: SceneSource, name: str) -> None:
         super().__init__(session, kind)
-        self.scene, self.name = scene, name
+        self.scene = scene
+        self.name = name
 
     @property
     def title(self) -> str:
@@ -60,11 +61,11 @@ class PlacePage(_NamedPage):
 class EntityPage(_NamedPage):
     def __init__(self, session: Session, scene: SceneSource, entity: Placement) -> None:
         super().__init__(session, "Entity", scene, entity.id)
-        self._last_seen = entity
+        self._initial_entity = entity
         self._owner = entity_owner(session, scene, entity)
 
-    def outline(self) -> object:
-        return self._owner.outline(), self._entity().archetype is None
+    def structure_key(self) -> object:
+        return self._owner.structure_key(), self._entity().archetype is None
 
     def fill(self, form: Form) -> None:
         self._owner = entity_owner(self.session, self.scene, self._entity())
@@ -74,7 +75,7 @@ class EntityPage(_NamedPage):
         ComponentSections(self.session, form, self._owner).add_all()
 
     def _entity(self) -> Placement:
-        return self.scene.entity(self.name) or self._last_seen
+        return self.scene.entity(self.name) or self._initial_entity
 
     def _store(self, entity: Placement, label: str, merge: Hashable) -> None:
         entity_edits.set_entities(self.document, self.scene, [entity], label, merge)
@@ -83,28 +84,29 @@ class EntityPage(_NamedPage):
 class MultiSelectionPage(InspectorPage):
     def __init__(self, session: Session, scene: SceneSource) -> None:
         super().__init__(session, "Selection")
-        self._scene, self._many = scene, MultiEntityOwner(session, scene, session.selection.names)
+        self._scene = scene
+        self._owner = MultiEntityOwner(session, scene, session.selection.names)
 
     @property
     def title(self) -> str:
         return f"{len(self.session.selection.names)} things"
 
-    def outline(self) -> object:
-        return self._many.outline() if self._many.entities() else None
+    def structure_key(self) -> object:
+        return self._owner.structure_key() if self._owner.entities() else None
 
     def fill(self, form: Form) -> None:
-        if not self._many.entities():
+        if not self._owner.entities():
             form.add_wide(label("Drag them, nudge them with the arrow keys, or press Delete.", "dim", True))
             return
         form.add_wide(label("This is what they share. A change reaches them all.", "dim", True))
         for name in ("archetype", "facing", "active"):
             binding = Binding(lambda: None, partial(self._write, name), each=partial(self._each, name))
             form.add_field(Placement, name, binding, FieldScope(self.session, self._scene))
-        ComponentSections(self.session, form, self._many).add_all()
+        ComponentSections(self.session, form, self._owner).add_all()
 
     def _each(self, name: str) -> list[object]:
-        return [getattr(entity, name) for entity in self._many.entities()]
+        return [getattr(entity, name) for entity in self._owner.entities()]
 
     def _write(self, name: str, value: object) -> None:
-        entities = [with_value(entity, name, value) for entity in self._many.entities()]
+        entities = [with_value(entity, name, value) for entity in self._owner.entities()]
         entity_edits.set_entities(self.document, self._scene, entities, f"Set {name}")

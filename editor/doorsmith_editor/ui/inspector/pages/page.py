@@ -22,7 +22,7 @@ class InspectorPage:
     def title(self) -> str:
         raise NotImplementedError
 
-    def outline(self) -> object:
+    def structure_key(self) -> object:
         """Differs whenever the form needs other rows."""
         return None
 

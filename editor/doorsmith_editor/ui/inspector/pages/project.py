@@ -37,7 +37,7 @@ class GamePage(InspectorPage):
         self.add_fields(form, lambda: self._game().transition, store_transition, " ".join(Transition.model_fields))
         add_systems(self.session, form, self.session.project.game, ("WorldSystem", "SceneSystem"))
 
-    def outline(self) -> object:
+    def structure_key(self) -> object:
         return self._game().systems
 
     def _game(self) -> GameModel:
@@ -54,8 +54,8 @@ class ArchetypePage(InspectorPage):
     def title(self) -> str:
         return self._source.model.id
 
-    def outline(self) -> object:
-        return self._owner.outline()
+    def structure_key(self) -> object:
+        return self._owner.structure_key()
 
     def fill(self, form: Form) -> None:
         form.add_wide(label("A change here reaches every instance.", "dim", wrap=True))

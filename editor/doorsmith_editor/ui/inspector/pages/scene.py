@@ -25,14 +25,15 @@ from doorsmith_editor.ui.state.session import Session
 class ScenePage(InspectorPage):
     def __init__(self, session: Session, scene: SceneSource, toolbox: Toolbox) -> None:
         super().__init__(session, "Scene")
-        self._scene, self._toolbox = scene, toolbox
+        self._scene = scene
+        self._toolbox = toolbox
 
     @property
     def title(self) -> str:
         return self._scene.model.title
 
-    def outline(self) -> object:
-        layer = self._toolbox.hand.layer_in(self._scene)
+    def structure_key(self) -> object:
+        layer = self._toolbox.state.layer_in(self._scene)
         zone = self._zone()
         return (
             zone and zone.id,
@@ -46,7 +47,8 @@ class ScenePage(InspectorPage):
         if zone := self._zone():
             self._fill_zone(form, zone)
             return
-        scene, project = self._scene, self.session.project
+        scene = self._scene
+        project = self.session.project
         store = partial(scene_edits.set_scene, self.document, scene)
 
         def set_field(name: str, value: object) -> None:
@@ -67,7 +69,7 @@ class ScenePage(InspectorPage):
         add_logic(form, scene)
         form.add_link("solver", "Solver notes", Binding(partial(_count_solver_notes, scene), lambda _: None))
         add_ground(self.session, form, scene)
-        if layer := self._toolbox.hand.layer_in(scene):
+        if layer := self._toolbox.state.layer_in(scene):
             form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
             set_layer = partial(layer_edits.set_layer, self.document, scene)
             self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity")
@@ -80,8 +82,8 @@ class ScenePage(InspectorPage):
 
     def _zone(self) -> Zone | None:
         """While zones are being painted, the page is the chosen zone's."""
-        hand = self._toolbox.hand
-        return hand.zone_in(self._scene) if hand.paint == "zones" else None
+        tool_state = self._toolbox.state
+        return tool_state.zone_in(self._scene) if tool_state.paint == "zones" else None
 
     def _fill_zone(self, form: Form, first: Zone) -> None:
         def store(zone: Zone, label: str, merge: Hashable) -> None:

@@ -14,7 +14,7 @@ from doorsmith_editor.project.edits.entity_edits import with_field, without_fiel
 from doorsmith_editor.ui.forms.children import ChildrenEditor
 from doorsmith_editor.ui.forms.form import Binding, Form
 from doorsmith_editor.ui.forms.names.scope import FieldScope
-from doorsmith_editor.ui.inspector.sections.custom_fields import ABOUT, add_values
+from doorsmith_editor.ui.inspector.sections.custom_fields import FIELDS_HELP, add_values
 from doorsmith_editor.ui.inspector.sections.door_lock import add_both_sides
 from doorsmith_editor.ui.inspector.sections.scripts import BehaviourSections
 from doorsmith_editor.ui.state.component_owner import ComponentOwner, MultiEntityOwner
@@ -22,27 +22,29 @@ from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import label, named, small_button, tooltip
 
-_FIRST_VALUES = {"Text": "", "Number": 0.0, "Switch": False}
+_INITIAL_PROPERTY_VALUES = {"Text": "", "Number": 0.0, "Switch": False}
 _GROUPS = {
     "Things to use": "door pickup chest harvest switch plate follow pushable prompt",
     "Characters": "dialogue brain walker",
     "Danger": "health harm attack checkpoint",
     "Body, look and sound": "body sprite light particles sound",
 }
-_WIDE = {"dialogue": "page", "brain": "state"}
+_LOGIC_COMPONENTS = {"dialogue": "page", "brain": "state"}
 """The components that are edited in the Logic tab, and what each is a list of."""
 
 
 class ComponentSections:
     def __init__(self, session: Session, form: Form, owner: ComponentOwner) -> None:
-        self._session, self._form, self._owner = session, form, owner
+        self._session = session
+        self._form = form
+        self._owner = owner
         self._scripts = BehaviourSections(session, form, owner)
         self._is_many = isinstance(owner, MultiEntityOwner)
-        self._outer = FieldScope(session, owner.scene, has_self=True)
+        self._entity_scope = FieldScope(session, owner.scene, has_self=True)
 
     def add_all(self) -> None:
         if self._shared_props():
-            self._form.add_section("Fields", ABOUT)
+            self._form.add_section("Fields", FIELDS_HELP)
             self.add_values()
         self.add_components()
         if self._owner.resolved().children and not self._is_many:
@@ -57,8 +59,8 @@ class ComponentSections:
             kind = COMPONENTS[name]
             remove = small_button("close", f"Remove the {name}", partial(self._run, self._remove, name))
             form.add_section(name.capitalize(), kind.__doc__ or "", remove)
-            if name in _WIDE:
-                self._add_link(name, f"{_WIDE[name]}s", partial(self._count, name))
+            if name in _LOGIC_COMPONENTS:
+                self._add_link(name, f"{_LOGIC_COMPONENTS[name]}s", partial(self._count, name))
                 continue
             for field in kind.model_fields:
                 if field != "clips":  # the sheet editor's
@@ -72,17 +74,18 @@ class ComponentSections:
     def add_values(self) -> None:
         parts = self._owner.resolved()
         values = {name: parts.all_props()[name] for name in self._shared_props()}
-        add_values(self._form, self._outer, parts.fields or {}, values, partial(self._binding, "props"))
+        add_values(self._form, self._entity_scope, parts.fields or {}, values, partial(self._binding, "props"))
 
     def add_children(self) -> None:
         owner = self._owner
 
         def write(children: Sequence[Placement]) -> None:
-            own, unneeded = owner.own(), not children and not owner.inherited().children
+            own = owner.own()
+            unneeded = not children and not owner.inherited().children
             owner.store(own.without("children") if unneeded else own.changed(children=children), "Set children", None)
 
         binding = Binding(lambda: owner.resolved().children, write)
-        self._form.add_row("children", "", ChildrenEditor(self._outer), binding)
+        self._form.add_row("children", "", ChildrenEditor(self._entity_scope), binding)
 
     def add_button(self) -> None:
         self._form.add_wide(self._add_button())
@@ -110,10 +113,13 @@ class ComponentSections:
         self._form.add_link(name, caption.capitalize(), Binding(describe, lambda _: None, overridden, revert, apply))
 
     def _count(self, name: str) -> str:
-        return counted(len(self._read(name, f"{_WIDE[name]}s", self._owner.resolved()) or ()), _WIDE[name])
+        return counted(
+            len(self._read(name, f"{_LOGIC_COMPONENTS[name]}s", self._owner.resolved()) or ()), _LOGIC_COMPONENTS[name]
+        )
 
     def _binding(self, name: str, field: str) -> Binding:
-        owner, read = self._owner, partial(self._read, name, field)
+        owner = self._owner
+        read = partial(self._read, name, field)
 
         def sets_it(own: Components) -> bool:
             part = getattr(own, name)
@@ -139,7 +145,8 @@ class ComponentSections:
 
     def _write(self, name: str, field: str, value: Any) -> None:
         def change(own: Components, inherited: Components) -> Components:
-            door, new = own.over(inherited).door, with_field(own, name, field, value)
+            door = own.over(inherited).door
+            new = with_field(own, name, field, value)
             if (name, field) == ("door", "to") and door and door.at is not None and door.to != value:
                 return with_field(new, "door", "at", None)  # it named something in the old scene
             return new
@@ -148,7 +155,7 @@ class ComponentSections:
         self._owner.edit(change, f"Set {name}.{field}", merge)
 
     def _scope(self, name: str) -> FieldScope:
-        return self._outer.within(self._owner.resolved).within(lambda: getattr(self._owner.resolved(), name))
+        return self._entity_scope.within(self._owner.resolved).within(lambda: getattr(self._owner.resolved(), name))
 
     def _add_button(self) -> QPushButton:
         present = self._owner.components()
@@ -163,7 +170,7 @@ class ComponentSections:
             group.setToolTipsVisible(True)
         self._scripts.fill_menu(menu.addMenu("Script"))
         menu.addSeparator()
-        for title, value in _FIRST_VALUES.items():
+        for title, value in _INITIAL_PROPERTY_VALUES.items():
             menu.addAction(f"{title} property", partial(self._ask_for_name, value))
         button.setMenu(menu)
         return button

@@ -13,7 +13,7 @@ from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.form import Binding, Form
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 
-ABOUT = "Your own fields. An expression reads one as prop('name'), and a script from props."
+FIELDS_HELP = "Your own fields. An expression reads one as prop('name'), and a script from props."
 
 
 def add_values(
@@ -51,7 +51,7 @@ def add_scene_fields(form: Form, scope: FieldScope, scene: SceneSource) -> None:
             lambda: store({key: each for key, each in scene.model.props.items() if key != name}, f"Revert {name}"),
         )
 
-    form.add_section("Fields", ABOUT)
+    form.add_section("Fields", FIELDS_HELP)
     add_values(form, scope, scene.model.fields, values(), binding)
     add_definitions(form, scope, scene)
 

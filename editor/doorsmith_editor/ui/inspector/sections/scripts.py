@@ -20,22 +20,24 @@ from doorsmith_editor.ui.state.component_owner import ComponentOwner, MultiEntit
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import label, named, row, small_button, tooltip
 
-Key = tuple[str, int]
+_ScriptKey = tuple[str, int]
 """A script's class, and how many of that class come before it."""
 _TYPES: dict[str, Any] = {"bool": bool, "int": int, "float": float, "str": str, "Vec": tuple[float, float]}
 
 
 class BehaviourSections:
     def __init__(self, session: Session, form: Form, owner: ComponentOwner) -> None:
-        self._session, self._form, self._owner = session, form, owner
+        self._session = session
+        self._form = form
+        self._owner = owner
 
     def add_all(self) -> None:
-        for key in self._owner.shared(_keyed):
+        for key in self._owner.shared(_scripts_by_key):
             reference = key[0]
             buttons = _buttons(self._session, self._form, reference, partial(self._remove, key))
             self._form.add_section(reference.rpartition(":")[2], reference, buttons)
-            outline = self._session.survey.scripts.find(reference)
-            for name, field in outline.fields.items() if outline else ():
+            script_class = self._session.project_index.scripts.find(reference)
+            for name, field in script_class.fields.items() if script_class else ():
                 caption = name.replace("_", " ").capitalize()
                 self._form.add_row(
                     f"script.{name}", caption, self._editor(field), self._binding(key, name, field), name
@@ -50,16 +52,16 @@ class BehaviourSections:
             return ChoiceEditor(lambda: [("None", None), *((each.id, each.id) for each in scene.model.entities)])
         return editor_for(FieldType(_TYPES.get(field.kind, tuple[object, ...])))
 
-    def _binding(self, key: Key, name: str, field: ScriptField) -> Binding:
+    def _binding(self, key: _ScriptKey, name: str, field: ScriptField) -> Binding:
         owner = self._owner
 
         def props(parts: Components) -> dict[str, Any]:
-            return script.props if (script := _keyed(parts).get(key)) else {}
+            return script.props if (script := _scripts_by_key(parts).get(key)) else {}
 
         def set_prop(label: str, *value: object) -> None:
             """With no value, it goes back to the archetype's, or else to the class's."""
 
-            def change(scripts: dict[Key, Script], inherited: Components) -> list[Script]:
+            def change(scripts: dict[_ScriptKey, Script], inherited: Components) -> list[Script]:
                 given = {name: value[0]} if value else {k: v for k, v in props(inherited).items() if k == name}
                 values = {k: v for k, v in (scripts[key].props | given).items() if given or k != name}
                 new = scripts[key].changed(props=values) if values else scripts[key].without("props")
@@ -85,19 +87,19 @@ class BehaviourSections:
     def _attach(self, reference: str) -> None:
         self._edit(lambda scripts, _: [*scripts.values(), Script.model_validate({"class": reference})], "Add script")
 
-    def _remove(self, key: Key, _: object) -> None:
+    def _remove(self, key: _ScriptKey, _: object) -> None:
         self._edit(lambda scripts, _: [script for each, script in scripts.items() if each != key], "Remove script")
 
-    def _edit(self, change: Callable[[dict[Key, Script], Components], Sequence[Script]], label: str) -> None:
+    def _edit(self, change: Callable[[dict[_ScriptKey, Script], Components], Sequence[Script]], label: str) -> None:
         def edited(own: Components, inherited: Components) -> Components:
-            scripts = tuple(change(_keyed(own.over(inherited)), inherited))
+            scripts = tuple(change(_scripts_by_key(own.over(inherited)), inherited))
             return own.without("scripts") if scripts == (inherited.scripts or ()) else own.changed(scripts=scripts)
 
         self._owner.edit(edited, label)
 
 
-def _keyed(parts: Components) -> dict[Key, Script]:
-    scripts: dict[Key, Script] = {}
+def _scripts_by_key(parts: Components) -> dict[_ScriptKey, Script]:
+    scripts: dict[_ScriptKey, Script] = {}
     for script in parts.scripts or ():
         scripts[script.class_, sum(reference == script.class_ for reference, _ in scripts)] = script
     return scripts
@@ -122,7 +124,8 @@ def add_systems(session: Session, form: Form, source: Source[Any], bases: tuple[
     _fill_menu(session, form, menu, bases, attach)
     form.add_section("Systems", "Scripts that run here, in this order.", add)
     for index, reference in enumerate(source.model.systems):
-        line, name = QWidget(), label(reference.rpartition(":")[2])
+        line = QWidget()
+        name = label(reference.rpartition(":")[2])
         name.setToolTip(tooltip(reference))
         line.setLayout(row(name, None, _buttons(session, form, reference, partial(remove, index))))
         form.add_wide(line)
@@ -134,11 +137,11 @@ def _fill_menu(
     def create(base: str, name: str) -> None:
         if name:
             reference = write_script(session.project.files, name, base)
-            session.survey.scripts.refresh()
+            session.project_index.scripts.refresh()
             attach(reference)
             session.notify(f"Wrote {reference.rpartition(':')[0]}. Each Play reads it afresh.")
 
-    for reference in session.survey.scripts.references(bases):
+    for reference in session.project_index.scripts.references(bases):
         path, _, name = reference.rpartition(":")
         menu.addAction(f"{name}  ({path})".replace("&", "&&"), partial(form.attempt, attach, reference))
     menu.addSeparator()

@@ -20,18 +20,24 @@ if TYPE_CHECKING:
 class BanksPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._scales, self._chosen = session, BankMeasurer(), ""
+        self._session = session
+        self._measurer = BankMeasurer()
+        self._chosen = ""
         self._chart = UsageChart([], "", None, "")
         self.plot: BankPlot | None = None
-        self.measure, self.sheet = named(QComboBox(), "Measure"), named(TextureSheetView(session), "Texture layout")
+        self.measure = named(QComboBox(), "Measure")
+        self.sheet = named(TextureSheetView(session), "Texture layout")
         self.measure.addItems(MEASURES)
-        self.summary, self.caption, self.excess = label("", "dim"), label("", "dim"), label("", "error", wrap=True)
+        self.summary = label("", "dim")
+        self.caption = label("", "dim")
+        self.excess = label("", "error", wrap=True)
         for each in (self.summary, self.caption):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.caption.setMinimumHeight(self.measure.sizeHint().height())
         heading = row(self.measure, self.summary, spacing=8)
         heading.setStretch(1, 1)
-        self._left, right = column(heading, spacing=4), column(self.caption, self.sheet, spacing=4)
+        self._left = column(heading, spacing=4)
+        right = column(self.caption, self.sheet, spacing=4)
         right.setStretch(1, 1)
         sides = row(self._left, right, spacing=10)
         sides.setStretch(0, 5)
@@ -56,16 +62,17 @@ class BanksPanel(QWidget):
             return
         session = self._session
         try:
-            self._chart = self._scales.chart(session.document.compiler.whole_game(), self.measure.currentText())
+            self._chart = self._measurer.chart(session.document.compiler.whole_game(), self.measure.currentText())
         except InputError:
-            self._chart, words = UsageChart([], "", None, ""), "Add a scene to the game, and its bank shows here."
+            self._chart = UsageChart([], "", None, "")
+            text = "Add a scene to the game, and its bank shows here."
         else:
             game = session.project.game.model
             budget = f"{game.budget} budget" if isinstance(game.budget, str) else "your own budget"
             most = "" if game.limits.banks is None else f" of {game.limits.banks}"
-            words = f"{self._chart.summary} · {counted(len(self._chart.bars), 'bank')}{most} · {budget}"
-        self.summary.setText(words)
-        self.summary.setToolTip(tooltip(f"{words}\nSet the budget in the game's settings."))
+            text = f"{self._chart.summary} · {counted(len(self._chart.bars), 'bank')}{most} · {budget}"
+        self.summary.setText(text)
+        self.summary.setToolTip(tooltip(f"{text}\nSet the budget in the game's settings."))
         over = [f"Over budget: {problem.message}" for problem in session.problems if problem.code == "budget"]
         self.excess.setText("".join(over[:1]) + (f". Problems lists {len(over) - 1} more." if over[1:] else ""))
         self.excess.setVisible(bool(over))

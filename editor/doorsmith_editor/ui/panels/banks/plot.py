@@ -28,7 +28,9 @@ class BankPlot(QWidget):
         self.setMinimumSize(160, 60)
 
     def show_chart(self, chart: UsageChart, chosen: int) -> None:
-        self.chart, plot, values = chart, self._plot, [bar.value for bar in chart.bars]
+        self.chart = chart
+        plot = self._plot
+        values = [bar.value for bar in chart.bars]
         plot.clear()
         plot.setBackground(theme.FIELD)
         brushes = [
@@ -48,7 +50,7 @@ class BankPlot(QWidget):
             axis.setTextPen(str(theme.DIM))
         plot.getAxis("left").enableAutoSIPrefix(False)
         plot.setLabel("left", chart.unit, color=str(theme.DIM))
-        self._name_bars()
+        self._label_bars()
 
     def point_of(self, index: int) -> QPoint:
         """The foot of a bank's bar."""
@@ -58,23 +60,23 @@ class BankPlot(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and self.chart.bars:
-            self._name_bars()
+            self._label_bars()
         if isinstance(event, QHelpEvent) and (index := self._index_at(self._plot.mapToScene(event.pos()))) is not None:
             bar = self.chart.bars[index]
-            words = f"{bar.bank.scene.title}: {round(bar.value, 1):,} {self.chart.unit}"
+            text = f"{bar.bank.scene.title}: {round(bar.value, 1):,} {self.chart.unit}"
             QToolTip.showText(
-                event.globalPos(), tooltip(f"{words}; {describe_largest(bar.parts)}" if bar.parts else words), self
+                event.globalPos(), tooltip(f"{text}; {describe_largest(bar.parts)}" if bar.parts else text), self
             )
             return True
         return super().event(event)
 
-    def _name_bars(self) -> None:
+    def _label_bars(self) -> None:
         """By name where there is room, and else by number."""
         bars = self.chart.bars
-        room = (self.width() - 70) // max(1, len(bars)) - 4
-        if room >= 70:
+        available = (self.width() - 70) // max(1, len(bars)) - 4
+        if available >= 70:
             elided = (
-                self.fontMetrics().elidedText(b.bank.scene.title, Qt.TextElideMode.ElideRight, room) for b in bars
+                self.fontMetrics().elidedText(b.bank.scene.title, Qt.TextElideMode.ElideRight, available) for b in bars
             )
             ticks = list(enumerate(elided))
         else:

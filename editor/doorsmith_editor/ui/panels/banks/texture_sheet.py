@@ -23,7 +23,8 @@ class TextureSheetView(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        sheet, scale = self._session.project.game.model.limits.texture_size, self._scale()
+        sheet = self._session.project.game.model.limits.texture_size
+        scale = self._scale()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.FIELD))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < 1)
@@ -44,16 +45,14 @@ class TextureSheetView(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             under = [each for each in self.textures if self._box(each).contains(event.pos())]
-            words = "".join(f"{each.image}, {each.width} × {each.height}" for each in under[:1])
-            QToolTip.showText(event.globalPos(), tooltip(words), self)
+            text = "".join(f"{each.image}, {each.width} × {each.height}" for each in under[:1])
+            QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)
 
     def _scale(self) -> float:
-        sheet, (width, height) = (
-            self._session.project.game.model.limits.texture_size or (1, 1),
-            packed_size(self.textures),
-        )
+        sheet = self._session.project.game.model.limits.texture_size or (1, 1)
+        width, height = packed_size(self.textures)
         return min((self.width() - 1) / max(1, width, sheet[0]), (self.height() - 1) / max(1, height, sheet[1]), 2)
 
     def _box(self, texture: Texture) -> QRectF:

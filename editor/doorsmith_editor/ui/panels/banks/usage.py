@@ -35,9 +35,11 @@ class BankMeasurer:
         self._sizes: WeakKeyDictionary[Bank, int] = WeakKeyDictionary()
 
     def chart(self, build: Build, measure: str) -> UsageChart:
-        banks, limits = [entry.load() for entry in build.banks], build.game.limits
+        banks = [entry.load() for entry in build.banks]
+        limits = build.game.limits
         if measure == "Textures":
-            sheet, extents = limits.texture_size, [packed_size(bank.textures) for bank in banks]
+            sheet = limits.texture_size
+            extents = [packed_size(bank.textures) for bank in banks]
             bars = [
                 UsageBar(bank, height, bool(sheet and (width > sheet[0] or height > sheet[1])), texture_sizes(bank))
                 for bank, (width, height) in zip(banks, extents, strict=True)
@@ -45,7 +47,8 @@ class BankMeasurer:
             summary = f"Each must fit {sheet[0]} × {sheet[1]} texels" if sheet else "No limit"
             return UsageChart(bars, "Sheet rows", sheet[1] if sheet else None, summary)
         if measure == "Sounds":
-            most, bars = limits.sound_bytes, []
+            most = limits.sound_bytes
+            bars = []
             for bank in banks:
                 sizes = {}
                 with suppress(InputError):  # Problems names the file
@@ -55,7 +58,8 @@ class BankMeasurer:
             summary = "No limit" if most is None else f"Each may take {_kib(most)}"
             return UsageChart(bars, "KiB", None if most is None else most / 1024, summary)
         self._sizes.update({bank: len(write_bank(bank)) for bank in banks if bank not in self._sizes})
-        most, total = limits.bank_bytes, sum(self._sizes[bank] for bank in banks)
+        most = limits.bank_bytes
+        total = sum(self._sizes[bank] for bank in banks)
         bars = [UsageBar(bank, self._sizes[bank] / 1024, most is not None and total > most, {}) for bank in banks]
         # The limit is on all of them together, so the line is at an even share of it.
         limit = None if most is None else most / 1024 / len(banks)
