@@ -12,6 +12,8 @@ _Predicate = Callable[[Workspace], object]
 
 @dataclass(frozen=True)
 class EditorAction:
+    """One command: its title, what it runs, its default shortcuts, and when it is enabled or checked."""
+
     text: str
     run: Callable[[Workspace], object]
     keys: str = ""
@@ -23,6 +25,8 @@ class EditorAction:
 
 @dataclass(frozen=True)
 class ActionSet:
+    """The actions of one feature, their places in the menus, and the panels that it adds."""
+
     actions: Mapping[str, EditorAction]
     menus: Mapping[str, str] = field(default_factory=dict)
     """The actions that it adds to each menu or tool bar, split by spaces. A bar stands for a separator.
@@ -32,8 +36,9 @@ class ActionSet:
     install: Callable[[Workspace], None] = lambda _: None
     """Adds its panels to a new workspace, and connects its signals."""
     pages: Mapping[type[QWidget], Callable[[Workspace], object]] = field(default_factory=dict)
-    """How to show each kind of page that it opens in the middle, so that the page comes back with the project."""
+    """How to show each kind of tab that it opens, so that the tab can be restored with the project."""
 
 
 def on_canvas(workspace: Workspace) -> object:
+    """The `enabled` test for actions that need an open scene."""
     return workspace.tabs.canvas

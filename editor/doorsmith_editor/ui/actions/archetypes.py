@@ -1,4 +1,4 @@
-"""Making and editing archetypes."""
+"""Actions that create and edit archetypes, and the archetype palette's context menu."""
 
 from functools import partial
 from pathlib import Path
@@ -21,7 +21,7 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
 def edit(workspace: Workspace, source: Source[Archetype] | None = None) -> ArchetypeTab:
-    """The selected archetype if none is given, or the selected entity's."""
+    """Open the Archetype tab on `source`, or else on the selected archetype or the selected entity's."""
     source = source or _selected_archetype(workspace)
     tab = workspace.tabs.show_single(ArchetypeTab, partial(ArchetypeTab, workspace.session), "shape-outline")
     if source:
@@ -30,6 +30,7 @@ def edit(workspace: Workspace, source: Source[Archetype] | None = None) -> Arche
 
 
 def edit_name(workspace: Workspace, source: Source[Archetype] | None = None) -> None:
+    """Open the Archetype tab with the name field focused."""
     editor = edit(workspace, source).editor
     if editor and (field := editor.findChild(QWidget, "archetype name")) and (line := field.findChild(QLineEdit)):
         line.setFocus()

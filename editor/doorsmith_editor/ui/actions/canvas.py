@@ -1,4 +1,4 @@
-"""The canvas and its tools."""
+"""Actions for the canvas: choosing tools, spawn zones, following doors, and the view's switches."""
 
 from dataclasses import replace
 from functools import partial
@@ -16,7 +16,7 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
 def set_tool(workspace: Workspace, tool: str) -> None:
-    """Take a tool, and bring up the palette that goes with it."""
+    """Choose a tool, and raise the palette that goes with it."""
     workspace.toolbox.set_tool(tool)
     if tool == "spawns":
         workspace.show_panel(workspace.archetypes)
@@ -25,7 +25,7 @@ def set_tool(workspace: Workspace, tool: str) -> None:
 
 
 def toggle_walls(workspace: Workspace) -> None:
-    # Tiles hide walls, so those just painted would seem to be lost on going back to tiles.
+    # Tiles hide walls, so turn the overlay on, or new walls would seem to vanish in tile mode.
     workspace.toolbox.toggle_paint("walls", show_walls=True)
 
 
@@ -83,7 +83,10 @@ def go_back(workspace: Workspace) -> None:
 
 
 def show_options(workspace: Workspace) -> None:
-    """The strip is made when a canvas first shows. By then the workspace is in its window, which has the actions."""
+    """Show the tool options bar for the current tab.
+
+    The bar is created when a canvas first shows, since it needs the window's actions.
+    """
     canvas = workspace.tabs.canvas
     layout = workspace.tabs.layout()
     options_bar = workspace.tabs.findChild(ToolOptionsBar)

@@ -1,4 +1,4 @@
-"""Exporting, and the Banks panel."""
+"""Actions for exporting, and the Banks panel."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""What belongs to no one view."""
+"""Actions that belong to no single view: undo, zoom, tabs and the layout."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from doorsmith_editor.ui.world.world_view import WorldView
 
 
 def step_history(workspace: Workspace, back: bool) -> None:
-    """Undo or redo, and say so if the change is out of sight."""
+    """Undo or redo one step, with a notice if it changed a scene that is not showing."""
     history = workspace.session.document.history
     canvas = workspace.tabs.canvas
     if (step := history.next_undo if back else history.next_redo) is None:
@@ -24,7 +24,7 @@ def step_history(workspace: Workspace, back: bool) -> None:
 
 
 def zoom(workspace: Workspace, steps: int) -> None:
-    """Zero steps fits the view to its content."""
+    """Zoom the current view by a number of steps. Zero fits it to its content."""
     if view := workspace.tabs.viewport:
         if steps:
             view.zoom_by(steps)

@@ -1,4 +1,4 @@
-"""The graph of scenes, and the world view."""
+"""Actions for the scene graph and the world view."""
 
 from functools import partial
 

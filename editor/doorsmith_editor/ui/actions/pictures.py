@@ -1,4 +1,4 @@
-"""Saving what is in view as a picture."""
+"""The action that saves the current view as a PNG."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +18,7 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
 def save_picture(workspace: Workspace) -> None:
-    """The open scene at full size, or else the graph."""
+    """Save the open scene at full size, or the graph if no scene is open."""
     project = workspace.session.project
     if canvas := workspace.tabs.canvas:
         scene = canvas.scene

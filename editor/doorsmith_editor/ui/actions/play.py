@@ -1,4 +1,4 @@
-"""Playing the game, and looking into it while it runs."""
+"""Actions for playing the game and inspecting it while it runs."""
 
 from functools import partial
 from pathlib import Path
@@ -34,7 +34,7 @@ def _playing(workspace: Workspace) -> object:
 
 
 def _play_here(workspace: Workspace) -> None:
-    """With the pointer elsewhere, as on a menu, here is the middle of the view."""
+    """Play from the pointer, or from the middle of the view if the pointer is outside the canvas."""
     if canvas := workspace.tabs.canvas:
         point = canvas.pointer.point if canvas.pointer else canvas.to_content(QRectF(canvas.rect()).center())
         if not canvas.content().contains(point):

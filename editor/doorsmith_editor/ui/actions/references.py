@@ -1,4 +1,4 @@
-"""Finding uses, renaming, deleting and duplicating: all that must mind what refers to what."""
+"""Actions that have to account for references: find uses, rename, delete and duplicate."""
 
 import json
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""All that can be done with an open project, gathered from the areas."""
+"""Collects every feature's actions, and lays out the menu bar."""
 
 from doorsmith_editor.ui.actions import (
     archetypes,
@@ -30,11 +30,11 @@ PAGES = {kind: opener for action_set in ACTION_SETS for kind, opener in action_s
 
 
 def action_names(menu: str, after: str = "") -> str:
-    """The actions of a menu or a tool bar, with a separator between two areas'."""
+    """The names of the actions in a menu or a tool bar, with a separator between action sets."""
     return " | ".join(filter(None, [*(action_set.menus.get(menu) for action_set in ACTION_SETS), after]))
 
 
-# Names that no area has are the window's own: they work with no project open too.
+# Names that are in no action set are added by the main window, and work with no project open.
 MENUS = {
     "&File": f"new open recent sample | import add_tileset | save export | {action_names('File', 'close quit')}",
     "&Edit": action_names("Edit", "settings"),

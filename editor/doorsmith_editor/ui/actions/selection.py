@@ -1,4 +1,4 @@
-"""What can be done with a canvas's selection: copying, turning, lining up, and keeping it as a stamp."""
+"""Actions on the canvas selection: copy, flip, rotate, align, and save as a stamp."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -56,7 +56,7 @@ def duplicate(workspace: Workspace) -> None:
 
 
 def turn(workspace: Workspace, direction: fragments.Turn) -> None:
-    """What is in hand, or with a selecting tool what is selected."""
+    """Flip or rotate the current stamp, or the selection if a selection tool is active."""
     tool_state = workspace.toolbox.state
     if tool_state.tool in ("stamp", "paste") and tool_state.piece:
         workspace.toolbox.set(piece=fragments.transform_fragment(tool_state.piece, direction))
@@ -67,6 +67,7 @@ def turn(workspace: Workspace, direction: fragments.Turn) -> None:
 
 
 def keep_in_library(workspace: Workspace, kind: stamp_library.Shelf) -> None:
+    """Save the selection as a stamp, or the selected scene as a template."""
     if kind == "templates":
         if (piece := selected_scene.selected_scene(workspace)) is None:
             raise EditError("Open or select the scene to keep as a template first.")
@@ -115,6 +116,8 @@ def _can_copy(workspace: Workspace) -> object:
 
 @dataclass(frozen=True)
 class _ArrangeSelection:
+    """An align or distribute command. It is an object so that `preview_arrangement` can read `place`."""
+
     text: str
     place: Arrangement
 

@@ -1,4 +1,4 @@
-"""The solver's panel, and its marks on the graph."""
+"""The Solve action. Also installs the Solver panel and its marks on the graph."""
 
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
 from doorsmith_editor.ui.solver.background_solver import BackgroundSolver

@@ -1,4 +1,4 @@
-"""Terrain painting, and the terrain and tileset editors."""
+"""Actions for painting terrain, and for opening the terrain and tileset editors."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
 def toggle_terrain(workspace: Workspace) -> None:
-    """The first time, with a value that is drawn with the tileset that shows."""
+    """Toggle terrain painting. The first time, choose a value that is drawn with the tileset on show."""
     value = workspace.toolbox.state.value
     shown = workspace.tiles.current
     for terrain in workspace.session.project.terrains_by_id().values():

@@ -1,1 +1,1 @@
-"""One scene, and the tools that edit it."""
+"""The canvas: the view in which one scene is edited, and its tools."""

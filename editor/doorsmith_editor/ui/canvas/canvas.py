@@ -1,4 +1,4 @@
-"""The canvas of one scene. It draws, and hands gestures to the tool in hand."""
+"""The canvas widget."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -58,6 +58,8 @@ _NUDGES: dict[int, tuple[int, int]] = {
 
 
 class Canvas(Viewport):
+    """Draws one scene, and passes mouse gestures to the current tool. Each gesture is one undo step."""
+
     zoom_levels = (*_SMALL_ZOOMS, 0.25, 0.35, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 6, 8, 12, 16)
 
     def __init__(self, session: Session, toolbox: Toolbox, scene: SceneSource) -> None:
@@ -66,7 +68,7 @@ class Canvas(Viewport):
         self.canvas_scene = CanvasScene(session, scene, self.view_cache.invalidate)
         self.pointer: Pointer | None = None
         self.decorate: Callable[[Canvas, QPainter], None] = lambda canvas, painter: None
-        """Draws over the scene, in its pixels."""
+        """A hook that draws over the scene, in scene pixels."""
         self._session = session
         self._toolbox = toolbox
         self._tool = self._new_tool()
@@ -89,7 +91,7 @@ class Canvas(Viewport):
         return CanvasSelection(self.canvas_scene, self._toolbox)
 
     def current_door(self) -> tuple[Placement, Door] | None:
-        """The one under the pointer, or else the one that is selected."""
+        """The door under the pointer, or else the selected one."""
         doors = self.canvas_scene.doors
         selected = self._session.selected_in(self.scene)
         under = self.canvas_scene.name_at(self.pointer.point) if self.pointer and doors else None
@@ -108,7 +110,7 @@ class Canvas(Viewport):
         return QRectF(0, 0, *self.canvas_scene.dimensions.pixel_size)
 
     def show_name(self, name: str) -> None:
-        """Select an entity or a place, and bring it into view. A generated place is only shown."""
+        """Select an entity or a place, and scroll to it. A generated place is shown but not selected."""
         if boxes := self.canvas_scene.boxes_of((name,)):
             self._session.select(self.scene, [name] if name in entity_edits.positions(self.scene) else [])
             if self.zoom < 0.5 or not self.rect().contains(self.to_widget(boxes[0].center()).toPoint()):
@@ -116,7 +118,7 @@ class Canvas(Viewport):
                 self.centre_on(boxes[0].center())
 
     def drag_archetype(self, archetype: str, global_point: QPoint, dropped: bool) -> None:
-        """An archetype is being dragged from the palette."""
+        """Preview an archetype that is being dragged from the palette, and place it once `dropped`."""
         local = self.mapFromGlobal(global_point)
         point = self.to_content(QPointF(local))
         over = self.rect().contains(local) and self.canvas_scene.contains(self.canvas_scene.cell(point))
@@ -131,7 +133,7 @@ class Canvas(Viewport):
         self.update()
 
     def preview_arrangement(self, arrangement: Arrangement | None) -> None:
-        """Show where the selection would go."""
+        """Show where an align or distribute command would move the selection."""
         self._previewed_arrangement = arrangement
         self.update()
 
@@ -206,7 +208,7 @@ class Canvas(Viewport):
             with self._session.attempt():
                 self._tool.release(pointer)
                 self._session.document.history.end()
-            self._session.document.history.cancel()  # all of it, if it was refused half way
+            self._session.document.history.cancel()  # rolls the step back if the tool raised before `end`
             if isinstance(self._tool, resize_tool.ResizeTool):
                 self._move_origin(self.origin + self._tool.shift * self.zoom)
                 self._change_tool()
@@ -321,7 +323,7 @@ class Canvas(Viewport):
 
     def _on_change(self, change: DocumentChange) -> None:
         if isinstance(change, ModelChanged | CellsChanged) and change.source is self.scene:
-            if not self._session.document.history.in_step:  # an undo may have moved what the area was round
+            if not self._session.document.history.in_step:  # an undo may have moved the area's contents
                 self.canvas_scene.area = None
             size = self.canvas_scene.dimensions.size
             self.canvas_scene.apply(change)

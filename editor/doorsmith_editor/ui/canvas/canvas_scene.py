@@ -1,4 +1,4 @@
-"""A scene as the canvas and its tools see it: its pictures, and what lies under a point."""
+"""A scene prepared for the canvas: its renderers, coordinate conversions and hit tests."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -26,17 +26,18 @@ PLACE_PICK_RADIUS = 0.45
 
 
 class CanvasScene:
-    """Points are in scene pixels unless they are said to be in tiles."""
+    """Caches what the canvas and its tools need of a scene. Points are in scene pixels unless stated."""
 
     def __init__(self, session: Session, scene: SceneSource, invalidate: Callable[[QRectF | None], None]) -> None:
-        """`invalidate` is told of each part that looks different after an edit. None stands for all."""
+        """`invalidate` is called with each region that must be redrawn after an edit, or None for all."""
         self._invalidate = invalidate
         self.session = session
         self.scene = scene
         self.area: CellRect | None = None
+        """The selected cells."""
         self.floating: tuple[object, PasteResult] | None = None
-        """What was set down in the area, so that moving it on puts back what it covered; and when that was."""
-        """The cells that are selected."""
+        """A key for the scene's state, and the last paste. Moving the paste again restores the cells under it."""
+
         self._zone_sprites: SpriteBatch | None = None
         self._entrances: set[str | None] | None = None
         self.reload()
@@ -52,7 +53,7 @@ class CanvasScene:
         self._clear_caches()
 
     def update_after_edit(self) -> None:
-        """Show the world as it has grown round an edit. During a gesture it stands still, which keeps that quick."""
+        """Show the regenerated world after an edit. That is too slow to do during a gesture."""
         self._clear_caches()
         before = self.generated
         now = generate_scene(self.session.project, self.scene)
@@ -65,11 +66,11 @@ class CanvasScene:
 
     @property
     def places(self) -> dict[str, Point]:
-        """Hand-made and generated."""
+        """All named places, hand-made and generated."""
         return {**self.generated.generated_places, **self.scene.model.places}
 
     def positions_of(self, names: Iterable[str]) -> dict[str, Point]:
-        """Where these hand-made things are, in tiles."""
+        """The positions of these hand-made entities and places, in tiles."""
         places = self.scene.model.places
         return {name: places[name] if name in places else self.entities[self._index[name]].pos for name in names}
 
@@ -79,7 +80,7 @@ class CanvasScene:
         )
 
     def placements_in(self, area: CellRect) -> list[Placement]:
-        """The entities, generated ones too, whose middles lie in an area."""
+        """The entities, generated ones included, whose centres lie in an area."""
         own = self.entities
         props = self.generated.props
         centres = self.sprite_batch.positions[: len(own) + len(props)]
@@ -88,7 +89,7 @@ class CanvasScene:
 
     @property
     def zone_sprites(self) -> SpriteBatch:
-        """What the spawn zones will spawn. It stands still during a gesture."""
+        """Sprites for what the spawn zones will spawn. They are not updated during a gesture."""
         if self._zone_sprites is None:
             spawns = spawns_in(self.session.project, self.scene).values()
             self._zone_sprites = self.session.art_cache.sprite_batch(tuple(each for found in spawns for each in found))
@@ -96,7 +97,7 @@ class CanvasScene:
 
     @property
     def entrances(self) -> set[str | None]:
-        """The names here that doors and travel actions arrive at. None stands for the spawn."""
+        """The names in this scene that doors and travel actions arrive at. None means the spawn."""
         if self._entrances is None:
             self._entrances = {link.at for link in self.session.project_index.links() if link.to == self.scene.model.id}
         return self._entrances
@@ -112,6 +113,7 @@ class CanvasScene:
         return next(near, None)
 
     def apply(self, change: DocumentChange) -> None:
+        """Update the caches for a change to this scene."""
         if isinstance(change, CellsChanged) and change.layer in (None, *self.scene.grids):
             layer = next((layer for layer in self.scene.model.layers if layer.id == change.layer), None)
             if layer is None and self.generated.growth:
@@ -149,7 +151,7 @@ class CanvasScene:
         return area.within(*(self.dimensions.cells(layer) if layer else self.dimensions.size))
 
     def clamped(self, area: CellRect) -> CellRect:
-        """Moved as little as it takes to lie in the scene."""
+        """The area, moved the shortest distance that puts it inside the scene."""
         width, height = self.dimensions.size
         return area.moved(max(min(0, width - area.right), -area.left), max(min(0, height - area.bottom), -area.top))
 
@@ -157,13 +159,13 @@ class CanvasScene:
         return 0 <= cell[0] < self.dimensions.size[0] and 0 <= cell[1] < self.dimensions.size[1]
 
     def snapped(self, point: QPointF, free: bool = False) -> Point:
-        """In tiles: the middle of the cell, or if `free` the nearest pixel."""
+        """A point in tiles, snapped to the centre of its cell, or to the nearest pixel if `free`."""
         side = self.dimensions.tile_size
         x, y = self.cell(point)
         return (round(round(point.x()) / side, 4), round(round(point.y()) / side, 4)) if free else (x + 0.5, y + 0.5)
 
     def shifted(self, positions: dict[str, Point], steps: Cell, fine: bool) -> dict[str, Point]:
-        """Points in tiles, moved together by tiles or if `fine` by pixels, but never out over the scene's edge."""
+        """Points in tiles, moved together by `steps` tiles (pixels if `fine`), clamped to the scene."""
         per_tile = self.dimensions.tile_size if fine else 1
         offset = []
         for axis, (wanted, side) in enumerate(zip(steps, self.dimensions.size, strict=True)):
@@ -184,9 +186,9 @@ class CanvasScene:
         return [QRectF(*(value * self.dimensions.tile_size for value in box)) for box in boxes]
 
     def name_at(self, point: QPointF) -> str | None:
-        """The place under a point, or else the smallest entity, so that nothing hides under a large one.
+        """The place under a point, or else the smallest entity, so that a large one hides nothing.
 
-        A child stands for the entity that heads its family.
+        A hit on a child returns its root entity.
         """
         spot = (point / self.dimensions.tile_size).toTuple()
         boxes = self._family_boxes
@@ -219,7 +221,7 @@ class CanvasScene:
         self._zone_sprites = self._entrances = None
 
     def _roots_of_children(self) -> Iterator[int]:
-        """For each child in the crowd, in order, the index of its hand-placed entity."""
+        """For each child in the sprite batch, in order, the index of its root entity."""
         catalogue = self.session.art_cache.catalogue
         for index, entity in enumerate(self.entities):
             if catalogue.children(entity):
@@ -232,7 +234,7 @@ class CanvasScene:
         own = self.scene.model.entities
         self.anchored = [(index, entity.anchor) for index, entity in enumerate(own) if entity.anchor in places]
         self.entities = entities = tuple(resolve_anchor(entity, places) for entity in own)
-        """The hand-placed ones, at their positions in the scene."""
+        """The hand-placed entities, with anchors resolved to scene positions."""
         self.sprite_batch = art_cache.sprite_batch(entities + self.generated.props)
         boxes = art_cache.sprites.boxes(self.sprite_batch)
         first_child = len(entities) + len(self.generated.props)

@@ -1,4 +1,4 @@
-"""Where the player comes out of each door, worked out as the game does it."""
+"""Where the player arrives through each door, computed as the game does it."""
 
 import math
 from typing import NamedTuple
@@ -20,15 +20,17 @@ from doorsmith_editor.ui.state.session import Session
 
 
 class DoorArrival(NamedTuple):
+    """The point at which the player arrives in a scene, and the way they face."""
+
     scene: SceneSource
     point: Point
     facing: Facing
     blocked: bool
-    """If so, the game will look for room nearby."""
+    """Whether something solid is there. The game then looks for room nearby."""
 
 
 class DoorArrivals:
-    """Make a new one after each edit. It works out only what is asked for."""
+    """Computes arrivals on demand, and caches them. Make a new one after each edit."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -45,6 +47,8 @@ class DoorArrivals:
 
 
 class _SceneArrivals:
+    """The arrivals of one scene, by the name of the target."""
+
     def __init__(self, session: Session, scene: SceneSource) -> None:
         self._scene = scene
         self._studio = session.art_cache

@@ -15,18 +15,19 @@ from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.rendering.outlines import device_view, draw_mask
 
 ZONE_COLOUR = "#d65cff"
-"""It is drawn over game art, where it must show on grass, water and stone."""
+"""Not a theme colour, since it must show over grass, water and stone."""
 _LARGEST_MASK = 512
 
 
 def draw_shape(
     painter: QPainter, canvas_scene: CanvasScene, shape: Shape, layer: Layer | None, colour: str, fill: int
 ) -> None:
+    """Tint and outline a set of cells on a layer's grid."""
     ys, xs = shape
     if not len(ys):
         return
     area = CellRect(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
-    # A long line in a huge scene has a huge box, so far out several cells share a pixel.
+    # A long line has a huge bounding box, so the mask is downsampled.
     stride = math.ceil(max(area.size) / _LARGEST_MASK)
     mask = np.zeros([math.ceil(side / stride) for side in area.size[::-1]], np.bool_)
     mask[(ys - area.top) // stride, (xs - area.left) // stride] = True
@@ -40,6 +41,7 @@ def draw_sprites(
     opacity: float,
     shift: QPointF | None = None,
 ) -> None:
+    """Draw a batch of sprites, moved by `shift` scene pixels."""
     with device_view(painter, shift) as view:
         painter.setOpacity(opacity)
         canvas_scene.session.art_cache.sprites.paint(
@@ -50,7 +52,7 @@ def draw_sprites(
 def draw_archetype(
     painter: QPainter, canvas_scene: CanvasScene, archetype: str | None, point: Point, opacity: float = 0.75
 ) -> None:
-    """An archetype as it would look at a point in tiles. The painter works in scene pixels."""
+    """Draw a translucent preview of an archetype at a point in tiles."""
     art_cache = canvas_scene.session.art_cache
     side = canvas_scene.dimensions.tile_size
     look = art_cache.look(archetype)

@@ -1,4 +1,4 @@
-"""What is selected on a canvas, an area or some entities and places, and all that can be done with it."""
+"""The canvas selection, and the edits that act on it."""
 
 import dataclasses
 import math
@@ -25,6 +25,8 @@ Arrangement = Callable[[dict[str, Point]], Mapping[str, Point]]
 
 
 class CanvasSelection:
+    """A rectangle of cells, or some entities and places. It is false when nothing is selected."""
+
     def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox) -> None:
         self._canvas_scene = canvas_scene
         self._toolbox = toolbox
@@ -41,7 +43,7 @@ class CanvasSelection:
 
     @property
     def area(self) -> CellRect:
-        """The selected one, or else the cells round the selected things."""
+        """The selected rectangle, or else the bounds of the selected entities and places."""
         if self._canvas_scene.area:
             return self._canvas_scene.area
         xs, ys = zip(*self._canvas_scene.positions_of(self.names).values(), strict=True)
@@ -55,13 +57,14 @@ class CanvasSelection:
         self._select(area, names)
 
     def paste(self, piece: SceneSource, corner: Cell, label: str) -> None:
-        """Set down a copy of a piece, and select it. Raises `EditError` if there is no room for all of it."""
+        """Paste a copy of a piece, and select it. Raises `EditError` if it does not fit."""
         pasted = pasting.paste_fragment(self._document, self._scene, piece, corner, label)
         has_cells = bool(piece.grids or piece.values or piece.walls.any())
         self._toolbox.set_tool("area" if has_cells else "select")
         self._select(fragments.area_of(piece, corner) if has_cells else None, pasted.names, pasted)
 
     def piece(self) -> SceneSource:
+        """A copy of the selection, as a small scene of its own."""
         if floating := self._floating():
             things = fragments.copy_fragment(self._document, self._scene, self.area, self.names, [], False).model
             model = floating.piece.model.changed(id=things.id, entities=things.entities, places=things.places)
@@ -75,7 +78,7 @@ class CanvasSelection:
         self._canvas_scene.floating = None
 
     def replace(self, piece: SceneSource, corner: Cell, label: str = "Move", merge: Hashable = None) -> None:
-        """Lift it, and set down a piece that was made from it. Raises `EditError` if there is no room for all of it."""
+        """Replace the selection with a piece made from it. Raises `EditError` if it does not fit."""
         with self._document.history.step(label, merge):
             self._remove_cells()
             pasted = pasting.move_fragment(self._document, self._scene, piece, corner)
@@ -116,7 +119,7 @@ class CanvasSelection:
         outline_all(painter, boxes, theme.PLACE)
 
     def duplicate(self) -> None:
-        """Beside it, on the first side that has room."""
+        """Paste a copy next to the selection, on the first side that has room."""
         area = self.area
         piece = self.piece()
         width, height = area.size if self._canvas_scene.area else (1, 1)
@@ -129,7 +132,7 @@ class CanvasSelection:
             self.paste(piece, free[:2], "Duplicate")
 
     def _floating(self) -> pasting.PasteResult | None:
-        """What was last set down, if it is still selected and the scene has not been edited since."""
+        """The last paste, if it is still selected and the scene has not been edited since."""
         edit_key, pasted = self._canvas_scene.floating or (None, None)
         return pasted if self._canvas_scene.area and edit_key == self._edit_key() else None
 
@@ -143,7 +146,7 @@ class CanvasSelection:
             fragments.clear_cells(self._document, self._scene, self.area, *self._cells())
 
     def _cells(self) -> tuple[list[Layer], bool]:
-        """The layers that it takes in, and whether it takes in the walls."""
+        """The layers that the selection covers, and whether it covers the walls."""
         tool_state = self._toolbox.state
         if self._canvas_scene.area is None:
             return [], False

@@ -1,4 +1,4 @@
-"""What is in hand: the tool, its options, and what it paints. All canvases share it."""
+"""The current tool and its options, which all canvases share."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -18,6 +18,8 @@ CELL_TOOLS = ("brush", "eraser", "line", "rectangle", "fill", "picker")
 
 @dataclass(frozen=True)
 class ToolState:
+    """An immutable snapshot of the current tool, its options and the canvas's view switches."""
+
     tool: str = "select"
     paint: str = "tiles"
     """What the cell tools paint: a key of `paints.PAINTS`."""
@@ -32,12 +34,12 @@ class ToolState:
     """The side of the brush, unless a stamp of several tiles gives it one."""
     hollow: bool = False
     all_layers: bool = True
-    """Whether a selected area takes in every open layer, the walls and the entities, or the chosen layer alone."""
+    """Whether a selected area covers all editable layers, the walls and the entities, or the chosen layer alone."""
     piece: SceneSource | None = None
-    """What the stamp and paste tools set down."""
+    """What the stamp and paste tools place."""
     archetype: str | None = None
     mix: Mix = ()
-    """Choosing an archetype makes it the whole mix."""
+    """What the scatter brush places. Choosing an archetype makes it the whole mix."""
     spray: ScatterSettings = field(default_factory=ScatterSettings)
     erases: str | None = None
     """The archetype that the scatter brush erases. None for those in the mix, and empty for all but doors."""
@@ -63,17 +65,19 @@ class ToolState:
         return next((layer for layer in layers if layer.id == self.layer), default)
 
     def value_in(self, project: ProjectSource) -> tuple[TerrainSet, TerrainValue] | None:
-        """The chosen terrain value, or the project's first if it has no such one."""
+        """The chosen terrain value, or the project's first if that one does not exist."""
         pairs = [(terrain, value) for terrain in project.terrains_by_id().values() for value in terrain.values]
         return next((pair for pair in pairs if (pair[0].id, pair[1].id) == self.value), pairs[0] if pairs else None)
 
     def zone_in(self, scene: SceneSource) -> Zone | None:
-        """The chosen zone, or the scene's first if it has no such one."""
+        """The chosen zone, or the scene's first if that one does not exist."""
         zones = scene.model.zones
         return next((zone for zone in zones if zone.id == self.zone), zones[0] if zones else None)
 
 
 class Toolbox(QObject):
+    """Holds the current `ToolState` and the canvas clipboard, and signals changes."""
+
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -96,10 +100,10 @@ class Toolbox(QObject):
         self.set_paint("tiles", stamp=stamp)
 
     def set_paint(self, paint: str, **fields: Any) -> None:
-        """And a tool that lays it on."""
+        """Choose what to paint, and switch to the brush unless the current tool already paints."""
         paints = self.state.tool in CELL_TOOLS and self.state.tool not in ("eraser", "picker")
         self.set(paint=paint, tool=self.state.tool if paints else "brush", **fields)
 
     def toggle_paint(self, paint: str, **fields: Any) -> None:
-        """Take it, or if it is in hand go back to tiles."""
+        """Choose what to paint, or go back to tiles if it is already chosen."""
         self.set_paint("tiles" if self.state.paint == paint else paint, **fields)

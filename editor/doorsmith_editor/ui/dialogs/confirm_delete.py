@@ -1,4 +1,4 @@
-"""Listing what refers to something: to look at, and before deleting it."""
+"""The dialog that confirms deleting something that is still referred to."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from doorsmith_editor.ui.widgets.use_list import UseList
 
 
 def may_delete(parent: QWidget, project: ProjectSource, what: str, uses: Sequence[Usage], outcome: str = "") -> bool:
-    """True at once if nothing refers to it. Otherwise it shows what does, and asks."""
+    """List the uses, and ask whether to delete anyway. With no uses, return True without asking."""
     if not uses:
         return True
     dialog = named(QDialog(parent), "confirm delete")

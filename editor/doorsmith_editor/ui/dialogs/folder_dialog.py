@@ -18,7 +18,7 @@ from doorsmith_editor.ui.widgets.basic import column, label, named, row
 
 
 class FolderDialog(QDialog):
-    """Asks for a folder, and stays open with the cause if the work there fails."""
+    """Asks for a folder, and runs `work`. If that fails, it stays open and shows the error."""
 
     def __init__(
         self, parent: QWidget, title: str, about: str, folder: Path, verb: str, work: Callable[[], object]
@@ -54,7 +54,7 @@ class FolderDialog(QDialog):
             self._error.setText("Give the folder's whole path, or choose it with Browse.")
         except Cancelled:
             self._error.setText("Cancelled. Nothing was changed.")
-        except (InputError, RuntimeError) as error:  # the second is for a ~name that is nobody's
+        except (InputError, RuntimeError) as error:  # `expanduser` raises the second for an unknown user
             self._error.setText(str(error))
         self._error.show()
         self.resize(self.width(), self.heightForWidth(self.width()))
@@ -70,7 +70,7 @@ class FolderDialog(QDialog):
 
 
 class NewProjectDialog(FolderDialog):
-    """The folder follows the name, until it is typed in."""
+    """Asks for a project's name and folder. The folder follows the name until it is edited."""
 
     def __init__(self, parent: QWidget, name: str, home: Path, create: Callable[[Path, str], object]) -> None:
         about = "A project is a folder of plain files, made to be kept in git."

@@ -1,4 +1,4 @@
-"""The few questions that need an answer before work can go on."""
+"""Message boxes and file prompts."""
 
 from importlib.metadata import version
 from pathlib import Path
@@ -12,11 +12,11 @@ from PySide6.QtWidgets import (
 
 
 def ask_where_to_save(parent: QWidget, title: str, suggested: Path, kinds: str) -> Path | None:
-    """A path with the ending of the suggested one. None if the user cancels."""
+    """Ask for a path, and give it the suggested one's extension. None if the user cancels."""
     chosen, _ = QFileDialog.getSaveFileName(parent, title, str(suggested), kinds)
     if not chosen or chosen.lower().endswith(suggested.suffix):
         return Path(chosen) if chosen else None
-    # The file dialog has asked only about the name as it was typed.
+    # The file dialog confirmed overwriting only for the name without the extension.
     if not (path := Path(chosen + suggested.suffix)).exists():
         return path
     box = QMessageBox(QMessageBox.Icon.Warning, title, f"{path.name} exists already. Replace it?", parent=parent)
@@ -29,6 +29,7 @@ def ask_where_to_save(parent: QWidget, title: str, suggested: Path, kinds: str) 
 
 
 def ask_to_save(parent: QWidget, name: str) -> QMessageBox.StandardButton:
+    """Ask what to do with unsaved edits: Save, Discard or Cancel."""
     buttons = QMessageBox.StandardButton
     box = QMessageBox(QMessageBox.Icon.Warning, "Unsaved edits", f"Save your edits to {name}?", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -40,6 +41,7 @@ def ask_to_save(parent: QWidget, name: str) -> QMessageBox.StandardButton:
 
 
 def ask_to_overwrite(parent: QWidget, paths: list[str]) -> bool:
+    """Ask whether to save over files that were changed outside the editor."""
     text = "These files were changed outside the editor. Saving replaces those changes with yours:\n\n"
     box = QMessageBox(QMessageBox.Icon.Warning, "Changed on disk", text + "\n".join(paths[:10]), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)

@@ -1,4 +1,4 @@
-"""The Logic tab of a scene, an entity or an archetype."""
+"""The Logic tab."""
 
 from functools import partial
 from typing import Any
@@ -19,6 +19,8 @@ _RULES = "lightning-bolt-outline"
 
 
 class LogicTab(SectionsPage):
+    """Edits a scene's rules and timelines, or the dialogue, brain and rules of an entity or an archetype."""
+
     def __init__(self, session: Session, source: Source[Any], entity: str | None) -> None:
         self.source = source
         self.entity = entity
@@ -48,7 +50,7 @@ class LogicTab(SectionsPage):
 
 
 def _solver_notes(scope: FieldScope, scene: SceneSource) -> Section:
-    """A scene with no notes still needs the form in which to write its first."""
+    """The section for a scene's solver notes. It shows even if there are none yet."""
 
     def write(hints: Hints) -> None:
         model = with_value(scene.model, "solver", hints if hints.passages or hints.fights else None)
@@ -92,7 +94,7 @@ def _own_sections(scope: FieldScope, owner: ComponentOwner) -> list[Section]:
 
 
 def _store_component(owner: ComponentOwner, name: str, model: Model) -> None:
-    """Only the fields that changed are overridden, so the others go on following the archetype."""
+    """Override only the fields that changed, so that the others stay inherited."""
     own = owner.own()
     inherited = owner.inherited()
     before = getattr(owner.resolved(), name)

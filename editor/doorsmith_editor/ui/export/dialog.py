@@ -1,4 +1,4 @@
-"""One dialog for every format."""
+"""The Export dialog."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,13 +19,15 @@ from doorsmith_editor.ui.widgets.basic import column, label, named
 
 @dataclass
 class ExportChoices:
-    """What was last chosen while this project has been open."""
+    """The format and the folders that were last chosen while this project has been open."""
 
     format: str = "banks"
     folders: dict[str, Path] = field(default_factory=dict)
 
 
 class ExportDialog(FolderDialog):
+    """Asks for a format and a folder, and runs the export."""
+
     def __init__(self, parent: QWidget, project: ProjectSource, choices: ExportChoices, warnings: list[str]) -> None:
         super().__init__(parent, "Export", "Unsaved edits are included.", Path(), "Export", self._export)
         self._project = project
@@ -37,7 +39,7 @@ class ExportDialog(FolderDialog):
         try:
             self._on_save_folder = on_save_folder(project.files)
         except InputError:
-            self._on_save_folder = None  # saving reports it, and ticking the box mends it
+            self._on_save_folder = None  # saving reports the error, and ticking the box fixes it
         if self._on_save_folder:
             self._folders["json"] = self._on_save_folder
         self.on_save.setChecked(self._on_save_folder is not None)

@@ -1,4 +1,4 @@
-"""Exporting from the window."""
+"""The export commands: checking the project, opening the dialog, and exporting on save."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
 class Exporter(QObject):
-    """A child of the workspace, made on first use, that remembers what was chosen."""
+    """Runs an export, and remembers its choices. It is a child of the workspace, created on first use."""
 
     def __init__(self, workspace: Workspace) -> None:
         from doorsmith_editor.ui.export.dialog import ExportChoices
@@ -53,13 +53,14 @@ class Exporter(QObject):
 
 
 def _warnings(session: Session, progress: TaskProgress) -> list[str]:
-    """The latest verdict may be from before the last edit, so it serves only for a game that is too large to solve."""
+    """Solve the game for warnings. The last verdict may be stale, so only a very large game uses that."""
     if is_solved_only_on_request(session.project):
         return [problem.message for problem in session.all_problems() if problem not in session.problems]
     return export_warnings(session.project, partial(progress.report, "Can the game be won?"))
 
 
 def ask_and_export(workspace: Workspace, first: str | None = None) -> None:
+    """Open the Export dialog, with the format `first` chosen if it is given."""
     (workspace.findChild(Exporter) or Exporter(workspace)).ask(first)
 
 

@@ -1,4 +1,4 @@
-"""The list of an entity's or an archetype's children."""
+"""The editor for the children of an entity or an archetype."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,10 +18,13 @@ from doorsmith_editor.ui.forms.names.scope import FieldScope
 
 
 def new_child(siblings: Sequence[Placement], archetype: str, pos: tuple[float, float]) -> Placement:
+    """An instance of an archetype, with an id that none of its siblings has."""
     return Placement(id=unique_name(archetype[:190], (each.id for each in siblings), "_"), archetype=archetype, pos=pos)
 
 
 class ChildrenEditor(CardsEditor):
+    """A card for each child. Renaming one updates its siblings' references to it."""
+
     def __init__(self, scope: FieldScope) -> None:
         def copy(child: Placement) -> Placement:
             return copied(child).changed(id=unique_name(child.id[:190], (each.id for each in self.items), "_"))

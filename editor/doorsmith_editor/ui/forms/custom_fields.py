@@ -1,4 +1,4 @@
-"""Editors for the designer's own fields: their definitions, and their values."""
+"""Editors for custom fields: their definitions and their values."""
 
 from functools import partial
 from typing import Any
@@ -30,7 +30,10 @@ _ICONS = {
 
 
 class FieldValueEditor(FieldEditor):
-    """It gives plain JSON data. A value that does not fit shows as the default; Problems tells of it."""
+    """Edits a custom field's value as plain JSON data.
+
+    An invalid value shows as the default, and the Problems panel reports it.
+    """
 
     def __init__(self, scope: FieldScope, field: FieldDefinition) -> None:
         super().__init__()
@@ -82,6 +85,8 @@ def _plain(value: object) -> object:
 
 
 class _DefinitionEditor(FieldEditor):
+    """Edits one field's name, type, choices, default and note."""
+
     def __init__(self, scope: FieldScope, entry: NamedModel) -> None:
         super().__init__()
         self._session = scope.session
@@ -128,6 +133,8 @@ class _DefinitionEditor(FieldEditor):
 
 
 class DefinitionsEditor(CardsEditor):
+    """A card for each custom field that a scene or an archetype defines."""
+
     def __init__(self, scope: FieldScope) -> None:
         def uniquely_named(stem: str, field: FieldDefinition) -> NamedModel:
             return NamedModel(unique_name(stem[:190], [entry.name for entry in self.items], "_"), field)

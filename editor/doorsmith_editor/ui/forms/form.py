@@ -1,4 +1,4 @@
-"""A form whose rows come from a model's fields."""
+"""The inspector's form: rows that each read and write one value."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ _WIDE = ("goal", "sprite.rect")
 
 @dataclass
 class Binding:
-    """How a row reads and writes its value. Each is asked afresh, since every edit replaces the model."""
+    """How a row reads and writes its value. These are functions, since every edit replaces the model."""
 
     read: Callable[[], Any]
     write: Callable[[Any], object]
@@ -39,6 +39,8 @@ class Binding:
 
 
 class _LinkButton(FieldEditor):
+    """Shows a summary on a button, which opens the Logic tab."""
+
     def __init__(self) -> None:
         super().__init__()
         self.button = QPushButton(theme.icon("pencil-outline", theme.ACCENT), "")
@@ -51,10 +53,12 @@ class _LinkButton(FieldEditor):
 
 
 class Form(QWidget):
+    """A grid of captions and editors. An overridden value is bold, and has buttons to revert or apply it."""
+
     prompt_added = Signal()
-    """A field was added at the end."""
+    """`ask` added a field at the end."""
     logic_requested = Signal(str)
-    """Asks for a section of the wide editor of what is shown."""
+    """Asks for a section of the Logic tab."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -124,7 +128,7 @@ class Form(QWidget):
         self._rows.append((binding, editor, text, buttons))
 
     def add_link(self, section: str, caption: str, binding: Binding) -> None:
-        """A row that sums up a part which is too large for this form, and opens it in the middle of the window."""
+        """Add a row that summarises a part too large for this form, and opens it in the Logic tab."""
         link = _LinkButton()
         link.button.clicked.connect(partial(self._open, section))
         self.add_row(f"edit {section}", caption, link, binding, "Click to edit them in the middle of the window.")
@@ -133,7 +137,7 @@ class Form(QWidget):
         self.logic_requested.emit(section)
 
     def ask(self, prompt: str, edit: Callable[[str], object]) -> None:
-        """Ask for a name in a field at the form's end, and make an edit with it."""
+        """Prompt for a name in a field at the end of the form, and call `edit` with it."""
         line = named(QLineEdit(placeholderText=prompt), "name wanted")
         line.returnPressed.connect(lambda: self.attempt(edit, line.text().strip()))
         line.editingFinished.connect(line.deleteLater)

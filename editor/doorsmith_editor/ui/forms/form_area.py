@@ -1,4 +1,4 @@
-"""A scrolling place for one form at a time."""
+"""A scroll area for a form."""
 
 from collections.abc import Callable
 
@@ -11,19 +11,21 @@ from doorsmith_editor.ui.widgets.basic import column, discard
 
 
 class FormArea(QScrollArea):
+    """Holds one form at a time."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.form: Form | None = None
         self._session = session
-        # Forms are made inside this, and stay there: giving one a new parent restyles its every widget, slowly.
+        # Forms are created inside this widget, since reparenting one restyles all its widgets, which is slow.
         self._inside = QWidget()
         self._column = column()
         self._inside.setLayout(self._column)
         self.setWidget(self._inside)
 
     def rebuild(self, fill: Callable[[Form], None]) -> Form:
-        """It stays scrolled as it was."""
+        """Replace the form with a new one that `fill` populates, and keep the scroll position."""
         position = self.verticalScrollBar().value()
         if old := self.form:
             if old.isAncestorOf(QApplication.focusWidget() or self):

@@ -1,4 +1,4 @@
-"""The editor for a field of any type, and for a whole model."""
+"""Builds the editor for a field of any type, and for a whole model, from type annotations."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -52,7 +52,10 @@ _NAME_DEFINING_LISTS: dict[tuple[type, str], tuple[str, str]] = {
 
 
 def field_editor(scope: FieldScope, kind: type[BaseModel], field: str, always_set: bool = False) -> FieldEditor:
-    """`always_set` is for a form that shows a worked-out number in place of one that was left out."""
+    """The editor for one field of a model.
+
+    With `always_set` an optional field has no check box, for a form that shows a computed value in place of None.
+    """
     info = kind.model_fields[field]
     empty_text = wording.empty_text(kind, field)
     field_type = FieldType.of(info.annotation, *info.metadata)
@@ -75,7 +78,7 @@ def field_editor(scope: FieldScope, kind: type[BaseModel], field: str, always_se
 
 
 def with_value(model: Model, field: str, value: object) -> Any:
-    """`model` with a field set. One that is back at its default is unset, so that its file leaves it out."""
+    """A copy of `model` with a field set. A default value unsets it, so that the file leaves it out."""
     changed = model.changed(**{field: value})
     info = type(model).model_fields[field]
     if info.is_required():
@@ -87,7 +90,7 @@ def with_value(model: Model, field: str, value: object) -> Any:
 
 
 class ModelEditor(FieldEditor):
-    """A row for each field of a model, or for those in `fields`."""
+    """Edits a model, with a row for each field, or for each of `fields`."""
 
     def __init__(self, scope: FieldScope, kind: type[Model], fields: Sequence[str] | None = None) -> None:
         super().__init__()
@@ -168,11 +171,15 @@ def _with_state_identity(brain: Brain, old: str, new: str) -> Brain:
 
 
 class NamedModel(NamedTuple):
+    """One entry of a dict of models."""
+
     name: str
     model: Model
 
 
 class _NamedModelEditor(FieldEditor):
+    """A `ModelEditor` with a row for the entry's name."""
+
     def __init__(self, scope: FieldScope, kind: type[Model]) -> None:
         super().__init__()
         self._form = ModelEditor(scope, kind)
@@ -192,7 +199,7 @@ class _NamedModelEditor(FieldEditor):
 
 
 class NamedModelsEditor(CardsEditor):
-    """A dict of models, by name."""
+    """Edits a dict of models as cards. Renaming or deleting an entry accounts for its uses."""
 
     def __init__(self, scope: FieldScope, kind: type[Model], noun: str) -> None:
         def headline(entry: NamedModel) -> tuple[QIcon, str]:
@@ -245,7 +252,7 @@ class NamedModelsEditor(CardsEditor):
 
 
 class _UidCardsEditor(CardsEditor):
-    """Rules, steps or pages. The cards hold them with their identities written down, so that any edit keeps those."""
+    """Edits rules, steps or pages. Their uids are made explicit, so that any edit preserves them."""
 
     def show_value(self, value: Any) -> None:
         super().show_value(with_uids(value or ()))

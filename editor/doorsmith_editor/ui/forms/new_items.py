@@ -1,4 +1,4 @@
-"""New members of a list: the menu of actions, and the values that each starts with."""
+"""Adding to a list: the menu of actions, and the initial values of a new item."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -85,7 +85,7 @@ def fill_menu(scope: FieldScope, kinds: Mapping[str, type[Model]], menu: QMenu, 
 
 
 def new_model(scope: FieldScope, kind: type[Model]) -> Model:
-    """One whose required fields hold something that makes sense here."""
+    """A new model, whose required fields have values that are valid in this scope."""
     values: dict[str, Any] = {}
     for name, info in kind.model_fields.items():
         if info.is_required():
@@ -104,13 +104,14 @@ def new_model(scope: FieldScope, kind: type[Model]) -> Model:
 
 
 def copy_of(scope: FieldScope, model: Model) -> Model:
-    """A duplicate, without the name and the identity that must be unique."""
+    """A duplicate, without the name and the uid that must be unique."""
     if isinstance(model, State):
         return model.changed(name=_free_state_name(scope, model.name[:190])).without("uid")
     return model.without("label", "uid")
 
 
 def initial_value(scope: FieldScope, field_type: FieldType, field: str = "") -> object:
+    """A valid first value for a required field."""
     if names := field_type.names:
         if names.kind in ("text", "expression"):
             return ""

@@ -1,4 +1,4 @@
-"""A page with a list of sections, each one a scrolling form."""
+"""The base of the Game and Logic tabs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ _MAX_WIDTH = 820
 
 @dataclass(frozen=True)
 class Section:
+    """One entry of a `SectionsPage`: how to build its editor, and to read and write its value."""
+
     key: str
     title: str
     icon: str
@@ -35,7 +37,7 @@ class Section:
 
 
 def field_section(scope: FieldScope, source: Source[Any], field: str, title: str, icon: str, about: str) -> Section:
-    """For one field of a file's model."""
+    """The section that edits one field of a file's model."""
 
     def write(value: object) -> None:
         scope.session.document.set_model(source, with_value(source.model, field, value), f"Edit {field}")
@@ -46,6 +48,8 @@ def field_section(scope: FieldScope, source: Source[Any], field: str, title: str
 
 
 class SectionsPage(QWidget):
+    """A list of sections, and the form of the current one. Forms are built when first shown."""
+
     hint = "Click a card to open it. Ctrl+Space lists what an expression can use. Hover over a caption for help."
 
     def __init__(self, session: Session, sections: list[Section], horizontal: bool = False) -> None:
@@ -83,15 +87,15 @@ class SectionsPage(QWidget):
 
     @property
     def section(self) -> str:
-        """The key of the one that shows."""
+        """The key of the current section."""
         return self._sections[self.list.currentRow()].key
 
     def previews(self, key: str) -> list[QWidget]:
-        """What stands above a section's form."""
+        """The widgets to show above a section's form."""
         return []
 
     def show_section(self, key: str, member: str = "") -> None:
-        """`member` is the number or the name of a card to open."""
+        """Switch to a section. `member` is the index or the name of a card to open."""
         keys = [section.key for section in self._sections]
         if key not in keys:
             return
@@ -131,7 +135,7 @@ class SectionsPage(QWidget):
         editor = section.build()
         body = QWidget()
         scroll = QScrollArea(widgetResizable=True)
-        editor.setProperty("nested", False)  # the page is frame enough
+        editor.setProperty("nested", False)  # the page needs no second frame
         editor.setContentsMargins(0, 0, 0, 0)
         editor.edited.connect(self._write)
         heading = column(label(section.title, "heading"), label(section.description, "dim", wrap=True), spacing=3)

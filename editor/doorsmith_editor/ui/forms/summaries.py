@@ -1,4 +1,4 @@
-"""A model in one line, for the head of its card."""
+"""One-line summaries of models, for the headers of cards."""
 
 from collections.abc import Callable
 from typing import Any
@@ -52,7 +52,7 @@ _TEMPLATES = {
     "Latch": "{note}",
     "Variable": "{value}|  ·  {note}",
 }
-"""Bars split each into parts. A part is left out when a field in it is empty."""
+"""By class name. Bars split a template into parts, and a part is left out if a field in it is empty."""
 _FIELD_TEXTS: dict[str, Callable[[Any], object]] = {
     "Page.choices": lambda page: page.choices and counted(len(page.choices), "choice"),
     "Page.end": lambda page: "ends" if page.end else None,
@@ -79,7 +79,7 @@ def summary(scope: FieldScope, model: Model) -> str:
 
 
 def step_key(model: Model) -> str | None:
-    """The key that an action or a step is known by."""
+    """The key of an action or a timeline step, such as "give". None for any other model."""
     return key if STEPS.get(key := key_of(type(model))) is type(model) else None
 
 

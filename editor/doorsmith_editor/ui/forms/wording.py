@@ -1,4 +1,7 @@
-"""What forms call the fields of the models. A key is `Model.field`, or a bare field for every model."""
+"""Captions and other wording for fields.
+
+The tables hold only exceptions to the defaults. A key is `Model.field`, or a bare field for every model.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -106,16 +109,17 @@ _APPLIES: dict[str, Callable[[Any], object]] = {
 
 
 def caption(kind: type[BaseModel], field: str) -> str:
+    """A field's label in a form. By default, its name."""
     return _entry(_CAPTIONS, kind, field) or field.replace("_", " ").capitalize()
 
 
 def empty_text(kind: type[BaseModel], field: str) -> str:
-    """What it means for the field to have no value."""
+    """What a form shows for a field that has no value."""
     return _entry(_EMPTY_TEXTS, kind, field) or "None"
 
 
 def member_noun(field: str) -> str:
-    """One member of a list, as in "a rule"."""
+    """What one member of a list is called, as in "a rule"."""
     word = field.removesuffix("s").replace("_", " ")
     return _NOUNS.get(field) or f"{'an' if word[0] in 'aeiou' else 'a'} {word}"
 

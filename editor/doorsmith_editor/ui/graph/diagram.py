@@ -1,4 +1,4 @@
-"""The graph's shapes: which nodes, groups and wires there are, and where."""
+"""The geometry of the scene graph: its nodes, groups and wires, and hit tests on them."""
 
 import math
 from collections import defaultdict
@@ -22,7 +22,7 @@ _PADDING = 22
 _PORT_SPACING = 26
 _FEW_WIRES = 40
 _LONGEST_WIRE = 760
-"""A graph with more wires than a few folds away those that would run across other nodes."""
+"""With more than `_FEW_WIRES`, those longer than this are drawn as stubs, so as not to cross other nodes."""
 _SNAP = 10
 _WIRE_MARGIN = 110
 _MAX_FAINT = 80
@@ -30,6 +30,8 @@ _MAX_FAINT = 80
 
 @dataclass(eq=False)
 class NodeGroup:
+    """A named group of scenes, drawn as a frame around them, or as one node when collapsed."""
+
     name: str
     colour: str
     scenes: list[SceneSource]
@@ -50,6 +52,8 @@ class NodeGroup:
 
 
 class Diagram:
+    """A laid-out snapshot of the graph. Make a new one after each edit."""
+
     def __init__(
         self, project_index: ProjectIndex, earlier: Mapping[SceneSource, NodePosition], collapsed: Collection[str] = ()
     ) -> None:
@@ -61,7 +65,7 @@ class Diagram:
         }
         """The scenes that the game's own rules lead to."""
         self.boxes = {scene: QRectF(*node, *NODE_SIZE) for scene, node in self.nodes.items()}
-        """A scene in a collapsed group has the group's."""
+        """A scene in a collapsed group has the group's box."""
         self.groups = self._groups(group_colours(project_index.project), collapsed)
         self.hidden = {scene: group for group in self.groups.values() if group.collapsed for scene in group.scenes}
         self.boxes |= {scene: group.box for scene, group in self.hidden.items()}
@@ -86,7 +90,7 @@ class Diagram:
         self.faint_index = SpatialIndex(
             faint, [_spanning(wire.tail, wire.head or wire.tail) for wire in faint], _WIRE_MARGIN
         )
-        """The folded wires, for a view from far out, unless they are so many that they would hide the rest."""
+        """The stubbed wires, drawn faintly when zoomed out, unless there are enough to hide the rest."""
         self._ends = [(wire, end) for wire in self.wires for end in wire.ends]
         self.end_index = SpatialIndex(self._ends, [(end.x, end.y, end.x, end.y) for _, end in self._ends], 40)
         self._bounds = united([*self.boxes.values(), *(each.box for each in self.groups.values())])
@@ -102,14 +106,14 @@ class Diagram:
             )
             for index, path in enumerate(unreadable_paths)
         ]
-        """The scenes that cannot be read, in a row under the rest, each with its first fault."""
+        """The scenes that cannot be read, in a row under the rest, each with its first error."""
         self._bounds = united([self._bounds, *(box for box, _ in self.unreadable)])
 
     def box(self, scene: SceneSource) -> QRectF:
         return QRectF(self.boxes[scene])
 
     def handle(self, scene: SceneSource) -> QPointF:
-        """What new doors are drawn from."""
+        """The point on a node from which new doors are dragged."""
         return self.boxes[scene].topRight() + QPointF(-TITLE_HEIGHT / 2 - 2, TITLE_HEIGHT / 2 + 1)
 
     def bounds(self) -> QRectF:
@@ -122,7 +126,7 @@ class Diagram:
         return next((each for each in self.node_index.within(QRectF(point, point))[::-1] if each not in ignoring), None)
 
     def group_at(self, point: QPointF) -> NodeGroup | None:
-        """By its header, or any part of one that is collapsed."""
+        """The group whose header is at a point. All of a collapsed group counts as its header."""
         groups = reversed(self.groups.values())
         return next((each for each in groups if (each.box if each.collapsed else each.header).contains(point)), None)
 
@@ -156,7 +160,7 @@ class Diagram:
         return groups
 
     def _bundled(self, wires: list[Wire]) -> list[Wire]:
-        """A collapsed group hides the wires inside it, and has one of each kind to each thing outside."""
+        """Drop the wires inside a collapsed group, and merge those that leave it for the same node."""
         kept: dict[object, Wire] = {}
         for wire in wires:
             owners = [self.hidden.get(end.scene, end.scene) for end in wire.ends]
@@ -169,7 +173,7 @@ class Diagram:
         return list(kept.values())
 
     def _set_ends(self) -> None:
-        """Each end goes on the side that faces the other, in an order along it that keeps wires from crossing."""
+        """Put each wire end on the side that faces the other end, ordered so that wires do not cross."""
         sides: dict[tuple[object, Facing], list[tuple[float, int, WireEnd]]] = defaultdict(list)
         for number, wire in enumerate(self.wires):
             for end in wire.ends:
@@ -192,7 +196,7 @@ class Diagram:
 
 
 def facing_side(dx: float, dy: float) -> Facing:
-    """The side of a node that faces one this far away: the one with the wider gap."""
+    """The side of a node that faces another at this offset: the side with the wider gap."""
     if dx and (not dy or abs(dx) - NODE_SIZE[0] >= abs(dy) - NODE_SIZE[1]):
         return "east" if dx > 0 else "west"
     return "south" if dy > 0 else "north"
@@ -203,8 +207,10 @@ def _spanning(a: WireEnd, b: WireEnd) -> tuple[float, float, float, float]:
 
 
 def snapped(point: QPointF) -> NodePosition:
+    """A point rounded to the graph's grid."""
     return round(point.x() / _SNAP) * _SNAP, round(point.y() / _SNAP) * _SNAP
 
 
 def node_around(point: QPointF) -> NodePosition:
+    """The position of a node that is centred on a point."""
     return snapped(point - QPointF(*NODE_SIZE) / 2)

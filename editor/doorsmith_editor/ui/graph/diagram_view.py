@@ -1,4 +1,4 @@
-"""The lower half of the graph view: the diagram, its drawing and its minimap."""
+"""The display half of the graph view: the diagram, its drawing and its minimap."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -71,7 +71,7 @@ class DiagramView(SceneOverview):
         return min(max(largest, self.zoom_levels[0]), 1.25)
 
     def add_scene(self, near: QPointF | None = None, then: Callable[[SceneSource], None] | None = None) -> None:
-        """Ask for a name where the new node will stand. `then` is part of the same undo step."""
+        """Ask for a name, and add a scene. `then` is called with it, in the same undo step."""
         node = node_around(self.visible().center() if near is None else near)
         node = free_position(self.diagram.nodes.values(), node) if near is None else node
         name = unique_name("New scene", (scene.model.title for scene in self.diagram.nodes))
@@ -90,7 +90,7 @@ class DiagramView(SceneOverview):
         self.update()
 
     def arrange(self, unpinning: list[SceneSource] | None = None) -> None:
-        """Lay out afresh all that was not placed by hand. The scenes in `unpinning` lose their places first."""
+        """Lay out all unpinned nodes again. The scenes in `unpinning` are unpinned first."""
         set_note(self.session.document, "node", dict.fromkeys(unpinning or ()), "Lay out automatically")
         self._auto_positions.clear()
         self.rebuild()
@@ -106,7 +106,7 @@ class DiagramView(SceneOverview):
             self.centre_on(middle)
 
     def rebuild(self) -> None:
-        """The diagram is made when next needed, so that edits in other tabs do not pay for it."""
+        """Drop the diagram. It is rebuilt when next needed, so edits in other tabs do not pay for it."""
         self._diagram = None
         self._item_pictures.clear()
         self.cancel_gesture()
@@ -145,7 +145,7 @@ class DiagramView(SceneOverview):
         return self._diagram
 
     def _place_minimap(self) -> None:
-        """It shows while part of the graph is out of view."""
+        """Show the minimap only while part of the graph is out of view."""
         if self.isVisible():
             self.minimap.setVisible(not self.visible().contains(self.content().adjusted(50, 50, -50, -50)))
             self.minimap.update()

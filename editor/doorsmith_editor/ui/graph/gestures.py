@@ -1,4 +1,4 @@
-"""The graph's drags: moving nodes, drawing new doors, and rewiring."""
+"""Drag gestures in the graph: moving nodes, connecting scenes and rewiring doors."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,7 +24,7 @@ from doorsmith_editor.ui.style import theme
 
 
 class ConnectGesture(Gesture):
-    """A line drawn out from a scene. It ends on another, or on empty space, which makes a new one."""
+    """Drags a pair of doors from a scene to another, or to empty space to create a new scene."""
 
     verb = "Join to"
 
@@ -74,7 +74,7 @@ class ConnectGesture(Gesture):
 
 
 class RewireGesture(ConnectGesture):
-    """One end of a wire, taken to another scene."""
+    """Drags one end of a wire to another scene."""
 
     def __init__(self, view: DiagramView, wire: Wire, end: WireEnd, start: QPointF) -> None:
         fixed_end = wire.other(end) or end
@@ -114,7 +114,7 @@ class RewireGesture(ConnectGesture):
 
 
 class MoveNodesGesture(Gesture):
-    """The selected nodes. One node alone that is over another draws a pair of doors instead."""
+    """Moves the selected nodes. Dropping a single node on another connects the two instead."""
 
     def __init__(
         self, view: DiagramView, grabbed: list[SceneSource], start: QPointF, click: Callable[[], None]

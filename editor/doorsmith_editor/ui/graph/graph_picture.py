@@ -21,7 +21,7 @@ _LONGEST_SIDE = 8192
 
 
 def graph_picture(project: ProjectSource, diagram: Diagram | None = None) -> QImage:
-    """`diagram` is the graph as a view has laid it out."""
+    """Render the graph. `diagram` is a view's layout of it; by default a new layout is made."""
     diagram = diagram or Diagram(ProjectIndex(project), {})
     art_cache = ArtCache(project)
     bounds = diagram.bounds()
@@ -36,7 +36,7 @@ def graph_picture(project: ProjectSource, diagram: Diagram | None = None) -> QIm
     with QPainter(image) as painter:
         painter.scale(scale, scale)
         painter.translate(-bounds.topLeft())
-        # A picture cannot be pointed at, so the wires that the view folds away are drawn faintly.
+        # A picture has no hover, so stubbed wires are drawn in full, faintly.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(0.3)
         for wire in (each for each in diagram.wires if each.stubbed):

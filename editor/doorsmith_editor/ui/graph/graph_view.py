@@ -1,4 +1,4 @@
-"""The graph in the window."""
+"""The Graph tab."""
 
 from functools import partial
 
@@ -21,6 +21,8 @@ from doorsmith_editor.ui.widgets.basic import tooltip
 
 
 class GraphView(DiagramView):
+    """The scene graph as the user works with it: adds hover, gestures, groups and search to the diagram."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._hovered = HoverTarget()
@@ -93,7 +95,7 @@ class GraphView(DiagramView):
         self.update()
 
     def _go_to(self, wire: Wire, point: QPointF) -> None:
-        """To the door at the nearer end, or to the rule that travels."""
+        """Open the door at the nearer end of a wire, or the rule that holds its travel action."""
         ends = sorted(wire.ends, key=lambda end: QLineF(point, end.point).length())
         origin, _, link = next(end.edge for end in ends if end.edge)
         if link.is_door:

@@ -15,6 +15,8 @@ from doorsmith_editor.ui.style import theme
 
 
 class GroupCommands:
+    """The commands for groups of nodes."""
+
     def __init__(self, view: DiagramView) -> None:
         self._view = view
         self._session = view.session
@@ -23,7 +25,7 @@ class GroupCommands:
         return set(filter(None, map(group_of, self._view.selected_scenes())))
 
     def group_selection(self) -> None:
-        """Ask for a name. That of a group that exists adds the scenes to it."""
+        """Ask for a name, and group the selected scenes. An existing name adds them to that group."""
         view = self._view
         scenes = self._view.selected_scenes()
         name = next(iter(sorted(self.of_selection())), None) if not all(map(group_of, scenes)) else None

@@ -1,4 +1,4 @@
-"""What the mouse is over in the graph, and how that and the selection are shown."""
+"""Hit testing under the mouse, and drawing the hover and the selection."""
 
 from typing import NamedTuple
 
@@ -15,10 +15,12 @@ from doorsmith_editor.ui.style import theme
 
 _MAX_PROBLEMS = 5
 _MAX_SCENES_WITH_FULL_WIRES = 3
-"""With more scenes selected than this, their folded wires would be a tangle."""
+"""With more scenes selected than this, their wires stay as stubs, to avoid clutter."""
 
 
 class HoverTarget(NamedTuple):
+    """What the mouse is over: a node, its handle, a group, a wire or a wire's end."""
+
     scene: SceneSource | None = None
     on_handle: bool = False
     group: NodeGroup | None = None
@@ -65,9 +67,10 @@ def draw_highlights(
     selected: list[SceneSource],
     seen: QRectF,
 ) -> None:
+    """Outline the selected and hovered nodes, and draw their stubbed wires in full."""
     zoom = painter.worldTransform().m11()
     painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # cheap enough for a thousand
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # fast enough for a thousand nodes
     painter.setPen(QPen(QColor(theme.ACCENT), 2 / zoom))
     painter.setBrush(theme.translucent(theme.ACCENT, 0))
     boxes = [box for scene in selected if seen.intersects(box := diagram.boxes[scene])]

@@ -1,10 +1,12 @@
-"""What other parts of the editor show on the graph's nodes."""
+"""How other parts of the editor annotate the graph's nodes."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class NodeMark:
+    """Decoration for one node. See `DiagramView.set_marks`."""
+
     tint: str | None = None
     """A colour that shades the node."""
     badge: str | None = None
@@ -12,6 +14,6 @@ class NodeMark:
     tip: str = ""
     """Added to its tooltip."""
     alarm: bool = False
-    """Rings it, and colours its badge, as an error."""
+    """Outlines the node and colours its badge as an error."""
     lit: bool = False
     """Makes it glow."""

@@ -1,4 +1,4 @@
-"""The whole graph in a corner of its view."""
+"""The graph's minimap."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ from doorsmith_editor.ui.widgets.basic import named
 
 
 class Minimap(QWidget):
-    """A click or a drag in it takes the view there."""
+    """Shows the whole graph in a corner of the view. A click or a drag pans the view there."""
 
     def __init__(self, overview: SceneOverview, diagram: Callable[[], Diagram], annotations: NodeAnnotations) -> None:
         super().__init__(overview)

@@ -1,4 +1,4 @@
-"""Typing a scene's name in place."""
+"""Editing the name of a scene or a group in place."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 
 class InlineNameEdit(QLineEdit):
-    """Enter or a click elsewhere accepts the name, and Escape drops it."""
+    """A line edit over the graph. Enter or a click elsewhere accepts it, and Escape cancels."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, maxLength=200)

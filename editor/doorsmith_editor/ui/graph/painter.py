@@ -1,4 +1,4 @@
-"""Drawing the graph, for the window and for a picture alike. The further out the zoom, the less is drawn."""
+"""Draws the graph, for the view and for saved pictures."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -17,14 +17,14 @@ from doorsmith_editor.ui.rendering.text import IconCache, draw_badge, draw_text,
 from doorsmith_editor.ui.style import theme
 
 _MIN_ZOOM_FOR_NAMES = 0.16
-"""Further out than this, nodes are plain blocks."""
+"""Below this zoom, nodes are plain blocks."""
 _SMALLEST_TEXT = 10
-"""In the screen's pixels. Names grow in their nodes as the view zooms out, to keep to this."""
+"""In screen pixels. Names are enlarged as the view zooms out, so that they are never smaller."""
 
 
 @dataclass
 class NodeAnnotations:
-    """What is known of the scenes, beside their files."""
+    """What is drawn on nodes besides the scenes themselves: problems, marks and search matches."""
 
     problems: Mapping[str, list[Problem]] = field(default_factory=dict)
     """By file."""
@@ -40,6 +40,8 @@ class NodeAnnotations:
 
 
 class GraphPainter:
+    """Draws nodes, groups and wires, with less detail the further the view is zoomed out."""
+
     def __init__(
         self, thumbnail: Callable[[SceneSource, float], QImage | None], item_picture: Callable[[str], QImage | None]
     ) -> None:
@@ -49,7 +51,7 @@ class GraphPainter:
         self.wires = WirePainter(self.icons, item_picture)
 
     def paint(self, painter: QPainter, diagram: Diagram, part: QRectF, dragged: Collection[SceneSource] = ()) -> None:
-        """All but the `dragged` scenes and their wires."""
+        """Draw a region of the graph, leaving out the `dragged` scenes and their wires."""
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         zoom = painter.worldTransform().m11()
         dragged_wires = set(diagram.wires_at(dragged))
@@ -104,7 +106,7 @@ class GraphPainter:
             title = QRectF(box.x() + 10, box.y(), box.width() - 16, max(TITLE_HEIGHT, pixels * 1.4))
             self._draw_thumbnail(painter, diagram, scene, box.adjusted(5, title.height(), -5, -5))
             if zoom >= 0.6:
-                title.setRight(title.right() - 24)  # the handle's place
+                title.setRight(title.right() - 24)  # room for the handle
                 if manual_position(scene):
                     self.icons.draw(painter, QRectF(title.right() + 4, box.y() + 9, 15, 15), "pin", theme.FAINT)
             colour = theme.ACCENT if scene is diagram.startup and zoom < 0.6 else theme.TEXT
@@ -118,7 +120,7 @@ class GraphPainter:
         painter.setPen(QPen(QColor(group.colour), 1.5 if zoom >= DETAILED_ZOOM else 0))
         painter.setBrush(QColor(theme.RAISED) if group.collapsed else theme.translucent(group.colour, 24))
         if group.collapsed:
-            painter.drawRoundedRect(box.adjusted(8, 8, -8, 7), 8, 8)  # a stack of cards
+            painter.drawRoundedRect(box.adjusted(8, 8, -8, 7), 8, 8)  # a second card behind suggests a stack
         painter.drawRoundedRect(box, 8, 8)
         painter.setBrush(QColor(group.colour))
         painter.drawRoundedRect(group.header, 8, 8)

@@ -1,4 +1,4 @@
-"""The graph's search: dimming what does not match, and stepping through what does."""
+"""Searching the graph."""
 
 from PySide6.QtCore import QObject
 
@@ -10,6 +10,8 @@ _READABLE_ZOOM = 0.5
 
 
 class GraphSearch(QObject):
+    """Dims the scenes that do not match the search box, and steps through those that do."""
+
     def __init__(self, view: DiagramView) -> None:
         super().__init__(view)
         self._view = view

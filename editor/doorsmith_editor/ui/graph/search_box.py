@@ -1,4 +1,4 @@
-"""Finding scenes in the graph."""
+"""The graph's search box, and how it matches scenes."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -11,7 +11,7 @@ from doorsmith_editor.ui.widgets.basic import label, named, row
 
 
 def matching(diagram: Diagram, text: str) -> list[SceneSource]:
-    """The scenes with every word in their name, id or group, or in an item that their doors need. Names come first."""
+    """The scenes with every word in their name, id, group or doors' keys. Matches by name come first."""
     words = text.casefold().split()
     search_text = {scene: f"{scene.model.title} {scene.model.id} {group_of(scene) or ''}" for scene in diagram.nodes}
     for edge in diagram.edges:
@@ -21,6 +21,8 @@ def matching(diagram: Diagram, text: str) -> list[SceneSource]:
 
 
 class SearchBox(QLineEdit):
+    """A line edit over the graph, with a count of the matches."""
+
     stepped = Signal(int)
     """Asks for the next match, or with -1 the one before."""
 

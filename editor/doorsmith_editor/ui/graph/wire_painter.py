@@ -13,12 +13,13 @@ from doorsmith_editor.ui.rendering.text import IconCache, draw_tag
 from doorsmith_editor.ui.style import theme
 
 DETAILED_ZOOM = 0.3
-"""Further out than this, wires are plain lines and have no ports."""
+"""Below this zoom, wires are plain lines and have no ports."""
 PORT_RADIUS = 5.5
 _LOCK_RADIUS = 12
 
 
 def colour_of(wire: Wire) -> str:
+    """A wire's colour, which shows whether it is broken, locked, a travel action or an edge door."""
     links = [end.edge.link for end in wire.ends if end.edge]
     if wire.head is None:
         return theme.ERROR
@@ -28,6 +29,8 @@ def colour_of(wire: Wire) -> str:
 
 
 class WirePainter:
+    """Draws the parts of a wire."""
+
     def __init__(self, icons: IconCache, item_picture: Callable[[str], QImage | None]) -> None:
         self._icons = icons
         self._item_picture = item_picture
@@ -42,11 +45,11 @@ class WirePainter:
             painter.drawLines(batch)
 
     def draw_line(self, painter: QPainter, wire: Wire, colour: str | None = None) -> None:
-        """A pair of doors is a thick line, one way is a thin one, and a travel action is dashed."""
+        """Draw a pair of doors thick, a one-way door thin, and a travel action dashed."""
         if wire.head:
             width = max(4 if wire.two_way else 1.8, 1 / painter.worldTransform().m11())
             style = Qt.PenStyle.SolidLine if wire.edge.link.is_door else Qt.PenStyle.DashLine
-            # It stops at the arrow's neck, or it would blunt the point.
+            # Stop at the base of the arrowhead, or the line would blunt its point.
             arrow_base = wire.head.point_outside(0 if wire.two_way else 10)
             path = curve(wire.tail, replace(wire.head, x=arrow_base.x(), y=arrow_base.y()))
             painter.strokePath(path, QPen(QColor(colour or colour_of(wire)), width, style, Qt.PenCapStyle.FlatCap))
@@ -74,7 +77,7 @@ class WirePainter:
             )
 
     def draw_badges(self, painter: QPainter, wire: Wire, end: WireEnd) -> None:
-        """A lock sits on the wire beside the door that it shuts."""
+        """Draw the lock next to a locked door, and the count on a bundle of wires."""
         link = end.edge.link if end.edge else None
         if wire.bundled and wire.head and end is wire.tail and not wire.stubbed:
             draw_tag(painter, curve(wire.tail, wire.head).pointAtPercent(0.5), f"×{len(wire.bundled) + 1}")

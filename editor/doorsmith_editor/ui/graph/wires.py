@@ -1,4 +1,4 @@
-"""The lines of the graph: which links each stands for, and how it runs."""
+"""The graph's wires: which links each stands for, and its curve."""
 
 import math
 from collections import defaultdict, deque
@@ -15,7 +15,7 @@ from doorsmith_editor.analysis.index.file_index import Link
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 
 STUB_LENGTH = 22
-"""How much of each end is drawn of a wire that is folded away."""
+"""How much is drawn at each end of a stubbed wire."""
 
 
 class GraphEdge(NamedTuple):
@@ -43,21 +43,22 @@ class WireEnd:
         return QPointF(self.x, self.y)
 
     def point_outside(self, by: float) -> QPointF:
+        """The point that is `by` away from the node, straight out from this end."""
         dx, dy = DIRECTIONS[self.side]
         return QPointF(self.x + dx * by, self.y + dy * by)
 
 
 @dataclass(eq=False, slots=True)
 class Wire:
-    """A link, or a pair of doors that lead to each other's scenes."""
+    """One line in the graph: a link, or a pair of doors that lead to each other's scenes."""
 
     edge: GraphEdge
     tail: WireEnd
     head: WireEnd | None
     stubbed: bool = False
-    """Whether only its ends are drawn, until it or one of its scenes is pointed at."""
+    """Whether only its ends are drawn, until it or one of its scenes is hovered."""
     bundled: list["Wire"] = field(default_factory=list)
-    """Those that it stands for too, at a collapsed group."""
+    """The other wires that were merged into this one at a collapsed group."""
 
     @property
     def ends(self) -> tuple[WireEnd, ...]:
@@ -84,9 +85,10 @@ class Wire:
 
 
 def edges_of(project_index: ProjectIndex) -> Iterator[GraphEdge]:
+    """Every distinct link that leaves a scene."""
     seen = set()
     for link in project_index.links():
-        # One thing's travel actions to one spot are one line.
+        # Travel actions with the same source and destination share one line.
         key = link.origin, link.entity, link.to, link.at, link.spot.file, link.spot.subject
         if (origin := project_index.by_id.get(link.origin or "")) and key not in seen:
             seen.add(key)
@@ -94,7 +96,7 @@ def edges_of(project_index: ProjectIndex) -> Iterator[GraphEdge]:
 
 
 def wires_of(edges: list[GraphEdge]) -> list[Wire]:
-    """Doors that come out at each other are paired first, and then any that run opposite ways."""
+    """Pair edges into wires: first doors that arrive at each other, then any that run in opposite directions."""
     between: dict[frozenset[SceneSource | None], list[GraphEdge]] = defaultdict(list)
     for edge in edges:
         between[frozenset(edge[:2])].append(edge)
@@ -123,6 +125,7 @@ def wires_of(edges: list[GraphEdge]) -> list[Wire]:
 
 
 def curve(tail: WireEnd, head: WireEnd) -> QPainterPath:
+    """The Bézier curve between two ends."""
     reach = min(max(math.hypot(head.x - tail.x, head.y - tail.y) * 0.4, 40 if tail.side == head.side else 16), 90)
     path = QPainterPath(tail.point)
     path.cubicTo(tail.point_outside(reach), head.point_outside(reach), head.point)
@@ -130,7 +133,7 @@ def curve(tail: WireEnd, head: WireEnd) -> QPainterPath:
 
 
 def distance(point: QPointF, wire: Wire) -> float:
-    """To the part of it that is always drawn."""
+    """The distance from a point to the part of a wire that is always drawn."""
     if wire.head is None or wire.stubbed:
         return min(_to_line(point, end.point, end.point_outside(STUB_LENGTH)) for end in wire.ends)
     path = curve(wire.tail, wire.head)

@@ -1,4 +1,4 @@
-"""Taking a map that is dropped anywhere on the window."""
+"""Accepting map files that are dropped anywhere on the window."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,7 @@ from doorsmith_editor.exchange.importers.formats import SUFFIXES
 
 
 class MapDrops(QObject):
-    """It watches the native window, which hears of a drop before any panel that takes other files does."""
+    """Filters the native window's events, so that it sees a drop before any panel that accepts files."""
 
     def __init__(self, window: QWidget, on_drop: Callable[[Path], object]) -> None:
         super().__init__(window)
@@ -30,7 +30,7 @@ class MapDrops(QObject):
             return False
         event.acceptProposedAction()
         if event.type() == QEvent.Type.Drop:
-            # Later, so that the program that the files came from is not held up by a dialog.
+            # Deferred, so that a dialog does not block the program that the files were dragged from.
             QTimer.singleShot(0, self, partial(self._handle_files, files))
         return True
 

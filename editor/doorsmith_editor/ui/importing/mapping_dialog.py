@@ -1,4 +1,4 @@
-"""The step of an import in which object types are given their parts in the game."""
+"""The import dialog."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -20,7 +20,10 @@ _MAX_LIST_WIDTH = 1000
 
 
 class MappingDialog(QDialog):
-    """`earlier` are the imports that the file could update, and `match` the one that was of this file."""
+    """Asks which role each imported object type has, such as door or pickup.
+
+    `earlier` are the past imports that the file could update, and `match` is the one that came from this file.
+    """
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""What an import left out, approximated or could not merge."""
+"""The Import report tab."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,6 +11,8 @@ _INDENT = 16
 
 
 class ReportPage(QWidget):
+    """Lists what an import left out, approximated or could not merge."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Import report")

@@ -1,4 +1,4 @@
-"""Showing what an import made."""
+"""Showing the result of an import."""
 
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 
 def show_import_result(workspace: Workspace, plan: "ImportPlan") -> str:
-    """Open the report in a tab, behind the graph unless scenes went or there are conflicts. Gives a notice."""
+    """Open the report tab, and return the text for a notice.
+
+    The graph is shown in front of it, unless scenes were removed or there are conflicts.
+    """
     notes = plan.imported.notes
     conflicts = plan.update.conflicts
     page = workspace.tabs.show_single(ReportPage, ReportPage, "import")

@@ -1,4 +1,4 @@
-"""An import from the window, step by step. Each may raise `InputError` or `Cancelled`, with nothing changed."""
+"""Runs an import from the window. Each step may raise `InputError` or `Cancelled`, with nothing changed."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 class ImportSteps:
-    """Making one reads the file, and asks what its types become."""
+    """The constructor reads the file and shows the import dialog. Then call `into` or `as_project`."""
 
     def __init__(self, parent: QWidget, file: Path, project: ProjectSource | None) -> None:
         self._parent = parent

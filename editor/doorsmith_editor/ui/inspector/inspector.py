@@ -1,4 +1,4 @@
-"""The inspector panel."""
+"""The Inspector panel."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -17,8 +17,10 @@ from doorsmith_editor.ui.widgets.basic import column, label, row
 
 
 class Inspector(QWidget):
+    """Shows the page for the selection, and rebuilds its form when the page's structure changes."""
+
     logic_requested = Signal(str)
-    """Asks for a section of the wide editor of what is selected."""
+    """Asks for a section of the selection's Logic tab."""
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()

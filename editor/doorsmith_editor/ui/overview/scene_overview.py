@@ -1,4 +1,4 @@
-"""What the graph and the world view share: scenes laid on a plane, to select and to drag."""
+"""The base of the graph and the world view."""
 
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -16,25 +16,27 @@ _CLICK_TOLERANCE = 4
 
 
 class Gesture:
-    """A drag, from its press to its release. Points count in the view's content."""
+    """A drag, from its press to its release. Points are in the view's content coordinates."""
 
     def __init__(self, start: QPointF) -> None:
         self.start = self.now = start
 
     def move(self) -> None:
-        """`now` has changed."""
+        """Called when `now` has changed."""
 
     def paint(self, painter: QPainter) -> None:
-        """Show what letting go would do."""
+        """Preview what releasing the button would do."""
 
     def finish(self) -> None:
-        """The button was let go after a move."""
+        """Called on release, if the mouse moved."""
 
     def click(self) -> None:
-        """The button was let go with no move."""
+        """Called on release, if the mouse did not move."""
 
 
 class SceneOverview(Viewport):
+    """A view of scenes as boxes on a plane, which can be selected and dragged."""
+
     menu_requested = Signal(QPoint)
 
     def __init__(self, session: Session, scene_selection: SceneSelection, thumbnails: Thumbnails) -> None:
@@ -43,7 +45,7 @@ class SceneOverview(Viewport):
         self.scene_selection = scene_selection
         self.thumbnails = thumbnails
         self.dragged_scenes: set[SceneSource] = set()
-        """The scenes that a gesture is drawing, and the still picture leaves out."""
+        """The scenes that a gesture is drawing, and the cached picture leaves out."""
         self._gesture: Gesture | None = None
         self._dragging = False
         self._last_origin = QPointF()
@@ -54,7 +56,7 @@ class SceneOverview(Viewport):
         raise NotImplementedError
 
     def draw_region(self, painter: QPainter, part: QRectF) -> None:
-        """What stands still there. Both count in the content."""
+        """Draw the static content of a region. The painter and `part` are in content coordinates."""
         raise NotImplementedError
 
     def draw_static(self, painter: QPainter, view: View) -> None:
@@ -68,11 +70,11 @@ class SceneOverview(Viewport):
             painter.restore()
 
     def draw_dynamic(self, painter: QPainter) -> None:
-        """Over the still picture: what follows the mouse and the selection."""
+        """Draw what follows the mouse and the selection, over the cached picture."""
         raise NotImplementedError
 
     def gesture_at(self, point: QPointF, toggles: bool) -> Gesture | None:
-        """Select what is at a point, and give the drag that may begin there. None on empty space."""
+        """Select what is at a point, and return the drag that may begin there. None on empty space."""
         raise NotImplementedError
 
     def hover(self, point: QPointF) -> None:

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class SpatialIndex(Generic[T]):
-    """Finds the things whose bounds reach a rectangle."""
+    """Finds the items whose bounds intersect a rectangle, with one vectorised test."""
 
     def __init__(
         self, things: Sequence[T], bounds: Sequence[tuple[float, float, float, float]], margin: float = 0
@@ -25,6 +25,7 @@ class SpatialIndex(Generic[T]):
 
 
 def united(boxes: Iterable[QRectF]) -> QRectF:
+    """The bounding rectangle of some rectangles."""
     whole = QRectF()
     for box in boxes:
         whole |= box

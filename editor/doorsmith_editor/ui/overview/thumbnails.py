@@ -1,4 +1,4 @@
-"""Small pictures of scenes, drawn when first wanted and kept until the scene changes."""
+"""Thumbnails of scenes."""
 
 from PySide6.QtCore import QDeadlineTimer, QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage
@@ -16,6 +16,8 @@ _PAUSE_MS = 120
 
 
 class Thumbnails(QObject):
+    """Renders thumbnails on demand in time slices, and caches them up to a limit on memory."""
+
     changed = Signal(object)
     """Carries a scene whose picture is new, or has gone stale. None stands for all."""
 
@@ -23,7 +25,7 @@ class Thumbnails(QObject):
         super().__init__(session)
         self._session = session
         self._images: dict[SceneSource, QImage] = {}
-        """The one used last comes last."""
+        """In order of use, the most recent last."""
         self._current_sides: dict[SceneSource, int] = {}
         """The longest side of each picture that is up to date."""
         self._requested: dict[SceneSource, int] = {}
@@ -33,7 +35,10 @@ class Thumbnails(QObject):
         session.art_changed.connect(self._invalidate_all)
 
     def get(self, scene: SceneSource, side: float) -> QImage | None:
-        """The latest picture, which may be small, stale or missing until `changed`. `side` is its longest, as shown."""
+        """The latest thumbnail, which may be small, stale or missing until `changed` is emitted.
+
+        `side` is its longest side as it will be shown.
+        """
         needed = next((each for each in _SIDES if each >= side), _SIDES[-1])
         if self._current_sides.get(scene, 0) < needed:
             self._requested.pop(scene, None)
@@ -45,14 +50,14 @@ class Thumbnails(QObject):
         return image
 
     def pause(self) -> None:
-        """Draw none for a moment, so that a view that is moving stays smooth."""
+        """Render nothing for a moment, so that a moving view stays smooth."""
         self._timer.start(_PAUSE_MS)
 
     def _draw_requested(self) -> None:
-        if self._session.document.history.in_step:  # those that the graph asked for can wait for a stroke
+        if self._session.document.history.in_step:  # do not slow a stroke down
             self.pause()
             return
-        # A few for each turn of the event loop, and those asked for last first, since they are the ones in view.
+        # The most recent requests go first, since those scenes are in view.
         deadline = QDeadlineTimer(_SLICE_MS)
         while self._requested and not deadline.hasExpired():
             scene, side = self._requested.popitem()

@@ -1,4 +1,4 @@
-"""The palette of archetypes."""
+"""The Archetypes panel."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,10 @@ _CELL = QSize(84, 74)
 
 
 class ArchetypePalette(QListWidget):
-    """It follows a drag itself, and not through the system, so that the canvas can show the real thing in place."""
+    """A grid of archetypes.
+
+    It tracks drags itself, without the system's drag and drop, so that the canvas can preview the real sprite.
+    """
 
     dragged = Signal(str, QPoint, bool)
     """The archetype, where the mouse is on the screen, and whether it was let go."""
@@ -37,7 +40,7 @@ class ArchetypePalette(QListWidget):
         self._drag_start: tuple[str, QPoint] | None = None
         self._dragging = False
         self.intercept_drag: Callable[[str, QPoint, bool], bool] = lambda *_: False
-        """Is offered what `dragged` would say, and gives True if it takes the drag."""
+        """Is called with `dragged`'s arguments first. If it returns True, the signal is not emitted."""
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -81,6 +84,8 @@ class ArchetypePalette(QListWidget):
 
 
 class ArchetypesPanel(QWidget):
+    """The palette, with a field that searches it or names a new archetype."""
+
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
         self._session = session
@@ -123,7 +128,7 @@ class ArchetypesPanel(QWidget):
         items.verticalScrollBar().setValue(position)
 
     def _follow_selection(self) -> None:
-        """However an archetype came to be selected, it is the one that shows as chosen, and that the brush has."""
+        """Highlight an archetype that was selected elsewhere, and give it to the brush."""
         model = self._session.selection.source.model
         if isinstance(model, Archetype) and model.id != self._toolbox.state.archetype:
             self._toolbox.set(archetype=model.id)

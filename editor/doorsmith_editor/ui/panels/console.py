@@ -12,6 +12,8 @@ from doorsmith_editor.ui.style import theme
 
 
 class ConsolePanel(QPlainTextEdit):
+    """The log of notices, game events, script output and script errors."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(readOnly=True, maximumBlockCount=2000)
         self.setPlaceholderText("Notices, import reports, the game's events and what scripts print appear here.")
@@ -19,7 +21,7 @@ class ConsolePanel(QPlainTextEdit):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:  # a new theme, which has its own red
+        if event.type() == QEvent.Type.StyleChange:  # the theme changed, so recolour the errors
             red = QTextCharFormat()
             block = self.document().firstBlock()
             red.setForeground(QColor(theme.ERROR))

@@ -1,4 +1,4 @@
-"""The entities and places of the open scene, as a tree."""
+"""The Entities panel."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -17,6 +17,8 @@ from doorsmith_editor.ui.widgets.basic import column, empty_note, named, row
 
 
 class EntitiesPanel(QWidget):
+    """Lists the open scene's entities and places as a tree, in step with the canvas selection."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -67,7 +69,7 @@ class EntitiesPanel(QWidget):
         self._follow()
 
     def _roots(self) -> list[str]:
-        """The canvas selects a family as a whole."""
+        """The root entities of the selected rows. The canvas cannot select a child alone."""
         return list(dict.fromkeys(map(self._root, self.tree.selected_paths())))
 
     def _root(self, path: str) -> str:

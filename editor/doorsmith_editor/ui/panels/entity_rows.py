@@ -1,4 +1,4 @@
-"""The tree of a scene's entities, as a flat list of the rows that are showing. That keeps thousands quick."""
+"""The model and the delegate of the entity tree. It is a flat list of the visible rows, for speed."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -19,6 +19,8 @@ SWITCH_WIDTH = 28
 
 
 class EntityRow(NamedTuple):
+    """One visible row: an entity, a child or a place."""
+
     path: str
     entity: Placement | None = None
     """None for a place."""
@@ -28,7 +30,7 @@ class EntityRow(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Not the end of the path, since an id that was written by hand may hold a slash."""
+        """The entity's id. It is not taken from the path, since a hand-written id may contain a slash."""
         return self.entity.id if self.entity else self.path
 
     @property
@@ -39,7 +41,7 @@ class EntityRow(NamedTuple):
 def entity_rows(
     catalogue: ArchetypeCatalogue, entities: Sequence[Placement], opened: Collection[str], search: str
 ) -> Iterator[EntityRow]:
-    """A search looks at names and archetypes, and opens the way to each that it finds."""
+    """The visible rows. A search matches names and archetypes, and expands the parents of each match."""
 
     def rows(entity: Placement, path: str, depth: int, above: tuple[str | None, ...]) -> list[EntityRow]:
         inherits = entity.components.children is None
@@ -56,6 +58,8 @@ def entity_rows(
 
 
 class EntityRowsModel(QAbstractListModel):
+    """A list model over the rows, with each row's index by its path."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.rows: list[EntityRow] = []
@@ -75,6 +79,8 @@ class EntityRowsModel(QAbstractListModel):
 
 
 class EntityRowDelegate(QStyledItemDelegate):
+    """Draws a row's indent, arrow, icon, name and active switch."""
+
     def __init__(self, session: Session, model: EntityRowsModel) -> None:
         super().__init__(model)
         self._session = session

@@ -22,7 +22,7 @@ _EDGE = 5
 
 
 class EntityTree(QTableView):
-    """A table, since only that kind of view does no work for the rows that are out of sight."""
+    """A table view drawn as a tree, since only a table does no work for rows that are out of sight."""
 
     fold_clicked = Signal(object)
     switch_clicked = Signal(object)
@@ -116,7 +116,7 @@ class EntityTree(QTableView):
         return self.rows.rows[number] if (number := self.rowAt(point.y())) >= 0 else None
 
     def _parent_at(self, point: QPoint) -> str | None:
-        """The entity under the mouse. Between two rows, it is the parent of the one whose edge that is."""
+        """The new parent for a drop: the entity under the mouse, or near a row's edge, its parent."""
         if (hit_row := self._row_at(point)) is None or hit_row.entity is None:
             return None
         inside = point.y() - self.rowViewportPosition(self.rowAt(point.y()))

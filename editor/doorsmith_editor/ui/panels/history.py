@@ -11,7 +11,7 @@ from doorsmith_editor.ui.style import theme
 
 
 class HistoryPanel(QListWidget):
-    """A row for the project as it was opened, and one for each step since. A click goes there."""
+    """Lists the undo steps. A click undoes or redoes up to that step."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The rows of the Layers panel, each with switches for its layer's depth, sharing and lock."""
+"""The list in the Layers panel."""
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
@@ -18,6 +18,8 @@ _SIDE = 22
 
 
 class LayerList(KeyHandlingList):
+    """A list of layers, with switches on each row for depth, sharing and lock."""
+
     switched = Signal(int, str)
     """The row, and the field whose switch was clicked."""
 
@@ -56,6 +58,8 @@ class LayerList(KeyHandlingList):
 
 
 class _LayerDelegate(QStyledItemDelegate):
+    """Draws a row's switches."""
+
     def __init__(self, view: LayerList) -> None:
         super().__init__(view)
         self._view = view

@@ -1,4 +1,4 @@
-"""The tile layers of the open scene."""
+"""The Layers panel."""
 
 from functools import partial
 
@@ -17,7 +17,7 @@ from doorsmith_editor.ui.widgets.basic import column, empty_note, label, named, 
 
 
 class LayersPanel(QWidget):
-    """The topmost layer is listed first."""
+    """Edits the open scene's tile layers, the topmost first."""
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()

@@ -14,7 +14,7 @@ _NO_PROBLEMS = "No problems. The project is checked as you edit."
 
 
 class ProblemsPanel(QTreeWidget):
-    """A click on a problem goes to what is at fault."""
+    """Lists errors and warnings. A click opens the editor for the cause."""
 
     solver_requested = Signal()
 

@@ -1,4 +1,4 @@
-"""The list of scenes."""
+"""The Scenes panel."""
 
 from PySide6.QtCore import QItemSelectionModel, QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
@@ -14,6 +14,8 @@ _NO_SCENES = "No scenes yet. Add one with the + button."
 
 
 class ScenesPanel(QListWidget):
+    """Lists the game's scenes and then the drafts. It shares its selection with the graph."""
+
     menu_requested = Signal(QPoint)
 
     def __init__(self, session: Session, scene_selection: SceneSelection) -> None:
@@ -74,7 +76,7 @@ class ScenesPanel(QListWidget):
         self._following = False
 
     def _select(self) -> None:
-        """The current row goes last, so that it is the one that the inspector shows."""
+        """Select the highlighted scenes, with the current row last so that the inspector shows it."""
         rows = sorted(map(self.row, self.selectedItems()), key=lambda row: (row == self.currentRow(), row))
         if rows and not self._following:
             self._following = True

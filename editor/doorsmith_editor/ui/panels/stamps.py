@@ -1,4 +1,4 @@
-"""The project's saved stamps and scene templates."""
+"""The Stamps panel."""
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPixmap, QShowEvent
@@ -30,8 +30,10 @@ _TEXTS: dict[stamp_library.Shelf, tuple[str, str, str]] = {
 
 
 class StampsPanel(QWidget):
+    """Lists the project's saved stamps or scene templates."""
+
     save_requested = Signal(str)
-    """Carries the shelf."""
+    """Carries "stamps" or "templates"."""
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Marking the chosen tiles as solid, as platforms or as ladders."""
+"""The solid, platform and ladder flags in the Tiles panel."""
 
 from functools import partial
 
@@ -19,7 +19,7 @@ _COLOURS = {"solid": "ACCENT", "platform": "PLACE", "ladder": "GOOD"}
 
 
 def draw_flags(painter: QPainter, box: QRect, info: TileInfo) -> None:
-    """A pip in the tile's corner for each mark, in the colour of its tick box's caption."""
+    """Draw a dot in a tile's corner for each flag, in the colour of its check box."""
     for index, flag in enumerate(flag for flag in _COLOURS if getattr(info, flag)):
         pip = QRect(box.left() + 1 + index * 5, box.bottom() - 6, 6, 6)
         painter.fillRect(pip, QColor(theme.over_art(theme.LINE)))
@@ -27,6 +27,8 @@ def draw_flags(painter: QPainter, box: QRect, info: TileInfo) -> None:
 
 
 class TileFlagBoxes(QWidget):
+    """A check box for each flag, which sets it on the chosen tiles."""
+
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
         self._session = session

@@ -1,4 +1,4 @@
-"""Choosing tiles to paint with."""
+"""The Tiles panel."""
 
 from pathlib import Path
 
@@ -97,6 +97,8 @@ class TileSheet(QWidget):
 
 
 class TilesPanel(QWidget):
+    """Chooses a tileset, and the tiles to paint with."""
+
     editor_requested = Signal()
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:

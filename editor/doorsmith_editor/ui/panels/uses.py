@@ -1,4 +1,4 @@
-"""The Uses panel: what refers to a name, and a way to rename it everywhere."""
+"""The Uses panel."""
 
 from dataclasses import replace
 
@@ -28,6 +28,8 @@ _KINDS = {
 
 
 class UsesPanel(QWidget):
+    """Lists what refers to a name, and renames it everywhere."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -54,7 +56,7 @@ class UsesPanel(QWidget):
         self.new_name.returnPressed.connect(self._rename_everywhere)
         self.listing.itemClicked.connect(self._go_to)
         self.listing.itemActivated.connect(self._go_to)
-        session.problems_changed.connect(self._reload)  # which is soon after an edit, and never during one
+        session.problems_changed.connect(self._reload)  # emitted soon after an edit, and never during one
 
     def show_uses(self, thing: Symbol) -> None:
         self._thing = thing

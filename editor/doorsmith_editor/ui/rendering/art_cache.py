@@ -16,7 +16,10 @@ from doorsmith.worlds.generated_scene import generate_scene
 
 
 class ArtCache:
-    """Make a new one when a tileset, an archetype, an image or the game's tile size changes."""
+    """Images, tile art, the sprite renderer and the resolved archetypes.
+
+    Make a new one when a tileset, an archetype, an image or the game's tile size changes.
+    """
 
     def __init__(self, project: ProjectSource) -> None:
         self.project = project
@@ -34,7 +37,7 @@ class ArtCache:
         )
 
     def sprite_batch(self, entities: tuple[Placement, ...]) -> SpriteBatch:
-        """A row for each entity, in order, and after them one for each of their children."""
+        """A batch with a row for each entity, in order, followed by one for each of their children."""
         by_archetype: dict[str | None, tuple[int, float]] = {}
         children: list[tuple[float, ...]] = []
 

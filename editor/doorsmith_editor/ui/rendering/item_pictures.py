@@ -9,7 +9,7 @@ _SIDE = 64
 
 
 def item_picture(art_cache: ArtCache, item: str) -> QImage | None:
-    """Its declared icon, or else the sprite of an archetype that gives it."""
+    """An item's declared icon, or else the sprite of an archetype that gives it."""
     declared = art_cache.project.game.model.items.get(item)
     givers = (each.sprite for each in art_cache.catalogue.resolved.values() if each.pickup and each.pickup.item == item)
     for art in (declared.icon if declared else None, *givers):

@@ -17,11 +17,12 @@ _MAX_WIDE_FRAMES = 300
 
 
 def outline(painter: QPainter, box: QRectF, colour: str | None = None, fill: int = 0) -> None:
-    """A frame that shows on light art and on dark. In the accent colour if given none."""
+    """Outline a box, by default in the accent colour. `fill` is the alpha of its tint."""
     outline_all(painter, [box], colour or theme.ACCENT, fill)
 
 
 def outline_all(painter: QPainter, boxes: Sequence[QRectF], colour: str, fill: int = 0) -> None:
+    """Outline many boxes at once."""
     colour = theme.over_art(colour)
     painter.setBrush(theme.translucent(colour, fill) if fill else Qt.BrushStyle.NoBrush)
     # Wide lines are slow to draw, so a great many frames are thin.
@@ -32,7 +33,7 @@ def outline_all(painter: QPainter, boxes: Sequence[QRectF], colour: str, fill: i
 
 
 def draw_mask(painter: QPainter, box: QRectF, mask: Mask, colour: str, fill: int) -> None:
-    """Tint some of the cells of a box, and draw a line round them."""
+    """Tint the cells of a box that are set in a mask, and outline them."""
     if fill:
         red, green, blue = (part * fill // 255 for part in QColor(theme.over_art(colour)).rgb().to_bytes(4)[1:])
         tint = fill << 24 | red << 16 | green << 8 | blue
@@ -52,7 +53,7 @@ def draw_mask(painter: QPainter, box: QRectF, mask: Mask, colour: str, fill: int
 
 @contextmanager
 def device_view(painter: QPainter, shift: QPointF | None = None) -> Iterator[View]:
-    """For the renderers, which work in device pixels, from a painter that works in scene pixels."""
+    """Switch a painter from scene pixels to device pixels, and yield the view that the renderers need."""
     device = painter.device()
     ratio = painter.device().devicePixelRatioF()
     origin = painter.transform().map(shift or QPointF()) * ratio

@@ -18,13 +18,13 @@ from doorsmith_editor.ui.rendering.art_cache import ArtCache
 
 MAX_PIXELS = 16_384 * 16_384
 SOFTWARE = "Doorsmith"
-"""Marks a PNG as drawn here, so that it can be told from art."""
+"""Written into a PNG's metadata, so that a rendered picture can be told from the user's art."""
 
 
 def scene_picture(
     art_cache: ArtCache, scene: SceneSource, tiles_only: bool = False, fit: QSize | None = None
 ) -> QImage:
-    """At one to one, or scaled to fit a size. Raises `InputError` for a picture too large to hold."""
+    """Render a scene at full size, or scaled to `fit`. Raises `InputError` if the image is too large."""
     tiles = art_cache.tiles(scene)
     dimensions = tiles.terrain.dimensions
     width, height = dimensions.pixel_size
@@ -45,7 +45,7 @@ def scene_picture(
 
 
 def piece_picture(art_cache: ArtCache, piece: SceneSource, size: QSize) -> QImage:
-    """A stamp or a template in the middle of a picture of this size. One with no tiles shows its walls."""
+    """Render a stamp or a template, centred in `size`. One with no tiles shows its walls."""
     tiles = art_cache.tiles(piece)
     dimensions = tiles.terrain.dimensions
     width, height = dimensions.pixel_size
@@ -66,7 +66,7 @@ def piece_picture(art_cache: ArtCache, piece: SceneSource, size: QSize) -> QImag
 
 
 def sprite_picture(art_cache: ArtCache, look: Appearance, side: int) -> QImage:
-    """A look centred in a square, enlarged by a whole number where it is pixel art."""
+    """Render a sprite centred in a square. Enlargement is by whole numbers, for pixel art."""
     extent = art_cache.sprites.extent(look)
     pixels = art_cache.project.game.model.tile_size
     scale = side / (max(extent.width, extent.height, 1) * pixels)
@@ -83,5 +83,5 @@ def png_bytes(image: QImage) -> bytes:
 
 
 def save_png(image: QImage, path: Path) -> None:
-    """Raises `InputError`."""
+    """Write an image to a file. Raises `InputError`."""
     replace_files({path: png_bytes(image)})

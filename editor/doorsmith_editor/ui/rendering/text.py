@@ -1,4 +1,4 @@
-"""Words and icons that stay sharp at any zoom."""
+"""Text, badges and icons that stay sharp at any zoom."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
@@ -7,6 +7,8 @@ from doorsmith_editor.ui.style import theme
 
 
 class IconCache:
+    """Draws icons from pixmaps that are cached at their size on the device."""
+
     def __init__(self) -> None:
         self._pictures: dict[tuple[str, str, int], QPixmap] = {}
 
@@ -26,7 +28,7 @@ def set_font(painter: QPainter, pixels: float) -> None:
 
 
 def draw_text(painter: QPainter, box: QRectF, text: str, pixels: float, colour: str, centred: bool = False) -> None:
-    """One line, cut short to fit."""
+    """Draw one line, elided to fit a box."""
     set_font(painter, pixels)
     painter.setPen(QColor(colour))
     text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
@@ -34,7 +36,7 @@ def draw_text(painter: QPainter, box: QRectF, text: str, pixels: float, colour: 
 
 
 def draw_badge(painter: QPainter, row: QRectF, text: str, colour: str) -> float:
-    """At the left of `row`. Gives the width that it took."""
+    """Draw text on a coloured pill at the left of `row`, and return its width."""
     set_font(painter, 11)
     box = QRectF(row)
     box.setWidth(min(row.width(), painter.fontMetrics().horizontalAdvance(text) + 14))
@@ -46,7 +48,7 @@ def draw_badge(painter: QPainter, row: QRectF, text: str, colour: str) -> float:
 
 
 def text_colour_on(colour: str) -> str:
-    """The darker or the lighter of the theme's text and ground, whichever stands out."""
+    """The theme's text or background colour, whichever contrasts more with `colour`."""
     return max((theme.TEXT, theme.CANVAS), key=lambda candidate: abs(_brightness(candidate) - _brightness(colour)))
 
 
@@ -56,7 +58,7 @@ def _brightness(colour: str) -> float:
 
 
 def draw_tag(painter: QPainter, centre: QPointF, text: str, colour: str | None = None) -> None:
-    """A short text on a dark ground, readable over any art."""
+    """Draw a short label on a dark background, readable over any art."""
     painter.save()
     font = QFont(painter.font())
     font.setPixelSize(11)

@@ -1,4 +1,4 @@
-"""A view's last picture, so that a pan, a stroke or a moving pointer draws only what is new."""
+"""Caches a view's picture, so that a pan, a stroke or a moving pointer redraws only what changed."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,7 +14,10 @@ _MARGIN = 512
 
 
 class ViewCache:
-    """`draw` gets a painter that counts in device pixels, and is clipped to the stale parts of the view."""
+    """A pixmap a little larger than the view, and the region of it that is stale.
+
+    `draw` is called with a painter in device pixels, clipped to the stale region.
+    """
 
     def __init__(self, draw: Callable[[QPainter, View], None]) -> None:
         self._draw = draw
@@ -26,11 +29,11 @@ class ViewCache:
         self._stale = QRegion()
 
     def invalidate(self, part: QRectF | None = None) -> None:
-        """`part` counts in the content's own pixels. None stands for all."""
+        """Mark a region as stale, in content coordinates. None means all of it."""
         if part is None:
             self._view = None
         elif self._view:
-            # A few pixels more, for what smoothing and the far levels of detail spread about.
+            # A small margin, since smoothing and low levels of detail bleed into nearby pixels.
             self._stale += self._view.device_rect(part.left(), part.top(), part.right(), part.bottom()).adjusted(
                 -3, -3, 3, 3
             )
@@ -40,7 +43,7 @@ class ViewCache:
         self._view = None
 
     def paint(self, painter: QPainter, view: View, settings: object = None) -> None:
-        """`settings` is whatever else the picture depends on."""
+        """Redraw what is stale, and blit the picture. A change in `settings` invalidates all of it."""
         settings = theme.CANVAS, settings
         last = self._view
         whole = QRegion(view.area)
@@ -48,7 +51,7 @@ class ViewCache:
         if self._picture.size() != buffer_size:
             self._picture = QPixmap(buffer_size)
             last = None
-            self._picture.fill(Qt.GlobalColor.black)  # which also says that it needs no alpha
+            self._picture.fill(Qt.GlobalColor.black)  # an opaque fill lets Qt drop the alpha channel
         if last is None or (last.scale, self._settings) != (view.scale, settings):
             self._stale = whole
         elif not (shift := QPoint(view.x - last.x, view.y - last.y)).isNull():
@@ -72,7 +75,7 @@ class ViewCache:
         painter.drawPixmap(view.area, self._picture, view.area.translated(self._corner))
 
     def _scroll(self, shift: QPoint) -> None:
-        """The view slides over the picture. Only when it runs off an edge are the pixels moved."""
+        """Move the view within the pixmap. Pixels are copied only when the view reaches an edge."""
         wanted = self._corner - shift
         x, y = (_MARGIN if each < 0 else 0 if each > _MARGIN else each for each in (wanted.x(), wanted.y()))
         if (corner := QPoint(x, y)) != wanted:

@@ -1,4 +1,4 @@
-"""What happens when the editor itself goes wrong: a notice, a log, and on with the work."""
+"""Handles the editor's own unexpected exceptions: logs them, tells the user, and carries on."""
 
 import faulthandler
 import sys
@@ -15,7 +15,7 @@ _MAX_LOG_BYTES = 1 << 20
 
 @contextmanager
 def exceptions_logged(log: Path, notify: Callable[[str], None]) -> Iterator[None]:
-    """`notify` is given a sentence for the person, on the window's thread."""
+    """Install the exception hooks. `notify` is called with a message, on the window's thread."""
 
     def write_to_log(kind: type[BaseException], error: BaseException | None, trace: TracebackType | None) -> None:
         with suppress(OSError), log.open("a", encoding="utf-8", errors="backslashreplace") as stream:

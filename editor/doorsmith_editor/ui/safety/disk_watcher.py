@@ -1,4 +1,4 @@
-"""Taking in changes on disk while a project is open."""
+"""Reloading files that change on disk while a project is open."""
 
 from collections.abc import Callable
 
@@ -14,11 +14,14 @@ from doorsmith_editor.ui.widgets.banners import Banners
 
 _MIN_MS = 400
 _MAX_MS = 3000
-"""Between two scans. Each file adds a millisecond."""
+"""The time between two scans. Each file adds a millisecond."""
 
 
 class DiskWatcher(QObject):
-    """It asks the folder, and is not told by it: that works on every system, and on network drives."""
+    """Polls the project's folder, because file events are unreliable on network drives.
+
+    A file that also has unsaved edits gets a banner that asks which to keep.
+    """
 
     def __init__(self, session: Session, banners: Banners) -> None:
         super().__init__(session)

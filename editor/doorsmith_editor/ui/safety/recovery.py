@@ -1,4 +1,4 @@
-"""Keeping the recovery journal while a project is open, and offering back what a crash left."""
+"""Crash recovery: journalling unsaved edits, and offering to restore them."""
 
 import secrets
 from collections.abc import Iterator
@@ -20,7 +20,10 @@ _DELAY_MS = 300
 
 
 class Recovery(QObject):
-    """Each open editor has a journal of its own, and holds its lock. So a journal with no lock is from a crash."""
+    """Writes the open project's journal, and offers any that a crash left.
+
+    Each open editor locks its own journal, so an unlocked journal is from a crash.
+    """
 
     def __init__(self, session: Session, banners: Banners, home: Path) -> None:
         super().__init__(session)
@@ -38,17 +41,15 @@ class Recovery(QObject):
         session.edit_finished.connect(self._write_soon)
         session.about_to_run.connect(self.write_now)
         session.closed.connect(self._close)
-        QTimer.singleShot(
-            0, self, self._check_other_journals
-        )  # by then, the window has let go of the project it had before
+        QTimer.singleShot(0, self, self._check_other_journals)  # deferred until the previous project has closed
 
     def write_now(self) -> None:
-        """A script may take the whole process down, so this waits until the edits are on disk."""
+        """Write the journal, and wait for it. Called before scripts run, since one may crash the process."""
         self._timer.stop()
         wait([self._journal.note()])
 
     def _write_soon(self) -> None:
-        if not self._timer.isActive():  # never put off, or steady work would never be noted
+        if not self._timer.isActive():  # never restarted, or continuous edits would never be written
             self._timer.start()
 
     def _write(self) -> None:
@@ -72,7 +73,7 @@ class Recovery(QObject):
         if any(folder != self._journal.folder and _is_in_use(folder) for folder in locks):
             text = "This project is open in another Doorsmith window too. Each will take in what the other saves."
             self._banners.ask("twice", text, {"OK": lambda: None})
-        for leftover in leftovers(self._journals_folder):  # another project's is left alone, as that may be put back
+        for leftover in leftovers(self._journals_folder):  # skips those of another project at this path
             if paths := leftover.missing_from(self._session.document):
                 text = describe(leftover, counted(len(paths), "file"))
                 answers: Answers = {
@@ -95,7 +96,7 @@ class Recovery(QObject):
 
 
 def leftovers(journals_folder: Path, pattern: str = "*") -> Iterator[AbandonedJournal]:
-    """Those whose projects are still at their paths."""
+    """The journals left by crashes, for projects that are still at their paths."""
     for folder in sorted(journals_folder.glob(pattern)):
         leftover = AbandonedJournal.read(folder) if folder.is_dir() and not _is_in_use(folder) else None
         if leftover and leftover.belongs_to(ProjectFiles(leftover.root)):
@@ -103,6 +104,7 @@ def leftovers(journals_folder: Path, pattern: str = "*") -> Iterator[AbandonedJo
 
 
 def describe(leftover: AbandonedJournal, what: str) -> str:
+    """The banner's text for a journal that a crash left."""
     when = "some time ago"
     with suppress(OverflowError, OSError, ValueError):
         when = f"{datetime.fromtimestamp(leftover.time).astimezone():%d %B, %H:%M}"
@@ -111,7 +113,7 @@ def describe(leftover: AbandonedJournal, what: str) -> str:
 
 def _lock_of(folder: Path) -> QLockFile:
     lock = QLockFile(str(folder.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # only its owner's end frees it
+    lock.setStaleLockTime(0)  # never stale while its process lives
     return lock
 
 

@@ -1,4 +1,4 @@
-"""Saying, once for each project, that Play runs its code."""
+"""Asks, once for each project, whether its scripts may run."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -11,7 +11,7 @@ from doorsmith_resources import FOLDER
 
 
 def may_run_scripts(parent: QWidget, project: ProjectSource, preferences: Preferences) -> bool:
-    """A project that was made in this editor is trusted from the start, as are the sample's own scripts."""
+    """Ask the user, unless the project is already trusted or has only the sample's own scripts."""
     scripts = project.files.find("scripts", ".py")
     if all(_ships_with_doorsmith(project, path) for path in scripts) or preferences.trusts(
         project.files.root, project.game.model.id

@@ -26,15 +26,15 @@ _MAX_EXTRA_DELAY_MS = 2000
 
 
 _Task = tuple[object, Build | str]
-"""What the solver reads, and the game to solve or else why it cannot be."""
+"""A key for the solver's inputs, and the build to solve or the reason that there is none."""
 
 
 class _Cancelled(Exception):
-    pass
+    """Raised on the solver's thread, to stop it."""
 
 
 class _SolverThread(threading.Thread):
-    """It works only while the window is idle: two threads that both run Python would slow every stroke."""
+    """Solves one build, but only while the window is idle: sharing the GIL would slow every stroke."""
 
     def __init__(self, build: Build, tours: dict[str, str]) -> None:
         super().__init__(name="doorsmith-solver", daemon=True)
@@ -48,7 +48,7 @@ class _SolverThread(threading.Thread):
         try:
             with suppress(_Cancelled):
                 self.verdict = solve(self._build, pause=self._pause, tours=self._tours)
-        except Exception as error:  # so that a fault in it cannot leave the panel waiting for ever
+        except Exception as error:  # a bug in the solver must not leave the panel waiting for ever
             self.verdict = Verdict(doubts=[Assumption(f"The solver failed ({error!r}).")])
 
     def _pause(self) -> None:
@@ -58,6 +58,8 @@ class _SolverThread(threading.Thread):
 
 
 class BackgroundSolver(QObject):
+    """Starts the solver after the checks have run, and publishes its verdict to the session."""
+
     changed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -103,13 +105,13 @@ class BackgroundSolver(QObject):
             self._collector_pause.close()
 
     def _solve_soon(self) -> None:
-        """Starting over takes a large game a few frames, so it waits for a longer lull in the edits."""
+        """Schedule a solve. Preparing a large game takes a few frames, so it waits longer."""
         self._prepare_task.start(
             _DELAY_MS + min(_DELAY_MS_PER_SCENE * len(self._session.project_index.registered), _MAX_EXTRA_DELAY_MS)
         )
 
     def _prepare(self, asked: bool = False) -> IncrementalTask[_Task | None]:
-        """None if nothing that the solver reads has changed."""
+        """Compile the game in time slices. Returns None if the solver's inputs have not changed."""
         session = self._session
         project = self._session.project
         scenes = self._session.project.registered()
@@ -143,7 +145,7 @@ class BackgroundSolver(QObject):
             self.blocked_reason = build
             self._publish(None)
         else:
-            self._collector_pause.enter_context(gc_paused())  # or it could end Qt objects on that thread
+            self._collector_pause.enter_context(gc_paused())  # or it could destroy Qt objects there
             self._thread = _SolverThread(build, tours_of(self._session.project.files))
             self.blocked_reason = ""
             _dispatcher().aboutToBlock.connect(self._resume_thread)

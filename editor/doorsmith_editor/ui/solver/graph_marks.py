@@ -9,7 +9,7 @@ from doorsmith_editor.ui.graph.marks import NodeMark
 
 
 def marks_for(verdict: Verdict, scenes: Iterable[str], shaded: bool) -> dict[str, NodeMark]:
-    """Scenes run from green to violet in the order in which they open up."""
+    """Mark traps and unreachable scenes. If `shaded`, tint the rest green to violet by when they open up."""
     marks = {}
     last = max(verdict.order.values(), default=0)
     unreached = {each.scene for each in verdict.unreached if each.kind == "scene"}

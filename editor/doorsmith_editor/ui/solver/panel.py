@@ -29,6 +29,8 @@ _CELL_PADDING = 16
 
 
 class SolverPanel(QWidget):
+    """Shows the verdict and its findings, with buttons that play a win or a trap."""
+
     tour_requested = Signal(str, str)
     """Carries a tour's text and a title for it."""
 

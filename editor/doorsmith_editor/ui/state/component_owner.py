@@ -12,12 +12,12 @@ from doorsmith_editor.project.edits.entity_edits import set_entities, with_compo
 from doorsmith_editor.ui.state.session import Session
 
 Edit = Callable[[Components, Components], Components]
-"""From what one sets itself and what it inherits, to what it should set."""
+"""Takes an owner's own and inherited components, and returns its new own components."""
 
 
 @dataclass
 class ComponentOwner:
-    """An entity or an archetype."""
+    """Access to the components of an entity or an archetype, so that one form can edit either."""
 
     own: Callable[[], Components]
     inherited: Callable[[], Components]
@@ -40,7 +40,7 @@ class ComponentOwner:
         self.store(change(self.own(), self.inherited()), label, merge)
 
     def shared(self, read: Callable[[Components], Collection[Any]]) -> list[Any]:
-        """What `read` finds in every one."""
+        """The members that `read` returns for every entity."""
         first, *others = map(read, self.each_resolved())
         return [member for member in first if all(member in other for other in others)]
 
@@ -48,7 +48,7 @@ class ComponentOwner:
         return self.shared(lambda parts: [name for name in COMPONENTS if getattr(parts, name) is not None])
 
     def structure_key(self) -> object:
-        """Differs whenever the form needs other rows."""
+        """A value that changes whenever the form needs different rows."""
         return (
             self.components(),
             self.shared(
@@ -69,7 +69,7 @@ class ComponentOwner:
 
 
 class MultiEntityOwner(ComponentOwner):
-    """Several entities. `own` and `inherited` are the first one's."""
+    """Several entities, edited together. `own` and `inherited` return the first one's."""
 
     def __init__(self, session: Session, scene: SceneSource, names: Collection[str]) -> None:
         self._session = session
@@ -91,7 +91,7 @@ class MultiEntityOwner(ComponentOwner):
         catalogue = self._session.art_cache.catalogue
         if model is not self._cached_for[0] or catalogue is not self._cached_for[1]:
             self._cached_for = model, catalogue
-            # If all are gone, the form is about to go too.
+            # If all were deleted, keep the old list: the form is about to be replaced.
             self._entities = [entity for entity in model.entities if entity.id in self._names] or self._entities
             representatives = {_sharing_key(entity): entity for entity in self._entities}.values()
             self._own = [entity.components for entity in representatives]
@@ -115,7 +115,7 @@ class MultiEntityOwner(ComponentOwner):
 
 
 def _sharing_key(entity: Placement) -> Hashable:
-    """The same for entities that are made alike, so that thousands cost no more than one."""
+    """Equal for entities with the same archetype and overrides, so that thousands are handled as one."""
     return entity.archetype, id(entity.components) if entity.components.model_fields_set else None
 
 

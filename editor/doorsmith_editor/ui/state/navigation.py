@@ -1,4 +1,4 @@
-"""Going to a place in a project's files."""
+"""Opens the editor for a location in a project's files, such as that of a problem."""
 
 import re
 
@@ -6,11 +6,11 @@ from doorsmith_editor.ui.state.game_sections import GAME_FIELDS
 from doorsmith_editor.ui.state.session import Session
 
 _FIELD_PATH = re.compile(r"(?:entity .*?, )?(?:components\.)?(\w+)(?:(?:\.pages|\.states)?\[(\d+)]|\.(.*))?")
-"""The first field in a problem's place, and the number or the name of a member of it."""
+"""Captures the first field of a location, and the index or the name of a member of it."""
 
 
 def go_to(session: Session, file: str, where: str, subject: str | None) -> bool:
-    """Show the editor for it. Gives False if there is none, as for a script."""
+    """Show the editor for a location. Returns False if there is none, as for a script."""
     project = session.project
     part = _FIELD_PATH.match(where)
     field, member = (part[1], part[2] or part[3] or "") if part else ("", "")

@@ -1,4 +1,4 @@
-"""What one person's editor remembers. None of it goes into a project."""
+"""The user's settings. None of them is stored in a project."""
 
 import os
 from pathlib import Path
@@ -17,10 +17,12 @@ _NO_ID = "yes"
 
 
 class Preferences:
+    """Recent projects, window layouts, the theme, shortcuts and trusted projects, in editor.ini."""
+
     def __init__(self, folder: Path, projects_folder: Path, state_folder: Path | None = None) -> None:
         self._settings = QSettings(str(folder / "editor.ini"), QSettings.Format.IniFormat)
         self.projects_folder = projects_folder
-        """Where new projects are offered a home."""
+        """The default parent folder for new projects."""
         self.journals = (state_folder or folder) / "recovery"
         self.log = (state_folder or folder) / "editor.log"
 
@@ -34,7 +36,7 @@ class Preferences:
         )
 
     def recents(self) -> list[Path]:
-        """The latest first, less those that are gone."""
+        """The recent projects that still exist, the latest first."""
         folders = (Path(line) for line in str(self._settings.value("recents", "")).splitlines())
         return [folder for folder in folders if os.path.isfile(folder / GAME_FILE)]  # noqa: PTH113 (it never raises)
 
@@ -62,7 +64,7 @@ class Preferences:
 
     @property
     def keys(self) -> dict[str, list[str]]:
-        """The keys of each action that does not have its usual ones."""
+        """The shortcuts of each action that does not have its default ones."""
         try:
             return _KEYS.validate_json(str(self._settings.value("keys")))
         except ValidationError:

@@ -1,4 +1,4 @@
-"""The scenes that are selected together."""
+"""Selecting several scenes at once."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,10 @@ from doorsmith_editor.ui.state.session import Session
 
 
 class SceneSelection(QObject):
-    """The graph and the world view share one. The session's own selection is the last of them."""
+    """The scenes selected in the graph, the world view and the Scenes panel.
+
+    The last of them is the session's selection.
+    """
 
     changed = Signal()
 
@@ -30,7 +33,7 @@ class SceneSelection(QObject):
         self.changed.emit()
 
     def click(self, scenes: list[SceneSource], toggles: bool) -> None:
-        """A plain click on what is selected keeps the rest, so that all can be dragged."""
+        """Select or toggle scenes. A plain click on a selected one keeps the rest, for dragging."""
         others = [each for each in self.scenes if each not in scenes]
         if len(others) + len(scenes) == len(self.scenes):
             self.set(others if toggles else [*others, *scenes])

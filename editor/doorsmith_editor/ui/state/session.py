@@ -1,4 +1,4 @@
-"""One open project as its views share it: the document, what is selected, and what is wrong."""
+"""The open project, as all its views share it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -27,12 +27,16 @@ _CHECK_DELAY_MS = 120
 
 @dataclass(frozen=True)
 class Selection:
+    """What the inspector shows: a project file, and any names within it."""
+
     source: Source[Any]
     names: tuple[str, ...] = ()
     """Entities and places, if `source` is a scene."""
 
 
 class Session(QObject):
+    """Holds the document, the selection and the problems, and the signals through which views coordinate."""
+
     changed = Signal(object)
     """Carries a `DocumentChange`."""
     edit_finished = Signal()
@@ -45,7 +49,7 @@ class Session(QObject):
     problems_changed = Signal()
     verdict_changed = Signal()
     notified = Signal(str, bool)
-    """Words for the user, and whether they tell of a failure."""
+    """A message for the user, and whether it reports a failure."""
     logged = Signal(str)
     logic_requested = Signal(object, object, str, str)
     """Asks for a Logic tab: a source, an entity's id or None, a section and a member of it."""
@@ -62,7 +66,7 @@ class Session(QObject):
         self.project_index = ProjectIndex(self.project)
         self.problems: list[Problem] = []
         self.verdict: Verdict | None = None
-        """The solver's latest. It stands while the game is being solved again."""
+        """The solver's latest result. It is kept while the game is being solved again."""
         self.selection = Selection(self.project.game)
         self.scene = next(iter(self.project.all_scenes()), None)
         """The scene last opened or selected: the one that Open scene plays."""
@@ -97,7 +101,7 @@ class Session(QObject):
         return source is project.game or any(collection.get(source.path) is source for collection in collections)
 
     def check(self) -> list[Problem]:
-        """At once. The views hear of it, unless a gesture is under way, which may yet be taken back."""
+        """Run the checks now. Views are not told during a gesture, which may still be cancelled."""
         problems = find_problems(self.project_index, self.document.compiler)
         if self.document.history.in_step:
             self._check_soon()
@@ -106,18 +110,18 @@ class Session(QObject):
         return problems
 
     def all_problems(self) -> list[Problem]:
-        """What the solver found, and then what the checks did. Only the checks' errors hold up Play and export."""
+        """The solver's findings, and then the checks'. Only the checks' errors block Play and export."""
         files = {scene.model.id: scene.path for scene in self.project.registered()}
         return [*(self.verdict.problems(self.project.game.path, files) if self.verdict else ()), *self.problems]
 
     def may_run(self) -> bool:
-        """Call before anything that runs the project's scripts. False if the person would rather not."""
+        """Call before anything that runs the project's scripts. False if the user declines."""
         if agreed := self.ask_to_run():
             self.about_to_run.emit()
         return agreed
 
     def refresh_files(self) -> None:
-        """Images, sounds, scripts or tours have changed on disk."""
+        """Call when images, sounds, scripts or tours have changed on disk."""
         self.project_index.scripts.refresh()
         self.document.note_files_changed()
 

@@ -15,7 +15,7 @@ _GLYPH_SCALE = 0.875
 
 
 def glyph(name: str) -> str:
-    """Raises `KeyError`."""
+    """The font's character for an icon's name. Raises `KeyError`."""
     return chr(int(_font()[1][name], 16))
 
 

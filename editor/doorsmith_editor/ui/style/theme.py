@@ -1,4 +1,4 @@
-"""Colours, icons and the style sheet. Read a colour at the moment of use: it is that of the application's theme."""
+"""Colours, icons and the style sheet. Read a colour each time it is used, since the theme can change."""
 
 from string import Template
 from types import MappingProxyType
@@ -41,7 +41,7 @@ class Colour(str):
 
 
 def __getattr__(name: str) -> str:
-    """Gives `theme.TEXT` and the rest."""
+    """Resolves `theme.TEXT` and the other colours for the current theme."""
     if name not in _DARK_AND_LIGHT:
         raise AttributeError(f"the theme has no colour {name}")
     colour = Colour(_DARK_AND_LIGHT[name][is_light()])
@@ -55,12 +55,12 @@ def is_light() -> bool:
 
 
 def over_art(colour: str) -> str:
-    """The dark theme's form of a colour, which is the bright one: for marks on a game's art or on a dark tag."""
+    """The bright, dark-theme variant of a colour, for marks over a game's art or on a dark label."""
     return _DARK_AND_LIGHT[colour.role][0] if isinstance(colour, Colour) else colour
 
 
 def apply_theme(app: QApplication, choice: str = "system") -> None:
-    """`choice` is one of `CHOICES`. A system that does not say gets the dark theme."""
+    """Apply one of `CHOICES`. A system with no preference gets the dark theme."""
     if choice not in ("dark", "light"):
         choice = "light" if app.styleHints().colorScheme() == Qt.ColorScheme.Light else "dark"
     if app.property("theme") == choice:
@@ -87,6 +87,8 @@ def translucent(colour: str, alpha: int) -> QColor:
 
 
 class _ThemedIcon(QIconEngine):
+    """Draws a glyph in its role's current colour."""
+
     def __init__(self, name: str, colour: str) -> None:
         super().__init__()
         self._name = name

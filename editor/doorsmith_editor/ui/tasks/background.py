@@ -22,11 +22,11 @@ _INPUT_EVENTS = frozenset(
 
 
 class Cancelled(BaseException):
-    """The person cancelled a task. Like KeyboardInterrupt, it passes through the work's own error handling."""
+    """The user cancelled a task. Like KeyboardInterrupt, it passes through the work's own error handling."""
 
 
 class TaskProgress:
-    """How work tells the window where it is, and learns that it should stop."""
+    """Carries a task's progress to the window, and a cancellation back to the task."""
 
     def __init__(self) -> None:
         self.text = ""
@@ -35,7 +35,7 @@ class TaskProgress:
         self._lock = threading.Lock()
 
     def report(self, text: str, share: float | None = None) -> None:
-        """`share` is from 0 to 1, or None if it is not known. Raises `Cancelled`."""
+        """Report progress. `share` is from 0 to 1, or None if it is not known. Raises `Cancelled`."""
         self.text = text
         self.share = share
         if self.cancelled:
@@ -58,10 +58,11 @@ class TaskProgress:
 
 
 def run_task(parent: QWidget, title: str, work: Callable[[TaskProgress], T], interruptible: bool = False) -> T:
-    """Give what `work` returns, or raise what it raises, or `Cancelled`. Quick work shows nothing.
+    """Run `work` on a thread, and return its result. Raises what it raises, or `Cancelled`.
 
-    No edits can be made meanwhile, so `work` may read the project. It must not edit it, or touch a widget.
-    Cancel stops it at its next report; or anywhere before its commit, if it is `interruptible`.
+    A progress overlay appears unless it is quick. No edits can be made meanwhile, so `work` may read the project, but
+    must not edit it or touch a widget. Cancel stops it at its next report, or if it is `interruptible`, anywhere before
+    its commit.
     """
     progress = TaskProgress()
     results: list[T] = []
@@ -89,7 +90,7 @@ def run_task(parent: QWidget, title: str, work: Callable[[TaskProgress], T], int
 
 
 class ProgressOverlay(QFrame):
-    """Lies over a window, and takes all input."""
+    """Covers a window with a progress bar and a Cancel button, and blocks all other input."""
 
     def __init__(
         self, window: QWidget, title: str, progress: TaskProgress, thread: threading.Thread, interruptible: bool

@@ -15,7 +15,10 @@ _WAIT_MS = 50
 
 
 class TimeSlicedTask(QObject, Generic[T]):
-    """It gives way to a gesture, and starts over after it. After any other edit, its owner must start it again."""
+    """Runs a generator in short slices between events, and calls `done` with its result.
+
+    It waits during a gesture, and restarts after it. After any other edit, its owner must restart it.
+    """
 
     def __init__(
         self, parent: QObject, history: History, work: Callable[[], IncrementalTask[T]], done: Callable[[T], object]
@@ -30,7 +33,7 @@ class TimeSlicedTask(QObject, Generic[T]):
         self._timer.timeout.connect(self._run_slice)
 
     def start(self, delay_ms: int) -> None:
-        """From the beginning."""
+        """Start from the beginning, after a delay."""
         self._steps = None
         self._delay_ms = delay_ms
         self._timer.start(delay_ms)

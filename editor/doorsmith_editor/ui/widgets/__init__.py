@@ -1,1 +1,1 @@
-"""General widgets and layouts. None of them knows the open project."""
+"""General widgets and layouts. None of them uses the session."""

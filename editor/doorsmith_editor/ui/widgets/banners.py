@@ -1,4 +1,4 @@
-"""Notices that wait for an answer, without holding up the window."""
+"""Notices that wait for an answer, without blocking the window."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 from doorsmith_editor.ui.widgets.basic import column, label, named, row
 
 Answers = Mapping[str, Callable[[], object]]
-"""By caption. A banner stays if its answer gives False."""
+"""Each button's caption and handler. The banner stays if the handler returns False."""
 
 
 class Banners(QWidget):
+    """A stack of banners at the top of the window, each with its own buttons."""
+
     def __init__(self) -> None:
         super().__init__()
         self._column = column(spacing=1)
@@ -19,7 +21,7 @@ class Banners(QWidget):
         self.setLayout(self._column)
 
     def ask(self, key: str, text: str, answers: Answers) -> None:
-        """It takes the place of an earlier one with the same key."""
+        """Show a banner, replacing any with the same key."""
         self.remove(key)
         buttons = [named(QPushButton(caption), caption) for caption in answers]
         for button, answer in zip(buttons, answers.values(), strict=True):

@@ -27,7 +27,7 @@ LayoutItem = QWidget | QBoxLayout | None
 
 
 def label(text: str, role: str = "", wrap: bool = False) -> QLabel:
-    """Its text is never taken for markup."""
+    """A plain-text label. `role` selects its style in the style sheet."""
     created = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     created.setProperty("role", role)
     return created
@@ -41,15 +41,16 @@ def named(widget: W, name: str) -> W:
 
 
 def tooltip(text: str) -> str:
-    """Tooltips guess whether they are markup; this one shows literally, and wraps."""
+    """Escape text for a tooltip, so that it shows literally and wraps. Qt would otherwise guess at markup."""
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
 
 
 def small_button(icon: str, tip: str, clicked: Callable[[], object], side: int = 16) -> QToolButton:
+    """A flat icon button that never takes the focus."""
     button = QToolButton()
     button.setIcon(theme.icon(icon, theme.DIM))
     button.setIconSize(QSize(side, side))
-    button.setMinimumSize(side + 4, side + 4)  # or it is crushed in the moment before a form has grown
+    button.setMinimumSize(side + 4, side + 4)  # or it is squashed until its form has been laid out
     button.setProperty("small", True)
     button.setToolTip(tip)
     button.setAccessibleName(tip)
@@ -59,14 +60,14 @@ def small_button(icon: str, tip: str, clicked: Callable[[], object], side: int =
 
 
 def add_button(text: str) -> QPushButton:
-    """The quiet button at the end of a list."""
+    """The flat Add button at the end of a list."""
     button = named(QPushButton(theme.icon("plus", theme.DIM), text), text.lower())
     button.setProperty("quiet", True)
     return button
 
 
 def discard(widget: QWidget) -> None:
-    """Take a widget away. It may be in the middle of sending a signal, so it outlives this call."""
+    """Remove a widget. It is deleted later, since it may be in the middle of emitting a signal."""
     if (parent := widget.parentWidget()) and widget.isAncestorOf(QApplication.focusWidget() or parent):
         parent.setFocus()  # or the focus would jump to the next field, and the view scroll after it
     widget.hide()
@@ -76,7 +77,7 @@ def discard(widget: QWidget) -> None:
 
 
 def commit_typing() -> None:
-    """Have a field that is being typed in hand over its value, so that what comes next includes it."""
+    """Commit the field that is being typed in, so that the next command sees its value."""
     focused = QApplication.focusWidget()
     if focused and focused.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
         focused.clearFocus()
@@ -91,7 +92,7 @@ def column(*parts: LayoutItem, spacing: int = 0, margins: tuple[int, int, int, i
 
 
 def empty_note(view: QAbstractScrollArea, text: str) -> QLabel:
-    """Words in the middle of a view, for its owner to show while it is empty."""
+    """A label in the middle of a view, for its owner to show while the view is empty."""
     note = label(text, "dim", wrap=True)
     note.setAlignment(Qt.AlignmentFlag.AlignCenter)
     view.viewport().setLayout(column(note, margins=(14, 4, 14, 4)))
@@ -112,7 +113,7 @@ def _filled(layout: L, parts: tuple[LayoutItem, ...], spacing: int, margins: tup
 
 
 def swatch(colour: str) -> QIcon:
-    """With a rim, so that it shows on a ground of its own colour."""
+    """An icon of a colour, with a rim so that it shows on a background of the same colour."""
     picture = QPixmap(48, 48)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 
 class Combo(QComboBox):
+    """A combo box that ignores the wheel, and whose popup is as wide as its entries."""
+
     def __init__(self) -> None:
         super().__init__(maxVisibleItems=18)
         self.setFixedHeight(25)

@@ -1,4 +1,4 @@
-"""Taking images that are dropped on a widget."""
+"""Accepting images that are dropped on a widget."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +11,8 @@ from doorsmith.model.io.project_files import IMAGE_SUFFIXES
 
 
 class ImageDrops(QObject):
+    """Calls `on_drop` with the path of each dropped image."""
+
     def __init__(self, widget: QWidget, on_drop: Callable[[Path], object]) -> None:
         super().__init__(widget)
         self._on_drop = on_drop
@@ -18,7 +20,7 @@ class ImageDrops(QObject):
         widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QDropEvent):  # entering and moving are kinds of it
+        if not isinstance(event, QDropEvent):  # drag-enter and drag-move events are subclasses of it
             return False
         files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         if images := [file for file in files if file.suffix.lower() in IMAGE_SUFFIXES]:

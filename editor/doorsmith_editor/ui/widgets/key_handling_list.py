@@ -1,4 +1,4 @@
-"""A list that keeps F2 and Delete for itself."""
+"""A list that handles F2 and Delete itself."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -8,7 +8,7 @@ DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class KeyHandlingList(QListWidget):
-    """The menus would spend those keys on the scene and on the selected entities."""
+    """Overrides those shortcuts, which would otherwise rename the scene or delete the selection."""
 
     delete_requested = Signal()
 

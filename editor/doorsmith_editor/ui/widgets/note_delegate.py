@@ -10,6 +10,8 @@ NOTE = Qt.ItemDataRole.UserRole + 1
 
 
 class NoteDelegate(QStyledItemDelegate):
+    """Draws an entry's `NOTE` role after its text."""
+
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:

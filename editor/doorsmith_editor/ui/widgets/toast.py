@@ -1,12 +1,14 @@
-"""A notice that shows for a moment, and never needs dismissing."""
+"""Brief notices."""
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 
 class Toast(QLabel):
+    """A message that shows over a widget for a few seconds, and then hides itself."""
+
     def __init__(self, parent: QWidget, over: QWidget | None = None) -> None:
-        """It shows at the foot of `over`, a child of the parent, or else of the parent itself."""
+        """It shows at the bottom of `over`, a child of the parent, or else of the parent itself."""
         super().__init__(parent, textFormat=Qt.TextFormat.PlainText)
         self.setObjectName("toast")
         self._over = over or parent

@@ -15,10 +15,13 @@ _MAX_SHOWN = 1000
 
 
 def all_uses(project: ProjectSource, *things: Symbol) -> list[Usage]:
+    """Every reference to these things, in the project's files, tours and scripts."""
     return [use for find in (find_usages, usages_in_tours, usages_in_scripts) for use in find(project, *things)]
 
 
 class UseList(QTreeWidget):
+    """Shows each use's file or scene, and its field."""
+
     def __init__(self) -> None:
         super().__init__(columnCount=2)
         self.uses: list[Usage] = []

@@ -1,4 +1,4 @@
-"""A view that pans and zooms, the same way for the graph and the canvas."""
+"""The base of the views that pan and zoom: the canvas, the graph and the world view."""
 
 from math import ceil
 
@@ -20,7 +20,10 @@ from doorsmith_editor.ui.rendering.view_cache import ViewCache
 
 
 class Viewport(QWidget):
-    """Space or the middle button pans, and the wheel zooms at the cursor. Until then, it keeps its content fitted."""
+    """Pans with Space or the middle button, and zooms at the cursor with the wheel.
+
+    It keeps its content fitted to the widget until the user pans, zooms or clicks.
+    """
 
     status_changed = Signal()
     zoom_levels: tuple[float, ...] = (1.0,)
@@ -30,7 +33,7 @@ class Viewport(QWidget):
         self.view_cache = ViewCache(self.draw_static)
         self.zoom = 1.0
         self.origin = QPointF()
-        """Where the content's zero falls in the widget."""
+        """The position of the content's origin in the widget."""
         self._fitting = True
         self._space_held = False
         self._pan_anchor: QPointF | None = None
@@ -53,7 +56,7 @@ class Viewport(QWidget):
         raise NotImplementedError
 
     def draw_static(self, painter: QPainter, view: View) -> None:
-        """What changes only with an edit. The painter counts in device pixels."""
+        """Draw what changes only with an edit, in device pixels. The result is cached."""
         raise NotImplementedError
 
     def device_view(self) -> View:

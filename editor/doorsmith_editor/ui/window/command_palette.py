@@ -1,4 +1,4 @@
-"""The command palette: type a few letters of anything, and press Enter."""
+"""The command palette."""
 
 from collections.abc import Sequence
 
@@ -16,6 +16,8 @@ _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Page
 
 
 class CommandPalette(QFrame):
+    """A popup that finds an action, a scene or an entity from a few letters, and runs or opens it."""
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.setObjectName("floating")

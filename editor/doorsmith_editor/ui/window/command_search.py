@@ -1,4 +1,4 @@
-"""All that the command palette can find, and how well each thing fits what is typed."""
+"""The command palette's entries, and its fuzzy search."""
 
 import heapq
 import re
@@ -12,6 +12,8 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
 class PaletteEntry(NamedTuple):
+    """One thing that the palette can find."""
+
     title: str
     detail: str
     """What it is, and where. It is searched too."""
@@ -64,16 +66,18 @@ def _inspect(workspace: Workspace, select: Callable[[], None]) -> None:
 
 
 class CommandSearch:
+    """Ranks entries against a query."""
+
     def __init__(self, entries: Sequence[PaletteEntry]) -> None:
         self._entries = entries
         self._titles = [entry.title.casefold() for entry in entries]
         self._details = [entry.detail.casefold() for entry in entries]
 
     def best(self, query: str, limit: int) -> list[PaletteEntry]:
-        """Each word must have its letters in the title, in order, or be part of the detail."""
+        """The best matches. Each word must be a subsequence of the title, or a substring of the detail."""
         costs = {index: 0.0 if entry.run else 1.5 for index, entry in enumerate(self._entries)}
         for word in query.casefold().split():
-            # Each letter is sought from the last, with no going back, so a long name cannot make this slow.
+            # Possessive quantifiers prevent backtracking, so a long name cannot make this slow.
             subsequence = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, word)))
             fits = ((index, self._cost(index, word, subsequence)) for index in costs)
             costs = {index: costs[index] + cost for index, cost in fits if cost is not None}

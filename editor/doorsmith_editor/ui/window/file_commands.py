@@ -1,4 +1,4 @@
-"""The File menu: making, opening, importing, saving and closing."""
+"""The File menu's commands."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,6 +36,8 @@ class FileCommandsHost(Protocol):
 
 
 class FileCommands:
+    """Creates, opens, imports, saves and closes projects."""
+
     def __init__(self, host: FileCommandsHost, parent: QWidget, preferences: Preferences) -> None:
         self._host = host
         self._parent = parent
@@ -88,7 +90,7 @@ class FileCommands:
         (self.open if file.name == GAME_FILE else self.import_file)(file)
 
     def import_file(self, file: Path) -> None:
-        # The importer brings an XML parser and an image library that starting up has no need of.
+        # Imported lazily: the importers load an XML parser and an image library, which would slow start-up.
         from doorsmith_editor.ui.importing.steps import ImportSteps
 
         self._maps_folder = str(file.parent)

@@ -1,4 +1,4 @@
-"""Which keys run which actions: the usual ones, and those that this person chose."""
+"""Keyboard shortcuts: the defaults, and the user's overrides."""
 
 from collections.abc import Iterable
 
@@ -9,10 +9,13 @@ from doorsmith_editor.ui.state.preferences import Preferences
 
 
 def keys_text(keys: Iterable[QKeySequence]) -> str:
+    """Shortcuts as the platform writes them, separated by commas."""
     return ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
 
 
 class Keymap(QObject):
+    """Applies shortcuts to actions, and stores changes in the preferences."""
+
     changed = Signal()
 
     def __init__(self, preferences: Preferences, parent: QObject) -> None:
@@ -39,11 +42,11 @@ class Keymap(QObject):
         return self.keys(name) != self._defaults[name]
 
     def with_shortcut(self, text: str, name: str) -> str:
-        """Words for a tooltip, followed by an action's first key."""
+        """A tooltip's text, followed by an action's first shortcut."""
         return f"{text} ({keys_text(keys[:1])})" if (keys := self.keys(name)) else text
 
     def conflicts(self, name: str, key: QKeySequence) -> list[str]:
-        """The other actions with this key. Two that share a usual key work in different views, and don't count."""
+        """The other actions with this key. Two that share a default key act in different views, and do not count."""
         others = [other for other in self.actions if other != name and key in self.actions[other].shortcuts()]
         return [other for other in others if not (key in self._defaults[name] and key in self._defaults[other])]
 

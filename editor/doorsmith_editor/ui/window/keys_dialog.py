@@ -1,4 +1,4 @@
-"""The list of keys, where each can be changed."""
+"""The Keys dialog."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence
@@ -30,6 +30,8 @@ _NAME = Qt.ItemDataRole.UserRole
 
 
 class KeysDialog(QDialog):
+    """Lists every action with its shortcuts, and changes them."""
+
     def __init__(self, parent: QWidget, keymap: Keymap) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys")

@@ -16,7 +16,7 @@ _COLLECT_DELAY_MS = 500
 
 
 def open_editor(project: ProjectSource | None) -> EditorWindow:
-    """Raises `InputError` if there is no display."""
+    """Create and show the main window. Raises `InputError` if there is no display."""
     app = application()
     preferences = Preferences.of_user()
     apply_theme(app, preferences.theme)
@@ -29,9 +29,9 @@ def open_editor(project: ProjectSource | None) -> EditorWindow:
 
 
 def keep_collections_short(window: EditorWindow) -> None:
-    """Set the program and each project that is opened aside from the cycle collector.
+    """Freeze the program and each opened project out of garbage collection.
 
-    Going over a large project takes it a tenth of a second, which would otherwise fall in some stroke.
+    Scanning a large project takes the collector a tenth of a second, which would stall a stroke.
     """
 
     def collect_closed_project() -> None:
@@ -45,6 +45,6 @@ def keep_collections_short(window: EditorWindow) -> None:
 
 
 def run_editor(window: EditorWindow) -> int:
-    """Until the window is closed."""
+    """Run the event loop until the window is closed, and return the exit code."""
     with exceptions_logged(window.preferences.log, window.recover_from_error):
         return application().exec()

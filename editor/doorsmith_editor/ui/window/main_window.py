@@ -1,4 +1,4 @@
-"""The editor's window: the welcome page, or the workspace of a project."""
+"""The main window."""
 
 from functools import partial
 
@@ -33,6 +33,8 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 
 
 class EditorWindow(QMainWindow):
+    """Shows the welcome page, or the workspace of the open project."""
+
     project_opened = Signal()
     project_closed = Signal()
     """A project was closed, or another has taken its place."""
@@ -112,7 +114,7 @@ class EditorWindow(QMainWindow):
             self.welcome.toast.show_message(text, failed)
 
     def recover_from_error(self, text: str) -> None:
-        """After an unexpected exception. A gesture that it cut short is ended, or nothing else could be done."""
+        """Report an unexpected exception. End any undo step that it left open, or edits would be blocked."""
         if self.workspace and not QApplication.mouseButtons():
             self.workspace.session.document.history.end()
         self.notify(text, failed=True)

@@ -1,4 +1,4 @@
-"""The manual, in a window of its own so that it can stand beside the editor."""
+"""The manual's viewer."""
 
 import re
 from pathlib import Path
@@ -15,11 +15,13 @@ _PICTURE_WIDTH = 680
 
 
 def manual_folder() -> Path:
-    """It holds README.md and docs/: as installed, or else in the checkout that this runs from."""
+    """The folder that holds README.md and docs/: the installed copy, or else the source checkout."""
     return installed if (installed := FOLDER / "manual").is_dir() else FOLDER.parents[1]
 
 
 class ManualWindow(QDialog):
+    """Shows the manual in a separate window, so that it can stay open beside the editor."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Doorsmith's manual")
@@ -73,7 +75,7 @@ class ManualWindow(QDialog):
 
 
 def _style(document: QTextDocument) -> None:
-    """Qt sets Markdown tight, and its tables with no padding."""
+    """Add the margins and table padding that Qt's Markdown rendering lacks."""
     document.setDocumentMargin(20)
     for block in _blocks(document):
         look = block.blockFormat()

@@ -1,4 +1,4 @@
-"""Turning the table of actions into menus and tool bars, and keeping them current."""
+"""The menu bar and the tool bars."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,6 +23,8 @@ _KEEP_FOCUS = ("undo", "redo", "save")
 
 
 class MenuManager(QObject):
+    """Makes Qt actions, menus and tool bars from the action sets, and keeps their state current."""
+
     def __init__(self, window: QMainWindow, keymap: Keymap) -> None:
         super().__init__(window)
         self.keymap = keymap

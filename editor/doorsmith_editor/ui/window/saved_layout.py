@@ -1,4 +1,4 @@
-"""How one person left a project's window: its docks, its tabs, and where each view looked."""
+"""Saves and restores a project's window layout: docks, tabs, and each view's zoom and position."""
 
 from collections.abc import Callable, Mapping
 from typing import Annotated
@@ -20,6 +20,8 @@ _Offset = Annotated[float, Field(ge=-1e8, le=1e8)]
 
 
 class _Tab(BaseModel):
+    """One saved tab. `kind` is its widget's class name, so renaming a class drops its saved tabs."""
+
     kind: str
     file: str = ""
     entity: str | None = None
@@ -38,6 +40,7 @@ class _Layout(BaseModel):
 
 
 def describe_layout(workspace: Workspace) -> str:
+    """The workspace's layout, as JSON."""
     docks = workspace.docks.by_name
     workspace.docks.hide_right_docks(False)  # or they would be remembered as hidden
     return _Layout(
@@ -50,7 +53,7 @@ def describe_layout(workspace: Workspace) -> str:
 
 
 def restore_layout(workspace: Workspace, text: str, openers: Openers) -> None:
-    """Whatever is damaged, or names something that is gone, stays as it is in a new window."""
+    """Apply a saved layout. Anything that is damaged, or names something missing, keeps its default."""
     try:
         layout = _Layout.model_validate_json(text)
     except ValidationError:

@@ -1,4 +1,4 @@
-"""What the window shows with no project open."""
+"""The welcome page."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,6 +21,8 @@ _CARDS = {
 
 
 class WelcomePage(QWidget):
+    """Shown with no project open: ways to start, and the recent projects."""
+
     recent_chosen = Signal(Path)
 
     def __init__(self, actions: Mapping[str, QAction]) -> None:

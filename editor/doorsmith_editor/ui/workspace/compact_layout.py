@@ -1,4 +1,4 @@
-"""Makes room for the middle of a small window."""
+"""Adapts the workspace to a small window."""
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QMainWindow, QToolBar
@@ -13,7 +13,10 @@ _COMPACT_STYLE += " QToolButton { padding: 3px 1px; }"
 
 
 class CompactLayout(QObject):
-    """It acts only as the window crosses a limit or the tab changes, so what the user does in between stands."""
+    """Folds and hides docks, and shrinks the tool bars, when the window is small.
+
+    It acts only when the size crosses a limit or the tab changes, so it does not undo the user's own changes.
+    """
 
     def __init__(self, workspace: QMainWindow, tabs: Tabs, docks: Docks) -> None:
         super().__init__(workspace)

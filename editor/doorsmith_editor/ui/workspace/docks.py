@@ -1,4 +1,4 @@
-"""The docks around the middle of the window. Each holds panels as tabs, and is dragged by its title bar."""
+"""The docks around the middle of the window."""
 
 from functools import partial
 
@@ -23,6 +23,8 @@ _SIDES = {"left": _AREA.LeftDockWidgetArea, "right": _AREA.RightDockWidgetArea, 
 
 
 class Dock(QDockWidget):
+    """Holds panels as tabs, and is dragged by its title bar."""
+
     def __init__(self, name: str, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName(name)
@@ -44,6 +46,8 @@ class Dock(QDockWidget):
 
 
 class Docks(QObject):
+    """All the docks, and which panel is in which. Panels are identified by their titles."""
+
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self._window = window
@@ -89,7 +93,7 @@ class Docks(QObject):
             self._make_room_for_report(dock.bar.currentIndex())
 
     def fold_reports(self, folded: bool) -> None:
-        """Down to its tabs, which still show their counts."""
+        """Collapse the bottom dock to its tabs, which still show their counts, or expand it."""
         dock = self.by_name["reports"]
         folded = folded and self._window.dockWidgetArea(dock) == _AREA.BottomDockWidgetArea and not dock.isFloating()
         if folded != self._folded:
@@ -106,7 +110,7 @@ class Docks(QObject):
             self._window.setCorner(corner, _SIDES["bottom" if across else side])
 
     def hide_right_docks(self, hidden: bool) -> None:
-        """Hide the docks on the right for a while, or bring back those that were hidden so."""
+        """Hide the docks on the right temporarily, or restore those that were hidden that way."""
         for dock in self.by_name.values():
             on_right = self._window.dockWidgetArea(dock) == _AREA.RightDockWidgetArea and not dock.isFloating()
             if hidden and on_right and not dock.isHidden():
@@ -117,7 +121,7 @@ class Docks(QObject):
             dock.setVisible(bool(dock.titles))  # its last panel may have been moved out meanwhile
 
     def set_caption(self, title: str, caption: str) -> None:
-        """What a panel's tab says, such as its title with a count."""
+        """Set the text of a panel's tab, such as its title with a count."""
         dock = self.holding(title)
         self._captions[title] = caption
         dock.bar.setTabText(dock.titles.index(title), caption)
@@ -161,7 +165,7 @@ class Docks(QObject):
         window.resizeDocks(docks, [190, tall, tall, 190, _REPORTS_HEIGHT], Qt.Orientation.Vertical)
 
     def _make_room_for_report(self, index: int) -> None:
-        """A panel asks for more than the usual height by its property `tall`."""
+        """Unfold the bottom dock, and enlarge it for a panel whose `tall` property is set."""
         dock = self.by_name["reports"]
         self.fold_reports(False)
         height = min(_TALL_REPORT_HEIGHT, self._window.height() // 3)

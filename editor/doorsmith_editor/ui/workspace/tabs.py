@@ -1,4 +1,4 @@
-"""The middle of the window: the graph, the open scenes, the wide editors and the running game."""
+"""The tabs in the middle of the window."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -25,6 +25,8 @@ W = TypeVar("W", bound=QWidget)
 
 
 class _TabBar(QTabBar):
+    """Closes a tab on a middle click."""
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.MiddleButton:
             self.tabCloseRequested.emit(self.tabAt(event.position().toPoint()))
@@ -32,7 +34,7 @@ class _TabBar(QTabBar):
 
 
 class Tabs(QWidget):
-    """Under the tabs is a tool bar that suits the current one."""
+    """Holds the graph, the open scenes, the editors and the running game, with a tool bar for the current one."""
 
     switched = Signal()
     status_changed = Signal()

@@ -1,4 +1,4 @@
-"""The window's contents while a project is open: the tabs in the middle, and the panels around them."""
+"""The workspace of one open project."""
 
 from PySide6.QtCore import QByteArray, QPoint, Qt
 from PySide6.QtGui import QShowEvent
@@ -29,6 +29,8 @@ from doorsmith_editor.ui.world.world_view import WorldView
 
 
 class Workspace(QMainWindow):
+    """Creates the session, the tabs and the standard panels, and connects them. Actions are run on this."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
@@ -75,18 +77,18 @@ class Workspace(QMainWindow):
         self.docks.show(self.docks.title_of(panel))
 
     def add_panel(self, title: str, panel: QWidget, beside: QWidget | str, button: QWidget | None = None) -> None:
-        """As one more tab in a dock: that of another panel, or one named in `docks.DEFAULT_AREAS`.
+        """Add a panel to the dock of another panel, or to a dock named in `docks.DEFAULT_AREAS`.
 
         The title must be unique. The button shows in the dock's title bar while the panel is in front.
         """
         self.docks.add(title, panel, beside, button)
 
     def restore_docks(self, state: QByteArray) -> None:
-        """Put the docks as `saveState` found them, once the window has its size."""
+        """Restore a `saveState` result, once the window has its size."""
         self._saved_dock_state = state
 
     def follow_theme(self) -> None:
-        """Have the views that keep colours or pictures make them again."""
+        """Make the views that cache colours or pictures rebuild them."""
         self.session.art_changed.emit()
         self.session.edit_finished.emit()
         self.session.problems_changed.emit()
@@ -172,7 +174,7 @@ class Workspace(QMainWindow):
         keys = self.session.project.game.model.keys
         walks = [" ".join(each) for each in zip(keys.up, keys.left, keys.down, keys.right, strict=False)]
         walks = ["arrow keys" if each == "Up Left Down Right" else each for each in walks]
-        use = [key for key in keys.use if key != "Enter" or "Return" not in keys.use]  # one key, to most people
+        use = [key for key in keys.use if key != "Enter" or "Return" not in keys.use]  # list the two as one key
         uses = {"Walk": walks, "Use": use, "Jump": keys.jump, "Attack": keys.attack, "Menu": keys.menu}
         for action in self.window().actions():
             if action.objectName() in ("pause", "stop"):

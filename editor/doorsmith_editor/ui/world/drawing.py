@@ -1,4 +1,4 @@
-"""Lines and labels of the world view, which keep their size at any zoom."""
+"""Drawing for the world view. Lines and labels keep their size on screen at any zoom."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -19,14 +19,14 @@ def draw_frame(painter: QPainter, box: QRectF, colour: str, pixels: float, dashe
 
 
 def draw_lines(painter: QPainter, lines: list[QLineF], colour: str, pixels: float) -> None:
-    """With a dark rim, to show over any art."""
+    """Draw lines with a dark rim, so that they show over any art."""
     for line_colour, width in ((theme.LINE, pixels + 2), (colour, pixels)) if lines else ():
         painter.setPen(QPen(QColor(line_colour), width / painter.worldTransform().m11(), c=Qt.PenCapStyle.FlatCap))
         painter.drawLines(lines)
 
 
 def draw_label(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
-    """In the top left corner of a box, if there is room."""
+    """Draw a label in the top left corner of a box, if there is room."""
     zoom = painter.worldTransform().m11()
     if box.width() * zoom < 44 or box.height() * zoom < _LABEL_HEIGHT + 8:
         return
@@ -43,7 +43,7 @@ def draw_label(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
 
 
 def near_line(point: QPointF, line: QLineF, reach: float) -> bool:
-    """For a line that is level or upright."""
+    """Whether a point is within `reach` of a horizontal or vertical line."""
     return QRectF(line.p1(), line.p2()).adjusted(-reach, -reach, reach, reach).contains(point)
 
 

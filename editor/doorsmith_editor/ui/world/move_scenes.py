@@ -17,11 +17,11 @@ from doorsmith_editor.ui.world.drawing import draw_frame, draw_lines, draw_scene
 from doorsmith_editor.ui.world.world_layout import WorldLayout, box_of, line_along
 
 _SNAP_DISTANCE = 16
-"""From how many of the screen's pixels away an edge snaps to another."""
+"""In screen pixels."""
 
 
 class MoveScenesGesture(Gesture):
-    """It moves the selection, and shows the doors that letting go would make."""
+    """Moves the selected scenes, and previews the edge doors that dropping them would make."""
 
     def __init__(self, view: SceneOverview, world_layout: WorldLayout, grabbed: SceneSource, start: QPointF) -> None:
         super().__init__(start)

@@ -1,4 +1,4 @@
-"""The world view's shapes: where each scene lies, and the seams between them."""
+"""The geometry of the world view: where each scene lies, and its edge doors."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -20,12 +20,14 @@ _UNPLACED_GAP = 4
 
 
 class EdgeDoorLine(NamedTuple):
+    """The stretch of a scene's edge that an edge door covers."""
+
     line: QLineF
     locked: bool
 
 
 class WorldLayout:
-    """Scenes that are not in the world yet wait on a shelf below it."""
+    """Each scene's rectangle. Scenes that are not in the world yet are laid out in rows below it."""
 
     def __init__(self, project: ProjectSource, earlier: Mapping[SceneSource, Corner]) -> None:
         self._project = project
@@ -39,11 +41,11 @@ class WorldLayout:
         self.index = SpatialIndex(list(self.plots), list(self.plots.values()))
 
     def around(self, plot: CellRect, excluding: Collection[SceneSource] = ()) -> dict[SceneSource, CellRect]:
-        """The scenes that touch or overlap a plot."""
+        """The scenes that touch or overlap a rectangle."""
         return {scene: self.plots[scene] for scene in self.index.within(box_of(plot)) if scene not in excluding}
 
     def edge_door_lines(self, scene: SceneSource) -> list[EdgeDoorLine]:
-        """Its edge doors as they are in its file."""
+        """The lines of a scene's stored edge doors."""
         plot = self.plots[scene]
         tile = scene.dimensions(self._project.game.model).tile_size
         found = []
@@ -86,6 +88,7 @@ def box_of(plot: CellRect) -> QRectF:
 
 
 def line_along(plot: CellRect, side: Facing, span: Span) -> QLineF:
+    """The line for a span of one side of a rectangle."""
     if side in ("north", "south"):
         y = plot.top if side == "north" else plot.bottom
         return QLineF(span[0], y, span[1], y)

@@ -1,4 +1,4 @@
-"""The world view in the window."""
+"""The World tab."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ _NUDGES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0
 
 
 class _SeamHit(NamedTuple):
-    """A part of a seam that the mouse is over."""
+    """The part of an edge between two scenes that the mouse is over."""
 
     scene: SceneSource
     seam: Seam
@@ -35,6 +35,8 @@ class _SeamHit(NamedTuple):
 
 
 class WorldView(SceneOverview):
+    """Shows scenes side by side at true scale. Dragging them edge to edge makes doors."""
+
     zoom_levels = (0.004, 0.008, 0.016, 0.03, 0.06, 0.09, 0.125, 0.18, 0.25, 0.35, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0)
 
     def __init__(self, session: Session, scene_selection: SceneSelection, thumbnails: Thumbnails) -> None:

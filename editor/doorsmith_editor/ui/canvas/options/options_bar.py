@@ -1,4 +1,4 @@
-"""The strip above the canvas: the options of the tool in hand."""
+"""The bar above the canvas."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -20,10 +20,10 @@ LARGEST_RADIUS = 24
 
 
 class ToolOptionsBar(QWidget):
-    """Its height never changes, so the canvas stands still from one tool to the next."""
+    """Shows the current tool's options. Its height is fixed, so that the canvas does not move."""
 
     action_hovered = Signal(str)
-    """Names the action whose button is under the pointer, or none."""
+    """The name of the action whose button is under the pointer, or an empty string."""
 
     def __init__(self, session: Session, toolbox: Toolbox, action: Callable[[str], QAction]) -> None:
         super().__init__()
@@ -68,7 +68,7 @@ class ToolOptionsBar(QWidget):
         return False
 
     def _fit(self) -> None:
-        """In a narrow strip the view's switches give way, since the View menu has them too."""
+        """Hide the view's switches when the bar is narrow. The View menu has them too."""
         widths = [group.sizeHint().width() + 10 for group, shown in self._groups if shown(self._toolbox.state)]
         self._view_buttons.setVisible(sum(widths) + self._view_buttons.sizeHint().width() + 16 <= self.width())
         self._row.setSpacing(10 if sum(widths) + 16 <= self.width() else 4)
@@ -126,7 +126,9 @@ class ToolOptionsBar(QWidget):
     def _refresh(self) -> None:
         tool_state = self._toolbox.state
         scene = self._scene
-        for group, shown in sorted(self._groups, key=lambda pair: pair[1](tool_state)):  # hide first, or it would widen
+        for group, shown in sorted(
+            self._groups, key=lambda pair: pair[1](tool_state)
+        ):  # hide first, or the bar would widen
             group.setVisible(shown(tool_state))
         for spin, read in self._numbers:
             with QSignalBlocker(spin):

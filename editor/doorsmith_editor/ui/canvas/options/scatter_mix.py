@@ -17,6 +17,8 @@ _ICON = 24
 
 
 class MixButton(QToolButton):
+    """Shows how many archetypes the scatter brush places, and opens the list of them."""
+
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
         self._session = session
@@ -42,6 +44,8 @@ class MixButton(QToolButton):
 
 
 class _MixList(QFrame):
+    """A popup for editing the mix's archetypes and weights."""
+
     def __init__(self, session: Session, toolbox: Toolbox, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup, frameShape=QFrame.Shape.Box, frameShadow=QFrame.Shadow.Sunken)
         self._session = session

@@ -1,4 +1,4 @@
-"""Terrain on the canvas: the list of values to paint, and the colours of those that have no art."""
+"""The combo box that chooses the terrain value to paint."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
@@ -10,6 +10,8 @@ from doorsmith_editor.ui.widgets.combo import Combo
 
 
 class TerrainValueCombo(Combo):
+    """Lists the values of every terrain, and follows the toolbox."""
+
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
         self._session = session

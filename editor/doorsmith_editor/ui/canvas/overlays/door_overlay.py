@@ -1,4 +1,4 @@
-"""Showing where doors lead: ghosts where the player comes out, and a look through the door in hand."""
+"""Shows where doors lead: the player at each arrival point, and a preview of a door's destination."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
@@ -21,7 +21,7 @@ _BLOCKED = QColor(255, 40, 40, 190)
 
 
 def draw_arrivals(painter: QPainter, canvas_scene: CanvasScene, near: QRectF) -> None:
-    """A ghost at each spot of this scene that something leads to. The painter works in scene pixels."""
+    """Draw the player at each point in this scene that a door or an action leads to, in scene pixels."""
     side = canvas_scene.dimensions.tile_size
     places = canvas_scene.places
     spawn = canvas_scene.generated.model.spawn
@@ -35,7 +35,7 @@ def draw_arrivals(painter: QPainter, canvas_scene: CanvasScene, near: QRectF) ->
 
 
 def destination_picture(session: Session, arrival: DoorArrival, ratio: float) -> QImage:
-    """The far side of a door."""
+    """A small picture of the scene around an arrival point."""
     art_cache = session.art_cache
     tiles = session.art_cache.tiles(arrival.scene)
     side = tiles.terrain.dimensions.tile_size
@@ -56,7 +56,7 @@ def destination_picture(session: Session, arrival: DoorArrival, ratio: float) ->
 
 
 def draw_destination(painter: QPainter, picture: QImage, arrival: DoorArrival, viewport: QRectF, door: QPointF) -> None:
-    """In the corner of the widget that is furthest from the door."""
+    """Draw a destination's picture in the corner of the widget that is furthest from the door."""
     card = QRectF(_DESTINATION_BOX)
     inner = viewport.adjusted(12, 12, -12, -12)
     card.moveLeft(inner.left() if door.x() > viewport.center().x() else inner.right() - card.width())

@@ -1,4 +1,4 @@
-"""The scenes around the one that is being painted, dimmed."""
+"""Draws the scenes next to the open one in the world, dimmed."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ _DIM_ALPHA = 150
 
 
 def draw_neighbours(painter: QPainter, view: View, session: Session, scene: SceneSource) -> None:
-    """`painter` counts in device pixels, and `view` is the one that `scene` itself is drawn with."""
+    """Draw the neighbours' tiles, in device pixels. `view` is the one that `scene` is drawn with."""
     for _, tiles, box in _in_view(view, session, scene):
         for part in ("below", "above"):
             tiles.paint(painter, View(view.scale, box.x(), box.y(), box & view.area, view.stale), part)
@@ -26,7 +26,7 @@ def draw_neighbours(painter: QPainter, view: View, session: Session, scene: Scen
 
 
 def draw_neighbour_names(painter: QPainter, view: View, session: Session, scene: SceneSource) -> None:
-    """In the middle of what shows of each. The arguments are as for `draw_neighbours`."""
+    """Label the visible part of each neighbour. The arguments are as for `draw_neighbours`."""
     ratio = painter.device().devicePixelRatioF()
     for neighbour, _, box in _in_view(view, session, scene):
         if min((seen := box & view.area).width() / 3, seen.height()) > 24 * ratio:

@@ -1,4 +1,4 @@
-"""What the canvas draws over a scene that the game does not. The painter works in scene pixels."""
+"""The grid, walls, spawn zones, places and door labels. The painter works in scene pixels."""
 
 import math
 
@@ -28,7 +28,7 @@ _SMALLEST_LABELLED_TILE = 10
 
 
 def draw_grid(painter: QPainter, view: View, canvas_scene: CanvasScene, layer: Layer | None, zoom: float) -> None:
-    """Unlike the rest, in device pixels."""
+    """Draw a layer's grid. Unlike the other overlays, this works in device pixels."""
     if min(canvas_scene.grid(layer)[0]) * zoom < 10:
         return
     left, top, right, bottom = view.visible()
@@ -47,7 +47,7 @@ def draw_grid(painter: QPainter, view: View, canvas_scene: CanvasScene, layer: L
 
 
 def draw_walls(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF) -> None:
-    """Painted walls in red, and solid tiles in orange."""
+    """Tint painted walls red, and solid tiles orange."""
     area = canvas_scene.cells_in(visible, None)
     terrain = canvas_scene.tiles.terrain
     walls = terrain.walls[area.slices]
@@ -60,7 +60,7 @@ def draw_walls(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF) ->
 
 
 def draw_zones(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF, chosen: Zone | None) -> None:
-    """Their areas, and what they will spawn."""
+    """Draw the spawn zones' areas, and what they will spawn."""
     area = canvas_scene.cells_in(visible)
     zones = canvas_scene.scene.model.zones
     for zone in zones:
@@ -77,7 +77,7 @@ def draw_zones(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF, ch
 
 
 def draw_landmarks(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF, zoom: float, zones: bool) -> None:
-    """Places, the player's spawn, where each door leads, and if asked the names of the zones."""
+    """Draw places, the player's spawn and door labels, and the zones' names if `zones`."""
     session = canvas_scene.session
     model = canvas_scene.scene.model
     side = canvas_scene.dimensions.tile_size
@@ -135,12 +135,12 @@ def draw_landmarks(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF
 
 
 def _draw_tags(painter: QPainter, tags: list[tuple[QPointF, str, str]], viewport: QRectF) -> None:
-    """One that would cover another moves down, unless there are too many for that to help."""
+    """Draw labels. One that would overlap another moves down, unless there are too many for that to help."""
     taken: list[QRectF] = []
     for centre, text, colour in tags:
         box = QRectF(0, 0, min(painter.fontMetrics().horizontalAdvance(text), 190), 19)
         box.moveCenter(centre)
-        if viewport.contains(centre):  # or a door at the view's edge would have half a name
+        if viewport.contains(centre):  # keep the label of a door at the view's edge in view
             box.moveLeft(max(viewport.left() + 4, min(box.left(), viewport.right() - box.width() - 4)))
         for _ in range(2 if len(tags) <= _MAX_SPREAD_TAGS else 0):
             if other := next(filter(box.intersects, taken), None):
@@ -150,7 +150,7 @@ def _draw_tags(painter: QPainter, tags: list[tuple[QPointF, str, str]], viewport
 
 
 def draw_place(painter: QPainter, spot: QPointF, generated: bool, size: float = 6) -> None:
-    """A disc if it was made by hand, and a diamond if it is generated."""
+    """Draw a place's marker: a disc if it is hand-made, and a diamond if it is generated."""
     painter.setPen(QPen(QColor(theme.over_art(theme.LINE)), size / 3))
     painter.setBrush(QColor(GENERATED_COLOUR if generated else theme.over_art(theme.PLACE)))
     if generated:
@@ -160,7 +160,7 @@ def draw_place(painter: QPainter, spot: QPointF, generated: bool, size: float = 
 
 
 def _draw_exit_arrow(painter: QPainter, base: QPointF, direction: QPointF, size: float) -> None:
-    """The side on which the player comes out."""
+    """Mark the side of a door on which the player comes out."""
     half_width = QPointF(-direction.y(), direction.x()) * size
     painter.setPen(QPen(QColor(theme.over_art(theme.LINE)), 1.5, j=Qt.PenJoinStyle.RoundJoin))
     painter.setBrush(QColor(theme.over_art(theme.ACCENT)))

@@ -1,4 +1,4 @@
-"""The tools that work on pieces of a scene: selecting an area, and setting down a stamp or what was copied."""
+"""Tools for rectangular pieces of a scene: area selection, stamps and paste."""
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
@@ -21,7 +21,7 @@ _MAX_SHOWN_WALLS = 250_000
 
 
 class PiecePreview:
-    """A piece as it would look if it were set down."""
+    """Draws a piece as it would look if it were placed."""
 
     def __init__(self, canvas_scene: CanvasScene, piece: SceneSource) -> None:
         self.piece = piece
@@ -51,6 +51,8 @@ class PiecePreview:
 
 
 class AreaSelectTool(Tool):
+    """Selects a rectangle of cells, and drags it."""
+
     label = "Move"
     hint = "Drag to select an area, then drag it to move it. Ctrl+C copies, X and Y flip, Z turns and Del clears it."
     _start: Cell | None = None
@@ -97,6 +99,8 @@ class AreaSelectTool(Tool):
 
 
 class StampTool(Tool):
+    """Places a copy of the toolbox's piece at each click."""
+
     label = "Stamp"
     hint = "Click to set it down. X and Y flip it, Z turns it, and Esc puts it away."
     _piece_preview: PiecePreview | None = None
@@ -112,7 +116,7 @@ class StampTool(Tool):
             self._place_piece(piece, self._corner(piece, pointer.point))
 
     def _place_piece(self, piece: SceneSource, corner: Cell) -> None:
-        """A stamp may hang over the edge, as a brush may."""
+        """Place the piece, clipped to the scene."""
         pasted = pasting.paste_fragment(self.document, self.scene, piece, corner, self.label, clip=True)
         if outside := len(piece.model.entities) + len(piece.model.places) - len(pasted.names):
             self.session.notify(f"The scene's edge cut off {counted(outside, 'thing')} of the stamp.")
@@ -129,7 +133,7 @@ class StampTool(Tool):
 
 
 class PasteTool(StampTool):
-    """Sets a piece down once, and selects it. It stays inside the scene, since what was cut is nowhere else."""
+    """Places a piece once, and selects it. It is kept inside the scene, or cut cells would be lost."""
 
     label = "Paste"
 

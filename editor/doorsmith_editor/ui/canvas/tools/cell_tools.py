@@ -1,4 +1,4 @@
-"""The tools that paint cells. They make shapes, and the paint in hand says what goes in them."""
+"""Tools that paint cells. A tool makes a shape, and the current `Paint` decides what goes in it."""
 
 from PySide6.QtGui import QPainter
 
@@ -17,7 +17,7 @@ _MAX_PREVIEWED_CELLS = 250_000
 
 
 class CellTool(Tool):
-    """It paints its shape on release."""
+    """The base of the painting tools. By default it applies its shape on release."""
 
     verb = ""
     erases = False
@@ -64,7 +64,7 @@ class CellTool(Tool):
         self.paint.preview(painter, self.shape(start, end), start, erasing)
 
     def _stroke(self, start: Cell, end: Cell) -> Shape:
-        """A stamp hangs from its top left, and a plain brush from its middle."""
+        """The cells that the brush covers along a line. A stamp is anchored top left, and a brush centred."""
         side = self.toolbox.state.size
         own = None if self.erases else self.paint.footprint()
         side = max(side, self.paint.smallest_brush)
@@ -89,6 +89,8 @@ class CellTool(Tool):
 
 
 class BrushTool(CellTool):
+    """Paints continuously during a drag."""
+
     label = "Paint"
     verb = "Drag to paint"
     _last: Cell | None = None
@@ -107,12 +109,16 @@ class BrushTool(CellTool):
 
 
 class EraserTool(BrushTool):
+    """A brush that always erases."""
+
     label = "Erase"
     verb = "Drag to erase"
     erases = True
 
 
 class LineTool(CellTool):
+    """Paints a straight line."""
+
     label = "Paint a line"
     verb = "Drag to draw a line of"
 
@@ -121,6 +127,8 @@ class LineTool(CellTool):
 
 
 class RectangleTool(CellTool):
+    """Paints a filled or hollow rectangle."""
+
     label = "Paint a rectangle"
     verb = "Drag to fill a rectangle with"
 
@@ -143,6 +151,8 @@ class RectangleTool(CellTool):
 
 
 class FillTool(CellTool):
+    """Flood-fills the connected cells that have the same value."""
+
     label = "Fill"
     verb = "Click to fill an area with"
     _shown: tuple[object, Shape] | None = None
@@ -156,7 +166,7 @@ class FillTool(CellTool):
         return self._flood(end, self._bounds())
 
     def preview_shape(self, painter: QPainter, start: Cell, end: Cell, erasing: bool) -> None:
-        """Only as far as some way from the pointer, which keeps it quick in a huge scene."""
+        """Preview the fill near the pointer only, which keeps it fast in a huge scene."""
         if end == self._filled:
             return  # it would hide what was just painted
         key = (end, self.scene.revision)
@@ -172,6 +182,8 @@ class FillTool(CellTool):
 
 
 class PickerTool(CellTool):
+    """The eyedropper: makes what is under the pointer the current paint."""
+
     hint = "Click to pick up what is painted here, or drag for several tiles."
 
     def _picking(self, pointer: Pointer) -> bool:

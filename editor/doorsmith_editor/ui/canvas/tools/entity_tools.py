@@ -1,4 +1,4 @@
-"""The tools that work on entities and places."""
+"""Tools for entities and places."""
 
 from itertools import islice
 
@@ -18,6 +18,8 @@ _MAX_OUTLINED = 200
 
 
 class SelectTool(Tool):
+    """Selects entities and places by click or by box, and drags them."""
+
     label = "Move"
     hint = "Click to select, Shift adds. Drag to move, Ctrl leaves the grid. Double-click a door to go through it."
     _start: QPointF | None = None
@@ -26,7 +28,7 @@ class SelectTool(Tool):
     _generated_place: str | None = None
     """A generated place under the press. Dragging it pins it."""
     _dragged_sprites: SpriteBatch | None = None
-    """What is being moved. It is only shown until the release, so a drag is as quick in a crowded scene."""
+    """A preview of what is being moved. The edit waits for the release, which keeps a crowded scene fast."""
 
     def press(self, pointer: Pointer) -> None:
         name = self.canvas_scene.name_at(pointer.point)
@@ -82,6 +84,8 @@ class SelectTool(Tool):
 
 
 class PlaceTool(Tool):
+    """Adds a named place."""
+
     label = "Add place"
     hint = "Click to add a named place, for doors and rules to point at."
 
@@ -98,6 +102,8 @@ class PlaceTool(Tool):
 
 
 class PlayerSpawnTool(PlaceTool):
+    """Sets the place where the player appears in the scene."""
+
     label = "Set the player's spawn"
     hint = "Click where the player should appear in this scene."
 

@@ -27,8 +27,10 @@ _LARGEST_PICKED_SIDE = 64
 
 
 class Paint:
+    """One kind of cell content: how to read it, write it, pick it and preview it."""
+
     right_button_erases = True
-    """If not, it picks."""
+    """If false, the right button picks."""
 
     def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox) -> None:
         self.canvas_scene = canvas_scene
@@ -53,25 +55,25 @@ class Paint:
         raise NotImplementedError
 
     def footprint(self) -> Cell | None:
-        """The size of one dab, if the paint has its own."""
+        """The brush size in cells, if the paint sets its own, as a stamp of several tiles does."""
         return None
 
     def begin(self, erasing: bool) -> None:
-        """A stroke begins. Raise `EditError` to refuse it."""
+        """Called when a stroke begins. Raise `EditError` to refuse it."""
 
     def end(self) -> None:
-        """A stroke has ended."""
+        """Called when a stroke ends."""
 
     def values(self, area: CellRect) -> NDArray[np.generic]:
         """What is in these cells now. A fill spreads over equal values."""
         raise NotImplementedError
 
     def apply(self, shape: Shape, origin: Cell, erasing: bool) -> None:
-        """The shape may reach outside the scene. `origin` is where the stroke began."""
+        """Paint or erase a shape, which may extend outside the scene. `origin` is where the stroke began."""
         raise NotImplementedError
 
     def pick(self, area: CellRect) -> None:
-        """Take what is here in hand."""
+        """Make what is in these cells the current paint."""
         self.toolbox.set_paint(self.toolbox.state.paint)
 
     def preview(self, painter: QPainter, shape: Shape, origin: Cell, erasing: bool) -> None:
@@ -79,6 +81,8 @@ class Paint:
 
 
 class TilePaint(Paint):
+    """Paints the current stamp on a tile layer."""
+
     right_button_erases = False
 
     def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox) -> None:
@@ -126,7 +130,7 @@ class TilePaint(Paint):
             )
 
     def pick(self, area: CellRect) -> None:
-        """From the chosen layer; or, where that is empty, from the topmost layer that is not."""
+        """Pick from the chosen layer, or from the topmost layer with tiles there if that one is empty."""
         if (chosen := self.layer) is None:
             return
         box = self.canvas_scene.pixels(area, chosen).adjusted(0.1, 0.1, -0.1, -0.1)
@@ -170,6 +174,8 @@ class TilePaint(Paint):
 
 
 class WallPaint(Paint):
+    """Paints the scene's collision mask."""
+
     @property
     def colour(self) -> str:
         return theme.ERROR
@@ -185,6 +191,8 @@ class WallPaint(Paint):
 
 
 class ZonePaint(Paint):
+    """Paints the area of a spawn zone."""
+
     @property
     def colour(self) -> str:
         return ZONE_COLOUR
@@ -200,7 +208,7 @@ class ZonePaint(Paint):
         self.canvas_scene.session.select(self.scene)
 
     def values(self, area: CellRect) -> NDArray[np.generic]:
-        """Walls count as another value, so that a fill takes one room."""
+        """Walls count as a different value, so that a fill stops at them."""
         zone = self.toolbox.state.zone_in(self.scene)
         canvas_scene = self.canvas_scene
         blocked = canvas_scene.tiles.terrain.blocked(canvas_scene.session.art_cache.art.tilesets, area)
@@ -216,6 +224,8 @@ class ZonePaint(Paint):
 
 
 class TerrainPaint(Paint):
+    """Paints a terrain value, from which the terrain's rules draw tiles."""
+
     @property
     def layer(self) -> Layer | None:
         found = self._current_value()
@@ -246,7 +256,7 @@ class TerrainPaint(Paint):
             raise EditError(f"The layer {layers[0].title} is hidden. Show it to paint its terrain.")
 
     def values(self, area: CellRect) -> NDArray[np.generic]:
-        """A wall on an empty cell counts as another value, so that a fill takes one room."""
+        """A wall on an empty cell counts as a different value, so that a fill stops at it."""
         grid = self.scene.values.get(found[0].id) if (found := self._current_value()) else None
         cells = grid.cells[area.slices].astype(np.int16) if grid else np.zeros(area.size[::-1], np.int16)
         if (

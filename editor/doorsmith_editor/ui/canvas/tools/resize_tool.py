@@ -1,4 +1,4 @@
-"""The handles round a hand-built scene, which move its edges."""
+"""The handles that resize a hand-built scene."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -14,7 +14,7 @@ from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
 
 ResizeHandle = tuple[int, int]
-"""The side that it moves along each axis: -1, 0 or 1."""
+"""The side that a handle moves on each axis: -1, 0 or 1."""
 _HANDLES = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 _HALF_SIZE = 4
 _PICK_RADIUS = 7
@@ -49,12 +49,14 @@ def draw_handles(painter: QPainter, canvas_scene: CanvasScene, zoom: float) -> N
 
 
 def _handle_centre(canvas_scene: CanvasScene, handle: ResizeHandle, zoom: float) -> QPointF:
-    """Just outside, so that it covers no cell."""
+    """A handle sits just outside the scene, so that it covers no cell."""
     width, height = canvas_scene.dimensions.pixel_size
     return QPointF((handle[0] + 1) * width / 2, (handle[1] + 1) * height / 2) + QPointF(*handle) * (_HALF_SIZE / zoom)
 
 
 class ResizeTool(Tool):
+    """Drags one handle. The canvas uses it in place of the current tool for that gesture."""
+
     label = "Resize the scene"
     hint = "Drag to move this edge. All that is in the scene stays where it is."
 

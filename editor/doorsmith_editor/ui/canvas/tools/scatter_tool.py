@@ -22,7 +22,10 @@ from doorsmith_editor.ui.style import theme
 
 
 class ScatterTool(Tool):
-    """A stroke is only shown until it ends, so it is as quick in a crowded scene as in an empty one."""
+    """Scatters entities on free ground, or erases them.
+
+    A stroke is only previewed until it ends, which keeps a crowded scene fast.
+    """
 
     label = "Paint spawns"
     _last: Cell | None

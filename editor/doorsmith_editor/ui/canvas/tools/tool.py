@@ -1,4 +1,4 @@
-"""What every canvas tool is, and how they draw their previews."""
+"""The base class of the canvas tools."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from doorsmith_editor.ui.canvas.toolbox import Toolbox
 
 @dataclass(frozen=True)
 class Pointer:
+    """The mouse position and modifier keys that a tool is given."""
+
     point: QPointF
     """In scene pixels."""
     shift: bool = False
@@ -20,7 +22,7 @@ class Pointer:
 
 
 class Tool:
-    """All that it changes between a press and its release is one undo step, named `label`."""
+    """Turns a mouse gesture into edits. All between a press and its release is one undo step, named `label`."""
 
     label = ""
 
@@ -36,7 +38,7 @@ class Tool:
         raise NotImplementedError
 
     def press(self, pointer: Pointer) -> None:
-        """May raise `EditError`, to refuse the gesture."""
+        """Begin a gesture. Raise `EditError` to refuse it."""
 
     def drag(self, pointer: Pointer) -> None:
         pass

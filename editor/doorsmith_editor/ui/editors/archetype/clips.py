@@ -26,8 +26,10 @@ Frame = tuple[Cell, int | None]
 
 
 class ClipsEditor(QWidget):
+    """Edits a sprite's image, frame size and animation clips."""
+
     chosen = Signal(str)
-    """Carries a clip's name, or no text for the picture at rest."""
+    """The chosen clip's name, or an empty string for the resting frame."""
 
     def __init__(self, edited: EditedArchetype) -> None:
         super().__init__()
@@ -128,7 +130,7 @@ class ClipsEditor(QWidget):
         return button
 
     def _choose(self, name: str) -> None:
-        """A new clip is only stored once it has a frame."""
+        """Select a clip. A new one is stored only once it has a frame."""
         self._name = name
         self.refresh()
         self.chosen.emit(name)

@@ -1,4 +1,4 @@
-"""The archetype that the editor's parts share."""
+"""The archetype that the Archetype tab is editing."""
 
 from collections.abc import Hashable
 
@@ -11,6 +11,8 @@ from doorsmith_editor.ui.state.session import Session
 
 
 class EditedArchetype:
+    """Reads and writes one archetype's components, for the preview, the clips and the forms."""
+
     def __init__(self, session: Session, source: Source[Archetype]) -> None:
         self.session = session
         self.source = source

@@ -34,7 +34,7 @@ _ARROWS = {"west": "arrow-left", "north": "arrow-up", "south": "arrow-down", "ea
 
 
 class ArchetypeTab(QWidget):
-    """It shows the archetype that was last opened or selected."""
+    """Holds an editor for the archetype that was last opened or selected."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -73,7 +73,7 @@ class ArchetypeTab(QWidget):
 
 
 class _FormPage(FormArea):
-    """Built when it is first seen, and again when it needs other rows."""
+    """A form that is built when first shown, and rebuilt when its structure key changes."""
 
     def __init__(self, edited: EditedArchetype, fill: Callable[[Form], None]) -> None:
         super().__init__(edited.session)
@@ -100,6 +100,8 @@ class _FormPage(FormArea):
 
 
 class ArchetypeEditor(QWidget):
+    """The preview, the sprite sheet and the forms of one archetype."""
+
     def __init__(self, session: Session, source: Source[Archetype]) -> None:
         super().__init__()
         self._session = session
@@ -210,7 +212,7 @@ class ArchetypeEditor(QWidget):
     def _add_dropped_file(self, kind: str, file: Path) -> None:
         if kind == "image":
             sprite = sprite_from_file(self._session.document, file)
-            # A sheet that replaces one with clips is most likely laid out as that was.
+            # With clips, keep the frame size: a replacement sheet most likely has the same layout.
             rect = {} if self.edited.sprite.clips else {"rect": sprite.rect}
             self.edited.set_sprite("Set the image", None, image=sprite.image, **rect)
             self.parts.setCurrentIndex(0)

@@ -1,4 +1,4 @@
-"""An archetype, large and moving. Its pivot, its body and its children are set by dragging."""
+"""The animated preview in the Archetype tab."""
 
 import math
 from dataclasses import dataclass
@@ -30,12 +30,16 @@ _LABELS = {"body": "Resize the body", "pivot": "Move the pivot", "picture": "Mov
 
 @dataclass(frozen=True)
 class _DragHandle:
+    """What a drag has grabbed: "pivot", "body", "picture" or "child"."""
+
     what: str
     start: QPointF
     child: str = ""
 
 
 class ArchetypePreview(QWidget):
+    """Shows an archetype enlarged and animated. Dragging sets its pivot, body size and children."""
+
     def __init__(self, edited: EditedArchetype) -> None:
         super().__init__(mouseTracking=True)
         self.setMinimumSize(200, 130)
@@ -46,9 +50,9 @@ class ArchetypePreview(QWidget):
         self._selected_child = ""
         self._handle: _DragHandle | None = None
         self._pending: Components | None = None
-        """What the archetype would set, if the mouse were let go now."""
+        """The components that releasing the mouse now would store."""
         self._shift = QPointF()
-        """How far the pivot has been dragged. The picture keeps still meanwhile."""
+        """How far the pivot has been dragged. The sprite stays in place during that drag."""
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=33)
         self._clock.start()
@@ -65,12 +69,12 @@ class ArchetypePreview(QWidget):
         self.update()
 
     def to_widget(self, x: float, y: float) -> QPointF:
-        """From tiles, counted from the pivot."""
+        """Convert from tiles, relative to the pivot, to widget pixels."""
         origin = QRectF(self.rect()).center() + (self._shift - self._bounds.center()) * self._unit()
         return QPointF(origin.toPoint()) + QPointF(x, y) * self._unit()
 
     def drag_archetype(self, archetype: str, global_point: QPoint, dropped: bool) -> None:
-        """An archetype is being dragged from the palette, to become a child."""
+        """Preview an archetype dragged from the palette, and add it as a child once `dropped`."""
         local = self.mapFromGlobal(global_point)
         owner = self._edited.owner
         self._pending = None
@@ -196,7 +200,7 @@ class ArchetypePreview(QWidget):
         return (self._pending or owner.own()).over(owner.inherited())
 
     def _sprite_batch(self) -> tuple[list[str], SpriteBatch]:
-        """With each row's path from the archetype, which is itself the first."""
+        """The archetype and its children as sprites, with the path of each. The first is the root."""
         root = Placement.model_construct(id="_", pos=(0.0, 0.0), facing=self.facing, components=self._parts())
         members = resolve_hierarchy(root, self._edited.session.art_cache.catalogue.resolved)
         return [member.id[2:] for member in members], SpriteBatch(
@@ -224,12 +228,12 @@ class ArchetypePreview(QWidget):
         return QRectF(self.to_widget(box.left(), box.top()), self.to_widget(box.right(), box.bottom()))
 
     def _unit(self) -> float:
-        """Pixels a tile: a whole multiple of the art's own, with room around to drag into."""
+        """Widget pixels per tile: a whole multiple of the art's scale, with a margin for dragging."""
         scale = min(self.width() / (self._bounds.width() + 1), self.height() / (self._bounds.height() + 0.5))
         return min(math.floor(scale / self._tile), 16) * self._tile or scale
 
     def _snapped(self, tiles: QPointF) -> tuple[float, float]:
-        """To the art's pixels."""
+        """Round an offset in tiles to whole pixels of the art."""
         x, y = (round(round(each * self._tile) / self._tile, 4) for each in (tiles.x(), tiles.y()))
         return x, y
 

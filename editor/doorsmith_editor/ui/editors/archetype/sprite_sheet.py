@@ -1,4 +1,4 @@
-"""A sprite's image, cut into frames to click."""
+"""The sprite sheet in the Archetype tab."""
 
 from collections.abc import Sequence
 
@@ -14,6 +14,8 @@ Cell = tuple[int, int]
 
 
 class SpriteSheetView(QWidget):
+    """Shows a sprite's image as a grid of frames to click."""
+
     picked = Signal(object)
     """Carries the cells that were clicked or dragged over, in order."""
     unpicked = Signal(object)
@@ -29,7 +31,7 @@ class SpriteSheetView(QWidget):
         self._hovered: Cell | None = None
 
     def show_sheet(self, image: QImage, rest: QRect, frames: Sequence[Cell] | None) -> None:
-        """`frames` is None while the picture at rest is being chosen."""
+        """Show a sheet with a clip's `frames` numbered, or with None the resting frame marked."""
         self._image = image
         self._frame = rest.size()
         self._frames = frames or ()

@@ -1,4 +1,4 @@
-"""The limits that a game must fit, and whether it does."""
+"""The Budget section of the Game tab."""
 
 from typing import Any
 
@@ -12,6 +12,8 @@ _KINDS = (("Desktop: no limits", "desktop"), ("PSX: the limits of a 1990s consol
 
 
 class BudgetEditor(FieldEditor):
+    """Chooses the limits that the game must fit, and lists those that it exceeds."""
+
     def __init__(self, scope: FieldScope) -> None:
         super().__init__()
         self._session = scope.session

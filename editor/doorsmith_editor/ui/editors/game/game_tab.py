@@ -1,4 +1,4 @@
-"""The Game tab: all that holds in every scene."""
+"""The Game tab."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,6 +22,8 @@ from doorsmith_editor.ui.state.session import Session
 
 
 class GameTab(SectionsPage):
+    """Edits the settings that apply to every scene, a section at a time."""
+
     def __init__(self, session: Session) -> None:
         scope = FieldScope(session)
         game = session.project.game

@@ -1,4 +1,4 @@
-"""A picture of the HUD, drawn by the game's own code."""
+"""The preview in the Game tab's HUD section."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -18,6 +18,8 @@ _SCALE = 0.7
 
 
 class HudPreview(QWidget):
+    """Draws the HUD with the game's own code, as a new game would show it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

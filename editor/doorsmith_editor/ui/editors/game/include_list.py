@@ -1,4 +1,4 @@
-"""The editor of game.json's include list."""
+"""The Include section of the Game tab."""
 
 from pathlib import PurePosixPath
 from typing import Any
@@ -15,6 +15,8 @@ from doorsmith_editor.ui.widgets.combo import Combo
 
 
 class IncludeEditor(FieldEditor):
+    """Edits the files, folders and patterns that are exported even if the game does not use them."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._project = session.project

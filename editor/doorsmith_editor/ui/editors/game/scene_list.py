@@ -1,4 +1,4 @@
-"""The game's scenes in order, its drafts, and where it starts."""
+"""The Scenes section of the Game tab."""
 
 from functools import partial
 from typing import Any
@@ -16,7 +16,10 @@ _PATH = Qt.ItemDataRole.UserRole
 
 
 class SceneList(FieldEditor):
-    """It edits the project itself, since a new startup scene changes more than the list."""
+    """Edits the order of the scenes, the drafts and the startup scene.
+
+    It edits the document directly, since a new startup scene changes more than this one field.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The game's transition, played over and over between its first two scenes by the game's own code."""
+"""The preview in the Game tab's Transition section."""
 
 from PySide6.QtCore import QElapsedTimer, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QImage, QPainter, QPaintEvent, QShowEvent
@@ -15,6 +15,8 @@ _PAUSE_MS = 900
 
 
 class TransitionPreview(QWidget):
+    """Loops the transition between the first two scenes, using the game's own code."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setFixedSize(_SCREEN.size() * _SCALE)

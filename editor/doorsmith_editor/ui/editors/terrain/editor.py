@@ -1,4 +1,4 @@
-"""The tab in which terrains' values and rules are edited."""
+"""The Terrains tab."""
 
 from collections.abc import Callable
 from functools import partial
@@ -32,6 +32,8 @@ _FIELDS: dict[type[Model], tuple[str, ...]] = {
 
 
 class TerrainEditor(QWidget):
+    """Edits terrains: a tree of values and auto-tiling rules, and a form for the selected one."""
+
     hint = "Rules are tried from the top. Each change redraws the scenes that use the terrain."
     sheet_requested = Signal()
 
@@ -202,7 +204,7 @@ class TerrainEditor(QWidget):
             self._splice((*art, "groups", 0), 0, [RuleGroup(name=name)], "")
 
     def _add_rule(self) -> None:
-        """Before the chosen rule, whose pattern it begins with, so that it is tried first."""
+        """Insert a rule with the selected rule's pattern before it, so that the new one is tried first."""
         part = part_at(self._edited().model, self._path)
         word = part.id if isinstance(part, TerrainValue) else PAINTED
         pattern = part.pattern if isinstance(part, PatternRule) else (". . .", f". {word} .", ". . .")

@@ -9,7 +9,7 @@ PartPath = tuple[Any, ...]
 
 
 def part_at(model: Model, path: PartPath) -> Any:
-    """None if there is no such part."""
+    """The part at a path, or None if there is none."""
     for field, index in zip(path[::2], path[1::2], strict=True):
         if index >= len(getattr(model, field)):
             return None
@@ -18,7 +18,7 @@ def part_at(model: Model, path: PartPath) -> Any:
 
 
 def spliced(model: Any, path: PartPath, count: int, new: Sequence[Model]) -> Any:
-    """With `count` parts, from the one at the path on, replaced."""
+    """A copy of `model` in which `new` replaces `count` parts, starting at `path`."""
     field = path[0]
     index = path[1]
     members = list(getattr(model, path[0]))
@@ -30,7 +30,7 @@ def spliced(model: Any, path: PartPath, count: int, new: Sequence[Model]) -> Any
 
 
 def all_parts(model: Model, path: PartPath = ()) -> Iterator[tuple[PartPath, Model]]:
-    """Each before those inside it."""
+    """Every part with its path, parents before their children."""
     for field in ("values", "art", "groups", "rules"):
         for index, member in enumerate(getattr(model, field) if field in type(model).model_fields else ()):
             if isinstance(member, Model):

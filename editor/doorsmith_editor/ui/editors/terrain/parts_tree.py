@@ -1,4 +1,4 @@
-"""The tree of a terrain's values, arts, groups and rules."""
+"""The tree in the Terrains tab."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
@@ -14,6 +14,8 @@ from doorsmith_editor.ui.widgets.basic import swatch
 
 
 class TerrainPartsTree(QTreeWidget):
+    """Lists a terrain's values, art layers, rule groups and rules."""
+
     chosen = Signal(object)
     """Carries a part's path."""
 

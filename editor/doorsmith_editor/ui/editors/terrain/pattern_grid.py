@@ -1,4 +1,4 @@
-"""A rule's pattern as squares to click."""
+"""The pattern editor of an auto-tiling rule."""
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -11,13 +11,15 @@ SIDE = 135
 
 
 class PatternGrid(QWidget):
+    """Shows a rule's pattern as a grid of cells to click."""
+
     edited = Signal(object)
     """Carries the new rows."""
 
     def __init__(self) -> None:
         super().__init__()
         self.word = PAINTED
-        """What a click asks for."""
+        """The value that a click requires in a cell, or a right click forbids."""
         self._terrain: TerrainSet | None = None
         self._rows: list[list[str]] = [[ANY]]
         self.setFixedSize(SIDE, SIDE)
@@ -29,7 +31,7 @@ class PatternGrid(QWidget):
         self.update()
 
     def resize_to(self, size: int) -> None:
-        """About its middle."""
+        """Grow or crop the pattern around its centre."""
         rows = self._rows
         back = (size - len(self._rows)) // 2
         span = range(-back, size - back)

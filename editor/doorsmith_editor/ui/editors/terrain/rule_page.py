@@ -1,4 +1,4 @@
-"""Editing one rule by eye."""
+"""The page for one auto-tiling rule."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter
@@ -22,6 +22,8 @@ _GRAPHICAL_FIELDS = ("pattern", "choices", "outside")
 
 
 class RulePage(QWidget):
+    """Edits a rule: its pattern, its tiles and its settings, with a preview."""
+
     edited = Signal(object)
 
     def __init__(self, session: Session) -> None:

@@ -1,4 +1,4 @@
-"""A small scene that shows what a terrain's rules draw, and can be painted on."""
+"""The preview in the Terrains tab."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -20,6 +20,8 @@ _CELL = 16
 
 
 class RulePreview(QWidget):
+    """A small grid that can be painted on, and shows the tiles that a terrain's rules draw."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

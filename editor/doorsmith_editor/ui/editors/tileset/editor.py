@@ -1,4 +1,4 @@
-"""The tab in which tilesets are cut and marked."""
+"""The Tilesets tab."""
 
 from pathlib import Path
 
@@ -23,6 +23,8 @@ from doorsmith_editor.ui.widgets.image_drops import ImageDrops
 
 
 class TilesetEditor(QWidget):
+    """Edits how a tileset's image is sliced, and its tiles' flags, terrains and animations."""
+
     hint = "Drop an image here to make a tileset. Ctrl and the wheel zoom."
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:

@@ -33,6 +33,8 @@ _FLAG_HELP = {
 
 
 class TilesetMode(QWidget):
+    """The base of the modes. `pick` handles a click or a drag, and `decorate` draws over the sheet."""
+
     def __init__(self, session: Session, sheet: TilesetSheetView) -> None:
         super().__init__()
         self.session = session
@@ -50,6 +52,8 @@ class TilesetMode(QWidget):
 
 
 class FlagMode(TilesetMode):
+    """Sets one flag on tiles: solid, platform or ladder."""
+
     def __init__(self, session: Session, sheet: TilesetSheetView, flag: str) -> None:
         super().__init__(session, sheet)
         self._flag = flag
@@ -68,6 +72,8 @@ class FlagMode(TilesetMode):
 
 
 class TerrainMode(TilesetMode):
+    """Makes a terrain value and its rules from a block of tiles in a known layout."""
+
     def __init__(self, session: Session, sheet: TilesetSheetView, toolbox: Toolbox) -> None:
         super().__init__(session, sheet)
         self._toolbox = toolbox
@@ -125,6 +131,8 @@ class TerrainMode(TilesetMode):
 
 
 class AnimationMode(TilesetMode):
+    """Builds a tile's animation from the frames that are clicked."""
+
     def __init__(self, session: Session, sheet: TilesetSheetView) -> None:
         super().__init__(session, sheet)
         self.cell: Cell | None = None
@@ -183,6 +191,8 @@ class AnimationMode(TilesetMode):
 
 
 class _AnimationPreview(QWidget):
+    """Plays the animation that is being edited."""
+
     def __init__(self, mode: AnimationMode) -> None:
         super().__init__()
         self._mode = mode

@@ -1,4 +1,4 @@
-"""A tileset's image with its grid drawn over it, for pointing at tiles."""
+"""The sheet in the tileset and terrain editors."""
 
 from collections.abc import Callable
 
@@ -17,6 +17,8 @@ _MAX_GRID_CELLS = 20_000
 
 
 class TilesetSheetView(QWidget):
+    """Shows a tileset's image under its grid, and reports the tiles that are picked."""
+
     picked = Signal(object, bool)
     """The `CellRect` that was clicked or dragged over, and whether that was with the right button or with Shift."""
 
@@ -95,7 +97,7 @@ class TilesetSheetView(QWidget):
 
 
 class TilesetSheetScroll(QScrollArea):
-    """The sheet fits its width, until Ctrl and the wheel choose a zoom."""
+    """Scrolls a sheet, and fits it to its width until Ctrl and the wheel set a zoom."""
 
     def __init__(self, sheet: TilesetSheetView) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A widget for each type of field."""
+"""The base class of field editors, and the editors for plain values."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, get_args, get_origin
@@ -18,6 +18,8 @@ Option = tuple[str, object]
 
 
 class FieldEditor(QWidget):
+    """A widget that shows one value, and emits a whole new one when the user edits it."""
+
     edited = Signal(object)
     """The user gave a value. `show_value` never sends this."""
 
@@ -26,7 +28,7 @@ class FieldEditor(QWidget):
 
 
 def editor_for(field_type: FieldType, empty_text: str = "None") -> FieldEditor:
-    """For a plain value. `forms.models.field_editor` knows names, lists and models too."""
+    """The editor for a plain value. `model_editor.field_editor` also handles names, lists and models."""
     if get_origin(field_type.type) is Literal:
         values = [*([None] if field_type.optional else []), *get_args(field_type.type)]
         return ChoiceEditor(lambda: [(empty_text if each is None else str(each).capitalize(), each) for each in values])
@@ -47,6 +49,8 @@ def editor_for(field_type: FieldType, empty_text: str = "None") -> FieldEditor:
 
 
 class SwitchEditor(FieldEditor):
+    """A check box."""
+
     def __init__(self) -> None:
         super().__init__()
         self._box = QCheckBox()
@@ -61,6 +65,8 @@ class SwitchEditor(FieldEditor):
 
 
 class TextEditor(FieldEditor):
+    """One line of text. An optional one emits None when it is emptied."""
+
     def __init__(self, optional: bool = False, empty_text: str = "None") -> None:
         super().__init__()
         self._optional = optional
@@ -83,7 +89,7 @@ class TextEditor(FieldEditor):
 
 
 class ColourEditor(TextEditor):
-    """Typed as #rrggbb, or picked by a click on its swatch."""
+    """A colour, typed as #rrggbb or picked by clicking its swatch."""
 
     def __init__(self, optional: bool) -> None:
         super().__init__(optional)
@@ -102,7 +108,7 @@ class ColourEditor(TextEditor):
 
 
 class NameListEditor(TextEditor):
-    """Names with commas between them. None at all means every one."""
+    """A comma-separated list of names. Empty text is None, which means all."""
 
     def __init__(self) -> None:
         super().__init__(optional=True)
@@ -117,6 +123,8 @@ class NameListEditor(TextEditor):
 
 
 class _SpinBox(QDoubleSpinBox):
+    """Shows no trailing zeros, and ignores the wheel."""
+
     def textFromValue(self, value: float) -> str:
         text = self.locale().toString(value, "f", self.decimals()).replace(self.locale().groupSeparator(), "")
         return text.rstrip("0").rstrip(self.locale().decimalPoint()) if self.decimals() else text
@@ -156,6 +164,8 @@ class NumberEditor(FieldEditor):
 
 
 class ChoiceEditor(FieldEditor):
+    """A drop-down list. The options are fetched again each time a value is shown."""
+
     def __init__(self, options: Callable[[], Sequence[Option]], free_text: bool = False) -> None:
         super().__init__()
         self._options = options
@@ -190,7 +200,7 @@ class ChoiceEditor(FieldEditor):
 
 
 class ReadOnlyEditor(FieldEditor):
-    """For a field that has no form: it is kept as it is, and only described."""
+    """The fallback for a type that has no editor. It describes the value, and leaves it unchanged."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Lists of models, as cards that fold down to one line."""
+"""Editing a list of models as collapsible cards."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,10 +19,10 @@ AddItem = Callable[[Callable[[], object]], None]
 
 @dataclass(frozen=True)
 class CardListSpec:
-    """What a list of cards must know of its items."""
+    """How a `CardsEditor` creates, summarises, copies and edits its items."""
 
     noun: str
-    """With its article, as in "a rule"."""
+    """What an item is called, with its article, as in "a rule"."""
     body: Callable[[Any], FieldEditor]
     headline: Callable[[Any], tuple[QIcon, str]]
     new: Callable[[], object] | None = None
@@ -34,6 +34,8 @@ class CardListSpec:
 
 
 class _CardHeader(QAbstractButton):
+    """The button that shows a card's icon and summary, and opens it."""
+
     def __init__(self) -> None:
         super().__init__()
         self.summary = ""
@@ -56,6 +58,8 @@ class _CardHeader(QAbstractButton):
 
 
 class ItemCard(QFrame):
+    """One item: a header with buttons, and an editor that is built when first opened."""
+
     edited = Signal(object, object)
     """Carries the card, and its new item."""
     command_requested = Signal(object, str)
@@ -93,7 +97,7 @@ class ItemCard(QFrame):
             self._body.show_value(item)
 
     def begin_typing(self) -> None:
-        """Put the cursor in the first field, so that a new card is named or worded without another click."""
+        """Focus the first field, so that a new card can be filled in without another click."""
         if self._body and (field := _first_field(self._body)):
             field.setFocus(Qt.FocusReason.TabFocusReason)
 
@@ -116,14 +120,17 @@ class ItemCard(QFrame):
 
 
 class CardsEditor(FieldEditor):
-    """A card follows its item through edits, moves and undo, and so keeps its focus and stays open."""
+    """Edits a list as cards.
+
+    A card is matched to its item through edits, moves and undo, so it keeps its focus and stays open.
+    """
 
     def __init__(self, spec: CardListSpec) -> None:
         super().__init__()
         self._spec = spec
         self.cards: list[ItemCard] = []
         self._removed_while_open: list[object] = []
-        """The items of open cards that went, which undo may bring back."""
+        """The items of cards that were open when removed. If undo restores one, its card opens again."""
         add = add_button(f"Add {spec.noun}")
         if spec.fill_menu:
             add.setMenu(menu := QMenu(add))
@@ -206,7 +213,7 @@ class CardsEditor(FieldEditor):
 
 
 def _matched(cards: Sequence[ItemCard], items: Sequence[object]) -> tuple[list[ItemCard | None], list[ItemCard]]:
-    """The card for each item, if one fits, and the cards that are left over."""
+    """Match cards to items. Returns the card or None for each item, and the cards left over."""
     found: list[ItemCard | None] = [
         cards[index] if index < len(cards) and cards[index].item == item else None for index, item in enumerate(items)
     ]
@@ -221,7 +228,7 @@ def _matched(cards: Sequence[ItemCard], items: Sequence[object]) -> tuple[list[I
 
 
 def _first_field(widget: QWidget) -> QWidget | None:
-    """From the top of the form, which is not the order in which its fields were made."""
+    """The topmost focusable field. The order of creation differs from the order on screen."""
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         return widget
     if layout := widget.layout():

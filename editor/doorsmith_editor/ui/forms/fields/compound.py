@@ -1,4 +1,4 @@
-"""Editors for a value that may be left out, one of any type, a few names, and keys."""
+"""Editors that are built from other editors: an optional value, a value of any type, and a list."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,7 +13,7 @@ from doorsmith_editor.ui.widgets.basic import add_button, column, discard, label
 
 
 class OptionalEditor(FieldEditor):
-    """A tick box that says whether there is a value at all, and the value's editor while there is."""
+    """A check box for whether there is a value, and the value's editor while there is one."""
 
     def __init__(self, inner: FieldEditor, initial: Callable[[], object], empty_text: str, below: bool = False) -> None:
         super().__init__()
@@ -42,7 +42,7 @@ class OptionalEditor(FieldEditor):
 
 
 class ValueEditor(FieldEditor):
-    """A number, a switch or a text."""
+    """A value whose type is chosen too: a number, a switch or a text."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ class ValueEditor(FieldEditor):
 
 
 class RowsEditor(FieldEditor):
-    """A list of plain values, such as names: one to a row."""
+    """A list of plain values, such as names, with one editor a row."""
 
     def __init__(self, make: Callable[[], FieldEditor], initial: Callable[[], object], noun: str) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A field for an expression, or for words with expressions in braces."""
+"""The editor for an expression, or for text with expressions in braces."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class _ExpressionTextEdit(QTextEdit):
-    """It grows with its text, and offers completions as they are typed."""
+    """A text box that grows with its text, and offers completions."""
 
     finished = Signal()
     completing_changed = Signal()
@@ -69,7 +69,7 @@ class _ExpressionTextEdit(QTextEdit):
     def event(self, event: QEvent) -> bool:
         asks = isinstance(event, QKeyEvent) and any(map(event.matches, _HISTORY_KEYS))
         if asks and event.type() == QEvent.Type.ShortcutOverride and not self.document().isModified():
-            event.ignore()  # with no typing to take back, Undo is the project's
+            event.ignore()  # with no typing to undo, leave the key to the project's history
             return True
         return super().event(event)
 
@@ -151,7 +151,7 @@ class _ExpressionTextEdit(QTextEdit):
 
 
 class ExpressionEditor(FieldEditor):
-    """Mistakes are underlined and explained, but stored all the same, so that typing is never lost."""
+    """Underlines and explains mistakes, but stores the text anyway, so that typing is never lost."""
 
     def __init__(self, scope: FieldScope, is_text: bool, empty_text: str | None, one_line: bool = False) -> None:
         super().__init__()
@@ -198,7 +198,7 @@ class ExpressionEditor(FieldEditor):
             mark.cursor = cursor
             marks.append(mark)
         self._box.setExtraSelections(marks)
-        self._error_label.setVisible(bool(found) and not self._box.is_completing)  # half a name is no mistake yet
+        self._error_label.setVisible(bool(found) and not self._box.is_completing)  # a half-typed name is not a mistake
         if found:
             self._error_label.setText(found[0].message[:1].upper() + found[0].message[1:])
             self._error_label.setStyleSheet(
@@ -207,5 +207,5 @@ class ExpressionEditor(FieldEditor):
 
 
 def _utf16_length(text: str) -> int:
-    """Its length as Qt counts, in UTF-16."""
+    """A text's length as Qt counts it."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -9,7 +9,7 @@ from doorsmith.model.schema.base import COLOUR_PATTERN, RefersTo
 
 @dataclass(frozen=True)
 class FieldType:
-    """A field's annotation, taken apart."""
+    """A field's underlying type, with whether it is optional, what it refers to, and its bounds."""
 
     type: Any
     optional: bool = False
@@ -20,6 +20,7 @@ class FieldType:
 
     @classmethod
     def of(cls, annotation: Any, *metadata: Any) -> "FieldType":
+        """Unwrap `Annotated` and unions. A union of several types counts as its first."""
         found: dict[str, Any] = {}
         pending = list(metadata)
         while get_origin(annotation) in (Annotated, Union, UnionType):

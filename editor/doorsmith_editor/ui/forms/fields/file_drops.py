@@ -1,4 +1,4 @@
-"""Taking files that are dropped on a widget."""
+"""Accepting asset files that are dropped on a widget."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path

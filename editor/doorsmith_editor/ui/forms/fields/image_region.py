@@ -1,4 +1,4 @@
-"""Picking a part of an image by clicking it."""
+"""Picking a rectangle of an image by clicking it."""
 
 from typing import Any
 
@@ -21,6 +21,8 @@ Rect = tuple[int, int, int, int]
 
 
 class RegionPicker(QWidget):
+    """Shows an image over a grid, and selects the cells that are dragged over."""
+
     picked = Signal()
 
     def __init__(self, image: QImage, cell: QSize, chosen: QRect) -> None:
@@ -60,6 +62,8 @@ class RegionPicker(QWidget):
 
 
 class RegionDialog(QDialog):
+    """A dialog around a `RegionPicker`, with a choice of cell size."""
+
     def __init__(self, parent: QWidget, image: QImage, side: int, rect: Rect | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Pick from the sheet")
@@ -90,7 +94,7 @@ class RegionDialog(QDialog):
 
 
 def ask_for_rect(parent: QWidget, scope: FieldScope, path: str | None, rect: Rect | None) -> Rect | None:
-    """None is the whole image. If they cancel, it is the rect that was given."""
+    """Ask for a part of an image. None means the whole image, and cancelling returns `rect`."""
     session = scope.session
     if not path or not (image := session.art_cache.images.get(path)):
         session.notify("Choose an image first.")
@@ -105,6 +109,8 @@ def ask_for_rect(parent: QWidget, scope: FieldScope, path: str | None, rect: Rec
 
 
 class IconEditor(FieldEditor):
+    """Edits an icon: an image, and optionally a part of it."""
+
     def __init__(self, scope: FieldScope) -> None:
         super().__init__()
         self._scope = scope
@@ -131,7 +137,7 @@ class IconEditor(FieldEditor):
 
 
 class RectEditor(FieldEditor):
-    """The rect of a model that has an image."""
+    """Edits the `rect` of a model that has an `image`, as numbers or by picking."""
 
     def __init__(self, scope: FieldScope, numbers: FieldEditor) -> None:
         super().__init__()

@@ -13,7 +13,7 @@ from doorsmith_editor.ui.widgets.basic import discard, named, row
 
 
 class _KeyCaptureButton(QPushButton):
-    """While it is down it takes the next key, whatever that would otherwise do."""
+    """While it is checked, it captures the next key, even one that is a shortcut."""
 
     caught = Signal(str)
 
@@ -43,6 +43,8 @@ class _KeyCaptureButton(QPushButton):
 
 
 class KeysEditor(FieldEditor):
+    """A button for each key, which removes it, and one that adds a key."""
+
     def __init__(self) -> None:
         super().__init__()
         self._keys: list[str] = []
@@ -61,7 +63,7 @@ class KeysEditor(FieldEditor):
         for index, key in enumerate(self._keys):
             button = named(QPushButton(theme.icon("close", theme.FAINT), key.replace("&", "&&")), f"remove {key}")
             button.setProperty("compact", True)
-            button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the cross follows the name
+            button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the icon after the text
             button.setToolTip("Click to remove this key")
             button.clicked.connect(partial(self._remove, key))
             self._row.insertWidget(index, button)

@@ -1,4 +1,4 @@
-"""A field in which the selected entities differ."""
+"""Editing a field whose value differs between the selected entities."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -14,7 +14,7 @@ _MAX_DISTINCT = 12
 
 
 def distinct(values: Iterable[Any]) -> list[Any]:
-    """The first few that differ."""
+    """The first few distinct values, in order."""
     found: list[Any] = []
     for value in values:
         if value not in found:
@@ -25,7 +25,7 @@ def distinct(values: Iterable[Any]) -> list[Any]:
 
 
 class MixedEditor(FieldEditor):
-    """Its value is the list of the different values. While there are several, a menu stands in for the editor."""
+    """Wraps an editor, and is shown a list of distinct values. With several, a menu replaces the editor."""
 
     def __init__(self, inner: FieldEditor) -> None:
         super().__init__()

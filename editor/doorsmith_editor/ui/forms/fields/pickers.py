@@ -1,4 +1,4 @@
-"""Fields that name something: a list to pick from, and the buttons that go with each kind."""
+"""Editors for fields that name something, such as a scene, an item or a file."""
 
 from pathlib import Path
 from typing import Any
@@ -32,8 +32,10 @@ _OPEN_KINDS = {*DECLARED_IN, "event", "timer", "lock", "clip", "slot"}
 
 
 class NamePicker(FieldEditor):
+    """A drop-down list of the names that are valid in a scope."""
+
     def __init__(self, scope: FieldScope, names: RefersTo, empty_text: str | None = None) -> None:
-        """`empty_text` is what the list calls having no value. It is None where there must be one."""
+        """`empty_text` labels the entry for no value. It is None if the field is required."""
         super().__init__()
         self._scope = scope
         self._names = names
@@ -94,6 +96,8 @@ class NamePicker(FieldEditor):
 
 
 class EventPicker(NamePicker):
+    """Picks an event, and says what it means."""
+
     def __init__(self, scope: FieldScope, names: RefersTo, empty_text: str | None = None) -> None:
         super().__init__(scope, names, empty_text)
         self._meaning = label("", "dim", wrap=True)
@@ -108,7 +112,7 @@ class EventPicker(NamePicker):
 
 
 class DeclaredPicker(NamePicker):
-    """An item, a latch or a variable. One that is not declared has a button that declares it."""
+    """Picks an item, a latch or a variable. An undeclared name gets a button that declares it."""
 
     def __init__(self, scope: FieldScope, names: RefersTo, empty_text: str | None = None) -> None:
         super().__init__(scope, names, empty_text)
@@ -133,6 +137,8 @@ class DeclaredPicker(NamePicker):
 
 
 class FilePicker(NamePicker):
+    """Picks an asset file, and can copy a new one into the project."""
+
     def __init__(self, scope: FieldScope, names: RefersTo, empty_text: str | None = None) -> None:
         super().__init__(scope, names, empty_text)
         self._row.addWidget(small_button("folder-plus-outline", f"Add a new {names.kind} from disk", self._ask))
@@ -153,6 +159,8 @@ class FilePicker(NamePicker):
 
 
 class SoundPicker(FilePicker):
+    """Picks a sound, and can play it."""
+
     def __init__(self, scope: FieldScope, names: RefersTo, empty_text: str | None = None) -> None:
         super().__init__(scope, names, empty_text)
         self._output: Output | None = None
@@ -199,6 +207,7 @@ class SoundPicker(FilePicker):
 
 
 def picker_for(scope: FieldScope, names: RefersTo, empty_text: str | None) -> NamePicker:
+    """The picker that suits a kind of name."""
     if names.kind in DECLARED_IN:
         return DeclaredPicker(scope, names, empty_text)
     if names == RefersTo("event"):

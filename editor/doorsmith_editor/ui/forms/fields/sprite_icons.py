@@ -1,4 +1,4 @@
-"""Small pictures cut from the project's sheets."""
+"""Icons cut from the project's images."""
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QIcon, QPixmap
@@ -9,6 +9,7 @@ from doorsmith_editor.ui.state.session import Session
 
 
 def sprite_icon(session: Session, part: Icon | Sprite | None) -> QIcon:
+    """The icon for a sprite or a declared icon. It is null if the image is missing."""
     if part is None or part.image is None or not (image := session.art_cache.images.get(part.image)):
         return QIcon()
     area = QRect(*part.rect) & image.rect() if part.rect else image.rect()
@@ -18,7 +19,7 @@ def sprite_icon(session: Session, part: Icon | Sprite | None) -> QIcon:
 
 
 def item_icon(session: Session, item: str | None) -> QIcon:
-    """Its declared icon, or else the sprite of an archetype that gives it."""
+    """An item's declared icon, or else the sprite of an archetype that gives it."""
     if (declared := session.project.game.model.items.get(item or "")) and declared.icon:
         return sprite_icon(session, declared.icon)
     pickups = (parts for parts in session.art_cache.catalogue.resolved.values() if parts.pickup)

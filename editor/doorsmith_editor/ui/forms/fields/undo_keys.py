@@ -1,4 +1,4 @@
-"""Who gets Undo and Redo while a field has the focus."""
+"""Routes Undo and Redo while a text field has the focus."""
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -8,7 +8,7 @@ _KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 def share_undo_keys(editor: QWidget) -> None:
-    """Leave them to the project, unless a field holds typing that has not been entered yet."""
+    """Let the keys reach the project's history, unless a field has uncommitted typing."""
     for line in editor.findChildren(QLineEdit):
         keys = _UndoKeys(line)
         line.installEventFilter(keys)
@@ -17,6 +17,8 @@ def share_undo_keys(editor: QWidget) -> None:
 
 
 class _UndoKeys(QObject):
+    """The event filter for one line edit."""
+
     def __init__(self, line: QLineEdit) -> None:
         super().__init__(line)
         self._line = line

@@ -1,4 +1,4 @@
-"""What a picker offers for each kind of name, where it stands."""
+"""What a picker offers for each kind of name."""
 
 from typing import NamedTuple
 
@@ -22,12 +22,15 @@ _MAX_OF_ANOTHER_SCENE = 100
 
 
 class NameChoice(NamedTuple):
+    """One entry of a picker or a completion list."""
+
     text: str
     value: str | None
     note: str = ""
 
 
 def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
+    """The names of a kind that a field in this scope can refer to."""
     session = scope.session
     game = scope.session.project.game.model
     match kind:
@@ -66,7 +69,7 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
 
 
 def _is_single_entity(target: NameChoice) -> bool:
-    """An archetype's name stands for whichever instance comes first, and a role for different entities."""
+    """False for an archetype, which means its first instance, and for a role such as the player."""
     is_kind = target.note == "Archetype" or target.text.endswith("(the first one)")
     return not is_kind and target.value not in ROLES
 

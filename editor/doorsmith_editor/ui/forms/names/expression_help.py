@@ -1,4 +1,4 @@
-"""What can be typed next in an expression, and what is wrong with it so far."""
+"""Completions and live error checking for expressions."""
 
 import re
 from collections.abc import Iterator
@@ -40,15 +40,17 @@ _KEYWORDS = ("and", "or", "not", "in", "True", "False")
 
 
 class ExpressionMistake(NamedTuple):
+    """A span of the text to underline, and why."""
+
     start: int
     end: int
     message: str
     is_error: bool
-    """If not, it has a value in play, such as that of a name that names nothing yet."""
+    """If false it is a warning: the expression still evaluates, as with an undeclared name."""
 
 
 def completions(scope: FieldScope, before: str, in_text: bool) -> tuple[int, list[NameChoice]]:
-    """For the text before the cursor: how many of its last characters to replace, and the choices to put there."""
+    """Complete the text before the cursor. Returns how many characters to replace, and the choices."""
     if in_text:
         if not (opened := re.search(r"\{([^{}]*)\Z", before.replace("{{", ""))):
             return 0, []
@@ -76,6 +78,7 @@ def completions(scope: FieldScope, before: str, in_text: bool) -> tuple[int, lis
 
 
 def mistakes(scope: FieldScope, text: str, in_text: bool) -> list[ExpressionMistake]:
+    """The mistakes in an expression, or with `in_text` in a text's braces. Errors come first."""
     if in_text:
         parts = [(part.start(1), part[1]) for part in _BRACES.finditer(text) if part[1]]
     else:
@@ -111,13 +114,13 @@ def _check(scope: FieldScope, source: str) -> Iterator[ExpressionMistake]:
 
 
 def _event_fields(scope: FieldScope) -> tuple[str, ...] | None:
-    """None where they are not known."""
+    """The fields of the enclosing rule's event, or None if they are not known."""
     rule = scope.nearest(Rule)
     return EVENTS[rule.on].fields if rule and rule.on in EVENTS else None
 
 
 def _kind_after(lead: str) -> str | None:
-    """What a name that follows this text would name."""
+    """The kind of name that is expected after this text."""
     if compared := re.search(r"(?:(scene)\(\)|event\.(\w+))\s*(?:==|!=|(?:not\s+)?in\s*[(\[][^)\]]*)\s*$", lead):
         return compared[1] or EVENT_FIELDS.get(compared[2])
     return FUNCTIONS.get(called[1]) if (called := re.search(r"(\w+)\(\s*$", lead)) else None
@@ -126,13 +129,13 @@ def _kind_after(lead: str) -> str | None:
 def _names(scope: FieldScope, kind: str | None) -> list[NameChoice]:
     if kind is None or kind == "property":
         return []
-    here = FieldScope(scope.session, scope.scene)  # a door's condition is about this side of it
+    here = FieldScope(scope.session, scope.scene)  # a door's condition refers to its own scene, not its destination
     found = choices(here, "target" if kind == "entity" else cast(ReferenceKind, kind))
     return [each for each in found if each.value not in ROLES]
 
 
 def _known(scope: FieldScope, kind: str) -> set[str] | None:
-    """None for names that only a running game can tell of, as entities are made in play."""
+    """All valid names of a kind. None if they cannot be listed, as with entities, which are spawned in play."""
     if kind in DECLARED_IN or kind == "timer":
         options = ProjectNames.of(scope.session)
         project_index = scope.session.project_index

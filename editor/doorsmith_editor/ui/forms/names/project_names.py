@@ -1,4 +1,4 @@
-"""The names that a project uses."""
+"""An index of the names that a project declares and uses."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _KINDS = {*DECLARED_IN, "event", "timer", "lock"}
 
 
 class ProjectNames(QObject):
-    """A form has many pickers and each asks after every edit, so only the files that changed are searched again."""
+    """Lists names for the pickers. They all ask after every edit, so results are cached by file."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -29,6 +29,7 @@ class ProjectNames(QObject):
 
     @classmethod
     def of(cls, session: Session) -> "ProjectNames":
+        """The session's one instance, created on first use."""
         return session.findChild(cls) or cls(session)
 
     def declared(self, kind: str) -> dict[str, Any]:
@@ -72,6 +73,6 @@ def _search(source: Source[Any]) -> Iterator[tuple[str, str, bool]]:
     found = list(find_references(source.model, skip=("entities", "layers")))
     if isinstance(source, SceneSource):
         for entity in source.model.entities:
-            if entity.components.model_fields_set:  # few are, in a crowded scene
+            if entity.components.model_fields_set:  # most entities override nothing
                 found += find_references(entity.components)
     return ((each.names.kind, each.name, each.names.writes) for each in found if each.names.kind in _KINDS)

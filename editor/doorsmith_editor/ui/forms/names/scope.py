@@ -1,4 +1,4 @@
-"""Where a field stands, which decides what its names can mean."""
+"""The context of a field, which decides what its names can refer to."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -13,13 +13,15 @@ M = TypeVar("M", bound=Model)
 
 @dataclass(frozen=True)
 class FieldScope:
+    """The session, the scene and the models that enclose a field."""
+
     session: Session
     scene: SceneSource | None = None
     """None for the game and for archetypes, which act in any scene."""
     has_self: bool = False
     """Whether it is part of an entity."""
     parents: tuple[Callable[[], Model | None], ...] = ()
-    """The models around the field, the innermost first. They are asked afresh, since every edit replaces them."""
+    """The enclosing models, innermost first. These are functions, since every edit replaces the models."""
 
     def within(self, parent: Callable[[], Model | None]) -> "FieldScope":
         return replace(self, parents=(parent, *self.parents))

@@ -1,4 +1,4 @@
-"""The inspector's section on where a scene's ground comes from, and on the game's world."""
+"""The inspector's Ground section for a scene, and its World section for the game."""
 
 import re
 from collections.abc import Callable
@@ -33,6 +33,7 @@ _PREVIEW_HEIGHT = 150
 
 
 def add_ground(session: Session, form: Form, scene: SceneSource) -> None:
+    """Add the section that chooses between a hand-built and a generated scene."""
     form.add_section("Ground", "Where the scene's ground comes from. What you paint and place lies on top of it.")
     binding = Binding(
         lambda: world_edits.map_origin_of(scene.model), partial(world_edits.set_map_origin, session.document, scene)
@@ -42,6 +43,7 @@ def add_ground(session: Session, form: Form, scene: SceneSource) -> None:
 
 
 def add_game_world(session: Session, form: Form) -> None:
+    """Add the section for the generator settings that scenes can share."""
     document = session.document
 
     def switch(on: bool) -> None:
@@ -57,7 +59,7 @@ def add_game_world(session: Session, form: Form) -> None:
 
 
 class _WorldPreview(QWidget):
-    """Drawn only when it is in view, and again only when the scene has changed."""
+    """A picture of a generated scene. It is rendered only when visible, and again only after a change."""
 
     def __init__(self, session: Session, scene: Callable[[], SceneSource]) -> None:
         super().__init__()
@@ -91,7 +93,10 @@ class _WorldPreview(QWidget):
 
 
 class GeneratorPanel(QWidget):
-    """The seed and settings of a scene, or with none of the game. It is hidden while there is no world."""
+    """The preview, seed and settings of a scene's generator, or of the game's if `scene` is None.
+
+    It is hidden while there is no generator.
+    """
 
     def __init__(self, session: Session, form: Form, scene: SceneSource | None) -> None:
         super().__init__(form)
@@ -119,7 +124,7 @@ class GeneratorPanel(QWidget):
         self._preview.update()
 
     def _build(self) -> GeneratorSettingsEditor:
-        """Late, since most scenes have no world."""
+        """Create the widgets on first use, since most scenes have no generator."""
         document = self._document
         scene = self._scene
         self._preview = named(_WorldPreview(self._session, self._previewed), "World preview")
@@ -163,7 +168,7 @@ class GeneratorPanel(QWidget):
         return world_of(self._scene.model, game) if self._scene else game.world
 
     def _previewed(self) -> SceneSource:
-        """For the game, a bare scene as its world and seed would grow it."""
+        """The scene to preview. For the game, that is an empty scene with its world and seed."""
         if self._scene:
             return self._scene
         game = self._session.project.game.model

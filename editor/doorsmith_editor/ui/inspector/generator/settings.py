@@ -36,7 +36,7 @@ _BLOCKS = {"tiles": None, "edges": (5, 3), "face": (4, 2), "shadow": (1, 1)}
 
 
 class _CompositeEditor(FieldEditor):
-    """A model's form: plain rows for some fields, and editors of their own for others."""
+    """A `ModelEditor` for the `plain` fields, to which custom editors are added for the others."""
 
     def __init__(self, scope: FieldScope, kind: type[Model], plain: Sequence[str]) -> None:
         super().__init__()
@@ -81,6 +81,8 @@ class _CompositeEditor(FieldEditor):
 
 
 class _LookEditor(_CompositeEditor):
+    """Edits the tileset and the tiles of a ground, a wall or a scatter."""
+
     def __init__(self, scope: FieldScope, kind: type[TileChoice]) -> None:
         super().__init__(scope, kind, ["tileset"])
         for field, block in _BLOCKS.items():
@@ -89,6 +91,8 @@ class _LookEditor(_CompositeEditor):
 
 
 class _ScatterEditor(_CompositeEditor):
+    """Edits what one scatter places, and where."""
+
     def __init__(self, scope: FieldScope, grounds: Callable[[], list[str]]) -> None:
         super().__init__(scope, Scatter, ["archetype", "density", "spacing"])
         self.add_row("on", _GroundsEditor(grounds, "Open ground"))
@@ -102,7 +106,7 @@ class _ScatterEditor(_CompositeEditor):
 
 
 class _GroundsEditor(FieldEditor):
-    """Ticks in a menu of the kinds of ground."""
+    """Edits a list of ground names as a menu of check boxes."""
 
     def __init__(self, grounds: Callable[[], list[str]], empty_text: str) -> None:
         super().__init__()
@@ -134,6 +138,8 @@ class _GroundsEditor(FieldEditor):
 
 
 class GeneratorSettingsEditor(_CompositeEditor):
+    """Edits a world's bands, caves, clearing, walls, places and scatters."""
+
     def __init__(self, scope: FieldScope, with_size: bool) -> None:
         super().__init__(scope, WorldSettings, ["size", "scale", "octaves"][0 if with_size else 1 :])
         self._scope = scope

@@ -1,4 +1,4 @@
-"""Picking the tiles of a generated world's looks from their sheet."""
+"""Picking the tiles that a generated world is drawn with."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -23,7 +23,7 @@ _MAX_SHOWN = 5
 
 
 def tiles_icon(session: Session, tileset_id: str | None, positions: Sequence[Position]) -> QIcon:
-    """Tiles side by side."""
+    """An icon of some tiles side by side."""
     tileset = session.art_cache.art.tilesets.get(tileset_id or "")
     if not (positions and tileset and (image := session.art_cache.images.get(tileset.image))):
         return QIcon()
@@ -36,6 +36,8 @@ def tiles_icon(session: Session, tileset_id: str | None, positions: Sequence[Pos
 
 
 class _TilePicker(QWidget):
+    """A tileset's tiles. A click adds one to `chosen`, or with `block` chooses a block."""
+
     picked = Signal()
 
     def __init__(self, tileset: Tileset, image: QImage, chosen: list[Position], block: Position | None) -> None:
@@ -99,6 +101,8 @@ class _TilePicker(QWidget):
 
 
 class TileDialog(QDialog):
+    """A dialog around a `_TilePicker`."""
+
     def __init__(
         self, parent: QWidget, tileset: Tileset, image: QImage, chosen: list[Position], block: Position | None
     ) -> None:
@@ -131,7 +135,7 @@ class TileDialog(QDialog):
 
 
 class TilesEditor(FieldEditor):
-    """Any number of tiles, or with `block` the top left of one block of that size."""
+    """A button that picks any number of tiles, or with `block` the top left of one block of that size."""
 
     def __init__(self, session: Session, look: Callable[[], TileChoice], block: Position | None) -> None:
         super().__init__()

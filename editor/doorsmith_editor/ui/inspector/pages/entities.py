@@ -1,4 +1,4 @@
-"""The inspector's pages for what stands in a scene: a place, an entity, or many."""
+"""The inspector's pages for a place, an entity, and several entities."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -19,7 +19,7 @@ from doorsmith_editor.ui.widgets.basic import label
 
 
 class _NamedPage(InspectorPage):
-    """An entity or a place."""
+    """The base of the pages for an entity and a place, which both have a name and a position."""
 
     def __init__(self, session: Session, kind: str, scene: SceneSource, name: str) -> None:
         super().__init__(session, kind)
@@ -46,6 +46,8 @@ class _NamedPage(InspectorPage):
 
 
 class PlacePage(_NamedPage):
+    """The page for a named place."""
+
     def fill(self, form: Form) -> None:
         self.add_name_and_position(form)
         binding = Binding(lambda: self.scene.model.spawn == self.name, self._set_spawn)
@@ -59,6 +61,8 @@ class PlacePage(_NamedPage):
 
 
 class EntityPage(_NamedPage):
+    """The page for one entity and its components."""
+
     def __init__(self, session: Session, scene: SceneSource, entity: Placement) -> None:
         super().__init__(session, "Entity", scene, entity.id)
         self._initial_entity = entity
@@ -82,6 +86,8 @@ class EntityPage(_NamedPage):
 
 
 class MultiSelectionPage(InspectorPage):
+    """The page for several entities: the fields and components that they all have."""
+
     def __init__(self, session: Session, scene: SceneSource) -> None:
         super().__init__(session, "Selection")
         self._scene = scene

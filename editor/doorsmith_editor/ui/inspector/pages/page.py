@@ -1,4 +1,4 @@
-"""What every page of the inspector has."""
+"""The base class of the inspector's pages."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -13,6 +13,8 @@ from doorsmith_editor.ui.state.session import Session
 
 
 class InspectorPage:
+    """Fills a form for one kind of selection."""
+
     def __init__(self, session: Session, kind: str) -> None:
         self.session = session
         self.document = session.document
@@ -23,7 +25,7 @@ class InspectorPage:
         raise NotImplementedError
 
     def structure_key(self) -> object:
-        """Differs whenever the form needs other rows."""
+        """A value that changes whenever the form needs different rows."""
         return None
 
     def fill(self, form: Form) -> None:
@@ -43,7 +45,7 @@ class InspectorPage:
         def write(name: str, value: Any) -> None:
             unset = value is None and not type(model()).model_fields[name].is_required()
             changed = model().without(name) if unset else model().changed(**{name: value})
-            # Numbers come in runs, from the arrow keys, and a run is one undo step.
+            # Merge repeated changes to a number, as from the arrow keys, into one undo step.
             merge = (self, name) if isinstance(value, tuple | float) else None
             store(changed, f"Set {name.replace('_', ' ')}", merge)
 
@@ -53,6 +55,8 @@ class InspectorPage:
 
 
 def add_logic(form: Form, source: Source[Any]) -> None:
+    """Add links to the rules and timelines of a scene or the game."""
+
     def describe(noun: str) -> str:
         return counted(len(getattr(source.model, f"{noun}s")), noun)
 

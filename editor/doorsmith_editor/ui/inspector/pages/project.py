@@ -1,4 +1,4 @@
-"""The inspector's pages for the project's own files, and which page a selection gets."""
+"""The inspector's pages for the game, an archetype and a tileset."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -20,6 +20,8 @@ from doorsmith_editor.ui.widgets.basic import label
 
 
 class GamePage(InspectorPage):
+    """The page for the game's settings."""
+
     @property
     def title(self) -> str:
         return self._game().name
@@ -45,6 +47,8 @@ class GamePage(InspectorPage):
 
 
 class ArchetypePage(InspectorPage):
+    """The page for an archetype and its components."""
+
     def __init__(self, session: Session, source: Source[Archetype]) -> None:
         super().__init__(session, "Archetype")
         self._source = source
@@ -74,6 +78,8 @@ class ArchetypePage(InspectorPage):
 
 
 class TilesetPage(InspectorPage):
+    """The page for a tileset's image and grid."""
+
     def __init__(self, session: Session, source: Source[Tileset]) -> None:
         super().__init__(session, "Tileset")
         self._source = source

@@ -1,4 +1,4 @@
-"""The inspector's page for a scene, and for the spawn zone that is being painted."""
+"""The inspector's page for a scene."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -23,6 +23,8 @@ from doorsmith_editor.ui.state.session import Session
 
 
 class ScenePage(InspectorPage):
+    """Shows a scene's settings, or the chosen spawn zone's while zones are being painted."""
+
     def __init__(self, session: Session, scene: SceneSource, toolbox: Toolbox) -> None:
         super().__init__(session, "Scene")
         self._scene = scene
@@ -81,7 +83,7 @@ class ScenePage(InspectorPage):
             set_size(self.document, self._scene, size)
 
     def _zone(self) -> Zone | None:
-        """While zones are being painted, the page is the chosen zone's."""
+        """The chosen zone while zones are being painted, or else None."""
         tool_state = self._toolbox.state
         return tool_state.zone_in(self._scene) if tool_state.paint == "zones" else None
 

@@ -34,6 +34,8 @@ _LOGIC_COMPONENTS = {"dialogue": "page", "brain": "state"}
 
 
 class ComponentSections:
+    """Adds a section for each component, built from its model, and the Add a component menu."""
+
     def __init__(self, session: Session, form: Form, owner: ComponentOwner) -> None:
         self._session = session
         self._form = form
@@ -63,7 +65,7 @@ class ComponentSections:
                 self._add_link(name, f"{_LOGIC_COMPONENTS[name]}s", partial(self._count, name))
                 continue
             for field in kind.model_fields:
-                if field != "clips":  # the sheet editor's
+                if field != "clips":  # the Archetype tab edits these
                     form.add_field(kind, field, self._binding(name, field), self._scope(name), key=f"{name}.{field}")
                 if (name, field) == ("door", "lock") and self._owner.scene and not self._is_many:
                     add_both_sides(self._session, form, self._owner)

@@ -1,4 +1,4 @@
-"""The parts of a form for the designer's own fields."""
+"""The form rows for custom fields."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -23,7 +23,7 @@ def add_values(
     values: Mapping[str, object],
     binding: Callable[[str], Binding],
 ) -> None:
-    """A row for each value. One with no definition gets the editor that suits what it holds."""
+    """Add a row for each value. One with no definition gets an editor that suits its type."""
     for name, value in values.items():
         field = fields.get(name)
         editor = FieldValueEditor(scope, field) if field else _untyped_editor(value)
@@ -31,11 +31,14 @@ def add_values(
 
 
 def add_definitions(form: Form, scope: FieldScope, source: Source[Any]) -> None:
+    """Add the editor for the fields that a scene or an archetype defines."""
     binding = Binding(partial(defined_in, source), partial(define_fields, scope.session.document, source))
     form.add_row("fields", "", DefinitionsEditor(scope), binding)
 
 
 def add_scene_fields(form: Form, scope: FieldScope, scene: SceneSource) -> None:
+    """Add a scene's Fields section: the values, and then the definitions."""
+
     def values() -> dict[str, Any]:
         return with_defaults(scene.model.fields, scene.model.props)
 

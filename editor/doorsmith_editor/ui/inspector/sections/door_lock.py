@@ -18,6 +18,7 @@ _TIP = "Lock the door that this one arrives at in the same way, so that one key 
 
 
 def add_both_sides(session: Session, form: Form, owner: ComponentOwner) -> None:
+    """Add the row that copies a door's lock to the door that it arrives at."""
     binding = Binding(partial(_locks_match, session, owner), partial(_match_locks, session, owner))
     form.add_row("door.both sides", "Both sides", SwitchEditor(), binding, _TIP)
 

@@ -1,4 +1,4 @@
-"""The parts of a form that attach scripts: an entity's Behaviours, and a scene's or the game's systems."""
+"""The form sections that attach scripts: an entity's Behaviours, and a scene's or the game's systems."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -26,6 +26,8 @@ _TYPES: dict[str, Any] = {"bool": bool, "int": int, "float": float, "str": str, 
 
 
 class BehaviourSections:
+    """Adds a section for each attached Behaviour, with a row for each of its fields."""
+
     def __init__(self, session: Session, form: Form, owner: ComponentOwner) -> None:
         self._session = session
         self._form = form
@@ -59,7 +61,7 @@ class BehaviourSections:
             return script.props if (script := _scripts_by_key(parts).get(key)) else {}
 
         def set_prop(label: str, *value: object) -> None:
-            """With no value, it goes back to the archetype's, or else to the class's."""
+            """Set the field, or with no value revert it to the archetype's or the class's."""
 
             def change(scripts: dict[_ScriptKey, Script], inherited: Components) -> list[Script]:
                 given = {name: value[0]} if value else {k: v for k, v in props(inherited).items() if k == name}
@@ -106,7 +108,7 @@ def _scripts_by_key(parts: Components) -> dict[_ScriptKey, Script]:
 
 
 def add_systems(session: Session, form: Form, source: Source[Any], bases: tuple[str, ...]) -> None:
-    """The systems that a scene or the game lists."""
+    """Add the section that lists the systems of a scene or the game."""
 
     def attach(reference: str) -> None:
         session.document.set_model(

@@ -1,4 +1,4 @@
-"""The Banks panel. It does no work, and loads no plotting library, until it is seen."""
+"""The Banks panel."""
 
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class BanksPanel(QWidget):
+    """Charts each bank against the budget. It does no work, and imports no plotting library, until shown."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -1,4 +1,4 @@
-"""A bar for each bank, and a line for the budget."""
+"""The Banks panel's bar chart. Import this lazily: pyqtgraph is slow to load."""
 
 from typing import Any
 
@@ -14,6 +14,8 @@ from doorsmith_editor.ui.widgets.basic import column, tooltip
 
 
 class BankPlot(QWidget):
+    """A bar for each bank, and a line for the budget."""
+
     picked = Signal(int)
 
     def __init__(self) -> None:
@@ -53,7 +55,7 @@ class BankPlot(QWidget):
         self._label_bars()
 
     def point_of(self, index: int) -> QPoint:
-        """The foot of a bank's bar."""
+        """A point near the foot of a bank's bar."""
         view = self._plot.getViewBox()
         point: QPoint = self._plot.mapFromScene(view.mapViewToScene(QPointF(index, view.viewRange()[1][1] / 20)))
         return point
@@ -71,7 +73,7 @@ class BankPlot(QWidget):
         return super().event(event)
 
     def _label_bars(self) -> None:
-        """By name where there is room, and else by number."""
+        """Label the bars by name if there is room, or else by number."""
         bars = self.chart.bars
         available = (self.width() - 70) // max(1, len(bars)) - 4
         if available >= 70:

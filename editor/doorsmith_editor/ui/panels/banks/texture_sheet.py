@@ -12,6 +12,8 @@ from doorsmith_editor.ui.widgets.basic import tooltip
 
 
 class TextureSheetView(QWidget):
+    """Draws a bank's images as they are packed, with the budget's sheet size."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -1,4 +1,4 @@
-"""What each bank takes, measure by measure."""
+"""Measures each bank's size, textures and sounds."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,6 +15,8 @@ MEASURES = ("Bank size", "Textures", "Sounds")
 
 
 class UsageBar(NamedTuple):
+    """One bank's value, whether it is over budget, and what contributes to it."""
+
     bank: Bank
     value: float
     over: bool
@@ -22,6 +24,8 @@ class UsageBar(NamedTuple):
 
 
 class UsageChart(NamedTuple):
+    """The data for one measure's chart."""
+
     bars: list[UsageBar]
     unit: str
     limit: float | None
@@ -29,7 +33,7 @@ class UsageChart(NamedTuple):
 
 
 class BankMeasurer:
-    """Weighs a build. A bank is compressed once, and again only when it has been compiled again."""
+    """Measures a build. Compressed sizes are cached until a bank is compiled again."""
 
     def __init__(self) -> None:
         self._sizes: WeakKeyDictionary[Bank, int] = WeakKeyDictionary()
