@@ -3,8 +3,9 @@
 from doorsmith.core.events import Event, EventScope
 from doorsmith.core.input import Controls
 from doorsmith.core.problems import InputError
-from doorsmith.ecs.entity import Entity, Handle, StaleEntity, Vec
+from doorsmith.ecs.entity import Entity, Handle, StaleEntity
 from doorsmith.ecs.query import Query
+from doorsmith.ecs.vec import Vec
 from doorsmith.ecs.world import PhaseError, World
 from doorsmith.mechanics.combat.health import Hit
 from doorsmith.model.components.door import Door
@@ -15,10 +16,10 @@ from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.map.tiles import Tile
 from doorsmith.run import Run, start_run
 from doorsmith.scenes.faults import ScriptError
-from doorsmith.scenes.scene import Scene
 from doorsmith.scenes.stack import SceneStack, Screen
 from doorsmith.scripting.base import Behaviour, SceneSystem, WorldSystem
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.scene import Scene
 
 __all__ = [
     "Behaviour",

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from doorsmith.core.input import Input
 from doorsmith.core.loop import TICK
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.live import BotTask, LiveGame
 from doorsmith.mechanics.interaction import REACH, responds_to
 from doorsmith.mechanics.movement.bodies import collision_map_for, walker_of

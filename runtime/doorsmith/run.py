@@ -19,7 +19,7 @@ from doorsmith.banks.open_game import open_game
 from doorsmith.core.events import Event
 from doorsmith.core.input import Controls, Input
 from doorsmith.core.loop import TICK, TickClock
-from doorsmith.ecs.entity import Vec
+from doorsmith.ecs.vec import Vec
 from doorsmith.effects.camera import Camera
 from doorsmith.effects.music import MusicSelector
 from doorsmith.effects.particles import ParticleField
@@ -38,6 +38,7 @@ from doorsmith.scenes.state import Data, SceneChange
 from doorsmith.scenes.transitions.director import Director, TransitionHooks
 from doorsmith.screens.menus import Menus
 from doorsmith.scripting.behaviours import BehaviourRunner
+from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.script_memory import ScriptMemory
@@ -140,11 +141,12 @@ class Run:
             Menus(context, self.director, self.saving, mechanics.dialogue, title),
             MusicSelector(context),
         )
-        self.game = Game(context, self.director, self.saving, self.particles, mechanics, options or {})
-        self._modules = ScriptLoader(build, lambda text: context.notices.emit("log", text=text))
-        self._watchdog = Watchdog(script_seconds if self._modules else None)
-        self._behaviours = BehaviourRunner(self.game, self._modules)
-        self._systems = SystemRunner(self.game, self._modules, resources or {})
+        self._script_context = ScriptContext(context)
+        self.game = Game(self._script_context, self.director, self.saving, self.particles, mechanics, options or {})
+        self.scripts = ScriptLoader(build, lambda text: context.notices.emit("log", text=text))
+        self._watchdog = Watchdog(script_seconds if self.scripts else None)
+        self.behaviours = BehaviourRunner(self.game, self._script_context, self.scripts)
+        self._systems = SystemRunner(self.game, self._script_context, self.scripts, resources or {})
         self.phases: dict[str, Phase] = {
             "steering": lambda dt, tick: mechanics.player_control.step(),
             "timers": self._fire_timers,
@@ -214,11 +216,22 @@ class Run:
 
     def retry(self) -> None:
         """Load again after a `failure`. Raises `RuntimeError` if there is none."""
-        self._obey("retry")
+        self.command("retry")
 
     def go_back(self) -> None:
         """Return to the scene that was being left. Raises `RuntimeError` with no `failure`, or no such scene."""
-        self._obey("back")
+        self.command("back")
+
+    def command(self, command: RunCommand, slot: str = "") -> Future[None] | None:
+        """Save, load, retry or go back, from outside the game. The observer hears of it, so a recording holds it."""
+        outcome = None
+        if command == "retry" or command == "back":
+            self.director.choose(command)
+        else:
+            outcome = (self.saving.save if command == "save" else self.saving.load)(slot)
+        if self.observer:
+            self.observer.ordered(command, slot)
+        return outcome
 
     def extend_build(self, build: Build, move: SceneChange) -> None:
         """Go on with more banks and the state kept, and make a move that was refused for the lack of one."""
@@ -253,7 +266,7 @@ class Run:
         finally:
             self._closed = not self._running
             if self._closed:
-                for part in (self._watchdog, self._modules):
+                for part in (self._watchdog, self.scripts):
                     part.close()
                 self.context.events.clear()
                 self.context.notices.clear()
@@ -278,8 +291,10 @@ class Run:
     def _begin(self) -> None:
         self._begun = True
         self.context.sounds.mixer.fade = 0  # or a device would play the music aloud until this frame's end
-        memory = ScriptMemory(self.game, self._modules, lambda: self._systems.instances + self._behaviours.instances)
-        self.context.cast(self._behaviours, self._systems, memory)
+        memory = ScriptMemory(
+            self.game, self._script_context, self.scripts, lambda: self._systems.instances + self.behaviours.instances
+        )
+        self.context.cast(self.behaviours, self._systems, memory)
         self._systems.begin()
         opening = self._opening
         with self.timings.of("loading"):
@@ -291,17 +306,6 @@ class Run:
                 first = SceneChange(opening.scene or self.context.build.banks[0].id, opening.at)
                 self.director.begin_game(self.menus.titled, first)
         self._between_ticks()
-
-    def _obey(self, order: RunCommand, slot: str = "") -> Future[None] | None:
-        """What a host asks for between ticks goes through here, so that it is recorded."""
-        outcome = None
-        if order == "retry" or order == "back":
-            self.director.choose(order)
-        else:
-            outcome = (self.saving.save if order == "save" else self.saving.load)(slot)
-        if self.observer:
-            self.observer.ordered(order, slot)
-        return outcome
 
     def _begin_beat(self, screen_seconds: float | None = None) -> Controls | None:
         with self.timings.of("recording"):
@@ -368,11 +372,11 @@ class Run:
         while context.state.timers and context.state.timers[0][0] <= tick:
             _, name, fields = context.state.timers.pop(0)
             context.events.emit(name, **fields)
-        context.faults.call(context.scene._clock.advance, dt)
+        context.faults.call(context.scene.scheduler.advance, dt)
 
     def _step_scripts(self, dt: float, tick: int) -> None:
         self._systems.step("fixed_update", dt)
-        self._behaviours.step("fixed_update", dt)
+        self.behaviours.step("fixed_update", dt)
 
     def _present(self, seconds: float) -> None:
         context, transition = self.context, self.director.transition
@@ -385,7 +389,7 @@ class Run:
             with context.world.phase("update", read_only=True):
                 self._systems.step("update", seconds, in_scene)
                 if in_scene:
-                    self._behaviours.step("update", seconds)
+                    self.behaviours.step("update", seconds)
             if in_scene and not transition.overlay:
                 self.particles.advance(seconds)
                 columns, slot = context.world.columns, context.player.slot

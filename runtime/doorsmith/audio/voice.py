@@ -5,6 +5,7 @@ The game's thread writes only a `Voice`'s wishes. The mixing side reads each onc
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,15 +15,22 @@ RAMP = 256
 """The frames over which a voice falls silent or comes back: about 6 ms."""
 
 
+@dataclass(slots=True)
+class _VoiceFlags:
+    """Shared by a `Voice` and its `Playhead`."""
+
+    stopped: bool = False
+    released: bool = False
+
+
 class Voice:
     """A sound that is playing. `Mixer.play` makes it."""
 
-    __slots__ = ("_released", "_stopped", "_volume")
+    __slots__ = ("_flags", "_volume")
 
-    def __init__(self) -> None:
+    def __init__(self, flags: _VoiceFlags) -> None:
         self._volume = 1.0
-        self._stopped = False
-        self._released = False
+        self._flags = flags
 
     @property
     def volume(self) -> float:
@@ -38,11 +46,11 @@ class Voice:
     @property
     def released(self) -> bool:
         """Whether the mixer has let go: it ended or was stopped, and the mixing side has seen that."""
-        return self._released
+        return self._flags.released
 
     def stop(self) -> None:
         """Fall silent over a few milliseconds. Doing so again does nothing."""
-        self._stopped = True
+        self._flags.stopped = True
 
 
 class Playhead:
@@ -51,7 +59,8 @@ class Playhead:
     def __init__(self, sound: Sound, volume: float, loop: bool, pan: float) -> None:
         if not -1 <= pan <= 1:
             raise ValueError(f"pan must be from -1 (left) to 1 (right), not {pan}")
-        self.voice = Voice()
+        self._flags = _VoiceFlags()
+        self.voice = Voice(self._flags)
         self.voice.volume = volume
         self.loop = loop
         self._samples = sound.samples
@@ -62,10 +71,10 @@ class Playhead:
 
     @property
     def stopped(self) -> bool:
-        return self.voice._stopped
+        return self._flags.stopped
 
     def release(self) -> None:
-        self.voice._released = True
+        self._flags.released = True
 
     def mix_into(self, block: Samples, fade: float, paused: bool) -> None:
         """Add the next frames to a block that is not empty."""

@@ -24,8 +24,9 @@ class Subscription:
     """One listener's place in a scope."""
 
     def __init__(self, peers: dict["Subscription", Listener], listener: Listener, rank: int) -> None:
-        self._peers, self._rank = peers, rank
-        later = list(takewhile(lambda peer: peer._rank > rank, reversed(peers)))
+        self.rank = rank
+        self._peers = peers
+        later = list(takewhile(lambda peer: peer.rank > rank, reversed(peers)))
         peers[self] = listener
         for peer in reversed(later):
             peers[peer] = peers.pop(peer)

@@ -58,19 +58,19 @@ class Pipeline(Generic[T, R]):
         """The number of stages."""
         return len(self._stages)
 
-    def add(self, context: Callable[[Pending[T, R]], None]) -> None:
+    def add(self, stage: Callable[[Pending[T, R]], None]) -> None:
         """Put a stage last. Raises `ValueError` if it is already there."""
-        if not callable(context):
+        if not callable(stage):
             raise TypeError("a stage must be a function; pass it without calling it")
-        if context in self._stages:
+        if stage in self._stages:
             raise ValueError("this stage is already in the pipeline; remove it first")
-        self._stages.append(context)
+        self._stages.append(stage)
 
-    def remove(self, context: Callable[[Pending[T, R]], None]) -> None:
+    def remove(self, stage: Callable[[Pending[T, R]], None]) -> None:
         """Take a stage out, even during a run. Raises `ValueError` if it is not there."""
-        if context not in self._stages:
+        if stage not in self._stages:
             raise ValueError("this stage is not in the pipeline; pass the same function that was given to add")
-        self._stages.remove(context)
+        self._stages.remove(stage)
 
     def run(self, value: T) -> Pending[T, R]:
         """Pass a value through the stages. One added meanwhile sees only later runs.
@@ -79,8 +79,8 @@ class Pipeline(Generic[T, R]):
         """
         pending: Pending[T, R] = Pending(value)
         stages: list[Callable[[Pending[T, R]], object]] = list(self._stages)
-        for context in stages:
-            if context in self._stages and context(pending) is not None:
+        for stage in stages:
+            if stage in self._stages and stage(pending) is not None:
                 raise TypeError("a stage returns nothing; set pending.value, or call pending.resolve(result)")
             if pending.cancelled or pending.resolved:
                 break

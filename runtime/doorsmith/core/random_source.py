@@ -89,16 +89,8 @@ class RandomSource:
             raise ValueError(f"a chance is from 0 to 1, not {probability}; write 25% as 0.25")
         return self.random() < probability
 
-    def _next(self) -> int:
-        if self._guard is not None:
-            self._guard()
-        self._state = bits = (self._state + _STRIDE) & _MASK
-        bits = ((bits ^ (bits >> 30)) * _FIRST_MIX) & _MASK
-        bits = ((bits ^ (bits >> 27)) * _SECOND_MIX) & _MASK
-        return bits ^ (bits >> 31)
-
-    def _next_many(self, count: int) -> NDArray[np.uint64]:
-        """What as many calls of `_next` would give."""
+    def next_bits(self, count: int) -> NDArray[np.uint64]:
+        """The next `count` draws of 64 bits each, made in bulk."""
         if self._guard is not None:
             self._guard()
         bits: NDArray[np.uint64] = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(_STRIDE) + np.uint64(
@@ -109,3 +101,11 @@ class RandomSource:
         bits = (bits ^ (bits >> 27)) * np.uint64(_SECOND_MIX)
         bits ^= bits >> 31
         return bits
+
+    def _next(self) -> int:
+        if self._guard is not None:
+            self._guard()
+        self._state = bits = (self._state + _STRIDE) & _MASK
+        bits = ((bits ^ (bits >> 30)) * _FIRST_MIX) & _MASK
+        bits = ((bits ^ (bits >> 27)) * _SECOND_MIX) & _MASK
+        return bits ^ (bits >> 31)

@@ -12,9 +12,10 @@ import numpy as np
 
 from doorsmith.core.events import EventScope, Listener, Subscription
 from doorsmith.ecs.columns import Columns
-from doorsmith.ecs.entity import FACINGS, Entity, Facing, Handle, StaleEntity, finite_pair
-from doorsmith.ecs.query import Query
+from doorsmith.ecs.entity import FACINGS, Entity, EntityRecord, Facing, Handle, PermanentComponent, StaleEntity
+from doorsmith.ecs.query import Query, QueryIndex
 from doorsmith.ecs.slots import SlotPool
+from doorsmith.ecs.vec import finite_pair
 
 C = TypeVar("C")
 CopyRequest = tuple[Entity, str, tuple[float, float], Facing]
@@ -43,7 +44,7 @@ class World:
         self._by_slot: dict[int, Entity] = {}
         self._by_id: dict[str, Entity] = {}
         self._by_archetype: dict[str | None, dict[Entity, None]] = {}
-        self._queries: WeakSet[Query] = WeakSet()  # one that nobody keeps costs nothing more
+        self._queries: WeakSet[QueryIndex] = WeakSet()  # one that nobody keeps costs nothing more
         self._mirrors: dict[type, Callable[[Entity, Any], None]] = {}
         self._mirrored_in_columns: set[type] = set()
         self._deferred: deque[tuple[Callable[[], object], tuple[Entity, ...]]] = deque()
@@ -63,7 +64,7 @@ class World:
 
     def get(self, handle: Handle) -> Entity | None:
         """The entity, or None if it is gone, is not made yet, or belongs to another world."""
-        if handle._world is not self or self.slots.generations[handle.slot] != handle.generation:
+        if handle.world is not self or self.slots.generations[handle.slot] != handle.generation:
             return None
         return self._by_slot.get(handle.slot)
 
@@ -80,11 +81,11 @@ class World:
 
     def query(self, *kinds: type, archetype: str | None = None) -> Query:
         """A live set of the active entities that have all these components. It lasts until its `destroy()`."""
-        query = Query(kinds, archetype, self._queries.discard)
-        self._queries.add(query)
+        index = QueryIndex(kinds, archetype)
+        self._queries.add(index)
         for entity in self._by_id.values():
-            query._consider(entity, self._rank(entity))
-        return query
+            index.update(entity, self._rank(entity))
+        return Query(index, self._queries.discard)
 
     # Changing now
 
@@ -107,7 +108,8 @@ class World:
         position = finite_pair(position)
         handle = reserved or self.reserve()
         self._reserved.remove(handle)
-        entity = Entity(self, handle, entity_id, archetype)
+        record = EntityRecord(self, dict(zip(map(type, components), components, strict=True)))
+        entity = Entity(record, handle, entity_id, archetype)
         self._by_slot[handle.slot] = self._by_id[entity_id] = entity
         self._by_archetype.setdefault(archetype, {})[entity] = None
         self._created += 1
@@ -116,17 +118,16 @@ class World:
         columns.active[slot] = parent.active if parent else True
         columns.position[slot] = columns.previous[slot] = position
         entity.facing = facing
-        entity._components.update(zip(map(type, components), components, strict=True))
         for component in components:  # once all are there, so that no mirror works on a half-made entity
             self._store(entity, type(component), component)
         if parent:
             self._link(entity, parent)
         for query in self._queries:
-            if query._kinds_held_by(entity):
-                query._consider(entity, self._rank(entity))
+            if query.matches(entity):
+                query.update(entity, self._rank(entity))
         return entity
 
-    def _create_copies(self, wanted: Sequence[CopyRequest]) -> list[Entity]:
+    def create_copies(self, wanted: Sequence[CopyRequest]) -> list[Entity]:
         """As `create` would, but in bulk. The models must be just as it left them, and have no parents."""
         self._check_structural("create_later")
         slots, made = [self.slots.take() for _ in wanted], []
@@ -141,24 +142,26 @@ class World:
         self._created += len(slots)
         listeners = {model: self._listeners_to(model) for model in set(models)}
         for (model, entity_id, _, _), slot, order in zip(wanted, slots, orders, strict=True):
-            entity = Entity(self, Handle(slot, self.slots.generations[slot], self), entity_id, model.archetype)
+            record = EntityRecord(self, model.record.components.copy())
+            entity = Entity(record, Handle(slot, self.slots.generations[slot], self), entity_id, model.archetype)
             self._by_slot[slot] = self._by_id[entity_id] = entity
             self._by_archetype[model.archetype][entity] = None
-            entity._components = model._components.copy()
             column_sync, queries = listeners[model]
             for write, component in column_sync:
                 write(entity, component)
             for query in queries:
-                query._consider(entity, order)
+                query.members[entity] = order
             made.append(entity)
         return made
 
-    def _listeners_to(self, model: Entity) -> tuple[list[tuple[Callable[[Entity, Any], None], object]], list[Query]]:
-        heard = model._components.keys() & self._mirrors.keys() - self._mirrored_in_columns
+    def _listeners_to(
+        self, model: Entity
+    ) -> tuple[list[tuple[Callable[[Entity, Any], None], object]], list[QueryIndex]]:
+        heard = model.record.components.keys() & self._mirrors.keys() - self._mirrored_in_columns
         column_sync = [
-            (self._mirrors[kind], component) for kind, component in model._components.items() if kind in heard
+            (self._mirrors[kind], component) for kind, component in model.record.components.items() if kind in heard
         ]
-        return column_sync, [query for query in self._queries if query._kinds_held_by(model)]
+        return column_sync, [query for query in self._queries if query.matches(model)]
 
     def destroy(self, *entities: Entity) -> None:
         """End entities and their subtrees. All are dead before anyone hears of it. Ending one twice does nothing."""
@@ -168,19 +171,19 @@ class World:
             if spared.parent and any(spared in entity.subtree() for entity in entities if entity.alive):
                 self.reparent(spared, None)
         tops = [entity for entity in entities if entity.alive]
-        doomed = list({*tops, *(member for entity in tops if entity._children for member in entity.subtree())})
+        doomed = list({*tops, *(member for entity in tops if entity.record.children for member in entity.subtree())})
         doomed = [
             doomed[index] for index in self.columns.order[[each.handle.slot for each in doomed]].argsort().tolist()
         ]
         queries = list(self._queries)
         for entity in doomed:
-            entity._state = "dying"
+            entity.record.lifecycle = "dying"
             self.slots.generations[entity.handle.slot] += 1
             del self._by_slot[entity.handle.slot], self._by_id[entity.id], self._by_archetype[entity.archetype][entity]
             for query in queries:
-                query._members.pop(entity, None)
+                query.members.pop(entity, None)
         for entity in doomed:
-            if entity._parent and entity._parent.alive:
+            if entity.record.parent and entity.record.parent.alive:
                 self._link(entity, None)
         try:
             with self.phase("destroy"):
@@ -189,12 +192,12 @@ class World:
             self.columns.clear([entity.slot for entity in doomed])
             for entity in doomed:
                 self.slots.give_back(entity.slot)
-                entity._end()
+                entity.record.end()
 
     def add(self, entity: Entity, component: object) -> None:
         """Give an entity a component. Replacing one of the same class is allowed in a phase too."""
         _check_components(component)
-        if type(component) in entity._components:
+        if type(component) in entity.record.components:
             self.check_writable(entity)
         else:
             self._check_structural("add_later", entity)
@@ -217,10 +220,10 @@ class World:
     def adopt(self, stranger: Entity) -> Entity:
         """Take an entity and its subtree from another world. Its old handles die, and this world owns it."""
         self._check_structural("defer")
-        stranger._world._check_structural("defer", stranger)
+        owner = stranger.record.world
+        owner.check_can_give_away(stranger)
         members = list(stranger.subtree())
-        stranger._world._check_not_spared(*members)
-        if stranger._world is self:
+        if owner is self:
             raise ValueError(f"{stranger.id!r} belongs to this world already")
         copies: dict[Entity | None, Entity] = {}
         for member in members:
@@ -229,9 +232,9 @@ class World:
                 *member.components, entity_id=name, archetype=member.archetype, parent=copies.get(member.parent)
             )
             copy.position, copy.velocity, copy.facing = member.position, member.velocity, member.facing
-            copy._props.update(member._props)
+            copy.record.props.update(member.record.props)
             copy.set_active(member.switched_on)
-        stranger._world.destroy(stranger)
+        owner.destroy(stranger)
         return copies[stranger]
 
     def rename(self, entity: Entity) -> None:
@@ -243,7 +246,7 @@ class World:
 
     def switch(self, entity: Entity, on: bool) -> None:
         self.check_writable(entity)
-        entity._on = on
+        entity.record.switched_on = on
         self._spread_activity(entity)
 
     # Changing later
@@ -334,8 +337,13 @@ class World:
         for entity in entities:
             if not entity.alive:
                 raise StaleEntity.of(entity)
-            if entity._world is not self:
+            if entity.record.world is not self:
                 raise ValueError(f"the entity {entity.id!r} belongs to another world")
+
+    def check_can_give_away(self, entity: Entity) -> None:
+        """Raises unless another world may `adopt` this entity now."""
+        self._check_structural("defer", entity)
+        self._check_not_spared(*entity.subtree())
 
     def spare(self, entity: Entity | None) -> None:
         """Name one entity that cannot be destroyed. It is set loose if an ancestor is."""
@@ -355,6 +363,10 @@ class World:
         self._mirrors[kind] = write
         (self._mirrored_in_columns.add if columns_only else self._mirrored_in_columns.discard)(kind)
 
+    def report_listener(self, entity: Entity, name: str, listener: Listener, subscription: Subscription) -> None:
+        """Emit `listening`, for a listener that was added to an entity's own events."""
+        self.events.emit("listening", entity=entity, event=name, listener=listener, subscription=subscription)
+
     def _check_structural(self, instead: str, *entities: Entity) -> None:
         self.check_writable(*entities)
         if self._phase:
@@ -365,21 +377,21 @@ class World:
 
     def _store(self, entity: Entity, kind: type, component: object | None) -> None:
         if component is None:
-            entity._components.pop(kind, None)
+            entity.record.components.pop(kind, None)
         else:
-            entity._components[kind] = component
+            entity.record.components[kind] = component
         if write := self._mirrors.get(kind):
             write(entity, component)
 
     def _link(self, entity: Entity, parent: Entity | None) -> None:
         columns = self.columns
-        if old := entity._parent:
-            old._children.remove(entity)
-            columns.has_children[old.slot] = bool(old._children)
-        entity._parent = parent
+        if old := entity.record.parent:
+            old.record.children.remove(entity)
+            columns.has_children[old.slot] = bool(old.record.children)
+        entity.record.parent = parent
         if parent:
-            parent._children.append(entity)
-            parent._children.sort(key=lambda child: columns.order[child.slot])
+            parent.record.children.append(entity)
+            parent.record.children.sort(key=lambda child: columns.order[child.slot])
             columns.has_children[parent.slot] = True
         family = columns.family[parent.slot] if parent else columns.order[entity.slot]
         columns.family[[member.slot for member in entity.subtree()]] = family
@@ -387,7 +399,7 @@ class World:
     def _spread_activity(self, top: Entity) -> None:
         changed = []
         for entity in top.subtree():
-            active = entity._on and (entity._parent is None or entity._parent.active)
+            active = entity.record.switched_on and (entity.record.parent is None or entity.record.parent.active)
             if active != entity.active:
                 self.columns.active[entity.slot] = active
                 self._tell_queries(entity)
@@ -399,20 +411,18 @@ class World:
     def _rank(self, entity: Entity) -> int | None:
         return int(self.columns.order[entity.slot]) if entity.alive and entity.active else None
 
-    def _note_listener(self, entity: Entity, name: str, listener: Listener, subscription: Subscription) -> None:
-        self.events.emit("listening", entity=entity, event=name, listener=listener, subscription=subscription)
-
     def _tell_queries(self, entity: Entity) -> None:
         if self._queries:
             rank = self._rank(entity)
             for query in self._queries:
-                query._consider(entity, rank)
+                query.update(entity, rank)
 
 
 def _check_detachable(kind: type) -> None:
     if not isinstance(kind, type):
         raise TypeError(f"a component is removed by its class; pass {type(kind).__name__}")
-    if reason := getattr(kind, "_not_detachable", None):
+    if issubclass(kind, PermanentComponent):
+        reason = "a Behaviour stays on the entity that lists it; switch that off, or give the script a flag"
         raise TypeError(f"{kind.__name__} cannot be added or removed: {reason}")
 
 

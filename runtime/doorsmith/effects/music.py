@@ -1,7 +1,7 @@
 """Music that the game chooses by a condition. It is presentation, not state."""
 
 from doorsmith.scenes.context import RunContext
-from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.live_scene import LiveScene
 
 
 class MusicSelector:
@@ -9,12 +9,12 @@ class MusicSelector:
 
     def __init__(self, context: RunContext) -> None:
         self._context = context
-        self._scene: Scene | None = None
+        self._scene: LiveScene | None = None
         self._chosen: tuple[str | None, float] = (None, 1.0)
 
     def choose(self) -> None:
         context, scene = self._context, self._context.scene
-        own = (scene._bank.scene.music, scene._bank.scene.music_volume)
+        own = (scene.model.music, scene.model.music_volume)
         if scene is not self._scene:
             self._scene, self._chosen = scene, own
         chosen = next(

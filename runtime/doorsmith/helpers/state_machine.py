@@ -61,7 +61,7 @@ class StateMachine:
         From an `enter` or `exit` hook, it waits for the change under way. Raises `ValueError` for an unknown state,
         and `RuntimeError` if hooks keep asking for changes without end.
         """
-        self._check(name)
+        self.check_defined(name)
         self._change(name)
 
     def transition_after(self, seconds: float, name: str) -> None:
@@ -71,7 +71,7 @@ class StateMachine:
         """
         if self._scheduler is None:
             raise RuntimeError("transition_after needs a scheduler; make the machine with StateMachine(scheduler)")
-        self._check(name)
+        self.check_defined(name)
         timer = self._scheduler.call_later(seconds, partial(self._change, name))
         self._drop_timer()
         self._timer = timer
@@ -80,7 +80,8 @@ class StateMachine:
         """Exit the current state, if any, and drop any timed transition."""
         self._change(None)
 
-    def _check(self, name: str) -> None:
+    def check_defined(self, name: str) -> None:
+        """Raises `ValueError` if no state has this name."""
         if name not in self._states:
             raise ValueError(f"there is no state {name!r}{suggestion(str(name), self._states) or '; add it first'}")
 

@@ -48,13 +48,13 @@ def player_is_stuck(context: RunContext) -> bool:
 
 def free_player(context: RunContext, walls_changed: bool) -> None:
     """After a load: out of a wall or a solid body that is new, and out of a space that new walls have sealed."""
-    player, (width, height), land = context.player, context.scene.size, context.scene._land
+    player, (width, height), land = context.player, context.scene.size, context.scene.tilemap
     if 0 <= player.position.x < width and 0 <= player.position.y < height:
         is_stuck, body = player_is_stuck(context), Box.of(player)
         if not (is_stuck or walls_changed):
             return
         # Walls that play has built do not count: a script may have shut the player in on purpose.
-        usable = connected_to(~(land.blocked & context.scene._bank.blocked), _points_of_interest(context))
+        usable = connected_to(~(land.blocked & context.scene.bank.blocked), _points_of_interest(context))
         if not is_stuck and usable[int(body.y), int(body.x)]:
             return
         solids = obstacles(context, player)
@@ -82,7 +82,7 @@ def _points_of_interest(context: RunContext) -> list[Point]:
 
 def _on_entrance_side(context: RunContext, body: Box, solids: Floats) -> Point | None:
     """A free spot close by that leads to where the player came in, so that a new gate is not passed for nothing."""
-    blocked = context.scene._land.blocked.copy()
+    blocked = context.scene.tilemap.blocked.copy()
     for solid in solids.tolist():
         if (box := Box(*solid)).distance(body) < _NEARBY:
             columns, rows = box.cells()

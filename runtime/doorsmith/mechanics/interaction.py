@@ -27,7 +27,7 @@ _PROMPTS = sorted(((*each.prompt, each.component) for each in MECHANICS if each.
 
 def responds_to(game: LiveGame, entity: Entity, trigger: Trigger) -> bool:
     """Whether a script, a component or a rule would."""
-    if entity._events is not None and entity._events.has_listeners(trigger):
+    if entity.record.events is not None and entity.record.events.has_listeners(trigger):
         return True
     is_ready = any(mechanic.is_ready(game, entity, part) for mechanic, part in _waiting_for(entity, trigger))
     return is_ready or has_rule_for(game.context, entity, trigger)

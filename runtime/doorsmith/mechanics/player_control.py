@@ -40,7 +40,7 @@ class PlayerControl:
     def _steer_on_grid(self) -> None:
         """A block in the next cell is pushed at once. If it gives, it is no longer in the way."""
         context, player = self._context, self._context.player
-        state, level = grid_state(player), CollisionMap(context.scene._land.blocked)
+        state, level = grid_state(player), CollisionMap(context.scene.tilemap.blocked)
         if any(way := grid.next_direction(state, context.controls)):
             there = grid.next_cell(state.box, way)
             blocks = [each for each in entities_in(context, there, player) if each.get(Pushable)]

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 
 Point = tuple[float, float]
 SKIN = 1e-6
@@ -24,7 +25,7 @@ class Box(NamedTuple):
 
     @classmethod
     def of(cls, entity: Entity) -> "Box":
-        return cls(*entity.position, *entity._world.columns.half[entity.slot].tolist())
+        return cls(*entity.position, *entity.record.world.columns.half[entity.slot].tolist())
 
     def at(self, point: Point) -> "Box":
         return Box(*point, self.half_width, self.half_height)

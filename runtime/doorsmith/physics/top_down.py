@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
-from doorsmith.ecs.entity import Vec
+from doorsmith.ecs.vec import Vec
 from doorsmith.model.components.movement import Walker
 from doorsmith.model.schema.base import DIRECTIONS, Facing
 from doorsmith.physics.box import SKIN, Box

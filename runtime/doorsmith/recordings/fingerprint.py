@@ -31,8 +31,8 @@ def fingerprint(run: Run, events: list[str]) -> bytes:
             state.talk,
             state.pending and (state.pending.scene, state.pending.at),
             events,
-            context.player._notes,
+            context.player.record.state,
             context.systems.to_data(),
-            [context.behaviours.to_data(entity) for entity in islice(run._behaviours.scripted, _MOST_SCRIPTED)],
+            [context.behaviours.to_data(entity) for entity in islice(run.behaviours.scripted, _MOST_SCRIPTED)],
         ]
     return zlib.crc32(json.dumps(parts, sort_keys=True).encode()).to_bytes(4, "big")[:2]

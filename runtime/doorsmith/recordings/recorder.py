@@ -155,5 +155,5 @@ class Recorder:
         if self.replaying and hashes[self.position] != digest:
             self.differs(only_as_a_whole=True)
         hashes[self.position], self._agreed_tick = digest, context.state.tick
-        if not (run._modules.hide_state or context.covered or run.saving.busy):
+        if not (run.scripts.hide_state or context.covered or run.saving.busy):
             self.keyframes[self.position] = Keyframe(state, self.saves.contents(), len(run.log))

@@ -84,7 +84,7 @@ def replay_frame(recorder: Recorder) -> None:
         recorder.differs()
         recorder.ordered(beat.order, "")
     elif beat.order:
-        run._obey(beat.order, beat.slot)
+        run.command(beat.order, beat.slot)
         run.frame(0)
     else:
         recorder.cued = True

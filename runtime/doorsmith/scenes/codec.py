@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from doorsmith.ecs.entity import Entity, Handle, Vec
+from doorsmith.ecs.entity import Entity, Handle
+from doorsmith.ecs.vec import Vec
 from doorsmith.ecs.world import World
 from doorsmith.model.map.tiles import Tile
 from doorsmith.scenes.faults import FaultCollector

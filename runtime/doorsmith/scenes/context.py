@@ -10,7 +10,8 @@ from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import suggestion
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 from doorsmith.ecs.world import World
 from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.model.logic.interpolation import interpolate
@@ -19,8 +20,8 @@ from doorsmith.model.schema.base import PLAYER, SELF
 from doorsmith.scenes.codec import ValueCodec
 from doorsmith.scenes.entities.spawner import Spawner
 from doorsmith.scenes.faults import FaultCollector
+from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.registrations import Registrations
-from doorsmith.scenes.scene import Scene
 from doorsmith.scenes.scene_audio import OpenOutput, SceneAudio
 from doorsmith.scenes.script_hooks import BehaviourHooks, ScriptMemoryHooks, SystemHooks
 from doorsmith.scenes.stack import SceneStack
@@ -59,9 +60,9 @@ class RunContext:
         self.sounds = SceneAudio(self.world, self.notices, open_output)
         self.stack = SceneStack()
         self.controls = Controls()
-        self.current: Scene | None = None
+        self.current: LiveScene | None = None
         """None until the first scene has loaded. During a transition it is the old one, until the new one is built."""
-        self.departed: Scene | None = None
+        self.departed: LiveScene | None = None
         """The scene before the current one."""
         self._speaking: str | None = None
         self._parting: Actor | None = None
@@ -90,7 +91,7 @@ class RunContext:
         self.world.spare(self.player)
 
     @property
-    def scene(self) -> Scene:
+    def scene(self) -> LiveScene:
         if self.current is None:
             raise RuntimeError("no scene has loaded yet; wait for on_scene_enter")
         return self.current
@@ -138,7 +139,7 @@ class RunContext:
 
     def tell(self, entity: Entity, name: str, **data: Any) -> None:
         """Send an event in an entity's own scope."""
-        if (scope := entity._events) is not None:
+        if (scope := entity.record.events) is not None:
             self.faults.call(lambda: scope.emit(name, **data), entity=entity.id)
 
     def announce(self, entity: Entity, name: str, **data: Any) -> None:
@@ -180,10 +181,10 @@ class RunContext:
     def spawn_point(self) -> Vec:
         """Where things appear by default: the scene's spawn, or else its middle."""
         width, height = self.scene.size
-        return self.scene.places.get(self.scene._bank.scene.spawn or "", Vec(width // 2 + 0.5, height // 2 + 0.5))
+        return self.scene.places.get(self.scene.model.spawn or "", Vec(width // 2 + 0.5, height // 2 + 0.5))
 
     def scene_data(self) -> IncrementalTask[Data]:
-        return (yield from self.spawner.scene_data()) | self.scene._to_data()
+        return (yield from self.spawner.scene_data()) | self.scene.to_data()
 
     def snapshot(self, script_memory: bool = True) -> Data:
         """The whole state, as JSON data."""

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from doorsmith.core.incremental import IncrementalTask
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 from doorsmith.model.components.script import Script
-from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.state import Data
 
 
@@ -28,16 +29,16 @@ class BehaviourHooks(Protocol):
 class SystemHooks(Protocol):
     """Each hook is one full pass: world systems, then scene systems."""
 
-    def load(self, scene: Scene) -> Iterator[float]:
+    def load(self, scene: LiveScene) -> Iterator[float]:
         """Build the scene's systems and await `on_scene_load`, giving progress while it waits. Raises `InputError`."""
 
-    def enter(self, scene: Scene) -> None: ...
+    def enter(self, scene: LiveScene) -> None: ...
 
     def staged(self, position: Vec) -> None: ...
 
-    def exit(self, scene: Scene) -> None: ...
+    def exit(self, scene: LiveScene) -> None: ...
 
-    def destroy(self, scene: Scene) -> None: ...
+    def destroy(self, scene: LiveScene) -> None: ...
 
     def to_data(self) -> Data: ...
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from weakref import WeakValueDictionary
 
 from doorsmith.core.input import Controls
 
@@ -12,7 +13,6 @@ class Screen:
 
     text = ""
     """What the game's window shows, in a panel, while this screen covers the scene."""
-    _stack: SceneStack | None = None
 
     def on_enter(self) -> None:
         """It was put on a stack."""
@@ -28,6 +28,14 @@ class Screen:
 
     def update(self, dt: float, controls: Controls) -> None:
         """Once a frame while it is the top one."""
+
+
+_stacked: WeakValueDictionary[int, Screen] = WeakValueDictionary()
+"""The screens that are on some stack. By `id`, since a script's subclass may be unhashable."""
+
+
+def is_stacked(screen: Screen) -> bool:
+    return id(screen) in _stacked
 
 
 class SceneStack:
@@ -74,7 +82,7 @@ class SceneStack:
             self._take_off()
 
     def _put_on(self, screen: Screen) -> None:
-        screen._stack = self
+        _stacked[id(screen)] = screen
         self._screens.append(screen)
         screen.on_enter()
 
@@ -82,7 +90,7 @@ class SceneStack:
         if not self._screens:
             raise IndexError("the stack is empty")
         screen = self._screens.pop()
-        screen._stack = None
+        del _stacked[id(screen)]
         screen.on_exit()
         return screen
 
@@ -90,5 +98,5 @@ class SceneStack:
 def _check_free(screen: Screen) -> None:
     if not isinstance(screen, Screen):
         raise TypeError(f"a stack holds instances of Screen, and {screen!r} is not one")
-    if screen._stack is not None:
+    if is_stacked(screen):
         raise ValueError("this screen is on a stack already; take it off first, or make another")

@@ -51,17 +51,17 @@ class StateField(Generic[T]):
         self._stored_as = stored_as
 
     def get(self, entity: Entity) -> T:
-        value: T = entity._notes.get(self.key, self.default)
+        value: T = entity.record.state.get(self.key, self.default)
         return value
 
     def set(self, entity: Entity, value: T) -> None:
-        entity._notes[self.key] = value
+        entity.record.state[self.key] = value
 
     def is_set(self, entity: Entity) -> bool:
-        return self.key in entity._notes
+        return self.key in entity.record.state
 
     def clear(self, entity: Entity) -> None:
-        entity._notes.pop(self.key, None)
+        entity.record.state.pop(self.key, None)
 
     def check(self, stored: Any) -> None:
         """Raises `ValueError` for a value from a file that it could not take up."""
@@ -95,7 +95,7 @@ class RecordField(StateField[T | None]):
         self._added = {each.name: each.default for each in added}
 
     def get(self, entity: Entity) -> T | None:
-        if (stored := entity._notes.get(self.key)) is None:
+        if (stored := entity.record.state.get(self.key)) is None:
             return None
         record: T = self._record(*stored) if len(stored) == self._listed else self._record(*stored[:-1], **stored[-1])
         return record
@@ -104,7 +104,7 @@ class RecordField(StateField[T | None]):
         if value is None:
             self.clear(entity)
             return
-        stored = entity._notes[self.key] = list(value[: self._listed])
+        stored = entity.record.state[self.key] = list(value[: self._listed])
         if self._added and (
             added := {n: now for n, first in self._added.items() if (now := getattr(value, n)) != first}
         ):
@@ -149,5 +149,5 @@ def checked_state(stored: Mapping[str, Any]) -> Mapping[str, Any]:
 
 def state_clip(entity: Entity) -> str | None:
     """The clip that one of its fields asks for."""
-    fields = (STATE_FIELDS.get(key) for key, value in entity._notes.items() if value is True)
+    fields = (STATE_FIELDS.get(key) for key, value in entity.record.state.items() if value is True)
     return next((field.clip(entity) for field in fields if field and field.clip), None)

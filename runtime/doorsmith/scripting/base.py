@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from doorsmith.core.events import Listener, Subscription
-from doorsmith.ecs.entity import Entity, Handle, Vec
-from doorsmith.scenes.scene import Scene
+from doorsmith.ecs.entity import Entity, Handle, PermanentComponent
+from doorsmith.ecs.vec import Vec
+from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
+from doorsmith.scripting.scene import Scene
 
 
 class ScriptBase:
@@ -15,14 +17,12 @@ class ScriptBase:
     """
 
     game: Game
+    _script_context: ScriptContext
     _field_names: frozenset[str] = frozenset()
 
     def listen(self, name: str, listener: Listener) -> Subscription:
         """Hear the game's events of this name, for as long as this script lives."""
-        context = self.game._context
-        subscription = context.listen(name, listener, self.entity if isinstance(self, Behaviour) else None)
-        context.registrations.add(self, "listener", listener, subscription, name)
-        return subscription
+        return self._script_context.listen(self, name, listener, self.entity if isinstance(self, Behaviour) else None)
 
     def fixed_update(self, dt: float) -> None:
         """Sixty times a second of game time. The simulation belongs here."""
@@ -38,12 +38,11 @@ class ScriptBase:
             super().__setattr__(name, value)
 
 
-class Behaviour(ScriptBase):
+class Behaviour(ScriptBase, PermanentComponent):
     """A script on one entity. It is made anew each time its scene loads; its fields follow `revisit`."""
 
     entity: Entity
     handle: Handle
-    _not_detachable = "a Behaviour stays on the entity that lists it; switch that off, or give the script a flag"
 
     def start(self) -> None:
         """Once all the scene's entities and scripts exist. It runs again after a return or a load."""

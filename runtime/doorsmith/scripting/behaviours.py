@@ -12,6 +12,7 @@ from doorsmith.model.components.script import Script
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.base import Behaviour
 from doorsmith.scripting.classes import ScriptClass, ScriptInstance, keys_for, saved_fields
+from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.members import started
@@ -29,9 +30,14 @@ _ENTITY_EVENTS = {
 class BehaviourRunner:
     """Each pass goes in the order of the entities, and within one in the order of its scripts."""
 
-    def __init__(self, game: Game, modules: ScriptLoader) -> None:
-        self._game, self._modules = game, modules
-        self._world, self._faults, self._codec = game.world, game._context.faults, game._context.codec
+    def __init__(self, game: Game, context: ScriptContext, modules: ScriptLoader) -> None:
+        self._game = game
+        self._context = context
+        self._modules = modules
+        self._world = context.run.world
+        self._faults = context.run.faults
+        self._codec = context.run.codec
+        self._registrations = context.run.registrations
         self._classes: dict[str, ScriptClass[Behaviour]] = {}
         self._on: dict[Entity, list[_Bound]] = {}
         self._unstarted: dict[_Bound, None] = {}
@@ -69,12 +75,12 @@ class BehaviourRunner:
         self._holding_back = False
         self._follow_switch(waiting)
         for bound in waiting:
-            bound.started = started(bound, self._game._context.registrations)
+            bound.started = started(bound, self._registrations)
 
     def step(self, hook: str, dt: float) -> None:
         """Call `fixed_update` or `update` on the active ones. The caller holds the phase."""
         call, enabled = self._faults.call, self._enabled
-        registrations = self._game._context.registrations
+        registrations = self._registrations
         for bound in list(self._stepped[hook]):
             if bound in enabled:
                 script = registrations.running = bound.script  # as `Instance.call` does, which is slower
@@ -106,7 +112,7 @@ class BehaviourRunner:
                 kind = self._modules.find_class(script.class_)
                 self._classes[script.class_] = ScriptClass(kind, Behaviour, script.class_)
             members = {"entity": entity, "handle": entity.handle}
-            bound = ScriptInstance(self._classes[script.class_], key, self._game, script.props, members)
+            bound = ScriptInstance(self._classes[script.class_], key, self._game, self._context, script.props, members)
         self._on.setdefault(entity, []).append(bound)
         self._unstarted[bound] = None
         if entity.get(bound.of.kind) is None:
@@ -115,7 +121,7 @@ class BehaviourRunner:
             self._stepped[hook][bound] = None
         for hook in sorted(bound.hooks & _ENTITY_EVENTS.keys()):
             relay = partial(self._relay, bound, hook)  # the engine's, whichever script is running
-            self._game._context.registrations.call_as(None, entity.events.on, _ENTITY_EVENTS[hook], relay)
+            self._registrations.call_as(None, entity.events.on, _ENTITY_EVENTS[hook], relay)
 
     def _relay(self, bound: _Bound, hook: str, event: Event) -> None:
         if bound in self._enabled:
@@ -150,7 +156,9 @@ class BehaviourRunner:
 
     def _custom(self, entity: Entity) -> list[object]:
         own = {id(bound.script) for bound in self._on.get(entity, ())}
-        return [each for kind, each in entity._components.items() if kind not in _BUILT_IN and id(each) not in own]
+        return [
+            each for kind, each in entity.record.components.items() if kind not in _BUILT_IN and id(each) not in own
+        ]
 
     def _component_data(self, entity: Entity, component: object) -> tuple[str, Data] | None:
         kind, reference = type(component), self._modules.reference_to(type(component))

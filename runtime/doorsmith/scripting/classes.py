@@ -12,6 +12,7 @@ from doorsmith.model.schema.script_fields import field_kind, item_kind, type_mis
 from doorsmith.scenes.codec import ValueCodec
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.base import Behaviour, SceneSystem, ScriptBase, System, WorldSystem
+from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
 
 S = TypeVar("S", bound=ScriptBase)
@@ -56,18 +57,24 @@ class ScriptInstance(Generic[S]):
     """One script, with the values that its fields began with."""
 
     def __init__(
-        self, of: ScriptClass[S], key: str, game: Game, props: Mapping[str, Any], members: Mapping[str, object]
+        self,
+        of: ScriptClass[S],
+        key: str,
+        game: Game,
+        context: ScriptContext,
+        props: Mapping[str, Any],
+        members: Mapping[str, object],
     ) -> None:
         """`key` names it in a save. Raises what its `__init__` raises, and `TypeError` for a property that misfits."""
         self.of, self.key, self.hooks = of, key, of.hooks
-        self.codec: ValueCodec = game._context.codec
+        self.codec: ValueCodec = context.run.codec
         self.given = members
         """The members that the engine set."""
         self.started: Any = None
         """What its first hooks made, for `ScriptMemory`."""
         self.script = script = object.__new__(of.kind)
-        vars(script).update(members, game=game)
-        self._registrations = game._context.registrations
+        vars(script).update(members, game=game, _script_context=context)
+        self._registrations = context.run.registrations
         self._registrations.add_owner(script)
         try:
             self._set_up(props)

@@ -14,7 +14,8 @@ from doorsmith.core.loop import TICK
 from doorsmith.core.pipeline import Pipeline
 from doorsmith.core.problems import suggestion
 from doorsmith.core.random_source import RandomSource
-from doorsmith.ecs.entity import Entity, Facing, Handle, Vec, finite_pair
+from doorsmith.ecs.entity import Entity, Facing, Handle
+from doorsmith.ecs.vec import Vec, finite_pair
 from doorsmith.ecs.world import World
 from doorsmith.effects.particles import ParticleField
 from doorsmith.mechanics.combat.health import Hit, health_of
@@ -25,13 +26,13 @@ from doorsmith.model.components.effects import Particles
 from doorsmith.model.schema.base import FACINGS
 from doorsmith.navigation.routes import route_to
 from doorsmith.physics.box import Box
-from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.entities.spawner import SpawnOptions
 from doorsmith.scenes.savegames.manager import SaveManager
-from doorsmith.scenes.scene import Scene
 from doorsmith.scenes.stack import Screen
 from doorsmith.scenes.state import SceneChange
 from doorsmith.scenes.transitions.director import Director
+from doorsmith.scripting.context import MusicChoice, ScriptContext
+from doorsmith.scripting.scene import Scene
 
 Target = str | tuple[float, float] | Entity
 """A point, an entity, or the name of a place, an entity or an archetype in the current scene."""
@@ -42,18 +43,22 @@ class Game:
 
     def __init__(
         self,
-        context: RunContext,
+        scripts: ScriptContext,
         director: Director,
         saving: SaveManager,
         particles: ParticleField,
         mechanics: MechanicSystems,
         options: Mapping[str, Any],
     ) -> None:
-        self._context, self._director, self._saving, self._particles = context, director, saving, particles
-        self._load_share, self._mechanics = 0.0, mechanics
-        self._music: tuple[Scene | None, str | None, float] | None = None
-        """What a script last chose, and in which scene."""
-        game, state, guard = context.build.game, context.state, context.world.check_writable
+        self._scripts = scripts
+        self._context = context = scripts.run
+        self._director = director
+        self._saving = saving
+        self._particles = particles
+        self._mechanics = mechanics
+        game = context.build.game
+        state = context.state
+        guard = context.world.check_writable
         self.world: World = context.world
         self.random: RandomSource = state.random
         """The only randomness that replays the same."""
@@ -78,7 +83,7 @@ class Game:
     @property
     def scene(self) -> Scene:
         """Raises `RuntimeError` before the first scene has loaded."""
-        return self._context.scene
+        return self._scripts.view_of(self._context.scene)
 
     @property
     def input(self) -> Controls:
@@ -212,7 +217,7 @@ class Game:
 
     def report_progress(self, share: float) -> None:
         """Move the overlay's bar from an `async on_scene_load`: from 0 to 1 of this system's work."""
-        self._load_share = min(max(share, 0.0), 1.0)
+        self._scripts.load_progress = min(max(share, 0.0), 1.0)
 
     def cover(self, screen: Screen) -> None:
         """Put a menu or a dialogue over the scene, which stops until `uncover`."""
@@ -253,7 +258,7 @@ class Game:
     def play_music(self, path: str | None, volume: float = 1.0) -> None:
         """Replace the scene's music until it is left. None is silence. Raises `InputError` for a bad file."""
         self._context.sounds.play_music(path, volume)
-        self._music = self._context.current, path, float(volume)
+        self._scripts.music = MusicChoice(self._context.current, path, float(volume))
 
     def burst(self, at: Target, particles: Particles, count: int = 12) -> None:
         """Send out some particles at once. Their `rate` plays no part."""

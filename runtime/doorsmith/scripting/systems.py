@@ -7,12 +7,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, cast
 
-from doorsmith.ecs.entity import Vec
+from doorsmith.ecs.vec import Vec
 from doorsmith.scenes.faults import ScriptError, ScriptStuck, describe
-from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.base import SceneSystem, System, WorldSystem
 from doorsmith.scripting.classes import ScriptClass, ScriptInstance, keys_for, saved_fields
+from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.members import started
@@ -24,9 +25,13 @@ _TURNS_TO_END = 10
 
 
 class SystemRunner:
-    def __init__(self, game: Game, modules: ScriptLoader, resources: Resources) -> None:
-        self._game, self._modules, self._resources = game, modules, resources
-        self._world, self._faults = game.world, game._context.faults
+    def __init__(self, game: Game, context: ScriptContext, modules: ScriptLoader, resources: Resources) -> None:
+        self._game = game
+        self._context = context
+        self._modules = modules
+        self._resources = resources
+        self._world = context.run.world
+        self._faults = context.run.faults
         self._world_systems: list[ScriptInstance[Any]] = []
         self._scene_systems: list[ScriptInstance[Any]] = []
         self._in_every_scene: list[str] = []
@@ -39,7 +44,7 @@ class SystemRunner:
         return self._world_systems + self._scene_systems
 
     def begin(self) -> None:
-        references = list(self._game._context.build.game.systems)
+        references = list(self._context.run.build.game.systems)
         with self._world.phase("a script's __init__"):
             for reference, key in zip(references, keys_for(references), strict=True):
                 self._faults.call(self._add_listed, reference, key, file=reference.rpartition(":")[0])
@@ -55,21 +60,24 @@ class SystemRunner:
             self._cancel_tasks(self._loop)
             self._loop.close()
 
-    def load(self, scene: Scene) -> Iterator[float]:
-        references, file = [*self._in_every_scene, *scene._bank.scene.systems], ""
+    def load(self, scene: LiveScene) -> Iterator[float]:
+        references = [*self._in_every_scene, *scene.model.systems]
+        view = self._context.view_of(scene)
+        file = ""
         try:
             for reference, key in zip(references, keys_for(references), strict=True) if not self._faults.halted else ():
                 file = reference.rpartition(":")[0]
                 with self._world.phase("a script's __init__"):
-                    self._scene_systems.append(self._make(reference, key, SceneSystem, scene=scene))
+                    self._scene_systems.append(self._make(reference, key, SceneSystem, scene=view))
             everyone = self.instances
             for done, system in enumerate(everyone if not self._faults.halted else ()):
-                file, self._game._load_share = system.of.file, 0.0
+                file = system.of.file
+                self._context.load_progress = 0.0
                 self._loaded.append(system)
                 with self._world.phase("on_scene_load"):
-                    outcome = system.call("on_scene_load", scene)
+                    outcome = system.call("on_scene_load", view)
                 for _ in self._await(system, outcome) if inspect.isawaitable(outcome) else ():
-                    yield (done + self._game._load_share) / len(everyone)
+                    yield (done + self._context.load_progress) / len(everyone)
         except (KeyboardInterrupt, GeneratorExit):
             raise
         except BaseException as error:
@@ -77,19 +85,19 @@ class SystemRunner:
                 self._faults.note(error, file=file)
             raise ScriptError(describe(error, file=file)) from error
 
-    def enter(self, scene: Scene) -> None:
-        self._pass(self.instances, "on_scene_enter", scene)
+    def enter(self, scene: LiveScene) -> None:
+        self._pass(self.instances, "on_scene_enter", self._context.view_of(scene))
 
     def staged(self, position: Vec) -> None:
         self._pass(self.instances, "on_staged", position)
         self._note_started(self._scene_systems)
 
-    def exit(self, scene: Scene) -> None:
-        self._pass(self.instances, "on_scene_exit", scene)
+    def exit(self, scene: LiveScene) -> None:
+        self._pass(self.instances, "on_scene_exit", self._context.view_of(scene))
 
-    def destroy(self, scene: Scene) -> None:
+    def destroy(self, scene: LiveScene) -> None:
         loaded, self._loaded = self._loaded, []
-        self._pass(loaded, "on_scene_destroy", scene)
+        self._pass(loaded, "on_scene_destroy", self._context.view_of(scene))
         while self._scene_systems:
             self._scene_systems.pop().end()
 
@@ -106,7 +114,7 @@ class SystemRunner:
 
     def _note_started(self, systems: list[ScriptInstance[Any]]) -> None:
         for system in systems:
-            system.started = started(system, self._game._context.registrations)
+            system.started = started(system, self._context.run.registrations)
 
     def _add_listed(self, reference: str, key: str) -> None:
         if issubclass(self._modules.find_class(reference), SceneSystem):
@@ -118,7 +126,7 @@ class SystemRunner:
         kind = self._modules.find_class(reference)
         resources = self._resources.get(reference) or self._resources.get(kind.__name__) or {}
         return ScriptInstance(
-            ScriptClass(kind, base, reference), key, self._game, {}, members | {"resources": resources}
+            ScriptClass(kind, base, reference), key, self._game, self._context, {}, members | {"resources": resources}
         )
 
     def _pass(self, systems: list[ScriptInstance[Any]], hook: str, *arguments: object) -> None:
@@ -131,7 +139,7 @@ class SystemRunner:
         """Give the run's own event loop one turn a frame, until the work is done."""
         loop = self._loop = self._loop or asyncio.new_event_loop()
         task = loop.create_task(_catching(work))
-        turn = partial(self._game._context.registrations.call_as, system.script, self._turn, loop)
+        turn = partial(self._context.run.registrations.call_as, system.script, self._turn, loop)
         try:
             turn()
             while not task.done():

@@ -10,7 +10,8 @@ from doorsmith.core.incremental import run_to_end
 from doorsmith.core.input import ACTIONS
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError, Problem, suggestion
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.live import BotTask, StepError
 from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.model.logic.expressions import ExpressionError
@@ -139,7 +140,7 @@ def _task(run: Run, step: TourStep, pilot: Autopilot) -> BotTask:
         if not run.context.evaluate(step.argument):
             raise TourError.saying(f"expected {step.argument}, but it is false")
     elif step.verb in ("save", "load"):
-        outcome = run._obey("save" if step.verb == "save" else "load", step.argument)
+        outcome = run.command("save" if step.verb == "save" else "load", step.argument)
         settle(run)
         if outcome and (error := outcome.exception(0)):
             raise TourError.saying(str(error))

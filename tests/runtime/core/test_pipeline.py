@@ -9,8 +9,8 @@ def double(pending):
 
 def pipeline_of(*stages):
     pipeline = Pipeline()
-    for context in stages:
-        pipeline.add(context)
+    for stage in stages:
+        pipeline.add(stage)
     return pipeline
 
 

@@ -45,9 +45,9 @@ def test_a_field_that_is_added_to_a_record_changes_nothing_stored_until_it_is_us
     del STATE_FIELDS["jump test"]
     field, entity = RecordField("jump test", Jump, (int, bool)), World().create()
     field.set(entity, Jump(3, True))
-    assert entity._notes == {"jump test": [3, True]}
+    assert entity.record.state == {"jump test": [3, True]}
     field.set(entity, Jump(3, True, air_jumps=1))
-    assert (field.get(entity), entity._notes) == (Jump(3, True, 1), {"jump test": [3, True, {"air_jumps": 1}]})
+    assert (field.get(entity), entity.record.state) == (Jump(3, True, 1), {"jump test": [3, True, {"air_jumps": 1}]})
     for stored in ([3, True], [3, True, {"air_jumps": 1}]):
         field.check(stored)
     for stored in ([3], [3, True, 1], [3, True, {"air_jumps": "two"}], [3, True, {"wings": 1}], "up"):

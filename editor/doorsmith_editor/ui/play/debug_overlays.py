@@ -38,7 +38,7 @@ class DebugOverlays:
         if not (self.shown or self.marked):
             return
         context, view = game.run.context, game.presenter.view(area)
-        tile, columns = context.scene._land.terrain.dimensions.tile_size, context.world.columns
+        tile, columns = context.scene.tilemap.terrain.dimensions.tile_size, context.world.columns
         left, top, right, bottom = (edge / tile for edge in view.visible())
         painter.setClipRect(view.area)
         painter.translate(view.x, view.y)
@@ -53,7 +53,7 @@ class DebugOverlays:
 
         if "bodies" in self.shown:
             x, y = max(0, int(left)), max(0, int(top))
-            walls = np.argwhere(context.scene._land.blocked[y : int(bottom) + 1, x : int(right) + 1]).tolist()
+            walls = np.argwhere(context.scene.tilemap.blocked[y : int(bottom) + 1, x : int(right) + 1]).tolist()
             for down, across in walls:
                 painter.fillRect(
                     QRectF(x + across, y + down, 1, 1), theme.translucent(theme.over_art(theme.ERROR), 110)

@@ -90,7 +90,7 @@ class LiveEdits(QObject):
         if not self._forced and same_gameplay(context.build, build):
             self._refuse("")
             return
-        if context.scene._bank.scene.identity not in [entry.save_index.uid or entry.id for entry in build.banks]:
+        if context.scene.model.identity not in [entry.save_index.uid or entry.id for entry in build.banks]:
             self._refuse(f"The game no longer has the scene {context.scene_id!r}, so the edit is not in this run.")
             return
         with context.faults.overlooked():

@@ -187,8 +187,8 @@ def _of_game(context: RunContext) -> Groups:
 def _of_entity(context: RunContext, entity: Entity) -> Groups:
     groups: Groups = {
         "Entity": {name: getattr(entity, name) for name in ("position", "velocity", "facing", "active")},
-        "State": dict(entity._notes),
-        "Props": dict(entity._props),
+        "State": dict(entity.record.state),
+        "Props": dict(entity.record.props),
     }
     scripts = context.behaviours.to_data(entity)
     groups |= scripts.get("scripts", {}) | scripts.get("components", {})

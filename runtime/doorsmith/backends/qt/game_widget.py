@@ -225,7 +225,7 @@ class GameWidget(QWidget):
 
     def _rules_here(self) -> tuple[Rule, ...]:
         context = self.run.context
-        return (*context.build.game.rules, *(context.current._bank.scene.rules if context.current else ()))
+        return (*context.build.game.rules, *(context.current.model.rules if context.current else ()))
 
     def _go_through(self, move: SceneChange) -> None:
         assert self._whole_game is not None

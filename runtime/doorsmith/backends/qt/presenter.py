@@ -20,7 +20,7 @@ from doorsmith.model.components.effects import Light
 from doorsmith.model.entities.appearance import AppearanceTable
 from doorsmith.model.scene.tilemap import SceneSize
 from doorsmith.run import Run
-from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.transitions.loading import as_bytes
 
 LEAST_VIEW = (20, 12)
@@ -34,7 +34,7 @@ class Presenter:
     def __init__(self, run: Run) -> None:
         self.images = ImageCache(self._read_image)
         self._run = run
-        self._scene: Scene | None = None
+        self._scene: LiveScene | None = None
         self._tiles: TileRenderer | None = None
         self._land_revision = 0
         self._lit = run.context.world.query(Light)
@@ -75,7 +75,7 @@ class Presenter:
         painter.setClipRect(view.area)
         sprites = self._current_sprites()
         paint_scene(painter, view, tiles, sprites, with_ghosts(crowd, run, sprites.looks), time_ms)
-        if (ambient := context.scene._bank.scene.ambient).lower() != "#ffffff":
+        if (ambient := context.scene.model.ambient).lower() != "#ffffff":
             lit = self._lit
             rows = np.searchsorted(
                 context.world.columns.order[slots], [context.world.columns.order[e.slot] for e in lit]
@@ -106,7 +106,7 @@ class Presenter:
         ground = view.device_rect(0, 0, *self._measures().pixel_size) & view.area
         for part in rectangles(QRegion(area).subtracted(QRegion(ground))):
             painter.fillRect(part, Qt.GlobalColor.black)
-            if background := self._run.context.scene._bank.scene.background:  # or a small scene would have black bars
+            if background := self._run.context.scene.model.background:  # or a small scene would have black bars
                 painter.fillRect(part & view.area, QColor(background))
 
     def _crowd(self) -> tuple[np.ndarray, SpriteBatch]:
@@ -125,14 +125,14 @@ class Presenter:
         return slots, SpriteBatch(positions, feet, columns.look[slots], columns.facing[slots], walking, poses)
 
     def _measures(self) -> SceneSize:
-        return self._run.context.scene._land.terrain.dimensions
+        return self._run.context.scene.tilemap.terrain.dimensions
 
     def _current_tiles(self) -> TileRenderer:
         context = self._run.context
-        land = context.scene._land
+        land = context.scene.tilemap
         if context.scene is not self._scene:  # this bank's textures take the place of the last one's
             self._scene = context.scene
-            self.images.keep_only({texture.image for texture in context.scene._bank.textures})
+            self.images.keep_only({texture.image for texture in context.scene.bank.textures})
             self._tiles = None
         missed, self._land_revision = land.revision - self._land_revision, land.revision
         if self._tiles is None or self._tiles.terrain is not land.terrain or missed > len(land.recent):

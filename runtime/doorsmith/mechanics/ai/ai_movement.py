@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 
 from doorsmith.core.loop import TICK
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.ai.brain_memory import BrainMemory
 from doorsmith.mechanics.movement.bodies import collision_map_for, falls, head_for, walk
 from doorsmith.mechanics.movement.falling import platformer_map

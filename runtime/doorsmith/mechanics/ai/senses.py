@@ -27,7 +27,7 @@ def add_senses(context: RunContext) -> None:
         return point is not None and clear_line(context, me().position, point)
 
     def prop(name: str) -> Any:
-        return me()._props.get(name, context.scene.props.get(name) if context.current else None)
+        return me().record.props.get(name, context.scene.props.get(name) if context.current else None)
 
     context.functions |= {
         "active": lambda name: bool((found := entity(name)) and found.active),

@@ -23,7 +23,7 @@ class SpawnZoneSystem:
 
     def _fill(self) -> None:
         context = self._context
-        scene, latches = context.scene._bank.scene, context.state.latches
+        scene, latches = context.scene.model, context.state.latches
         for zone in scene.zones:
             due = self._is_due(scene.id, zone)
             if not is_gated(zone, scene) or not (due or scene.revisit == "reset"):
@@ -40,7 +40,7 @@ class SpawnZoneSystem:
         left, stashes = self._context.departed, self._context.state.stashes
         if left is None or left.id not in stashes:
             return
-        scene = left._bank.scene
+        scene = left.model
         for zone in scene.zones:
             if zone.visit == "every" or (is_gated(zone, scene) and self._is_due(scene.id, zone)):
                 stash = stashes[scene.id]

@@ -58,7 +58,7 @@ class Wanderers:
         table = columns.roam.take(slots, axis=0)
         homes, (radius, speed, falling, most_sleep) = table[:, :2], table[:, 2:].T
         # Four draws each, in this order: recordings depend on it.
-        length, direction, reach, rest = context.scene.random._next_many(4 * len(slots)).reshape(-1, 4).T
+        length, direction, reach, rest = context.scene.random.next_bits(4 * len(slots)).reshape(-1, 4).T
         longest = (_SHORTEST_WALK + length % (_LONGEST_WALK - _SHORTEST_WALK + 1)).astype(np.float64)
         walks = (rest >> 11) / _SPAN_OF_A_SHARE >= _SHARE_OF_RESTS
         spots = homes + _WAYS[direction % len(_WAYS)] * (radius * ((reach >> 11) / _SPAN_OF_A_SHARE))[:, None]

@@ -6,7 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from doorsmith.core.loop import TICK
-from doorsmith.ecs.entity import Entity, Handle, Vec
+from doorsmith.ecs.entity import Entity, Handle
+from doorsmith.ecs.vec import Vec
 from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import BotTask, Pilot, StepError, ticks_in

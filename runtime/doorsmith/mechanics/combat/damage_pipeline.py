@@ -17,23 +17,23 @@ class DamagePipeline(Pipeline[T, None]):
         self._registrations = registrations
         self._handles: list[_StageHandle[T]] = []
 
-    def add(self, context: Callable[[Pending[T, None]], None]) -> None:
-        super().add(context)
-        self._handles.append(handle := _StageHandle(self, context))
-        self._registrations.add(self._registrations.owner_of(context), "stage", context, handle)
+    def add(self, stage: Callable[[Pending[T, None]], None]) -> None:
+        super().add(stage)
+        self._handles.append(handle := _StageHandle(self, stage))
+        self._registrations.add(self._registrations.owner_of(stage), "stage", stage, handle)
 
-    def remove(self, context: Callable[[Pending[T, None]], None]) -> None:
+    def remove(self, stage: Callable[[Pending[T, None]], None]) -> None:
         """One that is not there is no error, since it may have ended with its script."""
-        for handle in [each for each in self._handles if each.context == context]:
+        for handle in [each for each in self._handles if each.stage == stage]:
             handle.active = False
             self._handles.remove(handle)
-            super().remove(context)
+            super().remove(stage)
 
 
 class _StageHandle(Generic[T]):
-    def __init__(self, pipeline: DamagePipeline[T], context: Callable[[Pending[T, None]], None]) -> None:
-        self._pipeline, self.context, self.active = pipeline, context, True
+    def __init__(self, pipeline: DamagePipeline[T], stage: Callable[[Pending[T, None]], None]) -> None:
+        self._pipeline, self.stage, self.active = pipeline, stage, True
 
     def cancel(self) -> None:
         if self.active:
-            self._pipeline.remove(self.context)
+            self._pipeline.remove(self.stage)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from doorsmith.core.loop import TICK
 from doorsmith.core.pipeline import Pending, Pipeline
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import ticks_in

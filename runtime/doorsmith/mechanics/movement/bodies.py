@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from doorsmith.ecs.columns import Columns, Floats, Slots
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.model.components.movement import Body, Walker
 from doorsmith.model.schema.base import DIRECTIONS
@@ -28,7 +29,7 @@ def collision_map_for(
     context: RunContext, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
 ) -> CollisionMap:
     """The current scene's walls, and the bodies that are in this one's way."""
-    return CollisionMap(context.scene._land.blocked, obstacles(context, body, also_avoiding, ignoring))
+    return CollisionMap(context.scene.tilemap.blocked, obstacles(context, body, also_avoiding, ignoring))
 
 
 def obstacles(
@@ -54,7 +55,7 @@ def entities_in(context: RunContext, box: Box, apart_from: Entity) -> list[Entit
 
 def clear_line(context: RunContext, start: Point, end: Point) -> bool:
     """Whether no wall lies between two points."""
-    return CollisionMap(context.scene._land.blocked).raycast(start, end) is None
+    return CollisionMap(context.scene.tilemap.blocked).raycast(start, end) is None
 
 
 def falls(context: RunContext, entity: Entity) -> bool:
@@ -93,7 +94,7 @@ def head_for(context: RunContext, entity: Entity, point: Point, speed: float) ->
 def move_entities(context: RunContext, dt: float, moved_already: list[int]) -> None:
     """`top_down.move` in bulk, for all that do not fall. Two bodies that approach each other share the gap."""
     columns, count = context.world.columns, len(context.world.slots)
-    level = CollisionMap(context.scene._land.blocked)
+    level = CollisionMap(context.scene.tilemap.blocked)
     position, half, steps = columns.position[:count], columns.half[:count], columns.velocity[:count] * dt
     steps[np.flatnonzero(~columns.active[:count])] = 0
     if moved_already:

@@ -30,7 +30,7 @@ JUMP = RecordField("runner", JumpState, (Integer, Integer, Boolean, Boolean))
 
 def platformer_map(context: RunContext, entity: Entity | None = None, within: float | None = None) -> CollisionMap:
     """With the bodies that are in this entity's way, if one is given, and no further off than `within` tiles."""
-    land = context.scene._land
+    land = context.scene.tilemap
     if entity is None:
         return CollisionMap(land.blocked, (), *land.footholds())
     boxes, me = obstacles(context, entity), Box.of(entity)

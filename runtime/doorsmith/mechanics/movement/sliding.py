@@ -1,6 +1,7 @@
 """Entities on their way from one cell to the next: the player on a grid, and pushed blocks."""
 
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.movement.bodies import falls, walker_of
 from doorsmith.physics import grid
 from doorsmith.physics.box import Box, Point

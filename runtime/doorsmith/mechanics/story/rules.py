@@ -104,7 +104,7 @@ def _rules_for(context: RunContext, event: Event) -> Iterator[_BoundRule]:
     subject = context.actor(event.data.get("entity"))
     lists = [(context.build.game.rules, "", subject)]
     if scene:
-        lists.append((scene._bank.scene.rules, scene.id, subject))
+        lists.append((scene.model.rules, scene.id, subject))
     if scene and event.name != "scene.left":
         for owner in [subject] if "entity" in event.data else _listeners(context, event.name):
             if owner:

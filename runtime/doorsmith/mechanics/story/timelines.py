@@ -3,7 +3,8 @@
 import math
 from itertools import pairwise
 
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.live import LiveGame, ticks_in
 from doorsmith.mechanics.movement.bodies import collision_map_for, falls, head_for, walk
 from doorsmith.mechanics.story.actions import run_actions
@@ -21,7 +22,7 @@ _MOST_ROUTE_NODES = 40_000
 
 def start_timeline(context: RunContext, name: str, me: Actor | None) -> bool:
     """It takes its first step in the next tick. Gives False if there is no such timeline."""
-    scene = context.scene_id if context.current and name in context.scene._bank.scene.timelines else None
+    scene = context.scene_id if context.current and name in context.scene.model.timelines else None
     if scene is None and name not in context.build.game.timelines:
         return False
     cursor = {"name": name, "scene": scene, "self": me and me.id}
@@ -146,5 +147,5 @@ class TimelineSystem:
         return cursor["scene"] not in (None, self._context.scene_id)
 
     def _definition(self, cursor: Data) -> Timeline | None:
-        home = self._context.scene._bank.scene if cursor["scene"] else self._context.build.game
+        home = self._context.scene.model if cursor["scene"] else self._context.build.game
         return home.timelines.get(cursor["name"])

@@ -1,6 +1,7 @@
 """Blocks: they slide one tile when the player leans on them."""
 
-from doorsmith.ecs.entity import Entity, Vec
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import BotTask, LiveGame, Pilot, StepError
 from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, falls

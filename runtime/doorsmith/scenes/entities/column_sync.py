@@ -52,7 +52,7 @@ class ColumnSync:
             self._write_body(entity, entity.get(Body))
 
     def write_look(self, entity: Entity, _: object = None) -> None:
-        if (sprite := entity.get(Sprite)) and sprite.image and not entity._notes and entity not in self._stances:
+        if (sprite := entity.get(Sprite)) and sprite.image and not entity.record.state and entity not in self._stances:
             self._world.columns.look[entity.handle.slot] = self.looks.index(sprite)  # as most are
             return
         body, (clip, solid) = entity.get(Body), self._stances.get(entity, _AS_BUILT)

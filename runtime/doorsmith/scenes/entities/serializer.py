@@ -36,9 +36,13 @@ class EntitySerializer:
             if (key := id(parts := origin.components)) not in authored:
                 held = {kind: part for name, kind in COMPONENTS.items() if (part := getattr(parts, name))}
                 authored[key] = held, parts.all_props()
-            alone = entity._parent is None and origin.parent is None and not (entity._notes or parts.scripts)
-            unmoved = alone and stayed and (FACINGS[facing], entity._on) == (origin.facing, origin.active)
-            if unmoved and (entity._components, entity._props) == authored[key]:
+            alone = (
+                entity.record.parent is None and origin.parent is None and not (entity.record.state or parts.scripts)
+            )
+            unmoved = (
+                alone and stayed and (FACINGS[facing], entity.record.switched_on) == (origin.facing, origin.active)
+            )
+            if unmoved and (entity.record.components, entity.record.props) == authored[key]:
                 continue
             if row := self._of(entity, origin):
                 rows[entity.id] = row
@@ -54,20 +58,20 @@ class EntitySerializer:
         ]
         row = {key: list(now) if isinstance(now, tuple) else now for key, now, first in plain if now != first}
         for name, kind in COMPONENTS.items():
-            now, first = entity._components.get(kind), getattr(origin.components, name)
+            now, first = entity.record.components.get(kind), getattr(origin.components, name)
             if now is not first:
                 changes = _changes(now, first or kind()) if isinstance(now, Model) else None
                 if changes != {} or first is None:
                     row[name] = changes
         authored = origin.components.all_props()
         if props := {
-            key: value for key, value in entity._props.items() if key not in authored or authored[key] != value
+            key: value for key, value in entity.record.props.items() if key not in authored or authored[key] != value
         }:
             row["props"] = self._codec.encode(props, "a prop", entity.id)
-        if removed := sorted(authored.keys() - entity._props.keys()):
+        if removed := sorted(authored.keys() - entity.record.props.keys()):
             row["removed_props"] = removed
-        if entity._notes:
-            row["notes"] = deepcopy(entity._notes)
+        if entity.record.state:
+            row["notes"] = deepcopy(entity.record.state)
         return row | self._scripts.to_data(entity)
 
     def restore(self, entities: dict[Entity, ResolvedEntity], rows: dict[str, Data]) -> IncrementalTask[None]:
@@ -102,16 +106,18 @@ class EntitySerializer:
             if name in row:
                 with suppress(ValidationError):
                     component = None if row[name] is None else (component or kind()).changed(**row[name])
-            if component is not entity._components.get(kind):
+            if component is not entity.record.components.get(kind):
                 if component is None:
                     self._world.remove(entity, kind)
                 else:
                     self._world.add(entity, component)
         props = deepcopy(origin.components.all_props()) | self._codec.decode(row.get("props") or {})
-        entity._props.clear()
-        entity._props.update({key: value for key, value in props.items() if key not in row.get("removed_props", ())})
-        if entity._notes or "notes" in row:
-            entity._notes = deepcopy(row.get("notes", {}))
+        entity.record.props.clear()
+        entity.record.props.update(
+            {key: value for key, value in props.items() if key not in row.get("removed_props", ())}
+        )
+        if entity.record.state or "notes" in row:
+            entity.record.state = deepcopy(row.get("notes", {}))
             self._world.events.emit("restored", entity=entity)
         self._scripts.restore(entity, row)
 

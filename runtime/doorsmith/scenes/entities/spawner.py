@@ -187,10 +187,10 @@ class Spawner:
             wanted = [
                 (model, name, made.placement.pos, made.placement.facing) for name, (model, made) in copies.items()
             ]
-            for entity, (model, made) in zip(self._world._create_copies(wanted), copies.values(), strict=True):
+            for entity, (model, made) in zip(self._world.create_copies(wanted), copies.values(), strict=True):
                 made.live[entity], self._family_of[entity], troupe[made] = made.members[0], made, None
-                if model._props:
-                    entity._props = deepcopy(model._props)
+                if model.record.props:
+                    entity.record.props = deepcopy(model.record.props)
                 if model in self.rules:
                     self.rules[entity] = self.rules[model]
         copies.clear()
@@ -216,7 +216,7 @@ class Spawner:
             )
             made.live[entity], self._family_of[entity] = member, made
             if parts.props or parts.fields:
-                entity._props.update(deepcopy(parts.all_props()))
+                entity.record.props.update(deepcopy(parts.all_props()))
             if not world.columns.look[entity.slot]:
                 self.column_sync.write_look(entity)
             if not member.active:

@@ -154,9 +154,7 @@ class SaveManager:
             known, entry = self._known_fingerprints.setdefault(scene, {}), context.build.entry(scene)
             if entry and (missing := ids - known.keys()):
                 with suppress(InputError):
-                    known |= fingerprints_in(
-                        context.scene._bank if scene == context.scene_id else entry.load(), missing
-                    )
+                    known |= fingerprints_in(context.scene.bank if scene == context.scene_id else entry.load(), missing)
             found[scene] = {name: known[name] for name in sorted(ids) if name in known}
         return found
 

@@ -7,7 +7,7 @@ from typing import Literal
 from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError
 from doorsmith.scenes.context import RunContext
-from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.stack import SceneStack
 from doorsmith.scenes.state import Data, GameState, SceneChange
 from doorsmith.scenes.transitions.loading import SYSTEMS_READY, load_scene
@@ -37,7 +37,7 @@ class Director:
         self._context, self._hands = context, hands
         self._steps: Generator[None, None, None] | None = None
         self._choice: Literal["retry", "back"] | None = None
-        self._standing: Scene | None = None
+        self._standing: LiveScene | None = None
         """The scene that has been loaded and not yet unloaded."""
 
     @property
@@ -120,7 +120,7 @@ class Director:
             while not context.sounds.quiet:
                 yield
             way_back = yield from transition.pace(context.gather_snapshot())
-            keep = old._bank.scene.revisit == "keep" and not (snapshot or (move.scene == old.id and move.restart))
+            keep = old.model.revisit == "keep" and not (snapshot or (move.scene == old.id and move.restart))
             self._exit(old)  # step 4
             yield from transition.pace(self._unload(old, keep))  # steps 5 and 6
         while True:
@@ -150,7 +150,7 @@ class Director:
         self.changing_scene = False
         yield from transition.open()  # step 11
 
-    def _exit(self, scene: Scene) -> None:
+    def _exit(self, scene: LiveScene) -> None:
         context = self._context
         with context.world.phase("on_exit"):
             context.faults.call(context.stack.clear)
@@ -158,7 +158,7 @@ class Director:
         context.systems.exit(scene)
         context.flush()
 
-    def _unload(self, scene: Scene, keep: bool) -> IncrementalTask[None]:
+    def _unload(self, scene: LiveScene, keep: bool) -> IncrementalTask[None]:
         context, world = self._context, self._context.world
         leavers = context.spawner.part_company(context.player)
         if keep:
@@ -170,7 +170,7 @@ class Director:
             context.state.timelines = [each for each in context.state.timelines if each["scene"] != scene.id]
         context.systems.destroy(scene)
         world.discard_deferred()  # or what a dying entity drops would fall into the next scene
-        scene._end()
+        scene.end()
         self._standing = None
 
     def _destroy_all(self) -> None:
@@ -198,13 +198,13 @@ class Director:
         context.state.restore(snapshot, context.codec)
         context.systems.restore(snapshot["systems"])
 
-    def _build(self, scene: Scene, snapshot: Data | None) -> Frames:
-        context, transition, model = self._context, self.transition, scene._bank.scene
+    def _build(self, scene: LiveScene, snapshot: Data | None) -> Frames:
+        context, transition, model = self._context, self.transition, scene.model
         is_first, context.current = context.current is None, scene
         stash = context.state.stashes.pop(scene.id, {})
         data = stash if snapshot or model.revisit == "keep" else {}  # it may have been kept when the game was saved
         if data:
-            scene._restore(data)
+            scene.restore(data)
         for _ in context.spawner.populate(model.entities, data):
             transition.progress = SYSTEMS_READY + 0.2 * min(1, len(context.world) / max(1, len(model.entities)))
             yield from transition.breathe()
@@ -215,7 +215,7 @@ class Director:
         context.sounds.begin_scene(scene.assets, model.music, model.music_volume)
         yield from transition.pace(context.behaviours.start())
 
-    def _stage_snapshot(self, scene: Scene, snapshot: Data) -> None:
+    def _stage_snapshot(self, scene: LiveScene, snapshot: Data) -> None:
         """The hooks have run, for scripts to rebuild their own members. What they did to the state is taken back."""
         context = self._context
         context.systems.staged(context.player.position)
@@ -226,7 +226,7 @@ class Director:
         context.state.restore(snapshot, context.codec)
         context.state.stashes.pop(scene.id, None)
         context.systems.restore(snapshot["systems"])
-        scene._restore(data)
+        scene.restore(data)
         if memory := snapshot.get("script_memory"):
             context.faults.call(context.script_memory.restore, memory)
 
@@ -239,7 +239,7 @@ class Director:
         state.entrance = [move.scene, move.at]
         self._hands.place_player(move)
 
-    def _announce(self, scene: Scene, old: Scene | None) -> None:
+    def _announce(self, scene: LiveScene, old: LiveScene | None) -> None:
         context = self._context
         first = not context.state.visited(scene.id)
         context.state.latches.add(f"scene:{scene.id}")

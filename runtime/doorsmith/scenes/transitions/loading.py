@@ -9,7 +9,7 @@ from doorsmith.assets import LoadPlan
 from doorsmith.banks.build import BankEntry
 from doorsmith.core.incremental import IncrementalTask
 from doorsmith.scenes.context import RunContext
-from doorsmith.scenes.scene import Scene
+from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.scene_audio import decode_sound
 from doorsmith.scenes.transitions.transition_state import TransitionState
 
@@ -26,13 +26,13 @@ def as_bytes(data: bytes, path: str) -> bytes:
     return data
 
 
-def load_scene(context: RunContext, entry: BankEntry, transition: TransitionState) -> Generator[None, None, Scene]:
+def load_scene(context: RunContext, entry: BankEntry, transition: TransitionState) -> Generator[None, None, LiveScene]:
     """Raises `InputError`. If it fails or is closed, all that it made is ended."""
     transition.destination, transition.progress = entry.name, 0.0
     bank = entry.load() if entry.resident else (yield from _in_background(entry.load, transition))
     if len(bank.scene.entities) >= _CROWDED and not (transition.is_cut or transition.overlay):
         yield from transition.wait()  # the first scene of a run has had no overlay so far
-    scene = Scene(bank, context.build, context.world, context.assets.scope(), context.listen, context.registrations)
+    scene = LiveScene(bank, context.build, context.world, context.assets.scope(), context.registrations)
     plan = LoadPlan()
     for texture in bank.textures:
         plan.add(f"image {texture.image}", partial(scene.assets.load, texture.image, as_bytes))
@@ -50,7 +50,7 @@ def load_scene(context: RunContext, entry: BankEntry, transition: TransitionStat
     except BaseException:
         context.systems.destroy(scene)
         context.world.discard_deferred()
-        scene._end()
+        scene.end()
         scene.assets.dispose()
         raise
     return scene

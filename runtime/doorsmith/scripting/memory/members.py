@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from doorsmith.scenes.registrations import Registrations
 from doorsmith.scripting.classes import ScriptInstance
 
-_ENGINES_OWN = frozenset({"game", "_field_names"})
+_ENGINES_OWN = frozenset({"game", "_script_context", "_field_names"})
 _ABSENT = object()
 
 

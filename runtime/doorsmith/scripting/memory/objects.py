@@ -104,7 +104,7 @@ def _known(
         if not callable(value) or modules.defines(value):
             yield ["global", file, variable], value
     for entity in game.world:
-        for kind, component in entity._components.items():
+        for kind, component in entity.record.components.items():
             if not isinstance(component, Behaviour) and modules.defines(kind):
                 yield ["component", {"$entity": entity.id}, kind.__name__], component
 

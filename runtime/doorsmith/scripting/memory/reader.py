@@ -16,6 +16,7 @@ import numpy as np
 from doorsmith.core.events import EventScope
 from doorsmith.helpers import StateMachine
 from doorsmith.model.components.entity import COMPONENTS
+from doorsmith.scenes.codec import ValueCodec
 from doorsmith.scenes.scene_audio import silent_voice
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.game import Game
@@ -38,10 +39,16 @@ _STAND_INS: dict[str, Callable[[], object]] = {"Voice": silent_voice, "_Outcome"
 class ValueReader:
     """Call `pair` with all that the hooks made, `check` what is wanted, `read` it, and then `fill`."""
 
-    def __init__(self, game: Game, modules: ScriptLoader, known: KnownObjects, table: list[Data]) -> None:
+    def __init__(
+        self, game: Game, codec: ValueCodec, modules: ScriptLoader, known: KnownObjects, table: list[Data]
+    ) -> None:
         self.registrations: dict[int, object] = {}
         """The timers and subscriptions that have been restored, by number."""
-        self._game, self._modules, self._known, self._table = game, modules, known, table
+        self._game = game
+        self._codec = codec
+        self._modules = modules
+        self._known = known
+        self._table = table
         self._objects: dict[int, Any] = {}
         self._paired: set[int] = set()
         self._kept_as_they_are: set[int] = set()
@@ -103,7 +110,7 @@ class ValueReader:
             case {"$float": str(text)}:
                 return float(text)
             case {"$value": value}:
-                return self._game._context.codec.decode(value)
+                return self._codec.decode(value)
             case {"$live": {"$entity": str(name)}} if entity := self._game.world.find(name):
                 return entity
             case {"$enum": [kind, str(name)]} if issubclass(found := self.read(kind), Enum):
@@ -185,7 +192,7 @@ class ValueReader:
             names = helper.progress.split() + ([] if index in self._keeping_settings else helper.settings.split())
         contents = {name: self.read(entry["attributes"][name]) for name in names}
         if isinstance(value, StateMachine) and "_states" not in contents and contents["_state"] is not None:
-            value._check(contents["_state"])
+            value.check_defined(contents["_state"])
         return contents
 
 

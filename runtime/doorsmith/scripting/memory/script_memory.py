@@ -9,6 +9,7 @@ from doorsmith.core.scheduler import ScheduledCall
 from doorsmith.scenes.registrations import Registration
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.classes import ScriptInstance
+from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory import members
@@ -35,20 +36,29 @@ class ScriptMemory:
     """It covers the scripts that are live. One in a scene that was left keeps only its fields."""
 
     def __init__(
-        self, game: Game, modules: ScriptLoader, instances: Callable[[], Iterable[ScriptInstance[Any]]]
+        self,
+        game: Game,
+        context: ScriptContext,
+        modules: ScriptLoader,
+        instances: Callable[[], Iterable[ScriptInstance[Any]]],
     ) -> None:
-        self._game, self._modules, self._instances = game, modules, instances
-        self._registrations = game._context.registrations
+        self._game = game
+        self._context = context
+        self._modules = modules
+        self._instances = instances
+        self._registrations = context.run.registrations
 
     def to_data(self) -> Data:
         instances, registrations = list(self._instances()), self._registrations
         orphans = [each for each in registrations.active(None) if each.kind == "call"]
-        if not (instances or self._game._music):
+        if not (instances or self._context.music):
             return {}
         owned = [list(registrations.active(instance.script)) for instance in instances]
         in_order = sorted((each for listed in (*owned, orphans) for each in listed), key=lambda each: each.order)
         numbers = {id(each.handle): number for number, each in enumerate(in_order)}
-        writer = ValueWriter(self._game, self._modules, KnownObjects(self._game, self._modules, instances), numbers)
+        writer = ValueWriter(
+            self._context.run, self._modules, KnownObjects(self._game, self._modules, instances), numbers
+        )
         scripts = []
         for instance, listed in zip(instances, owned, strict=True):
             first = instance.started or _NOT_STARTED
@@ -61,18 +71,20 @@ class ScriptMemory:
                 "first": first.labels,
             }
             scripts.append({name: part for name, part in parts.items() if part})
-        music = self._game._music
+        music = self._context.music
         return {
             "scripts": scripts,
             "calls": [self._written(each, numbers, writer) for each in orphans],
-            "music": list(music[1:]) if music and music[0] is self._game.scene else None,
+            "music": [music.path, music.volume] if music and music.scene is self._context.run.scene else None,
             "objects": writer.table(),
         }
 
     def restore(self, data: Data) -> None:
         """Call once the hooks have run. A script with anything that cannot be restored stays as they left it."""
         game, edited, instances = self._game, data.get("edited", False), list(self._instances())
-        reader = ValueReader(game, self._modules, KnownObjects(game, self._modules, instances), data["objects"])
+        reader = ValueReader(
+            game, self._context.run.codec, self._modules, KnownObjects(game, self._modules, instances), data["objects"]
+        )
         by_name = {(instance.entity_id, instance.key): instance for instance in instances}
         plans = [
             self._plan(instance, saved, reader, edited)
@@ -95,7 +107,7 @@ class ScriptMemory:
         for plan in plans:
             _set_members(plan, reader, edited)
         if music := data["music"]:
-            game._context.sounds.play_or_report(lambda: game.play_music(*music))
+            self._context.run.sounds.play_or_report(lambda: game.play_music(*music))
 
     def _written(self, registration: Registration, numbers: dict[int, int], writer: ValueWriter) -> Data:
         handle = registration.handle
@@ -106,7 +118,7 @@ class ScriptMemory:
             "callback": writer.write(registration.callback),
             "event": registration.event,
             "entity": writer.write(registration.entity),
-            "wait": self._game.scene._clock.flicks_until(handle) if isinstance(handle, ScheduledCall) else 0,
+            "wait": self._context.run.scene.scheduler.flicks_until(handle) if isinstance(handle, ScheduledCall) else 0,
         }
 
     def _plan(self, instance: ScriptInstance[Any], saved: Data, reader: ValueReader, edited: bool) -> _Plan:
@@ -143,7 +155,7 @@ class ScriptMemory:
             reader.check([*plan.members.values(), *callbacks])
         except UNREADABLE as error:
             text = f"{plan.instance.of.reference} keeps only its annotated fields from this save: {error}."
-            self._game._context.notices.emit("log", text=text)
+            self._context.run.notices.emit("log", text=text)
             return False
         return True
 
@@ -167,7 +179,7 @@ class ScriptMemory:
         registrations.move_last(fresh)
         if isinstance(fresh.handle, ScheduledCall):
             fresh.event = saved["event"]
-            game.scene._clock.reschedule(fresh.handle, saved["wait"])
+            self._context.run.scene.scheduler.reschedule(fresh.handle, saved["wait"])
         return fresh
 
 

@@ -12,14 +12,15 @@ import numpy as np
 
 from doorsmith.core.events import Subscription
 from doorsmith.core.scheduler import ScheduledCall
-from doorsmith.ecs.entity import Entity, Handle, Vec
+from doorsmith.ecs.entity import Entity, Handle
 from doorsmith.ecs.query import Query
+from doorsmith.ecs.vec import Vec
 from doorsmith.model.components.entity import COMPONENTS
 from doorsmith.model.map.tiles import Tile
 from doorsmith.model.schema.base import Model
-from doorsmith.scenes.stack import Screen
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.stack import Screen, is_stacked
 from doorsmith.scenes.state import Data
-from doorsmith.scripting.game import Game
 from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.objects import DICTS, HELPERS, LISTS, KnownObjects, is_plain_class, may_call, type_name
 
@@ -30,10 +31,13 @@ class ValueWriter:
     """It refuses nothing. What cannot be saved is listed by its type alone, for the load to find again if it can."""
 
     def __init__(
-        self, game: Game, modules: ScriptLoader, known: KnownObjects, registrations: Mapping[int, int]
+        self, context: RunContext, modules: ScriptLoader, known: KnownObjects, registrations: Mapping[int, int]
     ) -> None:
         """`registrations` has the number of each saved timer and subscription, by its `id`."""
-        self._game, self._modules, self._known, self._registrations = game, modules, known, registrations
+        self._context = context
+        self._modules = modules
+        self._known = known
+        self._registrations = registrations
         self._objects: list[object] = []
         self._indices: dict[int, int] = {}
 
@@ -60,7 +64,7 @@ class ValueWriter:
     def _immutable(self, value: object) -> Data | None:
         match value:
             case Handle() | Tile() | Vec():
-                return {"$value": self._game._context.codec.encode(value, "a member")}
+                return {"$value": self._context.codec.encode(value, "a member")}
             case Entity() if value.alive:
                 return {"$live": {"$entity": value.id}}
             case Enum() if self._modules.reference_to(type(value)) and value.name in type(value).__members__:
@@ -79,14 +83,9 @@ class ValueWriter:
                 return {"$partial": [self.write(value.func), list(map(self.write, value.args)), keywords]}
             case ScheduledCall() | Subscription() if id(value) in self._registrations or not value.active:
                 return {"$registration": self._registrations.get(id(value))}
-            case Query() if value._on_destroy:
-                return {
-                    "$query": [
-                        list(map(self.write, value._kinds)),
-                        value._archetype,
-                        value in self._game.scene._queries,
-                    ]
-                }
+            case Query() if not value.destroyed:
+                kinds = list(map(self.write, value.kinds))
+                return {"$query": [kinds, value.archetype, value in self._context.scene.queries]}
         return None
 
     def _entry(self, value: Any) -> Data:
@@ -105,9 +104,7 @@ class ValueWriter:
             }
         if (helper := HELPERS.get(name)) and helper.kind is type(value):
             names = f"{helper.progress} {helper.settings}".split()
-        elif is_plain_class(type(value), self._modules) and not (
-            isinstance(value, Screen) and value._stack is not None
-        ):
+        elif is_plain_class(type(value), self._modules) and not (isinstance(value, Screen) and is_stacked(value)):
             names = list(vars(value))
         else:
             return entry

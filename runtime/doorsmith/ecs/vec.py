@@ -1,0 +1,54 @@
+"""The 2D vector."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+
+class Vec(NamedTuple):
+    """A point or a direction, in tiles, with y down."""
+
+    x: float
+    y: float
+
+    # A tuple would join or repeat itself here, which is never what is meant.
+    def __add__(self, other: tuple[float, float]) -> Vec:  # type: ignore[override]
+        return Vec(self.x + other[0], self.y + other[1])
+
+    def __mul__(self, factor: float) -> Vec:  # type: ignore[override]
+        return Vec(self.x * factor, self.y * factor)
+
+    def __rmul__(self, factor: float) -> Vec:  # type: ignore[override]
+        return self * factor
+
+    def __sub__(self, other: tuple[float, float]) -> Vec:
+        return Vec(self.x - other[0], self.y - other[1])
+
+    def __radd__(self, other: tuple[float, float]) -> Vec:
+        return self + other
+
+    def __rsub__(self, other: tuple[float, float]) -> Vec:
+        return -self + other
+
+    def __neg__(self) -> Vec:
+        return Vec(-self.x, -self.y)
+
+    def __truediv__(self, divisor: float) -> Vec:
+        return Vec(self.x / divisor, self.y / divisor)
+
+    @property
+    def length(self) -> float:
+        return math.sqrt(self.x * self.x + self.y * self.y)
+
+    def unit(self) -> Vec:
+        """The same direction, one tile long. Zero stays zero."""
+        return self * (1 / self.length) if self.length else self
+
+
+def finite_pair(value: tuple[float, float]) -> tuple[float, float]:
+    """The same two numbers. Raises `ValueError` for an infinity or a NaN."""
+    x, y = value
+    if not (math.isfinite(x) and math.isfinite(y)):
+        raise ValueError(f"{value!r} is not a pair of finite numbers")
+    return x, y

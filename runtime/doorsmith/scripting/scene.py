@@ -1,0 +1,102 @@
+"""The current scene, as scripts see it."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from doorsmith.assets import AssetScope
+from doorsmith.core.events import Listener, Subscription
+from doorsmith.core.problems import suggestion
+from doorsmith.core.random_source import RandomSource
+from doorsmith.core.scheduler import Scheduler
+from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.query import Query
+from doorsmith.ecs.vec import Vec
+from doorsmith.model.map.tiles import Tile
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.live_scene import LiveScene
+
+
+class Scene:
+    """A scene that is being played. What is made through it ends with it; its methods then raise `RuntimeError`."""
+
+    def __init__(self, scene: LiveScene, context: RunContext) -> None:
+        self.id: str = scene.id
+        self.name: str = scene.name
+        self.size: tuple[int, int] = scene.size
+        """Width and height, in tiles."""
+        self.places: Mapping[str, Vec] = scene.places
+        self.props: Mapping[str, Any] = scene.props
+        """The designer's own fields."""
+        self.movement: str = scene.movement
+        """How the player moves here: top-down, platformer or grid."""
+        self.random: RandomSource = scene.random
+        """Seeded for this scene alone. It is part of the state, and follows `revisit`."""
+        self.assets: AssetScope = scene.assets
+        """Files loaded here stay in memory until the next scene has loaded."""
+        self._scene = scene
+        self._context = context
+
+    def __repr__(self) -> str:
+        return f"<Scene {self.id!r}>"
+
+    @property
+    def scheduler(self) -> Scheduler:
+        """Runs on the scene's ticks. A call is saved with the game, unless it is of a lambda or a nested function."""
+        self._check_not_ended()
+        return self._scene.scheduler
+
+    def find(self, entity_id: str) -> Entity | None:
+        self._check_not_ended()
+        return self._context.world.find(entity_id)
+
+    def query(self, *kinds: type, archetype: str | None = None) -> Query:
+        """A live set of the active entities that have all these components or Behaviours.
+
+        Raises `KeyError` for an unknown archetype.
+        """
+        archetypes = self._context.build.archetypes
+        if archetype is not None and archetype not in archetypes:
+            raise KeyError(f"there is no archetype {archetype!r}{suggestion(archetype, archetypes)}")
+        self._check_not_ended()
+        query = self._context.world.query(*kinds, archetype=archetype)
+        self._scene.queries.add(query)
+        return query
+
+    def listen(self, name: str, listener: Listener) -> Subscription:
+        """Hear the game's events of this name, until the scene ends."""
+        self._check_not_ended()
+        subscription = self._context.listen(name, listener)
+        self._scene.cancel_at_end(subscription)
+        registrations = self._context.registrations
+        registrations.add(registrations.owner_of(listener), "scene listener", listener, subscription, name)
+        return subscription
+
+    def blocked(self, x: float, y: float) -> bool:
+        """Whether a wall, a solid tile or the outside is at this point."""
+        if self._scene.contains(x, y):
+            self._check_not_ended()
+        return self._scene.blocked(x, y)
+
+    def set_wall(self, x: float, y: float, wall: bool) -> None:
+        """The change follows `revisit`. Raises `IndexError` outside the scene."""
+        self._check_writable()
+        self._scene.tilemap.set_wall(math.floor(x), math.floor(y), wall)
+
+    def tile(self, layer: str, x: float, y: float) -> Tile | None:
+        """Raises `KeyError` for an unknown layer id, and `IndexError` outside the layer."""
+        self._check_not_ended()
+        return self._scene.tilemap.tile(layer, math.floor(x), math.floor(y))
+
+    def set_tile(self, layer: str, x: float, y: float, tile: Tile | None) -> None:
+        """The change follows `revisit`. Fails as `tile` does, and with `ValueError` for an unknown tileset."""
+        self._check_writable()
+        self._scene.tilemap.set_tile(layer, math.floor(x), math.floor(y), tile and Tile(*tile))
+
+    def _check_writable(self) -> None:
+        self._check_not_ended()
+        self._context.world.check_writable()
+
+    def _check_not_ended(self) -> None:
+        if self._scene.ended:
+            raise RuntimeError(f"the scene {self.id!r} has ended; use game.scene, and keep no scene past its exit")
