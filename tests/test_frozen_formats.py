@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from doorsmith.banks.open_game import open_game
+from doorsmith.host import desktop_host
 from doorsmith.model.project.project import read_project
 from doorsmith.recordings.recording import read_recording
 from doorsmith.run import Run
@@ -51,7 +52,7 @@ def test_the_banks_hold_what_the_project_did(frozen):
 
 @pytest.mark.parametrize("game", ["project", "export"])
 def test_the_save_goes_on_where_it_was_made(frozen, game):
-    with Run(open_game(frozen / game), storage=FileStorage(frozen / "saves")) as run:
+    with Run(open_game(frozen / game), host=desktop_host(FileStorage(frozen / "saves"))) as run:
         walk(run, "load 1")
         assert (run.context.scene_id, run.game.count("glowcap"), run.game.count("sword")) == ("grotto", 5, 1)
         walk(run, "expect population('glowcap') == 0 and population('wisp') == 1; use rope; expect scene() == 'marsh'")
@@ -60,7 +61,7 @@ def test_the_save_goes_on_where_it_was_made(frozen, game):
 @pytest.mark.parametrize("game", ["project", "export"])
 def test_a_version_2_save_has_all_that_its_script_remembered(tmp_path, game):
     frozen = shutil.copytree(FROZEN.with_name("save-2"), tmp_path / "frozen")
-    with Run(open_game(frozen / game), storage=FileStorage(frozen / "saves")) as run:
+    with Run(open_game(frozen / game), host=desktop_host(FileStorage(frozen / "saves"))) as run:
         walk(run, "load 1; wait 240; expect not alive('ruby') and health(player) == 48")
         assert run.game.variables["report"] == [289, 278, 2, 3, 799, 6.669, 0.526]
         assert {run.game.count(item) for item in ("medal", "penny", "gem", "bell", "map", "echo")} == {1}
@@ -68,7 +69,7 @@ def test_a_version_2_save_has_all_that_its_script_remembered(tmp_path, game):
 
 def test_a_version_1_save_loads_in_a_later_version_of_its_game(tmp_path):
     saves = shutil.copytree(FROZEN.with_name("format-1-adventure") / "saves", tmp_path / "saves")
-    with Run(open_game(FROZEN.with_name("save-2") / "export"), storage=FileStorage(saves)) as run:
+    with Run(open_game(FROZEN.with_name("save-2") / "export"), host=desktop_host(FileStorage(saves))) as run:
         walk(run, "load 1; expect scene() == 'crypt' and not alive('ruby'); wait 240; use west")
         assert [run.game.count(item) for item in ("medal", "penny", "map", "badge", "coin")] == [1, 1, 1, 0, 0]
 

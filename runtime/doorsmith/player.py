@@ -11,6 +11,7 @@ from doorsmith.banks.build import Build
 from doorsmith.banks.export import open_export
 from doorsmith.banks.shipped_files import GAME_FOLDER, ICON_FILE
 from doorsmith.core.console import run_command
+from doorsmith.host import desktop_host
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
 from doorsmith.scenes.savegames.folder import save_folder
@@ -44,7 +45,7 @@ def _window(build: Build, saves: Path | None, icon: Path) -> int:
 
     games = platformdirs.user_data_path("doorsmith", appauthor=False) / "games"
     storage = FileStorage(saves or save_folder(games, build.game, _file_name))
-    return play_in_window(Run(build, storage=storage, open_output=open_device, title=True), icon=icon)
+    return play_in_window(Run(build, host=desktop_host(storage, open_device), title=True), icon=icon)
 
 
 def _file_name(name: str) -> str:

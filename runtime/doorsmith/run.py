@@ -19,31 +19,33 @@ from doorsmith.banks.open_game import open_game
 from doorsmith.core.events import Event
 from doorsmith.core.input import Controls, Input
 from doorsmith.core.loop import TICK, TickClock
+from doorsmith.core.script_code import ScriptStuck
 from doorsmith.ecs.vec import Vec
 from doorsmith.effects.camera import Camera
 from doorsmith.effects.music import MusicSelector
 from doorsmith.effects.particles import ParticleField
+from doorsmith.host import Host, desktop_host
+from doorsmith.host.watchdog import NullWatchdog
 from doorsmith.mechanics import arrival
 from doorsmith.mechanics.base.live import BotTask
 from doorsmith.mechanics.systems import MechanicSystems
 from doorsmith.model.schema.base import DIRECTIONS
-from doorsmith.save import FileStorage, MemoryStorage, Storage
+from doorsmith.save import FileStorage, Storage
 from doorsmith.scenes.context import RunContext
-from doorsmith.scenes.faults import ScriptError, ScriptStuck
+from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.observer import RunCommand, RunObserver, Timings
 from doorsmith.scenes.savegames.manager import SaveManager
-from doorsmith.scenes.scene_audio import OpenOutput
 from doorsmith.scenes.start_options import StartOptions
 from doorsmith.scenes.state import Data, SceneChange
 from doorsmith.scenes.transitions.director import Director, TransitionHooks
 from doorsmith.screens.menus import Menus
+from doorsmith.scripting.async_runner import AsyncRunner
 from doorsmith.scripting.behaviours import BehaviourRunner
 from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.script_memory import ScriptMemory
 from doorsmith.scripting.systems import Resources, SystemRunner
-from doorsmith.scripting.watchdog import Watchdog
 
 HASH_VERSION = 1
 _LOG_LENGTH = 100_000
@@ -69,14 +71,13 @@ def start_run(
     `scene` plays that one alone. `saves` is a folder or a storage; with none, saves last for the run. Scripts that take
     more than `script_seconds` in one frame are interrupted. `title` opens on the title screen, if the game has one.
     """
+    storage = FileStorage(Path(saves)) if isinstance(saves, str | PathLike) else saves
     run = Run(
         open_game(Path(game), scene),
-        storage=FileStorage(Path(saves)) if isinstance(saves, str | PathLike) else saves,
-        open_output=open_device if sound else SilentOutput,
+        host=desktop_host(storage, open_device if sound else SilentOutput, script_seconds),
         options=options,
         resources=resources,
         max_catch_up=max_catch_up,
-        script_seconds=script_seconds,
         title=title,
     )
     run.context.notices.on("*", print_notice)
@@ -108,16 +109,15 @@ class Run:
         self,
         build: Build,
         *,
-        storage: Storage | None = None,
-        open_output: OpenOutput = SilentOutput,
+        host: Host | None = None,
         options: Mapping[str, Any] | None = None,
         resources: Resources | None = None,
         max_catch_up: int = 8,
-        script_seconds: float | None = 10,
         title: bool = False,
         opening: StartOptions | None = None,
     ) -> None:
-        self.context = context = RunContext(build, open_output)
+        host = host or desktop_host()
+        self.context = context = RunContext(build, host)
         self.observer: RunObserver | None = None
         self.timings = Timings()
         self.muted = False
@@ -134,9 +134,7 @@ class Run:
         context.events.on("*", self._record)
         self.mechanics = mechanics = MechanicSystems(context, lambda slot: self.saving.save(slot))
         self.director = Director(context, TransitionHooks(self._place_player, mechanics.check_goal, self._restored))
-        self.saving = SaveManager(
-            context, self.director, storage or MemoryStorage(), lambda: arrival.player_is_stuck(context)
-        )
+        self.saving = SaveManager(context, self.director, lambda: arrival.player_is_stuck(context))
         self.menus, self._music_selector = (
             Menus(context, self.director, self.saving, mechanics.dialogue, title),
             MusicSelector(context),
@@ -144,9 +142,11 @@ class Run:
         self._script_context = ScriptContext(context)
         self.game = Game(self._script_context, self.director, self.saving, self.particles, mechanics, options or {})
         self.scripts = ScriptLoader(build, lambda text: context.notices.emit("log", text=text))
-        self._watchdog = Watchdog(script_seconds if self.scripts else None)
+        self._watchdog = host.new_watchdog() if self.scripts else NullWatchdog()
         self.behaviours = BehaviourRunner(self.game, self._script_context, self.scripts)
-        self._systems = SystemRunner(self.game, self._script_context, self.scripts, resources or {})
+        self._systems = SystemRunner(
+            self.game, self._script_context, self.scripts, resources or {}, AsyncRunner(host, self._watchdog)
+        )
         self.phases: dict[str, Phase] = {
             "steering": lambda dt, tick: mechanics.player_control.step(),
             "timers": self._fire_timers,

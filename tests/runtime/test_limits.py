@@ -6,6 +6,7 @@ import pytest
 
 from doorsmith.core.files import MAX_FILE_BYTES
 from doorsmith.core.problems import InputError
+from doorsmith.host import desktop_host
 from doorsmith.model.project.project import read_project
 from doorsmith.run import Run
 from doorsmith.save import MemoryStorage
@@ -78,7 +79,7 @@ def test_an_accent_may_be_spelt_either_way(game, on_disk, listed):
 
 def test_an_edited_save_is_refused_and_the_game_goes_on(game):
     storage = MemoryStorage()
-    with Run(game.build(), storage=storage) as run:
+    with Run(game.build(), host=desktop_host(storage)) as run:
         walk(run, "save 1; use east")
         (name,) = storage.names()
         contents = json.loads(unpack(storage.read(name)).payload)

@@ -15,6 +15,7 @@ from pathlib import Path
 from doorsmith.banks.bank_file import read_bank
 from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.open_game import open_game
+from doorsmith.host import desktop_host
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.io.json_reader import read_model
 from doorsmith.model.io.json_writer import write_json
@@ -121,7 +122,7 @@ class Save(Reader):
     def read(self, name, data):
         storage = MemoryStorage()
         storage.write(name, data)
-        with suppress(ScriptError), Run(self.build, storage=storage) as run:
+        with suppress(ScriptError), Run(self.build, host=desktop_host(storage)) as run:
             settle(run)
             run.saving.summaries(["1"])
             run.saving.load("1")

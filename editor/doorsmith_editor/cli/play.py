@@ -11,6 +11,7 @@ from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.export import export_folder, open_export
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem
+from doorsmith.host import desktop_host
 from doorsmith.model.project.project import read_project
 from doorsmith.recordings import replay
 from doorsmith.recordings.recording import read_recording
@@ -42,7 +43,7 @@ def _open_window(options: Namespace) -> int:
     parent = platformdirs.user_data_path("doorsmith", appauthor=False) / "saves"
     saves = options.saves or save_folder(parent, build.game, slug)
     return play_in_window(
-        Run(build, storage=FileStorage(saves), open_output=open_device, title=not options.scene),
+        Run(build, host=desktop_host(FileStorage(saves), open_device), title=not options.scene),
         whole_game,
         FOLDER / "icon.png",
     )

@@ -3,12 +3,13 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from doorsmith.banks.build import Build
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError, Problem
+from doorsmith.host import Host, desktop_host
 from doorsmith.recordings.recorder import RecordedSaves, Recorder
 from doorsmith.recordings.recording import Recording
 from doorsmith.run import Run
@@ -19,21 +20,21 @@ _LONGEST_WAIT = 20.0
 _WHOLE_FADE = 10.0
 
 
-def start_recorded_run(build: Build, recording: Recording, **settings: Any) -> Recorder:
-    """A new run at a recording's start, with its own saves. `settings` are those of `Run`. Raises `InputError`."""
-    return _new_recorder(build, recording, recording.opening, recording.saves, settings)
+def start_recorded_run(build: Build, recording: Recording, host: Host | None = None) -> Recorder:
+    """A new run at a recording's start, with its own saves. They replace the host's storage. Raises `InputError`."""
+    return _new_recorder(build, recording, recording.opening, recording.saves, host)
 
 
-def rewind_run(recorder: Recorder, beat: int, **settings: Any) -> Recorder:
+def rewind_run(recorder: Recorder, beat: int, host: Host | None = None) -> Recorder:
     """A new run at the last keyframe before a beat, or else at the start. `catch_up` takes it the rest of the way."""
     recording = recorder.recording.until(len(recorder.recording.beats))
     start = max((each for each in recorder.keyframes if each <= beat), default=0)
     if keyframe := recorder.keyframes.get(start):
         new = _new_recorder(
-            recorder.run.context.build, recording, StartOptions(state=keyframe.state), keyframe.saves, settings
+            recorder.run.context.build, recording, StartOptions(state=keyframe.state), keyframe.saves, host
         )
     else:
-        new = start_recorded_run(recorder.run.context.build, recording, **settings)
+        new = start_recorded_run(recorder.run.context.build, recording, host)
     recording.final_hash = recorder.recording.final_hash
     if keyframe:
         new.run.log.extend(islice(recorder.run.log, keyframe.logged))
@@ -108,13 +109,15 @@ def describe_desync(recorder: Recorder) -> str:
 
 
 def _new_recorder(
-    build: Build, recording: Recording, opening: StartOptions, saves: dict[str, bytes], settings: dict[str, Any]
+    build: Build, recording: Recording, opening: StartOptions, saves: dict[str, bytes], host: Host | None
 ) -> Recorder:
     scene = opening.scene if opening.state is None else opening.state.get("scene", "")
     if scene is not None and scene not in [entry.id for entry in build.banks]:
         raise replay_error(f"it begins in the scene {scene!r}, which is not part of this game")
     storage = RecordedSaves(saves)
-    return Recorder(Run(build, storage=storage, opening=opening, **settings), storage, recording)
+    return Recorder(
+        Run(build, host=replace(host or desktop_host(), storage=storage), opening=opening), storage, recording
+    )
 
 
 def check_start_state(build: Build, recording: Recording, file: str) -> None:

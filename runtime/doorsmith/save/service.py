@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from doorsmith.save.slots import delete_slot, list_slots, read_slot, write_slot
@@ -18,10 +18,11 @@ class SaveService:
     One worker thread starts on first use. Any text names a slot. After `close`, other calls raise `RuntimeError`.
     """
 
-    def __init__(self, storage: Storage) -> None:
+    def __init__(self, storage: Storage, executor: Executor | None = None) -> None:
+        """An `executor` takes the worker thread's place. It must do one job at a time, and `close` shuts it down."""
         self._storage = storage
         self._worker: threading.Thread | None = None
-        self._executor = ThreadPoolExecutor(1, "doorsmith-save", self._note_worker)
+        self._executor = executor or ThreadPoolExecutor(1, "doorsmith-save")
         self._closed = False
 
     def save(self, slot: str, data: Mapping[str, Any]) -> Future[None]:
@@ -57,14 +58,18 @@ class SaveService:
     def _submit(self, work: Callable[[], T]) -> Future[T]:
         if self._closed:
             raise RuntimeError("this SaveService is closed; make a new one")
-        return self._executor.submit(work)
+        caller = threading.current_thread()
+
+        def job() -> T:
+            if threading.current_thread() is not caller:
+                self._worker = threading.current_thread()
+            return work()
+
+        return self._executor.submit(job)
 
     def _wait_for(self, work: Callable[[], T]) -> T:
         self._refuse_worker()
         return self._submit(work).result()
-
-    def _note_worker(self) -> None:
-        self._worker = threading.current_thread()
 
     def _refuse_worker(self) -> None:
         if threading.current_thread() is self._worker:

@@ -13,6 +13,7 @@ from doorsmith.core.problems import suggestion
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.ecs.world import World
+from doorsmith.host import Host
 from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.model.logic.interpolation import interpolate
 from doorsmith.model.logic.rules import Rule
@@ -22,7 +23,7 @@ from doorsmith.scenes.entities.spawner import Spawner
 from doorsmith.scenes.faults import FaultCollector
 from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.registrations import Registrations
-from doorsmith.scenes.scene_audio import OpenOutput, SceneAudio
+from doorsmith.scenes.scene_audio import SceneAudio
 from doorsmith.scenes.script_hooks import BehaviourHooks, ScriptMemoryHooks, SystemHooks
 from doorsmith.scenes.stack import SceneStack
 from doorsmith.scenes.state import Data, GameState, SceneChange
@@ -45,8 +46,9 @@ class RunContext:
     systems: SystemHooks
     script_memory: ScriptMemoryHooks
 
-    def __init__(self, build: Build, open_output: OpenOutput) -> None:
+    def __init__(self, build: Build, host: Host) -> None:
         self.build = build
+        self.host = host
         self.state = GameState(build.game, lambda: self.world.check_writable())
         self.world: World = World(self.state.new_id)
         self.faults = FaultCollector()
@@ -57,7 +59,7 @@ class RunContext:
         self.notices = EventScope()
         """For whoever shows the game. `notice` (for the player) and `log` carry `text`; `left_out` a `move`."""
         self.assets = AssetManager(lambda path: self.build.read_asset(path))
-        self.sounds = SceneAudio(self.world, self.notices, open_output)
+        self.sounds = SceneAudio(self.world, self.notices, host)
         self.stack = SceneStack()
         self.controls = Controls()
         self.current: LiveScene | None = None

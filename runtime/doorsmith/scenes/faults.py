@@ -5,17 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from doorsmith.core.problems import InputError, Problem
-
-SCRIPTS = "scripts/"
-"""The start of the file name of all users' code."""
+from doorsmith.core.script_code import SCRIPTS, ScriptStuck
 
 
 class ScriptError(InputError):
     """Scripts raised. Each of `problems` names the script, the line and the entity."""
-
-
-class ScriptStuck(BaseException):
-    """Thrown into a script that does not return."""
 
 
 class FaultCollector:

@@ -13,19 +13,11 @@ from doorsmith.core.events import EventScope
 from doorsmith.core.problems import InputError
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.world import World
+from doorsmith.host import Host
 from doorsmith.model.components.effects import Sound
 from doorsmith.model.io.project_files import sound_error
 
 T = TypeVar("T")
-OpenOutput = Callable[[audio.Mixer], audio.Output | None]
-"""Gives None if there is no device."""
-
-
-def decode_sound(data: bytes, path: str) -> audio.Sound:
-    try:
-        return audio.decode(data, path)
-    except audio.SoundError as error:
-        raise sound_error(path, error) from None
 
 
 @dataclass
@@ -36,10 +28,11 @@ class _Playing:
 
 
 class SceneAudio:
-    def __init__(self, world: World, notices: EventScope, open_output: OpenOutput) -> None:
+    def __init__(self, world: World, notices: EventScope, host: Host) -> None:
         self.mixer = audio.Mixer()
         self._world, self._notices = world, notices
-        self._open_output: OpenOutput | None = open_output
+        self._host = host
+        self._device_was_tried = False
         self._output: audio.Output = SilentOutput(self.mixer)
         self._scope: AssetScope | None = None
         self._playing: list[_Playing] = []
@@ -57,6 +50,13 @@ class SceneAudio:
         self.advance(0)
         return not self._playing
 
+    def decode(self, data: bytes, path: str) -> audio.Sound:
+        """The decoder to give an asset scope. Raises `InputError`."""
+        try:
+            return self._host.decode_sound(data, path)
+        except audio.SoundError as error:
+            raise sound_error(path, error) from None
+
     def begin_scene(self, scope: AssetScope, music: str | None, volume: float) -> None:
         self._scope = scope
         # The player's loops were stopped with the rest.
@@ -73,7 +73,7 @@ class SceneAudio:
         """Raises `InputError` for a missing or damaged file. Between scenes, or for an inactive owner, it is silent."""
         if self._scope is None or (owner and not (owner.alive and owner.active)):
             return silent_voice()
-        sound = self._scope.load(path, decode_sound).get()
+        sound = self._scope.load(path, self.decode).get()
         self._open_device()
         voice = self.mixer.play(sound, volume, loop)
         # The slot is not used again while the mixer may still be reading for it.
@@ -115,10 +115,12 @@ class SceneAudio:
 
     def _open_device(self) -> None:
         # Not until the first sound, so that a silent game neither waits for a device nor complains of one.
-        open_output, self._open_output = self._open_output, None
-        if open_output and (output := open_output(self.mixer)):
+        if self._device_was_tried:
+            return
+        self._device_was_tried = True
+        if output := self._host.open_output(self.mixer):
             self._output = output
-        elif open_output:
+        else:
             self._notices.emit("log", text="There is no sound device, so the game runs silently.")
 
     def _on_component(self, entity: Entity, sound: Sound | None) -> None:

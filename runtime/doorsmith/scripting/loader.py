@@ -12,7 +12,7 @@ from typing import Any
 
 from doorsmith.banks.build import Build
 from doorsmith.core.problems import suggestion
-from doorsmith.scenes.faults import SCRIPTS, ScriptStuck
+from doorsmith.core.script_code import SCRIPTS, ScriptStuck
 from doorsmith.scripting.hidden_state import may_hide_state
 
 _STUCK = "__doorsmith_stuck__"

@@ -1,16 +1,17 @@
 """Running world systems and scene systems."""
 
-import asyncio
 import inspect
-from collections.abc import Awaitable, Coroutine, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
+from doorsmith.core.script_code import ScriptStuck
 from doorsmith.ecs.vec import Vec
-from doorsmith.scenes.faults import ScriptError, ScriptStuck, describe
+from doorsmith.scenes.faults import ScriptError, describe
 from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.state import Data
+from doorsmith.scripting.async_runner import AsyncRunner
 from doorsmith.scripting.base import SceneSystem, System, WorldSystem
 from doorsmith.scripting.classes import ScriptClass, ScriptInstance, keys_for, saved_fields
 from doorsmith.scripting.context import ScriptContext
@@ -21,15 +22,16 @@ from doorsmith.scripting.memory.members import started
 Resources = Mapping[str, Mapping[str, Any]]
 """For each system, by its reference or its class's name."""
 
-_TURNS_TO_END = 10
-
 
 class SystemRunner:
-    def __init__(self, game: Game, context: ScriptContext, modules: ScriptLoader, resources: Resources) -> None:
+    def __init__(
+        self, game: Game, context: ScriptContext, modules: ScriptLoader, resources: Resources, async_runner: AsyncRunner
+    ) -> None:
         self._game = game
         self._context = context
         self._modules = modules
         self._resources = resources
+        self._async_runner = async_runner
         self._world = context.run.world
         self._faults = context.run.faults
         self._world_systems: list[ScriptInstance[Any]] = []
@@ -37,7 +39,6 @@ class SystemRunner:
         self._in_every_scene: list[str] = []
         self._loaded: list[ScriptInstance[Any]] = []
         """Those that have heard `on_scene_load`, and so are owed `on_scene_destroy`."""
-        self._loop: asyncio.AbstractEventLoop | None = None
 
     @property
     def instances(self) -> list[ScriptInstance[Any]]:
@@ -56,9 +57,7 @@ class SystemRunner:
         self._pass(self._world_systems, "on_world_destroy")
         while self._world_systems:
             self._world_systems.pop().end()
-        if self._loop:
-            self._cancel_tasks(self._loop)
-            self._loop.close()
+        self._async_runner.close()
 
     def load(self, scene: LiveScene) -> Iterator[float]:
         references = [*self._in_every_scene, *scene.model.systems]
@@ -76,8 +75,9 @@ class SystemRunner:
                 self._loaded.append(system)
                 with self._world.phase("on_scene_load"):
                     outcome = system.call("on_scene_load", view)
-                for _ in self._await(system, outcome) if inspect.isawaitable(outcome) else ():
-                    yield (done + self._context.load_progress) / len(everyone)
+                if inspect.isawaitable(outcome):
+                    for _ in self._async_runner.run(outcome, partial(self._loading_as, system)):
+                        yield (done + self._context.load_progress) / len(everyone)
         except (KeyboardInterrupt, GeneratorExit):
             raise
         except BaseException as error:
@@ -135,56 +135,12 @@ class SystemRunner:
                 for system in wanted:
                     self._faults.call(system.call, hook, *arguments, file=system.of.file)
 
-    def _await(self, system: ScriptInstance[Any], work: Awaitable[object]) -> Iterator[None]:
-        """Give the run's own event loop one turn a frame, until the work is done."""
-        loop = self._loop = self._loop or asyncio.new_event_loop()
-        task = loop.create_task(_catching(work))
-        turn = partial(self._context.run.registrations.call_as, system.script, self._turn, loop)
-        try:
-            turn()
-            while not task.done():
-                yield
-                turn()
-        finally:
-            self._cancel_tasks(loop)  # those that it started and left are cancelled too: nothing would drive them
-        if error := task.result():
-            raise error
-
-    def _turn(self, loop: asyncio.AbstractEventLoop) -> None:
-        host_loop = asyncio._get_running_loop()  # the host may be inside a loop of its own
-        asyncio._set_running_loop(None)
+    @contextmanager
+    def _loading_as(self, system: ScriptInstance[Any]) -> Iterator[None]:
+        registrations = self._context.run.registrations
+        before, registrations.running = registrations.running, system.script
         try:
             with self._world.phase("on_scene_load"):
-                loop.call_soon(loop.stop)
-                loop.run_forever()
+                yield
         finally:
-            asyncio._set_running_loop(host_loop)
-
-    def _cancel_tasks(self, loop: asyncio.AbstractEventLoop) -> None:
-        for _ in range(_TURNS_TO_END):
-            if not (tasks := asyncio.all_tasks(loop)):
-                return
-            for task in tasks:
-                task.cancel()
-            self._turn(loop)
-        # These swallow their cancellation. Left to the collector, they could spin where no watchdog looks.
-        stubborn = asyncio.all_tasks(loop)
-        for task in stubborn:
-            task.cancel()
-            with self._world.phase("on_scene_load"), suppress(ScriptStuck, Exception):
-                cast(Coroutine[Any, Any, Any], task.get_coro()).throw(ScriptStuck())
-        self._turn(loop)
-        for task in stubborn:
-            if task.done() and not task.cancelled():
-                task.exception()  # or asyncio would log it
-
-
-async def _catching(work: Awaitable[object]) -> BaseException | None:
-    # asyncio would let SystemExit tear through its loop.
-    try:
-        await work
-    except (GeneratorExit, KeyboardInterrupt):
-        raise
-    except BaseException as error:
-        return error
-    return None
+            registrations.running = before

@@ -10,6 +10,7 @@ from typing import Any
 from doorsmith.banks.build import Build
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError
+from doorsmith.host import desktop_host
 from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run, print_notice
 from doorsmith.save import FileStorage
@@ -20,7 +21,7 @@ def report_tour(load: Callable[[], Build], tour: Path, saves: Path | None, as_js
     """Raises `InputError` if the game does not load or the tour fails, which the JSON then says too."""
     with reporting("The tour passed", as_json) as report:
         steps = read_tour(read_bytes(tour), str(tour))
-        with reported_run(Run(load(), storage=FileStorage(saves) if saves else None), report) as run:
+        with reported_run(Run(load(), host=desktop_host(FileStorage(saves) if saves else None)), report) as run:
             follow_tour(run, steps, str(tour))
 
 

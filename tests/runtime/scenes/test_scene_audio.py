@@ -7,6 +7,7 @@ import pytest
 
 from doorsmith import Run
 from doorsmith.audio import SAMPLE_RATE
+from doorsmith.host import desktop_host
 from doorsmith.testing.bot import settle
 from support.games import thing
 from support.scripts import CUT, frames_of_transition
@@ -46,7 +47,7 @@ def start(game, speaker):
         game.write(path, data.getvalue())
 
     def start(open_output=speaker.open):
-        settle(run := runs.enter_context(Run(game.build(), open_output=open_output)))
+        settle(run := runs.enter_context(Run(game.build(), host=desktop_host(open_output=open_output))))
         return run
 
     with ExitStack() as runs:

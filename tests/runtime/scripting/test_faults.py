@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from doorsmith import Run, ScriptError
+from doorsmith.host import desktop_host
 from support.scripts import actor, script, taken
 
 LAST_WORD = "\nclass Last(WorldSystem):\n def on_world_destroy(self): note(self, 'end')"
@@ -106,7 +107,7 @@ def test_an_endless_loop_is_stopped_and_the_run_stays_paused(game, play, loop):
 )
 def test_an_endless_loop_at_the_start_is_stopped(game, text):
     script(game, text, "A")
-    run = Run(game.build(), script_seconds=0.1)
+    run = Run(game.build(), host=desktop_host(script_seconds=0.1))
     with pytest.raises(ScriptError, match="did not return"):
         run.frame(0)
     assert closes(run)

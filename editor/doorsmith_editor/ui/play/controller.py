@@ -1,7 +1,7 @@
 """Starting and stopping Play, and steering its time."""
 
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,6 +11,7 @@ from doorsmith.banks.build import Build
 from doorsmith.core.events import Event
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError
+from doorsmith.host import Host, desktop_host
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.project.tour import read_tour
 from doorsmith.recordings import replay
@@ -106,7 +107,7 @@ class PlayController(QObject):
         self.stop()
         if build := self.build_or_refuse(only):
             replay.check_start_state(build, recording, file)
-            self._launch(replay.start_recorded_run(build, recording, **run_settings()), only, keeps_saves=False)
+            self._launch(replay.start_recorded_run(build, recording, play_host()), only, keeps_saves=False)
             self._start = only, recording.opening if recording.opening.state is None else StartOptions()
             self.replay_on()
 
@@ -121,7 +122,7 @@ class PlayController(QObject):
         if recorder := self.recorder:
             self.hand_to(None)
             if beat < recorder.position:
-                recorder.run.paused, recorder = True, replay.rewind_run(recorder, beat, **run_settings())
+                recorder.run.paused, recorder = True, replay.rewind_run(recorder, beat, play_host())
             self.hand_to(
                 SeekDriver(
                     recorder, min(beat, len(recorder.recording.beats)), self._arrive, recorder is not self.recorder
@@ -204,7 +205,7 @@ class PlayController(QObject):
             if opening.scene and opening.scene in build.left_out:
                 raise EditError(f"{build.left_out[opening.scene]} is a draft, so play it as Open scene.")
             recording, self._start = Recording(opening, only.model.id if only else None, self._saves), (only, opening)
-            self._launch(replay.start_recorded_run(build, recording, **run_settings()), only, keeps_saves=True)
+            self._launch(replay.start_recorded_run(build, recording, play_host()), only, keeps_saves=True)
 
     def _launch(self, recorder: Recorder, only: SceneSource | None, keeps_saves: bool) -> None:
         self.recorder, self.only, self._keeps_saves, self.trail = recorder, only, keeps_saves, []
@@ -273,5 +274,5 @@ class PlayController(QObject):
         self._session.logged.emit(f"    {event.name}  {details}")
 
 
-def run_settings() -> dict[str, Any]:
-    return {"open_output": open_device, "script_seconds": SCRIPT_SECONDS}
+def play_host() -> Host:
+    return desktop_host(open_output=open_device, script_seconds=SCRIPT_SECONDS)

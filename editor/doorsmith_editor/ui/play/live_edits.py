@@ -12,7 +12,7 @@ from doorsmith.recordings.recorder import Recorder
 from doorsmith.recordings.recording import Recording
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.start_options import StartOptions
-from doorsmith_editor.ui.play.controller import PlayController, run_settings
+from doorsmith_editor.ui.play.controller import PlayController, play_host
 from doorsmith_editor.ui.play.drivers import SeekDriver
 from doorsmith_editor.ui.state.session import Session
 
@@ -97,7 +97,7 @@ class LiveEdits(QObject):
             state, unapplied = carry_state_over(context.snapshot(), context.build, build)
         only = play.only.model.id if play.only else None
         start = Recording(StartOptions(state=state, edited=True), only, old.saves.contents())
-        new = replay.start_recorded_run(build, start, **run_settings())
+        new = replay.start_recorded_run(build, start, play_host())
         try:
             new.run.frame(0)  # here, so that a script which now fails leaves the old run as it was
             if new.run.failure:

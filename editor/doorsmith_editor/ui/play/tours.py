@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPushButton, QTreeWidgetItem, QWidget
 from doorsmith.banks.build import Build
 from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError
+from doorsmith.host import desktop_host
 from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run
 from doorsmith.testing.bot import tour_beats
@@ -100,7 +101,7 @@ class ToursPanel(QWidget):
             outcome, shown = ("circle-outline", theme.FAINT, "Stopped"), None
             try:
                 steps = read_tour(self._session.project.files.read(path), path)
-                with Run(build, script_seconds=SCRIPT_SECONDS) as run:
+                with Run(build, host=desktop_host(script_seconds=SCRIPT_SECONDS)) as run:
                     for step in tour_beats(run, steps, path):
                         if step is not shown:
                             shown = step

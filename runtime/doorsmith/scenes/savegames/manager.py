@@ -12,7 +12,7 @@ from doorsmith.banks.build import Build
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError
 from doorsmith.model.identity.save_index import GameIndex
-from doorsmith.save import SaveError, SaveService, Storage
+from doorsmith.save import SaveError, SaveService
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.faults import FaultCollector
 from doorsmith.scenes.savegames.snapshot_schema import first_invalid_path
@@ -57,8 +57,8 @@ class _Outcome(Future[None]):
 class SaveManager:
     """Requests wait for the end of the tick or the transition. The service works in the background."""
 
-    def __init__(self, context: RunContext, director: Director, storage: Storage, is_stuck: Callable[[], bool]) -> None:
-        self.service = SaveService(storage)
+    def __init__(self, context: RunContext, director: Director, is_stuck: Callable[[], bool]) -> None:
+        self.service = SaveService(context.host.storage, context.host.new_executor("doorsmith-save"))
         self.was_stuck = False
         """Whether the player was in a wall or a solid body already in the snapshot last restored, and so may stay."""
         self.walls_changed = False

@@ -1,16 +1,16 @@
 """Loading a scene's bank, assets and systems, without holding up the overlay."""
 
 from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from functools import partial
 from typing import TypeVar
 
 from doorsmith.assets import LoadPlan
 from doorsmith.banks.build import BankEntry
 from doorsmith.core.incremental import IncrementalTask
+from doorsmith.host import Host
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
-from doorsmith.scenes.scene_audio import decode_sound
 from doorsmith.scenes.transitions.transition_state import TransitionState
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ def as_bytes(data: bytes, path: str) -> bytes:
 def load_scene(context: RunContext, entry: BankEntry, transition: TransitionState) -> Generator[None, None, LiveScene]:
     """Raises `InputError`. If it fails or is closed, all that it made is ended."""
     transition.destination, transition.progress = entry.name, 0.0
-    bank = entry.load() if entry.resident else (yield from _in_background(entry.load, transition))
+    bank = entry.load() if entry.resident else (yield from _in_background(entry.load, transition, context.host))
     if len(bank.scene.entities) >= _CROWDED and not (transition.is_cut or transition.overlay):
         yield from transition.wait()  # the first scene of a run has had no overlay so far
     scene = LiveScene(bank, context.build, context.world, context.assets.scope(), context.registrations)
@@ -42,7 +42,9 @@ def load_scene(context: RunContext, entry: BankEntry, transition: TransitionStat
             transition.progress = BANK_READ + done / steps * (ASSETS_READ - BANK_READ)
             yield from transition.breathe()
         for done, sound in enumerate(bank.sounds, len(bank.textures) + 1):
-            yield from _in_background(partial(scene.assets.load, sound, decode_sound), transition)
+            yield from _in_background(
+                partial(scene.assets.load, sound, context.sounds.decode), transition, context.host
+            )
             transition.progress = BANK_READ + done / steps * (ASSETS_READ - BANK_READ)
         for share in context.systems.load(scene):
             transition.progress = ASSETS_READ + share * (SYSTEMS_READY - ASSETS_READ)
@@ -56,11 +58,11 @@ def load_scene(context: RunContext, entry: BankEntry, transition: TransitionStat
     return scene
 
 
-def _in_background(work: Callable[[], T], transition: TransitionState) -> IncrementalTask[T]:
+def _in_background(work: Callable[[], T], transition: TransitionState, host: Host) -> IncrementalTask[T]:
     """Inflating a bank or decoding music can take many frames. With no overlay to keep moving, it is done here."""
     if not transition.overlay:
         return work()
-    with ThreadPoolExecutor(1, "doorsmith-loading") as worker:
+    with host.new_executor("doorsmith-loading") as worker:
         outcome = worker.submit(work)
         while wait([outcome], timeout=_PATIENCE).not_done:
             yield

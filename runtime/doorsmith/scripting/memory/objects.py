@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from doorsmith.core.pipeline import Pipeline
 from doorsmith.core.random_source import RandomSource
 from doorsmith.core.scheduler import ManualScheduler, ScheduledCall
+from doorsmith.core.script_code import SCRIPTS
 from doorsmith.helpers import EventQueue, Focus, Gauge, QueuedEvent, Sequence, StateMachine, Tween
 from doorsmith.helpers.state_machine import StateHooks
 from doorsmith.model.components.entity import COMPONENTS
-from doorsmith.scenes.faults import SCRIPTS
 from doorsmith.scenes.registrations import function_name
 from doorsmith.scenes.stack import Screen
 from doorsmith.scripting.base import Behaviour, ScriptBase

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from doorsmith.audio.output import SilentOutput
 from doorsmith.backends.qt.game_widget import GameWidget
 from doorsmith.backends.qt.images import pixels_of
 from doorsmith.run import Run
@@ -16,7 +15,7 @@ def window(qtbot, game):
 
     def open_window(**settings):
         game.set(transition={"fade_out_ms": 0, "fade_in_ms": 0})
-        opened.append(widget := GameWidget(Run(game.build(), open_output=SilentOutput, **settings)))
+        opened.append(widget := GameWidget(Run(game.build(), **settings)))
         qtbot.addWidget(widget)
         widget.resize(800, 540)
         widget.start()
