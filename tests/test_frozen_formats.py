@@ -76,6 +76,6 @@ def test_a_version_1_save_loads_in_a_later_version_of_its_game(tmp_path):
 
 def test_the_recording_replays(frozen, cli):
     recording = read_recording((frozen / "grotto.recording").read_bytes(), "grotto.recording")
-    assert len(recording.beats) > 1000
+    assert len(recording.steps) > 1000
     status, report, _ = cli("play", frozen / "export", "--headless", "--replay", frozen / "grotto.recording", "--json")
     assert (status, report["scene"], report["differs_at"]) == (0, "grotto", None)

@@ -1,4 +1,4 @@
-"""The program of a shipped game. It plays the export in the folder `game` beside it."""
+"""The entry point of a shipped game. It plays the export in the folder `game` beside it."""
 
 import argparse
 import re

@@ -1,4 +1,4 @@
-"""One playing of a game: the engine, the kits and the scripts, put together."""
+"""One playing of a game: the scenes, the mechanics and the scripts, and the loop that drives them."""
 
 import hashlib
 import json
@@ -91,7 +91,7 @@ def start_run(
 
 
 def snapshot_hash(snapshot: Data) -> str:
-    """For a snapshot with no script memory."""
+    """The state hash of a snapshot that was taken with no script memory."""
     return hashlib.sha256(json.dumps([HASH_VERSION, snapshot], sort_keys=True).encode()).hexdigest()
 
 
@@ -114,31 +114,31 @@ class Run:
         resources: Resources | None = None,
         max_catch_up: int = 8,
         title: bool = False,
-        opening: StartOptions | None = None,
+        start_options: StartOptions | None = None,
     ) -> None:
         host = host or desktop_host()
         self.context = context = RunContext(build, host)
         self.observer: RunObserver | None = None
         self.timings = Timings()
         self.muted = False
-        self._opening = opening or StartOptions()
-        self._first_point = self._opening.point
+        self._start_options = start_options or StartOptions()
+        self._first_point = self._start_options.point
         self.input = Input()
         self.paused = False
         """Holds the game's time and its sound. A fault in a script sets it."""
-        self.clock, self.camera, self.particles = TickClock(max_catch_up), Camera(), ParticleField(context.world)
+        self.clock = TickClock(max_catch_up)
+        self.camera = Camera()
+        self.particles = ParticleField(context.world)
         self.bot_task: BotTask | None = None
         """A walk that the player asked for with the mouse."""
         self.log: deque[dict[str, Any]] = deque(maxlen=_LOG_LENGTH)
         """The game's latest events."""
-        context.events.on("*", self._record)
+        context.events.on("*", self._log_event)
         self.mechanics = mechanics = MechanicSystems(context, lambda slot: self.saving.save(slot))
         self.director = Director(context, TransitionHooks(self._place_player, mechanics.check_goal, self._restored))
         self.saving = SaveManager(context, self.director, lambda: arrival.player_is_stuck(context))
-        self.menus, self._music_selector = (
-            Menus(context, self.director, self.saving, mechanics.dialogue, title),
-            MusicSelector(context),
-        )
+        self.menus = Menus(context, self.director, self.saving, mechanics.dialogue, title)
+        self._music_selector = MusicSelector(context)
         self._script_context = ScriptContext(context)
         self.game = Game(self._script_context, self.director, self.saving, self.particles, mechanics, options or {})
         self.scripts = ScriptLoader(build, lambda text: context.notices.emit("log", text=text))
@@ -212,7 +212,7 @@ class Run:
             else:
                 self._play(seconds)
             with self.timings.of("update"):
-                self._present(seconds)
+                self._update_presentation(seconds)
 
     def retry(self) -> None:
         """Load again after a `failure`. Raises `RuntimeError` if there is none."""
@@ -230,18 +230,18 @@ class Run:
         else:
             outcome = (self.saving.save if command == "save" else self.saving.load)(slot)
         if self.observer:
-            self.observer.ordered(command, slot)
+            self.observer.on_command(command, slot)
         return outcome
 
     def extend_build(self, build: Build, move: SceneChange) -> None:
-        """Go on with more banks and the state kept, and make a move that was refused for the lack of one."""
+        """Switch to a build with more banks, keeping the state, and request a change that needed one of them."""
         self.context.build = self.context.spawner.build = build
         self.context.request(move)
 
     def state_hash(self) -> str:
         """The same project, seed and input give the same hash, whatever the frame rate, fades or loading time.
 
-        Raises `RuntimeError` between scenes, when the state is in pieces.
+        Raises `RuntimeError` between scenes, when there is no complete state.
         """
         if self.director.between_scenes:
             raise RuntimeError("there is no whole state between scenes; wait for the transition to end")
@@ -273,9 +273,11 @@ class Run:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
+        """Refuse re-entry, keep the watchdog on, and at the end raise the faults that were collected."""
         if self._closed or self._running:
             raise RuntimeError("this run is closed" if self._closed else "a script cannot drive the run that it is in")
-        self._running, faults = True, self.context.faults
+        self._running = True
+        faults = self.context.faults
         try:
             with self._watchdog.watching():
                 yield
@@ -294,24 +296,24 @@ class Run:
         memory = ScriptMemory(
             self.game, self._script_context, self.scripts, lambda: self._systems.instances + self.behaviours.instances
         )
-        self.context.cast(self.behaviours, self._systems, memory)
+        self.context.attach_scripts(self.behaviours, self._systems, memory)
         self._systems.begin()
-        opening = self._opening
+        start_options = self._start_options
         with self.timings.of("loading"):
-            if opening.state is not None:
-                self.saving.was_stuck = not opening.edited
-                self.director.begin_restoring(opening.state, cut=True)
+            if start_options.state is not None:
+                self.saving.was_stuck = not start_options.edited
+                self.director.begin_restoring(start_options.state, cut=True)
             else:
-                opening.equip(self.context.state)
-                first = SceneChange(opening.scene or self.context.build.banks[0].id, opening.at)
+                start_options.apply_loadout(self.context.state)
+                first = SceneChange(start_options.scene or self.context.build.banks[0].id, start_options.at)
                 self.director.begin_game(self.menus.titled, first)
         self._between_ticks()
 
-    def _begin_beat(self, screen_seconds: float | None = None) -> Controls | None:
+    def _begin_step(self, screen_seconds: float | None = None) -> Controls | None:
         with self.timings.of("recording"):
             return self.observer.before(self.input.take(), screen_seconds) if self.observer else self.input.take()
 
-    def _end_beat(self) -> None:
+    def _end_step(self) -> None:
         with self.timings.of("rules"):
             self.context.flush()
             self.mechanics.check_goal()
@@ -324,10 +326,10 @@ class Run:
         context = self.context
         self._between_ticks()  # for what the host or a test did since the last frame
         if context.covered and not self.holding:
-            if controls := self._begin_beat(seconds):
+            if controls := self._begin_step(seconds):
                 with context.world.phase("a screen's update"):
                     context.faults.call(list(context.stack)[-1].update, seconds, controls)
-                self._end_beat()
+                self._end_step()
             return
         for _ in range(self.clock.advance(seconds)):
             if self.holding or context.covered or context.faults.any:
@@ -335,9 +337,10 @@ class Run:
             self._tick()
 
     def _tick(self) -> None:
-        context, world = self.context, self.context.world
+        context = self.context
+        world = self.context.world
         self._run_bot_task()
-        if (controls := self._begin_beat()) is None:
+        if (controls := self._begin_step()) is None:
             return
         context.controls = self.mechanics.allowed_input(controls)
         context.state.tick += 1
@@ -345,23 +348,23 @@ class Run:
         for name, phase in self.phases.items():
             with world.phase(name), self.timings.of(name):
                 phase(TICK, context.state.tick)
-        self._end_beat()
+        self._end_step()
         if "menu" in context.controls.pressed and not (context.covered or self.holding):  # a script may have its own
             self.menus.pause()
 
     def _between_ticks(self) -> None:
-        self._settle()
+        self._apply_deferred()
         self.saving.serve()
         if not self.saving.loading:
             transitions_begun = self.director.transitions_begun
             with self.timings.of("loading"):
                 self.director.begin_pending()
             if self.director.transitions_begun != transitions_begun:
-                self._settle()
+                self._apply_deferred()
             self.saving.serve()  # a cut is over already, and what its hooks asked for must come before the next tick
         self.menus.sync()
 
-    def _settle(self) -> None:
+    def _apply_deferred(self) -> None:
         if not self.director.changing_scene:
             self.context.flush()
             self.mechanics.gates.sync()
@@ -378,12 +381,11 @@ class Run:
         self._systems.step("fixed_update", dt)
         self.behaviours.step("fixed_update", dt)
 
-    def _present(self, seconds: float) -> None:
-        context, transition = self.context, self.director.transition
-        context.sounds.mixer.paused, context.sounds.mixer.fade = (
-            self.paused,
-            0 if self.muted else 1 - transition.darkness,
-        )
+    def _update_presentation(self, seconds: float) -> None:
+        context = self.context
+        transition = self.director.transition
+        context.sounds.mixer.paused = self.paused
+        context.sounds.mixer.fade = 0 if self.muted else 1 - transition.darkness
         if not self.paused:
             in_scene = not (self.director.between_scenes or context.covered)
             with context.world.phase("update", read_only=True):
@@ -392,7 +394,8 @@ class Run:
                     self.behaviours.step("update", seconds)
             if in_scene and not transition.overlay:
                 self.particles.advance(seconds)
-                columns, slot = context.world.columns, context.player.slot
+                columns = context.world.columns
+                slot = context.player.slot
                 before, now = columns.previous[slot], columns.position[slot]
                 focus = self.mechanics.timelines.camera_point() or tuple(
                     (before + (now - before) * self.alpha).tolist()
@@ -403,7 +406,8 @@ class Run:
         context.sounds.advance(seconds)
 
     def _run_bot_task(self) -> None:
-        bot_task, self.bot_task = self.bot_task, None
+        bot_task = self.bot_task
+        self.bot_task = None
         if bot_task and not self.mechanics.player_is_held:
             with suppress(StopIteration, NoWayError):
                 next(bot_task)
@@ -414,7 +418,7 @@ class Run:
         if point := self._first_point:
             self._first_point = None
             self.mechanics.put_player(point)
-        self._look_afresh()
+        self._reset_view()
 
     def _restored(self, from_save: bool) -> None:
         self.mechanics.gates.sync()
@@ -422,10 +426,11 @@ class Run:
             self.menus.loaded()
         if from_save and not self.saving.was_stuck:
             arrival.free_player(self.context, self.saving.walls_changed)
-        self._look_afresh()
+        self._reset_view()
 
-    def _look_afresh(self) -> None:
-        player, transition = self.context.player, self.director.transition
+    def _reset_view(self) -> None:
+        player = self.context.player
+        transition = self.director.transition
         self.bot_task = None
         if self.director.busy:
             self.particles.clear()
@@ -434,6 +439,6 @@ class Run:
         behind = Vec(*DIRECTIONS[player.facing]) * (1 if self.director.busy and transition.look.fade_in_ms else 0)
         self.camera.jump(player.position - behind)
 
-    def _record(self, event: Event) -> None:
+    def _log_event(self, event: Event) -> None:
         fields = {key: value for key, value in event.data.items() if isinstance(value, bool | int | float | str | None)}
         self.log.append({"tick": 0, "name": "", **fields} | {"tick": self.context.state.tick, "name": event.name})

@@ -60,7 +60,7 @@ def _replay(options: Namespace) -> int:
             recorder = replay.start_recorded_run(build, recording)
             with reported_run(recorder.run, report):
                 try:
-                    for _ in replay.catch_up(recorder, len(recording.beats)):
+                    for _ in replay.catch_up(recorder, len(recording.steps)):
                         if recorder.difference:
                             break
                     else:

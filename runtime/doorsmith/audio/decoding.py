@@ -30,7 +30,8 @@ def decode(data: bytes, name: str) -> Sound:
     Raises `SoundError` if the data is none of these, is damaged or empty, or lasts more than ten minutes.
     """
     _check_container(data, name)
-    rate, pcm = _rate_to_decode_at(_header(data, name)), bytearray()
+    rate = _rate_to_decode_at(_header(data, name))
+    pcm = bytearray()
     for chunk in _chunks(data, name, rate):
         pcm += chunk
     return Sound(_resample(_samples(pcm), rate), name)
@@ -45,7 +46,8 @@ def check(data: bytes, name: str) -> Generator[None, None, None]:
 
     _check_container(data, name)
     header = _header(data, name)
-    rate, is_empty = _rate_to_decode_at(header), True
+    rate = _rate_to_decode_at(header)
+    is_empty = True
     if data.startswith(b"ID3") or _MP3_FRAME.match(data):
         header = _mp3_header(data)
     # Any sample of a floating-point WAV may be NaN.

@@ -22,11 +22,11 @@ def open_device(mixer: Mixer) -> Output | None:
     except ImportError:
         return None
 
-    pretenders = (miniaudio.Backend.NULL, miniaudio.Backend.CUSTOM)
+    fake_backends = (miniaudio.Backend.NULL, miniaudio.Backend.CUSTOM)
     enabled = miniaudio.get_enabled_backends()
     # One at a time: given several, miniaudio settles on the first that loads, even if it has no device.
     for backend in miniaudio.Backend:
-        if backend in enabled and backend not in pretenders:
+        if backend in enabled and backend not in fake_backends:
             with suppress(miniaudio.MiniaudioError), _quiet_stderr():
                 return DeviceOutput(mixer, backend)
     return None
@@ -39,7 +39,7 @@ class DeviceOutput:
         import miniaudio
 
         self._mixer = mixer
-        self._stand_in = SilentOutput(mixer)
+        self._silent_output = SilentOutput(mixer)
         self._pulls = self._pulls_seen = 0
         self._waited = 0.0
         self._device = miniaudio.PlaybackDevice(
@@ -61,12 +61,12 @@ class DeviceOutput:
         self._pulls_seen = pulls
         # Unplugged headphones must not hang a transition that is waiting for its voices.
         if self._waited >= _STALL_SECONDS or not self._device.running:
-            self._stand_in.advance(seconds)
+            self._silent_output.advance(seconds)
 
     def close(self) -> None:
         atexit.unregister(self.close)
         self._device.close()
-        self._stand_in.close()
+        self._silent_output.close()
 
     def _feed(self) -> Generator[bytes, int, None]:
         frames = yield b""

@@ -1,4 +1,4 @@
-"""Adding voices together."""
+"""The software mixer."""
 
 import threading
 
@@ -59,7 +59,8 @@ class Mixer:
         block = np.zeros((frames, 2), np.float32)
         if frames:
             with self._lock:
-                fade, paused = self._fade, self.paused
+                fade = self._fade
+                paused = self.paused
                 for head in self._heads:
                     head.mix_into(block, fade, paused)
                 self._drop_released()

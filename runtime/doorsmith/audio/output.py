@@ -1,4 +1,4 @@
-"""What moves a mixer on."""
+"""The interface of a sound output, and a silent one."""
 
 import math
 from typing import Protocol
@@ -22,13 +22,13 @@ class SilentOutput:
 
     def __init__(self, mixer: Mixer) -> None:
         self._mixer = mixer
-        self._owed = 0.0
+        self._pending_frames = 0.0
 
     def advance(self, seconds: float) -> None:
         check_seconds(seconds)
-        self._owed += seconds * SAMPLE_RATE
-        frames = max(0, round(self._owed))
-        self._owed -= frames
+        self._pending_frames += seconds * SAMPLE_RATE
+        frames = max(0, round(self._pending_frames))
+        self._pending_frames -= frames
         self._mixer.skip(frames)
 
     def close(self) -> None:

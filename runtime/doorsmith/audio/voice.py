@@ -1,7 +1,7 @@
 """One playing of a sound.
 
-The game's thread writes only a `Voice`'s wishes. The mixing side reads each once a block, and writes only its
-`Playhead` and the fact of release, so neither waits for the other.
+The game's thread writes only the volume and `stopped`. The mixer's thread reads those once a block, and writes only
+the `Playhead` and `released`, so they need no lock.
 """
 
 import math
@@ -78,19 +78,22 @@ class Playhead:
 
     def mix_into(self, block: Samples, fade: float, paused: bool) -> None:
         """Add the next frames to a block that is not empty."""
-        stopped, gain = self.stopped, self.voice.volume * fade
+        stopped = self.stopped
+        gain = self.voice.volume * fade
         falling = stopped or paused
         frames = min(len(block), self._level) if falling else len(block)
         if not self.loop:
             frames = min(frames, len(self._samples) - self._position)
         if frames:
             if self._gain is None:  # a sound keeps its own attack
-                self._gain, self._level = gain, RAMP
+                self._gain = gain
+                self._level = RAMP
             steps = np.arange(1, frames + 1, dtype=np.float32)
             levels = np.minimum(self._level + (-steps if falling else steps), RAMP)
             gains = self._gain + (gain - self._gain) * steps / len(block)
             block[:frames] += self._read(frames) * (gains * levels / RAMP)[:, None] * self._balance
-            self._gain, self._level = float(gains[-1]), int(levels[-1])
+            self._gain = float(gains[-1])
+            self._level = int(levels[-1])
             self._move(frames)
         if stopped and not self._level:
             self.release()

@@ -1,1 +1,1 @@
-"""Small parts that know nothing of games: errors, events, the fixed-step loop."""
+"""Small parts that know nothing of games: errors, events, files, input, time and randomness."""

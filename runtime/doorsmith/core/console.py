@@ -1,4 +1,4 @@
-"""What every program here does with its terminal."""
+"""Running a command-line program: its encoding, its error messages and its exit status."""
 
 import io
 import os

@@ -1,4 +1,4 @@
-"""Event scopes tell listeners of finished facts."""
+"""Named events, and their listeners."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ Listener = Callable[[Event], object]
 
 
 class Subscription:
-    """One listener's place in a scope."""
+    """A listener's registration in a scope, by which it can be cancelled."""
 
     def __init__(self, peers: dict["Subscription", Listener], listener: Listener, rank: int) -> None:
         self.rank = rank

@@ -1,6 +1,6 @@
 """Reading text and replacing files, safely."""
 
-import codecs
+import json
 import os
 import secrets
 import shutil
@@ -25,10 +25,9 @@ def read_bytes(path: Path, shown_as: str | None = None) -> bytes:
 
 
 def decode_text(data: bytes, file: str) -> str:
-    """Decode UTF-8, or UTF-16 with a byte-order mark, as Windows tools save it."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    """Decode UTF-8, or UTF-16 as Windows tools save it. Raises `InputError`."""
     try:
-        return data.decode("utf-16" if wide else "utf-8-sig")
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(Problem("bad-encoding", file, f"line {line}", "this is not UTF-8; save it as UTF-8")) from None

@@ -1,4 +1,4 @@
-"""Keeping Python's cycle collector out of the way."""
+"""Pausing Python's cyclic garbage collector."""
 
 import gc
 import threading
@@ -12,7 +12,10 @@ _was_on = False
 
 @contextmanager
 def gc_paused() -> Iterator[None]:
-    """For work that makes many lasting objects, or runs on another thread. Pauses may overlap in any order."""
+    """For work that makes many lasting objects, or runs on a thread that must not destroy Qt objects.
+
+    Pauses may overlap in any order.
+    """
     global _pauses, _was_on
     with _lock:
         if not _pauses:

@@ -1,4 +1,4 @@
-"""Views of a dict or a set that ask before each change."""
+"""Views of a dict or a set that call a guard before each change."""
 
 from collections.abc import Callable, Iterator, MutableMapping, MutableSet
 from typing import Any
@@ -8,15 +8,18 @@ Guard = Callable[[], object]
 
 
 class GuardedDict(MutableMapping[str, Any]):
+    """A mapping with text keys. It iterates in sorted order, which is the same in every process."""
+
     def __init__(self, items: dict[str, Any], guard: Guard) -> None:
-        self._items, self._guard = items, guard
+        self._items = items
+        self._guard = guard
 
     def __getitem__(self, key: str) -> Any:
         return self._items[key]
 
     def __setitem__(self, key: str, value: Any) -> None:
         self._guard()
-        self._items[_text(key)] = value
+        self._items[_checked_name(key)] = value
 
     def __delitem__(self, key: str) -> None:
         self._guard()
@@ -33,10 +36,11 @@ class GuardedDict(MutableMapping[str, Any]):
 
 
 class GuardedSet(MutableSet[str]):
-    """It is gone through in sorted order, which is the same in every process."""
+    """A set of text. It iterates in sorted order, which is the same in every process."""
 
     def __init__(self, items: set[str], guard: Guard) -> None:
-        self._items, self._guard = items, guard
+        self._items = items
+        self._guard = guard
 
     def __contains__(self, item: object) -> bool:
         return item in self._items
@@ -52,7 +56,7 @@ class GuardedSet(MutableSet[str]):
 
     def add(self, value: str) -> None:
         self._guard()
-        self._items.add(_text(value))
+        self._items.add(_checked_name(value))
 
     def discard(self, value: str) -> None:
         self._guard()
@@ -63,7 +67,7 @@ class GuardedSet(MutableSet[str]):
         return set(items)
 
 
-def _text(name: object) -> str:
+def _checked_name(name: object) -> str:
     if not isinstance(name, str):
         raise TypeError(f"a name must be text, and {name!r} is not")
     return name

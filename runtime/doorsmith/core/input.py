@@ -22,7 +22,7 @@ class Controls:
 
 
 class Input:
-    """What a keyboard, a stick, a mouse or a bot is doing."""
+    """The live state of a keyboard, a stick, a mouse or a bot. `take` turns it into one tick's `Controls`."""
 
     def __init__(self) -> None:
         self._held: set[Action] = set()

@@ -1,4 +1,4 @@
-"""Turning the time between frames into fixed ticks."""
+"""The fixed time step: turning the time between frames into ticks."""
 
 TICKS_PER_SECOND = 60
 TICK = 1 / TICKS_PER_SECOND
@@ -17,19 +17,19 @@ class TickClock:
         self.max_catch_up = max_catch_up
         self.dropped = 0
         """Ticks that were due but not run, because a frame came too late."""
-        self._owed = 0
+        self._accumulator = 0
 
     def advance(self, seconds: float) -> int:
         """Let time pass, and return the number of ticks to run."""
         if seconds < 0:
             raise ValueError("time cannot run backwards")
-        self._owed += round(seconds * TICKS_PER_SECOND * _PARTS)
-        due = (self._owed + _SLACK) // _PARTS
-        self._owed -= due * _PARTS
+        self._accumulator += round(seconds * TICKS_PER_SECOND * _PARTS)
+        due = (self._accumulator + _SLACK) // _PARTS
+        self._accumulator -= due * _PARTS
         self.dropped += max(0, due - self.max_catch_up)
         return min(due, self.max_catch_up)
 
     @property
     def alpha(self) -> float:
         """How far the present is from the last tick to the next, from 0 to 1."""
-        return max(0, self._owed) / _PARTS
+        return max(0, self._accumulator) / _PARTS

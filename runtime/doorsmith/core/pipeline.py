@@ -1,4 +1,4 @@
-"""Pipelines decide things that have not happened yet."""
+"""A chain of stages that may change or cancel something before it happens, such as a hit."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar

@@ -1,4 +1,4 @@
-"""How Doorsmith says that something is wrong with a user's input."""
+"""The errors and warnings that Doorsmith reports about a user's files."""
 
 import difflib
 from collections.abc import Iterable
@@ -37,7 +37,7 @@ class InputError(Exception):
 
 
 def file_error(file: object, error: OSError, doing: str = "read") -> InputError:
-    """Put an operating system's refusal into words."""
+    """An `OSError` as an `InputError` that names the file."""
     if isinstance(error, FileNotFoundError) and doing == "read":
         return InputError(Problem("missing-file", str(file), "", "there is no such file"))
     cause = (error.strerror or str(error)).lower()

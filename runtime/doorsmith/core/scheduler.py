@@ -1,4 +1,4 @@
-"""Calling things later, in time that someone else supplies."""
+"""Timers that run on game time, which their owner supplies."""
 
 from bisect import bisect_left, insort
 from collections.abc import Callable
@@ -17,7 +17,7 @@ class Timer(Protocol):
 
 
 class Scheduler(Protocol):
-    """What timed things take in place of a clock."""
+    """Calls functions after a delay. Timed helpers take one in place of a clock."""
 
     def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer:
         """Call once, after this long and never before returning. Raises `ValueError` for a negative time."""
@@ -94,6 +94,8 @@ class ManualScheduler:
 
 
 class ScheduledCall:
+    """A `ManualScheduler`'s timer. `key` is its due time and its order; `chain` counts zero-delay calls before it."""
+
     def __init__(
         self,
         peers: list[tuple[int, int, "ScheduledCall"]],

@@ -27,14 +27,15 @@ _Entry = tuple[str, str | None, str | None]
 def commit(root: Path, changes: Mapping[str, bytes | None]) -> None:
     """Write these files, and delete those given as None. Raises `InputError`, with the folder as it was."""
     finish_interrupted(root)
-    _sweep(root)
-    work, path = root / f"{_PREFIX}{secrets.token_hex(4)}", ""
+    _remove_abandoned(root)
+    work = root / f"{_PREFIX}{secrets.token_hex(4)}"
+    path = ""
     try:
         work.mkdir()
         (work / ".gitignore").write_bytes(b"*\n")
         plan: list[_Entry] = []
         for number, (path, data) in enumerate(changes.items()):
-            old = _keep_old(root / path, work / f"back-{number}")
+            old = _back_up(root / path, work / f"back-{number}")
             plan.append((path, old, None if data is None else _checksum(data)))
             if data is not None:
                 _write(work / f"forward-{number}", data)
@@ -50,31 +51,32 @@ def commit(root: Path, changes: Mapping[str, bytes | None]) -> None:
         shutil.rmtree(work, ignore_errors=True)
         raise file_error(path or root, error, "write") from error
     try:
-        _carry_out(root, work, "forward", plan)
+        _apply(root, work, "forward", plan)
     except InputError:
         with suppress(OSError, InputError):  # then the next to open the folder goes on from here
             (work / "forward").replace(work / "back")
-            _carry_out(root, work, "back", plan)
+            _apply(root, work, "back", plan)
         raise
 
 
 def finish_interrupted(root: Path) -> None:
     """Finish a change that a crash cut short, if there is one. Raises `InputError` if that cannot be done."""
     for work in sorted(root.glob(f"{_PREFIX}*")):
-        for way in ("forward", "back"):
+        for direction in ("forward", "back"):
             try:
-                plan = [(str(path), old, new) for path, old, new in json.loads((work / way).read_bytes())]
+                plan = [(str(path), old, new) for path, old, new in json.loads((work / direction).read_bytes())]
             except (OSError, ValueError, TypeError, RecursionError):
                 continue
-            if not work.is_symlink() and all(_is_plain(root, path) for path, _, _ in plan):
-                _carry_out(root, work, way, plan)
+            if not work.is_symlink() and all(_is_safe_path(root, path) for path, _, _ in plan):
+                _apply(root, work, direction, plan)
 
 
-def _carry_out(root: Path, work: Path, way: str, plan: list[_Entry]) -> None:
-    """Each step looks at what the file holds, so it can be done twice, and never replaces what is newer still."""
+def _apply(root: Path, work: Path, direction: str, plan: list[_Entry]) -> None:
+    """Idempotent: each step checks the file's checksum first, and never overwrites a later edit."""
     for number, (path, old, new) in enumerate(plan):
-        before, after = (old, new) if way == "forward" else (new, old)
-        target, staged = root / path, work / f"{way}-{number}"
+        before, after = (old, new) if direction == "forward" else (new, old)
+        target = root / path
+        staged = work / f"{direction}-{number}"
         try:
             now = _checksum(target.read_bytes()) if target.exists() else None
             if now == after:
@@ -89,24 +91,25 @@ def _carry_out(root: Path, work: Path, way: str, plan: list[_Entry]) -> None:
     for folder in {(root / path).parent for path, _, _ in plan}:
         _sync_folder(folder)
     with suppress(OSError):
-        (work / way).unlink()
+        (work / direction).unlink()
     shutil.rmtree(work, ignore_errors=True)
 
 
-def _keep_old(target: Path, keepsake: Path) -> str | None:
+def _back_up(target: Path, backup: Path) -> str | None:
+    """Gives the checksum of the file's present contents, or None if there is no such file."""
     if not target.exists():
         return None
     if not target.stat().st_mode & stat.S_IWUSR:  # a rename would replace it all the same
         raise PermissionError(0, "It is read-only")
     data = target.read_bytes()
     try:
-        keepsake.hardlink_to(target)
+        backup.hardlink_to(target)
     except OSError:
-        _write(keepsake, data)
+        _write(backup, data)
     return _checksum(data)
 
 
-def _is_plain(root: Path, path: str) -> bool:
+def _is_safe_path(root: Path, path: str) -> bool:
     """A folder from someone else may hold any plan, so none may reach outside it, or into its hidden folders."""
     with suppress(OSError, ValueError, RuntimeError):
         inside = (root / path).resolve().relative_to(root.resolve())
@@ -114,7 +117,7 @@ def _is_plain(root: Path, path: str) -> bool:
     return False
 
 
-def _sweep(root: Path) -> None:
+def _remove_abandoned(root: Path) -> None:
     """Remove what was left by changes that never got as far as their commit."""
     for work in root.glob(f"{_PREFIX}*"):
         with suppress(OSError):

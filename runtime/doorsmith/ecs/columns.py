@@ -8,7 +8,7 @@ Slots = NDArray[np.intp]
 
 
 class Columns:
-    """Growing replaces each array, so take them afresh after anything that may create an entity."""
+    """One array for each field. `grow` replaces the arrays, so keep none across the creation of an entity."""
 
     def __init__(self, capacity: int) -> None:
         self.active = np.zeros(capacity, np.bool_)
@@ -36,9 +36,9 @@ class Columns:
         self.look = np.zeros(capacity, np.int32)
         """Which picture it has: an index into a table that the world's user keeps, or 0 for none."""
         self.wake = np.zeros(capacity, np.int64)
-        """The tick by which it must next be looked at, or 0 for never, so that a tick passes over those who rest."""
+        """The tick of its next AI update, or 0 for never, so that a tick can skip idle entities."""
         self.roaming = np.zeros(capacity, np.bool_)
-        """Whether it does nothing but wander, so that the columns alone say what it does on waking."""
+        """Whether it only wanders, so that its AI can be updated in bulk from the columns."""
         self.roam = np.zeros((capacity, 6))
         """How it wanders: its home's x and y, its radius and speed, whether it falls, and its longest sleep."""
 

@@ -1,4 +1,4 @@
-"""Which rows of the columns are taken."""
+"""Allocating rows of the columns to entities."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -27,7 +27,7 @@ class SlotPool:
         self.generations.append(0)
         return len(self.generations) - 1
 
-    def give_back(self, slot: int) -> None:
+    def free(self, slot: int) -> None:
         if slot in self._holds:
             self._quarantined.add(slot)
         else:

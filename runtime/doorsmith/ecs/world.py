@@ -1,4 +1,4 @@
-"""The world owns entities."""
+"""The container of all entities, with deferred changes and the phases that forbid direct ones."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,8 +19,8 @@ from doorsmith.ecs.vec import finite_pair
 
 C = TypeVar("C")
 CopyRequest = tuple[Entity, str, tuple[float, float], Facing]
-"""An entity to take after, and the id, position and facing of the new one."""
-_MOST_KNOCK_ONS = 5000
+"""A prototype, and the id, position and facing of its copy."""
+_MAX_CASCADING_CHANGES = 5000
 
 
 class PhaseError(RuntimeError):
@@ -45,16 +45,16 @@ class World:
         self._by_id: dict[str, Entity] = {}
         self._by_archetype: dict[str | None, dict[Entity, None]] = {}
         self._queries: WeakSet[QueryIndex] = WeakSet()  # one that nobody keeps costs nothing more
-        self._mirrors: dict[type, Callable[[Entity, Any], None]] = {}
-        self._mirrored_in_columns: set[type] = set()
+        self._component_hooks: dict[type, Callable[[Entity, Any], None]] = {}
+        self._column_only_kinds: set[type] = set()
         self._deferred: deque[tuple[Callable[[], object], tuple[Entity, ...]]] = deque()
         self._reserved: set[Handle] = set()
         self._created = 0
-        self._spared: Entity | None = None
+        self._protected: Entity | None = None
         self._phase: str | None = None
         self._read_only = False
 
-    # Looking
+    # Reading
 
     def __len__(self) -> int:
         return len(self._by_id)
@@ -84,7 +84,7 @@ class World:
         index = QueryIndex(kinds, archetype)
         self._queries.add(index)
         for entity in self._by_id.values():
-            index.update(entity, self._rank(entity))
+            index.update(entity, self._order_if_active(entity))
         return Query(index, self._queries.discard)
 
     # Changing now
@@ -113,85 +113,89 @@ class World:
         self._by_slot[handle.slot] = self._by_id[entity_id] = entity
         self._by_archetype.setdefault(archetype, {})[entity] = None
         self._created += 1
-        columns, slot = self.columns, handle.slot
+        columns = self.columns
+        slot = handle.slot
         columns.order[slot] = columns.family[slot] = self._created
         columns.active[slot] = parent.active if parent else True
         columns.position[slot] = columns.previous[slot] = position
         entity.facing = facing
-        for component in components:  # once all are there, so that no mirror works on a half-made entity
+        for component in components:  # once all are there, so that no hook sees a half-made entity
             self._store(entity, type(component), component)
         if parent:
             self._link(entity, parent)
         for query in self._queries:
             if query.matches(entity):
-                query.update(entity, self._rank(entity))
+                query.update(entity, self._order_if_active(entity))
         return entity
 
     def create_copies(self, wanted: Sequence[CopyRequest]) -> list[Entity]:
-        """As `create` would, but in bulk. The models must be just as it left them, and have no parents."""
+        """Create entities in bulk. Each prototype must be unchanged since `create`, and have no parent."""
         self._check_structural("create_later")
-        slots, made = [self.slots.take() for _ in wanted], []
+        slots = [self.slots.take() for _ in wanted]
+        made = []
         while len(self.columns) < len(self.slots):
             self.columns.grow()
-        models, _, positions, facings = zip(*wanted, strict=True)
-        columns, rows, orders = self.columns, np.array(slots), range(self._created + 1, self._created + len(slots) + 1)
-        columns.copy([model.handle.slot for model in models], rows)
+        prototypes, _, positions, facings = zip(*wanted, strict=True)
+        columns = self.columns
+        rows = np.array(slots)
+        orders = range(self._created + 1, self._created + len(slots) + 1)
+        columns.copy([prototype.handle.slot for prototype in prototypes], rows)
         columns.order[rows] = columns.family[rows] = orders
         columns.position[rows] = columns.previous[rows] = positions
         columns.facing[rows] = list(map(FACINGS.index, facings))
         self._created += len(slots)
-        listeners = {model: self._listeners_to(model) for model in set(models)}
-        for (model, entity_id, _, _), slot, order in zip(wanted, slots, orders, strict=True):
-            record = EntityRecord(self, model.record.components.copy())
-            entity = Entity(record, Handle(slot, self.slots.generations[slot], self), entity_id, model.archetype)
+        notified = {prototype: self._hooks_and_queries_for(prototype) for prototype in set(prototypes)}
+        for (prototype, entity_id, _, _), slot, order in zip(wanted, slots, orders, strict=True):
+            record = EntityRecord(self, prototype.record.components.copy())
+            entity = Entity(record, Handle(slot, self.slots.generations[slot], self), entity_id, prototype.archetype)
             self._by_slot[slot] = self._by_id[entity_id] = entity
-            self._by_archetype[model.archetype][entity] = None
-            column_sync, queries = listeners[model]
-            for write, component in column_sync:
+            self._by_archetype[prototype.archetype][entity] = None
+            hooks, queries = notified[prototype]
+            for write, component in hooks:
                 write(entity, component)
             for query in queries:
                 query.members[entity] = order
             made.append(entity)
         return made
 
-    def _listeners_to(
-        self, model: Entity
+    def _hooks_and_queries_for(
+        self, prototype: Entity
     ) -> tuple[list[tuple[Callable[[Entity, Any], None], object]], list[QueryIndex]]:
-        heard = model.record.components.keys() & self._mirrors.keys() - self._mirrored_in_columns
-        column_sync = [
-            (self._mirrors[kind], component) for kind, component in model.record.components.items() if kind in heard
+        hooked = prototype.record.components.keys() & self._component_hooks.keys() - self._column_only_kinds
+        hooks = [
+            (self._component_hooks[kind], component)
+            for kind, component in prototype.record.components.items()
+            if kind in hooked
         ]
-        return column_sync, [query for query in self._queries if query.matches(model)]
+        return hooks, [query for query in self._queries if query.matches(prototype)]
 
     def destroy(self, *entities: Entity) -> None:
         """End entities and their subtrees. All are dead before anyone hears of it. Ending one twice does nothing."""
         self._check_structural("destroy_later", *(entity for entity in entities if entity.alive))
-        if spared := self._spared:
-            self._check_not_spared(*entities)
-            if spared.parent and any(spared in entity.subtree() for entity in entities if entity.alive):
-                self.reparent(spared, None)
-        tops = [entity for entity in entities if entity.alive]
-        doomed = list({*tops, *(member for entity in tops if entity.record.children for member in entity.subtree())})
-        doomed = [
-            doomed[index] for index in self.columns.order[[each.handle.slot for each in doomed]].argsort().tolist()
-        ]
+        if protected := self._protected:
+            self._check_not_protected(*entities)
+            if protected.parent and any(protected in entity.subtree() for entity in entities if entity.alive):
+                self.reparent(protected, None)
+        roots = [entity for entity in entities if entity.alive]
+        dying = list({*roots, *(member for entity in roots if entity.record.children for member in entity.subtree())})
+        dying = [dying[index] for index in self.columns.order[[each.handle.slot for each in dying]].argsort().tolist()]
         queries = list(self._queries)
-        for entity in doomed:
+        for entity in dying:
             entity.record.lifecycle = "dying"
             self.slots.generations[entity.handle.slot] += 1
             del self._by_slot[entity.handle.slot], self._by_id[entity.id], self._by_archetype[entity.archetype][entity]
             for query in queries:
                 query.members.pop(entity, None)
-        for entity in doomed:
+        for entity in dying:
             if entity.record.parent and entity.record.parent.alive:
                 self._link(entity, None)
         try:
             with self.phase("destroy"):
-                self.events.emit("destroying", entities=doomed)
+                self.events.emit("destroying", entities=dying)
         finally:
-            self.columns.clear([entity.slot for entity in doomed])
-            for entity in doomed:
-                self.slots.give_back(entity.slot)
+            self.columns.clear([entity.slot for entity in dying])
+            for entity in dying:
+                self.slots.free(entity.slot)
                 entity.record.end()
 
     def add(self, entity: Entity, component: object) -> None:
@@ -202,12 +206,12 @@ class World:
         else:
             self._check_structural("add_later", entity)
         self._store(entity, type(component), component)
-        self._tell_queries(entity)
+        self._update_queries(entity)
 
     def remove(self, entity: Entity, kind: type) -> None:
         self._check_structural("remove_later", entity)
         self._store(entity, kind, None)
-        self._tell_queries(entity)
+        self._update_queries(entity)
 
     def reparent(self, entity: Entity, parent: Entity | None) -> None:
         """Move an entity under another, or to the top. It keeps its position."""
@@ -215,27 +219,29 @@ class World:
         if parent and parent in entity.subtree():
             raise ValueError(f"{entity.id!r} cannot be put under itself")
         self._link(entity, parent)
-        self._spread_activity(entity)
+        self._propagate_active(entity)
 
-    def adopt(self, stranger: Entity) -> Entity:
+    def adopt(self, entity: Entity) -> Entity:
         """Take an entity and its subtree from another world. Its old handles die, and this world owns it."""
         self._check_structural("defer")
-        owner = stranger.record.world
-        owner.check_can_give_away(stranger)
-        members = list(stranger.subtree())
+        owner = entity.record.world
+        owner.check_can_give_away(entity)
+        members = list(entity.subtree())
         if owner is self:
-            raise ValueError(f"{stranger.id!r} belongs to this world already")
+            raise ValueError(f"{entity.id!r} belongs to this world already")
         copies: dict[Entity | None, Entity] = {}
         for member in members:
             name = None if member.id in self._by_id else member.id
             copy = copies[member] = self.create(
                 *member.components, entity_id=name, archetype=member.archetype, parent=copies.get(member.parent)
             )
-            copy.position, copy.velocity, copy.facing = member.position, member.velocity, member.facing
+            copy.position = member.position
+            copy.velocity = member.velocity
+            copy.facing = member.facing
             copy.record.props.update(member.record.props)
             copy.set_active(member.switched_on)
-        owner.destroy(stranger)
-        return copies[stranger]
+        owner.destroy(entity)
+        return copies[entity]
 
     def rename(self, entity: Entity) -> None:
         """Give an entity a new id, from `new_id`."""
@@ -245,9 +251,10 @@ class World:
         self._by_id = dict(sorted(self._by_id.items(), key=lambda item: self.columns.order[item[1].slot]))
 
     def switch(self, entity: Entity, on: bool) -> None:
+        """Turn an entity on or off. `enabled` or `disabled` is emitted for each in its subtree that this affects."""
         self.check_writable(entity)
         entity.record.switched_on = on
-        self._spread_activity(entity)
+        self._propagate_active(entity)
 
     # Changing later
 
@@ -262,18 +269,19 @@ class World:
     def abandon(self, reserved: Handle) -> None:
         self._reserved.remove(reserved)
         self.slots.generations[reserved.slot] += 1
-        self.slots.give_back(reserved.slot)
+        self.slots.free(reserved.slot)
 
     def create_later(self, *components: object, position: tuple[float, float] = (0.0, 0.0)) -> Handle:
         """Returns the handle at once; it gives None until the flush."""
         self.check_writable()
         _check_components(*components)
-        position, handle = finite_pair(position), self.reserve()
+        position = finite_pair(position)
+        handle = self.reserve()
         self.defer(lambda: self.create(*components, position=position, reserved=handle))
         return handle
 
     def destroy_later(self, entity: Entity) -> None:
-        self._check_not_spared(entity)
+        self._check_not_protected(entity)
         self.defer(lambda: self.destroy(entity), entity)
 
     def add_later(self, entity: Entity, component: object) -> None:
@@ -304,7 +312,7 @@ class World:
         """Apply the deferred changes in order, and then those that they cause. `apply` calls each one."""
         if self._phase:
             raise PhaseError(f"{self._phase} is running; deferred changes are applied when it ends")
-        budget = len(self._deferred) + _MOST_KNOCK_ONS
+        budget = len(self._deferred) + _MAX_CASCADING_CHANGES
         while self._deferred:
             if (budget := budget - 1) < 0:
                 self.discard_deferred()
@@ -325,13 +333,15 @@ class World:
     def phase(self, name: str, read_only: bool = False) -> Iterator[None]:
         """While this lasts, direct structural changes raise. If it is read-only, so does every change."""
         outer = self._phase, self._read_only
-        self._phase, self._read_only = name, read_only or self._read_only
+        self._phase = name
+        self._read_only = read_only or self._read_only
         try:
             yield
         finally:
             self._phase, self._read_only = outer
 
     def check_writable(self, *entities: Entity) -> None:
+        """Raises in a read-only phase, or if one of the entities is gone or another world's."""
         if self._read_only:
             raise PhaseError(f"{self._phase} must not change the game's state; do that in fixed_update")
         for entity in entities:
@@ -343,14 +353,14 @@ class World:
     def check_can_give_away(self, entity: Entity) -> None:
         """Raises unless another world may `adopt` this entity now."""
         self._check_structural("defer", entity)
-        self._check_not_spared(*entity.subtree())
+        self._check_not_protected(*entity.subtree())
 
-    def spare(self, entity: Entity | None) -> None:
-        """Name one entity that cannot be destroyed. It is set loose if an ancestor is."""
-        self._spared = entity
+    def protect(self, entity: Entity | None) -> None:
+        """Name the one entity that cannot be destroyed. If an ancestor is destroyed, it is detached first."""
+        self._protected = entity
 
-    def _check_not_spared(self, *entities: Entity) -> None:
-        if self._spared in entities:
+    def _check_not_protected(self, *entities: Entity) -> None:
+        if self._protected in entities:
             raise ValueError("the player cannot be destroyed; switch it off, restart the scene or load a save")
 
     def on_component_set(
@@ -360,8 +370,8 @@ class World:
 
         If that is all it does, say so: entities that are made in bulk then have their rows copied instead.
         """
-        self._mirrors[kind] = write
-        (self._mirrored_in_columns.add if columns_only else self._mirrored_in_columns.discard)(kind)
+        self._component_hooks[kind] = write
+        (self._column_only_kinds.add if columns_only else self._column_only_kinds.discard)(kind)
 
     def report_listener(self, entity: Entity, name: str, listener: Listener, subscription: Subscription) -> None:
         """Emit `listening`, for a listener that was added to an entity's own events."""
@@ -380,7 +390,7 @@ class World:
             entity.record.components.pop(kind, None)
         else:
             entity.record.components[kind] = component
-        if write := self._mirrors.get(kind):
+        if write := self._component_hooks.get(kind):
             write(entity, component)
 
     def _link(self, entity: Entity, parent: Entity | None) -> None:
@@ -396,26 +406,26 @@ class World:
         family = columns.family[parent.slot] if parent else columns.order[entity.slot]
         columns.family[[member.slot for member in entity.subtree()]] = family
 
-    def _spread_activity(self, top: Entity) -> None:
+    def _propagate_active(self, root: Entity) -> None:
         changed = []
-        for entity in top.subtree():
+        for entity in root.subtree():
             active = entity.record.switched_on and (entity.record.parent is None or entity.record.parent.active)
             if active != entity.active:
                 self.columns.active[entity.slot] = active
-                self._tell_queries(entity)
+                self._update_queries(entity)
                 changed.append((entity, active))
         for entity, active in changed:
             if entity.alive and entity.active == active:  # an earlier listener may have switched it back
                 self.events.emit("enabled" if active else "disabled", entity=entity)
 
-    def _rank(self, entity: Entity) -> int | None:
+    def _order_if_active(self, entity: Entity) -> int | None:
         return int(self.columns.order[entity.slot]) if entity.alive and entity.active else None
 
-    def _tell_queries(self, entity: Entity) -> None:
+    def _update_queries(self, entity: Entity) -> None:
         if self._queries:
-            rank = self._rank(entity)
+            order = self._order_if_active(entity)
             for query in self._queries:
-                query.update(entity, rank)
+                query.update(entity, order)
 
 
 def _check_detachable(kind: type) -> None:

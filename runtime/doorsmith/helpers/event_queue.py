@@ -1,4 +1,4 @@
-"""Events kept until their reader is ready."""
+"""A bounded queue of events, for a reader to take when it is ready."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from typing import Any
 
 @dataclass(frozen=True)
 class QueuedEvent:
+    """What `EventQueue.push` was given."""
+
     kind: str
     value: Any = None
     source: Any = None

@@ -1,4 +1,4 @@
-"""The little that helpers need to know of entities."""
+"""What `Focus` needs of a handle, so that helpers need not import entities."""
 
 from typing import Protocol
 

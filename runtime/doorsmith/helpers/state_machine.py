@@ -1,4 +1,4 @@
-"""Being in one named state at a time."""
+"""A finite state machine, with timed transitions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ _MAX_CHAIN = 1000
 
 @dataclass(frozen=True)
 class StateHooks:
+    """One state's callbacks."""
+
     enter: Callable[[], object] | None
     update: Callable[[float], object] | None
     exit: Callable[[], object] | None

@@ -33,7 +33,8 @@ class Tween:
     ) -> None:
         if ease not in _CURVES:
             raise ValueError(f"there is no ease {ease!r}; use one of {', '.join(_CURVES)}")
-        self._start, self._end = start, end
+        self._start = start
+        self._end = end
         self._ease = ease
         self._progress = Gauge(seconds)
         self._on_complete = on_complete

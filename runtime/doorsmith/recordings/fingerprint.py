@@ -8,15 +8,17 @@ import numpy as np
 
 from doorsmith.run import Run
 
-_MOST_SCRIPTED = 16
+_MAX_SCRIPTED_ENTITIES = 16
 
 
 def fingerprint(run: Run, events: list[str]) -> bytes:
-    """Of every position, the game's own values, the beat's events, the player's notes and some scripts' fields.
+    """A checksum of every position, the game's values, the step's events, the player's state and some script fields.
 
     What goes into it is part of the recording's format. The whole hash, taken now and then, covers the rest.
     """
-    context, state, columns = run.context, run.context.state, run.context.world.columns
+    context = run.context
+    state = run.context.state
+    columns = run.context.world.columns
     bits = (columns.position[columns.active] + 0.0).view(np.uint64)  # adding 0 makes -0 into 0
     with context.faults.overlooked():
         parts = [
@@ -33,6 +35,6 @@ def fingerprint(run: Run, events: list[str]) -> bytes:
             events,
             context.player.record.state,
             context.systems.to_data(),
-            [context.behaviours.to_data(entity) for entity in islice(run.behaviours.scripted, _MOST_SCRIPTED)],
+            [context.behaviours.to_data(entity) for entity in islice(run.behaviours.scripted, _MAX_SCRIPTED_ENTITIES)],
         ]
     return zlib.crc32(json.dumps(parts, sort_keys=True).encode()).to_bytes(4, "big")[:2]

@@ -1,4 +1,4 @@
-"""Carrying a running game's state over to an edited build."""
+"""Hot reload: carrying a running game's state over to an edited build."""
 
 from collections.abc import Iterator
 
@@ -24,7 +24,8 @@ def same_gameplay(old: Build, new: Build) -> bool:
 def carry_state_over(state: Data, old: Build, new: Build) -> tuple[Data, list[str]]:
     """The state to go on from, and a sentence for each edit that only a restart would show."""
     update = update_state(state, origin_of(state, old, index_of(old)), new, index_of(new))
-    stashes, unapplied = dict(update.state["stashes"]), list(_starting_values(old.game, new.game))
+    stashes = dict(update.state["stashes"])
+    unapplied = list(_starting_values(old.game, new.game))
     for scene in state["stashes"]:
         before, after = old.entry(scene), new.entry(update.names.scene(scene) or "")
         if after and after.id in update.regrown:
@@ -35,10 +36,12 @@ def carry_state_over(state: Data, old: Build, new: Build) -> tuple[Data, list[st
 
 
 def _with_moves(stash: Data, old: SceneModel, new: SceneModel, unapplied: list[str]) -> Data:
-    """An entity that the designer has moved or turned does so, wherever play had taken it."""
+    """Apply the designer's moves and turns of entities, overriding where play had taken them."""
     if old.origin != new.origin:  # all of them have moved, and their rows too
         return stash
-    rows, dead, authored = dict(stash["rows"]), set(stash["dead"]), {entity.id: entity for entity in old.entities}
+    rows = dict(stash["rows"])
+    dead = set(stash["dead"])
+    authored = {entity.id: entity for entity in old.entities}
     for entity in new.entities:
         if (before := authored.get(entity.id, entity)) is entity or before == entity:
             continue
@@ -51,6 +54,8 @@ def _with_moves(stash: Data, old: SceneModel, new: SceneModel, unapplied: list[s
 
 
 def _starting_values(old: GameModel, new: GameModel) -> Iterator[str]:
+    """A sentence for each edited value that only a new game would read."""
+
     def starts(game: GameModel) -> dict[str, object]:
         return {
             "The seed": game.seed,

@@ -13,11 +13,11 @@ from doorsmith.scenes.state import Data
 from doorsmith.screens.panel import Panel
 
 _HASH_EVERY = 120
-_HASH_LETTERS = 8
+_HASH_DIGITS = 8
 
 
 class TrailPoint(NamedTuple):
-    """Where the player was after a beat."""
+    """Where the player was after a step."""
 
     tick: int
     scene: str
@@ -26,7 +26,7 @@ class TrailPoint(NamedTuple):
 
 
 class Keyframe(NamedTuple):
-    """All that there was before a beat, so that a replay can begin there."""
+    """The full state before a step, so that a replay can start there."""
 
     state: Data
     saves: dict[str, bytes]
@@ -35,10 +35,12 @@ class Keyframe(NamedTuple):
 
 
 class Desync(NamedTuple):
+    """Where a replay stopped matching its recording."""
+
     tick: int
     """The first at which the replay is known to differ."""
     since: int | None = None
-    """If only the whole hash showed it: the last tick at which that agreed."""
+    """If only the state hash showed it: the last tick at which that agreed."""
 
     def __str__(self) -> str:
         if self.since is None or self.since >= self.tick - 1:
@@ -63,15 +65,17 @@ class RecordedSaves(MemoryStorage):
 
 
 class Recorder:
-    """While `replaying`, the run gets the recorded beats. Otherwise it is recorded, over whatever lay ahead."""
+    """A run's observer. While `replaying` it feeds in the recorded steps; otherwise it records over those ahead."""
 
     def __init__(self, run: Run, saves: RecordedSaves, recording: Recording) -> None:
-        self.run, self.saves, self.recording = run, saves, recording
+        self.run = run
+        self.saves = saves
+        self.recording = recording
         self.position = 0
-        """The number of beats gone by."""
+        """The number of steps gone by."""
         self.replaying = False
-        self.cued = False
-        """Whether the next recorded beat may happen."""
+        self.step_allowed = False
+        """Whether the next recorded step may happen."""
         self.difference: Desync | None = None
         self.trail: list[TrailPoint] = []
         self.keyframes: dict[int, Keyframe] = {}
@@ -85,64 +89,74 @@ class Recorder:
         top = self.run.context.stack.top
         panel = top if isinstance(top, Panel) else None
         if self.replaying:
-            if not self.cued:
+            if not self.step_allowed:
                 return None
-            beat, self.cued = self.recording.beats[self.position], False
-            if (beat.screen is None) != (screen_seconds is None):
-                self.differs()
-            if panel and beat.selected < len(panel.entries):
-                panel.selected = beat.selected
+            step = self.recording.steps[self.position]
+            self.step_allowed = False
+            if (step.screen is None) != (screen_seconds is None):
+                self.mark_desync()
+            if panel and step.selected < len(panel.entries):
+                panel.selected = step.selected
         elif panel and not controls.pressed and controls.clicked is None:
             return None  # a panel does nothing until it is pressed
         else:
-            self._cut()
-            beat = RecordedStep(controls, 0.0 if panel else screen_seconds, panel.selected if panel else 0)
-            beats = self.recording.beats
-            beats.append(beats[-1] if beats and beats[-1] == beat else beat)  # to share the memory
-        self._look_at_the_whole()
+            self._truncate()
+            step = RecordedStep(controls, 0.0 if panel else screen_seconds, panel.selected if panel else 0)
+            steps = self.recording.steps
+            steps.append(steps[-1] if steps and steps[-1] == step else step)  # to share the memory
+        self._check_state_hash()
         self._events.clear()
-        return beat.controls
+        return step.controls
 
     def after(self) -> None:
-        self._pass(fingerprint(self.run, self._events))
+        self._finish_step(fingerprint(self.run, self._events))
 
-    def ordered(self, order: RunCommand, slot: str) -> None:
+    def on_command(self, command: RunCommand, slot: str) -> None:
         if not self.replaying:
-            self._cut()
-            self.recording.beats.append(RecordedStep(order=order, slot=slot))
-        self._pass(bytes(FINGERPRINT_BYTES))
+            self._truncate()
+            self.recording.steps.append(RecordedStep(order=command, slot=slot))
+        self._finish_step(bytes(FINGERPRINT_BYTES))
 
-    def differs(self, only_as_a_whole: bool = False) -> None:
-        since = self._agreed_tick if only_as_a_whole else None
+    def mark_desync(self, by_state_hash: bool = False) -> None:
+        since = self._agreed_tick if by_state_hash else None
         self.difference = self.difference or Desync(self.run.context.state.tick, since)
 
     def recorded_so_far(self) -> Recording:
-        """What has gone by, to be saved. The run must still be open."""
-        run, whole = self.run, None
+        """The recording up to now, for saving. The run must still be open."""
+        run = self.run
+        final_hash = None
         if not (run.holding or run.context.faults.halted):
             with run.context.faults.overlooked():
-                whole = snapshot_hash(run.context.snapshot(script_memory=False))
+                final_hash = snapshot_hash(run.context.snapshot(script_memory=False))
         recording = self.recording.until(self.position)
-        return replace(recording, final_hash=whole, saves=recording.saves if self.saves.consulted else {})
+        return replace(recording, final_hash=final_hash, saves=recording.saves if self.saves.consulted else {})
 
-    def _cut(self) -> None:
+    def _truncate(self) -> None:
+        """Drop the recorded steps ahead, which new input replaces."""
         self.recording.final_hash = None
-        if self.position < len(self.recording.beats):
+        if self.position < len(self.recording.steps):
             self.recording = self.recording.until(self.position)
             del self.trail[self.position :]
-            self.keyframes = {beat: each for beat, each in self.keyframes.items() if beat <= self.position}
+            self.keyframes = {step: each for step, each in self.keyframes.items() if step <= self.position}
 
-    def _pass(self, mark: bytes) -> None:
-        context, prints, start = self.run.context, self.recording.prints, self.position * FINGERPRINT_BYTES
-        if self.replaying and prints[start : start + FINGERPRINT_BYTES] != mark:
-            self.differs()
-        prints[start : start + FINGERPRINT_BYTES] = mark  # so that what is saved again describes the game as it is now
-        step = TrailPoint(context.state.tick, context.scene_id or "", *context.player.position)
-        self.trail[self.position : self.position + 1] = [step]
+    def _finish_step(self, checksum: bytes) -> None:
+        context = self.run.context
+        prints = self.recording.prints
+        start = self.position * FINGERPRINT_BYTES
+        if self.replaying and prints[start : start + FINGERPRINT_BYTES] != checksum:
+            self.mark_desync()
+        prints[start : start + FINGERPRINT_BYTES] = (
+            checksum  # so that what is saved again describes the game as it is now
+        )
+        point = TrailPoint(context.state.tick, context.scene_id or "", *context.player.position)
+        self.trail[self.position : self.position + 1] = [point]
         self.position += 1
 
-    def _look_at_the_whole(self) -> None:
-        run, context, hashes = self.run, self.run.context, self.recording.hashes
+    def _check_state_hash(self) -> None:
+        """Now and then, record or compare the state hash, and keep a keyframe."""
+        run = self.run
+        context = self.run.context
+        hashes = self.recording.hashes
         if self._agreed_tick is None:
             self._agreed_tick = context.state.tick
         # A snapshot takes time for each entity, so a crowded scene has fewer.
@@ -151,9 +165,11 @@ class Recorder:
             return
         with context.faults.overlooked():
             state = context.snapshot(script_memory=False)
-        digest, self._hashed_at = snapshot_hash(state)[:_HASH_LETTERS], self.position
+        digest = snapshot_hash(state)[:_HASH_DIGITS]
+        self._hashed_at = self.position
         if self.replaying and hashes[self.position] != digest:
-            self.differs(only_as_a_whole=True)
-        hashes[self.position], self._agreed_tick = digest, context.state.tick
-        if not (run.scripts.hide_state or context.covered or run.saving.busy):
+            self.mark_desync(by_state_hash=True)
+        hashes[self.position] = digest
+        self._agreed_tick = context.state.tick
+        if not (run.scripts.has_hidden_state or context.covered or run.saving.busy):
             self.keyframes[self.position] = Keyframe(state, self.saves.contents(), len(run.log))

@@ -22,13 +22,13 @@ from doorsmith.scenes.start_options import StartOptions
 
 SUFFIX = ".recording"
 FINGERPRINT_BYTES = 2
-_MOST_INPUT_BYTES = 100_000_000
-_MOST_BEATS = 5_000_000  # about a day
+_MAX_INPUT_BYTES = 100_000_000
+_MAX_STEPS = 5_000_000  # about a day
 
 
 @dataclass(frozen=True, slots=True)
 class RecordedStep:
-    """A tick, an update of a covering screen, or an order from the host."""
+    """A tick, an update of a covering screen, or a `RunCommand`."""
 
     controls: Controls = field(default_factory=Controls)
     screen: float | None = None
@@ -41,40 +41,42 @@ class RecordedStep:
 
 @dataclass
 class Recording:
+    """A run's start and its input, with the checksums that show where a replay differs."""
+
     opening: StartOptions = field(default_factory=StartOptions)
     only: str | None = None
     """The scene that was played alone, or None for the whole game."""
     saves: dict[str, bytes] = field(default_factory=dict)
     """The saved games that there were at its start."""
-    beats: list[RecordedStep] = field(default_factory=list)
+    steps: list[RecordedStep] = field(default_factory=list)
     prints: bytearray = field(default_factory=bytearray)
-    """A short fingerprint of the state after each beat."""
+    """A short fingerprint of the state after each step."""
     hashes: dict[int, str] = field(default_factory=dict)
-    """The start of the whole state's hash, before some of the beats."""
+    """The start of the whole state's hash, before some of the steps."""
     final_hash: str | None = None
     """None if it ended during a transition."""
     made_by: str = ""
     """Doorsmith's version, if it was read from a file that another version wrote."""
 
-    def until(self, beat: int) -> "Recording":
-        """A copy, with only the beats before this one."""
+    def until(self, step: int) -> "Recording":
+        """A copy, with only the steps before this one."""
         return replace(
             self,
-            beats=self.beats[:beat],
-            prints=self.prints[: beat * FINGERPRINT_BYTES],
-            hashes={index: text for index, text in self.hashes.items() if index < beat},
+            steps=self.steps[:step],
+            prints=self.prints[: step * FINGERPRINT_BYTES],
+            hashes={index: text for index, text in self.hashes.items() if index < step},
             final_hash=None,
         )
 
 
-_Tilt = Annotated[float, Field(ge=-1.001, le=1.001)]
+_Axis = Annotated[float, Field(ge=-1.001, le=1.001)]
 
 
-class _Stretch(Model):
-    """`n` beats that are all alike."""
+class _Repeat(Model):
+    """`n` equal steps in a row."""
 
-    n: Annotated[Integer, Field(ge=1, le=_MOST_BEATS)] = 1
-    move: tuple[_Tilt, _Tilt] = (0.0, 0.0)
+    n: Annotated[Integer, Field(ge=1, le=_MAX_STEPS)] = 1
+    move: tuple[_Axis, _Axis] = (0.0, 0.0)
     held: tuple[Action, ...] = ()
     pressed: tuple[Action, ...] = ()
     clicked: str | None = None
@@ -85,10 +87,12 @@ class _Stretch(Model):
 
 
 class _Input(Model):
-    stretches: tuple[_Stretch, ...]
+    stretches: tuple[_Repeat, ...]
 
 
 class _File(Model):
+    """The stored form. Its field names are part of the format."""
+
     format: Literal[1]
     doorsmith: str = ""
     hash_version: Integer = HASH_VERSION
@@ -103,7 +107,7 @@ class _File(Model):
 
 
 def write_recording(recording: Recording) -> bytes:
-    stretches = tuple(_stretch(beat, sum(1 for _ in alike)) for beat, alike in groupby(recording.beats))
+    stretches = tuple(_repeat(step, sum(1 for _ in equal)) for step, equal in groupby(recording.steps))
     text = json.dumps(_Input(stretches=stretches).model_dump(exclude_defaults=True), separators=(",", ":"))
     stored = _File(
         format=1,
@@ -125,26 +129,27 @@ def read_recording(data: bytes, file: str) -> Recording:
     if stored.opening.state is not None and (part := first_invalid_path(stored.opening.state)):
         raise InputError(Problem("bad-recording", file, "opening.state", f"the starting state is damaged, at {part}"))
     try:
-        text = zlib.decompressobj().decompress(_decoded(stored.input, file, "input"), _MOST_INPUT_BYTES)
+        text = zlib.decompressobj().decompress(_decoded(stored.input, file, "input"), _MAX_INPUT_BYTES)
         stretches = _Input.model_validate_json(text).stretches
     except (zlib.error, ValidationError):
         raise InputError(Problem("bad-recording", file, "input", "this cannot be unpacked, so it is damaged")) from None
-    prints, length = _decoded(stored.prints, file, "prints"), sum(each.n for each in stretches)
+    prints = _decoded(stored.prints, file, "prints")
+    length = sum(each.n for each in stretches)
     if len(prints) != length * FINGERPRINT_BYTES:
         cause = (
             f"it has input for {length} ticks but fingerprints for {len(prints) // FINGERPRINT_BYTES}, so it is damaged"
         )
         raise InputError(Problem("bad-recording", file, "input", cause))
-    beats: list[RecordedStep] = []
+    steps: list[RecordedStep] = []
     for each in stretches:
         controls = Controls(each.move, frozenset(each.held), frozenset(each.pressed), each.clicked)
-        beats += [RecordedStep(controls, each.screen, each.selected, each.order, each.slot)] * each.n
+        steps += [RecordedStep(controls, each.screen, each.selected, each.order, each.slot)] * each.n
     comparable = stored.hash_version == HASH_VERSION  # the fingerprints belong to the format, so they always are
     return Recording(
         stored.opening,
         stored.only,
         {name: _decoded(text, file, f"saves.{name}") for name, text in stored.saves.items()},
-        beats,
+        steps,
         bytearray(prints),
         dict(stored.hashes) if comparable else {},
         stored.hash if comparable else None,
@@ -152,18 +157,18 @@ def read_recording(data: bytes, file: str) -> Recording:
     )
 
 
-def _stretch(beat: RecordedStep, count: int) -> _Stretch:
-    controls = beat.controls
-    return _Stretch(
+def _repeat(step: RecordedStep, count: int) -> _Repeat:
+    controls = step.controls
+    return _Repeat(
         n=count,
         move=controls.move,
         held=tuple(sorted(controls.held)),
         pressed=tuple(sorted(controls.pressed)),
         clicked=controls.clicked,
-        screen=beat.screen,
-        selected=beat.selected,
-        order=beat.order,
-        slot=beat.slot,
+        screen=step.screen,
+        selected=step.selected,
+        order=step.order,
+        slot=step.slot,
     )
 
 

@@ -16,8 +16,8 @@ from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.start_options import StartOptions
 
-_LONGEST_WAIT = 20.0
-_WHOLE_FADE = 10.0
+_LOAD_TIMEOUT = 20.0
+_SKIP_FADE_SECONDS = 10.0
 
 
 def start_recorded_run(build: Build, recording: Recording, host: Host | None = None) -> Recorder:
@@ -25,10 +25,10 @@ def start_recorded_run(build: Build, recording: Recording, host: Host | None = N
     return _new_recorder(build, recording, recording.opening, recording.saves, host)
 
 
-def rewind_run(recorder: Recorder, beat: int, host: Host | None = None) -> Recorder:
-    """A new run at the last keyframe before a beat, or else at the start. `catch_up` takes it the rest of the way."""
-    recording = recorder.recording.until(len(recorder.recording.beats))
-    start = max((each for each in recorder.keyframes if each <= beat), default=0)
+def rewind_run(recorder: Recorder, step: int, host: Host | None = None) -> Recorder:
+    """A new run at the last keyframe before a step, or else at the start. `catch_up` takes it the rest of the way."""
+    recording = recorder.recording.until(len(recorder.recording.steps))
+    start = max((each for each in recorder.keyframes if each <= step), default=0)
     if keyframe := recorder.keyframes.get(start):
         new = _new_recorder(
             recorder.run.context.build, recording, StartOptions(state=keyframe.state), keyframe.saves, host
@@ -38,19 +38,23 @@ def rewind_run(recorder: Recorder, beat: int, host: Host | None = None) -> Recor
     recording.final_hash = recorder.recording.final_hash
     if keyframe:
         new.run.log.extend(islice(recorder.run.log, keyframe.logged))
-    new.position, new.trail, new.keyframes = start, list(recorder.trail), dict(recorder.keyframes)
+    new.position = start
+    new.trail = list(recorder.trail)
+    new.keyframes = dict(recorder.keyframes)
     new.saves.consulted = recorder.saves.consulted
     return new
 
 
-def catch_up(recorder: Recorder, beat: int) -> Iterator[None]:
-    """Replay up to a beat, and to the end of any transition there. It gives way after each frame.
+def catch_up(recorder: Recorder, step: int) -> Iterator[None]:
+    """Replay up to a step, and to the end of any transition there. It yields after each frame.
 
-    Scripts' faults are passed over, as whoever played did. Raises `InputError` if the game cannot go on.
+    Script errors are skipped, as they were when it was recorded. Raises `InputError` if the game cannot go on.
     """
-    run, since, last = recorder.run, time.monotonic(), recorder.position
+    run = recorder.run
+    since = time.monotonic()
+    last = recorder.position
     recorder.replaying = True
-    while recorder.position < beat or ((run.holding or run.saving.busy) and not run.failure):
+    while recorder.position < step or ((run.holding or run.saving.busy) and not run.failure):
         try:
             replay_frame(recorder)
         except ScriptError:
@@ -58,47 +62,48 @@ def catch_up(recorder: Recorder, beat: int) -> Iterator[None]:
                 raise
             run.paused = False
         if recorder.position != last:
-            since, last = time.monotonic(), recorder.position
-        elif time.monotonic() - since > _LONGEST_WAIT:
+            since = time.monotonic()
+            last = recorder.position
+        elif time.monotonic() - since > _LOAD_TIMEOUT:
             raise replay_error(
-                f"{run.director.transition.destination} was still loading after {_LONGEST_WAIT:.0f} seconds"
+                f"{run.director.transition.destination} was still loading after {_LOAD_TIMEOUT:.0f} seconds"
             )
         yield
     recorder.replaying = False
 
 
 def replay_frame(recorder: Recorder) -> None:
-    """The next beat, or else a frame of the transition that holds it up. Raises `InputError`."""
+    """The next step, or else a frame of the transition that holds it up. Raises `InputError`."""
     run = recorder.run
     if run.holding and not run.failure:
-        run.frame(_WHOLE_FADE)
+        run.frame(_SKIP_FADE_SECONDS)
         return
     if run.saving.busy and not run.failure:
         time.sleep(0.0005)
         run.frame(0)
         return
-    beat = recorder.recording.beats[recorder.position]
-    if run.failure and not (beat.order == "retry" or (beat.order == "back" and run.director.transition.can_go_back)):
-        recorder.differs()
+    step = recorder.recording.steps[recorder.position]
+    if run.failure and not (step.order == "retry" or (step.order == "back" and run.director.transition.can_go_back)):
+        recorder.mark_desync()
         raise replay_error(f"{run.director.transition.destination} could not be loaded: {run.failure}")
-    if beat.order in ("retry", "back") and not run.failure:
-        recorder.differs()
-        recorder.ordered(beat.order, "")
-    elif beat.order:
-        run.command(beat.order, beat.slot)
+    if step.order in ("retry", "back") and not run.failure:
+        recorder.mark_desync()
+        recorder.on_command(step.order, "")
+    elif step.order:
+        run.command(step.order, step.slot)
         run.frame(0)
     else:
-        recorder.cued = True
+        recorder.step_allowed = True
         try:
-            run.frame(beat.screen if beat.screen is not None and run.context.covered else TICK)
+            run.frame(step.screen if step.screen is not None and run.context.covered else TICK)
         finally:
-            recorder.cued = False
+            recorder.step_allowed = False
 
 
 def check_ending(recorder: Recorder) -> None:
     """At a recording's end, compare the whole state."""
     if (expected := recorder.recording.final_hash) and recorder.recorded_so_far().final_hash != expected:
-        recorder.differs(only_as_a_whole=True)
+        recorder.mark_desync(by_state_hash=True)
 
 
 def describe_desync(recorder: Recorder) -> str:
@@ -109,14 +114,14 @@ def describe_desync(recorder: Recorder) -> str:
 
 
 def _new_recorder(
-    build: Build, recording: Recording, opening: StartOptions, saves: dict[str, bytes], host: Host | None
+    build: Build, recording: Recording, start: StartOptions, saves: dict[str, bytes], host: Host | None
 ) -> Recorder:
-    scene = opening.scene if opening.state is None else opening.state.get("scene", "")
+    scene = start.scene if start.state is None else start.state.get("scene", "")
     if scene is not None and scene not in [entry.id for entry in build.banks]:
         raise replay_error(f"it begins in the scene {scene!r}, which is not part of this game")
     storage = RecordedSaves(saves)
     return Recorder(
-        Run(build, host=replace(host or desktop_host(), storage=storage), opening=opening), storage, recording
+        Run(build, host=replace(host or desktop_host(), storage=storage), start_options=start), storage, recording
     )
 
 

@@ -12,6 +12,8 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class SlotCopy:
+    """One of a slot's two files. The one with the higher `sequence` is the newer."""
+
     slot: str
     sequence: int
     payload: bytes
@@ -21,13 +23,13 @@ class SlotCopy:
 def pack(copy: SlotCopy) -> bytes:
     header = json.dumps({"format": copy.format, "slot": copy.slot, "sequence": copy.sequence})
     body = header.encode() + b"\n" + copy.payload
-    return _seal(body) + b"\n" + body
+    return _checksum_line(body) + b"\n" + body
 
 
 def unpack(stored: bytes) -> SlotCopy | None:
     """The copy, or None if it is damaged."""
-    seal, _, body = stored.partition(b"\n")
-    if seal != _seal(body):
+    checksum, _, body = stored.partition(b"\n")
+    if checksum != _checksum_line(body):
         return None
     header, _, payload = body.partition(b"\n")
     try:
@@ -40,5 +42,5 @@ def unpack(stored: bytes) -> SlotCopy | None:
     return None
 
 
-def _seal(body: bytes) -> bytes:
+def _checksum_line(body: bytes) -> bytes:
     return b"doorsmith-save " + hashlib.sha256(body).hexdigest().encode()

@@ -36,12 +36,12 @@ class SaveService:
         return self._submit(lambda: write_slot(self._storage, slot, payload))
 
     def load(self, slot: str) -> Future[dict[str, Any]]:
-        """Read the newest sound copy. The future fails with `SaveError` if there is none, or it is a newer format."""
+        """Read the newest intact copy. The future fails with `SaveError` if there is none, or it is a newer format."""
         _check_slot(slot)
         return self._submit(lambda: read_slot(self._storage, slot))
 
     def slots(self) -> list[str]:
-        """The sorted slots that have a sound copy. Waits for earlier calls. Raises `SaveError` on failure."""
+        """The sorted slots that have an intact copy. Waits for earlier calls. Raises `SaveError` on failure."""
         return self._wait_for(lambda: list_slots(self._storage))
 
     def delete(self, slot: str) -> None:

@@ -19,7 +19,7 @@ class SaveError(Exception):
 
 
 def write_slot(storage: Storage, slot: str, payload: bytes) -> None:
-    with _in_words(f"cannot save {slot!r}"):
+    with _as_save_error(f"cannot save {slot!r}"):
         copies = _copies(storage, slot)
         _refuse_newer(slot, copies)
         older, newer = _oldest_first(slot, copies)
@@ -28,7 +28,7 @@ def write_slot(storage: Storage, slot: str, payload: bytes) -> None:
 
 
 def read_slot(storage: Storage, slot: str) -> dict[str, Any]:
-    with _in_words(f"cannot load {slot!r}"):
+    with _as_save_error(f"cannot load {slot!r}"):
         copies = _copies(storage, slot)
     if not copies:
         raise SaveError(f"nothing is saved in {slot!r}")
@@ -41,18 +41,18 @@ def read_slot(storage: Storage, slot: str) -> dict[str, Any]:
 
 
 def delete_slot(storage: Storage, slot: str) -> None:
-    with _in_words(f"cannot delete {slot!r}"):
+    with _as_save_error(f"cannot delete {slot!r}"):
         for name in _oldest_first(slot, _copies(storage, slot)):  # if cut short, the slot must not go back in time
             storage.delete(name)
 
 
 def list_slots(storage: Storage) -> list[str]:
-    with _in_words("cannot list the saves"):
+    with _as_save_error("cannot list the saves"):
         copies = ((name, unpack(storage.read(name) or b"")) for name in storage.names() if name.endswith(_SUFFIX))
-        return sorted({copy.slot for name, copy in copies if copy and name in _names(copy.slot)})
+        return sorted({copy.slot for name, copy in copies if copy and name in _file_names(copy.slot)})
 
 
-def _names(slot: str) -> list[str]:
+def _file_names(slot: str) -> list[str]:
     # The hash tells slots apart, whatever their case or length. The hint is for people who look in the folder.
     hint = "-".join(re.findall("[a-z0-9]+", slot.lower()))[:32] or "slot"
     digest = hashlib.sha256(slot.encode("utf-8", "surrogatepass")).hexdigest()[:16]
@@ -61,11 +61,11 @@ def _names(slot: str) -> list[str]:
 
 def _copies(storage: Storage, slot: str) -> dict[str, SlotCopy | None]:
     """The copies that exist, with None for a damaged one."""
-    return {name: unpack(stored) for name in _names(slot) if (stored := storage.read(name)) is not None}
+    return {name: unpack(stored) for name in _file_names(slot) if (stored := storage.read(name)) is not None}
 
 
 def _oldest_first(slot: str, copies: dict[str, SlotCopy | None]) -> list[str]:
-    return sorted(_names(slot), key=lambda name: copy.sequence if (copy := copies.get(name)) else 0)
+    return sorted(_file_names(slot), key=lambda name: copy.sequence if (copy := copies.get(name)) else 0)
 
 
 def _refuse_newer(slot: str, copies: dict[str, SlotCopy | None]) -> None:
@@ -82,7 +82,7 @@ def _parse(payload: bytes) -> dict[str, Any] | None:
 
 
 @contextmanager
-def _in_words(failure: str) -> Iterator[None]:
+def _as_save_error(failure: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -14,10 +14,11 @@ _CONTAINERS = (list, tuple, set, dict)
 
 
 class ValueCodec:
-    """What JSON lacks is wrapped in an object with one key that starts with $. A handle is kept as its entity's id."""
+    """Encodes a type that JSON lacks as an object with one key, such as `$vec`. A handle becomes its entity's id."""
 
     def __init__(self, world: World, faults: FaultCollector) -> None:
-        self._world, self._faults = world, faults
+        self._world = world
+        self._faults = faults
 
     def encode(self, value: object, what: str, entity: str | None = None, file: str = "") -> Any:
         """A value that cannot be saved is a fault, and is kept as None."""
@@ -28,12 +29,12 @@ class ValueCodec:
             self._faults.note(TypeError(f"{what} cannot be saved: {cause}"), entity, file)
             return None
 
-    def plain(self, value: object, otherwise: object) -> Any:
-        """As `encode`, but it gives `otherwise` in place of a fault."""
+    def encode_or(self, value: object, default: object) -> Any:
+        """As `encode`, but it gives `default` in place of a fault."""
         try:
             return self._encode(value)
         except (TypeError, RecursionError):
-            return otherwise
+            return default
 
     def decode(self, data: Any) -> Any:
         match data:

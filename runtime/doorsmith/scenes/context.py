@@ -1,4 +1,4 @@
-"""What the parts of one run share."""
+"""The state and services that all parts of one run share."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -38,7 +38,7 @@ class Actor(NamedTuple):
 
 
 class RunContext:
-    """The world, the state, the current scene and the game's events. Call `cast` before using it."""
+    """The engine's interface to a run: the world, the state, the scene and the events. Call `attach_scripts` first."""
 
     player: Entity
     spawner: Spawner
@@ -55,7 +55,7 @@ class RunContext:
         self.codec = ValueCodec(self.world, self.faults)
         self.events = EventScope()
         self.registrations = Registrations()
-        self.world.events.on("listening", self._note_entity_listener)
+        self.world.events.on("listening", self._register_entity_listener)
         self.notices = EventScope()
         """For whoever shows the game. `notice` (for the player) and `log` carry `text`; `left_out` a `move`."""
         self.assets = AssetManager(lambda path: self.build.read_asset(path))
@@ -66,14 +66,15 @@ class RunContext:
         """None until the first scene has loaded. During a transition it is the old one, until the new one is built."""
         self.departed: LiveScene | None = None
         """The scene before the current one."""
-        self._speaking: str | None = None
-        self._parting: Actor | None = None
+        self._self_id: str | None = None
+        self._just_destroyed: Actor | None = None
         self._expressions: dict[str, Expression] = {}
         self._reported: set[str] = set()
-        state, world = self.state, self.world
+        state = self.state
+        world = self.world
         self.functions: dict[str, Callable[..., Any]] = {
             "player": lambda: PLAYER,
-            "self": lambda: self._speaking,
+            "self": lambda: self._self_id,
             "time": lambda: state.tick * TICK,
             "scene": lambda: self.scene_id,
             "visited": state.visited,
@@ -85,12 +86,14 @@ class RunContext:
             "population": lambda archetype: len(world.instances(archetype)),
         }
 
-    def cast(self, behaviours: BehaviourHooks, systems: SystemHooks, memory: ScriptMemoryHooks) -> None:
-        """Take on those who run the scripts, who need a stage to be made, and make the player."""
-        self.behaviours, self.systems, self.script_memory = behaviours, systems, memory
+    def attach_scripts(self, behaviours: BehaviourHooks, systems: SystemHooks, memory: ScriptMemoryHooks) -> None:
+        """Attach the script runners, which need this context to be constructed, and create the player."""
+        self.behaviours = behaviours
+        self.systems = systems
+        self.script_memory = memory
         self.spawner = Spawner(self.world, self.state, self.codec, self.build, behaviours)
         self.player = self.spawner.make_player({})
-        self.world.spare(self.player)
+        self.world.protect(self.player)
 
     @property
     def scene(self) -> LiveScene:
@@ -104,10 +107,11 @@ class RunContext:
 
     @property
     def covered(self) -> bool:
+        """Whether a menu or a dialogue is over the scene."""
         return len(self.stack) > 1
 
     def request(self, move: SceneChange) -> bool:
-        """Ask for a move at the end of this tick. The last request wins. One for an unknown scene is refused."""
+        """Ask for a scene change as this tick ends. The last request wins. One for an unknown scene is refused."""
         known = [entry.id for entry in self.build.banks]
         if move.scene in self.build.left_out:
             self.notices.emit("left_out", move=move, name=self.build.left_out[move.scene])
@@ -119,6 +123,7 @@ class RunContext:
         return False
 
     def flush(self) -> None:
+        """Apply the world's deferred changes. What they raise is collected as faults."""
         self.faults.attempt(self.world.flush, self.faults.attempt)
 
     def listen(self, name: str, listener: Listener, owner: Entity | None = None) -> Subscription:
@@ -140,28 +145,29 @@ class RunContext:
         return self.events.on(name, guarded, rank=int(self.world.columns.order[owner.slot]) if owner else 0)
 
     def tell(self, entity: Entity, name: str, **data: Any) -> None:
-        """Send an event in an entity's own scope."""
+        """Emit an event in an entity's own scope."""
         if (scope := entity.record.events) is not None:
             self.faults.call(lambda: scope.emit(name, **data), entity=entity.id)
 
     def announce(self, entity: Entity, name: str, **data: Any) -> None:
-        """Tell an entity's own listeners of something that befell it, and then the game's."""
+        """Emit an event about an entity: first in its own scope, then in the game's."""
         self.tell(entity, name, **data)
         self.events.emit(name, entity=entity.id, archetype=entity.archetype, **data)
 
     def destroy_and_announce(self, entity: Entity, name: str, **data: Any) -> None:
-        """Destroy it now. The game hears afterwards, so that a rule can count who is left; its own rules hear too."""
+        """As `announce`, but destroy the entity before the game's event, so that a rule can count those left."""
         with self.world.phase(name):
             self.tell(entity, name, **data)
-        self._parting = self.actor(entity.id)
+        self._just_destroyed = self.actor(entity.id)
         self.world.destroy(entity)
         self.events.emit(name, entity=entity.id, archetype=entity.archetype, **data)
-        self._parting = None
+        self._just_destroyed = None
 
     def actor(self, entity_id: object) -> Actor | None:
+        """The live entity with this id, or the one whose destruction is being announced."""
         if isinstance(entity_id, str) and (entity := self.world.find(entity_id)):
             return Actor(entity.id, entity.position, self.spawner.rules.get(entity, ()))
-        return self._parting if self._parting and self._parting.id == entity_id else None
+        return self._just_destroyed if self._just_destroyed and self._just_destroyed.id == entity_id else None
 
     def entities(self, name: str, me: Actor | None = None) -> list[Entity]:
         """The entity that `name` names, or else all the instances of that archetype."""
@@ -169,6 +175,7 @@ class RunContext:
         return [found] if found else self.world.instances(name)
 
     def point(self, name: str | None, me: Actor | None = None) -> Vec | None:
+        """The position of what `target` finds."""
         target = self.target(name, me)
         return target.position if isinstance(target, Entity) else target
 
@@ -186,6 +193,7 @@ class RunContext:
         return self.scene.places.get(self.scene.model.spawn or "", Vec(width // 2 + 0.5, height // 2 + 0.5))
 
     def scene_data(self) -> IncrementalTask[Data]:
+        """What play has changed in the current scene, as JSON data."""
         return (yield from self.spawner.scene_data()) | self.scene.to_data()
 
     def snapshot(self, script_memory: bool = True) -> Data:
@@ -193,17 +201,19 @@ class RunContext:
         return run_to_end(self.gather_snapshot(script_memory))
 
     def gather_snapshot(self, script_memory: bool = True) -> IncrementalTask[Data]:
-        scene, data = (yield from self.scene_data()), self.state.to_data(self.codec)
+        """`snapshot`, spread over frames."""
+        scene = yield from self.scene_data()
+        data = self.state.to_data(self.codec)
         if script_memory and (memory := self.script_memory.to_data()):
             data["script_memory"] = memory
         data["stashes"][self.scene.id] = scene
-        return data | {"scene": self.scene.id, "player": self.spawner.party_data(), "systems": self.systems.to_data()}
+        return data | {"scene": self.scene.id, "player": self.spawner.player_data(), "systems": self.systems.to_data()}
 
     def evaluate(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> Any:
         """`me` is the id that `self` stands for. Raises `ExpressionError`."""
         if text not in self._expressions:
             self._expressions[text] = Expression(text)
-        self._speaking = me
+        self._self_id = me
         return self._expressions[text].evaluate(self.functions, event)
 
     def value(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> Any:
@@ -222,12 +232,14 @@ class RunContext:
         """A text for the player, with the values of the expressions in its braces."""
         return interpolate(text, lambda inside: self.value(inside, event, me))
 
-    def _note_entity_listener(self, event: Event) -> None:
-        if (owner := self.registrations.owner_of(event["listener"])) is not None:
-            listener, subscription = event["listener"], event["subscription"]
-            self.registrations.add(owner, "entity listener", listener, subscription, event["event"], event["entity"])
-
     def report(self, fault: str) -> None:
+        """Show the player a message, once a run."""
         if fault not in self._reported:
             self._reported.add(fault)
             self.notices.emit("notice", text=fault)
+
+    def _register_entity_listener(self, event: Event) -> None:
+        if (owner := self.registrations.owner_of(event["listener"])) is not None:
+            listener = event["listener"]
+            subscription = event["subscription"]
+            self.registrations.add(owner, "entity listener", listener, subscription, event["event"], event["entity"])

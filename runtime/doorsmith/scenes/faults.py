@@ -1,4 +1,4 @@
-"""Running users' code so that nothing it raises can break a tick or a transition in half."""
+"""Catching what scripts raise, so that no tick or transition is left half done."""
 
 import traceback
 from collections.abc import Callable, Iterator
@@ -43,6 +43,7 @@ class FaultCollector:
         return True
 
     def note(self, error: BaseException, entity: str | None = None, file: str = "") -> None:
+        """Record an error, to be raised as the frame ends."""
         if not self.halted and len(self._problems) < 20:
             self._problems.append(describe(error, entity, file))
         self._first = self._first or error
@@ -50,8 +51,9 @@ class FaultCollector:
 
     @contextmanager
     def overlooked(self) -> Iterator[None]:
-        """Forget what is noted meanwhile, so that only watching a run cannot pause it."""
-        count, first = len(self._problems), self._first
+        """Discard the faults noted within this block, so that inspecting a run cannot pause it."""
+        count = len(self._problems)
+        first = self._first
         yield
         del self._problems[count:]
         self._first = first
@@ -61,20 +63,25 @@ class FaultCollector:
         if not self._problems:
             return None
         error = ScriptError(*dict.fromkeys(self._problems))
-        error.__cause__, self._first, self._problems = self._first, None, []
+        error.__cause__ = self._first
+        self._first = None
+        self._problems = []
         return error
 
 
 def describe(error: BaseException, entity: str | None = None, file: str = "") -> Problem:
+    """An exception as a `Problem` that points at the innermost line of a script."""
     frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    ours = [
+    in_scripts = [
         (code.co_filename, f"line {line}, in {code.co_name}")
         for code, line in frames
         if code.co_filename.startswith(SCRIPTS)
     ]
-    file, where = ours[-1] if ours else (file, "")
+    file, where = in_scripts[-1] if in_scripts else (file, "")
     if isinstance(error, SyntaxError) and str(error.filename).startswith(SCRIPTS):
-        file, where, message = str(error.filename), f"line {error.lineno}", error.msg
+        file = str(error.filename)
+        where = f"line {error.lineno}"
+        message = error.msg
     elif isinstance(error, ScriptStuck):
         message = "this did not return, so it was stopped; spread long work over ticks, or over awaits in on_scene_load"
     elif isinstance(error, SystemExit):

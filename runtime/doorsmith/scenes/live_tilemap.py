@@ -1,4 +1,4 @@
-"""A live scene's ground, and the changes that play has made to it."""
+"""A running scene's tiles and walls, with the changes that play has made to them."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -13,14 +13,16 @@ from doorsmith.scenes.state import Data
 
 
 class LiveTilemap:
-    """It shares its bank's arrays until the first change. Cells outside the ground raise `IndexError`."""
+    """Copy-on-write over its bank's arrays. A cell outside the map raises `IndexError`."""
 
     def __init__(self, bank: Bank, tilesets: Mapping[str, Tileset]) -> None:
-        self.terrain, self.blocked = bank.terrain, bank.blocked
+        self.terrain = bank.terrain
+        self.blocked = bank.blocked
         self.revision = 0
         self.recent: deque[tuple[int, int, int, int]] = deque(maxlen=64)
         """The latest changes, each as x, y, width and height in pixels, so that a view can redraw only those."""
-        self._bank, self._tilesets = bank, tilesets
+        self._bank = bank
+        self._tilesets = tilesets
         self._footholds: tuple[Mask, Mask] | None = None
         self._walls: dict[str, bool] = {}
         self._tiles: dict[str, Data] = {}
@@ -35,11 +37,12 @@ class LiveTilemap:
 
     def tile(self, layer_id: str, x: int, y: int) -> Tile | None:
         _, grid = self._layer(layer_id)
-        return grid.tile(int(grid.cells[_inside(x, y, grid.cells.shape)]))
+        return grid.tile(int(grid.cells[_checked_cell(x, y, grid.cells.shape)]))
 
     def set_wall(self, x: int, y: int, wall: bool) -> None:
-        cell, side = _inside(x, y, self.blocked.shape), self.terrain.dimensions.tile_size
-        self._own_arrays()
+        cell = _checked_cell(x, y, self.blocked.shape)
+        side = self.terrain.dimensions.tile_size
+        self._copy_on_write()
         self.terrain.walls[cell] = self._walls[f"{x},{y}"] = bool(wall)
         self._changed(x * side, y * side, side, side)
 
@@ -50,9 +53,9 @@ class LiveTilemap:
             raise ValueError(f"there is no tile {tile[:3]}")
         if tile and tile.flips & ~FLIPS:
             raise ValueError(f"{tile.flips} is not a set of flips; use tile.flipped(x=True)")
-        self._own_arrays()
+        self._copy_on_write()
         layer, grid = self._layer(layer_id)
-        grid.cells[_inside(x, y, grid.cells.shape)] = grid.code(tile)
+        grid.cells[_checked_cell(x, y, grid.cells.shape)] = grid.code(tile)
         self._tiles.setdefault(layer_id, {})[f"{x},{y}"] = tile and list(tile)
         width, height = self.terrain.dimensions.grid(layer)
         self._changed(layer.offset[0] + x * width, layer.offset[1] + y * height, width, height)
@@ -62,7 +65,10 @@ class LiveTilemap:
 
     def restore(self, data: Data) -> None:
         """Changes to cells that the designer has since removed are dropped."""
-        self.terrain, self.blocked, self._walls, self._tiles = self._bank.terrain, self._bank.blocked, {}, {}
+        self.terrain = self._bank.terrain
+        self.blocked = self._bank.blocked
+        self._walls = {}
+        self._tiles = {}
         self._footholds = None
         changes = [(None, cell, wall) for cell, wall in data.get("walls", {}).items()]
         changes += [
@@ -84,10 +90,11 @@ class LiveTilemap:
             raise KeyError(f"there is no layer {layer_id!r}; the ids here are {list(layers)}")
         return layers[layer_id]
 
-    def _own_arrays(self) -> None:
+    def _copy_on_write(self) -> None:
         if (shared := self.terrain) is self._bank.terrain:
             layers = [(layer, TileGrid(grid.cells.copy(), grid.tilesets)) for layer, grid in shared.layers]
-            self.terrain, self.blocked = replace(shared, walls=shared.walls.copy(), layers=layers), self.blocked.copy()
+            self.terrain = replace(shared, walls=shared.walls.copy(), layers=layers)
+            self.blocked = self.blocked.copy()
 
     def _changed(self, x: int, y: int, width: int, height: int) -> None:
         dimensions = self.terrain.dimensions
@@ -101,7 +108,7 @@ class LiveTilemap:
         self._footholds = None
 
 
-def _inside(x: int, y: int, shape: tuple[int, ...]) -> tuple[int, int]:
+def _checked_cell(x: int, y: int, shape: tuple[int, ...]) -> tuple[int, int]:
     if not (0 <= x < shape[1] and 0 <= y < shape[0]):
         raise IndexError(f"the cell ({x}, {y}) is outside the {shape[1]} × {shape[0]} grid")
     return y, x

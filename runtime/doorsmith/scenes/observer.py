@@ -1,4 +1,4 @@
-"""What a run tells whoever records it or times it."""
+"""The interface for recording or replaying a run, and its profiler's timers."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,19 +9,20 @@ from typing import Literal, Protocol
 from doorsmith.core.input import Controls
 
 RunCommand = Literal["save", "load", "retry", "back"]
-"""What a host may ask of a run between ticks."""
+"""What the program around a run may ask of it between ticks."""
 
 
 class RunObserver(Protocol):
-    """A beat is a tick, or one update of a screen that covers the scene."""
+    """Called around each step: a tick, or one update of a screen that covers the scene."""
 
     def before(self, controls: Controls, screen_seconds: float | None) -> Controls | None:
-        """A beat is due, and the state is whole. Give its input, or None for it not to happen."""
+        """A step is about to run. Give its input, or None to skip it."""
 
     def after(self) -> None:
-        """The beat is over, and nothing that it asked for has begun."""
+        """The step has ended. No save, load or scene change that it asked for has begun."""
 
-    def ordered(self, order: RunCommand, slot: str) -> None: ...
+    def on_command(self, command: RunCommand, slot: str) -> None:
+        """`Run.command` was called."""
 
 
 class Timings:
@@ -40,5 +41,6 @@ class Timings:
 
     def take(self) -> dict[str, float]:
         """What was spent since the last call."""
-        spent, self._spent = self._spent, defaultdict(float)
+        spent = self._spent
+        self._spent = defaultdict(float)
         return spent

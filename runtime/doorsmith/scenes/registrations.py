@@ -22,6 +22,8 @@ class Cancellable(Protocol):
 
 @dataclass(eq=False)
 class Registration:
+    """One listener, damage stage or scheduled call."""
+
     kind: RegistrationKind
     callback: Callable[..., Any]
     handle: Cancellable
@@ -33,13 +35,13 @@ class Registration:
 
     @property
     def label(self) -> str:
-        """The same for what the same line of a script registers in another run."""
+        """Identifies the line of a script that registered it, across runs."""
         function = getattr(self.callback, "func", self.callback)  # a partial's
         return f"{self.kind} {'' if self.kind == 'call' else self.event} {function_name(function)}"
 
 
 def function_name(function: object) -> str:
-    """The lambdas of one method share a name, so a checksum of the words and numbers in each tells them apart."""
+    """A name that is the same in every run. Lambdas share theirs, so theirs ends in a checksum of the code."""
     if not (isinstance(function, FunctionType) and function.__name__ == "<lambda>"):
         return getattr(function, "__qualname__", type(function).__name__)
     code = function.__code__
@@ -52,7 +54,7 @@ def function_name(function: object) -> str:
 
 
 class Registrations:
-    """An owner is a script, or None for the host and for scripts that have ended."""
+    """Every registration, by owner. An owner is a script, or None for the program and for scripts that have ended."""
 
     def __init__(self) -> None:
         self.running: object = None
@@ -65,6 +67,7 @@ class Registrations:
         self._by_owner[id(script)] = []
 
     def end_owner(self, script: object) -> None:
+        """Cancel a script's registrations, but for those that last until the scene ends."""
         for each in self._by_owner.pop(id(script), ()):
             if each.kind in _ENDS_WITH_SCENE:
                 self._append(None, each)
@@ -99,7 +102,9 @@ class Registrations:
         registration.order = self._count
 
     def call_as(self, script: object, work: Callable[..., Any], *arguments: object) -> Any:
-        before, self.running = self.running, script
+        """Call a function with `running` set to this script."""
+        before = self.running
+        self.running = script
         try:
             return work(*arguments)
         finally:
@@ -113,14 +118,15 @@ class Registrations:
 
 
 class SceneScheduler(ManualScheduler):
-    """It registers each call, so that a save can hold it."""
+    """A scene's scheduler. It registers each call, so that a save can hold it."""
 
     def __init__(self, guard: Callable[[], None], registrations: Registrations) -> None:
         super().__init__(guard)
         self._registrations = registrations
 
     def call_later(self, seconds: float, callback: Callable[[], object]) -> ScheduledCall:
-        call, registrations = super().call_later(seconds, callback), self._registrations
+        call = super().call_later(seconds, callback)
+        registrations = self._registrations
         owner = registrations.owner_of(callback)
         call.callback = lambda: registrations.call_as(owner, callback)
         registrations.add(owner, "call", callback, call, f"{seconds:g}")

@@ -21,24 +21,27 @@ T = TypeVar("T")
 
 
 @dataclass
-class _Playing:
+class _ActiveVoice:
     voice: audio.Voice
     owner: Entity | None
     release_slot: Callable[[], None]
 
 
 class SceneAudio:
+    """Plays the current scene's music and effects, and each entity's `Sound` component."""
+
     def __init__(self, world: World, notices: EventScope, host: Host) -> None:
         self.mixer = audio.Mixer()
-        self._world, self._notices = world, notices
+        self._world = world
+        self._notices = notices
         self._host = host
         self._device_was_tried = False
         self._output: audio.Output = SilentOutput(self.mixer)
         self._scope: AssetScope | None = None
-        self._playing: list[_Playing] = []
+        self._playing: list[_ActiveVoice] = []
         self._music: audio.Voice | None = None
-        self._own: dict[Entity, audio.Voice | None] = {}
-        self._due: dict[Entity, None] = {}
+        self._entity_voices: dict[Entity, audio.Voice | None] = {}
+        self._waiting_to_start: dict[Entity, None] = {}
         world.on_component_set(Sound, self._on_component)
         world.events.on("enabled", lambda event: self._on_component(event["entity"], event["entity"].get(Sound)))
         world.events.on("disabled", lambda event: self._silence([event["entity"]]))
@@ -60,7 +63,7 @@ class SceneAudio:
     def begin_scene(self, scope: AssetScope, music: str | None, volume: float) -> None:
         self._scope = scope
         # The player's loops were stopped with the rest.
-        self._due |= dict.fromkeys(entity for entity in self._own if entity[Sound].loop)
+        self._waiting_to_start |= dict.fromkeys(entity for entity in self._entity_voices if entity[Sound].loop)
         if music:
             self.play_or_report(lambda: self.play_music(music, volume))
 
@@ -77,7 +80,7 @@ class SceneAudio:
         self._open_device()
         voice = self.mixer.play(sound, volume, loop)
         # The slot is not used again while the mixer may still be reading for it.
-        self._playing.append(_Playing(voice, owner, self._world.slots.hold([owner.slot] if owner else [])))
+        self._playing.append(_ActiveVoice(voice, owner, self._world.slots.hold([owner.slot] if owner else [])))
         return voice
 
     def play_music(self, path: str | None, volume: float = 1.0) -> None:
@@ -90,6 +93,7 @@ class SceneAudio:
             self.play_or_report(lambda: self.play(path))
 
     def play_or_report(self, play: Callable[[], T]) -> T | None:
+        """Call `play`. If a file is missing or damaged, log that and give None."""
         try:
             return play()
         except InputError as error:
@@ -97,10 +101,12 @@ class SceneAudio:
             return None
 
     def advance(self, seconds: float) -> None:
-        while self._due and self._scope:
-            self._start_own(self._due.popitem()[0])
+        """Once a frame: start the entities' new sounds, and forget the voices that have ended."""
+        while self._waiting_to_start and self._scope:
+            self._start_entity_sound(self._waiting_to_start.popitem()[0])
         self._output.advance(seconds)
-        playing, self._playing = self._playing, []
+        playing = self._playing
+        self._playing = []
         for each in playing:
             if each.voice.released:
                 each.release_slot()
@@ -124,25 +130,26 @@ class SceneAudio:
             self._notices.emit("log", text="There is no sound device, so the game runs silently.")
 
     def _on_component(self, entity: Entity, sound: Sound | None) -> None:
-        if voice := self._own.pop(entity, None):
+        if voice := self._entity_voices.pop(entity, None):
             voice.stop()
         if sound:
-            self._own[entity] = self._due[entity] = None
+            self._entity_voices[entity] = self._waiting_to_start[entity] = None
 
-    def _start_own(self, entity: Entity) -> None:
-        if entity in self._own and (sound := entity.get(Sound)) and (file := sound.file):
-            self._own[entity] = self.play_or_report(lambda: self.play(file, sound.volume, sound.loop, entity))
+    def _start_entity_sound(self, entity: Entity) -> None:
+        if entity in self._entity_voices and (sound := entity.get(Sound)) and (file := sound.file):
+            self._entity_voices[entity] = self.play_or_report(lambda: self.play(file, sound.volume, sound.loop, entity))
 
     def _silence(self, entities: Iterable[Entity]) -> None:
         owners = set(entities)
-        for owner in owners & self._own.keys():
-            del self._own[owner]
+        for owner in owners & self._entity_voices.keys():
+            del self._entity_voices[owner]
         for playing in self._playing:
             if playing.owner in owners:
                 playing.voice.stop()
 
 
 def silent_voice() -> audio.Voice:
+    """A voice that has already ended."""
     mixer = audio.Mixer()
     voice = mixer.play(audio.Sound(np.zeros((1, 2), np.float32), "silence"))
     voice.stop()

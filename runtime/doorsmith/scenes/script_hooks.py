@@ -1,4 +1,4 @@
-"""What the scenes family asks of whoever runs the scripts."""
+"""The interfaces through which scenes call scripts. `doorsmith.scripting` implements them."""
 
 from collections.abc import Iterator, Sequence
 from typing import Protocol
@@ -12,7 +12,7 @@ from doorsmith.scenes.state import Data
 
 
 class BehaviourHooks(Protocol):
-    """Behaviours, and the components that scripts define."""
+    """Runs Behaviours, and saves their fields and the components that scripts define."""
 
     def bind(self, entity: Entity, scripts: Sequence[Script]) -> None: ...
 
@@ -27,7 +27,7 @@ class BehaviourHooks(Protocol):
 
 
 class SystemHooks(Protocol):
-    """Each hook is one full pass: world systems, then scene systems."""
+    """Runs systems. Each hook is one full pass: world systems, then scene systems."""
 
     def load(self, scene: LiveScene) -> Iterator[float]:
         """Build the scene's systems and await `on_scene_load`, giving progress while it waits. Raises `InputError`."""

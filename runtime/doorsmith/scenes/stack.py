@@ -1,4 +1,4 @@
-"""Screens that go over one another."""
+"""The screen stack: a scene, and the menus or dialogues over it."""
 
 from __future__ import annotations
 
@@ -57,36 +57,36 @@ class SceneStack:
 
     def push(self, screen: Screen) -> None:
         """Cover the top screen with this one. Raises `ValueError` if it is on a stack already."""
-        _check_free(screen)
+        _check_not_stacked(screen)
         if below := self.top:
             below.on_cover()
-        self._put_on(screen)
+        self._enter(screen)
 
     def pop(self) -> Screen:
         """Take the top screen off, and uncover the next. Raises `IndexError` if there is none."""
-        screen = self._take_off()
+        screen = self._exit_top()
         if below := self.top:
             below.on_uncover()
         return screen
 
     def replace(self, screen: Screen) -> Screen:
         """Swap the top screen for this one; the one below stays covered. Fails as `push` and `pop` do."""
-        _check_free(screen)
-        old = self._take_off()
-        self._put_on(screen)
+        _check_not_stacked(screen)
+        old = self._exit_top()
+        self._enter(screen)
         return old
 
     def clear(self) -> None:
         """Take every screen off, from the top down, uncovering none."""
         while self._screens:
-            self._take_off()
+            self._exit_top()
 
-    def _put_on(self, screen: Screen) -> None:
+    def _enter(self, screen: Screen) -> None:
         _stacked[id(screen)] = screen
         self._screens.append(screen)
         screen.on_enter()
 
-    def _take_off(self) -> Screen:
+    def _exit_top(self) -> Screen:
         if not self._screens:
             raise IndexError("the stack is empty")
         screen = self._screens.pop()
@@ -95,7 +95,7 @@ class SceneStack:
         return screen
 
 
-def _check_free(screen: Screen) -> None:
+def _check_not_stacked(screen: Screen) -> None:
     if not isinstance(screen, Screen):
         raise TypeError(f"a stack holds instances of Screen, and {screen!r} is not one")
     if is_stacked(screen):

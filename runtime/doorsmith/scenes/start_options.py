@@ -1,4 +1,4 @@
-"""How a run begins, where that is not as the game itself does."""
+"""Where and with what a run starts, when that is not the game's own beginning."""
 
 from pydantic import JsonValue
 
@@ -8,6 +8,8 @@ from doorsmith.scenes.state import GameState
 
 
 class StartOptions(Model):
+    """A starting place and a loadout, or a snapshot. A recording stores it as `opening`."""
+
     scene: Name | None = None
     """The first bank's if not given."""
     at: Name | None = None
@@ -18,9 +20,10 @@ class StartOptions(Model):
     state: dict[str, JsonValue] | None = None
     """A snapshot to go on from, in place of all the above."""
     edited: Boolean = False
-    """Whether the game has changed since the snapshot, so that the player may have to be got out of a wall."""
+    """Whether the game has changed since the snapshot, so that the player may now be inside a wall."""
 
-    def equip(self, state: GameState) -> None:
+    def apply_loadout(self, state: GameState) -> None:
+        """Apply the loadout to a new game's state."""
         for item, count in self.loadout.items.items():
             state.inventory[item] = count
         for latch, on in self.loadout.latches.items():

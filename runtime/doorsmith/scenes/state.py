@@ -1,4 +1,4 @@
-"""What the game remembers, beside its entities and its scripts' fields."""
+"""The game's state that is not in entities or scripts: inventory, latches, variables, timers and the like."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -19,7 +19,7 @@ _PLAIN_FIELDS: Data = {"timelines": [], "talk": None, "screen": None, "entrance"
 
 @dataclass(frozen=True)
 class SceneChange:
-    """A request to take the player somewhere."""
+    """A request to take the player to a scene, or to another point in the current one."""
 
     scene: str
     at: str | None = None
@@ -38,7 +38,7 @@ class SceneChange:
 
 
 class GameState:
-    """Its containers last for the run, so that a view which a script keeps stays true across a load."""
+    """The game-wide state. A load refills its containers in place, so a view that a script keeps stays valid."""
 
     def __init__(self, game: GameModel, guard: Callable[[], None]) -> None:
         self._first_values = {name: variable.value for name, variable in game.variables.items()}
@@ -50,7 +50,7 @@ class GameState:
         self.timers: list[tuple[int, str, dict[str, Any]]] = []
         """Events still to be sent: the tick, the name and the fields. Soonest first."""
         self.stashes: dict[str, Data] = {}
-        """The scenes that were left and are kept, by id."""
+        """The saved state of each scene that was left and is kept, by id."""
         self.touching: set[str] = set()
         """What the player touched at the last tick's end."""
         self.overlaps: set[tuple[str, str]] = set()
@@ -95,12 +95,10 @@ class GameState:
         }
 
     def restore(self, data: Data, codec: ValueCodec) -> None:
-        self.tick, self.random.state, self.spawned, self.won = (
-            data["tick"],
-            data["random"],
-            data["spawned"],
-            data["won"],
-        )
+        self.tick = data["tick"]
+        self.random.state = data["random"]
+        self.spawned = data["spawned"]
+        self.won = data["won"]
         for container in (self.inventory, self.latches, self.variables):
             container.clear()
         self.inventory.update(data["inventory"])
@@ -109,7 +107,8 @@ class GameState:
         self.variables.update({name: codec.decode(value) for name, value in data["variables"].items()})
         self.timers = [(tick, name, codec.decode(fields) or {}) for tick, name, fields in data["timers"]]
         self.stashes = dict(data["stashes"])
-        self.touching, self.overlaps = set(data["touching"]), {(a, b) for a, b in data["overlaps"]}
+        self.touching = set(data["touching"])
+        self.overlaps = {(a, b) for a, b in data["overlaps"]}
         self.pending = SceneChange(**data["pending"]) if data["pending"] else None
         for name, first in _PLAIN_FIELDS.items():
             setattr(self, name, deepcopy(data.get(name, first)))

@@ -12,8 +12,10 @@ from doorsmith.scripting.scene import Scene
 
 
 class ScriptBase:
-    """An annotated field, such as `speed: float = 2.0`, is part of the game's state: it is saved, and `update` may
-    not set it. Other members are saved too, but last only as long as the script.
+    """What Behaviours and systems share.
+
+    An annotated field, such as `speed: float = 2.0`, is part of the game's state: it is saved, and `update` may not
+    set it. Other members are saved too, but last only as long as the script.
     """
 
     game: Game
@@ -70,6 +72,8 @@ class Behaviour(ScriptBase, PermanentComponent):
 
 
 class System(ScriptBase):
+    """What scene systems and world systems share."""
+
     resources: Mapping[str, Any]
     """What the host gave this system, and no other."""
 

@@ -15,9 +15,9 @@ from doorsmith.scripting.classes import ScriptClass, ScriptInstance, keys_for, s
 from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.loader import ScriptLoader
-from doorsmith.scripting.memory.members import started
+from doorsmith.scripting.memory.members import initial_state
 
-_Bound = ScriptInstance[Behaviour]
+_Instance = ScriptInstance[Behaviour]
 _BUILT_IN = frozenset(COMPONENTS.values())
 _ENTITY_EVENTS = {
     "on_use": "use",
@@ -28,7 +28,7 @@ _ENTITY_EVENTS = {
 
 
 class BehaviourRunner:
-    """Each pass goes in the order of the entities, and within one in the order of its scripts."""
+    """Creates Behaviours and calls their hooks: in the order of the entities, and within one of its scripts."""
 
     def __init__(self, game: Game, context: ScriptContext, modules: ScriptLoader) -> None:
         self._game = game
@@ -39,68 +39,73 @@ class BehaviourRunner:
         self._codec = context.run.codec
         self._registrations = context.run.registrations
         self._classes: dict[str, ScriptClass[Behaviour]] = {}
-        self._on: dict[Entity, list[_Bound]] = {}
-        self._unstarted: dict[_Bound, None] = {}
-        self._started: set[_Bound] = set()
-        self._enabled: set[_Bound] = set()
-        self._holding_back = False
+        self._by_entity: dict[Entity, list[_Instance]] = {}
+        self._unstarted: dict[_Instance, None] = {}
+        self._started: set[_Instance] = set()
+        self._enabled: set[_Instance] = set()
+        self._starting = False
         """While true, no `on_enable` is called, because some scripts have yet to start."""
-        self._stepped: dict[str, dict[_Bound, None]] = {"fixed_update": {}, "update": {}}
+        self._by_step_hook: dict[str, dict[_Instance, None]] = {"fixed_update": {}, "update": {}}
         for name in ("enabled", "disabled"):
-            self._world.events.on(name, lambda event: self._follow_switch(self._on.get(event["entity"], ())))
+            self._world.events.on(name, lambda event: self._sync_enabled(self._by_entity.get(event["entity"], ())))
         self._world.events.on("destroying", lambda event: self._destroy(event["entities"]))
 
     @property
     def scripted(self) -> Iterable[Entity]:
         """The entities that have scripts, in the order of their creation."""
-        return self._on.keys()
+        return self._by_entity.keys()
 
     @property
-    def instances(self) -> list[_Bound]:
-        return [bound for bounds in self._on.values() for bound in bounds]
+    def instances(self) -> list[_Instance]:
+        return [instance for instances in self._by_entity.values() for instance in instances]
 
     def bind(self, entity: Entity, scripts: Sequence[Script]) -> None:
         for script, key in zip(scripts, keys_for([script.class_ for script in scripts]), strict=True):
             self._faults.call(self._bind, entity, script, key, entity=entity.id, file=script.class_.rpartition(":")[0])
 
     def start(self) -> IncrementalTask[None]:
-        waiting, self._holding_back = list(self._unstarted), True
+        waiting = list(self._unstarted)
+        self._starting = True
         for batch in batches(waiting):
-            due = [bound for bound in batch if bound in self._unstarted]
-            for bound in due:
-                del self._unstarted[bound]
+            due = [instance for instance in batch if instance in self._unstarted]
+            for instance in due:
+                del self._unstarted[instance]
             self._started.update(due)
-            self._pass(due, "start")
+            self._call_hook(due, "start")
             yield from yield_after(batch)
-        self._holding_back = False
-        self._follow_switch(waiting)
-        for bound in waiting:
-            bound.started = started(bound, self._registrations)
+        self._starting = False
+        self._sync_enabled(waiting)
+        for instance in waiting:
+            instance.initial_state = initial_state(instance, self._registrations)
 
     def step(self, hook: str, dt: float) -> None:
         """Call `fixed_update` or `update` on the active ones. The caller holds the phase."""
-        call, enabled = self._faults.call, self._enabled
+        call = self._faults.call
+        enabled = self._enabled
         registrations = self._registrations
-        for bound in list(self._stepped[hook]):
-            if bound in enabled:
-                script = registrations.running = bound.script  # as `Instance.call` does, which is slower
-                call(getattr(script, hook), dt, entity=script.entity.id, file=bound.of.file)
+        for instance in list(self._by_step_hook[hook]):
+            if instance in enabled:
+                script = registrations.running = instance.script  # inlined from `ScriptInstance.call`, for speed
+                call(getattr(script, hook), dt, entity=script.entity.id, file=instance.of.file)
         registrations.running = None
 
     def to_data(self, entity: Entity) -> Data:
-        bounds, data = self._on.get(entity, ()), {}
-        if fields := {each.key: found for each in bounds if (found := each.to_data(each in self._unstarted))}:
+        instances = self._by_entity.get(entity, ())
+        data = {}
+        if fields := {each.key: found for each in instances if (found := each.to_data(each in self._unstarted))}:
             data["scripts"] = fields
-        if custom := dict(filter(None, (self._component_data(entity, each) for each in self._custom(entity)))):
+        if custom := dict(
+            filter(None, (self._component_data(entity, each) for each in self._custom_components(entity)))
+        ):
             data["components"] = custom
         return data
 
     def restore(self, entity: Entity, data: Data) -> None:
-        if bounds := self._on.get(entity):
-            for bound, fields in zip(bounds, saved_fields(bounds, data.get("scripts", {})), strict=True):
-                bound.restore(fields)
+        if instances := self._by_entity.get(entity):
+            for instance, fields in zip(instances, saved_fields(instances, data.get("scripts", {})), strict=True):
+                instance.restore(fields)
         wanted = data.get("components", {})
-        for component in self._custom(entity):
+        for component in self._custom_components(entity):
             if self._modules.reference_to(type(component)) not in wanted:
                 self._world.remove(entity, type(component))
         for reference, fields in wanted.items():
@@ -112,56 +117,63 @@ class BehaviourRunner:
                 kind = self._modules.find_class(script.class_)
                 self._classes[script.class_] = ScriptClass(kind, Behaviour, script.class_)
             members = {"entity": entity, "handle": entity.handle}
-            bound = ScriptInstance(self._classes[script.class_], key, self._game, self._context, script.props, members)
-        self._on.setdefault(entity, []).append(bound)
-        self._unstarted[bound] = None
-        if entity.get(bound.of.kind) is None:
-            self._world.add(entity, bound.script)  # so that get() and queries find it by its class
-        for hook in bound.hooks & self._stepped.keys():
-            self._stepped[hook][bound] = None
-        for hook in sorted(bound.hooks & _ENTITY_EVENTS.keys()):
-            relay = partial(self._relay, bound, hook)  # the engine's, whichever script is running
+            instance = ScriptInstance(
+                self._classes[script.class_], key, self._game, self._context, script.props, members
+            )
+        self._by_entity.setdefault(entity, []).append(instance)
+        self._unstarted[instance] = None
+        if entity.get(instance.of.kind) is None:
+            self._world.add(entity, instance.script)  # so that get() and queries find it by its class
+        for hook in instance.hooks & self._by_step_hook.keys():
+            self._by_step_hook[hook][instance] = None
+        for hook in sorted(instance.hooks & _ENTITY_EVENTS.keys()):
+            relay = partial(self._forward_event, instance, hook)  # owned by no script, whichever is running
             self._registrations.call_as(None, entity.events.on, _ENTITY_EVENTS[hook], relay)
 
-    def _relay(self, bound: _Bound, hook: str, event: Event) -> None:
-        if bound in self._enabled:
-            self._pass([bound], hook, *event.data.values())
+    def _forward_event(self, instance: _Instance, hook: str, event: Event) -> None:
+        if instance in self._enabled:
+            self._call_hook([instance], hook, *event.data.values())
 
-    def _follow_switch(self, bounds: Iterable[_Bound]) -> None:
-        for bound in bounds:
-            if bound in self._started and (active := bound.script.entity.active) != (bound in self._enabled):
-                if active and self._holding_back:
+    def _sync_enabled(self, instances: Iterable[_Instance]) -> None:
+        for instance in instances:
+            if instance in self._started and (active := instance.script.entity.active) != (instance in self._enabled):
+                if active and self._starting:
                     continue
-                (self._enabled.add if active else self._enabled.remove)(bound)
-                self._pass([bound], "on_enable" if active else "on_disable")
+                (self._enabled.add if active else self._enabled.remove)(instance)
+                self._call_hook([instance], "on_enable" if active else "on_disable")
 
     def _destroy(self, entities: list[Entity]) -> None:
-        bounds = [bound for entity in entities for bound in self._on.pop(entity, ())]
-        enabled, started = ([bound for bound in bounds if bound in group] for group in (self._enabled, self._started))
-        for bound in bounds:
-            self._enabled.discard(bound)
-            self._started.discard(bound)
-            for listed in (self._unstarted, *self._stepped.values()):
-                listed.pop(bound, None)
-        self._pass(enabled, "on_disable")
-        self._pass(started, "on_destroy")
-        for bound in bounds:
-            bound.end()
+        instances = [instance for entity in entities for instance in self._by_entity.pop(entity, ())]
+        enabled, started = (
+            [instance for instance in instances if instance in group] for group in (self._enabled, self._started)
+        )
+        for instance in instances:
+            self._enabled.discard(instance)
+            self._started.discard(instance)
+            for listed in (self._unstarted, *self._by_step_hook.values()):
+                listed.pop(instance, None)
+        self._call_hook(enabled, "on_disable")
+        self._call_hook(started, "on_destroy")
+        for instance in instances:
+            instance.end()
 
-    def _pass(self, bounds: Iterable[_Bound], hook: str, *arguments: object) -> None:
-        if wanted := [bound for bound in bounds if hook in bound.hooks]:
+    def _call_hook(self, instances: Iterable[_Instance], hook: str, *arguments: object) -> None:
+        if wanted := [instance for instance in instances if hook in instance.hooks]:
             with self._world.phase(hook):
-                for bound in wanted:
-                    self._faults.call(bound.call, hook, *arguments, entity=bound.script.entity.id, file=bound.of.file)
+                for instance in wanted:
+                    self._faults.call(
+                        instance.call, hook, *arguments, entity=instance.script.entity.id, file=instance.of.file
+                    )
 
-    def _custom(self, entity: Entity) -> list[object]:
-        own = {id(bound.script) for bound in self._on.get(entity, ())}
+    def _custom_components(self, entity: Entity) -> list[object]:
+        own = {id(instance.script) for instance in self._by_entity.get(entity, ())}
         return [
             each for kind, each in entity.record.components.items() if kind not in _BUILT_IN and id(each) not in own
         ]
 
     def _component_data(self, entity: Entity, component: object) -> tuple[str, Data] | None:
-        kind, reference = type(component), self._modules.reference_to(type(component))
+        kind = type(component)
+        reference = self._modules.reference_to(type(component))
         if reference is None or not dataclasses.is_dataclass(component) or isinstance(component, Behaviour):
             cause = f"the component {kind.__name__} cannot be saved; make it a plain dataclass at the top of a script"
             self._faults.note(TypeError(cause), entity.id, (reference or "").rpartition(":")[0])

@@ -16,18 +16,19 @@ from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
 
 S = TypeVar("S", bound=ScriptBase)
-_OURS = (ScriptBase, Behaviour, System, SceneSystem, WorldSystem)
+_BASE_CLASSES = (ScriptBase, Behaviour, System, SceneSystem, WorldSystem)
 _WRAPPERS = {"Vec": "$vec", "tuple": "$tuple", "set": "$set", "Handle": "$entity"}
 
 
 class ScriptClass(Generic[S]):
-    """Making one raises `TypeError` for a class that could not work as its author meant."""
+    """A script's class, inspected. Making one raises `TypeError` if the class could not work as its author meant."""
 
     def __init__(self, kind: type, base: type[S], reference: str) -> None:
         if not issubclass(kind, base):
             raise TypeError(f"{kind.__name__} is listed as a {base.__name__}, so it must extend that class")
         self.kind: type[S] = kind
-        self.reference, self.file = reference, reference.rpartition(":")[0]
+        self.reference = reference
+        self.file = reference.rpartition(":")[0]
         known = [name for name, _ in inspect.getmembers(base, inspect.isfunction) if not name.startswith("_")]
         self.hooks = frozenset(name for name in known if getattr(kind, name) is not getattr(base, name))
         for hook in sorted(self.hooks - {"on_scene_load"}):
@@ -40,7 +41,7 @@ class ScriptClass(Generic[S]):
         self.fields: dict[str, str] = {}
         """The kind of each, by name."""
         for ancestor in reversed(kind.__mro__):
-            for name, annotation in inspect.get_annotations(ancestor).items() if ancestor not in _OURS else ():
+            for name, annotation in inspect.get_annotations(ancestor).items() if ancestor not in _BASE_CLASSES else ():
                 text = annotation.__name__ if type(annotation) is type else str(annotation)
                 if found := field_kind(name, text):
                     self.fields[name] = found
@@ -54,7 +55,7 @@ class ScriptClass(Generic[S]):
 
 
 class ScriptInstance(Generic[S]):
-    """One script, with the values that its fields began with."""
+    """The engine's record of one script object, with the values that its fields began with."""
 
     def __init__(
         self,
@@ -66,11 +67,13 @@ class ScriptInstance(Generic[S]):
         members: Mapping[str, object],
     ) -> None:
         """`key` names it in a save. Raises what its `__init__` raises, and `TypeError` for a property that misfits."""
-        self.of, self.key, self.hooks = of, key, of.hooks
+        self.of = of
+        self.key = key
+        self.hooks = of.hooks
         self.codec: ValueCodec = context.run.codec
         self.given = members
         """The members that the engine set."""
-        self.started: Any = None
+        self.initial_state: Any = None
         """What its first hooks made, for `ScriptMemory`."""
         self.script = script = object.__new__(of.kind)
         vars(script).update(members, game=game, _script_context=context)
@@ -94,15 +97,16 @@ class ScriptInstance(Generic[S]):
         self._registrations.end_owner(self.script)
 
     def _set_up(self, props: Mapping[str, Any]) -> None:
-        of, script = self.of, self.script
+        of = self.of
+        script = self.script
         self.call("__init__")
-        self._first = {name: self._encoded(name) for name in of.fields if hasattr(script, name)}
+        self._initial = {name: self._encoded(name) for name in of.fields if hasattr(script, name)}
         for name, value in props.items():
             if name not in of.fields:
                 raise TypeError(f"{of.kind.__name__} has no annotated field {name!r}{suggestion(name, of.fields)}")
             if wanted := type_mismatch(kind := of.fields[name], value):
                 raise TypeError(f"the property {name!r} of {of.kind.__name__} should be {wanted}, not {value!r}")
-            self._first[name] = _encoded_property(kind, value)
+            self._initial[name] = _encoded_property(kind, value)
         self.restore({})  # gives each instance its own copy of a list or a dict
         vars(script)["_field_names"] = frozenset(of.fields)
 
@@ -110,10 +114,10 @@ class ScriptInstance(Generic[S]):
         """The fields that differ from their first values."""
         fields = (name for name, kind in self.of.fields.items() if not (skip_handles and "Handle" in kind))
         now = {name: self._encoded(name) for name in fields if hasattr(self.script, name)}
-        return {name: value for name, value in now.items() if name not in self._first or value != self._first[name]}
+        return {name: value for name, value in now.items() if name not in self._initial or value != self._initial[name]}
 
     def restore(self, data: Data) -> None:
-        values = self._first | {name: value for name, value in data.items() if name in self.of.fields}
+        values = self._initial | {name: value for name, value in data.items() if name in self.of.fields}
         members = vars(self.script)
         for name in self.of.fields:
             if name not in values:
@@ -143,7 +147,7 @@ def _encoded_property(kind: str, value: Any) -> Any:
 
 
 def saved_fields(instances: Sequence[ScriptInstance[Any]], saved: Mapping[str, Data]) -> list[Data]:
-    """For each script. They follow a class to another file, or to another name if it still has them all."""
+    """Each script's saved fields. They follow a class to another file, or to another name if it has them all."""
     keys = {instance.key for instance in instances}
     unclaimed = {key: fields for key, fields in saved.items() if key not in keys}
 

@@ -1,4 +1,4 @@
-"""What a script can reach."""
+"""`game`, the object through which scripts reach the run."""
 
 from bisect import insort
 from collections.abc import Mapping, MutableMapping, MutableSet
@@ -73,7 +73,7 @@ class Game:
         )
         """The game's `name`, `seed` and `tile_size`, and whatever the host added."""
 
-    # Now
+    # The present
 
     @property
     def player(self) -> Entity:
@@ -249,7 +249,7 @@ class Game:
         """The slots that hold a save."""
         return self._saving.service.slots()
 
-    # For show. None of this is state, so `update` may call it too.
+    # Sound and effects. None of this is state, so `update` may call it too.
 
     def play_sound(self, path: str, volume: float = 1.0, *, loop: bool = False, owner: Entity | None = None) -> Voice:
         """It stops with the scene, or when `owner` is switched off or ends. Raises `InputError` for a bad file."""

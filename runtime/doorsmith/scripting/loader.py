@@ -19,13 +19,13 @@ _STUCK = "__doorsmith_stuck__"
 
 
 class ScriptLoader:
-    """Scripts import each other as `util`, `scripts.util` or `.util`. Two runs share none of their globals."""
+    """Scripts import each other as `util`, `scripts.util` or `.util`. Each run has a loader, and so its own globals."""
 
     def __init__(self, build: Build, log: Callable[[str], None]) -> None:
         self._read = build.read_asset
         self._paths = {path for path in build.assets if path.startswith(SCRIPTS) and path.endswith(".py")}
         self._log = log
-        self.hide_state = False
+        self.has_hidden_state = False
         """Whether a script that has been loaded may remember what no snapshot holds."""
         self._package = f"doorsmith_scripts_{id(self):x}"
         self._modules: dict[str, ModuleType] = {}
@@ -83,7 +83,8 @@ class ScriptLoader:
         parent = self._load(parent_name) if name else None
         if name in self._modules:  # its package imported it
             return self._modules[name]
-        module, file = ModuleType(f"{self._package}.{name}".rstrip(".")), self._file(name)
+        module = ModuleType(f"{self._package}.{name}".rstrip("."))
+        file = self._file(name)
         is_package = file is None or file.endswith("__init__.py")
         vars(module).update(__builtins__=self._builtins, __file__=file, __folder__=name if is_package else parent_name)
         # dataclasses and typing look a class's module up here, so it is listed, under this run's own name.
@@ -91,7 +92,7 @@ class ScriptLoader:
         try:
             if file:
                 tree = ast.parse(self._read(file), file)
-                self.hide_state |= may_hide_state(tree)
+                self.has_hidden_state |= may_hide_state(tree)
                 exec(compile(_interruptible(tree), file, "exec"), vars(module))
         except BaseException:
             del self._modules[name], sys.modules[module.__name__]
@@ -113,9 +114,11 @@ class ScriptLoader:
             folders = [part for part in (scope or {})["__folder__"].split(".") if part]
             top = target = ".".join([*folders[: len(folders) - level + 1], *filter(None, [name])])
         elif head == "scripts":
-            top, target = "", rest
+            top = ""
+            target = rest
         elif head not in sys.stdlib_module_names and head != "doorsmith" and self._exists(head):
-            top, target = head, name
+            top = head
+            target = name
         else:
             return _InterruptibleTime() if name == "time" else __import__(name, None, None, names, 0)
         module = self._load(target)

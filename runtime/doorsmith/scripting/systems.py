@@ -17,13 +17,15 @@ from doorsmith.scripting.classes import ScriptClass, ScriptInstance, keys_for, s
 from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.loader import ScriptLoader
-from doorsmith.scripting.memory.members import started
+from doorsmith.scripting.memory.members import initial_state
 
 Resources = Mapping[str, Mapping[str, Any]]
 """For each system, by its reference or its class's name."""
 
 
 class SystemRunner:
+    """Creates the world's and each scene's systems, and calls their hooks in listed order."""
+
     def __init__(
         self, game: Game, context: ScriptContext, modules: ScriptLoader, resources: Resources, async_runner: AsyncRunner
     ) -> None:
@@ -49,12 +51,12 @@ class SystemRunner:
         with self._world.phase("a script's __init__"):
             for reference, key in zip(references, keys_for(references), strict=True):
                 self._faults.call(self._add_listed, reference, key, file=reference.rpartition(":")[0])
-        self._pass(self._world_systems, "on_world_load")
-        self._pass(self._world_systems, "on_world_ready")
-        self._note_started(self._world_systems)
+        self._call_hook(self._world_systems, "on_world_load")
+        self._call_hook(self._world_systems, "on_world_ready")
+        self._record_initial_state(self._world_systems)
 
     def end(self) -> None:
-        self._pass(self._world_systems, "on_world_destroy")
+        self._call_hook(self._world_systems, "on_world_destroy")
         while self._world_systems:
             self._world_systems.pop().end()
         self._async_runner.close()
@@ -68,8 +70,8 @@ class SystemRunner:
                 file = reference.rpartition(":")[0]
                 with self._world.phase("a script's __init__"):
                     self._scene_systems.append(self._make(reference, key, SceneSystem, scene=view))
-            everyone = self.instances
-            for done, system in enumerate(everyone if not self._faults.halted else ()):
+            systems = self.instances
+            for done, system in enumerate(systems if not self._faults.halted else ()):
                 file = system.of.file
                 self._context.load_progress = 0.0
                 self._loaded.append(system)
@@ -77,7 +79,7 @@ class SystemRunner:
                     outcome = system.call("on_scene_load", view)
                 if inspect.isawaitable(outcome):
                     for _ in self._async_runner.run(outcome, partial(self._loading_as, system)):
-                        yield (done + self._context.load_progress) / len(everyone)
+                        yield (done + self._context.load_progress) / len(systems)
         except (KeyboardInterrupt, GeneratorExit):
             raise
         except BaseException as error:
@@ -86,24 +88,25 @@ class SystemRunner:
             raise ScriptError(describe(error, file=file)) from error
 
     def enter(self, scene: LiveScene) -> None:
-        self._pass(self.instances, "on_scene_enter", self._context.view_of(scene))
+        self._call_hook(self.instances, "on_scene_enter", self._context.view_of(scene))
 
     def staged(self, position: Vec) -> None:
-        self._pass(self.instances, "on_staged", position)
-        self._note_started(self._scene_systems)
+        self._call_hook(self.instances, "on_staged", position)
+        self._record_initial_state(self._scene_systems)
 
     def exit(self, scene: LiveScene) -> None:
-        self._pass(self.instances, "on_scene_exit", self._context.view_of(scene))
+        self._call_hook(self.instances, "on_scene_exit", self._context.view_of(scene))
 
     def destroy(self, scene: LiveScene) -> None:
-        loaded, self._loaded = self._loaded, []
-        self._pass(loaded, "on_scene_destroy", self._context.view_of(scene))
+        loaded = self._loaded
+        self._loaded = []
+        self._call_hook(loaded, "on_scene_destroy", self._context.view_of(scene))
         while self._scene_systems:
             self._scene_systems.pop().end()
 
     def step(self, hook: str, dt: float, in_scene: bool = True) -> None:
         """Call `fixed_update` or `update`: between scenes, on the world systems alone."""
-        self._pass(self.instances if in_scene else self._world_systems, hook, dt)
+        self._call_hook(self.instances if in_scene else self._world_systems, hook, dt)
 
     def to_data(self) -> Data:
         return {system.key: data for system in self.instances if (data := system.to_data())}
@@ -112,9 +115,9 @@ class SystemRunner:
         for system, fields in zip(self.instances, saved_fields(self.instances, data), strict=True):
             system.restore(fields)
 
-    def _note_started(self, systems: list[ScriptInstance[Any]]) -> None:
+    def _record_initial_state(self, systems: list[ScriptInstance[Any]]) -> None:
         for system in systems:
-            system.started = started(system, self._context.run.registrations)
+            system.initial_state = initial_state(system, self._context.run.registrations)
 
     def _add_listed(self, reference: str, key: str) -> None:
         if issubclass(self._modules.find_class(reference), SceneSystem):
@@ -129,7 +132,7 @@ class SystemRunner:
             ScriptClass(kind, base, reference), key, self._game, self._context, {}, members | {"resources": resources}
         )
 
-    def _pass(self, systems: list[ScriptInstance[Any]], hook: str, *arguments: object) -> None:
+    def _call_hook(self, systems: list[ScriptInstance[Any]], hook: str, *arguments: object) -> None:
         if wanted := [system for system in systems if hook in system.hooks]:
             with self._world.phase(hook):
                 for system in wanted:
@@ -138,7 +141,8 @@ class SystemRunner:
     @contextmanager
     def _loading_as(self, system: ScriptInstance[Any]) -> Iterator[None]:
         registrations = self._context.run.registrations
-        before, registrations.running = registrations.running, system.script
+        before = registrations.running
+        registrations.running = system.script
         try:
             with self._world.phase("on_scene_load"):
                 yield

@@ -42,11 +42,11 @@ class TourError(InputError):
 
 def follow_tour(run: Run, steps: Iterable[TourStep], file: str) -> None:
     """Raises `TourError`, naming the line, at the first step that fails, and `ScriptError` if a script raises."""
-    for _ in tour_beats(run, steps, file):
+    for _ in iterate_tour(run, steps, file):
         pass
 
 
-def tour_beats(
+def iterate_tour(
     run: Run, steps: Iterable[TourStep], file: str, pause: Pause = no_pause
 ) -> Generator[TourStep, None, None]:
     """As `follow_tour`, but it gives the step in hand after each tick and each frame of a transition.

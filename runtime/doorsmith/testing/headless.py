@@ -1,4 +1,4 @@
-"""A game for a test to play."""
+"""Playing a game from a test, with no window."""
 
 from os import PathLike
 from typing import Any, Self

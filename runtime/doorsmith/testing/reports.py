@@ -27,6 +27,7 @@ def report_tour(load: Callable[[], Build], tour: Path, saves: Path | None, as_js
 
 @contextmanager
 def reporting(success: str, as_json: bool) -> Iterator[dict[str, Any]]:
+    """Gives a report to fill in, and prints it at the end: as JSON, or as a line that starts with `success`."""
     report: dict[str, Any] = {"ok": False, "ticks": 0, "scene": None, "player": None, "hash": None, "events": []}
     try:
         # Whatever scripts write goes to standard error, so that standard output is the report alone.
@@ -45,7 +46,7 @@ def reporting(success: str, as_json: bool) -> Iterator[dict[str, Any]]:
 
 @contextmanager
 def reported_run(run: Run, report: dict[str, Any]) -> Iterator[Run]:
-    """Report how the run ends, and close it."""
+    """Print the run's notices. At the end, add its final state to the report, and close it."""
     with run:
         run.context.notices.on("*", print_notice)
         try:

@@ -146,7 +146,7 @@ def test_adopting_moves_a_subtree_and_its_ownership():
 
 def test_a_refused_adoption_copies_nothing():
     home, away = World(), World()
-    away.spare(player := away.create())
+    away.protect(player := away.create())
     with pytest.raises(ValueError, match="player"):
         home.adopt(player)
     assert (len(home), player.alive) == (0, True)

@@ -40,7 +40,7 @@ class FactObserver:
             for fact in self._of_scene[context.scene_id]:
                 self._left[fact] = self._graph.facts.first(fact) if forgets or fact[0] == "inside" else self._here(fact)
 
-    def ordered(self, order: RunCommand, slot: str) -> None:
+    def on_command(self, command: RunCommand, slot: str) -> None:
         pass
 
     def position_and_state(self) -> tuple[Position, State] | None:

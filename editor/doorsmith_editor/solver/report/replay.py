@@ -13,7 +13,7 @@ from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
-from doorsmith.testing.bot import TourError, settle, tour_beats
+from doorsmith.testing.bot import TourError, iterate_tour, settle
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.report.tour_writer import TourLine
 
@@ -76,7 +76,7 @@ class Replay:
         try:
             settle(run)
             steps = read_tour("\n".join(texts).encode(), "tour") if texts else []
-            for step in tour_beats(run, steps, "tour", self._budget.check):
+            for step in iterate_tour(run, steps, "tour", self._budget.check):
                 line = step.line
                 if not run.holding:  # the bot gives a transition only so long by the clock
                     self._budget.check()

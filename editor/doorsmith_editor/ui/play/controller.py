@@ -125,7 +125,7 @@ class PlayController(QObject):
                 recorder.run.paused, recorder = True, replay.rewind_run(recorder, beat, play_host())
             self.hand_to(
                 SeekDriver(
-                    recorder, min(beat, len(recorder.recording.beats)), self._arrive, recorder is not self.recorder
+                    recorder, min(beat, len(recorder.recording.steps)), self._arrive, recorder is not self.recorder
                 )
             )
 
@@ -156,7 +156,7 @@ class PlayController(QObject):
 
     def step(self) -> None:
         """Pause, and run one tick. After a rewind it is the tick that was played, and what lies ahead is kept."""
-        if (recorder := self.recorder) and self.pilot is None and recorder.position < len(recorder.recording.beats):
+        if (recorder := self.recorder) and self.pilot is None and recorder.position < len(recorder.recording.steps):
             self.seek(recorder.position + 1)
         elif (game := self.game) and not isinstance(self.pilot, SeekDriver):
             run = game.run
@@ -216,7 +216,7 @@ class PlayController(QObject):
         game.widened.connect(self._note_whole_game)
         game.quit_wanted.connect(self._quit)
         game.faulted.connect(self._report)
-        recorder.replaying = bool(recorder.recording.beats)
+        recorder.replaying = bool(recorder.recording.steps)
         game.start()
         self.started.emit(game)
         self.state_changed.emit()

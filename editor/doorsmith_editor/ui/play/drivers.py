@@ -11,7 +11,7 @@ from doorsmith.recordings import replay
 from doorsmith.recordings.recorder import Recorder
 from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
-from doorsmith.testing.bot import tour_beats
+from doorsmith.testing.bot import iterate_tour
 
 _READING_SECONDS = 1.2
 _SLICE_SECONDS = 0.08
@@ -56,7 +56,7 @@ class DriverPacing:
 class TourDriver:
     def __init__(self, run: Run, steps: list[TourStep], title: str) -> None:
         self._title, self._step = title, steps[0]
-        self._beats, self._pace = tour_beats(run, steps, title), DriverPacing(run)
+        self._beats, self._pace = iterate_tour(run, steps, title), DriverPacing(run)
 
     @property
     def caption(self) -> str:
@@ -84,13 +84,13 @@ class ReplayDriver:
 
     @property
     def caption(self) -> str:
-        return f"Replay: {self._tape.position} of {len(self._tape.recording.beats)}"
+        return f"Replay: {self._tape.position} of {len(self._tape.recording.steps)}"
 
     def advance(self, seconds: float) -> bool:
         recorder, run = self._tape, self._tape.run
         recorder.replaying = True
         for _ in range(self._pace.beats_due(seconds)):
-            if recorder.position >= len(recorder.recording.beats):
+            if recorder.position >= len(recorder.recording.steps):
                 replay.check_ending(recorder)
                 words, run.paused = replay.describe_desync(recorder), True
                 self._notify(f"At the end: {words}." if words else "The replay matches the recording.", bool(words))

@@ -13,7 +13,7 @@ from doorsmith.core.problems import InputError
 from doorsmith.host import desktop_host
 from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run
-from doorsmith.testing.bot import tour_beats
+from doorsmith.testing.bot import iterate_tour
 from doorsmith_editor.ui.play.controller import SCRIPT_SECONDS, PlayController
 from doorsmith_editor.ui.play.live_panels import table
 from doorsmith_editor.ui.state.session import Session
@@ -102,7 +102,7 @@ class ToursPanel(QWidget):
             try:
                 steps = read_tour(self._session.project.files.read(path), path)
                 with Run(build, host=desktop_host(script_seconds=SCRIPT_SECONDS)) as run:
-                    for step in tour_beats(run, steps, path):
+                    for step in iterate_tour(run, steps, path):
                         if step is not shown:
                             shown = step
                             _mark(

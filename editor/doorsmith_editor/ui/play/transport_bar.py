@@ -111,9 +111,9 @@ class TransportBar(QFrame):
     def _follow(self) -> None:
         recorder, pilot = self._play.recorder, self._play.pilot
         if recorder and not (self.slider.isSliderDown() or isinstance(pilot, SeekDriver)):
-            self.slider.setMaximum(len(recorder.recording.beats))
+            self.slider.setMaximum(len(recorder.recording.steps))
             self.slider.setValue(recorder.position)
-            self.replay.setEnabled(pilot is None and recorder.position < len(recorder.recording.beats))
+            self.replay.setEnabled(pilot is None and recorder.position < len(recorder.recording.steps))
             self._describe(recorder.position)
 
     def _describe(self, beat: int) -> None:

@@ -1,4 +1,4 @@
-"""Copying bodies and looks into the world's columns."""
+"""Copying `Body` and `Sprite` components into the world's columns."""
 
 from typing import NamedTuple
 
@@ -19,43 +19,51 @@ _EVERY_LAYER = (1 << 64) - 1
 
 
 class EntityOverride(NamedTuple):
-    """How an entity stands for the moment, as an open gate does. It follows from the state, so it is not saved."""
+    """A clip and a solidity that replace the components', as for an open gate. It is derived, so it is not saved."""
 
     clip: str | None = None
     solid: bool | None = None
 
 
-_AS_BUILT = EntityOverride()
+_NO_OVERRIDE = EntityOverride()
 
 
 class ColumnSync:
+    """Rewrites an entity's body and look columns whenever a component that affects them is set."""
+
     def __init__(self, world: World) -> None:
         self.looks = AppearanceTable()
         self._world = world
         self._layers = {"walls": WALLS}
-        self._stances: dict[Entity, EntityOverride] = {}
+        self._overrides: dict[Entity, EntityOverride] = {}
         world.events.on("restored", lambda event: self.write_look(event["entity"]))
-        world.events.on("destroying", lambda event: [self._stances.pop(each, None) for each in event["entities"]])
+        world.events.on("destroying", lambda event: [self._overrides.pop(each, None) for each in event["entities"]])
         world.on_component_set(Body, self._write_body, columns_only=True)
         for kind in (Sprite, Door, Pickup):
             world.on_component_set(kind, self.write_look, columns_only=True)
 
-    def forget_looks(self) -> None:
-        """Begin a new table, so that the pictures of scenes long left do not pile up."""
+    def reset_looks(self) -> None:
+        """Start a new table of looks, so that those of earlier scenes do not pile up."""
         self.looks = AppearanceTable()
         for entity in self._world:
             self.write_look(entity)
 
-    def set_override(self, entity: Entity, stance: EntityOverride) -> None:
-        if self._stances.get(entity, _AS_BUILT) != stance:
-            self._stances[entity] = stance
+    def set_override(self, entity: Entity, override: EntityOverride) -> None:
+        if self._overrides.get(entity, _NO_OVERRIDE) != override:
+            self._overrides[entity] = override
             self._write_body(entity, entity.get(Body))
 
     def write_look(self, entity: Entity, _: object = None) -> None:
-        if (sprite := entity.get(Sprite)) and sprite.image and not entity.record.state and entity not in self._stances:
-            self._world.columns.look[entity.handle.slot] = self.looks.index(sprite)  # as most are
+        if (
+            (sprite := entity.get(Sprite))
+            and sprite.image
+            and not entity.record.state
+            and entity not in self._overrides
+        ):
+            self._world.columns.look[entity.handle.slot] = self.looks.index(sprite)  # the fast path
             return
-        body, (clip, solid) = entity.get(Body), self._stances.get(entity, _AS_BUILT)
+        body = entity.get(Body)
+        (clip, solid) = self._overrides.get(entity, _NO_OVERRIDE)
         clip = state_clip(entity) or clip
         if sprite and clip and clip in sprite.clips:
             sprite = sprite.model_copy(update={"clips": {"idle": sprite.clips[clip]}})
@@ -65,11 +73,12 @@ class ColumnSync:
         self._world.columns.look[entity.slot] = self.looks.index(look)
 
     def _write_body(self, entity: Entity, body: Body | None) -> None:
-        columns, slot = self._world.columns, entity.slot
+        columns = self._world.columns
+        slot = entity.slot
         columns.has_body[slot] = body is not None
         columns.trigger[slot] = body is not None and body.trigger
         columns.falls[slot] = body is not None and body.falls
-        solid = self._stances.get(entity, _AS_BUILT).solid
+        solid = self._overrides.get(entity, _NO_OVERRIDE).solid
         columns.solid[slot] = body is not None and (body.solid if solid is None else solid) and not body.trigger
         columns.half[slot] = (body.size[0] / 2, body.size[1] / 2) if body else 0
         columns.layer[slot] = self._bit(body.layer) if body else 0

@@ -1,6 +1,6 @@
-"""One entity as a row of JSON data, which holds only what differs from the authored entity.
+"""Entities to and from rows of JSON data. A row holds only what differs from the authored entity.
 
-So whatever a designer edits shows up in an old save, unless play had changed that very field.
+So a designer's edit shows in an old save, unless play had changed that very field.
 """
 
 from contextlib import suppress
@@ -21,17 +21,22 @@ from doorsmith.scenes.state import Data
 
 
 class EntitySerializer:
-    def __init__(self, world: World, codec: ValueCodec, scripts: BehaviourHooks) -> None:
-        self._world, self._codec, self._scripts = world, codec, scripts
+    """Compares each entity with the `Member` that it was made from, its origin."""
 
-    def of_all(self, entities: list[tuple[Entity, ResolvedEntity]]) -> dict[str, Data]:
-        """By id, for those that differ at all. Most of a crowd do not, which is quick to see in bulk."""
-        columns, slots = self._world.columns, [entity.handle.slot for entity, _ in entities]
-        still = (columns.position[slots] == [origin.pos for _, origin in entities]) & (columns.velocity[slots] == 0)
+    def __init__(self, world: World, codec: ValueCodec, scripts: BehaviourHooks) -> None:
+        self._world = world
+        self._codec = codec
+        self._scripts = scripts
+
+    def to_rows(self, entities: list[tuple[Entity, ResolvedEntity]]) -> dict[str, Data]:
+        """The rows by id. An unchanged entity has none, which is checked in bulk since most are."""
+        columns = self._world.columns
+        slots = [entity.handle.slot for entity, _ in entities]
+        at_rest = (columns.position[slots] == [origin.pos for _, origin in entities]) & (columns.velocity[slots] == 0)
         authored: dict[int, tuple[dict[type, object], Data]] = {}
         rows = {}
         for (entity, origin), stayed, facing in zip(
-            entities, still.all(axis=1).tolist(), columns.facing[slots].tolist(), strict=True
+            entities, at_rest.all(axis=1).tolist(), columns.facing[slots].tolist(), strict=True
         ):
             if (key := id(parts := origin.components)) not in authored:
                 held = {kind: part for name, kind in COMPONENTS.items() if (part := getattr(parts, name))}
@@ -44,11 +49,11 @@ class EntitySerializer:
             )
             if unmoved and (entity.record.components, entity.record.props) == authored[key]:
                 continue
-            if row := self._of(entity, origin):
+            if row := self._to_row(entity, origin):
                 rows[entity.id] = row
         return rows
 
-    def _of(self, entity: Entity, origin: ResolvedEntity) -> Data:
+    def _to_row(self, entity: Entity, origin: ResolvedEntity) -> Data:
         plain: list[tuple[str, Any, Any]] = [
             ("pos", entity.position, origin.pos),
             ("velocity", entity.velocity, (0, 0)),
@@ -60,7 +65,7 @@ class EntitySerializer:
         for name, kind in COMPONENTS.items():
             now, first = entity.record.components.get(kind), getattr(origin.components, name)
             if now is not first:
-                changes = _changes(now, first or kind()) if isinstance(now, Model) else None
+                changes = _changed_fields(now, first or kind()) if isinstance(now, Model) else None
                 if changes != {} or first is None:
                     row[name] = changes
         authored = origin.components.all_props()
@@ -81,10 +86,10 @@ class EntitySerializer:
             entity: world.find(rows.get(entity.id, {}).get("parent", origin.parent) or "")
             for entity, origin in entities.items()
         }
-        strays = [entity for entity, parent in wanted.items() if entity.parent is not parent]
-        for entity in strays:
+        misparented = [entity for entity, parent in wanted.items() if entity.parent is not parent]
+        for entity in misparented:
             world.reparent(entity, None)
-        for entity in strays:
+        for entity in misparented:
             with suppress(ValueError):  # a designer's new children can make an old save's parent a descendant
                 world.reparent(entity, wanted[entity])
         # Switching runs hooks, so it comes before the data that they could change.
@@ -97,7 +102,8 @@ class EntitySerializer:
             yield from yield_after(batch)
 
     def _restore(self, entity: Entity, origin: ResolvedEntity, row: Data) -> None:
-        columns, slot = self._world.columns, entity.slot
+        columns = self._world.columns
+        slot = entity.slot
         columns.position[slot] = columns.previous[slot] = row.get("pos", origin.pos)
         columns.velocity[slot] = row.get("velocity", 0)
         entity.facing = row.get("facing", origin.facing)
@@ -122,6 +128,6 @@ class EntitySerializer:
         self._scripts.restore(entity, row)
 
 
-def _changes(now: Model, first: Model) -> Data:
+def _changed_fields(now: Model, first: Model) -> Data:
     before = first.model_dump(mode="json")
     return {key: value for key, value in now.model_dump(mode="json").items() if value != before[key]}

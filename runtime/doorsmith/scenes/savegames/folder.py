@@ -10,9 +10,10 @@ from doorsmith.model.game.settings import GameModel
 
 
 def save_folder(parent: Path, game: GameModel, file_name: Callable[[str], str]) -> Path:
-    """By the game's id. It starts as a copy of the folder that the game had, by its name, before it had an id.
+    """The folder under `parent`, named by the game's id, or by its name if it has none.
 
-    That one is left as it is, since another game of the same name may use it. `file_name` makes a name safe as one.
+    A game that gains an id starts with a copy of its old folder, which another game of that name may still use.
+    `file_name` turns a game's name into a safe file name.
     """
 
     def by_name(name: str) -> Path:

@@ -1,4 +1,4 @@
-"""Saving and loading a run, at moments when its state is whole."""
+"""A run's save and load requests, carried out between ticks."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -26,13 +26,18 @@ STATE_VERSION = 2
 
 
 class SaveSummary(NamedTuple):
+    """What a menu shows of one slot."""
+
     saved_at: float
     scene: str
     seconds_played: float
 
 
 class _Outcome(Future[None]):
-    """Only the game's thread settles it, so a script that waited would hang, out of the watchdog's reach."""
+    """The future that scripts get. The game's thread completes it, so waiting for it raises and does not hang.
+
+    Saves hold this class's name.
+    """
 
     def __init__(self, faults: FaultCollector) -> None:
         super().__init__()
@@ -55,7 +60,7 @@ class _Outcome(Future[None]):
 
 
 class SaveManager:
-    """Requests wait for the end of the tick or the transition. The service works in the background."""
+    """Holds each request until the tick or the transition ends, and then passes it to the `SaveService`."""
 
     def __init__(self, context: RunContext, director: Director, is_stuck: Callable[[], bool]) -> None:
         self.service = SaveService(context.host.storage, context.host.new_executor("doorsmith-save"))
@@ -65,7 +70,9 @@ class SaveManager:
         """Whether the walls of its scene have been edited since."""
         self._known_fingerprints: Fingerprints = {}
         self._indexed: tuple[Build, GameIndex] | None = None
-        self._context, self._director, self._is_stuck = context, director, is_stuck
+        self._context = context
+        self._director = director
+        self._is_stuck = is_stuck
         self._to_save: list[tuple[str, Future[None]]] = []
         self._writing: list[tuple[Future[None], Future[None]]] = []
         self._to_load: tuple[str, Future[None]] | None = None
@@ -81,19 +88,22 @@ class SaveManager:
         return bool(self._to_save or self._writing or self._to_load)
 
     def save(self, slot: str) -> Future[None]:
-        self._to_save.append((_checked(slot), _Outcome(self._context.faults)))
+        self._to_save.append((_checked_slot(slot), _Outcome(self._context.faults)))
         return self._to_save[-1][1]
 
     def load(self, slot: str) -> Future[None]:
         """The last request wins; an earlier one is cancelled."""
-        earlier, self._to_load, self._reading = self._to_load, (_checked(slot), _Outcome(self._context.faults)), None
+        earlier = self._to_load
+        self._to_load = (_checked_slot(slot), _Outcome(self._context.faults))
+        self._reading = None
         if earlier:
             earlier[1].cancel()
         return self._to_load[1]
 
     def summaries(self, slots: Iterable[str]) -> dict[str, SaveSummary]:
         """Of those slots that hold a game that can be read. It waits for the storage."""
-        found, names = {}, {entry.save_index.uid or entry.id: entry.name for entry in self._context.build.banks}
+        found = {}
+        names = {entry.save_index.uid or entry.id: entry.name for entry in self._context.build.banks}
         for slot in slots:
             with suppress(SaveError, AttributeError, KeyError, TypeError, ValueError):
                 contents = self.service.load(slot).result()
@@ -104,24 +114,27 @@ class SaveManager:
         return found
 
     def serve(self) -> None:
-        """Call between ticks. Futures are settled here, on the game's thread."""
-        self._settle_written()
+        """Call between ticks. It starts requests, and completes their futures on the game's thread."""
+        self._complete_written()
         if not self._director.changing_scene:
             self.write_requested()
         if self._to_load and not self._director.busy:
             self._reading = self._reading or self.service.load(self._to_load[0])
             if self._reading.done():
-                (slot, outcome), reading, self._to_load, self._reading = self._to_load, self._reading, None, None
+                (slot, outcome) = self._to_load
+                reading = self._reading
+                self._to_load = None
+                self._reading = None
                 try:
-                    snapshot = self._usable(slot, reading.result())
+                    snapshot = self._update_to_build(slot, reading.result())
                 except SaveError as error:
-                    self._settle(outcome, error, "loaded")
+                    self._complete(outcome, error, "loaded")
                 else:
                     self._director.begin_restoring(snapshot)
-                    self._settle(outcome, None, "loaded")
+                    self._complete(outcome, None, "loaded")
 
     def write_requested(self) -> None:
-        """The state must be whole."""
+        """Start writing the requested saves. Call it only while there is a complete state."""
         while self._to_save:
             slot, outcome = self._to_save.pop(0)
             self._writing.append((self.service.save(slot, self._contents()), outcome))
@@ -129,29 +142,34 @@ class SaveManager:
     def close(self) -> None:
         """Finish the saves that are being written, and fail the rest."""
         self.service.close()
-        self._settle_written()
-        unwritten, unread, self._to_save, self._to_load = self._to_save, self._to_load, [], None
+        self._complete_written()
+        unwritten = self._to_save
+        unread = self._to_load
+        self._to_save = []
+        self._to_load = None
         for _, outcome in unwritten:
-            self._settle(outcome, SaveError("The run ended with no scene to save."), "saved")
+            self._complete(outcome, SaveError("The run ended with no scene to save."), "saved")
         if unread:
             unread[1].cancel()
 
-    def _settle_written(self) -> None:
+    def _complete_written(self) -> None:
         while self._writing and self._writing[0][0].done():
             written, outcome = self._writing.pop(0)
-            self._settle(outcome, written.exception(), "saved")
+            self._complete(outcome, written.exception(), "saved")
 
     def _contents(self) -> Data:
         state = self._context.snapshot()
         about = {"version": STATE_VERSION, "saved_at": time.time()}  # so that Continue finds the last
-        source = origin_of(state, self._context.build, self._build_index()).stored()
-        return about | source | {"fingerprints": self._fingerprints(state), "stuck": self._is_stuck(), "state": state}
+        origin = origin_of(state, self._context.build, self._build_index()).stored()
+        return about | origin | {"fingerprints": self._fingerprints(state), "stuck": self._is_stuck(), "state": state}
 
     def _fingerprints(self, state: Data) -> Fingerprints:
         """They are remembered, so that a bank is read again only if its scene has been played since the last save."""
-        context, found = self._context, {}
+        context = self._context
+        found = {}
         for scene, ids in used_up(state).items():
-            known, entry = self._known_fingerprints.setdefault(scene, {}), context.build.entry(scene)
+            known = self._known_fingerprints.setdefault(scene, {})
+            entry = context.build.entry(scene)
             if entry and (missing := ids - known.keys()):
                 with suppress(InputError):
                     known |= fingerprints_in(context.scene.bank if scene == context.scene_id else entry.load(), missing)
@@ -163,11 +181,12 @@ class SaveManager:
             self._indexed = self._context.build, index_of(self._context.build)
         return self._indexed[1]
 
-    def _usable(self, slot: str, contents: Data) -> Data:
+    def _update_to_build(self, slot: str, contents: Data) -> Data:
         """The saved state, fitted to this version of the game. Raises `SaveError`."""
-        build, (state, source) = self._context.build, _checked_contents(slot, contents)
+        build = self._context.build
+        (state, origin) = _checked_contents(slot, contents)
         try:
-            update = update_state(state, source, build, self._build_index())
+            update = update_state(state, origin, build, self._build_index())
         except InputError as error:
             raise SaveError(str(error)) from error
         if (scene := update.state["scene"]) in build.left_out:
@@ -176,14 +195,14 @@ class SaveManager:
             self._context.notices.emit("notice", text="The scene of this save is gone, so it resumes earlier.")
         elif scene in update.regrown:
             self._context.notices.emit("notice", text="This place has changed since you saved.")
-        if source.index == self._build_index():
-            self._known_fingerprints = source.fingerprints | self._known_fingerprints
+        if origin.index == self._build_index():
+            self._known_fingerprints = origin.fingerprints | self._known_fingerprints
         is_arriving = update.scene_is_gone or scene in update.regrown
         self.was_stuck = bool(contents.get("stuck")) and not (is_arriving or update.walls_changed)
         self.walls_changed = update.walls_changed
         return update.state
 
-    def _settle(self, outcome: Future[None], error: BaseException | None, verb: str) -> None:
+    def _complete(self, outcome: Future[None], error: BaseException | None, verb: str) -> None:
         if error:
             self._context.notices.emit("notice", text=f"The game was not {verb}. {error}")
         if not outcome.cancelled():
@@ -210,7 +229,7 @@ def _checked_contents(slot: str, contents: Data) -> tuple[Data, SaveOrigin]:
         raise SaveError(f"The save {slot!r} is damaged, at {'.'.join(map(str, error.errors()[0]['loc']))}.") from None
 
 
-def _checked(slot: object) -> str:
+def _checked_slot(slot: object) -> str:
     if not isinstance(slot, str):
         raise TypeError(f"a slot is named by text; use {str(slot)!r}")
     return slot

@@ -1,4 +1,4 @@
-"""The shape of a snapshot that comes from a file, checked before anything of the running game is given up for it."""
+"""Validating a snapshot from a file, before any of the running game is discarded for it."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -12,8 +12,8 @@ from doorsmith.scenes.state import Data
 from doorsmith.scenes.state_fields import Real, Tally, checked_state
 
 
-def _wrappers_hold(value: Any) -> Any:
-    """What `Codec.decode` needs of a script's value."""
+def _check_encoded(value: Any) -> Any:
+    """Raises `ValueError` for data that `ValueCodec.decode` cannot read."""
     match value:
         case {"$vec": [int() | float(), int() | float()]} | {"$entity": str() | None}:
             pass
@@ -21,22 +21,22 @@ def _wrappers_hold(value: Any) -> Any:
             pass
         case {"$tuple": list(items)} | {"$set": list(items)} | list(items):
             for item in items:
-                _wrappers_hold(item)
+                _check_encoded(item)
         case {"$dict": list(pairs)} if all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
-            _wrappers_hold(pairs)
+            _check_encoded(pairs)
         case dict() if any(key.startswith("$") for key in value):
             raise ValueError("this is no value of a script's")
         case dict():
-            _wrappers_hold(list(value.values()))
+            _check_encoded(list(value.values()))
     return value
 
 
 _Pair = tuple[Real, Real]
-_Dice = Annotated[str, Field(pattern="^splitmix64:[0-9a-f]{16}$")]
+_RandomState = Annotated[str, Field(pattern="^splitmix64:[0-9a-f]{16}$")]
 _Cell = Annotated[str, Field(pattern="^-?[0-9]{1,9},-?[0-9]{1,9}$")]
-_Value = Annotated[Any, AfterValidator(_wrappers_hold)]
+_Value = Annotated[Any, AfterValidator(_check_encoded)]
 _Values = dict[str, _Value]
-_Spot = tuple[str, str | None]
+_Location = tuple[str, str | None]
 
 
 class _Row(Model):
@@ -69,7 +69,7 @@ class _Ground(Model):
 
 class _Stash(_EntitySnapshots):
     ground: _Ground = _Ground()
-    random: _Dice = "splitmix64:" + "0" * 16
+    random: _RandomState = "splitmix64:" + "0" * 16
 
 
 class _Crossing(Model):
@@ -89,7 +89,7 @@ class _SceneChange(Model):
     crossing: _Crossing | None = None
 
 
-class _Pan(Model):
+class _CameraPan(Model):
     scene: str | None
     start: Tally
     ticks: Tally
@@ -97,7 +97,7 @@ class _Pan(Model):
     to: _Pair
 
 
-class _Cursor(Model):
+class _TimelineCursor(Model):
     model_config = ConfigDict(extra="allow")
 
     name: str
@@ -106,13 +106,13 @@ class _Cursor(Model):
     at: _Pair | None
     step: Tally
     skip: tuple[Tally, ...] = ()
-    camera: _Pan | None = None
+    camera: _CameraPan | None = None
     until: Tally = 0
     route: tuple[_Pair, ...] = ()
     ticks_left: Integer = 0
 
     @model_validator(mode="after")
-    def _parts_go_together(self) -> Self:
+    def _has_dependent_fields(self) -> Self:
         if (self.self and self.at is None) or (
             "route" in (given := self.model_fields_set) and "ticks_left" not in given
         ):
@@ -168,7 +168,7 @@ class _ScriptMemory(Model):
 class _Snapshot(Model):
     scene: str
     tick: Tally
-    random: _Dice
+    random: _RandomState
     inventory: dict[str, Tally]
     latches: tuple[str, ...]
     variables: _Values
@@ -181,16 +181,16 @@ class _Snapshot(Model):
     pending: _SceneChange | None
     player: _EntitySnapshots
     systems: dict[str, _Values]
-    timelines: tuple[_Cursor, ...] = ()
+    timelines: tuple[_TimelineCursor, ...] = ()
     talk: _Page | _Line | None = None
     screen: Literal["ending", "game over"] | None = None
-    entrance: _Spot | None = None
-    checkpoint: _Spot | None = None
+    entrance: _Location | None = None
+    checkpoint: _Location | None = None
     script_memory: _ScriptMemory | None = None
 
 
 def first_invalid_path(snapshot: Data) -> str | None:
-    """The dotted path of the first part that the game could not take up, if there is one."""
+    """The dotted path of the snapshot's first invalid part, or None if it is valid."""
     try:
         _Snapshot.model_validate(snapshot)
     except ValidationError as error:

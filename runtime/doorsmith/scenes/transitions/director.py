@@ -16,10 +16,10 @@ from doorsmith.scenes.transitions.transition_state import Frames, TransitionStat
 
 @dataclass(frozen=True)
 class TransitionHooks:
-    """What the kits do for a transition."""
+    """What a transition needs from the gameplay layers above it."""
 
     place_player: Callable[[SceneChange], None]
-    """At the move's target, in the current scene."""
+    """At the change's target, in the current scene."""
     entered: Callable[[], None]
     """A scene was entered, and its rules have run."""
     restored: Callable[[bool], None]
@@ -27,17 +27,18 @@ class TransitionHooks:
 
 
 class Director:
-    """Carries out moves and restores snapshots. No tick may run while it is `busy`."""
+    """The scene manager: it changes scene, starts a game and restores snapshots. No tick may run while it is `busy`."""
 
-    def __init__(self, context: RunContext, hands: TransitionHooks) -> None:
+    def __init__(self, context: RunContext, hooks: TransitionHooks) -> None:
         self.transition = TransitionState(context.build.game.transition)
         self.transitions_begun = 0
         self.changing_scene = False
-        """From step 1 to step 10, when the state holds neither the move nor its outcome."""
-        self._context, self._hands = context, hands
+        """From step 1 to step 10, when the state holds neither the change nor its outcome."""
+        self._context = context
+        self._hooks = hooks
         self._steps: Generator[None, None, None] | None = None
         self._choice: Literal["retry", "back"] | None = None
-        self._standing: LiveScene | None = None
+        self._loaded: LiveScene | None = None
         """The scene that has been loaded and not yet unloaded."""
 
     @property
@@ -46,31 +47,34 @@ class Director:
 
     @property
     def between_scenes(self) -> bool:
-        """Whether the state is in pieces: from step 4 until the new scene is staged."""
+        """Whether there is no complete state to save or hash: from step 4 until the new scene is built."""
         return self._context.stack.top is None
 
     def begin_pending(self) -> None:
-        """Start on the pending move, if there is one and no other is under way."""
+        """Start on the pending change, if there is one and no other is under way."""
         context = self._context
-        if self.busy or (move := context.state.pending) is None:
+        if self.busy or (change := context.state.pending) is None:
             return
         context.state.pending = None
-        if move.scene == context.scene_id and not (move.restart or move.reenter):
-            self._arrive(move)
+        if change.scene == context.scene_id and not (change.restart or change.reenter):
+            self._arrive(change)
         else:
-            self._begin(self._journey(move, None))
+            self._begin(self._change_scene(change, None))
 
     def begin_game(self, as_backdrop: bool = False, first: SceneChange | None = None) -> None:
         """Start at the beginning, with a new state. A backdrop, for a title screen, sends no event."""
         context = self._context
-        blank: Data | None = None
-        if self._standing:
-            blank = GameState(context.build.game, lambda: None).to_data(context.codec) | {"player": {}, "systems": {}}
-        self._begin(self._journey(first or SceneChange(context.build.banks[0].id), None, blank, as_backdrop))
+        new_game: Data | None = None
+        if self._loaded:
+            new_game = GameState(context.build.game, lambda: None).to_data(context.codec) | {
+                "player": {},
+                "systems": {},
+            }
+        self._begin(self._change_scene(first or SceneChange(context.build.banks[0].id), None, new_game, as_backdrop))
 
     def begin_restoring(self, snapshot: Data, cut: bool = False) -> None:
         look = {"fade_out_ms": 0, "fade_in_ms": 0} if cut else {}
-        self._begin(self._journey(SceneChange(snapshot["scene"], look=look), snapshot))
+        self._begin(self._change_scene(SceneChange(snapshot["scene"], look=look), snapshot))
 
     def advance(self, seconds: float) -> None:
         """Go on with the transition for one frame."""
@@ -86,16 +90,17 @@ class Director:
             )
         self._choice = choice
 
-    def finish(self, while_whole: Callable[[], None]) -> None:
-        """End the run's last scene, whatever is under way. `while_whole` is called after `on_scene_exit`, if any."""
-        steps, self._steps = self._steps, None
+    def finish(self, before_unload: Callable[[], None]) -> None:
+        """End the run's last scene, whatever is under way. `before_unload` is called after `on_scene_exit`, if any."""
+        steps = self._steps
+        self._steps = None
         if steps:
             steps.close()
         self._context.sounds.close()
-        if scene := self._standing:
+        if scene := self._loaded:
             if not self.between_scenes:
                 self._exit(scene)
-                while_whole()
+                before_unload()
             run_to_end(self._unload(scene, keep=False))
         self._destroy_all()
         if self._context.current:
@@ -106,47 +111,53 @@ class Director:
         self.transitions_begun += 1
         self.advance(0)
 
-    def _journey(
-        self, move: SceneChange, snapshot: Data | None, blank: Data | None = None, quietly: bool = False
+    def _change_scene(
+        self, change: SceneChange, snapshot: Data | None, new_game: Data | None = None, is_backdrop: bool = False
     ) -> Generator[None, None, None]:
-        context, transition, old, way_back = self._context, self.transition, self._standing, None
+        """The whole transition. With a `snapshot` it is a load; `new_game` is the state to start over from."""
+        context = self._context
+        transition = self.transition
+        old = self._loaded
+        fallback = None
         look = context.build.game.transition
-        transition.look = look.changed(**{"text": context.words(look.text), **move.look})
-        transition.destination, transition.progress = self._name(move.scene), 0.0
+        transition.look = look.changed(**{"text": context.words(look.text), **change.look})
+        transition.destination = self._scene_name(change.scene)
+        transition.progress = 0.0
         self.changing_scene = True
         if old:
             yield from transition.close()  # steps 1 and 2
             context.sounds.end_scene()  # step 3
             while not context.sounds.quiet:
                 yield
-            way_back = yield from transition.pace(context.gather_snapshot())
-            keep = old.model.revisit == "keep" and not (snapshot or (move.scene == old.id and move.restart))
+            fallback = yield from transition.spread_if_overlay(context.gather_snapshot())
+            keep = old.model.revisit == "keep" and not (snapshot or (change.scene == old.id and change.restart))
             self._exit(old)  # step 4
-            yield from transition.pace(self._unload(old, keep))  # steps 5 and 6
+            yield from transition.spread_if_overlay(self._unload(old, keep))  # steps 5 and 6
         while True:
-            if earlier := snapshot or blank:
-                self._rewind(earlier)
+            if earlier := snapshot or new_game:
+                self._reset_to(earlier)
             try:
-                entry = context.build.entry(move.scene)
+                entry = context.build.entry(change.scene)
                 assert entry is not None  # requests and saves for other scenes are refused
-                scene = self._standing = yield from load_scene(context, entry, transition)  # step 7
+                scene = self._loaded = yield from load_scene(context, entry, transition)  # step 7
                 break
             except InputError as error:
-                if (yield from self._ask(str(error), way_back is not None)) == "back" and way_back:
-                    move, snapshot = SceneChange(way_back["scene"]), way_back
+                if (yield from self._await_retry_choice(str(error), fallback is not None)) == "back" and fallback:
+                    change = SceneChange(fallback["scene"])
+                    snapshot = fallback
         if context.current:
             context.current.assets.dispose()
-        yield from self._build(scene, snapshot)  # step 8
+        yield from self._populate(scene, snapshot)  # step 8
         context.stack.push(scene)
         context.systems.enter(scene)  # step 9
         if snapshot:
-            self._stage_snapshot(scene, snapshot)
-            self._hands.restored(snapshot is not way_back)
+            self._finish_restoring(scene, snapshot)
+            self._hooks.restored(snapshot is not fallback)
         else:
-            self._arrive(move)
+            self._arrive(change)
             context.systems.staged(context.player.position)
-            if not quietly:
-                self._announce(scene, None if blank else old)  # step 10
+            if not is_backdrop:
+                self._emit_entered(scene, None if new_game else old)  # step 10
         self.changing_scene = False
         yield from transition.open()  # step 11
 
@@ -159,11 +170,12 @@ class Director:
         context.flush()
 
     def _unload(self, scene: LiveScene, keep: bool) -> IncrementalTask[None]:
-        context, world = self._context, self._context.world
-        leavers = context.spawner.part_company(context.player)
+        context = self._context
+        world = self._context.world
+        left_behind = context.spawner.regroup_for_exit(context.player)
         if keep:
             context.state.stashes[scene.id] = yield from context.scene_data()
-        world.destroy(*leavers)
+        world.destroy(*left_behind)
         context.state.overlaps.clear()
         context.state.talk = None
         if not keep:
@@ -171,57 +183,63 @@ class Director:
         context.systems.destroy(scene)
         world.discard_deferred()  # or what a dying entity drops would fall into the next scene
         scene.end()
-        self._standing = None
+        self._loaded = None
 
     def _destroy_all(self) -> None:
         world = self._context.world
-        world.spare(None)
+        world.protect(None)
         world.destroy(*world)
         world.discard_deferred()
 
-    def _ask(self, cause: str, can_go_back: bool) -> Generator[None, None, str]:
+    def _await_retry_choice(self, cause: str, can_go_back: bool) -> Generator[None, None, str]:
         transition = self.transition
-        transition.failure, transition.can_go_back, self._choice = cause, can_go_back, None
+        transition.failure = cause
+        transition.can_go_back = can_go_back
+        self._choice = None
         self._context.notices.emit("log", text=f"{transition.destination} could not be loaded: {cause}")
         while self._choice is None:
             yield from transition.wait()
         transition.failure = None
         return self._choice
 
-    def _rewind(self, snapshot: Data) -> None:
-        """Before loading, so that the hooks see the restored game."""
-        context, world = self._context, self._context.world
+    def _reset_to(self, snapshot: Data) -> None:
+        """Restore the player and the game-wide state before loading, so that the scripts' hooks see them."""
+        context = self._context
+        world = self._context.world
         self._destroy_all()
         context.player = context.spawner.make_player(snapshot["player"])
-        world.spare(context.player)
-        context.spawner.restore_party(snapshot["player"])
+        world.protect(context.player)
+        context.spawner.restore_player(snapshot["player"])
         context.state.restore(snapshot, context.codec)
         context.systems.restore(snapshot["systems"])
 
-    def _build(self, scene: LiveScene, snapshot: Data | None) -> Frames:
-        context, transition, model = self._context, self.transition, scene.model
-        is_first, context.current = context.current is None, scene
+    def _populate(self, scene: LiveScene, snapshot: Data | None) -> Frames:
+        context = self._context
+        transition = self.transition
+        model = scene.model
+        is_first = context.current is None
+        context.current = scene
         stash = context.state.stashes.pop(scene.id, {})
         data = stash if snapshot or model.revisit == "keep" else {}  # it may have been kept when the game was saved
         if data:
             scene.restore(data)
         for _ in context.spawner.populate(model.entities, data):
             transition.progress = SYSTEMS_READY + 0.2 * min(1, len(context.world) / max(1, len(model.entities)))
-            yield from transition.breathe()
+            yield from transition.yield_to_overlay()
         if snapshot or is_first:
-            context.spawner.restore_party(snapshot["player"] if snapshot else context.spawner.party_data())
+            context.spawner.restore_player(snapshot["player"] if snapshot else context.spawner.player_data())
         if snapshot:
             context.systems.restore(snapshot["systems"])
         context.sounds.begin_scene(scene.assets, model.music, model.music_volume)
-        yield from transition.pace(context.behaviours.start())
+        yield from transition.spread_if_overlay(context.behaviours.start())
 
-    def _stage_snapshot(self, scene: LiveScene, snapshot: Data) -> None:
-        """The hooks have run, for scripts to rebuild their own members. What they did to the state is taken back."""
+    def _finish_restoring(self, scene: LiveScene, snapshot: Data) -> None:
+        """Run the last hook, so that scripts rebuild their members, and then undo what the hooks did to the state."""
         context = self._context
         context.systems.staged(context.player.position)
         context.world.discard_deferred()
         data = snapshot["stashes"].get(scene.id, {})
-        context.spawner.restore_everyone(snapshot["player"], data)
+        context.spawner.restore_all(snapshot["player"], data)
         context.world.discard_deferred()
         context.state.restore(snapshot, context.codec)
         context.state.stashes.pop(scene.id, None)
@@ -230,16 +248,16 @@ class Director:
         if memory := snapshot.get("script_memory"):
             context.faults.call(context.script_memory.restore, memory)
 
-    def _arrive(self, move: SceneChange) -> None:
+    def _arrive(self, change: SceneChange) -> None:
         state = self._context.state
-        if move.takes and state.inventory[move.takes] > 0:
-            state.inventory[move.takes] -= 1
-        if move.unlocks:
-            state.latches.add(move.unlocks)
-        state.entrance = [move.scene, move.at]
-        self._hands.place_player(move)
+        if change.takes and state.inventory[change.takes] > 0:
+            state.inventory[change.takes] -= 1
+        if change.unlocks:
+            state.latches.add(change.unlocks)
+        state.entrance = [change.scene, change.at]
+        self._hooks.place_player(change)
 
-    def _announce(self, scene: LiveScene, old: LiveScene | None) -> None:
+    def _emit_entered(self, scene: LiveScene, old: LiveScene | None) -> None:
         context = self._context
         first = not context.state.visited(scene.id)
         context.state.latches.add(f"scene:{scene.id}")
@@ -250,7 +268,7 @@ class Director:
             context.events.emit("game.start")
         context.events.emit("scene.entered", scene=scene.id, first=first)
         context.flush()
-        self._hands.entered()
+        self._hooks.entered()
 
-    def _name(self, scene_id: str) -> str:
+    def _scene_name(self, scene_id: str) -> str:
         return entry.name if (entry := self._context.build.entry(scene_id)) else scene_id

@@ -14,10 +14,12 @@ from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.transitions.transition_state import TransitionState
 
 T = TypeVar("T")
-_CROWDED = 1000
-_PATIENCE = 0.002  # so that small files do not each cost a frame
+_LARGE_SCENE_ENTITIES = 1000
+_WAIT_SECONDS = 0.002  # so that small files do not each cost a frame
 
-BANK_READ, ASSETS_READ, SYSTEMS_READY = 0.15, 0.45, 0.75
+BANK_READ = 0.15
+ASSETS_READ = 0.45
+SYSTEMS_READY = 0.75
 """The overlay's progress at the end of each part. The rest is for making the entities."""
 
 
@@ -27,10 +29,11 @@ def as_bytes(data: bytes, path: str) -> bytes:
 
 
 def load_scene(context: RunContext, entry: BankEntry, transition: TransitionState) -> Generator[None, None, LiveScene]:
-    """Raises `InputError`. If it fails or is closed, all that it made is ended."""
-    transition.destination, transition.progress = entry.name, 0.0
+    """Step 7 of a transition. Raises `InputError`. If it fails or is closed, all that it made is ended."""
+    transition.destination = entry.name
+    transition.progress = 0.0
     bank = entry.load() if entry.resident else (yield from _in_background(entry.load, transition, context.host))
-    if len(bank.scene.entities) >= _CROWDED and not (transition.is_cut or transition.overlay):
+    if len(bank.scene.entities) >= _LARGE_SCENE_ENTITIES and not (transition.is_cut or transition.overlay):
         yield from transition.wait()  # the first scene of a run has had no overlay so far
     scene = LiveScene(bank, context.build, context.world, context.assets.scope(), context.registrations)
     plan = LoadPlan()
@@ -40,7 +43,7 @@ def load_scene(context: RunContext, entry: BankEntry, transition: TransitionStat
     try:
         for done, _ in enumerate(plan.run(), 1):
             transition.progress = BANK_READ + done / steps * (ASSETS_READ - BANK_READ)
-            yield from transition.breathe()
+            yield from transition.yield_to_overlay()
         for done, sound in enumerate(bank.sounds, len(bank.textures) + 1):
             yield from _in_background(
                 partial(scene.assets.load, sound, context.sounds.decode), transition, context.host
@@ -59,11 +62,11 @@ def load_scene(context: RunContext, entry: BankEntry, transition: TransitionStat
 
 
 def _in_background(work: Callable[[], T], transition: TransitionState, host: Host) -> IncrementalTask[T]:
-    """Inflating a bank or decoding music can take many frames. With no overlay to keep moving, it is done here."""
+    """For work that can take many frames, such as decoding music. With no overlay to animate, it is done here."""
     if not transition.overlay:
         return work()
     with host.new_executor("doorsmith-loading") as worker:
         outcome = worker.submit(work)
-        while wait([outcome], timeout=_PATIENCE).not_done:
+        while wait([outcome], timeout=_WAIT_SECONDS).not_done:
             yield
     return outcome.result()

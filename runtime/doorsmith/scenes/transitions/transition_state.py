@@ -1,4 +1,4 @@
-"""What a transition shows. It is not state."""
+"""A transition's fades and loading overlay. None of it is saved or hashed."""
 
 from collections.abc import Iterator
 from typing import TypeVar
@@ -8,10 +8,12 @@ from doorsmith.model.game.settings import Transition
 
 T = TypeVar("T")
 Frames = Iterator[None]
-"""Work that gives way to the next frame at each item."""
+"""Work that yields once a frame."""
 
 
 class TransitionState:
+    """What to draw of the transition under way. Its generators advance it, one frame for each item."""
+
     def __init__(self, look: Transition) -> None:
         self.look = look
         """The game's transition, with the current request's overrides."""
@@ -30,6 +32,7 @@ class TransitionState:
         return not (self.look.fade_out_ms or self.look.fade_in_ms)
 
     def note_frame(self, seconds: float) -> None:
+        """Call once a frame, before advancing a generator."""
         self._frame_ms = seconds * 1000
         self._overlay_ms = self._overlay_ms + self._frame_ms if self.overlay else 0
 
@@ -41,19 +44,21 @@ class TransitionState:
 
     def wait(self) -> Frames:
         """Let a frame pass, behind the overlay."""
-        self.overlay, self.darkness = True, 1.0
+        self.overlay = True
+        self.darkness = 1.0
         yield
 
-    def breathe(self) -> Frames:
-        """Let the overlay move, if it is showing."""
+    def yield_to_overlay(self) -> Frames:
+        """Let a frame pass if the overlay is showing."""
         if self.overlay:
             yield
 
-    def pace(self, work: IncrementalTask[T]) -> IncrementalTask[T]:
+    def spread_if_overlay(self, work: IncrementalTask[T]) -> IncrementalTask[T]:
         """Spread work over frames while the overlay is showing, and otherwise do it at once."""
         return (yield from work) if self.overlay else run_to_end(work)
 
     def open(self) -> Frames:
+        """Hold the overlay for its minimum time, and fade in."""
         self.progress = 1.0
         while self.overlay and not self.is_cut and self._overlay_ms < self.look.overlay_ms:
             yield

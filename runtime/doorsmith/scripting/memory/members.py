@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from doorsmith.scenes.registrations import Registrations
 from doorsmith.scripting.classes import ScriptInstance
 
-_ENGINES_OWN = frozenset({"game", "_script_context", "_field_names"})
+_SET_BY_ENGINE = frozenset({"game", "_script_context", "_field_names"})
 _ABSENT = object()
 
 
@@ -19,14 +19,14 @@ class InitialState(NamedTuple):
 
 
 def members_of(instance: ScriptInstance[Any]) -> dict[str, object]:
-    """Its class's mutable attributes come first. They count because `self.seen.append(...)` changes one."""
+    """A script's members by name, with its class's mutable attributes, which `self.seen.append(...)` can change."""
     found = instance.of.shared | vars(instance.script)
-    skipped = instance.of.fields, instance.given, _ENGINES_OWN
+    skipped = instance.of.fields, instance.given, _SET_BY_ENGINE
     return {name: value for name, value in found.items() if not any(name in each for each in skipped)}
 
 
-def started(instance: ScriptInstance[Any], registrations: Registrations) -> InitialState:
-    members = {name: (value, instance.codec.plain(value, _ABSENT)) for name, value in members_of(instance).items()}
+def initial_state(instance: ScriptInstance[Any], registrations: Registrations) -> InitialState:
+    members = {name: (value, instance.codec.encode_or(value, _ABSENT)) for name, value in members_of(instance).items()}
     return InitialState(members, list(dict.fromkeys(each.label for each in registrations.active(instance.script))))
 
 
@@ -35,7 +35,7 @@ def unchanged(instance: ScriptInstance[Any], first: InitialState) -> dict[str, s
     found = {}
     for name, value in members_of(instance).items():
         before, data = first.members.get(name, (_ABSENT, _ABSENT))
-        if data is not _ABSENT and instance.codec.plain(value, _ABSENT) == data:
+        if data is not _ABSENT and instance.codec.encode_or(value, _ABSENT) == data:
             found[name] = "value"
         elif before is value:
             found[name] = "object"
@@ -43,10 +43,10 @@ def unchanged(instance: ScriptInstance[Any], first: InitialState) -> dict[str, s
 
 
 def after_load(instance: ScriptInstance[Any], saved: dict[str, str], labels: list[str]) -> InitialState:
-    """So that the next save marks as unchanged what this one did."""
+    """The initial state to keep after a load, so that the next save marks the same members as unchanged."""
     now = members_of(instance)
     members = {
-        name: (now[name], instance.codec.plain(now[name], _ABSENT) if mark == "value" else _ABSENT)
+        name: (now[name], instance.codec.encode_or(now[name], _ABSENT) if mark == "value" else _ABSENT)
         for name, mark in saved.items()
         if name in now
     }

@@ -27,8 +27,8 @@ _TYPES: tuple[type, ...] = (int, float, str, list, set, dict, *COMPONENTS.values
 """Those that a `defaultdict` or a query may name."""
 
 
-class Helper(NamedTuple):
-    """The attributes that are saved. Saves hold these names."""
+class HelperAttributes(NamedTuple):
+    """Which attributes of a helper class are saved, separated by spaces. Saves hold these names."""
 
     kind: type
     progress: str
@@ -37,18 +37,18 @@ class Helper(NamedTuple):
 
 
 HELPERS = {
-    "Gauge": Helper(Gauge, "_elapsed", "_length"),
-    "Tween": Helper(Tween, "_progress _cancelled", "_start _end _ease _on_complete"),
-    "Sequence": Helper(Sequence, "_steps _in_hand _done _cancelled", "_on_complete"),
-    "StateMachine": Helper(StateMachine, "_state _timer _wanted _changing _scheduler", "_states"),
-    "StateHooks": Helper(StateHooks, "enter update exit"),
-    "EventQueue": Helper(EventQueue, "_events dropped", "_capacity"),
-    "QueuedEvent": Helper(QueuedEvent, "kind value source"),
-    "Focus": Helper(Focus, "_items _place"),
-    "Pipeline": Helper(Pipeline, "_stages"),
-    "RandomSource": Helper(RandomSource, "_state _guard"),
-    "ManualScheduler": Helper(ManualScheduler, "_now _scheduled _waiting _firing _guard"),
-    "ScheduledCall": Helper(ScheduledCall, "_peers key callback chain"),
+    "Gauge": HelperAttributes(Gauge, "_elapsed", "_length"),
+    "Tween": HelperAttributes(Tween, "_progress _cancelled", "_start _end _ease _on_complete"),
+    "Sequence": HelperAttributes(Sequence, "_steps _in_hand _done _cancelled", "_on_complete"),
+    "StateMachine": HelperAttributes(StateMachine, "_state _timer _wanted _changing _scheduler", "_states"),
+    "StateHooks": HelperAttributes(StateHooks, "enter update exit"),
+    "EventQueue": HelperAttributes(EventQueue, "_events dropped", "_capacity"),
+    "QueuedEvent": HelperAttributes(QueuedEvent, "kind value source"),
+    "Focus": HelperAttributes(Focus, "_items _place"),
+    "Pipeline": HelperAttributes(Pipeline, "_stages"),
+    "RandomSource": HelperAttributes(RandomSource, "_state _guard"),
+    "ManualScheduler": HelperAttributes(ManualScheduler, "_now _scheduled _waiting _firing _guard"),
+    "ScheduledCall": HelperAttributes(ScheduledCall, "_peers key callback chain"),
 }
 _HELPER_NAMES = {helper.kind: name for name, helper in HELPERS.items()}
 
@@ -95,7 +95,8 @@ def _known(
     yield from ((["option", name], value) for name, value in game.options.items())
     yield from ((["type", kind.__name__], kind) for kind in _TYPES)
     for instance in instances:
-        name, members = ["script", {"$entity": instance.entity_id}, instance.key], vars(instance.script)
+        name = ["script", {"$entity": instance.entity_id}, instance.key]
+        members = vars(instance.script)
         yield name, instance.script
         yield from (([*name, field], members[field]) for field in instance.of.fields if field in members)
         yield from (([*name, "resources", key], value) for key, value in members.get("resources", {}).items())

@@ -37,7 +37,7 @@ _STAND_INS: dict[str, Callable[[], object]] = {"Voice": silent_voice, "_Outcome"
 
 
 class ValueReader:
-    """Call `pair` with all that the hooks made, `check` what is wanted, `read` it, and then `fill`."""
+    """Rebuilds saved values. `pair` all that the hooks made, `check` what is wanted, `read` it, and then `fill`."""
 
     def __init__(
         self, game: Game, codec: ValueCodec, modules: ScriptLoader, known: KnownObjects, table: list[Data]
@@ -74,7 +74,8 @@ class ValueReader:
 
     def check(self, values: Iterable[Any]) -> None:
         """Raises one of `UNREADABLE` unless all can be read. It changes none of the scripts' objects."""
-        self._reached, seen = [], set[int]()
+        self._reached = []
+        seen = set[int]()
         for data in values:
             self.read(data)
         while self._reached:
@@ -87,7 +88,8 @@ class ValueReader:
         """Give the objects that were checked their saved contents."""
         # Sets and dicts come last, since the hash of an object in one may depend on its attributes.
         for index in sorted(self._checked, key=lambda index: ("attributes" not in self._table[index], -index)):
-            value, contents = self._objects[index], self._contents(index)
+            value = self._objects[index]
+            contents = self._contents(index)
             if contents is None:
                 continue
             if "attributes" in self._table[index]:
@@ -178,7 +180,8 @@ class ValueReader:
         raise LookupError(f"it holds a {name}, which cannot be saved")
 
     def _contents(self, index: int) -> Any:
-        entry, value = self._table[index], self._objects[index]
+        entry = self._table[index]
+        value = self._objects[index]
         if index in self._kept_as_they_are:
             return None
         if "pairs" in entry:

@@ -21,19 +21,19 @@ _NOT_STARTED = members.InitialState({}, [])
 
 
 @dataclass
-class _Plan:
+class _RestorePlan:
     """How one script is to be restored."""
 
     instance: ScriptInstance[Any]
     saved: Data
     members: Data
     registrations: list[tuple[Data, Registration | None]] = field(default_factory=list)
-    """Each saved one, with its like among those that the hooks have just made."""
+    """Each saved one, with its match among those that the hooks have just made."""
     to_cancel: list[Registration] = field(default_factory=list)
 
 
 class ScriptMemory:
-    """It covers the scripts that are live. One in a scene that was left keeps only its fields."""
+    """Saves and restores the live scripts' members and registrations. A script in a scene that was left has none."""
 
     def __init__(
         self,
@@ -49,7 +49,8 @@ class ScriptMemory:
         self._registrations = context.run.registrations
 
     def to_data(self) -> Data:
-        instances, registrations = list(self._instances()), self._registrations
+        instances = list(self._instances())
+        registrations = self._registrations
         orphans = [each for each in registrations.active(None) if each.kind == "call"]
         if not (instances or self._context.music):
             return {}
@@ -61,27 +62,29 @@ class ScriptMemory:
         )
         scripts = []
         for instance, listed in zip(instances, owned, strict=True):
-            first = instance.started or _NOT_STARTED
+            first = instance.initial_state or _NOT_STARTED
             parts = {
                 "entity": instance.entity_id and {"$entity": instance.entity_id},
                 "key": instance.key,
                 "members": {name: writer.write(value) for name, value in members.members_of(instance).items()},
                 "unchanged": members.unchanged(instance, first),
-                "registrations": [self._written(each, numbers, writer) for each in listed],
+                "registrations": [self._registration_data(each, numbers, writer) for each in listed],
                 "first": first.labels,
             }
             scripts.append({name: part for name, part in parts.items() if part})
         music = self._context.music
         return {
             "scripts": scripts,
-            "calls": [self._written(each, numbers, writer) for each in orphans],
+            "calls": [self._registration_data(each, numbers, writer) for each in orphans],
             "music": [music.path, music.volume] if music and music.scene is self._context.run.scene else None,
             "objects": writer.table(),
         }
 
     def restore(self, data: Data) -> None:
         """Call once the hooks have run. A script with anything that cannot be restored stays as they left it."""
-        game, edited, instances = self._game, data.get("edited", False), list(self._instances())
+        game = self._game
+        edited = data.get("edited", False)
+        instances = list(self._instances())
         reader = ValueReader(
             game, self._context.run.codec, self._modules, KnownObjects(game, self._modules, instances), data["objects"]
         )
@@ -109,7 +112,7 @@ class ScriptMemory:
         if music := data["music"]:
             self._context.run.sounds.play_or_report(lambda: game.play_music(*music))
 
-    def _written(self, registration: Registration, numbers: dict[int, int], writer: ValueWriter) -> Data:
+    def _registration_data(self, registration: Registration, numbers: dict[int, int], writer: ValueWriter) -> Data:
         handle = registration.handle
         return {
             "kind": registration.kind,
@@ -121,11 +124,9 @@ class ScriptMemory:
             "wait": self._context.run.scene.scheduler.flicks_until(handle) if isinstance(handle, ScheduledCall) else 0,
         }
 
-    def _plan(self, instance: ScriptInstance[Any], saved: Data, reader: ValueReader, edited: bool) -> _Plan:
-        plan, marks = (
-            _Plan(instance, saved, dict(saved.get("members", {}))),
-            saved.get("unchanged", {}) if edited else {},
-        )
+    def _plan(self, instance: ScriptInstance[Any], saved: Data, reader: ValueReader, edited: bool) -> _RestorePlan:
+        plan = _RestorePlan(instance, saved, dict(saved.get("members", {})))
+        marks = saved.get("unchanged", {}) if edited else {}
         for name, value in members.members_of(instance).items():
             if name in plan.members:
                 mark = marks.get(name)
@@ -133,22 +134,23 @@ class ScriptMemory:
                 reader.pair(plan.members[name], value, keep=is_kept, keep_settings=mark == "object")
                 if is_kept:
                     del plan.members[name]
-        made, first = dict[str, list[Registration]](), saved.get("first", ())
+        made = dict[str, list[Registration]]()
+        first = saved.get("first", ())
         for registration in self._registrations.active(instance.script):
             made.setdefault(registration.label, []).append(registration)
         for each in saved.get("registrations", ()):
-            alike = made.get(each["label"], [])
-            if fresh := next((one for one in alike if one.event == each["event"]), alike[0] if alike else None):
-                alike.remove(fresh)
+            matches = made.get(each["label"], [])
+            if fresh := next((one for one in matches if one.event == each["event"]), matches[0] if matches else None):
+                matches.remove(fresh)
                 reader.pair(each["callback"], fresh.callback)
             elif edited and each["label"] in first and (each["kind"] != "call" or _is_in_table(each["callback"])):
                 continue  # the edited script no longer sets it up
             plan.registrations.append((each, fresh))
         known = {*first, *(each["label"] for each, _ in plan.registrations)}
-        plan.to_cancel = [each for label, alike in made.items() if not edited or label in known for each in alike]
+        plan.to_cancel = [each for label, matches in made.items() if not edited or label in known for each in matches]
         return plan
 
-    def _is_readable(self, plan: _Plan, reader: ValueReader) -> bool:
+    def _is_readable(self, plan: _RestorePlan, reader: ValueReader) -> bool:
         """All or nothing: a flag that came back without the timer that clears it would stay set for ever."""
         try:
             callbacks = (saved[key] for saved, _ in plan.registrations for key in ("callback", "entity"))
@@ -160,8 +162,11 @@ class ScriptMemory:
         return True
 
     def _register(self, owner: Any, saved: Data, fresh: Registration | None, reader: ValueReader) -> Registration:
-        game, registrations = self._game, self._registrations
-        callback, entity, kind = reader.read(saved["callback"]), reader.read(saved["entity"]), saved["kind"]
+        game = self._game
+        registrations = self._registrations
+        callback = reader.read(saved["callback"])
+        entity = reader.read(saved["entity"])
+        kind = saved["kind"]
         # One that the hooks made is kept, since they may hold its timer or its subscription.
         if fresh and (kind == "stage" or (fresh.callback, fresh.entity) != (callback, entity)):
             fresh.handle.cancel()
@@ -187,8 +192,10 @@ def _is_in_table(data: object) -> bool:
     return isinstance(data, dict) and "$object" in data
 
 
-def _set_members(plan: _Plan, reader: ValueReader, edited: bool) -> None:
-    instance, values, shared = plan.instance, vars(plan.instance.script), plan.instance.of.shared
+def _set_members(plan: _RestorePlan, reader: ValueReader, edited: bool) -> None:
+    instance = plan.instance
+    values = vars(plan.instance.script)
+    shared = plan.instance.of.shared
     for name in members.members_of(instance).keys() - plan.saved.get("members", {}).keys() if not edited else ():
         values.pop(name, None)
     for name, data in plan.members.items():
@@ -196,5 +203,5 @@ def _set_members(plan: _Plan, reader: ValueReader, edited: bool) -> None:
             value = reader.read(data)
             if name in values or name not in shared or value is not shared[name]:
                 values[name] = value
-    labels = [*plan.saved.get("first", ()), *((instance.started or _NOT_STARTED).labels if edited else ())]
-    instance.started = members.after_load(instance, plan.saved.get("unchanged", {}), list(dict.fromkeys(labels)))
+    labels = [*plan.saved.get("first", ()), *((instance.initial_state or _NOT_STARTED).labels if edited else ())]
+    instance.initial_state = members.after_load(instance, plan.saved.get("unchanged", {}), list(dict.fromkeys(labels)))

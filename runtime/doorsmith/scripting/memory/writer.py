@@ -28,7 +28,7 @@ _COMPONENT_NAMES = {kind: name for name, kind in COMPONENTS.items()}
 
 
 class ValueWriter:
-    """It refuses nothing. What cannot be saved is listed by its type alone, for the load to find again if it can."""
+    """Encodes any value. One that cannot be saved is listed by its type alone, for the load to find again if it can."""
 
     def __init__(
         self, context: RunContext, modules: ScriptLoader, known: KnownObjects, registrations: Mapping[int, int]

@@ -35,7 +35,8 @@ def fingerprints_in(bank: Bank, ids: Collection[str]) -> dict[str, int]:
 
 def with_scenes_recognised(old: GameIndex, new: GameIndex) -> GameIndex:
     """`new`, with a uid for each new scene that has the walls and the entities' ids of just one that is gone."""
-    names, scenes = NewNames(old, new, ()), dict(new.scenes)
+    names = NewNames(old, new, ())
+    scenes = dict(new.scenes)
     kept = {names.scene(scene) for scene in old.scenes}
     gone = {scene: index for scene, index in old.scenes.items() if names.scene(scene) not in new.scenes}
     added = {scene: index for scene, index in new.scenes.items() if scene not in kept and index.uid is None}
@@ -51,9 +52,11 @@ def with_scenes_recognised(old: GameIndex, new: GameIndex) -> GameIndex:
 
 def with_entities_recognised(old: GameIndex, new: GameIndex, saved: Fingerprints, build: Build) -> GameIndex:
     """`new`, with a uid for each entity that differs only in its id from one that is gone."""
-    names, scenes = NewNames(old, new, ()), dict(new.scenes)
+    names = NewNames(old, new, ())
+    scenes = dict(new.scenes)
     for scene, fingerprints in saved.items():
-        pair, entry = names.indexes(scene), build.entry(names.scene(scene) or "")
+        pair = names.indexes(scene)
+        entry = build.entry(names.scene(scene) or "")
         if pair is None or entry is None or pair[0].ids == pair[1].ids:
             continue
         entities = entry.load().scene.entities

@@ -13,7 +13,7 @@ from doorsmith.scenes.state import Data
 
 
 def with_first_values(state: Data, names: NewNames, build: Build) -> Data:
-    """For a state that has the new names. `GameState.restore` sees to the variables."""
+    """Add those values to a state that has the new names. `GameState.restore` does the same for variables."""
     game = build.game
     missing = {("latch", name) for name, latch in game.latches.items() if latch.on and name not in state["latches"]}
     missing |= {("item", name) for name, item in game.items.items() if item.count and name not in state["inventory"]}

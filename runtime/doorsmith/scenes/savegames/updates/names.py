@@ -10,10 +10,11 @@ Spawned = tuple[str, str, str | None]
 
 
 class NewNames:
-    """Takes old names and gives new ones. None means that the thing is gone, and another has its name."""
+    """Maps a save's names to the present game's. None means that the thing is gone, and another has its name."""
 
     def __init__(self, old: GameIndex, new: GameIndex, spawned: Iterable[Spawned]) -> None:
-        self.old, self.new = old, new
+        self.old = old
+        self.new = new
         self._old_scenes, self._new_scenes = (
             UidNamespace({name: scene.uid for name, scene in index.scenes.items() if scene.uid}) for index in (old, new)
         )
@@ -24,10 +25,11 @@ class NewNames:
             home = f"{self._old_scenes.identity(scene)}/{root}"
             old_uids |= _under(home, old.children.get(archetype or "", {}))
             new_uids |= _under(home, new.children.get(self.of("archetype", archetype or "") or "", {}))
-        self._old_entities, self._new_entities = UidNamespace(old_uids), UidNamespace(new_uids)
+        self._old_entities = UidNamespace(old_uids)
+        self._new_entities = UidNamespace(new_uids)
 
     def of(self, kind: str, name: str) -> str | None:
-        """A scene, a latch, or one of the game's archetypes, items, variables or timelines."""
+        """The new name of a scene, a latch, or one of the game's archetypes, items, variables or timelines."""
         if kind == "scene":
             return self.scene(name)
         if kind == "latch" and (latch := self._engine_latch(name)) != name:
@@ -44,11 +46,11 @@ class NewNames:
         return None if before is None or after is None else (before, after)
 
     def in_scene(self, scene: str, kind: str, name: str) -> str | None:
-        """One of a scene's places or timelines."""
+        """The new name of one of a scene's places or timelines."""
         return _followed(name, kind, *pair) if (pair := self.indexes(scene)) else name
 
     def entity(self, scene: str, path: str) -> tuple[str, str] | None:
-        """Its scene and its path."""
+        """An entity's new scene and path."""
         if scene not in self.old.scenes:
             return scene, path
         name = self._new_entities.follow(f"{self._old_scenes.identity(scene)}/{path}", self._old_entities)
@@ -57,23 +59,24 @@ class NewNames:
         home, new_path = split_path(name, self._scene_identities)
         new_scene = self._new_scenes.name(home)
         if new_scene not in self.new.scenes:  # it may be missing only from this run
-            new_scene, new_path = self.scene(scene), path
+            new_scene = self.scene(scene)
+            new_path = path
         return None if new_scene is None else (new_scene, new_path)
 
     def entity_here(self, scene: str, path: str) -> str | None:
-        """Its path, if it is still in that scene."""
+        """An entity's new path, if it is still in that scene."""
         found = self.entity(scene, path)
         return found[1] if found and found[0] == self.scene(scene) else None
 
     def target(self, scene: str, name: str | None) -> str | None:
-        """A place, an entity or an archetype."""
+        """The new name of a place, an entity or an archetype."""
         if name is None:
             return None
         candidates = self.in_scene(scene, "place", name), self.entity_here(scene, name), self.of("archetype", name)
         return next((each for each in candidates if each not in (name, None)), name)
 
     def _engine_latch(self, latch: str) -> str | None:
-        """Those that are named after a scene or an entity."""
+        """The new name of a latch that the engine names after a scene or an entity."""
         kind, _, owner = latch.partition(":")
         if kind not in ("scene", "zone", "door", "switch", "once"):
             return latch

@@ -24,7 +24,7 @@ def connected_to(open_cells: Mask, points: Iterable[Sequence[float]]) -> Mask:
 
 
 def shifted(stash: Data, x: float, y: float) -> Data:
-    """For a scene whose contents have all moved by this many tiles."""
+    """A scene's saved state with every position moved by this many tiles."""
 
     def row_shifted(row: Data) -> Data:
         row, notes = dict(row), dict(row.get("notes", {}))
@@ -50,7 +50,7 @@ def shifted_point(point: Sequence[float], x: float, y: float) -> list[float]:
 
 
 def regrown(stash: Data, bank: Bank) -> Data:
-    """What became of the designer's own entities is kept. The generated props and the ground are new."""
+    """A generated scene's saved state, for new ground. Only hand-placed and spawned entities are kept."""
     kept = {each.id for each in bank.scene.entities if each.id != prop_id(each.archetype or "", *map(int, each.pos))}
     spawned = {each["id"] for each in stash["spawned"]}
 
@@ -68,8 +68,9 @@ def regrown(stash: Data, bank: Bank) -> Data:
 
 
 def out_of_walls(stash: Data, bank: Bank) -> Data:
-    """So that a new wall does not bury a dropped key or a pushed block."""
-    open_cells, (height, width) = ~bank.blocked, bank.blocked.shape
+    """Move entities out of new walls, so that none buries a dropped key or a pushed block."""
+    open_cells = ~bank.blocked
+    (height, width) = bank.blocked.shape
     ground = stash.get("ground", {})
     for cell in [*ground.get("walls", {}), *(cell for cells in ground.get("tiles", {}).values() for cell in cells)]:
         x, y = map(int, cell.split(","))
@@ -80,10 +81,11 @@ def out_of_walls(stash: Data, bank: Bank) -> Data:
 
 def _moved_onto(stash: Data, allowed: Mask) -> Data:
     """An entity that stands elsewhere goes back to its authored place. A spawned one goes to the nearest cell."""
-    rows, spawned = dict(stash["rows"]), {each["id"] for each in stash["spawned"]}
-    astray = [path for path, row in rows.items() if "pos" in row and not _is_open(allowed, row["pos"])]
-    ys, xs = np.nonzero(allowed) if spawned.intersection(astray) else (np.empty(0), np.empty(0))
-    for root in (path for path in astray if "/" not in path):
+    rows = dict(stash["rows"])
+    spawned = {each["id"] for each in stash["spawned"]}
+    misplaced = [path for path, row in rows.items() if "pos" in row and not _is_open(allowed, row["pos"])]
+    ys, xs = np.nonzero(allowed) if spawned.intersection(misplaced) else (np.empty(0), np.empty(0))
+    for root in (path for path in misplaced if "/" not in path):
         x, y = rows[root]["pos"]
         step = None
         if root in spawned and len(xs):

@@ -36,20 +36,22 @@ def matching(old: Members | None, new: Members) -> dict[int, int]:
 
 
 def with_lists_followed(state: Data, names: NewNames) -> Data:
-    """It takes and gives a state with the old names."""
+    """Match fired `once` rules and timeline steps to the edited lists. Names are still the save's own."""
     latches = [_rule_latch(latch, names) if latch.startswith("once:") else latch for latch in state["latches"]]
     return state | {"latches": latches, "timelines": [_cursor(each, names) for each in state.get("timelines", ())]}
 
 
 def followed_latches(state: Data, names: NewNames) -> set[str]:
     """The new latches of the doors that are unlocked and the switches that are on, where those were changed."""
-    found, latches = set[str](), set(state["latches"])
+    found = set[str]()
+    latches = set(state["latches"])
     owners = {split_path(latch.partition(":")[2], names.old.scenes): latch for latch in latches if _is_own(latch)}
     owners |= {(scene, path): latch for scene, each in names.old.scenes.items() for path, latch in each.latches.items()}
     for owner, latch in owners.items():
         if latch not in latches or (moved := names.entity(*owner)) is None or moved[0] not in names.new.scenes:
             continue
-        (scene, path), is_door = moved, latch.startswith(("door:", "lock:"))
+        (scene, path) = moved
+        is_door = latch.startswith(("door:", "lock:"))
         new = names.new.scenes[scene].latches.get(path, f"{'door' if is_door else 'switch'}:{scene}/{path}")
         # A switch that went from one named latch to another was rewired, and means something else now.
         if is_door == new.startswith(("door:", "lock:")) and (is_door or _is_own(latch) or _is_own(new)):
@@ -81,7 +83,8 @@ def _rule_latch(latch: str, names: NewNames) -> str:
 
 
 def _cursor(cursor: Data, names: NewNames) -> Data:
-    name, scene = cursor["name"], cursor["scene"]
+    name = cursor["name"]
+    scene = cursor["scene"]
     if scene is None:
         old, new = names.old.timelines.get(name), names.new.timelines.get(names.of("timeline", name) or "")
     elif pair := names.indexes(scene):

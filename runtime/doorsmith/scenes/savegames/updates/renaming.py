@@ -13,6 +13,7 @@ from doorsmith.scenes.state_fields import STATE_FIELDS
 
 
 def spawned_in(state: Data, index: GameIndex) -> Iterator[Spawned]:
+    """The entities that no scene lists: the player, and all that were spawned."""
     yield state["scene"], PLAYER, index.player
     for scene, stash in [(state["scene"], state["player"]), *state["stashes"].items()]:
         yield from ((scene, each["id"], each.get("archetype")) for each in stash["spawned"])
@@ -50,10 +51,11 @@ def renamed(state: Data, names: NewNames) -> Data:
 
 
 class _Renamer:
-    """For the data of one scene, in which an entity is known by its path."""
+    """Renames within one scene's data, in which an entity is known by its path."""
 
     def __init__(self, names: NewNames, scene: str) -> None:
-        self._names, self._scene = names, scene
+        self._names = names
+        self._scene = scene
 
     def entity(self, path: str | None) -> str | None:
         return path and self._names.entity_here(self._scene, path)
@@ -88,7 +90,7 @@ class _Renamer:
         return stored | {"components": self._components(stored["components"])} if "components" in stored else stored
 
     def _components(self, parts: Data) -> Data:
-        """Those that a script has changed, such as the scene that a door leads to."""
+        """Rename within the components that a script has changed, such as the scene that a door leads to."""
         parts = dict(parts)
         for key in parts.keys() & COMPONENTS.keys():
             for field, mark in reference_fields(COMPONENTS[key]).items():

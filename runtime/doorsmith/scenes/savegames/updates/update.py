@@ -39,6 +39,8 @@ class SaveOrigin(Model):
 
 
 class UpdateResult(NamedTuple):
+    """The updated state, and what the update found."""
+
     state: Data
     names: NewNames
     regrown: list[str]
@@ -56,7 +58,7 @@ def index_of(build: Build) -> GameIndex:
 
 
 def with_scripts_edited(state: Data) -> Data:
-    """What the scripts now set up as they start then wins over what play had not changed."""
+    """Mark the scripts as edited, so that their new starting values replace saved ones that play never changed."""
     return state | {"script_memory": state["script_memory"] | {"edited": True}} if state.get("script_memory") else state
 
 
@@ -64,28 +66,31 @@ def origin_of(state: Data, build: Build, index: GameIndex) -> SaveOrigin:
     return SaveOrigin(stamps=_stamps(build), index=index, pages=_pages(state, build))
 
 
-def update_state(state: Data, source: SaveOrigin, build: Build, index: GameIndex) -> UpdateResult:
-    """`index` is the build's. Raises `InputError` if a bank that it must look into cannot be read."""
-    old = source.index or GameIndex(scenes=dict.fromkeys(source.stamps, SceneIndex()))
+def update_state(state: Data, origin: SaveOrigin, build: Build, index: GameIndex) -> UpdateResult:
+    """Fit a state from `origin` to a build, whose `index` is given. Raises `InputError` if a bank cannot be read."""
+    old = origin.index or GameIndex(scenes=dict.fromkeys(origin.stamps, SceneIndex()))
     here = state["scene"]
     scenes = {here, *([state["pending"]["scene"]] if state["pending"] else [])}
-    is_same = source.index == index and source.stamps == _stamps(build) and scenes <= index.scenes.keys()
+    is_same = origin.index == index and origin.stamps == _stamps(build) and scenes <= index.scenes.keys()
     if not is_same:
-        index = with_entities_recognised(old, with_scenes_recognised(old, index), source.fingerprints, build)
+        index = with_entities_recognised(old, with_scenes_recognised(old, index), origin.fingerprints, build)
     names = NewNames(old, index, spawned_in(state, old))
     if is_same:
-        return UpdateResult(_with_page_followed(state, source, build), names, [], False, scene_is_gone=False)
+        return UpdateResult(_with_page_followed(state, origin, build), names, [], False, scene_is_gone=False)
     latches = progress.followed_latches(state, names)
     state = renamed(progress.with_lists_followed(state, names), names)
     state = with_first_values(state | {"latches": [*state["latches"], *latches]}, names, build)
     if (pair := names.indexes(here)) is None or (old.scripts, pair[0].scripts) != (index.scripts, pair[1].scripts):
         state = with_scripts_edited(state)
-    regrown, walls_changed = [], False
-    for scene, stamp in source.stamps.items():
-        pair, new = names.indexes(scene), names.scene(scene) or ""
+    regrown = []
+    walls_changed = False
+    for scene, stamp in origin.stamps.items():
+        pair = names.indexes(scene)
+        new = names.scene(scene) or ""
         if pair is None or new not in state["stashes"] or (entry := build.entry(new)) is None:
             continue
-        (before, after), is_here = pair, scene == here
+        (before, after) = pair
+        is_here = scene == here
         if stamp != entry.stamp and entry.stamp is not None:
             regrown.append(new)
             state["stashes"][new] = positions.regrown(state["stashes"][new], entry.load())
@@ -104,7 +109,7 @@ def update_state(state: Data, source: SaveOrigin, build: Build, index: GameIndex
         checkpoint = state["checkpoint"]
         spot = checkpoint if checkpoint and checkpoint[0] in index.scenes else [build.banks[0].id, None]
         state = _with_player_arriving(state) | {"scene": spot[0], "entrance": spot, "talk": None}
-    return UpdateResult(_with_page_followed(state, source, build), names, regrown, walls_changed, scene_is_gone)
+    return UpdateResult(_with_page_followed(state, origin, build), names, regrown, walls_changed, scene_is_gone)
 
 
 def _stamps(build: Build) -> dict[str, str | None]:
@@ -112,13 +117,13 @@ def _stamps(build: Build) -> dict[str, str | None]:
 
 
 def _with_player_arriving(state: Data) -> Data:
-    """The player's children keep their offsets."""
+    """Put the player outside the scene, to be placed as on arrival. Its children keep their offsets."""
     rows = state["player"]["rows"]
     x, y = rows.get(PLAYER, {}).get("pos", (0, 0))
-    party = positions.shifted(state["player"], OUTSIDE[0] - x, OUTSIDE[1] - y)
-    party["rows"][PLAYER] = without_position(rows.get(PLAYER, {})) | {"pos": OUTSIDE}
+    player = positions.shifted(state["player"], OUTSIDE[0] - x, OUTSIDE[1] - y)
+    player["rows"][PLAYER] = without_position(rows.get(PLAYER, {})) | {"pos": OUTSIDE}
     cursors = [{key: each[key] for key in each if key not in ("route", "camera")} for each in state["timelines"]]
-    return with_scripts_edited(state) | {"player": party, "timelines": cursors, "touching": [], "overlaps": []}
+    return with_scripts_edited(state) | {"player": player, "timelines": cursors, "touching": [], "overlaps": []}
 
 
 def _shifted(state: Data, scene: str, x: int, y: int) -> Data:
@@ -135,15 +140,16 @@ def _shifted(state: Data, scene: str, x: int, y: int) -> Data:
     }
 
 
-def _with_page_followed(state: Data, source: SaveOrigin, build: Build) -> Data:
-    if (pages := _pages(state, build)) is None or not (pairs := progress.matching(source.pages, pages)):
+def _with_page_followed(state: Data, origin: SaveOrigin, build: Build) -> Data:
+    if (pages := _pages(state, build)) is None or not (pairs := progress.matching(origin.pages, pages)):
         return state
     page = pairs.get(state["talk"]["page"])
     return state | {"talk": None if page is None else state["talk"] | {"page": page}}
 
 
 def _pages(state: Data, build: Build) -> Members | None:
-    talk, entry = state.get("talk"), build.entry(state["scene"])
+    talk = state.get("talk")
+    entry = build.entry(state["scene"])
     if not (talk and "entity" in talk and entry):
         return None
     spawned = map(Placement.model_validate, state["stashes"].get(entry.id, {}).get("spawned", ()))
