@@ -6,7 +6,7 @@ from doorsmith.ecs.world import World
 from doorsmith.mechanics.base.declarations import ToTheSolver
 from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.mechanics.story.actions import ACTION_KINDS
-from doorsmith.model.components.entity import COMPONENTS
+from doorsmith.model.components.entity import COMPONENTS, Components
 from doorsmith.model.logic.actions import ACTIONS
 from doorsmith.model.project.tour import VERBS
 from doorsmith.scenes.state_fields import STATE_FIELDS, RecordField
@@ -53,3 +53,7 @@ def test_a_field_that_is_added_to_a_record_changes_nothing_stored_until_it_is_us
     for stored in ([3], [3, True, 1], [3, True, {"air_jumps": "two"}], [3, True, {"wings": 1}], "up"):
         with pytest.raises(ValueError):
             field.check(stored)
+
+
+def test_no_component_of_an_entity_is_missing_from_the_list():
+    assert Components.model_fields.keys() - COMPONENTS.keys() == {"rules", "fields", "props", "scripts", "children"}

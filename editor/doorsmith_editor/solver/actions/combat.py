@@ -8,22 +8,23 @@ from doorsmith.mechanics.combat.attack import BLOW_WIDTH
 from doorsmith.model.scene.solver_hints import Fight
 from doorsmith.model.schema.base import PLAYER
 from doorsmith_editor.solver.actions import interactions
-from doorsmith_editor.solver.actions.player_actions import Effect, PlayerAction, recorded_steps, wherever_it_is
+from doorsmith_editor.solver.actions.player_actions import Effect, PlayerAction, recorded_steps, with_mobility
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
-from doorsmith_editor.solver.model.facts import Facts
+from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.facts import FactTable
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
+from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Reach
 
 _MOST_HITS_FOLLOWED = 20
 
 
-def combat_in(world: SolverWorld, facts: Facts, scene: SolverScene) -> Iterator[PlayerAction]:
+def combat_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterator[PlayerAction]:
     attack, entities = world.player.attack, list(scene.entities.values())
     for entity in entities:
         for action in _attacks_on(world, scene, entity):
-            yield from wherever_it_is(world, scene, action)
+            yield from with_mobility(world, scene, action)
     if attack and attack.needs and attack.consumes:
         steps = ("hold attack 1", f"wait {round(attack.rest * 60) + 1}")
         yield PlayerAction("waste", scene.id, _waste_a_shot, steps)
@@ -192,7 +193,7 @@ def _burn(entity: SolverEntity, hazard: SolverEntity, assumption: Assumption, ga
     game.damage(entity, hazard.parts.harm.damage - entity.parts.health.armour, hazard.id)
 
 
-def _harm_to_the_player(world: SolverWorld, facts: Facts, scene: SolverScene) -> Iterator[PlayerAction]:
+def _harm_to_the_player(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterator[PlayerAction]:
     def run(enemy: SolverEntity, is_lethal: bool, game: RuleInterpreter) -> None:
         text = f"the player may {'die, and come back elsewhere' if is_lethal else 'be hurt'}"
         game.assume(scene.assume(text, enemy, Chance.UNLIKELY))
@@ -204,6 +205,6 @@ def _harm_to_the_player(world: SolverWorld, facts: Facts, scene: SolverScene) ->
         yield PlayerAction("death", scene.id, partial(run, enemy, True), None)
 
 
-def _one_of_each(facts: Facts, enemies: list[SolverEntity]) -> list[SolverEntity]:
+def _one_of_each(facts: FactTable, enemies: list[SolverEntity]) -> list[SolverEntity]:
     """Who dealt a hit matters only if a condition asks."""
     return enemies if "by" in facts.event_fields else enemies[:1]

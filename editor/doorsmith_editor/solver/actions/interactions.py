@@ -6,9 +6,9 @@ from doorsmith.mechanics.items.loot import LOOTED
 from doorsmith.mechanics.switches.plate import PLATE_DOWN
 from doorsmith.model.components.switches import own_latch
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
+from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import CHECKPOINT
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.world import SolverEntity
 
 
 def use(entity: SolverEntity, game: RuleInterpreter) -> None:
@@ -18,7 +18,7 @@ def use(entity: SolverEntity, game: RuleInterpreter) -> None:
     respond(entity, game, "use")
 
 
-def brush(entity: SolverEntity, game: RuleInterpreter) -> None:
+def touch_and_leave(entity: SolverEntity, game: RuleInterpreter) -> None:
     """Touch it, and step back."""
     require(game.is_active(entity))
     enter(entity, game)

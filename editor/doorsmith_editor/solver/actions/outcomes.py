@@ -8,7 +8,7 @@ from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
 from doorsmith_editor.solver.budget import Budget, OutOfBudget
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import Arrival, OpenPage
-from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact, Facts
+from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact, FactTable
 from doorsmith_editor.solver.model.memory import Impossible, Memory, UnknownFact, UnmadeChoice
 from doorsmith_editor.solver.model.world import SolverWorld
 
@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
 
 
 def try_out(
-    world: SolverWorld, facts: Facts, scene: str, run: Callable[[RuleInterpreter], object], budget: Budget
+    world: SolverWorld, facts: FactTable, scene: str, run: Callable[[RuleInterpreter], object], budget: Budget
 ) -> Tree:
     return _Trial(world, facts, scene, run, budget).grow({}, ())
 
@@ -57,7 +57,7 @@ class _Trial:
     """Not a closure: one that calls itself is a cycle, and would leave the whole search to a long collection."""
 
     world: SolverWorld
-    facts: Facts
+    facts: FactTable
     scene: str
     run: Callable[[RuleInterpreter], object]
     budget: Budget
@@ -98,7 +98,7 @@ def nodes(tree: Tree) -> Iterator[Leaf | FactFork | ChoiceFork]:
 class FactFilter:
     """Gives outcomes as far as they touch the facts that are `tracked`. Facts that nothing changes are constants."""
 
-    def __init__(self, facts: Facts, changeable: Collection[Fact]) -> None:
+    def __init__(self, facts: FactTable, changeable: Collection[Fact]) -> None:
         self.tracked: dict[Fact, None] = {}
         self._facts = facts
         self._changeable = changeable

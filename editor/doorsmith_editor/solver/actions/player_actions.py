@@ -12,9 +12,10 @@ from doorsmith_editor.solver.actions import interactions
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import OpenPage
-from doorsmith_editor.solver.model.facts import Fact, Facts
+from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.facts import Fact, FactTable
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
+from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Reach
 
 Effect = Callable[[RuleInterpreter], object]
@@ -46,11 +47,11 @@ class PlayerAction:
     """The place to which a designer's note takes the player."""
 
 
-def actions_in(world: SolverWorld, facts: Facts, scene: SolverScene) -> Iterator[PlayerAction]:
+def actions_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterator[PlayerAction]:
     """All but fights, blocks and walks."""
     for entity in scene.entities.values():
         for action in _on_entity(scene, entity):
-            yield from wherever_it_is(world, scene, action)
+            yield from with_mobility(world, scene, action)
         yield from _of_brain(facts, scene, entity)
     for passage in scene.model.solver.passages if scene.model.solver else ():
         yield from _passages(scene, passage)
@@ -70,12 +71,12 @@ def continuations(world: SolverWorld, cursor: Fact) -> Iterator[PlayerAction]:
             yield PlayerAction("timeline", scene.id, resume, (), automatic=race)
 
 
-def reading_on(page: OpenPage) -> PlayerAction:
+def answer_action(page: OpenPage) -> PlayerAction:
     run = partial(RuleInterpreter.talk, entity=page.speaker, start=page.page, is_open=True)
     return PlayerAction("answer", page.speaker.scene, run, (), page.speaker)
 
 
-def wherever_it_is(world: SolverWorld, scene: SolverScene, action: PlayerAction) -> Iterator[PlayerAction]:
+def with_mobility(world: SolverWorld, scene: SolverScene, action: PlayerAction) -> Iterator[PlayerAction]:
     """An action on an entity that moves is tried near where that was placed, and also from anywhere."""
     entity = action.entity
     if entity is None or not entity.is_mobile:
@@ -121,7 +122,7 @@ def _on_entity(scene: SolverScene, entity: SolverEntity) -> Iterator[PlayerActio
     if "touch" in entity.triggers or entity in scene.sensors:
         # The bot uses a thing if it can, and only otherwise touches it.
         steps = None if is_usable else (f"use {name}",)
-        touch = PlayerAction("touch", scene.id, partial(interactions.brush, entity), steps, entity, _LEAN)
+        touch = PlayerAction("touch", scene.id, partial(interactions.touch_and_leave, entity), steps, entity, _LEAN)
         if scene.model.movement == "grid" and (entity.is_solid or _is_in_a_wall(scene, entity)):
             touch.reach = _GRID_BUMP
         elif scene.model.movement == "grid":
@@ -142,7 +143,7 @@ def _is_in_a_wall(scene: SolverScene, entity: SolverEntity) -> bool:
     return not (0 <= x < width and 0 <= y < height) or bool(scene.walls[int(y), int(x)])
 
 
-def _of_brain(facts: Facts, scene: SolverScene, entity: SolverEntity) -> Iterator[PlayerAction]:
+def _of_brain(facts: FactTable, scene: SolverScene, entity: SolverEntity) -> Iterator[PlayerAction]:
     acts = scene.assume(f"the brain of {entity.title} runs actions at times of its own", entity, Chance.UNLIKELY)
 
     def run(index: int, game: RuleInterpreter) -> None:

@@ -16,8 +16,9 @@ from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
+from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
+from doorsmith_editor.solver.model.world import SolverWorld
 
 _MOST_ARRANGEMENTS, _MOST_CELLS = 60_000, 64 * 64
 PUZZLE = "@puzzle"

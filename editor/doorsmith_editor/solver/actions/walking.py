@@ -7,8 +7,8 @@ from doorsmith_editor.solver.actions import interactions
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
+from doorsmith_editor.solver.model.entities import SolverScene
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.world import SolverScene
 from doorsmith_editor.solver.reachability.lattice import Reach
 from doorsmith_editor.solver.reachability.regions import Area
 
@@ -52,7 +52,7 @@ def step_on_and_off(area: Area, game: RuleInterpreter) -> None:
     _step_out(area, game)
 
 
-def appearing(scene: SolverScene, area: Area) -> PlayerAction:
+def appear_action(scene: SolverScene, area: Area) -> PlayerAction:
     """An area comes or goes while the player stands there."""
 
     def run(game: RuleInterpreter) -> None:
@@ -68,7 +68,7 @@ def appearing(scene: SolverScene, area: Area) -> PlayerAction:
     return PlayerAction("landing", scene.id, run, ("wait 2",), area.entity, automatic=why)
 
 
-def lingering(scene: SolverScene, area: Area) -> Iterator[PlayerAction]:
+def stay_actions(scene: SolverScene, area: Area) -> Iterator[PlayerAction]:
     """For a lasting area where the player's position is not followed: they may stay in it for any time."""
     entity = area.entity
     stays = scene.assume(f"the player may do other things while they are on {entity.title}", entity, Chance.UNLIKELY)

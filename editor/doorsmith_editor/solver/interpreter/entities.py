@@ -9,8 +9,8 @@ from doorsmith.model.schema.base import PLAYER, SELF
 from doorsmith.scenes.state import SceneChange
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.interpreter.events import EventRunner
+from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import CHECKPOINT, RENEWED
-from doorsmith_editor.solver.model.world import SolverEntity
 
 
 class EntityChanges(EventRunner):

@@ -14,15 +14,16 @@ from doorsmith.scenes.state import SceneChange
 from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
 from doorsmith_editor.solver.interpreter.state import StateReader
 from doorsmith_editor.solver.model.arrivals import Arrival, OpenPage
-from doorsmith_editor.solver.model.facts import WON, Facts
+from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.facts import WON, FactTable
 from doorsmith_editor.solver.model.memory import Memory
-from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
+from doorsmith_editor.solver.model.world import SolverWorld
 
 _MOST_EVENTS = 100
 
 
 class EventRunner(StateReader, ABC):
-    def __init__(self, world: SolverWorld, facts: Facts, memory: Memory, scene: str) -> None:
+    def __init__(self, world: SolverWorld, facts: FactTable, memory: Memory, scene: str) -> None:
         super().__init__(world, facts, memory, scene)
         self.pending: SceneChange | None = None
         self.arrival: Arrival | OpenPage | None = None

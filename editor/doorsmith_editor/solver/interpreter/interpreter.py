@@ -12,8 +12,8 @@ from doorsmith.scenes.state_fields import StateField
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.timelines import TimelinePlayer
 from doorsmith_editor.solver.model.arrivals import OpenPage
+from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.world import SolverEntity
 
 _MOST_READINGS = 2
 

@@ -8,8 +8,8 @@ from doorsmith.worlds.spawn_zones import is_gated
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.entities import EntityChanges
 from doorsmith_editor.solver.model.arrivals import Arrival, arrival_at
+from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
 from doorsmith_editor.solver.model.facts import Fact
-from doorsmith_editor.solver.model.world import SolverEntity, SolverScene
 
 _MOST_SCENE_CHANGES = 8
 

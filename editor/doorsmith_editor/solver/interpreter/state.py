@@ -12,14 +12,15 @@ from doorsmith.model.schema.base import PLAYER
 from doorsmith.model.schema.custom_fields import with_defaults
 from doorsmith.scenes.state_fields import StateField
 from doorsmith_editor.analysis.lint.logic import try_parse
-from doorsmith_editor.solver.model.facts import WON, Beyond, Fact, Facts
+from doorsmith_editor.solver.model.entities import SolverEntity
+from doorsmith_editor.solver.model.facts import WON, Beyond, Fact, FactTable
 from doorsmith_editor.solver.model.intervals import Interval
 from doorsmith_editor.solver.model.memory import Memory
-from doorsmith_editor.solver.model.world import SolverEntity, SolverWorld
+from doorsmith_editor.solver.model.world import SolverWorld
 
 
 class StateReader:
-    def __init__(self, world: SolverWorld, facts: Facts, memory: Memory, scene: str) -> None:
+    def __init__(self, world: SolverWorld, facts: FactTable, memory: Memory, scene: str) -> None:
         self.world = world
         self.facts = facts
         self.memory = memory

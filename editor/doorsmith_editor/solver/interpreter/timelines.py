@@ -7,13 +7,14 @@ from doorsmith.model.logic.timeline import MoveStep, PanStep, Step, Timeline, Wa
 from doorsmith.model.schema.base import PLAYER
 from doorsmith_editor.solver.interpreter.scenes import SceneChanges
 from doorsmith_editor.solver.model.arrivals import GAME_OVER
-from doorsmith_editor.solver.model.facts import WON, Fact, Facts
+from doorsmith_editor.solver.model.entities import SolverEntity
+from doorsmith_editor.solver.model.facts import WON, Fact, FactTable
 from doorsmith_editor.solver.model.memory import Memory, require
-from doorsmith_editor.solver.model.world import SolverEntity, SolverWorld
+from doorsmith_editor.solver.model.world import SolverWorld
 
 
 class TimelinePlayer(SceneChanges):
-    def __init__(self, world: SolverWorld, facts: Facts, memory: Memory, scene: str) -> None:
+    def __init__(self, world: SolverWorld, facts: FactTable, memory: Memory, scene: str) -> None:
         super().__init__(world, facts, memory, scene)
         self.had_cutscene = False
         self._timelines: deque[Fact] = deque()

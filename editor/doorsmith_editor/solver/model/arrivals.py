@@ -9,7 +9,8 @@ import numpy as np
 from doorsmith.mechanics.doors import edges
 from doorsmith.physics.box import Point, cell_centre
 from doorsmith.physics.collision_map import CollisionMap
-from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
+from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.world import SolverWorld
 
 _MOST_SOLIDS_ASKED = 4
 

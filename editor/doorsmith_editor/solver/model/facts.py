@@ -50,7 +50,7 @@ class Beyond(Enum):
     ANY = "any"
 
 
-class Facts:
+class FactTable:
     """The top value of a count stands for that many or more. It lies above all that conditions tell apart."""
 
     def __init__(self, world: SolverWorld) -> None:

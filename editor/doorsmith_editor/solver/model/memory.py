@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from doorsmith_editor.solver.assumptions import Assumption, Chance
-from doorsmith_editor.solver.model.facts import COUNTS, RESET_WITH_THE_SCENE, Beyond, Fact, Facts
+from doorsmith_editor.solver.model.facts import COUNTS, RESET_WITH_THE_SCENE, Beyond, Fact, FactTable
 from doorsmith_editor.solver.model.intervals import Interval
 
 
@@ -31,7 +31,9 @@ def require(condition: object) -> None:
 class Memory:
     """With `whole`, a fact that is not among the `known` has its first value, and nothing is capped."""
 
-    def __init__(self, facts: Facts, known: Mapping[Fact, Any], choices: Sequence[int], whole: bool = False) -> None:
+    def __init__(
+        self, facts: FactTable, known: Mapping[Fact, Any], choices: Sequence[int], whole: bool = False
+    ) -> None:
         self.writes: dict[Fact, Any] = {}
         self.adds: dict[Fact, int] = {}
         """Changes to counts that were never read, which so need not be tried at every value."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from doorsmith.core.problems import InputError
 from doorsmith_editor.solver.assumptions import Assumption, Chance
-from doorsmith_editor.solver.model.facts import Facts
+from doorsmith_editor.solver.model.facts import FactTable
 from doorsmith_editor.solver.model.world import SolverWorld
 
 _HARMLESS_MODULES = {
@@ -33,7 +33,7 @@ _REFLECTION = {"getattr", "setattr", "delattr", "eval", "exec", "vars", "globals
 _REMEDY = "With --run-scripts, tours are played with it."
 
 
-def script_assumptions(world: SolverWorld, facts: Facts) -> list[Assumption]:
+def script_assumptions(world: SolverWorld, facts: FactTable) -> list[Assumption]:
     """One for each script in use that does more than look at the game and show things."""
     files = {path for path in world.build.assets if path.startswith("scripts/") and path.endswith(".py")}
     used, found = sorted(_attached(world)), []
@@ -72,7 +72,7 @@ def _imported(node: ast.AST, files: set[str]) -> set[str]:
     return {file for file in files if file.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2] in words}
 
 
-def _effects(tree: ast.Module, facts: Facts, files: set[str]) -> Iterator[tuple[int, str]]:
+def _effects(tree: ast.Module, facts: FactTable, files: set[str]) -> Iterator[tuple[int, str]]:
     """The line and the name of whatever is not known to be harmless."""
     nodes = list(ast.walk(tree))
     own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
@@ -100,7 +100,7 @@ def _is_own_field(node: ast.Attribute) -> bool:
     return isinstance(node.ctx, ast.Store) and isinstance(node.value, ast.Name) and node.value.id == "self"
 
 
-def _is_unread_variable(node: ast.Subscript, facts: Facts) -> bool:
+def _is_unread_variable(node: ast.Subscript, facts: FactTable) -> bool:
     match node:
         case ast.Subscript(ast.Attribute(_, "variables"), ast.Constant(str() as name)):
             return isinstance(node.ctx, ast.Load) or not facts.is_read("variable", name)

@@ -11,11 +11,12 @@ from doorsmith.model.entities.hierarchy import plain_instance, resolve_hierarchy
 from doorsmith.model.logic import actions as act
 from doorsmith.model.schema.references import find_references
 from doorsmith_editor.solver.assumptions import Assumption, Chance
-from doorsmith_editor.solver.model.facts import Facts
-from doorsmith_editor.solver.model.world import SolverWorld, mechanics_of
+from doorsmith_editor.solver.model.entities import mechanics_of
+from doorsmith_editor.solver.model.facts import FactTable
+from doorsmith_editor.solver.model.world import SolverWorld
 
 
-def unmodelled(world: SolverWorld, facts: Facts) -> list[Assumption]:
+def unmodelled(world: SolverWorld, facts: FactTable) -> list[Assumption]:
     return [*(Assumption(text, chance=Chance.UNMODELLED) for text in _of_the_game(world)), *_of_plates(world, facts)]
 
 
@@ -40,7 +41,7 @@ def _has_logic(parts: Components) -> bool:
     return bool(parts.rules) or any(mechanic.solver is not ToTheSolver.NOTHING for mechanic in kinds)
 
 
-def _of_plates(world: SolverWorld, facts: Facts) -> Iterator[Assumption]:
+def _of_plates(world: SolverWorld, facts: FactTable) -> Iterator[Assumption]:
     """A plate writes its latch at every tick, which overrides whatever else does."""
     plates = [(each, own_latch(each.scene, each.id, part)) for each in world.entities() if (part := each.parts.plate)]
     if not plates:

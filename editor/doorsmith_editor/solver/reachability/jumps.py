@@ -19,7 +19,8 @@ from doorsmith.physics.platformer import COYOTE_TICKS, FASTEST_FALL, takeoff_spe
 from doorsmith.worlds.masks import label_regions
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
+from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Labels, Reach, Window, regions_by_label
 from doorsmith_editor.solver.reachability.regions import Area, RegionGraph
 

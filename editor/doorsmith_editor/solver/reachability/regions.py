@@ -7,7 +7,8 @@ import numpy as np
 
 from doorsmith.physics.box import Box, Point
 from doorsmith_editor.solver.assumptions import Assumption
-from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
+from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Labels, Lattice, Reach, regions_by_label
 
 MOST_POINTS = 12_000_000

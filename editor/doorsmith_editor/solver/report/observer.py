@@ -9,8 +9,8 @@ from doorsmith.physics.box import Box
 from doorsmith.run import Run
 from doorsmith.scenes.observer import RunCommand
 from doorsmith.scenes.state_fields import STATE_FIELDS
+from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact
-from doorsmith_editor.solver.model.world import SolverEntity
 from doorsmith_editor.solver.search.moves import MoveGraph, Position
 from doorsmith_editor.solver.search.search import State
 
@@ -61,7 +61,7 @@ class FactObserver:
             ):
                 return None
             state[fact] = value
-        region = graph.surveys[context.scene_id].regions.region_at(context.player.position)
+        region = graph.scene_regions[context.scene_id].regions.region_at(context.player.position)
         return None if region is None else ((context.scene_id, region), state)
 
     def _of_the_game(self, fact: Fact) -> Any:

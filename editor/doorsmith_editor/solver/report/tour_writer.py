@@ -86,21 +86,21 @@ class _Writer:
 
     def _walked_to(self, move: Move) -> int:
         """The region that a walk enters, even if that sends the player on."""
-        walks = self._graph.surveys[move.source[0]].walks
+        walks = self._graph.scene_regions[move.source[0]].walks
         if walks.get((move.source[1], move.target[1])) is move.action and move.source[0] == move.target[0]:
             return move.target[1]
         return next(other for (one, other), action in walks.items() if one == move.source[1] and action is move.action)
 
     def _depends_on_the_side(self, move: Move) -> bool:
         """Whether the bot, left to itself, might do it from another region than the plan has."""
-        survey = self._graph.surveys[move.source[0]]
+        divided = self._graph.scene_regions[move.source[0]]
         if move.action.reach is None:
             return move.action.kind not in ("walk", "landing", "answer") and move.action.point is None
-        sure = (region for region, why in survey.sources[move.action].items() if why is None)
-        return survey.regions.follows_areas and sum(not survey.regions.areas[region] for region in sure) > 1
+        sure = (region for region, why in divided.sources[move.action].items() if why is None)
+        return divided.regions.follows_areas and sum(not divided.regions.areas[region] for region in sure) > 1
 
     def _step_to(self, scene: str, region: int) -> str:
-        return "goto {:g},{:g}".format(*self._graph.surveys[scene].regions.point_in(abs(region)))
+        return "goto {:g},{:g}".format(*self._graph.scene_regions[scene].regions.point_in(abs(region)))
 
     def _carry_out(self, move: Move) -> RuleInterpreter | None:
         """With the choices that have the planned outcome."""
@@ -153,9 +153,9 @@ class _Writer:
     def _to_avoid(self, move: Move) -> list[str]:
         """What the bot might brush on its way, and so do what the plan does not."""
         scene, names = move.action.scene, []
-        for kind, entity, _ in self._graph.surveys[scene].areas:
+        for kind, entity, _ in self._graph.scene_regions[scene].areas:
             if kind == "touch" and entity is not move.action.entity and not entity.parts.door:  # it avoids doors anyway
-                trial = PlayerAction("touch", scene, partial(interactions.brush, entity), ())
+                trial = PlayerAction("touch", scene, partial(interactions.touch_and_leave, entity), ())
                 if any(map(self._changes_anything, self._every_way(trial))):
                     names.append(f"avoid {entity.tour_name}")
         return names

@@ -9,7 +9,7 @@ from doorsmith_editor.solver.report.replay import Replay
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.report.verdict import Trap
 from doorsmith_editor.solver.search.moves import END, START, Move, MoveGraph, Position
-from doorsmith_editor.solver.search.plans import Planner, done
+from doorsmith_editor.solver.search.plans import Planner, state_after
 from doorsmith_editor.solver.search.search import Search, Sets, State
 
 MOST_TRAPS = 20
@@ -35,7 +35,7 @@ def find_traps(
     for plan in _plans(search, winnable, budget):
         state, fatal = search.first_state, plan[-1]
         for move in plan:
-            state = done(graph.facts, state, move)
+            state = state_after(graph.facts, state, move)
         message = _sentence(graph, fatal, _lacking(search, winnable, fatal, state))
         entity = fatal.action.entity
         trap = Trap(
@@ -133,7 +133,7 @@ def _doing(graph: MoveGraph, move: Move) -> str:
     if action.kind == "start":
         return f"Being sent to {there} as the game begins"
     if entity is None and action.kind == "walk":
-        x, y = graph.surveys[move.target[0]].regions.point_in(abs(move.target[1]))
+        x, y = graph.scene_regions[move.target[0]].regions.point_in(abs(move.target[1]))
         return f"Going to ({x:g}, {y:g}) in {there}"
     if entity is None:
         return f"{_WITH_NO_ENTITY.get(action.kind, 'Going on')} in {here}"

@@ -8,7 +8,7 @@ from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.report.replay import Failure, Replay
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.search.moves import Move
-from doorsmith_editor.solver.search.plans import Planner, allows, done
+from doorsmith_editor.solver.search.plans import Planner, allows, state_after
 from doorsmith_editor.solver.search.search import Search
 
 _MOST_TRIES = 4
@@ -65,7 +65,8 @@ def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], Replay], headi
             if not context.state.won:
                 return Failure(len(lines), "")
             goal = " ".join((context.build.game.goal or "").splitlines()).strip()
-            last = f"expect {goal if goal and '#' not in goal and context.holds(goal) else f'scene() == {context.scene_id!r}'}"
+            can_expect_goal = goal and "#" not in goal and context.holds(goal)
+            last = f"expect {goal}" if can_expect_goal else f"expect scene() == {context.scene_id!r}"
             return Win("\n".join([*texts, *[last] * (last != texts[-1]), ""]) if replay.is_whole else None)
         first_win = replay.first_win
     if first_win is not None and first_win < failure.line:  # it won sooner than was planned
@@ -77,14 +78,16 @@ def blame(search: Search, plan: Sequence[Move], failed: int) -> tuple[Move, Assu
     """The move that most likely made a tour fail, and what was assumed of it."""
     graph, state, move = search.graph, search.first_state, plan[failed]
     for earlier in plan[:failed]:
-        state = done(graph.facts, state, earlier)
+        state = state_after(graph.facts, state, earlier)
     scene = move.source[0] or graph.start.scene
     unproven = [(each, each.assumption) for each in reversed(plan[: failed + 1]) if each.assumption]
     threats = [each.why for each in graph.threats[scene] if allows(each.guard, state)]
     automatic = (each for each in graph.moves if each.source == move.source and (each.writes or each.adds))
     threats += (each.action.automatic for each in automatic if each.action.automatic and allows(each.guard, state))
     goals = (
-        each.assumption for each in graph.goals[move.target[0]] if allows(each.guard, done(graph.facts, state, move))
+        each.assumption
+        for each in graph.goals[move.target[0]]
+        if allows(each.guard, state_after(graph.facts, state, move))
     )
     suspects = [
         *(each for each in unproven if each[0].source[0] == scene),

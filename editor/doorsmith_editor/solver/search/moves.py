@@ -5,7 +5,6 @@ unless a threat holds.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
@@ -15,17 +14,18 @@ from doorsmith.physics.box import Point
 from doorsmith.scenes.entities.spawner import PLAYER_BODY
 from doorsmith_editor.solver.actions import combat, walking
 from doorsmith_editor.solver.actions.outcomes import FactFilter, FactFork, Leaf, Outcome, Pairs, Tree, nodes, try_out
-from doorsmith_editor.solver.actions.player_actions import PlayerAction, actions_in, continuations, reading_on
+from doorsmith_editor.solver.actions.player_actions import PlayerAction, actions_in, answer_action, continuations
 from doorsmith_editor.solver.actions.puzzles import weights_in
 from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import GAME_OVER, Arrival, OpenPage
-from doorsmith_editor.solver.model.facts import WON, Fact, Facts
+from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.facts import WON, Fact, FactTable
 from doorsmith_editor.solver.model.memory import require
-from doorsmith_editor.solver.model.world import SolverEntity, SolverScene, SolverWorld
-from doorsmith_editor.solver.reachability.jumps import JumpGraph
-from doorsmith_editor.solver.reachability.regions import Area, RegionGraph
+from doorsmith_editor.solver.model.world import SolverWorld
+from doorsmith_editor.solver.reachability.regions import Area
+from doorsmith_editor.solver.search.scene_regions import SceneRegions
 
 Position = tuple[str, int]
 """A scene, and one of its regions. The negative of a region is the moment of arrival there.
@@ -56,29 +56,13 @@ class Threat(NamedTuple):
     why: Assumption
 
 
-@dataclass(eq=False)
-class Survey:
-    """One scene's regions, and the actions that depend on them."""
-
-    areas: list[Area]
-    lasting: list[Area]
-    regions: RegionGraph
-    sources: dict[PlayerAction, dict[int, Assumption | None]] = field(default_factory=dict)
-    """The regions from which each action can be done."""
-    walks: dict[tuple[int, int], PlayerAction] = field(default_factory=dict)
-    landings: dict[int, PlayerAction] = field(default_factory=dict)
-
-    def actions(self) -> list[PlayerAction]:
-        return list(dict.fromkeys([*self.sources, *self.walks.values(), *self.landings.values()]))
-
-
 class MoveGraph:
     """A fact matters if the goal, a way through, or a change of a fact that matters depends on it."""
 
     def __init__(self, world: SolverWorld, budget: Budget) -> None:
         self.world = world
-        self.facts = Facts(world)
-        self.surveys: dict[str, Survey] = {}
+        self.facts = FactTable(world)
+        self.scene_regions: dict[str, SceneRegions] = {}
         self.start = PlayerAction("start", next(iter(world.scenes)), RuleInterpreter.begin_game, ())
         self.actions: dict[str, list[PlayerAction]] = {}
         self.pages: dict[Position, OpenPage] = {}
@@ -124,19 +108,19 @@ class MoveGraph:
             found[scene] = [
                 Threat(each.guard, a.automatic) for a in actions for each in self.outcomes(a) if a.automatic
             ]
-            if unproven := self.surveys[scene].regions.unproven:
+            if unproven := self.scene_regions[scene].regions.unproven:
                 found[scene].insert(0, Threat(frozenset(), unproven))
         return found
 
     @cached_property
     def moves(self) -> list[Move]:
         ways: list[tuple[PlayerAction, Position, Position, Assumption | None]] = [(self.start, START, START, None)]
-        for scene, survey in self.surveys.items():
-            for action, sources in survey.sources.items():
+        for scene, divided in self.scene_regions.items():
+            for action, sources in divided.sources.items():
                 ways += [(action, (scene, each), (scene, each), why) for each, why in sorted(sources.items())]
-            for (one, other), action in sorted(survey.walks.items()):
-                ways.append((action, (scene, one), (scene, other), survey.regions.borders[one, other]))
-            ways += [(action, (scene, -each), (scene, each), None) for each, action in survey.landings.items()]
+            for (one, other), action in sorted(divided.walks.items()):
+                ways.append((action, (scene, one), (scene, other), divided.regions.borders[one, other]))
+            ways += [(action, (scene, -each), (scene, each), None) for each, action in divided.landings.items()]
         moves, outcomes = [], cache(self.outcomes)
         pages: dict[tuple[Position, OpenPage], Position] = {}
         for action, source, target, why in ways:  # it grows by the pages that are opened
@@ -180,14 +164,16 @@ class MoveGraph:
 
     def _targets(self, arrival: Arrival) -> dict[Position, Assumption | None]:
         if arrival not in self._arrivals:
-            scene, survey = self.world.scenes[arrival.scene], self.surveys[arrival.scene]
+            scene, divided = self.world.scenes[arrival.scene], self.scene_regions[arrival.scene]
             found = list(
-                dict.fromkeys(map(survey.regions.region_at, arrival.points) if arrival.points else survey.regions.areas)
+                dict.fromkeys(
+                    map(divided.regions.region_at, arrival.points) if arrival.points else divided.regions.areas
+                )
             )
             unsure = scene.assume("the player may arrive in one part of it or in another") if len(found) > 1 else None
             stuck = scene.assume("the player is set down where they do not fit", None, Chance.UNMODELLED)
             self._arrivals[arrival] = {
-                END if each is None else (scene.id, -each if each in survey.landings else each): unsure
+                END if each is None else (scene.id, -each if each in divided.landings else each): unsure
                 if each
                 else stuck
                 for each in found
@@ -215,7 +201,7 @@ class MoveGraph:
                 self.actions[action.scene].append(action)
             self._changeable.update(changed)
             waiting += (
-                self._answers.setdefault(page, reading_on(page)) for page in opened if page not in self._answers
+                self._answers.setdefault(page, answer_action(page)) for page in opened if page not in self._answers
             )
             # A variable may have been given a value that those tried earlier never saw.
             if self.facts.has_grown:
@@ -237,8 +223,12 @@ class MoveGraph:
                 now = areas, len(self.actions[scene.id]), len(self._arrival_points[scene.id])
                 if inputs.get(scene.id) != now:
                     inputs[scene.id] = now
-                    self._survey(scene, areas)
-                for action in (*self.surveys[scene.id].actions(), *self._threats[scene.id], self._goals[scene.id]):
+                    self._divide(scene, areas)
+                for action in (
+                    *self.scene_regions[scene.id].actions(),
+                    *self._threats[scene.id],
+                    self._goals[scene.id],
+                ):
                     self._filter.track_guards(self.outcomes(action))
             for action in (self.start, *self._answers.values()):
                 self._filter.track_guards(self.outcomes(action))
@@ -253,78 +243,16 @@ class MoveGraph:
         yield from (Area("touch", entity, entity.box) for entity in dict.fromkeys(touched) if entity)
         yield from (area for area, test in self._plate_tests.items() if test.scene == scene.id and self.outcomes(test))
 
-    def _survey(self, scene: SolverScene, areas: list[Area]) -> None:
-        world = self.world
-        solids = (each for each in scene.entities.values() if world.can_block(each) and not each.roams)
-        fixed = [each.box for each in solids if each.active and not (each.spawned or self._comes_and_goes(each))]
-        placed = [area for area in areas if area.kind in ("solid", "hazard") or not area.entity.is_mobile]
-        if scene.model.movement == "platformer":
-            regions: RegionGraph = JumpGraph(world, scene, fixed, placed, self._arrival_points[scene.id], self._budget)
-        else:
-            regions = RegionGraph(world, scene, fixed, placed)
-        lasting = [area for area in areas if self._is_lasting(scene, area)]
-        followed = [area for area in lasting if regions.follows_areas and area in placed]
-        actions = list(self.actions[scene.id])
-        actions += (each for area in lasting if area not in followed for each in walking.lingering(scene, area))
-        regions.merge_idle_regions(
-            [regions.near(a.entity.box, a.reach) for a in actions if a.entity and a.reach], followed
-        )
-        survey = self.surveys[scene.id] = Survey(placed, followed, regions)
-        survey.sources = {action: _sources(regions, action) for action in actions}
-        for area in (area for area in followed if self._comes_and_goes(area.entity)):
-            inside = (region for region, covering in regions.areas.items() if area in covering)
-            survey.sources[walking.appearing(scene, area)] = dict.fromkeys(inside)
-        self._add_walks(scene, survey)
-        self._try(action for action in survey.actions() if action not in self._trees)
-
-    def _add_walks(self, scene: SolverScene, survey: Survey) -> None:
-        covering, places = survey.regions.areas, {area: index for index, area in enumerate(survey.areas)}
-
-        def ordered(areas: Iterable[Area]) -> list[Area]:
-            return sorted(areas, key=lambda area: places.get(area, -1))
-
-        walks: dict[object, PlayerAction] = {}
-        for one, other in survey.regions.borders:
-            entered, left = covering[other] - covering[one], covering[one] - covering[other]
-            key = entered, left.intersection(survey.lasting), any(area.kind == "hazard" for area in covering[one])
-            if key not in walks:
-                walks[key] = walking.walk(scene, ordered(entered), ordered(key[1]), key[2])
-            survey.walks[one, other] = walks[key]
-        landings: dict[frozenset[Area], PlayerAction] = {}
-        for region, areas in covering.items():
-            if (live := frozenset(area for area in areas if area.kind not in ("solid", "support"))) or survey.lasting:
-                if live not in landings:
-                    landings[live] = walking.landing(scene, ordered(live), survey.lasting)
-                survey.landings[region] = landings[live]
-
-    def _is_lasting(self, scene: SolverScene, area: Area) -> bool:
-        """Whether it matters that the player is still in it."""
-        entity = area.entity
-        if area.kind != "touch":
-            return area.kind == "plate"
-        reappears = entity in scene.sensors and not entity.parts.pickup and self._comes_and_goes(entity)
-        return reappears or (entity.is_trigger and scene.hears(entity, "area.left"))
+    def _divide(self, scene: SolverScene, areas: list[Area]) -> None:
+        points, actions = self._arrival_points[scene.id], self.actions[scene.id]
+        divided = SceneRegions(self.world, scene, areas, actions, points, self._comes_and_goes, self._budget)
+        self.scene_regions[scene.id] = divided
+        self._try(action for action in divided.actions() if action not in self._trees)
 
     def _comes_and_goes(self, entity: SolverEntity) -> bool:
         if entity.parts.follow or (entity.parent and self._comes_and_goes(entity.parent)):
             return True
         return any((kind, entity.scene, entity.id) in self._changeable for kind in ("gone", "off", "moved", "spawned"))
-
-
-def _sources(regions: RegionGraph, action: PlayerAction) -> dict[int, Assumption | None]:
-    entity = action.entity
-    if action.point:
-        return dict.fromkeys(filter(None, [regions.region_at(action.point)]))
-    if entity is None or action.reach is None:
-        return dict.fromkeys(regions.areas)
-    found: dict[int, Assumption | None] = {}
-    if action.far_reach:
-        found |= dict.fromkeys(regions.near(entity.box, action.far_reach[0]), action.far_reach[1])
-    found |= dict.fromkeys(regions.near(entity.box, action.reach))
-    if action.kind == "touch" and not (entity.parts.pickup or (entity.parts.door and entity.parts.door.edge)):
-        own = Area("touch", entity, entity.box)  # it responds only to a new touch
-        return {region: why for region, why in found.items() if own not in regions.areas[region]}
-    return found
 
 
 def _reach_goal(game: RuleInterpreter) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from doorsmith_editor.solver.actions.outcomes import Pairs
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.model.facts import Facts
+from doorsmith_editor.solver.model.facts import FactTable
 from doorsmith_editor.solver.search.moves import Move, Position
 from doorsmith_editor.solver.search.search import Search, State
 
@@ -15,7 +15,7 @@ _MOST_TO_SHORTEN = 250
 _UNPROVEN_COST = 1000
 
 
-def done(facts: Facts, state: State, move: Move) -> State:
+def state_after(facts: FactTable, state: State, move: Move) -> State:
     """The state after a move. The same object if that changes nothing."""
     changes = dict(move.writes) | {fact: facts.capped(fact, state[fact] + amount) for fact, amount in move.adds}
     return state if changes.items() <= state.items() else {**state, **changes}
@@ -47,7 +47,7 @@ class Planner:
         """It stops as soon as `is_end` holds, and leaves out each move that it can do without."""
         kept, state = [], self._first
         for move in moves:
-            if (after := done(self._facts, state, move)) is not state:
+            if (after := state_after(self._facts, state, move)) is not state:
                 kept.append(move)
             state = after
         best = self._walk(kept, is_end)
@@ -73,7 +73,7 @@ class Planner:
             if move is None or route is None or self._is_over(move.source, state):
                 return None
             plan += [*route, move]
-            position, state = move.target, done(self._facts, state, move)
+            position, state = move.target, state_after(self._facts, state, move)
         route = self._route(position, state, lambda there: is_end(there, state))
         return None if route is None else plan + route
 
@@ -94,7 +94,11 @@ class Planner:
                     position = last.source
                 return route[::-1]
             for move in () if self._is_over(position, state) else self._ways[position]:
-                if move.target not in came_by and allows(move.guard, state) and done(self._facts, state, move) is state:
+                if (
+                    move.target not in came_by
+                    and allows(move.guard, state)
+                    and state_after(self._facts, state, move) is state
+                ):
                     count += 1
                     heapq.heappush(waiting, (cost + 1 + _UNPROVEN_COST * _unproven([move]), count, move.target, move))
         return None

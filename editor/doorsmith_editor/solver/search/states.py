@@ -10,7 +10,7 @@ from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import BooleanOperator
 
 from doorsmith_editor.solver.actions.outcomes import Pairs
-from doorsmith_editor.solver.model.facts import Fact, Facts
+from doorsmith_editor.solver.model.facts import Fact, FactTable
 
 States = BDDFunction
 MOST_NODES = 1 << 23
@@ -19,7 +19,7 @@ MOST_NODES = 1 << 23
 class StateSpace:
     """Each fact takes a few bits, which hold the index of its value. Facts that go together should be listed so."""
 
-    def __init__(self, facts: Facts, order: Sequence[Fact]) -> None:
+    def __init__(self, facts: FactTable, order: Sequence[Fact]) -> None:
         self._facts, self._manager = facts, BDDManager(MOST_NODES, 1 << 18, 1)
         self.all, self.none = self._manager.true(), self._manager.false()
         self._bits = {fact: self._manager.add_vars((len(facts.values(fact)) - 1).bit_length()) for fact in order}

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from doorsmith_editor.solver.actions.outcomes import Pairs
 from doorsmith_editor.solver.assumptions import Assumption, Chance
-from doorsmith_editor.solver.model.facts import Fact, Facts
-from doorsmith_editor.solver.search.graphs import strong_components
+from doorsmith_editor.solver.model.facts import Fact, FactTable
 from doorsmith_editor.solver.search.moves import Move, Position
+from doorsmith_editor.solver.search.strong_components import strong_components
 
 
 class Edge(NamedTuple):
@@ -57,7 +57,7 @@ def zones_of(
 
 
 def edges_of(
-    facts: Facts,
+    facts: FactTable,
     moves: Sequence[Move],
     zones: Mapping[Position, Position],
     conditions: Sequence[frozenset[Pairs]],
@@ -143,7 +143,7 @@ def _own_flag(edge: Edge) -> Fact | None:
 
 
 def _harmful_when_many(
-    facts: Facts, edges: Mapping[tuple[object, ...], Edge], conditions: Sequence[frozenset[Pairs]]
+    facts: FactTable, edges: Mapping[tuple[object, ...], Edge], conditions: Sequence[frozenset[Pairs]]
 ) -> set[Fact]:
     """The items of which one more can rule out an edge, or change a condition other than from false to true."""
 

@@ -10,14 +10,14 @@ from doorsmith.scenes.state_fields import StateField
 EventData = Mapping[str, Any]
 
 
-class Identified(Protocol):
+class HasId(Protocol):
     """An entity, as far as shared code may look at it."""
 
     @property
     def id(self) -> str: ...
 
 
-E = TypeVar("E", bound=Identified, contravariant=True)
+E = TypeVar("E", bound=HasId, contravariant=True)
 
 
 class Conditions(Protocol[E]):

@@ -16,16 +16,7 @@ from doorsmith.model.components.script import Script
 from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.components.switches import Follow, Lever, Plate, Pushable
 from doorsmith.model.logic.rules import Rule
-from doorsmith.model.schema.base import (
-    Boolean,
-    Facing,
-    FileModel,
-    Model,
-    Name,
-    Point,
-    RefersTo,
-    UidText,
-)
+from doorsmith.model.schema.base import Boolean, Facing, FileModel, Model, Name, Point, RefersTo, UidText
 from doorsmith.model.schema.custom_fields import FieldDefinition, with_defaults
 
 

@@ -4,16 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from doorsmith.model.schema.base import (
-    Boolean,
-    Count,
-    Integer,
-    ItemGiven,
-    ItemNeeded,
-    Model,
-    SoundPath,
-    Trigger,
-)
+from doorsmith.model.schema.base import Boolean, Count, Integer, ItemGiven, ItemNeeded, Model, SoundPath, Trigger
 
 
 class Pickup(Model):

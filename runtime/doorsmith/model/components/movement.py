@@ -4,15 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from doorsmith.model.schema.base import (
-    Boolean,
-    Length,
-    Model,
-    Name,
-    Number,
-    SoundPath,
-    Speed,
-)
+from doorsmith.model.schema.base import Boolean, Length, Model, Name, Number, SoundPath, Speed
 
 
 class Body(Model):

@@ -6,16 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from doorsmith.model.schema.base import (
-    Boolean,
-    ImagePath,
-    Integer,
-    Length,
-    Model,
-    Name,
-    Pixels,
-    Point,
-)
+from doorsmith.model.schema.base import Boolean, ImagePath, Integer, Length, Model, Name, Pixels, Point
 
 FrameTime = Annotated[Integer, Field(ge=1, le=60_000)]
 

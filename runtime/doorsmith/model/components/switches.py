@@ -2,14 +2,7 @@
 
 from typing import Annotated, Literal
 
-from doorsmith.model.schema.base import (
-    Boolean,
-    Condition,
-    Model,
-    Name,
-    RefersTo,
-    SoundPath,
-)
+from doorsmith.model.schema.base import Boolean, Condition, Model, Name, RefersTo, SoundPath
 
 OwnLatch = Annotated[Name | None, RefersTo("latch", writes=True)]
 
