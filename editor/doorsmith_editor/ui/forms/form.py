@@ -9,6 +9,8 @@ from pydantic import BaseModel
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QToolButton, QWidget
 
+from doorsmith.model.components.sprite import Sprite
+from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
@@ -22,6 +24,8 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import label, named, row, small_button, tooltip
 
 _WIDE = ("goal", "sprite.rect")
+_COMPUTED = ((Sprite, "rect"), (Sprite, "size"), (SceneModel, "size"))
+"""Optional fields whose rows show a computed value while they are not set."""
 
 
 @dataclass
@@ -91,7 +95,7 @@ class Form(QWidget):
         scope: FieldScope | None = None,
         key: str = "",
     ) -> None:
-        is_computed = name in ("size", "rect")
+        is_computed = (model, name) in _COMPUTED
         editor = field_editor(scope or FieldScope(self._session), model, name, always_set=is_computed)
         self.add_row(key or name, wording.caption(model, name), editor, binding, field_description(model, name))
 

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QSpacerItem
 
 from doorsmith.model.components.brain import Brain
 from doorsmith.model.components.dialogue import Dialogue
+from doorsmith.model.components.sprite import Clip
 from doorsmith.model.game.declarations import Icon, Item, Variable
 from doorsmith.model.game.interface import Display, InputMap
 from doorsmith.model.identity.uids import UID_LISTS, unclaimed_uid, with_uids
 from doorsmith.model.logic.actions import key_of
 from doorsmith.model.logic.rules import Rule
-from doorsmith.model.schema.base import Identified, Model, resolve_fields
+from doorsmith.model.schema.base import Identified, Model, Name, resolve_fields
 from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import unique_name
@@ -279,13 +280,15 @@ def _editor_for_type(scope: FieldScope, field_type: FieldType, field: str, empty
     origin = get_origin(field_type.type)
     parts = get_args(field_type.type)
     noun = wording.member_noun(field)
-    if origin is dict and _is_model(parts[1]) and field != "clips":
+    if origin is dict and _is_model(parts[1]) and parts[1] is not Clip:
         return NamedModelsEditor(scope, parts[1], noun)
     if origin is tuple and parts[-1] is Ellipsis:
         if kinds := _models_in(parts[0]):
             has_uids = field in UID_LISTS and issubclass(kinds[0], Identified)
             return (_UidCardsEditor if has_uids else CardsEditor)(_card_spec(scope, kinds, noun))
-        if (member := FieldType.of(parts[0])).names:
+        member = FieldType.of(parts[0])
+        is_name_filter = field_type.optional and field_type.type == tuple[Name, ...]  # has an editor of its own
+        if member.names or (member.is_plain and not is_name_filter):
             make = partial(_editor_for_type, scope, member, field, empty_text)
             return RowsEditor(make, partial(new_items.initial_value, scope, member), noun)
     return editor_for(field_type, empty_text)

@@ -8,8 +8,11 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu
 
 from doorsmith.model.components.brain import Brain, Change, State
+from doorsmith.model.logic.rules import Rule
+from doorsmith.model.logic.timeline import STEPS
 from doorsmith.model.schema.base import PLAYER, SELF, Model
 from doorsmith_editor.project.document.naming import unique_name
+from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.fields.cards import AddItem
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.names.choices import choices
@@ -53,6 +56,8 @@ _GROUPS = {
         "win": ("Win", "trophy-outline"),
     },
 }
+"""The title and the icon of each step, by submenu. A step that is not here is listed after them, under its key."""
+_DEFAULT_ICON = "lightning-bolt-outline"
 _INITIAL_VALUES: dict[str, object] = {
     "wait": 1.0,
     "save": "auto",
@@ -61,14 +66,18 @@ _INITIAL_VALUES: dict[str, object] = {
     "hurt": PLAYER,
     "heal": PLAYER,
 }
+"""For the steps whose key field needs a better first value than its type gives."""
 
 
 def step_icon(key: str | None) -> QIcon:
-    found = next((group[key][1] for group in _GROUPS.values() if key in group), None)
-    return theme.icon(found, theme.ACCENT) if found else QIcon()
+    """The icon of an action or a timeline step. With no key it is null."""
+    found = next((group[key][1] for group in _GROUPS.values() if key in group), _DEFAULT_ICON)
+    return theme.icon(found, theme.ACCENT) if key else QIcon()
 
 
 def fill_menu(scope: FieldScope, kinds: Mapping[str, type[Model]], menu: QMenu, add: AddItem) -> None:
+    """Add an entry for each kind of step."""
+
     def entry(parent: QMenu, key: str, title: str) -> None:
         make = partial(new_model, scope, kinds[key])
         parent.addAction(step_icon(key), title, lambda: add(make)).setToolTip(tooltip(kinds[key].__doc__ or ""))
@@ -81,7 +90,7 @@ def fill_menu(scope: FieldScope, kinds: Mapping[str, type[Model]], menu: QMenu, 
                 entry(submenu, key, group[key][0])
     for key in kinds:
         if not any(key in group for group in _GROUPS.values()):
-            entry(menu, key, key.capitalize())
+            entry(menu, key, wording.title(key))
 
 
 def new_model(scope: FieldScope, kind: type[Model]) -> Model:
@@ -90,15 +99,16 @@ def new_model(scope: FieldScope, kind: type[Model]) -> Model:
     for name, info in kind.model_fields.items():
         if info.is_required():
             field_type = FieldType.of(info.annotation, *info.metadata)
-            values[name] = _INITIAL_VALUES[name] if name in _INITIAL_VALUES else initial_value(scope, field_type, name)
+            is_preset = name in _INITIAL_VALUES and STEPS[name] is kind
+            values[name] = _INITIAL_VALUES[name] if is_preset else initial_value(scope, field_type, name)
     if kind is State:
         values["name"] = _free_state_name(scope, "state")
     if kind is Change and (state := scope.nearest(State)):
         others = [each.value for each in choices(scope, "state") if each.value != state.name]
         values["to"] = others[0] if others else state.name
-    if scope.has_self and "on" in values:
+    if kind is Rule and scope.has_self:
         values["on"] = "use"
-    elif scope.scene and "on" in values:
+    elif kind is Rule and scope.scene:
         values["on"] = "scene.entered"
     return kind.model_validate(values)
 

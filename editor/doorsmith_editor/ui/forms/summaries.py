@@ -8,10 +8,12 @@ from doorsmith.model.logic.interpolation import format_value
 from doorsmith.model.logic.timeline import STEPS
 from doorsmith.model.schema.base import Model
 from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.names.choices import ROLES
 from doorsmith_editor.ui.forms.names.project_names import ProjectNames
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 
+_MAX_DEFAULT_PARTS = 3
 _TEMPLATES = {
     "SpawnAction": "Spawn {spawn}| at {at}",
     "DestroyAction": "Destroy {destroy}",
@@ -69,10 +71,11 @@ _FIELD_TEXTS: dict[str, Callable[[Any], object]] = {
 
 
 def summary(scope: FieldScope, model: Model) -> str:
+    """A model in one line, from its template if it has one, or else from the first fields that are set."""
     kind = type(model)
     texts = {name: _as_text(scope, model, name) for name in kind.model_fields}
     if kind.__name__ not in _TEMPLATES:
-        return "  ·  ".join([texts[name] for name in texts if name in model.model_fields_set and texts[name]][:3])
+        return _default_summary(model, texts)
     parts = _TEMPLATES[kind.__name__].split("|")
     empty = [f"{{{name}}}" for name, text in texts.items() if not text]
     return "".join(part.format_map(texts) for part in parts if not any(mark in part for mark in empty))
@@ -81,6 +84,17 @@ def summary(scope: FieldScope, model: Model) -> str:
 def step_key(model: Model) -> str | None:
     """The key of an action or a timeline step, such as "give". None for any other model."""
     return key if STEPS.get(key := key_of(type(model))) is type(model) else None
+
+
+def _default_summary(model: Model, texts: dict[str, str]) -> str:
+    """A step begins with its title and names its other fields, as in "Shake 3  ·  seconds: 2"."""
+    given = {name: text for name, text in texts.items() if name in model.model_fields_set and text}
+    if (key := step_key(model)) is None:
+        return "  ·  ".join([*given.values()][:_MAX_DEFAULT_PARTS])
+    verb = wording.title(key)
+    head = verb if getattr(model, key) is True else f"{verb} {texts[key]}".strip()
+    rest = [f"{wording.title(name).lower()}: {text}" for name, text in given.items() if name not in ("uid", key)]
+    return "  ·  ".join([head, *rest][:_MAX_DEFAULT_PARTS])
 
 
 def _as_text(scope: FieldScope, model: Model, field: str) -> str:

@@ -16,12 +16,15 @@ _CAPTIONS = {
     "fade_out_ms": "Fade out, ms",
     "fade_in_ms": "Fade in, ms",
     "overlay_ms": "Overlay, ms",
-    "on": "Responds to",
+    "Door.on": "Responds to",
+    "Pickup.on": "Responds to",
+    "Lever.on": "Responds to",
     "music_volume": "Volume",
     "color": "Colour",
     "when": "If",
     "goto": "Go to",
-    "end": "Then end",
+    "Page.end": "Then end",
+    "Choice.end": "Then end",
     "consumes": "Uses one up",
     "Rule.on": "When",
     "Rule.where": "If",
@@ -66,10 +69,12 @@ _CAPTIONS = {
     "Hud.prompt": "Use prompt",
 }
 _EMPTY_TEXTS = {
-    "at": "The scene's spawn",
+    "Door.at": "The scene's spawn",
+    "TravelAction.at": "The scene's spawn",
+    "SpawnAction.at": "The scene's spawn",
     "when": "Always",
     "where": "Always",
-    "goto": "The next page",
+    "Page.goto": "The next page",
     "goal": "Never won",
     "Door.to": "Nowhere",
     "Door.locked_text": "Says what it needs",
@@ -104,13 +109,19 @@ _APPLIES: dict[str, Callable[[Any], object]] = {
     "Readout.most": lambda readout: readout.kind in ("bar", "icons"),
     "Readout.color": lambda readout: readout.kind == "bar",
     "FieldDefinition.of": lambda field: field.type == "list",
-    "goto": lambda page: not page.end,
+    "Page.goto": lambda page: not page.end,
+    "Choice.goto": lambda choice: not choice.end,
 }
+
+
+def title(name: str) -> str:
+    """An identifier as a label: "double_jump" becomes "Double jump"."""
+    return name.replace("_", " ").capitalize()
 
 
 def caption(kind: type[BaseModel], field: str) -> str:
     """A field's label in a form. By default, its name."""
-    return _entry(_CAPTIONS, kind, field) or field.replace("_", " ").capitalize()
+    return _entry(_CAPTIONS, kind, field) or title(field)
 
 
 def empty_text(kind: type[BaseModel], field: str) -> str:

@@ -1,6 +1,7 @@
 """Building an adventure's parts with forms."""
 
 import shutil
+from typing import Annotated
 from unittest.mock import ANY
 
 import pytest
@@ -20,9 +21,10 @@ from PySide6.QtWidgets import (
 )
 
 from doorsmith.model.components.entity import COMPONENTS
+from doorsmith.model.logic.actions import one_of
 from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.model.logic.timeline import STEPS
-from doorsmith.model.schema.base import Model
+from doorsmith.model.schema.base import Identified, Model, Name, RefersTo
 from doorsmith.testing import HeadlessRun
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.ui.forms.fields.basic import ReadOnlyEditor
@@ -325,6 +327,42 @@ def test_every_step_and_component_has_a_form(keep):
         formless += [each.objectName() for each in form.findChildren(ReadOnlyEditor)]
         assert summary(scope, model) or kind not in STEPS.values()
     assert formless == ["Sprite.clips"]
+
+
+class ShakeScreenAction(Identified):
+    """Its fields share their names with those of other models, but not their meanings."""
+
+    shake_screen: float
+    on: bool
+    heal: int
+    goto: str | None = None
+    channel: Annotated[Name | None, RefersTo("channel")] = None
+    beats: tuple[float, ...] = ()
+
+
+class Cue(Model):
+    do: tuple[one_of({"wait": STEPS["wait"], "shake_screen": ShakeScreenAction}, "a step"), ...] = ()
+
+
+def test_an_action_that_the_forms_have_never_heard_of_is_added_edited_and_summed_up(keep, monkeypatch):
+    monkeypatch.setitem(STEPS, "shake_screen", ShakeScreenAction)
+    form, values = ModelEditor(FieldScope(keep.workspace.session), Cue), []
+    form.edited.connect(values.append)
+    form.edited.connect(form.show_value)
+    form.show_value(Cue())
+    keep.workspace.tabs.show_single(ModelEditor, lambda: form, "cog-outline")
+
+    pick(keep, "add an action", "Shake screen")
+    enter(keep, "ShakeScreenAction.shake_screen", "3")
+    enter(keep, "ShakeScreenAction.channel", "quakes")
+    press(keep, keep.field("add a beat"))
+
+    (action,) = values[-1].do
+    assert (action.shake_screen, action.on, action.heal, action.channel, action.beats) == (3, False, 1, "quakes", (1,))
+    header = card(keep, "Shake screen 3").headline
+    assert header.summary.endswith("heal: 1")
+    assert not header.icon().isNull()
+    assert keep.field("ShakeScreenAction.on").accessibleName() == "On"
 
 
 def test_a_new_card_takes_what_is_typed_next(editor, game):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from doorsmith.model.schema.base import COLOUR_PATTERN, RefersTo
 
@@ -40,3 +40,8 @@ class FieldType:
                 if getattr(item, bound, None) is not None:
                     found[key] = getattr(item, bound) + margin
         return cls(annotation, **found)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a number, a switch, a text, a choice, or a fixed group such as a point."""
+        return self.type in (int, float, bool, str) or get_origin(self.type) in (Literal, tuple)

@@ -20,15 +20,12 @@ from doorsmith_editor.ui.forms.fields.basic import FieldEditor
 from doorsmith_editor.ui.forms.fields.file_drops import FileDrops
 from doorsmith_editor.ui.forms.fields.sprite_icons import item_icon
 from doorsmith_editor.ui.forms.names.choices import ROLES, NameChoice, choices
-from doorsmith_editor.ui.forms.names.project_names import DECLARED_IN, ProjectNames
+from doorsmith_editor.ui.forms.names.project_names import CLOSED_KINDS, DECLARED_IN, ProjectNames
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import label, row, small_button
 from doorsmith_editor.ui.widgets.combo import Combo
 from doorsmith_editor.ui.widgets.note_delegate import NOTE, NoteDelegate
-
-_OPEN_KINDS = {*DECLARED_IN, "event", "timer", "lock", "clip", "slot"}
-"""Those for which a new name can be typed."""
 
 
 class NamePicker(FieldEditor):
@@ -44,7 +41,7 @@ class NamePicker(FieldEditor):
         self._shown: list[NameChoice] = []
         self._art: object = None
         self._combo = combo = Combo()
-        combo.setEditable(names.kind in _OPEN_KINDS)
+        combo.setEditable(names.kind not in CLOSED_KINDS)
         combo.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         combo.setItemDelegate(NoteDelegate(combo))
         combo.activated.connect(self._pick)

@@ -13,7 +13,7 @@ from doorsmith.model.schema.base import PLAYER, SELF, ReferenceKind
 from doorsmith.screens.menus import OFFERED_SLOTS, slot_title
 from doorsmith.worlds.generated_scene import all_places
 from doorsmith_editor.project.edits.asset_edits import SUFFIXES
-from doorsmith_editor.ui.forms.names.project_names import ProjectNames
+from doorsmith_editor.ui.forms.names.project_names import CLOSED_KINDS, ProjectNames
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.state.session import Session
 
@@ -34,8 +34,6 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
     session = scope.session
     game = scope.session.project.game.model
     match kind:
-        case "item" | "latch" | "variable" | "timer" | "lock":
-            return _used_names(ProjectNames.of(session), kind)
         case "event":
             own = [name for name in ProjectNames.of(session).used("event") if name not in EVENTS]
             built_in = [NameChoice(name, name, event.meaning) for name, event in EVENTS.items()]
@@ -65,7 +63,7 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
         case "image" | "sound" | "font":
             paths = session.project.files.find("assets", *SUFFIXES[kind])
             return [NameChoice(path.rpartition("/")[2], path, path.rpartition("/")[0]) for path in paths]
-    return _listed(scope, kind)
+    return _listed(scope, kind) if kind in CLOSED_KINDS else _used_names(ProjectNames.of(session), kind)
 
 
 def _is_single_entity(target: NameChoice) -> bool:

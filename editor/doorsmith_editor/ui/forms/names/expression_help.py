@@ -65,7 +65,9 @@ def completions(scope: FieldScope, before: str, in_text: bool) -> tuple[int, lis
     options = [
         NameChoice(f"event.{name}", f"event.{name}", "Of this rule's event") for name in _event_fields(scope) or ()
     ]
-    options += [NameChoice(name, name, _DESCRIPTIONS[name]) for name in CONSTANTS if name != "self" or scope.has_self]
+    options += [
+        NameChoice(name, name, _DESCRIPTIONS.get(name, "")) for name in CONSTANTS if name != "self" or scope.has_self
+    ]
     for name, kind in FUNCTIONS.items():
         opening = "()" if kind is None else "(" if kind in ("entity", "target") else "('"
         options.append(NameChoice(f"{name}({kind or ''})", name + opening, _DESCRIPTIONS.get(name, "")))

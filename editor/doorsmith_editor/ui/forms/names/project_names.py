@@ -14,7 +14,10 @@ from doorsmith_editor.ui.state.session import Session
 
 DECLARED_IN = {"item": "items", "latch": "latches", "variable": "variables"}
 """The field of the game that declares each kind of name."""
-_KINDS = {*DECLARED_IN, "event", "timer", "lock"}
+CLOSED_KINDS = {
+    "scene", "target", "entity", "place", "archetype", "tileset", "timeline", "state", "page", "image", "sound", "font",
+}  # fmt: skip
+"""The kinds of name that must refer to something that exists. A name of any other kind is made by using it."""
 
 
 class ProjectNames(QObject):
@@ -75,4 +78,4 @@ def _search(source: Source[Any]) -> Iterator[tuple[str, str, bool]]:
         for entity in source.model.entities:
             if entity.components.model_fields_set:  # most entities override nothing
                 found += find_references(entity.components)
-    return ((each.names.kind, each.name, each.names.writes) for each in found if each.names.kind in _KINDS)
+    return ((each.names.kind, each.name, each.names.writes) for each in found if each.names.kind not in CLOSED_KINDS)

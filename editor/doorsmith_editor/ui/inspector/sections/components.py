@@ -11,6 +11,7 @@ from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.schema.base import Model
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.edits.entity_edits import with_field, without_field
+from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.children import ChildrenEditor
 from doorsmith_editor.ui.forms.form import Binding, Form
 from doorsmith_editor.ui.forms.names.scope import FieldScope
@@ -29,6 +30,7 @@ _GROUPS = {
     "Danger": "health harm attack checkpoint",
     "Body, look and sound": "body sprite light particles sound",
 }
+"""The submenus of Add a component. A component that is not here is listed after them."""
 _LOGIC_COMPONENTS = {"dialogue": "page", "brain": "state"}
 """The components that are edited in the Logic tab, and what each is a list of."""
 
@@ -59,13 +61,15 @@ class ComponentSections:
         self._scripts.add_all()
         for name in self._owner.components():
             kind = COMPONENTS[name]
-            remove = small_button("close", f"Remove the {name}", partial(self._run, self._remove, name))
-            form.add_section(name.capitalize(), kind.__doc__ or "", remove)
+            remove = small_button(
+                "close", f"Remove the {wording.title(name).lower()}", partial(self._run, self._remove, name)
+            )
+            form.add_section(wording.title(name), kind.__doc__ or "", remove)
             if name in _LOGIC_COMPONENTS:
                 self._add_link(name, f"{_LOGIC_COMPONENTS[name]}s", partial(self._count, name))
                 continue
             for field in kind.model_fields:
-                if field != "clips":  # the Archetype tab edits these
+                if (name, field) != ("sprite", "clips"):  # the Archetype tab edits these
                     form.add_field(kind, field, self._binding(name, field), self._scope(name), key=f"{name}.{field}")
                 if (name, field) == ("door", "lock") and self._owner.scene and not self._is_many:
                     add_both_sides(self._session, form, self._owner)
@@ -166,7 +170,7 @@ class ComponentSections:
         groups = {title: menu.addMenu(title) for title in _GROUPS}
         for name, kind in COMPONENTS.items():
             group = next((groups[title] for title, names in _GROUPS.items() if name in names.split()), menu)
-            action = group.addAction(name.capitalize(), partial(self._run, self._add, name))
+            action = group.addAction(wording.title(name), partial(self._run, self._add, name))
             action.setToolTip(tooltip(kind.__doc__ or ""))
             action.setEnabled(name not in present)
             group.setToolTipsVisible(True)

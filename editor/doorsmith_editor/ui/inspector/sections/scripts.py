@@ -13,6 +13,7 @@ from doorsmith.model.components.script import Script
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith_editor.analysis.index.script_index import ScriptField
 from doorsmith_editor.project.storage.new_script import write_script
+from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, editor_for
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.form import Binding, Form
@@ -40,7 +41,7 @@ class BehaviourSections:
             self._form.add_section(reference.rpartition(":")[2], reference, buttons)
             script_class = self._session.project_index.scripts.find(reference)
             for name, field in script_class.fields.items() if script_class else ():
-                caption = name.replace("_", " ").capitalize()
+                caption = wording.title(name)
                 self._form.add_row(
                     f"script.{name}", caption, self._editor(field), self._binding(key, name, field), name
                 )
