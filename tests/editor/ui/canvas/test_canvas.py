@@ -105,7 +105,7 @@ def test_a_box_selects_and_all_of_it_moves_and_is_deleted(room):
 def test_problems_catch_up_after_a_long_click_that_changes_nothing(room):
     room.workspace.session.check()
     before, ground = room.workspace.problems.topLevelItemCount(), room.cell(8, 3)
-    room.workspace.tabs.canvas.carry("door", room.window.mapToGlobal(room.cell(3, 3)), dropped=True)
+    room.workspace.tabs.canvas.drag_archetype("door", room.window.mapToGlobal(room.cell(3, 3)), dropped=True)
     room.drag(ground, release=False)
     room.qtbot.wait(300)
     room.click(ground)

@@ -17,7 +17,7 @@ def painted(scene, layer="ground"):
 
 
 def drop(editor, archetype, x, y):
-    editor.workspace.tabs.canvas.carry(archetype, editor.window.mapToGlobal(editor.cell(x, y)), dropped=True)
+    editor.workspace.tabs.canvas.drag_archetype(archetype, editor.window.mapToGlobal(editor.cell(x, y)), dropped=True)
 
 
 def positions(scene, archetype="crate"):

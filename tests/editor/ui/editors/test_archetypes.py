@@ -43,7 +43,7 @@ def test_a_dropped_sheet_becomes_an_animated_archetype(keep, tmp_path):
     keep.click(keep.at(page.findChild(QPushButton, "add a field")))
     keep.fill_in("field name", "pay")
     keep.fill_in("field default", "7")
-    parts = page.subject.source.model.components
+    parts = page.edited.source.model.components
     assert parts.sprite.clips["idle"].frames == ((1, 0), (2, 0), (3, 0))
     assert parts.sprite.clips["idle"].frame_times() == [400, 150, 150]
     assert (parts.body.size, parts.sprite.offset) == ((0.5, 0.75), (0, -0.25))
