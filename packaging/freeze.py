@@ -10,6 +10,7 @@ import sys
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
+from types import ModuleType
 
 import doorsmith_editor
 from doorsmith import model
@@ -23,8 +24,16 @@ from doorsmith_resources import FOLDER
 HERE = Path(__file__).resolve().parent
 
 
+def source_options(package: ModuleType) -> list[str]:
+    """PyInstaller options that bundle the source files of a package and of all its sub-packages."""
+    root = Path(package.__path__[0])
+    folders = sorted({file.parent for file in root.rglob("*.py")})
+    target = Path(*package.__name__.split("."))
+    return [f"--add-data={folder / '*.py'}:{(target / folder.relative_to(root)).as_posix()}" for folder in folders]
+
+
 def freeze_editor(into: Path) -> Path:
-    """Gives the app's folder."""
+    """Build the editor, and return the app's folder."""
     with tempfile.TemporaryDirectory() as work:
         # As an archive, so that PyInstaller neither merges its libraries with the editor's nor signs them again.
         archive = shutil.make_archive(
@@ -41,10 +50,7 @@ def freeze_editor(into: Path) -> Path:
         options += [f"--hidden-import={module}" for module in modules_of("doorsmith_editor")]
         options += ["--collect-all=oxidd", "--hidden-import=qtawesome", "--collect-data=qtawesome"]
         # Tooltips and schemas quote the docstrings of fields, which only the source has.
-        options += [
-            f"--add-data={Path(package.__path__[0]) / '*.py'}:{package.__name__.replace('.', '/')}"
-            for package in (model, plain)
-        ]
+        options += [option for package in (model, plain) for option in source_options(package)]
         if sys.platform == "darwin":
             options += ["--windowed", "--osx-bundle-identifier=org.doorsmith.editor"]
         app = freeze(HERE / "editor_main.py", "doorsmith", into, options)

@@ -81,7 +81,7 @@ _MANAGERS = (
 
 
 class Host:
-    """Every look at this machine and every change to it, so that tests can stand in for it."""
+    """Every query of this machine and every change to it, so that tests can replace them."""
 
     def has_library(self, soname: str) -> bool:
         try:

@@ -19,7 +19,8 @@ _SLOW = ("test_monkey", "against_brute_force", "a_hundred_rounds")
 
 def lowest_pins(pyproject: str) -> list[str]:
     """For what users install. Raises `ValueError` if a dependency declares no lowest version."""
-    project, pins = tomllib.loads(pyproject)["project"], []
+    project = tomllib.loads(pyproject)["project"]
+    pins = []
     for requirement in (*project["dependencies"], *project["optional-dependencies"]["ship"]):
         specifier, semicolon, marker = requirement.partition(";")
         if not (floor := re.match(r"([\w.\[\]-]+).*?[>=~]=\s*([\w.]+)", specifier)):

@@ -35,7 +35,8 @@ def verify(app: Path, work: Path) -> None:
     )
     bare = {name: os.environ[name] for name in _KEPT if name in os.environ}
     bare |= {"PATH": str(work / "nothing"), "HOME": str(work), "USERPROFILE": str(work)}
-    project, shipped = work / "sample", work / "game"
+    project = work / "sample"
+    shipped = work / "game"
 
     def run(*command: object) -> str:
         print(*command, flush=True)
@@ -71,10 +72,12 @@ def _opens(command: list[Path], title: str, environment: Environment) -> None:
     print(*command, flush=True)
     with tempfile.TemporaryFile("w+") as log:
         with _running(list(map(str, command)), environment, log.fileno()) as program:
-            deadline, shown = time.monotonic() + 60, "DISPLAY" not in environment
+            deadline = time.monotonic() + 60
+            shown = "DISPLAY" not in environment
             while not shown and program.poll() is None and time.monotonic() < deadline:
                 time.sleep(0.2)
-                asking, display = ["xdotool", "getactivewindow", "getwindowname"], {"DISPLAY": environment["DISPLAY"]}
+                asking = ["xdotool", "getactivewindow", "getwindowname"]
+                display = {"DISPLAY": environment["DISPLAY"]}
                 shown = title in subprocess.run(asking, env=os.environ | display, capture_output=True, text=True).stdout
             time.sleep(5)
             alive = program.poll() is None

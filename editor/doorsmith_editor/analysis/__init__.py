@@ -1,1 +1,1 @@
-"""What can be known of a project without playing it: its links and its problems. No Qt."""
+"""Static analysis of a project: an index of its files, the checks, and the graph's layout. No Qt."""

@@ -1,4 +1,4 @@
-"""The import command's answers to what a file offers."""
+"""Converting between the `import` command's flags and `ImportOptions`."""
 
 from argparse import Namespace
 from collections.abc import Collection
@@ -9,7 +9,7 @@ from doorsmith_editor.exchange.importers.common.source import ImportOffer, Impor
 
 
 def chosen_options(flags: Namespace, offer: ImportOffer) -> ImportOptions:
-    """Raises `InputError` for a type, a role or a choice that there is not."""
+    """The options that the flags ask for. Raises `InputError` for an unknown type, role or choice."""
 
     def require(word: str, known: Collection[str], noun: str) -> None:
         if word not in known:
@@ -28,7 +28,7 @@ def chosen_options(flags: Namespace, offer: ImportOffer) -> ImportOptions:
 
 
 def describe_offer(offer: ImportOffer, chosen: ImportOptions) -> str:
-    """As the flags that would ask for it."""
+    """A file's options, listed as the flags that would select them."""
     options = chosen.over(offer)
     lines = [f"--movement {options.movement}"]
     lines += [f"--role {f'{kind.name}={options.roles[kind.name]}'!r}  ({kind.count})" for kind in offer.kinds]

@@ -13,7 +13,7 @@ _PROJECT_HELP = "the project's folder"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Returns the exit status: 0 fine, 1 bad input or a failed tour, 2 wrong usage."""
+    """Run a command, and return the exit status: 0 for success, 1 for bad input or a failed tour, 2 for wrong usage."""
     return run_command(lambda: _run(_parse(list(sys.argv[1:] if arguments is None else arguments))))
 
 
@@ -48,7 +48,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         added.set_defaults(handler=handler)
         return added
 
-    edit = command("edit", "windows:edit", "open the editor")
+    edit = command("edit", "edit:edit", "open the editor")
     edit.add_argument("project", type=Path, nargs="?", metavar="PROJECT", help=_PROJECT_HELP)
 
     new = command("new", "projects:new", "make a project")
@@ -84,19 +84,19 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     )
     export.add_argument("--no-solve", action="store_true", help="do not first look for traps, which takes longer")
 
-    bring = command("import", "projects:import_map", "make a project from a Tiled or LDtk file, or add it to one")
-    bring.add_argument("file", type=Path, metavar="FILE", help="a .tmx, .tmj or .json map, a .world or a .ldtk")
-    target = bring.add_mutually_exclusive_group(required=True)
+    import_ = command("import", "projects:import_map", "make a project from a Tiled or LDtk file, or add it to one")
+    import_.add_argument("file", type=Path, metavar="FILE", help="a .tmx, .tmj or .json map, a .world or a .ldtk")
+    target = import_.add_mutually_exclusive_group(required=True)
     target.add_argument("-o", "--output", type=Path, metavar="DIR", help=_PROJECT_HELP)
     target.add_argument("--list", action="store_true", help="only list the file's types and choices, with the guesses")
     roles = "what a type's objects become: none, door, pickup, player or place"
-    bring.add_argument("--role", action="append", default=[], metavar="TYPE=ROLE", help=roles)
-    bring.add_argument("--yes", action="append", default=[], metavar="CHOICE", help="turn on a choice of --list")
-    bring.add_argument("--no", action="append", default=[], metavar="CHOICE", help="turn one off")
-    bring.add_argument("--movement", choices=("top-down", "platformer", "grid"), help="how the player moves")
-    again = bring.add_mutually_exclusive_group()
-    again.add_argument("--as-new", action="store_true", help="add new scenes, even if the file was imported before")
-    again.add_argument("--update", metavar="SCENE", help="update the import that made this scene, whatever its file")
+    import_.add_argument("--role", action="append", default=[], metavar="TYPE=ROLE", help=roles)
+    import_.add_argument("--yes", action="append", default=[], metavar="CHOICE", help="turn on a choice of --list")
+    import_.add_argument("--no", action="append", default=[], metavar="CHOICE", help="turn one off")
+    import_.add_argument("--movement", choices=("top-down", "platformer", "grid"), help="how the player moves")
+    reimport = import_.add_mutually_exclusive_group()
+    reimport.add_argument("--as-new", action="store_true", help="add new scenes, even if the file was imported before")
+    reimport.add_argument("--update", metavar="SCENE", help="update the import that made this scene, whatever its file")
 
     merge = command("merge", "merge:merge", "merge two versions of a project's file, for git; or turn that on")
     merge.add_argument("files", type=Path, nargs="*", metavar="FILE", help="BASE OURS THEIRS [NAME], as git gives them")

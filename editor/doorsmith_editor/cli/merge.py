@@ -17,13 +17,15 @@ def merge(options: Namespace) -> int:
     if options.verify:
         return _verify()
     base, ours, theirs, *name = options.files
-    file, sides = name[0] if name else ours, [read_bytes(path) for path in (base, ours, theirs)]
+    file = name[0] if name else ours
+    sides = [read_bytes(path) for path in (base, ours, theirs)]
     size = options.marker_size or _marker_size(file)
     try:
         data, conflicts = _merged(sides, file, size)
     except Exception as error:  # git takes any failure for a conflict, so every failure must leave markers
         cause = str(error) if isinstance(error, InputError) else repr(error)
-        data, conflicts = with_markers(sides[1], sides[2], size), [f"it cannot be merged by field: {cause}"]
+        data = with_markers(sides[1], sides[2], size)
+        conflicts = [f"it cannot be merged by field: {cause}"]
     replace_files({ours: data})
     for conflict in conflicts:
         print(f"{file}: {conflict}", file=sys.stderr)

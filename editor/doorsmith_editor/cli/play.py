@@ -75,11 +75,12 @@ def _replay(options: Namespace) -> int:
 
 
 def _builds(path: Path, scene: str | None) -> tuple[Build, Callable[[], Build]]:
-    """What to play, and how to get the whole game."""
+    """The build to play, and a function that builds the whole game."""
     if folder := export_folder(path):
-        whole = open_export(folder)
-        return whole.only(scene) if scene else whole, lambda: whole
+        game = open_export(folder)
+        return game.only(scene) if scene else game, lambda: game
     project = read_project(path)
-    survey, compiler = ProjectIndex(project), Compiler(project)
+    index = ProjectIndex(project)
+    compiler = Compiler(project)
     only = project.find_scene(scene) if scene else None
-    return checked_build(survey, compiler, only), lambda: checked_build(survey, compiler)
+    return checked_build(index, compiler, only), lambda: checked_build(index, compiler)

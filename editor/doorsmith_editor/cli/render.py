@@ -31,13 +31,13 @@ def render(options: Namespace) -> int:
 
 
 def _check_target(project: ProjectSource, path: Path) -> None:
-    """Only a PNG is ever replaced, and of the project's own images only one that Doorsmith drew."""
+    """Refuse to overwrite anything but a PNG, or one of the project's images that `render` did not write."""
 
-    def refusal(cause: str) -> InputError:
+    def bad_target(cause: str) -> InputError:
         return InputError(Problem("bad-target", str(path), "", cause))
 
     if path.suffix.lower() != ".png":
-        raise refusal("a picture is written as a PNG, so its name must end in .png")
+        raise bad_target("a picture is written as a PNG, so its name must end in .png")
     try:
         if not path.is_file() or not path.stat().st_size:
             return
@@ -46,11 +46,11 @@ def _check_target(project: ProjectSource, path: Path) -> None:
     except Image.DecompressionBombError:
         return  # larger than any image that a game can use
     except (UnidentifiedImageError, ValueError):
-        raise refusal("this file is not a PNG, so it is not replaced; choose another name") from None
+        raise bad_target("this file is not a PNG, so it is not replaced; choose another name") from None
     except OSError as error:
         raise file_error(path, error) from error
     if not was_rendered and _is_art(project, path.resolve()):
-        raise refusal("this is one of the project's images, so it is not replaced; choose another name")
+        raise bad_target("this is one of the project's images, so it is not replaced; choose another name")
 
 
 def _is_art(project: ProjectSource, file: Path) -> bool:

@@ -1,1 +1,1 @@
-"""Other editors' files, in and out."""
+"""Importing other editors' files, and exporting games."""

@@ -1,1 +1,1 @@
-"""The open project: documents, commands, undo and storage. No Qt."""
+"""The open project and every edit that can be made to it. No Qt."""

@@ -1,4 +1,4 @@
-"""Moving the edges of a hand-built scene, with all that is in it staying together."""
+"""Resizing a hand-built scene by moving its edges, keeping its contents in place relative to each other."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,8 +20,9 @@ from doorsmith_editor.project.terrain import terrain_painting
 
 
 def resize(document: Document, scene: SceneSource, edges: CellRect) -> None:
-    """`edges` counts from the present top left."""
-    game, (dx, dy) = document.project.game.model, (-edges.left, -edges.top)
+    """Resize a scene to `edges`, which is relative to its current top left."""
+    game = document.project.game.model
+    dx, dy = (-edges.left, -edges.top)
     old = scene.dimensions(game)
     if edges == CellRect(0, 0, *old.size):
         return
@@ -30,13 +31,16 @@ def resize(document: Document, scene: SceneSource, edges: CellRect) -> None:
         return round(point[0] + dx, 4), round(point[1] + dy, 4)
 
     model = without_exact_sizes(scene.model, old).changed(size=edges.size)
-    dimensions, layers, grids = SceneSize.of(model, game), list[Layer](), {}
+    dimensions = SceneSize.of(model, game)
+    layers = list[Layer]()
+    grids = {}
 
-    def followed(layer: Layer) -> tuple[Layer, CellRect]:
+    def resized_layer(layer: Layer) -> tuple[Layer, CellRect]:
         """The layer as it will be, and the part of its present grid that it will hold."""
         cell = old.grid(layer)
         # A layer with a grid of its own moves by whole cells, and its offset takes up the rest.
-        (left, spare_x), (top, spare_y) = divmod(-dx * old.tile_size, cell[0]), divmod(-dy * old.tile_size, cell[1])
+        left, spare_x = divmod(-dx * old.tile_size, cell[0])
+        top, spare_y = divmod(-dy * old.tile_size, cell[1])
         if spare_x or spare_y:
             layer = layer.changed(offset=(layer.offset[0] - spare_x, layer.offset[1] - spare_y))
         if layer.size or spare_x or spare_y:
@@ -44,18 +48,21 @@ def resize(document: Document, scene: SceneSource, edges: CellRect) -> None:
             layer = layer.changed(size=[max(1, -((offset - pixels) // side)) for pixels, offset, side in reach])
         return layer, CellRect(0, 0, *dimensions.cells(layer)).moved(left, top)
 
-    for layer, span in map(followed, model.layers):
+    for layer, span in map(resized_layer, model.layers):
         layers.append(layer)
         grids[layer.id] = TileGrid(crop_padded(scene.grids[layer.id].cells, span), scene.grids[layer.id].tilesets)
-    terrains, values, strips = [], {}, {}
+    terrains = []
+    values = {}
+    strips = {}
     for painted in model.terrains:
-        (layout, span), known = followed(painted.layout), scene.values[painted.id]
+        layout, span = resized_layer(painted.layout)
+        grid = scene.values[painted.id]
         origin = painted.origin[0] - span.left, painted.origin[1] - span.top
         wanted = {"offset": layout.offset, "size": layout.size, "origin": origin}
         terrains.append(painted.changed(**{key: new for key, new in wanted.items() if new != getattr(painted, key)}))
-        values[painted.id] = ValueGrid(crop_padded(known.cells, span), known.names)
+        values[painted.id] = ValueGrid(crop_padded(grid.cells, span), grid.names)
         strips[painted.id] = _moved_sides(
-            CellRect(0, 0, *known.cells.shape[::-1]).moved(-span.left, -span.top), span.size
+            CellRect(0, 0, *grid.cells.shape[::-1]).moved(-span.left, -span.top), span.size
         )
     fields = {
         "origin": (model.origin[0] + dx, model.origin[1] + dy) if dx or dy else None,
@@ -78,22 +85,23 @@ def resize(document: Document, scene: SceneSource, edges: CellRect) -> None:
 
 @contextmanager
 def reporting_losses(document: Document, scene: SceneSource, report: Callable[[str], object]) -> Iterator[None]:
-    """Around a change of a scene's size. Reports what that cut off, and what it left outside."""
+    """Wrap a resize, and report how many cells it cut off and how many entities and places it left outside."""
     before = _painted_cells(scene)
     yield
-    model, whole = scene.model, CellRect(0, 0, *scene.dimensions(document.project.game.model).size)
+    model = scene.model
+    bounds = CellRect(0, 0, *scene.dimensions(document.project.game.model).size)
     points = [*model.places.values(), *(each.pos for each in model.entities if not each.anchor)]
     sentences = []
     if (lost := before - _painted_cells(scene)) > 0:
         sentences.append(f"That cuts off {counted(lost, 'painted cell')}, which Undo brings back.")
-    if outside := sum(not whole.holds(*point) for point in points):
+    if outside := sum(not bounds.holds(*point) for point in points):
         sentences.append(f"That leaves {counted(outside, 'thing')} outside the scene, to move in or delete.")
     if sentences:
         report(" ".join(sentences))
 
 
 def _painted_cells(scene: SceneSource) -> int:
-    """Tiles, walls, terrain values and cells of zones. Tiles that a terrain draws are not counted again."""
+    """Count tiles, walls, terrain values and zone cells. Tiles that a terrain draws are not counted twice."""
     plain = [scene.grids[layer.id].cells for layer in scene.model.layers if not layer.drawn_by]
     values = [grid.cells for grid in scene.values.values()]
     zoned = sum(width * height for zone in scene.model.zones for _, _, width, height in zone.area)

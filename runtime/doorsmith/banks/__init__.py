@@ -1,1 +1,1 @@
-"""The compiler that serves both Play and export, and the files that it writes."""
+"""Compiling a project into banks, one for each scene, and storing them. Play and export share this compiler."""

@@ -1,4 +1,4 @@
-"""A bank as bytes. docs/exports.md describes the layout."""
+"""Reading and writing a .bank file. docs/exports.md describes the layout."""
 
 import json
 import struct
@@ -18,8 +18,8 @@ from doorsmith.model.scene.tilemap import Mask, SceneSize, Tilemap
 from doorsmith.model.schema.base import FORMAT, MAX_SIDE, Model
 
 _MAGIC = b"DSBK"
-_WORD = struct.Struct("<I")
-_LARGEST_SECTION = MAX_SIDE * MAX_SIDE * 4
+_UINT32 = struct.Struct("<I")
+_MAX_SECTION_BYTES = MAX_SIDE * MAX_SIDE * 4
 
 
 class _Header(Model):
@@ -44,14 +44,14 @@ def write_bank(bank: Bank) -> bytes:
         *(grid.cells.astype("<u4", copy=False).tobytes() for grid in grids),
     ]
     packed = [zlib.compress(section) for section in sections]
-    return b"".join([_MAGIC, _WORD.pack(FORMAT), *(_WORD.pack(len(section)) + section for section in packed)])
+    return b"".join([_MAGIC, _UINT32.pack(FORMAT), *(_UINT32.pack(len(section)) + section for section in packed)])
 
 
 def read_bank(data: bytes, file: str) -> Bank:
-    """Raises `InputError` if the bytes are not a whole bank."""
+    """Decode a bank. Raises `InputError` if the data is damaged or is not a bank."""
     if len(data) < 8 or not data.startswith(_MAGIC):
         raise InputError(Problem("bad-bank", file, "", "this is not a Doorsmith bank"))
-    if (version := _WORD.unpack_from(data, 4)[0]) > FORMAT:
+    if (version := _UINT32.unpack_from(data, 4)[0]) > FORMAT:
         raise InputError(Problem("newer-format", file, "", f"this bank is format {version}, from a newer Doorsmith"))
     try:
         return _decode(_sections(data))
@@ -62,10 +62,10 @@ def read_bank(data: bytes, file: str) -> Bank:
 def _sections(data: bytes) -> Iterator[bytes]:
     position = 8
     while position < len(data):
-        start = position + _WORD.size
-        position = start + _WORD.unpack_from(data, position)[0]
+        start = position + _UINT32.size
+        position = start + _UINT32.unpack_from(data, position)[0]
         inflater = zlib.decompressobj()
-        section = inflater.decompress(data[start:position], _LARGEST_SECTION + 1)
+        section = inflater.decompress(data[start:position], _MAX_SECTION_BYTES + 1)
         if not inflater.eof:
             raise ValueError("a section is cut short, or too large")
         yield section
@@ -75,13 +75,14 @@ def _decode(sections: Iterator[bytes]) -> Bank:
     header = _Header.model_validate(json.loads(next(sections)))
     dimensions = SceneSize.of(header.scene, GameModel())
     width, height = dimensions.size
-    if too_much := size_violation(header.scene, GameModel(), dimensions):
-        raise ValueError(too_much[1])
+    if violation := size_violation(header.scene, GameModel(), dimensions):
+        raise ValueError(violation[1])
 
     def mask() -> Mask:
         return np.unpackbits(np.frombuffer(next(sections), np.uint8))[: width * height].reshape(height, width) > 0
 
-    walls, blocked = mask(), mask()
+    walls = mask()
+    blocked = mask()
     layers = []
     for layer, tilesets in zip(header.scene.layers, header.layer_tilesets, strict=True):
         cells = (

@@ -1,4 +1,4 @@
-"""What a build takes, and whether that fits its game's budget."""
+"""Measuring a build against the game's budget: the number of banks, their size, sounds and textures."""
 
 from collections.abc import Iterator, Mapping
 
@@ -14,12 +14,12 @@ def sound_sizes(build: Build, bank: Bank) -> dict[str, int]:
 
 
 def texture_sizes(bank: Bank) -> dict[str, int]:
-    """In texels."""
+    """The area of each of a bank's images, in texels."""
     return {texture.image: texture.width * texture.height for texture in bank.textures}
 
 
 def describe_largest(sizes: Mapping[str, int]) -> str:
-    """The three that take most, in words."""
+    """The three largest entries, as text for a message."""
     top = sorted(sizes, key=lambda name: (-sizes[name], name))[:3]
     return f"the largest {'are' if len(top) > 1 else 'is'} " + ", ".join(f"{name} ({sizes[name]:,})" for name in top)
 
@@ -44,7 +44,8 @@ def budget_problems(build: Build) -> Iterator[Problem]:
             sizes = sound_sizes(build, bank)
             if (total := sum(sizes.values())) > limits.sound_bytes:
                 yield exceeded(
-                    f"the sounds of {bank.scene.title} take {total:,} bytes of {limits.sound_bytes:,}; {describe_largest(sizes)}"
+                    f"the sounds of {bank.scene.title} take {total:,} bytes of {limits.sound_bytes:,}; "
+                    f"{describe_largest(sizes)}"
                 )
     if sheet := limits.texture_size:
         for bank in banks:

@@ -13,6 +13,7 @@ from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.tilemap import Mask, Tilemap
 
 SPARE_SLOTS = 32
+"""Entity slots in the pool beyond those of the fullest scene."""
 
 
 class Texture(NamedTuple):
@@ -30,7 +31,7 @@ class Bank:
     """One compiled scene. Runs share it, so nothing may change it."""
 
     scene: SceneModel
-    """With its size and seed filled in, and without its walls and rows, which are in `terrain`."""
+    """The scene's model with its size and seed filled in, and without walls and tile rows."""
     terrain: Tilemap
     blocked: Mask
     """The walls and the solid tiles."""
@@ -40,7 +41,7 @@ class Bank:
 
 @dataclass(frozen=True)
 class BankEntry:
-    """A bank that may not be loaded yet."""
+    """A build's entry for one bank, which may not be loaded yet."""
 
     index: int
     id: str
@@ -48,21 +49,24 @@ class BankEntry:
     load: Callable[[], Bank]
     """Raises `InputError` if the bank is missing or damaged. It may be called from any thread."""
     stamp: str | None
-    """Sums up a generated scene's settings and seed. None for a hand-built one."""
+    """A hash of a generated scene's settings and seed. None for a hand-built scene."""
     resident: bool
-    """Whether `load` has nothing to read."""
+    """Whether the bank is already in memory, so that `load` reads no file."""
     save_index: SceneIndex
 
 
 @dataclass(frozen=True)
 class Build:
+    """A compiled game: its settings, archetypes and tilesets, a bank for each scene, and access to its assets."""
+
     game: GameModel
     archetypes: Mapping[str, Components]
-    """With all that they inherit."""
+    """Each archetype's components, with inheritance resolved."""
     tilesets: Mapping[str, Tileset]
     banks: Sequence[BankEntry]
     """The first is where a run begins."""
     pool: int
+    """The number of entity slots to allocate."""
     assets: Sequence[str]
     """The paths, as the project spells them, of the files that the game may read."""
     read_asset: Callable[[str], bytes]

@@ -1,4 +1,4 @@
-"""From a project in memory to banks. It compiles again only what changed, and never runs a script."""
+"""Compiling a project in memory into banks. It recompiles only what changed, and never runs a script."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,7 +22,9 @@ from doorsmith.worlds.spawn_zones import with_zones_filled, zone_spawns
 
 
 @dataclass
-class _Compiled:
+class _CompiledScene:
+    """A cached bank, with the inputs that it was compiled from."""
+
     inputs: tuple[object, ...]
     assets: frozenset[str]
     asset_stamps: dict[str, object]
@@ -33,43 +35,47 @@ class _Compiled:
 
 
 class Compiler:
-    """Compiles one project. It tolerates references that name nothing: finding those is the checks' job."""
+    """Compiles one project. It tolerates broken references, which the editor's checks report."""
 
     def __init__(self, project: ProjectSource) -> None:
         self._project = project
-        self._cache: WeakKeyDictionary[SceneSource, _Compiled] = WeakKeyDictionary()
+        self._cache: WeakKeyDictionary[SceneSource, _CompiledScene] = WeakKeyDictionary()
 
     def whole_game(self) -> Build:
-        """Every registered scene, the startup scene first. Raises `InputError` if there is none."""
+        """Compile every registered scene, the startup scene first. Raises `InputError` if there is none."""
         return run_to_end(self.building_whole_game())
 
     def building_whole_game(self) -> IncrementalTask[Build]:
-        """The same, a scene at a time. Abandon it if the project changes between two."""
+        """`whole_game` as an incremental task, a scene a step. Abandon it if the project changes between steps."""
         if not (scenes := self._project.registered()):
             raise InputError(Problem("no-scenes", GAME_FILE, "scenes", "the game has no scenes"))
         return self._build(scenes)
 
     def one_scene(self, scene: SceneSource) -> Build:
-        """This scene alone, registered or not."""
+        """Compile a build with only this scene, which may be a draft."""
         return run_to_end(self._build([scene]))
 
     def some_scenes(self, scenes: Sequence[SceneSource]) -> Build:
-        """These alone. There may be none, which leaves what belongs to the whole game."""
+        """Compile a build with only these scenes. With none, it holds just the game-wide data."""
         return run_to_end(self._build(scenes))
 
     def usage(self, scene: SceneSource) -> tuple[int, frozenset[str]]:
-        """The pool that a scene of the last build needs, and the files that it can call for."""
+        """For a scene of the last build: the entity pool that it needs, and the assets that it depends on."""
         return self._cache[scene].entities + SPARE_SLOTS, self._cache[scene].assets
 
     def _build(self, scenes: Sequence[SceneSource]) -> IncrementalTask[Build]:
         project = self._project
-        game, catalogue, tilesets = project.game.model.without("editor"), project.catalogue(), project.tilesets_by_id()
+        game = project.game.model.without("editor")
+        catalogue = project.catalogue()
+        tilesets = project.tilesets_by_id()
         shared_inputs = (game.without("scenes"), *(source.model for source in project.archetypes.values()), tilesets)
-        stamp, startup = cache(project.files.stamp), project.startup()
+        stamp = cache(project.files.stamp)
+        startup = project.startup()
         compiled = []
         for scene in scenes:
             seed = scene_seed(scene.model, game, is_startup=scene is startup)
-            inputs, cached = (scene.revision, scene.model, seed, *shared_inputs), self._cache.get(scene)
+            inputs = (scene.revision, scene.model, seed, *shared_inputs)
+            cached = self._cache.get(scene)
             if not (cached and cached.inputs == inputs and cached.asset_stamps == {a: stamp(a) for a in cached.assets}):
                 cached = self._cache[scene] = self._compile(scene, seed, inputs, catalogue)
             compiled.append(cached)
@@ -105,31 +111,40 @@ class Compiler:
 
     def _compile(
         self, scene: SceneSource, seed: int, inputs: tuple[object, ...], catalogue: ArchetypeCatalogue
-    ) -> _Compiled:
-        files, game, tilesets = self._project.files, self._project.game.model, self._project.tilesets_by_id()
-        whole = generate_scene(self._project, scene)
-        live = whole.terrain
-        terrain = replace(live, walls=live.walls.copy(), layers=[(each, grid.snapshot()) for each, grid in live.layers])
-        dimensions = terrain.dimensions
-        model = whole.model.without("editor", "format").changed(
+    ) -> _CompiledScene:
+        files = self._project.files
+        game = self._project.game.model
+        tilesets = self._project.tilesets_by_id()
+        generated = generate_scene(self._project, scene)
+        source_map = generated.terrain
+        tilemap = replace(
+            source_map,
+            walls=source_map.walls.copy(),
+            layers=[(each, grid.snapshot()) for each, grid in source_map.layers],
+        )
+        dimensions = tilemap.dimensions
+        model = generated.model.without("editor", "format").changed(
             size=dimensions.size, tile_size=dimensions.tile_size, pixel_size=dimensions.pixel_size, seed=seed
         )
-        model = with_zones_filled(model, zone_spawns(model, terrain, seed, catalogue.resolved, tilesets))
-        parents = {name for name, parts in catalogue.resolved.items() if parts.children}
-        authored = sum(
+        model = with_zones_filled(model, zone_spawns(model, tilemap, seed, catalogue.resolved, tilesets))
+        parents = {name for name, components in catalogue.resolved.items() if components.children}
+        entity_count = sum(
             len(resolve_hierarchy(entity, catalogue.resolved))
             if entity.archetype in parents or entity.components.children
             else 1
             for entity in model.entities
         )
         images, sounds = scene_dependencies(model, game, catalogue.resolved)
-        images.update(tilesets[name].image for _, grid in terrain.layers for name in grid.tilesets if name in tilesets)
-        stamps, sizes = {path: files.stamp(path) for path in images | sounds}, {}
+        images.update(tilesets[name].image for _, grid in tilemap.layers for name in grid.tilesets if name in tilesets)
+        stamps = {path: files.stamp(path) for path in images | sounds}
+        sizes = {}
         for image in images:
             with suppress(InputError):  # it is drawn as a placeholder
                 sizes[image] = files.image_size(image)
         sheet = game.limits.texture_size
-        textures, present = pack_textures(sizes, sheet[0] if sheet else None), tuple(sorted(filter(stamps.get, sounds)))
-        bank = Bank(model, terrain, terrain.blocked(tilesets), textures, present)
-        stamp, index = generator_stamp(scene.model, game, seed), scene_index(model, bank.blocked, catalogue.resolved)
-        return _Compiled(inputs, frozenset(stamps), stamps, authored, stamp, bank, index)
+        textures = pack_textures(sizes, sheet[0] if sheet else None)
+        present = tuple(sorted(filter(stamps.get, sounds)))
+        bank = Bank(model, tilemap, tilemap.blocked(tilesets), textures, present)
+        stamp = generator_stamp(scene.model, game, seed)
+        index = scene_index(model, bank.blocked, catalogue.resolved)
+        return _CompiledScene(inputs, frozenset(stamps), stamps, entity_count, stamp, bank, index)

@@ -1,4 +1,4 @@
-"""A build as a folder: manifest.json, banks and assets."""
+"""Writing a build to a folder and reading it back: manifest.json, banks and assets."""
 
 import hashlib
 import posixpath
@@ -28,7 +28,7 @@ from doorsmith.model.schema.base import FORMAT, FileModel, Model
 
 MANIFEST_FILE = "manifest.json"
 _TEMPORARY = re.compile(r"\.[0-9a-f]{12}\.tmp")
-"""As `replace_files` names them."""
+"""The names of the temporary files that `replace_files` makes."""
 
 # Files are named by their content. So a new export never overwrites a file of the last, which stays whole until the
 # manifest is swapped, and a file that has not changed is not written again.
@@ -36,11 +36,15 @@ StoredPath = Annotated[str, Field(pattern=r"^(banks|assets)/[0-9a-f]{20}(\.[a-z0
 
 
 class StoredAsset(Model):
+    """An asset's entry in the manifest."""
+
     file: StoredPath
     sha256: str
 
 
 class StoredBank(Model):
+    """A bank's entry in the manifest."""
+
     index: int
     id: str
     name: str
@@ -65,7 +69,9 @@ class Manifest(FileModel):
 
 
 def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) -> Manifest:
-    """Write a build, less its notes, into a folder. Raises `InputError`. It deletes only earlier exports' files.
+    """Write a build to a folder, without designers' notes.
+
+    It deletes only earlier exports' files. Raises `InputError`.
 
     `kept` are banks that the folder holds already. The build's own take the indices that these leave free.
     """
@@ -75,7 +81,7 @@ def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) ->
     def store(kind: str, data: bytes, suffix: str) -> dict[str, str]:
         digest = hashlib.sha256(data).hexdigest()
         file = f"{kind}/{digest[:20]}{suffix.lower() if re.fullmatch(r'[.][A-Za-z0-9]+', suffix) else ''}"
-        if not _holds(folder / file, data):
+        if not _has_contents(folder / file, data):
             contents[folder / file] = data
         return {"file": file, "sha256": digest}
 
@@ -168,7 +174,7 @@ def _earlier_files(folder: Path) -> set[str]:
 
 
 def _remove_stale(folder: Path, earlier: set[str], current: set[str]) -> None:
-    """The last export's files, and any that a killed export left: those are temporary, or named by their content."""
+    """Delete the last export's unused files, and any that an interrupted export left behind."""
     for path in (*folder.glob(".*.tmp"), *folder.glob("banks/*"), *folder.glob("assets/*")):
         if (file := f"{path.parent.name}/{path.name}") in current:
             continue
@@ -182,7 +188,7 @@ def _is_named_by_content(path: Path) -> bool:
     return bool(re.fullmatch("[0-9a-f]{20}", stem)) and hashlib.sha256(path.read_bytes()).hexdigest().startswith(stem)
 
 
-def _holds(path: Path, data: bytes) -> bool:
+def _has_contents(path: Path, data: bytes) -> bool:
     try:
         return path.read_bytes() == data
     except OSError:

@@ -1,4 +1,4 @@
-"""A build from a folder, be it a project or an export."""
+"""Opening a folder as a build, whether it holds a project or an export."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The names of what lies beside the program of a shipped game."""
+"""The names of the files beside a shipped game's executable."""
 
 GAME_FOLDER = "game"
 ICON_FILE = "icon.png"

@@ -1,4 +1,4 @@
-"""Taking what only designers read out of a model."""
+"""Removing designer-only fields from a model before it is exported."""
 
 from typing import Any, TypeVar
 
@@ -11,15 +11,15 @@ _DESIGNER_ONLY = frozenset({"note", "solver", "editor", "include"})
 
 
 def without_notes(model: M) -> M:
-    """At any depth. It gives the same object if there is nothing to take out."""
-    given = model.model_fields_set
-    if not given:
+    """The model without its designer-only fields, at any depth. The same object if it has none."""
+    set_fields = model.model_fields_set
+    if not set_fields:
         return model
-    nested = (name for name, mark in reference_fields(type(model)).items() if mark is None and name in given)
+    nested = (name for name, mark in reference_fields(type(model)).items() if mark is None and name in set_fields)
     values = {name: getattr(model, name) for name in nested}
-    changes = {name: bare for name, value in values.items() if (bare := _stripped(value)) is not value}
+    changes = {name: stripped for name, value in values.items() if (stripped := _stripped(value)) is not value}
     result = model.model_copy(update=changes) if changes else model
-    return result.without(*notes) if (notes := given & _DESIGNER_ONLY) else result
+    return result.without(*notes) if (notes := set_fields & _DESIGNER_ONLY) else result
 
 
 def _stripped(value: Any) -> Any:

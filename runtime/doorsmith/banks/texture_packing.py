@@ -1,10 +1,10 @@
-"""Laying a bank's images out on one sheet."""
+"""Packing a bank's images into one texture atlas."""
 
 from collections.abc import Mapping
 
 from doorsmith.banks.build import Texture
 
-_USUAL_WIDTH = 1024
+_DEFAULT_WIDTH = 1024
 
 
 def pack_textures(sizes: Mapping[str, tuple[int, int]], width: int | None = None) -> tuple[Texture, ...]:
@@ -12,7 +12,7 @@ def pack_textures(sizes: Mapping[str, tuple[int, int]], width: int | None = None
 
     The sheet is as tall as it needs to be, and widens for an image that is wider than it.
     """
-    sheet_width = max([width or _USUAL_WIDTH, *(size[0] for size in sizes.values())])
+    sheet_width = max([width or _DEFAULT_WIDTH, *(size[0] for size in sizes.values())])
     placed: list[Texture] = []
     corners = {(0, 0)}
     for image in sorted(sizes, key=lambda name: (-sizes[name][1], -sizes[name][0], name)):
@@ -29,7 +29,7 @@ def pack_textures(sizes: Mapping[str, tuple[int, int]], width: int | None = None
 
 
 def packed_size(textures: tuple[Texture, ...]) -> tuple[int, int]:
-    """The width and height that a layout takes."""
+    """The width and height of the atlas that holds these textures."""
     return (
         max((texture.x + texture.width for texture in textures), default=0),
         max((texture.y + texture.height for texture in textures), default=0),

@@ -1,1 +1,1 @@
-"""Growing scenes from settings and a seed. Saves depend on every cell that this gives: see docs/worlds.md."""
+"""Procedural generation of scenes from settings and a seed. Saves depend on its exact output: see docs/worlds.md."""

@@ -1,4 +1,4 @@
-"""A scene as it is played: its world grown, what was made by hand laid over that, and its anchors resolved."""
+"""A scene as it is played: its map generated, the hand-made parts laid over that, and its anchors resolved."""
 
 import math
 from collections.abc import Mapping
@@ -26,8 +26,10 @@ Point = tuple[float, float]
 
 @dataclass(frozen=True, eq=False)
 class GeneratedScene:
+    """The result of `generate_scene`, for hand-built scenes as well as generated ones."""
+
     model: SceneModel
-    """An ordinary hand-built scene. Its entities are the designer's, in order, and then the generated props."""
+    """The scene as if it were hand-built. Its entities are the designer's, in order, then the generated props."""
     terrain: Tilemap
     """It shares the hand-painted layers with the source, and in a hand-built scene the walls too."""
     growth: GeneratedMap | None = None
@@ -38,26 +40,32 @@ class GeneratedScene:
 
 
 @dataclass
-class _Memory:
+class _SceneCache:
     generator: WorldGenerator = field(default_factory=WorldGenerator)
     inputs: tuple[object, ...] = ()
     scene: GeneratedScene | None = None
 
 
 def generate_scene(project: ProjectSource, scene: SceneSource) -> GeneratedScene:
-    """Quick to call again: it is kept with the scene, and only what an edit touches is grown anew."""
-    game, model = project.game.model, scene.model
-    memory: _Memory = scene.derived.setdefault(_Memory, _Memory())
+    """Generate a scene, if it has generator settings, and resolve its anchors.
+
+    The result is cached on the source, and only the steps that an edit affects run again.
+    """
+    game = project.game.model
+    model = scene.model
+    cache: _SceneCache = scene.derived.setdefault(_SceneCache, _SceneCache())
     if (settings := world_of(model, game)) is None:
-        if memory.scene is None or len(memory.inputs) != 1 or memory.inputs[0] is not model:
-            memory.inputs, memory.scene = (model,), GeneratedScene(_hand_built(model), scene.terrain(game))
-        return GeneratedScene(memory.scene.model, scene.terrain(game))
+        if cache.scene is None or len(cache.inputs) != 1 or cache.inputs[0] is not model:
+            cache.scene = GeneratedScene(_with_anchors_resolved(model), scene.terrain(game))
+            cache.inputs = (model,)
+        return GeneratedScene(cache.scene.model, scene.terrain(game))
     library = [each.model for each in project.archetypes.values()], [each.model for each in project.tilesets.values()]
     seed = seed_in(project, scene)
     inputs = (scene.revision, model, settings, seed, game.player, game.tile_size, library)
-    if memory.scene is None or memory.inputs != inputs:
-        memory.inputs, memory.scene = inputs, _Gardener(project, scene, settings, seed).grow(memory.generator)
-    return memory.scene
+    if cache.scene is None or cache.inputs != inputs:
+        cache.scene = _SceneBuilder(project, scene, settings, seed).build(cache.generator)
+        cache.inputs = inputs
+    return cache.scene
 
 
 def all_places(project: ProjectSource, scene: SceneSource) -> Mapping[str, Point]:
@@ -73,38 +81,42 @@ def resolve_anchor(entity: Placement, places: Mapping[str, Point]) -> Placement:
     return entity.without("anchor").model_copy(update={"pos": (x + entity.pos[0], y + entity.pos[1])})
 
 
-def _hand_built(model: SceneModel) -> SceneModel:
+def _with_anchors_resolved(model: SceneModel) -> SceneModel:
     if not any(entity.anchor for entity in model.entities):
         return model
     return model.model_copy(update={"entities": tuple(resolve_anchor(each, model.places) for each in model.entities)})
 
 
-class _Gardener:
-    """Fits a world round what the designer has made."""
+class _SceneBuilder:
+    """Runs the generator around the designer's walls, places and entities, and combines the two."""
 
     def __init__(self, project: ProjectSource, scene: SceneSource, settings: WorldSettings, seed: int) -> None:
-        self._game, self._model, self._seed = project.game.model, scene.model, seed
+        self._game = project.game.model
+        self._model = scene.model
+        self._seed = seed
         self._archetypes: Mapping[str, Components] = project.catalogue().resolved
         self._tilesets: Mapping[str, Tileset] = project.tilesets_by_id()
         player = self._archetypes.get(self._game.player or "")
-        self._walker = max(player.body.size) if player and player.body else 1.0
+        self._player_size = max(player.body.size) if player and player.body else 1.0
         bands = tuple(band.changed(blocks=True) if self._is_solid(band.look) else band for band in settings.bands)
         self._settings = settings.model_copy(update={"bands": bands})
-        # While the game's world is being resized, the scene's own arrays have yet to follow.
+        # During a resize of the game's world, the scene's own arrays still have their old size.
         self._own = replace(scene.terrain(self._game), walls=resize_grid(scene.walls, settings.size))
 
-    def grow(self, generator: WorldGenerator) -> GeneratedScene:
-        model, settings, own = self._model, self._settings, self._own
-        built = own.blocked(self._tilesets)
+    def build(self, generator: WorldGenerator) -> GeneratedScene:
+        model = self._model
+        settings = self._settings
+        own = self._own
+        hand_blocked = own.blocked(self._tilesets)
         spawn = model.spawn or next((place.name for place in settings.places), None)
         fixed = {name: self._cell(point) for name, point in model.places.items()}
-        cells = generator.places(settings, self._seed, built, fixed, spawn, self._walker)
+        cells = generator.places(settings, self._seed, hand_blocked, fixed, spawn, self._player_size)
         generated = {name: (x + 0.5, y + 0.5) for name, (x, y) in cells.items()}
         places = model.places | generated
         entities = [resolve_anchor(entity, places) for entity in model.entities]
-        bulks = [self._bulk(scatter) for scatter in settings.scatters]
-        claims = self._claims(places, spawn, entities)
-        growth = generator.grow(settings, self._seed, claims, bulks, built, self._painted())
+        footprints = [self._footprint(scatter) for scatter in settings.scatters]
+        reserved = self._reserved_cells(places, spawn, entities)
+        growth = generator.generate(settings, self._seed, reserved, footprints, hand_blocked, self._painted())
 
         names = places.keys() | {entity.id for entity in entities}
         props = tuple(prop for prop in growth.props if prop.id not in names)
@@ -116,32 +128,37 @@ class _Gardener:
             "spawn": spawn,
             "entities": (*entities, *props),
         }
-        whole = model.without("world").model_copy(update={name: value for name, value in fields.items() if value})
+        combined = model.without("world").model_copy(update={name: value for name, value in fields.items() if value})
         return GeneratedScene(
-            whole, replace(own, walls=own.walls | growth.walls, layers=layers), growth, generated, props
+            combined, replace(own, walls=own.walls | growth.walls, layers=layers), growth, generated, props
         )
 
-    def _claims(self, places: Mapping[str, Point], spawn: str | None, entities: list[Placement]) -> ReservedCells:
-        (width, height), walker, margin = self._settings.size, self._walker, math.ceil(self._walker)
+    def _reserved_cells(
+        self, places: Mapping[str, Point], spawn: str | None, entities: list[Placement]
+    ) -> ReservedCells:
+        width, height = self._settings.size
+        player_size = self._player_size
+        margin = math.ceil(self._player_size)
         start = places.get(spawn or "", (width // 2 + 0.5, height // 2 + 0.5))
-        wanted = {place.name: place.room for place in self._settings.places}
-        spots = [(start, 1), *((point, wanted.get(name, 1)) for name, point in places.items())]
-        rooms = [BodyBox(*point, walker, walker).cells(room) for point, room in spots]
-        ends, solids = [point for point, _ in spots], list[CellRect]()
+        room_by_place = {place.name: place.room for place in self._settings.places}
+        spots = [(start, 1), *((point, room_by_place.get(name, 1)) for name, point in places.items())]
+        rooms = [BodyBox(*point, player_size, player_size).cells(room) for point, room in spots]
+        ends = [point for point, _ in spots]
+        solids = list[CellRect]()
         for entity in entities:
-            for box, in_the_way in body_boxes(entity, self._archetypes):
+            for box, blocks in body_boxes(entity, self._archetypes):
                 rooms.append(box.cells(margin))
                 ends.append((box.x, box.y))
-                solids += [box.cells()] if in_the_way else []
+                solids += [box.cells()] if blocks else []
         inside = (self._cell((x, y)) for x, y in ends if 0 <= x <= width and 0 <= y <= height)
-        return ReservedCells(self._cell(start), tuple(inside), tuple(rooms), tuple(solids), walker)
+        return ReservedCells(self._cell(start), tuple(inside), tuple(rooms), tuple(solids), player_size)
 
     def _painted(self) -> Mask:
         """Where the lowest of the scene's own layers has a tile."""
         lowest = next(((layer, grid) for layer, grid in self._own.layers if layer.depth == "below"), None)
         return self._own.covered(*lowest) if lowest else np.zeros_like(self._own.walls)
 
-    def _bulk(self, scatter: Scatter) -> Footprint | None:
+    def _footprint(self, scatter: Scatter) -> Footprint | None:
         if scatter.archetype:
             known = scatter.archetype in self._archetypes
             return prop_footprint(scatter.archetype, self._archetypes, self._game.tile_size) if known else None
@@ -155,7 +172,8 @@ class _Gardener:
         return any(info and info.solid for info in infos)
 
     def _layer(self, name: str) -> Layer:
-        layer_id, taken = f"world-{name}", {layer.id for layer in self._model.layers}
+        layer_id = f"world-{name}"
+        taken = {layer.id for layer in self._model.layers}
         while layer_id in taken:
             layer_id += "-2"
         return Layer(id=layer_id, name=f"World {name}")

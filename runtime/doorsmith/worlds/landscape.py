@@ -1,4 +1,4 @@
-"""The lie of the land: bands and rock, before any place, path or prop."""
+"""The first step of generation: height bands, caves and the border, before any place, path or prop."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,20 +20,23 @@ from doorsmith.worlds.masks import (
 from doorsmith.worlds.noise import NOISE_SPAN, Size, below_chance, random_grid, value_noise
 
 FACE_HEIGHT = 2
-_SMALLEST_CAVE = 30
+"""The height of a wall's south face, in tiles."""
+_MIN_CAVE_CELLS = 30
 
 
 @dataclass(frozen=True)
 class Landscape:
+    """The shapes of a generated map's ground and rock."""
+
     floor: Band
     """The open ground that the other bands lie on."""
     patches: Sequence[tuple[Band, Mask]]
-    """The other bands, each lying on those before it."""
+    """The other bands with their cells. Each is drawn over those before it."""
     wall_look: WallLook
     rock: Mask
     """The caves' rock and the border."""
     rock_top: Mask
-    """The rock less its faces."""
+    """The rock without its south faces."""
     border: Mask
 
     def bands(self) -> tuple[list[Band], NDArray[np.uint8]]:
@@ -48,20 +51,21 @@ class Landscape:
         blocked: Mask = np.array([band.blocks for band in bands])[shown] | self.rock
         return blocked
 
-    def opened(self, cells: Mask) -> "Landscape":
-        """With nothing that blocks in these cells. No other cell becomes blocked."""
+    def cleared(self, cells: Mask) -> "Landscape":
+        """A copy in which nothing blocks these cells. No other cell becomes blocked."""
         patches = [(band, _drawable(band, shape & ~cells) if band.blocks else shape) for band, shape in self.patches]
-        rock, top = _standing(self.rock & ~cells, self.wall_look)
+        rock, top = _drawable_rock(self.rock & ~cells, self.wall_look)
         return replace(self, patches=patches, rock=rock, rock_top=top)
 
 
 def generate_landscape(settings: WorldSettings, seed: int) -> Landscape:
-    size, look = settings.size, settings.walls
+    size = settings.size
+    look = settings.walls
     border = np.zeros(size[::-1], np.bool_)
     if settings.clearing:
         border = _border(settings.clearing, seed, size, FACE_HEIGHT if look.face else 0)
-    rock = _without_pockets(border | _cave_rock(settings.caves, seed, size)) if settings.caves else border
-    rock, top = _standing(rock, look)
+    rock = _fill_small_caves(border | _cave_rock(settings.caves, seed, size)) if settings.caves else border
+    rock, top = _drawable_rock(rock, look)
     # Rock that is drawn needs dry ground at its foot. A border of trees may let a lake run out of the map.
     floor, patches = _bands(settings, seed, dilate(rock) if look.tileset else np.zeros_like(rock))
     return Landscape(floor, patches, look, rock, top, border & rock)
@@ -96,8 +100,8 @@ def _drawable(band: Band, shape: Mask) -> Mask:
     return without_thin_parts(shape) if band.look.edges else shape
 
 
-def _standing(rock: Mask, look: WallLook) -> tuple[Mask, Mask]:
-    """The part of the rock that its look can draw, and the top of that."""
+def _drawable_rock(rock: Mask, look: WallLook) -> tuple[Mask, Mask]:
+    """The part of the rock that the wall tiles can draw, and the top surface of that part."""
     height = FACE_HEIGHT if look.face else 0
     top = ~maximum_filter(~rock, CellRadius(down=height))
     top = without_thin_parts(top) if look.edges else top
@@ -121,12 +125,12 @@ def _cave_rock(caves: Caves, seed: int, size: Size) -> Mask:
     for _ in range(caves.smoothing):
         rock = neighbour_count(rock) >= 5
     rock = rock.repeat(grain, 0).repeat(grain, 1)[: size[1], : size[0]]
-    for _ in range(grain - 1):  # takes the corners off the grains
+    for _ in range(grain - 1):  # rounds the corners that scaling up made
         rock = neighbour_count(rock) >= 5
     return rock
 
 
-def _without_pockets(rock: Mask) -> Mask:
+def _fill_small_caves(rock: Mask) -> Mask:
     caves = label_regions(~rock)
-    filled: Mask = rock | (np.bincount(caves.ravel()) < _SMALLEST_CAVE)[caves]
+    filled: Mask = rock | (np.bincount(caves.ravel()) < _MIN_CAVE_CELLS)[caves]
     return filled

@@ -1,4 +1,4 @@
-"""Shapes made of cells."""
+"""Operations on boolean grids: dilation, neighbour counts, edge tiles and connected regions."""
 
 from typing import NamedTuple, TypeVar
 
@@ -11,7 +11,7 @@ T = TypeVar("T", bound=np.generic)
 
 
 class CellRadius(NamedTuple):
-    """Cells on each side of one."""
+    """A distance in cells in each of the four directions."""
 
     left: int = 0
     up: int = 0
@@ -26,17 +26,17 @@ class CellRadius(NamedTuple):
         return CellRadius(self.right, self.down, self.left, self.up)
 
 
-def maximum_filter(values: NDArray[T], reach: CellRadius) -> NDArray[T]:
-    """For each cell, the greatest value within its reach. Of a mask: whether it reaches the shape."""
+def maximum_filter(values: NDArray[T], radius: CellRadius) -> NDArray[T]:
+    """For each cell, the greatest value within `radius`. For a mask: whether any cell within it is set."""
     wide = values.copy()
-    for step in range(1, min(reach.left, values.shape[1]) + 1):
+    for step in range(1, min(radius.left, values.shape[1]) + 1):
         np.maximum(wide[:, step:], values[:, :-step], out=wide[:, step:])
-    for step in range(1, min(reach.right, values.shape[1]) + 1):
+    for step in range(1, min(radius.right, values.shape[1]) + 1):
         np.maximum(wide[:, :-step], values[:, step:], out=wide[:, :-step])
     tall = wide.copy()
-    for step in range(1, min(reach.up, values.shape[0]) + 1):
+    for step in range(1, min(radius.up, values.shape[0]) + 1):
         np.maximum(tall[step:], wide[:-step], out=tall[step:])
-    for step in range(1, min(reach.down, values.shape[0]) + 1):
+    for step in range(1, min(radius.down, values.shape[0]) + 1):
         np.maximum(tall[:-step], wide[step:], out=tall[:-step])
     return tall
 
@@ -53,47 +53,49 @@ def neighbour_count(shape: Mask) -> NDArray[np.uint8]:
     return counts
 
 
-_AROUND = ((0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, -1), (1, 1), (-1, 1))
+_NEIGHBOURS = ((0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, -1), (1, 1), (-1, 1))
 _N, _E, _S, _W, _NW, _NE, _SE, _SW = (1 << bit for bit in range(8))
-MIDDLE, NO_PIECE = 6, 255
-"""Pieces of an edge block are numbered along its rows of five."""
+MIDDLE = 6
+NO_PIECE = 255
+"""Indices in a 5 × 3 edge block, counted along its rows."""
 
 
-def _piece(around: int) -> int:
+def _piece(neighbours: int) -> int:
     inner_corners = {0: MIDDLE, _SE: 3, _SW: 4, _NE: 8, _NW: 9}
     by_open_sides = {
         _N | _W: (0, _SE), _N: (1, _SE | _SW), _N | _E: (2, _SW),
         _W: (5, _NE | _SE), _E: (7, _NW | _SW),
         _S | _W: (10, _NE), _S: (11, _NE | _NW), _S | _E: (12, _NW),
     }  # fmt: skip
-    missing = around ^ 255
+    missing = neighbours ^ 255
     if not missing & 15:
         return inner_corners.get(missing, NO_PIECE)
     piece, needed = by_open_sides.get(missing & 15, (NO_PIECE, 0))
     return NO_PIECE if missing & needed else piece
 
 
-_PIECES = np.array([_piece(around) for around in range(256)], np.uint8)
+_PIECES = np.array([_piece(neighbours) for neighbours in range(256)], np.uint8)
 
 
 def edge_pieces(shape: Mask) -> NDArray[np.uint8]:
-    """The piece of an edge block that suits each cell's neighbours. A shape runs on past the map's edge."""
-    (height, width), padded = shape.shape, np.pad(shape, 1, mode="edge").view(np.uint8)
-    around = np.zeros(shape.shape, np.uint8)
-    for bit, (dx, dy) in enumerate(_AROUND):
-        around |= padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] * np.uint8(1 << bit)
-    return _PIECES.take(around)
+    """For each cell, the index in an edge block that matches its neighbours. Shapes continue past the map's edge."""
+    height, width = shape.shape
+    padded = np.pad(shape, 1, mode="edge").view(np.uint8)
+    neighbours = np.zeros(shape.shape, np.uint8)
+    for bit, (dx, dy) in enumerate(_NEIGHBOURS):
+        neighbours |= padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] * np.uint8(1 << bit)
+    return _PIECES.take(neighbours)
 
 
 def without_thin_parts(shape: Mask) -> Mask:
-    """The shape less what an edge block cannot draw. It only ever shrinks, so it closes no way."""
-    while (odd := shape & (edge_pieces(shape) == NO_PIECE)).any():
-        shape = shape & ~odd
+    """The shape without the parts that an edge block cannot draw. It only shrinks, so it never blocks a path."""
+    while (undrawable := shape & (edge_pieces(shape) == NO_PIECE)).any():
+        shape = shape & ~undrawable
     return shape
 
 
 def label_regions(shape: Mask) -> NDArray[np.intp]:
-    """A number for each cell, the same for cells that are joined by their sides, and 0 outside the shape."""
+    """Label the 4-connected regions of a shape. Cells outside it get 0."""
     starts = shape.copy()
     starts[:, 1:] &= ~shape[:, :-1]
     runs = np.cumsum(starts, dtype=np.intp).reshape(shape.shape) * shape

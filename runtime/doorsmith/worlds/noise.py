@@ -1,4 +1,4 @@
-"""Random numbers for cells, in whole-number arithmetic only, so that no library or processor can change them."""
+"""Random grids and value noise, in integer arithmetic only, so that they are the same on every machine."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from doorsmith.core.random_source import stable_hash
 RandomGrid = NDArray[np.uint32]
 Size = tuple[int, int]
 NOISE_SPAN = 1 << 14
-_ONE = 1 << 12
+_FIXED_ONE = 1 << 12
 
 
 def cell_hash(seed: int, xs: NDArray[np.integer], ys: NDArray[np.integer]) -> RandomGrid:
@@ -28,16 +28,17 @@ def cell_hash(seed: int, xs: NDArray[np.integer], ys: NDArray[np.integer]) -> Ra
 
 
 def random_grid(seed: int, name: str, size: Size) -> RandomGrid:
-    """A number for each cell, indexed [y, x]. A cell's does not depend on the size."""
+    """A random number for each cell, indexed [y, x]. A cell's number does not depend on the grid's size."""
     return cell_hash(stable_hash(seed, name), np.arange(size[0])[None, :], np.arange(size[1])[:, None])
 
 
 def below_chance(numbers: RandomGrid, chance: float) -> NDArray[np.bool_]:
+    """A mask in which each cell is set with probability `chance`."""
     return (numbers >> np.uint32(8)) < np.uint32(int(chance * (1 << 24)))
 
 
 def stable_names(names: Iterable[str]) -> list[str]:
-    """Names for a list's members that stay the same when others join or leave it."""
+    """Number repeated names, so each member's seed stays the same when unlike members are added or removed."""
     seen: Counter[str] = Counter()
     keys = []
     for name in names:
@@ -47,7 +48,7 @@ def stable_names(names: Iterable[str]) -> list[str]:
 
 
 def value_noise(seed: int, name: str, size: Size, scale: int, octaves: int) -> NDArray[np.int32]:
-    """Smooth hills, from 0 up to `NOISE_SPAN`. Each octave is half as wide and half as high as the last."""
+    """Fractal value noise in [0, `NOISE_SPAN`). Each octave has half the wavelength and amplitude of the last."""
     total = np.zeros(size[::-1], np.int32)
     for octave in range(octaves):
         total += _octave(seed, f"{name}/{octave}", size, max(1, scale >> octave)) << (octaves - 1 - octave)
@@ -55,16 +56,16 @@ def value_noise(seed: int, name: str, size: Size, scale: int, octaves: int) -> N
 
 
 def _octave(seed: int, name: str, size: Size, step: int) -> NDArray[np.int32]:
-    columns, across = _between(size[0], step, stable_hash(seed, f"{name}/x"))
-    rows, down = _between(size[1], step, stable_hash(seed, f"{name}/y"))
+    columns, across = _lattice_weights(size[0], step, stable_hash(seed, f"{name}/x"))
+    rows, down = _lattice_weights(size[1], step, stable_hash(seed, f"{name}/y"))
     lattice = (random_grid(seed, name, (int(columns[-1]) + 2, int(rows[-1]) + 2)) >> np.uint32(18)).astype(np.int32)
-    lines = (lattice[:, columns] * (_ONE - across) + lattice[:, columns + 1] * across) >> 12
-    blended: NDArray[np.int32] = (lines[rows] * (_ONE - down[:, None]) + lines[rows + 1] * down[:, None]) >> 12
+    lines = (lattice[:, columns] * (_FIXED_ONE - across) + lattice[:, columns + 1] * across) >> 12
+    blended: NDArray[np.int32] = (lines[rows] * (_FIXED_ONE - down[:, None]) + lines[rows + 1] * down[:, None]) >> 12
     return blended
 
 
-def _between(length: int, step: int, shift: int) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+def _lattice_weights(length: int, step: int, shift: int) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     """For each cell along an axis, the lattice point before it, and how far it has eased towards the next."""
     points, rest = np.divmod(np.arange(length, dtype=np.int64) + shift % step, step)
-    part = rest * _ONE // step
-    return points, (part * part * (3 * _ONE - 2 * part) >> 24).astype(np.int32)
+    part = rest * _FIXED_ONE // step
+    return points, (part * part * (3 * _FIXED_ONE - 2 * part) >> 24).astype(np.int32)

@@ -1,4 +1,4 @@
-"""Finding spots for a world's named places."""
+"""Choosing cells for a generated scene's named places."""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,22 +13,29 @@ from doorsmith.worlds.masks import dilate
 from doorsmith.worlds.noise import Size, cell_hash, stable_names
 
 Cell = tuple[int, int]
-Wholes = NDArray[np.int64]
-_MOST_CANDIDATES = 4096
-_NEAR = 7
+IntArray = NDArray[np.int64]
+_MAX_CANDIDATES = 4096
+_NEAR_DISTANCE = 7
 _FORBIDDEN = 1 << 24
 
 
 def find_places(
-    wanted: Sequence[WorldPlace], seed: int, land: Landscape, built: Mask, fixed: Mapping[str, Cell], spawn: str | None
+    wanted: Sequence[WorldPlace],
+    seed: int,
+    land: Landscape,
+    impassable: Mask,
+    fixed: Mapping[str, Cell],
+    spawn: str | None,
 ) -> dict[str, Cell]:
-    """Cells for the places that are not `fixed` by hand. `built` is where the player cannot stand, whatever is cleared.
+    """Choose cells for the places that are not `fixed` by hand. The player can never stand on `impassable`.
 
     The spawn is placed first and the others in order, so a place added at the end moves none.
     """
-    height, width = built.shape
+    height, width = impassable.shape
     xs, ys = _candidates(seed, (width, height))
-    blocked, border, crowded = _sums(land.blocked()), _sums(land.border), dilate(built)[ys, xs]
+    blocked = _summed_area_table(land.blocked())
+    border = _summed_area_table(land.border)
+    crowded = dilate(impassable)[ys, xs]
     origin = fixed.get(spawn or "", (width // 2, height // 2))
     found: dict[str, Cell] = {}
     gaps = np.full(len(xs), width + height)
@@ -37,13 +44,14 @@ def find_places(
         if place.name in found:
             continue
         if place.name not in fixed:
-            room, side = place.room, 2 * place.room + 1
-            luck = cell_hash(stable_hash(seed, f"place/{key}"), xs, ys).astype(np.int64)
-            cost = _distaste(place.where, xs, ys, origin, (width, height), luck) * 16 + luck % 48
-            # Clearing a little ground is better than going far; breaching the border or another place is not.
-            cost += _count(blocked, xs, ys, room + 1) * 160 // side + _count(border, xs, ys, room) * 4096
+            room = place.room
+            side = 2 * place.room + 1
+            rolls = cell_hash(stable_hash(seed, f"place/{key}"), xs, ys).astype(np.int64)
+            cost = _preference_cost(place.where, xs, ys, origin, (width, height), rolls) * 16 + rolls % 48
+            # Clearing some ground costs less than moving far. Cutting into the border or another place costs more.
+            cost += _count_within(blocked, xs, ys, room + 1) * 160 // side + _count_within(border, xs, ys, room) * 4096
             cost += np.maximum(room + 3 - gaps, 0) * 4096 + (crowded | (gaps <= 0)) * _FORBIDDEN
-            cost += built[ys, xs] * 2 * _FORBIDDEN
+            cost += impassable[ys, xs] * 2 * _FORBIDDEN
             cost += (np.minimum(np.minimum(xs, width - 1 - xs), np.minimum(ys, height - 1 - ys)) < max(room, 1)) * 65536
             best = int(np.argmin(cost))
             found[place.name] = int(xs[best]), int(ys[best])
@@ -53,23 +61,25 @@ def find_places(
     return {place.name: found[place.name] for place in wanted if place.name in found}
 
 
-def _candidates(seed: int, size: Size) -> tuple[Wholes, Wholes]:
+def _candidates(seed: int, size: Size) -> tuple[IntArray, IntArray]:
     cells = size[0] * size[1]
-    picked = np.arange(min(cells, _MOST_CANDIDATES), dtype=np.int64)
-    if cells > _MOST_CANDIDATES:
+    picked = np.arange(min(cells, _MAX_CANDIDATES), dtype=np.int64)
+    if cells > _MAX_CANDIDATES:
         picked = cell_hash(stable_hash(seed, "places"), picked, np.zeros_like(picked)).astype(np.int64) % cells
     return picked % size[0], picked // size[0]
 
 
-def _distaste(where: Preference, xs: Wholes, ys: Wholes, spawn: Cell, size: Size, luck: Wholes) -> Wholes:
-    """About how many tiles each cell is from where the place would like to be."""
+def _preference_cost(
+    where: Preference, xs: IntArray, ys: IntArray, spawn: Cell, size: Size, rolls: IntArray
+) -> IntArray:
+    """Roughly how many tiles each cell is from the place's preferred position."""
     across, down = abs(xs - size[0] // 2), abs(ys - size[1] // 2)
     dx, dy = abs(xs - spawn[0]), abs(ys - spawn[1])
     away = np.maximum(dx, dy) + np.minimum(dx, dy) // 2
-    by_preference: dict[Preference, Wholes] = {
-        "anywhere": (luck >> 8) % 256,
+    by_preference: dict[Preference, IntArray] = {
+        "anywhere": (rolls >> 8) % 256,
         "centre": across + down,
-        "near": abs(away - _NEAR),
+        "near": abs(away - _NEAR_DISTANCE),
         "far": -away,
         "north": 2 * ys + across // 2,
         "south": 2 * (size[1] - ys) + across // 2,
@@ -79,11 +89,11 @@ def _distaste(where: Preference, xs: Wholes, ys: Wholes, spawn: Cell, size: Size
     return by_preference[where]
 
 
-def _sums(shape: Mask) -> NDArray[np.int32]:
+def _summed_area_table(shape: Mask) -> NDArray[np.int32]:
     return np.pad(shape.cumsum(1, dtype=np.int32).cumsum(0, dtype=np.int32), ((1, 0), (1, 0)))
 
 
-def _count(sums: NDArray[np.int32], xs: Wholes, ys: Wholes, reach: int) -> Wholes:
+def _count_within(sums: NDArray[np.int32], xs: IntArray, ys: IntArray, reach: int) -> IntArray:
     """How many cells of a shape are within reach of each of these."""
     left, right = np.maximum(xs - reach, 0), np.minimum(xs + reach + 1, sums.shape[1] - 1)
     top, bottom = np.maximum(ys - reach, 0), np.minimum(ys + reach + 1, sums.shape[0] - 1)

@@ -1,4 +1,4 @@
-"""Strewing props and decoration where they are in nobody's way."""
+"""Scattering props and decoration so that they block no path and hide no place."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,66 +16,69 @@ _ROUNDS = 3
 
 @dataclass(frozen=True)
 class Footprint:
-    """The room that one of a scatter's things takes."""
+    """The cells that one scattered object takes, around its own cell."""
 
     solid: CellRadius | None = None
     """The cells that it blocks, if it does."""
-    seen: CellRadius | None = None
+    hidden: CellRadius | None = None
     """The cells that it hides. None for a tile that can be walked over."""
 
 
 @dataclass(frozen=True)
 class ScatterArea:
-    """The land, and the parts of it that are spoken for."""
+    """The landscape, and the parts of it where scattering is restricted."""
 
     land: Landscape
-    trails: Mask
-    """The middle of each path."""
-    ways: Mask
-    """Nothing solid may reach into these."""
+    paths: Mask
+    """The centre line of each path."""
+    corridors: Mask
+    """The paths at full width, and the rooms. Nothing solid may overlap these."""
     rooms: Mask
     """Nothing but flat decoration may stand in these, or hide them."""
     painted: Mask
-    """Nothing at all is strewn on these."""
+    """The cells that the designer painted or blocked. Nothing is scattered on these."""
 
 
 def scatter_all(
-    scatters: Sequence[Scatter], bulks: Sequence[Footprint | None], seed: int, site: ScatterArea
+    scatters: Sequence[Scatter], footprints: Sequence[Footprint | None], seed: int, area: ScatterArea
 ) -> Iterator[tuple[Scatter, Mask]]:
-    """The cells of each scatter. One with no bulk has nothing to strew."""
-    grounds, taken = _Grounds(site), site.painted.copy()
+    """The cells that each scatter fills. A scatter with no footprint is skipped."""
+    grounds = _GroundMasks(area)
+    taken = area.painted.copy()
     keys = stable_names(each.archetype or f"{each.look.tileset}:{each.look.tiles[:1]}" for each in scatters)
-    for scatter, bulk, key in zip(scatters, bulks, keys, strict=True):
-        if bulk is None:
+    for scatter, footprint, key in zip(scatters, footprints, keys, strict=True):
+        if footprint is None:
             continue
-        luck = random_grid(seed, f"scatter/{key}", taken.shape[::-1])
-        suits = below_chance(luck, scatter.density) & grounds.suiting(scatter) & ~taken
-        if bulk.solid:
-            suits &= ~maximum_filter(site.ways, bulk.solid)
-            suits &= grounds.wet | ~maximum_filter(grounds.wet, bulk.solid)  # never half in the water
-        if bulk.seen:
-            suits &= ~maximum_filter(site.rooms, bulk.seen)
-        cells = _spaced(suits, luck, scatter.spacing)
+        rolls = random_grid(seed, f"scatter/{key}", taken.shape[::-1])
+        allowed = below_chance(rolls, scatter.density) & grounds.allowed_for(scatter) & ~taken
+        if footprint.solid:
+            allowed &= ~maximum_filter(area.corridors, footprint.solid)
+            allowed &= grounds.wet | ~maximum_filter(grounds.wet, footprint.solid)  # never half in the water
+        if footprint.hidden:
+            allowed &= ~maximum_filter(area.rooms, footprint.hidden)
+        cells = _enforce_spacing(allowed, rolls, scatter.spacing)
         taken |= cells
-        if bulk.seen and bulk.solid:  # what comes later is not lost behind it
-            taken |= maximum_filter(cells, bulk.seen.reversed()) & grounds.open
+        if footprint.hidden and footprint.solid:  # keep later scatters from being hidden behind it
+            taken |= maximum_filter(cells, footprint.hidden.reversed()) & grounds.open
         yield scatter, cells
 
 
-class _Grounds:
-    def __init__(self, site: ScatterArea) -> None:
-        land = site.land
+class _GroundMasks:
+    """The cells of each kind of ground that a scatter can name."""
+
+    def __init__(self, area: ScatterArea) -> None:
+        land = area.land
         bands, shown = land.bands()
         wet = np.array([band.blocks for band in bands])[shown]
         self.wet: Mask = wet
         self.open: Mask = ~(wet | land.rock)
         self._shore: Mask = wet & dilate(~wet)
-        self._named: dict[str, Mask] = {WALLS: land.rock & ~wet, PATHS: site.trails & self.open}
+        self._named: dict[str, Mask] = {WALLS: land.rock & ~wet, PATHS: area.paths & self.open}
         for index, band in enumerate(bands):
             cells = (shown == index) & ~(land.rock & ~wet)
             self._named[band.name] = self._named.get(band.name, cells) | cells
 
-    def suiting(self, scatter: Scatter) -> Mask:
+    def allowed_for(self, scatter: Scatter) -> Mask:
         cells = self._any(scatter.on) if scatter.on else self.open
         return cells & (dilate(self._any(scatter.beside)) if scatter.beside else ~self._shore)
 
@@ -86,11 +89,12 @@ class _Grounds:
         return cells
 
 
-def _spaced(wanted: Mask, luck: RandomGrid, spacing: int) -> Mask:
-    """Of cells that are too close, the luckiest stays. A few rounds fill most of the gaps that this leaves."""
+def _enforce_spacing(wanted: Mask, rolls: RandomGrid, spacing: int) -> Mask:
+    """Of cells that are too close, keep the one with the highest roll. Later rounds fill most of the gaps."""
     if not spacing:
         return wanted
-    kept, rank = np.zeros_like(wanted), luck | np.uint32(1)
+    kept = np.zeros_like(wanted)
+    rank = rolls | np.uint32(1)
     for _ in range(_ROUNDS):
         if not wanted.any():
             break

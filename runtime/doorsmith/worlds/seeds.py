@@ -1,4 +1,4 @@
-"""Which settings and which seed a scene is grown from."""
+"""The generator settings and the seed that apply to a scene."""
 
 from doorsmith.core.random_source import stable_hash
 from doorsmith.model.game.settings import GameModel
@@ -9,12 +9,12 @@ from doorsmith.model.scene.scene import SceneModel
 
 
 def world_of(scene: SceneModel, game: GameModel) -> WorldSettings | None:
-    """None for a hand-built scene."""
+    """A scene's generator settings, its own or the game's. None for a hand-built scene."""
     return None if scene.size else scene.world or game.world
 
 
 def scene_seed(scene: SceneModel, game: GameModel, is_startup: bool) -> int:
-    """It depends on no other scene, so adding one changes nothing, and both Play profiles agree."""
+    """A scene's seed. It depends on no other scene, so it is the same whether one scene or the whole game is played."""
     if scene.seed is not None:
         return scene.seed
     return game.seed if is_startup else stable_hash(game.seed, f"scene/{scene.id}")
@@ -25,7 +25,7 @@ def seed_in(project: ProjectSource, scene: SceneSource) -> int:
 
 
 def generator_stamp(scene: SceneModel, game: GameModel, seed: int) -> str | None:
-    """Sums up a generated scene's settings and seed, for saves."""
+    """A hash of a generated scene's settings and seed, which saves store. None for a hand-built scene."""
     world = world_of(scene, game)
     # Defaults are left out, so that a setting added in a later version leaves old saves valid.
     return f"{stable_hash(seed, world.model_dump_json(exclude_defaults=True)):014x}" if world else None

@@ -1,4 +1,4 @@
-"""The tiles that draw the land."""
+"""Choosing the tiles that draw a landscape."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,60 +15,63 @@ _MIDDLES = (MIDDLE, MIDDLE, MIDDLE, MIDDLE, 13, 14)
 
 
 def tiles_of(look: TileChoice) -> list[Tile]:
-    """Every tile that a look draws its own cells with."""
+    """Every tile that a look can put on its own cells."""
     edges = look.edges if isinstance(look, GroundLook) else None
     positions = [*look.tiles, *(_block(edges) if edges else ())]
     return [Tile(look.tileset, *position) for position in positions] if look.tileset else []
 
 
-def draw_landscape(land: Landscape, luck: RandomGrid, bridged: Mask) -> tuple[TileGrid, TileGrid, TileGrid]:
-    """The ground, the walls, and a layer for details. Where it is `bridged` there is only the floor."""
-    height, width = luck.shape
+def draw_landscape(land: Landscape, rolls: RandomGrid, bridged: Mask) -> tuple[TileGrid, TileGrid, TileGrid]:
+    """The ground, walls and details layers. Cells that are `bridged` show only the floor."""
+    height, width = rolls.shape
     ground, walls, details = (TileGrid.empty(width, height) for _ in range(3))
-    everywhere = np.ones(luck.shape, np.bool_)
-    _draw(ground, land.floor.look, everywhere, everywhere, luck)
+    everywhere = np.ones(rolls.shape, np.bool_)
+    _draw(ground, land.floor.look, everywhere, everywhere, rolls)
     for band, shape in land.patches:
-        _draw(ground, band.look, shape, shape & ~bridged if band.blocks else shape, luck)
-    look, standing = land.wall_look, land.rock & ~bridged
-    _draw(walls, look, land.rock_top, land.rock_top & ~bridged, luck)
-    _draw_faces(ground, walls, look, land, standing, luck)
+        _draw(ground, band.look, shape, shape & ~bridged if band.blocks else shape, rolls)
+    look = land.wall_look
+    visible_rock = land.rock & ~bridged
+    _draw(walls, look, land.rock_top, land.rock_top & ~bridged, rolls)
+    _draw_faces(ground, walls, look, land, visible_rock, rolls)
     if look.tileset and look.shadow:
-        details.cells[1:][standing[:-1] & ~land.rock[1:]] = details.code(Tile(look.tileset, *look.shadow))
+        details.cells[1:][visible_rock[:-1] & ~land.rock[1:]] = details.code(Tile(look.tileset, *look.shadow))
     return ground, walls, details
 
 
-def draw_decoration(grid: TileGrid, look: TileChoice, cells: Mask, luck: RandomGrid) -> None:
+def draw_decoration(grid: TileGrid, look: TileChoice, cells: Mask, rolls: RandomGrid) -> None:
     if look.tileset and look.tiles:
-        grid.cells[cells] = _codes(grid, look.tileset, list(look.tiles))[luck[cells] % len(look.tiles)]
+        grid.cells[cells] = _codes(grid, look.tileset, list(look.tiles))[rolls[cells] % len(look.tiles)]
 
 
-def _draw(grid: TileGrid, look: GroundLook, shape: Mask, cells: Mask, luck: RandomGrid) -> None:
+def _draw(grid: TileGrid, look: GroundLook, shape: Mask, cells: Mask, rolls: RandomGrid) -> None:
     if not (look.tileset and (look.edges or look.tiles)):
         grid.cells[cells] = 0
     elif not look.edges:
-        draw_decoration(grid, look, cells, luck)
+        draw_decoration(grid, look, cells, rolls)
     else:
-        block, piece = _block(look.edges), edge_pieces(shape)
+        block = _block(look.edges)
+        piece = edge_pieces(shape)
         middles = look.tiles or tuple(block[index] for index in _MIDDLES)
-        draw_decoration(grid, look.model_copy(update={"tiles": middles}), cells, luck)
+        draw_decoration(grid, look.model_copy(update={"tiles": middles}), cells, rolls)
         rim = cells & (piece != MIDDLE) & (piece != NO_PIECE)
         grid.cells[rim] = _codes(grid, look.tileset, block)[piece[rim]]
 
 
 def _draw_faces(
-    ground: TileGrid, walls: TileGrid, look: WallLook, land: Landscape, standing: Mask, luck: RandomGrid
+    ground: TileGrid, walls: TileGrid, look: WallLook, land: Landscape, visible_rock: Mask, rolls: RandomGrid
 ) -> None:
     if not (look.tileset and look.face):
         return
-    (left, top), face = look.face, standing & ~land.rock_top
+    left, top = look.face
+    face = visible_rock & ~land.rock_top
     rows = [[(left + column, top + row) for column in range(4)] for row in range(FACE_HEIGHT)]
     beside = np.pad(land.rock, 1, mode="edge")
     west, east, south = beside[1:-1, :-2], beside[1:-1, 2:], beside[2:, 1:-1]
-    column = np.where(~west, 0, np.where(~east, 3, 1 + (luck % 5 == 0)))
+    column = np.where(~west, 0, np.where(~east, 3, 1 + (rolls % 5 == 0)))
     walls.cells[face] = _codes(walls, look.tileset, [*rows[0], *rows[1]])[column[face] + 4 * ~south[face]]
-    # A rim has ragged gaps, and the face must show through those above it.
+    # Edge tiles have transparent gaps, so the face is also drawn behind the edge above it.
     behind = np.zeros_like(face)
-    behind[:-1] = face[1:] & land.rock_top[:-1] & standing[:-1] & west[:-1] & east[:-1]
+    behind[:-1] = face[1:] & land.rock_top[:-1] & visible_rock[:-1] & west[:-1] & east[:-1]
     ground.cells[behind] = ground.code(Tile(look.tileset, *rows[0][1]))
 
 

@@ -3,7 +3,8 @@ import pytest
 
 from doorsmith.model.project.project import read_project
 from doorsmith.model.scene.tilemap import CellRect
-from doorsmith.worlds.spawn_zones import blocks_of, mask_of, spawns_in
+from doorsmith.worlds.spawn_zones import spawns_in
+from doorsmith.worlds.zone_areas import blocks_of, mask_of
 from support.games import walk
 
 THERE_AND_BACK = "use east; use west"

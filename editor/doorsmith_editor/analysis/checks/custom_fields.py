@@ -1,4 +1,4 @@
-"""Checks of the designer's own fields: that each value fits its definition, and each entity named is there."""
+"""Checks of custom fields: that each value fits its definition, and that each entity it names exists."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -17,64 +17,71 @@ from doorsmith_editor.analysis.index.project_index import ProjectIndex
 
 Fields = Mapping[str, FieldDefinition]
 Targets = Callable[[], set[str]] | None
-"""None outside a scene, where a name may mean something in any of them."""
+"""Returns the names in the scene. None outside a scene, where a name cannot be checked."""
 
 
-def archetype_field_problems(survey: ProjectIndex) -> Iterator[Problem]:
-    for source in survey.project.archetypes.values():
-        spot, model = FileLocation(source.path, ""), source.model
-        yield from _component_problems(survey, spot, model.components, model.extends, None)
+def archetype_field_problems(index: ProjectIndex) -> Iterator[Problem]:
+    for source in index.project.archetypes.values():
+        location = FileLocation(source.path, "")
+        model = source.model
+        yield from _component_problems(index, location, model.components, model.extends, None)
 
 
-def scene_field_problems(survey: ProjectIndex, scene: SceneSource) -> Iterator[Problem]:
-    spot, targets = FileLocation(scene.path, ""), cache(partial(_targets, survey, scene))
-    yield from _definition_problems(spot, scene.model.fields)
-    yield from _value_problems(spot, scene.model.fields, scene.model.props, targets)
+def scene_field_problems(index: ProjectIndex, scene: SceneSource) -> Iterator[Problem]:
+    location = FileLocation(scene.path, "")
+    targets = cache(partial(_targets, index, scene))
+    yield from _definition_problems(location, scene.model.fields)
+    yield from _value_problems(location, scene.model.fields, scene.model.props, targets)
     for entity in scene.model.entities:
         if entity.components.model_fields_set:
-            spot = FileLocation(scene.path, f"entity {entity.id!r}", entity.id)
-            yield from _component_problems(survey, spot, entity.components, entity.archetype, targets)
+            location = FileLocation(scene.path, f"entity {entity.id!r}", entity.id)
+            yield from _component_problems(index, location, entity.components, entity.archetype, targets)
 
 
 def _component_problems(
-    survey: ProjectIndex, spot: FileLocation, own: Components, base: str | None, targets: Targets
+    index: ProjectIndex, location: FileLocation, own: Components, base: str | None, targets: Targets
 ) -> Iterator[Problem]:
-    fields = (survey.catalogue.inherited(base).fields or {}) | (own.fields or {})
-    yield from _definition_problems(spot, own.fields or {})
-    yield from _value_problems(spot, fields, own.props or {}, targets)
+    fields = (index.catalogue.inherited(base).fields or {}) | (own.fields or {})
+    yield from _definition_problems(location, own.fields or {})
+    yield from _value_problems(location, fields, own.props or {}, targets)
     children: Sequence[Placement] = own.children or ()
     for child in children:
         yield from _component_problems(
-            survey, spot.at(f"child {child.id!r}"), child.components, child.archetype, targets
+            index, location.at(f"child {child.id!r}"), child.components, child.archetype, targets
         )
 
 
-def _definition_problems(spot: FileLocation, fields: Fields) -> Iterator[Problem]:
+def _definition_problems(location: FileLocation, fields: Fields) -> Iterator[Problem]:
     for name, field in fields.items():
         if field.member_type == "choice" and not field.choices:
-            yield spot.at(f"fields.{name}").problem("bad-field", "this has nothing to choose; add choices", "warning")
-        elif wanted := field.misfit(field.first_value()):
-            yield spot.at(f"fields.{name}.default").problem("bad-field", f"this must be {wanted}")
+            yield location.at(f"fields.{name}").problem(
+                "bad-field", "this has nothing to choose; add choices", "warning"
+            )
+        elif expected := field.type_mismatch(field.first_value()):
+            yield location.at(f"fields.{name}.default").problem("bad-field", f"this must be {expected}")
 
 
 def _value_problems(
-    spot: FileLocation, fields: Fields, props: Mapping[str, JsonValue], targets: Targets
+    location: FileLocation, fields: Fields, props: Mapping[str, JsonValue], targets: Targets
 ) -> Iterator[Problem]:
     for name in filter(fields.__contains__, props):
-        field, value, here = fields[name], props[name], spot.at(f"props.{name}")
-        if wanted := field.misfit(value):
-            yield here.problem("bad-field", f"this must be {wanted}")
+        field = fields[name]
+        value = props[name]
+        field_location = location.at(f"props.{name}")
+        if expected := field.type_mismatch(value):
+            yield field_location.problem("bad-field", f"this must be {expected}")
         elif field.member_type == "entity" and targets:
             for each in value if isinstance(value, list) else [value]:
                 if isinstance(each, str) and each not in targets():
                     message = f"there is no entity or place {each!r} in this scene{suggestion(each, targets())}"
-                    yield here.problem("unknown-entity", message, "warning")
+                    yield field_location.problem("unknown-entity", message, "warning")
 
 
-def _targets(survey: ProjectIndex, scene: SceneSource) -> set[str]:
-    resolved, names = survey.catalogue.resolved, {PLAYER, SELF, *all_places(survey.project, scene)}
+def _targets(index: ProjectIndex, scene: SceneSource) -> set[str]:
+    resolved = index.catalogue.resolved
+    names = {PLAYER, SELF, *all_places(index.project, scene)}
     for entity in scene.model.entities:
         names.add(entity.id)
-        if entity.components.children or survey.catalogue.inherited(entity.archetype).children:
+        if entity.components.children or index.catalogue.inherited(entity.archetype).children:
             names.update(member.id for member in resolve_hierarchy(entity, resolved))
     return names

@@ -13,29 +13,31 @@ from doorsmith_editor.analysis.index.file_index import FileLocation
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 
 
-def world_problems(survey: ProjectIndex) -> Iterator[Problem | None]:
-    """With a None after each generated scene."""
-    if world := survey.project.game.model.world:
-        yield from _settings_problems(survey, world, GAME_FILE)
-    for scene in survey.scenes:
+def world_problems(index: ProjectIndex) -> Iterator[Problem | None]:
+    """Check the game's and every scene's generator settings. Yields None after each scene, as a point to pause."""
+    if world := index.project.game.model.world:
+        yield from _settings_problems(index, world, GAME_FILE)
+    for scene in index.scenes:
         if not scene.model.size:
             if scene.model.world:
-                yield from _settings_problems(survey, scene.model.world, scene.path)
-            yield from _walled_off(survey, scene)
+                yield from _settings_problems(index, scene.model.world, scene.path)
+            yield from _unreachable_places(index, scene)
             yield None
 
 
-def _settings_problems(survey: ProjectIndex, world: WorldSettings, file: str) -> Iterator[Problem]:
-    tilesets, catalogue = survey.project.tilesets_by_id(), survey.catalogue
-    looks: dict[str, TileChoice] = {f"bands[{index}].look": band.look for index, band in enumerate(world.bands)}
-    looks |= {f"scatters[{index}].look": each.look for index, each in enumerate(world.scatters)}
+def _settings_problems(index: ProjectIndex, world: WorldSettings, file: str) -> Iterator[Problem]:
+    tilesets = index.project.tilesets_by_id()
+    catalogue = index.catalogue
+    looks: dict[str, TileChoice] = {f"bands[{number}].look": band.look for number, band in enumerate(world.bands)}
+    looks |= {f"scatters[{number}].look": each.look for number, each in enumerate(world.scatters)}
     for where, look in (looks | {"walls": world.walls}).items():
         if look.tileset and look.tileset not in tilesets:
             message = f"there is no tileset {look.tileset!r}{suggestion(look.tileset, tilesets)}"
             yield FileLocation(file, f"world.{where}.tileset").problem("unknown-tileset", message)
     grounds = [band.name for band in world.bands] + [WALLS, PATHS]
-    for index, scatter in enumerate(world.scatters):
-        where, name = f"world.scatters[{index}]", scatter.archetype
+    for number, scatter in enumerate(world.scatters):
+        where = f"world.scatters[{number}]"
+        name = scatter.archetype
         if name and name not in catalogue.resolved and name not in catalogue.errors:
             message = f"there is no archetype {name!r}{suggestion(name, catalogue.resolved)}"
             yield FileLocation(file, f"{where}.archetype").problem("unknown-archetype", message)
@@ -48,25 +50,24 @@ def _settings_problems(survey: ProjectIndex, world: WorldSettings, file: str) ->
                 message = f"there is no band {ground!r}{suggestion(ground, grounds)}"
                 yield FileLocation(file, f"{where}.{key}").problem("unknown-band", message)
     places = [place.name for place in world.places]
-    for index, place in enumerate(places):
-        if place in places[:index]:
-            yield FileLocation(file, f"world.places[{index}]").problem("name-clash", f"two places are named {place!r}")
+    for number, place in enumerate(places):
+        if place in places[:number]:
+            yield FileLocation(file, f"world.places[{number}]").problem("name-clash", f"two places are named {place!r}")
 
 
-def _walled_off(survey: ProjectIndex, scene: SceneSource) -> Iterator[Problem]:
-    """The generator opens its own ground, but never the designer's."""
-    whole = generate_scene(survey.project, scene)
-    places, (width, height) = whole.model.places, whole.terrain.dimensions.size
-    if not (whole.generated_places and (scene.walls.any() or any(grid.tilesets for grid in scene.grids.values()))):
+def _unreachable_places(index: ProjectIndex, scene: SceneSource) -> Iterator[Problem]:
+    """Generated places that hand-painted walls cut off. The generator clears only its own obstacles."""
+    generated = generate_scene(index.project, scene)
+    places = generated.model.places
+    width, height = generated.terrain.dimensions.size
+    if not (generated.generated_places and (scene.walls.any() or any(grid.tilesets for grid in scene.grids.values()))):
         return
-    x, y = places.get(whole.model.spawn or "", (width // 2, height // 2))
-    tilesets = survey.project.tilesets_by_id()
-    start, joined = (
-        CellRect(int(x), int(y), 0, 0).within(width - 1, height - 1),
-        label_regions(~whole.terrain.blocked(tilesets)),
-    )
-    home = joined[start.top, start.left]
-    for name, (x, y) in whole.generated_places.items():
-        if home and joined[int(y), int(x)] != home:
+    x, y = places.get(generated.model.spawn or "", (width // 2, height // 2))
+    tilesets = index.project.tilesets_by_id()
+    start = CellRect(int(x), int(y), 0, 0).within(width - 1, height - 1)
+    regions = label_regions(~generated.terrain.blocked(tilesets))
+    spawn_region = regions[start.top, start.left]
+    for name, (x, y) in generated.generated_places.items():
+        if spawn_region and regions[int(y), int(x)] != spawn_region:
             message = "walls or solid tiles that were painted by hand cut this off from the spawn"
             yield FileLocation(scene.path, f"place {name!r}", name).problem("place-walled-off", message, "warning")

@@ -1,4 +1,4 @@
-"""Checks that each name in the project names something."""
+"""Checks that every reference in the project resolves."""
 
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -16,90 +16,97 @@ _PROVIDED_BY = {"item": "given", "latch": "set", "variable": "set", "timer": "st
 
 
 class ReferenceChecks:
-    def __init__(self, survey: ProjectIndex) -> None:
-        self._survey = survey
-        self._script_texts = survey.scripts.texts()
-        self._provided = set[tuple[str, str]]().union(*(facts.provided for facts in survey.in_game()))
-        self._stamp = cache(survey.project.files.stamp)
-        self._no_file = cache(self._why_missing)
-        self._expressions = ExpressionChecks(survey)
-        self._tried: set[tuple[str, str]] = set()
+    """One run of the checks of references to archetypes, assets, items, latches, events and scripts."""
+
+    def __init__(self, index: ProjectIndex) -> None:
+        self._index = index
+        self._script_texts = index.scripts.texts()
+        self._provided = set[tuple[str, str]]().union(*(file_index.provided for file_index in index.in_game()))
+        self._stamp = cache(index.project.files.stamp)
+        self._missing_file_message = cache(self._why_missing)
+        self._expressions = ExpressionChecks(index)
+        self._decoded: set[tuple[str, str]] = set()
 
     @cached_property
     def _targets(self) -> set[str]:
-        return set[str]().union(self._survey.catalogue.resolved, *(each.targets for each in self._survey.everything()))
+        return set[str]().union(self._index.catalogue.resolved, *(each.targets for each in self._index.everything()))
 
     def problems(self) -> Iterator[Problem | None]:
-        """With a None after each piece of work."""
-        all_facts = [self._survey.library, *self._survey.everything()]
-        yield from self._survey.scripts.problems()
-        for facts in all_facts:
-            yield from facts.faults
-            for reference in facts.references:
-                yield from self._check(reference, facts)
-            for expression in facts.expressions:
+        """Yields None between pieces of work, as points to pause."""
+        file_indexes = [self._index.library, *self._index.everything()]
+        yield from self._index.scripts.problems()
+        for file_index in file_indexes:
+            yield from file_index.problems
+            for reference in file_index.references:
+                yield from self._check(reference, file_index)
+            for expression in file_index.expressions:
                 yield from self._check_expression(expression)
-            for use in facts.scripts:
-                yield from script_problems(self._survey.scripts, use)
+            for use in file_index.scripts:
+                yield from script_problems(self._index.scripts, use)
             yield None
-        yield from self._check_files_of_scripts(all_facts)
+        yield from self._check_files_of_scripts(file_indexes)
 
     def _check_expression(self, use: ExpressionUse) -> Iterator[Problem]:
-        for fault in self._expressions.faults(use.text, use.event, use.is_condition):
-            if fault.is_error:
-                yield use.spot.problem("bad-expression", fault.message)
+        for finding in self._expressions.faults(use.text, use.event, use.is_condition):
+            if finding.is_error:
+                yield use.spot.problem("bad-expression", finding.message)
             else:
-                yield use.spot.problem("constant-expression", fault.message, "warning")
+                yield use.spot.problem("constant-expression", finding.message, "warning")
 
-    def _check_files_of_scripts(self, all_facts: list[FileIndex]) -> Iterator[Problem | None]:
-        """Those that a script, or one of its properties, spells out."""
-        for script, line, path in self._survey.scripts.sounds():
+    def _check_files_of_scripts(self, file_indexes: list[FileIndex]) -> Iterator[Problem | None]:
+        """Check the assets whose paths are literals in a script or in a script's properties."""
+        for script, line, path in self._index.scripts.sounds():
             yield from self._check_file(NameUse("sound", path, FileLocation(script, f"line {line}")))
-        props = (value for facts in all_facts for use in facts.scripts for value in use.props.values())
+        props = (value for file_index in file_indexes for use in file_index.scripts for value in use.props.values())
         for path in sorted(self._script_texts.union(value for value in props if isinstance(value, str))):
             if (kind := media_kind(path)) and self._stamp(path) is not None:
                 yield from self._check_file(NameUse(kind, path, FileLocation(path, "")))
 
-    def _check(self, reference: NameUse, facts: FileIndex) -> Iterator[Problem | None]:
-        kind, name, spot, catalogue = reference.kind, reference.name, reference.spot, self._survey.catalogue
+    def _check(self, reference: NameUse, file_index: FileIndex) -> Iterator[Problem | None]:
+        kind = reference.kind
+        name = reference.name
+        location = reference.spot
+        catalogue = self._index.catalogue
         if kind == "archetype" and name not in catalogue.resolved and name not in catalogue.errors:
-            yield spot.problem(
+            yield location.problem(
                 "unknown-archetype", f"there is no archetype {name!r}{suggestion(name, catalogue.resolved)}"
             )
         elif kind in MEDIA_SUFFIXES:
             yield from self._check_file(reference)
-        elif not self._survey.knows_every_scene:
+        elif not self._index.knows_every_scene:
             return
-        elif kind == "scene" and name not in self._survey.by_id:
-            message = f"there is no scene with the id {name!r}{suggestion(name, self._survey.by_id)}"
-            yield spot.problem("unknown-scene", message, "warning")
+        elif kind == "scene" and name not in self._index.by_id:
+            message = f"there is no scene with the id {name!r}{suggestion(name, self._index.by_id)}"
+            yield location.problem("unknown-scene", message, "warning")
         elif name in self._script_texts:
             return
         elif kind in ("entity", "target") and name not in self._targets and "#" not in name:
             message = f"no scene has a place or an entity {name!r}{suggestion(name, self._targets)}"
-            yield spot.problem("unknown-target", message, "warning")
-        elif (kind, name) in self._provided or (kind, name) in facts.provided:
+            yield location.problem("unknown-target", message, "warning")
+        elif (kind, name) in self._provided or (kind, name) in file_index.provided:
             return
         elif kind == "event" and name not in EVENTS:
-            yield spot.problem(
+            yield location.problem(
                 "unknown-event", f"nothing sends the event {name!r}{suggestion(name, EVENTS)}", "warning"
             )
         elif verb := _PROVIDED_BY.get(kind):
             hint = suggestion(name, (other for other_kind, other in self._provided if other_kind == kind))
-            yield spot.problem(f"{kind}-never-{verb}", f"the {kind} {name!r} is never {verb}{hint}", "warning")
+            yield location.problem(f"{kind}-never-{verb}", f"the {kind} {name!r} is never {verb}{hint}", "warning")
 
     def _check_file(self, reference: NameUse) -> Iterator[Problem | None]:
-        """Each use of a missing file is a fault of its own. A damaged one is told of once, at its first use."""
-        kind, path, spot = reference.kind, reference.name, reference.spot
+        """Report a missing file at every use, and a damaged file only at its first."""
+        kind = reference.kind
+        path = reference.name
+        location = reference.spot
         if self._stamp(path) is None:
-            yield spot.problem("unknown-asset", self._no_file(kind, path))
-        elif (kind, path) not in self._tried:
-            self._tried.add((kind, path))
-            if fault := (yield from self._survey.media.fault(kind, path, self._stamp(path))):
-                yield spot.problem(f"bad-{kind}", fault if spot.file == path else f"{path}: {fault}")
+            yield location.problem("unknown-asset", self._missing_file_message(kind, path))
+        elif (kind, path) not in self._decoded:
+            self._decoded.add((kind, path))
+            if finding := (yield from self._index.media.check(kind, path, self._stamp(path))):
+                yield location.problem(f"bad-{kind}", finding if location.file == path else f"{path}: {finding}")
 
     def _why_missing(self, kind: str, path: str) -> str:
-        files = self._survey.project.files
+        files = self._index.project.files
         try:
             files.locate(path)
         except InputError as error:

@@ -1,4 +1,4 @@
-"""All the checks, and the builds that they allow."""
+"""Running every check, and compiling a project only if it has no errors."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,27 +14,28 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.analysis.checks import structure
 from doorsmith_editor.analysis.checks.custom_fields import archetype_field_problems, scene_field_problems
 from doorsmith_editor.analysis.checks.generator import world_problems
+from doorsmith_editor.analysis.checks.include_list import include_problems
 from doorsmith_editor.analysis.checks.links import LinkChecks
 from doorsmith_editor.analysis.checks.references import ReferenceChecks
 from doorsmith_editor.analysis.checks.spawn_zones import zone_problems
 from doorsmith_editor.analysis.checks.terrains import terrain_problems
-from doorsmith_editor.analysis.index.include_list import include_problems
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 
 
 @gc_paused()
-def find_problems(survey: ProjectIndex, compiler: Compiler) -> list[Problem]:
-    """Errors first. A draft is not part of the game, so the faults inside one are only warnings."""
-    return run_to_end(find_problems_in_steps(survey, compiler))
+def find_problems(index: ProjectIndex, compiler: Compiler) -> list[Problem]:
+    """Run every check. Errors come first. A draft is not part of the game, so its errors become warnings."""
+    return run_to_end(find_problems_in_steps(index, compiler))
 
 
-def find_problems_in_steps(survey: ProjectIndex, compiler: Compiler) -> IncrementalTask[list[Problem]]:
-    """The same, in short steps. Abandon it if the project changes between two."""
-    survey.refresh()
-    survey.scripts.refresh()
-    project, contents = survey.project, []
-    drafts = {scene.path for scene in survey.scenes if scene not in survey.registered}
-    for found in _faults_of_contents(survey):
+def find_problems_in_steps(index: ProjectIndex, compiler: Compiler) -> IncrementalTask[list[Problem]]:
+    """`find_problems` as an incremental task. Abandon it if the project changes between steps."""
+    index.refresh()
+    index.scripts.refresh()
+    project = index.project
+    contents = []
+    drafts = {scene.path for scene in index.scenes if scene not in index.registered}
+    for found in _content_problems(index):
         if found:
             contents.append(found)
         yield
@@ -42,34 +43,34 @@ def find_problems_in_steps(survey: ProjectIndex, compiler: Compiler) -> Incremen
         *project.read_problems(),
         *structure.registry_problems(project),
         *structure.duplicate_problems(project),
-        *structure.archetype_problems(survey),
+        *structure.archetype_problems(index),
         *include_problems(project),
         *(replace(problem, severity="warning") if problem.file in drafts else problem for problem in contents),
     ]
-    if project.game.model.budget != "desktop" and survey.registered:
+    if project.game.model.budget != "desktop" and index.registered:
         problems += budget_problems(compiler.whole_game())
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")
 
 
-def _faults_of_contents(survey: ProjectIndex) -> Iterator[Problem | None]:
-    """None stands for a piece of work that found nothing."""
+def _content_problems(index: ProjectIndex) -> Iterator[Problem | None]:
+    """The problems inside files. None marks a point to pause."""
     for check in (structure.scene_problems, zone_problems, scene_field_problems):
-        for scene in survey.scenes:
-            yield from survey.remembered(scene, check, partial(check, survey, scene))
+        for scene in index.scenes:
+            yield from index.cached_check(scene, check, partial(check, index, scene))
             yield None
-    yield from world_problems(survey)
-    yield from archetype_field_problems(survey)
-    yield from terrain_problems(survey.project)
-    yield from ReferenceChecks(survey).problems()
-    yield from LinkChecks(survey).problems()
+    yield from world_problems(index)
+    yield from archetype_field_problems(index)
+    yield from terrain_problems(index.project)
+    yield from ReferenceChecks(index).problems()
+    yield from LinkChecks(index).problems()
 
 
-def checked_build(survey: ProjectIndex, compiler: Compiler, only: SceneSource | None = None) -> Build:
-    """The whole game, or one scene of it. Raises `InputError` with the errors that stand in the way.
+def checked_build(index: ProjectIndex, compiler: Compiler, only: SceneSource | None = None) -> Build:
+    """Check and compile the whole game, or one scene. Raises `InputError` with the errors that prevent it.
 
-    One scene is held up only by errors in its own file.
+    A single scene is blocked only by errors in its own file.
     """
-    return build_if_no_errors(find_problems(survey, compiler), compiler, only)
+    return build_if_no_errors(find_problems(index, compiler), compiler, only)
 
 
 def build_if_no_errors(problems: list[Problem], compiler: Compiler, only: SceneSource | None) -> Build:
@@ -81,5 +82,5 @@ def build_if_no_errors(problems: list[Problem], compiler: Compiler, only: SceneS
 
 
 def _is_local(error: Problem) -> bool:
-    """A door's far end may be missing because another file is broken, and the run never goes through it anyway."""
+    """Whether an error blocks playing its scene alone. A broken link does not, since such a run never follows it."""
     return error.code not in ("unknown-scene", "unknown-target")

@@ -1,4 +1,4 @@
-"""Checks of the classes and the properties that a project's files ask of its scripts."""
+"""Checks that the script classes and properties that a project's files name exist and fit."""
 
 import posixpath
 from collections.abc import Iterator
@@ -25,8 +25,8 @@ def script_problems(index: ScriptIndex, use: ScriptUse) -> Iterator[Problem]:
         yield use.spot.problem("wrong-script", f"to be listed here, {name} must extend {' or '.join(use.bases)}")
     else:
         for key, value in use.props.items():
-            if key in found.fields and (wanted := type_mismatch(found.fields[key].kind, value)):
-                yield use.spot.problem("bad-property", f"the property {key!r} of {name} should be {wanted}")
+            if key in found.fields and (expected := type_mismatch(found.fields[key].kind, value)):
+                yield use.spot.problem("bad-property", f"the property {key!r} of {name} should be {expected}")
             elif key not in found.fields and found.certain:
                 yield use.spot.problem(
                     "bad-property", f"{name} has no annotated field {key!r}{suggestion(key, found.fields)}"

@@ -1,4 +1,4 @@
-"""Checks of the files themselves: what is registered, ids, names and ground."""
+"""Checks of a project's structure: the scene list, duplicate ids and names, archetype cycles and scene contents."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,13 +19,14 @@ def registry_problems(project: ProjectSource) -> Iterator[Problem]:
     game = project.game.model
     if not game.scenes:
         yield FileLocation(GAME_FILE, "scenes").problem("no-scenes", "the game has no scenes")
-    for index, registered in enumerate(game.scenes):
-        spot, path = FileLocation(GAME_FILE, f"scenes[{index}]"), scene_path(registered)
+    for number, registered in enumerate(game.scenes):
+        location = FileLocation(GAME_FILE, f"scenes[{number}]")
+        path = scene_path(registered)
         if path is None:
-            yield spot.problem("bad-path", f"{registered!r} is not inside scenes/")
+            yield location.problem("bad-path", f"{registered!r} is not inside scenes/")
         elif path not in project.scenes and path not in project.unreadable:
             drafts = project.scenes.keys() - project.registered_paths()
-            yield spot.problem("missing-file", f"there is no file {registered!r}{suggestion(path, drafts)}")
+            yield location.problem("missing-file", f"there is no file {registered!r}{suggestion(path, drafts)}")
     startup = project.startup()
     if startup and startup.model.world and game.world and startup.model.world.model_dump() != game.world.model_dump():
         message = "the startup scene's world differs from the game's; make them the same, or remove one"
@@ -40,19 +41,21 @@ def duplicate_problems(project: ProjectSource) -> Iterator[Problem]:
     yield from _duplicates("id", "tileset", ((path, each.model.id) for path, each in project.tilesets.items()))
 
 
-def archetype_problems(survey: ProjectIndex) -> Iterator[Problem]:
-    for path, source in survey.project.archetypes.items():
-        error = survey.catalogue.errors.get(source.model.id)
+def archetype_problems(index: ProjectIndex) -> Iterator[Problem]:
+    for path, source in index.project.archetypes.items():
+        error = index.catalogue.errors.get(source.model.id)
         if error and error.culprit == source.model.id:
             yield FileLocation(path, "extends").problem(error.code, str(error))
-        elif _contains(source.model.id, source.model.id, survey.catalogue.resolved, set()):
+        elif _contains(source.model.id, source.model.id, index.catalogue.resolved, set()):
             yield FileLocation(path, "children").problem(
                 "archetype-cycle", f"{source.model.id!r} is among its own children"
             )
 
 
-def scene_problems(survey: ProjectIndex, scene: SceneSource) -> Iterator[Problem]:
-    project, catalogue, model = survey.project, survey.catalogue, scene.model
+def scene_problems(index: ProjectIndex, scene: SceneSource) -> Iterator[Problem]:
+    project = index.project
+    catalogue = index.catalogue
+    model = scene.model
     if not (model.size or model.world or project.game.model.world):
         message = "the scene has no ground: give it a size or a world, or give the game a world"
         yield FileLocation(scene.path, "size").problem("no-ground", message)
@@ -62,11 +65,11 @@ def scene_problems(survey: ProjectIndex, scene: SceneSource) -> Iterator[Problem
         yield FileLocation(scene.path, "spawn").problem("unknown-place", message)
     for entity_id, uses in Counter(entity.id for entity in model.entities).items():
         if uses > 1 or entity_id in places:
-            spot = FileLocation(scene.path, f"entity {entity_id!r}", entity_id)
+            location = FileLocation(scene.path, f"entity {entity_id!r}", entity_id)
             if uses > 1:
-                yield spot.problem("duplicate-id", f"{uses} entities have the id {entity_id!r}")
+                yield location.problem("duplicate-id", f"{uses} entities have the id {entity_id!r}")
             else:
-                yield spot.problem("name-clash", f"a place and an entity are both named {entity_id!r}")
+                yield location.problem("name-clash", f"a place and an entity are both named {entity_id!r}")
     width, height = scene.dimensions(project.game.model).size
     for entity in model.entities:
         x, y = resolve_anchor(entity, places).pos
@@ -82,33 +85,33 @@ def scene_problems(survey: ProjectIndex, scene: SceneSource) -> Iterator[Problem
             message = f"there is no place {entity.anchor!r}{suggestion(entity.anchor, places)}"
             yield FileLocation(scene.path, f"entity {entity.id!r}, anchor", entity.id).problem("unknown-place", message)
         elif not (0 <= x <= width and 0 <= y <= height):
-            parts = catalogue.components(entity)
-            if parts.door or parts.pickup:
-                spot = FileLocation(scene.path, f"entity {entity.id!r}", entity.id)
-                yield spot.problem(
+            components = catalogue.components(entity)
+            if components.door or components.pickup:
+                location = FileLocation(scene.path, f"entity {entity.id!r}", entity.id)
+                yield location.problem(
                     "outside-scene", "this lies outside the scene, where the player cannot go", "warning"
                 )
     tilesets = project.tilesets_by_id() | {MARKER_TILESET.id: MARKER_TILESET}
     for layer in model.layers:
         grid = scene.grids[layer.id]
-        if not tilesets.keys() >= set(grid.tilesets):  # only then is it worth going through the cells
+        if not tilesets.keys() >= set(grid.tilesets):  # skip the scan of the cells when every tileset is known
             for name in sorted(set(grid.used_tilesets()) - tilesets.keys()):
                 message = f"there is no tileset {name!r}{suggestion(name, tilesets)}"
                 yield FileLocation(scene.path, f"layer {layer.title!r}").problem("unknown-tileset", message)
 
 
-def _contains(parts: str | Components, wanted: str, archetypes: Mapping[str, Components], seen: set[str]) -> bool:
+def _contains(components: str | Components, wanted: str, archetypes: Mapping[str, Components], seen: set[str]) -> bool:
     """Whether an archetype is somewhere among the children of these components, or of this archetype."""
-    if isinstance(parts, str):
-        if parts in seen or parts not in archetypes:
+    if isinstance(components, str):
+        if components in seen or components not in archetypes:
             return False
-        seen.add(parts)
-        parts = archetypes[parts]
+        seen.add(components)
+        components = archetypes[components]
     return any(
         _contains(child.components, wanted, archetypes, seen)
         if "children" in child.components.model_fields_set
         else child.archetype == wanted or _contains(child.archetype or "", wanted, archetypes, seen)
-        for child in parts.children or ()
+        for child in components.children or ()
     )
 
 

@@ -1,4 +1,4 @@
-"""Names in terrains, and in what is painted with them, that stand for nothing."""
+"""Checks for unknown tilesets, values and terrains in terrain files and in painted scenes."""
 
 from collections.abc import Iterator
 
@@ -8,8 +8,9 @@ from doorsmith.model.project.project import ProjectSource
 
 
 def terrain_problems(project: ProjectSource) -> Iterator[Problem]:
-    """All are warnings: a game plays from the tiles and walls that are already drawn."""
-    terrains, tilesets = project.terrains_by_id(), project.tilesets_by_id()
+    """These are all warnings, since a game plays from the tiles and walls that are already drawn."""
+    terrains = project.terrains_by_id()
+    tilesets = project.tilesets_by_id()
 
     def unknown(kind: str, name: str, known: list[str], file: str, place: str) -> Problem:
         message = f"there is no {kind} {name!r}{suggestion(name, known)}"

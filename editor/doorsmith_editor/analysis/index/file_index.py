@@ -1,4 +1,4 @@
-"""What a scene refers to and provides. The checks and the graph both read this."""
+"""Indexing one file: what it refers to and what it provides. The checks and the graph both read this."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -25,11 +25,12 @@ from doorsmith_editor.analysis.lint.logic import component_findings, rule_findin
 
 @dataclass(frozen=True)
 class FileLocation:
-    """A place in a file."""
+    """A position in a file, as problems report it."""
 
     file: str
     where: str
     subject: str | None = None
+    """The entity or place to select when the user goes to this position."""
 
     def at(self, field_name: str) -> "FileLocation":
         if not field_name:
@@ -68,15 +69,19 @@ class NameUse:
 
 @dataclass(frozen=True)
 class ExpressionUse:
+    """An expression in a file."""
+
     text: str
     spot: FileLocation
     event: str | None
-    """That of the rule that it is in."""
+    """The event of the rule that it is in, if any."""
     is_condition: bool
 
 
 @dataclass(frozen=True)
 class ScriptUse:
+    """A script class that a file attaches to an entity or lists as a system."""
+
     reference: str
     bases: tuple[str, ...]
     """The class must extend one of these."""
@@ -86,7 +91,7 @@ class ScriptUse:
 
 @dataclass(frozen=True)
 class LocalName:
-    """A target or a timeline, which is looked for in the scene where the action runs."""
+    """A reference to a target or a timeline, which is resolved in the scene where the action runs."""
 
     kind: str
     name: str
@@ -96,20 +101,22 @@ class LocalName:
 
 
 _SELF_CONTAINED = ("archetype", "image", "sound", "font")
-"""Whether these are sound does not depend on where an archetype is placed, so its own file answers for them."""
+"""Kinds of reference that are valid or not wherever an archetype is placed, and so are reported in its own file."""
 _CONDITIONS = ("when", "where", "goal")
-_APART = ("children", "rules")
+_INDEXED_SEPARATELY = ("children", "rules")
 
 
 @dataclass
 class FileIndex:
+    """The references, links and definitions of a scene, of game.json, or of the archetypes and tilesets together."""
+
     links: list[Link] = field(default_factory=list)
     references: list[NameUse] = field(default_factory=list)
     expressions: list[ExpressionUse] = field(default_factory=list)
     assignments: set[tuple[str, str, str | None]] = field(default_factory=set)
     """Each variable that an action sets, with the formula and the event of the action's rule."""
     prop_types: set[tuple[str, ValueType]] = field(default_factory=set)
-    """Each of the designer's own fields, with the type of a value or a default that it is given."""
+    """Each custom field, with the type of a value or a default that it is given."""
     scripts: list[ScriptUse] = field(default_factory=list)
     local_names: list[LocalName] = field(default_factory=list)
     spawns: set[tuple[str | None, str]] = field(default_factory=set)
@@ -118,159 +125,187 @@ class FileIndex:
     """The items given, the latches and variables set, and the events and timers sent, each with its kind."""
     targets: set[str] = field(default_factory=set)
     """What an `at` can name here."""
-    faults: list[Problem] = field(default_factory=list)
-    """What is wrong whatever the rest of the project holds."""
+    problems: list[Problem] = field(default_factory=list)
+    """The problems that can be found from this file alone."""
 
-    def note(self, kind: str, name: str | None, spot: FileLocation) -> None:
+    def add_reference(self, kind: str, name: str | None, location: FileLocation) -> None:
         if name is not None:
-            self.references.append(NameUse(kind, name, spot))
+            self.references.append(NameUse(kind, name, location))
 
-    def note_written(self, model: Model, spot: FileLocation, skip: tuple[str, ...] = ()) -> None:
-        """What is spelt out in this very file."""
+    def add_own_fields(self, model: Model, location: FileLocation, skip: tuple[str, ...] = ()) -> None:
+        """Index what a model states itself, without what it inherits."""
         if isinstance(model, Components | SceneModel):
             defaults = ((name, definition.first_value()) for name, definition in (model.fields or {}).items())
             self.prop_types |= {(name, type_of_value(each)) for name, each in (*defaults, *(model.props or {}).items())}
-        for mention in find_references(model, skip=(*skip, "rules")):
-            self._note_mention(mention, spot, None)
+        for reference in find_references(model, skip=(*skip, "rules")):
+            self._add_field_reference(reference, location, None)
         for index, rule in enumerate(getattr(model, "rules", None) or ()):
-            for mention in find_references(rule, f"rules[{index}]"):
-                self._note_mention(mention, spot, rule.on)
+            for reference in find_references(rule, f"rules[{index}]"):
+                self._add_field_reference(reference, location, rule.on)
 
-    def _note_mention(self, mention: FieldReference, spot: FileLocation, event: str | None) -> None:
-        kind, name, path = mention.names.kind, mention.name, mention.path
+    def _add_field_reference(self, reference: FieldReference, location: FileLocation, event: str | None) -> None:
+        kind = reference.names.kind
+        name = reference.name
+        path = reference.path
         if kind in _SELF_CONTAINED:
-            self.note(kind, name, spot.at(path))
+            self.add_reference(kind, name, location.at(path))
         elif kind == "expression":
-            self.expressions.append(ExpressionUse(name, spot.at(path), event, path.endswith(_CONDITIONS)))
+            self.expressions.append(ExpressionUse(name, location.at(path), event, path.endswith(_CONDITIONS)))
         elif kind == "text":
-            self.expressions += [ExpressionUse(text, spot.at(path), event, False) for text in expressions_in(name)]
+            self.expressions += [ExpressionUse(text, location.at(path), event, False) for text in expressions_in(name)]
             if (at := stray_brace(name)) is not None:
                 message = (
                     f"the {name[at]} at column {at + 1} is not one of a pair; write {name[at] * 2} to show a brace"
                 )
-                self.faults.append(spot.at(path).problem("stray-brace", message, "warning"))
-        elif isinstance(mention.holder, SetAction):
-            self.assignments.add((name, mention.holder.to, event))
+                self.problems.append(location.at(path).problem("stray-brace", message, "warning"))
+        elif isinstance(reference.holder, SetAction):
+            self.assignments.add((name, reference.holder.to, event))
 
-    def note_components(self, own: Components, spot: FileLocation) -> None:
-        self.note_written(own, spot, skip=("children",))
-        self.faults += [spot.at(where).problem(code, text) for where, code, text in component_findings(own)]
+    def add_components(self, own: Components, location: FileLocation) -> None:
+        self.add_own_fields(own, location, skip=("children",))
+        self.problems += [location.at(where).problem(code, text) for where, code, text in component_findings(own)]
         for index, script in enumerate(own.scripts or ()):
-            self.scripts.append(ScriptUse(script.class_, ("Behaviour",), script.props, spot.at(f"scripts[{index}]")))
+            self.scripts.append(
+                ScriptUse(script.class_, ("Behaviour",), script.props, location.at(f"scripts[{index}]"))
+            )
         for child in own.children or ():
-            self.note("archetype", child.archetype, spot.at(f"child {child.id!r}"))
-            self.note_components(child.components, spot.at(f"child {child.id!r}"))
+            self.add_reference("archetype", child.archetype, location.at(f"child {child.id!r}"))
+            self.add_components(child.components, location.at(f"child {child.id!r}"))
 
-    def note_systems(self, systems: tuple[str, ...], file: str) -> None:
+    def add_systems(self, systems: tuple[str, ...], file: str) -> None:
         for index, system in enumerate(systems):
             bases = ("WorldSystem", "SceneSystem") if file == GAME_FILE else ("SceneSystem",)
             self.scripts.append(ScriptUse(system, bases, {}, FileLocation(file, f"systems[{index}]")))
 
 
-class _Doings:
-    """Notes what things read, give and lead to, once they are in a scene."""
+class _EffectIndexer:
+    """Indexes what entities and rules read, provide and lead to in a scene, with their archetypes resolved."""
 
-    def __init__(self, facts: FileIndex, catalogue: ArchetypeCatalogue) -> None:
-        self._facts, self._catalogue = facts, catalogue
+    def __init__(self, file_index: FileIndex, catalogue: ArchetypeCatalogue) -> None:
+        self._file_index = file_index
+        self._catalogue = catalogue
 
-    def of_entity(self, scene: str | None, entity_id: str, parts: Components, spot: FileLocation) -> None:
-        facts = self._facts
-        if door := parts.door:
-            facts.links.append(Link(scene, door.to, door.at, spot, True, door.needs, entity_id, door.when, door.edge))
+    def add_entity(self, scene: str | None, entity_id: str, components: Components, location: FileLocation) -> None:
+        file_index = self._file_index
+        if door := components.door:
+            file_index.links.append(
+                Link(scene, door.to, door.at, location, True, door.needs, entity_id, door.when, door.edge)
+            )
             if door.lock and not door.needs:
                 message = f"the lock {door.lock!r} locks nothing, since the door needs no item; pick one under Needs"
-                facts.faults.append(spot.at("door.lock").problem("lock-without-key", message, "warning"))
+                file_index.problems.append(location.at("door.lock").problem("lock-without-key", message, "warning"))
             if door.needs and door.consumes:
-                facts.provided.add(("latch", lock_latch(scene, entity_id, door)))
-        facts.provided |= {("latch", own_latch(scene, entity_id, part)) for part in (parts.switch, parts.plate) if part}
-        if parts.follow and not (parts.follow.latch or parts.follow.when):
+                file_index.provided.add(("latch", lock_latch(scene, entity_id, door)))
+        file_index.provided |= {
+            ("latch", own_latch(scene, entity_id, part)) for part in (components.switch, components.plate) if part
+        }
+        if components.follow and not (components.follow.latch or components.follow.when):
             message = "this follows nothing yet; pick a switch or a latch, or give it a condition"
-            facts.faults.append(spot.at("follow").problem("follow-unwired", message, "warning"))
-        self.of_model(parts, scene, scene, spot)
-        self.of_rules(parts.rules or (), scene, spot)
+            file_index.problems.append(location.at("follow").problem("follow-unwired", message, "warning"))
+        self.add_model(components, scene, scene, location)
+        self.add_rules(components.rules or (), scene, location)
 
-    def of_rules(self, rules: tuple[Rule, ...], scene: str | None, spot: FileLocation) -> None:
+    def add_rules(self, rules: tuple[Rule, ...], scene: str | None, location: FileLocation) -> None:
         for index, rule in enumerate(rules):
             only_in = where.only_in if (where := try_parse(rule.where or "")) else None
-            here, rule_spot = scene or only_in, spot.at(f"rules[{index}]")
+            current_scene = scene or only_in
+            rule_location = location.at(f"rules[{index}]")
             # When scene.left is heard, the next scene is already the current one.
-            self.of_model(rule, here, only_in if rule.on == "scene.left" else here, spot, f"rules[{index}]")
-            self._facts.faults += [rule_spot.problem(*fault, "warning") for fault in rule_findings(rule)]
+            self.add_model(
+                rule, current_scene, only_in if rule.on == "scene.left" else current_scene, location, f"rules[{index}]"
+            )
+            self._file_index.problems += [rule_location.problem(*finding, "warning") for finding in rule_findings(rule)]
 
-    def of_model(
-        self, model: Model, origin: str | None, acts_in: str | None, spot: FileLocation, path: str = ""
+    def add_model(
+        self, model: Model, origin: str | None, acts_in: str | None, location: FileLocation, path: str = ""
     ) -> None:
-        facts = self._facts
-        for names, name, where, holder in find_references(model, path, _APART):
-            kind, writes = names.kind, names.writes
+        file_index = self._file_index
+        for mark, name, where, holder in find_references(model, path, _INDEXED_SEPARATELY):
+            kind = mark.kind
+            writes = mark.writes
             if writes and not (isinstance(holder, LatchAction) and holder.to == "off"):
-                facts.provided.add((kind, name))
+                file_index.provided.add((kind, name))
             elif isinstance(holder, TravelAction) and kind == "scene":
-                facts.links.append(Link(origin, name, holder.at, spot.at(where.removesuffix(".travel")), is_door=False))
+                file_index.links.append(
+                    Link(origin, name, holder.at, location.at(where.removesuffix(".travel")), is_door=False)
+                )
             elif kind in ("target", "timeline") and not isinstance(holder, TravelAction | Door):
-                facts.local_names.append(LocalName(kind, name, acts_in, spot.at(where)))
+                file_index.local_names.append(LocalName(kind, name, acts_in, location.at(where)))
             elif kind in ("item", "latch", "event") and not writes:
-                facts.note(kind, name, spot.at(where))
+                file_index.add_reference(kind, name, location.at(where))
             elif kind in ("expression", "text"):
                 expressions = filter(None, map(try_parse, expressions_in(name) if kind == "text" else [name]))
-                for mention in (each for expression in expressions for each in expression.mentions):
-                    facts.note(*mention, spot.at(where))
+                for reference in (each for expression in expressions for each in expression.mentions):
+                    file_index.add_reference(*reference, location.at(where))
             elif (
-                kind == "archetype" and (acts_in, name) not in facts.spawns and not where.endswith(("effect", "player"))
+                kind == "archetype"
+                and (acts_in, name) not in file_index.spawns
+                and not where.endswith(("effect", "player"))
             ):
-                facts.spawns.add((acts_in, name))
+                file_index.spawns.add((acts_in, name))
                 for member in resolve_hierarchy(plain_instance(name, name), self._catalogue.resolved):
-                    self.of_entity(acts_in, member.id, member.components, spot.at(where.rpartition(".")[0]))
+                    self.add_entity(acts_in, member.id, member.components, location.at(where.rpartition(".")[0]))
 
 
 def index_scene(scene: SceneSource, model: SceneModel, catalogue: ArchetypeCatalogue) -> FileIndex:
-    """`model` is the scene's, grown."""
-    facts, top = FileIndex(), FileLocation(scene.path, "")
-    doings, alike = _Doings(facts, catalogue), set[str | None]()
-    facts.provided |= {("latch", f"scene:{model.id}"), *(("timeline", name) for name in model.timelines)}
-    facts.targets.update(model.places)
+    """Index a scene. `model` is its model from `generate_scene`."""
+    file_index = FileIndex()
+    top = FileLocation(scene.path, "")
+    effects = _EffectIndexer(file_index, catalogue)
+    indexed_archetypes = set[str | None]()
+    file_index.provided |= {("latch", f"scene:{model.id}"), *(("timeline", name) for name in model.timelines)}
+    file_index.targets.update(model.places)
     for entity in model.entities:
         plain = not entity.components.model_fields_set
-        if plain and entity.archetype in alike:  # most are, in a crowded scene
-            facts.targets.add(entity.id)
+        if plain and entity.archetype in indexed_archetypes:  # true of most entities in a crowded scene
+            file_index.targets.add(entity.id)
             continue
-        spot, parts = FileLocation(scene.path, f"entity {entity.id!r}", entity.id), catalogue.components(entity)
+        location = FileLocation(scene.path, f"entity {entity.id!r}", entity.id)
+        components = catalogue.components(entity)
         if entity.archetype not in catalogue.resolved:
-            facts.note("archetype", entity.archetype, spot.at("archetype"))
-        elif plain and not (parts.door or parts.switch or parts.plate or parts.follow or parts.children):
-            alike.add(entity.archetype)
-        facts.note_components(entity.components, spot)
+            file_index.add_reference("archetype", entity.archetype, location.at("archetype"))
+        elif plain and not (
+            components.door or components.switch or components.plate or components.follow or components.children
+        ):
+            indexed_archetypes.add(entity.archetype)
+        file_index.add_components(entity.components, location)
         for member in resolve_hierarchy(entity, catalogue.resolved):
-            facts.targets.update(filter(None, (member.id, member.archetype)))
-            doings.of_entity(model.id, member.id, member.components, spot)
+            file_index.targets.update(filter(None, (member.id, member.archetype)))
+            effects.add_entity(model.id, member.id, member.components, location)
     settings = model.without("entities", "world", "spawn")
-    facts.note_written(settings, top)
-    doings.of_model(settings, model.id, model.id, top)
-    doings.of_rules(model.rules, model.id, top)
-    facts.note_systems(model.systems, scene.path)
-    return facts
+    file_index.add_own_fields(settings, top)
+    effects.add_model(settings, model.id, model.id, top)
+    effects.add_rules(model.rules, model.id, top)
+    file_index.add_systems(model.systems, scene.path)
+    return file_index
 
 
 def index_library(project: ProjectSource) -> FileIndex:
-    facts = FileIndex()
+    """Index the files of the archetypes and the tilesets."""
+    file_index = FileIndex()
     for path, archetype in project.archetypes.items():
-        facts.note_components(archetype.model.components, FileLocation(path, ""))
+        file_index.add_components(archetype.model.components, FileLocation(path, ""))
     for path, tileset in project.tilesets.items():
-        facts.note("image", tileset.model.image, FileLocation(path, "image"))
-    return facts
+        file_index.add_reference("image", tileset.model.image, FileLocation(path, "image"))
+    return file_index
 
 
 def index_game(game: GameModel, catalogue: ArchetypeCatalogue) -> FileIndex:
-    facts, top, settings = FileIndex(), FileLocation(GAME_FILE, ""), game.without("world")
-    doings = _Doings(facts, catalogue)
-    facts.provided |= {("item", name) for name, item in game.items.items() if item.count}
-    facts.provided |= {("latch", name) for name, latch in game.latches.items() if latch.on}
-    facts.provided |= {*(("variable", name) for name in game.variables), *(("timeline", n) for n in game.timelines)}
-    facts.note_written(settings, top)
-    doings.of_model(settings, None, None, top)
-    doings.of_rules(game.rules, None, top)
+    file_index = FileIndex()
+    top = FileLocation(GAME_FILE, "")
+    settings = game.without("world")
+    effects = _EffectIndexer(file_index, catalogue)
+    file_index.provided |= {("item", name) for name, item in game.items.items() if item.count}
+    file_index.provided |= {("latch", name) for name, latch in game.latches.items() if latch.on}
+    file_index.provided |= {
+        *(("variable", name) for name in game.variables),
+        *(("timeline", n) for n in game.timelines),
+    }
+    file_index.add_own_fields(settings, top)
+    effects.add_model(settings, None, None, top)
+    effects.add_rules(game.rules, None, top)
     for member in resolve_hierarchy(plain_instance(PLAYER, game.player), catalogue.resolved):
-        facts.targets.update(filter(None, (member.id, member.archetype)))
-        doings.of_entity(None, member.id, member.components, top.at("player"))
-    facts.note_systems(game.systems, GAME_FILE)
-    return facts
+        file_index.targets.update(filter(None, (member.id, member.archetype)))
+        effects.add_entity(None, member.id, member.components, top.at("player"))
+    file_index.add_systems(game.systems, GAME_FILE)
+    return file_index

@@ -1,4 +1,4 @@
-"""The facts of a whole project, kept current cheaply."""
+"""The index of a whole project, updated incrementally."""
 
 from collections.abc import Callable, Hashable, Iterable
 from weakref import WeakKeyDictionary
@@ -12,21 +12,21 @@ from doorsmith_editor.analysis.index.file_index import FileIndex, Link, index_ga
 from doorsmith_editor.analysis.index.script_index import ScriptIndex
 from doorsmith_editor.analysis.lint.media import MediaChecks
 
-_Answers = dict[Hashable, list[Problem]]
+_Results = dict[Hashable, list[Problem]]
 
 
 class ProjectIndex:
-    """Call `refresh` after edits. It looks again only at the scenes whose entities or rules changed."""
+    """The `FileIndex` of every file. Call `refresh` after edits; it reindexes only the scenes that changed."""
 
     def __init__(self, project: ProjectSource) -> None:
         self.project = project
         self._archetypes: list[object] | None = None
         self._cache: WeakKeyDictionary[SceneSource, tuple[object, FileIndex]] = WeakKeyDictionary()
         self._library: tuple[object, FileIndex] = None, FileIndex()
-        self._surroundings: list[object] = []
-        self._findings: WeakKeyDictionary[SceneSource, tuple[int, SceneModel, _Answers]] = WeakKeyDictionary()
+        self._shared_inputs: list[object] = []
+        self._check_results: WeakKeyDictionary[SceneSource, tuple[int, SceneModel, _Results]] = WeakKeyDictionary()
         self.scripts = ScriptIndex(project.files)
-        """It reads the disk, so it is refreshed apart, and not after each edit."""
+        """It reads the disk, so it is refreshed separately, and not after each edit."""
         self.scripts.refresh()
         self.media = MediaChecks(project.files)
         self.refresh()
@@ -35,33 +35,32 @@ class ProjectIndex:
         project = self.project
         archetypes: list[object] = [source.model for source in project.archetypes.values()]
         if archetypes != self._archetypes:
-            self._archetypes, self.catalogue = archetypes, project.catalogue()
+            self.catalogue = project.catalogue()
+            self._archetypes = archetypes
             self._cache.clear()
         self.by_id = project.scenes_by_id()
         self.registered = set(project.registered())
         self.game = index_game(project.game.model, self.catalogue)
-        self.scenes = {scene: self._facts(scene) for scene in project.all_scenes()}
+        self.scenes = {scene: self._index_of(scene) for scene in project.all_scenes()}
         self.knows_every_scene = project.scenes.keys() >= set(project.registered_paths())
-        """If a scene's file is broken or missing, a name that is not found may well be in it."""
-        surroundings = [project.game.model, self.catalogue, *(each.model for each in project.tilesets.values())]
-        if surroundings != self._surroundings:
-            self._surroundings = surroundings
-            self._findings.clear()
+        """False if a registered scene's file is broken or missing. An unresolved name may then be defined there."""
+        shared_inputs = [project.game.model, self.catalogue, *(each.model for each in project.tilesets.values())]
+        if shared_inputs != self._shared_inputs:
+            self._shared_inputs = shared_inputs
+            self._check_results.clear()
 
-    def remembered(
-        self, scene: SceneSource, question: Hashable, find: Callable[[], Iterable[Problem]]
-    ) -> list[Problem]:
-        """For a check that reads no other scene: it is run again only after an edit that could change its answer."""
-        revision, model, answers = self._findings.get(scene, (None, None, {}))
+    def cached_check(self, scene: SceneSource, key: Hashable, find: Callable[[], Iterable[Problem]]) -> list[Problem]:
+        """Run a check that reads only one scene, or return its last result if no edit since could change that."""
+        revision, model, results = self._check_results.get(scene, (None, None, {}))
         if revision != scene.revision or model is not scene.model:
-            self._findings[scene] = scene.revision, scene.model, (answers := {})
-        if question not in answers:
-            answers[question] = list(find())
-        return answers[question]
+            self._check_results[scene] = scene.revision, scene.model, (results := {})
+        if key not in results:
+            results[key] = list(find())
+        return results[key]
 
     @property
     def library(self) -> FileIndex:
-        """The facts of the archetypes' and the tilesets' own files."""
+        """The index of the archetypes' and the tilesets' files."""
         project = self.project
         sources = [
             {path: each.model for path, each in project.archetypes.items()},
@@ -72,16 +71,17 @@ class ProjectIndex:
         return self._library[1]
 
     def in_game(self) -> list[FileIndex]:
-        """The facts of game.json and of the registered scenes."""
-        return [self.game, *(facts for scene, facts in self.scenes.items() if scene in self.registered)]
+        """The indexes of game.json and the registered scenes."""
+        return [self.game, *(file_index for scene, file_index in self.scenes.items() if scene in self.registered)]
 
     def everything(self) -> list[FileIndex]:
+        """The indexes of game.json and every scene, including drafts."""
         return [self.game, *self.scenes.values()]
 
     def links(self) -> list[Link]:
-        return [link for facts in self.everything() for link in facts.links]
+        return [link for file_index in self.everything() for link in file_index.links]
 
-    def _facts(self, scene: SceneSource) -> FileIndex:
+    def _index_of(self, scene: SceneSource) -> FileIndex:
         if (known := self._cache.get(scene)) and known[0] is scene.model and scene.model.size:
             return known[1]  # hand-built, and unchanged
         model = generate_scene(self.project, scene).model

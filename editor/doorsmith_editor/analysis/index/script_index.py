@@ -1,4 +1,4 @@
-"""What a project's scripts hold, read with `ast`. They are never run here."""
+"""An index of a project's scripts, made by parsing them. They are never run here."""
 
 import ast
 import posixpath
@@ -15,6 +15,8 @@ from doorsmith_editor.analysis.lint.script_state import save_warnings
 
 @dataclass(frozen=True)
 class ScriptField:
+    """An annotated field of a script's class."""
+
     kind: str
     default: object
     """None if it is not a plain literal."""
@@ -22,6 +24,8 @@ class ScriptField:
 
 @dataclass(frozen=True)
 class ClassOutline:
+    """What can be known of a script's class without running it."""
+
     base: str | None
     """Which of the runtime's classes it extends. None if it extends none, or that cannot be told."""
     fields: dict[str, ScriptField]
@@ -30,7 +34,7 @@ class ClassOutline:
 
 
 @dataclass
-class _File:
+class _ParsedScript:
     stamp: object
     classes: dict[str, ast.ClassDef] = field(default_factory=dict)
     other_names: set[str] = field(default_factory=set)
@@ -42,10 +46,12 @@ class _File:
 
 
 class ScriptIndex:
+    """The classes, attribute names and string literals of every script."""
+
     def __init__(self, files: ProjectFiles) -> None:
         self.revision = 0
         self._source = files
-        self._files: dict[str, _File] = {}
+        self._files: dict[str, _ParsedScript] = {}
 
     @property
     def paths(self) -> list[str]:
@@ -70,15 +76,15 @@ class ScriptIndex:
                     yield from class_warnings(path, node, base, used)
 
     def attributes(self) -> set[str]:
-        """The names that follow a dot in any of them."""
+        """Every attribute name that any script uses."""
         return set[str]().union(*(file.attributes for file in self._files.values()))
 
     def texts(self) -> set[str]:
-        """Their text literals. An item, a latch or an event that is among them may well come from a script."""
+        """Every string literal. An item, a latch or an event with such a name may be provided by a script."""
         return set[str]().union(*(file.texts for file in self._files.values()))
 
     def sounds(self) -> Iterator[tuple[str, int, str]]:
-        """The script, the line and the path of each sound that one plays by a path that is spelt out."""
+        """The script, line and path of each sound that a script plays by a literal path."""
         return ((path, *sound) for path, file in self._files.items() for sound in file.sounds)
 
     def class_names(self, path: str) -> list[str]:
@@ -90,7 +96,7 @@ class ScriptIndex:
         return [reference for reference in every if (found := self.find(reference)) and found.base in bases]
 
     def find(self, reference: str) -> ClassOutline | None:
-        """None if its file surely has no such class."""
+        """The outline of a class such as scripts/rat.py:Rat. None only if the class certainly does not exist."""
         path, _, name = reference.rpartition(":")
         if (file := self._files.get(posixpath.normpath(path))) is None:
             return None
@@ -98,15 +104,21 @@ class ScriptIndex:
             return self._outline(file, file.classes[name], set())
         return ClassOutline(None, {}, certain=False) if file.problems or {name, "*"} & file.other_names else None
 
-    def _outline(self, file: _File, node: ast.ClassDef, seen: set[ast.ClassDef]) -> ClassOutline:
-        base, fields, certain = None, dict[str, ScriptField](), True
+    def _outline(self, file: _ParsedScript, node: ast.ClassDef, seen: set[ast.ClassDef]) -> ClassOutline:
+        base = None
+        fields = dict[str, ScriptField]()
+        certain = True
         for name in (ast.unparse(each).rpartition(".")[2] for each in reversed(node.bases)):
-            homes = [file] if name in file.classes else [each for each in self._files.values() if name in each.classes]
+            defining = (
+                [file] if name in file.classes else [each for each in self._files.values() if name in each.classes]
+            )
             if name in HOOKS:
                 base = name
-            elif len(homes) == 1 and homes[0].classes[name] not in {node, *seen}:
-                inherited = self._outline(homes[0], homes[0].classes[name], {node, *seen})
-                base, fields, certain = inherited.base or base, fields | inherited.fields, certain and inherited.certain
+            elif len(defining) == 1 and defining[0].classes[name] not in {node, *seen}:
+                inherited = self._outline(defining[0], defining[0].classes[name], {node, *seen})
+                base = inherited.base or base
+                fields = fields | inherited.fields
+                certain = certain and inherited.certain
             else:
                 certain = False
         for line in node.body:
@@ -127,17 +139,17 @@ def _literal(node: ast.expr | None) -> object:
         return None
 
 
-def _read(files: ProjectFiles, path: str, stamp: object) -> _File:
+def _read(files: ProjectFiles, path: str, stamp: object) -> _ParsedScript:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(files.read(path), path)
     except InputError as error:
-        return _File(stamp, problems=error.problems)
+        return _ParsedScript(stamp, problems=error.problems)
     except SyntaxError as error:
-        return _File(stamp, problems=(Problem("bad-script", path, f"line {error.lineno or 1}", error.msg),))
+        return _ParsedScript(stamp, problems=(Problem("bad-script", path, f"line {error.lineno or 1}", error.msg),))
     except (ValueError, RecursionError, MemoryError):
-        return _File(stamp, problems=(Problem("bad-script", path, "", "this cannot be read as Python"),))
-    file = _File(stamp, warnings=tuple(save_warnings(path, tree)))
+        return _ParsedScript(stamp, problems=(Problem("bad-script", path, "", "this cannot be read as Python"),))
+    file = _ParsedScript(stamp, warnings=tuple(save_warnings(path, tree)))
     for node in ast.walk(tree):
         match node:
             case ast.ClassDef(name=name):

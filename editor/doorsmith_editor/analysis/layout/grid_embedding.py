@@ -1,4 +1,4 @@
-"""Spreading a large graph over a grid, so that linked nodes stand near each other."""
+"""Embedding a large graph in a grid, so that linked nodes are near each other."""
 
 import math
 from collections.abc import Sequence
@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Points = NDArray[np.float64]
-_PIVOTS, _MOST_SMOOTHED, _ROUNDS = 24, 400, 60
+_PIVOTS = 24
+_MAX_EXACT_NODES = 400
+_ROUNDS = 60
 
 
 def embed_in_grid(neighbours: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
     """A cell for each node of a connected graph, no two the same."""
-    exact = len(neighbours) <= _MOST_SMOOTHED
+    exact = len(neighbours) <= _MAX_EXACT_NODES
     distances = [_distances(neighbours, 0)]
     nearest = distances[0]
     for node in range(1, len(neighbours) if exact else _PIVOTS):
@@ -24,19 +26,20 @@ def embed_in_grid(neighbours: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
     points /= np.linalg.norm(points[pairs[:, 0]] - points[pairs[:, 1]], axis=1).mean() or 1
     if exact:
         points = _smoothed(points, table)
-    points = _squared_up(points, pairs)
-    # Dense graphs huddle, and need at least a cell for each node.
-    return _on_grid(points * max(1, math.sqrt(len(points) / (10 * (points.std(axis=0).prod() or 1)))))
+    points = _aligned_to_axes(points, pairs)
+    # Dense graphs collapse, so scale up until there is a cell for each node.
+    return _snap_to_grid(points * max(1, math.sqrt(len(points) / (10 * (points.std(axis=0).prod() or 1)))))
 
 
 def _distances(neighbours: Sequence[Sequence[int]], root: int) -> Points:
-    steps, waiting = [-1] * len(neighbours), [root]
+    steps = [-1] * len(neighbours)
+    queue = [root]
     steps[root] = 0
-    for node in waiting:
+    for node in queue:
         for other in neighbours[node]:
             if steps[other] < 0:
                 steps[other] = steps[node] + 1
-                waiting.append(other)
+                queue.append(other)
     return np.array(steps, np.float64)
 
 
@@ -47,7 +50,7 @@ def _projected(table: Points) -> Points:
     values, vectors = np.linalg.eigh(centred.T @ centred)
     points: Points = centred @ vectors[:, :-3:-1] / np.maximum(values[:-3:-1], 1e-9) ** 0.25
     points *= np.where(points[0] > 0, -1, 1)  # the first node goes towards the top left
-    turns = np.arange(len(points)) * 2.4  # parts the nodes that have the same distances to all the others
+    turns = np.arange(len(points)) * 2.4  # separates nodes that have the same distances to all the others
     points += np.column_stack((np.cos(turns), np.sin(turns))) * points.std() / 100
     return points
 
@@ -62,17 +65,18 @@ def _smoothed(points: Points, table: Points) -> Points:
     return points
 
 
-def _squared_up(points: Points, pairs: NDArray[np.intp]) -> Points:
-    """Turned so that most links run along the grid."""
+def _aligned_to_axes(points: Points, pairs: NDArray[np.intp]) -> Points:
+    """Rotate the points so that most links are horizontal or vertical."""
     plane = points[:, 0] + 1j * points[:, 1]
     plane *= np.exp(-1j * np.angle(((plane[pairs[:, 0]] - plane[pairs[:, 1]]) ** 4).sum()) / 4)
     return np.column_stack((plane.real, plane.imag))
 
 
-def _on_grid(points: Points) -> list[tuple[int, int]]:
+def _snap_to_grid(points: Points) -> list[tuple[int, int]]:
     taken: dict[tuple[int, int], int] = {}
     for node in np.argsort(np.hypot(*(points - points.mean(axis=0)).T), kind="stable").tolist():
-        (x, y), reach = points[node].tolist(), 0
+        x, y = points[node].tolist()
+        reach = 0
         free: list[tuple[float, int, int]] = []
         while not free:
             reach += 1

@@ -1,4 +1,4 @@
-"""Where each scene's node stands in the graph."""
+"""Positions for the scenes' nodes in the graph view."""
 
 import math
 from collections import defaultdict
@@ -12,8 +12,8 @@ from doorsmith_editor.analysis.layout.grid_embedding import embed_in_grid
 NodePosition = tuple[int, int]
 NODE_SIZE = (200, 150)
 SPACING = (320, 240)
-_ROOM = (NODE_SIZE[0] + 40, NODE_SIZE[1] + 20)
-_MOST_LAYERED = 16
+_CLEARANCE = (NODE_SIZE[0] + 40, NODE_SIZE[1] + 20)
+_MAX_LAYERED = 16
 """Past this many scenes, layers grow into columns that are too tall to read, and take too long to order."""
 
 _Cells = dict[SceneSource, tuple[float, float]]
@@ -28,10 +28,11 @@ def group_of(scene: SceneSource) -> str | None:
     return scene.model.editor.group if scene.model.editor else None
 
 
-def auto_layout(survey: ProjectIndex) -> dict[SceneSource, NodePosition]:
-    """Linked scenes stand together, from the startup scene on. Each group has a block of its own."""
-    links, groups = _links(survey), defaultdict(list)
-    for scene in survey.scenes:
+def auto_layout(index: ProjectIndex) -> dict[SceneSource, NodePosition]:
+    """Lay out every scene, with linked scenes close together and each group in a block of its own."""
+    links = _links(index)
+    groups = defaultdict(list)
+    for scene in index.scenes:
         groups[group_of(scene)].append(scene)
     blocks = []
     for scenes in groups.values():
@@ -41,49 +42,50 @@ def auto_layout(survey: ProjectIndex) -> dict[SceneSource, NodePosition]:
     return {scene: (round(x * SPACING[0]), round(y * SPACING[1])) for scene, (x, y) in _packed(blocks, 0.5).items()}
 
 
-def node_positions(
-    survey: ProjectIndex, earlier: Mapping[SceneSource, NodePosition]
-) -> dict[SceneSource, NodePosition]:
-    """Hand-placed nodes first, then the `earlier` ones, so that nothing jumps; other scenes go where there is room."""
-    nodes = {scene: node for scene in survey.scenes if (node := manual_position(scene) or earlier.get(scene))}
+def node_positions(index: ProjectIndex, earlier: Mapping[SceneSource, NodePosition]) -> dict[SceneSource, NodePosition]:
+    """A position for every scene: its manual one, or its `earlier` one so that it does not jump, or a free one."""
+    nodes = {scene: node for scene in index.scenes if (node := manual_position(scene) or earlier.get(scene))}
     if not nodes:
-        return auto_layout(survey)
-    if len(nodes) < len(survey.scenes):
-        floor, links = _Floor(nodes.values()), _links(survey)
+        return auto_layout(index)
+    if len(nodes) < len(index.scenes):
+        space = _OccupiedSpace(nodes.values())
+        links = _links(index)
         # A few placed nodes leave the layout as it was around them. Among many, a new one goes beside its neighbour.
-        automatic = auto_layout(survey) if 2 * len(nodes) <= len(survey.scenes) else {}
+        automatic = auto_layout(index) if 2 * len(nodes) <= len(index.scenes) else {}
         last = list(nodes.values())[-1]
         for scene in (each for part in _connected(links) for each in part if each not in nodes):
             beside = next((nodes[other] for other in links[scene] if other in nodes), last)
-            nodes[scene] = floor.take(automatic.get(scene, beside))
-    return {scene: nodes[scene] for scene in survey.scenes}
+            nodes[scene] = space.take(automatic.get(scene, beside))
+    return {scene: nodes[scene] for scene in index.scenes}
 
 
 def free_position(taken: Iterable[NodePosition], near: NodePosition) -> NodePosition:
     """`near` if a node has room there, or else the nearest spot with room."""
-    return _Floor(taken).take(near)
+    return _OccupiedSpace(taken).take(near)
 
 
-class _Floor:
+class _OccupiedSpace:
+    """A spatial hash of the nodes placed so far."""
+
     def __init__(self, taken: Iterable[NodePosition]) -> None:
-        self._blocks: dict[NodePosition, list[NodePosition]] = defaultdict(list)
+        self._buckets: dict[NodePosition, list[NodePosition]] = defaultdict(list)
         for node in taken:
-            self._blocks[_block(node)].append(node)
+            self._buckets[_bucket(node)].append(node)
 
     def take(self, near: NodePosition) -> NodePosition:
-        spots = (
+        candidates = (
             (near[0] + across * SPACING[0], near[1] + down * SPACING[1])
             for ring in count()
             for across, down in _ring(ring)
         )
-        node = next(filter(self._has_room, spots))
-        self._blocks[_block(node)].append(node)
+        node = next(filter(self._has_room, candidates))
+        self._buckets[_bucket(node)].append(node)
         return node
 
     def _has_room(self, node: NodePosition) -> bool:
-        column, row = _block(node)
-        near = (each for i in (-1, 0, 1) for j in (-1, 0, 1) for each in self._blocks.get((column + i, row + j), ()))
-        return all(abs(node[0] - x) > _ROOM[0] or abs(node[1] - y) > _ROOM[1] for x, y in near)
+        column, row = _bucket(node)
+        near = (each for i in (-1, 0, 1) for j in (-1, 0, 1) for each in self._buckets.get((column + i, row + j), ()))
+        return all(abs(node[0] - x) > _CLEARANCE[0] or abs(node[1] - y) > _CLEARANCE[1] for x, y in near)
 
 
 def _ring(steps: int) -> Iterator[NodePosition]:
@@ -92,22 +94,22 @@ def _ring(steps: int) -> Iterator[NodePosition]:
         yield from ((right * (steps - down), below * down) for down in range(steps + 1))
 
 
-def _block(node: NodePosition) -> NodePosition:
-    return node[0] // _ROOM[0], node[1] // _ROOM[1]
+def _bucket(node: NodePosition) -> NodePosition:
+    return node[0] // _CLEARANCE[0], node[1] // _CLEARANCE[1]
 
 
-def _links(survey: ProjectIndex) -> _Links:
-    """Either way, with no repeats and no self-loops: the layering library does not finish on those."""
-    links: dict[SceneSource, dict[SceneSource, None]] = {scene: {} for scene in survey.scenes}
-    for link in survey.links():
-        a, b = survey.by_id.get(link.origin or ""), survey.by_id.get(link.to or "")
+def _links(index: ProjectIndex) -> _Links:
+    """Undirected links, without repeats or self-loops, on which the layering library does not terminate."""
+    links: dict[SceneSource, dict[SceneSource, None]] = {scene: {} for scene in index.scenes}
+    for link in index.links():
+        a, b = index.by_id.get(link.origin or ""), index.by_id.get(link.to or "")
         if a and b and a is not b:
             links[a][b] = links[b][a] = None
     return {scene: list(others) for scene, others in links.items()}
 
 
 def _connected(links: _Links) -> Iterator[list[SceneSource]]:
-    """Each part in breadth-first order."""
+    """The connected components, each in breadth-first order."""
     seen: set[SceneSource] = set()
     for root in links:
         if root not in seen:
@@ -124,9 +126,7 @@ def _laid_out(part: list[SceneSource], links: _Links) -> _Cells:
     neighbours = [[number[other] for other in links[scene]] for scene in part]
     if len(part) == 1:
         return {part[0]: (0, 0)}
-    return dict(
-        zip(part, embed_in_grid(neighbours) if len(part) > _MOST_LAYERED else _layered(neighbours), strict=True)
-    )
+    return dict(zip(part, embed_in_grid(neighbours) if len(part) > _MAX_LAYERED else _layered(neighbours), strict=True))
 
 
 def _layered(neighbours: list[list[int]]) -> list[tuple[float, float]]:
@@ -138,7 +138,7 @@ def _layered(neighbours: list[list[int]]) -> list[tuple[float, float]]:
 
 
 def _packed(blocks: list[_Cells], gap: float) -> _Cells:
-    """Side by side, in rows about as wide as the whole is high."""
+    """Pack blocks side by side, in rows about as wide as the result is high."""
     extents = []
     for block in blocks:
         xs, ys = zip(*block.values(), strict=True)
@@ -148,7 +148,10 @@ def _packed(blocks: list[_Cells], gap: float) -> _Cells:
     across = down = row_height = 0.0
     for block, (left, top, width, height) in zip(blocks, extents, strict=True):
         if across and across + width / 2 > widest:
-            across, down, row_height = 0, down + row_height, 0
+            across = 0
+            down = down + row_height
+            row_height = 0
         cells |= {scene: (x - left + across, y - top + down) for scene, (x, y) in block.items()}
-        across, row_height = across + width, max(row_height, height)
+        across = across + width
+        row_height = max(row_height, height)
     return cells

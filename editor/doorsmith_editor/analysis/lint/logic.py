@@ -1,4 +1,4 @@
-"""Faults that show in a brain, a dialogue or a list of rules alone."""
+"""Checks that need only a brain, a dialogue or a list of rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -13,16 +13,16 @@ from doorsmith.model.schema.references import find_references
 
 @lru_cache(maxsize=4096)
 def try_parse(text: str) -> Expression | None:
-    """None if it is malformed."""
+    """Parse an expression, cached. None if it is malformed."""
     try:
         return Expression(text)
     except ExpressionError:
         return None
 
 
-def component_findings(parts: Components) -> Iterator[tuple[str, str, str]]:
-    """Where, the code and the message."""
-    for key, kind, model in (("brain", "state", parts.brain), ("dialogue", "page", parts.dialogue)):
+def component_findings(components: Components) -> Iterator[tuple[str, str, str]]:
+    """The path, code and message of each duplicate or unknown state or page."""
+    for key, kind, model in (("brain", "state", components.brain), ("dialogue", "page", components.dialogue)):
         found = [each for each in find_references(model, key) if each.names.kind == kind] if model else []
         known: list[str] = []
         for label in (each for each in found if each.names.writes):
@@ -34,8 +34,9 @@ def component_findings(parts: Components) -> Iterator[tuple[str, str, str]]:
 
 
 def rule_findings(rule: Rule) -> Iterator[tuple[str, str]]:
-    """The code and the message."""
-    where, event = try_parse(rule.where or ""), EVENTS.get(rule.on)
+    """The code and message of each event field that a rule reads and its event lacks."""
+    where = try_parse(rule.where or "")
+    event = EVENTS.get(rule.on)
     for name in where.event_fields if where and event else ():
         if event and name not in event.fields:
             hint = suggestion(name, event.fields) or f"; it has {', '.join(event.fields) or 'none'}"
@@ -43,19 +44,19 @@ def rule_findings(rule: Rule) -> Iterator[tuple[str, str]]:
 
 
 def endless_loops(rules: Mapping[str | None, Sequence[Rule]]) -> Iterator[list[tuple[str | None, int]]]:
-    """Rings of rules with no condition to end them, each rule as its scene (None for the game) and its index."""
-    certain = {
-        (home, index): rule
-        for home, listed in rules.items()
+    """Cycles of unconditional rules that trigger each other. Each rule is its scene (None for the game) and index."""
+    unconditional = {
+        (scene, index): rule
+        for scene, listed in rules.items()
         for index, rule in enumerate(listed)
         if rule.where is None and not rule.once
     }
     by_event: dict[str, list[tuple[str | None, int]]] = {}
-    for key, rule in certain.items():
+    for key, rule in unconditional.items():
         by_event.setdefault(rule.on, []).append(key)
 
-    def set_off(key: tuple[str | None, int]) -> Iterator[tuple[str | None, int]]:
-        for action in certain[key].do:
+    def triggered_by(key: tuple[str | None, int]) -> Iterator[tuple[str | None, int]]:
+        for action in unconditional[key].do:
             if isinstance(action, EmitAction):
                 yield from (
                     other for other in by_event.get(action.emit, ()) if None in (other[0], key[0]) or other[0] == key[0]
@@ -64,14 +65,15 @@ def endless_loops(rules: Mapping[str | None, Sequence[Rule]]) -> Iterator[list[t
                 yield from (other for other in by_event.get("scene.entered", ()) if other[0] == action.travel)
 
     done: set[tuple[str | None, int]] = set()
-    for start in certain:
-        trail, branches = [start], [set_off(start)]
-        while trail:
-            if trail[-1] in done or (following := next(branches[-1], None)) is None:
-                done.add(trail.pop())
+    for start in unconditional:
+        path = [start]
+        branches = [triggered_by(start)]
+        while path:
+            if path[-1] in done or (following := next(branches[-1], None)) is None:
+                done.add(path.pop())
                 branches.pop()
-            elif following in trail:
-                yield trail[trail.index(following) :]
+            elif following in path:
+                yield path[path.index(following) :]
             else:
-                trail.append(following)
-                branches.append(set_off(following))
+                path.append(following)
+                branches.append(triggered_by(following))

@@ -14,18 +14,18 @@ _MAX_IMAGE_SIDE = 65_535
 
 
 def media_kind(path: str) -> str | None:
-    """Whether a file's name says that it is an image, a sound or a font."""
+    """The kind of asset that a file's suffix indicates: image, sound or font. None for any other."""
     return next((kind for kind, suffixes in MEDIA_SUFFIXES.items() if path.lower().endswith(suffixes)), None)
 
 
 class MediaChecks:
-    """A file is decoded again only when it has changed."""
+    """Decodes assets to check them. A file is decoded again only when it has changed."""
 
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
         self._results: dict[tuple[str, str], tuple[object, str | None]] = {}
 
-    def fault(self, kind: str, path: str, stamp: object) -> IncrementalTask[str | None]:
+    def check(self, kind: str, path: str, stamp: object) -> IncrementalTask[str | None]:
         """Why the file cannot be used as this kind of asset. None if it can."""
         if (known := self._results.get((kind, path))) is None or known[0] != stamp:
             try:

@@ -1,4 +1,4 @@
-"""Mistakes in a script's class that would raise nothing when it runs."""
+"""Mistakes in a script's class that fail silently: misspelt hooks, and fields that are not saved."""
 
 import ast
 import difflib
@@ -23,7 +23,7 @@ def class_warnings(path: str, node: ast.ClassDef, base: str, used: Container[str
     for line in node.body:
         match line:
             case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) if name not in used:
-                if message := _dead_hook(name, base):
+                if message := _misspelt_hook_message(name, base):
                     yield Problem("unknown-hook", path, f"line {line.lineno}", message, "warning")
             case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr()) if base == "Behaviour":
                 kind = ast.unparse(line.annotation)
@@ -35,7 +35,7 @@ def class_warnings(path: str, node: ast.ClassDef, base: str, used: Container[str
                     yield Problem("unsaved-field", path, f"line {line.lineno}", message, "warning")
 
 
-def _dead_hook(name: str, base: str) -> str | None:
+def _misspelt_hook_message(name: str, base: str) -> str | None:
     near = difflib.get_close_matches(name.lower().strip("_"), HOOKS[base], n=1, cutoff=0.75)
     if name in HOOKS[base] or not (near or name.startswith("on_") or any(name in each for each in HOOKS.values())):
         return None

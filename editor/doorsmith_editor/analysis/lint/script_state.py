@@ -1,4 +1,4 @@
-"""What a script remembers that a saved game cannot hold, found from its text."""
+"""Finding state in a script's source that a saved game cannot hold."""
 
 import ast
 from collections.abc import Container, Iterator
@@ -10,9 +10,9 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 _SET_UP_HOOKS = frozenset(
     {"__init__", "start", "on_world_load", "on_world_ready", "on_scene_load", "on_scene_enter", "on_staged"}
 )
-"""A load finds again the lambdas that these make."""
+"""Hooks that run again on a load, and so recreate their lambdas."""
 _KEEP_CALLBACKS = frozenset({"listen", "on", "add", "Tween", "Sequence"})
-_HIDDEN_PROGRESS = frozenset({"iter", "cycle", "Random", "default_rng", "open"})
+_OPAQUE_STATE = frozenset({"iter", "cycle", "Random", "default_rng", "open"})
 _CONTAINERS = frozenset({"list", "dict", "set", "deque", "defaultdict", "Counter"})
 _MUTATORS = frozenset(
     {"append", "appendleft", "extend", "insert", "add", "update", "pop", "remove", "discard", "clear"}
@@ -24,10 +24,10 @@ def save_warnings(path: str, module: ast.Module) -> Iterator[Problem]:
     classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
     containers = {name for line in module.body for name in _container_names(line)}
     found: list[tuple[ast.expr | ast.stmt, str]] = []
-    homes: list[ast.Module | ast.ClassDef] = [module, *classes]
-    for home in homes:
-        functions = {node.name: node for node in home.body if isinstance(node, Function)}
-        set_up = _set_up_functions(functions) if home is not module else set()
+    scopes: list[ast.Module | ast.ClassDef] = [module, *classes]
+    for scope in scopes:
+        functions = {node.name: node for node in scope.body if isinstance(node, Function)}
+        set_up = _set_up_functions(functions) if scope is not module else set()
         generators = {name for name, function in functions.items() if _is_generator(function)}
         for name, function in functions.items():
             found += _callbacks(function, name in set_up)
@@ -55,7 +55,8 @@ def _callbacks(function: Function, is_set_up: bool) -> Iterator[tuple[ast.expr, 
                 yield from closures(part)
 
     for node in ast.walk(function):
-        values, what = list[ast.expr](), "one that is set up during play"
+        values = list[ast.expr]()
+        what = "one that is set up during play"
         if isinstance(node, ast.Call) and (_called(node) == "call_later" or not is_set_up):
             if _called(node) in ("call_later", *_KEEP_CALLBACKS):
                 values = [*node.args, *(keyword.value for keyword in node.keywords)]
@@ -73,7 +74,7 @@ def _members(function: Function, generators: Container[str]) -> Iterator[tuple[a
             name = _called(value) if isinstance(value, ast.Call) else ""
             if isinstance(value, ast.GeneratorExp) or name in generators:
                 yield value, "a saved game cannot keep how far a generator has got; use a Sequence or a StateMachine"
-            elif name in _HIDDEN_PROGRESS:
+            elif name in _OPAQUE_STATE:
                 advice = "use a RandomSource" if name in ("Random", "default_rng") else "keep a list and an index"
                 yield value, f"a saved game cannot keep the state of what {name}() gives; {advice}"
 

@@ -1,1 +1,1 @@
-"""Everything that a project can be exported as."""
+"""Exporting a project as banks, JSON, Tiled maps or a playable game. `formats` lists them."""

@@ -1,4 +1,4 @@
-"""Replacing files of a folder so that none is ever missing or half written, even if the process is killed."""
+"""Replacing a folder's files so that none is ever missing or half written, even if the process is killed."""
 
 import os
 import re
@@ -18,17 +18,17 @@ FileChange = tuple[str, Content | None]
 """A file's name, and what it is to hold. None deletes it."""
 
 
-def apply_changes(folder: Path, steps: Sequence[FileChange], progress: ExportProgress) -> None:
-    """In order, each by one rename. All are written in full first, and if one fails the others are undone."""
+def apply_changes(folder: Path, changes: Sequence[FileChange], progress: ExportProgress) -> None:
+    """Apply changes in order, each by one rename. All files are staged first, and a failure rolls back the rest."""
     with tempfile.TemporaryDirectory(dir=folder, prefix=_WORK_PREFIX, ignore_cleanup_errors=True) as work:
-        for number, (name, content) in enumerate(steps):
-            progress.report(name, number / len(steps))
+        for number, (name, content) in enumerate(changes):
+            progress.report(name, number / len(changes))
             if content is not None:
                 _write(Path(work, f"new{number}"), content)
         progress.commit()
         backups: dict[Path, Path | None] = {}
         try:
-            for number, (name, content) in enumerate(steps):
+            for number, (name, content) in enumerate(changes):
                 if (target := folder / name) not in backups:
                     backups[target] = _backed_up(target, Path(work, f"old{number}"))
                 if content is None:
@@ -72,7 +72,7 @@ def _backed_up(file: Path, backup: Path) -> Path | None:
 
 
 def _restore(backups: Mapping[Path, Path | None]) -> None:
-    with suppress(OSError):  # it stops at a failure, so that the record, which is restored last, still covers the rest
+    with suppress(OSError):  # stop at a failure: the record is restored last, so it still lists the remaining files
         for target, backup in reversed(list(backups.items())):
             if backup:
                 backup.replace(target)

@@ -1,4 +1,4 @@
-"""What the last export of banks to a folder was made from, so that the next can pass over what has not changed."""
+"""The inputs of the last export of banks to a folder, so that the next can skip what has not changed."""
 
 import hashlib
 from contextlib import suppress
@@ -20,15 +20,17 @@ from doorsmith_editor.exchange.exporters import contents
 from doorsmith_editor.exchange.exporters.cache_folder import cache_folder, code_stamp, digest, keep_newest
 from doorsmith_editor.exchange.exporters.contents.uses import UsedNames
 
-LIBRARY_FOLDERS = tuple(home for home, kind in SOURCE_FOLDERS.items() if kind is not SceneModel)
-_MOST_MEMORIES = 32
+LIBRARY_FOLDERS = tuple(source_folder for source_folder, kind in SOURCE_FOLDERS.items() if kind is not SceneModel)
+_MAX_CACHED_EXPORTS = 32
 
 
 class CachedScene(Model):
+    """What the last export knew of one scene."""
+
     source: str
     """A digest of its file."""
-    outline: str
-    """A digest of all that ties it to other scenes."""
+    interface: str
+    """Its `interface_digest`."""
     bank: StoredBank | None = None
     """None for a draft."""
     pool: int = 0
@@ -38,30 +40,32 @@ class CachedScene(Model):
 
 
 class ExportCache(Model):
+    """What the last export to one folder was made from."""
+
     library: str = ""
-    """A digest of all that every bank is made from."""
-    surroundings: str = ""
-    """A digest of what else the checks read."""
+    """A digest of the inputs that every bank shares."""
+    check_inputs: str = ""
+    """A digest of the other files that the checks read."""
     wanted: frozenset[str] = frozenset()
     """The names that doors and actions look for in scenes."""
     assets: dict[str, str] = Field(default_factory=dict)
-    """The stamp of each file that a bank calls for."""
+    """The stamp of each asset that a bank depends on."""
     scenes: dict[str, CachedScene] = Field(default_factory=dict)
 
 
 def load_cache(root: Path, folder: Path) -> ExportCache:
-    """An empty one, if there is none that can be read."""
+    """The cache for a project and an export folder. Empty if there is none, or it cannot be read."""
     try:
         return ExportCache.model_validate_json(_file(root, folder).read_bytes())
     except (OSError, ValidationError):
         return ExportCache()
 
 
-def save_cache(root: Path, folder: Path, memory: ExportCache) -> None:
+def save_cache(root: Path, folder: Path, cache: ExportCache) -> None:
     file = _file(root, folder)
     with suppress(InputError, ValueError):  # the next export is only slower
-        replace_files({file: memory.model_dump_json().encode()})
-    keep_newest(file.parent, _MOST_MEMORIES)
+        replace_files({file: cache.model_dump_json().encode()})
+    keep_newest(file.parent, _MAX_CACHED_EXPORTS)
 
 
 def source_digest(data: bytes) -> str:
@@ -69,28 +73,44 @@ def source_digest(data: bytes) -> str:
 
 
 def library_digest(project: ProjectSource) -> str:
-    sources = [(path, each.encode()) for home in LIBRARY_FOLDERS for path, each in getattr(project, home).items()]
+    sources = [
+        (path, each.encode())
+        for source_folder in LIBRARY_FOLDERS
+        for path, each in getattr(project, source_folder).items()
+    ]
     game = project.game.model.without("scenes", "editor", "include").stored()
     return digest(code_stamp(doorsmith, analysis, contents), game, sorted(sources))
 
 
-def surroundings_digest(project: ProjectSource) -> str:
+def check_inputs_digest(project: ProjectSource) -> str:
     files = project.files
     paths = [path for folder in ("scripts", "stamps", "templates") for path in files.find(folder, ".py", ".json")]
     return digest(project.game.model.scenes, [(path, files.stamp(path)) for path in paths])
 
 
-def wanted_names(survey: ProjectIndex) -> frozenset[str]:
-    arrivals = {link.at for link in survey.links() if link.at}
-    return frozenset(arrivals | {use.name for facts in survey.everything() for use in facts.local_names})
+def wanted_names(index: ProjectIndex) -> frozenset[str]:
+    arrivals = {link.at for link in index.links() if link.at}
+    return frozenset(arrivals | {use.name for file_index in index.everything() for use in file_index.local_names})
 
 
-def outline(survey: ProjectIndex, scene: SceneSource, wanted: frozenset[str]) -> str:
-    """What a scene asks of others and offers them. While it stays the same, an edit can break no other scene."""
-    facts = survey.scenes[scene]
-    asks = {(link.to, link.at) for link in facts.links}, {(use.kind, use.name, use.scene) for use in facts.local_names}
-    offers = facts.targets & wanted, facts.spawns, scene.model.timelines, facts.assignments, facts.prop_types
-    return digest(scene.model.id, scene.model.title, [sorted(map(repr, each)) for each in (*asks, *offers)])
+def interface_digest(index: ProjectIndex, scene: SceneSource, wanted: frozenset[str]) -> str:
+    """A digest of what a scene requires of and provides to others.
+
+    While it is unchanged, an edit breaks no other scene.
+    """
+    file_index = index.scenes[scene]
+    requires = (
+        {(link.to, link.at) for link in file_index.links},
+        {(use.kind, use.name, use.scene) for use in file_index.local_names},
+    )
+    provides = (
+        file_index.targets & wanted,
+        file_index.spawns,
+        scene.model.timelines,
+        file_index.assignments,
+        file_index.prop_types,
+    )
+    return digest(scene.model.id, scene.model.title, [sorted(map(repr, each)) for each in (*requires, *provides)])
 
 
 def _file(root: Path, folder: Path) -> Path:

@@ -1,4 +1,7 @@
-"""Exporting banks. Only those whose scenes changed are compiled and written, and the bytes are the same either way."""
+"""Exporting banks incrementally.
+
+Only changed scenes are compiled and written, with the same result as a full export.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -23,12 +26,12 @@ from doorsmith_editor.exchange.exporters.bank_cache import (
     LIBRARY_FOLDERS,
     CachedScene,
     ExportCache,
+    check_inputs_digest,
+    interface_digest,
     library_digest,
     load_cache,
-    outline,
     save_cache,
     source_digest,
-    surroundings_digest,
     wanted_names,
 )
 from doorsmith_editor.exchange.exporters.contents.report import left_out_lines
@@ -39,42 +42,45 @@ from doorsmith_editor.exchange.exporters.progress import ExportProgress, ExportR
 from doorsmith_editor.project.document.naming import counted
 
 T = TypeVar("T")
-_ABOUT_OTHER_SCENES = ("missing-file", "unknown-scene", "unknown-target", "unknown-timeline")
+_CROSS_SCENE_ERRORS = ("missing-file", "unknown-scene", "unknown-target", "unknown-timeline")
 
 
 def export_banks(project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult:
     """Check the whole project, and export it. Raises `InputError`."""
     check_target(project, folder)
     progress.report("Checking the scenes")
-    survey, compiler = ProjectIndex(project), Compiler(project)
-    if errors := _errors(survey, compiler):
+    index = ProjectIndex(project)
+    compiler = Compiler(project)
+    if errors := _errors(index, compiler):
         raise InputError(*errors)
     sources = {path: source_digest(scene.encode()) for path, scene in project.scenes.items()}
     now = ExportCache(
-        library=library_digest(project), surroundings=surroundings_digest(project), wanted=wanted_names(survey)
+        library=library_digest(project), check_inputs=check_inputs_digest(project), wanted=wanted_names(index)
     )
     last = load_cache(project.files.root, folder)
     kept = _unchanged(project, sources, last, folder) if last.library == now.library else {}
-    return _write(survey, compiler, sources, kept, now, folder, progress)
+    return _write(index, compiler, sources, kept, now, folder, progress)
 
 
 def export_saved_banks(root: Path, folder: Path, progress: ExportProgress) -> ExportResult:
-    """As `export_banks`, but where the edits can have broken no other scene, the others are not even parsed."""
+    """`export_banks` from disk. If the edits cannot have broken other scenes, those are not even parsed."""
     try:
         project = _without_scenes(root)
     except InputError:
-        project = None  # reading all of it says best what is wrong
-    quick = project and _export_edits(project, folder, progress)
-    return quick or export_banks(read_project(root), folder, progress)
+        project = None  # the full read gives the better error message
+    incremental = project and _export_edits(project, folder, progress)
+    return incremental or export_banks(read_project(root), folder, progress)
 
 
 def _export_edits(project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult | None:
-    """None if the whole project has to be checked."""
-    files, game, last = project.files, project.game.model, load_cache(project.files.root, folder)
+    """Export, reading only the edited scenes. None if the whole project has to be checked."""
+    files = project.files
+    game = project.game.model
+    last = load_cache(project.files.root, folder)
     paths = {*project.registered_paths(), *files.find("scenes", ".json")}
     if game.budget != "desktop" or paths != last.scenes.keys():
         return None
-    if (last.library, last.surroundings) != (library_digest(project), surroundings_digest(project)):
+    if (last.library, last.check_inputs) != (library_digest(project), check_inputs_digest(project)):
         return None
     try:
         contents = {path: files.read(path) for path in sorted(paths)}
@@ -85,12 +91,13 @@ def _export_edits(project: ProjectSource, folder: Path, progress: ExportProgress
         }
     except InputError:
         return None
-    survey, compiler = ProjectIndex(project), Compiler(project)
-    if any(outline(survey, scene, last.wanted) != last.scenes[scene.path].outline for scene in survey.scenes):
+    index = ProjectIndex(project)
+    compiler = Compiler(project)
+    if any(interface_digest(index, scene, last.wanted) != last.scenes[scene.path].interface for scene in index.scenes):
         return None
-    if any(each.file in project.scenes or each.code not in _ABOUT_OTHER_SCENES for each in _errors(survey, compiler)):
+    if any(each.file in project.scenes or each.code not in _CROSS_SCENE_ERRORS for each in _errors(index, compiler)):
         return None
-    return _write(survey, compiler, sources, kept, last, folder, progress)
+    return _write(index, compiler, sources, kept, last, folder, progress)
 
 
 def _without_scenes(root: Path) -> ProjectSource:
@@ -98,50 +105,54 @@ def _without_scenes(root: Path) -> ProjectSource:
     files = ProjectFiles(root)
     game = read_model(GameModel, files.read(GAME_FILE), GAME_FILE)
     project = ProjectSource(files, Source(GAME_FILE, game))
-    for home in LIBRARY_FOLDERS:
-        getattr(project, home).update(
-            {path: read_source(path, files.read(path), game) for path in files.find(home, ".json")}
+    for source_folder in LIBRARY_FOLDERS:
+        getattr(project, source_folder).update(
+            {path: read_source(path, files.read(path), game) for path in files.find(source_folder, ".json")}
         )
     return project
 
 
-def _errors(survey: ProjectIndex, compiler: Compiler) -> list[Problem]:
-    return [problem for problem in find_problems(survey, compiler) if problem.severity == "error"]
+def _errors(index: ProjectIndex, compiler: Compiler) -> list[Problem]:
+    return [problem for problem in find_problems(index, compiler) if problem.severity == "error"]
 
 
 def _unchanged(
     project: ProjectSource, sources: Mapping[str, str], last: ExportCache, folder: Path
 ) -> dict[str, CachedScene]:
-    indices = {path: index for index, path in enumerate(project.registered_paths())}
+    indices = {path: position for position, path in enumerate(project.registered_paths())}
     touched = {path for path, stamp in last.assets.items() if repr(project.files.stamp(path)) != stamp}
     kept = {}
     for path, scene in last.scenes.items():
         if sources.get(path) != scene.source or touched.intersection(scene.assets):
             continue
-        bank, index = scene.bank, indices.get(path)
-        if bank is None and index is None:
+        bank = scene.bank
+        position = indices.get(path)
+        if bank is None and position is None:
             kept[path] = scene
         # The startup scene has a seed of its own.
-        elif bank and index is not None and (bank.index == 0) == (index == 0) and is_bank_intact(folder, bank):
-            kept[path] = scene.model_copy(update={"bank": bank.model_copy(update={"index": index})})
+        elif bank and position is not None and (bank.index == 0) == (position == 0) and is_bank_intact(folder, bank):
+            kept[path] = scene.model_copy(update={"bank": bank.model_copy(update={"index": position})})
     return kept
 
 
 def _write(
-    survey: ProjectIndex,
+    index: ProjectIndex,
     compiler: Compiler,
     sources: Mapping[str, str],
     kept: Mapping[str, CachedScene],
-    memory: ExportCache,
+    export_cache: ExportCache,
     folder: Path,
     progress: ExportProgress,
 ) -> ExportResult:
-    project, scenes = survey.project, dict(kept)
-    for scene in survey.scenes:
+    project = index.project
+    scenes = dict(kept)
+    for scene in index.scenes:
         seen = CachedScene(
-            source=sources[scene.path], title=scene.model.title, outline=outline(survey, scene, memory.wanted)
+            source=sources[scene.path],
+            title=scene.model.title,
+            interface=interface_digest(index, scene, export_cache.wanted),
         )
-        scenes[scene.path] = kept.get(scene.path, seen).changed(outline=seen.outline)
+        scenes[scene.path] = kept.get(scene.path, seen).changed(interface=seen.interface)
     progress.report("Compiling the scenes")
     edited = [scene for scene in project.registered() if scene.path not in kept]
     build = compiler.some_scenes(edited)
@@ -152,19 +163,20 @@ def _write(
     stamps = {path: repr(stamp(path)) for scene in scenes.values() for path in scene.assets}
     contents = select_contents(project, build, (each.uses for each in scenes.values()))
     build = replace(contents.applied_to(build), pool=max(each.pool for each in scenes.values()))
-    manifest = write_export(_reporting(build, progress), folder, [each.bank for each in kept.values() if each.bank])
+    manifest = write_export(_with_progress(build, progress), folder, [each.bank for each in kept.values() if each.bank])
     for path, bank in zip(project.registered_paths(), manifest.banks, strict=True):
         scenes[path] = scenes[path].model_copy(update={"bank": bank})
-    save_cache(project.files.root, folder, memory.model_copy(update={"assets": stamps, "scenes": scenes}))
+    save_cache(project.files.root, folder, export_cache.model_copy(update={"assets": stamps, "scenes": scenes}))
     rebuilt = f" ({len(edited)} rebuilt)" if len(edited) < len(manifest.banks) else ""
     drafts = [each.title for _, each in sorted(scenes.items()) if each.bank is None]
     what = f"{counted(len(manifest.banks), 'bank')}{rebuilt} and {counted(len(manifest.assets), 'asset')}"
     return ExportResult(what, tuple(left_out_lines(project, contents, drafts)))
 
 
-def _reporting(build: Build, progress: ExportProgress) -> Build:
-    """An export reads everything before it writes anything, so one that is cancelled leaves the last one whole."""
-    total, done = len(build.banks) + len(build.assets), count(1)
+def _with_progress(build: Build, progress: ExportProgress) -> Build:
+    """The build, reporting progress as it is read. All reading precedes any writing, so cancelling is safe."""
+    total = len(build.banks) + len(build.assets)
+    done = count(1)
     if not total:
         progress.commit()
 

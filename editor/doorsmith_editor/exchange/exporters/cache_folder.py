@@ -1,4 +1,4 @@
-"""What exports keep between runs, in the user's cache. All of it can be deleted at any time."""
+"""The exporters' folder in the user's cache. All of it can be deleted at any time."""
 
 import hashlib
 import shutil
@@ -25,7 +25,7 @@ def digest(*parts: object) -> str:
 
 
 def code_stamp(*packages: ModuleType) -> str:
-    """Changes when these packages do, so that nothing made by other code is trusted."""
+    """A digest of these packages' files, so that a cache made by another version of the code is not used."""
     files = [file for package in packages for file in sorted(Path(package.__path__[0]).rglob("*.py"))]
     statuses = map(Path.stat, [Path(sys.executable), *files])
     return digest([(status.st_mtime_ns, status.st_size) for status in statuses])

@@ -1,4 +1,4 @@
-"""Writing a folder of named files: never over a file that an export did not write, or that was edited since."""
+"""Writing an export's folder, without overwriting any file that an export did not write or that was edited since."""
 
 import hashlib
 import json
@@ -18,13 +18,13 @@ from doorsmith_editor.exchange.exporters.progress import ExportProgress
 from doorsmith_editor.exchange.exporters.record import RECORD_FILE, Content, ExportRecord, checksum_of
 from doorsmith_editor.project.document.naming import counted, slug
 
-_MOST_NAMED = 8
-_PROJECTS_OWN = (*SOURCE_FOLDERS, "assets", "scripts")
+_MAX_LISTED = 8
+_PROJECT_FOLDERS = (*SOURCE_FOLDERS, "assets", "scripts")
 
 
 def file_stem(name: str) -> str:
-    """Safe on every system, and different for each name even where case is ignored. No other name affects it."""
-    return name if slug(name) == name else f"{slug(name)}.{_mark(name)}"
+    """A file name for an id that is safe on every system, unique even where case is ignored, and stable."""
+    return name if slug(name) == name else f"{slug(name)}.{_short_hash(name)}"
 
 
 def asset_file(path: str) -> str:
@@ -34,16 +34,16 @@ def asset_file(path: str) -> str:
     parts = path.removesuffix(suffix).split("/")
     if parts[0] == "assets" and suffix.islower() and all(slug(part) == part for part in parts):
         return path
-    return f"assets/{slug(pure.stem)}.{_mark(path)}{suffix.lower()}"
+    return f"assets/{slug(pure.stem)}.{_short_hash(path)}{suffix.lower()}"
 
 
 def check_target(project: ProjectSource, folder: Path) -> None:
     """Raises `InputError` if an export there would mix with a project."""
     if os.path.lexists(folder / GAME_FILE):
-        raise _refusal(folder, "this folder holds a project; export to another")
+        raise _bad_target(folder, "this folder holds a project; export to another")
     for path in (real := _real(folder), *real.parents):
-        if path.name in _PROJECTS_OWN and (path.parent == project.files.root or _is_project(path.parent)):
-            raise _refusal(folder, "files here would be taken for the project's own; export to another folder")
+        if path.name in _PROJECT_FOLDERS and (path.parent == project.files.root or _is_project(path.parent)):
+            raise _bad_target(folder, "files here would be taken for the project's own; export to another folder")
 
 
 def write_folder(folder: Path, kind: str, files: Mapping[str, Content], progress: ExportProgress) -> None:
@@ -51,34 +51,33 @@ def write_folder(folder: Path, kind: str, files: Mapping[str, Content], progress
 
     Give a file after those that it refers to.
     """
-    is_new, gone = not folder.exists(), []
+    is_new = not folder.exists()
+    removed = []
     try:
         record = _read_record(folder, kind)
         listed = {name for name in (record.files if record else ()) if _is_inside(folder, name)}
-        _refuse_strangers(folder, files, listed)
+        _check_no_foreign_files(folder, files, listed)
         present = {name: checksum_of(name, folder / name) for name in listed if _is_file(folder / name)}
         wanted = {name: checksum_of(name, content) for name, content in files.items()}
         stale = {name for name in present if present[name] != wanted.get(name)}
         if record and (edited := sorted(stale & record.edited(folder, present))):
-            raise _edited(folder, edited)
+            raise _edited_error(folder, edited)
         remove_leftovers(folder)
-        final, gone = (
-            ExportRecord.of(kind, {name: [each] for name, each in wanted.items()}),
-            sorted(stale - files.keys()),
-        )
+        final = ExportRecord.of(kind, {name: [each] for name, each in wanted.items()})
+        removed = sorted(stale - files.keys())
         # Files are added first and deleted last, so that whatever a file refers to is there at every moment.
-        steps: list[FileChange] = [(name, content) for name, content in files.items() if name not in present]
-        steps += [(name, content) for name, content in files.items() if name in stale]
-        steps += [(name, None) for name in gone]
-        if steps or record != final:
+        changes: list[FileChange] = [(name, content) for name, content in files.items() if name not in present]
+        changes += [(name, content) for name, content in files.items() if name in stale]
+        changes += [(name, None) for name in removed]
+        if changes or record != final:
             both = {name: {side[name] for side in (present, wanted) if name in side} for name in present | wanted}
-            steps = [(RECORD_FILE, ExportRecord.of(kind, both).encode()), *steps, (RECORD_FILE, final.encode())]
+            changes = [(RECORD_FILE, ExportRecord.of(kind, both).encode()), *changes, (RECORD_FILE, final.encode())]
             folder.mkdir(parents=True, exist_ok=True)
-            apply_changes(folder, steps, progress)
+            apply_changes(folder, changes, progress)
     except OSError as error:
         raise file_error(error.filename2 or error.filename or folder, error, "write") from error
     finally:
-        emptied = {folder / parent for name in gone for parent in PurePosixPath(name).parents[:-1]}
+        emptied = {folder / parent for name in removed for parent in PurePosixPath(name).parents[:-1]}
         for path in sorted(emptied | {folder} if is_new else emptied, reverse=True):
             with suppress(OSError):
                 path.rmdir()
@@ -90,24 +89,24 @@ def _read_record(folder: Path, kind: str) -> ExportRecord | None:
     try:
         record = ExportRecord.model_validate(json.loads(read_bytes(file)))
     except (ValueError, RecursionError):
-        raise _refusal(file, "this is not the record of an export; remove it, or export to another folder") from None
+        raise _bad_target(file, "this is not the record of an export; remove it, or export to another folder") from None
     if record.kind != kind:
-        raise _refusal(folder, f"this folder holds an export of another format, {record.kind}; export to another")
+        raise _bad_target(folder, f"this folder holds an export of another format, {record.kind}; export to another")
     return record
 
 
-def _refuse_strangers(folder: Path, names: Iterable[str], listed: set[str]) -> None:
+def _check_no_foreign_files(folder: Path, names: Iterable[str], listed: set[str]) -> None:
     for name in names:
         if not _is_inside(folder, name):
-            raise _refusal(folder / name, "a link leads this out of the folder; export to another")
+            raise _bad_target(folder / name, "a link leads this out of the folder; export to another")
         if os.path.lexists(folder / name) and not (name in listed and _is_file(folder / name)):
-            raise _refusal(folder / name, "Doorsmith did not write this; move it, or export to another folder")
+            raise _bad_target(folder / name, "Doorsmith did not write this; move it, or export to another folder")
 
 
-def _edited(folder: Path, names: list[str]) -> InputError:
+def _edited_error(folder: Path, names: list[str]) -> InputError:
     message = "this was edited after it was exported; move or delete it, or export to another folder"
-    problems = [Problem("edited-export", str(folder / name), "", message) for name in names[:_MOST_NAMED]]
-    if more := len(names[_MOST_NAMED:]):
+    problems = [Problem("edited-export", str(folder / name), "", message) for name in names[:_MAX_LISTED]]
+    if more := len(names[_MAX_LISTED:]):
         problems.append(Problem("edited-export", str(folder), "", f"and so for {counted(more, 'other file')} here"))
     return InputError(*problems)
 
@@ -128,12 +127,12 @@ def _is_file(path: Path) -> bool:
 
 
 def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # unlike `resolve`, it bears a loop of links
+    return Path(os.path.realpath(path))  # unlike `resolve`, this tolerates a loop of links
 
 
-def _mark(name: str) -> str:
+def _short_hash(name: str) -> str:
     return hashlib.sha256(name.encode(errors="surrogatepass")).hexdigest()[:12]
 
 
-def _refusal(path: Path, message: str) -> InputError:
+def _bad_target(path: Path, message: str) -> InputError:
     return InputError(Problem("bad-target", str(path), "", message))

@@ -1,4 +1,4 @@
-"""The formats, for the command line and the dialog alike."""
+"""The table of export formats, shared by the command line and the dialog."""
 
 from importlib import import_module
 from pathlib import Path
@@ -10,13 +10,15 @@ from doorsmith_editor.exchange.exporters.progress import ExportProgress, ExportR
 
 
 class ExportFormat(NamedTuple):
+    """One entry of the Export dialog and of `--format`."""
+
     title: str
     about: str
     writer: str
     """Its module and function. It is imported when it is used, so that the editor starts quickly."""
 
     def export(self, project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult:
-        """Raises `InputError`, with the last export left whole."""
+        """Run the export. Raises `InputError`, leaving the last export intact."""
         module, function = self.writer.split(":")
         exported: ExportResult = getattr(import_module(f"{__package__}.{module}"), function)(project, folder, progress)
         return exported

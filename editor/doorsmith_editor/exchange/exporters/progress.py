@@ -1,4 +1,4 @@
-"""How an export tells of its progress, and what it came to."""
+"""How an export reports its progress and its result."""
 
 from typing import NamedTuple, Protocol
 
@@ -12,7 +12,7 @@ class ExportProgress(Protocol):
 
 
 class SilentProgress:
-    """Progress that nobody watches."""
+    """An `ExportProgress` that ignores every report."""
 
     def report(self, text: str, share: float | None = None) -> None:
         pass
@@ -22,6 +22,8 @@ class SilentProgress:
 
 
 class ExportResult(NamedTuple):
+    """A summary of a finished export, for the user."""
+
     what: str
     """As in "12 maps and 3 tilesets"."""
     left_out: tuple[str, ...] = ()

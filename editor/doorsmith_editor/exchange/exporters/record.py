@@ -1,4 +1,4 @@
-"""doorsmith-export.json: the files that an export wrote and what they held, so that the next can tell an edit."""
+"""doorsmith-export.json: the files that an export wrote and their checksums, so that the next can detect edits."""
 
 import hashlib
 import json
@@ -10,13 +10,15 @@ from pydantic import BaseModel
 
 RECORD_FILE = "doorsmith-export.json"
 _TEXT_SUFFIXES = (".json", ".tmx", ".tsx", ".world", ".txt")
-_LONGEST_PAUSE_IN_A_COPY = 0.05
+_MAX_COPY_GAP_SECONDS = 0.05
 
 Content = bytes | Path
 """A path stands for a file, or a link, to copy."""
 
 
 class ExportRecord(BaseModel):
+    """The contents of doorsmith-export.json."""
+
     kind: str
     files: list[str]
     sha256: dict[str, list[str]] | None = None
@@ -31,7 +33,7 @@ class ExportRecord(BaseModel):
         return json.dumps(self.model_dump(), indent=1).encode() + b"\n"
 
     def edited(self, folder: Path, present: Mapping[str, str]) -> set[str]:
-        """Of the files in `present`, which gives their checksums, those that are not as an export wrote them."""
+        """The files that differ from what an export wrote. `present` has their current checksums."""
         if self.sha256 is None:
             return _modified_later(folder, present)
         return {name for name, checksum in present.items() if checksum not in self.sha256.get(name, ())}
@@ -45,10 +47,10 @@ def checksum_of(name: str, content: Content) -> str:
 
 
 def _modified_later(folder: Path, names: Collection[str]) -> set[str]:
-    """With no checksums, only times can tell. An export writes its record last, and a copy writes all files at once."""
+    """Detect edits by time, for a record with no checksums: files modified clearly later than the record."""
     last = (folder / RECORD_FILE).stat().st_mtime
     times = {name: (folder / name).lstat().st_mtime for name in names}
     for time in sorted(times.values()):
-        if time - last < _LONGEST_PAUSE_IN_A_COPY:
+        if time - last < _MAX_COPY_GAP_SECONDS:
             last = max(last, time)
     return {name for name, time in times.items() if time > last}

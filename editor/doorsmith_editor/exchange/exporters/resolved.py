@@ -30,7 +30,7 @@ _PLAIN_TYPES = {bool: "switch", int: "number", float: "number", str: "text"}
 
 
 class TypedValue(NamedTuple):
-    """One of the designer's fields. A prop with no definition has the type of its value, or else "json"."""
+    """A custom field's value and type. A prop with no definition has the type of its value, or else "json"."""
 
     type: str
     value: JsonValue
@@ -38,9 +38,15 @@ class TypedValue(NamedTuple):
 
 
 class ResolvedScene:
+    """A compiled scene, with its entities' archetypes resolved."""
+
     def __init__(self, source: SceneSource, bank: Bank, game: "ResolvedGame") -> None:
-        self.source, self.bank, self._game = source, bank, game
-        self.model, self.terrain, self.dimensions = without_notes(bank.scene), bank.terrain, bank.terrain.dimensions
+        self.source = source
+        self.bank = bank
+        self._game = game
+        self.model = without_notes(bank.scene)
+        self.terrain = bank.terrain
+        self.dimensions = bank.terrain.dimensions
         self.world = source.model.editor.world if source.model.editor else None
 
     @cached_property
@@ -53,7 +59,8 @@ class ResolvedScene:
         ]
 
     def collision(self) -> dict[str, Mask]:
-        tilesets, marked = self._game.build.tilesets, self.terrain.marked
+        tilesets = self._game.build.tilesets
+        marked = self.terrain.marked
         return {
             "solid": self.bank.blocked,
             "platform": marked(tilesets, "platform"),
@@ -62,17 +69,20 @@ class ResolvedScene:
 
 
 class ResolvedGame:
+    """A checked and compiled game, reduced to what it uses."""
+
     def __init__(self, project: ProjectSource, folder: Path, progress: ExportProgress) -> None:
-        """Raises `InputError` if the project has errors, or the folder is no place for an export."""
+        """Check and compile. Raises `InputError` if the project has errors, or the folder cannot take an export."""
         check_target(project, folder)
         progress.report("Checking and compiling the scenes")
-        self.project, self.survey = project, ProjectIndex(project)
-        whole = checked_build(self.survey, Compiler(project))
-        self.contents = select_contents(project, whole)
-        self.unused = tuple(left_out_lines(project, self.contents, whole.left_out.values()))
-        """What is left out as no part of the game. It holds private names, so it must not be written out."""
-        build = self.contents.applied_to(whole)
-        archetypes = {name: without_notes(parts) for name, parts in build.archetypes.items()}
+        self.project = project
+        self.index = ProjectIndex(project)
+        full = checked_build(self.index, Compiler(project))
+        self.contents = select_contents(project, full)
+        self.unused = tuple(left_out_lines(project, self.contents, full.left_out.values()))
+        """The report of unused content. It holds private names, so it must not be written into the export."""
+        build = self.contents.applied_to(full)
+        archetypes = {name: without_notes(components) for name, components in build.archetypes.items()}
         self.build = replace(build, game=without_notes(build.game), archetypes=archetypes)
         pairs = zip(project.registered(), self.build.banks, strict=True)
         self.scenes = [ResolvedScene(source, entry.load(), self) for source, entry in pairs]
@@ -88,8 +98,8 @@ class ResolvedGame:
             yield f"The code of {counted(len(scripts), 'Python script')}. Entities keep their classes' names and props."
         if any(scene.source.model.terrains for scene in self.scenes):
             yield "The pattern rules of terrains. The tiles that they drew are written out."
-        if grown := [entry.name for entry in self.build.banks if entry.stamp]:
-            yield f"The generator's settings of {abbreviated_list(grown)}. What they grew is written out."
+        if generated := [entry.name for entry in self.build.banks if entry.stamp]:
+            yield f"The generator's settings of {abbreviated_list(generated)}. What they grew is written out."
 
 
 def typed_fields(
@@ -104,10 +114,10 @@ def typed_fields(
     }
 
 
-def components_with_defaults(parts: Components) -> dict[str, Any]:
-    """The components that are there, with every default. Fields and children are listed apart."""
-    whole = parts.model_dump(mode="json", exclude=set(_OWN_FIELDS))
-    return {name: part for name, part in whole.items() if part is not None}
+def components_with_defaults(components: Components) -> dict[str, Any]:
+    """The components as JSON, with every default filled in, and without custom fields and children."""
+    full = components.model_dump(mode="json", exclude=set(_OWN_FIELDS))
+    return {name: part for name, part in full.items() if part is not None}
 
 
 def abbreviated_list(names: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""exports.json: the exports that a project runs by itself."""
+"""exports.json: the settings of the export that runs on every save."""
 
 import os
 from contextlib import suppress
@@ -19,7 +19,7 @@ class ExportSettings(FileModel):
 
 
 def on_save_folder(files: ProjectFiles) -> Path | None:
-    """Raises `InputError` if the settings cannot be read."""
+    """The folder to export to on save, if any. Raises `InputError` if the settings cannot be read."""
     if files.stamp(SETTINGS_FILE) is None:
         return None
     folder = read_model(ExportSettings, files.read(SETTINGS_FILE), SETTINGS_FILE).json_on_save
@@ -27,7 +27,7 @@ def on_save_folder(files: ProjectFiles) -> Path | None:
 
 
 def set_on_save_folder(files: ProjectFiles, folder: Path | None) -> None:
-    """Raises `InputError`."""
+    """Store the folder to export to on save, or None to turn that off. Raises `InputError`."""
     path = str(folder) if folder else None
     with suppress(ValueError):  # on Windows no relative path leads to another drive
         path = path and os.path.relpath(os.path.realpath(path), files.root)

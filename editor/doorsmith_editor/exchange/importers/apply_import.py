@@ -1,4 +1,4 @@
-"""Bringing an imported file into a project."""
+"""Planning an import, and applying it to a project."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -10,8 +10,9 @@ from doorsmith.model.project.project import GAME_FILE, ProjectSource
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.locations import location_of
+from doorsmith_editor.exchange.importers.common.reader import SourceReader
 from doorsmith_editor.exchange.importers.common.records import ImportRecord, PastImport, new_record_path
-from doorsmith_editor.exchange.importers.common.source import ImportOptions, ImportResult, SourceReader
+from doorsmith_editor.exchange.importers.common.source import ImportOptions, ImportResult
 from doorsmith_editor.exchange.importers.convert import convert
 from doorsmith_editor.exchange.importers.reimport.matching import ImportMatcher
 from doorsmith_editor.exchange.importers.reimport.merge import ReimportResult, merge_reimport
@@ -31,7 +32,7 @@ from doorsmith_editor.project.storage.new_project import copy_project, create_em
 
 @dataclass(frozen=True)
 class ImportOf:
-    """The import that made the scene of this id or name."""
+    """Selects the earlier import that made the scene with this id or name."""
 
     scene: str
 
@@ -47,9 +48,9 @@ class ImportPlan:
     imported: ImportResult
     record: ImportRecord
     earlier: ImportRecord | None
-    """Of the import that it updates."""
+    """The record of the import that this one updates, if any."""
     records: dict[str, ImportRecord] = field(default_factory=dict)
-    """Those to write, by path."""
+    """The records to write, by path."""
     new: list[Source[Any]] = field(default_factory=list)
     update: ReimportResult = field(default_factory=ReimportResult)
     namesake: PastImport | None = None
@@ -57,7 +58,8 @@ class ImportPlan:
 
     @property
     def summary(self) -> str:
-        scenes, removed = self.imported.scenes, self.update.removed
+        scenes = self.imported.scenes
+        removed = self.update.removed
         if not self.earlier:
             return f"Imported {scenes[0].model.title if len(scenes) == 1 else counted(len(scenes), 'scene')}"
         changed = len(self.new) + len(self.update.contents) - len(removed) + len(self.imported.assets)
@@ -72,19 +74,23 @@ def plan_import(
     project: ProjectSource,
     options: ImportOptions,
     target: ImportTarget = "recognised",
-    home: Path | None = None,
+    final_root: Path | None = None,
 ) -> ImportPlan:
-    """Changes nothing. Questions that `options` leaves open are answered as last time. Raises `InputError`.
+    """Work out an import without changing anything.
 
-    `home` is the folder that the project will be in, if it is not there yet.
+    Options that are not given keep their last values. Raises `InputError`.
+
+    `final_root` is the folder that the project will be in, if it is not there yet.
     """
-    known = ImportMatcher(file, reader, project)
-    found = known.match if target == "recognised" else None if target == "new" else known.maker_of(target.scene)
-    others = [each for each in known.imports if each is not found]
+    matcher = ImportMatcher(file, reader, project)
+    found = (
+        matcher.match if target == "recognised" else None if target == "new" else matcher.import_that_made(target.scene)
+    )
+    others = [each for each in matcher.imports if each is not found]
     past = found and with_project_renames(found)
     if found and past:
-        pairs = known.paired_levels(found)
-        names = {key: known.level_name(key) for key in pairs.values()}
+        pairs = matcher.paired_levels(found)
+        names = {key: matcher.level_name(key) for key in pairs.values()}
         past = replace(past, record=with_source_renames(past.record, pairs, names))
     earlier = past.record if past else None
     before = earlier.options if earlier else ImportOptions()
@@ -97,12 +103,15 @@ def plan_import(
     for source in sources:
         source.path = paths.get((source.path.partition("/")[0], source.model.id), source.path)
         source.original = source.encode()  # so that saving need not write a large scene out again
-    texts, root = {source.path: source.encode().decode() for source in sources}, home or project.files.root
+    texts = {source.path: source.encode().decode() for source in sources}
+    root = final_root or project.files.root
     record = ImportRecord(
         source=file.name,
         location=location_of(file, root),
         ids=imported.ids,
-        origins={path: spot for path, origin in imported.origins.items() if (spot := location_of(origin, root))},
+        origins={
+            path: location for path, origin in imported.origins.items() if (location := location_of(origin, root))
+        },
         files=texts,
         **vars(options),
     )
@@ -110,18 +119,19 @@ def plan_import(
     if past:
         plan.update = merge_reimport(past, texts)
         follow_entity_renames(past, [x for x in plan.new if isinstance(x, SceneSource)], plan.update)
-        plan.record = _remembering(record, past, plan.update.kept)
+        plan.record = _with_kept_scenes(record, past, plan.update.kept)
     elif target == "recognised":
-        plan.namesake = next((x for x in known.candidates if x.record.source == file.name and x.scenes), None)
+        plan.namesake = next((x for x in matcher.candidates if x.record.source == file.name and x.scenes), None)
     # The ids of an import whose scenes are all deleted are free again, so it must not claim the scenes that get them.
     plan.records = {x.path: x.record.without_scenes() for x in others if x.record.ids_of("scene") and not x.is_alive}
     plan.records[past.path if past else new_record_path(record, [x.path for x in others])] = plan.record
     return plan
 
 
-def _remembering(record: ImportRecord, past: PastImport, kept: list[SceneSource]) -> ImportRecord:
-    """With the scenes that stay though the source lost them, so that they are not doubled if they come back to it."""
-    old, paths = past.record, {scene.path for scene in kept}
+def _with_kept_scenes(record: ImportRecord, past: PastImport, kept: list[SceneSource]) -> ImportRecord:
+    """Add the scenes that the source lost and the project kept, so they are not duplicated if they return."""
+    old = past.record
+    paths = {scene.path for scene in kept}
     levels = [key for key, scene in past.levels.items() if scene.path in paths] if kept else []
     prefixes = tuple(start for x in levels for start in (f"thing:{x}/", f"node:{x}:", f"layer:{Path(x).stem}/"))
     ids = {key: value for key, value in old.ids.items() if key.startswith(prefixes)}
@@ -131,27 +141,29 @@ def _remembering(record: ImportRecord, past: PastImport, kept: list[SceneSource]
 
 def apply_plan(document: Document, plan: ImportPlan) -> None:
     """Carry out a plan, as one undo step."""
-    project, history, label = document.project, document.history, f"Import {plan.record.source}"
+    project = document.project
+    history = document.history
+    label = f"Import {plan.record.source}"
     with history.step(label):
         for path, data in plan.imported.assets.items():
-            is_there = project.files.stamp(path) is not None
-            history.do((SetText if is_there else AddAsset)(project.files, path, data))
+            exists = project.files.stamp(path) is not None
+            history.do((SetText if exists else AddAsset)(project.files, path, data))
         for path, contents in plan.update.contents.items():
             if contents is None:
                 set_registered(document, project.scenes[path], False)
                 rebuild_edge_doors(document, [project.scenes[path]])
         set_file_contents(document, plan.update.contents, label)
         for source in plan.new:
-            if (home := project.collection_for(source.path)) is not None:
-                history.do(AddOrRemove(home, source))
-                if home is project.scenes:
+            if (collection := project.collection_for(source.path)) is not None:
+                history.do(AddOrRemove(collection, source))
+                if collection is project.scenes:
                     set_registered(document, project.scenes[source.path], True)
         if plan.earlier:
             ids = {scene.model.id for scene in plan.imported.scenes}
             rebuild_edge_doors(document, [scene for scene in project.scenes.values() if scene.model.id in ids])
         for path, record in plan.records.items():
-            is_there = project.files.stamp(path) is not None
-            history.do((SetText if is_there else AddAsset)(project.files, path, record.encode()))
+            exists = project.files.stamp(path) is not None
+            history.do((SetText if exists else AddAsset)(project.files, path, record.encode()))
 
 
 def import_to_folder(
@@ -176,7 +188,7 @@ def import_to_folder(
     with TemporaryDirectory() as scratch:
         create_empty_project(Path(scratch), name or folder.resolve().name)
         document = Document.open(Path(scratch))
-        plan = plan_import(file, reader, document.project, options, target, home=folder)
+        plan = plan_import(file, reader, document.project, options, target, final_root=folder)
         apply_plan(document, plan)
         document.save()
         before_writing()

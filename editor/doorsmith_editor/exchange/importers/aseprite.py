@@ -1,4 +1,4 @@
-"""The first frame of an Aseprite file, with its visible layers flattened."""
+"""Reading the first frame of an Aseprite file, with its visible layers flattened."""
 
 import struct
 import zlib
@@ -15,11 +15,20 @@ from doorsmith.model.io.project_files import MAX_IMAGE_PIXELS
 SUFFIXES = (".ase", ".aseprite")
 
 Pixels = NDArray[np.uint8]
-_OLD_PALETTE, _OLDEST_PALETTE, _LAYER, _CEL, _PALETTE, _TILESET = 0x0004, 0x0011, 0x2004, 0x2005, 0x2019, 0x2023
-_VISIBLE, _BACKGROUND, _REFERENCE = 1, 8, 64
-_RAW, _COMPRESSED, _TILEMAP = 0, 2, 3
+_OLD_PALETTE = 0x0004
+_OLDEST_PALETTE = 0x0011
+_LAYER = 0x2004
+_CEL = 0x2005
+_PALETTE = 0x2019
+_TILESET = 0x2023
+_VISIBLE = 1
+_BACKGROUND = 8
+_REFERENCE = 64
+_RAW = 0
+_COMPRESSED = 2
+_TILEMAP = 3
 _PIXEL_BUDGET = 2 * MAX_IMAGE_PIXELS
-"""For all the layers together, since a small file can unpack to a great many."""
+"""The limit for all layers together, since a small file can decompress to a huge image."""
 
 
 @dataclass(frozen=True)
@@ -30,21 +39,21 @@ class FlattenedSprite:
 
 
 def flatten(data: bytes, file: str) -> FlattenedSprite:
-    """Raises `InputError`."""
+    """Decode and flatten the first frame. Raises `InputError`."""
     try:
         return _Sprite(data).flattened()
-    except _RefusalError as error:
+    except _UnsupportedError as error:
         cause = str(error)
     except (struct.error, zlib.error, ValueError, LookupError):
         cause = "this Aseprite file is damaged or cut short"
     raise InputError(Problem("bad-image", file, "", cause))
 
 
-class _RefusalError(Exception):
+class _UnsupportedError(Exception):
     pass
 
 
-class _Cursor:
+class _ByteReader:
     def __init__(self, data: memoryview) -> None:
         self.rest = data
 
@@ -54,7 +63,8 @@ class _Cursor:
     def part(self, length: int) -> memoryview:
         if not 0 <= length <= len(self.rest):
             raise ValueError(length)
-        taken, self.rest = self.rest[:length], self.rest[length:]
+        taken = self.rest[:length]
+        self.rest = self.rest[length:]
         return taken
 
     def text(self) -> str:
@@ -74,32 +84,36 @@ class _Layer:
 class _Sprite:
     def __init__(self, data: bytes) -> None:
         if data[4:6] != b"\xe0\xa5":
-            raise _RefusalError("this is not an Aseprite file")
-        cursor = _Cursor(memoryview(data))
-        width, height, depth, self._flags, self._clear_index = cursor.take("8xHHHI10xB99x")
-        length, magic = cursor.take("IH10x")
+            raise _UnsupportedError("this is not an Aseprite file")
+        reader = _ByteReader(memoryview(data))
+        width, height, depth, self._flags, self._clear_index = reader.take("8xHHHI10xB99x")
+        length, magic = reader.take("IH10x")
         if magic != 0xF1FA or depth not in (8, 16, 32) or not width * height:
             raise ValueError(magic)
         if width * height > MAX_IMAGE_PIXELS:
-            raise _RefusalError("an image can have at most 8192 × 8192 pixels")
-        self._size, self._pixel_bytes, self._budget = (width, height), depth // 8, _PIXEL_BUDGET
-        self._chunks: dict[int, list[_Cursor]] = {}
-        frame = _Cursor(cursor.part(length - 16))
+            raise _UnsupportedError("an image can have at most 8192 × 8192 pixels")
+        self._size = (width, height)
+        self._pixel_bytes = depth // 8
+        self._budget = _PIXEL_BUDGET
+        self._chunks: dict[int, list[_ByteReader]] = {}
+        frame = _ByteReader(reader.part(length - 16))
         while frame.rest:
             length, kind = frame.take("IH")
-            self._chunks.setdefault(kind, []).append(_Cursor(frame.part(length - 6)))
+            self._chunks.setdefault(kind, []).append(_ByteReader(frame.part(length - 6)))
         self._palette = self._read_palette()
         self._tilesets = dict(map(self._read_tileset, self._chunks.get(_TILESET, ())))
 
     def flattened(self) -> FlattenedSprite:
-        layers, picture, blended = self._read_layers(), Image.new("RGBA", self._size), []
+        layers = self._read_layers()
+        picture = Image.new("RGBA", self._size)
+        blended = []
         cels = [(cel.take("HhhBHh5x"), cel) for cel in self._chunks.get(_CEL, ())]
         # A cel's z-index moves it so many layers up or down.
         cels.sort(key=lambda each: (each[0][0] + each[0][5], each[0][5]))
         for (index, x, y, opacity, kind, _), cel in cels:
             if not (layer := layers[index]).shown or kind not in (_RAW, _COMPRESSED, _TILEMAP):
                 continue
-            pixels = self._coloured(self._cel_pixels(cel, kind, layer), layer.background)
+            pixels = self._to_rgba(self._cel_pixels(cel, kind, layer), layer.background)
             faded = np.rint(np.arange(256) * layer.opacity * opacity / 255).astype(np.uint8)
             pixels[..., 3] = faded[pixels[..., 3]]
             if (inside := pixels[max(0, -y) :, max(0, -x) :]).size:
@@ -109,10 +123,12 @@ class _Sprite:
         return FlattenedSprite(picture, blended)
 
     def _read_layers(self) -> list[_Layer]:
-        layers, groups = list[_Layer](), list[_Layer]()
+        layers = list[_Layer]()
+        groups = list[_Layer]()
         for chunk in self._chunks.get(_LAYER, ()):
             flags, kind, level, blend, opacity = chunk.take("HHH4xHB3x")
-            name, groups = chunk.text(), groups[:level]
+            name = chunk.text()
+            groups = groups[:level]
             shown = flags & (_VISIBLE | _REFERENCE) == _VISIBLE and (not groups or groups[-1].shown)
             has_opacity = self._flags & (2 if kind == 1 else 1)
             share = (opacity / 255 if has_opacity else 1) * (groups[-1].opacity if groups else 1)
@@ -140,20 +156,20 @@ class _Sprite:
                     chunk.text()
         return palette
 
-    def _read_tileset(self, chunk: _Cursor) -> tuple[int, Pixels]:
+    def _read_tileset(self, chunk: _ByteReader) -> tuple[int, Pixels]:
         number, flags, count, width, height = chunk.take("IIIHH16x")
         name = chunk.text()
         if not flags & 2:
-            raise _RefusalError(f"its tileset {name!r} is kept in another file; export the image as a PNG")
+            raise _UnsupportedError(f"its tileset {name!r} is kept in another file; export the image as a PNG")
         chunk.part(12 if flags & 1 else 4)
-        self._spend(count * width * height)
+        self._charge_pixels(count * width * height)
         return number, _inflated(chunk.rest, count, height, width, self._pixel_bytes)
 
-    def _cel_pixels(self, cel: _Cursor, kind: int, layer: _Layer) -> Pixels:
+    def _cel_pixels(self, cel: _ByteReader, kind: int, layer: _Layer) -> Pixels:
         width, height = cel.take("HH")
         if not width * height:
             raise ValueError(width)
-        self._spend(width * height)
+        self._charge_pixels(width * height)
         shape = height, width, self._pixel_bytes
         if kind == _RAW:
             return np.frombuffer(cel.part(width * height * self._pixel_bytes), np.uint8).reshape(shape)
@@ -163,7 +179,7 @@ class _Sprite:
         if layer.tileset is None or bits not in (8, 16, 32):
             raise ValueError(bits)
         sheet = self._tilesets[layer.tileset]
-        self._spend(width * height * sheet.shape[1] * sheet.shape[2])
+        self._charge_pixels(width * height * sheet.shape[1] * sheet.shape[2])
         codes = _inflated(cel.rest, height, width * bits // 8).view(f"<u{bits // 8}").astype(np.uint32)
         tiles = sheet[codes & id_mask]
         if (turned := codes & flip_d != 0).any():
@@ -173,7 +189,7 @@ class _Sprite:
         joined: Pixels = tiles.swapaxes(1, 2).reshape(height * sheet.shape[1], width * sheet.shape[2], -1)
         return joined
 
-    def _coloured(self, pixels: Pixels, background: bool) -> Pixels:
+    def _to_rgba(self, pixels: Pixels, background: bool) -> Pixels:
         if self._pixel_bytes > 1:
             return pixels.take([0, 1, 2, 3] if self._pixel_bytes == 4 else [0, 0, 0, 1], axis=2)
         palette = self._palette.copy()
@@ -181,10 +197,10 @@ class _Sprite:
             palette[self._clear_index] = 0
         return palette[pixels[..., 0]]
 
-    def _spend(self, pixels: int) -> None:
+    def _charge_pixels(self, pixels: int) -> None:
         self._budget -= pixels
         if self._budget < 0 or pixels > MAX_IMAGE_PIXELS:
-            raise _RefusalError("its layers hold too many pixels; export the image as a PNG")
+            raise _UnsupportedError("its layers hold too many pixels; export the image as a PNG")
 
 
 def _inflated(data: memoryview, *shape: int) -> Pixels:

@@ -11,12 +11,13 @@ from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project.project import ProjectSource
 from doorsmith_editor.exchange.importers.assembly.scenes import assemble
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
-from doorsmith_editor.exchange.importers.common.source import ImportOptions, ImportResult, SourceReader
+from doorsmith_editor.exchange.importers.common.reader import SourceReader
+from doorsmith_editor.exchange.importers.common.source import ImportOptions, ImportResult
 from doorsmith_editor.exchange.importers.formats import SUFFIXES
 from doorsmith_editor.exchange.importers.ldtk.reader import LdtkReader
 from doorsmith_editor.exchange.importers.tiled.reader import read_tiled
 
-_REFUSALS = {
+_WRONG_FILE_HINTS = {
     ".tsx": "this is a Tiled tileset; import a map that uses it",
     ".tsj": "this is a Tiled tileset; import a map that uses it",
     ".tx": "this is a Tiled template; import a map that uses it",
@@ -28,29 +29,30 @@ _REFUSALS = {
 
 @gc_paused()
 def open_source(path: Path) -> SourceReader:
-    """Raises `InputError`."""
+    """Parse a Tiled or LDtk file. Raises `InputError`."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
-        cause = _REFUSALS.get(suffix, f"only Tiled and LDtk files ({', '.join(SUFFIXES)}) can be imported")
+        cause = _WRONG_FILE_HINTS.get(suffix, f"only Tiled and LDtk files ({', '.join(SUFFIXES)}) can be imported")
         raise InputError(Problem("unsupported-import", str(path), "", cause))
     with within_limits(path):
         return LdtkReader(path) if suffix == ".ldtk" else read_tiled(path)
 
 
 @gc_paused()
-def convert(path: Path, reader: SourceReader, options: ImportOptions, additions: ImportBuilder) -> ImportResult:
+def convert(path: Path, reader: SourceReader, options: ImportOptions, builder: ImportBuilder) -> ImportResult:
     """What the file makes for a project. Changes neither the project nor the disk. Raises `InputError`."""
     with within_limits(path):
-        return assemble(reader, options, additions)
+        return assemble(reader, options, builder)
 
 
 def import_file(path: Path, project: ProjectSource, options: ImportOptions | None = None) -> ImportResult:
-    """Both steps, as for a project with no earlier imports."""
+    """`open_source` and then `convert`, ignoring any earlier imports."""
     return convert(path, open_source(path), options or ImportOptions(), ImportBuilder(project))
 
 
 @contextmanager
 def within_limits(path: Path) -> Iterator[None]:
+    """Turn a value that the models reject, or running out of memory, into an `InputError`."""
     try:
         yield
     except ValidationError as error:

@@ -1,3 +1,3 @@
-"""The files that can be imported. The window asks, and should not have to load the importers to know."""
+"""The suffixes that can be imported. A separate module, so that the window need not load the importers."""
 
 SUFFIXES = (".tmx", ".tmj", ".json", ".world", ".ldtk")

@@ -16,8 +16,9 @@ from doorsmith_editor.project.document import uids
 from doorsmith_editor.project.document.commands import AddOrRemove
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.document.naming import random_id, unique_name
+from doorsmith_editor.project.document.overrides import with_field
 from doorsmith_editor.project.edits import scene_edits
-from doorsmith_editor.project.edits.entity_edits import Point, with_field
+from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.refactor import rename
 from doorsmith_editor.project.refactor.rewriter import ReferenceRewriter, ReferenceSite, Symbol
 from doorsmith_editor.project.refactor.usages import Renames, names_of
@@ -31,22 +32,26 @@ def paste_entities(
     origin_scene_id: str | None,
     label: str = "Paste",
 ) -> list[str]:
-    """Add entities and places, which are at their new positions already. Gives their new names, the entities' first.
+    """Add entities and places that already have their new positions. Returns their new names, the entities' first.
 
-    Those that were cut keep their names, and what led to them follows. A copy of one door of a pair gets a partner.
+    Cut ones keep their names, and references to them follow. Copying one door of a pair also copies its partner.
     """
-    project, here, origin = document.project, scene.model.id, origin_scene_id or ""
-    taken, left_behind = names_of(project, "target", here), names_of(project, "target", origin)
+    project = document.project
+    scene_id = scene.model.id
+    origin = origin_scene_id or ""
+    taken = names_of(project, "target", scene_id)
+    left_behind = names_of(project, "target", origin)
     was_cut = origin in project.scenes_by_id()
     changes: dict[Symbol, Symbol] = {}
     for old, stem in [*((each.id, each.archetype or "entity") for each in entities), *((name, "") for name in places)]:
         keeps_name = old not in taken and (not stem or (was_cut and old not in left_behind))
         new = old if keeps_name else random_id(stem, taken) if stem else unique_name(old, taken, "_")
-        changes[Symbol("target", old, origin)] = Symbol("target", new, here)
+        changes[Symbol("target", old, origin)] = Symbol("target", new, scene_id)
         taken.add(new)
     names = {old.name: new.name for old, new in changes.items()}
-    rewriter, catalogue = ReferenceRewriter(Renames(project, changes), project.catalogue()), project.catalogue()
-    copies = _with_identities(project, entities, origin, here, names)
+    rewriter = ReferenceRewriter(Renames(project, changes), project.catalogue())
+    catalogue = project.catalogue()
+    copies = _with_identities(project, entities, origin, scene_id, names)
     copies = [rewriter.model(each, ReferenceSite(scene=origin)) for each in copies]
     anchors = {*all_places(project, scene), *names.values()}
     copies = _with_own_locks([each if each.anchor in anchors else each.without("anchor") for each in copies], catalogue)
@@ -56,7 +61,7 @@ def paste_entities(
         }:
             rename.update_references(document, moved)
         copies = [
-            _with_partner(document, copy, old.id, origin, here) for copy, old in zip(copies, entities, strict=True)
+            _with_partner(document, copy, old.id, origin, scene_id) for copy, old in zip(copies, entities, strict=True)
         ]
         model = scene.model.changed(entities=[*scene.model.entities, *copies]) if copies else scene.model
         if places:
@@ -66,9 +71,9 @@ def paste_entities(
 
 
 def _with_identities(
-    project: ProjectSource, entities: Sequence[Placement], origin: str, here: str, names: Mapping[str, str]
+    project: ProjectSource, entities: Sequence[Placement], origin: str, scene_id: str, names: Mapping[str, str]
 ) -> list[Placement]:
-    """With their new names. Those that were cut keep their identities."""
+    """The entities with their new names. Cut ones keep their identities, and copies get new ones."""
     source = project.scenes_by_id().get(origin)
     left = {each.id for each in source.model.entities} if source else set()
     cut = [each for each in entities if each.id not in left]
@@ -77,31 +82,33 @@ def _with_identities(
     def pasted(entity: Placement) -> Placement:
         if (kept := moved.get(entity.id)) is None or kept.uid is None:
             return uids.copied(entity)
-        return entity if (here, names[entity.id]) == (origin, entity.id) else kept
+        return entity if (scene_id, names[entity.id]) == (origin, entity.id) else kept
 
     return [pasted(each).changed(id=names[each.id]) for each in entities]
 
 
 def copy_scenes(project: ProjectSource, scenes: Sequence[SceneSource]) -> list[SceneModel]:
-    """For `paste_scenes`. Each has its seed, so that a copy of a generated scene looks like it."""
-    game, startup = project.game.model, project.startup()
+    """Models for `paste_scenes`. Seeds are pinned, so that a copy of a generated scene looks like the original."""
+    game = project.game.model
+    startup = project.startup()
     return [each.whole().changed(seed=scene_seed(each.model, game, each is startup)) for each in scenes]
 
 
 def paste_scenes(document: Document, models: Sequence[SceneModel], label: str = "Paste scenes") -> list[SceneSource]:
-    """Doors between the scenes join their copies. Those that lead elsewhere still do."""
-    project, changes, titles = document.project, dict[Symbol, Symbol](), list[str]()
+    """Add copies of scenes. Doors between them lead to the copies, and other doors keep their targets."""
+    project = document.project
+    changes = dict[Symbol, Symbol]()
+    titles = list[str]()
     for model in models:
         titles.append(
             unique_name(model.title[:190], [*(each.model.title for each in project.scenes.values()), *titles])
         )
         taken = [*project.scenes_by_id(), *(each.name for each in changes.values())]
         changes[Symbol("scene", model.id)] = Symbol("scene", random_id(titles[-1], taken))
-    catalogue, made = project.catalogue(), []
-    rewriter, locks = (
-        ReferenceRewriter(Renames(project, changes), catalogue),
-        _fresh_locks([entity for model in models for entity in model.entities], catalogue),
-    )
+    catalogue = project.catalogue()
+    pasted_scenes = []
+    rewriter = ReferenceRewriter(Renames(project, changes), catalogue)
+    locks = _new_lock_names([entity for model in models for entity in model.entities], catalogue)
     with document.history.step(label):
         for model, title, new in zip(models, titles, changes.values(), strict=True):
             copy = (
@@ -112,14 +119,17 @@ def paste_scenes(document: Document, models: Sequence[SceneModel], label: str = 
             if copy.entities:  # a copy has no place in the world view yet, and so no neighbours to lead to
                 kept = [each for each in copy.entities if not (catalogue.components(each).door or Door()).edge]
                 copy = copy.changed(entities=_with_own_locks(uids.with_local_uids(kept), catalogue, locks))
-            made.append(SceneSource.from_model(f"scenes/{copy.id}.json", copy, project.game.model))
-            document.history.do(AddOrRemove(project.scenes, made[-1]))
-            scene_edits.set_registered(document, made[-1], True)
-    return made
+            pasted_scenes.append(SceneSource.from_model(f"scenes/{copy.id}.json", copy, project.game.model))
+            document.history.do(AddOrRemove(project.scenes, pasted_scenes[-1]))
+            scene_edits.set_registered(document, pasted_scenes[-1], True)
+    return pasted_scenes
 
 
-def _fresh_locks(entities: Sequence[Placement], catalogue: ArchetypeCatalogue) -> dict[str, str]:
-    """A lock that several of the copies share becomes theirs alone, or opening the original would open them too."""
+def _new_lock_names(entities: Sequence[Placement], catalogue: ArchetypeCatalogue) -> dict[str, str]:
+    """New names for locks that several copied doors share.
+
+    Otherwise unlocking the originals would unlock the copies.
+    """
     shared = Counter(door.lock for each in entities if (door := catalogue.components(each).door) and door.lock)
     return {lock: random_id(lock, shared) for lock, doors in shared.items() if doors > 1}
 
@@ -127,7 +137,7 @@ def _fresh_locks(entities: Sequence[Placement], catalogue: ArchetypeCatalogue) -
 def _with_own_locks(
     entities: Sequence[Placement], catalogue: ArchetypeCatalogue, locks: Mapping[str, str] | None = None
 ) -> list[Placement]:
-    locks = _fresh_locks(entities, catalogue) if locks is None else locks
+    locks = _new_lock_names(entities, catalogue) if locks is None else locks
     doors = [(each, catalogue.components(each).door if locks else None) for each in entities]
     return [
         _with_door(each, lock=locks[door.lock]) if door and door.lock and door.lock in locks else each
@@ -135,34 +145,44 @@ def _with_own_locks(
     ]
 
 
-def _with_partner(document: Document, copy: Placement, old_id: str, origin: str, here: str) -> Placement:
-    """If the original and a door in another scene lead to each other, that door is copied too, beside itself."""
-    project, catalogue = document.project, document.project.catalogue()
+def _with_partner(document: Document, copy: Placement, old_id: str, origin: str, scene_id: str) -> Placement:
+    """If the original door is one of a two-way pair, copy its partner too, next to that partner."""
+    project = document.project
+    catalogue = document.project.catalogue()
     door = catalogue.components(copy).door
-    there = project.scenes_by_id().get(door.to or "") if door and door.to not in (here, origin) else None
-    partner = there.entity(door.at or "") if there and door else None
+    partner_scene = project.scenes_by_id().get(door.to or "") if door and door.to not in (scene_id, origin) else None
+    partner = partner_scene.entity(door.at or "") if partner_scene and door else None
     back = catalogue.components(partner).door if partner else None
-    if not (there and partner and door and back and (back.to, back.at) == (origin, old_id)):
+    if not (partner_scene and partner and door and back and (back.to, back.at) == (origin, old_id)):
         return copy
-    if old_id not in names_of(project, "target", origin) or (spot := _room_beside(project, there, partner)) is None:
+    if (
+        old_id not in names_of(project, "target", origin)
+        or (spot := _free_spot_beside(project, partner_scene, partner)) is None
+    ):
         return copy
-    twin_id = random_id(partner.archetype or "door", names_of(project, "target", there.model.id))
-    twin = _with_door(uids.copied(partner).without("anchor").changed(id=twin_id, pos=spot), to=here, at=copy.id)
-    copy, twin = _with_own_locks([_with_door(copy, at=twin_id), twin], catalogue)
-    document.set_model(there, there.model.changed(entities=[*there.model.entities, twin]), "Paste")
+    partner_copy_id = random_id(partner.archetype or "door", names_of(project, "target", partner_scene.model.id))
+    partner_copy = _with_door(
+        uids.copied(partner).without("anchor").changed(id=partner_copy_id, pos=spot), to=scene_id, at=copy.id
+    )
+    copy, partner_copy = _with_own_locks([_with_door(copy, at=partner_copy_id), partner_copy], catalogue)
+    document.set_model(
+        partner_scene, partner_scene.model.changed(entities=[*partner_scene.model.entities, partner_copy]), "Paste"
+    )
     return copy
 
 
-def _room_beside(project: ProjectSource, scene: SceneSource, door: Placement) -> Point | None:
-    """The nearest spot in line with a door that has free ground ahead of it, and nothing standing near."""
-    whole, (dx, dy) = generate_scene(project, scene), DIRECTIONS[door.facing]
-    blocked, (x, y) = whole.terrain.blocked(project.tilesets_by_id()), resolve_anchor(door, whole.model.places).pos
+def _free_spot_beside(project: ProjectSource, scene: SceneSource, door: Placement) -> Point | None:
+    """The nearest spot in line with a door that has free ground in front and no entity close by."""
+    generated = generate_scene(project, scene)
+    dx, dy = DIRECTIONS[door.facing]
+    blocked = generated.terrain.blocked(project.tilesets_by_id())
+    x, y = resolve_anchor(door, generated.model.places).pos
     for shift in (way * distance for distance in range(2, 12) for way in (1, -1)):
         spot = (x + abs(dy) * shift, y + abs(dx) * shift)
         column, row = int(spot[0] + dx), int(spot[1] + dy)
         inside = 0 <= column < blocked.shape[1] and 0 <= row < blocked.shape[0] and min(spot) >= 0
         crowded = any(
-            max(abs(each.pos[0] - spot[0]), abs(each.pos[1] - spot[1])) < 1.5 for each in whole.model.entities
+            max(abs(each.pos[0] - spot[0]), abs(each.pos[1] - spot[1])) < 1.5 for each in generated.model.entities
         )
         if inside and not blocked[row, column] and not crowded:
             return spot

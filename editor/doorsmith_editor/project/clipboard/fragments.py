@@ -1,4 +1,4 @@
-"""Pieces of a scene: what is copied, moved, turned or saved as a stamp. A piece is itself a small scene."""
+"""Fragments: rectangles of a scene that are copied, moved, rotated or saved as stamps. Each is a small scene."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -21,31 +21,38 @@ from doorsmith_editor.project.painting.tile_painting import Cell
 from doorsmith_editor.project.terrain import terrain_painting
 
 Turn = Literal["across", "over", "right", "left"]
-"""A flip, or a quarter turn."""
+"""A horizontal flip ("across"), a vertical flip ("over"), or a quarter turn."""
 
 
 def copy_fragment(
     document: Document, scene: SceneSource, area: CellRect, names: Collection[str], layers: Sequence[Layer], walls: bool
 ) -> SceneSource:
-    """It keeps its scene's id, and its positions count from the area's corner."""
-    dimensions, places = scene.dimensions(document.project.game.model), all_places(document.project, scene)
-    kept, grids, wanted = [], {}, set(names)
-    terrains, values, taken = [], {}, _open_terrains(document, scene) if walls else {}
+    """Copy part of a scene. The fragment keeps the scene's id, and its positions are relative to the area's corner."""
+    dimensions = scene.dimensions(document.project.game.model)
+    places = all_places(document.project, scene)
+    kept = []
+    grids = {}
+    wanted = set(names)
+    terrains = []
+    values = {}
+    taken = _paintable_terrains(document, scene) if walls else {}
     for painted in taken.values():
-        known, span = scene.values[painted.id], cells_under(dimensions, painted.layout, area)
-        if (codes := crop_padded(known.cells, span)).any():
+        source = scene.values[painted.id]
+        span = cells_under(dimensions, painted.layout, area)
+        if (codes := crop_padded(source.cells, span)).any():
             terrains.append(painted.without("offset", "origin").changed(size=span.size))
-            values[painted.id] = ValueGrid(codes, list(known.names))
+            values[painted.id] = ValueGrid(codes, list(source.names))
     for layer in layers:
         terrain = layer.drawn_by[0] if layer.drawn_by and layer.drawn_by[0] in taken else None
-        grid, span = scene.grids[layer.id], cells_under(dimensions, layer, area)
+        grid = scene.grids[layer.id]
+        span = cells_under(dimensions, layer, area)
         cells = crop_padded(grid.cells, span)
         if terrain and terrain not in values:  # the rules drew the rest for values outside the area
             cells = hand_painted(document, layer, TileGrid(cells, grid.tilesets))
         if cells.any():
-            bare = layer.without("shared", "offset", "size")
-            bare = bare if terrain else bare.without("drawn_by")
-            kept.append(bare.changed(size=span.size) if span.size != area.size else bare)
+            copy = layer.without("shared", "offset", "size")
+            copy = copy if terrain else copy.without("drawn_by")
+            kept.append(copy.changed(size=span.size) if span.size != area.size else copy)
             grids[layer.id] = TileGrid(cells, grid.tilesets)
     entities = [resolve_anchor(each, places) for each in scene.model.entities if each.id in wanted]
     model = SceneModel(
@@ -60,24 +67,28 @@ def copy_fragment(
     return SceneSource("", model.changed(terrains=terrains) if terrains else model, mask, grids, values=values)
 
 
-def area_of(piece: SceneSource, corner: Cell = (0, 0)) -> CellRect:
-    return CellRect(0, 0, *piece.walls.shape[::-1]).moved(*corner)
+def area_of(fragment: SceneSource, corner: Cell = (0, 0)) -> CellRect:
+    """The rectangle that a fragment covers with its top left at `corner`."""
+    return CellRect(0, 0, *fragment.walls.shape[::-1]).moved(*corner)
 
 
-def is_empty(piece: SceneSource) -> bool:
-    return not (piece.grids or piece.values or piece.model.entities or piece.model.places or piece.walls.any())
+def is_empty(fragment: SceneSource) -> bool:
+    return not (
+        fragment.grids or fragment.values or fragment.model.entities or fragment.model.places or fragment.walls.any()
+    )
 
 
 def clear_cells(document: Document, scene: SceneSource, area: CellRect, layers: Sequence[Layer], walls: bool) -> None:
     dimensions = scene.dimensions(document.project.game.model)
     terrains = document.project.terrains_by_id()
-    erased = _open_terrains(document, scene) if walls else {}
+    erased = _paintable_terrains(document, scene) if walls else {}
     with document.history.step("Delete"):
         for name, painted in erased.items():
             shape = tile_painting.cells_of(scene.values[name].cells, cells_under(dimensions, painted.layout, area))
             terrain_painting.paint_value(document, scene, terrains[name], shape, None)
         for layer in layers:
-            grid, span = scene.grids[layer.id], cells_under(dimensions, layer, area)
+            grid = scene.grids[layer.id]
+            span = cells_under(dimensions, layer, area)
             cells = crop_padded(grid.cells, span)
             if layer.drawn_by and layer.drawn_by[0] in erased:
                 cells = hand_painted(document, layer, TileGrid(cells, grid.tilesets))
@@ -90,7 +101,7 @@ def clear_cells(document: Document, scene: SceneSource, area: CellRect, layers: 
 
 
 def hand_painted(document: Document, layer: Layer, grid: TileGrid) -> Cells:
-    """Of some cells of a layer that a terrain draws, those whose tiles none of its rules could have drawn."""
+    """For a layer that a terrain draws: only the tiles that none of the terrain's rules could have drawn."""
     terrain_id, art_id = layer.drawn_by or ("", "")
     terrain = document.project.terrains_by_id().get(terrain_id)
     art = next((each for each in terrain.art if each.id == art_id), None) if terrain else None
@@ -101,35 +112,36 @@ def hand_painted(document: Document, layer: Layer, grid: TileGrid) -> Cells:
     return np.where(np.isin(grid.cells, foreign), grid.cells, 0).astype(np.uint32)
 
 
-def transform_fragment(piece: SceneSource, turn: Turn) -> SceneSource:
-    """Its tiles, walls, positions and facings all turn. Raises `EditError`."""
-    model, (width, height) = piece.model, area_of(piece).size
+def transform_fragment(fragment: SceneSource, turn: Turn) -> SceneSource:
+    """Flip or rotate a fragment's tiles, walls, positions and facings. Raises `EditError`."""
+    model = fragment.model
+    width, height = area_of(fragment).size
     for layer in (*model.layers, *(each.layout for each in model.terrains)) if turn in ("right", "left") else ():
         if layer.grid and layer.grid[0] != layer.grid[1]:
             raise EditError(f"The cells of {layer.title} are not square, so its tiles can be flipped but not turned.")
     size = (width, height) if turn in ("across", "over") else (height, width)
 
-    def way(x: float, y: float) -> Point:
+    def transform_vector(x: float, y: float) -> Point:
         return {"across": (-x, y), "over": (x, -y), "right": (-y, x), "left": (y, -x)}[turn]
 
-    def spot(point: Point) -> Point:
-        return moved_point(way(point[0] - width / 2, point[1] - height / 2), size[0] / 2, size[1] / 2)
+    def transform_point(point: Point) -> Point:
+        return moved_point(transform_vector(point[0] - width / 2, point[1] - height / 2), size[0] / 2, size[1] / 2)
 
     def facing(old: Facing) -> Facing:
-        return next(name for name, step in DIRECTIONS.items() if step == way(*DIRECTIONS[old]))
+        return next(name for name, step in DIRECTIONS.items() if step == transform_vector(*DIRECTIONS[old]))
 
-    grids = {name: TileGrid(transform_cells(grid.cells, turn), grid.tilesets) for name, grid in piece.grids.items()}
-    entities = [each.changed(pos=spot(each.pos), facing=facing(each.facing)) for each in model.entities]
+    grids = {name: TileGrid(transform_cells(grid.cells, turn), grid.tilesets) for name, grid in fragment.grids.items()}
+    entities = [each.changed(pos=transform_point(each.pos), facing=facing(each.facing)) for each in model.entities]
     model = model.changed(
         size=size,
         layers=[each.changed(size=grids[each.id].cells.shape[::-1]) if each.size else each for each in model.layers],
-        places={name: spot(point) for name, point in model.places.items()},
+        places={name: transform_point(point) for name, point in model.places.items()},
         entities=entities,
     )
-    values = {name: ValueGrid(_turned_array(grid.cells, turn), grid.names) for name, grid in piece.values.items()}
+    values = {name: ValueGrid(_transform_array(grid.cells, turn), grid.names) for name, grid in fragment.values.items()}
     if values:
         model = model.changed(terrains=[x.changed(size=values[x.id].cells.shape[::-1]) for x in model.terrains])
-    return SceneSource(piece.path, model, _turned_array(piece.walls, turn), grids, values=values)
+    return SceneSource(fragment.path, model, _transform_array(fragment.walls, turn), grids, values=values)
 
 
 def transform_stamp(stamp: tile_painting.Stamp, turn: Turn) -> tile_painting.Stamp:
@@ -139,7 +151,7 @@ def transform_stamp(stamp: tile_painting.Stamp, turn: Turn) -> tile_painting.Sta
 
 
 def transform_cells(cells: Cells, turn: Turn) -> Cells:
-    cells = _turned_array(cells, turn)
+    cells = _transform_array(cells, turn)
     flips = cells & np.uint32(FLIPS)
     if turn in ("right", "left"):
         # A quarter turn is the diagonal flip, which swaps the other two, and then one of those.
@@ -161,20 +173,21 @@ def cells_under(dimensions: SceneSize, layer: Layer, area: CellRect) -> CellRect
 
 def crop_padded(cells: np.ndarray, area: CellRect) -> np.ndarray:
     """A copy of an area of an array, with zeros where it reaches outside."""
-    result, inside = np.zeros(area.size[::-1], cells.dtype), area.within(*cells.shape[::-1])
+    result = np.zeros(area.size[::-1], cells.dtype)
+    inside = area.within(*cells.shape[::-1])
     if all(inside.size):
         result[inside.moved(-area.left, -area.top).slices] = cells[inside.slices]
     return result
 
 
-def _open_terrains(document: Document, scene: SceneSource) -> dict[str, PaintedTerrain]:
-    """Those that can be painted, by id. The layers of any other are treated as plain tiles."""
+def _paintable_terrains(document: Document, scene: SceneSource) -> dict[str, PaintedTerrain]:
+    """The scene's terrains that exist and are not locked, by id. Other terrains' layers count as plain tiles."""
     locked = {layer.drawn_by[0] for layer in scene.model.layers if layer.drawn_by and layer.locked}
-    known = document.project.terrains_by_id()
-    return {each.id: each for each in scene.model.terrains if each.id in known and each.id not in locked}
+    source = document.project.terrains_by_id()
+    return {each.id: each for each in scene.model.terrains if each.id in source and each.id not in locked}
 
 
-def _turned_array(cells: np.ndarray, turn: Turn) -> np.ndarray:
+def _transform_array(cells: np.ndarray, turn: Turn) -> np.ndarray:
     return {"across": cells[:, ::-1], "over": cells[::-1], "right": cells.T[:, ::-1], "left": cells.T[::-1]}[
         turn
     ].copy()

@@ -1,4 +1,4 @@
-"""Setting a piece down in a scene, whole or not at all."""
+"""Pasting a fragment into a scene, completely or not at all."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -22,60 +22,64 @@ from doorsmith_editor.project.terrain import terrain_painting
 
 
 class PasteResult(NamedTuple):
-    piece: SceneSource
+    """What a paste added, and how to restore what it covered."""
+
+    fragment: SceneSource
     names: list[str]
-    """Of its entities and places in the scene."""
+    """The names that its entities and places have in the scene."""
     covered: list[PaintCells | PaintValues]
     """Commands that put back the cells that were there before, in order."""
 
 
 def paste_fragment(
-    document: Document, scene: SceneSource, piece: SceneSource, corner: Cell, label: str, clip: bool = False
+    document: Document, scene: SceneSource, fragment: SceneSource, corner: Cell, label: str, clip: bool = False
 ) -> PasteResult:
-    """Raises `EditError` if any of it has no room, unless `clip` says to leave that part out."""
-    model, whole = piece.model, area_of(scene)
+    """Paste with the top left at `corner`. Raises `EditError` if part does not fit, unless `clip` drops that part."""
+    model = fragment.model
+    bounds = area_of(scene)
     entities = [each.changed(pos=moved_point(each.pos, *corner)) for each in model.entities]
     places = {name: moved_point(point, *corner) for name, point in model.places.items()}
     if clip:
-        entities = [each for each in entities if whole.holds(*each.pos)]
-        places = {name: point for name, point in places.items() if whole.holds(*point)}
+        entities = [each for each in entities if bounds.holds(*each.pos)]
+        places = {name: point for name, point in places.items() if bounds.holds(*point)}
     with document.history.step(label):
-        covered = _paste_cells(document, scene, piece, corner, clip)
+        covered = _paste_cells(document, scene, fragment, corner, clip)
         names = paste_entities(document, scene, entities, places, model.id, label) if entities or places else []
-    return PasteResult(piece, names, covered)
+    return PasteResult(fragment, names, covered)
 
 
-def move_fragment(document: Document, scene: SceneSource, piece: SceneSource, corner: Cell) -> PasteResult:
-    """Set down a piece of this scene whose cells were cleared. Its entities and places are moved, not made anew.
+def move_fragment(document: Document, scene: SceneSource, fragment: SceneSource, corner: Cell) -> PasteResult:
+    """Put down a fragment that was lifted from this scene. Its entities and places are moved, not copied.
 
     Raises `EditError` if any of it has no room.
     """
-    targets = {name: moved_point(point, *corner) for name, point in entity_edits.positions(piece).items()}
-    facings = {each.id: each.facing for each in piece.model.entities}
+    targets = {name: moved_point(point, *corner) for name, point in entity_edits.positions(fragment).items()}
+    facings = {each.id: each.facing for each in fragment.model.entities}
     with document.history.step("Move"):
-        covered = _paste_cells(document, scene, piece, corner, clip=False)
+        covered = _paste_cells(document, scene, fragment, corner, clip=False)
         entity_edits.move_in_scene(document, scene, targets, all_places(document.project, scene))
-        wrong = [each for each in scene.model.entities if facings.get(each.id, each.facing) != each.facing]
-        if wrong:
+        rotated = [each for each in scene.model.entities if facings.get(each.id, each.facing) != each.facing]
+        if rotated:
             entity_edits.set_entities(
-                document, scene, [each.changed(facing=facings[each.id]) for each in wrong], "Turn"
+                document, scene, [each.changed(facing=facings[each.id]) for each in rotated], "Turn"
             )
-    return PasteResult(piece, list(targets), covered)
+    return PasteResult(fragment, list(targets), covered)
 
 
 def restore_covered(document: Document, pasted: PasteResult) -> None:
-    """Take a piece's cells away again, and show what they covered. The scene must not have been edited since."""
+    """Remove a pasted fragment's cells and restore those it covered. The scene must not have been edited since."""
     with document.history.step("Move"):
         for command in pasted.covered:
             document.history.do(replace(command))
 
 
 def _paste_cells(
-    document: Document, scene: SceneSource, piece: SceneSource, corner: Cell, clip: bool
+    document: Document, scene: SceneSource, fragment: SceneSource, corner: Cell, clip: bool
 ) -> list[PaintCells | PaintValues]:
-    """Empty cells paint nothing. Each layer goes to the scene's of its id, or else its name, or else to a new one."""
-    terrains, dimensions = document.project.terrains_by_id(), scene.dimensions(document.project.game.model)
-    area = area_of(piece, corner)
+    """Paste the non-empty cells. Each layer goes to the scene's layer of the same id, or name, or to a new one."""
+    terrains = document.project.terrains_by_id()
+    dimensions = scene.dimensions(document.project.game.model)
+    area = area_of(fragment, corner)
     if not clip and area.within(*dimensions.size) != area:
         sizes = (*area.size, *dimensions.size)
         raise EditError("There is no room for {} × {} cells here. The scene is {} × {}.".format(*sizes))
@@ -88,16 +92,17 @@ def _paste_cells(
         return ys, xs
 
     with document.history.recording() as commands:
-        for name in (name for name in piece.values if name in terrains):
-            layout, values = terrain_painting.painted_in(scene, terrains[name], dimensions).layout, piece.values[name]
+        for name in (name for name in fragment.values if name in terrains):
+            layout = terrain_painting.painted_in(scene, terrains[name], dimensions).layout
+            values = fragment.values[name]
             for code, value in enumerate(values.names, 1):
                 ys, xs = np.nonzero(values.cells == code)
                 terrain_painting.paint_value(document, scene, terrains[name], placed((ys, xs), layout), value)
-        used = {layer.id for layer in piece.model.layers}
-        for layer in piece.model.layers:
-            source = piece.grids[layer.id]
+        used = {layer.id for layer in fragment.model.layers}
+        for layer in fragment.model.layers:
+            source = fragment.grids[layer.id]
             if layer.drawn_by and layer.drawn_by[0] in terrains:
-                # The rules have drawn the rest anew, to suit its new neighbours.
+                # The rules have already redrawn the other tiles to match their new neighbours.
                 source = TileGrid(hand_painted(document, layer, source), source.tilesets)
                 if not source.cells.any():
                     continue
@@ -110,14 +115,17 @@ def _paste_cells(
             codes = source.cells[ys, xs]
             codes = codes & ~np.uint32(MAX_SLOT << SLOT_SHIFT) | slots[codes >> SLOT_SHIFT & MAX_SLOT] << SLOT_SHIFT
             tile_painting.paint_codes(document, scene, target.id, placed((ys, xs), target), codes)
-        ys, xs = np.nonzero(piece.walls)
+        ys, xs = np.nonzero(fragment.walls)
         tile_painting.paint_walls(document, scene, (ys + corner[1], xs + corner[0]), True)
     # A command that has been done holds the cells that it replaced.
     return [replace(each) for each in reversed(commands) if isinstance(each, PaintCells | PaintValues)]
 
 
 def _layer_for(document: Document, scene: SceneSource, wanted: Layer, used: Collection[str]) -> Layer:
-    """`used` are the layers that the piece's other layers go to. Sharing one would overwrite their tiles."""
+    """The scene's layer to paste `wanted` into.
+
+    Those in `used` receive other layers, and so are not matched by name.
+    """
     layers = scene.model.layers
     found = [each for each in layers if each.id == wanted.id]
     found = found or [each for each in layers if each.title == wanted.title and each.id not in used]

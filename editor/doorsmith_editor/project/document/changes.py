@@ -1,4 +1,4 @@
-"""What a project tells its views."""
+"""The change events that a document sends to its views."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +15,7 @@ class ModelChanged:
     before: Any
 
     def touches(self, *fields: str) -> bool:
+        """Whether any of these fields changed."""
         return any(getattr(self.before, name) is not getattr(self.source.model, name) for name in fields)
 
 

@@ -1,6 +1,7 @@
-"""The few kinds of edit that all others are made of.
+"""The primitive commands that every edit is made of.
 
-A command holds the value that its target lacks at the moment, so one method, `swap`, does, undoes and redoes it.
+A command holds the value that its target does not have at the moment, so one method, `swap`, does, undoes and redoes
+it.
 """
 
 from contextlib import suppress
@@ -21,15 +22,20 @@ from doorsmith_editor.project.document.changes import CellsChanged, DocumentChan
 
 
 class Command(Protocol):
+    """A reversible change to a project."""
+
     @property
     def edited(self) -> Source[Any] | None:
         """The file whose content it changes."""
 
-    def swap(self) -> DocumentChange: ...
+    def swap(self) -> DocumentChange:
+        """Exchange the held value with the target's, and return the event that describes the change."""
 
 
 @dataclass
 class SetModel:
+    """Replaces a file's model."""
+
     edited: Source[Any]
     model: Any
 
@@ -40,7 +46,7 @@ class SetModel:
 
 @dataclass
 class Reshape:
-    """Sets a scene's model along with arrays of the shapes that it calls for."""
+    """Replaces a scene's model and its arrays together, for edits that change the arrays' shapes."""
 
     edited: SceneSource
     model: SceneModel
@@ -50,9 +56,12 @@ class Reshape:
     """None leaves the terrain values as they are."""
 
     def swap(self) -> DocumentChange:
-        scene, mine = self.edited, (self.model, self.walls, self.grids)
-        self.model, self.walls, self.grids = scene.model, scene.walls, scene.grids
-        scene.model, scene.walls, scene.grids = mine
+        scene = self.edited
+        held = (self.model, self.walls, self.grids)
+        self.model = scene.model
+        self.walls = scene.walls
+        self.grids = scene.grids
+        scene.model, scene.walls, scene.grids = held
         if self.values is not None:
             scene.values, self.values = self.values, scene.values
         return ModelChanged(scene, self.model)
@@ -60,7 +69,10 @@ class Reshape:
 
 @dataclass
 class PaintCells:
-    """A sparse difference, so a stroke costs the same in a scene of any size."""
+    """Changes some cells of a layer, or of the walls if `layer` is None.
+
+    It stores only those cells, so a stroke costs the same in a scene of any size.
+    """
 
     edited: SceneSource
     layer: str | None
@@ -69,9 +81,13 @@ class PaintCells:
     values: NDArray[np.generic]
 
     def swap(self) -> DocumentChange:
-        scene, ys, xs, values = self.edited, self.ys, self.xs, self.values
+        scene = self.edited
+        ys = self.ys
+        xs = self.xs
+        values = self.values
         if self.layer is None:
-            self.values, scene.walls[ys, xs] = scene.walls[ys, xs], values
+            self.values = scene.walls[ys, xs]
+            scene.walls[ys, xs] = values
         else:
             self.values = scene.grids[self.layer].cells[ys, xs]
             scene.grids[self.layer].put(ys, xs, values)
@@ -81,7 +97,7 @@ class PaintCells:
 
 @dataclass
 class PaintValues:
-    """The same for a terrain's values."""
+    """Changes some of a terrain's values, as `PaintCells` does tiles."""
 
     edited: SceneSource
     terrain: str
@@ -92,7 +108,7 @@ class PaintValues:
     def swap(self) -> DocumentChange:
         cells = self.edited.values[self.terrain].cells
         self.codes, cells[self.ys, self.xs] = cells[self.ys, self.xs], self.codes
-        return CellsChanged(self.edited, None, CellRect(0, 0, 0, 0))  # what they draw is told of by other commands
+        return CellsChanged(self.edited, None, CellRect(0, 0, 0, 0))  # empty: other commands report the redrawn tiles
 
 
 @dataclass
@@ -111,7 +127,7 @@ class AddOrRemove:
 
 @dataclass
 class AddAsset:
-    """Undoing it after a save leaves the file on disk: an asset is never deleted."""
+    """Adds an asset. Undoing it after a save leaves the file on disk, since assets are never deleted."""
 
     files: ProjectFiles
     path: str
@@ -138,7 +154,8 @@ class SetText:
     edited = None
 
     def swap(self) -> DocumentChange:
-        files, wanted = self.files, self.data
+        files = self.files
+        wanted = self.data
         with suppress(InputError):
             self.data = files.read(self.path)
         files.unsaved.pop(self.path, None)

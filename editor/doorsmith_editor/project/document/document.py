@@ -25,14 +25,16 @@ class EditError(Exception):
     """An edit was refused. The message is for the person who tried it."""
 
 
-class UnsavedFiles(NamedTuple):
+class UnsavedFile(NamedTuple):
+    """A file whose contents in the editor differ from those on disk."""
+
     version: object
-    """Differs whenever the contents do."""
-    take: Callable[[], Callable[[], bytes | None]]
-    """Takes the contents as they are now, and gives a function that any thread may call to encode them."""
+    """A value that changes whenever the contents do."""
+    snapshot: Callable[[], Callable[[], bytes | None]]
+    """Captures the current contents, and returns a function that encodes them on any thread. None means deleted."""
 
 
-def _just(data: bytes | None) -> Callable[[], bytes | None]:
+def _constant(data: bytes | None) -> Callable[[], bytes | None]:
     return lambda: data
 
 
@@ -42,7 +44,7 @@ class Document:
     def __init__(self, project: ProjectSource) -> None:
         self.project = project
         self.listeners: list[Callable[[DocumentChange], None]] = []
-        self.history = History(self._announce)
+        self.history = History(self._notify)
         self.compiler = Compiler(project)
         self._saved = self._contents()
         self._on_disk = {path: source.original for path, (source, _) in self._saved.items()}
@@ -50,7 +52,7 @@ class Document:
 
     @classmethod
     def open(cls, folder: Path) -> "Document":
-        """Raises `InputError`."""
+        """Read the project in a folder. Raises `InputError`."""
         return cls(read_project(folder))
 
     @property
@@ -68,22 +70,23 @@ class Document:
         source = self.project.game if path == GAME_FILE else (self.project.collection_for(path) or {}).get(path)
         return self.is_modified(source) if source else path in self._saved
 
-    def unsaved_files(self) -> dict[str, UnsavedFiles]:
+    def unsaved_files(self) -> dict[str, UnsavedFile]:
         contents = self._contents()
         edited = {
-            path: UnsavedFiles(each, each[0].encoder) for path, each in contents.items() if self.is_modified(each[0])
+            path: UnsavedFile(each, each[0].encoder) for path, each in contents.items() if self.is_modified(each[0])
         }
         plain: dict[str, bytes | None] = {
             **self.project.files.unsaved,
             **dict.fromkeys(self._saved.keys() - contents.keys()),
         }
-        return {path: UnsavedFiles(data, partial(_just, data)) for path, data in sorted(plain.items())} | edited
+        return {path: UnsavedFile(data, partial(_constant, data)) for path, data in sorted(plain.items())} | edited
 
     def on_disk(self, path: str) -> bytes | None:
         """What a file held when it was last read or written."""
         return self._on_disk.get(path, self.project.files.replaced.get(path))
 
     def note_on_disk(self, path: str, data: bytes | None) -> None:
+        """Record what a file now holds on disk, after another program changed it."""
         self._on_disk[path] = data
 
     def count_as_saved(self, path: str) -> None:
@@ -92,9 +95,9 @@ class Document:
         self._saved |= {path: (source, source.revision)} if source else {}
 
     def note_files_changed(self) -> None:
-        """Files that have no model, such as images, are not what they were."""
-        self._announce(FilesChanged(None))
-        self._announce(HistoryChanged())
+        """Tell the views that files with no model, such as images, have changed."""
+        self._notify(FilesChanged(None))
+        self._notify(HistoryChanged())
 
     def conflicts(self) -> list[str]:
         """The files that saving would replace or delete, and that something else has changed since they were read."""
@@ -107,11 +110,14 @@ class Document:
 
     def save(self) -> None:
         """Write the files that changed: all of them, or none. Raises `InputError`, with the edits kept."""
-        files, game = self.project.files, self.project.game.model
-        for scene in self.project.scenes.values():  # or the file would be written, and refused when it is next opened
-            if too_much := size_violation(scene.model, game, scene.dimensions(game)):
-                raise InputError(Problem("too-large", scene.path, *too_much))
-        changes = {path: each.take()() for path, each in self.unsaved_files().items()}
+        files = self.project.files
+        game = self.project.game.model
+        for (
+            scene
+        ) in self.project.scenes.values():  # otherwise the file would be written, and then rejected when next opened
+            if violation := size_violation(scene.model, game, scene.dimensions(game)):
+                raise InputError(Problem("too-large", scene.path, *violation))
+        changes = {path: each.snapshot()() for path, each in self.unsaved_files().items()}
         if changes:
             with_id = self._game_with_id(GAME_FILE in changes)
             changes |= {GAME_FILE: Source(GAME_FILE, with_id).encode()} if with_id else {}
@@ -120,7 +126,8 @@ class Document:
                 {files.locate(path).relative_to(files.root).as_posix(): data for path, data in changes.items()},
             )
             if with_id:  # outside the history, so that undo never takes it away from the file
-                self.project.game.model, self.project.game.original = with_id, None
+                self.project.game.model = with_id
+                self.project.game.original = None
         self._on_disk |= {path: data for path, data in changes.items() if path not in files.unsaved}
         for path in changes:
             self.project.unreadable.pop(path, None)
@@ -130,7 +137,7 @@ class Document:
         self.history.seal()
 
     def _game_with_id(self, is_being_written: bool) -> GameModel | None:
-        """None if it has its id, or if writing game.json would lose what something else has put there."""
+        """The game with an id added. None if it has one, or if writing game.json would overwrite an outside change."""
         game = self.project.game.model
         if game.id:
             self._identity = game_identity(self.project)
@@ -142,6 +149,6 @@ class Document:
     def _contents(self) -> dict[str, tuple[Source[Any], int]]:
         return {source.path: (source, source.revision) for source in self.project.sources()}
 
-    def _announce(self, change: DocumentChange) -> None:
+    def _notify(self, change: DocumentChange) -> None:
         for listener in list(self.listeners):
             listener(change)

@@ -1,4 +1,4 @@
-"""Giving files whole new contents, as an edit that can be undone."""
+"""Replacing the whole contents of files, as an undoable edit."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -12,55 +12,58 @@ from doorsmith_editor.project.document.changes import DocumentChange, ModelChang
 from doorsmith_editor.project.document.commands import AddOrRemove, SetText
 from doorsmith_editor.project.document.document import Document
 
-_SHAPE_SCENES = ("tile_size", "layers", "world")
+_FIELDS_THAT_SIZE_SCENES = ("tile_size", "layers", "world")
 _NOT_CONTENTS = ("path", "original", "revision", "derived")
 
 
 @dataclass
 class SetContents:
-    """The source stays the same object, so that its tab stays open."""
+    """Swaps a source's contents. The source object stays the same, so that its tab stays open."""
 
     edited: Source[Any]
     other: Source[Any]
 
     def swap(self) -> DocumentChange:
         for name in (field.name for field in fields(self.edited) if field.name not in _NOT_CONTENTS):
-            mine = getattr(self.edited, name)
+            value = getattr(self.edited, name)
             setattr(self.edited, name, getattr(self.other, name))
-            setattr(self.other, name, mine)
+            setattr(self.other, name, value)
         return ModelChanged(self.edited, self.other.model)
 
 
 def set_file_contents(
     document: Document, contents: Mapping[str, bytes | None], label: str, from_disk: bool = False
 ) -> None:
-    """None removes a file. Raises `InputError`, with nothing changed, if one cannot be read.
+    """Replace files, or remove those given as None. Raises `InputError`, with nothing changed, if one cannot be read.
 
     With `from_disk`, they count as saved.
     """
-    project, history, game = document.project, document.history, document.project.game.model
-    files, clean = dict(contents), list(contents) if from_disk else []
+    project = document.project
+    history = document.history
+    game = document.project.game.model
+    files = dict(contents)
+    clean = list(contents) if from_disk else []
     new_game = read_model(GameModel, data, GAME_FILE) if (data := files.pop(GAME_FILE, None)) is not None else game
-    if any(getattr(new_game, name) != getattr(game, name) for name in _SHAPE_SCENES):
+    if any(getattr(new_game, name) != getattr(game, name) for name in _FIELDS_THAT_SIZE_SCENES):
         others = {path: scene for path, scene in project.scenes.items() if path not in files}
         clean += [path for path, scene in others.items() if not document.is_modified(scene)]
         files |= {path: scene.encode() for path, scene in others.items()}
-    homes = {path: project.collection_for(path) for path in files}
-    fresh = {
+    collections = {path: project.collection_for(path) for path in files}
+    parsed = {
         path: read_source(path, data, new_game)
         for path, data in files.items()
-        if data is not None and homes[path] is not None
+        if data is not None and collections[path] is not None
     }
     with history.step(label):
-        for path, home in homes.items():
-            if home is None:
+        for path, collection in collections.items():
+            if collection is None:
                 if (data := files[path]) is not None:
                     project.files.locate(path)
                     history.do(SetText(project.files, path, data))
-            elif path in home and path in fresh:
-                history.do(SetContents(home[path], fresh[path]))
-            elif source := home.get(path) or fresh.get(path):
-                history.do(AddOrRemove(home, source))
+            elif path in collection and path in parsed:
+                history.do(SetContents(collection[path], parsed[path]))
+            elif source := collection.get(path) or parsed.get(path):
+                history.do(AddOrRemove(collection, source))
         if new_game is not game:
             history.do(SetContents(project.game, Source(GAME_FILE, new_game)))
         for path in clean:

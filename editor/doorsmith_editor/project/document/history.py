@@ -15,11 +15,13 @@ from doorsmith_editor.project.document.commands import Command, SetModel
 class _Entry:
     command: Command
     revision: int
-    """Like the command's value, the one that its file does not have at the moment."""
+    """The revision that the file does not have at the moment. It is swapped along with the command."""
 
 
 @dataclass
 class UndoStep:
+    """The commands that one Undo reverses. Consecutive steps with the same `merge` key are joined."""
+
     label: str
     merge: Hashable = None
     entries: list[_Entry] = field(default_factory=list)
@@ -29,7 +31,7 @@ class UndoStep:
         return list(dict.fromkeys(entry.command.edited for entry in self.entries if entry.command.edited))
 
     def add(self, entry: _Entry) -> None:
-        # A drag sets one model many times, and only the first holds anything worth keeping.
+        # A drag sets one model many times, and only the first command holds the value that undo needs.
         last = self.entries[-1].command if self.entries else None
         if not (
             isinstance(last, SetModel) and isinstance(entry.command, SetModel) and last.edited is entry.command.edited
@@ -38,8 +40,10 @@ class UndoStep:
 
 
 class History:
-    def __init__(self, announce: Callable[[DocumentChange], None]) -> None:
-        self._announce = announce
+    """The undo and redo stacks. Commands run inside an open step."""
+
+    def __init__(self, notify: Callable[[DocumentChange], None]) -> None:
+        self._notify = notify
         self._done: list[UndoStep] = []
         self._undone: list[UndoStep] = []
         self._open: UndoStep | None = None
@@ -55,7 +59,7 @@ class History:
 
     @property
     def steps(self) -> list[UndoStep]:
-        """The oldest first, with those that were undone at the end."""
+        """All steps, oldest first, including those that were undone."""
         return [*self._done, *reversed(self._undone)]
 
     @property
@@ -69,7 +73,7 @@ class History:
 
     @contextmanager
     def step(self, label: str, merge: Hashable = None) -> Iterator[None]:
-        """Make the commands inside one step, or part of the step that is open. An exception takes them back.
+        """Group the commands inside into one step, or into the step that is open. An exception rolls them back.
 
         Steps that follow each other with the same `merge` key become one.
         """
@@ -98,14 +102,16 @@ class History:
 
     @contextmanager
     def recording(self) -> Iterator[list[Command]]:
-        """Inside an open step. Afterwards the list holds the commands that were done meanwhile."""
-        entries, commands = self._open.entries if self._open else [], list[Command]()
+        """Collect the commands that run inside the block. It needs an open step, and the list is filled on exit."""
+        entries = self._open.entries if self._open else []
+        commands = list[Command]()
         start = len(entries)
         yield commands
         commands += [entry.command for entry in entries[start:]]
 
     def end(self) -> None:
-        step, self._open = self._open, None
+        step = self._open
+        self._open = None
         if step is None or not step.entries:
             return
         if step.merge is not None and self._done and self._done[-1].merge == step.merge:
@@ -114,14 +120,15 @@ class History:
         else:
             self._done.append(step)
         self._undone.clear()
-        self._announce(HistoryChanged())
+        self._notify(HistoryChanged())
 
     def cancel(self) -> None:
-        """Take back the open step."""
-        step, self._open = self._open, None
+        """Roll back the open step."""
+        step = self._open
+        self._open = None
         if step and step.entries:
             self._swap(reversed(step.entries))
-            self._announce(HistoryChanged())
+            self._notify(HistoryChanged())
 
     def undo(self) -> None:
         self.end()
@@ -146,10 +153,10 @@ class History:
             self.seal()
 
     def seal(self) -> None:
-        """Let nothing merge into the last step."""
+        """Stop later steps from merging into the last one."""
         if self._done:
             self._done[-1].merge = None
-        self._announce(HistoryChanged())
+        self._notify(HistoryChanged())
 
     def _swap(self, entries: Iterable[_Entry]) -> None:
         changes = []
@@ -158,4 +165,4 @@ class History:
                 source.revision, entry.revision = entry.revision, source.revision
             changes.append(entry.command.swap())
         for change in changes:  # only now, so that no view sees half a step undone
-            self._announce(change)
+            self._notify(change)

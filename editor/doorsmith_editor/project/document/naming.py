@@ -34,5 +34,5 @@ def unique_name(name: str, taken: Iterable[str], separator: str = " ") -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """As in "1 door" and "2 doors"."""
+    """A number with its noun, as in "1 door" and "2 doors"."""
     return f"{number} {noun}{'' if number == 1 else 's'}"

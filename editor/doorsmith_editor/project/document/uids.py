@@ -14,11 +14,11 @@ from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.spawn_zones import Zone
 
 Named = TypeVar("Named", Placement, SceneModel, Zone)
-Home = TypeVar("Home", GameModel, SceneModel)
+Owner = TypeVar("Owner", GameModel, SceneModel)
 
 
 def new_uid() -> str:
-    """Random, so that two branches will not both pick it."""
+    """A random uid, so that two git branches will not pick the same one."""
     return secrets.token_hex(4)
 
 
@@ -41,43 +41,47 @@ def game_identity(project: ProjectSource) -> dict[str, Any]:
 
 
 def renamed(thing: Named, name: str, siblings: Iterable[Named]) -> Named:
+    """An entity, scene or zone with a new id, and its old identity kept in `uid`."""
     uid = thing.uid or unclaimed_uid(thing.id, {each.uid for each in siblings})
     return thing.changed(id=name).without("uid") if uid == name else thing.changed(id=name, uid=uid)
 
 
-def with_renaming(home: Home, kind: str, old: str, new: str) -> Home:
-    """For a thing that has no `uid` field of its own."""
-    tables: dict[str, dict[str, str]] = {str(each): table for each, table in home.uids.items()}
+def with_renaming(owner: Owner, kind: str, old: str, new: str) -> Owner:
+    """Record a rename in the `uids` table of a game or scene, for things that have no `uid` field."""
+    tables: dict[str, dict[str, str]] = {str(each): table for each, table in owner.uids.items()}
     tables[kind] = UidNamespace(tables.get(kind, {})).renamed(old, new)
     kept = {each: table for each, table in tables.items() if table}
-    return home.changed(uids=kept) if kept else home.without("uids")
+    return owner.changed(uids=kept) if kept else owner.without("uids")
 
 
 def edited(field: str, before: tuple[Any, ...], after: Sequence[Any]) -> tuple[Any, ...]:
-    """A list whose members may have been changed, but not added, removed or reordered."""
+    """An edited list with its members' identities kept. No member may have been added, removed or reordered."""
     if field not in UID_LISTS or tuple(after) == before:
         return tuple(after)
     return tuple(member.changed(uid=uid) for member, uid in zip(after, identities(before), strict=True))
 
 
 def moved(project: ProjectSource, origin: SceneModel, entities: Sequence[Placement]) -> list[Placement]:
-    """Entities that were taken out of a scene, fit to stand anywhere under any name. A second paste gives copies."""
+    """Give entities that were cut from a scene absolute uids, so they keep their identities anywhere.
+
+    An entity whose identity is in use, as on a second paste, becomes a copy.
+    """
     archetypes = project.catalogue().resolved
-    held = entity_namespace((each.model for each in project.scenes.values()), archetypes)
+    namespace = entity_namespace((each.model for each in project.scenes.values()), archetypes)
     wanted = (hierarchy_identities(entity, archetypes, origin.identity)[entity.id] for entity in entities)
     return [
-        copied(entity) if held.is_claimed(identity) else entity.changed(uid=f"/{identity}")
+        copied(entity) if namespace.is_claimed(identity) else entity.changed(uid=f"/{identity}")
         for entity, identity in zip(entities, wanted, strict=True)
     ]
 
 
 def copied(entity: Placement) -> Placement:
-    """A copy, which a saved game must not take for the original."""
+    """A copy without the original's identity, so that a saved game does not confuse the two."""
     return with_local_uids([entity.without("uid")])[0]
 
 
 def with_local_uids(entities: Sequence[Placement]) -> list[Placement]:
-    """Without the uids that tell where an entity was moved from. The rest count only within their scene or parent."""
+    """The entities without absolute uids, which record a move. Other uids are local to their scene or parent."""
     found = []
     for entity in entities:
         if children := entity.components.children:

@@ -1,4 +1,4 @@
-"""Lining things up. Each function takes positions in tiles, by name, and gives the new ones."""
+"""Snapping, aligning and distributing. Each function takes positions in tiles, by name, and returns new ones."""
 
 import math
 from collections.abc import Mapping
@@ -9,24 +9,25 @@ from doorsmith_editor.project.edits.entity_edits import Point
 Side = Literal["least", "middle", "most"]
 
 
-def snapped(homes: Mapping[str, Point]) -> dict[str, Point]:
-    """To the middles of their cells."""
-    return {name: (math.floor(x) + 0.5, math.floor(y) + 0.5) for name, (x, y) in homes.items()}
+def snapped(positions: Mapping[str, Point]) -> dict[str, Point]:
+    """Move each position to the centre of its cell."""
+    return {name: (math.floor(x) + 0.5, math.floor(y) + 0.5) for name, (x, y) in positions.items()}
 
 
-def aligned(homes: Mapping[str, Point], axis: int, side: Side) -> dict[str, Point]:
-    values = [point[axis] for point in homes.values()]
+def aligned(positions: Mapping[str, Point], axis: int, side: Side) -> dict[str, Point]:
+    """Line the positions up on one axis, at the least, the middle or the greatest of their coordinates."""
+    values = [point[axis] for point in positions.values()]
     line = {"least": min(values), "middle": (min(values) + max(values)) / 2, "most": max(values)}[side]
-    return {name: _with(point, axis, line) for name, point in homes.items()}
+    return {name: _with_coordinate(point, axis, line) for name, point in positions.items()}
 
 
-def distributed(homes: Mapping[str, Point], axis: int) -> dict[str, Point]:
-    """Evenly, between the two outermost."""
-    order = sorted(homes, key=lambda name: homes[name][axis])
-    first = homes[order[0]][axis]
-    gap = (homes[order[-1]][axis] - first) / max(1, len(order) - 1)
-    return {name: _with(homes[name], axis, first + index * gap) for index, name in enumerate(order)}
+def distributed(positions: Mapping[str, Point], axis: int) -> dict[str, Point]:
+    """Space the positions evenly between the two outermost."""
+    order = sorted(positions, key=lambda name: positions[name][axis])
+    first = positions[order[0]][axis]
+    gap = (positions[order[-1]][axis] - first) / max(1, len(order) - 1)
+    return {name: _with_coordinate(positions[name], axis, first + index * gap) for index, name in enumerate(order)}
 
 
-def _with(point: Point, axis: int, value: float) -> Point:
+def _with_coordinate(point: Point, axis: int, value: float) -> Point:
     return (point[0], round(value, 4)) if axis else (round(value, 4), point[1])

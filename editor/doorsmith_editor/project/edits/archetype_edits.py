@@ -1,4 +1,4 @@
-"""Making archetypes from other things, and moving what an entity sets into its archetype."""
+"""Creating archetypes from images and entities, and applying an entity's overrides to its archetype."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +10,8 @@ from doorsmith.model.io.project_files import measure_image
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith_editor.project.document.document import Document, EditError
-from doorsmith_editor.project.edits.entity_edits import set_entities, with_components, with_field, without_field
+from doorsmith_editor.project.document.overrides import with_components, with_field, without_field
+from doorsmith_editor.project.edits.entity_edits import set_entities
 from doorsmith_editor.project.edits.hierarchy import set_parent
 from doorsmith_editor.project.edits.library_edits import add_archetype, add_image
 
@@ -25,8 +26,9 @@ def duplicate_archetype(document: Document, source: Source[Archetype]) -> Source
 
 
 def sprite_from_file(document: Document, file: Path) -> Sprite:
-    """It shows the image's first frame, as far as the image's size tells. Raises `InputError`."""
-    path, tile = add_image(document, file), document.project.game.model.tile_size
+    """Add an image, and return a sprite of its first frame, guessed from its size. Raises `InputError`."""
+    path = add_image(document, file)
+    tile = document.project.game.model.tile_size
     width, height = measure_image(document.project.files.read(path), path)
     if width > height and width % height == 0 and height <= 4 * tile and (height != 2 * tile or width < 4 * tile):
         width = height  # a strip of square frames
@@ -37,12 +39,12 @@ def sprite_from_file(document: Document, file: Path) -> Sprite:
 
 def archetype_from_image(document: Document, file: Path) -> Source[Archetype]:
     with document.history.step("Add archetype"):
-        parts = Components(body=Body(size=(1, 1)), sprite=sprite_from_file(document, file))
-        return add_archetype(document, file.stem, parts)
+        components = Components(body=Body(size=(1, 1)), sprite=sprite_from_file(document, file))
+        return add_archetype(document, file.stem, components)
 
 
 def archetype_from_entities(document: Document, scene: SceneSource, names: Sequence[str]) -> Source[Archetype]:
-    """The first becomes an instance of it, and the rest its children. Nothing changes for the player."""
+    """Make an archetype of the first entity, with the others as its children. Play is unchanged."""
     ids = {entity.id for entity in scene.model.entities}
     if not (chosen := [name for name in names if name in ids]):
         raise EditError("Select an entity first.")
@@ -60,12 +62,13 @@ def apply_to_archetype(document: Document, scene: SceneSource, name: str, compon
     entity = scene.entity(name)
     if entity is None or (source := find_archetype(document.project, entity.archetype)) is None:
         raise EditError("This entity has no archetype.")
-    own, kind = entity.components, source.model.components
+    own = entity.components
+    inherited = source.model.components
     with document.history.step(f"Apply to {source.model.id}"):
         if field is None:
-            kind = Components.model_validate({component: own.stored()[component]}).over(kind)
+            inherited = Components.model_validate({component: own.stored()[component]}).over(inherited)
         else:
-            kind = with_field(kind, component, field, own.stored()[component][field])
-        document.set_model(source, source.model.changed(components=kind), "")
-        own = own.without(component) if field is None else without_field(own, component, field, kind)
+            inherited = with_field(inherited, component, field, own.stored()[component][field])
+        document.set_model(source, source.model.changed(components=inherited), "")
+        own = own.without(component) if field is None else without_field(own, component, field, inherited)
         set_entities(document, scene, [with_components(entity, own)], "")

@@ -16,10 +16,12 @@ _FONT_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
 
 
 def add_file(document: Document, kind: str, file: Path) -> str:
-    """Take a copy into assets/, unless it is there already. Returns its path. Raises `InputError` or `EditError`."""
+    """Copy a file into assets/, unless it is there already, and return its path. Raises `InputError` or `EditError`."""
     if kind == "image":
         return add_image(document, file)
-    files, data, suffix = document.project.files, read_bytes(file), file.suffix.lower()
+    files = document.project.files
+    data = read_bytes(file)
+    suffix = file.suffix.lower()
     if suffix not in SUFFIXES[kind]:
         raise EditError(f"{file}: a {kind}'s name must end in one of {', '.join(SUFFIXES[kind])}")
     if kind == "font" and not data.startswith(_FONT_SIGNATURES):

@@ -1,9 +1,8 @@
 """Edits of a scene's entities and places. The two share one namespace, so a name picks out either."""
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from typing import Any
 
-from doorsmith.model.components.entity import Components, Placement
+from doorsmith.model.components.entity import Placement
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
@@ -16,16 +15,20 @@ Point = tuple[float, float]
 
 
 def positions(scene: SceneSource) -> dict[str, Point]:
-    """Of each hand-made entity and place, by name, as the file has them: an anchored entity's counts from its place."""
+    """The stored position of each hand-made entity and place, by name.
+
+    An anchored entity's is relative to its place.
+    """
     return {entity.id: entity.pos for entity in scene.model.entities} | scene.model.places
 
 
 def names_taken(project: ProjectSource, scene: SceneSource) -> set[str]:
+    """The names of the scene's entities and places, including generated places."""
     return {*positions(scene), *all_places(project, scene)}
 
 
 def anchored(entity: Placement, anchor: str | None, places: Mapping[str, Point]) -> Placement:
-    """The entity where it is now, following another place or none."""
+    """The entity with another anchor, or none, at the same position in the scene."""
     free = resolve_anchor(entity, places)
     if anchor is None:
         return free
@@ -38,8 +41,9 @@ def add_entities(document: Document, scene: SceneSource, entities: Sequence[Plac
 
 
 def place_archetype(document: Document, scene: SceneSource, archetype: str, points: Sequence[Point]) -> list[str]:
-    """Returns the new entities' ids."""
-    taken, entities = set(positions(scene)), []
+    """Add an instance at each point, and return their ids."""
+    taken = set(positions(scene))
+    entities = []
     for point in points:
         entities.append(Placement(id=random_id(archetype, taken), archetype=archetype, pos=point))
         taken.add(entities[-1].id)
@@ -50,11 +54,11 @@ def place_archetype(document: Document, scene: SceneSource, archetype: str, poin
 def set_entities(
     document: Document, scene: SceneSource, entities: Sequence[Placement], label: str, merge: Hashable = None
 ) -> None:
-    """Replace the entities that have these ones' ids. One whose anchor alone changes stays where it is."""
-    waiting = {entity.id: entity for entity in entities}
+    """Replace entities by id. One whose only change is its anchor stays where it is."""
+    replacements = {entity.id: entity for entity in entities}
 
     def replaced(old: Placement) -> Placement:
-        new = waiting.pop(old.id, old)
+        new = replacements.pop(old.id, old)
         if new.anchor == old.anchor or new.pos != old.pos:
             return new
         return anchored(new.changed(anchor=old.anchor), new.anchor, all_places(document.project, scene))
@@ -64,7 +68,7 @@ def set_entities(
 
 
 def move(document: Document, scene: SceneSource, targets: Mapping[str, Point], merge: Hashable = None) -> None:
-    """`targets` count as `positions` do."""
+    """Move entities and places. `targets` are stored positions, as `positions` returns them."""
     model = scene.model
     with document.history.step("Move", merge):
         moved = [
@@ -84,7 +88,7 @@ def move_in_scene(
     places: Mapping[str, Point],
     merge: Hashable = None,
 ) -> None:
-    """`targets` count from the scene's top left, as do the `places` that anchors name."""
+    """Move entities and places to absolute positions. `places` has the absolute positions of the anchors."""
     stored = dict(targets)
     for entity in scene.model.entities:
         if entity.anchor and entity.anchor in places and entity.id in targets:
@@ -92,22 +96,23 @@ def move_in_scene(
     move(document, scene, stored, merge)
 
 
-def without_places(model: SceneModel, gone: Collection[str], places: Mapping[str, Point]) -> SceneModel:
-    """With no spawn or anchor that names these. Entities stay where `places` has put them."""
-    if any(entity.anchor in gone for entity in model.entities):
-        freed = [resolve_anchor(entity, places) if entity.anchor in gone else entity for entity in model.entities]
+def without_places(model: SceneModel, removed: Collection[str], places: Mapping[str, Point]) -> SceneModel:
+    """The scene with no spawn or anchor that names a removed place. Anchored entities keep their positions."""
+    if any(entity.anchor in removed for entity in model.entities):
+        freed = [resolve_anchor(entity, places) if entity.anchor in removed else entity for entity in model.entities]
         model = model.changed(entities=freed)
-    return model.without("spawn") if model.spawn in gone else model
+    return model.without("spawn") if model.spawn in removed else model
 
 
 def delete(document: Document, scene: SceneSource, names: Collection[str]) -> None:
-    model, world = scene.model, world_of(scene.model, document.project.game.model)
+    model = scene.model
+    world = world_of(scene.model, document.project.game.model)
     if any(entity.id in names for entity in model.entities):
         model = model.changed(entities=[entity for entity in model.entities if entity.id not in names])
     if any(name in names for name in model.places):
         model = model.changed(places={name: point for name, point in model.places.items() if name not in names})
-        still_grown = {place.name for place in world.places} if world else set()
-        model = without_places(model, (scene.model.places.keys() & names) - still_grown, scene.model.places)
+        generated = {place.name for place in world.places} if world else set()
+        model = without_places(model, (scene.model.places.keys() & names) - generated, scene.model.places)
     if model is not scene.model:
         document.set_model(scene, model, "Delete")
 
@@ -119,7 +124,7 @@ def add_place(document: Document, scene: SceneSource, point: Point, stem: str = 
 
 
 def pin_place(document: Document, scene: SceneSource, name: str, point: Point) -> None:
-    """Make a place by hand that stands in for the generated one of its name."""
+    """Add a hand-made place that overrides the generated one of the same name."""
     document.set_model(scene, scene.model.changed(places=scene.model.places | {name: point}), "Pin place")
 
 
@@ -135,25 +140,6 @@ def set_spawn(document: Document, scene: SceneSource, point: Point) -> str:
             name = add_place(document, scene, point, "start")
             document.set_model(scene, scene.model.changed(spawn=name), "Set the player's spawn")
     return name
-
-
-def with_components(entity: Placement, own: Components) -> Placement:
-    return entity.changed(components=own) if own.model_fields_set else entity.without("components")
-
-
-def with_field(own: Components, component: str, field: str, value: object) -> Components:
-    """`own` with one field of one component set. Raises `ValidationError` for a value that does not fit."""
-    stored: dict[str, Any] = own.stored()
-    return Components.model_validate(stored | {component: (stored.get(component) or {}) | {field: value}})
-
-
-def without_field(own: Components, component: str, field: str, inherited: Components) -> Components:
-    """`own` with one field inherited again."""
-    stored = own.stored()
-    stored[component] = {name: value for name, value in (stored.get(component) or {}).items() if name != field}
-    if not stored[component] and (component == "props" or getattr(inherited, component) is not None):
-        del stored[component]
-    return Components.model_validate(stored)
 
 
 def _offset(point: Point, origin: Point) -> Point:

@@ -1,4 +1,4 @@
-"""Defining the designer's own fields."""
+"""Edits of the definitions of custom fields."""
 
 from collections.abc import Mapping
 from typing import Any, TypeVar
@@ -16,7 +16,7 @@ H = TypeVar("H", Components, SceneModel)
 
 
 def defined_in(source: Source[Any]) -> dict[str, FieldDefinition]:
-    """Those of a scene or an archetype, without what it inherits."""
+    """The fields that a scene or an archetype defines itself, without inherited ones."""
     return dict((source.model if isinstance(source, SceneSource) else source.model.components).fields or {})
 
 
@@ -24,17 +24,19 @@ def define_fields(document: Document, source: Source[Any], fields: Mapping[str, 
     """Replace a scene's or an archetype's definitions. Where one is renamed, its values and `prop()` follow."""
     renamed = detect_rename(list(defined_in(source)), list(fields))
 
-    def defining(holder: H) -> H:
-        return holder.changed(fields=fields) if fields else holder.without("fields")
+    def with_definitions(owner: H) -> H:
+        return owner.changed(fields=fields) if fields else owner.without("fields")
 
     with document.history.step("Define fields"):
         if isinstance(source, SceneSource):
-            document.set_model(source, defining(_rekeyed(source.model, *renamed) if renamed else source.model), "")
+            document.set_model(
+                source, with_definitions(_rename_field(source.model, *renamed) if renamed else source.model), ""
+            )
         else:
             if renamed:
-                _move_values(document, _heirs(document.project, source.model.id), *renamed)
-            document.set_model(source, source.model.changed(components=defining(source.model.components)), "")
-        # While something else has a field of the old name, an expression elsewhere may mean that one.
+                _rename_in_instances(document, _descendants(document.project, source.model.id), *renamed)
+            document.set_model(source, source.model.changed(components=with_definitions(source.model.components)), "")
+        # If something else still has a field of the old name, other expressions may mean that one.
         if renamed and not _has_field(document.project, renamed[0]):
             for each in document.project.sources():
                 if (model := rename_local(each.model, "property", *renamed)) is not each.model:
@@ -42,48 +44,50 @@ def define_fields(document: Document, source: Source[Any], fields: Mapping[str, 
 
 
 def _has_field(project: ProjectSource, name: str) -> bool:
-    def has(holder: Components | SceneModel) -> bool:
-        members = holder.entities if isinstance(holder, SceneModel) else holder.children or ()
-        return name in (holder.fields or {}) or name in (holder.props or {}) or any(has(m.components) for m in members)
+    def has(owner: Components | SceneModel) -> bool:
+        members = owner.entities if isinstance(owner, SceneModel) else owner.children or ()
+        return name in (owner.fields or {}) or name in (owner.props or {}) or any(has(m.components) for m in members)
 
     archetypes = (source.model.components for source in project.archetypes.values())
     return any(map(has, archetypes)) or any(has(scene.model) for scene in project.scenes.values())
 
 
-def _heirs(project: ProjectSource, archetype: str) -> set[str]:
-    heirs, models = {archetype}, [source.model for source in project.archetypes.values()]
-    while more := {model.id for model in models if model.extends in heirs} - heirs:
-        heirs |= more
-    return heirs
+def _descendants(project: ProjectSource, archetype: str) -> set[str]:
+    """An archetype and all that extend it, directly or not."""
+    descendants = {archetype}
+    models = [source.model for source in project.archetypes.values()]
+    while more := {model.id for model in models if model.extends in descendants} - descendants:
+        descendants |= more
+    return descendants
 
 
-def _rekeyed(holder: H, old: str, new: str) -> H:
+def _rename_field(owner: H, old: str, new: str) -> H:
     for part in ("props", "fields"):
-        if old in (members := getattr(holder, part) or {}):
+        if old in (members := getattr(owner, part) or {}):
             if new in members:
                 raise EditError(f"“{new}” is taken: something that has “{old}” has that too.")
-            holder = holder.changed(**{part: {new if key == old else key: each for key, each in members.items()}})
+            owner = owner.changed(**{part: {new if key == old else key: each for key, each in members.items()}})
     # Its entities or children have fields of their own.
-    members_key = "entities" if isinstance(holder, SceneModel) else "children"
-    own = holder.without(members_key)
+    members_key = "entities" if isinstance(owner, SceneModel) else "children"
+    own = owner.without(members_key)
     if (rewritten := rename_local(own, "property", old, new)) is own:
-        return holder
-    return holder.changed(**{key: getattr(rewritten, key) for key in rewritten.model_fields_set})
+        return owner
+    return owner.changed(**{key: getattr(rewritten, key) for key in rewritten.model_fields_set})
 
 
-def _move_values(document: Document, heirs: set[str], old: str, new: str) -> None:
-    def in_parts(parts: Components, archetype: str | None) -> Components:
-        if parts.children and (children := tuple(map(in_entity, parts.children))) != parts.children:
-            parts = parts.changed(children=children)
-        return _rekeyed(parts, old, new) if archetype in heirs else parts
+def _rename_in_instances(document: Document, descendants: set[str], old: str, new: str) -> None:
+    def in_components(components: Components, archetype: str | None) -> Components:
+        if components.children and (children := tuple(map(in_entity, components.children))) != components.children:
+            components = components.changed(children=children)
+        return _rename_field(components, old, new) if archetype in descendants else components
 
     def in_entity(entity: Placement) -> Placement:
-        parts = in_parts(entity.components, entity.archetype)
-        return entity if parts is entity.components else entity.changed(components=parts)
+        components = in_components(entity.components, entity.archetype)
+        return entity if components is entity.components else entity.changed(components=components)
 
     for source in document.project.archetypes.values():
-        if (parts := in_parts(source.model.components, source.model.id)) is not source.model.components:
-            document.set_model(source, source.model.changed(components=parts), "")
+        if (components := in_components(source.model.components, source.model.id)) is not source.model.components:
+            document.set_model(source, source.model.changed(components=components), "")
     for scene in document.project.scenes.values():
         if (entities := tuple(map(in_entity, scene.model.entities))) != scene.model.entities:
             document.set_model(scene, scene.model.changed(entities=entities), "")

@@ -26,19 +26,25 @@ def set_active(document: Document, scene: SceneSource, paths: Collection[str], a
 
 
 def set_parent(document: Document, scene: SceneSource, paths: Sequence[str], parent: str | None) -> list[str]:
-    """Each stays where it is in the scene, and what names it follows. Returns the new paths. Raises `EditError`."""
-    project, catalogue, chosen = document.project, document.project.catalogue(), set(paths)
+    """Reparent entities, keeping their positions and updating references.
+
+    Returns their new paths. Raises `EditError`.
+    """
+    project = document.project
+    catalogue = document.project.catalogue()
+    chosen = set(paths)
     if parent and chosen & {parent, *_ancestors(parent)}:
         raise EditError("An entity cannot be its own child.")
-    roots, places = {path.partition("/")[0] for path in (*paths, parent or "")}, all_places(project, scene)
+    roots = {path.partition("/")[0] for path in (*paths, parent or "")}
+    places = all_places(project, scene)
     members = {
         member.id: member
         for entity in scene.model.entities
         if entity.id in roots
         for member in resolve_hierarchy(resolve_anchor(entity, places), catalogue.resolved)
     }
-    if stranger := next((path for path in (*paths, parent) if path and path not in members), None):
-        raise EditError(f"“{stranger}” is not an entity, and only entities have parents and children.")
+    if unknown := next((path for path in (*paths, parent) if path and path not in members), None):
+        raise EditError(f"“{unknown}” is not an entity, and only entities have parents and children.")
     taken = {each.id for each in members[parent].components.children or ()} if parent else names_taken(project, scene)
     moves: dict[str, str] = {}
     for path in paths:
@@ -48,29 +54,35 @@ def set_parent(document: Document, scene: SceneSource, paths: Sequence[str], par
             moves[path] = f"{parent}/{name}" if parent else name
     if not moves:
         return []
-    (x, y), moved, here = members[parent].pos if parent else (0, 0), list[Placement](), scene.model.id
+    x, y = members[parent].pos if parent else (0, 0)
+    moved = list[Placement]()
+    scene_id = scene.model.id
     namespace = entity_namespace((each.model for each in project.scenes.values()), catalogue.resolved)
-    home = namespace.identity(f"{scene.model.identity}/{parent}") if parent else scene.model.identity
+    parent_identity = namespace.identity(f"{scene.model.identity}/{parent}") if parent else scene.model.identity
 
-    def take(entity: Placement, path: str) -> None:
+    def detach(entity: Placement, path: str) -> None:
         pos = round(members[path].pos[0] - x, 4), round(members[path].pos[1] - y, 4)
         identity = namespace.identity(f"{scene.model.identity}/{path}")
         entity = entity.without("anchor").changed(id=moves[path].rpartition("/")[2], pos=pos)
-        moved.append(entity.without("uid") if identity == f"{home}/{entity.id}" else entity.changed(uid=f"/{identity}"))
+        moved.append(
+            entity.without("uid")
+            if identity == f"{parent_identity}/{entity.id}"
+            else entity.changed(uid=f"/{identity}")
+        )
 
-    def adopt(entity: Placement, _: str) -> Placement:
+    def attach(entity: Placement, _: str) -> Placement:
         return _with_children(catalogue, entity, [*catalogue.children(entity), *moved])
 
     renames = {
-        Symbol("target", path, here): Symbol("target", moves[top] + path.removeprefix(top), here)
+        Symbol("target", path, scene_id): Symbol("target", moves[top] + path.removeprefix(top), scene_id)
         for path in members
         for top in (path, *_ancestors(path))
         if top in moves
     }
     with document.history.step("Set parent" if parent else "Take from parent"):
         update_references(document, renames)
-        rest = _edited(catalogue, scene.model.entities, set(moves), take)
-        entities = _edited(catalogue, rest, {parent}, adopt) if parent else [*rest, *moved]
+        rest = _edited(catalogue, scene.model.entities, set(moves), detach)
+        entities = _edited(catalogue, rest, {parent}, attach) if parent else [*rest, *moved]
         document.set_model(scene, scene.model.changed(entities=entities), "Set parent")
     return list(moves.values())
 
@@ -92,7 +104,7 @@ def _edited(
     paths: set[str],
     edit: Callable[[Placement, str], Placement | None],
 ) -> list[Placement]:
-    """With those at `paths` replaced by what `edit` gives, or left out if it gives nothing."""
+    """The entities with each one at `paths` replaced by the result of `edit`, or removed if that is None."""
     above = {ancestor for path in paths for ancestor in _ancestors(path)}
 
     def visit(entity: Placement, path: str) -> Placement | None:

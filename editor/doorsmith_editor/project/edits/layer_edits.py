@@ -29,7 +29,7 @@ def set_layer(document: Document, scene: SceneSource, layer: Layer, label: str, 
 
 
 def delete_layer(document: Document, scene: SceneSource, layer: Layer) -> None:
-    """A shared one stays, as their own, in the other scenes that have tiles on it."""
+    """Delete a layer. If it is shared, other scenes that have tiles on it keep it as their own."""
     with document.history.step("Delete layer"):
         _set_layers(document, scene, [each for each in scene.model.layers if each.id != layer.id])
         if layer.shared:
@@ -42,7 +42,8 @@ def shift_layer(document: Document, scene: SceneSource, layer_id: str, by: int) 
     index = [layer.id for layer in layers].index(layer_id)
     if 0 <= index + by < len(layers):
         one, other = layers[index], layers[index + by]
-        layers[index], layers[index + by] = other, one
+        layers[index] = other
+        layers[index + by] = one
         with document.history.step("Reorder layers"):
             _set_layers(document, scene, layers)
             if one.shared and other.shared:
@@ -51,7 +52,11 @@ def shift_layer(document: Document, scene: SceneSource, layer_id: str, by: int) 
 
 
 def set_shared(document: Document, scene: SceneSource, layer: Layer, shared: bool) -> None:
-    """Give a layer to every scene, taking in those of its id; or leave it to this one and those with tiles on it."""
+    """Share a layer with every scene, or stop sharing it.
+
+    Sharing takes over layers of the same id. After unsharing, only this scene and those with tiles on the layer keep
+    it.
+    """
     definitions = [each for each in _shared(document) if each.id != layer.id]
     if shared:
         ids = [each.id for each in scene.model.layers]

@@ -26,8 +26,9 @@ def add_archetype(
 
 
 def add_image(document: Document, file: Path) -> str:
-    """Take a copy of an image into assets/, unless it is there already. Returns its path. Raises `InputError`."""
-    files, data = document.project.files, read_bytes(file)
+    """Copy an image into assets/, unless it is there already, and return its path. Raises `InputError`."""
+    files = document.project.files
+    data = read_bytes(file)
     measure_image(data, str(file))
     if file.resolve().is_relative_to(files.root / "assets"):
         return file.resolve().relative_to(files.root).as_posix()
@@ -38,9 +39,10 @@ def add_image(document: Document, file: Path) -> str:
 
 
 def add_tileset(document: Document, file: Path) -> Source[Tileset]:
-    """A tileset from an image, cut at the game's tile size. Raises `InputError`."""
+    """Add a tileset made from an image, cut at the game's tile size. Raises `InputError`."""
     project = document.project
-    tileset_id, side = unique_name(slug(file.stem), project.tilesets_by_id(), "_"), project.game.model.tile_size
+    tileset_id = unique_name(slug(file.stem), project.tilesets_by_id(), "_")
+    side = project.game.model.tile_size
     with document.history.step("Add tileset"):
         tileset = Tileset(id=tileset_id, name=file.stem[:200], image=add_image(document, file), tile_size=(side, side))
         source = Source(_free_path(document, "tilesets", tileset_id, ".json"), tileset)

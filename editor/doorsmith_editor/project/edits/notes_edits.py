@@ -34,7 +34,7 @@ def set_note(document: Document, field: str, values: Mapping[SceneSource, object
 
 
 def group_colours(project: ProjectSource) -> dict[str, str]:
-    """Of each group that has a scene in it."""
+    """The colour of each group that has a scene in it."""
     stored = (project.game.model.editor or GameNotes()).group_colors
     names = (notes.group for scene in project.scenes.values() if (notes := scene.model.editor))
     return {name: stored.get(name, GROUP_COLOURS["Grey"]) for name in names if name}

@@ -20,8 +20,9 @@ NEW_SCENE_SIZE = (20, 12)
 
 
 def add_scene(document: Document, name: str, node: tuple[int, int] | None = None) -> SceneSource:
-    """A walled room with a spawn and the project's layers, or else three of its own. It is registered last."""
-    project, (width, height) = document.project, NEW_SCENE_SIZE
+    """Add and register a walled room with a spawn. It has the project's layers, or else three of its own."""
+    project = document.project
+    width, height = NEW_SCENE_SIZE
     _check_name(document, name, None)
     scene_id = random_id(name, project.scenes_by_id())
     first_layers = (
@@ -48,8 +49,10 @@ def add_scene(document: Document, name: str, node: tuple[int, int] | None = None
 
 
 def delete_scene(document: Document, scene: SceneSource) -> int:
-    """Delete it, and the doors that lead to it. Returns how many doors those were."""
-    project, catalogue, doors = document.project, document.project.catalogue(), 0
+    """Delete a scene and the doors that lead to it. Returns the number of those doors."""
+    project = document.project
+    catalogue = document.project.catalogue()
+    doors = 0
     with document.history.step("Delete scene"):
         set_registered(document, scene, False)
         document.history.do(AddOrRemove(project.scenes, scene))
@@ -80,7 +83,8 @@ def set_registered(document: Document, scene: SceneSource, registered: bool, fir
 
 def set_scene(document: Document, scene: SceneSource, model: SceneModel, label: str, merge: Hashable = None) -> None:
     """Set a scene's model, and grow, crop, add or drop its arrays to suit."""
-    game, before = document.project.game.model, scene.model
+    game = document.project.game.model
+    before = scene.model
     old = scene.dimensions(game)
     if model.title != before.title:
         _check_name(document, model.title, scene)
@@ -102,7 +106,10 @@ def set_scene(document: Document, scene: SceneSource, model: SceneModel, label: 
 
 
 def set_game(document: Document, model: GameModel, label: str, merge: Hashable = None) -> None:
-    """A scene with a grid that is measured in pixels keeps its tile size, or that grid would gain or lose cells."""
+    """Set the game's model.
+
+    A scene with grids measured in pixels keeps its tile size, so that they keep their cells.
+    """
     game = document.project.game
     with document.history.step(label, merge):
         for scene in document.project.scenes.values() if model.tile_size != game.model.tile_size else ():
@@ -113,7 +120,7 @@ def set_game(document: Document, model: GameModel, label: str, merge: Hashable =
 
 
 def _pin_seeds(document: Document, was_startup: dict[SceneSource, bool]) -> None:
-    """A scene's seed depends on whether it is the startup scene, and a change of that must not change the scene."""
+    """Store these scenes' current seeds, which would otherwise change when the startup scene does."""
     for scene, was in was_startup.items():
         if scene.model.seed is None:
             seed = scene_seed(scene.model, document.project.game.model, was)
@@ -126,6 +133,6 @@ def _check_name(document: Document, name: str, scene: SceneSource | None) -> Non
 
 
 def without_exact_sizes(model: SceneModel, old: SceneSize) -> SceneModel:
-    """An imported scene's exact sizes would hide a resize, so they give way to the new size in tiles."""
+    """Drop an imported scene's explicit pixel and layer sizes, which would override a resize."""
     layers = [layer.without("size") if layer.size == old.size else layer for layer in model.layers]
     return (model.changed(layers=layers) if layers else model).without("pixel_size")

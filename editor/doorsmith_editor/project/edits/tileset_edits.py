@@ -11,7 +11,7 @@ from doorsmith_editor.project.painting.tile_painting import Cell
 
 
 def replace_image(document: Document, source: Source[Tileset], file: Path) -> None:
-    """Raises `InputError`."""
+    """Copy an image into the project, and use it for a tileset. Raises `InputError`."""
     with document.history.step("Replace the tileset's image"):
         document.set_model(source, source.model.changed(image=add_image(document, file)), "")
 

@@ -6,17 +6,17 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.spawn_zones import Zone, ZoneEntry
 from doorsmith.model.scene.tilemap import CellRect
-from doorsmith.worlds.spawn_zones import blocks_of, bounds, mask_of
+from doorsmith.worlds.zone_areas import blocks_of, bounds, mask_of
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.project.document.uids import renamed
 from doorsmith_editor.project.painting.tile_painting import Shape, inside
 
 
-def add_zone(document: Document, scene: SceneSource, mix: Sequence[tuple[str, int]] = ()) -> Zone:
+def add_zone(document: Document, scene: SceneSource, weights: Sequence[tuple[str, int]] = ()) -> Zone:
     zone = Zone(id=unique_name("zone", (each.id for each in scene.model.zones), "_"))
-    if mix:
-        zone = zone.changed(archetypes=[ZoneEntry(archetype=name, weight=weight) for name, weight in mix])
+    if weights:
+        zone = zone.changed(archetypes=[ZoneEntry(archetype=name, weight=weight) for name, weight in weights])
     document.set_model(scene, scene.model.changed(zones=[*scene.model.zones, zone]), "Add spawn zone")
     return zone
 
@@ -36,19 +36,21 @@ def delete_zone(document: Document, scene: SceneSource, zone_id: str) -> None:
 
 
 def paint_zone(document: Document, scene: SceneSource, zone: Zone, shape: Shape, within: bool) -> None:
+    """Add cells to a zone, or remove them if `within` is false."""
     ys, xs = inside(shape, scene.walls.shape)
     if not len(ys):
         return
     left, top = int(xs.min()), int(ys.min())
     area = bounds([*zone.area, (left, top, int(xs.max()) + 1 - left, int(ys.max()) + 1 - top)])
-    mask, cells = mask_of(zone.area, area), (ys - area.top, xs - area.left)
+    mask = mask_of(zone.area, area)
+    cells = (ys - area.top, xs - area.left)
     if (mask[cells] != within).any():
         mask[cells] = within
         set_zone(document, scene, zone.id, zone.changed(area=blocks_of(mask, area.left, area.top)), "Paint spawn zone")
 
 
 def shifted_zone(zone: Zone, edges: CellRect) -> Zone:
-    """As it lies in a scene that is given these edges."""
+    """The zone moved and clipped for a scene that is resized to `edges`."""
     parts = (bounds([block]).moved(-edges.left, -edges.top).within(*edges.size) for block in zone.area)
     return zone.changed(area=[(part.left, part.top, *part.size) for part in parts if all(part.size)])
 

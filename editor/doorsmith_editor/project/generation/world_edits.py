@@ -1,4 +1,4 @@
-"""Edits of where a scene's ground comes from, and of generator settings."""
+"""Edits of generator settings and seeds, and switching a scene between hand-built and generated."""
 
 import secrets
 from typing import Literal
@@ -21,11 +21,12 @@ from doorsmith_editor.project.generation.world_presets import PRESETS, preset
 from doorsmith_editor.project.refactor import rename
 from doorsmith_editor.project.refactor.rewriter import Symbol
 
-Ground = Literal["hand-built", "generated", "game"]
-_SEEDS = 1_000_000
+MapOrigin = Literal["hand-built", "generated", "game"]
+"""Where a scene's map comes from: painting, its own generator settings, or the game's."""
+_SEED_RANGE = 1_000_000
 
 
-def map_origin_of(scene: SceneModel) -> Ground:
+def map_origin_of(scene: SceneModel) -> MapOrigin:
     return "hand-built" if scene.size else "generated" if scene.world else "game"
 
 
@@ -33,41 +34,43 @@ def scenes_using_game_world(project: ProjectSource) -> list[SceneSource]:
     return [scene for scene in project.all_scenes() if map_origin_of(scene.model) == "game"]
 
 
-def set_map_origin(document: Document, scene: SceneSource, ground: Ground) -> None:
-    """What was made by hand stays, except the bare walls and the spawn that a new scene starts with."""
-    project, game = document.project, document.project.game.model
-    if ground == map_origin_of(scene.model):
+def set_map_origin(document: Document, scene: SceneSource, origin: MapOrigin) -> None:
+    """Switch where a scene's map comes from. Hand-made content stays, except a new scene's default walls and spawn."""
+    project = document.project
+    game = document.project.game.model
+    if origin == map_origin_of(scene.model):
         return
-    if ground == "generated" and game.world and scene is project.startup():
+    if origin == "generated" and game.world and scene is project.startup():
         raise EditError("The game has a world, so the startup scene can only be grown from that one.")
     with document.history.step("Set ground"):
         if scene.model.size:
             _clear_new_room(document, scene)
-        bare, current = scene.model.without("size", "world"), world_of(scene.model, game)
-        if ground == "hand-built":
+        bare = scene.model.without("size", "world")
+        current = world_of(scene.model, game)
+        if origin == "hand-built":
             model = bare.changed(size=scene.dimensions(game).size)
-        elif ground == "generated":
+        elif origin == "generated":
             model = bare.changed(world=current or scene.model.world or preset(document, PRESETS[0]))
         else:
             if game.world is None:
                 set_game_world(document, current or default_game_world(document))
             model = scene.model.without("size", "world")
-        _regrow(document, scene, model, world_of(model, project.game.model))
+        _set_map_settings(document, scene, model, world_of(model, project.game.model))
 
 
 def set_world(document: Document, scene: SceneSource | None, world: WorldSettings) -> None:
-    """Set the settings that a scene is grown from, its own or the game's. With no scene, the game's."""
+    """Set the generator settings that apply to a scene, its own or the game's. With no scene, set the game's."""
     project = document.project
     if scene is None or scene.model.world is None or (project.game.model.world and scene is project.startup()):
         set_game_world(document, world)
     else:
         with document.history.step("Edit the world"):
-            world = _following_bands(scene.model.world, world)
-            _regrow(document, scene, scene.model.changed(world=world), world)
+            world = _with_band_renamed(scene.model.world, world)
+            _set_map_settings(document, scene, scene.model.changed(world=world), world)
 
 
 def set_size(document: Document, scene: SceneSource, size: tuple[int, int]) -> None:
-    """Of a hand-built scene, or of the world that a scene is grown from."""
+    """Set the size of a hand-built scene, or the size in a generated scene's settings."""
     if world := world_of(scene.model, document.project.game.model):
         set_world(document, scene, world.changed(size=size))
     else:
@@ -75,26 +78,29 @@ def set_size(document: Document, scene: SceneSource, size: tuple[int, int]) -> N
 
 
 def default_game_world(document: Document) -> WorldSettings:
-    """The startup scene's, which it may not differ from, or else the first preset."""
+    """The startup scene's settings, which the game's must match, or else the first preset."""
     startup = document.project.startup()
     return (startup and startup.model.world) or preset(document, PRESETS[0])
 
 
 def set_game_world(document: Document, world: WorldSettings | None) -> None:
-    project, game = document.project, document.project.game
+    project = document.project
+    game = document.project.game
     label = "Edit the game's world"
-    scenes, startup, before = scenes_using_game_world(project), project.startup(), game.model.world
+    scenes = scenes_using_game_world(project)
+    startup = project.startup()
+    before = game.model.world
     if world is None:
         if scenes:
             raise EditError(f"{scenes[0].model.title} is grown from the game's world. Give it other ground first.")
         document.set_model(game, game.model.without("world"), label)
         return
-    world = _following_bands(before, world)
+    world = _with_band_renamed(before, world)
     with document.history.step(label):
         if startup and map_origin_of(startup.model) == "generated":
-            _regrow(document, startup, startup.model.changed(world=world), world)
+            _set_map_settings(document, startup, startup.model.changed(world=world), world)
         for scene in scenes:
-            _follow_places(document, scene, before, world)
+            _update_place_references(document, scene, before, world)
         document.set_model(game, game.model.changed(world=world), label)
         for scene in scenes:
             if scene.walls.shape[::-1] != world.size:
@@ -102,7 +108,7 @@ def set_game_world(document: Document, world: WorldSettings | None) -> None:
 
 
 def set_seed(document: Document, scene: SceneSource | None, seed: int | None, label: str = "Set seed") -> None:
-    """Of a scene, or with none of the game."""
+    """Set a scene's seed or, with no scene, the game's."""
     source = scene or document.project.game
     model = source.model.without("seed") if seed is None else source.model.changed(seed=seed)
     document.set_model(source, model, label)  # type: ignore[misc]  # the model is its own source's
@@ -110,20 +116,20 @@ def set_seed(document: Document, scene: SceneSource | None, seed: int | None, la
 
 def reroll(document: Document, scene: SceneSource | None) -> None:
     old = (scene or document.project.game).model.seed or 0
-    set_seed(document, scene, (old + 1 + secrets.randbelow(_SEEDS - 1)) % _SEEDS, "Reroll")
+    set_seed(document, scene, (old + 1 + secrets.randbelow(_SEED_RANGE - 1)) % _SEED_RANGE, "Reroll")
 
 
 def bake(document: Document, scene: SceneSource) -> None:
     """Make a generated scene a hand-built one that looks and plays the same. Anchors stay."""
-    whole = generate_scene(document.project, scene)
-    if whole.growth is None:
+    generated = generate_scene(document.project, scene)
+    if generated.growth is None:
         raise EditError(f"{scene.model.title} is hand-built already.")
-    model = whole.model.changed(layers=whole.model.layers, entities=[*scene.model.entities, *whole.props])
-    grids = {layer.id: grid.snapshot() for layer, grid in whole.terrain.layers}
-    # Where the tiles block by themselves, a wall as well would only be in the way of painting over them.
-    walls = whole.growth.walls
-    if model.background or _fully_drawn(whole.growth.layers.get("ground")):
-        walls = walls & ~whole.terrain.marked(document.project.tilesets_by_id(), "solid")
+    model = generated.model.changed(layers=generated.model.layers, entities=[*scene.model.entities, *generated.props])
+    grids = {layer.id: grid.snapshot() for layer, grid in generated.terrain.layers}
+    # Solid tiles already block. A wall under them would stay behind when they are painted over.
+    walls = generated.growth.walls
+    if model.background or _fully_drawn(generated.growth.layers.get("ground")):
+        walls = walls & ~generated.terrain.marked(document.project.tilesets_by_id(), "solid")
     with document.history.step("Bake"):
         document.history.do(Reshape(scene, model, walls | scene.walls, grids))
 
@@ -143,7 +149,7 @@ def clear_painting(document: Document, scene: SceneSource) -> None:
 
 
 def _fully_drawn(ground: TileGrid | None) -> bool:
-    """If not, the grey-box shows through, and it is drawn from the walls."""
+    """Whether tiles cover all the ground. If not, the placeholder art shows, and that is drawn from the walls."""
     return ground is not None and bool(ground.cells.all())
 
 
@@ -156,37 +162,43 @@ def _clear_new_room(document: Document, scene: SceneSource) -> None:
             document.set_model(scene, scene.model.without("places", "spawn"), "Set ground")
 
 
-def _regrow(document: Document, scene: SceneSource, model: SceneModel, world: WorldSettings | None) -> None:
+def _set_map_settings(document: Document, scene: SceneSource, model: SceneModel, world: WorldSettings | None) -> None:
     """Set a model that differs from the scene's in its size or world."""
-    _follow_places(document, scene, world_of(scene.model, document.project.game.model), world)
-    ground = {name: getattr(model, name) for name in ("size", "world") if getattr(model, name)}
-    set_scene(document, scene, scene.model.without("size", "world").changed(**ground), "Edit the world")
+    _update_place_references(document, scene, world_of(scene.model, document.project.game.model), world)
+    origin = {name: getattr(model, name) for name in ("size", "world") if getattr(model, name)}
+    set_scene(document, scene, scene.model.without("size", "world").changed(**origin), "Edit the world")
 
 
-def _follow_places(
+def _update_place_references(
     document: Document, scene: SceneSource, before: WorldSettings | None, after: WorldSettings | None
 ) -> None:
-    """Keep the scene's spawn, anchors and doors true, as a generated place is about to be renamed or removed."""
+    """Update the scene's spawn, anchors and doors before a generated place is renamed or removed."""
     old, new = ([place.name for place in world.places] if world else [] for world in (before, after))
-    model, gone = scene.model, set(old) - set(new) - scene.model.places.keys()
-    if not gone:
+    model = scene.model
+    removed = set(old) - set(new) - scene.model.places.keys()
+    if not removed:
         return
     places = all_places(document.project, scene)
-    if before and after and (renamed := _renamed(old, new)) and before.without("places") == after.without("places"):
+    if (
+        before
+        and after
+        and (renamed := _single_rename(old, new))
+        and before.without("places") == after.without("places")
+    ):
         was, now = (Symbol("target", name, model.id) for name in renamed)
         rename.update_references(document, {was: now})
     elif after is None:  # a hand-built scene keeps them, for its doors and anchors
         kept = model.changed(places=dict(places))
         document.set_model(scene, kept.changed(spawn=model.spawn or old[0]), "Set ground")
     else:
-        document.set_model(scene, entity_edits.without_places(model, gone, places), "Edit the world")
+        document.set_model(scene, entity_edits.without_places(model, removed, places), "Edit the world")
 
 
-def _following_bands(before: WorldSettings | None, after: WorldSettings) -> WorldSettings:
-    """With the scatters following a band's new name."""
+def _with_band_renamed(before: WorldSettings | None, after: WorldSettings) -> WorldSettings:
+    """If the edit renames one band, `after` with its scatters using the new name."""
     if before is None or before.scatters != after.scatters:
         return after
-    renamed = _renamed([band.name for band in before.bands], [band.name for band in after.bands])
+    renamed = _single_rename([band.name for band in before.bands], [band.name for band in after.bands])
     if renamed is None or not after.scatters:
         return after
     old, new = renamed
@@ -203,7 +215,7 @@ def _following_bands(before: WorldSettings | None, after: WorldSettings) -> Worl
     return after.changed(scatters=scatters)
 
 
-def _renamed(old: list[str], new: list[str]) -> tuple[str, str] | None:
+def _single_rename(old: list[str], new: list[str]) -> tuple[str, str] | None:
     """The old name and the new, if that is all that differs."""
     pairs = [pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]]
     return pairs[0] if len(old) == len(new) and len(pairs) == 1 and pairs[0][0] not in new else None

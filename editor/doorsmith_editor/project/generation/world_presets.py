@@ -20,22 +20,22 @@ def read_preset(title: str) -> WorldSettings:
 
 
 def preset(document: Document, title: str) -> WorldSettings:
-    """Its settings. Whatever they need of the starter art and the project lacks is added."""
+    """A preset's settings. Any starter art that they use and the project lacks is added."""
     world = read_preset(title)
     with document.history.step("Add starter art"):
-        _add_needs(document, world)
+        _add_dependencies(document, world)
     return world
 
 
-def _add_needs(document: Document, model: Model) -> None:
+def _add_dependencies(document: Document, model: Model) -> None:
     project = document.project
-    for names, name, *_ in find_references(model):
-        if names.kind in ("image", "sound"):
+    for mark, name, *_ in find_references(model):
+        if mark.kind in ("image", "sound"):
             if project.files.stamp(name) is None:
                 document.history.do(AddAsset(project.files, name, (FOLDER / "starter" / name).read_bytes()))
-        elif names.kind == "archetype" and all(each.model.id != name for each in project.archetypes.values()):
+        elif mark.kind == "archetype" and all(each.model.id != name for each in project.archetypes.values()):
             _add_file(document, project.archetypes, Archetype, f"archetypes/{name}.json")
-        elif names.kind == "tileset" and name not in project.tilesets_by_id():
+        elif mark.kind == "tileset" and name not in project.tilesets_by_id():
             _add_file(document, project.tilesets, Tileset, f"tilesets/{name}.json")
 
 
@@ -43,4 +43,4 @@ def _add_file(document: Document, collection: dict[str, Source[M]], kind: type[M
     if path not in collection and path not in document.project.unreadable:  # or the checks say what is missing
         model = read_model(kind, (FOLDER / "starter" / path).read_bytes(), path)
         document.history.do(AddOrRemove(collection, Source(path, model)))
-        _add_needs(document, model)
+        _add_dependencies(document, model)

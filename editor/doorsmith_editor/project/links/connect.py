@@ -1,4 +1,4 @@
-"""Joining two scenes with a pair of doors that work at once."""
+"""Connecting two scenes with a two-way pair of doors, placed where the player can reach them."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -23,8 +23,8 @@ from doorsmith_editor.project.edits.library_edits import add_archetype
 from doorsmith_editor.project.links.world_map import opposite
 
 Cell = tuple[int, int]
-_MOST_STEPS = 24
-_RING = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+_MAX_STEPS = 24
+_NEIGHBOURS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 
 
 def connect(document: Document, a: SceneSource, b: SceneSource, heading: Facing = "east") -> tuple[str, str]:
@@ -45,36 +45,42 @@ def connect(document: Document, a: SceneSource, b: SceneSource, heading: Facing 
 
 def place_door(document: Document, scene: SceneSource, door: Placement, side: Facing) -> None:
     """Add a door on ground that can be walked to, towards one side of the scene. Raises `EditError`."""
-    (x, y), facing = _Site(document, scene, door).best_spot(side)
+    (x, y), facing = _DoorPlacer(document, scene, door).best_spot(side)
     add_entities(document, scene, [door.without("anchor").changed(pos=(x + 0.5, y + 0.5), facing=facing)], "Add door")
 
 
 def _door_archetype(document: Document) -> str:
     resolved = document.project.catalogue().resolved
-    plain = [name for name, parts in resolved.items() if not (parts.door and (parts.door.needs or parts.door.when))]
+    plain = [
+        name
+        for name, components in resolved.items()
+        if not (components.door and (components.door.needs or components.door.when))
+    ]
     if "door" in plain:
         return "door"
     found = next((name for name in plain if resolved[name].door), None)
     return found or add_archetype(document, "door", Components(body=Body(size=(1, 1)), door=Door())).model.id
 
 
-class _Site:
-    """The ground that the player can walk to from a scene's spawn."""
+class _DoorPlacer:
+    """Finds a spot for a new door on the ground that the player can walk to from the spawn."""
 
     def __init__(self, document: Document, scene: SceneSource, door: Placement) -> None:
-        project, whole = document.project, generate_scene(document.project, scene)
-        model, catalogue = whole.model, project.catalogue()
+        project = document.project
+        generated = generate_scene(document.project, scene)
+        model = generated.model
+        catalogue = project.catalogue()
         self._title = model.title
         self._player = _box((0, 0), catalogue.inherited(project.game.model.player).body or PLAYER_BODY)
         self._door = _box((0, 0), catalogue.components(door).body or Body())
-        self._blocked = whole.terrain.blocked(project.tilesets_by_id())
-        solids, claimed = self._occupants(model, catalogue)
+        self._blocked = generated.terrain.blocked(project.tilesets_by_id())
+        solids, reserved = self._occupants(model, catalogue)
         self._ground = CollisionMap(self._blocked, np.array(solids))
-        self._vacant = CollisionMap(self._blocked, np.array(solids + claimed))
+        self._unreserved = CollisionMap(self._blocked, np.array(solids + reserved))
         spawn = model.places.get(model.spawn or "", (self._ground.width / 2, self._ground.height / 2))
         start = self._ground.nearest_free(self._player.at(spawn)) or spawn
         self._start = (int(start[0]), int(start[1]))
-        self._steps = self._walk()
+        self._steps = self._flood_from_spawn()
 
     def best_spot(self, side: Facing) -> tuple[Cell, Facing]:
         dx, dy = DIRECTIONS[side]
@@ -84,31 +90,34 @@ class _Site:
             (x, y), facing = spot
             back_x, back_y = DIRECTIONS[opposite(facing)]
             across, down = x - self._start[0], y - self._start[1]
-            ahead, aside, turned = across * dx + down * dy, abs(across * dy + down * dx), facing != opposite(side)
+            ahead = across * dx + down * dy
+            aside = abs(across * dy + down * dx)
+            turned = facing != opposite(side)
             # With no walls at all, as in a map just imported, only the ground near the spawn is known to be ground.
             if enclosed and self._ground.in_wall(Box(x + back_x + 0.5, y + back_y + 0.5, 0, 0)):
                 return False, turned, 2 * aside - ahead
             return True, turned, 2 * aside + abs(ahead - 2)
 
         spots = sorted(((cell, facing) for cell in self._steps for facing in FACINGS), key=rank)
-        found = next((spot for spot in spots if self._suits(*spot)), None)
+        found = next((spot for spot in spots if self._can_place(*spot)), None)
         if found is None:
             raise EditError(f"{self._title} has no free ground for a door near its spawn.")
         return found
 
-    def _suits(self, cell: Cell, facing: Facing) -> bool:
-        door, (dx, dy) = self._door.at((cell[0] + 0.5, cell[1] + 0.5)), DIRECTIONS[facing]
-        mouth, _ = next(self._ground.exits(self._player, door, facing))
+    def _can_place(self, cell: Cell, facing: Facing) -> bool:
+        door = self._door.at((cell[0] + 0.5, cell[1] + 0.5))
+        dx, dy = DIRECTIONS[facing]
+        exit_box, _ = next(self._ground.exits(self._player, door, facing))
         return (
             (cell[0] + dx, cell[1] + dy) in self._steps
-            and self._vacant.fits(door)
-            and self._ground.fits(mouth)
-            and not self._cuts_a_way(cell)
+            and self._unreserved.fits(door)
+            and self._ground.fits(exit_box)
+            and not self._blocks_passage(cell)
         )
 
-    def _cuts_a_way(self, cell: Cell) -> bool:
+    def _blocks_passage(self, cell: Cell) -> bool:
         """Whether the free cells around this one are joined only through it."""
-        free = [self._walkable(cell[0] + dx, cell[1] + dy) for dx, dy in _RING]
+        free = [self._walkable(cell[0] + dx, cell[1] + dy) for dx, dy in _NEIGHBOURS]
         sides = sum(free[::2])
         joins = sum(free[index] and free[index + 1] and free[(index + 2) % 8] for index in range(0, 8, 2))
         return sides - joins > 1
@@ -117,32 +126,34 @@ class _Site:
         half_width, half_height = (min(half, 0.5) for half in self._player[2:])
         return self._ground.fits(Box(x + 0.5, y + 0.5, half_width, half_height))
 
-    def _walk(self) -> dict[Cell, int]:
-        steps, waiting = {self._start: 0}, deque([self._start])
-        while waiting:
-            x, y = here = waiting.popleft()
+    def _flood_from_spawn(self) -> dict[Cell, int]:
+        steps = {self._start: 0}
+        queue = deque([self._start])
+        while queue:
+            x, y = here = queue.popleft()
             for cell in ((x + dx, y + dy) for dx, dy in DIRECTIONS.values()):
-                if cell not in steps and steps[here] < _MOST_STEPS and self._walkable(*cell):
+                if cell not in steps and steps[here] < _MAX_STEPS and self._walkable(*cell):
                     steps[cell] = steps[here] + 1
-                    waiting.append(cell)
+                    queue.append(cell)
         return steps
 
     def _occupants(self, model: SceneModel, catalogue: ArchetypeCatalogue) -> tuple[list[Box], list[Box]]:
-        """The boxes that block, and those that a door should keep off: places, small things and doors' mouths."""
-        solids, claimed = [], [self._player.at(point) for point in model.places.values()]
+        """The solid boxes, and the boxes that a door must not cover: places, small entities and other doors' exits."""
+        solids = []
+        reserved = [self._player.at(point) for point in model.places.values()]
         for entity in model.entities:
-            parts = catalogue.components(entity)
-            box = _box(entity.pos, parts.body or PLAYER_BODY)
-            if (parts.body and parts.body.solid) or (parts.door and parts.door.on == "touch"):
+            components = catalogue.components(entity)
+            box = _box(entity.pos, components.body or PLAYER_BODY)
+            if (components.body and components.body.solid) or (components.door and components.door.on == "touch"):
                 solids.append(box)
             elif max(box[2:]) <= 1:
-                claimed.append(box)
-            if parts.door:
-                claimed += _mouths(box, self._player)
-        return solids, claimed
+                reserved.append(box)
+            if components.door:
+                reserved += _exit_boxes(box, self._player)
+        return solids, reserved
 
 
-def _mouths(door: Box, player: Box) -> Iterator[Box]:
+def _exit_boxes(door: Box, player: Box) -> Iterator[Box]:
     for dx, dy in DIRECTIONS.values():
         yield player.at((door.x + dx * (door.half_width + 0.5), door.y + dy * (door.half_height + 0.5)))
 

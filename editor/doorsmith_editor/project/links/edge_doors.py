@@ -1,4 +1,4 @@
-"""Making the doors where scenes touch. They are ordinary entities, known by their door's `edge`."""
+"""Edge doors, which are made where scenes touch in the world map. They are ordinary entities whose door has `edge`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -38,6 +38,8 @@ _LABEL = "Remake edge doors"
 
 
 class _Opening(NamedTuple):
+    """A walkable stretch of the border between two scenes, seen from `scene`."""
+
     scene: SceneSource
     other: SceneSource
     side: Facing
@@ -70,13 +72,14 @@ def rebuild_edge_doors(document: Document, scenes: Iterable[SceneSource] | None 
 def entities_with_edge_doors(
     project: ProjectSource, scenes: Iterable[SceneSource] | None = None
 ) -> dict[SceneSource, list[Placement]]:
-    """The entities that each scene should have, for those where that is a change. Nothing is edited.
+    """The new entity list of each scene whose edge doors are out of date. It edits nothing.
 
     A door that is still wanted keeps its id, and whatever else the designer gave it, such as a lock.
     """
     chosen = dict.fromkeys(project.scenes.values() if scenes is None else scenes)
-    chosen_ids, registered = {scene.model.id for scene in chosen}, set(project.registered())
-    world = {scene: plot for scene, plot in scene_rects(project).items() if scene in registered}
+    chosen_ids = {scene.model.id for scene in chosen}
+    registered = set(project.registered())
+    world = {scene: rect for scene, rect in scene_rects(project).items() if scene in registered}
     wanted: dict[SceneSource, dict[_Opening, None]] = defaultdict(dict)
     for scene in filter(world.__contains__, chosen):
         for seam in seams(world[scene], world):
@@ -90,19 +93,20 @@ def entities_with_edge_doors(
     doors: dict[_Opening, Placement] = {}
     for scene, own in wanted.items():
         doors |= _doors_for(project, scene, list(own), old[scene], world[scene])
-    remade = {}
+    changed = {}
     for scene, stale in old.items():
-        fresh = {doors[each].id: _leading_to(doors[each], doors[each.far_side]) for each in wanted.get(scene, ())}
-        if fresh != {each.id: each for each in stale}:
-            gone = {each.id for each in stale} - fresh.keys()
-            kept = [fresh.pop(each.id, each) for each in scene.model.entities if each.id not in gone]
-            remade[scene] = [*kept, *fresh.values()]
-    return remade
+        rebuilt = {doors[each].id: _leading_to(doors[each], doors[each.far_side]) for each in wanted.get(scene, ())}
+        if rebuilt != {each.id: each for each in stale}:
+            gone = {each.id for each in stale} - rebuilt.keys()
+            kept = [rebuilt.pop(each.id, each) for each in scene.model.entities if each.id not in gone]
+            changed[scene] = [*kept, *rebuilt.values()]
+    return changed
 
 
 def open_seam(document: Document, scene: SceneSource, seam: Seam, span: Span) -> None:
     """Take away the walls on both sides of a stretch of a seam. Raises `EditError` if that makes no way through."""
-    project, world = document.project, scene_rects(document.project)
+    project = document.project
+    world = scene_rects(document.project)
     with document.history.step("Open a way through"):
         for each, side in ((scene, seam.side), (seam.other, opposite(seam.side))):
             dimensions = each.dimensions(project.game.model)
@@ -118,27 +122,28 @@ def open_seam(document: Document, scene: SceneSource, seam: Seam, span: Span) ->
 
 
 def _doors_for(
-    project: ProjectSource, scene: SceneSource, wanted: list[_Opening], old: list[Placement], plot: CellRect
+    project: ProjectSource, scene: SceneSource, wanted: list[_Opening], old: list[Placement], rect: CellRect
 ) -> dict[_Opening, Placement]:
-    shapes = {opening: _shape(project, opening, plot) for opening in wanted}
+    shapes = {opening: _shape(project, opening, rect) for opening in wanted}
     matches = [
         (abs(each.pos[0] - pos[0]) + abs(each.pos[1] - pos[1]), each, opening)
         for opening, (pos, _) in shapes.items()
         for each in old
         if (door := each.components.door) and door.to == opening.other.model.id
     ]
-    heirs: dict[_Opening, Placement] = {}
+    reused: dict[_Opening, Placement] = {}
     for _, each, opening in sorted(matches, key=lambda match: match[0]):
-        if opening not in heirs and not any(each is heir for heir in heirs.values()):
-            heirs[opening] = each
-    taken, doors = names_taken(project, scene), {}
+        if opening not in reused and not any(each is door_entity for door_entity in reused.values()):
+            reused[opening] = each
+    taken = names_taken(project, scene)
+    doors = {}
     for opening, (pos, size) in shapes.items():
         name = unique_name(f"edge_to_{slug(opening.other.model.title)}", taken, "_")
-        if (entity := heirs.get(opening)) is None:
+        if (entity := reused.get(opening)) is None:
             taken.add(name)
             # A sprite with no image keeps it out of the game's picture.
-            parts = Components(body=Body(solid=False), sprite=Sprite(), door=Door(on="touch"))
-            entity = Placement(id=name, pos=pos, components=parts)
+            components = Components(body=Body(solid=False), sprite=Sprite(), door=Door(on="touch"))
+            entity = Placement(id=name, pos=pos, components=components)
         shape = Components(body=Body(size=size), door=Door(to=opening.other.model.id, edge=opening.side))
         doors[opening] = entity.without("anchor").changed(
             pos=pos, facing=opposite(opening.side), components=shape.over(entity.components)
@@ -147,12 +152,14 @@ def _doors_for(
 
 
 def _shape(
-    project: ProjectSource, opening: _Opening, plot: CellRect
+    project: ProjectSource, opening: _Opening, rect: CellRect
 ) -> tuple[tuple[float, float], tuple[float, float]]:
     """A door's centre and size, in its scene's tiles."""
-    dimensions, side = opening.scene.dimensions(project.game.model), opening.side
-    start, stop = ((end - start_of(plot, side)) / dimensions.tile_size for end in opening.span)
-    middle, length = round((start + stop) / 2, 4), round(stop - start, 4)
+    dimensions = opening.scene.dimensions(project.game.model)
+    side = opening.side
+    start, stop = ((end - start_of(rect, side)) / dimensions.tile_size for end in opening.span)
+    middle = round((start + stop) / 2, 4)
+    length = round(stop - start, 4)
     if side in ("north", "south"):
         return (middle, DEPTH / 2 if side == "north" else dimensions.size[1] - DEPTH / 2), (length, DEPTH)
     return (DEPTH / 2 if side == "west" else dimensions.size[0] - DEPTH / 2, middle), (DEPTH, length)

@@ -19,7 +19,7 @@ _LABEL = "Rewire"
 def redirect_door(
     document: Document, scene: SceneSource, door_id: str, target: SceneSource, at: str | None = None
 ) -> None:
-    """With no `at`, the player comes out at the target's spawn."""
+    """Make a door lead to `target`. With no `at`, the player comes out at its spawn."""
     entity = _own_door(document, scene, door_id)
     door = (entity.components.door or Door()).without("at").changed(to=target.model.id)
     if at or (document.project.catalogue().inherited(entity.archetype).door or Door()).at:
@@ -27,30 +27,38 @@ def redirect_door(
     set_entities(document, scene, [entity.changed(components=entity.components.changed(door=door))], _LABEL)
 
 
-def move_door(document: Document, scene: SceneSource, door_id: str, home: SceneSource, side: Facing) -> str:
-    """Take a door, with its lock and all else, to one side of another scene. Returns its id there."""
-    entity, taken = _own_door(document, scene, door_id), names_taken(document.project, home)
+def move_door(document: Document, scene: SceneSource, door_id: str, destination: SceneSource, side: Facing) -> str:
+    """Move a door, with all its settings, to one side of another scene. Returns its id there."""
+    entity = _own_door(document, scene, door_id)
+    taken = names_taken(document.project, destination)
     with document.history.step(_LABEL):
         delete(document, scene, {door_id})
         (entity,) = uids.moved(document.project, scene.model, [entity])
         if entity.id in taken:
             entity = entity.changed(id=random_id(entity.id, taken))
-        place_door(document, home, entity, side)
+        place_door(document, destination, entity, side)
     return entity.id
 
 
 def move_pair_end(
-    document: Document, stays: tuple[SceneSource, str], goes: tuple[SceneSource, str], home: SceneSource, side: Facing
+    document: Document,
+    stays: tuple[SceneSource, str],
+    goes: tuple[SceneSource, str],
+    destination: SceneSource,
+    side: Facing,
 ) -> None:
     """Take one door of a two-way pair to another scene, and have the other come out at it."""
     with document.history.step(_LABEL):
-        redirect_door(document, *stays, home, move_door(document, *goes, home, side))
+        redirect_door(document, *stays, destination, move_door(document, *goes, destination, side))
 
 
 def redirect_travel(
     document: Document, source: Source[Any], entity_id: str | None, old: tuple[str | None, str | None], new: SceneSource
 ) -> None:
-    """Of the travel actions of an entity, or else of a scene or the game itself, those with this scene and target."""
+    """Point the travel actions whose scene and target are `old` at `new`.
+
+    They are those of the entity, if one is given, or else those of the scene or the game itself.
+    """
 
     def redirected(value: Any, field: str = "") -> Any:
         if isinstance(value, TravelAction) and (value.travel, value.at) == old:
@@ -66,8 +74,8 @@ def redirect_travel(
 
     if isinstance(source, SceneSource) and entity_id:
         entity = source.entity(entity_id)
-        if entity and (parts := redirected(entity.components)) != entity.components:
-            set_entities(document, source, [entity.changed(components=parts)], _LABEL)
+        if entity and (components := redirected(entity.components)) != entity.components:
+            set_entities(document, source, [entity.changed(components=components)], _LABEL)
             return
     elif (model := redirected(source.model)) != source.model:
         document.set_model(source, model, _LABEL)

@@ -25,10 +25,12 @@ class Seam(NamedTuple):
 
 
 class Neighbour(NamedTuple):
+    """A scene that touches another."""
+
     scene: SceneSource
     side: Facing
     offset: Corner
-    """From the top left of the scene that was asked about to this one's, in pixels."""
+    """This scene's top left relative to the other's, in pixels."""
 
 
 def opposite(side: Facing) -> Facing:
@@ -42,22 +44,22 @@ def scene_rect_at(project: ProjectSource, scene: SceneSource, corner: Corner) ->
 
 
 def scene_rects(project: ProjectSource) -> dict[SceneSource, CellRect]:
-    """The ground that each scene covers, of those that have been put in the world."""
+    """The rectangle of each scene that has been placed in the world map."""
     corners = ((scene, scene.model.editor and scene.model.editor.world) for scene in project.scenes.values())
     return {scene: scene_rect_at(project, scene, corner) for scene, corner in corners if corner}
 
 
-def shifted(plot: CellRect, x: int, y: int) -> CellRect:
-    return CellRect(plot.left + x, plot.top + y, plot.right + x, plot.bottom + y)
+def shifted(rect: CellRect, x: int, y: int) -> CellRect:
+    return CellRect(rect.left + x, rect.top + y, rect.right + x, rect.bottom + y)
 
 
 def overlap(a: CellRect, b: CellRect) -> bool:
     return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
 
 
-def seams(plot: CellRect, others: Mapping[SceneSource, CellRect]) -> list[Seam]:
+def seams(rect: CellRect, others: Mapping[SceneSource, CellRect]) -> list[Seam]:
     found: list[Seam] = []
-    left, top, right, bottom = plot
+    left, top, right, bottom = rect
     for scene, other in others.items():
         if other.left == right or other.right == left:
             span = max(top, other.top), min(bottom, other.bottom)
@@ -69,14 +71,14 @@ def seams(plot: CellRect, others: Mapping[SceneSource, CellRect]) -> list[Seam]:
 
 
 def neighbours(project: ProjectSource, scene: SceneSource) -> list[Neighbour]:
-    """The scenes that share a stretch of edge with this one, be it open or walled."""
+    """The scenes that share some of this one's border, whether it is open or walled there."""
     if not (scene.model.editor and scene.model.editor.world) or not (
-        plot := (world := scene_rects(project)).get(scene)
+        rect := (world := scene_rects(project)).get(scene)
     ):
         return []
     return [
-        Neighbour(other, side, (world[other].left - plot.left, world[other].top - plot.top))
-        for other, side, _ in seams(plot, world)
+        Neighbour(other, side, (world[other].left - rect.left, world[other].top - rect.top))
+        for other, side, _ in seams(rect, world)
     ]
 
 
@@ -87,18 +89,22 @@ def edge_cells(size: tuple[int, int], side: Facing) -> CellRect:
     return CellRect(left, top, 1 if side == "west" else width, 1 if side == "north" else height)
 
 
-def start_of(plot: CellRect, side: Facing) -> int:
-    return plot.left if side in ("north", "south") else plot.top
+def start_of(rect: CellRect, side: Facing) -> int:
+    """The world coordinate at which one side of a rectangle begins."""
+    return rect.left if side in ("north", "south") else rect.top
 
 
 def openings(
     project: ProjectSource, scene: SceneSource, seam: Seam, world: Mapping[SceneSource, CellRect]
 ) -> list[Span]:
     """The stretches of a seam that are free on both sides, and at least a tile long."""
-    free, tilesets, shortest = np.ones(seam.span[1] - seam.span[0], np.bool_), project.tilesets_by_id(), 1
+    free = np.ones(seam.span[1] - seam.span[0], np.bool_)
+    tilesets = project.tilesets_by_id()
+    shortest = 1
     for each, side in ((scene, seam.side), (seam.other, opposite(seam.side))):
         terrain = generate_scene(project, each).terrain
-        size, tile = terrain.dimensions.size, terrain.dimensions.tile_size
+        size = terrain.dimensions.size
+        tile = terrain.dimensions.tile_size
         cells = (np.arange(*seam.span) - start_of(world[each], side)) // tile
         free &= ~terrain.blocked(tilesets, edge_cells(size, side)).ravel()[cells]
         shortest = max(shortest, tile)
@@ -107,19 +113,19 @@ def openings(
 
 
 def snapped(
-    moving: Iterable[CellRect], standing: Iterable[CellRect], by: tuple[float, float], tile: int, reach: float
+    moving: Iterable[CellRect], fixed: Iterable[CellRect], by: tuple[float, float], tile: int, reach: float
 ) -> Corner:
-    """A move of about `by`: in whole tiles, or to where sides meet or line up with those of a scene within `reach`."""
-    others = np.array(list(standing), np.float64).reshape(-1, 4)
+    """Snap the drag `by` to whole tiles, or so that edges meet or align with those of a scene within `reach`."""
+    others = np.array(list(fixed), np.float64).reshape(-1, 4)
     best = [(reach, round(by[axis] / tile) * tile) for axis in (0, 1)]
-    for plot in moving:
-        there = np.add(plot, by * 2)
+    for rect in moving:
+        there = np.add(rect, by * 2)
         near = others[((others[:, :2] <= there[2:] + reach) & (others[:, 2:] >= there[:2] - reach)).all(axis=1)]
         for axis in (0, 1) if len(near) else ():
-            low, high = near[:, axis] - plot[axis], near[:, 2 + axis] - plot[2 + axis]
-            meeting = near[:, axis] - plot[2 + axis], near[:, 2 + axis] - plot[axis]
+            low, high = near[:, axis] - rect[axis], near[:, 2 + axis] - rect[2 + axis]
+            meeting = near[:, axis] - rect[2 + axis], near[:, 2 + axis] - rect[axis]
             moves = np.concatenate((*meeting, low, high))
-            # Lining up pulls less than meeting does, or a scene could not be set a few tiles along its neighbour.
-            pulls = np.abs(moves - by[axis]) * np.repeat((1, 3), 2 * len(near))
-            best[axis] = min(best[axis], (float(pulls.min()), int(moves[pulls.argmin()])))
+            # Aligning snaps less strongly than meeting, or a scene could not be offset a few tiles along its neighbour.
+            distances = np.abs(moves - by[axis]) * np.repeat((1, 3), 2 * len(near))
+            best[axis] = min(best[axis], (float(distances.min()), int(moves[distances.argmin()])))
     return best[0][1], best[1][1]

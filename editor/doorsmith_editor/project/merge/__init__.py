@@ -1,1 +1,1 @@
-"""Merging two people's changes to a project. The result is what both meant, or a conflict: it never guesses."""
+"""Three-way merging of project files, and the git merge driver. Anything ambiguous is a conflict."""

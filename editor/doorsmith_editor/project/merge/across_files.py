@@ -17,15 +17,19 @@ from doorsmith_editor.project.merge.git_driver import read_blobs, run_git
 
 _Tree = dict[str, str]
 """The id of each file's content, by path."""
-_COPIES = ("stamps/", "templates/")
-"""These have the ids of the scenes that they came from, and are no part of the game."""
+_LIBRARY_FOLDERS = ("stamps/", "templates/")
+"""Files here keep the ids of their source scenes and are not part of the game, so they are not checked."""
 
 
 def conflicts_in_merge(folder: Path) -> list[str]:
-    """Of the merge that is under way in a repository, for each project in it. Raises `InputError`."""
+    """The cross-file conflicts of the git merge in progress, for each project in the repository.
+
+    Raises `InputError`.
+    """
     # Git has not written MERGE_HEAD yet when it runs the hook, but names the other side in the environment.
     named = [key.removeprefix("GITHEAD_") for key in os.environ if key.startswith("GITHEAD_")]
-    head, merged = run_git(folder, "rev-parse", "HEAD"), run_git(folder, "write-tree")
+    head = run_git(folder, "rev-parse", "HEAD")
+    merged = run_git(folder, "write-tree")
     others = [x for x in named if x != head] or (run_git(folder, "rev-parse", "--verify", "MERGE_HEAD") or "").split()
     if not (others and merged):
         cause = "no merge is under way here, or it has conflicts that you have not yet resolved and added"
@@ -47,7 +51,7 @@ def _tree(folder: Path, revision: str) -> _Tree:
 
 def _project_files(tree: _Tree, root: str) -> _Tree:
     inside = {path.removeprefix(root): blob for path, blob in tree.items() if path.startswith(root)}
-    return {path: blob for path, blob in inside.items() if _kind_of(path) and not path.startswith(_COPIES)}
+    return {path: blob for path, blob in inside.items() if _kind_of(path) and not path.startswith(_LIBRARY_FOLDERS)}
 
 
 def _kind_of(path: str) -> type[FileModel] | None:
@@ -78,8 +82,9 @@ def _conflicts(folder: Path, trees: list[_Tree]) -> Iterator[str]:
 
 
 def _loads(path: str, sides: list[dict[str, FileModel]], trees: list[_Tree]) -> bool:
-    """A scene's grids must fit the tile size in game.json, which the other side may have changed."""
-    model, game = sides[3].get(path), sides[3].get(GAME_FILE)
+    """Whether a merged file loads. A scene's grids must fit game.json's tile size, which the other side may change."""
+    model = sides[3].get(path)
+    game = sides[3].get(GAME_FILE)
     if not (isinstance(model, SceneModel) and isinstance(game, GameModel)):
         return model is not None
     if any(all(tree.get(each) == trees[3][each] for each in (path, GAME_FILE)) for tree in trees[1:3]):

@@ -6,7 +6,7 @@ MARKER_SIZE = 7
 
 
 def with_markers(ours: bytes, theirs: bytes, size: int = MARKER_SIZE) -> bytes:
-    """Around each run of lines that differ, or around everything if none do, so that a conflict always shows."""
+    """Mark each run of lines that differ, or the whole file if none do, so that a conflict always shows."""
     mine, other = ([line + b"\n" for line in data.splitlines()] for data in (ours, theirs))
 
     def marked(first: list[bytes], second: list[bytes]) -> list[bytes]:

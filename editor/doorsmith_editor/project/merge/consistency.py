@@ -1,4 +1,4 @@
-"""Faults that neither side has, and that their merge would. Each is given so as to complete "both sides changed"."""
+"""Finding errors that a merge has and neither side had. Each message completes "both sides changed ..."."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,17 +16,20 @@ Files = Sequence[FileModel]
 _LOCAL_KINDS = ("state", "page")
 """Names that mean something only inside one entity."""
 _Uses = dict[Symbol, set[tuple[str, str | None, str]]]
-"""Where each thing is named: the file's id, the entity and the path."""
+"""For each symbol, where it is referred to: the file's id, the entity and the field's path."""
 
 
 def new_duplicates(ours: Files, theirs: Files, merged: Files) -> list[str]:
+    """Names that must be unique, and that the merge has more often than either side."""
     mine, other, result = (Counter(name for x in side for name in _unique_names(x)) for side in (ours, theirs, merged))
     return [f"{name}, which would be there twice" for name, n in result.items() if n > max(mine[name], other[name], 1)]
 
 
 def contested_moves(base: Files, ours: Files, theirs: Files) -> list[str]:
     """Entities that one side moved to another parent or scene, while the other deleted them or moved them elsewhere."""
-    old, mine, other = ({(_home(x), *path) for x in side for path, _ in _entities(x)} for side in (base, ours, theirs))
+    old, mine, other = (
+        {(_owner_id(x), *path) for x in side for path, _ in _entities(x)} for side in (base, ours, theirs)
+    )
     gone = {path[-1] for path in old - mine - other}
     moved = sorted({path[-1] for path in (mine ^ other) - old} & gone)
     return [f"the entity {name!r}, by moving or deleting it" for name in moved]
@@ -42,14 +45,14 @@ def broken_references(base: Files, ours: Files, theirs: Files, merged: Files) ->
     for side in (ours, theirs):
         renamed |= _renamed_in(side) - _renamed_in(base)
     broken |= {x for x in renamed if x in uses[3] and x not in result and (x not in uses[1] or x not in uses[2])}
-    lost_archetypes = {thing.name for thing in was - result if thing.kind == "archetype"}  # which a target may name
+    lost_archetypes = {symbol.name for symbol in was - result if symbol.kind == "archetype"}  # which a target may name
     broken |= {x for x in uses[3].keys() - uses[0].keys() - result if x.kind == "target" and x.name in lost_archetypes}
-    names = sorted({thing.name for thing in broken})
+    names = sorted({symbol.name for symbol in broken})
     return [f"{name!r}: one renamed or deleted it, and the other refers to it" for name in names]
 
 
 def _unique_names(model: FileModel) -> Iterator[str]:
-    home = _home(model)
+    owner_id = _owner_id(model)
     if isinstance(model, GameModel):
         yield from (f"the layer {layer.id!r}" for layer in model.layers)
     else:
@@ -57,22 +60,22 @@ def _unique_names(model: FileModel) -> Iterator[str]:
         yield f"the {kind.lower()} {getattr(model, 'id', '')!r}"
     if isinstance(model, SceneModel):
         yield f"the scene name {model.title!r}"
-        yield from (f"the name {name!r} in {home}" for name in model.places)
-        yield from (f"the zone {zone.id!r} in {home}" for zone in model.zones)
+        yield from (f"the name {name!r} in {owner_id}" for name in model.places)
+        yield from (f"the zone {zone.id!r} in {owner_id}" for zone in model.zones)
     if isinstance(model, SceneModel | GameModel):
-        first_names = ((kind, uid) for kind, table in model.uids.items() for uid in table.values())
-        yield from (f"the {kind} that was {uid!r} in {home}" for kind, uid in first_names)
+        original_names = ((kind, uid) for kind, table in model.uids.items() for uid in table.values())
+        yield from (f"the {kind} that was {uid!r} in {owner_id}" for kind, uid in original_names)
     for path, entity in _entities(model):
-        yield f"the name {'/'.join([*path[:-1], entity.id])!r} in {home}"
+        yield f"the name {'/'.join([*path[:-1], entity.id])!r} in {owner_id}"
     yield from (f"the {x.kind} {x.name!r} of {x.scene}" for x, is_definition in _local_names(model) if is_definition)
 
 
-def _home(model: FileModel) -> str:
+def _owner_id(model: FileModel) -> str:
     return model.identity if isinstance(model, SceneModel) else str(getattr(model, "id", ""))
 
 
 def _entities(model: Model, parent: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Placement]]:
-    """At every depth, each with the first names of its ancestors and of itself."""
+    """The entities at every depth, each with its path of original names, from before any rename."""
     members: Sequence[Placement] = ()
     if isinstance(model, SceneModel):
         members = model.entities
@@ -85,17 +88,17 @@ def _entities(model: Model, parent: tuple[str, ...] = ()) -> Iterator[tuple[tupl
 
 
 def _local_names(model: FileModel) -> Iterator[tuple[Symbol, bool]]:
-    """States and page labels, each with whether it is being defined there. Its `scene` is its owner."""
-    home = _home(model)
-    owners: list[tuple[str, Components]] = [("/".join((home, *path)), x.components) for path, x in _entities(model)]
-    for owner, parts in [*owners, *([(home, model.components)] if isinstance(model, Archetype) else [])]:
-        for part in filter(None, (parts.brain, parts.dialogue)):
+    """Brain states and page labels, each with whether this is its definition. `scene` holds the owner's path."""
+    owner_id = _owner_id(model)
+    owners: list[tuple[str, Components]] = [("/".join((owner_id, *path)), x.components) for path, x in _entities(model)]
+    for owner, components in [*owners, *([(owner_id, model.components)] if isinstance(model, Archetype) else [])]:
+        for part in filter(None, (components.brain, components.dialogue)):
             for found in (each for each in find_references(part) if each.names.kind in _LOCAL_KINDS):
                 yield Symbol(found.names.kind, found.name, owner), found.names.writes
 
 
 def _defined(model: FileModel) -> Iterator[Symbol]:
-    yield from (thing for thing, is_definition in _local_names(model) if is_definition)
+    yield from (symbol for symbol, is_definition in _local_names(model) if is_definition)
     if isinstance(model, SceneModel):
         yield Symbol("scene", model.id)
         yield from (Symbol("timeline", name, model.id) for name in model.timelines)
@@ -123,18 +126,19 @@ def _uses(models: Files) -> _Uses:
     uses: _Uses = defaultdict(set)
 
     def add(model: FileModel) -> None:
-        home, scene = str(getattr(model, "id", "")), model if isinstance(model, SceneModel) else None
+        owner_id = str(getattr(model, "id", ""))
+        scene = model if isinstance(model, SceneModel) else None
 
-        def note(thing: Symbol, site: ReferenceSite) -> Symbol:
-            is_shared = thing.kind == "timeline" and not (scene and thing.name in scene.timelines)
-            if thing.kind not in _LOCAL_KINDS:
-                uses[Symbol("timeline", thing.name) if is_shared else thing].add((home, site.entity, site.path))
-            return thing
+        def record(symbol: Symbol, site: ReferenceSite) -> Symbol:
+            is_shared = symbol.kind == "timeline" and not (scene and symbol.name in scene.timelines)
+            if symbol.kind not in _LOCAL_KINDS:
+                uses[Symbol("timeline", symbol.name) if is_shared else symbol].add((owner_id, site.entity, site.path))
+            return symbol
 
-        ReferenceRewriter(note).model(model, ReferenceSite(scene=scene.id if scene else None))
-        for thing, is_definition in _local_names(model):
+        ReferenceRewriter(record).model(model, ReferenceSite(scene=scene.id if scene else None))
+        for symbol, is_definition in _local_names(model):
             if not is_definition:
-                uses[thing].add((home, thing.scene, ""))
+                uses[symbol].add((owner_id, symbol.scene, ""))
 
     for model in models:
         add(model)
@@ -142,15 +146,15 @@ def _uses(models: Files) -> _Uses:
 
 
 def _replaced(before: _Uses, after: _Uses) -> Iterator[Symbol]:
-    """Those of which every use now names one new thing, as after a renaming."""
-    new = [(thing.kind, sites) for thing, sites in after.items() if thing not in before]
-    for thing, sites in before.items():
-        is_named = thing.kind not in ("image", "sound", "font", "event")
-        if is_named and thing not in after and any(kind == thing.kind and sites <= others for kind, others in new):
-            yield thing
+    """The symbols that look renamed: every reference to one now names the same new symbol."""
+    new = [(symbol.kind, sites) for symbol, sites in after.items() if symbol not in before]
+    for symbol, sites in before.items():
+        is_named = symbol.kind not in ("image", "sound", "font", "event")
+        if is_named and symbol not in after and any(kind == symbol.kind and sites <= others for kind, others in new):
+            yield symbol
 
 
 def _renamed_in(models: Files) -> set[Symbol]:
-    """By their first names, as game.json lists them."""
+    """The renamed symbols that game.json's `uids` lists, by their original names."""
     games = (model for model in models if isinstance(model, GameModel))
     return {Symbol(kind, name) for game in games for kind, table in game.uids.items() for name in table.values()}

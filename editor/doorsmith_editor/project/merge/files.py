@@ -22,6 +22,8 @@ from doorsmith_editor.project.merge.terrain_seams import with_seams_redrawn
 
 
 class MergeResult(NamedTuple):
+    """A merged file and its conflicts."""
+
     data: bytes
     conflicts: list[str]
     """Each completes "both sides changed ...". `data` then has git's markers around those lines."""
@@ -43,7 +45,9 @@ def merge_files(
     project: ProjectSource | None = None,
     marker_size: int = MARKER_SIZE,
 ) -> MergeResult:
-    """An empty `base` means that both sides added the file. Raises `InputError` or `ValueError` for a damaged side.
+    """Three-way merge of one file.
+
+    An empty `base` means that both sides added it. Raises `InputError` or `ValueError` for a damaged side.
 
     `file` is its path in `project`, of which only the game and the terrains are used.
     """
@@ -56,7 +60,7 @@ def merge_files(
 
 @gc_paused()
 def merge_import(base: bytes, ours: bytes, theirs: bytes, file: str, project: ProjectSource) -> MergeResult:
-    """The same where `theirs` is a new import, but `data` has our side of each conflict in place of markers.
+    """`merge_files` where `theirs` is a new import. Conflicts are resolved as ours, with no markers.
 
     An import never renames. A reference that it breaks is left to the checks, rather than giving up the whole update.
     """
@@ -65,13 +69,16 @@ def merge_import(base: bytes, ours: bytes, theirs: bytes, file: str, project: Pr
 
 class _FileMerge:
     def __init__(self, base: bytes, ours: bytes, theirs: bytes, file: str, project: ProjectSource | None) -> None:
-        self._file, self._project, self._both_added = file, project, not base
+        self._file = file
+        self._project = project
+        self._both_added = not base
         self._game = project.game.model if project else GameModel()
         self._kind = _kind_of(file, ours, theirs)
         self._base, self._ours, self._theirs = (self._read(data) for data in (base or b"{}", ours, theirs))
 
     def run(self, prefer_ours: bool, is_import: bool = False) -> MergeResult:
-        sides, merger = (self._base.data, self._ours.data, self._theirs.data), JsonMerger(prefer_ours, is_import)
+        sides = (self._base.data, self._ours.data, self._theirs.data)
+        merger = JsonMerger(prefer_ours, is_import)
         if self._both_added and self._ours.data != self._theirs.data:
             conflicts = ["the whole file, which both added"]
         else:
@@ -79,15 +86,15 @@ class _FileMerge:
             try:
                 data, conflicts = self._checked(data, not merger.conflicts, not is_import)
             except (InputError, EditError) as error:
-                faults = (("our", self._ours.error), ("their", self._theirs.error))
-                invalid = [f"the file, and {whose} version is not valid ({fault})" for whose, fault in faults if fault]
+                errors = (("our", self._ours.error), ("their", self._theirs.error))
+                invalid = [f"the file, and {whose} version is not valid ({cause})" for whose, cause in errors if cause]
                 conflicts = invalid or [f"things that do not fit together ({error})"]
             if not conflicts:
                 return MergeResult(data, merger.conflicts)
         return MergeResult(write_json(sides[1] if prefer_ours else sides[2]), [*merger.conflicts, *conflicts])
 
     def _checked(self, data: bytes, is_clean: bool, checks_references: bool) -> MergeResult:
-        """The file as the editor writes it, and the faults that only the two sides together have."""
+        """The merged file in the editor's layout, and the errors that only the combination of the two sides has."""
         if self._kind is None:
             return MergeResult(data, [])
         merged = read_model(self._kind, data, self._file)
@@ -121,7 +128,7 @@ class _FileMerge:
                     yield SceneSource.from_model(self._file, side.model, self._game)
 
     def _read(self, data: bytes) -> _Side:
-        """Through its model if it can be, so that two spellings of one value are the same."""
+        """Read one side, through its model if it is valid, so that different spellings of a value compare equal."""
         error = None
         try:
             if self._kind:
@@ -136,7 +143,7 @@ class _FileMerge:
 
 
 def _kind_of(file: str, *versions: bytes) -> type[FileModel] | None:
-    """By its path, or if that says nothing by its content."""
+    """A file's model class, from its path or else from its content."""
     if kind := GameModel if file == GAME_FILE else SOURCE_FOLDERS.get(file.partition("/")[0]):
         return kind
     kinds: list[type[FileModel]] = [*dict.fromkeys(reversed(SOURCE_FOLDERS.values())), GameModel]

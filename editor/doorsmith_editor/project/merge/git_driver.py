@@ -14,14 +14,14 @@ from doorsmith.core.problems import InputError, Problem
 
 _KEY = "merge.doorsmith.driver"
 _UNSAFE_ENDING = " merge -- %O %A %B %P"
-"""Of the line that Doorsmith 0.1 installed, with which Python imports modules from the repository's root."""
+"""The end of the driver line that Doorsmith 0.1 installed, which let Python import modules from the repository."""
 _ON_FAILURE = "grep -q '^<' %A || { : >%O; git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; }"
-"""For when Doorsmith cannot start, or is killed. With an empty base, git marks every line that differs."""
+"""Runs if Doorsmith cannot start or is killed. With an empty base, git marks every line that differs."""
 _HOOK_HEADER = b"#!/bin/sh\n# Written by doorsmith merge --install.\n"
 
 
 def install_driver(project: Path, patterns: list[str]) -> None:
-    """For the project's files that fit these patterns. Raises `InputError`."""
+    """Make Doorsmith the merge driver for the files that match these patterns. Raises `InputError`."""
     if run_git(project, "config", _KEY, _driver_line()) is None:
         raise InputError(Problem("bad-target", str(project), "", "this is not in a git repository; run git init first"))
     attributes = project / ".gitattributes"
@@ -40,7 +40,7 @@ def replace_unsafe_driver(folder: Path) -> None:
 
 
 def install_hook(project: Path) -> str | None:
-    """Have git check each merge before committing it. If the user has a hook there, gives the line to add to it."""
+    """Have git check each merge before committing it. If the user has their own hook, returns the line to add to it."""
     line = f"{_program()} merge --verify"
     hook = project / (run_git(project, "rev-parse", "--git-common-dir") or ".git") / "hooks/pre-merge-commit"
     if run_git(project, "config", "core.hooksPath") or (hook.exists() and _HOOK_HEADER not in read_bytes(hook)):
@@ -57,6 +57,7 @@ def run_git(folder: Path, *arguments: str) -> str | None:
 
 
 def read_blobs(folder: Path, ids: Collection[str]) -> dict[str, bytes]:
+    """The contents of git blobs, by id."""
     stream = io.BytesIO(_run(folder, ["cat-file", "--batch"], "".join(f"{each}\n" for each in ids).encode()).stdout)
     blobs = dict.fromkeys(ids, b"")
     while header := stream.readline().split():

@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from doorsmith.worlds.spawn_zones import blocks_of, bounds, mask_of
+from doorsmith.worlds.zone_areas import blocks_of, bounds, mask_of
 from doorsmith_editor.project.merge import policy
 from doorsmith_editor.project.merge.matching import MatchedMembers, content, json_equal
 from doorsmith_editor.project.merge.ordering import merged_order
@@ -13,42 +13,42 @@ _ABSENT: Any = object()
 
 
 class _Path(NamedTuple):
-    """Where a value is."""
+    """The position of a value in a file, and what that says about how to merge it."""
 
     text: str = ""
     key: str = ""
     """The field that holds it; "*" for a table's entry, and "[]" for a list's member."""
     parent: str = ""
-    """The key before that."""
+    """The key of the containing value."""
     inherits: bool = False
     """Whether what is left out here comes from an archetype."""
-    is_free: bool = False
-    """Whether it is the designer's own data, whose keys mean nothing to us."""
+    is_user_data: bool = False
+    """Whether it is inside a custom field's value, whose keys have no special meaning."""
 
     def field(self, name: str) -> "_Path":
         key = "*" if self.is_table else name
         text = f"{self.text}.{name}".lstrip(".")
-        return _Path(text, key, self.key, self.inherits, self.is_free or self.key == "props" or key == "default")
+        return _Path(text, key, self.key, self.inherits, self.is_user_data or self.key == "props" or key == "default")
 
     def member(self, label: str) -> "_Path":
         return _Path(self.text + label, "[]", self.key)
 
     @property
     def is_table(self) -> bool:
-        return self.is_free or self.key in policy.TABLES or self.parent == "uids"
+        return self.is_user_data or self.key in policy.TABLES or self.parent == "uids"
 
     @property
     def is_container(self) -> bool:
         """Whether leaving it out means the same as leaving it empty."""
-        if self.is_free or (self.key == "clips" and self.inherits):
+        if self.is_user_data or (self.key == "clips" and self.inherits):
             return False
         return self.is_table or self.key in policy.CONTAINERS or self.parent == "tiles"
 
 
 class JsonMerger:
-    """At each conflict it takes one side, and notes the place.
+    """Merges JSON. At each conflict it takes the preferred side, and records the path in `conflicts`.
 
-    With `trusts_names`, what they added under a new name is known not to be something old that they renamed.
+    With `trusts_names`, a member with a new name is known to be new, and not a renamed old one.
     """
 
     def __init__(self, prefer_ours: bool, trusts_names: bool) -> None:
@@ -77,7 +77,8 @@ class JsonMerger:
     def _object(
         self, base: dict[str, Any], ours: dict[str, Any], theirs: dict[str, Any], path: _Path
     ) -> dict[str, Any]:
-        sides, settled = (base, ours, theirs), dict[str, Any]()
+        sides = (base, ours, theirs)
+        resolved = dict[str, Any]()
         if any(side.get("archetype") or side.get("extends") for side in sides) and not path.is_table:
             path = path._replace(inherits=True)
         if path.is_table:
@@ -86,33 +87,35 @@ class JsonMerger:
             clashes = policy.coupled_clashes(base, ours, theirs, path.parent if path.key == "[]" else path.key)
         for keys, place in clashes:
             self.conflicts.append(f"{path.text}.{place}".lstrip("."))
-            settled |= {key: (ours if self._prefer_ours else theirs).get(key, _ABSENT) for key in keys}
+            resolved |= {key: (ours if self._prefer_ours else theirs).get(key, _ABSENT) for key in keys}
         merged = {}
         for key in merged_order(list(base), list(ours), list(theirs)).keys:
             old, mine, other = (side.get(key, _ABSENT) for side in sides)
-            value = settled[key] if key in settled else self._value(old, mine, other, path.field(key))
+            value = resolved[key] if key in resolved else self._value(old, mine, other, path.field(key))
             if value is not _ABSENT:
                 merged[key] = value
         return merged
 
     def _list(self, base: list[Any], ours: list[Any], theirs: list[Any], path: _Path) -> Any:
-        """`_ABSENT` for a list that is one value, as a position is: half of each side's would be nobody's."""
-        key, every = path.key, [*base, *ours, *theirs]
-        if path.is_free:
+        """Merge a list. Returns `_ABSENT` for one that is a single value, such as a position, and must not be split."""
+        key = path.key
+        all_members = [*base, *ours, *theirs]
+        if path.is_user_data:
             return _ABSENT
-        if all(isinstance(each, dict) for each in every):
+        if all(isinstance(each, dict) for each in all_members):
             return self._members(base, ours, theirs, path)
-        if key == "area" and all(isinstance(each, list) and len(each) == 4 for each in every):
+        if key == "area" and all(isinstance(each, list) and len(each) == 4 for each in all_members):
             return _merged_area(base, ours, theirs)
-        if all(isinstance(each, str) for each in every):
+        if all(isinstance(each, str) for each in all_members):
             if key in policy.GRIDS:
                 return self._grid(base, ours, theirs, path)
             if key in policy.SETS:
-                return self._set(base, ours, theirs, path)
+                return self._name_set(base, ours, theirs, path)
         return _ABSENT
 
     def _grid(self, base: list[str], ours: list[str], theirs: list[str], path: _Path) -> list[str]:
-        rows, is_walls = [], path.key == "walls"
+        rows = []
+        is_walls = path.key == "walls"
         for y, three in enumerate(zip_longest(base, ours, theirs, fillvalue="")):
             row, clashes = merged_row(*three, is_walls=is_walls, prefer_ours=self._prefer_ours)
             self.conflicts += [f"{path.text}, cell ({x}, {y})" for x in clashes[:1]]
@@ -123,7 +126,7 @@ class JsonMerger:
             rows.pop()
         return rows
 
-    def _set(self, base: list[str], ours: list[str], theirs: list[str], path: _Path) -> list[str]:
+    def _name_set(self, base: list[str], ours: list[str], theirs: list[str], path: _Path) -> list[str]:
         order = merged_order(base, ours, theirs, self._prefer_ours)
         dropped = set(base) - (set(ours) & set(theirs))
         names = [name for name in order.keys if name not in dropped]
@@ -142,7 +145,8 @@ class JsonMerger:
         if policy.is_order_in_doubt(path.key, order) or members.is_order_unsure(order.is_reordered):
             self.conflicts.append(f"the order of {path.text}")
         is_trusted = self._trusts_names and members.are_named
-        merged, doubtful = [], {} if is_trusted else members.doubtful_additions()
+        merged = []
+        doubtful = {} if is_trusted else members.doubtful_additions()
         for key in order.keys:
             old, mine, other = (side.get(key, _ABSENT) for side in (members.base, members.ours, members.theirs))
             at = path.member(members.label(key))
@@ -158,7 +162,7 @@ class JsonMerger:
     def _member(self, base: Any, ours: Any, theirs: Any, is_unsure: bool, path: _Path) -> Any:
         if base is not _ABSENT and json_equal(base, ours) and json_equal(base, theirs):
             return ours
-        # Writing a uid down is no edit.
+        # Adding a uid does not count as an edit.
         old, mine, other = (side if side is _ABSENT else content(side) for side in (base, ours, theirs))
         if json_equal(mine, other) or json_equal(old, other):
             merged = mine
@@ -187,12 +191,12 @@ def _or_empty(empty: Any, base: Any, ours: Any, theirs: Any) -> tuple[Any, Any, 
 
 
 def _merges_by_field(base: Any, sides: int, path: _Path) -> bool:
-    """Not if one side deleted it, nor if each made a thing of its own under one name."""
+    """Whether an object is merged field by field. It is not if one side deleted it, or both created it."""
     return sides == 3 or path.is_container or (base is _ABSENT and path.parent == "components" and path.inherits)
 
 
 def _may_be_left_out(path: _Path) -> bool:
-    """Otherwise a list that is left out has members that the file does not show, which a side may have deleted."""
+    """Whether a missing list means an empty one. If not, it has inherited or default members."""
     return not path.inherits and path.key not in policy.FULL_BY_DEFAULT
 
 
@@ -205,13 +209,13 @@ def _possibly_renamed(
         return []
     added = {name: side[name] for side in (ours, theirs) for name in side if name not in base}
     names = [name for name in added if name not in ours or name not in theirs]
-    if path.is_free or path.key == "props":
+    if path.is_user_data or path.key == "props":
         names = [name for name in names if any(json_equal(added[name], base[old]) for old in gone)]
     return [(names, f"{gone[0]}, by renaming or deleting it")] if names else []
 
 
 def _merged_area(*sides: list[Any]) -> list[Any]:
-    """A cell is in or out, so two changes to one always agree."""
+    """Merge a zone's area cell by cell. A cell is either in or out, so this never conflicts."""
     area = bounds([block for side in sides for block in side])
     base, ours, theirs = (mask_of(side, area) for side in sides)
     return [list(block) for block in blocks_of(base ^ ((base ^ ours) | (base ^ theirs)), area.left, area.top)]

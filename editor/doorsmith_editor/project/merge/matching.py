@@ -18,12 +18,12 @@ from doorsmith_editor.project.merge import policy
 
 Member = dict[str, Any]
 Key = int | tuple[str, int]
-"""An index in the base; or for a new member its name or its content, and how many alike came before it."""
+"""An index in the base or, for a new member, its name or content with a count of the identical ones before it."""
 _PLACEMENTS = ("entities", "children")
 
 
 def json_equal(one: Any, other: Any) -> bool:
-    """As JSON, where true is not 1."""
+    """Equality by JSON's rules, where true is not 1."""
     if one != other:
         return False
     if isinstance(one, dict):
@@ -34,6 +34,7 @@ def json_equal(one: Any, other: Any) -> bool:
 
 
 def content(member: Member, *left_out: str) -> Member:
+    """A member without its uid and the given keys."""
     return {key: value for key, value in member.items() if key != "uid" and key not in left_out}
 
 
@@ -41,15 +42,17 @@ class MatchedMembers:
     """Three versions of a list of objects, each in its own order, under keys that mean the same in all three."""
 
     def __init__(self, field: str, base: list[Member], ours: list[Member], theirs: list[Member]) -> None:
-        self._field, self._base = field, base
+        self._field = field
+        self._base = base
         name = policy.NAME_KEYS.get(field, "id")
         self._name = name if all(isinstance(x.get(name), str) for x in (*base, *ours, *theirs)) else None
         self.unsure: set[Key] = set()
-        """Those where a side's member may be an edit of the base's, or may be another in its place."""
+        """The keys where a side's member may be an edit of the base's, or may be a replacement for it."""
         self._may_have_moved = False
         self.base: dict[Key, Member] = dict(enumerate(base))
         self._shared_uids = {x.get("uid") for x in ours} & {x.get("uid") for x in theirs} - {None}
-        self.ours, self.theirs = self._keyed(ours), self._keyed(theirs)
+        self.ours = self._keyed(ours)
+        self.theirs = self._keyed(theirs)
 
     @property
     def are_named(self) -> bool:
@@ -65,18 +68,18 @@ class MatchedMembers:
         return (bool(self.unsure) and is_reordered) or (self._may_have_moved and both_added)
 
     def doubtful_additions(self) -> dict[Key, str]:
-        """What only one side added and may be a double, each with the reason."""
-        gone = [(key, old) for key, old in self.base.items() if key not in self.ours and key not in self.theirs]
+        """The members that only one side added and that may be duplicates, each with the reason."""
+        deleted = [(key, old) for key, old in self.base.items() if key not in self.ours and key not in self.theirs]
         mine, other = (
             {key: member for key, member in side.items() if key not in self.base and key not in opposite}
             for side, opposite in ((self.ours, self.theirs), (self.theirs, self.ours))
         )
         found = {}
-        for key, member in (mine | other).items() if gone else ():
-            if (lost := next((at for at, old in gone if self._may_be(member, old)), None)) is not None:
+        for key, member in (mine | other).items() if deleted else ():
+            if (lost := next((at for at, old in deleted if self._may_be(member, old)), None)) is not None:
                 found[key] = f"which may be what became of {self._field}{self.label(lost)}"
         for one, two in product(mine, other) if self._field == "rules" else ():
-            if _overlap(mine[one], other[two]):
+            if _rules_overlap(mine[one], other[two]):
                 found[one] = found[two] = "where each added a rule with the same event and action"
         return found
 
@@ -84,7 +87,7 @@ class MatchedMembers:
         """Whether something is there more often than on either side, as when both add it in different places."""
         names = ["id"] if self._field in _PLACEMENTS else []
         result, mine, other = (
-            Counter(_text(member, *names) for member in side)
+            Counter(_content_key(member, *names) for member in side)
             for side in (merged, self.ours.values(), self.theirs.values())
         )
         return any(count > max(mine[text], other[text], 1) for text, count in result.items())
@@ -100,12 +103,13 @@ class MatchedMembers:
             self._match_named(pairs, self._name)
         else:
             self._match_unnamed(pairs)
-        keyed, seen = dict[Key, Member](), Counter[str]()
+        keyed = dict[Key, Member]()
+        seen = Counter[str]()
         for position, member in enumerate(side):
             if (key := pairs.found.get(position)) is not None:
                 keyed[key] = member
                 continue
-            label = member[self._name] if self._name else _text(member)
+            label = member[self._name] if self._name else _content_key(member)
             if member.get("uid") in self._shared_uids:  # both took it from one commit
                 label = member["uid"]
             elif not self._name and self._field in policy.SEQUENCES:  # the same step in two places is two steps
@@ -121,28 +125,32 @@ class MatchedMembers:
             return str(member.get("uid") or unclaimed_uid(member[name], claimed))
 
         if len({member[name] for member in self._base}) < len(self._base):
-            pairs.match(_text, _text)
+            pairs.match(_content_key, _content_key)
             self.unsure.update(pairs.free_in_base())
         pairs.match(identity, lambda member: member.get("uid"))
         pairs.match(lambda member: None if "uid" in member else member[name], lambda member: member[name], "uid")
         pairs.match(identity, lambda member: member[name], "uid")  # renamed back
         self.unsure.update(pairs.match(lambda member: member[name], lambda member: member[name]))
         if self._field != "scripts":  # renamed by hand, or by the first release
-            pairs.match(lambda member: _text(member, name), lambda member: _text(member, name), "uid", unique=True)
+            pairs.match(
+                lambda member: _content_key(member, name), lambda member: _content_key(member, name), "uid", unique=True
+            )
 
     def _match_unnamed(self, pairs: "_Pairs") -> None:
-        base, side = self._base, pairs.side
+        base = self._base
+        side = pairs.side
         uids = dict(zip(map(id, base), _identities(self._field, base), strict=True))
         pairs.match(lambda member: uids[id(member)], lambda member: member.get("uid"))
         # Two written uids that differ are two members, however alike.
         has_uids = all("uid" in member for member in base)
         old = pairs.free_in_base()
         new = [at for at in pairs.free_in_side() if not (has_uids and "uid" in side[at])]
-        old_texts, new_texts = [_text(base[at]) for at in old], [_text(side[at]) for at in new]
+        old_texts = [_content_key(base[at]) for at in old]
+        new_texts = [_content_key(side[at]) for at in new]
         for block in SequenceMatcher(None, old_texts, new_texts, autojunk=False).get_matching_blocks():
             for step in range(block.size):
                 pairs.found[new[block.b + step]] = old[block.a + step]
-        pairs.match(_text, _text, "uid" if has_uids else "")  # moved
+        pairs.match(_content_key, _content_key, "uid" if has_uids else "")  # moved
         for olds, news in pairs.replaced_stretches():
             if len(olds) == len(news) and not (has_uids and any("uid" in side[at] for at in news)):
                 for was, now in zip(olds, news, strict=True):
@@ -154,10 +162,11 @@ class MatchedMembers:
 
 
 class _Pairs:
-    """The members of one side that have been found in the base."""
+    """The matches found so far between one side's members and the base's."""
 
     def __init__(self, base: list[Member], side: list[Member]) -> None:
-        self.base, self.side = base, side
+        self.base = base
+        self.side = side
         self.found: dict[int, int] = {}
         """Indices in the base, by index in the side."""
 
@@ -199,14 +208,16 @@ class _Pairs:
 
 def _runs(length: int, paired: dict[int, int]) -> dict[tuple[int | None, int | None], list[int]]:
     runs: dict[tuple[int | None, int | None], list[int]] = {}
-    before, run = None, list[int]()
+    before = None
+    run = list[int]()
     for at in range(length + 1):
         if at < length and at not in paired:
             run.append(at)
             continue
         if run:
             runs[before, paired.get(at)] = run
-        before, run = paired.get(at), []
+        before = paired.get(at)
+        run = []
     return runs
 
 
@@ -219,19 +230,19 @@ def _grouped(
     return groups
 
 
-def _text(member: Member, *left_out: str) -> str:
+def _content_key(member: Member, *left_out: str) -> str:
     return json.dumps(content(member, *left_out), sort_keys=True)
 
 
-def _overlap(rule: Member, other: Member) -> bool:
-    """Whether both could fire at once, and do one thing twice."""
+def _rules_overlap(rule: Member, other: Member) -> bool:
+    """Whether two rules could fire on the same event and repeat an action."""
     conditions = {rule.get("where"), other.get("where")} - {None}
     shares_action = any(action in other.get("do", ()) for action in rule.get("do", ()))
     return rule.get("on") == other.get("on") and len(conditions) < 2 and shares_action
 
 
 def _differ_in_one_field(old: Member, new: Member) -> bool:
-    """A list of which nothing is left is the sign of another member, as of a rule with other actions."""
+    """Whether exactly one field differs. A wholly replaced list, such as a rule's actions, means another member."""
     old, new = content(old), content(new)
     changed = [
         (old.get(key), new.get(key)) for key in old.keys() | new.keys() if not json_equal(old.get(key), new.get(key))
@@ -243,12 +254,12 @@ def _differ_in_one_field(old: Member, new: Member) -> bool:
 
 
 def _identities(field: str, base: list[Member]) -> Sequence[str | None]:
-    """Those that the editor writes into `uid` as it first edits the list."""
+    """The uids that the editor would give these members on first editing the list."""
     try:
         if field in UID_LISTS:
             return identities(_adapter(field).validate_python(base))
     except ValidationError:
-        pass  # a terrain's `policy` are of another kind
+        pass  # a terrain's `rules` are of another kind
     return [member.get("uid") for member in base]
 
 

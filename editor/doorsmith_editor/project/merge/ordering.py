@@ -12,11 +12,13 @@ _Gap = tuple[int, int]
 
 @dataclass
 class MergedOrder(Generic[K]):
+    """The merged order of a list, and the signs that it may be wrong."""
+
     keys: list[K]
-    """Those of all three lists, the deleted ones too."""
+    """The keys of all three lists, including deleted ones."""
     is_reordered: bool
     both_reordered: bool
-    """In different ways."""
+    """Both sides reordered the list, in different ways."""
     added_to_reordered: bool
     """One side added a member among others that the other side reordered."""
     additions_overlap: bool
@@ -24,24 +26,28 @@ class MergedOrder(Generic[K]):
 
 
 def merged_order(base: Sequence[K], ours: Sequence[K], theirs: Sequence[K], prefer_ours: bool = True) -> MergedOrder[K]:
-    """That of the side that reordered, with each side's additions after their neighbours, ours first."""
+    """Take the order of the side that reordered, and put each side's additions after their neighbours, ours first."""
     index = {key: position for position, key in enumerate(base)}
     mine, other = ([index[key] for key in side if key in index] for side in (ours, theirs))
-    moved_mine, moved_other = mine != sorted(mine), other != sorted(other)
+    moved_mine = mine != sorted(mine)
+    moved_other = other != sorted(other)
     lead = mine if moved_mine and (prefer_ours or not moved_other) else other
-    kept, previous = set(lead), -1
+    kept = set(lead)
+    previous = -1
     deleted_after: dict[int, list[int]] = defaultdict(list)
     for position in index.values():
         if position in kept:
             previous = position
         else:
             deleted_after[previous].append(position)
-    spine = [each for position in (-1, *lead) for each in (position, *deleted_after[position])]
+    base_order = [each for position in (-1, *lead) for each in (position, *deleted_after[position])]
 
-    my_gaps, other_gaps = _gaps(ours, index, len(base)), _gaps(theirs, index, len(base))
-    mine_after, other_after = _by_start(my_gaps), _by_start(other_gaps)
+    my_gaps = _gaps(ours, index, len(base))
+    other_gaps = _gaps(theirs, index, len(base))
+    mine_after = _by_start(my_gaps)
+    other_after = _by_start(other_gaps)
     keys: list[K] = []
-    for position in spine:
+    for position in base_order:
         keys += base[position : position + 1] if position >= 0 else []
         keys += _interleaved(mine_after.get(position, []), other_after.get(position, []))
 
@@ -66,8 +72,10 @@ def _by_start(gaps: dict[K, _Gap]) -> dict[int, list[K]]:
 
 
 def _interleaved(first: list[K], second: list[K]) -> list[K]:
-    """Each in its own order around what they share. Some come twice, and only the first time counts."""
-    positions, start, keys = {key: at for at, key in enumerate(second)}, 0, list[K]()
+    """Merge two lists around their common keys. The result may repeat a key, and only its first position counts."""
+    positions = {key: at for at, key in enumerate(second)}
+    start = 0
+    keys = list[K]()
     for key in first:
         if (at := positions.get(key, -1)) >= start:
             keys += second[start:at]
@@ -77,13 +85,15 @@ def _interleaved(first: list[K], second: list[K]) -> list[K]:
 
 
 def _gaps(side: Sequence[K], index: dict[K, int], end: int) -> dict[K, _Gap]:
-    """Of each member that the side added."""
+    """The position in the base of each member that a side added."""
     gaps: dict[K, _Gap] = {}
-    before, waiting = -1, list[K]()
+    before = -1
+    pending = list[K]()
     for key in side:
         if key in index:
-            gaps |= dict.fromkeys(waiting, (before, index[key]))
-            before, waiting = index[key], []
+            gaps |= dict.fromkeys(pending, (before, index[key]))
+            before = index[key]
+            pending = []
         else:
-            waiting.append(key)
-    return gaps | dict.fromkeys(waiting, (before, end))
+            pending.append(key)
+    return gaps | dict.fromkeys(pending, (before, end))

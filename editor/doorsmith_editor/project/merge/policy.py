@@ -1,4 +1,4 @@
-"""What the merge must know of the file format, by key. Whatever is not listed is merged in the cautious way."""
+"""How each part of the file format is merged, by key. A key that is not listed gets the most cautious treatment."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ CONTAINERS = {"components", "editor", "uids", "solver", "hud", "screens", "trans
 GRIDS = {"rows", "walls"}
 GRID_LISTS = {"layers", "terrains"}
 SETS = {"scenes", "systems", "include", "choices", "options"}
-"""Lists of texts, each of which stands alone."""
+"""Lists of strings that are merged as sets."""
 ACTION_LISTS = {"do", "steps"}
 """Their members are never merged by field: "give gem" and "count 50" do not make "give 50 gems"."""
 SEQUENCES = {*ACTION_LISTS, "pages"}
@@ -45,26 +45,27 @@ _COUPLED: dict[str, list[_Coupling]] = {
     "choices": [(("end",), ("goto",))],
     "*": [(("type", "of"), ("default", "choices")), (("frames",), ("times",))],
 }
-"""By the key of an object or of its list: fields that say what some other fields mean, and those fields."""
+"""By the key of an object or its list: pairs of controlling fields and the fields whose meaning depends on them."""
 
 
 def coupled_clashes(
     base: dict[str, Any], ours: dict[str, Any], theirs: dict[str, Any], key: str
 ) -> list[tuple[list[str], str]]:
-    """Where one side changed what a field means while the other changed that field. Each has the keys, and a place."""
+    """Where one side changed a controlling field and the other a dependent one: the keys, and a description."""
     clashes = []
-    for leaders, followers in _COUPLED.get(key, ()):
-        keys = [*leaders, *followers]
+    for controlling, dependent in _COUPLED.get(key, ()):
+        keys = [*controlling, *dependent]
         for one, other in ((ours, theirs), (theirs, ours)):
-            leader = next((name for name in leaders if one.get(name) != base.get(name)), None)
+            changed = next((name for name in controlling if one.get(name) != base.get(name)), None)
             clash = next((name for name in keys if other.get(name) not in (base.get(name), one.get(name))), None)
-            if leader and clash:
-                clashes.append((keys, leader if clash == leader else f"{leader} and {clash}, which go together"))
+            if changed and clash:
+                clashes.append((keys, changed if clash == changed else f"{changed} and {clash}, which go together"))
                 break
     return clashes
 
 
 def is_order_in_doubt(key: str, order: MergedOrder[Any]) -> bool:
+    """Whether the merged order of the list at this key is uncertain enough to be a conflict."""
     if key in UNORDERED:
         return False
     return order.both_reordered or order.added_to_reordered or (key in SEQUENCES and order.additions_overlap)

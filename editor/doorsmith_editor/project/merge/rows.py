@@ -17,7 +17,8 @@ def merged_row(base: str, ours: str, theirs: str, *, is_walls: bool, prefer_ours
     if base in (ours, theirs) or ours == theirs:
         return theirs if base == ours else ours, []
     sides = [[("", letter) for letter in row] if is_walls else _cells(row) for row in (base, ours, theirs)]
-    cells, clashes = [], []
+    cells = []
+    clashes = []
     for x, (old, mine, other) in enumerate(zip_longest(*sides, fillvalue=_EMPTY)):
         clashes += [x] if len({old, mine, other}) == 3 else []
         cells.append(other if mine == old or (other != old and not prefer_ours) else mine)
@@ -38,7 +39,7 @@ def _cells(row: str) -> list[_Cell]:
 
 
 def _text(cells: list[_Cell]) -> str:
-    """As the editor writes it: the first tileset is named at the row's start, and each other where it begins."""
+    """Encode a row as the editor does: the first tileset is named at its start, and each other where it begins."""
     while cells and cells[-1] == _EMPTY:
         cells.pop()
     current = next((tileset for tileset, _ in cells if tileset), "")

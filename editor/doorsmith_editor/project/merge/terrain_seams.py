@@ -13,29 +13,37 @@ from doorsmith.model.scene.tilemap import Mask
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.terrain import terrain_painting
 
-_USUAL_REACH = 1
+_DEFAULT_RADIUS = 1
 
 
 def with_seams_redrawn(
     merged: SceneSource, sides: Sequence[SceneSource], project: ProjectSource | None
 ) -> SceneModel | None:
-    """`sides` are the base, ours and theirs. None if nothing changes. Raises `EditError` if it cannot be drawn."""
-    terrains, walls, is_changed = project.terrains_by_id() if project else {}, merged.walls.copy(), False
+    """The merged scene with its seams redrawn, or None if it has none.
+
+    `sides` are the base, ours and theirs. Raises `EditError` if it cannot be drawn.
+    """
+    terrains = project.terrains_by_id() if project else {}
+    walls = merged.walls.copy()
+    is_changed = False
     for name, grid in list(merged.values.items()):
         old, mine, other = (_codes(side.values.get(name), grid) for side in sides)
         if old is None or mine is None or other is None or not terrain_painting.layers_of(merged, name):
             continue
         terrain = terrains.get(name)
-        reach = (
-            terrain_painting.redraw_radius(merged, terrain, project.game.model) if project and terrain else _USUAL_REACH
+        radius = (
+            terrain_painting.redraw_radius(merged, terrain, project.game.model)
+            if project and terrain
+            else _DEFAULT_RADIUS
         )
         # A tile halfway between two cells is within reach of both.
-        seam = (other != old) & (other != mine) & _near((mine != old) & (mine != other), 2 * reach)
+        seam = (other != old) & (other != mine) & _near((mine != old) & (mine != other), 2 * radius)
         if not seam.any():
             continue
         if not (project and terrain):
             raise EditError(f"strokes of the terrain {name!r} meet, and its rules are not here to redraw them")
-        document, wanted = Document(replace(project, scenes={merged.path: merged})), grid.cells.copy()
+        document = Document(replace(project, scenes={merged.path: merged}))
+        wanted = grid.cells.copy()
         grid.cells[seam] = old[seam]
         for code in np.unique(wanted[seam]).tolist():
             ys, xs = np.nonzero(seam & (wanted == code))
@@ -46,7 +54,7 @@ def with_seams_redrawn(
 
 
 def _codes(values: ValueGrid | None, like: ValueGrid) -> np.ndarray | None:
-    """In the numbers that `like` uses. None if it has another size."""
+    """A grid's values in the codes of `like`. None if it has another size."""
     if values is None:
         return np.zeros_like(like.cells)
     codes = np.array([0, *map(like.code, values.names)], np.uint16)

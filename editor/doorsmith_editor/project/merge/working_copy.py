@@ -16,7 +16,8 @@ def enclosing_project(file: Path) -> tuple[str, ProjectSource | None]:
     root = next((folder for folder in file.parents if (folder / GAME_FILE).is_file()), None)
     if root is None:
         return file.as_posix(), None
-    files, project = ProjectFiles(root), None
+    files = ProjectFiles(root)
+    project = None
     with suppress(InputError):
         project = ProjectSource(files, Source(GAME_FILE, read_model(GameModel, files.read(GAME_FILE), GAME_FILE)))
         for path in files.find("terrains", ".json"):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from doorsmith.model.scene.tilemap import CellRect
+from doorsmith.model.schema.base import Point
 from doorsmith.worlds.clearance import Clearance, cell_random, weighted_choice
-from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting.tile_painting import Cell, rectangle
 
 Mix = tuple[tuple[str, int], ...]
@@ -17,8 +17,10 @@ Mix = tuple[tuple[str, int], ...]
 
 @dataclass(frozen=True)
 class ScatterSettings:
+    """The settings of the scatter brush."""
+
     radius: int = 0
-    """In cells round the one under the pointer. With none, every free cell of a stroke is filled."""
+    """In cells around the pointer. With 0, every free cell of a stroke is filled."""
     density: int = 25
     """The share of cells that are tried, in percent."""
     spacing: float = 1.0
@@ -26,36 +28,49 @@ class ScatterSettings:
 
 
 def scatter(
-    spray: ScatterSettings, mix: Mix, seed: int, centre: Cell, area: CellRect, room: Clearance, others: Iterable[Point]
+    brush: ScatterSettings,
+    weights: Mix,
+    seed: int,
+    centre: Cell,
+    area: CellRect,
+    clearance: Clearance,
+    others: Iterable[Point],
 ) -> list[tuple[str, Point]]:
-    """One dab. A cell's luck comes from the seed, so going over it again in a stroke adds nothing.
+    """The archetypes and positions for one dab of the brush.
 
-    `area` is the part of the scene that `room` covers.
+    Rolls depend on the seed and the cell, so repeating a dab adds nothing.
+
+    `area` is the part of the scene that `clearance` covers.
     """
     ys, xs = rectangle(
-        CellRect(*centre, centre[0] + 1, centre[1] + 1).grown(spray.radius).within(area.right, area.bottom)
+        CellRect(*centre, centre[0] + 1, centre[1] + 1).grown(brush.radius).within(area.right, area.bottom)
     )
-    luck = cell_random(seed, xs, ys)
-    tried = in_reach(spray, centre, xs, ys) & room.free(xs, ys) & ((luck * 100 < spray.density) | (spray.radius == 0))
-    order = np.flatnonzero(tried)[np.argsort(luck[tried])]
+    rolls = cell_random(seed, xs, ys)
+    tried = (
+        in_reach(brush, centre, xs, ys) & clearance.free(xs, ys) & ((rolls * 100 < brush.density) | (brush.radius == 0))
+    )
+    order = np.flatnonzero(tried)[np.argsort(rolls[tried])]
     kinds = cell_random(seed + 1, xs[order], ys[order])
-    standing, found = _Buckets(max(spray.spacing, 1), others), []
+    occupants = _SpatialHash(max(brush.spacing, 1), others)
+    found = []
     for x, y, kind in zip(xs[order].tolist(), ys[order].tolist(), kinds.tolist(), strict=True):
-        point, archetype = (x + 0.5, y + 0.5), weighted_choice(mix, kind)
-        if all(math.dist(point, each) >= spray.spacing for each in standing.near(point)) and room.claim(
+        point = (x + 0.5, y + 0.5)
+        archetype = weighted_choice(weights, kind)
+        if all(math.dist(point, each) >= brush.spacing for each in occupants.near(point)) and clearance.claim(
             archetype, (x, y)
         ):
-            standing.add(point)
+            occupants.add(point)
             found.append((archetype, point))
     return found
 
 
-def in_reach(spray: ScatterSettings, centre: Cell, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
-    reached: np.ndarray = np.hypot(xs - centre[0], ys - centre[1]) <= spray.radius + 0.5
+def in_reach(brush: ScatterSettings, centre: Cell, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+    """Whether each cell is within the brush's radius."""
+    reached: np.ndarray = np.hypot(xs - centre[0], ys - centre[1]) <= brush.radius + 0.5
     return reached
 
 
-class _Buckets:
+class _SpatialHash:
     def __init__(self, side: float, points: Iterable[Point]) -> None:
         self._side = side
         self._points: dict[Cell, list[Point]] = {}

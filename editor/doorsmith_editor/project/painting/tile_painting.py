@@ -36,8 +36,8 @@ def paint_tiles(
     codes = np.array([grid.code(tile) for row in stamp for tile in row], np.uint32)
     ys, xs = inside(shape, grid.cells.shape)
     values = codes[choose_tiles(stamp, (ys, xs), origin, seed)]
-    solid = (values != 0) | (codes.size == 1)
-    paint_codes(document, scene, layer, (ys[solid], xs[solid]), values[solid])
+    painted = (values != 0) | (codes.size == 1)
+    paint_codes(document, scene, layer, (ys[painted], xs[painted]), values[painted])
 
 
 def choose_tiles(stamp: Stamp, shape: Shape, origin: Cell, seed: int | None) -> NDArray[np.intp]:
@@ -45,7 +45,8 @@ def choose_tiles(stamp: Stamp, shape: Shape, origin: Cell, seed: int | None) -> 
 
     The stamp repeats from its top left at `origin`; or, given a seed, each cell gets one of its tiles by chance.
     """
-    (ys, xs), width = shape, len(stamp[0])
+    ys, xs = shape
+    width = len(stamp[0])
     filled = np.flatnonzero([tile is not None for row in stamp for tile in row])
     if seed is not None and len(filled):
         return filled[(cell_random(seed, xs, ys) * len(filled)).astype(np.intp)]
@@ -55,7 +56,9 @@ def choose_tiles(stamp: Stamp, shape: Shape, origin: Cell, seed: int | None) -> 
 def paint_codes(document: Document, scene: SceneSource, layer: str, shape: Shape, codes: NDArray[np.uint32]) -> None:
     cells = scene.grids[layer].cells
     within = _is_inside(shape, cells.shape)
-    ys, xs, codes = shape[0][within], shape[1][within], codes[within]
+    ys = shape[0][within]
+    xs = shape[1][within]
+    codes = codes[within]
     if (differ := codes != cells[ys, xs]).any():
         with document.history.step("Paint tiles"):
             document.history.do(PaintCells(scene, layer, ys[differ], xs[differ], codes[differ]))
@@ -96,9 +99,9 @@ def flood_fill(cells: NDArray[np.generic], start: Cell) -> Shape:
     value = cells[start[1], start[0]]
     runs: dict[int, tuple[NDArray[np.intp], NDArray[np.intp]]] = {}
     filled = np.zeros(cells.shape, np.bool_)
-    waiting = [(start[1], start[0], start[0] + 1)]
-    while waiting:  # whole runs at a time, so that a huge open area fills in a moment
-        y, left, right = waiting.pop()
+    stack = [(start[1], start[0], start[0] + 1)]
+    while stack:  # whole runs at a time, so that a huge open area fills in a moment
+        y, left, right = stack.pop()
         if y not in runs:
             edges = np.flatnonzero(np.diff(cells[y] == value, prepend=False, append=False))
             runs[y] = edges[::2], edges[1::2]
@@ -107,7 +110,7 @@ def flood_fill(cells: NDArray[np.generic], start: Cell) -> Shape:
             first, last = int(starts[index]), int(stops[index])
             if not filled[y, first]:
                 filled[y, first:last] = True
-                waiting += [(row, first, last) for row in (y - 1, y + 1) if 0 <= row < height]
+                stack += [(row, first, last) for row in (y - 1, y + 1) if 0 <= row < height]
     ys, xs = np.nonzero(filled)
     return ys, xs
 
@@ -126,14 +129,14 @@ def brush_stroke(path: Sequence[Cell], size: Cell) -> Shape:
 
 
 def cells_of(cells: NDArray[np.generic], area: CellRect) -> Shape:
-    """Those in an area that are not empty."""
+    """The non-empty cells in an area."""
     area = area.within(*cells.shape[::-1])
     ys, xs = np.nonzero(cells[area.slices])
     return ys + area.top, xs + area.left
 
 
 def inside(shape: Shape, size: tuple[int, ...]) -> Shape:
-    """`size` is rows, then columns."""
+    """The part of a shape that is inside a grid. `size` is rows, then columns."""
     within = _is_inside(shape, size)
     return shape[0][within], shape[1][within]
 

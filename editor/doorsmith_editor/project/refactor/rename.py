@@ -1,4 +1,4 @@
-"""Renaming things, with all that refers to them."""
+"""Renaming a symbol, and updating every reference to it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -18,21 +18,25 @@ from doorsmith_editor.project.refactor.text_usages import rewritten_tours, usage
 _DECLARED = {"item": "items", "latch": "latches", "variable": "variables", "timeline": "timelines"}
 
 
-def rename(document: Document, thing: Symbol, new: str) -> None:
-    """One undo step. Raises `EditError` if the name is taken. Scripts are code, and are left as they are."""
-    if new != thing.name:
-        _check_free(document, thing, new)
-        with document.history.step(f"Rename {thing.name}"):
-            update_references(document, {thing: replace(thing, name=new)})
-            for source, model in _defined(document, thing, new).items():
+def rename(document: Document, symbol: Symbol, new: str) -> None:
+    """Rename a symbol as one undo step.
+
+    Scripts are not rewritten. Raises `EditError` if the name is taken.
+    """
+    if new != symbol.name:
+        _check_free(document, symbol, new)
+        with document.history.step(f"Rename {symbol.name}"):
+            update_references(document, {symbol: replace(symbol, name=new)})
+            for source, model in _renamed_definitions(document, symbol, new).items():
                 document.set_model(source, model, "Rename")
-            _keep_identity(document, thing, new)
+            _keep_identity(document, symbol, new)
 
 
 def update_references(document: Document, changes: Mapping[Symbol, Symbol]) -> None:
-    """Make the references to some things name others. Call it while the old names are still there."""
+    """Rewrite references from old symbols to new ones. Call it before the definitions are renamed."""
     project = document.project
-    models, tours = usages.rewritten_models(project, changes), rewritten_tours(project, changes)
+    models = usages.rewritten_models(project, changes)
+    tours = rewritten_tours(project, changes)
     with document.history.step("Rename"):
         for source, model in models.items():
             document.set_model(source, model, "Rename")
@@ -49,69 +53,71 @@ def detect_rename(before: list[str], after: list[str]) -> tuple[str, str] | None
 
 
 def rename_target(document: Document, scene: SceneSource, old: str, new: str) -> None:
-    """A place or an entity."""
+    """Rename a place or an entity."""
     rename(document, Symbol("target", old, scene.model.id), new)
 
 
-def _check_free(document: Document, thing: Symbol, new: str) -> None:
+def _check_free(document: Document, symbol: Symbol, new: str) -> None:
     project = document.project
     if not new.strip() or len(new) > 200:
         raise EditError("A name has from 1 to 200 characters.")
-    if thing.kind in ("target", "archetype") and (new in (PLAYER, SELF) or "/" in new):
+    if symbol.kind in ("target", "archetype") and (new in (PLAYER, SELF) or "/" in new):
         raise EditError(f"“{new}” cannot be a name: @player and @self are taken, and a slash marks a child.")
-    taken = new in usages.names_of(project, thing.kind, thing.scene)
-    if taken or (thing.kind in _DECLARED and usages.find_usages(project, replace(thing, name=new))):
+    taken = new in usages.names_of(project, symbol.kind, symbol.scene)
+    if taken or (symbol.kind in _DECLARED and usages.find_usages(project, replace(symbol, name=new))):
         what = (
             "a place or an entity"
-            if thing.kind == "target"
-            else f"{'an' if thing.kind[0] in 'ai' else 'a'} {thing.kind}"
+            if symbol.kind == "target"
+            else f"{'an' if symbol.kind[0] in 'ai' else 'a'} {symbol.kind}"
         )
         raise EditError(f"There is already {what} named “{new}”.")
-    # A target is a place or an entity first, and else an archetype, so one name for both would turn references round.
+    # A target resolves to a place or an entity before an archetype, so a shared name would redirect references.
     for scene_id, scene in project.scenes_by_id().items():
-        here = usages.names_of(project, "target", scene_id)
-        hides = thing.kind == "target" and scene_id == thing.scene and new in usages.names_of(project, "archetype")
-        is_hidden = thing.kind == "archetype" and new in here and thing.name not in here
-        meant = Symbol("target", new if hides else thing.name, scene_id)
-        if (hides or is_hidden) and (usages.find_usages(project, meant) or usages_in_tours(project, meant)):
+        targets = usages.names_of(project, "target", scene_id)
+        hides = symbol.kind == "target" and scene_id == symbol.scene and new in usages.names_of(project, "archetype")
+        is_hidden = symbol.kind == "archetype" and new in targets and symbol.name not in targets
+        ambiguous = Symbol("target", new if hides else symbol.name, scene_id)
+        if (hides or is_hidden) and (usages.find_usages(project, ambiguous) or usages_in_tours(project, ambiguous)):
             raise EditError(f"In {scene.model.title}, “{new}” would name both an archetype and a place or an entity.")
 
 
-def _keep_identity(document: Document, thing: Symbol, new: str) -> None:
-    """For the kinds that have no `uid` field. Call it once the thing has its new name."""
+def _keep_identity(document: Document, symbol: Symbol, new: str) -> None:
+    """Record the rename in a `uids` table, for kinds with no `uid` field. Call it after the definition is renamed."""
     project = document.project
-    scene = project.scenes_by_id().get(thing.scene or "")
-    kind = "place" if thing.kind == "target" and scene and new in scene.model.places else thing.kind
+    scene = project.scenes_by_id().get(symbol.scene or "")
+    kind = "place" if symbol.kind == "target" and scene and new in scene.model.places else symbol.kind
     if kind in ("place", "archetype", *_DECLARED):
-        home: Source[Any] = scene or project.game
-        document.set_model(home, uids.with_renaming(home.model, kind, thing.name, new), "Rename")
+        owner: Source[Any] = scene or project.game
+        document.set_model(owner, uids.with_renaming(owner.model, kind, symbol.name, new), "Rename")
 
 
-def _defined(document: Document, thing: Symbol, new: str) -> dict[Source[Any], Any]:
-    """The files that give the thing its name, with the new one."""
-    project, old = document.project, thing.name
-    scene = project.scenes_by_id().get(thing.scene or (old if thing.kind == "scene" else ""))
+def _renamed_definitions(document: Document, symbol: Symbol, new: str) -> dict[Source[Any], Any]:
+    """The new models of the files that define a symbol."""
+    project = document.project
+    old = symbol.name
+    scene = project.scenes_by_id().get(symbol.scene or (old if symbol.kind == "scene" else ""))
 
-    def keyed(members: dict[str, Any]) -> dict[str, Any]:
+    def with_key_renamed(members: dict[str, Any]) -> dict[str, Any]:
         return {new if name == old else name: member for name, member in members.items()}
 
-    if thing.kind == "scene" and scene:
-        model, is_startup = scene.model, scene is project.startup()
+    if symbol.kind == "scene" and scene:
+        model = scene.model
+        is_startup = scene is project.startup()
         others = (each.model for each in project.scenes.values())
         # A scene's seed comes from its id, and a new name must not change how it looks.
         pinned = {} if is_startup else {"seed": scene_seed(model, project.game.model, is_startup)}
         return {scene: uids.renamed(model, new, others).changed(name=model.title, **pinned)}
-    if thing.kind == "archetype":
+    if symbol.kind == "archetype":
         return {each: each.model.changed(id=new) for each in project.archetypes.values() if each.model.id == old}
-    if thing.kind == "target" and scene:
+    if symbol.kind == "target" and scene:
         model = scene.model
         if entity := scene.entity(old):
             renamed = uids.renamed(entity, new, model.entities)
             return {scene: model.changed(entities=[renamed if each is entity else each for each in model.entities])}
         if old not in model.places and old in all_places(project, scene):
             raise EditError("A generated place is renamed in the generator's settings.")
-        return {scene: model.changed(places=keyed(model.places))} if old in model.places else {}
-    home: Source[Any] = scene or project.game
-    if (field := _DECLARED.get(thing.kind)) and old in getattr(home.model, field, ()):
-        return {home: home.model.changed(**{field: keyed(getattr(home.model, field))})}
+        return {scene: model.changed(places=with_key_renamed(model.places))} if old in model.places else {}
+    owner: Source[Any] = scene or project.game
+    if (field := _DECLARED.get(symbol.kind)) and old in getattr(owner.model, field, ()):
+        return {owner: owner.model.changed(**{field: with_key_renamed(getattr(owner.model, field))})}
     return {}

@@ -1,4 +1,4 @@
-"""Going through every name in a model, in expressions and words too, and replacing some."""
+"""A visitor over every reference in a model, including those in expressions and text, that can replace them."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -23,7 +23,7 @@ M = TypeVar("M", bound=Model)
 
 @dataclass(frozen=True)
 class Symbol:
-    """Something with a name. Places and entities share the kind `target`."""
+    """Something that can be referred to by name. Places and entities share the kind `target`."""
 
     kind: str
     name: str
@@ -32,7 +32,7 @@ class Symbol:
 
 
 class ReferenceSite(NamedTuple):
-    """Where a name stands."""
+    """Where a reference occurs, and the context needed to resolve it."""
 
     path: str = ""
     entity: str | None = None
@@ -48,39 +48,42 @@ Replace = Callable[[Symbol, ReferenceSite], Symbol]
 
 
 class ReferenceRewriter:
-    """`replace` is asked about each name, and gives the thing to name instead, or the same one."""
+    """Rewrites references. `replace` is called for each, and returns the symbol to name instead, or the same one."""
 
     def __init__(self, replace: Replace, catalogue: ArchetypeCatalogue | None = None) -> None:
-        self._replace, self._catalogue = replace, catalogue
+        self._replace = replace
+        self._catalogue = catalogue
 
     def model(self, model: M, site: ReferenceSite) -> M:
-        """The same object, if nothing in it changed."""
-        site, changes = self._within(model, site), dict[str, Any]()
-        leads_to = "to" if isinstance(model, Door) else "travel" if isinstance(model, TravelAction) else None
-        for field, names in reference_fields(type(model)).items():
-            if field in model.model_fields_set and not (leads_to and field in (leads_to, "at")):
+        """The rewritten model. The same object if nothing in it changed."""
+        site = self._site_inside(model, site)
+        changes = dict[str, Any]()
+        scene_field = "to" if isinstance(model, Door) else "travel" if isinstance(model, TravelAction) else None
+        for field, mark in reference_fields(type(model)).items():
+            if field in model.model_fields_set and not (scene_field and field in (scene_field, "at")):
                 value = getattr(model, field)
-                if (new := self._value(value, names, _deeper(site, f".{field}"))) is not value:
+                if (new := self._value(value, mark, _child_site(site, f".{field}"))) is not value:
                     changes[field] = new
-        if leads_to:
-            changes |= self._way(model, leads_to, site)
+        if scene_field:
+            changes |= self._destination(model, scene_field, site)
         if isinstance(model, Components | SceneModel) and model.props:
             changes |= self._props(model.props, {**(site.fields or {}), **(model.fields or {})}, site)
         if isinstance(model, FieldDefinition):
-            default = self._field_value(model, model.default, _deeper(site, ".default"))
+            default = self._field_value(model, model.default, _child_site(site, ".default"))
             changes |= {} if default is model.default else {"default": default}
         return model.changed(**changes) if changes else model
 
     def expression(self, text: str, site: ReferenceSite) -> str:
         with suppress(ExpressionError):
-            parsed, shift = Expression(text), len(text) - len(text.lstrip())
+            parsed = Expression(text)
+            shift = len(text) - len(text.lstrip())
             site = site._replace(scene=parsed.only_in or site.scene)
             for (start, end), (kind, name) in sorted(zip(parsed.spans, parsed.mentions, strict=True), reverse=True):
                 if (new := self._name(kind, name, site)) != name:
                     text = text[: start + shift] + _quoted(new) + text[end + shift :]
         return text
 
-    def _within(self, model: Model, site: ReferenceSite) -> ReferenceSite:
+    def _site_inside(self, model: Model, site: ReferenceSite) -> ReferenceSite:
         if isinstance(model, Placement):
             site = site if site.entity else site._replace(path="", entity=model.id)
             parts = self._catalogue.components(model) if self._catalogue else None
@@ -99,7 +102,7 @@ class ReferenceRewriter:
         self, props: dict[str, Any], fields: Mapping[str, FieldDefinition], site: ReferenceSite
     ) -> dict[str, Any]:
         new = {
-            name: self._field_value(fields[name], value, _deeper(site, f".props.{name}"))
+            name: self._field_value(fields[name], value, _child_site(site, f".props.{name}"))
             for name, value in props.items()
             if name in fields
         }
@@ -112,57 +115,60 @@ class ReferenceRewriter:
         new = self._value(members, RefersTo("entity"), site)
         return value if new is members else list(new) if isinstance(value, list) else new
 
-    def _way(self, model: Model, field: str, site: ReferenceSite) -> dict[str, str]:
-        """A door's or a travel's scene and target, which go together: a target may have moved to another scene."""
-        own_to, at = getattr(model, field), getattr(model, "at", None)
+    def _destination(self, model: Model, field: str, site: ReferenceSite) -> dict[str, str]:
+        """Rewrite a door's or a travel's scene and target together, since the target may have changed scene."""
+        own_to = getattr(model, field)
+        at = getattr(model, "at", None)
         to = own_to or (site.door.to if site.door and isinstance(model, Door) else None)
         changes = {}
-        if own_to and (new_to := self._name("scene", own_to, _deeper(site, f".{field}"))) != own_to:
+        if own_to and (new_to := self._name("scene", own_to, _child_site(site, f".{field}"))) != own_to:
             changes[field] = new_to
         if at:
-            there = self._replace(Symbol("target", at, to), _deeper(site, ".at"))
-            changes |= {"at": there.name} if there.name != at else {}
-            changes |= {field: there.scene} if there.scene and there.scene != to and to else {}
+            target = self._replace(Symbol("target", at, to), _child_site(site, ".at"))
+            changes |= {"at": target.name} if target.name != at else {}
+            changes |= {field: target.scene} if target.scene and target.scene != to and to else {}
         return changes
 
-    def _value(self, value: Any, names: RefersTo | None, site: ReferenceSite) -> Any:
+    def _value(self, value: Any, mark: RefersTo | None, site: ReferenceSite) -> Any:
         if isinstance(value, Model):
             return self.model(value, site)
         if isinstance(value, tuple | dict):
             pairs = list(value.items() if isinstance(value, dict) else enumerate(value))
             steps = (f".{key}" if isinstance(value, dict) else f"[{key}]" for key, _ in pairs)
-            new = [self._value(each, names, _deeper(site, step)) for (_, each), step in zip(pairs, steps, strict=True)]
+            new = [
+                self._value(each, mark, _child_site(site, step)) for (_, each), step in zip(pairs, steps, strict=True)
+            ]
             if all(one is other for one, (_, other) in zip(new, pairs, strict=True)):
                 return value
             if isinstance(value, dict):
                 return dict(zip(value, new, strict=True))
             return uids.edited(site.path.rpartition(".")[2], value, new)
-        if not (names and isinstance(value, str)):
+        if not (mark and isinstance(value, str)):
             return value
-        if names.kind == "text":
+        if mark.kind == "text":
             text = rewrite_expressions(value, lambda inside: self.expression(inside, site))
         else:
-            text = self.expression(value, site) if names.kind == "expression" else self._name(names.kind, value, site)
+            text = self.expression(value, site) if mark.kind == "expression" else self._name(mark.kind, value, site)
         return value if text == value else text
 
     def _name(self, kind: str, name: str, site: ReferenceSite) -> str:
         kind = "target" if kind in ("place", "entity") else kind
-        thing = Symbol(kind, name, site.scene if kind in ("target", "timeline") else None)
-        return self._replace(thing, site).name
+        symbol = Symbol(kind, name, site.scene if kind in ("target", "timeline") else None)
+        return self._replace(symbol, site).name
 
 
 def rename_local(model: M, kind: str, old: str, new: str) -> M:
-    """With `new` wherever it named `old`, for names that mean nothing outside it, such as a brain's states."""
+    """Rewrite references to a name that is local to one model, such as a brain's state."""
     rewriter = ReferenceRewriter(
-        lambda thing, _: replace(thing, name=new) if (thing.kind, thing.name) == (kind, old) else thing
+        lambda symbol, _: replace(symbol, name=new) if (symbol.kind, symbol.name) == (kind, old) else symbol
     )
     return rewriter.model(model, ReferenceSite())
 
 
-def _deeper(site: ReferenceSite, step: str) -> ReferenceSite:
+def _child_site(site: ReferenceSite, step: str) -> ReferenceSite:
     return site._replace(path=(site.path + step).removeprefix(".").removeprefix("components."))
 
 
 def _quoted(name: str) -> str:
-    # A brace would end the expression, where that stands among words.
+    # A brace would end an expression that is embedded in text.
     return repr(name).replace("{", "\\x7b").replace("}", "\\x7d")

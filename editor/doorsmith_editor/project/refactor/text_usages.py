@@ -1,4 +1,4 @@
-"""The names in a project's tours and scripts."""
+"""Finding and rewriting references in tours, and finding them in scripts."""
 
 import ast
 import re
@@ -17,7 +17,7 @@ _WITH_TARGET = ("goto", "use", "harvest", "fight", "push")
 
 
 def rewritten_tours(project: ProjectSource, changes: Mapping[Symbol, Symbol]) -> dict[str, bytes]:
-    """The new contents of the tours that must follow. Comments and layout stay as they are."""
+    """The new contents of the tours that refer to renamed symbols. Comments and layout are kept."""
     tours = {}
     for path, text, edits in _edits(project, changes):
         lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n|$)", text)
@@ -28,21 +28,22 @@ def rewritten_tours(project: ProjectSource, changes: Mapping[Symbol, Symbol]) ->
     return tours
 
 
-def usages_in_tours(project: ProjectSource, *things: Symbol) -> list[Usage]:
-    found = _edits(project, {thing: probe_symbol(thing) for thing in things})
+def usages_in_tours(project: ProjectSource, *symbols: Symbol) -> list[Usage]:
+    found = _edits(project, {symbol: probe_symbol(symbol) for symbol in symbols})
     return [Usage(path, f"line {step.line}") for path, _, edits in found for step, _ in edits]
 
 
-def usages_in_scripts(project: ProjectSource, *things: Symbol) -> list[Usage]:
-    """Where a script spells one of the names as text. It may mean something else there, so it is never rewritten."""
-    names, uses = {thing.name for thing in things}, []
+def usages_in_scripts(project: ProjectSource, *symbols: Symbol) -> list[Usage]:
+    """The string literals in scripts that equal one of the names. They may be unrelated, so are never rewritten."""
+    names = {symbol.name for symbol in symbols}
+    usages = []
     for path in project.files.find("scripts", ".py"):
         with suppress(InputError, SyntaxError, ValueError, RecursionError, MemoryError):
             texts = (node for node in ast.walk(ast.parse(project.files.read(path))) if isinstance(node, ast.Constant))
-            uses += [
+            usages += [
                 Usage(path, f"line {line}") for line in sorted({node.lineno for node in texts if node.value in names})
             ]
-    return uses
+    return usages
 
 
 def _edits(
@@ -51,7 +52,8 @@ def _edits(
     renames = Renames(project, changes)
     for path in project.files.find("tours", ".tour"):
         with suppress(InputError):  # one that cannot be read cannot be run either
-            data, edits = project.files.read(path), []
+            data = project.files.read(path)
+            edits = []
             for step, scene in _with_scenes(project, read_tour(data, path)):
                 argument = step.argument
                 if step.verb == "expect":
@@ -66,22 +68,31 @@ def _edits(
 
 def _with_scenes(project: ProjectSource, steps: list[TourStep]) -> Iterator[tuple[TourStep, str | None]]:
     """Each step with the scene that it is taken in, as far as doors and expectations tell without playing."""
-    scenes, catalogue, startup = project.scenes_by_id(), project.catalogue(), project.startup()
-    here = before = startup.model.id if startup else None
+    scenes = project.scenes_by_id()
+    catalogue = project.catalogue()
+    startup = project.startup()
+    current = previous = startup.model.id if startup else None
     saved: dict[str, str | None] = {}
     for step in steps:
         if step.verb == "expect":
-            here = Expression(step.argument).only_in or here
-        elif step.verb in _WITH_TARGET and step.target not in names_of(project, "target", here):
+            current = Expression(step.argument).only_in or current
+        elif step.verb in _WITH_TARGET and step.target not in names_of(project, "target", current):
             # The last door stayed shut, or a rule took the player elsewhere.
-            homes = [scene for scene in (before, *scenes) if step.target in names_of(project, "target", scene)]
+            candidates = [scene for scene in (previous, *scenes) if step.target in names_of(project, "target", scene)]
             is_archetype = step.target in catalogue.resolved
-            here = here if is_archetype or not homes else homes[0] if before in homes or len(homes) == 1 else None
-        yield step, here
-        entity = scenes[here].entity(step.argument) if step.verb == "use" and here and here in scenes else None
+            current = (
+                current
+                if is_archetype or not candidates
+                else candidates[0]
+                if previous in candidates or len(candidates) == 1
+                else None
+            )
+        yield step, current
+        entity = scenes[current].entity(step.argument) if step.verb == "use" and current and current in scenes else None
         if entity and (door := catalogue.components(entity).door) and door.to:
-            before, here = here, door.to
+            previous = current
+            current = door.to
         elif step.verb == "save":
-            saved[step.argument] = here
+            saved[step.argument] = current
         elif step.verb == "load":
-            here = saved.get(step.argument)
+            current = saved.get(step.argument)

@@ -1,4 +1,4 @@
-"""Noticing what something else has done to a project's folder, and taking it in."""
+"""Detecting changes that other programs make to a project's folder, and loading them."""
 
 import os
 from collections.abc import Iterator
@@ -14,23 +14,30 @@ from doorsmith_editor.project.document.file_contents import set_file_contents
 from doorsmith_editor.project.merge.files import merge_files
 
 Stamps = dict[str, tuple[int, int, int]]
+"""The modification time, size and inode of each file, by path."""
 _FOLDERS = (*SOURCE_FOLDERS, "assets", "scripts", "tours")
 
 
 @dataclass
 class DiskChanges:
+    """The files that changed on disk, by what was done about them."""
+
     taken: list[str] = field(default_factory=list)
+    """Reloaded, since they had no unsaved edits."""
     contested: list[str] = field(default_factory=list)
-    """Changed on disk, and in the editor too. The person must choose."""
+    """Changed both on disk and in the editor. The user must choose."""
     broken: list[str] = field(default_factory=list)
+    """No longer readable."""
     others: list[str] = field(default_factory=list)
     """Images, sounds, scripts and tours, which are read from disk when they are wanted."""
 
 
 class FolderPoller:
+    """Polls a project's folder, because file events are unreliable on network drives."""
+
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._seen = self._last = run_to_end(self.scan())
+        self._handled = self._latest = run_to_end(self.scan())
 
     def scan(self) -> IncrementalTask[Stamps]:
         stamps = {}
@@ -40,57 +47,67 @@ class FolderPoller:
         return stamps
 
     def look(self, stamps: Stamps) -> DiskChanges:
-        """It waits until two scans are the same, so as not to take in half a git pull."""
-        document, news = self._document, DiskChanges()
-        before, self._last = self._last, stamps
-        if self._last != before or self._last == self._seen:
-            return news
-        changed = sorted({path for path, _ in self._last.items() ^ self._seen.items()})
-        self._seen, project, contents = self._last, document.project, {}
+        """Handle the result of a scan.
+
+        Nothing is loaded until two scans agree, so a git pull is never loaded half done.
+        """
+        document = self._document
+        changes = DiskChanges()
+        before = self._latest
+        self._latest = stamps
+        if self._latest != before or self._latest == self._handled:
+            return changes
+        changed = sorted({path for path, _ in self._latest.items() ^ self._handled.items()})
+        self._handled = self._latest
+        project = document.project
+        contents = {}
         for path in changed:
             if path != GAME_FILE and project.collection_for(path) is None:
-                news.others.append(path)
+                changes.others.append(path)
             elif (data := project.files.read_disk(path)) == document.on_disk(path):
-                news.others += [path] if project.unreadable.pop(path, None) else []  # our own save, or a file put back
+                changes.others += (
+                    [path] if project.unreadable.pop(path, None) else []
+                )  # our own save, or a file put back
             elif document.has_edits(path):
-                news.contested.append(path)
+                changes.contested.append(path)
             elif data is not None or path != GAME_FILE:
                 contents[path] = data
-        self._take(contents, news)
-        return news
+        self._reload(contents, changes)
+        return changes
 
-    def _take(self, contents: dict[str, bytes | None], news: DiskChanges) -> None:
-        """A file that cannot be read stays as the editor last saw it, and is listed under Problems."""
+    def _reload(self, contents: dict[str, bytes | None], changes: DiskChanges) -> None:
+        """Load changed files. One that cannot be read keeps its last contents, and is listed under Problems."""
         while contents:
             try:
                 set_file_contents(self._document, contents, "Take changes from disk", from_disk=True)
             except InputError as error:
                 path = error.problems[0].file if error.problems[0].file in contents else GAME_FILE
                 self._document.project.unreadable[path] = error.problems
-                news.broken.append(path)
+                changes.broken.append(path)
                 if contents.pop(path, None) is None:
                     return
             else:
-                news.taken += contents
+                changes.taken += contents
                 return
 
 
 def reload_from_disk(document: Document, path: str) -> None:
-    """Undo brings the editor's version back. Raises `InputError`."""
+    """Replace the editor's version of a file with the one on disk, as an undoable edit. Raises `InputError`."""
     set_file_contents(
         document, {path: document.project.files.read_disk(path)}, f"Take {path} from disk", from_disk=True
     )
 
 
 def keep_editor_version(document: Document, path: str) -> None:
-    """So that Save replaces the file without asking again."""
+    """Accept the change on disk as seen, so that Save overwrites it without asking again."""
     document.note_on_disk(path, document.project.files.read_disk(path))
 
 
 def merge_with_disk(document: Document, path: str) -> None:
-    """Raises `EditError` where both changed one thing."""
-    theirs, mine = document.project.files.read_disk(path), document.unsaved_files().get(path)
-    ours, base = mine.take()() if mine else None, document.on_disk(path)
+    """Merge the editor's version of a file with the one on disk. Raises `EditError` on a conflict."""
+    theirs = document.project.files.read_disk(path)
+    mine = document.unsaved_files().get(path)
+    ours, base = mine.snapshot()() if mine else None, document.on_disk(path)
     if theirs is None or ours is None or base == b"":
         raise EditError(f"{path} cannot be merged: it was deleted, or what both began from is not known.")
     try:

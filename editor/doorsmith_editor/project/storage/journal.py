@@ -1,4 +1,4 @@
-"""A copy of the unsaved edits, kept outside the project, for after a crash."""
+"""The crash-recovery journal: a copy of the unsaved edits, kept outside the project."""
 
 import gzip
 import hashlib
@@ -49,39 +49,49 @@ def checksum(data: bytes | None) -> str | None:
 
 
 def project_key(root: Path) -> str:
+    """A folder name that is unique to a project's path."""
     return hashlib.sha256(os.fsencode(root.resolve())).hexdigest()[:20]
 
 
 class Journal:
-    """One open project's. It takes the models at once, and encodes and writes them in the background."""
+    """The journal of one open project. It snapshots models at once, and encodes and writes them on its own thread."""
 
     def __init__(self, folder: Path, document: Document) -> None:
-        self.folder, self._document = folder, document
+        self.folder = folder
+        self._document = document
         self._writer = ThreadPoolExecutor(1, "doorsmith-journal")
-        self._noted: dict[str, tuple[object, Future[_Entry]]] = {}
+        self._recorded: dict[str, tuple[object, Future[_Entry]]] = {}
         self._last: Future[None] | None = None
 
     @property
     def failure(self) -> BaseException | None:
-        """Why the last note could not be written, once that is known."""
+        """The error from the last write, if that has finished and failed."""
         return self._last.exception() if self._last and self._last.done() else None
 
     def note(self) -> Future[None]:
-        document, noted = self._document, {}
-        for path, (version, take) in document.unsaved_files().items():
-            base, known = document.on_disk(path), self._noted.get(path)
+        """Start writing the current unsaved edits.
+
+        Files that are unchanged since the last call are not written again.
+        """
+        document = self._document
+        recorded = {}
+        for path, (version, snapshot) in document.unsaved_files().items():
+            base = document.on_disk(path)
+            known = self._recorded.get(path)
             is_current = known and known[0] == (version, base) and not (known[1].done() and known[1].exception())
-            noted[path] = (
-                known if known and is_current else ((version, base), self._writer.submit(self._store, take(), base))
+            recorded[path] = (
+                known if known and is_current else ((version, base), self._writer.submit(self._store, snapshot(), base))
             )
-        self._noted = noted
+        self._recorded = recorded
         game = document.project.game.model
-        about = {"root": str(document.project.files.root), "name": game.name, "game_id": game.id}
-        self._last = self._writer.submit(self._write_index, about, {path: entry for path, (_, entry) in noted.items()})
+        header = {"root": str(document.project.files.root), "name": game.name, "game_id": game.id}
+        self._last = self._writer.submit(
+            self._write_index, header, {path: entry for path, (_, entry) in recorded.items()}
+        )
         return self._last
 
     def close(self) -> None:
-        """The edits were saved, or given up on purpose."""
+        """Stop and delete the journal, once the edits are saved or deliberately discarded."""
         self._writer.shutdown(cancel_futures=True)
         discard(self.folder)
 
@@ -91,9 +101,9 @@ class Journal:
             replace_files({self.folder / str(blob): gzip.compress(data, compresslevel=1)})
         return _Entry(blob=blob, base=checksum(base))
 
-    def _write_index(self, about: Mapping[str, str | None], entries: Mapping[str, Future[_Entry]]) -> None:
+    def _write_index(self, header: Mapping[str, str | None], entries: Mapping[str, Future[_Entry]]) -> None:
         files = {path: entry.result() for path, entry in entries.items()}
-        index = _Index.model_validate({"format": 1, **about, "time": time.time(), "files": files})
+        index = _Index.model_validate({"format": 1, **header, "time": time.time(), "files": files})
         replace_files({self.folder / _INDEX: write_json(index.stored())})
         for file in self.folder.iterdir():
             if len(file.name) == 64 and all(entry.blob != file.name for entry in files.values()):
@@ -103,7 +113,7 @@ class Journal:
 
 @dataclass(frozen=True)
 class AbandonedJournal:
-    """A journal that no editor is keeping any more."""
+    """A journal that was left behind by an editor that crashed."""
 
     folder: Path
     root: Path
@@ -114,7 +124,7 @@ class AbandonedJournal:
 
     @classmethod
     def read(cls, folder: Path) -> "AbandonedJournal | None":
-        """None if it holds no edits, or cannot be read."""
+        """Read the journal in a folder. None if it holds no edits, or cannot be read."""
         with suppress(InputError):
             index = read_model(_Index, read_bytes(folder / _INDEX), _INDEX)
             return (
@@ -146,7 +156,7 @@ class AbandonedJournal:
         return [path for path, entry in self._entries.items() if entry.blob != checksum(on_disk(path))]
 
     def restore(self, document: Document) -> None:
-        """As one undo step of unsaved edits. Saving will ask about a file that has changed since."""
+        """Apply the edits as one undo step. Saving will ask about any file that has changed on disk since."""
         paths = self.missing_from(document)
         set_file_contents(document, {path: self._contents(path) for path in paths}, "Restore unsaved edits")
         for path in paths:
@@ -164,5 +174,5 @@ class AbandonedJournal:
 
 def discard(folder: Path) -> None:
     with suppress(OSError):
-        (folder / _INDEX).unlink()  # first, so that what may be left is no journal
+        (folder / _INDEX).unlink()  # first, so that a partly deleted folder is not taken for a journal
     shutil.rmtree(folder, ignore_errors=True)

@@ -16,7 +16,7 @@ Template = Literal["blank", "sample"]
 
 
 def create_project(folder: Path, template: Template = "blank", name: str | None = None) -> None:
-    """Raises `InputError` if the folder is in use or cannot be written."""
+    """Create a project from a template. Raises `InputError` if the folder is in use or cannot be written."""
     files = _files_in(FOLDER / "starter") | _files_in(FOLDER / "templates" / template)
     game = read_model(GameModel, files[GAME_FILE], GAME_FILE).changed(id=new_game_id())
     if template == "blank":
@@ -26,13 +26,13 @@ def create_project(folder: Path, template: Template = "blank", name: str | None 
 
 
 def create_empty_project(folder: Path, name: str) -> None:
-    """The starter art and no scenes, for an import to fill. Raises `InputError`."""
+    """Create a project with the starter art and no scenes, for an import to fill. Raises `InputError`."""
     game = GameModel(format=1, id=new_game_id(), name=name, tile_size=16, player="hero", scenes=())
     _write_new(folder, _files_in(FOLDER / "starter") | {GAME_FILE: Source(GAME_FILE, game).encode()})
 
 
 def copy_project(source: Path, folder: Path) -> None:
-    """Into a new or empty folder. Raises `InputError`."""
+    """Copy a project into a new or empty folder. Raises `InputError`."""
     _write_new(folder, _files_in(source))
 
 

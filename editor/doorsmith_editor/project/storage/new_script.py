@@ -30,11 +30,12 @@ _BODIES = {
 
 
 def write_script(files: ProjectFiles, name: str, base: str) -> str:
-    """Write a new file at once, for a text editor to open, and give its class's reference. Raises `InputError`."""
+    """Write a new script to disk, for a text editor to open, and return its class's reference. Raises `InputError`."""
     stem = slug(name, "script").replace("-", "_")
     stem = stem if stem[0].isalpha() else f"script_{stem}"
     taken = (path.removesuffix(".py") for path in files.find("scripts", ".py"))
-    path, title = f"{unique_name(f'scripts/{stem}', taken, '_')}.py", stem.title().replace("_", "")
+    path = f"{unique_name(f'scripts/{stem}', taken, '_')}.py"
+    title = stem.title().replace("_", "")
     title = f"My{title}" if title in ("None", "True", "False", "Scene", "Behaviour", base) else title
     imports = base if base == "Behaviour" else f"Scene, {base}"
     text = f"from doorsmith import {imports}\n\n\nclass {title}({base}):\n{_BODIES[base]}"

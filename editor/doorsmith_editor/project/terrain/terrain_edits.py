@@ -30,7 +30,7 @@ def add_terrain(document: Document, name: str) -> Source[TerrainSet]:
 
 
 def delete_terrain(document: Document, source: Source[TerrainSet]) -> None:
-    """What it drew stays, as plain tiles and walls."""
+    """Delete a terrain. What it drew stays, as plain tiles and walls."""
     name = source.model.id
     with document.history.step("Delete terrain"):
         for scene in _painted_with(document, name):
@@ -54,7 +54,8 @@ def add_from_preset(
     with document.history.step("Mark terrain"):
         source = next((each for each in sources if any(art.tileset == tileset.id for art in each.model.art)), None)
         source = source or add_terrain(document, tileset.title)
-        terrain, corners = source.model, preset.kind == "corners"
+        terrain = source.model
+        corners = preset.kind == "corners"
         known = next((each for each in terrain.values if each.title.casefold() == name.casefold()), None)
         value = (known or new_value(terrain, name)).changed(solid=solid)
         value = value.changed(brush=2) if preset.kind == "patch" and preset.size != (1, 1) else value.without("brush")
@@ -74,21 +75,24 @@ def add_from_preset(
 def set_terrain(
     document: Document, source: Source[TerrainSet], terrain: TerrainSet, label: str, merge: Hashable = None
 ) -> None:
-    """Scenes are redrawn only if the change can show, so that renaming leaves imported tiles as they are."""
+    """Set a terrain's model. Scenes are redrawn only if the change is visible, so a rename keeps imported tiles."""
     before = source.model
     was_solid = {each.id for each in before.values if each.solid}
     with document.history.step(label, merge):
         document.set_model(source, terrain, label)
-        for scene in _painted_with(document, terrain.id) if _effect(before) != _effect(terrain) else ():
-            values, dimensions = scene.values[terrain.id], scene.dimensions(document.project.game.model)
+        for scene in _painted_with(document, terrain.id) if _drawing_inputs(before) != _drawing_inputs(terrain) else ():
+            values = scene.values[terrain.id]
+            dimensions = scene.dimensions(document.project.game.model)
             painted = terrain_painting.painted_in(scene, terrain, dimensions)
             if freed := list(was_solid - {each.id for each in terrain.values if each.solid}):
-                whole = CellRect(0, 0, *values.cells.shape[::-1])
-                terrain_painting.rebuild_walls(document, scene, painted, whole, values.table(freed)[values.cells])
-            if gone := [each.id for each in before.values if not terrain.value(each.id)]:
-                ys, xs = np.nonzero(values.table(gone)[values.cells])
+                bounds = CellRect(0, 0, *values.cells.shape[::-1])
+                terrain_painting.rebuild_walls(document, scene, painted, bounds, values.table(freed)[values.cells])
+            if removed := [each.id for each in before.values if not terrain.value(each.id)]:
+                ys, xs = np.nonzero(values.table(removed)[values.cells])
                 terrain_painting.paint_value(document, scene, terrain, (ys, xs), None)
-            kept = {(terrain.id, art.id) for art in terrain.art if _settings(art) in map(_settings, before.art)}
+            kept = {
+                (terrain.id, art.id) for art in terrain.art if _layer_settings(art) in map(_layer_settings, before.art)
+            }
             if stale := [x for x in terrain_painting.layers_of(scene, terrain.id) if x.drawn_by not in kept]:
                 layers = [x for x in scene.model.layers if x not in stale]
                 set_scene(document, scene, scene.model.changed(layers=layers), label)
@@ -111,7 +115,7 @@ def set_option(document: Document, scene: SceneSource, terrain: TerrainSet, grou
 
 
 def redraw_all(document: Document) -> int:
-    """Returns how many scenes have terrain."""
+    """Redraw every terrain in every scene. Returns how many scenes have terrain."""
     scenes = set()
     with document.history.step("Redraw all terrain"):
         for terrain in document.project.terrains_by_id().values():
@@ -125,13 +129,13 @@ def _painted_with(document: Document, terrain_id: str) -> list[SceneSource]:
     return [scene for scene in document.project.scenes.values() if terrain_id in scene.values]
 
 
-def _effect(terrain: TerrainSet) -> object:
+def _drawing_inputs(terrain: TerrainSet) -> object:
     values = [(each.id, each.solid, each.platform, each.ladder, each.groups) for each in terrain.values]
     groups = [[(g.active, g.optional and g.name, g.rules) for g in art.groups if g.rules] for art in terrain.art]
-    return values, groups, [(art.tileset, _settings(art)) for art in terrain.art]
+    return values, groups, [(art.tileset, _layer_settings(art)) for art in terrain.art]
 
 
-def _settings(art: TerrainArt) -> object:
-    """What its layers are made from."""
-    faint = [(index, rule.opacity) for index, rule in enumerate(art.rules) if rule.opacity < 1]
-    return art.id, art.depth, art.opacity, art.grid, art.offset, art.corners, faint and (faint, art.groups)
+def _layer_settings(art: TerrainArt) -> object:
+    """The settings of an art that decide which layers it needs."""
+    translucent = [(index, rule.opacity) for index, rule in enumerate(art.rules) if rule.opacity < 1]
+    return art.id, art.depth, art.opacity, art.grid, art.offset, art.corners, translucent and (translucent, art.groups)

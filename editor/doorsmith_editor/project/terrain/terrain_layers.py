@@ -1,4 +1,4 @@
-"""Which tile layers hold a terrain's art. Tiles that stack, lie between cells or are faint each take another."""
+"""The tile layers that hold a terrain's art. Stacked, off-grid and translucent tiles each need another layer."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -16,15 +16,15 @@ from doorsmith_editor.project.painting.tile_painting import Cell
 from doorsmith_editor.project.terrain.autotile import DrawnTiles, Numbers
 
 MARKS_ART = "@marks"
-"""Stands for an art in the hidden layer that holds the platforms and ladders."""
+"""The art id of the hidden layer that holds a terrain's platforms and ladders."""
 _PLANE = re.compile(r":(\d{1,9}),(-?\d{1,9}),(-?\d{1,9}),(\d{1,9})$")
 
 
 class ArtPlane(NamedTuple):
-    """One layer of an art. They sort from the lowest up."""
+    """Identifies one layer of an art. Planes sort from the lowest up."""
 
     band: int = 0
-    """Counts the runs of rules that move and fade their tiles alike."""
+    """The index of a run of consecutive rules that have the same offsets and opacity."""
     y: int = 0
     x: int = 0
     """Pixels off the grid."""
@@ -33,7 +33,7 @@ class ArtPlane(NamedTuple):
 
 
 def art_layout(painted: PaintedTerrain, art: TerrainArt, dimensions: SceneSize) -> Layer:
-    """A layer whose cells lie where the art's do."""
+    """An empty layer with the grid, offset and size of an art."""
     layer = Layer(id=art.id, drawn_by=(painted.id, art.id))
     if grid := art.grid or painted.grid:
         layer = layer.changed(grid=grid)
@@ -61,30 +61,34 @@ def planes(
     art: TerrainArt, drawn: Sequence[DrawnTiles], cell: Cell
 ) -> dict[ArtPlane, tuple[Numbers, Numbers, Numbers]]:
     """The rows, columns and codes of each layer's tiles, from tiles that are given the topmost first."""
-    bands, found = _bands(art), {}
+    bands = _bands(art)
+    found = {}
     for band, group in groupby(reversed(drawn), lambda each: bands[each.rule]):
         lefts, tops, codes = (np.concatenate(parts) for parts in zip(*(each[1:] for each in group), strict=True))
         xs, spare_x = np.divmod(lefts + cell[0] // 2, cell[0])
         ys, spare_y = np.divmod(tops + cell[1] // 2, cell[1])
         spare = spare_y * cell[0] + spare_x
         spots = (spare << 40) + (ys << 20) + xs
-        order, count = np.argsort(spots, kind="stable"), np.arange(len(spots))
+        order = np.argsort(spots, kind="stable")
+        count = np.arange(len(spots))
         firsts = np.diff(spots[order], prepend=spots[order[0]] - 1) != 0
         heights = np.empty_like(count)
         heights[order] = count - np.maximum.accumulate(count * firsts)
         keys = spare << 20 | heights
         for key in np.unique(keys).tolist():
-            here, (y, x) = keys == key, divmod(key >> 20, cell[0])
+            here = keys == key
+            y, x = divmod(key >> 20, cell[0])
             found[ArtPlane(band, y - cell[1] // 2, x - cell[0] // 2, key & 0xFFFFF)] = ys[here], xs[here], codes[here]
     return found
 
 
 def with_layer(layers: Sequence[Layer], terrain: TerrainSet, new: Layer) -> list[Layer]:
-    """In its place among the terrain's others. The first goes just above the ground, or on top if that is its depth."""
+    """Insert a terrain's layer in order among its others. Its first goes just above the ground, or on top, by depth."""
     arts = [MARKS_ART, *(art.id for art in terrain.art)]
 
     def rank(layer: Layer) -> tuple[int, ...]:
-        art, match = layer.drawn_by[1] if layer.drawn_by else "", _PLANE.search(layer.id)
+        art = layer.drawn_by[1] if layer.drawn_by else ""
+        match = _PLANE.search(layer.id)
         return arts.index(art) if art in arts else 0, *map(int, match.groups() if match else ())
 
     own = [i for i, x in enumerate(layers) if x.drawn_by and x.drawn_by[0] == terrain.id and x.depth == new.depth]
@@ -104,26 +108,30 @@ def stored_layers(
     painted: PaintedTerrain,
     dimensions: SceneSize,
     tiles: Iterable[tuple[int, int, int, Tile]],
-    spend: Callable[[int], None] | None = None,
+    on_allocate: Callable[[int], None] | None = None,
 ) -> list[tuple[Layer, TileGrid]]:
-    """Layers, the lowest first, for tiles that another program's rules drew, such that painting carries on in them.
+    """Layers, lowest first, for tiles that another editor's rules drew, arranged so that painting can continue in them.
 
     The tiles come the lowest first, each as its rule's index in `art.rules`, its cell's x and y in pixels, and itself.
-    `spend` is told each layer's number of cells before it is made, and may raise.
+    `on_allocate` is told each layer's number of cells before it is made, and may raise.
     """
-    layout, layers = art_layout(painted, art, dimensions), []
+    layout = art_layout(painted, art, dimensions)
+    layers = []
     rows = [(rule, x, y, tile.flips | tile.row << ROW_SHIFT | tile.column) for rule, x, y, tile in tiles]
     rows.reverse()  # the sort keeps this order among one rule's tiles
     drawn = [DrawnTiles(row[0], *np.array(row[1:])[:, None]) for row in sorted(rows, key=lambda row: row[0])]
     for plane, (ys, xs, codes) in sorted(planes(art, drawn, dimensions.grid(layout)).items()):
         # A tile whose middle is off the grid can still show, so the layer grows to hold it.
-        layer, (width, height) = plane_layer(terrain, art, layout, plane), dimensions.cells(layout)
-        left, top, cell = min(0, int(xs.min())), min(0, int(ys.min())), dimensions.grid(layout)
+        layer = plane_layer(terrain, art, layout, plane)
+        width, height = dimensions.cells(layout)
+        left = min(0, int(xs.min()))
+        top = min(0, int(ys.min()))
+        cell = dimensions.grid(layout)
         size = max(width, int(xs.max()) + 1) - left, max(height, int(ys.max()) + 1) - top
         if size != (width, height):
             layer = layer.changed(size=size, offset=(layer.offset[0] + left * cell[0], layer.offset[1] + top * cell[1]))
-        if spend:
-            spend(size[0] * size[1])
+        if on_allocate:
+            on_allocate(size[0] * size[1])
         grid = TileGrid.empty(*size)
         grid.put(ys - top, xs - left, codes | grid.slot(art.tileset) << SLOT_SHIFT)
         layers.append((layer, grid))

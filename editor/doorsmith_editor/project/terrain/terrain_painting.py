@@ -20,8 +20,8 @@ from doorsmith_editor.project.painting.tile_painting import Shape
 from doorsmith_editor.project.terrain import autotile, terrain_layers
 
 _BLOCK = 256
-"""The side of the squares that are redrawn at a time, which bounds the work for a long, thin stroke."""
-_MOST_LAYERS = 256
+"""Redrawing works in squares of this side, which bounds the work for a long, thin stroke."""
+_MAX_LAYERS = 256
 
 
 def painted_in(scene: SceneSource, terrain: TerrainSet, dimensions: SceneSize) -> PaintedTerrain:
@@ -44,7 +44,7 @@ def refuse_if_locked(scene: SceneSource, terrain: TerrainSet) -> None:
 
 
 def paint_value(document: Document, scene: SceneSource, terrain: TerrainSet, shape: Shape, value: str | None) -> None:
-    """None erases. Only what is near the cells that change is redrawn."""
+    """Paint a value, or erase with None. Only the tiles near changed cells are redrawn."""
     refuse_if_locked(scene, terrain)
     dimensions = scene.dimensions(document.project.game.model)
     painted = painted_in(scene, terrain, dimensions)
@@ -61,13 +61,14 @@ def paint_value(document: Document, scene: SceneSource, terrain: TerrainSet, sha
             document.history.do(PaintValues(scene, terrain.id, ys, xs, np.full(len(ys), code, np.uint16)))
             for area, changed in _blocks((ys, xs)):
                 _redraw(document, scene, terrain, area, changed, changed)
-        if is_new and _draws_on_nothing(terrain):
+        if is_new and _draws_on_empty_cells(terrain):
             redraw(document, scene, terrain)
 
 
 def clear_solid_values(document: Document, scene: SceneSource, shape: Shape) -> None:
-    """Paint over those in these tiles with the scene's commonest open value, so that a way through has a floor."""
-    terrains, dimensions = document.project.terrains_by_id(), scene.dimensions(document.project.game.model)
+    """Replace solid values in these cells with the scene's commonest open value, so that an opening has a floor."""
+    terrains = document.project.terrains_by_id()
+    dimensions = scene.dimensions(document.project.game.model)
     for painted in scene.model.terrains:
         if (terrain := terrains.get(painted.id)) is None or dimensions.cells(painted.layout) != dimensions.size:
             continue
@@ -81,19 +82,21 @@ def clear_solid_values(document: Document, scene: SceneSource, shape: Shape) -> 
 
 
 def redraw(document: Document, scene: SceneSource, terrain: TerrainSet, area: CellRect | None = None) -> None:
-    """An area of the terrain's cells. With none, the whole scene, whose layers are then those that the rules need."""
+    """Redraw an area of the terrain's cells. With no area, redraw the whole scene and drop unused layers."""
     cells = scene.values[terrain.id].cells
-    whole = (area or CellRect(0, 0, *cells.shape[::-1])).within(*cells.shape[::-1])
+    bounds = (area or CellRect(0, 0, *cells.shape[::-1])).within(*cells.shape[::-1])
     arts = {terrain_layers.MARKS_ART, *(art.id for art in terrain.art)}
     with document.history.step("Redraw terrain"):
-        for top in range(whole.top, whole.bottom, _BLOCK):
-            for left in range(whole.left, whole.right, _BLOCK):
-                block = CellRect(left, top, min(left + _BLOCK, whole.right), min(top + _BLOCK, whole.bottom))
+        for top in range(bounds.top, bounds.bottom, _BLOCK):
+            for left in range(bounds.left, bounds.right, _BLOCK):
+                block = CellRect(left, top, min(left + _BLOCK, bounds.right), min(top + _BLOCK, bounds.bottom))
                 _redraw(document, scene, terrain, block, np.ones(block.size[::-1], np.bool_), cells[block.slices] != 0)
         own = [] if area else layers_of(scene, terrain.id)
-        if spare := [x for x in own if (x.drawn_by and x.drawn_by[1] not in arts) or not scene.grids[x.id].cells.any()]:
+        if unused := [
+            x for x in own if (x.drawn_by and x.drawn_by[1] not in arts) or not scene.grids[x.id].cells.any()
+        ]:
             set_scene(
-                document, scene, scene.model.changed(layers=[x for x in scene.model.layers if x not in spare]), ""
+                document, scene, scene.model.changed(layers=[x for x in scene.model.layers if x not in unused]), ""
             )
 
 
@@ -106,12 +109,12 @@ def redraw_radius(scene: SceneSource, terrain: TerrainSet, game: GameModel) -> i
 
 
 def _margin(art: TerrainArt, cell: tuple[int, int]) -> int:
-    looks, draws = autotile.rule_reach(art, cell)
-    return max(looks, art.corners) + draws
+    test_radius, draw_radius = autotile.rule_reach(art, cell)
+    return max(test_radius, art.corners) + draw_radius
 
 
 def marks_layer(terrain: TerrainSet, painted: PaintedTerrain, values: ValueGrid) -> tuple[Layer, TileGrid]:
-    """The hidden layer that makes platforms and ladders of the values that are such."""
+    """The hidden layer of marker tiles for a terrain's platform and ladder values."""
     grid = TileGrid.empty(*values.cells.shape[::-1])
     grid.cells[:] = _mark_codes(terrain, values, grid)[values.cells]
     return _marks_layout(terrain, painted), grid
@@ -122,32 +125,35 @@ def solid_cells(
 ) -> Mask:
     """Which of an area of the scene's cells have a solid value under their centres."""
     solid = values.table([each.id for each in terrain.values if each.solid])
-    return solid.take(_under(values.cells, (0, 0), painted, dimensions, area))
+    return solid.take(_sample_grid(values.cells, (0, 0), painted, dimensions, area))
 
 
 def _redraw(
     document: Document, scene: SceneSource, terrain: TerrainSet, area: CellRect, changed: Mask, collides: Mask
 ) -> None:
     dimensions = scene.dimensions(document.project.game.model)
-    painted, values = painted_in(scene, terrain, dimensions), scene.values[terrain.id]
+    painted = painted_in(scene, terrain, dimensions)
+    values = scene.values[terrain.id]
     for art in terrain.art:
         _redraw_art(document, scene, terrain, art, area, changed)
     if any(each.solid for each in terrain.values):
         rebuild_walls(document, scene, painted, area, collides)
     layer = _marks_layout(terrain, painted)
     if layer.id in scene.grids or _mark_codes(terrain, values, TileGrid.empty(1, 1))[values.cells[area.slices]].any():
-        _ensure(document, scene, terrain, layer)
+        _ensure_layer(document, scene, terrain, layer)
         codes = _mark_codes(terrain, values, scene.grids[layer.id])[values.cells[area.slices]]
         tile_painting.paint_codes(document, scene, layer.id, tile_painting.rectangle(area), codes.ravel())
 
 
 def rebuild_walls(document: Document, scene: SceneSource, painted: PaintedTerrain, area: CellRect, cells: Mask) -> None:
-    """Under these cells of an area of a terrain's grid, a wall is where any terrain has a solid value."""
-    dimensions, terrains = scene.dimensions(document.project.game.model), document.project.terrains_by_id()
+    """Recompute the walls under some cells of a terrain's grid: a wall is where any terrain has a solid value."""
+    dimensions = scene.dimensions(document.project.game.model)
+    terrains = document.project.terrains_by_id()
     cell = dimensions.grid(painted.layout)
     edges = ((edge * cell[i % 2] + painted.offset[i % 2]) // dimensions.tile_size for i, edge in enumerate(area))
     span = CellRect(*edges).grown(1).within(*dimensions.size)
-    touched, solid = _under(cells, area[:2], painted, dimensions, span), np.zeros(span.size[::-1], np.bool_)
+    touched = _sample_grid(cells, area[:2], painted, dimensions, span)
+    solid = np.zeros(span.size[::-1], np.bool_)
     for each in scene.model.terrains:
         if each.id in terrains:
             solid |= solid_cells(terrains[each.id], each, scene.values[each.id], dimensions, span)
@@ -162,10 +168,15 @@ def _redraw_art(
     dimensions = scene.dimensions(document.project.game.model)
     painted = painted_in(scene, terrain, dimensions)
     layout = terrain_layers.art_layout(painted, art, dimensions)
-    cell, size = dimensions.grid(layout), dimensions.cells(layout)
-    draws, margin = autotile.rule_reach(art, cell)[1], _margin(art, cell)
-    stale, near = dilate_padded(changed, margin), area.grown(margin)
-    drawn = autotile.apply_rules(terrain, art, painted, scene.values[terrain.id], near.grown(draws).within(*size), cell)
+    cell = dimensions.grid(layout)
+    size = dimensions.cells(layout)
+    draw_radius = autotile.rule_reach(art, cell)[1]
+    margin = _margin(art, cell)
+    stale = dilate_padded(changed, margin)
+    near = area.grown(margin)
+    drawn = autotile.apply_rules(
+        terrain, art, painted, scene.values[terrain.id], near.grown(draw_radius).within(*size), cell
+    )
     wanted: dict[str, NDArray[np.intp]] = {}
     for plane, (ys, xs, codes) in terrain_layers.planes(art, drawn, cell).items():
         kept = (xs >= max(near.left, 0)) & (xs < min(near.right, size[0]))
@@ -174,7 +185,7 @@ def _redraw_art(
         picture[ys[kept] - near.top, xs[kept] - near.left] = codes[kept] | 1 << SLOT_SHIFT
         if picture[stale].any():
             layer = terrain_layers.plane_layer(terrain, art, layout, plane)
-            _ensure(document, scene, terrain, layer)
+            _ensure_layer(document, scene, terrain, layer)
             slot = scene.grids[layer.id].slot(art.tileset)
             wanted[layer.id] = np.where(picture, picture + (slot - 1 << SLOT_SHIFT), 0)[stale]
     ys, xs = np.nonzero(stale)
@@ -185,10 +196,10 @@ def _redraw_art(
             tile_painting.paint_codes(document, scene, layer.id, (ys + near.top - top, xs + near.left - left), tiles)
 
 
-def _ensure(document: Document, scene: SceneSource, terrain: TerrainSet, layer: Layer) -> None:
+def _ensure_layer(document: Document, scene: SceneSource, terrain: TerrainSet, layer: Layer) -> None:
     if layer.id not in scene.grids:
-        if len(scene.grids) >= _MOST_LAYERS:
-            raise EditError(f"The rules of {terrain.title} need over {_MOST_LAYERS} layers. Give them less jitter.")
+        if len(scene.grids) >= _MAX_LAYERS:
+            raise EditError(f"The rules of {terrain.title} need over {_MAX_LAYERS} layers. Give them less jitter.")
         layers = terrain_layers.with_layer(scene.model.layers, terrain, layer)
         set_scene(document, scene, scene.model.changed(layers=layers), "")
 
@@ -211,11 +222,12 @@ def _mark_codes(terrain: TerrainSet, values: ValueGrid, grid: TileGrid) -> NDArr
     )
 
 
-def _under(
+def _sample_grid(
     cells: np.ndarray, corner: tuple[int, ...], painted: PaintedTerrain, dimensions: SceneSize, area: CellRect
 ) -> np.ndarray:
     """For each of an area of the scene's cells, what lies under its centre in part of a terrain's grid."""
-    indices, inside = [], []
+    indices = []
+    inside = []
     for axis, side in enumerate(dimensions.grid(painted.layout)):
         centres = (np.arange(area[axis], area[axis + 2]) + 0.5) * dimensions.tile_size - painted.offset[axis]
         index = np.floor(centres / side).astype(np.intp) - corner[axis]
@@ -237,7 +249,7 @@ def _blocks(shape: Shape) -> Iterator[tuple[CellRect, Mask]]:
 
 
 def dilate_padded(mask: Mask, by: int) -> Mask:
-    """The cells within so many of these, in an array that is so much larger on each side."""
+    """Dilate a mask by `by` cells. The result is that much larger on each side."""
     for _ in range(2):
         wider = np.zeros((len(mask) + 2 * by, mask.shape[1]), np.bool_)
         for step in range(2 * by + 1):
@@ -246,6 +258,6 @@ def dilate_padded(mask: Mask, by: int) -> Mask:
     return mask
 
 
-def _draws_on_nothing(terrain: TerrainSet) -> bool:
+def _draws_on_empty_cells(terrain: TerrainSet) -> bool:
     rules = (rule for art in terrain.art for rule in art.rules if rule.choices)
     return any(all(test.startswith("!") for _, _, test in rule.tests()) for rule in rules)

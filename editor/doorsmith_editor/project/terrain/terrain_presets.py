@@ -24,10 +24,12 @@ _VARIANT_WEIGHT = 0.15
 
 @dataclass(frozen=True)
 class TerrainPreset:
+    """A standard layout of an auto-tile sheet."""
+
     title: str
     kind: Literal["patch", "edges", "corners", "blob"]
     masks: Sequence[Sequence[int | None]]
-    """As the tiles lie on the sheet."""
+    """Each tile's neighbour mask, laid out as on the sheet."""
 
     @property
     def size(self) -> Cell:
@@ -56,19 +58,21 @@ PRESETS = {
 
 
 def pattern_of(tests: Mapping[Cell, str]) -> tuple[str, ...]:
-    """The smallest that holds these tests, which are keyed by how far right and down they look."""
-    radius = max((abs(way) for spot, test in tests.items() if test != ANY for way in spot), default=0)
+    """The smallest pattern that holds these tests, which are keyed by their offset from the centre."""
+    radius = max(
+        (abs(distance) for offset_xy, test in tests.items() if test != ANY for distance in offset_xy), default=0
+    )
     span = range(-radius, radius + 1)
     return tuple(" ".join(tests.get((x, y), ANY) for x in span) for y in span)
 
 
 def preset_rules(preset: TerrainPreset, value: str, corner: Cell) -> list[PatternRule]:
-    """For a block of tiles with this top left."""
+    """The rules for a preset's block of tiles, whose top left on the sheet is `corner`."""
     choices: dict[int, list[RuleTiles]] = {}
     for x, y, mask in preset.tiles():
         choice = RuleTiles(tiles=((corner[0] + x, corner[1] + y),))
         choices[mask] = [*choices[mask], choice.changed(weight=_VARIANT_WEIGHT)] if mask in choices else [choice]
-    # A patch's rules test only what is missing, so those that miss most come first, and any shape gets some tile.
+    # A patch's rules test only for missing neighbours, so those that miss most come first. Every shape gets a tile.
     return [
         PatternRule(pattern=pattern_of(_tests(preset, mask, value)), choices=tuple(choices[mask]), outside=NEAREST)
         for mask in sorted(choices, key=int.bit_count)
@@ -82,10 +86,10 @@ def _tests(preset: TerrainPreset, mask: int, value: str) -> dict[Cell, str]:
     if preset.kind == "corners":
         return {(min(x, 0), min(y, 0)): test(bit) for bit, (x, y) in enumerate(NEIGHBOUR_OFFSETS) if bit % 2}
     tests = {(0, 0): value}
-    for bit, spot in enumerate(NEIGHBOUR_OFFSETS):
+    for bit, offset_xy in enumerate(NEIGHBOUR_OFFSETS):
         matters = bit % 2 == 0 or (preset.kind != "edges" and mask >> bit - 1 & mask >> (bit + 1) % 8 & 1)
         if matters and not (preset.kind == "patch" and mask >> bit & 1):
-            tests[spot] = test(bit)
+            tests[offset_xy] = test(bit)
     return tests
 
 
@@ -106,15 +110,17 @@ def wang_terrain(
         if any(colours):
             choices.setdefault(tuple(colours), []).append(choice)
     used = [bit for bit in range(8) if any(any(colours[bit % 2 :: 2]) for colours in choices)]
-    fine, rules, (width, height) = 0 in used, [], tile_size
+    fine = 0 in used
+    rules = []
+    width, height = tile_size
     for colours, found in choices.items():
-        spots = {
+        offsets = {
             bit: NEIGHBOUR_OFFSETS[bit]
             if fine
             else (max(NEIGHBOUR_OFFSETS[bit][0], 0), max(NEIGHBOUR_OFFSETS[bit][1], 0))
             for bit in used
         }
-        pattern = pattern_of({spot: colours[bit] or "!*" for bit, spot in spots.items()})
+        pattern = pattern_of({offset_xy: colours[bit] or "!*" for bit, offset_xy in offsets.items()})
         rule = PatternRule(pattern=pattern, choices=tuple(found))
         rules.append(rule.changed(every=(2, 2), phase=(1, 1)) if fine else rule)
     grid = (max(1, width // 2), max(1, height // 2)) if fine else tile_size

@@ -100,7 +100,7 @@ def show_options(workspace: Workspace) -> None:
 
 
 def install(workspace: Workspace) -> None:
-    def save(kind: stamp_library.Shelf) -> None:
+    def save(kind: stamp_library.LibraryKind) -> None:
         with workspace.session.attempt():
             selection.keep_in_library(workspace, kind)
 

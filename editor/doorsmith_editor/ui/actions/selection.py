@@ -66,7 +66,7 @@ def turn(workspace: Workspace, direction: fragments.Turn) -> None:
         workspace.toolbox.set(stamp=fragments.transform_stamp(tool_state.stamp, direction))
 
 
-def keep_in_library(workspace: Workspace, kind: stamp_library.Shelf) -> None:
+def keep_in_library(workspace: Workspace, kind: stamp_library.LibraryKind) -> None:
     """Save the selection as a stamp, or the selected scene as a template."""
     if kind == "templates":
         if (piece := selected_scene.selected_scene(workspace)) is None:
@@ -81,7 +81,7 @@ def keep_in_library(workspace: Workspace, kind: stamp_library.Shelf) -> None:
     show_library(workspace, kind).ask_for_name(source)
 
 
-def show_library(workspace: Workspace, kind: stamp_library.Shelf) -> StampsPanel:
+def show_library(workspace: Workspace, kind: stamp_library.LibraryKind) -> StampsPanel:
     panel = workspace.findChild(StampsPanel)
     assert panel is not None
     workspace.show_panel(panel)

@@ -67,8 +67,8 @@ class CanvasSelection:
         """A copy of the selection, as a small scene of its own."""
         if floating := self._floating():
             things = fragments.copy_fragment(self._document, self._scene, self.area, self.names, [], False).model
-            model = floating.piece.model.changed(id=things.id, entities=things.entities, places=things.places)
-            return dataclasses.replace(floating.piece, model=model, derived={})
+            model = floating.fragment.model.changed(id=things.id, entities=things.entities, places=things.places)
+            return dataclasses.replace(floating.fragment, model=model, derived={})
         return fragments.copy_fragment(self._document, self._scene, self.area, self.names, *self._cells())
 
     def delete(self, label: str = "Delete") -> None:

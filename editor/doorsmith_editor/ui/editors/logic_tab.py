@@ -8,7 +8,7 @@ from doorsmith.model.identity.uids import UID_LISTS, with_uids
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.scene.solver_hints import Hints
 from doorsmith.model.schema.base import Model
-from doorsmith_editor.project.edits.entity_edits import with_field, without_field
+from doorsmith_editor.project.document.overrides import with_field, without_field
 from doorsmith_editor.ui.forms.model_editor import ModelEditor, field_editor, with_value
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.forms.sections_page import Section, SectionsPage, field_section

@@ -52,7 +52,7 @@ class FieldValueEditor(FieldEditor):
 
     def show_value(self, value: Any) -> None:
         field = self._field
-        if field.misfit(value) and field.type != "choice":
+        if field.type_mismatch(value) and field.type != "choice":
             value = field.without("default").first_value()
         self._inner.show_value(value)
 
@@ -128,7 +128,7 @@ class _DefinitionEditor(FieldEditor):
 
     def _send(self, field: Any) -> None:
         field = field.changed(type=field.type)  # a file always says the type
-        fits = field.default is not None and not field.misfit(field.default)
+        fits = field.default is not None and not field.type_mismatch(field.default)
         self.edited.emit(self._entry._replace(model=field if fits else field.without("default")))
 
 

@@ -15,7 +15,7 @@ from doorsmith_editor.ui.widgets.combo import Combo
 from doorsmith_editor.ui.widgets.key_handling_list import KeyHandlingList
 
 _ICON = QSize(88, 64)
-_TEXTS: dict[stamp_library.Shelf, tuple[str, str, str]] = {
+_TEXTS: dict[stamp_library.LibraryKind, tuple[str, str, str]] = {
     "stamps": (
         "Save the selection as a stamp",
         "No stamps yet. Select an area of a scene (Shift+S), then press + to keep its tiles, walls and entities.",
@@ -63,7 +63,7 @@ class StampsPanel(QWidget):
         self.list.delete_requested.connect(self._delete)
         session.art_changed.connect(self._reload)
 
-    def show_library(self, kind: stamp_library.Shelf) -> None:
+    def show_library(self, kind: stamp_library.LibraryKind) -> None:
         self._kinds.setCurrentIndex(list(_TEXTS).index(kind))
 
     def ask_for_name(self, source: Source[SceneModel]) -> None:
@@ -77,7 +77,7 @@ class StampsPanel(QWidget):
             self._reload()
 
     @property
-    def _library(self) -> stamp_library.Shelf:
+    def _library(self) -> stamp_library.LibraryKind:
         return list(_TEXTS)[self._kinds.currentIndex()]
 
     def _reload(self) -> None:

@@ -7,8 +7,9 @@ from typing import Any
 
 from doorsmith.model.components.entity import COMPONENTS, Archetype, Components, Placement
 from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith_editor.project.document.overrides import with_components
 from doorsmith_editor.project.edits.archetype_edits import apply_to_archetype
-from doorsmith_editor.project.edits.entity_edits import set_entities, with_components
+from doorsmith_editor.project.edits.entity_edits import set_entities
 from doorsmith_editor.ui.state.session import Session
 
 Edit = Callable[[Components, Components], Components]

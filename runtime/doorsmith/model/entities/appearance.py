@@ -1,4 +1,4 @@
-"""What an entity looks like: its sprite, or a grey-box token where it has no art."""
+"""What an entity is drawn as: its sprite, or a placeholder shape where it has no art."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -25,6 +25,7 @@ Appearance = Sprite | Placeholder
 def appearance_of(
     sprite: Sprite | None, body: Body | None, door: Door | None, pickup: Pickup | None, is_player: bool = False
 ) -> Appearance:
+    """The sprite if it has an image, or else the placeholder that suits the other components."""
     if sprite and sprite.image:
         return sprite
     size = body.size if body else (0.75, 0.75)
@@ -41,24 +42,24 @@ def appearance_of(
     return Placeholder("solid" if body.solid else "loose", size)
 
 
-def authored_appearance(parts: Components, is_player: bool = False) -> Appearance:
-    return appearance_of(parts.sprite, parts.body, parts.door, parts.pickup, is_player)
+def authored_appearance(components: Components, is_player: bool = False) -> Appearance:
+    return appearance_of(components.sprite, components.body, components.door, components.pickup, is_player)
 
 
 class AppearanceTable:
-    """A table of looks, so that a column of small numbers can say how each entity is drawn. Number 0 is nothing."""
+    """Interns appearances, so that an integer column can say how each entity is drawn. Index 0 is nothing."""
 
     def __init__(self) -> None:
         self.table: list[Appearance | None] = [None]
         self._numbers: dict[object, int] = {None: 0}
         self._known_sprites: dict[int, int] = {}
 
-    def index(self, look: Appearance | None) -> int:
+    def index(self, appearance: Appearance | None) -> int:
         # An archetype's instances share one sprite object, which the table keeps alive, so its id() is a safe key.
-        if (number := self._known_sprites.get(id(look))) is not None:
+        if (number := self._known_sprites.get(id(appearance))) is not None:
             return number
-        key = look.model_dump_json() if isinstance(look, Sprite) else look
+        key = appearance.model_dump_json() if isinstance(appearance, Sprite) else appearance
         if key not in self._numbers:
-            self._numbers[key] = self._known_sprites[id(look)] = len(self.table)
-            self.table.append(look)
+            self._numbers[key] = self._known_sprites[id(appearance)] = len(self.table)
+            self.table.append(appearance)
         return self._numbers[key]

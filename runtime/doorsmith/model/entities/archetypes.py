@@ -1,4 +1,4 @@
-"""Archetypes, with all that they inherit."""
+"""Resolving archetypes: merging each one's components with those that it inherits."""
 
 from collections.abc import Mapping
 
@@ -29,13 +29,13 @@ def resolve_archetype(archetype_id: str, archetypes: Mapping[str, Archetype]) ->
         chain.append(current)
         current = archetypes[current].extends
     components = Components()
-    for link in reversed(chain):
-        components = archetypes[link].components.over(components)
+    for ancestor in reversed(chain):
+        components = archetypes[ancestor].components.over(components)
     return components
 
 
 class ArchetypeCatalogue:
-    """The archetypes as they stand now, resolved."""
+    """A snapshot of a project's archetypes with inheritance resolved, and the errors of those that fail."""
 
     def __init__(self, archetypes: dict[str, Archetype]) -> None:
         self.resolved: dict[str, Components] = {}
@@ -45,16 +45,17 @@ class ArchetypeCatalogue:
                 self.resolved[archetype_id] = resolve_archetype(archetype_id, archetypes)
             except ArchetypeError as error:
                 self.errors[archetype_id] = error
-        self._nothing = Components()
+        self._no_components = Components()
 
     def inherited(self, archetype: str | None) -> Components:
         """An archetype's components, or none if it is missing or broken."""
-        return self.resolved.get(archetype or "", self._nothing)
+        return self.resolved.get(archetype or "", self._no_components)
 
     def components(self, entity: Placement) -> Components:
+        """An entity's own components merged over its archetype's."""
         return entity.components.over(self.inherited(entity.archetype))
 
     def children(self, entity: Placement) -> tuple[Placement, ...]:
-        """Those of `components`, without merging the rest."""
+        """An entity's children, own or inherited. Faster than merging all of its components."""
         own = entity.components
         return (own if "children" in own.model_fields_set else self.inherited(entity.archetype)).children or ()

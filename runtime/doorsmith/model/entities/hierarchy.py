@@ -1,4 +1,4 @@
-"""An entity and its children, each with its components resolved."""
+"""Flattening an entity and its descendants into a list, with their components resolved."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,19 +7,21 @@ from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.schema.base import Facing
 
 MAX_HIERARCHY_SIZE = 1000
-"""Children past this many in one family are left out, as is a child whose archetype is among its ancestors'."""
+"""Descendants past this many are left out, as is a child that has the archetype of one of its ancestors."""
 
-_NOTHING = Components.model_construct()
+_NO_COMPONENTS = Components.model_construct()
 _AT_THE_ORIGIN = Placement.model_construct(id="", pos=(0.0, 0.0))
 
 
 class ResolvedEntity(NamedTuple):
+    """An entity or one of its descendants, with inherited components and an absolute position."""
+
     id: str
-    """A child's is its parent's, a slash, and its own."""
+    """For a child: its parent's id, a slash, and its own id."""
     archetype: str | None
     parent: str | None
     pos: tuple[float, float]
-    """In the scene, not from its parent."""
+    """Relative to the scene, not to its parent."""
     facing: Facing
     active: bool
     components: Components
@@ -31,28 +33,28 @@ def plain_instance(entity_id: str, archetype: str | None) -> Placement:
 
 
 def resolve_hierarchy(
-    root: Placement, archetypes: Mapping[str, Components], most: int = MAX_HIERARCHY_SIZE
+    root: Placement, archetypes: Mapping[str, Components], limit: int = MAX_HIERARCHY_SIZE
 ) -> list[ResolvedEntity]:
-    """Each parent comes before its children."""
-    parts = root.components.over(archetypes.get(root.archetype or "", _NOTHING))
-    if not parts.children:
-        return [ResolvedEntity(root.id, root.archetype, None, root.pos, root.facing, root.active, parts)]
+    """`root` and its descendants, each parent before its children."""
+    components = root.components.over(archetypes.get(root.archetype or "", _NO_COMPONENTS))
+    if not components.children:
+        return [ResolvedEntity(root.id, root.archetype, None, root.pos, root.facing, root.active, components)]
     members: dict[str, ResolvedEntity] = {}
-    waiting: list[tuple[Placement, ResolvedEntity | None, frozenset[str]]] = [(root, None, frozenset())]
-    while waiting and len(members) < most:
-        entity, parent, ancestry = waiting.pop()
+    stack: list[tuple[Placement, ResolvedEntity | None, frozenset[str]]] = [(root, None, frozenset())]
+    while stack and len(members) < limit:
+        entity, parent, ancestry = stack.pop()
         name = f"{parent.id}/{entity.id}" if parent else entity.id
         if name in members or entity.archetype in ancestry:
             continue
-        parts = entity.components.over(archetypes.get(entity.archetype or "", _NOTHING))
+        components = entity.components.over(archetypes.get(entity.archetype or "", _NO_COMPONENTS))
         pos = (parent.pos[0] + entity.pos[0], parent.pos[1] + entity.pos[1]) if parent else entity.pos
         member = ResolvedEntity(
-            name, entity.archetype, parent.id if parent else None, pos, entity.facing, entity.active, parts
+            name, entity.archetype, parent.id if parent else None, pos, entity.facing, entity.active, components
         )
         members[name] = member
-        if parts.children:
-            # Only children that the archetype itself brings can go on for ever.
+        if components.children:
+            # Only children inherited from the archetype can recurse without end.
             if entity.archetype and entity.components.children is None:
                 ancestry |= {entity.archetype}
-            waiting += [(child, member, ancestry) for child in reversed(parts.children)]
+            stack += [(child, member, ancestry) for child in reversed(components.children)]
     return list(members.values())

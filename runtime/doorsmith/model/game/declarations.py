@@ -1,4 +1,4 @@
-"""The game's items, latches and variables. All three work undeclared too."""
+"""Declarations of the game's items, latches and variables. Declaring one is optional."""
 
 from typing import Annotated
 
@@ -7,13 +7,13 @@ from pydantic import Discriminator, Field, Tag
 from doorsmith.model.schema.base import Boolean, ImagePath, Integer, Label, Model, Number, Pixels
 
 
-def _kind_of(value: object) -> str:
+def _union_tag(value: object) -> str:
     return "<switch>" if isinstance(value, bool) else "<text>" if isinstance(value, str) else "<number>"
 
 
 Value = Annotated[
     Annotated[Number, Tag("<number>")] | Annotated[Boolean, Tag("<switch>")] | Annotated[str, Tag("<text>")],
-    Discriminator(_kind_of),
+    Discriminator(_union_tag),
 ]
 
 

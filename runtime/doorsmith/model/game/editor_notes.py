@@ -1,4 +1,4 @@
-"""What only the editor reads: how the scenes are laid out in its views."""
+"""Data that only the editor reads: the layout of its views, and loadouts for testing."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""What the player sees around the scene, and the keys that they press."""
+"""The settings of the HUD, the menu screens, the display, keys, music and respawning."""
 
 from typing import Annotated, Literal
 
@@ -22,7 +22,7 @@ from doorsmith.model.schema.base import (
 )
 
 Keys = tuple[Name, ...]
-"""By Qt's names, such as W, Space, Return, Esc, Left and Shift."""
+"""Key names as Qt spells them, such as W, Space, Return, Esc, Left and Shift."""
 
 
 class Readout(Model):

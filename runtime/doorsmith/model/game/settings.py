@@ -120,6 +120,7 @@ class GameModel(FileModel):
     editor: GameNotes | None = None
 
     def declared(self) -> dict[str, tuple[str, ...]]:
+        """The names of the declared items and latches, by kind."""
         return {"item": tuple(self.items), "latch": tuple(self.latches)}
 
     def item_title(self, item: str) -> str:

@@ -1,4 +1,4 @@
-"""What a save records of the game that made it, so that it can be fitted to a later version."""
+"""The index of the game that a save stores, so that the save can be migrated to a later version of that game."""
 
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,11 +23,11 @@ ROOT = "_"
 
 
 class ListMember(NamedTuple):
-    """A rule, a step or a page."""
+    """The index entry of a rule, a step or a page."""
 
     identity: str
     kind: str
-    """What an edit of its words or numbers leaves the same."""
+    """Its event and action types, which stay the same when its text or numbers are edited."""
     has_uid: Boolean
 
 
@@ -35,6 +35,8 @@ Members = tuple[ListMember, ...]
 
 
 class _Index(Model):
+    """What the indexes of the game and of a scene have in common."""
+
     uids: dict[str, dict[str, str]] = {}
     timelines: dict[str, Members] = {}
     rules: dict[str, Members] = {}
@@ -44,10 +46,12 @@ class _Index(Model):
 
     @model_serializer(mode="wrap")
     def _without_empty_fields(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        return _given(serialize(self))
+        return _without_empty(serialize(self))
 
 
 class SceneIndex(_Index):
+    """What a save records of one scene's design."""
+
     uid: str | None = None
     origin: Origin = (0, 0)
     walls: int | None = None
@@ -61,6 +65,8 @@ class SceneIndex(_Index):
 
 
 class GameIndex(_Index):
+    """What a save records of the whole game's design."""
+
     player: str | None = None
     children: dict[str, dict[str, str]] = {}
     """By archetype, as a scene's `entities`."""
@@ -75,7 +81,7 @@ def index_members(members: Sequence[Identified]) -> Members:
 
 
 def scene_index(scene: SceneModel, blocked: Mask, archetypes: Mapping[str, Components]) -> SceneIndex:
-    """For a compiled scene."""
+    """Build the index of a compiled scene."""
     fields = {
         "uid": scene.uid,
         "origin": scene.origin,
@@ -85,34 +91,42 @@ def scene_index(scene: SceneModel, blocked: Mask, archetypes: Mapping[str, Compo
         "latches": _named_latches(scene.entities, archetypes),
     }
     owners = {each.id: each.components for each in scene.entities}
-    return SceneIndex.model_validate(_shared(scene, owners) | fields)
+    return SceneIndex.model_validate(_common_fields(scene, owners) | fields)
 
 
 def game_index(
     game: GameModel, archetypes: Mapping[str, Components], scenes: dict[str, SceneIndex], code: bytes
 ) -> GameIndex:
+    """Build the index of a game. `code` is the text of its scripts."""
     children = {name: entity_uids([plain_instance(ROOT, name)], archetypes, "") for name in archetypes}
-    fields = {"player": game.player, "children": _given(children), "declared": game.declared(), "scenes": scenes}
-    return GameIndex.model_validate(_shared(game, archetypes, code) | fields)
+    fields = {
+        "player": game.player,
+        "children": _without_empty(children),
+        "declared": game.declared(),
+        "scenes": scenes,
+    }
+    return GameIndex.model_validate(_common_fields(game, archetypes, code) | fields)
 
 
-def _shared(home: GameModel | SceneModel, owners: Mapping[str, Components], code: bytes = b"") -> dict[str, Any]:
-    properties = "".join(each.model_dump_json() for parts in owners.values() for each in parts.scripts or ())
+def _common_fields(
+    model: GameModel | SceneModel, owners: Mapping[str, Components], code: bytes = b""
+) -> dict[str, Any]:
+    properties = "".join(each.model_dump_json() for components in owners.values() for each in components.scripts or ())
     return {
         "scripts": zlib.crc32(code + properties.encode()),
-        "uids": home.uids,
-        "timelines": {name: index_members(timeline.steps) for name, timeline in home.timelines.items()},
-        "rules": _given({"": _once_rules(home.rules)} | _rules_by_owner(owners)),
+        "uids": model.uids,
+        "timelines": {name: index_members(timeline.steps) for name, timeline in model.timelines.items()},
+        "rules": _without_empty({"": _once_rules(model.rules)} | _rules_by_owner(owners)),
     }
 
 
 def _rules_by_owner(owners: Mapping[str, Components]) -> dict[str, Members]:
     found = {}
-    for path, parts in owners.items():
-        if parts.rules:
-            found[path] = _once_rules(parts.rules)
-        if parts.children:
-            found |= _rules_by_owner({f"{path}/{child.id}": child.components for child in parts.children})
+    for path, components in owners.items():
+        if components.rules:
+            found[path] = _once_rules(components.rules)
+        if components.children:
+            found |= _rules_by_owner({f"{path}/{child.id}": child.components for child in components.children})
     return found
 
 
@@ -125,17 +139,20 @@ def _once_rules(rules: Iterable[Rule]) -> Members:
 
 
 def _named_latches(entities: Iterable[Placement], archetypes: Mapping[str, Components]) -> dict[str, str]:
-    kinds = {name for name, parts in archetypes.items() if parts.door or parts.switch or parts.children}
+    kinds = {
+        name for name, components in archetypes.items() if components.door or components.switch or components.children
+    }
     found = {}
     for entity in entities:
         if entity.archetype in kinds or entity.components.model_fields_set:
             for member in resolve_hierarchy(entity, archetypes):
-                door, switch = member.components.door, member.components.switch
+                door = member.components.door
+                switch = member.components.switch
                 if latch := (door and door.lock and f"lock:{door.lock}") or (switch and switch.latch):
                     found[member.id] = latch
     return found
 
 
-def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
+def _without_empty(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Empty values are left out, to keep saves and manifests small."""
     return {name: value for name, value in fields.items() if value}

@@ -18,7 +18,7 @@ UID_LISTS = ("rules", "steps", "pages")
 
 
 def content_hash(member: Identified) -> str:
-    """Released saves hold these, so it must never change."""
+    """The identity of a member that has no uid. Released saves hold these, so the hash must never change."""
     return f"{stable_hash(0, member.model_dump_json(exclude_defaults=True, exclude={'uid'})):014x}"
 
 
@@ -27,11 +27,12 @@ def rule_identity(rule: Rule) -> str:
 
 
 def identities(members: Sequence[Identified]) -> list[str]:
-    """A different one for each of a list of rules, steps or pages.
+    """A unique identity for each member of a list of rules, steps or pages.
 
     In a list with no uids, a step's or a page's starts with its index, which is all that a version 1 save knows of it.
     """
-    claimed, found = {member.uid for member in members if member.uid}, dict[str, None]()
+    claimed = {member.uid for member in members if member.uid}
+    found = dict[str, None]()
     by_index = not claimed
     for index, member in enumerate(members):
         if member.uid and member.uid not in found:
@@ -46,20 +47,20 @@ def identities(members: Sequence[Identified]) -> list[str]:
 
 
 def with_uids(members: Sequence[M]) -> list[M]:
-    """With their identities written down, so that they can be edited and reordered."""
+    """The members with their identities stored in `uid`, so that they can be edited and reordered."""
     pairs = zip(members, identities(members), strict=True)
     return [member if member.uid == uid else member.changed(uid=uid) for member, uid in pairs]
 
 
 def unclaimed_uid(uid: str, claimed: Container[str | None]) -> str:
-    """A new thing may take the name that a renamed one had, but not its identity."""
+    """`uid`, with "+" added until it is free. A new thing may reuse a renamed thing's name, but not its identity."""
     while uid in claimed:
         uid += "+"
     return uid
 
 
 class UidNamespace:
-    """The identities of named things of one kind. `uids` lists those whose identity is not their name."""
+    """Maps between names and identities for one kind of thing. `uids` lists those where the two differ."""
 
     def __init__(self, uids: Mapping[str, str]) -> None:
         self._uids = uids
@@ -69,21 +70,21 @@ class UidNamespace:
         return self._uids.get(name) or unclaimed_uid(name, self._names)
 
     def is_claimed(self, identity: str) -> bool:
-        """Whether a renamed or moved thing has it."""
+        """Whether a renamed or moved thing has this identity."""
         return identity in self._names
 
     def name(self, identity: str) -> str | None:
-        """None if the thing is gone and another has its name."""
+        """The current name for an identity. None if the thing is gone and another has its name."""
         if identity in self._names:
             return self._names[identity]
         return next((name for name in (identity.rstrip("+"), identity) if self.identity(name) == identity), None)
 
     def follow(self, name: str, earlier: "UidNamespace") -> str | None:
-        """The present name of what had this one. Where two things share a uid, each keeps to its own name."""
+        """The current name of what was called `name` in `earlier`. Things that share a uid keep their own names."""
         identity = earlier.identity(name)
         return name if self.identity(name) == identity else self.name(identity)
 
     def renamed(self, old: str, new: str) -> dict[str, str]:
-        """The uids after a renaming."""
+        """The table of uids after `old` is renamed to `new`."""
         uids = {name: uid for name, uid in self._uids.items() if name not in (old, new)}
         return uids if (identity := self.identity(old)) == new else uids | {new: identity}

@@ -1,4 +1,4 @@
-"""JSON into models, with errors that name the line and the cause."""
+"""Reading JSON into models, with errors that give the line and the cause."""
 
 import json
 import re
@@ -18,16 +18,19 @@ from doorsmith.model.schema.base import COLOUR_PATTERN, FORMAT
 M = TypeVar("M", bound=BaseModel)
 KeyPath = Sequence[str | int]
 
-_GAP = re.compile(r"[\s,:]*")
+_SEPARATORS = re.compile(r"[\s,:]*")
 _CONFLICT_MARKER = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
-_HIGH, _LOW = r"\\u[dD][89abAB]\w\w", r"\\u[dD][c-fC-F]\w\w"
-_HALF_A_PAIR = re.compile(f"{_HIGH}(?!{_LOW})|{_LOW}(?<!{_HIGH}{_LOW})")
-_MOST_PROBLEMS = 20
+_HIGH_SURROGATE = r"\\u[dD][89abAB]\w\w"
+_LOW_SURROGATE = r"\\u[dD][c-fC-F]\w\w"
+_LONE_SURROGATE = re.compile(
+    f"{_HIGH_SURROGATE}(?!{_LOW_SURROGATE})|{_LOW_SURROGATE}(?<!{_HIGH_SURROGATE}{_LOW_SURROGATE})"
+)
+_MAX_PROBLEMS = 20
 MAX_NESTING = 64
 _TOO_DEEP = f"its lists and objects are nested too deeply; the limit is {MAX_NESTING}"
 MIGRATIONS: Mapping[str, Sequence[Migration]] = {}
-"""By the name of a file's model. There is only format 1 so far."""
-_WORDING = {
+"""The steps that upgrade a file, by its model's class name. There is only format 1 so far."""
+_MESSAGES = {
     "model_type": "should be an object, as in {...}",
     "dict_type": "should be an object, as in {...}",
     "tuple_type": "should be a list, as in [...]",
@@ -50,17 +53,17 @@ def read_model(kind: type[M], data: bytes, file: str) -> M:
     if isinstance(value, dict) and (steps := MIGRATIONS.get(kind.__name__)) and version in (None, *range(1, FORMAT)):
         value = migrated(value, version or 1, steps) | {"format": FORMAT}
     try:
-        return _validated(kind, value)
+        return _validate(kind, value)
     except ValidationError as error:
         problems = [
             Problem("bad-value", file, locate_path(text, _key_path(kind, detail)[0]), explain_error(kind, detail))
-            for detail in error.errors()[:_MOST_PROBLEMS]
+            for detail in error.errors()[:_MAX_PROBLEMS]
         ]
         raise InputError(*problems) from None
 
 
-def _validated(kind: type[M], value: Any) -> M:
-    """Lua and GDScript write every number with a point, so 7.0 will do where a whole number is wanted."""
+def _validate(kind: type[M], value: Any) -> M:
+    """Validate, accepting 7.0 where an integer is expected, since Lua and GDScript write every number that way."""
     try:
         return kind.model_validate(value)
     except ValidationError as error:
@@ -68,12 +71,13 @@ def _validated(kind: type[M], value: Any) -> M:
         if not found:
             raise
     for detail in found:
-        path, holder = _key_path(kind, detail)[0], value
+        path = _key_path(kind, detail)[0]
+        container = value
         with suppress(LookupError, TypeError):  # if it is not found there, the error stands
             for step in path[:-1]:
-                holder = holder[step]
-            if _is_whole(holder[path[-1]]):
-                holder[path[-1]] = int(holder[path[-1]])
+                container = container[step]
+            if _is_whole(container[path[-1]]):
+                container[path[-1]] = int(container[path[-1]])
     return kind.model_validate(value)
 
 
@@ -82,7 +86,7 @@ def _is_whole(value: object) -> bool:
 
 
 def explain_error(kind: type[BaseModel], detail: ErrorDetails) -> str:
-    """One of pydantic's findings, in plain words."""
+    """A pydantic validation error, in plain words."""
     last = detail["loc"][-1] if detail["loc"] else ""
     if detail["type"] == "extra_forbidden":
         return f"unknown key {last!r}{suggestion(str(last), _key_path(kind, detail)[1])}"
@@ -90,7 +94,7 @@ def explain_error(kind: type[BaseModel], detail: ErrorDetails) -> str:
         return f"the key {last!r} is missing" if isinstance(last, str) else "this list is too short"
     if detail.get("ctx", {}).get("pattern") == COLOUR_PATTERN:
         return f'{json.dumps(detail["input"])[:60]} should be a colour such as "#ffcc00"'
-    cause = _WORDING.get(detail["type"]) or re.sub(r"^(Input|String|Tuple) | after validation", "", detail["msg"])
+    cause = _MESSAGES.get(detail["type"]) or re.sub(r"^(Input|String|Tuple) | after validation", "", detail["msg"])
     if isinstance(detail["input"], dict | list | tuple):
         return cause
     return f"{json.dumps(detail['input'], default=str)[:60]} {cause}"
@@ -98,14 +102,14 @@ def explain_error(kind: type[BaseModel], detail: ErrorDetails) -> str:
 
 def locate_path(text: str, path: KeyPath) -> str:
     """The line of the value at `path` in valid JSON (or of the nearest one that exists), and the path itself."""
-    position = _skip(text, 0)
+    position = _skip_separators(text, 0)
     for step in path:
         found = next((start for key, start in _members(text, position) if key == step), None)
         if found is None:
             break
         position = found
     dotted = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
-    return f"line {_line(text, position)}" + (f", {dotted}" if dotted else "")
+    return f"line {_line_number(text, position)}" + (f", {dotted}" if dotted else "")
 
 
 class _RepeatedKeyError(Exception):
@@ -113,27 +117,30 @@ class _RepeatedKeyError(Exception):
 
 
 def parse_json_text(text: str, file: str) -> Any:
-    """JSON as plain data. Raises `InputError`."""
+    """Parse JSON into plain data, rejecting repeated keys, deep nesting and lone surrogates. Raises `InputError`."""
 
-    def refuse(where: str, message: str) -> NoReturn:
+    def fail(where: str, message: str) -> NoReturn:
         raise InputError(Problem("bad-json", file, where, message)) from None
 
     try:
-        value = json.loads(text, object_pairs_hook=_without_repeats)
+        value = json.loads(text, object_pairs_hook=_reject_repeated_keys)
     except json.JSONDecodeError as error:
         if marker := _CONFLICT_MARKER.search(text):
-            refuse(f"line {_line(text, marker.start())}", "this is a git conflict marker; finish the merge first")
-        refuse(f"line {error.lineno}, column {error.colno}", _syntax_cause(text, error))
+            fail(f"line {_line_number(text, marker.start())}", "this is a git conflict marker; finish the merge first")
+        fail(f"line {error.lineno}, column {error.colno}", _syntax_cause(text, error))
     except _RepeatedKeyError as error:
-        refuse(f"line {_line(text, _first_repeat(text, _skip(text, 0)) or 0)}", f"the key {error} is given twice")
+        fail(
+            f"line {_line_number(text, _first_repeat(text, _skip_separators(text, 0)) or 0)}",
+            f"the key {error} is given twice",
+        )
     except RecursionError:
-        refuse("", _TOO_DEEP)
+        fail("", _TOO_DEEP)
     except ValueError:
-        refuse("", "a number in it has too many digits")
+        fail("", "a number in it has too many digits")
     if _is_too_deep(value):
-        refuse("", _TOO_DEEP)
-    if "\\u" in text and (half := _HALF_A_PAIR.search(text.replace("\\\\", ".."))):
-        refuse(f"line {_line(text, half.start())}", f"{half[0]} is half of a character")
+        fail("", _TOO_DEEP)
+    if "\\u" in text and (surrogate := _LONE_SURROGATE.search(text.replace("\\\\", ".."))):
+        fail(f"line {_line_number(text, surrogate.start())}", f"{surrogate[0]} is half of a character")
     return value
 
 
@@ -157,7 +164,7 @@ def _syntax_cause(text: str, error: json.JSONDecodeError) -> str:
     return f"this is not valid JSON: {error.msg.removesuffix(' at').lower()}"
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _reject_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     value = dict(pairs)
     if len(value) < len(pairs):
         keys = [key for key, _ in pairs]
@@ -175,7 +182,7 @@ def _first_repeat(text: str, position: int) -> int | None:
                 return start
             seen.add(key)
     except (ValueError, IndexError, RecursionError):
-        pass  # the text has a later fault too
+        pass  # the text also has a syntax error further on
     return None
 
 
@@ -183,29 +190,31 @@ def _members(text: str, position: int) -> Iterator[tuple[str | int, int]]:
     """The keys or indices of the object or list that starts at `position`, each with where its value starts."""
     if text[position] not in "{[":
         return
-    decoder, is_object, index = json.JSONDecoder(), text[position] == "{", 0
-    position = _skip(text, position + 1)
+    decoder = json.JSONDecoder()
+    is_object = text[position] == "{"
+    index = 0
+    position = _skip_separators(text, position + 1)
     while text[position] not in "}]":
         key: str | int = index
         if is_object:
             key, position = decoder.raw_decode(text, position)
-            position = _skip(text, position)
+            position = _skip_separators(text, position)
         yield key, position
-        position = _skip(text, decoder.raw_decode(text, position)[1])
+        position = _skip_separators(text, decoder.raw_decode(text, position)[1])
         index += 1
 
 
-def _skip(text: str, position: int) -> int:
-    gap = _GAP.match(text, position)
-    return gap.end() if gap else position
+def _skip_separators(text: str, position: int) -> int:
+    separators = _SEPARATORS.match(text, position)
+    return separators.end() if separators else position
 
 
-def _line(text: str, position: int) -> int:
+def _line_number(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
 
 
 def _key_path(kind: type[BaseModel], detail: ErrorDetails) -> tuple[list[str | int], list[str]]:
-    """The path of a finding without pydantic's labels for union members, and the keys allowed at its end."""
+    """The path of a validation error without pydantic's union tags, and the keys that are allowed at its end."""
     path: list[str | int] = []
     candidates: list[type[BaseModel]] = [kind]
     keys: list[str] = []

@@ -1,10 +1,10 @@
-"""JSON laid out for git: one grid row, entity, place or rule a line."""
+"""Writing JSON in a layout that diffs and merges well: one grid row, entity, place or rule a line."""
 
 import json
 from typing import Any
 
 _ANY = "*"
-_SPREAD = {
+_MULTILINE = {
     "": {"scenes", "walls", "layers", "places", "entities", "rules", "systems", "components", "tiles"}
     | {"timelines", "items", "latches", "variables", "hud", "screens", "music", "world", "zones"}
     | {"terrains", "values", "art", "banks", "assets", "archetypes", "tilesets"},
@@ -20,27 +20,29 @@ _SPREAD = {
     "layers": {"[]"},
     "[]": {"rows", "groups", "rules"},
 }
-"""For each container that is written one member a line, the members that are written so too."""
+"""For each container that is written one member a line, the keys of its members that are also written that way."""
 
 
 def write_json(data: dict[str, Any]) -> bytes:
     # A lone surrogate cannot be UTF-8; the escape that replaces it is also how JSON spells it.
-    return (_spread(data, "", "") + "\n").encode(errors="backslashreplace")
+    return (_multiline(data, "", "") + "\n").encode(errors="backslashreplace")
 
 
-def _spread(value: dict[str, Any] | list[Any], key: str, indent: str) -> str:
+def _multiline(value: dict[str, Any] | list[Any], key: str, indent: str) -> str:
     inner = indent + "  "
 
     def member(name: str, item: Any) -> str:
-        spread = _SPREAD.get(key, set())
-        if item and isinstance(item, dict | list) and spread & {name, _ANY}:
-            return _spread(item, _ANY if _ANY in spread else name, inner)
+        expanded = _MULTILINE.get(key, set())
+        if item and isinstance(item, dict | list) and expanded & {name, _ANY}:
+            return _multiline(item, _ANY if _ANY in expanded else name, inner)
         return _inline(item)
 
     if isinstance(value, dict):
-        lines, brackets = [f"{_inline(name)}: {member(name, item)}" for name, item in value.items()], "{}"
+        lines = [f"{_inline(name)}: {member(name, item)}" for name, item in value.items()]
+        brackets = "{}"
     else:
-        lines, brackets = [member("[]", item) for item in value], "[]"
+        lines = [member("[]", item) for item in value]
+        brackets = "[]"
     return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"
 
 

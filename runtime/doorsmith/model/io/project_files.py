@@ -20,14 +20,14 @@ _PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)
 
 
 class ProjectFiles:
-    """Files by their forward-slash paths inside `root`."""
+    """Reads a project's files by their forward-slash paths inside `root`, including those not yet saved."""
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self.unsaved: dict[str, bytes] = {}
         """Files that were added to the project but are not on disk yet."""
         self.replaced: dict[str, bytes | None] = {}
-        """For those of them that take the place of a file, what that held."""
+        """For each unsaved file that replaces one on disk, the contents on disk when it was replaced."""
         self._image_sizes: dict[str, tuple[object, tuple[int, int]]] = {}
 
     def locate(self, path: str) -> Path:
@@ -35,7 +35,7 @@ class ProjectFiles:
         if _is_plainly_inside(self.root, path):
             return self.root / path
         try:
-            found = _as_spelt_on_disk(self.root, path).resolve()
+            found = _match_unicode_form(self.root, path).resolve()
         except (OSError, ValueError, RuntimeError):
             raise InputError(Problem("bad-path", path, "", "this is not a usable path")) from None
         if not found.is_relative_to(self.root):
@@ -43,11 +43,11 @@ class ProjectFiles:
         return found
 
     def read(self, path: str) -> bytes:
-        """Raises `InputError`."""
+        """A file's contents, or its unsaved contents if it has any. Raises `InputError`."""
         return self.unsaved[path] if path in self.unsaved else read_bytes(self.locate(path), path)
 
     def read_disk(self, path: str) -> bytes | None:
-        """What the file holds, whatever the editor has for it. None if it cannot be read."""
+        """A file's contents on disk, ignoring unsaved changes. None if it cannot be read."""
         try:
             return self.locate(path).read_bytes()
         except (InputError, OSError):
@@ -64,14 +64,14 @@ class ProjectFiles:
         return status.st_mtime_ns, status.st_size
 
     def find(self, folder: str, *suffixes: str) -> list[str]:
-        """The files below a folder that have one of these endings, sorted. Hidden ones are passed over."""
+        """The files below a folder that have one of these suffixes, sorted. Hidden files are skipped."""
         on_disk = (path for path in (self.root / folder).rglob("*") if path.is_file())
         found = {normalize("NFC", path.relative_to(self.root).as_posix()) for path in on_disk}
         found.update(path for path in self.unsaved if path.startswith(f"{folder}/"))
         return sorted(path for path in found if path.lower().endswith(suffixes) and "/." not in path)
 
     def image_size(self, path: str) -> tuple[int, int]:
-        """Raises `InputError` if the file is missing, or is not an image of a usable size."""
+        """An image's size, cached. Raises `InputError` if the file is missing, not an image, or too large."""
         stamp = self.stamp(path)
         if path not in self._image_sizes or self._image_sizes[path][0] != stamp:
             self._image_sizes[path] = stamp, measure_image(self.read(path), path)
@@ -79,19 +79,19 @@ class ProjectFiles:
 
 
 def sound_error(path: str, error: SoundError) -> InputError:
-    """For an error that names the sound by this path."""
+    """Convert a decoding error into an `InputError` for the sound at `path`."""
     return InputError(Problem("bad-sound", path, "", str(error).removeprefix(f"{path}: ")))
 
 
 def _is_plainly_inside(root: Path, path: str) -> bool:
-    """As nearly every path is. It spares resolving the whole of it, which is slow for a thousand files."""
+    """A fast check that covers nearly every path. `Path.resolve` is slow over a thousand files."""
     if os.name != "posix" or not _PLAIN_PATH.fullmatch(path):
         return False
     return not any(map(os.path.islink, islice(accumulate([str(root), *path.split("/")], "{}/{}".format), 1, None)))
 
 
-def _as_spelt_on_disk(root: Path, path: str) -> Path:
-    """macOS stores an accent apart from its letter, and a copy or an archive can bring that spelling anywhere."""
+def _match_unicode_form(root: Path, path: str) -> Path:
+    """Find a file whether its name is composed (NFC) or decomposed (NFD), as names from macOS often are."""
     if path.isascii():
         return root / path
     found = root
@@ -124,6 +124,6 @@ _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")
 
 
 def scene_path(registered: str) -> str | None:
-    """A path from game.json's `scenes` in its plain form, or None if it leaves scenes/."""
+    """Normalize a path from game.json's `scenes`. None if it is outside scenes/."""
     path = posixpath.normpath(registered)
     return path if path.startswith("scenes/") else None

@@ -6,16 +6,17 @@ from pydantic import Field
 
 from doorsmith.model.schema.base import Boolean, Integer, Model, Name, Number, RefersTo
 
-WALLS, PATHS = "walls", "paths"
-"""With the bands' names, the kinds of ground that a scatter can ask for."""
+WALLS = "walls"
+PATHS = "paths"
+"""The kinds of ground that a scatter can name, besides the bands."""
 
 SheetTile = tuple[Annotated[Integer, Field(ge=0, le=1023)], Annotated[Integer, Field(ge=0, le=1023)]]
 BlockCorner = tuple[Annotated[Integer, Field(ge=0, le=1019)], Annotated[Integer, Field(ge=0, le=1021)]]
 Fraction = Annotated[Number, Field(ge=0, le=1)]
 Preference = Literal["anywhere", "centre", "near", "far", "north", "east", "south", "west"]
 
-GrownSide = Annotated[Integer, Field(ge=1, le=4096)]
-"""Growing a world takes far more memory than holding one does."""
+GeneratedSide = Annotated[Integer, Field(ge=1, le=4096)]
+"""Smaller than `MAX_SIDE`, since generating a map takes far more memory than holding one."""
 
 
 class TileChoice(Model):
@@ -109,7 +110,7 @@ class WorldSettings(Model):
 
     version: Literal[1] = 1
     """The generator's version. One version always grows the same scene from the same settings and seed."""
-    size: tuple[GrownSide, GrownSide] = (64, 64)
+    size: tuple[GeneratedSide, GeneratedSide] = (64, 64)
     """Width and height, in tiles."""
     scale: Annotated[Integer, Field(ge=2, le=1024)] = 16
     """About how wide the bands' lakes and hills are, in tiles."""

@@ -1,4 +1,4 @@
-"""Tile layers, and how a scene comes by those that the whole project shares."""
+"""Tile layers, and merging the project's shared layers into a scene's own."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -11,7 +11,7 @@ from doorsmith.model.schema.base import Boolean, Integer, Model, Name, Number, S
 Offset = Annotated[Integer, Field(ge=-(1 << 24), le=1 << 24)]
 Depth = Literal["below", "sorted", "above"]
 SHARED_SETTINGS = ("name", "visible", "locked", "opacity", "depth")
-"""What a project layer decides for every scene."""
+"""The fields that a project layer sets for every scene."""
 
 
 class ProjectLayer(Model):

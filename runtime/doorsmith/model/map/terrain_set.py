@@ -11,14 +11,17 @@ from doorsmith.model.map.terrain_values import ANY_WORD, WORD, Word
 from doorsmith.model.map.tileset import SheetIndex, Shift
 from doorsmith.model.schema.base import Boolean, Colour, FileModel, Integer, Model, Name, Number, RefersTo, TileSide
 
-ANY, PAINTED, EMPTY, NEAREST = ".", "*", "!*", "="
+ANY = "."
+PAINTED = "*"
+EMPTY = "!*"
+NEAREST = "="
 _TEST = re.compile(rf"\.|!?(\*|@?{WORD})")
 
 Share = Annotated[Number, Field(ge=0, le=1)]
 Period = Annotated[Integer, Field(ge=1, le=4096)]
 
 
-def _square(rows: tuple[str, ...]) -> tuple[str, ...]:
+def _validate_pattern(rows: tuple[str, ...]) -> tuple[str, ...]:
     if len(rows) not in (1, 3, 5, 7, 9) or any(len(row.split()) != len(rows) for row in rows):
         raise ValueError("a pattern is a square of 1, 3, 5, 7 or 9 words a side")
     for word in " ".join(rows).split():
@@ -77,7 +80,7 @@ class Patches(Model):
 class PatternRule(Model):
     """Draws tiles where the values round a cell fit a pattern."""
 
-    pattern: Annotated[tuple[str, ...], AfterValidator(_square)] = (ANY,)
+    pattern: Annotated[tuple[str, ...], AfterValidator(_validate_pattern)] = (ANY,)
     """Rows of tests: a value, @group, * (anything painted), any of those after ! (not), or a dot (no test)."""
     choices: tuple[RuleTiles, ...] = ()
     """What it draws: one of these, by chance."""
@@ -115,7 +118,7 @@ class PatternRule(Model):
     """Another number gives other luck."""
 
     def tests(self) -> Iterator[tuple[int, int, str]]:
-        """Each with how far right and down of the cell it looks."""
+        """The pattern's tests, each with its x and y offset from the centre cell."""
         radius = len(self.pattern) // 2
         for y, row in enumerate(self.pattern, -radius):
             yield from ((x, y, word) for x, word in enumerate(row.split(), -radius) if word != ANY)
@@ -176,10 +179,10 @@ class TerrainSet(FileModel):
     """The lowest first."""
 
     @model_validator(mode="after")
-    def _ids_differ(self) -> Self:
+    def _check_unique_ids(self) -> Self:
         for kind, ids in (("values", [each.id for each in self.values]), ("arts", [each.id for each in self.art])):
-            if twice := next((name for name in ids if ids.count(name) > 1), None):
-                raise ValueError(f"two {kind} have the id {twice!r}")
+            if duplicate := next((name for name in ids if ids.count(name) > 1), None):
+                raise ValueError(f"two {kind} have the id {duplicate!r}")
         return self
 
     @property

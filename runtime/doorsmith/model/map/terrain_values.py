@@ -15,10 +15,10 @@ from doorsmith.model.schema.base import Integer, Model, Name, Side, TileSide
 
 WORD = r"[\w-]{1,80}"
 ANY_WORD = r"[\w-]+"
-"""For pydantic, which takes 25 ms to compile the count. A field that uses it limits its length apart."""
+"""`WORD` without the length limit, which takes pydantic 25 ms to compile. Fields set `max_length` instead."""
 Word = Annotated[str, Field(pattern=f"^{ANY_WORD}$", max_length=80)]
 _RUN = re.compile(rf"(?:([1-9][0-9]{{0,5}})\*)?(\.|{WORD})")
-_MOST_NAMES = 4000
+_MAX_NAMES = 4000
 
 
 class PaintedTerrain(Model):
@@ -43,14 +43,16 @@ class PaintedTerrain(Model):
 
     @property
     def layout(self) -> Layer:
-        """A layer whose cells lie where these do."""
+        """An empty layer with this terrain's grid, offset and size, for code that measures layers."""
         return Layer(id=self.id, grid=self.grid, offset=self.offset, size=self.size)
 
 
 @dataclass(eq=False)
 class ValueGrid:
+    """The values that one terrain has painted in a scene."""
+
     cells: NDArray[np.uint16]
-    """Indexed [y, x]. 0 is empty, and other numbers count along `names` from 1."""
+    """Indexed [y, x]. 0 is empty, and n is `names[n - 1]`."""
     names: list[str] = field(default_factory=list)
 
     @classmethod
@@ -59,18 +61,19 @@ class ValueGrid:
 
     @classmethod
     def from_rows(cls, rows: Sequence[str], width: int, height: int) -> "ValueGrid":
-        """Raises `RowError`."""
+        """Decode rows of run-length text. Raises `RowError`."""
         if len(rows) > height:
             raise RowError(height, f"there are {len(rows)} rows, but the terrain is {height} high")
-        grid, runs = cls.empty(width, height), dict[str, tuple[int, int]]()
+        grid = cls.empty(width, height)
+        runs = dict[str, tuple[int, int]]()
         for y, row in enumerate(rows):
             words = row.split()
             for word in (word for word in words if word not in runs):
                 if not (match := _RUN.fullmatch(word)):
                     raise RowError(y, f"{word[:40]!r} is not a run of values such as 'wall', '12*wall' or '4*.'")
                 runs[word] = grid.code(None if match[2] == "." else match[2]), int(match[1] or 1)
-                if len(grid.names) > _MOST_NAMES:
-                    raise RowError(y, f"a terrain can have at most {_MOST_NAMES} values")
+                if len(grid.names) > _MAX_NAMES:
+                    raise RowError(y, f"a terrain can have at most {_MAX_NAMES} values")
             codes, counts = np.array([runs[word] for word in words], np.intp).reshape(-1, 2).T
             if (length := counts.sum()) > width:
                 raise RowError(y, f"this row has {length} cells, but the terrain is {width} wide")
@@ -78,8 +81,9 @@ class ValueGrid:
         return grid
 
     def rows(self) -> list[str]:
-        """Less the empty cells at the end of each row, and the empty rows at the end."""
-        words, painted = [".", *self.names], np.flatnonzero(self.cells.any(axis=1)).tolist()
+        """The grid as run-length text, without trailing empty cells and rows."""
+        words = [".", *self.names]
+        painted = np.flatnonzero(self.cells.any(axis=1)).tolist()
         rows = [""] * (painted[-1] + 1 if painted else 0)
         for y in painted:
             row = self.cells[y, : np.flatnonzero(self.cells[y])[-1] + 1]
@@ -89,7 +93,7 @@ class ValueGrid:
         return rows
 
     def code(self, name: str | None) -> int:
-        """A value's number in this grid, given on first use."""
+        """A value's code in this grid, assigned on first use."""
         if name is not None and name not in self.names:
             self.names.append(name)
         return 0 if name is None else self.names.index(name) + 1
@@ -98,5 +102,5 @@ class ValueGrid:
         return self.names[code - 1] if code else None
 
     def table(self, names: Sequence[str]) -> NDArray[np.bool_]:
-        """For each number, whether it stands for one of these values."""
+        """A lookup table by code: whether the code is one of these values."""
         return np.array([False, *(name in names for name in self.names)])

@@ -16,22 +16,26 @@ from doorsmith.model.map.tileset import TILESET_ID
 
 Cells = NDArray[np.uint32]
 
-FLIP_D, FLIP_V, FLIP_H = 1 << 29, 1 << 30, 1 << 31
+FLIP_D = 1 << 29
+FLIP_V = 1 << 30
+FLIP_H = 1 << 31
 FLIPS = FLIP_D | FLIP_V | FLIP_H
-ROW_SHIFT, SLOT_SHIFT = 10, 20
-MAX_INDEX, MAX_SLOT = 1023, 511
+ROW_SHIFT = 10
+SLOT_SHIFT = 20
+MAX_INDEX = 1023
+MAX_SLOT = 511
 
 _FLIP_LETTERS = {"h": FLIP_H, "v": FLIP_V, "d": FLIP_D}
 _RUN = re.compile(r"(?:([1-9][0-9]{0,5})\*)?(?:\.|([0-9]{1,4}),([0-9]{1,4})(h?v?d?))")
 _TILESET_SWITCH = re.compile(rf"(?=.{{2,201}}$){TILESET_ID}:")
 _END_OF_ROW = "\0"
-_CELLS_A_BLOCK = 1 << 14  # so that decoding a large, noisy layer stays within the processor's cache
-_FEW_CELLS = 2048
+_CELLS_PER_BLOCK = 1 << 14  # so that decoding a large, noisy layer stays within the processor's cache
+_HASH_THRESHOLD = 2048
 _HASH_FACTORS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F], np.uint32)
 
 
 class Tile(NamedTuple):
-    """A tile as people know it. The diagonal flip swaps x and y, and is applied first."""
+    """A tile by tileset, column and row, with its flips. The diagonal flip swaps x and y, and is applied first."""
 
     tileset: str
     column: int
@@ -52,13 +56,13 @@ class RowError(ValueError):
 
 
 class TileGrid:
-    """The cells of one layer."""
+    """The tiles of one layer, as an array of codes."""
 
     def __init__(self, cells: Cells, tilesets: Sequence[str] = ()) -> None:
         self.cells = cells
         """Indexed [y, x]. Change it through `put`."""
         self.tilesets = list(tilesets)
-        self._text: list[str | None] = [None] * len(cells)
+        self._row_text: list[str | None] = [None] * len(cells)
 
     @classmethod
     def empty(cls, width: int, height: int) -> "TileGrid":
@@ -70,23 +74,29 @@ class TileGrid:
         if len(rows) > height:
             raise RowError(height, f"there are {len(rows)} rows, but the layer is {height} high")
         grid = cls.empty(width, height)
-        words, step = _Runs(grid), max(1, _CELLS_A_BLOCK // width)
-        for start in range(0, len(rows), step):
-            grid._decode_block(rows[start : start + step], start, words)
-        grid._text = [*rows, *[""] * (height - len(rows))]
+        grid.load_rows(rows)
         return grid
 
+    def load_rows(self, rows: Sequence[str]) -> None:
+        """Decode rows of text into an empty grid that is large enough for them. Raises `RowError`."""
+        height, width = self.cells.shape
+        words = _RunDecoder(self)
+        step = max(1, _CELLS_PER_BLOCK // width)
+        for start in range(0, len(rows), step):
+            self._decode_block(rows[start : start + step], start, words)
+        self._row_text = [*rows, *[""] * (height - len(rows))]
+
     def rows(self) -> list[str]:
-        """The grid as text, less the empty rows at its end. Only rows that changed are encoded again."""
-        words = _Words()
-        rows = [self._encode_row(y, words) if text is None else text for y, text in enumerate(self._text)]
-        self._text = list(rows)
+        """The grid as text, without trailing empty rows. Only rows that changed are encoded again."""
+        words = _RunEncoder()
+        rows = [self._encode_row(y, words) if text is None else text for y, text in enumerate(self._row_text)]
+        self._row_text = list(rows)
         while rows and not rows[-1]:
             rows.pop()
         return rows
 
     def slot(self, tileset: str) -> int:
-        """A tileset's slot in this grid, given on first use."""
+        """A tileset's slot in this grid, assigned on first use."""
         if tileset not in self.tilesets:
             if len(self.tilesets) == MAX_SLOT:
                 raise ValueError(f"a layer can use at most {MAX_SLOT} tilesets")
@@ -107,7 +117,7 @@ class TileGrid:
     def put(self, ys: NDArray[np.intp], xs: NDArray[np.intp], codes: NDArray[np.generic]) -> None:
         self.cells[ys, xs] = codes
         for y in np.unique(ys).tolist():
-            self._text[y] = None
+            self._row_text[y] = None
 
     def used_tilesets(self) -> list[str]:
         """The ids of the tilesets that some cell uses, sorted."""
@@ -117,7 +127,7 @@ class TileGrid:
         return sorted(name for slot, name in enumerate(self.tilesets, 1) if (slots == slot << SLOT_SHIFT).any())
 
     def snapshot(self) -> "TileGrid":
-        """A copy whose slots depend on the picture alone, and not on the order in which it was painted."""
+        """A copy with its slots in sorted order, so that equal pictures have equal codes however they were painted."""
         used = self.used_tilesets()
         if used == self.tilesets[: len(used)]:
             return TileGrid(self.cells.copy(), used)
@@ -125,8 +135,9 @@ class TileGrid:
         rest = self.cells & ~np.uint32(MAX_SLOT << SLOT_SHIFT)
         return TileGrid(rest | slots[self.cells >> SLOT_SHIFT & MAX_SLOT] << SLOT_SHIFT, used)
 
-    def _decode_block(self, rows: Sequence[str], start: int, words: "_Runs") -> None:
-        width, text = self.cells.shape[1], f" {_END_OF_ROW} ".join([*rows, ""])
+    def _decode_block(self, rows: Sequence[str], start: int, words: "_RunDecoder") -> None:
+        width = self.cells.shape[1]
+        text = f" {_END_OF_ROW} ".join([*rows, ""])
         try:
             if text.count(_END_OF_ROW) != len(rows):
                 raise ValueError("a row cannot hold a null character")
@@ -134,32 +145,33 @@ class TileGrid:
         except ValueError as error:
             if len(rows) == 1:
                 raise RowError(start, str(error)) from None
-            for y, row in enumerate(rows, start):  # to find which it is
+            for y, row in enumerate(rows, start):  # decode row by row, to find the bad one
                 self._decode_block([row], y, words)
             raise
         marks = np.flatnonzero(table < 0)
-        slots, counts = ~table[marks], np.maximum(table >> 32, 0)
+        slots = ~table[marks]
+        counts = np.maximum(table >> 32, 0)
         ends = marks[slots == 0]
-        # Each mark gives its slot to the runs that follow it. The end of a row takes the slot away.
-        in_force = np.concatenate(([0], slots)).repeat(
+        # A tileset's name sets the slot of the runs after it. The end of a row clears the slot.
+        current_slots = np.concatenate(([0], slots)).repeat(
             np.concatenate((marks, [len(table)])) - np.concatenate(([0], marks))
         )
         table[marks] = 0
         painted = (table & 1 << SLOT_SHIFT) != 0
-        if len(bare := np.flatnonzero(painted & (in_force == 0))):
-            word = text.replace(":", ": ").split()[bare[0]]
+        if len(missing_tileset := np.flatnonzero(painted & (current_slots == 0))):
+            word = text.replace(":", ": ").split()[missing_tileset[0]]
             message = f"the tile {word!r} needs a tileset before it, as in 'meadow: {word}'"
-            raise RowError(start + int(ends.searchsorted(bare[0])), message)
-        table += painted * (in_force - 1) << SLOT_SHIFT
+            raise RowError(start + int(ends.searchsorted(missing_tileset[0])), message)
+        table += painted * (current_slots - 1) << SLOT_SHIFT
         lengths = counts.cumsum()[ends]
         lengths[1:] -= lengths[:-1].copy()
         if lengths.max() > width:
             y = int(np.argmax(lengths > width))
             raise RowError(start + y, f"this row has {lengths[y]} cells, but the layer is {width} wide")
-        counts[ends] = width - lengths  # so the end of a row is the empty run that pads it
+        counts[ends] = width - lengths  # each end-of-row marker becomes the empty run that pads its row
         self.cells[start : start + len(rows)] = table.astype(np.uint32).repeat(counts).reshape(-1, width)
 
-    def _encode_row(self, y: int, words: "_Words") -> str:
+    def _encode_row(self, y: int, words: "_RunEncoder") -> str:
         row = self.cells[y]
         painted = np.flatnonzero(row)
         if not len(painted):
@@ -177,11 +189,11 @@ class TileGrid:
 
 
 def unique_codes(cells: Cells) -> tuple[Cells, NDArray[np.intp]]:
-    """The different codes, and which of them each cell has. `np.unique` is slow at the second."""
-    ranked = np.sort(cells, axis=None)
-    codes = ranked[np.concatenate(([0], np.flatnonzero(ranked[1:] != ranked[:-1]) + 1))]
-    if cells.size > _FEW_CELLS:
-        # A search guesses wrong at every step. A hash that happens to keep these codes apart needs none.
+    """Like `np.unique` with `return_inverse`, but faster: the distinct codes, and each cell's index among them."""
+    ordered = np.sort(cells, axis=None)
+    codes = ordered[np.concatenate(([0], np.flatnonzero(ordered[1:] != ordered[:-1]) + 1))]
+    if cells.size > _HASH_THRESHOLD:
+        # Binary search mispredicts a branch at every step. A hash that is perfect for these codes has no branches.
         for factor in _HASH_FACTORS:
             if len(set((keys := codes * factor >> 20).tolist())) == len(codes):
                 numbers = np.zeros(1 << 12, np.intp)
@@ -190,21 +202,22 @@ def unique_codes(cells: Cells) -> tuple[Cells, NDArray[np.intp]]:
     return codes, codes.searchsorted(cells)
 
 
-class _Runs(dict[str, int]):
-    """The words of one grid as numbers. A tileset's name is ~slot, and the end of a row ~0."""
+class _RunDecoder(dict[str, int]):
+    """A cache from a row's words to packed numbers. A tileset's name is ~slot, and the end of a row is ~0."""
 
     def __init__(self, grid: TileGrid) -> None:
-        self._grid, self[_END_OF_ROW] = grid, ~0
+        self._grid = grid
+        self[_END_OF_ROW] = ~0
 
     def __missing__(self, word: str) -> int:
         is_name = word[-1] == ":" and _TILESET_SWITCH.fullmatch(word)
-        number = self[word] = ~self._grid.slot(word[:-1]) if is_name else _run(word)
+        number = self[word] = ~self._grid.slot(word[:-1]) if is_name else _decode_run(word)
         return number
 
 
 @lru_cache(maxsize=1 << 14)
-def _run(word: str) -> int:
-    """As count << 32 | code, with 1 for the slot of a tile."""
+def _decode_run(word: str) -> int:
+    """A run packed as count << 32 | code, with 1 in place of the tileset's slot."""
     match = _RUN.fullmatch(word)
     if not match:
         raise ValueError(f"{word[:40]!r} is not a run of tiles such as '3,1', '12*3,1h' or '4*.'")
@@ -217,11 +230,12 @@ def _run(word: str) -> int:
     return int(count or 1) << 32 | code
 
 
-class _Words(dict[int, str]):
-    """The reverse of `_Runs`."""
+class _RunEncoder(dict[int, str]):
+    """A cache from packed runs to words: the reverse of `_RunDecoder`."""
 
     def __missing__(self, packed: int) -> str:
-        count, code = packed >> 32, packed & 0xFFFF_FFFF
+        count = packed >> 32
+        code = packed & 0xFFFF_FFFF
         flips = "".join(letter for letter, bit in _FLIP_LETTERS.items() if code & bit)
         word = f"{code & MAX_INDEX},{code >> ROW_SHIFT & MAX_INDEX}{flips}" if code else "."
         self[packed] = f"{count}*{word}" if count > 1 else word

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from doorsmith.model.schema.base import Boolean, FileModel, Integer, Model, Name, Pixels, ProjectPath, RefersTo
 
-TILESET_ID = r"[\w.-]+"  # its length is limited apart: counting letters of every script takes 60 ms to compile
-"""Tile rows spell a tileset's id, so it holds no space or colon."""
+TILESET_ID = r"[\w.-]+"  # no length limit here: a counted Unicode class takes 60 ms to compile
+"""Tile rows contain tileset ids, so an id has no space or colon."""
 
 SheetSide = Annotated[Integer, Field(ge=1, le=4096)]
 SheetIndex = Annotated[Integer, Field(ge=0, le=1023)]

@@ -1,4 +1,4 @@
-"""A whole project in memory, and reading one from its folder."""
+"""`ProjectSource`, a whole project in memory, and reading one from its folder."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,7 +27,7 @@ SOURCE_FOLDERS: dict[str, type[FileModel]] = {
     "templates": SceneModel,
     "scenes": SceneModel,
 }
-"""Each is also the name of the project's collection for its files."""
+"""The model of the files in each folder. Each folder's name is also an attribute of `ProjectSource`."""
 
 
 @dataclass(eq=False)
@@ -43,17 +43,17 @@ class ProjectSource:
     unreadable: dict[str, tuple[Problem, ...]] = field(default_factory=dict)
     """Files that could not be read, and why."""
     stamps: dict[str, Source[SceneModel]] = field(default_factory=dict)
-    """Pieces of scenes, to paint with. Each has the id of the scene that it came from, and is no part of the game."""
+    """Saved fragments of scenes, to paint with. Each keeps the id of its source scene, and is not part of the game."""
     templates: dict[str, Source[SceneModel]] = field(default_factory=dict)
-    """Scenes to begin new ones from. The same holds for these."""
+    """Scenes to create new ones from. Like stamps, they are not part of the game."""
     terrains: dict[str, Source[TerrainSet]] = field(default_factory=dict)
-    _registry: tuple[object, list[str]] = field(default=(None, []), init=False, repr=False)
+    _registered_cache: tuple[object, list[str]] = field(default=(None, []), init=False, repr=False)
 
     def sources(self) -> list[Source[Any]]:
         return [*(source for folder in SOURCE_FOLDERS for source in getattr(self, folder).values()), self.game]
 
     def collection_for(self, path: str) -> dict[str, Any] | None:
-        """None for game.json, and for a file that has no model."""
+        """The collection that a file belongs in. None for game.json, and for a file that has no model."""
         folder = path.partition("/")[0]
         return getattr(self, folder) if folder in SOURCE_FOLDERS and path.lower().endswith(".json") else None
 
@@ -63,9 +63,9 @@ class ProjectSource:
 
     def registered_paths(self) -> list[str]:
         """The registered scenes' paths, in order. One that is listed twice counts once."""
-        if (listed := self.game.model.scenes) is not self._registry[0]:
-            self._registry = listed, list(dict.fromkeys(filter(None, map(scene_path, listed))))
-        return self._registry[1].copy()
+        if (listed := self.game.model.scenes) is not self._registered_cache[0]:
+            self._registered_cache = listed, list(dict.fromkeys(filter(None, map(scene_path, listed))))
+        return self._registered_cache[1].copy()
 
     def registered(self) -> list[SceneSource]:
         return [self.scenes[path] for path in self.registered_paths() if path in self.scenes]
@@ -82,7 +82,7 @@ class ProjectSource:
         return {scene.model.id: scene for scene in reversed(self.all_scenes())}
 
     def find_scene(self, id_or_name: str) -> SceneSource:
-        """Raises `InputError` if there is no such scene."""
+        """A scene by id or name. Raises `InputError` if there is no such scene."""
         known = {scene.model.title: scene for scene in reversed(self.all_scenes())} | self.scenes_by_id()
         if id_or_name not in known:
             message = f"there is no scene {id_or_name!r}{suggestion(id_or_name, known)}"
@@ -118,17 +118,19 @@ def read_project(folder: Path) -> ProjectSource:
     project = ProjectSource(files, Source(GAME_FILE, game, original=data))
 
     present = [path for path in project.registered_paths() if files.stamp(path) is not None]
-    for home in SOURCE_FOLDERS:
-        for path in dict.fromkeys([*(present if home == "scenes" else ()), *files.find(home, ".json")]):
+    for source_folder in SOURCE_FOLDERS:
+        for path in dict.fromkeys(
+            [*(present if source_folder == "scenes" else ()), *files.find(source_folder, ".json")]
+        ):
             try:
-                getattr(project, home)[path] = read_source(path, files.read(path), game)
+                getattr(project, source_folder)[path] = read_source(path, files.read(path), game)
             except InputError as error:
                 project.unreadable[path] = error.problems
     return project
 
 
 def read_source(path: str, data: bytes, game: GameModel) -> Source[Any]:
-    """A file in one of the `SOURCE_FOLDERS`. Raises `InputError`."""
+    """Parse a file from one of the `SOURCE_FOLDERS`. Raises `InputError`."""
     folder = path.partition("/")[0]
     if (kind := SOURCE_FOLDERS[folder]) is SceneModel:
         scene = SceneSource.read(path, data, game)  # for a stamp too, so that a bad row is reported now

@@ -23,27 +23,27 @@ M = TypeVar("M", bound=FileModel)
 
 @dataclass(eq=False)
 class Source(Generic[M]):
-    """One JSON file."""
+    """One JSON file of a project: its path and its current model."""
 
     path: str
     model: M
     original: bytes | None = field(default=None, kw_only=True, repr=False)
     """The bytes that it was read from."""
     revision: int = field(default=0, kw_only=True)
-    """Names its content: 0 as first read, another number for each edit, and the old number again after an undo."""
+    """Identifies its content: 0 as first read, a new number for each edit, and the old number again after an undo."""
 
     def encode(self) -> bytes:
         return self.encoder()()
 
     def encoder(self) -> Callable[[], bytes]:
-        """For its contents as they are now. Any thread may call that, at any later time."""
+        """A function that encodes the current contents. It may be called later, from any thread."""
         if self.revision == 0 and (original := self.original) is not None:
             return lambda: original
         model = self.whole()
         return lambda: write_json(model.stored())
 
     def whole(self) -> M:
-        """The model with all that the file holds."""
+        """The model as the file stores it, including any data that is kept outside `model`."""
         return self.model
 
 
@@ -57,64 +57,64 @@ class SceneSource(Source[SceneModel]):
     values: dict[str, ValueGrid] = field(default_factory=dict, kw_only=True)
     """By terrain id."""
     derived: dict[type, Any] = field(default_factory=dict, kw_only=True, repr=False)
-    """What has been worked out from it, by kind. Whoever keeps something here checks that it is still true."""
+    """Caches of derived data, keyed by the cache's class. Each cache checks for itself whether it is stale."""
 
     @classmethod
     def read(cls, path: str, data: bytes, game: GameModel) -> "SceneSource":
-        """Raises `InputError`."""
+        """Parse a scene's file. Raises `InputError`."""
         return cls.from_model(path, read_model(SceneModel, data, path), game, original=data)
 
     @classmethod
     def from_model(cls, path: str, scene: SceneModel, game: GameModel, original: bytes | None = None) -> "SceneSource":
         """Decode a scene's rows. Raises `InputError`."""
 
-        def refusal(keys: KeyPath, message: str, code: str = "bad-grid") -> InputError:
+        def error_at(keys: KeyPath, message: str, code: str = "bad-grid") -> InputError:
             text = decode_text(original or write_json(scene.stored()), path)
             return InputError(Problem(code, path, locate_path(text, keys), message))
 
-        drawn = (max(map(len, scene.walls), default=1) or 1, len(scene.walls) or 1)
-        dimensions = SceneSize.of(scene, game, drawn)
-        if too_much := size_violation(scene, game, dimensions):
-            raise refusal(too_much[:1], too_much[1], "too-large")
+        size_of_walls = (max(map(len, scene.walls), default=1) or 1, len(scene.walls) or 1)
+        dimensions = SceneSize.of(scene, game, size_of_walls)
+        if violation := size_violation(scene, game, dimensions):
+            raise error_at(violation[:1], violation[1], "too-large")
         try:
             walls = walls_from_rows(scene.walls, *dimensions.size)
         except RowError as error:
-            raise refusal(["walls", error.row], str(error)) from None
+            raise error_at(["walls", error.row], str(error)) from None
         grids: dict[str, TileGrid] = {}
         for index, layer in enumerate(scene.layers):
             if layer.id in grids:
-                raise refusal(["layers", index, "id"], f"two layers have the id {layer.id!r}", "duplicate-id")
+                raise error_at(["layers", index, "id"], f"two layers have the id {layer.id!r}", "duplicate-id")
             if max(dimensions.cells(layer)) > MAX_SIDE:
-                raise refusal(["layers", index, "grid"], f"a layer can be at most {MAX_SIDE} cells a side")
+                raise error_at(["layers", index, "grid"], f"a layer can be at most {MAX_SIDE} cells a side")
             try:
                 grids[layer.id] = TileGrid.from_rows(layer.rows, *dimensions.cells(layer))
             except RowError as error:
-                raise refusal(["layers", index, "rows", error.row], str(error)) from None
+                raise error_at(["layers", index, "rows", error.row], str(error)) from None
         values: dict[str, ValueGrid] = {}
         for index, painted in enumerate(scene.terrains):
             if painted.id in values:
-                raise refusal(["terrains", index, "id"], f"the terrain {painted.id!r} is here twice", "duplicate-id")
+                raise error_at(["terrains", index, "id"], f"the terrain {painted.id!r} is here twice", "duplicate-id")
             if max(size := dimensions.cells(painted.layout)) > MAX_SIDE:
-                raise refusal(["terrains", index, "grid"], f"a terrain can be at most {MAX_SIDE} cells a side")
+                raise error_at(["terrains", index, "grid"], f"a terrain can be at most {MAX_SIDE} cells a side")
             try:
                 values[painted.id] = ValueGrid.from_rows(painted.rows, *size)
             except RowError as error:
-                raise refusal(["terrains", index, "rows", error.row], str(error)) from None
-        bare = scene.without("walls")
+                raise error_at(["terrains", index, "rows", error.row], str(error)) from None
+        without_rows = scene.without("walls")
         if values:
-            bare = bare.changed(terrains=[painted.without("rows") for painted in scene.terrains])
+            without_rows = without_rows.changed(terrains=[painted.without("rows") for painted in scene.terrains])
         if layers := with_project_layers([layer.without("rows") for layer in scene.layers], game.layers):
-            bare = bare.model_copy(update={"layers": layers})
+            without_rows = without_rows.model_copy(update={"layers": layers})
             grids = {layer.id: grids.get(layer.id) or TileGrid.empty(*dimensions.cells(layer)) for layer in layers}
-        return cls(path, bare, walls, grids, values=values, original=original)
+        return cls(path, without_rows, walls, grids, values=values, original=original)
 
     def whole(self) -> SceneModel:
         scene = self.model
         if self.walls.any():
             scene = scene.changed(walls=walls_to_rows(self.walls))
         if scene.layers:
-            bare = [layer.without(*SHARED_SETTINGS) if layer.shared else layer for layer in scene.layers]
-            texts = [(layer, self.grids[layer.id].rows()) for layer in bare]
+            without_rows = [layer.without(*SHARED_SETTINGS) if layer.shared else layer for layer in scene.layers]
+            texts = [(layer, self.grids[layer.id].rows()) for layer in without_rows]
             scene = scene.changed(layers=[layer.changed(rows=rows) if rows else layer for layer, rows in texts])
         if scene.terrains:
             scene = scene.changed(terrains=[each.changed(rows=self.values[each.id].rows()) for each in scene.terrains])
@@ -124,7 +124,7 @@ class SceneSource(Source[SceneModel]):
         return SceneSize.of(self.model, game, (self.walls.shape[1], self.walls.shape[0]))
 
     def terrain(self, game: GameModel) -> Tilemap:
-        """A view of the arrays, not a copy."""
+        """The scene's tilemap, which shares this source's arrays."""
         layers = [(layer, self.grids[layer.id]) for layer in self.model.layers]
         return Tilemap(self.dimensions(game), self.model.background, self.walls, layers)
 

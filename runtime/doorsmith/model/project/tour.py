@@ -1,4 +1,4 @@
-"""A tour's file: steps for a bot, one a line."""
+"""Parsing a tour's file: steps for the test bot, one a line."""
 
 import re
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ VERBS = {
     "push": "an entity and a direction, as in 'push block east', and perhaps a number of tiles",
     "hold": "keys and a number of ticks, as in 'hold right+jump 20'",
 }
-"""Each step, and what must follow it."""
+"""Each verb, and a description of its argument for error messages."""
 
 _KEY = f"(?:{'|'.join(ACTIONS)})"
 _ARGUMENTS = {
@@ -35,13 +35,15 @@ _BEFORE_COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|(?<=\S)#|[^#])*""")  # a spa
 
 @dataclass(frozen=True)
 class TourStep:
+    """One line of a tour."""
+
     line: int
     verb: str
     argument: str
 
     @property
     def target(self) -> str:
-        """What a step that walks goes to."""
+        """The place or entity that the step walks to."""
         return self.parts[0] if self.verb == "push" else self.argument
 
     @property
@@ -52,14 +54,15 @@ class TourStep:
 
 
 def read_tour(data: bytes, file: str) -> list[TourStep]:
-    """Raises `InputError` with every malformed line."""
-    steps, problems = [], []
+    """Parse a tour. Raises `InputError`, listing every malformed line."""
+    steps = []
+    problems = []
     for line, text in enumerate(re.split(r"\r\n|\r|\n", decode_text(data, file)), 1):
         code = _BEFORE_COMMENT.match(text)
         if words := (code[0] if code else "").strip().split(maxsplit=1):
             step = TourStep(line, words[0], words[1] if len(words) > 1 else "")
-            if fault := _fault(step):
-                problems.append(Problem("bad-tour", file, f"line {line}", fault))
+            if message := _syntax_error(step):
+                problems.append(Problem("bad-tour", file, f"line {line}", message))
             steps.append(step)
     if not steps:
         problems.append(Problem("bad-tour", file, "", "the tour has no steps"))
@@ -68,7 +71,7 @@ def read_tour(data: bytes, file: str) -> list[TourStep]:
     return steps
 
 
-def _fault(step: TourStep) -> str | None:
+def _syntax_error(step: TourStep) -> str | None:
     if step.verb not in VERBS:
         hint = suggestion(step.verb.lower(), VERBS) or f"; the steps are {', '.join(VERBS)}"
         return f"there is no step {step.verb!r}{hint}"

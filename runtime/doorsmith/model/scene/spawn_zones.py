@@ -47,5 +47,5 @@ class Zone(Model):
         return f"{self.id}:{number}"
 
     def owns(self, entity_id: str) -> bool:
-        """Whether this is the id of something that it spawns, or of a child of that."""
+        """Whether an entity was spawned by this zone, or is a child of one that was."""
         return entity_id.startswith(f"{self.id}:") and entity_id[len(self.id) + 1 :].partition("/")[0].isdecimal()

@@ -1,4 +1,4 @@
-"""The fixed ground of a scene: its measures, walls and tile layers, as arrays."""
+"""A scene's static map: its dimensions, walls and tile layers, as arrays."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -22,12 +22,12 @@ MARKER_TILESET = Tileset(
     tile_size=(1, 1),
     tiles={f"{column},0": TileInfo(platform=bool(column & 1), ladder=bool(column & 2)) for column in (1, 2, 3)},
 )
-"""Tiles with no picture, which every project has. A terrain's platforms and ladders are made of them."""
-_FEW_CELLS = 4096
+"""A built-in tileset with no image. Its tiles mark a terrain's platforms and ladders."""
+_SMALL_AREA = 4096
 
 
 class CellRect(NamedTuple):
-    """A rectangle of cells. The right and bottom edges are not part of it."""
+    """A rectangle of cells. `right` and `bottom` are exclusive."""
 
     left: int
     top: int
@@ -52,23 +52,24 @@ class CellRect(NamedTuple):
         return self.left <= x < self.right and self.top <= y < self.bottom
 
     def within(self, width: int, height: int) -> "CellRect":
+        """This rectangle clipped to a grid of the given size."""
         left, top = min(max(self.left, 0), width), min(max(self.top, 0), height)
         return CellRect(left, top, min(max(self.right, left), width), min(max(self.bottom, top), height))
 
 
 @dataclass(frozen=True)
 class SceneSize:
-    """A scene's sizes, with the defaults filled in."""
+    """A scene's size in tiles and in pixels, with the defaults filled in."""
 
     size: tuple[int, int]
     tile_size: int
     pixel_size: tuple[int, int]
 
     @classmethod
-    def of(cls, scene: SceneModel, game: GameModel, groundless_size: tuple[int, int] = (1, 1)) -> "SceneSize":
-        """A scene with no ground is an error that the checks report; until it is mended, it has `groundless_size`."""
+    def of(cls, scene: SceneModel, game: GameModel, fallback_size: tuple[int, int] = (1, 1)) -> "SceneSize":
+        """`fallback_size` is for a scene with neither a size nor generator settings, which the checks report."""
         world = scene.world or game.world
-        width, height = scene.size or (world.size if world else groundless_size)
+        width, height = scene.size or (world.size if world else fallback_size)
         tile = scene.tile_size or game.tile_size
         return cls((width, height), tile, scene.pixel_size or (width * tile, height * tile))
 
@@ -85,7 +86,7 @@ class SceneSize:
 
 @dataclass(frozen=True)
 class Tilemap:
-    """What the tile renderer draws and what bodies collide with."""
+    """A scene's walls and tile layers: what the tile renderer draws and what bodies collide with."""
 
     dimensions: SceneSize
     background: str | None
@@ -119,7 +120,8 @@ class Tilemap:
 
     def covered(self, layer: Layer, grid: TileGrid) -> Mask:
         """The cells whose centres are covered by the cell of any tile of a layer."""
-        covered, (width, height) = np.zeros_like(self.walls), self.dimensions.size
+        covered = np.zeros_like(self.walls)
+        width, height = self.dimensions.size
         if grid.tilesets:
             xs, columns = self._cells_under(layer, grid, 0, 0, width)
             ys, rows = self._cells_under(layer, grid, 1, 0, height)
@@ -129,7 +131,7 @@ class Tilemap:
     def _cells_under(
         self, layer: Layer, grid: TileGrid, axis: int, start: int, stop: int
     ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """Along one axis, the scene's cells that the layer reaches (counted from `start`), and the layer's own."""
+        """Along one axis: the scene's cells that the layer covers, counted from `start`, and the layer's own."""
         centres = (np.arange(start, stop) + 0.5) * self.dimensions.tile_size - layer.offset[axis]
         cells = np.floor(centres / self.dimensions.grid(layer)[axis]).astype(np.intp)
         reached = np.flatnonzero((cells >= 0) & (cells < grid.cells.shape[1 - axis]))
@@ -137,7 +139,7 @@ class Tilemap:
 
 
 def resize_grid(cells: NDArray[T], size: tuple[int, int]) -> NDArray[T]:
-    """Cropped, or filled out with zeros, to a width and height. The same array if it has that size."""
+    """An array cropped or zero-padded to a width and height. The same array if it already has that size."""
     if cells.shape == size[::-1]:
         return cells
     result = np.zeros(size[::-1], cells.dtype)
@@ -147,8 +149,8 @@ def resize_grid(cells: NDArray[T], size: tuple[int, int]) -> NDArray[T]:
 
 
 def _marked_codes(grid: TileGrid, tilesets: Mapping[str, Tileset], mark: str, cells: Cells) -> list[int]:
-    """For a small area, it is quicker to look up their tiles than every tile."""
-    if cells.size <= _FEW_CELLS:
+    """The codes of tiles that have a mark. For a small area, only the tiles that occur in it are looked up."""
+    if cells.size <= _SMALL_AREA:
         tiles = [tile for code in np.unique(cells).tolist() if (tile := grid.tile(code)) and tile.tileset in tilesets]
         known = [(tile, tilesets[tile.tileset].info(tile.column, tile.row)) for tile in tiles]
     else:

@@ -1,4 +1,4 @@
-"""What all models share: strict field types, and editing by copy."""
+"""The base class of every model, and the strict field types that models share."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self
@@ -25,7 +25,7 @@ class Model(BaseModel):
         defer_build=True,
     )
 
-    if not TYPE_CHECKING:  # or a type checker would accept any misspelt attribute
+    if not TYPE_CHECKING:  # hidden from type checkers, which would otherwise accept any misspelt attribute
 
         def __setattr__(self, name: str, value: object) -> None:
             kind = type(self).__name__
@@ -33,12 +33,12 @@ class Model(BaseModel):
 
     @classmethod
     def __get_pydantic_json_schema__(cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
-        # Before 2.14, pydantic cannot write a default whose class it has put off building.
+        # Before 2.14, pydantic cannot serialize a default whose class has a deferred build.
         for field in cls.model_fields.values():
             for default in field.default if isinstance(field.default, tuple) else [field.default]:
                 if isinstance(default, Model):
                     type(default).model_rebuild()
-        # pydantic can take these from the docstrings itself, but then every start pays for reading them.
+        # pydantic can read descriptions from docstrings itself, but that would slow every start.
         schema = handler(core_schema)
         properties = handler.resolve_ref_schema(schema).get("properties", {})
         for name, field in cls.model_fields.items():
@@ -55,7 +55,8 @@ class Model(BaseModel):
 
     def without(self, *names: str) -> Self:
         """A copy in which these fields are not set."""
-        copy, fields = self.model_copy(), type(self).model_fields
+        copy = self.model_copy()
+        fields = type(self).model_fields
         for name in self.model_fields_set.intersection(names):
             copy.__pydantic_fields_set__.remove(name)
             if fields[name].is_required():
@@ -70,7 +71,7 @@ class Model(BaseModel):
 
 
 def resolve_fields(kind: type[BaseModel]) -> None:
-    """Call before looking into `model_fields`, where one may name a class that was defined later."""
+    """Resolve a model's forward references. Call it before reading `model_fields`."""
     if not kind.__pydantic_fields_complete__:
         kind.model_rebuild()
 
@@ -86,7 +87,7 @@ UidText = Annotated[str, Field(min_length=1, max_length=4000)]
 
 
 class Identified(Model):
-    """A member of a list that has no name: a rule, a step or a page."""
+    """A list member that has no name, and so is identified by a uid: a rule, a step or a page."""
 
     uid: UidText | None = None
     """Its [identity](#identities), which the editor writes."""
@@ -96,34 +97,38 @@ ReferenceKind = Literal[
     "scene", "target", "place", "archetype", "item", "latch", "variable", "timeline", "timer", "event", "state", "page",
     "image", "sound", "font", "expression", "text", "tileset", "entity", "lock", "clip", "slot",
 ]  # fmt: skip
-"""A target is a place, an entity or an archetype. An expression names things inside it, as a text does in braces."""
+"""What a field can refer to. A "target" is a place, an entity or an archetype.
 
-PLAYER, SELF = "@player", "@self"
-"""The two targets that are in every scene: the player, and the entity whose rule, brain or dialogue is speaking."""
+An "expression" holds references inside it, and so does a "text", in braces.
+"""
+
+PLAYER = "@player"
+SELF = "@self"
+"""The two targets that exist in every scene: the player, and the entity that owns the rule, brain or dialogue."""
 
 
 @dataclass(frozen=True)
 class RefersTo:
-    """Marks a text field as naming something, so that a form can offer a list."""
+    """Marks a text field as a reference. The checks, renaming, the pickers and the compiler all read these marks."""
 
     kind: ReferenceKind
     writes: bool = False
     """Whether the field gives the item, sets the latch or the variable, or sends the event, and does not only read."""
     one_line: bool = False
-    """Whether a text is a label, in which a form begins no new line."""
+    """Whether a text is a single-line label."""
 
 
-def _shortest(value: float) -> float:
+def _int_if_whole(value: float) -> float:
     return int(value) if value == int(value) else value
 
 
-def _one_spelling(path: str) -> str:
+def _normalize_path(path: str) -> str:
     return normalize("NFC", path.replace("\\", "/"))
 
 
 Boolean = Annotated[bool, Strict()]
 Integer = Annotated[int, Strict()]
-Number = Annotated[float, Strict(), Field(ge=-1e6, le=1e6), PlainSerializer(_shortest, return_type=Any)]
+Number = Annotated[float, Strict(), Field(ge=-1e6, le=1e6), PlainSerializer(_int_if_whole, return_type=Any)]
 Length = Annotated[Number, Field(gt=0, le=MAX_SIDE)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Point = tuple[Number, Number]
@@ -132,7 +137,7 @@ Pixels = Annotated[Integer, Field(ge=0, le=1 << 24)]
 TileSide = Annotated[Integer, Field(ge=1, le=1024)]
 COLOUR_PATTERN = "^#[0-9a-fA-F]{6}$"
 Colour = Annotated[str, Field(pattern=COLOUR_PATTERN)]
-ProjectPath = Annotated[str, Field(min_length=1), AfterValidator(_one_spelling)]
+ProjectPath = Annotated[str, Field(min_length=1), AfterValidator(_normalize_path)]
 Volume = Annotated[Number, Field(ge=0, le=1)]
 SoundPath = Annotated[ProjectPath | None, RefersTo("sound")]
 ImagePath = Annotated[ProjectPath | None, RefersTo("image")]
@@ -150,5 +155,5 @@ Trigger = Literal["use", "touch"]
 Facing = Literal["north", "east", "south", "west"]
 
 DIRECTIONS: dict[Facing, tuple[int, int]] = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
-"""Clockwise, with y down."""
+"""The unit step for each facing, clockwise from north. y points down."""
 FACINGS = tuple(DIRECTIONS)

@@ -1,4 +1,4 @@
-"""The designer's own fields. A definition gives the type and the default; the values are in `props`."""
+"""Custom fields, which designers define. A definition gives the type and the default; the values are in `props`."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -9,7 +9,7 @@ from doorsmith.model.schema.base import Model, Name
 
 MemberType = Literal["number", "text", "switch", "choice", "point", "entity"]
 
-_WANTED = {
+_EXPECTED = {
     "number": "a number",
     "text": "a text",
     "switch": "true or false",
@@ -34,25 +34,25 @@ class FieldDefinition(Model):
 
     @property
     def member_type(self) -> MemberType:
-        """Its type, or for a list that of its members."""
+        """The field's type or, for a list, the type of its members."""
         return self.of if self.type == "list" else self.type
 
     def empty_member(self) -> JsonValue:
-        blanks: dict[str, JsonValue] = {"number": 0, "text": "", "switch": False, "point": [0, 0], "entity": None}
-        return blanks.get(self.member_type, next(iter(self.choices), None))
+        empty_values: dict[str, JsonValue] = {"number": 0, "text": "", "switch": False, "point": [0, 0], "entity": None}
+        return empty_values.get(self.member_type, next(iter(self.choices), None))
 
     def first_value(self) -> JsonValue:
         if self.default is not None:
             return self.default
         return [] if self.type == "list" else self.empty_member()
 
-    def misfit(self, value: object) -> str | None:
-        """What the value should have been, if it does not fit."""
-        wanted = _WANTED.get(self.member_type) or f"one of {', '.join(map(repr, self.choices)) or 'its choices'}"
+    def type_mismatch(self, value: object) -> str | None:
+        """A description of the expected value if `value` does not fit this field, or else None."""
+        expected = _EXPECTED.get(self.member_type) or f"one of {', '.join(map(repr, self.choices)) or 'its choices'}"
         if self.type != "list":
-            return None if self._fits(value) else wanted
+            return None if self._fits(value) else expected
         fits = isinstance(value, list) and all(map(self._fits, value))
-        return None if fits else f"a list in which each member is {wanted}"
+        return None if fits else f"a list in which each member is {expected}"
 
     def _fits(self, value: object) -> bool:
         match self.member_type:

@@ -1,4 +1,4 @@
-"""What each field of a model means: the docstring under it, read from the source when it is first wanted."""
+"""The descriptions of models' fields, read on demand from the docstrings in the source."""
 
 import ast
 import inspect
@@ -8,9 +8,9 @@ from itertools import pairwise
 from pathlib import Path
 
 
-def field_description(kind: type, field: str) -> str:
-    """Empty if it has none, or the program was shipped without its source."""
-    owner = next((each for each in kind.__mro__ if field in inspect.get_annotations(each)), None)
+def field_description(model_class: type, field: str) -> str:
+    """The docstring under a field. Empty if it has none, or the program was shipped without its source."""
+    owner = next((each for each in model_class.__mro__ if field in inspect.get_annotations(each)), None)
     return _docstrings(owner.__module__).get((owner.__name__, field), "") if owner else ""
 
 
@@ -21,9 +21,9 @@ def _docstrings(module: str) -> dict[tuple[str, str], str]:
     except (OSError, ValueError):
         return {}
     found = {}
-    for kind in (each for each in tree.body if isinstance(each, ast.ClassDef)):
-        for pair in pairwise(kind.body):
+    for model_class in (each for each in tree.body if isinstance(each, ast.ClassDef)):
+        for pair in pairwise(model_class.body):
             match pair:
                 case ast.AnnAssign(target=ast.Name(id=field)), ast.Expr(value=ast.Constant(value=str(text))):
-                    found[kind.name, field] = inspect.cleandoc(text)
+                    found[model_class.name, field] = inspect.cleandoc(text)
     return found

@@ -11,7 +11,7 @@ _NAME = re.compile(r"(?:\w+\.)*([A-Za-z_]\w*)")
 
 
 def field_kind(name: str, annotation: str) -> str | None:
-    """The outermost type's name, such as "float" or "list". None if the name is an ordinary member.
+    """The name of a field's outermost type, such as "float" or "list". None if the member is not a field.
 
     It goes by the annotation's text, so the editor, which never runs a script, agrees with the runtime.
     """
@@ -29,14 +29,14 @@ def item_kind(kind: str) -> str | None:
 
 
 def type_mismatch(kind: str, value: object) -> str | None:
-    """What a property's value should be, if it does not suit the kind of its field."""
+    """A description of the expected value if `value` does not fit a field of this kind, or else None."""
     if (item := item_kind(kind)) and value is not None:
-        wanted = next(
+        expected = next(
             filter(None, (type_mismatch(item, each) for each in (value if isinstance(value, list) else [{}]))), None
         )
-        return wanted and f"a list, with {wanted} for each item"
+        return expected and f"a list, with {expected} for each item"
     pair = isinstance(value, list) and len(value) == 2 and all(type(each) in (int, float) for each in value)
-    fits, wanted = {
+    fits, expected = {
         "bool": (type(value) is bool, "true or false"),
         "int": (type(value) is int, "a whole number"),
         "float": (type(value) in (int, float), "a number"),
@@ -46,4 +46,4 @@ def type_mismatch(kind: str, value: object) -> str | None:
         "dict": (type(value) is dict, "an object"),
         **dict.fromkeys(("list", "tuple", "set"), (type(value) is list, "a list")),
     }.get(kind, (True, ""))
-    return None if fits or value is None else wanted
+    return None if fits or value is None else expected

@@ -8,6 +8,7 @@ from doorsmith.worlds.generated_scene import all_places, generate_scene
 from doorsmith_editor.analysis.checks.run import find_problems
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.project.document.document import Document, EditError
+from doorsmith_editor.project.document.overrides import with_field
 from doorsmith_editor.project.edits import entity_edits, scene_edits
 from doorsmith_editor.project.generation import world_edits
 from doorsmith_editor.project.generation.world_presets import PRESETS, preset
@@ -97,7 +98,7 @@ def test_an_anchored_entity_stays_put_until_its_place_moves(document, fen):
 def test_anchors_doors_and_scatters_follow_a_rename_and_outlive_a_removal(document, fen):
     sign, meadow = anchor_a_sign(document, fen), document.project.startup()
     door, _ = connect.connect(document, meadow, fen)
-    aimed = entity_edits.with_field(meadow.entity(door).components, "door", "at", "glade")
+    aimed = with_field(meadow.entity(door).components, "door", "at", "glade")
     entity_edits.set_entities(document, meadow, [meadow.entity(door).changed(components=aimed)], "Aim")
     *others, glade = fen.model.world.places
     world_edits.set_world(document, fen, fen.model.world.changed(places=[*others, glade.changed(name="dell")]))

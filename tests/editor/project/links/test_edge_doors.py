@@ -9,7 +9,8 @@ from doorsmith.mechanics.arrival import player_is_stuck
 from doorsmith.testing.bot import step_once
 from doorsmith_editor.project.document.commands import PaintCells
 from doorsmith_editor.project.document.document import Document
-from doorsmith_editor.project.edits.entity_edits import set_entities, with_field
+from doorsmith_editor.project.document.overrides import with_field
+from doorsmith_editor.project.edits.entity_edits import set_entities
 from doorsmith_editor.project.links.edge_door_sync import sync_edge_doors
 from doorsmith_editor.project.links.edge_doors import edge_doors, entities_with_edge_doors, place_scenes
 from doorsmith_editor.project.links.world_map import neighbours

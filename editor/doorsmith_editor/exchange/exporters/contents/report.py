@@ -1,4 +1,4 @@
-"""Telling the designer what of the project an export does not hold. None of this goes into the export."""
+"""The report of what an export leaves out. It is shown to the designer, and is not part of the export."""
 
 import posixpath
 from collections import Counter
@@ -10,7 +10,7 @@ from doorsmith_editor.analysis.index.include_list import plain_files
 from doorsmith_editor.exchange.exporters.contents.selection import ExportContents
 from doorsmith_editor.project.document.naming import counted
 
-_MOST_NAMED_IN_A_FOLDER = 10
+_MAX_LISTED_PER_FOLDER = 10
 
 
 def left_out_lines(project: ProjectSource, contents: ExportContents, drafts: Collection[str]) -> Iterator[str]:
@@ -34,11 +34,11 @@ def left_out_lines(project: ProjectSource, contents: ExportContents, drafts: Col
 
 
 def _by_folder(paths: list[str], shipped: Collection[str]) -> list[str]:
-    """A large folder from which nothing ships is named in place of its files."""
+    """The paths, with each large folder from which nothing ships listed in place of its files."""
     in_use = {folder for path in shipped for folder in PurePosixPath(path).parents}
     sizes = Counter(folder for path in paths for folder in PurePosixPath(path).parents[:-2] if folder not in in_use)
     names: dict[str, None] = {}
     for path in paths:
-        large = (each for each in reversed(PurePosixPath(path).parents) if sizes[each] > _MOST_NAMED_IN_A_FOLDER)
+        large = (each for each in reversed(PurePosixPath(path).parents) if sizes[each] > _MAX_LISTED_PER_FOLDER)
         names[f"{folder}/ ({sizes[folder]} files)" if (folder := next(large, None)) else path] = None
     return list(names)

@@ -9,7 +9,7 @@ from doorsmith_editor.exchange.exporters.contents.script_texts import pattern_of
 
 
 def imported_scripts(path: str, tree: ast.Module, scripts: Collection[str]) -> set[str]:
-    """With the `__init__.py` of each package on the way to it and to them."""
+    """The scripts that one imports, with the `__init__.py` of every package above it and them."""
     package = path.split("/")[1:-1]
     found = set()
     for parts in (package, *_imported_modules(tree, package)):
@@ -21,7 +21,7 @@ def imported_scripts(path: str, tree: ast.Module, scripts: Collection[str]) -> s
 
 
 def _imported_modules(tree: ast.Module, package: list[str]) -> Iterator[list[str]]:
-    """Each as its path below scripts/. It may hold a `*`, and need not exist."""
+    """Each imported module as path parts below scripts/. A part may contain `*`, and the module need not exist."""
     for node in ast.walk(tree):
         match node:
             case ast.Import(names):

@@ -1,4 +1,4 @@
-"""The texts that scripts spell out or build. In a pattern, `*` stands for what is known only in play."""
+"""The strings that scripts contain or build. In a pattern, `*` stands for a part that is known only at run time."""
 
 import ast
 import re
@@ -14,12 +14,25 @@ _NAME_ARGUMENTS = {
     "tileset": (("Tile",), ("tileset",)),
 }
 """For each kind of name, the functions that take one first, and the keywords that take one."""
-_PICKERS = ("choice", "get", "pop", "keys", "values", "items", "sorted", "list", "tuple", "enumerate", "zip", "str")
-"""These give back texts that they were given."""
+_PASS_THROUGH_CALLS = (
+    "choice",
+    "get",
+    "pop",
+    "keys",
+    "values",
+    "items",
+    "sorted",
+    "list",
+    "tuple",
+    "enumerate",
+    "zip",
+    "str",
+)
+"""Functions that return strings taken from their arguments."""
 
 
 def pattern_of(node: ast.expr) -> str:
-    """The text that an expression builds."""
+    """The pattern of the strings that an expression can build."""
     match node:
         case ast.Constant(str() as text):
             return _PLACEHOLDER.sub("*", text)
@@ -30,7 +43,7 @@ def pattern_of(node: ast.expr) -> str:
 
 
 def is_specific(pattern: str) -> bool:
-    """Whether enough of it is spelt out to tell one name from another."""
+    """Whether a pattern has enough literal characters to tell one name from another."""
     return len(re.findall(r"[^\W_]", pattern)) >= 2
 
 
@@ -55,12 +68,12 @@ def _name_of(node: ast.AST) -> str | None:
 
 
 class ScriptTexts:
-    """Of several scripts together, since they hand texts to each other."""
+    """The strings and patterns of several scripts, analysed together since they pass strings to each other."""
 
     def __init__(self, trees: Iterable[ast.Module]) -> None:
         self.texts: set[str] = set()
         self.patterns: set[tuple[str, str | None]] = set()
-        """Each with the kind of media that it must name, where that is plain."""
+        """Each with the kind of media that it must name, where that is known."""
         self.replacements: set[tuple[str, str]] = set()
         """The old text and the new pattern of each `replace`."""
         self._attributes: set[str] = set()
@@ -77,11 +90,11 @@ class ScriptTexts:
         return "assets" in self._attributes
 
     def passes_on(self, kind: str) -> bool:
-        """Whether they give the game an archetype's or a tileset's name that is not spelt out on the spot."""
+        """Whether the scripts pass the game an archetype's or a tileset's name that is not a literal."""
         return any(not isinstance(each, ast.Constant) for each in self._name_arguments[kind])
 
     def could_name_any(self, kind: str) -> bool:
-        """Whether such a name may be one that no text or pattern gives away."""
+        """Whether the scripts could build such a name in a way that no string or pattern reveals."""
         lists_all = kind == "archetype" and "archetypes" in self._attributes
         return lists_all or any(self._is_unknown(each, set()) for each in self._name_arguments[kind])
 
@@ -98,11 +111,11 @@ class ScriptTexts:
             self._collect_within(node)
             return
         for child in ast.iter_child_nodes(node):
-            taker = _name_of(node.func) if isinstance(node, ast.Call) else getattr(node, "arg", None)
-            self._collect_texts(child, _MEDIA_ARGUMENTS.get(taker or ""))
+            receiver = _name_of(node.func) if isinstance(node, ast.Call) else getattr(node, "arg", None)
+            self._collect_texts(child, _MEDIA_ARGUMENTS.get(receiver or ""))
 
     def _collect_within(self, node: ast.expr) -> None:
-        """The parts that a pattern spells out are not texts of their own, but those behind its `*` are."""
+        """Collect the strings behind a pattern's `*`. Its literal parts do not count as strings of their own."""
         parts = _parts(node)[1]
         for child in parts or ast.iter_child_nodes(node):
             if parts and isinstance(child, ast.expr) and pattern_of(child) != "*":
@@ -155,7 +168,10 @@ class ScriptTexts:
                     self._values[_name_of(target) or ""].append(value)
 
     def _is_unknown(self, node: ast.expr | None, seen: set[str]) -> bool:
-        """A name that nothing assigns is the game's, such as `props`, and holds texts from the project's files."""
+        """Whether a value cannot be traced to strings.
+
+        An unassigned name, such as `props`, holds strings from the project.
+        """
         sources: list[ast.expr | None]
         match node:
             case None | ast.Subscript(slice=ast.Slice()):
@@ -173,7 +189,7 @@ class ScriptTexts:
                 sources = [one, other]
             case ast.Subscript(container) | ast.Starred(container):
                 sources = [container]
-            case ast.Call(function, arguments) if _name_of(function) in _PICKERS:
+            case ast.Call(function, arguments) if _name_of(function) in _PASS_THROUGH_CALLS:
                 sources = [*arguments, *([function.value] if isinstance(function, ast.Attribute) else [])]
             case _:
                 return not is_specific(pattern_of(node))

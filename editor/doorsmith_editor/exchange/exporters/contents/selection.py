@@ -1,4 +1,4 @@
-"""Following what a game names, from its scenes and settings on, until nothing more is found."""
+"""Selecting an export's contents: everything reachable by references from the scenes and the game's settings."""
 
 import ast
 import posixpath
@@ -18,6 +18,8 @@ from doorsmith_editor.exchange.exporters.contents.uses import UsedNames, bank_us
 
 @dataclass
 class ExportContents:
+    """The archetypes, tilesets, scripts and files that an export holds."""
+
     archetypes: set[str] = field(default_factory=set)
     tilesets: set[str] = field(default_factory=set)
     scripts: dict[str, ast.Module] = field(default_factory=dict)
@@ -28,7 +30,8 @@ class ExportContents:
     has_notes: bool = False
 
     def applied_to(self, build: Build) -> Build:
-        game = build.game.without("world")  # the banks hold what it grew
+        """A build reduced to these contents."""
+        game = build.game.without("world")  # the banks already hold the generated maps
         if renamed := game.uids.get("archetype"):
             game = game.changed(
                 uids=game.uids | {"archetype": {k: v for k, v in renamed.items() if k in self.archetypes}}
@@ -36,7 +39,7 @@ class ExportContents:
         return replace(
             build,
             game=game,
-            archetypes={name: parts for name, parts in build.archetypes.items() if name in self.archetypes},
+            archetypes={name: components for name, components in build.archetypes.items() if name in self.archetypes},
             tilesets={name: tileset for name, tileset in build.tilesets.items() if name in self.tilesets},
             assets=sorted(self.files.union(self.scripts)),
             left_out={},
@@ -44,7 +47,7 @@ class ExportContents:
 
 
 def select_contents(project: ProjectSource, build: Build, scenes: Iterable[UsedNames] | None = None) -> ExportContents:
-    """The project must have no errors. `scenes` is for an export that has more banks than `build`."""
+    """Select the contents for a project with no errors. Pass `scenes` if the export has more banks than `build`."""
     if scenes is None:
         scenes = (bank_uses(entry.load()) for entry in build.banks)
     return _Selector(project, build).select(
@@ -54,7 +57,9 @@ def select_contents(project: ProjectSource, build: Build, scenes: Iterable[UsedN
 
 class _Selector:
     def __init__(self, project: ProjectSource, build: Build) -> None:
-        self._project, self._build, self._contents = project, build, ExportContents()
+        self._project = project
+        self._build = build
+        self._contents = ExportContents()
         self._all_scripts = set(project.files.find("scripts", ".py"))
         self._script_files = ScriptFiles(project)
         self._trees = self._contents.scripts
@@ -71,9 +76,11 @@ class _Selector:
         return contents
 
     def _add(self, uses: UsedNames) -> None:
-        contents, build, waiting = self._contents, self._build, [uses]
-        while waiting:
-            uses = waiting.pop()
+        contents = self._contents
+        build = self._build
+        pending = [uses]
+        while pending:
+            uses = pending.pop()
             contents.files |= uses.files
             contents.has_notes |= uses.has_notes
             self._add_classes(uses.texts - self._texts)
@@ -84,10 +91,10 @@ class _Selector:
             for name in (uses.archetypes - contents.archetypes) & build.archetypes.keys():
                 contents.archetypes.add(name)
                 self._texts.add(name)
-                waiting.append(model_uses(build.archetypes[name]))
+                pending.append(model_uses(build.archetypes[name]))
 
     def _add_classes(self, texts: Iterable[str]) -> None:
-        """The scripts of those texts that are references, as in scripts/rat.py:Rat."""
+        """Add the scripts named by strings that are class references, as in scripts/rat.py:Rat."""
         paths = {posixpath.normpath(text.rpartition(":")[0]) for text in texts if ".py:" in text}
         self._add_scripts(paths & self._all_scripts)
 
@@ -99,7 +106,8 @@ class _Selector:
             paths |= imported_scripts(path, self._trees[path], self._all_scripts)
 
     def _add_included(self) -> None:
-        project, paths = self._project, included(self._project)
+        project = self._project
+        paths = included(self._project)
         archetypes = {project.archetypes[path].model.id for path in paths & project.archetypes.keys()}
         tilesets = {project.tilesets[path].model.id for path in paths & project.tilesets.keys()}
         files = self._contents.included_files = paths.difference(
@@ -109,7 +117,8 @@ class _Selector:
         self._add_scripts(paths & self._all_scripts)
 
     def _add_what_scripts_name(self) -> None:
-        scripts, files = ScriptTexts(self._trees.values()), self._contents.files
+        scripts = ScriptTexts(self._trees.values())
+        files = self._contents.files
         self._add_classes(scripts.texts)
         for path in [path for path in files if scripts.loads_data and not media_kind(path)]:
             self._texts |= self._script_files.texts_in(path)

@@ -1,4 +1,4 @@
-"""What one part of a game names."""
+"""The archetypes, tilesets, files and strings that one part of a game uses."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,30 +10,32 @@ from doorsmith_editor.analysis.lint.media import MEDIA_SUFFIXES
 
 
 class UsedNames(Model):
+    """What one scene, archetype or game.json refers to."""
+
     archetypes: frozenset[str] = frozenset()
     tilesets: frozenset[str] = frozenset()
     files: frozenset[str] = frozenset()
     texts: frozenset[str] = frozenset()
-    """Every text in it. Scripts' classes are among them, and a script can read any and take it for a name."""
+    """Every string in it. These include script classes, and a script could use any of them as a name."""
     has_notes: bool = False
 
 
 def model_uses(*models: Model) -> UsedNames:
-    bare = list(map(without_notes, models))
-    found = [(each.names.kind, each.name) for model in bare for each in find_references(model)]
+    stripped = list(map(without_notes, models))
+    found = [(each.names.kind, each.name) for model in stripped for each in find_references(model)]
     return UsedNames(
         archetypes=frozenset(name for kind, name in found if kind == "archetype"),
         files=frozenset(name for kind, name in found if kind in MEDIA_SUFFIXES),
-        texts=frozenset(_texts(bare)),
-        has_notes=any(new is not old for new, old in zip(bare, models, strict=True)),
+        texts=frozenset(_texts(stripped)),
+        has_notes=any(new is not old for new, old in zip(stripped, models, strict=True)),
     )
 
 
 def bank_uses(bank: Bank) -> UsedNames:
     scene = bank.scene
     plain = {entity.archetype for entity in scene.entities if entity.archetype}
-    special = (entity for entity in scene.entities if entity.components.model_fields_set)
-    uses = model_uses(scene.without("entities", "world"), *special)
+    overriding = (entity for entity in scene.entities if entity.components.model_fields_set)
+    uses = model_uses(scene.without("entities", "world"), *overriding)
     return uses.changed(
         archetypes=uses.archetypes | plain,
         tilesets={name for _, grid in bank.terrain.layers for name in grid.tilesets},

@@ -1,4 +1,4 @@
-"""Writing the files that `shapes` describes."""
+"""Writing the files that `schema` describes."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -35,14 +35,16 @@ _ONE_A_LINE = ("scenes", "links", "layers", "terrains", "tiles", "cells", "colli
 
 
 def export_json(project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult:
-    """Raises `InputError`."""
+    """Check the project, and export it as JSON. Raises `InputError`."""
     game = ResolvedGame(project, folder, progress)
-    build, left_out = game.build, tuple(game.left_out())
+    build = game.build
+    left_out = tuple(game.left_out())
     assets = {path: asset_file(path) for path in sorted(game.contents.files)}
     files = {file: build.read_asset(path) for path, file in assets.items()}
     entries = []
     for scene in game.each_scene(progress):
-        data, file = _scene(game, scene), f"scenes/{file_stem(scene.model.id)}.json"
+        data = _scene(game, scene)
+        file = f"scenes/{file_stem(scene.model.id)}.json"
         files[file] = _encode(data)
         entries.append({"file": file} | {key: data[key] for key in ("id", "name", "world", "pixel_size")})
     archetypes = {name: resolve_hierarchy(plain_instance(name, name), build.archetypes) for name in build.archetypes}
@@ -51,7 +53,7 @@ def export_json(project: ProjectSource, folder: Path, progress: ExportProgress) 
             "format": 1,
             "game": build.game.model_dump(mode="json", exclude={"scenes", "world", "editor", "format", "include"}),
             "scenes": entries,
-            "links": _links(link for facts in game.survey.in_game() for link in facts.links),
+            "links": _links(link for file_index in game.index.in_game() for link in file_index.links),
             "archetypes": {name: list(map(_entity, members)) for name, members in archetypes.items()},
             "tilesets": {name: tileset.model_dump(mode="json") for name, tileset in build.tilesets.items()},
             "assets": assets,
@@ -64,7 +66,9 @@ def export_json(project: ProjectSource, folder: Path, progress: ExportProgress) 
 
 
 def _scene(game: ResolvedGame, scene: ResolvedScene) -> Data:
-    model, dimensions, masks = scene.model, scene.dimensions, scene.collision()
+    model = scene.model
+    dimensions = scene.dimensions
+    masks = scene.collision()
     return {
         "format": 1,
         "id": model.id,
@@ -79,7 +83,7 @@ def _scene(game: ResolvedGame, scene: ResolvedScene) -> Data:
         "terrains": [_values(scene, painted) for painted in scene.source.model.terrains],
         "collision": (masks["solid"] + masks["platform"] * np.uint8(2) + masks["ladder"] * np.uint8(4)).tolist(),
         "entities": list(map(_entity, scene.members)),
-        "links": _links(game.survey.scenes[scene.source].links),
+        "links": _links(game.index.scenes[scene.source].links),
     }
 
 
@@ -99,7 +103,7 @@ def _layer(scene: ResolvedScene, layer: Layer, grid: TileGrid, tilesets: Mapping
 
 def _values(scene: ResolvedScene, painted: PaintedTerrain) -> Data:
     grid = scene.source.values[painted.id]
-    # In the order of the alphabet, and not that in which they were first painted.
+    # Sorted, so that the output does not depend on the order of painting.
     used = sorted(grid.names[code - 1] for code in np.unique(grid.cells).tolist() if code)
     numbers = np.array([0, *(used.index(name) + 1 if name in used else 0 for name in grid.names)])
     layout = {"id": painted.id, "grid": scene.dimensions.grid(painted.layout), "offset": painted.offset}
@@ -119,11 +123,11 @@ def _tile(tile: Tile, tileset: Tileset) -> Data:
 
 
 def _entity(member: ResolvedEntity) -> Data:
-    parts = member.components
-    fields = _fields(typed_fields(parts.fields, parts.props))
+    components = member.components
+    fields = _fields(typed_fields(components.fields, components.props))
     return member._asdict() | {
         "pos": list(map(float, member.pos)),
-        "components": components_with_defaults(parts),
+        "components": components_with_defaults(components),
         "fields": fields,
     }
 
@@ -149,24 +153,24 @@ def _links(links: Iterable[Link]) -> list[Data]:
 def _schema(model: type[Model]) -> bytes:
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **model.model_json_schema(
-            schema_generator=PublishedNames,
-        ),
+        **model.model_json_schema(schema_generator=PublishedNames),
     }
     return json.dumps(schema, indent=1).encode() + b"\n"
 
 
 def _encode(data: Data) -> bytes:
     # A lone surrogate cannot be UTF-8; the escape that replaces it is also how JSON spells it.
-    return (_laid_out(data, "") + "\n").encode(errors="backslashreplace")
+    return (_format_json(data, "") + "\n").encode(errors="backslashreplace")
 
 
-def _laid_out(data: Data, indent: str) -> str:
+def _format_json(data: Data, indent: str) -> str:
     """One row, entity or link a line, so that an edit makes a small change in git."""
-    inner, deeper, lines = indent + "  ", indent + "    ", []
+    inner = indent + "  "
+    deeper = indent + "    "
+    lines = []
     for key, value in data.items():
         if key in _ONE_A_LINE and value:
-            members = (_laid_out(each, deeper) if key in ("layers", "terrains") else _inline(each) for each in value)
+            members = (_format_json(each, deeper) if key in ("layers", "terrains") else _inline(each) for each in value)
             lines.append(f'"{key}": [\n{deeper}' + f",\n{deeper}".join(members) + f"\n{inner}]")
         else:
             lines.append(f'"{key}": {_inline(value)}')

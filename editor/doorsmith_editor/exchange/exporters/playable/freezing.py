@@ -33,7 +33,7 @@ def freeze(script: Path, name: str, into: Path, more: Sequence[str] = ()) -> Pat
     """Build a program as the folder `into/name`, with the licences of all that went into it."""
     from PyInstaller.__main__ import run
 
-    # A game's scripts are read as it runs, so what they may import cannot be found by looking at the program.
+    # Scripts are loaded at run time, so PyInstaller cannot see their imports.
     hidden = ["_cffi_backend", *modules_of(*sorted(sys.stdlib_module_names), "numpy", "doorsmith")]
     with tempfile.TemporaryDirectory() as work:
         # A copy, since PyInstaller takes the modules beside a script for top-level ones.
@@ -60,20 +60,20 @@ def freeze_player(into: Path) -> Path:
 
 
 def modules_of(*names: str) -> Iterator[str]:
-    """Those of these modules that this system has, and all below them but their tests."""
+    """The named modules that are installed, and all their submodules except tests."""
     for name in names:
         if name not in LEFT_OUT and (spec := find_spec(name)):
             yield name
             for folder in spec.submodule_search_locations or ():
-                yield from _below(name, Path(folder))
+                yield from _submodules(name, Path(folder))
 
 
-def _below(package: str, folder: Path) -> Iterator[str]:
+def _submodules(package: str, folder: Path) -> Iterator[str]:
     for _, name, is_package in pkgutil.iter_modules([str(folder)]):
         if name not in ("test", "tests", "conftest", "__main__") and (module := f"{package}.{name}") not in LEFT_OUT:
             yield module
             if is_package:
-                yield from _below(module, folder / name)
+                yield from _submodules(module, folder / name)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The player and a game's banks, put together."""
+"""Exporting a playable game: the frozen player beside the game's banks."""
 
 import sys
 import tempfile
@@ -26,14 +26,15 @@ _OWN_ICON = "assets/icon.png"
 
 
 def export_game(project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult:
-    """Raises `InputError`."""
+    """Check the project, and export it as a program. Raises `InputError`."""
     check_target(project, folder)
     progress.report("Checking and compiling the scenes")
     build = checked_build(ProjectIndex(project), Compiler(project))
     contents = select_contents(project, build)
     if problems := list(import_problems(contents.scripts)):
         raise InputError(*problems)
-    name, suffix = slug(build.game.name, "play"), ".exe" if sys.platform == "win32" else ""
+    name = slug(build.game.name, "play")
+    suffix = ".exe" if sys.platform == "win32" else ""
     program = f"{'play' if name == GAME_FOLDER else name}{suffix}"
     with player_folder(progress) as player, tempfile.TemporaryDirectory() as banks:
         write_export(contents.applied_to(build), Path(banks))

@@ -11,7 +11,7 @@ _IN_THE_PLAYER = ("doorsmith", "numpy", "PIL", "PySide6", "miniaudio", "platform
 
 
 def import_problems(scripts: Mapping[str, ast.Module]) -> Iterator[Problem]:
-    """In the editor such an import works, if the package happens to be installed there."""
+    """Report imports that the player lacks. They may work in the editor, where the package is installed."""
     own = {"scripts", *(path.split("/")[1].removesuffix(".py") for path in scripts)}
     for path, tree in sorted(scripts.items()):
         for line, module in _required_imports(tree):
@@ -29,7 +29,7 @@ def _is_available(module: str, own: Collection[str]) -> bool:
 
 
 def _required_imports(node: ast.AST) -> Iterator[tuple[int, str]]:
-    """Those under an `if` or a `try` are passed over, since the script may do without them."""
+    """The line and module of each unconditional import. Those under an `if` or a `try` may be optional."""
     match node:
         case ast.Import(names):
             yield from ((node.lineno, each.name) for each in names)

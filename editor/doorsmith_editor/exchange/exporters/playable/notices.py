@@ -1,4 +1,4 @@
-"""The licences of what PyInstaller put into a program."""
+"""Collecting the licences of everything that PyInstaller bundled."""
 
 import ast
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 
 NOTICES_FILE = "THIRD-PARTY-NOTICES.txt"
 
-_OPENING = """This program includes the software below, each part under its own licence.
+_PREAMBLE = """This program includes the software below, each part under its own licence.
 
 Qt and PySide6 are used unchanged, under the GNU Lesser General Public License, version 3. They are separate
 libraries in this program's folder, and you may replace them with your own builds. Their source code is at
@@ -23,19 +23,20 @@ _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 
 
 def notices(work: Path) -> str:
-    """`work` is the folder in which PyInstaller left its lists of modules and of files."""
+    """The text of the notices file. `work` is the folder where PyInstaller left its lists of modules and files."""
     modules, files = (ast.literal_eval((work / f"{name}-00.toc").read_text("utf-8"))[-1] for name in ("PYZ", "COLLECT"))
-    tops, owners = {re.split(r"[./\\]", name)[0] for name, *_ in (*modules, *files)}, packages_distributions()
+    tops = {re.split(r"[./\\]", name)[0] for name, *_ in (*modules, *files)}
+    owners = packages_distributions()
     names = {"doorsmith", "pyinstaller", *(owner.lower() for top in tops for owner in owners.get(top, ()))}
     sections = [_python(), *(_package(distribution(name)) for name in sorted(names))]
     sections += [(path.stem, _text(path)) for path in sorted(Path(__file__).with_name("licences").iterdir())]
     sections += _system_libraries([Path(source) for _, source, kind in files if kind == "BINARY"])
-    return _OPENING + "".join(f"\n{'=' * 79}\n{title}\n{'=' * 79}\n\n{text.strip()}\n" for title, text in sections)
+    return _PREAMBLE + "".join(f"\n{'=' * 79}\n{title}\n{'=' * 79}\n\n{text.strip()}\n" for title, text in sections)
 
 
 def _python() -> tuple[str, str]:
-    homes = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    found = (_text(home / "LICENSE.txt") for home in homes if (home / "LICENSE.txt").is_file())
+    folders = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
+    found = (_text(folder / "LICENSE.txt") for folder in folders if (folder / "LICENSE.txt").is_file())
     return f"Python {sys.version.split()[0]}", next(found, "See https://docs.python.org/3/license.html")
 
 
@@ -48,7 +49,7 @@ def _package(package: Distribution) -> tuple[str, str]:
 
 
 def _system_libraries(binaries: list[Path]) -> Iterator[tuple[str, str]]:
-    """Those that came from the system, and not with a Python package. Debian and its kin keep their notices."""
+    """The notices of libraries that came from the system. Their texts are found only on Debian-based systems."""
     libraries = sorted(path for path in binaries if not {"site-packages", "dist-packages"} & set(path.parts))
     yield "Libraries of the system that this was built on", "\n".join(path.name for path in libraries)
     if libraries and shutil.which("dpkg-query"):

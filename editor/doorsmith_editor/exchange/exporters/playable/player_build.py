@@ -40,7 +40,7 @@ def unavailable_reason() -> str | None:
 
 @contextmanager
 def player_folder(progress: ExportProgress) -> Iterator[Path]:
-    """Raises `InputError`."""
+    """The folder of the frozen player, unpacked or built as needed. Raises `InputError`."""
     try:
         if bundle := getattr(sys, "_MEIPASS", None):
             progress.report("Unpacking the player")
@@ -54,23 +54,26 @@ def player_folder(progress: ExportProgress) -> Iterator[Path]:
 
 
 def built_player(progress: ExportProgress) -> Path:
+    """The folder of the player in the cache, built first if it is not there."""
     if cause := unavailable_reason():
         raise InputError(Problem("no-pyinstaller", "", "", cause))
-    home, versions = cache_folder("players"), sorted(f"{each.name} {each.version}" for each in distributions())
-    folder = home / digest(code_stamp(doorsmith, playable), versions)
+    cache = cache_folder("players")
+    versions = sorted(f"{each.name} {each.version}" for each in distributions())
+    folder = cache / digest(code_stamp(doorsmith, playable), versions)
     if not folder.is_dir():
-        home.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=home.parent, ignore_cleanup_errors=True) as work:
+        cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache.parent, ignore_cleanup_errors=True) as work:
             _run_pyinstaller(Path(work), progress)
             if not folder.is_dir():  # another export may have got there first
                 Path(work, freezing.PLAYER).rename(folder)
-        keep_newest(home, 2)
+        keep_newest(cache, 2)
     return folder
 
 
 def _run_pyinstaller(work: Path, progress: ExportProgress) -> None:
     # -P keeps the current folder, which may be a project's, off the path that modules are imported and frozen from.
-    log, command = work / "log.txt", [sys.executable, "-P", "-m", freezing.__name__, str(work)]
+    log = work / "log.txt"
+    command = [sys.executable, "-P", "-m", freezing.__name__, str(work)]
     with log.open("wb") as stream:
         process = subprocess.Popen(
             command, stdout=stream, stderr=stream, cwd=work, env=os.environ | {"TMPDIR": str(work)}

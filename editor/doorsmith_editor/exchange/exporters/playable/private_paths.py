@@ -1,4 +1,4 @@
-"""Keeping the folders of the machine that builds a program out of that program."""
+"""Keeping the build machine's folder names out of a frozen program."""
 
 import os
 import sys
@@ -23,14 +23,15 @@ def sysconfig_options(work: Path) -> list[str]:
 
 
 def remove_private_paths(program: Path) -> None:
-    """From the folder of a frozen program."""
+    """Remove or mask the build machine's paths in a frozen program's folder."""
     # PyInstaller copies a package's whole metadata, where pip notes the folder that it was installed from.
     for name in _INSTALL_RECORDS:
         for file in list(program.rglob(f"*.dist-info/{name}")):
             file.unlink(missing_ok=True)
     # A Python that was compiled in a home folder, as by pyenv, names it in its libraries. Elsewhere those are signed.
     if sys.platform == "linux" and Path(sys.base_prefix).is_relative_to(Path.home()):
-        prefix, length = os.fsencode(sys.base_prefix), len(os.fsencode(Path.home()))
+        prefix = os.fsencode(sys.base_prefix)
+        length = len(os.fsencode(Path.home()))
         masked = b"/".ljust(length, b"_") + prefix[length:]  # of the same length, so that no offset moves
         for library in program.rglob("*.so*"):
             if library.is_file() and not library.is_symlink() and prefix in (data := library.read_bytes()):

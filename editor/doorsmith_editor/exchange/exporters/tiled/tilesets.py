@@ -16,10 +16,15 @@ Position = tuple[int, int]
 
 
 class TsxWriter:
-    """One whose tiles differ in size becomes a collection of images, which every version of Tiled reads."""
+    """Writes one tileset.
+
+    If its tiles differ in size it becomes an image collection, which every Tiled version reads.
+    """
 
     def __init__(self, model: Tileset, files: ProjectFiles) -> None:
-        self.model, self._files, self._special = model, files, model.special_tiles()
+        self.model = model
+        self._files = files
+        self._special = model.special_tiles()
         self.file = f"tilesets/{file_stem(model.id)}.tsx"
         self._image_size = files.image_size(model.image)
         self._is_collection = any(info.rect for info in self._special.values())
@@ -28,22 +33,25 @@ class TsxWriter:
             max(0, (side - model.margin + model.spacing) // (tile + model.spacing))
             for side, tile in zip(self._image_size, model.tile_size, strict=True)
         ]
-        self._cut = {position for position, info in self._special.items() if info.rect}
-        self._used = set(self._cut)
+        self._custom_rects = {position for position, info in self._special.items() if info.rect}
+        self._used = set(self._custom_rects)
         if self._is_collection:
-            self._columns = max(self._columns, *(column + 1 for column, _ in self._cut))
-            self._rows = max(self._rows, *(row + 1 for _, row in self._cut))
+            self._columns = max(self._columns, *(column + 1 for column, _ in self._custom_rects))
+            self._rows = max(self._rows, *(row + 1 for _, row in self._custom_rects))
         self.count = self._columns * self._rows
 
     def use(self, column: int, row: int) -> int | None:
-        """A tile's id. None if it lies off the sheet."""
-        if (column, row) not in self._cut and (column >= self._sheet[0] or row >= self._sheet[1]):
+        """Mark a tile as used, and return its id. None if it lies outside the sheet."""
+        if (column, row) not in self._custom_rects and (column >= self._sheet[0] or row >= self._sheet[1]):
             return None
         self._used.add((column, row))
         return row * self._columns + column
 
     def contents(self) -> Iterator[tuple[str, bytes]]:
-        """Its files. Call this last, since a collection holds only the tiles that are special or were used."""
+        """The tileset's files.
+
+        Call this last, since a collection holds only the tiles that are special or were used.
+        """
         model = self.model
         for position, info in self._special.items():
             for each in (position, *(frame.tile for frame in info.frames)):
@@ -54,7 +62,8 @@ class TsxWriter:
         listed = sorted(self._used if self._is_collection else self._used & self._special.keys(), key=lambda p: p[::-1])
         if self._is_collection:
             sizes = [model.rect(*position)[2:] for position in listed]
-            (width, height), layout = map(max, zip(*sizes, strict=True)), {"tilecount": len(listed), "columns": 0}
+            width, height = map(max, zip(*sizes, strict=True))
+            layout = {"tilecount": len(listed), "columns": 0}
         else:
             width, height = model.tile_size
             layout = {
@@ -68,11 +77,13 @@ class TsxWriter:
         root.attrib |= {key: str(value) for key, value in {"tilewidth": width, "tileheight": height, **layout}.items()}
         sheet = self._decoded() if self._is_collection else None
         for position in listed:
-            tile, info = node(root, "tile", id=self.use(*position)), self._special.get(position, TileInfo())
+            tile = node(root, "tile", id=self.use(*position))
+            info = self._special.get(position, TileInfo())
             add_properties(tile, {mark: True for mark in ("solid", "platform", "ladder") if getattr(info, mark)})
             x, y, width, height = model.rect(*position)
             if sheet:
-                file, stream = f"{file_stem(model.id)}/{position[0]}_{position[1]}.png", io.BytesIO()
+                file = f"{file_stem(model.id)}/{position[0]}_{position[1]}.png"
+                stream = io.BytesIO()
                 sheet.crop((x, y, x + width, y + height)).save(stream, "PNG")
                 _add_image(tile, file, (width, height))
                 yield f"tilesets/{file}", stream.getvalue()

@@ -18,13 +18,14 @@ _GAP = 64
 
 
 def export_tiled(project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult:
-    """Raises `InputError`."""
+    """Check the project, and export it as Tiled maps, tilesets and a world. Raises `InputError`."""
     game = ResolvedGame(project, folder, progress)
     tilesets = {name: TsxWriter(model, project.files) for name, model in game.build.tilesets.items()}
-    map_files, maps = {}, {}
+    map_files = {}
+    maps = {}
     for scene in game.each_scene(progress):
-        maps[scene.model.title] = made = TmxWriter(scene, tilesets)
-        map_files[map_file(scene.model.id)] = made.encode()
+        maps[scene.model.title] = writer = TmxWriter(scene, tilesets)
+        map_files[map_file(scene.model.id)] = writer.encode()
     files = {asset_file(path): project.files.read(path) for path in sorted(game.contents.included_files)}
     for tileset in tilesets.values():
         files.update(tileset.contents())
@@ -35,7 +36,7 @@ def export_tiled(project: ProjectSource, folder: Path, progress: ExportProgress)
 
 
 def _world(scenes: Sequence[ResolvedScene]) -> bytes:
-    """Scenes that have no place in the world stand in rows below those that have."""
+    """The .world file. Scenes with no position in the world map go in rows below the others."""
     corners = {scene: scene.world for scene in scenes if scene.world}
     left = min((x for x, _ in corners.values()), default=0)
     top = max((y + scene.dimensions.pixel_size[1] + _GAP for scene, (_, y) in corners.items()), default=0)
@@ -44,7 +45,8 @@ def _world(scenes: Sequence[ResolvedScene]) -> bytes:
     for row in (rest[start : start + across] for start in range(0, len(rest), across)):
         x = left
         for scene in row:
-            corners[scene], x = (x, top), x + scene.dimensions.pixel_size[0] + _GAP
+            corners[scene] = (x, top)
+            x = x + scene.dimensions.pixel_size[0] + _GAP
         top += max(scene.dimensions.pixel_size[1] for scene in row) + _GAP
     keys = ("fileName", "x", "y", "width", "height")
     rows = [(map_file(scene.model.id), *corners[scene], *scene.dimensions.pixel_size) for scene in scenes]
@@ -55,9 +57,10 @@ def _world(scenes: Sequence[ResolvedScene]) -> bytes:
 def _left_out(game: ResolvedGame, maps: dict[str, TmxWriter]) -> Iterator[str]:
     yield "The game's settings, rules and timelines, spawn zones' tables and terrain values. The JSON export has them."
     yield "Sounds, and entities' pictures. Entities are outlines on object layers, which start hidden."
-    if names := [name for name, made in maps.items() if made.has_tile_objects]:
-        yield f"The grids of layers whose cells are not the map's size, in {abbreviated_list(names)}. Their tiles are objects."
-    if names := [name for name, made in maps.items() if made.lost_tiles]:
+    if names := [name for name, writer in maps.items() if writer.has_tile_objects]:
+        scenes = abbreviated_list(names)
+        yield f"The grids of layers whose cells are not the map's size, in {scenes}. Their tiles are objects."
+    if names := [name for name, writer in maps.items() if writer.lost_tiles]:
         yield f"Tiles that lie off their tileset's image, in {abbreviated_list(names)}."
     if names := [scene.model.title for scene in game.scenes if scene.model.ambient.lower() != "#ffffff"]:
         yield f"The dim light of {abbreviated_list(names)}."

@@ -1,4 +1,4 @@
-"""Turning things into places, entities and archetypes."""
+"""Converting a level's objects into places, entities and archetypes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -29,13 +29,13 @@ from doorsmith_editor.exchange.importers.common.source import (
 from doorsmith_editor.exchange.importers.common.spawn_point import start_rank
 from doorsmith_editor.project.document.naming import unique_name
 
-_NO_PARTS = Components.model_construct()
-_THINNEST = 0.0625  # in tiles; a straight line has no thickness, but a body must
+_NO_COMPONENTS = Components.model_construct()
+_MIN_BODY_SIDE = 0.0625  # in tiles; a straight line has no thickness, but a body must
 
 
 @dataclass
 class SceneContents:
-    """What a level's things and values add to its scene."""
+    """What a level's objects and properties add to its scene."""
 
     places: dict[str, Vector] = field(default_factory=dict)
     spawn: str | None = None
@@ -48,67 +48,73 @@ def rounded(vector: Vector) -> Vector:
     return round(vector[0], 5) + 0.0, round(vector[1], 5) + 0.0  # adding 0.0 turns -0.0 into 0.0
 
 
-@lru_cache(maxsize=256)  # thousands of things have the same few
+@lru_cache(maxsize=256)  # thousands of objects share a few sizes
 def lengths(size: Vector) -> Vector:
-    """A size that the models accept."""
-    return rounded((min(max(size[0], _THINNEST), MAX_SIDE), min(max(size[1], _THINNEST), MAX_SIDE)))
+    """A size clamped to the range that the models accept."""
+    return rounded((min(max(size[0], _MIN_BODY_SIDE), MAX_SIDE), min(max(size[1], _MIN_BODY_SIDE), MAX_SIDE)))
 
 
 class EntityConverter:
+    """Converts the objects of an import's levels, making one archetype for each object type."""
+
     def __init__(
-        self, levels: Sequence[SourceLevel], offer: ImportOffer, options: ImportOptions, additions: ImportBuilder
+        self, levels: Sequence[SourceLevel], offer: ImportOffer, options: ImportOptions, builder: ImportBuilder
     ) -> None:
-        self.directory = IdTable(levels, additions)
-        self._additions, self._roles = additions, options.roles
+        self.id_table = IdTable(levels, builder)
+        self._builder = builder
+        self._roles = options.roles
         self._kinds = {kind.name: kind for kind in offer.kinds}
-        self._things: dict[str, list[SourceObject]] = defaultdict(list)
+        self._objects_by_kind: dict[str, list[SourceObject]] = defaultdict(list)
         for level in levels:
-            for thing in level.things:
-                self._things[thing.kind].append(thing)
+            for obj in level.objects:
+                self._objects_by_kind[obj.kind].append(obj)
         self._archetypes: dict[str, tuple[str, Components]] = {}
         self._start_rank = cache(start_rank)
 
-    def populate(self, level: SourceLevel) -> SceneContents:
+    def convert_level(self, level: SourceLevel) -> SceneContents:
         fields = inferred_fields([level.values]) | level.scene.model.fields
-        props = level.scene.model.props | _without_blanks(self.directory.props(level.values, level), fields)
-        population = SceneContents(dict(level.scene.model.places), fields=fields, props=props)
-        start, note = self._start(level), self._additions.note
+        props = level.scene.model.props | _without_nulls(self.id_table.props(level.values, level), fields)
+        contents = SceneContents(dict(level.scene.model.places), fields=fields, props=props)
+        start = self._start(level)
+        note = self._builder.note
         height, width = level.scene.walls.shape
         place_props: dict[str, JsonValue] = {}
-        for thing in level.things:
-            role, own_id = self._roles.get(thing.kind, "none"), self.directory.ids[thing]
-            if not (0 <= thing.pos[0] < width and 0 <= thing.pos[1] < height):
+        for obj in level.objects:
+            role = self._roles.get(obj.kind, "none")
+            own_id = self.id_table.ids[obj]
+            if not (0 <= obj.pos[0] < width and 0 <= obj.pos[1] < height):
                 note("Objects lie outside the scene, where the player cannot go", own_id)
-            if thing is not start and (role in ("door", "pickup") or (role == "none" and thing.size)):
-                population.entities.append(self._entity(thing, level))
+            if obj is not start and (role in ("door", "pickup") or (role == "none" and obj.size)):
+                contents.entities.append(self._entity(obj, level))
                 continue
-            population.places[own_id] = rounded(thing.pos)
-            if thing is start:
-                population.spawn = own_id
-            if thing.size:
-                subject = "The player's start became a place" if thing is start else "Objects became places"
+            contents.places[own_id] = rounded(obj.pos)
+            if obj is start:
+                contents.spawn = own_id
+            if obj.size:
+                subject = "The player's start became a place" if obj is start else "Objects became places"
                 note(f"{subject}, without a picture or a size", own_id)
-            if thing.values or (thing.kind and thing is not start):
-                kind: dict[str, JsonValue] = {"type": thing.kind} if thing.kind else {}
-                place_props[own_id] = kind | self.directory.props(thing.values, level)
+            if obj.values or (obj.kind and obj is not start):
+                kind: dict[str, JsonValue] = {"type": obj.kind} if obj.kind else {}
+                place_props[own_id] = kind | self.id_table.props(obj.values, level)
         if place_props:
-            key = unique_name("places", population.props, "_")
-            population.props[key] = place_props
+            key = unique_name("places", contents.props, "_")
+            contents.props[key] = place_props
             note(f"Types and properties of points are in the scene's props, under {key!r}")
-        return population
+        return contents
 
     def _start(self, level: SourceLevel) -> SourceObject | None:
-        def rank(thing: SourceObject) -> float:
-            role = self._roles.get(thing.kind, "none")
+        def rank(obj: SourceObject) -> float:
+            role = self._roles.get(obj.kind, "none")
             if role == "player":
-                return self._start_rank(thing.name, thing.kind) or 0.5
-            return self._start_rank(thing.name, "") if role in ("none", "place") else 0
+                return self._start_rank(obj.name, obj.kind) or 0.5
+            return self._start_rank(obj.name, "") if role in ("none", "place") else 0
 
-        return max(filter(rank, level.things), key=lambda thing: (rank(thing), not thing.size), default=None)
+        return max(filter(rank, level.objects), key=lambda obj: (rank(obj), not obj.size), default=None)
 
-    def _entity(self, thing: SourceObject, level: SourceLevel) -> Placement:
-        size, role = lengths(thing.size or (1, 1)), self._roles.get(thing.kind)
-        archetype, inherited = self._archetype(thing) if thing.kind else (None, None)
+    def _entity(self, obj: SourceObject, level: SourceLevel) -> Placement:
+        size = lengths(obj.size or (1, 1))
+        role = self._roles.get(obj.kind)
+        archetype, inherited = self._archetype(obj) if obj.kind else (None, None)
         # Only what differs from the archetype, so that editing the archetype reaches its entities.
         parts: dict[str, Any] = {}
         if not (inherited and inherited.body):
@@ -117,43 +123,44 @@ class EntityConverter:
             parts["body"] = Body(size=size)
         if not inherited:
             # A sprite with no image keeps an area out of the game's picture, where it would be a plain box.
-            parts["sprite"] = thing.sprite or Sprite()
-        elif thing.sprite and thing.sprite != inherited.sprite:
-            parts["sprite"] = _difference(thing.sprite, inherited.sprite) if inherited.sprite else thing.sprite
-        if props := _without_blanks(self.directory.props(thing.values, level), inherited.fields if inherited else None):
+            parts["sprite"] = obj.sprite or Sprite()
+        elif obj.sprite and obj.sprite != inherited.sprite:
+            parts["sprite"] = _difference(obj.sprite, inherited.sprite) if inherited.sprite else obj.sprite
+        if props := _without_nulls(self.id_table.props(obj.values, level), inherited.fields if inherited else None):
             parts["props"] = props
-        components = Components(**parts) if parts else _NO_PARTS
-        if role == "pickup" and thing.values:
-            components = pickup_components(thing).over(components)
+        components = Components(**parts) if parts else _NO_COMPONENTS
+        if role == "pickup" and obj.values:
+            components = pickup_components(obj).over(components)
         elif role == "door":
-            sprite = thing.sprite or (inherited and inherited.sprite)
+            sprite = obj.sprite or (inherited and inherited.sprite)
             is_drawn = bool(sprite and sprite.image)
-            components = door_components(thing, level, is_drawn, self.directory, self._additions).over(components)
-        stated: dict[str, Any] = {"archetype": archetype} if archetype else {}
+            components = door_components(obj, level, is_drawn, self.id_table, self._builder).over(components)
+        settings: dict[str, Any] = {"archetype": archetype} if archetype else {}
         if components.model_fields_set:
-            stated["components"] = components
-        return Placement(id=self.directory.ids[thing], pos=rounded(thing.pos), **stated)
+            settings["components"] = components
+        return Placement(id=self.id_table.ids[obj], pos=rounded(obj.pos), **settings)
 
     def _archetype(self, first: SourceObject) -> tuple[str, Components]:
         if first.kind not in self._archetypes:
-            kind, things = self._kinds.get(first.kind, ObjectType(first.kind, 0, "none")), self._things[first.kind]
+            kind = self._kinds.get(first.kind, ObjectType(first.kind, 0, "none"))
+            objects = self._objects_by_kind[first.kind]
             # Shapes would inherit a picture that they never had.
-            all_drawn = first.sprite and all(thing.sprite or not thing.size for thing in things)
+            all_drawn = first.sprite and all(obj.sprite or not obj.size for obj in objects)
             usual = first.sprite.without("flip", "flat") if first.sprite and all_drawn else Sprite()
             body = Body(size=lengths(kind.size or first.size or (1, 1)), solid=False)
             parts = Components(body=body, sprite=kind.sprite or usual)
-            if fields := inferred_fields(thing.values for thing in things) | dict(kind.fields):
+            if fields := inferred_fields(obj.values for obj in objects) | dict(kind.fields):
                 parts = parts.changed(fields=fields)
             if self._roles.get(kind.name) == "pickup":
                 parts = parts.changed(pickup=Pickup(item=item_id(kind.name), on="touch"))
                 if not (parts.sprite and parts.sprite.image):
-                    parts = parts.without("sprite")  # a plain box, or nobody would find it
-            self._archetypes[kind.name] = self._additions.archetype_for(kind.name, parts)
+                    parts = parts.without("sprite")  # drawn as a placeholder, so that the player can see it
+            self._archetypes[kind.name] = self._builder.archetype_for(kind.name, parts)
         return self._archetypes[first.kind]
 
 
-def _without_blanks(props: dict[str, JsonValue], fields: dict[str, FieldDefinition] | None) -> dict[str, JsonValue]:
-    """A typed field cannot hold null, unless it names an entity; left out, it has its default."""
+def _without_nulls(props: dict[str, JsonValue], fields: dict[str, FieldDefinition] | None) -> dict[str, JsonValue]:
+    """Drop nulls from typed fields, so that they take their defaults. Only entity fields can hold null."""
     if not fields:
         return props
     kept = dict(props)

@@ -10,7 +10,7 @@ _TYPES: dict[type, str] = {bool: "switch", int: "number", float: "number", str: 
 
 
 def inferred_fields(sets: Iterable[Mapping[str, Value]]) -> dict[str, FieldDefinition]:
-    """One for each name whose values all have the same type. Any other stays a plain prop."""
+    """A definition for each name whose values all have one type. Other names stay untyped props."""
     seen: dict[str, set[tuple[str, str] | None]] = {}
     for values in sets:
         for name, value in values.items():

@@ -1,4 +1,4 @@
-"""When imports of different files may use one archetype for the types that have one name."""
+"""Deciding when imports of different files can share one archetype for object types of the same name."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,8 +12,11 @@ TYPE_PROP = "imported_type"
 
 
 class ArchetypeSharing:
+    """Compares an import's object types with the archetypes that other imports made."""
+
     def __init__(self, project: ProjectSource, earlier: ImportRecord | None, others: Sequence[PastImport]) -> None:
-        self._project, self._others = project, others
+        self._project = project
+        self._others = others
         self._earlier = PastImport("imports", earlier, project) if earlier else None
 
     def reusable(self, kind: str, wanted: Components) -> tuple[str, Components] | None:
@@ -31,9 +34,9 @@ class ArchetypeSharing:
             *(
                 each
                 for each in marked
-                if each.id in used and _same_role(self._as_imported.get(each.id, wanted), wanted)
+                if each.id in used and _has_same_role(self._as_imported.get(each.id, wanted), wanted)
             ),
-            *(each for each in marked if _agree(self._as_imported.get(each.id, wanted), wanted)),
+            *(each for each in marked if _is_compatible(self._as_imported.get(each.id, wanted), wanted)),
         ]
         return (choices[0].id, self._inherited(choices[0])) if choices else None
 
@@ -48,7 +51,7 @@ class ArchetypeSharing:
         if made is None or not any(each.archetype == own_id for scene in scenes for each in scene.model.entities):
             return wanted
         old = made[1]
-        if not _agree(old, wanted):
+        if not _is_compatible(old, wanted):
             return None
         return old.changed(fields=(old.fields or {}) | wanted.fields) if wanted.fields else old
 
@@ -67,7 +70,7 @@ class ArchetypeSharing:
 
 
 def _archetypes(past: PastImport) -> dict[str, tuple[str, Components]]:
-    """The path and components of each that it made, by id."""
+    """The path and components of each archetype that an import made, by id."""
     made = (past.made(path) for path in past.record.files if path.startswith("archetypes/"))
     return {each.model.id: (each.path, each.model.components) for each in made}
 
@@ -76,13 +79,13 @@ def _used_by(past: PastImport) -> set[str | None]:
     return {entity.archetype for scene in past.levels.values() for entity in scene.model.entities}
 
 
-def _same_role(one: Components, other: Components) -> bool:
+def _has_same_role(one: Components, other: Components) -> bool:
     return one.pickup == other.pickup
 
 
-def _agree(one: Components, other: Components) -> bool:
-    """Whether they are the same type: the same role, art from the same image, and no field of two meanings."""
+def _is_compatible(one: Components, other: Components) -> bool:
+    """Whether two archetypes can be one: the same role, the same image, and no conflicting field definitions."""
     images = [each.sprite and each.sprite.image for each in (one, other)]
     fields = one.fields or {}
     clash = any(fields.get(name, field) != field for name, field in (other.fields or {}).items())
-    return _same_role(one, other) and images[0] == images[1] and not clash
+    return _has_same_role(one, other) and images[0] == images[1] and not clash

@@ -1,4 +1,4 @@
-"""Gathers an import's new files: picks ids and paths that are free, and reuses what the project already has."""
+"""Collecting an import's new files, choosing free ids and paths, and reusing what the project already has."""
 
 import hashlib
 from collections import defaultdict
@@ -21,14 +21,14 @@ from doorsmith_editor.exchange.importers.common.records import ImportRecord, Pas
 from doorsmith_editor.exchange.importers.common.source import ImportResult
 from doorsmith_editor.project.document.naming import slug, unique_name
 
-_LONGEST_NAME = 190  # leaves room for a number within the models' 200
+_MAX_NAME_LENGTH = 190  # leaves room for a number within the models' 200
 _SUBJECTS_SHOWN = 4
-_Sheet = TypeVar("_Sheet", Tileset, TerrainSet)
+_LibraryModel = TypeVar("_LibraryModel", Tileset, TerrainSet)
 
 
 def display_name(text: str, fallback: str) -> str:
     """`text` as a name that the models accept."""
-    return text.encode(errors="replace").decode().strip()[:_LONGEST_NAME] or fallback
+    return text.encode(errors="replace").decode().strip()[:_MAX_NAME_LENGTH] or fallback
 
 
 class ImportBuilder:
@@ -40,7 +40,7 @@ class ImportBuilder:
     def __init__(
         self, project: ProjectSource, earlier: ImportRecord | None = None, others: Sequence[PastImport] = ()
     ) -> None:
-        """`earlier` is of the file's last import, and `others` are the imports of other files."""
+        """`earlier` is the record of the file's last import, and `others` are the imports of other files."""
         self.project = project
         self.earlier_ids = earlier.ids if earlier else {}
         self.tilesets = project.tilesets_by_id()
@@ -58,7 +58,10 @@ class ImportBuilder:
         return self._result
 
     def note(self, text: str, subject: str = "") -> None:
-        """Record a loss. Notes with the same `text` become one sentence that lists their subjects."""
+        """Report something lost or approximated.
+
+        Notes with the same `text` become one sentence that lists their subjects.
+        """
         subjects = self._notes.setdefault(text, {})
         if subject:
             subjects[subject] = None
@@ -88,7 +91,8 @@ class ImportBuilder:
 
         The key is its name if not given.
         """
-        key, digest = self._unused(f"image:{key or stem}{suffix}"), hashlib.sha256(data).hexdigest()
+        key = self._unique_key(f"image:{key or stem}{suffix}")
+        digest = hashlib.sha256(data).hexdigest()
         own_path, _, own_digest = self.earlier_ids.get(key, "").rpartition(" ")
         copies = self._images[digest]
         if own_path in copies or (own_digest == digest and self.project.files.stamp(own_path) is not None):
@@ -110,9 +114,9 @@ class ImportBuilder:
         return path
 
     def add_tileset(self, tileset: Tileset, key: str = "") -> Tileset:
-        """The project's tileset that differs from this one in name alone, or else this one under a free id."""
-        key = self._unused(f"tileset:{key or tileset.id}")
-        if key not in self.earlier_ids and (known := _twin(tileset, self.tilesets.values())):
+        """Add a tileset under a free id, or return the project's own if one differs from it only in name."""
+        key = self._unique_key(f"tileset:{key or tileset.id}")
+        if key not in self.earlier_ids and (known := _find_equivalent(tileset, self.tilesets.values())):
             return known
         added = tileset.changed(id=self._claim(key, tileset.id, "tilesets", self.tilesets, self.project.tilesets))
         self.tilesets[added.id] = added
@@ -120,9 +124,9 @@ class ImportBuilder:
         return added
 
     def add_terrain(self, terrain: TerrainSet, key: str = "") -> TerrainSet:
-        """The same for a terrain. Use the id of the one that comes back."""
-        key = self._unused(f"terrain:{key or terrain.id}")
-        if key not in self.earlier_ids and (known := _twin(terrain, self.terrains.values())):
+        """Add or reuse a terrain, as `add_tileset` does. Use the id of the one that is returned."""
+        key = self._unique_key(f"terrain:{key or terrain.id}")
+        if key not in self.earlier_ids and (known := _find_equivalent(terrain, self.terrains.values())):
             return known
         added = terrain.changed(id=self._claim(key, terrain.id, "terrains", self.terrains, self.project.terrains))
         self.terrains[added.id] = added
@@ -140,7 +144,8 @@ class ImportBuilder:
 
     def _add_archetype(self, kind: str, components: Components) -> tuple[str, Components]:
         ids = [source.model.id for source in [*self.project.archetypes.values(), *self._result.archetypes]]
-        wanted, key = slug(kind, "object"), f"archetype:{kind}"
+        wanted = slug(kind, "object")
+        key = f"archetype:{kind}"
         if (safe := self._sharing.safe_update(kind, components)) is None:
             self.earlier_ids = {other: value for other, value in self.earlier_ids.items() if other != key}
         free = self._claim(key, wanted, "archetypes", ids, self.project.archetypes)
@@ -156,7 +161,7 @@ class ImportBuilder:
         files = (file_at(location, self.project.files.root) for location in locations)
         return any(file and not file.samefile(origin) for file in files)
 
-    def _unused(self, key: str) -> str:
+    def _unique_key(self, key: str) -> str:
         return unique_name(key, self._result.ids, "#")
 
     def _claim(self, key: str, wanted: str, folder: str, ids: Iterable[str], paths: Iterable[str]) -> str:
@@ -180,7 +185,7 @@ class ImportBuilder:
         return images
 
 
-def _twin(model: _Sheet, known: Iterable[_Sheet]) -> _Sheet | None:
+def _find_equivalent(model: _LibraryModel, known: Iterable[_LibraryModel]) -> _LibraryModel | None:
     content = model.model_dump(exclude={"id", "name"})
     return next((each for each in known if each.model_dump(exclude={"id", "name"}) == content), None)
 

@@ -1,4 +1,4 @@
-"""Telling whether two maps are versions of one, by what was drawn in them."""
+"""Telling whether two maps are versions of the same map, by comparing their contents."""
 
 import math
 import re
@@ -14,7 +14,8 @@ from doorsmith.model.project.sources import SceneSource
 
 _WALL = MAX_SLOT << SLOT_SHIFT
 """A code that no tile has, once its tileset's slot is taken out."""
-_X, _Y = 32, 48
+_X = 32
+_Y = 48
 """The bits at which a corner holds its column and its row, above its tile."""
 
 Object = tuple[str, tuple[float, float]]
@@ -23,9 +24,14 @@ Object = tuple[str, tuple[float, float]]
 
 @dataclass(frozen=True, eq=False)
 class MapFingerprint:
+    """The features of a map that survive ordinary edits: its size, its tile corners and its objects."""
+
     size: tuple[int, ...]
     corners: NDArray[np.int64]
-    """Each cell that differs from those above and left of it. Counting all cells would make any two lawns alike."""
+    """Each cell that differs from those above and left of it.
+
+    Counting all cells would make any two flat areas alike.
+    """
     objects: Mapping[str, Object]
     """By the source's id."""
 
@@ -54,14 +60,18 @@ class MapFingerprint:
         return max(kept(*shift) for shift in shifts) + sum(old[0] == now[0] for old, now in pairs)
 
     def share_kept_in(self, new: "MapFingerprint") -> float:
-        """From 0 to 1. What the other adds does not count against it, since an update would destroy nothing there."""
+        """The share of its features that `new` has, from 0 to 1.
+
+        Additions do not count, as an update loses nothing by them.
+        """
         # Tiled never gives an object's id to another, so one with another name is a sign of another map.
         replaced = sum(key in new.objects and new.objects[key][0] != name for key, (name, _) in self.objects.items())
         return (self.features_kept_in(new) + (self.size == new.size)) / (self.weight + replaced)
 
     def _likely_shifts(self, new: "MapFingerprint") -> list[tuple[int, int]]:
         """A resize may have moved everything: by the change in size, or as far as most of the rarest tiles moved."""
-        (codes, mine), (other_codes, theirs) = _used_once(self.corners), _used_once(new.corners)
+        codes, mine = _used_once(self.corners)
+        other_codes, theirs = _used_once(new.corners)
         _, here, there = np.intersect1d(codes, other_codes, return_indices=True)
         dx, dy = ((theirs[there] >> bit & 0xFFFF) - (mine[here] >> bit & 0xFFFF) for bit in (_X, _Y))
         commonest = Counter(zip(dx.tolist(), dy.tolist(), strict=True)).most_common(1)

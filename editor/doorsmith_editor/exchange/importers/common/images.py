@@ -1,4 +1,4 @@
-"""Image work for importers: decoding, colour keys, and packing loose pictures into one sheet."""
+"""Image handling for importers: decoding, colour keys, tints, and packing images into one sheet."""
 
 import io
 import math
@@ -25,7 +25,7 @@ class DecodedImage:
 
     @classmethod
     def decode(cls, data: bytes, file: str) -> "DecodedImage":
-        """Raises `InputError`."""
+        """Decode an image file. Raises `InputError`."""
         measure_image(data, file)
         try:
             with Image.open(io.BytesIO(data)) as image:
@@ -65,7 +65,8 @@ def pack(parts: Sequence[Image.Image]) -> tuple[DecodedImage, list[Rect]]:
         if x + part.width > width:
             x, y = 0, bottom
         rects[index] = x, y, part.width, part.height
-        x, bottom = x + part.width, max(bottom, y + part.height)
+        x = x + part.width
+        bottom = max(bottom, y + part.height)
     if width * bottom > MAX_IMAGE_PIXELS:
         raise ValueError("its images do not fit in one sheet of 8192 × 8192 pixels; split it into several tilesets")
     sheet = Image.new("RGBA", (width, bottom))

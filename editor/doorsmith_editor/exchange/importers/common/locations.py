@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 
 def location_of(file: Path, root: Path) -> str | None:
-    """None if there is no relative path, as between two drives on Windows."""
+    """A file's location. None if it has no path relative to `root`, as between two drives on Windows."""
     try:
         parts = Path(os.path.relpath(file.resolve(), root.resolve())).parts
     except ValueError:
@@ -20,7 +20,7 @@ def location_of(file: Path, root: Path) -> str | None:
 
 
 def file_at(location: str | None, root: Path) -> Path | None:
-    """None if there is none any more."""
+    """The file at a location. None if it no longer exists."""
     found = root.resolve()
     try:
         for part in (location or "").split("/"):

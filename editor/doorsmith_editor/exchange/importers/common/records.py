@@ -1,4 +1,4 @@
-"""What a project remembers of an import, so that the file can be imported again."""
+"""The record of an import that a project keeps, so that the file can be imported again."""
 
 import hashlib
 from collections.abc import Collection
@@ -41,7 +41,7 @@ class ImportRecord(FileModel):
         return ImportOptions(self.roles, self.choices, self.movement)
 
     def ids_of(self, kind: str) -> dict[str, str]:
-        """Those of one kind, such as "scene", by the source's id."""
+        """The ids of one kind, such as "scene", by the source's id."""
         return {key[len(kind) + 1 :]: value for key, value in self.ids.items() if key.startswith(f"{kind}:")}
 
     def without_scenes(self) -> "ImportRecord":
@@ -66,7 +66,7 @@ class PastImport:
         return SINGLE_MAP in self.record.ids_of("scene")
 
     def made(self, path: str) -> Source[Any]:
-        """One of its files as it made it. Raises `InputError`."""
+        """One of its files, as the import originally made it. Raises `InputError`."""
         if path not in self._made:
             try:
                 self._made[path] = read_source(path, self.record.files[path].encode(), self.project.game.model)
@@ -83,13 +83,13 @@ class PastImport:
 
     @cached_property
     def scenes(self) -> list[SceneSource]:
-        """Those that the project still has."""
+        """Its scenes that the project still has, as they are now."""
         found = (self.current(path) for path in self.record.files if path.startswith("scenes/"))
         return [each for each in found if isinstance(each, SceneSource)]
 
     @property
     def is_alive(self) -> bool:
-        """Whether there is anything to update."""
+        """Whether any of its scenes is still in the project, so that there is something to update."""
         return bool(self.scenes) or any(
             x.startswith("scenes/") for x in self.record.files.keys() & self.project.unreadable
         )
@@ -101,10 +101,11 @@ class PastImport:
 
     def current(self, path: str) -> Source[Any] | None:
         """What one of its files is now. Its id or its file's name may have changed, and for a scene both."""
-        home: dict[str, Source[Any]] = self.project.collection_for(path) or {}
-        if path in home or not home or path in self.project.unreadable:
-            return home.get(path)
-        made, others = self.made(path), [each for each in home.values() if each.path not in self.record.files]
+        collection: dict[str, Source[Any]] = self.project.collection_for(path) or {}
+        if path in collection or not collection or path in self.project.unreadable:
+            return collection.get(path)
+        made = self.made(path)
+        others = [each for each in collection.values() if each.path not in self.record.files]
         found = next((each for each in others if made.model.id in _ids(each)), None)
         if found is None and isinstance(made, SceneSource):
             found = next((each for each in others if each.model.title == made.model.title), None)
@@ -121,7 +122,10 @@ def _ids(source: Source[Any]) -> tuple[str, ...]:
 
 
 def past_imports(project: ProjectSource, file_name: str) -> list[PastImport]:
-    """The oldest of each file first. Raises `InputError` if one that could be this file's is damaged."""
+    """A project's imports, the oldest of each file first.
+
+    Raises `InputError` if a record for `file_name` is damaged.
+    """
     found = []
     for path in sorted(project.files.find("imports", ".json"), key=lambda path: (len(path), path)):
         try:

@@ -10,12 +10,12 @@ _PICKUPS = {"key", "item", "pickup", "coin", "gem", "collectible", "collectable"
 
 
 def words_of(name: str) -> list[str]:
-    """In lower case. "RedKey", "red_key" and "red key 2" all give red and key."""
+    """The lower-case words of a name. "RedKey", "red_key" and "red key 2" all give red and key."""
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
 def guess_role(name: str, refers_to_own_kind: bool = False) -> Role:
-    """A type whose things refer to one another in pairs is teleport-like, whatever it is called."""
+    """Guess a type's role. A type whose objects refer to each other in pairs is a door, whatever its name."""
     if start_rank("", name):
         return "player"
     # The last word that says anything decides: a "door key" is a key, and a "key door" a door.

@@ -1,12 +1,4 @@
-"""What passes between a format's reader and the machinery that all importers share.
-
-An import has three steps:
-
-1. `importing.open_source(path)` gives a `SourceReader`, whose `offer` says what can be chosen.
-2. `Reader.levels(additions, options)` puts images, tilesets, terrains and notes in an `ImportBuilder`, and returns a
-   `SourceLevel` for each scene: its tiles and walls, and its objects as `SourceObject`s.
-3. `assembling.assemble` makes a game of those: ids, archetypes, places, the spawn, doors, keys, the world's layout,
-   edge doors and the graph. A reader does none of that.
+"""The format-neutral description of an imported file: its levels, its objects, and the options for importing it.
 
 Source ids are the other editor's own, and must be the same when a changed file is read again.
 """
@@ -14,7 +6,7 @@ Source ids are the other editor's own, and must be the same when a changed file 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
+from typing import Literal, TypeAlias
 
 from doorsmith.model.components.entity import Archetype
 from doorsmith.model.components.sprite import Sprite
@@ -22,9 +14,6 @@ from doorsmith.model.map.terrain_set import TerrainSet
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.custom_fields import FieldDefinition
-
-if TYPE_CHECKING:
-    from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 
 SINGLE_MAP = "map"
 """The source id of a map that is imported by itself."""
@@ -35,7 +24,7 @@ Role = Literal["none", "door", "pickup", "player", "place"]
 """What the objects of a type become.
 
 - none: entities that block nothing. Points become places.
-- door: leads to the thing or the level that one of its values refers to. With nowhere to lead, it is a barrier that
+- door: leads to the object or the level that one of its values refers to. With nowhere to lead, it is a barrier that
   opens when used. Either way, a value named like "lock" or "key" names the item that it needs.
 - pickup: gives the item that a value named like "item" or "type" names, or else one named after the type.
 - player: a place that is the scene's spawn. The game starts in the first level that has one.
@@ -45,24 +34,24 @@ Role = Literal["none", "door", "pickup", "player", "place"]
 
 @dataclass(frozen=True)
 class ObjectType:
-    """An object type, or an entity definition. It becomes an archetype if one of its things becomes an entity."""
+    """An object type, or an entity definition. It becomes an archetype if one of its objects becomes an entity."""
 
     name: str
     count: int
-    """How many things are of it."""
+    """How many objects have this type."""
     role: Role
     """The guess, from `roles.guess_role`."""
     fields: Mapping[str, FieldDefinition] = field(default_factory=dict)
     """Its declared fields. Types are inferred for the values that are not declared here."""
     size: Vector | None = None
-    """Of the archetype's body, in tiles. That of its first thing if not given."""
+    """The size of the archetype's body, in tiles. That of its first object if not given."""
     sprite: Sprite | None = None
-    """The archetype's picture. That of its first thing if not given."""
+    """The archetype's picture. That of its first object if not given."""
 
 
 @dataclass(frozen=True)
 class ImportQuestion:
-    """A yes-or-no question of a reader's own."""
+    """A yes-or-no option that is specific to one format."""
 
     key: str
     """What the command line calls it, as in --yes Collisions/walls."""
@@ -74,7 +63,7 @@ class ImportQuestion:
 
 @dataclass(frozen=True)
 class ImportOffer:
-    """What can be chosen about a file, with guesses good enough that nobody has to."""
+    """The options that a file has, each with a guessed default."""
 
     kinds: Sequence[ObjectType] = ()
     choices: Sequence[ImportQuestion] = ()
@@ -83,14 +72,14 @@ class ImportOffer:
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """The answers. A reader is always given one for each kind and each choice that it offered."""
+    """The user's choices. A reader is always given one for each type and each question that it offered."""
 
     roles: Mapping[str, Role] = field(default_factory=dict)
     choices: Mapping[str, bool] = field(default_factory=dict)
     movement: Movement | None = None
 
     def over(self, offer: ImportOffer) -> "ImportOptions":
-        """With the offer's guess wherever there is no answer, and without answers to what it does not ask."""
+        """These options with the offer's defaults filled in, and without any that the offer does not have."""
         return ImportOptions(
             {kind.name: self.roles.get(kind.name, kind.role) for kind in offer.kinds},
             {choice.key: self.choices.get(choice.key, choice.default) for choice in offer.choices},
@@ -100,9 +89,9 @@ class ImportOptions:
 
 @dataclass(frozen=True)
 class Reference:
-    """A value that refers to a thing, by source ids. It becomes the id of that entity or place."""
+    """A property that refers to an object, by source ids. It becomes the id of that entity or place."""
 
-    thing: str
+    object_id: str
     level: str | None = None
     """None for the level that the value is in."""
 
@@ -117,7 +106,7 @@ class SourceObject:
     source_id: str
     """Unique in its level."""
     kind: str
-    """The name of a `ObjectType`, or nothing."""
+    """The name of an `ObjectType`, or empty."""
     pos: Vector
     """Its centre, in the scene's tiles."""
     size: Vector | None
@@ -138,27 +127,14 @@ class SourceLevel:
     """Unique in the import."""
     name: str
     scene: SceneSource
-    """Its size, look, fields, walls, layers and terrains. Any path and id will do, as they are replaced."""
-    things: list[SourceObject] = field(default_factory=list)
+    """Its size, settings, fields, walls, layers and terrains. Its path and id are replaced."""
+    objects: list[SourceObject] = field(default_factory=list)
     values: dict[str, Value] = field(default_factory=dict)
     """They become the scene's props."""
     corner: tuple[int, int] | None = None
     """Its top left in its world, in pixels. Levels that touch get edge doors. None if it stands alone."""
     world: str = ""
     """Levels of different worlds (or depths) are set apart, and never touch."""
-
-
-class SourceReader(Protocol):
-    """A file that has been parsed. `importing.open_source` makes one."""
-
-    @property
-    def offer(self) -> ImportOffer: ...
-
-    @property
-    def is_single_map(self) -> bool: ...
-
-    def levels(self, additions: "ImportBuilder", options: ImportOptions) -> list[SourceLevel]:
-        """May be called more than once, and so changes nothing of its own. Raises `InputError`."""
 
 
 @dataclass

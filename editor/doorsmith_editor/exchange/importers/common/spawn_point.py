@@ -29,7 +29,8 @@ def painted_cells(terrain: Tilemap) -> Mask:
     for layer, grid in terrain.layers:
         if not layer.visible or layer.backdrop:
             continue
-        under, reached = [], []
+        under = []
+        reached = []
         for axis in (1, 0):
             centres = (np.arange(dimensions.size[axis]) + 0.5) * dimensions.tile_size - layer.offset[axis]
             cells = np.floor(centres / dimensions.grid(layer)[axis]).astype(np.intp)

@@ -1,1 +1,1 @@
-"""LDtk projects."""
+"""Importing LDtk projects. `reader` is the entry point."""

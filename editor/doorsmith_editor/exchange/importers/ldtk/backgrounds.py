@@ -19,41 +19,54 @@ from doorsmith_editor.exchange.importers.ldtk.tilesets import LdtkTilesetConvert
 from doorsmith_editor.project.document.naming import slug
 
 SHOW = ImportQuestion("backgrounds", "Backgrounds", "Show the levels' background images", True)
-_SIDE = 64
+_TILE_SIDE = 64
 
 
-def background_layers(level: LdtkLevel, shown: bool, sheets: LdtkTilesetConverter, additions: ImportBuilder) -> Layers:
+def background_layers(level: LdtkLevel, shown: bool, sheets: LdtkTilesetConverter, builder: ImportBuilder) -> Layers:
     """The image is cropped and scaled as LDtk shows it, and cut into tiles."""
     if not level.bg_rel_path:
         return []
-    columns, rows = math.ceil(level.px_wid / _SIDE), math.ceil(level.px_hei / _SIDE)
-    if columns * rows * _SIDE**2 > MAX_IMAGE_PIXELS or max(columns, rows) > 1024:
-        additions.note("Backgrounds of levels over 8192 × 8192 pixels were left out", level.identifier)
+    columns, rows = math.ceil(level.px_wid / _TILE_SIDE), math.ceil(level.px_hei / _TILE_SIDE)
+    if columns * rows * _TILE_SIDE**2 > MAX_IMAGE_PIXELS or max(columns, rows) > 1024:
+        builder.note("Backgrounds of levels over 8192 × 8192 pixels were left out", level.identifier)
         return []
     try:
         source = sheets.picture(level.bg_rel_path).pixels
     except InputError:
-        additions.note("Background images that cannot be read were left out", display_name(level.bg_rel_path, ""))
+        builder.note("Background images that cannot be read were left out", display_name(level.bg_rel_path, ""))
         return []
     if not shown:
-        additions.note('Backgrounds are in a hidden layer, "Background image", which you can show', level.identifier)
-    canvas = Image.new("RGBA", (columns * _SIDE, rows * _SIDE))
+        builder.note('Backgrounds are in a hidden layer, "Background image", which you can show', level.identifier)
+    canvas = Image.new("RGBA", (columns * _TILE_SIDE, rows * _TILE_SIDE))
     canvas.paste(_repeated(source, level) if level.bg_pos == "Repeat" else _placed(source, level))
-    name, key = display_name(f"{level.identifier} background", ""), f"background {level.iid or level.uid}"
-    image = additions.add_image(name, ".png", DecodedImage.of(canvas).data, sheets.file(level.bg_rel_path), key)
-    tileset = additions.add_tileset(Tileset(id=slug(name), name=name, image=image, tile_size=(_SIDE, _SIDE)), key)
-    grid, (ys, xs) = TileGrid.empty(columns, rows), np.indices((rows, columns)).reshape(2, -1)
+    name = display_name(f"{level.identifier} background", "")
+    key = f"background {level.iid or level.uid}"
+    image = builder.add_image(name, ".png", DecodedImage.of(canvas).data, sheets.file(level.bg_rel_path), key)
+    tileset = builder.add_tileset(
+        Tileset(id=slug(name), name=name, image=image, tile_size=(_TILE_SIDE, _TILE_SIDE)), key
+    )
+    grid = TileGrid.empty(columns, rows)
+    ys, xs = np.indices((rows, columns)).reshape(2, -1)
     grid.put(
         ys, xs, np.array([grid.code(Tile(tileset.id, x, y)) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)])
     )
-    return [(Layer(id="@background", name="Background image", grid=(_SIDE, _SIDE), visible=shown, backdrop=True), grid)]
+    return [
+        (
+            Layer(
+                id="@background", name="Background image", grid=(_TILE_SIDE, _TILE_SIDE), visible=shown, backdrop=True
+            ),
+            grid,
+        )
+    ]
 
 
 def _placed(source: Image.Image, level: LdtkLevel) -> Image.Image:
     size = level.px_wid, level.px_hei
     if (place := level.background) is None or min(place.scale) < 1e-6:
         return source.crop((0, 0, *size))
-    (left, top), (across, down), (x, y, _, _) = place.top_left_px, place.scale, place.crop_rect
+    left, top = place.top_left_px
+    across, down = place.scale
+    x, y, _, _ = place.crop_rect
     to_source = 1 / across, 0, x - left / across, 0, 1 / down, y - top / down
     return source.transform(size, Image.Transform.AFFINE, to_source)
 

@@ -1,4 +1,4 @@
-"""The parts of LDtk's JSON that an import reads. Keys that are not named here, such as newer ones, are passed over."""
+"""Models of the parts of LDtk's JSON that an import reads. Other keys, such as newer ones, are ignored."""
 
 from typing import Annotated, Any
 
@@ -11,8 +11,8 @@ WorldPixel = Annotated[int, Field(ge=-(1 << 28), le=1 << 28)]
 GridSize = Annotated[int, Field(ge=1, le=1024)]
 Cells = Annotated[int, Field(ge=0, le=8192)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Whole = Annotated[int, Field(ge=0, lt=1 << 31)]
-Measure = Annotated[float, Field(ge=-1e7, le=1e7)]
+NonNegativeInt = Annotated[int, Field(ge=0, lt=1 << 31)]
+Distance = Annotated[float, Field(ge=-1e7, le=1e7)]
 
 
 class LdtkModel(BaseModel):
@@ -52,8 +52,8 @@ class RuleDef(LdtkModel):
     active: bool = True
     size: Annotated[int, Field(ge=1, le=99)] = 1
     pattern: list[int] = []
-    tile_rects_ids: list[list[Whole | None]] | None = None
-    tile_ids: list[Whole] = []
+    tile_rects_ids: list[list[NonNegativeInt | None]] | None = None
+    tile_ids: list[NonNegativeInt] = []
     """Before 1.5: the choices, or the tiles of the one stamp."""
     tile_mode: str = "Single"
     alpha: Share = 1
@@ -93,7 +93,7 @@ class RuleGroupDef(LdtkModel):
 
 
 class ValueDef(LdtkModel):
-    value: Whole = 0
+    value: NonNegativeInt = 0
     identifier: str | None = None
     color: str = ""
     group_uid: int = 0
@@ -154,7 +154,7 @@ class EntityDef(LdtkModel):
     tile_render_mode: str = "FitInside"
     tile_rect: TileRect | None = None
     tileset_id: int | None = None
-    tile_id: Whole | None = None
+    tile_id: NonNegativeInt | None = None
     """With `tileset_id`, what `tile_rect` was before 1.0."""
     field_defs: list[FieldDef] = []
 
@@ -197,7 +197,7 @@ class EntityInstance(LdtkModel):
     iid: str = ""
     def_uid: int | None = None
     px: tuple[Pixel, Pixel]
-    pivot: tuple[Measure, Measure] = Field((0, 0), alias="__pivot")
+    pivot: tuple[Distance, Distance] = Field((0, 0), alias="__pivot")
     width: Extent | None = None
     height: Extent | None = None
     tile: TileRect | None = Field(None, alias="__tile")
@@ -218,16 +218,16 @@ class LayerInstance(LdtkModel):
     visible: bool = True
     seed: int = 0
     optional_rules: list[int] = []
-    int_grid_csv: list[Whole] = []
+    int_grid_csv: list[NonNegativeInt] = []
     auto_layer_tiles: list[TileInstance] = []
     grid_tiles: list[TileInstance] = []
     entity_instances: list[EntityInstance] = []
 
 
 class BackgroundPlace(LdtkModel):
-    top_left_px: tuple[Measure, Measure]
-    scale: tuple[Measure, Measure]
-    crop_rect: tuple[Measure, Measure, Measure, Measure]
+    top_left_px: tuple[Distance, Distance]
+    scale: tuple[Distance, Distance]
+    crop_rect: tuple[Distance, Distance, Distance, Distance]
 
 
 class LdtkLevel(LdtkModel):

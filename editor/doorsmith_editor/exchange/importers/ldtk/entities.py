@@ -1,4 +1,4 @@
-"""Entity definitions and their instances."""
+"""Converting LDtk's entity definitions and instances."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -18,13 +18,14 @@ from doorsmith_editor.exchange.importers.ldtk.document import (
 from doorsmith_editor.exchange.importers.ldtk.fields import definitions_of, values_of
 from doorsmith_editor.exchange.importers.ldtk.tilesets import LdtkTilesetConverter
 
-_UNSEEN = {"region", "area", "zone", "trigger", "label", "labels", "light", "ladder", "exit"}
+_INVISIBLE_WORDS = {"region", "area", "zone", "trigger", "label", "labels", "light", "ladder", "exit"}
 
 
 def object_types(project: LdtkProject, tile_size: int) -> list[ObjectType]:
     levels = (level for world in project.worlds for level in world.levels)
     entities = [entity for level in levels for _, entity in _instances(level)]
-    counts, paired = Counter(each.identifier for each in entities), _paired(entities)
+    counts = Counter(each.identifier for each in entities)
+    paired = _paired_kinds(entities)
     return [
         ObjectType(
             _kind_name(each.identifier),
@@ -46,9 +47,11 @@ def convert_entities(
     tile_size: int,
     note: Callable[[str, str], None],
 ) -> list[SourceObject]:
-    definitions, things = {each.identifier: each for each in project.defs.entities}, dict[str, SourceObject]()
+    definitions = {each.identifier: each for each in project.defs.entities}
+    objects = dict[str, SourceObject]()
     for number, (layer, entity) in enumerate(_instances(level)):
-        name, definition = _kind_name(entity.identifier), definitions.get(entity.identifier)
+        name = _kind_name(entity.identifier)
+        definition = definitions.get(entity.identifier)
         if definition and entity.width is None:
             entity = entity.model_copy(update={"width": definition.width, "height": definition.height})
         pos, size = box_of(entity, layer, tile_size)
@@ -59,13 +62,13 @@ def convert_entities(
             entity.field_instances, dict(kinds[name].fields) if definition else {}, layer, tile_size, note
         )
         # Before 1.0, entities had no ids.
-        source_id = entity.iid if entity.iid and entity.iid not in things else f"#{number}"
-        things[source_id] = SourceObject(source_id, name if definition else "", pos, size, "", sprite, values)
-    return list(things.values())
+        source_id = entity.iid if entity.iid and entity.iid not in objects else f"#{number}"
+        objects[source_id] = SourceObject(source_id, name if definition else "", pos, size, "", sprite, values)
+    return list(objects.values())
 
 
 def box_of(entity: EntityInstance, layer: LayerInstance, tile_size: int) -> tuple[Vector, Vector]:
-    """Its centre and its size, in tiles."""
+    """An entity's centre and size, in tiles."""
     width, height = entity.width or layer.grid_size, entity.height or layer.grid_size
     x = entity.px[0] + layer.offset_x + (0.5 - entity.pivot[0]) * width
     y = entity.px[1] + layer.offset_y + (0.5 - entity.pivot[1]) * height
@@ -73,8 +76,8 @@ def box_of(entity: EntityInstance, layer: LayerInstance, tile_size: int) -> tupl
 
 
 def _is_region(definition: EntityDef) -> bool:
-    """LDtk draws one so that it can be edited, but it is not meant to be seen in the game."""
-    return "region" in definition.tags or not _UNSEEN.isdisjoint(words_of(definition.identifier))
+    """Whether an entity is an invisible area, which LDtk draws only so that it can be edited."""
+    return "region" in definition.tags or not _INVISIBLE_WORDS.isdisjoint(words_of(definition.identifier))
 
 
 def _kind_name(identifier: str) -> str:
@@ -85,7 +88,7 @@ def _instances(level: LdtkLevel) -> Iterator[tuple[LayerInstance, EntityInstance
     return ((layer, each) for layer in reversed(level.layer_instances or []) for each in layer.entity_instances)
 
 
-def _paired(entities: list[EntityInstance]) -> set[str]:
+def _paired_kinds(entities: list[EntityInstance]) -> set[str]:
     """The kinds of which two entities refer to each other."""
     links = {
         (each.identifier, each.iid, str(field.value.get("entityIid")))
@@ -106,7 +109,8 @@ def _sprite(
         if definition.tile_id is None or (cell := sheet.cell_of(definition.tile_id)) is None:
             return None
         rect = TileRect(**dict(zip("xywh", sheet.tileset.rect(*cell), strict=True)))
-    width, height = min(rect.w, sheet.alpha.width - rect.x), min(rect.h, sheet.alpha.height - rect.y)
+    width = min(rect.w, sheet.alpha.width - rect.x)
+    height = min(rect.h, sheet.alpha.height - rect.y)
     if min(width, height) <= 0:
         return None
     scale = min(box[0] / width, box[1] / height) if definition.tile_render_mode == "FitInside" else 1 / tile_size

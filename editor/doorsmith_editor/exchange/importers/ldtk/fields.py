@@ -24,7 +24,7 @@ _TYPES: dict[str, MemberType] = {
 
 
 def definitions_of(fields: Sequence[FieldDef], defs: Definitions) -> dict[str, FieldDefinition]:
-    """Colours, paths, tiles and the types of newer versions are texts."""
+    """Convert field definitions. Colours, paths, tiles and unknown types become text fields."""
     return {display_name(each.identifier, "field"): _definition(each, defs) for each in fields}
 
 
@@ -35,7 +35,7 @@ def values_of(
     tile_size: int,
     note: Callable[[str, str], None],
 ) -> dict[str, Value]:
-    """Fields that are not set are left out, and so have their defaults. Points count in the cells of `layer`."""
+    """Convert field values, leaving out unset ones so that they take their defaults. Points are in `layer`'s cells."""
     grid, x, y = (layer.grid_size, layer.offset_x, layer.offset_y) if layer else (tile_size, 0, 0)
 
     def convert(value: JsonValue, field: FieldDefinition | None) -> Value:
@@ -62,7 +62,8 @@ def values_of(
 
 
 def _definition(field: FieldDef, defs: Definitions) -> FieldDefinition:
-    is_list, name = field.type.startswith("Array<"), field.type.removeprefix("Array<").removesuffix(">")
+    is_list = field.type.startswith("Array<")
+    name = field.type.removeprefix("Array<").removesuffix(">")
     enums = {f"LocalEnum.{x.identifier}": x for x in defs.enums}
     enums |= {f"ExternEnum.{x.identifier}": x for x in defs.external_enums}
     member = "choice" if name in enums else _TYPES.get(name, "text")
@@ -76,4 +77,4 @@ def _definition(field: FieldDef, defs: Definitions) -> FieldDefinition:
     default = next(iter(field.default_override.params), None) if field.default_override else None
     if name == "Color" and isinstance(default, int):
         default = f"#{default & 0xFFFFFF:06X}"
-    return definition if default is None or definition.misfit(default) else definition.changed(default=default)
+    return definition if default is None or definition.type_mismatch(default) else definition.changed(default=default)

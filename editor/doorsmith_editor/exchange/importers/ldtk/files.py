@@ -10,25 +10,25 @@ from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.io.json_reader import read_model
 from doorsmith_editor.exchange.importers.ldtk.document import LdtkHeader, LdtkLevel, LdtkProject, LdtkWorld
 
-_OLDEST = (0, 9)
-_MOST_BYTES = 256 << 20
+_OLDEST_VERSION = (0, 9)
+_MAX_FILE_BYTES = 256 << 20
 
 
 def read_ldtk_project(path: Path) -> LdtkProject:
-    """With every level loaded, and in `worlds`. Raises `InputError`."""
+    """Read a project, with every level loaded and listed under `worlds`. Raises `InputError`."""
     data = read_file(path)
     try:
         project = read_model(LdtkProject, data, str(path))
     except InputError:
-        # What is wrong with an old file is its age, and not the first key that it lacks.
-        _refuse_if_old(read_model(LdtkHeader, data, str(path)), path)
+        # For an old file, report its version and not the first key that it lacks.
+        _check_version(read_model(LdtkHeader, data, str(path)), path)
         raise
-    _refuse_if_old(project, path)
+    _check_version(project, path)
     if project.levels:
         project.worlds.insert(0, LdtkWorld.model_construct(world_layout=project.world_layout, levels=project.levels))
     seen = set[Path]()
     for world in project.worlds:
-        world.levels = [_loaded(level, path, seen) for level in world.levels]
+        world.levels = [_load_level(level, path, seen) for level in world.levels]
     if not any(world.levels for world in project.worlds):
         raise input_error(path, "", "this project has no levels")
     return project
@@ -39,11 +39,11 @@ def beside(project: Path, relative: str) -> Path:
 
 
 def read_file(path: Path) -> bytes:
-    with suppress(OSError):  # reading says why
+    with suppress(OSError):  # `read_bytes` reports the error
         if not stat.S_ISREG((status := path.stat()).st_mode):
             raise input_error(path, "", "this is not an ordinary file")
-        if status.st_size > _MOST_BYTES:
-            raise input_error(path, "", f"a file can be at most {_MOST_BYTES >> 20} MB", "import-limit")
+        if status.st_size > _MAX_FILE_BYTES:
+            raise input_error(path, "", f"a file can be at most {_MAX_FILE_BYTES >> 20} MB", "import-limit")
     return read_bytes(path, str(path))
 
 
@@ -51,13 +51,13 @@ def input_error(path: Path, where: str, message: str, code: str = "bad-map") -> 
     return InputError(Problem(code, str(path), where, message))
 
 
-def _refuse_if_old(header: LdtkHeader, path: Path) -> None:
-    if tuple(map(int, re.findall(r"[0-9]{1,6}", header.json_version)[:2])) < _OLDEST:
+def _check_version(header: LdtkHeader, path: Path) -> None:
+    if tuple(map(int, re.findall(r"[0-9]{1,6}", header.json_version)[:2])) < _OLDEST_VERSION:
         cause = f"this is from LDtk {header.json_version[:20]}; open it in LDtk 0.9 or later and save it"
         raise input_error(path, "jsonVersion", cause, "unsupported-import")
 
 
-def _loaded(level: LdtkLevel, project: Path, seen: set[Path]) -> LdtkLevel:
+def _load_level(level: LdtkLevel, project: Path, seen: set[Path]) -> LdtkLevel:
     if level.layer_instances is not None or not level.external_rel_path:
         return level
     path = beside(project, level.external_rel_path)

@@ -1,4 +1,4 @@
-"""The tiles that a level stores, as tile layers. Tiles that stack, lie between cells or are faint each take another."""
+"""Converting a level's stored tiles to layers. Stacked, off-grid and translucent tiles each need another layer."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -17,8 +17,8 @@ from doorsmith_editor.project.painting.tile_painting import Cell
 from doorsmith_editor.project.terrain import terrain_layers
 
 Layers = list[tuple[Layer, TileGrid]]
-Spend = Callable[[int], None]
-"""Called with a layer's number of cells before it is made, so that it can refuse."""
+AllocationCheck = Callable[[int], None]
+"""Called with a layer's number of cells before it is allocated. It raises to refuse."""
 MAX_LAYERS = 240
 """Of a scene's 256, this leaves some for painting."""
 
@@ -27,7 +27,9 @@ class TooManyLayersError(Exception):
     """A level needs more layers than a scene can have."""
 
 
-class StoredTiles(NamedTuple):
+class StoredTile(NamedTuple):
+    """A tile as an LDtk level stores it."""
+
     x: int
     y: int
     """In pixels, from the layer's top left."""
@@ -37,34 +39,38 @@ class StoredTiles(NamedTuple):
 
 
 def stored_tiles(
-    instance: LayerInstance, sheet: LdtkSheet, dimensions: SceneSize, additions: ImportBuilder
-) -> Iterator[StoredTiles]:
-    """Those that can be seen in the level, the lowest first."""
-    (width, height), reach = dimensions.pixel_size, max(sheet.side, instance.grid_size)
+    instance: LayerInstance, sheet: LdtkSheet, dimensions: SceneSize, builder: ImportBuilder
+) -> Iterator[StoredTile]:
+    """A layer's tiles that are inside the level, the lowest first."""
+    width, height = dimensions.pixel_size
+    reach = max(sheet.side, instance.grid_size)
     for each in (*instance.auto_layer_tiles, *instance.grid_tiles):
         x, y = each.px[0] + instance.offset_x, each.px[1] + instance.offset_y
         if not (-reach < x < width + reach and -reach < y < height + reach):
             continue
         if (tile := sheet.tile(each)) is None:
-            additions.note("Tiles from beyond the edge of their image were left out", instance.identifier)
+            builder.note("Tiles from beyond the edge of their image were left out", instance.identifier)
         else:
-            yield StoredTiles(*each.px, tile, each.a, each.d[0] if each.d else None)
+            yield StoredTile(*each.px, tile, each.a, each.d[0] if each.d else None)
 
 
-def snapped(tiles: list[StoredTiles], step: int) -> list[StoredTiles]:
-    """Moved to the nearest multiple of so many pixels, so that they take fewer layers."""
+def snapped(tiles: list[StoredTile], step: int) -> list[StoredTile]:
+    """The tiles moved to the nearest multiple of `step` pixels, so that they need fewer layers."""
     return [each._replace(x=round(each.x / step) * step, y=round(each.y / step) * step) for each in tiles]
 
 
-def plain_layers(base: Layer, tiles: list[StoredTiles], dimensions: SceneSize, spend: Spend) -> Layers:
+def plain_layers(base: Layer, tiles: list[StoredTile], dimensions: SceneSize, on_allocate: AllocationCheck) -> Layers:
     """Layers like `base`, in which each tile lies above the earlier ones that it overlaps."""
-    side, tops = dimensions.grid(base)[0], dict[Cell, int]()
-    planes: list[tuple[tuple[int, int, float], list[StoredTiles]]] = []
+    side = dimensions.grid(base)[0]
+    tops = dict[Cell, int]()
+    planes: list[tuple[tuple[int, int, float], list[StoredTile]]] = []
     numbers: dict[tuple[int, int, float], list[int]] = {}
     for each in tiles:
-        (column, x), (row, y) = divmod(each.x, side), divmod(each.y, side)
+        column, x = divmod(each.x, side)
+        row, y = divmod(each.y, side)
         covered = [(column + i, row + j) for i in range(1 + bool(x)) for j in range(1 + bool(y))]
-        floor, alike = max(tops.get(cell, -1) for cell in covered), numbers.setdefault((x, y, each.alpha), [])
+        floor = max(tops.get(cell, -1) for cell in covered)
+        alike = numbers.setdefault((x, y, each.alpha), [])
         if not alike or alike[-1] <= floor:
             if len(planes) == MAX_LAYERS:
                 raise TooManyLayersError
@@ -73,7 +79,8 @@ def plain_layers(base: Layer, tiles: list[StoredTiles], dimensions: SceneSize, s
         number = next(number for number in alike if number > floor)
         planes[number][1].append(each)
         tops.update(dict.fromkeys(covered, number))
-    layers, usual = Layers(), dimensions.cells(base)
+    layers = Layers()
+    usual = dimensions.cells(base)
     for number, ((x, y, alpha), members) in enumerate(planes or [((0, 0, 1), [])]):
         xs, ys = np.array([(each.x // side, each.y // side) for each in members], np.intp).reshape(-1, 2).T
         left, top = int(xs.min(initial=0)), int(ys.min(initial=0))
@@ -83,7 +90,7 @@ def plain_layers(base: Layer, tiles: list[StoredTiles], dimensions: SceneSize, s
         layer = moved(layer, (x + left * side, y + top * side))
         layer = layer.changed(size=size) if size != usual else layer
         layer = layer.changed(opacity=round(base.opacity * alpha, 4)) if alpha < 1 else layer
-        spend(size[0] * size[1])
+        on_allocate(size[0] * size[1])
         grid = TileGrid.empty(*size)
         grid.put(ys - top, xs - left, np.array([grid.code(each.tile) for each in members], np.uint32))
         layers.append((layer, grid))
@@ -94,20 +101,20 @@ def art_layers(
     terrain: TerrainSet,
     art: TerrainArt,
     painted: PaintedTerrain,
-    tiles: list[tuple[int, StoredTiles]],
+    tiles: list[tuple[int, StoredTile]],
     dimensions: SceneSize,
-    spend: Spend,
+    on_allocate: AllocationCheck,
 ) -> Layers:
-    """Layers in which painting carries on, for tiles that come with their rules' indices."""
+    """The layers of a terrain's art, for tiles that are paired with the indices of the rules that drew them."""
     layout = terrain_layers.art_layout(painted, art, dimensions)
     if not tiles:  # an empty layer keeps the art's place among the others
         width, height = dimensions.cells(layout)
-        spend(width * height)
+        on_allocate(width * height)
         return [
             (terrain_layers.plane_layer(terrain, art, layout, terrain_layers.ArtPlane()), TileGrid.empty(width, height))
         ]
     rows = [(rule, each.x, each.y, each.tile) for rule, each in tiles]
-    return terrain_layers.stored_layers(terrain, art, painted, dimensions, rows, spend)
+    return terrain_layers.stored_layers(terrain, art, painted, dimensions, rows, on_allocate)
 
 
 def moved(layer: Layer, by: Cell) -> Layer:

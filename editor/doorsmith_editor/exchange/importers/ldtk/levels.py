@@ -1,4 +1,4 @@
-"""A level's ground: its size, terrain values, tile layers and walls."""
+"""Converting a level's map: its size, terrain values, tile layers and walls."""
 
 import math
 import re
@@ -28,35 +28,41 @@ from doorsmith_editor.exchange.importers.ldtk.tilesets import LdtkTilesetConvert
 from doorsmith_editor.project.document.naming import slug, unique_name
 from doorsmith_editor.project.terrain.terrain_painting import marks_layer, solid_cells
 
-_MOST_CELLS = 1 << 28
-"""In all the layers of all the levels: a gigabyte."""
+_MAX_CELLS = 1 << 28
+"""The limit for all layers of all levels together, which is a gigabyte."""
 
 
 class LevelConverter:
-    """Makes the ground of each level of a project."""
+    """Converts the levels of one project, which share its tilesets, terrains and cell limit."""
 
     def __init__(
-        self, path: Path, project: LdtkProject, tile_size: int, choices: Mapping[str, bool], additions: ImportBuilder
+        self, path: Path, project: LdtkProject, tile_size: int, choices: Mapping[str, bool], builder: ImportBuilder
     ) -> None:
-        self.path, self.defs, self.tile_size, self.additions = path, project.defs, tile_size, additions
-        self.sheets = LdtkTilesetConverter(path, project.defs.tilesets, additions)
+        self.path = path
+        self.defs = project.defs
+        self.tile_size = tile_size
+        self.builder = builder
+        self.sheets = LdtkTilesetConverter(path, project.defs.tilesets, builder)
         self.terrains = {
-            layer.uid: terrains.add_terrain(layer, project.defs, tile_size, choices, self.sheets, additions)
+            layer.uid: terrains.add_terrain(layer, project.defs, tile_size, choices, self.sheets, builder)
             for layer in walls.grid_layers(project)
         }
-        self.cells_left, self.shows_backgrounds = _MOST_CELLS, choices.get(SHOW.key, False)
+        self.cells_left = _MAX_CELLS
+        self.shows_backgrounds = choices.get(SHOW.key, False)
         for layer in project.defs.layers:
             if layer.parallax_factor_x or layer.parallax_factor_y:
-                additions.note("Parallax was left out", layer.identifier)
+                builder.note("Parallax was left out", layer.identifier)
 
     def scene(self, level: LdtkLevel) -> SceneSource:
-        """Raises `InputError`."""
-        return _Ground(self, level).scene()
+        """A level's map as a scene, with no entities. Raises `InputError`."""
+        return _SceneBuilder(self, level).scene()
 
 
-class _Ground:
+class _SceneBuilder:
     def __init__(self, shared: LevelConverter, level: LdtkLevel) -> None:
-        self._shared, self._level, self._note = shared, level, shared.additions.note
+        self._shared = shared
+        self._level = level
+        self._note = shared.builder.note
         self._instances = (level.layer_instances or [])[::-1]
         size = math.ceil(level.px_wid / shared.tile_size), math.ceil(level.px_hei / shared.tile_size)
         self._measures = SceneSize(size, shared.tile_size, (level.px_wid, level.px_hei))
@@ -64,24 +70,27 @@ class _Ground:
         self._layer_count = 0
 
     def scene(self) -> SceneSource:
-        dimensions, level = self._measures, self._level
+        dimensions = self._measures
+        level = self._level
         finest = min([dimensions.tile_size, *(each.grid_size for each in self._instances)])
         if max(dimensions.pixel_size) > MAX_SIDE * finest:
-            raise self._refusal(f"a level can be at most {MAX_SIDE} cells a side")
-        self._spend(dimensions.size[0] * dimensions.size[1])
-        solid, values, marks = np.zeros(dimensions.size[::-1], np.bool_), dict[str, ValueGrid](), self._ladders()
+            raise self._error(f"a level can be at most {MAX_SIDE} cells a side")
+        self._charge_cells(dimensions.size[0] * dimensions.size[1])
+        solid = np.zeros(dimensions.size[::-1], np.bool_)
+        values = dict[str, ValueGrid]()
+        marks = self._ladders()
         for instance in self._instances:
-            if (live := self._shared.terrains.get(instance.layer_def_uid)) and live.terrain.id not in values:
-                self._painted[instance.layer_def_uid] = painted = self._painted_terrain(instance, live)
-                values[painted.id] = grid = self._values(instance, live)
-                solid |= solid_cells(live.terrain, painted, grid, dimensions, CellRect(0, 0, *dimensions.size))
-                if any(each.ladder or each.platform for each in live.terrain.values):
-                    marks.append(marks_layer(live.terrain, painted, grid))
-                if instance.grid_size % dimensions.tile_size and any(each.solid for each in live.terrain.values):
+            if (converted := self._shared.terrains.get(instance.layer_def_uid)) and converted.terrain.id not in values:
+                self._painted[instance.layer_def_uid] = painted = self._painted_terrain(instance, converted)
+                values[painted.id] = grid = self._values(instance, converted)
+                solid |= solid_cells(converted.terrain, painted, grid, dimensions, CellRect(0, 0, *dimensions.size))
+                if any(each.ladder or each.platform for each in converted.terrain.values):
+                    marks.append(marks_layer(converted.terrain, painted, grid))
+                if instance.grid_size % dimensions.tile_size and any(each.solid for each in converted.terrain.values):
                     self._note("Walls were fitted to the scene's grid, which is coarser", instance.identifier)
         shared = self._shared
         shown = [
-            *background_layers(level, shared.shows_backgrounds, shared.sheets, shared.additions),
+            *background_layers(level, shared.shows_backgrounds, shared.sheets, shared.builder),
             *self._tile_layers(),
         ]
         model = SceneModel(id="level", size=dimensions.size, tile_size=dimensions.tile_size)
@@ -96,58 +105,65 @@ class _Ground:
             model = model.changed(terrains=list(self._painted.values()))
         return SceneSource("", model, solid, {layer.id: grid for layer, grid in stack}, values=values)
 
-    def _painted_terrain(self, instance: LayerInstance, live: ConvertedTerrain) -> PaintedTerrain:
-        painted = PaintedTerrain(id=live.terrain.id, seed=instance.seed)
+    def _painted_terrain(self, instance: LayerInstance, converted: ConvertedTerrain) -> PaintedTerrain:
+        painted = PaintedTerrain(id=converted.terrain.id, seed=instance.seed)
         if instance.grid_size != self._measures.tile_size:
             painted = painted.changed(grid=(instance.grid_size,) * 2)
         if instance.offset_x or instance.offset_y:
             painted = painted.changed(offset=(instance.offset_x, instance.offset_y))
         if (size := (max(1, instance.columns), max(1, instance.rows))) != self._measures.cells(painted.layout):
             painted = painted.changed(size=size)
-        options = [name for art in live.arts for name in self._options(art)]
+        options = [name for art in converted.arts for name in self._options(art)]
         return painted.changed(options=options) if options else painted
 
     def _options(self, art: ConvertedArt) -> Iterator[str]:
         """The optional groups that the level has turned on, and those of its biome."""
         own = (each for each in self._instances if each.layer_def_uid == art.layer.uid)
         chosen = {uid for each in own for uid in each.optional_rules}
-        held = next((x.value for x in self._level.field_instances if x.def_uid == art.layer.biome_field_uid), None)
-        biomes = held if isinstance(held, list) else [held]
+        biome_value = next(
+            (x.value for x in self._level.field_instances if x.def_uid == art.layer.biome_field_uid), None
+        )
+        biomes = biome_value if isinstance(biome_value, list) else [biome_value]
         for name, group in art.optional_groups.items():
             wanted = group.required_biome_values if art.layer.biome_field_uid is not None else []
             in_biome = not wanted or (all if group.biome_requirement_mode else any)(x in biomes for x in wanted)
             if in_biome and (not group.is_optional or group.uid in chosen):
                 yield name
 
-    def _values(self, instance: LayerInstance, live: ConvertedTerrain) -> ValueGrid:
-        width, height, numbers = max(1, instance.columns), max(1, instance.rows), instance.int_grid_csv
+    def _values(self, instance: LayerInstance, converted: ConvertedTerrain) -> ValueGrid:
+        width = max(1, instance.columns)
+        height = max(1, instance.rows)
+        numbers = instance.int_grid_csv
         if numbers and len(numbers) != width * height:
             cause = f"the layer {instance.identifier} has {len(numbers)} values, but is {width} × {height} cells"
-            raise self._refusal(cause, "bad-map")
-        self._spend(width * height)
+            raise self._error(cause, "bad-map")
+        self._charge_cells(width * height)
         grid = ValueGrid.empty(width, height)
         if numbers:
             distinct, inverse = np.unique(numbers, return_inverse=True)
-            if not live.value_ids.keys() >= set(distinct.tolist()) - {0}:
+            if not converted.value_ids.keys() >= set(distinct.tolist()) - {0}:
                 self._note("IntGrid values that their layer does not define were left out", instance.identifier)
-            codes = np.array([grid.code(live.value_ids.get(number)) for number in distinct.tolist()])
+            codes = np.array([grid.code(converted.value_ids.get(number)) for number in distinct.tolist()])
             grid.cells[:] = codes[inverse].reshape(height, width)
         return grid
 
     def _tile_layers(self) -> Layers:
         cells_left = self._shared.cells_left
         for step in (1, 2, 4, 8, 16):
-            self._layer_count, self._shared.cells_left, stack = 0, cells_left, Layers()
+            self._layer_count = 0
+            self._shared.cells_left = cells_left
+            stack = Layers()
             with suppress(TooManyLayersError):
                 for instance in self._instances:
                     stack += self._layers_of(instance, step, [layer.id for layer, _ in stack])
                 if step > 1:
                     self._note("Tiles between cells were moved a little, to need fewer layers", self._level.identifier)
                 return stack
-        raise self._refusal(f"its stacked and faint tiles need more than {MAX_LAYERS} layers")
+        raise self._error(f"its stacked and faint tiles need more than {MAX_LAYERS} layers")
 
     def _layers_of(self, instance: LayerInstance, step: int, taken: list[str]) -> Layers:
-        shared, name = self._shared, display_name(instance.identifier, "Layer")
+        shared = self._shared
+        name = display_name(instance.identifier, "Layer")
         if instance.type not in ("IntGrid", "AutoLayer", "Tiles", "Entities"):
             self._note("Layers of an unknown kind were left out", name)
             return []
@@ -155,21 +171,25 @@ class _Ground:
         uid = definition.tileset_uid if definition and instance.tileset_uid is None else instance.tileset_uid
         if instance.type == "Entities" or (sheet := shared.sheets.get(uid, name)) is None:
             return []
-        tiles = list(layers.stored_tiles(instance, sheet, self._measures, shared.additions))
+        tiles = list(layers.stored_tiles(instance, sheet, self._measures, shared.builder))
         tiles = layers.snapped(tiles, step) if step > 1 else tiles
         shift = terrains.pivot_shift(definition, sheet) if definition else (0, 0)
-        offset, made = (instance.offset_x + shift[0], instance.offset_y + shift[1]), Layers()
+        offset = (instance.offset_x + shift[0], instance.offset_y + shift[1])
+        made = Layers()
         for source_uid, painted in self._painted.items():
-            live = shared.terrains[source_uid]
-            for art in (each for each in live.arts if each.layer is definition and each.rule_indices):
+            converted = shared.terrains[source_uid]
+            for art in (each for each in converted.arts if each.layer is definition and each.rule_indices):
                 ruled = [(art.rule_indices[x.rule_uid], x) for x in tiles if x.rule_uid in art.rule_indices]
                 tiles = [each for each in tiles if each.rule_uid not in art.rule_indices]
                 drawn = art.art.changed(tileset=sheet.tileset.id, opacity=instance.opacity)
-                apart = offset[0] - painted.offset[0] - drawn.offset[0], offset[1] - painted.offset[1] - drawn.offset[1]
-                if any(apart) or drawn.tileset != art.art.tileset:
+                offset_difference = (
+                    offset[0] - painted.offset[0] - drawn.offset[0],
+                    offset[1] - painted.offset[1] - drawn.offset[1],
+                )
+                if any(offset_difference) or drawn.tileset != art.art.tileset:
                     self._note("Where you paint, rules ignore a level's own offset or tileset for a layer", name)
-                made = layers.art_layers(live.terrain, drawn, painted, ruled, self._measures, self._spend_on_layer)
-                made = [(layers.moved(layer, apart), grid) for layer, grid in made]
+                made = layers.art_layers(converted.terrain, drawn, painted, ruled, self._measures, self._charge_layer)
+                made = [(layers.moved(layer, offset_difference), grid) for layer, grid in made]
         if tiles and instance.type != "Tiles":
             self._note("Tiles whose rules are gone were kept, but are not redrawn", name)
         if tiles or instance.type == "Tiles":
@@ -179,9 +199,9 @@ class _Ground:
             if terrains.is_above_entities(instance.layer_def_uid, shared.defs):
                 base = base.changed(depth="above")
             base = base.changed(opacity=instance.opacity) if instance.opacity < 1 else base
-            made += layers.plain_layers(base, tiles, self._measures, self._spend_on_layer)
+            made += layers.plain_layers(base, tiles, self._measures, self._charge_layer)
         if {layer.id for layer, _ in made}.intersection(taken):
-            raise self._refusal(f"the layer {name} is in it twice", "bad-map")
+            raise self._error(f"the layer {name} is in it twice", "bad-map")
         return made if instance.visible else [(layer.changed(visible=False), grid) for layer, grid in made]
 
     def _ladders(self) -> Layers:
@@ -194,23 +214,23 @@ class _Ground:
         ]
         if not boxes:
             return []
-        self._spend(self._measures.size[0] * self._measures.size[1])
+        self._charge_cells(self._measures.size[0] * self._measures.size[1])
         grid = TileGrid.empty(*self._measures.size)
         for (x, y), (width, height) in boxes:
             area = CellRect(*map(round, (x - width / 2, y - height / 2, x + width / 2, y + height / 2)))
             grid.cells[area.within(*self._measures.size).slices] = grid.code(Tile(MARKER_TILESET.id, 2, 0))
         return [(Layer(id="@ladders", name="Ladders", visible=False, opacity=0), grid)]
 
-    def _spend_on_layer(self, cells: int) -> None:
+    def _charge_layer(self, cells: int) -> None:
         self._layer_count += 1
         if self._layer_count > MAX_LAYERS:
             raise TooManyLayersError
-        self._spend(cells)
+        self._charge_cells(cells)
 
-    def _spend(self, cells: int) -> None:
+    def _charge_cells(self, cells: int) -> None:
         self._shared.cells_left -= cells
         if self._shared.cells_left < 0:
-            raise self._refusal(f"the levels' layers have more than {_MOST_CELLS:,} cells in all")
+            raise self._error(f"the levels' layers have more than {_MAX_CELLS:,} cells in all")
 
-    def _refusal(self, message: str, code: str = "import-limit") -> InputError:
+    def _error(self, message: str, code: str = "import-limit") -> InputError:
         return input_error(self._shared.path, f"level {display_name(self._level.identifier, '')}", message, code)

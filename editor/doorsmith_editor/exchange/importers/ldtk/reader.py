@@ -1,4 +1,4 @@
-"""An LDtk project, as the shared importer wants it."""
+"""The `SourceReader` for LDtk projects."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,29 +16,34 @@ _GAP = 64
 
 
 class LdtkReader:
+    """A parsed LDtk project."""
+
     is_single_map = False
 
     def __init__(self, path: Path) -> None:
-        """Raises `InputError`."""
-        self._path, self._project = path, read_ldtk_project(path)
+        """Parse the project and its levels. Raises `InputError`."""
+        self._path = path
+        self._project = read_ldtk_project(path)
         movement = walls.guess_movement(self._project, path.stem)
-        asked = [(layer, walls.wall_choices(layer, movement)) for layer in walls.grid_layers(self._project)]
+        questions = [(layer, walls.wall_choices(layer, movement)) for layer in walls.grid_layers(self._project)]
         # Walls are on the scene's grid, so that is the finest grid that has any.
-        grids = [layer.grid_size for layer, choices in asked if any(choice.default for choice in choices)]
+        grids = [layer.grid_size for layer, choices in questions if any(choice.default for choice in choices)]
         self._tile_size = min(grids, default=self._project.default_grid_size)
-        choices = [choice for _, own in asked for choice in own]
+        choices = [choice for _, own in questions for choice in own]
         if any(level.bg_rel_path for world in self._project.worlds for level in world.levels):
             choices.append(backgrounds.SHOW)
         self.offer = ImportOffer(entities.object_types(self._project, self._tile_size), choices, movement)
 
-    def levels(self, additions: ImportBuilder, options: ImportOptions) -> list[SourceLevel]:
-        project, tile_size, levels = self._project, self._tile_size, dict[str, SourceLevel]()
-        grounds = LevelConverter(self._path, project, tile_size, options.choices, additions)
+    def levels(self, builder: ImportBuilder, options: ImportOptions) -> list[SourceLevel]:
+        project = self._project
+        tile_size = self._tile_size
+        levels = dict[str, SourceLevel]()
+        converter = LevelConverter(self._path, project, tile_size, options.choices, builder)
         kinds = {kind.name: kind for kind in self.offer.kinds}
         level_fields = fields.definitions_of(project.defs.level_fields, project.defs)
         for world in project.worlds:
             for level, corner in zip(world.levels, _corners(world), strict=True):
-                scene = grounds.scene(level)
+                scene = converter.scene(level)
                 if level_fields:
                     scene.model = scene.model.changed(fields=level_fields)
                 source_id = level.iid or str(level.uid)
@@ -48,9 +53,9 @@ class LdtkReader:
                     level.identifier,
                     scene,
                     entities.convert_entities(
-                        level, project, kinds, options.roles, grounds.sheets, tile_size, additions.note
+                        level, project, kinds, options.roles, converter.sheets, tile_size, builder.note
                     ),
-                    fields.values_of(level.field_instances, level_fields, None, tile_size, additions.note),
+                    fields.values_of(level.field_instances, level_fields, None, tile_size, builder.note),
                     corner,
                     f"{world.identifier}, depth {level.world_depth}" if level.world_depth else world.identifier,
                 )

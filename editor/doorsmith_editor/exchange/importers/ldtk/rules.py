@@ -17,7 +17,7 @@ def group_code(uid: int) -> int:
 
 
 def convert_rule(rule: RuleDef, words: Mapping[int, str], sheet: LdtkSheet) -> PatternRule | None:
-    """None if its pattern has no usable size. `words` holds the test for each value's and each group's number."""
+    """Convert a rule, or return None if its size is unusable. `words` maps value and group numbers to pattern tests."""
     if rule.size not in _SIDES or len(rule.pattern) != rule.size**2:
         return None
     tests = [_test(code, words) for code in rule.pattern]
@@ -33,14 +33,14 @@ def convert_rule(rule: RuleDef, words: Mapping[int, str], sheet: LdtkSheet) -> P
         "choices": tuple({"tiles": cells} for cells in choices),
         "active": rule.active and all(code in words or code in (0, _ANYTHING) for code in rule.pattern if code > 0),
         "stop": rule.break_on_match or covers,
-        "chance": _share(rule.chance),
+        "chance": _clamp_unit(rule.chance),
         "flip_x": rule.flip_x,
         "flip_y": rule.flip_y,
         "outside": None if rule.out_of_bounds_value is None else words.get(rule.out_of_bounds_value, ANY),
         "every": (max(1, rule.x_modulo), max(1, rule.y_modulo)),
         "phase": (rule.x_offset, rule.y_offset),
         "checker": {"Horizontal": "horizontal", "Vertical": "vertical"}.get(rule.checker, "none"),
-        "pivot": (_share(rule.pivot_x), _share(rule.pivot_y)) if is_stamp else (0, 0),
+        "pivot": (_clamp_unit(rule.pivot_x), _clamp_unit(rule.pivot_y)) if is_stamp else (0, 0),
         "shift": shift,
         "jitter_x": jitters[0],
         "jitter_y": jitters[1],
@@ -48,7 +48,8 @@ def convert_rule(rule: RuleDef, words: Mapping[int, str], sheet: LdtkSheet) -> P
         "seed": rule.uid,
     }
     if rule.perlin_active:
-        scale, octaves = min(max(rule.perlin_scale, 0.001), 100), min(max(int(rule.perlin_octaves), 1), 8)
+        scale = min(max(rule.perlin_scale, 0.001), 100)
+        octaves = min(max(int(rule.perlin_octaves), 1), 8)
         settings["patches"] = {"scale": scale, "octaves": octaves, "seed": int(rule.perlin_seed)}
     fields = PatternRule.model_fields
     return PatternRule(**{name: value for name, value in settings.items() if value != fields[name].default})
@@ -65,5 +66,5 @@ def _test(code: int, words: Mapping[int, str]) -> str:
     return ANY if word is None else "!" * (code < 0) + word
 
 
-def _share(value: float) -> float:
+def _clamp_unit(value: float) -> float:
     return min(max(value, 0), 1)

@@ -18,6 +18,8 @@ from doorsmith_editor.project.painting.tile_painting import Cell
 
 @dataclass(frozen=True)
 class ConvertedArt:
+    """A terrain's art, with the LDtk layer and rules that it came from."""
+
     art: TerrainArt
     layer: LayerDef
     rule_indices: dict[int, int]
@@ -28,6 +30,8 @@ class ConvertedArt:
 
 @dataclass(frozen=True)
 class ConvertedTerrain:
+    """A terrain, with the mapping from LDtk's value numbers and layers."""
+
     terrain: TerrainSet
     value_ids: dict[int, str]
     """By LDtk's number."""
@@ -35,13 +39,13 @@ class ConvertedTerrain:
 
 
 def is_above_entities(layer_uid: int, definitions: Definitions) -> bool:
-    """Above all of the entity layers, which are listed the topmost first."""
+    """Whether a layer is above all entity layers. LDtk lists the topmost first."""
     first = next((i for i, each in enumerate(definitions.layers) if each.type == "Entities"), 0)
     return any(each.uid == layer_uid for each in definitions.layers[:first])
 
 
 def pivot_shift(layer: LayerDef, sheet: LdtkSheet) -> Cell:
-    """A tile of another size than its cell hangs on the layer's pivot in LDtk, and here on the bottom left."""
+    """The offset for tiles that differ in size from their cells. LDtk anchors them at a pivot, not the bottom left."""
     spare = layer.grid_size - sheet.side
     return round(layer.tile_pivot_x * spare), round(layer.tile_pivot_y * spare) - spare
 
@@ -52,7 +56,7 @@ def add_terrain(
     tile_size: int,
     solid: Mapping[str, bool],
     sheets: LdtkTilesetConverter,
-    additions: ImportBuilder,
+    builder: ImportBuilder,
 ) -> ConvertedTerrain:
     groups: dict[int, str] = {}
     for group in source.int_grid_values_groups:
@@ -64,27 +68,29 @@ def add_terrain(
     for layer in reversed(defs.layers):
         reads = layer is source or (layer.type == "AutoLayer" and layer.auto_source_layer_def_uid == source.uid)
         if reads and (sheet := sheets.get(layer.tileset_uid, layer.identifier)):
-            name, (x, y) = display_name(layer.identifier, "Art"), pivot_shift(layer, sheet)
+            name = display_name(layer.identifier, "Art")
+            x, y = pivot_shift(layer, sheet)
             offset = layer.px_offset_x - source.px_offset_x + x, layer.px_offset_y - source.px_offset_y + y
             art_id = unique_name(slug(name, "art"), (each.art.id for each in arts), "_")
             art = TerrainArt(id=art_id, name=name, tileset=sheet.tileset.id).changed(
-                **_where_true(
+                **_truthy(
                     depth=is_above_entities(layer.uid, defs) and "above",
                     grid=layer.grid_size != source.grid_size and (layer.grid_size,) * 2,
                     offset=any(offset) and offset,
                 )
             )
             art = art.changed(opacity=layer.display_opacity) if layer.display_opacity < 1 else art
-            arts.append(_with_rules(art, layer, words, sheet, additions))
-    name, offset = display_name(source.identifier, "Terrain"), (source.px_offset_x, source.px_offset_y)
+            arts.append(_with_rules(art, layer, words, sheet, builder))
+    name = display_name(source.identifier, "Terrain")
+    offset = (source.px_offset_x, source.px_offset_y)
     terrain = TerrainSet(id=slug(name, "terrain"), name=name, values=tuple(values.values())).changed(
-        **_where_true(
+        **_truthy(
             art=[each.art for each in arts],
             grid=source.grid_size != tile_size and (source.grid_size,) * 2,
             offset=any(offset) and offset,
         )
     )
-    return ConvertedTerrain(additions.add_terrain(terrain, str(source.uid)), value_ids, arts)
+    return ConvertedTerrain(builder.add_terrain(terrain, str(source.uid)), value_ids, arts)
 
 
 def _values(layer: LayerDef, groups: Mapping[int, str], solid: Mapping[str, bool]) -> dict[int, TerrainValue]:
@@ -95,7 +101,7 @@ def _values(layer: LayerDef, groups: Mapping[int, str], solid: Mapping[str, bool
         values[number] = TerrainValue(
             id=value_id, name=display_name(value.identifier or "", f"Value {number}")
         ).changed(
-            **_where_true(
+            **_truthy(
                 colour=re.fullmatch(COLOUR_PATTERN, value.color) and value.color,
                 solid=is_wall,
                 ladder=not is_wall and walls.is_ladder(value.identifier),
@@ -107,33 +113,35 @@ def _values(layer: LayerDef, groups: Mapping[int, str], solid: Mapping[str, bool
 
 
 def _with_rules(
-    art: TerrainArt, layer: LayerDef, words: Mapping[int, str], sheet: LdtkSheet, additions: ImportBuilder
+    art: TerrainArt, layer: LayerDef, words: Mapping[int, str], sheet: LdtkSheet, builder: ImportBuilder
 ) -> ConvertedArt:
-    groups, indices, optional, count = list[RuleGroup](), dict[int, int](), dict[str, RuleGroupDef](), 0
+    groups = list[RuleGroup]()
+    indices = dict[int, int]()
+    optional = dict[str, RuleGroupDef]()
+    count = 0
     for group in layer.auto_rule_groups:
         rules = []
         for each in group.rules:
             if (rule := convert_rule(each, words, sheet)) is None:
-                additions.note("Rules whose patterns are not squares of up to 9 cells were left out", layer.identifier)
+                builder.note("Rules whose patterns are not squares of up to 9 cells were left out", layer.identifier)
                 continue
             if rule.chance < 1 or rule.patches or len(rule.choices) > 1 or any((*rule.jitter_x, *rule.jitter_y)):
-                additions.note(
-                    "Where you paint, rules that use chance choose other tiles than in LDtk", layer.identifier
-                )
-            indices[each.uid], count = count, count + 1
+                builder.note("Where you paint, rules that use chance choose other tiles than in LDtk", layer.identifier)
+            indices[each.uid] = count
+            count = count + 1
             rules.append(rule)
         name = display_name(group.name, "Rules")
         if group.is_optional or (group.required_biome_values and layer.biome_field_uid is not None):
             # A scene asks for groups by name alone, whichever art they are in.
             name = unique_name(f"{name[:120]} ({art.id})", optional)
             optional[name] = group
-        settings = _where_true(optional=name in optional) | ({} if group.active else {"active": False})
+        settings = _truthy(optional=name in optional) | ({} if group.active else {"active": False})
         groups.append(RuleGroup(name=name, rules=tuple(rules), **settings))
     if layer.auto_tiles_killed_by_other_layer_uid is not None:
-        additions.note("Where you paint, rules draw even under the tiles of another layer", layer.identifier)
+        builder.note("Where you paint, rules draw even under the tiles of another layer", layer.identifier)
     return ConvertedArt(art.changed(groups=groups), layer, indices, optional)
 
 
-def _where_true(**fields: Any) -> dict[str, Any]:
-    """Files hold only what was set, so the defaults are left unset."""
+def _truthy(**fields: Any) -> dict[str, Any]:
+    """The fields that have a value. The others stay unset, so that files do not store their defaults."""
     return {name: value for name, value in fields.items() if value}

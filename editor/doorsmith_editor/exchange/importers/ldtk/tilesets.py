@@ -20,6 +20,8 @@ from doorsmith_editor.project.painting.tile_painting import Cell
 
 @dataclass(frozen=True)
 class LdtkSheet:
+    """A converted tileset, with its LDtk definition and its image's alpha channel."""
+
     definition: TilesetDef
     tileset: Tileset
     alpha: Image.Image
@@ -29,47 +31,49 @@ class LdtkSheet:
         return self.definition.tile_grid_size
 
     def cell_of(self, tile_id: int) -> Cell | None:
-        """None if the image has no such tile."""
+        """The column and row of a tile id. None if the image has no such tile."""
         width = self.definition.px_wid or self.alpha.width
         # LDtk counts a last column that is cut short.
         columns = self.definition.columns or -((2 * self.tileset.margin - width) // (self.side + self.tileset.spacing))
         row, column = divmod(tile_id, max(1, columns))
-        return (column, row) if self._holds(column, row) else None
+        return (column, row) if self._has_tile(column, row) else None
 
     def tile(self, stored: TileInstance) -> Tile | None:
         column, row = ((each - self.tileset.margin) // (self.side + self.tileset.spacing) for each in stored.src)
         flips = FLIP_H * bool(stored.f & 1) | FLIP_V * bool(stored.f & 2)
-        return Tile(self.tileset.id, column, row, flips) if self._holds(column, row) else None
+        return Tile(self.tileset.id, column, row, flips) if self._has_tile(column, row) else None
 
     def is_opaque(self, cell: Cell) -> bool:
         x, y, width, height = self.tileset.rect(*cell)
         return self.alpha.crop((x, y, x + width, y + height)).getextrema()[0] == 255
 
-    def _holds(self, column: int, row: int) -> bool:
-        step, margin = self.side + self.tileset.spacing, self.tileset.margin
+    def _has_tile(self, column: int, row: int) -> bool:
+        step = self.side + self.tileset.spacing
+        margin = self.tileset.margin
         inside = margin + column * step < self.alpha.width and margin + row * step < self.alpha.height
         return inside and 0 <= column <= MAX_INDEX and 0 <= row <= MAX_INDEX
 
 
 class LdtkTilesetConverter:
-    """Adds every tileset that has an image, since even one that nothing uses yet is there to paint with."""
+    """Converts every tileset that has an image, including unused ones, so that they can be painted with."""
 
-    def __init__(self, project: Path, definitions: list[TilesetDef], additions: ImportBuilder) -> None:
-        self._project, self._additions = project, additions
+    def __init__(self, project: Path, definitions: list[TilesetDef], builder: ImportBuilder) -> None:
+        self._project = project
+        self._builder = builder
         self._swatches: dict[int, str] = {}
         self._definitions = {each.uid: each for each in definitions}
         self._sheets = {uid: self._add(each, each.rel_path) for uid, each in self._definitions.items() if each.rel_path}
 
     def get(self, uid: int | None, user: str) -> LdtkSheet | None:
-        """If there is none, the report says why `user` has no art."""
+        """A converted tileset. If there is none, a note in the report says why `user` has no art."""
         if uid is None or uid in self._sheets:
             return None if uid is None else self._sheets[uid]
         if uid not in self._definitions:
-            self._additions.note("Art from a tileset that has been deleted was left out", user)
+            self._builder.note("Art from a tileset that has been deleted was left out", user)
         elif self._definitions[uid].embed_atlas:
-            self._additions.note("LDtk's built-in icons are not in its project files, and were left out", user)
+            self._builder.note("LDtk's built-in icons are not in its project files, and were left out", user)
         else:
-            self._additions.note("Art from a tileset that has no image was left out", user)
+            self._builder.note("Art from a tileset that has no image was left out", user)
         return None
 
     def swatch(self, entity: EntityDef) -> str:
@@ -81,7 +85,7 @@ class LdtkTilesetConverter:
             shape = pen.ellipse if entity.render_mode == "Ellipse" else pen.rectangle
             shape((0, 0, width - 1, height - 1), f"{colour}99", colour)
             data = DecodedImage.of(image).data
-            self._swatches[entity.uid] = self._additions.add_image(
+            self._swatches[entity.uid] = self._builder.add_image(
                 entity.identifier, ".png", data, self._project, f"shape {entity.uid}"
             )
         return self._swatches[entity.uid]
@@ -90,22 +94,24 @@ class LdtkTilesetConverter:
         return beside(self._project, relative)
 
     def picture(self, relative: str) -> DecodedImage:
-        """Raises `InputError`."""
+        """Decode an image or an Aseprite file, by its path from the project. Raises `InputError`."""
         path = self.file(relative)
         if path.suffix.lower() not in aseprite.SUFFIXES:
             return DecodedImage.decode(read_file(path), str(path))
         flattened = aseprite.flatten(read_file(path), str(path))
         for name in flattened.blended:
-            self._additions.note("Aseprite layers with a blend mode were drawn as normal ones", name[:60])
+            self._builder.note("Aseprite layers with a blend mode were drawn as normal ones", name[:60])
         return DecodedImage.of(flattened.pixels)
 
     def _add(self, definition: TilesetDef, relative: str) -> LdtkSheet:
-        picture, name = self.picture(relative), display_name(definition.identifier, "Tiles")
-        stem, key = self.file(relative).stem, str(definition.uid)
-        image = self._additions.add_image(stem, picture.suffix, picture.data, self.file(relative), key)
+        picture = self.picture(relative)
+        name = display_name(definition.identifier, "Tiles")
+        stem = self.file(relative).stem
+        key = str(definition.uid)
+        image = self._builder.add_image(stem, picture.suffix, picture.data, self.file(relative), key)
         tileset = Tileset(id=slug(name, "tiles"), name=name, image=image, tile_size=(definition.tile_grid_size,) * 2)
         if definition.padding or definition.spacing:
             tileset = tileset.changed(margin=definition.padding, spacing=definition.spacing)
         if definition.custom_data or any(tag.get("tileIds") for tag in definition.enum_tags):
-            self._additions.note("Tiles' enum tags and custom data were left out", name)
-        return LdtkSheet(definition, self._additions.add_tileset(tileset, key), picture.pixels.getchannel("A"))
+            self._builder.note("Tiles' enum tags and custom data were left out", name)
+        return LdtkSheet(definition, self._builder.add_tileset(tileset, key), picture.pixels.getchannel("A"))

@@ -11,8 +11,8 @@ _WALLS = {"wall", "solid", "collision", "collider", "block", "blocked", "blocker
 _LADDERS = {"ladder", "rope", "vine", "climb", "climbable"}
 _PLATFORMS = {"platform", "oneway", "way", "semisolid"}
 _OPEN = {"water", "lava", "spike", "hazard", "floor", "path", "air", "empty", "bg", "background", "trigger", "door"}
-_EARTH = {"ground", "dirt", "stone", "rock", "brick", "earth"}
-"""Walls from the side, but floors from above."""
+_GROUND_MATERIALS = {"ground", "dirt", "stone", "rock", "brick", "earth"}
+"""These are walls in a platformer, but floors in a top-down game."""
 
 
 def grid_layers(project: LdtkProject) -> Iterator[LayerDef]:
@@ -20,7 +20,7 @@ def grid_layers(project: LdtkProject) -> Iterator[LayerDef]:
 
 
 def numbered_values(layer: LayerDef) -> dict[int, ValueDef]:
-    """Old files number them by their order."""
+    """A layer's values by number. Old files store no numbers, and count by position."""
     return {each.value or number: each for number, each in enumerate(layer.int_grid_values, 1)}
 
 
@@ -58,7 +58,7 @@ def _is_wall(layer: LayerDef, value: ValueDef, movement: Movement) -> bool:
         return False
     group = next((each.identifier for each in layer.int_grid_values_groups if each.uid == value.group_uid), None)
     named_so = (words | _words(group) | _words(layer.identifier)) & _WALLS
-    return bool(named_so or (movement == "platformer" and words & _EARTH))
+    return bool(named_so or (movement == "platformer" and words & _GROUND_MATERIALS))
 
 
 def _words(name: str | None) -> set[str]:

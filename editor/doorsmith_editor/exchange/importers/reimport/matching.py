@@ -1,6 +1,6 @@
 """Deciding which earlier import a file updates, if any.
 
-A wrong update replaces somebody's scenes, and a wrong addition only doubles them, so doubt means adding.
+A wrong update replaces the user's scenes, while a wrong addition only duplicates them. So when unsure, it adds.
 """
 
 from collections import defaultdict
@@ -15,13 +15,16 @@ from doorsmith_editor.exchange.importers.assembly.ids import wanted_id
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.fingerprints import MapFingerprint, Object
 from doorsmith_editor.exchange.importers.common.locations import file_at, location_of
+from doorsmith_editor.exchange.importers.common.reader import SourceReader
 from doorsmith_editor.exchange.importers.common.records import PastImport, past_imports
-from doorsmith_editor.exchange.importers.common.source import ImportOptions, SourceLevel, SourceReader
+from doorsmith_editor.exchange.importers.common.source import ImportOptions, SourceLevel
 from doorsmith_editor.exchange.importers.convert import within_limits
 from doorsmith_editor.project.edits.entity_edits import positions
 
-_MOVED, _RENAMED, _MOVED_AND_RENAMED = 1 / 2, 2 / 3, 4 / 5
-"""A file whose old place is empty must have kept more than this share of its content."""
+_MOVED = 1 / 2
+_RENAMED = 2 / 3
+_MOVED_AND_RENAMED = 4 / 5
+"""To match an import whose file is gone, a file must keep more than this share of its content."""
 _UUID_LENGTH = 36
 
 
@@ -29,29 +32,31 @@ class ImportMatcher:
     """Compares one file with a project's earlier imports. Anything here may raise `InputError`."""
 
     def __init__(self, file: Path, reader: SourceReader, project: ProjectSource) -> None:
-        self._file, self._reader, self._project = file, reader, project
+        self._file = file
+        self._reader = reader
+        self._project = project
         self.imports = past_imports(project, file.name)
         self.candidates = [x for x in self.imports if x.is_single_map == reader.is_single_map and x.is_alive]
-        """Those that the user may choose to update."""
+        """The imports that the user may choose to update."""
         self._location = location_of(file, project.files.root)
-        self._found = {each: self._file_of(each) for each in self.candidates}
-        self._here = [each for each, found in self._found.items() if found and found.samefile(file)]
+        self._source_files = {each: self._file_of(each) for each in self.candidates}
+        self._at_this_path = [each for each, found in self._source_files.items() if found and found.samefile(file)]
         self._new = cache(self._new_fingerprint)
         self._old = cache(_old_fingerprint)
 
     @cached_property
     def match(self) -> PastImport | None:
         """The import that this file updates unless the user says otherwise."""
-        for past in reversed(self._here):
+        for past in reversed(self._at_this_path):
             if past.record.location and not self._is_replaced(past):
                 return past
         # A file that is still in its old place has not moved here, however alike the two are.
-        moved = [each for each, found in self._found.items() if found is None or each in self._here]
-        margins = {each: self._likeness(each) - self._needed(each) for each in reversed(moved)}
+        moved = [each for each, found in self._source_files.items() if found is None or each in self._at_this_path]
+        margins = {each: self._similarity(each) - self._threshold(each) for each in reversed(moved)}
         best = max(margins, key=lambda each: margins[each], default=None)
         return best if best and margins[best] > 0 else None
 
-    def maker_of(self, id_or_name: str) -> PastImport:
+    def import_that_made(self, id_or_name: str) -> PastImport:
         scene = self._project.find_scene(id_or_name)
         if found := next((each for each in reversed(self.candidates) if scene in each.scenes), None):
             return found
@@ -60,15 +65,15 @@ class ImportMatcher:
         raise InputError(Problem("bad-option", str(self._file), "", cause))
 
     def paired_levels(self, past: PastImport) -> dict[str, str]:
-        """The source's id now for each that it had then: the same one, else one of the same name, else one alike."""
+        """Map each level's old source id to its new one: by id, or else by name, or else by similar content."""
         pairs = self._paired_by_name(past)
-        spare = defaultdict(list)
+        unpaired = defaultdict(list)
         for key in self._levels.keys() - pairs.values():
-            spare[self._levels[key].scene.walls.shape].append(key)
+            unpaired[self._levels[key].scene.walls.shape].append(key)
         scores = [
             (self._old(past, old).share_kept_in(self._new(new)), old, new)
             for old in past.levels.keys() - pairs.keys()
-            for new in spare[past.levels[old].walls.shape]
+            for new in unpaired[past.levels[old].walls.shape]
         ]
         for score, old, new in sorted(scores, key=lambda each: (-each[0], each[1:])):
             if score > _RENAMED and old not in pairs and new not in pairs.values():
@@ -80,7 +85,7 @@ class ImportMatcher:
 
     @cached_property
     def _levels(self) -> dict[str, SourceLevel]:
-        earlier = self._here[-1].record if self._here else None
+        earlier = self._at_this_path[-1].record if self._at_this_path else None
         options = (earlier.options if earlier else ImportOptions()).over(self._reader.offer)
         with within_limits(self._file):
             levels = self._reader.levels(ImportBuilder(self._project, earlier), options)
@@ -95,18 +100,18 @@ class ImportMatcher:
     def _is_replaced(self, past: PastImport) -> bool:
         """Whether an unrelated file has taken the place of the one that was imported."""
         if not past.is_single_map:
-            return not self._paired_by_name(past) and self._likeness(past) <= _MOVED
+            return not self._paired_by_name(past) and self._similarity(past) <= _MOVED
         for key, scene in past.levels.items():
             old, new = _tilesets(scene), _tilesets(self._levels[key].scene)
             if old and new and not old & new:
                 return not self._old(past, key).features_kept_in(self._new(key))
         return False
 
-    def _likeness(self, past: PastImport) -> float:
+    def _similarity(self, past: PastImport) -> float:
         """From 0 to 1: the mean share of content that its levels have kept."""
         pairs = self._paired_by_name(past)
         counts = len(past.levels), len(self._levels)
-        if not pairs and past not in self._here:
+        if not pairs and past not in self._at_this_path:
             return 0  # another world's maps, however alike
         total = 0.0
         for old, new in self.paired_levels(past).items():
@@ -115,34 +120,35 @@ class ImportMatcher:
             total += max(share, _RENAMED) if is_ldtk_id else share
         return total / max(min(counts) if pairs else max(counts), 1)
 
-    def _needed(self, past: PastImport) -> float:
+    def _threshold(self, past: PastImport) -> float:
         if past.record.source == self._file.name:
             return _MOVED
         folders = {(location or "").rpartition("/")[0] for location in (past.record.location, self._location)}
         if past.record.location and len(folders) > 1:
             return _MOVED_AND_RENAMED if past.is_single_map else _RENAMED
-        return _RENAMED if past.is_single_map else _MOVED  # the names of a world's maps say much already
+        return _RENAMED if past.is_single_map else _MOVED  # matching map names are already strong evidence
 
     def _paired_by_name(self, past: PastImport) -> dict[str, str]:
         pairs = {key: key for key in past.levels if key in self._levels}
-        spare = {PurePosixPath(key).stem: key for key in self._levels if key not in pairs}
+        unpaired = {PurePosixPath(key).stem: key for key in self._levels if key not in pairs}
         for key in past.levels:
-            if key not in pairs and (new := spare.pop(PurePosixPath(key).stem, None)):
+            if key not in pairs and (new := unpaired.pop(PurePosixPath(key).stem, None)):
                 pairs[key] = new
         return pairs
 
     def _new_fingerprint(self, key: str) -> MapFingerprint:
         level = self._levels[key]
-        return MapFingerprint.of(level.scene, {x.source_id: (wanted_id(x), rounded(x.pos)) for x in level.things})
+        return MapFingerprint.of(level.scene, {x.source_id: (wanted_id(x), rounded(x.pos)) for x in level.objects})
 
 
 def _old_fingerprint(past: PastImport, key: str) -> MapFingerprint:
-    scene, prefix = past.levels[key], f"thing:{key}/"
-    spots = positions(scene)
+    scene = past.levels[key]
+    prefix = f"thing:{key}/"
+    positions_by_name = positions(scene)
     objects: dict[str, Object] = {
-        source_id.removeprefix(prefix): (name, spots[name])
+        source_id.removeprefix(prefix): (name, positions_by_name[name])
         for source_id, name in past.record.ids.items()
-        if source_id.startswith(prefix) and name in spots
+        if source_id.startswith(prefix) and name in positions_by_name
     }
     return MapFingerprint.of(scene, objects)
 

@@ -16,34 +16,39 @@ from doorsmith_editor.project.refactor.usages import find_usages
 
 @dataclass
 class ReimportResult:
+    """The changes that importing a file again makes to the files of its last import."""
+
     contents: dict[str, bytes | None] = field(default_factory=dict)
     """By path. None removes the file."""
     conflicts: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
-    """The names of the scenes that go."""
+    """The names of the scenes that are removed."""
     kept: list[SceneSource] = field(default_factory=list)
     """Scenes that the source no longer has, and that stay."""
 
 
-def merge_reimport(past: PastImport, fresh: dict[str, str]) -> ReimportResult:
-    """For the files of the last import. Where both sides changed one thing, the project's version stays."""
-    project, update, unedited = past.project, ReimportResult(), list[SceneSource]()
+def merge_reimport(past: PastImport, new_files: dict[str, str]) -> ReimportResult:
+    """Three-way merge of the last import's files. Where both sides changed one thing, the project's version stays."""
+    project = past.project
+    update = ReimportResult()
+    unedited = list[SceneSource]()
     for path, old in past.record.files.items():
-        new, home = fresh.get(path), project.collection_for(path)
-        if new == old or home is None:
+        new = new_files.get(path)
+        collection = project.collection_for(path)
+        if new == old or collection is None:
             continue
-        source = home.get(path)
+        source = collection.get(path)
         if source is None:
             if new is not None:
                 update.conflicts.append(f"{path}: changed in the source, but deleted or unreadable here; left so")
         elif new is not None:
             _merge(project, source, old.encode(), new.encode(), update)
-        elif home is project.scenes:  # a tileset or an archetype that is no longer needed may have other users
+        elif collection is project.scenes:  # a tileset or an archetype that is no longer needed may have other users
             if _is_edited(source, past.made(path)):
                 _keep(source, "edited here", update)
             else:
                 unedited.append(source)
-    for scene in _unused(project, unedited, update):
+    for scene in _removable(project, unedited, update):
         update.contents[scene.path] = None
         update.removed.append(scene.model.title)
     return update
@@ -70,8 +75,8 @@ def _keep(scene: SceneSource, reason: str, update: ReimportResult) -> None:
     update.conflicts.append(f"{scene.path}: {scene.model.title} is deleted in the source, but {reason}; kept")
 
 
-def _unused(project: ProjectSource, scenes: list[SceneSource], update: ReimportResult) -> list[SceneSource]:
-    """Those of the scenes that nothing will refer to after the update, but for edge doors. The others are kept."""
+def _removable(project: ProjectSource, scenes: list[SceneSource], update: ReimportResult) -> list[SceneSource]:
+    """The scenes that only edge doors will refer to after the update. The others are kept, and reported."""
     if not scenes:
         return []
     after = replace(project, scenes=dict(project.scenes), stamps={}, templates={})
@@ -83,9 +88,9 @@ def _unused(project: ProjectSource, scenes: list[SceneSource], update: ReimportR
         scene: {x.file for x in find_usages(after, Symbol("scene", scene.model.id)) if (x.file, x.entity) not in edges}
         for scene in scenes
     }
-    going = {scene.path: scene for scene in scenes}
-    while needed := [scene for scene in going.values() if users[scene] - going.keys()]:
+    removable = {scene.path: scene for scene in scenes}
+    while needed := [scene for scene in removable.values() if users[scene] - removable.keys()]:
         for scene in needed:
-            _keep(scene, f"{min(users[scene] - going.keys() - {scene.path})} refers to it", update)
-            del going[scene.path]
-    return list(going.values())
+            _keep(scene, f"{min(users[scene] - removable.keys() - {scene.path})} refers to it", update)
+            del removable[scene.path]
+    return list(removable.values())

@@ -14,11 +14,11 @@ from doorsmith_editor.exchange.importers.reimport.merge import ReimportResult
 from doorsmith_editor.project.refactor.rewriter import ReferenceRewriter, ReferenceSite, Symbol
 
 _KINDS = {"scenes": "scene", "archetypes": "archetype"}
-"""By folder, those whose ids the editor can rename."""
+"""By folder, the kinds of file whose ids the editor can rename."""
 
 
 def with_project_renames(past: PastImport) -> PastImport:
-    """As if the import had made its files with the ids and paths that they have now."""
+    """The import as if it had made its files with the ids and paths that they have now."""
     current = {path: past.current(path) for path in past.record.files if past.project.collection_for(path) is not None}
     renames = {
         Symbol(kind, past.made(path).model.id): source.model.id
@@ -26,7 +26,7 @@ def with_project_renames(past: PastImport) -> PastImport:
         if source and (kind := _KINDS.get(path.partition("/")[0]))
         if source.model.id != past.made(path).model.id
     }
-    rewriter = ReferenceRewriter(lambda thing, _: replace(thing, name=renames.get(thing, thing.name)))
+    rewriter = ReferenceRewriter(lambda symbol, _: replace(symbol, name=renames.get(symbol, symbol.name)))
     files = {}
     for path, source in current.items():
         text = past.record.files[path]
@@ -45,17 +45,18 @@ def follow_entity_renames(past: PastImport, scenes: Sequence[SceneSource], updat
     """Make the doors that an update brings lead to the present names of entities and places in other scenes."""
     renames: dict[Symbol, str] = {}
     for scene in (each.model for each in past.scenes):
-        first_names = {each.id: each.uid for each in scene.entities} | scene.uids.get("place", {})
+        original_names = {each.id: each.uid for each in scene.entities} | scene.uids.get("place", {})
         taken = {*scene.places, *(each.id for each in scene.entities)}
         renames |= {
-            Symbol("target", old, scene.id): new for new, old in first_names.items() if old and old not in taken
+            Symbol("target", old, scene.id): new for new, old in original_names.items() if old and old not in taken
         }
     if not renames:
         return
-    rewriter = ReferenceRewriter(lambda thing, _: replace(thing, name=renames.get(thing, thing.name)))
+    rewriter = ReferenceRewriter(lambda symbol, _: replace(symbol, name=renames.get(symbol, symbol.name)))
     for each in scenes:
         if (model := rewriter.model(each.model, ReferenceSite())) is not each.model:
-            each.model, each.original = model, None
+            each.model = model
+            each.original = None
     for path, data in update.contents.items():
         if data and path in past.project.scenes:
             update.contents[path] = write_json(
@@ -64,7 +65,7 @@ def follow_entity_renames(past: PastImport, scenes: Sequence[SceneSource], updat
 
 
 def with_source_renames(record: ImportRecord, pairs: Mapping[str, str], names: Mapping[str, str]) -> ImportRecord:
-    """`pairs` gives each level's new id in the source by its old one, and `names` its new name by its new id."""
+    """Rekey a record after levels were renamed. `pairs` maps old source ids to new, and `names` new ids to names."""
     prefixes: dict[str, str] = {}
     for old, new in pairs.items():
         old_name = PurePosixPath(record.source if old == SINGLE_MAP else old).stem
@@ -75,7 +76,8 @@ def with_source_renames(record: ImportRecord, pairs: Mapping[str, str], names: M
             f"node:{old}:y": f"node:{new}:y",
             f"layer:{old_name}": f"layer:{names[new]}",
         }
-    kept, moved = {}, {}
+    kept = {}
+    moved = {}
     for key, value in record.ids.items():
         head, slash, tail = key.rpartition("/") if key.startswith(("thing:", "layer:")) else (key, "", "")
         if head in prefixes:

@@ -1,1 +1,1 @@
-"""Tiled's files. Readers fill the types in `document`; converters turn those into a project's."""
+"""Importing Tiled maps and worlds. `parse` reads the files, and the other modules convert them."""

@@ -8,6 +8,8 @@ from doorsmith_editor.exchange.importers.tiled.parse.document import MapObject, 
 
 @dataclass(frozen=True)
 class ObjectBounds:
+    """The axis-aligned bounding box of an object."""
+
     centre: Vector
     size: Vector
 
@@ -39,6 +41,7 @@ def _corners(left: float, top: float, size: Vector) -> list[Vector]:
 
 
 def _placed(points: list[Vector], source: MapObject, layer_offset: Vector) -> list[Vector]:
-    cos, sin = math.cos(math.radians(source.rotation)), math.sin(math.radians(source.rotation))
+    cos = math.cos(math.radians(source.rotation))
+    sin = math.sin(math.radians(source.rotation))
     left, top = source.position[0] + layer_offset[0], source.position[1] + layer_offset[1]
     return [(left + x * cos - y * sin, top + x * sin + y * cos) for x, y in points]

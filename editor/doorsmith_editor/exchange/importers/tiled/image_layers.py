@@ -19,30 +19,33 @@ _LARGEST_CELL = 1024
 
 
 def image_layer(
-    source: MapLayer, model: Layer, picture: DecodedImage, frame: MapFrame, additions: ImportBuilder
+    source: MapLayer, model: Layer, picture: DecodedImage, frame: MapFrame, builder: ImportBuilder
 ) -> tuple[Layer, TileGrid]:
-    """The picture's own size counts, whatever the map says that it is."""
+    """Convert an image layer. The image's real size is used, whatever size the map states."""
     name = Path(source.image.file).stem if source.image else source.name
     if source.tint != UNTINTED:
-        picture, name = picture.tinted(source.tint), f"{name} {bytes(source.tint).hex()}"
+        picture = picture.tinted(source.tint)
+        name = f"{name} {bytes(source.tint).hex()}"
     pieces = [math.ceil(side / _LARGEST_CELL) for side in picture.pixels.size]
     cell = [math.ceil(side / count) for side, count in zip(picture.pixels.size, pieces, strict=True)]
-    if (whole := (cell[0] * pieces[0], cell[1] * pieces[1])) != picture.pixels.size:
-        picture = DecodedImage.of(picture.pixels.crop((0, 0, *whole)))
+    if (padded_size := (cell[0] * pieces[0], cell[1] * pieces[1])) != picture.pixels.size:
+        picture = DecodedImage.of(picture.pixels.crop((0, 0, *padded_size)))
         if any(source.repeats):
-            additions.note("Large images repeat with a thin gap in", repr(source.name))
-    image = additions.add_image(
+            builder.note("Large images repeat with a thin gap in", repr(source.name))
+    image = builder.add_image(
         name, picture.suffix, picture.data, Path(source.image.file if source.image else source.origin.file)
     )
     tileset = Tileset(
         id=slug(name, "image"), name=display_name(name, "Image"), image=image, tile_size=(cell[0], cell[1])
     )
-    tileset = additions.add_tileset(tileset)
-    offset, size = [], []
+    tileset = builder.add_tileset(tileset)
+    offset = []
+    size = []
     for axis in (0, 1):
-        start, count = model.offset[axis] - frame.area[axis] * frame.grid[axis], pieces[axis]
+        start = model.offset[axis] - frame.area[axis] * frame.grid[axis]
+        count = pieces[axis]
         if source.repeats[axis]:
-            start = -(-start % whole[axis])
+            start = -(-start % padded_size[axis])
             count = min(math.ceil((frame.pixel_size[axis] - start) / cell[axis]), MAX_SIDE)
         offset.append(start)
         size.append(count)

@@ -30,7 +30,7 @@ class MapFrame:
 
     @classmethod
     def of(cls, source: TiledMap) -> "MapFrame":
-        """Raises `InputError` if the scene would be too large."""
+        """The frame of a map. Raises `InputError` if the scene would be too large."""
         area = CellRect(0, 0, *source.size)
         if source.infinite:
             chunks = [chunk for layer in source.layers for chunk in layer.chunks]
@@ -69,24 +69,24 @@ class MapFrame:
         return (pixels[0] - left) / self.tile_size, (pixels[1] - top) / self.tile_size
 
 
-def drawn_layers(source: TiledMap, frame: MapFrame, additions: ImportBuilder) -> list[tuple[MapLayer, Layer]]:
+def drawn_layers(source: TiledMap, frame: MapFrame, builder: ImportBuilder) -> list[tuple[MapLayer, Layer]]:
     """The tile and image layers, each with its settings in the scene. Raises `InputError`."""
     drawn = [layer for layer in source.layers if layer.kind == "tiles" or layer.image]
     if len(drawn) > _MAX_LAYERS or sum(x.kind == "tiles" for x in drawn) * math.prod(frame.cells) > MAX_MAP_CELLS:
         cause = f"a map can have at most {_MAX_LAYERS} tile layers, with {MAX_MAP_CELLS:,} cells in all"
         raise source.origin.error(cause, "import-limit")
     for layer in source.layers:
-        _note_losses(layer, additions)
+        _note_losses(layer, builder)
     overhead = _overhead_layers(source.layers)
-    _note_draw_order(source, overhead, additions)
+    _note_draw_order(source, overhead, builder)
     models: list[Layer] = []
     for layer in drawn:
         key = f"layer:{source.name}/{layer.id}"
-        reserved = [value for x in drawn if (value := additions.earlier_ids.get(f"layer:{source.name}/{x.id}"))]
+        reserved = [value for x in drawn if (value := builder.earlier_ids.get(f"layer:{source.name}/{x.id}"))]
         free = unique_name(slug(layer.name, "layer"), [*reserved, *(other.id for other in models)], "_")
         # Only an id that is Tiled's own, and not repeated, tells a renamed layer from a new one.
         if layer.id and sum(other.id == layer.id for other in drawn) == 1:
-            free = additions.remember(key, additions.earlier_ids.get(key, free))
+            free = builder.remember(key, builder.earlier_ids.get(key, free))
         models.append(_layer_model(layer, free, frame, layer in overhead))
     return list(zip(drawn, models, strict=True))
 
@@ -116,7 +116,7 @@ def _layer_model(layer: MapLayer, layer_id: str, frame: MapFrame, overhead: bool
 
 
 def _overhead_layers(layers: list[MapLayer]) -> list[MapLayer]:
-    """The topmost tile layers, as far down as they lie over every actor or are named for being overhead."""
+    """The top tile layers that are above every layer with sprites or a start, or whose names say they are overhead."""
     actors = [
         index
         for index, layer in enumerate(layers)
@@ -135,7 +135,7 @@ def _overhead_layers(layers: list[MapLayer]) -> list[MapLayer]:
     return overhead
 
 
-def layer_gids(layer: MapLayer, area: CellRect, additions: ImportBuilder) -> Cells:
+def layer_gids(layer: MapLayer, area: CellRect, builder: ImportBuilder) -> Cells:
     width, height = area.right - area.left, area.bottom - area.top
     gids = np.zeros((height, width), np.uint32)
     for chunk in layer.chunks:
@@ -144,17 +144,17 @@ def layer_gids(layer: MapLayer, area: CellRect, additions: ImportBuilder) -> Cel
         if gids[target.slices].size:
             gids[target.slices] = chunk.gids[target.top - y : target.bottom - y, target.left - x : target.right - x]
         if np.count_nonzero(gids[target.slices]) < np.count_nonzero(chunk.gids):
-            additions.note("Tiles beyond the map's edge were left out of", repr(layer.name))
+            builder.note("Tiles beyond the map's edge were left out of", repr(layer.name))
     return gids
 
 
 def tile_grid(
-    gids: Cells, layer: MapLayer, source: TiledMap, sheets: TiledTilesetConverter, additions: ImportBuilder
+    gids: Cells, layer: MapLayer, source: TiledMap, sheets: TiledTilesetConverter, builder: ImportBuilder
 ) -> TileGrid:
     grid = TileGrid(gids)
     has_flips = gids.max(initial=0) > GID_BITS
     plain = gids & np.uint32(GID_BITS) if has_flips else gids
-    used, spread = unique_codes(plain)
+    used, inverse = unique_codes(plain)
     codes = np.zeros(len(used), np.uint32)
     for index, gid in enumerate(used.tolist()):
         found = source.gid_table.find(gid)
@@ -164,13 +164,13 @@ def tile_grid(
             except ValueError as error:
                 raise layer.origin.error(str(error), "import-limit") from None
         elif gid:
-            additions.note(f"Cells of the layer {layer.name!r} were left empty, as no tileset has their tile", str(gid))
-    cells = codes[spread]
+            builder.note(f"Cells of the layer {layer.name!r} were left empty, as no tileset has their tile", str(gid))
+    cells = codes[inverse]
     grid.cells = np.where(cells, cells | gids & np.uint32(FLIPS), cells) if has_flips else cells
     return grid
 
 
-def _note_losses(layer: MapLayer, additions: ImportBuilder) -> None:
+def _note_losses(layer: MapLayer, builder: ImportBuilder) -> None:
     losses = {
         "Image layers with no image were left out": layer.kind == "image" and not layer.image,
         "Parallax was left out of": layer.parallax,
@@ -181,16 +181,16 @@ def _note_losses(layer: MapLayer, additions: ImportBuilder) -> None:
     }
     for text, applies in losses.items():
         if applies:
-            additions.note(text, repr(layer.name))
+            builder.note(text, repr(layer.name))
 
 
-def _note_draw_order(source: TiledMap, overhead: list[MapLayer], additions: ImportBuilder) -> None:
+def _note_draw_order(source: TiledMap, overhead: list[MapLayer], builder: ImportBuilder) -> None:
     sprites_below = False
     for layer in source.layers:
         sprites_below |= layer.visible and any(one.gid for one in layer.objects)
         if layer in overhead:
-            additions.note("These layers are drawn above the player and all other entities", repr(layer.name))
+            builder.note("These layers are drawn above the player and all other entities", repr(layer.name))
         elif sprites_below and layer.kind == "tiles":
-            additions.note("Tile objects are drawn over layers that cover them in Tiled", repr(layer.name))
+            builder.note("Tile objects are drawn over layers that cover them in Tiled", repr(layer.name))
     if source.render_order != "right-down":
-        additions.note(f"Tiles that overlap are drawn right-down, not {source.render_order[:40]}")
+        builder.note(f"Tiles that overlap are drawn right-down, not {source.render_order[:40]}")

@@ -1,4 +1,4 @@
-"""Turning a map's objects into things."""
+"""Converting a map's objects into `SourceObject`s."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ _FLIP_NAMES = {0: "none", FLIP_H: "x", FLIP_V: "y", FLIP_H | FLIP_V: "both"}
 
 
 @dataclass
-class _Item:
+class _ResolvedObject:
     """An object, with what it takes from its layer and its tile."""
 
     source: MapObject
@@ -55,56 +55,57 @@ class _Item:
 
 
 def convert_objects(
-    objects: list[tuple[MapObject, MapLayer]], frame: MapFrame, sheets: TiledTilesetConverter, additions: ImportBuilder
+    objects: list[tuple[MapObject, MapLayer]], frame: MapFrame, sheets: TiledTilesetConverter, builder: ImportBuilder
 ) -> list[SourceObject]:
-    """Raises `InputError`."""
-    items = [_item(one, layer, sheets) for one, layer in objects]
-    converter, things = _Converter(items, frame, additions), dict[str, SourceObject]()
+    """Convert a map's objects, giving each a unique source id. Raises `InputError`."""
+    items = [_resolve(one, layer, sheets) for one, layer in objects]
+    converter = _ObjectConverter(items, frame, builder)
+    converted = dict[str, SourceObject]()
     for index, item in enumerate(items):
         # Objects had no ids before Tiled 0.11, and hand-made files repeat them.
         own_id = str(item.source.id)
-        source_id = own_id if item.source.id and own_id not in things else f"#{index}"
-        things[source_id] = converter.thing(item, source_id)
-    return list(things.values())
+        source_id = own_id if item.source.id and own_id not in converted else f"#{index}"
+        converted[source_id] = converter.convert(item, source_id)
+    return list(converted.values())
 
 
 def kind_of(source: MapObject) -> str:
-    """Its own type, or else its tile's."""
+    """An object's type, or else its tile's."""
     if source.kind or not source.gid or not (found := source.gid_table.find(source.gid)):
         return source.kind
     return tile.kind if (tile := found[0].tiles.get(found[1])) else ""
 
 
-def _item(source: MapObject, layer: MapLayer, sheets: TiledTilesetConverter) -> _Item:
+def _resolve(source: MapObject, layer: MapLayer, sheets: TiledTilesetConverter) -> _ResolvedObject:
     found = source.gid_table.find(source.gid) if source.gid else None
     if not (found and (sheet := sheets.of(found[0], layer.tint)) and found[1] in sheet.positions):
-        return _Item(source, layer, source.kind, source.properties, shape_outline(source, layer.offset))
+        return _ResolvedObject(source, layer, source.kind, source.properties, shape_outline(source, layer.offset))
     tileset, tile_id = found
     tile = tileset.tiles.get(tile_id)
     kind = source.kind or (tile.kind if tile else "")
     properties = (tile.properties if tile else {}) | source.properties
     outline = tile_outline(source, layer.offset, tileset, sheet.rect(tile_id)[2:])
-    return _Item(source, layer, kind, properties, outline, (sheet, tile_id), tile)
+    return _ResolvedObject(source, layer, kind, properties, outline, (sheet, tile_id), tile)
 
 
-class _Converter:
-    def __init__(self, items: list[_Item], frame: MapFrame, additions: ImportBuilder) -> None:
+class _ObjectConverter:
+    def __init__(self, items: list[_ResolvedObject], frame: MapFrame, builder: ImportBuilder) -> None:
         self._frame = frame
-        self._additions = additions
+        self._builder = builder
         self._top_layer = next((item.layer for item in reversed(items) if item.is_drawn), None)
 
-    def thing(self, item: _Item, source_id: str) -> SourceObject:
+    def convert(self, item: _ResolvedObject, source_id: str) -> SourceObject:
         box = ObjectBounds.around(item.outline)
         position = rounded(self._frame.to_tiles(box.centre))
         if item.is_point:
             return SourceObject(source_id, item.kind, position, None, item.source.name, values=dict(item.properties))
-        # A shape has no say on looks, so it keeps the picture that a designer gave its archetype.
+        # A shape sets no sprite, so it shows whatever picture its archetype has.
         sprite = (self._sprite(item, *item.tile) if item.is_drawn else Sprite()) if item.tile else None
         self._note_losses(item)
         values = self._shape_props(item, position) | item.properties
         return SourceObject(source_id, item.kind, position, self._lengths(box.size), item.source.name, sprite, values)
 
-    def _sprite(self, item: _Item, sheet: TiledSheet, tile_id: int) -> Sprite:
+    def _sprite(self, item: _ResolvedObject, sheet: TiledSheet, tile_id: int) -> Sprite:
         rect = sheet.rect(tile_id)
         size = self._lengths(tile_object_size(item.source, rect[2:]))
         plain = Sprite(image=sheet.tileset.image, rect=rect, size=size)
@@ -117,13 +118,13 @@ class _Converter:
         }
         return plain.changed(**{name: value for name, value in fields.items() if value != getattr(plain, name)})
 
-    def _clips(self, item: _Item, sheet: TiledSheet, size: tuple[int, int]) -> dict[str, Clip]:
+    def _clips(self, item: _ResolvedObject, sheet: TiledSheet, size: tuple[int, int]) -> dict[str, Clip]:
         frames = [frame for frame in item.definition.frames if frame[0] in sheet.positions] if item.definition else []
         if not frames:
             return {}
         rects = [sheet.rect(tile_id) for tile_id, _ in frames]
         if any(rect[2:] != size or rect[0] % size[0] or rect[1] % size[1] for rect in rects):
-            self._additions.note("Tile objects whose frames do not lie on a plain grid are not animated", item.id)
+            self._builder.note("Tile objects whose frames do not lie on a plain grid are not animated", item.id)
             return {}
         times = [min(max(ms, 1), 60_000) for _, ms in frames]
         cells = tuple((rect[0] // size[0], rect[1] // size[1]) for rect in rects)
@@ -133,7 +134,7 @@ class _Converter:
     def _lengths(self, pixels: Vector) -> Vector:
         return lengths((pixels[0] / self._frame.tile_size, pixels[1] / self._frame.tile_size))
 
-    def _shape_props(self, item: _Item, position: Vector) -> Properties:
+    def _shape_props(self, item: _ResolvedObject, position: Vector) -> Properties:
         if item.source.shape == "text":
             return {"text": item.source.text}
         if not item.source.points:
@@ -141,7 +142,7 @@ class _Converter:
         points = map(self._frame.to_tiles, item.outline)
         return {item.source.shape: [list(rounded((x - position[0], y - position[1]))) for x, y in points]}
 
-    def _note_losses(self, item: _Item) -> None:
+    def _note_losses(self, item: _ResolvedObject) -> None:
         source = item.source
         turned = source.rotation % 180 or source.gid & FLIP_D
         losses = {
@@ -160,4 +161,4 @@ class _Converter:
         }
         for text, applies in losses.items():
             if applies:
-                self._additions.note(text, item.id)
+                self._builder.note(text, item.id)

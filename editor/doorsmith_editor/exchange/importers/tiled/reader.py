@@ -1,4 +1,4 @@
-"""Tiled's maps and worlds, as levels."""
+"""The `SourceReader` for Tiled maps and worlds."""
 
 import os
 import re
@@ -14,6 +14,7 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.tilemap import Mask, SceneSize
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
+from doorsmith_editor.exchange.importers.common.reader import SourceReader
 from doorsmith_editor.exchange.importers.common.roles import guess_role
 from doorsmith_editor.exchange.importers.common.source import (
     SINGLE_MAP,
@@ -24,7 +25,6 @@ from doorsmith_editor.exchange.importers.common.source import (
     Reference,
     Role,
     SourceLevel,
-    SourceReader,
 )
 from doorsmith_editor.exchange.importers.common.spawn_point import start_rank
 from doorsmith_editor.exchange.importers.tiled.geometry import ObjectBounds, shape_outline
@@ -38,7 +38,7 @@ from doorsmith_editor.exchange.importers.tiled.parse.worlds import Corner, read_
 from doorsmith_editor.exchange.importers.tiled.terrains import SceneLayers, WangTerrainConverter
 from doorsmith_editor.exchange.importers.tiled.tilesets import TiledTilesetConverter
 
-_DARK = (0x14, 0x16, 0x1C)
+_DEFAULT_BACKGROUND = (0x14, 0x16, 0x1C)
 _BLOCKING = re.compile(r"(collisions?|colliders?|solids?|blocked|obstacles?)([\W_]*layer)?", re.IGNORECASE)
 
 
@@ -91,19 +91,19 @@ class _TiledReader:
         ]
         return ImportOffer(kinds, choices)
 
-    def levels(self, additions: ImportBuilder, options: ImportOptions) -> list[SourceLevel]:
-        sheets = TiledTilesetConverter(additions)
-        terrains = WangTerrainConverter(sheets, additions)
-        return [_level(each, sheets, terrains, options, additions) for each in self.maps]
+    def levels(self, builder: ImportBuilder, options: ImportOptions) -> list[SourceLevel]:
+        sheets = TiledTilesetConverter(builder)
+        terrains = WangTerrainConverter(sheets, builder)
+        return [_level(each, sheets, terrains, options, builder) for each in self.maps]
 
 
 def _references(one: MapObject) -> set[str]:
-    return {value.thing for value in one.properties.values() if isinstance(value, Reference)}
+    return {value.object_id for value in one.properties.values() if isinstance(value, Reference)}
 
 
 def _role(name: str, objects: list[MapObject], is_paired: bool) -> Role:
     role = guess_role(name, is_paired)
-    # The spawns of goblins are not the player's.
+    # An enemy's spawn point is not the player's.
     return "none" if role == "player" and not any(start_rank(one.name, name) for one in objects) else role
 
 
@@ -116,50 +116,56 @@ def _level(
     sheets: TiledTilesetConverter,
     terrains: WangTerrainConverter,
     options: ImportOptions,
-    additions: ImportBuilder,
+    builder: ImportBuilder,
 ) -> SourceLevel:
-    source, frame = placed.source, MapFrame.of(placed.source)
+    source = placed.source
+    frame = MapFrame.of(placed.source)
     for tileset in source.gid_table.tilesets.values():
-        terrains.add_all(tileset)  # even one that nothing uses yet is there to paint with
-    background = f"#{bytes(source.background or _DARK).hex()}"
+        terrains.add_all(tileset)  # including unused ones, so that they can be painted with
+    background = f"#{bytes(source.background or _DEFAULT_BACKGROUND).hex()}"
     model = SceneModel(id="map", size=frame.size, tile_size=frame.tile_size, background=background)
     if frame.grid[0] != frame.grid[1]:
         model = model.changed(pixel_size=frame.pixel_size)
-    ground = SceneLayers(
-        SceneSize.of(model, additions.project.game.model, frame.size), np.zeros(frame.size[::-1], np.bool_)
+    scene_layers = SceneLayers(
+        SceneSize.of(model, builder.project.game.model, frame.size), np.zeros(frame.size[::-1], np.bool_)
     )
-    for layer, settings in drawn_layers(source, frame, additions):
+    for layer, settings in drawn_layers(source, frame, builder):
         if layer.image:
-            ground.layers.append(image_layer(layer, settings, sheets.picture(layer.image), frame, additions))
+            scene_layers.layers.append(image_layer(layer, settings, sheets.picture(layer.image), frame, builder))
             continue
-        gids = layer_gids(layer, frame.area, additions)
+        gids = layer_gids(layer, frame.area, builder)
         if options.choices.get(f"walls/{layer.name}"):
-            ground.walls |= _covered(gids, layer, frame)
-        terrains.add_layer(ground, source, layer, settings, gids, tile_grid(gids, layer, source, sheets, additions))
+            scene_layers.walls |= _covered(gids, layer, frame)
+        terrains.add_layer(scene_layers, source, layer, settings, gids, tile_grid(gids, layer, source, sheets, builder))
     objects = []
     for layer in source.layers:
         blocks = options.choices.get(f"walls/{layer.name}")
         for one in layer.objects:
             if blocks and _is_box(one):
-                _fill(ground.walls, ObjectBounds.around(shape_outline(one, layer.offset)), frame)
-                additions.note("Plain rectangles became walls, in whole cells, from", repr(layer.name))
+                _fill(scene_layers.walls, ObjectBounds.around(shape_outline(one, layer.offset)), frame)
+                builder.note("Plain rectangles became walls, in whole cells, from", repr(layer.name))
             else:
                 objects.append((one, layer))
-    parts = {"layers": [layer for layer, _ in ground.layers], "terrains": [painted for painted, _ in ground.painted]}
+    parts = {
+        "layers": [layer for layer, _ in scene_layers.layers],
+        "terrains": [painted for painted, _ in scene_layers.painted],
+    }
     model = model.changed(**{name: value for name, value in parts.items() if value})
-    grids, values = {x.id: grid for x, grid in ground.layers}, {x.id: grid for x, grid in ground.painted}
+    grids = {x.id: grid for x, grid in scene_layers.layers}
+    values = {x.id: grid for x, grid in scene_layers.painted}
     corner = placed.corner and (
         placed.corner[0] + frame.area.left * frame.grid[0],
         placed.corner[1] + frame.area.top * frame.grid[1],
     )
-    scene = SceneSource("", model, ground.walls, grids, values=values)
-    things = convert_objects(objects, frame, sheets, additions)
-    return SourceLevel(placed.source_id, source.name, scene, things, dict(source.properties), corner)
+    scene = SceneSource("", model, scene_layers.walls, grids, values=values)
+    source_objects = convert_objects(objects, frame, sheets, builder)
+    return SourceLevel(placed.source_id, source.name, scene, source_objects, dict(source.properties), corner)
 
 
 def _covered(gids: Cells, layer: MapLayer, frame: MapFrame) -> Mask:
     """The scene's cells that have one of a layer's tiles under their centre."""
-    padded, under = np.pad(gids != 0, 1), []
+    padded = np.pad(gids != 0, 1)
+    under = []
     for axis in (1, 0):
         centres = (np.arange(frame.size[axis]) + 0.5) * frame.tile_size - layer.offset[axis]
         under.append(np.floor(centres / frame.grid[axis]).astype(np.intp).clip(-1, frame.cells[axis]) + 1)

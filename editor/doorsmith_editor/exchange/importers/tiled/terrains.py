@@ -1,4 +1,4 @@
-"""Keeping Tiled's terrains alive: the values are read back from the tiles that a layer holds."""
+"""Converting Tiled's Wang sets to terrains, and recovering the painted values from a layer's tiles."""
 
 import math
 from dataclasses import dataclass, field
@@ -19,9 +19,9 @@ from doorsmith_editor.project.terrain.terrain_layers import ArtPlane, art_layout
 from doorsmith_editor.project.terrain.terrain_presets import NEIGHBOUR_OFFSETS, wang_terrain
 
 _MIRRORS = ((FLIP_D, 6), (FLIP_H, 0), (FLIP_V, 4))
-"""In the order that Tiled applies them. Each takes place i of `NEIGHBOUR_OFFSETS` to this number less i."""
-_LEAST_WEIGHT = 1e-6
-_MOST_TERRAINS = 64
+"""In the order that Tiled applies them. Each maps index i of `NEIGHBOUR_OFFSETS` to this number minus i."""
+_MIN_WEIGHT = 1e-6
+_MAX_TERRAINS = 64
 
 
 @dataclass
@@ -37,9 +37,10 @@ class SceneLayers:
 class WangTerrainConverter:
     """Converts each terrain set once, and once more for each further layer of a map that uses it."""
 
-    def __init__(self, sheets: TiledTilesetConverter, additions: ImportBuilder) -> None:
-        self._sheets, self._additions = sheets, additions
-        self._made: dict[tuple[WangSet, str, str], TerrainSet] = {}
+    def __init__(self, sheets: TiledTilesetConverter, builder: ImportBuilder) -> None:
+        self._sheets = sheets
+        self._builder = builder
+        self._converted: dict[tuple[WangSet, str, str], TerrainSet] = {}
 
     def add_all(self, tileset: TiledTileset) -> None:
         if sheet := self._sheets.of(tileset):
@@ -47,43 +48,46 @@ class WangTerrainConverter:
                 self._terrain(tileset, wang_set, sheet, "")
 
     def add_layer(
-        self, ground: SceneLayers, source: TiledMap, layer: MapLayer, model: Layer, gids: Cells, grid: TileGrid
+        self, scene_layers: SceneLayers, source: TiledMap, layer: MapLayer, model: Layer, gids: Cells, grid: TileGrid
     ) -> None:
-        """Add a tile layer. Its terrain tiles move to layers just above, so that redrawing spares its other tiles."""
+        """Add a tile layer.
+
+        Its terrain tiles move to layers just above, so that redrawing leaves its other tiles alone.
+        """
         tilesets = source.gid_table.tilesets
-        live: list[tuple[Layer, TileGrid]] = []
+        terrain_layers: list[tuple[Layer, TileGrid]] = []
         if any(tileset.wang_sets for tileset in tilesets.values()):
-            used, spread = unique_codes(gids)
+            used, inverse = unique_codes(gids)
             found = [source.gid_table.find(gid & GID_BITS) for gid in used.tolist()]
             in_use = dict.fromkeys(each[0] for each in found if each)
             fits = all(_fits(self._sheets.of(each, layer.tint), source.tile_size) for each in in_use)
             for tileset, wang_set in ((one, each) for one in in_use for each in one.wang_sets):
                 ids = (each[1] if each and each[0] is tileset else -1 for each in found)
                 table = np.array(
-                    [_turned(wang_set.tiles.get(i), gid) for i, gid in zip(ids, used.tolist(), strict=True)]
+                    [_flipped_colours(wang_set.tiles.get(i), gid) for i, gid in zip(ids, used.tolist(), strict=True)]
                 )
-                held = (table.max(axis=1) > 0)[spread] & (grid.cells != 0)
-                if not held.any() or not (sheet := self._sheets.of(tileset, layer.tint)):
+                in_terrain = (table.max(axis=1) > 0)[inverse] & (grid.cells != 0)
+                if not in_terrain.any() or not (sheet := self._sheets.of(tileset, layer.tint)):
                     continue
-                if not fits or 2 * max(held.shape) >= MAX_SIDE or len(ground.painted) >= _MOST_TERRAINS:
+                if not fits or 2 * max(in_terrain.shape) >= MAX_SIDE or len(scene_layers.painted) >= _MAX_TERRAINS:
                     text = "Terrain tiles are kept as plain tiles, for their size or the map's, in"
-                    self._additions.note(text, repr(layer.name))
+                    self._builder.note(text, repr(layer.name))
                     continue
                 terrain = self._terrain(tileset, wang_set, sheet, "")
-                if any(painted.id == terrain.id for painted, _ in ground.painted):
+                if any(painted.id == terrain.id for painted, _ in scene_layers.painted):
                     terrain = self._terrain(tileset, wang_set, sheet, model.id)
-                colours = table.astype(np.uint16)[spread] * held[:, :, None]
-                live.append(_take(ground, terrain, model, grid, colours, sheet))
-        if grid.cells.any() or not live:
-            ground.layers.append((model, grid))
-            if live:
-                self._additions.note("Terrain tiles have a layer of their own, just above", repr(layer.name))
-        elif len(live) == 1:
-            live = [(live[0][0].changed(name=model.title), live[0][1])]
-        ground.layers += live
+                colours = table.astype(np.uint16)[inverse] * in_terrain[:, :, None]
+                terrain_layers.append(_extract_terrain_tiles(scene_layers, terrain, model, grid, colours, sheet))
+        if grid.cells.any() or not terrain_layers:
+            scene_layers.layers.append((model, grid))
+            if terrain_layers:
+                self._builder.note("Terrain tiles have a layer of their own, just above", repr(layer.name))
+        elif len(terrain_layers) == 1:
+            terrain_layers = [(terrain_layers[0][0].changed(name=model.title), terrain_layers[0][1])]
+        scene_layers.layers += terrain_layers
 
     def _terrain(self, tileset: TiledTileset, wang_set: WangSet, sheet: TiledSheet, layer: str) -> TerrainSet:
-        if (key := (wang_set, sheet.tileset.id, layer)) not in self._made:
+        if (key := (wang_set, sheet.tileset.id, layer)) not in self._converted:
             name = display_name(f"{wang_set.name or tileset.name} {f'({layer})' if layer else ''}", "Terrain")
             values = _values(wang_set, sheet)
             names = [None, *(value.id for value in values)]
@@ -94,18 +98,18 @@ class WangTerrainConverter:
             ]
             terrain = wang_terrain(slug(name, "terrain"), sheet.tileset.id, sheet.tileset.tile_size, values, tiles)
             terrain = terrain.changed(name=name, art=[art.changed(name=name) for art in terrain.art])
-            self._made[key] = self._additions.add_terrain(terrain, f"{sheet.tileset.id}/{terrain.id}")
-        return self._made[key]
+            self._converted[key] = self._builder.add_terrain(terrain, f"{sheet.tileset.id}/{terrain.id}")
+        return self._converted[key]
 
 
 def _fits(sheet: TiledSheet | None, cell: tuple[int, int]) -> bool:
-    """Tiles that overlap their neighbours would overlap in another order if they were in separate layers."""
+    """Whether tiles exactly fill even-sized cells. Overlapping tiles would change order if split into layers."""
     return not sheet or (
         sheet.tileset.tile_size == cell and not any(sheet.tileset.offset) and not (cell[0] | cell[1]) % 2
     )
 
 
-def _turned(colours: list[int] | None, gid: int) -> list[int]:
+def _flipped_colours(colours: list[int] | None, gid: int) -> list[int]:
     colours = colours or [0] * 8
     for flip, axis in _MIRRORS:
         if gid & flip:
@@ -137,34 +141,35 @@ def _choice(tileset: TiledTileset, wang_set: WangSet, sheet: TiledSheet, tile_id
     weight = tileset.tiles[tile_id].probability if tile_id in tileset.tiles else 1
     weight *= math.prod(wang_set.colours[each - 1].probability for each in wang_set.tiles[tile_id] if each)
     choice = RuleTiles(tiles=(sheet.positions[tile_id],))
-    return choice if weight == 1 else choice.changed(weight=max(weight, _LEAST_WEIGHT))
+    return choice if weight == 1 else choice.changed(weight=max(weight, _MIN_WEIGHT))
 
 
-def _take(
-    ground: SceneLayers, terrain: TerrainSet, model: Layer, grid: TileGrid, colours: np.ndarray, sheet: TiledSheet
+def _extract_terrain_tiles(
+    scene_layers: SceneLayers, terrain: TerrainSet, model: Layer, grid: TileGrid, colours: np.ndarray, sheet: TiledSheet
 ) -> tuple[Layer, TileGrid]:
     """Move the tiles that have colours out of `grid`, into the layer that the terrain draws in."""
-    held, step = colours.any(axis=2), 1 if terrain.grid == sheet.tileset.tile_size else 2
-    height, width = held.shape
+    in_terrain = colours.any(axis=2)
+    step = 1 if terrain.grid == sheet.tileset.tile_size else 2
+    height, width = in_terrain.shape
     values = ValueGrid.empty(step * width + 1, step * height + 1)
     values.names = [value.id for value in terrain.values]
     for index, (x, y) in enumerate(NEIGHBOUR_OFFSETS):
         if step == 2 or index % 2:
-            spots = values.cells[(y + 1) * step // 2 :: step, (x + 1) * step // 2 :: step][:height, :width]
-            np.copyto(spots, colours[:, :, index], where=colours[:, :, index] != 0)
+            target = values.cells[(y + 1) * step // 2 :: step, (x + 1) * step // 2 :: step][:height, :width]
+            np.copyto(target, colours[:, :, index], where=colours[:, :, index] != 0)
     offset = terrain.offset[0] + model.offset[0], terrain.offset[1] + model.offset[1]
     painted = PaintedTerrain(id=terrain.id, grid=terrain.grid, offset=offset, size=values.cells.shape[::-1])
-    ground.painted.append((painted, values))
+    scene_layers.painted.append((painted, values))
     taken = TileGrid(np.zeros(values.cells.shape, np.uint32), list(grid.tilesets))
-    taken.cells[step - 1 :: step, step - 1 :: step][:height, :width] = grid.cells * held
+    taken.cells[step - 1 :: step, step - 1 :: step][:height, :width] = grid.cells * in_terrain
     if step == 2:
         values.cells[1::2, 1::2] = colours.max(axis=2)
-        if held.shape == ground.walls.shape:
-            used, spread = unique_codes(grid.cells * held)
+        if in_terrain.shape == scene_layers.walls.shape:
+            used, inverse = unique_codes(grid.cells * in_terrain)
             tiles = (grid.tile(code) for code in used.tolist())
             infos = (tile and sheet.tileset.info(tile.column, tile.row) for tile in tiles)
-            ground.walls |= np.array([bool(info and info.solid) for info in infos])[spread]
-    grid.cells[held] = 0
+            scene_layers.walls |= np.array([bool(info and info.solid) for info in infos])[inverse]
+    grid.cells[in_terrain] = 0
     art = terrain.art[0]
-    layer = plane_layer(terrain, art, art_layout(painted, art, ground.dimensions), ArtPlane())
+    layer = plane_layer(terrain, art, art_layout(painted, art, scene_layers.dimensions), ArtPlane())
     return layer.changed(**(model.settings() | {"name": layer.title})), taken

@@ -39,24 +39,26 @@ class TiledSheet:
 class TiledTilesetConverter:
     """Converts each tileset once."""
 
-    def __init__(self, additions: ImportBuilder) -> None:
-        self._additions = additions
+    def __init__(self, builder: ImportBuilder) -> None:
+        self._builder = builder
         self._sheets: dict[tuple[TiledTileset, Tint], TiledSheet | None] = {}
         self._pictures: dict[ImageFile, DecodedImage] = {}
 
     def of(self, source: TiledTileset, tint: Tint = UNTINTED) -> TiledSheet | None:
-        """None if it has no tiles. Raises `InputError`."""
+        """The converted tileset, or None if it has no tiles. Raises `InputError`."""
         if (source, tint) not in self._sheets:
-            sheet = self._cut(source, source.image, tint) if source.image else self._collect(source, tint)
+            sheet = (
+                self._from_sheet(source, source.image, tint) if source.image else self._from_collection(source, tint)
+            )
             if sheet:
-                sheet.tileset = self._additions.add_tileset(self._with_special_tiles(source, sheet), sheet.key)
+                sheet.tileset = self._builder.add_tileset(self._with_special_tiles(source, sheet), sheet.key)
                 self._note_losses(source)
             else:
-                self._additions.note("Tilesets with no tiles were left out", repr(source.name))
+                self._builder.note("Tilesets with no tiles were left out", repr(source.name))
             self._sheets[source, tint] = sheet
         return self._sheets[source, tint]
 
-    def _cut(self, source: TiledTileset, image: ImageFile, tint: Tint) -> TiledSheet:
+    def _from_sheet(self, source: TiledTileset, image: ImageFile, tint: Tint) -> TiledSheet:
         picture = self.picture(image)
         columns, rows = (
             (length - source.margin + source.spacing) // (side + source.spacing)
@@ -67,7 +69,7 @@ class TiledTilesetConverter:
         if max(columns, rows) > MAX_INDEX + 1:
             raise source.origin.error(f"a tileset can have at most {MAX_INDEX + 1} columns and rows", "import-limit")
         if source.columns and source.columns != columns:
-            self._additions.note(
+            self._builder.note(
                 f"The tileset {source.name!r} was saved with {source.columns} columns but its image now has {columns},"
                 " so tiles may be mixed up"
             )
@@ -76,7 +78,7 @@ class TiledTilesetConverter:
         tileset = tileset.changed(**{name: value for name, value in gaps.items() if value})
         return TiledSheet(tileset, {index: (index % columns, index // columns) for index in range(columns * rows)})
 
-    def _collect(self, source: TiledTileset, tint: Tint) -> TiledSheet | None:
+    def _from_collection(self, source: TiledTileset, tint: Tint) -> TiledSheet | None:
         parts = {index: self._part(tile, tile.image) for index, tile in sorted(source.tiles.items()) if tile.image}
         if not parts:
             return None
@@ -88,7 +90,7 @@ class TiledTilesetConverter:
         uniform = all(rect[2:] == largest for rect in rects)
         columns = picture.pixels.width // largest[0] if uniform else math.ceil(math.sqrt(len(rects)))
         positions = [(index % columns, index // columns) for index in range(len(rects))]
-        # Tiles that were painted in the editor must keep their looks, so a sheet that is packed anew is another.
+        # A different packing makes a new tileset, so that tiles painted in the editor keep their pictures.
         layout = f"@{zlib.crc32(repr((list(parts), rects)).encode()):08x}"
         tileset = self._tileset(source, source.name, picture, largest, tint, layout)
         if not uniform:
@@ -99,10 +101,8 @@ class TiledTilesetConverter:
     def _part(self, tile: TileDefinition, image: ImageFile) -> Image.Image:
         pixels = self.picture(image).pixels
         x, y, width, height = tile.crop
-        right, bottom = (
-            min(x + (width or pixels.width), pixels.width),
-            min(y + (height or pixels.height), pixels.height),
-        )
+        right = min(x + (width or pixels.width), pixels.width)
+        bottom = min(y + (height or pixels.height), pixels.height)
         if right <= x or bottom <= y:
             raise tile.origin.error(f"its rectangle lies outside its image, {image.file}")
         if max(right - x, bottom - y) > 4096:
@@ -118,16 +118,16 @@ class TiledTilesetConverter:
     def _tileset(
         self, source: TiledTileset, stem: str, picture: DecodedImage, tile_size: Position, tint: Tint, layout: str = ""
     ) -> Tileset:
-        ending = "" if tint == UNTINTED else f" {bytes(tint).hex()}"
-        if ending:
+        tint_suffix = "" if tint == UNTINTED else f" {bytes(tint).hex()}"
+        if tint_suffix:
             picture = picture.tinted(tint)
-            self._additions.note("Tints were baked into copies of the tilesets", repr(source.name))
+            self._builder.note("Tints were baked into copies of the tilesets", repr(source.name))
         origin = Path(source.image.file if source.image else source.origin.file)
         tileset = Tileset(
-            id=slug(source.name + ending, "tiles"),
-            name=display_name(source.name + ending, "Tiles"),
-            image=self._additions.add_image(
-                stem + ending, picture.suffix, picture.data, origin, stem + ending + layout
+            id=slug(source.name + tint_suffix, "tiles"),
+            name=display_name(source.name + tint_suffix, "Tiles"),
+            image=self._builder.add_image(
+                stem + tint_suffix, picture.suffix, picture.data, origin, stem + tint_suffix + layout
             ),
             tile_size=tile_size,
         )
@@ -148,20 +148,21 @@ class TiledTilesetConverter:
         if shapes := [shape for shape in tile.shapes if shape.points or all(shape.size)]:
             fields["solid"] = True
             if not any(_fills(shape, sheet.rect(tile_id)) for shape in shapes):
-                self._additions.note("A tile with a collision shape blocks its whole cell, in", repr(source.name))
+                self._builder.note("A tile with a collision shape blocks its whole cell, in", repr(source.name))
         frames = [
             TileFrame(tile=sheet.positions[shown], ms=max(1, ms))
             for shown, ms in tile.frames
             if shown in sheet.positions
         ]
         if len(frames) < len(tile.frames):
-            self._additions.note("Animation frames that name no tile were left out of", repr(source.name))
+            self._builder.note("Animation frames that name no tile were left out of", repr(source.name))
         if frames:
             fields["frames"] = frames
         return fields
 
     def _note_losses(self, source: TiledTileset) -> None:
-        note, name = self._additions.note, repr(source.name)
+        note = self._builder.note
+        name = repr(source.name)
         if source.scales_to_grid:
             note("Tiles are drawn at their own size, not scaled to the grid, in", name)
         if source.properties or any(tile.properties or tile.kind for tile in source.tiles.values()):

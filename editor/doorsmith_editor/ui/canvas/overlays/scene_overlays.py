@@ -11,7 +11,7 @@ from doorsmith.backends.qt.view import View
 from doorsmith.model.scene.scene import Layer
 from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.base import DIRECTIONS
-from doorsmith.worlds.spawn_zones import bounds, mask_of
+from doorsmith.worlds.zone_areas import bounds, mask_of
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.drawing import ZONE_COLOUR, draw_archetype, draw_sprites
 from doorsmith_editor.ui.canvas.overlays.door_overlay import draw_arrivals

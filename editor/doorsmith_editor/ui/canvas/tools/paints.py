@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.terrain_set import TerrainSet, TerrainValue
 from doorsmith.model.scene.tilemap import CellRect
-from doorsmith.worlds.spawn_zones import mask_of
+from doorsmith.worlds.zone_areas import mask_of
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits import layer_edits, zone_edits
 from doorsmith_editor.project.painting import tile_painting

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from doorsmith.model.components.entity import Archetype, Components
 from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.project.sources import Source
-from doorsmith_editor.project.edits.entity_edits import with_field
+from doorsmith_editor.project.document.overrides import with_field
 from doorsmith_editor.ui.state.component_owner import archetype_owner
 from doorsmith_editor.ui.state.session import Session
 

@@ -15,7 +15,7 @@ from doorsmith.model.entities.appearance import AppearanceTable, authored_appear
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
 from doorsmith.model.schema.base import FACINGS, Facing
 from doorsmith.presentation.scene.animation import Pose
-from doorsmith_editor.project.edits.entity_edits import with_field
+from doorsmith_editor.project.document.overrides import with_field
 from doorsmith_editor.ui.editors.archetype.edited_archetype import EditedArchetype
 from doorsmith_editor.ui.forms.children import new_child
 from doorsmith_editor.ui.rendering.outlines import outline

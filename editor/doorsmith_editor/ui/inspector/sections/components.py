@@ -10,7 +10,7 @@ from doorsmith.model.components.entity import COMPONENTS, Components, Placement
 from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.schema.base import Model
 from doorsmith_editor.project.document.naming import counted
-from doorsmith_editor.project.edits.entity_edits import with_field, without_field
+from doorsmith_editor.project.document.overrides import with_field, without_field
 from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.children import ChildrenEditor
 from doorsmith_editor.ui.forms.form import Binding, Form

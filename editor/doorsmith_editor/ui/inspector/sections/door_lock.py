@@ -6,7 +6,8 @@ from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import slug, unique_name
-from doorsmith_editor.project.edits.entity_edits import set_entities, with_components, with_field, without_field
+from doorsmith_editor.project.document.overrides import with_components, with_field, without_field
+from doorsmith_editor.project.edits.entity_edits import set_entities
 from doorsmith_editor.ui.forms.fields.basic import SwitchEditor
 from doorsmith_editor.ui.forms.form import Binding, Form
 from doorsmith_editor.ui.forms.names.project_names import ProjectNames

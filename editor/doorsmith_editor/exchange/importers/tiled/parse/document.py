@@ -74,6 +74,8 @@ class WangSet:
 
 @dataclass(eq=False)
 class TiledTileset:
+    """A parsed tileset, embedded or external."""
+
     origin: SourcePosition
     name: str
     tile_size: tuple[int, int]
@@ -159,6 +161,8 @@ class MapLayer:
 
 @dataclass
 class TiledMap:
+    """A parsed map, with its tilesets and templates loaded."""
+
     origin: SourcePosition
     name: str
     size: tuple[int, int]

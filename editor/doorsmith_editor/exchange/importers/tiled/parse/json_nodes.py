@@ -12,7 +12,7 @@ from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode, p
 
 Data = dict[str, Any]
 _LAYER_TAGS = {"tilelayer": "layer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
-_MARKS = {"map": ("layers",), "tileset": ("image", "tiles", "tilewidth"), "template": ("object",)}
+_IDENTIFYING_KEYS = {"map": ("layers",), "tileset": ("image", "tiles", "tilewidth"), "template": ("object",)}
 _BEFORE_TEXT = codecs.BOM_UTF8 + codecs.BOM_UTF16 + b"\0 \t\r\n"
 _JSON_SUFFIXES = (".tmj", ".tsj", ".tj", ".json")
 _PLAIN_TYPES = {bool: "bool", int: "int", float: "float", dict: "class", list: "list"}
@@ -25,16 +25,16 @@ def read_nodes(path: Path, root_tag: str) -> XmlNode:
     if first in (b"<", b"") or (first not in b"{[" and path.suffix.lower() not in _JSON_SUFFIXES):
         return parse_xml(data, path, root_tag)
     root = parse_json(data, path)
-    if root.get("type", root_tag) != root_tag or not any(key in root for key in _MARKS[root_tag]):
+    if root.get("type", root_tag) != root_tag or not any(key in root for key in _IDENTIFYING_KEYS[root_tag]):
         raise SourcePosition(str(path), "").error(f"this is not a Tiled {root_tag}")
     try:
-        return _Translator(path).root(root_tag, root)
+        return _JsonToXml(path).root(root_tag, root)
     except RecursionError:
         raise SourcePosition(str(path), "").error("this is nested too deeply") from None
 
 
 def parse_json(data: bytes, path: Path) -> Data:
-    """Raises `InputError`."""
+    """Parse a file that holds a JSON object. Raises `InputError`."""
     file = str(path)
     root = parse_json_text(decode_text(data, file), file)
     if not isinstance(root, dict):
@@ -49,14 +49,15 @@ def plain_node(path: Path, tag: str, data: Data, where: str) -> XmlNode:
 
 
 def members(owner: XmlNode, data: Data, key: str) -> Iterator[tuple[Data, str]]:
-    """The objects in a list, each with its place."""
-    found, where = data.get(key) or [], f"{owner.key_path}.{key}".removeprefix("top level.")
+    """The objects in a list, each with its key path."""
+    found = data.get(key) or []
+    where = f"{owner.key_path}.{key}".removeprefix("top level.")
     if not isinstance(found, list) or not all(isinstance(each, dict) for each in found):
         raise owner.error(f"{key} must be a list of objects")
     return ((each, f"{where}[{index}]") for index, each in enumerate(found))
 
 
-class _Translator:
+class _JsonToXml:
     def __init__(self, path: Path) -> None:
         self._path = path
 

@@ -11,7 +11,7 @@ import zstandard
 
 from doorsmith.model.map.tiles import Cells
 
-_BYTES_A_BLOCK = 1 << 15
+_BYTES_PER_BLOCK = 1 << 15
 
 
 class LayerDataError(ValueError):
@@ -23,7 +23,7 @@ class LayerDataError(ValueError):
 
 
 def decode_csv(text: str) -> Cells:
-    if (cells := _decode_as_tiled_writes(text)) is not None:
+    if (cells := _decode_csv_fast(text)) is not None:
         return cells
     line = text.replace("\n", " ").replace("\r", " ").strip().removesuffix(",")
     if not line:
@@ -37,16 +37,19 @@ def decode_csv(text: str) -> Cells:
     return values.astype(np.uint32)
 
 
-def _decode_as_tiled_writes(text: str) -> Cells | None:
-    """With nothing but digits, commas, and line breaks after commas, it can be done in bulk. None if it is not so."""
-    data, parts, start = f",{text.strip()},".encode().replace(b",\n", b","), [], 0
+def _decode_csv_fast(text: str) -> Cells | None:
+    """A vectorized path for CSV as Tiled writes it: only digits, commas, and newlines after commas. None otherwise."""
+    data = f",{text.strip()},".encode().replace(b",\n", b",")
+    parts = []
+    start = 0
     if data.translate(None, b"0123456789,"):
         return None
     while start < len(data) - 1:
-        end = data.index(b",", min(start + _BYTES_A_BLOCK, len(data) - 1))
+        end = data.index(b",", min(start + _BYTES_PER_BLOCK, len(data) - 1))
         letters = np.frombuffer(data, np.uint8, end + 1 - start, start)
         commas = np.flatnonzero(letters == ord(","))
-        lengths, digits = commas[1:] - commas[:-1] - 1, letters - np.uint8(ord("0"))
+        lengths = commas[1:] - commas[:-1] - 1
+        digits = letters - np.uint8(ord("0"))
         if lengths.min() < 1 or lengths.max() > 10:
             return None
         values = digits.take(commas[1:] - 1).astype(np.int64)
@@ -64,11 +67,11 @@ def decode_numbers(numbers: list[object]) -> Cells:
         return np.frombuffer(array("I", numbers), np.uint32)  # type: ignore[type-var]
     except (TypeError, OverflowError):
         # Some tools write every number with a point.
-        whole = [int(each) if isinstance(each, float) and each.is_integer() else each for each in numbers]
-    for each in whole:
+        integers = [int(each) if isinstance(each, float) and each.is_integer() else each for each in numbers]
+    for each in integers:
         if not isinstance(each, int) or not 0 <= each <= 0xFFFF_FFFF:
             raise LayerDataError(f"{json.dumps(each)[:40]} is not a tile number")
-    return np.array(whole, np.uint32)
+    return np.array(integers, np.uint32)
 
 
 def decode_base64(text: str) -> bytes:

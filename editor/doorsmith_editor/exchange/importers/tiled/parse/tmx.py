@@ -42,7 +42,7 @@ def read_map(path: Path, files: LinkedFiles) -> TiledMap:
 class _MapReader:
     def __init__(self, root: XmlNode, files: LinkedFiles) -> None:
         self._root = root
-        self._infinite = root.switch("infinite", False)
+        self._infinite = root.boolean("infinite", False)
         self._size = (1, 1) if self._infinite else _size(root)
         self._files = files
         self._gid_table = self._files.gid_table(root)
@@ -54,7 +54,7 @@ class _MapReader:
             origin=root.origin,
             name=root.path.stem,
             size=self._size,
-            tile_size=(root.whole("tilewidth", None, 1, 1024), root.whole("tileheight", None, 1, 1024)),
+            tile_size=(root.integer("tilewidth", None, 1, 1024), root.integer("tileheight", None, 1, 1024)),
             infinite=self._infinite,
             render_order=root.get("renderorder", "right-down"),
             background=root.colour("backgroundcolor"),
@@ -67,9 +67,9 @@ class _MapReader:
         for node in parent.children:
             if node.tag not in _LAYER_KINDS:
                 continue
-            layer = _bare_layer(node)
+            layer = _layer_settings(node)
             if group:
-                layer = _inside(group, layer)
+                layer = _with_group_settings(group, layer)
             if layer.kind == "tiles":
                 layer.chunks = self._chunks(node)
             elif layer.kind == "objects":
@@ -86,7 +86,7 @@ class _MapReader:
         # Tiled writes an image with no source for a layer that has none yet.
         if (image := node.first("image")) and (image.get("source") or image.children):
             layer.image = self._files.image(node)
-        layer.repeats = node.switch("repeatx", False), node.switch("repeaty", False)
+        layer.repeats = node.boolean("repeatx", False), node.boolean("repeaty", False)
         if not (node.get("offsetx") or node.get("offsety")):  # before 0.15, x and y were its offset
             layer.offset = layer.offset[0] + node.number("x", 0), layer.offset[1] + node.number("y", 0)
 
@@ -94,9 +94,11 @@ class _MapReader:
         data = layer.first("data")
         if data is None:
             return []
-        x, y = layer.whole("x", 0), layer.whole("y", 0)
+        x, y = layer.integer("x", 0), layer.integer("y", 0)
         if chunks := data.all("chunk"):
-            return [Chunk(x + one.whole("x"), y + one.whole("y"), self._gids(one, data, _size(one))) for one in chunks]
+            return [
+                Chunk(x + one.integer("x"), y + one.integer("y"), self._gids(one, data, _size(one))) for one in chunks
+            ]
         if self._infinite and not (data.text.strip() or data.children or data.numbers):
             return []
         return [Chunk(x, y, self._gids(data, data, _size(layer, self._size)))]
@@ -116,7 +118,7 @@ class _MapReader:
             elif encoding == "base64":
                 gids = decode_binary(holder.text, data.get("compression"), width * height)
             elif not encoding:
-                gids = np.array([tile.whole("gid", 0, 0, 0xFFFF_FFFF) for tile in holder.all("tile")], np.uint32)
+                gids = np.array([tile.integer("gid", 0, 0, 0xFFFF_FFFF) for tile in holder.all("tile")], np.uint32)
             else:
                 raise data.error(f"the encoding {encoding[:40]!r} is neither csv nor base64")
         except LayerDataError as error:
@@ -127,17 +129,18 @@ class _MapReader:
 
 
 def _size(node: XmlNode, default: tuple[int | None, int | None] = (None, None)) -> tuple[int, int]:
-    return node.whole("width", default[0], 1, MAX_SIDE), node.whole("height", default[1], 1, MAX_SIDE)
+    return node.integer("width", default[0], 1, MAX_SIDE), node.integer("height", default[1], 1, MAX_SIDE)
 
 
-def _bare_layer(node: XmlNode) -> MapLayer:
-    tint, digits = node.colour("tintcolor"), node.get("tintcolor").strip().removeprefix("#")
+def _layer_settings(node: XmlNode) -> MapLayer:
+    tint = node.colour("tintcolor")
+    digits = node.get("tintcolor").strip().removeprefix("#")
     return MapLayer(
         origin=node.origin,
-        id=node.whole("id", 0, 0, 1 << 31),
+        id=node.integer("id", 0, 0, 1 << 31),
         kind=_LAYER_KINDS[node.tag],
         name=node.get("name").strip(),
-        visible=node.switch("visible", True),
+        visible=node.boolean("visible", True),
         opacity=node.number("opacity", 1, 0, 1) * (int(digits[:-6] or "ff", 16) / 255),
         offset=(node.number("offsetx", 0), node.number("offsety", 0)),
         tint=tint or UNTINTED,
@@ -147,7 +150,7 @@ def _bare_layer(node: XmlNode) -> MapLayer:
     )
 
 
-def _inside(group: MapLayer, layer: MapLayer) -> MapLayer:
+def _with_group_settings(group: MapLayer, layer: MapLayer) -> MapLayer:
     red, green, blue = (round(outer * inner / 255) for outer, inner in zip(group.tint, layer.tint, strict=True))
     return replace(
         layer,

@@ -48,7 +48,7 @@ class LinkedFiles:
         """The tilesets that a map or a template lists."""
         table = GidTable()
         for node in owner.all("tileset"):
-            first = node.whole("firstgid", 1, 1, GID_BITS)
+            first = node.integer("firstgid", 1, 1, GID_BITS)
             # A tileset with no tiles takes up no ids, so the next may start where it does.
             if (earlier := table.tilesets.get(first)) and (earlier.image or earlier.tiles):
                 raise node.error(f"two tilesets have the firstgid {first}")
@@ -78,28 +78,28 @@ class LinkedFiles:
         image = self.image(node)
         # A collection's tiles have their own sizes, so its own may be missing or 0.
         width, height = (
-            node.whole(side, None, 1, _MAX_TILE_SIDE) if image else 1 for side in ("tilewidth", "tileheight")
+            node.integer(side, None, 1, _MAX_TILE_SIDE) if image else 1 for side in ("tilewidth", "tileheight")
         )
         shift = node.first("tileoffset")
-        x, y = (shift.whole(axis, 0, -_MAX_TILE_SIDE, _MAX_TILE_SIDE) if shift else 0 for axis in "xy")
+        x, y = (shift.integer(axis, 0, -_MAX_TILE_SIDE, _MAX_TILE_SIDE) if shift else 0 for axis in "xy")
         return TiledTileset(
             origin=node.origin,
             name=node.get("name").strip() or node.path.stem,
             tile_size=(width, height),
-            margin=node.whole("margin", 0, 0),
-            spacing=node.whole("spacing", 0, 0),
-            columns=node.whole("columns", 0),
+            margin=node.integer("margin", 0, 0),
+            spacing=node.integer("spacing", 0, 0),
+            columns=node.integer("columns", 0),
             offset=(x, y),
             anchor=_ANCHORS.get(node.get("objectalignment"), _ANCHORS["bottomleft"]),
             scales_to_grid=node.get("tilerendersize") == "grid",
             wang_sets=read_wang_sets(node),
             properties=read_properties(node),
             image=image,
-            tiles={tile.whole("id", None, 0, GID_BITS): self._tile(tile) for tile in node.all("tile")},
+            tiles={tile.integer("id", None, 0, GID_BITS): self._tile(tile) for tile in node.all("tile")},
         )
 
     def _tile(self, node: XmlNode) -> TileDefinition:
-        x, y, width, height = (node.whole(name, 0, 0) for name in ("x", "y", "width", "height"))
+        x, y, width, height = (node.integer(name, 0, 0) for name in ("x", "y", "width", "height"))
         frames = [frame for animation in node.all("animation") for frame in animation.all("frame")]
         return TileDefinition(
             origin=node.origin,
@@ -107,7 +107,9 @@ class LinkedFiles:
             properties=read_properties(node),
             image=self.image(node),
             crop=(x, y, width, height),
-            frames=[(frame.whole("tileid", None, 0, GID_BITS), frame.whole("duration", 100, 0)) for frame in frames],
+            frames=[
+                (frame.integer("tileid", None, 0, GID_BITS), frame.integer("duration", 100, 0)) for frame in frames
+            ],
             probability=node.number("probability", 1, 0),
             shapes=[
                 read_object(shape, GidTable()) for group in node.all("objectgroup") for shape in group.all("object")

@@ -16,10 +16,11 @@ def read_wang_sets(tileset: XmlNode) -> list[WangSet]:
 
 def _wang_set(node: XmlNode) -> WangSet:
     # Before Tiled 1.5, sides and corners each counted their own colours.
-    sides, corners = node.all("wangcolor") or node.all("wangedgecolor"), node.all("wangcornercolor")
+    sides = node.all("wangcolor") or node.all("wangedgecolor")
+    corners = node.all("wangcornercolor")
     tiles = {}
     for tile in node.all("wangtile"):
-        if any(tile.switch(flip, False) for flip in ("hflip", "vflip", "dflip")):
+        if any(tile.boolean(flip, False) for flip in ("hflip", "vflip", "dflip")):
             continue
         text = tile.get("wangid").replace(" ", "")
         if re.fullmatch(r"0x[0-9a-fA-F]{1,8}", text):
@@ -47,4 +48,4 @@ def _colour(node: XmlNode) -> WangColour:
 
 
 def _id(node: XmlNode, name: str) -> int:
-    return node.whole(name, None, 0, GID_BITS)
+    return node.integer(name, None, 0, GID_BITS)

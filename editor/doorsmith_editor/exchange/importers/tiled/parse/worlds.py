@@ -11,9 +11,9 @@ from doorsmith.core.files import read_bytes
 from doorsmith_editor.exchange.importers.tiled.parse.json_nodes import members, parse_json, plain_node
 from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode
 
-_FAR = 1 << 29
-_LONGEST_PATTERN = 1000
-_LONGEST_UNROLLED = 200_000
+_MAX_COORDINATE = 1 << 29
+_MAX_PATTERN_LENGTH = 1000
+_MAX_UNROLLED_LENGTH = 200_000
 _MATCHING_SECONDS = 2.0
 """For all of a world's patterns together. A usual one takes a microsecond a file."""
 _MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
@@ -23,11 +23,21 @@ Corner = tuple[int, int]
 def read_world(path: Path) -> dict[Path, Corner]:
     """Each map's file and top left. The sizes that a world may state are only hints. Raises `InputError`."""
     data = parse_json(read_bytes(path), path)
-    root, maps = plain_node(path, "world", data, ""), dict[Path, tuple[Path, Corner]]()
+    root = plain_node(path, "world", data, "")
+    maps = dict[Path, tuple[Path, Corner]]()
     for entry in members(root, data, "maps"):
         node = plain_node(path, "map", *entry)
         file = node.linked_file("fileName")
-        maps.setdefault(file.resolve(), (file, (node.whole("x", 0, -_FAR, _FAR), node.whole("y", 0, -_FAR, _FAR))))
+        maps.setdefault(
+            file.resolve(),
+            (
+                file,
+                (
+                    node.integer("x", 0, -_MAX_COORDINATE, _MAX_COORDINATE),
+                    node.integer("y", 0, -_MAX_COORDINATE, _MAX_COORDINATE),
+                ),
+            ),
+        )
     files = sorted(file for file in path.parent.glob("*") if file.suffix.lower() in _MAP_SUFFIXES)
     deadline = time.monotonic() + _MATCHING_SECONDS
     patterns = (plain_node(path, "pattern", *entry) for entry in members(root, data, "patterns"))
@@ -42,7 +52,7 @@ def _matches(node: XmlNode, files: list[Path], deadline: float) -> Iterator[tupl
     pattern = _compiled(node)
     for file in files:
         try:
-            # A pattern can backtrack for years over one name, and Python's own `re` cannot be interrupted.
+            # A pattern can backtrack exponentially, and Python's own `re` has no timeout.
             match = pattern.search(file.name, timeout=max(deadline - time.monotonic(), 0))
         except (TimeoutError, MemoryError):
             raise node.error(f"regexp takes too long to match {file.name!r}; simplify it", "import-limit") from None
@@ -50,7 +60,7 @@ def _matches(node: XmlNode, files: list[Path], deadline: float) -> Iterator[tupl
             if not all(regex.fullmatch(r"[-+]?[0-9]{1,9}", word or "") for word in match.groups()):
                 raise node.error(f"what regexp captures from {file.name!r} is not two numbers")
             x, y = (
-                int(word) * node.whole(f"multiplier{axis}", 1) + node.whole(f"offset{axis}", 0)
+                int(word) * node.integer(f"multiplier{axis}", 1) + node.integer(f"offset{axis}", 0)
                 for word, axis in zip(match.groups(), "XY", strict=True)
             )
             yield file, (x, y)
@@ -58,11 +68,11 @@ def _matches(node: XmlNode, files: list[Path], deadline: float) -> Iterator[tupl
 
 def _compiled(node: XmlNode) -> "regex.Pattern[str]":
     text = node.get("regexp")
-    if len(text) > _LONGEST_PATTERN:
-        raise node.error(f"regexp can be at most {_LONGEST_PATTERN} characters long", "import-limit")
+    if len(text) > _MAX_PATTERN_LENGTH:
+        raise node.error(f"regexp can be at most {_MAX_PATTERN_LENGTH} characters long", "import-limit")
     # Compiling has no timeout, and writes out a part such as a{100} that many times.
     counts = regex.findall(r"\{([0-9]+)", "".join(text.split()))
-    if math.prod(max(int(count), 1) for count in counts) * len(text) > _LONGEST_UNROLLED:
+    if math.prod(max(int(count), 1) for count in counts) * len(text) > _MAX_UNROLLED_LENGTH:
         raise node.error("regexp repeats its parts too many times; simplify it", "import-limit")
     try:
         pattern = regex.compile(text)

@@ -17,11 +17,13 @@ from doorsmith.core.problems import InputError
 from doorsmith_editor.exchange.importers.tiled.parse.document import SourcePosition
 
 _MAX_DEPTH = 100
-_FAR = 1 << 24
+_MAX_MAGNITUDE = 1 << 24
 
 
 @dataclass(slots=True)
 class XmlNode:
+    """An element, with typed attribute readers that raise `InputError` with its position."""
+
     path: Path
     line: int
     tag: str
@@ -29,7 +31,7 @@ class XmlNode:
     children: list["XmlNode"] = field(default_factory=list)
     text: str = ""
     key_path: str = ""
-    """Where it is in a JSON file, which is told in place of the line."""
+    """Its path in a JSON file, which errors give in place of a line."""
     numbers: list[Any] | None = None
     """The tiles of a JSON layer or chunk."""
 
@@ -49,7 +51,9 @@ class XmlNode:
     def get(self, name: str, default: str = "") -> str:
         return self.attributes.get(name, default)
 
-    def number(self, name: str, default: float | None = None, low: float = -_FAR, high: float = _FAR) -> float:
+    def number(
+        self, name: str, default: float | None = None, low: float = -_MAX_MAGNITUDE, high: float = _MAX_MAGNITUDE
+    ) -> float:
         """An attribute, which is required unless there is a `default`."""
         text = self.get(name).strip()
         if not text:
@@ -63,13 +67,15 @@ class XmlNode:
             raise self.error(f"{name} is {text[:40]}, but must be from {low} to {high}")
         return value
 
-    def whole(self, name: str, default: int | None = None, low: int = -_FAR, high: int = _FAR) -> int:
+    def integer(
+        self, name: str, default: int | None = None, low: int = -_MAX_MAGNITUDE, high: int = _MAX_MAGNITUDE
+    ) -> int:
         value = self.number(name, default, low, high)
         if value != int(value):
             raise self.error(f"{name} is {value}, which is not a whole number")
         return int(value)
 
-    def switch(self, name: str, default: bool) -> bool:
+    def boolean(self, name: str, default: bool) -> bool:
         text = self.get(name).strip().lower()
         if text not in ("", "0", "1", "false", "true"):
             raise self.error(f"{name} is {text[:40]!r}, but must be 0 or 1")
@@ -114,8 +120,9 @@ def parse_xml(data: bytes, path: Path, root_tag: str) -> XmlNode:
         raise SourcePosition(file, "").error("this file is empty")
     builder = _Builder(path, lambda: int(parser.parser.CurrentLineNumber))
     parser: Any = DefusedXMLParser(target=builder)
-    # Straight to the builder, and not by way of ElementTree's handlers, which are slow. The guards are others.
-    parser.parser.StartElementHandler, parser.parser.EndElementHandler = builder.start, builder.end
+    # Bypass ElementTree's slow handlers. defusedxml's guards are separate handlers, and stay in force.
+    parser.parser.StartElementHandler = builder.start
+    parser.parser.EndElementHandler = builder.end
     parser.parser.ordered_attributes = False
     parser.parser.buffer_size = 1 << 20  # a layer's text in a few pieces, and not in thousands
     try:

@@ -7,11 +7,13 @@ from doorsmith_editor.exchange.importers.tiled.parse.document import GidTable, M
 from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode, parse_number
 
 _SHAPES: tuple[Shape, ...] = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
-_FAR = 1 << 24
+_MAX_COORDINATE = 1 << 24
 
 
 @dataclass
 class ObjectTemplate:
+    """A parsed template file, with the tilesets that its object uses."""
+
     node: XmlNode
     gid_table: GidTable
 
@@ -42,18 +44,18 @@ def read_object(node: XmlNode, gid_table: GidTable, template: ObjectTemplate | N
     shape, detail = outline or ("rectangle", node)
     return MapObject(
         origin=node.origin,
-        id=node.whole("id", 0, 0, 1 << 31),
+        id=node.integer("id", 0, 0, 1 << 31),
         name=node.get("name").strip(),
         kind=kind,
         position=(node.number("x", 0), node.number("y", 0)),
         size=(node.number("width", 0), node.number("height", 0)),
         rotation=node.number("rotation", 0),
-        visible=node.switch("visible", True),
+        visible=node.boolean("visible", True),
         opacity=node.number("opacity", 1, 0, 1),
         shape=shape,
         points=_points(detail) if shape in ("polygon", "polyline") else [],
         text=detail.text if shape == "text" else "",
-        gid=node.whole("gid", 0, 0, 0xFFFF_FFFF),
+        gid=node.integer("gid", 0, 0, 0xFFFF_FFFF),
         gid_table=gid_table,
         properties=properties,
     )
@@ -70,7 +72,7 @@ def _points(node: XmlNode) -> list[Vector]:
     for pair in node.get("points").split():
         left, _, right = pair.partition(",")
         x, y = parse_number(left), parse_number(right)
-        if x is None or y is None or max(abs(x), abs(y)) > _FAR:
+        if x is None or y is None or max(abs(x), abs(y)) > _MAX_COORDINATE:
             raise node.error(f"{pair[:40]!r} is not a point such as 16,-8")
         points.append((x, y))
     return points
@@ -79,13 +81,13 @@ def _points(node: XmlNode) -> list[Vector]:
 def _value(node: XmlNode) -> Value:
     match node.get("type"):
         case "int":
-            return node.whole("value", 0, -(1 << 53), 1 << 53)
+            return node.integer("value", 0, -(1 << 53), 1 << 53)
         case "float":
             return node.number("value", 0.0, -1e308, 1e308)
         case "bool":
-            return node.switch("value", False)
+            return node.boolean("value", False)
         case "object":
-            return Reference(str(number)) if (number := node.whole("value", 0, 0, 1 << 31)) else None
+            return Reference(str(number)) if (number := node.integer("value", 0, 0, 1 << 31)) else None
         case "class":
             return read_properties(node)
         case "list":

@@ -1,4 +1,4 @@
-"""The command that opens the editor."""
+"""The `edit` command, which opens the editor."""
 
 from argparse import Namespace
 

@@ -12,7 +12,7 @@ from doorsmith.audio import SoundError, decode
 from doorsmith.audio.ogg import page_checksum
 from doorsmith.backends.qt.images import ImageCache
 
-TONES = Path(__file__).parents[2] / "runtime/audio"
+TONES = Path(__file__).parents[3] / "runtime/audio"
 
 
 def wav(frames, rate):
