@@ -25,7 +25,7 @@ def read_bytes(path: Path, shown_as: str | None = None) -> bytes:
 
 
 def decode_text(data: bytes, file: str) -> str:
-    """Decode UTF-8, or UTF-16 as Windows tools save it. Raises `InputError`."""
+    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte-order mark. Raises `InputError`."""
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:

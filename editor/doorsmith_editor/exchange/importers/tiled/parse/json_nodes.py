@@ -1,6 +1,6 @@
 """Tiled's JSON files as the elements of its XML files, so that one reader serves both."""
 
-import codecs
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,6 @@ from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode, p
 Data = dict[str, Any]
 _LAYER_TAGS = {"tilelayer": "layer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 _IDENTIFYING_KEYS = {"map": ("layers",), "tileset": ("image", "tiles", "tilewidth"), "template": ("object",)}
-_BEFORE_TEXT = codecs.BOM_UTF8 + codecs.BOM_UTF16 + b"\0 \t\r\n"
 _JSON_SUFFIXES = (".tmj", ".tsj", ".tj", ".json")
 _PLAIN_TYPES = {bool: "bool", int: "int", float: "float", dict: "class", list: "list"}
 
@@ -21,8 +20,8 @@ _PLAIN_TYPES = {bool: "bool", int: "int", float: "float", dict: "class", list: "
 def read_nodes(path: Path, root_tag: str) -> XmlNode:
     """A map, a tileset or a template, in whichever syntax its content has. Raises `InputError`."""
     data = read_bytes(path)
-    first = data[:4096].lstrip(_BEFORE_TEXT)[:1]
-    if first in (b"<", b"") or (first not in b"{[" and path.suffix.lower() not in _JSON_SUFFIXES):
+    first = data[:4096].decode(json.detect_encoding(data), errors="replace").lstrip()[:1]
+    if first in ("<", "") or (first not in "{[" and path.suffix.lower() not in _JSON_SUFFIXES):
         return parse_xml(data, path, root_tag)
     root = parse_json(data, path)
     if root.get("type", root_tag) != root_tag or not any(key in root for key in _IDENTIFYING_KEYS[root_tag]):

@@ -1,6 +1,6 @@
 """XML elements that know their file and line, and read their attributes or say what is wrong with them."""
 
-import codecs
+import json
 import math
 import re
 from collections.abc import Callable
@@ -126,8 +126,8 @@ def parse_xml(data: bytes, path: Path, root_tag: str) -> XmlNode:
     parser.parser.ordered_attributes = False
     parser.parser.buffer_size = 1 << 20  # a layer's text in a few pieces, and not in thousands
     try:
-        # Windows tools save as UTF-16 and leave the declaration saying UTF-8.
-        parser.feed(decode_text(data, file) if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else data)
+        # Windows tools save as UTF-16 and leave the declaration saying UTF-8. Otherwise the parser follows it.
+        parser.feed(data if json.detect_encoding(data).startswith("utf-8") else decode_text(data, file))
         parser.close()
     except ParseError as error:
         cause = f"this is not well-formed XML: {ErrorString(error.code)}"
