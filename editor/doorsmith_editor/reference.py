@@ -16,6 +16,7 @@ from doorsmith.model.game.settings import GameModel
 from doorsmith.model.map.terrain_set import TerrainSet
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.scene.scene import SceneModel
+from doorsmith.model.schema.json_schema import PublishedNames
 
 _FILES: tuple[type[BaseModel], ...] = (GameModel, SceneModel, Archetype, Tileset, TerrainSet)
 _MARKER = "<!-- The rest of this page is generated from the models. -->\n"
@@ -25,12 +26,13 @@ Schema = dict[str, Any]
 
 
 def generated_files(docs: Path) -> dict[Path, bytes]:
-    schemas = [model.model_json_schema() for model in _FILES]
+    """The contents of each generated file, by its path in the docs folder."""
     models: dict[str, Schema] = {}
-    for schema in schemas:
+    for schema in (model.model_json_schema() for model in _FILES):
         models |= {schema["title"]: schema} | schema.get("$defs", {})
     page = (docs / "format.md").read_text("utf-8").partition(_MARKER)[0] + _MARKER
     page += "".join(_table(name, model) for name, model in models.items() if "properties" in model)
+    schemas = [model.model_json_schema(schema_generator=PublishedNames) for model in _FILES]
     texts = {docs / f"schema/{each['title'].lower()}.json": json.dumps(each, indent=1) + "\n" for each in schemas}
     return {path: text.encode() for path, text in (texts | {docs / "format.md": page}).items()}
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from doorsmith.banks.build import Bank
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.tiles import FLIPS, MAX_INDEX, Tile, TileGrid
 from doorsmith.model.map.tileset import Tileset
-from doorsmith.model.scene.scene import Layer
 from doorsmith.model.scene.tilemap import CellRect, Mask
 from doorsmith.scenes.state import Data
 

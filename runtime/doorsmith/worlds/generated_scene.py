@@ -8,10 +8,11 @@ import numpy as np
 
 from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.map.generator_settings import Scatter, TileChoice, WorldSettings
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
-from doorsmith.model.scene.scene import Layer, SceneModel
+from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.tilemap import CellRect, Mask, Tilemap, resize_grid
 from doorsmith.worlds.footprints import BodyBox, body_boxes, prop_footprint
 from doorsmith.worlds.generator import GeneratedMap, ReservedCells, WorldGenerator

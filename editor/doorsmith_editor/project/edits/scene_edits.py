@@ -6,10 +6,11 @@ from doorsmith.model.components.door import Door
 from doorsmith.model.game.editor_notes import EditorNotes
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.io.project_files import scene_path
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.terrain_values import ValueGrid
 from doorsmith.model.map.tiles import TileGrid
 from doorsmith.model.project.sources import SceneSource
-from doorsmith.model.scene.scene import Layer, SceneModel
+from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.tilemap import SceneSize, resize_grid
 from doorsmith.worlds.seeds import scene_seed
 from doorsmith_editor.project.document.commands import AddOrRemove, Reshape

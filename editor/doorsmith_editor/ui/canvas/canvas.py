@@ -10,8 +10,8 @@ from doorsmith.backends.qt.scene_renderer import paint_scene
 from doorsmith.backends.qt.view import View
 from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Placement
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.project.sources import SceneSource
-from doorsmith.model.scene.scene import Layer
 from doorsmith_editor.project.document.changes import CellsChanged, DocumentChange, ModelChanged
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits import entity_edits

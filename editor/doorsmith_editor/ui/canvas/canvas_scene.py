@@ -10,8 +10,8 @@ from doorsmith.backends.qt.sprite_renderer import SpriteBatch
 from doorsmith.backends.qt.tile_renderer import TileRenderer
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.project.sources import SceneSource
-from doorsmith.model.scene.scene import Layer
 from doorsmith.model.scene.tilemap import CellRect, SceneSize
 from doorsmith.worlds.generated_scene import generate_scene, resolve_anchor
 from doorsmith.worlds.spawn_zones import spawns_in

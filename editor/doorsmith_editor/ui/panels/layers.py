@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QSlider, QWidget
 
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.project.sources import SceneSource
-from doorsmith.model.scene.scene import Layer
 from doorsmith_editor.project.edits import layer_edits
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.model_editor import with_value

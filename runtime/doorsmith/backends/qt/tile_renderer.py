@@ -19,8 +19,8 @@ from doorsmith.backends.qt.images import PIXEL_FORMAT, PixelArray
 from doorsmith.backends.qt.mosaic import Window
 from doorsmith.backends.qt.tile_art import TileArt
 from doorsmith.backends.qt.view import View
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.tiles import Tile, TileGrid, unique_codes
-from doorsmith.model.scene.scene import Layer
 from doorsmith.model.scene.tilemap import Tilemap
 
 Part = Literal["below", "ground", "above", "tiles"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from doorsmith.model.map.layers import Depth
 from doorsmith.model.map.terrain_values import ANY_WORD, WORD, Word
@@ -57,6 +57,8 @@ class TerrainValue(Model):
 
 class RuleTiles(Model):
     """One of the things that a rule may draw."""
+
+    model_config = ConfigDict(title="TileChoice")
 
     tiles: Annotated[tuple[tuple[SheetIndex, SheetIndex], ...], Field(min_length=1, max_length=1024)]
     """Columns and rows. Several are a stamp, laid out as they are on the sheet."""

@@ -30,8 +30,6 @@ from doorsmith.model.schema.base import (
 )
 from doorsmith.model.schema.custom_fields import FieldDefinition
 
-__all__ = ["Layer", "Origin", "SceneModel"]
-
 Origin = tuple[Coordinate, Coordinate]
 
 

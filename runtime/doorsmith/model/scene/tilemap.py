@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doorsmith.model.game.settings import GameModel
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.tiles import FLIPS, Cells, RowError, Tile, TileGrid
 from doorsmith.model.map.tileset import TileInfo, Tileset
-from doorsmith.model.scene.scene import Layer, SceneModel
+from doorsmith.model.scene.scene import SceneModel
 
 Mask = NDArray[np.bool_]
 T = TypeVar("T", bound=np.generic)

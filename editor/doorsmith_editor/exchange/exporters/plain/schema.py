@@ -3,7 +3,6 @@
 from typing import Literal
 
 from pydantic import JsonValue
-from pydantic.json_schema import GenerateJsonSchema
 
 from doorsmith.model.components.entity import Components
 from doorsmith.model.game.settings import GameModel
@@ -16,13 +15,6 @@ from doorsmith.model.schema.base import Facing, Model
 
 Pair = tuple[int, int]
 Rows = list[list[int]]
-
-
-class PublishedNames(GenerateJsonSchema):
-    """Lists `GameModel` as "Game" in a schema's definitions, since other programs generate code from that name."""
-
-    def normalize_name(self, name: str) -> str:
-        return super().normalize_name(name).replace("GameModel", "Game")
 
 
 class TypedField(Model):

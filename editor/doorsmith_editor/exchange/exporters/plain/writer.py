@@ -15,9 +15,10 @@ from doorsmith.model.map.tiles import FLIP_D, FLIP_H, FLIP_V, Tile, TileGrid
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.schema.base import Model
+from doorsmith.model.schema.json_schema import PublishedNames
 from doorsmith_editor.analysis.index.file_index import Link
 from doorsmith_editor.exchange.exporters.folder import asset_file, file_stem, write_folder
-from doorsmith_editor.exchange.exporters.plain.schema import PublishedNames, SceneFile, WorldFile
+from doorsmith_editor.exchange.exporters.plain.schema import SceneFile, WorldFile
 from doorsmith_editor.exchange.exporters.progress import ExportProgress, ExportResult
 from doorsmith_editor.exchange.exporters.resolved import (
     ResolvedGame,

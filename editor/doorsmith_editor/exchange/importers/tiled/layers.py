@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.tiles import FLIPS, Cells, Tile, TileGrid, unique_codes
-from doorsmith.model.scene.scene import Layer
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith.model.schema.base import MAX_SIDE
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder, display_name

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from doorsmith.backends.qt.images import image_of
 from doorsmith.backends.qt.view import View
-from doorsmith.model.scene.scene import Layer
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.worlds.zone_areas import bounds, mask_of

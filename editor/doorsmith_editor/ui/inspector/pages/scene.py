@@ -3,8 +3,9 @@
 from collections.abc import Hashable
 from functools import partial
 
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.project.sources import SceneSource
-from doorsmith.model.scene.scene import Layer, SceneModel
+from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.project.document.naming import counted
