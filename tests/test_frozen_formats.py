@@ -34,7 +34,7 @@ def test_nobody_has_changed_them(folder, expected):
 
 def test_the_project_opens_with_every_value(frozen, cli):
     project = read_project(frozen / "project")
-    held = {source.path: source.whole().stored() for source in project.sources()}
+    held = {source.path: source.full_model().stored() for source in project.sources()}
     assert held == {name: json.loads(data) for name, data in contents(frozen / "project").items() if ".json" in name}
     assert cli("check", frozen / "project")[0] == 0
 
@@ -46,7 +46,7 @@ def test_the_banks_hold_what_the_project_did(frozen):
         old, new = stored.load(), fresh.load()
         assert old.scene.entities == new.scene.entities
         assert (old.blocked == new.blocked).all()
-        assert [grid.rows() for _, grid in old.terrain.layers] == [grid.rows() for _, grid in new.terrain.layers]
+        assert [grid.rows() for _, grid in old.tilemap.layers] == [grid.rows() for _, grid in new.tilemap.layers]
     assert all(exported.read_asset(path) == compiled.read_asset(path) for path in exported.assets)
 
 

@@ -26,9 +26,9 @@ def timed(work, *arguments):
     return (time.perf_counter() - start) * 1000
 
 
-def in_turn(rounds, *dimensions):
+def in_turn(rounds, *measures):
     """Each measure gives a number, or a tuple of them. This gives their medians."""
-    results = zip(*([measure() for measure in dimensions] for _ in range(rounds)), strict=True)
+    results = zip(*([measure() for measure in measures] for _ in range(rounds)), strict=True)
     return [
         tuple(map(statistics.median, zip(*each, strict=True)))
         if isinstance(each[0], tuple)

@@ -57,7 +57,7 @@ def edit(folder, arm):
     arm()
     with (folder / "noted").open("wb", buffering=0) as noted:
         for _ in edits(document):
-            journal.note().result()
+            journal.write().result()
             noted.write(b".")
 
 

@@ -62,8 +62,8 @@ class ProjectFile(Reader):
         return read_source(name, data, self.project.game.model)
 
     def read(self, name, data):
-        written = write_json(self.source(name, data).whole().stored())
-        assert write_json(self.source(name, written).whole().stored()) == written
+        written = write_json(self.source(name, data).full_model().stored())
+        assert write_json(self.source(name, written).full_model().stored()) == written
 
 
 class ProjectPlayed(ProjectFile):

@@ -56,9 +56,6 @@ def _check_target(project: ProjectSource, path: Path) -> None:
 def _is_art(project: ProjectSource, file: Path) -> bool:
     root = project.files.root
     named = (
-        each.name
-        for source in project.sources()
-        for each in find_references(source.model)
-        if each.names.kind == "image"
+        each.name for source in project.sources() for each in find_references(source.model) if each.mark.kind == "image"
     )
     return file.is_relative_to((root / "assets").resolve()) or any((root / name).resolve() == file for name in named)

@@ -94,7 +94,7 @@ def reporting_losses(document: Document, scene: SceneSource, report: Callable[[s
     sentences = []
     if (lost := before - _painted_cells(scene)) > 0:
         sentences.append(f"That cuts off {counted(lost, 'painted cell')}, which Undo brings back.")
-    if outside := sum(not bounds.holds(*point) for point in points):
+    if outside := sum(not bounds.contains(*point) for point in points):
         sentences.append(f"That leaves {counted(outside, 'thing')} outside the scene, to move in or delete.")
     if sentences:
         report(" ".join(sentences))

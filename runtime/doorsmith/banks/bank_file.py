@@ -30,7 +30,7 @@ class _Header(Model):
 
 
 def write_bank(bank: Bank) -> bytes:
-    grids = [grid for _, grid in bank.terrain.layers]
+    grids = [grid for _, grid in bank.tilemap.layers]
     header = {
         "scene": without_notes(bank.scene).stored(),
         "layer_tilesets": [g.tilesets for g in grids],
@@ -39,7 +39,7 @@ def write_bank(bank: Bank) -> bytes:
     }
     sections = [
         json.dumps(header, separators=(",", ":")).encode(),
-        np.packbits(bank.terrain.walls).tobytes(),
+        np.packbits(bank.tilemap.walls).tobytes(),
         np.packbits(bank.blocked).tobytes(),
         *(grid.cells.astype("<u4", copy=False).tobytes() for grid in grids),
     ]

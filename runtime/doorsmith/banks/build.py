@@ -32,7 +32,7 @@ class Bank:
 
     scene: SceneModel
     """The scene's model with its size and seed filled in, and without walls and tile rows."""
-    terrain: Tilemap
+    tilemap: Tilemap
     blocked: Mask
     """The walls and the solid tiles."""
     textures: tuple[Texture, ...]

@@ -116,7 +116,7 @@ class Compiler:
         game = self._project.game.model
         tilesets = self._project.tilesets_by_id()
         generated = generate_scene(self._project, scene)
-        source_map = generated.terrain
+        source_map = generated.tilemap
         tilemap = replace(
             source_map,
             walls=source_map.walls.copy(),

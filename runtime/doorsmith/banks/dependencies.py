@@ -29,7 +29,7 @@ def scene_dependencies(scene: SceneModel, game: GameModel, archetypes: Mapping[s
 def game_assets(game: GameModel, archetypes: Mapping[str, Components]) -> set[str]:
     """The files that game.json and the archetypes name."""
     found = (each for model in (game, *archetypes.values()) for each in find_references(model))
-    return {each.name for each in found if each.names.kind in ("image", "sound", "font")}
+    return {each.name for each in found if each.mark.kind in ("image", "sound", "font")}
 
 
 def _collect(models: Iterable[Model], archetypes: Mapping[str, Components]) -> SceneDependencies:

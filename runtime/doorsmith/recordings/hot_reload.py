@@ -73,9 +73,9 @@ def _starting_values(old: GameModel, new: GameModel) -> Iterator[str]:
 def _same_bank(old: Bank, new: Bank) -> bool:
     if old is new:
         return True
-    if (old.scene, old.textures) != (new.scene, new.textures) or len(old.terrain.layers) != len(new.terrain.layers):
+    if (old.scene, old.textures) != (new.scene, new.textures) or len(old.tilemap.layers) != len(new.tilemap.layers):
         return False
-    return np.array_equal(old.terrain.walls, new.terrain.walls) and all(
+    return np.array_equal(old.tilemap.walls, new.tilemap.walls) and all(
         layer == other and grid.tilesets == cells.tilesets and np.array_equal(grid.cells, cells.cells)
-        for (layer, grid), (other, cells) in zip(old.terrain.layers, new.terrain.layers, strict=True)
+        for (layer, grid), (other, cells) in zip(old.tilemap.layers, new.tilemap.layers, strict=True)
     )

@@ -32,7 +32,7 @@ class LiveScene(Screen):
         """The scene as it was authored."""
         self.id: str = model.id
         self.name: str = model.title
-        self.size: tuple[int, int] = bank.terrain.dimensions.size
+        self.size: tuple[int, int] = bank.tilemap.dimensions.size
         self.places: Mapping[str, Vec] = MappingProxyType({name: Vec(*point) for name, point in model.places.items()})
         self.props: Mapping[str, Any] = MappingProxyType(deepcopy(with_defaults(model.fields, model.props)))
         self.movement: str = model.movement

@@ -16,7 +16,7 @@ class LiveTilemap:
     """Copy-on-write over its bank's arrays. A cell outside the map raises `IndexError`."""
 
     def __init__(self, bank: Bank, tilesets: Mapping[str, Tileset]) -> None:
-        self.terrain = bank.terrain
+        self.terrain = bank.tilemap
         self.blocked = bank.blocked
         self.revision = 0
         self.recent: deque[tuple[int, int, int, int]] = deque(maxlen=64)
@@ -65,7 +65,7 @@ class LiveTilemap:
 
     def restore(self, data: Data) -> None:
         """Changes to cells that the designer has since removed are dropped."""
-        self.terrain = self._bank.terrain
+        self.terrain = self._bank.tilemap
         self.blocked = self._bank.blocked
         self._walls = {}
         self._tiles = {}
@@ -91,7 +91,7 @@ class LiveTilemap:
         return layers[layer_id]
 
     def _copy_on_write(self) -> None:
-        if (shared := self.terrain) is self._bank.terrain:
+        if (shared := self.terrain) is self._bank.tilemap:
             layers = [(layer, TileGrid(grid.cells.copy(), grid.tilesets)) for layer, grid in shared.layers]
             self.terrain = replace(shared, walls=shared.walls.copy(), layers=layers)
             self.blocked = self.blocked.copy()

@@ -94,4 +94,4 @@ class Clearance:
 
 
 def entities_in(entities: Iterable[Placement], area: CellRect) -> list[Placement]:
-    return [each for each in entities if area.holds(*each.pos)]
+    return [each for each in entities if area.contains(*each.pos)]

@@ -31,9 +31,9 @@ class GeneratedScene:
 
     model: SceneModel
     """The scene as if it were hand-built. Its entities are the designer's, in order, then the generated props."""
-    terrain: Tilemap
+    tilemap: Tilemap
     """It shares the hand-painted layers with the source, and in a hand-built scene the walls too."""
-    growth: GeneratedMap | None = None
+    generated_map: GeneratedMap | None = None
     """None for a hand-built scene."""
     generated_places: Mapping[str, Point] = field(default_factory=dict)
     props: tuple[Placement, ...] = ()
@@ -57,9 +57,9 @@ def generate_scene(project: ProjectSource, scene: SceneSource) -> GeneratedScene
     cache: _SceneCache = scene.derived.setdefault(_SceneCache, _SceneCache())
     if (settings := world_of(model, game)) is None:
         if cache.scene is None or len(cache.inputs) != 1 or cache.inputs[0] is not model:
-            cache.scene = GeneratedScene(_with_anchors_resolved(model), scene.terrain(game))
+            cache.scene = GeneratedScene(_with_anchors_resolved(model), scene.tilemap(game))
             cache.inputs = (model,)
-        return GeneratedScene(cache.scene.model, scene.terrain(game))
+        return GeneratedScene(cache.scene.model, scene.tilemap(game))
     library = [each.model for each in project.archetypes.values()], [each.model for each in project.tilesets.values()]
     seed = seed_in(project, scene)
     inputs = (scene.revision, model, settings, seed, game.player, game.tile_size, library)
@@ -102,7 +102,7 @@ class _SceneBuilder:
         bands = tuple(band.changed(blocks=True) if self._is_solid(band.look) else band for band in settings.bands)
         self._settings = settings.model_copy(update={"bands": bands})
         # During a resize of the game's world, the scene's own arrays still have their old size.
-        self._own = replace(scene.terrain(self._game), walls=resize_grid(scene.walls, settings.size))
+        self._own = replace(scene.tilemap(self._game), walls=resize_grid(scene.walls, settings.size))
 
     def build(self, generator: WorldGenerator) -> GeneratedScene:
         model = self._model
@@ -117,11 +117,11 @@ class _SceneBuilder:
         entities = [resolve_anchor(entity, places) for entity in model.entities]
         footprints = [self._footprint(scatter) for scatter in settings.scatters]
         reserved = self._reserved_cells(places, spawn, entities)
-        growth = generator.generate(settings, self._seed, reserved, footprints, hand_blocked, self._painted())
+        generated_map = generator.generate(settings, self._seed, reserved, footprints, hand_blocked, self._painted())
 
         names = places.keys() | {entity.id for entity in entities}
-        props = tuple(prop for prop in growth.props if prop.id not in names)
-        layers = [*((self._layer(name), grid) for name, grid in growth.layers.items()), *own.layers]
+        props = tuple(prop for prop in generated_map.props if prop.id not in names)
+        layers = [*((self._layer(name), grid) for name, grid in generated_map.layers.items()), *own.layers]
         fields = {
             "size": settings.size,
             "layers": tuple(layer for layer, _ in layers),
@@ -131,7 +131,11 @@ class _SceneBuilder:
         }
         combined = model.without("world").model_copy(update={name: value for name, value in fields.items() if value})
         return GeneratedScene(
-            combined, replace(own, walls=own.walls | growth.walls, layers=layers), growth, generated, props
+            combined,
+            replace(own, walls=own.walls | generated_map.walls, layers=layers),
+            generated_map,
+            generated,
+            props,
         )
 
     def _reserved_cells(

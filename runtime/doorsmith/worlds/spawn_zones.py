@@ -39,7 +39,7 @@ def zone_spawns(
         weights = [(entry.archetype, entry.weight) for entry in zone.archetypes if entry.archetype in archetypes]
         if not (weights and zone.area):
             continue
-        area = bounds(zone.area).grown(MARGIN).within(*tilemap.dimensions.size)
+        area = bounds(zone.area).expanded(MARGIN).within(*tilemap.dimensions.size)
         clearance = Clearance(area, tilemap.blocked(tilesets, area), archetypes)
         clearance.avoid(entities_in(occupants, area), scene.places.values())
         ys, xs = np.nonzero(mask_of(zone.area, area))
@@ -78,7 +78,7 @@ def spawns_in(project: ProjectSource, scene: SceneSource) -> dict[str, list[Plac
     inputs = (scene.revision, generated.model, seed, tilesets, [each.model for each in project.archetypes.values()])
     if cache.inputs != inputs:
         cache.inputs = inputs
-        cache.spawns = zone_spawns(generated.model, generated.terrain, seed, project.catalogue().resolved, tilesets)
+        cache.spawns = zone_spawns(generated.model, generated.tilemap, seed, project.catalogue().resolved, tilesets)
     return cache.spawns
 
 

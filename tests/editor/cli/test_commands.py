@@ -35,7 +35,7 @@ def test_a_new_project_has_no_problems_and_is_in_the_form_that_saving_writes(cli
     assert cli("check", tmp_path / "new")[:2] == (0, "No problems\n")
     project = read_project(tmp_path / "new")
     for source in (project.game, *project.scenes.values(), *project.archetypes.values(), *project.tilesets.values()):
-        assert write_json(source.whole().stored()) == source.original
+        assert write_json(source.full_model().stored()) == source.original
 
 
 def test_a_reader_that_stops_early_gets_no_traceback(game):

@@ -42,9 +42,9 @@ def test_the_manifest_numbers_banks_from_the_startup_scene_and_stores_a_shared_a
 
 def test_a_bank_comes_back_from_its_bytes_with_its_solid_tiles_and_texture_layout(painted):
     bank = read_bank(write_bank(painted.build().banks[0].load()), "b")
-    (_, grid), *_ = bank.terrain.layers
+    (_, grid), *_ = bank.tilemap.layers
     assert grid.rows() == ["", "land: 2*0,0 1,0h"]
-    assert (bank.blocked[1, :4].tolist(), bank.terrain.walls[1, 2]) == ([True, False, True, False], False)
+    assert (bank.blocked[1, :4].tolist(), bank.tilemap.walls[1, 2]) == ([True, False, True, False], False)
     assert bank.textures == (("assets/land.png", 0, 0, 32, 16),)
 
 

@@ -44,7 +44,7 @@ def grow(game):
 
 
 def tiles(bank):
-    return {layer.id: grid.rows() for layer, grid in bank.terrain.layers}
+    return {layer.id: grid.rows() for layer, grid in bank.tilemap.layers}
 
 
 def props(bank):
@@ -149,7 +149,7 @@ def test_places_lie_where_they_would_like_to(grow):
 def test_bands_take_their_shares_and_a_solid_tile_blocks_without_being_told(grow):
     stone = {"share": 20, "look": {"tileset": "land", "tiles": [[5, 0]]}}
     bank = grow({"size": [80, 80], "bands": [stone, {"share": 80}]})
-    assert bank.terrain.walls.mean() == pytest.approx(0.2, abs=0.01)
+    assert bank.tilemap.walls.mean() == pytest.approx(0.2, abs=0.01)
 
 
 def test_all_caves_are_joined_and_the_border_is_closed(grow):

@@ -57,7 +57,7 @@ def _definition_problems(location: FileLocation, fields: Fields) -> Iterator[Pro
             yield location.at(f"fields.{name}").problem(
                 "bad-field", "this has nothing to choose; add choices", "warning"
             )
-        elif expected := field.type_mismatch(field.first_value()):
+        elif expected := field.type_mismatch(field.default_value()):
             yield location.at(f"fields.{name}.default").problem("bad-field", f"this must be {expected}")
 
 

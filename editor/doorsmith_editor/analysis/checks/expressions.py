@@ -57,7 +57,7 @@ class ExpressionChecks:
 
     @cached_property
     def _file_indexes(self) -> list[FileIndex]:
-        return [self._index.library, *self._index.everything()]
+        return [self._index.library, *self._index.all_files()]
 
     @cached_property
     def _script_attributes(self) -> set[str]:

@@ -59,13 +59,13 @@ def _unreachable_places(index: ProjectIndex, scene: SceneSource) -> Iterator[Pro
     """Generated places that hand-painted walls cut off. The generator clears only its own obstacles."""
     generated = generate_scene(index.project, scene)
     places = generated.model.places
-    width, height = generated.terrain.dimensions.size
+    width, height = generated.tilemap.dimensions.size
     if not (generated.generated_places and (scene.walls.any() or any(grid.tilesets for grid in scene.grids.values()))):
         return
     x, y = places.get(generated.model.spawn or "", (width // 2, height // 2))
     tilesets = index.project.tilesets_by_id()
     start = CellRect(int(x), int(y), 0, 0).within(width - 1, height - 1)
-    regions = label_regions(~generated.terrain.blocked(tilesets))
+    regions = label_regions(~generated.tilemap.blocked(tilesets))
     spawn_region = regions[start.top, start.left]
     for name, (x, y) in generated.generated_places.items():
         if spawn_region and regions[int(y), int(x)] != spawn_region:

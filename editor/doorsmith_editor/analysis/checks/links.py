@@ -24,7 +24,7 @@ class LinkChecks:
     def __init__(self, index: ProjectIndex) -> None:
         self._index = index
         self._tilesets = index.project.tilesets_by_id()
-        self._spawns = {spawn for file_index in index.everything() for spawn in file_index.spawns}
+        self._spawns = {spawn for file_index in index.all_files() for spawn in file_index.spawns}
         self._arrivals: dict[tuple[SceneSource, str | None], None] = {}
 
     def problems(self) -> Iterator[Problem | None]:
@@ -36,7 +36,7 @@ class LinkChecks:
         for link in index.links():
             yield from self._check_link(link)
             yield None
-        for file_index in index.everything():
+        for file_index in index.all_files():
             for use in file_index.local_names:
                 yield from self._check_target(use) if use.kind == "target" else self._check_timeline(use)
         yield from self._check_loops()
@@ -47,7 +47,7 @@ class LinkChecks:
 
     def _check_link(self, link: Link) -> Iterator[Problem]:
         index = self._index
-        to_location, at_location = map(link.spot.at, ("door.to", "door.at") if link.is_door else ("travel", "at"))
+        to_location, at_location = map(link.location.at, ("door.to", "door.at") if link.is_door else ("travel", "at"))
         if link.to is None:
             yield to_location.problem("door-unwired", "this door leads nowhere yet", "warning")
         elif (target := index.by_id.get(link.to)) is None:
@@ -56,7 +56,7 @@ class LinkChecks:
             named = next((each for each in index.by_id.values() if each.model.name == link.to), None)
             hint = f"; links use the id, {named.model.id!r}" if named else suggestion(link.to, index.by_id)
             yield to_location.problem("unknown-scene", f"there is no scene with the id {link.to!r}{hint}")
-        elif target not in index.registered and target.path != link.spot.file:
+        elif target not in index.registered and target.path != link.location.file:
             yield to_location.problem("unknown-scene", f"{target.model.title} is a draft, not a scene of the game")
         elif link.at is not None and not self._has_target(target, link.at):
             yield at_location.problem("unknown-target", self._missing_target_message(target, link.at))
@@ -73,7 +73,7 @@ class LinkChecks:
             )
             # An archetype that only a script spawns is a valid target.
             if name not in index.catalogue.resolved or name not in index.scripts.texts():
-                yield use.spot.problem("unknown-target", message)
+                yield use.location.problem("unknown-target", message)
 
     def _check_timeline(self, use: LocalName) -> Iterator[Problem]:
         index = self._index
@@ -81,7 +81,7 @@ class LinkChecks:
         models = [each.model for each in ([scene] if scene else index.scenes)]
         known = [*index.project.game.model.timelines, *(name for owner in models for name in owner.timelines)]
         if use.name not in known:
-            yield use.spot.problem(
+            yield use.location.problem(
                 "unknown-timeline", f"there is no timeline {use.name!r}{suggestion(use.name, known)}"
             )
 
@@ -134,11 +134,11 @@ class LinkChecks:
                 )
 
     def _in_wall(self, scene: SceneSource, x: float, y: float) -> bool:
-        terrain = generate_scene(self._index.project, scene).terrain
-        width, height = terrain.dimensions.size
+        tilemap = generate_scene(self._index.project, scene).tilemap
+        width, height = tilemap.dimensions.size
         if not (0 <= x < width and 0 <= y < height):
             return True
-        return bool(terrain.blocked(self._tilesets, CellRect(int(x), int(y), int(x) + 1, int(y) + 1)).any())
+        return bool(tilemap.blocked(self._tilesets, CellRect(int(x), int(y), int(x) + 1, int(y) + 1)).any())
 
     def _check_reachability(self) -> Iterator[Problem]:
         project = self._index.project
@@ -148,7 +148,9 @@ class LinkChecks:
         forward: dict[str | None, list[str | None]] = defaultdict(list)
         backward: dict[str | None, list[str | None]] = defaultdict(list)
         # None stands for anywhere: every scene leads to it, and the game's own rules lead on from it.
-        edges = [(link.origin, link.to) for file_index in self._index.in_game() for link in file_index.links if link.to]
+        edges = [
+            (link.origin, link.to) for file_index in self._index.game_files() for link in file_index.links if link.to
+        ]
         # A scene that a script names may be requested from anywhere.
         named = self._index.scripts.texts()
         edges += [(None, each.model.id) for each in scenes if {each.model.id, each.model.title} & named]

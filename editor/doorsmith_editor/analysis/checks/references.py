@@ -21,7 +21,7 @@ class ReferenceChecks:
     def __init__(self, index: ProjectIndex) -> None:
         self._index = index
         self._script_texts = index.scripts.texts()
-        self._provided = set[tuple[str, str]]().union(*(file_index.provided for file_index in index.in_game()))
+        self._provided = set[tuple[str, str]]().union(*(file_index.provided for file_index in index.game_files()))
         self._stamp = cache(index.project.files.stamp)
         self._missing_file_message = cache(self._why_missing)
         self._expressions = ExpressionChecks(index)
@@ -29,11 +29,11 @@ class ReferenceChecks:
 
     @cached_property
     def _targets(self) -> set[str]:
-        return set[str]().union(self._index.catalogue.resolved, *(each.targets for each in self._index.everything()))
+        return set[str]().union(self._index.catalogue.resolved, *(each.targets for each in self._index.all_files()))
 
     def problems(self) -> Iterator[Problem | None]:
         """Yields None between pieces of work, as points to pause."""
-        file_indexes = [self._index.library, *self._index.everything()]
+        file_indexes = [self._index.library, *self._index.all_files()]
         yield from self._index.scripts.problems()
         for file_index in file_indexes:
             yield from file_index.problems
@@ -49,9 +49,9 @@ class ReferenceChecks:
     def _check_expression(self, use: ExpressionUse) -> Iterator[Problem]:
         for finding in self._expressions.faults(use.text, use.event, use.is_condition):
             if finding.is_error:
-                yield use.spot.problem("bad-expression", finding.message)
+                yield use.location.problem("bad-expression", finding.message)
             else:
-                yield use.spot.problem("constant-expression", finding.message, "warning")
+                yield use.location.problem("constant-expression", finding.message, "warning")
 
     def _check_files_of_scripts(self, file_indexes: list[FileIndex]) -> Iterator[Problem | None]:
         """Check the assets whose paths are literals in a script or in a script's properties."""
@@ -65,7 +65,7 @@ class ReferenceChecks:
     def _check(self, reference: NameUse, file_index: FileIndex) -> Iterator[Problem | None]:
         kind = reference.kind
         name = reference.name
-        location = reference.spot
+        location = reference.location
         catalogue = self._index.catalogue
         if kind == "archetype" and name not in catalogue.resolved and name not in catalogue.errors:
             yield location.problem(
@@ -97,7 +97,7 @@ class ReferenceChecks:
         """Report a missing file at every use, and a damaged file only at its first."""
         kind = reference.kind
         path = reference.name
-        location = reference.spot
+        location = reference.location
         if self._stamp(path) is None:
             yield location.problem("unknown-asset", self._missing_file_message(kind, path))
         elif (kind, path) not in self._decoded:

@@ -44,7 +44,7 @@ def duplicate_problems(project: ProjectSource) -> Iterator[Problem]:
 def archetype_problems(index: ProjectIndex) -> Iterator[Problem]:
     for path, source in index.project.archetypes.items():
         error = index.catalogue.errors.get(source.model.id)
-        if error and error.culprit == source.model.id:
+        if error and error.broken_archetype == source.model.id:
             yield FileLocation(path, "extends").problem(error.code, str(error))
         elif _contains(source.model.id, source.model.id, index.catalogue.resolved, set()):
             yield FileLocation(path, "children").problem(

@@ -49,7 +49,7 @@ class Link:
     """The id of the scene that it leads from. None for a game rule that can fire anywhere."""
     to: str | None
     at: str | None
-    spot: FileLocation
+    location: FileLocation
     is_door: bool
     needs: str | None = None
     entity: str | None = None
@@ -64,7 +64,7 @@ class NameUse:
 
     kind: str
     name: str
-    spot: FileLocation
+    location: FileLocation
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class ExpressionUse:
     """An expression in a file."""
 
     text: str
-    spot: FileLocation
+    location: FileLocation
     event: str | None
     """The event of the rule that it is in, if any."""
     is_condition: bool
@@ -86,7 +86,7 @@ class ScriptUse:
     bases: tuple[str, ...]
     """The class must extend one of these."""
     props: Mapping[str, object]
-    spot: FileLocation
+    location: FileLocation
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class LocalName:
     name: str
     scene: str | None
     """None if that can be any scene."""
-    spot: FileLocation
+    location: FileLocation
 
 
 _SELF_CONTAINED = ("archetype", "image", "sound", "font")
@@ -135,7 +135,7 @@ class FileIndex:
     def add_own_fields(self, model: Model, location: FileLocation, skip: tuple[str, ...] = ()) -> None:
         """Index what a model states itself, without what it inherits."""
         if isinstance(model, Components | SceneModel):
-            defaults = ((name, definition.first_value()) for name, definition in (model.fields or {}).items())
+            defaults = ((name, definition.default_value()) for name, definition in (model.fields or {}).items())
             self.prop_types |= {(name, type_of_value(each)) for name, each in (*defaults, *(model.props or {}).items())}
         for reference in find_references(model, skip=(*skip, "rules")):
             self._add_field_reference(reference, location, None)
@@ -144,7 +144,7 @@ class FileIndex:
                 self._add_field_reference(reference, location, rule.on)
 
     def _add_field_reference(self, reference: FieldReference, location: FileLocation, event: str | None) -> None:
-        kind = reference.names.kind
+        kind = reference.mark.kind
         name = reference.name
         path = reference.path
         if kind in _SELF_CONTAINED:

@@ -70,16 +70,16 @@ class ProjectIndex:
             self._library = sources, index_library(project)
         return self._library[1]
 
-    def in_game(self) -> list[FileIndex]:
+    def game_files(self) -> list[FileIndex]:
         """The indexes of game.json and the registered scenes."""
         return [self.game, *(file_index for scene, file_index in self.scenes.items() if scene in self.registered)]
 
-    def everything(self) -> list[FileIndex]:
+    def all_files(self) -> list[FileIndex]:
         """The indexes of game.json and every scene, including drafts."""
         return [self.game, *self.scenes.values()]
 
     def links(self) -> list[Link]:
-        return [link for file_index in self.everything() for link in file_index.links]
+        return [link for file_index in self.all_files() for link in file_index.links]
 
     def _index_of(self, scene: SceneSource) -> FileIndex:
         if (known := self._cache.get(scene)) and known[0] is scene.model and scene.model.size:

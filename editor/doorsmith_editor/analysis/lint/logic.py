@@ -23,9 +23,9 @@ def try_parse(text: str) -> Expression | None:
 def component_findings(components: Components) -> Iterator[tuple[str, str, str]]:
     """The path, code and message of each duplicate or unknown state or page."""
     for key, kind, model in (("brain", "state", components.brain), ("dialogue", "page", components.dialogue)):
-        found = [each for each in find_references(model, key) if each.names.kind == kind] if model else []
+        found = [each for each in find_references(model, key) if each.mark.kind == kind] if model else []
         known: list[str] = []
-        for label in (each for each in found if each.names.writes):
+        for label in (each for each in found if each.mark.writes):
             if label.name in known:
                 yield label.path, "duplicate-name", f"two {kind}s are named {label.name!r}"
             known.append(label.name)

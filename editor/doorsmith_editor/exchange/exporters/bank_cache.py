@@ -90,7 +90,7 @@ def check_inputs_digest(project: ProjectSource) -> str:
 
 def wanted_names(index: ProjectIndex) -> frozenset[str]:
     arrivals = {link.at for link in index.links() if link.at}
-    return frozenset(arrivals | {use.name for file_index in index.everything() for use in file_index.local_names})
+    return frozenset(arrivals | {use.name for file_index in index.all_files() for use in file_index.local_names})
 
 
 def interface_digest(index: ProjectIndex, scene: SceneSource, wanted: frozenset[str]) -> str:

@@ -45,8 +45,8 @@ class ResolvedScene:
         self.bank = bank
         self._game = game
         self.model = without_notes(bank.scene)
-        self.terrain = bank.terrain
-        self.dimensions = bank.terrain.dimensions
+        self.tilemap = bank.tilemap
+        self.dimensions = bank.tilemap.dimensions
         self.world = source.model.editor.world if source.model.editor else None
 
     @cached_property
@@ -60,7 +60,7 @@ class ResolvedScene:
 
     def collision(self) -> dict[str, Mask]:
         tilesets = self._game.build.tilesets
-        marked = self.terrain.marked
+        marked = self.tilemap.marked
         return {
             "solid": self.bank.blocked,
             "platform": marked(tilesets, "platform"),

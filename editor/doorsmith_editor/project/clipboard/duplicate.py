@@ -91,7 +91,7 @@ def copy_scenes(project: ProjectSource, scenes: Sequence[SceneSource]) -> list[S
     """Models for `paste_scenes`. Seeds are pinned, so that a copy of a generated scene looks like the original."""
     game = project.game.model
     startup = project.startup()
-    return [each.whole().changed(seed=scene_seed(each.model, game, each is startup)) for each in scenes]
+    return [each.full_model().changed(seed=scene_seed(each.model, game, each is startup)) for each in scenes]
 
 
 def paste_scenes(document: Document, models: Sequence[SceneModel], label: str = "Paste scenes") -> list[SceneSource]:
@@ -175,7 +175,7 @@ def _free_spot_beside(project: ProjectSource, scene: SceneSource, door: Placemen
     """The nearest spot in line with a door that has free ground in front and no entity close by."""
     generated = generate_scene(project, scene)
     dx, dy = DIRECTIONS[door.facing]
-    blocked = generated.terrain.blocked(project.tilesets_by_id())
+    blocked = generated.tilemap.blocked(project.tilesets_by_id())
     x, y = resolve_anchor(door, generated.model.places).pos
     for shift in (way * distance for distance in range(2, 12) for way in (1, -1)):
         spot = (x + abs(dy) * shift, y + abs(dx) * shift)

@@ -40,8 +40,8 @@ def paste_fragment(
     entities = [each.changed(pos=moved_point(each.pos, *corner)) for each in model.entities]
     places = {name: moved_point(point, *corner) for name, point in model.places.items()}
     if clip:
-        entities = [each for each in entities if bounds.holds(*each.pos)]
-        places = {name: point for name, point in places.items() if bounds.holds(*point)}
+        entities = [each for each in entities if bounds.contains(*each.pos)]
+        places = {name: point for name, point in places.items() if bounds.contains(*point)}
     with document.history.step(label):
         covered = _paste_cells(document, scene, fragment, corner, clip)
         names = paste_entities(document, scene, entities, places, model.id, label) if entities or places else []

@@ -22,7 +22,7 @@ def add_to_library(document: Document, kind: LibraryKind, fragment: SceneSource,
     name = unique_name(name[:190], (each.model.title for each in sources.values()))
     paths = (path for path in (*sources, *document.project.unreadable) if path.startswith(f"{kind}/"))
     stem = unique_name(slug(name), (path.removeprefix(f"{kind}/").removesuffix(".json") for path in paths), "_")
-    source = Source(f"{kind}/{stem}.json", fragment.whole().without("editor", "seed").changed(name=name))
+    source = Source(f"{kind}/{stem}.json", fragment.full_model().without("editor", "seed").changed(name=name))
     with document.history.step(f"Save as a {kind[:-1]}"):
         document.history.do(AddOrRemove(sources, source))
     return source

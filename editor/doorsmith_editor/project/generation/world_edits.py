@@ -122,14 +122,14 @@ def reroll(document: Document, scene: SceneSource | None) -> None:
 def bake(document: Document, scene: SceneSource) -> None:
     """Make a generated scene a hand-built one that looks and plays the same. Anchors stay."""
     generated = generate_scene(document.project, scene)
-    if generated.growth is None:
+    if generated.generated_map is None:
         raise EditError(f"{scene.model.title} is hand-built already.")
     model = generated.model.changed(layers=generated.model.layers, entities=[*scene.model.entities, *generated.props])
-    grids = {layer.id: grid.snapshot() for layer, grid in generated.terrain.layers}
+    grids = {layer.id: grid.snapshot() for layer, grid in generated.tilemap.layers}
     # Solid tiles already block. A wall under them would stay behind when they are painted over.
-    walls = generated.growth.walls
-    if model.background or _fully_drawn(generated.growth.layers.get("ground")):
-        walls = walls & ~generated.terrain.marked(document.project.tilesets_by_id(), "solid")
+    walls = generated.generated_map.walls
+    if model.background or _fully_drawn(generated.generated_map.layers.get("ground")):
+        walls = walls & ~generated.tilemap.marked(document.project.tilesets_by_id(), "solid")
     with document.history.step("Bake"):
         document.history.do(Reshape(scene, model, walls | scene.walls, grids))
 

@@ -73,7 +73,7 @@ class _DoorPlacer:
         self._title = model.title
         self._player = _box((0, 0), catalogue.inherited(project.game.model.player).body or PLAYER_BODY)
         self._door = _box((0, 0), catalogue.components(door).body or Body())
-        self._blocked = generated.terrain.blocked(project.tilesets_by_id())
+        self._blocked = generated.tilemap.blocked(project.tilesets_by_id())
         solids, reserved = self._occupants(model, catalogue)
         self._ground = CollisionMap(self._blocked, np.array(solids))
         self._unreserved = CollisionMap(self._blocked, np.array(solids + reserved))

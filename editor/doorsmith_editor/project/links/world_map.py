@@ -102,11 +102,11 @@ def openings(
     tilesets = project.tilesets_by_id()
     shortest = 1
     for each, side in ((scene, seam.side), (seam.other, opposite(seam.side))):
-        terrain = generate_scene(project, each).terrain
-        size = terrain.dimensions.size
-        tile = terrain.dimensions.tile_size
+        tilemap = generate_scene(project, each).tilemap
+        size = tilemap.dimensions.size
+        tile = tilemap.dimensions.tile_size
         cells = (np.arange(*seam.span) - start_of(world[each], side)) // tile
-        free &= ~terrain.blocked(tilesets, edge_cells(size, side)).ravel()[cells]
+        free &= ~tilemap.blocked(tilesets, edge_cells(size, side)).ravel()[cells]
         shortest = max(shortest, tile)
     ends = np.flatnonzero(np.diff(free, prepend=False, append=False)) + seam.span[0]
     return [(start, stop) for start, stop in ends.reshape(-1, 2).tolist() if stop - start >= shortest]

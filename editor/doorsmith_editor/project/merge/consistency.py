@@ -93,8 +93,8 @@ def _local_names(model: FileModel) -> Iterator[tuple[Symbol, bool]]:
     owners: list[tuple[str, Components]] = [("/".join((owner_id, *path)), x.components) for path, x in _entities(model)]
     for owner, components in [*owners, *([(owner_id, model.components)] if isinstance(model, Archetype) else [])]:
         for part in filter(None, (components.brain, components.dialogue)):
-            for found in (each for each in find_references(part) if each.names.kind in _LOCAL_KINDS):
-                yield Symbol(found.names.kind, found.name, owner), found.names.writes
+            for found in (each for each in find_references(part) if each.mark.kind in _LOCAL_KINDS):
+                yield Symbol(found.mark.kind, found.name, owner), found.mark.writes
 
 
 def _defined(model: FileModel) -> Iterator[Symbol]:

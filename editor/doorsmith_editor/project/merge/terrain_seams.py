@@ -50,7 +50,7 @@ def with_seams_redrawn(
             terrain_painting.paint_value(document, merged, terrain, (ys, xs), grid.name(code))
         is_changed = True
     merged.walls[:] = walls
-    return merged.whole() if is_changed else None
+    return merged.full_model() if is_changed else None
 
 
 def _codes(values: ValueGrid | None, like: ValueGrid) -> np.ndarray | None:

@@ -43,7 +43,7 @@ def scatter(
     `area` is the part of the scene that `clearance` covers.
     """
     ys, xs = rectangle(
-        CellRect(*centre, centre[0] + 1, centre[1] + 1).grown(brush.radius).within(area.right, area.bottom)
+        CellRect(*centre, centre[0] + 1, centre[1] + 1).expanded(brush.radius).within(area.right, area.bottom)
     )
     rolls = cell_random(seed, xs, ys)
     tried = (

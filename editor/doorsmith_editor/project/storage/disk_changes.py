@@ -22,9 +22,9 @@ _FOLDERS = (*SOURCE_FOLDERS, "assets", "scripts", "tours")
 class DiskChanges:
     """The files that changed on disk, by what was done about them."""
 
-    taken: list[str] = field(default_factory=list)
+    reloaded: list[str] = field(default_factory=list)
     """Reloaded, since they had no unsaved edits."""
-    contested: list[str] = field(default_factory=list)
+    conflicting: list[str] = field(default_factory=list)
     """Changed both on disk and in the editor. The user must choose."""
     broken: list[str] = field(default_factory=list)
     """No longer readable."""
@@ -46,7 +46,7 @@ class FolderPoller:
             yield
         return stamps
 
-    def look(self, stamps: Stamps) -> DiskChanges:
+    def handle_scan(self, stamps: Stamps) -> DiskChanges:
         """Handle the result of a scan.
 
         Nothing is loaded until two scans agree, so a git pull is never loaded half done.
@@ -69,7 +69,7 @@ class FolderPoller:
                     [path] if project.unreadable.pop(path, None) else []
                 )  # our own save, or a file put back
             elif document.has_edits(path):
-                changes.contested.append(path)
+                changes.conflicting.append(path)
             elif data is not None or path != GAME_FILE:
                 contents[path] = data
         self._reload(contents, changes)
@@ -87,7 +87,7 @@ class FolderPoller:
                 if contents.pop(path, None) is None:
                     return
             else:
-                changes.taken += contents
+                changes.reloaded += contents
                 return
 
 

@@ -68,7 +68,7 @@ class Journal:
         """The error from the last write, if that has finished and failed."""
         return self._last.exception() if self._last and self._last.done() else None
 
-    def note(self) -> Future[None]:
+    def write(self) -> Future[None]:
         """Start writing the current unsaved edits.
 
         Files that are unchanged since the last call are not written again.

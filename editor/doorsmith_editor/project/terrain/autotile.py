@@ -88,7 +88,7 @@ class _PatternMatcher:
         self._terrain = terrain
         self._values = values
         self._size = area.size
-        wide = area.grown(_MAX_PATTERN_RADIUS)
+        wide = area.expanded(_MAX_PATTERN_RADIUS)
         height, width = values.cells.shape
         ys, xs = np.arange(wide.top, wide.bottom), np.arange(wide.left, wide.right)
         self._cells = values.cells[np.ix_(ys.clip(0, height - 1), xs.clip(0, width - 1))]

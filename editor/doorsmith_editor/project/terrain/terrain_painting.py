@@ -151,7 +151,7 @@ def rebuild_walls(document: Document, scene: SceneSource, painted: PaintedTerrai
     terrains = document.project.terrains_by_id()
     cell = dimensions.grid(painted.layout)
     edges = ((edge * cell[i % 2] + painted.offset[i % 2]) // dimensions.tile_size for i, edge in enumerate(area))
-    span = CellRect(*edges).grown(1).within(*dimensions.size)
+    span = CellRect(*edges).expanded(1).within(*dimensions.size)
     touched = _sample_grid(cells, area[:2], painted, dimensions, span)
     solid = np.zeros(span.size[::-1], np.bool_)
     for each in scene.model.terrains:
@@ -173,9 +173,9 @@ def _redraw_art(
     draw_radius = autotile.rule_reach(art, cell)[1]
     margin = _margin(art, cell)
     stale = dilate_padded(changed, margin)
-    near = area.grown(margin)
+    near = area.expanded(margin)
     drawn = autotile.apply_rules(
-        terrain, art, painted, scene.values[terrain.id], near.grown(draw_radius).within(*size), cell
+        terrain, art, painted, scene.values[terrain.id], near.expanded(draw_radius).within(*size), cell
     )
     wanted: dict[str, NDArray[np.intp]] = {}
     for plane, (ys, xs, codes) in terrain_layers.planes(art, drawn, cell).items():

@@ -118,7 +118,7 @@ class SolverScene:
 
     @property
     def spawn_point(self) -> Point:
-        width, height = self.bank.terrain.dimensions.size
+        width, height = self.bank.tilemap.dimensions.size
         return self.model.places.get(self.model.spawn or "", (width // 2 + 0.5, height // 2 + 0.5))
 
     def named(self, name: str, me: SolverEntity | None = None) -> list[SolverEntity]:

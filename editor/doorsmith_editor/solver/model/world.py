@@ -163,7 +163,7 @@ class SolverWorld:
 
     def _spawns(self, model: Model) -> list[tuple[str, str | None]]:
         """Each archetype that it can spawn or drop, and where."""
-        holders = [each.holder for each in self._mentions_in(model) if each.names.kind == "archetype"]
+        holders = [each.holder for each in self._mentions_in(model) if each.mark.kind == "archetype"]
         return [
             *((each.spawn, each.at) for each in holders if isinstance(each, SpawnAction)),
             *((each.archetype, SELF) for each in holders if isinstance(each, Drop) and each.chance > 0),

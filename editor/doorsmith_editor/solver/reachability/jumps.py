@@ -116,7 +116,7 @@ class JumpGraph(RegionGraph):
         self, world: SolverWorld, scene: SolverScene, first: int
     ) -> tuple[Labels, dict[int, frozenset[Area]]]:
         """A number for each ledge and ladder, and for each the solids that it lies on and that can go away."""
-        lattice, terrain = self.lattice, scene.bank.terrain
+        lattice, terrain = self.lattice, scene.bank.tilemap
         platforms, ladders = (terrain.marked(world.build.tilesets, mark) for mark in ("platform", "ladder"))
         feet = lattice.ys + lattice.body.half_height
         on_platform = lattice.overlapping_cells(platforms, down=0.01) & (np.abs(feet - feet.round()) < 1e-6)[:, None]

@@ -48,7 +48,7 @@ class CanvasScene:
 
     def reload(self) -> None:
         self.generated = generate_scene(self.session.project, self.scene)
-        self.tiles = TileRenderer(self.generated.terrain, self.session.art_cache.art)
+        self.tiles = TileRenderer(self.generated.tilemap, self.session.art_cache.art)
         self._reload_entities()
         self._clear_caches()
 
@@ -57,11 +57,11 @@ class CanvasScene:
         self._clear_caches()
         before = self.generated
         now = generate_scene(self.session.project, self.scene)
-        if now.growth is not before.growth:
+        if now.generated_map is not before.generated_map:
             self.reload()
-        elif now.growth and now is not before:
+        elif now.generated_map and now is not before:
             self.generated = now
-            self.tiles.terrain = now.terrain
+            self.tiles.terrain = now.tilemap
             self._reload_entities()
 
     @property
@@ -116,10 +116,10 @@ class CanvasScene:
         """Update the caches for a change to this scene."""
         if isinstance(change, CellsChanged) and change.layer in (None, *self.scene.grids):
             layer = next((layer for layer in self.scene.model.layers if layer.id == change.layer), None)
-            if layer is None and self.generated.growth:
+            if layer is None and self.generated.generated_map:
                 cells = change.area.slices
                 terrain = self.tiles.terrain
-                terrain.walls[cells] = self.generated.growth.walls[cells] | self.scene.walls[cells]
+                terrain.walls[cells] = self.generated.generated_map.walls[cells] | self.scene.walls[cells]
             stale = self.tiles.invalidate(self.pixels(change.area, layer).toAlignedRect())
             self._invalidate(
                 None if layer and layer.depth == "sorted" else QRectF(stale)

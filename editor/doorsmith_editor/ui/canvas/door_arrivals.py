@@ -66,7 +66,7 @@ class _SceneArrivals:
 
     def _compute(self, name: str | None) -> DoorArrival:
         model = self._whole.model
-        width, height = self._whole.terrain.dimensions.size
+        width, height = self._whole.tilemap.dimensions.size
         body = Box(0, 0, self._player.size[0] / 2, self._player.size[1] / 2)
         facing: Facing = "south"
         if name and name not in model.places and (target := self._member(name)):
@@ -84,10 +84,10 @@ class _SceneArrivals:
         return next((each for each in members if name in (each.id, each.archetype)), None)
 
     def _fits(self, body: Box) -> bool:
-        terrain = self._whole.terrain
+        terrain = self._whole.tilemap
         x = math.floor(body.x)
         y = math.floor(body.y)
-        area = CellRect(x, y, x + 1, y + 1).grown(MARGIN).within(*terrain.dimensions.size)
+        area = CellRect(x, y, x + 1, y + 1).expanded(MARGIN).within(*terrain.dimensions.size)
         near = np.flatnonzero((np.abs(self._positions - (x, y)) <= MARGIN).all(axis=1)).tolist()
         boxes = [
             _box(member).shifted(-area.left, -area.top)

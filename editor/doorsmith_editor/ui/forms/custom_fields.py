@@ -53,7 +53,7 @@ class FieldValueEditor(FieldEditor):
     def show_value(self, value: Any) -> None:
         field = self._field
         if field.type_mismatch(value) and field.type != "choice":
-            value = field.without("default").first_value()
+            value = field.without("default").default_value()
         self._inner.show_value(value)
 
     def _build(self) -> None:
@@ -116,7 +116,7 @@ class _DefinitionEditor(FieldEditor):
         for widget in (self._choices, self._choices_caption):
             widget.setVisible(field.member_type == "choice")
         self._default.define(field)
-        self._default.show_value(field.first_value())
+        self._default.show_value(field.default_value())
         self._note.show_value(field.note)
 
     def _set_choices(self, text: str | None) -> None:

@@ -102,8 +102,8 @@ class RewireGesture(ConnectGesture):
         moving_edge = self._end.edge
         fixed_end = (self._wire.other(self._end) or self._end).edge
         if not link.is_door:
-            source = session.project.scenes.get(link.spot.file) or session.project.game
-            redirect.redirect_travel(session.document, source, link.spot.subject, (link.to, link.at), target)
+            source = session.project.scenes.get(link.location.file) or session.project.game
+            redirect.redirect_travel(session.document, source, link.location.subject, (link.to, link.at), target)
         elif not self._moves_door:
             redirect.redirect_door(session.document, origin, link.entity or "", target)
         elif moving_edge and fixed_end:

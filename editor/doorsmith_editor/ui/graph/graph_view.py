@@ -99,9 +99,9 @@ class GraphView(DiagramView):
         ends = sorted(wire.ends, key=lambda end: QLineF(point, end.point).length())
         origin, _, link = next(end.edge for end in ends if end.edge)
         if link.is_door:
-            self.session.open_scene(origin, link.spot.subject)
+            self.session.open_scene(origin, link.location.subject)
         else:
-            go_to(self.session, link.spot.file, link.spot.where, link.spot.subject)
+            go_to(self.session, link.location.file, link.location.where, link.location.subject)
 
     def _rename(self, scene: SceneSource, name: str) -> None:
         if name != scene.model.title:

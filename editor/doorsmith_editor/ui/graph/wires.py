@@ -89,7 +89,7 @@ def edges_of(project_index: ProjectIndex) -> Iterator[GraphEdge]:
     seen = set()
     for link in project_index.links():
         # Travel actions with the same source and destination share one line.
-        key = link.origin, link.entity, link.to, link.at, link.spot.file, link.spot.subject
+        key = link.origin, link.entity, link.to, link.at, link.location.file, link.location.subject
         if (origin := project_index.by_id.get(link.origin or "")) and key not in seen:
             seen.add(key)
             yield GraphEdge(origin, project_index.by_id.get(link.to or ""), link)

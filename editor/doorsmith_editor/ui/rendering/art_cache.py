@@ -29,7 +29,7 @@ class ArtCache:
         self.sprites = SpriteRenderer(AppearanceTable(), self.images, project.game.model.tile_size)
 
     def tiles(self, scene: SceneSource) -> TileRenderer:
-        return TileRenderer(generate_scene(self.project, scene).terrain, self.art)
+        return TileRenderer(generate_scene(self.project, scene).tilemap, self.art)
 
     def look(self, archetype: str | None) -> Appearance:
         return authored_appearance(

@@ -39,18 +39,18 @@ class DiskWatcher(QObject):
         self._scan_task.start(min(_MIN_MS + len(stamps), _MAX_MS))
         if QApplication.activeModalWidget():
             return
-        changes = self._watch.look(stamps)
+        changes = self._watch.handle_scan(stamps)
         if changes.others or changes.broken:
             session.refresh_files()
         if changes.broken:
             session.notify(
                 f"{changes.broken[0]} was changed on disk, and cannot be read now. See Problems.", failed=True
             )
-        elif changes.taken:
-            what = changes.taken[0] if len(changes.taken) == 1 else counted(len(changes.taken), "file")
+        elif changes.reloaded:
+            what = changes.reloaded[0] if len(changes.reloaded) == 1 else counted(len(changes.reloaded), "file")
             session.notify(f"Took in the changes to {what} on disk.")
-        if changes.contested:
-            self._conflicts = list(dict.fromkeys([*self._conflicts, *changes.contested]))
+        if changes.conflicting:
+            self._conflicts = list(dict.fromkeys([*self._conflicts, *changes.conflicting]))
             self._ask()
 
     def _ask(self) -> None:

@@ -46,7 +46,7 @@ class Recovery(QObject):
     def write_now(self) -> None:
         """Write the journal, and wait for it. Called before scripts run, since one may crash the process."""
         self._timer.stop()
-        wait([self._journal.note()])
+        wait([self._journal.write()])
 
     def _write_soon(self) -> None:
         if not self._timer.isActive():  # never restarted, or continuous edits would never be written
@@ -61,7 +61,7 @@ class Recovery(QObject):
             self._session.notify(
                 f"Unsaved edits cannot be kept safe from a crash, so save often. {failure}", failed=True
             )
-        self._journal.note()
+        self._journal.write()
 
     def _close(self) -> None:
         self._timer.stop()

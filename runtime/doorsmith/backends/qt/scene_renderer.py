@@ -43,7 +43,7 @@ def _standees(tiles: TileRenderer, view: View, time_ms: int | None) -> list[Stan
     for layer, grid in layers:
         (width, height), (dx, dy) = dimensions.grid(layer), layer.offset
         edges = ((left - dx) // width, (top - dy) // height, (right - dx) // width, (bottom - dy) // height)
-        area = CellRect(*map(int, edges)).grown(1 + art.reach(grid.tilesets, (width, height)))
+        area = CellRect(*map(int, edges)).expanded(1 + art.reach(grid.tilesets, (width, height)))
         area = area.within(*grid.cells.shape[::-1])
         cells = grid.cells[area.top : area.bottom + _TALLEST_COLUMN, area.left : area.right]
         if area.size[0] * area.size[1] > _MOST_CELLS or np.count_nonzero(cells[: area.size[1]]) > _MOST_STANDEES:

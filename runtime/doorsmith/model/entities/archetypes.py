@@ -7,12 +7,12 @@ from doorsmith.model.components.entity import Archetype, Components, Placement
 
 
 class ArchetypeError(ValueError):
-    """An archetype cannot be resolved. `culprit` is the archetype whose `extends` is at fault, if any."""
+    """An archetype cannot be resolved. `broken_archetype` is the archetype whose `extends` is at fault, if any."""
 
-    def __init__(self, code: str, message: str, culprit: str | None) -> None:
+    def __init__(self, code: str, message: str, broken_archetype: str | None) -> None:
         super().__init__(message)
         self.code = code
-        self.culprit = culprit
+        self.broken_archetype = broken_archetype
 
 
 def resolve_archetype(archetype_id: str, archetypes: Mapping[str, Archetype]) -> Components:

@@ -39,10 +39,10 @@ class Source(Generic[M]):
         """A function that encodes the current contents. It may be called later, from any thread."""
         if self.revision == 0 and (original := self.original) is not None:
             return lambda: original
-        model = self.whole()
+        model = self.full_model()
         return lambda: write_json(model.stored())
 
-    def whole(self) -> M:
+    def full_model(self) -> M:
         """The model as the file stores it, including any data that is kept outside `model`."""
         return self.model
 
@@ -108,7 +108,7 @@ class SceneSource(Source[SceneModel]):
             grids = {layer.id: grids.get(layer.id) or TileGrid.empty(*dimensions.cells(layer)) for layer in layers}
         return cls(path, without_rows, walls, grids, values=values, original=original)
 
-    def whole(self) -> SceneModel:
+    def full_model(self) -> SceneModel:
         scene = self.model
         if self.walls.any():
             scene = scene.changed(walls=walls_to_rows(self.walls))
@@ -123,7 +123,7 @@ class SceneSource(Source[SceneModel]):
     def dimensions(self, game: GameModel) -> SceneSize:
         return SceneSize.of(self.model, game, (self.walls.shape[1], self.walls.shape[0]))
 
-    def terrain(self, game: GameModel) -> Tilemap:
+    def tilemap(self, game: GameModel) -> Tilemap:
         """The scene's tilemap, which shares this source's arrays."""
         layers = [(layer, self.grids[layer.id]) for layer in self.model.layers]
         return Tilemap(self.dimensions(game), self.model.background, self.walls, layers)

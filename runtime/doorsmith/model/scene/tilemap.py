@@ -43,13 +43,13 @@ class CellRect(NamedTuple):
     def size(self) -> tuple[int, int]:
         return self.right - self.left, self.bottom - self.top
 
-    def grown(self, by: int) -> "CellRect":
+    def expanded(self, by: int) -> "CellRect":
         return CellRect(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
     def moved(self, x: int, y: int) -> "CellRect":
         return CellRect(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
-    def holds(self, x: float, y: float) -> bool:
+    def contains(self, x: float, y: float) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom
 
     def within(self, width: int, height: int) -> "CellRect":

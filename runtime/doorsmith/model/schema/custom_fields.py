@@ -41,7 +41,7 @@ class FieldDefinition(Model):
         empty_values: dict[str, JsonValue] = {"number": 0, "text": "", "switch": False, "point": [0, 0], "entity": None}
         return empty_values.get(self.member_type, next(iter(self.choices), None))
 
-    def first_value(self) -> JsonValue:
+    def default_value(self) -> JsonValue:
         if self.default is not None:
             return self.default
         return [] if self.type == "list" else self.empty_member()
@@ -73,7 +73,7 @@ def with_defaults(
     fields: Mapping[str, FieldDefinition] | None, props: Mapping[str, JsonValue] | None
 ) -> dict[str, JsonValue]:
     """The props, and the default of each field that has no value among them."""
-    return {**{name: field.first_value() for name, field in (fields or {}).items()}, **(props or {})}
+    return {**{name: field.default_value() for name, field in (fields or {}).items()}, **(props or {})}
 
 
 def _is_number(value: object) -> bool:

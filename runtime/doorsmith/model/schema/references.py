@@ -10,7 +10,7 @@ from doorsmith.model.schema.base import Model, RefersTo, resolve_fields
 class FieldReference(NamedTuple):
     """One name that a model's field refers to."""
 
-    names: RefersTo
+    mark: RefersTo
     name: str
     path: str
     """The field's path from the model that was searched, as in rules[0].do[1].at."""

@@ -54,9 +54,9 @@ def test_a_reader_written_from_the_docs_finds_what_was_compiled(painted, export,
     assert list(read_as_documented(tmp_path / "out")) == [
         (
             bank.scene.id,
-            bank.terrain.walls.ravel().tolist(),
+            bank.tilemap.walls.ravel().tolist(),
             bank.blocked.ravel().tolist(),
-            [(g.cells.shape[1], list(map(g.tile, g.cells.ravel().tolist()))) for _, g in bank.terrain.layers],
+            [(g.cells.shape[1], list(map(g.tile, g.cells.ravel().tolist()))) for _, g in bank.tilemap.layers],
         )
         for bank in banks
     ]

@@ -52,6 +52,7 @@ def test_the_samples_json_fits_the_models_that_its_schemas_come_from(sample, exp
     scenes = [SceneFile.model_validate_json((tmp_path / "out" / each.file).read_bytes()) for each in world.scenes]
     assert any(scene.rules for scene in scenes)
     assert json.loads((tmp_path / "out/schema/scene.json").read_bytes())["required"] == list(SceneFile.model_fields)
+    assert "Game" in json.loads((tmp_path / "out/schema/world.json").read_bytes())["$defs"]
 
 
 def test_json_has_terrain_values(game, export, tmp_path):

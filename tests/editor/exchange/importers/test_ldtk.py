@@ -106,7 +106,7 @@ def test_the_choice_of_walls_and_ladders(game):
     things = layer(THINGS, entityInstances=[entity("Ladder", "l", 24, 16)])
     scene = game.load([THINGS, ground], [level("A", things, layer(ground, "1230 0000 0000"))], choices=choices)
     assert np.argwhere(scene.walls).tolist() == [[0, 1]]
-    assert np.argwhere(scene.terrain(game.project.game.model).marked({}, "ladder")).tolist() == [[0, 2], [2, 3]]
+    assert np.argwhere(scene.tilemap(game.project.game.model).marked({}, "ladder")).tolist() == [[0, 2], [2, 3]]
     assert scene.model.movement == "platformer"
 
 

@@ -136,7 +136,7 @@ def test_painting_carries_on_a_terrain_and_spares_other_tiles(bench, document, t
     ys, xs = np.mgrid[0:3, 2:4].reshape(2, -1)
     paint_value(document, scene, soil, (ys, xs), "rock")
     assert (live.rows()[1], plain.rows()) == ("land: 0,0 2,0 1,0", ["land: 2*. 3,1"])
-    assert scene.terrain(project.game.model).blocked(project.tilesets_by_id())[1].tolist() == [False, False, True]
+    assert scene.tilemap(project.game.model).blocked(project.tilesets_by_id())[1].tolist() == [False, False, True]
 
 
 def test_a_terrain_of_sides_redraws_as_it_was_stored_and_still_blocks(bench, document):
@@ -152,7 +152,7 @@ def test_a_terrain_of_sides_redraws_as_it_was_stored_and_still_blocks(bench, doc
 def test_collision_layers_become_walls(bench):
     boxes = '<objectgroup name="Solid"><object x="0" y="8" width="16" height="8"/></objectgroup>'
     scene = bench.run(bench.layer("0,0,1,0,0,0", 'name="Collision" visible="0"') + boxes).scenes[0]
-    assert (scene.whole().walls, scene.model.entities) == (("..#", "##."), ())
+    assert (scene.full_model().walls, scene.model.entities) == (("..#", "##."), ())
 
 
 def test_keys_named_in_another_script_stay_apart(bench, cli, tmp_path):

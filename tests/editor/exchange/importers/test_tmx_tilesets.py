@@ -53,7 +53,7 @@ def test_animations_and_collision_shapes(bench):
     project = bench.save(imported)
     tilesets = project.tilesets_by_id()
     assert [(frame.tile, frame.ms) for frame in tilesets["land"].info(1, 0).frames] == [((1, 0), 50), ((2, 1), 70)]
-    assert project.find_scene("map").terrain(project.game.model).blocked(tilesets)[0].tolist() == [False, True, False]
+    assert project.find_scene("map").tilemap(project.game.model).blocked(tilesets)[0].tolist() == [False, True, False]
     assert any("whole cell" in note for note in imported.notes)
 
 

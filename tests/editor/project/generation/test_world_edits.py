@@ -117,14 +117,14 @@ def test_resizing_the_games_world_resizes_the_scenes_grown_from_it(document, fen
     with pytest.raises(EditError, match="Fen is grown from"):
         world_edits.set_game_world(document, None)
     document.history.undo()
-    assert fen.walls.shape == generate_scene(document.project, fen).terrain.walls.shape == (32, 48)
+    assert fen.walls.shape == generate_scene(document.project, fen).tilemap.walls.shape == (32, 48)
 
 
 def test_a_new_startup_scene_keeps_its_land(document, fen):
     world_edits.set_seed(document, fen, None)
-    before = generate_scene(document.project, fen).terrain.walls
+    before = generate_scene(document.project, fen).tilemap.walls
     scene_edits.set_registered(document, fen, True, first=True)
-    assert (generate_scene(document.project, fen).terrain.walls == before).all()
+    assert (generate_scene(document.project, fen).tilemap.walls == before).all()
 
 
 ENDS = [{"name": "start", "where": "west"}, {"name": "end", "where": "east"}]

@@ -184,7 +184,7 @@ def test_two_branches_merge_in_git_as_if_one_person_had_done_both(tmp_path, cli)
 
     def village_of(document):
         scene = document.project.find_scene("village")
-        return scene.whole().stored()
+        return scene.full_model().stored()
 
     git("init", "-b", "base")
     assert cli("merge", "--install", folder)[0] == 0

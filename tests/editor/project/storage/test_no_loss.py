@@ -42,7 +42,7 @@ def visible(folder):
 
 def held(document):
     """What the editor holds, whether or not it is saved."""
-    files = {source.path: source.whole().stored() for source in document.project.sources()}
+    files = {source.path: source.full_model().stored() for source in document.project.sources()}
     return files | {"tour": document.project.files.read("tours/a.tour")}
 
 

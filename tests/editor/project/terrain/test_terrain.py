@@ -105,7 +105,7 @@ def test_collision_follows_the_values_through_a_save(document, scene):
     document.save()
     again = Document.open(document.project.files.root)
     read = again.project.find_scene("Room")
-    ground = read.terrain(again.project.game.model)
+    ground = read.tilemap(again.project.game.model)
     assert b'"3*. rock platform ladder"\n' in read.original
     assert read.walls[3, 3:6].tolist() == [True, False, False]
     assert [np.argwhere(ground.marked({}, mark)).tolist() for mark in ("platform", "ladder")] == [[[3, 4]], [[3, 5]]]

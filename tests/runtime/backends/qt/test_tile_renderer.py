@@ -23,7 +23,7 @@ def renderer(sheet, tileset, **scene):
     data = io.BytesIO()
     sheet.save(data, "PNG")
     art = TileArt({"t": Tileset(id="t", image="t.png", **tileset)}, ImageCache(lambda _: data.getvalue()))
-    return TileRenderer(SceneSource.from_model("s", SceneModel(id="s", **scene), GameModel()).terrain(GameModel()), art)
+    return TileRenderer(SceneSource.from_model("s", SceneModel(id="s", **scene), GameModel()).tilemap(GameModel()), art)
 
 
 def draw(tiles, size, scale=1, part="tiles", time_ms=None):

@@ -22,7 +22,7 @@ class UsedNames(Model):
 
 def model_uses(*models: Model) -> UsedNames:
     stripped = list(map(without_notes, models))
-    found = [(each.names.kind, each.name) for model in stripped for each in find_references(model)]
+    found = [(each.mark.kind, each.name) for model in stripped for each in find_references(model)]
     return UsedNames(
         archetypes=frozenset(name for kind, name in found if kind == "archetype"),
         files=frozenset(name for kind, name in found if kind in MEDIA_SUFFIXES),
@@ -38,7 +38,7 @@ def bank_uses(bank: Bank) -> UsedNames:
     uses = model_uses(scene.without("entities", "world"), *overriding)
     return uses.changed(
         archetypes=uses.archetypes | plain,
-        tilesets={name for _, grid in bank.terrain.layers for name in grid.tilesets},
+        tilesets={name for _, grid in bank.tilemap.layers for name in grid.tilesets},
         files={*uses.files, *bank.sounds, *(texture.image for texture in bank.textures)},
     )
 

@@ -49,12 +49,12 @@ class TmxWriter:
         add_properties(root, settings | self._fields(typed_fields(model.fields, model.props)))
         gid = 1
         for name in sorted(
-            {name for _, grid in scene.terrain.layers for name in grid.tilesets} & self._tilesets.keys()
+            {name for _, grid in scene.tilemap.layers for name in grid.tilesets} & self._tilesets.keys()
         ):
             node(root, "tileset", firstgid=gid, source=f"../{self._tilesets[name].file}")
             self._first_gids[name] = gid
             gid = gid + max(1, self._tilesets[name].count)
-        for layer, grid in scene.terrain.layers:
+        for layer, grid in scene.tilemap.layers:
             self._add_tiles(layer, grid)
         self._add_objects()
         width, height = scene.dimensions.size

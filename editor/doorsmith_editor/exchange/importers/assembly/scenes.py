@@ -31,7 +31,7 @@ def assemble(reader: SourceReader, options: ImportOptions, builder: ImportBuilde
         scene_id, name = converter.id_table.scenes[level]
         contents = converter.convert_level(level)
         with_spawn += [level] if contents.spawn else []
-        free = ~(tilemap := level.scene.terrain(game)).blocked(builder.tilesets)
+        free = ~(tilemap := level.scene.tilemap(game)).blocked(builder.tilesets)
         _ensure_spawn(contents, tilemap, free, name, builder)
         arrivals = {converter.id_table.ids[x]: x for x in level.objects if options.roles.get(x.kind) == "door"}
         contents.entities = [

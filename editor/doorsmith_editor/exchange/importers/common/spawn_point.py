@@ -22,11 +22,11 @@ def start_rank(name: str, kind: str) -> int:
     return 1 if words and all(map(_SPAWN.fullmatch, words)) else 0
 
 
-def painted_cells(terrain: Tilemap) -> Mask:
+def painted_cells(tilemap: Tilemap) -> Mask:
     """The scene's cells that have a visible tile under their centre."""
-    dimensions = terrain.dimensions
-    painted = np.zeros(terrain.walls.shape, np.bool_)
-    for layer, grid in terrain.layers:
+    dimensions = tilemap.dimensions
+    painted = np.zeros(tilemap.walls.shape, np.bool_)
+    for layer, grid in tilemap.layers:
         if not layer.visible or layer.backdrop:
             continue
         under = []

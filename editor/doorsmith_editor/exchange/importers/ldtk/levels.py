@@ -65,12 +65,12 @@ class _SceneBuilder:
         self._note = shared.builder.note
         self._instances = (level.layer_instances or [])[::-1]
         size = math.ceil(level.px_wid / shared.tile_size), math.ceil(level.px_hei / shared.tile_size)
-        self._measures = SceneSize(size, shared.tile_size, (level.px_wid, level.px_hei))
+        self._dimensions = SceneSize(size, shared.tile_size, (level.px_wid, level.px_hei))
         self._painted: dict[int, PaintedTerrain] = {}
         self._layer_count = 0
 
     def scene(self) -> SceneSource:
-        dimensions = self._measures
+        dimensions = self._dimensions
         level = self._level
         finest = min([dimensions.tile_size, *(each.grid_size for each in self._instances)])
         if max(dimensions.pixel_size) > MAX_SIDE * finest:
@@ -107,11 +107,11 @@ class _SceneBuilder:
 
     def _painted_terrain(self, instance: LayerInstance, converted: ConvertedTerrain) -> PaintedTerrain:
         painted = PaintedTerrain(id=converted.terrain.id, seed=instance.seed)
-        if instance.grid_size != self._measures.tile_size:
+        if instance.grid_size != self._dimensions.tile_size:
             painted = painted.changed(grid=(instance.grid_size,) * 2)
         if instance.offset_x or instance.offset_y:
             painted = painted.changed(offset=(instance.offset_x, instance.offset_y))
-        if (size := (max(1, instance.columns), max(1, instance.rows))) != self._measures.cells(painted.layout):
+        if (size := (max(1, instance.columns), max(1, instance.rows))) != self._dimensions.cells(painted.layout):
             painted = painted.changed(size=size)
         options = [name for art in converted.arts for name in self._options(art)]
         return painted.changed(options=options) if options else painted
@@ -171,7 +171,7 @@ class _SceneBuilder:
         uid = definition.tileset_uid if definition and instance.tileset_uid is None else instance.tileset_uid
         if instance.type == "Entities" or (sheet := shared.sheets.get(uid, name)) is None:
             return []
-        tiles = list(layers.stored_tiles(instance, sheet, self._measures, shared.builder))
+        tiles = list(layers.stored_tiles(instance, sheet, self._dimensions, shared.builder))
         tiles = layers.snapped(tiles, step) if step > 1 else tiles
         shift = terrains.pivot_shift(definition, sheet) if definition else (0, 0)
         offset = (instance.offset_x + shift[0], instance.offset_y + shift[1])
@@ -188,18 +188,18 @@ class _SceneBuilder:
                 )
                 if any(offset_difference) or drawn.tileset != art.art.tileset:
                     self._note("Where you paint, rules ignore a level's own offset or tileset for a layer", name)
-                made = layers.art_layers(converted.terrain, drawn, painted, ruled, self._measures, self._charge_layer)
+                made = layers.art_layers(converted.terrain, drawn, painted, ruled, self._dimensions, self._charge_layer)
                 made = [(layers.moved(layer, offset_difference), grid) for layer, grid in made]
         if tiles and instance.type != "Tiles":
             self._note("Tiles whose rules are gone were kept, but are not redrawn", name)
         if tiles or instance.type == "Tiles":
             base = layers.moved(Layer(id=unique_name(slug(name, "layer"), taken, "_"), name=name), offset)
-            if instance.grid_size != self._measures.tile_size:
+            if instance.grid_size != self._dimensions.tile_size:
                 base = base.changed(grid=(instance.grid_size,) * 2)
             if terrains.is_above_entities(instance.layer_def_uid, shared.defs):
                 base = base.changed(depth="above")
             base = base.changed(opacity=instance.opacity) if instance.opacity < 1 else base
-            made += layers.plain_layers(base, tiles, self._measures, self._charge_layer)
+            made += layers.plain_layers(base, tiles, self._dimensions, self._charge_layer)
         if {layer.id for layer, _ in made}.intersection(taken):
             raise self._error(f"the layer {name} is in it twice", "bad-map")
         return made if instance.visible else [(layer.changed(visible=False), grid) for layer, grid in made]
@@ -207,18 +207,18 @@ class _SceneBuilder:
     def _ladders(self) -> Layers:
         """A hidden layer that makes the cells under entities named like "Ladder" climbable."""
         boxes = [
-            box_of(entity, instance, self._measures.tile_size)
+            box_of(entity, instance, self._dimensions.tile_size)
             for instance in self._instances
             for entity in instance.entity_instances
             if walls.is_ladder(entity.identifier)
         ]
         if not boxes:
             return []
-        self._charge_cells(self._measures.size[0] * self._measures.size[1])
-        grid = TileGrid.empty(*self._measures.size)
+        self._charge_cells(self._dimensions.size[0] * self._dimensions.size[1])
+        grid = TileGrid.empty(*self._dimensions.size)
         for (x, y), (width, height) in boxes:
             area = CellRect(*map(round, (x - width / 2, y - height / 2, x + width / 2, y + height / 2)))
-            grid.cells[area.within(*self._measures.size).slices] = grid.code(Tile(MARKER_TILESET.id, 2, 0))
+            grid.cells[area.within(*self._dimensions.size).slices] = grid.code(Tile(MARKER_TILESET.id, 2, 0))
         return [(Layer(id="@ladders", name="Ladders", visible=False, opacity=0), grid)]
 
     def _charge_layer(self, cells: int) -> None:

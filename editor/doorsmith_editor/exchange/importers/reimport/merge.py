@@ -67,7 +67,7 @@ def _merge(project: ProjectSource, source: Source[Any], old: bytes, new: bytes, 
 
 def _is_edited(scene: SceneSource, made: Source[Any]) -> bool:
     is_renamed = PurePosixPath(scene.path).stem != scene.model.id  # an import names each file after its id
-    return is_renamed or bool(scene.whole() != made.whole())
+    return is_renamed or bool(scene.full_model() != made.full_model())
 
 
 def _keep(scene: SceneSource, reason: str, update: ReimportResult) -> None:

@@ -31,7 +31,7 @@ def with_project_renames(past: PastImport) -> PastImport:
     for path, source in current.items():
         text = past.record.files[path]
         if renames:
-            model = rewriter.model(past.made(path).whole(), ReferenceSite())
+            model = rewriter.model(past.made(path).full_model(), ReferenceSite())
             own_id = renames.get(Symbol(_KINDS.get(path.partition("/")[0], ""), model.id), model.id)
             text = write_json(model.changed(id=own_id).stored()).decode()
         files[source.path if source else path] = text

@@ -45,7 +45,7 @@ def destination_picture(session: Session, arrival: DoorArrival, ratio: float) ->
     origin = ((_DESTINATION_BOX.center() - QPointF(*arrival.point) * _DESTINATION_TILE_SIZE) * ratio).toPoint()
     view = View(_DESTINATION_TILE_SIZE * ratio / side, origin.x(), origin.y(), image.rect())
     entities = entities_in(
-        generate_scene(session.project, arrival.scene).model.entities, rect_between(cell, cell).grown(MARGIN)
+        generate_scene(session.project, arrival.scene).model.entities, rect_between(cell, cell).expanded(MARGIN)
     )
     with QPainter(image) as painter:
         paint_scene(painter, view, tiles, art_cache.sprites, art_cache.sprite_batch(tuple(entities)))

@@ -82,7 +82,7 @@ def draw_landmarks(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF
     model = canvas_scene.scene.model
     side = canvas_scene.dimensions.tile_size
     places = canvas_scene.places
-    spawn = model.spawn or (canvas_scene.generated.model.spawn if canvas_scene.generated.growth else None)
+    spawn = model.spawn or (canvas_scene.generated.model.spawn if canvas_scene.generated.generated_map else None)
     near = visible.adjusted(-3 * side, -3 * side, 3 * side, 3 * side)
     unit = side * zoom
     if spawn is not None and spawn in places:

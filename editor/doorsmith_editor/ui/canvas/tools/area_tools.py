@@ -27,7 +27,7 @@ class PiecePreview:
         self.piece = piece
         self._canvas_scene = canvas_scene
         session = canvas_scene.session
-        self._tiles = TileRenderer(piece.terrain(session.project.game.model), session.art_cache.art)
+        self._tiles = TileRenderer(piece.tilemap(session.project.game.model), session.art_cache.art)
         self._sprite_batch = session.art_cache.sprite_batch(piece.model.entities)
 
     def paint(self, painter: QPainter, corner: Cell) -> None:
@@ -62,7 +62,7 @@ class AreaSelectTool(Tool):
     def press(self, pointer: Pointer) -> None:
         self._start = self.canvas_scene.cell(pointer.point)
         area = self.canvas_scene.area
-        if area and area.holds(*self._start) and not pointer.secondary:
+        if area and area.contains(*self._start) and not pointer.secondary:
             self._piece_preview = PiecePreview(
                 self.canvas_scene, CanvasSelection(self.canvas_scene, self.toolbox).piece()
             )
@@ -85,7 +85,7 @@ class AreaSelectTool(Tool):
         cell = self.canvas_scene.cell(pointer.point)
         if self._piece_preview:
             self._piece_preview.paint(painter, self._corner(pointer))
-        elif not (self.canvas_scene.area and self.canvas_scene.area.holds(*cell)):
+        elif not (self.canvas_scene.area and self.canvas_scene.area.contains(*cell)):
             outline(
                 painter, self.canvas_scene.pixels(tile_painting.rect_between(self._start or cell, cell)), theme.TEXT, 30
             )

@@ -172,7 +172,7 @@ class FillTool(CellTool):
         key = (end, self.scene.revision)
         self._filled = None
         if self._shown is None or self._shown[0] != key:
-            near = tile_painting.rect_between(end, end).grown(_FILL_PREVIEW_RADIUS).within(*self._bounds().size)
+            near = tile_painting.rect_between(end, end).expanded(_FILL_PREVIEW_RADIUS).within(*self._bounds().size)
             self._shown = key, self._flood(end, near)
         self.paint.preview(painter, self._shown[1], start, erasing)
 

@@ -275,7 +275,7 @@ class TerrainPaint(Paint):
         for painted in reversed(self.scene.model.terrains):
             grid = self.scene.values[painted.id]
             x, y = self.canvas_scene.cell(point, painted.layout)
-            if CellRect(0, 0, *grid.cells.shape[::-1]).holds(x, y) and (name := grid.name(int(grid.cells[y, x]))):
+            if CellRect(0, 0, *grid.cells.shape[::-1]).contains(x, y) and (name := grid.name(int(grid.cells[y, x]))):
                 self.toolbox.set_paint("terrain", value=(painted.id, name))
                 return
 

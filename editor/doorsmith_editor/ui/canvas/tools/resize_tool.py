@@ -21,7 +21,7 @@ _PICK_RADIUS = 7
 
 
 def handle_at(canvas_scene: CanvasScene, point: QPointF, zoom: float) -> ResizeHandle | None:
-    for handle in () if canvas_scene.generated.growth else _HANDLES:
+    for handle in () if canvas_scene.generated.generated_map else _HANDLES:
         if max(map(abs, ((point - _handle_centre(canvas_scene, handle, zoom)) * zoom).toTuple())) <= _PICK_RADIUS:
             return handle
     return None
@@ -38,7 +38,7 @@ def cursor_for(handle: ResizeHandle) -> Qt.CursorShape:
 def draw_handles(painter: QPainter, canvas_scene: CanvasScene, zoom: float) -> None:
     painter.setPen(QPen(QColor(theme.CANVAS), 0))
     painter.setBrush(QColor(theme.TEXT))
-    for handle in () if canvas_scene.generated.growth else _HANDLES:
+    for handle in () if canvas_scene.generated.generated_map else _HANDLES:
         corner = QPointF(_HALF_SIZE, _HALF_SIZE) / zoom
         painter.drawRect(
             QRectF(

@@ -86,7 +86,7 @@ class ScatterTool(Tool):
                 painter, self.canvas_scene, self.session.art_cache.sprite_batch(tuple(shown)), 1 if self._last else 0.7
             )
             colour = theme.ACCENT if shown or spray.radius else theme.ERROR
-        ys, xs = tile_painting.rectangle(tile_painting.rect_between(cell, cell).grown(spray.radius))
+        ys, xs = tile_painting.rectangle(tile_painting.rect_between(cell, cell).expanded(spray.radius))
         reached = in_reach(spray, cell, xs, ys)
         draw_shape(painter, self.canvas_scene, (ys[reached], xs[reached]), None, colour, 0)
 
@@ -105,7 +105,7 @@ class ScatterTool(Tool):
         art_cache = self.session.art_cache
         spray = self.toolbox.state.spray
         reach = spray.radius + max(MARGIN, int(spray.spacing) + 1)
-        area = tile_painting.rect_between(centre, centre).grown(reach).within(*canvas_scene.dimensions.size)
+        area = tile_painting.rect_between(centre, centre).expanded(reach).within(*canvas_scene.dimensions.size)
         if not (mix := self._mix()) or not all(area.size):
             return []
         near = [*canvas_scene.placements_in(area), *entities_in(self._to_add, area)]
@@ -120,7 +120,7 @@ class ScatterTool(Tool):
         tool_state = self.toolbox.state
         canvas_scene = self.canvas_scene
         indices = canvas_scene.entities_in(
-            canvas_scene.pixels(tile_painting.rect_between(centre, centre).grown(tool_state.spray.radius))
+            canvas_scene.pixels(tile_painting.rect_between(centre, centre).expanded(tool_state.spray.radius))
         )
         xs, ys = np.floor(canvas_scene.sprite_batch.positions[indices]).T
         under = [

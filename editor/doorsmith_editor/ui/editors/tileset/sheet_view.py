@@ -93,7 +93,7 @@ class TilesetSheetView(QWidget):
     def _cell_at(self, point: QPointF) -> Cell | None:
         if packed := self._packed():
             return next((cell for cell in packed if self.box(*cell).contains(point)), None)
-        return cell if CellRect(0, 0, *self.count).holds(*(cell := self._grid_cell(point))) else None
+        return cell if CellRect(0, 0, *self.count).contains(*(cell := self._grid_cell(point))) else None
 
 
 class TilesetSheetScroll(QScrollArea):

@@ -142,7 +142,7 @@ def _known(scope: FieldScope, kind: str) -> set[str] | None:
         options = ProjectNames.of(scope.session)
         project_index = scope.session.project_index
         provided = {
-            name for facts in project_index.everything() for its_kind, name in facts.provided if its_kind == kind
+            name for facts in project_index.all_files() for its_kind, name in facts.provided if its_kind == kind
         }
         switches = options.switches().values() if kind == "latch" else ()
         return {*options.declared(kind), *options.used(kind, only_written=True), *switches, *provided}

@@ -78,4 +78,4 @@ def _search(source: Source[Any]) -> Iterator[tuple[str, str, bool]]:
         for entity in source.model.entities:
             if entity.components.model_fields_set:  # most entities override nothing
                 found += find_references(entity.components)
-    return ((each.names.kind, each.name, each.names.writes) for each in found if each.names.kind not in CLOSED_KINDS)
+    return ((each.mark.kind, each.name, each.mark.writes) for each in found if each.mark.kind not in CLOSED_KINDS)

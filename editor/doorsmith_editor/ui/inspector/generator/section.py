@@ -83,7 +83,7 @@ class _WorldPreview(QWidget):
                 self._whole = whole
         box = QRectF(QPointF(), self._image.size().toSizeF() / ratio)
         box.moveCenter(QRectF(self.rect()).center())
-        unit = box.width() / self._whole.terrain.dimensions.size[0]
+        unit = box.width() / self._whole.tilemap.dimensions.size[0]
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.CANVAS))
             painter.drawImage(box, self._image)

@@ -38,4 +38,4 @@ def _losable(build: Build) -> Iterator[tuple[str, str]]:
         holder = mention.holder
         turns_off = isinstance(holder, Lever | Plate) or (isinstance(holder, LatchAction) and holder.to != "on")
         if turns_off or isinstance(holder, TakeAction | Respawn) or getattr(holder, "consumes", False):
-            yield mention.names.kind, mention.name
+            yield mention.mark.kind, mention.name
