@@ -33,11 +33,8 @@ class SaveSummary(NamedTuple):
     seconds_played: float
 
 
-class _Outcome(Future[None]):
-    """The future that scripts get. The game's thread completes it, so waiting for it raises and does not hang.
-
-    Saves hold this class's name.
-    """
+class SaveFuture(Future[None]):
+    """The future that scripts get. The game's thread completes it, so waiting for it raises and does not hang."""
 
     def __init__(self, faults: FaultCollector) -> None:
         super().__init__()
@@ -88,13 +85,13 @@ class SaveManager:
         return bool(self._to_save or self._writing or self._to_load)
 
     def save(self, slot: str) -> Future[None]:
-        self._to_save.append((_checked_slot(slot), _Outcome(self._context.faults)))
+        self._to_save.append((_checked_slot(slot), SaveFuture(self._context.faults)))
         return self._to_save[-1][1]
 
     def load(self, slot: str) -> Future[None]:
         """The last request wins; an earlier one is cancelled."""
         earlier = self._to_load
-        self._to_load = (_checked_slot(slot), _Outcome(self._context.faults))
+        self._to_load = (_checked_slot(slot), SaveFuture(self._context.faults))
         self._reading = None
         if earlier:
             earlier[1].cancel()

@@ -2,11 +2,13 @@
 
 import json
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from enum import Enum
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from doorsmith.audio import Voice
 from doorsmith.core.pipeline import Pipeline
 from doorsmith.core.random_source import RandomSource
 from doorsmith.core.scheduler import ManualScheduler, ScheduledCall
@@ -15,6 +17,8 @@ from doorsmith.helpers import EventQueue, Focus, Gauge, QueuedEvent, Sequence, S
 from doorsmith.helpers.state_machine import StateHooks
 from doorsmith.model.components.entity import COMPONENTS
 from doorsmith.scenes.registrations import function_name
+from doorsmith.scenes.savegames.manager import SaveFuture
+from doorsmith.scenes.scene_audio import silent_voice
 from doorsmith.scenes.stack import Screen
 from doorsmith.scripting.base import Behaviour, ScriptBase
 from doorsmith.scripting.classes import ScriptInstance
@@ -53,10 +57,28 @@ HELPERS = {
 _HELPER_NAMES = {helper.kind: name for name, helper in HELPERS.items()}
 
 
+class StandIn(NamedTuple):
+    """A class whose instances cannot be saved, and what a load gives a script in place of one."""
+
+    kind: type
+    make: Callable[[], object]
+
+
+def _finished_future() -> Future[None]:
+    future = Future[None]()
+    future.set_result(None)
+    return future
+
+
+STAND_INS = {"Voice": StandIn(Voice, silent_voice), "_Outcome": StandIn(SaveFuture, _finished_future)}
+_STORED_NAMES = _HELPER_NAMES | {stand_in.kind: name for name, stand_in in STAND_INS.items()}
+"""The names that saves hold. They stay as they are when a class is renamed or moved."""
+
+
 def type_name(value: object, modules: ScriptLoader) -> str:
     if isinstance(value, FunctionType):
         return f"function {function_name(value)}"
-    return _HELPER_NAMES.get(kind := type(value)) or modules.reference_to(kind) or kind.__name__
+    return _STORED_NAMES.get(kind := type(value)) or modules.reference_to(kind) or kind.__name__
 
 
 def is_plain_class(kind: type, modules: ScriptLoader) -> bool:

@@ -5,8 +5,7 @@ them, such as a lambda, sees the saved values. They also stand in for what could
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import Future
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from functools import partial
 from typing import Any
@@ -17,23 +16,22 @@ from doorsmith.core.events import EventScope
 from doorsmith.helpers import StateMachine
 from doorsmith.model.components.entity import COMPONENTS
 from doorsmith.scenes.codec import ValueCodec
-from doorsmith.scenes.scene_audio import silent_voice
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.loader import ScriptLoader
-from doorsmith.scripting.memory.objects import DICTS, HELPERS, LISTS, KnownObjects, is_plain_class, may_call, type_name
+from doorsmith.scripting.memory.objects import (
+    DICTS,
+    HELPERS,
+    LISTS,
+    STAND_INS,
+    KnownObjects,
+    is_plain_class,
+    may_call,
+    type_name,
+)
 
 UNREADABLE = (LookupError, TypeError, ValueError, AttributeError, RecursionError)
 """What reading raises for a value that is lost, or that the scripts as they are now have no place for."""
-
-
-def _finished_future() -> Future[None]:
-    future = Future[None]()
-    future.set_result(None)
-    return future
-
-
-_STAND_INS: dict[str, Callable[[], object]] = {"Voice": silent_voice, "_Outcome": _finished_future}
 
 
 class ValueReader:
@@ -175,8 +173,8 @@ class ValueReader:
             return np.zeros(len(entry["items"]), entry["argument"][0]).reshape(entry["argument"][1])
         elif "items" in entry:
             return deque(maxlen=entry["argument"]) if LISTS[name] is deque else LISTS[name]()
-        elif name in _STAND_INS:
-            return _STAND_INS[name]()
+        elif name in STAND_INS:
+            return STAND_INS[name].make()
         raise LookupError(f"it holds a {name}, which cannot be saved")
 
     def _contents(self, index: int) -> Any:
