@@ -324,7 +324,7 @@ class Run:
 
     def _play(self, seconds: float) -> None:
         context = self.context
-        self._between_ticks()  # for what the host or a test did since the last frame
+        self._between_ticks()  # for what the program or a test did since the last frame
         if context.covered and not self.holding:
             if controls := self._begin_step(seconds):
                 with context.world.phase("a screen's update"):
@@ -338,7 +338,7 @@ class Run:
 
     def _tick(self) -> None:
         context = self.context
-        world = self.context.world
+        world = context.world
         self._run_bot_task()
         if (controls := self._begin_step()) is None:
             return
@@ -406,8 +406,7 @@ class Run:
         context.sounds.advance(seconds)
 
     def _run_bot_task(self) -> None:
-        bot_task = self.bot_task
-        self.bot_task = None
+        bot_task, self.bot_task = self.bot_task, None
         if bot_task and not self.mechanics.player_is_held:
             with suppress(StopIteration, NoWayError):
                 next(bot_task)

@@ -75,7 +75,7 @@ class System(ScriptBase):
     """What scene systems and world systems share."""
 
     resources: Mapping[str, Any]
-    """What the host gave this system, and no other."""
+    """What `start_run` was given for this system, and no other."""
 
     def on_scene_load(self, scene: Scene) -> Any:
         """Before the scene's entities exist. It may be `async`; if it raises, the load fails."""

@@ -71,7 +71,7 @@ class Game:
         self.options: Mapping[str, Any] = MappingProxyType(
             {"name": game.name, "seed": game.seed, "tile_size": game.tile_size, **options}
         )
-        """The game's `name`, `seed` and `tile_size`, and whatever the host added."""
+        """The game's `name`, `seed` and `tile_size`, and the `options` of `start_run`."""
 
     # The present
 
