@@ -233,10 +233,10 @@ class Run:
             self.observer.on_command(command, slot)
         return outcome
 
-    def extend_build(self, build: Build, move: SceneChange) -> None:
+    def extend_build(self, build: Build, change: SceneChange) -> None:
         """Switch to a build with more banks, keeping the state, and request a change that needed one of them."""
         self.context.build = self.context.spawner.build = build
-        self.context.request(move)
+        self.context.request(change)
 
     def state_hash(self) -> str:
         """The same project, seed and input give the same hash, whatever the frame rate, fades or loading time.
@@ -412,8 +412,8 @@ class Run:
                 next(bot_task)
                 self.bot_task = bot_task
 
-    def _place_player(self, move: SceneChange) -> None:
-        self.mechanics.place_player(move.at, move.crossing)
+    def _place_player(self, change: SceneChange) -> None:
+        self.mechanics.place_player(change.at, change.crossing)
         if point := self._first_point:
             self._first_point = None
             self.mechanics.put_player(point)

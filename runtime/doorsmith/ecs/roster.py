@@ -10,7 +10,7 @@ C = TypeVar("C")
 
 
 class EntitySet:
-    """An entity leaves it when it is destroyed."""
+    """A set of entities. One that is destroyed leaves it."""
 
     def __init__(self, world: World) -> None:
         self._world = world

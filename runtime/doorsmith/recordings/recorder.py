@@ -145,9 +145,8 @@ class Recorder:
         start = self.position * FINGERPRINT_BYTES
         if self.replaying and prints[start : start + FINGERPRINT_BYTES] != checksum:
             self.mark_desync()
-        prints[start : start + FINGERPRINT_BYTES] = (
-            checksum  # so that what is saved again describes the game as it is now
-        )
+        # Overwritten in a replay too, so that saving it again describes the game as it is now.
+        prints[start : start + FINGERPRINT_BYTES] = checksum
         point = TrailPoint(context.state.tick, context.scene_id or "", *context.player.position)
         self.trail[self.position : self.position + 1] = [point]
         self.position += 1
@@ -155,7 +154,7 @@ class Recorder:
     def _check_state_hash(self) -> None:
         """Now and then, record or compare the state hash, and keep a keyframe."""
         run = self.run
-        context = self.run.context
+        context = run.context
         hashes = self.recording.hashes
         if self._agreed_tick is None:
             self._agreed_tick = context.state.tick

@@ -110,15 +110,17 @@ class RunContext:
         """Whether a menu or a dialogue is over the scene."""
         return len(self.stack) > 1
 
-    def request(self, move: SceneChange) -> bool:
+    def request(self, change: SceneChange) -> bool:
         """Ask for a scene change as this tick ends. The last request wins. One for an unknown scene is refused."""
         known = [entry.id for entry in self.build.banks]
-        if move.scene in self.build.left_out:
-            self.notices.emit("left_out", move=move, name=self.build.left_out[move.scene])
-        elif move.scene not in known:
-            self.notices.emit("notice", text=f"There is no scene {move.scene!r}{suggestion(move.scene, known) or '.'}")
+        if change.scene in self.build.left_out:
+            self.notices.emit("left_out", move=change, name=self.build.left_out[change.scene])
+        elif change.scene not in known:
+            self.notices.emit(
+                "notice", text=f"There is no scene {change.scene!r}{suggestion(change.scene, known) or '.'}"
+            )
         else:
-            self.state.pending = move
+            self.state.pending = change
             return True
         return False
 

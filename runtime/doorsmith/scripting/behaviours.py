@@ -30,10 +30,10 @@ _ENTITY_EVENTS = {
 class BehaviourRunner:
     """Creates Behaviours and calls their hooks: in the order of the entities, and within one of its scripts."""
 
-    def __init__(self, game: Game, context: ScriptContext, modules: ScriptLoader) -> None:
+    def __init__(self, game: Game, context: ScriptContext, loader: ScriptLoader) -> None:
         self._game = game
         self._context = context
-        self._modules = modules
+        self._loader = loader
         self._world = context.run.world
         self._faults = context.run.faults
         self._codec = context.run.codec
@@ -106,7 +106,7 @@ class BehaviourRunner:
                 instance.restore(fields)
         wanted = data.get("components", {})
         for component in self._custom_components(entity):
-            if self._modules.reference_to(type(component)) not in wanted:
+            if self._loader.reference_to(type(component)) not in wanted:
                 self._world.remove(entity, type(component))
         for reference, fields in wanted.items():
             self._faults.call(self._restore_component, entity, reference, fields, entity=entity.id)
@@ -114,7 +114,7 @@ class BehaviourRunner:
     def _bind(self, entity: Entity, script: Script, key: str) -> None:
         with self._world.phase("a script's __init__"):
             if script.class_ not in self._classes:
-                kind = self._modules.find_class(script.class_)
+                kind = self._loader.find_class(script.class_)
                 self._classes[script.class_] = ScriptClass(kind, Behaviour, script.class_)
             members = {"entity": entity, "handle": entity.handle}
             instance = ScriptInstance(
@@ -173,7 +173,7 @@ class BehaviourRunner:
 
     def _component_data(self, entity: Entity, component: object) -> tuple[str, Data] | None:
         kind = type(component)
-        reference = self._modules.reference_to(type(component))
+        reference = self._loader.reference_to(type(component))
         if reference is None or not dataclasses.is_dataclass(component) or isinstance(component, Behaviour):
             cause = f"the component {kind.__name__} cannot be saved; make it a plain dataclass at the top of a script"
             self._faults.note(TypeError(cause), entity.id, (reference or "").rpartition(":")[0])
@@ -185,7 +185,7 @@ class BehaviourRunner:
 
     def _restore_component(self, entity: Entity, reference: str, fields: Data) -> None:
         try:
-            kind = self._modules.find_class(reference)
+            kind = self._loader.find_class(reference)
         except LookupError:
             return  # its class has been deleted since the save
         known = {field.name: field.init for field in dataclasses.fields(kind)}

@@ -27,11 +27,11 @@ class SystemRunner:
     """Creates the world's and each scene's systems, and calls their hooks in listed order."""
 
     def __init__(
-        self, game: Game, context: ScriptContext, modules: ScriptLoader, resources: Resources, async_runner: AsyncRunner
+        self, game: Game, context: ScriptContext, loader: ScriptLoader, resources: Resources, async_runner: AsyncRunner
     ) -> None:
         self._game = game
         self._context = context
-        self._modules = modules
+        self._loader = loader
         self._resources = resources
         self._async_runner = async_runner
         self._world = context.run.world
@@ -120,13 +120,13 @@ class SystemRunner:
             system.initial_state = initial_state(system, self._context.run.registrations)
 
     def _add_listed(self, reference: str, key: str) -> None:
-        if issubclass(self._modules.find_class(reference), SceneSystem):
+        if issubclass(self._loader.find_class(reference), SceneSystem):
             self._in_every_scene.append(reference)
         else:
             self._world_systems.append(self._make(reference, key, WorldSystem))
 
     def _make(self, reference: str, key: str, base: type[System], **members: object) -> ScriptInstance[Any]:
-        kind = self._modules.find_class(reference)
+        kind = self._loader.find_class(reference)
         resources = self._resources.get(reference) or self._resources.get(kind.__name__) or {}
         return ScriptInstance(
             ScriptClass(kind, base, reference), key, self._game, self._context, {}, members | {"resources": resources}

@@ -66,10 +66,8 @@ class Director:
         context = self._context
         new_game: Data | None = None
         if self._loaded:
-            new_game = GameState(context.build.game, lambda: None).to_data(context.codec) | {
-                "player": {},
-                "systems": {},
-            }
+            state = GameState(context.build.game, lambda: None)
+            new_game = state.to_data(context.codec) | {"player": {}, "systems": {}}
         self._begin(self._change_scene(first or SceneChange(context.build.banks[0].id), None, new_game, as_backdrop))
 
     def begin_restoring(self, snapshot: Data, cut: bool = False) -> None:
@@ -171,7 +169,7 @@ class Director:
 
     def _unload(self, scene: LiveScene, keep: bool) -> IncrementalTask[None]:
         context = self._context
-        world = self._context.world
+        world = context.world
         left_behind = context.spawner.regroup_for_exit(context.player)
         if keep:
             context.state.stashes[scene.id] = yield from context.scene_data()
@@ -205,7 +203,7 @@ class Director:
     def _reset_to(self, snapshot: Data) -> None:
         """Restore the player and the game-wide state before loading, so that the scripts' hooks see them."""
         context = self._context
-        world = self._context.world
+        world = context.world
         self._destroy_all()
         context.player = context.spawner.make_player(snapshot["player"])
         world.protect(context.player)

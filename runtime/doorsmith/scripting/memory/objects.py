@@ -75,25 +75,25 @@ _STORED_NAMES = _HELPER_NAMES | {stand_in.kind: name for name, stand_in in STAND
 """The names that saves hold. They stay as they are when a class is renamed or moved."""
 
 
-def type_name(value: object, modules: ScriptLoader) -> str:
+def type_name(value: object, loader: ScriptLoader) -> str:
     if isinstance(value, FunctionType):
         return f"function {function_name(value)}"
-    return _STORED_NAMES.get(kind := type(value)) or modules.reference_to(kind) or kind.__name__
+    return _STORED_NAMES.get(kind := type(value)) or loader.reference_to(kind) or kind.__name__
 
 
-def is_plain_class(kind: type, modules: ScriptLoader) -> bool:
+def is_plain_class(kind: type, loader: ScriptLoader) -> bool:
     """Whether it is at the top of a script, and all that an instance holds is in its `__dict__`."""
-    if modules.reference_to(kind) is None or issubclass(kind, ScriptBase | Enum):
+    if loader.reference_to(kind) is None or issubclass(kind, ScriptBase | Enum):
         return False
-    foreign = [each for each in kind.__mro__ if not modules.defines(each) and each not in (object, Screen)]
+    foreign = [each for each in kind.__mro__ if not loader.defines(each) and each not in (object, Screen)]
     return all(each.__module__ in ("abc", "typing") for each in foreign) and not getattr(kind, "__slots__", None)
 
 
 class KnownObjects:
     """Objects that a loaded game has by itself, such as its scripts. A name is JSON data."""
 
-    def __init__(self, game: Game, modules: ScriptLoader, instances: Iterable[ScriptInstance[Any]]) -> None:
-        self._known = list(_known(game, modules, instances))
+    def __init__(self, game: Game, loader: ScriptLoader, instances: Iterable[ScriptInstance[Any]]) -> None:
+        self._known = list(_known(game, loader, instances))
         self._names = {id(value): name for name, value in reversed(self._known)}
         self._by_name: dict[str, object] | None = None
 
@@ -108,7 +108,7 @@ class KnownObjects:
 
 
 def _known(
-    game: Game, modules: ScriptLoader, instances: Iterable[ScriptInstance[Any]]
+    game: Game, loader: ScriptLoader, instances: Iterable[ScriptInstance[Any]]
 ) -> Iterator[tuple[list[Any], object]]:
     scene = game.scene
     yield from [(["game"], game), (["scene"], scene), (["scene", "scheduler"], scene.scheduler)]
@@ -122,13 +122,13 @@ def _known(
         yield name, instance.script
         yield from (([*name, field], members[field]) for field in instance.of.fields if field in members)
         yield from (([*name, "resources", key], value) for key, value in members.get("resources", {}).items())
-    for file, variable, value in modules.globals():
+    for file, variable, value in loader.globals():
         # Not a function from elsewhere, or a doctored save could have it called.
-        if not callable(value) or modules.defines(value):
+        if not callable(value) or loader.defines(value):
             yield ["global", file, variable], value
     for entity in game.world:
         for kind, component in entity.record.components.items():
-            if not isinstance(component, Behaviour) and modules.defines(kind):
+            if not isinstance(component, Behaviour) and loader.defines(kind):
                 yield ["component", {"$entity": entity.id}, kind.__name__], component
 
 

@@ -38,13 +38,13 @@ class ValueReader:
     """Rebuilds saved values. `pair` all that the hooks made, `check` what is wanted, `read` it, and then `fill`."""
 
     def __init__(
-        self, game: Game, codec: ValueCodec, modules: ScriptLoader, known: KnownObjects, table: list[Data]
+        self, game: Game, codec: ValueCodec, loader: ScriptLoader, known: KnownObjects, table: list[Data]
     ) -> None:
         self.registrations: dict[int, object] = {}
         """The timers and subscriptions that have been restored, by number."""
         self._game = game
         self._codec = codec
-        self._modules = modules
+        self._loader = loader
         self._known = known
         self._table = table
         self._objects: dict[int, Any] = {}
@@ -145,10 +145,7 @@ class ValueReader:
     def _can_pair(self, index: int, value: object) -> bool:
         if index in self._objects or id(value) in self._paired or self._known.name(value) is not None:
             return False
-        if (
-            not 0 <= index < len(self._table)
-            or type_name(value, self._modules) != (entry := self._table[index])["type"]
-        ):
+        if not 0 <= index < len(self._table) or type_name(value, self._loader) != (entry := self._table[index])["type"]:
             return False
         if isinstance(value, np.ndarray) and "argument" in entry:
             return bool(entry["argument"] == [value.dtype.str, list(value.shape)])
@@ -164,8 +161,8 @@ class ValueReader:
     def _empty(self, entry: Data) -> object:
         name = entry["type"]
         if "attributes" in entry:
-            kind = HELPERS[name].kind if name in HELPERS else self._modules.find_class(name)
-            if name in HELPERS or is_plain_class(kind, self._modules):
+            kind = HELPERS[name].kind if name in HELPERS else self._loader.find_class(name)
+            if name in HELPERS or is_plain_class(kind, self._loader):
                 return object.__new__(kind)
         elif "pairs" in entry:
             return defaultdict(self.read(entry["argument"])) if DICTS[name] is defaultdict else DICTS[name]()

@@ -39,12 +39,12 @@ class ScriptMemory:
         self,
         game: Game,
         context: ScriptContext,
-        modules: ScriptLoader,
+        loader: ScriptLoader,
         instances: Callable[[], Iterable[ScriptInstance[Any]]],
     ) -> None:
         self._game = game
         self._context = context
-        self._modules = modules
+        self._loader = loader
         self._instances = instances
         self._registrations = context.run.registrations
 
@@ -58,7 +58,7 @@ class ScriptMemory:
         in_order = sorted((each for listed in (*owned, orphans) for each in listed), key=lambda each: each.order)
         numbers = {id(each.handle): number for number, each in enumerate(in_order)}
         writer = ValueWriter(
-            self._context.run, self._modules, KnownObjects(self._game, self._modules, instances), numbers
+            self._context.run, self._loader, KnownObjects(self._game, self._loader, instances), numbers
         )
         scripts = []
         for instance, listed in zip(instances, owned, strict=True):
@@ -86,7 +86,7 @@ class ScriptMemory:
         edited = data.get("edited", False)
         instances = list(self._instances())
         reader = ValueReader(
-            game, self._context.run.codec, self._modules, KnownObjects(game, self._modules, instances), data["objects"]
+            game, self._context.run.codec, self._loader, KnownObjects(game, self._loader, instances), data["objects"]
         )
         by_name = {(instance.entity_id, instance.key): instance for instance in instances}
         plans = [

@@ -31,11 +31,11 @@ class ValueWriter:
     """Encodes any value. One that cannot be saved is listed by its type alone, for the load to find again if it can."""
 
     def __init__(
-        self, context: RunContext, modules: ScriptLoader, known: KnownObjects, registrations: Mapping[int, int]
+        self, context: RunContext, loader: ScriptLoader, known: KnownObjects, registrations: Mapping[int, int]
     ) -> None:
         """`registrations` has the number of each saved timer and subscription, by its `id`."""
         self._context = context
-        self._modules = modules
+        self._loader = loader
         self._known = known
         self._registrations = registrations
         self._objects: list[object] = []
@@ -67,11 +67,11 @@ class ValueWriter:
                 return {"$value": self._context.codec.encode(value, "a member")}
             case Entity() if value.alive:
                 return {"$live": {"$entity": value.id}}
-            case Enum() if self._modules.reference_to(type(value)) and value.name in type(value).__members__:
+            case Enum() if self._loader.reference_to(type(value)) and value.name in type(value).__members__:
                 return {"$enum": [self.write(type(value)), value.name]}
             case tuple() | frozenset() if type(value) in (tuple, frozenset):
                 return {f"${type(value).__name__}": list(map(self.write, value))}
-            case tuple() if hasattr(value, "_fields") and self._modules.reference_to(type(value)):
+            case tuple() if hasattr(value, "_fields") and self._loader.reference_to(type(value)):
                 return {"$named": [self.write(type(value)), list(map(self.write, value))]}
             case Model() if type(value) in _COMPONENT_NAMES:
                 return {"$component": [_COMPONENT_NAMES[type(value)], value.stored()]}
@@ -89,7 +89,7 @@ class ValueWriter:
         return None
 
     def _entry(self, value: Any) -> Data:
-        entry: Data = {"type": (name := type_name(value, self._modules))}
+        entry: Data = {"type": (name := type_name(value, self._loader))}
         kind: type = type(value)
         if LISTS.get(name) is kind:
             entry["items"] = list(map(self.write, value))
@@ -104,7 +104,7 @@ class ValueWriter:
             }
         if (helper := HELPERS.get(name)) and helper.kind is type(value):
             names = f"{helper.progress} {helper.settings}".split()
-        elif is_plain_class(type(value), self._modules) and not (isinstance(value, Screen) and is_stacked(value)):
+        elif is_plain_class(type(value), self._loader) and not (isinstance(value, Screen) and is_stacked(value)):
             names = list(vars(value))
         else:
             return entry

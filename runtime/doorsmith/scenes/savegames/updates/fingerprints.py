@@ -1,4 +1,4 @@
-"""Knowing a scene or an entity that was renamed outside the editor, and so has no uid, by all else about it."""
+"""Recognising by its contents a scene or an entity that was renamed outside the editor, and so has no uid."""
 
 import zlib
 from collections.abc import Collection, Mapping
@@ -11,7 +11,7 @@ from doorsmith.scenes.savegames.updates.names import NewNames, split_path
 from doorsmith.scenes.state import Data
 
 Fingerprints = dict[str, dict[str, int]]
-"""By scene and entity. It is 0 for an entity that has a twin, or that the scene does not list."""
+"""By scene and entity. It is 0 for an entity that has an exact duplicate, or that the scene does not list."""
 
 
 def used_up(state: Data) -> dict[str, set[str]]:

@@ -42,11 +42,11 @@ def renamed(state: Data, names: NewNames) -> Data:
         "player": here.entities(state["player"]),
         "touching": here.paths(state["touching"]),
         "overlaps": [pair for pair in map(here.paths, state["overlaps"]) if len(pair) == 2],
-        "pending": state["pending"] and _move(state["pending"], names),
+        "pending": state["pending"] and _scene_change(state["pending"], names),
         "timelines": list(filter(None, (_cursor(each, scene, names) for each in state.get("timelines", ())))),
         "talk": talk,
-        "entrance": _spot(state.get("entrance"), names),
-        "checkpoint": _spot(state.get("checkpoint"), names),
+        "entrance": _location(state.get("entrance"), names),
+        "checkpoint": _location(state.get("checkpoint"), names),
     }
 
 
@@ -128,15 +128,15 @@ def _keyed(values: Data, kind: str, names: NewNames) -> Data:
     return {new: value for name, value in values.items() if (new := names.of(kind, name))}
 
 
-def _spot(spot: list[Any] | None, names: NewNames) -> list[str | None] | None:
+def _location(spot: list[Any] | None, names: NewNames) -> list[str | None] | None:
     if spot is None or (scene := names.scene(spot[0])) is None:
         return None
     moved = spot[1] and names.entity(*spot)
     return list(moved) if moved and moved[0] != scene else [scene, names.target(*spot)]
 
 
-def _move(move: Data, names: NewNames) -> Data | None:
-    if (spot := _spot([move["scene"], move.get("at")], names)) is None:
+def _scene_change(move: Data, names: NewNames) -> Data | None:
+    if (spot := _location([move["scene"], move.get("at")], names)) is None:
         return None
     return move | {
         "scene": spot[0],
