@@ -27,7 +27,7 @@ from doorsmith_editor.ui.workspace.workspace import Workspace
 _SCENES_TYPE = "application/x-doorsmith-scenes"
 
 
-def selected_thing(workspace: Workspace) -> Symbol | None:
+def selected_symbol(workspace: Workspace) -> Symbol | None:
     source = workspace.session.selection.source
     names = workspace.session.selection.names
     if isinstance(source, SceneSource):
@@ -35,11 +35,11 @@ def selected_thing(workspace: Workspace) -> Symbol | None:
     return Symbol("archetype", source.model.id) if isinstance(source.model, Archetype) else None
 
 
-def find_uses(workspace: Workspace, thing: Symbol | None = None) -> UsesPanel:
+def find_uses(workspace: Workspace, symbol: Symbol | None = None) -> UsesPanel:
     panel = workspace.findChildren(UsesPanel)[0]
     workspace.show_panel(panel)
-    if thing := thing or selected_thing(workspace):
-        panel.show_uses(thing)
+    if symbol := symbol or selected_symbol(workspace):
+        panel.show_uses(symbol)
     return panel
 
 
@@ -55,12 +55,12 @@ def delete(workspace: Workspace) -> None:
     if _selected_archetype(workspace):
         delete_archetype(workspace)
     elif canvas := workspace.tabs.canvas:
-        delete_things(workspace, canvas.scene)
+        delete_entities_and_places(workspace, canvas.scene)
     else:
         delete_scenes(workspace)
 
 
-def delete_things(workspace: Workspace, scene: SceneSource) -> None:
+def delete_entities_and_places(workspace: Workspace, scene: SceneSource) -> None:
     session = workspace.session
     names = workspace.session.selected_in(scene)
     uses = all_uses(session.project, *(Symbol("target", name, scene.model.id) for name in names))
@@ -130,7 +130,7 @@ def _selected_archetype(workspace: Workspace) -> bool:
 
 def _install(workspace: Workspace) -> None:
     workspace.add_panel("Uses", UsesPanel(workspace.session), beside=workspace.problems)
-    workspace.session.uses_requested.connect(lambda thing: find_uses(workspace, thing))
+    workspace.session.uses_requested.connect(lambda symbol: find_uses(workspace, symbol))
 
 
 ACTIONS = {

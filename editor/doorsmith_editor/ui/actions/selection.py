@@ -28,7 +28,7 @@ def select_all(workspace: Workspace) -> None:
 
 def copy(workspace: Workspace) -> None:
     if selection := canvas_selection(workspace):
-        workspace.toolbox.clipboard = _piece_of(selection)
+        workspace.toolbox.clipboard = _fragment_of(selection)
     elif _on_graph(workspace):
         references.copy_scenes(workspace)
 
@@ -45,7 +45,7 @@ def paste(workspace: Workspace) -> None:
     elif workspace.toolbox.clipboard is None:
         raise EditError("Nothing has been copied from a scene yet.")
     else:
-        workspace.toolbox.set(tool="paste", paint="tiles", piece=workspace.toolbox.clipboard)
+        workspace.toolbox.set(tool="paste", paint="tiles", fragment=workspace.toolbox.clipboard)
 
 
 def duplicate(workspace: Workspace) -> None:
@@ -58,8 +58,8 @@ def duplicate(workspace: Workspace) -> None:
 def turn(workspace: Workspace, direction: fragments.Turn) -> None:
     """Flip or rotate the current stamp, or the selection if a selection tool is active."""
     tool_state = workspace.toolbox.state
-    if tool_state.tool in ("stamp", "paste") and tool_state.piece:
-        workspace.toolbox.set(piece=fragments.transform_fragment(tool_state.piece, direction))
+    if tool_state.tool in ("stamp", "paste") and tool_state.fragment:
+        workspace.toolbox.set(fragment=fragments.transform_fragment(tool_state.fragment, direction))
     elif tool_state.tool in ("select", "area") and (selection := canvas_selection(workspace)):
         selection.turn(direction)
     elif tool_state.stamp:
@@ -69,14 +69,14 @@ def turn(workspace: Workspace, direction: fragments.Turn) -> None:
 def keep_in_library(workspace: Workspace, kind: stamp_library.LibraryKind) -> None:
     """Save the selection as a stamp, or the selected scene as a template."""
     if kind == "templates":
-        if (piece := selected_scene.selected_scene(workspace)) is None:
+        if (fragment := selected_scene.selected_scene(workspace)) is None:
             raise EditError("Open or select the scene to keep as a template first.")
     elif selection := canvas_selection(workspace):
-        piece = _piece_of(selection)
+        fragment = _fragment_of(selection)
     else:
         raise EditError("Select an area (Shift+S) or some entities to keep as a stamp first.")
     source = stamp_library.add_to_library(
-        workspace.session.document, kind, piece, "Stamp" if kind == "stamps" else piece.model.title
+        workspace.session.document, kind, fragment, "Stamp" if kind == "stamps" else fragment.model.title
     )
     show_library(workspace, kind).ask_for_name(source)
 
@@ -100,10 +100,10 @@ def show_templates(workspace: Workspace) -> None:
         workspace.toast.show_message("There are no templates yet. Open a scene, and choose Scene › Save as a template.")
 
 
-def _piece_of(selection: CanvasSelection) -> SceneSource:
-    if fragments.is_empty(piece := selection.piece()):
+def _fragment_of(selection: CanvasSelection) -> SceneSource:
+    if fragments.is_empty(fragment := selection.fragment()):
         raise EditError("The selected area is empty. Hidden and locked layers are left out of it.")
-    return piece
+    return fragment
 
 
 def _on_graph(workspace: Workspace) -> bool:

@@ -122,7 +122,9 @@ class Canvas(Viewport):
         local = self.mapFromGlobal(global_point)
         point = self.to_content(QPointF(local))
         over = self.rect().contains(local) and self.canvas_scene.contains(self.canvas_scene.cell(point))
-        self._dragged_archetype, self.pointer = (archetype, Pointer(point)) if over and not dropped else (None, None)
+        hovering = over and not dropped
+        self._dragged_archetype = archetype if hovering else None
+        self.pointer = Pointer(point) if hovering else None
         if over and dropped:
             placed = entity_edits.place_archetype(
                 self._session.document, self.scene, archetype, [self.canvas_scene.snapped(point)]
@@ -138,11 +140,9 @@ class Canvas(Viewport):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        canvas_scene = self.canvas_scene
         tool_state = self._toolbox.state
         ratio = self.devicePixelRatioF()
         view = self.device_view()
-        visible = self.visible()
         with QPainter(self) as painter:
             painter.scale(1 / ratio, 1 / ratio)
             self.view_cache.paint(painter, view, (tool_state.show_neighbours, tool_state.show_grid, self._grid_layer()))
@@ -151,30 +151,9 @@ class Canvas(Viewport):
             painter.translate(view.x, view.y)
             painter.scale(view.scale, view.scale)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-            if tool_state.on_walls or tool_state.show_walls:
-                scene_overlays.draw_walls(painter, canvas_scene, visible)
-            if tool_state.paint == "terrain":
-                draw_values_without_art(painter, canvas_scene, visible)
-            if zones := tool_state.show_zones or tool_state.paint == "zones":
-                scene_overlays.draw_zones(
-                    painter,
-                    canvas_scene,
-                    visible,
-                    tool_state.zone_in(self.scene) if tool_state.paint == "zones" else None,
-                )
-            scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, zones)
+            self._draw_overlays(painter)
             self.decorate(self, painter)
-            outline_all(painter, canvas_scene.boxes_of(self._session.selected_in(self.scene)), theme.ACCENT)
-            if self._previewed_arrangement:
-                self.selection.draw_arranged(painter, self._previewed_arrangement)
-            if canvas_scene.area:
-                outline(painter, canvas_scene.pixels(canvas_scene.area), fill=25)
-            if tool_state.tool in _SELECTION_TOOLS:
-                resize_tool.draw_handles(painter, canvas_scene, self.zoom)
-            if self.pointer and self._dragged_archetype:
-                draw_archetype(painter, canvas_scene, self._dragged_archetype, canvas_scene.snapped(self.pointer.point))
-            elif self.pointer and not self.is_panning:
-                self._tool.preview(painter, self.pointer)
+            self._draw_selection_and_tool(painter)
             painter.resetTransform()
             if tool_state.tool == "select" and self._button is None and (found := self.current_door()):
                 self._draw_destination(painter, *found)
@@ -215,11 +194,8 @@ class Canvas(Viewport):
             self._update_pointer(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        name = (
-            self.canvas_scene.name_at(self.to_content(event.position()))
-            if self._toolbox.state.tool == "select"
-            else None
-        )
+        point = self.to_content(event.position())
+        name = self.canvas_scene.name_at(point) if self._toolbox.state.tool == "select" else None
         if any(entity.id == name and door.to for entity, door in self.canvas_scene.doors):
             self._update_pointer(event)
             with self._session.attempt():
@@ -278,11 +254,9 @@ class Canvas(Viewport):
         return self.pointer
 
     def _handle_at(self, point: QPointF) -> resize_tool.ResizeHandle | None:
-        return (
-            resize_tool.handle_at(self.canvas_scene, point, self.zoom)
-            if self._toolbox.state.tool in _SELECTION_TOOLS
-            else None
-        )
+        if self._toolbox.state.tool not in _SELECTION_TOOLS:
+            return None
+        return resize_tool.handle_at(self.canvas_scene, point, self.zoom)
 
     def _grid_layer(self) -> Layer | None:
         return self._tool.paint.layer if isinstance(self._tool, cell_tools.CellTool) else None
@@ -298,13 +272,38 @@ class Canvas(Viewport):
         if tool_state.show_grid:
             scene_overlays.draw_grid(painter, view, canvas_scene, self._grid_layer(), self.zoom)
 
+    def _draw_overlays(self, painter: QPainter) -> None:
+        canvas_scene = self.canvas_scene
+        tool_state = self._toolbox.state
+        visible = self.visible()
+        if tool_state.on_walls or tool_state.show_walls:
+            scene_overlays.draw_walls(painter, canvas_scene, visible)
+        if tool_state.paint == "terrain":
+            draw_values_without_art(painter, canvas_scene, visible)
+        if zones := tool_state.show_zones or tool_state.paint == "zones":
+            painted = tool_state.zone_in(self.scene) if tool_state.paint == "zones" else None
+            scene_overlays.draw_zones(painter, canvas_scene, visible, painted)
+        scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, zones)
+
+    def _draw_selection_and_tool(self, painter: QPainter) -> None:
+        canvas_scene = self.canvas_scene
+        outline_all(painter, canvas_scene.boxes_of(self._session.selected_in(self.scene)), theme.ACCENT)
+        if self._previewed_arrangement:
+            self.selection.draw_arranged(painter, self._previewed_arrangement)
+        if canvas_scene.area:
+            outline(painter, canvas_scene.pixels(canvas_scene.area), fill=25)
+        if self._toolbox.state.tool in _SELECTION_TOOLS:
+            resize_tool.draw_handles(painter, canvas_scene, self.zoom)
+        if self.pointer and self._dragged_archetype:
+            draw_archetype(painter, canvas_scene, self._dragged_archetype, canvas_scene.snapped(self.pointer.point))
+        elif self.pointer and not self.is_panning:
+            self._tool.preview(painter, self.pointer)
+
     def _draw_destination(self, painter: QPainter, entity: Placement, door: Door) -> None:
         if arrival := self.canvas_scene.arrivals.through(door):
             if self._destination is None or self._destination[0] != arrival:
-                self._destination = (
-                    arrival,
-                    door_overlay.destination_picture(self._session, arrival, self.devicePixelRatioF()),
-                )
+                picture = door_overlay.destination_picture(self._session, arrival, self.devicePixelRatioF())
+                self._destination = arrival, picture
             spot = self.to_widget(QPointF(*entity.pos) * self.canvas_scene.dimensions.tile_size)
             door_overlay.draw_destination(painter, self._destination[1], arrival, QRectF(self.rect()), spot)
 

@@ -244,6 +244,6 @@ class CanvasScene:
         self._boxes = boxes[: len(entities)]
         self._family_boxes = boxes[self._family_rows]
         self._index = {entity.id: index for index, entity in reversed(list(enumerate(entities)))}
-        kinds = {name for name, parts in art_cache.catalogue.resolved.items() if parts.door}
+        kinds = {name for name, components in art_cache.catalogue.resolved.items() if components.door}
         candidates = (entity for entity in entities if entity.components.door or entity.archetype in kinds)
         self.doors = [(entity, door) for entity in candidates if (door := art_cache.catalogue.components(entity).door)]

@@ -55,11 +55,11 @@ def draw_archetype(
     """Draw a translucent preview of an archetype at a point in tiles."""
     art_cache = canvas_scene.session.art_cache
     side = canvas_scene.dimensions.tile_size
-    look = art_cache.look(archetype)
-    left, top, width, height = art_cache.sprites.extent(look)
+    appearance = art_cache.appearance(archetype)
+    left, top, width, height = art_cache.sprites.extent(appearance)
     box = QRectF((point[0] + left) * side, (point[1] + top) * side, width * side, height * side)
     size = painter.deviceTransform().mapRect(box).size()
     painter.setOpacity(opacity)
     across, down = (min(max(1, round(each)), 1024) for each in size.toTuple())
-    painter.drawImage(box, art_cache.sprites.picture(look, across, down))
+    painter.drawImage(box, art_cache.sprites.picture(appearance, across, down))
     painter.setOpacity(1)

@@ -56,18 +56,18 @@ class CanvasSelection:
         names = canvas_scene.names_in(canvas_scene.pixels(area)) if area and self._toolbox.state.all_layers else []
         self._select(area, names)
 
-    def paste(self, piece: SceneSource, corner: Cell, label: str) -> None:
-        """Paste a copy of a piece, and select it. Raises `EditError` if it does not fit."""
-        pasted = pasting.paste_fragment(self._document, self._scene, piece, corner, label)
-        has_cells = bool(piece.grids or piece.values or piece.walls.any())
+    def paste(self, fragment: SceneSource, corner: Cell, label: str) -> None:
+        """Paste a copy of a fragment, and select it. Raises `EditError` if it does not fit."""
+        pasted = pasting.paste_fragment(self._document, self._scene, fragment, corner, label)
+        has_cells = bool(fragment.grids or fragment.values or fragment.walls.any())
         self._toolbox.set_tool("area" if has_cells else "select")
-        self._select(fragments.area_of(piece, corner) if has_cells else None, pasted.names, pasted)
+        self._select(fragments.area_of(fragment, corner) if has_cells else None, pasted.names, pasted)
 
-    def piece(self) -> SceneSource:
+    def fragment(self) -> SceneSource:
         """A copy of the selection, as a small scene of its own."""
         if floating := self._floating():
-            things = fragments.copy_fragment(self._document, self._scene, self.area, self.names, [], False).model
-            model = floating.fragment.model.changed(id=things.id, entities=things.entities, places=things.places)
+            copied = fragments.copy_fragment(self._document, self._scene, self.area, self.names, [], False).model
+            model = floating.fragment.model.changed(id=copied.id, entities=copied.entities, places=copied.places)
             return dataclasses.replace(floating.fragment, model=model, derived={})
         return fragments.copy_fragment(self._document, self._scene, self.area, self.names, *self._cells())
 
@@ -77,27 +77,27 @@ class CanvasSelection:
             entity_edits.delete(self._document, self._scene, set(self.names))
         self._canvas_scene.floating = None
 
-    def replace(self, piece: SceneSource, corner: Cell, label: str = "Move", merge: Hashable = None) -> None:
-        """Replace the selection with a piece made from it. Raises `EditError` if it does not fit."""
+    def replace(self, fragment: SceneSource, corner: Cell, label: str = "Move", merge: Hashable = None) -> None:
+        """Replace the selection with a fragment made from it. Raises `EditError` if it does not fit."""
         with self._document.history.step(label, merge):
             self._remove_cells()
-            pasted = pasting.move_fragment(self._document, self._scene, piece, corner)
+            pasted = pasting.move_fragment(self._document, self._scene, fragment, corner)
         if self._canvas_scene.area:
-            self._select(fragments.area_of(piece, corner), list(self.names), pasted)
+            self._select(fragments.area_of(fragment, corner), list(self.names), pasted)
 
     def turn(self, turn: fragments.Turn) -> None:
         area = self.area
-        piece = fragments.transform_fragment(self.piece(), turn)
-        spare = [int((old - new) / 2) for old, new in zip(area.size, fragments.area_of(piece).size, strict=True)]
-        corner = self._canvas_scene.clamped(fragments.area_of(piece, area[:2]).moved(*spare))[:2]
-        self.replace(piece, corner, "Flip" if turn in ("across", "over") else "Turn")
+        fragment = fragments.transform_fragment(self.fragment(), turn)
+        spare = [int((old - new) / 2) for old, new in zip(area.size, fragments.area_of(fragment).size, strict=True)]
+        corner = self._canvas_scene.clamped(fragments.area_of(fragment, area[:2]).moved(*spare))[:2]
+        self.replace(fragment, corner, "Flip" if turn in ("across", "over") else "Turn")
 
     def nudge(self, step: Cell, fine: bool) -> None:
         merge = ("nudge", self._scene, self.names)
         if not self._canvas_scene.area:
             self.arrange(lambda positions: self._canvas_scene.shifted(positions, step, fine), "Move", merge)
         elif (target := self._canvas_scene.clamped(self.area.moved(*step))) != self.area:
-            self.replace(self.piece(), target[:2], merge=merge)
+            self.replace(self.fragment(), target[:2], merge=merge)
 
     def arrange(self, place: Arrangement, label: str, merge: Hashable = None) -> None:
         canvas_scene = self._canvas_scene
@@ -121,7 +121,7 @@ class CanvasSelection:
     def duplicate(self) -> None:
         """Paste a copy next to the selection, on the first side that has room."""
         area = self.area
-        piece = self.piece()
+        fragment = self.fragment()
         width, height = area.size if self._canvas_scene.area else (1, 1)
         sides = [area.moved(*step) for step in ((width, 0), (0, height), (-width, 0), (0, -height))]
         sides += [] if self._canvas_scene.area else [area]  # entities, unlike cells, can lie on their originals
@@ -129,7 +129,7 @@ class CanvasSelection:
         if free is None:
             raise EditError("There is no room for a copy beside it. Copy it, and paste it where you want it.")
         with self._document.history.step("Duplicate"):
-            self.paste(piece, free[:2], "Duplicate")
+            self.paste(fragment, free[:2], "Duplicate")
 
     def _floating(self) -> pasting.PasteResult | None:
         """The last paste, if it is still selected and the scene has not been edited since."""

@@ -35,7 +35,7 @@ class ToolState:
     hollow: bool = False
     all_layers: bool = True
     """Whether a selected area covers all editable layers, the walls and the entities, or the chosen layer alone."""
-    piece: SceneSource | None = None
+    fragment: SceneSource | None = None
     """What the stamp and paste tools place."""
     archetype: str | None = None
     mix: Mix = ()

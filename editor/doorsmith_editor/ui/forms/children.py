@@ -57,9 +57,9 @@ class ChildrenEditor(CardsEditor):
 
     def _list_archetypes(self, menu: QMenu, add: AddItem) -> None:
         menu.clear()
-        for name, parts in self._session.art_cache.catalogue.resolved.items():
+        for name, components in self._session.art_cache.catalogue.resolved.items():
             make = partial(self._new, name)
-            menu.addAction(sprite_icon(self._session, parts.sprite), name.replace("&", "&&"), partial(add, make))
+            menu.addAction(sprite_icon(self._session, components.sprite), name.replace("&", "&&"), partial(add, make))
 
     def _new(self, archetype: str) -> Placement:
         return new_child(self.items, archetype, (1, 0))

@@ -218,7 +218,7 @@ class NamedModelsEditor(CardsEditor):
                 new=lambda: uniquely_named(noun.split()[-1], new_items.new_model(scope, kind)),
                 copy=lambda entry: uniquely_named(*entry),
                 ordered=False,
-                find_uses=lambda entry: scope.session.uses_requested.emit(self._thing(entry.name)),
+                find_uses=lambda entry: scope.session.uses_requested.emit(self._symbol(entry.name)),
             )
         )
         self._session = scope.session
@@ -238,9 +238,9 @@ class NamedModelsEditor(CardsEditor):
             if not all(0 < len(name) <= _LONGEST_NAME for name in names):
                 raise EditError(f"A name needs from 1 to {_LONGEST_NAME} characters.")
             if renamed and self._kind in (*DECLARED_IN, "timeline"):
-                rename(session.document, self._thing(renamed[0]), renamed[1])
+                rename(session.document, self._symbol(renamed[0]), renamed[1])
                 return
-            gone = [self._thing(entry.name) for entry in self.items if entry.name not in names]
+            gone = [self._symbol(entry.name) for entry in self.items if entry.name not in names]
             uses = all_uses(session.project, *gone) if gone and self._kind in (*DECLARED_IN, "timeline") else []
             outcome = "It goes on working there, undeclared." if self._kind in DECLARED_IN else ""
             if may_delete(self.window(), session.project, gone[0].name if gone else "", uses, outcome):
@@ -248,7 +248,7 @@ class NamedModelsEditor(CardsEditor):
                 return
         super().show_value(self.items)
 
-    def _thing(self, name: str) -> Symbol:
+    def _symbol(self, name: str) -> Symbol:
         return Symbol(self._kind, name, self._scene.model.id if self._scene and self._kind == "timeline" else None)
 
 

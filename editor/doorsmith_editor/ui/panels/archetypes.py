@@ -110,15 +110,15 @@ class ArchetypesPanel(QWidget):
         items.clear()
         for name in sorted(source.model.id for source in self._session.project.archetypes.values()):
             picture = QPixmap.fromImage(
-                sprite_picture(art_cache, art_cache.look(name), round(_ICON * self.devicePixelRatioF()))
+                sprite_picture(art_cache, art_cache.appearance(name), round(_ICON * self.devicePixelRatioF()))
             )
             icon = QIcon(picture)
             icon.addPixmap(picture, QIcon.Mode.Selected)
             item = QListWidgetItem(icon, name, items)
             item.setSizeHint(_CELL)
-            parts = art_cache.catalogue.inherited(name)
+            components = art_cache.catalogue.inherited(name)
             item.setData(
-                _SEARCH_TEXT, " ".join([name, *(each for each in COMPONENTS if getattr(parts, each))]).casefold()
+                _SEARCH_TEXT, " ".join([name, *(each for each in COMPONENTS if getattr(components, each))]).casefold()
             )
             item.setToolTip(
                 tooltip(f"{name}\nDrag it into a scene, click it to paint with it, or double-click to edit it.")

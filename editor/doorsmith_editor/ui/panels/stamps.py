@@ -8,7 +8,7 @@ from doorsmith.model.project.sources import Source
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith_editor.project.clipboard import stamp_library
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.rendering.scene_pictures import piece_picture
+from doorsmith_editor.ui.rendering.scene_pictures import fragment_picture
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, empty_note, named, row, small_button, tooltip
 from doorsmith_editor.ui.widgets.combo import Combo
@@ -92,9 +92,9 @@ class StampsPanel(QWidget):
         with QSignalBlocker(self.list):
             self.list.clear()
             for source in self._sources:
-                piece = stamp_library.decode_saved(session.document, source)
+                fragment = stamp_library.decode_saved(session.document, source)
                 size = _ICON * self.devicePixelRatioF()
-                picture = QPixmap.fromImage(piece_picture(session.art_cache, piece, size))
+                picture = QPixmap.fromImage(fragment_picture(session.art_cache, fragment, size))
                 icon = QIcon(picture)
                 icon.addPixmap(picture, QIcon.Mode.Selected)
                 item = QListWidgetItem(icon, source.model.title, self.list)
@@ -109,8 +109,8 @@ class StampsPanel(QWidget):
 
     def _use_stamp(self, item: QListWidgetItem) -> None:
         if self._library == "stamps":
-            piece = stamp_library.decode_saved(self._session.document, self._sources[self.list.row(item)])
-            self._toolbox.set(tool="stamp", paint="tiles", piece=piece)
+            fragment = stamp_library.decode_saved(self._session.document, self._sources[self.list.row(item)])
+            self._toolbox.set(tool="stamp", paint="tiles", fragment=fragment)
 
     def _create_scene(self, item: QListWidgetItem) -> None:
         if self._library == "templates":

@@ -33,7 +33,7 @@ class UsesPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._thing: Symbol | None = None
+        self._symbol: Symbol | None = None
         self._candidates: list[Symbol] = []
         self._kind = named(Combo(), "kind")
         self._name = named(Combo(), "name")
@@ -58,9 +58,9 @@ class UsesPanel(QWidget):
         self.listing.itemActivated.connect(self._go_to)
         session.problems_changed.connect(self._reload)  # emitted soon after an edit, and never during one
 
-    def show_uses(self, thing: Symbol) -> None:
-        self._thing = thing
-        self._kind.setCurrentIndex(list(_KINDS).index(thing.kind))
+    def show_uses(self, symbol: Symbol) -> None:
+        self._symbol = symbol
+        self._kind.setCurrentIndex(list(_KINDS).index(symbol.kind))
         self._reload()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -71,27 +71,27 @@ class UsesPanel(QWidget):
             return
         project = self._session.project
         kind = list(_KINDS)[self._kind.currentIndex()]
-        scene = (self._thing and self._thing.scene) or (self._session.scene and self._session.scene.model.id)
+        scene = (self._symbol and self._symbol.scene) or (self._session.scene and self._session.scene.model.id)
         self._candidates = all_symbols(project, kind, scene or None)
-        if self._thing not in self._candidates:
-            self._thing = next(iter(self._candidates), None)
+        if self._symbol not in self._candidates:
+            self._symbol = next(iter(self._candidates), None)
         titles = {name: each.model.title for name, each in project.scenes_by_id().items()}
         self._name.clear()
-        for thing in self._candidates:
-            scene_title = titles.get(thing.name if kind == "scene" else thing.scene or "")
+        for symbol in self._candidates:
+            scene_title = titles.get(symbol.name if kind == "scene" else symbol.scene or "")
             self._name.addItem(
-                f"{thing.name}  ({scene_title})" if scene_title and scene_title != thing.name else thing.name
+                f"{symbol.name}  ({scene_title})" if scene_title and scene_title != symbol.name else symbol.name
             )
-        self._name.setCurrentIndex(self._candidates.index(self._thing) if self._thing else -1)
-        uses = all_uses(project, self._thing) if self._thing else []
+        self._name.setCurrentIndex(self._candidates.index(self._symbol) if self._symbol else -1)
+        uses = all_uses(project, self._symbol) if self._symbol else []
         self.listing.show_uses(project, uses)
         self._count.setText(counted(len(uses), "use") if uses else "")
-        self._empty.setText("Nothing refers to it." if self._thing else "There is none of this kind yet.")
+        self._empty.setText("Nothing refers to it." if self._symbol else "There is none of this kind yet.")
         self._empty.setVisible(not uses)
-        self._rename.setEnabled(self._thing is not None)
+        self._rename.setEnabled(self._symbol is not None)
 
     def _choose_kind(self) -> None:
-        self._thing = None
+        self._symbol = None
         self._reload()
 
     def _choose_name(self, index: int) -> None:
@@ -99,21 +99,21 @@ class UsesPanel(QWidget):
 
     def _rename_everywhere(self) -> None:
         session = self._session
-        thing = self._thing
+        symbol = self._symbol
         name = self.new_name.text().strip()
-        if thing is None or not name:
+        if symbol is None or not name:
             self.new_name.setFocus()
             return
         with session.attempt():
-            scene = session.project_index.by_id.get(thing.scene or "") if thing.kind == "target" else None
+            scene = session.project_index.by_id.get(symbol.scene or "") if symbol.kind == "target" else None
             selected = session.selected_in(scene) if scene else ()
-            rename.rename(session.document, thing, name)
-            if scene and thing.name in selected:
-                session.select(scene, [name if each == thing.name else each for each in selected])
+            rename.rename(session.document, symbol, name)
+            if scene and symbol.name in selected:
+                session.select(scene, [name if each == symbol.name else each for each in selected])
             self.new_name.clear()
-            self.show_uses(replace(thing, name=name))
-            left = ", ".join(f"{use.file} {use.where}" for use in usages_in_scripts(session.project, thing))
-            session.notify(f"Renamed {thing.name} to {name}." + (f" The old name is still in {left}." if left else ""))
+            self.show_uses(replace(symbol, name=name))
+            left = ", ".join(f"{use.file} {use.where}" for use in usages_in_scripts(session.project, symbol))
+            session.notify(f"Renamed {symbol.name} to {name}." + (f" The old name is still in {left}." if left else ""))
 
     def _go_to(self, item: QTreeWidgetItem) -> None:
         use = self.listing.uses[self.listing.indexOfTopLevelItem(item)]

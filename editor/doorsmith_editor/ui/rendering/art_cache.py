@@ -31,7 +31,7 @@ class ArtCache:
     def tiles(self, scene: SceneSource) -> TileRenderer:
         return TileRenderer(generate_scene(self.project, scene).tilemap, self.art)
 
-    def look(self, archetype: str | None) -> Appearance:
+    def appearance(self, archetype: str | None) -> Appearance:
         return authored_appearance(
             self.catalogue.inherited(archetype), is_player=archetype == self.project.game.model.player
         )
@@ -41,17 +41,19 @@ class ArtCache:
         by_archetype: dict[str | None, tuple[int, float]] = {}
         children: list[tuple[float, ...]] = []
 
-        def look_and_foot_offset(parts: Components) -> tuple[int, float]:
-            return self.sprites.looks.index(authored_appearance(parts)), parts.body.size[1] / 2 if parts.body else 0.0
+        def appearance_and_foot_offset(components: Components) -> tuple[int, float]:
+            return self.sprites.looks.index(authored_appearance(components)), components.body.size[
+                1
+            ] / 2 if components.body else 0.0
 
         def row(entity: Placement) -> tuple[float, ...]:
             overrides = bool(entity.components.model_fields_set)
             if overrides or (found := by_archetype.get(entity.archetype)) is None:
-                found = look_and_foot_offset(parts := self.catalogue.components(entity))
-                if parts.children:
+                found = appearance_and_foot_offset(components := self.catalogue.components(entity))
+                if components.children:
                     members = resolve_hierarchy(entity, self.catalogue.resolved)[1:]
                     children.extend(
-                        (*m.pos, *look_and_foot_offset(m.components), FACINGS.index(m.facing)) for m in members
+                        (*m.pos, *appearance_and_foot_offset(m.components), FACINGS.index(m.facing)) for m in members
                     )
                 elif not overrides:
                     by_archetype[entity.archetype] = found

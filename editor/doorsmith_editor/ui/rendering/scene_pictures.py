@@ -44,9 +44,9 @@ def scene_picture(
     return image
 
 
-def piece_picture(art_cache: ArtCache, piece: SceneSource, size: QSize) -> QImage:
+def fragment_picture(art_cache: ArtCache, fragment: SceneSource, size: QSize) -> QImage:
     """Render a stamp or a template, centred in `size`. One with no tiles shows its walls."""
-    tiles = art_cache.tiles(piece)
+    tiles = art_cache.tiles(fragment)
     dimensions = tiles.terrain.dimensions
     width, height = dimensions.pixel_size
     scale = min(size.width() / width, size.height() / height)
@@ -58,20 +58,22 @@ def piece_picture(art_cache: ArtCache, piece: SceneSource, size: QSize) -> QImag
     )
     with QPainter(image) as painter:
         has_tiles = any(grid.tilesets for _, grid in tiles.terrain.layers)
-        tiles.paint(painter, view, "below" if piece.walls.any() and not has_tiles else "tiles")
+        tiles.paint(painter, view, "below" if fragment.walls.any() and not has_tiles else "tiles")
         art_cache.sprites.paint(
-            painter, view, dimensions.tile_size, art_cache.sprite_batch(piece.model.entities), markers=True
+            painter, view, dimensions.tile_size, art_cache.sprite_batch(fragment.model.entities), markers=True
         )
     return image
 
 
-def sprite_picture(art_cache: ArtCache, look: Appearance, side: int) -> QImage:
+def sprite_picture(art_cache: ArtCache, appearance: Appearance, side: int) -> QImage:
     """Render a sprite centred in a square. Enlargement is by whole numbers, for pixel art."""
-    extent = art_cache.sprites.extent(look)
+    extent = art_cache.sprites.extent(appearance)
     pixels = art_cache.project.game.model.tile_size
     scale = side / (max(extent.width, extent.height, 1) * pixels)
     unit = (math.floor(scale) if scale >= 1 else scale) * pixels
-    picture = art_cache.sprites.picture(look, max(1, round(extent.width * unit)), max(1, round(extent.height * unit)))
+    picture = art_cache.sprites.picture(
+        appearance, max(1, round(extent.width * unit)), max(1, round(extent.height * unit))
+    )
     return picture.copy((picture.width() - side) // 2, (picture.height() - side) // 2, side, side)
 
 

@@ -46,25 +46,26 @@ class ComponentOwner:
         return [member for member in first if all(member in other for other in others)]
 
     def components(self) -> list[str]:
-        return self.shared(lambda parts: [name for name in COMPONENTS if getattr(parts, name) is not None])
+        return self.shared(lambda components: [name for name in COMPONENTS if getattr(components, name) is not None])
 
     def structure_key(self) -> object:
         """A value that changes whenever the form needs different rows."""
         return (
             self.components(),
             self.shared(
-                lambda parts: [
+                lambda components: [
                     (name, type(value))
-                    for name, value in (parts.props or {}).items()
-                    if name not in (parts.fields or {})
+                    for name, value in (components.props or {}).items()
+                    if name not in (components.fields or {})
                 ]
             ),
             self.shared(
-                lambda parts: [
-                    (name, each.type, each.of, each.choices, each.note) for name, each in (parts.fields or {}).items()
+                lambda components: [
+                    (name, each.type, each.of, each.choices, each.note)
+                    for name, each in (components.fields or {}).items()
                 ]
             ),
-            self.shared(lambda parts: [each.class_ for each in parts.scripts or ()]),
+            self.shared(lambda components: [each.class_ for each in components.scripts or ()]),
             bool(self.resolved().children),
         )
 

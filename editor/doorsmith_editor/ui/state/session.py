@@ -54,7 +54,7 @@ class Session(QObject):
     logic_requested = Signal(object, object, str, str)
     """Asks for a Logic tab: a source, an entity's id or None, a section and a member of it."""
     uses_requested = Signal(object)
-    """Asks for the uses of a `Thing` to be listed."""
+    """Asks for the uses of a `Symbol` to be listed."""
     scene_requested = Signal(object, object)
     """Asks for a scene's canvas, and for an entity or a place in it to be shown if the second is not None."""
 

@@ -14,9 +14,9 @@ from doorsmith_editor.ui.style import theme
 _MAX_SHOWN = 1000
 
 
-def all_uses(project: ProjectSource, *things: Symbol) -> list[Usage]:
-    """Every reference to these things, in the project's files, tours and scripts."""
-    return [use for find in (find_usages, usages_in_tours, usages_in_scripts) for use in find(project, *things)]
+def all_uses(project: ProjectSource, *symbols: Symbol) -> list[Usage]:
+    """Every reference to these symbols, in the project's files, tours and scripts."""
+    return [use for find in (find_usages, usages_in_tours, usages_in_scripts) for use in find(project, *symbols)]
 
 
 class UseList(QTreeWidget):

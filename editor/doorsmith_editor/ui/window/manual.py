@@ -78,11 +78,11 @@ def _style(document: QTextDocument) -> None:
     """Add the margins and table padding that Qt's Markdown rendering lacks."""
     document.setDocumentMargin(20)
     for block in _blocks(document):
-        look = block.blockFormat()
-        if look.headingLevel() > 1:
-            look.setTopMargin(22)
-            look.setBottomMargin(8)
-            QTextCursor(block).setBlockFormat(look)
+        block_format = block.blockFormat()
+        if block_format.headingLevel() > 1:
+            block_format.setTopMargin(22)
+            block_format.setBottomMargin(8)
+            QTextCursor(block).setBlockFormat(block_format)
     for table in document.rootFrame().childFrames():
         if isinstance(table, QTextTable):
             frame = table.format()

@@ -73,7 +73,7 @@ class _MixList(QFrame):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnStretch(1, 1)
         for index, (name, weight) in enumerate(self._toolbox.state.mix):
-            picture = QPixmap.fromImage(sprite_picture(art_cache, art_cache.look(name), round(_ICON * ratio)))
+            picture = QPixmap.fromImage(sprite_picture(art_cache, art_cache.appearance(name), round(_ICON * ratio)))
             picture.setDevicePixelRatio(ratio)
             spin = named(QSpinBox(minimum=1, maximum=1000, value=weight), f"weight of {name}")
             spin.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)

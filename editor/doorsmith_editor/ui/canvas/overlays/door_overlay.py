@@ -75,11 +75,11 @@ def draw_destination(painter: QPainter, picture: QImage, arrival: DoorArrival, v
 def _draw_player(painter: QPainter, session: Session, arrival: DoorArrival, side: int, opacity: float = 0.5) -> None:
     art_cache = session.art_cache
     x, y = arrival.point
-    look = art_cache.look(session.project.game.model.player)
-    left, top, width, height = art_cache.sprites.extent(look)
+    appearance = art_cache.appearance(session.project.game.model.player)
+    left, top, width, height = art_cache.sprites.extent(appearance)
     box = QRectF((x + left) * side, (y + top) * side, width * side, height * side)
     across, down = (min(max(1, round(each)), 1024) for each in painter.deviceTransform().mapRect(box).size().toTuple())
-    picture = art_cache.sprites.picture(look, across, down, arrival.facing).convertToFormat(PIXEL_FORMAT)
+    picture = art_cache.sprites.picture(appearance, across, down, arrival.facing).convertToFormat(PIXEL_FORMAT)
     if arrival.blocked:
         with QPainter(picture) as tinting:
             tinting.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)

@@ -1,4 +1,4 @@
-"""Tools for rectangular pieces of a scene: area selection, stamps and paste."""
+"""Tools for rectangular fragments of a scene: area selection, stamps and paste."""
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
@@ -20,20 +20,20 @@ from doorsmith_editor.ui.style import theme
 _MAX_SHOWN_WALLS = 250_000
 
 
-class PiecePreview:
-    """Draws a piece as it would look if it were placed."""
+class FragmentPreview:
+    """Draws a fragment as it would look if it were placed."""
 
-    def __init__(self, canvas_scene: CanvasScene, piece: SceneSource) -> None:
-        self.piece = piece
+    def __init__(self, canvas_scene: CanvasScene, fragment: SceneSource) -> None:
+        self.fragment = fragment
         self._canvas_scene = canvas_scene
         session = canvas_scene.session
-        self._tiles = TileRenderer(piece.tilemap(session.project.game.model), session.art_cache.art)
-        self._sprite_batch = session.art_cache.sprite_batch(piece.model.entities)
+        self._tiles = TileRenderer(fragment.tilemap(session.project.game.model), session.art_cache.art)
+        self._sprite_batch = session.art_cache.sprite_batch(fragment.model.entities)
 
     def paint(self, painter: QPainter, corner: Cell) -> None:
         canvas_scene = self._canvas_scene
-        walls = self.piece.walls
-        box = canvas_scene.pixels(fragments.area_of(self.piece, corner))
+        walls = self.fragment.walls
+        box = canvas_scene.pixels(fragments.area_of(self.fragment, corner))
         painter.save()
         painter.translate(box.topLeft())
         painter.scale(*[canvas_scene.dimensions.tile_size / self._tiles.terrain.dimensions.tile_size] * 2)
@@ -44,7 +44,7 @@ class PiecePreview:
         if walls.size <= _MAX_SHOWN_WALLS and walls.any():
             draw_mask(painter, box, walls, theme.ERROR, 30)
         draw_sprites(painter, canvas_scene, self._sprite_batch, 0.85, box.topLeft())
-        for x, y in self.piece.model.places.values():
+        for x, y in self.fragment.model.places.values():
             cell = (corner[0] + int(x), corner[1] + int(y))
             outline(painter, canvas_scene.pixels(tile_painting.rect_between(cell, cell)), theme.PLACE, 50)
         outline(painter, box)
@@ -56,35 +56,35 @@ class AreaSelectTool(Tool):
     label = "Move"
     hint = "Drag to select an area, then drag it to move it. Ctrl+C copies, X and Y flip, Z turns and Del clears it."
     _start: Cell | None = None
-    _piece_preview: PiecePreview | None = None
+    _fragment_preview: FragmentPreview | None = None
     """What is being moved."""
 
     def press(self, pointer: Pointer) -> None:
         self._start = self.canvas_scene.cell(pointer.point)
         area = self.canvas_scene.area
         if area and area.contains(*self._start) and not pointer.secondary:
-            self._piece_preview = PiecePreview(
-                self.canvas_scene, CanvasSelection(self.canvas_scene, self.toolbox).piece()
+            self._fragment_preview = FragmentPreview(
+                self.canvas_scene, CanvasSelection(self.canvas_scene, self.toolbox).fragment()
             )
         else:
             CanvasSelection(self.canvas_scene, self.toolbox).select_area(None)
 
     def release(self, pointer: Pointer) -> None:
         start = self._start
-        piece_preview = self._piece_preview
+        fragment_preview = self._fragment_preview
         selection = CanvasSelection(self.canvas_scene, self.toolbox)
         corner = self._corner(pointer)
         self._start = None
-        self._piece_preview = None
-        if piece_preview and corner != selection.area[:2]:
-            selection.replace(piece_preview.piece, corner)
-        elif start and not piece_preview and not pointer.secondary:
+        self._fragment_preview = None
+        if fragment_preview and corner != selection.area[:2]:
+            selection.replace(fragment_preview.fragment, corner)
+        elif start and not fragment_preview and not pointer.secondary:
             selection.select_area(tile_painting.rect_between(start, self.canvas_scene.cell(pointer.point)))
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
         cell = self.canvas_scene.cell(pointer.point)
-        if self._piece_preview:
-            self._piece_preview.paint(painter, self._corner(pointer))
+        if self._fragment_preview:
+            self._fragment_preview.paint(painter, self._corner(pointer))
         elif not (self.canvas_scene.area and self.canvas_scene.area.contains(*cell)):
             outline(
                 painter, self.canvas_scene.pixels(tile_painting.rect_between(self._start or cell, cell)), theme.TEXT, 30
@@ -99,46 +99,48 @@ class AreaSelectTool(Tool):
 
 
 class StampTool(Tool):
-    """Places a copy of the toolbox's piece at each click."""
+    """Places a copy of the toolbox's fragment at each click."""
 
     label = "Stamp"
     hint = "Click to set it down. X and Y flip it, Z turns it, and Esc puts it away."
-    _piece_preview: PiecePreview | None = None
+    _fragment_preview: FragmentPreview | None = None
 
     def press(self, pointer: Pointer) -> None:
-        if self.toolbox.state.piece is None:
+        if self.toolbox.state.fragment is None:
             raise EditError("Choose a stamp in the Stamps panel first.")
 
     def release(self, pointer: Pointer) -> None:
         if pointer.secondary:
             self.toolbox.set_tool("select")
-        elif (piece := self.toolbox.state.piece) and self.canvas_scene.contains(self.canvas_scene.cell(pointer.point)):
-            self._place_piece(piece, self._corner(piece, pointer.point))
+        elif (fragment := self.toolbox.state.fragment) and self.canvas_scene.contains(
+            self.canvas_scene.cell(pointer.point)
+        ):
+            self._place_fragment(fragment, self._corner(fragment, pointer.point))
 
-    def _place_piece(self, piece: SceneSource, corner: Cell) -> None:
-        """Place the piece, clipped to the scene."""
-        pasted = pasting.paste_fragment(self.document, self.scene, piece, corner, self.label, clip=True)
-        if outside := len(piece.model.entities) + len(piece.model.places) - len(pasted.names):
+    def _place_fragment(self, fragment: SceneSource, corner: Cell) -> None:
+        """Place the fragment, clipped to the scene."""
+        pasted = pasting.paste_fragment(self.document, self.scene, fragment, corner, self.label, clip=True)
+        if outside := len(fragment.model.entities) + len(fragment.model.places) - len(pasted.names):
             self.session.notify(f"The scene's edge cut off {counted(outside, 'thing')} of the stamp.")
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
-        if piece := self.toolbox.state.piece:
-            self._piece_preview = self._piece_preview or PiecePreview(self.canvas_scene, piece)
-            self._piece_preview.paint(painter, self._corner(piece, pointer.point))
+        if fragment := self.toolbox.state.fragment:
+            self._fragment_preview = self._fragment_preview or FragmentPreview(self.canvas_scene, fragment)
+            self._fragment_preview.paint(painter, self._corner(fragment, pointer.point))
 
-    def _corner(self, piece: SceneSource, point: QPointF) -> Cell:
+    def _corner(self, fragment: SceneSource, point: QPointF) -> Cell:
         x, y = self.canvas_scene.cell(point)
-        width, height = fragments.area_of(piece).size
+        width, height = fragments.area_of(fragment).size
         return x - (width - 1) // 2, y - (height - 1) // 2
 
 
 class PasteTool(StampTool):
-    """Places a piece once, and selects it. It is kept inside the scene, or cut cells would be lost."""
+    """Places a fragment once, and selects it. It is kept inside the scene, or cut cells would be lost."""
 
     label = "Paste"
 
-    def _place_piece(self, piece: SceneSource, corner: Cell) -> None:
-        CanvasSelection(self.canvas_scene, self.toolbox).paste(piece, corner, self.label)
+    def _place_fragment(self, fragment: SceneSource, corner: Cell) -> None:
+        CanvasSelection(self.canvas_scene, self.toolbox).paste(fragment, corner, self.label)
 
-    def _corner(self, piece: SceneSource, point: QPointF) -> Cell:
-        return self.canvas_scene.clamped(fragments.area_of(piece, super()._corner(piece, point)))[:2]
+    def _corner(self, fragment: SceneSource, point: QPointF) -> Cell:
+        return self.canvas_scene.clamped(fragments.area_of(fragment, super()._corner(fragment, point)))[:2]

@@ -155,12 +155,12 @@ class TilePaint(Paint):
             return
         tiles = [tile for row in stamp for tile in row]
         chosen = tile_painting.choose_tiles(stamp, shape, origin, self._random_seed()).tolist()
-        looks = {index: (art.picture(tile), art.offset(tile)) for index in set(chosen) if (tile := tiles[index])}
+        pictures = {index: (art.picture(tile), art.offset(tile)) for index in set(chosen) if (tile := tiles[index])}
         (width, height), (left, top) = self.canvas_scene.grid(layer)
         painter.setOpacity(0.8)
         for y, x, index in zip(shape[0].tolist(), shape[1].tolist(), chosen, strict=True):
-            if index in looks:
-                picture, (dx, dy) = looks[index]
+            if index in pictures:
+                picture, (dx, dy) = pictures[index]
                 corner = QPointF(left + x * width + dx, top + (y + 1) * height + dy - picture.height())
                 painter.drawImage(QRectF(corner, picture.size()), picture)
         painter.setOpacity(1)

@@ -150,7 +150,7 @@ class ArchetypePreview(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in DELETE_KEYS and self._selected_child in self._boxes() and self._selected_child:
-            kept = [child for child in self._parts().children or () if child.id != self._selected_child]
+            kept = [child for child in self._components().children or () if child.id != self._selected_child]
             self._edited.store(self._edited.owner.own().changed(children=kept), "Remove a child")
         elif event.key() == Qt.Key.Key_Escape:
             self._handle = None
@@ -163,12 +163,12 @@ class ArchetypePreview(QWidget):
         pending = self._pending
         self._pending = None
         self._shift = QPointF()
-        if pending and pending.over(self._edited.owner.inherited()) != self._parts():
+        if pending and pending.over(self._edited.owner.inherited()) != self._components():
             self._edited.store(pending, label)
 
     def _dragged(self, handle: _DragHandle, point: QPointF) -> Components:
         own = self._edited.owner.own()
-        parts = self._edited.owner.resolved()
+        components = self._edited.owner.resolved()
         step = QPointF(*self._snapped((point - handle.start) / self._unit()))
         if handle.what == "body":
             size = self._snapped((point - self.to_widget(0, 0)) * 2 / self._unit())
@@ -176,7 +176,7 @@ class ArchetypePreview(QWidget):
         if handle.what == "child":
             children = [
                 each.changed(pos=_moved(each.pos, step)) if each.id == handle.child else each
-                for each in parts.children or ()
+                for each in components.children or ()
             ]
             return own.changed(children=children)
         if handle.what == "pivot":
@@ -195,13 +195,13 @@ class ArchetypePreview(QWidget):
                 return _DragHandle("child" if name else "picture", point, name.partition("/")[0])
         return None
 
-    def _parts(self) -> Components:
+    def _components(self) -> Components:
         owner = self._edited.owner
         return (self._pending or owner.own()).over(owner.inherited())
 
     def _sprite_batch(self) -> tuple[list[str], SpriteBatch]:
         """The archetype and its children as sprites, with the path of each. The first is the root."""
-        root = Placement.model_construct(id="_", pos=(0.0, 0.0), facing=self.facing, components=self._parts())
+        root = Placement.model_construct(id="_", pos=(0.0, 0.0), facing=self.facing, components=self._components())
         members = resolve_hierarchy(root, self._edited.session.art_cache.catalogue.resolved)
         return [member.id[2:] for member in members], SpriteBatch(
             np.array([member.pos for member in members], np.float64),
@@ -217,7 +217,7 @@ class ArchetypePreview(QWidget):
         return {name: QRectF(*box) for name, box in zip(names, self._sprites.boxes(sprite_batch).tolist(), strict=True)}
 
     def _body(self) -> QRectF:
-        width, height = body.size if (body := self._parts().body) else (0, 0)
+        width, height = body.size if (body := self._components().body) else (0, 0)
         return QRectF(-width / 2, -height / 2, width, height)
 
     def _corners(self) -> list[QPointF]:

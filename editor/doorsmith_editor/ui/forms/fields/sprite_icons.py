@@ -22,5 +22,5 @@ def item_icon(session: Session, item: str | None) -> QIcon:
     """An item's declared icon, or else the sprite of an archetype that gives it."""
     if (declared := session.project.game.model.items.get(item or "")) and declared.icon:
         return sprite_icon(session, declared.icon)
-    pickups = (parts for parts in session.art_cache.catalogue.resolved.values() if parts.pickup)
+    pickups = (components for components in session.art_cache.catalogue.resolved.values() if components.pickup)
     return sprite_icon(session, next((p.sprite for p in pickups if item and p.pickup and p.pickup.item == item), None))

@@ -56,8 +56,10 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
                 NameChoice(page.label, page.label, " ".join(page.text[:50].split())) for page in pages if page.label
             ]
         case "clip":
-            parts = scope.nearest(Components)
-            return [NameChoice(name, name) for name in parts.sprite.clips] if parts and parts.sprite else []
+            components = scope.nearest(Components)
+            return (
+                [NameChoice(name, name) for name in components.sprite.clips] if components and components.sprite else []
+            )
         case "slot":
             return [NameChoice(slot, slot, slot_title(slot)) for slot in OFFERED_SLOTS]
         case "image" | "sound" | "font":

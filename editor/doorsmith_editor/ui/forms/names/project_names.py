@@ -49,12 +49,12 @@ class ProjectNames(QObject):
         if self._switches is None:
             self._switches = {}
             catalogue = self._session.art_cache.catalogue
-            kinds = defaultdict(bool, {name: _is_switch(parts) for name, parts in catalogue.resolved.items()})
+            kinds = defaultdict(bool, {name: _is_switch(components) for name, components in catalogue.resolved.items()})
             for scene in self._session.project.all_scenes():
                 for entity in scene.model.entities:
                     if kinds[entity.archetype or ""] or _is_switch(entity.components):
-                        parts = catalogue.components(entity)
-                        if part := parts.switch or parts.plate:
+                        components = catalogue.components(entity)
+                        if part := components.switch or components.plate:
                             title = f"{scene.model.title}: {entity.id}"
                             self._switches[title] = own_latch(scene.model.id, entity.id, part)
         return self._switches
@@ -68,8 +68,8 @@ class ProjectNames(QObject):
         return self._cache[source.path][1]
 
 
-def _is_switch(parts: Components) -> bool:
-    return bool(parts.switch or parts.plate)
+def _is_switch(components: Components) -> bool:
+    return bool(components.switch or components.plate)
 
 
 def _search(source: Source[Any]) -> Iterator[tuple[str, str, bool]]:

@@ -78,9 +78,9 @@ class ComponentSections:
             self._add_link("rules", "rules", lambda: counted(len(self._owner.resolved().rules or ()), "rule"))
 
     def add_values(self) -> None:
-        parts = self._owner.resolved()
-        values = {name: parts.all_props()[name] for name in self._shared_props()}
-        add_values(self._form, self._entity_scope, parts.fields or {}, values, partial(self._binding, "props"))
+        components = self._owner.resolved()
+        values = {name: components.all_props()[name] for name in self._shared_props()}
+        add_values(self._form, self._entity_scope, components.fields or {}, values, partial(self._binding, "props"))
 
     def add_children(self) -> None:
         owner = self._owner
@@ -97,8 +97,8 @@ class ComponentSections:
         self._form.add_wide(self._add_button())
 
     def _shared_props(self) -> list[str]:
-        def typed(parts: Components) -> list[tuple[str, object]]:
-            return [(name, (parts.fields or {}).get(name)) for name in parts.all_props()]
+        def typed(components: Components) -> list[tuple[str, object]]:
+            return [(name, (components.fields or {}).get(name)) for name in components.all_props()]
 
         return [name for name, _ in self._owner.shared(typed)]
 
@@ -140,10 +140,10 @@ class ComponentSections:
             (lambda: map(read, owner.each_resolved())) if self._is_many else None,
         )
 
-    def _read(self, name: str, field: str, parts: Components) -> Any:
+    def _read(self, name: str, field: str, components: Components) -> Any:
         if name == "props":
-            return parts.all_props().get(field)
-        component = getattr(parts, name)
+            return components.all_props().get(field)
+        component = getattr(components, name)
         if isinstance(component, Sprite) and field in ("rect", "size") and getattr(component, field) is None:
             sprites = self._session.art_cache.sprites
             return sprites.rect(component).getRect() if field == "rect" else sprites.extent(component)[2:]

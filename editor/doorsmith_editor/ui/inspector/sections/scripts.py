@@ -58,8 +58,8 @@ class BehaviourSections:
     def _binding(self, key: _ScriptKey, name: str, field: ScriptField) -> Binding:
         owner = self._owner
 
-        def props(parts: Components) -> dict[str, Any]:
-            return script.props if (script := _scripts_by_key(parts).get(key)) else {}
+        def props(components: Components) -> dict[str, Any]:
+            return script.props if (script := _scripts_by_key(components).get(key)) else {}
 
         def set_prop(label: str, *value: object) -> None:
             """Set the field, or with no value revert it to the archetype's or the class's."""
@@ -76,8 +76,8 @@ class BehaviourSections:
             inherited = props(owner.inherited())
             return any(name in (own := props(each)) and own[name] != inherited.get(name) for each in owner.each_own())
 
-        def read(parts: Components) -> Any:
-            return props(parts).get(name, field.default)
+        def read(components: Components) -> Any:
+            return props(components).get(name, field.default)
 
         return Binding(
             lambda: read(owner.resolved()),
@@ -101,9 +101,9 @@ class BehaviourSections:
         self._owner.edit(edited, label)
 
 
-def _scripts_by_key(parts: Components) -> dict[_ScriptKey, Script]:
+def _scripts_by_key(components: Components) -> dict[_ScriptKey, Script]:
     scripts: dict[_ScriptKey, Script] = {}
-    for script in parts.scripts or ():
+    for script in components.scripts or ():
         scripts[script.class_, sum(reference == script.class_ for reference, _ in scripts)] = script
     return scripts
 
