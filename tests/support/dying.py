@@ -16,7 +16,7 @@ from doorsmith_editor.exchange.exporters.progress import SilentProgress
 from doorsmith_editor.exchange.exporters.tiled.writer import export_tiled
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.edits import entity_edits, scene_edits
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.refactor import rename
 from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.project.storage.journal import Journal
@@ -27,7 +27,7 @@ CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link", "os.chmo
 def edits(document):
     """Each is the same in every process. Together they change, add to and delete from several files."""
     hall, vault = document.project.all_scenes()[:2]
-    yield tile_painting.paint_walls(document, hall, tile_painting.shape_of([(5, 5)]), True)
+    yield tile_painting.paint_walls(document, hall, cell_shapes.shape_of([(5, 5)]), True)
     yield rename.rename(document, Symbol("target", "west", "vault"), "porch")
     yield entity_edits.add_place(document, vault, (4.5, 4.5))
     yield scene_edits.delete_scene(document, document.project.find_scene("attic"))

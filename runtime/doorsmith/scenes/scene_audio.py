@@ -15,7 +15,7 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.world import World
 from doorsmith.host import Host
 from doorsmith.model.components.effects import Sound
-from doorsmith.model.io.project_files import sound_error
+from doorsmith.model.io.media import sound_error
 
 T = TypeVar("T")
 

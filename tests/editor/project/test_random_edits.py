@@ -33,7 +33,7 @@ from doorsmith_editor.project.edits import (
 from doorsmith_editor.project.generation import world_edits
 from doorsmith_editor.project.links import connect, edge_doors, redirect
 from doorsmith_editor.project.links.edge_door_sync import sync_edge_doors
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.refactor import rename, usages
 from doorsmith_editor.project.storage.new_project import create_project
 from doorsmith_editor.project.terrain import terrain_edits, terrain_painting
@@ -54,9 +54,9 @@ def commands(document, dice):
     scene = pick(
         [each for each in project.all_scenes() if each.model.size and each.model.entities and each.model.layers]
     )
-    other, grown = pick(project.all_scenes()), [each for each in project.all_scenes() if not each.model.size]
+    other, generated = pick(project.all_scenes()), [each for each in project.all_scenes() if not each.model.size]
     cell, name, layer = (dice.randrange(12), dice.randrange(9)), f"n{dice.randrange(10**6)}", pick(scene.model.layers)
-    shape, area = tile_painting.shape_of(tile_painting.line(cell, (5, 5))), tile_painting.rect_between(cell, (5, 5))
+    shape, area = cell_shapes.shape_of(cell_shapes.line(cell, (5, 5))), cell_shapes.rect_between(cell, (5, 5))
     one, two = pick(scene.model.entities), pick(scene.model.entities)
     doors = [each.id for each in scene.model.entities if each.components.door] or [None]
     archetype, tileset, terrain = (
@@ -64,11 +64,11 @@ def commands(document, dice):
     )
     width, height = scene.model.size
 
-    def piece():
+    def fragment():
         return fragments.copy_fragment(document, scene, area, [one.id], scene.model.layers, True)
 
     def stamp():
-        stamp_library.add_to_library(document, "stamps", piece(), name)
+        stamp_library.add_to_library(document, "stamps", fragment(), name)
         pasting.paste_fragment(
             document,
             other,
@@ -109,7 +109,7 @@ def commands(document, dice):
             document, terrain, terrain.model.changed(name=name), "Terrain"
         ),
         "mark tiles": lambda: tileset_edits.set_tiles(document, tileset, [cell], "solid", True),
-        "move area": lambda: pasting.move_fragment(document, scene, piece(), (2, 2)),
+        "move area": lambda: pasting.move_fragment(document, scene, fragment(), (2, 2)),
         "clear area": lambda: fragments.clear_cells(document, scene, area, scene.model.layers, True),
         "stamp": stamp,
         "zone": lambda: zone_edits.paint_zone(
@@ -130,8 +130,8 @@ def commands(document, dice):
         "fields": lambda: field_edits.define_fields(
             document, pick([scene, archetype]), {name: FieldDefinition(type="number")}
         ),
-        "reroll": lambda: grown and world_edits.reroll(document, pick(grown)),
-        "bake": lambda: grown and world_edits.bake(document, pick(grown)),
+        "reroll": lambda: generated and world_edits.reroll(document, pick(generated)),
+        "bake": lambda: generated and world_edits.bake(document, pick(generated)),
         "rename": lambda: rename_something(document, dice),
     }
 

@@ -10,7 +10,7 @@ from doorsmith.core.problems import InputError
 from doorsmith.model.map.tiles import Tile
 from doorsmith.run import Run
 from doorsmith_editor.project.document.document import Document
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from support.games import contents, thing, walk
 
 
@@ -89,9 +89,7 @@ def test_only_an_edited_scene_is_compiled_again_and_a_running_game_keeps_its_cop
     document = Document.open(painted.path)
     before = document.compiler.whole_game()
     hall = document.project.find_scene("hall")
-    tile_painting.paint_tiles(
-        document, hall, "ground", tile_painting.shape_of([(5, 3)]), [[Tile("land", 1, 0)]], (0, 0)
-    )
+    tile_painting.paint_tiles(document, hall, "ground", cell_shapes.shape_of([(5, 3)]), [[Tile("land", 1, 0)]], (0, 0))
     after = document.compiler.whole_game()
     assert [old.load() is new.load() for old, new in zip(before.banks, after.banks, strict=True)] == [False, True]
     assert [bool(build.banks[0].load().blocked[3, 5]) for build in (before, after)] == [False, True]

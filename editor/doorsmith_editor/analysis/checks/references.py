@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from doorsmith.core.problems import InputError, Problem, suggestion
-from doorsmith.model.io.project_files import IMAGE_SUFFIXES
+from doorsmith.model.io.media import IMAGE_SUFFIXES
 from doorsmith.model.logic.rules import EVENTS
 from doorsmith_editor.analysis.checks.expressions import ExpressionChecks
 from doorsmith_editor.analysis.checks.scripts import script_problems

@@ -6,7 +6,8 @@ import warnings
 from doorsmith.audio import SoundError, decoding
 from doorsmith.core.incremental import IncrementalTask
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.io.project_files import IMAGE_SUFFIXES, SOUND_SUFFIXES, ProjectFiles, sound_error
+from doorsmith.model.io.media import IMAGE_SUFFIXES, SOUND_SUFFIXES, sound_error
+from doorsmith.model.io.project_files import ProjectFiles
 
 MEDIA_SUFFIXES = {"image": IMAGE_SUFFIXES, "sound": SOUND_SUFFIXES, "font": (".ttf", ".otf", ".ttc")}
 _MAX_IMAGE_SIDE = 65_535

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.io.project_files import MAX_IMAGE_PIXELS
+from doorsmith.model.io.media import MAX_IMAGE_PIXELS
 
 SUFFIXES = (".ase", ".aseprite")
 

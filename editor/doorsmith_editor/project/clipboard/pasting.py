@@ -16,8 +16,8 @@ from doorsmith_editor.project.document.commands import PaintCells, PaintValues
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.edits.scene_edits import set_scene
-from doorsmith_editor.project.painting import tile_painting
-from doorsmith_editor.project.painting.tile_painting import Cell, Shape
+from doorsmith_editor.project.painting import cell_shapes, tile_painting
+from doorsmith_editor.project.painting.cell_shapes import Cell, Shape
 from doorsmith_editor.project.terrain import terrain_painting
 
 
@@ -87,7 +87,7 @@ def _paste_cells(
     def placed(shape: Shape, layer: Layer) -> Shape:
         span = cells_under(dimensions, layer, area)
         ys, xs = shape[0] + span.top, shape[1] + span.left
-        if not clip and len(tile_painting.inside((ys, xs), dimensions.cells(layer)[::-1])[0]) < len(ys):
+        if not clip and len(cell_shapes.inside((ys, xs), dimensions.cells(layer)[::-1])[0]) < len(ys):
             raise EditError(f"The layer {layer.title} does not reach there, so some of its tiles would be lost.")
         return ys, xs
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from doorsmith.model.components.entity import Archetype, Components
 from doorsmith.model.components.movement import Body
 from doorsmith.model.components.sprite import Sprite
-from doorsmith.model.io.project_files import measure_image
+from doorsmith.model.io.media import measure_image
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith_editor.project.document.document import Document, EditError

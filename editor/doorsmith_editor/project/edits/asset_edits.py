@@ -5,7 +5,7 @@ from pathlib import Path
 from doorsmith.audio.decoding import decode
 from doorsmith.audio.sound import SoundError
 from doorsmith.core.files import read_bytes
-from doorsmith.model.io.project_files import IMAGE_SUFFIXES, SOUND_SUFFIXES
+from doorsmith.model.io.media import IMAGE_SUFFIXES, SOUND_SUFFIXES
 from doorsmith_editor.project.document.commands import AddAsset
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import slug, unique_name

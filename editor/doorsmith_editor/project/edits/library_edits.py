@@ -4,7 +4,7 @@ from pathlib import Path
 
 from doorsmith.core.files import read_bytes
 from doorsmith.model.components.entity import Archetype, Components
-from doorsmith.model.io.project_files import measure_image
+from doorsmith.model.io.media import measure_image
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.document.commands import AddAsset, AddOrRemove

@@ -1,4 +1,4 @@
-"""Edits of what only the editor reads: where scenes stand in the graph, and their groups."""
+"""Edits of data that only the editor reads: scenes' positions in the graph, and their groups."""
 
 from collections.abc import Iterable, Mapping
 

@@ -7,7 +7,7 @@ from doorsmith.model.map.tileset import TileInfo, Tileset
 from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.edits.library_edits import add_image
-from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.painting.cell_shapes import Cell
 
 
 def replace_image(document: Document, source: Source[Tileset], file: Path) -> None:

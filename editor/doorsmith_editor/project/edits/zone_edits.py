@@ -10,7 +10,7 @@ from doorsmith.worlds.zone_areas import blocks_of, bounds, mask_of
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.project.document.uids import renamed
-from doorsmith_editor.project.painting.tile_painting import Shape, inside
+from doorsmith_editor.project.painting.cell_shapes import Shape, inside
 
 
 def add_zone(document: Document, scene: SceneSource, weights: Sequence[tuple[str, int]] = ()) -> Zone:

@@ -1,4 +1,4 @@
-"""Where scenes stand in the world, and where they touch. All in pixels, since scenes may differ in tile size."""
+"""Scenes' positions in the world map, and where they touch. All in pixels, since scenes may differ in tile size."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -47,10 +47,6 @@ def scene_rects(project: ProjectSource) -> dict[SceneSource, CellRect]:
     """The rectangle of each scene that has been placed in the world map."""
     corners = ((scene, scene.model.editor and scene.model.editor.world) for scene in project.scenes.values())
     return {scene: scene_rect_at(project, scene, corner) for scene, corner in corners if corner}
-
-
-def shifted(rect: CellRect, x: int, y: int) -> CellRect:
-    return CellRect(rect.left + x, rect.top + y, rect.right + x, rect.bottom + y)
 
 
 def overlap(a: CellRect, b: CellRect) -> bool:

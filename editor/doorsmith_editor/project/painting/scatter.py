@@ -9,7 +9,7 @@ import numpy as np
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith.model.schema.base import Point
 from doorsmith.worlds.clearance import Clearance, cell_random, weighted_choice
-from doorsmith_editor.project.painting.tile_painting import Cell, rectangle
+from doorsmith_editor.project.painting.cell_shapes import Cell, rectangle
 
 Mix = tuple[tuple[str, int], ...]
 """Archetypes, each with its weight."""

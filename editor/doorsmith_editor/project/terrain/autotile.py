@@ -12,7 +12,7 @@ from doorsmith.model.map.terrain_values import PaintedTerrain, ValueGrid
 from doorsmith.model.map.tiles import FLIP_D, FLIP_H, FLIP_V, ROW_SHIFT
 from doorsmith.model.scene.tilemap import CellRect, Mask
 from doorsmith.worlds.clearance import cell_random
-from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.painting.cell_shapes import Cell
 
 Numbers = NDArray[np.intp]
 _MAX_PATTERN_RADIUS = 4

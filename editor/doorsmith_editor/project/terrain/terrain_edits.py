@@ -12,7 +12,7 @@ from doorsmith_editor.project.document.commands import AddOrRemove
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import slug, unique_name
 from doorsmith_editor.project.edits.scene_edits import set_scene
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes
 from doorsmith_editor.project.terrain import terrain_painting
 from doorsmith_editor.project.terrain.terrain_presets import TerrainPreset, preset_rules
 
@@ -47,7 +47,7 @@ def new_value(terrain: TerrainSet, name: str) -> TerrainValue:
 
 
 def add_from_preset(
-    document: Document, tileset: Tileset, name: str, preset: TerrainPreset, corner: tile_painting.Cell, solid: bool
+    document: Document, tileset: Tileset, name: str, preset: TerrainPreset, corner: cell_shapes.Cell, solid: bool
 ) -> tuple[Source[TerrainSet], TerrainValue]:
     """Give art to the value of this name, or to a new one, in the terrain that draws with this tileset."""
     sources = document.project.terrains.values()

@@ -12,7 +12,7 @@ from doorsmith.model.map.terrain_set import TerrainArt, TerrainSet
 from doorsmith.model.map.terrain_values import PaintedTerrain
 from doorsmith.model.map.tiles import ROW_SHIFT, SLOT_SHIFT, Tile, TileGrid
 from doorsmith.model.scene.tilemap import SceneSize
-from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.painting.cell_shapes import Cell
 from doorsmith_editor.project.terrain.autotile import DrawnTiles, Numbers
 
 MARKS_ART = "@marks"

@@ -15,8 +15,8 @@ from doorsmith.model.scene.tilemap import MARKER_TILESET, CellRect, Mask, SceneS
 from doorsmith_editor.project.document.commands import PaintValues
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.edits.scene_edits import set_scene
-from doorsmith_editor.project.painting import tile_painting
-from doorsmith_editor.project.painting.tile_painting import Shape
+from doorsmith_editor.project.painting import cell_shapes, tile_painting
+from doorsmith_editor.project.painting.cell_shapes import Shape
 from doorsmith_editor.project.terrain import autotile, terrain_layers
 
 _BLOCK = 256
@@ -48,7 +48,7 @@ def paint_value(document: Document, scene: SceneSource, terrain: TerrainSet, sha
     refuse_if_locked(scene, terrain)
     dimensions = scene.dimensions(document.project.game.model)
     painted = painted_in(scene, terrain, dimensions)
-    ys, xs = tile_painting.inside(shape, dimensions.cells(painted.layout)[::-1])
+    ys, xs = cell_shapes.inside(shape, dimensions.cells(painted.layout)[::-1])
     if not len(ys) or (value is None and terrain.id not in scene.values):
         return
     with document.history.step("Paint terrain"):
@@ -142,7 +142,7 @@ def _redraw(
     if layer.id in scene.grids or _mark_codes(terrain, values, TileGrid.empty(1, 1))[values.cells[area.slices]].any():
         _ensure_layer(document, scene, terrain, layer)
         codes = _mark_codes(terrain, values, scene.grids[layer.id])[values.cells[area.slices]]
-        tile_painting.paint_codes(document, scene, layer.id, tile_painting.rectangle(area), codes.ravel())
+        tile_painting.paint_codes(document, scene, layer.id, cell_shapes.rectangle(area), codes.ravel())
 
 
 def rebuild_walls(document: Document, scene: SceneSource, painted: PaintedTerrain, area: CellRect, cells: Mask) -> None:

@@ -14,7 +14,7 @@ from doorsmith.model.map.terrain_set import (
     TerrainSet,
     TerrainValue,
 )
-from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.painting.cell_shapes import Cell
 
 NEIGHBOUR_OFFSETS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 """The neighbours, clockwise from the north. A tile's mask has a bit for each that it joins, the lowest first."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from doorsmith.model.project.sources import SceneSource
-from doorsmith_editor.project.clipboard import fragments, stamp_library
+from doorsmith_editor.project.clipboard import fragments, stamp_library, transforms
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits import alignment, entity_edits
 from doorsmith_editor.ui.actions import references, selected_scene
@@ -55,15 +55,15 @@ def duplicate(workspace: Workspace) -> None:
         references.duplicate_scenes(workspace)
 
 
-def turn(workspace: Workspace, direction: fragments.Turn) -> None:
+def turn(workspace: Workspace, direction: transforms.Turn) -> None:
     """Flip or rotate the current stamp, or the selection if a selection tool is active."""
     tool_state = workspace.toolbox.state
     if tool_state.tool in ("stamp", "paste") and tool_state.fragment:
-        workspace.toolbox.set(fragment=fragments.transform_fragment(tool_state.fragment, direction))
+        workspace.toolbox.set(fragment=transforms.transform_fragment(tool_state.fragment, direction))
     elif tool_state.tool in ("select", "area") and (selection := canvas_selection(workspace)):
         selection.turn(direction)
     elif tool_state.stamp:
-        workspace.toolbox.set(stamp=fragments.transform_stamp(tool_state.stamp, direction))
+        workspace.toolbox.set(stamp=transforms.transform_stamp(tool_state.stamp, direction))
 
 
 def keep_in_library(workspace: Workspace, kind: stamp_library.LibraryKind) -> None:

@@ -18,7 +18,7 @@ from doorsmith.worlds.spawn_zones import spawns_in
 from doorsmith_editor.project.clipboard.pasting import PasteResult
 from doorsmith_editor.project.document.changes import CellsChanged, DocumentChange, ModelChanged
 from doorsmith_editor.project.edits.entity_edits import Point
-from doorsmith_editor.project.painting.tile_painting import Cell, rect_between
+from doorsmith_editor.project.painting.cell_shapes import Cell, rect_between
 from doorsmith_editor.ui.canvas.door_arrivals import DoorArrivals
 from doorsmith_editor.ui.state.session import Session
 

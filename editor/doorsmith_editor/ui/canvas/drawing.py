@@ -10,7 +10,7 @@ from doorsmith.backends.qt.sprite_renderer import SpriteBatch
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith_editor.project.edits.entity_edits import Point
-from doorsmith_editor.project.painting.tile_painting import Shape
+from doorsmith_editor.project.painting.cell_shapes import Shape
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.rendering.outlines import device_view, draw_mask
 

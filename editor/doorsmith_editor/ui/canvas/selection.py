@@ -10,11 +10,11 @@ from PySide6.QtGui import QPainter
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.tilemap import CellRect
-from doorsmith_editor.project.clipboard import fragments, pasting
+from doorsmith_editor.project.clipboard import fragments, pasting, transforms
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.edits.entity_edits import Point
-from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.painting.cell_shapes import Cell
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.drawing import draw_sprites
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
@@ -85,9 +85,9 @@ class CanvasSelection:
         if self._canvas_scene.area:
             self._select(fragments.area_of(fragment, corner), list(self.names), pasted)
 
-    def turn(self, turn: fragments.Turn) -> None:
+    def turn(self, turn: transforms.Turn) -> None:
         area = self.area
-        fragment = fragments.transform_fragment(self.fragment(), turn)
+        fragment = transforms.transform_fragment(self.fragment(), turn)
         spare = [int((old - new) / 2) for old, new in zip(area.size, fragments.area_of(fragment).size, strict=True)]
         corner = self._canvas_scene.clamped(fragments.area_of(fragment, area[:2]).moved(*spare))[:2]
         self.replace(fragment, corner, "Flip" if turn in ("across", "over") else "Turn")

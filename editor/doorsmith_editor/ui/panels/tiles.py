@@ -6,12 +6,12 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFileDialog, QScrollArea, QWidget
 
-from doorsmith.model.io.project_files import IMAGE_SUFFIXES
+from doorsmith.model.io.media import IMAGE_SUFFIXES
 from doorsmith.model.map.tiles import Tile
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.edits.library_edits import add_tileset
-from doorsmith_editor.project.painting.tile_painting import Cell, rect_between
+from doorsmith_editor.project.painting.cell_shapes import Cell, rect_between
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.panels.tile_flags import TileFlagBoxes, draw_flags
 from doorsmith_editor.ui.rendering.outlines import outline

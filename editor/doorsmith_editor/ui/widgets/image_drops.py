@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
-from doorsmith.model.io.project_files import IMAGE_SUFFIXES
+from doorsmith.model.io.media import IMAGE_SUFFIXES
 
 
 class ImageDrops(QObject):

@@ -46,7 +46,7 @@ class MoveScenesGesture(Gesture):
     def shift(self, x: int, y: int) -> None:
         project = self._view.session.project
         world_layout = self._world_layout
-        self._plots = {scene: world_map.shifted(plot, x, y) for scene, plot in self._start_plots.items()}
+        self._plots = {scene: plot.moved(x, y) for scene, plot in self._start_plots.items()}
         self._seams = []
         self._overlapped = None
         world = world_layout.plots | self._plots

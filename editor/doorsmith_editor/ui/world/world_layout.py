@@ -77,7 +77,7 @@ class WorldLayout:
                 across = 0
                 top = top + height
                 height = 0
-            unplaced[scene] = world_map.shifted(size, left + across, top)
+            unplaced[scene] = size.moved(left + across, top)
             across = across + size.right + gap
             height = max(height, size.bottom + gap)
         return unplaced

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QImage, QImageReader
 
 from doorsmith.core.problems import InputError
-from doorsmith.model.io.project_files import MAX_IMAGE_PIXELS
+from doorsmith.model.io.media import MAX_IMAGE_PIXELS
 
 PixelArray = NDArray[np.uint32]
 PIXEL_FORMAT = QImage.Format.Format_ARGB32_Premultiplied

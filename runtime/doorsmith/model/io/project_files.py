@@ -1,21 +1,16 @@
 """Access to the files in a project's folder, and to none outside it."""
 
-import io
 import os
 import posixpath
 import re
-import warnings
 from itertools import accumulate, islice
 from pathlib import Path
 from unicodedata import normalize
 
-from doorsmith.audio.sound import SoundError
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.io.media import measure_image
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp")
-SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
-MAX_IMAGE_PIXELS = 8192 * 8192
 _PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)
 
 
@@ -78,11 +73,6 @@ class ProjectFiles:
         return self._image_sizes[path][1]
 
 
-def sound_error(path: str, error: SoundError) -> InputError:
-    """Convert a decoding error into an `InputError` for the sound at `path`."""
-    return InputError(Problem("bad-sound", path, "", str(error).removeprefix(f"{path}: ")))
-
-
 def _is_plainly_inside(root: Path, path: str) -> bool:
     """A fast check that covers nearly every path. `Path.resolve` is slow over a thousand files."""
     if os.name != "posix" or not _PLAIN_PATH.fullmatch(path):
@@ -99,28 +89,6 @@ def _match_unicode_form(root: Path, path: str) -> Path:
         spellings = (found / spelling for spelling in (part, normalize("NFC", part), normalize("NFD", part)))
         found = next((each for each in spellings if each.exists()), found / part)
     return found
-
-
-def measure_image(data: bytes, file: str) -> tuple[int, int]:
-    """An image's width and height, read without decoding it. Raises `InputError`."""
-    from PIL import Image  # slow to import, and a game with no art never needs it
-
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as image:
-            width, height = image.size
-            image.verify()
-    except Image.DecompressionBombError:
-        width = height = MAX_IMAGE_PIXELS
-    except (OSError, ValueError, SyntaxError, IndexError):
-        raise InputError(
-            Problem("bad-image", file, "", "this is not a whole PNG, JPEG, BMP, GIF or WebP image")
-        ) from None
-    if width * height > MAX_IMAGE_PIXELS:
-        raise InputError(Problem("bad-image", file, "", "an image can have at most 8192 × 8192 pixels"))
-    return width, height
-
-
-_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")
 
 
 def scene_path(registered: str) -> str | None:

@@ -7,7 +7,7 @@ from doorsmith.model.project.project import read_project
 from doorsmith_editor.exchange.importers.convert import import_file
 
 
-class Bench:
+class TiledFiles:
     """A folder of Tiled files beside an empty project. Maps are 3 x 2 cells of 8 pixels unless told otherwise."""
 
     def __init__(self, folder):
@@ -59,5 +59,5 @@ class Bench:
 
 
 @pytest.fixture
-def bench(tmp_path):
-    return Bench(tmp_path)
+def tiled(tmp_path):
+    return TiledFiles(tmp_path)

@@ -20,9 +20,9 @@ def binary_layer(data, compression):
     )
 
 
-def test_importing_changes_neither_the_project_nor_the_disk(bench, tmp_path):
-    path = bench.map(bench.layer() + '<objectgroup><object type="rock" gid="1"/></objectgroup>')
-    project, before = read_project(bench.game), sorted(tmp_path.rglob("*"))
+def test_importing_changes_neither_the_project_nor_the_disk(tiled, tmp_path):
+    path = tiled.map(tiled.layer() + '<objectgroup><object type="rock" gid="1"/></objectgroup>')
+    project, before = read_project(tiled.game), sorted(tmp_path.rglob("*"))
     assert import_file(path, project).archetypes
     assert not (project.scenes or project.archetypes or project.tilesets or project.files.unsaved)
     assert sorted(tmp_path.rglob("*")) == before
@@ -53,8 +53,8 @@ def test_importing_changes_neither_the_project_nor_the_disk(bench, tmp_path):
     ],
     ids=lambda value: value[:20],
 )
-def test_a_file_that_is_no_usable_map_is_refused(bench, name, text, cause):
-    message = bench.refusal(bench.write(name, text))
+def test_a_file_that_is_no_usable_map_is_refused(tiled, name, text, cause):
+    message = tiled.refusal(tiled.write(name, text))
     assert name in message
     assert cause in message
 
@@ -75,39 +75,39 @@ def test_a_file_that_is_no_usable_map_is_refused(bench, name, text, cause):
         ('<tileset firstgid="9" tilewidth="8" tileheight="8"><image source="map.tmx"/></tileset>', "not a whole PNG"),
     ],
 )
-def test_a_fault_is_named_with_its_place(bench, body, cause):
-    assert cause in bench.refusal(bench.map(body))
+def test_a_fault_is_named_with_its_place(tiled, body, cause):
+    assert cause in tiled.refusal(tiled.map(body))
 
 
 @pytest.mark.parametrize(("name", "compress"), [("zlib", zlib.compress), ("zstd", zstandard.compress)])
-def test_decompression_stops_at_the_layers_size(bench, name, compress):
-    path = bench.map(binary_layer(compress(bytes(30 << 20)), name))
+def test_decompression_stops_at_the_layers_size(tiled, name, compress):
+    path = tiled.map(binary_layer(compress(bytes(30 << 20)), name))
     tracemalloc.start()
     try:
-        assert "more than the 6 tiles" in bench.refusal(path)
+        assert "more than the 6 tiles" in tiled.refusal(path)
         assert tracemalloc.get_traced_memory()[1] < 10 << 20
     finally:
         tracemalloc.stop()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_files_as_old_versions_and_windows_tools_save_them(bench, encoding):
-    path = bench.map(bench.layer(attributes='name="Forêt"'))
+def test_files_as_old_versions_and_windows_tools_save_them(tiled, encoding):
+    path = tiled.map(tiled.layer(attributes='name="Forêt"'))
     head = '<?xml version="1.0" encoding="UTF-8"?>\r\n<!DOCTYPE map SYSTEM "map.dtd">\r\n'
     path.write_bytes(head.encode(encoding) + path.read_text("utf-8").encode(encoding)[len("".encode(encoding)) :])
-    assert bench.load(path).scenes[0].model.layers[0].name == "Forêt"
+    assert tiled.load(path).scenes[0].model.layers[0].name == "Forêt"
 
 
-def test_no_attribute_value_raises_anything_but_an_input_error(bench):
+def test_no_attribute_value_raises_anything_but_an_input_error(tiled):
     tile = '<tile id="0"><animation><frame tileid="1" duration="5"/></animation></tile><tileoffset x="1"/>'
     objects = '<objectgroup offsetx="1"><object type="a" gid="1" x="1" width="8" rotation="0"/></objectgroup>'
-    text = bench.map(bench.layer() + objects, bench.tileset(tile, 'margin="0" spacing="0"'), infinite=0).read_text()
-    project = read_project(bench.game)
+    text = tiled.map(tiled.layer() + objects, tiled.tileset(tile, 'margin="0" spacing="0"'), infinite=0).read_text()
+    project = read_project(tiled.game)
     outcomes = set()
     for match in re.finditer(r'(?<==")[^"]*', text):
         for value in ("", "0", "-1", "nan", "16777216", "x" * 300):
             try:
-                import_file(bench.write("map.tmx", text[: match.start()] + value + text[match.end() :]), project)
+                import_file(tiled.write("map.tmx", text[: match.start()] + value + text[match.end() :]), project)
                 outcomes.add("imported")
             except InputError:
                 outcomes.add("refused")
@@ -115,8 +115,8 @@ def test_no_attribute_value_raises_anything_but_an_input_error(bench):
 
 
 @pytest.mark.skipif(not CORPUS.is_dir(), reason="Tiled's example maps are not beside this checkout")
-def test_tileds_own_examples_go_into_one_project(bench):
+def test_tileds_own_examples_go_into_one_project(tiled):
     maps = [path for path in sorted(CORPUS.rglob("*.tmx")) if '"orthogonal"' in path.read_text("utf-8")[:200]]
     for path in maps:
-        project = bench.save(bench.load(path))
+        project = tiled.save(tiled.load(path))
     assert sorted(scene.model.name for scene in project.scenes.values()) == sorted(path.stem for path in maps)

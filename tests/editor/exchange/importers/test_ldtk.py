@@ -11,7 +11,7 @@ from doorsmith_editor.exchange.importers.apply_import import import_to_folder
 from doorsmith_editor.exchange.importers.common.source import ImportOptions
 from doorsmith_editor.exchange.importers.convert import open_source
 from doorsmith_editor.project.document.document import Document
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes
 from doorsmith_editor.project.terrain import terrain_painting
 from support.ldtk_files import SHEET, WALLS, entity, layer, layer_def, level, rule, tile, walls_def, write
 
@@ -94,7 +94,7 @@ def test_stored_tiles_stay_until_a_wall_is_painted_near_them(game):
     scene = game.load([shade, ground], [level("A", *layers)])
     assert np.argwhere(scene.walls).tolist() == [[0, 0]]
     terrain = game.project.terrains_by_id()["ground"]
-    terrain_painting.paint_value(game.document, scene, terrain, tile_painting.rectangle(CellRect(3, 2, 4, 3)), "walls")
+    terrain_painting.paint_value(game.document, scene, terrain, cell_shapes.rectangle(CellRect(3, 2, 4, 3)), "walls")
     assert game.tiles(scene) == [(0, 0, 3, 0), (24, 16, 2, 0), (24, 18, 0, 1)]
     assert np.argwhere(scene.walls).tolist() == [[0, 0], [2, 3]]
     assert len(scene.model.layers) == 2

@@ -21,7 +21,7 @@ from doorsmith_editor.project.terrain.terrain_painting import paint_value, redra
 SOLID = '<tile id="1"><objectgroup><object width="8" height="8"/></objectgroup></tile>'
 
 
-def thing(number, kind, x, y=0, **values):
+def tiled_object(number, kind, x, y=0, **values):
     types = {int: "object", str: "string"}
     inner = "".join(f'<property name="{k}" type="{types[type(v)]}" value="{v}"/>' for k, v in values.items())
     head = f'<object id="{number}" type="{kind}" x="{x}" y="{y}" width="8" height="8">'
@@ -35,8 +35,8 @@ def bring(document, path, **options):
 
 
 @pytest.fixture
-def document(bench):
-    return Document.open(bench.game)
+def document(tiled):
+    return Document.open(tiled.game)
 
 
 PACKED = base64.b64encode(zlib.compress(struct.pack("<6I", 1, 2, 0, 0, 0x80000001, 1))).decode()
@@ -51,28 +51,30 @@ PACKED = base64.b64encode(zlib.compress(struct.pack("<6I", 1, 2, 0, 0, 0x8000000
     ],
 )
 @pytest.mark.parametrize("old", [False, True])
-def test_json_gives_what_xml_gives(bench, tiles, old):
+def test_json_gives_what_xml_gives(tiled, tiles, old):
     tile = {"objectgroup": {"objects": [{"width": 8, "height": 8}]}}
     sheet = {"name": "Land", "tilewidth": 8, "tileheight": 8, "image": "../sheet.png"}
-    bench.write("sets/land.tsj", json.dumps(sheet | {"tiles": {"1": tile} if old else [tile | {"id": 1}]}))
-    bench.write("sign.tj", json.dumps({"object": {"class": "Sign", "width": 8, "height": 16, "name": "old"}}))
+    tiled.write("sets/land.tsj", json.dumps(sheet | {"tiles": {"1": tile} if old else [tile | {"id": 1}]}))
+    tiled.write("sign.tj", json.dumps({"object": {"class": "Sign", "width": 8, "height": 16, "name": "old"}}))
     values = {"says": "Hi"} if old else [{"name": "says", "type": "string", "value": "Hi"}]
     one = {"id": 1, "template": "sign.tj", "name": "", "height": 8, "properties": values}
     layers = [{"type": "tilelayer", "name": "Ground", **tiles}, {"type": "objectgroup", "objects": [one]}]
     data = {"width": 3, "height": 2, "tilewidth": 8, "tileheight": 8, "infinite": "chunks" in tiles}
     data |= {"tilesets": [{"firstgid": 1, "source": "sets/land.tsj"}], "layers": layers}
-    ours = bench.load(bench.write("map.tmj", json.dumps(data)))
-    theirs = bench.run(bench.layer(f"1,2,0,0,{0x80000001},1") + thing(1, "Sign", 0, says="Hi"), bench.tileset(SOLID))
+    ours = tiled.load(tiled.write("map.tmj", json.dumps(data)))
+    theirs = tiled.run(
+        tiled.layer(f"1,2,0,0,{0x80000001},1") + tiled_object(1, "Sign", 0, says="Hi"), tiled.tileset(SOLID)
+    )
     for part in ("scenes", "tilesets", "archetypes"):
         assert [each.encode() for each in getattr(ours, part)] == [each.encode() for each in getattr(theirs, part)]
     assert ours.archetypes[0].model.components.fields["says"].type == "text"
 
 
-def test_a_world_of_patterns_gets_edge_doors_and_starts_at_its_player(bench):
-    bench.map(bench.layer() + thing(1, "Warp", 8, map="m_1_0.tmx"), name="m_0_0.tmx")
-    bench.map(bench.layer() + thing(1, "Player", 8), name="m_1_0.tmx")
+def test_a_world_of_patterns_gets_edge_doors_and_starts_at_its_player(tiled):
+    tiled.map(tiled.layer() + tiled_object(1, "Warp", 8, map="m_1_0.tmx"), name="m_0_0.tmx")
+    tiled.map(tiled.layer() + tiled_object(1, "Player", 8), name="m_1_0.tmx")
     pattern = {"regexp": r"m_(\d+)_(\d+)\.tmx", "multiplierX": 24, "multiplierY": 16, "offsetY": -5}
-    imported = bench.load(bench.write("all.world", json.dumps({"patterns": [pattern]})))
+    imported = tiled.load(tiled.write("all.world", json.dumps({"patterns": [pattern]})))
     east, west = (scene.model for scene in imported.scenes)
     assert (east.editor.world, west.editor.world, len(imported.tilesets)) == ((24, -5), (0, -5), 1)
     assert west.editor.node[0] < east.editor.node[0]
@@ -87,25 +89,25 @@ def test_a_world_of_patterns_gets_edge_doors_and_starts_at_its_player(bench):
         (r"(?:(?:a{999}){999}){999}(\d)_(\d)", "repeats its parts too many times"),
     ],
 )
-def test_a_pattern_cannot_hang_an_import(bench, regexp, cause):
-    bench.map(name=f"{'a' * 90}!1_1.tmx")
-    message = bench.refusal(bench.write("all.world", json.dumps({"patterns": [{"regexp": regexp}]})))
+def test_a_pattern_cannot_hang_an_import(tiled, regexp, cause):
+    tiled.map(name=f"{'a' * 90}!1_1.tmx")
+    message = tiled.refusal(tiled.write("all.world", json.dumps({"patterns": [{"regexp": regexp}]})))
     assert "all.world" in message and f"patterns[0]: regexp {cause}" in message
 
 
-def test_a_pattern_may_name_its_groups_and_look_behind(bench):
+def test_a_pattern_may_name_its_groups_and_look_behind(tiled):
     for name in ("m_1_2", "old_m_3_4"):
-        bench.map(name=f"{name}.tmx")
+        tiled.map(name=f"{name}.tmx")
     pattern = {"regexp": r"(?<!old_)m_(?<x>\d{1,3})_(?<y>\d{1,3})"}
-    (scene,) = bench.load(bench.write("all.world", json.dumps({"patterns": [pattern]}))).scenes
+    (scene,) = tiled.load(tiled.write("all.world", json.dumps({"patterns": [pattern]}))).scenes
     assert scene.model.editor.world == (1, 2)
 
 
-def test_an_image_layer_is_tinted_by_its_group_and_repeats(bench):
-    bench.image("sky.png", (10, 4), (200, 200, 200))
+def test_an_image_layer_is_tinted_by_its_group_and_repeats(tiled):
+    tiled.image("sky.png", (10, 4), (200, 200, 200))
     layer = '<imagelayer name="Sky" offsetx="3" offsety="1" repeatx="1"><image source="sky.png"/></imagelayer>'
-    imported = bench.run(f'<group tintcolor="#80ff0000">{layer}</group>', tileset="")
-    (sky,) = bench.save(imported).find_scene("map").model.layers
+    imported = tiled.run(f'<group tintcolor="#80ff0000">{layer}</group>', tileset="")
+    (sky,) = tiled.save(imported).find_scene("map").model.layers
     assert (sky.grid, sky.offset, sky.size, sky.opacity) == ((10, 4), (-7, 1), (4, 1), 0.502)
     assert Image.open(io.BytesIO(*imported.assets.values())).getpixel((0, 0)) == (200, 0, 0, 255)
 
@@ -128,8 +130,8 @@ def wang(ids):
     ],
     ids=["wang", "old"],
 )
-def test_painting_carries_on_a_terrain_and_spares_other_tiles(bench, document, terrain):
-    bring(document, bench.map(bench.layer("1,1,8,1,1,1"), bench.tileset(terrain)))
+def test_painting_carries_on_a_terrain_and_spares_other_tiles(tiled, document, terrain):
+    bring(document, tiled.map(tiled.layer("1,1,8,1,1,1"), tiled.tileset(terrain)))
     project, scene = document.project, document.project.find_scene("map")
     (soil,), (plain, live) = project.terrains_by_id().values(), scene.grids.values()
     assert live.rows() == ["land: 2*0,0", "land: 3*0,0"]
@@ -139,9 +141,9 @@ def test_painting_carries_on_a_terrain_and_spares_other_tiles(bench, document, t
     assert scene.tilemap(project.game.model).blocked(project.tilesets_by_id())[1].tolist() == [False, False, True]
 
 
-def test_a_terrain_of_sides_redraws_as_it_was_stored_and_still_blocks(bench, document):
-    tileset = bench.tileset(wang(["0,0,1,0,0,0,0,0", "0,0,1,0,0,0,1,0", "0,0,0,0,0,0,1,0"]) + SOLID)
-    bring(document, bench.map(bench.layer("1,2,3,0,0,0"), tileset))
+def test_a_terrain_of_sides_redraws_as_it_was_stored_and_still_blocks(tiled, document):
+    tileset = tiled.tileset(wang(["0,0,1,0,0,0,0,0", "0,0,1,0,0,0,1,0", "0,0,0,0,0,0,1,0"]) + SOLID)
+    bring(document, tiled.map(tiled.layer("1,2,3,0,0,0"), tileset))
     scene = document.project.find_scene("map")
     before = {name: grid.rows() for name, grid in scene.grids.items()}
     assert scene.walls[0].tolist() == [False, True, False]
@@ -149,60 +151,74 @@ def test_a_terrain_of_sides_redraws_as_it_was_stored_and_still_blocks(bench, doc
     assert {name: grid.rows() for name, grid in scene.grids.items()} == before
 
 
-def test_collision_layers_become_walls(bench):
+def test_collision_layers_become_walls(tiled):
     boxes = '<objectgroup name="Solid"><object x="0" y="8" width="16" height="8"/></objectgroup>'
-    scene = bench.run(bench.layer("0,0,1,0,0,0", 'name="Collision" visible="0"') + boxes).scenes[0]
+    scene = tiled.run(tiled.layer("0,0,1,0,0,0", 'name="Collision" visible="0"') + boxes).scenes[0]
     assert (scene.full_model().walls, scene.model.entities) == (("..#", "##."), ())
 
 
-def test_keys_named_in_another_script_stay_apart(bench, cli, tmp_path):
-    body = thing(1, "Player", 24) + thing(2, "Key", 0, item="Синий") + thing(3, "Gate", 48, key="Синий")
-    cli("import", bench.map(body + thing(4, "Gate", 96, key="Красный"), width=20, height=1), "-o", tmp_path / "out")
-    tour = bench.write("t.tour", "use key\nuse gate\nuse gate_2\nexpect not alive('gate') and alive('gate_2')")
+def test_keys_named_in_another_script_stay_apart(tiled, cli, tmp_path):
+    body = (
+        tiled_object(1, "Player", 24)
+        + tiled_object(2, "Key", 0, item="Синий")
+        + tiled_object(3, "Gate", 48, key="Синий")
+    )
+    cli(
+        "import",
+        tiled.map(body + tiled_object(4, "Gate", 96, key="Красный"), width=20, height=1),
+        "-o",
+        tmp_path / "out",
+    )
+    tour = tiled.write("t.tour", "use key\nuse gate\nuse gate_2\nexpect not alive('gate') and alive('gate_2')")
     assert cli("play", tmp_path / "out", "--headless", "--tour", tour)[0] == 0
 
 
-def test_a_json_map_as_other_tools_save_it(bench):
+def test_a_json_map_as_other_tools_save_it(tiled):
     sheet = {"firstgid": 1, "name": "Land", "tilewidth": 8, "tileheight": 8, "image": "sheet.png"}
     layer = {"type": "tilelayer", "name": "Ground", "data": [2.0, 0.0]}
     text = json.dumps(
         {"width": 2, "height": 1, "tilewidth": 8, "tileheight": 8, "tilesets": [sheet], "layers": [layer]}
     )
     for encoding in ("utf-8", "utf-16"):
-        (bench.maps / "map.tmj").write_text(text, encoding)
-        (grid,) = bench.load(bench.maps / "map.tmj").scenes[0].grids.values()
+        (tiled.maps / "map.tmj").write_text(text, encoding)
+        (grid,) = tiled.load(tiled.maps / "map.tmj").scenes[0].grids.values()
         assert grid.rows()[0].startswith("land: 1,0")
-    assert "2.5 is not a tile number" in bench.refusal(bench.write("map.tmj", text.replace("2.0", "2.5")))
-    assert "JSON has no comments" in bench.refusal(bench.write("map.tmj", f"// mine\n{text}"))
+    assert "2.5 is not a tile number" in tiled.refusal(tiled.write("map.tmj", text.replace("2.0", "2.5")))
+    assert "JSON has no comments" in tiled.refusal(tiled.write("map.tmj", f"// mine\n{text}"))
 
 
-def test_a_barrier_names_its_key_in_words(bench):
-    scene = bench.run(thing(1, "Gate", 8, lockedWith="Clé_bleue") + thing(2, "Gate", 16, key="KeyA")).scenes[0]
+def test_a_barrier_names_its_key_in_words(tiled):
+    scene = tiled.run(
+        tiled_object(1, "Gate", 8, lockedWith="Clé_bleue") + tiled_object(2, "Gate", 16, key="KeyA")
+    ).scenes[0]
     said = [gate.components.rules[1].do[0].say for gate in scene.model.entities]
     assert said == ["It needs the Clé bleue.", "It needs the Key A."]
 
 
-def test_a_key_a_barrier_and_a_pair_of_pads_can_be_played(bench, cli, tmp_path):
+def test_a_key_a_barrier_and_a_pair_of_pads_can_be_played(tiled, cli, tmp_path):
     body = (
-        thing(1, "Player", 24)
-        + thing(2, "Shiny", 0, item="Red key")
-        + thing(3, "Gate", 48, locked_text="Shut", lockedWith="Red key")
+        tiled_object(1, "Player", 24)
+        + tiled_object(2, "Shiny", 0, item="Red key")
+        + tiled_object(3, "Gate", 48, locked_text="Shut", lockedWith="Red key")
     )
-    body += thing(4, "Pad", 72, other=5) + thing(5, "Pad", 120, other=4) + thing(6, "Coin", 152)
-    path = bench.map(body, width=20, height=1)
+    body += tiled_object(4, "Pad", 72, other=5) + tiled_object(5, "Pad", 120, other=4) + tiled_object(6, "Coin", 152)
+    path = tiled.map(body, width=20, height=1)
     assert "'Pad=door'" in cli("import", path, "--list")[1]
     assert "did you mean 'Shiny'" in cli("import", path, "-o", tmp_path / "p", "--role", "Shiney=pickup")[2]
     assert cli("import", path, "-o", tmp_path / "p", "--role", "Shiny=pickup")[0] == 0
     assert cli("check", tmp_path / "p")[0] == 0
     pad = read_project(tmp_path / "p").find_scene("map").entity("pad").components.door
     assert (pad.to, pad.at) == ("map", "pad_2")
-    tour = bench.write("walk.tour", "use shiny\nuse gate\nuse pad\nexpect count('red_key') == 1\n")
+    tour = tiled.write("walk.tour", "use shiny\nuse gate\nuse pad\nexpect count('red_key') == 1\n")
     assert cli("play", tmp_path / "p", "--headless", "--tour", tour)[0] == 0
-    assert cli("play", tmp_path / "p", "--headless", "--tour", bench.write("no.tour", "use gate\nuse pad\n"))[0] == 1
+    assert cli("play", tmp_path / "p", "--headless", "--tour", tiled.write("no.tour", "use gate\nuse pad\n"))[0] == 1
 
 
-def test_importing_again_merges_by_id_as_one_undo_step(bench, document):
-    bring(document, bench.map(bench.layer() + thing(1, "Rat", 0) + thing(2, "Rat", 8) + thing(3, "Rat", 16)))
+def test_importing_again_merges_by_id_as_one_undo_step(tiled, document):
+    bring(
+        document,
+        tiled.map(tiled.layer() + tiled_object(1, "Rat", 0) + tiled_object(2, "Rat", 8) + tiled_object(3, "Rat", 16)),
+    )
     scene = document.project.find_scene("map")
     first, second, third = scene.model.entities
     edited = [first, second.changed(facing="east"), third.changed(pos=(2.5, 1.5)), first.changed(id="rat_4")]
@@ -211,9 +227,14 @@ def test_importing_again_merges_by_id_as_one_undo_step(bench, document):
         paint_walls(document, scene, (np.array([1]), np.array([0])), True)
     document.save()
     before = scene.encode()
-    bench.image("sheet.png", (32, 16), (9, 9, 9))
-    body = bench.layer("2,1,1,1,1,1", 'name="Ground"') + thing(9, "Rat", 0) + thing(2, "Rat", 8, 8) + thing(3, "Rat", 4)
-    plan = bring(document, bench.map(body))
+    tiled.image("sheet.png", (32, 16), (9, 9, 9))
+    body = (
+        tiled.layer("2,1,1,1,1,1", 'name="Ground"')
+        + tiled_object(9, "Rat", 0)
+        + tiled_object(2, "Rat", 8, 8)
+        + tiled_object(3, "Rat", 4)
+    )
+    plan = bring(document, tiled.map(body))
     assert {each.id: (each.pos, each.facing) for each in scene.model.entities} == {
         "rat_2": ((1.5, 1.5), "east"),
         "rat_3": ((2.5, 1.5), "south"),
@@ -223,15 +244,15 @@ def test_importing_again_merges_by_id_as_one_undo_step(bench, document):
     assert plan.update.conflicts == ["scenes/map.json, entities.rat_3.pos: changed on both sides; yours was kept"]
     assert (scene.grids["ground"].rows()[0], scene.walls[1, 0]) == ("land: 1,0 2*0,0", True)
     assert (list(plan.imported.assets), len(document.project.tilesets)) == (["assets/sheet.png"], 1)
-    assert str(bench.maps).encode() not in plan.record.encode()
+    assert str(tiled.maps).encode() not in plan.record.encode()
     document.history.undo()
     assert (scene.encode(), document.modified) == (before, False)
 
 
-def test_a_map_that_leaves_its_world_goes_unless_it_was_edited(bench, document):
+def test_a_map_that_leaves_its_world_goes_unless_it_was_edited(tiled, document):
     def world(*names):
-        maps = [{"fileName": bench.map(name=f"{name}.tmx").name, "x": 24 * "abc".index(name)} for name in names]
-        return bench.write("all.world", json.dumps({"maps": maps}))
+        maps = [{"fileName": tiled.map(name=f"{name}.tmx").name, "x": 24 * "abc".index(name)} for name in names]
+        return tiled.write("all.world", json.dumps({"maps": maps}))
 
     bring(document, world("a", "b", "c"))
     scene = document.project.find_scene("c")

@@ -30,15 +30,15 @@ def packed(compression, compress):
     ],
     ids=["csv", "xml", "base64", "zlib", "gzip", "zstd"],
 )
-def test_every_encoding_gives_the_same_tiles_and_flips(bench, data):
-    project = bench.save(bench.run(f'<layer name="Ground">{data}</layer>'))
+def test_every_encoding_gives_the_same_tiles_and_flips(tiled, data):
+    project = tiled.save(tiled.run(f'<layer name="Ground">{data}</layer>'))
     assert project.find_scene("map").grids["ground"].rows() == ROWS
 
 
-def test_groups_pass_on_opacity_offset_and_visibility(bench):
-    inner = bench.layer(attributes='name="A" opacity="0.5" offsetx="1"')
+def test_groups_pass_on_opacity_offset_and_visibility(tiled):
+    inner = tiled.layer(attributes='name="A" opacity="0.5" offsetx="1"')
     body = f'<group opacity="0.5" offsetx="4"><group visible="0" offsety="-2">{inner}</group>{inner}</group>{inner}'
-    layers = bench.run(body).scenes[0].model.layers
+    layers = tiled.run(body).scenes[0].model.layers
     assert [(layer.id, layer.visible, layer.opacity, layer.offset) for layer in layers] == [
         ("a", False, 0.25, (5, -2)),
         ("a_2", True, 0.25, (5, 0)),
@@ -46,41 +46,41 @@ def test_groups_pass_on_opacity_offset_and_visibility(bench):
     ]
 
 
-def test_an_infinite_map_is_cut_to_its_chunks_and_objects_move_with_it(bench):
+def test_an_infinite_map_is_cut_to_its_chunks_and_objects_move_with_it(tiled):
     chunks = '<chunk x="-2" y="-1" width="2" height="1">1,2</chunk><chunk x="2" y="0" width="2" height="1">3,4</chunk>'
     point = '<objectgroup><object name="zero" x="0" y="0"><point/></object></objectgroup>'
-    scene = bench.run(bench.layer(chunks) + bench.layer("", 'name="Empty"') + point, infinite=1).scenes[0]
+    scene = tiled.run(tiled.layer(chunks) + tiled.layer("", 'name="Empty"') + point, infinite=1).scenes[0]
     assert scene.model.size == (6, 2)
     assert scene.grids["ground"].rows() == ["land: 0,0 1,0", "land: 4*. 2,0 3,0"]
     assert scene.model.places["zero"] == (2, 1)
 
 
-def test_cells_that_are_not_square(bench):
-    scene = bench.save(bench.run(bench.layer(), tilewidth=12)).find_scene("map")
+def test_cells_that_are_not_square(tiled):
+    scene = tiled.save(tiled.run(tiled.layer(), tilewidth=12)).find_scene("map")
     model = scene.model
     assert (model.size, model.tile_size, model.pixel_size, model.layers[0].grid) == ((5, 2), 8, (36, 16), (12, 8))
     assert scene.grids["ground"].cells.shape == (2, 3)
 
 
-def test_the_background_is_the_maps_or_else_dark(bench):
-    assert bench.run(backgroundcolor="#80AABBCC").scenes[0].model.background == "#aabbcc"
-    assert max(bytes.fromhex(bench.run().scenes[0].model.background[1:])) < 64
+def test_the_background_is_the_maps_or_else_dark(tiled):
+    assert tiled.run(backgroundcolor="#80AABBCC").scenes[0].model.background == "#aabbcc"
+    assert max(bytes.fromhex(tiled.run().scenes[0].model.background[1:])) < 64
 
 
-def test_layers_over_the_tile_objects_are_drawn_above_entities(bench):
+def test_layers_over_the_tile_objects_are_drawn_above_entities(tiled):
     sprite = '<objectgroup><object gid="1" x="0" y="8"/></objectgroup>'
 
     def depths(*parts):
-        return [layer.depth for layer in bench.run("".join(parts)).scenes[0].model.layers]
+        return [layer.depth for layer in tiled.run("".join(parts)).scenes[0].model.layers]
 
-    assert depths(bench.layer(), sprite, bench.layer()) == ["below", "above"]
-    assert depths(sprite, bench.layer(), bench.layer()) == ["below", "below"]
-    assert depths(bench.layer(), bench.layer(attributes='name="Over"'), sprite) == ["below", "above"]
+    assert depths(tiled.layer(), sprite, tiled.layer()) == ["below", "above"]
+    assert depths(sprite, tiled.layer(), tiled.layer()) == ["below", "below"]
+    assert depths(tiled.layer(), tiled.layer(attributes='name="Over"'), sprite) == ["below", "above"]
 
 
-def test_what_is_lost_is_noted(bench):
-    body = bench.layer("1,99,1,1,1,1", 'name="G" tintcolor="#ff0000" parallaxx="2"') + '<imagelayer name="Sky"/>'
-    imported = bench.run(body)
+def test_what_is_lost_is_noted(tiled):
+    body = tiled.layer("1,99,1,1,1,1", 'name="G" tintcolor="#ff0000" parallaxx="2"') + '<imagelayer name="Sky"/>'
+    imported = tiled.run(body)
     notes = "\n".join(imported.notes)
     assert all(words in notes for words in ("Tint", "Parallax", "no image were left out: 'Sky'", "tile: 99"))
     assert imported.scenes[0].grids["g"].rows()[0] == "land_ff0000: 0,0 . 0,0"

@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor
 from doorsmith.backends.qt.images import pixels_of
 from doorsmith.model.map.tiles import FLIP_D, Tile
 from doorsmith.model.scene.tilemap import CellRect
-from doorsmith_editor.project.clipboard import fragments, pasting, stamp_library
+from doorsmith_editor.project.clipboard import fragments, pasting, stamp_library, transforms
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.edits import entity_edits, layer_edits, scene_edits, zone_edits
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.resize import resize
 from doorsmith_editor.ui.rendering.art_cache import ArtCache
 from doorsmith_editor.ui.rendering.scene_pictures import scene_picture
@@ -42,8 +42,8 @@ def drawn(document, scene):
 def test_a_turned_piece_looks_like_its_turned_picture(tiled, turn, expected):
     document = Document.open(tiled.path)
     hall = document.project.find_scene("hall")
-    piece = fragments.copy_fragment(document, hall, CellRect(1, 1, 6, 3), [], hall.model.layers, True)
-    assert (drawn(document, fragments.transform_fragment(piece, turn)) == expected(drawn(document, piece))).all()
+    fragment = fragments.copy_fragment(document, hall, CellRect(1, 1, 6, 3), [], hall.model.layers, True)
+    assert (drawn(document, transforms.transform_fragment(fragment, turn)) == expected(drawn(document, fragment))).all()
 
 
 def test_resizing_from_the_top_left_moves_everything_alike_even_on_an_odd_grid(tiled):
@@ -124,10 +124,10 @@ def test_a_sorted_layer_hides_only_those_who_stand_behind_its_foot(game, qapp, y
 
 def random_edit(document, dice):
     scene, other = dice.choices(document.project.all_scenes(), k=2)
-    area = tile_painting.rect_between(*[(dice.randrange(-2, 12), dice.randrange(-2, 9)) for _ in range(2)])
+    area = cell_shapes.rect_between(*[(dice.randrange(-2, 12), dice.randrange(-2, 9)) for _ in range(2)])
     layer = dice.choice(scene.model.layers) if scene.model.layers else layer_edits.add_layer(document, scene)
     zone = scene.model.zones[0] if scene.model.zones else zone_edits.add_zone(document, scene, [("moth", 1)])
-    piece = fragments.copy_fragment(
+    fragment = fragments.copy_fragment(
         document, scene, area, list(entity_edits.positions(scene))[:2], scene.model.layers, True
     )
     edits = [
@@ -137,17 +137,17 @@ def random_edit(document, dice):
         lambda: layer_edits.add_layer(document, scene, layer.id),
         lambda: layer_edits.delete_layer(document, scene, layer),
         lambda: tile_painting.paint_tiles(
-            document, scene, layer.id, tile_painting.border(area), [[Tile("noise", 1, 0)]], (0, 0)
+            document, scene, layer.id, cell_shapes.border(area), [[Tile("noise", 1, 0)]], (0, 0)
         ),
         lambda: pasting.paste_fragment(
-            document, other, fragments.transform_fragment(piece, "left"), area[:2], "Paste", clip=True
+            document, other, transforms.transform_fragment(fragment, "left"), area[:2], "Paste", clip=True
         ),
-        lambda: pasting.move_fragment(document, scene, piece, (1, 1)),
+        lambda: pasting.move_fragment(document, scene, fragment, (1, 1)),
         lambda: fragments.clear_cells(document, scene, area, [layer], True),
-        lambda: zone_edits.paint_zone(document, scene, zone, tile_painting.border(area), dice.random() < 0.7),
-        lambda: stamp_library.add_to_library(document, "stamps", piece, "Bit"),
+        lambda: zone_edits.paint_zone(document, scene, zone, cell_shapes.border(area), dice.random() < 0.7),
+        lambda: stamp_library.add_to_library(document, "stamps", fragment, "Bit"),
     ]
-    with suppress(EditError):  # there may be no room for a piece
+    with suppress(EditError):  # there may be no room for a fragment
         dice.choice(edits)()
 
 

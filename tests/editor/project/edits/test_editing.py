@@ -9,7 +9,7 @@ from doorsmith.run import Run
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.edits import scene_edits
 from doorsmith_editor.project.links.connect import connect
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.refactor import rename
 from doorsmith_editor.project.storage.new_project import create_project
 from support.games import thing, walk
@@ -17,7 +17,7 @@ from support.games import thing, walk
 
 def test_saving_writes_only_what_changed(game):
     before, document = game.files(), Document.open(game.path)
-    tile_painting.paint_walls(document, document.project.find_scene("hall"), tile_painting.shape_of([(2, 2)]), True)
+    tile_painting.paint_walls(document, document.project.find_scene("hall"), cell_shapes.shape_of([(2, 2)]), True)
     document.save()
     assert [name for name, data in game.files().items() if data != before.get(name)] == ["scenes/hall.json"]
 
@@ -69,7 +69,7 @@ def test_flood_agrees_with_a_cell_by_cell_search():
             reached += [
                 n for n in around if 0 <= n[0] < 9 and 0 <= n[1] < 12 and cells[n] == cells[4, 4] and n not in reached
             ]
-        assert sorted(zip(*tile_painting.flood_fill(cells, (4, 4)), strict=True)) == sorted(reached)
+        assert sorted(zip(*cell_shapes.flood_fill(cells, (4, 4)), strict=True)) == sorted(reached)
 
 
 @pytest.mark.parametrize("seed", range(12))

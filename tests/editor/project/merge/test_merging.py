@@ -11,7 +11,7 @@ from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.edits import entity_edits, scene_edits
 from doorsmith_editor.project.edits.notes_edits import set_note
 from doorsmith_editor.project.merge.files import merge_files
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.storage.new_project import create_project
 from doorsmith_editor.project.terrain.terrain_painting import paint_value
 
@@ -138,7 +138,7 @@ def test_strokes_of_terrain_that_meet_are_drawn_as_one_person_would_have(tmp_pat
     def painted(*areas):
         start = document.history.position
         for area in areas:
-            paint_value(document, room, terrain, tile_painting.rectangle(area), terrain.values[0].id)
+            paint_value(document, room, terrain, cell_shapes.rectangle(area), terrain.values[0].id)
         data = room.encode()
         document.history.go_to(start)
         return data
@@ -176,8 +176,8 @@ def test_two_branches_merge_in_git_as_if_one_person_had_done_both(tmp_path, cli)
         for _ in range(60):
             cell = (dice.randrange(8) * 2 + side, dice.randrange(6))
             tile = dice.choice([None, Tile("outdoors", dice.randrange(4), 0), Tile("indoors", 1, 0)])
-            tile_painting.paint_tiles(document, village, "ground", tile_painting.shape_of([cell]), [[tile]], cell)
-            tile_painting.paint_walls(document, village, tile_painting.shape_of([cell]), True)
+            tile_painting.paint_tiles(document, village, "ground", cell_shapes.shape_of([cell]), [[tile]], cell)
+            tile_painting.paint_walls(document, village, cell_shapes.shape_of([cell]), True)
         first = village.model.entities[0]
         entity_edits.set_entities(document, village, [first.changed(**[{"pos": (3, 3)}, {"facing": "west"}][side])], "")
         set_note(document, "node", {document.project.find_scene(["house", "cellar"][side]): (side, 7)}, "Move")

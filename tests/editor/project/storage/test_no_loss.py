@@ -25,7 +25,7 @@ def start(tmp_path):
     return game
 
 
-def aftermaths(start, job, fate):
+def folders_after_each_interruption(start, job, fate):
     out = start.path.parent.parent / "out"
     subprocess.run([sys.executable, dying.__file__, job, fate, start.path.parent, out], check=True, timeout=120)
     folders = sorted(out.iterdir())
@@ -49,7 +49,7 @@ def held(document):
 @forks
 @pytest.mark.parametrize("fate", ["kill", "full"])
 def test_a_save_that_dies_at_any_file_operation_leaves_the_old_project_or_the_new(start, fate):
-    folders = aftermaths(start, "save", fate)
+    folders = folders_after_each_interruption(start, "save", fate)
     old, new, seen = visible(start.path), visible(folders[-1] / "game"), set()
     assert len({path for path, _ in old.items() ^ new.items()}) == 5
     for folder in folders:
@@ -64,7 +64,7 @@ def test_a_save_that_dies_at_any_file_operation_leaves_the_old_project_or_the_ne
 def test_an_export_that_is_killed_at_any_file_operation_leaves_the_last_one_or_the_new(start):
     write_export(start.build(), start.path.parent / "export")
     seen = set()
-    for folder in aftermaths(start, "export_again", "kill"):
+    for folder in folders_after_each_interruption(start, "export_again", "kill"):
         build = open_export(folder / "export")
         seen.add(tuple((bank.scene.id, int(bank.blocked.sum())) for bank in (entry.load() for entry in build.banks)))
     assert seen == {(("hall", 34), ("vault", 34), ("attic", 34)), (("hall", 35), ("vault", 34))}
@@ -74,7 +74,7 @@ def test_an_export_that_is_killed_at_any_file_operation_leaves_the_last_one_or_t
 def test_a_kill_during_a_run_of_edits_loses_none_that_were_noted(start):
     expected = Document.open(start.path)
     stages = [held(expected), *(held(expected) for _ in dying.edits(expected))]
-    for folder in aftermaths(start, "edit", "kill"):
+    for folder in folders_after_each_interruption(start, "edit", "kill"):
         document, noted = (
             Document.open(folder / "game"),
             len((folder / "noted").read_bytes()) if (folder / "noted").exists() else 0,

@@ -9,10 +9,10 @@ from doorsmith.model.scene.tilemap import CellRect
 from doorsmith_editor.analysis.checks.run import find_problems
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.project import resize
-from doorsmith_editor.project.clipboard import fragments, pasting
+from doorsmith_editor.project.clipboard import fragments, pasting, transforms
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.edits import scene_edits
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes
 from doorsmith_editor.project.storage.new_project import create_project
 from doorsmith_editor.project.terrain import terrain_edits, terrain_layers
 from doorsmith_editor.project.terrain.terrain_painting import paint_value
@@ -54,7 +54,7 @@ def with_rules(document, *rules, **group):
 
 
 def paint(document, scene, terrain, value, *cells):
-    paint_value(document, scene, terrain, tile_painting.shape_of(cells), value)
+    paint_value(document, scene, terrain, cell_shapes.shape_of(cells), value)
 
 
 BUSY = (
@@ -68,11 +68,11 @@ BUSY = (
 
 @pytest.mark.parametrize("seed", range(3))
 def test_strokes_and_resizing_give_what_a_whole_redraw_gives_and_undo_exactly(document, scene, seed):
-    luck, terrain = random.Random(seed), with_rules(document, *BUSY).model
+    rng, terrain = random.Random(seed), with_rules(document, *BUSY).model
     first, start = scene.encode(), document.history.position
     for turn in range(25):
-        ends = [(luck.randrange(-1, 21), luck.randrange(-1, 13)) for _ in range(2)]
-        paint(document, scene, terrain, luck.choice(["a", "a", "b", None]), *tile_painting.line(*ends))
+        ends = [(rng.randrange(-1, 21), rng.randrange(-1, 13)) for _ in range(2)]
+        paint(document, scene, terrain, rng.choice(["a", "a", "b", None]), *cell_shapes.line(*ends))
         if turn == 20:
             resize.resize(document, scene, CellRect(-3, 1, 19, 14))
     drawn, walls, last = picture(scene), scene.walls.copy(), scene.encode()
@@ -127,11 +127,11 @@ def test_optional_groups_and_rule_edits_redraw(document, scene):
 
 def test_a_turned_piece_carries_its_values_and_is_redrawn(document, scene):
     terrain = document.project.terrains_by_id()["outdoors"]
-    paint_value(document, scene, terrain, tile_painting.rectangle(CellRect(2, 2, 5, 4)), "water")
-    piece = fragments.copy_fragment(document, scene, CellRect(2, 2, 5, 4), [], scene.model.layers, True)
+    paint_value(document, scene, terrain, cell_shapes.rectangle(CellRect(2, 2, 5, 4)), "water")
+    fragment = fragments.copy_fragment(document, scene, CellRect(2, 2, 5, 4), [], scene.model.layers, True)
     fragments.clear_cells(document, scene, CellRect(2, 2, 5, 4), scene.model.layers, True)
     assert picture(scene) == []
-    pasting.paste_fragment(document, scene, fragments.transform_fragment(piece, "right"), (8, 3), "Paste")
+    pasting.paste_fragment(document, scene, transforms.transform_fragment(fragment, "right"), (8, 3), "Paste")
     assert [each[2:] for each in picture(scene)] == [(x, y, 0) for y in (5, 6, 7) for x in (0, 2)]
     assert scene.values["outdoors"].rows() == ["", "", "", *["8*. 2*water"] * 3]
 
@@ -140,8 +140,8 @@ def test_the_blob_preset_has_the_right_tile_for_every_cell(document, scene):
     preset, tileset = PRESETS["blob"], document.project.tilesets_by_id()["outdoors"]
     assert len({mask for _, _, mask in preset.tiles()}) == 47
     source, value = terrain_edits.add_from_preset(document, tileset, "Hedge", preset, (0, 0), False)
-    luck = random.Random(1)
-    cells = {(x, y) for x in range(1, 19) for y in range(1, 11) if luck.random() < 0.7}
+    rng = random.Random(1)
+    cells = {(x, y) for x in range(1, 19) for y in range(1, 11) if rng.random() < 0.7}
     paint(document, scene, source.model, value.id, *cells)
     assert len(picture(scene)) == len(cells)
     for left, top, column, row, _ in picture(scene):

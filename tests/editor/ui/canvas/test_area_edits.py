@@ -7,14 +7,14 @@ from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.tiles import Tile
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith_editor.project.edits import scene_edits
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.terrain.terrain_painting import paint_value
 
 
 def paint(room, cells, column=0, layer="ground"):
     tile = Tile(next(iter(room.project.tilesets_by_id())), column, 0)
     tile_painting.paint_tiles(
-        room.workspace.session.document, scene_of(room), layer, tile_painting.shape_of(cells), [[tile]], (0, 0)
+        room.workspace.session.document, scene_of(room), layer, cell_shapes.shape_of(cells), [[tile]], (0, 0)
     )
 
 
@@ -90,10 +90,10 @@ def test_the_tiles_of_a_terrain_that_is_gone_move_as_plain_tiles(room):
 def test_a_tile_painted_by_hand_on_a_terrains_layer_moves_with_it(room):
     document, scene = room.workspace.session.document, scene_of(room)
     terrain = next(iter(room.project.terrains_by_id().values()))
-    paint_value(document, scene, terrain, tile_painting.rectangle(CellRect(2, 2, 5, 5)), terrain.values[0].id)
+    paint_value(document, scene, terrain, cell_shapes.rectangle(CellRect(2, 2, 5, 5)), terrain.values[0].id)
     grid = next(scene.grids[layer.id] for layer in scene.model.layers if layer.drawn_by)
     layer, odd = next(name for name in scene.grids if scene.grids[name] is grid), Tile(grid.tilesets[0], 99, 0)
-    tile_painting.paint_tiles(document, scene, layer, tile_painting.shape_of([(3, 3)]), [[odd]], (0, 0))
+    tile_painting.paint_tiles(document, scene, layer, cell_shapes.shape_of([(3, 3)]), [[odd]], (0, 0))
     select(room, (2, 2), (4, 4))
     room.drag(room.cell(3, 3), room.cell(10, 6))
     assert [cell for cell, column in columns(room, layer).items() if column == 99] == [(10, 6)]

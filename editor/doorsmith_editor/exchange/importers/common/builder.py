@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from doorsmith.core.problems import InputError
 from doorsmith.model.components.entity import Archetype, Components
-from doorsmith.model.io.project_files import IMAGE_SUFFIXES
+from doorsmith.model.io.media import IMAGE_SUFFIXES
 from doorsmith.model.map.terrain_set import TerrainSet
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.project import ProjectSource

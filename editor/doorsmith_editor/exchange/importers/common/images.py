@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageChops
 
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.io.project_files import MAX_IMAGE_PIXELS, measure_image
+from doorsmith.model.io.media import MAX_IMAGE_PIXELS, measure_image
 
 Rect = tuple[int, int, int, int]
 Rgb = tuple[int, int, int]

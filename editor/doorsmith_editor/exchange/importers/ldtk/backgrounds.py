@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from doorsmith.core.problems import InputError
-from doorsmith.model.io.project_files import MAX_IMAGE_PIXELS
+from doorsmith.model.io.media import MAX_IMAGE_PIXELS
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.tiles import Tile, TileGrid
 from doorsmith.model.map.tileset import Tileset

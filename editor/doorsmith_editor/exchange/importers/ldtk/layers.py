@@ -13,7 +13,7 @@ from doorsmith.model.scene.tilemap import SceneSize
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.ldtk.document import LayerInstance
 from doorsmith_editor.exchange.importers.ldtk.tilesets import LdtkSheet
-from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.painting.cell_shapes import Cell
 from doorsmith_editor.project.terrain import terrain_layers
 
 Layers = list[tuple[Layer, TileGrid]]

@@ -13,7 +13,7 @@ from doorsmith_editor.exchange.importers.ldtk.document import Definitions, Layer
 from doorsmith_editor.exchange.importers.ldtk.rules import convert_rule, group_code
 from doorsmith_editor.exchange.importers.ldtk.tilesets import LdtkSheet, LdtkTilesetConverter
 from doorsmith_editor.project.document.naming import slug, unique_name
-from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.painting.cell_shapes import Cell
 
 
 @dataclass(frozen=True)

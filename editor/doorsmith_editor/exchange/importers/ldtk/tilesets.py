@@ -15,7 +15,7 @@ from doorsmith_editor.exchange.importers.common.images import DecodedImage
 from doorsmith_editor.exchange.importers.ldtk.document import EntityDef, TileInstance, TilesetDef
 from doorsmith_editor.exchange.importers.ldtk.files import beside, read_file
 from doorsmith_editor.project.document.naming import slug
-from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.painting.cell_shapes import Cell
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from doorsmith.backends.qt.scene_renderer import paint_scene
 from doorsmith.backends.qt.view import View
 from doorsmith.worlds.clearance import MARGIN, entities_in
 from doorsmith.worlds.generated_scene import generate_scene
-from doorsmith_editor.project.painting.tile_painting import rect_between
+from doorsmith_editor.project.painting.cell_shapes import rect_between
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.door_arrivals import DoorArrival
 from doorsmith_editor.ui.rendering.text import draw_tag

@@ -8,8 +8,8 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.clipboard import fragments, pasting
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import counted
-from doorsmith_editor.project.painting import tile_painting
-from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.painting import cell_shapes
+from doorsmith_editor.project.painting.cell_shapes import Cell
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.drawing import draw_sprites
 from doorsmith_editor.ui.canvas.selection import CanvasSelection
@@ -46,7 +46,7 @@ class FragmentPreview:
         draw_sprites(painter, canvas_scene, self._sprite_batch, 0.85, box.topLeft())
         for x, y in self.fragment.model.places.values():
             cell = (corner[0] + int(x), corner[1] + int(y))
-            outline(painter, canvas_scene.pixels(tile_painting.rect_between(cell, cell)), theme.PLACE, 50)
+            outline(painter, canvas_scene.pixels(cell_shapes.rect_between(cell, cell)), theme.PLACE, 50)
         outline(painter, box)
 
 
@@ -79,7 +79,7 @@ class AreaSelectTool(Tool):
         if fragment_preview and corner != selection.area[:2]:
             selection.replace(fragment_preview.fragment, corner)
         elif start and not fragment_preview and not pointer.secondary:
-            selection.select_area(tile_painting.rect_between(start, self.canvas_scene.cell(pointer.point)))
+            selection.select_area(cell_shapes.rect_between(start, self.canvas_scene.cell(pointer.point)))
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
         cell = self.canvas_scene.cell(pointer.point)
@@ -87,7 +87,7 @@ class AreaSelectTool(Tool):
             self._fragment_preview.paint(painter, self._corner(pointer))
         elif not (self.canvas_scene.area and self.canvas_scene.area.contains(*cell)):
             outline(
-                painter, self.canvas_scene.pixels(tile_painting.rect_between(self._start or cell, cell)), theme.TEXT, 30
+                painter, self.canvas_scene.pixels(cell_shapes.rect_between(self._start or cell, cell)), theme.TEXT, 30
             )
 
     def _corner(self, pointer: Pointer) -> Cell:

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QPainter
 
 from doorsmith.model.scene.tilemap import CellRect
-from doorsmith_editor.project.painting import tile_painting
-from doorsmith_editor.project.painting.tile_painting import Cell, Shape
+from doorsmith_editor.project.painting import cell_shapes
+from doorsmith_editor.project.painting.cell_shapes import Cell, Shape
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.canvas.tools.paints import PAINTS
@@ -44,7 +44,7 @@ class CellTool(Tool):
         start = self._start
         self._start = None
         if start and self._picking(pointer):
-            self.paint.pick(tile_painting.rect_between(start, self._cell(pointer)))
+            self.paint.pick(cell_shapes.rect_between(start, self._cell(pointer)))
         elif start:
             self.finish(pointer, start, self._cell(pointer))
             self.paint.end()
@@ -55,7 +55,7 @@ class CellTool(Tool):
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
         cell = self._cell(pointer)
         if self._picking(pointer):
-            area = tile_painting.rect_between(self._start or cell, cell)
+            area = cell_shapes.rect_between(self._start or cell, cell)
             outline(painter, self.canvas_scene.pixels(area, self.paint.layer), theme.PLACE, 40)
         else:
             self.preview_shape(painter, self._start or cell, cell, self._erasing(pointer))
@@ -69,8 +69,8 @@ class CellTool(Tool):
         own = None if self.erases else self.paint.footprint()
         side = max(side, self.paint.smallest_brush)
         offset = 0 if own else (side - 1) // 2
-        return tile_painting.brush_stroke(
-            [(x - offset, y - offset) for x, y in tile_painting.line(start, end)], own or (side, side)
+        return cell_shapes.brush_stroke(
+            [(x - offset, y - offset) for x, y in cell_shapes.line(start, end)], own or (side, side)
         )
 
     def _bounds(self) -> CellRect:
@@ -133,15 +133,15 @@ class RectangleTool(CellTool):
     verb = "Drag to fill a rectangle with"
 
     def shape(self, start: Cell, end: Cell) -> Shape:
-        area = tile_painting.rect_between(start, end)
+        area = cell_shapes.rect_between(start, end)
         return (
-            tile_painting.border(area)
+            cell_shapes.border(area)
             if self.toolbox.state.hollow
-            else tile_painting.rectangle(area.within(*self._bounds().size))
+            else cell_shapes.rectangle(area.within(*self._bounds().size))
         )
 
     def preview_shape(self, painter: QPainter, start: Cell, end: Cell, erasing: bool) -> None:
-        area = tile_painting.rect_between(start, end)
+        area = cell_shapes.rect_between(start, end)
         if area.size[0] * area.size[1] <= _MAX_PREVIEWED_CELLS:
             super().preview_shape(painter, start, end, erasing)
         else:
@@ -172,12 +172,12 @@ class FillTool(CellTool):
         key = (end, self.scene.revision)
         self._filled = None
         if self._shown is None or self._shown[0] != key:
-            near = tile_painting.rect_between(end, end).expanded(_FILL_PREVIEW_RADIUS).within(*self._bounds().size)
+            near = cell_shapes.rect_between(end, end).expanded(_FILL_PREVIEW_RADIUS).within(*self._bounds().size)
             self._shown = key, self._flood(end, near)
         self.paint.preview(painter, self._shown[1], start, erasing)
 
     def _flood(self, cell: Cell, area: CellRect) -> Shape:
-        ys, xs = tile_painting.flood_fill(self.paint.values(area), (cell[0] - area.left, cell[1] - area.top))
+        ys, xs = cell_shapes.flood_fill(self.paint.values(area), (cell[0] - area.left, cell[1] - area.top))
         return ys + area.top, xs + area.left
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from doorsmith.backends.qt.sprite_renderer import SpriteBatch
 from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.edits.entity_edits import Point
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes
 from doorsmith_editor.ui.canvas.drawing import draw_archetype, draw_sprites
 from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
 from doorsmith_editor.ui.rendering.outlines import outline
@@ -98,7 +98,7 @@ class PlaceTool(Tool):
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
         cell = self.canvas_scene.cell(pointer.point)
-        outline(painter, self.canvas_scene.pixels(tile_painting.rect_between(cell, cell)), theme.PLACE, 50)
+        outline(painter, self.canvas_scene.pixels(cell_shapes.rect_between(cell, cell)), theme.PLACE, 50)
 
 
 class PlayerSpawnTool(PlaceTool):

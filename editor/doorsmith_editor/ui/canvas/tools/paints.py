@@ -14,7 +14,8 @@ from doorsmith.worlds.zone_areas import mask_of
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits import layer_edits, zone_edits
 from doorsmith_editor.project.painting import tile_painting
-from doorsmith_editor.project.painting.tile_painting import Cell, Shape, Stamp
+from doorsmith_editor.project.painting.cell_shapes import Cell, Shape
+from doorsmith_editor.project.painting.tile_painting import Stamp
 from doorsmith_editor.project.terrain import terrain_painting
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.drawing import ZONE_COLOUR, draw_shape

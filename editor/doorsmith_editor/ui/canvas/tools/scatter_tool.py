@@ -10,9 +10,9 @@ from doorsmith.worlds.clearance import MARGIN, Clearance, entities_in
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import random_id
 from doorsmith_editor.project.edits import entity_edits
-from doorsmith_editor.project.painting import tile_painting
+from doorsmith_editor.project.painting import cell_shapes
+from doorsmith_editor.project.painting.cell_shapes import Cell
 from doorsmith_editor.project.painting.scatter import Mix, in_reach, scatter
-from doorsmith_editor.project.painting.tile_painting import Cell
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.drawing import draw_shape, draw_sprites
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
@@ -51,7 +51,7 @@ class ScatterTool(Tool):
         cell = self.canvas_scene.cell(pointer.point)
         if cell == self._last:
             return
-        path = tile_painting.line(self._last, cell)[1:] if self._last else [cell]
+        path = cell_shapes.line(self._last, cell)[1:] if self._last else [cell]
         self._last = cell
         for centre in path[:: -max(1, self.toolbox.state.spray.radius // 2)][::-1]:
             if self._erasing:
@@ -86,7 +86,7 @@ class ScatterTool(Tool):
                 painter, self.canvas_scene, self.session.art_cache.sprite_batch(tuple(shown)), 1 if self._last else 0.7
             )
             colour = theme.ACCENT if shown or spray.radius else theme.ERROR
-        ys, xs = tile_painting.rectangle(tile_painting.rect_between(cell, cell).expanded(spray.radius))
+        ys, xs = cell_shapes.rectangle(cell_shapes.rect_between(cell, cell).expanded(spray.radius))
         reached = in_reach(spray, cell, xs, ys)
         draw_shape(painter, self.canvas_scene, (ys[reached], xs[reached]), None, colour, 0)
 
@@ -105,7 +105,7 @@ class ScatterTool(Tool):
         art_cache = self.session.art_cache
         spray = self.toolbox.state.spray
         reach = spray.radius + max(MARGIN, int(spray.spacing) + 1)
-        area = tile_painting.rect_between(centre, centre).expanded(reach).within(*canvas_scene.dimensions.size)
+        area = cell_shapes.rect_between(centre, centre).expanded(reach).within(*canvas_scene.dimensions.size)
         if not (mix := self._mix()) or not all(area.size):
             return []
         near = [*canvas_scene.placements_in(area), *entities_in(self._to_add, area)]
@@ -120,7 +120,7 @@ class ScatterTool(Tool):
         tool_state = self.toolbox.state
         canvas_scene = self.canvas_scene
         indices = canvas_scene.entities_in(
-            canvas_scene.pixels(tile_painting.rect_between(centre, centre).expanded(tool_state.spray.radius))
+            canvas_scene.pixels(cell_shapes.rect_between(centre, centre).expanded(tool_state.spray.radius))
         )
         xs, ys = np.floor(canvas_scene.sprite_batch.positions[indices]).T
         under = [

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFileDialog, QPushButton, QScrollArea, QStackedWidget, QTabBar, QWidget
 
-from doorsmith.model.io.project_files import IMAGE_SUFFIXES
+from doorsmith.model.io.media import IMAGE_SUFFIXES
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import Source
 from doorsmith.model.scene.tilemap import CellRect

@@ -13,7 +13,7 @@ from doorsmith.model.project.sources import Source
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits import tileset_edits
-from doorsmith_editor.project.painting.tile_painting import Cell
+from doorsmith_editor.project.painting.cell_shapes import Cell
 from doorsmith_editor.project.terrain import terrain_edits
 from doorsmith_editor.project.terrain.terrain_presets import NEIGHBOUR_OFFSETS, PRESETS, TerrainPreset
 from doorsmith_editor.ui.canvas.toolbox import Toolbox

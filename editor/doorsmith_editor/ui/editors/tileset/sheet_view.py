@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.scene.tilemap import CellRect
-from doorsmith_editor.project.painting.tile_painting import Cell, rect_between
+from doorsmith_editor.project.painting.cell_shapes import Cell, rect_between
 from doorsmith_editor.ui.rendering.outlines import outline
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
