@@ -55,7 +55,7 @@ def _write_scene(folder, dice, name, other, has_gem):
         thing(f"t{n}", None, *spot(), **dice.choice([_control] * 3 + [_obstacle])(dice))
         for n in range(dice.randint(1, 4))
     ]
-    steps = [_action(dice), {"wait": 0.3}, _action(dice)]
+    steps = [_action(dice), dice.choice([{"wait": 0.3}, {"move": "@player", "to": "far", "speed": 9}]), _action(dice)]
     folder.scene(
         name,
         entities,
@@ -118,9 +118,8 @@ def _action(dice):
             {"take": dice.choice(ITEMS)},
             {"timer": "t", "seconds": dice.choice([0.3, 2])},
             {"set": "n", "to": "var('n') + 1"},
-            dice.choice(
-                [{"timeline": "story"}, {"restart": True}, {"destroy": "gap"}, {"hurt": "@player", "amount": 2}]
-            ),
+            {"timeline": "story"},
+            dice.choice([{"heal": "gap"}, {"restart": True}, {"destroy": "gap"}, {"hurt": "@player", "amount": 2}]),
             dice.choice([{"travel": dice.choice(["hall", "vault"]), "at": "far"}, {"spawn": "key", "at": "far"}]),
         ]
     )

@@ -43,7 +43,7 @@ def solve(
     solver = _Solver(build, run_scripts, Budget(seconds, pause))
     verdict = solver.verdict
     is_in_time = solver.attempt(solver.decide_win)
-    if verdict.has_goal and verdict.winnable is None:
+    if verdict.has_goal and not verdict.winnable:  # real play overrules the model
         with suppress(OutOfBudget):
             solver.try_tours(tours or {}, Budget(seconds, pause))
     if is_in_time and solver.attempt(solver.decide_stuck):
@@ -75,6 +75,13 @@ def tours_of(files: ProjectFiles) -> dict[str, str]:
         with suppress(InputError):
             tours[path] = decode_text(files.read(path), path)
     return tours
+
+
+def _begins_with(trap: Trap, earlier: Trap) -> bool:
+    steps, first = (
+        [s for s in (each.tour or "").splitlines() if not s.startswith(("#", "expect"))] for each in (trap, earlier)
+    )
+    return bool(first) and steps[: len(first)] == first
 
 
 class _Solver:
@@ -146,7 +153,16 @@ class _Solver:
             # A move that is not proven may matter to no proof, so a suspicion alone keeps nothing undecided.
             if len(verdict.doubts) == len(suspected):
                 verdict.doubts, verdict.can_get_stuck = [], False
-                notes = ((move.action.scene, move.action.note) for move in self._likely.moves if move.action.note)
+                notes = [(move.action.scene, move.action.note) for move in self._likely.moves if move.action.note]
+                fights = (
+                    a
+                    for actions in graph.actions.values()
+                    for a in actions
+                    if a.kind == "fight" and a.entity and a.entity.is_mobile
+                )
+                notes += (
+                    (each.scene, "the player is trusted to get past its creatures, or to kill them") for each in fights
+                )
                 verdict.trusted = list(dict.fromkeys([*verdict.trusted, *(graph.world.noted(*each) for each in notes)]))
 
     def list_unreached(self) -> None:
@@ -169,6 +185,8 @@ class _Solver:
         """Gives those that it could not confirm."""
         is_complete, suspected = len(self._likely_moves) == len(self._graph.moves), []
         for found in find_traps(self._likely, is_complete, None if self._unmodelled else self._new_game, self._budget):
+            if isinstance(found, Trap) and any(_begins_with(found, told) for told in self.verdict.traps):
+                continue  # its tour goes through another trap first
             if isinstance(found, Trap):
                 self.verdict.traps.append(found)
                 self.verdict.can_get_stuck = True
@@ -178,6 +196,10 @@ class _Solver:
 
     def _take(self, win: Win) -> None:
         verdict = self.verdict
+        if verdict.winnable is False:
+            self._unmodelled.append(
+                Assumption("A tour won in a way that the solver has no model of.", chance=Chance.UNMODELLED)
+            )
         verdict.winnable, verdict.tour, verdict.trusted = True, win.tour, list(win.notes)
         verdict.won_without_scripts = self._skips_scripts
         verdict.doubts.clear()

@@ -297,3 +297,55 @@ def test_only_a_script_that_is_for_show_leaves_the_proof_standing(game, line, ma
     verdict = solved(corridor(game, "x.@.g", x=pet, goal="has('gem') and var('mood') == 0"))
     assert (verdict.winnable, verdict.won_without_scripts) == (True, matters)
     assert verdict.can_get_stuck is (None if matters else False)
+
+
+def with_a_cutscene(game, row, *steps, rules=(), **kinds):
+    scene = {"timelines": {"story": {"steps": list(steps)}}, "rules": list(rules)}
+    corridor(game, row, x=on_use({"timeline": "story"}), scene=scene, **kinds)
+    game.set("hall", places=game.read("scenes/hall.json")["places"] | {"end": [len(row) + 0.5, 1.5]})
+    return game
+
+
+def test_what_a_cutscene_walks_the_player_over_is_not_ruled_out(game):
+    coin, walk = FLAT | {"pickup": {"item": "gem", "on": "touch"}}, {"move": "@player", "to": "end"}
+    steps = [{"latch": "open"}, walk, {"latch": "open", "to": "off"}]
+    assert solved(with_a_cutscene(game, "x@.|..c..|.", *steps, c=coin)).winnable is not False
+    curse = {
+        "body": {"trigger": True},
+        "rules": [{"on": "area.entered", "where": "latch('open')", "do": [{"destroy": "g"}]}],
+    }
+    game = with_a_cutscene(game, "x@g|..a..|.", *steps, {"travel": "hall"}, a=curse)
+    assert solved(game).can_get_stuck is not False
+
+
+@pytest.mark.parametrize(
+    ("last_step", "rules"),
+    [
+        ({"timeline": "story"}, []),
+        ({"say": "Again"}, [{"on": "timeline.ended", "do": [{"timeline": "story"}]}]),
+        ({"timer": "again", "seconds": 0.01}, [{"on": "timer", "do": [{"timeline": "story"}]}]),
+    ],
+)
+def test_a_cutscene_that_never_ends_is_not_called_safe(game, last_step, rules):
+    verdict = solved(with_a_cutscene(game, "x@..g", {"wait": 1}, last_step, rules=rules))
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, None)
+
+
+def test_a_cutscene_that_a_timer_starts_once_is_waited_for(game):
+    rules = [{"on": "game.start", "do": [{"timer": "soon"}]}, {"on": "timer", "do": [{"timeline": "story"}]}]
+    assert solved(with_a_cutscene(game, "x@..g", {"wait": 1}, rules=rules)).can_get_stuck is False
+
+
+def test_a_timer_that_runs_out_within_a_cutscene_is_not_ruled_out(game):
+    rules = [{"on": "timer", "where": "latch('open')", "do": [{"give": "gem"}]}]
+    steps = [{"latch": "open"}, {"timer": "bell", "seconds": 0.5}, {"wait": 1}, {"latch": "open", "to": "off"}]
+    assert solved(with_a_cutscene(game, "x@.", *steps, rules=rules)).winnable is not False
+
+
+def test_an_enemy_that_heals_is_not_taken_to_be_beaten(game):
+    troll = {"body": {}, "health": {"recoil": 0}, "rules": [{"on": "hurt", "do": [{"heal": "@self"}]}]}
+    corridor(game, "g@x#..e.", e=troll, x=on_use({"travel": "hall", "at": "cell"}))
+    game.add("hall", thing("exit", None, 8.5, 1.5, **on_use({"travel": "hall"})))
+    game.set("hall", places={"start": [2.5, 1.5], "cell": [5.5, 1.5]})
+    verdict = solved(game)
+    assert (verdict.winnable, verdict.can_get_stuck, "can heal" in verdict.reason) == (True, None, True)

@@ -49,7 +49,7 @@ def creature_threats(world: SolverWorld, scene: SolverScene) -> Iterator[tuple[A
         shoots = bool(entity.parts.attack and world.player.health)
         if shoots or (entity.is_mobile and not entity.parts.pushable and _is_in_the_way(world, entity)):
             note = _note_on(scene, entity)
-            is_killable = bool(entity.parts.health and (note or world.hits_to_kill(entity)))
+            is_killable = bool(entity.parts.health and (note or (world.hits_to_kill(entity) and not entity.heals)))
             kind = id(note) if is_killable and (entity.roams or shoots) else entity
             if kind not in told:
                 told.add(kind)
@@ -145,7 +145,7 @@ def _strike(entity: SolverEntity, neighbour: Assumption | None, game: RuleInterp
     require(game.is_active(entity) and _is_armed(game))
     game.assume(neighbour)
     _spend_shots(entity, 1, game)
-    interactions.respond(entity, game, "strike")
+    game.respond(entity, "strike")
 
 
 def _cut(entity: SolverEntity, from_afar: Assumption, game: RuleInterpreter) -> None:
@@ -164,8 +164,12 @@ def _fight(entity: SolverEntity, note: Fight | None, game: RuleInterpreter) -> N
     hits = game.world.hits_to_kill(entity) or 1
     if note is None:
         _spend_shots(entity, hits, game)
+        if entity.heals:
+            game.assume(game.scene.assume(f"{entity.title} can heal, so the player may be unable to kill it", entity))
     if hits > 1 and game.scene.hears(entity, "hurt"):
-        each_hit = game.scene.assume(f"rules hear each hit on {entity.title}, whose health is not followed", entity)
+        each_hit = game.scene.assume(
+            f"rules hear each hit on {entity.title}, and the solver does not count its health", entity
+        )
         if game.memory.choose([each_hit, each_hit._replace(chance=Chance.UNLIKELY)]) == 0:
             for _ in range(min(hits, _MOST_HITS_FOLLOWED) - 1):
                 game.emit("hurt", entity, by=PLAYER, amount=_damage(entity, game))

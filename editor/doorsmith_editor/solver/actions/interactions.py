@@ -1,6 +1,5 @@
 """What using, touching and stepping on an entity does."""
 
-from doorsmith.mechanics.base.declarations import Trigger
 from doorsmith.mechanics.items.harvest import reap
 from doorsmith.mechanics.items.loot import LOOTED
 from doorsmith.mechanics.switches.plate import PLATE_DOWN
@@ -15,7 +14,7 @@ def use(entity: SolverEntity, game: RuleInterpreter) -> None:
     require(game.is_active(entity))
     if entity.parts.harvest:
         game.assume(game.scene.assume(f"each use of {entity.title} also works it down", entity))
-    respond(entity, game, "use")
+    game.respond(entity, "use")
 
 
 def touch_and_leave(entity: SolverEntity, game: RuleInterpreter) -> None:
@@ -36,7 +35,7 @@ def enter(entity: SolverEntity, game: RuleInterpreter, on_arrival: bool = False)
         if entity.is_trigger:
             game.emit("area.entered", entity)
         if not on_arrival or (entity.parts.pickup and not entity.parts.door):
-            respond(entity, game, "touch")
+            game.respond(entity, "touch")
 
 
 def leave(entity: SolverEntity, game: RuleInterpreter) -> None:
@@ -87,12 +86,3 @@ def harvest(entity: SolverEntity, game: RuleInterpreter) -> None:
     if game.scene.hears(entity, "use") or entity.parts.dialogue:
         game.assume(game.scene.assume(f"harvesting {entity.title} also uses it", entity))
     reap(game, entity, crop)
-
-
-def respond(entity: SolverEntity, game: RuleInterpreter, trigger: Trigger) -> None:
-    """With the same functions as in a run."""
-    if trigger != "strike":
-        game.announce(entity, trigger)
-    for mechanic, part in entity.mechanics:
-        if mechanic.respond and trigger in mechanic.triggers(part):
-            mechanic.respond(game, entity, part)

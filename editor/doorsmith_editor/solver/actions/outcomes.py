@@ -22,6 +22,7 @@ class Leaf(NamedTuple):
     resets: Collection[str]
     arrival: Arrival | OpenPage | None
     assumption: Assumption | None
+    walked_in: frozenset[str]
 
 
 class FactFork(NamedTuple):
@@ -44,6 +45,7 @@ class Outcome(NamedTuple):
     adds: Pairs
     arrival: Arrival | OpenPage | None
     assumption: Assumption | None
+    walked_in: frozenset[str]
 
 
 def try_out(
@@ -82,7 +84,7 @@ class _Trial:
             options = unmade.options
             return ChoiceFork(options, {index: self.grow(known, (*choices, index)) for index in range(len(options))})
         else:
-            return Leaf(memory.writes, memory.adds, memory.resets, game.arrival, game.assumption)
+            return Leaf(memory.writes, memory.adds, memory.resets, game.arrival, game.assumption, game.walked_in)
         # A variable's values may grow meanwhile, and the loop then takes the new ones in too.
         return FactFork(fact, {value: self.grow(known | {fact: value}, choices) for value in values})
 
@@ -142,5 +144,7 @@ class FactFilter:
         adds = frozenset((fact, amount) for fact, amount in leaf.adds.items() if fact in self.tracked)
         is_unmodelled = leaf.assumption and leaf.assumption.chance is Chance.UNMODELLED
         if idle_too or writes or adds or leaf.arrival or is_unmodelled:
-            return [Outcome(frozenset(), frozenset(writes.items()), adds, leaf.arrival, leaf.assumption)]
+            return [
+                Outcome(frozenset(), frozenset(writes.items()), adds, leaf.arrival, leaf.assumption, leaf.walked_in)
+            ]
         return []

@@ -66,7 +66,10 @@ def continuations(world: SolverWorld, cursor: Fact) -> Iterator[PlayerAction]:
     """Going on with a timeline that was left unfinished."""
     if cursor[0] == "timeline":
         for scene in [world.scenes[cursor[1]]] if cursor[1] else world.scenes.values():
-            race = Assumption(f"The timeline {cursor[2]!r} goes on while the player moves.", scene.id)
+            race = Assumption(
+                f"The timeline {cursor[2]!r} goes on by itself, and may cross the player's plans or hold them.",
+                scene.id,
+            )
             resume = partial(RuleInterpreter.resume_timeline, cursor=cursor)
             yield PlayerAction("timeline", scene.id, resume, (), automatic=race)
 

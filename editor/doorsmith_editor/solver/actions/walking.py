@@ -96,7 +96,7 @@ def _step_in(area: Area, game: RuleInterpreter, on_arrival: bool = False) -> Non
     elif area.kind == "plate":
         interactions.set_weight(entity, game, "pressed", True)
     elif area.kind == "hazard" and game.is_active(entity):
-        text = f"the way leads through {entity.title}, which hurts, and health is not followed"
+        text = f"the way leads through {entity.title}, which hurts, and the player may not get across alive"
         game.assume(game.scene.assume(text, entity, remedy="A way round it would settle that."))
 
 

@@ -37,7 +37,9 @@ class EntityChanges(EventRunner):
     def hurt(self, target: str, me: SolverEntity | None, amount: int) -> None:
         by = me.id if me else None
         if self._is_player(target, me) and (health := self.world.player.health) and amount > health.armour:
-            survives = self.scene.assume("an action hurts the player, whose health is not followed")
+            survives = self.scene.assume(
+                "an action hurts the player, and the solver does not know whether they survive"
+            )
             is_lethal = amount - health.armour >= health.most or self.memory.choose([survives, _unlikely(survives)])
             self.hurt_player(amount - health.armour, by, bool(is_lethal))
         for entity in self.scene.named(target, self._if_here(me)):
@@ -47,7 +49,9 @@ class EntityChanges(EventRunner):
     def damage(self, entity: SolverEntity, damage: int, by: str | None) -> None:
         """`damage` is what gets through its armour."""
         assert entity.parts.health is not None
-        survives = self.scene.assume(f"{entity.title} is hurt, and its health is not followed", entity)
+        survives = self.scene.assume(
+            f"{entity.title} is hurt, and the solver does not know whether it survives", entity
+        )
         is_lethal = damage >= entity.parts.health.most or self.memory.choose([survives, _unlikely(survives)])
         if is_lethal:
             self.kill(entity, by, damage)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from doorsmith.mechanics.base.declarations import Trigger
 from doorsmith.mechanics.base.facts import EventData
 from doorsmith.mechanics.story.actions import ACTION_KINDS
 from doorsmith.model.components.dialogue import Choice, Page
@@ -30,6 +31,14 @@ class RuleInterpreter(TimelinePlayer):
             else:
                 text = f"the solver has no model of the action {act.key_of(type(action))!r}"
                 self.assume(self.scene.assume(text, self._if_here(me), Chance.UNMODELLED))
+
+    def respond(self, entity: SolverEntity, trigger: Trigger) -> None:
+        """With the same functions as in a run."""
+        if trigger != "strike":
+            self.announce(entity, trigger)
+        for mechanic, part in entity.mechanics:
+            if mechanic.respond and trigger in mechanic.triggers(part):
+                mechanic.respond(self, entity, part)
 
     def add_item(self, item: str | None, count: int) -> None:
         if item and count < 0 and not self.facts.spent[item]:

@@ -1,12 +1,14 @@
 """Timelines. A cutscene plays at once; one that leaves the player free stops at each wait."""
 
 from collections import deque
+from collections.abc import Sequence
 
 from doorsmith.model.logic import actions as act
 from doorsmith.model.logic.timeline import MoveStep, PanStep, Step, Timeline, WaitStep
 from doorsmith.model.schema.base import PLAYER
+from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.scenes import SceneChanges
-from doorsmith_editor.solver.model.arrivals import GAME_OVER
+from doorsmith_editor.solver.model.arrivals import GAME_OVER, Arrival
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import WON, Fact, FactTable
 from doorsmith_editor.solver.model.memory import Memory, require
@@ -17,6 +19,8 @@ class TimelinePlayer(SceneChanges):
     def __init__(self, world: SolverWorld, facts: FactTable, memory: Memory, scene: str) -> None:
         super().__init__(world, facts, memory, scene)
         self.had_cutscene = False
+        self.walked_in: frozenset[str] = frozenset()
+        """The scenes in which a timeline walked the player, by a route that is not known."""
         self._timelines: deque[Fact] = deque()
         self._started: set[Fact] = set()
 
@@ -80,16 +84,35 @@ class TimelinePlayer(SceneChanges):
                 self._begin_move(step, me)
             if _seconds(step) or isinstance(step, act.SayAction):
                 self.end_tick()
-            if _seconds(step) and not timeline.holds_player and not (has_waited and index == start):
+            is_waiting = _seconds(step) and not (has_waited and index == start)
+            if is_waiting and (not timeline.holds_player or self._is_interrupted(cursor[2], timeline.steps[index:])):
                 return
-            if isinstance(step, MoveStep) and step.move == PLAYER and (target := self._target(step.to, me)):
+            if isinstance(step, MoveStep) and self._is_player(step.move, me) and (target := self._target(step.to, me)):
+                self.walked_in |= {self.scene.id}
                 self.place_player(target)
+                if self.scene.model.movement == "platformer":  # they walk on whatever floor they are on
+                    self.arrival = Arrival(self.scene.id, ())
             if index == len(timeline.steps) - 1:
                 self.memory.write(cursor, None)  # it has ended before its last action, which can start it again
             self.run([step], me)
         if not timeline.steps:
             self.memory.write(cursor, None)
         self.emit("timeline.ended", timeline=cursor[2])
+
+    def _is_interrupted(self, name: str, steps_left: Sequence[Step]) -> bool:
+        """Whether a cutscene stops here for now, so that a timer or another timeline can come between its steps."""
+        if all(map(self.facts.is_for_show, steps_left)):
+            return False
+        every = (*self.world.game.timelines.values(), *self.scene.model.timelines.values())
+        others = (step for each in every if not each.holds_player for step in each.steps)
+        if all(map(self.facts.is_for_show, others)) and not any(
+            self.memory.read(("timer", t)) for t in self.facts.timers
+        ):
+            return False
+        between = self.scene.assume(
+            f"something may happen between the steps of the cutscene {name!r}", None, Chance.UNLIKELY
+        )
+        return bool(self.memory.choose([None, between]))
 
     def _begin_move(self, step: MoveStep, me: SolverEntity | None) -> None:
         for mover in (movers := self.scene.named(step.move, me)):

@@ -42,6 +42,8 @@ class SolverEntity:
     """False for one that is spawned at the player or the like, so that `box` says nothing of where it is."""
     displaceable: bool = False
     """It stays at `box` until a blow or a timeline moves it."""
+    heals: bool = False
+    """An action can give it health back, so arithmetic does not say that it can be killed."""
     constant: bool = False
     """Nothing can remove it, switch it or move it."""
 

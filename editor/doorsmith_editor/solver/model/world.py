@@ -10,7 +10,7 @@ from doorsmith.banks.build import Build
 from doorsmith.model.components.combat import Drop
 from doorsmith.model.components.entity import Components
 from doorsmith.model.entities.hierarchy import ResolvedEntity, plain_instance, resolve_hierarchy
-from doorsmith.model.logic.actions import ActivateAction, DestroyAction, SpawnAction
+from doorsmith.model.logic.actions import ActivateAction, DestroyAction, HealAction, SpawnAction
 from doorsmith.model.logic.timeline import MoveStep
 from doorsmith.model.schema.base import PLAYER, SELF, Model
 from doorsmith.model.schema.references import FieldReference, find_references
@@ -144,6 +144,9 @@ class SolverWorld:
                     case MoveStep(move=name) if mention.path.endswith("move"):
                         for entity in everyone if name == SELF else scene.named(name):
                             entity.displaceable |= name != SELF or _can_start_timelines(scene, entity)
+                    case HealAction(heal=name):
+                        for entity in everyone if name == SELF and owner is None else scene.named(name, owner):
+                            entity.heals = True
                     case DestroyAction(destroy=name) | ActivateAction(activate=name):
                         switched.update(everyone if name == SELF and owner is None else scene.named(name, owner))
         has_hazards = any(each.parts.harm and each.parts.harm.hurts != "player" for each in everyone)

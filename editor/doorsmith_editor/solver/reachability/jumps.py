@@ -51,7 +51,9 @@ class JumpGraph(RegionGraph):
     ) -> None:
         super().__init__(world, scene, solids, [area for area in areas if area.kind == "solid"])
         self.follows_areas = False
-        self.unproven = self.unproven or scene.assume("its jumps are judged by a bound, and are not each proven")
+        self.unproven = self.unproven or scene.assume(
+            "it is a platformer scene, and the solver cannot tell for certain which jumps can be made"
+        )
         self._walker = world.player.walker or Walker()
         self._takeoffs: dict[int, _Takeoff] = {}
         self._flights: dict[int, tuple[Window, NDArray[np.uint8]]] = {}

@@ -24,6 +24,11 @@ class Failure(NamedTuple):
     cause: str
 
 
+def as_the_bots_word(cause: str) -> str:
+    """That the bot finds no way does not show that there is none."""
+    return cause.rstrip(".").replace("there is no way", "it found no way")
+
+
 def without_scripts(build: Build) -> Build:
     """It reads no file either, so it can be played on any thread."""
     return replace(

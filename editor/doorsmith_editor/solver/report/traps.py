@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.report.observer import FactObserver
-from doorsmith_editor.solver.report.replay import Replay
+from doorsmith_editor.solver.report.replay import Replay, as_the_bots_word
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.report.verdict import Trap
 from doorsmith_editor.solver.search.moves import END, START, Move, MoveGraph, Position
@@ -88,7 +88,7 @@ def _confirm(
     with new_game() as replay:
         observer = FactObserver(graph, replay.run)
         if failure := replay.play(lines):
-            return f"Its tour failed at “{lines[failure.line].text}”: {failure.cause.rstrip('.')}."
+            return f"Its tour failed at “{lines[failure.line].text}”: {as_the_bots_word(failure.cause)}."
         observed = None if replay.run.context.state.won else observer.position_and_state()
         tour = "\n".join([f"# {' '.join(trap.message.split())}", *(line.text for line in lines), ""])
     if observed is None:

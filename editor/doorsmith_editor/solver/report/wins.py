@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.report.replay import Failure, Replay
+from doorsmith_editor.solver.report.replay import Failure, Replay, as_the_bots_word
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.search.moves import Move
 from doorsmith_editor.solver.search.plans import Planner, allows, state_after
@@ -104,7 +104,7 @@ def blame(search: Search, plan: Sequence[Move], failed: int) -> tuple[Move, Assu
 def _told(lines: Sequence[TourLine], failure: Failure) -> str:
     if failure.line >= len(lines):
         return "The tour ran to its end, and did not win."
-    return f"The tour failed at “{lines[failure.line].text}”: {failure.cause.rstrip('.')}."
+    return f"The bot tried, and gave up at “{lines[failure.line].text}”: {as_the_bots_word(failure.cause)}."
 
 
 def _is_alike(search: Search, move: Move, culprit: Move) -> bool:

@@ -5,6 +5,7 @@ unless a threat holds.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
@@ -37,6 +38,7 @@ END: Position = ("", 1)
 """After a game over. It is an end that the designer meant, and so no trap."""
 
 _FIRST_PAGE = 1 << 40
+_ON_WALKING_OVER = ("touch", "area.entered", "area.left", "switched", "door.locked")
 
 
 class Move(NamedTuple):
@@ -124,7 +126,9 @@ class MoveGraph:
         moves, outcomes = [], cache(self.outcomes)
         pages: dict[tuple[Position, OpenPage], Position] = {}
         for action, source, target, why in ways:  # it grows by the pages that are opened
-            for guard, writes, adds, arrival, assumption in outcomes(action):
+            for guard, writes, adds, arrival, assumption, walked_in in outcomes(action):
+                if crossing := next(filter(None, (self._crossing(each, action) for each in sorted(walked_in))), None):
+                    moves.append(Move(source, source, action, guard, frozenset(), frozenset(), crossing))
                 if isinstance(arrival, OpenPage):
                     if (target, arrival) not in pages:
                         pages[target, arrival] = page = (action.scene, _FIRST_PAGE + len(pages))
@@ -162,6 +166,22 @@ class MoveGraph:
                 area = Area("plate", entity, sensitive_part(entity.box))
                 self._plate_tests[area] = PlayerAction("touch", scene.id, partial(walking.step_on_and_off, area), ())
 
+    def _crossing(self, scene_id: str, action: PlayerAction) -> Assumption | None:
+        """If a timeline that walks the player there might take them over something that matters."""
+        scene = self.world.scenes[scene_id]
+        things = [area.entity for area in self._areas(scene) if area.kind in ("touch", "plate")]
+        # A rule may wait for a state that lasts only as long as the timeline, and so has no area.
+        shared = (*self.world.game.rules, *scene.model.rules)
+        for entity in (*scene.sensors, *scene.plates):
+            rules = (rule for rule in (*shared, *(entity.parts.rules or ())) if rule.on in _ON_WALKING_OVER)
+            things += [entity] if entity.parts.door or any(map(self.facts.matters, rules)) else []
+        things += (a.entity for a in self.actions[scene_id] if a.kind == "checkpoint" and a.entity and self.outcomes(a))
+        if thing := next((each for each in things if each is not action.entity), None):
+            return scene.assume(
+                f"a timeline walks the player, who may touch {thing.title} on the way", thing, Chance.UNMODELLED
+            )
+        return None
+
     def _targets(self, arrival: Arrival) -> dict[Position, Assumption | None]:
         if arrival not in self._arrivals:
             scene, divided = self.world.scenes[arrival.scene], self.scene_regions[arrival.scene]
@@ -183,6 +203,7 @@ class MoveGraph:
     def _try(self, new: Iterable[PlayerAction]) -> None:
         waiting = list(new)
         while waiting:
+            waiting += self._cutscene_threats(waiting)
             changed: dict[Fact, None] = {}
             opened: dict[OpenPage, None] = {}
             for action in waiting:
@@ -207,6 +228,17 @@ class MoveGraph:
             if self.facts.has_grown:
                 self.facts.has_grown = False
                 waiting += [action for action, tree in self._trees.items() if self._is_stale(tree)]
+
+    def _cutscene_threats(self, actions: Iterable[PlayerAction]) -> list[PlayerAction]:
+        """A cutscene that starts by itself, again and again, holds the player for ever though it changes no fact."""
+        threats = []
+        for action in (
+            each for each in actions if each.automatic and each.kind != "threat" and each not in self._trees
+        ):
+            if self.world.game.timelines or self.world.scenes[action.scene].model.timelines:
+                threats.append(replace(action, kind="threat", run=partial(_holds_the_player, action)))
+                self._threats[action.scene].append(threats[-1])
+        return threats
 
     def _is_stale(self, tree: Tree) -> bool:
         forks = (node for node in nodes(tree) if isinstance(node, FactFork))
@@ -257,6 +289,12 @@ class MoveGraph:
 
 def _reach_goal(game: RuleInterpreter) -> None:
     require(game.goal_is_met())
+
+
+def _holds_the_player(action: PlayerAction, game: RuleInterpreter) -> None:
+    action.run(game)
+    game.settle()
+    require(game.had_cutscene)
 
 
 def _announce_win(game: RuleInterpreter) -> None:

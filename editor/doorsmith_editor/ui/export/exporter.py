@@ -56,7 +56,10 @@ def _warnings(session: Session, progress: TaskProgress) -> list[str]:
     """Solve the game for warnings. The last verdict may be stale, so only a very large game uses that."""
     if is_solved_only_on_request(session.project):
         return [problem.message for problem in session.all_problems() if problem not in session.problems]
-    return export_warnings(session.project, partial(progress.report, "Can the game be won?"))
+    warnings = export_warnings(session.project, partial(progress.report, "Can the game be won?"))
+    if not warnings and (verdict := session.verdict) and verdict.has_goal and verdict.winnable is None:
+        return [f"{verdict.headline} The Solver panel says why."]
+    return warnings
 
 
 def ask_and_export(workspace: Workspace, first: str | None = None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -11,6 +11,8 @@ from PySide6.QtWidgets import (
     QLabel,
     QPushButton,
     QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
@@ -26,6 +28,21 @@ from doorsmith_editor.ui.widgets.basic import column, label, named, row, small_b
 
 _MAX_ROWS = 300
 _CELL_PADDING = 16
+_ICON_AND_MARGINS = 44
+_ROW_PADDING = 8
+
+
+class _WrappingDelegate(QStyledItemDelegate):
+    """A tree makes a row as tall as its text on one line, even when it wraps the text."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        tree = self.parent()
+        assert isinstance(tree, QTreeWidget)
+        size = super().sizeHint(option, index)
+        room = QRect(0, 0, max(tree.columnWidth(0) - _ICON_AND_MARGINS, 1), 0)
+        metrics = tree.fontMetrics()
+        wrapped = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, index.data()).height()
+        return QSize(size.width(), max(size.height(), wrapped + _ROW_PADDING))
 
 
 class SolverPanel(QWidget):
@@ -52,6 +69,9 @@ class SolverPanel(QWidget):
         self.findings.setRootIsDecorated(False)
         self.findings.setHeaderHidden(True)
         self.findings.setWordWrap(True)
+        self.findings.setItemDelegateForColumn(0, _WrappingDelegate(self.findings))
+        self.findings.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
+        self.findings.header().sectionResized.connect(self.findings.scheduleDelayedItemsLayout)
         self.findings.header().setStretchLastSection(False)
         self.findings.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._targets: list[tuple[str, str | None] | None] = []
