@@ -137,7 +137,7 @@ class Run:
         self.mechanics = mechanics = MechanicSystems(context, lambda slot: self.saving.save(slot))
         self.director = Director(context, TransitionHooks(self._place_player, mechanics.check_goal, self._restored))
         self.saving = SaveManager(context, self.director, lambda: arrival.player_is_stuck(context))
-        self.menus = Menus(context, self.director, self.saving, mechanics.dialogue, title)
+        self.menus = Menus(context, self.director, self.saving, mechanics.dialogue.panel, title)
         self._music_selector = MusicSelector(context)
         self._script_context = ScriptContext(context)
         self.game = Game(self._script_context, self.director, self.saving, self.particles, mechanics, options or {})

@@ -12,9 +12,10 @@ from benchmarks import projects
 from benchmarks.measuring import Row, in_turn, timed
 from benchmarks.windows import SCREEN
 from doorsmith.backends.qt.application import application
-from doorsmith.backends.qt.presenter import Presenter
+from doorsmith.backends.qt.backend import QtBackend
 from doorsmith.banks.open_game import open_game
 from doorsmith.core.loop import TICK
+from doorsmith.presentation.game_presenter import GamePresenter
 from doorsmith.run import Run
 from doorsmith.testing.bot import settle
 
@@ -92,7 +93,9 @@ def tick(scratch):
 def frame(scratch):
     application()
     run, spots = crowd(scratch / "frame", [120, 67], display={"resolution": [SCREEN.width(), SCREEN.height()]})
-    presenter, picture = Presenter(run), QImage(SCREEN, QImage.Format.Format_RGB32)
+    backend = QtBackend()
+    presenter = GamePresenter(run, backend)
+    picture = QImage(SCREEN, QImage.Format.Format_RGB32)
     pygame.display.init()
     screen, group = pygame.display.set_mode(SCREEN.toTuple()), pygame.sprite.Group()
     art = pygame.image.load(scratch / "frame/assets/creatures.png").subsurface((0, 0, 16, 16)).convert_alpha()
@@ -103,7 +106,7 @@ def frame(scratch):
     def present():
         run.frame(TICK)
         with QPainter(picture) as painter:
-            return timed(presenter.present, painter, picture.rect())
+            return timed(lambda: backend.draw_scene(painter, presenter.frame(SCREEN.toTuple())))
 
     def draw():
         screen.fill("black")

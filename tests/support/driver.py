@@ -52,7 +52,7 @@ class Driver:
 
     def in_game(self, x, y):
         game = self.workspace.play.game
-        return self.at(game, game.presenter.to_device(game.rect(), (x, y)).toPoint())
+        return self.at(game, QPointF(*game.presenter.scene.to_screen(game.screen_size(), (x, y))).toPoint())
 
     def item(self, view, text):
         (item,) = view.findItems(

@@ -43,7 +43,7 @@ class OneShotClips:
         """Each entity's clip, and how many milliseconds of it have passed."""
         return {e: (clip, self._ms_since(start)) for e, (clip, start) in self._struck.items() if e.alive and e.active}
 
-    def ghosts(self) -> list[tuple[DetachedClip, int]]:
+    def detached(self) -> list[tuple[DetachedClip, int]]:
         return [(ghost, self._ms_since(ghost.start)) for ghost in self._ghosts]
 
     def _ms_since(self, start: int) -> int:

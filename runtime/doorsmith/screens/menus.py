@@ -1,9 +1,9 @@
 """The title, the pause menu and the endings, and keeping the stack of screens in line with the state."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 
-from doorsmith.mechanics.story.dialogue import DialogueSystem
 from doorsmith.model.game.interface import Card
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.savegames.manager import SaveManager, SaveSummary
@@ -19,10 +19,18 @@ class Menus:
     """With `titled`, the run opens on the title screen, and can go back to it. Quit sends the notice `quit`."""
 
     def __init__(
-        self, context: RunContext, director: Director, saving: SaveManager, talk: DialogueSystem, titled: bool
+        self,
+        context: RunContext,
+        director: Director,
+        saving: SaveManager,
+        dialogue_panel: Callable[[], Panel | None],
+        titled: bool,
     ) -> None:
         self.titled = titled and context.build.game.screens.show_title
-        self._context, self._director, self._saving, self._talk = context, director, saving, talk
+        self._context = context
+        self._director = director
+        self._saving = saving
+        self._dialogue_panel = dialogue_panel
         self._at_title = self.titled
         self._restart_wanted = False
         self._shown: tuple[object, Panel] | None = None
@@ -69,7 +77,7 @@ class Menus:
         if wanted == "game over":
             entries = [*self._ways_to_go_on(), PanelEntry("New game", partial(self._restart, False)), *self._ways_out()]
             return self._card("game over", screens.game_over, "Game Over", entries)
-        if panel := self._talk.panel():
+        if panel := self._dialogue_panel():
             panel.on_menu = self.pause
         return panel
 

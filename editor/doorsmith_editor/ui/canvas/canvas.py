@@ -6,12 +6,11 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
-from doorsmith.backends.qt.scene_renderer import paint_scene
-from doorsmith.backends.qt.view import View
 from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.presentation.view import View
 from doorsmith_editor.project.document.changes import CellsChanged, DocumentChange, ModelChanged
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits import entity_edits
@@ -266,9 +265,7 @@ class Canvas(Viewport):
         tool_state = self._toolbox.state
         if tool_state.show_neighbours:
             draw_neighbours(painter, view, self._session, self.scene)
-        paint_scene(
-            painter, view, canvas_scene.tiles, self._session.art_cache.sprites, canvas_scene.sprite_batch, markers=True
-        )
+        self._session.art_cache.draw_scene(painter, view, canvas_scene.tiles, canvas_scene.sprite_batch, markers=True)
         if tool_state.show_grid:
             scene_overlays.draw_grid(painter, view, canvas_scene, self._grid_layer(), self.zoom)
 

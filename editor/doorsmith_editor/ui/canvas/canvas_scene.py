@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF
 
-from doorsmith.backends.qt.sprite_renderer import SpriteBatch
-from doorsmith.backends.qt.tile_renderer import TileRenderer
+from doorsmith.backends.qt.conversions import pixel_rect
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.tilemap import CellRect, SceneSize
+from doorsmith.presentation.scene.sprites import SpriteBatch
+from doorsmith.presentation.scene.tile_layout import TileLayout
 from doorsmith.worlds.generated_scene import generate_scene, resolve_anchor
 from doorsmith.worlds.spawn_zones import spawns_in
 from doorsmith_editor.project.clipboard.pasting import PasteResult
@@ -44,11 +45,11 @@ class CanvasScene:
 
     @property
     def dimensions(self) -> SceneSize:
-        return self.tiles.terrain.dimensions
+        return self.tiles.tilemap.dimensions
 
     def reload(self) -> None:
         self.generated = generate_scene(self.session.project, self.scene)
-        self.tiles = TileRenderer(self.generated.tilemap, self.session.art_cache.art)
+        self.tiles = TileLayout(self.generated.tilemap, self.session.art_cache.tile_catalogue)
         self._reload_entities()
         self._clear_caches()
 
@@ -61,7 +62,7 @@ class CanvasScene:
             self.reload()
         elif now.generated_map and now is not before:
             self.generated = now
-            self.tiles.terrain = now.tilemap
+            self.tiles.tilemap = now.tilemap
             self._reload_entities()
 
     @property
@@ -118,11 +119,11 @@ class CanvasScene:
             layer = next((layer for layer in self.scene.model.layers if layer.id == change.layer), None)
             if layer is None and self.generated.generated_map:
                 cells = change.area.slices
-                terrain = self.tiles.terrain
+                terrain = self.tiles.tilemap
                 terrain.walls[cells] = self.generated.generated_map.walls[cells] | self.scene.walls[cells]
-            stale = self.tiles.invalidate(self.pixels(change.area, layer).toAlignedRect())
+            stale = self.tiles.invalidate(pixel_rect(self.pixels(change.area, layer).toAlignedRect()))
             self._invalidate(
-                None if layer and layer.depth == "sorted" else QRectF(stale)
+                None if layer and layer.depth == "sorted" else QRectF(*stale)
             )  # a whole column may change its depth
         elif isinstance(change, ModelChanged):
             if change.touches("size"):

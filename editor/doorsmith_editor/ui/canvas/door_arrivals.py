@@ -95,7 +95,7 @@ class _SceneArrivals:
             for member in resolve_hierarchy(self._whole.model.entities[index], self._studio.catalogue.resolved)
             if member.active and (part := member.components.body) and part.solid and not part.trigger
         ]
-        ground = CollisionMap(terrain.blocked(self._studio.art.tilesets, area), np.array(boxes))
+        ground = CollisionMap(terrain.blocked(self._studio.tile_catalogue.tilesets, area), np.array(boxes))
         return ground.fits(body.shifted(-area.left, -area.top))
 
 

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from doorsmith.backends.qt.sprite_renderer import SpriteBatch
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.scene.tilemap import CellRect
+from doorsmith.presentation.scene.sprites import SpriteBatch
 from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting.cell_shapes import Shape
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
@@ -44,9 +44,7 @@ def draw_sprites(
     """Draw a batch of sprites, moved by `shift` scene pixels."""
     with device_view(painter, shift) as view:
         painter.setOpacity(opacity)
-        canvas_scene.session.art_cache.sprites.paint(
-            painter, view, canvas_scene.dimensions.tile_size, sprite_batch, markers=True
-        )
+        canvas_scene.session.art_cache.draw_sprites(painter, view, canvas_scene.dimensions.tile_size, sprite_batch)
 
 
 def draw_archetype(
@@ -61,5 +59,5 @@ def draw_archetype(
     size = painter.deviceTransform().mapRect(box).size()
     painter.setOpacity(opacity)
     across, down = (min(max(1, round(each)), 1024) for each in size.toTuple())
-    painter.drawImage(box, art_cache.sprites.picture(appearance, across, down))
+    painter.drawImage(box, art_cache.sprite_image(appearance, across, down))
     painter.setOpacity(1)

@@ -1,10 +1,10 @@
 """The base of the graph and the world view."""
 
-from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen
 
-from doorsmith.backends.qt.view import View
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.presentation.view import View
 from doorsmith_editor.ui.overview.thumbnails import Thumbnails
 from doorsmith_editor.ui.state.scene_selection import SceneSelection
 from doorsmith_editor.ui.state.session import Session
@@ -62,11 +62,11 @@ class SceneOverview(Viewport):
     def draw_static(self, painter: QPainter, view: View) -> None:
         for part in view.stale:
             painter.save()
-            painter.setClipRect(part)
+            painter.setClipRect(*part)
             painter.translate(view.x, view.y)
             painter.scale(view.scale, view.scale)
-            corner = QPointF(part.x() - view.x, part.y() - view.y)
-            self.draw_region(painter, QRectF(corner / view.scale, part.size().toSizeF() / view.scale))
+            corner = QPointF(part.x - view.x, part.y - view.y)
+            self.draw_region(painter, QRectF(corner / view.scale, QSizeF(part.width, part.height) / view.scale))
             painter.restore()
 
     def draw_dynamic(self, painter: QPainter) -> None:

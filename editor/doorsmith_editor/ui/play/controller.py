@@ -136,7 +136,7 @@ class PlayController(QObject):
         if self.game:
             self.game.run.input.release_all()
             self.game.run.bot_task = None
-            self.game.caption = pilot.caption if pilot else ""
+            self.game.presenter.caption = pilot.caption if pilot else ""
         self.state_changed.emit()
 
     def go_on_with(self, recorder: Recorder) -> None:
@@ -144,7 +144,7 @@ class PlayController(QObject):
         assert self.game is not None
         old, self.recorder = self.game.run, recorder
         old.context.events.clear()  # its last hooks are no news
-        self.game.show_run(recorder.run)
+        self.game.presenter.replace_run(recorder.run)
         with suppress(ScriptError):
             old.close()
         self._listen(recorder)
@@ -161,7 +161,7 @@ class PlayController(QObject):
         elif (game := self.game) and not isinstance(self.pilot, SeekDriver):
             run = game.run
             run.paused = False
-            game.let_pass(lambda: self._drive(_WHOLE_FADE if run.holding else TICK))
+            game.presenter.catch_faults(lambda: self._drive(_WHOLE_FADE if run.holding else TICK))
             run.paused = True
             self.state_changed.emit()
 
@@ -212,8 +212,9 @@ class PlayController(QObject):
         self._session.logged.emit(f"Play: {PROFILES[self.running_as]}")
         self._listen(recorder)
         self.game = game = GameWidget(recorder.run, lambda: self.build(None))
-        game.advance, game.dims_when_paused = self._advance, False
-        game.widened.connect(self._note_whole_game)
+        game.presenter.advance = self._advance
+        game.presenter.dims_when_paused = False
+        game.became_whole_game.connect(self._note_whole_game)
         game.quit_wanted.connect(self._quit)
         game.faulted.connect(self._report)
         recorder.replaying = bool(recorder.recording.steps)
@@ -246,7 +247,7 @@ class PlayController(QObject):
         except InputError as error:
             self._session.notify(str(error), failed=True)
         finally:
-            self.game.caption = pilot.caption
+            self.game.presenter.caption = pilot.caption
             if not going:
                 self.hand_to(None)
 

@@ -6,13 +6,14 @@ from itertools import pairwise
 from math import dist
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from doorsmith.backends.qt.game_widget import GameWidget
 from doorsmith.mechanics.ai.brain_memory import BRAIN_MEMORY, current_state
 from doorsmith.mechanics.interaction import responds_to
 from doorsmith.model.components.brain import Brain
+from doorsmith.presentation.view import View
 from doorsmith.recordings.recorder import TrailPoint
 from doorsmith.scenes.context import RunContext
 from doorsmith_editor.ui.style import theme
@@ -32,15 +33,15 @@ class DebugOverlays:
         self.shown ^= {name}
 
     def attach(self, game: GameWidget) -> None:
-        game.decorate = partial(self._draw, game)
+        game.draw_over_scene = partial(self._draw, game)
 
-    def _draw(self, game: GameWidget, painter: QPainter, area: QRect) -> None:
+    def _draw(self, game: GameWidget, painter: QPainter, view: View) -> None:
         if not (self.shown or self.marked):
             return
-        context, view = game.run.context, game.presenter.view(area)
+        context = game.run.context
         tile, columns = context.scene.tilemap.terrain.dimensions.tile_size, context.world.columns
         left, top, right, bottom = (edge / tile for edge in view.visible())
-        painter.setClipRect(view.area)
+        painter.setClipRect(*view.area)
         painter.translate(view.x, view.y)
         painter.scale(view.scale * tile, view.scale * tile)
         centres = columns.previous + (columns.position - columns.previous) * game.run.alpha

@@ -44,7 +44,7 @@ class LiveEdits(QObject):
         return self.refusal or " ".join(self.unapplied[-3:])
 
     def _begin(self, game: GameWidget) -> None:
-        game.widened.connect(self._begin_anew)
+        game.became_whole_game.connect(self._begin_anew)
         self._edited, self._forced, self._scripts = False, False, self._script_stamps()
         self._timer.start()
 

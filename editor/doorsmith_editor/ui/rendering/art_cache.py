@@ -1,35 +1,62 @@
 """The decoded art of a project, shared by every view that draws its scenes."""
 
 import numpy as np
+from PySide6.QtGui import QImage, QPainter
 
 from doorsmith.backends.qt.images import ImageCache
-from doorsmith.backends.qt.sprite_renderer import SpriteBatch, SpriteRenderer
-from doorsmith.backends.qt.tile_art import TileArt
-from doorsmith.backends.qt.tile_renderer import TileRenderer
+from doorsmith.backends.qt.scene_renderer import SceneRenderer
 from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.entities.appearance import Appearance, AppearanceTable, authored_appearance
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
+from doorsmith.model.map.tiles import Tile
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
-from doorsmith.model.schema.base import FACINGS
+from doorsmith.model.schema.base import FACINGS, Facing
+from doorsmith.presentation.scene.chunks import LayerSet
+from doorsmith.presentation.scene.scene_frame import lay_out_scene
+from doorsmith.presentation.scene.sprites import SpriteBatch, SpriteLayout
+from doorsmith.presentation.scene.tile_catalogue import TileCatalogue
+from doorsmith.presentation.scene.tile_layout import TileLayout
+from doorsmith.presentation.view import View
 from doorsmith.worlds.generated_scene import generate_scene
 
 
 class ArtCache:
-    """Images, tile art, the sprite renderer and the resolved archetypes.
+    """Images, the resolved archetypes, and the layouts and renderer that the game also draws with.
 
-    Make a new one when a tileset, an archetype, an image or the game's tile size changes.
+    Make a new one when a tileset, an archetype, an image or the game's tile size changes. Its `draw` methods
+    take a painter that counts in device pixels.
     """
 
     def __init__(self, project: ProjectSource) -> None:
         self.project = project
         self.catalogue = project.catalogue()
         self.images = ImageCache(project.files.read)
-        self.art = TileArt(project.tilesets_by_id(), self.images)
-        self.sprites = SpriteRenderer(AppearanceTable(), self.images, project.game.model.tile_size)
+        self.tile_catalogue = TileCatalogue(project.tilesets_by_id(), self.images.size)
+        self.sprites = SpriteLayout(AppearanceTable(), self.images.size, project.game.model.tile_size)
+        self.renderer = SceneRenderer(self.images)
 
-    def tiles(self, scene: SceneSource) -> TileRenderer:
-        return TileRenderer(generate_scene(self.project, scene).tilemap, self.art)
+    def tiles(self, scene: SceneSource) -> TileLayout:
+        return TileLayout(generate_scene(self.project, scene).tilemap, self.tile_catalogue)
+
+    def draw_scene(
+        self, painter: QPainter, view: View, tiles: TileLayout, batch: SpriteBatch, markers: bool = False
+    ) -> None:
+        self.renderer.draw(painter, lay_out_scene(view, tiles, self.sprites, batch, markers=markers))
+
+    def draw_tiles(self, painter: QPainter, view: View, tiles: TileLayout, layers: LayerSet) -> None:
+        self.renderer.tiles.draw(painter, tiles.lay_out(view, layers))
+
+    def draw_sprites(self, painter: QPainter, view: View, tile_size: int, batch: SpriteBatch) -> None:
+        """Markers included."""
+        self.renderer.sprites.draw(painter, self.sprites.lay_out(view, tile_size, batch, markers=True))
+
+    def tile_image(self, tile: Tile) -> QImage:
+        return self.renderer.tiles.image(self.tile_catalogue.picture(tile))
+
+    def sprite_image(self, appearance: Appearance, width: int, height: int, facing: Facing = "south") -> QImage:
+        """An appearance at rest, stretched to this size."""
+        return self.renderer.sprites.image(self.sprites.picture(appearance, width, height, facing))
 
     def appearance(self, archetype: str | None) -> Appearance:
         return authored_appearance(
@@ -42,9 +69,8 @@ class ArtCache:
         children: list[tuple[float, ...]] = []
 
         def appearance_and_foot_offset(components: Components) -> tuple[int, float]:
-            return self.sprites.looks.index(authored_appearance(components)), components.body.size[
-                1
-            ] / 2 if components.body else 0.0
+            foot_offset = components.body.size[1] / 2 if components.body else 0.0
+            return self.sprites.appearances.index(authored_appearance(components)), foot_offset
 
         def row(entity: Placement) -> tuple[float, ...]:
             overrides = bool(entity.components.model_fields_set)

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from doorsmith.backends.qt.images import image_of
-from doorsmith.backends.qt.view import View
 from doorsmith.model.scene.tilemap import Mask
+from doorsmith.presentation.geometry import PixelRect
+from doorsmith.presentation.view import View
 from doorsmith_editor.ui.style import theme
 
 _MAX_EDGES = 3000
@@ -61,7 +62,7 @@ def device_view(painter: QPainter, shift: QPointF | None = None) -> Iterator[Vie
     painter.save()
     try:
         painter.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
-        area = QRect(0, 0, round(device.width() * ratio), round(device.height() * ratio))
+        area = PixelRect(0, 0, round(device.width() * ratio), round(device.height() * ratio))
         yield View(scale, round(origin.x()), round(origin.y()), area)
     finally:
         painter.restore()

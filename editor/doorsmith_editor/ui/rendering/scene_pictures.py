@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from doorsmith.backends.qt.conversions import pixel_rect
 from doorsmith.backends.qt.images import PIXEL_FORMAT
-from doorsmith.backends.qt.scene_renderer import paint_scene
-from doorsmith.backends.qt.view import View
 from doorsmith.core.files import replace_files
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.entities.appearance import Appearance
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.presentation.view import View
 from doorsmith.worlds.generated_scene import generate_scene
 from doorsmith_editor.ui.rendering.art_cache import ArtCache
 
@@ -26,7 +26,7 @@ def scene_picture(
 ) -> QImage:
     """Render a scene at full size, or scaled to `fit`. Raises `InputError` if the image is too large."""
     tiles = art_cache.tiles(scene)
-    dimensions = tiles.terrain.dimensions
+    dimensions = tiles.tilemap.dimensions
     width, height = dimensions.pixel_size
     scale = min(fit.width() / width, fit.height() / height) if fit else 1
     if width * height * scale * scale > MAX_PIXELS or max(width, height) * scale > 32_767:
@@ -34,34 +34,35 @@ def scene_picture(
         raise InputError(Problem("too-large", scene.path, "", message))
     image = QImage(max(1, round(width * scale)), max(1, round(height * scale)), PIXEL_FORMAT)
     image.fill(Qt.GlobalColor.transparent)
-    view = View(scale, 0, 0, image.rect())
+    view = View(scale, 0, 0, pixel_rect(image.rect()))
     with QPainter(image) as painter:
         if tiles_only:
-            tiles.paint(painter, view, "tiles")
+            art_cache.draw_tiles(painter, view, tiles, "tiles")
         else:
             sprite_batch = art_cache.sprite_batch(generate_scene(art_cache.project, scene).model.entities)
-            paint_scene(painter, view, tiles, art_cache.sprites, sprite_batch)
+            art_cache.draw_scene(painter, view, tiles, sprite_batch)
     return image
 
 
 def fragment_picture(art_cache: ArtCache, fragment: SceneSource, size: QSize) -> QImage:
     """Render a stamp or a template, centred in `size`. One with no tiles shows its walls."""
     tiles = art_cache.tiles(fragment)
-    dimensions = tiles.terrain.dimensions
+    dimensions = tiles.tilemap.dimensions
     width, height = dimensions.pixel_size
     scale = min(size.width() / width, size.height() / height)
     scale = min(math.floor(scale), 3) if scale >= 1 else scale
     image = QImage(size, PIXEL_FORMAT)
     image.fill(Qt.GlobalColor.transparent)
     view = View(
-        scale, round(size.width() - width * scale) // 2, round(size.height() - height * scale) // 2, image.rect()
+        scale,
+        round(size.width() - width * scale) // 2,
+        round(size.height() - height * scale) // 2,
+        pixel_rect(image.rect()),
     )
     with QPainter(image) as painter:
-        has_tiles = any(grid.tilesets for _, grid in tiles.terrain.layers)
-        tiles.paint(painter, view, "below" if fragment.walls.any() and not has_tiles else "tiles")
-        art_cache.sprites.paint(
-            painter, view, dimensions.tile_size, art_cache.sprite_batch(fragment.model.entities), markers=True
-        )
+        has_tiles = any(grid.tilesets for _, grid in tiles.tilemap.layers)
+        art_cache.draw_tiles(painter, view, tiles, "below" if fragment.walls.any() and not has_tiles else "tiles")
+        art_cache.draw_sprites(painter, view, dimensions.tile_size, art_cache.sprite_batch(fragment.model.entities))
     return image
 
 
@@ -71,7 +72,7 @@ def sprite_picture(art_cache: ArtCache, appearance: Appearance, side: int) -> QI
     pixels = art_cache.project.game.model.tile_size
     scale = side / (max(extent.width, extent.height, 1) * pixels)
     unit = (math.floor(scale) if scale >= 1 else scale) * pixels
-    picture = art_cache.sprites.picture(
+    picture = art_cache.sprite_image(
         appearance, max(1, round(extent.width * unit)), max(1, round(extent.height * unit))
     )
     return picture.copy((picture.width() - side) // 2, (picture.height() - side) // 2, side, side)

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap, QRegion
 
-from doorsmith.backends.qt.view import View, rectangles
+from doorsmith.backends.qt.conversions import pixel_rects
+from doorsmith.presentation.view import View
 from doorsmith_editor.ui.style import theme
 
 _MAX_STALE_RECTS = 4
@@ -34,9 +35,8 @@ class ViewCache:
             self._view = None
         elif self._view:
             # A small margin, since smoothing and low levels of detail bleed into nearby pixels.
-            self._stale += self._view.device_rect(part.left(), part.top(), part.right(), part.bottom()).adjusted(
-                -3, -3, 3, 3
-            )
+            changed = self._view.device_rect(part.left(), part.top(), part.right(), part.bottom())
+            self._stale += QRect(*changed.expanded(3))
 
     def release(self) -> None:
         self._picture = QPixmap()
@@ -46,8 +46,9 @@ class ViewCache:
         """Redraw what is stale, and blit the picture. A change in `settings` invalidates all of it."""
         settings = theme.CANVAS, settings
         last = self._view
-        whole = QRegion(view.area)
-        buffer_size = view.area.size() + QSize(_MARGIN, _MARGIN)
+        area = QRect(*view.area)
+        whole = QRegion(area)
+        buffer_size = area.size() + QSize(_MARGIN, _MARGIN)
         if self._picture.size() != buffer_size:
             self._picture = QPixmap(buffer_size)
             last = None
@@ -69,10 +70,10 @@ class ViewCache:
                 buffer_painter.scale(1 / ratio, 1 / ratio)
                 buffer_painter.translate(self._corner)
                 buffer_painter.setClipRegion(stale)
-                for part in (parts := rectangles(stale)):
-                    buffer_painter.fillRect(part, QColor(theme.CANVAS))
+                for part in (parts := pixel_rects(stale)):
+                    buffer_painter.fillRect(*part, QColor(theme.CANVAS))
                 self._draw(buffer_painter, replace(view, stale=parts))
-        painter.drawPixmap(view.area, self._picture, view.area.translated(self._corner))
+        painter.drawPixmap(area, self._picture, area.translated(self._corner))
 
     def _scroll(self, shift: QPoint) -> None:
         """Move the view within the pixmap. Pixels are copied only when the view reaches an edge."""

@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QEnterEvent,
     QFocusEvent,
@@ -15,7 +15,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
 
-from doorsmith.backends.qt.view import View
+from doorsmith.presentation.geometry import PixelRect
+from doorsmith.presentation.view import View
 from doorsmith_editor.ui.rendering.view_cache import ViewCache
 
 
@@ -63,7 +64,7 @@ class Viewport(QWidget):
         ratio = self.devicePixelRatioF()
         origin = (self.origin * ratio).toPoint()
         size = self.size().toSizeF() * ratio
-        return View(self.zoom * ratio, origin.x(), origin.y(), QRect(0, 0, ceil(size.width()), ceil(size.height())))
+        return View(self.zoom * ratio, origin.x(), origin.y(), PixelRect(0, 0, ceil(size.width()), ceil(size.height())))
 
     def visible(self) -> QRectF:
         return QRectF(self.to_content(QPointF()), self.size().toSizeF() / self.zoom)

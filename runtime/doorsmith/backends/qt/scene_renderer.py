@@ -1,69 +1,61 @@
-"""Drawing a scene's tiles and its entities together, each at its depth."""
+"""Drawing a scene's frame: tiles, sprites, lights and particles."""
 
-import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRect, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, QRadialGradient
 
-from doorsmith.backends.qt.sprite_renderer import SpriteBatch, SpriteRenderer, Standee
+from doorsmith.backends.qt.images import ImageCache
+from doorsmith.backends.qt.sprite_renderer import SpriteRenderer
 from doorsmith.backends.qt.tile_renderer import TileRenderer
-from doorsmith.backends.qt.view import View
-from doorsmith.model.scene.tilemap import CellRect
-
-_MOST_CELLS, _MOST_STANDEES = 60_000, 6_000
-"""Past these the view is so far out that depth cannot be seen, and sorted layers are drawn flat from their chunks."""
-_TALLEST_COLUMN = 32
+from doorsmith.presentation.scene.lighting import LIGHT_FALLOFF, LightMap
+from doorsmith.presentation.scene.scene_frame import SceneFrame
 
 
-def paint_scene(
-    painter: QPainter,
-    view: View,
-    tiles: TileRenderer,
-    sprites: SpriteRenderer,
-    crowd: SpriteBatch,
-    time_ms: int | None = None,
-    markers: bool = False,
-) -> None:
-    """With no time, all is drawn still."""
-    standees = _standees(tiles, view, time_ms)
-    tiles.paint(painter, view, "below" if standees is None else "ground", time_ms)
-    sprites.paint(painter, view, tiles.terrain.dimensions.tile_size, crowd, time_ms or 0, markers, standees or ())
-    tiles.paint(painter, view, "above", time_ms)
+class SceneRenderer:
+    """Draws for the game, the editor's canvas, thumbnails and `doorsmith render`. Painters count in device pixels."""
+
+    def __init__(self, images: ImageCache) -> None:
+        self.tiles = TileRenderer(images)
+        self.sprites = SpriteRenderer(images)
+
+    def draw(self, painter: QPainter, frame: SceneFrame) -> None:
+        self.tiles.draw(painter, frame.below)
+        self._draw_sprites_and_sorted_tiles(painter, frame)
+        self.tiles.draw(painter, frame.above)
+        if frame.lights:
+            _draw_lights(painter, frame.lights)
+        for x, y, side, colour in frame.particles.tolist():
+            painter.fillRect(x, y, side, side, QColor.fromRgba(colour))
+
+    def _draw_sprites_and_sorted_tiles(self, painter: QPainter, frame: SceneFrame) -> None:
+        draw_sprites = self.sprites.range_drawer(painter, frame.sprites)
+        drawn = 0
+        if tiles := frame.sorted_tiles:
+            images = [self.tiles.image(picture) for picture in tiles.pictures]
+            base_opacity = painter.opacity()
+            columns = (frame.sprites_behind, tiles.picture_indices, tiles.boxes, tiles.opacities)
+            for behind, index, box, opacity in zip(*(column.tolist() for column in columns), strict=True):
+                if behind > drawn:
+                    draw_sprites(drawn, behind)
+                    drawn = behind
+                painter.setOpacity(base_opacity * opacity)
+                painter.drawImage(QRect(*box), images[index])
+                painter.setOpacity(base_opacity)
+        draw_sprites(drawn, len(frame.sprites.corners))
 
 
-def _standees(tiles: TileRenderer, view: View, time_ms: int | None) -> list[Standee] | None:
-    """The tiles of sorted layers, the hindmost first. Tiles that touch in a column stand on the lowest of them.
-
-    None if there are no such layers, or they are to be drawn flat.
-    """
-    dimensions, art, found = tiles.terrain.dimensions, tiles.art, list[Standee]()
-    left, top, right, bottom = view.visible()
-    if not (
-        layers := [(layer, grid) for layer, grid in tiles.terrain.layers if layer.depth == "sorted" and layer.visible]
-    ):
-        return None
-    for layer, grid in layers:
-        (width, height), (dx, dy) = dimensions.grid(layer), layer.offset
-        edges = ((left - dx) // width, (top - dy) // height, (right - dx) // width, (bottom - dy) // height)
-        area = CellRect(*map(int, edges)).expanded(1 + art.reach(grid.tilesets, (width, height)))
-        area = area.within(*grid.cells.shape[::-1])
-        cells = grid.cells[area.top : area.bottom + _TALLEST_COLUMN, area.left : area.right]
-        if area.size[0] * area.size[1] > _MOST_CELLS or np.count_nonzero(cells[: area.size[1]]) > _MOST_STANDEES:
-            return None
-        gaps = np.where(cells == 0, np.arange(len(cells))[:, None], len(cells))
-        ends = np.minimum.accumulate(gaps[::-1])[::-1]
-        ys, xs = np.nonzero(cells[: area.size[1]])
-        codes = cells[ys, xs].tolist()
-        looks = {}
-        for code in set(codes):
-            if tile := grid.tile(code):
-                shown = (time_ms is not None and art.frame(tile, time_ms)) or tile
-                looks[code] = art.picture(shown, (width, height)), art.offset(tile)
-        for x, y, end, code in zip(xs.tolist(), ys.tolist(), ends[ys, xs].tolist(), codes, strict=True):
-            picture, shift = looks[code]
-            near, base = dx + (area.left + x) * width + shift[0], dy + (area.top + y + 1) * height + shift[1]
-            box = view.device_rect(near, base - picture.height(), near + picture.width(), base)
-            if not view.needs(box):
-                continue
-            # The middle of the lowest cell, so that whoever stands beside it, at its foot, is in front.
-            foot = (dy + (area.top + end - 0.5) * height) / dimensions.tile_size
-            found.append(Standee(foot, box, picture, layer.opacity))
-    return sorted(found, key=lambda standee: standee.foot)
+def _draw_lights(painter: QPainter, lights: LightMap) -> None:
+    image = QImage(*lights.size, QImage.Format.Format_RGB32)
+    image.fill(QColor(lights.ambient))
+    with QPainter(image) as light_painter:
+        # Adding would clip one channel before the others, and ring each light with a false colour.
+        light_painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Screen)
+        for (x, y, radius), rgb in zip(lights.circles.tolist(), lights.colours.tolist(), strict=True):
+            gradient = QRadialGradient(QPointF(x, y), radius)
+            colour = QColor.fromRgb(rgb)
+            for distance, opacity in LIGHT_FALLOFF:
+                colour.setAlphaF(opacity)
+                gradient.setColorAt(distance, colour)
+            light_painter.fillRect(QRectF(x - radius, y - radius, 2 * radius, 2 * radius), gradient)
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+    painter.drawImage(QRect(*lights.target), image)
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)

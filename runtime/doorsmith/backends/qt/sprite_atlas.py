@@ -1,4 +1,4 @@
-"""Drawing thousands of small pictures in one call."""
+"""Drawing thousands of small images in one call."""
 
 from collections.abc import Sequence
 from typing import cast
@@ -11,35 +11,36 @@ from shiboken6 import wrapInstance
 
 from doorsmith.ecs.columns import Floats
 
-_SHEET_WIDTH = 2048
+_ATLAS_WIDTH = 2048
 _FRAGMENT_FIELDS = 10
 """As Qt lays one out: centre x and y, source left, top, width and height, two scales, rotation and opacity."""
 
 
 class SpriteAtlas:
-    """Some pictures, side by side on one sheet. None may be wider than 2048 pixels."""
+    """Some images, packed in rows on one pixmap. None may be wider than 2048 pixels."""
 
-    def __init__(self, pictures: Sequence[QImage]) -> None:
-        self.keys = [picture.cacheKey() for picture in pictures]
-        boxes, x, y, bottom = [], 0, 0, 0
-        for picture in pictures:
-            if x + picture.width() > _SHEET_WIDTH:
+    def __init__(self, images: Sequence[QImage]) -> None:
+        boxes = []
+        x = y = bottom = 0
+        for image in images:
+            if x + image.width() > _ATLAS_WIDTH:
                 x, y = 0, bottom
-            boxes.append((x, y, picture.width(), picture.height()))
-            x, bottom = x + picture.width(), max(bottom, y + picture.height())
-        self._sheet = QPixmap(_SHEET_WIDTH if y else x, bottom)
-        self._sheet.fill(Qt.GlobalColor.transparent)
-        with QPainter(self._sheet) as painter:
-            for picture, (x, y, _, _) in zip(pictures, boxes, strict=True):
-                painter.drawImage(x, y, picture)
+            boxes.append((x, y, image.width(), image.height()))
+            x += image.width()
+            bottom = max(bottom, y + image.height())
+        self._pixmap = QPixmap(_ATLAS_WIDTH if y else x, bottom)
+        self._pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(self._pixmap) as painter:
+            for image, (x, y, _, _) in zip(images, boxes, strict=True):
+                painter.drawImage(x, y, image)
         self._fragments = np.array([(w / 2, h / 2, x, y, w, h, 1, 1, 0, 1) for x, y, w, h in boxes])
 
-    def draw(self, painter: QPainter, which: NDArray[np.intp], corners: Floats) -> None:
-        """In order: each picture, by its index, with its top left at a corner."""
-        fragments = self._fragments.take(which, axis=0)
+    def draw(self, painter: QPainter, indices: NDArray[np.intp], corners: Floats) -> None:
+        """In order: each image, by its index, with its top left at a corner."""
+        fragments = self._fragments.take(indices, axis=0)
         fragments[:, 0] += corners[:, 0]
         fragments[:, 1] += corners[:, 1]
         assert fragments.flags.c_contiguous and fragments.shape[1] == _FRAGMENT_FIELDS
         # PySide has no way to pass an array of fragments but as a pointer to its first.
         first = cast(QPainter.PixmapFragment, wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment))
-        painter.drawPixmapFragments(first, len(fragments), self._sheet)
+        painter.drawPixmapFragments(first, len(fragments), self._pixmap)

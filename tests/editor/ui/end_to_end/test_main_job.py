@@ -169,12 +169,12 @@ def test_a_door_out_of_the_open_scene_offers_the_whole_game_with_the_state_kept(
     editor.click(editor.in_game(6.5, 5.5))
     editor.wait(lambda: editor.run.context.state.inventory["gem"])
     editor.click(editor.in_game(1.5, 3.5) + QPoint(1, 1))
-    editor.wait(lambda: "Hall is not part of this run" in editor.workspace.play.game.message)
+    editor.wait(lambda: "Hall is not part of this run" in editor.workspace.play.game.presenter.messages.text)
     editor.keys("G")
-    assert "broken.json" in editor.workspace.play.game.message
+    assert "broken.json" in editor.workspace.play.game.presenter.messages.text
     editor.project.unreadable.clear()
     editor.keys("E")
-    editor.wait(lambda: "Press G" in editor.workspace.play.game.message)
+    editor.wait(lambda: "Press G" in editor.workspace.play.game.presenter.messages.text)
     editor.keys("G")
     editor.wait(lambda: editor.run.game.current_scene() == "hall")
     assert editor.run.game.count("gem") == 1

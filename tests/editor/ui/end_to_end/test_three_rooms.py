@@ -80,7 +80,7 @@ def test_three_rooms_with_a_locked_door(editor, tmp_path):
 
     use(door(meadow, cave), lambda: context.scene_id == cave.model.id)
     assert len(context.world.instances("slime")) == 3
-    use(door(cave, vault), lambda: "key" in editor.workspace.play.game.message.lower())
+    use(door(cave, vault), lambda: "key" in editor.workspace.play.game.presenter.messages.text.lower())
     assert context.scene_id == cave.model.id
     use(next(each for each in cave.model.entities if each.archetype == "key"), lambda: editor.run.game.count("key"))
     use(door(cave, vault), lambda: context.scene_id == vault.model.id)

@@ -7,7 +7,7 @@ import threading
 import tracemalloc
 
 import pytest
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
 
@@ -112,7 +112,7 @@ def test_a_failed_load_offers_go_back_and_retry(editor, game):
     editor.click(editor.in_game(9.5, 3.5))
     editor.wait(lambda: editor.run.failure)
     assert "not yet" in editor.workspace.console.toPlainText()
-    editor.click(editor.at(widget, widget.overlay.entry_boxes()[1].center().toPoint()))
+    editor.click(editor.at(widget, QPointF(*widget.presenter.buttons()[1].centre).toPoint()))
     editor.wait(lambda: not editor.run.holding)
     assert editor.run.game.current_scene() == "hall"
     editor.keys("E")

@@ -45,8 +45,8 @@ def play_into_the_vault(editor):
 
 def test_a_shown_tour_names_its_line_and_leaves_the_player_in_control(keep):
     keep.workspace.play.show_tour("wait 1\nhold right 12", "Stroll")
-    keep.wait(lambda: keep.workspace.play.game.caption == "Stroll, line 2: hold right 12")
-    keep.wait(lambda: not keep.workspace.play.game.caption)
+    keep.wait(lambda: keep.workspace.play.game.presenter.caption == "Stroll, line 2: hold right 12")
+    keep.wait(lambda: not keep.workspace.play.game.presenter.caption)
     x = keep.run.game.player.position.x
     keep.hold_until(Qt.Key.Key_Left, lambda: keep.run.game.player.position.x < x)
 
@@ -168,7 +168,7 @@ def test_going_through_as_whole_game_begins_a_recording_of_the_whole_game(keep):
     keep.workspace.session.open_scene(keep.scene("hall"))
     keep.keys("F6", "Shift+F8", "Shift+F8")
     keep.click(keep.in_game(9.5, 3.5))
-    keep.wait(lambda: "Press G" in keep.workspace.play.game.message)
+    keep.wait(lambda: "Press G" in keep.workspace.play.game.presenter.messages.text)
     keep.keys("G")
     keep.wait(lambda: keep.workspace.play.recording().only is None)
     assert keep.workspace.play.recording().opening.state["scene"] == "vault"

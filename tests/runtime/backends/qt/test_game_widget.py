@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 
 from doorsmith.backends.qt.game_widget import GameWidget
 from doorsmith.backends.qt.images import pixels_of
@@ -76,7 +76,9 @@ def test_the_title_and_a_dialogue_are_worked_with_the_mouse(game, window, qtbot)
     def click_entry(heading, index):
         qtbot.waitUntil(lambda: top_text(widget) == heading and not widget.run.holding)
         widget.grab()
-        qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=widget.overlay.entry_boxes()[index].center().toPoint())
+        qtbot.mouseClick(
+            widget, Qt.MouseButton.LeftButton, pos=QPointF(*widget.presenter.buttons()[index].centre).toPoint()
+        )
 
     click_entry("Keep", 0)
     qtbot.waitUntil(lambda: widget.run.game.tick > 0)

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter
 
 from doorsmith import Particles, Sprite, Tile
+from doorsmith.backends.qt.backend import QtBackend
 from doorsmith.backends.qt.images import PIXEL_FORMAT, pixels_of
-from doorsmith.backends.qt.presenter import Presenter
+from doorsmith.presentation.game_presenter import GamePresenter
 from support.games import thing
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -15,18 +15,20 @@ RED, GREEN, BLUE, WHITE = 0xFFFF0000, 0xFF00FF00, 0xFF0000FF, 0xFFFFFFFF
 
 class Screen:
     def __init__(self, game, size=(640, 384)):
-        self.run, self.area = game.start(), QRect(0, 0, *size)
-        self.presenter = Presenter(self.run)
+        self.run = game.start()
+        self.size = size
+        self.backend = QtBackend()
+        self.presenter = GamePresenter(self.run, self.backend)
 
     def pixels(self):
-        image = QImage(self.area.size(), PIXEL_FORMAT)
+        image = QImage(*self.size, PIXEL_FORMAT)
         with QPainter(image) as painter:
-            self.presenter.present(painter, self.area)
+            self.backend.draw_scene(painter, self.presenter.frame(self.size))
         return pixels_of(image)
 
     def at(self, x, y):
-        point = self.presenter.to_device(self.area, (x, y))
-        return int(self.pixels()[int(point.y()), int(point.x())])
+        column, row = self.presenter.scene.to_screen(self.size, (x, y))
+        return int(self.pixels()[int(row), int(column)])
 
     def frames(self, count, seconds=1 / 60):
         for _ in range(count):
@@ -137,7 +139,7 @@ def test_the_camera_eases_after_the_player_and_stays_in_the_scene(game):
     screen = Screen(game)
 
     def middle():
-        return screen.presenter.to_tiles(screen.area, screen.area.toRectF().center())
+        return screen.presenter.scene.to_tiles(screen.size, (320, 192))
 
     assert middle() == (10, 6)
     screen.run.game.player.position, xs = (50, 3.5), []

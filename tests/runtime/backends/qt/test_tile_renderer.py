@@ -3,34 +3,38 @@ import io
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter
 
 from doorsmith.backends.qt.images import PIXEL_FORMAT, ImageCache, pixels_of
-from doorsmith.backends.qt.tile_art import TileArt
 from doorsmith.backends.qt.tile_renderer import TileRenderer
-from doorsmith.backends.qt.view import View
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.map.tiles import FLIP_D, FLIP_H, FLIP_V, Tile
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
+from doorsmith.presentation.geometry import PixelRect
+from doorsmith.presentation.scene.tile_catalogue import TileCatalogue
+from doorsmith.presentation.scene.tile_layout import TileLayout
+from doorsmith.presentation.view import View
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
-def renderer(sheet, tileset, **scene):
+def scene_tiles(sheet, tileset, **scene):
     data = io.BytesIO()
     sheet.save(data, "PNG")
-    art = TileArt({"t": Tileset(id="t", image="t.png", **tileset)}, ImageCache(lambda _: data.getvalue()))
-    return TileRenderer(SceneSource.from_model("s", SceneModel(id="s", **scene), GameModel()).tilemap(GameModel()), art)
+    images = ImageCache(lambda _: data.getvalue())
+    catalogue = TileCatalogue({"t": Tileset(id="t", image="t.png", **tileset)}, images.size)
+    return TileRenderer(images), TileLayout(
+        SceneSource.from_model("s", SceneModel(id="s", **scene), GameModel()).tilemap(GameModel()), catalogue
+    )
 
 
-def draw(tiles, size, scale=1, part="tiles", time_ms=None):
+def draw(renderer, tiles, size, scale=1, part="tiles", time_ms=None):
     image = QImage(*size, PIXEL_FORMAT)
     image.fill(0)
     with QPainter(image) as painter:
-        tiles.paint(painter, View(scale, 0, 0, image.rect()), part, time_ms)
+        renderer.draw(painter, tiles.lay_out(View(scale, 0, 0, PixelRect(0, 0, *size)), part, time_ms))
     return pixels_of(image)
 
 
@@ -46,8 +50,8 @@ def test_it_matches_pasting_each_tile_in_turn(size, offset):
     pixels = dice.integers(0, 256, (size[1] + 4, size[0] * 2 + 5, 4), np.uint8)
     pixels[..., 3] = np.where(pixels[..., 3] > 60, 255, 0)
     sheet, tileset = Image.fromarray(pixels), {"tile_size": size, "margin": 2, "spacing": 1, "offset": offset}
-    tiles = renderer(sheet, tileset, size=(30, 28), tile_size=10, layers=[{"id": "a", "offset": (3, -2)}])
-    (_, grid), expected = tiles.terrain.layers[0], Image.new("RGBA", (300, 280))
+    renderer, tiles = scene_tiles(sheet, tileset, size=(30, 28), tile_size=10, layers=[{"id": "a", "offset": (3, -2)}])
+    (_, grid), expected = tiles.tilemap.layers[0], Image.new("RGBA", (300, 280))
     for y, x in np.argwhere(dice.random((28, 30)) < 0.7).tolist():
         column, flips = int(dice.integers(2)), int(dice.integers(8)) << 29
         grid.cells[y, x] = grid.code(Tile("t", column, 0, flips))
@@ -57,30 +61,36 @@ def test_it_matches_pasting_each_tile_in_turn(size, offset):
         for bit, turn in ((FLIP_D, turns.TRANSPOSE), (FLIP_H, turns.FLIP_LEFT_RIGHT), (FLIP_V, turns.FLIP_TOP_BOTTOM)):
             tile = tile.transpose(turn) if flips & bit else tile
         expected.paste(tile, (x * 10 + 3 + offset[0], y * 10 + 10 - 2 + offset[1] - tile.height), tile)
-    assert draw(tiles, (300, 280)).tobytes() == np.array(expected)[..., [2, 1, 0, 3]].tobytes()
+    assert draw(renderer, tiles, (300, 280)).tobytes() == np.array(expected)[..., [2, 1, 0, 3]].tobytes()
 
 
 def test_a_huge_scene_is_drawn_whole_from_far_out_and_follows_an_edit():
-    tiles = renderer(
+    renderer, tiles = scene_tiles(
         red_and_blue(), {"tile_size": (16, 16)}, size=(4096, 4096), layers=[{"id": "a", "rows": ["t: 4096*0,0"] * 4096}]
     )
-    assert (draw(tiles, (256, 256), 1 / 256) == 0xFFFF0000).all()
-    grid = tiles.terrain.layers[0][1]
+    assert (draw(renderer, tiles, (256, 256), 1 / 256) == 0xFFFF0000).all()
+    grid = tiles.tilemap.layers[0][1]
     grid.cells[:, 2048:] = grid.code(Tile("t", 1, 0))
-    tiles.invalidate(QRect(2048 * 16, 0, 2048 * 16, 4096 * 16))
-    assert draw(tiles, (256, 256), 1 / 256)[100, [127, 128]].tolist() == [0xFFFF0000, 0xFF0000FF]
+    tiles.invalidate(PixelRect(2048 * 16, 0, 2048 * 16, 4096 * 16))
+    assert draw(renderer, tiles, (256, 256), 1 / 256)[100, [127, 128]].tolist() == [0xFFFF0000, 0xFF0000FF]
 
 
 def test_an_animated_tile_shows_the_frame_for_the_time():
     frames = [{"tile": (0, 0), "ms": 100}, {"tile": (1, 0), "ms": 50}]
     tileset = {"tile_size": (16, 16), "tiles": {"0,0": {"frames": frames}}}
-    tiles = renderer(red_and_blue(), tileset, size=(1, 1), layers=[{"id": "a", "rows": ["t: 0,0"]}])
-    assert [draw(tiles, (16, 16), time_ms=ms)[0, 0] & 0xFF for ms in (0, 99, 100, 149, 150)] == [0, 0, 255, 255, 0]
+    renderer, tiles = scene_tiles(red_and_blue(), tileset, size=(1, 1), layers=[{"id": "a", "rows": ["t: 0,0"]}])
+    assert [draw(renderer, tiles, (16, 16), time_ms=ms)[0, 0] & 0xFF for ms in (0, 99, 100, 149, 150)] == [
+        0,
+        0,
+        255,
+        255,
+        0,
+    ]
 
 
 def test_layers_are_split_by_depth_and_a_scene_with_no_art_is_a_greybox():
     layers = [{"id": "a", "rows": ["t: 0,0"], "depth": "above"}, {"id": "b", "rows": ["t: . 1,0"], "visible": False}]
-    tiles = renderer(red_and_blue(), {"tile_size": (16, 16)}, size=(2, 1), walls=["#."], layers=layers)
-    assert draw(tiles, (32, 16), part="above")[8, [8, 24]].tolist() == [0xFFFF0000, 0]
-    wall, floor = draw(tiles, (32, 16), part="below")[8, [8, 24]].tolist()
+    renderer, tiles = scene_tiles(red_and_blue(), {"tile_size": (16, 16)}, size=(2, 1), walls=["#."], layers=layers)
+    assert draw(renderer, tiles, (32, 16), part="above")[8, [8, 24]].tolist() == [0xFFFF0000, 0]
+    wall, floor = draw(renderer, tiles, (32, 16), part="below")[8, [8, 24]].tolist()
     assert wall > floor > 0xFF000000

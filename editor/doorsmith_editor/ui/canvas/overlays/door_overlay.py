@@ -3,9 +3,9 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from doorsmith.backends.qt.conversions import pixel_rect
 from doorsmith.backends.qt.images import PIXEL_FORMAT
-from doorsmith.backends.qt.scene_renderer import paint_scene
-from doorsmith.backends.qt.view import View
+from doorsmith.presentation.view import View
 from doorsmith.worlds.clearance import MARGIN, entities_in
 from doorsmith.worlds.generated_scene import generate_scene
 from doorsmith_editor.project.painting.cell_shapes import rect_between
@@ -38,17 +38,17 @@ def destination_picture(session: Session, arrival: DoorArrival, ratio: float) ->
     """A small picture of the scene around an arrival point."""
     art_cache = session.art_cache
     tiles = session.art_cache.tiles(arrival.scene)
-    side = tiles.terrain.dimensions.tile_size
+    side = tiles.tilemap.dimensions.tile_size
     cell = (int(arrival.point[0]), int(arrival.point[1]))
     image = QImage((_DESTINATION_BOX.size() * ratio).toSize(), PIXEL_FORMAT)
     image.fill(QColor(theme.CANVAS))
     origin = ((_DESTINATION_BOX.center() - QPointF(*arrival.point) * _DESTINATION_TILE_SIZE) * ratio).toPoint()
-    view = View(_DESTINATION_TILE_SIZE * ratio / side, origin.x(), origin.y(), image.rect())
+    view = View(_DESTINATION_TILE_SIZE * ratio / side, origin.x(), origin.y(), pixel_rect(image.rect()))
     entities = entities_in(
         generate_scene(session.project, arrival.scene).model.entities, rect_between(cell, cell).expanded(MARGIN)
     )
     with QPainter(image) as painter:
-        paint_scene(painter, view, tiles, art_cache.sprites, art_cache.sprite_batch(tuple(entities)))
+        art_cache.draw_scene(painter, view, tiles, art_cache.sprite_batch(tuple(entities)))
         painter.translate(origin)
         painter.scale(view.scale, view.scale)
         _draw_player(painter, session, arrival, side, 0.9)
@@ -79,7 +79,7 @@ def _draw_player(painter: QPainter, session: Session, arrival: DoorArrival, side
     left, top, width, height = art_cache.sprites.extent(appearance)
     box = QRectF((x + left) * side, (y + top) * side, width * side, height * side)
     across, down = (min(max(1, round(each)), 1024) for each in painter.deviceTransform().mapRect(box).size().toTuple())
-    picture = art_cache.sprites.picture(appearance, across, down, arrival.facing).convertToFormat(PIXEL_FORMAT)
+    picture = art_cache.sprite_image(appearance, across, down, arrival.facing).convertToFormat(PIXEL_FORMAT)
     if arrival.blocked:
         with QPainter(picture) as tinting:
             tinting.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)

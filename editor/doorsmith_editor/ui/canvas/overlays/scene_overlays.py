@@ -7,10 +7,10 @@ from PySide6.QtCore import QLine, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from doorsmith.backends.qt.images import image_of
-from doorsmith.backends.qt.view import View
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.base import DIRECTIONS
+from doorsmith.presentation.view import View
 from doorsmith.worlds.zone_areas import bounds, mask_of
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.drawing import ZONE_COLOUR, draw_archetype, draw_sprites
@@ -39,8 +39,8 @@ def draw_grid(painter: QPainter, view: View, canvas_scene: CanvasScene, layer: L
     ys = [view.y + view.pixels(box.top() + index * height) for index in range(area.size[1] + 1)]
     painter.setPen(QPen(QColor(0, 0, 0, 36), 0))
     for part in view.stale or [view.area]:
-        left, top = max(part.left(), xs[0]), max(part.top(), ys[0])
-        right, bottom = min(part.right(), xs[-1]), min(part.bottom(), ys[-1])
+        left, top = max(part.x, xs[0]), max(part.y, ys[0])
+        right, bottom = min(part.right - 1, xs[-1]), min(part.bottom - 1, ys[-1])
         if left <= right and top <= bottom:
             painter.drawLines([QLine(x, top, x, bottom) for x in xs if left <= x <= right])
             painter.drawLines([QLine(left, y, right, y) for y in ys if top <= y <= bottom])
@@ -49,12 +49,12 @@ def draw_grid(painter: QPainter, view: View, canvas_scene: CanvasScene, layer: L
 def draw_walls(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF) -> None:
     """Tint painted walls red, and solid tiles orange."""
     area = canvas_scene.cells_in(visible, None)
-    terrain = canvas_scene.tiles.terrain
+    terrain = canvas_scene.tiles.tilemap
     walls = terrain.walls[area.slices]
     if not walls.size:
         return
     stride = math.ceil(math.sqrt(walls.size / _MAX_CELLS))
-    blocked = terrain.blocked(canvas_scene.session.art_cache.art.tilesets, area) if stride == 1 else walls
+    blocked = terrain.blocked(canvas_scene.session.art_cache.tile_catalogue.tilesets, area) if stride == 1 else walls
     colours = np.where(walls[::stride, ::stride], _WALL, np.where(blocked[::stride, ::stride], _SOLID_TILE, 0))
     painter.drawImage(canvas_scene.pixels(area), image_of(colours.astype(np.uint32)))
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from doorsmith.backends.qt.tile_renderer import TileRenderer
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.presentation.scene.tile_layout import TileLayout
 from doorsmith_editor.project.clipboard import fragments, pasting
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import counted
@@ -27,7 +27,7 @@ class FragmentPreview:
         self.fragment = fragment
         self._canvas_scene = canvas_scene
         session = canvas_scene.session
-        self._tiles = TileRenderer(fragment.tilemap(session.project.game.model), session.art_cache.art)
+        self._tiles = TileLayout(fragment.tilemap(session.project.game.model), session.art_cache.tile_catalogue)
         self._sprite_batch = session.art_cache.sprite_batch(fragment.model.entities)
 
     def paint(self, painter: QPainter, corner: Cell) -> None:
@@ -36,10 +36,10 @@ class FragmentPreview:
         box = canvas_scene.pixels(fragments.area_of(self.fragment, corner))
         painter.save()
         painter.translate(box.topLeft())
-        painter.scale(*[canvas_scene.dimensions.tile_size / self._tiles.terrain.dimensions.tile_size] * 2)
+        painter.scale(*[canvas_scene.dimensions.tile_size / self._tiles.tilemap.dimensions.tile_size] * 2)
         with device_view(painter) as view:
             painter.setOpacity(0.85)
-            self._tiles.paint(painter, view, "tiles")
+            canvas_scene.session.art_cache.draw_tiles(painter, view, self._tiles, "tiles")
         painter.restore()
         if walls.size <= _MAX_SHOWN_WALLS and walls.any():
             draw_mask(painter, box, walls, theme.ERROR, 30)

@@ -5,7 +5,7 @@ from itertools import islice
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from doorsmith.backends.qt.sprite_renderer import SpriteBatch
+from doorsmith.presentation.scene.sprites import SpriteBatch
 from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting import cell_shapes

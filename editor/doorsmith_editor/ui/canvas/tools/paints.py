@@ -148,7 +148,7 @@ class TilePaint(Paint):
     def preview(self, painter: QPainter, shape: Shape, origin: Cell, erasing: bool) -> None:
         stamp = self._stamp(erasing)
         layer = self.layer
-        art = self.canvas_scene.session.art_cache.art
+        art_cache = self.canvas_scene.session.art_cache
         refused = layer is not None and (layer.locked or not layer.visible)
         if refused or stamp is tile_painting.ERASER or len(shape[0]) > _MAX_PREVIEWED_TILES:
             colour = theme.ERROR if refused else theme.TEXT if erasing else self.colour
@@ -156,7 +156,11 @@ class TilePaint(Paint):
             return
         tiles = [tile for row in stamp for tile in row]
         chosen = tile_painting.choose_tiles(stamp, shape, origin, self._random_seed()).tolist()
-        pictures = {index: (art.picture(tile), art.offset(tile)) for index in set(chosen) if (tile := tiles[index])}
+        pictures = {
+            index: (art_cache.tile_image(tile), art_cache.tile_catalogue.picture(tile).offset)
+            for index in set(chosen)
+            if (tile := tiles[index])
+        }
         (width, height), (left, top) = self.canvas_scene.grid(layer)
         painter.setOpacity(0.8)
         for y, x, index in zip(shape[0].tolist(), shape[1].tolist(), chosen, strict=True):
@@ -212,7 +216,7 @@ class ZonePaint(Paint):
         """Walls count as a different value, so that a fill stops at them."""
         zone = self.toolbox.state.zone_in(self.scene)
         canvas_scene = self.canvas_scene
-        blocked = canvas_scene.tiles.terrain.blocked(canvas_scene.session.art_cache.art.tilesets, area)
+        blocked = canvas_scene.tiles.tilemap.blocked(canvas_scene.session.art_cache.tile_catalogue.tilesets, area)
         return mask_of(zone.area if zone else (), area) + blocked * np.uint8(2)
 
     def apply(self, shape: Shape, origin: Cell, erasing: bool) -> None:

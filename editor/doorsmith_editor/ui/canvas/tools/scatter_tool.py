@@ -110,7 +110,9 @@ class ScatterTool(Tool):
             return []
         near = [*canvas_scene.placements_in(area), *entities_in(self._to_add, area)]
         clearance = Clearance(
-            area, canvas_scene.tiles.terrain.blocked(art_cache.art.tilesets, area), art_cache.catalogue.resolved
+            area,
+            canvas_scene.tiles.tilemap.blocked(art_cache.tile_catalogue.tilesets, area),
+            art_cache.catalogue.resolved,
         )
         clearance.avoid(near, canvas_scene.places.values())
         found = scatter(spray, mix, self._seed, centre, area, clearance, (each.pos for each in near))

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Signal
+from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
@@ -63,7 +63,7 @@ class ClipsEditor(QWidget):
         sprite = self._edited.sprite
         clip = self._clip()
         image = session.art_cache.images.get(sprite.image or "")
-        rest = session.art_cache.sprites.rect(sprite)
+        rest = QRect(*session.art_cache.sprites.source_rect(sprite))
         self._names = list(dict.fromkeys(["", *sprite.clips, self._name]))
         with QSignalBlocker(self.clips), QSignalBlocker(self.frames):
             self.clips.clear()
@@ -96,7 +96,7 @@ class ClipsEditor(QWidget):
         session = self._edited.session
         image = Binding(lambda: edited.sprite.image, lambda path: edited.set_sprite("Set the image", image=path))
         self._slicing.add_field(Sprite, "image", image, FieldScope(session), key="sheet image")
-        size = Binding(lambda: session.art_cache.sprites.rect(edited.sprite).size().toTuple(), self._slice)
+        size = Binding(lambda: session.art_cache.sprites.source_rect(edited.sprite)[2:], self._slice)
         sides = NumberEditor([FieldType(int, minimum=1, maximum=8192)] * 2)
         self._slicing.add_row("frame size", "Frame size", sides, size, "The width and height of a frame, in pixels.")
 
@@ -148,9 +148,9 @@ class ClipsEditor(QWidget):
     def _slice(self, size: tuple[int, int]) -> None:
         art_cache = self._edited.session.art_cache
         sprite = self._edited.sprite
-        corner = art_cache.sprites.rect(sprite).topLeft()
+        corner = art_cache.sprites.source_rect(sprite)
         image = art_cache.images.get(sprite.image or "")
-        x, y = corner.x() // size[0] * size[0], corner.y() // size[1] * size[1]
+        x, y = corner.x // size[0] * size[0], corner.y // size[1] * size[1]
         if image and not image.rect().contains(QPoint(x + size[0] - 1, y + size[1] - 1)):
             x = y = 0
         self._edited.set_sprite("Slice the sheet", (self, "slice"), rect=(x, y, *size))
@@ -159,7 +159,7 @@ class ClipsEditor(QWidget):
         if self._name:
             self._set_frames([*self._frames(), *((cell, None) for cell in cells)], "Add frames")
         else:
-            width, height = self._edited.session.art_cache.sprites.rect(self._edited.sprite).size().toTuple()
+            _, _, width, height = self._edited.session.art_cache.sprites.source_rect(self._edited.sprite)
             rect = cells[-1][0] * width, cells[-1][1] * height, width, height
             self._edited.set_sprite("Set the frame at rest", rect=rect)
 

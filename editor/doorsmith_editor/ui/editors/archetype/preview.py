@@ -8,13 +8,14 @@ from PySide6.QtCore import QElapsedTimer, QEvent, QLineF, QPoint, QPointF, QRect
 from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from doorsmith.backends.qt.sprite_renderer import SpriteBatch, SpriteRenderer
-from doorsmith.backends.qt.view import View
+from doorsmith.backends.qt.conversions import pixel_rect
 from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.entities.appearance import AppearanceTable, authored_appearance
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
 from doorsmith.model.schema.base import FACINGS, Facing
 from doorsmith.presentation.scene.animation import Pose
+from doorsmith.presentation.scene.sprites import SpriteBatch, SpriteLayout
+from doorsmith.presentation.view import View
 from doorsmith_editor.project.document.overrides import with_field
 from doorsmith_editor.ui.editors.archetype.edited_archetype import EditedArchetype
 from doorsmith_editor.ui.forms.children import new_child
@@ -62,7 +63,8 @@ class ArchetypePreview(QWidget):
     def refresh(self) -> None:
         session = self._edited.session
         self._tile = session.project.game.model.tile_size
-        self._sprites = SpriteRenderer(AppearanceTable(), session.art_cache.images, self._tile)
+        self._sprites = SpriteLayout(AppearanceTable(), session.art_cache.images.size, self._tile)
+        self._renderer = session.art_cache.renderer.sprites
         self._bounds = QRectF(-0.5, -0.5, 1, 1)
         for box in [*self._boxes().values(), self._body()]:
             self._bounds |= box
@@ -102,8 +104,10 @@ class ArchetypePreview(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.CANVAS))
             self._paint_grid(painter, origin, unit)
-            view = View(unit / self._tile, round(origin.x()), round(origin.y()), self.rect())
-            self._sprites.paint(painter, view, self._tile, self._sprite_batch()[1], self._clock.elapsed(), markers=True)
+            view = View(unit / self._tile, round(origin.x()), round(origin.y()), pixel_rect(self.rect()))
+            _, batch = self._sprite_batch()
+            sprites = self._sprites.lay_out(view, self._tile, batch, self._clock.elapsed(), markers=True)
+            self._renderer.draw(painter, sprites)
             if box := self._boxes().get(self._selected_child) if self._selected_child else None:
                 outline(painter, self._on_widget(box))
             if not (body := self._body()).isNull():
@@ -206,7 +210,9 @@ class ArchetypePreview(QWidget):
         return [member.id[2:] for member in members], SpriteBatch(
             np.array([member.pos for member in members], np.float64),
             np.array([each.components.body.size[1] / 2 if each.components.body else 0.0 for each in members]),
-            np.array([self._sprites.looks.index(authored_appearance(each.components)) for each in members], np.int32),
+            np.array(
+                [self._sprites.appearances.index(authored_appearance(each.components)) for each in members], np.int32
+            ),
             np.array([FACINGS.index(member.facing) for member in members], np.int8),
             np.zeros(len(members), np.bool_),
             {0: Pose(self.clip, self._clock.elapsed(), "loop")},

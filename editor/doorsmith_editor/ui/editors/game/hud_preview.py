@@ -5,12 +5,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from doorsmith.backends.qt.readouts import Readouts
+from doorsmith.backends.qt.shape_renderer import ShapeRenderer
 from doorsmith.model.logic.expressions import Expression, ExpressionError
+from doorsmith.presentation.ui.hud import HudLayout
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 
@@ -29,14 +30,15 @@ class HudPreview(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         game = self._session.project.game.model
-        area = QRect(0, 0, round(self.width() / _SCALE), round(self.height() / _SCALE))
+        size = (round(self.width() / _SCALE), round(self.height() / _SCALE))
+        renderer = ShapeRenderer(self._session.art_cache.images, self.font())
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.HOVER))
             painter.setPen(QColor(theme.FAINT))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Preview")
             painter.scale(_SCALE, _SCALE)
             inventory = {name: item.count for name, item in game.items.items()}
-            Readouts(painter, self._session.art_cache.images, self._value_of).draw(area, game, inventory)
+            renderer.draw(painter, HudLayout(renderer, self._value_of).shapes(size, game, inventory))
 
     def _value_of(self, text: str) -> Any:
         game = self._session.project.game.model

@@ -4,7 +4,8 @@ from PySide6.QtCore import QElapsedTimer, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from doorsmith.backends.qt.hud import draw_curtain
+from doorsmith.backends.qt.shape_renderer import ShapeRenderer
+from doorsmith.presentation.ui.loading import transition_shapes
 from doorsmith.scenes.transitions.transition_state import Frames, TransitionState
 from doorsmith_editor.ui.rendering.scene_pictures import scene_picture
 from doorsmith_editor.ui.state.session import Session
@@ -52,8 +53,9 @@ class TransitionPreview(QWidget):
                 box.moveCenter(QRectF(self.rect()).center())
                 painter.drawImage(box, picture)
             painter.scale(_SCALE, _SCALE)
-            image = self._session.art_cache.images.get(path) if (path := self.transition.look.image) else None
-            draw_curtain(painter, _SCREEN.adjusted(0, 0, 2, 2), self.transition, image, self._clock.elapsed() / 1000)
+            renderer = ShapeRenderer(self._session.art_cache.images, self.font())
+            size = (_SCREEN.width() + 2, _SCREEN.height() + 2)
+            renderer.draw(painter, transition_shapes(renderer, size, self.transition, self._clock.elapsed() / 1000))
 
     def _restart(self) -> None:
         self.transition = TransitionState(self._session.project.game.model.transition)

@@ -61,7 +61,7 @@ class TerrainPartsTree(QTreeWidget):
             return part.name, theme.icon("folder-outline", theme.DIM)
         if not (isinstance(part, PatternRule) and isinstance(art, TerrainArt) and part.choices):
             return f"Rule {path[-1] + 1} (no tile)", QIcon()
-        picture = self._session.art_cache.art.picture(Tile(art.tileset, *part.choices[0].tiles[0]))
+        picture = self._session.art_cache.tile_image(Tile(art.tileset, *part.choices[0].tiles[0]))
         return f"Rule {path[-1] + 1}", QIcon(
             QPixmap.fromImage(picture.scaled(32, 32, Qt.AspectRatioMode.KeepAspectRatio))
         )

@@ -84,7 +84,7 @@ class RulePage(QWidget):
         self.pattern.show_rule(terrain, rule)
         self._form.show_value(rule)
         self._outside.show_value(rule.outside)
-        self._scroll.show_tileset(self._session.art_cache.art.tilesets.get(art.tileset))
+        self._scroll.show_tileset(self._session.art_cache.tile_catalogue.tilesets.get(art.tileset))
         if is_new_rule and rule.choices:
             self._scroll.ensureVisible(*self.sheet.box(*rule.choices[0].tiles[0]).center().toPoint().toTuple())
 

@@ -51,7 +51,7 @@ class RulePreview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if (terrain := self._terrain) is None:
             return
-        pictures = self._session.art_cache.art
+        art_cache = self._session.art_cache
         own = []
         values = ValueGrid(self._filled.astype(np.uint16), [self._value or ""])
         options = tuple(group.name for art in terrain.art for group in art.groups)
@@ -73,7 +73,7 @@ class RulePreview(QWidget):
                     autotile.apply_rules(terrain, art, painted, values, CellRect(0, 0, _SIDE, _SIDE), cell)
                 ):
                     code = int(drawn.codes[0])
-                    picture = pictures.picture(
+                    picture = art_cache.tile_image(
                         Tile(art.tileset, code & MAX_INDEX, code >> ROW_SHIFT & MAX_INDEX, code & FLIPS)
                     )
                     painter.setOpacity(rules[drawn.rule].opacity * art.opacity)

@@ -205,12 +205,12 @@ class _AnimationPreview(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         mode = self._mode
-        art = self._mode.session.art_cache.art
+        art_cache = self._mode.session.art_cache
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.FIELD))
             if mode.source and mode.cell:
                 tile = Tile(mode.source.model.id, *mode.cell)
-                picture = art.picture(art.frame(tile, self._clock.elapsed()) or tile)
+                picture = art_cache.tile_image(art_cache.tile_catalogue.frame(tile, self._clock.elapsed()) or tile)
                 box = QRect(self.rect().topLeft(), picture.size().scaled(64, 64, Qt.AspectRatioMode.KeepAspectRatio))
                 box.moveCenter(self.rect().center())
                 painter.drawImage(box, picture)

@@ -24,7 +24,7 @@ _MAX_SHOWN = 5
 
 def tiles_icon(session: Session, tileset_id: str | None, positions: Sequence[Position]) -> QIcon:
     """An icon of some tiles side by side."""
-    tileset = session.art_cache.art.tilesets.get(tileset_id or "")
+    tileset = session.art_cache.tile_catalogue.tilesets.get(tileset_id or "")
     if not (positions and tileset and (image := session.art_cache.images.get(tileset.image))):
         return QIcon()
     strip = QPixmap(_SIDE * len(positions), _SIDE)
@@ -160,7 +160,7 @@ class TilesEditor(FieldEditor):
 
     def _pick(self) -> None:
         art_cache = self._session.art_cache
-        tileset = art_cache.art.tilesets.get(self._look().tileset or "")
+        tileset = art_cache.tile_catalogue.tilesets.get(self._look().tileset or "")
         if tileset is None or not (image := art_cache.images.get(tileset.image)):
             self._session.notify("Choose a tileset first.")
             return

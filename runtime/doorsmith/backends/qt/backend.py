@@ -1,0 +1,77 @@
+"""Qt as a back end of the presentation layer."""
+
+from collections.abc import Callable, Collection
+
+from PySide6.QtGui import QFont, QFontDatabase, QPainter
+
+from doorsmith.backends.qt.images import ImageCache
+from doorsmith.backends.qt.keys import key_code, name_of_key
+from doorsmith.backends.qt.scene_renderer import SceneRenderer
+from doorsmith.backends.qt.shape_renderer import ShapeRenderer
+from doorsmith.presentation.frame import Frame
+from doorsmith.presentation.geometry import Size
+
+_NO_FONT = -1
+
+
+class QtBackend:
+    """A `Backend` that also draws frames, with a painter that counts in device pixels."""
+
+    def __init__(self) -> None:
+        self._default_font = QFont()
+        self._font_id = _NO_FONT
+        self.open_images(lambda path: b"")
+
+    def open_images(self, read: Callable[[str], bytes]) -> None:
+        self._images = ImageCache(read)
+        self._scene = SceneRenderer(self._images)
+        self._renew_shape_renderer()
+
+    def keep_images(self, paths: Collection[str]) -> None:
+        self._images.keep_only(paths)
+        self._scene = SceneRenderer(self._images)  # with none of the last scene's tiles and sprites cached
+
+    def set_font(self, font_file: bytes | None) -> bool:
+        if self._font_id != _NO_FONT:
+            QFontDatabase.removeApplicationFont(self._font_id)
+        self._font_id = _NO_FONT if font_file is None else QFontDatabase.addApplicationFontFromData(font_file)
+        self._renew_shape_renderer()
+        return self._font_id != _NO_FONT
+
+    def set_default_font(self, font: QFont) -> None:
+        """The font for a game that has none of its own."""
+        if font != self._default_font:
+            self._default_font = font
+            self._renew_shape_renderer()
+
+    def key_name(self, spelling: str) -> str | None:
+        code = key_code(spelling)
+        return None if code is None else name_of_key(code)
+
+    def image_size(self, path: str) -> Size | None:
+        return self._images.size(path)
+
+    def text_size(self, text: str, size: int, max_width: float = 10_000, bold: bool = False) -> tuple[float, float]:
+        return self._shapes.text_size(text, size, max_width, bold)
+
+    def draw_scene(self, painter: QPainter, frame: Frame) -> None:
+        """All that is under the UI."""
+        self._shapes.draw(painter, frame.backdrop)
+        if frame.scene:
+            painter.save()
+            painter.setClipRect(*frame.scene.view.area)
+            self._scene.draw(painter, frame.scene)
+            painter.restore()
+
+    def draw_ui(self, painter: QPainter, frame: Frame) -> None:
+        viewport, scale = frame.ui.transform
+        painter.save()
+        painter.setClipRect(*viewport)
+        painter.translate(viewport.x, viewport.y)
+        painter.scale(scale, scale)
+        self._shapes.draw(painter, frame.ui.shapes)
+        painter.restore()
+
+    def _renew_shape_renderer(self) -> None:
+        families = QFontDatabase.applicationFontFamilies(self._font_id)
+        self._shapes = ShapeRenderer(self._images, QFont(families[0]) if families else self._default_font)

@@ -1,0 +1,1 @@
+"""Laying out what is drawn over the scene: the HUD, prompts, messages, dialogue, menus and the loading overlay."""

@@ -1,0 +1,160 @@
+"""The HUD: bars, counters, rows of icons, text, and the inventory."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from doorsmith.model.game.declarations import Icon
+from doorsmith.model.game.interface import Readout
+from doorsmith.model.game.settings import GameModel
+from doorsmith.model.logic.interpolation import format_value, interpolate
+from doorsmith.presentation.backend import Measurer
+from doorsmith.presentation.geometry import PixelRect, Rect, Size
+from doorsmith.presentation.shapes import FillShape, ImageShape, Shape, TextShape, with_alpha
+from doorsmith.presentation.ui.style import TEXT, plate
+
+_MARGIN = 12
+_GAP = 6
+_ROW_HEIGHT = 36
+_TEXT_SIZE = 15
+_ICON_SIZE = 32
+_BAR_WIDTH, _BAR_HEIGHT = 150, 12
+_MAX_ICONS = 20
+"""A longer row of icons is shown as a bar."""
+_DEFAULT_READOUTS = (Readout.model_construct(kind="bar", when="max_health(player) > 0"),)
+
+
+class _HudCell(NamedTuple):
+    """One icon, bar or text in a row."""
+
+    width: float
+    shapes_in: Callable[[Rect], list[Shape]]
+
+
+class _IconImage(NamedTuple):
+    path: str
+    source: PixelRect
+
+
+class HudLayout:
+    """Lays the HUD out in rows, stacked from the corners and edges of the screen.
+
+    `evaluate` gives an expression's value, or None if it is faulty.
+    """
+
+    def __init__(self, measurer: Measurer, evaluate: Callable[[str], Any], smooth_icons: bool = False) -> None:
+        self._measurer = measurer
+        self._evaluate = evaluate
+        self._smooth_icons = smooth_icons
+
+    def shapes(self, screen: Size, game: GameModel, inventory: Mapping[str, int]) -> list[Shape]:
+        rows_by_corner: dict[str, list[list[_HudCell]]] = {}
+        for readout in _DEFAULT_READOUTS if game.hud.readouts is None else game.hud.readouts:
+            if readout.when is None or self._evaluate(readout.when):
+                rows_by_corner.setdefault(readout.corner, []).append(list(self._readout(readout)))
+        if game.hud.inventory:
+            rows_by_corner.setdefault("top left", []).extend(_wrap(self._items(game, inventory), screen[0] / 2))
+        return [
+            shape
+            for corner, rows in rows_by_corner.items()
+            for index, cells in enumerate(filter(None, rows))
+            for shape in _row_shapes(screen, corner, index, cells)
+        ]
+
+    def _readout(self, readout: Readout) -> Iterator[_HudCell]:
+        icon = self._icon_image(readout.icon)
+        if icon and readout.kind != "icons":
+            yield self._icon(icon)
+        if text := interpolate(readout.text, self._evaluate):
+            yield self._text(text)
+        if readout.kind == "counter":
+            yield self._text(format_value(self._evaluate(readout.value)), bold=True)
+        elif readout.kind != "text":
+            value, maximum = (_finite_number(self._evaluate(each)) for each in (readout.value, readout.most))
+            if readout.kind == "icons" and icon and maximum <= _MAX_ICONS:
+                yield from (self._icon(icon, value - index, tight=True) for index in range(math.ceil(maximum)))
+            else:
+                yield _bar(value / maximum if maximum > 0 else 0, readout.color)
+
+    def _items(self, game: GameModel, inventory: Mapping[str, int]) -> Iterator[list[_HudCell]]:
+        """The cells of each item held: declared items in their order, then the rest by name."""
+        for name in [*game.items, *sorted(inventory.keys() - game.items.keys())]:
+            item = game.items.get(name)
+            count = inventory.get(name, 0)
+            if count > 0 and (item is None or item.listed):
+                if icon := self._icon_image(item.icon if item else None):
+                    yield [self._icon(icon, tight=True), *([self._text(str(count), bold=True)] if count > 1 else [])]
+                else:
+                    title = interpolate(game.item_title(name), self._evaluate)
+                    yield [self._text(title + (f" × {count}" if count > 1 else ""))]
+
+    def _text(self, text: str, bold: bool = False) -> _HudCell:
+        width = math.ceil(self._measurer.text_size(text, _TEXT_SIZE, bold=bold)[0]) + 2
+        return _HudCell(width, lambda rect: [TextShape(rect, text, _TEXT_SIZE, TEXT, "left", bold)])
+
+    def _icon(self, icon: _IconImage, filled: float = 1, tight: bool = False) -> _HudCell:
+        """The part beyond `filled` is faint, as for a lost heart. A `tight` icon has no gap after it."""
+        scale = _ICON_SIZE / max(icon.source.width, icon.source.height)
+        width, height = icon.source.width * scale, icon.source.height * scale
+
+        def shapes_in(cell: Rect) -> list[Shape]:
+            rect = Rect.around(cell.centre, width, height)
+            return [
+                ImageShape(rect, *icon, self._smooth_icons, opacity=0.25),
+                ImageShape(rect, *icon, self._smooth_icons, clip=Rect(rect.x, rect.y, width * _clamp(filled), height)),
+            ]
+
+        return _HudCell(width - _GAP if tight else width, shapes_in)
+
+    def _icon_image(self, icon: Icon | None) -> _IconImage | None:
+        if not (icon and icon.image and (size := self._measurer.image_size(icon.image))):
+            return None
+        whole = PixelRect(0, 0, *size)
+        source = PixelRect(*icon.rect).intersection(whole) if icon.rect else whole
+        return None if source.is_empty else _IconImage(icon.image, source)
+
+
+def _bar(filled: float, colour: str) -> _HudCell:
+    def shapes_in(cell: Rect) -> list[Shape]:
+        track = Rect.around(cell.centre, _BAR_WIDTH, _BAR_HEIGHT)
+        level = track._replace(width=_BAR_WIDTH * _clamp(filled))
+        return [FillShape(track, with_alpha("#ffffff", 45)), FillShape(level, colour)]
+
+    return _HudCell(_BAR_WIDTH, shapes_in)
+
+
+def _row_shapes(screen: Size, corner: str, index: int, cells: Sequence[_HudCell]) -> Iterator[Shape]:
+    """`index` counts rows from the screen's edge."""
+    width = _width(cells) + _GAP + 4
+    across = 0 if "left" in corner else 1 if "right" in corner else 0.5
+    from_edge = _MARGIN + index * (_ROW_HEIGHT + 4)
+    top = from_edge if "top" in corner else screen[1] - _ROW_HEIGHT - from_edge
+    left = round(_MARGIN + (screen[0] - 2 * _MARGIN - width) * across)
+    yield plate(Rect(left, top, width, _ROW_HEIGHT), 170)
+    x = left + _GAP + 2.0
+    for cell in cells:
+        yield from cell.shapes_in(Rect(x, top, cell.width, _ROW_HEIGHT))
+        x += cell.width + _GAP
+
+
+def _wrap(items: Iterable[list[_HudCell]], max_width: float) -> list[list[_HudCell]]:
+    """Into rows, keeping each item's cells together."""
+    rows: list[list[_HudCell]] = [[]]
+    for cells in items:
+        if rows[-1] and _width([*rows[-1], *cells]) > max_width:
+            rows.append([])
+        rows[-1] += cells
+    return rows
+
+
+def _width(cells: Iterable[_HudCell]) -> float:
+    return sum(cell.width + _GAP for cell in cells)
+
+
+def _clamp(fraction: float) -> float:
+    return min(1, max(0, fraction))
+
+
+def _finite_number(value: object) -> float:
+    """0 for NaN, and for what is no number."""
+    return float(max(-1e9, min(value, 1e9))) if isinstance(value, int | float) and value == value else 0.0

@@ -1,0 +1,76 @@
+"""A transition between scenes: the fade, the loading overlay, and the choices after a failed load."""
+
+from doorsmith.presentation.backend import Measurer
+from doorsmith.presentation.geometry import Rect, Size
+from doorsmith.presentation.shapes import (
+    ArcShape,
+    BoxShape,
+    FillShape,
+    ImageShape,
+    Shape,
+    Stroke,
+    TextShape,
+    with_alpha,
+)
+from doorsmith.presentation.ui.style import ACCENT, BLACK, DIM, ERROR, TEXT
+from doorsmith.scenes.transitions.transition_state import TransitionState
+
+_GREY = "#2a2d35"
+_BAR_WIDTH = 220
+_MAX_ERROR_LENGTH = 400
+
+
+def transition_shapes(measurer: Measurer, screen: Size, transition: TransitionState, seconds: float) -> list[Shape]:
+    """`seconds` turns the spinner."""
+    shapes: list[Shape] = []
+    if alpha := round(255 * transition.darkness):
+        shapes.append(FillShape(Rect(0, 0, *screen), with_alpha(BLACK, alpha)))
+    if transition.overlay:
+        shapes += (
+            _failure(screen, transition) if transition.failure else _loading(measurer, screen, transition, seconds)
+        )
+    return shapes
+
+
+def failure_buttons(screen: Size, transition: TransitionState) -> dict[str, Rect]:
+    """What a failed load offers, and where."""
+    labels = ["Retry (R)", "Go back (B)"] if transition.can_go_back else ["Retry (R)"]
+    left = screen[0] / 2 - len(labels) * 70 + 5
+    top = screen[1] / 2 + 70
+    return {label: Rect(left + index * 140, top, 130, 34) for index, label in enumerate(labels)}
+
+
+def _loading(measurer: Measurer, screen: Size, transition: TransitionState, seconds: float) -> list[Shape]:
+    """From the top: the game's image or a spinner, the scene's name, a progress bar, and the game's text."""
+    width, height = screen
+    x, y = width / 2, height / 2
+    image = transition.look.image
+    emblem: Shape
+    if image and (size := measurer.image_size(image)):
+        fit = min(width * 0.8 / size[0], height * 0.45 / size[1])
+        image_width, image_height = (side * (int(fit) if fit >= 1 else fit) for side in size)
+        y += image_height / 2
+        rect = Rect(x - image_width / 2, y - 48 - image_height, image_width, image_height)
+        emblem = ImageShape(rect, image, smooth=fit < 1)
+    else:
+        emblem = ArcShape(Rect(x - 14, y - 76, 28, 28), -seconds % 1 * 360, 270, Stroke(ACCENT, 3, "round ends"))
+    bar = Rect(x - _BAR_WIDTH / 2, y + 14, _BAR_WIDTH, 4)
+    return [
+        BoxShape(bar, 2, _GREY),
+        BoxShape(bar._replace(width=_BAR_WIDTH * transition.progress), 2, ACCENT),
+        emblem,
+        TextShape(Rect(20, y - 32, width - 40, 34), transition.destination, 24, TEXT),
+        TextShape(Rect(20, y + 30, width - 40, 22), transition.look.text, 13, DIM),
+    ]
+
+
+def _failure(screen: Size, transition: TransitionState) -> list[Shape]:
+    middle = screen[1] / 2
+    width = screen[0] - 80
+    shapes: list[Shape] = [
+        TextShape(Rect(40, middle - 100, width, 60), f"{transition.destination} could not be loaded", 22, TEXT),
+        TextShape(Rect(40, middle - 40, width, 96), (transition.failure or "")[:_MAX_ERROR_LENGTH], 13, ERROR),
+    ]
+    for label, rect in failure_buttons(screen, transition).items():
+        shapes += [BoxShape(rect, 6, _GREY, Stroke(ACCENT)), TextShape(rect, label, 14, TEXT)]
+    return shapes
