@@ -433,7 +433,7 @@ class Run:
         self.bot_task = None
         if self.director.busy:
             self.particles.clear()
-            self.mechanics.poses.clear()
+            self.mechanics.clips.clear()
         # The camera starts a step behind the player, and eases up to them as the picture fades in.
         behind = Vec(*DIRECTIONS[player.facing]) * (1 if self.director.busy and transition.look.fade_in_ms else 0)
         self.camera.jump(player.position - behind)

@@ -1,11 +1,11 @@
-"""Music that the game chooses by a condition. It is presentation, not state."""
+"""Choosing the music: the first of the game's tracks whose condition holds, or else the scene's own."""
 
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
 
 
 class MusicSelector:
-    """It acts only when its choice changes, so a script's own music plays on until then."""
+    """Starts a track only when its choice changes, so music that a script started plays on until then."""
 
     def __init__(self, context: RunContext) -> None:
         self._context = context
@@ -13,12 +13,14 @@ class MusicSelector:
         self._chosen: tuple[str | None, float] = (None, 1.0)
 
     def choose(self) -> None:
-        context, scene = self._context, self._context.scene
-        own = (scene.model.music, scene.model.music_volume)
+        context = self._context
+        scene = self._context.scene
+        scene_music = (scene.model.music, scene.model.music_volume)
         if scene is not self._scene:
-            self._scene, self._chosen = scene, own
+            self._scene = scene
+            self._chosen = scene_music
         chosen = next(
-            ((track.file, track.volume) for track in context.build.game.music if context.holds(track.when)), own
+            ((track.file, track.volume) for track in context.build.game.music if context.holds(track.when)), scene_music
         )
         if chosen != self._chosen:
             self._chosen = chosen

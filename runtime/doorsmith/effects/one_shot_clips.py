@@ -1,4 +1,4 @@
-"""Clips that play once, such as a blow or a death. They are presentation, not state."""
+"""Animation clips that play once, such as an attack or a death."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from doorsmith.model.components.sprite import Sprite
 from doorsmith.physics.box import Point
 from doorsmith.scenes.context import RunContext
 
-_LONGEST_MS = 3000
+_MAX_CLIP_MS = 3000
 
 
 class DetachedClip(NamedTuple):
@@ -22,35 +22,47 @@ class DetachedClip(NamedTuple):
 
 
 class OneShotClips:
+    """Remembers which clips the mechanics have started, and at which tick."""
+
     def __init__(self, context: RunContext) -> None:
         self._context = context
-        self._struck: dict[Entity, tuple[str, int]] = {}
-        self._ghosts: list[DetachedClip] = []
+        self._on_entities: dict[Entity, tuple[str, int]] = {}
+        self._detached: list[DetachedClip] = []
 
     def play(self, entity: Entity, clip: str) -> None:
         self._forget_old()
-        self._struck[entity] = clip, self._context.state.tick
+        self._on_entities[entity] = clip, self._context.state.tick
 
-    def show(self, sprite: Sprite | None, position: Point, facing: Facing, clip: str) -> None:
+    def play_detached(self, sprite: Sprite | None, position: Point, facing: Facing, clip: str) -> None:
+        """Play a clip at a point, as for an entity that has just been destroyed."""
         self._forget_old()
         if sprite and sprite.image:
-            self._ghosts.append(DetachedClip(sprite, position, facing, clip, self._context.state.tick))
+            self._detached.append(DetachedClip(sprite, position, facing, clip, self._context.state.tick))
 
     def clear(self) -> None:
-        self._struck, self._ghosts = {}, []
+        self._on_entities = {}
+        self._detached = []
 
     def playing(self) -> dict[Entity, tuple[str, int]]:
         """Each entity's clip, and how many milliseconds of it have passed."""
-        return {e: (clip, self._ms_since(start)) for e, (clip, start) in self._struck.items() if e.alive and e.active}
+        return {
+            entity: (clip, self._ms_since(start))
+            for entity, (clip, start) in self._on_entities.items()
+            if entity.alive and entity.active
+        }
 
     def detached(self) -> list[tuple[DetachedClip, int]]:
-        return [(ghost, self._ms_since(ghost.start)) for ghost in self._ghosts]
+        """Each detached clip, and how many milliseconds of it have passed."""
+        return [(each, self._ms_since(each.start)) for each in self._detached]
 
     def _ms_since(self, start: int) -> int:
         return (self._context.state.tick - start) * 1000 // TICKS_PER_SECOND
 
     def _forget_old(self) -> None:
-        while self._ghosts and self._ms_since(self._ghosts[0].start) > _LONGEST_MS:
-            del self._ghosts[0]
-        while self._struck and self._ms_since(self._struck[oldest := next(iter(self._struck))][1]) > _LONGEST_MS:
-            del self._struck[oldest]
+        while self._detached and self._ms_since(self._detached[0].start) > _MAX_CLIP_MS:
+            del self._detached[0]
+        while (
+            self._on_entities
+            and self._ms_since(self._on_entities[oldest := next(iter(self._on_entities))][1]) > _MAX_CLIP_MS
+        ):
+            del self._on_entities[oldest]

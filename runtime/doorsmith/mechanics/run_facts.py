@@ -31,9 +31,9 @@ class RunFacts:
 
     def __init__(self, context: RunContext, save: Callable[[str], object]) -> None:
         self.context = context
-        self.poses = OneShotClips(context)
-        self.health_system = HealthSystem(context, self.poses)
-        self.attack_system = AttackSystem(context, self.health_system, self.poses, partial(interaction.strike, self))
+        self.clips = OneShotClips(context)
+        self.health_system = HealthSystem(context, self.clips)
+        self.attack_system = AttackSystem(context, self.health_system, self.clips, partial(interaction.strike, self))
         self._state = context.state
         self._save = save
 

@@ -30,7 +30,7 @@ class MechanicSystems:
         self._context = context
         add_senses(context)
         self.facts = facts = RunFacts(context, save)
-        self.poses = facts.poses
+        self.clips = facts.clips
         self.health_system = facts.health_system
         self._harm = HarmSystem(context, self.health_system)
         SpawnZoneSystem(context)  # before the rules, so that one for entering a scene finds its zones filled

@@ -1,4 +1,4 @@
-"""The title, the pause menu and the endings, and keeping the stack of screens in line with the state."""
+"""The title, the pause menu and the endings, and keeping the screen stack in step with the state."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -16,7 +16,11 @@ OFFERED_SLOTS = (AUTOSAVE, *SLOTS)
 
 
 class Menus:
-    """With `titled`, the run opens on the title screen, and can go back to it. Quit sends the notice `quit`."""
+    """Opens and closes the built-in screens. Quit sends the notice `quit`.
+
+    With `titled`, the run opens on the title screen, and can go back to it. `dialogue_panel` gives the panel for what
+    is being said.
+    """
 
     def __init__(
         self,
@@ -34,10 +38,10 @@ class Menus:
         self._at_title = self.titled
         self._restart_wanted = False
         self._shown: tuple[object, Panel] | None = None
-        """What the state called for when it was last looked at, and the panel for that."""
+        """The title, ending or dialogue page that the state last asked for, and its panel."""
 
     def sync(self) -> None:
-        """Call between ticks, when the state is whole."""
+        """Push or pop a panel to match the state. Call it between ticks."""
         context = self._context
         if self._restart_wanted and not self._director.busy:
             self._restart_wanted = False
@@ -56,62 +60,74 @@ class Menus:
             context.stack.push(panel)
 
     def loaded(self) -> None:
+        """Leave the title screen, as a saved game has been loaded."""
         self._at_title = False
 
     def pause(self) -> None:
+        """Open the pause menu, if the game has one."""
         context = self._context
         if context.build.game.screens.pause_menu:
-            entries = [PanelEntry("Resume", context.stack.pop), PanelEntry("Save", self._offer_saving)]
-            entries += [PanelEntry("Load", self._offer_loading), *self._ways_out()]
+            entries = [PanelEntry("Resume", context.stack.pop), PanelEntry("Save", self._open_save_menu)]
+            entries += [PanelEntry("Load", self._open_load_menu), *self._exit_entries()]
             self._push(Panel("pause", "Paused", context.scene.name, entries))
 
     def _panel_for(self, wanted: object) -> Panel | None:
         screens = self._context.build.game.screens
         if wanted == "title":
-            entries = [*self._ways_to_go_on(), PanelEntry("New game", partial(self._restart, False))]
-            return self._card("title", screens.title, self._context.build.game.name, [*entries, self._quit()])
+            entries = [*self._continue_entries(), PanelEntry("New game", partial(self._restart, False))]
+            return self._card_panel(
+                "title", screens.title, self._context.build.game.name, [*entries, self._quit_entry()]
+            )
         if wanted == "ending":
-            return self._card(
-                "ending", screens.ending, "The End", [PanelEntry("Keep playing", self._play_on), *self._ways_out()]
+            return self._card_panel(
+                "ending",
+                screens.ending,
+                "The End",
+                [PanelEntry("Keep playing", self._keep_playing), *self._exit_entries()],
             )
         if wanted == "game over":
-            entries = [*self._ways_to_go_on(), PanelEntry("New game", partial(self._restart, False)), *self._ways_out()]
-            return self._card("game over", screens.game_over, "Game Over", entries)
+            entries = [
+                *self._continue_entries(),
+                PanelEntry("New game", partial(self._restart, False)),
+                *self._exit_entries(),
+            ]
+            return self._card_panel("game over", screens.game_over, "Game Over", entries)
         if panel := self._dialogue_panel():
             panel.on_menu = self.pause
         return panel
 
-    def _card(self, kind: str, card: Card, heading: str, entries: list[PanelEntry]) -> Panel:
+    def _card_panel(self, kind: str, card: Card, heading: str, entries: list[PanelEntry]) -> Panel:
         words = self._context.words
         return Panel(
             kind, heading if card.heading is None else words(card.heading), words(card.text), entries, card.image
         )
 
-    def _ways_to_go_on(self) -> list[PanelEntry]:
+    def _continue_entries(self) -> list[PanelEntry]:
         if not (saves := self._saves()):
             return []
         latest = max(saves, key=lambda slot: saves[slot].saved_at)
-        return [PanelEntry("Continue", partial(self._saving.load, latest)), PanelEntry("Load", self._offer_loading)]
+        return [PanelEntry("Continue", partial(self._saving.load, latest)), PanelEntry("Load", self._open_load_menu)]
 
-    def _ways_out(self) -> list[PanelEntry]:
-        return [PanelEntry("Back to the title", partial(self._restart, True))] if self.titled else [self._quit()]
+    def _exit_entries(self) -> list[PanelEntry]:
+        return [PanelEntry("Back to the title", partial(self._restart, True))] if self.titled else [self._quit_entry()]
 
-    def _quit(self) -> PanelEntry:
+    def _quit_entry(self) -> PanelEntry:
         return PanelEntry("Quit", lambda: self._context.notices.emit("quit"))
 
-    def _offer_saving(self) -> None:
+    def _open_save_menu(self) -> None:
         saves = self._saves()
-        self._offer(
-            "Save", "", [PanelEntry(_describe(slot, saves.get(slot)), partial(self._save, slot)) for slot in SLOTS]
+        self._open_slot_menu(
+            "Save", "", [PanelEntry(_slot_label(slot, saves.get(slot)), partial(self._save, slot)) for slot in SLOTS]
         )
 
-    def _offer_loading(self) -> None:
+    def _open_load_menu(self) -> None:
         entries = [
-            PanelEntry(_describe(slot, each), partial(self._saving.load, slot)) for slot, each in self._saves().items()
+            PanelEntry(_slot_label(slot, each), partial(self._saving.load, slot))
+            for slot, each in self._saves().items()
         ]
-        self._offer("Load", "" if entries else "Nothing has been saved yet.", entries)
+        self._open_slot_menu("Load", "" if entries else "Nothing has been saved yet.", entries)
 
-    def _offer(self, heading: str, text: str, entries: list[PanelEntry]) -> None:
+    def _open_slot_menu(self, heading: str, text: str, entries: list[PanelEntry]) -> None:
         self._push(Panel("slots", heading, text, [*entries, PanelEntry("Back", self._context.stack.pop)]))
 
     def _push(self, panel: Panel) -> None:
@@ -119,28 +135,29 @@ class Menus:
         self._context.stack.push(panel)
 
     def _save(self, slot: str) -> None:
-        self._saving.save(slot).add_done_callback(self._confirm)
+        self._saving.save(slot).add_done_callback(self._on_saved)
         self._context.stack.pop()
 
-    def _confirm(self, saved: Future[None]) -> None:
+    def _on_saved(self, saved: Future[None]) -> None:
         if saved.exception() is None:
             self._context.notices.emit("notice", text="Saved.")
 
     def _saves(self) -> dict[str, SaveSummary]:
         return self._saving.summaries(OFFERED_SLOTS)
 
-    def _play_on(self) -> None:
+    def _keep_playing(self) -> None:
         self._context.state.screen = None
 
     def _restart(self, to_title: bool) -> None:
-        self._at_title, self._restart_wanted = to_title, True
+        self._at_title = to_title
+        self._restart_wanted = True
 
 
 def slot_title(slot: str) -> str:
     return "Autosave" if slot == AUTOSAVE else f"Slot {slot}"
 
 
-def _describe(slot: str, save: SaveSummary | None) -> str:
+def _slot_label(slot: str, save: SaveSummary | None) -> str:
     name = slot_title(slot)
     if save is None:
         return f"{name}: empty"

@@ -1,4 +1,4 @@
-"""Screens made of words and a list to pick from: dialogue and menus. The presentation adapter draws them."""
+"""Screens made of text and a list to pick from: dialogue and menus."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -8,24 +8,29 @@ from doorsmith.scenes.stack import Screen
 
 
 class PanelEntry(NamedTuple):
+    """A line that the player can pick, and what picking it does."""
+
     text: str
     pick: Callable[[], object]
 
 
 def entry_id(index: int) -> str:
-    """What to click, to pick an entry with the mouse."""
+    """What `Controls.clicked` holds when this entry is clicked."""
     return f"@entry {index}"
 
 
 class Panel(Screen):
-    """`text` is its body."""
+    """A heading, a body of text, and entries. It handles their input, and `presentation` lays it out."""
 
     def __init__(
         self, kind: str, heading: str, text: str, entries: Sequence[PanelEntry], image: str | None = None
     ) -> None:
         self.kind = kind
         """talk, title, pause, slots, ending or game over."""
-        self.heading, self.text, self.entries, self.image = heading, text, entries, image
+        self.heading = heading
+        self.text = text
+        self.entries = entries
+        self.image = image
         self.selected = 0
         self.on_use: Callable[[], object] | None = None
         """What Use does where there is nothing to pick."""

@@ -42,7 +42,7 @@ def _play_here(workspace: Workspace) -> None:
         tile = canvas.canvas_scene.dimensions.tile_size
         loadout = loadouts(workspace.session.project).get(workspace.play.loadout, Loadout())
         spot = (round(point.x() / tile, 3), round(point.y() / tile, 3))
-        workspace.play.play(opening=StartOptions(scene=canvas.scene.model.id, point=spot, loadout=loadout))
+        workspace.play.play(options=StartOptions(scene=canvas.scene.model.id, point=spot, loadout=loadout))
 
 
 def _play_from(workspace: Workspace) -> None:

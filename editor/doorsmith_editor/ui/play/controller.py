@@ -1,4 +1,4 @@
-"""Starting and stopping Play, and steering its time."""
+"""Starting and stopping Play, and controlling its time: pause, step, speed, rewind and replay."""
 
 from contextlib import suppress
 from typing import Literal
@@ -27,8 +27,8 @@ from doorsmith_editor.ui.state.session import Session
 
 Profile = Literal["scene", "game"]
 PROFILES: dict[Profile, str] = {"scene": "Open scene", "game": "Whole game"}
-SCRIPT_SECONDS = 1.0  # the window cannot answer meanwhile, and Stop must work within two
-_WHOLE_FADE = 10.0
+SCRIPT_SECONDS = 1.0  # a stuck script freezes the window, and Stop must work within two seconds
+_LONGER_THAN_ANY_FADE = 10.0
 
 
 class PlayController(QObject):
@@ -40,28 +40,29 @@ class PlayController(QObject):
     started = Signal(GameWidget)
     stopped = Signal(GameWidget)
     blocked = Signal()
+    """Play could not start, because the project has errors."""
     faulted = Signal(ScriptError)
     state_changed = Signal()
     closing = Signal()
-    framed = Signal()
-    """The game's time has been let pass for one frame."""
+    frame_advanced = Signal()
+    """The run has been advanced by one frame."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.profile: Profile = "scene"
         self.game: GameWidget | None = None
         self.recorder: Recorder | None = None
-        self.pilot: PlayDriver | None = None
+        self.driver: PlayDriver | None = None
         self.speed = 1.0
         self.only: SceneSource | None = None
         """The scene that is being played alone."""
         self.loadout = ""
-        """The name of the set that Play from here begins with."""
+        """The name of the loadout that Play from here begins with."""
         self.trail: list[TrailPoint] = []
         """Where the player has been before the present recording; and after Stop, in the whole run."""
-        self._last: Recording | None = None
+        self._last_recording: Recording | None = None
         self._session = session
-        self._start: tuple[SceneSource | None, StartOptions] = (None, StartOptions())
+        self._last_start: tuple[SceneSource | None, StartOptions] = (None, StartOptions())
         self._saves: dict[str, bytes] = {}  # they last from one Play to the next, and never reach the disk
         self._keeps_saves = True
 
@@ -71,26 +72,27 @@ class PlayController(QObject):
 
     @property
     def has_recording(self) -> bool:
-        return bool(self.recorder or self._last)
+        return bool(self.recorder or self._last_recording)
 
     def recording(self) -> Recording | None:
         """Of the run up to now, or else of the last one."""
-        return self.recorder.recorded_so_far() if self.recorder else self._last
+        return self.recorder.recorded_so_far() if self.recorder else self._last_recording
 
-    def play(self, profile: Profile | None = None, opening: StartOptions | None = None) -> None:
-        session, opening = self._session, opening or StartOptions()
-        scene = session.project.scenes_by_id().get(opening.scene or "", session.scene)
-        self._play(scene if (profile or self.profile) == "scene" else None, opening)
+    def play(self, profile: Profile | None = None, options: StartOptions | None = None) -> None:
+        session = self._session
+        options = options or StartOptions()
+        scene = session.project.scenes_by_id().get(options.scene or "", session.scene)
+        self._play(scene if (profile or self.profile) == "scene" else None, options)
 
     def restart(self) -> None:
         """Begin again as the last run began."""
-        only, opening = self._start
+        only, options = self._last_start
         if only and not self._session.has(only):
             only = self._session.scene
-        if opening.scene not in self._session.project.scenes_by_id():
-            opening = StartOptions(loadout=opening.loadout)
+        if options.scene not in self._session.project.scenes_by_id():
+            options = StartOptions(loadout=options.loadout)
         with self._session.attempt():
-            self._play(only, opening)
+            self._play(only, options)
 
     def show_tour(self, text: str, title: str) -> None:
         """Play a tour as Whole game, at normal speed, and leave the player in control at its end."""
@@ -99,7 +101,7 @@ class PlayController(QObject):
             self.play("game")
             if self.game:
                 self.speed = 1.0
-                self.hand_to(TourDriver(self.game.run, steps, title))
+                self.set_driver(TourDriver(self.game.run, steps, title))
 
     def show_recording(self, recording: Recording, file: str) -> None:
         """Raises `InputError` or `EditError` if it does not fit the project."""
@@ -108,60 +110,66 @@ class PlayController(QObject):
         if build := self.build_or_refuse(only):
             replay.check_start_state(build, recording, file)
             self._launch(replay.start_recorded_run(build, recording, play_host()), only, keeps_saves=False)
-            self._start = only, recording.opening if recording.opening.state is None else StartOptions()
-            self.replay_on()
+            self._last_start = only, recording.opening if recording.opening.state is None else StartOptions()
+            self.resume_replay()
 
-    def replay_on(self) -> None:
-        """Go on with the recorded input that lies ahead."""
-        if self.recorder and not isinstance(self.pilot, SeekDriver):
+    def resume_replay(self) -> None:
+        """Play the recorded input that lies ahead of the present position."""
+        if self.recorder and not isinstance(self.driver, SeekDriver):
             self.recorder.run.paused = False
-            self.hand_to(ReplayDriver(self.recorder, self._session.notify))
+            self.set_driver(ReplayDriver(self.recorder, self._session.notify))
 
-    def seek(self, beat: int) -> None:
+    def seek(self, position: int) -> None:
         """Go to any point of the recording, and pause there. What lies ahead is kept until play goes on."""
         if recorder := self.recorder:
-            self.hand_to(None)
-            if beat < recorder.position:
-                recorder.run.paused, recorder = True, replay.rewind_run(recorder, beat, play_host())
-            self.hand_to(
+            self.set_driver(None)
+            if position < recorder.position:
+                recorder.run.paused = True
+                recorder = replay.rewind_run(recorder, position, play_host())
+            self.set_driver(
                 SeekDriver(
-                    recorder, min(beat, len(recorder.recording.steps)), self._arrive, recorder is not self.recorder
+                    recorder,
+                    min(position, len(recorder.recording.steps)),
+                    self._finish_seek,
+                    recorder is not self.recorder,
                 )
             )
 
-    def hand_to(self, pilot: PlayDriver | None) -> None:
-        if self.pilot:
-            self.pilot.close()
-        self.pilot = pilot
+    def set_driver(self, driver: PlayDriver | None) -> None:
+        """Let a driver play the game. None gives control back to the designer."""
+        if self.driver:
+            self.driver.close()
+        self.driver = driver
         if self.game:
             self.game.run.input.release_all()
             self.game.run.bot_task = None
-            self.game.presenter.caption = pilot.caption if pilot else ""
+            self.game.presenter.caption = driver.caption if driver else ""
         self.state_changed.emit()
 
-    def go_on_with(self, recorder: Recorder) -> None:
-        """Put another run in the present one's place."""
+    def replace_run(self, recorder: Recorder) -> None:
+        """Swap another run into the game widget, and close the present one."""
         assert self.game is not None
-        old, self.recorder = self.game.run, recorder
-        old.context.events.clear()  # its last hooks are no news
+        old = self.game.run
+        self.recorder = recorder
+        old.context.events.clear()  # so that the events of its closing are not logged
         self.game.presenter.replace_run(recorder.run)
         with suppress(ScriptError):
             old.close()
-        self._listen(recorder)
+        self._log_output_of(recorder)
 
     def toggle_pause(self) -> None:
-        if self.game and not isinstance(self.pilot, SeekDriver):
+        if self.game and not isinstance(self.driver, SeekDriver):
             self.game.run.paused = not self.game.run.paused
             self.state_changed.emit()
 
     def step(self) -> None:
         """Pause, and run one tick. After a rewind it is the tick that was played, and what lies ahead is kept."""
-        if (recorder := self.recorder) and self.pilot is None and recorder.position < len(recorder.recording.steps):
+        if (recorder := self.recorder) and self.driver is None and recorder.position < len(recorder.recording.steps):
             self.seek(recorder.position + 1)
-        elif (game := self.game) and not isinstance(self.pilot, SeekDriver):
+        elif (game := self.game) and not isinstance(self.driver, SeekDriver):
             run = game.run
             run.paused = False
-            game.presenter.catch_faults(lambda: self._drive(_WHOLE_FADE if run.holding else TICK))
+            game.presenter.catch_faults(lambda: self._drive(_LONGER_THAN_ANY_FADE if run.holding else TICK))
             run.paused = True
             self.state_changed.emit()
 
@@ -172,9 +180,13 @@ class PlayController(QObject):
     def stop(self) -> None:
         if not (self.game and self.recorder):
             return
-        self.hand_to(None)
-        game, recorder, self.game, self.recorder = self.game, self.recorder, None, None
-        self._last, self.trail = recorder.recorded_so_far(), self.trail + recorder.trail[: recorder.position]
+        self.set_driver(None)
+        game = self.game
+        recorder = self.recorder
+        self.game = None
+        self.recorder = None
+        self._last_recording = recorder.recorded_so_far()
+        self.trail = self.trail + recorder.trail[: recorder.position]
         game.stop()
         if self._keeps_saves:
             self._saves = recorder.saves.contents()
@@ -187,9 +199,11 @@ class PlayController(QObject):
         self.closing.emit()
 
     def build(self, only: SceneSource | None) -> Build:
+        """Compile one scene, or the whole game. Raises `InputError` if that has errors."""
         return build_if_no_errors(self._session.check(), self._session.document.compiler, only)
 
     def build_or_refuse(self, only: SceneSource | None) -> Build | None:
+        """None if there are errors, which the designer is told, or if they do not trust the game's scripts."""
         session = self._session
         try:
             build = self.build(only)
@@ -199,31 +213,35 @@ class PlayController(QObject):
             return None
         return build if session.may_run() else None
 
-    def _play(self, only: SceneSource | None, opening: StartOptions) -> None:
+    def _play(self, only: SceneSource | None, options: StartOptions) -> None:
         self.stop()
         if build := self.build_or_refuse(only):
-            if opening.scene and opening.scene in build.left_out:
-                raise EditError(f"{build.left_out[opening.scene]} is a draft, so play it as Open scene.")
-            recording, self._start = Recording(opening, only.model.id if only else None, self._saves), (only, opening)
+            if options.scene and options.scene in build.left_out:
+                raise EditError(f"{build.left_out[options.scene]} is a draft, so play it as Open scene.")
+            recording = Recording(options, only.model.id if only else None, self._saves)
+            self._last_start = (only, options)
             self._launch(replay.start_recorded_run(build, recording, play_host()), only, keeps_saves=True)
 
     def _launch(self, recorder: Recorder, only: SceneSource | None, keeps_saves: bool) -> None:
-        self.recorder, self.only, self._keeps_saves, self.trail = recorder, only, keeps_saves, []
+        self.recorder = recorder
+        self.only = only
+        self._keeps_saves = keeps_saves
+        self.trail = []
         self._session.logged.emit(f"Play: {PROFILES[self.running_as]}")
-        self._listen(recorder)
+        self._log_output_of(recorder)
         self.game = game = GameWidget(recorder.run, lambda: self.build(None))
         game.presenter.advance = self._advance
         game.presenter.dims_when_paused = False
-        game.became_whole_game.connect(self._note_whole_game)
-        game.quit_wanted.connect(self._quit)
-        game.faulted.connect(self._report)
+        game.became_whole_game.connect(self._on_whole_game)
+        game.quit_wanted.connect(self._on_quit)
+        game.faulted.connect(self._on_fault)
         recorder.replaying = bool(recorder.recording.steps)
         game.start()
         self.started.emit(game)
         self.state_changed.emit()
 
-    def _listen(self, recorder: Recorder) -> None:
-        recorder.run.context.events.on("*", self._hear)
+    def _log_output_of(self, recorder: Recorder) -> None:
+        recorder.run.context.events.on("*", self._log_event)
         for name in ("notice", "log"):
             recorder.run.context.notices.on(name, lambda notice: self._session.logged.emit(notice["text"]))
 
@@ -231,49 +249,50 @@ class PlayController(QObject):
         try:
             self._drive(seconds * self.speed)
         finally:
-            self.framed.emit()
+            self.frame_advanced.emit()
 
     def _drive(self, seconds: float) -> None:
         assert self.game is not None
-        if (pilot := self.pilot) is None:
+        if (driver := self.driver) is None:
             self.game.run.frame(seconds)
             return
-        going = False
+        keep_driving = False
         try:
-            going = pilot.advance(seconds)
+            keep_driving = driver.advance(seconds)
         except ScriptError:
-            going = isinstance(pilot, ReplayDriver)  # whoever played went on too
+            keep_driving = isinstance(driver, ReplayDriver)  # the recorded player also went on after this fault
             raise
         except InputError as error:
             self._session.notify(str(error), failed=True)
         finally:
-            self.game.presenter.caption = pilot.caption
-            if not going:
-                self.hand_to(None)
+            self.game.presenter.caption = driver.caption
+            if not keep_driving:
+                self.set_driver(None)
 
-    def _arrive(self, recorder: Recorder) -> None:
+    def _finish_seek(self, recorder: Recorder) -> None:
         if recorder is not self.recorder:
-            self.go_on_with(recorder)
+            self.replace_run(recorder)
         recorder.run.paused = True
-        if words := replay.describe_desync(recorder):
-            self._session.notify(f"This is not quite as it was played: {words}.", failed=True)
+        if desync := replay.describe_desync(recorder):
+            self._session.notify(f"This is not quite as it was played: {desync}.", failed=True)
 
-    def _quit(self) -> None:
-        if not (self.pilot or (self.recorder and self.recorder.run.paused)):  # a replay of picking Quit stays open
+    def _on_quit(self) -> None:
+        if not (self.driver or (self.recorder and self.recorder.run.paused)):  # a replay of picking Quit stays open
             self.stop()
 
-    def _note_whole_game(self) -> None:
+    def _on_whole_game(self) -> None:
         self.only = None
         self.state_changed.emit()
 
-    def _report(self, error: ScriptError) -> None:
+    def _on_fault(self, error: ScriptError) -> None:
         self.faulted.emit(error)
         self.state_changed.emit()
 
-    def _hear(self, event: Event) -> None:
+    def _log_event(self, event: Event) -> None:
         details = ", ".join(f"{key}: {value}" for key, value in event.data.items())
         self._session.logged.emit(f"    {event.name}  {details}")
 
 
 def play_host() -> Host:
+    """The host for a run in the editor: with sound, and a short limit on scripts."""
     return desktop_host(open_output=open_device, script_seconds=SCRIPT_SECONDS)

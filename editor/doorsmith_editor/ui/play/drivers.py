@@ -1,4 +1,4 @@
-"""What can play the game in the designer's place."""
+"""Drivers play the game in the designer's place: they follow a tour, replay a recording, or seek in one."""
 
 import time
 from collections.abc import Callable
@@ -18,120 +18,140 @@ _SLICE_SECONDS = 0.08
 
 
 class PlayDriver(Protocol):
+    """Plays the game in the designer's place."""
+
     @property
     def caption(self) -> str:
-        """What it is doing."""
+        """A line for the game view that says what it is doing."""
 
     def advance(self, seconds: float) -> bool:
         """Play for one frame. False once it has finished. Raises `InputError` if it failed."""
 
     def close(self) -> None:
-        """It has finished, or is no longer wanted."""
+        """Called when it has finished, or is no longer wanted."""
 
 
 class DriverPacing:
-    """Holds a pilot to the game's own speed, and leaves each page of dialogue up for long enough to read."""
+    """Keeps a driver at the game's own speed, and leaves each page of dialogue up for long enough to read."""
 
     def __init__(self, run: Run) -> None:
-        self._run, self._clock = run, TickClock()
+        self._run = run
+        self._clock = TickClock()
         self._page: object = None
-        self._read_for = 0.0
+        self._page_seconds = 0.0
 
-    def beats_due(self, seconds: float) -> int:
+    def steps_due(self, seconds: float) -> int:
+        """How many steps to take this frame. A pause or a transition takes none, and is advanced here."""
         run = self._run
         if run.paused or (run.holding and not run.failure):
             run.frame(seconds)
             return 0
         if not run.context.covered:
             return self._clock.advance(seconds)
-        self._read_for = self._read_for + seconds if run.context.stack.top is self._page else 0
+        self._page_seconds = self._page_seconds + seconds if run.context.stack.top is self._page else 0
         self._page = run.context.stack.top
-        return int(self._read_for >= _READING_SECONDS)
+        return int(self._page_seconds >= _READING_SECONDS)
 
     @property
     def interrupted(self) -> bool:
+        """Whether a transition or a screen has begun, so the rest of this frame's steps must wait."""
         return self._run.holding or self._run.context.covered
 
 
 class TourDriver:
+    """Follows a tour at the game's speed."""
+
     def __init__(self, run: Run, steps: list[TourStep], title: str) -> None:
-        self._title, self._step = title, steps[0]
-        self._beats, self._pace = iterate_tour(run, steps, title), DriverPacing(run)
+        self._title = title
+        self._step = steps[0]
+        self._tour = iterate_tour(run, steps, title)
+        self._pacing = DriverPacing(run)
 
     @property
     def caption(self) -> str:
         return f"{self._title}, line {self._step.line}: {self._step.verb} {self._step.argument}"
 
     def advance(self, seconds: float) -> bool:
-        for _ in range(self._pace.beats_due(seconds)):
-            if (step := next(self._beats, None)) is None:
+        for _ in range(self._pacing.steps_due(seconds)):
+            if (step := next(self._tour, None)) is None:
                 return False
             self._step = step
-            if self._pace.interrupted:
+            if self._pacing.interrupted:
                 break
         return True
 
     def close(self) -> None:
-        self._beats.close()
+        self._tour.close()
 
 
 class ReplayDriver:
     """Plays a recording at the game's speed, and pauses at the first tick that differs, and at the end."""
 
     def __init__(self, recorder: Recorder, notify: Callable[[str, bool], None]) -> None:
-        self._tape, self._notify, self._pace = recorder, notify, DriverPacing(recorder.run)
-        self._told = recorder.difference is not None
+        self._recorder = recorder
+        self._notify = notify
+        self._pacing = DriverPacing(recorder.run)
+        self._desync_reported = recorder.difference is not None
 
     @property
     def caption(self) -> str:
-        return f"Replay: {self._tape.position} of {len(self._tape.recording.steps)}"
+        return f"Replay: {self._recorder.position} of {len(self._recorder.recording.steps)}"
 
     def advance(self, seconds: float) -> bool:
-        recorder, run = self._tape, self._tape.run
+        recorder = self._recorder
+        run = self._recorder.run
         recorder.replaying = True
-        for _ in range(self._pace.beats_due(seconds)):
+        for _ in range(self._pacing.steps_due(seconds)):
             if recorder.position >= len(recorder.recording.steps):
                 replay.check_ending(recorder)
-                words, run.paused = replay.describe_desync(recorder), True
-                self._notify(f"At the end: {words}." if words else "The replay matches the recording.", bool(words))
+                desync = replay.describe_desync(recorder)
+                run.paused = True
+                self._notify(f"At the end: {desync}." if desync else "The replay matches the recording.", bool(desync))
                 return False
             replay.replay_frame(recorder)
-            if recorder.difference and not self._told:
-                self._told = run.paused = True
+            if recorder.difference and not self._desync_reported:
+                self._desync_reported = run.paused = True
                 self._notify(f"Paused: {replay.describe_desync(recorder)}.", True)
-            if run.paused or self._pace.interrupted:
+            if run.paused or self._pacing.interrupted:
                 break
         return True
 
     def close(self) -> None:
-        self._tape.replaying = False
+        self._recorder.replaying = False
 
 
 class SeekDriver:
-    """Takes a run to a beat as fast as it will go, in silence, a slice at a time so that the window stays alive."""
+    """Replays to a position at full speed and muted, in time slices so that the window stays responsive."""
 
-    def __init__(self, recorder: Recorder, beat: int, arrive: Callable[[Recorder], None], owned: bool = True) -> None:
-        """A run that is `owned` is closed if it never arrives."""
-        self._tape, self._beat, self._arrive, self._owned = recorder, beat, arrive, owned
-        self._frames = replay.catch_up(recorder, beat)
-        recorder.run.paused, recorder.run.muted, recorder.difference = False, True, None
+    def __init__(
+        self, recorder: Recorder, position: int, on_arrival: Callable[[Recorder], None], owns_run: bool = True
+    ) -> None:
+        """With `owns_run`, the run is closed if the seek is given up."""
+        self._recorder = recorder
+        self._target = position
+        self._on_arrival = on_arrival
+        self._owns_run = owns_run
+        self._frames = replay.catch_up(recorder, position)
+        recorder.run.paused = False
+        recorder.run.muted = True
+        recorder.difference = None
 
     @property
     def caption(self) -> str:
-        return f"Winding… {self._tape.position / self._beat:.0%}" if self._beat else ""
+        return f"Winding… {self._recorder.position / self._target:.0%}" if self._target else ""
 
     def advance(self, seconds: float) -> bool:
         end = time.monotonic() + _SLICE_SECONDS
         for _ in self._frames:
             if time.monotonic() > end:
                 return True
-        self._owned = False
-        self._arrive(self._tape)
+        self._owns_run = False
+        self._on_arrival(self._recorder)
         return False
 
     def close(self) -> None:
-        self._tape.run.muted = self._tape.replaying = False
-        self._tape.run.timings.take()  # or the profiler would count it all as one frame
-        if self._owned:
+        self._recorder.run.muted = self._recorder.replaying = False
+        self._recorder.run.timings.take()  # or the profiler would count it all as one frame
+        if self._owns_run:
             with suppress(ScriptError):
-                self._tape.run.close()
+                self._recorder.run.close()

@@ -1,4 +1,4 @@
-"""Bringing edits into the running game."""
+"""Hot reload: applying edits to the running game."""
 
 from contextlib import suppress
 
@@ -16,11 +16,11 @@ from doorsmith_editor.ui.play.controller import PlayController, play_host
 from doorsmith_editor.ui.play.drivers import SeekDriver
 from doorsmith_editor.ui.state.session import Session
 
-_LOOK_MS = 200
+_POLL_MS = 200
 
 
 class LiveEdits(QObject):
-    """An edited game goes on as a new run, from the old one's state, and so begins a new recording."""
+    """Polls for edits during Play. The edited game goes on as a new run, with the old state and a new recording."""
 
     changed = Signal()
 
@@ -29,69 +29,75 @@ class LiveEdits(QObject):
         self.refusal = ""
         """Why the latest edits are not in the running game at all."""
         self.unapplied: list[str] = []
-        """What of the edits so far only a restart would show."""
-        self._session, self._play = session, play
-        self._edited = self._forced = False
-        self._scripts: dict[str, object] = {}
-        self._timer = QTimer(self, interval=_LOOK_MS)
-        self._timer.timeout.connect(self._look)
-        session.edit_finished.connect(self._note_edit)
-        play.started.connect(self._begin)
-        play.stopped.connect(self._end)
+        """Descriptions of the edits that only a restart would show."""
+        self._session = session
+        self._play = play
+        self._edited = self._needs_new_run = False
+        self._last_script_stamps: dict[str, object] = {}
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
+        session.edit_finished.connect(self._on_edit)
+        play.started.connect(self._on_started)
+        play.stopped.connect(self._on_stopped)
 
     @property
     def warning(self) -> str:
         return self.refusal or " ".join(self.unapplied[-3:])
 
-    def _begin(self, game: GameWidget) -> None:
-        game.became_whole_game.connect(self._begin_anew)
-        self._edited, self._forced, self._scripts = False, False, self._script_stamps()
+    def _on_started(self, game: GameWidget) -> None:
+        game.became_whole_game.connect(self._on_whole_game)
+        self._edited = False
+        self._needs_new_run = False
+        self._last_script_stamps = self._script_stamps()
         self._timer.start()
 
-    def _end(self) -> None:
+    def _on_stopped(self) -> None:
         self._timer.stop()
         self.unapplied = []
-        self._refuse("")
+        self._set_refusal("")
 
-    def _begin_anew(self) -> None:
-        """A recording is of one profile, so going through as Whole game begins another."""
-        self._edited = self._forced = True
+    def _on_whole_game(self) -> None:
+        """A recording is of one profile, so switching to Whole game must start another."""
+        self._edited = self._needs_new_run = True
 
-    def _note_edit(self) -> None:
+    def _on_edit(self) -> None:
         self._edited = True
 
     def _script_stamps(self) -> dict[str, object]:
         files = self._session.project.files
         return {path: files.stamp(path) for path in files.find("scripts", ".py")}
 
-    def _look(self) -> None:
+    def _poll(self) -> None:
         recorder = self._play.recorder
-        if (stamps := self._script_stamps()) != self._scripts:
-            self._scripts, self._edited, self._forced = stamps, True, True
+        if (stamps := self._script_stamps()) != self._last_script_stamps:
+            self._last_script_stamps = stamps
+            self._edited = True
+            self._needs_new_run = True
         if recorder is None or not self._edited or self._session.document.history.in_step:
             return
         if recorder.run.failure or recorder.run.context.faults.halted:
-            self._refuse("This run cannot go on, so the edit is not in it.")
-        elif not (recorder.run.holding or recorder.run.saving.busy or isinstance(self._play.pilot, SeekDriver)):
+            self._set_refusal("This run cannot go on, so the edit is not in it.")
+        elif not (recorder.run.holding or recorder.run.saving.busy or isinstance(self._play.driver, SeekDriver)):
             self._edited = False
             try:
                 self._apply(recorder)
             except InputError as error:
-                self._refuse(f"The edit is not in the running game: {error.problems[0]}")
+                self._set_refusal(f"The edit is not in the running game: {error.problems[0]}")
         elif recorder.run.paused and recorder.run.holding:
-            self._refuse("The edit will be applied when this change of scene is over.")
+            self._set_refusal("The edit will be applied when this change of scene is over.")
 
     def _apply(self, old: Recorder) -> None:
-        play, context = self._play, old.run.context
+        play = self._play
+        context = old.run.context
         if play.only and not self._session.has(play.only):
-            self._refuse(f"{context.scene.name} has been deleted, so the edit is not in the running game.")
+            self._set_refusal(f"{context.scene.name} has been deleted, so the edit is not in the running game.")
             return
         build = play.build(play.only)
-        if not self._forced and same_gameplay(context.build, build):
-            self._refuse("")
+        if not self._needs_new_run and same_gameplay(context.build, build):
+            self._set_refusal("")
             return
         if context.scene.model.identity not in [entry.save_index.uid or entry.id for entry in build.banks]:
-            self._refuse(f"The game no longer has the scene {context.scene_id!r}, so the edit is not in this run.")
+            self._set_refusal(f"The game no longer has the scene {context.scene_id!r}, so the edit is not in this run.")
             return
         with context.faults.overlooked():
             state, unapplied = carry_state_over(context.snapshot(), context.build, build)
@@ -108,13 +114,14 @@ class LiveEdits(QObject):
             raise
         new.run.paused = old.run.paused
         new.run.log.extendleft(reversed(old.run.log))
-        play.hand_to(None)
+        play.set_driver(None)
         play.trail += old.trail[: old.position]
-        play.go_on_with(new)
-        self._forced, self.unapplied = False, list(dict.fromkeys(self.unapplied + unapplied))
+        play.replace_run(new)
+        self._needs_new_run = False
+        self.unapplied = list(dict.fromkeys(self.unapplied + unapplied))
         self._session.logged.emit("The running game is up to date. A new recording begins here.")
-        self._refuse("")
+        self._set_refusal("")
 
-    def _refuse(self, words: str) -> None:
-        self.refusal = words
+    def _set_refusal(self, reason: str) -> None:
+        self.refusal = reason
         self.changed.emit()

@@ -1,4 +1,4 @@
-"""All that stands round the running game: the transport bar, the panels, and the marks on the graph and the canvas."""
+"""The tools around the running game: the transport bar, the panels, and the marks on the graph and the canvas."""
 
 from collections.abc import Callable
 
@@ -10,9 +10,11 @@ from doorsmith_editor.ui.canvas.canvas import Canvas
 from doorsmith_editor.ui.graph.graph_view import GraphView
 from doorsmith_editor.ui.graph.marks import NodeMark
 from doorsmith_editor.ui.play.controller import PlayController
-from doorsmith_editor.ui.play.debug_overlays import DebugOverlays, PlayerTrail
+from doorsmith_editor.ui.play.debug_overlays import DebugOverlays
+from doorsmith_editor.ui.play.events_panel import EventsPanel
 from doorsmith_editor.ui.play.live_edits import LiveEdits
-from doorsmith_editor.ui.play.live_panels import EventsPanel, LivePanel
+from doorsmith_editor.ui.play.live_panel import LivePanel
+from doorsmith_editor.ui.play.player_trail import PlayerTrail
 from doorsmith_editor.ui.play.profiler import ProfilerPanel
 from doorsmith_editor.ui.play.tours import ToursPanel
 from doorsmith_editor.ui.play.transport_bar import TransportBar
@@ -20,36 +22,43 @@ from doorsmith_editor.ui.state.session import Session
 
 
 class PlayTools(QObject):
+    """Makes the tools for Play, and connects them to its controller."""
+
     def __init__(self, session: Session, play: PlayController, graph: GraphView, save: Callable[[], None]) -> None:
         super().__init__(play)
-        self.overlays, self.edits = DebugOverlays(), LiveEdits(session, play)
+        self.overlays = DebugOverlays()
+        self.edits = LiveEdits(session, play)
         self.transport = TransportBar(play, self.edits, self.overlays, save)
-        self.live, self.events = LivePanel(play, self.overlays), EventsPanel(play)
-        self.tours, self.profiler = ToursPanel(session, play), ProfilerPanel(play)
-        self.trail, self.shows_trail = PlayerTrail(), True
-        self._play, self._graph = play, graph
-        self._lit: str | None = None
-        play.started.connect(self._begin)
-        play.stopped.connect(self._end)
-        play.framed.connect(self._light_scene)
+        self.live = LivePanel(play, self.overlays)
+        self.events = EventsPanel(play)
+        self.tours = ToursPanel(session, play)
+        self.profiler = ProfilerPanel(play)
+        self.trail = PlayerTrail()
+        self.shows_trail = True
+        self._play = play
+        self._graph = graph
+        self._highlighted_scene: str | None = None
+        play.started.connect(self._on_started)
+        play.stopped.connect(self._on_stopped)
+        play.frame_advanced.connect(self._highlight_scene)
         play.closing.connect(self.tours.stop)
 
     def decorate(self, canvas: Canvas | None) -> None:
         if canvas:
             canvas.decorate = self._draw_trail
 
-    def _begin(self, game: GameWidget) -> None:
+    def _on_started(self, game: GameWidget) -> None:
         self.overlays.attach(game)
         self.trail = PlayerTrail()
 
-    def _end(self) -> None:
+    def _on_stopped(self) -> None:
         self.trail = PlayerTrail(self._play.trail)
-        self._light_scene()
+        self._highlight_scene()
 
-    def _light_scene(self) -> None:
+    def _highlight_scene(self) -> None:
         scene = self._play.game.run.context.scene_id if self._play.game else None
-        if scene != self._lit:
-            self._lit = scene
+        if scene != self._highlighted_scene:
+            self._highlighted_scene = scene
             self._graph.set_marks("play", {scene: NodeMark(tip="The player is here.", lit=True)} if scene else {})
 
     def _draw_trail(self, canvas: Canvas, painter: QPainter) -> None:

@@ -15,7 +15,7 @@ from doorsmith.scenes.start_options import StartOptions
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.refactor.usages import all_symbols
 from doorsmith_editor.ui.play.controller import PROFILES, PlayController, Profile
-from doorsmith_editor.ui.play.live_panels import children, table
+from doorsmith_editor.ui.play.tables import children, table
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, label, named, row, small_button
 
@@ -24,7 +24,7 @@ _GROUPS: dict[str, tuple[str, object]] = {
     "latches": ("latch", True),
     "variables": ("variable", 0),
 }
-"""Each field of a loadout: the kind of its names, and the value that a tick gives."""
+"""Each field of a loadout: the kind of its names, and the value that ticking a name gives it."""
 
 
 def loadouts(project: ProjectSource) -> dict[str, Loadout]:
@@ -32,8 +32,9 @@ def loadouts(project: ProjectSource) -> dict[str, Loadout]:
 
 
 def store_loadout(document: Document, name: str, loadout: Loadout | None) -> None:
-    """None deletes it."""
-    game, before = document.project.game, loadouts(document.project)
+    """Store a named loadout in the game's editor notes. None deletes it."""
+    game = document.project.game
+    before = loadouts(document.project)
     after = {key: each for key, each in sorted({**before, name: loadout}.items()) if each is not None}
     if after != before:
         notes = game.model.editor or GameNotes()
@@ -43,7 +44,7 @@ def store_loadout(document: Document, name: str, loadout: Loadout | None) -> Non
 
 
 def arrivals(project: ProjectSource, scene: SceneSource) -> list[tuple[str, str | None]]:
-    """Each way to begin in a scene, in words, with its target."""
+    """Each way to begin in a scene: a description, and the door or place to arrive at."""
     catalogue = project.catalogue()
     doors = [
         (f"By {entity.id}, from {source.model.title}", door.at)
@@ -55,12 +56,18 @@ def arrivals(project: ProjectSource, scene: SceneSource) -> list[tuple[str, str 
 
 
 class StartDialog(QDialog):
+    """The Play from dialog: a scene, a way to arrive in it, and a loadout of items, latches and variables."""
+
     def __init__(self, parent: QWidget, session: Session, play: PlayController) -> None:
         super().__init__(parent)
         self.setWindowTitle("Play from")
-        self._session, self._play, self._scenes = session, play, list(session.project.all_scenes())
-        self.scene, self.arrival = named(QComboBox(), "start scene"), named(QComboBox(), "start arrival")
-        self.profile, self.name = named(QComboBox(), "start profile"), named(QComboBox(editable=True), "start set")
+        self._session = session
+        self._play = play
+        self._scenes = list(session.project.all_scenes())
+        self.scene = named(QComboBox(), "start scene")
+        self.arrival = named(QComboBox(), "start arrival")
+        self.profile = named(QComboBox(), "start profile")
+        self.name = named(QComboBox(editable=True), "start set")
         for combo in (self.scene, self.arrival, self.name):
             combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.scene.addItems([scene.model.title for scene in self._scenes])
@@ -75,7 +82,9 @@ class StartDialog(QDialog):
         self.tree.setColumnWidth(0, 250)
         self.tree.setEditTriggers(self.tree.EditTrigger.NoEditTriggers)
         self.note = label("Tick what to begin with, and click a value to change it.", "dim", wrap=True)
-        go, cancel, copy = QPushButton("Play", default=True), QPushButton("Cancel"), QPushButton("Copy from the game")
+        play_button = QPushButton("Play", default=True)
+        cancel = QPushButton("Cancel")
+        copy = QPushButton("Copy from the game")
         copy.setToolTip("Tick what the player has in the running game")
         copy.setEnabled(play.game is not None)
         form = QFormLayout()
@@ -83,27 +92,29 @@ class StartDialog(QDialog):
         form.addRow("Arrive", self.arrival)
         form.addRow("Play as", self.profile)
         form.addRow("Set", row(self.name, small_button("delete-outline", "Delete this set", self._delete)))
-        layout = column(self.tree, self.note, row(copy, None, cancel, go, spacing=6), spacing=8, margins=(14,) * 4)
+        layout = column(
+            self.tree, self.note, row(copy, None, cancel, play_button, spacing=6), spacing=8, margins=(14,) * 4
+        )
         layout.insertLayout(0, form)
         self.setLayout(layout)
         self.resize(440, 520)
-        go.clicked.connect(self.accept)
+        play_button.clicked.connect(self.accept)
         cancel.clicked.connect(self.reject)
         copy.clicked.connect(self._copy_from_game)
         self.scene.currentIndexChanged.connect(self._list_arrivals)
-        self.name.activated.connect(lambda: self._list_sets(self.name.currentText()))
+        self.name.activated.connect(lambda: self._list_loadouts(self.name.currentText()))
         self.tree.itemClicked.connect(self._edit)
         self._list_arrivals()
-        self._list_sets(play.loadout)
+        self._list_loadouts(play.loadout)
 
     def choice(self) -> tuple[Profile, StartOptions]:
         scene = self._scenes[self.scene.currentIndex()].model.id
-        opening = StartOptions(scene=scene, at=self.arrival.currentData(), loadout=self._ticked())
-        return list(PROFILES)[self.profile.currentIndex()], opening
+        options = StartOptions(scene=scene, at=self.arrival.currentData(), loadout=self._ticked_loadout())
+        return list(PROFILES)[self.profile.currentIndex()], options
 
     def accept(self) -> None:
         try:
-            loadout = self._ticked()
+            loadout = self._ticked_loadout()
         except ValidationError as error:
             first = error.errors()[0]
             self.note.setText(f"{first['loc'][1]}: {explain_error(Loadout, first)}.")
@@ -115,33 +126,34 @@ class StartDialog(QDialog):
 
     def _list_arrivals(self) -> None:
         self.arrival.clear()
-        for words, target in arrivals(self._session.project, self._scenes[self.scene.currentIndex()]):
-            self.arrival.addItem(words, target)
+        for description, target in arrivals(self._session.project, self._scenes[self.scene.currentIndex()]):
+            self.arrival.addItem(description, target)
 
-    def _list_sets(self, chosen: str) -> None:
+    def _list_loadouts(self, chosen: str) -> None:
         known = loadouts(self._session.project)
         self.name.clear()
         self.name.addItems(["", *known])
         self.name.setCurrentIndex(max(0, self.name.findText(chosen)))
-        self._show(known.get(chosen, Loadout()))
+        self._show_loadout(known.get(chosen, Loadout()))
 
     def _delete(self) -> None:
         store_loadout(self._session.document, self.name.currentText().strip(), None)
-        self._list_sets("")
+        self._list_loadouts("")
 
     def _copy_from_game(self) -> None:
         if game := self._play.game:
             state = game.run.context.state
             plain = {name: value for name, value in state.variables.items() if isinstance(value, int | float | str)}
             latches = dict.fromkeys(state.latches, True)
-            self._show(Loadout.model_construct(items=dict(+state.inventory), latches=latches, variables=plain))
+            self._show_loadout(Loadout.model_construct(items=dict(+state.inventory), latches=latches, variables=plain))
 
-    def _show(self, loadout: Loadout) -> None:
+    def _show_loadout(self, loadout: Loadout) -> None:
         self.tree.clear()
-        for field, (kind, usual) in _GROUPS.items():
-            group, values = QTreeWidgetItem(self.tree, [field.capitalize()]), getattr(loadout, field)
+        for field, (kind, default) in _GROUPS.items():
+            group = QTreeWidgetItem(self.tree, [field.capitalize()])
+            values = getattr(loadout, field)
             for name in sorted({*(thing.name for thing in all_symbols(self._session.project, kind, None)), *values}):
-                item = QTreeWidgetItem(group, [name, json.dumps(values.get(name, usual), ensure_ascii=False)])
+                item = QTreeWidgetItem(group, [name, json.dumps(values.get(name, default), ensure_ascii=False)])
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                 item.setCheckState(0, Qt.CheckState.Checked if name in values else Qt.CheckState.Unchecked)
             group.setText(1, "" if group.childCount() else "The game has none")
@@ -152,16 +164,18 @@ class StartDialog(QDialog):
             item.setCheckState(0, Qt.CheckState.Checked)
             self.tree.editItem(item, 1)
 
-    def _ticked(self) -> Loadout:
+    def _ticked_loadout(self) -> Loadout:
         fields = {}
         for field, group in zip(_GROUPS, children(self.tree.invisibleRootItem()), strict=True):
             items = children(group)
-            if values := {e.text(0): _value(e.text(1)) for e in items if e.checkState(0) == Qt.CheckState.Checked}:
+            if values := {
+                e.text(0): _parse_value(e.text(1)) for e in items if e.checkState(0) == Qt.CheckState.Checked
+            }:
                 fields[field] = values
         return Loadout.model_validate(fields)
 
 
-def _value(text: str) -> object:
+def _parse_value(text: str) -> object:
     with suppress(ValueError):
         return json.loads(text)
     return text

@@ -15,7 +15,7 @@ from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run
 from doorsmith.testing.bot import iterate_tour
 from doorsmith_editor.ui.play.controller import SCRIPT_SECONDS, PlayController
-from doorsmith_editor.ui.play.live_panels import table
+from doorsmith_editor.ui.play.tables import table
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, empty_note, named, row, tooltip
@@ -25,87 +25,92 @@ _PATH = Qt.ItemDataRole.UserRole
 
 
 class ToursPanel(QWidget):
-    """Tours run a slice at a time between the window's events, each in a run of its own with no saves."""
+    """Lists the project's tours and runs them, in time slices, each in a run of its own with no saves."""
 
     def __init__(self, session: Session, play: PlayController) -> None:
         super().__init__()
-        self._session, self._play = session, play
+        self._session = session
+        self._play = play
         self._items: dict[str, QTreeWidgetItem] = {}
         self._work: Generator[None, None, None] | None = None
         self.tree = table("tours", "Tour", "Result")
         self.tree.setColumnWidth(0, 160)
         self._empty = empty_note(self.tree, "A tour is a text file of steps for a bot. Put one in tours/, as win.tour.")
-        self.run_all, self.watch = named(QPushButton("Run all"), "run tours"), named(QPushButton("Watch"), "watch tour")
+        self.run_all = named(QPushButton("Run all"), "run tours")
+        self.watch = named(QPushButton("Watch"), "watch tour")
         self.watch.setToolTip("Play the chosen tour in the game view")
         self.setLayout(row(self.tree, column(self.run_all, self.watch, None, spacing=4, margins=(0, 4, 6, 0))))
         self._timer = QTimer(self, interval=1)
-        self._timer.timeout.connect(self._go_on)
+        self._timer.timeout.connect(self._run_slice)
         self.run_all.clicked.connect(self.run_or_stop)
         self.watch.clicked.connect(self._watch)
         self.tree.itemActivated.connect(self._watch)
-        session.changed.connect(self._outdate)
-        self._fresh = False
+        session.changed.connect(self._mark_results_stale)
+        self._results_are_current = False
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._work is None:
-            self._list()
+            self._list_tours()
 
     def run_or_stop(self) -> None:
         if self._work:
             self.stop()
             return
-        self._list()
+        self._list_tours()
         if self._items and (build := self._play.build_or_refuse(None)):
-            self._work, self._fresh = self._run(build), True
+            self._work = self._run_tours(build)
+            self._results_are_current = True
             self.run_all.setText("Stop")
             self._timer.start()
 
     def stop(self) -> None:
-        work, self._work = self._work, None
+        work = self._work
+        self._work = None
         self._timer.stop()
         self.run_all.setText("Run all")
         if work:
             work.close()
 
-    def _list(self) -> None:
+    def _list_tours(self) -> None:
         paths = sorted(self._session.project.files.find("tours", ".tour"))
         if paths != list(self._items):
             self.tree.clear()
             self._items = {path: QTreeWidgetItem(self.tree, [_title(path)]) for path in paths}
             for path, item in self._items.items():
                 item.setData(0, _PATH, path)
-                _mark(item, "circle-outline", theme.FAINT, "Not run yet")
+                _show_status(item, "circle-outline", theme.FAINT, "Not run yet")
             if paths:
                 self.tree.setCurrentItem(self._items[paths[0]])
         self._empty.setVisible(not paths)
         self.watch.setEnabled(bool(paths))
 
-    def _outdate(self) -> None:
-        if self._fresh:
-            self._fresh = False
+    def _mark_results_stale(self) -> None:
+        if self._results_are_current:
+            self._results_are_current = False
             self.stop()
             for item in self._items.values():
-                _mark(item, "circle-outline", theme.FAINT, f"Before the last edit: {item.text(1)}")
+                _show_status(item, "circle-outline", theme.FAINT, f"Before the last edit: {item.text(1)}")
 
-    def _go_on(self) -> None:
+    def _run_slice(self) -> None:
         end = time.monotonic() + _SLICE_SECONDS
         for _ in self._work or ():
             if time.monotonic() > end:
                 return
         self.stop()
 
-    def _run(self, build: Build) -> Generator[None, None, None]:
+    def _run_tours(self, build: Build) -> Generator[None, None, None]:
         for item in self._items.values():
-            _mark(item, "circle-outline", theme.FAINT, "Not run yet")
+            _show_status(item, "circle-outline", theme.FAINT, "Not run yet")
         for path, item in self._items.items():
-            outcome, shown = ("circle-outline", theme.FAINT, "Stopped"), None
+            outcome = ("circle-outline", theme.FAINT, "Stopped")
+            shown = None
             try:
                 steps = read_tour(self._session.project.files.read(path), path)
                 with Run(build, host=desktop_host(script_seconds=SCRIPT_SECONDS)) as run:
                     for step in iterate_tour(run, steps, path):
                         if step is not shown:
                             shown = step
-                            _mark(
+                            _show_status(
                                 item, "progress-clock", theme.ACCENT, f"Line {step.line}: {step.verb} {step.argument}"
                             )
                         yield
@@ -116,7 +121,7 @@ class ToursPanel(QWidget):
                 cause = first.message if first.file == path else first
                 outcome = ("close-circle", theme.ERROR, f"Failed{f' at {where}' if where else ''}: {cause}")
             finally:
-                _mark(item, *outcome)
+                _show_status(item, *outcome)
 
     def _watch(self) -> None:
         if item := self.tree.currentItem():
@@ -129,7 +134,7 @@ def _title(path: str) -> str:
     return path.removeprefix("tours/").removesuffix(".tour")
 
 
-def _mark(item: QTreeWidgetItem, icon: str, colour: str, words: str) -> None:
+def _show_status(item: QTreeWidgetItem, icon: str, colour: str, text: str) -> None:
     item.setIcon(0, theme.icon(icon, colour))
-    item.setText(1, words)
-    item.setToolTip(1, tooltip(words))
+    item.setText(1, text)
+    item.setToolTip(1, tooltip(text))

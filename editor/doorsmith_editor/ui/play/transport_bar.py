@@ -18,7 +18,7 @@ SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: 
 
 
 class _Scrubber(QSlider):
-    """A press anywhere on it takes the handle there."""
+    """A slider whose handle jumps to wherever it is pressed."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -35,39 +35,48 @@ class _Scrubber(QSlider):
 
 
 class TransportBar(QFrame):
-    def __init__(self, play: PlayController, edits: LiveEdits, overlays: DebugOverlays, save: Callable[[], None]):
+    """The controls for a running game's time. It is hidden while none is running."""
+
+    def __init__(
+        self, play: PlayController, edits: LiveEdits, overlays: DebugOverlays, save: Callable[[], None]
+    ) -> None:
         super().__init__()
-        self.overlays, self._play, self._edits = overlays, play, edits
+        self.overlays = overlays
+        self._play = play
+        self._edits = edits
         self.pause = small_button("pause", "Pause, or go on", play.toggle_pause, 18)
-        self.replay = small_button("motion-play-outline", "Replay what was played from here", play.replay_on, 18)
+        self.replay = small_button("motion-play-outline", "Replay what was played from here", play.resume_replay, 18)
         self.speed = named(QComboBox(), "speed")
         self.speed.setToolTip("Speed")
         self.speed.addItems(list(SPEEDS.values()))
         self.speed.activated.connect(lambda index: play.set_speed(list(SPEEDS)[index]))
         self.slider = named(_Scrubber(Qt.Orientation.Horizontal), "rewind")
         self.slider.setToolTip("Drag back to any earlier tick, and play on from there")
-        self.slider.sliderPressed.connect(self._hold)
-        self.slider.sliderMoved.connect(self._describe)
+        self.slider.sliderPressed.connect(self._pause_for_scrubbing)
+        self.slider.sliderMoved.connect(self._show_position)
         self.slider.sliderReleased.connect(lambda: play.seek(self.slider.sliderPosition()))
-        self.place = label("", "dim")
-        self.place.setFixedWidth(150)
-        self.take_over, self.restart = QPushButton("Take over"), QPushButton("Restart")
+        self.position_label = label("", "dim")
+        self.position_label.setFixedWidth(150)
+        self.take_over = QPushButton("Take over")
+        self.restart = QPushButton("Restart")
         self.take_over.setProperty("compact", True)  # or the game would shift when it comes and goes
-        self.take_over.clicked.connect(lambda: play.hand_to(None))
+        self.take_over.clicked.connect(lambda: play.set_driver(None))
         self.restart.clicked.connect(play.restart)
-        self.warning, self._banner, sign = label("", wrap=True), QWidget(), label("")
-        sign.setPixmap(theme.icon("alert", theme.WARNING).pixmap(16))
-        self._banner.setLayout(banner := row(sign, self.warning, self.restart, spacing=8))
+        self.warning = label("", wrap=True)
+        self._banner = QWidget()
+        warning_icon = label("")
+        warning_icon.setPixmap(theme.icon("alert", theme.WARNING).pixmap(16))
+        self._banner.setLayout(banner := row(warning_icon, self.warning, self.restart, spacing=8))
         banner.setStretch(1, 1)
         for widget in (self.speed, self.slider, self.take_over, self.restart):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys stay with the game
         step = small_button("debug-step-over", "Step one tick", play.step, 18)
-        keep = small_button("content-save-outline", "Save the recording…", save, 18)
-        controls = (self.pause, step, self.replay, self.speed, self.slider, self.place, self.take_over)
-        bar = row(*controls, self._overlay_button(), keep, spacing=6)
+        save_button = small_button("content-save-outline", "Save the recording…", save, 18)
+        controls = (self.pause, step, self.replay, self.speed, self.slider, self.position_label, self.take_over)
+        bar = row(*controls, self._overlay_button(), save_button, spacing=6)
         self.setLayout(column(self._banner, bar, spacing=4, margins=(8, 4, 8, 4)))
         self._timer = QTimer(self, interval=100)
-        self._timer.timeout.connect(self._follow)
+        self._timer.timeout.connect(self._update_slider)
         play.state_changed.connect(self._refresh)
         edits.changed.connect(self._refresh)
         self.hide()
@@ -78,18 +87,18 @@ class TransportBar(QFrame):
         for name, title in OVERLAYS.items():
             menu.addAction(title, partial(self.overlays.toggle, name)).setCheckable(True)
 
-        def tick_off() -> None:
+        def update_checks() -> None:
             for name, action in zip(OVERLAYS, menu.actions(), strict=True):
                 action.setChecked(name in self.overlays.shown)
 
-        menu.aboutToShow.connect(tick_off)
+        menu.aboutToShow.connect(update_checks)
         button.setMenu(menu)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return button
 
-    def _hold(self) -> None:
+    def _pause_for_scrubbing(self) -> None:
         if recorder := self._play.recorder:
-            self._play.hand_to(None)
+            self._play.set_driver(None)
             recorder.run.paused = True
 
     def _refresh(self) -> None:
@@ -103,25 +112,28 @@ class TransportBar(QFrame):
             theme.icon("play", theme.ACCENT) if play.recorder.run.paused else theme.icon("pause", theme.DIM)
         )
         self.speed.setCurrentText(SPEEDS.get(play.speed, ""))
-        self.take_over.setVisible(play.pilot is not None and not isinstance(play.pilot, SeekDriver))
+        self.take_over.setVisible(play.driver is not None and not isinstance(play.driver, SeekDriver))
         self.warning.setText(self._edits.warning)
         self._banner.setVisible(bool(self._edits.warning))
-        self._follow()
+        self._update_slider()
 
-    def _follow(self) -> None:
-        recorder, pilot = self._play.recorder, self._play.pilot
-        if recorder and not (self.slider.isSliderDown() or isinstance(pilot, SeekDriver)):
+    def _update_slider(self) -> None:
+        recorder = self._play.recorder
+        driver = self._play.driver
+        if recorder and not (self.slider.isSliderDown() or isinstance(driver, SeekDriver)):
             self.slider.setMaximum(len(recorder.recording.steps))
             self.slider.setValue(recorder.position)
-            self.replay.setEnabled(pilot is None and recorder.position < len(recorder.recording.steps))
-            self._describe(recorder.position)
+            self.replay.setEnabled(driver is None and recorder.position < len(recorder.recording.steps))
+            self._show_position(recorder.position)
 
-    def _describe(self, beat: int) -> None:
+    def _show_position(self, position: int) -> None:
         if (recorder := self._play.recorder) is None:
             return
-        text = "Start" if beat == 0 else "Not replayed yet"
-        if 0 < beat <= len(recorder.trail):
-            step = recorder.trail[beat - 1]
+        text = "Start" if position == 0 else "Not replayed yet"
+        if 0 < position <= len(recorder.trail):
+            step = recorder.trail[position - 1]
             entry = recorder.run.context.build.entry(step.scene)
             text = f"Tick {step.tick} · {entry.name if entry else step.scene}"
-        self.place.setText(self.place.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.place.width()))
+        self.position_label.setText(
+            self.position_label.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.position_label.width())
+        )

@@ -31,7 +31,7 @@ def application(needs_display: bool = True) -> QApplication:
 
 
 def _exit_instead_of_aborting(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
-    # Qt aborts right after a fatal message, and no exception can pass through it, so this leaves the hard way.
+    # Qt aborts right after a fatal message, and no exception can pass through it, so exit here and now.
     if kind == QtMsgType.QtFatalMsg:
         display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY") or ""
         print(

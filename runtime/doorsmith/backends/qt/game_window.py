@@ -1,4 +1,4 @@
-"""A game in a window of its own."""
+"""A game in a window of its own, for `doorsmith play` and shipped games."""
 
 import sys
 from collections.abc import Callable
@@ -14,7 +14,8 @@ from doorsmith.run import Run, print_notice
 
 def play_in_window(run: Run, whole_game: Callable[[], Build] | None = None, icon: Path | None = None) -> int:
     """Play until the window is closed, and give 1 if a script failed. Raises `InputError` if there is no display."""
-    app, faults = application(), []
+    app = application()
+    faults = []
 
     def report(error: Exception) -> None:
         faults.append(error)

@@ -48,12 +48,12 @@ def can_attack(context: RunContext, entity: Entity) -> bool:
 
 class AttackSystem:
     def __init__(
-        self, context: RunContext, health: HealthSystem, poses: OneShotClips, strike: Callable[[Entity], bool]
+        self, context: RunContext, health: HealthSystem, clips: OneShotClips, strike: Callable[[Entity], bool]
     ) -> None:
         """`strike` tells an entity that the player's attack has landed on it, and gives whether it responds."""
         self._context = context
         self._health = health
-        self._poses = poses
+        self._clips = clips
         self._strike = strike
         self._shots = StateRoster(context.world, SHOT)
 
@@ -74,7 +74,7 @@ class AttackSystem:
         if entity is context.player and attack.needs and attack.consumes:
             context.state.inventory[attack.needs] -= 1
         RESTS_UNTIL.set(entity, context.state.tick + ticks_in(attack.rest))
-        self._poses.play(entity, "attack")
+        self._clips.play(entity, "attack")
         context.sounds.play_effect(attack.sound)
         ahead = Vec(*DIRECTIONS[entity.facing])
         if attack.shoots is None:
@@ -98,7 +98,7 @@ class AttackSystem:
             half + 0.1 if ahead.y else me.half_height + BLOW_WIDTH,
         )
         if effect := context.build.archetypes.get(attack.effect or ""):
-            self._poses.show(effect.sprite, centre, entity.facing, "idle")
+            self._clips.play_detached(effect.sprite, centre, entity.facing, "idle")
         for other in entities_in(context, blow, entity):
             # What flies over a wall can be struck; what stands behind one cannot.
             exposed = context.scene.blocked(*other.position) or clear_line(context, entity.position, other.position)

@@ -64,11 +64,11 @@ class Hit:
 
 
 class HealthSystem:
-    def __init__(self, context: RunContext, poses: OneShotClips) -> None:
+    def __init__(self, context: RunContext, clips: OneShotClips) -> None:
         self.pipeline: Pipeline[Hit, None] = DamagePipeline(context.registrations)
         self.pipeline.add(_armour)
         self._context = context
-        self._poses = poses
+        self._clips = clips
         self._knocked = StateRoster(context.world, KNOCKBACK)
         self._dying = StateRoster(context.world, DYING_TICKS_LEFT)
 
@@ -100,7 +100,7 @@ class HealthSystem:
         SAFE_UNTIL.set(target, context.state.tick + ticks_in(health.safe_for))
         if any(push := Vec(*hit.knockback) * (health.recoil / (_KNOCKBACK_TICKS * TICK))):
             self._knocked.start(target, Knockback(*push, _KNOCKBACK_TICKS))
-        self._poses.play(target, "hurt" if left else "die")
+        self._clips.play(target, "hurt" if left else "die")
         context.sounds.play_effect(health.hurt_sound if left else health.death_sound or health.hurt_sound)
         if not left and target is context.player:
             self._dying.start(target, _DYING_TICKS)
@@ -147,7 +147,7 @@ class HealthSystem:
         if entity is context.player:
             context.announce(entity, "death", by=by)
             return
-        self._poses.show(entity.get(Sprite), entity.position, entity.facing, "die")
+        self._clips.play_detached(entity.get(Sprite), entity.position, entity.facing, "die")
         self._leave_drops(entity)
         context.destroy_and_announce(entity, "death", by=by)
 

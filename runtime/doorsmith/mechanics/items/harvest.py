@@ -29,7 +29,7 @@ def reap(game: Facts, entity: Any, crop: Harvest) -> None:
 def _work(game: LiveGame, entity: Entity, crop: Harvest) -> None:
     if yields(game, entity, crop.needs):
         game.play_sound(crop.sound)
-        game.poses.play(entity, "hurt")
+        game.clips.play(entity, "hurt")
         WORK_DONE.set(entity, WORK_DONE.get(entity) + 1)
         if WORK_DONE.get(entity) >= crop.work:
             reap(game, entity, crop)

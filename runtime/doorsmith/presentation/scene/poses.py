@@ -28,7 +28,7 @@ def current_poses(run: Run) -> dict[Entity, Pose]:
     if player.active and (clip := motion_clip(player)):
         resting_on_ladder = clip == "climb" and not any(player.velocity)
         poses[player] = Pose(clip, 0 if resting_on_ladder else tick * 1000 // TICKS_PER_SECOND, "loop")
-    for entity, (clip, ms) in run.mechanics.poses.playing().items():
+    for entity, (clip, ms) in run.mechanics.clips.playing().items():
         if entity not in poses or ms < _INTERRUPTION_MS:
             poses[entity] = Pose(clip, ms, flash=clip == "hurt" and ms < _FLASH_MS)
     if player.active and health.player_is_dead:

@@ -71,7 +71,7 @@ class ScenePresenter:
         tiles = self._tile_layout()
         sprites = self._sprite_layout()
         slots = self._active_slots()
-        batch = with_detached_clips(self._batch(slots), run.mechanics.poses, sprites.appearances)
+        batch = with_detached_clips(self._batch(slots), run.mechanics.clips, sprites.appearances)
         frame = lay_out_scene(view, tiles, sprites, batch, time_ms)._replace(
             lights=self._lights(view, slots, batch.positions, time_ms),
             particles=lay_out_particles(view, self.tile_size, run.particles.rows),

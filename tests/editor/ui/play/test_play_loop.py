@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from doorsmith.model.components.entity import Placement
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.ui.actions.play import play_tools
-from doorsmith_editor.ui.play.live_panels import children
+from doorsmith_editor.ui.play.tables import children
 from support.games import thing
 
 SCRIPT = """
@@ -40,7 +40,7 @@ def texts(tree):
 def play_into_the_vault(editor):
     editor.workspace.play.show_tour("use east\nwait 5", "In")
     editor.keys("Shift+F8", "Shift+F8")
-    editor.wait(lambda: editor.workspace.play.pilot is None)
+    editor.wait(lambda: editor.workspace.play.driver is None)
 
 
 def test_a_shown_tour_names_its_line_and_leaves_the_player_in_control(keep):
@@ -105,14 +105,14 @@ def test_the_slider_rewinds_across_a_door_and_the_recording_replays(keep, game, 
     assert list(keep.workspace.tabs.graph.graph_painter.annotations.channels["play"]) == ["vault"]
     end = keep.run.state_hash()
     keep.click(keep.at(transport.slider, QPoint(20, 8)))
-    keep.wait(lambda: play.pilot is None)
+    keep.wait(lambda: play.driver is None)
     assert (keep.run.context.scene_id, keep.run.paused) == ("hall", True)
     tick = keep.run.game.tick
     keep.keys("F10")  # which must not drop what lies ahead
-    keep.wait(lambda: play.pilot is None)
+    keep.wait(lambda: play.driver is None)
     assert (keep.run.game.tick, keep.run.paused) == (tick + 1, True)
     keep.click(keep.at(transport.replay))
-    keep.wait(lambda: play.pilot is None)
+    keep.wait(lambda: play.driver is None)
     assert keep.run.state_hash() == end
 
     keep.keys("F8")
