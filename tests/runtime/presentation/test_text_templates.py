@@ -1,29 +1,20 @@
 """Braces show their value wherever the game draws the designer's words."""
 
 import pytest
-from PySide6.QtGui import QPainter
 
-from doorsmith.backends.qt.game_widget import GameWidget
-from doorsmith.run import Run
 from support.games import thing, walk
 
 WORDS, SHOWN = "{{x}}{1 + 1}", "{x}2"
 
 
 @pytest.fixture
-def drawn(game, qtbot, monkeypatch):
-    """Plays a tour and then some frames, and gives the texts that are drawn."""
-    texts, draw_text = [], QPainter.drawText
-    monkeypatch.setattr(QPainter, "drawText", lambda *given: texts.append(given[-1]) or draw_text(*given))
+def drawn(start):
+    """Plays a tour, does something more, and gives the texts of the next frame."""
 
     def play(tour, act=lambda run: None):
-        widget = GameWidget(Run(game.build()))
-        qtbot.addWidget(widget)
-        widget.start()
-        act(walk(widget.run, tour))
-        widget.grab()
-        widget.stop()
-        return texts
+        player = start()
+        act(walk(player.run, tour))
+        return player.texts()
 
     return play
 

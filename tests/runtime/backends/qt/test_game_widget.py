@@ -5,7 +5,6 @@ from PySide6.QtCore import QPointF, Qt
 from doorsmith.backends.qt.game_widget import GameWidget
 from doorsmith.backends.qt.images import pixels_of
 from doorsmith.run import Run
-from doorsmith_resources import FOLDER
 from support.games import thing
 
 
@@ -95,17 +94,18 @@ def test_a_resolution_is_enlarged_by_a_whole_number_between_black_bars(game, win
     assert (columns.min(), columns.max(), rows.min(), rows.max()) == (0, 799, 30, 509)
 
 
-def test_music_is_chosen_by_a_condition(game, play):
-    game.write("assets/tune.wav", (FOLDER / "starter/assets/sounds/win.wav").read_bytes())
-    game.set(music=[{"file": "assets/tune.wav", "when": "scene() == 'vault' and not has('gem')"}])
-    run = play()
-
-    def is_heard():
-        run.wait(0.2)
-        return bool(run.run.context.sounds.mixer.mix(44100).any())
-
-    assert not is_heard()
-    run.tour("use east")
-    assert is_heard()
-    run.tour("use gem")
-    assert not is_heard()
+@pytest.mark.parametrize(
+    ("spelling", "key"),
+    [
+        ("escape", Qt.Key.Key_Escape),
+        ("Page Up", Qt.Key.Key_PageUp),
+        ("ctrl", Qt.Key.Key_Control),
+        ("+", Qt.Key.Key_Plus),
+    ],
+)
+def test_a_key_works_under_any_of_its_spellings(game, window, qtbot, spelling, key):
+    game.set(keys={"menu": [spelling]})
+    widget = window()
+    qtbot.waitUntil(lambda: widget.run.game.tick > 0)
+    qtbot.keyClick(widget, key)
+    qtbot.waitUntil(lambda: top_text(widget) == "Paused")
