@@ -97,7 +97,7 @@ def test_a_read_only_file_stops_the_whole_save_and_the_edits_stay(start):
 def test_recovered_edits_do_not_silently_replace_a_file_that_changed_since(start, tmp_path):
     document = Document.open(start.path)
     list(islice(dying.edits(document), 1))
-    Journal(tmp_path / "journal", document).note().result()
+    Journal(tmp_path / "journal", document).write().result()
     start.set("hall", name="A teammate's hall")
     later = Document.open(start.path)
     AbandonedJournal.read(tmp_path / "journal").restore(later)
