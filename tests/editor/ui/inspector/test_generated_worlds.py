@@ -90,7 +90,7 @@ def test_the_game_gets_a_world_that_a_scene_then_grows_from(room):
 def test_walls_and_a_bridge_painted_on_a_generated_scene_block_and_open_it(fen):
     def blocked():
         canvas_scene = fen.workspace.tabs.canvas.canvas_scene
-        return canvas_scene.tiles.terrain.blocked(fen.project.tilesets_by_id())
+        return canvas_scene.tiles.tilemap.blocked(fen.project.tilesets_by_id())
 
     (x, y), (wet_y, wet_x) = cell_of(fen, "start"), np.argwhere(blocked()[5:, 5:])[0] + 5
     fen.workspace.toolbox.set_stamp([[Tile("outdoors", 11, 2)]])
