@@ -147,6 +147,15 @@ def test_a_death_that_leads_out_of_a_dead_end_makes_it_no_trap(game):
     assert solved(game).winnable is False
 
 
+def test_a_block_in_front_of_a_door_may_set_the_player_down_on_another_side(game):
+    walls = ["#" * 11, "#....#....#", "#.....#...#", "#.........#", *["#....#....#"] * 3, "#" * 11]
+    door = thing("west", "door", 5.5, 3.5, "north", door={"to": "hall", "at": "east"})
+    block = thing("block", "crate", 5.5, 2.5, pushable={})
+    game.scene("vault", [door, block, thing("gem", None, 8.5, 5.5, **GEM)], walls=walls)
+    game.set(goal="has('gem')")
+    assert solved(game).winnable is True
+
+
 def test_a_gap_that_is_off_the_grid_is_open_if_the_player_fits(game):
     def through(width):
         level(game, ["#######", "#.....#", "#@...g#", "#.....#", "#######"])

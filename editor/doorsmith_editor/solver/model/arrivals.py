@@ -2,23 +2,25 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
-
-import numpy as np
+from typing import NamedTuple, cast
 
 from doorsmith.mechanics.doors import edges
-from doorsmith.physics.box import Point, cell_centre
+from doorsmith.physics.box import Box, Point, cell_centre
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
 from doorsmith_editor.solver.model.world import SolverWorld
 
 _MOST_SOLIDS_ASKED = 4
+_MOST_DETOURS = 3
+_SPECK = 0.01
 
 
 class Arrival(NamedTuple):
     scene: str
     points: tuple[Point, ...]
     """Each point where it may be. With none, it may be anywhere."""
+    detours: tuple[Point, ...] = ()
+    """Where it is if a creature or a block happens to stand on those."""
 
 
 class OpenPage(NamedTuple):
@@ -39,39 +41,47 @@ def arrival_at(
     asked: set[SolverEntity] = set()
     while not (isinstance(target, SolverEntity) and target.roams):
         if (target, present) not in scene.arrivals:
-            scene.arrivals[target, present] = _points(world, scene, target, present)
-        points, in_the_way = scene.arrivals[target, present]
+            scene.arrivals[target, present] = _work_out(world, scene, target, present)
+        arrival, in_the_way = scene.arrivals[target, present]
         fresh = [entity for entity in in_the_way if entity not in asked]
         asked.update(fresh)
         if len(asked) > _MOST_SOLIDS_ASKED:
             break
         if not (blocking := frozenset(filter(blocks, fresh))):
-            return Arrival(scene.id, points)
+            return cast(Arrival, arrival)
         present |= blocking
     return Arrival(scene.id, ())
 
 
-def _points(
+def _work_out(
     world: SolverWorld, scene: SolverScene, target: SolverEntity | Point, present: frozenset[SolverEntity]
-) -> tuple[tuple[Point, ...], list[SolverEntity]]:
-    """With the constant solids and those `present`. Also gives the other solids that stand at those points."""
-    solids = [each for each in scene.entities.values() if world.can_block(each) and not each.roams]
+) -> tuple[Arrival, list[SolverEntity]]:
+    """With the constant solids and those `present`. Also gives the other solids that stand where the player would."""
+    solids = [each for each in scene.entities.values() if world.can_block(each)]
     boxes = [each.box for each in solids if (each.constant and each.active) or each in present]
-    ground, body, on_grid = (
-        CollisionMap(scene.bank.blocked, np.array(boxes, float)),
-        world.body,
-        scene.model.movement == "grid",
-    )
+    points = _points(world.body, scene, target, boxes)
+    detours: list[Point] = []
+    for _ in range(_MOST_DETOURS) if any(each.is_mobile for each in solids) else ():
+        taken = [Box(x, y, _SPECK, _SPECK) for x, y in (*points, *detours)]
+        detours += (
+            each for each in _points(world.body, scene, target, boxes + taken) if each not in (*points, *detours)
+        )
+    others = (each for each in solids if not (each.constant or each.roams or each in present))
+    in_the_way = [each for each in others if any(each.box.overlaps(world.body.at(point)) for point in points)]
+    return Arrival(scene.id, points, tuple(detours)), in_the_way
+
+
+def _points(body: Box, scene: SolverScene, target: SolverEntity | Point, solids: list[Box]) -> tuple[Point, ...]:
+    level = CollisionMap(scene.bank.blocked, solids)
+    on_grid = scene.model.movement == "grid"
     if not isinstance(target, SolverEntity):
-        points = [ground.nearest_free(body.at(target)) or target]
+        points = [level.nearest_free(body.at(target)) or target]
     elif (door := target.parts.door) and door.edge:
         half_tiles = math.ceil(target.box[2 + edges.along_axis(door.edge)] * 2) or 1
         shares = sorted((step / half_tiles for step in range(-half_tiles, half_tiles + 1)), key=abs)
-        points = [edges.entry_point(ground, body, target.box, door.edge, share, on_grid) for share in shares]
+        points = [edges.entry_point(level, body, target.box, door.edge, share, on_grid) for share in shares]
     else:
-        points = [ground.beside(body, target.box, target.facing)[0]]
+        points = [level.beside(body, target.box, target.facing)[0]]
     if on_grid:
-        points = [ground.nearest_free(body.at(cell_centre(point))) or point for point in points]
-    others = (each for each in solids if not each.constant and each not in present)
-    in_the_way = [each for each in others if any(each.box.overlaps(body.at(point)) for point in points)]
-    return tuple(dict.fromkeys(points)), in_the_way
+        points = [level.nearest_free(body.at(cell_centre(point))) or point for point in points]
+    return tuple(dict.fromkeys(point for point in points if level.fits(body.at(point)))) or (points[0],)

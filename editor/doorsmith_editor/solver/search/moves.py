@@ -184,20 +184,22 @@ class MoveGraph:
 
     def _targets(self, arrival: Arrival) -> dict[Position, Assumption | None]:
         if arrival not in self._arrivals:
-            scene, divided = self.world.scenes[arrival.scene], self.scene_regions[arrival.scene]
-            found = list(
-                dict.fromkeys(
-                    map(divided.regions.region_at, arrival.points) if arrival.points else divided.regions.areas
-                )
+            scene = self.world.scenes[arrival.scene]
+            divided = self.scene_regions[arrival.scene]
+            usual = dict.fromkeys(
+                map(divided.regions.region_at, arrival.points) if arrival.points else divided.regions.areas
             )
-            unsure = scene.assume("the player may arrive in one part of it or in another") if len(found) > 1 else None
-            stuck = scene.assume("the player is set down where they do not fit", None, Chance.UNMODELLED)
-            self._arrivals[arrival] = {
-                END if each is None else (scene.id, -each if each in divided.landings else each): unsure
-                if each
-                else stuck
-                for each in found
-            }
+            unsure = scene.assume("the player may arrive in one part of it or in another") if len(usual) > 1 else None
+            pushed_aside = scene.assume("something may stand where the player arrives", None, Chance.UNLIKELY)
+            found: dict[int | None, Assumption | None] = dict.fromkeys(
+                filter(None, map(divided.regions.region_at, arrival.detours)), pushed_aside
+            )
+            targets = self._arrivals.setdefault(arrival, {})
+            for region, why in (found | dict.fromkeys(usual, unsure)).items():
+                if region is None:
+                    targets[END] = scene.assume("the player is set down where they do not fit", None, Chance.UNMODELLED)
+                else:
+                    targets[scene.id, -region if region in divided.landings else region] = why
         return self._arrivals[arrival]
 
     def _try(self, new: Iterable[PlayerAction]) -> None:
@@ -214,7 +216,9 @@ class MoveGraph:
                     if isinstance(leaf.arrival, OpenPage):
                         opened[leaf.arrival] = None
                     elif leaf.arrival and leaf.arrival.scene:
-                        self._arrival_points[leaf.arrival.scene] |= dict.fromkeys(leaf.arrival.points)
+                        self._arrival_points[leaf.arrival.scene] |= dict.fromkeys(
+                            (*leaf.arrival.points, *leaf.arrival.detours)
+                        )
             waiting = [
                 each for fact in changed if fact not in self._changeable for each in continuations(self.world, fact)
             ]
