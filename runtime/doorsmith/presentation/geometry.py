@@ -69,7 +69,11 @@ class PixelRect(NamedTuple):
         return PixelRect(x, y, max(0, min(self.right, other.right) - x), max(0, min(self.bottom, other.bottom) - y))
 
     def intersects(self, other: "PixelRect") -> bool:
-        return not self.intersection(other).is_empty
+        # Each edit calls this for every cached chunk, so it does not make the intersection.
+        x, y, width, height = self
+        other_x, other_y, other_width, other_height = other
+        overlaps = -other_width < other_x - x < width and -other_height < other_y - y < height
+        return overlaps and min(width, height, other_width, other_height) > 0
 
     def without(self, hole: "PixelRect") -> list["PixelRect"]:
         """The strips above, beside and below a hole."""

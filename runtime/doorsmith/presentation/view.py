@@ -35,10 +35,6 @@ class View:
         """Whether images are filtered as they are scaled. They are only if tiles must shrink past their level."""
         return self.scale * (1 << self.detail_level) < 1
 
-    def needs(self, rect: PixelRect) -> bool:
-        """Whether something drawn here would touch a stale part."""
-        return not self.stale or any(map(rect.intersects, self.stale))
-
     def device_rect(self, left: float, top: float, right: float, bottom: float) -> PixelRect:
         """From scene pixels. Edges are rounded one by one, so that neighbours meet with no seam."""
         x, y = self.pixels(left), self.pixels(top)

@@ -100,6 +100,8 @@ class SpriteLayout:
         self._extents: Floats = np.zeros((1, 4))
         self._upright = np.zeros(1, np.bool_)
         self._shown_in_game = np.zeros(1, np.bool_)
+        self._largest_extent = [0.0, 0.0, 0.0, 0.0]
+        """The left, top, right and bottom that hold every appearance's extent."""
 
     def source_rect(self, sprite: Sprite) -> PixelRect:
         """The part of its image that a sprite shows at rest."""
@@ -176,19 +178,20 @@ class SpriteLayout:
         return SpriteList(*self._pictures(batch, rows, unit, time_ms), corners, rows)
 
     def _add_new_appearances(self) -> None:
-        for appearance in self.appearances.table[len(self._extents) :]:
-            assert appearance is not None
-            marker = isinstance(appearance, Placeholder) and appearance.kind == "marker"
-            flat = marker or (isinstance(appearance, Sprite) and appearance.flat)
-            self._extents = np.vstack((self._extents, self.extent(appearance)))
-            self._upright = np.append(self._upright, not flat)
-            self._shown_in_game = np.append(self._shown_in_game, not marker)
+        if not (new := [each for each in self.appearances.table[len(self._extents) :] if each]):
+            return
+        markers = np.array([isinstance(each, Placeholder) and each.kind == "marker" for each in new])
+        flat = np.array([isinstance(each, Sprite) and each.flat for each in new])
+        self._extents = np.vstack((self._extents, [self.extent(each) for each in new]))
+        self._upright = np.append(self._upright, ~(markers | flat))
+        self._shown_in_game = np.append(self._shown_in_game, ~markers)
+        corners, sizes = self._extents[:, :2], self._extents[:, 2:]
+        self._largest_extent = [*corners.min(axis=0).tolist(), *(corners + sizes).max(axis=0).tolist()]
 
     def _in_view(self, batch: SpriteBatch, view: View, unit: float, markers: bool) -> Rows:
         """The rows that would be in view if each had the largest picture."""
         x, y = batch.positions.T.copy()
-        min_left, min_top = self._extents[:, :2].min(axis=0)
-        max_right, max_bottom = (self._extents[:, :2] + self._extents[:, 2:]).max(axis=0)
+        min_left, min_top, max_right, max_bottom = self._largest_extent
         seen = np.zeros(len(x), np.bool_)
         for part in view.stale or [view.area]:
             padded = part.expanded(2)  # for rounding

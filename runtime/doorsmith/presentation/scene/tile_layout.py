@@ -47,7 +47,8 @@ class _Span(NamedTuple):
     @classmethod
     def of(cls, view: View, origin: int, index: int, level: int, scene_length: int) -> "_Span":
         start, end = index * CHUNK_SIZE << level, min(scene_length, (index + 1) * CHUNK_SIZE << level)
-        return cls(origin + view.pixels(start), view.pixels(end) - view.pixels(start), (end - start) / (1 << level))
+        near = view.pixels(start)
+        return cls(origin + near, view.pixels(end) - near, (end - start) / (1 << level))
 
 
 class TileLayout:
@@ -70,16 +71,15 @@ class TileLayout:
         columns = range(max(0, int(left // span)), math.ceil(min(right, width) / span))
         rows = range(max(0, int(top // span)), math.ceil(min(bottom, height) / span))
         upcoming = self._look_ahead(view, layers, columns, rows, time_ms)
-        column_spans = [_Span.of(view, view.x, column, level, width) for column in columns]
+        column_spans = {column: _Span.of(view, view.x, column, level, width) for column in columns}
+        row_spans = {row: _Span.of(view, view.y, row, level, height) for row in rows}
         placed = []
-        for row in rows:
-            down = _Span.of(view, view.y, row, level, height)
-            for column, across in zip(columns, column_spans, strict=True):
+        for row, column in _stale_chunks(view.stale, row_spans, column_spans) if view.stale else product(rows, columns):
+            chunk = self._chunk(ChunkKey(layers, level, column, row), time_ms)
+            if not chunk.is_empty:
+                across, down = column_spans[column], row_spans[row]
                 target = PixelRect(across.start, down.start, across.length, down.length)
-                if view.needs(target):
-                    chunk = self._chunk(ChunkKey(layers, level, column, row), time_ms)
-                    if not chunk.is_empty:
-                        placed.append(PlacedChunk(chunk, target, (across.source_length, down.source_length)))
+                placed.append(PlacedChunk(chunk, target, (across.source_length, down.source_length)))
         return ChunkList(placed, view.smooth, None if upcoming is None or upcoming.is_empty else upcoming)
 
     def invalidate(self, changed: PixelRect) -> PixelRect:
@@ -106,8 +106,9 @@ class TileLayout:
         next_columns = [columns.stop] if view.x < last.x else [columns.start - 1] if view.x > last.x else []
         next_rows = [rows.stop] if view.y < last.y else [rows.start - 1] if view.y > last.y else []
         for column, row in chain(product(next_columns, [*rows, *next_rows]), product(columns, next_rows)):
-            key = ChunkKey(layers, level, column, row)
-            if 0 <= column * span < width and 0 <= row * span < height and key not in self._chunks:
+            in_scene = 0 <= column * span < width and 0 <= row * span < height
+            if in_scene and (layers, level, column, row) not in self._chunks:  # a plain tuple is quicker to make
+                key = ChunkKey(layers, level, column, row)
                 self._drop_one_behind(key, {*columns, *next_columns}, {*rows, *next_rows})
                 return self._chunk(key, time_ms)
         return None
@@ -130,3 +131,15 @@ class TileLayout:
 
     def _has_old_frames(self, chunk: TileChunk, time_ms: int) -> bool:
         return any(self.catalogue.frame(tile, time_ms) != shown for tile, shown in chunk.animated.items())
+
+
+def _stale_chunks(
+    stale: tuple[PixelRect, ...], row_spans: dict[int, _Span], column_spans: dict[int, _Span]
+) -> list[tuple[int, int]]:
+    """The row and column of each chunk that touches a stale part."""
+    found: set[tuple[int, int]] = set()
+    for x, y, width, height in stale:
+        rows = [row for row, span in row_spans.items() if -height < y - span.start < span.length]
+        columns = [column for column, span in column_spans.items() if -width < x - span.start < span.length]
+        found.update(product(rows, columns))
+    return sorted(found)
