@@ -15,7 +15,7 @@ from doorsmith.backends.qt.application import application
 from doorsmith.backends.qt.backend import QtBackend
 from doorsmith.banks.open_game import open_game
 from doorsmith.core.loop import TICK
-from doorsmith.presentation.game_presenter import GamePresenter
+from doorsmith.presentation.scene.scene_presenter import ScenePresenter
 from doorsmith.run import Run
 from doorsmith.testing.bot import settle
 
@@ -94,7 +94,7 @@ def frame(scratch):
     application()
     run, spots = crowd(scratch / "frame", [120, 67], display={"resolution": [SCREEN.width(), SCREEN.height()]})
     backend = QtBackend()
-    presenter = GamePresenter(run, backend)
+    presenter = ScenePresenter(run, backend)
     picture = QImage(SCREEN, QImage.Format.Format_RGB32)
     pygame.display.init()
     screen, group = pygame.display.set_mode(SCREEN.toTuple()), pygame.sprite.Group()
@@ -106,7 +106,7 @@ def frame(scratch):
     def present():
         run.frame(TICK)
         with QPainter(picture) as painter:
-            return timed(lambda: backend.draw_scene(painter, presenter.frame(SCREEN.toTuple())))
+            return timed(lambda: backend.draw_scene(painter, *presenter.lay_out(SCREEN.toTuple())))
 
     def draw():
         screen.fill("black")

@@ -8,14 +8,16 @@ from doorsmith.backends.qt.images import ImageCache
 from doorsmith.backends.qt.keys import key_code, name_of_key
 from doorsmith.backends.qt.scene_renderer import SceneRenderer
 from doorsmith.backends.qt.shape_renderer import ShapeRenderer
-from doorsmith.presentation.frame import Frame
 from doorsmith.presentation.geometry import Size
+from doorsmith.presentation.scene.scene_frame import SceneFrame
+from doorsmith.presentation.shapes import FillShape
+from doorsmith.presentation.ui.ui_frame import UiFrame
 
 _NO_FONT = -1
 
 
 class QtBackend:
-    """A `Backend` that also draws frames, with a painter that counts in device pixels."""
+    """A `Backend` that also draws a frame's parts, with a painter that counts in device pixels."""
 
     def __init__(self) -> None:
         self._default_font = QFont()
@@ -54,22 +56,21 @@ class QtBackend:
     def text_size(self, text: str, size: int, max_width: float = 10_000, bold: bool = False) -> tuple[float, float]:
         return self._shapes.text_size(text, size, max_width, bold)
 
-    def draw_scene(self, painter: QPainter, frame: Frame) -> None:
-        """All that is under the UI."""
-        self._shapes.draw(painter, frame.backdrop)
-        if frame.scene:
+    def draw_scene(self, painter: QPainter, backdrop: list[FillShape], scene: SceneFrame | None) -> None:
+        self._shapes.draw(painter, backdrop)
+        if scene:
             painter.save()
-            painter.setClipRect(*frame.scene.view.area)
-            self._scene.draw(painter, frame.scene)
+            painter.setClipRect(*scene.view.area)
+            self._scene.draw(painter, scene)
             painter.restore()
 
-    def draw_ui(self, painter: QPainter, frame: Frame) -> None:
-        viewport, scale = frame.ui.transform
+    def draw_ui(self, painter: QPainter, ui: UiFrame) -> None:
+        viewport, scale = ui.transform
         painter.save()
         painter.setClipRect(*viewport)
         painter.translate(viewport.x, viewport.y)
         painter.scale(scale, scale)
-        self._shapes.draw(painter, frame.ui.shapes)
+        self._shapes.draw(painter, ui.shapes)
         painter.restore()
 
     def _renew_shape_renderer(self) -> None:

@@ -79,12 +79,12 @@ class GameWidget(QWidget):
             self._backend.set_default_font(self.font())
             frame = self.presenter.frame(self.screen_size())
             painter.scale(1 / self.devicePixelRatioF(), 1 / self.devicePixelRatioF())
-            self._backend.draw_scene(painter, frame)
+            self._backend.draw_scene(painter, frame.backdrop, frame.scene)
             if self.draw_over_scene and frame.scene:
                 painter.save()
                 self.draw_over_scene(painter, frame.scene.view)
                 painter.restore()
-            self._backend.draw_ui(painter, frame)
+            self._backend.draw_ui(painter, frame.ui)
 
     def event(self, event: QEvent) -> bool:
         """The game's keys come before the window's shortcuts, and before Tab moves the focus."""

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 from doorsmith import Particles, Sprite, Tile
 from doorsmith.backends.qt.backend import QtBackend
 from doorsmith.backends.qt.images import PIXEL_FORMAT, pixels_of
-from doorsmith.presentation.game_presenter import GamePresenter
+from doorsmith.presentation.scene.scene_presenter import ScenePresenter
 from support.games import thing
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -18,16 +18,16 @@ class Screen:
         self.run = game.start()
         self.size = size
         self.backend = QtBackend()
-        self.presenter = GamePresenter(self.run, self.backend)
+        self.presenter = ScenePresenter(self.run, self.backend)
 
     def pixels(self):
         image = QImage(*self.size, PIXEL_FORMAT)
         with QPainter(image) as painter:
-            self.backend.draw_scene(painter, self.presenter.frame(self.size))
+            self.backend.draw_scene(painter, *self.presenter.lay_out(self.size))
         return pixels_of(image)
 
     def at(self, x, y):
-        column, row = self.presenter.scene.to_screen(self.size, (x, y))
+        column, row = self.presenter.to_screen(self.size, (x, y))
         return int(self.pixels()[int(row), int(column)])
 
     def frames(self, count, seconds=1 / 60):
@@ -139,7 +139,7 @@ def test_the_camera_eases_after_the_player_and_stays_in_the_scene(game):
     screen = Screen(game)
 
     def middle():
-        return screen.presenter.scene.to_tiles(screen.size, (320, 192))
+        return screen.presenter.to_tiles(screen.size, (320, 192))
 
     assert middle() == (10, 6)
     screen.run.game.player.position, xs = (50, 3.5), []
