@@ -57,7 +57,8 @@ class Autopilot:
         return min(entities, key=lambda each: (each.position - self._context.player.position).length, default=None)
 
     def walk_to(self, point: Point) -> BotTask:
-        spot, scene = Box(*point, 0, 0), self._context.current
+        spot = Box(*point, 0, 0)
+        scene = self._context.current
         yield from self._travel(lambda: spot, lambda me, _: me.overlaps(spot) or math.dist(me[:2], point) < 0.36)
         me = Box.of(self._context.player)
         if (
@@ -87,7 +88,8 @@ class Autopilot:
             yield
 
     def _touch(self, entity: Entity) -> BotTask:
-        context, where = self._context, _tracking(entity)
+        context = self._context
+        where = _tracking(entity)
         if context.scene.movement != "top-down" and not context.world.columns.solid[entity.slot]:
             if entity.id in context.state.touching:
                 yield from self._travel(where, lambda me, it: me.distance(it) > 0.05, entity)
@@ -115,7 +117,8 @@ class Autopilot:
     def _travel(
         self, where: Callable[[], Box | None], arrived: Callable[[Box, Box], bool], leaving: Entity | None = None
     ) -> BotTask:
-        context, scene = self._context, self._context.current
+        context = self._context
+        scene = self._context.current
         for _ in range(_MOST_PLANS):
             target = where()
             if target is None or context.current is not scene or arrived(Box.of(context.player), target):
@@ -128,14 +131,17 @@ class Autopilot:
         raise NoWayError
 
     def _plan(self, target: Box, arrived: Callable[[Box, Box], bool], leaving: Entity | None) -> list[_Leg]:
-        context, me, towards = self._context, Box.of(self._context.player), (target.x, target.y)
+        context = self._context
+        me = Box.of(self._context.player)
+        towards = (target.x, target.y)
 
         def there(box: Box) -> bool:
             return arrived(box, target)
 
         if context.scene.movement == "platformer":
             dangers = [Box.of(each) for each in self._obstacles(leaving)]
-            level, abilities = platformer_map(context, context.player), walker_of(context.player)
+            level = platformer_map(context, context.player)
+            abilities = walker_of(context.player)
             moves = find_inputs(
                 platformer_state(context.player),
                 level,
@@ -176,7 +182,8 @@ class Autopilot:
 
     def _play(self, move: InputBurst) -> _Leg:
         """False if the player did not end where the plan had them."""
-        context, scene = self._context, self._context.current
+        context = self._context
+        scene = self._context.current
         try:
             if move.jump:
                 self.input.press("jump")
@@ -192,7 +199,8 @@ class Autopilot:
         return math.dist(context.player.position, move.end) < 1e-4
 
     def _step_to(self, cell: Point) -> _Leg:
-        context, scene = self._context, self._context.current
+        context = self._context
+        scene = self._context.current
         if not is_sliding(context.player):
             yield from self._steer(*(Vec(*cell) - cell_centre(context.player.position)))
         while context.current is scene and is_sliding(context.player):
@@ -201,7 +209,8 @@ class Autopilot:
 
     def _walk_straight_to(self, point: Point) -> _Leg:
         """Go in a straight line. False if something stopped the player, or moved them elsewhere."""
-        context, scene = self._context, self._context.current
+        context = self._context
+        scene = self._context.current
         while context.current is scene and (left := math.dist(here := context.player.position, point)) > 1e-9:
             scale = 1 / max(left, self._step_length)
             yield from self._steer((point[0] - here.x) * scale, (point[1] - here.y) * scale)

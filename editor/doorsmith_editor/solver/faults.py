@@ -14,7 +14,7 @@ _MOST_CELLS_UNASKED, _MOST_CELLS_A_SCENE = 1 << 21, 256 * 256
 
 
 def is_solved_only_on_request(project: ProjectSource) -> bool:
-    """A large game's grids are copied, and the survey of one scene cannot be paused."""
+    """A large game's grids are copied, and dividing one scene into regions cannot be paused."""
     cells = [scene.walls.size for scene in project.registered()]
     return sum(cells) > _MOST_CELLS_UNASKED or max(cells, default=0) > _MOST_CELLS_A_SCENE
 

@@ -108,7 +108,9 @@ class _Solver:
         return True
 
     def decide_win(self) -> None:
-        graph, verdict, doubts = self._graph, self.verdict, self.verdict.doubts
+        graph = self._graph
+        verdict = self.verdict
+        doubts = self.verdict.doubts
         self._read_the_game()
         if not graph.has_goal:
             return
@@ -143,7 +145,8 @@ class _Solver:
                 return
 
     def decide_stuck(self) -> None:
-        graph, verdict = self._graph, self.verdict
+        graph = self._graph
+        verdict = self.verdict
         if graph.has_goal and not verdict.winnable:
             return
         suspected = self._list_traps() if not graph.has_goal or self._likely.first_end() else []
@@ -152,7 +155,8 @@ class _Solver:
             verdict.doubts += self._unmodelled or gaps_in_the_proof(graph, self._likely, self._budget)
             # A move that is not proven may matter to no proof, so a suspicion alone keeps nothing undecided.
             if len(verdict.doubts) == len(suspected):
-                verdict.doubts, verdict.can_get_stuck = [], False
+                verdict.doubts = []
+                verdict.can_get_stuck = False
                 notes = [(move.action.scene, move.action.note) for move in self._likely.moves if move.action.note]
                 fights = (
                     a
@@ -183,7 +187,8 @@ class _Solver:
 
     def _list_traps(self) -> list[Assumption]:
         """Gives those that it could not confirm."""
-        is_complete, suspected = len(self._likely_moves) == len(self._graph.moves), []
+        is_complete = len(self._likely_moves) == len(self._graph.moves)
+        suspected = []
         for found in find_traps(self._likely, is_complete, None if self._unmodelled else self._new_game, self._budget):
             if isinstance(found, Trap) and any(_begins_with(found, told) for told in self.verdict.traps):
                 continue  # its tour goes through another trap first
@@ -200,7 +205,9 @@ class _Solver:
             self._unmodelled.append(
                 Assumption("A tour won in a way that the solver has no model of.", chance=Chance.UNMODELLED)
             )
-        verdict.winnable, verdict.tour, verdict.trusted = True, win.tour, list(win.notes)
+        verdict.winnable = True
+        verdict.tour = win.tour
+        verdict.trusted = list(win.notes)
         verdict.won_without_scripts = self._skips_scripts
         verdict.doubts.clear()
 

@@ -20,10 +20,13 @@ _NEARBY = 4
 
 def place_player(context: RunContext, at: str | None, crossing: edges.Crossing | None = None) -> None:
     """At a place, beside an entity, or else at the scene's spawn; and never in a wall if there is room nearby."""
-    player, target = context.player, context.target(at)
-    level, body = collision_map_for(context, player), Box.of(player)
+    player = context.player
+    target = context.target(at)
+    level = collision_map_for(context, player)
+    body = Box.of(player)
     if isinstance(target, Entity) and (door := target.get(Door)) and door.edge:
-        share, on_grid = crossing["share"] if crossing else 0.0, context.scene.movement == "grid"
+        share = crossing["share"] if crossing else 0.0
+        on_grid = context.scene.movement == "grid"
         player.position = edges.entry_point(level, body, Box.of(target), door.edge, share, on_grid)
         if crossing:
             edges.keep_velocity(context, crossing, door.edge)
@@ -50,7 +53,8 @@ def free_player(context: RunContext, walls_changed: bool) -> None:
     """After a load: out of a wall or a solid body that is new, and out of a space that new walls have sealed."""
     player, (width, height), land = context.player, context.scene.size, context.scene.tilemap
     if 0 <= player.position.x < width and 0 <= player.position.y < height:
-        is_stuck, body = player_is_stuck(context), Box.of(player)
+        is_stuck = player_is_stuck(context)
+        body = Box.of(player)
         if not (is_stuck or walls_changed):
             return
         # Walls that play has built do not count: a script may have shut the player in on purpose.

@@ -20,7 +20,8 @@ from doorsmith.scenes.context import RunContext
 
 REACH = 0.6
 """How far from a thing, in tiles between the bodies, the player can use it."""
-_LEAN, _BUMP = 0.005, 0.25
+_LEAN = 0.005
+_BUMP = 0.25
 _RESPONSIVE = [each for each in MECHANICS if each.respond or each.respond_live]
 _PROMPTS = sorted(((*each.prompt, each.component) for each in MECHANICS if each.prompt), key=lambda each: each[0])
 
@@ -65,7 +66,8 @@ def usable_now(game: LiveGame) -> Entity | None:
 
 def touched_by_player(context: RunContext) -> list[Entity]:
     """What the player overlaps or leans on. Leaning lets a solid door, or one set in a wall, be touched."""
-    player, me = context.player, Box.of(context.player)
+    player = context.player
+    me = Box.of(context.player)
     bump = BUMP.get(player)  # on a grid, the player stays in the middle of the cell
     x, y = (math.copysign(_BUMP if bump else _LEAN, way) if way else 0.0 for way in bump or player.velocity)
     return entities_in(context, Box(me.x + x, me.y + y, me.half_width + abs(x), me.half_height + abs(y)), player)
@@ -73,7 +75,8 @@ def touched_by_player(context: RunContext) -> list[Entity]:
 
 def _use(game: LiveGame) -> None:
     """Act on this tick's Use or click."""
-    controls, target = game.context.controls, None
+    controls = game.context.controls
+    target = None
     if controls.clicked is not None:
         target = next((entity for entity in _in_reach(game) if entity.id == controls.clicked), None)
     elif "use" in controls.pressed:
@@ -85,7 +88,8 @@ def _use(game: LiveGame) -> None:
 def _touch(game: LiveGame) -> None:
     """Act on what the player has run into. A pickup responds at once; all else only as the touch begins."""
     state = game.context.state
-    before, touched = state.touching, touched_by_player(game.context)
+    before = state.touching
+    touched = touched_by_player(game.context)
     state.touching = {entity.id for entity in touched}
     for entity in touched:
         is_new = entity.id not in before or (entity.get(Pickup) is not None and entity.get(Door) is None)
@@ -94,7 +98,8 @@ def _touch(game: LiveGame) -> None:
 
 
 def _in_reach(game: LiveGame) -> list[Entity]:
-    context, me = game.context, Box.of(game.context.player)
+    context = game.context
+    me = Box.of(game.context.player)
     near = entities_in(context, me.grown(REACH + _LEAN), context.player)
     return [entity for entity in near if me.distance(Box.of(entity)) <= REACH and responds_to(game, entity, "use")]
 

@@ -18,7 +18,8 @@ class PlayerControl:
         self._slides = SlideSystem(game.context)
 
     def step(self) -> None:
-        context, player = self._context, self._context.player
+        context = self._context
+        player = self._context.player
         self._slides.step()
         if context.scene.movement == "grid":
             self._steer_on_grid()
@@ -39,8 +40,10 @@ class PlayerControl:
 
     def _steer_on_grid(self) -> None:
         """A block in the next cell is pushed at once. If it gives, it is no longer in the way."""
-        context, player = self._context, self._context.player
-        state, level = grid_state(player), CollisionMap(context.scene.tilemap.blocked)
+        context = self._context
+        player = self._context.player
+        state = grid_state(player)
+        level = CollisionMap(context.scene.tilemap.blocked)
         if any(way := grid.next_direction(state, context.controls)):
             there = grid.next_cell(state.box, way)
             blocks = [each for each in entities_in(context, there, player) if each.get(Pushable)]

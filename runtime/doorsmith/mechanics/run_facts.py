@@ -92,7 +92,8 @@ class RunFacts:
         self.context.destroy_and_announce(_live(entity), name, **data)
 
     def set_timer(self, name: str, seconds: float) -> None:
-        timers, fields = self._state.timers, {"timer": name}
+        timers = self._state.timers
+        fields = {"timer": name}
         timers[:] = [timer for timer in timers if timer[1:] != ("timer", fields)]
         if seconds:
             insort(timers, (self._state.tick + max(1, ticks_in(seconds)), "timer", fields), key=lambda timer: timer[0])

@@ -80,13 +80,15 @@ class MechanicSystems:
 
     def put_player(self, point: Point) -> None:
         """At a point, or at the nearest one that is free."""
-        context, player = self._context, self._context.player
+        context = self._context
+        player = self._context.player
         point = cell_centre(point) if context.scene.movement == "grid" else point
         player.position = collision_map_for(context, player).nearest_free(Box.of(player).at(point)) or point
         context.state.touching = {entity.id for entity in interaction.touched_by_player(context)}
 
     def check_goal(self) -> None:
-        context, goal = self._context, self._context.build.game.goal
+        context = self._context
+        goal = self._context.build.game.goal
         if goal is not None and not context.state.won and context.holds(goal):
             self.facts.win()
             context.flush()

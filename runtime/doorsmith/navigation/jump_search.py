@@ -52,7 +52,8 @@ def find_inputs(
         near = level.near(state.box, _NEARBY)
         close = [box.grown(0.1) for box in dangers if box.distance(state.box) < _NEARBY]
         for stick, jump in _choices(state):
-            after, ticks = state, 0
+            after = state
+            ticks = 0
             while ticks < _BURST_TICKS and not any(after.box.overlaps(box) for box in close if ticks):
                 after = platformer.step(after, _controls(stick, jump, not (ticks or state.rising)), abilities, near)
                 ticks += 1

@@ -17,7 +17,8 @@ Pause = Callable[[], None]
 """Called often during a search. On a thread, it may wait for more urgent work, or raise to cancel."""
 
 _Node = tuple[int, int]
-_STRAIGHT, _DIAGONAL = 100, 141
+_STRAIGHT = 100
+_DIAGONAL = 141
 _STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 
 
@@ -61,7 +62,8 @@ def find_route(
         if arrived(body.at((x / 2, y / 2))):
             return _corners(node, came_from)
         for dx, dy in _STEPS:
-            after, cost = (x + dx, y + dy), costs[node] + (_DIAGONAL if dx and dy else _STRAIGHT)
+            after = (x + dx, y + dy)
+            cost = costs[node] + (_DIAGONAL if dx and dy else _STRAIGHT)
             if cost < costs.get(after, math.inf) and free(*after) and free(x + dx, y) and free(x, y + dy):
                 costs[after], came_from[after] = cost, node
                 heapq.heappush(frontier, (cost + estimate(*after), -cost, after))

@@ -22,17 +22,25 @@ def crossing_lines(centres: Floats, halves: Floats, steps: Floats) -> Mask:
 
 def limit_by_walls(blocked: Mask, centres: Floats, halves: Floats, steps: Floats, axis: int) -> Floats:
     """Shorten steps along one axis so that no box enters a blocked cell or leaves the grid, at any speed."""
-    cells, length, breadth = blocked.reshape(-1), blocked.shape[1 - axis], blocked.shape[axis]
+    cells = blocked.reshape(-1)
+    length = blocked.shape[1 - axis]
+    breadth = blocked.shape[axis]
     stride, side_stride = (blocked.shape[1], 1) if axis else (1, blocked.shape[1])
     # Boxes that move backwards are mirrored, so that every leading edge crosses cell lines in rising order.
-    signs, allowed = np.copysign(1.0, steps), np.abs(steps)
+    signs = np.copysign(1.0, steps)
+    allowed = np.abs(steps)
     edges = signs * centres[:, axis] + halves[:, axis]
     lines = np.ceil(edges - SKIN)
-    side, reach = centres[:, 1 - axis], halves[:, 1 - axis] - SKIN
-    firsts, lasts = _cells_within(side - reach, breadth), _cells_within(side + reach, breadth)
+    side = centres[:, 1 - axis]
+    reach = halves[:, 1 - axis] - SKIN
+    firsts = _cells_within(side - reach, breadth)
+    lasts = _cells_within(side + reach, breadth)
     crossing = np.flatnonzero((edges + allowed > lines) & (allowed > 0))
     while len(crossing):
-        line, sign, first, last = lines[crossing], signs[crossing], firsts[crossing], lasts[crossing]
+        line = lines[crossing]
+        sign = signs[crossing]
+        first = firsts[crossing]
+        last = lasts[crossing]
         along = (line + 0.5) * sign - 0.5
         cell = _cells_within(along, length)
         inside, hit = cell == along, (along - cell) * sign > 0  # past the grid's far edge
@@ -57,8 +65,10 @@ def limit_by_bodies(centres: Floats, halves: Floats, steps: Floats, pairs: tuple
     Two that approach each other share the gap. Boxes that already overlap are free to part.
     """
     movers, others = pairs
-    apart, reach = centres[others] - centres[movers], halves[others] + halves[movers]
-    signs, speeds = np.sign(steps[movers]), np.abs(steps[movers])
+    apart = centres[others] - centres[movers]
+    reach = halves[others] + halves[movers]
+    signs = np.sign(steps[movers])
+    speeds = np.abs(steps[movers])
     gaps = signs * apart[:, axis] - reach[:, axis]
     closing = speeds + np.maximum(-signs * steps[others], 0)
     hit = (np.abs(apart[:, 1 - axis]) < reach[:, 1 - axis] - SKIN) & (speeds > 0) & (gaps > -SKIN) & (closing > gaps)

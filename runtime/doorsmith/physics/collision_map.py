@@ -69,9 +69,13 @@ class CollisionMap:
         """As much of a step along one axis as walls, bodies and the scene's edge leave room for."""
         if not step:
             return 0.0
-        blocked, platforms = self.blocked, self.platforms if platforms_stop else None
-        sign, room = (1 if step > 0 else -1), abs(step)
-        edge, length, breadth = sign * box[axis] + box[2 + axis], blocked.shape[1 - axis], blocked.shape[axis]
+        blocked = self.blocked
+        platforms = self.platforms if platforms_stop else None
+        sign = 1 if step > 0 else -1
+        room = abs(step)
+        edge = sign * box[axis] + box[2 + axis]
+        length = blocked.shape[1 - axis]
+        breadth = blocked.shape[axis]
         line = math.ceil(edge - SKIN)
         while line < edge + room:
             along = line if sign > 0 else -line - 1
@@ -96,7 +100,8 @@ class CollisionMap:
         return bool(self.blocked[cell] or (self.platforms is not None and self.platforms[cell]))
 
     def on_ladder(self, box: Box) -> bool:
-        ladders, column = self.ladders, math.floor(box.x)
+        ladders = self.ladders
+        column = math.floor(box.x)
         if ladders is None or not 0 <= column < self.width:
             return False
         return any(0 <= row < self.height and ladders[row, column] for row in box.cells()[1])
@@ -158,7 +163,8 @@ class CollisionMap:
     def _open_centres_near(self, x: float, y: float) -> Iterator[Point]:
         """The centres of unblocked cells, nearest first, in ever wider rings."""
         x, y = min(max(x, 0), self.width), min(max(y, 0), self.height)
-        inner, outer = -1.0, 4
+        inner = -1.0
+        outer = 4
         while inner < self.width + self.height:
             left, top = max(int(x) - outer, 0), max(int(y) - outer, 0)
             rows, columns = np.nonzero(~self.blocked[top : int(y) + outer + 1, left : int(x) + outer + 1])
@@ -167,4 +173,5 @@ class CollisionMap:
             ring = np.flatnonzero((distances > inner) & (distances <= outer))
             for index in ring[np.argsort(distances[ring], kind="stable")]:
                 yield float(xs[index]), float(ys[index])
-            inner, outer = outer, outer * 2
+            inner = outer
+            outer = outer * 2

@@ -108,11 +108,9 @@ def _stepping(run: Run) -> Updates:
 
 
 def _settling(run: Run) -> Updates:
-    director, deadline, transitions_begun = (
-        run.director,
-        time.monotonic() + LONGEST_WAIT,
-        run.director.transitions_begun,
-    )
+    director = run.director
+    deadline = time.monotonic() + LONGEST_WAIT
+    transitions_begun = run.director.transitions_begun
     while run.holding or run.saving.busy:
         if run.paused or run.failure:
             raise TourError.saying(
@@ -162,7 +160,9 @@ def _hold(run: Run, keys: str, ticks: str) -> BotTask:
 
 
 def _walk(run: Run, step: TourStep, pilot: Autopilot) -> BotTask:
-    context, scene, name = run.context, run.context.scene, step.target
+    context = run.context
+    scene = run.context.scene
+    name = step.target
     target = context.target(name) or next(iter(pilot.targets(name)), None) or _point(name)
     if target is None:
         hint = suggestion(name, [*scene.places, *(entity.id for entity in context.world)])

@@ -21,7 +21,8 @@ _MOST_HITS_FOLLOWED = 20
 
 
 def combat_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterator[PlayerAction]:
-    attack, entities = world.player.attack, list(scene.entities.values())
+    attack = world.player.attack
+    entities = list(scene.entities.values())
     for entity in entities:
         for action in _attacks_on(world, scene, entity):
             yield from with_mobility(world, scene, action)
@@ -78,7 +79,9 @@ def _is_a_threat(entity: SolverEntity, note: Fight | None, is_killable: bool, ga
 
 
 def _attacks_on(world: SolverWorld, scene: SolverScene, entity: SolverEntity) -> Iterator[PlayerAction]:
-    attack, parts, note = world.player.attack, entity.parts, _note_on(scene, entity)
+    attack = world.player.attack
+    parts = entity.parts
+    note = _note_on(scene, entity)
     steps: tuple[str, ...] = (f"fight {entity.tour_name}",)
     far = scene.assume(f"{entity.title} may be hit from a distance", entity, Chance.UNLIKELY)
     near = Reach(min(attack.reach, 0.6) - 0.01 if attack and not attack.shoots else 0.59, sideways=0)
@@ -155,7 +158,8 @@ def _cut(entity: SolverEntity, from_afar: Assumption, game: RuleInterpreter) -> 
 
 
 def _damage(entity: SolverEntity, game: RuleInterpreter) -> int:
-    attack, health = game.world.player.attack, entity.parts.health
+    attack = game.world.player.attack
+    health = entity.parts.health
     return max(1, attack.damage - health.armour) if attack and health else 1
 
 

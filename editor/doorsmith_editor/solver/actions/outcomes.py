@@ -79,7 +79,8 @@ class _Trial:
         except Impossible:
             return None
         except UnknownFact as unknown:
-            fact, values = unknown.fact, self.facts.values(unknown.fact)
+            fact = unknown.fact
+            values = self.facts.values(unknown.fact)
         except UnmadeChoice as unmade:
             options = unmade.options
             return ChoiceFork(options, {index: self.grow(known, (*choices, index)) for index in range(len(options))})

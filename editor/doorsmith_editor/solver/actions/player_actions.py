@@ -21,7 +21,8 @@ from doorsmith_editor.solver.reachability.lattice import Reach
 Effect = Callable[[RuleInterpreter], object]
 USE = Reach(REACH)
 _CHECKPOINT = Reach(CHECKPOINT_REACH - 1e-3)
-_LEAN, _GRID_BUMP = Reach(0.009, sideways=0), Reach(0.499, sideways=0)
+_LEAN = Reach(0.009, sideways=0)
+_GRID_BUMP = Reach(0.499, sideways=0)
 
 
 @dataclass(eq=False)
@@ -118,7 +119,8 @@ def _stays_in_reach(world: SolverWorld, scene: SolverScene, entity: SolverEntity
 
 
 def _on_entity(scene: SolverScene, entity: SolverEntity) -> Iterator[PlayerAction]:
-    parts, name = entity.parts, entity.tour_name
+    parts = entity.parts
+    name = entity.tour_name
     is_usable = "use" in entity.triggers
     if is_usable or scene.hears(entity, "use"):
         yield PlayerAction("use", scene.id, partial(interactions.use, entity), (f"use {name}",), entity, USE)

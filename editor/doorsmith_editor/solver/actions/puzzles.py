@@ -108,10 +108,12 @@ class _Board:
 
     def solve(self, plates: Sequence[SolverEntity], budget: Budget) -> list[Push] | None:
         """The fewest pushes, or None if it finds none."""
-        goal, blocks = sum({1 << self._cell(plate.box) for plate in plates}), sum(1 << cell for cell in self._blocks)
+        goal = sum({1 << self._cell(plate.box) for plate in plates})
+        blocks = sum(1 << cell for cell in self._blocks)
         first = (blocks, self._reach(1 << self._cell(Box(*self.start, 0, 0)), blocks))
         came_from: dict[tuple[int, int], tuple[tuple[int, int], Push] | None] = {first: None}
-        waiting, useful = deque([first]), self._useful(goal) if len(plates) == len(self._blocks) else self._slidable
+        waiting = deque([first])
+        useful = self._useful(goal) if len(plates) == len(self._blocks) else self._slidable
         while waiting and len(came_from) < _MOST_ARRANGEMENTS:
             budget.check()
             blocks, reach = here = waiting.popleft()
@@ -124,7 +126,8 @@ class _Board:
             for name, way in self._ways.items():
                 movable = blocks & _shifted(reach, way) & _shifted(useful & ~blocks, -way)
                 while movable:
-                    block, movable = movable & -movable, movable & (movable - 1)
+                    block = movable & -movable
+                    movable = movable & (movable - 1)
                     moved = blocks ^ block | _shifted(block, way)
                     if (after := (moved, self._reach(block, moved))) not in came_from:
                         came_from[after] = here, (block.bit_length() - 1, name)
@@ -132,7 +135,8 @@ class _Board:
         return None
 
     def steps(self, pushes: Sequence[Push]) -> tuple[str, ...]:
-        blocks, steps = dict(self._blocks), []
+        blocks = dict(self._blocks)
+        steps = []
         for cell, direction in pushes:
             blocks[cell + self._ways[direction]] = block = blocks.pop(cell)
             steps.append(f"push {block.id} {direction}")
@@ -149,7 +153,8 @@ class _Board:
             goal = wider
 
     def _reach(self, cells: int, blocks: int) -> int:
-        stride, free = self._stride, self._walkable & ~blocks
+        stride = self._stride
+        free = self._walkable & ~blocks
         while (wider := cells | (cells << 1 | cells >> 1 | cells << stride | cells >> stride) & free) != cells:
             cells = wider
         return cells

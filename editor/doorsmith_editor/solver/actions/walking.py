@@ -78,7 +78,8 @@ def stay_actions(scene: SolverScene, area: Area) -> Iterator[PlayerAction]:
         game.assume(stays)
         _step_in(area, game)
 
-    steps, reach = (_step_onto(area),), None if entity.is_mobile else Reach(0.009, sideways=0)
+    steps = (_step_onto(area),)
+    reach = None if entity.is_mobile else Reach(0.009, sideways=0)
     if area.kind == "plate" and not entity.is_mobile:
         yield PlayerAction("touch", scene.id, partial(step_on_and_off, area), steps, entity, reach)
     yield PlayerAction("touch", scene.id, step_in, steps, entity, reach)

@@ -139,7 +139,8 @@ class EntityChanges(EventRunner):
 
     def _respawn(self) -> None:
         self.end_tick()
-        settings, memory = self.world.game.respawn, self.memory
+        settings = self.world.game.respawn
+        memory = self.memory
         if settings.at == "never" or not self.has(settings.costs):
             self._is_game_over = True
             self.emit("game.over")

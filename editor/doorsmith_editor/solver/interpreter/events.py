@@ -45,7 +45,8 @@ class EventRunner(StateReader, ABC):
     def emit(
         self, name: str, subject: SolverEntity | None = None, heard_in: SolverScene | None = None, **data: Any
     ) -> None:
-        scene, player = heard_in or self.scene, self.world.player_entity
+        scene = heard_in or self.scene
+        player = self.world.player_entity
         lists = [(self.world.game.rules, "", subject), (scene.model.rules, scene.id, subject)]
         if subject:
             data |= {"entity": subject.id, "archetype": subject.archetype}

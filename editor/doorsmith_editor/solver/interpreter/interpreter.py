@@ -75,7 +75,9 @@ class RuleInterpreter(TimelinePlayer):
 
         Each answer after the first is an action of its own, so a dialogue is a graph and not a tree.
         """
-        dialogue, readings, has_answered = entity.parts.dialogue, Counter[int](), False
+        dialogue = entity.parts.dialogue
+        readings = Counter[int]()
+        has_answered = False
         assert dialogue is not None
         pages = dialogue.pages
         while start is not None and not self.pending:

@@ -51,7 +51,9 @@ class SceneChanges(EntityChanges):
             if self.pending is None:
                 return
             self.end_tick()
-            travel, old, self.pending = self.pending, self.scene, None
+            travel = self.pending
+            old = self.scene
+            self.pending = None
             leaves = travel.restart or travel.reenter or travel.scene != old.id
             if leaves:
                 self._leave(old, forgets=travel.restart or old.model.revisit == "reset")

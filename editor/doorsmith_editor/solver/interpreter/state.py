@@ -140,7 +140,8 @@ class StateReader:
         return (me.parts if me else self.world.player).all_props().get(name, of_scene)
 
     def _functions(self, me: SolverEntity | None) -> dict[str, Callable[..., Any]]:
-        read, scene = self.memory.read, self.scene
+        read = self.memory.read
+        scene = self.scene
         return {
             "player": lambda: PLAYER,
             "self": lambda: me.id if me else None,

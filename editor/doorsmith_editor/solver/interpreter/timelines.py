@@ -68,7 +68,8 @@ class TimelinePlayer(SceneChanges):
 
     def _play(self, cursor: Fact, start: int, has_waited: bool = False) -> None:
         """Until it ends, pauses, or waits while the player is free. The cursor holds the step that is next."""
-        timeline, home = self._timeline(cursor), cursor[1]
+        timeline = self._timeline(cursor)
+        home = cursor[1]
         self.had_cutscene |= timeline.holds_player or any(isinstance(step, act.SayAction) for step in timeline.steps)
         if not has_waited:
             self.end_tick()

@@ -39,7 +39,8 @@ RESET_WITH_THE_SCENE = (*OF_AN_ENTITY, "population", "timeline")
 COUNTS = ("item", "spawned", "population")
 MOST_VALUES = 1024
 _GROWING = ("variable", "checkpoint", "entrance", "timeline")
-_FEWEST_SPAWNS_COUNTED, _MOST_SUPPLY_COUNTED = 3, 64
+_FEWEST_SPAWNS_COUNTED = 3
+_MOST_SUPPLY_COUNTED = 64
 
 
 class Beyond(Enum):
@@ -193,7 +194,8 @@ class FactTable:
             self.spent[item] += 1
             self._inexact.add(item)
         for entity in world.entities():
-            parts, resets = entity.parts, can_restart or world.scenes[entity.scene].model.revisit == "reset"
+            parts = entity.parts
+            resets = can_restart or world.scenes[entity.scene].model.revisit == "reset"
             for source in (parts.pickup, parts.chest, parts.harvest):
                 if source:
                     self._supply[source.item] += source.count

@@ -14,7 +14,9 @@ class Interval(float):
 
     def __new__(cls, low: float, high: float, guess: Callable[[], bool]) -> Self:
         self = super().__new__(cls, 0)
-        self.low, self.high, self.guess = low, high, guess
+        self.low = low
+        self.high = high
+        self.guess = guess
         return self
 
     def __hash__(self) -> int:

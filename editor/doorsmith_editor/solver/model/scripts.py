@@ -36,7 +36,8 @@ _REMEDY = "With --run-scripts, tours are played with it."
 def script_assumptions(world: SolverWorld, facts: FactTable) -> list[Assumption]:
     """One for each script in use that does more than look at the game and show things."""
     files = {path for path in world.build.assets if path.startswith("scripts/") and path.endswith(".py")}
-    used, found = sorted(_attached(world)), []
+    used = sorted(_attached(world))
+    found = []
     for path in used:  # it grows by what they import
         try:
             tree = ast.parse(world.build.read_asset(path))

@@ -21,7 +21,8 @@ def unmodelled(world: SolverWorld, facts: FactTable) -> list[Assumption]:
 
 
 def _of_the_game(world: SolverWorld) -> Iterator[str]:
-    archetypes, player = world.build.archetypes, world.player
+    archetypes = world.build.archetypes
+    player = world.player
     party = resolve_hierarchy(plain_instance("player", world.game.player), archetypes)[1:]
     if player.brain or player.follow or any(_has_logic(each.components) for each in party):
         yield "The player has a brain, follows a latch, or carries a child with logic of its own."

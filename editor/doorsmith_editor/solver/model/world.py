@@ -67,19 +67,23 @@ class SolverWorld:
 
     def can_block(self, entity: SolverEntity) -> bool:
         """Whether it is ever solid for the player."""
-        body, mine, follow = entity.parts.body, self.player.body or PLAYER_BODY, entity.parts.follow
+        body = entity.parts.body
+        mine = self.player.body or PLAYER_BODY
+        follow = entity.parts.follow
         if body is None or body.trigger or not mine.solid or (mine.mask is not None and body.layer not in mine.mask):
             return False
         return body.solid or bool(follow and follow.solid != "as its body")
 
     def can_hurt_player(self, entity: SolverEntity) -> bool:
         """By its body."""
-        harm, health = entity.parts.harm, self.player.health
+        harm = entity.parts.harm
+        health = self.player.health
         return bool(harm and health and harm.hurts != "others" and harm.damage > health.armour)
 
     def hits_to_kill(self, entity: SolverEntity) -> int | None:
         """None if the player's attack cannot hurt it."""
-        attack, health = self.player.attack, entity.parts.health
+        attack = self.player.attack
+        health = entity.parts.health
         if attack is None or health is None or attack.damage <= health.armour:
             return None
         return math.ceil(health.most / (attack.damage - health.armour))
@@ -151,7 +155,8 @@ class SolverWorld:
                         switched.update(everyone if name == SELF and owner is None else scene.named(name, owner))
         has_hazards = any(each.parts.harm and each.parts.harm.hurts != "player" for each in everyone)
         for entity in everyone:  # parents come first
-            parts, parent = entity.parts, entity.parent
+            parts = entity.parts
+            parent = entity.parent
             survives_a_hit = (self.hits_to_kill(entity) or 1) > 1 or has_hazards
             entity.displaceable |= bool(parts.health and parts.health.recoil and survives_a_hit)
             entity.roams |= bool(parent and parent.is_mobile)

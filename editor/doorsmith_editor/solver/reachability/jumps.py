@@ -26,9 +26,11 @@ from doorsmith_editor.solver.reachability.regions import Area, RegionGraph
 
 _MOST_WORK = 400_000_000
 """Ledges times lattice points. Above it, all open air is taken to be within reach."""
-_SPARE_TICKS, _SPARE_HEIGHT = COYOTE_TICKS + 3, 0.05
+_SPARE_TICKS = COYOTE_TICKS + 3
+_SPARE_HEIGHT = 0.05
 _LATTICE_GAP = 0.5
-_FLOOR, _LADDER = 0, 1
+_FLOOR = 0
+_LADDER = 1
 
 
 class _Takeoff(NamedTuple):
@@ -60,7 +62,8 @@ class JumpGraph(RegionGraph):
         self._arrivals: dict[Point, int] = {}
         if not self.regions.size:
             return
-        air_borders, air = self.borders, dict(self.areas)
+        air_borders = self.borders
+        air = dict(self.areas)
         self._ledges, supports = self._find_ledges(world, scene, first=max(air, default=0) + 1)
         if len(supports) * self.lattice.size > _MOST_WORK:
             return
@@ -118,7 +121,8 @@ class JumpGraph(RegionGraph):
         self, world: SolverWorld, scene: SolverScene, first: int
     ) -> tuple[Labels, dict[int, frozenset[Area]]]:
         """A number for each ledge and ladder, and for each the solids that it lies on and that can go away."""
-        lattice, terrain = self.lattice, scene.bank.tilemap
+        lattice = self.lattice
+        terrain = scene.bank.tilemap
         platforms, ladders = (terrain.marked(world.build.tilesets, mark) for mark in ("platform", "ladder"))
         feet = lattice.ys + lattice.body.half_height
         on_platform = lattice.overlapping_cells(platforms, down=0.01) & (np.abs(feet - feet.round()) < 1e-6)[:, None]
@@ -163,7 +167,8 @@ class JumpGraph(RegionGraph):
         loosely = top - _height_bound(self._walker, jump, np.maximum(distances - _LATTICE_GAP, 0)) - _LATTICE_GAP
         inside = np.flatnonzero(loosely <= lattice.ys[-1])
         window = slice(int(lattice.ys.searchsorted(loosely.min())), len(lattice.ys)), slice(inside[0], inside[-1] + 1)
-        ys, own = lattice.ys[window[0], None], self.regions[window]
+        ys = lattice.ys[window[0], None]
+        own = self.regions[window]
         start = rows - window[0].start, columns - window[1].start
         is_open = lattice.free[window] & ((self.labels[window] == 0) | (own == region))
 
@@ -172,7 +177,8 @@ class JumpGraph(RegionGraph):
             return np.isin(parts, parts[start][parts[start] > 0])
 
         # Things are touched from between the lattice's points too, so their bound is looser by one gap.
-        passed, loose = flood(highest), flood(loosely)
+        passed = flood(highest)
+        loose = flood(loosely)
         beside = np.pad(passed, ((0, 0), (1, 1)))
         passed |= beside[:, :-2] | beside[:, 2:]
         self._flights[region] = window, np.packbits(loose, axis=1)

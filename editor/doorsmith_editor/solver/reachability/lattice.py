@@ -75,7 +75,8 @@ class Lattice:
 
     def _keep_steps_between_cells(self) -> None:
         (rows, above, below), (columns, left, right) = _centres(self.ys), _centres(self.xs)
-        free, steps = self.free, np.zeros_like(self.free)
+        free = self.free
+        steps = np.zeros_like(self.free)
         steps[rows] = free[rows] & free[rows][:, left] & free[rows][:, right]
         steps[:, columns] |= free[:, columns] & free[:, columns][above] & free[:, columns][below]
         self.free = steps
@@ -99,7 +100,8 @@ def regions_by_label(shape: Mask, labels: Labels) -> Labels:
 
 
 def _lines(length: int, body: Box, boxes: Sequence[Box], axis: int, cell_edges: bool) -> Floats:
-    half, cells = body[2 + axis], np.arange(length + 1, dtype=np.float64)
+    half = body[2 + axis]
+    cells = np.arange(length + 1, dtype=np.float64)
     centres, halves = (np.array([box[at] for box in boxes], np.float64) for at in (axis, 2 + axis))
     lines = [cells + 0.5, cells - half, cells + half, centres, centres - halves - half, centres + halves + half]
     lines += [cells] if cell_edges else []

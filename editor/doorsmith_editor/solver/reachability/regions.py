@@ -47,7 +47,7 @@ class RegionGraph:
         if self.lattice.size > MOST_POINTS:
             self.areas[1] = frozenset()
             self.follows_areas = False
-            self.unproven = scene.assume("it is too large to survey, so any part of it may be out of reach")
+            self.unproven = scene.assume("it is too large for the solver to map, so any part of it may be out of reach")
             return
         self.lattice.clear(solids, on_grid=movement == "grid")
         self.labels, self.area_sets = self._label(areas)
@@ -90,7 +90,8 @@ class RegionGraph:
             neighbours[one].add(other)
         seen: set[int] = set()
         for start in (region for region, areas in self.areas.items() if areas and region not in seen):
-            cluster, waiting = {start}, [start]
+            cluster = {start}
+            waiting = [start]
             while waiting:
                 waiting += (fresh := [each for each in neighbours[waiting.pop()] - cluster if self.areas[each]])
                 cluster.update(fresh)
@@ -104,7 +105,8 @@ class RegionGraph:
 
     def _label(self, areas: Sequence[Area]) -> tuple[Labels, list[frozenset[Area]]]:
         """A number at each point, for the set of areas that cover it."""
-        labels, sets = np.zeros(self.lattice.free.shape, np.intp), [frozenset[Area]()]
+        labels = np.zeros(self.lattice.free.shape, np.intp)
+        sets = [frozenset[Area]()]
         for area in areas:
             window = labels[self.lattice.overlapping(area.box)]
             for label in np.unique(window).tolist():

@@ -45,7 +45,8 @@ class FactObserver:
 
     def position_and_state(self) -> tuple[Position, State] | None:
         """None if the run is in a state that the facts cannot hold, such as the middle of a dialogue."""
-        graph, context = self._graph, self._run.context
+        graph = self._graph
+        context = self._run.context
         if context.covered or self._run.mechanics.player_is_held or context.scene_id is None:
             return None
         state = {}

@@ -77,7 +77,8 @@ class Replay:
         return None if lines else self._follow([])
 
     def _follow(self, texts: Sequence[str]) -> Failure | None:
-        run, line = self.run, 1
+        run = self.run
+        line = 1
         try:
             settle(run)
             steps = read_tour("\n".join(texts).encode(), "tour") if texts else []

@@ -50,9 +50,11 @@ class _Writer:
 
     def lines(self, plan: Sequence[Move]) -> list[TourLine]:
         lines: list[TourLine] = []
-        scene, has_walked = self._graph.start.scene, False
+        scene = self._graph.start.scene
+        has_walked = False
         for index, move in enumerate(plan):
-            action, avoided = move.action, self._to_avoid(move)
+            action = move.action
+            avoided = self._to_avoid(move)
             game = self._carry_out(move)
             if game is None or action.steps is None:
                 raise Unplayable(index)
@@ -78,7 +80,8 @@ class _Writer:
                 lines.append(TourLine(step, index, noted))
             if move.target[0] not in (scene, ""):
                 lines.append(TourLine(f"expect scene() == {move.target[0]!r}", index))
-            scene, has_walked = move.target[0], False
+            scene = move.target[0]
+            has_walked = False
         if has_walked:
             steps = [*self._to_avoid(plan[-1]), self._step_to(*plan[-1].target)]
             lines += [TourLine(step, len(plan) - 1) for step in steps]
@@ -123,7 +126,9 @@ class _Writer:
         return dict(kept) | memory.writes
 
     def _goes_as_planned(self, move: Move, game: RuleInterpreter) -> bool:
-        facts, writes, after = self._graph.facts, game.memory.writes, self._after(game.memory)
+        facts = self._graph.facts
+        writes = game.memory.writes
+        after = self._after(game.memory)
         changed = {fact for fact in self._relevant & writes.keys() if writes[fact] != self._value(fact)}
         return (
             all(facts.capped(fact, after.get(fact, facts.first(fact))) == value for fact, value in move.writes)
@@ -135,7 +140,8 @@ class _Writer:
 
     def _every_way(self, action: PlayerAction) -> Iterator[RuleInterpreter]:
         """The shortest talk first."""
-        graph, waiting = self._graph, [tuple[int, ...]()]
+        graph = self._graph
+        waiting = [tuple[int, ...]()]
         for choices in waiting:
             memory = Memory(graph.facts, self._state, choices, whole=True)
             game = RuleInterpreter(graph.world, graph.facts, memory, action.scene)
@@ -152,7 +158,8 @@ class _Writer:
 
     def _to_avoid(self, move: Move) -> list[str]:
         """What the bot might brush on its way, and so do what the plan does not."""
-        scene, names = move.action.scene, []
+        scene = move.action.scene
+        names = []
         for kind, entity, _ in self._graph.scene_regions[scene].areas:
             if kind == "touch" and entity is not move.action.entity and not entity.parts.door:  # it avoids doors anyway
                 trial = PlayerAction("touch", scene, partial(interactions.touch_and_leave, entity), ())

@@ -31,9 +31,11 @@ def find_traps(
 
     `is_complete` says that the search has every move, and not only the likely ones.
     """
-    graph, winnable = search.graph, search.leading_to(search.ends())
+    graph = search.graph
+    winnable = search.leading_to(search.ends())
     for plan in _plans(search, winnable, budget):
-        state, fatal = search.first_state, plan[-1]
+        state = search.first_state
+        fatal = plan[-1]
         for move in plan:
             state = state_after(graph.facts, state, move)
         message = _sentence(graph, fatal, _lacking(search, winnable, fatal, state))
@@ -50,7 +52,9 @@ def find_traps(
 
 
 def _plans(search: Search, winnable: Sets, budget: Budget) -> Iterator[list[Move]]:
-    space, planner, told = search.space, Planner(search, budget), set[object]()
+    space = search.space
+    planner = Planner(search, budget)
+    told = set[object]()
 
     def is_lost(position: Position, state: State) -> bool:
         zone = search.zones[position]
@@ -110,7 +114,8 @@ def _confirm(
 
 def _lacking(search: Search, winnable: Sets, move: Move, state: State) -> Sequence[str]:
     """The items and latches that every player there who can still win has, and this one has not."""
-    states, facts = winnable[search.zones[move.target]], search.graph.facts
+    states = winnable[search.zones[move.target]]
+    facts = search.graph.facts
     wanted = [
         fact
         for fact, value in state.items()
@@ -128,8 +133,11 @@ def _sentence(graph: MoveGraph, move: Move, lacking: Sequence[str]) -> str:
 
 
 def _doing(graph: MoveGraph, move: Move) -> str:
-    world, action, entity = graph.world, move.action, move.action.entity
-    here, there = world.title(action.scene), world.title(move.target[0])
+    world = graph.world
+    action = move.action
+    entity = move.action.entity
+    here = world.title(action.scene)
+    there = world.title(move.target[0])
     if action.kind == "start":
         return f"Being sent to {there} as the game begins"
     if entity is None and action.kind == "walk":

@@ -14,7 +14,8 @@ def find_unreached(search: Search, reached: Sets) -> Iterator[Unreached]:
     opened = {move.action.entity for move in through if search.can_make(move, reached)}
     scenes = {scene for scene, _ in places} | {graph.start.scene}
     for scene in graph.world.scenes.values():
-        title, sources = scene.model.title, graph.scene_regions[scene.id].sources
+        title = scene.model.title
+        sources = graph.scene_regions[scene.id].sources
         if scene.id not in scenes:
             yield Unreached("scene", scene.id, None, f"{title} can never be reached.")
         near = {

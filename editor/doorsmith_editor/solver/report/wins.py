@@ -37,15 +37,14 @@ def find_win(
             lines = write_tour(search, plan)
             outcome = play_to_win(lines, new_game, "A way to win.")
         except Unplayable as error:
-            failed, cause = error.move, "The bot has no step for that."
+            failed = error.move
+            cause = "The bot has no step for that."
         else:
             if isinstance(outcome, Win):
                 notes = (graph.world.noted(move.action.scene, move.action.note) for move in plan if move.action.note)
                 return outcome._replace(notes=tuple(dict.fromkeys(notes)))
-            failed, cause = (
-                lines[outcome.line].move if outcome.line < len(lines) else len(plan) - 1,
-                _told(lines, outcome),
-            )
+            failed = lines[outcome.line].move if outcome.line < len(lines) else len(plan) - 1
+            cause = _told(lines, outcome)
         culprit, doubt = blame(search, plan, failed)
         doubts.append(doubt._replace(text=f"{doubt.text} {cause}"))
         if tries_left:
@@ -56,7 +55,8 @@ def find_win(
 
 def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], Replay], heading: str) -> Win | Failure:
     with new_game() as replay:
-        failure, context = replay.play(lines), replay.run.context
+        failure = replay.play(lines)
+        context = replay.run.context
         if failure is None:
             texts = [f"# {heading}", *(line.text for line in lines)]
             for wait in (wait for wait in _PATIENCE if not context.state.won):
@@ -76,7 +76,9 @@ def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], Replay], headi
 
 def blame(search: Search, plan: Sequence[Move], failed: int) -> tuple[Move, Assumption]:
     """The move that most likely made a tour fail, and what was assumed of it."""
-    graph, state, move = search.graph, search.first_state, plan[failed]
+    graph = search.graph
+    state = search.first_state
+    move = plan[failed]
     for earlier in plan[:failed]:
         state = state_after(graph.facts, state, earlier)
     scene = move.source[0] or graph.start.scene

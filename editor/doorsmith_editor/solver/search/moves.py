@@ -123,7 +123,8 @@ class MoveGraph:
             for (one, other), action in sorted(divided.walks.items()):
                 ways.append((action, (scene, one), (scene, other), divided.regions.borders[one, other]))
             ways += [(action, (scene, -each), (scene, each), None) for each, action in divided.landings.items()]
-        moves, outcomes = [], cache(self.outcomes)
+        moves = []
+        outcomes = cache(self.outcomes)
         pages: dict[tuple[Position, OpenPage], Position] = {}
         for action, source, target, why in ways:  # it grows by the pages that are opened
             for guard, writes, adds, arrival, assumption, walked_in in outcomes(action):
@@ -150,7 +151,8 @@ class MoveGraph:
         return self._filter.outcomes(self._trees[action], idle_too=is_step)
 
     def _list_actions(self, scene: SolverScene) -> None:
-        world, facts = self.world, self.facts
+        world = self.world
+        facts = self.facts
         self.actions[scene.id] = actions = [*actions_in(world, facts, scene), *combat.combat_in(world, facts, scene)]
         actions += weights_in(world, scene, self._budget)
         rules = (*world.game.rules, *scene.model.rules, *(world.player.rules or ()))
@@ -280,7 +282,8 @@ class MoveGraph:
         yield from (area for area, test in self._plate_tests.items() if test.scene == scene.id and self.outcomes(test))
 
     def _divide(self, scene: SolverScene, areas: list[Area]) -> None:
-        points, actions = self._arrival_points[scene.id], self.actions[scene.id]
+        points = self._arrival_points[scene.id]
+        actions = self.actions[scene.id]
         divided = SceneRegions(self.world, scene, areas, actions, points, self._comes_and_goes, self._budget)
         self.scene_regions[scene.id] = divided
         self._try(action for action in divided.actions() if action not in self._trees)

@@ -45,7 +45,8 @@ class Planner:
 
     def plan(self, moves: Sequence[Move], is_end: IsEnd) -> list[Move] | None:
         """It stops as soon as `is_end` holds, and leaves out each move that it can do without."""
-        kept, state = [], self._first
+        kept = []
+        state = self._first
         for move in moves:
             if (after := state_after(self._facts, state, move)) is not state:
                 kept.append(move)
@@ -54,7 +55,8 @@ class Planner:
         for index in reversed(range(len(kept))) if best and len(kept) <= _MOST_TO_SHORTEN else ():
             shorter = self._walk(fewer := kept[:index] + kept[index + 1 :], is_end)
             if shorter is not None and _unproven(shorter) <= _unproven(best or ()):
-                kept, best = fewer, shorter
+                kept = fewer
+                best = shorter
         return best
 
     def _is_over(self, position: Position, state: State) -> bool:
@@ -62,7 +64,9 @@ class Planner:
 
     def _walk(self, moves: Sequence[Move], is_end: IsEnd) -> list[Move] | None:
         self._budget.check()
-        position, state, plan = self._start, self._first, list[Move]()
+        position = self._start
+        state = self._first
+        plan = list[Move]()
         for wanted in moves:
             if is_end(position, state):
                 return plan
@@ -73,7 +77,8 @@ class Planner:
             if move is None or route is None or self._is_over(move.source, state):
                 return None
             plan += [*route, move]
-            position, state = move.target, state_after(self._facts, state, move)
+            position = move.target
+            state = state_after(self._facts, state, move)
         route = self._route(position, state, lambda there: is_end(there, state))
         return None if route is None else plan + route
 

@@ -61,7 +61,8 @@ class _Proof:
         return list(self._trusted.values())
 
     def _where_proven(self, edge: Edge) -> States:
-        space, assumption = self._search.space, edge.moves[0].assumption
+        space = self._search.space
+        assumption = edge.moves[0].assumption
         if assumption and assumption.text not in self._trusted:
             return space.none
         return ~space.any_of(threat.guard for threat in self._threats_to(edge))
@@ -74,7 +75,8 @@ class _Proof:
 
     def _on_the_way_to(self, safe: Sets) -> Assumption | None:
         """The likeliest assumption that keeps some state from being safe."""
-        search, found = self._search, []
+        search = self._search
+        found = []
         for edge in search.edges:
             if (states := search.before(edge, safe[edge.target]) & ~safe[edge.source]).satisfiable():
                 active = (t.why for t in self._threats_to(edge) if (states & search.space.where(t.guard)).satisfiable())

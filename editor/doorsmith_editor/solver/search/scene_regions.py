@@ -54,14 +54,16 @@ class SceneRegions:
         return list(dict.fromkeys([*self.sources, *self.walks.values(), *self.landings.values()]))
 
     def _add_walks(self, scene: SolverScene) -> None:
-        covering, places = self.regions.areas, {area: index for index, area in enumerate(self.areas)}
+        covering = self.regions.areas
+        places = {area: index for index, area in enumerate(self.areas)}
 
         def ordered(areas: Iterable[Area]) -> list[Area]:
             return sorted(areas, key=lambda area: places.get(area, -1))
 
         walks: dict[object, PlayerAction] = {}
         for one, other in self.regions.borders:
-            entered, left = covering[other] - covering[one], covering[one] - covering[other]
+            entered = covering[other] - covering[one]
+            left = covering[one] - covering[other]
             key = entered, left.intersection(self.lasting), any(area.kind == "hazard" for area in covering[one])
             if key not in walks:
                 walks[key] = walking.walk(scene, ordered(entered), ordered(key[1]), key[2])

@@ -117,7 +117,8 @@ class Search:
 
     def way_to(self, zone: Position, states: States) -> list[Move]:
         """The moves that lead to one of these reached states. Free walks between them are left out."""
-        space, moves = self.space, list[Move]()
+        space = self.space
+        moves = list[Move]()
         state = space.one_of(states & self._history[zone][self._first_with(zone, states)][1])
         while True:
             self._budget.check()
@@ -133,7 +134,8 @@ class Search:
             if best is None:
                 return moves[::-1]
             moves += reversed(best[1].moves)
-            zone, state = best[1].source, space.one_of(best[2])
+            zone = best[1].source
+            state = space.one_of(best[2])
 
     def _empty(self) -> Sets:
         none = self.space.none
@@ -144,7 +146,10 @@ class Search:
 
     def _spread(self, seeds: Sets, reached: Sets, final: Sets) -> None:
         """Each round goes wherever the player can, and then does whatever can be done there."""
-        space, moving, acting, round_number = self.space, dict.fromkeys(seeds), dict.fromkeys(seeds), 0
+        space = self.space
+        moving = dict.fromkeys(seeds)
+        acting = dict.fromkeys(seeds)
+        round_number = 0
 
         def grow(zone: Position, states: States) -> None:
             if (wider := reached[zone] | states) != reached[zone]:

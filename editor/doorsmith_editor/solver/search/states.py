@@ -20,12 +20,14 @@ class StateSpace:
     """Each fact takes a few bits, which hold the index of its value. Facts that go together should be listed so."""
 
     def __init__(self, facts: FactTable, order: Sequence[Fact]) -> None:
-        self._facts, self._manager = facts, BDDManager(MOST_NODES, 1 << 18, 1)
+        self._facts = facts
+        self._manager = BDDManager(MOST_NODES, 1 << 18, 1)
         self.all, self.none = self._manager.true(), self._manager.false()
         self._bits = {fact: self._manager.add_vars((len(facts.values(fact)) - 1).bit_length()) for fact in order}
         me = proxy(self)  # with no cycle, its diagrams are freed as soon as the search ends
         self.where = cache(partial(StateSpace._where, me))
-        self._bits_of, self._is = cache(partial(StateSpace._all_bits, me)), cache(partial(StateSpace._has_value, me))
+        self._bits_of = cache(partial(StateSpace._all_bits, me))
+        self._is = cache(partial(StateSpace._has_value, me))
 
     def after(self, states: States, guard: Pairs, writes: Pairs, adds: Pairs) -> States:
         changed = self._bits_of(frozenset(fact for fact, _ in writes))
@@ -58,7 +60,8 @@ class StateSpace:
         return state
 
     def _counted(self, states: States, fact: Fact, amount: int, forward: bool) -> States:
-        bits, result = self._bits_of(frozenset([fact])), self.none
+        bits = self._bits_of(frozenset([fact]))
+        result = self.none
         for old in self._facts.values(fact):
             new = self._facts.capped(fact, old + amount)
             start, end = (old, new) if forward else (new, old)
@@ -69,7 +72,8 @@ class StateSpace:
         return reduce(and_, (self._is(*pair) for pair in pairs), self.all)
 
     def _has_value(self, fact: Fact, value: Any) -> States:
-        index, manager = self._facts.values(fact).index(value), self._manager
+        index = self._facts.values(fact).index(value)
+        manager = self._manager
         bits = enumerate(reversed(self._bits[fact]))
         return reduce(
             and_, (manager.var(bit) if index >> at & 1 else manager.not_var(bit) for at, bit in bits), self.all

@@ -58,9 +58,9 @@ def _change_speed(steps: int, workspace: Workspace) -> None:
     workspace.play.set_speed(speeds[max(0, min(len(speeds) - 1, speeds.index(workspace.play.speed) + steps))])
 
 
-def _step_back(beats: int, workspace: Workspace) -> None:
+def _step_back(steps: int, workspace: Workspace) -> None:
     if recorder := workspace.play.recorder:
-        workspace.play.seek(max(0, recorder.position - beats))
+        workspace.play.seek(max(0, recorder.position - steps))
 
 
 def _save_recording(workspace: Workspace) -> None:

@@ -19,7 +19,8 @@ from doorsmith.scenes.entities.column_sync import WALLS
 
 THINK_TICKS = 6
 """Ticks between two looks at a world that may have changed."""
-_LONG_REST, _REPLAN = 600, 30
+_LONG_REST = 600
+_REPLAN = 30
 _MOST_ROUTE_NODES = 3000
 COMPASS = [Vec(x, y).unit() for x, y in ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))]
 
@@ -61,8 +62,10 @@ def chase(context: RunContext, entity: Entity, state: State, memory: BrainMemory
 
 
 def flee(context: RunContext, entity: Entity, state: State, memory: BrainMemory) -> int:
-    threat, me = context.point(state.target) or entity.position, Box.of(entity)
-    level, stride = collision_map_for(context, entity), max(0.3, state.speed * THINK_TICKS * TICK)
+    threat = context.point(state.target) or entity.position
+    me = Box.of(entity)
+    level = collision_map_for(context, entity)
+    stride = max(0.3, state.speed * THINK_TICKS * TICK)
     ways = [way for way in COMPASS if not (falls(context, entity) and (way.y or _at_ledge(context, entity, way.x)))]
     free = [way for way in ways if not _collides_with_walls(context, entity) or level.fits(me.shifted(*(way * stride)))]
     best = max(free, key=lambda way: (entity.position + way * stride - threat).length, default=None)
@@ -142,7 +145,8 @@ def _collides_with_walls(context: RunContext, entity: Entity) -> bool:
 def _at_ledge(context: RunContext, entity: Entity, speed: float) -> bool:
     if not (speed and falls(context, entity)):
         return False
-    me, level = Box.of(entity), platformer_map(context)
+    me = Box.of(entity)
+    level = platformer_map(context)
     feet = me.y + me.half_height
     toes = me.x + math.copysign(me.half_width, speed) + speed * THINK_TICKS * TICK
     return level.floor_at(me.x, feet) and not level.floor_at(toes, feet)

@@ -24,7 +24,9 @@ class BrainSystem:
         context.world.events.on("restored", lambda event: self._restored(event["entity"]))
 
     def step(self, paused: bool) -> None:
-        context, columns, tick = self._context, self._context.world.columns, self._context.state.tick
+        context = self._context
+        columns = self._context.world.columns
+        tick = self._context.state.tick
         thinking = columns.active & (columns.wake > 0)
         if paused:
             columns.velocity[thinking, 0] = 0
@@ -43,7 +45,8 @@ class BrainSystem:
         self._wanderers.choose_walks()
 
     def _update(self, entity: Entity) -> None:
-        context, tick = self._context, self._context.state.tick
+        context = self._context
+        tick = self._context.state.tick
         if not (states := entity[Brain].states):
             return
         if (memory := BRAIN_MEMORY.get(entity)) is None:
@@ -60,7 +63,8 @@ class BrainSystem:
 
     def _think(self, entity: Entity, states: tuple[State, ...], memory: BrainMemory) -> tuple[State, int]:
         """Gives the state that it is in now, and the ticks until it must think again."""
-        context, tick = self._context, self._context.state.tick
+        context = self._context
+        tick = self._context.state.tick
         state = current_state(states, memory) or self._enter(entity, states[0], memory)
         for change in state.changes:
             is_due = tick - memory["since"] >= ticks_in(change.after)
@@ -92,7 +96,8 @@ class BrainSystem:
             run_actions(self._game, state.do, self._context.actor(entity.id))
 
     def _mirror_brain(self, entity: Entity, brain: Brain | None) -> None:
-        columns, slot = self._context.world.columns, entity.slot
+        columns = self._context.world.columns
+        slot = entity.slot
         if columns.roaming[slot]:
             self._wanderers.release(np.array([slot]))
         columns.wake[slot] = brain is not None

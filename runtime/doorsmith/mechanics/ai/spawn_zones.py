@@ -23,7 +23,8 @@ class SpawnZoneSystem:
 
     def _fill(self) -> None:
         context = self._context
-        scene, latches = context.scene.model, context.state.latches
+        scene = context.scene.model
+        latches = context.state.latches
         for zone in scene.zones:
             due = self._is_due(scene.id, zone)
             if not is_gated(zone, scene) or not (due or scene.revisit == "reset"):
@@ -37,7 +38,8 @@ class SpawnZoneSystem:
                 context.world.destroy(*members)
 
     def _forget(self) -> None:
-        left, stashes = self._context.departed, self._context.state.stashes
+        left = self._context.departed
+        stashes = self._context.state.stashes
         if left is None or left.id not in stashes:
             return
         scene = left.model

@@ -14,7 +14,9 @@ from doorsmith.scenes.context import RunContext
 FOR_EVER = 1 << 40
 """The longest sleep of a brain whose state has no changes, and no actions to repeat."""
 _WAYS = np.array(COMPASS)
-_SHORTEST_WALK, _LONGEST_WALK, _SHARE_OF_RESTS = 40, 110, 0.3
+_SHORTEST_WALK = 40
+_LONGEST_WALK = 110
+_SHARE_OF_RESTS = 0.3
 _SPAN_OF_A_SHARE = float(1 << 53)
 
 
@@ -32,7 +34,8 @@ class Wanderers:
 
     def add(self, slot: int, state: State, memory: BrainMemory, falling: bool, most_sleep: int) -> None:
         """`most_sleep` is the most ticks that it may sleep for."""
-        context, columns = self._context, self._context.world.columns
+        context = self._context
+        columns = self._context.world.columns
         columns.roam[slot] = *memory["home"], state.radius, state.speed, falling, most_sleep
         if most_sleep == FOR_EVER and context.scene.movement != "platformer" and slot != context.player.slot:
             columns.roaming[slot] = True
@@ -53,8 +56,12 @@ class Wanderers:
         """Each rests, or heads for a spot near its home, and sleeps until the walk is over."""
         if not self._slots:
             return
-        slots, memories, self._slots, self._memories = np.array(self._slots), self._memories, [], {}
-        context, columns = self._context, self._context.world.columns
+        slots = np.array(self._slots)
+        memories = self._memories
+        self._slots = []
+        self._memories = {}
+        context = self._context
+        columns = self._context.world.columns
         table = columns.roam.take(slots, axis=0)
         homes, (radius, speed, falling, most_sleep) = table[:, :2], table[:, 2:].T
         # Four draws each, in this order: recordings depend on it.

@@ -68,7 +68,8 @@ class AttackSystem:
         """Towards a point, or else the way it faces. Nothing happens while it rests, or lacks its weapon."""
         if not can_attack(self._context, entity):
             return
-        context, attack = self._context, entity[Attack]
+        context = self._context
+        attack = entity[Attack]
         if aim is not None:
             turn(entity, *(Vec(*aim) - entity.position))
         if entity is context.player and attack.needs and attack.consumes:
@@ -90,7 +91,9 @@ class AttackSystem:
             context.report(f"An attack shoots {attack.shoots!r}, but there is no such archetype.")
 
     def _swing(self, entity: Entity, attack: Attack, ahead: Vec) -> None:
-        context, me, half = self._context, Box.of(entity), attack.reach / 2
+        context = self._context
+        me = Box.of(entity)
+        half = attack.reach / 2
         centre = entity.position + Vec(ahead.x * (me.half_width + half - 0.1), ahead.y * (me.half_height + half - 0.1))
         blow = Box(
             *centre,
@@ -117,16 +120,19 @@ class AttackSystem:
         for index in range(attack.shots):
             angle = math.radians((index - (attack.shots - 1) / 2) * attack.spread)
             # Rounded, since the last bits of a sine may differ between machines, and the state must not.
-            cos, sin = round(math.cos(angle), 9), round(math.sin(angle), 9)
+            cos = round(math.cos(angle), 9)
+            sin = round(math.sin(angle), 9)
             velocity = Vec(way.x * cos - way.y * sin, way.x * sin + way.y * cos) * attack.speed
             launch(context.spawner.spawn_later(archetype, SpawnOptions(entity.position, entity.facing, velocity)))
 
     def _fly(self, shot: Entity, flight: Shot, player_is_safe: bool) -> None:
         by, damage, knockback, ticks = flight
-        context, columns = self._context, self._context.world.columns
+        context = self._context
+        columns = self._context.world.columns
         came_from = Vec(*columns.previous[shot.slot].tolist())
         held_up = (shot.position - came_from - shot.velocity * TICK).length > 1e-6
-        spent, friendly = ticks <= 1 or held_up or context.scene.blocked(*shot.position), by == context.player.id
+        spent = ticks <= 1 or held_up or context.scene.blocked(*shot.position)
+        friendly = by == context.player.id
         for other in entities_in(context, Box.of(shot).grown(CONTACT), shot):
             foe = friendly != (other is context.player) and other not in self._shots
             if foe and health_of(other) and not (other is context.player and player_is_safe):
@@ -142,14 +148,16 @@ class AttackSystem:
 
 def _fight(pilot: Pilot, step: TourStep) -> BotTask:
     """Close in and attack until an entity, or every instance of an archetype, is dead. The bot does not dodge."""
-    context, name = pilot.game.context, step.target
+    context = pilot.game.context
+    name = step.target
     attack = context.player.get(Attack)
     if attack is None or not pilot.game.has(attack.needs):
         raise StepError("the player has no attack" if attack is None else f"attacking needs {attack.needs!r}")
     switches = [each for each in pilot.targets(name) if (lever := each.get(Lever)) and lever.on == "strike"][:1]
     if not (switches or any(map(health_of, pilot.targets(name)))):
         raise StepError(f"{name!r} has no health, so it cannot be fought")
-    scene, respawns = context.scene, list[int]()
+    scene = context.scene
+    respawns = list[int]()
     listening = context.events.on("respawn", lambda _: respawns.append(context.state.tick))
     try:
         for _ in range(_MOST_ROUNDS):

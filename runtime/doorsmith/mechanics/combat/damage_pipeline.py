@@ -32,7 +32,9 @@ class DamagePipeline(Pipeline[T, None]):
 
 class _StageHandle(Generic[T]):
     def __init__(self, pipeline: DamagePipeline[T], stage: Callable[[Pending[T, None]], None]) -> None:
-        self._pipeline, self.stage, self.active = pipeline, stage, True
+        self._pipeline = pipeline
+        self.stage = stage
+        self.active = True
 
     def cancel(self) -> None:
         if self.active:

@@ -20,7 +20,8 @@ class HarmSystem:
         self._hurting_others = Roster(context.world, Harm, lambda harm: harm.hurts != "player")
 
     def step(self, player_is_safe: bool) -> None:
-        context, player = self._context, self._context.player
+        context = self._context
+        player = self._context.player
         if health_of(player) and player.active and not player_is_safe:
             for other in entities_in(context, Box.of(player).grown(CONTACT), player):
                 if (harm := other.get(Harm)) and harm.hurts != "others" and HEALTH_LEFT.get(other) != 0:

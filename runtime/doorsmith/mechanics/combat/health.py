@@ -87,7 +87,8 @@ class HealthSystem:
 
     def hurt(self, hit: Hit) -> bool:
         """Gives whether any damage landed."""
-        context, target = self._context, hit.target
+        context = self._context
+        target = hit.target
         if not health_of(target):
             return False
         landed: list[Hit] = []
@@ -152,7 +153,8 @@ class HealthSystem:
         context.destroy_and_announce(entity, "death", by=by)
 
     def _leave_drops(self, entity: Entity) -> None:
-        context, random = self._context, self._context.scene.random
+        context = self._context
+        random = self._context.scene.random
         drops = [drop for drop in (entity.get(Health) or Health()).drops if random.chance(drop.chance)]
         names = [
             drop.archetype for drop in drops for _ in range(drop.count) if drop.archetype in context.build.archetypes
@@ -167,7 +169,9 @@ class HealthSystem:
             context.spawner.spawn_later(name, SpawnOptions(point))
 
     def _respawn(self) -> None:
-        context, state, settings = self._context, self._context.state, self._context.build.game.respawn
+        context = self._context
+        state = self._context.state
+        settings = self._context.build.game.respawn
         if settings.at == "never" or (settings.costs and state.inventory[settings.costs] <= 0):
             state.screen = "game over"
             context.events.emit("game.over")

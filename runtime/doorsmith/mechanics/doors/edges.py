@@ -25,7 +25,8 @@ def along_axis(edge: Facing) -> int:
 
 
 def crossing(player: Entity, door: Entity, edge: Facing) -> Crossing:
-    box, axis = Box.of(door), along_axis(edge)
+    box = Box.of(door)
+    axis = along_axis(edge)
     return {
         "share": (Box.of(player)[axis] - box[axis]) / (box[2 + axis] or 1),
         "velocity": list(player.velocity),
@@ -43,10 +44,12 @@ def is_heading_out(context: RunContext, edge: Facing) -> bool:
 
 def entry_point(level: CollisionMap, body: Box, door: Box, edge: Facing, share: float, on_grid: bool) -> Point:
     """Where a body comes in by an edge door. `share` runs from -1 at one end of the door to 1 at the other."""
-    axis, inwards = along_axis(edge), -sum(DIRECTIONS[edge])
+    axis = along_axis(edge)
+    inwards = -sum(DIRECTIONS[edge])
     slack = max(door[2 + axis] - body[2 + axis], 0)
     along = door[axis] + min(max(share * door[2 + axis], -slack), slack)
-    rim, half = door[1 - axis] - inwards * door[3 - axis], body[3 - axis]
+    rim = door[1 - axis] - inwards * door[3 - axis]
+    half = body[3 - axis]
     # Clear of the door if there is room, or else in the outermost cell, which is open.
     depths = [0.5] if on_grid else [2 * door[3 - axis] + half + _CLEARANCE, max(half, 0.5)]
     spots = [body.at((rim + inwards * depth, along) if axis else (along, rim + inwards * depth)) for depth in depths]

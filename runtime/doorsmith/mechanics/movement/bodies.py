@@ -36,7 +36,8 @@ def obstacles(
     context: RunContext, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
 ) -> Floats:
     """A row for each body that is in this one's way, in the order of `Box`."""
-    columns, slot = context.world.columns, body.slot
+    columns = context.world.columns
+    slot = body.slot
     in_the_way = columns.active & columns.solid & (columns.family != columns.family[slot]) & columns.solid[slot]
     in_the_way &= (columns.layer & columns.mask[slot]) != 0
     in_the_way[[entity.slot for entity in also_avoiding]] = True
@@ -46,7 +47,8 @@ def obstacles(
 
 def entities_in(context: RunContext, box: Box, apart_from: Entity) -> list[Entity]:
     """The active entities that overlap a box, oldest first, but for one entity's family."""
-    columns, count = context.world.columns, len(context.world.slots)
+    columns = context.world.columns
+    count = len(context.world.slots)
     found = np.flatnonzero(np.abs(columns.position[:count, 0] - box[0]) < columns.half[:count, 0] + box[2] - SKIN)
     found = found[np.abs(columns.position[found, 1] - box[1]) < columns.half[found, 1] + box[3] - SKIN]
     found = found[columns.active[found] & (columns.family[found] != columns.family[apart_from.slot])]
@@ -78,7 +80,9 @@ def turn(entity: Entity, x: float, y: float) -> None:
 
 def turn_all(columns: Columns, slots: Slots, x: Floats, y: Floats) -> None:
     """`turn`, for many."""
-    facings, across, down = columns.facing[slots], np.abs(x), np.abs(y)
+    facings = columns.facing[slots]
+    across = np.abs(x)
+    down = np.abs(y)
     turning = _AHEAD_X[facings] * x + _AHEAD_Y[facings] * y < 0.9 * np.maximum(across, down)
     columns.facing[slots] = np.where(turning, np.where(across >= down, np.where(x > 0, 1, 3), (y > 0) * 2), facings)
 
@@ -93,9 +97,12 @@ def head_for(context: RunContext, entity: Entity, point: Point, speed: float) ->
 
 def move_entities(context: RunContext, dt: float, moved_already: list[int]) -> None:
     """`top_down.move` in bulk, for all that do not fall. Two bodies that approach each other share the gap."""
-    columns, count = context.world.columns, len(context.world.slots)
+    columns = context.world.columns
+    count = len(context.world.slots)
     level = CollisionMap(context.scene.tilemap.blocked)
-    position, half, steps = columns.position[:count], columns.half[:count], columns.velocity[:count] * dt
+    position = columns.position[:count]
+    half = columns.half[:count]
+    steps = columns.velocity[:count] * dt
     steps[np.flatnonzero(~columns.active[:count])] = 0
     if moved_already:
         steps[moved_already] = 0
@@ -104,7 +111,8 @@ def move_entities(context: RunContext, dt: float, moved_already: list[int]) -> N
     if farthest > (longest := max(level.width, level.height)):
         steps = np.clip(steps, -longest, longest)
     parents = _those_moving(np.flatnonzero(columns.has_children), steps)
-    start, pairs = position[parents], _may_collide(context, steps)
+    start = position[parents]
+    pairs = _may_collide(context, steps)
     heeds_walls = columns.has_body[:count] & (columns.mask[:count] & np.uint64(WALLS) != 0)
     crossing = crossing_lines(position, half, steps)
     for axis in (0, 1):

@@ -33,7 +33,8 @@ def platformer_map(context: RunContext, entity: Entity | None = None, within: fl
     land = context.scene.tilemap
     if entity is None:
         return CollisionMap(land.blocked, (), *land.footholds())
-    boxes, me = obstacles(context, entity), Box.of(entity)
+    boxes = obstacles(context, entity)
+    me = Box.of(entity)
     if within is not None and len(boxes):
         boxes = boxes[(np.abs(boxes[:, :2] - me[:2]) <= boxes[:, 2:] + me[2:] + within).all(axis=1)]
     return CollisionMap(land.blocked, boxes, *land.footholds())
@@ -45,7 +46,8 @@ def platformer_state(entity: Entity) -> PlatformerState:
 
 
 def steer_player(context: RunContext) -> None:
-    player, abilities = context.player, walker_of(context.player)
+    player = context.player
+    abilities = walker_of(context.player)
     before = platformer_state(player)
     after = platformer.steer(before, context.controls, abilities, platformer_map(context))
     if after.rising and after.vy < before.vy:
@@ -56,7 +58,8 @@ def steer_player(context: RunContext) -> None:
 
 def move_falling_bodies(context: RunContext) -> list[int]:
     """Gives their slots, for the bulk step to pass over."""
-    columns, gravity = context.world.columns, walker_of(context.player).gravity
+    columns = context.world.columns
+    gravity = walker_of(context.player).gravity
     falling = columns.active & columns.falls
     falling[context.player.slot] = context.player.active
     slots = np.flatnonzero(falling)

@@ -14,7 +14,8 @@ class TriggerSystem:
         context.world.events.on("destroying", lambda event: self._leave_triggers(event["entities"]))
 
     def step(self) -> None:
-        context, world = self._context, self._context.world
+        context = self._context
+        world = self._context.world
         before, now = context.state.overlaps, self._overlaps()
         context.state.overlaps = {(trigger.id, body.id) for trigger, body in now}
         for ids in sorted(before - context.state.overlaps):
@@ -30,21 +31,25 @@ class TriggerSystem:
 
     def _overlaps(self) -> list[tuple[Entity, Entity]]:
         """A body that passed right through a trigger within this tick counts too."""
-        world, columns = self._context.world, self._context.world.columns
+        world = self._context.world
+        columns = self._context.world.columns
         triggers = np.flatnonzero(columns.active & columns.trigger)
         if not len(triggers):
             return []
         bodies = np.flatnonzero(columns.active & columns.has_body & ~columns.trigger)
         way = columns.position - columns.previous
-        middles, swept = columns.position - way / 2, columns.half + np.abs(way) / 2
+        middles = columns.position - way / 2
+        swept = columns.half + np.abs(way) / 2
         a, b = overlapping(middles[triggers], swept[triggers], middles[bodies], swept[bodies])
         a, b = triggers[a], bodies[b]
         reach = columns.half[a] + columns.half[b] - SKIN
         start, end = columns.previous[b] - columns.previous[a], columns.position[b] - columns.position[a]
         with np.errstate(divide="ignore", invalid="ignore"):
             near, far = (-reach - start) / (end - start), (reach - start) / (end - start)
-            enters, leaves = np.minimum(near, far).max(axis=1), np.maximum(near, far).min(axis=1)
-        inside, crossed = (np.abs(end) < reach).all(axis=1), (enters >= 0) & (enters < leaves) & (leaves <= 1)
+            enters = np.minimum(near, far).max(axis=1)
+            leaves = np.maximum(near, far).min(axis=1)
+        inside = (np.abs(end) < reach).all(axis=1)
+        crossed = (enters >= 0) & (enters < leaves) & (leaves <= 1)
         noticed = ((columns.mask[a] & columns.layer[b]) != 0) & (columns.family[a] != columns.family[b])
         a, b = a[(inside | crossed) & noticed], b[(inside | crossed) & noticed]
         order = np.lexsort((columns.order[b], columns.order[a]))

@@ -57,7 +57,8 @@ def _attack(game: LiveGame, action: act.AttackAction, me: Actor | None, event: E
         game.attack(entity, game.context.point(action.towards, me))
 
 
-_SHARED, _NOTHING = ToTheSolver.SHARED, ToTheSolver.NOTHING
+_SHARED = ToTheSolver.SHARED
+_NOTHING = ToTheSolver.NOTHING
 _KINDS: tuple[ActionKind[Any], ...] = (
     ActionKind(act.GiveAction, _SHARED, lambda game, it, me, event: game.add_item(it.give, it.count)),
     ActionKind(act.TakeAction, _SHARED, lambda game, it, me, event: game.add_item(it.take, -it.count)),

@@ -33,19 +33,22 @@ class DialogueSystem:
 
     def panel(self) -> Panel | None:
         """For what is being said, if anything is."""
-        context, talk = self._context, self._context.state.talk
+        context = self._context
+        talk = self._context.state.talk
         if talk is None:
             return None
         if "text" in talk:
             line = Panel("talk", talk["speaker"] or "", talk["text"], ())
             line.on_use = self._end_line
             return line
-        entity, index = context.world.find(talk["entity"]), talk["page"]
+        entity = context.world.find(talk["entity"])
+        index = talk["page"]
         dialogue = entity.get(Dialogue) if entity else None
         if entity is None or dialogue is None or index >= len(dialogue.pages):
             context.state.talk = None  # the speaker is gone, or the dialogue was edited after a save
             return None
-        page, read = dialogue.pages[index], partial(self._read, entity, dialogue, index)
+        page = dialogue.pages[index]
+        read = partial(self._read, entity, dialogue, index)
         offered = [choice for choice in page.choices if context.holds(choice.when, me=entity.id)]
         entries = [PanelEntry(context.words(choice.text, me=entity.id), partial(read, choice)) for choice in offered]
         speaker = context.words(page.speaker or dialogue.speaker or "", me=entity.id)

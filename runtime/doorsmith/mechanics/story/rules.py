@@ -75,7 +75,8 @@ class RuleSystem:
                 self._waiting.clear()
 
     def _run_waiting(self) -> None:
-        context, rounds = self._context, Counter[str]()
+        context = self._context
+        rounds = Counter[str]()
         while self._waiting:
             event, rules, causes = self._waiting.popleft()
             for bound in rules:
@@ -88,7 +89,8 @@ class RuleSystem:
                     continue
                 if bound.rule.once:
                     context.state.latches.add(bound.once_latch)
-                self._causes, pending = (*causes, bound.name), context.state.pending
+                self._causes = (*causes, bound.name)
+                pending = context.state.pending
                 run_actions(self._game, bound.rule.do, bound.me, event.data)
                 if context.state.pending is not pending:
                     self._last_scene_change = context.state.tick, self._causes

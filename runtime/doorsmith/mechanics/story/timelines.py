@@ -58,7 +58,8 @@ class TimelineSystem:
             self._advance(cursor, timeline)
 
     def _advance(self, cursor: Data, timeline: Timeline) -> None:
-        context, state = self._context, self._context.state
+        context = self._context
+        state = self._context.state
         me = context.actor(cursor["self"]) or (Actor(cursor["self"], Vec(*cursor["at"])) if cursor["self"] else None)
         while cursor["step"] < len(timeline.steps):
             step = timeline.steps[cursor["step"]]
@@ -82,7 +83,8 @@ class TimelineSystem:
         context.events.emit("timeline.ended", timeline=cursor["name"])
 
     def _is_over(self, step: Step, cursor: Data, me: Actor | None) -> bool:
-        context, tick = self._context, self._context.state.tick
+        context = self._context
+        tick = self._context.state.tick
         match step:
             case WaitStep():
                 return bool(tick >= cursor.setdefault("until", tick + ticks_in(step.wait)))
@@ -102,7 +104,8 @@ class TimelineSystem:
             case PanStep():
                 return bool(tick >= cursor.get("until", 0))
             case MoveStep():
-                mover, goal = next(iter(context.entities(step.move, me)), None), context.target(step.to, me)
+                mover = next(iter(context.entities(step.move, me)), None)
+                goal = context.target(step.to, me)
                 return mover is None or goal is None or self._has_arrived(mover, goal, step.speed, cursor)
         return True
 
@@ -123,7 +126,8 @@ class TimelineSystem:
         return not route
 
     def _route(self, mover: Entity, goal: Entity | Vec) -> list[Point]:
-        me, level = Box.of(mover), collision_map_for(self._context, mover)
+        me = Box.of(mover)
+        level = collision_map_for(self._context, mover)
         end = goal.position if isinstance(goal, Entity) else goal
         if falls(self._context, mover):
             gap = me.half_width + Box.of(goal).half_width + 0.25 if isinstance(goal, Entity) else 0
@@ -133,7 +137,8 @@ class TimelineSystem:
 
     def _running_here(self) -> list[tuple[Data, Timeline]]:
         """Those whose scene, and whose owner if they name one, are here."""
-        context, found = self._context, []
+        context = self._context
+        found = []
         for cursor in context.state.timelines:
             timeline = None if self._is_elsewhere(cursor) else self._definition(cursor)
             owners = (

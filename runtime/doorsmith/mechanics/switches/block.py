@@ -22,7 +22,8 @@ _WAYS = {str(name): Vec(*way) for name, way in DIRECTIONS.items()}
 
 def push(game: LiveGame, slides: SlideSystem, block: Entity, way: Vec) -> bool:
     """Gives whether it began to slide."""
-    context, there = game.context, Box.of(block).shifted(*way)
+    context = game.context
+    there = Box.of(block).shifted(*way)
     if is_sliding(block) or not collision_map_for(context, block).fits(there):
         return False
     if any(each.get(Door) for each in entities_in(context, there, block)):
@@ -35,7 +36,8 @@ def push(game: LiveGame, slides: SlideSystem, block: Entity, way: Vec) -> bool:
 
 def lean(game: LiveGame, slides: SlideSystem, way: Vec) -> None:
     """Outside a grid, a block gives only after the player has walked into it for some ticks."""
-    context, player = game.context, game.context.player
+    context = game.context
+    player = game.context.player
     ticks = LEAN_TICKS.get(player) + 1
     LEAN_TICKS.clear(player)
     if not any(way) or (way.y and falls(context, player)):
@@ -49,7 +51,9 @@ def lean(game: LiveGame, slides: SlideSystem, way: Vec) -> None:
 
 def _push_from_behind(pilot: Pilot, step: TourStep) -> BotTask:
     name, direction, tiles = step.parts
-    block, player, way = pilot.targets(name)[0], pilot.game.context.player, _WAYS[direction]
+    block = pilot.targets(name)[0]
+    player = pilot.game.context.player
+    way = _WAYS[direction]
     if not block.get(Pushable):
         raise StepError(f"{block.id!r} cannot be pushed")
     for _ in range(int(tiles or 1)):

@@ -53,7 +53,9 @@ class TypeChecker:
     """
 
     def __init__(self, expression: Expression, event: str | None, stored_type: Callable[[str, str], ValueType]) -> None:
-        self._expression, self._event, self._stored_type = expression, event, stored_type
+        self._expression = expression
+        self._event = event
+        self._stored_type = stored_type
         self.faults: list[TypeMismatch] = []
         self.result = self._type(expression.tree)
 

@@ -34,7 +34,8 @@ EVENT_FIELDS = {name: name for name in ("scene", "entity", "archetype", "item", 
     "needs": "item"
 }
 """The fields of events that hold a name, and what it names."""
-MAX_LENGTH, MAX_DEPTH = 2000, 50
+MAX_LENGTH = 2000
+MAX_DEPTH = 50
 
 Functions = Mapping[str, Callable[..., Any]]
 KnownNames = Callable[[str], Iterable[str]]
@@ -172,7 +173,8 @@ class Expression:
 
     def _hint_for_bare(self, node: ast.Name) -> str:
         """Quotes are advised only where text is wanted: anywhere else they would hide the mistake."""
-        word, parent = node.id, next((each for each in ast.walk(self.tree) if node in ast.iter_child_nodes(each)), None)
+        word = node.id
+        parent = next((each for each in ast.walk(self.tree) if node in ast.iter_child_nodes(each)), None)
         built_in = suggestion(word, ["True", "False", "None", *CONSTANTS, *(f"{known}()" for known in FUNCTIONS)])
         if word.title() in ("True", "False", "None") or word.lower() in CONSTANTS:
             return built_in
