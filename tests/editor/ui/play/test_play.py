@@ -125,7 +125,7 @@ def test_a_new_behaviour_is_written_attached_tuned_and_played_and_each_play_read
     keep.double_click(keep.node("Vault"))
     keep.click(keep.cell(6, 5))
     pick(keep, keep.field("add component", QPushButton), "Script", "New Behaviour")
-    keep.wait(lambda: QApplication.focusWidget().visibleRegion().contains(QApplication.focusWidget().rect().center()))
+    keep.wait(lambda: (field := QApplication.focusWidget()) and field.visibleRegion().contains(field.rect().center()))
     keep.type("shy gem")
     keep.keys("Return")
     keep.fill_in("script.speed", "0.25")
