@@ -109,3 +109,12 @@ def test_a_key_works_under_any_of_its_spellings(game, window, qtbot, spelling, k
     qtbot.waitUntil(lambda: widget.run.game.tick > 0)
     qtbot.keyClick(widget, key)
     qtbot.waitUntil(lambda: top_text(widget) == "Paused")
+
+
+def test_picking_quit_is_signalled_once_the_frame_is_over(window, qtbot):
+    widget = window(title=True)
+    qtbot.waitUntil(lambda: top_text(widget) == "Keep" and not widget.run.holding)
+    widget.quit_wanted.connect(widget.stop)
+    with qtbot.waitSignal(widget.quit_wanted):
+        qtbot.keyClick(widget, Qt.Key.Key_Up)
+        qtbot.keyClick(widget, Qt.Key.Key_Return)
