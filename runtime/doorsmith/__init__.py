@@ -7,7 +7,7 @@ from doorsmith.ecs.entity import Entity, Handle, StaleEntity
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.vec import Vec
 from doorsmith.ecs.world import PhaseError, World
-from doorsmith.mechanics.combat.health import Hit
+from doorsmith.mechanics.combat.damage_pipeline import Hit
 from doorsmith.model.components.door import Door
 from doorsmith.model.components.effects import Light, Particles, Sound
 from doorsmith.model.components.items import Pickup

@@ -15,7 +15,7 @@ from doorsmith_editor.solver.budget import Budget, OutOfBudget
 from doorsmith_editor.solver.model.scripts import script_assumptions
 from doorsmith_editor.solver.model.unmodelled import unmodelled
 from doorsmith_editor.solver.model.world import SolverWorld
-from doorsmith_editor.solver.report.replay import Replay, without_scripts
+from doorsmith_editor.solver.report.tour_runner import Replay, without_scripts
 from doorsmith_editor.solver.report.tour_writer import TourLine
 from doorsmith_editor.solver.report.traps import find_traps
 from doorsmith_editor.solver.report.unreached import find_unreached, opening_order

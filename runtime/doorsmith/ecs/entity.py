@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Literal, Protocol, TypeVar, cast
 
 from doorsmith.core.events import EventScope, Listener, Subscription
-from doorsmith.core.guarded import GuardedDict
+from doorsmith.core.guarded_collections import GuardedDict
 from doorsmith.ecs.columns import Columns
 from doorsmith.ecs.vec import Vec, finite_pair
 

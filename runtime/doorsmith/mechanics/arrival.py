@@ -12,7 +12,7 @@ from doorsmith.model.components.door import Door
 from doorsmith.physics.box import Box, Point, cell_centre
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.scenes.context import RunContext
-from doorsmith.scenes.savegames.updates.positions import connected_to
+from doorsmith.scenes.savegames.upgrade.positions import connected_to
 
 _NEARBY = 4
 """In tiles."""

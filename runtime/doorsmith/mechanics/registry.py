@@ -6,7 +6,7 @@ from doorsmith.mechanics.ai.brain import BRAIN
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.combat.attack import ATTACK
 from doorsmith.mechanics.combat.checkpoint import CHECKPOINT
-from doorsmith.mechanics.combat.harm import HARM
+from doorsmith.mechanics.combat.contact_damage import HARM
 from doorsmith.mechanics.combat.health import HEALTH
 from doorsmith.mechanics.doors.door import DOOR
 from doorsmith.mechanics.items.chest import CHEST

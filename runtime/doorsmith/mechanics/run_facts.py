@@ -12,7 +12,8 @@ from doorsmith.mechanics import interaction
 from doorsmith.mechanics.base.facts import EventData
 from doorsmith.mechanics.base.live import ticks_in
 from doorsmith.mechanics.combat.attack import AttackSystem
-from doorsmith.mechanics.combat.health import HealthSystem, Hit
+from doorsmith.mechanics.combat.damage_pipeline import Hit
+from doorsmith.mechanics.combat.health import HealthSystem
 from doorsmith.mechanics.doors import edges
 from doorsmith.mechanics.story.dialogue import open_dialogue
 from doorsmith.mechanics.story.timelines import start_timeline

@@ -8,7 +8,7 @@ from doorsmith.mechanics import arrival, interaction
 from doorsmith.mechanics.ai.brain import BrainSystem
 from doorsmith.mechanics.ai.senses import add_senses
 from doorsmith.mechanics.ai.spawn_zones import SpawnZoneSystem
-from doorsmith.mechanics.combat.harm import HarmSystem
+from doorsmith.mechanics.combat.contact_damage import HarmSystem
 from doorsmith.mechanics.doors.door import leave_by_edge_doors
 from doorsmith.mechanics.doors.edges import Crossing
 from doorsmith.mechanics.movement.bodies import collision_map_for, move_entities

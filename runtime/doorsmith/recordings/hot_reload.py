@@ -7,8 +7,8 @@ import numpy as np
 from doorsmith.banks.build import Bank, Build
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.scene.scene import SceneModel
-from doorsmith.scenes.savegames.updates.renaming import without_position
-from doorsmith.scenes.savegames.updates.update import index_of, origin_of, update_state, with_scripts_edited
+from doorsmith.scenes.savegames.upgrade.renaming import without_position
+from doorsmith.scenes.savegames.upgrade.steps import index_of, origin_of, update_state, with_scripts_edited
 from doorsmith.scenes.state import Data
 
 

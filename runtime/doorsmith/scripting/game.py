@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from doorsmith.audio import Voice
-from doorsmith.core.guarded import GuardedDict, GuardedSet
+from doorsmith.core.guarded_collections import GuardedDict, GuardedSet
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
 from doorsmith.core.pipeline import Pipeline
@@ -18,7 +18,8 @@ from doorsmith.ecs.entity import Entity, Facing, Handle
 from doorsmith.ecs.vec import Vec, finite_pair
 from doorsmith.ecs.world import World
 from doorsmith.effects.particles import ParticleField
-from doorsmith.mechanics.combat.health import Hit, health_of
+from doorsmith.mechanics.combat.damage_pipeline import Hit
+from doorsmith.mechanics.combat.health import health_of
 from doorsmith.mechanics.movement.bodies import collision_map_for
 from doorsmith.mechanics.story.timelines import start_timeline
 from doorsmith.mechanics.systems import MechanicSystems

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from doorsmith.worlds.zone_areas import blocks_of, bounds, mask_of
 from doorsmith_editor.project.merge import policy
+from doorsmith_editor.project.merge.grid_cells import merged_row
 from doorsmith_editor.project.merge.matching import MatchedMembers, content, json_equal
 from doorsmith_editor.project.merge.ordering import merged_order
-from doorsmith_editor.project.merge.rows import merged_row
 
 _ABSENT: Any = object()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.report.observer import FactObserver
-from doorsmith_editor.solver.report.replay import Replay, as_the_bots_word
+from doorsmith_editor.solver.report.tour_runner import Replay, as_the_bots_word
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.report.verdict import Trap
 from doorsmith_editor.solver.search.moves import END, START, Move, MoveGraph, Position

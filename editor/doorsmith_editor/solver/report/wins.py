@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.report.replay import Failure, Replay, as_the_bots_word
+from doorsmith_editor.solver.report.tour_runner import Failure, Replay, as_the_bots_word
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.search.moves import Move
 from doorsmith_editor.solver.search.plans import Planner, allows, state_after

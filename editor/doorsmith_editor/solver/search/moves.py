@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from doorsmith.mechanics.combat.harm import CONTACT
+from doorsmith.mechanics.combat.contact_damage import CONTACT
 from doorsmith.mechanics.switches.plate import sensitive_part
 from doorsmith.physics.box import Point
 from doorsmith.scenes.entities.spawner import PLAYER_BODY

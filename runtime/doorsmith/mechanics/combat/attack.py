@@ -11,7 +11,7 @@ from doorsmith.ecs.vec import Vec
 from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import BotTask, Pilot, StepError, ticks_in
-from doorsmith.mechanics.combat.harm import CONTACT
+from doorsmith.mechanics.combat.contact_damage import CONTACT
 from doorsmith.mechanics.combat.health import HealthSystem, health_of
 from doorsmith.mechanics.movement.bodies import clear_line, entities_in, turn
 from doorsmith.model.components.combat import Attack

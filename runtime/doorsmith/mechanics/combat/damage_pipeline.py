@@ -1,28 +1,48 @@
-"""The pipeline that every hit passes through."""
+"""The pipeline that every hit passes through. Armour is its first stage."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from dataclasses import dataclass
 
 from doorsmith.core.pipeline import Pending, Pipeline
+from doorsmith.ecs.entity import Entity
+from doorsmith.model.components.combat import Health
 from doorsmith.scenes.registrations import Registrations
 
-T = TypeVar("T")
+
+@dataclass
+class Hit:
+    """Damage that has not landed yet."""
+
+    target: Entity
+    amount: int
+    by: str | None = None
+    """The id of the entity that dealt it."""
+    knockback: tuple[float, float] = (0.0, 0.0)
+    """How far it throws the target, in tiles."""
 
 
-class DamagePipeline(Pipeline[T, None]):
+Stage = Callable[[Pending[Hit, None]], None]
+
+
+def _armour(pending: Pending[Hit, None]) -> None:
+    pending.value.amount -= pending.value.target[Health].armour
+
+
+class DamagePipeline(Pipeline[Hit, None]):
     """A stage that a script adds ends with that script."""
 
     def __init__(self, registrations: Registrations) -> None:
         super().__init__()
         self._registrations = registrations
-        self._handles: list[_StageHandle[T]] = []
+        self._handles: list[_StageHandle] = []
+        self.add(_armour)
 
-    def add(self, stage: Callable[[Pending[T, None]], None]) -> None:
+    def add(self, stage: Stage) -> None:
         super().add(stage)
         self._handles.append(handle := _StageHandle(self, stage))
         self._registrations.add(self._registrations.owner_of(stage), "stage", stage, handle)
 
-    def remove(self, stage: Callable[[Pending[T, None]], None]) -> None:
+    def remove(self, stage: Stage) -> None:
         """One that is not there is no error, since it may have ended with its script."""
         for handle in [each for each in self._handles if each.stage == stage]:
             handle.active = False
@@ -30,8 +50,8 @@ class DamagePipeline(Pipeline[T, None]):
             super().remove(stage)
 
 
-class _StageHandle(Generic[T]):
-    def __init__(self, pipeline: DamagePipeline[T], stage: Callable[[Pending[T, None]], None]) -> None:
+class _StageHandle:
+    def __init__(self, pipeline: DamagePipeline, stage: Stage) -> None:
         self._pipeline = pipeline
         self.stage = stage
         self.active = True

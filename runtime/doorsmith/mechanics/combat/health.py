@@ -1,16 +1,15 @@
 """Health: taking damage, being knocked back, dying and coming back."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from doorsmith.core.loop import TICK
-from doorsmith.core.pipeline import Pending, Pipeline
+from doorsmith.core.pipeline import Pipeline
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import ticks_in
-from doorsmith.mechanics.combat.damage_pipeline import DamagePipeline
+from doorsmith.mechanics.combat.damage_pipeline import DamagePipeline, Hit
 from doorsmith.mechanics.movement.bodies import collision_map_for, falls
 from doorsmith.model.components.combat import Health
 from doorsmith.model.components.sprite import Sprite
@@ -51,22 +50,9 @@ def most_health_of(entity: Entity | None) -> int:
     return health.most if entity and (health := entity.get(Health)) else 0
 
 
-@dataclass
-class Hit:
-    """Damage that has not landed yet."""
-
-    target: Entity
-    amount: int
-    by: str | None = None
-    """The id of the entity that dealt it."""
-    knockback: tuple[float, float] = (0.0, 0.0)
-    """How far it throws the target, in tiles."""
-
-
 class HealthSystem:
     def __init__(self, context: RunContext, clips: OneShotClips) -> None:
         self.pipeline: Pipeline[Hit, None] = DamagePipeline(context.registrations)
-        self.pipeline.add(_armour)
         self._context = context
         self._clips = clips
         self._knocked = StateRoster(context.world, KNOCKBACK)
@@ -185,10 +171,6 @@ class HealthSystem:
         HEALTH_LEFT.clear(context.player)
         SAFE_UNTIL.set(context.player, state.tick + _SAFE_AFTER_RESPAWN)
         context.events.emit("respawn")
-
-
-def _armour(pending: Pending[Hit, None]) -> None:
-    pending.value.amount -= pending.value.target[Health].armour
 
 
 HEALTH = Mechanic(Health, ToTheSolver.MODELLED, removes_entity=lambda _: True)

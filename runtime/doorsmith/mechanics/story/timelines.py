@@ -13,7 +13,7 @@ from doorsmith.model.logic.timeline import FaceStep, MoveStep, PanStep, Step, Ti
 from doorsmith.navigation.routes import route_to
 from doorsmith.physics.box import Box, Point
 from doorsmith.scenes.context import Actor, RunContext
-from doorsmith.scenes.savegames.updates.progress import STEP_PROGRESS
+from doorsmith.scenes.savegames.upgrade.progress import STEP_PROGRESS
 from doorsmith.scenes.state import Data
 
 _SPARE_TICKS = 45

@@ -16,8 +16,8 @@ from doorsmith.save import SaveError, SaveService
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.faults import FaultCollector
 from doorsmith.scenes.savegames.snapshot_schema import first_invalid_path
-from doorsmith.scenes.savegames.updates.fingerprints import Fingerprints, fingerprints_in, used_up
-from doorsmith.scenes.savegames.updates.update import SaveOrigin, index_of, origin_of, update_state
+from doorsmith.scenes.savegames.upgrade.fingerprints import Fingerprints, fingerprints_in, used_up
+from doorsmith.scenes.savegames.upgrade.steps import SaveOrigin, index_of, origin_of, update_state
 from doorsmith.scenes.state import Data
 from doorsmith.scenes.transitions.director import Director
 

@@ -8,7 +8,7 @@ from doorsmith.model.game.interface import Respawn
 from doorsmith.model.logic.actions import LatchAction, TakeAction
 from doorsmith.model.schema.base import Model
 from doorsmith.model.schema.references import find_references
-from doorsmith.scenes.savegames.updates.names import NewNames
+from doorsmith.scenes.savegames.upgrade.names import NewNames
 from doorsmith.scenes.state import Data
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from doorsmith.banks.build import Bank
 from doorsmith.model.scene.tilemap import Mask
-from doorsmith.scenes.savegames.updates.renaming import without_position
+from doorsmith.scenes.savegames.upgrade.renaming import without_position
 from doorsmith.scenes.state import Data
 from doorsmith.scenes.state_fields import STATE_FIELDS
 from doorsmith.worlds.generator import prop_id

@@ -7,7 +7,7 @@ from doorsmith.banks.build import Bank, Build
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.identity.entity_uids import hierarchy_identities
 from doorsmith.model.identity.save_index import GameIndex
-from doorsmith.scenes.savegames.updates.names import NewNames, split_path
+from doorsmith.scenes.savegames.upgrade.names import NewNames, split_path
 from doorsmith.scenes.state import Data
 
 Fingerprints = dict[str, dict[str, int]]

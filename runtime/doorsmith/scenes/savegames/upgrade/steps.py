@@ -11,15 +11,15 @@ from doorsmith.model.components.entity import Placement
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
 from doorsmith.model.identity.save_index import GameIndex, Members, SceneIndex, game_index, index_members
 from doorsmith.model.schema.base import PLAYER, Model
-from doorsmith.scenes.savegames.updates import positions, progress
-from doorsmith.scenes.savegames.updates.fingerprints import (
+from doorsmith.scenes.savegames.upgrade import positions, progress
+from doorsmith.scenes.savegames.upgrade.fingerprints import (
     Fingerprints,
     with_entities_recognised,
     with_scenes_recognised,
 )
-from doorsmith.scenes.savegames.updates.first_values import with_first_values
-from doorsmith.scenes.savegames.updates.names import NewNames
-from doorsmith.scenes.savegames.updates.renaming import renamed, spawned_in, without_position
+from doorsmith.scenes.savegames.upgrade.first_values import with_first_values
+from doorsmith.scenes.savegames.upgrade.names import NewNames
+from doorsmith.scenes.savegames.upgrade.renaming import renamed, spawned_in, without_position
 from doorsmith.scenes.state import Data
 
 OUTSIDE = [-1, -1]

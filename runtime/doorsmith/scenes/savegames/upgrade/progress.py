@@ -4,7 +4,7 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 
 from doorsmith.model.identity.save_index import ListMember, Members
-from doorsmith.scenes.savegames.updates.names import NewNames, split_path
+from doorsmith.scenes.savegames.upgrade.names import NewNames, split_path
 from doorsmith.scenes.state import Data
 
 STEP_PROGRESS = ("until", "route", "said")

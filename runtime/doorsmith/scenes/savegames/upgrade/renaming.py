@@ -7,7 +7,7 @@ from doorsmith.model.components.entity import COMPONENTS
 from doorsmith.model.identity.save_index import GameIndex
 from doorsmith.model.schema.base import PLAYER
 from doorsmith.model.schema.references import reference_fields
-from doorsmith.scenes.savegames.updates.names import NewNames, Spawned
+from doorsmith.scenes.savegames.upgrade.names import NewNames, Spawned
 from doorsmith.scenes.state import Data
 from doorsmith.scenes.state_fields import STATE_FIELDS
 
