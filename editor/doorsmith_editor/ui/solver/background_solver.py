@@ -1,6 +1,7 @@
 """Solving the project in the background, again after each edit."""
 
 import threading
+import time
 from contextlib import ExitStack, suppress
 from typing import Any
 
@@ -23,6 +24,8 @@ _DELAY_MS = 250
 _POLL_MS = 40
 _DELAY_MS_PER_SCENE = 2
 _MAX_EXTRA_DELAY_MS = 2000
+_WORK_SECONDS = 0.005
+_SLEEP_SECONDS = 0.0002
 
 
 _Task = tuple[object, Build | str]
@@ -43,6 +46,7 @@ class _SolverThread(threading.Thread):
         self.cancelled = False
         self._build = build
         self._tours = tours
+        self._next_sleep = 0.0
 
     def run(self) -> None:
         try:
@@ -52,6 +56,10 @@ class _SolverThread(threading.Thread):
             self.verdict = Verdict(doubts=[Assumption(f"The solver failed ({error!r}).")])
 
     def _pause(self) -> None:
+        # Short NumPy calls drop the GIL and take it straight back, which starves the window's thread.
+        if time.monotonic() >= self._next_sleep:
+            time.sleep(_SLEEP_SECONDS)
+            self._next_sleep = time.monotonic() + _WORK_SECONDS
         self.may_work.wait()
         if self.cancelled:
             raise _Cancelled
