@@ -38,10 +38,10 @@ def verify(app: Path, work: Path) -> None:
     project = work / "sample"
     shipped = work / "game"
 
-    def run(*command: object) -> str:
+    def run(*command: object, statuses: tuple[int, ...] = (0,)) -> str:
         print(*command, flush=True)
         done = subprocess.run(list(map(str, command)), env=bare, cwd=work, capture_output=True, text=True, timeout=600)
-        _require(done.returncode == 0, done.stdout + done.stderr)
+        _require(done.returncode in statuses, done.stdout + done.stderr)
         return done.stdout
 
     run(editor, "--version")
@@ -50,7 +50,8 @@ def verify(app: Path, work: Path) -> None:
     settings["systems"] = [*settings.get("systems", ()), "scripts/imports.py:Imports"]
     (project / "game.json").write_text(json.dumps(settings))
     (project / "scripts/imports.py").write_text(_SCRIPT)
-    run(editor, "solve", project)
+    verdict = run(editor, "solve", project, "--json", statuses=(0, 1))  # 1 while the search for traps is undecided
+    _require(json.loads(verdict)["winnable"] is True, "the sample was not proven winnable")
     run(editor, "render", project, "--graph", "-o", work / "graph.png")
     for kind in ("banks", "json", "tiled", "game"):
         run(editor, "export", project, "-o", work / kind, "--format", kind)
