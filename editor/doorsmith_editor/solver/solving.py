@@ -15,7 +15,7 @@ from doorsmith_editor.solver.budget import Budget, OutOfBudget
 from doorsmith_editor.solver.model.scripts import script_assumptions
 from doorsmith_editor.solver.model.unmodelled import unmodelled
 from doorsmith_editor.solver.model.world import SolverWorld
-from doorsmith_editor.solver.report.tour_runner import Replay, without_scripts
+from doorsmith_editor.solver.report.tour_runner import TourRunner, without_scripts
 from doorsmith_editor.solver.report.tour_writer import TourLine
 from doorsmith_editor.solver.report.traps import find_traps
 from doorsmith_editor.solver.report.unreached import find_unreached, opening_order
@@ -139,7 +139,7 @@ class _Solver:
         for path, text in tours.items():
             lines = [TourLine(line, 0) for line in text.splitlines()]
             if isinstance(
-                win := play_to_win(lines, partial(Replay, self._playable, budget, False), f"From {path}."), Win
+                win := play_to_win(lines, partial(TourRunner, self._playable, budget, False), f"From {path}."), Win
             ):
                 self._take(win._replace(notes=(f"The solver found no win of its own, but {path} wins.",)))
                 return
@@ -211,8 +211,8 @@ class _Solver:
         verdict.won_without_scripts = self._skips_scripts
         verdict.doubts.clear()
 
-    def _new_game(self) -> Replay:
-        return Replay(self._playable, self._budget, trusts_notes=self._skips_scripts)
+    def _new_game(self) -> TourRunner:
+        return TourRunner(self._playable, self._budget, trusts_notes=self._skips_scripts)
 
     @cached_property
     def _graph(self) -> MoveGraph:

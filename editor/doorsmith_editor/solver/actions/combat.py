@@ -36,7 +36,7 @@ def combat_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Itera
     for entity in (entity for entity in entities if entity.parts.health):
         for hazard in _one_of_each(facts, [each for each in hazards if each is not entity and _may_meet(each, entity)]):
             burn = scene.assume(f"{hazard.title} may hurt {entity.title}", entity, Chance.UNLIKELY)
-            run = partial(_burn, entity, hazard, burn)
+            run = partial(_kill_by_hazard, entity, hazard, burn)
             yield PlayerAction("hazard", scene.id, run, ("wait 120",), entity, automatic=burn)
 
 
@@ -101,7 +101,7 @@ def _attacks_on(world: SolverWorld, scene: SolverScene, entity: SolverEntity) ->
         )
         steps = recorded_steps(note.input) if note and note.input else steps
         yield action("fight", partial(_fight, entity, note), steps, trusted)
-    if (world.hits_to_kill(entity) or 1) > 1 and (entity.displaceable or scene.hears(entity, "hurt")):
+    if (world.hits_to_kill(entity) or 1) > 1 and (entity.displaceable or scene.has_listener(entity, "hurt")):
         wound = scene.assume(f"{entity.title} may be hurt, or knocked aside, and not killed", entity, Chance.UNLIKELY)
         yield action("wound", partial(_wound, entity, wound), None)
 
@@ -170,7 +170,7 @@ def _fight(entity: SolverEntity, note: Fight | None, game: RuleInterpreter) -> N
         _spend_shots(entity, hits, game)
         if entity.heals:
             game.assume(game.scene.assume(f"{entity.title} can heal, so the player may be unable to kill it", entity))
-    if hits > 1 and game.scene.hears(entity, "hurt"):
+    if hits > 1 and game.scene.has_listener(entity, "hurt"):
         each_hit = game.scene.assume(
             f"rules hear each hit on {entity.title}, and the solver does not count its health", entity
         )
@@ -193,7 +193,7 @@ def _may_meet(hazard: SolverEntity, entity: SolverEntity) -> bool:
     )
 
 
-def _burn(entity: SolverEntity, hazard: SolverEntity, assumption: Assumption, game: RuleInterpreter) -> None:
+def _kill_by_hazard(entity: SolverEntity, hazard: SolverEntity, assumption: Assumption, game: RuleInterpreter) -> None:
     assert hazard.parts.harm and entity.parts.health
     require(hazard.parts.harm.damage > entity.parts.health.armour and game.is_active(entity))
     game.assume(assumption)

@@ -22,7 +22,7 @@ def touch_and_leave(entity: SolverEntity, game: RuleInterpreter) -> None:
     require(game.is_active(entity))
     enter(entity, game)
     if game.pending is None:
-        if game.scene.hears(entity, "area.left"):
+        if game.scene.has_listener(entity, "area.left"):
             game.end_tick()
         leave(entity, game)
 
@@ -41,7 +41,7 @@ def enter(entity: SolverEntity, game: RuleInterpreter, on_arrival: bool = False)
 def leave(entity: SolverEntity, game: RuleInterpreter) -> None:
     if (
         entity.is_trigger
-        and game.scene.hears(entity, "area.left")
+        and game.scene.has_listener(entity, "area.left")
         and game.read("inside", entity)
         and game.exists(entity)
     ):
@@ -70,7 +70,7 @@ def set_weight(entity: SolverEntity, game: RuleInterpreter, kind: str, on: bool)
 def reach_checkpoint(entity: SolverEntity, game: RuleInterpreter) -> None:
     require(game.is_active(entity))
     spot = (entity.scene, entity.id)
-    is_new = game.scene.hears(entity, "checkpoint") and game.memory.read(CHECKPOINT) != spot
+    is_new = game.scene.has_listener(entity, "checkpoint") and game.memory.read(CHECKPOINT) != spot
     game.memory.write(CHECKPOINT, spot)
     if is_new:
         game.emit("checkpoint", entity)
@@ -83,6 +83,6 @@ def harvest(entity: SolverEntity, game: RuleInterpreter) -> None:
     if not game.has(crop.needs):
         game.announce(entity, "door.locked", needs=crop.needs)
         return
-    if game.scene.hears(entity, "use") or entity.parts.dialogue:
+    if game.scene.has_listener(entity, "use") or entity.parts.dialogue:
         game.assume(game.scene.assume(f"harvesting {entity.title} also uses it", entity))
     reap(game, entity, crop)

@@ -21,7 +21,7 @@ from doorsmith_editor.solver.reachability.lattice import Reach
 Effect = Callable[[RuleInterpreter], object]
 USE = Reach(REACH)
 _CHECKPOINT = Reach(CHECKPOINT_REACH - 1e-3)
-_LEAN = Reach(0.009, sideways=0)
+_TOUCH_REACH = Reach(0.009, sideways=0)
 _GRID_BUMP = Reach(0.499, sideways=0)
 
 
@@ -59,7 +59,7 @@ def actions_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iter
     for name, seconds in facts.timers.items():
         race = Assumption(f"The timer {name!r} may run out before the player is ready.", scene.id)
         yield PlayerAction(
-            "timer", scene.id, partial(_run_out, name), (f"wait {round(seconds * 60) + 1}",), automatic=race
+            "timer", scene.id, partial(_expire_timer, name), (f"wait {round(seconds * 60) + 1}",), automatic=race
         )
 
 
@@ -122,12 +122,14 @@ def _on_entity(scene: SolverScene, entity: SolverEntity) -> Iterator[PlayerActio
     parts = entity.parts
     name = entity.tour_name
     is_usable = "use" in entity.triggers
-    if is_usable or scene.hears(entity, "use"):
+    if is_usable or scene.has_listener(entity, "use"):
         yield PlayerAction("use", scene.id, partial(interactions.use, entity), (f"use {name}",), entity, USE)
     if "touch" in entity.triggers or entity in scene.sensors:
         # The bot uses a thing if it can, and only otherwise touches it.
         steps = None if is_usable else (f"use {name}",)
-        touch = PlayerAction("touch", scene.id, partial(interactions.touch_and_leave, entity), steps, entity, _LEAN)
+        touch = PlayerAction(
+            "touch", scene.id, partial(interactions.touch_and_leave, entity), steps, entity, _TOUCH_REACH
+        )
         if scene.model.movement == "grid" and (entity.is_solid or _is_in_a_wall(scene, entity)):
             touch.reach = _GRID_BUMP
         elif scene.model.movement == "grid":
@@ -158,7 +160,7 @@ def _of_brain(facts: FactTable, scene: SolverScene, entity: SolverEntity) -> Ite
         game.run(entity.parts.brain.states[index].do, entity)
 
     for index, state in enumerate(entity.parts.brain.states if entity.parts.brain else ()):
-        if not all(map(facts.is_for_show, state.do)):
+        if not all(map(facts.is_cosmetic, state.do)):
             yield PlayerAction("brain", scene.id, partial(run, index), ("wait 120",), entity, automatic=acts)
 
 
@@ -176,7 +178,7 @@ def _passages(scene: SolverScene, passage: Passage) -> Iterator[PlayerAction]:
             yield PlayerAction("passage", scene.id, partial(run, end), steps, point=point, note=note, destination=end)
 
 
-def _run_out(name: str, game: RuleInterpreter) -> None:
+def _expire_timer(name: str, game: RuleInterpreter) -> None:
     require(game.memory.read(("timer", name)))
     game.memory.write(("timer", name), False)
     game.emit("timer", timer=name)

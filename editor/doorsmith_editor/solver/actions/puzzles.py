@@ -31,7 +31,7 @@ Push = tuple[int, str]
 def weights_in(world: SolverWorld, scene: SolverScene, budget: Budget) -> Iterator[PlayerAction]:
     """A plate that a block or another body might reach may go down or up at any time."""
     blocks = [entity for entity in scene.entities.values() if entity.parts.pushable]
-    for block in (block for block in blocks if scene.hears(block, "pushed")):
+    for block in (block for block in blocks if scene.has_listener(block, "pushed")):
         yield PlayerAction("push", scene.id, partial(_push, block), None, block)
     for plate in (entity for entity in scene.plates if entity.parts.plate and entity.parts.plate.by != "player"):
         weights = blocks if plate.parts.plate and plate.parts.plate.by == "blocks" else scene.entities.values()

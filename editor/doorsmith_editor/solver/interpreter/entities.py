@@ -10,7 +10,7 @@ from doorsmith.scenes.state import SceneChange
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.interpreter.events import EventRunner
 from doorsmith_editor.solver.model.entities import SolverEntity
-from doorsmith_editor.solver.model.facts import CHECKPOINT, RENEWED
+from doorsmith_editor.solver.model.facts import CHECKPOINT, RESET_ON_RESPAWN
 
 
 class EntityChanges(EventRunner):
@@ -160,7 +160,7 @@ class EntityChanges(EventRunner):
             self.memory.write(fact, self.facts.first(fact) if is_full else 0)
 
     def _renew(self, entity: SolverEntity) -> None:
-        for kind in RENEWED:
+        for kind in RESET_ON_RESPAWN:
             self.write(kind, entity, self.facts.first((kind, entity.scene, entity.id)))
 
     def _count(self, entity: SolverEntity, change: int) -> None:

@@ -32,7 +32,7 @@ class EventRunner(StateReader, ABC):
         """What a tour must do once the action is begun: the answers to give, and the time to let pass."""
         self._events: deque[tuple[EventData, list[tuple[Rule, str, SolverEntity | None]]]] = deque()
         self._deferred: deque[Callable[[], object]] = deque()
-        self._is_hearing = False
+        self._is_dispatching = False
         self._events_heard = 0
         self._is_game_over = False
 
@@ -56,8 +56,8 @@ class EventRunner(StateReader, ABC):
                 lists.append((own, PLAYER if owner is player else f"{scene.id}/{owner.id}", owner))
         rules = [(rule, home, me) for rules, home, me in lists for rule in rules if rule.on == name]
         self._events.append((data, [listed for listed in rules if self.facts.matters(listed[0])]))
-        if not self._is_hearing:
-            self._hear()
+        if not self._is_dispatching:
+            self._dispatch()
 
     def announce(self, entity: SolverEntity, name: str, **data: Any) -> None:
         self.emit(name, entity, **data)
@@ -66,7 +66,7 @@ class EventRunner(StateReader, ABC):
         self._deferred.append(lambda: self.exists(entity) and work())
 
     def win(self) -> None:
-        is_heard = "game.won" in self.scene.heard or self.scene.listeners or self.world.player.rules
+        is_heard = "game.won" in self.scene.listened_events or self.scene.listeners or self.world.player.rules
         is_new = is_heard and not self.memory.read(WON)
         self.memory.write(WON, True)
         if is_new:
@@ -83,8 +83,8 @@ class EventRunner(StateReader, ABC):
         while self._deferred:
             self._deferred.popleft()()
 
-    def _hear(self) -> None:
-        self._is_hearing = True
+    def _dispatch(self) -> None:
+        self._is_dispatching = True
         while self._events:
             data, rules = self._events.popleft()
             self._events_heard += bool(rules)
@@ -97,4 +97,4 @@ class EventRunner(StateReader, ABC):
                     if spent:
                         self.memory.write(spent, True)
                     self.run(rule.do, me, data)
-        self._is_hearing = False
+        self._is_dispatching = False

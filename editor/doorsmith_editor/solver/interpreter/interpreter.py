@@ -24,7 +24,7 @@ class RuleInterpreter(TimelinePlayer):
 
     def run(self, actions: Iterable[act.Action], me: SolverEntity | None, event: EventData | None = None) -> None:
         for action in actions:
-            if self.facts.is_for_show(action):
+            if self.facts.is_cosmetic(action):
                 continue
             if shared := ACTION_KINDS[type(action)].run:
                 shared(self, action, me, event)
@@ -110,7 +110,7 @@ class RuleInterpreter(TimelinePlayer):
         """It reads only the chosen answer's condition, and of answers that do the same it tries only the first."""
         choices = page.choices
         effects = [
-            ([each for each in c.do if not self.facts.is_for_show(each)], c.when, c.goto, c.end) for c in choices
+            ([each for each in c.do if not self.facts.is_cosmetic(each)], c.when, c.goto, c.end) for c in choices
         ]
         options: list[Choice | None] = [choices[at] for at, effect in enumerate(effects) if effects.index(effect) == at]
         options += [None] if all(choice.when for choice in choices) else []

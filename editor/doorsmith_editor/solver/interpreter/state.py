@@ -13,7 +13,7 @@ from doorsmith.model.schema.custom_fields import with_defaults
 from doorsmith.scenes.state_fields import StateField
 from doorsmith_editor.analysis.lint.logic import try_parse
 from doorsmith_editor.solver.model.entities import SolverEntity
-from doorsmith_editor.solver.model.facts import WON, Beyond, Fact, FactTable
+from doorsmith_editor.solver.model.facts import WON, Fact, FactTable, OutOfRange
 from doorsmith_editor.solver.model.intervals import Interval
 from doorsmith_editor.solver.model.memory import Memory
 from doorsmith_editor.solver.model.world import SolverWorld
@@ -110,11 +110,11 @@ class StateReader:
 
     def _variable(self, name: str) -> Any:
         value = self.memory.read(fact := ("variable", name))
-        if not isinstance(value, Beyond):
+        if not isinstance(value, OutOfRange):
             return list(value) if isinstance(value, tuple) else value
         least, most = self.facts.exact_range(fact)
-        low = math.nextafter(most, math.inf) if value is Beyond.ABOVE else -math.inf
-        high = math.nextafter(least, -math.inf) if value is Beyond.BELOW else math.inf
+        low = math.nextafter(most, math.inf) if value is OutOfRange.ABOVE else -math.inf
+        high = math.nextafter(least, -math.inf) if value is OutOfRange.BELOW else math.inf
         return self.between(low, high, f"a value of {name!r} that is outside {least:g} to {most:g}, or not known")
 
     def _first_live(self, name: str) -> SolverEntity | None:

@@ -102,11 +102,11 @@ class TimelinePlayer(SceneChanges):
 
     def _is_interrupted(self, name: str, steps_left: Sequence[Step]) -> bool:
         """Whether a cutscene stops here for now, so that a timer or another timeline can come between its steps."""
-        if all(map(self.facts.is_for_show, steps_left)):
+        if all(map(self.facts.is_cosmetic, steps_left)):
             return False
         every = (*self.world.game.timelines.values(), *self.scene.model.timelines.values())
         others = (step for each in every if not each.holds_player for step in each.steps)
-        if all(map(self.facts.is_for_show, others)) and not any(
+        if all(map(self.facts.is_cosmetic, others)) and not any(
             self.memory.read(("timer", t)) for t in self.facts.timers
         ):
             return False

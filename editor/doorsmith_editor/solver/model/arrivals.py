@@ -12,7 +12,7 @@ from doorsmith_editor.solver.model.world import SolverWorld
 
 _MOST_SOLIDS_ASKED = 4
 _MOST_DETOURS = 3
-_SPECK = 0.01
+_POINT_SIZE = 0.01
 
 
 class Arrival(NamedTuple):
@@ -62,7 +62,7 @@ def _work_out(
     points = _points(world.body, scene, target, boxes)
     detours: list[Point] = []
     for _ in range(_MOST_DETOURS) if any(each.is_mobile for each in solids) else ():
-        taken = [Box(x, y, _SPECK, _SPECK) for x, y in (*points, *detours)]
+        taken = [Box(x, y, _POINT_SIZE, _POINT_SIZE) for x, y in (*points, *detours)]
         detours += (
             each for each in _points(world.body, scene, target, boxes + taken) if each not in (*points, *detours)
         )

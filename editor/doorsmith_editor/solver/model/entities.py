@@ -105,7 +105,7 @@ class SolverScene:
     plates: list[SolverEntity] = field(default_factory=list)
     sensors: list[SolverEntity] = field(default_factory=list)
     """The entities that respond when the player begins to touch them."""
-    heard: set[str] = field(default_factory=set)
+    listened_events: set[str] = field(default_factory=set)
     """The events that the game's and the scene's rules wait for."""
     arrivals: dict[object, Any] = field(default_factory=dict)
     """The cache of `arrival_at`."""
@@ -128,9 +128,11 @@ class SolverScene:
         found = me if name == SELF else self.entities.get(name)
         return [found] if found else self.instances.get(name, [])
 
-    def hears(self, entity: SolverEntity, *events: str) -> bool:
+    def has_listener(self, entity: SolverEntity, *events: str) -> bool:
         """Whether any rule waits for one of these events about this entity."""
-        return not self.heard.isdisjoint(events) or any(rule.on in events for rule in entity.parts.rules or ())
+        return not self.listened_events.isdisjoint(events) or any(
+            rule.on in events for rule in entity.parts.rules or ()
+        )
 
     def spawn_site(self, archetype: str, at: str | None, me: SolverEntity | None) -> SpawnSite:
         place = self.model.places.get(at or "")

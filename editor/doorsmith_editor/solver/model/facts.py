@@ -31,9 +31,9 @@ WON: Fact = ("won",)
 CHECKPOINT: Fact = ("checkpoint",)
 MECHANIC_FLAGS = tuple(key for key, field in STATE_FIELDS.items() if field.default is False)
 """The mechanics' own state fields that are switches, such as whether a chest has been opened."""
-RENEWED = ("gone", "off", "moved", *MECHANIC_FLAGS)
+RESET_ON_RESPAWN = ("gone", "off", "moved", *MECHANIC_FLAGS)
 """What an entity that is made anew forgets."""
-OF_AN_ENTITY = (*RENEWED, "spawned", "inside", "pressed", "loaded")
+OF_AN_ENTITY = (*RESET_ON_RESPAWN, "spawned", "inside", "pressed", "loaded")
 """`inside`: the player overlaps it. `pressed`, `loaded`: the player, or another body, is on it."""
 RESET_WITH_THE_SCENE = (*OF_AN_ENTITY, "population", "timeline")
 COUNTS = ("item", "spawned", "population")
@@ -43,7 +43,7 @@ _FEWEST_SPAWNS_COUNTED = 3
 _MOST_SUPPLY_COUNTED = 64
 
 
-class Beyond(Enum):
+class OutOfRange(Enum):
     """A variable's value that is outside the range of all the numbers that it is compared with."""
 
     ABOVE = "above"
@@ -111,7 +111,15 @@ class FactTable:
         if isinstance(value, Interval) or (fact in self._counters and isinstance(value, int | float)):
             low, high = (value.low, value.high) if isinstance(value, Interval) else (value, value)
             least, most = self.exact_range(fact)
-            value = Beyond.ABOVE if low > most else Beyond.BELOW if high < least else low if low == high else Beyond.ANY
+            value = (
+                OutOfRange.ABOVE
+                if low > most
+                else OutOfRange.BELOW
+                if high < least
+                else low
+                if low == high
+                else OutOfRange.ANY
+            )
         value = tuple(value) if isinstance(value, list) else value
         if grow and value not in (values := self.values(fact)):
             if len(values) >= MOST_VALUES:
@@ -136,7 +144,7 @@ class FactTable:
         """Whether the game's logic may depend on a latch or a variable. The engine reads latches named with a colon."""
         return self._has_computed_names or (kind, name) in self._read or ":" in name
 
-    def is_for_show(self, action: act.Action) -> bool:
+    def is_cosmetic(self, action: act.Action) -> bool:
         """Whether it changes nothing that the game's logic reads."""
         match action:
             case act.LatchAction():
@@ -148,7 +156,7 @@ class FactTable:
         return ACTION_KINDS[type(action)].solver is ToTheSolver.NOTHING if type(action) in ACTION_KINDS else True
 
     def matters(self, rule: Rule) -> bool:
-        return not all(map(self.is_for_show, rule.do))
+        return not all(map(self.is_cosmetic, rule.do))
 
     def _all_values(self, fact: Fact) -> Sequence[Any]:
         match fact:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from doorsmith_editor.solver.assumptions import Assumption, Chance
-from doorsmith_editor.solver.model.facts import COUNTS, RESET_WITH_THE_SCENE, Beyond, Fact, FactTable
+from doorsmith_editor.solver.model.facts import COUNTS, RESET_WITH_THE_SCENE, Fact, FactTable, OutOfRange
 from doorsmith_editor.solver.model.intervals import Interval
 
 
@@ -59,7 +59,9 @@ class Memory:
         self.adds.pop(fact, None)
         if not self.whole:
             value = self._facts.capped(fact, value)
-        self.writes[fact] = max(value, 0) if fact[0] in COUNTS else Beyond.ANY if isinstance(value, Interval) else value
+        self.writes[fact] = (
+            max(value, 0) if fact[0] in COUNTS else OutOfRange.ANY if isinstance(value, Interval) else value
+        )
 
     def add(self, fact: Fact, amount: int) -> None:
         if amount < 0 and not self.whole and self._facts.is_open_ended(fact):

@@ -39,7 +39,7 @@ class SolverWorld:
             bank = entry.load()
             walls = bank.blocked if body.mask is None or "walls" in body.mask else np.zeros_like(bank.blocked)
             self.scenes[entry.id] = scene = SolverScene(bank, walls)
-            scene.heard = {rule.on for rule in (*self.game.rules, *scene.model.rules)}
+            scene.listened_events = {rule.on for rule in (*self.game.rules, *scene.model.rules)}
             self._populate(scene)
 
     def title(self, scene: str) -> str:
@@ -132,7 +132,7 @@ class SolverWorld:
             on_touch = any(
                 "touch" in each.triggers(part) and not each.removes_entity(part) for each, part in entity.mechanics
             )
-            if on_touch or scene.hears(entity, "touch", *(["area.entered", "area.left"] * entity.is_trigger)):
+            if on_touch or scene.has_listener(entity, "touch", *(["area.entered", "area.left"] * entity.is_trigger)):
                 scene.sensors.append(entity)
             added.append(entity)
         return added
@@ -180,4 +180,6 @@ class SolverWorld:
 
 def _can_start_timelines(scene: SolverScene, entity: SolverEntity) -> bool:
     """Whether it can be the `@self` of a timeline: any entity that has logic, or that an event can be about."""
-    return scene.hears(entity, "use", "touch") or bool(entity.parts.model_fields_set - {"body", "sprite", "light"})
+    return scene.has_listener(entity, "use", "touch") or bool(
+        entity.parts.model_fields_set - {"body", "sprite", "light"}
+    )

@@ -24,8 +24,8 @@ class Failure(NamedTuple):
     cause: str
 
 
-def as_the_bots_word(cause: str) -> str:
-    """That the bot finds no way does not show that there is none."""
+def hedged_cause(cause: str) -> str:
+    """The bot's error, reworded: its failing to find a route does not prove that there is none."""
     return cause.rstrip(".").replace("there is no way", "it found no way")
 
 
@@ -43,7 +43,7 @@ def without_scripts(build: Build) -> Build:
     )
 
 
-class Replay:
+class TourRunner:
     """One new game. Use it in a `with` block."""
 
     def __init__(self, build: Build, budget: Budget, trusts_notes: bool) -> None:
@@ -51,7 +51,7 @@ class Replay:
         self.run = Run(build)
         self.first_win: int | None = None
         """The index of the line during which the game was won."""
-        self.is_whole = True
+        self.used_only_input = True
         """False once a passage with no input has been crossed, which no tour can do."""
         self._budget = budget
         self._trusts_notes = trusts_notes
@@ -69,7 +69,7 @@ class Replay:
         for (place, _), group in groupby(lines, key=lambda line: (line.noted, line.noted and line.move)):
             texts = [line.text for line in group]
             if place and (self._trusts_notes or len(texts) == 1):
-                self.is_whole &= len(texts) > 1
+                self.used_only_input &= len(texts) > 1
                 self.run.mechanics.place_player(place)
             elif failure := self._follow(texts):
                 return failure

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.report.observer import FactObserver
-from doorsmith_editor.solver.report.tour_runner import Replay, as_the_bots_word
+from doorsmith_editor.solver.report.tour_runner import TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.report.verdict import Trap
 from doorsmith_editor.solver.search.moves import END, START, Move, MoveGraph, Position
@@ -25,7 +25,7 @@ _WITH_NO_ENTITY = {
 
 
 def find_traps(
-    search: Search, is_complete: bool, new_game: Callable[[], Replay] | None, budget: Budget
+    search: Search, is_complete: bool, new_game: Callable[[], TourRunner] | None, budget: Budget
 ) -> Iterator[Trap | Assumption]:
     """Gives an assumption for one that is not confirmed, as all are without `new_game`.
 
@@ -54,7 +54,7 @@ def find_traps(
 def _plans(search: Search, winnable: Sets, budget: Budget) -> Iterator[list[Move]]:
     space = search.space
     planner = Planner(search, budget)
-    told = set[object]()
+    reported = set[object]()
 
     def is_lost(position: Position, state: State) -> bool:
         zone = search.zones[position]
@@ -65,8 +65,13 @@ def _plans(search: Search, winnable: Sets, budget: Budget) -> Iterator[list[Move
     for edge in sorted(search.edges, key=lambda each: search.rounds.get(each.source, 0)):
         playing = search.reached[START] if edge.source == START else winnable[edge.source] & ~search.won[edge.source]
         fatal = playing & search.before(edge, ~winnable[edge.target])
-        if len(told) < MOST_TRAPS and edge.target != END and edge.moves[0].action not in told and fatal.satisfiable():
-            told.add(edge.moves[0].action)
+        if (
+            len(reported) < MOST_TRAPS
+            and edge.target != END
+            and edge.moves[0].action not in reported
+            and fatal.satisfiable()
+        ):
+            reported.add(edge.moves[0].action)
             if plan := planner.plan([*search.way_to(edge.source, fatal), *edge.moves], is_lost):
                 yield plan
 
@@ -76,7 +81,7 @@ def _confirm(
     plan: Sequence[Move],
     trap: Trap,
     planned: tuple[Position, State] | None,
-    new_game: Callable[[], Replay],
+    new_game: Callable[[], TourRunner],
     budget: Budget,
 ) -> Trap | str:
     """The trap with its tour, or else why it may be none."""
@@ -89,11 +94,11 @@ def _confirm(
         lines.append(TourLine("wait 90", len(plan) - 1))  # to land
     if not lines or not lines[-1].text.startswith("expect"):
         lines.append(TourLine(f"expect scene() == {trap.scene!r}", len(plan) - 1))
-    with new_game() as replay:
-        observer = FactObserver(graph, replay.run)
-        if failure := replay.play(lines):
-            return f"Its tour failed at “{lines[failure.line].text}”: {as_the_bots_word(failure.cause)}."
-        observed = None if replay.run.context.state.won else observer.position_and_state()
+    with new_game() as runner:
+        observer = FactObserver(graph, runner.run)
+        if failure := runner.play(lines):
+            return f"Its tour failed at “{lines[failure.line].text}”: {hedged_cause(failure.cause)}."
+        observed = None if runner.run.context.state.won else observer.position_and_state()
         tour = "\n".join([f"# {' '.join(trap.message.split())}", *(line.text for line in lines), ""])
     if observed is None:
         return "Its tour did not end as the solver planned."
@@ -109,7 +114,7 @@ def _confirm(
             return (
                 f"But there may be a way out. {cause.text}" if cause else "Its tour did not end as the solver planned."
             )
-    return Trap(trap.scene, trap.message, tour if replay.is_whole else None, trap.origin, trap.entity)
+    return Trap(trap.scene, trap.message, tour if runner.used_only_input else None, trap.origin, trap.entity)
 
 
 def _lacking(search: Search, winnable: Sets, move: Move, state: State) -> Sequence[str]:
@@ -128,8 +133,8 @@ def _lacking(search: Search, winnable: Sets, move: Move, state: State) -> Sequen
 
 def _sentence(graph: MoveGraph, move: Move, lacking: Sequence[str]) -> str:
     without = f" without {' and '.join(lacking[:2])}" if lacking and not _spent(move) else ""
-    hope = "to win" if graph.has_goal else f"back to {graph.world.title(graph.start.scene)}"
-    return f"{_doing(graph, move)}{without} leaves no way {hope}."
+    target = "to win" if graph.has_goal else f"back to {graph.world.title(graph.start.scene)}"
+    return f"{_doing(graph, move)}{without} leaves no way {target}."
 
 
 def _doing(graph: MoveGraph, move: Move) -> str:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.report.tour_runner import Failure, Replay, as_the_bots_word
+from doorsmith_editor.solver.report.tour_runner import Failure, TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.search.moves import Move
 from doorsmith_editor.solver.search.plans import Planner, allows, state_after
 from doorsmith_editor.solver.search.search import Search
 
 _MOST_TRIES = 4
-_PATIENCE = ("wait 2", "wait 120")
+_WAITS_FOR_THE_WIN = ("wait 2", "wait 120")
 
 
 class Win(NamedTuple):
@@ -23,7 +23,7 @@ class Win(NamedTuple):
 
 
 def find_win(
-    search: Search, moves: Sequence[Move], new_game: Callable[[], Replay], budget: Budget, doubts: list[Assumption]
+    search: Search, moves: Sequence[Move], new_game: Callable[[], TourRunner], budget: Budget, doubts: list[Assumption]
 ) -> Win | None:
     """When a tour fails, it adds the step in doubt to `doubts`, and looks for a way without that step."""
     graph = search.graph
@@ -44,7 +44,7 @@ def find_win(
                 notes = (graph.world.noted(move.action.scene, move.action.note) for move in plan if move.action.note)
                 return outcome._replace(notes=tuple(dict.fromkeys(notes)))
             failed = lines[outcome.line].move if outcome.line < len(lines) else len(plan) - 1
-            cause = _told(lines, outcome)
+            cause = _describe_failure(lines, outcome)
         culprit, doubt = blame(search, plan, failed)
         doubts.append(doubt._replace(text=f"{doubt.text} {cause}"))
         if tries_left:
@@ -53,22 +53,22 @@ def find_win(
     return None
 
 
-def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], Replay], heading: str) -> Win | Failure:
-    with new_game() as replay:
-        failure = replay.play(lines)
-        context = replay.run.context
+def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], TourRunner], heading: str) -> Win | Failure:
+    with new_game() as runner:
+        failure = runner.play(lines)
+        context = runner.run.context
         if failure is None:
             texts = [f"# {heading}", *(line.text for line in lines)]
-            for wait in (wait for wait in _PATIENCE if not context.state.won):
+            for wait in (wait for wait in _WAITS_FOR_THE_WIN if not context.state.won):
                 texts.append(wait)
-                replay.play([TourLine(wait, 0)])
+                runner.play([TourLine(wait, 0)])
             if not context.state.won:
                 return Failure(len(lines), "")
             goal = " ".join((context.build.game.goal or "").splitlines()).strip()
             can_expect_goal = goal and "#" not in goal and context.holds(goal)
             last = f"expect {goal}" if can_expect_goal else f"expect scene() == {context.scene_id!r}"
-            return Win("\n".join([*texts, *[last] * (last != texts[-1]), ""]) if replay.is_whole else None)
-        first_win = replay.first_win
+            return Win("\n".join([*texts, *[last] * (last != texts[-1]), ""]) if runner.used_only_input else None)
+        first_win = runner.first_win
     if first_win is not None and first_win < failure.line:  # it won sooner than was planned
         return play_to_win(lines[: first_win + 1], new_game, heading)
     return failure
@@ -97,16 +97,14 @@ def blame(search: Search, plan: Sequence[Move], failed: int) -> tuple[Move, Assu
         *unproven,
         *((move, each) for each in goals if each),
     ]
-    beyond_the_bot = graph.world.scenes[scene].assume(
-        "the bot could not do what the solver planned", move.action.entity
-    )
-    return suspects[0] if suspects else (move, beyond_the_bot)
+    bot_failed = graph.world.scenes[scene].assume("the bot could not do what the solver planned", move.action.entity)
+    return suspects[0] if suspects else (move, bot_failed)
 
 
-def _told(lines: Sequence[TourLine], failure: Failure) -> str:
+def _describe_failure(lines: Sequence[TourLine], failure: Failure) -> str:
     if failure.line >= len(lines):
         return "The tour ran to its end, and did not win."
-    return f"The bot tried, and gave up at “{lines[failure.line].text}”: {as_the_bots_word(failure.cause)}."
+    return f"The bot tried, and gave up at “{lines[failure.line].text}”: {hedged_cause(failure.cause)}."
 
 
 def _is_alike(search: Search, move: Move, culprit: Move) -> bool:

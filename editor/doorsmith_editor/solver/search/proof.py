@@ -88,9 +88,9 @@ class _Proof:
     def _why_lost(self, zone: Position, states: States) -> Assumption:
         """For states from which no move at all leads to the end, but which no tour has reached."""
         search = self._search
-        lost = search.leading_to(search.ends())
+        winnable = search.leading_to(search.ends())
         zone, states = next(
-            ((z, s) for z in search.rounds if z != END and (s := search.reached[z] & ~lost[z]).satisfiable()),
+            ((z, s) for z in search.rounds if z != END and (s := search.reached[z] & ~winnable[z]).satisfiable()),
             (zone, states),
         )
         steps = (move.assumption or move.action.automatic for move in reversed(search.way_to(zone, states)))

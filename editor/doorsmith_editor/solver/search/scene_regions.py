@@ -81,7 +81,7 @@ def _is_lasting(scene: SolverScene, area: Area, comes_and_goes: bool) -> bool:
     if area.kind != "touch":
         return area.kind == "plate"
     reappears = entity in scene.sensors and not entity.parts.pickup and comes_and_goes
-    return reappears or (entity.is_trigger and scene.hears(entity, "area.left"))
+    return reappears or (entity.is_trigger and scene.has_listener(entity, "area.left"))
 
 
 def _sources(regions: RegionGraph, action: PlayerAction) -> dict[int, Assumption | None]:
