@@ -6,6 +6,7 @@ from typing import Literal
 
 from doorsmith.model.map.terrain_set import (
     ANY,
+    EMPTY,
     NEAREST,
     PatternRule,
     RuleGroup,
@@ -120,7 +121,7 @@ def wang_terrain(
             else (max(NEIGHBOUR_OFFSETS[bit][0], 0), max(NEIGHBOUR_OFFSETS[bit][1], 0))
             for bit in used
         }
-        pattern = pattern_of({offset_xy: colours[bit] or "!*" for bit, offset_xy in offsets.items()})
+        pattern = pattern_of({offset_xy: colours[bit] or EMPTY for bit, offset_xy in offsets.items()})
         rule = PatternRule(pattern=pattern, choices=tuple(found))
         rules.append(rule.changed(every=(2, 2), phase=(1, 1)) if fine else rule)
     grid = (max(1, width // 2), max(1, height // 2)) if fine else tile_size

@@ -9,7 +9,7 @@ from doorsmith_editor.solver.report.tour_runner import TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.report.verdict import Trap
 from doorsmith_editor.solver.search.moves import END, START, Move, MoveGraph, Position
-from doorsmith_editor.solver.search.plans import Planner, state_after
+from doorsmith_editor.solver.search.plans import Planner, state_after_plan
 from doorsmith_editor.solver.search.search import Search, Sets, State
 
 MOST_TRAPS = 20
@@ -34,10 +34,8 @@ def find_traps(
     graph = search.graph
     winnable = search.leading_to(search.ends())
     for plan in _plans(search, winnable, budget):
-        state = search.first_state
+        state = state_after_plan(search, plan)
         fatal = plan[-1]
-        for move in plan:
-            state = state_after(graph.facts, state, move)
         message = _sentence(graph, fatal, _lacking(search, winnable, fatal, state))
         entity = fatal.action.entity
         trap = Trap(

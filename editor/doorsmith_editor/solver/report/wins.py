@@ -8,7 +8,7 @@ from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.report.tour_runner import Failure, TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.search.moves import Move
-from doorsmith_editor.solver.search.plans import Planner, allows, state_after
+from doorsmith_editor.solver.search.plans import Planner, allows, state_after, state_after_plan
 from doorsmith_editor.solver.search.search import Search
 
 _MOST_TRIES = 4
@@ -59,7 +59,9 @@ def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], TourRunner], h
         context = runner.run.context
         if failure is None:
             texts = [f"# {heading}", *(line.text for line in lines)]
-            for wait in (wait for wait in _WAITS_FOR_THE_WIN if not context.state.won):
+            for wait in _WAITS_FOR_THE_WIN:
+                if context.state.won:
+                    break
                 texts.append(wait)
                 runner.play([TourLine(wait, 0)])
             if not context.state.won:
@@ -67,7 +69,9 @@ def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], TourRunner], h
             goal = " ".join((context.build.game.goal or "").splitlines()).strip()
             can_expect_goal = goal and "#" not in goal and context.holds(goal)
             last = f"expect {goal}" if can_expect_goal else f"expect scene() == {context.scene_id!r}"
-            return Win("\n".join([*texts, *[last] * (last != texts[-1]), ""]) if runner.used_only_input else None)
+            if last != texts[-1]:
+                texts.append(last)
+            return Win("\n".join([*texts, ""]) if runner.used_only_input else None)
         first_win = runner.first_win
     if first_win is not None and first_win < failure.line:  # it won sooner than was planned
         return play_to_win(lines[: first_win + 1], new_game, heading)
@@ -77,10 +81,8 @@ def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], TourRunner], h
 def blame(search: Search, plan: Sequence[Move], failed: int) -> tuple[Move, Assumption]:
     """The move that most likely made a tour fail, and what was assumed of it."""
     graph = search.graph
-    state = search.first_state
+    state = state_after_plan(search, plan[:failed])
     move = plan[failed]
-    for earlier in plan[:failed]:
-        state = state_after(graph.facts, state, earlier)
     scene = move.source[0] or graph.start.scene
     unproven = [(each, each.assumption) for each in reversed(plan[: failed + 1]) if each.assumption]
     threats = [each.why for each in graph.threats[scene] if allows(each.guard, state)]

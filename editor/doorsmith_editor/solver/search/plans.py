@@ -21,6 +21,13 @@ def state_after(facts: FactTable, state: State, move: Move) -> State:
     return state if changes.items() <= state.items() else {**state, **changes}
 
 
+def state_after_plan(search: Search, plan: Sequence[Move]) -> State:
+    state = search.first_state
+    for move in plan:
+        state = state_after(search.graph.facts, state, move)
+    return state
+
+
 def allows(guard: Pairs, state: State) -> bool:
     """A fact that the state lacks allows anything."""
     return all(state.get(fact, value) == value for fact, value in guard)
