@@ -1,7 +1,5 @@
 """Building an adventure's parts with forms."""
 
-import shutil
-from typing import Annotated
 from unittest.mock import ANY
 
 import pytest
@@ -11,81 +9,13 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QComboBox,
-    QLabel,
     QLineEdit,
     QPushButton,
-    QScrollArea,
-    QTextEdit,
     QToolButton,
-    QWidget,
 )
 
-from doorsmith.model.components.entity import COMPONENTS
-from doorsmith.model.logic.actions import one_of
-from doorsmith.model.logic.expressions import Expression, ExpressionError
-from doorsmith.model.logic.timeline import STEPS
-from doorsmith.model.schema.base import Identified, Model, Name, RefersTo
-from doorsmith.testing import HeadlessRun
-from doorsmith_editor.project.document.document import Document
-from doorsmith_editor.ui.forms.fields.basic import ReadOnlyEditor
-from doorsmith_editor.ui.forms.fields.cards import ItemCard
-from doorsmith_editor.ui.forms.model_editor import ModelEditor
-from doorsmith_editor.ui.forms.names.expression_help import completions, mistakes
-from doorsmith_editor.ui.forms.names.scope import FieldScope
-from doorsmith_editor.ui.forms.new_items import new_model
-from doorsmith_editor.ui.forms.summaries import summary
+from support.forms import card, enter, open_game, pick, press, select, stored
 from support.games import thing
-from support.readers import FROZEN
-
-
-def open_game(editor, game, section=None):
-    editor.window.show_document(Document.open(game.path))
-    if section:
-        editor.keys("Ctrl+,")
-        editor.click(editor.item(editor.workspace.tabs.current.list, section))
-
-
-def select(editor, scene, name):
-    editor.workspace.session.open_scene(editor.scene(scene), name)
-
-
-def press(editor, widget, point=None):
-    QApplication.processEvents()
-    for area in editor.window.findChildren(QScrollArea):
-        if area.isAncestorOf(widget):
-            area.ensureWidgetVisible(widget)
-    editor.click(editor.at(widget, point))
-
-
-def pick(editor, button, *path):
-    def go(menu):
-        for text in path:
-            for _ in menu.actions():
-                if not (menu.activeAction() and menu.activeAction().text() == text):
-                    QTest.keyClick(menu, Qt.Key.Key_Down)
-            inner = menu.activeAction().menu()
-            QTest.keyClick(menu, Qt.Key.Key_Return)
-            menu = inner
-
-    editor.in_popup(lambda: press(editor, editor.field(button, QPushButton)), go)
-
-
-def enter(editor, name, text, kind=QLineEdit):
-    press(editor, editor.field(name, kind))
-    editor.keys("Ctrl+A")
-    editor.type(text)
-    editor.keys("Return")
-
-
-def card(editor, text):
-    QApplication.processEvents()
-    cards = editor.window.findChildren(ItemCard)
-    (found,) = [each for each in cards if each.isVisible() and each.headline.summary.startswith(text)]
-    return found
-
-
-def stored(editor):
-    return editor.project.game.model.stored()
 
 
 def test_a_rule_is_built_with_forms_and_each_edit_is_one_undo_step(editor, game):
@@ -121,58 +51,6 @@ def test_an_open_card_follows_its_item_through_moves_and_undo(editor, game):
     editor.keys("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert [card(editor, f"Give 1 × {item}").headline.isChecked() for item in ("ax", "b")] == [True, False]
     assert card(editor, "Give 1 × ax").y() < card(editor, "Give 1 × b").y()
-
-
-def test_an_expression_completes_and_a_malformed_one_is_explained_and_kept(editor, game):
-    game.set(items={"pearl": {}}, rules=[{"on": "pickup", "where": "True"}])
-    open_game(editor, game, "Rules")
-    box = editor.field("Rule.where", QTextEdit)
-    assert box.toPlainText() == "True"
-    press(editor, box)
-    editor.keys("Ctrl+A")
-    for typed in ("ha", "pe"):
-        editor.type(typed)
-        QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Tab)
-    assert box.toPlainText() == "has('pearl')"
-    editor.type(" + nope")
-    editor.refocus()  # off screen, a popup takes the activation with it
-    assert [mark.cursor.selectedText() for mark in box.extraSelections()] == ["nope"]
-    assert "means nothing" in editor.field("Rule.where", QLabel).text()
-    editor.keys("Ctrl+S")
-    assert game.read("game.json")["rules"][0]["where"] == "has('pearl') + nope"
-    editor.keys("Ctrl+Z")
-    assert (box.toPlainText(), box.hasFocus()) == ("True", True)
-
-
-def test_a_title_takes_an_expression_whose_wrong_type_is_underlined(editor, game):
-    game.set(items={"coin": {}})
-    open_game(editor, game, "Items")
-    box = editor.field("Item.title", QTextEdit)
-    press(editor, box)
-    editor.type("Coin {'coins' > 3} ")
-    editor.refocus()
-    assert [mark.cursor.selectedText() for mark in box.extraSelections()] == ["'coins' > 3"]
-    assert "did you mean count('coin')?" in editor.field("Item.title", QLabel).text()
-    editor.keys("Return")
-    assert editor.project.game.model.items["coin"].title == "Coin {'coins' > 3}"
-
-
-def test_completions_and_warnings_suit_the_place(editor, game):
-    game.set(variables={"score": {}}, rules=[{"on": "timer"}])
-    open_game(editor, game)
-    scope = FieldScope(editor.workspace.session).within(lambda: editor.project.game.model.rules[0])
-
-    def offered(before, in_text=False):
-        return [choice.value for choice in completions(scope, before, in_text)[1]]
-
-    assert offered("event.") == ["event.timer"]
-    assert offered("scene() == 'va") == ["vault'"]
-    assert offered("It's {var('", True) == ["score')"]
-    assert offered("It's {{va", True) == []
-    text = "You have { var('scor') } points"
-    (warning,) = mistakes(scope, text, True)
-    assert (text[warning.start : warning.end], warning.is_error) == ("'scor'", False)
-    assert "did you mean 'score'" in warning.message
 
 
 def test_a_gate_is_linked_by_picking_a_switch_in_another_scene(editor, game):
@@ -221,40 +99,6 @@ def test_an_entity_overrides_only_the_dialogue_fields_that_were_edited(editor, g
     assert own.stored() == {"dialogue": {"pages": [{"uid": ANY, "label": "top", "goto": "top"}]}}
     press(editor, editor.field("revert edit dialogue", QToolButton))
     assert editor.field("Page.label", QLineEdit).text() == "again"
-
-
-def test_a_released_games_save_outlasts_edits_in_the_forms(editor, game, tmp_path):
-    frozen = shutil.copytree(FROZEN.with_name("format-1-adventure"), tmp_path / "frozen")
-    editor.window.show_document(Document.open(frozen / "project"))
-    editor.keys("Ctrl+,")
-    editor.click(editor.item(editor.workspace.tabs.current.list, "Rules"))
-    press(editor, card(editor, "Say").headline)
-    enter(editor, "SayAction.say", "Welcome", QWidget)
-    editor.click(editor.item(editor.workspace.tabs.current.list, "Timelines"))
-    press(editor, card(editor, "Give 1 × coin").buttons["duplicate"])
-    press(editor, card(editor, "Wait").buttons["up"])
-    editor.keys("Ctrl+S")
-    assert stored(editor)["rules"][0]["do"][0] == {"say": "Welcome"}
-    assert len({step["uid"] for step in stored(editor)["timelines"]["gifts"]["steps"]}) == 4
-    with HeadlessRun(frozen / "project", saves=frozen / "saves") as run:
-        run.tour("load 1", "wait 240", "use west")
-        assert [run.game.count(item) for item in ("badge", "coin", "map")] == [1, 2, 1]
-
-
-def test_a_renamed_brain_state_goes_on_in_a_save(editor, game, tmp_path):
-    first = {"name": "gift", "do": [{"give": "coin"}], "changes": [{"to": "rest"}]}
-    game.add("hall", thing("elf", "moth", 6.5, 1.5, brain={"states": [first, {"name": "rest"}]}))
-    with HeadlessRun(game.path, saves=tmp_path / "saves") as run:
-        run.tour("wait 5", "save 1")
-    open_game(editor, game)
-    select(editor, "hall", "elf")
-    press(editor, editor.field("edit brain", QPushButton))
-    press(editor, card(editor, "rest").headline)
-    enter(editor, "State.name", "sleep")
-    editor.keys("Ctrl+S")
-    assert editor.scene("hall").entity("elf").components.brain.states[1].name == "sleep"
-    with HeadlessRun(game.path, saves=tmp_path / "saves") as run:
-        run.tour("load 1", "wait 30", "expect count('coin') == 1")
 
 
 def test_a_key_is_bound_by_pressing_it_and_play_names_it(editor, game):
@@ -316,55 +160,6 @@ def test_tiles_are_marked_and_unmarked(room):
     assert room.project.tilesets_by_id()[chosen].stored() == before[chosen].stored()
 
 
-def test_every_step_and_component_has_a_form(keep):
-    scope = FieldScope(keep.workspace.session, keep.scene("hall"), has_self=True)
-    holder, formless = QWidget(), []
-    kind: type[Model]
-    for kind in (*STEPS.values(), *COMPONENTS.values()):
-        model, form = new_model(scope, kind), ModelEditor(scope, kind)
-        form.setParent(holder)
-        form.show_value(model)
-        formless += [each.objectName() for each in form.findChildren(ReadOnlyEditor)]
-        assert summary(scope, model) or kind not in STEPS.values()
-    assert formless == ["Sprite.clips"]
-
-
-class ShakeScreenAction(Identified):
-    """Its fields share their names with those of other models, but not their meanings."""
-
-    shake_screen: float
-    on: bool
-    heal: int
-    goto: str | None = None
-    channel: Annotated[Name | None, RefersTo("channel")] = None
-    beats: tuple[float, ...] = ()
-
-
-class Cue(Model):
-    do: tuple[one_of({"wait": STEPS["wait"], "shake_screen": ShakeScreenAction}, "a step"), ...] = ()
-
-
-def test_an_action_that_the_forms_have_never_heard_of_is_added_edited_and_summed_up(keep, monkeypatch):
-    monkeypatch.setitem(STEPS, "shake_screen", ShakeScreenAction)
-    form, values = ModelEditor(FieldScope(keep.workspace.session), Cue), []
-    form.edited.connect(values.append)
-    form.edited.connect(form.show_value)
-    form.show_value(Cue())
-    keep.workspace.tabs.show_single(ModelEditor, lambda: form, "cog-outline")
-
-    pick(keep, "add an action", "Shake screen")
-    enter(keep, "ShakeScreenAction.shake_screen", "3")
-    enter(keep, "ShakeScreenAction.channel", "quakes")
-    press(keep, keep.field("add a beat"))
-
-    (action,) = values[-1].do
-    assert (action.shake_screen, action.on, action.heal, action.channel, action.beats) == (3, False, 1, "quakes", (1,))
-    header = card(keep, "Shake screen 3").headline
-    assert header.summary.endswith("heal: 1")
-    assert not header.icon().isNull()
-    assert keep.field("ShakeScreenAction.on").accessibleName() == "On"
-
-
 def test_a_new_card_takes_what_is_typed_next(editor, game):
     open_game(editor, game, "Latches")
     press(editor, editor.field("add a latch"))
@@ -413,32 +208,6 @@ def test_a_field_beside_a_number_keeps_the_forms_width(editor, game):
     open_game(editor, game, "Rules")
     press(editor, (give := card(editor, "Give")).headline)
     editor.wait(lambda: editor.field("GiveAction.give").width() > give.width() * 0.6)
-
-
-@pytest.mark.parametrize(
-    ("text", "advice"),
-    [
-        ("has('gem", "a quote is not closed"),
-        ("has('gem'", "a bracket is not closed"),
-        ("count('gem') = 2", "write =="),
-        ("has('a') && has('b')", "write and"),
-        ("!has('a')", "write and, or, not"),
-    ],
-)
-def test_a_slip_in_an_expression_is_told_in_plain_words(text, advice):
-    with pytest.raises(ExpressionError, match=advice):
-        Expression(text)
-
-
-def test_half_a_name_is_not_called_a_mistake_while_completions_are_offered(editor, game):
-    open_game(editor, game, "Rules")
-    press(editor, editor.field("add a rule"))
-    press(editor, editor.field("Rule.where", QTextEdit))
-    editor.type("has('ge")
-    why = editor.field("Rule.where").findChild(QLabel)
-    assert not why.isVisible()
-    editor.keys("Escape")
-    assert why.isVisible()
 
 
 def test_the_inspector_still_fits_once_a_field_has_its_revert_and_apply_buttons(editor, game):
