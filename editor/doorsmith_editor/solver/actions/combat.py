@@ -36,7 +36,7 @@ def combat_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Itera
     for entity in (entity for entity in entities if entity.parts.health):
         for hazard in _one_of_each(facts, [each for each in hazards if each is not entity and _may_meet(each, entity)]):
             burn = scene.assume(f"{hazard.title} may hurt {entity.title}", entity, Chance.UNLIKELY)
-            run = partial(_kill_by_hazard, entity, hazard, burn)
+            run = partial(_hurt_by_hazard, entity, hazard, burn)
             yield PlayerAction("hazard", scene.id, run, ("wait 120",), entity, automatic=burn)
 
 
@@ -193,7 +193,7 @@ def _may_meet(hazard: SolverEntity, entity: SolverEntity) -> bool:
     )
 
 
-def _kill_by_hazard(entity: SolverEntity, hazard: SolverEntity, assumption: Assumption, game: RuleInterpreter) -> None:
+def _hurt_by_hazard(entity: SolverEntity, hazard: SolverEntity, assumption: Assumption, game: RuleInterpreter) -> None:
     assert hazard.parts.harm and entity.parts.health
     require(hazard.parts.harm.damage > entity.parts.health.armour and game.is_active(entity))
     game.assume(assumption)
