@@ -32,6 +32,8 @@ class Keyframe(NamedTuple):
     saves: dict[str, bytes]
     logged: int
     """The length of the run's log."""
+    controls: Controls
+    """The last tick's, which `held()` reads until the next."""
 
 
 class Desync(NamedTuple):
@@ -171,4 +173,4 @@ class Recorder:
         hashes[self.position] = digest
         self._agreed_tick = context.state.tick
         if not (run.scripts.has_hidden_state or context.covered or run.saving.busy):
-            self.keyframes[self.position] = Keyframe(state, self.saves.contents(), len(run.log))
+            self.keyframes[self.position] = Keyframe(state, self.saves.contents(), len(run.log), context.controls)

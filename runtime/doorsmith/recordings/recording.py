@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
-from doorsmith.core.input import Action, Controls
+from doorsmith.core.input import ACTION_NAME, Controls
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.io.json_reader import read_model
 from doorsmith.model.schema.base import Integer, Model, Name
@@ -69,6 +69,7 @@ class Recording:
         )
 
 
+_Action = Annotated[str, Field(pattern=f"^{ACTION_NAME}$")]
 _Axis = Annotated[float, Field(ge=-1.001, le=1.001)]
 
 
@@ -77,8 +78,8 @@ class _Repeat(Model):
 
     n: Annotated[Integer, Field(ge=1, le=_MAX_STEPS)] = 1
     move: tuple[_Axis, _Axis] = (0.0, 0.0)
-    held: tuple[Action, ...] = ()
-    pressed: tuple[Action, ...] = ()
+    held: tuple[_Action, ...] = ()
+    pressed: tuple[_Action, ...] = ()
     clicked: str | None = None
     screen: Annotated[float, Field(ge=0, le=1e6)] | None = None
     selected: Annotated[Integer, Field(ge=0)] = 0

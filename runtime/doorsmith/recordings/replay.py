@@ -38,6 +38,7 @@ def rewind_run(recorder: Recorder, step: int, host: Host | None = None) -> Recor
     recording.final_hash = recorder.recording.final_hash
     if keyframe:
         new.run.log.extend(islice(recorder.run.log, keyframe.logged))
+        new.run.context.controls = keyframe.controls
     new.position = start
     new.trail = list(recorder.trail)
     new.keyframes = dict(recorder.keyframes)

@@ -1,3 +1,5 @@
+import pytest
+
 from doorsmith.run import Run
 from support.games import thing
 from support.presenting import Player
@@ -6,13 +8,13 @@ from support.presenting import Player
 def test_an_action_is_held_until_its_last_key_is_released_or_the_focus_is_lost(start):
     player = start()
     presenter = player.presenter
-    for key in ("D", "Right"):
+    for key in ("KeyD", "ArrowRight"):
         assert presenter.key_pressed(key)
-    presenter.key_released("D")
+    presenter.key_released("KeyD")
     assert player.run.input.take().held == {"right"}
     presenter.focus_lost()
     assert not player.run.input.take().held
-    assert not presenter.key_pressed("Q")
+    assert not presenter.key_pressed("KeyQ")
 
 
 def test_a_key_with_no_such_name_is_logged_and_the_others_work(game):
@@ -73,7 +75,7 @@ def test_the_players_input_is_ignored_under_a_caption(start):
 
 def test_keys_stay_held_into_a_run_that_replaces_the_first(game, start):
     player = start()
-    player.presenter.key_pressed("Right")
+    player.presenter.key_pressed("ArrowRight")
     with player.run:
         player.presenter.replace_run(second := Run(game.build()))
     controls = second.input.take()
@@ -96,3 +98,22 @@ def test_a_failed_load_shows_its_cause_and_a_click_goes_back(game, start):
     assert any("no floor" in text for text in player.texts())
     player.click_text("Go back (B)")
     assert (player.run.failure, player.run.game.current_scene()) == (None, "hall")
+
+
+@pytest.mark.parametrize(
+    ("spelling", "codes"),
+    [
+        ("Shift", ["ShiftLeft", "ShiftRight"]),
+        ("Enter", ["NumpadEnter"]),
+        ("return", ["Enter"]),
+        ("1", ["Digit1", "Numpad1"]),
+        ("?", ["Slash"]),
+        ("ShiftRight", ["ShiftRight"]),
+        ("Ж", ["Semicolon"]),
+    ],
+)
+def test_a_spelling_means_these_places(game, start, spelling, codes):
+    game.set(keys={"use": [], "attack": [spelling]})
+    presenter = start(layout={"Semicolon": "ж"}).presenter
+    places = ["ShiftLeft", "ShiftRight", "NumpadEnter", "Enter", "Digit1", "Numpad1", "Slash", "Semicolon"]
+    assert list(filter(presenter.is_bound, places)) == codes

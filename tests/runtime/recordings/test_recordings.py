@@ -84,6 +84,7 @@ def test_play_that_goes_on_after_a_rewind_replaces_what_lay_ahead(game, record, 
     assert (status, report["ticks"], report["hash"]) == (0, 30, back.run.state_hash())
 
 
+@pytest.mark.slow
 def test_a_tour_of_the_sample_replays_from_a_small_file(record, cli, tmp_path):
     create_project(folder := tmp_path / "sample", "sample")
     lines = (folder / "tours/win.tour").read_text("utf-8").replace(";", ",").splitlines()

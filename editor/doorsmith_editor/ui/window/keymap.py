@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 
 from doorsmith_editor.ui.state.preferences import Preferences
+from doorsmith_editor.ui.widgets.system_keys import shortcut
 
 
 def keys_text(keys: Iterable[QKeySequence]) -> str:
@@ -29,7 +30,7 @@ class Keymap(QObject):
     def add(self, name: str, action: QAction, default: str) -> None:
         self.actions[name] = action
         self.titles[name] = action.text()
-        self._defaults[name] = [QKeySequence(key) for key in default.split()]
+        self._defaults[name] = [shortcut(key) for key in default.split()]
         self._apply(name)
 
     def keys(self, name: str) -> list[QKeySequence]:

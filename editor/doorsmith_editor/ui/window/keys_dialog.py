@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, empty_note, label, named, row
+from doorsmith_editor.ui.widgets.system_keys import belongs_to_system, completion_key, completion_key_text
 from doorsmith_editor.ui.window.keymap import Keymap, keys_text
 
 _GESTURES = {
@@ -23,9 +24,8 @@ _GESTURES = {
     "Pick up tiles": "The right button",
     "Nudge the selection": "Arrow keys; with Ctrl, by a pixel",
     "Cancel a stroke": "Esc",
-    "Complete an expression": "Ctrl+Space",
 }
-_RESERVED = ("Space", "Esc", "Return", "Enter", "Left", "Right", "Up", "Down", "Ctrl+Space")
+_RESERVED = ("Space", "Esc", "Return", "Enter", "Left", "Right", "Up", "Down")
 _NAME = Qt.ItemDataRole.UserRole
 
 
@@ -49,7 +49,7 @@ class KeysDialog(QDialog):
         self._empty = empty_note(self.list, "No action has that name or key.")
         for name in sorted(keymap.titles, key=keymap.titles.__getitem__):
             QTreeWidgetItem(self.list, [keymap.titles[name].rstrip("…")]).setData(0, _NAME, name)
-        for gesture in _GESTURES.items():
+        for gesture in (*_GESTURES.items(), ("Complete an expression", completion_key_text())):
             QTreeWidgetItem(self.list, [*gesture, "Fixed"]).setDisabled(True)
         self._items = self.list.findItems("", Qt.MatchFlag.MatchContains)
         self.capture = named(QKeySequenceEdit(), "New key")
@@ -116,13 +116,13 @@ class KeysDialog(QDialog):
         keymap = self._keymap
         name = self._name
         key = self.capture.keySequence()
-        reserved = key.toString() in _RESERVED
+        kept_for = _kept_for(key)
         self.capture.setEnabled(bool(name))
         for text in ("Set", "Add"):
-            self.buttons[text].setEnabled(bool(name) and not key.isEmpty() and not reserved)
+            self.buttons[text].setEnabled(bool(name) and not key.isEmpty() and not kept_for)
         self.buttons["Remove keys"].setEnabled(bool(name and keymap.keys(name)))
         self.buttons["Reset"].setEnabled(bool(name and keymap.is_changed(name)))
-        self.warning.setText(f"{keys_text([key])} is kept for the views and for typing." if reserved else "")
+        self.warning.setText(f"{keys_text([key])} is kept for {kept_for}." if kept_for else "")
         for each in (keymap.keys(name) if key.isEmpty() else [key]) if name else ():
             if conflicts := " and ".join(
                 f"“{keymap.titles[other].rstrip('…')}”" for other in keymap.conflicts(name, each)
@@ -144,3 +144,10 @@ class KeysDialog(QDialog):
 
     def _reset_all(self) -> None:
         self._keymap.reset(*self._keymap.actions)
+
+
+def _kept_for(key: QKeySequence) -> str | None:
+    """Who has this key, if no action may."""
+    if belongs_to_system(key):
+        return "the system"
+    return "the views and for typing" if key.toString() in _RESERVED or key == completion_key() else None

@@ -1,0 +1,132 @@
+"""The Options screen: volumes, full screen, and rebinding."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from doorsmith.core.input import Action
+from doorsmith.model.game.settings import GameModel
+from doorsmith.presentation.input.player_input import BindingKind, PlayerInput
+from doorsmith.presentation.menus.options import FULL_VOLUME, OptionsStore
+from doorsmith.screens.panel import Panel, PanelEntry, Slider
+
+_VOLUMES = {"master": "Volume", "music": "Music", "effects": "Effects"}
+_HEADINGS: dict[BindingKind, str] = {"keys": "Keyboard", "buttons": "Gamepad"}
+_CAPTURE_SECONDS = 6  # any button may be the one to bind, so a player with only a pad cancels by waiting
+
+
+@dataclass
+class _Capture:
+    """A wait for the key or button to bind."""
+
+    kind: BindingKind
+    action: Action
+    seconds_left: float = _CAPTURE_SECONDS
+
+
+class OptionsScreen:
+    """A stack of pages, which is empty while the screen is closed.
+
+    `display_entries` gives the entries for what only the back end knows, such as full screen.
+    """
+
+    def __init__(
+        self,
+        game: GameModel,
+        store: OptionsStore,
+        player_input: PlayerInput,
+        display_entries: Callable[[], list[PanelEntry]],
+    ) -> None:
+        self._actions = game.input_actions()
+        self._store = store
+        self._input = player_input
+        self._display_entries = display_entries
+        self._pages: list[tuple[Panel, Callable[[], list[PanelEntry]]]] = []
+        self._capture: _Capture | None = None
+        self._image: str | None = None
+
+    def panel(self) -> Panel | None:
+        """The page that is showing, with its values up to date."""
+        if not self._pages:
+            return None
+        panel, entries = self._pages[-1]
+        panel.entries = entries()
+        panel.selected = min(panel.selected, len(panel.entries) - 1)
+        if capture := self._capture:
+            panel.text = f"Press a {capture.kind.removesuffix('s')} ({math.ceil(capture.seconds_left)})"
+        return panel
+
+    def open(self, image: str | None) -> None:
+        """`image` is the background of the menu that it is opened from."""
+        self._image = image
+        self._push("Options", self._main_entries)
+
+    def close(self) -> None:
+        while self._pages:
+            self._back()
+
+    def advance(self, seconds: float) -> None:
+        if capture := self._capture:
+            capture.seconds_left -= seconds
+            if capture.seconds_left <= 0:
+                self._back()
+
+    def _push(self, heading: str, entries: Callable[[], list[PanelEntry]]) -> None:
+        panel = Panel("options", heading, "", entries(), self._image)
+        panel.on_menu = self._back
+        self._pages.append((panel, entries))
+
+    def _back(self) -> None:
+        self._capture = self._input.capture = None
+        self._pages.pop()
+
+    def _say(self, text: str) -> None:
+        self._pages[-1][0].text = text
+
+    def _main_entries(self) -> list[PanelEntry]:
+        pages = [
+            PanelEntry(heading, partial(self._push, heading, partial(self._binding_entries, kind)), "Change…")
+            for kind, heading in _HEADINGS.items()
+        ]
+        return [*map(self._volume_entry, _VOLUMES), *self._display_entries(), *pages, PanelEntry("Back", self._back)]
+
+    def _volume_entry(self, field: str) -> PanelEntry:
+        level = getattr(self._store.options, field)
+        slider = Slider(level, FULL_VOLUME, lambda level: self._store.change(**{field: level}))
+        return PanelEntry(_VOLUMES[field], lambda: None, slider=slider)
+
+    def _binding_entries(self, kind: BindingKind) -> list[PanelEntry]:
+        entries = []
+        for action, spellings in self._input.bindings[kind].bound.items():
+            labels = ", ".join(self._input.label(kind, spelling) for spelling in spellings) or "None"
+            entries.append(PanelEntry(self._actions[action].title, partial(self._begin_capture, kind, action), labels))
+        return [*entries, PanelEntry("Reset to defaults", partial(self._reset, kind)), PanelEntry("Back", self._back)]
+
+    def _reset(self, kind: BindingKind) -> None:
+        self._store.change(**{kind: {}})
+        self._say("")
+
+    def _begin_capture(self, kind: BindingKind, action: Action) -> None:
+        if kind == "buttons" and not self._input.gamepads.connected:
+            self._say("Connect a gamepad first.")
+            return
+        self._say("")
+        self._push(self._actions[action].title, lambda: [PanelEntry("Cancel", self._back)])
+        self._capture = capture = _Capture(kind, action)
+        self._input.capture = partial(self._captured, capture)
+
+    def _captured(self, capture: _Capture, kind: BindingKind, spelling: str) -> None:
+        """The other device cancels, and so does Esc, unless it is for Menu."""
+        self._back()
+        if kind != capture.kind or (spelling == "Esc" and capture.action != "menu"):
+            return
+        before = self._input.bindings[kind]
+        label = self._input.label(kind, spelling)
+        if (changes := before.changes_to_rebind(capture.action, spelling)) is None:
+            self._say(f"{label} is all that opens the menu. Change Menu first.")
+            return
+        self._store.change(**{kind: changes})
+        after = self._input.bindings[kind].bound
+        if losers := [name for name in after if name != capture.action and after[name] != before.bound[name]]:
+            self._say(f"{label} was taken from {' and '.join(self._actions[name].title for name in losers)}.")

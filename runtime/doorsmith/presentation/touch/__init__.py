@@ -1,0 +1,1 @@
+"""On-screen controls for a phone or a tablet."""
