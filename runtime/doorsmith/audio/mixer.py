@@ -5,7 +5,7 @@ import threading
 import numpy as np
 
 from doorsmith.audio.sound import Samples, Sound
-from doorsmith.audio.voice import Playhead, Voice
+from doorsmith.audio.voice import Bus, Playhead, Voice
 
 
 class Mixer:
@@ -16,6 +16,8 @@ class Mixer:
             raise ValueError("max_voices must be at least 1")
         self.paused = False
         """While true, voices are silent and keep their places. Stopped ones are still released."""
+        self.master_volume = 1.0
+        self.bus_volumes: dict[Bus, float] = {"music": 1.0, "effects": 1.0}
         self._max_voices = max_voices
         self._fade = 1.0
         self._heads: list[Playhead] = []
@@ -37,7 +39,9 @@ class Mixer:
             raise ValueError(f"fade must be from 0 (silent) to 1, not {fade}")
         self._fade = fade
 
-    def play(self, sound: Sound, volume: float = 1.0, loop: bool = False, pan: float = 0.0) -> Voice:
+    def play(
+        self, sound: Sound, volume: float = 1.0, loop: bool = False, pan: float = 0.0, bus: Bus = "effects"
+    ) -> Voice:
         """Start a sound. Raises `ValueError` for a negative volume, or a pan outside -1 (left) to 1 (right).
 
         When every voice is busy, the oldest that does not loop is stopped. If they all loop, or too many are
@@ -45,7 +49,7 @@ class Mixer:
         """
         if not isinstance(sound, Sound):
             raise TypeError(f"play takes a Sound, not a {type(sound).__name__}; make one with decode(data, name)")
-        head = Playhead(sound, volume, loop, pan)
+        head = Playhead(sound, volume, loop, pan, bus)
         with self._lock:
             if self._make_room(loop):
                 self._heads.append(head)
@@ -53,16 +57,24 @@ class Mixer:
                 head.release()
         return head.voice
 
+    def playheads(self) -> list[Playhead]:
+        """The voices not yet released, for an output that plays them by itself."""
+        with self._lock:
+            return list(self._heads)
+
+    def gain_of(self, playhead: Playhead) -> float:
+        """What its samples are multiplied by."""
+        return playhead.voice.volume * self.bus_volumes[playhead.bus] * self.master_volume * self._fade
+
     def mix(self, frames: int) -> Samples:
         """The next samples, shaped (frames, 2) and clipped to -1 to 1. Raises `ValueError` if `frames` is negative."""
         _check_frames(frames)
         block = np.zeros((frames, 2), np.float32)
         if frames:
             with self._lock:
-                fade = self._fade
                 paused = self.paused
                 for head in self._heads:
-                    head.mix_into(block, fade, paused)
+                    head.mix_into(block, self.gain_of(head), paused)
                 self._drop_released()
         return np.clip(block, -1, 1, out=block)
 

@@ -6,10 +6,14 @@ the `Playhead` and `released`, so they need no lock.
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from doorsmith.audio.sound import Samples, Sound
+
+Bus = Literal["music", "effects"]
+"""A group of voices that has a volume of its own."""
 
 RAMP = 256
 """The frames over which a voice falls silent or comes back: about 6 ms."""
@@ -56,13 +60,16 @@ class Voice:
 class Playhead:
     """The mixing side of a voice."""
 
-    def __init__(self, sound: Sound, volume: float, loop: bool, pan: float) -> None:
+    def __init__(self, sound: Sound, volume: float, loop: bool, pan: float, bus: Bus) -> None:
         if not -1 <= pan <= 1:
             raise ValueError(f"pan must be from -1 (left) to 1 (right), not {pan}")
         self._flags = _VoiceFlags()
         self.voice = Voice(self._flags)
         self.voice.volume = volume
+        self.sound = sound
         self.loop = loop
+        self.pan = pan
+        self.bus = bus
         self._samples = sound.samples
         self._balance = np.array([min(1, 1 - pan), min(1, 1 + pan)], np.float32)
         self._position = 0
@@ -76,10 +83,9 @@ class Playhead:
     def release(self) -> None:
         self._flags.released = True
 
-    def mix_into(self, block: Samples, fade: float, paused: bool) -> None:
+    def mix_into(self, block: Samples, gain: float, paused: bool) -> None:
         """Add the next frames to a block that is not empty."""
         stopped = self.stopped
-        gain = self.voice.volume * fade
         falling = stopped or paused
         frames = min(len(block), self._level) if falling else len(block)
         if not self.loop:

@@ -26,6 +26,10 @@ class Host:
     open_output: OpenOutput
     decode_sound: DecodeSound
     new_watchdog: Callable[[], Watchdog]
+    options_storage: Storage
+    """For the player's options, which are kept apart from saves."""
+    can_quit: bool
+    """Whether menus offer Quit."""
 
     def new_executor(self, name: str) -> Executor:
         """It does one job at a time, in order: on a thread of this name, or with no threads as each is submitted."""
@@ -33,15 +37,21 @@ class Host:
 
 
 def desktop_host(
-    storage: Storage | None = None, open_output: OpenOutput = SilentOutput, script_seconds: float | None = 10
+    storage: Storage | None = None,
+    open_output: OpenOutput = SilentOutput,
+    script_seconds: float | None = 10,
+    *,
+    options_storage: Storage | None = None,
 ) -> Host:
-    """With no `storage`, saves are kept in memory. Scripts are interrupted after `script_seconds` in one frame."""
+    """A storage that is not given is kept in memory. Scripts are interrupted after `script_seconds` in one frame."""
     return Host(
         has_threads=True,
         storage=storage or MemoryStorage(),
         open_output=open_output,
         decode_sound=decode,
         new_watchdog=NullWatchdog if script_seconds is None else partial(ThreadWatchdog, script_seconds),
+        options_storage=options_storage or MemoryStorage(),
+        can_quit=True,
     )
 
 
@@ -53,6 +63,9 @@ def threadless_host(
     storage: Storage | None = None,
     open_output: OpenOutput = SilentOutput,
     decode_sound: DecodeSound = _decode_as_silence,
+    *,
+    options_storage: Storage | None = None,
+    can_quit: bool = True,
 ) -> Host:
     """For a platform with no threads, `ctypes` or miniaudio, such as a browser. Nothing interrupts a stuck script."""
     return Host(
@@ -61,4 +74,6 @@ def threadless_host(
         open_output=open_output,
         decode_sound=decode_sound,
         new_watchdog=NullWatchdog,
+        options_storage=options_storage or MemoryStorage(),
+        can_quit=can_quit,
     )

@@ -16,6 +16,7 @@ from doorsmith_editor.project.storage.new_project import create_project
 from support import threadless
 
 
+@pytest.mark.slow
 def test_the_sample_plays_saves_and_loads_without_threads_ctypes_miniaudio_or_pillow(tmp_path):
     sample, export = tmp_path / "sample", tmp_path / "export"
     create_project(sample, "sample")

@@ -1,0 +1,1 @@
+"""A game as plain files that a browser plays."""
