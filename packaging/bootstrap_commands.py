@@ -8,7 +8,7 @@ from checkout_venv import CheckoutVenv, SetupError
 from linux_packages import Host, missing_for_qt, missing_for_venv, missing_for_window_tests, provide
 
 COMMANDS = ("run", "test", "lint")
-_WHOLE_SUITE = ("--numprocesses=auto", "--maxprocesses=4")
+QUICK_SUITE = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", "-m", "not slow")
 _LINTERS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
 
 
@@ -22,7 +22,7 @@ def perform(command: str, arguments: list[str]) -> int:
         if command == "run":
             return _call([venv.program("doorsmith"), *arguments], Path.cwd())
         if command == "test":
-            return _call([venv.program("python"), "-m", "pytest", *(arguments or _WHOLE_SUITE)], venv.checkout)
+            return _call([venv.program("python"), "-m", "pytest", *(arguments or QUICK_SUITE)], venv.checkout)
         # All of them run, so that one pass shows every fault.
         return max([_call([venv.program(name), *words], venv.checkout) for name, *words in _LINTERS])
     except (SetupError, OSError) as error:

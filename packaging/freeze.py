@@ -1,6 +1,7 @@
 """Builds the editor as an app that needs no Python, for the system that this runs on.
 
 Run as `python packaging/freeze.py [DIR]`, with `doorsmith[ship]` installed. DIR is dist/ if not given.
+It needs Node.js for the web engine, and on Linux and macOS micromamba, mamba or conda for the Windows player.
 """
 
 import argparse
@@ -14,11 +15,14 @@ from types import ModuleType
 
 import doorsmith_editor
 from doorsmith import model
+from doorsmith.core.console import run_command
 from doorsmith_editor.exchange.exporters import plain
 from doorsmith_editor.exchange.exporters.playable.freezing import freeze, modules_of
 from doorsmith_editor.exchange.exporters.playable.notices import NOTICES_FILE
-from doorsmith_editor.exchange.exporters.playable.player_build import PLAYER_ARCHIVE, built_player
+from doorsmith_editor.exchange.exporters.playable.player_build import built_player, player_archive
+from doorsmith_editor.exchange.exporters.playable.targets import TARGETS
 from doorsmith_editor.exchange.exporters.progress import SilentProgress
+from doorsmith_editor.exchange.exporters.web.engine import BUNDLED_ENGINE, built_engine
 from doorsmith_resources import FOLDER
 
 HERE = Path(__file__).resolve().parent
@@ -35,11 +39,14 @@ def source_options(package: ModuleType) -> list[str]:
 def freeze_editor(into: Path) -> Path:
     """Build the editor, and return the app's folder."""
     with tempfile.TemporaryDirectory() as work:
-        # As an archive, so that PyInstaller neither merges its libraries with the editor's nor signs them again.
-        archive = shutil.make_archive(
-            f"{work}/{PLAYER_ARCHIVE.removesuffix('.tar.gz')}", "gztar", built_player(SilentProgress())
-        )
-        options = [f"--add-data={archive}:.", f"--add-data={FOLDER}:doorsmith_resources", "--copy-metadata=doorsmith"]
+        options = [f"--add-data={FOLDER}:doorsmith_resources", "--copy-metadata=doorsmith"]
+        # A copy, since another export may clear it from the cache while PyInstaller runs.
+        engine = shutil.copytree(built_engine(SilentProgress()), Path(work, BUNDLED_ENGINE))
+        options.append(f"--add-data={engine}:{BUNDLED_ENGINE}")
+        for target in TARGETS:
+            # As an archive, so that PyInstaller neither merges its libraries with the editor's nor signs them again.
+            name = f"{work}/{player_archive(target).removesuffix('.tar.gz')}"
+            options.append(f"--add-data={shutil.make_archive(name, 'gztar', built_player(target, SilentProgress()))}:.")
         options += [
             f"--add-data={HERE.parent / name}:doorsmith_resources/manual"
             for name in ("README.md", "CHANGELOG.md", "LICENSE")
@@ -68,7 +75,7 @@ def freeze_editor(into: Path) -> Path:
     return app
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description="Build the editor as an app that needs no Python.")
     parser.add_argument("folder", type=Path, nargs="?", default=HERE.parent / "dist", metavar="DIR")
     parser.add_argument("--archive", action="store_true", help="also pack it, for a release")
@@ -79,7 +86,8 @@ def main() -> None:
         name = f"doorsmith-{version('doorsmith')}-{platform.system()}-{platform.machine()}".lower()
         kind = "zip" if sys.platform == "win32" else "gztar"  # a zip would lose links, and the right to run
         print(f"Packed {shutil.make_archive(str(app.parent / name), kind, app.parent, app.name)}")
+    return 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(run_command(main))

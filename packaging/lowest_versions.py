@@ -11,10 +11,10 @@ import tomllib
 import venv
 from pathlib import Path
 
+from bootstrap_commands import QUICK_SUITE
+
 CHECKOUT = Path(__file__).resolve().parents[1]
 _TEST_TOOLS = ("hypothesis", "pytest", "pytest-qt", "pytest-xdist")
-_SLOW = ("test_monkey", "against_brute_force", "a_hundred_rounds")
-"""Parts of the names of tests that take long, and use no library that the other tests do not."""
 
 
 def lowest_pins(pyproject: str) -> list[str]:
@@ -41,7 +41,7 @@ def main(arguments: list[str]) -> int:
     tools = [line for line in pinned if line.partition("==")[0] in _TEST_TOOLS]
     print("Testing with", *pins, flush=True)
     install = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", ".", *pins, *tools]
-    tests = arguments or ["--numprocesses=auto", "--maxprocesses=4", "-k", f"not ({' or '.join(_SLOW)})"]
+    tests = arguments or QUICK_SUITE
     return subprocess.call(install, cwd=CHECKOUT) or subprocess.call([python, "-m", "pytest", *tests], cwd=CHECKOUT)
 
 

@@ -1,4 +1,4 @@
-"""Tries the frozen editor, and a game that it exports, with no Python on the path.
+"""Tries the frozen editor, and a game that it exports, with no Python, Node or other program on the path.
 
 Run as `python packaging/verify_frozen.py dist/doorsmith`. On Linux it needs Xvfb, openbox and xdotool.
 """
@@ -53,12 +53,19 @@ def verify(app: Path, work: Path) -> None:
     verdict = run(editor, "solve", project, "--json", statuses=(0, 1))  # 1 while the search for traps is undecided
     _require(json.loads(verdict)["winnable"] is True, "the sample was not proven winnable")
     run(editor, "render", project, "--graph", "-o", work / "graph.png")
-    for kind in ("banks", "json", "tiled", "game"):
+    for kind in ("banks", "json", "tiled", "game", "web"):
         run(editor, "export", project, "-o", work / kind, "--format", kind)
+    run(editor, "export", project, "-o", work / "windows", "--format", "game", "--target", "windows", "--no-solve")
+    _require(len(list((work / "windows").glob("*.exe"))) == 1, "the game for Windows has no program")
+    engine = ("index.html", "*/doorsmith.zip", "*/packages.zip", "*/pyodide/pyodide.asm.wasm")
+    _require(all(any((work / "web").glob(name)) for name in engine), "the web export lacks a part of its engine")
     _require("PySide6" in (shipped / "THIRD-PARTY-NOTICES.txt").read_text("utf-8"), "the notices lack Qt's")
     checkout = os.fsencode(Path(__file__).resolve().parents[1])
-    leaks = [str(path) for path in shipped.rglob("*") if path.is_file() and checkout in path.read_bytes()]
-    _require(not leaks, f"the checkout's path is in {', '.join(leaks)}")
+    for folder in (shipped, work / "windows", work / "web"):
+        files = [path for path in folder.rglob("*") if path.is_file()]
+        leaks = [str(path) for path in files if checkout in path.read_bytes()]
+        _require(not leaks, f"the checkout's path is in {', '.join(leaks)}")
+        print(f"{folder.name}: {sum(path.lstat().st_size for path in files) / 1e6:.0f} MB", flush=True)
     (game,) = (path for path in shipped.iterdir() if path.is_file() and path.suffix in ("", ".exe"))
     for tour in sorted(project.glob("tours/*.tour")):
         words = ("--headless", "--tour", tour, "--json")

@@ -22,6 +22,15 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - name: Install Node.js, which builds the web engine
+        uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - name: Install micromamba, which fetches the Python of the Windows player
+        if: runner.os != 'Windows'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - name: Install Qt's libraries and a desktop
         if: runner.os == 'Linux'
         working-directory: packaging

@@ -103,11 +103,13 @@ def test_every_dependency_has_a_plain_pin(packaging_folder):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="CI's script is for bash")
-@pytest.mark.parametrize(("fault", "status"), [("none", 0), ("test", 1), ("lint", 1), ("Xvfb", 1)])
+@pytest.mark.parametrize(
+    ("fault", "status"), [("none", 0), *((each, 1) for each in ("test", "lint", "Xvfb", ".ci/browser", ".ci/wine"))]
+)
 def test_ci_fails_if_a_step_fails_or_a_window_tool_is_missing(packaging_folder, tmp_path, fault, status):
     (tmp_path / "dirname").symlink_to(shutil.which("dirname"))
-    for tool in {"python3", "Xvfb", "xdotool", "openbox"} - {fault}:
-        (tmp_path / tool).write_text(f'#!/bin/sh\n[ "$2" != {fault} ]\n')
+    for tool in {"python3", "bash", "Xvfb", "xdotool", "openbox"} - {fault}:
+        (tmp_path / tool).write_text(f'#!/bin/sh\n[ "$1" != {fault} ] && [ "$2" != {fault} ]\n')
         (tmp_path / tool).chmod(0o755)
     command = [shutil.which("bash"), packaging_folder.parent / ".ci/run"]
     assert subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True).returncode == status

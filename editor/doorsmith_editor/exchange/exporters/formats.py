@@ -17,15 +17,21 @@ class ExportFormat(NamedTuple):
     writer: str
     """Its module and function. It is imported when it is used, so that the editor starts quickly."""
 
-    def export(self, project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult:
-        """Run the export. Raises `InputError`, leaving the last export intact."""
+    def export(
+        self, project: ProjectSource, folder: Path, progress: ExportProgress, /, **options: object
+    ) -> ExportResult:
+        """Run the export, with its writer's own options. Raises `InputError`, leaving the last export intact."""
         module, function = self.writer.split(":")
-        exported: ExportResult = getattr(import_module(f"{__package__}.{module}"), function)(project, folder, progress)
+        write = getattr(import_module(f"{__package__}.{module}"), function)
+        exported: ExportResult = write(project, folder, progress, **options)
         return exported
 
 
 FORMATS = MappingProxyType(
     {
+        "web": ExportFormat(
+            "Browser game", "Plain files for any web site. Players need only a link.", "web.site:export_web"
+        ),
         "game": ExportFormat(
             "Playable game", "A folder to give to players. It runs with nothing installed.", "playable.game:export_game"
         ),

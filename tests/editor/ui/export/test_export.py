@@ -1,10 +1,13 @@
 import json
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit
 
-from doorsmith_editor.exchange.exporters.playable.player_build import system_name
+from doorsmith_editor.exchange.exporters.playable import game as playable
+from doorsmith_editor.exchange.exporters.playable.targets import HOST
+from doorsmith_editor.exchange.exporters.progress import ExportResult
 from doorsmith_editor.project.document.document import Document
 from support.games import thing
 
@@ -16,7 +19,6 @@ def press(dialog, name):
 
 def test_json_is_exported_from_the_dialog_and_then_at_every_save(keep, game, tmp_path):
     def answer(dialog):
-        assert any(system_name() in each.text() for each in dialog.findChildren(QLabel))
         press(dialog, "JSON")
         press(dialog, "Export at every save")
         keep.enter_path(tmp_path / "out")(dialog)
@@ -30,9 +32,30 @@ def test_json_is_exported_from_the_dialog_and_then_at_every_save(keep, game, tmp
     assert json.loads((tmp_path / "out/world.json").read_bytes())["scenes"][-1]["name"] == "Attic"
 
 
+@pytest.mark.skipif(HOST == "windows", reason="Windows is the only choice there")
+def test_a_game_for_windows_gets_a_folder_of_its_own_and_the_choice_is_remembered(keep, game, tmp_path, monkeypatch):
+    def export_game(project, folder, progress, target):
+        exported.append((folder.name, target))
+        return ExportResult("a game")
+
+    def choose_windows(dialog):
+        assert dialog.folder.name == "game-game"
+        QTest.keyClick(dialog.findChild(QComboBox, "System"), Qt.Key.Key_Down)
+        assert any("micromamba" in each.text() and each.isVisible() for each in dialog.findChildren(QLabel))
+        dialog.accept()
+
+    exported = []
+    monkeypatch.setattr(playable, "export_game", export_game)
+    for name in ("PATH", "MAMBA_EXE", "CONDA_EXE", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    keep.answering(keep.window.menus.actions["export_game"].trigger, choose_windows)
+    keep.answering(lambda: keep.keys("Ctrl+E"), lambda dialog: dialog.accept())
+    assert exported == [("game-windows", "windows")] * 2
+
+
 def test_the_console_names_what_was_left_out_and_the_game_tab_includes_it(keep, game, tmp_path):
     def export():
-        keep.answering(lambda: keep.keys("Ctrl+E"), keep.enter_path(tmp_path / "out"))
+        keep.answering(lambda: keep.keys("Ctrl+E"), keep.export_banks(tmp_path / "out"))
         return list(json.loads((tmp_path / "out/manifest.json").read_bytes())["assets"])
 
     game.write("assets/text/credits.txt", "Thanks")
@@ -94,7 +117,7 @@ def test_the_banks_panel_shows_what_is_over_budget_and_a_clicked_banks_textures(
 def test_the_dialog_says_first_that_the_game_cannot_be_won(editor, game, tmp_path):
     def answer(dialog):
         told.append(dialog.findChild(QLabel, "Solver's warning").text())
-        editor.enter_path(tmp_path / "out")(dialog)
+        editor.export_banks(tmp_path / "out")(dialog)
 
     told = []
     game.set(goal="has('gem')")

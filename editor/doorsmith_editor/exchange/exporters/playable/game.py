@@ -1,50 +1,40 @@
 """Exporting a playable game: the frozen player beside the game's banks."""
 
-import sys
 import tempfile
 from pathlib import Path
 
-from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.export import write_export
 from doorsmith.banks.shipped_files import GAME_FOLDER, ICON_FILE
-from doorsmith.core.problems import InputError
 from doorsmith.model.project.project import ProjectSource
-from doorsmith_editor.analysis.checks.run import checked_build
-from doorsmith_editor.analysis.index.project_index import ProjectIndex
-from doorsmith_editor.exchange.exporters.contents.report import left_out_lines
-from doorsmith_editor.exchange.exporters.contents.selection import select_contents
+from doorsmith_editor.exchange.exporters.contents.shipped_game import OWN_ICON, shipped_game
 from doorsmith_editor.exchange.exporters.folder import check_target, write_folder
-from doorsmith_editor.exchange.exporters.playable.freezing import PLAYER
 from doorsmith_editor.exchange.exporters.playable.import_checks import import_problems
-from doorsmith_editor.exchange.exporters.playable.player_build import player_folder, system_name
+from doorsmith_editor.exchange.exporters.playable.player_build import player_folder
+from doorsmith_editor.exchange.exporters.playable.player_contents import PLAYER
+from doorsmith_editor.exchange.exporters.playable.targets import HOST, system_name
+from doorsmith_editor.exchange.exporters.playable.windows.icon import icon_images
+from doorsmith_editor.exchange.exporters.playable.windows.programs import named_programs
 from doorsmith_editor.exchange.exporters.progress import ExportProgress, ExportResult
 from doorsmith_editor.exchange.exporters.record import Content
 from doorsmith_editor.project.document.naming import slug
-from doorsmith_resources import FOLDER
-
-_OWN_ICON = "assets/icon.png"
 
 
-def export_game(project: ProjectSource, folder: Path, progress: ExportProgress) -> ExportResult:
-    """Check the project, and export it as a program. Raises `InputError`."""
+def export_game(project: ProjectSource, folder: Path, progress: ExportProgress, target: str = HOST) -> ExportResult:
+    """Check the project, and export it as a program for one of `TARGETS`. Raises `InputError`."""
     check_target(project, folder)
-    progress.report("Checking and compiling the scenes")
-    build = checked_build(ProjectIndex(project), Compiler(project))
-    contents = select_contents(project, build)
-    if problems := list(import_problems(contents.scripts)):
-        raise InputError(*problems)
+    build, icon, left_out = shipped_game(project, progress, import_problems)
     name = slug(build.game.name, "play")
-    suffix = ".exe" if sys.platform == "win32" else ""
-    program = f"{'play' if name == GAME_FOLDER else name}{suffix}"
-    with player_folder(progress) as player, tempfile.TemporaryDirectory() as banks:
-        write_export(contents.applied_to(build), Path(banks))
-        files = _listing(player) | _listing(Path(banks), f"{GAME_FOLDER}/")
-        files[program] = files.pop(PLAYER + suffix)
-        files[ICON_FILE] = project.files.read(_OWN_ICON) if project.files.stamp(_OWN_ICON) else FOLDER / "icon.png"
+    program = ("play" if name == GAME_FOLDER else name) + (".exe" if target == "windows" else "")
+    with player_folder(target, progress) as player, tempfile.TemporaryDirectory() as banks:
+        write_export(build, Path(banks))
+        files = _listing(player) | _listing(Path(banks), f"{GAME_FOLDER}/") | {ICON_FILE: icon}
+        if target == "windows":
+            files = {name: file for name, file in files.items() if Path(name).name != f"{PLAYER}.exe"}
+            files |= named_programs(player, program, build.game.name, icon_images(icon, OWN_ICON))
+        else:
+            files[program] = files.pop(PLAYER)
         write_folder(folder, "game", files, progress)
-    contents.files.add(_OWN_ICON)
-    left_out = tuple(left_out_lines(project, contents, build.left_out.values()))
-    return ExportResult(f"the program {program}, for {system_name()},", left_out)
+    return ExportResult(f"the program {program}, for {system_name(target)},", left_out)
 
 
 def _listing(folder: Path, prefix: str = "") -> dict[str, Content]:

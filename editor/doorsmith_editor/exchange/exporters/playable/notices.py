@@ -1,4 +1,4 @@
-"""Collecting the licences of everything that PyInstaller bundled."""
+"""Collecting the licences of everything that a program includes."""
 
 import ast
 import re
@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.metadata import Distribution, distribution, packages_distributions
 from pathlib import Path
 
@@ -19,36 +19,50 @@ libraries in this program's folder, and you may replace them with your own build
 https://download.qt.io/official_releases/ and the notices of the code within Qt are at
 https://doc.qt.io/qt-6/licenses-used-in-qt.html
 """
+_LICENCES = Path(__file__).with_name("licences")
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_SDL_ADD_ON = re.compile(r"/SDL2_\w+/")
+
+Notice = tuple[str, str]
+"""A title and a text."""
 
 
-def notices(work: Path) -> str:
-    """The text of the notices file. `work` is the folder where PyInstaller left its lists of modules and files."""
+def notices_text(sections: Iterable[Notice], preamble: str = _PREAMBLE, licences: Path = _LICENCES) -> str:
+    """The text of a notices file. `licences` is a folder of those that the packages themselves do not hold."""
+    own = [(path.stem, _text(path)) for path in sorted(licences.iterdir())]
+    rule = "=" * 79
+    return preamble + "".join(f"\n{rule}\n{title}\n{rule}\n\n{text.strip()}\n" for title, text in (*sections, *own))
+
+
+def frozen_notices(work: Path, program: Path) -> Iterator[Notice]:
+    """The notices of a frozen program. `work` is the folder where PyInstaller left its lists of modules and files."""
     modules, files = (ast.literal_eval((work / f"{name}-00.toc").read_text("utf-8"))[-1] for name in ("PYZ", "COLLECT"))
+    present = {path.name for path in program.rglob("*")}
+    files = [entry for entry in files if Path(entry[0]).name in present]
     tops = {re.split(r"[./\\]", name)[0] for name, *_ in (*modules, *files)}
     owners = packages_distributions()
     names = {"doorsmith", "pyinstaller", *(owner.lower() for top in tops for owner in owners.get(top, ()))}
-    sections = [_python(), *(_package(distribution(name)) for name in sorted(names))]
-    sections += [(path.stem, _text(path)) for path in sorted(Path(__file__).with_name("licences").iterdir())]
-    sections += _system_libraries([Path(source) for _, source, kind in files if kind == "BINARY"])
-    return _PREAMBLE + "".join(f"\n{'=' * 79}\n{title}\n{'=' * 79}\n\n{text.strip()}\n" for title, text in sections)
+    yield python_notice()
+    yield from (package_notice(distribution(name)) for name in sorted(names))
+    yield from _system_libraries([Path(source) for _, source, kind in files if kind == "BINARY"])
 
 
-def _python() -> tuple[str, str]:
+def python_notice() -> Notice:
+    """The notice of the Python that is running."""
     folders = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    found = (_text(folder / "LICENSE.txt") for folder in folders if (folder / "LICENSE.txt").is_file())
+    found = (_text(file) for folder in folders for file in sorted(folder.glob("LICENSE*.txt")))
     return f"Python {sys.version.split()[0]}", next(found, "See https://docs.python.org/3/license.html")
 
 
-def _package(package: Distribution) -> tuple[str, str]:
+def package_notice(package: Distribution) -> Notice:
     about = package.metadata.json
     files = [file for file in package.files or () if ".dist-info" in file.parts[0] and _LICENCE_FILE.search(str(file))]
     texts = [str(about.get("license_expression") or about.get("license") or "")]
-    texts += [_text(Path(file.locate())) for file in files]
-    return f"{package.name} {package.version}", "\n\n".join(texts)
+    texts += [file.read_binary().decode(errors="replace") for file in files if not _SDL_ADD_ON.search(str(file))]
+    return f"{package.name} {package.version}", "\n\n".join(texts).replace("\r\n", "\n")
 
 
-def _system_libraries(binaries: list[Path]) -> Iterator[tuple[str, str]]:
+def _system_libraries(binaries: list[Path]) -> Iterator[Notice]:
     """The notices of libraries that came from the system. Their texts are found only on Debian-based systems."""
     libraries = sorted(path for path in binaries if not {"site-packages", "dist-packages"} & set(path.parts))
     yield "Libraries of the system that this was built on", "\n".join(path.name for path in libraries)
