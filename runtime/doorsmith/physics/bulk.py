@@ -54,6 +54,12 @@ def limit_by_walls(blocked: Mask, centres: Floats, halves: Floats, steps: Floats
     return limited
 
 
+def marked_at(cells: Mask, points: Floats) -> Mask:
+    """For each point, whether its cell, or else the nearest, is marked."""
+    marked: Mask = cells[_cells_within(points[:, 1], cells.shape[0]), _cells_within(points[:, 0], cells.shape[1])]
+    return marked
+
+
 def _cells_within(points: Floats, count: int) -> Slots:
     """The cell that each is in, or else the nearest of the `count`."""
     return np.minimum(np.maximum(points, 0), count - 1).astype(np.intp)

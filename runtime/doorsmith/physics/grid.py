@@ -54,7 +54,9 @@ def steer(state: GridState, controls: Controls, abilities: Walker, level: Collis
     if not any(way):
         return state
     there = next_cell(state.box, way)
-    return start_slide(state, (there.x, there.y), abilities.speed) if level.fits(there) else state._replace(bump=way)
+    if not level.can_step(state.box, there):
+        return state._replace(bump=way)
+    return start_slide(state, (there.x, there.y), abilities.speed)
 
 
 def next_direction(state: GridState, controls: Controls) -> Vec:

@@ -31,6 +31,8 @@ def steer(state: TopDownState, controls: Controls, abilities: Walker) -> TopDown
 
 def move(box: Box, velocity: Vec, level: CollisionMap) -> Box:
     """One axis after the other. A run does this for all its entities at once, with `CollisionMap.sweep_many`."""
+    if level.meets_shape(box, velocity.x * TICK, velocity.y * TICK):
+        return level.glide(box, velocity.x * TICK, velocity.y * TICK)
     box = box.shifted(level.sweep(box, velocity.x * TICK, 0), 0)
     return box.shifted(0, level.sweep(box, velocity.y * TICK, 1))
 

@@ -1,9 +1,10 @@
-"""Checks for unknown tilesets, values and terrains in terrain files and in painted scenes."""
+"""Checks of terrain files and painted scenes: unknown names, and water or pits that nothing can enter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from doorsmith.core.problems import Problem, suggestion
-from doorsmith.model.map.terrain_set import ANY, NEAREST, PAINTED
+from doorsmith.model.map.terrain_set import ANY, NEAREST, PAINTED, TerrainArt, TerrainValue
+from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.project import ProjectSource
 
 
@@ -23,6 +24,8 @@ def terrain_problems(project: ProjectSource) -> Iterator[Problem]:
         for art in terrain.art:
             if art.tileset not in tilesets:
                 yield unknown("tileset", art.tileset, list(tilesets), path, f"art {art.id!r}")
+            else:
+                yield from _blocked_surfaces(path, terrain.values, art, tilesets[art.tileset])
             for group in art.groups:
                 words = {test.removeprefix("!") for rule in group.rules for _, _, test in rule.tests()}
                 words |= {rule.outside for rule in group.rules if rule.outside}
@@ -38,3 +41,19 @@ def terrain_problems(project: ProjectSource) -> Iterator[Problem]:
             for code, value in enumerate(grid.names, 1):
                 if value not in known and (grid.cells == code).any():
                     yield unknown("value", value, known, path, f"terrain {name!r}")
+
+
+def _blocked_surfaces(path: str, values: Iterable[TerrainValue], art: TerrainArt, sheet: Tileset) -> Iterator[Problem]:
+    """Unticking a value's Solid is not enough where the tiles that draw it are solid in themselves."""
+    solid = {tile for tile, info in sheet.special_tiles().items() if info.marks_cell("solid")}
+    for value in values:
+        if value.solid or not (value.surface and (value.surface.water or value.surface.pit)):
+            continue
+        rules = (rule for group in art.groups if group.active for rule in group.rules if rule.active)
+        own = (rule for rule in rules if (0, 0, value.id) in rule.tests())
+        drawn = {tile for rule in own for choice in rule.choices for tile in choice.tiles}
+        if drawn and drawn <= solid:
+            message = (
+                f"nothing can enter {value.title}, as its tiles are solid; clear that mark in the tileset {sheet.title}"
+            )
+            yield Problem("surface-blocked", path, f"value {value.id!r}", message, "warning")

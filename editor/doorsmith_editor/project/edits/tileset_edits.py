@@ -9,6 +9,8 @@ from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.edits.library_edits import add_image
 from doorsmith_editor.project.painting.cell_shapes import Cell
 
+_LABELS = {"frames": "Animate a tile", "shapes": "Edit tile shapes", "surface": "Set the tiles' surface"}
+
 
 def replace_image(document: Document, source: Source[Tileset], file: Path) -> None:
     """Copy an image into the project, and use it for a tileset. Raises `InputError`."""
@@ -32,5 +34,5 @@ def set_tiles(
         if not tiles[key].model_fields_set:
             del tiles[key]
     if tiles != source.model.tiles:
-        label = "Animate a tile" if field == "frames" else f"Mark tiles as {'' if value else 'not '}{field}"
+        label = _LABELS.get(field, f"Mark tiles as {'' if value else 'not '}{field}")
         document.set_model(source, source.model.changed(tiles=tiles), label, merge)

@@ -19,8 +19,9 @@ _COLOURS = {"solid": "ACCENT", "platform": "PLACE", "ladder": "GOOD"}
 
 
 def draw_flags(painter: QPainter, box: QRect, info: TileInfo) -> None:
-    """Draw a dot in a tile's corner for each flag, in the colour of its check box."""
-    for index, flag in enumerate(flag for flag in _COLOURS if getattr(info, flag)):
+    """Draw a dot in a tile's corner for each flag, in the colour of its check box. Shapes count as flags."""
+    kinds = {shape.kind for shape in info.shapes}
+    for index, flag in enumerate(flag for flag in _COLOURS if getattr(info, flag) or flag in kinds):
         pip = QRect(box.left() + 1 + index * 5, box.bottom() - 6, 6, 6)
         painter.fillRect(pip, QColor(theme.over_art(theme.LINE)))
         painter.fillRect(pip.adjusted(1, 1, -1, -1), QColor(theme.over_art(getattr(theme, _COLOURS[flag]))))

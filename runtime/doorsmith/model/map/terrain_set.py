@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from doorsmith.model.map.layers import Depth
+from doorsmith.model.map.shapes import Breakable, Surface
 from doorsmith.model.map.terrain_values import ANY_WORD, WORD, Word
 from doorsmith.model.map.tileset import SheetIndex, Shift
 from doorsmith.model.schema.base import Boolean, Colour, FileModel, Integer, Model, Name, Number, RefersTo, TileSide
@@ -45,6 +46,10 @@ class TerrainValue(Model):
     """In a platformer scene, whether its top edge can be stood on."""
     ladder: Boolean = False
     """In a platformer scene, whether it can be climbed."""
+    surface: Surface | None = None
+    """What its cells do to whoever is there."""
+    breakable: Breakable | None = None
+    """Lets an attack, a shot or a blast break its cells, one by one."""
     brush: Annotated[Integer, Field(ge=1, le=8)] = 1
     """The smallest brush that paints it, for art that has no thin pieces."""
     groups: tuple[Word, ...] = ()

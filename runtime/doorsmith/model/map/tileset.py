@@ -1,9 +1,10 @@
 """A tileset's file."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from doorsmith.model.map.shapes import Breakable, Surface, TileShape
 from doorsmith.model.schema.base import Boolean, FileModel, Integer, Model, Name, Pixels, ProjectPath, RefersTo
 
 TILESET_ID = r"[\w.-]+"  # no length limit here: a counted Unicode class takes 60 ms to compile
@@ -38,6 +39,20 @@ class TileInfo(Model):
     """Its animation."""
     rect: tuple[Pixels, Pixels, SheetSide, SheetSide] | None = None
     """Its x, y, width and height in the image, for sheets whose tiles differ in size."""
+    shapes: Annotated[tuple[TileShape, ...], Field(max_length=64)] = ()
+    """With a solid or a platform among these, it blocks only where they are, whatever `solid` and `platform` say."""
+    surface: Surface | None = None
+    """What it does to whoever is there: in its areas, or else its other shapes, or else its whole cell."""
+    breakable: Breakable | None = None
+    """Lets an attack, a shot or a blast break it."""
+
+    @property
+    def has_features(self) -> bool:
+        return bool(self.shapes or self.surface or self.breakable)
+
+    def marks_cell(self, mark: Literal["solid", "platform", "ladder"]) -> bool:
+        """Whether its whole cell has this mark."""
+        return getattr(self, mark) and (mark == "ladder" or all(shape.kind == "area" for shape in self.shapes))
 
 
 class Tileset(FileModel):

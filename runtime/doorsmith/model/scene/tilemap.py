@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.map.layers import Layer
+from doorsmith.model.map.terrain_set import TerrainSet, TerrainValue
+from doorsmith.model.map.terrain_values import ValueGrid
 from doorsmith.model.map.tiles import FLIPS, Cells, RowError, Tile, TileGrid
 from doorsmith.model.map.tileset import TileInfo, Tileset
 from doorsmith.model.scene.scene import SceneModel
 
 Mask = NDArray[np.bool_]
+Mark = Literal["solid", "platform", "ladder"]
 T = TypeVar("T", bound=np.generic)
 
 MARKER_TILESET = Tileset(
@@ -85,6 +88,32 @@ class SceneSize:
         return math.ceil(self.pixel_size[0] / layer.grid[0]), math.ceil(self.pixel_size[1] / layer.grid[1])
 
 
+class PaintedSurfaces(NamedTuple):
+    """Where a terrain's values that have a surface, or can be broken, are painted. A run knows no other values."""
+
+    layout: Layer
+    """Its id is the terrain's, after an @."""
+    values: tuple[TerrainValue, ...]
+    cells: NDArray[np.uint16]
+    """0, or n for the nth value."""
+
+
+def painted_surfaces(
+    scene: SceneModel, grids: Mapping[str, ValueGrid], terrains: Mapping[str, TerrainSet]
+) -> tuple[PaintedSurfaces, ...]:
+    found = []
+    for painted in (each for each in scene.terrains if each.id in terrains and each.id in grids):
+        grid = grids[painted.id]
+        special = (each for each in terrains[painted.id].values if each.surface or each.breakable)
+        used = [each for each in special if each.id in grid.names and (grid.cells == grid.code(each.id)).any()]
+        if used:
+            codes = {each.id: code for code, each in enumerate(used, 1)}
+            table = np.array([0, *(codes.get(name, 0) for name in grid.names)], np.uint16)
+            values = tuple(each.without("name", "colour", "brush", "groups") for each in used)
+            found.append(PaintedSurfaces(painted.layout.changed(id=f"@{painted.id}"), values, table[grid.cells]))
+    return tuple(found)
+
+
 @dataclass(frozen=True)
 class Tilemap:
     """A scene's walls and tile layers: what the tile renderer draws and what bodies collide with."""
@@ -93,6 +122,7 @@ class Tilemap:
     background: str | None
     walls: Mask
     layers: Sequence[tuple[Layer, TileGrid]]
+    painted: Sequence[PaintedSurfaces] = ()
 
     def blocked(self, tilesets: Mapping[str, Tileset], area: CellRect | None = None) -> Mask:
         """The cells that a wall or a solid tile blocks. A tile blocks the cells whose centres its own cell covers."""
@@ -102,7 +132,7 @@ class Tilemap:
     def marked(
         self,
         tilesets: Mapping[str, Tileset],
-        mark: Literal["solid", "platform", "ladder"],
+        mark: Mark,
         area: CellRect | None = None,
     ) -> Mask:
         """The cells whose centres are covered by the cell of a tile with this mark."""
@@ -110,7 +140,7 @@ class Tilemap:
         tilesets = {**tilesets, MARKER_TILESET.id: MARKER_TILESET}
         marked = np.zeros_like(self.walls[area.slices])
         for layer, grid in self.layers:
-            if not grid.tilesets:
+            if not grid.tilesets or layer.moves:
                 continue
             xs, columns = self._cells_under(layer, grid, 0, area.left, area.right)
             ys, rows = self._cells_under(layer, grid, 1, area.top, area.bottom)
@@ -149,7 +179,7 @@ def resize_grid(cells: NDArray[T], size: tuple[int, int]) -> NDArray[T]:
     return result
 
 
-def _marked_codes(grid: TileGrid, tilesets: Mapping[str, Tileset], mark: str, cells: Cells) -> list[int]:
+def _marked_codes(grid: TileGrid, tilesets: Mapping[str, Tileset], mark: Mark, cells: Cells) -> list[int]:
     """The codes of tiles that have a mark. For a small area, only the tiles that occur in it are looked up."""
     if cells.size <= _SMALL_AREA:
         tiles = [tile for code in np.unique(cells).tolist() if (tile := grid.tile(code)) and tile.tileset in tilesets]
@@ -157,7 +187,7 @@ def _marked_codes(grid: TileGrid, tilesets: Mapping[str, Tileset], mark: str, ce
     else:
         sheets = [(name, tilesets[name].special_tiles()) for name in grid.tilesets if name in tilesets]
         known = [(Tile(name, *position), info) for name, special in sheets for position, info in special.items()]
-    return [grid.code(tile) for tile, info in known if info and getattr(info, mark)]
+    return [grid.code(tile) for tile, info in known if info and info.marks_cell(mark)]
 
 
 def walls_from_rows(rows: Sequence[str], width: int, height: int) -> Mask:

@@ -115,6 +115,15 @@ def test_collision_follows_the_values_through_a_save(document, scene):
     assert "unknown-terrain" in [each.code for each in find_problems(ProjectIndex(again.project), again.compiler)]
 
 
+@pytest.mark.parametrize(("name", "warned"), [("pool", ["value 'pool'"]), ("flagstones", [])])
+def test_water_that_is_drawn_with_solid_tiles_is_reported(document, name, warned):
+    source = document.project.terrains["terrains/indoors.json"]
+    values = [x.changed(solid=False, surface={"water": True}) if x.id == name else x for x in source.model.values]
+    terrain_edits.set_terrain(document, source, source.model.changed(values=values), "Edit")
+    problems = find_problems(ProjectIndex(document.project), document.compiler)
+    assert [each.where for each in problems if each.code == "surface-blocked"] == warned
+
+
 def test_optional_groups_and_rule_edits_redraw(document, scene):
     source = with_rules(document, rule(["a"], (1, 1)), optional=True)
     paint(document, scene, source.model, "a", (2, 2))

@@ -87,8 +87,8 @@ class TsxWriter:
                 sheet.crop((x, y, x + width, y + height)).save(stream, "PNG")
                 _add_image(tile, file, (width, height))
                 yield f"tilesets/{file}", stream.getvalue()
-            if info.solid:
-                node(node(tile, "objectgroup", draworder="index"), "object", id=1, x=0, y=0, width=width, height=height)
+            if info.marks_cell("solid") or info.shapes:
+                _add_shapes(node(tile, "objectgroup", draworder="index"), info, (width, height))
             if frames := [(shown, each.ms) for each in info.frames if (shown := self.use(*each.tile)) is not None]:
                 animation = node(tile, "animation")
                 for shown, ms in frames:
@@ -101,6 +101,15 @@ class TsxWriter:
                 return image.convert("RGBA")
         except (OSError, ValueError, SyntaxError):
             raise InputError(Problem("bad-image", self.model.image, "", "this image is damaged")) from None
+
+
+def _add_shapes(group: Element, info: TileInfo, size: Position) -> None:
+    if info.marks_cell("solid"):
+        node(group, "object", id=1, x=0, y=0, width=size[0], height=size[1])
+    for shape in info.shapes:
+        outline = node(group, "object", id=len(group) + 1, type=shape.kind, x=0, y=0)
+        points = " ".join(f"{x:g},{y:g}" for x, y in shape.points)
+        node(outline, "polygon" if len(shape.points) > 2 else "polyline", points=points)
 
 
 def _add_image(parent: Element, source: str, size: Position) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from doorsmith.model.map.terrain_set import RuleGroup, TerrainArt, TerrainSet, TerrainValue
-from doorsmith.model.schema.base import COLOUR_PATTERN
+from doorsmith.model.schema.error_messages import COLOUR_PATTERN
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder, display_name
 from doorsmith_editor.exchange.importers.ldtk import walls
 from doorsmith_editor.exchange.importers.ldtk.document import Definitions, LayerDef, RuleGroupDef

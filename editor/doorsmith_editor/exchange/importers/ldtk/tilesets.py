@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from doorsmith.model.map.tiles import FLIP_H, FLIP_V, MAX_INDEX, Tile
 from doorsmith.model.map.tileset import Tileset
-from doorsmith.model.schema.base import COLOUR_PATTERN
+from doorsmith.model.schema.error_messages import COLOUR_PATTERN
 from doorsmith_editor.exchange.importers import aseprite
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder, display_name
 from doorsmith_editor.exchange.importers.common.images import DecodedImage

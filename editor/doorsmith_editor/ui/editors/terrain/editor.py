@@ -25,7 +25,7 @@ from doorsmith_editor.ui.widgets.combo import Combo
 
 _FIELDS: dict[type[Model], tuple[str, ...]] = {
     TerrainSet: ("name",),
-    TerrainValue: ("name", "colour", "solid", "platform", "ladder", "brush"),
+    TerrainValue: ("name", "colour", "solid", "platform", "ladder", "surface", "breakable", "brush"),
     TerrainArt: ("name", "tileset", "depth", "opacity", "offset", "corners"),
     RuleGroup: ("name", "active", "optional"),
 }

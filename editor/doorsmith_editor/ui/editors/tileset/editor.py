@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFileDialog, QPushButton, QScrollArea, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QFileDialog, QPushButton, QScrollArea, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from doorsmith.model.io.media import IMAGE_SUFFIXES
 from doorsmith.model.map.tileset import Tileset
@@ -12,6 +12,7 @@ from doorsmith.model.scene.tilemap import CellRect
 from doorsmith_editor.project.edits import tileset_edits
 from doorsmith_editor.project.edits.library_edits import add_tileset
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
+from doorsmith_editor.ui.editors.tileset.collision_modes import ShapeMode, SurfaceMode
 from doorsmith_editor.ui.editors.tileset.modes import AnimationMode, FlagMode, TerrainMode, TilesetMode
 from doorsmith_editor.ui.editors.tileset.sheet_view import TilesetSheetScroll, TilesetSheetView
 from doorsmith_editor.ui.forms.model_editor import ModelEditor
@@ -23,7 +24,7 @@ from doorsmith_editor.ui.widgets.image_drops import ImageDrops
 
 
 class TilesetEditor(QWidget):
-    """Edits how a tileset's image is sliced, and its tiles' flags, terrains and animations."""
+    """Edits how a tileset's image is sliced, and its tiles' flags, shapes, surfaces, terrains and animations."""
 
     hint = "Drop an image here to make a tileset. Ctrl and the wheel zoom."
 
@@ -41,6 +42,8 @@ class TilesetEditor(QWidget):
             **{flag.capitalize(): FlagMode(session, self.sheet, flag) for flag in ("solid", "platform", "ladder")},
             "Terrain": TerrainMode(session, self.sheet, toolbox),
             "Animation": AnimationMode(session, self.sheet),
+            "Shapes": ShapeMode(session, self.sheet),
+            "Surface": SurfaceMode(session, self.sheet),
         }
         self.bar = named(QTabBar(expanding=False, drawBase=False), "tileset mode")
         self._options = QStackedWidget()
@@ -52,11 +55,11 @@ class TilesetEditor(QWidget):
         self._replace.setToolTip("Or drop an image on this button. Scenes keep their columns and rows")
         fields = QWidget()
         side = QScrollArea(widgetResizable=True)
-        side.setFixedWidth(248)
+        side.setFixedWidth(272)
         top = (self._choice, row(add, self._replace), self._form)
         fields.setLayout(column(*top, self._options, spacing=6))
         side.setWidget(fields)
-        self.setLayout(row(column(self.bar, self._scroll, spacing=6), side, spacing=12, margins=(10, 8, 10, 8)))
+        self.setLayout(column(self.bar, row(self._scroll, side, spacing=12), spacing=6, margins=(10, 8, 10, 8)))
         ImageDrops(self, self._add)
         ImageDrops(self._replace, self._replace_image)
         add.clicked.connect(lambda: self._ask(replace=False))
@@ -88,7 +91,11 @@ class TilesetEditor(QWidget):
         self._empty.setVisible(self.sheet.tileset is None)
         for widget in (self._form, self._replace, self._options):
             widget.setEnabled(source is not None)
+        self._form.setVisible(self._mode().shows_slicing)
         for mode in self._modes.values():
+            # Or the tallest mode would make every other one scroll.
+            height = QSizePolicy.Policy.Preferred if mode is self._mode() else QSizePolicy.Policy.Ignored
+            mode.setSizePolicy(QSizePolicy.Policy.Preferred, height)
             mode.show_source(source)
         if source:
             self._choice.setCurrentIndex(sources.index(source))

@@ -35,6 +35,9 @@ _FLAG_HELP = {
 class TilesetMode(QWidget):
     """The base of the modes. `pick` handles a click or a drag, and `decorate` draws over the sheet."""
 
+    shows_slicing = True
+    """Whether there is room above it for the tileset's own fields."""
+
     def __init__(self, session: Session, sheet: TilesetSheetView) -> None:
         super().__init__()
         self.session = session
@@ -61,7 +64,7 @@ class FlagMode(TilesetMode):
         self.setLayout(column(label(text, "dim", wrap=True), None))
 
     def pick(self, source: Source[Tileset], area: CellRect, secondary: bool) -> None:
-        cells = _cells(area)
+        cells = cells_in(area)
         marked = all(getattr(source.model.info(*cell), self._flag, False) for cell in cells)
         tileset_edits.set_tiles(self.session.document, source, cells, self._flag, not (secondary or marked))
 
@@ -168,7 +171,7 @@ class AnimationMode(TilesetMode):
         if self.cell is None or secondary:
             self._choose(area[:2])
         else:
-            self._store((*self.frames, *(TileFrame(tile=cell, ms=self._time.value()) for cell in _cells(area))))
+            self._store((*self.frames, *(TileFrame(tile=cell, ms=self._time.value()) for cell in cells_in(area))))
 
     def decorate(self, painter: QPainter, tileset: Tileset) -> None:
         cells = [cell for cell, info in tileset.special_tiles().items() if info.frames]
@@ -216,5 +219,5 @@ class _AnimationPreview(QWidget):
                 painter.drawImage(box, picture)
 
 
-def _cells(area: CellRect) -> list[Cell]:
+def cells_in(area: CellRect) -> list[Cell]:
     return [(x, y) for y, x in product(range(area.top, area.bottom), range(area.left, area.right))]

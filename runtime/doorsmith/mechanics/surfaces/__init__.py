@@ -1,0 +1,1 @@
+"""What tiles and shapes do: drifting, hazards, pits and breaking."""

@@ -1,0 +1,52 @@
+"""What the ground, or the water, does to a body."""
+
+from typing import NamedTuple
+
+from doorsmith.model.scene.geometry import Geometry, Part
+from doorsmith.physics import casts
+from doorsmith.physics.box import Box
+
+_SOLE = 0.01
+
+
+class Surface(NamedTuple):
+    """The part of a surface that the controllers heed."""
+
+    water: bool = False
+    grip: float = 1.0
+    """1 is normal ground, and ice is less."""
+    flow: tuple[float, float] = (0.0, 0.0)
+    """How fast it carries a body, in tiles a second."""
+
+
+PLAIN = Surface()
+
+
+def part_at(geometry: Geometry, x: float, y: float) -> Part | None:
+    """The topmost surface at a point."""
+    parts = reversed(geometry.parts(x, y, x, y))
+    return next((part for part in parts if part.feature.surface and part.piece.covers(x, y)), None)
+
+
+def parts_touching(geometry: Geometry, box: Box) -> list[Part]:
+    return [part for part in geometry.parts(*casts.swept(box, 0, 0)) if casts.overlaps(box, part.piece)]
+
+
+def is_pit(geometry: Geometry, x: float, y: float) -> bool:
+    part = part_at(geometry, x, y)
+    return bool(part and part.feature.surface and part.feature.surface.pit)
+
+
+def part_under(geometry: Geometry, box: Box) -> Part | None:
+    """The surface that a box stands on, or of several the one nearest its middle. Water is not stood on."""
+    sole = Box(box.x, box.y + box.half_height + _SOLE / 2, box.half_width, _SOLE / 2)
+    parts = [part for part in parts_touching(geometry, sole) if part.feature.surface and not part.feature.surface.water]
+    return min(
+        reversed(parts), key=lambda part: max(part.piece.left - box.x, box.x - part.piece.right, 0), default=None
+    )
+
+
+def surface_of(part: Part | None) -> Surface:
+    if part is None or (surface := part.feature.surface) is None:
+        return PLAIN
+    return Surface(surface.water, surface.grip, part.feature.flow)
