@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Callable, Generator
-from contextlib import suppress
 
-from doorsmith.core.input import Input
+from doorsmith.core.input import DASH, Input
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.live import BotTask, LiveGame
 from doorsmith.mechanics.interaction import REACH, responds_to
-from doorsmith.mechanics.movement.bodies import collision_map_for, walker_of
-from doorsmith.mechanics.movement.falling import platformer_map, platformer_state
+from doorsmith.mechanics.movement import ferrying
+from doorsmith.mechanics.movement.bodies import collision_map_for, scene_map, walker_of
+from doorsmith.mechanics.movement.falling import platformer_state
+from doorsmith.mechanics.movement.forecasting import forecast_for_player
 from doorsmith.mechanics.movement.sliding import is_sliding
 from doorsmith.mechanics.registry import MECHANICS
+from doorsmith.mechanics.surfaces.dangers import dangers_near
+from doorsmith.mechanics.surfaces.drifting import stick_towards
 from doorsmith.navigation.jump_search import InputBurst, find_inputs
 from doorsmith.navigation.routes import Pause, find_route, find_steps, no_pause
 from doorsmith.physics.box import Box, Point, cell_centre
@@ -22,6 +25,11 @@ from doorsmith.physics.collision_map import CollisionMap
 _Leg = Generator[None, None, bool]
 """A stretch of a plan. It gives False if the rest of the plan no longer holds."""
 _MOST_PLANS = 200
+_PATIENCE = 30
+_LONGEST_FALL = 600
+"""Both in ticks."""
+_NEAR_ENOUGH = 0.05
+"""To a corner that is on ice, in tiles."""
 _AVOIDED = [(each.component, each.bot_avoids) for each in MECHANICS if each.bot_avoids]
 _STEPPED_ON = [each.component for each in MECHANICS if each.is_stepped_on]
 
@@ -65,7 +73,7 @@ class Autopilot:
             self._context.current is scene
             and self._context.scene.movement == "top-down"
             and me.distance(spot) < 0.5
-            and self._map(None).fits(me.at(point))
+            and self._map(None, spot).fits(me.at(point))
         ):
             yield from self._walk_straight_to(point)
 
@@ -76,6 +84,9 @@ class Autopilot:
     def come_beside(self, entity: Entity) -> BotTask:
         """Come within reach of it, and level with it along one axis."""
         return self._travel(_tracking(entity), lambda me, it: min(me.gaps(it)) < -0.05 and max(me.gaps(it)) <= 0.53)
+
+    def come_to(self, where: Callable[[], Box | None], arrived: Callable[[Box, Box], bool]) -> BotTask:
+        return self._travel(where, arrived)
 
     def use(self, entity: Entity) -> BotTask:
         """Use it or touch it, whichever it responds to."""
@@ -93,9 +104,13 @@ class Autopilot:
         if context.scene.movement != "top-down" and not context.world.columns.solid[entity.slot]:
             if entity.id in context.state.touching:
                 yield from self._travel(where, lambda me, it: me.distance(it) > 0.05, entity)
-            with suppress(NoWayError):  # one that is set in a wall is leant on, below
+            try:
                 yield from self._travel(where, lambda me, it: me.overlaps(it), entity)
                 return
+            except NoWayError:  # one that is set in a wall or a body is leant on, below
+                is_in_the_open = entity.alive and collision_map_for(context, context.player).fits(Box.of(entity))
+                if is_in_the_open and context.scene.movement == "platformer":
+                    raise
         if entity.id in context.state.touching:  # a door responds only to a new touch
             yield from self._travel(where, lambda me, it: me.distance(it) > 0.05, entity)
             yield
@@ -139,32 +154,43 @@ class Autopilot:
             return arrived(box, target)
 
         if context.scene.movement == "platformer":
-            dangers = [Box.of(each) for each in self._obstacles(leaving)]
-            level = platformer_map(context, context.player)
-            abilities = walker_of(context.player)
-            moves = find_inputs(
-                platformer_state(context.player),
-                level,
-                abilities,
-                dangers,
-                towards,
-                there,
-                self._most_tries,
-                self._pause,
-            )
+            forecast = forecast_for_player(context, self._obstacles(leaving))
+            moves = find_inputs(forecast, towards, there, self._most_tries, self._pause)
             legs = None if moves is None else [self._play(move) for move in moves]
+            if legs is None and not self._has_foothold():  # as when knocked over a pit, which will put the player back
+                legs = [self._fall()]
         elif context.scene.movement == "grid":
-            cells = find_steps(self._map(leaving), me.at(cell_centre(me[:2])), there, self._pause)
+            cells = find_steps(self._map(leaving, target), me.at(cell_centre(me[:2])), there, self._pause)
             legs = None if cells is None else [self._step_to(cell) for cell in cells or [cell_centre(me[:2])]]
         else:
-            corners = find_route(self._map(leaving), me, towards, there, pause=self._pause)
-            legs = None if corners is None else [self._walk_straight_to(corner) for corner in corners]
+            legs = self._plan_from_above(self._map(leaving, target), towards, there)
         if legs is None:
             raise NoWayError
         return legs
 
-    def _map(self, leaving: Entity | None) -> CollisionMap:
-        return collision_map_for(self._context, self._context.player, self._obstacles(leaving))
+    def _plan_from_above(self, level: CollisionMap, towards: Point, there: Callable[[Box], bool]) -> list[_Leg] | None:
+        """On foot, or else as far as the other side of a raft's crossing."""
+        context = self._context
+
+        def route_from(start: Box) -> list[Point] | None:
+            return find_route(level, start, towards, there, pause=self._pause)
+
+        if (corners := route_from(Box.of(context.player))) is not None:
+            return [self._walk_straight_to(corner) for corner in corners]
+        if found := ferrying.find_crossing(context, level, lambda start: route_from(start) is not None, self._pause):
+            corners, crossing = found
+            return [
+                *map(self._walk_straight_to, corners),
+                self._ride(crossing),
+                self._walk_straight_to(crossing.landing[:2]),
+            ]
+        return None
+
+    def _map(self, leaving: Entity | None, target: Box) -> CollisionMap:
+        context = self._context
+        level = collision_map_for(context, context.player, self._obstacles(leaving))
+        dangers = dangers_near(context, Box.of(context.player), target)
+        return scene_map(context, [*level.boxes, *dangers]) if dangers else level
 
     def _obstacles(self, leaving: Entity | None) -> list[Entity]:
         """Touch doors that would open, and fixed hazards count as obstacles, unless the player is standing in them."""
@@ -189,6 +215,8 @@ class Autopilot:
                 self.input.press("jump")
             else:
                 self.input.release("jump")
+            if move.dash:
+                self.input.tap(DASH)
             for _ in range(move.ticks):
                 yield from self._steer(*move.stick)
                 if context.current is not scene:
@@ -197,6 +225,23 @@ class Autopilot:
             if not move.still_rising or context.current is not scene:
                 self.input.release("jump")
         return math.dist(context.player.position, move.end) < 1e-4
+
+    def _has_foothold(self) -> bool:
+        state = platformer_state(self._context.player)
+        return state.on_ground or state.climbing or state.swimming
+
+    def _fall(self) -> _Leg:
+        scene = self._context.current
+        for _ in range(_LONGEST_FALL):
+            yield
+            if self._context.current is not scene or self._has_foothold():
+                return False
+        raise NoWayError
+
+    def _ride(self, crossing: ferrying.Crossing) -> _Leg:
+        if not (yield from ferrying.ride(self._context, crossing, self._steer)):
+            raise NoWayError
+        return True
 
     def _step_to(self, cell: Point) -> _Leg:
         context = self._context
@@ -211,6 +256,8 @@ class Autopilot:
         """Go in a straight line. False if something stopped the player, or moved them elsewhere."""
         context = self._context
         scene = self._context.current
+        if (geometry := context.scene.tilemap.geometry) and geometry.has_surfaces:
+            return (yield from self._walk_over_surfaces_to(point))
         while context.current is scene and (left := math.dist(here := context.player.position, point)) > 1e-9:
             scale = 1 / max(left, self._step_length)
             yield from self._steer((point[0] - here.x) * scale, (point[1] - here.y) * scale)
@@ -218,6 +265,22 @@ class Autopilot:
             if context.current is not scene or not min(left, self._step_length) / 100 < gained <= 2 * self._step_length:
                 return False
         return True
+
+    def _walk_over_surfaces_to(self, point: Point) -> _Leg:
+        """Ice and conveyors carry the player off the line, so it gives up only after a time with no gain."""
+        context = self._context
+        scene, player = context.current, context.player
+        nearest, patience = math.inf, _PATIENCE
+        while context.current is scene and (offset := Vec(*point) - player.position).length > 1e-4:
+            patience = _PATIENCE if offset.length < nearest * 0.999 else patience - 1
+            nearest = min(nearest, offset.length)
+            if not patience:
+                return False
+            surface = scene_map(context).surface_in(Box.of(player))
+            yield from self._steer(*stick_towards(player, surface, offset, walker_of(player).speed))
+            if offset.length < _NEAR_ENOUGH and surface.grip < 1:
+                break
+        return context.current is scene
 
     def _steer(self, x: float, y: float) -> BotTask:
         self.input.steer(x, y)

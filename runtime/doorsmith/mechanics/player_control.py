@@ -1,14 +1,13 @@
 """Turning the tick's input into the player's velocity, with the controller that the scene asks for."""
 
 from doorsmith.mechanics.base.live import LiveGame
-from doorsmith.mechanics.movement import falling
-from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, walker_of
+from doorsmith.mechanics.movement import abilities, falling
+from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, scene_map, walker_of
 from doorsmith.mechanics.movement.sliding import SlideSystem, grid_state
 from doorsmith.mechanics.switches import block
 from doorsmith.model.components.switches import Pushable
 from doorsmith.physics import grid, top_down
 from doorsmith.physics.box import Box
-from doorsmith.physics.collision_map import CollisionMap
 
 
 class PlayerControl:
@@ -29,6 +28,7 @@ class PlayerControl:
         else:
             before = top_down.TopDownState(Box.of(player), player.velocity, player.facing)
             _, player.velocity, player.facing = top_down.steer(before, context.controls, walker_of(player))
+            abilities.dash_from_above(context)
         block.lean(self._game, self._slides, grid.main_direction(context.controls))
 
     def stop_player(self) -> None:
@@ -36,6 +36,7 @@ class PlayerControl:
         self._slides.stop(player)
         player.velocity = (0.0, 0.0)
         falling.JUMP.clear(player)
+        abilities.TOP_DOWN_DASH.clear(player)
         block.LEAN_TICKS.clear(player)
 
     def _steer_on_grid(self) -> None:
@@ -43,7 +44,7 @@ class PlayerControl:
         context = self._context
         player = self._context.player
         state = grid_state(player)
-        level = CollisionMap(context.scene.tilemap.blocked)
+        level = scene_map(context)
         if any(way := grid.next_direction(state, context.controls)):
             there = grid.next_cell(state.box, way)
             blocks = [each for each in entities_in(context, there, player) if each.get(Pushable)]
@@ -51,5 +52,5 @@ class PlayerControl:
             if blocks and not (
                 len(blocks) == 1 and level.fits(there) and block.push(self._game, self._slides, blocks[0], way)
             ):
-                level = CollisionMap(level.blocked, [there])
+                level = scene_map(context, [there])
         self._slides.apply(player, grid.steer(state, context.controls, walker_of(player), level))

@@ -2,89 +2,294 @@
 
 import heapq
 import math
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
 from typing import NamedTuple
 
-from doorsmith.core.input import Action, Controls
+from doorsmith.core.input import DASH, Action, Controls
 from doorsmith.core.loop import TICK
-from doorsmith.model.components.movement import Walker
+from doorsmith.navigation.forecast import LONGEST_BURST, Forecast, Moment, Surroundings
 from doorsmith.navigation.routes import Pause
-from doorsmith.physics import platformer
 from doorsmith.physics.box import Box, Point
 from doorsmith.physics.collision_map import CollisionMap
-from doorsmith.physics.platformer import PlatformerState
+from doorsmith.physics.platformer import PlatformerState, has_momentum
 
-_BURST_TICKS = 6
-_STICKS: tuple[Point, ...] = ((1, 0), (-1, 0), (0, 0), (0, -1), (0, 1))
+_STILL: Point = (0, 0)
+_STICKS: tuple[Point, ...] = ((1, 0), (-1, 0), _STILL, (0, -1), (0, 1))
 _HEURISTIC_WEIGHT = 2.0  # any way will do, so the search leans towards the goal
-_NEARBY = 3
+_DASH_COST = 30  # so that it walks where it can
+_REVISIT_COST = 4
+_MOST_CELLS_MEASURED = 20_000
+_LONGEST_FLIGHT = 20
+_LONGEST_WAIT = 600
+"""Both in bursts."""
+_TIMING_RANGE = 6.0
+_TIMING_RANGE_IN_THE_AIR = 3.0
+"""Within these distances of a platform, the same spot at another time counts as another state."""
 
 
 class InputBurst(NamedTuple):
     stick: Point
     jump: bool
     """Whether the jump key is down."""
+    dash: bool
+    """Whether it begins with a press of dash."""
     ticks: int
     end: Point
     still_rising: bool
 
 
+class _Choice(NamedTuple):
+    stick: Point
+    jump: bool = False
+    dash: bool = False
+
+
+class _Node(NamedTuple):
+    moment: Moment
+    cost: int = 0
+    burst: InputBurst | None = None
+    parent: "_Node | None" = None
+
+    def plan(self) -> list[InputBurst]:
+        bursts = []
+        node: _Node | None = self
+        while node and node.burst:
+            bursts.append(node.burst)
+            node = node.parent
+        return bursts[::-1]
+
+
+class _Effort(NamedTuple):
+    steps_a_tile: int
+    """Positions that round to the same step count as one."""
+    ground_ticks: int
+    """The length of a burst on the ground, and so the narrowest window for a jump that it is sure to find."""
+    is_thorough: bool
+    """Whether it follows each jump to its end, jumps at the last moment, waits, and favours places that are new."""
+    ticks_a_try: float
+    """It simulates no more than this many ticks for each try that it is allowed."""
+
+
+_QUICK = _Effort(3, LONGEST_BURST, False, math.inf)
+_TIMED = _Effort(3, LONGEST_BURST, True, 30)
+_FINE = _Effort(5, 3, True, 15)
+
+
 def find_inputs(
-    start: PlatformerState,
-    level: CollisionMap,
-    abilities: Walker,
-    dangers: Sequence[Box],
-    towards: Point,
-    arrived: Callable[[Box], bool],
-    most_tries: int,
-    pause: Pause,
+    forecast: Forecast, towards: Point, arrived: Callable[[Box], bool], most_tries: int, pause: Pause
 ) -> list[InputBurst] | None:
     """A way to where `arrived` holds, that touches no danger. The player ends standing, if that can be done near by."""
-    order = count()
-    frontier: list[tuple[float, int, int, PlatformerState, tuple[InputBurst, ...]]] = [(0, next(order), 0, start, ())]
-    seen = {_key(start)}
-    in_passing = None
-    while frontier and len(seen) < most_tries:
-        pause()
-        _, _, spent, state, bursts = heapq.heappop(frontier)
-        near = level.near(state.box, _NEARBY)
-        close = [box.grown(0.1) for box in dangers if box.distance(state.box) < _NEARBY]
-        for stick, jump in _choices(state):
-            after = state
-            ticks = 0
-            while ticks < _BURST_TICKS and not any(after.box.overlaps(box) for box in close if ticks):
-                after = platformer.step(after, _controls(stick, jump, not (ticks or state.rising)), abilities, near)
-                ticks += 1
-                if arrived(after.box):
-                    found = [*bursts, InputBurst(stick, jump, ticks, after.box[:2], False)]
-                    if after.on_ground or after.climbing:
-                        return found
-                    if in_passing is None:
-                        in_passing = found
-                        most_tries = min(most_tries, len(seen) + 300)
-            if _key(after) not in seen and not any(after.box.overlaps(box) for box in close):
-                seen.add(_key(after))
-                cost = spent + ticks + jump
-                ticks_left = math.dist(after.box[:2], towards) / (abilities.speed * TICK)
-                plan = (*bursts, InputBurst(stick, jump, ticks, after.box[:2], after.rising))
-                heapq.heappush(frontier, (cost + _HEURISTIC_WEIGHT * ticks_left, next(order), cost, after, plan))
-    return in_passing
+    is_timed = any(each.timetable or each.crumble for each in forecast.platforms)
+    for effort in (_TIMED if is_timed else _QUICK, _FINE):
+        if (plan := _Search(forecast, effort, towards, arrived, most_tries).run(pause)) is not None:
+            return plan
+    return None
+
+
+class _Search:
+    """Weighted A* over states that are rounded, so that near ones count as the same."""
+
+    def __init__(
+        self, forecast: Forecast, effort: _Effort, towards: Point, arrived: Callable[[Box], bool], most_tries: int
+    ) -> None:
+        self._forecast = forecast
+        self._effort = effort
+        self._towards = towards
+        self._arrived = arrived
+        self._most_tries = most_tries
+        self._ticks_left = most_tries * effort.ticks_a_try
+        self._distances = (
+            _distances_from(towards, forecast.level, min(most_tries, _MOST_CELLS_MEASURED))
+            if effort.is_thorough
+            else {}
+        )
+        self._farthest = max(self._distances.values(), default=0)
+        walker, geometry = forecast.walker, forecast.level.geometry
+        self._has_momentum = has_momentum(walker) or bool(geometry and geometry.has_surfaces)
+        self._order = count()
+        self._frontier: list[tuple[float, int, _Node]] = [(0, next(self._order), _Node(forecast.start))]
+        self._seen = {self._key(forecast.start)}
+        self._visits = Counter[object]()
+        self._found: _Node | None = None
+        self._in_passing: _Node | None = None
+
+    def run(self, pause: Pause) -> list[InputBurst] | None:
+        while self._frontier and len(self._seen) < self._most_tries and self._ticks_left > 0:
+            pause()
+            node = heapq.heappop(self._frontier)[-1]
+            near = self._forecast.around(node.moment)
+            for choice in self._choices(node.moment.player):
+                self._try(node, choice, near)
+                if self._found:
+                    return self._found.plan()
+        return self._in_passing.plan() if self._in_passing else None
+
+    def _choices(self, state: PlatformerState) -> Iterator[_Choice]:
+        abilities = self._forecast.abilities
+        has_foothold = state.on_ground or state.climbing or state.swimming
+        yield from map(_Choice, _STICKS if self._may_go_up_or_down(state.box) else _STICKS[:3])
+        can_jump = has_foothold or state.coyote_ticks or state.rising or state.wall_ticks
+        if can_jump or (abilities.air_jump and state.air_jumps < abilities.air_jump.count):
+            yield from (_Choice(stick, jump=True) for stick in _STICKS[:3])
+        is_rested = not (state.dash_ticks or state.dash_rest)
+        if abilities.dash and is_rested and (has_foothold or state.air_dashes < abilities.dash.in_air):
+            yield from (_Choice(stick, dash=True) for stick in _STICKS[:2])
+
+    def _may_go_up_or_down(self, box: Box) -> bool:
+        """False only where up and down are sure to do nothing."""
+        forecast = self._forecast
+        level = forecast.level
+        if level.geometry or any(each.one_way for each in forecast.platforms):
+            return True
+        columns, rows = box.grown(forecast.reach).cells()
+        window = slice(max(rows.start, 0), rows.stop), slice(max(columns.start, 0), columns.stop)
+        return any(cells is not None and cells[window].any() for cells in (level.ladders, level.platforms))
+
+    def _try(self, start: _Node, choice: _Choice, near: Surroundings) -> None:
+        node = self._burst(start, choice, near)
+        if node is None:
+            return
+        is_new = self._offer(node)
+        if not self._effort.is_thorough:
+            return
+        if choice.dash or (choice.jump and not start.moment.player.rising):
+            self._follow_flight(node, choice.stick)
+        elif not (is_new or choice.jump) and choice.stick[1] == 0:
+            self._persist(start, node, choice)
+
+    def _follow_flight(self, node: _Node, stick: Point) -> None:
+        """On to the landing, even through states that look like known ones, since a hair may decide it."""
+        for _ in range(_LONGEST_FLIGHT):
+            state = node.moment.player
+            if self._found or state.climbing or state.swimming or (state.on_ground and not state.dash_ticks):
+                return
+            if (after := self._burst(node, _Choice(stick, state.rising), self._forecast.around(node.moment))) is None:
+                return
+            self._offer(node := after)
+
+    def _persist(self, start: _Node, node: _Node, choice: _Choice) -> None:
+        """Keep on until something has changed enough to count: a slow start, or a wait for a platform."""
+        key = self._key(start.moment)
+        box = start.moment.player.box
+        waits = choice.stick == _STILL and any(
+            each.extent.distance(box) < _TIMING_RANGE for each in self._forecast.platforms
+        )
+        before = start.moment
+        for _ in range(_LONGEST_WAIT):
+            is_changing = node.moment != before if waits else node.moment.player != before.player
+            if self._found or not is_changing or self._key(node.moment) != key:
+                break
+            before = node.moment
+            if (after := self._burst(node, choice, self._forecast.around(before))) is None:
+                return
+            node = after
+        self._offer(node)
+
+    def _burst(self, start: _Node, choice: _Choice, near: Surroundings) -> _Node | None:
+        """None if it comes to harm."""
+        forecast = self._forecast
+        moment = start.moment
+        first = moment.player
+        is_walking = first.on_ground and not (choice.jump or choice.dash)
+        for ticks in range(1, (self._effort.ground_ticks if is_walking else LONGEST_BURST) + 1):
+            controls = _controls(choice, ticks == 1, ticks == 1 and not first.rising)
+            self._ticks_left -= 1
+            if (after := forecast.step(moment, controls, near)) is None:
+                return None
+            moment, state = after, after.player
+            if self._arrived(state.box):
+                self._note_arrival(_child(start, choice, ticks, moment, still_rising=False))
+            if self._found or forecast.is_in_danger(moment, near):
+                return None
+            is_last_chance = state.coyote_ticks == 1
+            is_at_the_top = choice.jump and not state.rising
+            if self._effort.is_thorough and (is_last_chance or is_at_the_top):
+                break
+        return _child(start, choice, ticks, moment, moment.player.rising)
+
+    def _note_arrival(self, node: _Node) -> None:
+        state = node.moment.player
+        if state.on_ground or state.climbing or state.swimming:
+            self._found = node
+        elif self._in_passing is None:
+            self._in_passing = node
+            self._most_tries = min(self._most_tries, len(self._seen) + 300)
+
+    def _offer(self, node: _Node) -> bool:
+        """Gives whether its state is a new one."""
+        if (key := self._key(node.moment)) in self._seen:
+            return False
+        self._seen.add(key)
+        state = node.moment.player
+        cell = math.floor(state.box.x), math.floor(state.box.y)
+        distance = math.dist(state.box[:2], self._towards)
+        if self._distances:
+            distance = max(distance, self._distances.get(cell, self._farthest) - 1)
+        ticks_left = distance / (self._forecast.walker.speed * TICK)
+        priority = node.cost + _HEURISTIC_WEIGHT * ticks_left
+        if self._effort.is_thorough:  # or it would try every timing in a dead end near the goal, before any other way
+            spot = cell, state.coyote_ticks > 0
+            self._visits[spot] += 1
+            priority += _REVISIT_COST * self._visits[spot] * (1 if state.coyote_ticks else 4)
+        heapq.heappush(self._frontier, (priority, next(self._order), node))
+        return True
+
+    def _key(self, moment: Moment) -> tuple[object, ...]:
+        """States with one key count as the same."""
+        state = moment.player
+        steps = self._effort.steps_a_tile
+        is_last_chance = self._effort.is_thorough and state.coyote_ticks == 1
+        return (
+            round(state.box.x * (60 if is_last_chance else steps)),
+            round(state.box.y * steps),
+            round(state.vx / 2) if self._has_momentum or state.coasting else 0,
+            round(state.vy / 4),
+            state.climbing,
+            state.rising,
+            state.coyote_ticks > 0,
+            state.air_jumps,
+            state.air_dashes,
+            state.dash_ticks > 0,
+            (state.dash_rest + 5) // 6 if state.on_ground else state.dash_rest > 0,
+            state.wall_ticks != 0,
+            state.locked_ticks > 0,
+            *self._timings(moment),
+        )
+
+    def _timings(self, moment: Moment) -> Iterator[object]:
+        state = moment.player
+        within = _TIMING_RANGE if state.on_ground or state.climbing else _TIMING_RANGE_IN_THE_AIR
+        for index, (platform, phase) in enumerate(zip(self._forecast.platforms, moment.phases, strict=True)):
+            if platform.extent.distance(state.box) < within:
+                box = self._forecast.box_of(index, phase)
+                if box is None or (phase.crumble_ticks and box.distance(state.box) < 0.01):
+                    yield index, box is None or phase.crumble_ticks // LONGEST_BURST
+                if box and platform.timetable and box.distance(state.box) < within:
+                    yield index, round(box.x), round(box.y), platform.timetable.is_second_half(phase.clock)
+
+
+def _distances_from(point: Point, level: CollisionMap, most_cells: int) -> dict[tuple[int, int], int]:
+    """Steps round the walls to the nearest cells, as if there were no gravity."""
+    cells = [(math.floor(point[0]), math.floor(point[1]))]
+    distances = {cells[0]: 0}
+    for x, y in cells:
+        for cell in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
+            is_open = 0 <= cell[0] < level.width and 0 <= cell[1] < level.height and not level.blocked[cell[::-1]]
+            if is_open and cell not in distances and len(cells) < most_cells:
+                distances[cell] = distances[x, y] + 1
+                cells.append(cell)
+    return distances
+
+
+def _child(parent: _Node, choice: _Choice, ticks: int, moment: Moment, still_rising: bool) -> _Node:
+    cost = parent.cost + ticks + choice.jump + _DASH_COST * choice.dash
+    return _Node(moment, cost, InputBurst(*choice, ticks, moment.player.box[:2], still_rising), parent)
 
 
 @cache
-def _controls(stick: Point, jump: bool, is_new: bool) -> Controls:
-    held = frozenset[Action](["jump"] if jump else [])
-    return Controls(stick, held, held if is_new else frozenset())
-
-
-def _choices(state: PlatformerState) -> list[tuple[Point, bool]]:
-    can_jump = state.coyote_ticks or state.climbing or state.rising
-    return [(stick, False) for stick in _STICKS] + [(stick, True) for stick in _STICKS[:3] if can_jump]
-
-
-def _key(state: PlatformerState) -> tuple[object, ...]:
-    """States with one key count as the same."""
-    box = state.box
-    return round(box.x * 3), round(box.y * 3), round(state.vy / 4), state.climbing, state.rising, state.coyote_ticks > 0
+def _controls(choice: _Choice, is_first_tick: bool, jump_is_new: bool) -> Controls:
+    held = frozenset[Action](["jump"] if choice.jump else [DASH] if choice.dash and is_first_tick else [])
+    return Controls(choice.stick, held, held if jump_is_new or choice.dash else frozenset())

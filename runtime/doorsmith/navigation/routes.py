@@ -33,6 +33,7 @@ def find_route(
     arrived: Callable[[Box], bool],
     most_nodes: int = MOST_NODES,
     pause: Pause = no_pause,
+    avoids_pits: bool = False,
 ) -> list[Point] | None:
     """Corners of a way from `body` to where `arrived` holds, which lies near `towards`. None if there is no way."""
     if arrived(body):
@@ -42,7 +43,7 @@ def find_route(
 
     @cache
     def free(x: int, y: int) -> bool:
-        return level.fits(probe.at((x / 2, y / 2)))
+        return level.fits(probe.at((x / 2, y / 2))) and not (avoids_pits and level.is_pit(x / 2, y / 2))
 
     def estimate(x: int, y: int) -> int:
         across, down = abs(x - round(towards[0] * 2)), abs(y - round(towards[1] * 2))
@@ -71,10 +72,12 @@ def find_route(
 
 
 def route_to(level: CollisionMap, body: Box, goal: Point | Box, most_nodes: int = MOST_NODES) -> list[Point] | None:
-    """To the lattice point nearest a point, or to within half a tile of a box."""
+    """To the lattice point nearest a point, or to within half a tile of a box, and round any pits."""
     if isinstance(goal, Box):
-        return find_route(level, body, (goal.x, goal.y), lambda box: box.distance(goal) <= 0.5, most_nodes)
-    return find_route(level, body, goal, lambda box: math.dist(box[:2], goal) <= 0.36, most_nodes)
+        return find_route(
+            level, body, (goal.x, goal.y), lambda box: box.distance(goal) <= 0.5, most_nodes, avoids_pits=True
+        )
+    return find_route(level, body, goal, lambda box: math.dist(box[:2], goal) <= 0.36, most_nodes, avoids_pits=True)
 
 
 def find_steps(
@@ -92,7 +95,7 @@ def find_steps(
                 here = before
             return cells[::-1]
         for step in _STEPS[:4]:
-            if (there := grid.next_cell(here, step)) not in came_from and level.fits(there):
+            if (there := grid.next_cell(here, step)) not in came_from and level.can_step(here, there):
                 came_from[there] = here
                 waiting.append(there)
     return None
@@ -100,7 +103,7 @@ def find_steps(
 
 def _starts(level: CollisionMap, body: Box) -> list[_Node]:
     xs, ys = (sorted({math.floor(value * 2), math.ceil(value * 2)}) for value in (body.x, body.y))
-    return [(x, y) for y in ys for x in xs if level.fits(body.at((x / 2, y / 2)))]
+    return [(x, y) for y in ys for x in xs if level.can_step(body, body.at((x / 2, y / 2)))]
 
 
 def _corners(end: _Node, came_from: dict[_Node, _Node]) -> list[Point]:

@@ -8,6 +8,7 @@ import numpy as np
 from doorsmith.physics.box import Box, Point
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.shapes import doubt_of_walks
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Labels, Lattice, Reach, regions_by_label
 
@@ -32,7 +33,9 @@ class RegionGraph:
         """Those that cover each region."""
         self.borders: dict[tuple[int, int], Assumption | None] = {}
         """From one region into another."""
-        self.unproven: Assumption | None = None
+        self.conditions: dict[tuple[int, int], tuple[str | None, ...]] = {}
+        """For a border that takes an ability: one of these must hold."""
+        self.unproven = doubt_of_walks(world.build, scene)
         """Set if no walk in the scene is proven."""
         self.follows_areas = True
         """If not, the areas other than solids are left out, and the player may enter them or not."""

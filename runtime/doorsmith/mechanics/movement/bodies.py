@@ -1,6 +1,7 @@
 """Bodies: finding what is in their way, setting them walking, and moving each by its velocity."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.model.components.movement import Body, Walker
+from doorsmith.model.scene.tilemap import Mask
 from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.physics import top_down
 from doorsmith.physics.box import SKIN, Box, Point
-from doorsmith.physics.bulk import crossing_lines, limit_by_bodies, overlapping
+from doorsmith.physics.bulk import crossing_lines, limit_by_bodies, marked_at, overlapping
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.entities.column_sync import WALLS
@@ -25,11 +27,17 @@ def walker_of(entity: Entity) -> Walker:
     return entity.get(Walker) or _PLAIN_WALKER
 
 
+def scene_map(context: RunContext, boxes: Floats | Sequence[Box] = ()) -> CollisionMap:
+    """The current scene's walls and shapes, and these boxes."""
+    land = context.scene.tilemap
+    return CollisionMap(land.blocked, boxes, geometry=land.geometry)
+
+
 def collision_map_for(
     context: RunContext, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
 ) -> CollisionMap:
     """The current scene's walls, and the bodies that are in this one's way."""
-    return CollisionMap(context.scene.tilemap.blocked, obstacles(context, body, also_avoiding, ignoring))
+    return scene_map(context, obstacles(context, body, also_avoiding, ignoring))
 
 
 def obstacles(
@@ -57,7 +65,7 @@ def entities_in(context: RunContext, box: Box, apart_from: Entity) -> list[Entit
 
 def clear_line(context: RunContext, start: Point, end: Point) -> bool:
     """Whether no wall lies between two points."""
-    return CollisionMap(context.scene.tilemap.blocked).raycast(start, end) is None
+    return scene_map(context).raycast(start, end) is None
 
 
 def falls(context: RunContext, entity: Entity) -> bool:
@@ -95,14 +103,19 @@ def head_for(context: RunContext, entity: Entity, point: Point, speed: float) ->
     return ticks
 
 
-def move_entities(context: RunContext, dt: float, moved_already: list[int]) -> None:
-    """`top_down.move` in bulk, for all that do not fall. Two bodies that approach each other share the gap."""
+def move_entities(context: RunContext, dt: float, moved_already: list[int], drifts: Mapping[int, Point]) -> None:
+    """`top_down.move` in bulk, for all that do not fall. Two bodies that approach each other share the gap.
+
+    `drifts` are added to the velocities of some slots, for this step only.
+    """
     columns = context.world.columns
     count = len(context.world.slots)
-    level = CollisionMap(context.scene.tilemap.blocked)
+    level = scene_map(context)
     position = columns.position[:count]
     half = columns.half[:count]
     steps = columns.velocity[:count] * dt
+    for slot, drift in drifts.items():
+        steps[slot] += (drift[0] * dt, drift[1] * dt)
     steps[np.flatnonzero(~columns.active[:count])] = 0
     if moved_already:
         steps[moved_already] = 0
@@ -112,8 +125,10 @@ def move_entities(context: RunContext, dt: float, moved_already: list[int]) -> N
         steps = np.clip(steps, -longest, longest)
     parents = _those_moving(np.flatnonzero(columns.has_children), steps)
     start = position[parents]
-    pairs = _may_collide(context, steps)
     heeds_walls = columns.has_body[:count] & (columns.mask[:count] & np.uint64(WALLS) != 0)
+    if level.geometry and level.geometry.has_shapes:
+        _glide_along_shapes(context, level, level.geometry.near_shapes, np.flatnonzero(heeds_walls), steps)
+    pairs = _may_collide(context, steps)
     crossing = crossing_lines(position, half, steps)
     for axis in (0, 1):
         along = steps[:, axis]
@@ -126,6 +141,28 @@ def move_entities(context: RunContext, dt: float, moved_already: list[int]) -> N
         _carry_children(context, parents, position[parents] - start)
 
 
+def _glide_along_shapes(context: RunContext, level: CollisionMap, near: Mask, slots: Slots, steps: Floats) -> None:
+    """Move those whose steps meet a shape, one by one, and take their steps out of the bulk."""
+    columns = context.world.columns
+    slots = _those_moving(slots, steps)
+    is_large = (columns.half[slots] + np.abs(steps[slots])).max(axis=1) >= 1
+    slots = slots[is_large | marked_at(near, columns.position[slots])]
+    slots = slots[np.argsort(columns.order[slots])]
+    rows = np.hstack((columns.position[slots], columns.half[slots], steps[slots])).tolist()
+    meeting = [level.meets_shape(Box(*row[:4]), *row[4:]) for row in rows]
+    if not len(slots := slots[np.array(meeting, np.bool_)]):
+        return
+    # A step may be turned any way, and those that go first may come nearer.
+    reach = np.abs(steps).sum(axis=1, keepdims=True).repeat(2, axis=1)
+    movers, others = _pairs(columns, slots[columns.solid[slots]], reach)
+    for slot, row in zip(slots.tolist(), compress(rows, meeting), strict=True):
+        beside = others[movers == slot]
+        beside = beside[np.argsort(columns.order[beside])]
+        own = scene_map(context, np.hstack((columns.position[beside], columns.half[beside]))) if len(beside) else level
+        columns.position[slot] = own.glide(Box(*row[:4]), *row[4:])[:2]
+    steps[slots] = 0
+
+
 def _those_moving(slots: Slots, steps: Floats) -> Slots:
     return slots[(steps[slots, 0] != 0) | (steps[slots, 1] != 0)] if len(slots) else slots
 
@@ -135,7 +172,13 @@ def _may_collide(context: RunContext, steps: Floats) -> tuple[Slots, Slots]:
     solids = np.flatnonzero(columns.active & columns.solid)
     if len(solids) < 2 or not len(movers := _those_moving(solids, steps)):
         return solids[:0], solids[:0]
-    swept = columns.half[: len(steps)] + np.abs(steps)
+    return _pairs(columns, movers, np.abs(steps))
+
+
+def _pairs(columns: Columns, movers: Slots, reach: Floats) -> tuple[Slots, Slots]:
+    """Each of these solid bodies, with each that could stop it if every slot moved as far as its reach."""
+    solids = np.flatnonzero(columns.active & columns.solid)
+    swept = columns.half[: len(reach)] + reach
     a, b = overlapping(columns.position[movers], swept[movers], columns.position[solids], swept[solids])
     a, b = movers[a], solids[b]
     collide = (columns.family[a] != columns.family[b]) & ((columns.mask[a] & columns.layer[b]) != 0)
