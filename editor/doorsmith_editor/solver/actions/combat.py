@@ -160,7 +160,7 @@ def _cut(entity: SolverEntity, from_afar: Assumption, game: RuleInterpreter) -> 
 def _damage(entity: SolverEntity, game: RuleInterpreter) -> int:
     attack = game.world.player.attack
     health = entity.parts.health
-    return max(1, attack.damage - health.armour) if attack and health else 1
+    return max(1, health.suffered(attack.damage, attack.kind)) if attack and health else 1
 
 
 def _fight(entity: SolverEntity, note: Fight | None, game: RuleInterpreter) -> None:
@@ -195,10 +195,11 @@ def _may_meet(hazard: SolverEntity, entity: SolverEntity) -> bool:
 
 def _hurt_by_hazard(entity: SolverEntity, hazard: SolverEntity, assumption: Assumption, game: RuleInterpreter) -> None:
     assert hazard.parts.harm and entity.parts.health
-    require(hazard.parts.harm.damage > entity.parts.health.armour and game.is_active(entity))
+    damage = entity.parts.health.suffered(hazard.parts.harm.damage, hazard.parts.harm.kind)
+    require(damage and game.is_active(entity))
     game.assume(assumption)
     game.write("moved", entity, entity.displaceable)
-    game.damage(entity, hazard.parts.harm.damage - entity.parts.health.armour, hazard.id)
+    game.damage(entity, damage, hazard.id)
 
 
 def _harm_to_the_player(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterator[PlayerAction]:

@@ -26,6 +26,7 @@ _GROUPS = {
         "move": ("Move an entity", "walk"),
         "face": ("Turn an entity", "compass-outline"),
         "pan": ("Pan the camera", "video-outline"),
+        "shake": ("Shake the view", "vibrate"),
     },
     "Words and sound": {
         "say": ("Say", "message-text-outline"),
@@ -35,6 +36,7 @@ _GROUPS = {
     "Items and memory": {
         "give": ("Give an item", "gift-outline"),
         "take": ("Take an item", "hand-back-right-outline"),
+        "equip": ("Equip an item", "bow-arrow"),
         "latch": ("Set a latch", "toggle-switch-outline"),
         "set": ("Set a variable", "variable"),
     },
@@ -60,6 +62,7 @@ _GROUPS = {
 _DEFAULT_ICON = "lightning-bolt-outline"
 _INITIAL_VALUES: dict[str, object] = {
     "wait": 1.0,
+    "shake": 0.25,
     "save": "auto",
     "say": "",
     "emit": "my_event",

@@ -1,8 +1,10 @@
 """Hazards and enemies whose bodies hurt to touch."""
 
+from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.roster import Roster
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.combat.health import HEALTH_LEFT, HealthSystem, health_of
+from doorsmith.mechanics.movement.aloft import is_aloft
 from doorsmith.mechanics.movement.bodies import entities_in
 from doorsmith.model.components.brain import Brain
 from doorsmith.model.components.combat import Harm
@@ -11,6 +13,10 @@ from doorsmith.scenes.context import RunContext
 
 CONTACT = 0.03
 """Solid bodies never overlap, so this near counts as touching."""
+
+
+def _is_dangerous(entity: Entity) -> bool:
+    return HEALTH_LEFT.get(entity) != 0 and not is_aloft(entity)
 
 
 class HarmSystem:
@@ -24,12 +30,12 @@ class HarmSystem:
         player = self._context.player
         if health_of(player) and player.active and not player_is_safe:
             for other in entities_in(context, Box.of(player).grown(CONTACT), player):
-                if (harm := other.get(Harm)) and harm.hurts != "others" and HEALTH_LEFT.get(other) != 0:
-                    self._health.land_hit(player, other.id, other.position, harm.damage, harm.knockback)
+                if (harm := other.get(Harm)) and harm.hurts != "others" and _is_dangerous(other):
+                    self._health.land_hit(player, other.id, other.position, harm.damage, harm.knockback, harm.kind)
         for hazard, harm in self._hurting_others.items():
             for other in entities_in(context, Box.of(hazard).grown(CONTACT), hazard):
                 if other is not player:
-                    self._health.land_hit(other, hazard.id, hazard.position, harm.damage, harm.knockback)
+                    self._health.land_hit(other, hazard.id, hazard.position, harm.damage, harm.knockback, harm.kind)
 
 
 HARM = Mechanic(

@@ -1,4 +1,4 @@
-"""The pipeline that every hit passes through. Armour is its first stage."""
+"""The pipeline that every hit passes through. Its first stage is weaknesses, immunities and armour."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,13 +19,17 @@ class Hit:
     """The id of the entity that dealt it."""
     knockback: tuple[float, float] = (0.0, 0.0)
     """How far it throws the target, in tiles."""
+    kind: str | None = None
+    """The kind of damage. None is plain."""
 
 
 Stage = Callable[[Pending[Hit, None]], None]
 
 
 def _armour(pending: Pending[Hit, None]) -> None:
-    pending.value.amount -= pending.value.target[Health].armour
+    hit = pending.value
+    health = hit.target[Health]
+    hit.amount = health.scaled(hit.amount, hit.kind) - health.armour
 
 
 class DamagePipeline(Pipeline[Hit, None]):

@@ -1,5 +1,6 @@
 """Health: taking damage, being knocked back, dying and coming back."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from doorsmith.core.loop import TICK
@@ -17,6 +18,7 @@ from doorsmith.model.schema.base import Integer
 from doorsmith.physics.box import Box
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.entities.spawner import SpawnOptions
+from doorsmith.scenes.scene_memory import note_death
 from doorsmith.scenes.state import SceneChange
 from doorsmith.scenes.state_fields import Real, RecordField, StateField, StateRoster, Tally
 
@@ -35,6 +37,8 @@ class Knockback(NamedTuple):
 
 HEALTH_LEFT = StateField[int | None]("health", Real, None)
 """It is not set at full health."""
+EXTRA_HEALTH = StateField("extra_health", Tally, 0)
+"""What upgrades add to the player's full health."""
 SAFE_UNTIL = StateField("safe_until", Tally, 0)
 KNOCKBACK = RecordField("knock", Knockback, (Real, Real, Tally))
 DYING_TICKS_LEFT = StateField[int | None]("dying", Integer, None)
@@ -47,12 +51,24 @@ def health_of(entity: Entity | None) -> int:
 
 
 def most_health_of(entity: Entity | None) -> int:
-    return health.most if entity and (health := entity.get(Health)) else 0
+    return health.most + EXTRA_HEALTH.get(entity) if entity and (health := entity.get(Health)) else 0
+
+
+def set_extra_health(entity: Entity, extra: int) -> None:
+    """What is gained comes filled."""
+    if (gain := extra - EXTRA_HEALTH.get(entity)) > 0 and (left := HEALTH_LEFT.get(entity)):
+        HEALTH_LEFT.set(entity, left + gain)
+    if extra:
+        EXTRA_HEALTH.set(entity, extra)
+    else:
+        EXTRA_HEALTH.clear(entity)
 
 
 class HealthSystem:
     def __init__(self, context: RunContext, clips: OneShotClips) -> None:
         self.pipeline: Pipeline[Hit, None] = DamagePipeline(context.registrations)
+        self.before_death: list[Callable[[Entity], object]] = []
+        """Called with each entity that has died, exploded or broken, just before it is destroyed."""
         self._context = context
         self._clips = clips
         self._knocked = StateRoster(context.world, KNOCKBACK)
@@ -66,10 +82,12 @@ class HealthSystem:
         """Whether it was hit so lately that blows, shots and touches pass through it."""
         return SAFE_UNTIL.get(entity) > self._context.state.tick
 
-    def land_hit(self, target: Entity, by: str, source: Vec, damage: int, knockback: float) -> None:
-        """A blow, a shot or a touch, which throws its target away from `source`."""
+    def land_hit(
+        self, target: Entity, by: str | None, source: Vec, damage: int, knockback: float, kind: str | None = None
+    ) -> None:
+        """A blow, a shot or a touch, which throws its target away from `source`. `by` is None for the scenery."""
         if not self.is_safe(target):
-            self.hurt(Hit(target, damage, by, (target.position - source).unit() * knockback))
+            self.hurt(Hit(target, damage, by, (target.position - source).unit() * knockback, kind))
 
     def hurt(self, hit: Hit) -> bool:
         """Gives whether any damage landed."""
@@ -95,6 +113,17 @@ class HealthSystem:
         if not left:
             context.world.defer(lambda: self._die(target, hit.by), target)
         return True
+
+    def kill(self, entity: Entity, by: str | None) -> None:
+        """Whatever its armour and immunities. It is not for the player."""
+        HEALTH_LEFT.set(entity, 0)
+        self._context.sounds.play_effect(entity[Health].death_sound)
+        self._context.world.defer(lambda: self._die(entity, by), entity)
+
+    def remove(self, entity: Entity) -> None:
+        """End it with no death and no drops. It does so at once, so call it from deferred work."""
+        self._tell_of_removal(entity)
+        self._context.world.destroy(entity)
 
     def heal(self, entity: Entity, amount: int | None) -> None:
         """It does not raise the dead."""
@@ -125,9 +154,9 @@ class HealthSystem:
     def _run_pipeline(self, hit: Hit) -> list[Hit]:
         pending = self.pipeline.run(hit)
         amount, (x, y) = int(pending.value.amount), pending.value.knockback
-        return (
-            [] if pending.cancelled or amount <= 0 else [Hit(hit.target, amount, pending.value.by, (x + 0.0, y + 0.0))]
-        )
+        if pending.cancelled or amount <= 0:
+            return []
+        return [Hit(hit.target, amount, pending.value.by, (x + 0.0, y + 0.0), pending.value.kind)]
 
     def _die(self, entity: Entity, by: str | None) -> None:
         context = self._context
@@ -136,7 +165,13 @@ class HealthSystem:
             return
         self._clips.play_detached(entity.get(Sprite), entity.position, entity.facing, "die")
         self._leave_drops(entity)
+        self._tell_of_removal(entity)
         context.destroy_and_announce(entity, "death", by=by)
+
+    def _tell_of_removal(self, entity: Entity) -> None:
+        with self._context.world.phase("a death"):  # so that no script that hears of it can destroy things at once
+            for listener in self.before_death:
+                listener(entity)
 
     def _leave_drops(self, entity: Entity) -> None:
         context = self._context
@@ -167,6 +202,7 @@ class HealthSystem:
         spots = [state.checkpoint if settings.at == "checkpoint" else None, state.entrance, [context.scene.id, None]]
         scene, at = next(spot for spot in spots if spot and context.build.entry(spot[0] or ""))
         context.request(SceneChange(scene or context.scene.id, at, reenter=True))
+        note_death(state)
         self._dying.stop(context.player)
         HEALTH_LEFT.clear(context.player)
         SAFE_UNTIL.set(context.player, state.tick + _SAFE_AFTER_RESPAWN)

@@ -7,6 +7,7 @@ from doorsmith.ecs.roster import Roster
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Conditions
 from doorsmith.mechanics.base.live import LiveGame
+from doorsmith.mechanics.movement.aloft import is_aloft
 from doorsmith.model.components.switches import Follow
 from doorsmith.scenes.entities.column_sync import EntityOverride
 
@@ -15,7 +16,9 @@ _MOST_PASSES = 8
 
 def is_following(game: Conditions[Any], entity: Any, follow: Follow) -> bool:
     """Whether what it follows is on."""
-    return (game.latch(follow.latch) if follow.latch else bool(follow.when)) and game.holds(follow.when, entity)
+    if not follow.is_wired or (follow.latch and not game.latch(follow.latch)):
+        return False
+    return (not follow.cleared or game.holds("cleared()")) and game.holds(follow.when, entity)
 
 
 def is_present(game: Conditions[Any], entity: Any, follow: Follow) -> bool | None:
@@ -54,7 +57,8 @@ class GateSystem:
             )
             stances[entity] = EntityOverride(clip, is_solid(game, entity, follow))
         for entity, stance in stances.items():
-            game.context.spawner.column_sync.set_override(entity, stance)
+            override = stance._replace(solid=False) if is_aloft(entity) else stance
+            game.context.spawner.column_sync.set_override(entity, override)
 
     def _switch_on_and_off(self) -> bool:
         """Gives whether any changed."""

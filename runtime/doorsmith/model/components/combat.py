@@ -7,6 +7,8 @@ from pydantic import Field
 from doorsmith.model.schema.base import (
     Boolean,
     Count,
+    DamageDealt,
+    DamageKind,
     Integer,
     ItemNeeded,
     Model,
@@ -47,6 +49,22 @@ class Health(Model):
     """Played at a hit."""
     death_sound: SoundPath = None
     """Played at its death."""
+    weak_to: tuple[DamageKind, ...] = ()
+    """Kinds of damage that count double, before armour."""
+    immune_to: tuple[DamageKind, ...] = ()
+    """Kinds of damage that do nothing to it."""
+    hurt_only_by: tuple[DamageKind, ...] = ()
+    """If any kinds are listed, no other damage hurts it."""
+
+    def scaled(self, damage: int, kind: str | None) -> int:
+        """What its weaknesses and immunities make of a hit."""
+        if kind in self.immune_to or (self.hurt_only_by and kind not in self.hurt_only_by):
+            return 0
+        return damage * 2 if kind in self.weak_to else damage
+
+    def suffered(self, damage: int, kind: str | None) -> int:
+        """What a hit takes off its health, after armour too."""
+        return max(0, self.scaled(damage, kind) - self.armour)
 
 
 class Harm(Model):
@@ -58,6 +76,8 @@ class Harm(Model):
     """How far it throws them, in tiles."""
     hurts: Literal["player", "others", "all"] = "player"
     """Whom it hurts."""
+    kind: DamageDealt = None
+    """The kind of damage, such as fire. Any name will do."""
 
 
 class Attack(Model):
@@ -89,6 +109,50 @@ class Attack(Model):
     """How far a shot flies, in tiles."""
     sound: SoundPath = None
     """Played at each attack."""
+    kind: DamageDealt = None
+    """The kind of damage, such as blade or fire. Any name will do."""
+    aims: Boolean = False
+    """In a platformer scene, whether the player attacks upwards by holding up, and in the air downwards too."""
+
+
+class Projectile(Model):
+    """What it does when an attack shoots it, beyond dealing that attack's damage."""
+
+    pierces: Boolean = False
+    """Whether it flies on through what it hurts."""
+    gravity: Annotated[Number, Field(ge=0, le=500)] = 0.0
+    """Its pull downwards in a platformer scene, in tiles a second each second."""
+    returns: Boolean = False
+    """Whether it flies back to the shooter, over everything, where it would have ended."""
+    fetches: Boolean = False
+    """Whether one that returns brings back the pickups that it meets."""
+    hooks: Annotated[Name | None, RefersTo("tag")] = None
+    """It catches on things with this tag, and pulls the shooter there. The shooter is held still while it is out."""
+    chain: Annotated[Name | None, RefersTo("archetype")] = None
+    """An archetype whose sprite is repeated from the shooter to it. It is only for show."""
+    leaves: Annotated[Name | None, RefersTo("archetype")] = None
+    """An archetype that is made where it ends, such as a fire."""
+
+
+class Blast(Model):
+    """Explodes: when its fuse runs out, another blast reaches it, it dies, or it ends as a shot or a thrown thing."""
+
+    fuse: Seconds | None = 1.5
+    """Seconds from when it appears. With none, it waits to be set off."""
+    radius: Annotated[Number, Field(gt=0, le=50)] = 1.75
+    """How far the blast reaches from its centre, in tiles. Walls give shelter."""
+    damage: Count = 2
+    """How much."""
+    kind: DamageDealt = None
+    """The kind of damage, such as blast. Any name will do."""
+    knockback: Annotated[Number, Field(ge=0, le=50)] = 2.0
+    """How far it throws them, in tiles."""
+    hurts: Literal["player", "others", "all"] = "all"
+    """Whom it hurts."""
+    effect: Annotated[Name | None, RefersTo("archetype")] = None
+    """An archetype whose sprite plays once there. It is only for show."""
+    sound: SoundPath = None
+    """Played as it explodes."""
 
 
 class Checkpoint(Model):

@@ -1,10 +1,22 @@
-"""Components that give the player items."""
+"""Components that give the player items, and things to lift."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from doorsmith.model.schema.base import Boolean, Count, Integer, ItemGiven, ItemNeeded, Model, SoundPath, Trigger
+from doorsmith.model.schema.base import (
+    Boolean,
+    Count,
+    DamageDealt,
+    Integer,
+    ItemGiven,
+    ItemNeeded,
+    Model,
+    Number,
+    SoundPath,
+    Speed,
+    Trigger,
+)
 
 
 class Pickup(Model):
@@ -50,3 +62,26 @@ class Chest(Model):
     """Whether opening it takes one of that item."""
     sound: SoundPath = None
     """Played as it opens."""
+
+
+class Liftable(Model):
+    """The player lifts it with Use, and throws it with Use or Attack."""
+
+    needs: ItemNeeded = None
+    """An item that the player must hold, such as a glove."""
+    damage: Count = 2
+    """What it deals to what it hits."""
+    kind: DamageDealt = None
+    """The kind of damage, such as thrown. Any name will do."""
+    knockback: Annotated[Number, Field(ge=0, le=50)] = 1.5
+    """How far it throws them, in tiles."""
+    range: Annotated[Number, Field(gt=0, le=100)] = 4.0
+    """How far it is thrown, in tiles."""
+    speed: Annotated[Speed, Field(ge=1)] = 10.0
+    """Tiles a second, in flight."""
+    breaks: Boolean = True
+    """Whether it ends where it lands: it dies and leaves its drops, or explodes."""
+    lift_sound: SoundPath = None
+    """Played as it is lifted."""
+    throw_sound: SoundPath = None
+    """Played as it is thrown."""

@@ -41,18 +41,24 @@ class Pushable(Model):
 
 
 class Follow(Model):
-    """Makes the sprite and the solidity follow a switch, a latch or a condition, as a gate does."""
+    """Makes the sprite and the solidity follow a switch, a cleared room or a condition, as a gate does."""
 
     latch: Annotated[Name | None, RefersTo("latch")] = None
     """A switch or a plate, in any scene, or a latch. It must be on."""
+    cleared: Boolean = False
+    """Whether it waits for its room to be cleared of enemies."""
     when: Condition = None
-    """An expression that must be true. With neither this nor a latch, it is never on."""
+    """An expression that must be true. With nothing at all to follow, it is never on."""
     clip: Annotated[Name | None, RefersTo("clip")] = "open"
     """The sprite's clip that shows while it is on."""
     solid: Literal["as its body", "while on", "while off"] = "while off"
     """When it blocks."""
     present: Literal["always", "while on", "while off"] = "always"
     """When it is there at all."""
+
+    @property
+    def is_wired(self) -> bool:
+        return bool(self.latch or self.cleared or self.when)
 
 
 def own_latch(scene_id: str | None, entity_id: str, part: Lever | Plate) -> str:

@@ -1,0 +1,1 @@
+"""Equipped items, hooks, lifting and throwing, and the tour steps that use them."""

@@ -1,0 +1,1 @@
+"""What follows from the items held: upgrades, and what is in each slot."""
