@@ -7,6 +7,7 @@ from pydantic import Field
 from doorsmith.model.logic.actions import Action
 from doorsmith.model.schema.base import (
     PLAYER,
+    Boolean,
     Condition,
     Model,
     Name,
@@ -18,6 +19,8 @@ from doorsmith.model.schema.base import (
     UidText,
 )
 
+Height = Annotated[Number, Field(ge=0, le=50)]
+
 
 class Change(Model):
     """A way out of a state."""
@@ -28,6 +31,8 @@ class Change(Model):
     """It is taken only while this is true, such as distance(player) < 5."""
     after: Seconds = 0.0
     """It is not taken until the state has lasted this many seconds."""
+    stopped: Boolean = False
+    """It is taken only once the creature can go no further: it has arrived, landed from a hop, or hit a wall."""
 
 
 class State(Model):
@@ -37,16 +42,28 @@ class State(Model):
     """Unique in its brain."""
     uid: UidText | None = None
     """Its [identity](#identities), which the editor writes when it is renamed."""
-    acts: Literal["idle", "wander", "patrol", "chase", "flee"] = "idle"
-    """How it moves. A chase goes round walls."""
+    acts: Literal["idle", "wander", "patrol", "chase", "flee", "hop", "charge", "crawl", "return"] = "idle"
+    """How it moves. A chase goes round walls, a charge goes straight, and a crawl clings to walls and ceilings."""
     speed: Speed = 2.0
     """Tiles a second."""
     target: Target = PLAYER
-    """What it chases, or flees from."""
+    """What it chases, flees from, hops or charges at, or faces."""
     route: tuple[Target, ...] = ()
-    """The places that it patrols, round and round. With none, it paces between obstacles, the way it faces."""
+    """The places that it patrols, round and round. With none, it follows its drawn path, or else paces."""
     radius: Annotated[Number, Field(gt=0, le=1000)] = 4.0
     """How far it wanders from where it began, in tiles."""
+    height: Height = 1.5
+    """How high it hops, in tiles. From above, a higher hop lasts longer."""
+    pause: Seconds = 0.0
+    """Seconds that it waits after each hop, at each corner of its drawn path, or before it paces back."""
+    sway: Annotated[Number, Field(ge=0, le=10)] = 0.0
+    """How far it weaves to each side as it flies, in tiles. Not for one that falls."""
+    faces: Boolean = False
+    """Whether it turns to its target while it is idle."""
+    clip: Name | None = None
+    """A clip of its sprite to show, as a warning of what comes next."""
+    at_health: Annotated[Number, Field(gt=0, le=1)] | None = None
+    """Makes it the start of a phase: it is entered once, from any state, when health is down to this share."""
     do: tuple[Action, ...] = ()
     """What it does on entering the state."""
     repeat: Seconds = 0.0
@@ -64,3 +81,13 @@ class Brain(Model):
 
     states: tuple[State, ...] = (State.model_construct(name="wander", acts="wander"),)
     """What it can be doing."""
+    jump: Height = 0.0
+    """How high it jumps to get over walls and gaps, in tiles. Only for one that falls, as are the next two."""
+    climbs: Boolean = False
+    """Whether it takes ladders to where it is going."""
+    drops: Boolean = False
+    """Whether it steps off ledges, and down through platforms, where it would land safely."""
+
+    @property
+    def phases(self) -> list[State]:
+        return [state for state in self.states if state.at_health]

@@ -1,0 +1,1 @@
+"""Making an enemy from a sprite sheet and a preset."""
