@@ -9,8 +9,10 @@ from pydantic import Field
 from doorsmith.model.schema.base import Boolean, Integer, Model, Name, Number, Side, TileSide
 
 Offset = Annotated[Integer, Field(ge=-(1 << 24), le=1 << 24)]
+Rate = Annotated[Number, Field(ge=-8, le=8)]
+Drift = Annotated[Number, Field(ge=-4096, le=4096)]
 Depth = Literal["below", "sorted", "above"]
-SHARED_SETTINGS = ("name", "visible", "locked", "opacity", "depth")
+SHARED_SETTINGS = ("name", "visible", "locked", "opacity", "depth", "parallax", "repeat", "drift")
 """The fields that a project layer sets for every scene."""
 
 
@@ -29,6 +31,21 @@ class ProjectLayer(Model):
     """From 0, clear, to 1."""
     depth: Depth = "below"
     """Whether it is drawn below the entities, above them, or sorted among them by where each column of tiles ends."""
+    parallax: tuple[Rate, Rate] = (1.0, 1.0)
+    """How fast it scrolls, across and down: 1 is with the scene, less is farther away, and 0 stays with the view."""
+    repeat: Literal["none", "x", "y", "both"] = "none"
+    """Whether what is painted on it repeats, across or down."""
+    drift: tuple[Drift, Drift] = (0.0, 0.0)
+    """Pixels a second that it slides by itself, as clouds do. Only along the way that it repeats."""
+
+    @property
+    def repeats(self) -> tuple[bool, bool]:
+        return self.repeat in ("x", "both"), self.repeat in ("y", "both")
+
+    @property
+    def moves(self) -> bool:
+        """Whether it is only scenery, as its tiles are not drawn where they lie. A sorted layer never moves."""
+        return self.depth != "sorted" and (self.parallax != (1, 1) or self.repeat != "none")
 
     @property
     def title(self) -> str:
@@ -42,7 +59,7 @@ class Layer(ProjectLayer):
     """A grid of tiles."""
 
     shared: Boolean = False
-    """Whether it is the game's layer of this id, which then gives its name, visibility, lock, opacity and depth."""
+    """Whether it is the game's layer of this id, which then gives all its settings but its grid and size."""
     grid: tuple[TileSide, TileSide] | None = None
     """Width and height of a cell, in pixels. The scene's tile size if not given."""
     offset: tuple[Offset, Offset] = (0, 0)
