@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Severity = Literal["error", "warning"]
+_MAX_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,21 @@ class InputError(Exception):
     def __init__(self, *problems: Problem) -> None:
         super().__init__("\n".join(map(str, problems)))
         self.problems = problems
+
+
+class UnknownName(KeyError, ValueError):
+    """A script named something that is not there. The message gives the nearest name that is."""
+
+    def __init__(self, kind: str, name: object, known: Iterable[str], owner: str = "") -> None:
+        super().__init__(name)
+        self._parts = kind, list(known), owner
+
+    def __str__(self) -> str:
+        # Made only when shown, since `in` and `get` raise and catch this too.
+        (kind, known, owner), name = self._parts, self.args[0]
+        listed = f"; there {'are' if len(known) > 1 else 'is'} only {', '.join(map(repr, known))}"
+        hint = suggestion(str(name), known) or (listed if 0 < len(known) <= _MAX_LISTED else "")
+        return f"{owner + ' has' if owner else 'there is'} no {kind} {name!r}{hint}"
 
 
 def file_error(file: object, error: OSError, doing: str = "read") -> InputError:

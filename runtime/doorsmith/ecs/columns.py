@@ -28,6 +28,8 @@ class Columns:
         self.half = np.zeros((capacity, 2))
         """Half the body's width and height."""
         self.solid = np.zeros(capacity, np.bool_)
+        self.one_way = np.zeros(capacity, np.bool_)
+        """It stops only what lands on it, and so is not `solid`."""
         self.trigger = np.zeros(capacity, np.bool_)
         self.falls = np.zeros(capacity, np.bool_)
         self.layer = np.zeros(capacity, np.uint64)

@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol, TypeVar, cast
 
 from doorsmith.core.events import EventScope, Listener, Subscription
 from doorsmith.core.guarded_collections import GuardedDict
+from doorsmith.core.problems import UnknownName
 from doorsmith.ecs.columns import Columns
 from doorsmith.ecs.vec import Vec, finite_pair
 
@@ -151,7 +152,7 @@ class Entity:
     @facing.setter
     def facing(self, value: Facing) -> None:
         if value not in FACINGS:
-            raise ValueError(f"facing must be one of {', '.join(FACINGS)}, not {value!r}")
+            raise UnknownName("facing", value, FACINGS)
         self.record.world.columns.facing[self._writable_slot()] = FACINGS.index(value)
 
     @property
@@ -195,7 +196,7 @@ class Entity:
     @property
     def props(self) -> MutableMapping[str, Any]:
         """The designer's own fields. They are part of the state."""
-        return GuardedDict(self._live_record().props, lambda: self.record.world.check_writable(self))
+        return GuardedDict(self._live_record().props, lambda: self.record.world.check_writable(self), "field")
 
     @property
     def components(self) -> tuple[object, ...]:

@@ -8,15 +8,20 @@ from doorsmith.ecs.entity import Entity
 class QueryIndex:
     """The world's side of a query: what it asks for, and the entities that match."""
 
-    def __init__(self, kinds: tuple[type, ...], archetype: str | None) -> None:
+    def __init__(
+        self, kinds: tuple[type, ...], archetype: str | None, where: Callable[[Entity], bool] | None = None
+    ) -> None:
         self.kinds = kinds
         self.archetype = archetype
+        self._where = where
         self.members: dict[Entity, int] = {}
         """Each one's order of creation."""
 
     def matches(self, entity: Entity) -> bool:
-        return self.archetype in (None, entity.archetype) and all(
-            map(entity.record.components.__contains__, self.kinds)
+        return (
+            self.archetype in (None, entity.archetype)
+            and all(map(entity.record.components.__contains__, self.kinds))
+            and (self._where is None or self._where(entity))
         )
 
     def update(self, entity: Entity, order: int | None) -> None:

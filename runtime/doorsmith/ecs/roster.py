@@ -20,6 +20,10 @@ class EntitySet:
     def __contains__(self, entity: object) -> bool:
         return entity in self._members
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._members
+
     def include(self, entity: Entity, belongs: bool) -> None:
         if belongs:
             self._members[entity] = None
@@ -46,4 +50,6 @@ class Roster(EntitySet, Generic[C]):
         world.on_component_set(kind, lambda entity, part: self.include(entity, part is not None and wanted(part)))
 
     def items(self, inactive_too: bool = False) -> list[tuple[Entity, C]]:
+        if not self._members:
+            return []
         return [(entity, entity[self._kind]) for entity in self.oldest_first(inactive_too)]

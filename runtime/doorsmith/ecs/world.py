@@ -79,9 +79,12 @@ class World:
         """The entities in these rows of the columns, in the same order."""
         return [self._by_slot[slot] for slot in slots]
 
-    def query(self, *kinds: type, archetype: str | None = None) -> Query:
-        """A live set of the active entities that have all these components. It lasts until its `destroy()`."""
-        index = QueryIndex(kinds, archetype)
+    def query(self, *kinds: type, archetype: str | None = None, where: Callable[[Entity], bool] | None = None) -> Query:
+        """A live set of the active entities that have all these components. It lasts until its `destroy()`.
+
+        `where` narrows it, and may look only at an entity's components.
+        """
+        index = QueryIndex(kinds, archetype, where)
         self._queries.add(index)
         for entity in self._by_id.values():
             index.update(entity, self._order_if_active(entity))
@@ -370,6 +373,7 @@ class World:
 
         If that is all it does, say so: entities that are made in bulk then have their rows copied instead.
         """
+        assert kind not in self._component_hooks, "a class has one hook, and so one Roster"
         self._component_hooks[kind] = write
         (self._column_only_kinds.add if columns_only else self._column_only_kinds.discard)(kind)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from doorsmith.core.loop import TICKS_PER_SECOND
 from doorsmith.ecs.entity import Entity, Facing
-from doorsmith.model.components.sprite import Sprite
+from doorsmith.model.components.sprite import Sprite, find_clip
 from doorsmith.physics.box import Point
 from doorsmith.scenes.context import RunContext
 
@@ -28,10 +28,17 @@ class OneShotClips:
         self._context = context
         self._on_entities: dict[Entity, tuple[str, int]] = {}
         self._detached: list[DetachedClip] = []
+        self._for_scripts: dict[Entity, tuple[str, int, bool]] = {}
 
     def play(self, entity: Entity, clip: str) -> None:
         self._forget_old()
         self._on_entities[entity] = clip, self._context.state.tick
+
+    def play_for_script(self, entity: Entity, clip: str | None, loop: bool) -> None:
+        """It may be of any length. The mechanics' own clips interrupt it."""
+        self._for_scripts = {each: it for each, it in self._for_scripts.items() if each.alive and each is not entity}
+        if clip is not None:
+            self._for_scripts[entity] = clip, self._context.state.tick, loop
 
     def play_detached(self, sprite: Sprite | None, position: Point, facing: Facing, clip: str) -> None:
         """Play a clip at a point, as for an entity that has just been destroyed."""
@@ -42,14 +49,24 @@ class OneShotClips:
     def clear(self) -> None:
         self._on_entities = {}
         self._detached = []
+        self._for_scripts = {}
 
     def playing(self) -> dict[Entity, tuple[str, int]]:
         """Each entity's clip, and how many milliseconds of it have passed."""
-        return {
+        playing = {
             entity: (clip, self._ms_since(start))
             for entity, (clip, start) in self._on_entities.items()
             if entity.alive and entity.active
         }
+        for entity, (clip, start, loop) in self._for_scripts.items():
+            if not (entity.alive and entity.active):
+                continue
+            ms = self._ms_since(start)
+            length = _length_ms(entity, clip)
+            is_interrupted = entity in playing and playing[entity][1] < _length_ms(entity, playing[entity][0])
+            if length and (loop or ms < length) and not is_interrupted:
+                playing[entity] = clip, ms % length
+        return playing
 
     def detached(self) -> list[tuple[DetachedClip, int]]:
         """Each detached clip, and how many milliseconds of it have passed."""
@@ -66,3 +83,8 @@ class OneShotClips:
             and self._ms_since(self._on_entities[oldest := next(iter(self._on_entities))][1]) > _MAX_CLIP_MS
         ):
             del self._on_entities[oldest]
+
+
+def _length_ms(entity: Entity, clip: str) -> int:
+    found = (sprite := entity.get(Sprite)) and find_clip(sprite, clip, entity.facing)
+    return found[0].length_ms if found else 0

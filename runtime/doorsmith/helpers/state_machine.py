@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from doorsmith.core.durations import to_flicks
-from doorsmith.core.problems import suggestion
+from doorsmith.core.problems import UnknownName
 from doorsmith.core.scheduler import Scheduler, Timer
 
 _MAX_CHAIN = 1000
@@ -85,7 +85,7 @@ class StateMachine:
     def check_defined(self, name: str) -> None:
         """Raises `ValueError` if no state has this name."""
         if name not in self._states:
-            raise ValueError(f"there is no state {name!r}{suggestion(str(name), self._states) or '; add it first'}")
+            raise UnknownName("state", name, self._states)
 
     def _change(self, name: str | None) -> None:
         self._wanted = [name]

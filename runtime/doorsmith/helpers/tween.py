@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from doorsmith.core.durations import to_flicks
+from doorsmith.core.problems import UnknownName
 from doorsmith.helpers.gauge import Gauge
 
 Ease = Literal["linear", "smoothstep", "quad_in", "quad_out"]
@@ -32,7 +33,7 @@ class Tween:
         on_complete: Callable[[], object] | None = None,
     ) -> None:
         if ease not in _CURVES:
-            raise ValueError(f"there is no ease {ease!r}; use one of {', '.join(_CURVES)}")
+            raise UnknownName("ease", ease, _CURVES)
         self._start = start
         self._end = end
         self._ease = ease

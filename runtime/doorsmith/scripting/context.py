@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from doorsmith.core.events import Listener, Subscription
 from doorsmith.ecs.entity import Entity
+from doorsmith.effects.camera_control import CameraControl
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scripting.scene import Scene
@@ -20,8 +21,9 @@ class MusicChoice(NamedTuple):
 class ScriptContext:
     """What `Game` shares with the code that runs and saves scripts. Scripts do not see it."""
 
-    def __init__(self, run: RunContext) -> None:
+    def __init__(self, run: RunContext, camera: CameraControl) -> None:
         self.run = run
+        self.camera = camera
         self.load_progress = 0.0
         """From 0 to 1, as reported by the system whose `on_scene_load` is being awaited."""
         self.music: MusicChoice | None = None

@@ -12,18 +12,21 @@ from doorsmith.core.guarded_collections import GuardedDict, GuardedSet
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
 from doorsmith.core.pipeline import Pipeline
-from doorsmith.core.problems import suggestion
+from doorsmith.core.problems import UnknownName
 from doorsmith.core.random_source import RandomSource
 from doorsmith.ecs.entity import Entity, Facing, Handle
 from doorsmith.ecs.vec import Vec, finite_pair
 from doorsmith.ecs.world import World
 from doorsmith.effects.particles import ParticleField
 from doorsmith.mechanics.combat.damage_pipeline import Hit
-from doorsmith.mechanics.combat.health import health_of
+from doorsmith.mechanics.combat.health import health_of, most_health_of
+from doorsmith.mechanics.inventory.equipment import equip
+from doorsmith.mechanics.movement import contacts
 from doorsmith.mechanics.movement.bodies import collision_map_for
 from doorsmith.mechanics.story.timelines import start_timeline
 from doorsmith.mechanics.systems import MechanicSystems
 from doorsmith.model.components.effects import Particles
+from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.schema.base import FACINGS
 from doorsmith.navigation.routes import route_to
 from doorsmith.physics.box import Box
@@ -32,6 +35,8 @@ from doorsmith.scenes.savegames.manager import SaveManager
 from doorsmith.scenes.stack import Screen
 from doorsmith.scenes.state import SceneChange
 from doorsmith.scenes.transitions.director import Director
+from doorsmith.scripting.brains import ScriptBrain
+from doorsmith.scripting.camera import ScriptCamera
 from doorsmith.scripting.context import MusicChoice, ScriptContext
 from doorsmith.scripting.scene import Scene
 
@@ -63,11 +68,12 @@ class Game:
         self.world: World = context.world
         self.random: RandomSource = state.random
         """The only randomness that replays the same."""
-        self.variables: MutableMapping[str, Any] = GuardedDict(state.variables, guard)
+        self.variables: MutableMapping[str, Any] = GuardedDict(state.variables, guard, "variable")
         """They survive every change of scene. An expression reads one with `var('name')`."""
         self.latches: MutableSet[str] = GuardedSet(state.latches, guard)
         self.damage: Pipeline[Hit, None] = mechanics.health_system.pipeline
         """Every hit passes through these stages, armour first. One may change the `Hit`, or cancel it."""
+        self.camera: ScriptCamera[Target] = ScriptCamera(scripts.camera, self._point)
         self.archetypes: tuple[str, ...] = tuple(context.build.archetypes)
         self.options: Mapping[str, Any] = MappingProxyType(
             {"name": game.name, "seed": game.seed, "tile_size": game.tile_size, **options}
@@ -106,13 +112,29 @@ class Game:
         return self._context.state.inventory[item]
 
     def give(self, item: str, count: int = 1) -> None:
-        self._context.state.inventory[item] += self._amount(item, count)
+        """What is beyond the item's capacity is lost."""
+        self._mechanics.facts.inventory.add(item, self._amount(item, count))
 
     def take(self, item: str, count: int = 1) -> bool:
         """Takes nothing, and gives False, if the player holds too few."""
         if enough := self.count(item) >= self._amount(item, count):
-            self._context.state.inventory[item] -= count
+            self._mechanics.facts.inventory.add(item, -count)
         return enough
+
+    @property
+    def equipped(self) -> Mapping[str, str]:
+        """The item in each slot, by the slot's action."""
+        return MappingProxyType(dict(self._context.state.equipped))
+
+    def equip(self, item: str, slot: str | None = None) -> bool:
+        """False if it is not held, or the slot does not take it. Raises `UnknownName` for an unknown name."""
+        self.world.check_writable()
+        game = self._context.build.game
+        if item not in (usable := [name for name, each in game.items.items() if each.use]):
+            raise UnknownName("usable item", item, usable)
+        if slot is not None and slot not in (slots := [each.action for each in game.slots]):
+            raise UnknownName("slot", slot, slots)
+        return equip(self._context, item, slot)
 
     # Entities
 
@@ -128,12 +150,12 @@ class Game:
     ) -> Handle:
         """The entity is made as the tick ends, and until then the handle gives None. `props` add to the archetype's.
 
-        Raises `KeyError` for an unknown archetype or target.
+        Raises `UnknownName` for an unknown archetype or target.
         """
         if archetype not in self.archetypes:
-            raise KeyError(f"there is no archetype {archetype!r}{suggestion(archetype, self.archetypes)}")
+            raise UnknownName("archetype", archetype, self.archetypes)
         if facing not in FACINGS:
-            raise ValueError(f"facing must be one of {', '.join(FACINGS)}, not {facing!r}")
+            raise UnknownName("facing", facing, FACINGS)
         self.world.check_writable(*filter(None, [parent]))
         start = SpawnOptions(self._point(at), facing, finite_pair(velocity), dict(props or {}), parent)
         return self._context.spawner.spawn_later(archetype, start)
@@ -145,14 +167,38 @@ class Game:
         corners = route_to(collision_map_for(self._context, entity), Box.of(entity), goal)
         return None if corners is None else [Vec(*corner) for corner in corners]
 
+    def on_ground(self, entity: Entity) -> bool:
+        """Whether it falls, in a platformer scene, and stood on something at the end of its last step."""
+        return contacts.is_on_ground(self._context, entity)
+
+    def on_wall(self, entity: Entity) -> int:
+        """-1 if it touches a wall or a solid body on its left, 1 if on its right, or else 0."""
+        return contacts.wall_side(self._context, entity)
+
+    def launch(self, entity: Entity, velocity: tuple[float, float], seconds: float = 0.2) -> None:
+        """Throw one that falls, as a spring does. For `seconds` the stick does not steer; then it takes over smoothly.
+
+        Raises `ValueError` for one that does not fall here.
+        """
+        self.world.check_writable(entity)
+        contacts.launch(self._context, entity, finite_pair(velocity), seconds)
+
+    def brain(self, entity: Entity) -> ScriptBrain:
+        """To read and change its state and its settings. Raises `KeyError` if it has no brain."""
+        return ScriptBrain(entity, self.world, self._mechanics.brains)
+
     def health(self, entity: Entity) -> int:
         """0 if it has no health component."""
         return health_of(entity)
 
-    def hurt(self, entity: Entity, amount: int = 1) -> bool:
+    def max_health(self, entity: Entity) -> int:
+        """With upgrades. 0 if it has no health component."""
+        return most_health_of(entity)
+
+    def hurt(self, entity: Entity, amount: int = 1, kind: str | None = None) -> bool:
         """Send damage through the pipeline, even just after another hit. Gives whether any landed."""
         self.world.check_writable(entity)
-        return self._mechanics.health_system.hurt(Hit(entity, self._amount("health", amount)))
+        return self._mechanics.health_system.hurt(Hit(entity, self._amount("health", amount), kind=kind))
 
     def heal(self, entity: Entity, amount: int | None = None) -> None:
         """All of its health, if no amount is given."""
@@ -162,10 +208,11 @@ class Game:
     # Events
 
     def start_timeline(self, name: str) -> None:
-        """One of the scene's timelines or the game's, unless it is running. Raises `KeyError` if there is none."""
+        """One of the scene's timelines or the game's, unless it is running. Raises `UnknownName` if there is none."""
         self.world.check_writable()
         if not start_timeline(self._context, name, None):
-            raise KeyError(f"neither {self.scene.name} nor the game has a timeline {name!r}")
+            known = [*self._context.scene.model.timelines, *self._context.build.game.timelines]
+            raise UnknownName("timeline", name, known)
 
     def emit(self, name: str, /, **data: Any) -> None:
         """Tell the listeners and the rules, now."""
@@ -261,6 +308,14 @@ class Game:
         self._context.sounds.play_music(path, volume)
         self._scripts.music = MusicChoice(self._context.current, path, float(volume))
 
+    def play_clip(self, entity: Entity, clip: str | None, *, loop: bool = False) -> None:
+        """Play one of its sprite's clips, once or until another is played. None stops it. A save does not keep it."""
+        clips = (entity.get(Sprite) or Sprite()).clips
+        names = {*clips, *(name.removesuffix(f"_{facing}") for name in clips for facing in FACINGS)}
+        if clip is not None and clip not in names:
+            raise UnknownName("clip", clip, sorted(names), entity.id)
+        self._mechanics.clips.play_for_script(entity, clip, loop)
+
     def burst(self, at: Target, particles: Particles, count: int = 12) -> None:
         """Send out some particles at once. Their `rate` plays no part."""
         self._particles.emit(self._point(at), particles, count)
@@ -272,9 +327,8 @@ class Game:
     def _point(self, target: Target) -> Vec:
         found = self._context.target(target) if isinstance(target, str) else target
         if found is None:
-            raise KeyError(
-                f"{self.scene.name} has no place or entity {target!r}{suggestion(str(target), self.scene.places)}"
-            )
+            known = [*self.scene.places, *(entity.id for entity in self.world)]
+            raise UnknownName("place or entity", target, known, self.scene.name)
         return found.position if isinstance(found, Entity) else Vec(*finite_pair(found))
 
     def _amount(self, item: str, count: int) -> int:

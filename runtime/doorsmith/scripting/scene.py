@@ -6,15 +6,18 @@ from typing import Any
 
 from doorsmith.assets import AssetScope
 from doorsmith.core.events import Listener, Subscription
-from doorsmith.core.problems import suggestion
+from doorsmith.core.problems import UnknownName
 from doorsmith.core.random_source import RandomSource
 from doorsmith.core.scheduler import Scheduler
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.vec import Vec
+from doorsmith.model.components.tags import Tags, has_tag
 from doorsmith.model.map.tiles import Tile
+from doorsmith.physics.box import Point
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
+from doorsmith.scripting.casts import CastHit, cast
 
 
 class Scene:
@@ -50,16 +53,18 @@ class Scene:
         self._check_not_ended()
         return self._context.world.find(entity_id)
 
-    def query(self, *kinds: type, archetype: str | None = None) -> Query:
-        """A live set of the active entities that have all these components or Behaviours.
+    def query(self, *kinds: type, archetype: str | None = None, tag: str | None = None) -> Query:
+        """A live set of the active entities that have all these components or Behaviours, and the tag.
 
-        Raises `KeyError` for an unknown archetype.
+        Raises `UnknownName` for an unknown archetype.
         """
         archetypes = self._context.build.archetypes
         if archetype is not None and archetype not in archetypes:
-            raise KeyError(f"there is no archetype {archetype!r}{suggestion(archetype, archetypes)}")
+            raise UnknownName("archetype", archetype, archetypes)
         self._check_not_ended()
-        query = self._context.world.query(*kinds, archetype=archetype)
+        query = self._context.world.query(
+            *kinds, archetype=archetype, where=(lambda each: has_tag(each.get(Tags), tag)) if tag else None
+        )
         self._scene.queries.add(query)
         return query
 
@@ -73,10 +78,34 @@ class Scene:
         return subscription
 
     def blocked(self, x: float, y: float) -> bool:
-        """Whether a wall, a solid tile or the outside is at this point."""
+        """Whether a wall, a solid tile, a solid shape or the outside is at this point."""
         if self._scene.contains(x, y):
             self._check_not_ended()
         return self._scene.blocked(x, y)
+
+    def raycast(
+        self, start: Point, end: Point, *, bodies: bool = True, platforms: bool = False, ignore: Entity | None = None
+    ) -> CastHit | None:
+        """What a ray first meets: a wall, a shape, the scene's edge, or with `bodies` a solid body.
+
+        What it starts inside does not stop it. With `platforms`, those stop it from above. `ignore` leaves out an
+        entity with its family. Raises `ValueError` for a point that is not finite.
+        """
+        return self.box_cast(start, end, (0, 0), bodies=bodies, platforms=platforms, ignore=ignore)
+
+    def box_cast(
+        self,
+        start: Point,
+        end: Point,
+        size: Point,
+        *,
+        bodies: bool = True,
+        platforms: bool = False,
+        ignore: Entity | None = None,
+    ) -> CastHit | None:
+        """As `raycast`, for a box of this width and height whose centre goes from `start` to `end`."""
+        self._check_not_ended()
+        return cast(self._context, start, end, size, bodies, platforms, ignore)
 
     def set_wall(self, x: float, y: float, wall: bool) -> None:
         """The change follows `revisit`. Raises `IndexError` outside the scene."""
@@ -84,7 +113,7 @@ class Scene:
         self._scene.tilemap.set_wall(math.floor(x), math.floor(y), wall)
 
     def tile(self, layer: str, x: float, y: float) -> Tile | None:
-        """Raises `KeyError` for an unknown layer id, and `IndexError` outside the layer."""
+        """Raises `UnknownName` for an unknown layer id, and `IndexError` outside the layer."""
         self._check_not_ended()
         return self._scene.tilemap.tile(layer, math.floor(x), math.floor(y))
 

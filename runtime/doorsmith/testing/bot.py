@@ -1,21 +1,21 @@
 """A bot that carries out a tour through the real input path."""
 
-import re
+import ast
 import time
 from collections.abc import Generator, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 
 from doorsmith.autopilot import Autopilot, NoWayError
 from doorsmith.core.incremental import run_to_end
-from doorsmith.core.input import ACTIONS
+from doorsmith.core.input import no_such_action
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.live import BotTask, StepError
 from doorsmith.mechanics.registry import MECHANICS
-from doorsmith.model.logic.expressions import ExpressionError
-from doorsmith.model.project.tour import TourStep
+from doorsmith.model.logic.expressions import Expression, ExpressionError
+from doorsmith.model.project.tour import AIMED_VERBS, TourStep
 from doorsmith.navigation.routes import Pause, no_pause
 from doorsmith.run import Run
 from doorsmith.screens.panel import Panel, entry_id
@@ -89,6 +89,23 @@ def _carry_out(run: Run, step: TourStep, pilot: Autopilot) -> Updates:
             yield from _skip_story(run)
 
 
+def expect(run: Run, condition: str) -> None:
+    """Raises `TourError`, with the values that it reads, if the condition is false; or `ExpressionError`."""
+    if not run.context.evaluate(condition):
+        raise TourError.saying(f"expected {condition}, but {_values_in(run, condition) or 'it is false'}")
+
+
+def _values_in(run: Run, condition: str) -> str:
+    expression = Expression(condition)
+    spans = sorted(expression.span(node) for node in ast.walk(expression.tree) if isinstance(node, ast.Call))
+    values = []
+    for call in dict.fromkeys(expression.text[start:end] for start, end in spans):
+        with suppress(ExpressionError):  # one that `and` or `or` passed over may have no value
+            value = run.context.evaluate(call)
+            values.append(f"{call} is {str(value).lower() if isinstance(value, bool) else repr(value)}")
+    return ", ".join(values)
+
+
 def step_once(run: Run) -> None:
     """One tick, and then any transition that it began. Raises `TourError` if the run is paused."""
     run_to_end(_stepping(run))
@@ -135,8 +152,7 @@ def _task(run: Run, step: TourStep, pilot: Autopilot) -> BotTask:
     if step.verb == "wait":
         yield from (None for _ in range(int(step.argument)))
     elif step.verb == "expect":
-        if not run.context.evaluate(step.argument):
-            raise TourError.saying(f"expected {step.argument}, but it is false")
+        expect(run, step.argument)
     elif step.verb in ("save", "load"):
         outcome = run.command("save" if step.verb == "save" else "load", step.argument)
         settle(run)
@@ -149,7 +165,9 @@ def _task(run: Run, step: TourStep, pilot: Autopilot) -> BotTask:
 
 
 def _hold(run: Run, keys: str, ticks: str) -> BotTask:
-    actions = [action for action in ACTIONS if action in keys.split("+")]
+    actions = keys.split("+")
+    if unknown := [action for action in actions if action not in run.input.actions]:
+        raise TourError.saying(no_such_action(unknown[0], run.input.actions))
     for action in actions:
         run.input.press(action)
     try:
@@ -163,13 +181,15 @@ def _walk(run: Run, step: TourStep, pilot: Autopilot) -> BotTask:
     context = run.context
     scene = run.context.scene
     name = step.target
-    target = context.target(name) or next(iter(pilot.targets(name)), None) or _point(name)
+    target = context.target(name) or next(iter(pilot.targets(name)), None) or (step.point and Vec(*step.point))
     if target is None:
         hint = suggestion(name, [*scene.places, *(entity.id for entity in context.world)])
         raise TourError.saying(f"{scene.name} has no place or live entity {name!r}{hint}")
     try:
         if step.verb == "goto":
             yield from pilot.approach(target) if isinstance(target, Entity) else pilot.walk_to(target)
+        elif step.verb in AIMED_VERBS:
+            yield from _MECHANIC_VERBS[step.verb](pilot, step)
         elif not isinstance(target, Entity):
             raise TourError.saying(f"{name!r} is a place, so it cannot be used; write 'goto {name}'")
         else:
@@ -179,11 +199,6 @@ def _walk(run: Run, step: TourStep, pilot: Autopilot) -> BotTask:
     except NoWayError:
         x, y = context.player.position
         raise TourError.saying(f"there is no way to {name!r} from ({x:.4g}, {y:.4g}) in {scene.name}") from None
-
-
-def _point(text: str) -> Vec | None:
-    match = re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?), ?([0-9]{1,5}(?:\.[0-9]+)?)", text)
-    return Vec(float(match[1]), float(match[2])) if match else None
 
 
 def _skip_story(run: Run) -> Updates:

@@ -3,12 +3,12 @@
 from os import PathLike
 from typing import Any, Self
 
-from doorsmith.core.input import Action
+from doorsmith.core.input import Action, no_such_action
 from doorsmith.core.loop import TICKS_PER_SECOND
 from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run, start_run
 from doorsmith.scripting.game import Game
-from doorsmith.testing.bot import follow_tour, settle, step_once
+from doorsmith.testing.bot import expect, follow_tour, settle, step_once
 
 
 class HeadlessRun:
@@ -42,13 +42,27 @@ class HeadlessRun:
             step_once(self.run)
 
     def hold(self, action: Action, seconds: float = 0, *, ticks: int = 0) -> None:
-        """Hold up, down, left, right, use, jump, attack or menu for this long, or with no time for one tick."""
+        """Hold an action, or several as in "right+jump", for this long, or with no time for one tick.
+
+        Raises `ValueError` for an unknown action.
+        """
         settle(self.run)  # a transition would discard the press
-        self.run.input.press(action)
+        devices = self.run.input
+        actions = action.split("+")
+        if unknown := [each for each in actions if each not in devices.actions]:
+            raise ValueError(no_such_action(unknown[0], devices.actions))
+        for each in actions:
+            devices.press(each)
         try:
             self.wait(seconds, ticks=ticks if seconds or ticks else 1)
         finally:
-            self.run.input.release(action)
+            for each in actions:
+                devices.release(each)
+
+    def expect(self, condition: str) -> None:
+        """Raises `TourError`, with the values that the expression reads, unless it is true."""
+        self.wait()
+        expect(self.run, condition)
 
     def tour(self, *steps: str) -> None:
         """Carry out steps of a tour, such as "use lamp"."""

@@ -3,18 +3,19 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
 from doorsmith.banks.build import Build
 from doorsmith.core.files import read_bytes
+from doorsmith.core.incremental import IncrementalTask
 from doorsmith.core.problems import InputError
 from doorsmith.host import desktop_host
 from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run, print_notice
 from doorsmith.save import FileStorage
-from doorsmith.testing.bot import follow_tour
+from doorsmith.testing.bot import follow_tour, iterate_tour
 
 
 def report_tour(load: Callable[[], Build], tour: Path, saves: Path | None, as_json: bool) -> None:
@@ -25,18 +26,23 @@ def report_tour(load: Callable[[], Build], tour: Path, saves: Path | None, as_js
             follow_tour(run, steps, str(tour))
 
 
+def tour_report(run: Run, text: str) -> IncrementalTask[dict[str, Any]]:
+    """Play a tour to its end or its first failure, and close the run. Gives what `--json` prints."""
+    report = _empty_report()
+    with suppress(InputError), _noting_outcome(report), reported_run(run, report):
+        for _ in iterate_tour(run, read_tour(text.encode(errors="replace"), "tour"), "tour"):
+            yield
+    return report
+
+
 @contextmanager
 def reporting(success: str, as_json: bool) -> Iterator[dict[str, Any]]:
     """Gives a report to fill in, and prints it at the end: as JSON, or as a line that starts with `success`."""
-    report: dict[str, Any] = {"ok": False, "ticks": 0, "scene": None, "player": None, "hash": None, "events": []}
+    report = _empty_report()
     try:
         # Whatever scripts write goes to standard error, so that standard output is the report alone.
-        with redirect_stdout(sys.stderr):
+        with _noting_outcome(report), redirect_stdout(sys.stderr):
             yield report
-        report["ok"] = True
-    except InputError as error:
-        report["problems"] = [problem.data() for problem in error.problems]
-        raise
     finally:
         if as_json:
             print(json.dumps(report))
@@ -55,3 +61,17 @@ def reported_run(run: Run, report: dict[str, Any]) -> Iterator[Run]:
             report |= {"ticks": run.game.tick, "scene": run.context.scene_id, "events": list(run.log)}
             if not run.director.between_scenes:
                 report |= {"player": run.game.player.position, "hash": run.state_hash()}
+
+
+def _empty_report() -> dict[str, Any]:
+    return {"ok": False, "ticks": 0, "scene": None, "player": None, "hash": None, "events": []}
+
+
+@contextmanager
+def _noting_outcome(report: dict[str, Any]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        report["problems"] = [problem.data() for problem in error.problems]
+        raise
+    report["ok"] = True

@@ -143,7 +143,7 @@ def test_a_transition_from_a_hook_waits_for_the_one_under_way():
 @pytest.mark.parametrize(
     ("misuse", "message"),
     [
-        (lambda: Tween(0, 1, 1, "bounce"), "use one of"),
+        (lambda: Tween(0, 1, 1, "bounce"), "there are only 'linear'"),
         (lambda: Gauge(1).advance(-1), "0 or more"),
         (lambda: Sequence([(0, print)] * 257), "at most 256"),
         (lambda: Sequence([(0, None)]), "without calling"),

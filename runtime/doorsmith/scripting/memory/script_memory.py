@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from doorsmith.core.scheduler import ScheduledCall
+from doorsmith.effects.camera_control import CameraOverride
 from doorsmith.scenes.registrations import Registration
 from doorsmith.scenes.state import Data
 from doorsmith.scripting.classes import ScriptInstance
@@ -52,7 +53,8 @@ class ScriptMemory:
         instances = list(self._instances())
         registrations = self._registrations
         orphans = [each for each in registrations.active(None) if each.kind == "call"]
-        if not (instances or self._context.music):
+        camera = self._context.camera.override
+        if not (instances or self._context.music or any(camera)):
             return {}
         owned = [list(registrations.active(instance.script)) for instance in instances]
         in_order = sorted((each for listed in (*owned, orphans) for each in listed), key=lambda each: each.order)
@@ -78,6 +80,7 @@ class ScriptMemory:
             "calls": [self._registration_data(each, numbers, writer) for each in orphans],
             "music": [music.path, music.volume] if music and music.scene is self._context.run.scene else None,
             "objects": writer.table(),
+            **({"camera": [camera.focus and list(camera.focus), camera.zoom]} if any(camera) else {}),
         }
 
     def restore(self, data: Data) -> None:
@@ -109,6 +112,8 @@ class ScriptMemory:
         reader.fill()
         for plan in plans:
             _set_members(plan, reader, edited)
+        focus, zoom = data.get("camera") or (None, None)
+        self._context.camera.override = CameraOverride(focus and (focus[0], focus[1]), zoom)
         if music := data["music"]:
             self._context.run.sounds.play_or_report(lambda: game.play_music(*music))
 
