@@ -2,38 +2,55 @@
 
 from doorsmith.core.events import Event, EventScope
 from doorsmith.core.input import Controls
-from doorsmith.core.problems import InputError
+from doorsmith.core.problems import InputError, UnknownName
 from doorsmith.ecs.entity import Entity, Handle, StaleEntity
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.vec import Vec
 from doorsmith.ecs.world import PhaseError, World
 from doorsmith.mechanics.combat.damage_pipeline import Hit
+from doorsmith.model.components.abilities import Abilities, AirJump, Dash, Swim, WallJump
+from doorsmith.model.components.combat import Attack, Blast, Harm, Health
 from doorsmith.model.components.door import Door
 from doorsmith.model.components.effects import Light, Particles, Sound
 from doorsmith.model.components.items import Pickup
-from doorsmith.model.components.movement import Body
+from doorsmith.model.components.movement import Body, Walker
+from doorsmith.model.components.path import DrawnPath
+from doorsmith.model.components.platforms import Crumble, Mover, Spring
 from doorsmith.model.components.sprite import Sprite
+from doorsmith.model.components.tags import Tags
 from doorsmith.model.map.tiles import Tile
 from doorsmith.run import Run, start_run
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.stack import SceneStack, Screen
 from doorsmith.scripting.base import Behaviour, SceneSystem, WorldSystem
+from doorsmith.scripting.casts import CastHit
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.scene import Scene
 
 __all__ = [
+    "Abilities",
+    "AirJump",
+    "Attack",
     "Behaviour",
+    "Blast",
     "Body",
+    "CastHit",
     "Controls",
+    "Crumble",
+    "Dash",
     "Door",
+    "DrawnPath",
     "Entity",
     "Event",
     "EventScope",
     "Game",
     "Handle",
+    "Harm",
+    "Health",
     "Hit",
     "InputError",
     "Light",
+    "Mover",
     "Particles",
     "PhaseError",
     "Pickup",
@@ -45,10 +62,16 @@ __all__ = [
     "Screen",
     "ScriptError",
     "Sound",
+    "Spring",
     "Sprite",
     "StaleEntity",
+    "Swim",
+    "Tags",
     "Tile",
+    "UnknownName",
     "Vec",
+    "Walker",
+    "WallJump",
     "World",
     "WorldSystem",
     "start_run",

@@ -14,7 +14,7 @@ from doorsmith.core.console import run_command
 from doorsmith.host import desktop_host
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
-from doorsmith.scenes.savegames.folder import save_folder
+from doorsmith.scenes.savegames.folder import options_folder, save_folder
 from doorsmith.testing.reports import report_tour
 
 
@@ -44,8 +44,10 @@ def _window(build: Build, saves: Path | None, icon: Path) -> int:
     from doorsmith.backends.qt.game_window import play_in_window
 
     games = platformdirs.user_data_path("doorsmith", appauthor=False) / "games"
-    storage = FileStorage(saves or save_folder(games, build.game, _file_name))
-    return play_in_window(Run(build, host=desktop_host(storage, open_device), title=True), icon=icon)
+    folder = saves or save_folder(games, build.game, _file_name)
+    options = FileStorage(options_folder(folder, is_default=saves is None))
+    host = desktop_host(FileStorage(folder), open_device, options_storage=options)
+    return play_in_window(Run(build, host=host, title=True), icon=icon)
 
 
 def _file_name(name: str) -> str:

@@ -20,8 +20,7 @@ from doorsmith.core.events import Event
 from doorsmith.core.input import Controls, Input
 from doorsmith.core.loop import TICK, TickClock
 from doorsmith.core.script_code import ScriptStuck
-from doorsmith.ecs.vec import Vec
-from doorsmith.effects.camera import Camera
+from doorsmith.effects.camera_control import CameraControl
 from doorsmith.effects.music import MusicSelector
 from doorsmith.effects.particles import ParticleField
 from doorsmith.host import Host, desktop_host
@@ -29,12 +28,12 @@ from doorsmith.host.watchdog import NullWatchdog
 from doorsmith.mechanics import arrival
 from doorsmith.mechanics.base.live import BotTask
 from doorsmith.mechanics.systems import MechanicSystems
-from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.save import FileStorage, Storage
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.observer import RunCommand, RunObserver, Timings
 from doorsmith.scenes.savegames.manager import SaveManager
+from doorsmith.scenes.scene_memory import ALIVE
 from doorsmith.scenes.start_options import StartOptions
 from doorsmith.scenes.state import Data, SceneChange
 from doorsmith.scenes.transitions.director import Director, TransitionHooks
@@ -92,6 +91,8 @@ def start_run(
 
 def snapshot_hash(snapshot: Data) -> str:
     """The state hash of a snapshot that was taken with no script memory."""
+    # Any archetype with `keeps` brings these latches, even an unused one, which an export leaves out.
+    snapshot = snapshot | {"latches": [each for each in snapshot["latches"] if not each.startswith(ALIVE)]}
     return hashlib.sha256(json.dumps([HASH_VERSION, snapshot], sort_keys=True).encode()).hexdigest()
 
 
@@ -123,11 +124,10 @@ class Run:
         self.muted = False
         self._start_options = start_options or StartOptions()
         self._first_point = self._start_options.point
-        self.input = Input()
+        self.input = Input(build.game.input_actions())
         self.paused = False
         """Holds the game's time and its sound. A fault in a script sets it."""
         self.clock = TickClock(max_catch_up)
-        self.camera = Camera()
         self.particles = ParticleField(context.world)
         self.bot_task: BotTask | None = None
         """A walk that the player asked for with the mouse."""
@@ -135,11 +135,13 @@ class Run:
         """The game's latest events."""
         context.events.on("*", self._log_event)
         self.mechanics = mechanics = MechanicSystems(context, lambda slot: self.saving.save(slot))
+        self.camera = mechanics.facts.camera
+        self._camera_control = CameraControl(context, self.camera)
         self.director = Director(context, TransitionHooks(self._place_player, mechanics.check_goal, self._restored))
         self.saving = SaveManager(context, self.director, lambda: arrival.player_is_stuck(context))
         self.menus = Menus(context, self.director, self.saving, mechanics.dialogue.panel, title)
         self._music_selector = MusicSelector(context)
-        self._script_context = ScriptContext(context)
+        self._script_context = ScriptContext(context, self._camera_control)
         self.game = Game(self._script_context, self.director, self.saving, self.particles, mechanics, options or {})
         self.scripts = ScriptLoader(build, lambda text: context.notices.emit("log", text=text))
         self._watchdog = host.new_watchdog() if self.scripts else NullWatchdog()
@@ -394,13 +396,8 @@ class Run:
                     self.behaviours.step("update", seconds)
             if in_scene and not transition.overlay:
                 self.particles.advance(seconds)
-                columns = context.world.columns
-                slot = context.player.slot
-                before, now = columns.previous[slot], columns.position[slot]
-                focus = self.mechanics.timelines.camera_point() or tuple(
-                    (before + (now - before) * self.alpha).tolist()
-                )
-                self.camera.follow(focus, seconds)
+                self._camera_control.advance(seconds, self.alpha, self.mechanics.timelines.camera_point())
+            self.camera.advance_shake(seconds)
             if not self.director.changing_scene:
                 self._music_selector.choose()
         context.sounds.advance(seconds)
@@ -428,15 +425,12 @@ class Run:
         self._reset_view()
 
     def _reset_view(self) -> None:
-        player = self.context.player
         transition = self.director.transition
         self.bot_task = None
         if self.director.busy:
             self.particles.clear()
             self.mechanics.clips.clear()
-        # The camera starts a step behind the player, and eases up to them as the picture fades in.
-        behind = Vec(*DIRECTIONS[player.facing]) * (1 if self.director.busy and transition.look.fade_in_ms else 0)
-        self.camera.jump(player.position - behind)
+        self._camera_control.cut(behind=self.director.busy and bool(transition.look.fade_in_ms))
 
     def _log_event(self, event: Event) -> None:
         fields = {key: value for key, value in event.data.items() if isinstance(value, bool | int | float | str | None)}

@@ -76,12 +76,19 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     solve.add_argument("--run-scripts", action="store_true", help="play its tours with the project's scripts")
     solve.add_argument("--json", action="store_true", help="print one JSON object")
 
-    export = command("export", "export:export", "write banks, JSON, Tiled maps or a playable game")
+    export = command("export", "export:export", "write a game for browsers or the desktop, banks, JSON or Tiled maps")
     export.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
     export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")
     export.add_argument(
-        "--format", choices=("banks", "json", "tiled", "game"), default="banks", help="what to write (default: banks)"
+        "--format",
+        choices=("banks", "json", "tiled", "game", "web"),
+        default="banks",
+        help="what to write (default: banks)",
     )
+    export.add_argument(
+        "--target", choices=("windows", "linux", "macos"), help="the system for --format game (default: this one)"
+    )
+    export.add_argument("--zip", action="store_true", help="with --format web, also write DIR.zip, for itch.io")
     export.add_argument("--no-solve", action="store_true", help="do not first look for traps, which takes longer")
 
     import_ = command("import", "projects:import_map", "make a project from a Tiled or LDtk file, or add it to one")
@@ -122,6 +129,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
             play.error("a recording has its own scene and saves, so --replay takes no --tour, --scene or --saves")
         if options.headless != bool(options.tour or options.replay) or options.json > options.headless:
             play.error("--headless and --tour go together, as do --headless and --replay; --json needs --headless")
+    if options.handler == "export:export" and options.target and options.format != "game":
+        export.error("--target needs --format game")
+    if options.handler == "export:export" and options.zip and options.format != "web":
+        export.error("--zip needs --format web")
     if options.handler == "render:render" and options.graph and options.tiles_only:
         render.error("--tiles-only needs --scene")
     if options.handler == "merge:merge":

@@ -17,7 +17,7 @@ from doorsmith.recordings import replay
 from doorsmith.recordings.recording import read_recording
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
-from doorsmith.scenes.savegames.folder import save_folder
+from doorsmith.scenes.savegames.folder import options_folder, save_folder
 from doorsmith.testing.reports import report_tour, reported_run, reporting
 from doorsmith_editor.analysis.checks.run import checked_build
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
@@ -42,11 +42,9 @@ def _open_window(options: Namespace) -> int:
     build, whole_game = _builds(options.game, options.scene)
     parent = platformdirs.user_data_path("doorsmith", appauthor=False) / "saves"
     saves = options.saves or save_folder(parent, build.game, slug)
-    return play_in_window(
-        Run(build, host=desktop_host(FileStorage(saves), open_device), title=not options.scene),
-        whole_game,
-        FOLDER / "icon.png",
-    )
+    player_options = FileStorage(options_folder(saves, is_default=options.saves is None))
+    host = desktop_host(FileStorage(saves), open_device, options_storage=player_options)
+    return play_in_window(Run(build, host=host, title=not options.scene), whole_game, FOLDER / "icon.png")
 
 
 def _replay(options: Namespace) -> int:

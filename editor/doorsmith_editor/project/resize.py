@@ -14,6 +14,7 @@ from doorsmith_editor.project.clipboard.fragments import crop_padded
 from doorsmith_editor.project.document.commands import Reshape
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.project.edits import shape_edits
 from doorsmith_editor.project.edits.scene_edits import without_exact_sizes
 from doorsmith_editor.project.edits.zone_edits import shifted_zone
 from doorsmith_editor.project.terrain import terrain_painting
@@ -70,6 +71,7 @@ def resize(document: Document, scene: SceneSource, edges: CellRect) -> None:
         "terrains": terrains,
         "places": {name: moved(point) for name, point in model.places.items()},
         "entities": [each if each.anchor else each.changed(pos=moved(each.pos)) for each in model.entities],
+        "shapes": shape_edits.shifted(model.shapes, dx, dy),
         "zones": [shifted_zone(zone, edges) for zone in model.zones],
     }
     model = model.changed(**{name: value for name, value in fields.items() if value})

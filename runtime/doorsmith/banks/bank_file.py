@@ -11,10 +11,12 @@ from doorsmith.banks.build import Bank, Texture
 from doorsmith.banks.strip_notes import without_notes
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.game.settings import GameModel
+from doorsmith.model.map.layers import Layer
+from doorsmith.model.map.terrain_set import TerrainValue
 from doorsmith.model.map.tiles import MAX_SLOT, SLOT_SHIFT, TileGrid
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.size_limits import size_violation
-from doorsmith.model.scene.tilemap import Mask, SceneSize, Tilemap
+from doorsmith.model.scene.tilemap import Mask, PaintedSurfaces, SceneSize, Tilemap
 from doorsmith.model.schema.base import FORMAT, MAX_SIDE, Model
 
 _MAGIC = b"DSBK"
@@ -27,21 +29,25 @@ class _Header(Model):
     layer_tilesets: tuple[tuple[str, ...], ...]
     textures: tuple[Texture, ...]
     sounds: tuple[str, ...]
+    painted: tuple[tuple[Layer, tuple[TerrainValue, ...]], ...] = ()
 
 
 def write_bank(bank: Bank) -> bytes:
     grids = [grid for _, grid in bank.tilemap.layers]
-    header = {
+    header: dict[str, object] = {
         "scene": without_notes(bank.scene).stored(),
         "layer_tilesets": [g.tilesets for g in grids],
         "textures": bank.textures,
         "sounds": bank.sounds,
     }
+    if painted := bank.tilemap.painted:
+        header["painted"] = [(each.layout.stored(), [value.stored() for value in each.values]) for each in painted]
     sections = [
         json.dumps(header, separators=(",", ":")).encode(),
         np.packbits(bank.tilemap.walls).tobytes(),
         np.packbits(bank.blocked).tobytes(),
         *(grid.cells.astype("<u4", copy=False).tobytes() for grid in grids),
+        *(each.cells.astype("<u2", copy=False).tobytes() for each in painted),
     ]
     packed = [zlib.compress(section) for section in sections]
     return b"".join([_MAGIC, _UINT32.pack(FORMAT), *(_UINT32.pack(len(section)) + section for section in packed)])
@@ -92,9 +98,13 @@ def _decode(sections: Iterator[bytes]) -> Bank:
         if slots.max() > len(tilesets) or np.count_nonzero(slots) != np.count_nonzero(cells):
             raise ValueError("a cell names no tileset")
         layers.append((layer, TileGrid(cells, tilesets)))
+    painted = []
+    for layout, values in header.painted:
+        codes = np.frombuffer(next(sections), "<u2").astype(np.uint16).reshape(dimensions.cells(layout)[::-1])
+        painted.append(PaintedSurfaces(layout, values, codes))
     return Bank(
         header.scene,
-        Tilemap(dimensions, header.scene.background, walls, layers),
+        Tilemap(dimensions, header.scene.background, walls, layers, painted),
         blocked,
         header.textures,
         header.sounds,

@@ -1,6 +1,6 @@
 """A compiled game: all that the runtime needs, whether it came from the editor's memory or from an export."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -14,6 +14,9 @@ from doorsmith.model.scene.tilemap import Mask, Tilemap
 
 SPARE_SLOTS = 32
 """Entity slots in the pool beyond those of the fullest scene."""
+
+Download = Iterable[float]
+"""Yields the share that has arrived, once a frame, until all has. Raises `InputError` if that fails."""
 
 
 class Texture(NamedTuple):
@@ -53,6 +56,8 @@ class BankEntry:
     resident: bool
     """Whether the bank is already in memory, so that `load` reads no file."""
     save_index: SceneIndex
+    download: Callable[[], Download] = lambda: ()
+    """Fetches the bank, where it is on a server, so that `load` need not wait."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,8 @@ class Build:
     """Raises `InputError` if the file is missing or damaged."""
     left_out: Mapping[str, str] = field(default_factory=dict)
     """The names, by id, of the project's scenes that have no bank here."""
+    download_assets: Callable[[Iterable[str]], Download] = lambda paths: ()
+    """Fetches assets, where they are on a server, so that `read_asset` need not wait."""
 
     def entry(self, scene: str | int) -> BankEntry | None:
         """The bank with this id, name or index."""

@@ -7,15 +7,17 @@ from functools import cache, partial
 from weakref import WeakKeyDictionary
 
 from doorsmith.banks.build import SPARE_SLOTS, Bank, BankEntry, Build
-from doorsmith.banks.dependencies import game_assets, scene_dependencies
+from doorsmith.banks.dependencies import breaking_sounds, game_assets, scene_dependencies
 from doorsmith.banks.texture_packing import pack_textures
 from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
+from doorsmith.model.game.ability_actions import with_ability_actions
 from doorsmith.model.identity.save_index import SceneIndex, scene_index
 from doorsmith.model.project.project import GAME_FILE, ProjectSource
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.tilemap import painted_surfaces
 from doorsmith.worlds.generated_scene import generate_scene
 from doorsmith.worlds.seeds import generator_stamp, scene_seed
 from doorsmith.worlds.spawn_zones import with_zones_filled, zone_spawns
@@ -68,7 +70,12 @@ class Compiler:
         game = project.game.model.without("editor")
         catalogue = project.catalogue()
         tilesets = project.tilesets_by_id()
-        shared_inputs = (game.without("scenes"), *(source.model for source in project.archetypes.values()), tilesets)
+        shared_inputs: tuple[object, ...] = (
+            game.without("scenes"),
+            *(source.model for source in project.archetypes.values()),
+            tilesets,
+        )
+        shared_inputs += ([each.values for each in project.terrains_by_id().values()],)
         stamp = cache(project.files.stamp)
         startup = project.startup()
         compiled = []
@@ -88,7 +95,7 @@ class Compiler:
         banks = [each.bank for each in compiled]
         included = set(scenes)
         return Build(
-            game=game,
+            game=with_ability_actions(game, catalogue.resolved),
             archetypes=catalogue.resolved,
             tilesets=dict(sorted(tilesets.items())),
             banks=[
@@ -121,6 +128,7 @@ class Compiler:
             source_map,
             walls=source_map.walls.copy(),
             layers=[(each, grid.snapshot()) for each, grid in source_map.layers],
+            painted=painted_surfaces(scene.model, scene.values, self._project.terrains_by_id()),
         )
         dimensions = tilemap.dimensions
         model = generated.model.without("editor", "format").changed(
@@ -136,6 +144,7 @@ class Compiler:
         )
         images, sounds = scene_dependencies(model, game, catalogue.resolved)
         images.update(tilesets[name].image for _, grid in tilemap.layers for name in grid.tilesets if name in tilesets)
+        sounds |= breaking_sounds(tilemap, tilesets)
         stamps = {path: files.stamp(path) for path in images | sounds}
         sizes = {}
         for image in images:

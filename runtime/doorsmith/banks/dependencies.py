@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.game.settings import GameModel
+from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.scene.scene import SceneModel
+from doorsmith.model.scene.tilemap import Tilemap
 from doorsmith.model.schema.base import Model
 from doorsmith.model.schema.references import find_references
 
@@ -24,6 +26,14 @@ def scene_dependencies(scene: SceneModel, game: GameModel, archetypes: Mapping[s
     # Conditional music and the screens' pictures are left out, since they load on first use.
     models = [scene.without("entities", "world"), game.without("world", "music", "screens", "transition"), *overriding]
     return _collect([*models, *(archetypes[name] for name in plain if name and name in archetypes)], archetypes)
+
+
+def breaking_sounds(tilemap: Tilemap, tilesets: Mapping[str, Tileset]) -> set[str]:
+    """Those of the scene's terrain values, and of the tiles of its tilesets."""
+    sheets = (tilesets[name] for _, grid in tilemap.layers for name in grid.tilesets if name in tilesets)
+    breakables = [info.breakable for sheet in sheets for info in sheet.tiles.values()]
+    breakables += [value.breakable for painted in tilemap.painted for value in painted.values]
+    return {each.sound for each in breakables if each and each.sound}
 
 
 def game_assets(game: GameModel, archetypes: Mapping[str, Components]) -> set[str]:

@@ -3,17 +3,17 @@
 import hashlib
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Annotated
+from typing import Annotated, Protocol
 from unicodedata import normalize
 
 from pydantic import Field
 
 from doorsmith.banks.bank_file import read_bank, write_bank
-from doorsmith.banks.build import Bank, BankEntry, Build
+from doorsmith.banks.build import Bank, BankEntry, Build, Download
 from doorsmith.banks.strip_notes import without_notes
 from doorsmith.core.files import read_bytes, replace_files
 from doorsmith.core.problems import InputError, Problem
@@ -67,6 +67,37 @@ class Manifest(FileModel):
     def files(self) -> set[str]:
         return {bank.file for bank in self.banks} | {asset.file for asset in self.assets.values()}
 
+    def asset(self, path: str) -> StoredAsset | None:
+        plain = posixpath.normpath(normalize("NFC", path.replace("\\", "/")))  # a project's folder takes these too
+        return self.assets.get(path) or self.assets.get(plain)
+
+
+class ExportFiles(Protocol):
+    """Where an export's banks and assets are: in a folder, or on a server."""
+
+    def read(self, file: str, shown_as: str) -> bytes:
+        """Raises `InputError`."""
+
+    def download(self, files: Sequence[str]) -> Download:
+        """Fetch these, so that `read` need not wait."""
+
+    def reject(self, file: str) -> str:
+        """Note that what was read is damaged. Gives what the reader can do about it."""
+
+
+class _FolderFiles:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def read(self, file: str, shown_as: str) -> bytes:
+        return read_bytes(self._folder / file, shown_as)
+
+    def download(self, files: Sequence[str]) -> Download:
+        return ()
+
+    def reject(self, file: str) -> str:
+        return "export the game again"
+
 
 def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) -> Manifest:
     """Write a build to a folder, without designers' notes.
@@ -116,29 +147,52 @@ def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) ->
 
 def open_export(folder: Path) -> Build:
     """Read an export's manifest; its banks load on demand. Raises `InputError`."""
-    manifest = _read_manifest(folder)
+    return build_from_manifest(_read_manifest(folder), _FolderFiles(folder))
+
+
+def build_from_manifest(manifest: Manifest, files: ExportFiles) -> Build:
+    """A build whose banks and assets are read on demand."""
 
     def read(stored: StoredAsset | StoredBank, what: str) -> bytes:
-        data = read_bytes(folder / stored.file, f"{stored.file} ({what})")
+        data = files.read(stored.file, f"{stored.file} ({what})")
         if hashlib.sha256(data).hexdigest() != stored.sha256:
-            raise InputError(Problem("bad-checksum", stored.file, "", f"{what} is damaged; export the game again"))
+            advice = files.reject(stored.file)
+            raise InputError(Problem("bad-checksum", stored.file, "", f"{what} is damaged; {advice}"))
         return data
 
     def load(stored: StoredBank) -> Bank:
         return read_bank(read(stored, f"the bank of {stored.name}"), stored.file)
 
     def read_asset(path: str) -> bytes:
-        plain = posixpath.normpath(normalize("NFC", path))  # a project's folder takes these spellings too
-        if (stored := manifest.assets.get(path) or manifest.assets.get(plain)) is None:
+        if (stored := manifest.asset(path)) is None:
             raise InputError(Problem("missing-file", path, "", "the export has no such file"))
         return read(stored, path)
 
+    def download_assets(paths: Iterable[str]) -> Download:
+        return files.download([stored.file for path in paths if (stored := manifest.asset(path))])
+
     banks = [
-        BankEntry(index, bank.id, bank.name, partial(load, bank), bank.stamp, False, bank.save_index)
+        BankEntry(
+            index,
+            bank.id,
+            bank.name,
+            load=partial(load, bank),
+            stamp=bank.stamp,
+            resident=False,
+            save_index=bank.save_index,
+            download=partial(files.download, [bank.file]),
+        )
         for index, bank in enumerate(manifest.banks)
     ]
     return Build(
-        manifest.game, manifest.archetypes, manifest.tilesets, banks, manifest.pool, [*manifest.assets], read_asset
+        manifest.game,
+        manifest.archetypes,
+        manifest.tilesets,
+        banks,
+        manifest.pool,
+        [*manifest.assets],
+        read_asset,
+        download_assets=download_assets,
     )
 
 

@@ -52,6 +52,8 @@ def player_is_stuck(context: RunContext) -> bool:
 def free_player(context: RunContext, walls_changed: bool) -> None:
     """After a load: out of a wall or a solid body that is new, and out of a space that new walls have sealed."""
     player, (width, height), land = context.player, context.scene.size, context.scene.tilemap
+    if player.position.y >= height and land.geometry and land.geometry.open_bottom:
+        return  # saved while falling out of the scene
     if 0 <= player.position.x < width and 0 <= player.position.y < height:
         is_stuck = player_is_stuck(context)
         body = Box.of(player)
@@ -62,9 +64,9 @@ def free_player(context: RunContext, walls_changed: bool) -> None:
         if not is_stuck and usable[int(body.y), int(body.x)]:
             return
         solids = obstacles(context, player)
-        point = _on_entrance_side(context, body, solids) or CollisionMap(land.blocked | ~usable, solids).nearest_free(
-            body
-        )
+        point = _on_entrance_side(context, body, solids) or CollisionMap(
+            land.blocked | ~usable, solids, geometry=land.geometry
+        ).nearest_free(body)
         if point:
             player.position = point
             SLIDE.clear(player)
@@ -92,5 +94,5 @@ def _on_entrance_side(context: RunContext, body: Box, solids: Floats) -> Point |
             columns, rows = box.cells()
             blocked[max(rows.start, 0) : max(rows.stop, 0), max(columns.start, 0) : max(columns.stop, 0)] = True
     side = connected_to(~blocked, [context.point(_entrance(context)) or context.spawn_point()])
-    point = CollisionMap(~side, solids).nearest_free(body)
+    point = CollisionMap(~side, solids, geometry=context.scene.tilemap.geometry).nearest_free(body)
     return point if point and math.dist(point, body[:2]) < _NEARBY else None

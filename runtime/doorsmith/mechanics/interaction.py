@@ -7,6 +7,7 @@ from typing import Any
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.base.declarations import Mechanic, Trigger
 from doorsmith.mechanics.base.live import LiveGame
+from doorsmith.mechanics.movement.aloft import CARRY, THROW
 from doorsmith.mechanics.movement.bodies import entities_in
 from doorsmith.mechanics.movement.sliding import BUMP
 from doorsmith.mechanics.registry import MECHANICS
@@ -36,6 +37,8 @@ def responds_to(game: LiveGame, entity: Entity, trigger: Trigger) -> bool:
 
 def verb_for(entity: Entity) -> str:
     """The word in the use prompt."""
+    if CARRY.is_set(entity):
+        return "Throw"
     if prompt := entity.get(Prompt):
         return prompt.text
     return next((verb for _, verb, component in _PROMPTS if entity.get(component)), "Use")
@@ -81,7 +84,9 @@ def _use(game: LiveGame) -> None:
         target = next((entity for entity in _in_reach(game) if entity.id == controls.clicked), None)
     elif "use" in controls.pressed:
         target = usable_now(game)
-    if target:
+    if target and CARRY.is_set(target):
+        game.lift_or_throw(target)
+    elif target:
         _trigger(game, target, "use")
 
 
@@ -101,7 +106,10 @@ def _in_reach(game: LiveGame) -> list[Entity]:
     context = game.context
     me = Box.of(game.context.player)
     near = entities_in(context, me.grown(REACH + _LEAN), context.player)
-    return [entity for entity in near if me.distance(Box.of(entity)) <= REACH and responds_to(game, entity, "use")]
+    if in_hand := [entity for entity in near if CARRY.is_set(entity)]:
+        return in_hand
+    near = [entity for entity in near if me.distance(Box.of(entity)) <= REACH and not THROW.is_set(entity)]
+    return [entity for entity in near if responds_to(game, entity, "use")]
 
 
 def _trigger(game: LiveGame, entity: Entity, trigger: Trigger) -> None:

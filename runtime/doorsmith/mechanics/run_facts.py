@@ -7,14 +7,19 @@ from functools import partial
 from typing import Any
 
 from doorsmith.ecs.entity import Entity
+from doorsmith.effects.camera import Camera
 from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics import interaction
 from doorsmith.mechanics.base.facts import EventData
 from doorsmith.mechanics.base.live import ticks_in
 from doorsmith.mechanics.combat.attack import AttackSystem
+from doorsmith.mechanics.combat.blast import BlastSystem
 from doorsmith.mechanics.combat.damage_pipeline import Hit
 from doorsmith.mechanics.combat.health import HealthSystem
+from doorsmith.mechanics.combat.shots import ShotSystem
 from doorsmith.mechanics.doors import edges
+from doorsmith.mechanics.gear.holdings import InventorySystem
+from doorsmith.mechanics.gear.lifting import LiftSystem
 from doorsmith.mechanics.story.dialogue import open_dialogue
 from doorsmith.mechanics.story.timelines import start_timeline
 from doorsmith.model.schema.base import Facing
@@ -32,9 +37,15 @@ class RunFacts:
 
     def __init__(self, context: RunContext, save: Callable[[str], object]) -> None:
         self.context = context
+        self.camera = Camera()
         self.clips = OneShotClips(context)
         self.health_system = HealthSystem(context, self.clips)
-        self.attack_system = AttackSystem(context, self.health_system, self.clips, partial(interaction.strike, self))
+        strike = partial(interaction.strike, self)
+        self.blasts = BlastSystem(self, self.health_system, strike)
+        self.shots = ShotSystem(context, self.health_system, self.blasts, strike)
+        self.attack_system = AttackSystem(context, self.health_system, self.shots, self.clips, strike)
+        self.lifting = LiftSystem(self, self.health_system, self.blasts, strike)
+        self.inventory = InventorySystem(context)
         self._state = context.state
         self._save = save
 
@@ -55,7 +66,7 @@ class RunFacts:
 
     def add_item(self, item: str | None, count: int) -> None:
         if item:
-            self._state.inventory[item] = max(0, self._state.inventory[item] + count)
+            self.inventory.add(item, count)
 
     def latch(self, name: str) -> bool:
         return name in self._state.latches
@@ -137,15 +148,18 @@ class RunFacts:
         for entity in self.context.entities(target, _actor(me)):
             entity.set_active(not entity.switched_on if on is None else on)
 
-    def hurt(self, target: str, me: Subject | None, amount: int) -> None:
+    def hurt(self, target: str, me: Subject | None, amount: int, kind: str | None = None) -> None:
         for entity in self.context.entities(target, _actor(me)):
-            self.health_system.hurt(Hit(entity, amount, me.id if me else None))
+            self.health_system.hurt(Hit(entity, amount, me.id if me else None, kind=kind))
 
     def heal(self, entity: Entity, amount: int | None) -> None:
         self.health_system.heal(entity, amount)
 
     def attack(self, entity: Entity, aim: Point | None) -> None:
         self.attack_system.attack(entity, aim)
+
+    def lift_or_throw(self, entity: Entity) -> None:
+        self.lifting.lift_or_throw(entity)
 
     def save(self, slot: str) -> None:
         self._save(slot)

@@ -6,20 +6,27 @@ from doorsmith.core.input import Controls
 from doorsmith.ecs.roster import Roster
 from doorsmith.mechanics import arrival, interaction
 from doorsmith.mechanics.ai.brain import BrainSystem
+from doorsmith.mechanics.ai.enemies import EnemySystem
 from doorsmith.mechanics.ai.senses import add_senses
 from doorsmith.mechanics.ai.spawn_zones import SpawnZoneSystem
 from doorsmith.mechanics.combat.contact_damage import HarmSystem
 from doorsmith.mechanics.doors.door import leave_by_edge_doors
 from doorsmith.mechanics.doors.edges import Crossing
+from doorsmith.mechanics.gear.hooks import HookSystem
+from doorsmith.mechanics.gear.item_use import ItemUseSystem
+from doorsmith.mechanics.movement.aloft import carried
 from doorsmith.mechanics.movement.bodies import collision_map_for, move_entities
 from doorsmith.mechanics.movement.falling import move_falling_bodies
+from doorsmith.mechanics.movement.platforms import PlatformSystem
 from doorsmith.mechanics.movement.triggers import TriggerSystem
 from doorsmith.mechanics.player_control import PlayerControl
 from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.mechanics.run_facts import RunFacts
 from doorsmith.mechanics.story.dialogue import DialogueSystem
+from doorsmith.mechanics.story.input_events import send_input_events
 from doorsmith.mechanics.story.rules import RuleSystem
 from doorsmith.mechanics.story.timelines import TimelineSystem
+from doorsmith.mechanics.surfaces.system import SurfaceSystem
 from doorsmith.mechanics.switches.gate import GateSystem
 from doorsmith.physics.box import Box, Point, cell_centre
 from doorsmith.scenes.context import RunContext
@@ -33,12 +40,19 @@ class MechanicSystems:
         self.clips = facts.clips
         self.health_system = facts.health_system
         self._harm = HarmSystem(context, self.health_system)
+        enemies = EnemySystem(context)
+        self.health_system.before_death.append(enemies.note_end)
         SpawnZoneSystem(context)  # before the rules, so that one for entering a scene finds its zones filled
         RuleSystem(facts)
         self.timelines = TimelineSystem(facts)
         self.brains = BrainSystem(facts)
         self.dialogue = DialogueSystem(facts)
         self.player_control = PlayerControl(facts)
+        self.platforms = PlatformSystem(facts, self.health_system.land_hit)
+        self._surfaces = SurfaceSystem(context, self.health_system, self.player_control.stop_player)
+        self.hooks = HookSystem(context, self.health_system, facts.shots, self.player_control.stop_player)
+        facts.blasts.player_is_safe = lambda: self._player_is_safe
+        self._items = ItemUseSystem(facts, facts.attack_system)
         self.triggers = TriggerSystem(context)
         rosters = [(each, Roster(context.world, each.component)) for each in MECHANICS if each.each_tick or each.is_on]
         self._ticking = [(mechanic.each_tick, roster) for mechanic, roster in rosters if mechanic.each_tick]
@@ -46,8 +60,18 @@ class MechanicSystems:
 
     @property
     def player_is_held(self) -> bool:
-        """Dead, or in a cutscene."""
-        return self.health_system.player_is_dead or self.timelines.cutscene
+        """Safe from harm, lifting something, or with a hook out."""
+        return self._player_is_safe or self.hooks.holds_player or self.facts.lifting.holds_player
+
+    @property
+    def _player_is_safe(self) -> bool:
+        """Dead, in a cutscene, just back from a fall, or pulled by a hook."""
+        return (
+            self.health_system.player_is_dead
+            or self.timelines.cutscene
+            or self._surfaces.dangers.player_is_recovering
+            or self.hooks.pulls_player
+        )
 
     def allowed_input(self, controls: Controls) -> Controls:
         """A player who is held can only open the menu."""
@@ -55,11 +79,24 @@ class MechanicSystems:
 
     def move(self, dt: float) -> None:
         context = self._context
+        self.hooks.steer()
+        if self.hooks.pulls_player:
+            self._surfaces.drift.stop(context.player)
+        self.facts.lifting.steer()
         self.health_system.step()
-        move_entities(context, dt, move_falling_bodies(context) if context.scene.movement == "platformer" else [])
+        self.platforms.before_bodies_move()
+        fallen = move_falling_bodies(context) if context.scene.movement == "platformer" else []
+        move_entities(context, dt, fallen, self._surfaces.drift.before_bodies_move())
+        self._surfaces.drift.after_bodies_move()
+        self.platforms.after_bodies_move()
+        self.hooks.follow()
+        self.facts.lifting.follow()
 
     def interact(self) -> None:
-        if not self.health_system.player_is_dead:
+        self.facts.inventory.sync()
+        if not self.player_is_held:
+            send_input_events(self._context)
+        if not (self.health_system.player_is_dead or self.hooks.pulls_player):
             interaction.step(self.facts)
             leave_by_edge_doors(self.facts)
         for each_tick, roster in self._ticking:
@@ -67,16 +104,31 @@ class MechanicSystems:
                 each_tick(self.facts, entities)
 
     def fight(self) -> None:
-        player_is_safe = self.player_is_held
-        self.facts.attack_system.step(player_is_safe)
+        context = self._context
+        facts = self.facts
+        player_is_safe = self._player_is_safe
+        facts.lifting.step()
+        if "attack" in context.controls.pressed and context.player.active:
+            if load := carried(context):
+                facts.lift_or_throw(load)
+            else:
+                facts.attack(context.player, None)
+        self._items.step()
+        facts.shots.step(player_is_safe)
+        facts.blasts.step()
         self._harm.step(player_is_safe)
+        self._surfaces.dangers.step(player_is_safe, self.hooks.pulls_player)
 
     def place_player(self, at: str | None, crossing: Crossing | None = None) -> None:
         """At a place, beside an entity, or else at the scene's spawn."""
         self.gates.sync()  # first, so that an open gate does not count as in the way
+        self.facts.inventory.sync()
+        self.hooks.reel_in()
         self.player_control.stop_player()
         self.health_system.stop_knockback(self._context.player)
+        self._surfaces.forget_player()
         arrival.place_player(self._context, at, crossing)
+        self.facts.lifting.put_back()
 
     def put_player(self, point: Point) -> None:
         """At a point, or at the nearest one that is free."""

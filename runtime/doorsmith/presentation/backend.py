@@ -31,5 +31,5 @@ class Backend(Measurer, Protocol):
     def set_font(self, font_file: bytes | None) -> bool:
         """Use a TrueType or OpenType font, or the system's. Gives whether the font given is now in use."""
 
-    def key_name(self, spelling: str) -> str | None:
-        """The name under which a key's events arrive, such as "Esc" for "escape". None if there is no such key."""
+    def key_label(self, code: str) -> str | None:
+        """What the player's layout prints on the key with this W3C code. None if that is not known."""

@@ -1,16 +1,21 @@
-"""A game as its player meets it: keys and the pointer go in, and frames come out."""
+"""A game as its player meets it: keys, gamepads and the pointer go in, and frames come out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Literal
 
 from doorsmith.banks.build import Build
 from doorsmith.core.problems import InputError
+from doorsmith.model.game.key_names import is_key_name
 from doorsmith.presentation.backend import Backend
 from doorsmith.presentation.click_to_walk import walk_to_click
 from doorsmith.presentation.frame import Frame
 from doorsmith.presentation.geometry import Point, Rect, Size
-from doorsmith.presentation.keyboard import Keyboard
+from doorsmith.presentation.input.gamepad import GamepadState
+from doorsmith.presentation.input.player_input import PlayerInput
+from doorsmith.presentation.menus.menu_presenter import MenuPresenter
+from doorsmith.presentation.menus.options import OptionsStore
+from doorsmith.presentation.menus.options_screen import OptionsScreen
 from doorsmith.presentation.messages import Messages
 from doorsmith.presentation.scene.scene_presenter import ScenePresenter
 from doorsmith.presentation.ui.ui_frame import UiStatus
@@ -18,25 +23,24 @@ from doorsmith.presentation.ui.ui_presenter import UiPresenter
 from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.state import SceneChange
-from doorsmith.screens.panel import Panel, entry_id
+from doorsmith.screens.panel import PanelEntry
 
 PointerButton = Literal["left", "right", "other"]
 _MAX_FADE_STEP = 0.05
+_GOING_ON = {"keyboard": "F7 goes on.", "gamepad": "Any button goes on.", "touch": "Tap here to go on."}
 
 
 class GamePresenter:
     """Plays a run for a back end, which passes it input, calls `update` as time passes, and draws its `frame`.
 
-    It reads no clock. Keys go by the back end's names for them, and sizes and points are in device pixels.
+    It reads no clock. Keys go by their W3C `KeyboardEvent.code`, and sizes and points are in device pixels.
     """
 
     def __init__(self, run: Run, backend: Backend, whole_game: Callable[[], Build] | None = None) -> None:
         """`whole_game` gives all the banks, for a door to a scene that was left out. It may raise `InputError`."""
-        self.messages = Messages(offers_whole_game=whole_game is not None)
+        self.messages = Messages(whole_game is not None, lambda: self._input.label("keys", "G"))
         self.advance: Callable[[float], None] = lambda seconds: self.run.frame(seconds)
         """Lets a frame's time pass in the run. The editor replaces it, to change the speed or to play a tour."""
-        self.caption = ""
-        """Names the tour or replay that is playing. While there is one, the player's input is ignored."""
         self.dims_when_paused = True
         self.on_quit: Callable[[], None] = lambda: None
         """Called when the player picks Quit. That is inside a frame, so the run must be closed later."""
@@ -44,16 +48,44 @@ class GamePresenter:
         """Called when scripts have raised, and the run has paused."""
         self.on_whole_game: Callable[[], None] = lambda: None
         """Called when the player has taken the offer to go on as the whole game."""
+        self.on_full_screen: Callable[[bool], None] = lambda wanted: None
+        """Called when the player asks to enter or leave full screen."""
+        self.full_screen = False
+        """Whether the game is in full screen. The back end keeps it true."""
+        self.offers_full_screen = True
         self._backend = backend
         self._whole_game = whole_game
-        self._keys_down: set[str] = set()
+        self._caption = ""
         self._seconds = 0.0
+        self._input = PlayerInput(run, backend.key_label)
+        self.devices = self._input.devices
+        self._options = OptionsStore(run.context.host.options_storage, self.log)
+        self._options.on_change = self._apply_options
         self._attach(run)
 
+    @property
+    def caption(self) -> str:
+        """Names the tour or replay that is playing. While there is one, the player's input is ignored."""
+        return self._caption
+
+    @caption.setter
+    def caption(self, caption: str) -> None:
+        self._caption = caption
+        self.devices.ignored = bool(caption)
+
+    @property
+    def wants_full_screen(self) -> bool:
+        """What the player last chose, or else the game's setting. Read it after `start`."""
+        chosen = self._options.options.full_screen
+        return self.run.context.build.game.display.full_screen if chosen is None else chosen
+
     def start(self) -> None:
-        """Run the first frame."""
-        for name in self._keyboard.unknown_keys():
-            self._log(f"game.json: keys: there is no key named {name!r}.")
+        """Read the player's options, and run the first frame."""
+        self._options.load()
+        for action in self.run.context.build.game.input_actions().values():
+            for name in action.keys:
+                if not is_key_name(name):
+                    self.log(f"game.json: keys: there is no key named {name!r}.")
         self.update(0)
 
     def close(self) -> None:
@@ -66,10 +98,9 @@ class GamePresenter:
 
     def replace_run(self, run: Run) -> None:
         """Go on with another run, and with the same keys held. The caller closes the old one."""
+        self._menus.close()
+        self._input.attach(run)
         self._attach(run)
-        for key in self._keys_down:
-            self._keyboard.press(key, self._can_jump())
-        run.input.discard_presses()
 
     def update(self, seconds: float) -> None:
         """Let the time since the last update pass."""
@@ -77,6 +108,8 @@ class GamePresenter:
         # A slow frame must not swallow a fade. In play, the run itself limits catching up.
         step = min(seconds, _MAX_FADE_STEP) if self.run.holding else seconds
         self.messages.advance(seconds)
+        self.devices.advance(seconds)
+        self._menus.update(seconds)
         self.catch_faults(lambda: self.advance(step))
         if not self.run.paused:
             self._fault_text = ""
@@ -86,86 +119,118 @@ class GamePresenter:
         try:
             work()
         except ScriptError as error:
-            next_step = "This run cannot go on." if self.run.context.faults.halted else "F7 goes on."
-            self._fault_text = f"A script failed\n\n{error.problems[0]}\n\n{next_step}"
+            self._fault_text = f"A script failed\n\n{error.problems[0]}"
             self.on_fault(error)
 
-    def frame(self, screen: Size) -> Frame:
-        """What to draw now. It changes nothing in the run."""
+    def frame(self, screen: Size, pixel_ratio: float = 1) -> Frame:
+        """What to draw now. It changes nothing in the run. `pixel_ratio` is device pixels for each logical one."""
         backdrop, scene = self.scene.lay_out(screen)
-        return Frame(backdrop, scene, self._ui.lay_out(screen, self._status()))
+        return Frame(backdrop, scene, self._ui.lay_out(screen, self._status(), self._menus.panel(), pixel_ratio))
 
     def buttons(self) -> list[Rect]:
         """Where the last frame put the top panel's entries, or the choices after a failed load."""
-        return self._ui.buttons()
+        return self._ui.buttons(self._menus.panel())
 
-    def is_bound(self, key: str) -> bool:
-        """Whether the game's input map has this key."""
-        return self._keyboard.is_bound(key)
+    def is_bound(self, code: str) -> bool:
+        """Whether the game wants this key just now, ahead of the window's or the browser's own shortcuts."""
+        return self._input.is_bound(code)
 
-    def key_pressed(self, key: str, is_repeat: bool = False) -> bool:
+    def key_pressed(self, code: str, is_repeat: bool = False) -> bool:
         """Gives whether the game has a use for the key."""
         run = self.run
-        if key == "G" and self.messages.offer:
+        if code == "KeyG" and self.messages.offer:
             self._go_on_as_whole_game(self.messages.offer)
-        elif key == "R" and run.failure:
+        elif code == "KeyR" and run.failure:
             run.retry()
-        elif key == "B" and run.failure and run.director.transition.can_go_back:
+        elif code == "KeyB" and run.failure and run.director.transition.can_go_back:
             run.go_back()
-        elif key == "F7":
+        elif code == "F7":
             run.paused = not run.paused
-        elif not self.is_bound(key):
+        elif not self.is_bound(code):
             return False
-        elif not (is_repeat or self.caption):
-            run.bot_task = None
-            self._keys_down.add(key)
-            self._keyboard.press(key, self._can_jump())
+        elif not is_repeat:
+            self._input.key_pressed(code)
         return True
 
-    def key_released(self, key: str) -> None:
-        if key in self._keys_down:
-            self._keys_down.remove(key)
-            self._keyboard.release(key)
+    def key_released(self, code: str) -> None:
+        self._input.key_released(code)
 
     def focus_lost(self) -> None:
-        """Let go of all keys, as their releases will go to another window."""
-        self._keys_down.clear()
-        if not self.caption:
-            self._keyboard.release_all()
+        """Let go of everything, as its release will go to another window."""
+        self.devices.release_all()
+
+    def gamepads_polled(self, pads: Mapping[int, GamepadState]) -> None:
+        """Call it before each `update`, with every pad that is connected."""
+        presses = self._input.gamepads.presses
+        self._input.gamepads.polled(pads)
+        if self._input.gamepads.presses != presses:
+            self._go_on_after_fault()
 
     def pointer_moved(self, point: Point) -> None:
         """Select the entry under the pointer."""
-        entry = self._button_at(point)
-        top = self.run.context.stack.top
-        if entry is not None and isinstance(top, Panel) and not self.caption:
-            top.selected = entry
+        if (entry := self._button_at(point)) is not None:
+            self._menus.select(entry)
 
     def pointer_pressed(self, screen: Size, point: Point, button: PointerButton = "left") -> None:
         """The left button picks an entry, reads on, or walks. The right one attacks."""
         run = self.run
-        entry = self._button_at(point)
-        if run.failure and entry is not None:
-            (run.retry, run.go_back)[entry]()
-        elif run.holding or run.paused or self.caption:
+        if (self.devices.last_used == "touch" and self._go_on_after_fault()) or not self._menus.takes_input:
             return
-        elif button == "right":
-            run.input.press("attack")
-            run.input.release("attack")
-        elif button == "left" and run.context.covered:
-            run.input.click("" if entry is None else entry_id(entry))
+        if button == "right":
+            run.input.tap("attack")
+        elif button == "left" and (area := self._ui.area_at(self._menus.panel(), point)):
+            self._menus.select(area.selects)
+            if area.act:
+                area.act()
+        elif button == "left" and (run.failure or run.context.covered):
+            self._menus.click(self._button_at(point))
         elif button == "left":
             target = self.scene.to_tiles(screen, point)
             walk_to_click(run, target, self.scene.entities_at(target))
 
+    def wheel_turned(self, rows: int) -> None:
+        """Scroll a menu that does not fit, down if `rows` is positive."""
+        panel = self._menus.panel()
+        shown = self._ui.rows_shown(panel)
+        if panel and rows and 0 < len(shown) < len(panel.entries):
+            self._menus.select((shown[-1] if rows > 0 else shown[0]) + rows)
+
+    def toggle_full_screen(self) -> None:
+        """Ask the back end for it, and remember the choice."""
+        wanted = not self.full_screen
+        self._options.change(full_screen=wanted)
+        self.on_full_screen(wanted)
+
+    def full_screen_changed(self, is_on: bool) -> None:
+        """For a back end that can leave full screen unasked, as a browser does at Esc. That is a choice too."""
+        self.full_screen = is_on
+        if self.wants_full_screen and not is_on:
+            self._options.change(full_screen=False)
+
+    def log(self, text: str) -> None:
+        """Add a line to the run's log, which the player does not see."""
+        self.run.context.notices.emit("log", text=text)
+
     def _attach(self, run: Run) -> None:
         self.run = run
         self.scene = ScenePresenter(run, self._backend)
-        self._ui = UiPresenter(run, self.scene, self._backend)
-        self._keyboard = Keyboard(run.context.build.game.keys, run.input, self._backend.key_name)
+        self._ui = UiPresenter(run, self.scene, self._backend, self._input.label_in_text)
+        options_screen = OptionsScreen(run.context.build.game, self._options, self._input, self._display_entries)
+        self._menus = MenuPresenter(run, self._input, options_screen)
+        self._apply_options()
         self._fault_text = ""
         self._load_font()
         self.messages.listen_to(run.context)
         run.context.notices.on("quit", lambda notice: self.on_quit())
+
+    def _apply_options(self) -> None:
+        options = self._options.options
+        options.set_volumes(self.run.context.sounds.mixer)
+        self._input.bind(options.keys, options.buttons)
+
+    def _display_entries(self) -> list[PanelEntry]:
+        entry = PanelEntry("Full screen", self.toggle_full_screen, "On" if self.full_screen else "Off")
+        return [entry] if self.offers_full_screen else []
 
     def _load_font(self) -> None:
         build = self.run.context.build
@@ -175,14 +240,23 @@ class GamePresenter:
             with suppress(InputError):
                 font_file = build.read_asset(path)
         if not self._backend.set_font(font_file) and path:
-            self._log(f"{path} is not a font that can be read, so the system's is used.")
+            self.log(f"{path} is not a font that can be read, so the system's is used.")
+
+    def _go_on_after_fault(self) -> bool:
+        """Gives whether a script's fault had paused the run."""
+        if self._fault_text:
+            self.run.paused = False
+            self.run.input.discard_presses()
+        return bool(self._fault_text)
 
     def _status(self) -> UiStatus:
         paused = self.run.paused
-        pause_text = (self._fault_text or ("Paused" if self.dims_when_paused else "")) if paused else ""
+        next_step = "This run cannot go on." if self.run.context.faults.halted else _GOING_ON[self.devices.last_used]
+        fault_text = self._fault_text and f"{self._fault_text}\n\n{next_step}"
+        pause_text = (fault_text or ("Paused" if self.dims_when_paused else "")) if paused else ""
         return UiStatus(
             seconds=self._seconds,
-            use_key=self._keyboard.label("use", self._can_jump()),
+            use_key=self._input.prompt("use"),
             pause_text=pause_text,
             message=self.messages.text,
             caption=self.caption or ("Paused" if paused and not pause_text else ""),
@@ -190,10 +264,6 @@ class GamePresenter:
 
     def _button_at(self, point: Point) -> int | None:
         return next((index for index, rect in enumerate(self.buttons()) if rect.contains(point)), None)
-
-    def _can_jump(self) -> bool:
-        context = self.run.context
-        return context.current is not None and context.current.movement == "platformer" and not context.covered
 
     def _go_on_as_whole_game(self, change: SceneChange) -> None:
         assert self._whole_game is not None
@@ -208,6 +278,3 @@ class GamePresenter:
             return
         self.run.extend_build(build, change)
         self.on_whole_game()
-
-    def _log(self, text: str) -> None:
-        self.run.context.notices.emit("log", text=text)

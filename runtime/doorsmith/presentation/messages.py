@@ -1,5 +1,6 @@
 """The line of text that tells the player of a locked door, loot, a win, or what a rule or a script says."""
 
+from collections.abc import Callable
 from functools import partial
 
 from doorsmith.core.events import Event
@@ -11,11 +12,13 @@ from doorsmith.scenes.state import SceneChange
 class Messages:
     """Shows one message at a time, for a few seconds. `offers_whole_game` is whether left-out scenes can be added."""
 
-    def __init__(self, offers_whole_game: bool) -> None:
+    def __init__(self, offers_whole_game: bool, offer_key: Callable[[], str]) -> None:
+        """`offer_key` gives the label of the key that takes an offer."""
         self.text = ""
         self.offer: SceneChange | None = None
         """The trip to a left-out scene that the message offers to make."""
         self._offers_whole_game = offers_whole_game
+        self._offer_key = offer_key
         self._seconds_left = 0.0
 
     def listen_to(self, context: RunContext) -> None:
@@ -62,7 +65,7 @@ class Messages:
     def _on_left_out(self, notice: Event) -> None:
         text = f"{notice['name']} is not part of this run."
         if self._offers_whole_game:
-            self.show(f"{text} Press G to go through as Whole game.", 10)
+            self.show(f"{text} Press {self._offer_key()} to go through as Whole game.", 10)
             self.offer = notice["move"]
         else:
             self.show(text)

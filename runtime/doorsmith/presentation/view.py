@@ -9,6 +9,7 @@ from doorsmith.presentation.geometry import PixelRect, Point, Size
 
 MIN_TILES_IN_VIEW = (20, 12)
 """A game with no resolution is shown at the largest whole scale that has this many tiles in view."""
+_MIN_TILES_UPRIGHT = (15, 15)
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,11 @@ class View:
         left, top = (self.area.x - self.x) / self.scale, (self.area.y - self.y) / self.scale
         return left, top, left + self.area.width / self.scale, top + self.area.height / self.scale
 
+    def centre(self) -> Point:
+        """The middle of `area`, in scene pixels."""
+        left, top, right, bottom = self.visible()
+        return (left + right) / 2, (top + bottom) / 2
+
     def pixels(self, scene_pixels: float) -> int:
         """A length in the scene as a whole number of device pixels."""
         return math.floor(scene_pixels * self.scale + 0.5)
@@ -72,9 +78,11 @@ def camera_view(screen: Size, resolution: Size | None, scene: SceneSize, camera:
     area = viewport(screen, resolution)
     tile = scene.tile_size
     if resolution:
-        scale = _scale_to_fit(screen, resolution)
+        usual = _scale_to_fit(screen, resolution)
     else:
-        scale = max(1, _scale_to_fit(screen, (MIN_TILES_IN_VIEW[0] * tile, MIN_TILES_IN_VIEW[1] * tile)))
+        across, down = MIN_TILES_IN_VIEW if screen[0] >= screen[1] else _MIN_TILES_UPRIGHT
+        usual = max(1, _scale_to_fit(screen, (across * tile, down * tile)))
+    scale = camera.scale(lambda zoom: usual * zoom if usual * zoom < 1 else math.floor(usual * zoom + 0.5))
     unit = tile * scale
     scene_tiles = (scene.pixel_size[0] / tile, scene.pixel_size[1] / tile)
     x, y = camera.centre((area.width / unit, area.height / unit), scene_tiles)

@@ -11,11 +11,13 @@ from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import suggestion
 from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.roster import Roster
 from doorsmith.ecs.vec import Vec
 from doorsmith.ecs.world import World
 from doorsmith.host import Host
+from doorsmith.model.components.tags import Tags, has_tag, tag_in
 from doorsmith.model.logic.expressions import Expression, ExpressionError
-from doorsmith.model.logic.interpolation import interpolate
+from doorsmith.model.logic.interpolation import interpolate, key_mark
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.schema.base import PLAYER, SELF
 from doorsmith.scenes.codec import ValueCodec
@@ -35,6 +37,7 @@ class Actor(NamedTuple):
     id: str
     position: Vec
     rules: tuple[Rule, ...] = ()
+    tags: Tags | None = None
 
 
 class RunContext:
@@ -51,6 +54,7 @@ class RunContext:
         self.host = host
         self.state = GameState(build.game, lambda: self.world.check_writable())
         self.world: World = World(self.state.new_id)
+        self._with_tags = Roster(self.world, Tags)
         self.faults = FaultCollector()
         self.codec = ValueCodec(self.world, self.faults)
         self.events = EventScope()
@@ -84,6 +88,10 @@ class RunContext:
             "count": state.inventory.__getitem__,
             "alive": lambda entity_id: world.find(entity_id) is not None,
             "population": lambda archetype: len(world.instances(archetype)),
+            "tagged": lambda tag: len(self.tagged(tag)),
+            "has_tag": lambda tag: bool((me := self.actor(self._self_id or PLAYER)) and has_tag(me.tags, tag)),
+            "held": lambda action: action in self.controls.held,
+            "key": key_mark,
         }
 
     def attach_scripts(self, behaviours: BehaviourHooks, systems: SystemHooks, memory: ScriptMemoryHooks) -> None:
@@ -168,13 +176,17 @@ class RunContext:
     def actor(self, entity_id: object) -> Actor | None:
         """The live entity with this id, or the one whose destruction is being announced."""
         if isinstance(entity_id, str) and (entity := self.world.find(entity_id)):
-            return Actor(entity.id, entity.position, self.spawner.rules.get(entity, ()))
+            return Actor(entity.id, entity.position, self.spawner.rules.get(entity, ()), entity.get(Tags))
         return self._just_destroyed if self._just_destroyed and self._just_destroyed.id == entity_id else None
 
     def entities(self, name: str, me: Actor | None = None) -> list[Entity]:
-        """The entity that `name` names, or else all the instances of that archetype."""
+        """The entity that `name` names, or else all that have that tag or that archetype."""
         found = self.world.find(me.id if me and name == SELF else name)
-        return [found] if found else self.world.instances(name)
+        return [found] if found else self._all_of(name)
+
+    def tagged(self, tag: str) -> list[Entity]:
+        """The entities that have a tag, be they switched on or off, oldest first."""
+        return [entity for entity, tags in self._with_tags.items(inactive_too=True) if tag in tags.names]
 
     def point(self, name: str | None, me: Actor | None = None) -> Vec | None:
         """The position of what `target` finds."""
@@ -187,7 +199,7 @@ class RunContext:
             return None
         if name == SELF:
             return me and (self.world.find(me.id) or me.position)
-        return self.scene.places.get(name) or self.world.find(name) or next(iter(self.world.instances(name)), None)
+        return self.scene.places.get(name) or self.world.find(name) or next(iter(self._all_of(name)), None)
 
     def spawn_point(self) -> Vec:
         """Where things appear by default: the scene's spawn, or else its middle."""
@@ -239,6 +251,9 @@ class RunContext:
         if fault not in self._reported:
             self._reported.add(fault)
             self.notices.emit("notice", text=fault)
+
+    def _all_of(self, name: str) -> list[Entity]:
+        return self.tagged(tag) if (tag := tag_in(name)) else self.world.instances(name)
 
     def _register_entity_listener(self, event: Event) -> None:
         if (owner := self.registrations.owner_of(event["listener"])) is not None:

@@ -72,6 +72,10 @@ class FaultCollector:
 def describe(error: BaseException, entity: str | None = None, file: str = "") -> Problem:
     """An exception as a `Problem` that points at the innermost line of a script."""
     frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, ScriptStuck) and error.__traceback__:
+        # It may have landed in the engine, and been caught there, before it passed through the script.
+        callers = traceback.walk_stack(error.__traceback__.tb_frame)
+        frames[:0] = [(frame.f_code, line) for frame, line in callers][::-1]
     in_scripts = [
         (code.co_filename, f"line {line}, in {code.co_name}")
         for code, line in frames

@@ -10,6 +10,7 @@ from weakref import WeakSet
 from doorsmith.assets import AssetScope
 from doorsmith.banks.build import Bank, Build
 from doorsmith.core.events import Subscription
+from doorsmith.core.guarded_collections import NamedValues
 from doorsmith.core.random_source import RandomSource
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.vec import Vec
@@ -33,8 +34,12 @@ class LiveScene(Screen):
         self.id: str = model.id
         self.name: str = model.title
         self.size: tuple[int, int] = bank.tilemap.dimensions.size
-        self.places: Mapping[str, Vec] = MappingProxyType({name: Vec(*point) for name, point in model.places.items()})
-        self.props: Mapping[str, Any] = MappingProxyType(deepcopy(with_defaults(model.fields, model.props)))
+        self.places: Mapping[str, Vec] = MappingProxyType(
+            NamedValues("place", {name: Vec(*point) for name, point in model.places.items()})
+        )
+        self.props: Mapping[str, Any] = MappingProxyType(
+            NamedValues("field", deepcopy(with_defaults(model.fields, model.props)))
+        )
         self.movement: str = model.movement
         self.random = RandomSource(model.seed or 0, world.check_writable)
         self.assets = assets
@@ -52,8 +57,10 @@ class LiveScene(Screen):
         return 0 <= x < self.size[0] and 0 <= y < self.size[1]
 
     def blocked(self, x: float, y: float) -> bool:
-        """Whether a wall, a solid tile or the outside is at this point."""
-        return not self.contains(x, y) or bool(self.tilemap.blocked[math.floor(y), math.floor(x)])
+        """Whether a wall, a solid tile, a solid shape or the outside is at this point."""
+        if not self.contains(x, y) or self.tilemap.blocked[math.floor(y), math.floor(x)]:
+            return True
+        return bool((geometry := self.tilemap.geometry) and geometry.is_solid_at(x, y))
 
     def cancel_at_end(self, subscription: Subscription) -> None:
         self._subscriptions = [*(each for each in self._subscriptions if each.active), subscription]

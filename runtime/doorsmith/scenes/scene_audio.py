@@ -9,6 +9,7 @@ import numpy as np
 import doorsmith.audio as audio
 from doorsmith.assets import AssetScope
 from doorsmith.audio.output import SilentOutput
+from doorsmith.audio.voice import Bus
 from doorsmith.core.events import EventScope
 from doorsmith.core.problems import InputError
 from doorsmith.ecs.entity import Entity
@@ -72,13 +73,15 @@ class SceneAudio:
         for playing in self._playing:
             playing.voice.stop()
 
-    def play(self, path: str, volume: float = 1.0, loop: bool = False, owner: Entity | None = None) -> audio.Voice:
+    def play(
+        self, path: str, volume: float = 1.0, loop: bool = False, owner: Entity | None = None, bus: Bus = "effects"
+    ) -> audio.Voice:
         """Raises `InputError` for a missing or damaged file. Between scenes, or for an inactive owner, it is silent."""
         if self._scope is None or (owner and not (owner.alive and owner.active)):
             return silent_voice()
         sound = self._scope.load(path, self.decode).get()
         self._open_device()
-        voice = self.mixer.play(sound, volume, loop)
+        voice = self.mixer.play(sound, volume, loop, bus=bus)
         # The slot is not used again while the mixer may still be reading for it.
         self._playing.append(_ActiveVoice(voice, owner, self._world.slots.hold([owner.slot] if owner else [])))
         return voice
@@ -86,7 +89,7 @@ class SceneAudio:
     def play_music(self, path: str | None, volume: float = 1.0) -> None:
         if self._music:
             self._music.stop()
-        self._music = self.play(path, volume, loop=True) if path else None
+        self._music = self.play(path, volume, loop=True, bus="music") if path else None
 
     def play_effect(self, path: str | None) -> None:
         if path:

@@ -67,6 +67,8 @@ class GameState:
         self.entrance: list[str | None] | None = None
         self.checkpoint: list[str | None] | None = None
         """The scene and the target of the player's last arrival, and of the last checkpoint."""
+        self.equipped: dict[str, str] = {}
+        """The item in each slot, by the slot's action."""
 
     def visited(self, scene: str) -> bool:
         return f"scene:{scene}" in self.latches
@@ -92,6 +94,7 @@ class GameState:
             "won": self.won,
             "pending": self.pending and asdict(self.pending),
             **{name: deepcopy(getattr(self, name)) for name in _PLAIN_FIELDS},
+            **({"equipped": dict(self.equipped)} if self.equipped else {}),  # so that older hashes still hold
         }
 
     def restore(self, data: Data, codec: ValueCodec) -> None:
@@ -110,5 +113,6 @@ class GameState:
         self.touching = set(data["touching"])
         self.overlaps = {(a, b) for a, b in data["overlaps"]}
         self.pending = SceneChange(**data["pending"]) if data["pending"] else None
+        self.equipped = dict(data.get("equipped", {}))
         for name, first in _PLAIN_FIELDS.items():
             setattr(self, name, deepcopy(data.get(name, first)))

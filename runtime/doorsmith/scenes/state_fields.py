@@ -137,6 +137,8 @@ class StateRoster(EntitySet, Generic[T]):
 
     def items(self) -> list[tuple[Entity, T]]:
         """The active ones, oldest first."""
+        if not self._members:
+            return []
         return [(entity, value) for entity in self.oldest_first() if (value := self._field.get(entity)) is not None]
 
 

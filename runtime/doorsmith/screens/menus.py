@@ -68,16 +68,20 @@ class Menus:
         context = self._context
         if context.build.game.screens.pause_menu:
             entries = [PanelEntry("Resume", context.stack.pop), PanelEntry("Save", self._open_save_menu)]
-            entries += [PanelEntry("Load", self._open_load_menu), *self._exit_entries()]
-            self._push(Panel("pause", "Paused", context.scene.name, entries))
+            entries.append(PanelEntry("Load", self._open_load_menu))
+            panel = Panel("pause", "Paused", context.scene.name, [*entries, *self._exit_entries()])
+            panel.options_at = len(entries)
+            self._push(panel)
 
     def _panel_for(self, wanted: object) -> Panel | None:
         screens = self._context.build.game.screens
         if wanted == "title":
             entries = [*self._continue_entries(), PanelEntry("New game", partial(self._restart, False))]
-            return self._card_panel(
-                "title", screens.title, self._context.build.game.name, [*entries, self._quit_entry()]
+            title = self._card_panel(
+                "title", screens.title, self._context.build.game.name, [*entries, *self._quit_entries()]
             )
+            title.options_at = len(entries)
+            return title
         if wanted == "ending":
             return self._card_panel(
                 "ending",
@@ -109,10 +113,11 @@ class Menus:
         return [PanelEntry("Continue", partial(self._saving.load, latest)), PanelEntry("Load", self._open_load_menu)]
 
     def _exit_entries(self) -> list[PanelEntry]:
-        return [PanelEntry("Back to the title", partial(self._restart, True))] if self.titled else [self._quit_entry()]
+        return [PanelEntry("Back to the title", partial(self._restart, True))] if self.titled else self._quit_entries()
 
-    def _quit_entry(self) -> PanelEntry:
-        return PanelEntry("Quit", lambda: self._context.notices.emit("quit"))
+    def _quit_entries(self) -> list[PanelEntry]:
+        context = self._context
+        return [PanelEntry("Quit", lambda: context.notices.emit("quit"))] if context.host.can_quit else []
 
     def _open_save_menu(self) -> None:
         saves = self._saves()

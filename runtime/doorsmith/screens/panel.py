@@ -7,11 +7,26 @@ from doorsmith.core.input import Controls
 from doorsmith.scenes.stack import Screen
 
 
+class Slider(NamedTuple):
+    """A whole number from 0 to `most`."""
+
+    level: int
+    most: int
+    on_change: Callable[[int], object]
+
+    def move_to(self, level: int) -> None:
+        self.on_change(max(0, min(self.most, level)))
+
+
 class PanelEntry(NamedTuple):
     """A line that the player can pick, and what picking it does."""
 
     text: str
     pick: Callable[[], object]
+    value: str = ""
+    """A setting's present value, shown beside the text."""
+    slider: Slider | None = None
+    """Left and Right move it."""
 
 
 def entry_id(index: int) -> str:
@@ -26,12 +41,14 @@ class Panel(Screen):
         self, kind: str, heading: str, text: str, entries: Sequence[PanelEntry], image: str | None = None
     ) -> None:
         self.kind = kind
-        """talk, title, pause, slots, ending or game over."""
+        """talk, title, pause, slots, ending, game over, options or failure."""
         self.heading = heading
         self.text = text
         self.entries = entries
         self.image = image
         self.selected = 0
+        self.options_at: int | None = None
+        """Where `presentation` shows Options. It is not among the entries, so no tour or recording can pick it."""
         self.on_use: Callable[[], object] | None = None
         """What Use does where there is nothing to pick."""
         self.on_menu: Callable[[], object] | None = None
@@ -40,6 +57,9 @@ class Panel(Screen):
         if self.entries:
             step = ("down" in controls.pressed) - ("up" in controls.pressed)
             self.selected = (self.selected + step) % len(self.entries)
+            across = ("right" in controls.pressed) - ("left" in controls.pressed)
+            if across and (slider := self.entries[self.selected].slider):
+                slider.move_to(slider.level + across)
         clicked = [entry for index, entry in enumerate(self.entries) if controls.clicked == entry_id(index)]
         if "menu" in controls.pressed and self.on_menu:
             self.on_menu()

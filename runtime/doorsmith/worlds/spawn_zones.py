@@ -10,6 +10,7 @@ from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.geometry import obstructed
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.scene.tilemap import Tilemap
@@ -40,7 +41,7 @@ def zone_spawns(
         if not (weights and zone.area):
             continue
         area = bounds(zone.area).expanded(MARGIN).within(*tilemap.dimensions.size)
-        clearance = Clearance(area, tilemap.blocked(tilesets, area), archetypes)
+        clearance = Clearance(area, obstructed(tilemap, tilesets, scene, area), archetypes)
         clearance.avoid(entities_in(occupants, area), scene.places.values())
         ys, xs = np.nonzero(mask_of(zone.area, area))
         free = clearance.free(xs := xs + area.left, ys := ys + area.top)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from functools import cache, cached_property
 
+from doorsmith.core.input import no_such_action
 from doorsmith.core.problems import InputError, Problem, suggestion
+from doorsmith.model.game.ability_actions import with_ability_actions
 from doorsmith.model.io.media import IMAGE_SUFFIXES
 from doorsmith.model.logic.rules import EVENTS
 from doorsmith_editor.analysis.checks.expressions import ExpressionChecks
@@ -12,7 +14,15 @@ from doorsmith_editor.analysis.index.file_index import ExpressionUse, FileIndex,
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.analysis.lint.media import MEDIA_SUFFIXES, media_kind
 
-_PROVIDED_BY = {"item": "given", "latch": "set", "variable": "set", "timer": "started", "timeline": "made"}
+_PROVIDED_BY = {
+    "item": "given",
+    "latch": "set",
+    "variable": "set",
+    "timer": "started",
+    "timeline": "made",
+    "tag": "given",
+    "damage": "dealt",
+}
 
 
 class ReferenceChecks:
@@ -80,6 +90,10 @@ class ReferenceChecks:
             yield location.problem("unknown-scene", message, "warning")
         elif name in self._script_texts:
             return
+        elif kind == "action":
+            game = with_ability_actions(self._index.project.game.model, self._index.catalogue.resolved)
+            if name not in (actions := game.input_actions()):
+                yield location.problem("unknown-action", no_such_action(name, actions), "warning")
         elif kind in ("entity", "target") and name not in self._targets and "#" not in name:
             message = f"no scene has a place or an entity {name!r}{suggestion(name, self._targets)}"
             yield location.problem("unknown-target", message, "warning")

@@ -12,10 +12,14 @@ from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.analysis.checks import structure
+from doorsmith_editor.analysis.checks.creatures import creature_problems
 from doorsmith_editor.analysis.checks.custom_fields import archetype_field_problems, scene_field_problems
 from doorsmith_editor.analysis.checks.generator import world_problems
 from doorsmith_editor.analysis.checks.include_list import include_problems
+from doorsmith_editor.analysis.checks.input_actions import binding_problems
+from doorsmith_editor.analysis.checks.items import item_problems
 from doorsmith_editor.analysis.checks.links import LinkChecks
+from doorsmith_editor.analysis.checks.platforms import platform_problems
 from doorsmith_editor.analysis.checks.references import ReferenceChecks
 from doorsmith_editor.analysis.checks.spawn_zones import zone_problems
 from doorsmith_editor.analysis.checks.terrains import terrain_problems
@@ -54,11 +58,13 @@ def find_problems_in_steps(index: ProjectIndex, compiler: Compiler) -> Increment
 
 def _content_problems(index: ProjectIndex) -> Iterator[Problem | None]:
     """The problems inside files. None marks a point to pause."""
-    for check in (structure.scene_problems, zone_problems, scene_field_problems):
+    for check in (structure.scene_problems, platform_problems, creature_problems, zone_problems, scene_field_problems):
         for scene in index.scenes:
             yield from index.cached_check(scene, check, partial(check, index, scene))
             yield None
     yield from world_problems(index)
+    yield from binding_problems(index.project.game.model)
+    yield from item_problems(index.project.game.model)
     yield from archetype_field_problems(index)
     yield from terrain_problems(index.project)
     yield from ReferenceChecks(index).problems()

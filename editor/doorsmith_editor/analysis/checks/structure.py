@@ -91,6 +91,9 @@ def scene_problems(index: ProjectIndex, scene: SceneSource) -> Iterator[Problem]
                 yield location.problem(
                     "outside-scene", "this lies outside the scene, where the player cannot go", "warning"
                 )
+    for shape_id, uses in Counter(shape.id for shape in model.shapes).items():
+        if uses > 1:
+            yield FileLocation(scene.path, "shapes").problem("duplicate-id", f"{uses} shapes have the id {shape_id!r}")
     tilesets = project.tilesets_by_id() | {MARKER_TILESET.id: MARKER_TILESET}
     for layer in model.layers:
         grid = scene.grids[layer.id]

@@ -8,6 +8,7 @@ from doorsmith.mechanics.doors.door import lock_latch
 from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Components
 from doorsmith.model.components.switches import own_latch
+from doorsmith.model.components.tags import tag_in
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
 from doorsmith.model.entities.hierarchy import plain_instance, resolve_hierarchy
 from doorsmith.model.game.settings import GameModel
@@ -199,8 +200,8 @@ class _EffectIndexer:
         file_index.provided |= {
             ("latch", own_latch(scene, entity_id, part)) for part in (components.switch, components.plate) if part
         }
-        if components.follow and not (components.follow.latch or components.follow.when):
-            message = "this follows nothing yet; pick a switch or a latch, or give it a condition"
+        if components.follow and not components.follow.is_wired:
+            message = "this follows nothing yet; pick a switch or a latch, tick Room cleared, or give it a condition"
             file_index.problems.append(location.at("follow").problem("follow-unwired", message, "warning"))
         self.add_model(components, scene, scene, location)
         self.add_rules(components.rules or (), scene, location)
@@ -223,7 +224,9 @@ class _EffectIndexer:
         for mark, name, where, holder in find_references(model, path, _INDEXED_SEPARATELY):
             kind = mark.kind
             writes = mark.writes
-            if writes and not (isinstance(holder, LatchAction) and holder.to == "off"):
+            if kind == "target" and (tag := tag_in(name)):
+                file_index.add_reference("tag", tag, location.at(where))
+            elif writes and not (isinstance(holder, LatchAction) and holder.to == "off"):
                 file_index.provided.add((kind, name))
             elif isinstance(holder, TravelAction) and kind == "scene":
                 file_index.links.append(
@@ -231,12 +234,13 @@ class _EffectIndexer:
                 )
             elif kind in ("target", "timeline") and not isinstance(holder, TravelAction | Door):
                 file_index.local_names.append(LocalName(kind, name, acts_in, location.at(where)))
-            elif kind in ("item", "latch", "event") and not writes:
+            elif kind in ("item", "latch", "event", "tag", "damage") and not writes:
                 file_index.add_reference(kind, name, location.at(where))
             elif kind in ("expression", "text"):
                 expressions = filter(None, map(try_parse, expressions_in(name) if kind == "text" else [name]))
                 for reference in (each for expression in expressions for each in expression.mentions):
-                    file_index.add_reference(*reference, location.at(where))
+                    tag = tag_in(reference[1]) if reference[0] in ("entity", "target") else None
+                    file_index.add_reference(*(("tag", tag) if tag else reference), location.at(where))
             elif (
                 kind == "archetype"
                 and (acts_in, name) not in file_index.spawns
@@ -281,12 +285,14 @@ def index_scene(scene: SceneSource, model: SceneModel, catalogue: ArchetypeCatal
 
 
 def index_library(project: ProjectSource) -> FileIndex:
-    """Index the files of the archetypes and the tilesets."""
+    """Index the files of the archetypes, the tilesets and the terrains."""
     file_index = FileIndex()
     for path, archetype in project.archetypes.items():
         file_index.add_components(archetype.model.components, FileLocation(path, ""))
     for path, tileset in project.tilesets.items():
-        file_index.add_reference("image", tileset.model.image, FileLocation(path, "image"))
+        file_index.add_own_fields(tileset.model, FileLocation(path, ""))
+    for path, terrain in project.terrains.items():
+        file_index.add_own_fields(terrain.model, FileLocation(path, ""), skip=("art",))
     return file_index
 
 

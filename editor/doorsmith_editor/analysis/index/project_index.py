@@ -60,11 +60,12 @@ class ProjectIndex:
 
     @property
     def library(self) -> FileIndex:
-        """The index of the archetypes' and the tilesets' files."""
+        """The index of the archetypes', the tilesets' and the terrains' files."""
         project = self.project
         sources = [
             {path: each.model for path, each in project.archetypes.items()},
             {path: each.model for path, each in project.tilesets.items()},
+            {path: each.model for path, each in project.terrains.items()},
         ]
         if sources != self._library[0]:
             self._library = sources, index_library(project)

@@ -10,6 +10,12 @@ from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.io.project_files import ProjectFiles
 from doorsmith.model.schema.script_fields import field_kind
 from doorsmith_editor.analysis.lint.script_classes import HOOKS, class_warnings
+from doorsmith_editor.analysis.lint.script_imports import (
+    ScriptImport,
+    browser_import_warnings,
+    own_modules,
+    required_imports,
+)
 from doorsmith_editor.analysis.lint.script_state import save_warnings
 
 
@@ -41,6 +47,7 @@ class _ParsedScript:
     attributes: set[str] = field(default_factory=set)
     texts: set[str] = field(default_factory=set)
     sounds: list[tuple[int, str]] = field(default_factory=list)
+    imports: tuple[ScriptImport, ...] = ()
     problems: tuple[Problem, ...] = ()
     warnings: tuple[Problem, ...] = ()
 
@@ -69,8 +76,10 @@ class ScriptIndex:
 
     def problems(self) -> Iterator[Problem]:
         used = self.attributes()
+        own = own_modules(self._files)
         for path, file in self._files.items():
             yield from file.problems + file.warnings
+            yield from browser_import_warnings(path, file.imports, own)
             for node in file.classes.values():
                 if base := self._outline(file, node, set()).base:
                     yield from class_warnings(path, node, base, used)
@@ -149,7 +158,7 @@ def _read(files: ProjectFiles, path: str, stamp: object) -> _ParsedScript:
         return _ParsedScript(stamp, problems=(Problem("bad-script", path, f"line {error.lineno or 1}", error.msg),))
     except (ValueError, RecursionError, MemoryError):
         return _ParsedScript(stamp, problems=(Problem("bad-script", path, "", "this cannot be read as Python"),))
-    file = _ParsedScript(stamp, warnings=tuple(save_warnings(path, tree)))
+    file = _ParsedScript(stamp, imports=tuple(required_imports(tree)), warnings=tuple(save_warnings(path, tree)))
     for node in ast.walk(tree):
         match node:
             case ast.ClassDef(name=name):

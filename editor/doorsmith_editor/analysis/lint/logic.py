@@ -7,7 +7,7 @@ from doorsmith.core.problems import suggestion
 from doorsmith.model.components.entity import Components
 from doorsmith.model.logic.actions import EmitAction, TravelAction
 from doorsmith.model.logic.expressions import Expression, ExpressionError
-from doorsmith.model.logic.rules import EVENTS, Rule
+from doorsmith.model.logic.rules import ACTION_PRESSED, ACTION_RELEASED, EVENTS, Rule
 from doorsmith.model.schema.references import find_references
 
 
@@ -34,9 +34,11 @@ def component_findings(components: Components) -> Iterator[tuple[str, str, str]]
 
 
 def rule_findings(rule: Rule) -> Iterator[tuple[str, str]]:
-    """The code and message of each event field that a rule reads and its event lacks."""
+    """The code and message of each event field that a rule reads and its event lacks, or that it should read."""
     where = try_parse(rule.where or "")
     event = EVENTS.get(rule.on)
+    if rule.on in (ACTION_PRESSED, ACTION_RELEASED) and rule.where is None and not rule.once:
+        yield "any-action", "this hears every action, walking included; say which, as in event.action == 'jump'"
     for name in where.event_fields if where and event else ():
         if event and name not in event.fields:
             hint = suggestion(name, event.fields) or f"; it has {', '.join(event.fields) or 'none'}"

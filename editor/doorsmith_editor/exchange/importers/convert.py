@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from doorsmith.core.gc_pause import gc_paused
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project.project import ProjectSource
+from doorsmith.model.schema.error_messages import BadValue
 from doorsmith_editor.exchange.importers.assembly.scenes import assemble
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.reader import SourceReader
@@ -55,8 +56,10 @@ def within_limits(path: Path) -> Iterator[None]:
     """Turn a value that the models reject, or running out of memory, into an `InputError`."""
     try:
         yield
-    except ValidationError as error:
+    except BadValue as error:
         # The readers check the usual limits where they know the line; the models hold the rest.
+        raise InputError(Problem("import-limit", str(path), error.where, f"this does not fit: {error.cause}")) from None
+    except ValidationError as error:
         first = error.errors()[0]
         where = " ".join([error.title.lower(), *map(str, first["loc"])])
         raise InputError(Problem("import-limit", str(path), where, f"this does not fit: {first['msg']}")) from None

@@ -13,6 +13,7 @@ from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.tilemap import CellRect, SceneSize
 from doorsmith.worlds.generated_scene import all_places, resolve_anchor
 from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.edits import shape_edits
 from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.painting.cell_shapes import Cell
@@ -58,6 +59,8 @@ def copy_fragment(
         places={n: moved_point(point, -area.left, -area.top) for n, point in scene.model.places.items() if n in wanted},
         entities=tuple(each.changed(pos=moved_point(each.pos, -area.left, -area.top)) for each in entities),
     )
+    if walls and (shapes := shape_edits.shapes_in(scene, area)):
+        model = model.changed(shapes=shape_edits.shifted(shapes, -area.left, -area.top))
     mask = crop_padded(scene.walls, area) if walls else np.zeros(area.size[::-1], np.bool_)
     return SceneSource("", model.changed(terrains=terrains) if terrains else model, mask, grids, values=values)
 
@@ -68,9 +71,12 @@ def area_of(fragment: SceneSource, corner: Cell = (0, 0)) -> CellRect:
 
 
 def is_empty(fragment: SceneSource) -> bool:
-    return not (
-        fragment.grids or fragment.values or fragment.model.entities or fragment.model.places or fragment.walls.any()
-    )
+    return not (has_ground(fragment) or fragment.model.entities or fragment.model.places)
+
+
+def has_ground(fragment: SceneSource) -> bool:
+    """Whether it has more than entities and places."""
+    return bool(fragment.grids or fragment.values or fragment.model.shapes or fragment.walls.any())
 
 
 def clear_cells(document: Document, scene: SceneSource, area: CellRect, layers: Sequence[Layer], walls: bool) -> None:
@@ -93,6 +99,8 @@ def clear_cells(document: Document, scene: SceneSource, area: CellRect, layers: 
             )
         if walls:
             tile_painting.paint_walls(document, scene, cell_shapes.cells_of(scene.walls, area), False)
+            gone = shape_edits.shapes_in(scene, area)
+            shape_edits.set_shapes(document, scene, [each for each in scene.model.shapes if each not in gone], "Delete")
 
 
 def hand_painted(document: Document, layer: Layer, grid: TileGrid) -> Cells:

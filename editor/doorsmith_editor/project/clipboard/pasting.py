@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from doorsmith.model.components.entity import Placement
 from doorsmith.model.map.layers import Layer
+from doorsmith.model.map.shapes import SceneShape
 from doorsmith.model.map.tiles import MAX_SLOT, SLOT_SHIFT, TileGrid
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.worlds.generated_scene import all_places
@@ -14,7 +16,7 @@ from doorsmith_editor.project.clipboard.duplicate import paste_entities
 from doorsmith_editor.project.clipboard.fragments import area_of, cells_under, hand_painted, moved_point
 from doorsmith_editor.project.document.commands import PaintCells, PaintValues
 from doorsmith_editor.project.document.document import Document, EditError
-from doorsmith_editor.project.edits import entity_edits
+from doorsmith_editor.project.edits import entity_edits, shape_edits
 from doorsmith_editor.project.edits.scene_edits import set_scene
 from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.painting.cell_shapes import Cell, Shape
@@ -29,6 +31,9 @@ class PasteResult(NamedTuple):
     """The names that its entities and places have in the scene."""
     covered: list[PaintCells | PaintValues]
     """Commands that put back the cells that were there before, in order."""
+    scene: SceneSource
+    shapes: tuple[SceneShape, ...]
+    """Those that the scene had before."""
 
 
 def paste_fragment(
@@ -42,10 +47,11 @@ def paste_fragment(
     if clip:
         entities = [each for each in entities if bounds.contains(*each.pos)]
         places = {name: point for name, point in places.items() if bounds.contains(*point)}
+    shapes = scene.model.shapes
     with document.history.step(label):
         covered = _paste_cells(document, scene, fragment, corner, clip)
         names = paste_entities(document, scene, entities, places, model.id, label) if entities or places else []
-    return PasteResult(fragment, names, covered)
+    return PasteResult(fragment, names, covered, scene, shapes)
 
 
 def move_fragment(document: Document, scene: SceneSource, fragment: SceneSource, corner: Cell) -> PasteResult:
@@ -54,16 +60,23 @@ def move_fragment(document: Document, scene: SceneSource, fragment: SceneSource,
     Raises `EditError` if any of it has no room.
     """
     targets = {name: moved_point(point, *corner) for name, point in entity_edits.positions(fragment).items()}
-    facings = {each.id: each.facing for each in fragment.model.entities}
+    lifted = {each.id: each for each in fragment.model.entities}
+    shapes = scene.model.shapes
     with document.history.step("Move"):
         covered = _paste_cells(document, scene, fragment, corner, clip=False)
         entity_edits.move_in_scene(document, scene, targets, all_places(document.project, scene))
-        rotated = [each for each in scene.model.entities if facings.get(each.id, each.facing) != each.facing]
-        if rotated:
-            entity_edits.set_entities(
-                document, scene, [each.changed(facing=facings[each.id]) for each in rotated], "Turn"
-            )
-    return PasteResult(fragment, list(targets), covered)
+        turned = ((each, _turned_like(each, lifted[each.id])) for each in scene.model.entities if each.id in lifted)
+        if changed := [after for before, after in turned if after is not before]:
+            entity_edits.set_entities(document, scene, changed, "Turn")
+    return PasteResult(fragment, list(targets), covered, scene, shapes)
+
+
+def _turned_like(entity: Placement, lifted: Placement) -> Placement:
+    """With all that a flip or a turn changes, but for its position."""
+    for name in ("path", "spring"):
+        if (part := getattr(lifted.components, name)) != getattr(entity.components, name):
+            entity = entity.changed(components=entity.components.changed(**{name: part}))
+    return entity if entity.facing == lifted.facing else entity.changed(facing=lifted.facing)
 
 
 def restore_covered(document: Document, pasted: PasteResult) -> None:
@@ -71,6 +84,7 @@ def restore_covered(document: Document, pasted: PasteResult) -> None:
     with document.history.step("Move"):
         for command in pasted.covered:
             document.history.do(replace(command))
+        shape_edits.set_shapes(document, pasted.scene, pasted.shapes, "Move")
 
 
 def _paste_cells(
@@ -117,6 +131,7 @@ def _paste_cells(
             tile_painting.paint_codes(document, scene, target.id, placed((ys, xs), target), codes)
         ys, xs = np.nonzero(fragment.walls)
         tile_painting.paint_walls(document, scene, (ys + corner[1], xs + corner[0]), True)
+    shape_edits.add_shapes(document, scene, shape_edits.shifted(fragment.model.shapes, *corner))
     # A command that has been done holds the cells that it replaced.
     return [replace(each) for each in reversed(commands) if isinstance(each, PaintCells | PaintValues)]
 

@@ -4,12 +4,16 @@ from typing import Literal
 
 import numpy as np
 
+from doorsmith.model.components.entity import Placement
+from doorsmith.model.entities.archetypes import ArchetypeCatalogue
 from doorsmith.model.map.terrain_values import ValueGrid
 from doorsmith.model.map.tiles import FLIP_D, FLIP_H, FLIP_V, FLIPS, Cells, TileGrid
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.schema.base import DIRECTIONS, Facing
 from doorsmith_editor.project.clipboard.fragments import area_of, moved_point
 from doorsmith_editor.project.document.document import EditError
+from doorsmith_editor.project.document.overrides import with_components, with_field
+from doorsmith_editor.project.edits import shape_edits
 from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting import tile_painting
 
@@ -17,8 +21,11 @@ Turn = Literal["across", "over", "right", "left"]
 """A horizontal flip ("across"), a vertical flip ("over"), or a quarter turn."""
 
 
-def transform_fragment(fragment: SceneSource, turn: Turn) -> SceneSource:
-    """Flip or rotate a fragment's tiles, walls, positions and facings. Raises `EditError`."""
+def transform_fragment(fragment: SceneSource, turn: Turn, catalogue: ArchetypeCatalogue | None = None) -> SceneSource:
+    """Flip or rotate a fragment's tiles, walls, positions, facings and paths. Raises `EditError`.
+
+    With a `catalogue`, the paths that entities inherit are turned too.
+    """
     model = fragment.model
     width, height = area_of(fragment).size
     for layer in (*model.layers, *(each.layout for each in model.terrains)) if turn in ("right", "left") else ():
@@ -35,14 +42,29 @@ def transform_fragment(fragment: SceneSource, turn: Turn) -> SceneSource:
     def facing(old: Facing) -> Facing:
         return next(name for name, step in DIRECTIONS.items() if step == transform_vector(*DIRECTIONS[old]))
 
+    def with_turned_motion(entity: Placement) -> Placement:
+        own = entity.components
+        parts = catalogue.components(entity) if catalogue else own
+        if parts.path and parts.path.points:
+            own = with_field(own, "path", "points", [transform_vector(*point) for point in parts.path.points])
+        if parts.spring and parts.spring.push and turn == "across":
+            own = with_field(own, "spring", "push", -parts.spring.push)
+        return entity if own is entity.components else with_components(entity, own)
+
     grids = {name: TileGrid(transform_cells(grid.cells, turn), grid.tilesets) for name, grid in fragment.grids.items()}
-    entities = [each.changed(pos=transform_point(each.pos), facing=facing(each.facing)) for each in model.entities]
+    entities = [
+        each.changed(pos=transform_point(each.pos), facing=facing(each.facing))
+        for each in map(with_turned_motion, model.entities)
+    ]
     model = model.changed(
         size=size,
         layers=[each.changed(size=grids[each.id].cells.shape[::-1]) if each.size else each for each in model.layers],
         places={name: transform_point(point) for name, point in model.places.items()},
         entities=entities,
     )
+    if model.shapes:
+        shapes = shape_edits.mapped(model.shapes, transform_point)
+        model = model.changed(shapes=[shape_edits.with_flow_turned(each, transform_vector) for each in shapes])
     values = {name: ValueGrid(_transform_array(grid.cells, turn), grid.names) for name, grid in fragment.values.items()}
     if values:
         model = model.changed(terrains=[x.changed(size=values[x.id].cells.shape[::-1]) for x in model.terrains])

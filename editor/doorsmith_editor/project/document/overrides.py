@@ -10,7 +10,7 @@ def with_components(entity: Placement, own: Components) -> Placement:
 
 
 def with_field(own: Components, component: str, field: str, value: object) -> Components:
-    """`own` with one field of one component set. Raises `ValidationError` for a value that does not fit."""
+    """`own` with one field of one component set. Raises `BadValue` for a value that does not fit."""
     stored: dict[str, Any] = own.stored()
     return Components.model_validate(stored | {component: (stored.get(component) or {}) | {field: value}})
 

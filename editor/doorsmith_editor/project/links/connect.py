@@ -10,6 +10,7 @@ from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.components.movement import Body
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.geometry import Geometry
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.schema.base import DIRECTIONS, FACINGS, Facing
 from doorsmith.physics.box import Box
@@ -75,8 +76,9 @@ class _DoorPlacer:
         self._door = _box((0, 0), catalogue.components(door).body or Body())
         self._blocked = generated.tilemap.blocked(project.tilesets_by_id())
         solids, reserved = self._occupants(model, catalogue)
-        self._ground = CollisionMap(self._blocked, np.array(solids))
-        self._unreserved = CollisionMap(self._blocked, np.array(solids + reserved))
+        geometry = Geometry(generated.tilemap, project.tilesets_by_id(), model.without("open_bottom"))
+        self._ground = CollisionMap(self._blocked, np.array(solids), geometry=geometry)
+        self._unreserved = CollisionMap(self._blocked, np.array(solids + reserved), geometry=geometry)
         spawn = model.places.get(model.spawn or "", (self._ground.width / 2, self._ground.height / 2))
         start = self._ground.nearest_free(self._player.at(spawn)) or spawn
         self._start = (int(start[0]), int(start[1]))

@@ -114,6 +114,7 @@ def _defined(model: FileModel) -> Iterator[Symbol]:
     if isinstance(model, GameModel):
         for kind, table in (("item", model.items), ("latch", model.latches), ("variable", model.variables)):
             yield from (Symbol(kind, name) for name in table)
+        yield from (Symbol("action", name) for name in model.actions)
 
 
 def _paths(entities: Sequence[Placement]) -> Iterator[str]:

@@ -68,7 +68,8 @@ def read_blobs(folder: Path, ids: Collection[str]) -> dict[str, bytes]:
 
 def _run(folder: Path, arguments: Sequence[str], given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     try:
-        return subprocess.run(["git", *arguments], cwd=folder, input=given, capture_output=True, check=False)
+        hidden = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # or on Windows a console flashes up
+        return subprocess.run(["git", *arguments], cwd=folder, input=given, capture_output=True, creationflags=hidden)
     except OSError:
         raise InputError(Problem("missing-file", "git", "", "this program cannot be run; install git")) from None
 

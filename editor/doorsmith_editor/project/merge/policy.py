@@ -5,9 +5,10 @@ from typing import Any
 from doorsmith_editor.project.merge.ordering import MergedOrder
 
 TABLES = {"places", "timelines", "items", "latches", "variables", "fields", "props", "clips", "tiles"}
-TABLES |= {"loadouts", "group_colors"}
+TABLES |= {"loadouts", "group_colors", "actions"}
 """Objects whose keys are names that the designer chose."""
 CONTAINERS = {"components", "editor", "uids", "solver", "hud", "screens", "transition", "display", "keys", "respawn"}
+CONTAINERS |= {"buttons"}
 """Objects that only group their fields."""
 GRIDS = {"rows", "walls"}
 GRID_LISTS = {"layers", "terrains"}
@@ -22,7 +23,7 @@ FULL_BY_DEFAULT = {"states", "readouts"}
 NAME_KEYS = {"states": "name", "bands": "name", "places": "name", "groups": "name", "scripts": "class"}
 """What names a list's members, where that is not `id`."""
 
-_PLACED = ("walls", "layers", "entities", "places", "terrains", "zones")
+_PLACED = ("walls", "layers", "entities", "places", "terrains", "zones", "shapes")
 _Coupling = tuple[tuple[str, ...], tuple[str, ...]]
 _ITEM: list[_Coupling] = [(("item",), ("count",))]
 _COUPLED: dict[str, list[_Coupling]] = {
@@ -36,6 +37,8 @@ _COUPLED: dict[str, list[_Coupling]] = {
     "icon": [(("image",), ("rect",))],
     "look": [(("tileset",), ("tiles", "edges"))],
     "walls": [(("tileset",), ("tiles", "edges", "face", "shadow"))],
+    "upgrades": [(("raises",), ("of", "by"))],
+    "use": [(("ammo",), ("cost",))],
     "pickup": _ITEM,
     "chest": _ITEM,
     "harvest": _ITEM,

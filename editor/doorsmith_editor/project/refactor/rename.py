@@ -1,9 +1,12 @@
 """Renaming a symbol, and updating every reference to it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from doorsmith.core.input import ACTION_NAME, BUILT_IN_ACTIONS
+from doorsmith.model.game.input_actions import ACTION_NAME_RULE
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.base import PLAYER, SELF
 from doorsmith.worlds.generated_scene import all_places
@@ -16,6 +19,7 @@ from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.project.refactor.text_usages import rewritten_tours, usages_in_tours
 
 _DECLARED = {"item": "items", "latch": "latches", "variable": "variables", "timeline": "timelines"}
+_DEFINED_IN = _DECLARED | {"action": "actions"}  # an action needs no identity, as no progress hangs on it
 
 
 def rename(document: Document, symbol: Symbol, new: str) -> None:
@@ -63,8 +67,12 @@ def _check_free(document: Document, symbol: Symbol, new: str) -> None:
         raise EditError("A name has from 1 to 200 characters.")
     if symbol.kind in ("target", "archetype") and (new in (PLAYER, SELF) or "/" in new):
         raise EditError(f"“{new}” cannot be a name: @player and @self are taken, and a slash marks a child.")
+    if symbol.kind == "action":
+        _check_action_name(symbol.name, new)
     taken = new in usages.names_of(project, symbol.kind, symbol.scene)
-    if taken or (symbol.kind in _DECLARED and usages.find_usages(project, replace(symbol, name=new))):
+    if taken or (
+        symbol.kind in (*_DECLARED, "damage", "tag") and usages.find_usages(project, replace(symbol, name=new))
+    ):
         what = (
             "a place or an entity"
             if symbol.kind == "target"
@@ -79,6 +87,13 @@ def _check_free(document: Document, symbol: Symbol, new: str) -> None:
         ambiguous = Symbol("target", new if hides else symbol.name, scene_id)
         if (hides or is_hidden) and (usages.find_usages(project, ambiguous) or usages_in_tours(project, ambiguous)):
             raise EditError(f"In {scene.model.title}, “{new}” would name both an archetype and a place or an entity.")
+
+
+def _check_action_name(old: str, new: str) -> None:
+    for name in {old, new}.intersection(BUILT_IN_ACTIONS):
+        raise EditError(f"“{name}” is the name of a built-in action.")
+    if not re.fullmatch(ACTION_NAME, new):
+        raise EditError(f"“{new}” cannot name an action: {ACTION_NAME_RULE}.")
 
 
 def _keep_identity(document: Document, symbol: Symbol, new: str) -> None:
@@ -118,6 +133,6 @@ def _renamed_definitions(document: Document, symbol: Symbol, new: str) -> dict[S
             raise EditError("A generated place is renamed in the generator's settings.")
         return {scene: model.changed(places=with_key_renamed(model.places))} if old in model.places else {}
     owner: Source[Any] = scene or project.game
-    if (field := _DECLARED.get(symbol.kind)) and old in getattr(owner.model, field, ()):
+    if (field := _DEFINED_IN.get(symbol.kind)) and old in getattr(owner.model, field, ()):
         return {owner: owner.model.changed(**{field: with_key_renamed(getattr(owner.model, field))})}
     return {}

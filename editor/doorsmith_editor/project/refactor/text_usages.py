@@ -9,11 +9,11 @@ from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError
 from doorsmith.model.logic.expressions import Expression
 from doorsmith.model.project.project import ProjectSource
-from doorsmith.model.project.tour import TourStep, read_tour
+from doorsmith.model.project.tour import AIMED_VERBS, TourStep, read_tour
 from doorsmith_editor.project.refactor.rewriter import ReferenceRewriter, ReferenceSite, Symbol
 from doorsmith_editor.project.refactor.usages import Renames, Usage, names_of, probe_symbol
 
-_WITH_TARGET = ("goto", "use", "harvest", "fight", "push")
+_WITH_TARGET = ("goto", "use", "harvest", "fight", "push", "hook", "lift", *AIMED_VERBS)
 
 
 def rewritten_tours(project: ProjectSource, changes: Mapping[Symbol, Symbol]) -> dict[str, bytes]:
@@ -58,6 +58,16 @@ def _edits(
                 argument = step.argument
                 if step.verb == "expect":
                     argument = ReferenceRewriter(renames).expression(argument, ReferenceSite(scene=scene))
+                elif step.verb == "hold":
+                    held = step.parts[0]
+                    actions = (renames(Symbol("action", name)).name for name in held.split("+"))
+                    argument = "+".join(actions) + argument[len(held) :]
+                elif step.verb == "equip":
+                    argument = renames(Symbol("item", argument)).name
+                elif step.verb in AIMED_VERBS:
+                    item = step.parts[0] if step.verb == "apply" else ""
+                    target = renames(Symbol("target", step.target, scene)).name
+                    argument = renames(Symbol("item", item)).name + argument[len(item) : -len(step.target)] + target
                 elif step.verb in _WITH_TARGET:
                     argument = renames(Symbol("target", step.target, scene)).name + argument[len(step.target) :]
                 if argument != step.argument:

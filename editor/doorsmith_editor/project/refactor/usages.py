@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
+from doorsmith.model.components.tags import TAG_TARGET, tag_in
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.scene.scene import SceneModel
@@ -37,6 +38,8 @@ class Renames:
         self._old_names = {symbol.name for symbol in changes}
 
     def __call__(self, symbol: Symbol, _: ReferenceSite | None = None) -> Symbol:
+        if symbol.kind == "target" and (tag := tag_in(symbol.name)):
+            return replace(symbol, name=TAG_TARGET + self(Symbol("tag", tag)).name)
         if symbol.kind == "target":
             return self._target(symbol)
         if symbol.kind == "timeline":
@@ -89,6 +92,8 @@ def names_of(project: ProjectSource, kind: str, scene_id: str | None = None) -> 
         return set((scene.model if scene else game).timelines)
     if kind == "archetype":
         return {source.model.id for source in project.archetypes.values()}
+    if kind == "action":
+        return set(game.actions)
     declared: dict[str, Mapping[str, object]] = {"item": game.items, "latch": game.latches, "variable": game.variables}
     return set(project.scenes_by_id() if kind == "scene" else declared.get(kind, ()))
 
@@ -106,7 +111,7 @@ def all_symbols(project: ProjectSource, kind: str, scene_id: str | None) -> list
             symbols.add(symbol)
         return symbol
 
-    for source, site in _sources(project) if kind in ("item", "latch", "variable") else ():
+    for source, site in _sources(project) if kind in ("item", "latch", "variable", "damage", "tag") else ():
         ReferenceRewriter(record).model(source.model, site)
     return sorted(symbols, key=lambda symbol: (symbol.scene or "", symbol.name))
 
@@ -163,6 +168,8 @@ def rewritten_models(project: ProjectSource, changes: Mapping[Symbol, Symbol]) -
 
 def _sources(project: ProjectSource) -> Iterator[tuple[Source[Any], ReferenceSite]]:
     sources: list[Source[Any]] = [project.game, *project.all_scenes(), *project.archetypes.values()]
+    sources += [each for each in project.tilesets.values() if any(x.has_features for x in each.model.tiles.values())]
+    sources += [each for each in project.terrains.values() if any(x.surface or x.breakable for x in each.model.values)]
     for source in (*sources, *project.stamps.values(), *project.templates.values()):
         yield source, ReferenceSite(scene=source.model.id if isinstance(source.model, SceneModel) else None)
 

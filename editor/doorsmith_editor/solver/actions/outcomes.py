@@ -8,7 +8,7 @@ from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
 from doorsmith_editor.solver.budget import Budget, OutOfBudget
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import Arrival, OpenPage
-from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact, FactTable
+from doorsmith_editor.solver.model.facts import Fact, FactTable
 from doorsmith_editor.solver.model.memory import Impossible, Memory, UnknownFact, UnmadeChoice
 from doorsmith_editor.solver.model.world import SolverWorld
 
@@ -110,7 +110,7 @@ class FactFilter:
     def track_guards(self, outcomes: list[Outcome]) -> None:
         for fact in sorted({fact for outcome in outcomes for fact, _ in outcome.guard}.difference(self.tracked)):
             self.tracked[fact] = None
-            if fact[0] in RESET_WITH_THE_SCENE:
+            if self._facts.is_reset_with_its_scene(fact):
                 self._of_scene.setdefault(fact[1], []).append(fact)
 
     def outcomes(self, tree: Tree, idle_too: bool = False) -> list[Outcome]:

@@ -46,10 +46,12 @@ class PlayerAction:
     """What is trusted here, for the verdict to name."""
     destination: str | None = None
     """The place to which a designer's note takes the player."""
+    input_action: str | None = None
+    """The one that is pressed or released."""
 
 
 def actions_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterator[PlayerAction]:
-    """All but fights, blocks and walks."""
+    """All but fights, blocks, walks and presses."""
     for entity in scene.entities.values():
         for action in _on_entity(scene, entity):
             yield from with_mobility(world, scene, action)

@@ -5,6 +5,8 @@ from typing import Any
 
 from doorsmith.mechanics.doors.door import lock_latch
 from doorsmith.mechanics.story.rules import once_latch
+from doorsmith.model.components.tags import has_tag, tag_in
+from doorsmith.model.logic.rules import ROOM_CLEARED
 from doorsmith.model.schema.base import PLAYER, SELF
 from doorsmith.scenes.state import SceneChange
 from doorsmith_editor.solver.assumptions import Assumption, Chance
@@ -34,17 +36,22 @@ class EntityChanges(EventRunner):
         for entity in self.scene.named(target, self._if_here(me)):
             self.write("off", entity, not (self.read("off", entity) if on is None else on))
 
-    def hurt(self, target: str, me: SolverEntity | None, amount: int) -> None:
+    def hurt(self, target: str, me: SolverEntity | None, amount: int, kind: str | None = None) -> None:
         by = me.id if me else None
-        if self._is_player(target, me) and (health := self.world.player.health) and amount > health.armour:
+        if (
+            self._is_player(target, me)
+            and (health := self.world.player.health)
+            and (damage := health.suffered(amount, kind))
+        ):
             survives = self.scene.assume(
                 "an action hurts the player, and the solver does not know whether they survive"
             )
-            is_lethal = amount - health.armour >= health.most or self.memory.choose([survives, _unlikely(survives)])
-            self.hurt_player(amount - health.armour, by, bool(is_lethal))
+            options = [survives, _unlikely(survives)]
+            is_lethal = (damage >= health.most and not self.health_can_grow) or self.memory.choose(options)
+            self.hurt_player(damage, by, bool(is_lethal))
         for entity in self.scene.named(target, self._if_here(me)):
-            if (health := entity.parts.health) and amount > health.armour and self.exists(entity):
-                self.damage(entity, amount - health.armour, by)
+            if (health := entity.parts.health) and (damage := health.suffered(amount, kind)) and self.exists(entity):
+                self.damage(entity, damage, by)
 
     def damage(self, entity: SolverEntity, damage: int, by: str | None) -> None:
         """`damage` is what gets through its armour."""
@@ -77,7 +84,11 @@ class EntityChanges(EventRunner):
         return me if me and me.scene == self.scene.id else None
 
     def _is_player(self, target: str, me: SolverEntity | None) -> bool:
-        return target in (PLAYER, self.world.game.player) or (target == SELF and me is self.world.player_entity)
+        return (
+            has_tag(self.world.player.tags, tag_in(target))
+            or target in (PLAYER, self.world.game.player)
+            or (target == SELF and me is self.world.player_entity)
+        )
 
     def _remove(self, entity: SolverEntity) -> None:
         if entity.archetype in self.facts.counted_archetypes and not self.exists(entity):
@@ -122,6 +133,8 @@ class EntityChanges(EventRunner):
                 self._write_population(entity, is_full=False)
         else:
             for entity in filter(self.exists, entities):
+                if entity.spawned and tag_in(name):  # only one at each spot is removed here
+                    self.assume(self.scene.assume("an action destroys spawned things by tag", None, Chance.UNMODELLED))
                 self._remove(entity)
 
     def _die(self, entity: SolverEntity, by: str | None) -> None:
@@ -132,10 +145,17 @@ class EntityChanges(EventRunner):
             if drop.chance == 1 or (drop.chance and self.memory.choose([luck, luck]) == 0):
                 drops.append(drop)
         self._remove(entity)
+        is_last = entity.is_enemy and ROOM_CLEARED in self.facts.heard_events and self.is_cleared()
         self.emit("death", entity, by=by)
+        if is_last:  # it is asked again, after what the death drops and spawns
+            self._deferred.append(self._announce_if_cleared)
         self.dying.discard(entity.id)
         for drop in drops:
             self._spawn_now(drop.archetype, SELF, entity, drop.count)
+
+    def _announce_if_cleared(self) -> None:
+        if self.is_cleared():
+            self.emit(ROOM_CLEARED, scene=self.scene.id)
 
     def _respawn(self) -> None:
         self.end_tick()
@@ -151,6 +171,7 @@ class EntityChanges(EventRunner):
         scene, at = checkpoint or (self.scene.id, memory.read(("entrance", self.scene.id)))
         self.pending = SceneChange(scene, at, reenter=True)
         self.dying.discard(PLAYER)
+        self.has_died = True
         self.steps.append("wait 70")
         self.emit("respawn")
 

@@ -73,6 +73,9 @@ class SceneChanges(EntityChanges):
             self.write("inside", sensor, False)
         if forgets:
             self.memory.reset(scene.id)
+        for fact in self.facts.forgotten(scene.id, self.has_died):
+            self.memory.write(fact, self.facts.first(fact))
+        self.has_died = False
 
     def _arrive(self, travel: SceneChange) -> None:
         if travel.takes:

@@ -7,7 +7,9 @@ from typing import Any
 
 from doorsmith.mechanics.base.facts import EventData
 from doorsmith.mechanics.switches import gate
+from doorsmith.model.components.tags import TAG_TARGET, has_tag
 from doorsmith.model.logic.expressions import ExpressionError
+from doorsmith.model.logic.interpolation import key_mark
 from doorsmith.model.schema.base import PLAYER
 from doorsmith.model.schema.custom_fields import with_defaults
 from doorsmith.scenes.state_fields import StateField
@@ -18,6 +20,8 @@ from doorsmith_editor.solver.model.intervals import Interval
 from doorsmith_editor.solver.model.memory import Memory
 from doorsmith_editor.solver.model.world import SolverWorld
 
+_MOST_TAGGED_COUNTED = 5
+
 
 class StateReader:
     def __init__(self, world: SolverWorld, facts: FactTable, memory: Memory, scene: str) -> None:
@@ -27,6 +31,8 @@ class StateReader:
         self.scene = world.scenes[scene]
         self.dying: set[str] = set()
         """The ids of those whose health has just run out."""
+        self.has_died = False
+        """From a respawn until the scene is left."""
 
     @property
     def scene_id(self) -> str:
@@ -65,6 +71,9 @@ class StateReader:
         if (follow := entity.parts.follow) and (is_there := gate.is_present(self, entity, follow)) is not None:
             return is_there
         return entity.active if entity.constant else not self.read("off", entity)
+
+    def is_cleared(self) -> bool:
+        return not any(each.is_enemy and self.is_active(each) for each in self.scene.entities.values())
 
     def is_solid(self, entity: SolverEntity) -> bool:
         if not self.is_active(entity):
@@ -120,19 +129,34 @@ class StateReader:
     def _first_live(self, name: str) -> SolverEntity | None:
         return next(filter(self.exists, self.scene.named(name)), None)
 
-    def _most_health(self, name: str) -> int:
+    @property
+    def health_can_grow(self) -> bool:
+        """Whether upgrades may have raised the player's full health. By how much is not followed."""
+        return any(each.raises == "health" for item in self.world.game.items.values() for each in item.upgrades)
+
+    def _most_health_between(self, name: str) -> tuple[float, float]:
         entity = None if name == PLAYER else self._first_live(name)
         health = self.world.player.health if name == PLAYER else entity.parts.health if entity else None
-        return health.most if health else 0
+        most = health.most if health else 0
+        return most, math.inf if most and name == PLAYER and self.health_can_grow else most
 
     def _health(self, name: str) -> Any:
-        most = 0 if name in self.dying else self._most_health(name)
+        most = 0 if name in self.dying else self._most_health_between(name)[1]
         return self.between(min(1, most), most, "health()")
 
     def _population(self, archetype: str) -> Any:
         zones = sorted({each.zone for each in self.scene.instances.get(archetype, ())})
         counts = (self.count(("population", self.scene.id, archetype, zone)) for zone in zones)
         return sum(counts, int(archetype == self.world.game.player))
+
+    def _tagged(self, tag: str) -> Any:
+        """Each entity that is asked about doubles the cases to try, so a crowd is not counted."""
+        entities = self.scene.named(f"{TAG_TARGET}{tag}")
+        of_player = int(has_tag(self.world.player.tags, tag))
+        if len(entities) > _MOST_TAGGED_COUNTED or any(each.spawned for each in entities):
+            is_any = any(map(self.exists, entities))
+            return self.between(of_player + 1, math.inf, "tagged()") if is_any else of_player
+        return of_player + sum(map(self.exists, entities))
 
     def _property(self, me: SolverEntity | None, name: str) -> Any:
         model = self.scene.model
@@ -154,10 +178,17 @@ class StateReader:
             "alive": lambda name: name == PLAYER or (name in scene.entities and self.exists(scene.entities[name])),
             "active": lambda name: name == PLAYER or bool((found := self._first_live(name)) and self.is_active(found)),
             "population": self._population,
+            "tagged": self._tagged,
+            "has_tag": lambda tag: has_tag((me.parts if me else self.world.player).tags, tag),
+            "cleared": self.is_cleared,
             "prop": partial(self._property, me),
-            "max_health": self._most_health,
+            "max_health": lambda name: self.between(*self._most_health_between(name), "max_health()"),
+            "capacity": lambda _: self.between(0, math.inf, "capacity()"),
+            "equipped": lambda _: self._guess("equipped()"),
             "health": self._health,
             "distance": lambda _: self.between(0, math.inf, "distance()"),
             "sees": lambda _: self._guess("sees()"),
+            "held": lambda _: self._guess("held()"),
+            "key": key_mark,
             "time": lambda: self.between(0, math.inf, "time()"),
         }

@@ -8,6 +8,7 @@ from doorsmith.mechanics.doors import edges
 from doorsmith.physics.box import Box, Point, cell_centre
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.shapes import geometry_of
 from doorsmith_editor.solver.model.world import SolverWorld
 
 _MOST_SOLIDS_ASKED = 4
@@ -59,20 +60,21 @@ def _work_out(
     """With the constant solids and those `present`. Also gives the other solids that stand where the player would."""
     solids = [each for each in scene.entities.values() if world.can_block(each)]
     boxes = [each.box for each in solids if (each.constant and each.active) or each in present]
-    points = _points(world.body, scene, target, boxes)
+    points = _points(world, scene, target, boxes)
     detours: list[Point] = []
     for _ in range(_MOST_DETOURS) if any(each.is_mobile for each in solids) else ():
         taken = [Box(x, y, _POINT_SIZE, _POINT_SIZE) for x, y in (*points, *detours)]
-        detours += (
-            each for each in _points(world.body, scene, target, boxes + taken) if each not in (*points, *detours)
-        )
+        detours += (each for each in _points(world, scene, target, boxes + taken) if each not in (*points, *detours))
     others = (each for each in solids if not (each.constant or each.roams or each in present))
     in_the_way = [each for each in others if any(each.box.overlaps(world.body.at(point)) for point in points)]
     return Arrival(scene.id, points, tuple(detours)), in_the_way
 
 
-def _points(body: Box, scene: SolverScene, target: SolverEntity | Point, solids: list[Box]) -> tuple[Point, ...]:
-    level = CollisionMap(scene.bank.blocked, solids)
+def _points(
+    world: SolverWorld, scene: SolverScene, target: SolverEntity | Point, solids: list[Box]
+) -> tuple[Point, ...]:
+    body = world.body
+    level = CollisionMap(scene.bank.blocked, solids, geometry=geometry_of(world.build, scene))
     on_grid = scene.model.movement == "grid"
     if not isinstance(target, SolverEntity):
         points = [level.nearest_free(body.at(target)) or target]

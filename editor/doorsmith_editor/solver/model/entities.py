@@ -5,9 +5,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from doorsmith.banks.build import Bank
+from doorsmith.mechanics.ai.enemies import is_enemy
 from doorsmith.mechanics.base.declarations import Mechanic, Trigger
 from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.model.components.entity import COMPONENTS, Components
+from doorsmith.model.components.tags import has_tag, tag_in
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.tilemap import Mask
 from doorsmith.model.schema.base import PLAYER, SELF, Facing
@@ -57,13 +59,17 @@ class SolverEntity:
         """Those to which one of its shared mechanics responds."""
         return {each for mechanic, part in self.mechanics if mechanic.respond for each in mechanic.triggers(part)}
 
+    @cached_property
+    def is_enemy(self) -> bool:
+        return is_enemy(self.parts.tags, self.parts.health, self.parts.harm, self.parts.attack)
+
     @property
     def is_mobile(self) -> bool:
         return self.roams or self.displaceable
 
     @property
     def is_solid(self) -> bool:
-        return bool((body := self.parts.body) and body.solid and not body.trigger)
+        return bool((body := self.parts.body) and body.solid and not (body.trigger or body.one_way))
 
     @property
     def is_trigger(self) -> bool:
@@ -124,8 +130,10 @@ class SolverScene:
         return self.model.places.get(self.model.spawn or "", (width // 2 + 0.5, height // 2 + 0.5))
 
     def named(self, name: str, me: SolverEntity | None = None) -> list[SolverEntity]:
-        """The entity that a target names, or else all of that archetype."""
+        """The entity that a target names, or else all with that tag or that archetype."""
         found = me if name == SELF else self.entities.get(name)
+        if not found and (tag := tag_in(name)):
+            return [each for each in self.entities.values() if has_tag(each.parts.tags, tag)]
         return [found] if found else self.instances.get(name, [])
 
     def has_listener(self, entity: SolverEntity, *events: str) -> bool:

@@ -17,12 +17,14 @@ from doorsmith.scenes.state_fields import STATE_FIELDS
 from doorsmith_editor.analysis.lint.logic import try_parse
 from doorsmith_editor.solver.budget import OutOfBudget
 from doorsmith_editor.solver.model.intervals import Interval
+from doorsmith_editor.solver.model.keeping import spans_of_facts
 from doorsmith_editor.solver.model.world import SolverWorld
 
 Fact = tuple[str, ...]
 """A kind, and the names that say which one.
 
 Of the game: ("item" | "latch" | "variable" | "timer", name), ("won",), ("checkpoint",) and ("entrance", scene).
+Of the input: ("down", action), for one that has been pressed and not yet released.
 Of an entity: (one of `OF_AN_ENTITY`, scene, id).
 Of a scene: ("population", scene, archetype, zone) and ("timeline", scene, name, id of @self).
 """
@@ -59,10 +61,14 @@ class FactTable:
         """How many of each item can be taken away, if each way to spend it is used once."""
         self.counted_archetypes: set[str] = set()
         self.event_fields: set[str] = set()
+        self.heard_events: set[str] = set()
+        """Those that some rule waits for."""
         self.timers: dict[str, float] = {}
         """The longest time of each."""
         self.has_grown = False
         """Set when a fact gains a value."""
+        self.spans = spans_of_facts(world, RESET_ON_RESPAWN)
+        """The facts that last as their entity says, and not as their scene does."""
         self._world = world
         self._thresholds: dict[Fact, set[float]] = defaultdict(set)
         self._inexact: set[str] = set()
@@ -96,6 +102,17 @@ class FactTable:
             case ("spawned", *_):
                 return 0
         return None if fact[0] in _GROWING else False
+
+    def is_reset_with_its_scene(self, fact: Fact) -> bool:
+        return fact[0] in RESET_WITH_THE_SCENE and fact not in self.spans
+
+    def forgotten(self, scene: str, died: bool) -> list[Fact]:
+        """Those of `spans` that take their first values as the player leaves a scene."""
+        return [
+            fact
+            for fact, span in self.spans.items()
+            if (span == "until leaving" and fact[1] == scene) or (span == "until respawn" and died)
+        ]
 
     def values(self, fact: Fact) -> Sequence[Any]:
         if fact not in self._values:
@@ -183,6 +200,8 @@ class FactTable:
         names, name, _, holder = mention
         if names.kind == "expression":
             self._note_expression(name, holder.set if isinstance(holder, act.SetAction) else None)
+        elif isinstance(holder, Rule):
+            self.heard_events.add(name)
         elif names.kind == "latch" and not names.writes:
             self._read.add(("latch", name))
         elif isinstance(holder, act.TakeAction):
@@ -203,7 +222,7 @@ class FactTable:
             self._inexact.add(item)
         for entity in world.entities():
             parts = entity.parts
-            resets = can_restart or world.scenes[entity.scene].model.revisit == "reset"
+            resets = can_restart or world.scenes[entity.scene].model.revisit == "reset" or bool(parts.keeps)
             for source in (parts.pickup, parts.chest, parts.harvest):
                 if source:
                     self._supply[source.item] += source.count

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from doorsmith_editor.solver.assumptions import Assumption, Chance
-from doorsmith_editor.solver.model.facts import COUNTS, RESET_WITH_THE_SCENE, Fact, FactTable, OutOfRange
+from doorsmith_editor.solver.model.facts import COUNTS, Fact, FactTable, OutOfRange
 from doorsmith_editor.solver.model.intervals import Interval
 
 
@@ -75,7 +75,7 @@ class Memory:
     def reset(self, scene: str) -> None:
         self.resets.add(scene)
         for changes in (self.writes, self.adds):
-            for fact in [fact for fact in changes if fact[0] in RESET_WITH_THE_SCENE and fact[1] == scene]:
+            for fact in [fact for fact in changes if self._facts.is_reset_with_its_scene(fact) and fact[1] == scene]:
                 del changes[fact]
 
     def choose(self, options: Sequence[Assumption | None]) -> int:
@@ -87,7 +87,7 @@ class Memory:
         return self._choices.pop(0)
 
     def _was_reset(self, fact: Fact) -> bool:
-        return fact[0] in RESET_WITH_THE_SCENE and fact[1] in self.resets
+        return bool(self.resets) and self._facts.is_reset_with_its_scene(fact) and fact[1] in self.resets
 
     def _excess(self, fact: Fact, value: int, most: int) -> int:
         """By how much a count exceeds `value`, as far as taking `most` can tell."""

@@ -6,18 +6,26 @@ from doorsmith.core.loop import TICK
 from doorsmith.mechanics.base.declarations import ToTheSolver
 from doorsmith.model.components.entity import Components
 from doorsmith.model.components.movement import Body, Walker
-from doorsmith.model.components.switches import own_latch
+from doorsmith.model.components.switches import Follow, own_latch
 from doorsmith.model.entities.hierarchy import plain_instance, resolve_hierarchy
+from doorsmith.model.game.declarations import Item
 from doorsmith.model.logic import actions as act
 from doorsmith.model.schema.references import find_references
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.model.entities import mechanics_of
 from doorsmith_editor.solver.model.facts import FactTable
+from doorsmith_editor.solver.model.keeping import unmodelled_keeping
+from doorsmith_editor.solver.model.shapes import unmodelled_shapes
 from doorsmith_editor.solver.model.world import SolverWorld
 
 
 def unmodelled(world: SolverWorld, facts: FactTable) -> list[Assumption]:
-    return [*(Assumption(text, chance=Chance.UNMODELLED) for text in _of_the_game(world)), *_of_plates(world, facts)]
+    return [
+        *(Assumption(text, chance=Chance.UNMODELLED) for text in _of_the_game(world)),
+        *_of_plates(world, facts),
+        *unmodelled_shapes(world),
+        *unmodelled_keeping(world, facts.counted_archetypes),
+    ]
 
 
 def _of_the_game(world: SolverWorld) -> Iterator[str]:
@@ -26,15 +34,28 @@ def _of_the_game(world: SolverWorld) -> Iterator[str]:
     party = resolve_hierarchy(plain_instance("player", world.game.player), archetypes)[1:]
     if player.brain or player.follow or any(_has_logic(each.components) for each in party):
         yield "The player has a brain, follows a latch, or carries a child with logic of its own."
-    if (player.walker or Walker()).speed * TICK > 2 * min(world.body[2:]):
+    dash = player.abilities.dash if player.abilities else None
+    if max((player.walker or Walker()).speed, dash.speed if dash else 0) * TICK > 2 * min(world.body[2:]):
         yield "The player is so fast that they may pass through a thing without touching it."
     everyone = (world.player_entity, *world.entities())
     for kind in {m.component: None for each in everyone for m, _ in each.mechanics if m.solver is ToTheSolver.UNKNOWN}:
         yield f"The solver has no model of the component {kind.__name__}."
+    if any(each.is_enemy and (follow := each.parts.follow) and _follows_clearing(follow) for each in everyone):
+        yield "An enemy follows whether its own room is cleared."
+    if gear := [repr(name) for name, item in world.game.items.items() if _is_gear(item)]:
+        yield f"The solver has no model of items that are used, have a capacity or raise damage: {', '.join(gear)}."
     attacks = (each.parts.attack for each in everyone)
     for name in sorted({attack.shoots for attack in attacks if attack and attack.shoots}):
         if any(_has_logic(each.components) for each in resolve_hierarchy(plain_instance("shot", name), archetypes)):
             yield f"The shot {name!r} has logic of its own."
+
+
+def _follows_clearing(follow: Follow) -> bool:
+    return follow.cleared or "cleared" in (follow.when or "")
+
+
+def _is_gear(item: Item) -> bool:
+    return bool(item.use) or item.most is not None or any(each.raises != "health" for each in item.upgrades)
 
 
 def _has_logic(parts: Components) -> bool:

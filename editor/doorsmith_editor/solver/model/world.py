@@ -70,7 +70,9 @@ class SolverWorld:
         body = entity.parts.body
         mine = self.player.body or PLAYER_BODY
         follow = entity.parts.follow
-        if body is None or body.trigger or not mine.solid or (mine.mask is not None and body.layer not in mine.mask):
+        if body is None or body.trigger or body.one_way:
+            return False
+        if not mine.solid or (mine.mask is not None and body.layer not in mine.mask):
             return False
         return body.solid or bool(follow and follow.solid != "as its body")
 
@@ -78,15 +80,15 @@ class SolverWorld:
         """By its body."""
         harm = entity.parts.harm
         health = self.player.health
-        return bool(harm and health and harm.hurts != "others" and harm.damage > health.armour)
+        return bool(harm and health and harm.hurts != "others" and health.suffered(harm.damage, harm.kind))
 
     def hits_to_kill(self, entity: SolverEntity) -> int | None:
         """None if the player's attack cannot hurt it."""
         attack = self.player.attack
         health = entity.parts.health
-        if attack is None or health is None or attack.damage <= health.armour:
+        if attack is None or health is None or not (damage := health.suffered(attack.damage, attack.kind)):
             return None
-        return math.ceil(health.most / (attack.damage - health.armour))
+        return math.ceil(health.most / damage)
 
     def _populate(self, scene: SolverScene) -> None:
         fresh: list[SolverEntity] = []
@@ -125,6 +127,7 @@ class SolverWorld:
             entity.zone = next((zone.id for zone in scene.model.zones if zone.owns(member.id)), "")
             falls = scene.model.movement == "platformer" and bool(parts.body and parts.body.falls)
             entity.roams = bool(site and site.roams) or falls or entity.walks or parts.pushable is not None
+            entity.roams |= bool(parts.mover or parts.crumble)  # so either may be in the way, or not
             scene.entities[entity.id] = entity
             scene.instances.setdefault(entity.archetype, []).append(entity)
             scene.listeners += [entity] if parts.rules else []

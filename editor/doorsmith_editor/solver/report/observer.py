@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from doorsmith.core.input import Controls
+from doorsmith.mechanics.story.input_events import ACTIONS_DOWN
 from doorsmith.mechanics.switches.plate import sensitive_part
 from doorsmith.physics.box import Box
 from doorsmith.run import Run
@@ -36,9 +37,13 @@ class FactObserver:
     def after(self) -> None:
         context = self._run.context
         if (move := context.state.pending) and context.scene_id:
+            facts = self._graph.facts
             forgets = move.restart or self._graph.world.scenes[context.scene_id].model.revisit == "reset"
             for fact in self._of_scene[context.scene_id]:
-                self._left[fact] = self._graph.facts.first(fact) if forgets or fact[0] == "inside" else self._here(fact)
+                is_reset = (forgets and facts.is_reset_with_its_scene(fact)) or fact[0] == "inside"
+                self._left[fact] = facts.first(fact) if is_reset else self._here(fact)
+            if move.scene != context.scene_id or move.restart or move.reenter:
+                self._left |= {fact: facts.first(fact) for fact in facts.forgotten(context.scene_id, move.reenter)}
 
     def on_command(self, command: RunCommand, slot: str) -> None:
         pass
@@ -76,6 +81,8 @@ class FactObserver:
                 return state.variables.get(name, 0)
             case ("timer", name):
                 return any(timer[1:] == ("timer", {"timer": name}) for timer in state.timers)
+            case ("down", name):
+                return name in ACTIONS_DOWN.get(self._run.context.player)
             case ("entrance", scene):
                 return state.entrance[1] if state.entrance and state.entrance[0] == scene else None
             case ("checkpoint",):

@@ -8,7 +8,7 @@ from doorsmith_editor.solver.actions import interactions
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import Arrival, OpenPage
-from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact
+from doorsmith_editor.solver.model.facts import Fact
 from doorsmith_editor.solver.model.memory import Impossible, Memory, UnmadeChoice
 from doorsmith_editor.solver.search.moves import Move
 from doorsmith_editor.solver.search.search import Search
@@ -121,7 +121,7 @@ class _Writer:
         kept = (
             each
             for each in self._state.items()
-            if not (each[0][0] in RESET_WITH_THE_SCENE and each[0][1] in memory.resets)
+            if not (self._graph.facts.is_reset_with_its_scene(each[0]) and each[0][1] in memory.resets)
         )
         return dict(kept) | memory.writes
 

@@ -143,6 +143,9 @@ def _doing(graph: MoveGraph, move: Move) -> str:
     there = world.title(move.target[0])
     if action.kind == "start":
         return f"Being sent to {there} as the game begins"
+    if action.input_action:
+        title = world.game.input_actions()[action.input_action].title
+        return f"{'Pressing' if action.kind == 'press' else 'Letting go of'} {title} in {here}"
     if entity is None and action.kind == "walk":
         x, y = graph.scene_regions[move.target[0]].regions.point_in(abs(move.target[1]))
         return f"Going to ({x:g}, {y:g}) in {there}"

@@ -16,6 +16,7 @@ from doorsmith.scenes.entities.spawner import PLAYER_BODY
 from doorsmith_editor.solver.actions import combat, walking
 from doorsmith_editor.solver.actions.outcomes import FactFilter, FactFork, Leaf, Outcome, Pairs, Tree, nodes, try_out
 from doorsmith_editor.solver.actions.player_actions import PlayerAction, actions_in, answer_action, continuations
+from doorsmith_editor.solver.actions.presses import presses_in
 from doorsmith_editor.solver.actions.puzzles import weights_in
 from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
 from doorsmith_editor.solver.budget import Budget
@@ -155,6 +156,7 @@ class MoveGraph:
         facts = self.facts
         self.actions[scene.id] = actions = [*actions_in(world, facts, scene), *combat.combat_in(world, facts, scene)]
         actions += weights_in(world, scene, self._budget)
+        actions += presses_in(world, facts, scene)
         rules = (*world.game.rules, *scene.model.rules, *(world.player.rules or ()))
         rules += tuple(rule for each in scene.listeners for rule in each.parts.rules or ())
         if world.game.goal and any(rule.on == "game.won" and facts.matters(rule) for rule in rules):

@@ -64,9 +64,11 @@ class SceneRegions:
         for one, other in self.regions.borders:
             entered = covering[other] - covering[one]
             left = covering[one] - covering[other]
-            key = entered, left.intersection(self.lasting), any(area.kind == "hazard" for area in covering[one])
+            was_in_harm = any(area.kind == "hazard" for area in covering[one])
+            conditions = self.regions.conditions.get((one, other), ())
+            key = entered, left.intersection(self.lasting), was_in_harm, conditions
             if key not in walks:
-                walks[key] = walking.walk(scene, ordered(entered), ordered(key[1]), key[2])
+                walks[key] = walking.walk(scene, ordered(entered), ordered(key[1]), was_in_harm, conditions)
             self.walks[one, other] = walks[key]
         landings: dict[frozenset[Area], PlayerAction] = {}
         for region, areas in covering.items():

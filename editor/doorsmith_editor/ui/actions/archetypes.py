@@ -15,6 +15,7 @@ from doorsmith_editor.project.edits.library_edits import add_archetype
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
 from doorsmith_editor.ui.actions.references import delete_archetype, find_uses
 from doorsmith_editor.ui.editors.archetype.editor import HINT, ArchetypeTab
+from doorsmith_editor.ui.editors.archetype.new_enemy import NewEnemyDialog
 from doorsmith_editor.ui.forms.fields.file_drops import FileDrops
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.workspace.workspace import Workspace
@@ -41,6 +42,16 @@ def new(workspace: Workspace) -> None:
     edit_name(workspace, add_archetype(workspace.session.document, "thing", Components(body=Body(size=(1, 1)))))
 
 
+def new_enemy(workspace: Workspace) -> None:
+    """Ask for a preset and a sheet, and leave the new enemy in hand, to be placed with a click."""
+    dialog = NewEnemyDialog(workspace, workspace.session)
+    dialog.exec()
+    dialog.deleteLater()
+    if source := dialog.created:
+        workspace.archetypes.palette_list.picked.emit(source.model.id)
+        workspace.session.notify(f"Made {source.model.id}. Click in a scene to place it.")
+
+
 def duplicate(workspace: Workspace) -> None:
     if source := _selected_archetype(workspace):
         edit_name(workspace, archetype_edits.duplicate_archetype(workspace.session.document, source))
@@ -65,7 +76,7 @@ def _selected_archetype(workspace: Workspace) -> Source[Archetype] | None:
 
 def _palette_menu(workspace: Workspace, point: QPoint) -> None:
     palette = workspace.archetypes.palette_list
-    actions = [EditorAction("New archetype", new, icon="plus")]
+    actions = [EditorAction("New archetype", new, icon="plus"), ACTIONS["new_enemy"]]
     if (item := palette.itemAt(point)) and (
         source := archetype_edits.find_archetype(workspace.session.project, item.text())
     ):
@@ -133,6 +144,7 @@ def _install(workspace: Workspace) -> None:
 
 ACTIONS = {
     "new_archetype": EditorAction("New archetype", new, "", "plus"),
+    "new_enemy": EditorAction("New enemy…", new_enemy, "", "ghost-outline"),
     "edit_archetype": EditorAction("Edit archetype", edit, "", "pencil-outline", _selected_archetype),
     "make_archetype": EditorAction(
         "Make archetype from selection",
@@ -142,4 +154,6 @@ ACTIONS = {
         lambda workspace: workspace.session.selection.names,
     ),
 }
-ACTION_SET = ActionSet(ACTIONS, {"Edit": "new_archetype edit_archetype make_archetype"}, _install, {ArchetypeTab: edit})
+ACTION_SET = ActionSet(
+    ACTIONS, {"Edit": "new_archetype new_enemy edit_archetype make_archetype"}, _install, {ArchetypeTab: edit}
+)

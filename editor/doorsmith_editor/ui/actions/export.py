@@ -24,9 +24,10 @@ def show_banks(workspace: Workspace) -> None:
 
 ACTIONS = {
     "export": EditorAction("Export…", ask_and_export, "Ctrl+E", "export"),
+    "export_web": EditorAction("Export browser game…", partial(ask_and_export, first="web"), "", "web"),
     "export_game": EditorAction(
         "Export playable game…", partial(ask_and_export, first="game"), "", "package-variant-closed"
     ),
     "banks": EditorAction("Banks and budget", show_banks, "", "chart-bar"),
 }
-ACTION_SET = ActionSet(ACTIONS, {"File": "export_game", "Tools": "banks"}, install)
+ACTION_SET = ActionSet(ACTIONS, {"File": "export_web export_game", "Tools": "banks"}, install)

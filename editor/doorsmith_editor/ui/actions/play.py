@@ -53,6 +53,12 @@ def _play_from(workspace: Workspace) -> None:
         workspace.play.play(*choice)
 
 
+def _play_in_browser(workspace: Workspace) -> None:
+    from doorsmith_editor.ui.export.browser_play import play_in_browser
+
+    play_in_browser(workspace)
+
+
 def _change_speed(steps: int, workspace: Workspace) -> None:
     speeds = list(SPEEDS)
     workspace.play.set_speed(speeds[max(0, min(len(speeds) - 1, speeds.index(workspace.play.speed) + steps))])
@@ -126,6 +132,7 @@ ACTIONS = {
     "play_from": EditorAction(
         "Play from…", _play_from, "Shift+F4", "door-open", lambda workspace: workspace.session.scene
     ),
+    "play_browser": EditorAction("In the browser", _play_in_browser, "Ctrl+F5", "web"),
     "restart": EditorAction(
         "Restart",
         lambda workspace: workspace.play.restart(),
@@ -163,7 +170,8 @@ ACTIONS = {
 ACTION_SET = ActionSet(
     ACTIONS,
     {
-        "Play": "play_scene play_game play_here play_from restart | pause stop step step_back rewind slower faster | "
+        "Play": "play_scene play_game play_here play_from play_browser restart | "
+        "pause stop step step_back rewind slower faster | "
         "show_bodies show_triggers show_routes show_trail | save_recording open_recording run_tours profiler"
     },
     _install,

@@ -59,7 +59,8 @@ def turn(workspace: Workspace, direction: transforms.Turn) -> None:
     """Flip or rotate the current stamp, or the selection if a selection tool is active."""
     tool_state = workspace.toolbox.state
     if tool_state.tool in ("stamp", "paste") and tool_state.fragment:
-        workspace.toolbox.set(fragment=transforms.transform_fragment(tool_state.fragment, direction))
+        catalogue = workspace.session.art_cache.catalogue
+        workspace.toolbox.set(fragment=transforms.transform_fragment(tool_state.fragment, direction, catalogue))
     elif tool_state.tool in ("select", "area") and (selection := canvas_selection(workspace)):
         selection.turn(direction)
     elif tool_state.stamp:

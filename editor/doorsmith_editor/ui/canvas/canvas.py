@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
@@ -13,17 +14,23 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith.presentation.view import View
 from doorsmith_editor.project.document.changes import CellsChanged, DocumentChange, ModelChanged
 from doorsmith_editor.project.document.document import EditError
-from doorsmith_editor.project.edits import entity_edits
+from doorsmith_editor.project.edits import entity_edits, shape_edits
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.door_arrivals import DoorArrival
 from doorsmith_editor.ui.canvas.drawing import draw_archetype
 from doorsmith_editor.ui.canvas.overlays import door_overlay, scene_overlays
+from doorsmith_editor.ui.canvas.overlays.camera_overlay import draw_camera_zones
 from doorsmith_editor.ui.canvas.overlays.neighbours import draw_neighbour_names, draw_neighbours
+from doorsmith_editor.ui.canvas.overlays.path_overlay import draw_paths
+from doorsmith_editor.ui.canvas.overlays.shape_overlay import draw_shapes
 from doorsmith_editor.ui.canvas.overlays.terrain_overlay import draw_values_without_art
 from doorsmith_editor.ui.canvas.selection import Arrangement, CanvasSelection
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.canvas.tools import area_tools, cell_tools, entity_tools, resize_tool
+from doorsmith_editor.ui.canvas.tools.camera_tool import CameraZoneTool
+from doorsmith_editor.ui.canvas.tools.path_tool import PathTool
 from doorsmith_editor.ui.canvas.tools.scatter_tool import ScatterTool
+from doorsmith_editor.ui.canvas.tools.shape_tool import ShapeTool
 from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
 from doorsmith_editor.ui.rendering.outlines import outline, outline_all
 from doorsmith_editor.ui.state.session import Session
@@ -45,6 +52,9 @@ TOOLS: dict[str, type[Tool]] = {
     "spawns": ScatterTool,
     "player": entity_tools.PlayerSpawnTool,
     "place": entity_tools.PlaceTool,
+    "path": PathTool,
+    "shapes": ShapeTool,
+    "camera": CameraZoneTool,
 }
 _SELECTION_TOOLS = ("select", "area")
 _SMALL_ZOOMS = tuple(2.0**-power for power in range(10, 2, -1))
@@ -144,7 +154,10 @@ class Canvas(Viewport):
         view = self.device_view()
         with QPainter(self) as painter:
             painter.scale(1 / ratio, 1 / ratio)
-            self.view_cache.paint(painter, view, (tool_state.show_neighbours, tool_state.show_grid, self._grid_layer()))
+            # Moving layers slide against the rest, so no part of the last picture can be kept through a pan or an edit.
+            moving = self._previews_parallax() and (view.x, view.y, self.canvas_scene.tiles.revision)
+            settings = (tool_state.show_neighbours, tool_state.show_grid, self._grid_layer(), moving)
+            self.view_cache.paint(painter, view, settings)
             if tool_state.show_neighbours:
                 draw_neighbour_names(painter, view, self._session, self.scene)
             painter.translate(view.x, view.y)
@@ -203,8 +216,10 @@ class Canvas(Viewport):
             self.mousePressEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        # With an area selected, Delete clears its cells too, which the menu's action would not.
-        is_override = event.type() == QEvent.Type.ShortcutOverride and self.canvas_scene.area
+        # Delete also clears a selected area's cells, or removes the chosen shape, which the menu's action would not.
+        is_override = event.type() == QEvent.Type.ShortcutOverride and (
+            self.canvas_scene.area or self._toolbox.state.shape_in(self.scene)
+        )
         if is_override and isinstance(event, QKeyEvent) and event.key() in DELETE_KEYS:
             event.accept()
             return True
@@ -226,6 +241,11 @@ class Canvas(Viewport):
                 )
         elif self._button is None and event.key() in DELETE_KEYS and self.canvas_scene.area:
             self.selection.delete()
+        elif (
+            self._button is None and event.key() in DELETE_KEYS and (shape := self._toolbox.state.shape_in(self.scene))
+        ):
+            kept = [each for each in self.scene.model.shapes if each is not shape]
+            shape_edits.set_shapes(session.document, self.scene, kept, "Delete shape")
         else:
             super().keyPressEvent(event)
         self.update()
@@ -246,7 +266,7 @@ class Canvas(Viewport):
         shift = bool(modifiers & keys.ShiftModifier)
         control = bool(modifiers & keys.ControlModifier)
         self.pointer = Pointer(
-            self.to_content(event.position()), shift, control, self._button == Qt.MouseButton.RightButton
+            self.to_content(event.position()), shift, control, self._button == Qt.MouseButton.RightButton, self.zoom
         )
         self.status_changed.emit()
         self.update()
@@ -257,6 +277,9 @@ class Canvas(Viewport):
             return None
         return resize_tool.handle_at(self.canvas_scene, point, self.zoom)
 
+    def _previews_parallax(self) -> bool:
+        return self._toolbox.state.show_parallax and self.canvas_scene.parallax.has_moving_layers
+
     def _grid_layer(self) -> Layer | None:
         return self._tool.paint.layer if isinstance(self._tool, cell_tools.CellTool) else None
 
@@ -265,7 +288,13 @@ class Canvas(Viewport):
         tool_state = self._toolbox.state
         if tool_state.show_neighbours:
             draw_neighbours(painter, view, self._session, self.scene)
-        self._session.art_cache.draw_scene(painter, view, canvas_scene.tiles, canvas_scene.sprite_batch, markers=True)
+        chunks = None
+        if self._previews_parallax():
+            painted = self._grid_layer()
+            (x, y), (width, height) = view.centre(), canvas_scene.dimensions.pixel_size
+            camera = (min(max(x, 0), width), min(max(y, 0), height))
+            chunks = partial(canvas_scene.parallax.lay_out, camera=camera, in_place=painted.id if painted else None)
+        self._session.art_cache.draw_scene(painter, view, canvas_scene.tiles, canvas_scene.sprite_batch, True, chunks)
         if tool_state.show_grid:
             scene_overlays.draw_grid(painter, view, canvas_scene, self._grid_layer(), self.zoom)
 
@@ -275,11 +304,15 @@ class Canvas(Viewport):
         visible = self.visible()
         if tool_state.on_walls or tool_state.show_walls:
             scene_overlays.draw_walls(painter, canvas_scene, visible)
+        draw_shapes(painter, canvas_scene, visible, tool_state)
         if tool_state.paint == "terrain":
             draw_values_without_art(painter, canvas_scene, visible)
         if zones := tool_state.show_zones or tool_state.paint == "zones":
             painted = tool_state.zone_in(self.scene) if tool_state.paint == "zones" else None
             scene_overlays.draw_zones(painter, canvas_scene, visible, painted)
+        if tool_state.show_camera or tool_state.tool == "camera":
+            draw_camera_zones(painter, canvas_scene, visible, tool_state.tool == "camera")
+        draw_paths(painter, canvas_scene)
         scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, zones)
 
     def _draw_selection_and_tool(self, painter: QPainter) -> None:

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF
 
 from doorsmith.backends.qt.conversions import pixel_rect
-from doorsmith.model.components.entity import Placement
+from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.tilemap import CellRect, SceneSize
+from doorsmith.presentation.scene.parallax import ParallaxLayout
 from doorsmith.presentation.scene.sprites import SpriteBatch
 from doorsmith.presentation.scene.tile_layout import TileLayout
 from doorsmith.worlds.generated_scene import generate_scene, resolve_anchor
@@ -23,6 +25,7 @@ from doorsmith_editor.project.painting.cell_shapes import Cell, rect_between
 from doorsmith_editor.ui.canvas.door_arrivals import DoorArrivals
 from doorsmith_editor.ui.state.session import Session
 
+T = TypeVar("T")
 PLACE_PICK_RADIUS = 0.45
 
 
@@ -50,6 +53,7 @@ class CanvasScene:
     def reload(self) -> None:
         self.generated = generate_scene(self.session.project, self.scene)
         self.tiles = TileLayout(self.generated.tilemap, self.session.art_cache.tile_catalogue)
+        self.parallax = ParallaxLayout(self.tiles)
         self._reload_entities()
         self._clear_caches()
 
@@ -245,6 +249,12 @@ class CanvasScene:
         self._boxes = boxes[: len(entities)]
         self._family_boxes = boxes[self._family_rows]
         self._index = {entity.id: index for index, entity in reversed(list(enumerate(entities)))}
-        kinds = {name for name, components in art_cache.catalogue.resolved.items() if components.door}
-        candidates = (entity for entity in entities if entity.components.door or entity.archetype in kinds)
-        self.doors = [(entity, door) for entity in candidates if (door := art_cache.catalogue.components(entity).door)]
+        self.doors = self._entities_with(lambda components: components.door)
+        self.paths = {entity.id: path for entity, path in self._entities_with(lambda parts: parts.path)}
+        self.camera_zones = self._entities_with(lambda components: components.camera_zone)
+
+    def _entities_with(self, part: Callable[[Components], T | None]) -> list[tuple[Placement, T]]:
+        catalogue = self.session.art_cache.catalogue
+        kinds = {name for name, components in catalogue.resolved.items() if part(components)}
+        candidates = (entity for entity in self.entities if entity.archetype in kinds or part(entity.components))
+        return [(entity, found) for entity in candidates if (found := part(catalogue.components(entity)))]

@@ -1,6 +1,7 @@
 """Where the player arrives through each door, computed as the game does it."""
 
 import math
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,10 @@ import numpy as np
 from doorsmith.model.components.door import Door
 from doorsmith.model.entities.hierarchy import ResolvedEntity, resolve_hierarchy
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.geometry import Geometry
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith.model.schema.base import Facing
+from doorsmith.physics import casts
 from doorsmith.physics.box import Box
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.scenes.entities.spawner import PLAYER_BODY
@@ -96,7 +99,13 @@ class _SceneArrivals:
             if member.active and (part := member.components.body) and part.solid and not part.trigger
         ]
         ground = CollisionMap(terrain.blocked(self._studio.tile_catalogue.tilesets, area), np.array(boxes))
-        return ground.fits(body.shifted(-area.left, -area.top))
+        pieces = self._geometry.pieces(*casts.swept(body, 0, 0))
+        in_shape = any(piece.kind == "solid" and casts.overlaps(body, piece) for piece in pieces)
+        return not in_shape and ground.fits(body.shifted(-area.left, -area.top))
+
+    @cached_property
+    def _geometry(self) -> Geometry:
+        return Geometry(self._whole.tilemap, self._studio.tile_catalogue.tilesets, self._whole.model)
 
 
 def _box(member: ResolvedEntity) -> Box:

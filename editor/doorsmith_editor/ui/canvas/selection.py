@@ -59,7 +59,7 @@ class CanvasSelection:
     def paste(self, fragment: SceneSource, corner: Cell, label: str) -> None:
         """Paste a copy of a fragment, and select it. Raises `EditError` if it does not fit."""
         pasted = pasting.paste_fragment(self._document, self._scene, fragment, corner, label)
-        has_cells = bool(fragment.grids or fragment.values or fragment.walls.any())
+        has_cells = fragments.has_ground(fragment)
         self._toolbox.set_tool("area" if has_cells else "select")
         self._select(fragments.area_of(fragment, corner) if has_cells else None, pasted.names, pasted)
 
@@ -87,7 +87,7 @@ class CanvasSelection:
 
     def turn(self, turn: transforms.Turn) -> None:
         area = self.area
-        fragment = transforms.transform_fragment(self.fragment(), turn)
+        fragment = transforms.transform_fragment(self.fragment(), turn, self._canvas_scene.session.art_cache.catalogue)
         spare = [int((old - new) / 2) for old, new in zip(area.size, fragments.area_of(fragment).size, strict=True)]
         corner = self._canvas_scene.clamped(fragments.area_of(fragment, area[:2]).moved(*spare))[:2]
         self.replace(fragment, corner, "Flip" if turn in ("across", "over") else "Turn")

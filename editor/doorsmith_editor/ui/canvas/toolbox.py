@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from doorsmith.model.map.layers import Layer
+from doorsmith.model.map.shapes import SceneShape
 from doorsmith.model.map.terrain_set import TerrainSet, TerrainValue
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
@@ -25,6 +26,7 @@ class ToolState:
     """What the cell tools paint: a key of `paints.PAINTS`."""
     layer: str | None = None
     zone: str | None = None
+    shape: str | None = None
     value: tuple[str, str] | None = None
     """A terrain's id, and that of one of its values."""
     stamp: Stamp | None = None
@@ -47,6 +49,8 @@ class ToolState:
     show_walls: bool = False
     show_zones: bool = True
     show_neighbours: bool = True
+    show_parallax: bool = True
+    show_camera: bool = True
 
     @property
     def on_walls(self) -> bool:
@@ -68,6 +72,10 @@ class ToolState:
         """The chosen terrain value, or the project's first if that one does not exist."""
         pairs = [(terrain, value) for terrain in project.terrains_by_id().values() for value in terrain.values]
         return next((pair for pair in pairs if (pair[0].id, pair[1].id) == self.value), pairs[0] if pairs else None)
+
+    def shape_in(self, scene: SceneSource) -> SceneShape | None:
+        """The chosen shape, while shapes are being edited."""
+        return next((each for each in scene.model.shapes if each.id == self.shape and self.tool == "shapes"), None)
 
     def zone_in(self, scene: SceneSource) -> Zone | None:
         """The chosen zone, or the scene's first if that one does not exist."""

@@ -15,6 +15,7 @@ from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
 from doorsmith_editor.ui.forms.fields.cards import CardsEditor
+from doorsmith_editor.ui.forms.fields.compound import OptionalEditor
 from doorsmith_editor.ui.forms.fields.mixed import MixedEditor, distinct
 from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
 from doorsmith_editor.ui.forms.model_editor import field_editor
@@ -23,7 +24,7 @@ from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import label, named, row, small_button, tooltip
 
-_WIDE = ("goal", "sprite.rect")
+_WIDE = ("goal", "sprite.rect", "walker.arcs")
 _COMPUTED = ((Sprite, "rect"), (Sprite, "size"), (SceneModel, "size"))
 """Optional fields whose rows show a computed value while they are not set."""
 
@@ -118,6 +119,8 @@ class Form(QWidget):
             self.add_wide(editor)
         else:
             self._grid.addWidget(editor, index, 1)
+            if isinstance(editor, OptionalEditor) and editor.below and key.startswith("abilities."):
+                self.add_wide(editor.below)
         buttons = []
         for name, icon, about, run in (
             ("revert", "restore", "Set here. Click to revert it.", binding.revert),

@@ -13,7 +13,8 @@ from doorsmith.model.components.brain import Brain
 from doorsmith.model.components.dialogue import Dialogue
 from doorsmith.model.components.sprite import Clip
 from doorsmith.model.game.declarations import Icon, Item, Variable
-from doorsmith.model.game.interface import Display, InputMap
+from doorsmith.model.game.input_actions import ButtonMap, InputAction, InputMap
+from doorsmith.model.game.interface import Display
 from doorsmith.model.identity.uids import UID_LISTS, unclaimed_uid, with_uids
 from doorsmith.model.logic.actions import key_of
 from doorsmith.model.logic.rules import Rule
@@ -27,12 +28,12 @@ from doorsmith_editor.project.refactor.rewriter import Symbol, rename_local
 from doorsmith_editor.ui.dialogs.confirm_delete import may_delete
 from doorsmith_editor.ui.forms import new_items, wording
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor, NumberEditor, TextEditor, editor_for
+from doorsmith_editor.ui.forms.fields.bindings import BindingsEditor
 from doorsmith_editor.ui.forms.fields.cards import CardListSpec, CardsEditor
 from doorsmith_editor.ui.forms.fields.compound import OptionalEditor, RowsEditor, ValueEditor
 from doorsmith_editor.ui.forms.fields.expression import ExpressionEditor
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.image_region import IconEditor, RectEditor
-from doorsmith_editor.ui.forms.fields.keys import KeysEditor
 from doorsmith_editor.ui.forms.fields.pickers import picker_for
 from doorsmith_editor.ui.forms.fields.sprite_icons import item_icon
 from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
@@ -43,6 +44,7 @@ from doorsmith_editor.ui.widgets.basic import label, tooltip
 from doorsmith_editor.ui.widgets.use_list import all_uses
 
 _LONGEST_NAME = 200
+_REFERRED_TO = (*DECLARED_IN, "timeline", "action")
 _INITIAL_RESOLUTION = (320, 180)
 _ORDER: dict[type, tuple[str, ...]] = {Rule: ("on", "where", "do", "once")}  # so that it reads as a sentence
 _NAME_DEFINING_LISTS: dict[tuple[type, str], tuple[str, str]] = {
@@ -60,8 +62,8 @@ def field_editor(scope: FieldScope, kind: type[BaseModel], field: str, always_se
     info = kind.model_fields[field]
     empty_text = wording.empty_text(kind, field)
     field_type = FieldType.of(info.annotation, *info.metadata)
-    if kind is InputMap:
-        return KeysEditor()
+    if kind in (InputMap, ButtonMap) or (kind is InputAction and field in ("keys", "buttons")):
+        return BindingsEditor(for_gamepad=kind is ButtonMap or field == "buttons")
     if (kind, field) == (Variable, "value"):
         return ValueEditor()
     if field_type.type is Icon:
@@ -223,7 +225,7 @@ class NamedModelsEditor(CardsEditor):
         )
         self._session = scope.session
         self._scene = scope.scene
-        self._kind = kind.__name__.lower()
+        self._kind = "action" if kind is InputAction else kind.__name__.lower()
 
     def show_value(self, value: Any) -> None:
         super().show_value([NamedModel(*pair) for pair in (value or {}).items()])
@@ -237,11 +239,11 @@ class NamedModelsEditor(CardsEditor):
                 raise EditError("That name is taken.")
             if not all(0 < len(name) <= _LONGEST_NAME for name in names):
                 raise EditError(f"A name needs from 1 to {_LONGEST_NAME} characters.")
-            if renamed and self._kind in (*DECLARED_IN, "timeline"):
+            if renamed and self._kind in _REFERRED_TO:
                 rename(session.document, self._symbol(renamed[0]), renamed[1])
                 return
             gone = [self._symbol(entry.name) for entry in self.items if entry.name not in names]
-            uses = all_uses(session.project, *gone) if gone and self._kind in (*DECLARED_IN, "timeline") else []
+            uses = all_uses(session.project, *gone) if gone and self._kind in _REFERRED_TO else []
             outcome = "It goes on working there, undeclared." if self._kind in DECLARED_IN else ""
             if may_delete(self.window(), session.project, gone[0].name if gone else "", uses, outcome):
                 self.edited.emit(dict(items))

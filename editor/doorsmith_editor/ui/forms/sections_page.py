@@ -18,6 +18,7 @@ from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, commit_typing, label, named, row
+from doorsmith_editor.ui.widgets.system_keys import completion_key_text
 
 _MAX_WIDTH = 820
 
@@ -50,10 +51,10 @@ def field_section(scope: FieldScope, source: Source[Any], field: str, title: str
 class SectionsPage(QWidget):
     """A list of sections, and the form of the current one. Forms are built when first shown."""
 
-    hint = "Click a card to open it. Ctrl+Space lists what an expression can use. Hover over a caption for help."
-
     def __init__(self, session: Session, sections: list[Section], horizontal: bool = False) -> None:
         super().__init__()
+        completing = f"{completion_key_text()} lists what an expression can use"
+        self.hint = f"Click a card to open it. {completing}. Hover over a caption for help."
         self.session = session
         self._sections = sections
         self._forms: dict[str, tuple[QScrollArea, FieldEditor]] = {}

@@ -24,6 +24,9 @@ _KINDS = {
     "latch": "Latch",
     "variable": "Variable",
     "timeline": "Timeline",
+    "action": "Input action",
+    "damage": "Kind of damage",
+    "tag": "Tag",
 }
 
 

@@ -1,6 +1,7 @@
 """Starting and stopping Play, and controlling its time: pause, step, speed, rewind and replay."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
@@ -17,6 +18,7 @@ from doorsmith.model.project.tour import read_tour
 from doorsmith.recordings import replay
 from doorsmith.recordings.recorder import Recorder, TrailPoint
 from doorsmith.recordings.recording import Recording
+from doorsmith.save import MemoryStorage
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.start_options import StartOptions
 from doorsmith_editor.analysis.checks.run import build_if_no_errors
@@ -64,6 +66,7 @@ class PlayController(QObject):
         self._session = session
         self._last_start: tuple[SceneSource | None, StartOptions] = (None, StartOptions())
         self._saves: dict[str, bytes] = {}  # they last from one Play to the next, and never reach the disk
+        self._player_options = MemoryStorage()  # likewise
         self._keeps_saves = True
 
     @property
@@ -109,7 +112,7 @@ class PlayController(QObject):
         self.stop()
         if build := self.build_or_refuse(only):
             replay.check_start_state(build, recording, file)
-            self._launch(replay.start_recorded_run(build, recording, play_host()), only, keeps_saves=False)
+            self._launch(replay.start_recorded_run(build, recording, self._host()), only, keeps_saves=False)
             self._last_start = only, recording.opening if recording.opening.state is None else StartOptions()
             self.resume_replay()
 
@@ -220,7 +223,7 @@ class PlayController(QObject):
                 raise EditError(f"{build.left_out[options.scene]} is a draft, so play it as Open scene.")
             recording = Recording(options, only.model.id if only else None, self._saves)
             self._last_start = (only, options)
-            self._launch(replay.start_recorded_run(build, recording, play_host()), only, keeps_saves=True)
+            self._launch(replay.start_recorded_run(build, recording, self._host()), only, keeps_saves=True)
 
     def _launch(self, recorder: Recorder, only: SceneSource | None, keeps_saves: bool) -> None:
         self.recorder = recorder
@@ -239,6 +242,9 @@ class PlayController(QObject):
         game.start()
         self.started.emit(game)
         self.state_changed.emit()
+
+    def _host(self) -> Host:
+        return replace(play_host(), options_storage=self._player_options)
 
     def _log_output_of(self, recorder: Recorder) -> None:
         recorder.run.context.events.on("*", self._log_event)

@@ -1,4 +1,4 @@
-"""Bodies, walls, triggers and routes, drawn over the running game."""
+"""Bodies, walls, shapes, triggers and routes, drawn over the running game."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -15,6 +15,7 @@ from doorsmith.presentation.geometry import Point
 from doorsmith.presentation.view import View
 from doorsmith.scenes.context import RunContext
 from doorsmith_editor.ui.play.overlay_drawing import polygon_of, set_overlay_pen
+from doorsmith_editor.ui.rendering.features import draw_features
 from doorsmith_editor.ui.style import theme
 
 OVERLAYS = {"bodies": "Bodies and walls", "triggers": "Triggers", "routes": "Routes"}
@@ -59,6 +60,8 @@ class DebugOverlays:
                 painter.fillRect(
                     QRectF(x + across, y + down, 1, 1), theme.translucent(theme.over_art(theme.ERROR), 110)
                 )
+            if geometry := context.scene.tilemap.geometry:
+                draw_features(painter, geometry.features((left, top, right, bottom)))
             boxes(seen & columns.solid, theme.GOOD)
             boxes(seen & ~columns.solid & ~columns.trigger, theme.TEXT)
         if "triggers" in self.shown:

@@ -3,14 +3,13 @@
 import json
 from contextlib import suppress
 
-from pydantic import ValidationError
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QPushButton, QTreeWidgetItem, QWidget
 
 from doorsmith.model.game.editor_notes import GameNotes, Loadout
-from doorsmith.model.io.json_reader import explain_error
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.schema.error_messages import BadValue
 from doorsmith.scenes.start_options import StartOptions
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.refactor.usages import all_symbols
@@ -115,9 +114,8 @@ class StartDialog(QDialog):
     def accept(self) -> None:
         try:
             loadout = self._ticked_loadout()
-        except ValidationError as error:
-            first = error.errors()[0]
-            self.note.setText(f"{first['loc'][1]}: {explain_error(Loadout, first)}.")
+        except BadValue as error:
+            self.note.setText(f"{error.path[1]}: {error.cause}.")
             return
         self._play.loadout = self.name.currentText().strip()
         if self._play.loadout:
@@ -172,7 +170,7 @@ class StartDialog(QDialog):
                 e.text(0): _parse_value(e.text(1)) for e in items if e.checkState(0) == Qt.CheckState.Checked
             }:
                 fields[field] = values
-        return Loadout.model_validate(fields)
+        return Loadout().changed(**fields)
 
 
 def _parse_value(text: str) -> object:

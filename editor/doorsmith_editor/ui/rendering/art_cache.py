@@ -13,7 +13,7 @@ from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.schema.base import FACINGS, Facing
 from doorsmith.presentation.scene.chunks import LayerSet
-from doorsmith.presentation.scene.scene_frame import lay_out_scene
+from doorsmith.presentation.scene.scene_frame import ChunkSource, lay_out_scene
 from doorsmith.presentation.scene.sprites import SpriteBatch, SpriteLayout
 from doorsmith.presentation.scene.tile_catalogue import TileCatalogue
 from doorsmith.presentation.scene.tile_layout import TileLayout
@@ -40,9 +40,15 @@ class ArtCache:
         return TileLayout(generate_scene(self.project, scene).tilemap, self.tile_catalogue)
 
     def draw_scene(
-        self, painter: QPainter, view: View, tiles: TileLayout, batch: SpriteBatch, markers: bool = False
+        self,
+        painter: QPainter,
+        view: View,
+        tiles: TileLayout,
+        batch: SpriteBatch,
+        markers: bool = False,
+        chunks: ChunkSource | None = None,
     ) -> None:
-        self.renderer.draw(painter, lay_out_scene(view, tiles, self.sprites, batch, markers=markers))
+        self.renderer.draw(painter, lay_out_scene(view, tiles, self.sprites, batch, markers=markers, chunks=chunks))
 
     def draw_tiles(self, painter: QPainter, view: View, tiles: TileLayout, layers: LayerSet) -> None:
         self.renderer.tiles.draw(painter, tiles.lay_out(view, layers))

@@ -11,8 +11,8 @@ from PySide6.QtCore import QObject, Signal
 
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.game.settings import GameModel
-from doorsmith.model.io.json_reader import explain_error
 from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.schema.error_messages import BadValue, explain_error
 from doorsmith_editor.analysis.checks.run import find_problems, find_problems_in_steps
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.project.document.changes import DocumentChange, FilesChanged, HistoryChanged, ModelChanged
@@ -141,6 +141,8 @@ class Session(QObject):
             yield
         except (EditError, InputError) as error:
             self.notify(str(error), failed=True)
+        except BadValue as error:
+            self.notify(f"That value does not fit: {error.cause}", failed=True)
         except ValidationError as error:
             self.notify(f"That value does not fit: {explain_error(GameModel, error.errors()[0])}", failed=True)
 

@@ -122,3 +122,20 @@ def swatch(colour: str) -> QIcon:
         painter.setBrush(QColor(colour))
         painter.drawRoundedRect(QRectF(5, 5, 38, 38), 8, 8)
     return QIcon(picture)
+
+
+def focus_first_field(widget: QWidget) -> None:
+    """Focus it as Tab would, so that typing replaces its text."""
+    if field := _first_field(widget):
+        field.setFocus(Qt.FocusReason.TabFocusReason)
+
+
+def _first_field(widget: QWidget) -> QWidget | None:
+    """The topmost focusable field. The order of creation differs from the order on screen."""
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        return widget
+    if layout := widget.layout():
+        layout.activate()
+    parts = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    shown = sorted((each for each in parts if each.isVisibleTo(widget)), key=lambda each: (each.y(), each.x()))
+    return next(filter(None, map(_first_field, shown)), None)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QWidget
 
 from doorsmith.core.problems import InputError
+from doorsmith.model.game.ability_actions import with_ability_actions
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.project.edits import scene_edits
@@ -171,11 +172,13 @@ class Workspace(QMainWindow):
             self.session.notify("Open a scene first: double-click it in the graph.")
 
     def _play_hint(self) -> str:
-        keys = self.session.project.game.model.keys
+        game = with_ability_actions(self.session.project.game.model, self.session.art_cache.catalogue.resolved)
+        keys = game.keys
         walks = [" ".join(each) for each in zip(keys.up, keys.left, keys.down, keys.right, strict=False)]
         walks = ["arrow keys" if each == "Up Left Down Right" else each for each in walks]
         use = [key for key in keys.use if key != "Enter" or "Return" not in keys.use]  # list the two as one key
         uses = {"Walk": walks, "Use": use, "Jump": keys.jump, "Attack": keys.attack, "Menu": keys.menu}
+        uses |= {each.title: each.keys for each in game.input_actions().values() if each.name in game.actions}
         for action in self.window().actions():
             if action.objectName() in ("pause", "stop"):
                 uses[action.text()] = [key.toString() for key in action.shortcuts()]

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection
 
-from PySide6.QtGui import QFont, QFontDatabase, QPainter
+from PySide6.QtGui import QFont, QFontDatabase, QPainter, QRawFont
 
 from doorsmith.backends.qt.images import ImageCache
-from doorsmith.backends.qt.keys import key_code, name_of_key
+from doorsmith.backends.qt.key_labels import KeyLabels
 from doorsmith.backends.qt.scene_renderer import SceneRenderer
 from doorsmith.backends.qt.shape_renderer import ShapeRenderer
 from doorsmith.presentation.geometry import Size
@@ -20,8 +20,10 @@ class QtBackend:
     """A `Backend` that also draws a frame's parts, with a painter that counts in device pixels."""
 
     def __init__(self) -> None:
+        self.key_labels = KeyLabels()
         self._default_font = QFont()
         self._font_id = _NO_FONT
+        self._font_style = QFont.Style.StyleNormal
         self.open_images(lambda path: b"")
 
     def open_images(self, read: Callable[[str], bytes]) -> None:
@@ -37,6 +39,8 @@ class QtBackend:
         if self._font_id != _NO_FONT:
             QFontDatabase.removeApplicationFont(self._font_id)
         self._font_id = _NO_FONT if font_file is None else QFontDatabase.addApplicationFontFromData(font_file)
+        if font_file is not None and self._font_id != _NO_FONT:
+            self._font_style = QRawFont(font_file, 16).style()  # or an installed font of its family would be chosen
         self._renew_shape_renderer()
         return self._font_id != _NO_FONT
 
@@ -46,9 +50,8 @@ class QtBackend:
             self._default_font = font
             self._renew_shape_renderer()
 
-    def key_name(self, spelling: str) -> str | None:
-        code = key_code(spelling)
-        return None if code is None else name_of_key(code)
+    def key_label(self, code: str) -> str | None:
+        return self.key_labels.get(code)
 
     def image_size(self, path: str) -> Size | None:
         return self._images.size(path)
@@ -75,4 +78,8 @@ class QtBackend:
 
     def _renew_shape_renderer(self) -> None:
         families = QFontDatabase.applicationFontFamilies(self._font_id)
-        self._shapes = ShapeRenderer(self._images, QFont(families[0]) if families else self._default_font)
+        font = self._default_font
+        if families:
+            font = QFont(families[0])
+            font.setStyle(self._font_style)
+        self._shapes = ShapeRenderer(self._images, font)

@@ -32,7 +32,7 @@ def play_in_window(run: Run, whole_game: Callable[[], Build] | None = None, icon
     window.resize(width * scale, height * scale)
     window.quit_wanted.connect(window.close)
     window.start()
-    (window.showFullScreen if run.context.build.game.display.full_screen else window.show)()
+    (window.showFullScreen if window.presenter.wants_full_screen else window.show)()
     app.exec()
     window.stop()
     return 1 if faults else 0

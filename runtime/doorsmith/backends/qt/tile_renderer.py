@@ -34,12 +34,12 @@ class TileRenderer:
         if chunks.upcoming:
             self._chunk_image(chunks.upcoming)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, chunks.smooth)
-        for chunk, (x, y, width, height), (source_width, source_height) in chunks.placed:
+        for chunk, (x, y, width, height), source in chunks.placed:
             image = self._chunk_image(chunk)
-            if width == height == source_width == source_height == CHUNK_SIZE:
+            if width == height == source.width == source.height == CHUNK_SIZE:
                 painter.drawImage(x, y, image)
             else:
-                painter.drawImage(QRectF(x, y, width, height), image, QRectF(0, 0, source_width, source_height))
+                painter.drawImage(QRectF(x, y, width, height), image, QRectF(*source))
 
     def image(self, picture: TilePicture) -> QImage:
         """One tile at its own size. It is cached, so do not draw on it."""

@@ -92,7 +92,7 @@ class GameFacts(Conditions[E], Protocol[E]):
     def activate(self, target: str, me: E | None, on: bool | None) -> None:
         """None switches each the other way."""
 
-    def hurt(self, target: str, me: E | None, amount: int) -> None: ...
+    def hurt(self, target: str, me: E | None, amount: int, kind: str | None = None) -> None: ...
 
     # For show
 

@@ -1,14 +1,15 @@
 """What a run offers its mechanics, beyond the facts that the solver has too."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from doorsmith.core.input import Input
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Entity
+from doorsmith.effects.camera import Camera
 from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics.base.facts import GameFacts
-from doorsmith.physics.box import Point
+from doorsmith.physics.box import Box, Point
 from doorsmith.scenes.context import Actor, RunContext
 
 BotTask = Iterator[None]
@@ -24,6 +25,9 @@ class LiveGame(GameFacts[Entity | Actor], Protocol):
     def context(self) -> RunContext: ...
 
     @property
+    def camera(self) -> Camera: ...
+
+    @property
     def clips(self) -> OneShotClips: ...
 
     @property
@@ -33,6 +37,8 @@ class LiveGame(GameFacts[Entity | Actor], Protocol):
         """None gives all its health back."""
 
     def attack(self, entity: Entity, aim: Point | None) -> None: ...
+
+    def lift_or_throw(self, entity: Entity) -> None: ...
 
     def save(self, slot: str) -> None: ...
 
@@ -54,6 +60,9 @@ class Pilot(Protocol):
     def walk_to(self, point: Point) -> BotTask: ...
 
     def come_beside(self, entity: Entity) -> BotTask: ...
+
+    def come_to(self, where: Callable[[], Box | None], arrived: Callable[[Box, Box], bool]) -> BotTask:
+        """Until `arrived` holds for the player's box and the target's. `where` gives None once that is gone."""
 
     def use(self, entity: Entity) -> BotTask: ...
 

@@ -6,6 +6,7 @@ from typing import Any
 from doorsmith.mechanics.base.declarations import ActionKind, ToTheSolver
 from doorsmith.mechanics.base.facts import EventData, Facts
 from doorsmith.mechanics.base.live import LiveGame
+from doorsmith.mechanics.inventory.equipment import equip
 from doorsmith.model.logic import actions as act
 from doorsmith.scenes.context import Actor
 from doorsmith.scenes.state import SceneChange
@@ -75,10 +76,16 @@ _KINDS: tuple[ActionKind[Any], ...] = (
     ActionKind(act.DestroyAction, _SHARED, lambda game, it, me, event: game.destroy(it.destroy, me), needs_scene=True),
     ActionKind(act.ActivateAction, _SHARED, _activate, needs_scene=True),
     ActionKind(
-        act.HurtAction, _SHARED, lambda game, it, me, event: game.hurt(it.hurt, me, it.amount), needs_scene=True
+        act.HurtAction,
+        _SHARED,
+        lambda game, it, me, event: game.hurt(it.hurt, me, it.amount, it.kind),
+        needs_scene=True,
     ),
     ActionKind(act.SayAction, _NOTHING, run_live=_say),
+    # The solver takes equipped() to have any value.
+    ActionKind(act.EquipAction, _NOTHING, run_live=lambda game, it, me, event: equip(game.context, it.equip, it.slot)),
     ActionKind(act.SoundAction, _NOTHING, run_live=_play_sound),
+    ActionKind(act.ShakeAction, _NOTHING, run_live=lambda game, it, me, event: game.camera.shake(it.shake, it.seconds)),
     ActionKind(act.SaveAction, _NOTHING, run_live=lambda game, it, me, event: game.save(it.save)),
     # The solver does not follow health, and takes whatever has an attack to be able to use it at any time.
     ActionKind(act.HealAction, _NOTHING, run_live=_heal, needs_scene=True),

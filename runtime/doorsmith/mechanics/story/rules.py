@@ -45,6 +45,11 @@ def has_rule_for(context: RunContext, entity: Entity, name: str) -> bool:
     return any(_applies(context, bound, event) for bound in _rules_for(context, event))
 
 
+def is_listened_for(context: RunContext, name: str) -> bool:
+    """Whether a script or a rule, whatever its condition, waits for an event that is about no entity."""
+    return context.events.has_listeners(name) or any(_rules_for(context, Event(name)))
+
+
 class RuleSystem:
     """The game's rules hear an event first, then the scene's, then the entities', each in listed order.
 

@@ -113,7 +113,9 @@ class TimelineSystem:
         context = self._context
         if "route" not in cursor:
             cursor["route"] = [list(point) for point in self._route(mover, goal)]
-            length = sum(math.dist(a, b) for a, b in pairwise([mover.position, *cursor["route"]]))
+            length = 0.0
+            for a, b in pairwise([mover.position, *cursor["route"]]):  # `sum` rounds differently from Python 3.12 on
+                length += math.dist(a, b)
             cursor["ticks_left"] = ticks_in(length / speed) + len(cursor["route"]) + _SPARE_TICKS
         route = cursor["route"]
         while route and not head_for(context, mover, route[0], speed):

@@ -4,17 +4,23 @@ from typing import Annotated, Any
 
 from pydantic import Field, JsonValue
 
+from doorsmith.model.components.abilities import Abilities
 from doorsmith.model.components.brain import Brain
-from doorsmith.model.components.combat import Attack, Checkpoint, Harm, Health
+from doorsmith.model.components.camera_zone import CameraZone
+from doorsmith.model.components.combat import Attack, Blast, Checkpoint, Harm, Health, Projectile
 from doorsmith.model.components.dialogue import Dialogue
 from doorsmith.model.components.door import Door
 from doorsmith.model.components.effects import Light, Particles, Sound
-from doorsmith.model.components.items import Chest, Harvest, Pickup
+from doorsmith.model.components.items import Chest, Harvest, Liftable, Pickup
+from doorsmith.model.components.keeps import Keeps
 from doorsmith.model.components.movement import Body, Walker
+from doorsmith.model.components.path import DrawnPath
+from doorsmith.model.components.platforms import Crumble, Mover, Spring
 from doorsmith.model.components.prompt import Prompt
 from doorsmith.model.components.script import Script
 from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.components.switches import Follow, Lever, Plate, Pushable
+from doorsmith.model.components.tags import Tags
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.schema.base import Boolean, Facing, FileModel, Model, Name, Point, RefersTo, UidText
 from doorsmith.model.schema.custom_fields import FieldDefinition, with_defaults
@@ -31,6 +37,11 @@ class Components(Model):
     particles: Particles | None = None
     sound: Sound | None = None
     walker: Walker | None = None
+    abilities: Abilities | None = None
+    path: DrawnPath | None = None
+    mover: Mover | None = None
+    spring: Spring | None = None
+    crumble: Crumble | None = None
     brain: Brain | None = None
     dialogue: Dialogue | None = None
     harvest: Harvest | None = None
@@ -44,6 +55,12 @@ class Components(Model):
     harm: Harm | None = None
     attack: Attack | None = None
     checkpoint: Checkpoint | None = None
+    projectile: Projectile | None = None
+    blast: Blast | None = None
+    liftable: Liftable | None = None
+    tags: Tags | None = None
+    keeps: Keeps | None = None
+    camera_zone: CameraZone | None = None
     rules: tuple[Rule, ...] | None = None
     """The entity's own rules. In them, @self is the entity."""
     fields: dict[Name, FieldDefinition] | None = None
@@ -119,12 +136,23 @@ COMPONENTS: dict[str, type[Model]] = {
     "health": Health,
     "harm": Harm,
     "attack": Attack,
+    "projectile": Projectile,
+    "blast": Blast,
+    "liftable": Liftable,
     "walker": Walker,
+    "abilities": Abilities,
+    "mover": Mover,
+    "path": DrawnPath,
+    "spring": Spring,
+    "crumble": Crumble,
     "prompt": Prompt,
+    "tags": Tags,
+    "keeps": Keeps,
     "body": Body,
     "sprite": Sprite,
     "light": Light,
     "particles": Particles,
     "sound": Sound,
+    "camera_zone": CameraZone,
 }
 """The components that are models, by key."""

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from doorsmith.model.schema.base import Boolean, ImagePath, Integer, Length, Model, Name, Pixels, Point
+from doorsmith.model.schema.base import Boolean, Facing, ImagePath, Integer, Length, Model, Name, Pixels, Point
 
 FrameTime = Annotated[Integer, Field(ge=1, le=60_000)]
 
@@ -52,3 +52,11 @@ class Sprite(Model):
     """Lies on the ground, under all that stands on it."""
     clips: dict[Name, Clip] = {}
     """Animations by name: idle, walk, jump, fall, climb, attack, hurt and die, each also by facing, as walk_east."""
+
+
+def find_clip(sprite: Sprite, name: str, facing: Facing) -> tuple[Clip, bool] | None:
+    """The clip for a facing, and whether to mirror it. East's is mirrored for a west that has none."""
+    candidates = [(f"{name}_{facing}", False), (name, False)]
+    if facing == "west":
+        candidates.insert(1, (f"{name}_east", True))
+    return next(((sprite.clips[each], mirrored) for each, mirrored in candidates if each in sprite.clips), None)

@@ -1,10 +1,26 @@
 """Declarations of the game's items, latches and variables. Declaring one is optional."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
-from doorsmith.model.schema.base import Boolean, ImagePath, Integer, Label, Model, Number, Pixels
+from doorsmith.model.components.combat import Attack
+from doorsmith.model.logic.actions import Action
+from doorsmith.model.schema.base import (
+    Boolean,
+    Condition,
+    Count,
+    ImagePath,
+    Integer,
+    ItemNeeded,
+    Label,
+    Model,
+    Name,
+    Number,
+    Pixels,
+    RefersTo,
+    SoundPath,
+)
 
 
 def _union_tag(value: object) -> str:
@@ -26,6 +42,49 @@ class Icon(Model):
     """The part to draw: x, y, width and height in pixels. The whole image if not given."""
 
 
+class Slot(Model):
+    """An input action to which the player's items are equipped, one at a time."""
+
+    action: Annotated[Name, RefersTo("action")]
+    """The action that uses the item."""
+    next: Annotated[Name | None, RefersTo("action")] = None
+    """An action that changes to the next item that the player holds."""
+
+
+class ItemUse(Model):
+    """What an item does when it is equipped, and its slot's action is pressed."""
+
+    ammo: ItemNeeded = None
+    """An item that each use spends. It may be this one."""
+    cost: Count = 1
+    """How many of that."""
+    when: Condition = None
+    """An expression that must be true."""
+    slot: Annotated[Name | None, RefersTo("action")] = None
+    """The action of the only slot that takes it."""
+    places: Annotated[Name | None, RefersTo("archetype")] = None
+    """An archetype to set down in front of the player, such as a bomb."""
+    sound: SoundPath = None
+    """Played at each use."""
+    attack: Attack | None = None
+    """A blow or a shot."""
+    do: tuple[Action, ...] = ()
+    """Actions to run, as for a potion. In them, @self is the player."""
+
+
+class Upgrade(Model):
+    """What an item raises for as long as it is held. Holding more of the item raises it further."""
+
+    raises: Literal["health", "damage", "capacity"] = "health"
+    """The player's full health, the damage of an attack, or how many of an item can be held."""
+    of: ItemNeeded = None
+    """The item whose damage or capacity it raises. With none, damage is that of the player's own attack."""
+    by: Count = 1
+    """How much."""
+    every: Count = 1
+    """How many of this item it takes each time, as with four pieces of a heart."""
+
+
 class Item(Model):
     """Something that the player can hold."""
 
@@ -37,6 +96,12 @@ class Item(Model):
     """How many the player begins with."""
     listed: Boolean = True
     """Whether the inventory shows it."""
+    most: Annotated[Integer, Field(ge=0, le=1_000_000)] | None = None
+    """How many the player can hold, before upgrades. Any more are lost."""
+    use: ItemUse | None = None
+    """What it does. An item that has this can be equipped."""
+    upgrades: tuple[Upgrade, ...] = ()
+    """What holding it raises."""
 
 
 class Latch(Model):

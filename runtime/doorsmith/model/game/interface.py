@@ -1,4 +1,4 @@
-"""The settings of the HUD, the menu screens, the display, keys, music and respawning."""
+"""The settings of the HUD, the menu screens, the display, music and respawning."""
 
 from typing import Annotated, Literal
 
@@ -20,9 +20,6 @@ from doorsmith.model.schema.base import (
     SoundPath,
     Volume,
 )
-
-Keys = tuple[Name, ...]
-"""Key names as Qt spells them, such as W, Space, Return, Esc, Left and Shift."""
 
 
 class Readout(Model):
@@ -91,27 +88,6 @@ class Display(Model):
     """Whether the game starts in full screen. F11 switches."""
     font: Annotated[ProjectPath | None, RefersTo("font")] = None
     """A TrueType or OpenType file, inside the project. The system's font if not given."""
-
-
-class InputMap(Model):
-    """The keys for each action."""
-
-    up: Keys = ("Up", "W")
-    """Walks north, climbs, and moves up a menu."""
-    down: Keys = ("Down", "S")
-    """Walks south, climbs down, drops through a platform, and moves down a menu."""
-    left: Keys = ("Left", "A")
-    """Walks west."""
-    right: Keys = ("Right", "D")
-    """Walks east."""
-    use: Keys = ("E", "Space", "Return", "Enter")
-    """Uses a thing, reads on, and picks from a menu."""
-    jump: Keys = ("Space", "Z", "K")
-    """Jumps. In a platformer scene, a key that jumps does not also use."""
-    attack: Keys = ("X", "J")
-    """Attacks."""
-    menu: Keys = ("Esc",)
-    """Opens and closes the pause menu."""
 
 
 class Track(Model):

@@ -4,9 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Discriminator, Field, Tag
 
-from doorsmith.model.game.declarations import Item, Latch, Variable
+from doorsmith.core.input import BUILT_IN_ACTIONS, DIRECTION_ACTIONS
+from doorsmith.model.game.camera_settings import CameraSettings
+from doorsmith.model.game.declarations import Item, Latch, Slot, Variable
 from doorsmith.model.game.editor_notes import GameNotes
-from doorsmith.model.game.interface import Display, Hud, InputMap, Respawn, Screens, Track
+from doorsmith.model.game.input_actions import ActionInfo, ActionName, ButtonMap, InputAction, InputMap
+from doorsmith.model.game.interface import Display, Hud, Respawn, Screens, Track
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.logic.timeline import Timeline
 from doorsmith.model.map.generator_settings import WorldSettings
@@ -102,6 +105,8 @@ class GameModel(FileModel):
     """Timelines that can run in any scene, and go on through doors."""
     items: dict[Name, Item] = {}
     """The declared items."""
+    slots: Annotated[tuple[Slot, ...], Field(max_length=8)] = ()
+    """The input actions to which [items are equipped](items.md#equipping)."""
     latches: dict[Name, Latch] = {}
     """The declared latches."""
     variables: dict[Name, Variable] = {}
@@ -110,7 +115,11 @@ class GameModel(FileModel):
     hud: Hud = Field(default_factory=Hud)
     screens: Screens = Field(default_factory=Screens)
     display: Display = Field(default_factory=Display)
+    camera: CameraSettings = Field(default_factory=CameraSettings)
     keys: InputMap = Field(default_factory=InputMap)
+    buttons: ButtonMap = Field(default_factory=ButtonMap)
+    actions: Annotated[dict[ActionName, InputAction], Field(max_length=64)] = {}
+    """The game's own [input actions](input.md), by name: lower-case letters, digits and `_`, starting with a letter."""
     music: tuple[Track, ...] = ()
     """The first of these whose condition holds plays, in place of the scene's music."""
     include: tuple[ProjectPath, ...] = ()
@@ -122,6 +131,17 @@ class GameModel(FileModel):
     def declared(self) -> dict[str, tuple[str, ...]]:
         """The names of the declared items and latches, by kind."""
         return {"item": tuple(self.items), "latch": tuple(self.latches)}
+
+    def input_actions(self) -> dict[str, ActionInfo]:
+        """All of the game's actions by name: the built-in ones, then its own."""
+        actions = {}
+        for name in BUILT_IN_ACTIONS:
+            keys, buttons = getattr(self.keys, name), getattr(self.buttons, name)
+            actions[name] = ActionInfo(name, name.capitalize(), keys, buttons, name not in DIRECTION_ACTIONS)
+        for name, action in self.actions.items():
+            title = action.title or name.replace("_", " ").capitalize()
+            actions[name] = ActionInfo(name, title, action.keys, action.buttons, action.touch)
+        return actions
 
     def item_title(self, item: str) -> str:
         return (self.items[item].title if item in self.items else None) or item

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Any, NoReturn, TypeVar, get_args
+from typing import Any, NoReturn, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
 
 from doorsmith.core.files import decode_text
 from doorsmith.core.migrations import Migration, migrated
-from doorsmith.core.problems import InputError, Problem, suggestion
-from doorsmith.model.schema.base import COLOUR_PATTERN, FORMAT
+from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.schema.base import FORMAT
+from doorsmith.model.schema.error_messages import explain_error, key_path
 
 M = TypeVar("M", bound=BaseModel)
 KeyPath = Sequence[str | int]
@@ -30,16 +30,6 @@ MAX_NESTING = 64
 _TOO_DEEP = f"its lists and objects are nested too deeply; the limit is {MAX_NESTING}"
 MIGRATIONS: Mapping[str, Sequence[Migration]] = {}
 """The steps that upgrade a file, by its model's class name. There is only format 1 so far."""
-_MESSAGES = {
-    "model_type": "should be an object, as in {...}",
-    "dict_type": "should be an object, as in {...}",
-    "tuple_type": "should be a list, as in [...]",
-    "int_type": "should be a whole number",
-    "float_type": "should be a number",
-    "string_type": "should be text in double quotes",
-    "bool_type": "should be true or false",
-    "string_too_short": "should not be empty",
-}
 
 
 def read_model(kind: type[M], data: bytes, file: str) -> M:
@@ -56,7 +46,7 @@ def read_model(kind: type[M], data: bytes, file: str) -> M:
         return _validate(kind, value)
     except ValidationError as error:
         problems = [
-            Problem("bad-value", file, locate_path(text, _key_path(kind, detail)[0]), explain_error(kind, detail))
+            Problem("bad-value", file, locate_path(text, key_path(kind, detail)[0]), explain_error(kind, detail))
             for detail in error.errors()[:_MAX_PROBLEMS]
         ]
         raise InputError(*problems) from None
@@ -71,7 +61,7 @@ def _validate(kind: type[M], value: Any) -> M:
         if not found:
             raise
     for detail in found:
-        path = _key_path(kind, detail)[0]
+        path = key_path(kind, detail)[0]
         container = value
         with suppress(LookupError, TypeError):  # if it is not found there, the error stands
             for step in path[:-1]:
@@ -83,21 +73,6 @@ def _validate(kind: type[M], value: Any) -> M:
 
 def _is_whole(value: object) -> bool:
     return isinstance(value, float) and value.is_integer()
-
-
-def explain_error(kind: type[BaseModel], detail: ErrorDetails) -> str:
-    """A pydantic validation error, in plain words."""
-    last = detail["loc"][-1] if detail["loc"] else ""
-    if detail["type"] == "extra_forbidden":
-        return f"unknown key {last!r}{suggestion(str(last), _key_path(kind, detail)[1])}"
-    if detail["type"] == "missing":
-        return f"the key {last!r} is missing" if isinstance(last, str) else "this list is too short"
-    if detail.get("ctx", {}).get("pattern") == COLOUR_PATTERN:
-        return f'{json.dumps(detail["input"])[:60]} should be a colour such as "#ffcc00"'
-    cause = _MESSAGES.get(detail["type"]) or re.sub(r"^(Input|String|Tuple) | after validation", "", detail["msg"])
-    if isinstance(detail["input"], dict | list | tuple):
-        return cause
-    return f"{json.dumps(detail['input'], default=str)[:60]} {cause}"
 
 
 def locate_path(text: str, path: KeyPath) -> str:
@@ -211,29 +186,3 @@ def _skip_separators(text: str, position: int) -> int:
 
 def _line_number(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
-
-
-def _key_path(kind: type[BaseModel], detail: ErrorDetails) -> tuple[list[str | int], list[str]]:
-    """The path of a validation error without pydantic's union tags, and the keys that are allowed at its end."""
-    path: list[str | int] = []
-    candidates: list[type[BaseModel]] = [kind]
-    keys: list[str] = []
-    tag_follows = False
-    for step in detail["loc"]:
-        fields = {field.alias or name: field for model in candidates for name, field in model.model_fields.items()}
-        if isinstance(step, str) and (step.startswith(("<", "[")) or tag_follows):
-            tag_follows = False
-            continue
-        path.append(step)
-        keys = list(fields)
-        tag_follows = isinstance(step, int) and len(candidates) > 1
-        if isinstance(step, str) and step in fields:
-            candidates = list(_models_in(fields[step].annotation))
-    return path, keys
-
-
-def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        yield annotation
-    for argument in get_args(annotation):
-        yield from _models_in(argument)

@@ -4,17 +4,19 @@ from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import Discriminator, Tag
+from pydantic import Discriminator, Field, Tag
 
 from doorsmith.model.schema.base import (
     PLAYER,
     Count,
+    DamageDealt,
     DisplayText,
     Formula,
     Identified,
     Label,
     Model,
     Name,
+    Number,
     ProjectPath,
     RefersTo,
     Seconds,
@@ -64,6 +66,15 @@ class TakeAction(Identified):
     """The item."""
     count: Count = 1
     """How many, or as many as the player holds."""
+
+
+class EquipAction(Identified):
+    """Equips an item that the player holds."""
+
+    equip: Annotated[Name, RefersTo("item")]
+    """The item."""
+    slot: Annotated[Name | None, RefersTo("action")] = None
+    """The action of the slot to put it in. The first that takes it if not given."""
 
 
 class LatchAction(Identified):
@@ -141,6 +152,8 @@ class HurtAction(Identified):
     """The entity, or an archetype for all its instances."""
     amount: Count = 1
     """The damage, before armour."""
+    kind: DamageDealt = None
+    """The kind of damage, such as fire."""
 
 
 class HealAction(Identified):
@@ -159,6 +172,15 @@ class AttackAction(Identified):
     """The attacker."""
     towards: Target = PLAYER
     """What it aims at."""
+
+
+class ShakeAction(Identified):
+    """Shakes the view."""
+
+    shake: Annotated[Number, Field(ge=0, le=8)]
+    """How far, in tiles. It dies away."""
+    seconds: Annotated[Number, Field(ge=0, le=60)] = 0.4
+    """For how long."""
 
 
 class RestartAction(Identified):
@@ -212,6 +234,7 @@ ACTIONS: dict[str, type[Model]] = {
     "travel": TravelAction,
     "give": GiveAction,
     "take": TakeAction,
+    "equip": EquipAction,
     "latch": LatchAction,
     "set": SetAction,
     "activate": ActivateAction,
@@ -227,6 +250,7 @@ ACTIONS: dict[str, type[Model]] = {
     "save": SaveAction,
     "win": WinAction,
     "screen": ScreenAction,
+    "shake": ShakeAction,
 }
 
 if TYPE_CHECKING:

@@ -30,7 +30,7 @@ class TypeMismatch(NamedTuple):
 _NOUNS = {ValueType.NUMBER: "a number", ValueType.TEXT: "text", ValueType.LIST: "a list", ValueType.NONE: "None"}
 _ORDERED = ValueType.NUMBER | ValueType.TEXT | ValueType.LIST
 _EVENT_TYPES = dict.fromkeys([*EVENT_FIELDS, "by"], ValueType.TEXT) | dict.fromkeys(
-    ("first", "count", "on", "amount"), ValueType.NUMBER
+    ("first", "count", "on", "amount", "column", "row"), ValueType.NUMBER
 )
 
 
@@ -111,6 +111,8 @@ class TypeChecker:
                 return self._stored_type(name, stored)
             case "var" | "prop", _:
                 return ValueType.ANY
+            case "key", _:
+                return ValueType.TEXT
         return ValueType.TEXT | ValueType.NONE if name == "scene" else ValueType.NUMBER
 
     def _need_number(self, node: ast.expr, hint_for_text: str = "") -> None:

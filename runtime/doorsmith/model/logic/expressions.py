@@ -17,8 +17,13 @@ FUNCTIONS = {
     "var": "variable",
     "has": "item",
     "count": "item",
+    "capacity": "item",
+    "equipped": "item",
     "alive": "entity",
     "population": "archetype",
+    "tagged": "tag",
+    "has_tag": "tag",
+    "cleared": None,
     "active": "entity",
     "health": "entity",
     "max_health": "entity",
@@ -26,11 +31,13 @@ FUNCTIONS = {
     "sees": "target",
     "prop": "property",
     "time": None,
+    "held": "action",
+    "key": "action",
 }
 """Each function, and what its one argument names."""
 CONSTANTS = ("player", "self")
 """Bare names for the player's id, and for that of the entity whose expression it is."""
-EVENT_FIELDS = {name: name for name in ("scene", "entity", "archetype", "item", "timer", "timeline")} | {
+EVENT_FIELDS = {name: name for name in ("scene", "entity", "archetype", "item", "timer", "timeline", "action")} | {
     "needs": "item"
 }
 """The fields of events that hold a name, and what it names."""

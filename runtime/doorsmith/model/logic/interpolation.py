@@ -5,6 +5,16 @@ from collections.abc import Callable
 from typing import Any
 
 _PART = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
+_KEY_MARK = re.compile("⟨([a-z0-9_]+)⟩")
+
+
+def key_mark(action: object) -> str:
+    """The value of `key()`. Texts are state, so they hold this, and the player's key goes in only as they are drawn."""
+    return f"⟨{action}⟩"
+
+
+def replace_key_marks(text: str, label: Callable[[str], str]) -> str:
+    return _KEY_MARK.sub(lambda mark: label(mark[1]), text)
 
 
 def expressions_in(text: str) -> list[str]:

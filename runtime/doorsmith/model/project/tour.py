@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from doorsmith.core.files import decode_text
-from doorsmith.core.input import ACTIONS
+from doorsmith.core.input import ACTION_NAME
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.logic.expressions import Expression, ExpressionError
+from doorsmith.model.schema.base import PLAYER
 
 VERBS = {
     "goto": "a place or an entity",
@@ -19,16 +20,24 @@ VERBS = {
     "choose": "an answer's number, or some of its words",
     "harvest": "an entity or an archetype",
     "fight": "an entity or an archetype",
+    "equip": "an item",
+    "apply": "an item and a target, as in 'apply bombs to wall'",
+    "hook": "an entity",
+    "lift": "an entity",
+    "throw": "'at' and a target, as in 'throw at crystal'",
     "push": "an entity and a direction, as in 'push block east', and perhaps a number of tiles",
     "hold": "keys and a number of ticks, as in 'hold right+jump 20'",
 }
 """Each verb, and a description of its argument for error messages."""
+AIMED_VERBS = ("apply", "throw")
+"""Their target comes last, and may be a place or a point."""
 
-_KEY = f"(?:{'|'.join(ACTIONS)})"
 _ARGUMENTS = {
     "wait": "[0-9]{1,8}",
+    "apply": r"(.+?)\s+to\s+(.+)",
+    "throw": r"at\s+(.+)",
     "push": r"(.+?)\s+(north|east|south|west)(?:\s+([0-9]{1,4}))?",
-    "hold": rf"({_KEY}(?:\+{_KEY})*)\s+([0-9]{{1,8}})",
+    "hold": rf"({ACTION_NAME}(?:\+{ACTION_NAME})*)\s+([0-9]{{1,8}})",
 }
 _BEFORE_COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|(?<=\S)#|[^#])*""")  # a spawned id, as in rat#1, has a # too
 
@@ -44,7 +53,15 @@ class TourStep:
     @property
     def target(self) -> str:
         """The place or entity that the step walks to."""
-        return self.parts[0] if self.verb == "push" else self.argument
+        if self.verb in AIMED_VERBS:
+            return self.parts[-1]
+        return self.parts[0] if self.verb == "push" else PLAYER if self.verb == "equip" else self.argument
+
+    @property
+    def point(self) -> tuple[float, float] | None:
+        """The target, if it is written as a point."""
+        match = re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?), ?([0-9]{1,5}(?:\.[0-9]+)?)", self.target)
+        return (float(match[1]), float(match[2])) if match else None
 
     @property
     def parts(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from doorsmith.model.logic.rules import Rule
 from doorsmith.model.logic.timeline import Timeline
 from doorsmith.model.map.generator_settings import WorldSettings
 from doorsmith.model.map.layers import Layer
+from doorsmith.model.map.shapes import OpenBottom, SceneShape
 from doorsmith.model.map.terrain_values import PaintedTerrain
 from doorsmith.model.scene.solver_hints import Hints
 from doorsmith.model.scene.spawn_zones import Zone
@@ -68,12 +69,16 @@ class SceneModel(FileModel):
     """Tile layers, the lowest first."""
     terrains: Annotated[tuple[PaintedTerrain, ...], Field(max_length=64)] = ()
     """The terrain values that are painted here. The editor draws tiles and walls from them."""
+    shapes: Annotated[tuple[SceneShape, ...], Field(max_length=10_000)] = ()
+    """Walls, platforms and surfaces that are off the grid."""
     places: dict[Name, Point] = {}
     """Named points, in tiles."""
     spawn: Annotated[Name | None, RefersTo("place")] = None
     """The place where the player appears by default."""
     movement: Literal["top-down", "platformer", "grid"] = "top-down"
     """How the player moves here: freely, under gravity, or a cell at a time."""
+    open_bottom: OpenBottom | None = None
+    """Makes the bottom edge of a platformer scene a fall. Without it, that edge is a floor."""
     revisit: Literal["keep", "reset"] = "keep"
     """Whether a returning player finds it as it was left, or as it was built."""
     seed: Integer | None = None

@@ -4,17 +4,43 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self
 from unicodedata import normalize
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetJsonSchemaHandler, PlainSerializer, Strict
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    PlainSerializer,
+    Strict,
+    ValidationError,
+)
 from pydantic_core import CoreSchema
 
 from doorsmith.model.schema.descriptions import field_description
+from doorsmith.model.schema.error_messages import COLOUR_PATTERN, plain_error
 
 FORMAT: Final = 1
 MAX_SIDE = 8192
 """Cells along one side of a scene or a layer."""
 
 
-class Model(BaseModel):
+if TYPE_CHECKING:
+    _Base = BaseModel
+else:
+
+    class _PlainErrors(type(BaseModel)):
+        # Here and not in `__init__`, which pydantic would then call for every model that it reads from a file.
+        def __call__(cls, /, **fields: object) -> BaseModel:
+            try:
+                return super().__call__(**fields)
+            except ValidationError as error:
+                raise plain_error(cls, error) from None
+
+    class _Base(BaseModel, metaclass=_PlainErrors, defer_build=True):
+        pass
+
+
+class Model(_Base):
     """An immutable part of a file. It remembers which fields were set, and only those are stored."""
 
     model_config = ConfigDict(
@@ -47,10 +73,13 @@ class Model(BaseModel):
         return schema
 
     def changed(self, **fields: object) -> Self:
-        """A copy with these fields set. Raises `ValidationError` if one is not valid."""
+        """A copy with these fields set. Raises `BadValue` or `UnknownName`, as the constructor does."""
         copy = self.model_copy()
-        for name, value in fields.items():
-            self.__pydantic_validator__.validate_assignment(copy, name, value)
+        try:
+            for name, value in fields.items():
+                self.__pydantic_validator__.validate_assignment(copy, name, value)
+        except ValidationError as error:
+            raise plain_error(type(self), error) from None
         return copy
 
     def without(self, *names: str) -> Self:
@@ -95,7 +124,8 @@ class Identified(Model):
 
 ReferenceKind = Literal[
     "scene", "target", "place", "archetype", "item", "latch", "variable", "timeline", "timer", "event", "state", "page",
-    "image", "sound", "font", "expression", "text", "tileset", "entity", "lock", "clip", "slot",
+    "image", "sound", "font", "expression", "text", "tileset", "entity", "lock", "clip", "slot", "action",
+    "damage", "tag",
 ]  # fmt: skip
 """What a field can refer to. A "target" is a place, an entity or an archetype.
 
@@ -135,7 +165,6 @@ Point = tuple[Number, Number]
 Side = Annotated[Integer, Field(ge=1, le=MAX_SIDE)]
 Pixels = Annotated[Integer, Field(ge=0, le=1 << 24)]
 TileSide = Annotated[Integer, Field(ge=1, le=1024)]
-COLOUR_PATTERN = "^#[0-9a-fA-F]{6}$"
 Colour = Annotated[str, Field(pattern=COLOUR_PATTERN)]
 ProjectPath = Annotated[str, Field(min_length=1), AfterValidator(_normalize_path)]
 Volume = Annotated[Number, Field(ge=0, le=1)]
@@ -148,6 +177,8 @@ Label = Annotated[Name, RefersTo("text", one_line=True)]
 Target = Annotated[Name, RefersTo("target")]
 ItemNeeded = Annotated[Name | None, RefersTo("item")]
 ItemGiven = Annotated[Name | None, RefersTo("item", writes=True)]
+DamageKind = Annotated[Name, RefersTo("damage")]
+DamageDealt = Annotated[Name | None, RefersTo("damage", writes=True)]
 Count = Annotated[Integer, Field(ge=1, le=1_000_000)]
 Seconds = Annotated[Number, Field(ge=0, le=86_400)]
 Speed = Annotated[Number, Field(ge=0, le=100)]

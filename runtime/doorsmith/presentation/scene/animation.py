@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from doorsmith.model.components.sprite import Clip, Sprite
+from doorsmith.model.components.sprite import Sprite, find_clip
 from doorsmith.model.schema.base import Facing
 
 
@@ -38,11 +38,3 @@ def current_frame(sprite: Sprite, facing: Facing, walking: bool, pose: Pose | No
             clip, mirrored = found
             return ClipFrame(clip.frame_at(time_ms), mirrored)
     return ClipFrame(None)
-
-
-def find_clip(sprite: Sprite, name: str, facing: Facing) -> tuple[Clip, bool] | None:
-    """The clip for a facing, and whether to mirror it. East's is mirrored for a west that has none."""
-    candidates = [(f"{name}_{facing}", False), (name, False)]
-    if facing == "west":
-        candidates.insert(1, (f"{name}_east", True))
-    return next(((sprite.clips[each], mirrored) for each, mirrored in candidates if each in sprite.clips), None)

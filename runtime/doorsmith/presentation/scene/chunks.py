@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.tiles import Tile, unique_codes
 from doorsmith.model.scene.tilemap import Tilemap
 from doorsmith.presentation.geometry import PixelRect, Size
@@ -90,12 +91,16 @@ class TileChunk:
         return not (self.layers or self.is_opaque)
 
 
+def holds_layer(layers: LayerSet, layer: Layer) -> bool:
+    return layer.visible and layer.depth in _DEPTHS[layers] and not (layer.backdrop and layers == "tiles")
+
+
 def make_chunk(tilemap: Tilemap, catalogue: TileCatalogue, key: ChunkKey, time_ms: int | None) -> TileChunk:
     """With no time, animated tiles are still."""
     layers = []
     animated: dict[Tile, Tile] = {}
     for layer, grid in tilemap.layers:
-        if not layer.visible or layer.depth not in _DEPTHS[key.layers] or (layer.backdrop and key.layers == "tiles"):
+        if not holds_layer(key.layers, layer):
             continue
         cell_size = tilemap.dimensions.grid(layer)
         sampler = _CellSampler(key, cell_size, layer.offset)

@@ -5,10 +5,11 @@ import numpy as np
 from doorsmith.core.loop import TICKS_PER_SECOND
 from doorsmith.ecs.entity import Entity
 from doorsmith.effects.one_shot_clips import OneShotClips
-from doorsmith.mechanics.movement.falling import motion_clip
+from doorsmith.mechanics.movement.falling import motion_clips
+from doorsmith.model.components.sprite import Sprite, find_clip
 from doorsmith.model.entities.appearance import AppearanceTable
 from doorsmith.model.schema.base import FACINGS
-from doorsmith.presentation.scene.animation import Pose, find_clip
+from doorsmith.presentation.scene.animation import Pose
 from doorsmith.presentation.scene.sprites import SpriteBatch
 from doorsmith.run import Run
 
@@ -25,7 +26,14 @@ def current_poses(run: Run) -> dict[Entity, Pose]:
     tick = run.context.state.tick
     health = run.mechanics.health_system
     poses: dict[Entity, Pose] = {}
-    if player.active and (clip := motion_clip(player)):
+    for entity, ticks in run.mechanics.platforms.shaking():
+        poses[entity] = Pose("shake", ticks * 1000 // TICKS_PER_SECOND, "loop")
+    for entity, clips, ticks in run.mechanics.brains.poses():
+        if (sprite := entity.get(Sprite)) and (found := [x for x in clips if find_clip(sprite, x, entity.facing)]):
+            poses[entity] = Pose(found[0], ticks * 1000 // TICKS_PER_SECOND, "loop")
+    if player.active and (clips := motion_clips(player)):
+        sprite = player.get(Sprite)
+        clip = next((each for each in clips if sprite and find_clip(sprite, each, player.facing)), clips[0])
         resting_on_ladder = clip == "climb" and not any(player.velocity)
         poses[player] = Pose(clip, 0 if resting_on_ladder else tick * 1000 // TICKS_PER_SECOND, "loop")
     for entity, (clip, ms) in run.mechanics.clips.playing().items():

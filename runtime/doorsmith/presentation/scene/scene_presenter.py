@@ -1,5 +1,7 @@
 """A run's current scene as a frame, and what lies under a point of the screen."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,10 +11,13 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.model.components.effects import Light
 from doorsmith.presentation.backend import Backend
 from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
+from doorsmith.presentation.scene.gear import picture_offsets, with_chains
 from doorsmith.presentation.scene.lighting import LightMap, lay_out_lights
+from doorsmith.presentation.scene.parallax import ParallaxLayout
 from doorsmith.presentation.scene.particles import lay_out_particles
 from doorsmith.presentation.scene.poses import current_poses, with_detached_clips
 from doorsmith.presentation.scene.scene_frame import SceneFrame, lay_out_scene
+from doorsmith.presentation.scene.slope_feet import sink_onto_slopes
 from doorsmith.presentation.scene.sprites import SpriteBatch, SpriteLayout
 from doorsmith.presentation.scene.tile_catalogue import TileCatalogue
 from doorsmith.presentation.scene.tile_layout import TileLayout
@@ -35,6 +40,7 @@ class ScenePresenter:
         self._backend = backend
         self._scene: LiveScene | None = None
         self._tiles: TileLayout | None = None
+        self._parallax: ParallaxLayout | None = None
         self._tilemap_revision = 0
         self._sprites: SpriteLayout | None = None
         self._lit_entities = run.context.world.query(Light)
@@ -72,7 +78,11 @@ class ScenePresenter:
         sprites = self._sprite_layout()
         slots = self._active_slots()
         batch = with_detached_clips(self._batch(slots), run.mechanics.clips, sprites.appearances)
-        frame = lay_out_scene(view, tiles, sprites, batch, time_ms)._replace(
+        batch = with_chains(batch, run, sprites.appearances)
+        if self._parallax is None or self._parallax.tiles is not tiles:
+            self._parallax = ParallaxLayout(tiles)
+        chunks = partial(self._parallax.lay_out, camera=view.centre())
+        frame = lay_out_scene(view, tiles, sprites, batch, time_ms, chunks=chunks)._replace(
             lights=self._lights(view, slots, batch.positions, time_ms),
             particles=lay_out_particles(view, self.tile_size, run.particles.rows),
         )
@@ -113,8 +123,14 @@ class ScenePresenter:
         foot_offsets[slots == self._run.context.player.slot] += _PLAYER_DEPTH_BIAS
         poses = current_poses(self._run)
         posed_rows = self._rows_of(list(poses), slots).tolist() if poses else []
+        positions = before + (now - before) * self._run.alpha
+        sink_onto_slopes(self._run.context, slots, positions)
+        for entity, offset in picture_offsets(self._run).items():
+            row = self._rows_of([entity], slots)
+            positions[row] += offset
+            foot_offsets[row] += 2 * _PLAYER_DEPTH_BIAS - offset.y  # in front of the player, however high it is drawn
         return SpriteBatch(
-            positions=before + (now - before) * self._run.alpha,
+            positions=positions,
             foot_offsets=foot_offsets,
             appearances=columns.look[slots],
             facings=columns.facing[slots],

@@ -10,7 +10,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from doorsmith.model.scene.tilemap import Tilemap
-from doorsmith.presentation.geometry import PixelRect
+from doorsmith.presentation.geometry import PixelRect, Rect
 from doorsmith.presentation.scene.chunks import CHUNK_SIZE, ChunkKey, LayerSet, TileChunk, make_chunk
 from doorsmith.presentation.scene.tile_catalogue import TileCatalogue
 from doorsmith.presentation.view import View
@@ -23,8 +23,8 @@ class PlacedChunk(NamedTuple):
     chunk: TileChunk
     target: PixelRect
     """In device pixels."""
-    source_size: tuple[float, float]
-    """How much of the chunk's image to draw, from its top left. At the scene's edge it is not all."""
+    source: Rect
+    """The part of the chunk's image to draw. At the scene's edge it is not all."""
 
 
 class ChunkList(NamedTuple):
@@ -57,6 +57,8 @@ class TileLayout:
     def __init__(self, tilemap: Tilemap, catalogue: TileCatalogue) -> None:
         self.tilemap = tilemap
         self.catalogue = catalogue
+        self.revision = 0
+        """Counts the calls of `invalidate`."""
         self._chunks: OrderedDict[ChunkKey, TileChunk] = OrderedDict()
         self._last_views: dict[LayerSet, View] = {}
 
@@ -79,11 +81,12 @@ class TileLayout:
             if not chunk.is_empty:
                 across, down = column_spans[column], row_spans[row]
                 target = PixelRect(across.start, down.start, across.length, down.length)
-                placed.append(PlacedChunk(chunk, target, (across.source_length, down.source_length)))
+                placed.append(PlacedChunk(chunk, target, Rect(0, 0, across.source_length, down.source_length)))
         return ChunkList(placed, view.smooth, None if upcoming is None or upcoming.is_empty else upcoming)
 
     def invalidate(self, changed: PixelRect) -> PixelRect:
         """Forget the chunks of cells that changed. Gives the part that may now look different. Both in scene pixels."""
+        self.revision += 1
         dimensions = self.tilemap.dimensions
         overhangs = (
             self.catalogue.overhang(grid.tilesets, dimensions.grid(layer)) * max(dimensions.grid(layer))

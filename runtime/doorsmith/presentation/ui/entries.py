@@ -1,10 +1,20 @@
 """What dialogue and menus share: the entries to pick from, and the mark on the selected one."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from doorsmith.presentation.geometry import Point, Rect
 from doorsmith.presentation.shapes import BoxShape, PolygonShape, Shape, TextShape, with_alpha
 from doorsmith.presentation.ui.style import ACCENT
+
+
+class ClickArea(NamedTuple):
+    """A part of a panel that a click works without picking an entry: a scroll arrow, or a part of a slider."""
+
+    rect: Rect
+    selects: int
+    """The entry that becomes the selected one."""
+    act: Callable[[], object] | None = None
 
 
 class PanelLayout(NamedTuple):
@@ -13,6 +23,10 @@ class PanelLayout(NamedTuple):
     shapes: list[Shape]
     entries: list[Rect]
     """Where each entry can be clicked."""
+    areas: Sequence[ClickArea] = ()
+    """These lie over the entries."""
+    shown: range = range(0)
+    """The entries of a menu that are scrolled into view."""
 
 
 def entry_shapes(rect: Rect, text: TextShape, selected: bool) -> list[Shape]:

@@ -1,13 +1,15 @@
-"""The HUD: bars, counters, rows of icons, text, and the inventory."""
+"""The HUD: bars, counters, rows of icons, text, the inventory, and the equipped items."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from doorsmith.mechanics.inventory.equipment import filled as filled_slots
+from doorsmith.mechanics.inventory.upgrades import capacity
 from doorsmith.model.game.declarations import Icon
 from doorsmith.model.game.interface import Readout
 from doorsmith.model.game.settings import GameModel
-from doorsmith.model.logic.interpolation import format_value, interpolate
+from doorsmith.model.logic.interpolation import format_value, interpolate, key_mark
 from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import PixelRect, Rect, Size
 from doorsmith.presentation.shapes import FillShape, ImageShape, Shape, TextShape, with_alpha
@@ -19,6 +21,7 @@ _ROW_HEIGHT = 36
 _TEXT_SIZE = 15
 _ICON_SIZE = 32
 _BAR_WIDTH, _BAR_HEIGHT = 150, 12
+_KEY_SIZE, _KEY_TEXT_SIZE = 22, 12
 _MAX_ICONS = 20
 """A longer row of icons is shown as a bar."""
 _DEFAULT_READOUTS = (Readout.model_construct(kind="bar", when="max_health(player) > 0"),)
@@ -47,19 +50,31 @@ class HudLayout:
         self._evaluate = evaluate
         self._smooth_icons = smooth_icons
 
-    def shapes(self, screen: Size, game: GameModel, inventory: Mapping[str, int]) -> list[Shape]:
+    def shapes(
+        self, screen: Size, game: GameModel, inventory: Mapping[str, int], equipped: Mapping[str, str] | None = None
+    ) -> list[Shape]:
+        """With no `equipped`, the slots hold what they do in a new game."""
         rows_by_corner: dict[str, list[list[_HudCell]]] = {}
         for readout in _DEFAULT_READOUTS if game.hud.readouts is None else game.hud.readouts:
             if readout.when is None or self._evaluate(readout.when):
                 rows_by_corner.setdefault(readout.corner, []).append(list(self._readout(readout)))
         if game.hud.inventory:
             rows_by_corner.setdefault("top left", []).extend(_wrap(self._items(game, inventory), screen[0] / 2))
-        return [
-            shape
-            for corner, rows in rows_by_corner.items()
-            for index, cells in enumerate(filter(None, rows))
-            for shape in _row_shapes(screen, corner, index, cells)
-        ]
+        slots = filled_slots(game, inventory, {}) if equipped is None else equipped
+        for slot in game.slots:
+            if (item := slots.get(slot.action)) in game.items:
+                rows_by_corner.setdefault("top right", []).append(list(self._slot(game, inventory, slot.action, item)))
+        shapes: list[Shape] = []
+        taken: list[Rect] = []
+        for corner in sorted(rows_by_corner, key=lambda each: ("left" not in each, "right" in each)):
+            index = 0
+            for cells in filter(None, rows_by_corner[corner]):
+                # On a narrow screen, a row gives way to those from the corners to its left.
+                while _overlaps_any(rect := _row_rect(screen, corner, index, cells), taken):
+                    index += 1
+                taken.append(rect)
+                shapes += _row_shapes(rect, cells)
+        return shapes
 
     def _readout(self, readout: Readout) -> Iterator[_HudCell]:
         icon = self._icon_image(readout.icon)
@@ -87,6 +102,33 @@ class HudLayout:
                 else:
                     title = interpolate(game.item_title(name), self._evaluate)
                     yield [self._text(title + (f" × {count}" if count > 1 else ""))]
+
+    def _slot(self, game: GameModel, inventory: Mapping[str, int], action: str, name: str) -> Iterator[_HudCell]:
+        """Its key, its item, and how much ammunition is left. An item that has too little is faint."""
+        item = game.items[name]
+        ammo, cost = (item.use.ammo, item.use.cost) if item.use else (None, 0)
+        left = inventory.get(ammo or "", 0)
+        yield self._key(action)
+        if icon := self._icon_image(item.icon):
+            yield self._icon(icon, not ammo or left >= cost)
+        else:
+            yield self._text(interpolate(game.item_title(name), self._evaluate))
+        if ammo:
+            most = capacity(game, inventory, ammo)
+            yield self._text(str(left) if most is None else f"{left}/{most}", bold=True)
+
+    def _key(self, action: str) -> _HudCell:
+        text = key_mark(action)
+        width = max(_KEY_SIZE, math.ceil(self._measurer.text_size(text, _KEY_TEXT_SIZE, bold=True)[0]) + 10)
+
+        def shapes_in(cell: Rect) -> list[Shape]:
+            cap = Rect.around(cell.centre, width, _KEY_SIZE)
+            return [
+                FillShape(cap, with_alpha("#ffffff", 45)),
+                TextShape(cap, text, _KEY_TEXT_SIZE, TEXT, "centre", True),
+            ]
+
+        return _HudCell(width, shapes_in)
 
     def _text(self, text: str, bold: bool = False) -> _HudCell:
         width = math.ceil(self._measurer.text_size(text, _TEXT_SIZE, bold=bold)[0]) + 2
@@ -123,17 +165,24 @@ def _bar(filled: float, colour: str) -> _HudCell:
     return _HudCell(_BAR_WIDTH, shapes_in)
 
 
-def _row_shapes(screen: Size, corner: str, index: int, cells: Sequence[_HudCell]) -> Iterator[Shape]:
+def _row_rect(screen: Size, corner: str, index: int, cells: Sequence[_HudCell]) -> Rect:
     """`index` counts rows from the screen's edge."""
     width = _width(cells) + _GAP + 4
     across = 0 if "left" in corner else 1 if "right" in corner else 0.5
     from_edge = _MARGIN + index * (_ROW_HEIGHT + 4)
     top = from_edge if "top" in corner else screen[1] - _ROW_HEIGHT - from_edge
-    left = round(_MARGIN + (screen[0] - 2 * _MARGIN - width) * across)
-    yield plate(Rect(left, top, width, _ROW_HEIGHT), 170)
-    x = left + _GAP + 2.0
+    return Rect(round(_MARGIN + (screen[0] - 2 * _MARGIN - width) * across), top, width, _ROW_HEIGHT)
+
+
+def _overlaps_any(row: Rect, others: Iterable[Rect]) -> bool:
+    return any(abs(row.y - each.y) < _ROW_HEIGHT and row.x < each.right and each.x < row.right for each in others)
+
+
+def _row_shapes(row: Rect, cells: Sequence[_HudCell]) -> Iterator[Shape]:
+    yield plate(row, 170)
+    x = row.x + _GAP + 2.0
     for cell in cells:
-        yield from cell.shapes_in(Rect(x, top, cell.width, _ROW_HEIGHT))
+        yield from cell.shapes_in(Rect(x, row.y, cell.width, _ROW_HEIGHT))
         x += cell.width + _GAP
 
 

@@ -12,8 +12,10 @@ from doorsmith.presentation.shapes import (
     TextShape,
     with_alpha,
 )
+from doorsmith.presentation.ui.entries import PanelLayout
 from doorsmith.presentation.ui.style import ACCENT, BLACK, DIM, ERROR, TEXT
 from doorsmith.scenes.transitions.transition_state import TransitionState
+from doorsmith.screens.panel import Panel
 
 _GREY = "#2a2d35"
 _BAR_WIDTH = 220
@@ -25,19 +27,9 @@ def transition_shapes(measurer: Measurer, screen: Size, transition: TransitionSt
     shapes: list[Shape] = []
     if alpha := round(255 * transition.darkness):
         shapes.append(FillShape(Rect(0, 0, *screen), with_alpha(BLACK, alpha)))
-    if transition.overlay:
-        shapes += (
-            _failure(screen, transition) if transition.failure else _loading(measurer, screen, transition, seconds)
-        )
+    if transition.overlay and not transition.failure:
+        shapes += _loading(measurer, screen, transition, seconds)
     return shapes
-
-
-def failure_buttons(screen: Size, transition: TransitionState) -> dict[str, Rect]:
-    """What a failed load offers, and where."""
-    labels = ["Retry (R)", "Go back (B)"] if transition.can_go_back else ["Retry (R)"]
-    left = screen[0] / 2 - len(labels) * 70 + 5
-    top = screen[1] / 2 + 70
-    return {label: Rect(left + index * 140, top, 130, 34) for index, label in enumerate(labels)}
 
 
 def _loading(measurer: Measurer, screen: Size, transition: TransitionState, seconds: float) -> list[Shape]:
@@ -64,13 +56,18 @@ def _loading(measurer: Measurer, screen: Size, transition: TransitionState, seco
     ]
 
 
-def _failure(screen: Size, transition: TransitionState) -> list[Shape]:
+def lay_out_failure(screen: Size, transition: TransitionState, choices: Panel) -> PanelLayout:
+    """Why a load failed, over its choices, which are side by side."""
     middle = screen[1] / 2
     width = screen[0] - 80
     shapes: list[Shape] = [
         TextShape(Rect(40, middle - 100, width, 60), f"{transition.destination} could not be loaded", 22, TEXT),
         TextShape(Rect(40, middle - 40, width, 96), (transition.failure or "")[:_MAX_ERROR_LENGTH], 13, ERROR),
     ]
-    for label, rect in failure_buttons(screen, transition).items():
-        shapes += [BoxShape(rect, 6, _GREY, Stroke(ACCENT)), TextShape(rect, label, 14, TEXT)]
-    return shapes
+    left = screen[0] / 2 - len(choices.entries) * 80 + 5
+    rects = [Rect(left + index * 160, middle + 70, 150, 34) for index in range(len(choices.entries))]
+    for index, (entry, rect) in enumerate(zip(choices.entries, rects, strict=True)):
+        selected = index == choices.selected
+        shapes.append(BoxShape(rect, 6, _GREY, Stroke(ACCENT, 2) if selected else Stroke(DIM)))
+        shapes.append(TextShape(rect, entry.text, 14, ACCENT if selected else TEXT))
+    return PanelLayout(shapes, rects)

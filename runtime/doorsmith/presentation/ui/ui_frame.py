@@ -17,9 +17,10 @@ class UiTransform(NamedTuple):
     scale: float
 
     @classmethod
-    def fitting(cls, viewport: PixelRect) -> "UiTransform":
+    def fitting(cls, viewport: PixelRect, pixel_ratio: float = 1) -> "UiTransform":
+        """`pixel_ratio` is device pixels for each logical one. It keeps text readable on a small, dense screen."""
         fit = min(viewport.width / _DESIGN_SIZE[0], viewport.height / _DESIGN_SIZE[1])
-        return cls(viewport, max(_MIN_SCALE, int(fit * 4) / 4))
+        return cls(viewport, max(_MIN_SCALE * pixel_ratio, int(fit * 4) / 4))
 
     @property
     def size(self) -> Size:

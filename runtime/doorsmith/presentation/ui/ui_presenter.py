@@ -1,15 +1,21 @@
 """Which parts of the UI a run shows, and in what order."""
 
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
 from doorsmith.mechanics.interaction import usable_now, verb_for
 from doorsmith.physics.box import Box
 from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
+from doorsmith.presentation.scene.gear import picture_offsets
 from doorsmith.presentation.scene.scene_presenter import ScenePresenter
 from doorsmith.presentation.shapes import FillShape, Shape
 from doorsmith.presentation.ui.dialogue_box import lay_out_dialogue
+from doorsmith.presentation.ui.entries import ClickArea, PanelLayout
 from doorsmith.presentation.ui.hud import HudLayout
+from doorsmith.presentation.ui.key_marks import KeyMarks
 from doorsmith.presentation.ui.labels import dimmed_notice, message_label, prompt_label
-from doorsmith.presentation.ui.loading import failure_buttons, transition_shapes
+from doorsmith.presentation.ui.loading import lay_out_failure, transition_shapes
 from doorsmith.presentation.ui.menu import lay_out_menu
 from doorsmith.presentation.ui.style import BLACK
 from doorsmith.presentation.ui.ui_frame import UiFrame, UiStatus, UiTransform
@@ -19,27 +25,37 @@ from doorsmith.screens.panel import Panel
 
 _CUTSCENE_BAR_HEIGHT = 40
 _CAPTION_BOTTOM = 76
+_MIN_HEIGHT = 400
 
 
 class UiPresenter:
     """Lays out a run's UI, and remembers where it put whatever can be clicked."""
 
-    def __init__(self, run: Run, scene: ScenePresenter, measurer: Measurer) -> None:
+    def __init__(self, run: Run, scene: ScenePresenter, measurer: Measurer, key_label: Callable[[str], str]) -> None:
+        """`key_label` names what to press for an action."""
         self._run = run
         self._scene = scene
-        self._measurer = measurer
+        self._measurer = KeyMarks(measurer, key_label)
         self._transform = UiTransform(PixelRect(0, 0, 0, 0), 1)
-        self._panel: Panel | None = None
-        """The panel that was last laid out."""
-        self._panel_entries: list[Rect] = []
+        self._layouts: WeakKeyDictionary[Panel, PanelLayout] = WeakKeyDictionary()
+        """Kept for a covered panel too, so that it comes back scrolled as it was."""
 
-    def lay_out(self, screen: Size, status: UiStatus) -> UiFrame:
+    def lay_out(self, screen: Size, status: UiStatus, panel: Panel | None, pixel_ratio: float) -> UiFrame:
+        """`panel` is the one that the player sees."""
         run = self._run
         measurer = self._measurer
-        self._transform = UiTransform.fitting(viewport(screen, run.context.build.game.display.resolution))
+        area = viewport(screen, run.context.build.game.display.resolution)
+        self._transform = UiTransform.fitting(area, pixel_ratio)
+        if self._transform.size[1] < _MIN_HEIGHT:  # as on an upright phone, where the black bars have the room
+            self._transform = self._transform._replace(viewport=area._replace(y=0, height=screen[1]))
         size = self._transform.size
-        shapes = [] if run.director.between_scenes else self._over_scene(self._scene.view(screen), status.use_key)
+        shapes: list[Shape] = []
+        if not (run.director.between_scenes or run.failure):
+            shapes += self._over_scene(self._scene.view(screen), status.use_key, panel)
         shapes += transition_shapes(measurer, self._covering_size(), run.director.transition, status.seconds)
+        if run.failure and panel:
+            self._layouts[panel] = lay_out_failure(self._covering_size(), run.director.transition, panel)
+            shapes += self._layouts[panel].shapes
         if status.pause_text:
             shapes += dimmed_notice(measurer, size, status.pause_text)
         if status.message:
@@ -47,28 +63,34 @@ class UiPresenter:
             shapes += message_label(measurer, size, status.message, bottom)
         if status.caption:
             shapes += message_label(measurer, size, status.caption, _CAPTION_BOTTOM)
-        return UiFrame(self._transform, shapes)
+        return UiFrame(self._transform, [*map(measurer.filled_in, shapes)])
 
-    def buttons(self) -> list[Rect]:
-        """Where the top panel's entries, or the choices after a failed load, were last put, in device pixels."""
-        if self._run.failure:
-            rects = list(failure_buttons(self._transform.size, self._run.director.transition).values())
-        else:
-            rects = self._panel_entries if self._panel is self._run.context.stack.top else []
-        return [self._transform.to_screen(rect) for rect in rects]
+    def buttons(self, panel: Panel | None) -> list[Rect]:
+        """Where a panel's entries were last put, in device pixels."""
+        return [self._transform.to_screen(rect) for rect in self._layout_of(panel).entries]
 
-    def _over_scene(self, view: View, use_key: str) -> list[Shape]:
+    def area_at(self, panel: Panel | None, point: Point) -> ClickArea | None:
+        point = self._transform.to_ui(point)
+        return next((area for area in self._layout_of(panel).areas if area.rect.contains(point)), None)
+
+    def rows_shown(self, panel: Panel | None) -> range:
+        return self._layout_of(panel).shown
+
+    def _layout_of(self, panel: Panel | None) -> PanelLayout:
+        return (panel and self._layouts.get(panel)) or PanelLayout([], [])
+
+    def _over_scene(self, view: View, use_key: str, panel: Panel | None) -> list[Shape]:
         context = self._run.context
         size = self._transform.size
         top = context.stack.top
         shapes: list[Shape] = []
         if self._run.mechanics.timelines.cutscene:
             shapes += _cutscene_bars(self._covering_size())
-        elif self._in_dialogue() or not isinstance(top, Panel):
+        elif self._in_dialogue() or not panel:
             hud = HudLayout(self._measurer, context.value, view.smooth)
-            shapes += hud.shapes(size, context.build.game, context.state.inventory)
-        if isinstance(top, Panel):
-            return shapes + self._panel_shapes(top, view, use_key)
+            shapes += hud.shapes(size, context.build.game, context.state.inventory, context.state.equipped)
+        if panel:
+            return shapes + self._panel_shapes(panel, view, use_key)
         if context.covered and top:
             return shapes + dimmed_notice(self._measurer, size, str(top.text))
         return shapes + self._prompt(view, use_key)
@@ -80,9 +102,8 @@ class UiPresenter:
             at_bottom = self._run.mechanics.timelines.cutscene or not player_is_low
             layout = lay_out_dialogue(self._measurer, size, panel, at_bottom, use_key)
         else:
-            layout = lay_out_menu(self._measurer, self._covering_size(), panel)
-        self._panel = panel
-        self._panel_entries = layout.entries
+            layout = lay_out_menu(self._measurer, self._covering_size(), panel, self.rows_shown(panel).start)
+        self._layouts[panel] = layout
         return layout.shapes
 
     def _prompt(self, view: View, use_key: str) -> list[Shape]:
@@ -93,7 +114,7 @@ class UiPresenter:
             return []
         if not (usable := usable_now(run.mechanics.facts)):
             return []
-        box = Box.of(usable)
+        box = Box.of(usable).shifted(*picture_offsets(run).get(usable, (0, 0)))
         above = self._to_ui(view, (box.x, min(box.y - box.half_height - 0.4, context.player.position.y - 1)))
         text = f"[{use_key}] {context.words(verb_for(usable), me=usable.id)}"
         return prompt_label(self._measurer, self._transform.size, text, above)

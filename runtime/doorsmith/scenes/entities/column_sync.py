@@ -79,7 +79,10 @@ class ColumnSync:
         columns.trigger[slot] = body is not None and body.trigger
         columns.falls[slot] = body is not None and body.falls
         solid = self._overrides.get(entity, _NO_OVERRIDE).solid
-        columns.solid[slot] = body is not None and (body.solid if solid is None else solid) and not body.trigger
+        solid = body is not None and (body.solid if solid is None else solid) and not body.trigger
+        one_way = body is not None and body.one_way
+        columns.solid[slot] = solid and not one_way
+        columns.one_way[slot] = solid and one_way
         columns.half[slot] = (body.size[0] / 2, body.size[1] / 2) if body else 0
         columns.layer[slot] = self._bit(body.layer) if body else 0
         columns.mask[slot] = _EVERY_LAYER if not body or body.mask is None else sum(set(map(self._bit, body.mask)))

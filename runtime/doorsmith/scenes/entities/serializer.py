@@ -7,8 +7,6 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
-from pydantic import ValidationError
-
 from doorsmith.core.incremental import IncrementalTask, batches, yield_after
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.world import World
@@ -110,7 +108,7 @@ class EntitySerializer:
         for name, kind in COMPONENTS.items():
             component = getattr(origin.components, name)
             if name in row:
-                with suppress(ValidationError):
+                with suppress(ValueError):
                     component = None if row[name] is None else (component or kind()).changed(**row[name])
             if component is not entity.record.components.get(kind):
                 if component is None:

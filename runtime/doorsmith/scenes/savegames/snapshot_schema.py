@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
 
+from doorsmith.model.components.camera_zone import MAX_ZOOM, MIN_ZOOM
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.game.settings import Transition
 from doorsmith.model.schema.base import Boolean, Facing, Integer, Model
@@ -161,6 +162,7 @@ class _ScriptMemory(Model):
     scripts: tuple[_Script, ...]
     calls: tuple[_Registration, ...]
     music: tuple[str | None, Real] | None
+    camera: tuple[tuple[Real, Real] | None, Annotated[Real, Field(ge=MIN_ZOOM, le=MAX_ZOOM)] | None] | None = None
     objects: tuple[_Object, ...]
     edited: Boolean = False
 
@@ -186,6 +188,7 @@ class _Snapshot(Model):
     screen: Literal["ending", "game over"] | None = None
     entrance: _Location | None = None
     checkpoint: _Location | None = None
+    equipped: dict[str, str] = Field(default_factory=dict)
     script_memory: _ScriptMemory | None = None
 
 

@@ -8,6 +8,7 @@ from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
+from doorsmith.scenes.scene_memory import may_remember, recall, stash_on_leaving
 from doorsmith.scenes.stack import SceneStack
 from doorsmith.scenes.state import Data, GameState, SceneChange
 from doorsmith.scenes.transitions.loading import SYSTEMS_READY, load_scene
@@ -130,7 +131,9 @@ class Director:
             fallback = yield from transition.spread_if_overlay(context.gather_snapshot())
             keep = old.model.revisit == "keep" and not (snapshot or (change.scene == old.id and change.restart))
             self._exit(old)  # step 4
-            yield from transition.spread_if_overlay(self._unload(old, keep))  # steps 5 and 6
+            yield from transition.spread_if_overlay(
+                self._unload(old, keep, None if snapshot or new_game else change)
+            )  # steps 5 and 6
         while True:
             if earlier := snapshot or new_game:
                 self._reset_to(earlier)
@@ -167,12 +170,17 @@ class Director:
         context.systems.exit(scene)
         context.flush()
 
-    def _unload(self, scene: LiveScene, keep: bool) -> IncrementalTask[None]:
+    def _unload(self, scene: LiveScene, keep: bool, leaving: SceneChange | None = None) -> IncrementalTask[None]:
+        """`leaving` is None for a load, a new game or the run's end, when nothing need be kept."""
         context = self._context
         world = context.world
         left_behind = context.spawner.regroup_for_exit(context.player)
-        if keep:
-            context.state.stashes[scene.id] = yield from context.scene_data()
+        archetypes = context.build.archetypes
+        if keep or (leaving and may_remember(scene.model, archetypes)):
+            data = yield from context.scene_data()
+            respawning = leaving is not None and leaving.reenter
+            if stash := stash_on_leaving(context.state, data, scene.model, archetypes, keep, respawning):
+                context.state.stashes[scene.id] = stash
         world.destroy(*left_behind)
         context.state.overlaps.clear()
         context.state.talk = None
@@ -218,7 +226,7 @@ class Director:
         is_first = context.current is None
         context.current = scene
         stash = context.state.stashes.pop(scene.id, {})
-        data = stash if snapshot or model.revisit == "keep" else {}  # it may have been kept when the game was saved
+        data = stash if snapshot else recall(context.state, stash, model, context.build.archetypes)
         if data:
             scene.restore(data)
         for _ in context.spawner.populate(model.entities, data):

@@ -6,18 +6,19 @@ from functools import partial
 from typing import TypeVar
 
 from doorsmith.assets import LoadPlan
-from doorsmith.banks.build import BankEntry
+from doorsmith.banks.build import BankEntry, Download
 from doorsmith.core.incremental import IncrementalTask
 from doorsmith.host import Host
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
-from doorsmith.scenes.transitions.transition_state import TransitionState
+from doorsmith.scenes.transitions.transition_state import Frames, TransitionState
 
 T = TypeVar("T")
 _LARGE_SCENE_ENTITIES = 1000
 _WAIT_SECONDS = 0.002  # so that small files do not each cost a frame
 
-BANK_READ = 0.15
+BANK_READ = 0.1
+ASSETS_DOWNLOADED = 0.35
 ASSETS_READ = 0.45
 SYSTEMS_READY = 0.75
 """The overlay's progress at the end of each part. The rest is for making the entities."""
@@ -32,23 +33,26 @@ def load_scene(context: RunContext, entry: BankEntry, transition: TransitionStat
     """Step 7 of a transition. Raises `InputError`. If it fails or is closed, all that it made is ended."""
     transition.destination = entry.name
     transition.progress = 0.0
+    yield from _wait_for(entry.download(), transition, 0, BANK_READ)
     bank = entry.load() if entry.resident else (yield from _in_background(entry.load, transition, context.host))
+    assets = [*(texture.image for texture in bank.textures), *bank.sounds]
+    yield from _wait_for(context.build.download_assets(assets), transition, BANK_READ, ASSETS_DOWNLOADED)
     if len(bank.scene.entities) >= _LARGE_SCENE_ENTITIES and not (transition.is_cut or transition.overlay):
         yield from transition.wait()  # the first scene of a run has had no overlay so far
     scene = LiveScene(bank, context.build, context.world, context.assets.scope(), context.registrations)
     plan = LoadPlan()
     for texture in bank.textures:
         plan.add(f"image {texture.image}", partial(scene.assets.load, texture.image, as_bytes))
-    steps = len(bank.textures) + len(bank.sounds)
+    start = max(BANK_READ, transition.progress)
     try:
         for done, _ in enumerate(plan.run(), 1):
-            transition.progress = BANK_READ + done / steps * (ASSETS_READ - BANK_READ)
+            transition.progress = start + done / len(assets) * (ASSETS_READ - start)
             yield from transition.yield_to_overlay()
         for done, sound in enumerate(bank.sounds, len(bank.textures) + 1):
             yield from _in_background(
                 partial(scene.assets.load, sound, context.sounds.decode), transition, context.host
             )
-            transition.progress = BANK_READ + done / steps * (ASSETS_READ - BANK_READ)
+            transition.progress = start + done / len(assets) * (ASSETS_READ - start)
         for share in context.systems.load(scene):
             transition.progress = ASSETS_READ + share * (SYSTEMS_READY - ASSETS_READ)
             yield from transition.wait()
@@ -59,6 +63,12 @@ def load_scene(context: RunContext, entry: BankEntry, transition: TransitionStat
         scene.assets.dispose()
         raise
     return scene
+
+
+def _wait_for(download: Download, transition: TransitionState, start: float, end: float) -> Frames:
+    for share in download:
+        transition.progress = start + share * (end - start)
+        yield from transition.wait()
 
 
 def _in_background(work: Callable[[], T], transition: TransitionState, host: Host) -> IncrementalTask[T]:

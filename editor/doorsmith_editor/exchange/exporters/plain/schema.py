@@ -9,6 +9,7 @@ from doorsmith.model.game.settings import GameModel
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.logic.timeline import Timeline
 from doorsmith.model.map.layers import Depth
+from doorsmith.model.map.shapes import Breakable, OpenBottom, SceneShape, Surface
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.base import Facing, Model
@@ -77,6 +78,11 @@ class ResolvedLayer(Model):
     """Row by row from the top: 0 for an empty cell, or n for the nth of `tiles`, counted from 1."""
 
 
+class SpecialValue(Model):
+    surface: Surface | None
+    breakable: Breakable | None
+
+
 class PaintedValues(Model):
     """A terrain's values, such as wall and water."""
 
@@ -86,6 +92,8 @@ class PaintedValues(Model):
     offset: Pair
     """In pixels."""
     values: list[str]
+    special: dict[str, SpecialValue]
+    """The values that have a surface, or can be broken."""
     cells: Rows
     """Row by row from the top: 0 for an empty cell, or n for the nth of `values`, counted from 1."""
 
@@ -134,6 +142,9 @@ class SceneFile(Model):
     terrains: list[PaintedValues]
     collision: Rows
     """A number a cell, row by row: the sum of 1 if it blocks, 2 if it is a one-way platform and 4 if a ladder."""
+    shapes: tuple[SceneShape, ...]
+    """Those of tiles are with the tilesets, and are not in `collision`."""
+    open_bottom: OpenBottom | None
     entities: list[FlatEntity]
     zones: tuple[Zone, ...]
     """What they spawn is among the entities already, named as in wolves:1."""

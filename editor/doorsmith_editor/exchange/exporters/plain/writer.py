@@ -31,7 +31,7 @@ from doorsmith_editor.project.document.naming import counted
 
 Data = dict[str, Any]
 _AS_AUTHORED = {"background", "ambient", "music", "music_volume", "movement", "revisit", "seed", "spawn", "places"}
-_AS_AUTHORED |= {"systems", "zones", "rules", "timelines"}
+_AS_AUTHORED |= {"systems", "zones", "rules", "timelines", "shapes", "open_bottom"}
 _ONE_A_LINE = ("scenes", "links", "layers", "terrains", "tiles", "cells", "collision", "entities", "rules", "left_out")
 
 
@@ -107,7 +107,11 @@ def _values(scene: ResolvedScene, painted: PaintedTerrain) -> Data:
     # Sorted, so that the output does not depend on the order of painting.
     used = sorted(grid.names[code - 1] for code in np.unique(grid.cells).tolist() if code)
     numbers = np.array([0, *(used.index(name) + 1 if name in used else 0 for name in grid.names)])
-    layout = {"id": painted.id, "grid": scene.dimensions.grid(painted.layout), "offset": painted.offset}
+    special = (value for each in scene.tilemap.painted if each.layout.id == f"@{painted.id}" for value in each.values)
+    layout: Data = {
+        "special": {each.id: each.model_dump(mode="json", include={"surface", "breakable"}) for each in special}
+    }
+    layout |= {"id": painted.id, "grid": scene.dimensions.grid(painted.layout), "offset": painted.offset}
     return layout | {"values": used, "cells": numbers[grid.cells].tolist()}
 
 

@@ -62,5 +62,9 @@ def _left_out(game: ResolvedGame, maps: dict[str, TmxWriter]) -> Iterator[str]:
         yield f"The grids of layers whose cells are not the map's size, in {scenes}. Their tiles are objects."
     if names := [name for name, writer in maps.items() if writer.lost_tiles]:
         yield f"Tiles that lie off their tileset's image, in {abbreviated_list(names)}."
+    if names := [scene.model.title for scene in game.scenes if scene.model.shapes]:
+        yield f"The shapes that are not on tiles, in {abbreviated_list(names)}."
+    if any(info.surface or info.breakable for each in game.build.tilesets.values() for info in each.tiles.values()):
+        yield "Tiles' surfaces, and how they break."
     if names := [scene.model.title for scene in game.scenes if scene.model.ambient.lower() != "#ffffff"]:
         yield f"The dim light of {abbreviated_list(names)}."

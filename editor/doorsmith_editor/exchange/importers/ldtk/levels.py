@@ -15,7 +15,8 @@ from doorsmith.model.map.tiles import Tile, TileGrid
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.tilemap import MARKER_TILESET, CellRect, SceneSize
-from doorsmith.model.schema.base import COLOUR_PATTERN, MAX_SIDE
+from doorsmith.model.schema.base import MAX_SIDE
+from doorsmith.model.schema.error_messages import COLOUR_PATTERN
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder, display_name
 from doorsmith_editor.exchange.importers.ldtk import layers, terrains, walls
 from doorsmith_editor.exchange.importers.ldtk.backgrounds import SHOW, background_layers

@@ -49,16 +49,20 @@ class _Map:
     corner: Corner | None
 
 
+def _name_in_world(file: Path, world: Path) -> str:
+    try:
+        return Path(os.path.relpath(file, world.parent)).as_posix()
+    except ValueError:  # on Windows no relative path leads to another drive
+        return file.name
+
+
 def read_tiled(path: Path) -> SourceReader:
     """Read a map or a world, and every file that it refers to. Raises `InputError`."""
     files = LinkedFiles()
     if path.suffix.lower() != ".world":
         return _TiledReader([_Map(SINGLE_MAP, read_map(path, files), None)])
     return _TiledReader(
-        [
-            _Map(Path(os.path.relpath(file, path.parent)).as_posix(), read_map(file, files), corner)
-            for file, corner in read_world(path).items()
-        ]
+        [_Map(_name_in_world(file, path), read_map(file, files), corner) for file, corner in read_world(path).items()]
     )
 
 

@@ -14,6 +14,7 @@ from doorsmith.presentation.view import View
 from doorsmith.worlds.zone_areas import bounds, mask_of
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.drawing import ZONE_COLOUR, draw_archetype, draw_sprites
+from doorsmith_editor.ui.canvas.overlays.combat_overlay import draw_combat_marks
 from doorsmith_editor.ui.canvas.overlays.door_overlay import draw_arrivals
 from doorsmith_editor.ui.rendering.outlines import draw_mask
 from doorsmith_editor.ui.rendering.text import draw_tag
@@ -89,11 +90,12 @@ def draw_landmarks(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF
         draw_archetype(painter, canvas_scene, session.project.game.model.player, places[spawn], 0.9)
     if unit >= _SMALLEST_LABELLED_TILE:
         draw_arrivals(painter, canvas_scene, near)
+    captions = draw_combat_marks(painter, canvas_scene)
     to_widget = painter.transform()
     painter.save()
     painter.resetTransform()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    tags = []
+    tags = [(to_widget.map(centre) + QPointF(0, unit / 2 + 14), text, theme.TEXT) for centre, text in captions]
     selected = session.selected_in(canvas_scene.scene)
     painter.setPen(QPen(QColor(theme.over_art(theme.TEXT)), 1.5, Qt.PenStyle.DotLine))
     for index, anchor in canvas_scene.anchored:

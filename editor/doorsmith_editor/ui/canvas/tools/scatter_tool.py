@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from doorsmith.model.components.entity import Placement
+from doorsmith.model.scene.geometry import obstructed
 from doorsmith.worlds.clearance import MARGIN, Clearance, entities_in
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import random_id
@@ -111,7 +112,7 @@ class ScatterTool(Tool):
         near = [*canvas_scene.placements_in(area), *entities_in(self._to_add, area)]
         clearance = Clearance(
             area,
-            canvas_scene.tiles.tilemap.blocked(art_cache.tile_catalogue.tilesets, area),
+            obstructed(canvas_scene.tiles.tilemap, art_cache.tile_catalogue.tilesets, self.scene.model, area),
             art_cache.catalogue.resolved,
         )
         clearance.avoid(near, canvas_scene.places.values())

@@ -19,6 +19,8 @@ class Pointer:
     control: bool = False
     secondary: bool = False
     """Whether the gesture is with the right button."""
+    zoom: float = 1.0
+    """Pixels of the screen for each of the scene."""
 
 
 class Tool:

@@ -20,7 +20,8 @@ from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.widgets.basic import add_button, column, label, named, row, small_button
 from doorsmith_editor.ui.widgets.key_handling_list import KeyHandlingList
 
-_MOTIONS = ("idle", "walk", "attack", "hurt", "die", "jump", "fall", "climb")
+_MOTIONS = ("idle", "walk", "attack", "hurt", "die", "jump", "fall", "climb", "alert")
+_MOTIONS_OF_PLATFORMING = ("air_jump", "wall_slide", "dash", "swim", "bounce", "shake", "crumble")
 _TIME = FieldType(int, minimum=1, maximum=60_000)
 Frame = tuple[Cell, int | None]
 
@@ -122,8 +123,8 @@ class ClipsEditor(QWidget):
     def _add_button(self) -> QWidget:
         button = add_button("Add a clip")
         button.setMenu(menu := QMenu(button))
-        for motion in _MOTIONS:
-            facings = menu.addMenu(motion.capitalize())
+        for motion in (*_MOTIONS, *_MOTIONS_OF_PLATFORMING):
+            facings = menu.addMenu(motion.replace("_", " ").capitalize())
             facings.addAction("Any facing", partial(self._choose, motion))
             for facing in FACINGS:
                 facings.addAction(facing.capitalize(), partial(self._choose, f"{motion}_{facing}"))

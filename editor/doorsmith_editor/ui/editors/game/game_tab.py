@@ -11,6 +11,7 @@ from doorsmith_editor.project.edits.scene_edits import set_game
 from doorsmith_editor.ui.editors.game.budget import BudgetEditor
 from doorsmith_editor.ui.editors.game.hud_preview import HudPreview
 from doorsmith_editor.ui.editors.game.include_list import IncludeEditor
+from doorsmith_editor.ui.editors.game.kit_menu import KitMenu
 from doorsmith_editor.ui.editors.game.scene_list import SceneList
 from doorsmith_editor.ui.editors.game.transition_preview import TransitionPreview
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
@@ -52,6 +53,8 @@ class GameTab(SectionsPage):
     def previews(self, key: str) -> list[QWidget]:
         if key == "transition":
             return [TransitionPreview(self.session)]
+        if key == "items":
+            return [KitMenu(self.session)]
         return [HudPreview(self.session)] if key == "hud" else []
 
     def show_section(self, key: str, member: str = "") -> None:

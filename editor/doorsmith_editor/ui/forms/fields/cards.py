@@ -11,7 +11,16 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QMenu, QScrollArea, QSize
 
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import add_button, column, commit_typing, discard, named, row, small_button
+from doorsmith_editor.ui.widgets.basic import (
+    add_button,
+    column,
+    commit_typing,
+    discard,
+    focus_first_field,
+    named,
+    row,
+    small_button,
+)
 
 AddItem = Callable[[Callable[[], object]], None]
 """Adds the item that its argument makes."""
@@ -98,8 +107,8 @@ class ItemCard(QFrame):
 
     def begin_typing(self) -> None:
         """Focus the first field, so that a new card can be filled in without another click."""
-        if self._body and (field := _first_field(self._body)):
-            field.setFocus(Qt.FocusReason.TabFocusReason)
+        if self._body:
+            focus_first_field(self._body)
 
     def _set_open(self, is_open: bool) -> None:
         commit_typing()
@@ -225,17 +234,6 @@ def _matched(cards: Sequence[ItemCard], items: Sequence[object]) -> tuple[list[I
                 found[index] = card
                 unused.remove(card)
     return found, unused
-
-
-def _first_field(widget: QWidget) -> QWidget | None:
-    """The topmost focusable field. The order of creation differs from the order on screen."""
-    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        return widget
-    if layout := widget.layout():
-        layout.activate()
-    parts = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    shown = sorted((each for each in parts if each.isVisibleTo(widget)), key=lambda each: (each.y(), each.x()))
-    return next(filter(None, map(_first_field, shown)), None)
 
 
 def _scroll_to(widget: QWidget) -> None:

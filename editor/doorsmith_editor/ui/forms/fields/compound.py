@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, NumberEditor, SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
-from doorsmith_editor.ui.widgets.basic import add_button, column, discard, label, row, small_button
+from doorsmith_editor.ui.widgets.basic import add_button, column, discard, focus_first_field, label, row, small_button
 
 
 class OptionalEditor(FieldEditor):
@@ -18,6 +18,8 @@ class OptionalEditor(FieldEditor):
     def __init__(self, inner: FieldEditor, initial: Callable[[], object], empty_text: str, below: bool = False) -> None:
         super().__init__()
         self._inner = inner
+        self.below = inner if below else None
+        """The editor that shows under the check box. A form may move it to a wider row."""
         self._initial = initial
         self._box = QCheckBox()
         self._empty_text = label(empty_text, "dim")
@@ -102,4 +104,9 @@ class RowsEditor(FieldEditor):
         self._replace_at(index)
 
     def _add(self) -> None:
-        self._replace_at(len(self._values), self._initial())
+        index = len(self._values)
+        self._replace_at(index, self._initial())
+        if index < len(self._rows):
+            line, editor = self._rows[index]
+            line.show()  # its layout would show it only later, and what is hidden takes no focus
+            focus_first_field(editor)

@@ -23,6 +23,7 @@ from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, label
 from doorsmith_editor.ui.widgets.note_delegate import NOTE, NoteDelegate
+from doorsmith_editor.ui.widgets.system_keys import completion_key
 
 _INSERTED = Qt.ItemDataRole.UserRole
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -86,14 +87,14 @@ class _ExpressionTextEdit(QTextEdit):
         key = event.key()
         completing = self._popup.isVisible()
         control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
-        if completing and key in (*_ENTER, Qt.Key.Key_Tab):
+        if QKeySequence(event.keyCombination()) == completion_key():
+            self._show_completions(asked=True)
+        elif completing and key in (*_ENTER, Qt.Key.Key_Tab):
             self._complete(self._popup.currentIndex())
         elif completing and key == Qt.Key.Key_Escape:
             self._popup.hide()
         elif key in _ENTER and (control or not self._is_multiline):
             self.finished.emit()
-        elif control and key == Qt.Key.Key_Space:
-            self._show_completions(asked=True)
         else:
             super().keyPressEvent(event)
             if event.text() and not control:

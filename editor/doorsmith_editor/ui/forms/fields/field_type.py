@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from doorsmith.model.schema.base import COLOUR_PATTERN, RefersTo
+from doorsmith.model.schema.base import RefersTo
+from doorsmith.model.schema.error_messages import COLOUR_PATTERN
 
 
 @dataclass(frozen=True)

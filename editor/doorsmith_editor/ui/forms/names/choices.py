@@ -6,6 +6,8 @@ from doorsmith.model.components.brain import Brain
 from doorsmith.model.components.dialogue import Dialogue
 from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Components
+from doorsmith.model.components.tags import TAG_TARGET
+from doorsmith.model.game.ability_actions import with_ability_actions
 from doorsmith.model.logic.actions import TravelAction
 from doorsmith.model.logic.rules import EVENTS
 from doorsmith.model.project.sources import SceneSource
@@ -60,6 +62,10 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
             return (
                 [NameChoice(name, name) for name in components.sprite.clips] if components and components.sprite else []
             )
+        case "action":
+            game = with_ability_actions(game, scope.session.art_cache.catalogue.resolved)
+            actions = sorted(game.input_actions().values(), key=lambda action: action.name not in game.actions)
+            return [NameChoice(action.name, action.name, ", ".join(action.keys)) for action in actions]
         case "slot":
             return [NameChoice(slot, slot, slot_title(slot)) for slot in OFFERED_SLOTS]
         case "image" | "sound" | "font":
@@ -70,7 +76,7 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
 
 def _is_single_entity(target: NameChoice) -> bool:
     """False for an archetype, which means its first instance, and for a role such as the player."""
-    is_kind = target.note == "Archetype" or target.text.endswith("(the first one)")
+    is_kind = target.note in ("Archetype", "Tag") or target.text.endswith("(the first one)")
     return not is_kind and target.value not in ROLES
 
 
@@ -95,6 +101,7 @@ def _targets(scope: FieldScope) -> list[NameChoice]:
     found = [NameChoice(title, role) for role, title in ROLES.items() if role == PLAYER or scope.has_self]
     found += _listed(scope, "target")
     found += [each._replace(note="Archetype") for each in _listed(scope, "archetype")]
+    found += [NameChoice(f"All tagged {tag}", TAG_TARGET + tag, "Tag") for tag in ProjectNames.of(session).used("tag")]
     if scope.scene is None:
         for scene in session.project.all_scenes():
             there = _listed(FieldScope(session, scene), "target")[:_MAX_OF_ANOTHER_SCENE]

@@ -24,8 +24,13 @@ _DESCRIPTIONS = {
     "var": "A variable's value",
     "has": "Whether the player holds an item",
     "count": "How many of an item they hold",
+    "capacity": "How many of an item they can hold",
+    "equipped": "Whether an item is in a slot",
     "alive": "Whether an entity exists",
     "population": "How many of an archetype there are",
+    "tagged": "How many entities have a tag",
+    "has_tag": "Whether this entity, or the one that the event is about, has a tag",
+    "cleared": "Whether no enemy is left in the scene",
     "active": "Whether an entity is switched on",
     "health": "An entity's health",
     "max_health": "An entity's full health",
@@ -33,6 +38,8 @@ _DESCRIPTIONS = {
     "sees": "Whether a target is in sight",
     "prop": "One of this entity's properties",
     "time": "Seconds of play",
+    "held": "Whether the player holds an action down",
+    "key": "For a text: the key or button for an action",
     "player": "The player",
     "self": "This entity",
 }
@@ -146,6 +153,6 @@ def _known(scope: FieldScope, kind: str) -> set[str] | None:
         }
         switches = options.switches().values() if kind == "latch" else ()
         return {*options.declared(kind), *options.used(kind, only_written=True), *switches, *provided}
-    if kind in ("scene", "archetype", "timeline"):
+    if kind in ("scene", "archetype", "timeline", "action"):
         return {str(each.value) for each in _names(FieldScope(scope.session), kind)}
     return None

@@ -4,12 +4,13 @@ from collections.abc import Hashable
 from functools import partial
 
 from doorsmith.model.map.layers import Layer
+from doorsmith.model.map.shapes import SceneShape
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.project.document.naming import counted
-from doorsmith_editor.project.edits import layer_edits, scene_edits, zone_edits
+from doorsmith_editor.project.edits import layer_edits, scene_edits, shape_edits, zone_edits
 from doorsmith_editor.project.generation.world_edits import set_size
 from doorsmith_editor.project.resize import reporting_losses
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
@@ -24,7 +25,7 @@ from doorsmith_editor.ui.state.session import Session
 
 
 class ScenePage(InspectorPage):
-    """Shows a scene's settings, or the chosen spawn zone's while zones are being painted."""
+    """Shows a scene's settings, or those of the chosen spawn zone or shape while its tool is in hand."""
 
     def __init__(self, session: Session, scene: SceneSource, toolbox: Toolbox) -> None:
         super().__init__(session, "Scene")
@@ -40,6 +41,8 @@ class ScenePage(InspectorPage):
         zone = self._zone()
         return (
             zone and zone.id,
+            (shape := self._toolbox.state.shape_in(self._scene)) and shape.id,
+            self._scene.model.movement == "platformer",
             layer and (layer.id, layer.title),
             [name for name in self._scene.model.props if name not in self._scene.model.fields],
             [(name, each.without("default")) for name, each in self._scene.model.fields.items()],
@@ -49,6 +52,9 @@ class ScenePage(InspectorPage):
     def fill(self, form: Form) -> None:
         if zone := self._zone():
             self._fill_zone(form, zone)
+            return
+        if shape := self._toolbox.state.shape_in(self._scene):
+            self._fill_shape(form, shape)
             return
         scene = self._scene
         project = self.session.project
@@ -60,9 +66,9 @@ class ScenePage(InspectorPage):
         form.add_field(SceneModel, "name", Binding(lambda: scene.model.title, partial(set_field, "name")))
         size = Binding(lambda: scene.dimensions(project.game.model).size, self._set_size)
         form.add_field(SceneModel, "size", size)
-        self.add_fields(
-            form, lambda: scene.model, store, "spawn movement revisit background ambient music music_volume", scene
-        )
+        bottom = "open_bottom" if scene.model.movement == "platformer" else ""
+        fields = f"spawn movement {bottom} revisit background ambient music music_volume"
+        self.add_fields(form, lambda: scene.model, store, fields, scene)
         in_game = Binding(
             lambda: scene in project.registered(), partial(scene_edits.set_registered, self.document, scene)
         )
@@ -75,7 +81,7 @@ class ScenePage(InspectorPage):
         if layer := self._toolbox.state.layer_in(scene):
             form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
             set_layer = partial(layer_edits.set_layer, self.document, scene)
-            self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity")
+            self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity parallax repeat drift")
         add_systems(self.session, form, scene, ("SceneSystem",))
         add_scene_fields(form, FieldScope(self.session, scene), scene)
 
@@ -101,6 +107,16 @@ class ScenePage(InspectorPage):
         name = Binding(lambda: current().id, lambda text: store(current().changed(id=text), "Rename spawn zone", None))
         form.add_row("zone name", "Name", TextEditor(), name, field_description(Zone, "id"))
         self.add_fields(form, current, store, "count visit when archetypes", self._scene)
+
+    def _fill_shape(self, form: Form, first: SceneShape) -> None:
+        def store(shape: SceneShape, label: str, merge: Hashable) -> None:
+            shapes = [shape if each.id == first.id else each for each in self._scene.model.shapes]
+            shape_edits.set_shapes(self.document, self._scene, shapes, label, merge)
+
+        form.add_section("Shape", SceneShape.__doc__ or "")
+        self.add_fields(
+            form, lambda: self._toolbox.state.shape_in(self._scene) or first, store, "kind surface", self._scene
+        )
 
     def _layer(self, first: Layer) -> Layer:
         return next((layer for layer in self._scene.model.layers if layer.id == first.id), first)

@@ -17,6 +17,7 @@ from doorsmith_editor.ui.forms.form import Binding, Form
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.inspector.sections.custom_fields import FIELDS_HELP, add_values
 from doorsmith_editor.ui.inspector.sections.door_lock import add_both_sides
+from doorsmith_editor.ui.inspector.sections.jump_preview import add_jump_preview
 from doorsmith_editor.ui.inspector.sections.scripts import BehaviourSections
 from doorsmith_editor.ui.state.component_owner import ComponentOwner, MultiEntityOwner
 from doorsmith_editor.ui.state.session import Session
@@ -25,10 +26,12 @@ from doorsmith_editor.ui.widgets.basic import label, named, small_button, toolti
 
 _INITIAL_PROPERTY_VALUES = {"Text": "", "Number": 0.0, "Switch": False}
 _GROUPS = {
-    "Things to use": "door pickup chest harvest switch plate follow pushable prompt",
-    "Characters": "dialogue brain walker",
-    "Danger": "health harm attack checkpoint",
-    "Body, look and sound": "body sprite light particles sound",
+    "Things to use": "door pickup chest harvest switch plate follow pushable liftable prompt",
+    "Characters": "dialogue brain walker abilities",
+    "Platforms": "mover path spring crumble",
+    "Danger": "health harm attack projectile blast checkpoint",
+    "Tags and memory": "tags keeps",
+    "Body, look and sound": "body sprite light particles sound camera_zone",
 }
 """The submenus of Add a component. A component that is not here is listed after them."""
 _LOGIC_COMPONENTS = {"dialogue": "page", "brain": "state"}
@@ -67,12 +70,15 @@ class ComponentSections:
             form.add_section(wording.title(name), kind.__doc__ or "", remove)
             if name in _LOGIC_COMPONENTS:
                 self._add_link(name, f"{_LOGIC_COMPONENTS[name]}s", partial(self._count, name))
+            if name == "dialogue":
                 continue
             for field in kind.model_fields:
-                if (name, field) != ("sprite", "clips"):  # the Archetype tab edits these
+                if (name, field) not in (("sprite", "clips"), ("brain", "states")):  # these have tabs of their own
                     form.add_field(kind, field, self._binding(name, field), self._scope(name), key=f"{name}.{field}")
                 if (name, field) == ("door", "lock") and self._owner.scene and not self._is_many:
                     add_both_sides(self._session, form, self._owner)
+                if (name, field) == ("walker", "air_control") and not self._is_many:
+                    add_jump_preview(form, self._owner)
         if not self._is_many:
             form.add_section("Logic", "What it does when something happens to it.")
             self._add_link("rules", "rules", lambda: counted(len(self._owner.resolved().rules or ()), "rule"))

@@ -78,7 +78,7 @@ class NewNames:
     def _engine_latch(self, latch: str) -> str | None:
         """The new name of a latch that the engine names after a scene or an entity."""
         kind, _, owner = latch.partition(":")
-        if kind not in ("scene", "zone", "door", "switch", "once"):
+        if kind not in ("scene", "alive", "zone", "door", "switch", "once"):
             return latch
         owner, colon, rule = owner.rpartition(":") if kind == "once" else (owner, "", "")
         scene, path = split_path(owner, self.old.scenes)

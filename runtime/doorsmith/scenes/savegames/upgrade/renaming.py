@@ -31,6 +31,8 @@ def renamed(state: Data, names: NewNames) -> Data:
         # Those of an entity that is gone would otherwise be taken for a system's.
         scripts = [each for each in here.value(memory["scripts"]) if each.get("entity") != {"$entity": None}]
         state = state | {"script_memory": here.value(memory | {"scripts": []}) | {"scripts": scripts}}
+    if equipped := state.get("equipped"):
+        state = state | {"equipped": {slot: new for slot, item in equipped.items() if (new := names.of("item", item))}}
     return state | {
         "scene": names.scene(scene),
         "inventory": _keyed(state["inventory"], "item", names),
