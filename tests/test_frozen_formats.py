@@ -13,6 +13,7 @@ from doorsmith.recordings.recording import read_recording
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
 from support.games import contents, walk
+from support.presenting import Player
 from support.readers import FROZEN
 
 
@@ -23,7 +24,12 @@ def frozen(tmp_path):
 
 @pytest.mark.parametrize(
     ("folder", "expected"),
-    [("format-1", "02b9db987f77da1c"), ("format-1-adventure", "6537a6a3f1cd0598"), ("save-2", "70ba00744fa39029")],
+    [
+        ("format-1", "02b9db987f77da1c"),
+        ("format-1-adventure", "6537a6a3f1cd0598"),
+        ("save-2", "70ba00744fa39029"),
+        ("input-1", "8ef6edec784233fa"),
+    ],
 )
 def test_nobody_has_changed_them(folder, expected):
     digest = hashlib.sha256()
@@ -72,6 +78,26 @@ def test_a_version_1_save_loads_in_a_later_version_of_its_game(tmp_path):
     with Run(open_game(FROZEN.with_name("save-2") / "export"), host=desktop_host(FileStorage(saves))) as run:
         walk(run, "load 1; expect scene() == 'crypt' and not alive('ruby'); wait 240; use west")
         assert [run.game.count(item) for item in ("medal", "penny", "map", "badge", "coin")] == [1, 1, 1, 0, 0]
+
+
+def test_a_games_own_actions_replay_and_load(tmp_path, cli):
+    frozen = shutil.copytree(FROZEN.with_name("input-1"), tmp_path / "frozen")
+    status, report, _ = cli("play", frozen / "project", "--headless", "--replay", frozen / "shield.recording", "--json")
+    assert (status, report["differs_at"]) == (0, None)
+    with Run(open_game(frozen / "project"), host=desktop_host(FileStorage(frozen / "saves"))) as run:
+        walk(run, "load 1; expect latch('up'); wait 1; expect not latch('up')")
+
+
+def test_the_options_are_as_the_player_left_them():
+    frozen = FROZEN.with_name("input-1")
+    with Run(open_game(frozen / "project"), host=desktop_host(options_storage=FileStorage(frozen))) as run:
+        player = Player(run)
+        mixer = run.context.sounds.mixer
+        assert (mixer.master_volume, mixer.bus_volumes["music"], mixer.bus_volumes["effects"]) == (0.25, 0, 1)
+        assert player.presenter.wants_full_screen
+        player.tap("Q")
+        player.push("LB")
+        assert run.game.count("effort") == 2
 
 
 def test_the_recording_replays(frozen, cli):

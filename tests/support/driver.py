@@ -60,7 +60,7 @@ class Driver:
         )
         view.scrollToItem(item)
         QApplication.processEvents()
-        return self.at(view.viewport(), view.visualItemRect(item).center())
+        return self.at(view.viewport(), (view.visualItemRect(item) & view.viewport().rect()).center())
 
     def tab(self, text):
         bars = self.window.findChildren(QTabBar)
@@ -109,6 +109,7 @@ class Driver:
             QApplication.processEvents()
 
     def type(self, text):
+        QApplication.processEvents()  # the focus may still be on its way back from a menu
         QTest.keyClicks(QApplication.focusWidget(), text)
 
     def hold_until(self, key, condition):
@@ -186,6 +187,14 @@ class Driver:
             line.selectAll()
             line.insert(str(path))  # pasted: a file dialog would enter each folder as its name was typed
             QTest.keyClick(line, Qt.Key.Key_Return)
+
+        return answer
+
+    def export_banks(self, path):
+        def answer(dialog):
+            button = dialog.findChild(QWidget, "Banks")
+            QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+            self.enter_path(path)(dialog)
 
         return answer
 

@@ -1,11 +1,16 @@
 """A real git repository that no settings of the user's reach."""
 
 import os
+import shutil
 import subprocess
+
+import pytest
 
 
 class Repository:
     def __init__(self, folder):
+        if not shutil.which("git"):
+            pytest.skip("needs git")
         self.folder = folder
         self.environment = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         self("init", "-b", "base")

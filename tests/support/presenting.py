@@ -5,14 +5,19 @@ import struct
 
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError
+from doorsmith.model.game.input_actions import BUTTONS
+from doorsmith.model.game.key_names import key_codes
 from doorsmith.presentation.game_presenter import GamePresenter
+from doorsmith.presentation.input.gamepad import GamepadState
 from doorsmith.presentation.shapes import TextShape
-
-_NAMED_KEYS = {"Up", "Down", "Left", "Right", "Space", "Return", "Enter", "Esc", "Tab"}
+from doorsmith.presentation.ui.style import ACCENT
 
 
 class PlainBackend:
     """Reads sizes from PNG headers, and has a font whose letters are half as wide as they are high."""
+
+    def __init__(self, layout=None):
+        self.layout = layout or {}
 
     def open_images(self, read):
         self._read = read
@@ -36,18 +41,17 @@ class PlainBackend:
     def set_font(self, font_file):
         return False
 
-    def key_name(self, spelling):
-        name = spelling.capitalize()
-        return name if len(name) == 1 or name in _NAMED_KEYS else None
+    def key_label(self, code):
+        return self.layout.get(code)
 
 
 class Player:
-    """Someone in front of a screen, with a keyboard and a mouse."""
+    """Someone in front of a screen, with a keyboard, a gamepad and a mouse."""
 
-    def __init__(self, run, size=(800, 540), whole_game=None):
+    def __init__(self, run, size=(800, 540), whole_game=None, layout=None):
         self.run = run
         self.size = size
-        self.presenter = GamePresenter(run, PlainBackend(), whole_game)
+        self.presenter = GamePresenter(run, PlainBackend(layout), whole_game)
         self.presenter.start()
         self.wait(0)
 
@@ -74,9 +78,27 @@ class Player:
         raise AssertionError("it never happened")
 
     def tap(self, key):
-        self.presenter.key_pressed(key)
-        self.presenter.key_released(key)
+        """The key is spelled as in game.json."""
+        code = key_codes(key)[0]
+        self.presenter.key_pressed(code)
+        self.presenter.key_released(code)
         self.wait(2)
+
+    def tilt(self, x=0.0, y=0.0, *buttons, name="Xbox Controller"):
+        """Put the gamepad in this state."""
+        pulls = [float(button in buttons) for button in BUTTONS]
+        self.presenter.gamepads_polled({0: GamepadState(name, pulls, [x, y, 0, 0])})
+
+    def push(self, *buttons, name="Xbox Controller"):
+        """Press and release each of these gamepad buttons in turn."""
+        for button in buttons:
+            self.tilt(0, 0, button, name=name)
+            self.tilt(name=name)
+            self.wait(2)
+
+    def selected(self):
+        """The text of the highlighted entry."""
+        return next(shape.text for shape in self.shapes(TextShape) if shape.colour == ACCENT and not shape.bold)
 
     def click_tile(self, x, y, button="left"):
         self.presenter.pointer_pressed(self.size, self.presenter.scene.to_screen(self.size, (x, y)), button)

@@ -33,6 +33,7 @@ from doorsmith.testing.bot import settle, step_once
 from doorsmith_editor.analysis.checks.run import checked_build
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from support.foreign_readers import Aseprite, Ldtk, Tiled
+from support.presenting import Player
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "format-1"
 
@@ -167,6 +168,23 @@ class Tour(Reader):
         read_tour(data, name)
 
 
+class OptionsFile(Reader):
+    """Options that cannot be read are logged, and the game goes on."""
+
+    def samples(self):
+        return {"options.json": (FROZEN.with_name("input-1") / "options.json").read_bytes()}
+
+    def read(self, name, data):
+        storage = MemoryStorage()
+        storage.write(name, data)
+        build = open_game(FROZEN.with_name("input-1") / "project")
+        with Run(build, host=desktop_host(options_storage=storage)) as run:
+            player = Player(run)
+            player.tap("Esc")
+            player.push("Start")
+            player.frame()
+
+
 class Expression(Reader):
     def samples(self):
         return {
@@ -194,4 +212,4 @@ def play_a_moment(run):
 
 
 _OURS = ProjectFile, ProjectPlayed, Bank, BankHeader, Manifest, Save, ResealedSave, Recording, Tour, Expression
-READERS = {reader.__name__: reader for reader in (*_OURS, ScriptedSave, Tiled, Ldtk, Aseprite)}
+READERS = {reader.__name__: reader for reader in (*_OURS, ScriptedSave, OptionsFile, Tiled, Ldtk, Aseprite)}

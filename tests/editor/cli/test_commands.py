@@ -47,6 +47,12 @@ def test_a_reader_that_stops_early_gets_no_traceback(game):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+def test_a_pipe_gets_utf_8(tmp_path):
+    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    command = [sys.executable, "-m", "doorsmith_editor", "check", tmp_path / "Замок 城"]
+    assert "Замок 城" in subprocess.run(command, capture_output=True, env=environment, check=False).stdout.decode()
+
+
 def test_the_samples_tour_wins_it_from_an_export_with_the_project_gone(cli, tmp_path):
     cli("new", tmp_path / "sample", "--template", "sample")
     shutil.copy(tmp_path / "sample/tours/win.tour", tmp_path)
@@ -143,6 +149,15 @@ def test_render_draws_the_graph_and_names_an_unknown_scene(cli, qapp, game, tmp_
     assert (255, 0, 0) in [colour for _, colour in Image.open(tmp_path / "g.png").convert("RGB").getcolors(1 << 20)]
     status, _, errors = cli("render", game.path, "--scene", "Valt", "-o", tmp_path / "v.png")
     assert (status, "did you mean 'Vault'" in errors) == (1, True)
+
+
+def test_a_process_with_no_display_has_fonts_to_draw_the_graph_with():
+    code = (
+        "from doorsmith.backends.qt.application import application; from PySide6.QtGui import QFontMetrics;"
+        "print(QFontMetrics(application(needs_display=False).font()).inFont('A'))"
+    )
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("QT_")}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).strip() == "True"
 
 
 @pytest.mark.parametrize("name", ["rpg/island.tmx", "orthogonal-outside.tmx", "desert.tmx"])

@@ -9,6 +9,7 @@ from support.lock_games import brute_force, random_game, state_of, write_game
 
 
 @pytest.mark.parametrize("hundred", range(5))
+@pytest.mark.slow
 def test_it_agrees_on_random_games_and_every_tour_ends_where_it_said(tmp_path, hundred):
     seen = set()
     for seed in range(hundred * 100, hundred * 100 + 100):

@@ -3,6 +3,8 @@
 import os
 import random
 
+import pytest
+
 from doorsmith.run import Run
 from doorsmith_editor.solver.solving import solve
 from support.games import Folder, walk
@@ -34,6 +36,7 @@ def false_statements(build, verdict, dice):
                 yield "a player got stuck"
 
 
+@pytest.mark.slow
 def test_random_play_refutes_no_statement(tmp_path):
     answers, refuted = set(), []
     for seed in SEEDS:

@@ -52,6 +52,7 @@ def test_the_hash_is_the_same_in_another_process(busy, expected, seed):
     assert subprocess.run(command, env=settings, capture_output=True, text=True, check=True).stdout.strip() == expected
 
 
+@pytest.mark.slow
 def test_saving_and_loading_at_every_tick_changes_nothing(busy, expected):
     with start_busy_game(busy.path) as run:
         settle(run)

@@ -56,6 +56,7 @@ def blocks(run):
 
 
 @pytest.mark.parametrize("scenes", [("vault", "hall"), ("hall", "hall")], ids=["transitions", "restarts"])
+@pytest.mark.slow
 def test_a_thousand_changes_of_scene_leave_everything_flat(greedy, play, scenes):
     run = play()
 

@@ -1,24 +1,34 @@
 import shutil
-import sys
+from importlib.resources import files
 
 import pytest
 
+from doorsmith_editor.exchange.exporters.playable.player_build import player_archive
+from doorsmith_editor.exchange.exporters.playable.targets import TARGETS
 from doorsmith_editor.project.storage.new_project import create_project
+from support.web_engine import carry_engine
 
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "cache"))
 
 
 @pytest.fixture
 def frozen(tmp_path, monkeypatch):
     """As in the frozen editor, with a few small files for the player. packaging/verify_frozen.py tries the real one."""
-    (tmp_path / "player/_internal").mkdir(parents=True)
-    (tmp_path / "player/_internal/library").write_text("library")
-    (tmp_path / "player" / ("player.exe" if sys.platform == "win32" else "player")).touch(0o755)
-    shutil.make_archive(tmp_path / "bundle/player", "gztar", tmp_path / "player")
-    monkeypatch.setattr(sys, "_MEIPASS", str(tmp_path / "bundle"), raising=False)
+    for target in TARGETS:
+        (internal := tmp_path / target / "_internal").mkdir(parents=True)
+        (internal / "library").write_text("library")
+        if target == "windows":
+            for folder in (internal, internal.parent):
+                (folder / "player.exe").write_bytes(files("distlib").joinpath("w64.exe").read_bytes())
+        else:
+            (internal.parent / "player").touch(0o755)
+        archive = tmp_path / "bundle" / player_archive(target).removesuffix(".tar.gz")
+        shutil.make_archive(archive, "gztar", internal.parent)
+    carry_engine(monkeypatch, tmp_path / "bundle")
 
 
 @pytest.fixture
@@ -41,8 +51,8 @@ def painted(game):
 def export(cli, tmp_path):
     """Exports a project to a folder of the test's. Gives what was printed."""
 
-    def run(project, kind="banks", to="out", status=0):
-        code, out, err = cli("export", project, "-o", tmp_path / to, "--format", kind)
+    def run(project, kind="banks", to="out", status=0, more=()):
+        code, out, err = cli("export", project, "-o", tmp_path / to, "--format", kind, *more)
         assert code == status, err
         return out + err
 

@@ -11,8 +11,8 @@ import pytest
 from doorsmith import player
 from doorsmith.model.project.project import read_project
 from doorsmith_editor.exchange.exporters.formats import FORMATS
-from doorsmith_editor.exchange.exporters.playable import player_build
 from doorsmith_editor.exchange.exporters.playable.private_paths import remove_private_paths
+from doorsmith_editor.exchange.exporters.playable.targets import system_name
 from doorsmith_editor.ui.tasks.background import Cancelled, TaskProgress
 from support import dying
 from support.games import Folder, contents
@@ -194,7 +194,7 @@ def test_a_record_that_names_a_file_outside_the_folder_does_not_get_it_deleted(g
 
 
 def test_a_playable_game_is_the_player_with_banks_that_it_plays(game, export, frozen, tmp_path, capsys):
-    assert player_build.system_name() in export(game.path, "game")
+    assert system_name() in export(game.path, "game")
     assert [path.stem for path in (tmp_path / "out").glob("keep*")] == ["keep"]
     words = ["--headless", "--tour", str(game.write("t.tour", "use east\nexpect scene() == 'vault'")), "--json"]
     assert player.main(tmp_path / "out", words) == 0
@@ -205,6 +205,7 @@ def test_a_playable_game_is_the_player_with_banks_that_it_plays(game, export, fr
     assert "the bank of Hall is damaged" in capsys.readouterr().err
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the player for Windows is made without PyInstaller")
 def test_without_pyinstaller_a_playable_game_is_refused_with_how_to_get_it(game, export, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "PyInstaller", None)
     assert "pip install pyinstaller" in export(game.path, "game", status=1)

@@ -86,6 +86,7 @@ def test_a_pair_of_doors_works_both_ways_in_cluttered_rooms_and_blocks_nothing(g
     assert run.context.scene_id == "hall"
 
 
+@pytest.mark.slow
 def test_doors_between_the_samples_scenes_leave_it_winnable(tmp_path):
     create_project(tmp_path / "s", "sample")
     document = Document.open(tmp_path / "s")

@@ -1,6 +1,5 @@
 import json
 import random
-import subprocess
 from itertools import product
 
 import pytest
@@ -14,6 +13,7 @@ from doorsmith_editor.project.merge.files import merge_files
 from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.storage.new_project import create_project
 from doorsmith_editor.project.terrain.terrain_painting import paint_value
+from support.git import Repository
 
 
 def merged(base, ours, theirs):
@@ -166,10 +166,6 @@ def test_cells_are_not_merged_into_a_scene_that_the_other_side_resized():
 def test_two_branches_merge_in_git_as_if_one_person_had_done_both(tmp_path, cli):
     create_project(folder := tmp_path / "my game", "sample")
 
-    def git(*arguments):
-        who = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-        subprocess.run(["git", *who, *arguments], cwd=folder, check=True, capture_output=True)
-
     def work(document, side):
         """The two sides take alternate cells of the same rows, and different fields of one entity."""
         village, dice = document.project.find_scene("village"), random.Random(side)
@@ -186,7 +182,7 @@ def test_two_branches_merge_in_git_as_if_one_person_had_done_both(tmp_path, cli)
         scene = document.project.find_scene("village")
         return scene.full_model().stored()
 
-    git("init", "-b", "base")
+    git = Repository(folder)
     assert cli("merge", "--install", folder)[0] == 0
     git("add", ".")
     git("commit", "-m", "base")

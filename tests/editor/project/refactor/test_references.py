@@ -32,6 +32,25 @@ def tangled(game):
     return game
 
 
+def test_renaming_an_input_action_follows_it_into_rules_texts_and_tours(game):
+    def write(action):
+        rule = {"on": "action.pressed", "where": f"event.action == '{action}' and held('{action}')"}
+        say = {"say": f"Press {{key('{action}')}}"}
+        game.set(actions={action: {"keys": ["C"]}}, rules=[rule | {"do": [say], "uid": "r"}])
+        game.write("tours/all.tour", f"hold right+{action} 8  # dash\nhold dashing 1\n")
+        return game.read("game.json"), (game.path / "tours/all.tour").read_text()
+
+    expected = write("roll")
+    write("dash")
+    document = Document.open(game.path)
+    for name in ("jump", "Roll"):
+        with pytest.raises(EditError):
+            rename.rename(document, Symbol("action", "dash"), name)
+    rename.rename(document, Symbol("action", "dash"), "roll")
+    assert document.project.game.model.stored() == expected[0]
+    assert document.project.files.read("tours/all.tour").decode() == expected[1]
+
+
 @pytest.mark.parametrize(
     "renamed",
     [

@@ -135,7 +135,7 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     assert {path: scene.encode() for path, scene in read_project(folder).scenes.items()} == authored
 
     # Export, and play that with the project gone.
-    editor.answering(lambda: editor.keys("Ctrl+E"), editor.enter_path(tmp_path / "out"))
+    editor.answering(lambda: editor.keys("Ctrl+E"), editor.export_banks(tmp_path / "out"))
     shutil.rmtree(folder)
     tour = tmp_path / "prize.tour"
     tour.write_text(f"use {doors(meadow)[0].id}\nuse prize\nexpect count('gem') == 3\n")
@@ -155,7 +155,7 @@ def test_two_real_tiled_maps_are_joined_walked_and_exported(editor, shared, tmp_
     go_through(editor, door)
     assert editor.run.context.scene_id == "orthogonal-outside"
     editor.keys("F8")
-    editor.answering(lambda: editor.keys("Ctrl+E"), editor.enter_path(tmp_path / "out"))
+    editor.answering(lambda: editor.keys("Ctrl+E"), editor.export_banks(tmp_path / "out"))
     (tmp_path / "there.tour").write_text(f"use {door.id}\nexpect scene() == 'orthogonal-outside'")
     assert cli("play", tmp_path / "out", "--headless", "--tour", tmp_path / "there.tour")[0] == 0
 

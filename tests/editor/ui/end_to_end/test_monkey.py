@@ -29,8 +29,19 @@ EVENTS = int(os.environ.get("MONKEY_EVENTS", "5000"))
 SEED = int(os.environ.get("MONKEY_SEED", "1"))
 PLAIN_KEYS = ["Return", "Escape", "Delete", "Tab", "Space", "Up", "Down", "Left", "Right", "Backspace", *"AE019-.,'("]
 HELD = [NO_KEYS] * 6 + [Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier]
-# These leave the project, or choose a folder outside the test's own.
-AVOIDED = ("Quit", "Close project", "New project", "Open", "Export", "Import", "Save as", "Manual", "Tutorial")
+# These leave the project, choose a folder outside the test's own, or download the browser's engine.
+AVOIDED = (
+    "Quit",
+    "Close project",
+    "New project",
+    "Open",
+    "Export",
+    "Import",
+    "Save as",
+    "Manual",
+    "Tutorial",
+    "In the browser",
+)
 
 
 class Monkey:
@@ -111,6 +122,7 @@ def controls_in(top):
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+@pytest.mark.slow
 def test_random_events_raise_nothing_and_leave_a_project_that_opens(editor, tmp_path, monkeypatch):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
     create_project(tmp_path / "game", "sample")

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+import support
+
 DOORSMITH = str(Path(sys.executable).with_name("doorsmith"))
 
 
@@ -74,6 +76,30 @@ def test_an_export_plays_in_a_window(desktop, game, tmp_path, cli):
         xdotool(desktop, "key", "Right", "sleep", "0.5", "key", "alt+F4")
         assert player.wait(60) == 0
         assert "Traceback" not in player.stderr.read()
+
+
+@pytest.mark.skipif(not shutil.which("setxkbmap"), reason="needs setxkbmap")
+def test_keys_go_by_place_and_prompts_by_layout(desktop, game, tmp_path):
+    w_place, slash_place, shift_place = "25", "61", "50"  # X11's key codes
+    hud = {"readouts": [{"kind": "text", "text": "{key('up')}"}]}
+    game.set(keys={"up": ["W"], "attack": ["/"]}, hud=hud, transition={"fade_in_ms": 0, "overlay_ms": 0})
+    program = Path(support.__file__).with_name("key_echo.py")
+    echo = tmp_path / "echo.txt"
+
+    def expect(line, *events):
+        if events:
+            xdotool(desktop, *events)
+        until(lambda: echo.read_text("utf-8").splitlines()[-1:] == [line])
+
+    subprocess.run(["setxkbmap", "ru"], env=desktop, check=True)
+    with echo.open("wb") as out, running(sys.executable, program, game.path, env=desktop, stdout=out):
+        expect("Ц")
+        for layout, label in (("ru", "Ц"), ("fr", "Z"), ("us", "W")):
+            subprocess.run(["setxkbmap", layout], env=desktop, check=True)
+            expect(f"{label} up", "keydown", w_place)
+            expect(label, "keyup", w_place)
+        expect("W attack", "keydown", slash_place)
+        expect("W", "keydown", shift_place, "keyup", slash_place, "keyup", shift_place)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

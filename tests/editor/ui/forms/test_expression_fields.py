@@ -12,7 +12,19 @@ from PySide6.QtWidgets import (
 from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith_editor.ui.forms.names.expression_help import completions, mistakes
 from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.widgets import system_keys
 from support.forms import open_game, press
+
+
+@pytest.mark.parametrize(("is_macos", "key"), [(False, "Ctrl+Space"), (True, "Alt+Esc")])
+def test_the_systems_own_key_lists_completions(editor, game, monkeypatch, is_macos, key):
+    monkeypatch.setattr(system_keys, "IS_MACOS", is_macos)
+    game.set(rules=[{"on": "pickup", "where": "not "}])
+    open_game(editor, game, "Rules")
+    press(editor, editor.field("Rule.where", QTextEdit))
+    editor.keys("End", key)
+    assert QApplication.activePopupWidget().model().rowCount() > 0
+    QApplication.activePopupWidget().hide()
 
 
 def test_an_expression_completes_and_a_malformed_one_is_explained_and_kept(editor, game):

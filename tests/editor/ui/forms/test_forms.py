@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from support.forms import card, enter, open_game, pick, press, select, stored
 from support.games import thing
+from support.virtual_gamepad import VirtualGamepad
 
 
 def test_a_rule_is_built_with_forms_and_each_edit_is_one_undo_step(editor, game):
@@ -110,6 +111,32 @@ def test_a_key_is_bound_by_pressing_it_and_play_names_it(editor, game):
     assert stored(editor)["keys"] == {"jump": ["Space", "K", "F5"]}
     editor.keys("F5")
     assert "Jump: Space, K, F5" in editor.workspace.hint.text()
+
+
+def test_an_input_action_is_added_bound_and_named_by_play(editor, game, qtbot):
+    open_game(editor, game, "Actions")
+    press(editor, editor.field("add an action"))
+    enter(editor, "InputAction name", "Air Dash")
+    enter(editor, "InputAction name", "jump")
+    assert list(stored(editor)["actions"]) == ["action"]
+    enter(editor, "InputAction name", "dash")
+    press(editor, editor.field("add a key"))
+    editor.keys("C")
+    with VirtualGamepad() as pad:
+        press(editor, editor.field("add a button"))
+        pad.set(rightshoulder=1)
+        qtbot.waitUntil(lambda: "buttons" in stored(editor)["actions"]["dash"])
+    assert stored(editor)["actions"] == {"dash": {"keys": ["C"], "buttons": ["RB"]}}
+    editor.keys("F5")
+    assert "Dash: C" in editor.workspace.hint.text()
+
+
+def test_play_names_the_keys_of_the_player_s_dash(editor, game):
+    game.archetype("runner", body={}, abilities={"dash": {}})
+    game.set(player="runner")
+    open_game(editor, game)
+    editor.keys("F5")
+    assert "Dash: Shift, C, L" in editor.workspace.hint.text()
 
 
 def test_a_variable_can_become_a_switch(editor, game):

@@ -9,7 +9,7 @@ import tracemalloc
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QToolButton
 
 from doorsmith import Run
 from doorsmith_editor.project.document.document import Document
@@ -41,6 +41,11 @@ def pick(editor, button, *path):
             menu = inner
 
     editor.in_popup(lambda: editor.click(editor.scroll_to(button)), go)
+
+
+def is_ready_for_typing():
+    field = QApplication.focusWidget()
+    return isinstance(field, QLineEdit) and field.visibleRegion().contains(field.rect().center())
 
 
 def test_an_exception_pauses_play_and_the_console_names_the_script_line_and_entity(editor, game):
@@ -110,7 +115,7 @@ def test_a_failed_load_offers_go_back_and_retry(editor, game):
     editor.keys("F5")
     widget = editor.workspace.play.game
     editor.click(editor.in_game(9.5, 3.5))
-    editor.wait(lambda: editor.run.failure)
+    editor.wait(lambda: editor.run.failure and widget.presenter.buttons())  # they are there once they have been drawn
     assert "not yet" in editor.workspace.console.toPlainText()
     editor.click(editor.at(widget, QPointF(*widget.presenter.buttons()[1].centre).toPoint()))
     editor.wait(lambda: not editor.run.holding)
@@ -125,7 +130,7 @@ def test_a_new_behaviour_is_written_attached_tuned_and_played_and_each_play_read
     keep.double_click(keep.node("Vault"))
     keep.click(keep.cell(6, 5))
     pick(keep, keep.field("add component", QPushButton), "Script", "New Behaviour")
-    keep.wait(lambda: (field := QApplication.focusWidget()) and field.visibleRegion().contains(field.rect().center()))
+    keep.wait(is_ready_for_typing)
     keep.type("shy gem")
     keep.keys("Return")
     keep.fill_in("script.speed", "0.25")
@@ -143,6 +148,7 @@ def test_a_new_behaviour_is_written_attached_tuned_and_played_and_each_play_read
 @pytest.mark.parametrize("base", ["WorldSystem", "SceneSystem"])
 def test_a_new_system_is_listed_and_runs(keep, base):
     pick(keep, keep.field("add system", QToolButton), f"New {base}")
+    keep.wait(is_ready_for_typing)
     keep.type("greeter")
     keep.keys("Return", "F5")
     assert keep.project.game.model.systems == ("scripts/greeter.py:Greeter",)
@@ -151,6 +157,7 @@ def test_a_new_system_is_listed_and_runs(keep, base):
     ) in keep.workspace.console.toPlainText()
 
 
+@pytest.mark.slow
 def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
     code = """
         class S(Behaviour):

@@ -148,7 +148,7 @@ def test_the_tours_panel_says_which_pass_and_where_one_fails(keep):
     keep.keys("Shift+F9")
     tree = play_tools(keep.workspace).tours.tree
     keep.wait(lambda: dict(texts(tree))["good"].startswith("Passed"))
-    assert dict(texts(tree))["bad"] == "Failed at line 2: expected has('gem'), but it is false"
+    assert dict(texts(tree))["bad"] == "Failed at line 2: expected has('gem'), but has('gem') is false"
 
 
 def test_a_wall_painted_during_play_reaches_the_game_and_undo_takes_it_away(keep):

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtWidgets import QPushButton
 
 from doorsmith_editor.project.clipboard import duplicate
@@ -21,6 +22,7 @@ def badges(editor):
     }
 
 
+@pytest.mark.slow
 def test_moving_the_samples_key_behind_its_door_shows_on_the_graph_with_no_click(editor, tmp_path):
     create_project(tmp_path / "sample", "sample")
     editor.window.show_document(document := Document.open(tmp_path / "sample"))

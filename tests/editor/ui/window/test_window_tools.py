@@ -9,6 +9,7 @@ from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.ui.editors.game.transition_preview import TransitionPreview
 from doorsmith_editor.ui.state.preferences import Preferences
 from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets import system_keys
 from doorsmith_editor.ui.window.keys_dialog import KeysDialog
 from doorsmith_editor.ui.window.main_window import EditorWindow
 
@@ -68,6 +69,20 @@ def test_a_key_is_taken_from_another_action_after_a_warning_and_kept_until_reset
     assert later.menus.actions["eraser"].shortcut().toString() == "B"
     QTest.mouseClick(dialog.buttons["Reset all"], LEFT)
     assert (actions["eraser"].toolTip(), actions["brush"].toolTip()) == ("Eraser (E)", "Brush (B)")
+    dialog.close()
+
+
+def test_on_macos_no_action_has_a_key_of_the_systems(themed, qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr(system_keys, "IS_MACOS", True)
+    qtbot.addWidget(window := EditorWindow(Preferences(tmp_path / "preferences", tmp_path)))
+    keys = [key for action in window.menus.actions.values() for key in action.shortcuts()]
+    assert not any(map(system_keys.belongs_to_system, [*keys, system_keys.completion_key()]))
+    assert window.menus.actions["history"].shortcut().toString() == "Ctrl+Shift+H"
+    window.menus.actions["keys"].trigger()
+    dialog = window.findChild(KeysDialog)
+    QTest.keyClick(dialog.capture, Qt.Key.Key_H, Qt.KeyboardModifier.ControlModifier)
+    assert "is kept for the system" in dialog.warning.text()
+    assert not dialog.buttons["Set"].isEnabled()
     dialog.close()
 
 

@@ -6,6 +6,7 @@ from doorsmith.backends.qt.game_widget import GameWidget
 from doorsmith.backends.qt.images import pixels_of
 from doorsmith.run import Run
 from support.games import thing
+from support.virtual_gamepad import VirtualGamepad
 
 
 @pytest.fixture
@@ -118,3 +119,21 @@ def test_picking_quit_is_signalled_once_the_frame_is_over(window, qtbot):
     with qtbot.waitSignal(widget.quit_wanted):
         qtbot.keyClick(widget, Qt.Key.Key_Up)
         qtbot.keyClick(widget, Qt.Key.Key_Return)
+
+
+def test_a_gamepad_plugged_in_during_play_walks_until_it_is_unplugged(window, qtbot):
+    widget = window()
+    game = widget.run.game
+    qtbot.waitUntil(lambda: game.tick > 0)
+    with VirtualGamepad() as pad:
+        pad.set(leftx=1, x=1)
+        qtbot.waitUntil(lambda: game.input.held == {"right", "attack"} and game.player.position.x > 3.5)
+    qtbot.waitUntil(lambda: not game.input.held and game.input.move == (0, 0))
+
+
+def test_f11_switches_full_screen_and_options_know_it(window, qtbot):
+    widget = window()
+    qtbot.keyClick(widget, Qt.Key.Key_F11)
+    assert widget.isFullScreen() and widget.presenter.full_screen and widget.presenter.wants_full_screen
+    qtbot.keyClick(widget, Qt.Key.Key_F11)
+    assert not (widget.isFullScreen() or widget.presenter.full_screen)

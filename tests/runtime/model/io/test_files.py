@@ -1,4 +1,6 @@
 import codecs
+import sys
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -102,7 +104,10 @@ def test_components_are_inherited_field_by_field_and_null_removes_one(game):
 
 def test_a_link_out_of_the_project_is_not_followed(game, tmp_path):
     (tmp_path / "secret.json").write_text('{"id": "secret"}')
-    (game.path / "archetypes/link.json").symlink_to(tmp_path / "secret.json")
+    with suppress(OSError):
+        (game.path / "archetypes/link.json").symlink_to(tmp_path / "secret.json")
+    if sys.platform == "win32" and not (game.path / "archetypes/link.json").is_symlink():
+        pytest.skip("Windows makes links only in developer mode, and Wine makes none")
     assert "leads out of the project" in read_project(game.path).unreadable["archetypes/link.json"][0].message
 
 

@@ -3,6 +3,8 @@
 import json
 import random
 
+import pytest
+
 from doorsmith import Body, Light
 from support.games import thing
 
@@ -36,6 +38,7 @@ def play_a_crowd(game, play, **overrides):
     return run
 
 
+@pytest.mark.slow
 def test_a_crowd_of_plain_instances_plays_as_one_whose_members_each_have_an_empty_override(game, play):
     def seen(run):
         scene = run.game.scene

@@ -1,5 +1,6 @@
 """Random play, against a model that knows only which handles must be alive."""
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
@@ -122,6 +123,7 @@ class Play(RuleBasedStateMachine):
         assert list(self.rats) == [entity for entity in active if entity.archetype == "rat"]
 
 
+@pytest.mark.slow
 def test_no_handle_resolves_wrongly_and_no_query_goes_stale(game):
     game.set(transition=CUT)
     game.archetype("hero", children=[thing("hat", "moth", 0, -0.5)])
