@@ -10,7 +10,7 @@ from doorsmith.model.game.key_names import key_codes
 from doorsmith.presentation.game_presenter import GamePresenter
 from doorsmith.presentation.input.gamepad import GamepadState
 from doorsmith.presentation.shapes import TextShape
-from doorsmith.presentation.ui.style import ACCENT
+from doorsmith.presentation.ui.style import PLAIN_COLOURS
 
 
 class PlainBackend:
@@ -98,7 +98,8 @@ class Player:
 
     def selected(self):
         """The text of the highlighted entry."""
-        return next(shape.text for shape in self.shapes(TextShape) if shape.colour == ACCENT and not shape.bold)
+        accent = PLAIN_COLOURS.accent
+        return next(shape.text for shape in self.shapes(TextShape) if shape.colour == accent and not shape.bold)
 
     def click_tile(self, x, y, button="left"):
         self.presenter.pointer_pressed(self.size, self.presenter.scene.to_screen(self.size, (x, y)), button)

@@ -71,7 +71,7 @@ class MenuPresenter:
             self._run.input.click("" if index is None else entry_id(index))
         elif index is not None:
             self.select(index)
-            panel.entries[index].pick()
+            panel.pick(index)
 
     def close(self) -> None:
         self._options.close()

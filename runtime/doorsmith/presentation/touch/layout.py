@@ -9,7 +9,7 @@ from doorsmith.model.game.input_actions import ActionInfo
 from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import Point, Rect
 from doorsmith.presentation.shapes import EllipseShape, FillShape, PolygonShape, Shape, Stroke, TextShape, with_alpha
-from doorsmith.presentation.ui.style import ACCENT, TEXT
+from doorsmith.presentation.ui.style import PLAIN_COLOURS
 
 STICK_RADIUS = 62
 _BUTTON_RADIUS = 31
@@ -71,13 +71,19 @@ def control_shapes(
     for action, (dx, dy) in _ARROWS.items():
         tip = (x + dx * 48, y + dy * 48)
         corners = ((x + dx * 30 + side * dy, y + dy * 30 + side * dx) for side in (-13, 13))
-        shapes.append(PolygonShape((tip, *corners), ACCENT if action in held else with_alpha(TEXT, 200)))
+        shapes.append(
+            PolygonShape(
+                (tip, *corners), PLAIN_COLOURS.accent if action in held else with_alpha(PLAIN_COLOURS.text, 200)
+            )
+        )
     for button in layout.buttons:
         alpha = 90 if button.action in faint and button.action not in held else 255
         room = 2 * button.radius - 8
         title, size = _fitted_title(measurer, button.title, room)
         shapes.append(_disc(button.centre, button.radius, button.action in held, alpha))
-        shapes.append(TextShape(Rect.around(button.centre, room, room), title, size, with_alpha(TEXT, alpha)))
+        shapes.append(
+            TextShape(Rect.around(button.centre, room, room), title, size, with_alpha(PLAIN_COLOURS.text, alpha))
+        )
     return shapes
 
 
@@ -94,5 +100,5 @@ def _fitted_title(measurer: Measurer, title: str, room: float) -> tuple[str, int
 
 
 def _disc(centre: Point, radius: float, is_held: bool, alpha: int) -> EllipseShape:
-    fill = with_alpha(ACCENT if is_held else _FACE, alpha * 140 // 255)
-    return EllipseShape(centre, (radius, radius), fill, Stroke(with_alpha(TEXT, alpha * 110 // 255), 1.5))
+    fill = with_alpha(PLAIN_COLOURS.accent if is_held else _FACE, alpha * 140 // 255)
+    return EllipseShape(centre, (radius, radius), fill, Stroke(with_alpha(PLAIN_COLOURS.text, alpha * 110 // 255), 1.5))

@@ -1,11 +1,12 @@
-"""What dialogue and menus share: the entries to pick from, and the mark on the selected one."""
+"""What dialogue and menus share: the entries to pick from, and where they can be clicked."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from doorsmith.presentation.geometry import Point, Rect
-from doorsmith.presentation.shapes import BoxShape, PolygonShape, Shape, TextShape, with_alpha
-from doorsmith.presentation.ui.style import ACCENT
+from doorsmith.presentation.geometry import Rect, Size
+from doorsmith.presentation.shapes import Shape
+from doorsmith.presentation.ui.style import Style
+from doorsmith.screens.panel import Panel
 
 
 class ClickArea(NamedTuple):
@@ -29,14 +30,5 @@ class PanelLayout(NamedTuple):
     """The entries of a menu that are scrolled into view."""
 
 
-def entry_shapes(rect: Rect, text: TextShape, selected: bool) -> list[Shape]:
-    if not selected:
-        return [text]
-    highlight = BoxShape(rect, 5, with_alpha(ACCENT, 40))
-    return [highlight, arrow((rect.x + 14, rect.centre[1])), text._replace(colour=ACCENT)]
-
-
-def arrow(centre: Point) -> PolygonShape:
-    """A small triangle that points right."""
-    x, y = centre
-    return PolygonShape(((x - 3, y - 5), (x + 5, y), (x - 3, y + 5)), ACCENT)
+PanelLayouter = Callable[[Style, Size, Panel, PanelLayout], PanelLayout]
+"""Lays a kind of panel out on a screen of that size. It is given its last layout, to keep a list scrolled as it was."""

@@ -10,10 +10,9 @@ from doorsmith.model.game.declarations import Icon
 from doorsmith.model.game.interface import Readout
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.logic.interpolation import format_value, interpolate, key_mark
-from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import PixelRect, Rect, Size
 from doorsmith.presentation.shapes import FillShape, ImageShape, Shape, TextShape, with_alpha
-from doorsmith.presentation.ui.style import TEXT, plate
+from doorsmith.presentation.ui.style import Style
 
 _MARGIN = 12
 _GAP = 6
@@ -45,8 +44,9 @@ class HudLayout:
     `evaluate` gives an expression's value, or None if it is faulty.
     """
 
-    def __init__(self, measurer: Measurer, evaluate: Callable[[str], Any], smooth_icons: bool = False) -> None:
-        self._measurer = measurer
+    def __init__(self, style: Style, evaluate: Callable[[str], Any], smooth_icons: bool = False) -> None:
+        self._style = style
+        self._colours = style.on("hud")
         self._evaluate = evaluate
         self._smooth_icons = smooth_icons
 
@@ -73,7 +73,7 @@ class HudLayout:
                 while _overlaps_any(rect := _row_rect(screen, corner, index, cells), taken):
                     index += 1
                 taken.append(rect)
-                shapes += _row_shapes(rect, cells)
+                shapes += _row_shapes(self._style, rect, cells)
         return shapes
 
     def _readout(self, readout: Readout) -> Iterator[_HudCell]:
@@ -119,24 +119,24 @@ class HudLayout:
 
     def _key(self, action: str) -> _HudCell:
         text = key_mark(action)
-        width = max(_KEY_SIZE, math.ceil(self._measurer.text_size(text, _KEY_TEXT_SIZE, bold=True)[0]) + 10)
+        width = max(_KEY_SIZE, math.ceil(self._style.text_size(text, _KEY_TEXT_SIZE, bold=True)[0]) + 10)
 
         def shapes_in(cell: Rect) -> list[Shape]:
             cap = Rect.around(cell.centre, width, _KEY_SIZE)
             return [
                 FillShape(cap, with_alpha("#ffffff", 45)),
-                TextShape(cap, text, _KEY_TEXT_SIZE, TEXT, "centre", True),
+                TextShape(cap, text, _KEY_TEXT_SIZE, self._colours.text, "centre", True),
             ]
 
         return _HudCell(width, shapes_in)
 
     def _text(self, text: str, bold: bool = False) -> _HudCell:
-        width = math.ceil(self._measurer.text_size(text, _TEXT_SIZE, bold=bold)[0]) + 2
-        return _HudCell(width, lambda rect: [TextShape(rect, text, _TEXT_SIZE, TEXT, "left", bold)])
+        width = math.ceil(self._style.text_size(text, _TEXT_SIZE, bold=bold)[0]) + 2
+        return _HudCell(width, lambda rect: [TextShape(rect, text, _TEXT_SIZE, self._colours.text, "left", bold)])
 
     def _icon(self, icon: _IconImage, filled: float = 1, tight: bool = False) -> _HudCell:
         """The part beyond `filled` is faint, as for a lost heart. A `tight` icon has no gap after it."""
-        scale = _ICON_SIZE / max(icon.source.width, icon.source.height)
+        scale = self._style.icon_scale(max(icon.source.width, icon.source.height), _ICON_SIZE)
         width, height = icon.source.width * scale, icon.source.height * scale
 
         def shapes_in(cell: Rect) -> list[Shape]:
@@ -149,7 +149,7 @@ class HudLayout:
         return _HudCell(width - _GAP if tight else width, shapes_in)
 
     def _icon_image(self, icon: Icon | None) -> _IconImage | None:
-        if not (icon and icon.image and (size := self._measurer.image_size(icon.image))):
+        if not (icon and icon.image and (size := self._style.image_size(icon.image))):
             return None
         whole = PixelRect(0, 0, *size)
         source = PixelRect(*icon.rect).intersection(whole) if icon.rect else whole
@@ -178,8 +178,8 @@ def _overlaps_any(row: Rect, others: Iterable[Rect]) -> bool:
     return any(abs(row.y - each.y) < _ROW_HEIGHT and row.x < each.right and each.x < row.right for each in others)
 
 
-def _row_shapes(row: Rect, cells: Sequence[_HudCell]) -> Iterator[Shape]:
-    yield plate(row, 170)
+def _row_shapes(style: Style, row: Rect, cells: Sequence[_HudCell]) -> Iterator[Shape]:
+    yield from style.box(row, "hud")
     x = row.x + _GAP + 2.0
     for cell in cells:
         yield from cell.shapes_in(Rect(x, row.y, cell.width, _ROW_HEIGHT))

@@ -1,6 +1,5 @@
 """A transition between scenes: the fade, the loading overlay, and the choices after a failed load."""
 
-from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import Rect, Size
 from doorsmith.presentation.shapes import (
     ArcShape,
@@ -13,7 +12,7 @@ from doorsmith.presentation.shapes import (
     with_alpha,
 )
 from doorsmith.presentation.ui.entries import PanelLayout
-from doorsmith.presentation.ui.style import ACCENT, BLACK, DIM, ERROR, TEXT
+from doorsmith.presentation.ui.style import BLACK, Style
 from doorsmith.scenes.transitions.transition_state import TransitionState
 from doorsmith.screens.panel import Panel
 
@@ -22,52 +21,56 @@ _BAR_WIDTH = 220
 _MAX_ERROR_LENGTH = 400
 
 
-def transition_shapes(measurer: Measurer, screen: Size, transition: TransitionState, seconds: float) -> list[Shape]:
+def transition_shapes(style: Style, screen: Size, transition: TransitionState, seconds: float) -> list[Shape]:
     """`seconds` turns the spinner."""
     shapes: list[Shape] = []
     if alpha := round(255 * transition.darkness):
         shapes.append(FillShape(Rect(0, 0, *screen), with_alpha(BLACK, alpha)))
     if transition.overlay and not transition.failure:
-        shapes += _loading(measurer, screen, transition, seconds)
+        shapes += _loading(style, screen, transition, seconds)
     return shapes
 
 
-def _loading(measurer: Measurer, screen: Size, transition: TransitionState, seconds: float) -> list[Shape]:
+def _loading(style: Style, screen: Size, transition: TransitionState, seconds: float) -> list[Shape]:
     """From the top: the game's image or a spinner, the scene's name, a progress bar, and the game's text."""
     width, height = screen
+    colours = style.on("scene")
     x, y = width / 2, height / 2
     image = transition.look.image
     emblem: Shape
-    if image and (size := measurer.image_size(image)):
+    if image and (size := style.image_size(image)):
         fit = min(width * 0.8 / size[0], height * 0.45 / size[1])
         image_width, image_height = (side * (int(fit) if fit >= 1 else fit) for side in size)
         y += image_height / 2
         rect = Rect(x - image_width / 2, y - 48 - image_height, image_width, image_height)
         emblem = ImageShape(rect, image, smooth=fit < 1)
     else:
-        emblem = ArcShape(Rect(x - 14, y - 76, 28, 28), -seconds % 1 * 360, 270, Stroke(ACCENT, 3, "round ends"))
+        emblem = ArcShape(
+            Rect(x - 14, y - 76, 28, 28), -seconds % 1 * 360, 270, Stroke(colours.accent, 3, "round ends")
+        )
     bar = Rect(x - _BAR_WIDTH / 2, y + 14, _BAR_WIDTH, 4)
     return [
         BoxShape(bar, 2, _GREY),
-        BoxShape(bar._replace(width=_BAR_WIDTH * transition.progress), 2, ACCENT),
+        BoxShape(bar._replace(width=_BAR_WIDTH * transition.progress), 2, colours.accent),
         emblem,
-        TextShape(Rect(20, y - 32, width - 40, 34), transition.destination, 24, TEXT),
-        TextShape(Rect(20, y + 30, width - 40, 22), transition.look.text, 13, DIM),
+        TextShape(Rect(20, y - 32, width - 40, 34), transition.destination, 24, colours.text),
+        TextShape(Rect(20, y + 30, width - 40, 22), transition.look.text, 13, colours.dim),
     ]
 
 
-def lay_out_failure(screen: Size, transition: TransitionState, choices: Panel) -> PanelLayout:
+def lay_out_failure(style: Style, screen: Size, transition: TransitionState, choices: Panel) -> PanelLayout:
     """Why a load failed, over its choices, which are side by side."""
+    colours = style.on("scene")
     middle = screen[1] / 2
     width = screen[0] - 80
     shapes: list[Shape] = [
-        TextShape(Rect(40, middle - 100, width, 60), f"{transition.destination} could not be loaded", 22, TEXT),
-        TextShape(Rect(40, middle - 40, width, 96), (transition.failure or "")[:_MAX_ERROR_LENGTH], 13, ERROR),
+        TextShape(Rect(40, middle - 100, width, 60), f"{transition.destination} could not be loaded", 22, colours.text),
+        TextShape(Rect(40, middle - 40, width, 96), (transition.failure or "")[:_MAX_ERROR_LENGTH], 13, colours.error),
     ]
     left = screen[0] / 2 - len(choices.entries) * 80 + 5
     rects = [Rect(left + index * 160, middle + 70, 150, 34) for index in range(len(choices.entries))]
     for index, (entry, rect) in enumerate(zip(choices.entries, rects, strict=True)):
         selected = index == choices.selected
-        shapes.append(BoxShape(rect, 6, _GREY, Stroke(ACCENT, 2) if selected else Stroke(DIM)))
-        shapes.append(TextShape(rect, entry.text, 14, ACCENT if selected else TEXT))
+        shapes.append(BoxShape(rect, 6, _GREY, Stroke(colours.accent, 2) if selected else Stroke(colours.dim)))
+        shapes.append(TextShape(rect, entry.text, 14, colours.accent if selected else colours.text))
     return PanelLayout(shapes, rects)

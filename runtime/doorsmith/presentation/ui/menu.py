@@ -1,11 +1,10 @@
 """Full-screen menus: the title, the pause menu, the save slots, Options and the endings."""
 
-from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import Rect, Size
 from doorsmith.presentation.shapes import FillShape, ImageShape, Shape, TextShape, with_alpha
 from doorsmith.presentation.ui.entries import PanelLayout
-from doorsmith.presentation.ui.menu_rows import PLATE_MARGIN, lay_out_rows, rows_height, rows_width
-from doorsmith.presentation.ui.style import TEXT
+from doorsmith.presentation.ui.menu_rows import lay_out_rows, rows_height, rows_width
+from doorsmith.presentation.ui.style import Style
 from doorsmith.screens.panel import Panel
 
 _CARD_DIMMING = {"title": 120, "ending": 175, "game over": 200}
@@ -13,15 +12,12 @@ _CARD_DIMMING = {"title": 120, "ending": 175, "game over": 200}
 _MENU_DIMMING = 150
 _OPTIONS_DIMMING = 205
 _IMAGE_DIMMING = 40
-_DIMMING_COLOUR = "#080810"
-_CARD_HEADING = "#ffe2a8"
-_SHADOW = "#10121a"
 _TEXT_SIZE = 17
 _MARGIN = 10
 _SMALL_SCREEN_HEIGHT = 360
 
 
-def lay_out_menu(measurer: Measurer, screen: Size, panel: Panel, first_row: int) -> PanelLayout:
+def lay_out_menu(style: Style, screen: Size, panel: Panel, last: PanelLayout) -> PanelLayout:
     """A heading, text and entries, one under the other in the middle of the screen. The entries may scroll."""
     is_card = panel.kind in _CARD_DIMMING
     is_small = screen[1] < _SMALL_SCREEN_HEIGHT
@@ -29,37 +25,39 @@ def lay_out_menu(measurer: Measurer, screen: Size, panel: Panel, first_row: int)
     gap = 18 if is_small else 36
     middle = screen[0] / 2
     text_width = min(screen[0] - 80, 680)
-    heading_height = measurer.text_size(panel.heading, heading_size, text_width, bold=True)[1]
-    text_height = measurer.text_size(panel.text, _TEXT_SIZE, text_width)[1] + 10 if panel.text else 0
+    heading_height = style.text_size(panel.heading, heading_size, text_width, bold=True)[1]
+    text_height = style.text_size(panel.text, _TEXT_SIZE, text_width)[1] + 10 if panel.text else 0
     if panel.kind == "options":  # its remarks come and go, and the rows must stay under the pointer
-        text_height = max(text_height, measurer.text_size("A", _TEXT_SIZE)[1] + 10)
+        text_height = max(text_height, style.text_size("A", _TEXT_SIZE)[1] + 10)
         gap = 18
     above_rows = heading_height + text_height + gap
-    list_height = rows_height(len(panel.entries), screen[1] - above_rows - 2 * _MARGIN - PLATE_MARGIN)
+    list_height = rows_height(len(panel.entries), screen[1] - above_rows - 2 * _MARGIN - style.padding())
     top = max(_MARGIN, (screen[1] - above_rows - list_height - _MARGIN) / 2)
 
-    shapes = _background(measurer, screen, panel)
-    for shift, heading_colour, text_colour in ((2, _SHADOW, _SHADOW), (0, _CARD_HEADING if is_card else TEXT, TEXT)):
+    shapes = _background(style, screen, panel)
+    colours = style.on("scene")
+    passes = ((2, colours.shadow, colours.shadow), (0, colours.title if is_card else colours.text, colours.text))
+    for shift, heading_colour, text_colour in passes:
         heading = Rect(middle - text_width / 2 + shift, top + shift, text_width, heading_height)
         text = Rect(heading.x, heading.bottom + 8, text_width, text_height)
         shapes.append(TextShape(heading, panel.heading, heading_size, heading_colour, bold=True))
         shapes.append(TextShape(text, panel.text, _TEXT_SIZE, text_colour))
 
-    width = min(rows_width(measurer, panel.entries), screen[0] - 2 * (_MARGIN + PLATE_MARGIN))
+    width = min(rows_width(style, panel.entries), screen[0] - 2 * (_MARGIN + style.padding()))
     box = Rect(round(middle - width / 2), round(top + above_rows), width, list_height)
-    rows = lay_out_rows(measurer, box, panel, first_row)
+    rows = lay_out_rows(style, box, panel, last.shown.start)
     return rows._replace(shapes=shapes + rows.shapes)
 
 
-def _background(measurer: Measurer, screen: Size, panel: Panel) -> list[Shape]:
+def _background(style: Style, screen: Size, panel: Panel) -> list[Shape]:
     """The panel's image, covering the screen, or else the scene; dimmed either way."""
     whole = Rect(0, 0, *screen)
     shapes: list[Shape] = []
     dimming = _CARD_DIMMING.get(panel.kind, _MENU_DIMMING)
-    if panel.image and (size := measurer.image_size(panel.image)):
+    if panel.image and (size := style.image_size(panel.image)):
         scale = max(screen[0] / size[0], screen[1] / size[1])
         image = ImageShape(Rect.around(whole.centre, size[0] * scale, size[1] * scale), panel.image, smooth=scale < 1)
         shapes.append(image)
         dimming = _IMAGE_DIMMING
     dimming = _OPTIONS_DIMMING if panel.kind == "options" else dimming
-    return [*shapes, FillShape(whole, with_alpha(_DIMMING_COLOUR, dimming))]
+    return [*shapes, FillShape(whole, with_alpha(style.colours.backdrop, dimming))]

@@ -1,17 +1,145 @@
-"""The colours and the dark plate that all of the game's UI shares."""
+"""How the UI looks. Layout code asks for boxes, text and colours by role, so that a skin can change them all."""
 
-from doorsmith.presentation.geometry import Rect
-from doorsmith.presentation.shapes import BoxShape, Stroke, with_alpha
+from typing import Literal, NamedTuple
 
-TEXT = "#f2f0ea"
-DIM = "#9aa0ad"
-ACCENT = "#f0a848"
-ERROR = "#f49a9a"
+from doorsmith.presentation.backend import Measurer
+from doorsmith.presentation.geometry import Point, Rect, Size
+from doorsmith.presentation.shapes import (
+    Alignment,
+    BoxShape,
+    FillShape,
+    PolygonShape,
+    Shape,
+    Stroke,
+    TextShape,
+    with_alpha,
+)
+
 BLACK = "#000000"
+
+BoxRole = Literal["panel", "dialogue", "speaker", "label", "hud", "selected", "slot"]
+"""A menu; a dialogue; the tag on one; a message or prompt; a HUD row; the highlight; a recess for an icon."""
+TextRole = Literal["title", "heading", "body", "small", "tiny"]
+
+
+class Colours(NamedTuple):
+    """The colours of what is drawn on one kind of box, as #rrggbb."""
+
+    text: str = "#f2f0ea"
+    dim: str = "#9aa0ad"
+    accent: str = "#f0a848"
+    disabled: str = "#6b7180"
+    error: str = "#f49a9a"
+    empty: str = "#3a3f4d"
+    """The unfilled part of a slider or a bar."""
+    title: str = "#ffe2a8"
+    shadow: str = "#10121a"
+    backdrop: str = "#080810"
+    """What dims the scene behind a menu."""
+
+
+PLAIN_COLOURS = Colours()
+TEXT_SIZES: dict[TextRole, int] = {"title": 44, "heading": 28, "body": 17, "small": 15, "tiny": 12}
+_SMALLEST_TEXT_SIZE = 10
 _PLATE = "#101218"
 _FAINT_EDGE = Stroke(with_alpha("#ffffff", 40))
+_PLATES: dict[BoxRole, tuple[float, str, Stroke | None]] = {
+    "panel": (7, with_alpha(_PLATE, 225), _FAINT_EDGE),
+    "dialogue": (7, with_alpha(_PLATE, 240), Stroke("#5b6275", 1.5)),
+    "speaker": (7, with_alpha(_PLATE, 255), Stroke(PLAIN_COLOURS.accent, 1.5)),
+    "label": (7, with_alpha(_PLATE, 220), _FAINT_EDGE),
+    "hud": (7, with_alpha(_PLATE, 170), _FAINT_EDGE),
+    "selected": (5, with_alpha(PLAIN_COLOURS.accent, 40), None),
+    "slot": (4, with_alpha("#ffffff", 18), _FAINT_EDGE),
+}
+_PADDING: dict[BoxRole, float] = {
+    "panel": 8,
+    "dialogue": 18,
+    "speaker": 5,
+    "label": 5,
+    "hud": 2,
+    "selected": 0,
+    "slot": 4,
+}
 
 
-def plate(rect: Rect, alpha: int = 220, edge: str | None = None) -> BoxShape:
-    """The dark background behind text."""
-    return BoxShape(rect, 7, with_alpha(_PLATE, alpha), Stroke(edge, 1.5) if edge else _FAINT_EDGE)
+class Style:
+    """The look of a game that has no skin. It is the `Measurer` for whatever is laid out with it.
+
+    Lengths are in UI units. Every shape goes through `finished` on its way to a back end.
+    """
+
+    def __init__(self, measurer: Measurer) -> None:
+        self._measurer = measurer
+        self.colours = PLAIN_COLOURS
+        """For what is on a panel, or in a slot. See `on` for the other boxes."""
+
+    def on(self, role: BoxRole | Literal["scene"]) -> Colours:
+        """The colours that can be read on a kind of box, or straight on the scene."""
+        return PLAIN_COLOURS
+
+    def image_size(self, path: str) -> Size | None:
+        return self._measurer.image_size(path)
+
+    def text_size(self, text: str, size: int, max_width: float = 10_000, bold: bool = False) -> tuple[float, float]:
+        return self._measurer.text_size(text, size, max_width, bold)
+
+    def measure(self, text: str, role: TextRole = "body", max_width: float = 10_000) -> tuple[float, float]:
+        """The width and height of what `text` would show."""
+        return self.text_size(text, TEXT_SIZES[role], max_width, role in ("title", "heading"))
+
+    def text(
+        self, rect: Rect, text: str, role: TextRole = "body", alignment: Alignment = "centre", colour: str | None = None
+    ) -> TextShape:
+        return TextShape(
+            rect, text, TEXT_SIZES[role], colour or self.colours.text, alignment, role in ("title", "heading")
+        )
+
+    def fitted(self, text: TextShape) -> TextShape:
+        """Smaller, if it would not fit on one line."""
+        size = text.size
+        while size > _SMALLEST_TEXT_SIZE and self.text_size(text.text, size, bold=text.bold)[0] > text.rect.width:
+            size -= 1
+        return text._replace(size=size)
+
+    def box(self, rect: Rect, role: BoxRole = "panel") -> list[Shape]:
+        """`rect` is its outside. What it holds stays `padding` within that."""
+        return [BoxShape(rect, *_PLATES[role])]
+
+    def padding(self, role: BoxRole = "panel") -> float:
+        return _PADDING[role]
+
+    def cursor(self, centre: Point, on: BoxRole = "panel") -> list[Shape]:
+        """The mark beside the selected entry. It points right, and has 28 units of width."""
+        x, y = centre
+        return [PolygonShape(((x - 3, y - 5), (x + 5, y), (x - 3, y + 5)), self.on(on).accent)]
+
+    def arrow(self, centre: Point, way: tuple[int, int], colour: str) -> list[Shape]:
+        """A small triangle, as for scrolling. `way` is (1, 0) for right, or (0, 1) for down."""
+        (x, y), (dx, dy) = centre, way
+        corners = ((5, 0), (-4, 7), (-4, -7))
+        return [PolygonShape(tuple((x + dx * on + dy * side, y + dy * on + dx * side) for on, side in corners), colour)]
+
+    def patch(self, rect: Rect, colour: str, radius: float = 2) -> Shape:
+        """A small area of one colour, such as a notch of a slider."""
+        return BoxShape(rect, radius, colour) if radius else FillShape(rect, colour)
+
+    def entry_colour(self, selected: bool, enabled: bool = True, on: BoxRole = "panel") -> str:
+        if not enabled:
+            return self.on(on).disabled
+        return self.on("selected").accent if selected else self.on(on).text
+
+    def entry(
+        self, rect: Rect, text: TextShape, selected: bool, enabled: bool = True, on: BoxRole = "panel"
+    ) -> list[Shape]:
+        """A row of a list: its text in the right colour, and any highlight and cursor."""
+        marks = [*self.box(rect, "selected"), *self.cursor((rect.x + 14, rect.centre[1]), on)] if selected else []
+        return [*marks, text._replace(colour=self.entry_colour(selected, enabled, on))]
+
+    def icon_scale(self, side: int, room: float) -> float:
+        """The UI units for each pixel of a picture whose longer side is to take about `room`."""
+        return room / side
+
+    def finished(self, shape: Shape) -> Shape:
+        """As a back end is to draw it."""
+        return shape

@@ -11,13 +11,13 @@ from doorsmith.presentation.scene.gear import picture_offsets
 from doorsmith.presentation.scene.scene_presenter import ScenePresenter
 from doorsmith.presentation.shapes import FillShape, Shape
 from doorsmith.presentation.ui.dialogue_box import lay_out_dialogue
-from doorsmith.presentation.ui.entries import ClickArea, PanelLayout
+from doorsmith.presentation.ui.entries import ClickArea, PanelLayout, PanelLayouter
 from doorsmith.presentation.ui.hud import HudLayout
 from doorsmith.presentation.ui.key_marks import KeyMarks
 from doorsmith.presentation.ui.labels import dimmed_notice, message_label, prompt_label
 from doorsmith.presentation.ui.loading import lay_out_failure, transition_shapes
 from doorsmith.presentation.ui.menu import lay_out_menu
-from doorsmith.presentation.ui.style import BLACK
+from doorsmith.presentation.ui.style import BLACK, Style
 from doorsmith.presentation.ui.ui_frame import UiFrame, UiStatus, UiTransform
 from doorsmith.presentation.view import View, viewport
 from doorsmith.run import Run
@@ -35,7 +35,10 @@ class UiPresenter:
         """`key_label` names what to press for an action."""
         self._run = run
         self._scene = scene
-        self._measurer = KeyMarks(measurer, key_label)
+        self._key_marks = KeyMarks(measurer, key_label)
+        self.style = Style(self._key_marks)
+        self.layouters: dict[str, PanelLayouter] = {}
+        """By `Panel.kind`. Any other kind but a dialogue is laid out as a menu."""
         self._transform = UiTransform(PixelRect(0, 0, 0, 0), 1)
         self._layouts: WeakKeyDictionary[Panel, PanelLayout] = WeakKeyDictionary()
         """Kept for a covered panel too, so that it comes back scrolled as it was."""
@@ -43,7 +46,7 @@ class UiPresenter:
     def lay_out(self, screen: Size, status: UiStatus, panel: Panel | None, pixel_ratio: float) -> UiFrame:
         """`panel` is the one that the player sees."""
         run = self._run
-        measurer = self._measurer
+        style = self.style
         area = viewport(screen, run.context.build.game.display.resolution)
         self._transform = UiTransform.fitting(area, pixel_ratio)
         if self._transform.size[1] < _MIN_HEIGHT:  # as on an upright phone, where the black bars have the room
@@ -52,18 +55,18 @@ class UiPresenter:
         shapes: list[Shape] = []
         if not (run.director.between_scenes or run.failure):
             shapes += self._over_scene(self._scene.view(screen), status.use_key, panel)
-        shapes += transition_shapes(measurer, self._covering_size(), run.director.transition, status.seconds)
+        shapes += transition_shapes(style, self._covering_size(), run.director.transition, status.seconds)
         if run.failure and panel:
-            self._layouts[panel] = lay_out_failure(self._covering_size(), run.director.transition, panel)
+            self._layouts[panel] = lay_out_failure(style, self._covering_size(), run.director.transition, panel)
             shapes += self._layouts[panel].shapes
         if status.pause_text:
-            shapes += dimmed_notice(measurer, size, status.pause_text)
+            shapes += dimmed_notice(style, size, status.pause_text)
         if status.message:
             bottom = size[1] / 2 if self._in_dialogue() else size[1] - 56
-            shapes += message_label(measurer, size, status.message, bottom)
+            shapes += message_label(style, size, status.message, bottom)
         if status.caption:
-            shapes += message_label(measurer, size, status.caption, _CAPTION_BOTTOM)
-        return UiFrame(self._transform, [*map(measurer.filled_in, shapes)])
+            shapes += message_label(style, size, status.caption, _CAPTION_BOTTOM)
+        return UiFrame(self._transform, [style.finished(self._key_marks.filled_in(each)) for each in shapes])
 
     def buttons(self, panel: Panel | None) -> list[Rect]:
         """Where a panel's entries were last put, in device pixels."""
@@ -87,12 +90,12 @@ class UiPresenter:
         if self._run.mechanics.timelines.cutscene:
             shapes += _cutscene_bars(self._covering_size())
         elif self._in_dialogue() or not panel:
-            hud = HudLayout(self._measurer, context.value, view.smooth)
+            hud = HudLayout(self.style, context.value, view.smooth)
             shapes += hud.shapes(size, context.build.game, context.state.inventory, context.state.equipped)
         if panel:
             return shapes + self._panel_shapes(panel, view, use_key)
         if context.covered and top:
-            return shapes + dimmed_notice(self._measurer, size, str(top.text))
+            return shapes + dimmed_notice(self.style, size, str(top.text))
         return shapes + self._prompt(view, use_key)
 
     def _panel_shapes(self, panel: Panel, view: View, use_key: str) -> list[Shape]:
@@ -100,9 +103,10 @@ class UiPresenter:
             size = self._transform.size
             player_is_low = self._to_ui(view, self._run.context.player.position)[1] >= size[1] * 0.66
             at_bottom = self._run.mechanics.timelines.cutscene or not player_is_low
-            layout = lay_out_dialogue(self._measurer, size, panel, at_bottom, use_key)
+            layout = lay_out_dialogue(self.style, size, panel, at_bottom, use_key)
         else:
-            layout = lay_out_menu(self._measurer, self._covering_size(), panel, self.rows_shown(panel).start)
+            lay_out = self.layouters.get(panel.kind, lay_out_menu)
+            layout = lay_out(self.style, self._covering_size(), panel, self._layout_of(panel))
         self._layouts[panel] = layout
         return layout.shapes
 
@@ -117,7 +121,7 @@ class UiPresenter:
         box = Box.of(usable).shifted(*picture_offsets(run).get(usable, (0, 0)))
         above = self._to_ui(view, (box.x, min(box.y - box.half_height - 0.4, context.player.position.y - 1)))
         text = f"[{use_key}] {context.words(verb_for(usable), me=usable.id)}"
-        return prompt_label(self._measurer, self._transform.size, text, above)
+        return prompt_label(self.style, self._transform.size, text, above)
 
     def _in_dialogue(self) -> bool:
         top = self._run.context.stack.top

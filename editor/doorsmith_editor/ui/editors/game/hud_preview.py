@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from doorsmith.backends.qt.shape_renderer import ShapeRenderer
 from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.presentation.ui.hud import HudLayout
+from doorsmith.presentation.ui.style import Style
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 
@@ -38,7 +39,7 @@ class HudPreview(QWidget):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Preview")
             painter.scale(_SCALE, _SCALE)
             inventory = {name: item.count for name, item in game.items.items()}
-            renderer.draw(painter, HudLayout(renderer, self._value_of).shapes(size, game, inventory))
+            renderer.draw(painter, HudLayout(Style(renderer), self._value_of).shapes(size, game, inventory))
 
     def _value_of(self, text: str) -> Any:
         game = self._session.project.game.model

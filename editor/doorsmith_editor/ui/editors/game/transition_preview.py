@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from doorsmith.backends.qt.shape_renderer import ShapeRenderer
 from doorsmith.presentation.ui.loading import transition_shapes
+from doorsmith.presentation.ui.style import Style
 from doorsmith.scenes.transitions.transition_state import Frames, TransitionState
 from doorsmith_editor.ui.rendering.scene_pictures import scene_picture
 from doorsmith_editor.ui.state.session import Session
@@ -55,7 +56,9 @@ class TransitionPreview(QWidget):
             painter.scale(_SCALE, _SCALE)
             renderer = ShapeRenderer(self._session.art_cache.images, self.font())
             size = (_SCREEN.width() + 2, _SCREEN.height() + 2)
-            renderer.draw(painter, transition_shapes(renderer, size, self.transition, self._clock.elapsed() / 1000))
+            renderer.draw(
+                painter, transition_shapes(Style(renderer), size, self.transition, self._clock.elapsed() / 1000)
+            )
 
     def _restart(self) -> None:
         self.transition = TransitionState(self._session.project.game.model.transition)
