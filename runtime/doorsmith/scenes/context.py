@@ -10,6 +10,7 @@ from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import suggestion
+from doorsmith.core.texts import Text
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.roster import Roster
 from doorsmith.ecs.vec import Vec
@@ -242,9 +243,11 @@ class RunContext:
         """Whether a condition is true. No condition is true, and a faulty one is false."""
         return condition is None or bool(self.value(condition, event, me))
 
-    def words(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> str:
-        """A text for the player, with the values of the expressions in its braces."""
-        return interpolate(text, lambda inside: self.value(inside, event, me))
+    def words(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None, kind: str = "") -> str:
+        """A text for the player, with the values of the expressions in its braces. `kind` is its PO context."""
+        if isinstance(text, Text):  # the engine's own words
+            return text
+        return interpolate(text, lambda inside: self.value(inside, event, me), kind)
 
     def report(self, fault: str) -> None:
         """Show the player a message, once a run."""

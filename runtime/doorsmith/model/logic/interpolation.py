@@ -4,7 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-_PART = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
+from doorsmith.core.text_template import BRACES, Plural, Value, read_braces, value_names
+from doorsmith.core.text_template import stray_brace as stray_brace
+from doorsmith.core.texts import Text
+from doorsmith.core.texts import format_value as format_value
+
 _KEY_MARK = re.compile("⟨([a-z0-9_]+)⟩")
 
 
@@ -18,28 +22,23 @@ def replace_key_marks(text: str, label: Callable[[str], str]) -> str:
 
 
 def expressions_in(text: str) -> list[str]:
-    return [part[1] for part in _PART.finditer(text) if part[1]]
+    return list(value_names(text))
 
 
-def stray_brace(text: str) -> int | None:
-    """The position of the first brace that is neither doubled nor one of a pair, and so is shown as it is."""
-    stray = re.search("[{}]", _PART.sub(lambda part: " " * len(part[0]), text))
-    return stray.start() if stray else None
-
-
-def interpolate(text: str, value_of: Callable[[str], Any]) -> str:
-    return _PART.sub(lambda part: format_value(value_of(part[1])) if part[1] else part[0][0], text)
+def interpolate(text: str, value_of: Callable[[str], Any], context: str = "") -> Text:
+    """Each expression is evaluated now, and a translation has only those values to show."""
+    return Text.of(text, context, {name: value_of(name) for name in value_names(text)})
 
 
 def rewrite_expressions(text: str, rewrite: Callable[[str], str]) -> str:
     """With each expression replaced by another."""
-    return _PART.sub(lambda part: f"{{{rewrite(part[1])}}}" if part[1] else part[0], text)
 
+    def rewritten(braces: re.Match[str]) -> str:
+        part = read_braces(braces[1]) if braces[1] else None
+        if isinstance(part, Value):
+            return f"{{{rewrite(braces[1])}}}"
+        if isinstance(part, Plural) and part.names_count:
+            return braces[0].replace(part.count, rewrite(part.count), 1)
+        return braces[0]
 
-def format_value(value: object) -> str:
-    """A value as a player would write it."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.2f}".rstrip("0").rstrip(".")
-    return "" if value is None else str(value)
+    return BRACES.sub(rewritten, text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from doorsmith.core.texts import shown
 from doorsmith.model.logic.interpolation import replace_key_marks
 from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import Size
@@ -19,9 +20,9 @@ class KeyMarks:
         return self._measurer.image_size(path)
 
     def text_size(self, text: str, size: int, max_width: float = 10_000, bold: bool = False) -> tuple[float, float]:
-        return self._measurer.text_size(replace_key_marks(text, self._label), size, max_width, bold)
+        return self._measurer.text_size(replace_key_marks(shown(text), self._label), size, max_width, bold)
 
     def filled_in(self, shape: Shape) -> Shape:
-        if isinstance(shape, TextShape) and (text := replace_key_marks(shape.text, self._label)) != shape.text:
-            return shape._replace(text=text)
+        if isinstance(shape, TextShape):
+            return shape._replace(text=replace_key_marks(shown(shape.text), self._label))
         return shape
