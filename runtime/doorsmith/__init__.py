@@ -3,6 +3,7 @@
 from doorsmith.core.events import Event, EventScope
 from doorsmith.core.input import Controls
 from doorsmith.core.problems import InputError, UnknownName
+from doorsmith.core.texts import tr
 from doorsmith.ecs.entity import Entity, Handle, StaleEntity
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.vec import Vec
@@ -75,4 +76,5 @@ __all__ = [
     "World",
     "WorldSystem",
     "start_run",
+    "tr",
 ]

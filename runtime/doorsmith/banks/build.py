@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from doorsmith.banks.catalogue import Catalogue
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.components.entity import Components
 from doorsmith.model.game.settings import GameModel
@@ -60,6 +61,18 @@ class BankEntry:
     """Fetches the bank, where it is on a server, so that `load` need not wait."""
 
 
+class Language(NamedTuple):
+    """A build's entry for one language, whose catalogue is loaded only when it is chosen."""
+
+    code: str
+    name: str
+    """As its own speakers write it."""
+    plural: str
+    """Its catalogue's rule for plural forms."""
+    load: Callable[[], Catalogue]
+    """Raises `InputError` if the catalogue is missing or damaged."""
+
+
 @dataclass(frozen=True)
 class Build:
     """A compiled game: its settings, archetypes and tilesets, a bank for each scene, and access to its assets."""
@@ -80,6 +93,8 @@ class Build:
     """The names, by id, of the project's scenes that have no bank here."""
     download_assets: Callable[[Iterable[str]], Download] = lambda paths: ()
     """Fetches assets, where they are on a server, so that `read_asset` need not wait."""
+    languages: Sequence[Language] = ()
+    """The game's own comes first. A game that is only in English has none."""
 
     def entry(self, scene: str | int) -> BankEntry | None:
         """The bank with this id, name or index."""

@@ -13,7 +13,8 @@ from unicodedata import normalize
 from pydantic import Field
 
 from doorsmith.banks.bank_file import read_bank, write_bank
-from doorsmith.banks.build import Bank, BankEntry, Build, Download
+from doorsmith.banks.build import Bank, BankEntry, Build, Download, Language
+from doorsmith.banks.catalogue import Catalogue, PluralFormula
 from doorsmith.banks.strip_notes import without_notes
 from doorsmith.core.files import read_bytes, replace_files
 from doorsmith.core.problems import InputError, Problem
@@ -54,6 +55,14 @@ class StoredBank(Model):
     save_index: SceneIndex = Field(default_factory=SceneIndex)
 
 
+class StoredLanguage(StoredAsset):
+    """A language's entry in the manifest."""
+
+    code: str
+    name: str
+    plural: PluralFormula
+
+
 class Manifest(FileModel):
     """The table of contents of an export."""
 
@@ -63,9 +72,10 @@ class Manifest(FileModel):
     game: GameModel
     archetypes: dict[str, Components]
     tilesets: dict[str, Tileset]
+    languages: tuple[StoredLanguage, ...] = ()
 
     def files(self) -> set[str]:
-        return {bank.file for bank in self.banks} | {asset.file for asset in self.assets.values()}
+        return {bank.file for bank in self.banks} | {each.file for each in (*self.assets.values(), *self.languages)}
 
     def asset(self, path: str) -> StoredAsset | None:
         plain = posixpath.normpath(normalize("NFC", path.replace("\\", "/")))  # a project's folder takes these too
@@ -140,6 +150,11 @@ def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) ->
         archetypes={name: without_notes(parts) for name, parts in build.archetypes.items()},
         tilesets=dict(build.tilesets),
     )
+    if languages := [
+        StoredLanguage(code=code, name=name, plural=plural, **store("assets", write_json(load().stored()), ".json"))
+        for code, name, plural, load in build.languages
+    ]:
+        manifest = manifest.changed(languages=languages)
     replace_files(contents | {folder / MANIFEST_FILE: write_json(manifest.stored())})
     _remove_stale(folder, earlier, manifest.files())
     return manifest
@@ -162,6 +177,9 @@ def build_from_manifest(manifest: Manifest, files: ExportFiles) -> Build:
 
     def load(stored: StoredBank) -> Bank:
         return read_bank(read(stored, f"the bank of {stored.name}"), stored.file)
+
+    def load_catalogue(stored: StoredLanguage) -> Catalogue:
+        return read_model(Catalogue, read(stored, f"the catalogue of {stored.name}"), stored.file)
 
     def read_asset(path: str) -> bytes:
         if (stored := manifest.asset(path)) is None:
@@ -193,6 +211,9 @@ def build_from_manifest(manifest: Manifest, files: ExportFiles) -> Build:
         [*manifest.assets],
         read_asset,
         download_assets=download_assets,
+        languages=[
+            Language(each.code, each.name, each.plural, partial(load_catalogue, each)) for each in manifest.languages
+        ],
     )
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from doorsmith.core.texts import tr
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.base.declarations import Mechanic, Trigger
 from doorsmith.mechanics.base.live import LiveGame
@@ -38,10 +39,10 @@ def responds_to(game: LiveGame, entity: Entity, trigger: Trigger) -> bool:
 def verb_for(entity: Entity) -> str:
     """The word in the use prompt."""
     if CARRY.is_set(entity):
-        return "Throw"
+        return tr("Throw", "prompt")
     if prompt := entity.get(Prompt):
         return prompt.text
-    return next((verb for _, verb, component in _PROMPTS if entity.get(component)), "Use")
+    return next((verb for _, verb, component in _PROMPTS if entity.get(component)), tr("Use", "prompt"))
 
 
 def step(game: LiveGame) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Literal
 
 from doorsmith.banks.build import Build
 from doorsmith.core.problems import InputError
+from doorsmith.core.texts import joined, shown, tr, translating
 from doorsmith.model.game.key_names import is_key_name
 from doorsmith.presentation.backend import Backend
 from doorsmith.presentation.click_to_walk import walk_to_click
@@ -13,6 +15,7 @@ from doorsmith.presentation.frame import Frame
 from doorsmith.presentation.geometry import Point, Rect, Size
 from doorsmith.presentation.input.gamepad import GamepadState
 from doorsmith.presentation.input.player_input import PlayerInput
+from doorsmith.presentation.languages.language_choice import LanguageChoice
 from doorsmith.presentation.menus.menu_presenter import MenuPresenter
 from doorsmith.presentation.menus.options import OptionsStore
 from doorsmith.presentation.menus.options_screen import OptionsScreen
@@ -27,7 +30,11 @@ from doorsmith.screens.panel import PanelEntry
 
 PointerButton = Literal["left", "right", "other"]
 _MAX_FADE_STEP = 0.05
-_GOING_ON = {"keyboard": "F7 goes on.", "gamepad": "Any button goes on.", "touch": "Tap here to go on."}
+_GOING_ON = {
+    "keyboard": tr("F7 goes on.", "message"),
+    "gamepad": tr("Any button goes on.", "message"),
+    "touch": tr("Tap here to go on.", "message"),
+}
 
 
 class GamePresenter:
@@ -50,6 +57,9 @@ class GamePresenter:
         """Called when the player has taken the offer to go on as the whole game."""
         self.on_full_screen: Callable[[bool], None] = lambda wanted: None
         """Called when the player asks to enter or leave full screen."""
+        self.on_language: Callable[[], None] = lambda: None
+        """Called when another language is shown."""
+        self.language = LanguageChoice()
         self.full_screen = False
         """Whether the game is in full screen. The back end keeps it true."""
         self.offers_full_screen = True
@@ -82,6 +92,7 @@ class GamePresenter:
     def start(self) -> None:
         """Read the player's options, and run the first frame."""
         self._options.load()
+        self._apply_language()
         for action in self.run.context.build.game.input_actions().values():
             for name in action.keys:
                 if not is_key_name(name):
@@ -119,13 +130,14 @@ class GamePresenter:
         try:
             work()
         except ScriptError as error:
-            self._fault_text = f"A script failed\n\n{error.problems[0]}"
+            self._fault_text = joined([tr("A script failed", "message"), error.problems[0]], "\n\n")
             self.on_fault(error)
 
     def frame(self, screen: Size, pixel_ratio: float = 1) -> Frame:
         """What to draw now. It changes nothing in the run. `pixel_ratio` is device pixels for each logical one."""
         backdrop, scene = self.scene.lay_out(screen)
-        return Frame(backdrop, scene, self._ui.lay_out(screen, self._status(), self._menus.panel(), pixel_ratio))
+        with translating(self.language.translator):
+            return Frame(backdrop, scene, self._ui.lay_out(screen, self._status(), self._menus.panel(), pixel_ratio))
 
     def buttons(self) -> list[Rect]:
         """Where the last frame put the top panel's entries, or the choices after a failed load."""
@@ -207,6 +219,16 @@ class GamePresenter:
         if self.wants_full_screen and not is_on:
             self._options.change(full_screen=False)
 
+    def show_language(self, code: str | None) -> None:
+        """Show this language at once, whatever the player's options say. It is not remembered."""
+        self.language.forced = code
+        self._apply_language()
+
+    def translated(self, text: str) -> str:
+        """For words that a back end shows outside a frame, such as the window's title."""
+        with translating(self.language.translator):
+            return shown(text)
+
     def log(self, text: str) -> None:
         """Add a line to the run's log, which the player does not see."""
         self.run.context.notices.emit("log", text=text)
@@ -215,13 +237,34 @@ class GamePresenter:
         self.run = run
         self.scene = ScenePresenter(run, self._backend)
         self._ui = UiPresenter(run, self.scene, self._backend, self._input.label_in_text)
-        options_screen = OptionsScreen(run.context.build.game, self._options, self._input, self._display_entries)
-        self._menus = MenuPresenter(run, self._input, options_screen)
+        self._options_screen = OptionsScreen(run.context.build.game, self._options, self._input, self._display_entries)
+        self._menus = MenuPresenter(run, self._input, self._options_screen)
         self._apply_options()
         self._fault_text = ""
         self._load_font()
         self.messages.listen_to(run.context)
         run.context.notices.on("quit", lambda notice: self.on_quit())
+        if self.language.code:  # before `start`, the player's option is not known
+            self._apply_language()
+
+    def _apply_language(self) -> None:
+        def report(error: InputError) -> None:
+            self.messages.show(tr("That language could not be loaded. {cause}", "message", cause=error), 8)
+
+        if self.language.settle(self.run.context.build, self._options.options.language, report):
+            self.on_language()
+
+    def _pick_language(self, code: str) -> None:
+        self._options.change(language=code)
+        self.language.retry()
+        self.show_language(None)
+
+    def _language_entries(self) -> list[PanelEntry]:
+        names = {each.code: each.name for each in self.run.context.build.languages}
+        heading = tr("Language", "options")
+        code = self.language.code
+        pick = partial(self._options_screen.open_list, heading, names, code, self._pick_language)
+        return [PanelEntry(heading, pick, names.get(code, code))] if len(names) > 1 else []
 
     def _apply_options(self) -> None:
         options = self._options.options
@@ -229,8 +272,12 @@ class GamePresenter:
         self._input.bind(options.keys, options.buttons)
 
     def _display_entries(self) -> list[PanelEntry]:
-        entry = PanelEntry("Full screen", self.toggle_full_screen, "On" if self.full_screen else "Off")
-        return [entry] if self.offers_full_screen else []
+        entry = PanelEntry(
+            tr("Full screen", "options"),
+            self.toggle_full_screen,
+            tr("On", "options") if self.full_screen else tr("Off", "options"),
+        )
+        return [*self._language_entries(), *([entry] if self.offers_full_screen else [])]
 
     def _load_font(self) -> None:
         build = self.run.context.build
@@ -251,15 +298,19 @@ class GamePresenter:
 
     def _status(self) -> UiStatus:
         paused = self.run.paused
-        next_step = "This run cannot go on." if self.run.context.faults.halted else _GOING_ON[self.devices.last_used]
-        fault_text = self._fault_text and f"{self._fault_text}\n\n{next_step}"
-        pause_text = (fault_text or ("Paused" if self.dims_when_paused else "")) if paused else ""
+        next_step = (
+            tr("This run cannot go on.", "message")
+            if self.run.context.faults.halted
+            else _GOING_ON[self.devices.last_used]
+        )
+        fault_text = self._fault_text and joined([self._fault_text, next_step], "\n\n")
+        pause_text = (fault_text or (tr("Paused", "menu") if self.dims_when_paused else "")) if paused else ""
         return UiStatus(
             seconds=self._seconds,
             use_key=self._input.prompt("use"),
             pause_text=pause_text,
             message=self.messages.text,
-            caption=self.caption or ("Paused" if paused and not pause_text else ""),
+            caption=self.caption or (tr("Paused", "menu") if paused and not pause_text else ""),
         )
 
     def _button_at(self, point: Point) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from doorsmith.core.events import Event
+from doorsmith.core.texts import joined, tr
 from doorsmith.mechanics.doors.door import locked_message
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.state import SceneChange
@@ -48,15 +49,15 @@ class Messages:
 
     def _on_opened(self, context: RunContext, event: Event) -> None:
         if item := event.data.get("item"):
-            title = context.words(context.build.game.item_title(item))
+            title = context.words(context.build.game.item_title(item), kind="item")
             count = event.data.get("count", 1)
-            self.show(f"Found: {title}" + (f" × {count}" if count != 1 else ""))
+            self.show(tr("Found: {item}", "message", item=title if count == 1 else joined([title, count], " × ")))
 
     def _on_won(self, context: RunContext, event: Event) -> None:
         """A game with a rule for winning says so in its own way."""
         rules = (*context.build.game.rules, *(context.current.model.rules if context.current else ()))
         if not any(rule.on == "game.won" for rule in rules):
-            self.show("You have won!", 6)
+            self.show(tr("You have won!", "message"), 6)
 
     def _on_notice(self, notice: Event) -> None:
         reading_seconds = 2.5 + len(notice["text"]) / 15

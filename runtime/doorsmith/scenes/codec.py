@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from doorsmith.core.texts import Text
 from doorsmith.ecs.entity import Entity, Handle
 from doorsmith.ecs.vec import Vec
 from doorsmith.ecs.world import World
@@ -58,7 +59,7 @@ class ValueCodec:
         return data
 
     def _encode(self, value: object) -> Any:
-        if value is None or type(value) in (bool, int, float, str):
+        if value is None or type(value) in (bool, int, float, str, Text):
             return value
         match value:
             case np.number() | np.bool_():

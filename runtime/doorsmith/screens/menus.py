@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 
+from doorsmith.core.texts import named, tr
 from doorsmith.model.game.interface import Card
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.savegames.manager import SaveManager, SaveSummary
@@ -67,18 +68,23 @@ class Menus:
         """Open the pause menu, if the game has one."""
         context = self._context
         if context.build.game.screens.pause_menu:
-            entries = [PanelEntry("Resume", context.stack.pop), PanelEntry("Save", self._open_save_menu)]
-            entries.append(PanelEntry("Load", self._open_load_menu))
-            panel = Panel("pause", "Paused", context.scene.name, [*entries, *self._exit_entries()])
+            entries = [
+                PanelEntry(tr("Resume", "menu"), context.stack.pop),
+                PanelEntry(tr("Save", "menu"), self._open_save_menu),
+            ]
+            entries.append(PanelEntry(tr("Load", "menu"), self._open_load_menu))
+            panel = Panel(
+                "pause", tr("Paused", "menu"), named(context.scene.name, "scene"), [*entries, *self._exit_entries()]
+            )
             panel.options_at = len(entries)
             self._push(panel)
 
     def _panel_for(self, wanted: object) -> Panel | None:
         screens = self._context.build.game.screens
         if wanted == "title":
-            entries = [*self._continue_entries(), PanelEntry("New game", partial(self._restart, False))]
+            entries = [*self._continue_entries(), PanelEntry(tr("New game", "menu"), partial(self._restart, False))]
             title = self._card_panel(
-                "title", screens.title, self._context.build.game.name, [*entries, *self._quit_entries()]
+                "title", screens.title, named(self._context.build.game.name, "title"), [*entries, *self._quit_entries()]
             )
             title.options_at = len(entries)
             return title
@@ -86,22 +92,22 @@ class Menus:
             return self._card_panel(
                 "ending",
                 screens.ending,
-                "The End",
-                [PanelEntry("Keep playing", self._keep_playing), *self._exit_entries()],
+                tr("The End", "menu"),
+                [PanelEntry(tr("Keep playing", "menu"), self._keep_playing), *self._exit_entries()],
             )
         if wanted == "game over":
             entries = [
                 *self._continue_entries(),
-                PanelEntry("New game", partial(self._restart, False)),
+                PanelEntry(tr("New game", "menu"), partial(self._restart, False)),
                 *self._exit_entries(),
             ]
-            return self._card_panel("game over", screens.game_over, "Game Over", entries)
+            return self._card_panel("game over", screens.game_over, tr("Game Over", "menu"), entries)
         if panel := self._dialogue_panel():
             panel.on_menu = self.pause
         return panel
 
     def _card_panel(self, kind: str, card: Card, heading: str, entries: list[PanelEntry]) -> Panel:
-        words = self._context.words
+        words = partial(self._context.words, kind="screen")
         return Panel(
             kind, heading if card.heading is None else words(card.heading), words(card.text), entries, card.image
         )
@@ -110,19 +116,28 @@ class Menus:
         if not (saves := self._saves()):
             return []
         latest = max(saves, key=lambda slot: saves[slot].saved_at)
-        return [PanelEntry("Continue", partial(self._saving.load, latest)), PanelEntry("Load", self._open_load_menu)]
+        return [
+            PanelEntry(tr("Continue", "menu"), partial(self._saving.load, latest)),
+            PanelEntry(tr("Load", "menu"), self._open_load_menu),
+        ]
 
     def _exit_entries(self) -> list[PanelEntry]:
-        return [PanelEntry("Back to the title", partial(self._restart, True))] if self.titled else self._quit_entries()
+        return (
+            [PanelEntry(tr("Back to the title", "menu"), partial(self._restart, True))]
+            if self.titled
+            else self._quit_entries()
+        )
 
     def _quit_entries(self) -> list[PanelEntry]:
         context = self._context
-        return [PanelEntry("Quit", lambda: context.notices.emit("quit"))] if context.host.can_quit else []
+        return [PanelEntry(tr("Quit", "menu"), lambda: context.notices.emit("quit"))] if context.host.can_quit else []
 
     def _open_save_menu(self) -> None:
         saves = self._saves()
         self._open_slot_menu(
-            "Save", "", [PanelEntry(_slot_label(slot, saves.get(slot)), partial(self._save, slot)) for slot in SLOTS]
+            tr("Save", "menu"),
+            "",
+            [PanelEntry(_slot_label(slot, saves.get(slot)), partial(self._save, slot)) for slot in SLOTS],
         )
 
     def _open_load_menu(self) -> None:
@@ -130,10 +145,10 @@ class Menus:
             PanelEntry(_slot_label(slot, each), partial(self._saving.load, slot))
             for slot, each in self._saves().items()
         ]
-        self._open_slot_menu("Load", "" if entries else "Nothing has been saved yet.", entries)
+        self._open_slot_menu(tr("Load", "menu"), "" if entries else tr("Nothing has been saved yet.", "menu"), entries)
 
     def _open_slot_menu(self, heading: str, text: str, entries: list[PanelEntry]) -> None:
-        self._push(Panel("slots", heading, text, [*entries, PanelEntry("Back", self._context.stack.pop)]))
+        self._push(Panel("slots", heading, text, [*entries, PanelEntry(tr("Back", "menu"), self._context.stack.pop)]))
 
     def _push(self, panel: Panel) -> None:
         panel.on_menu = self._context.stack.pop
@@ -145,7 +160,7 @@ class Menus:
 
     def _on_saved(self, saved: Future[None]) -> None:
         if saved.exception() is None:
-            self._context.notices.emit("notice", text="Saved.")
+            self._context.notices.emit("notice", text=tr("Saved.", "message"))
 
     def _saves(self) -> dict[str, SaveSummary]:
         return self._saving.summaries(OFFERED_SLOTS)
@@ -159,12 +174,13 @@ class Menus:
 
 
 def slot_title(slot: str) -> str:
-    return "Autosave" if slot == AUTOSAVE else f"Slot {slot}"
+    return tr("Autosave", "menu") if slot == AUTOSAVE else tr("Slot {number}", "menu", number=slot)
 
 
 def _slot_label(slot: str, save: SaveSummary | None) -> str:
     name = slot_title(slot)
     if save is None:
-        return f"{name}: empty"
+        return tr("{slot}: empty", "menu", slot=name)
     minutes, seconds = divmod(int(save.seconds_played), 60)
-    return f"{name}: {save.scene}, {minutes}:{seconds:02}"
+    time = f"{minutes}:{seconds:02}"
+    return tr("{slot}: {scene}, {time}", "menu", slot=name, scene=named(save.scene, "scene"), time=time)

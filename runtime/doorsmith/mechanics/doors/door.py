@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from doorsmith.core.texts import tr
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
@@ -33,11 +34,13 @@ def locked_message(context: RunContext, entity_id: str | None, needs: str | None
     """What to tell the player of a door, a chest or a crop that would not yield."""
     entity = context.world.find(entity_id or "")
     if entity and (door := entity.get(Door)) and door.locked_text:
-        return context.words(door.locked_text, me=entity.id)
+        return context.words(door.locked_text, me=entity.id, kind="message")
     if needs is None:
-        return "It will not open."
-    title = context.words(context.build.game.item_title(needs))
-    return f"It needs: {title}" if entity and entity.get(Harvest) else f"Locked. It needs: {title}"
+        return tr("It will not open.", "message")
+    title = context.words(context.build.game.item_title(needs), kind="item")
+    if entity and entity.get(Harvest):
+        return tr("It needs: {item}", "message", item=title)
+    return tr("Locked. It needs: {item}", "message", item=title)
 
 
 def _key_needed(game: Facts, entity: Any, door: Door) -> str | None:
@@ -46,7 +49,7 @@ def _key_needed(game: Facts, entity: Any, door: Door) -> str | None:
 
 def _go_through(game: Facts, entity: Any, door: Door) -> None:
     if door.to is None:
-        game.notify("This door leads nowhere yet.")
+        game.notify(tr("This door leads nowhere yet.", "message"))
     elif not game.has(key := _key_needed(game, entity, door)):
         game.announce(entity, "door.locked", needs=key)
     elif not game.holds(door.when, entity):
@@ -68,6 +71,6 @@ DOOR = Mechanic(
     triggers=lambda door: [door.on],
     respond=_go_through,
     spends=lambda door: door.needs if door.consumes else None,
-    prompt=(10, "Enter"),
+    prompt=(10, tr("Enter", "prompt")),
     bot_avoids=_opens_on_touch,
 )

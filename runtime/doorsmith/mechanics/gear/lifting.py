@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from doorsmith.core.events import Event
 from doorsmith.core.loop import TICK
+from doorsmith.core.texts import tr
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
@@ -165,6 +166,6 @@ LIFTABLE = Mechanic(
     triggers=lambda _: ["use"],
     respond_live=lambda game, entity, _: game.lift_or_throw(entity),
     removes_entity=lambda _: True,
-    prompt=(70, "Lift"),
+    prompt=(70, tr("Lift", "prompt")),
     tour_verbs={"lift": lift, "throw": throw},
 )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from doorsmith.core.texts import tr
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
 from doorsmith.mechanics.items.loot import LOOTED, is_full, yields
@@ -28,5 +29,5 @@ CHEST = Mechanic(
     is_ready=is_full,
     respond=_open,
     spends=_key_spent,
-    prompt=(40, "Open"),
+    prompt=(40, tr("Open", "prompt")),
 )

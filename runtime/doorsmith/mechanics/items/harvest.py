@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from doorsmith.core.texts import tr
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
@@ -60,6 +61,6 @@ HARVEST = Mechanic(
     is_ready=is_full,
     respond_live=_work,
     removes_entity=lambda crop: not crop.remains,
-    prompt=(50, "Harvest"),
+    prompt=(50, tr("Harvest", "prompt")),
     tour_verbs={"harvest": _harvest_all},
 )

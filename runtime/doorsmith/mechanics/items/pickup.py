@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from doorsmith.core.texts import tr
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
 from doorsmith.model.components.items import Pickup
@@ -22,5 +23,5 @@ PICKUP = Mechanic(
     triggers=lambda pickup: [pickup.on],
     respond=_pick_up,
     removes_entity=lambda _: True,
-    prompt=(30, "Take"),
+    prompt=(30, tr("Take", "prompt")),
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from doorsmith.core.texts import tr
 from doorsmith.mechanics.base.declarations import ActionKind, ToTheSolver
 from doorsmith.mechanics.base.facts import EventData, Facts
 from doorsmith.mechanics.base.live import LiveGame
@@ -39,8 +40,9 @@ def _restart(game: Facts, action: act.RestartAction, me: Any, event: EventData |
 
 
 def _say(game: LiveGame, action: act.SayAction, me: Actor | None, event: EventData | None) -> None:
-    words, speaker = (game.context.words(text or "", event, me and me.id) for text in (action.say, action.speaker))
-    game.notify(f"{speaker}: {words}" if speaker else words)
+    words = game.context.words(action.say, event, me and me.id, "dialogue")
+    speaker = game.context.words(action.speaker or "", event, me and me.id, "speaker")
+    game.notify(tr("{speaker}: {words}", "message", speaker=speaker, words=words) if speaker else words)
 
 
 def _play_sound(game: LiveGame, action: act.SoundAction, me: Actor | None, event: EventData | None) -> None:

@@ -3,12 +3,14 @@
 from functools import partial
 from typing import Any
 
+from doorsmith.core.texts import tr
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.movement.bodies import turn
 from doorsmith.mechanics.story.actions import run_actions
+from doorsmith.mechanics.story.spoken_line import spoken_line
 from doorsmith.model.components.dialogue import Choice, Dialogue
 from doorsmith.screens.panel import Panel, PanelEntry
 
@@ -38,7 +40,7 @@ class DialogueSystem:
         if talk is None:
             return None
         if "text" in talk:
-            line = Panel("talk", talk["speaker"] or "", talk["text"], ())
+            line = Panel("talk", *spoken_line(context, talk), ())
             line.on_use = self._end_line
             return line
         entity = context.world.find(talk["entity"])
@@ -50,9 +52,12 @@ class DialogueSystem:
         page = dialogue.pages[index]
         read = partial(self._read, entity, dialogue, index)
         offered = [choice for choice in page.choices if context.holds(choice.when, me=entity.id)]
-        entries = [PanelEntry(context.words(choice.text, me=entity.id), partial(read, choice)) for choice in offered]
-        speaker = context.words(page.speaker or dialogue.speaker or "", me=entity.id)
-        panel = Panel("talk", speaker, context.words(page.text, me=entity.id), entries)
+        entries = [
+            PanelEntry(context.words(choice.text, me=entity.id, kind="choice"), partial(read, choice))
+            for choice in offered
+        ]
+        speaker = context.words(page.speaker or dialogue.speaker or "", me=entity.id, kind="speaker")
+        panel = Panel("talk", speaker, context.words(page.text, me=entity.id, kind="dialogue"), entries)
         panel.on_use = partial(read, None)
         return panel
 
@@ -75,5 +80,5 @@ DIALOGUE = Mechanic(
     triggers=lambda _: ["use"],
     is_ready=lambda game, entity, dialogue: first_page(game, entity, dialogue, 0) is not None,
     respond=lambda game, entity, dialogue: game.start_dialogue(entity),
-    prompt=(20, "Talk"),
+    prompt=(20, tr("Talk", "prompt")),
 )

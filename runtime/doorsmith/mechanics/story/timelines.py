@@ -90,8 +90,9 @@ class TimelineSystem:
                 return bool(tick >= cursor.setdefault("until", tick + ticks_in(step.wait)))
             case SayAction() if not cursor.get("said"):
                 cursor["said"] = True
-                speaker = step.speaker and context.words(step.speaker, me=cursor["self"])
-                context.state.talk = {"text": context.words(step.say, me=cursor["self"]), "speaker": speaker}
+                speaker = step.speaker and context.words(step.speaker, me=cursor["self"], kind="speaker")
+                text = context.words(step.say, me=cursor["self"], kind="dialogue")
+                context.state.talk = {"text": text, "speaker": speaker}
                 return False
             case FaceStep():
                 for entity in context.entities(step.face, me):

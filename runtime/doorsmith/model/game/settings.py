@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Discriminator, Field, Tag
 
 from doorsmith.core.input import BUILT_IN_ACTIONS, DIRECTION_ACTIONS
+from doorsmith.core.texts import named, tr
 from doorsmith.model.game.camera_settings import CameraSettings
 from doorsmith.model.game.declarations import Item, Latch, Slot, Variable
 from doorsmith.model.game.editor_notes import GameNotes
@@ -29,6 +30,16 @@ from doorsmith.model.schema.base import (
 
 FadeLength = Annotated[Integer, Field(ge=0, le=10_000)]
 Limit = Annotated[Integer, Field(ge=0)]
+LANGUAGE_CODE = "[a-z]{2,3}([_@-][A-Za-z0-9]{2,12}){0,3}"
+LanguageCode = Annotated[str, Field(pattern=f"^{LANGUAGE_CODE}$")]
+
+_ACTION_TITLES: dict[str, str] = {
+    title.lower(): title
+    for title in (
+        tr("Up", "action"), tr("Down", "action"), tr("Left", "action"), tr("Right", "action"),
+        tr("Use", "action"), tr("Jump", "action"), tr("Attack", "action"), tr("Menu", "action"), tr("Dash", "action"),
+    )
+}  # fmt: skip
 
 
 class Transition(Model):
@@ -80,6 +91,8 @@ class GameModel(FileModel):
     """The `item` and `latch` names that it declared then. Any other gets its first value in those saves."""
     name: str = "Untitled"
     """The game's title."""
+    language: LanguageCode = "en"
+    """The [language](languages.md) that the game's own words are written in."""
     seed: Integer = 0
     """The root of all that is random."""
     tile_size: TileSide = 16
@@ -137,9 +150,9 @@ class GameModel(FileModel):
         actions = {}
         for name in BUILT_IN_ACTIONS:
             keys, buttons = getattr(self.keys, name), getattr(self.buttons, name)
-            actions[name] = ActionInfo(name, name.capitalize(), keys, buttons, name not in DIRECTION_ACTIONS)
+            actions[name] = ActionInfo(name, _ACTION_TITLES[name], keys, buttons, name not in DIRECTION_ACTIONS)
         for name, action in self.actions.items():
-            title = action.title or name.replace("_", " ").capitalize()
+            title = named(action.title or name.replace("_", " ").capitalize(), "action")
             actions[name] = ActionInfo(name, title, action.keys, action.buttons, action.touch)
         return actions
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from doorsmith.core.texts import tr
 from doorsmith.model.game.input_actions import BUTTONS, Button
 from doorsmith.presentation.input.devices import Devices
 
@@ -14,13 +15,20 @@ _TILT_STEPS = 32  # so that a steady thumb gives equal ticks, which a recording 
 _PULL_TO_PRESS = 0.5
 _PULL_TO_RELEASE = 0.35
 
+_D_PAD: dict[Button, str] = {
+    "Up": tr("D-pad up", "button"),
+    "Down": tr("D-pad down", "button"),
+    "Left": tr("D-pad left", "button"),
+    "Right": tr("D-pad right", "button"),
+}
 _PLAYSTATION: dict[Button, str] = {
-    "A": "Cross", "B": "Circle", "X": "Square", "Y": "Triangle", "LB": "L1", "RB": "R1", "LT": "L2", "RT": "R2",
+    "A": tr("Cross", "button"), "B": tr("Circle", "button"), "X": tr("Square", "button"), "Y": tr("Triangle", "button"),
+    "LB": "L1", "RB": "R1", "LT": "L2", "RT": "R2",
     "Back": "Share", "Start": "Options", "LS": "L3", "RS": "R3", "Guide": "PS",
 }  # fmt: skip
 _NINTENDO: dict[Button, str] = {
     "A": "B", "B": "A", "X": "Y", "Y": "X", "LB": "L", "RB": "R", "LT": "ZL", "RT": "ZR",
-    "Back": "Minus", "Start": "Plus", "Guide": "Home",
+    "Back": tr("Minus", "button"), "Start": tr("Plus", "button"), "Guide": "Home",
 }  # fmt: skip
 _LABELS_BY_NAME = (
     (("playstation", "dualshock", "dualsense", "ps3", "ps4", "ps5", "054c"), _PLAYSTATION),
@@ -67,8 +75,8 @@ class Gamepads:
 
     def label(self, button: Button) -> str:
         """What is printed on that button of the pad that was last used."""
-        if button in ("Up", "Down", "Left", "Right"):
-            return f"D-pad {button.lower()}"
+        if button in _D_PAD:
+            return _D_PAD[button]
         name = self.last_name.lower()
         labels = next((labels for words, labels in _LABELS_BY_NAME if any(word in name for word in words)), {})
         return labels.get(button, button)

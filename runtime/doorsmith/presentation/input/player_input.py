@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Literal
 
 from doorsmith.core.input import Action
+from doorsmith.core.texts import tr
 from doorsmith.model.game.input_actions import BUTTONS, Button
 from doorsmith.model.game.key_names import PRINTING_KEYS, key_codes, key_spelling
 from doorsmith.presentation.input.bindings import Bindings, Bound, InputContext
@@ -18,6 +19,17 @@ _MENU_KEYS = {
     "ArrowUp": "up", "ArrowDown": "down", "ArrowLeft": "left", "ArrowRight": "right", "Enter": "use", "Escape": "menu",
 }  # fmt: skip
 _MENU_BUTTONS = {"Up": "up", "Down": "down", "Left": "left", "Right": "right", "A": "use", "B": "menu"}
+
+_KEY_WORDS: dict[str, str] = {
+    word: word
+    for word in (
+        tr("Up", "key"), tr("Down", "key"), tr("Left", "key"), tr("Right", "key"), tr("Space", "key"),
+        tr("Return", "key"), tr("Enter", "key"), tr("Esc", "key"), tr("Tab", "key"), tr("Backspace", "key"),
+        tr("Shift", "key"), tr("Control", "key"), tr("Alt", "key"), tr("Ins", "key"), tr("Del", "key"),
+        tr("Home", "key"), tr("End", "key"), tr("PgUp", "key"), tr("PgDown", "key"), tr("CapsLock", "key"),
+    )
+}  # fmt: skip
+"""The keys that other countries' keyboards name otherwise."""
 
 
 class PlayerInput:
@@ -62,8 +74,8 @@ class PlayerInput:
     def prompt(self, action: Action) -> str:
         """What to press for an action, on the device that was last used."""
         if self.devices.last_used == "touch":
-            return "Tap"
-        return self._first_label(action, self._context()) or "Click"
+            return tr("Tap", "key")
+        return self._first_label(action, self._context()) or tr("Click", "key")
 
     def label_in_text(self, action: Action) -> str:
         """As `prompt`, but for the scene even while a panel covers it. A touch button goes by its action's title."""
@@ -78,7 +90,7 @@ class PlayerInput:
             return next((self.gamepads.label(button) for button in BUTTONS if button == spelling), spelling)
         code = next(iter(key_codes(spelling)), "")
         printed = self._printed_on(code) if code in PRINTING_KEYS else None
-        return printed if printed and printed != PRINTING_KEYS[code] else spelling
+        return printed if printed and printed != PRINTING_KEYS[code] else _KEY_WORDS.get(spelling, spelling)
 
     def _first_label(self, action: Action, context: InputContext) -> str | None:
         kind: BindingKind = "buttons" if self.devices.last_used == "gamepad" else "keys"

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from doorsmith.core.texts import joined, tr
 from doorsmith.presentation.input.player_input import PlayerInput
 from doorsmith.presentation.menus.options_screen import OptionsScreen
 from doorsmith.run import Run
@@ -84,7 +85,9 @@ class MenuPresenter:
             entry._replace(pick=partial(run_input.click, entry_id(index)))
             for index, entry in enumerate(original.entries)
         ]
-        entries.insert(original.options_at, PanelEntry("Options", partial(self._options.open, original.image)))
+        entries.insert(
+            original.options_at, PanelEntry(tr("Options", "menu"), partial(self._options.open, original.image))
+        )
         copy = Panel(original.kind, original.heading, original.text, entries, original.image)
         copy.on_menu = original.on_menu and partial(run_input.tap, "menu")
         return copy
@@ -102,9 +105,9 @@ class MenuPresenter:
         run = self._run
         self._failure = panel = self._failure or Panel("failure", "", "", [])
         retry_hint, back_hint = self._failure_hints()
-        entries = [PanelEntry(f"Retry{retry_hint}", run.retry)]
+        entries = [PanelEntry(joined([tr("Retry", "menu"), retry_hint]), run.retry)]
         if run.director.transition.can_go_back:
-            entries.append(PanelEntry(f"Go back{back_hint}", run.go_back))
+            entries.append(PanelEntry(joined([tr("Go back", "menu"), back_hint]), run.go_back))
             panel.on_menu = run.go_back
         panel.entries = entries
         return panel
@@ -113,4 +116,4 @@ class MenuPresenter:
         label = self._input.label
         if self._input.devices.last_used == "keyboard":
             return f" ({label('keys', 'R')})", f" ({label('keys', 'B')})"
-        return "", f" ({label('buttons', 'B')})" if self._input.devices.last_used == "gamepad" else ""
+        return "", joined([" (", label("buttons", "B"), ")"]) if self._input.devices.last_used == "gamepad" else ""

@@ -30,6 +30,8 @@ class Options(FileModel):
     effects: VolumeLevel = FULL_VOLUME
     full_screen: Boolean | None = None
     """None leaves it to the game."""
+    language: str | None = None
+    """None leaves it to the system."""
     keys: dict[str, Keys] = Field(default_factory=dict)
     """Only the actions that the player has rebound."""
     buttons: dict[str, Buttons] = Field(default_factory=dict)

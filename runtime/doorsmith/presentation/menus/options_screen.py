@@ -1,18 +1,19 @@
 """The Options screen: volumes, full screen, and rebinding."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 
 from doorsmith.core.input import Action
+from doorsmith.core.texts import joined, tr
 from doorsmith.model.game.settings import GameModel
 from doorsmith.presentation.input.player_input import BindingKind, PlayerInput
 from doorsmith.presentation.menus.options import FULL_VOLUME, OptionsStore
 from doorsmith.screens.panel import Panel, PanelEntry, Slider
 
-_VOLUMES = {"master": "Volume", "music": "Music", "effects": "Effects"}
-_HEADINGS: dict[BindingKind, str] = {"keys": "Keyboard", "buttons": "Gamepad"}
+_VOLUMES = {"master": tr("Volume", "options"), "music": tr("Music", "options"), "effects": tr("Effects", "options")}
+_HEADINGS: dict[BindingKind, str] = {"keys": tr("Keyboard", "options"), "buttons": tr("Gamepad", "options")}
 _CAPTURE_SECONDS = 6  # any button may be the one to bind, so a player with only a pad cancels by waiting
 
 
@@ -54,13 +55,17 @@ class OptionsScreen:
         panel.entries = entries()
         panel.selected = min(panel.selected, len(panel.entries) - 1)
         if capture := self._capture:
-            panel.text = f"Press a {capture.kind.removesuffix('s')} ({math.ceil(capture.seconds_left)})"
+            left = math.ceil(capture.seconds_left)
+            if capture.kind == "keys":
+                panel.text = tr("Press a key ({seconds})", "options", seconds=left)
+            else:
+                panel.text = tr("Press a button ({seconds})", "options", seconds=left)
         return panel
 
     def open(self, image: str | None) -> None:
         """`image` is the background of the menu that it is opened from."""
         self._image = image
-        self._push("Options", self._main_entries)
+        self._push(tr("Options", "menu"), self._main_entries)
 
     def close(self) -> None:
         while self._pages:
@@ -86,10 +91,28 @@ class OptionsScreen:
 
     def _main_entries(self) -> list[PanelEntry]:
         pages = [
-            PanelEntry(heading, partial(self._push, heading, partial(self._binding_entries, kind)), "Change…")
+            PanelEntry(
+                heading, partial(self._push, heading, partial(self._binding_entries, kind)), tr("Change…", "options")
+            )
             for kind, heading in _HEADINGS.items()
         ]
-        return [*map(self._volume_entry, _VOLUMES), *self._display_entries(), *pages, PanelEntry("Back", self._back)]
+        return [
+            *map(self._volume_entry, _VOLUMES),
+            *self._display_entries(),
+            *pages,
+            PanelEntry(tr("Back", "menu"), self._back),
+        ]
+
+    def open_list(self, heading: str, values: Mapping[str, str], present: str, choose: Callable[[str], None]) -> None:
+        """Show a page on which to pick one of `values`, which holds the text for each."""
+
+        def pick(value: str) -> None:
+            self._back()
+            choose(value)
+
+        entries = [PanelEntry(text, partial(pick, value)) for value, text in values.items()]
+        self._push(heading, lambda: [*entries, PanelEntry(tr("Back", "menu"), self._back)])
+        self._pages[-1][0].selected = list(values).index(present) if present in values else 0
 
     def _volume_entry(self, field: str) -> PanelEntry:
         level = getattr(self._store.options, field)
@@ -99,9 +122,15 @@ class OptionsScreen:
     def _binding_entries(self, kind: BindingKind) -> list[PanelEntry]:
         entries = []
         for action, spellings in self._input.bindings[kind].bound.items():
-            labels = ", ".join(self._input.label(kind, spelling) for spelling in spellings) or "None"
+            labels = joined((self._input.label(kind, spelling) for spelling in spellings), ", ") or tr(
+                "None", "options"
+            )
             entries.append(PanelEntry(self._actions[action].title, partial(self._begin_capture, kind, action), labels))
-        return [*entries, PanelEntry("Reset to defaults", partial(self._reset, kind)), PanelEntry("Back", self._back)]
+        return [
+            *entries,
+            PanelEntry(tr("Reset to defaults", "options"), partial(self._reset, kind)),
+            PanelEntry(tr("Back", "menu"), self._back),
+        ]
 
     def _reset(self, kind: BindingKind) -> None:
         self._store.change(**{kind: {}})
@@ -109,10 +138,10 @@ class OptionsScreen:
 
     def _begin_capture(self, kind: BindingKind, action: Action) -> None:
         if kind == "buttons" and not self._input.gamepads.connected:
-            self._say("Connect a gamepad first.")
+            self._say(tr("Connect a gamepad first.", "options"))
             return
         self._say("")
-        self._push(self._actions[action].title, lambda: [PanelEntry("Cancel", self._back)])
+        self._push(self._actions[action].title, lambda: [PanelEntry(tr("Cancel", "options"), self._back)])
         self._capture = capture = _Capture(kind, action)
         self._input.capture = partial(self._captured, capture)
 
@@ -124,9 +153,11 @@ class OptionsScreen:
         before = self._input.bindings[kind]
         label = self._input.label(kind, spelling)
         if (changes := before.changes_to_rebind(capture.action, spelling)) is None:
-            self._say(f"{label} is all that opens the menu. Change Menu first.")
+            self._say(tr("{key} is all that opens the menu. Change Menu first.", "options", key=label))
             return
         self._store.change(**{kind: changes})
         after = self._input.bindings[kind].bound
         if losers := [name for name in after if name != capture.action and after[name] != before.bound[name]]:
-            self._say(f"{label} was taken from {' and '.join(self._actions[name].title for name in losers)}.")
+            titles = (self._actions[name].title for name in losers)
+            actions = reduce(lambda one, other: tr("{one} and {other}", "options", one=one, other=other), titles)
+            self._say(tr("{key} was taken from {actions}.", "options", key=label, actions=actions))

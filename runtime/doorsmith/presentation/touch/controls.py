@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from doorsmith.core.input import Action
+from doorsmith.core.texts import translating
 from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.game_presenter import GamePresenter
 from doorsmith.presentation.geometry import PixelRect, Point, Size
@@ -69,7 +70,8 @@ class TouchControls:
         faint = () if scene and scene.movement == "platformer" else ("jump",)
         held = {action for finger in self._fingers.values() for action in finger.held}
         transform = UiTransform(PixelRect(0, 0, *self._screen), self._pixel_ratio)
-        return [UiFrame(transform, control_shapes(self._measurer, self._layout, held, faint))]
+        with translating(self._presenter.language.translator):
+            return [UiFrame(transform, control_shapes(self._measurer, self._layout, held, faint))]
 
     def finger_down(self, number: int, x: float, y: float) -> None:
         point = self._to_css(x, y)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from doorsmith.core.input import DIRECTION_ACTIONS, Action
+from doorsmith.core.texts import shown
 from doorsmith.model.game.input_actions import ActionInfo
 from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import Point, Rect
@@ -79,7 +80,7 @@ def control_shapes(
     for button in layout.buttons:
         alpha = 90 if button.action in faint and button.action not in held else 255
         room = 2 * button.radius - 8
-        title, size = _fitted_title(measurer, button.title, room)
+        title, size = _fitted_title(measurer, shown(button.title), room)
         shapes.append(_disc(button.centre, button.radius, button.action in held, alpha))
         shapes.append(
             TextShape(Rect.around(button.centre, room, room), title, size, with_alpha(PLAIN_COLOURS.text, alpha))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from doorsmith.core.texts import joined
 from doorsmith.mechanics.inventory.equipment import filled as filled_slots
 from doorsmith.mechanics.inventory.upgrades import capacity
 from doorsmith.model.game.declarations import Icon
@@ -80,7 +81,7 @@ class HudLayout:
         icon = self._icon_image(readout.icon)
         if icon and readout.kind != "icons":
             yield self._icon(icon)
-        if text := interpolate(readout.text, self._evaluate):
+        if text := interpolate(readout.text, self._evaluate, "hud"):
             yield self._text(text)
         if readout.kind == "counter":
             yield self._text(format_value(self._evaluate(readout.value)), bold=True)
@@ -100,8 +101,8 @@ class HudLayout:
                 if icon := self._icon_image(item.icon if item else None):
                     yield [self._icon(icon, tight=True), *([self._text(str(count), bold=True)] if count > 1 else [])]
                 else:
-                    title = interpolate(game.item_title(name), self._evaluate)
-                    yield [self._text(title + (f" × {count}" if count > 1 else ""))]
+                    title = interpolate(game.item_title(name), self._evaluate, "item")
+                    yield [self._text(joined([title, count], " × ") if count > 1 else title)]
 
     def _slot(self, game: GameModel, inventory: Mapping[str, int], action: str, name: str) -> Iterator[_HudCell]:
         """Its key, its item, and how much ammunition is left. An item that has too little is faint."""
@@ -112,7 +113,7 @@ class HudLayout:
         if icon := self._icon_image(item.icon):
             yield self._icon(icon, not ammo or left >= cost)
         else:
-            yield self._text(interpolate(game.item_title(name), self._evaluate))
+            yield self._text(interpolate(game.item_title(name), self._evaluate, "item"))
         if ammo:
             most = capacity(game, inventory, ammo)
             yield self._text(str(left) if most is None else f"{left}/{most}", bold=True)

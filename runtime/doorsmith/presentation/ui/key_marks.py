@@ -14,7 +14,7 @@ class KeyMarks:
 
     def __init__(self, measurer: Measurer, label: Callable[[str], str]) -> None:
         self._measurer = measurer
-        self._label = label
+        self._label = lambda action: shown(label(action))
 
     def image_size(self, path: str) -> Size | None:
         return self._measurer.image_size(path)

@@ -1,5 +1,6 @@
 """A transition between scenes: the fade, the loading overlay, and the choices after a failed load."""
 
+from doorsmith.core.texts import tr
 from doorsmith.presentation.geometry import Rect, Size
 from doorsmith.presentation.shapes import (
     ArcShape,
@@ -63,8 +64,9 @@ def lay_out_failure(style: Style, screen: Size, transition: TransitionState, cho
     colours = style.on("scene")
     middle = screen[1] / 2
     width = screen[0] - 80
+    heading = tr("{scene} could not be loaded", "loading", scene=transition.destination)
     shapes: list[Shape] = [
-        TextShape(Rect(40, middle - 100, width, 60), f"{transition.destination} could not be loaded", 22, colours.text),
+        TextShape(Rect(40, middle - 100, width, 60), heading, 22, colours.text),
         TextShape(Rect(40, middle - 40, width, 96), (transition.failure or "")[:_MAX_ERROR_LENGTH], 13, colours.error),
     ]
     left = screen[0] / 2 - len(choices.entries) * 80 + 5

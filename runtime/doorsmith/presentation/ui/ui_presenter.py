@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
+from doorsmith.core.texts import joined
 from doorsmith.mechanics.interaction import usable_now, verb_for
 from doorsmith.physics.box import Box
 from doorsmith.presentation.backend import Measurer
@@ -120,7 +121,7 @@ class UiPresenter:
             return []
         box = Box.of(usable).shifted(*picture_offsets(run).get(usable, (0, 0)))
         above = self._to_ui(view, (box.x, min(box.y - box.half_height - 0.4, context.player.position.y - 1)))
-        text = f"[{use_key}] {context.words(verb_for(usable), me=usable.id)}"
+        text = joined(["[", use_key, "] ", context.words(verb_for(usable), me=usable.id, kind="prompt")])
         return prompt_label(self.style, self._transform.size, text, above)
 
     def _in_dialogue(self) -> bool:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from doorsmith.banks.build import Build
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError
+from doorsmith.core.texts import joined, tr
 from doorsmith.model.identity.save_index import GameIndex
 from doorsmith.save import SaveError, SaveService
 from doorsmith.scenes.context import RunContext
@@ -23,6 +24,8 @@ from doorsmith.scenes.transitions.director import Director
 
 STATE_VERSION = 2
 """Version 2 only adds keys: the game's index, and scripts' members and scheduled calls."""
+_NOT_SAVED = tr("The game was not saved.", "message")
+_NOT_LOADED = tr("The game was not loaded.", "message")
 
 
 class SaveSummary(NamedTuple):
@@ -189,9 +192,11 @@ class SaveManager:
         if (scene := update.state["scene"]) in build.left_out:
             raise SaveError(f"The save {slot!r} is in {build.left_out[scene]}, which is not part of this run.")
         if update.scene_is_gone:
-            self._context.notices.emit("notice", text="The scene of this save is gone, so it resumes earlier.")
+            self._context.notices.emit(
+                "notice", text=tr("The scene of this save is gone, so it resumes earlier.", "message")
+            )
         elif scene in update.regrown:
-            self._context.notices.emit("notice", text="This place has changed since you saved.")
+            self._context.notices.emit("notice", text=tr("This place has changed since you saved.", "message"))
         if origin.index == self._build_index():
             self._known_fingerprints = origin.fingerprints | self._known_fingerprints
         is_arriving = update.scene_is_gone or scene in update.regrown
@@ -201,7 +206,8 @@ class SaveManager:
 
     def _complete(self, outcome: Future[None], error: BaseException | None, verb: str) -> None:
         if error:
-            self._context.notices.emit("notice", text=f"The game was not {verb}. {error}")
+            failure = _NOT_SAVED if verb == "saved" else _NOT_LOADED
+            self._context.notices.emit("notice", text=joined([failure, error], " "))
         if not outcome.cancelled():
             with self._context.world.phase("a save's callback", read_only=True):
                 if error:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError
+from doorsmith.core.texts import named
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.scene_memory import may_remember, recall, stash_on_leaving
@@ -119,8 +120,10 @@ class Director:
         old = self._loaded
         fallback = None
         look = context.build.game.transition
-        transition.look = look.changed(**{"text": context.words(look.text), **change.look})
-        transition.destination = self._scene_name(change.scene)
+        look = look.changed(**change.look)
+        text = named(look.text, "") if "text" in change.look else context.words(look.text, kind="loading")
+        transition.look = look.model_copy(update={"text": text})  # `changed` would make it a plain string
+        transition.destination = named(self._scene_name(change.scene), "scene")
         transition.progress = 0.0
         self.changing_scene = True
         if old:

@@ -12,6 +12,7 @@ import numpy as np
 
 from doorsmith.core.events import Subscription
 from doorsmith.core.scheduler import ScheduledCall
+from doorsmith.core.texts import Text
 from doorsmith.ecs.entity import Entity, Handle
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.vec import Vec
@@ -42,7 +43,7 @@ class ValueWriter:
         self._indices: dict[int, int] = {}
 
     def write(self, value: object) -> Any:
-        if value is None or type(value) in (bool, int, str):
+        if value is None or type(value) in (bool, int, str, Text):
             return value
         if type(value) is float:
             return value if math.isfinite(value) else {"$float": str(value)}

@@ -1,0 +1,53 @@
+"""The line that a timeline is saying. The state holds it with its values filled in, in the game's own language."""
+
+import re
+
+from doorsmith.core.text_template import Plural, Value, parse
+from doorsmith.core.texts import Text, format_value
+from doorsmith.model.logic.actions import SayAction
+from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.state import Data
+
+
+def spoken_line(context: RunContext, talk: Data) -> tuple[str, str]:
+    """The speaker and the words. A load brings back plain strings, so their templates are found again in the step."""
+    speaker, words = talk["speaker"] or "", talk["text"]
+    for cursor in () if isinstance(words, Text) else context.state.timelines:
+        timelines = context.scene.model.timelines if cursor["scene"] else context.build.game.timelines
+        if cursor.get("said") and cursor["scene"] in (None, context.scene_id) and cursor["name"] in timelines:
+            for step in timelines[cursor["name"]].steps[cursor["step"] : cursor["step"] + 1]:
+                if isinstance(step, SayAction):
+                    speaker = _as_said(speaker, context.words(step.speaker or "", me=cursor["self"], kind="speaker"))
+                    words = _as_said(words, context.words(step.say, me=cursor["self"], kind="dialogue"))
+    return speaker, words
+
+
+def _as_said(said: str, now: str) -> str:
+    """`said` with the template of `now`, if it fits. Values that have changed since are read back from the words."""
+    if isinstance(said, Text) or not isinstance(now, Text):
+        return said
+    if now == said:
+        return now
+    parts = parse(now.source)
+    # Each value runs to where the words after it first fit, and is never tried again, so matching takes linear time.
+    pattern = "(?>"
+    for part in parts:
+        if isinstance(part, Value):
+            pattern += ")(?>(.*?)"
+        elif isinstance(part, Plural):
+            pattern += f"(?:{'|'.join(map(re.escape, sorted(part.forms, key=len, reverse=True)))})"
+        elif isinstance(part, str):
+            pattern += re.escape(part)
+    if not (found := re.match(rf"{pattern}\Z)", said, re.DOTALL)):
+        return said
+    names = (part.name for part in parts if isinstance(part, Value))
+    values = dict(now.values) | dict(zip(names, map(_value, found.groups()), strict=True))
+    text = Text.of(now.source, now.context, values)
+    return text if text == said else said
+
+
+def _value(written: str) -> object:
+    guesses: list[object] = [True, False]
+    if re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", written):
+        guesses.append(float(written))
+    return next((guess for guess in guesses if format_value(guess) == written), written)

@@ -1,0 +1,1 @@
+"""The language that a game is shown in. No run knows of it."""
