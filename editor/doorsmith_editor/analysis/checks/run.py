@@ -22,6 +22,7 @@ from doorsmith_editor.analysis.checks.links import LinkChecks
 from doorsmith_editor.analysis.checks.platforms import platform_problems
 from doorsmith_editor.analysis.checks.references import ReferenceChecks
 from doorsmith_editor.analysis.checks.spawn_zones import zone_problems
+from doorsmith_editor.analysis.checks.sprites import sprite_problems
 from doorsmith_editor.analysis.checks.terrains import terrain_problems
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 
@@ -65,6 +66,7 @@ def _content_problems(index: ProjectIndex) -> Iterator[Problem | None]:
     yield from world_problems(index)
     yield from binding_problems(index.project.game.model)
     yield from item_problems(index.project.game.model)
+    yield from sprite_problems(index)
     yield from archetype_field_problems(index)
     yield from terrain_problems(index.project)
     yield from ReferenceChecks(index).problems()

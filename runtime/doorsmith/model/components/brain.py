@@ -60,7 +60,7 @@ class State(Model):
     """How far it weaves to each side as it flies, in tiles. Not for one that falls."""
     faces: Boolean = False
     """Whether it turns to its target while it is idle."""
-    clip: Name | None = None
+    clip: Annotated[Name | None, RefersTo("clip")] = None
     """A clip of its sprite to show, as a warning of what comes next."""
     at_health: Annotated[Number, Field(gt=0, le=1)] | None = None
     """Makes it the start of a phase: it is entered once, from any state, when health is down to this share."""

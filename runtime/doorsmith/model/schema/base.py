@@ -146,6 +146,8 @@ class RefersTo:
     """Whether the field gives the item, sets the latch or the variable, or sends the event, and does not only read."""
     one_line: bool = False
     """Whether a text is a single-line label."""
+    of: str = SELF
+    """Whose sprite has a clip: `SELF`, `PLAYER`, or the name of the field beside it that holds a target."""
 
 
 def _int_if_whole(value: float) -> float:

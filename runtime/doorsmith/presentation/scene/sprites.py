@@ -136,7 +136,7 @@ class SpriteLayout:
         cell, mirrored = current_frame(appearance, facing, walking, pose, time_ms)
         source = self.source_rect(appearance)
         if cell:
-            source = PixelRect(cell[0] * source.width, cell[1] * source.height, source.width, source.height)
+            source = PixelRect(*appearance.frame_rect(cell, (source.width, source.height)))
         flip_x = (appearance.flip in ("x", "both")) != mirrored
         flip_y = appearance.flip in ("y", "both")
         return SheetPicture(width, height, flash, appearance.image or "", source, flip_x, flip_y)

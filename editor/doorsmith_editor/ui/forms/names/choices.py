@@ -6,12 +6,16 @@ from doorsmith.model.components.brain import Brain
 from doorsmith.model.components.dialogue import Dialogue
 from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Components
+from doorsmith.model.components.sprite import split_clip_name
 from doorsmith.model.components.tags import TAG_TARGET
+from doorsmith.model.entities.hierarchy import plain_instance
 from doorsmith.model.game.ability_actions import with_ability_actions
 from doorsmith.model.logic.actions import TravelAction
 from doorsmith.model.logic.rules import EVENTS
+from doorsmith.model.project.clip_references import clip_names, clip_target, targets_named
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.schema.base import PLAYER, SELF, ReferenceKind
+from doorsmith.model.schema.references import reference_fields
 from doorsmith.screens.menus import OFFERED_SLOTS, slot_title
 from doorsmith.worlds.generated_scene import all_places
 from doorsmith_editor.project.edits.asset_edits import SUFFIXES
@@ -58,10 +62,7 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
                 NameChoice(page.label, page.label, " ".join(page.text[:50].split())) for page in pages if page.label
             ]
         case "clip":
-            components = scope.nearest(Components)
-            return (
-                [NameChoice(name, name) for name in components.sprite.clips] if components and components.sprite else []
-            )
+            return [NameChoice(name, name) for name in _clips(scope)]
         case "action":
             game = with_ability_actions(game, scope.session.art_cache.catalogue.resolved)
             actions = sorted(game.input_actions().values(), key=lambda action: action.name not in game.actions)
@@ -72,6 +73,21 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
             paths = session.project.files.find("assets", *SUFFIXES[kind])
             return [NameChoice(path.rpartition("/")[2], path, path.rpartition("/")[0]) for path in paths]
     return _listed(scope, kind) if kind in CLOSED_KINDS else _used_names(ProjectNames.of(session), kind)
+
+
+def _clips(scope: FieldScope) -> list[str]:
+    """Those of whoever is to play it, without their facings."""
+    project = scope.session.project
+    marks = reference_fields(type(scope.parent)).values() if scope.parent else ()
+    target = next((clip_target(mark, scope.parent) for mark in marks if mark and mark.kind == "clip"), SELF)
+    if target == SELF and (own := scope.nearest(Components)):
+        players = [plain_instance(SELF, None).model_copy(update={"components": own})]
+    else:
+        players = targets_named(
+            project, scope.scene.model if scope.scene else None, PLAYER if target == SELF else target
+        )
+    names = (name for each in players for name in clip_names(project, scope.session.art_cache.catalogue, each) or ())
+    return list(dict.fromkeys(split_clip_name(name)[0] for name in names))
 
 
 def _is_single_entity(target: NameChoice) -> bool:

@@ -1,0 +1,37 @@
+"""Checks of sprites, and of the fields that name their clips."""
+
+from collections.abc import Iterable, Iterator
+
+from doorsmith.core.problems import Problem, suggestion
+from doorsmith.model.project.clip_references import (
+    ClipReference,
+    clip_names,
+    clips_named_by_archetype,
+    clips_named_by_game,
+    clips_named_by_scene,
+)
+from doorsmith.model.project.project import GAME_FILE
+from doorsmith_editor.analysis.index.file_index import FileLocation
+from doorsmith_editor.analysis.index.project_index import ProjectIndex
+
+
+def sprite_problems(index: ProjectIndex) -> Iterator[Problem | None]:
+    """None marks a point to pause."""
+    project = index.project
+    yield from _unknown_clips(index, GAME_FILE, clips_named_by_game(project))
+    for path, source in project.archetypes.items():
+        name = source.model.id
+        yield from _unknown_clips(index, path, clips_named_by_archetype(project, name, index.catalogue.inherited(name)))
+        yield None
+    for scene in index.scenes:
+        yield from _unknown_clips(index, scene.path, clips_named_by_scene(project, scene.model))
+        yield None
+
+
+def _unknown_clips(index: ProjectIndex, file: str, references: Iterable[ClipReference]) -> Iterator[Problem]:
+    for field, entity, players in references:
+        known = [names for each in players if (names := clip_names(index.project, index.catalogue, each)) is not None]
+        if known and not any(field.name in names for names in known):
+            location = FileLocation(file, f"entity {entity!r}" if entity else "", entity).at(field.path)
+            message = f"the sprite of {players[0].id!r} has no clip {field.name!r}{suggestion(field.name, known[0])}"
+            yield location.problem("unknown-clip", message, "warning")
