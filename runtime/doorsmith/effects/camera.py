@@ -9,6 +9,7 @@ from doorsmith.physics.box import Box, Point
 _LEAD_SECONDS = 0.45
 _REFRAME_SECONDS = 0.16
 _SETTLED = 0.001
+_LOCK_MARGIN = 1.0
 _SHAKE_TURNS = (61.0, 47.0)
 """Radians a second, across and down. They differ, so that a shake is not a line or a circle."""
 
@@ -68,6 +69,8 @@ class Camera:
         centre = 0.0
         for (bounds, _), weight in self._weights.items():
             framed = _clamped(wanted, view, bounds[axis], bounds[2 + axis]) if bounds else wanted
+            if bounds and not bounds[2 + axis]:  # a lock gives way before the player would walk out of view
+                framed = _clamped(framed, 2 * _LOCK_MARGIN, self._focus[axis], view / 2)
             centre += weight * _clamped(framed, view, scene / 2, scene / 2)
         return centre + self._shake_size() * math.cos(self._shake_left * _SHAKE_TURNS[axis])
 

@@ -54,8 +54,16 @@ def test_a_zone_bounds_locks_or_zooms_the_view_and_the_smallest_counts(field):
         assert view(player) == expected
 
 
+def test_a_locked_view_gives_way_to_keep_the_player_in_sight(field):
+    field.add("hall", zone("arena", 50, 20, size=[40, 10], view="lock"))
+    player = Player(Run(field.build()), SCREEN)
+    for x, middle in [(58, 50), (66, 57), (35, 44)]:
+        stand(player, x, 20)
+        assert view(player) == (middle, 20, 2)
+
+
 def test_the_view_eases_into_a_zone_and_leaves_one_that_is_switched_off(field):
-    field.add("hall", zone("arena", 50, 20, size=[38, 10], view="lock"))
+    field.add("hall", zone("arena", 44, 20, size=[18, 10], view="lock"))
     player = Player(Run(field.build()), SCREEN)
     player.presenter.key_pressed("KeyD")
     path = []
@@ -63,7 +71,7 @@ def test_the_view_eases_into_a_zone_and_leaves_one_that_is_switched_off(field):
         player.wait(1)
         path.append(player.frame().scene.view.centre()[0] / 16)
     player.presenter.key_released("KeyD")
-    assert path[-1] == 50
+    assert path[-1] == pytest.approx(44, abs=0.1)
     assert all(0 <= after - before < 2 for before, after in pairwise(path))
     player.run.game.world.find("arena").set_active(False)
     stand(player, 40, 20)
