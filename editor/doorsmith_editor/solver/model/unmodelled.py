@@ -37,6 +37,8 @@ def _of_the_game(world: SolverWorld) -> Iterator[str]:
     dash = player.abilities.dash if player.abilities else None
     if max((player.walker or Walker()).speed, dash.speed if dash else 0) * TICK > 2 * min(world.body[2:]):
         yield "The player is so fast that they may pass through a thing without touching it."
+    if player.attack and player.attack.bounce:
+        yield "The solver has no model of bouncing on a downward blow."
     everyone = (world.player_entity, *world.entities())
     for kind in {m.component: None for each in everyone for m, _ in each.mechanics if m.solver is ToTheSolver.UNKNOWN}:
         yield f"The solver has no model of the component {kind.__name__}."

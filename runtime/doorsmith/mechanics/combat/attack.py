@@ -11,12 +11,14 @@ from doorsmith.mechanics.combat.shots import ShotSystem
 from doorsmith.mechanics.combat.struck_areas import strike_area
 from doorsmith.mechanics.inventory.upgrades import raised
 from doorsmith.mechanics.movement.aloft import is_aloft
-from doorsmith.mechanics.movement.bodies import clear_line, entities_in, turn
-from doorsmith.mechanics.movement.falling import platformer_state
-from doorsmith.model.components.combat import Attack
+from doorsmith.mechanics.movement.bodies import clear_line, entities_in, turn, walker_of
+from doorsmith.mechanics.movement.falling import apply_state, platformer_state
+from doorsmith.model.components.combat import Attack, Harm, Health
 from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.schema.base import DIRECTIONS
+from doorsmith.physics import platformer
 from doorsmith.physics.box import Box, Point
+from doorsmith.physics.surfaces import parts_touching
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.state_fields import StateField, Tally
 
@@ -106,7 +108,10 @@ class AttackSystem:
         )
         if effect := context.build.archetypes.get(attack.effect or ""):
             self._clips.play_detached(effect.sprite, centre, facing, "idle")
-        for other in entities_in(context, blow, entity):
+        met = entities_in(context, blow, entity)
+        if attack.bounce and facing == "south" and entity is context.player:
+            self._bounce(attack.bounce, blow, met)
+        for other in met:
             # What flies over a wall can be struck; what stands behind one cannot.
             exposed = context.scene.blocked(*other.position) or clear_line(context, entity.position, other.position)
             if exposed and (entity is context.player) != (other is context.player):
@@ -114,6 +119,19 @@ class AttackSystem:
                 if entity is context.player:
                     self._strike(other)
         strike_area(context, blow, attack.kind)
+
+    def _bounce(self, height: float, blow: Box, met: list[Entity]) -> None:
+        context = self._context
+        player = context.player
+        if context.scene.movement != "platformer":
+            return
+        geometry = context.scene.tilemap.geometry
+        surfaces = [part.feature.surface for part in parts_touching(geometry, blow)] if geometry else []
+        bodies = [each for each in met if clear_line(context, player.position, each.position)]
+        meets_spikes = any(each and each.damage and not each.pit for each in surfaces)
+        if meets_spikes or any(each.get(Health) or each.get(Harm) for each in bodies):
+            speed = platformer.jump_speed(height, walker_of(player).gravity)
+            apply_state(player, platformer.launch(platformer_state(player), None, -speed))
 
 
 def _clip(entity: Entity, aimed: Facing | None, item: str | None) -> str:

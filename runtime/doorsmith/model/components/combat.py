@@ -113,6 +113,8 @@ class Attack(Model):
     """The kind of damage, such as blade or fire. Any name will do."""
     aims: Boolean = False
     """In a platformer scene, whether the player attacks upwards by holding up, and in the air downwards too."""
+    bounce: Annotated[Number, Field(ge=0, le=50)] = 0.0
+    """How high a downward blow that meets a creature or a hazard throws the player, in tiles."""
 
 
 class Projectile(Model):
