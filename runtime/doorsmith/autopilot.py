@@ -2,23 +2,25 @@
 
 import math
 from collections.abc import Callable, Generator
+from functools import partial
 
 from doorsmith.core.input import DASH, Input
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
-from doorsmith.mechanics.base.live import BotTask, LiveGame
+from doorsmith.mechanics.base.live import BotTask, LiveGame, NoWayError
 from doorsmith.mechanics.interaction import REACH, responds_to
 from doorsmith.mechanics.movement import ferrying
-from doorsmith.mechanics.movement.bodies import collision_map_for, scene_map, walker_of
+from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, scene_map, walker_of
 from doorsmith.mechanics.movement.falling import platformer_state
 from doorsmith.mechanics.movement.forecasting import forecast_for_player
 from doorsmith.mechanics.movement.sliding import is_sliding
 from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.mechanics.surfaces.dangers import dangers_near
 from doorsmith.mechanics.surfaces.drifting import stick_towards
+from doorsmith.model.components.brain import Brain
 from doorsmith.navigation.jump_search import InputBurst, find_inputs
-from doorsmith.navigation.routes import Pause, find_route, find_steps, no_pause
+from doorsmith.navigation.routes import GridStep, Pause, find_route, find_steps, no_pause
 from doorsmith.physics.box import Box, Point, cell_centre
 from doorsmith.physics.collision_map import CollisionMap
 
@@ -27,15 +29,14 @@ _Leg = Generator[None, None, bool]
 _MOST_PLANS = 200
 _PATIENCE = 30
 _LONGEST_FALL = 600
-"""Both in ticks."""
+_LONGEST_SLIDE = 6000
+_LONGEST_WAIT = 300
+"""All in ticks."""
+_AT_A_POINT = 0.36
 _NEAR_ENOUGH = 0.05
 """To a corner that is on ice, in tiles."""
 _AVOIDED = [(each.component, each.bot_avoids) for each in MECHANICS if each.bot_avoids]
 _STEPPED_ON = [each.component for each in MECHANICS if each.is_stepped_on]
-
-
-class NoWayError(Exception):
-    """The target cannot be walked to."""
 
 
 class Autopilot:
@@ -67,7 +68,13 @@ class Autopilot:
     def walk_to(self, point: Point) -> BotTask:
         spot = Box(*point, 0, 0)
         scene = self._context.current
-        yield from self._travel(lambda: spot, lambda me, _: me.overlaps(spot) or math.dist(me[:2], point) < 0.36)
+        yield from self._travel(
+            lambda: spot,
+            lambda me, _: me.overlaps(spot) or math.dist(me[:2], point) < _AT_A_POINT,
+            before_planning=partial(self._wait_for_room, spot)
+            if self._context.scene.movement == "platformer"
+            else None,
+        )
         me = Box.of(self._context.player)
         if (
             self._context.current is scene
@@ -76,6 +83,21 @@ class Autopilot:
             and self._map(None, spot).fits(me.at(point))
         ):
             yield from self._walk_straight_to(point)
+
+    def _wait_for_room(self, spot: Box) -> BotTask:
+        """Wait for a creature to leave it. A search for a spot that is taken would try every jump before it failed."""
+        context = self._context
+        scene = context.current
+        for _ in range(_LONGEST_WAIT):
+            me = Box.of(context.player)
+            is_taken = any(each.get(Brain) for each in entities_in(context, me.at(spot[:2]), context.player))
+            if context.current is not scene or not is_taken:
+                return
+            if _has_room(collision_map_for(context, context.player), me, spot, 0.5):
+                return
+            yield
+        if not _has_room(collision_map_for(context, context.player), Box.of(context.player), spot, 1):
+            raise NoWayError
 
     def approach(self, entity: Entity) -> BotTask:
         """Come within reach of it."""
@@ -130,11 +152,17 @@ class Autopilot:
         raise NoWayError
 
     def _travel(
-        self, where: Callable[[], Box | None], arrived: Callable[[Box, Box], bool], leaving: Entity | None = None
+        self,
+        where: Callable[[], Box | None],
+        arrived: Callable[[Box, Box], bool],
+        leaving: Entity | None = None,
+        before_planning: Callable[[], BotTask] | None = None,
     ) -> BotTask:
         context = self._context
         scene = self._context.current
         for _ in range(_MOST_PLANS):
+            if before_planning and context.current is scene:
+                yield from before_planning()
             target = where()
             if target is None or context.current is not scene or arrived(Box.of(context.player), target):
                 return
@@ -160,8 +188,10 @@ class Autopilot:
             if legs is None and not self._has_foothold():  # as when knocked over a pit, which will put the player back
                 legs = [self._fall()]
         elif context.scene.movement == "grid":
-            cells = find_steps(self._map(leaving, target), me.at(cell_centre(me[:2])), there, self._pause)
-            legs = None if cells is None else [self._step_to(cell) for cell in cells or [cell_centre(me[:2])]]
+            here = cell_centre(me[:2])
+            level = collision_map_for(context, context.player)
+            steps = find_steps(level, self._map(leaving, target), me.at(here), there, self._pause)
+            legs = None if steps is None else [self._step(each) for each in steps or [GridStep(Vec(0, 0), here)]]
         else:
             legs = self._plan_from_above(self._map(leaving, target), towards, there)
         if legs is None:
@@ -243,14 +273,16 @@ class Autopilot:
             raise NoWayError
         return True
 
-    def _step_to(self, cell: Point) -> _Leg:
+    def _step(self, step: GridStep) -> _Leg:
         context = self._context
         scene = self._context.current
         if not is_sliding(context.player):
-            yield from self._steer(*(Vec(*cell) - cell_centre(context.player.position)))
-        while context.current is scene and is_sliding(context.player):
+            yield from self._steer(*step.direction)
+        for _ in range(_LONGEST_SLIDE):
+            if context.current is not scene or not is_sliding(context.player):
+                return math.dist(context.player.position, step.end) < 1e-4
             yield
-        return math.dist(context.player.position, cell) < 1e-4
+        raise NoWayError
 
     def _walk_straight_to(self, point: Point) -> _Leg:
         """Go in a straight line. False if something stopped the player, or moved them elsewhere."""
@@ -288,6 +320,13 @@ class Autopilot:
             yield
         finally:
             self.input.steer(0, 0)
+
+
+def _has_room(level: CollisionMap, body: Box, spot: Box, leeway: float) -> bool:
+    """Whether the body fits near a spot. A `leeway` of 1 is all that counts as being there."""
+    reach_x, reach_y = max(body.half_width, _AT_A_POINT), max(body.half_height, _AT_A_POINT)
+    shares = [leeway * each / 4 for each in range(-4, 5)]
+    return any(level.fits(body.at((spot.x + x * reach_x, spot.y + y * reach_y))) for x in shares for y in shares)
 
 
 def _tracking(entity: Entity) -> Callable[[], Box | None]:

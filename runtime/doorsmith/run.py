@@ -13,7 +13,6 @@ from typing import Any, Self
 
 from doorsmith.audio import open_device
 from doorsmith.audio.output import SilentOutput
-from doorsmith.autopilot import NoWayError
 from doorsmith.banks.build import Build
 from doorsmith.banks.open_game import open_game
 from doorsmith.core.events import Event
@@ -26,7 +25,7 @@ from doorsmith.effects.particles import ParticleField
 from doorsmith.host import Host, desktop_host
 from doorsmith.host.watchdog import NullWatchdog
 from doorsmith.mechanics import arrival
-from doorsmith.mechanics.base.live import BotTask
+from doorsmith.mechanics.base.live import BotTask, NoWayError
 from doorsmith.mechanics.systems import MechanicSystems
 from doorsmith.save import FileStorage, Storage
 from doorsmith.scenes.context import RunContext

@@ -3,7 +3,8 @@
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.movement import abilities, falling
 from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, scene_map, walker_of
-from doorsmith.mechanics.movement.sliding import SlideSystem, grid_state
+from doorsmith.mechanics.movement.sliding import SlideSystem, grid_state, is_sliding
+from doorsmith.mechanics.surfaces.grounded import is_on_raft
 from doorsmith.mechanics.switches import block
 from doorsmith.model.components.switches import Pushable
 from doorsmith.physics import grid, top_down
@@ -19,15 +20,21 @@ class PlayerControl:
     def step(self) -> None:
         context = self._context
         player = self._context.player
+        was_sliding = is_sliding(player)
         self._slides.step()
         if context.scene.movement == "grid":
-            self._steer_on_grid()
+            if not self._carry_on_grid(was_sliding):
+                self._steer_on_grid()
             return
         if context.scene.movement == "platformer":
             falling.steer_player(context)
         else:
-            before = top_down.TopDownState(Box.of(player), player.velocity, player.facing)
-            _, player.velocity, player.facing = top_down.steer(before, context.controls, walker_of(player))
+            walker = walker_of(player)
+            state = top_down.TopDownState(Box.of(player), player.velocity, player.facing)
+            state = top_down.ease_round_corner(
+                top_down.steer(state, context.controls, walker), walker, scene_map(context)
+            )
+            _, player.velocity, player.facing = state
             abilities.dash_from_above(context)
         block.lean(self._game, self._slides, grid.main_direction(context.controls))
 
@@ -38,6 +45,18 @@ class PlayerControl:
         falling.JUMP.clear(player)
         abilities.TOP_DOWN_DASH.clear(player)
         block.LEAN_TICKS.clear(player)
+
+    def _carry_on_grid(self, was_sliding: bool) -> bool:
+        """Gives whether ice or a conveyor has taken the player."""
+        context = self._context
+        player = context.player
+        geometry = context.scene.tilemap.geometry
+        if not (geometry and geometry.has_surfaces) or is_sliding(player) or is_on_raft(context, player):
+            return False
+        state = grid.carry(grid_state(player), was_sliding, walker_of(player), collision_map_for(context, player))
+        if state:
+            self._slides.apply(player, state)
+        return state is not None
 
     def _steer_on_grid(self) -> None:
         """A block in the next cell is pushed at once. If it gives, it is no longer in the way."""

@@ -5,7 +5,9 @@ import math
 from collections import deque
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
+from doorsmith.ecs.vec import Vec
 from doorsmith.physics import grid
 from doorsmith.physics.box import Box, Point
 from doorsmith.physics.collision_map import CollisionMap
@@ -80,25 +82,44 @@ def route_to(level: CollisionMap, body: Box, goal: Point | Box, most_nodes: int 
     return find_route(level, body, goal, lambda box: math.dist(box[:2], goal) <= 0.36, most_nodes, avoids_pits=True)
 
 
+class GridStep(NamedTuple):
+    direction: Vec
+    end: Point
+    """Ice and conveyors may take it further than one cell."""
+
+
 def find_steps(
-    level: CollisionMap, body: Box, arrived: Callable[[Box], bool], pause: Pause = no_pause
-) -> list[Point] | None:
-    """The cells of a shortest way on a grid, for a body that stands in the middle of one."""
-    came_from: dict[Box, Box | None] = {body: None}
+    level: CollisionMap, safe: CollisionMap, body: Box, arrived: Callable[[Box], bool], pause: Pause = no_pause
+) -> list[GridStep] | None:
+    """A shortest way on a grid, for a body in the middle of a cell. `safe` also has what it should keep off.
+
+    If it can come to rest nowhere that counts as arrived, it slides through such a cell.
+    """
+    came_from: dict[Box, tuple[Box, Vec] | None] = {body: None}
     waiting = deque([body])
+    in_passing = None
+
+    def steps_to(cell: Box) -> list[GridStep]:
+        steps = []
+        while before := came_from[cell]:
+            steps.append(GridStep(before[1], (cell.x, cell.y)))
+            cell = before[0]
+        return steps[::-1]
+
     while waiting and len(came_from) < MOST_NODES:
         pause()
         if arrived(here := waiting.popleft()):
-            cells = []
-            while (before := came_from[here]) is not None:
-                cells.append((here.x, here.y))
-                here = before
-            return cells[::-1]
+            return steps_to(here)
         for step in _STEPS[:4]:
-            if (there := grid.next_cell(here, step)) not in came_from and level.can_step(here, there):
-                came_from[there] = here
-                waiting.append(there)
-    return None
+            cells = grid.cells_of_step(here, direction := Vec(*step), level)
+            if not cells or not all(map(safe.fits, cells)):
+                continue
+            if in_passing is None and any(map(arrived, cells[:-1])):
+                in_passing = [*steps_to(here), GridStep(direction, cells[-1][:2])]
+            if cells[-1] not in came_from:
+                came_from[cells[-1]] = here, direction
+                waiting.append(cells[-1])
+    return in_passing
 
 
 def _starts(level: CollisionMap, body: Box) -> list[_Node]:

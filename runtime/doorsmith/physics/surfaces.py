@@ -6,6 +6,8 @@ from doorsmith.model.scene.geometry import Geometry, Part
 from doorsmith.physics import casts
 from doorsmith.physics.box import Box
 
+WADING = 0.6
+"""The share of its speed that a body keeps in water, seen from above."""
 _SOLE = 0.01
 
 

@@ -11,6 +11,8 @@ from doorsmith.model.schema.base import DIRECTIONS, Facing
 from doorsmith.physics.box import SKIN, Box
 from doorsmith.physics.collision_map import CollisionMap
 
+_FEELER = 0.1
+
 
 class TopDownState(NamedTuple):
     box: Box
@@ -20,13 +22,32 @@ class TopDownState(NamedTuple):
 
 def step(state: TopDownState, controls: Controls, abilities: Walker, level: CollisionMap) -> TopDownState:
     """One tick. A run calls the two halves apart, since scripts and knockback come between them."""
-    state = steer(state, controls, abilities)
+    state = ease_round_corner(steer(state, controls, abilities), abilities, level)
     return state._replace(box=move(state.box, state.velocity, level))
 
 
 def steer(state: TopDownState, controls: Controls, abilities: Walker) -> TopDownState:
     x, y = Vec(*controls.move) * abilities.speed
     return TopDownState(state.box, Vec(x + 0.0, y + 0.0), turned(state.facing, x, y))  # adding 0.0 makes -0.0 into 0.0
+
+
+def ease_round_corner(state: TopDownState, abilities: Walker, level: CollisionMap) -> TopDownState:
+    """Walking straight into the very edge of a wall goes sideways instead, until it is clear. Bodies do not count."""
+    box, (x, y), _ = state
+    if not abilities.corner_ease or bool(x) == bool(y):
+        return state
+    walls = CollisionMap(level.blocked, ())
+    along, across = (0, 1) if x else (1, 0)
+    ahead = math.copysign(_FEELER, x or y)
+    if abs(walls.sweep(box, ahead, along)) > 2 * SKIN:
+        return state
+    low, high = box[across] - box[2 + across], box[across] + box[2 + across]
+    for shift in sorted((math.ceil(low) - low, math.floor(high) - high), key=abs):
+        beside = box.shifted(*((0, shift) if x else (shift, 0)))
+        if SKIN < abs(shift) <= abilities.corner_ease and walls.sweep(beside, ahead, along) == ahead:
+            speed = math.copysign(min(abs(x or y), abs(shift) / TICK), shift)
+            return state._replace(velocity=Vec(0.0, speed) if x else Vec(speed, 0.0))
+    return state
 
 
 def move(box: Box, velocity: Vec, level: CollisionMap) -> Box:

@@ -5,14 +5,14 @@ import time
 from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
 
-from doorsmith.autopilot import Autopilot, NoWayError
+from doorsmith.autopilot import Autopilot
 from doorsmith.core.incremental import run_to_end
 from doorsmith.core.input import no_such_action
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
-from doorsmith.mechanics.base.live import BotTask, StepError
+from doorsmith.mechanics.base.live import BotTask, NoWayError, StepError
 from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.model.project.tour import AIMED_VERBS, TourStep

@@ -159,6 +159,27 @@ def test_attacks_aim_up_and_in_the_air_down_only_if_they_say_so(game):
     assert heard(game.start("wait 9; hold up+attack 1"), "hurt") == []
 
 
+@pytest.mark.parametrize(("bounce", "x", "rises"), [(2, 8.5, 2), (0, 8.5, 0), (2, 12.5, 0)])
+def test_a_downward_blow_bounces_off_a_creature_and_not_off_the_floor(game, bounce, x, rises):
+    add_kits(game).archetype("imp", "moth", health={"most": 9, "recoil": 0})
+    game.archetype("hero", body={"size": [0.75, 0.75]}, attack={"aims": True, "bounce": bounce})
+    hall(game, thing("below", "imp", 8.5, 6.7), movement="platformer", places={"start": [x, 5.5]})
+    run = game.start("wait 2; hold down+attack 1")
+    start = run.game.player.position.y
+    top = min(start, *(walk(run, "wait 1").game.player.position.y for _ in range(30)))
+    assert start - top == pytest.approx(rises, abs=0.1)
+
+
+@pytest.mark.parametrize("own_shots", [False, True])
+def test_the_bot_shoots_a_foe_across_a_pit(game, own_shots):
+    add_kits(game, **{} if own_shots else {"bow": 1, "arrow": 9}).archetype("imp", "moth", health={"most": 3})
+    if own_shots:
+        game.archetype("hero", body={"size": [0.75, 0.75]}, attack={"shoots": "flying_arrow"})
+    pit = {"id": "pit", "points": [[6, 1], [9, 1], [9, 7], [6, 7]], "kind": "area", "surface": {"pit": True}}
+    hall(game, thing("foe", "imp", 10.5, 3.5, health={"recoil": 0}), shapes=[pit])
+    assert not heard(game.start("fight foe; expect not alive('foe')"), "fell")
+
+
 def test_slots_fill_cycle_swap_and_empty(game):
     add_kits(game, bow=1, hookshot=1, potion=1)
     actions = game.read("game.json")["actions"] | {"other": {"keys": ["B"]}}

@@ -41,6 +41,30 @@ def test_ice_is_slow_to_stop_on_and_a_wall_takes_the_speed(game):
     assert walk(run, "hold right 90; hold left 10").context.player.position.x < 8.625 - 0.15
 
 
+@pytest.mark.parametrize(
+    ("picture", "rests_at", "ticks"),
+    [
+        ("Piii..#", (4.5, 0.5), 48),
+        ("Piii#..", (3.5, 0.5), 36),
+        ("P>v. .... ....", (2.5, 1.5), 52),
+        ("P~..", (1.5, 0.5), 20),
+    ],
+)
+def test_on_a_grid_ice_and_conveyors_carry_the_player_and_water_slows_them(game, picture, rests_at, ticks):
+    draw(game, picture, "grid")
+    run = game.start(f"hold right 1; wait {ticks - 2}")
+    assert run.context.player.position != pytest.approx(rests_at)
+    assert walk(run, "wait 1").context.player.position == pytest.approx(rests_at)
+    assert walk(run, "wait 60").context.player.position == pytest.approx(rests_at)
+
+
+def test_the_bot_solves_an_ice_puzzle_without_sliding_into_a_pit(game):
+    puzzle = "Piiii#i iiiiiii iiiiiio iiiiii, iiii#ii"
+    draw(game, puzzle, "grid", [thing("gem", "moth", 2.5, 3.5, **GEM)])
+    run = game.start("use gem; expect has('gem'); goto 6.5,3.5")
+    assert not heard(run, "fell")
+
+
 def test_spikes_hurt_only_in_their_area(game):
     draw(game, ".... P.^. ....", places={"start": [0.5, 1.2]})
     assert not damage_taken(game.start("hold right 40"))

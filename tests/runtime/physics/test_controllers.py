@@ -67,3 +67,17 @@ def test_a_ray_stops_at_the_first_wall_and_a_floor_lies_under_walls_and_platform
     level = CollisionMap(walls, platforms=platforms)
     assert (level.raycast((0.5, 1.5), (5.5, 1.5)), level.raycast((0.5, 0.5), (5.5, 0.5))) == ((3.0, 1.5), None)
     assert [level.floor_at(*feet) for feet in ((3.5, 1), (1.5, 3), (2.5, 3), (2.5, 4))] == [True, True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("ease", "off", "passes"), [(0.3, 0.4, True), (0.3, -0.4, True), (0.3, 0.45, False), (0, 0.2, False)]
+)
+@pytest.mark.parametrize("way", ["right", "down"])
+def test_a_walker_slips_into_a_doorway_that_it_nearly_meets(game, ease, off, passes, way):
+    rows = ["....#....", "....#....", ".........", "....#....", "....#...."]
+    start = [1.5, 2.5 + off]
+    if way == "down":
+        rows, start = ["".join(column) for column in zip(*rows, strict=True)], start[::-1]
+    game.archetype("hero", body={"size": [0.75, 0.75]}, walker={"corner_ease": ease})
+    game.scene("hall", size=[len(rows[0]), len(rows)], walls=rows, places={"start": start})
+    assert (max(game.start(f"hold {way} 70").game.player.position) > 6) == passes

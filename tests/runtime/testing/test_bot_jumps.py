@@ -142,3 +142,18 @@ def test_from_above_it_takes_one_raft_after_another_over_pits(game):
     level(game, picture, raft(8, -4), raft(12, 4, runs="once ridden"), movement="top-down", shapes=[pit(3), pit(11)])
     with game.start(GEM) as run:
         assert heard(run, "fell") == []
+
+
+def test_it_waits_for_a_creature_to_leave_the_spot_and_gives_up_if_it_stays(game):
+    def with_a_creature(**leaving):
+        states = [{"name": "rest", **leaving}, {"name": "go", "acts": "patrol"}]
+        creature = thing(
+            "beast", "crate", 6.5, 2.1, "east", body={"size": [2, 1.8], "falls": True}, brain={"states": states}
+        )
+        level(game, "############## #............# #@...........# ##############", creature)
+
+    with_a_creature(changes=[{"to": "go", "after": 1}])
+    assert game.start("goto 6.5,2.5").game.player.position.x > 6
+    with_a_creature()
+    with pytest.raises(TourError, match="no way"):
+        game.start("goto 6.5,2.5")

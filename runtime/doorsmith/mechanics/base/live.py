@@ -67,5 +67,9 @@ class Pilot(Protocol):
     def use(self, entity: Entity) -> BotTask: ...
 
 
+class NoWayError(Exception):
+    """The target cannot be walked to."""
+
+
 class StepError(Exception):
     """A step of a tour cannot be done. The message says why."""

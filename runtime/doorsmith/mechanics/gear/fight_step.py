@@ -7,7 +7,7 @@ from itertools import islice
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
-from doorsmith.mechanics.base.live import BotTask, Pilot, StepError
+from doorsmith.mechanics.base.live import BotTask, NoWayError, Pilot, StepError
 from doorsmith.mechanics.combat.attack import can_attack, player_damage
 from doorsmith.mechanics.combat.health import health_of
 from doorsmith.mechanics.gear import item_steps
@@ -52,7 +52,11 @@ def _fight(pilot: Pilot, step: TourStep) -> BotTask:
             attack = _own_attack(pilot, foe)
             across, down = Box.of(context.player).gaps(Box.of(foe))
             if max(across, down) > min(attack.reach, 1.5) - 0.15 or min(across, down) > (0 if attack.shoots else 0.3):
-                yield from islice(_close_in(pilot, foe), 4)
+                try:
+                    yield from islice(_close_in(pilot, foe), 4)
+                except NoWayError:
+                    yield from _shoot_from_afar(pilot, foe, attack)
+                    rounds += _ROUNDS_A_USE
             elif can_attack(context, context.player):
                 offset = foe.position - context.player.position
                 way = Vec(offset.x, 0) if across > down else Vec(0, offset.y)
@@ -87,10 +91,8 @@ def _other_means(pilot: Pilot, foe: Entity) -> Callable[[], BotTask] | None:
         return partial(item_steps.throw_at, pilot, tracking(foe))
     if attack and game.has(attack.needs) and health.suffered(player_damage(context, attack, None), attack.kind):
         return None
-    for name, item in context.build.game.items.items():
-        use = item.use
-        if use and game.has(name) and not why_unusable(game, use) and _hurts(context, name, use, health):
-            return partial(item_steps.apply_to, pilot, name, tracking(foe))
+    if items := _items_that_hurt(pilot, health):
+        return partial(item_steps.apply_to, pilot, next(iter(items)), tracking(foe))
     missiles = [
         each
         for each in context.world
@@ -98,6 +100,27 @@ def _other_means(pilot: Pilot, foe: Entity) -> Callable[[], BotTask] | None:
         if health.suffered(part.damage, part.kind)
     ]
     return partial(item_steps.pick_up, pilot, missile) if (missile := pilot.nearest(missiles)) else None
+
+
+def _shoot_from_afar(pilot: Pilot, foe: Entity, attack: Attack) -> BotTask:
+    """At a foe that cannot be walked up to, as across a pit. Raises `NoWayError` if nothing shoots."""
+    if attack.shoots:
+        yield from item_steps.fire(pilot, "attack", attack, tracking(foe))
+        return
+    items = _items_that_hurt(pilot, health) if (health := foe.get(Health)) else {}
+    if (item := next((name for name, use in items.items() if use.attack and use.attack.shoots), None)) is None:
+        raise NoWayError
+    yield from item_steps.apply_to(pilot, item, tracking(foe))
+
+
+def _items_that_hurt(pilot: Pilot, health: Health) -> dict[str, ItemUse]:
+    game = pilot.game
+    uses = {name: item.use for name, item in game.context.build.game.items.items() if item.use and game.has(name)}
+    return {
+        name: use
+        for name, use in uses.items()
+        if not why_unusable(game, use) and _hurts(game.context, name, use, health)
+    }
 
 
 def _hurts(context: RunContext, item: str, use: ItemUse, health: Health) -> bool:

@@ -13,7 +13,7 @@ from doorsmith.mechanics.gear.aiming import Where, line_up, press_towards, targe
 from doorsmith.mechanics.gear.item_use import why_unusable
 from doorsmith.mechanics.inventory.equipment import fitting, slot_of
 from doorsmith.mechanics.movement.aloft import CARRY, THROW, carried, is_aloft
-from doorsmith.model.components.combat import Blast
+from doorsmith.model.components.combat import Attack, Blast
 from doorsmith.model.components.items import Liftable
 from doorsmith.model.components.tags import Tags, has_tag
 from doorsmith.model.game.declarations import ItemUse
@@ -86,14 +86,18 @@ def throw_at(pilot: Pilot, where: Where) -> BotTask:
 
 def apply_to(pilot: Pilot, item: str, where: Where) -> BotTask:
     """Equip it, line up, use it once, and wait for what comes of that, out of the way of any blast."""
-    context = pilot.game.context
-    scene = context.scene
     use = _use_of(pilot, item)
     if reason := why_unusable(pilot.game, use):
         raise StepError(f"{item!r} cannot be used: {reason}")
     yield from _equip(pilot, item)
+    yield from fire(pilot, slot_of(pilot.game.context, item) or "", use.attack, where, use.places)
+
+
+def fire(pilot: Pilot, action: str, attack: Attack | None, where: Where, places: str | None = None) -> BotTask:
+    """Line up, press the action once, and wait for its shots, or for what it `places`."""
+    context = pilot.game.context
+    scene = context.scene
     yield from _wait_while(lambda: RESTS_UNTIL.get(context.player) > context.state.tick)
-    attack = use.attack
     aims = bool(attack and attack.aims)
     if attack and attack.shoots:
         body = parts.body if (parts := context.build.archetypes.get(attack.shoots)) else None
@@ -103,11 +107,11 @@ def apply_to(pilot: Pilot, item: str, where: Where) -> BotTask:
     if context.scene is not scene or (it := where()) is None:
         return
     before = set(context.world)
-    yield from press_towards(pilot, slot_of(context, item) or "", way_to(Box.of(context.player), it), aims)
+    yield from press_towards(pilot, action, way_to(Box.of(context.player), it), aims)
     made = [each for each in context.world if each not in before and context.scene is scene]
     shots = [each for each in made if (flight := SHOT.get(each)) and flight.by == context.player.id]
     yield from _wait_while(lambda: any(each.alive for each in shots))
-    yield from _wait_out(pilot, [each for each in made if each.archetype == use.places])
+    yield from _wait_out(pilot, [each for each in made if each.archetype == places])
 
 
 def blast_of(context: RunContext, use: ItemUse) -> Blast | None:

@@ -11,12 +11,10 @@ from doorsmith.mechanics.surfaces.grounded import bodies_on_surfaces, is_on_raft
 from doorsmith.model.components.brain import Brain
 from doorsmith.model.components.switches import Pushable
 from doorsmith.physics.box import Box, Point
-from doorsmith.physics.surfaces import PLAIN, Surface
+from doorsmith.physics.surfaces import PLAIN, WADING, Surface
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.state_fields import Real, RecordField, StateRoster
 
-WADING = 0.6
-"""The share of its speed that a body keeps in water."""
 _AT_REST = 0.01
 
 

@@ -47,5 +47,7 @@ class Walker(Model):
     """The share of its acceleration and friction that it has in the air."""
     climb: Annotated[Speed, Field(gt=0)] = 4.0
     """Tiles a second, on a ladder."""
+    corner_ease: Annotated[Number, Field(ge=0, le=0.5)] = 0.0
+    """From above, it slips round a wall's corner that it overlaps by no more than this many tiles."""
     jump_sound: SoundPath = None
     """Played at each jump."""
