@@ -1,6 +1,7 @@
 """Edits of the game's list of scenes, and of a scene's own settings."""
 
 from collections.abc import Hashable
+from statistics import mode
 
 from doorsmith.model.components.door import Door
 from doorsmith.model.game.editor_notes import EditorNotes
@@ -21,7 +22,10 @@ NEW_SCENE_SIZE = (20, 12)
 
 
 def add_scene(document: Document, name: str, node: tuple[int, int] | None = None) -> SceneSource:
-    """Add and register a walled room with a spawn. It has the project's layers, or else three of its own."""
+    """Add and register a walled room with a spawn. It has the project's layers, or else three of its own.
+
+    It has the movement that most of the game's scenes have.
+    """
     project = document.project
     width, height = NEW_SCENE_SIZE
     _check_name(document, name, None)
@@ -40,6 +44,11 @@ def add_scene(document: Document, name: str, node: tuple[int, int] | None = None
         places={"start": (width // 2 + 0.5, height // 2 + 0.5)},
         spawn="start",
     )
+    movements = [each.model.movement for each in project.scenes.values()]
+    if movements and (usual := mode(movements)) != model.movement:
+        model = model.changed(movement=usual)
+    if model.movement == "platformer":
+        model = model.changed(places={"start": (width // 2 + 0.5, height - 1.5)})
     if node:
         model = model.changed(editor=EditorNotes(node=node))
     scene = SceneSource.from_model(f"scenes/{scene_id}.json", model, project.game.model)

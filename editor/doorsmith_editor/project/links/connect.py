@@ -81,6 +81,9 @@ class _DoorPlacer:
         self._unreserved = CollisionMap(self._blocked, np.array(solids + reserved), geometry=geometry)
         spawn = model.places.get(model.spawn or "", (self._ground.width / 2, self._ground.height / 2))
         start = self._ground.nearest_free(self._player.at(spawn)) or spawn
+        self._from_the_side = model.movement == "platformer"
+        if self._from_the_side:
+            start = start[0], start[1] + self._ground.sweep(self._player.at(start), self._ground.height, 1)
         self._start = (int(start[0]), int(start[1]))
         self._steps = self._flood_from_spawn()
 
@@ -101,10 +104,17 @@ class _DoorPlacer:
             return True, turned, 2 * aside + abs(ahead - 2)
 
         spots = sorted(((cell, facing) for cell in self._steps for facing in FACINGS), key=rank)
+        if self._from_the_side:
+            spots.sort(key=lambda spot: not self._stands_on_the_floor(*spot))
         found = next((spot for spot in spots if self._can_place(*spot)), None)
         if found is None:
             raise EditError(f"{self._title} has no free ground for a door near its spawn.")
         return found
+
+    def _stands_on_the_floor(self, cell: Cell, facing: Facing) -> bool:
+        """With floor in front of it too."""
+        dx, dy = DIRECTIONS[facing]
+        return not dy and all(self._ground.floor_at(cell[0] + 0.5 + each, cell[1] + 1) for each in (0, dx))
 
     def _can_place(self, cell: Cell, facing: Facing) -> bool:
         door = self._door.at((cell[0] + 0.5, cell[1] + 0.5))

@@ -104,3 +104,16 @@ def test_a_scene_with_no_room_refuses_a_door_and_neither_scene_changes(game):
     with pytest.raises(EditError, match="Vault has no free ground"):
         connect(document, *document.project.all_scenes())
     assert (document.modified, document.history.next_undo) == (False, None)
+
+
+@pytest.mark.parametrize("heading", FACINGS)
+def test_a_side_view_games_new_scene_is_one_too_and_its_doors_stand_on_the_floor(game, heading):
+    for name in ("hall", "vault"):
+        game.scene(name, movement="platformer", places={"start": [5.5, 1.5]})
+    document = Document.open(game.path)
+    added = scene_edits.add_scene(document, "Cave")
+    there, back = connect(document, document.project.find_scene("hall"), added, heading)
+    assert added.model.movement == "platformer"
+    assert [each.pos[1] for each in added.model.entities] == [10.5]
+    assert [each.pos[1] for each in document.project.find_scene("hall").model.entities] == [6.5]
+    walk(Run(document.compiler.whole_game()), f"use {there}; use {back}; expect scene() == 'hall'")
