@@ -27,6 +27,7 @@ from doorsmith.host.watchdog import NullWatchdog
 from doorsmith.mechanics import arrival
 from doorsmith.mechanics.base.live import BotTask, NoWayError
 from doorsmith.mechanics.systems import MechanicSystems
+from doorsmith.model.logic.interpolation import replace_key_marks
 from doorsmith.save import FileStorage, Storage
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.faults import ScriptError
@@ -97,9 +98,8 @@ def snapshot_hash(snapshot: Data) -> str:
 
 def print_notice(notice: Event) -> None:
     """For a run with no window: what scripts print, and what the player would be told, goes to standard error."""
-    print(
-        f"{notice['name']} is not part of this run." if notice.name == "left_out" else notice["text"], file=sys.stderr
-    )
+    text = f"{notice['name']} is not part of this run." if notice.name == "left_out" else notice["text"]
+    print(replace_key_marks(text, lambda action: f"[{action}]"), file=sys.stderr)
 
 
 class Run:

@@ -120,8 +120,11 @@ class OutlineGestures:
         return tuple(dict.fromkeys(rectangle(*bounds_of(ends))))
 
     def _add_corner(self, count: int, touch: Touch) -> OutlineEdit | None:
-        ends = self.draft[0], self.draft[-1]
-        if not (touch.snapped in ends or any(map(touch.is_on, ends))) and len(self.draft) < MOST_CORNERS:
+        # Nearness ends only what is a polygon already, or a small one could not be drawn when zoomed out.
+        is_end = touch.snapped in (self.draft[0], self.draft[-1]) or (
+            len(self.draft) > 2 and touch.is_on(self.draft[0])
+        )
+        if not is_end and len(self.draft) < MOST_CORNERS:
             self.draft.append(touch.snapped)
             return None
         if len(points := tuple(self.draft)) < 2:

@@ -41,6 +41,7 @@ _CAPTIONS = {
     "Upgrade.every": "For every",
     "EquipAction.equip": "Item",
     "Attack.aims": "Up and down",
+    "Walker.corner_ease": "Round corners",
     "Blast.fuse": "Fuse, s",
     "Blast.kind": "Damage kind",
     "Liftable.kind": "Damage kind",
@@ -152,6 +153,7 @@ _EMPTY_TEXTS = {
     "State.clip": "The usual ones",
     "Track.file": "Silence",
 }
+_CHOICE_TITLES = {"x": "Across", "y": "Down"}
 _NOUNS = {
     "do": "an action",
     "choices": "a choice",
@@ -169,6 +171,7 @@ _APPLIES: dict[str, Callable[[Any], object]] = {
     "ItemUse.cost": lambda use: use.ammo,
     "Upgrade.of": lambda upgrade: upgrade.raises != "health",
     "Attack.reach": lambda attack: not attack.shoots,
+    "Attack.bounce": lambda attack: attack.aims and not attack.shoots,
     "Attack.effect": lambda attack: not attack.shoots,
     "State.speed": lambda state: state.acts != "idle",
     "State.target": lambda state: state.acts in ("chase", "flee", "hop", "charge") or state.faces,
@@ -191,6 +194,11 @@ _APPLIES: dict[str, Callable[[Any], object]] = {
 def title(name: str) -> str:
     """An identifier as a label: "double_jump" becomes "Double jump"."""
     return name.replace("_", " ").capitalize()
+
+
+def choice_title(value: object) -> str:
+    """One of a field's fixed values, as a list shows it."""
+    return _CHOICE_TITLES.get(str(value)) or str(value).capitalize()
 
 
 def caption(kind: type[BaseModel], field: str) -> str:

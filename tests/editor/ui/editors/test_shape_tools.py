@@ -72,3 +72,13 @@ def test_tiles_get_shapes_and_surfaces(room):
     room.click(room.at(room.field("ice preset")))
     room.fill_in("Surface.damage", "2")
     assert editor.source.model.info(2, 4).surface.stored() == {"grip": 0.15, "damage": 2}
+
+
+def test_a_small_polygon_can_be_drawn_when_zoomed_out(room):
+    canvas = room.workspace.tabs.canvas
+    room.keys("O")
+    while canvas.zoom > 0.8:
+        room.keys("Ctrl+-")
+    for corner in ((6, 2), (6.5, 2), (6.5, 2.5), (6, 2)):
+        room.click(at(room, *corner))
+    assert outlines(room.scene("Room")) == [{(6, 2), (6.5, 2), (6.5, 2.5)}]

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QDoubleSpinBox
 
 from doorsmith.model.schema.base import Name
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
+from doorsmith_editor.ui.forms.wording import choice_title
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import label, row, swatch
 from doorsmith_editor.ui.widgets.combo import Combo
@@ -31,7 +32,7 @@ def editor_for(field_type: FieldType, empty_text: str = "None") -> FieldEditor:
     """The editor for a plain value. `model_editor.field_editor` also handles names, lists and models."""
     if get_origin(field_type.type) is Literal:
         values = [*([None] if field_type.optional else []), *get_args(field_type.type)]
-        return ChoiceEditor(lambda: [(empty_text if each is None else str(each).capitalize(), each) for each in values])
+        return ChoiceEditor(lambda: [(empty_text if each is None else choice_title(each), each) for each in values])
     if field_type.type is bool:
         return SwitchEditor()
     if field_type.type is str:
