@@ -5,10 +5,11 @@ import json
 import struct
 import zlib
 
+from doorsmith.model.entities.tagged_sprites import tag_clips
+from doorsmith.model.io.aseprite.sheet import AsepriteSheet
 from doorsmith.model.project.project import read_project, read_source
-from doorsmith_editor.exchange.importers.aseprite import flatten
 from doorsmith_editor.exchange.importers.convert import import_file
-from support.aseprite_files import BLUE, RED, cel, sprite
+from support.aseprite_files import BLUE, RED, animation, cel, linked, sprite, tags
 from support.aseprite_files import layer as ink
 from support.games import Folder
 from support.ldtk_files import entity, layer, layer_def, level, rule, tile, walls_def, write
@@ -106,7 +107,13 @@ class Aseprite:
         pass
 
     def samples(self):
-        return {"art.ase": sprite(ink(), ink(opacity=128), cel(0, RED + BLUE, (2, 1)), cel(1, BLUE, kind=0))}
+        first = [ink(), ink(kind=1), ink(level=1, blend=3), tags(("Walk", 0, 1, 2, 3)), cel(0, RED + BLUE, (2, 1))]
+        return {
+            "art.ase": sprite(ink(), ink(opacity=128), cel(0, RED + BLUE, (2, 1)), cel(1, BLUE, kind=0)),
+            "walk.ase": animation(first, [linked(0, 0), cel(2, BLUE)], flags=3),
+        }
 
     def read(self, name, data):
-        flatten(data, name)
+        sheet = AsepriteSheet(data, name)
+        tag_clips(sheet)
+        sheet.png()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from doorsmith.core.problems import Problem, suggestion
+from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.project.clip_references import (
     ClipReference,
     clip_names,
@@ -11,6 +12,8 @@ from doorsmith.model.project.clip_references import (
     clips_named_by_scene,
 )
 from doorsmith.model.project.project import GAME_FILE
+from doorsmith.model.schema.base import Model
+from doorsmith.model.schema.references import find_references
 from doorsmith_editor.analysis.index.file_index import FileLocation
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 
@@ -19,9 +22,11 @@ def sprite_problems(index: ProjectIndex) -> Iterator[Problem | None]:
     """None marks a point to pause."""
     project = index.project
     yield from _unknown_clips(index, GAME_FILE, clips_named_by_game(project))
+    yield from _misused_sheets(index, GAME_FILE, project.game.model)
     for path, source in project.archetypes.items():
         name = source.model.id
         yield from _unknown_clips(index, path, clips_named_by_archetype(project, name, index.catalogue.inherited(name)))
+        yield from _misused_sheets(index, path, index.catalogue.inherited(name))
         yield None
     for scene in index.scenes:
         yield from _unknown_clips(index, scene.path, clips_named_by_scene(project, scene.model))
@@ -35,3 +40,18 @@ def _unknown_clips(index: ProjectIndex, file: str, references: Iterable[ClipRefe
             location = FileLocation(file, f"entity {entity!r}" if entity else "", entity).at(field.path)
             message = f"the sprite of {players[0].id!r} has no clip {field.name!r}{suggestion(field.name, known[0])}"
             yield location.problem("unknown-clip", message, "warning")
+
+
+def _misused_sheets(index: ProjectIndex, file: str, model: Model) -> Iterator[Problem]:
+    for mark, name, path, holder in find_references(model):
+        if mark.kind != "image" or not (sheet := index.project.files.aseprite_sheet(name)):
+            continue
+        rect = getattr(holder, "rect", None)
+        width, height = sheet.frame_size
+        if isinstance(holder, Sprite):
+            if rect and rect[2:] != sheet.frame_size and sheet.animations and not holder.clips:
+                message = f"the rect is not {width} × {height}, as the frames of {name} are, so its tags do not play"
+                yield FileLocation(file, path).problem("aseprite-frames", message, "warning")
+        elif rect is None and (count := len(sheet.frame_times)) > 1:
+            message = f"all {count} frames of {name} show here, side by side; pick one, or use a file with one frame"
+            yield FileLocation(file, path).problem("aseprite-frames", message, "warning")

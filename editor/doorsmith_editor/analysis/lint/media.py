@@ -39,7 +39,7 @@ class MediaChecks:
         return known[1]
 
     def _decode(self, kind: str, path: str) -> IncrementalTask[None]:
-        data = self._files.read(path)
+        data = self._files.read_asset(path)
         if kind == "image":
             _check_image(data, path, self._files.image_size(path))
         elif kind == "font":

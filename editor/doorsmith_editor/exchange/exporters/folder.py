@@ -12,6 +12,7 @@ from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem, file_error
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.io.json_reader import read_model
+from doorsmith.model.io.media import exported_name
 from doorsmith.model.project.project import GAME_FILE, SOURCE_FOLDERS, ProjectSource
 from doorsmith_editor.exchange.exporters.atomic_replace import FileChange, apply_changes, remove_leftovers
 from doorsmith_editor.exchange.exporters.progress import ExportProgress
@@ -29,6 +30,10 @@ def file_stem(name: str) -> str:
 
 def asset_file(path: str) -> str:
     """Where an asset goes: at its own path if that is as safe as a `file_stem`."""
+    return exported_name(_safe_path(path))
+
+
+def _safe_path(path: str) -> str:
     pure = PurePosixPath(path)
     suffix = pure.suffix if re.fullmatch(r"\.[A-Za-z0-9]{1,8}", pure.suffix) else ""
     parts = path.removesuffix(suffix).split("/")

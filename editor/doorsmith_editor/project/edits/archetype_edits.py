@@ -6,7 +6,8 @@ from pathlib import Path
 from doorsmith.model.components.entity import Archetype, Components
 from doorsmith.model.components.movement import Body
 from doorsmith.model.components.sprite import Sprite
-from doorsmith.model.io.media import measure_image
+from doorsmith.model.io.media import is_aseprite
+from doorsmith.model.io.project_files import ProjectFiles
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith_editor.project.document.document import Document, EditError
@@ -28,13 +29,26 @@ def duplicate_archetype(document: Document, source: Source[Archetype]) -> Source
 def sprite_from_file(document: Document, file: Path) -> Sprite:
     """Add an image, and return a sprite of its first frame, guessed from its size. Raises `InputError`."""
     path = add_image(document, file)
+    files = document.project.files
+    if (sheet := files.aseprite_sheet(path)) and sheet.animations:
+        return Sprite(image=path, turns=True) if "walk" in sheet.animations else Sprite(image=path)
     tile = document.project.game.model.tile_size
-    width, height = measure_image(document.project.files.read(path), path)
+    width, height = files.image_size(path)
     if width > height and width % height == 0 and height <= 4 * tile and (height != 2 * tile or width < 4 * tile):
         width = height  # a strip of square frames
     elif width % tile == height % tile == 0 and max(width, height) >= 4 * tile:
         width = height = tile
     return Sprite(image=path, rect=(0, 0, width, height))
+
+
+def image_fields(files: ProjectFiles, sprite: Sprite | None, image: str | None) -> dict[str, object]:
+    """What to set to give a sprite another image. An Aseprite file's frames and tags replace a plain sheet's."""
+    sheet = files.aseprite_sheet(image)
+    if sprite and sheet and sheet.animations and not is_aseprite(sprite.image):
+        return {"image": image} | {
+            name: empty for name, empty in (("rect", None), ("clips", {})) if getattr(sprite, name)
+        }
+    return {"image": image}
 
 
 def archetype_from_image(document: Document, file: Path) -> Source[Archetype]:

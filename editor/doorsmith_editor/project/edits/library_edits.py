@@ -4,7 +4,8 @@ from pathlib import Path
 
 from doorsmith.core.files import read_bytes
 from doorsmith.model.components.entity import Archetype, Components
-from doorsmith.model.io.media import measure_image
+from doorsmith.model.io.aseprite.sheet import AsepriteSheet
+from doorsmith.model.io.media import is_aseprite, measure_image
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.document.commands import AddAsset, AddOrRemove
@@ -29,7 +30,10 @@ def add_image(document: Document, file: Path) -> str:
     """Copy an image into assets/, unless it is there already, and return its path. Raises `InputError`."""
     files = document.project.files
     data = read_bytes(file)
-    measure_image(data, str(file))
+    if is_aseprite(file.name):
+        AsepriteSheet(data, str(file)).png()
+    else:
+        measure_image(data, str(file))
     if file.resolve().is_relative_to(files.root / "assets"):
         return file.resolve().relative_to(files.root).as_posix()
     path = _free_path(document, "assets", slug(file.stem), f".{slug(file.suffix, 'png')}")

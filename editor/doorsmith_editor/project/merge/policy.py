@@ -33,7 +33,7 @@ _COUPLED: dict[str, list[_Coupling]] = {
     "terrains": [(("grid", "offset", "size"), ("rows",))],
     "entities": [(("anchor",), ("pos",))],
     "door": [(("to",), ("at",))],
-    "sprite": [(("image",), ("rect", "clips"))],
+    "sprite": [(("image", "margin", "spacing"), ("rect", "clips"))],
     "icon": [(("image",), ("rect",))],
     "look": [(("tileset",), ("tiles", "edges"))],
     "walls": [(("tileset",), ("tiles", "edges", "face", "shadow"))],

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from doorsmith.backends.qt.game_widget import GameWidget
 from doorsmith.core.problems import InputError
+from doorsmith.model.io.media import IMAGE_SUFFIXES
 from doorsmith.recordings import replay
 from doorsmith.recordings.hot_reload import carry_state_over, same_gameplay
 from doorsmith.recordings.recorder import Recorder
@@ -34,6 +35,7 @@ class LiveEdits(QObject):
         self._play = play
         self._edited = self._needs_new_run = False
         self._last_script_stamps: dict[str, object] = {}
+        self._image_stamps: dict[str, object] = {}
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         session.edit_finished.connect(self._on_edit)
@@ -49,6 +51,7 @@ class LiveEdits(QObject):
         self._edited = False
         self._needs_new_run = False
         self._last_script_stamps = self._script_stamps()
+        self._image_stamps = self._stamps_of_images()
         self._timer.start()
 
     def _on_stopped(self) -> None:
@@ -66,6 +69,10 @@ class LiveEdits(QObject):
     def _script_stamps(self) -> dict[str, object]:
         files = self._session.project.files
         return {path: files.stamp(path) for path in files.find("scripts", ".py")}
+
+    def _stamps_of_images(self) -> dict[str, object]:
+        files = self._session.project.files
+        return {path: files.stamp(path) for path in files.find("assets", *IMAGE_SUFFIXES)}
 
     def _poll(self) -> None:
         recorder = self._play.recorder
@@ -93,7 +100,9 @@ class LiveEdits(QObject):
             self._set_refusal(f"{context.scene.name} has been deleted, so the edit is not in the running game.")
             return
         build = play.build(play.only)
-        if not self._needs_new_run and same_gameplay(context.build, build):
+        stamps = self._stamps_of_images()
+        is_redrawn = any(stamps.get(path) != self._image_stamps.get(path) for path in build.assets)
+        if not (self._needs_new_run or is_redrawn) and same_gameplay(context.build, build):
             self._set_refusal("")
             return
         if context.scene.model.identity not in [entry.save_index.uid or entry.id for entry in build.banks]:
@@ -117,6 +126,7 @@ class LiveEdits(QObject):
         play.set_driver(None)
         play.trail += old.trail[: old.position]
         play.replace_run(new)
+        self._image_stamps = stamps
         self._needs_new_run = False
         self.unapplied = list(dict.fromkeys(self.unapplied + unapplied))
         self._session.logged.emit("The running game is up to date. A new recording begins here.")

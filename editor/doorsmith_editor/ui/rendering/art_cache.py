@@ -1,13 +1,17 @@
 """The decoded art of a project, shared by every view that draws its scenes."""
 
+from functools import cache
+
 import numpy as np
 from PySide6.QtGui import QImage, QPainter
 
 from doorsmith.backends.qt.images import ImageCache
 from doorsmith.backends.qt.scene_renderer import SceneRenderer
 from doorsmith.model.components.entity import Components, Placement
+from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.entities.appearance import Appearance, AppearanceTable, authored_appearance
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
+from doorsmith.model.entities.tagged_sprites import with_sheet
 from doorsmith.model.map.tiles import Tile
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
@@ -31,10 +35,15 @@ class ArtCache:
     def __init__(self, project: ProjectSource) -> None:
         self.project = project
         self.catalogue = project.catalogue()
-        self.images = ImageCache(project.files.read)
+        self.images = ImageCache(project.files.read_asset)
+        self._sheet = cache(project.files.aseprite_sheet)
         self.tile_catalogue = TileCatalogue(project.tilesets_by_id(), self.images.size)
-        self.sprites = SpriteLayout(AppearanceTable(), self.images.size, project.game.model.tile_size)
+        self.sprites = SpriteLayout(AppearanceTable(), self.images.size, project.game.model.tile_size, self.with_tags)
         self.renderer = SceneRenderer(self.images)
+
+    def with_tags(self, sprite: Sprite) -> Sprite:
+        """A sprite with the frame size and the clips of its Aseprite file, if it has one."""
+        return with_sheet(sprite, self._sheet(sprite.image))
 
     def tiles(self, scene: SceneSource) -> TileLayout:
         return TileLayout(generate_scene(self.project, scene).tilemap, self.tile_catalogue)

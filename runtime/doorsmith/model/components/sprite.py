@@ -8,7 +8,8 @@ from pydantic import Field
 
 from doorsmith.model.schema.base import FACINGS, Boolean, Facing, ImagePath, Integer, Length, Model, Name, Pixels, Point
 
-FrameTime = Annotated[Integer, Field(ge=1, le=60_000)]
+LONGEST_FRAME_MS = 60_000
+FrameTime = Annotated[Integer, Field(ge=1, le=LONGEST_FRAME_MS)]
 
 
 class Clip(Model):

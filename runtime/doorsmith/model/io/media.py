@@ -6,10 +6,20 @@ import warnings
 from doorsmith.audio.sound import SoundError
 from doorsmith.core.problems import InputError, Problem
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp")
+_ASEPRITE_SUFFIXES = (".aseprite", ".ase")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", *_ASEPRITE_SUFFIXES)
 _IMAGE_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
 MAX_IMAGE_PIXELS = 8192 * 8192
+
+
+def is_aseprite(path: str | None) -> bool:
+    return path is not None and path.lower().endswith(_ASEPRITE_SUFFIXES)
+
+
+def exported_name(path: str) -> str:
+    """An asset's path, with the suffix of what `ProjectFiles.read_asset` gives for it."""
+    return f"{path}.png" if is_aseprite(path) else path
 
 
 def sound_error(path: str, error: SoundError) -> InputError:

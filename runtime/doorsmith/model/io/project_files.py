@@ -5,11 +5,15 @@ import posixpath
 import re
 from itertools import accumulate, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.io.media import measure_image
+from doorsmith.model.io.media import is_aseprite, measure_image
+
+if TYPE_CHECKING:
+    from doorsmith.model.io.aseprite.sheet import AsepriteSheet
 
 _PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)
 
@@ -24,6 +28,7 @@ class ProjectFiles:
         self.replaced: dict[str, bytes | None] = {}
         """For each unsaved file that replaces one on disk, the contents on disk when it was replaced."""
         self._image_sizes: dict[str, tuple[object, tuple[int, int]]] = {}
+        self._sheets: dict[str, tuple[object, AsepriteSheet | tuple[Problem, ...]]] = {}
 
     def locate(self, path: str) -> Path:
         """Where a file is. Raises `InputError` if that is outside the project, by `..` or by a link."""
@@ -40,6 +45,17 @@ class ProjectFiles:
     def read(self, path: str) -> bytes:
         """A file's contents, or its unsaved contents if it has any. Raises `InputError`."""
         return self.unsaved[path] if path in self.unsaved else read_bytes(self.locate(path), path)
+
+    def read_asset(self, path: str) -> bytes:
+        """A file as a game gets it: an Aseprite file as a PNG, and any other as it is. Raises `InputError`."""
+        return self._sheet(path).png() if is_aseprite(path) else self.read(path)
+
+    def aseprite_sheet(self, path: str | None) -> "AsepriteSheet | None":
+        """None for any other image, and for one that is missing or damaged."""
+        try:
+            return self._sheet(path) if path and is_aseprite(path) else None
+        except InputError:
+            return None
 
     def read_disk(self, path: str) -> bytes | None:
         """A file's contents on disk, ignoring unsaved changes. None if it cannot be read."""
@@ -67,10 +83,25 @@ class ProjectFiles:
 
     def image_size(self, path: str) -> tuple[int, int]:
         """An image's size, cached. Raises `InputError` if the file is missing, not an image, or too large."""
+        if is_aseprite(path):
+            return self._sheet(path).size
         stamp = self.stamp(path)
         if path not in self._image_sizes or self._image_sizes[path][0] != stamp:
             self._image_sizes[path] = stamp, measure_image(self.read(path), path)
         return self._image_sizes[path][1]
+
+    def _sheet(self, path: str) -> "AsepriteSheet":
+        from doorsmith.model.io.aseprite.sheet import AsepriteSheet  # it imports Pillow, which is slow
+
+        stamp = self.stamp(path)
+        if path not in self._sheets or self._sheets[path][0] != stamp:
+            try:
+                self._sheets[path] = stamp, AsepriteSheet(self.read(path), path)
+            except InputError as error:
+                self._sheets[path] = stamp, error.problems
+        if isinstance(found := self._sheets[path][1], tuple):
+            raise InputError(*found)
+        return found
 
 
 def _is_plainly_inside(root: Path, path: str) -> bool:

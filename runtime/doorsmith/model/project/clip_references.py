@@ -6,6 +6,7 @@ from typing import NamedTuple
 from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
 from doorsmith.model.entities.hierarchy import plain_instance
+from doorsmith.model.entities.tagged_sprites import with_tags
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.schema.base import PLAYER, SELF, Model, RefersTo
@@ -55,7 +56,7 @@ def clips_named_by_scene(project: ProjectSource, scene: SceneModel) -> Iterator[
 def clip_names(project: ProjectSource, catalogue: ArchetypeCatalogue, entity: Placement) -> list[str] | None:
     """What an entity can be asked to play. None if it has no picture."""
     sprite = catalogue.components(entity).sprite
-    return sprite.clip_names() if sprite and sprite.image else None
+    return with_tags(sprite, project.files).clip_names() if sprite and sprite.image else None
 
 
 def _in_entity(

@@ -1,6 +1,6 @@
 """Entities as sprites: which are in view, their depth order, and the picture and place of each. All in bulk."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -92,7 +92,15 @@ class SpriteList:
 class SpriteLayout:
     """Lays out batches whose appearances are in one table. A sprite with no size has `pixels_per_tile`."""
 
-    def __init__(self, appearances: AppearanceTable, image_size: ImageSizes, pixels_per_tile: int) -> None:
+    def __init__(
+        self,
+        appearances: AppearanceTable,
+        image_size: ImageSizes,
+        pixels_per_tile: int,
+        with_tags: Callable[[Sprite], Sprite] = lambda sprite: sprite,
+    ) -> None:
+        """`with_tags` is for sprites that have not been compiled, and so lack what their Aseprite files add."""
+        self.with_tags = with_tags
         self.appearances = appearances
         self._image_size = image_size
         self._pixels_per_tile = pixels_per_tile
@@ -108,7 +116,7 @@ class SpriteLayout:
         if (size := self._image_size(sprite.image or "")) is None:
             return PixelRect(0, 0, self._pixels_per_tile, self._pixels_per_tile)
         whole = PixelRect(0, 0, *size)
-        part = PixelRect(*sprite.rect).intersection(whole) if sprite.rect else whole
+        part = PixelRect(*rect).intersection(whole) if (rect := self.with_tags(sprite).rect) else whole
         return whole if part.is_empty else part
 
     def extent(self, appearance: Appearance) -> Rect:
@@ -133,6 +141,7 @@ class SpriteLayout:
         flash = bool(pose and pose.flash)
         if isinstance(appearance, Placeholder):
             return PlaceholderPicture(width, height, flash, appearance, facing)
+        appearance = self.with_tags(appearance)
         cell, mirrored = current_frame(appearance, facing, walking, pose, time_ms)
         source = self.source_rect(appearance)
         if cell:

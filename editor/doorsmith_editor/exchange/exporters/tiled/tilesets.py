@@ -73,7 +73,7 @@ class TsxWriter:
                 "columns": self._columns,
             }
             _add_image(root, f"../{asset_file(model.image)}", self._image_size)
-            yield asset_file(model.image), self._files.read(model.image)
+            yield asset_file(model.image), self._files.read_asset(model.image)
         root.attrib |= {key: str(value) for key, value in {"tilewidth": width, "tileheight": height, **layout}.items()}
         sheet = self._decoded() if self._is_collection else None
         for position in listed:
@@ -97,7 +97,7 @@ class TsxWriter:
 
     def _decoded(self) -> Image.Image:
         try:
-            with Image.open(io.BytesIO(self._files.read(self.model.image))) as image:
+            with Image.open(io.BytesIO(self._files.read_asset(self.model.image))) as image:
                 return image.convert("RGBA")
         except (OSError, ValueError, SyntaxError):
             raise InputError(Problem("bad-image", self.model.image, "", "this image is damaged")) from None

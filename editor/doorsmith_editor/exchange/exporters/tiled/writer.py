@@ -26,7 +26,7 @@ def export_tiled(project: ProjectSource, folder: Path, progress: ExportProgress)
     for scene in game.each_scene(progress):
         maps[scene.model.title] = writer = TmxWriter(scene, tilesets)
         map_files[map_file(scene.model.id)] = writer.encode()
-    files = {asset_file(path): project.files.read(path) for path in sorted(game.contents.included_files)}
+    files = {asset_file(path): project.files.read_asset(path) for path in sorted(game.contents.included_files)}
     for tileset in tilesets.values():
         files.update(tileset.contents())
     files |= map_files | {WORLD_FILE: _world(game.scenes)}

@@ -33,6 +33,7 @@ _PYODIDE_FILES = {
 }
 _UNUSED = re.compile(
     r"/tests/|_tests\.|^numpy/(f2py|_pyinstaller|conftest|random/_examples)|^pydantic/(v1/|mypy)|^doorsmith/backends/qt"
+    r"|^doorsmith/model/io/aseprite/"
 )
 
 Files = Mapping[str, bytes]

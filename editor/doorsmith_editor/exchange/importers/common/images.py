@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image, ImageChops
 
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.io.media import MAX_IMAGE_PIXELS, measure_image
+from doorsmith.model.io.aseprite.sheet import first_frame
+from doorsmith.model.io.media import MAX_IMAGE_PIXELS, is_aseprite, measure_image
 
 Rect = tuple[int, int, int, int]
 Rgb = tuple[int, int, int]
@@ -25,7 +26,9 @@ class DecodedImage:
 
     @classmethod
     def decode(cls, data: bytes, file: str) -> "DecodedImage":
-        """Decode an image file. Raises `InputError`."""
+        """Decode an image file. Of an Aseprite file, editors show the first frame. Raises `InputError`."""
+        if is_aseprite(file):
+            return cls.of(first_frame(data, file))
         measure_image(data, file)
         try:
             with Image.open(io.BytesIO(data)) as image:

@@ -9,7 +9,6 @@ from PIL import Image, ImageDraw
 from doorsmith.model.map.tiles import FLIP_H, FLIP_V, MAX_INDEX, Tile
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.schema.error_messages import COLOUR_PATTERN
-from doorsmith_editor.exchange.importers import aseprite
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder, display_name
 from doorsmith_editor.exchange.importers.common.images import DecodedImage
 from doorsmith_editor.exchange.importers.ldtk.document import EntityDef, TileInstance, TilesetDef
@@ -96,12 +95,7 @@ class LdtkTilesetConverter:
     def picture(self, relative: str) -> DecodedImage:
         """Decode an image or an Aseprite file, by its path from the project. Raises `InputError`."""
         path = self.file(relative)
-        if path.suffix.lower() not in aseprite.SUFFIXES:
-            return DecodedImage.decode(read_file(path), str(path))
-        flattened = aseprite.flatten(read_file(path), str(path))
-        for name in flattened.blended:
-            self._builder.note("Aseprite layers with a blend mode were drawn as normal ones", name[:60])
-        return DecodedImage.of(flattened.pixels)
+        return DecodedImage.decode(read_file(path), str(path))
 
     def _add(self, definition: TilesetDef, relative: str) -> LdtkSheet:
         picture = self.picture(relative)

@@ -110,24 +110,28 @@ class _ObjectConverter:
         size = self._lengths(tile_object_size(item.source, rect[2:]))
         plain = Sprite(image=sheet.tileset.image, rect=rect, size=size)
         half_turn = FLIP_H | FLIP_V if item.source.rotation % 360 == 180 else 0
-        fields = {
+        fields: dict[str, object] = {
             "flip": _FLIP_NAMES[item.source.gid & (FLIP_H | FLIP_V) ^ half_turn],
             # Entities have no layers; lying flat keeps the lower layers' pictures under the top one's.
             "flat": item.layer is not self._top_layer,
-            "clips": self._clips(item, sheet, rect[2:]),
         }
+        padded = plain.changed(margin=sheet.tileset.margin, spacing=sheet.tileset.spacing)
+        if clips := self._clips(item, sheet, padded, rect[2:]):
+            fields |= {"margin": padded.margin, "spacing": padded.spacing, "clips": clips}
         return plain.changed(**{name: value for name, value in fields.items() if value != getattr(plain, name)})
 
-    def _clips(self, item: _ResolvedObject, sheet: TiledSheet, size: tuple[int, int]) -> dict[str, Clip]:
+    def _clips(
+        self, item: _ResolvedObject, sheet: TiledSheet, sprite: Sprite, size: tuple[int, int]
+    ) -> dict[str, Clip]:
         frames = [frame for frame in item.definition.frames if frame[0] in sheet.positions] if item.definition else []
         if not frames:
             return {}
         rects = [sheet.rect(tile_id) for tile_id, _ in frames]
-        if any(rect[2:] != size or rect[0] % size[0] or rect[1] % size[1] for rect in rects):
+        cells = tuple(sprite.cell_at(rect[:2], size) for rect in rects)
+        if [sprite.frame_rect(cell, size) for cell in cells] != rects:
             self._builder.note("Tile objects whose frames do not lie on a plain grid are not animated", item.id)
             return {}
         times = [min(max(ms, 1), 60_000) for _, ms in frames]
-        cells = tuple((rect[0] // size[0], rect[1] // size[1]) for rect in rects)
         clip = Clip(frames=cells, ms=times[0])
         return {"idle": clip.changed(times=times) if len(set(times)) > 1 else clip}
 

@@ -63,7 +63,9 @@ class ArchetypePreview(QWidget):
     def refresh(self) -> None:
         session = self._edited.session
         self._tile = session.project.game.model.tile_size
-        self._sprites = SpriteLayout(AppearanceTable(), session.art_cache.images.size, self._tile)
+        self._sprites = SpriteLayout(
+            AppearanceTable(), session.art_cache.images.size, self._tile, session.art_cache.with_tags
+        )
         self._renderer = session.art_cache.renderer.sprites
         self._bounds = QRectF(-0.5, -0.5, 1, 1)
         for box in [*self._boxes().values(), self._body()]:

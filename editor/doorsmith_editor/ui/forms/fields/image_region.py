@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QPushButton, QScrollArea, QSizePolicy, QWidget
 
+from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.game.declarations import Icon
 from doorsmith.model.schema.base import RefersTo
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor, NumberEditor
@@ -31,17 +32,19 @@ class RegionPicker(QWidget):
         self.cell = cell
         self.chosen = chosen
         self.zoom = max(1, min(4, 640 // image.width()))
+        self.grid = Sprite()
+        """Has the margin and the spacing of the cells."""
         self._start = QRect()
         self.setFixedSize(image.size() * self.zoom)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        step = self.cell * self.zoom
-        area = event.rect()
+        first, last = (self._cell_under(corner) for corner in (event.rect().topLeft(), event.rect().bottomRight()))
         with QPainter(self) as painter:
-            for y in range(area.top() // step.height(), area.bottom() // step.height() + 1):
-                for x in range(area.left() // step.width(), area.right() // step.width() + 1):
+            for y in range(first[1], last[1] + 1):
+                for x in range(first[0], last[0] + 1):
+                    box = self._box((x, y))
                     colour = QColor(theme.RAISED if (x + y) % 2 else theme.HOVER)
-                    painter.fillRect(QRect(QPoint(x * step.width(), y * step.height()), step), colour)
+                    painter.fillRect(QRect(box.topLeft() * self.zoom, box.size() * self.zoom), colour)
             painter.drawImage(self.rect(), self._image)
             outline(painter, QRectF(QRect(self.chosen.topLeft() * self.zoom, self.chosen.size() * self.zoom)))
 
@@ -57,35 +60,52 @@ class RegionPicker(QWidget):
         self.picked.emit()
 
     def _cell_at(self, event: QMouseEvent) -> QRect:
-        x, y = int(event.position().x()) // self.zoom, int(event.position().y()) // self.zoom
-        return QRect(QPoint(x - x % self.cell.width(), y - y % self.cell.height()), self.cell)
+        return self._box(self._cell_under(event.position().toPoint()))
+
+    def _cell_under(self, point: QPoint) -> tuple[int, int]:
+        pixel = point.x() // self.zoom, point.y() // self.zoom
+        return self.grid.cell_at(pixel, (self.cell.width(), self.cell.height()))
+
+    def _box(self, cell: tuple[int, int]) -> QRect:
+        return QRect(*self.grid.frame_rect(cell, (self.cell.width(), self.cell.height())))
 
 
 class RegionDialog(QDialog):
     """A dialog around a `RegionPicker`, with a choice of cell size."""
 
-    def __init__(self, parent: QWidget, image: QImage, side: int, rect: Rect | None) -> None:
+    def __init__(self, parent: QWidget, image: QImage, size: tuple[int, int], rect: Rect | None, grid: Sprite) -> None:
         super().__init__(parent)
         self.setWindowTitle("Pick from the sheet")
-        self.sheet = RegionPicker(image, QSize(side, side), QRect(*rect) if rect else image.rect())
+        self.sheet = RegionPicker(image, QSize(*size), QRect(*rect) if rect else image.rect())
+        self.sheet.grid = grid
         self.sheet.picked.connect(self.accept)
         scroll = QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter)
         scroll.setWidget(self.sheet)
         scroll.setMinimumSize((self.sheet.size() + QSize(14, 14)).boundedTo(QSize(720, 460)))
         cell = named(NumberEditor([FieldType(int, minimum=1, maximum=1024)] * 2), "Cell size")
         cell.setFixedWidth(110)
-        cell.show_value((side, side))
+        cell.show_value(size)
         cell.edited.connect(self._set_cell)
+        gaps = named(NumberEditor([FieldType(int, minimum=0, maximum=1024)] * 2), "Margin and spacing")
+        gaps.setFixedWidth(110)
+        gaps.show_value((grid.margin, grid.spacing))
+        gaps.edited.connect(self._set_gaps)
         whole = QPushButton("Whole image", autoDefault=False)
         cancel = QPushButton("Cancel", autoDefault=False)
         whole.clicked.connect(self._take_all)
         cancel.clicked.connect(self.reject)
-        foot = row(label("Cell size", "dim"), cell, None, whole, cancel, spacing=8)
+        foot = row(
+            label("Cell size", "dim"), cell, label("Margin, spacing", "dim"), gaps, None, whole, cancel, spacing=8
+        )
         about = label("Click a cell, or drag over several.", "dim")
         self.setLayout(column(about, scroll, foot, spacing=12, margins=(16,) * 4))
 
     def _set_cell(self, size: tuple[int, int]) -> None:
         self.sheet.cell = QSize(*size)
+        self.sheet.update()
+
+    def _set_gaps(self, gaps: tuple[int, int]) -> None:
+        self.sheet.grid = Sprite(margin=gaps[0], spacing=gaps[1])
         self.sheet.update()
 
     def _take_all(self) -> None:
@@ -99,13 +119,28 @@ def ask_for_rect(parent: QWidget, scope: FieldScope, path: str | None, rect: Rec
     if not path or not (image := session.art_cache.images.get(path)):
         session.notify("Choose an image first.")
         return rect
-    dialog = RegionDialog(parent.window(), image, session.project.game.model.tile_size, rect)
+    size, grid = _known_grid(scope, path)
+    dialog = RegionDialog(parent.window(), image, size, rect, grid)
     accepted = dialog.exec()
     box = dialog.sheet.chosen
     dialog.deleteLater()
     if not accepted:
         return rect
     return None if box.isEmpty() else (box.x(), box.y(), box.width(), box.height())
+
+
+def _known_grid(scope: FieldScope, path: str) -> tuple[tuple[int, int], Sprite]:
+    """The cell size, and a sprite with the margin and spacing, by which the project already cuts an image."""
+    project = scope.session.project
+    if (sheet := project.files.aseprite_sheet(path)) and sheet.animations:
+        return sheet.frame_size, Sprite()
+    for sprite in (scope.parent, *(each.sprite for each in scope.session.art_cache.catalogue.resolved.values())):
+        if isinstance(sprite, Sprite) and sprite.image == path and sprite.rect and (sprite.margin or sprite.spacing):
+            return (max(1, sprite.rect[2]), max(1, sprite.rect[3])), sprite
+    for tileset in project.tilesets_by_id().values():
+        if tileset.image == path and (tileset.margin or tileset.spacing):
+            return tileset.tile_size, Sprite(margin=tileset.margin, spacing=tileset.spacing)
+    return (project.game.model.tile_size,) * 2, Sprite()
 
 
 class IconEditor(FieldEditor):
@@ -129,7 +164,10 @@ class IconEditor(FieldEditor):
         self._cell.setVisible(bool(value and value.image))
 
     def _set_image(self, path: str | None) -> None:
-        self.edited.emit(Icon(image=path) if path else None)
+        if (sheet := self._scope.session.project.files.aseprite_sheet(path)) and len(sheet.frame_times) > 1:
+            self.edited.emit(Icon(image=path, rect=(0, 0, *sheet.frame_size)))
+        else:
+            self.edited.emit(Icon(image=path) if path else None)
 
     def _pick(self) -> None:
         if (icon := self._value) and (rect := ask_for_rect(self, self._scope, icon.image, icon.rect)) != icon.rect:

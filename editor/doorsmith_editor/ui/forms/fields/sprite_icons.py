@@ -12,6 +12,7 @@ def sprite_icon(session: Session, part: Icon | Sprite | None) -> QIcon:
     """The icon for a sprite or a declared icon. It is null if the image is missing."""
     if part is None or part.image is None or not (image := session.art_cache.images.get(part.image)):
         return QIcon()
+    part = session.art_cache.with_tags(part) if isinstance(part, Sprite) else part
     area = QRect(*part.rect) & image.rect() if part.rect else image.rect()
     if area.isEmpty():
         return QIcon()
