@@ -26,6 +26,7 @@ from doorsmith.host import Host, desktop_host
 from doorsmith.host.watchdog import NullWatchdog
 from doorsmith.mechanics import arrival
 from doorsmith.mechanics.base.live import BotTask, NoWayError
+from doorsmith.mechanics.panels import MechanicPanels
 from doorsmith.mechanics.systems import MechanicSystems
 from doorsmith.model.logic.interpolation import replace_key_marks
 from doorsmith.save import FileStorage, Storage
@@ -138,7 +139,7 @@ class Run:
         self._camera_control = CameraControl(context, self.camera)
         self.director = Director(context, TransitionHooks(self._place_player, mechanics.check_goal, self._restored))
         self.saving = SaveManager(context, self.director, lambda: arrival.player_is_stuck(context))
-        self.menus = Menus(context, self.director, self.saving, mechanics.dialogue.panel, title)
+        self.menus = Menus(context, self.director, self.saving, MechanicPanels(mechanics), title)
         self._music_selector = MusicSelector(context)
         self._script_context = ScriptContext(context, self._camera_control)
         self.game = Game(self._script_context, self.director, self.saving, self.particles, mechanics, options or {})
@@ -350,8 +351,8 @@ class Run:
             with world.phase(name), self.timings.of(name):
                 phase(TICK, context.state.tick)
         self._end_step()
-        if "menu" in context.controls.pressed and not (context.covered or self.holding):  # a script may have its own
-            self.menus.pause()
+        if context.controls.pressed and not (context.covered or self.holding):  # a script may have its own menu
+            self.menus.open_pressed(context.controls.pressed)
 
     def _between_ticks(self) -> None:
         self._apply_deferred()

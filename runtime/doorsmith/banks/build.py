@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from doorsmith.banks.catalogue import Catalogue
+from doorsmith.banks.map_layout import placed_rooms
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.model.components.entity import Components
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.identity.save_index import SceneIndex
 from doorsmith.model.map.tileset import Tileset
+from doorsmith.model.scene.map_room import MapRoom
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.tilemap import Mask, Tilemap
 
@@ -59,6 +62,8 @@ class BankEntry:
     save_index: SceneIndex
     download: Callable[[], Download] = lambda: ()
     """Fetches the bank, where it is on a server, so that `load` need not wait."""
+    map_room: MapRoom | None = None
+    """None if the game has no map, or the scene is not on it."""
 
 
 class Language(NamedTuple):
@@ -95,6 +100,11 @@ class Build:
     """Fetches assets, where they are on a server, so that `read_asset` need not wait."""
     languages: Sequence[Language] = ()
     """The game's own comes first. A game that is only in English has none."""
+
+    @cached_property
+    def map_rooms(self) -> Mapping[str, MapRoom]:
+        """The scenes that are on the map, by id, each with its corner."""
+        return placed_rooms({entry.id: entry.map_room for entry in self.banks if entry.map_room})
 
     def entry(self, scene: str | int) -> BankEntry | None:
         """The bank with this id, name or index."""

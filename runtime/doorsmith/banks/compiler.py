@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from doorsmith.banks.build import SPARE_SLOTS, Bank, BankEntry, Build
 from doorsmith.banks.dependencies import breaking_sounds, game_assets, scene_dependencies
+from doorsmith.banks.map_rooms import map_room
 from doorsmith.banks.texture_packing import pack_textures
 from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError, Problem
@@ -17,6 +18,7 @@ from doorsmith.model.game.ability_actions import with_ability_actions
 from doorsmith.model.identity.save_index import SceneIndex, scene_index
 from doorsmith.model.project.project import GAME_FILE, ProjectSource
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.map_room import MapRoom
 from doorsmith.model.scene.tilemap import painted_surfaces
 from doorsmith.worlds.generated_scene import generate_scene
 from doorsmith.worlds.seeds import generator_stamp, scene_seed
@@ -34,6 +36,7 @@ class _CompiledScene:
     stamp: str | None
     bank: Bank
     save_index: SceneIndex
+    map_room: MapRoom | None
 
 
 class Compiler:
@@ -107,6 +110,7 @@ class Compiler:
                     each.stamp,
                     True,
                     each.save_index,
+                    map_room=each.map_room,
                 )
                 for index, each in enumerate(compiled)
             ],
@@ -156,4 +160,5 @@ class Compiler:
         bank = Bank(model, tilemap, tilemap.blocked(tilesets), textures, present)
         stamp = generator_stamp(scene.model, game, seed)
         index = scene_index(model, bank.blocked, catalogue.resolved)
-        return _CompiledScene(inputs, frozenset(stamps), stamps, entity_count, stamp, bank, index)
+        room = map_room(model, scene.model.editor, bank.blocked, game, catalogue.resolved)
+        return _CompiledScene(inputs, frozenset(stamps), stamps, entity_count, stamp, bank, index, room)

@@ -15,6 +15,7 @@ from pydantic import Field
 from doorsmith.banks.bank_file import read_bank, write_bank
 from doorsmith.banks.build import Bank, BankEntry, Build, Download, Language
 from doorsmith.banks.catalogue import Catalogue, PluralFormula
+from doorsmith.banks.map_layout import placed_rooms
 from doorsmith.banks.strip_notes import without_notes
 from doorsmith.core.files import read_bytes, replace_files
 from doorsmith.core.problems import InputError, Problem
@@ -25,6 +26,7 @@ from doorsmith.model.io.json_reader import read_model
 from doorsmith.model.io.json_writer import write_json
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.project import GAME_FILE
+from doorsmith.model.scene.map_room import MapRoom
 from doorsmith.model.schema.base import FORMAT, FileModel, Model
 
 MANIFEST_FILE = "manifest.json"
@@ -53,6 +55,7 @@ class StoredBank(Model):
     sha256: str
     stamp: str | None = None
     save_index: SceneIndex = Field(default_factory=SceneIndex)
+    map: MapRoom | None = None
 
 
 class StoredLanguage(StoredAsset):
@@ -72,6 +75,8 @@ class Manifest(FileModel):
     game: GameModel
     archetypes: dict[str, Components]
     tilesets: dict[str, Tileset]
+    map_corners: dict[str, tuple[int, int]] = Field(default_factory=dict)
+    """Where each room is on the map, so that a game need not work that out."""
     languages: tuple[StoredLanguage, ...] = ()
 
     def files(self) -> set[str]:
@@ -135,13 +140,15 @@ def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) ->
             stamp=entry.stamp,
             save_index=entry.save_index,
             **store("banks", write_bank(entry.load()), ".bank"),
+            **({"map": entry.map_room} if entry.map_room else {}),
         )
         for index, entry in zip(free, build.banks, strict=True)
     ]
+    banks = tuple(sorted([*kept, *written], key=lambda bank: bank.index))
     manifest = Manifest(
         format=FORMAT,
         pool=build.pool,
-        banks=tuple(sorted([*kept, *written], key=lambda bank: bank.index)),
+        banks=banks,
         assets={
             path: StoredAsset(**store("assets", build.read_asset(path), PurePosixPath(path).suffix))
             for path in build.assets
@@ -155,6 +162,8 @@ def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) ->
         for code, name, plural, load in build.languages
     ]:
         manifest = manifest.changed(languages=languages)
+    if rooms := placed_rooms({bank.id: bank.map for bank in banks if bank.map}):
+        manifest = manifest.changed(map_corners={name: room.corner for name, room in rooms.items()})
     replace_files(contents | {folder / MANIFEST_FILE: write_json(manifest.stored())})
     _remove_stale(folder, earlier, manifest.files())
     return manifest
@@ -199,6 +208,7 @@ def build_from_manifest(manifest: Manifest, files: ExportFiles) -> Build:
             resident=False,
             save_index=bank.save_index,
             download=partial(files.download, [bank.file]),
+            map_room=bank.map and bank.map.model_copy(update={"corner": manifest.map_corners.get(bank.id)}),
         )
         for index, bank in enumerate(manifest.banks)
     ]

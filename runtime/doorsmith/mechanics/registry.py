@@ -18,6 +18,7 @@ from doorsmith.mechanics.items.pickup import PICKUP
 from doorsmith.mechanics.movement.abilities import ABILITIES
 from doorsmith.mechanics.movement.bodies import BODY, WALKER
 from doorsmith.mechanics.movement.platforms import CRUMBLE, MOVER, PATH, SPRING
+from doorsmith.mechanics.shop.shop import SHOP
 from doorsmith.mechanics.story.dialogue import DIALOGUE
 from doorsmith.mechanics.switches.block import BLOCK
 from doorsmith.mechanics.switches.gate import GATE
@@ -55,6 +56,7 @@ MECHANICS: tuple[Mechanic[Any], ...] = (
     PROJECTILE,
     BLAST,
     LIFTABLE,
+    SHOP,
     *(Mechanic(component, ToTheSolver.MODELLED) for component in (Tags, Keeps)),
     *(Mechanic(component, ToTheSolver.NOTHING) for component in (Sprite, Light, Particles, Sound, Prompt, CameraZone)),
 )

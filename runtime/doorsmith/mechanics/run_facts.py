@@ -1,7 +1,7 @@
 """`GameFacts` for a real run."""
 
 from bisect import insort
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -20,8 +20,13 @@ from doorsmith.mechanics.combat.shots import ShotSystem
 from doorsmith.mechanics.doors import edges
 from doorsmith.mechanics.gear.holdings import InventorySystem
 from doorsmith.mechanics.gear.lifting import LiftSystem
+from doorsmith.mechanics.inventory.upgrades import capacity
+from doorsmith.mechanics.shop import stock
+from doorsmith.mechanics.story.actions import run_actions
 from doorsmith.mechanics.story.dialogue import open_dialogue
 from doorsmith.mechanics.story.timelines import start_timeline
+from doorsmith.model.components.shop import Shop
+from doorsmith.model.logic.actions import Action
 from doorsmith.model.schema.base import Facing
 from doorsmith.physics.box import Point
 from doorsmith.scenes.context import Actor, RunContext
@@ -64,6 +69,13 @@ class RunFacts:
     def has(self, item: str | None) -> bool:
         return not item or self._state.inventory[item] > 0
 
+    def has_at_least(self, item: str | None, count: int) -> bool:
+        return not item or self._state.inventory[item] >= count
+
+    def has_room_for(self, item: str | None) -> bool:
+        most = capacity(self.context.build.game, self._state.inventory, item or "")
+        return most is None or not self.has_at_least(item, most)
+
     def add_item(self, item: str | None, count: int) -> None:
         if item:
             self.inventory.add(item, count)
@@ -90,6 +102,18 @@ class RunFacts:
         field.set(_live(entity), on)
         if field.clip:
             self.context.spawner.column_sync.write_look(_live(entity))
+
+    def open_shop(self, entity: Subject) -> None:
+        self._state.shop = [self.scene_id or "", entity.id]
+
+    def times_sold(self, entity: Subject, article: int) -> int:
+        return stock.times_sold(_live(entity), article)
+
+    def count_sale(self, entity: Subject, article: int) -> None:
+        stock.count_sale(_live(entity), article)
+
+    def run(self, actions: Iterable[Action], me: Subject | None, event: EventData | None = None) -> None:
+        run_actions(self, actions, self.context.actor(me.id) if isinstance(me, Entity) else me, event)
 
     def emit(self, name: str) -> None:
         self.context.events.emit(name)
@@ -129,6 +153,10 @@ class RunFacts:
 
     def show_screen(self, screen: str) -> None:
         self._state.screen = screen
+
+    def show_shop(self, target: str, me: Subject | None) -> None:
+        if shop := next((each for each in self.context.entities(target, _actor(me)) if each.get(Shop)), None):
+            self.open_shop(shop)
 
     def spawn(self, archetype: str, at: str | None, me: Subject | None) -> None:
         context = self.context

@@ -63,7 +63,9 @@ class GameState:
         self.talk: Data | None = None
         """The page of dialogue, or the line of a timeline, that is being read."""
         self.screen: str | None = None
-        """The ending or the game over screen, if one is showing."""
+        """The ending, the game over screen, or a screen that an action has opened, if one is showing."""
+        self.shop: list[str] | None = None
+        """The scene and the entity of the shop that is open, or that opens when a dialogue or a cutscene ends."""
         self.entrance: list[str | None] | None = None
         self.checkpoint: list[str | None] | None = None
         """The scene and the target of the player's last arrival, and of the last checkpoint."""
@@ -95,6 +97,7 @@ class GameState:
             "pending": self.pending and asdict(self.pending),
             **{name: deepcopy(getattr(self, name)) for name in _PLAIN_FIELDS},
             **({"equipped": dict(self.equipped)} if self.equipped else {}),  # so that older hashes still hold
+            **({"shop": list(self.shop)} if self.shop else {}),
         }
 
     def restore(self, data: Data, codec: ValueCodec) -> None:
@@ -114,5 +117,6 @@ class GameState:
         self.overlaps = {(a, b) for a, b in data["overlaps"]}
         self.pending = SceneChange(**data["pending"]) if data["pending"] else None
         self.equipped = dict(data.get("equipped", {}))
+        self.shop = list(data["shop"]) if data.get("shop") else None
         for name, first in _PLAIN_FIELDS.items():
             setattr(self, name, deepcopy(data.get(name, first)))

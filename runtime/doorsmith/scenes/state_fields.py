@@ -35,11 +35,13 @@ class StateField(Generic[T]):
         *,
         shifted: Callable[[Any, float, float], Any] | None = None,
         clip: Callable[[Entity], str] | None = None,
+        keyed_by: str | None = None,
     ) -> None:
         """`key` is its name in saves, and a save must match the type `stored_as`.
 
         `shifted` is for a value that holds positions: it gives the stored value for a scene whose contents have moved.
         `clip` names the sprite's clip that shows while the value is true.
+        `keyed_by` is for a dictionary whose keys are names of one kind, such as item. They then follow a renaming.
         """
         if key in STATE_FIELDS:
             raise ValueError(f"the state field {key!r} is declared twice")
@@ -48,6 +50,7 @@ class StateField(Generic[T]):
         self.default = default
         self.shifted = shifted
         self.clip = clip
+        self.keyed_by = keyed_by
         self._stored_as = stored_as
 
     def get(self, entity: Entity) -> T:

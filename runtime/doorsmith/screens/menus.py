@@ -3,24 +3,43 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from typing import Protocol
 
 from doorsmith.core.texts import named, tr
+from doorsmith.model.game.ability_actions import SCREEN_ACTIONS
 from doorsmith.model.game.interface import Card
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.savegames.manager import SaveManager, SaveSummary
 from doorsmith.scenes.transitions.director import Director
+from doorsmith.screens.item_panels import Tab, TabbedPanel
 from doorsmith.screens.panel import Panel, PanelEntry
 
 SLOTS = ("1", "2", "3")
 AUTOSAVE = "auto"
 OFFERED_SLOTS = (AUTOSAVE, *SLOTS)
+SCREEN_TITLES = {"inventory": tr("Inventory", "screen"), "map": tr("Map", "screen")}
+
+
+class GamePanels(Protocol):
+    """The panels that are made from the game's state."""
+
+    @property
+    def in_cutscene(self) -> bool: ...
+
+    def dialogue(self) -> Panel | None:
+        """For what is being said."""
+
+    def shop(self) -> Panel | None:
+        """For the shop that is open."""
+
+    def screen(self, name: str) -> TabbedPanel:
+        """The inventory or the map."""
 
 
 class Menus:
     """Opens and closes the built-in screens. Quit sends the notice `quit`.
 
-    With `titled`, the run opens on the title screen, and can go back to it. `dialogue_panel` gives the panel for what
-    is being said.
+    With `titled`, the run opens on the title screen, and can go back to it.
     """
 
     def __init__(
@@ -28,18 +47,18 @@ class Menus:
         context: RunContext,
         director: Director,
         saving: SaveManager,
-        dialogue_panel: Callable[[], Panel | None],
+        panels: GamePanels,
         titled: bool,
     ) -> None:
         self.titled = titled and context.build.game.screens.show_title
         self._context = context
         self._director = director
         self._saving = saving
-        self._dialogue_panel = dialogue_panel
+        self._panels = panels
         self._at_title = self.titled
         self._restart_wanted = False
         self._shown: tuple[object, Panel] | None = None
-        """The title, ending or dialogue page that the state last asked for, and its panel."""
+        """The title, screen, shop or dialogue page that the state last asked for, and its panel."""
 
     def sync(self) -> None:
         """Push or pop a panel to match the state. Call it between ticks."""
@@ -50,7 +69,9 @@ class Menus:
         if self._director.changing_scene or self._restart_wanted or self._saving.loading:
             return
         # Each page is a new object, so one that leads back to itself is shown afresh.
-        wanted = "title" if self._at_title else context.state.talk or context.state.screen
+        wanted: object = "title" if self._at_title else context.state.talk or context.state.screen
+        if not wanted and context.state.shop and not self._panels.in_cutscene:
+            wanted = context.state.shop
         if self._shown and self._shown[1] in context.stack:
             if self._shown[0] is wanted or context.stack.top is not self._shown[1]:
                 return
@@ -64,15 +85,23 @@ class Menus:
         """Leave the title screen, as a saved game has been loaded."""
         self._at_title = False
 
+    def open_pressed(self, pressed: frozenset[str]) -> None:
+        """Open the pause menu, the inventory or the map, if its action is among these."""
+        if "menu" in pressed:
+            self.pause()
+        elif name := next((name for name in self._screens() if name in pressed), None):
+            self._open_screen(name)
+
     def pause(self) -> None:
         """Open the pause menu, if the game has one."""
         context = self._context
         if context.build.game.screens.pause_menu:
             entries = [
                 PanelEntry(tr("Resume", "menu"), context.stack.pop),
+                *(PanelEntry(SCREEN_TITLES[name], partial(self._open_screen, name)) for name in self._screens()),
                 PanelEntry(tr("Save", "menu"), self._open_save_menu),
+                PanelEntry(tr("Load", "menu"), self._open_load_menu),
             ]
-            entries.append(PanelEntry(tr("Load", "menu"), self._open_load_menu))
             panel = Panel(
                 "pause", tr("Paused", "menu"), named(context.scene.name, "scene"), [*entries, *self._exit_entries()]
             )
@@ -102,8 +131,29 @@ class Menus:
                 *self._exit_entries(),
             ]
             return self._card_panel("game over", screens.game_over, tr("Game Over", "menu"), entries)
-        if panel := self._dialogue_panel():
+        if wanted in SCREEN_ACTIONS:
+            return self._screen_panel(str(wanted), self._keep_playing)
+        if wanted is self._context.state.shop:
+            return self._panels.shop()
+        if panel := self._panels.dialogue():
             panel.on_menu = self.pause
+        return panel
+
+    def _screens(self) -> list[str]:
+        return [name for name in SCREEN_ACTIONS if getattr(self._context.build.game.screens, name)]
+
+    def _open_screen(self, name: str) -> None:
+        self._context.stack.push(self._screen_panel(name, self._context.stack.pop))
+
+    def _screen_panel(self, name: str, close: Callable[[], object]) -> Panel:
+        def turn_to(other: str) -> None:
+            close()
+            self._open_screen(other)
+
+        panel = self._panels.screen(name)
+        panel.on_menu = close
+        names = self._screens() if name in self._screens() else [name]
+        panel.tabs = [Tab(each, SCREEN_TITLES[each], partial(turn_to, each)) for each in names]
         return panel
 
     def _card_panel(self, kind: str, card: Card, heading: str, entries: list[PanelEntry]) -> Panel:

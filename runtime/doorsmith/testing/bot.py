@@ -18,7 +18,9 @@ from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.model.project.tour import AIMED_VERBS, TourStep
 from doorsmith.navigation.routes import Pause, no_pause
 from doorsmith.run import Run
+from doorsmith.screens.item_panels import CLOSE, TabbedPanel
 from doorsmith.screens.panel import Panel, entry_id
+from doorsmith.testing import screen_steps
 
 LONGEST_WAIT = 20.0
 """Real seconds that one transition may take, before an `on_scene_load` is taken never to finish."""
@@ -77,6 +79,9 @@ def _carry_out(run: Run, step: TourStep, pilot: Autopilot) -> Updates:
     if step.verb == "choose":
         yield from _choose(run, step.argument)
         return
+    if step.verb in ("buy", "sell", "close"):
+        yield from _work_screen(run, step)
+        return
     # Keys and waits go to whatever is showing, so that a tour can stop in the middle of a cutscene or a dialogue.
     walks = step.verb in ("goto", "use", *_MECHANIC_VERBS)
     if walks:
@@ -87,6 +92,18 @@ def _carry_out(run: Run, step: TourStep, pilot: Autopilot) -> Updates:
         yield from _stepping(run)
         if walks:
             yield from _skip_story(run)
+
+
+def _work_screen(run: Run, step: TourStep) -> Updates:
+    yield from _skip_story(run)
+    is_trade = step.verb != "close"
+    try:
+        for _ in (
+            screen_steps.trade(run, step.verb, step.argument) if is_trade else screen_steps.close(run, step.argument)
+        ):
+            yield from _stepping(run)
+    except StepError as error:
+        raise TourError.saying(str(error)) from None
 
 
 def expect(run: Run, condition: str) -> None:
@@ -217,8 +234,14 @@ def _wait_for_control(run: Run) -> Updates:
     """Raises `TourError` if the player cannot act."""
     yield from _skip_story(run)
     top = run.context.stack.top
-    if isinstance(top, Panel) and top.kind == "ending":
+    if isinstance(top, TabbedPanel):
+        run.input.click(CLOSE)
+        yield from _stepping(run)
+        yield from _wait_for_control(run)
+    elif isinstance(top, Panel) and top.kind == "ending":
         yield from _choose(run, "1")
+        if isinstance(run.context.stack.top, TabbedPanel):  # the shop in which the game was won
+            yield from _wait_for_control(run)
     elif isinstance(top, Panel) and top.kind == "game over":
         raise TourError.saying("the game is over")
     elif isinstance(top, Panel):

@@ -62,7 +62,7 @@ def _edits(
                     held = step.parts[0]
                     actions = (renames(Symbol("action", name)).name for name in held.split("+"))
                     argument = "+".join(actions) + argument[len(held) :]
-                elif step.verb == "equip":
+                elif step.verb in ("equip", "buy", "sell"):
                     argument = renames(Symbol("item", argument)).name
                 elif step.verb in AIMED_VERBS:
                     item = step.parts[0] if step.verb == "apply" else ""

@@ -78,7 +78,7 @@ def continuations(world: SolverWorld, cursor: Fact) -> Iterator[PlayerAction]:
 
 
 def answer_action(page: OpenPage) -> PlayerAction:
-    run = partial(RuleInterpreter.talk, entity=page.speaker, start=page.page, is_open=True)
+    run = partial(RuleInterpreter.answer, page=page)
     return PlayerAction("answer", page.speaker.scene, run, (), page.speaker)
 
 

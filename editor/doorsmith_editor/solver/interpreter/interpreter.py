@@ -11,15 +11,15 @@ from doorsmith.model.components.dialogue import Choice, Page
 from doorsmith.model.logic import actions as act
 from doorsmith.scenes.state_fields import StateField
 from doorsmith_editor.solver.assumptions import Chance
-from doorsmith_editor.solver.interpreter.timelines import TimelinePlayer
-from doorsmith_editor.solver.model.arrivals import OpenPage
+from doorsmith_editor.solver.interpreter.shops import ShopKeeper
+from doorsmith_editor.solver.model.arrivals import SHOP_PAGE, OpenPage
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.memory import require
 
 _MOST_READINGS = 2
 
 
-class RuleInterpreter(TimelinePlayer):
+class RuleInterpreter(ShopKeeper):
     """The mechanics' shared functions run on this, as they do on a run. `GameFacts` documents its members."""
 
     def run(self, actions: Iterable[act.Action], me: SolverEntity | None, event: EventData | None = None) -> None:
@@ -69,6 +69,14 @@ class RuleInterpreter(TimelinePlayer):
 
     def start_dialogue(self, entity: SolverEntity) -> None:
         self.talk(entity, 0)
+
+    def answer(self, page: OpenPage) -> None:
+        if page.page == SHOP_PAGE:
+            self.trade(page.speaker)
+            return
+        if page.then_shop:
+            self.open_shop(page.then_shop)
+        self.talk(page.speaker, page.page, is_open=True)
 
     def talk(self, entity: SolverEntity, start: int | None, is_open: bool = False) -> None:
         """From the first page at or after `start` that shows. With `is_open`, that page is showing already.

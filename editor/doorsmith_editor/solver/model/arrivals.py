@@ -25,12 +25,15 @@ class Arrival(NamedTuple):
 
 
 class OpenPage(NamedTuple):
-    """The player stays where they are, with this page of a dialogue before them."""
+    """The player stays where they are, with this page of a dialogue before them, or with an entity's shop."""
 
     speaker: SolverEntity
     page: int
+    then_shop: SolverEntity | None = None
+    """The shop that opens as the dialogue ends."""
 
 
+SHOP_PAGE = -1
 GAME_OVER = Arrival("", ())
 
 

@@ -10,12 +10,14 @@ from typing import Any
 from doorsmith.mechanics.base.declarations import ToTheSolver
 from doorsmith.mechanics.story.actions import ACTION_KINDS
 from doorsmith.model.components.combat import Drop
+from doorsmith.model.components.shop import Shop
 from doorsmith.model.logic import actions as act
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.schema.references import FieldReference, find_references
 from doorsmith.scenes.state_fields import STATE_FIELDS
 from doorsmith_editor.analysis.lint.logic import try_parse
 from doorsmith_editor.solver.budget import OutOfBudget
+from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.intervals import Interval
 from doorsmith_editor.solver.model.keeping import spans_of_facts
 from doorsmith_editor.solver.model.world import SolverWorld
@@ -26,6 +28,7 @@ Fact = tuple[str, ...]
 Of the game: ("item" | "latch" | "variable" | "timer", name), ("won",), ("checkpoint",) and ("entrance", scene).
 Of the input: ("down", action), for one that has been pressed and not yet released.
 Of an entity: (one of `OF_AN_ENTITY`, scene, id).
+Of a shop: ("sales", scene, id, index of the article).
 Of a scene: ("population", scene, archetype, zone) and ("timeline", scene, name, id of @self).
 """
 
@@ -37,12 +40,16 @@ RESET_ON_RESPAWN = ("gone", "off", "moved", *MECHANIC_FLAGS)
 """What an entity that is made anew forgets."""
 OF_AN_ENTITY = (*RESET_ON_RESPAWN, "spawned", "inside", "pressed", "loaded")
 """`inside`: the player overlaps it. `pressed`, `loaded`: the player, or another body, is on it."""
-RESET_WITH_THE_SCENE = (*OF_AN_ENTITY, "population", "timeline")
+RESET_WITH_THE_SCENE = (*OF_AN_ENTITY, "population", "timeline", "sales")
 COUNTS = ("item", "spawned", "population")
 MOST_VALUES = 1024
 _GROWING = ("variable", "checkpoint", "entrance", "timeline")
 _FEWEST_SPAWNS_COUNTED = 3
 _MOST_SUPPLY_COUNTED = 64
+
+
+def sales_fact(shop: SolverEntity, article: int) -> Fact:
+    return "sales", shop.scene, shop.id, str(article)
 
 
 class OutOfRange(Enum):
@@ -78,6 +85,7 @@ class FactTable:
         self._values: dict[Fact, list[Any]] = {}
         self._counters: set[Fact] = set()
         self._supply: Counter[str | None] = Counter()
+        self._money: set[str] = set()
         can_restart = False
         for model in world.models():
             can_restart |= '"restart":true' in model.model_dump_json(exclude_defaults=True, include=_LOGIC)
@@ -99,7 +107,7 @@ class FactTable:
             case ("population", scene, name, zone):
                 instances = self._world.scenes[scene].instances.get(name, ())
                 return sum(each.zone == zone and not each.spawned for each in instances)
-            case ("spawned", *_):
+            case ("spawned" | "sales", *_):
                 return 0
         return None if fact[0] in _GROWING else False
 
@@ -169,7 +177,7 @@ class FactTable:
             case act.SetAction():
                 return not self.is_read("variable", action.set)
             case act.ScreenAction():
-                return action.screen == "ending"
+                return action.screen not in ("game over", "shop")
         return ACTION_KINDS[type(action)].solver is ToTheSolver.NOTHING if type(action) in ACTION_KINDS else True
 
     def matters(self, rule: Rule) -> bool:
@@ -182,10 +190,14 @@ class FactTable:
                 if self.spent[name]:
                     most = max(most, self.first(fact))
                 if self.spent[name] and name in self._inexact:  # so that what is placed never reaches the top
-                    most = max(most, min(self.first(fact) + self._supply[name] + 1, _MOST_SUPPLY_COUNTED))
+                    counted = MOST_VALUES - 1 if name in self._money else _MOST_SUPPLY_COUNTED
+                    most = max(most, min(self.first(fact) + self._supply[name] + 1, counted))
                 if most >= MOST_VALUES:
                     self._inexact.add(name)
                 return range(min(most, MOST_VALUES - 1) + 1)
+            case ("sales", scene, name, index):
+                shop = self._world.scenes[scene].entities[name].parts.shop
+                return range(((shop and shop.goods[int(index)].stock) or 0) + 1)
             case ("spawned", scene, name):
                 return range(self._spawns_counted(self._world.scenes[scene].entities[name].archetype) + 1)
             case ("population", scene, name, zone):
@@ -234,6 +246,25 @@ class FactTable:
                         self._inexact.add(key)
             if attack and attack.needs and attack.consumes:
                 self._thresholds["item", attack.needs].add(world.hits_to_kill(entity) or 1)
+        for entity in world.entities():  # once the supply of what can be sold is known
+            if entity.parts.shop:
+                self._note_shop(entity.parts.shop)
+
+    def _note_shop(self, shop: Shop) -> None:
+        """Trades can be repeated, so whatever they take is counted up to all that the game holds of it."""
+        costs = [(shop.money_for(each), each.price) for each in shop.goods]
+        for item, count in (*costs, *((each.item, each.count) for each in shop.buys)):
+            if item and count:
+                self.spent[item] = max(self.spent[item], count)
+                self._inexact.add(item)
+                self._money.add(item)
+        for article in shop.goods:
+            self._supply[article.item] += article.count * (article.stock or 1)
+            if article.item and (item := self._world.game.items.get(article.item)) and item.most:
+                self._thresholds["item", article.item].add(item.most)
+        for offer in (each for each in shop.buys if each.item):
+            held = self._supply[offer.item] + self.first(("item", offer.item or ""))
+            self._supply[shop.money] += held // offer.count * offer.price
 
     def _note_expression(self, text: str, sets: str | None) -> None:
         if (expression := try_parse(text)) is None:
@@ -270,7 +301,7 @@ class FactTable:
             self._inexact.update(mention.name for model in self._world.models() for mention in find_references(model))
 
 
-_LOGIC = {"rules", "timelines", "dialogue", "brain"}
+_LOGIC = {"rules", "timelines", "dialogue", "brain", "shop"}
 
 
 def _tests(node: ast.expr) -> Iterator[ast.expr]:

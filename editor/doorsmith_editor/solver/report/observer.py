@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from doorsmith.core.input import Controls
+from doorsmith.mechanics.shop.stock import times_sold
 from doorsmith.mechanics.story.input_events import ACTIONS_DOWN
 from doorsmith.mechanics.switches.plate import sensitive_part
 from doorsmith.physics.box import Box
@@ -122,6 +123,8 @@ class FactObserver:
             return kind == "gone" or self._graph.facts.first(fact)
         me = Box.of(context.player)
         match kind:
+            case "sales":
+                return times_sold(live, int(fact[3]))
             case "off":
                 return not live.switched_on
             case "moved":

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
+from doorsmith_editor.solver.model.arrivals import SHOP_PAGE
 from doorsmith_editor.solver.report.observer import FactObserver
 from doorsmith_editor.solver.report.tour_runner import TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
@@ -88,6 +89,8 @@ def _confirm(
         lines = write_tour(search, plan)
     except Unplayable:
         return "The bot has no steps that would show it."
+    if _is_in_a_shop(graph, plan[-1].target):
+        lines.append(TourLine("close shop", len(plan) - 1))
     if graph.world.scenes[trap.scene].model.movement == "platformer":
         lines.append(TourLine("wait 90", len(plan) - 1))  # to land
     if not lines or not lines[-1].text.startswith("expect"):
@@ -113,6 +116,10 @@ def _confirm(
                 f"But there may be a way out. {cause.text}" if cause else "Its tour did not end as the solver planned."
             )
     return Trap(trap.scene, trap.message, tour if runner.used_only_input else None, trap.origin, trap.entity)
+
+
+def _is_in_a_shop(graph: MoveGraph, position: Position) -> bool:
+    return position in graph.pages and graph.pages[position].page == SHOP_PAGE
 
 
 def _lacking(search: Search, winnable: Sets, move: Move, state: State) -> Sequence[str]:
@@ -152,6 +159,8 @@ def _doing(graph: MoveGraph, move: Move) -> str:
     if entity is None:
         return f"{_WITH_NO_ENTITY.get(action.kind, 'Going on')} in {here}"
     if action.kind != "fight" and (spent := _spent(move)):
+        if _is_in_a_shop(graph, move.source):
+            return f"Trading away the {world.item_title(spent)} at the shop of {entity.title} in {here}"
         return f"Spending the {world.item_title(spent)} on {entity.title} in {here}"
     if entity.parts.door:
         return f"Going through {entity.title} " + (f"in {here}" if here == there else f"from {here} to {there}")

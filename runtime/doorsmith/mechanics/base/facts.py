@@ -1,8 +1,9 @@
 """The interface that doors, chests, switches and actions are written against. A run and the solver both provide it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Protocol, TypeVar
 
+from doorsmith.model.logic.actions import Action
 from doorsmith.model.schema.base import Facing
 from doorsmith.scenes.state import SceneChange
 from doorsmith.scenes.state_fields import StateField
@@ -43,6 +44,12 @@ class GameFacts(Conditions[E], Protocol[E]):
     def has(self, item: str | None) -> bool:
         """True for None, which is no item at all."""
 
+    def has_at_least(self, item: str | None, count: int) -> bool:
+        """True for None."""
+
+    def has_room_for(self, item: str | None) -> bool:
+        """Whether the player holds fewer than they can."""
+
     def add_item(self, item: str | None, count: int) -> None:
         """A negative count takes as many as there are."""
 
@@ -57,7 +64,18 @@ class GameFacts(Conditions[E], Protocol[E]):
 
     def set_flag(self, entity: E, field: StateField[bool], on: bool = True) -> None: ...
 
+    # Shops
+
+    def open_shop(self, entity: E) -> None:
+        """Once any dialogue or cutscene has ended."""
+
+    def times_sold(self, entity: E, article: int) -> int: ...
+
+    def count_sale(self, entity: E, article: int) -> None: ...
+
     # Events and time
+
+    def run(self, actions: Iterable[Action], me: E | None, event: EventData | None = None) -> None: ...
 
     def emit(self, name: str) -> None: ...
 
@@ -82,6 +100,9 @@ class GameFacts(Conditions[E], Protocol[E]):
     def win(self) -> None: ...
 
     def show_screen(self, screen: str) -> None: ...
+
+    def show_shop(self, target: str, me: E | None) -> None:
+        """Open the first shop that `target` names."""
 
     # Entities
 

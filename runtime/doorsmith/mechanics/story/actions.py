@@ -39,6 +39,13 @@ def _restart(game: Facts, action: act.RestartAction, me: Any, event: EventData |
     game.change_scene(SceneChange(game.scene_id or "", game.entrance, restart=True))
 
 
+def _show_screen(game: Facts, action: act.ScreenAction, me: Any, event: EventData | None) -> None:
+    if action.screen == "shop":
+        game.show_shop(action.of, me)
+    else:
+        game.show_screen(action.screen)
+
+
 def _say(game: LiveGame, action: act.SayAction, me: Actor | None, event: EventData | None) -> None:
     words = game.context.words(action.say, event, me and me.id, "dialogue")
     speaker = game.context.words(action.speaker or "", event, me and me.id, "speaker")
@@ -73,7 +80,7 @@ _KINDS: tuple[ActionKind[Any], ...] = (
     ActionKind(act.TimerAction, _SHARED, lambda game, it, me, event: game.set_timer(it.timer, it.seconds)),
     ActionKind(act.EmitAction, _SHARED, lambda game, it, me, event: game.emit(it.emit)),
     ActionKind(act.WinAction, _SHARED, lambda game, it, me, event: game.win()),
-    ActionKind(act.ScreenAction, _SHARED, lambda game, it, me, event: game.show_screen(it.screen)),
+    ActionKind(act.ScreenAction, _SHARED, _show_screen),
     ActionKind(act.SpawnAction, _SHARED, lambda game, it, me, event: game.spawn(it.spawn, it.at, me), needs_scene=True),
     ActionKind(act.DestroyAction, _SHARED, lambda game, it, me, event: game.destroy(it.destroy, me), needs_scene=True),
     ActionKind(act.ActivateAction, _SHARED, _activate, needs_scene=True),

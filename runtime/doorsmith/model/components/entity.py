@@ -18,6 +18,7 @@ from doorsmith.model.components.path import DrawnPath
 from doorsmith.model.components.platforms import Crumble, Mover, Spring
 from doorsmith.model.components.prompt import Prompt
 from doorsmith.model.components.script import Script
+from doorsmith.model.components.shop import Shop
 from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.components.switches import Follow, Lever, Plate, Pushable
 from doorsmith.model.components.tags import Tags
@@ -44,6 +45,7 @@ class Components(Model):
     crumble: Crumble | None = None
     brain: Brain | None = None
     dialogue: Dialogue | None = None
+    shop: Shop | None = None
     harvest: Harvest | None = None
     chest: Chest | None = None
     switch: Lever | None = None
@@ -125,6 +127,7 @@ COMPONENTS: dict[str, type[Model]] = {
     "door": Door,
     "pickup": Pickup,
     "dialogue": Dialogue,
+    "shop": Shop,
     "brain": Brain,
     "harvest": Harvest,
     "chest": Chest,

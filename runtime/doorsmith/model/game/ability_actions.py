@@ -1,26 +1,38 @@
-"""The input actions that the player's abilities add to a game."""
+"""The input actions that the player's abilities, the inventory and the map add to a game."""
 
 from collections.abc import Mapping
 
 from doorsmith.core.input import DASH
 from doorsmith.model.components.entity import Components
-from doorsmith.model.game.input_actions import Buttons, InputAction
+from doorsmith.model.game.input_actions import InputAction
 from doorsmith.model.game.key_names import key_codes
 from doorsmith.model.game.settings import GameModel
 
-_DASH_KEYS = ("Shift", "C", "L")
-_DASH_BUTTONS: Buttons = ("RB", "RT")
+SCREEN_ACTIONS = ("inventory", "map")
+"""Each opens the screen of its name, in a game that has that screen."""
+
+_DEFAULTS = {
+    DASH: (("Shift", "C", "L"), ("RB", "RT")),
+    "inventory": (("I",), ("LB", "LT")),
+    "map": (("M",), ("Back",)),
+}
 
 
 def with_ability_actions(game: GameModel, archetypes: Mapping[str, Components]) -> GameModel:
-    """With the action dash, if the player can dash and the game does not declare it. It takes no key that is in use."""
+    """With dash, inventory and map, as far as the game needs and does not declare them. They take no key in use."""
     player = archetypes.get(game.player or "")
-    if DASH in game.actions or not (player and player.abilities and player.abilities.dash):
+    needed = [DASH] if player and player.abilities and player.abilities.dash else []
+    needed += [name for name in SCREEN_ACTIONS if getattr(game.screens, name)]
+    if not (missing := [name for name in needed if name not in game.actions]):
         return game
     others = game.input_actions().values()
     codes = {code for action in others for key in action.keys for code in key_codes(key)}
-    dash = InputAction(
-        keys=tuple(key for key in _DASH_KEYS if codes.isdisjoint(key_codes(key))),
-        buttons=tuple(each for each in _DASH_BUTTONS if not any(each in action.buttons for action in others)),
-    )
-    return game.model_copy(update={"actions": {DASH: dash, **game.actions}})
+    buttons = {button for action in others for button in action.buttons}
+    added = {
+        name: InputAction(
+            keys=tuple(key for key in _DEFAULTS[name][0] if codes.isdisjoint(key_codes(key))),
+            buttons=tuple(each for each in _DEFAULTS[name][1] if each not in buttons),
+        )
+        for name in missing
+    }
+    return game.model_copy(update={"actions": added | game.actions})

@@ -10,6 +10,7 @@ from doorsmith.model.schema.base import (
     Boolean,
     Condition,
     Count,
+    DisplayText,
     ImagePath,
     Integer,
     ItemNeeded,
@@ -90,12 +91,14 @@ class Item(Model):
 
     title: Label | None = None
     """What the player is told it is called. Its name if not given."""
+    description: DisplayText = ""
+    """What the inventory's screen, and a shop, say of it."""
     icon: Icon | None = None
     """Its picture in the inventory."""
     count: Annotated[Integer, Field(ge=0, le=1_000_000)] = 0
     """How many the player begins with."""
     listed: Boolean = True
-    """Whether the inventory shows it."""
+    """Whether the HUD lists it. The inventory's screen lists it also if it has a description or a use."""
     most: Annotated[Integer, Field(ge=0, le=1_000_000)] | None = None
     """How many the player can hold, before upgrades. Any more are lost."""
     use: ItemUse | None = None

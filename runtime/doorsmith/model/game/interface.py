@@ -52,6 +52,12 @@ class Hud(Model):
     """Whether the items that the player holds are shown."""
     prompt: Boolean = True
     """Whether a prompt shows over the thing that Use would act on."""
+    minimap: Boolean = False
+    """Whether a small [map](screens.md#the-map) of the rooms round the player is shown."""
+    minimap_corner: Literal["top left", "top right", "bottom left", "bottom right"] = "top right"
+    """Where it stands. On a phone, the touch controls cover the bottom corners."""
+    minimap_when: Condition = None
+    """It shows only while this is true."""
 
 
 class Card(Model):
@@ -66,12 +72,16 @@ class Card(Model):
 
 
 class Screens(Model):
-    """The title, the pause menu and the endings."""
+    """The title, the pause menu, the inventory, the map and the endings."""
 
     show_title: Boolean = True
     """Whether the game opens on its title screen. Play in the editor, and tours, never do."""
     pause_menu: Boolean = True
     """Whether the menu key opens a menu that can save and load."""
+    inventory: Boolean = False
+    """Whether the game has an [inventory screen](screens.md). The pause menu opens it, and so does I."""
+    map: Boolean = False
+    """Whether the game has a [map screen](screens.md#the-map). The pause menu opens it, and so does M."""
     title: Card = Field(default_factory=Card)
     ending: Card = Field(default_factory=Card)
     game_over: Card = Field(default_factory=Card)

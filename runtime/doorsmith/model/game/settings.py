@@ -160,6 +160,10 @@ class GameModel(FileModel):
         return (self.items[item].title if item in self.items else None) or item
 
     @property
+    def has_map(self) -> bool:
+        return self.screens.map or self.hud.minimap
+
+    @property
     def limits(self) -> Limits:
         if self.budget == "psx":
             return Limits(

@@ -8,6 +8,7 @@ from pydantic import Discriminator, Field, Tag
 
 from doorsmith.model.schema.base import (
     PLAYER,
+    SELF,
     Count,
     DamageDealt,
     DisplayText,
@@ -207,8 +208,10 @@ class WinAction(Identified):
 class ScreenAction(Identified):
     """Shows one of the game's screens."""
 
-    screen: Literal["ending", "game over"]
-    """Which one."""
+    screen: Literal["ending", "game over", "inventory", "map", "shop"]
+    """Which one. It shows once any dialogue has ended."""
+    of: Target = SELF
+    """For a shop: the entity that has it."""
 
 
 def key_of(kind: type[Model]) -> str:

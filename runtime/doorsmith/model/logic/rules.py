@@ -28,6 +28,8 @@ EVENTS = {
     "pickup": EventKind("The player has taken a pickup.", (*_OF_ENTITY, "item", "count")),
     "harvest": EventKind("Something has been worked down, and has given its item.", (*_OF_ENTITY, "item", "count")),
     "opened": EventKind("A chest has been opened.", (*_OF_ENTITY, "item", "count")),
+    "bought": EventKind("The player has bought something in a shop.", (*_OF_ENTITY, "item", "count", "price")),
+    "sold": EventKind("The player has sold something to a shop.", (*_OF_ENTITY, "item", "count", "price")),
     "switched": EventKind("A switch or a plate has gone on or off.", (*_OF_ENTITY, "on")),
     "pushed": EventKind("A block has begun to move.", _OF_ENTITY),
     "item.used": EventKind("The player has used an equipped item.", ("item",)),

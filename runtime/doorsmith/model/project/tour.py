@@ -18,6 +18,9 @@ VERBS = {
     "load": "a slot",
     "avoid": "an entity, for the next step to keep off",
     "choose": "an answer's number, or some of its words",
+    "buy": "an item, or an article's number",
+    "sell": "an item, or an offer's number",
+    "close": "shop, inventory or map",
     "harvest": "an entity or an archetype",
     "fight": "an entity or an archetype",
     "equip": "an item",
@@ -34,6 +37,7 @@ AIMED_VERBS = ("apply", "throw")
 
 _ARGUMENTS = {
     "wait": "[0-9]{1,8}",
+    "close": "shop|inventory|map",
     "apply": r"(.+?)\s+to\s+(.+)",
     "throw": r"at\s+(.+)",
     "push": r"(.+?)\s+(north|east|south|west)(?:\s+([0-9]{1,4}))?",

@@ -12,6 +12,7 @@ from doorsmith.model.map.generator_settings import WorldSettings
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.shapes import OpenBottom, SceneShape
 from doorsmith.model.map.terrain_values import PaintedTerrain
+from doorsmith.model.scene.map_room import OnTheMap
 from doorsmith.model.scene.solver_hints import Hints
 from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.base import (
@@ -98,6 +99,7 @@ class SceneModel(FileModel):
     entities: tuple[Placement, ...] = ()
     uids: dict[Literal["place", "timeline"], dict[Name, UidText]] = {}
     """The [identities](#identities) of the places and timelines that have been renamed."""
+    map: OnTheMap | None = None
     solver: Hints | None = None
     editor: EditorNotes | None = None
 

@@ -185,7 +185,8 @@ class _Snapshot(Model):
     systems: dict[str, _Values]
     timelines: tuple[_TimelineCursor, ...] = ()
     talk: _Page | _Line | None = None
-    screen: Literal["ending", "game over"] | None = None
+    screen: Literal["ending", "game over", "inventory", "map"] | None = None
+    shop: tuple[str, str] | None = None
     entrance: _Location | None = None
     checkpoint: _Location | None = None
     equipped: dict[str, str] = Field(default_factory=dict)

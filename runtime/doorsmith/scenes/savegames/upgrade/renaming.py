@@ -33,6 +33,8 @@ def renamed(state: Data, names: NewNames) -> Data:
         state = state | {"script_memory": here.value(memory | {"scripts": []}) | {"scripts": scripts}}
     if equipped := state.get("equipped"):
         state = state | {"equipped": {slot: new for slot, item in equipped.items() if (new := names.of("item", item))}}
+    if shop := state.get("shop"):
+        state = state | {"shop": _location(shop, names)}
     return state | {
         "scene": names.scene(scene),
         "inventory": _keyed(state["inventory"], "item", names),
@@ -83,6 +85,9 @@ class _Renamer:
 
     def row(self, row: Data) -> Data:
         row = self._components(self.value(row))
+        for key, value in row.get("notes", {}).items():
+            if key in STATE_FIELDS and (kind := STATE_FIELDS[key].keyed_by):
+                row["notes"][key] = _keyed(value, kind, self._names) | {name: value[name] for name in value if not name}
         return row | {"parent": self.entity(row["parent"])} if "parent" in row else row
 
     def _placement(self, stored: Data) -> Data:

@@ -1,0 +1,1 @@
+"""Shops: buying and selling, their screen, and the tour steps."""

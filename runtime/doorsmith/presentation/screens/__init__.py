@@ -1,0 +1,1 @@
+"""Laying out the inventory, shops, the map, the minimap, and what scripts draw."""
