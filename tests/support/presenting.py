@@ -38,8 +38,8 @@ class PlainBackend:
         width = len(text) * size / 2
         return min(width, max_width), size * max(1, math.ceil(width / max_width))
 
-    def set_font(self, font_file):
-        return False
+    def set_fonts(self, usual, bold):
+        return False, False
 
     def key_label(self, code):
         return self.layout.get(code)

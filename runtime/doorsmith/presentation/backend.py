@@ -28,8 +28,11 @@ class Backend(Measurer, Protocol):
     def keep_images(self, paths: Collection[str]) -> None:
         """Free the other images. They are read again if a frame needs them."""
 
-    def set_font(self, font_file: bytes | None) -> bool:
-        """Use a TrueType or OpenType font, or the system's. Gives whether the font given is now in use."""
+    def set_fonts(self, usual: bytes | None, bold: bytes | None) -> tuple[bool, bool]:
+        """Use TrueType or OpenType fonts, or the system's. Gives whether each one given is now in use.
+
+        With no `bold` font, bold text is the usual one made heavier.
+        """
 
     def key_label(self, code: str) -> str | None:
         """What the player's layout prints on the key with this W3C code. None if that is not known."""

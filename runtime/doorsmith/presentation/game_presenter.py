@@ -1,7 +1,6 @@
 """A game as its player meets it: keys, gamepads and the pointer go in, and frames come out."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 from typing import Literal
 
@@ -19,8 +18,13 @@ from doorsmith.presentation.languages.language_choice import LanguageChoice
 from doorsmith.presentation.menus.menu_presenter import MenuPresenter
 from doorsmith.presentation.menus.options import OptionsStore
 from doorsmith.presentation.menus.options_screen import OptionsScreen
+from doorsmith.presentation.menus.typewriter import Typewriter
 from doorsmith.presentation.messages import Messages
 from doorsmith.presentation.scene.scene_presenter import ScenePresenter
+from doorsmith.presentation.skin.fonts import load_fonts
+from doorsmith.presentation.skin.skin_style import style_of
+from doorsmith.presentation.ui.key_marks import with_keys
+from doorsmith.presentation.ui.style import Style
 from doorsmith.presentation.ui.ui_frame import UiStatus
 from doorsmith.presentation.ui.ui_presenter import UiPresenter
 from doorsmith.run import Run
@@ -60,6 +64,7 @@ class GamePresenter:
         self.on_language: Callable[[], None] = lambda: None
         """Called when another language is shown."""
         self.language = LanguageChoice()
+        self.language_font: str | None = None
         self.full_screen = False
         """Whether the game is in full screen. The back end keeps it true."""
         self.offers_full_screen = True
@@ -84,6 +89,10 @@ class GamePresenter:
         self.devices.ignored = bool(caption)
 
     @property
+    def style(self) -> Style:
+        return self._ui.style
+
+    @property
     def wants_full_screen(self) -> bool:
         """What the player last chose, or else the game's setting. Read it after `start`."""
         chosen = self._options.options.full_screen
@@ -101,7 +110,7 @@ class GamePresenter:
 
     def close(self) -> None:
         """Close the run, and free its font."""
-        self._backend.set_font(None)
+        self._backend.set_fonts(None, None)
         try:
             self.run.close()
         except ScriptError as error:
@@ -236,9 +245,10 @@ class GamePresenter:
     def _attach(self, run: Run) -> None:
         self.run = run
         self.scene = ScenePresenter(run, self._backend)
-        self._ui = UiPresenter(run, self.scene, self._backend, self._input.label_in_text)
         self._options_screen = OptionsScreen(run.context.build.game, self._options, self._input, self._display_entries)
-        self._menus = MenuPresenter(run, self._input, self._options_screen)
+        typewriter = Typewriter(self._options_screen.text_speed, partial(self._play_cue, "typing"))
+        self._ui = UiPresenter(run, self.scene, typewriter.reading)
+        self._menus = MenuPresenter(run, self._input, self._options_screen, typewriter, self._play_cue)
         self._apply_options()
         self._fault_text = ""
         self._load_font()
@@ -281,13 +291,14 @@ class GamePresenter:
 
     def _load_font(self) -> None:
         build = self.run.context.build
-        path = build.game.display.font
-        font_file = None
-        if path:
-            with suppress(InputError):
-                font_file = build.read_asset(path)
-        if not self._backend.set_font(font_file) and path:
-            self.log(f"{path} is not a font that can be read, so the system's is used.")
+        fonts = load_fonts(build.game, self.language_font, self._backend, build.read_asset, self.log)
+        self._ui.style = style_of(build.game, fonts, self._backend, with_keys(self._input.label_in_text))
+
+    def _play_cue(self, cue: str) -> None:
+        """`cue` names one of the skin's sounds."""
+        sounds = self.run.context.sounds
+        if (skin := self.run.context.build.game.skin) and (path := getattr(skin.sounds, cue)):
+            sounds.play_or_report(lambda: sounds.play(path, skin.sounds.volume))
 
     def _go_on_after_fault(self) -> bool:
         """Gives whether a script's fault had paused the run."""
@@ -310,6 +321,7 @@ class GamePresenter:
             use_key=self._input.prompt("use"),
             pause_text=pause_text,
             message=self.messages.text,
+            message_portrait=self.messages.portrait,
             caption=self.caption or (tr("Paused", "menu") if paused and not pause_text else ""),
         )
 

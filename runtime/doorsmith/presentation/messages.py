@@ -6,6 +6,7 @@ from functools import partial
 from doorsmith.core.events import Event
 from doorsmith.core.texts import joined, tr
 from doorsmith.mechanics.doors.door import locked_message
+from doorsmith.model.game.declarations import Icon
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.state import SceneChange
 
@@ -16,6 +17,7 @@ class Messages:
     def __init__(self, offers_whole_game: bool, offer_key: Callable[[], str]) -> None:
         """`offer_key` gives the label of the key that takes an offer."""
         self.text = ""
+        self.portrait: Icon | None = None
         self.offer: SceneChange | None = None
         """The trip to a left-out scene that the message offers to make."""
         self._offers_whole_game = offers_whole_game
@@ -32,6 +34,7 @@ class Messages:
 
     def show(self, text: str, seconds: float = 3) -> None:
         self.text = text
+        self.portrait = None
         self.offer = None
         self._seconds_left = seconds
 
@@ -62,6 +65,7 @@ class Messages:
     def _on_notice(self, notice: Event) -> None:
         reading_seconds = 2.5 + len(notice["text"]) / 15
         self.show(notice["text"], min(8, reading_seconds))
+        self.portrait = notice.data.get("portrait")
 
     def _on_left_out(self, notice: Event) -> None:
         text = f"{notice['name']} is not part of this run."

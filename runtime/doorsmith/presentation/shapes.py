@@ -5,7 +5,7 @@ A back end draws a list of them in order. Colours are written as in CSS: #rrggbb
 
 from typing import Literal, NamedTuple
 
-from doorsmith.presentation.geometry import PixelRect, Point, Rect
+from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
 
 Alignment = Literal["centre", "left", "top left", "bottom right"]
 
@@ -79,6 +79,8 @@ class TextShape(NamedTuple):
     colour: str
     alignment: Alignment = "centre"
     bold: bool = False
+    drawn_as: "tuple[Shape, ...] | None" = None
+    """If given, a back end draws these in its place: its lines in a bitmap font, or the part of it that is showing."""
 
 
 class ImageShape(NamedTuple):
@@ -92,7 +94,25 @@ class ImageShape(NamedTuple):
     clip: Rect | None = None
 
 
-Shape = FillShape | BoxShape | PolygonShape | EllipseShape | LineShape | ArcShape | ArchShape | TextShape | ImageShape
+Patch = tuple[int, int, int, int, int, int, int, int]
+"""A rectangle of an image, and the rectangle that it is stretched over."""
+
+
+class PatchShape(NamedTuple):
+    """A picture of `size` pixels, put together from parts of an image and then stretched over `rect`."""
+
+    rect: Rect
+    image: str
+    size: Size
+    patches: tuple[Patch, ...]
+    smooth: bool = False
+    tint: str | None = None
+    """The colour that letters take. In an image with no transparency, they are light on black."""
+    shaded: bool = False
+    """Whether the tint multiplies the image's colours, and does not replace them."""
+
+
+Shape = PatchShape | FillShape | BoxShape | PolygonShape | EllipseShape | LineShape | ArcShape | ArchShape | TextShape | ImageShape
 
 
 def with_alpha(colour: str, alpha: int) -> str:

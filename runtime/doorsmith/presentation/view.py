@@ -73,15 +73,19 @@ def viewport(screen: Size, resolution: Size | None) -> PixelRect:
     return PixelRect((screen[0] - width) // 2, (screen[1] - height) // 2, width, height)
 
 
+def usual_scale(screen: Size, resolution: Size | None, tile_size: int) -> float:
+    """Device pixels for each of the game's, while the camera is not zoomed."""
+    if resolution:
+        return _scale_to_fit(screen, resolution)
+    across, down = MIN_TILES_IN_VIEW if screen[0] >= screen[1] else _MIN_TILES_UPRIGHT
+    return max(1, _scale_to_fit(screen, (across * tile_size, down * tile_size)))
+
+
 def camera_view(screen: Size, resolution: Size | None, scene: SceneSize, camera: Camera) -> View:
     """What the game's camera sees of a scene."""
     area = viewport(screen, resolution)
     tile = scene.tile_size
-    if resolution:
-        usual = _scale_to_fit(screen, resolution)
-    else:
-        across, down = MIN_TILES_IN_VIEW if screen[0] >= screen[1] else _MIN_TILES_UPRIGHT
-        usual = max(1, _scale_to_fit(screen, (across * tile, down * tile)))
+    usual = usual_scale(screen, resolution, tile)
     scale = camera.scale(lambda zoom: usual * zoom if usual * zoom < 1 else math.floor(usual * zoom + 0.5))
     unit = tile * scale
     scene_tiles = (scene.pixel_size[0] / tile, scene.pixel_size[1] / tile)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from doorsmith.core.input import Controls
+from doorsmith.model.game.declarations import Icon
 from doorsmith.scenes.stack import Screen
 
 Cue = Literal["move", "pick", "back", "refuse"]
@@ -51,6 +52,7 @@ class Panel(Screen):
         self.text = text
         self.entries = entries
         self.image = image
+        self.portrait: Icon | None = None
         self.selected = 0
         self.options_at: int | None = None
         """Where `presentation` shows Options. It is not among the entries, so no tour or recording can pick it."""

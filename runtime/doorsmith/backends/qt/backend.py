@@ -22,8 +22,8 @@ class QtBackend:
     def __init__(self) -> None:
         self.key_labels = KeyLabels()
         self._default_font = QFont()
-        self._font_id = _NO_FONT
-        self._font_style = QFont.Style.StyleNormal
+        self._font_ids: list[int] = []
+        self._own_fonts: tuple[QFont | None, QFont | None] = (None, None)
         self.open_images(lambda path: b"")
 
     def open_images(self, read: Callable[[str], bytes]) -> None:
@@ -35,14 +35,13 @@ class QtBackend:
         self._images.keep_only(paths)
         self._scene = SceneRenderer(self._images)  # with none of the last scene's tiles and sprites cached
 
-    def set_font(self, font_file: bytes | None) -> bool:
-        if self._font_id != _NO_FONT:
-            QFontDatabase.removeApplicationFont(self._font_id)
-        self._font_id = _NO_FONT if font_file is None else QFontDatabase.addApplicationFontFromData(font_file)
-        if font_file is not None and self._font_id != _NO_FONT:
-            self._font_style = QRawFont(font_file, 16).style()  # or an installed font of its family would be chosen
+    def set_fonts(self, usual: bytes | None, bold: bytes | None) -> tuple[bool, bool]:
+        for number in self._font_ids:
+            QFontDatabase.removeApplicationFont(number)
+        self._font_ids.clear()
+        self._own_fonts = self._add_font(usual), self._add_font(bold)
         self._renew_shape_renderer()
-        return self._font_id != _NO_FONT
+        return self._own_fonts[0] is not None, self._own_fonts[1] is not None
 
     def set_default_font(self, font: QFont) -> None:
         """The font for a game that has none of its own."""
@@ -76,10 +75,16 @@ class QtBackend:
         self._shapes.draw(painter, ui.shapes)
         painter.restore()
 
+    def _add_font(self, data: bytes | None) -> QFont | None:
+        if data is None or (number := QFontDatabase.addApplicationFontFromData(data)) == _NO_FONT:
+            return None
+        self._font_ids.append(number)
+        font = QFont(QFontDatabase.applicationFontFamilies(number)[:1])
+        raw = QRawFont(data, 16)
+        font.setStyle(raw.style())  # or an installed font of its family would be chosen
+        font.setWeight(QFont.Weight.Bold if raw.weight() >= QFont.Weight.Bold else QFont.Weight.Normal)
+        return font
+
     def _renew_shape_renderer(self) -> None:
-        families = QFontDatabase.applicationFontFamilies(self._font_id)
-        font = self._default_font
-        if families:
-            font = QFont(families[0])
-            font.setStyle(self._font_style)
-        self._shapes = ShapeRenderer(self._images, font)
+        usual, bold = self._own_fonts
+        self._shapes = ShapeRenderer(self._images, usual or self._default_font, bold)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from doorsmith.backends.qt.conversions import qt_colour
 from doorsmith.backends.qt.images import ImageCache
+from doorsmith.backends.qt.patch_pictures import PatchPictures
 from doorsmith.presentation.geometry import Size
 from doorsmith.presentation.shapes import (
     Alignment,
@@ -19,6 +20,7 @@ from doorsmith.presentation.shapes import (
     FillShape,
     ImageShape,
     LineShape,
+    PatchShape,
     PolygonShape,
     Shape,
     Stroke,
@@ -37,8 +39,10 @@ _MAX_MEASURED_TEXTS = 1000
 class ShapeRenderer:
     """Draws lists of shapes with one font and one set of images. It is also the `Measurer` for laying them out."""
 
-    def __init__(self, images: ImageCache, font: QFont) -> None:
+    def __init__(self, images: ImageCache, font: QFont, bold_font: QFont | None = None) -> None:
         self._images = images
+        self._patches = PatchPictures(images)
+        self._bold_font = bold_font
         self._font = font
         self._sized_fonts: dict[tuple[int, bool], QFont] = {}
         self._text_sizes: dict[tuple[str, int, float, bool], tuple[float, float]] = {}
@@ -61,6 +65,10 @@ class ShapeRenderer:
             match shape:
                 case ImageShape():
                     self._draw_image(painter, shape)
+                case PatchShape():
+                    self._draw_patches(painter, shape)
+                case TextShape(drawn_as=tuple() as parts):
+                    self.draw(painter, parts)
                 case TextShape(rect, text, size, colour, alignment, bold):
                     painter.setFont(self._sized_font(size, bold))
                     painter.setPen(qt_colour(colour))
@@ -103,11 +111,18 @@ class ShapeRenderer:
         painter.drawImage(QRectF(*shape.rect), image.copy(*shape.source) if shape.source else image)
         painter.restore()
 
+    def _draw_patches(self, painter: QPainter, shape: PatchShape) -> None:
+        if (picture := self._patches.get(shape)) is not None:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, shape.smooth)
+            painter.drawImage(QRectF(*shape.rect), picture)
+
     def _sized_font(self, size: int, bold: bool) -> QFont:
         if (size, bold) not in self._sized_fonts:
-            font = self._sized_fonts[size, bold] = QFont(self._font)
+            own = self._bold_font if bold else None
+            font = self._sized_fonts[size, bold] = QFont(own or self._font)
             font.setPixelSize(size)
-            font.setBold(bold)
+            if own is None:
+                font.setBold(bold)
         return self._sized_fonts[size, bold]
 
 

@@ -35,9 +35,9 @@ class WebBackend:
         self._encoder.forget_pictures()
         self._renderer.keepImages(json.dumps([self._image_file(path) for path in paths]))
 
-    def set_font(self, font_file: bytes | None) -> bool:
-        """The page loaded the game's font while Python started."""
-        return font_file is not None and self._renderer.hasFont()
+    def set_fonts(self, usual: bytes | None, bold: bytes | None) -> tuple[bool, bool]:
+        self._text_sizes.cache_clear()
+        return self._renderer.setFont(usual, False), self._renderer.setFont(bold, True)
 
     def key_label(self, code: str) -> str | None:
         return self._page.keyLabel(code)

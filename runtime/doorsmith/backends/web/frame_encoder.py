@@ -17,7 +17,7 @@ from doorsmith.presentation.scene.scene_frame import SceneFrame
 from doorsmith.presentation.scene.sprites import FLASH_COLOUR, SheetPicture, SpritePicture
 from doorsmith.presentation.scene.tile_catalogue import TilePicture
 from doorsmith.presentation.scene.tile_layout import ChunkList
-from doorsmith.presentation.shapes import ImageShape, Shape
+from doorsmith.presentation.shapes import ImageShape, PatchShape, Shape, TextShape
 from doorsmith.presentation.ui.ui_frame import UiFrame
 
 _COLUMNS = 10
@@ -137,11 +137,15 @@ class FrameEncoder:
 
     def _shapes(self, shapes: Iterable[Shape]) -> list[tuple[object, ...]]:
         """Each as its class's name, and then its fields."""
-        named = (
-            shape._replace(image=self._file_of(shape.image) or "") if isinstance(shape, ImageShape) else shape
-            for shape in shapes
-        )
-        return [(type(shape).__name__, *shape) for shape in named]
+        encoded: list[tuple[object, ...]] = []
+        for shape in shapes:
+            if isinstance(shape, TextShape) and shape.drawn_as is not None:
+                encoded += self._shapes(shape.drawn_as)
+            elif isinstance(shape, ImageShape | PatchShape):
+                encoded.append((type(shape).__name__, shape.rect, self._file_of(shape.image) or "", *shape[2:]))
+            else:
+                encoded.append((type(shape).__name__, *shape))
+        return encoded
 
 
 def _rows(rows: Sequence[Sequence[float]]) -> Floats:

@@ -44,8 +44,8 @@ class PageRenderer(Protocol):
     def keepImages(self, files: str) -> None:
         """The others may be freed. They are a JSON list."""
 
-    def hasFont(self) -> bool:
-        """Whether the game's own font was loaded."""
+    def setFont(self, data: bytes | None, bold: bool) -> bool:
+        """Gives whether it is a font, and so is now in use."""
 
 
 class PageAudio(Protocol):

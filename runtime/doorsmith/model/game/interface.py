@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from doorsmith.model.game.declarations import Icon
+from doorsmith.model.game.skin import TextSpeed
 from doorsmith.model.schema.base import (
     Boolean,
     Colour,
@@ -82,6 +83,8 @@ class Screens(Model):
     """Whether the game has an [inventory screen](screens.md). The pause menu opens it, and so does I."""
     map: Boolean = False
     """Whether the game has a [map screen](screens.md#the-map). The pause menu opens it, and so does M."""
+    text_speed: TextSpeed = "instant"
+    """How fast a dialogue's letters appear. Unless it is instant, the player can change it in Options."""
     title: Card = Field(default_factory=Card)
     ending: Card = Field(default_factory=Card)
     game_over: Card = Field(default_factory=Card)

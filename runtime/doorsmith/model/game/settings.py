@@ -11,6 +11,7 @@ from doorsmith.model.game.declarations import Item, Latch, Slot, Variable
 from doorsmith.model.game.editor_notes import GameNotes
 from doorsmith.model.game.input_actions import ActionInfo, ActionName, ButtonMap, InputAction, InputMap
 from doorsmith.model.game.interface import Display, Hud, Respawn, Screens, Track
+from doorsmith.model.game.skin import Skin
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.logic.timeline import Timeline
 from doorsmith.model.map.generator_settings import WorldSettings
@@ -128,6 +129,8 @@ class GameModel(FileModel):
     hud: Hud = Field(default_factory=Hud)
     screens: Screens = Field(default_factory=Screens)
     display: Display = Field(default_factory=Display)
+    skin: Skin | None = None
+    """The [look](skins.md) of the menus, dialogue and HUD. Plain dark boxes if not given."""
     camera: CameraSettings = Field(default_factory=CameraSettings)
     keys: InputMap = Field(default_factory=InputMap)
     buttons: ButtonMap = Field(default_factory=ButtonMap)

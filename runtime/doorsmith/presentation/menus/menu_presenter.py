@@ -1,12 +1,14 @@
 """The panel that the player sees, which is the run's own or one that stands in front of it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from doorsmith.core.texts import joined, tr
 from doorsmith.presentation.input.player_input import PlayerInput
 from doorsmith.presentation.menus.options_screen import OptionsScreen
+from doorsmith.presentation.menus.typewriter import Typewriter
 from doorsmith.run import Run
-from doorsmith.screens.panel import Panel, PanelEntry, entry_id
+from doorsmith.screens.panel import Cue, Panel, PanelEntry, entry_id
 
 
 class MenuPresenter:
@@ -15,7 +17,16 @@ class MenuPresenter:
     The title and the pause menu are shown as copies that also have Options. A copy passes its picks on as clicks.
     """
 
-    def __init__(self, run: Run, player_input: PlayerInput, options: OptionsScreen) -> None:
+    def __init__(
+        self,
+        run: Run,
+        player_input: PlayerInput,
+        options: OptionsScreen,
+        typewriter: Typewriter,
+        on_cue: Callable[[Cue], object],
+    ) -> None:
+        self._typewriter = typewriter
+        self._on_cue = on_cue
         self._run = run
         self._input = player_input
         self._options = options
@@ -24,26 +35,17 @@ class MenuPresenter:
         self._failure: Panel | None = None
 
     def panel(self) -> Panel | None:
-        top = self._run.context.stack.top
-        original = top if isinstance(top, Panel) and not self._run.failure else None
-        if original is not self._original:
-            self._options.close()
-            self._original = original
-            self._copy = original and self._with_options(original)
-            self._follow_original()
-        if self._run.failure:
-            return self._failure_panel()
-        self._failure = None
-        if self._input.devices.ignored:
-            self._options.close()
-            self._follow_original()
-        return self._options.panel() or self._copy or original
+        if panel := self._visible_panel():
+            panel.on_cue = self._on_cue
+        return panel
 
     def update(self, seconds: float) -> None:
         """Call it before the run's frame."""
         run = self._run
         self._options.advance(seconds)
         panel = self.panel()
+        if panel and self._typewriter.is_busy(panel):
+            self._read(panel, seconds)
         if panel is None or panel is self._original or not self.takes_input:
             return
         controls = run.input.take()
@@ -62,7 +64,7 @@ class MenuPresenter:
 
     def select(self, index: int) -> None:
         if (panel := self.panel()) and not self._input.devices.ignored:
-            panel.selected = max(0, min(index, len(panel.entries) - 1))
+            panel.select(max(0, min(index, len(panel.entries) - 1)))
             self._lead_original()
 
     def click(self, index: int | None) -> None:
@@ -76,6 +78,34 @@ class MenuPresenter:
 
     def close(self) -> None:
         self._options.close()
+
+    def _visible_panel(self) -> Panel | None:
+        top = self._run.context.stack.top
+        original = top if isinstance(top, Panel) and not self._run.failure else None
+        if original is not self._original:
+            self._options.close()
+            self._original = original
+            self._copy = original and self._with_options(original)
+            self._follow_original()
+        if self._run.failure:
+            return self._failure_panel()
+        self._failure = None
+        if self._input.devices.ignored:
+            self._options.close()
+            self._follow_original()
+        return self._options.panel() or self._copy or original
+
+    def _read(self, panel: Panel, seconds: float) -> None:
+        """A tour or a replay presses only for the run, so it is shown the text at once."""
+        run_input = self._run.input
+        if self._input.devices.ignored:
+            self._typewriter.reading(panel).go_on()
+        elif self.takes_input:
+            controls = run_input.take()
+            self._typewriter.press(panel, controls)
+            self._typewriter.advance(panel, seconds)
+            if "menu" in controls.pressed:
+                run_input.tap("menu")
 
     def _with_options(self, original: Panel) -> Panel | None:
         if original.options_at is None:

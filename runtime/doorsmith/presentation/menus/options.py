@@ -10,6 +10,7 @@ from doorsmith.audio import Mixer
 from doorsmith.core.problems import InputError
 from doorsmith.model.game.input_actions import Buttons, Keys
 from doorsmith.model.game.key_names import key_codes
+from doorsmith.model.game.skin import TextSpeed
 from doorsmith.model.io.json_reader import read_model
 from doorsmith.model.schema.base import Boolean, FileModel, Integer
 from doorsmith.save import Storage
@@ -32,6 +33,8 @@ class Options(FileModel):
     """None leaves it to the game."""
     language: str | None = None
     """None leaves it to the system."""
+    text_speed: TextSpeed | None = None
+    """None leaves it to the game."""
     keys: dict[str, Keys] = Field(default_factory=dict)
     """Only the actions that the player has rebound."""
     buttons: dict[str, Buttons] = Field(default_factory=dict)

@@ -8,12 +8,19 @@ from functools import partial, reduce
 from doorsmith.core.input import Action
 from doorsmith.core.texts import joined, tr
 from doorsmith.model.game.settings import GameModel
+from doorsmith.model.game.skin import TextSpeed
 from doorsmith.presentation.input.player_input import BindingKind, PlayerInput
 from doorsmith.presentation.menus.options import FULL_VOLUME, OptionsStore
 from doorsmith.screens.panel import Panel, PanelEntry, Slider
 
 _VOLUMES = {"master": tr("Volume", "options"), "music": tr("Music", "options"), "effects": tr("Effects", "options")}
 _HEADINGS: dict[BindingKind, str] = {"keys": tr("Keyboard", "options"), "buttons": tr("Gamepad", "options")}
+_TEXT_SPEEDS: dict[TextSpeed, str] = {
+    "slow": tr("Slow", "text speed"),
+    "normal": tr("Normal", "text speed"),
+    "fast": tr("Fast", "text speed"),
+    "instant": tr("Instant", "text speed"),
+}
 _CAPTURE_SECONDS = 6  # any button may be the one to bind, so a player with only a pad cancels by waiting
 
 
@@ -40,12 +47,18 @@ class OptionsScreen:
         display_entries: Callable[[], list[PanelEntry]],
     ) -> None:
         self._actions = game.input_actions()
+        self._usual_text_speed = game.screens.text_speed
         self._store = store
         self._input = player_input
         self._display_entries = display_entries
         self._pages: list[tuple[Panel, Callable[[], list[PanelEntry]]]] = []
         self._capture: _Capture | None = None
         self._image: str | None = None
+
+    def text_speed(self) -> TextSpeed:
+        """The player's choice counts only in a game that has a typewriter."""
+        usual = self._usual_text_speed
+        return usual if usual == "instant" else self._store.options.text_speed or usual
 
     def panel(self) -> Panel | None:
         """The page that is showing, with its values up to date."""
@@ -98,6 +111,7 @@ class OptionsScreen:
         ]
         return [
             *map(self._volume_entry, _VOLUMES),
+            *self._text_speed_entries(),
             *self._display_entries(),
             *pages,
             PanelEntry(tr("Back", "menu"), self._back),
@@ -113,6 +127,12 @@ class OptionsScreen:
         entries = [PanelEntry(text, partial(pick, value)) for value, text in values.items()]
         self._push(heading, lambda: [*entries, PanelEntry(tr("Back", "menu"), self._back)])
         self._pages[-1][0].selected = list(values).index(present) if present in values else 0
+
+    def _text_speed_entries(self) -> list[PanelEntry]:
+        speeds, speed = list(_TEXT_SPEEDS), self.text_speed()
+        pick = partial(self._store.change, text_speed=speeds[(speeds.index(speed) + 1) % len(speeds)])
+        entry = PanelEntry(tr("Text speed", "options"), pick, _TEXT_SPEEDS[speed])
+        return [] if self._usual_text_speed == "instant" else [entry]
 
     def _volume_entry(self, field: str) -> PanelEntry:
         level = getattr(self._store.options, field)

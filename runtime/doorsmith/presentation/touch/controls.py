@@ -10,6 +10,7 @@ from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.game_presenter import GamePresenter
 from doorsmith.presentation.geometry import PixelRect, Point, Size
 from doorsmith.presentation.touch.layout import STICK_RADIUS, control_shapes, lay_out_controls
+from doorsmith.presentation.touch.skinned import controls_scale, skinned_controls
 from doorsmith.presentation.ui.ui_frame import UiFrame, UiTransform
 
 _DEAD_ZONE = 12
@@ -69,9 +70,14 @@ class TouchControls:
         scene = self._presenter.run.context.current
         faint = () if scene and scene.movement == "platformer" else ("jump",)
         held = {action for finger in self._fingers.values() for action in finger.held}
-        transform = UiTransform(PixelRect(0, 0, *self._screen), self._pixel_ratio)
+        style = self._presenter.style
+        scale = controls_scale(style, self._pixel_ratio) if style.is_skin else self._pixel_ratio
         with translating(self._presenter.language.translator):
-            return [UiFrame(transform, control_shapes(self._measurer, self._layout, held, faint))]
+            if style.is_skin:
+                shapes = skinned_controls(style, self._layout, held, faint, self._pixel_ratio / scale)
+            else:
+                shapes = control_shapes(self._measurer, self._layout, held, faint)
+        return [UiFrame(UiTransform(PixelRect(0, 0, *self._screen), scale), shapes)]
 
     def finger_down(self, number: int, x: float, y: float) -> None:
         point = self._to_css(x, y)

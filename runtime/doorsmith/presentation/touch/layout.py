@@ -22,7 +22,7 @@ _BUTTON_RISE = 26
 _TRAY = "#0b0c10"
 _FACE = "#101218"
 _TITLE_SIZES = range(14, 8, -1)
-_ARROWS: dict[Action, Point] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+ARROWS: dict[Action, Point] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
 class TouchButton(NamedTuple):
@@ -69,7 +69,7 @@ def control_shapes(
     shapes: list[Shape] = [FillShape(layout.tray, _TRAY)] if layout.tray else []
     shapes.append(_disc(layout.stick, STICK_RADIUS, is_held=False, alpha=255))
     x, y = layout.stick
-    for action, (dx, dy) in _ARROWS.items():
+    for action, (dx, dy) in ARROWS.items():
         tip = (x + dx * 48, y + dy * 48)
         corners = ((x + dx * 30 + side * dy, y + dy * 30 + side * dx) for side in (-13, 13))
         shapes.append(

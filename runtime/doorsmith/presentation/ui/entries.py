@@ -8,6 +8,9 @@ from doorsmith.presentation.shapes import Shape
 from doorsmith.presentation.ui.style import Style
 from doorsmith.screens.panel import Panel
 
+OUT_OF_SIGHT = Rect(-1e6, -1e6, 0, 0)
+"""Where an entry is that has been scrolled away."""
+
 
 class ClickArea(NamedTuple):
     """A part of a panel that a click works without picking an entry: a scroll arrow, or a part of a slider."""

@@ -7,17 +7,16 @@ from typing import Any, NamedTuple
 from doorsmith.core.texts import joined
 from doorsmith.mechanics.inventory.equipment import filled as filled_slots
 from doorsmith.mechanics.inventory.upgrades import capacity
-from doorsmith.model.game.declarations import Icon
 from doorsmith.model.game.interface import Readout
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.logic.interpolation import format_value, interpolate, key_mark
-from doorsmith.presentation.geometry import PixelRect, Rect, Size
+from doorsmith.presentation.geometry import Rect, Size
 from doorsmith.presentation.shapes import FillShape, ImageShape, Shape, TextShape, with_alpha
-from doorsmith.presentation.ui.style import Style
+from doorsmith.presentation.ui.style import IconImage, Style
 
 _MARGIN = 12
 _GAP = 6
-_ROW_HEIGHT = 36
+_ROW_GAP = 4
 _TEXT_SIZE = 15
 _ICON_SIZE = 32
 _BAR_WIDTH, _BAR_HEIGHT = 150, 12
@@ -32,11 +31,7 @@ class _HudCell(NamedTuple):
 
     width: float
     shapes_in: Callable[[Rect], list[Shape]]
-
-
-class _IconImage(NamedTuple):
-    path: str
-    source: PixelRect
+    height: float = _ICON_SIZE
 
 
 class HudLayout:
@@ -48,13 +43,16 @@ class HudLayout:
     def __init__(self, style: Style, evaluate: Callable[[str], Any], smooth_icons: bool = False) -> None:
         self._style = style
         self._colours = style.on("hud")
+        self._track = self._colours.empty if style.is_skin else with_alpha("#ffffff", 45)
         self._evaluate = evaluate
         self._smooth_icons = smooth_icons
+        self._widest_text = 10_000.0
 
     def shapes(
         self, screen: Size, game: GameModel, inventory: Mapping[str, int], equipped: Mapping[str, str] | None = None
     ) -> list[Shape]:
         """With no `equipped`, the slots hold what they do in a new game."""
+        self._widest_text = screen[0] - 2 * (_MARGIN + _GAP + self._style.padding("hud")) - 2
         rows_by_corner: dict[str, list[list[_HudCell]]] = {}
         for readout in _DEFAULT_READOUTS if game.hud.readouts is None else game.hud.readouts:
             if readout.when is None or self._evaluate(readout.when):
@@ -68,17 +66,17 @@ class HudLayout:
         shapes: list[Shape] = []
         taken: list[Rect] = []
         for corner in sorted(rows_by_corner, key=lambda each: ("left" not in each, "right" in each)):
-            index = 0
+            from_edge: float = _MARGIN
             for cells in filter(None, rows_by_corner[corner]):
                 # On a narrow screen, a row gives way to those from the corners to its left.
-                while _overlaps_any(rect := _row_rect(screen, corner, index, cells), taken):
-                    index += 1
+                while other := _overlapped(rect := _row_rect(self._style, screen, corner, from_edge, cells), taken):
+                    from_edge = (other.bottom if "top" in corner else screen[1] - other.y) + _ROW_GAP
                 taken.append(rect)
                 shapes += _row_shapes(self._style, rect, cells)
         return shapes
 
     def _readout(self, readout: Readout) -> Iterator[_HudCell]:
-        icon = self._icon_image(readout.icon)
+        icon = self._style.icon(readout.icon)
         if icon and readout.kind != "icons":
             yield self._icon(icon)
         if text := interpolate(readout.text, self._evaluate, "hud"):
@@ -90,7 +88,7 @@ class HudLayout:
             if readout.kind == "icons" and icon and maximum <= _MAX_ICONS:
                 yield from (self._icon(icon, value - index, tight=True) for index in range(math.ceil(maximum)))
             else:
-                yield _bar(value / maximum if maximum > 0 else 0, readout.color)
+                yield _bar(value / maximum if maximum > 0 else 0, readout.color, self._track)
 
     def _items(self, game: GameModel, inventory: Mapping[str, int]) -> Iterator[list[_HudCell]]:
         """The cells of each item held: declared items in their order, then the rest by name."""
@@ -98,7 +96,7 @@ class HudLayout:
             item = game.items.get(name)
             count = inventory.get(name, 0)
             if count > 0 and (item is None or item.listed):
-                if icon := self._icon_image(item.icon if item else None):
+                if icon := self._style.icon(item.icon if item else None):
                     yield [self._icon(icon, tight=True), *([self._text(str(count), bold=True)] if count > 1 else [])]
                 else:
                     title = interpolate(game.item_title(name), self._evaluate, "item")
@@ -110,7 +108,7 @@ class HudLayout:
         ammo, cost = (item.use.ammo, item.use.cost) if item.use else (None, 0)
         left = inventory.get(ammo or "", 0)
         yield self._key(action)
-        if icon := self._icon_image(item.icon):
+        if icon := self._style.icon(item.icon):
             yield self._icon(icon, not ammo or left >= cost)
         else:
             yield self._text(interpolate(game.item_title(name), self._evaluate, "item"))
@@ -125,17 +123,21 @@ class HudLayout:
         def shapes_in(cell: Rect) -> list[Shape]:
             cap = Rect.around(cell.centre, width, _KEY_SIZE)
             return [
-                FillShape(cap, with_alpha("#ffffff", 45)),
+                FillShape(cap, self._track),
                 TextShape(cap, text, _KEY_TEXT_SIZE, self._colours.text, "centre", True),
             ]
 
         return _HudCell(width, shapes_in)
 
     def _text(self, text: str, bold: bool = False) -> _HudCell:
-        width = math.ceil(self._style.text_size(text, _TEXT_SIZE, bold=bold)[0]) + 2
-        return _HudCell(width, lambda rect: [TextShape(rect, text, _TEXT_SIZE, self._colours.text, "left", bold)])
+        width, height = self._style.text_size(text, _TEXT_SIZE, self._widest_text, bold)
+        return _HudCell(
+            math.ceil(width) + 2,
+            lambda rect: [TextShape(rect, text, _TEXT_SIZE, self._colours.text, "left", bold)],
+            height,
+        )
 
-    def _icon(self, icon: _IconImage, filled: float = 1, tight: bool = False) -> _HudCell:
+    def _icon(self, icon: IconImage, filled: float = 1, tight: bool = False) -> _HudCell:
         """The part beyond `filled` is faint, as for a lost heart. A `tight` icon has no gap after it."""
         scale = self._style.icon_scale(max(icon.source.width, icon.source.height), _ICON_SIZE)
         width, height = icon.source.width * scale, icon.source.height * scale
@@ -149,41 +151,35 @@ class HudLayout:
 
         return _HudCell(width - _GAP if tight else width, shapes_in)
 
-    def _icon_image(self, icon: Icon | None) -> _IconImage | None:
-        if not (icon and icon.image and (size := self._style.image_size(icon.image))):
-            return None
-        whole = PixelRect(0, 0, *size)
-        source = PixelRect(*icon.rect).intersection(whole) if icon.rect else whole
-        return None if source.is_empty else _IconImage(icon.image, source)
 
-
-def _bar(filled: float, colour: str) -> _HudCell:
+def _bar(filled: float, colour: str, empty: str) -> _HudCell:
     def shapes_in(cell: Rect) -> list[Shape]:
         track = Rect.around(cell.centre, _BAR_WIDTH, _BAR_HEIGHT)
         level = track._replace(width=_BAR_WIDTH * _clamp(filled))
-        return [FillShape(track, with_alpha("#ffffff", 45)), FillShape(level, colour)]
+        return [FillShape(track, empty), FillShape(level, colour)]
 
     return _HudCell(_BAR_WIDTH, shapes_in)
 
 
-def _row_rect(screen: Size, corner: str, index: int, cells: Sequence[_HudCell]) -> Rect:
-    """`index` counts rows from the screen's edge."""
-    width = _width(cells) + _GAP + 4
+def _row_rect(style: Style, screen: Size, corner: str, from_edge: float, cells: Sequence[_HudCell]) -> Rect:
+    padding = style.padding("hud")
+    width = _width(cells) + _GAP + 2 * padding
+    height = max(_ICON_SIZE, *(cell.height for cell in cells)) + 2 * padding
     across = 0 if "left" in corner else 1 if "right" in corner else 0.5
-    from_edge = _MARGIN + index * (_ROW_HEIGHT + 4)
-    top = from_edge if "top" in corner else screen[1] - _ROW_HEIGHT - from_edge
-    return Rect(round(_MARGIN + (screen[0] - 2 * _MARGIN - width) * across), top, width, _ROW_HEIGHT)
+    top = from_edge if "top" in corner else screen[1] - height - from_edge
+    return Rect(round(_MARGIN + (screen[0] - 2 * _MARGIN - width) * across), top, width, height)
 
 
-def _overlaps_any(row: Rect, others: Iterable[Rect]) -> bool:
-    return any(abs(row.y - each.y) < _ROW_HEIGHT and row.x < each.right and each.x < row.right for each in others)
+def _overlapped(row: Rect, others: Iterable[Rect]) -> Rect | None:
+    beside = (each for each in others if row.x < each.right and each.x < row.right)
+    return next((each for each in beside if row.y < each.bottom and each.y < row.bottom), None)
 
 
 def _row_shapes(style: Style, row: Rect, cells: Sequence[_HudCell]) -> Iterator[Shape]:
     yield from style.box(row, "hud")
-    x = row.x + _GAP + 2.0
+    x = row.x + _GAP + style.padding("hud")
     for cell in cells:
-        yield from cell.shapes_in(Rect(x, row.y, cell.width, _ROW_HEIGHT))
+        yield from cell.shapes_in(Rect(x, row.y, cell.width, row.height))
         x += cell.width + _GAP
 
 

@@ -1,9 +1,11 @@
 """Full-screen menus: the title, the pause menu, the save slots, Options and the endings."""
 
+import math
+
 from doorsmith.presentation.geometry import Rect, Size
 from doorsmith.presentation.shapes import FillShape, ImageShape, Shape, TextShape, with_alpha
 from doorsmith.presentation.ui.entries import PanelLayout
-from doorsmith.presentation.ui.menu_rows import lay_out_rows, rows_height, rows_width
+from doorsmith.presentation.ui.menu_rows import lay_out_rows, row_height, rows_height, rows_width
 from doorsmith.presentation.ui.style import Style
 from doorsmith.screens.panel import Panel
 
@@ -24,26 +26,27 @@ def lay_out_menu(style: Style, screen: Size, panel: Panel, last: PanelLayout) ->
     heading_size = (30 if is_card else 20) if is_small else (44 if is_card else 28)
     gap = 18 if is_small else 36
     middle = screen[0] / 2
-    text_width = min(screen[0] - 80, 680)
+    text_width = min(screen[0] - (40 if style.is_skin else 80), 680)
     heading_height = style.text_size(panel.heading, heading_size, text_width, bold=True)[1]
     text_height = style.text_size(panel.text, _TEXT_SIZE, text_width)[1] + 10 if panel.text else 0
     if panel.kind == "options":  # its remarks come and go, and the rows must stay under the pointer
         text_height = max(text_height, style.text_size("A", _TEXT_SIZE)[1] + 10)
         gap = 18
-    above_rows = heading_height + text_height + gap
-    list_height = rows_height(len(panel.entries), screen[1] - above_rows - 2 * _MARGIN - style.padding())
+    above_rows = heading_height + text_height + gap + max(0, style.padding() - 8)
+    width = min(rows_width(style, panel.entries), screen[0] - 2 * (_MARGIN + style.padding()))
+    room = screen[1] - above_rows - 2 * _MARGIN - style.padding()
+    list_height = rows_height(len(panel.entries), room, row_height(style, panel.entries, width))
     top = max(_MARGIN, (screen[1] - above_rows - list_height - _MARGIN) / 2)
 
     shapes = _background(style, screen, panel)
     colours = style.on("scene")
-    passes = ((2, colours.shadow, colours.shadow), (0, colours.title if is_card else colours.text, colours.text))
+    passes = ((style.pixel or 2, colours.shadow, colours.shadow), (0, colours.title if is_card else colours.text, colours.text))
     for shift, heading_colour, text_colour in passes:
         heading = Rect(middle - text_width / 2 + shift, top + shift, text_width, heading_height)
         text = Rect(heading.x, heading.bottom + 8, text_width, text_height)
         shapes.append(TextShape(heading, panel.heading, heading_size, heading_colour, bold=True))
         shapes.append(TextShape(text, panel.text, _TEXT_SIZE, text_colour))
 
-    width = min(rows_width(style, panel.entries), screen[0] - 2 * (_MARGIN + style.padding()))
     box = Rect(round(middle - width / 2), round(top + above_rows), width, list_height)
     rows = lay_out_rows(style, box, panel, last.shown.start)
     return rows._replace(shapes=shapes + rows.shapes)
@@ -56,6 +59,8 @@ def _background(style: Style, screen: Size, panel: Panel) -> list[Shape]:
     dimming = _CARD_DIMMING.get(panel.kind, _MENU_DIMMING)
     if panel.image and (size := style.image_size(panel.image)):
         scale = max(screen[0] / size[0], screen[1] / size[1])
+        if style.pixel and scale > 1:  # the screen is a unit larger than it shows
+            scale = math.ceil(max((screen[0] - 1) / size[0], (screen[1] - 1) / size[1]) / style.pixel) * style.pixel
         image = ImageShape(Rect.around(whole.centre, size[0] * scale, size[1] * scale), panel.image, smooth=scale < 1)
         shapes.append(image)
         dimming = _IMAGE_DIMMING

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from doorsmith.model.game.declarations import Icon
 from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
 from doorsmith.presentation.shapes import Shape
 
-_DESIGN_SIZE = (800, 540)
+DESIGN_SIZE = (800, 540)
 _MIN_SCALE = 0.75
 
 
@@ -19,7 +20,7 @@ class UiTransform(NamedTuple):
     @classmethod
     def fitting(cls, viewport: PixelRect, pixel_ratio: float = 1) -> "UiTransform":
         """`pixel_ratio` is device pixels for each logical one. It keeps text readable on a small, dense screen."""
-        fit = min(viewport.width / _DESIGN_SIZE[0], viewport.height / _DESIGN_SIZE[1])
+        fit = min(viewport.width / DESIGN_SIZE[0], viewport.height / DESIGN_SIZE[1])
         return cls(viewport, max(_MIN_SCALE * pixel_ratio, int(fit * 4) / 4))
 
     @property
@@ -53,3 +54,4 @@ class UiStatus(NamedTuple):
     """If there is any, the game is dimmed behind it."""
     message: str
     caption: str
+    message_portrait: Icon | None = None

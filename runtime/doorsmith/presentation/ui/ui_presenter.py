@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 from doorsmith.core.texts import joined
 from doorsmith.mechanics.interaction import usable_now, verb_for
 from doorsmith.physics.box import Box
-from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
 from doorsmith.presentation.scene.gear import picture_offsets
 from doorsmith.presentation.scene.scene_presenter import ScenePresenter
@@ -14,30 +13,30 @@ from doorsmith.presentation.shapes import FillShape, Shape
 from doorsmith.presentation.ui.dialogue_box import lay_out_dialogue
 from doorsmith.presentation.ui.entries import ClickArea, PanelLayout, PanelLayouter
 from doorsmith.presentation.ui.hud import HudLayout
-from doorsmith.presentation.ui.key_marks import KeyMarks
 from doorsmith.presentation.ui.labels import dimmed_notice, message_label, prompt_label
 from doorsmith.presentation.ui.loading import lay_out_failure, transition_shapes
 from doorsmith.presentation.ui.menu import lay_out_menu
+from doorsmith.presentation.ui.reading import Reading
 from doorsmith.presentation.ui.style import BLACK, Style
 from doorsmith.presentation.ui.ui_frame import UiFrame, UiStatus, UiTransform
-from doorsmith.presentation.view import View, viewport
+from doorsmith.presentation.view import View, usual_scale, viewport
 from doorsmith.run import Run
 from doorsmith.screens.panel import Panel
 
 _CUTSCENE_BAR_HEIGHT = 40
 _CAPTION_BOTTOM = 76
-_MIN_HEIGHT = 400
 
 
 class UiPresenter:
     """Lays out a run's UI, and remembers where it put whatever can be clicked."""
 
-    def __init__(self, run: Run, scene: ScenePresenter, measurer: Measurer, key_label: Callable[[str], str]) -> None:
-        """`key_label` names what to press for an action."""
+    style: Style
+
+    def __init__(self, run: Run, scene: ScenePresenter, reading_of: Callable[[Panel], Reading]) -> None:
+        """Set `style` before the first frame."""
         self._run = run
         self._scene = scene
-        self._key_marks = KeyMarks(measurer, key_label)
-        self.style = Style(self._key_marks)
+        self._reading_of = reading_of
         self.layouters: dict[str, PanelLayouter] = {}
         """By `Panel.kind`. Any other kind but a dialogue is laid out as a menu."""
         self._transform = UiTransform(PixelRect(0, 0, 0, 0), 1)
@@ -48,10 +47,10 @@ class UiPresenter:
         """`panel` is the one that the player sees."""
         run = self._run
         style = self.style
-        area = viewport(screen, run.context.build.game.display.resolution)
-        self._transform = UiTransform.fitting(area, pixel_ratio)
-        if self._transform.size[1] < _MIN_HEIGHT:  # as on an upright phone, where the black bars have the room
-            self._transform = self._transform._replace(viewport=area._replace(y=0, height=screen[1]))
+        game = run.context.build.game
+        resolution = game.display.resolution
+        game_pixel = usual_scale(screen, resolution, game.tile_size)
+        self._transform = style.transform(screen, viewport(screen, resolution), game_pixel, pixel_ratio)
         size = self._transform.size
         shapes: list[Shape] = []
         if not (run.director.between_scenes or run.failure):
@@ -64,10 +63,10 @@ class UiPresenter:
             shapes += dimmed_notice(style, size, status.pause_text)
         if status.message:
             bottom = size[1] / 2 if self._in_dialogue() else size[1] - 56
-            shapes += message_label(style, size, status.message, bottom)
+            shapes += message_label(style, size, status.message, bottom, status.message_portrait)
         if status.caption:
             shapes += message_label(style, size, status.caption, _CAPTION_BOTTOM)
-        return UiFrame(self._transform, [style.finished(self._key_marks.filled_in(each)) for each in shapes])
+        return UiFrame(self._transform, [*map(style.finished, shapes)])
 
     def buttons(self, panel: Panel | None) -> list[Rect]:
         """Where a panel's entries were last put, in device pixels."""
@@ -104,7 +103,8 @@ class UiPresenter:
             size = self._transform.size
             player_is_low = self._to_ui(view, self._run.context.player.position)[1] >= size[1] * 0.66
             at_bottom = self._run.mechanics.timelines.cutscene or not player_is_low
-            layout = lay_out_dialogue(self.style, size, panel, at_bottom, use_key)
+            reading = self._reading_of(panel)
+            layout = lay_out_dialogue(self.style, size, panel, at_bottom, use_key, reading, self._layout_of(panel))
         else:
             lay_out = self.layouters.get(panel.kind, lay_out_menu)
             layout = lay_out(self.style, self._covering_size(), panel, self._layout_of(panel))

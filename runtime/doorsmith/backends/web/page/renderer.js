@@ -81,8 +81,12 @@ export class Renderer {
     this.#files.keepImages(JSON.parse(files));
   }
 
-  hasFont() {
-    return this.#text.hasOwnFont;
+  /**
+   * @param {{toJs(): Uint8Array<ArrayBuffer>} | undefined} data Python's bytes, which last only for this call.
+   * @param {boolean} bold
+   */
+  setFont(data, bold) {
+    return this.#text.setFont(data?.toJs(), bold);
   }
 
   /**

@@ -1,5 +1,7 @@
 /** Drawing the shapes of presentation/shapes.py. Each comes as its class's name, and then its fields. */
 
+import { PatchPictures } from "./patches.js";
+
 /**
  * @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context
  * @typedef {[x: number, y: number]} Point
@@ -14,6 +16,8 @@
  *   | ["ArchShape", rect: Rect, bottom: number, fill: string]
  *   | ["TextShape", rect: Rect, text: string, size: number, colour: string, alignment: string, bold: boolean]
  *   | ["ImageShape", rect: Rect, file: string, source: Rect | null, smooth: boolean, opacity: number, clip: Rect | null]
+ *   | ["PatchShape", rect: Rect, file: string, size: Point, patches: [...Rect, ...Rect][], smooth: boolean,
+ *       tint: string | null, shaded: boolean]
  * } Shape
  */
 
@@ -22,6 +26,7 @@ const DEGREE = Math.PI / 180;
 export class ShapeRenderer {
   #files;
   #text;
+  #patches;
 
   /**
    * @param {import("./game-files.js").GameFiles} files
@@ -30,6 +35,7 @@ export class ShapeRenderer {
   constructor(files, text) {
     this.#files = files;
     this.#text = text;
+    this.#patches = new PatchPictures(files);
   }
 
   /**
@@ -79,6 +85,12 @@ export class ShapeRenderer {
         case "ImageShape":
           this.#drawImage(context, shape);
           break;
+        case "PatchShape": {
+          const picture = this.#patches.get(shape);
+          context.imageSmoothingEnabled = shape[5];
+          if (picture) context.drawImage(picture, ...shape[1]);
+          break;
+        }
         default:
           throw new Error(`there is no shape ${/** @satisfies {never} */ (shape)}`);
       }

@@ -1,27 +1,45 @@
 /** Wrapping, measuring and drawing text in the game's font. */
 
 const SYSTEM_FONT = "system-ui, sans-serif";
-const OWN_FONT = "DoorsmithGameFont";
 const MAX_LAYOUTS = 1000;
-// A line may break after spaces, after a hyphen, or after a Chinese or Japanese character.
-const WORDS = /[^ \-\u3000-\u9fff\uff00-\uffef]*(?:[-\u3000-\u9fff\uff00-\uffef][、。！？」』）]*)? */gu;
+// A line may break after spaces, after a hyphen, or beside a Chinese or Japanese character, as in line_breaks.py.
+const IDEOGRAPHIC = "[\\u2e80-\\u9fff\\uf900-\\ufaff\\uff00-\\uffef\\u{20000}-\\u{3ffff}]";
+const NEVER_FIRST = "[ !),.:;?\\]}%»’”…‥、。〉》」』】〕〗〙〟・ー〜々ゝゞヽヾぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ！％），．：；？］｝～｡｣､\\p{M}]";
+const NEVER_LAST = "[(\\[{«‘“〈《「『【〔〖〘〝（［｛｢]";
+const BREAK = new RegExp(
+  `(?<=[ \\u200b-])(?<!« )(?![ !?:;»])|(?:(?<=${IDEOGRAPHIC})|(?=${IDEOGRAPHIC}))(?<!${NEVER_LAST})(?!${NEVER_FIRST})`,
+  "u",
+);
 
 /** @typedef {{lines: {text: string, width: number}[], width: number, ascent: number, lineHeight: number}} TextLayout */
 
 export class TextRenderer {
-  hasOwnFont = false;
+  #families = { usual: "", bold: "" };
+  /** @type {{bytes: Uint8Array, face: FontFace}[]} */
+  #faces = [];
   /** @type {Map<string, TextLayout>} */
   #layouts = new Map();
   #measurer = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
 
   /**
-   * The system's font stays if this is not one.
+   * Get a font ready for `setFont`, in case the browser reads fonts in the background.
    * @param {Uint8Array<ArrayBuffer>} bytes
    */
   async loadFont(bytes) {
-    const face = await new FontFace(OWN_FONT, bytes).load().catch(() => undefined);
-    if (face) document.fonts.add(face);
-    this.hasOwnFont = Boolean(face);
+    await this.#faceOf(bytes).loaded.catch(() => undefined);
+  }
+
+  /**
+   * Gives whether it is a font. If not, the usual one is used.
+   * @param {Uint8Array<ArrayBuffer> | undefined} bytes
+   * @param {boolean} bold
+   */
+  setFont(bytes, bold) {
+    const face = bytes && this.#faceOf(bytes);
+    const family = face && face.status !== "error" ? face.family : "";
+    this.#families[bold ? "bold" : "usual"] = family;
+    this.#layouts.clear();
+    return Boolean(family);
   }
 
   /**
@@ -82,7 +100,7 @@ export class TextRenderer {
     const lines = [];
     for (const paragraph of text.split("\n")) {
       let line = "";
-      for (const word of paragraph.match(WORDS) ?? []) {
+      for (const word of paragraph.split(BREAK)) {
         // A box that was sized from a measured line may come back a rounding error too narrow.
         if (word && line.trim() && measured(line + word).width > maxWidth + 0.01) {
           lines.push(measured(line));
@@ -104,7 +122,25 @@ export class TextRenderer {
    * @param {boolean} bold
    */
   #setFont(context, size, bold) {
-    context.font = `${bold ? "bold " : ""}${size}px ${this.hasOwnFont ? `${OWN_FONT}, ` : ""}${SYSTEM_FONT}`;
+    const ownBold = bold && this.#families.bold;
+    const families = [ownBold, this.#families.usual, SYSTEM_FONT].filter(Boolean).join(", ");
+    context.font = `${bold && !ownBold ? "bold " : ""}${size}px ${families}`;
     context.textRendering = "geometricPrecision"; // so that text is as wide as measured, at any scale
+  }
+
+  /** @param {Uint8Array<ArrayBuffer>} bytes */
+  #faceOf(bytes) {
+    const known = this.#faces.find(
+      (each) => each.bytes.length === bytes.length && each.bytes.every((byte, at) => byte === bytes[at]),
+    );
+    if (known) return known.face;
+    const face = new FontFace(`DoorsmithGameFont${this.#faces.length}`, bytes);
+    face.loaded.then(
+      () => this.#layouts.clear(),
+      () => {}, // `setFont` reports it
+    );
+    document.fonts.add(face);
+    this.#faces.push({ bytes, face });
+    return face;
   }
 }

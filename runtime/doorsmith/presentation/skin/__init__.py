@@ -1,0 +1,1 @@
+"""Drawing the UI in a skin: its scale, boxes, fonts and sounds."""
