@@ -14,6 +14,7 @@ from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
+from doorsmith.model.entities.tagged_sprites import TagWriter
 from doorsmith.model.game.ability_actions import with_ability_actions
 from doorsmith.model.identity.save_index import SceneIndex, scene_index
 from doorsmith.model.project.project import GAME_FILE, ProjectSource
@@ -99,7 +100,7 @@ class Compiler:
         included = set(scenes)
         return Build(
             game=with_ability_actions(game, catalogue.resolved),
-            archetypes=catalogue.resolved,
+            archetypes=TagWriter(project.files, catalogue.resolved).archetypes(),
             tilesets=dict(sorted(tilesets.items())),
             banks=[
                 BankEntry(
@@ -116,7 +117,7 @@ class Compiler:
             ],
             pool=max((each.entities for each in compiled), default=0) + SPARE_SLOTS,
             assets=sorted(assets),
-            read_asset=project.files.read,
+            read_asset=project.files.read_asset,
             left_out={scene.model.id: scene.model.title for scene in project.all_scenes() if scene not in included},
         )
 
@@ -157,6 +158,8 @@ class Compiler:
         sheet = game.limits.texture_size
         textures = pack_textures(sizes, sheet[0] if sheet else None)
         present = tuple(sorted(filter(stamps.get, sounds)))
+        if (entities := TagWriter(files, catalogue.resolved).entities(model.entities)) is not model.entities:
+            model = model.model_copy(update={"entities": entities})
         bank = Bank(model, tilemap, tilemap.blocked(tilesets), textures, present)
         stamp = generator_stamp(scene.model, game, seed)
         index = scene_index(model, bank.blocked, catalogue.resolved)

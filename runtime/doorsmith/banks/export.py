@@ -24,6 +24,7 @@ from doorsmith.model.game.settings import GameModel
 from doorsmith.model.identity.save_index import SceneIndex
 from doorsmith.model.io.json_reader import read_model
 from doorsmith.model.io.json_writer import write_json
+from doorsmith.model.io.media import exported_name
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.project import GAME_FILE
 from doorsmith.model.scene.map_room import MapRoom
@@ -150,7 +151,7 @@ def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) ->
         pool=build.pool,
         banks=banks,
         assets={
-            path: StoredAsset(**store("assets", build.read_asset(path), PurePosixPath(path).suffix))
+            path: StoredAsset(**store("assets", build.read_asset(path), PurePosixPath(exported_name(path)).suffix))
             for path in build.assets
         },
         game=without_notes(build.game).without("scenes", "format"),

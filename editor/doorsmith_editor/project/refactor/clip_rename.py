@@ -21,15 +21,7 @@ _Changes = dict[tuple[str | None, int], dict[str, str]]
 def rename_clip(document: Document, source: Source[Archetype], old: str, new: str) -> None:
     """As one undo step. Its other facings follow, unless its own facing changes. Raises `EditError`."""
     project = document.project
-    parts = project.catalogue().inherited(source.model.id)
-    clips = parts.sprite.clips if parts.sprite else {}
-    names = _new_names(old, new)
-    for taken in (names[each] for each in clips if each in names and names[each] in clips):
-        raise EditError(f"There is already a clip named “{taken}”.")
-    own = source.model.components
-    own = with_field(own, "sprite", "clips", {names.get(name, name): clip.stored() for name, clip in clips.items()})
-    if parts.follow and parts.follow.clip in names:  # it may be the default, which no file spells out
-        own = with_field(own, "follow", "clip", names[parts.follow.clip])
+    own, names = with_clip_renamed(source.model.components, project.catalogue().inherited(source.model.id), old, new)
     with document.history.step(f"Rename {old}"):
         document.set_model(source, source.model.changed(components=own), "")
         for holder, references in list(_references(project)):
@@ -40,6 +32,18 @@ def rename_clip(document: Document, source: Source[Archetype], old: str, new: st
                     changes.setdefault((entity, id(field.holder)), {})[key] = names[field.name]
             if changes:
                 document.set_model(holder, _FieldSetter(changes).model(holder.model, ReferenceSite()), "")
+
+
+def with_clip_renamed(own: Components, parts: Components, old: str, new: str) -> tuple[Components, dict[str, str]]:
+    """`own` with the clip renamed, and the new name for each old one. `parts` includes what it inherits."""
+    clips = parts.sprite.clips if parts.sprite else {}
+    names = _new_names(old, new)
+    for taken in (names[each] for each in clips if each in names and names[each] in clips):
+        raise EditError(f"There is already a clip named “{taken}”.")
+    own = with_field(own, "sprite", "clips", {names.get(name, name): clip.stored() for name, clip in clips.items()})
+    if parts.follow and parts.follow.clip in names:  # it may be the default, which no file spells out
+        own = with_field(own, "follow", "clip", names[parts.follow.clip])
+    return own, names
 
 
 def _new_names(old: str, new: str) -> dict[str, str]:

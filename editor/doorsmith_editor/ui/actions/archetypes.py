@@ -14,9 +14,12 @@ from doorsmith_editor.project.edits.asset_edits import add_file
 from doorsmith_editor.project.edits.library_edits import add_archetype
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
 from doorsmith_editor.ui.actions.references import delete_archetype, find_uses
+from doorsmith_editor.ui.editors.archetype.clips_dialog import ClipsDialog
+from doorsmith_editor.ui.editors.archetype.edited_archetype import EditedSprite
 from doorsmith_editor.ui.editors.archetype.editor import HINT, ArchetypeTab
 from doorsmith_editor.ui.editors.archetype.new_enemy import NewEnemyDialog
 from doorsmith_editor.ui.forms.fields.file_drops import FileDrops
+from doorsmith_editor.ui.state.component_owner import ComponentOwner
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
@@ -36,6 +39,17 @@ def edit_name(workspace: Workspace, source: Source[Archetype] | None = None) -> 
     if editor and (field := editor.findChild(QWidget, "archetype name")) and (line := field.findChild(QLineEdit)):
         line.setFocus()
         line.selectAll()
+
+
+def edit_clips(workspace: Workspace, owner: ComponentOwner) -> None:
+    """Open the archetype's clips, unless the selection is an entity with a sheet or clips of its own."""
+    own = owner.own().sprite
+    if owner.scene and (not owner.inherited().sprite or (own and own.model_fields_set & {"image", "clips"})):
+        dialog = ClipsDialog(workspace, EditedSprite(workspace.session, owner))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+    elif editor := edit(workspace).editor:
+        editor.parts.setCurrentIndex(0)
 
 
 def new(workspace: Workspace) -> None:
@@ -138,6 +152,7 @@ def _install(workspace: Workspace) -> None:
     )
     palette.customContextMenuRequested.connect(partial(_palette_menu, workspace))
     workspace.entities.tree.customContextMenuRequested.connect(partial(_tree_menu, workspace))
+    workspace.session.clips_requested.connect(partial(edit_clips, workspace))
     workspace.tabs.status_changed.connect(partial(_show_hint, workspace))
     FileDrops(workspace.archetypes, workspace.session, ["image", "sound"], partial(_add_dropped_file, workspace))
 

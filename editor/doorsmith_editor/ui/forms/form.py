@@ -44,7 +44,7 @@ class Binding:
 
 
 class _LinkButton(FieldEditor):
-    """Shows a summary on a button, which opens the Logic tab."""
+    """Shows a summary on a button, which opens its editor."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -134,14 +134,17 @@ class Form(QWidget):
             self._grid.addLayout(row(*buttons, spacing=0), index, 2, Qt.AlignmentFlag.AlignTop)
         self._rows.append((binding, editor, text, buttons))
 
-    def add_link(self, section: str, caption: str, binding: Binding) -> None:
-        """Add a row that summarises a part too large for this form, and opens it in the Logic tab."""
+    def add_link(self, section: str, caption: str, binding: Binding, edit: Callable[[], object] | None = None) -> None:
+        """Add a row that summarises a part too large for this form. It calls `edit`, or else opens the Logic tab."""
         link = _LinkButton()
-        link.button.clicked.connect(partial(self._open, section))
+        link.button.clicked.connect(partial(self._open, section, edit))
         self.add_row(f"edit {section}", caption, link, binding, "Click to edit them in the middle of the window.")
 
-    def _open(self, section: str, *_: object) -> None:
-        self.logic_requested.emit(section)
+    def _open(self, section: str, edit: Callable[[], object] | None, *_: object) -> None:
+        if edit:
+            edit()
+        else:
+            self.logic_requested.emit(section)
 
     def ask(self, prompt: str, edit: Callable[[str], object]) -> None:
         """Prompt for a name in a field at the end of the form, and call `edit` with it."""

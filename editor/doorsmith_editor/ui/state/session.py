@@ -53,6 +53,8 @@ class Session(QObject):
     logged = Signal(str)
     logic_requested = Signal(object, object, str, str)
     """Asks for a Logic tab: a source, an entity's id or None, a section and a member of it."""
+    clips_requested = Signal(object)
+    """Asks for the editor of the clips of the selection, given its `ComponentOwner`."""
     uses_requested = Signal(object)
     """Asks for the uses of a `Symbol` to be listed."""
     scene_requested = Signal(object, object)

@@ -1,18 +1,9 @@
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from support.driver import LEFT, NO_KEYS
-
-
-def drop(widget, file):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(file)])
-    for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(widget, kind(QPoint(5, 5), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
-    QApplication.processEvents()
+from support.drops import drop
 
 
 def pick(editor, button, *keys):

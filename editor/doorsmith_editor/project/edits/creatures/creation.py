@@ -25,7 +25,7 @@ def starter_sheet(preset: Preset) -> Path:
 def enemy_components(preset: Preset, look: Look, image: str) -> Components:
     parts = Components.model_validate(preset.components | {"body": {"size": look.body_size, **preset.body}})
     if brain := parts.brain:
-        known = [None, *look.sprite.clip_names()]
+        known = [None, *look.clip_names]
         states = [state if state.clip in known else state.without("clip") for state in brain.states]
         parts = parts.changed(brain=brain.changed(states=states))
     return parts.changed(sprite=look.sprite.changed(image=image))

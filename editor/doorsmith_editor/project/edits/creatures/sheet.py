@@ -9,7 +9,9 @@ from PIL import Image
 
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.components.sprite import Clip, Sprite
-from doorsmith.model.io.media import measure_image
+from doorsmith.model.entities.tagged_sprites import with_sheet
+from doorsmith.model.io.aseprite.sheet import AsepriteSheet
+from doorsmith.model.io.media import is_aseprite, measure_image
 from doorsmith.model.scene.tilemap import Mask
 
 Size = tuple[int, int]
@@ -52,11 +54,20 @@ _CORRIDOR = 0.875
 class Look(NamedTuple):
     sprite: Sprite
     body_size: tuple[float, float]
+    clip_names: list[str]
+    """With an Aseprite file's tags, which the sprite does not hold."""
 
 
 class CreatureSheet:
     def __init__(self, data: bytes, file: str) -> None:
         """Raises `InputError`."""
+        aseprite = AsepriteSheet(data, file) if is_aseprite(file) else None
+        self.data = data = aseprite.png() if aseprite else data
+        """An image that Qt can decode."""
+        self.tagged = with_sheet(Sprite(), aseprite) if aseprite and aseprite.animations else None
+        """The frames and clips of an Aseprite file that has them. Its rows then mean nothing."""
+        self.grid = Sprite()
+        """Has the margin and the spacing."""
         self.size = measure_image(data, file)
         try:
             with Image.open(io.BytesIO(data)) as image:
@@ -66,6 +77,8 @@ class CreatureSheet:
 
     def guess_frame(self, tile: int) -> Size:
         """From the clear lines between frames. With none, a strip has square frames, and a grid those of a tile."""
+        if self.tagged and self.tagged.rect:
+            return self.tagged.rect[2:]
         width, height = self.size
         if not self._opaque.all():
             return _period(self._opaque), _period(self._opaque.T)
@@ -74,10 +87,11 @@ class CreatureSheet:
 
     def rows(self, frame: Size) -> list[list[int]]:
         """For each row, the columns that have something in them."""
-        width, height = frame
-        across, down = min(self.size[0] // width, _MOST_FRAMES), min(self.size[1] // height, MOST_ROWS)
-        cells = self._opaque[: down * height, : across * width].reshape(down, height, across, width)
-        return [np.flatnonzero(row).tolist() for row in cells.sum(axis=(1, 3))]
+        across, down = self.grid.sheet_size(self.size, frame)
+        return [
+            [x for x in range(min(across, _MOST_FRAMES)) if self._within(self.grid.frame_rect((x, y), frame)).any()]
+            for y in range(min(down, MOST_ROWS))
+        ]
 
     def guess_uses(self, frame: Size, layout: Sequence[str] = ()) -> list[str]:
         """A key of `ROW_USES` for each row. Of three or more, the last is for dying."""
@@ -95,18 +109,26 @@ class CreatureSheet:
         for y, (use, columns) in enumerate(zip(uses, self.rows(frame), strict=False)):
             if use and columns:
                 cells.setdefault(use, []).extend((x, y) for x in columns)
-        if not cells:
+        if self.tagged and self.tagged.rect:
+            rect, sprite = self.tagged.rect, Sprite(turns=True)
+        elif cells:
+            rect = self.grid.frame_rect((cells.get("idle") or next(iter(cells.values())))[0], frame)
+            sprite = self.grid.changed(rect=rect, clips=_clips(cells))
+        else:
             return None
-        (x, y), (width, height) = (cells.get("idle") or next(iter(cells.values())))[0], frame
-        ys, xs = np.nonzero(self._opaque[y * height : (y + 1) * height, x * width : (x + 1) * width])
+        ys, xs = np.nonzero(art if (art := self._within(rect)).any() else ~art)
         top, foot = int(ys.min()), int(ys.max()) + 1
         across = _body_side((int(np.ptp(xs)) + 1) / tile)
         down = min(_body_side((foot - top) / tile), max(across, 0.75))
         middle = foot / tile - down / 2 if stands else (top + foot) / 2 / tile
-        sprite = Sprite(
-            rect=(x * width, y * height, width, height), offset=(0, height / 2 / tile - middle), clips=_clips(cells)
+        sprite = sprite.changed(offset=(0, rect[3] / 2 / tile - middle))
+        return Look(
+            sprite.changed(flip="x") if faces_left else sprite, (across, down), (self.tagged or sprite).clip_names()
         )
-        return Look(sprite.changed(flip="x") if faces_left else sprite, (across, down))
+
+    def _within(self, rect: tuple[int, int, int, int]) -> Mask:
+        x, y, width, height = rect
+        return self._opaque[y : y + height, x : x + width]
 
 
 def _period(opaque: Mask) -> int:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QScrollArea, QSplitter, QTabWidget, QToolButton, QWidget
 
 from doorsmith.model.components.entity import Archetype
+from doorsmith.model.components.sprite import split_clip_name
 from doorsmith.model.project.sources import Source
 from doorsmith.model.schema.base import FACINGS, Facing
 from doorsmith_editor.project.edits.archetype_edits import sprite_from_file
@@ -172,11 +173,11 @@ class ArchetypeEditor(QWidget):
         return splitter
 
     def _motions(self) -> list[tuple[str, object]]:
-        names = ["idle", *(_split_clip_name(name)[0] for name in self.edited.sprite.clips), self.preview.clip]
+        names = ["idle", *(split_clip_name(name)[0] for name in self.clips.drawn.clips), self.preview.clip]
         return [(name, name) for name in dict.fromkeys(names)]
 
     def _play(self, clip: str) -> None:
-        self.preview.clip, facing = _split_clip_name(clip or "idle")
+        self.preview.clip, facing = split_clip_name(clip or "idle")
         self._motion.show_value(self.preview.clip)
         self._face(facing or self.preview.facing)
 
@@ -212,14 +213,10 @@ class ArchetypeEditor(QWidget):
     def _add_dropped_file(self, kind: str, file: Path) -> None:
         if kind == "image":
             sprite = sprite_from_file(self._session.document, file)
-            # With clips, keep the frame size: a replacement sheet most likely has the same layout.
-            rect = {} if self.edited.sprite.clips else {"rect": sprite.rect}
-            self.edited.set_sprite("Set the image", None, image=sprite.image, **rect)
+            if self.edited.sprite.clips:  # keep the frame size: a replacement sheet most likely has the same layout
+                self.edited.set_image(sprite.image)
+            else:
+                self.edited.set_sprite("Set the image", None, **{"rect": None} | sprite.stored())
             self.parts.setCurrentIndex(0)
         else:
             self._session.notify(f"Added {add_file(self._session.document, kind, file)}. Any sound field offers it.")
-
-
-def _split_clip_name(clip: str) -> tuple[str, Facing | None]:
-    motion, _, ending = clip.rpartition("_")
-    return next(((motion, facing) for facing in FACINGS if motion and facing == ending), (clip, None))

@@ -1,10 +1,11 @@
 """The New enemy dialog."""
 
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from PySide6.QtCore import QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -24,12 +25,13 @@ from PySide6.QtWidgets import (
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError
 from doorsmith.model.components.entity import Archetype
+from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.io.media import IMAGE_SUFFIXES
 from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits.creatures.creation import add_enemy, starter_sheet
 from doorsmith_editor.project.edits.creatures.presets import PRESETS, Preset
-from doorsmith_editor.project.edits.creatures.sheet import LAYOUTS, ROW_USES, CreatureSheet, Size
+from doorsmith_editor.project.edits.creatures.sheet import LAYOUTS, MOST_ROWS, ROW_USES, CreatureSheet, Size
 from doorsmith_editor.ui.forms.fields.file_drops import FileDrops
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, label, named, row
@@ -37,6 +39,7 @@ from doorsmith_editor.ui.widgets.combo import Combo
 
 _ICON = 48
 _FRAME_MS = 140
+_MOST_SHOWN = 64
 _STRIP = QSize(360, 48)
 
 
@@ -55,6 +58,7 @@ class NewEnemyDialog(QDialog):
         self._name = named(QLineEdit(), "enemy name")
         self._file_name = label("")
         self._sides = [named(QSpinBox(minimum=1), f"frame {x}") for x in ("width", "height")]
+        self._gaps = {name: named(QSpinBox(maximum=1024), f"frame {name}") for name in ("margin", "spacing")}
         self._layout = named(Combo(), "rows are")
         self._layout.addItems(list(LAYOUTS))
         self._faces_left = QCheckBox("The art faces left")
@@ -64,7 +68,7 @@ class NewEnemyDialog(QDialog):
         self._lay_out()
         self._presets.idClicked.connect(self._choose_preset)
         self._layout.currentIndexChanged.connect(self._cut)
-        for side in self._sides:
+        for side in (*self._sides, *self._gaps.values()):
             side.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             side.setFixedWidth(60)
             side.setKeyboardTracking(False)
@@ -116,7 +120,8 @@ class NewEnemyDialog(QDialog):
         form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
         form.addRow("Name", self._name)
         form.addRow("Sprite sheet", row(browse, self._file_name, None, spacing=8))
-        form.addRow("Frame, pixels", row(self._sides[0], label("×", "dim"), self._sides[1], None, spacing=8))
+        gaps = (each for name, box in self._gaps.items() for each in (label(f"  {name.capitalize()}", "dim"), box))
+        form.addRow("Frame, pixels", row(self._sides[0], label("×", "dim"), self._sides[1], *gaps, None, spacing=8))
         form.addRow("Rows", row(self._layout, self._faces_left, None, spacing=12))
         presets = column(row(*self._presets.buttons()), self._about, spacing=8)
         buttons = row(None, cancel, create, spacing=8)
@@ -145,25 +150,38 @@ class NewEnemyDialog(QDialog):
 
     def _load(self, file: Path) -> bool:
         try:
-            self._sheet = CreatureSheet(data := read_bytes(file), str(file))
+            self._sheet = CreatureSheet(read_bytes(file), str(file))
         except InputError as error:
             self._complain(str(error))
             return False
         self._file = file
-        self._image = QImage.fromData(data)
+        self._image = QImage.fromData(self._sheet.data)
+        for widget in (*self._sides, *self._gaps.values(), self._layout):
+            widget.setEnabled(self._sheet.tagged is None)
         self._file_name.setText(f"{file.name}, until you choose or drop in your own")
         for side, most, value in zip(self._sides, self._sheet.size, self._sheet.guess_frame(self._tile), strict=True):
             side.blockSignals(True)
             side.setMaximum(most)
             side.setValue(value)
             side.blockSignals(False)
+        for box in self._gaps.values():
+            with QSignalBlocker(box):
+                box.setValue(0)
         self._cut()
         return True
 
     def _cut(self) -> None:
         self._error.hide()
-        uses = self._sheet.guess_uses(self._frame, LAYOUTS[self._layout.currentText()])
-        self._rows.show_rows(self._image, self._frame, self._sheet.rows(self._frame), uses)
+        sheet = self._sheet
+        sheet.grid = Sprite(**{name: box.value() for name, box in self._gaps.items() if box.value()})
+        if sheet.tagged:
+            clips = dict(islice(sheet.tagged.clips.items(), MOST_ROWS))
+            uses, rows = list(clips), [clip.frames[:_MOST_SHOWN] for clip in clips.values()]
+        else:
+            uses = sheet.guess_uses(self._frame, LAYOUTS[self._layout.currentText()])
+            rows = [tuple((x, y) for x in columns) for y, columns in enumerate(sheet.rows(self._frame))]
+        frames = [[self._image.copy(*sheet.grid.frame_rect(cell, self._frame)) for cell in cells] for cells in rows]
+        self._rows.show_rows(frames, uses, are_tags=sheet.tagged is not None)
 
     def _complain(self, text: str) -> None:
         self._error.setText(text)
@@ -178,27 +196,27 @@ class _SheetRows(QScrollArea):
         self.setMinimumHeight(6 * (_STRIP.height() + 2) + 12)
         self._uses: list[Combo] = []
 
-    def show_rows(self, image: QImage, frame: Size, rows: list[list[int]], uses: list[str]) -> None:
+    def show_rows(self, rows: list[list[QImage]], uses: list[str], are_tags: bool) -> None:
         page = QWidget()
         grid = QGridLayout(page)
         grid.setHorizontalSpacing(14)
         grid.setVerticalSpacing(2)
         grid.setContentsMargins(0, 0, 0, 0)
         timer = QTimer(page, interval=_FRAME_MS)
-        width, height = frame
         self._uses = []
-        for y, (columns, use) in enumerate(zip(rows, uses, strict=True)):
+        for y, (images, use) in enumerate(zip(rows, uses, strict=True)):
             self._uses.append(combo := named(Combo(), f"row {y + 1}"))
-            for key, text in ROW_USES.items():
+            for key, text in ({use: use} if are_tags else ROW_USES).items():
                 combo.addItem(text, key)
             combo.setCurrentIndex(combo.findData(use))
             combo.setFixedWidth(120)
-            combo.setEnabled(bool(columns))
+            combo.setEnabled(bool(images) and not are_tags)
             strip = QLabel()
-            strip.setPixmap(_fitted(image.copy(0, y * height, image.width(), height), _STRIP))
+            if images:
+                strip.setPixmap(_fitted(_side_by_side(images), _STRIP))
             playing = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
             playing.setFixedSize(64, _STRIP.height())
-            if frames := [_fitted(image.copy(x * width, y * height, *frame), playing.size()) for x in columns]:
+            if frames := [_fitted(image, playing.size()) for image in images]:
                 timer.timeout.connect(partial(_show_next, playing, frames))
                 _show_next(playing, frames)
             for place, widget in enumerate((combo, playing, strip)):
@@ -216,6 +234,16 @@ class _SheetRows(QScrollArea):
 def _show_next(view: QLabel, frames: list[QPixmap]) -> None:
     view.setPixmap(frames[0])
     frames.append(frames.pop(0))
+
+
+def _side_by_side(images: list[QImage]) -> QImage:
+    width = images[0].width()
+    strip = QImage(width * len(images), images[0].height(), QImage.Format.Format_ARGB32_Premultiplied)
+    strip.fill(0)
+    with QPainter(strip) as painter:
+        for index, image in enumerate(images):
+            painter.drawImage(index * width, 0, image)
+    return strip
 
 
 def _fitted(image: QImage, room: QSize) -> QPixmap:

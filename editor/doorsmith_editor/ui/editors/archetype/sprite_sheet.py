@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QLine, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from doorsmith.model.components.sprite import Sprite
 from doorsmith_editor.ui.rendering.outlines import outline
 from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
@@ -23,17 +24,19 @@ class SpriteSheetView(QWidget):
     def __init__(self) -> None:
         super().__init__(mouseTracking=True)
         self._image = QImage()
-        self._frame = QSize(1, 1)
+        self._sprite = Sprite()
+        self._frame = (1, 1)
         self._rest = QRect()
         self._zoom = 1.0
         self._frames: Sequence[Cell] = ()
         self._stroke: list[Cell] = []
         self._hovered: Cell | None = None
 
-    def show_sheet(self, image: QImage, rest: QRect, frames: Sequence[Cell] | None) -> None:
+    def show_sheet(self, image: QImage, sprite: Sprite, rest: QRect, frames: Sequence[Cell] | None) -> None:
         """Show a sheet with a clip's `frames` numbered, or with None the resting frame marked."""
         self._image = image
-        self._frame = rest.size()
+        self._sprite = sprite
+        self._frame = rest.width(), rest.height()
         self._frames = frames or ()
         side = max(rest.width(), rest.height())
         self._zoom = (
@@ -44,17 +47,22 @@ class SpriteSheetView(QWidget):
         self.update()
 
     def box(self, cell: Cell) -> QRect:
-        corner = QPoint(cell[0] * self._frame.width(), cell[1] * self._frame.height())
-        return QRect(corner * self._zoom, self._frame * self._zoom)
+        area = QRect(*self._sprite.frame_rect(cell, self._frame))
+        return QRect(area.topLeft() * self._zoom, area.size() * self._zoom)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         columns, rows = self._counts()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.RAISED))
             painter.drawImage(self.rect(), self._image)
-            painter.setPen(QColor(theme.BORDER))
-            painter.drawLines([QLine(x := self.box((n, 0)).x(), 0, x, self.height()) for n in range(1, columns + 1)])
-            painter.drawLines([QLine(0, y := self.box((0, n)).y(), self.width(), y) for n in range(1, rows + 1)])
+            # What lies between frames is covered, so a wrong margin or spacing shows as cut art.
+            gap = round(self._sprite.spacing * self._zoom)
+            margin = self.box((0, 0)).x()
+            border = QColor(theme.BORDER)
+            for x, width in [(0, margin), *((self.box((n, 0)).right() + 1, gap or 1) for n in range(columns))]:
+                painter.fillRect(x, 0, width, self.height(), border)
+            for y, height in [(0, margin), *((self.box((0, n)).bottom() + 1, gap or 1) for n in range(rows))]:
+                painter.fillRect(0, y, self.width(), height, border)
             if self._hovered:
                 outline(painter, QRectF(self.box(self._hovered)), theme.TEXT)
             if not self._rest.isNull():
@@ -62,7 +70,8 @@ class SpriteSheetView(QWidget):
             frames = [*self._frames, *self._stroke]
             for cell in set(frames):
                 outline(painter, box := QRectF(self.box(cell)).adjusted(1, 1, -1, -1), fill=30)
-                numbers = ",".join(str(number) for number, each in enumerate(frames, 1) if each == cell)
+                places = [str(number) for number, each in enumerate(frames, 1) if each == cell]
+                numbers = ",".join(places[:3]) + "…" * (len(places) > 3)
                 draw_tag(painter, box.topLeft() + QPointF(7 + 3 * len(numbers), 10), numbers)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -92,10 +101,10 @@ class SpriteSheetView(QWidget):
         self.update()
 
     def _counts(self) -> Cell:
-        return self._image.width() // self._frame.width(), self._image.height() // self._frame.height()
+        return self._sprite.sheet_size((self._image.width(), self._image.height()), self._frame)
 
     def _cell(self, event: QMouseEvent) -> Cell | None:
         point = event.position() / self._zoom
         columns, rows = self._counts()
-        x, y = int(point.x() // self._frame.width()), int(point.y() // self._frame.height())
-        return (x, y) if 0 <= x < columns and 0 <= y < rows else None
+        x, y = self._sprite.cell_at((int(point.x()), int(point.y())), self._frame)
+        return (x, y) if min(point.x(), point.y()) >= 0 and x < columns and y < rows else None

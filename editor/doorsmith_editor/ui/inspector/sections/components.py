@@ -1,6 +1,7 @@
 """The component sections of an entity's or an archetype's form."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.schema.base import Model
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.document.overrides import with_field, without_field
+from doorsmith_editor.project.edits.archetype_edits import image_fields
 from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.children import ChildrenEditor
 from doorsmith_editor.ui.forms.form import Binding, Form
@@ -75,6 +77,8 @@ class ComponentSections:
             for field in kind.model_fields:
                 if (name, field) not in (("sprite", "clips"), ("brain", "states")):  # these have tabs of their own
                     form.add_field(kind, field, self._binding(name, field), self._scope(name), key=f"{name}.{field}")
+                if (name, field) == ("sprite", "image") and not self._is_many:
+                    self._add_clips_link()
                 if (name, field) == ("door", "lock") and self._owner.scene and not self._is_many:
                     add_both_sides(self._session, form, self._owner)
                 if (name, field) == ("walker", "air_control") and not self._is_many:
@@ -124,6 +128,14 @@ class ComponentSections:
         apply = partial(owner.apply, name, None) if owner.apply else None
         self._form.add_link(name, caption.capitalize(), Binding(describe, lambda _: None, overridden, revert, apply))
 
+    def _add_clips_link(self) -> None:
+        def describe() -> str:
+            sprite = self._session.art_cache.with_tags(self._owner.resolved().sprite or Sprite())
+            return counted(len(sprite.clips), "clip")
+
+        binding = replace(self._binding("sprite", "clips"), read=describe)
+        self._form.add_link("clips", "Clips", binding, partial(self._session.clips_requested.emit, self._owner))
+
     def _count(self, name: str) -> str:
         return counted(
             len(self._read(name, f"{_LOGIC_COMPONENTS[name]}s", self._owner.resolved()) or ()), _LOGIC_COMPONENTS[name]
@@ -161,6 +173,9 @@ class ComponentSections:
             new = with_field(own, name, field, value)
             if (name, field) == ("door", "to") and door and door.at is not None and door.to != value:
                 return with_field(new, "door", "at", None)  # it named something in the old scene
+            if (name, field) == ("sprite", "image"):
+                for key, each in image_fields(self._session.project.files, own.over(inherited).sprite, value).items():
+                    new = with_field(new, name, key, each)
             return new
 
         merge = (self, name, field) if isinstance(value, tuple | float) else None
