@@ -54,9 +54,9 @@ def clips_named_by_scene(project: ProjectSource, scene: SceneModel) -> Iterator[
 
 
 def clip_names(project: ProjectSource, catalogue: ArchetypeCatalogue, entity: Placement) -> list[str] | None:
-    """What an entity can be asked to play. None if it has no picture."""
+    """What an entity can be asked to play. None if it has no art yet."""
     sprite = catalogue.components(entity).sprite
-    return with_tags(sprite, project.files).clip_names() if sprite and sprite.image else None
+    return with_tags(sprite, project.files).clip_names() if sprite and (sprite.image or sprite.clips) else None
 
 
 def _in_entity(
