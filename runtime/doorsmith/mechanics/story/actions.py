@@ -49,7 +49,8 @@ def _show_screen(game: Facts, action: act.ScreenAction, me: Any, event: EventDat
 def _say(game: LiveGame, action: act.SayAction, me: Actor | None, event: EventData | None) -> None:
     words = game.context.words(action.say, event, me and me.id, "dialogue")
     speaker = game.context.words(action.speaker or "", event, me and me.id, "speaker")
-    game.notify(tr("{speaker}: {words}", "message", speaker=speaker, words=words) if speaker else words)
+    text = tr("{speaker}: {words}", "message", speaker=speaker, words=words) if speaker else words
+    game.context.notices.emit("notice", text=text, **({"portrait": action.portrait} if action.portrait else {}))
 
 
 def _play_sound(game: LiveGame, action: act.SoundAction, me: Actor | None, event: EventData | None) -> None:

@@ -10,7 +10,7 @@ from doorsmith.mechanics.base.facts import Facts
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.movement.bodies import turn
 from doorsmith.mechanics.story.actions import run_actions
-from doorsmith.mechanics.story.spoken_line import spoken_line
+from doorsmith.mechanics.story.spoken_line import line_portrait, spoken_line
 from doorsmith.model.components.dialogue import Choice, Dialogue
 from doorsmith.screens.panel import Panel, PanelEntry
 
@@ -41,6 +41,7 @@ class DialogueSystem:
             return None
         if "text" in talk:
             line = Panel("talk", *spoken_line(context, talk), ())
+            line.portrait = line_portrait(context)
             line.on_use = self._end_line
             return line
         entity = context.world.find(talk["entity"])
@@ -58,6 +59,7 @@ class DialogueSystem:
         ]
         speaker = context.words(page.speaker or dialogue.speaker or "", me=entity.id, kind="speaker")
         panel = Panel("talk", speaker, context.words(page.text, me=entity.id, kind="dialogue"), entries)
+        panel.portrait = dialogue.portrait_on(page)
         panel.on_use = partial(read, None)
         return panel
 

@@ -1,10 +1,12 @@
 """The line that a timeline is saying. The state holds it with its values filled in, in the game's own language."""
 
 import re
+from collections.abc import Iterator
 
 from doorsmith.core.text_template import Plural, Value, parse
 from doorsmith.core.texts import Text, format_value
 from doorsmith.model.logic.actions import SayAction
+from doorsmith.model.schema.icon import Icon
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.state import Data
 
@@ -12,14 +14,24 @@ from doorsmith.scenes.state import Data
 def spoken_line(context: RunContext, talk: Data) -> tuple[str, str]:
     """The speaker and the words. A load brings back plain strings, so their templates are found again in the step."""
     speaker, words = talk["speaker"] or "", talk["text"]
-    for cursor in () if isinstance(words, Text) else context.state.timelines:
+    for step, me in () if isinstance(words, Text) else _steps_being_said(context):
+        speaker = _as_said(speaker, context.words(step.speaker or "", me=me, kind="speaker"))
+        words = _as_said(words, context.words(step.say, me=me, kind="dialogue"))
+    return speaker, words
+
+
+def line_portrait(context: RunContext) -> Icon | None:
+    """It is not in the state, so a portrait changes no save and no hash."""
+    return next((step.portrait for step, _ in _steps_being_said(context)), None)
+
+
+def _steps_being_said(context: RunContext) -> Iterator[tuple[SayAction, str | None]]:
+    """Each with the id of the entity that its timeline belongs to."""
+    for cursor in context.state.timelines:
         timelines = context.scene.model.timelines if cursor["scene"] else context.build.game.timelines
         if cursor.get("said") and cursor["scene"] in (None, context.scene_id) and cursor["name"] in timelines:
-            for step in timelines[cursor["name"]].steps[cursor["step"] : cursor["step"] + 1]:
-                if isinstance(step, SayAction):
-                    speaker = _as_said(speaker, context.words(step.speaker or "", me=cursor["self"], kind="speaker"))
-                    words = _as_said(words, context.words(step.say, me=cursor["self"], kind="dialogue"))
-    return speaker, words
+            steps = timelines[cursor["name"]].steps[cursor["step"] : cursor["step"] + 1]
+            yield from ((step, cursor["self"]) for step in steps if isinstance(step, SayAction))
 
 
 def _as_said(said: str, now: str) -> str:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from doorsmith.model.logic.actions import Action
 from doorsmith.model.schema.base import Boolean, Condition, DisplayText, Identified, Label, Model, Name, RefersTo
+from doorsmith.model.schema.icon import Icon
 
 Jump = Annotated[Name | None, RefersTo("page")]
 
@@ -30,6 +31,8 @@ class Page(Identified):
     """The words. An expression in braces shows its value."""
     speaker: Label | None = None
     """Who says them, if not the dialogue's speaker."""
+    portrait: Icon | None = None
+    """A picture beside the words. If not given, the dialogue's, unless the page has another speaker."""
     when: Condition = None
     """The page is passed over unless this is true."""
     label: Annotated[Name | None, RefersTo("page", writes=True)] = None
@@ -49,8 +52,13 @@ class Dialogue(Model):
 
     speaker: Label | None = None
     """The name shown above the words."""
+    portrait: Icon | None = None
+    """A picture of the speaker."""
     pages: tuple[Page, ...] = ()
     """What is said."""
+
+    def portrait_on(self, page: Page) -> Icon | None:
+        return page.portrait or (self.portrait if page.speaker in (None, self.speaker) else None)
 
     def after(self, index: int, choice: Choice | None) -> int | None:
         """The index to look for the next page from, or None at the end."""

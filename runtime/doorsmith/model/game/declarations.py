@@ -11,17 +11,16 @@ from doorsmith.model.schema.base import (
     Condition,
     Count,
     DisplayText,
-    ImagePath,
     Integer,
     ItemNeeded,
     Label,
     Model,
     Name,
     Number,
-    Pixels,
     RefersTo,
     SoundPath,
 )
+from doorsmith.model.schema.icon import Icon as Icon
 
 
 def _union_tag(value: object) -> str:
@@ -32,15 +31,6 @@ Value = Annotated[
     Annotated[Number, Tag("<number>")] | Annotated[Boolean, Tag("<switch>")] | Annotated[str, Tag("<text>")],
     Discriminator(_union_tag),
 ]
-
-
-class Icon(Model):
-    """A small picture."""
-
-    image: ImagePath = None
-    """The image file, inside the project."""
-    rect: tuple[Pixels, Pixels, Pixels, Pixels] | None = None
-    """The part to draw: x, y, width and height in pixels. The whole image if not given."""
 
 
 class Slot(Model):

@@ -24,6 +24,7 @@ from doorsmith.model.schema.base import (
     Target,
     Volume,
 )
+from doorsmith.model.schema.icon import Icon
 
 
 class SpawnAction(Identified):
@@ -112,6 +113,8 @@ class SayAction(Identified):
     """The words. An expression in braces shows its value."""
     speaker: Label | None = None
     """Who says them."""
+    portrait: Icon | None = None
+    """A picture beside the words."""
 
 
 class SoundAction(Identified):
