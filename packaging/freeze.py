@@ -13,8 +13,8 @@ from importlib.metadata import version
 from pathlib import Path
 from types import ModuleType
 
+import doorsmith
 import doorsmith_editor
-from doorsmith import model
 from doorsmith.core.console import run_command
 from doorsmith_editor.exchange.exporters import plain
 from doorsmith_editor.exchange.exporters.playable.freezing import freeze, modules_of
@@ -56,8 +56,9 @@ def freeze_editor(into: Path) -> Path:
         # Commands and panels are imported by name, when they are first used.
         options += [f"--hidden-import={module}" for module in modules_of("doorsmith_editor")]
         options += ["--collect-all=oxidd", "--hidden-import=qtawesome", "--collect-data=qtawesome"]
-        # Tooltips and schemas quote the docstrings of fields, which only the source has.
-        options += [option for package in (model, plain) for option in source_options(package)]
+        options += ["--collect-submodules=fontTools.ttLib.tables"]
+        # Tooltips and schemas quote the docstrings of fields, and the engine's words are gathered from its source.
+        options += [option for package in (doorsmith, plain) for option in source_options(package)]
         if sys.platform == "darwin":
             options += ["--windowed", "--osx-bundle-identifier=org.doorsmith.editor"]
         app = freeze(HERE / "editor_main.py", "doorsmith", into, options)

@@ -68,7 +68,14 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     play.add_argument("--tour", type=Path, metavar="FILE", help="the tour to run")
     play.add_argument("--replay", type=Path, metavar="FILE", help="the recording to play again, and compare")
     play.add_argument("--saves", type=Path, metavar="DIR", help="the folder for saved games")
+    play.add_argument("--language", metavar="CODE", help="show it in this language, or in the stretched one: pseudo")
     play.add_argument("--json", action="store_true", help="print one JSON object")
+
+    texts = command("texts", "texts:texts", "gather the game's words into PO files, for translators")
+    texts.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
+    language = "write or update languages/CODE.po (default: every one that is there)"
+    texts.add_argument("--language", action="append", default=[], metavar="CODE", help=language)
+    texts.add_argument("--template", action="store_true", help="also write languages/game.pot, for Weblate")
 
     solve = command("solve", "solve:solve_project", "decide whether the game can be won, and whether it has traps")
     solve.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)

@@ -13,6 +13,7 @@ from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.host import desktop_host
 from doorsmith.model.project.project import read_project
+from doorsmith.presentation.languages.language_choice import offered_language
 from doorsmith.recordings import replay
 from doorsmith.recordings.recording import read_recording
 from doorsmith.run import Run
@@ -21,6 +22,7 @@ from doorsmith.scenes.savegames.folder import options_folder, save_folder
 from doorsmith.testing.reports import report_tour, reported_run, reporting
 from doorsmith_editor.analysis.checks.run import checked_build
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
+from doorsmith_editor.languages.compile import with_languages
 from doorsmith_editor.project.document.naming import slug
 from doorsmith_resources import FOLDER
 
@@ -30,8 +32,15 @@ def play(options: Namespace) -> int:
         return _replay(options)
     if not options.headless:
         return _open_window(options)
-    report_tour(lambda: _builds(options.game, options.scene)[0], options.tour, options.saves, options.json)
+    report_tour(lambda: _headless_build(options, options.scene), options.tour, options.saves, options.json)
     return 0
+
+
+def _headless_build(options: Namespace, scene: str | None) -> Build:
+    """Nothing is shown, so the language only has to exist."""
+    build = _builds(options.game, scene)[0]
+    offered_language(build, options.language)
+    return build
 
 
 def _open_window(options: Namespace) -> int:
@@ -40,11 +49,12 @@ def _open_window(options: Namespace) -> int:
     from doorsmith.backends.qt.game_window import play_in_window
 
     build, whole_game = _builds(options.game, options.scene)
+    language = offered_language(build, options.language)
     parent = platformdirs.user_data_path("doorsmith", appauthor=False) / "saves"
     saves = options.saves or save_folder(parent, build.game, slug)
     player_options = FileStorage(options_folder(saves, is_default=options.saves is None))
     host = desktop_host(FileStorage(saves), open_device, options_storage=player_options)
-    return play_in_window(Run(build, host=host, title=not options.scene), whole_game, FOLDER / "icon.png")
+    return play_in_window(Run(build, host=host, title=not options.scene), whole_game, FOLDER / "icon.png", language)
 
 
 def _replay(options: Namespace) -> int:
@@ -52,7 +62,7 @@ def _replay(options: Namespace) -> int:
     with reporting("The replay matches the recording", options.json) as report:
         report["differs_at"] = None
         recording = read_recording(read_bytes(options.replay), file)
-        build = _builds(options.game, recording.only)[0]
+        build = _headless_build(options, recording.only)
         try:
             replay.check_start_state(build, recording, file)
             recorder = replay.start_recorded_run(build, recording)
@@ -81,4 +91,5 @@ def _builds(path: Path, scene: str | None) -> tuple[Build, Callable[[], Build]]:
     index = ProjectIndex(project)
     compiler = Compiler(project)
     only = project.find_scene(scene) if scene else None
-    return checked_build(index, compiler, only), lambda: checked_build(index, compiler)
+    build = with_languages(checked_build(index, compiler, only), project)
+    return build, lambda: with_languages(checked_build(index, compiler), project)

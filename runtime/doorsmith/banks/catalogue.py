@@ -42,4 +42,4 @@ class Catalogue(FileModel):
     plural: PluralFormula = "n != 1"
     """As in a PO file's Plural-Forms."""
     texts: dict[str, dict[str, str | tuple[str, ...]]] = {}  # noqa: RUF012
-    """By context, and then by the text as the game writes it: a translation, or one for each plural form."""
+    """By context, and then by msgid: a translation, or one for each plural form."""

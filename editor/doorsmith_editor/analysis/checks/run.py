@@ -18,6 +18,7 @@ from doorsmith_editor.analysis.checks.generator import world_problems
 from doorsmith_editor.analysis.checks.include_list import include_problems
 from doorsmith_editor.analysis.checks.input_actions import binding_problems
 from doorsmith_editor.analysis.checks.items import item_problems
+from doorsmith_editor.analysis.checks.languages import language_problems
 from doorsmith_editor.analysis.checks.links import LinkChecks
 from doorsmith_editor.analysis.checks.platforms import platform_problems
 from doorsmith_editor.analysis.checks.references import ReferenceChecks
@@ -71,6 +72,7 @@ def _content_problems(index: ProjectIndex) -> Iterator[Problem | None]:
     yield from terrain_problems(index.project)
     yield from ReferenceChecks(index).problems()
     yield from LinkChecks(index).problems()
+    yield from language_problems(index.project)
 
 
 def checked_build(index: ProjectIndex, compiler: Compiler, only: SceneSource | None = None) -> Build:

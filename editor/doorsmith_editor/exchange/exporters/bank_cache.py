@@ -84,7 +84,8 @@ def library_digest(project: ProjectSource) -> str:
 
 def check_inputs_digest(project: ProjectSource) -> str:
     files = project.files
-    paths = [path for folder in ("scripts", "stamps", "templates") for path in files.find(folder, ".py", ".json")]
+    folders = ("scripts", "stamps", "templates", "languages")
+    paths = [path for folder in folders for path in files.find(folder, ".py", ".json", ".po")]
     return digest(project.game.model.scenes, [(path, files.stamp(path)) for path in paths])
 
 

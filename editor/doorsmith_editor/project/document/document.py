@@ -87,7 +87,13 @@ class Document:
 
     def note_on_disk(self, path: str, data: bytes | None) -> None:
         """Record what a file now holds on disk, after another program changed it."""
-        self._on_disk[path] = data
+        files = self.project.files
+        if path == GAME_FILE or self.project.collection_for(path) is not None:
+            self._on_disk[path] = data
+        elif path in files.unsaved:
+            files.replaced[path] = data
+        else:
+            files.replaced.pop(path, None)
 
     def count_as_saved(self, path: str) -> None:
         self._saved.pop(path, None)

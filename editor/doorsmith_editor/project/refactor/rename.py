@@ -17,6 +17,7 @@ from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.refactor import usages
 from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.project.refactor.text_usages import rewritten_tours, usages_in_tours
+from doorsmith_editor.project.refactor.translations import keeping_translations
 
 _DECLARED = {"item": "items", "latch": "latches", "variable": "variables", "timeline": "timelines"}
 _DEFINED_IN = _DECLARED | {"action": "actions"}  # an action needs no identity, as no progress hangs on it
@@ -29,8 +30,8 @@ def rename(document: Document, symbol: Symbol, new: str) -> None:
     """
     if new != symbol.name:
         _check_free(document, symbol, new)
-        with document.history.step(f"Rename {symbol.name}"):
-            update_references(document, {symbol: replace(symbol, name=new)})
+        with document.history.step(f"Rename {symbol.name}"), keeping_translations(document, {symbol.name: new}):
+            _rewrite_references(document, {symbol: replace(symbol, name=new)})
             for source, model in _renamed_definitions(document, symbol, new).items():
                 document.set_model(source, model, "Rename")
             _keep_identity(document, symbol, new)
@@ -38,14 +39,18 @@ def rename(document: Document, symbol: Symbol, new: str) -> None:
 
 def update_references(document: Document, changes: Mapping[Symbol, Symbol]) -> None:
     """Rewrite references from old symbols to new ones. Call it before the definitions are renamed."""
+    with document.history.step("Rename"), keeping_translations(document, {}):
+        _rewrite_references(document, changes)
+
+
+def _rewrite_references(document: Document, changes: Mapping[Symbol, Symbol]) -> None:
     project = document.project
     models = usages.rewritten_models(project, changes)
     tours = rewritten_tours(project, changes)
-    with document.history.step("Rename"):
-        for source, model in models.items():
-            document.set_model(source, model, "Rename")
-        for path, data in tours.items():
-            document.history.do(SetText(project.files, path, data))
+    for source, model in models.items():
+        document.set_model(source, model, "Rename")
+    for path, data in tours.items():
+        document.history.do(SetText(project.files, path, data))
 
 
 def detect_rename(before: list[str], after: list[str]) -> tuple[str, str] | None:

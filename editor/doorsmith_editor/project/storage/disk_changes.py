@@ -9,13 +9,15 @@ from pathlib import Path
 from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError
 from doorsmith.model.project.project import GAME_FILE, SOURCE_FOLDERS
+from doorsmith_editor.languages.language_files import code_of
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.file_contents import set_file_contents
+from doorsmith_editor.project.document.translations import merge_po_files
 from doorsmith_editor.project.merge.files import merge_files
 
 Stamps = dict[str, tuple[int, int, int]]
 """The modification time, size and inode of each file, by path."""
-_FOLDERS = (*SOURCE_FOLDERS, "assets", "scripts", "tours")
+_FOLDERS = (*SOURCE_FOLDERS, "assets", "scripts", "tours", "languages")
 
 
 @dataclass
@@ -29,7 +31,7 @@ class DiskChanges:
     broken: list[str] = field(default_factory=list)
     """No longer readable."""
     others: list[str] = field(default_factory=list)
-    """Images, sounds, scripts and tours, which are read from disk when they are wanted."""
+    """Images, sounds, scripts, tours and translations, which are read from disk when they are wanted."""
 
 
 class FolderPoller:
@@ -62,7 +64,12 @@ class FolderPoller:
         project = document.project
         contents = {}
         for path in changed:
-            if path != GAME_FILE and project.collection_for(path) is None:
+            if code_of(path) and path in project.files.unsaved:
+                if project.files.read_disk(path) not in (None, document.on_disk(path)):
+                    changes.conflicting.append(path)
+            elif path != GAME_FILE and project.collection_for(path) is None:
+                if path not in project.files.unsaved:
+                    document.note_on_disk(path, None)
                 changes.others.append(path)
             elif (data := project.files.read_disk(path)) == document.on_disk(path):
                 changes.others += (
@@ -110,14 +117,27 @@ def merge_with_disk(document: Document, path: str) -> None:
     ours, base = mine.snapshot()() if mine else None, document.on_disk(path)
     if theirs is None or ours is None or base == b"":
         raise EditError(f"{path} cannot be merged: it was deleted, or what both began from is not known.")
+    data = _merged_po(base or b"", ours, theirs, path) if code_of(path) else _merged_json(document, ours, theirs, path)
+    set_file_contents(document, {path: data}, f"Merge {path}")
+    document.note_on_disk(path, theirs)
+
+
+def _merged_po(base: bytes, ours: bytes, theirs: bytes, path: str) -> bytes:
+    data, conflicts = merge_po_files(base, ours, theirs, path)
+    if conflicts:
+        raise EditError(f"{path} cannot be merged: both changed “{conflicts[0].source}”. Keep one or the other.")
+    return data
+
+
+def _merged_json(document: Document, ours: bytes, theirs: bytes, path: str) -> bytes:
+    base = document.on_disk(path)
     try:
         merged = merge_files(base or b"", ours, theirs, path, document.project)
     except (InputError, ValueError, RecursionError):
         raise EditError(f"{path} cannot be merged: the file on disk is not valid JSON.") from None
     if merged.conflicts:
         raise EditError(f"{path} cannot be merged: both changed {merged.conflicts[0]}. Keep one or the other.")
-    set_file_contents(document, {path: merged.data}, f"Merge {path}")
-    document.note_on_disk(path, theirs)
+    return merged.data
 
 
 def _files(root: Path) -> Iterator[tuple[str, os.stat_result]]:

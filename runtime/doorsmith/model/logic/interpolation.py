@@ -37,8 +37,8 @@ def rewrite_expressions(text: str, rewrite: Callable[[str], str]) -> str:
         part = read_braces(braces[1]) if braces[1] else None
         if isinstance(part, Value):
             return f"{{{rewrite(braces[1])}}}"
-        if isinstance(part, Plural) and part.names_count:
-            return braces[0].replace(part.count, rewrite(part.count), 1)
+        if isinstance(part, Plural) and part.names_number:
+            return braces[0].replace(part.number, rewrite(part.number), 1)
         return braces[0]
 
     return BRACES.sub(rewritten, text)

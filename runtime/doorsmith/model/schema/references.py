@@ -23,7 +23,7 @@ def find_references(model: Model, path: str = "", skip: tuple[str, ...] = ()) ->
     set_fields = model.model_fields_set
     for field, mark in reference_fields(type(model)).items():
         if field in set_fields and field not in skip:
-            for where, value in _members(getattr(model, field), f"{path}.{field}" if path else field):
+            for where, value in members(getattr(model, field), f"{path}.{field}" if path else field):
                 if isinstance(value, Model):
                     yield from find_references(value, where, skip)
                 elif mark and isinstance(value, str):
@@ -50,7 +50,8 @@ def _annotation_parts(annotation: object) -> Iterator[object]:
         yield from _annotation_parts(argument)
 
 
-def _members(value: object, path: str) -> Iterator[tuple[str, object]]:
+def members(value: object, path: str) -> Iterator[tuple[str, object]]:
+    """Each member of a list or a table with its path, or else the value itself."""
     if isinstance(value, tuple):
         yield from ((f"{path}[{index}]", member) for index, member in enumerate(value))
     elif isinstance(value, dict):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from doorsmith.banks.build import Build
 from doorsmith.banks.catalogue import Catalogue, plural_rule
-from doorsmith.core.problems import InputError
+from doorsmith.core.problems import InputError, Problem
 from doorsmith.presentation.languages.matching import best_match
 from doorsmith.presentation.languages.pseudo import PSEUDO, PseudoTranslator
 from doorsmith.presentation.languages.translator import Translator
@@ -43,6 +43,17 @@ class LanguageChoice:
     def retry(self) -> None:
         """Make the next `settle` load its language afresh."""
         self._loaded = None
+
+
+def offered_language(build: Build, wanted: str | None) -> str | None:
+    """The game's own code for a language that a command line names. Raises `InputError` if it has no such one."""
+    offered = [each.code for each in build.languages] or [build.game.language]
+    if wanted in (None, PSEUDO):
+        return wanted
+    if code := best_match([wanted or ""], offered):
+        return code
+    message = f"the game has no language {wanted!r}; it has {', '.join(offered)}"
+    raise InputError(Problem("unknown-language", "", "--language", message))
 
 
 def _translator(build: Build, code: str) -> Translator | None:

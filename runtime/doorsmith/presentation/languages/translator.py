@@ -1,7 +1,7 @@
 """Putting a text into a language."""
 
 from doorsmith.banks.catalogue import Catalogue, plural_rule
-from doorsmith.core.text_template import Plural, PluralRule, english_rule, fill, parse, value_names
+from doorsmith.core.text_template import Plural, PluralRule, english_rule, fill, message_ids, parse, value_names
 from doorsmith.core.texts import Text, format_value
 
 
@@ -22,11 +22,12 @@ class Translator:
         return fill(text.source, text.values, self._write, self._source_rule)
 
     def translation(self, text: Text) -> str | None:
-        found = None if text.context is None else self._texts.get(text.context, {}).get(text.source)
+        singular, plural = message_ids(text.source)
+        found = None if text.context is None else self._texts.get(text.context, {}).get(singular)
         if not isinstance(found, tuple):
             return found
-        count = next((part.count for part in parse(text.source) if isinstance(part, Plural)), "")
-        return found[min(self._rule(text.values.get(count)), len(found) - 1)] if found else None
+        counts = (text.values.get(part.number) for part in parse(text.source) if isinstance(part, Plural))
+        return found[min(self._rule(next(counts) if plural else 1), len(found) - 1)] if found else None
 
     def _write(self, value: object) -> str:
         written = format_value(value)

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from doorsmith.banks.build import Build
+from doorsmith.banks.build import Build, Language
 from doorsmith.model.project.project import ProjectSource
 from doorsmith_editor.analysis.index.include_list import included, matches
 from doorsmith_editor.analysis.lint.media import media_kind
@@ -14,6 +14,7 @@ from doorsmith_editor.exchange.exporters.contents.script_files import ScriptFile
 from doorsmith_editor.exchange.exporters.contents.script_imports import imported_scripts
 from doorsmith_editor.exchange.exporters.contents.script_texts import ScriptTexts, is_specific
 from doorsmith_editor.exchange.exporters.contents.uses import UsedNames, bank_uses, model_uses
+from doorsmith_editor.languages.compile import exported_languages
 
 
 @dataclass
@@ -28,6 +29,7 @@ class ExportContents:
     included_files: set[str] = field(default_factory=set)
     """Those of `files` that the include list names."""
     has_notes: bool = False
+    languages: list[Language] = field(default_factory=list)
 
     def applied_to(self, build: Build) -> Build:
         """A build reduced to these contents."""
@@ -43,6 +45,7 @@ class ExportContents:
             tilesets={name: tileset for name, tileset in build.tilesets.items() if name in self.tilesets},
             assets=sorted(self.files.union(self.scripts)),
             left_out={},
+            languages=self.languages,
         )
 
 
@@ -73,6 +76,7 @@ class _Selector:
         size = -1
         while self._trees and size != (size := len(self._texts) + len(contents.files) + len(self._trees)):
             self._add_what_scripts_name()
+        contents.languages = exported_languages(self._project, self._texts, self._trees)
         return contents
 
     def _add(self, uses: UsedNames) -> None:

@@ -1,0 +1,1 @@
+"""Gathering a game's texts, keeping them in PO files, and compiling those for the runtime."""
