@@ -21,6 +21,7 @@ from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.components.tags import Tags
 from doorsmith.model.map.tiles import Tile
 from doorsmith.run import Run, start_run
+from doorsmith.scenes.canvas import Canvas
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.stack import SceneStack, Screen
 from doorsmith.scripting.base import Behaviour, SceneSystem, WorldSystem
@@ -35,6 +36,7 @@ __all__ = [
     "Behaviour",
     "Blast",
     "Body",
+    "Canvas",
     "CastHit",
     "Controls",
     "Crumble",

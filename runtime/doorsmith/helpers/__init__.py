@@ -7,6 +7,7 @@ from doorsmith.helpers.event_queue import EventQueue, QueuedEvent
 from doorsmith.helpers.focus import Focus
 from doorsmith.helpers.gauge import Gauge
 from doorsmith.helpers.layout import layout_list
+from doorsmith.helpers.list_box import ListBox
 from doorsmith.helpers.sequence import Sequence
 from doorsmith.helpers.state_machine import StateMachine
 from doorsmith.helpers.tween import Tween
@@ -15,6 +16,7 @@ __all__ = [
     "EventQueue",
     "Focus",
     "Gauge",
+    "ListBox",
     "Pending",
     "Pipeline",
     "QueuedEvent",

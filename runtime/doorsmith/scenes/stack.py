@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from weakref import WeakValueDictionary
 
 from doorsmith.core.input import Controls
+from doorsmith.scenes.canvas import Canvas
 
 
 class Screen:
     """Something on a stack: a playing scene, or a menu or a dialogue that covers one."""
 
     text = ""
-    """What the game's window shows, in a panel, while this screen covers the scene."""
+    """What the game's window shows, in a panel, while this screen covers the scene and draws nothing."""
 
     def on_enter(self) -> None:
         """It was put on a stack."""
@@ -28,6 +29,9 @@ class Screen:
 
     def update(self, dt: float, controls: Controls) -> None:
         """Once a frame while it is the top one."""
+
+    def on_draw(self, canvas: Canvas) -> None:
+        """Once a frame while it is the top one. Changing the state from here raises `PhaseError`."""
 
 
 _stacked: WeakValueDictionary[int, Screen] = WeakValueDictionary()

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from doorsmith.core.input import DIRECTION_ACTIONS, Controls
+from doorsmith.core.texts import named
 from doorsmith.model.scene.map_room import MapRoom
 from doorsmith.model.schema.base import DIRECTIONS, Point
 from doorsmith.screens.item_panels import TabbedPanel
@@ -63,7 +64,9 @@ class MapPanel(TabbedPanel):
         super().__init__("map", heading)
         self.page = page
         self.rooms = list(page.rooms.values())
-        self.entries = [PanelEntry(room.name, partial(self.go_to, index)) for index, room in enumerate(self.rooms)]
+        self.entries = [
+            PanelEntry(named(room.name, "scene"), partial(self.go_to, index)) for index, room in enumerate(self.rooms)
+        ]
         self.selected = next((index for index, room in enumerate(self.rooms) if room.id == page.here), 0)
         self.centre: Point = self.rooms[self.selected].centre if self.rooms else (0, 0)
         """What the view is to show in its middle, as far as the map's edges let it."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from doorsmith.core.events import Listener, Subscription
 from doorsmith.ecs.entity import Entity, Handle, PermanentComponent
 from doorsmith.ecs.vec import Vec
+from doorsmith.scenes.canvas import Canvas
 from doorsmith.scripting.context import ScriptContext
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.scene import Scene
@@ -31,6 +32,9 @@ class ScriptBase:
 
     def update(self, dt: float) -> None:
         """Once a frame, for presentation. Changing the state from here raises `PhaseError`."""
+
+    def on_draw_hud(self, canvas: Canvas) -> None:
+        """Once a frame, to draw over the scene. Changing the state from here raises `PhaseError`."""
 
     if not TYPE_CHECKING:  # or a type checker would accept any misspelt attribute
 

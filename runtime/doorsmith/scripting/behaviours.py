@@ -45,7 +45,7 @@ class BehaviourRunner:
         self._enabled: set[_Instance] = set()
         self._starting = False
         """While true, no `on_enable` is called, because some scripts have yet to start."""
-        self._by_step_hook: dict[str, dict[_Instance, None]] = {"fixed_update": {}, "update": {}}
+        self._by_step_hook: dict[str, dict[_Instance, None]] = {"fixed_update": {}, "update": {}, "on_draw_hud": {}}
         for name in ("enabled", "disabled"):
             self._world.events.on(name, lambda event: self._sync_enabled(self._by_entity.get(event["entity"], ())))
         self._world.events.on("destroying", lambda event: self._destroy(event["entities"]))
@@ -78,15 +78,15 @@ class BehaviourRunner:
         for instance in waiting:
             instance.initial_state = initial_state(instance, self._registrations)
 
-    def step(self, hook: str, dt: float) -> None:
-        """Call `fixed_update` or `update` on the active ones. The caller holds the phase."""
+    def step(self, hook: str, argument: object) -> None:
+        """Call `fixed_update`, `update` or `on_draw_hud` on the active ones. The caller holds the phase."""
         call = self._faults.call
         enabled = self._enabled
         registrations = self._registrations
         for instance in list(self._by_step_hook[hook]):
             if instance in enabled:
                 script = registrations.running = instance.script  # inlined from `ScriptInstance.call`, for speed
-                call(getattr(script, hook), dt, entity=script.entity.id, file=instance.of.file)
+                call(getattr(script, hook), argument, entity=script.entity.id, file=instance.of.file)
         registrations.running = None
 
     def to_data(self, entity: Entity) -> Data:

@@ -104,9 +104,9 @@ class SystemRunner:
         while self._scene_systems:
             self._scene_systems.pop().end()
 
-    def step(self, hook: str, dt: float, in_scene: bool = True) -> None:
-        """Call `fixed_update` or `update`: between scenes, on the world systems alone."""
-        self._call_hook(self.instances if in_scene else self._world_systems, hook, dt)
+    def step(self, hook: str, argument: object, in_scene: bool = True) -> None:
+        """Call `fixed_update`, `update` or `on_draw_hud`: between scenes, on the world systems alone."""
+        self._call_hook(self.instances if in_scene else self._world_systems, hook, argument)
 
     def to_data(self) -> Data:
         return {system.key: data for system in self.instances if (data := system.to_data())}

@@ -46,6 +46,8 @@ def _goods(game: LiveGame, entity: Entity, shop: Shop) -> Iterator[ShopRow]:
         if not (article.item or article.title) or not game.holds(article.when, entity):
             continue
         item = item_view(context, article.item) if article.item else ItemView(None, "", "", None, 0, None)
+        if article.icon:
+            item = item._replace(icon=article.icon)
         if article.title:
             item = item._replace(title=context.words(article.title, me=entity.id))
         if article.description is not None:

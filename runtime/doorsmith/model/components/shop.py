@@ -16,6 +16,7 @@ from doorsmith.model.schema.base import (
     Model,
     SoundPath,
 )
+from doorsmith.model.schema.icon import Icon
 
 Price = Annotated[Integer, Field(ge=0, le=1_000_000)]
 
@@ -39,6 +40,8 @@ class Article(Model):
     """Its name, if not the item's. One that gives no item, such as a night's rest, needs this."""
     description: DisplayText | None = None
     """What is said of it, if not the item's description."""
+    icon: Icon | None = None
+    """Its picture, if not the item's."""
     do: tuple[Action, ...] = ()
     """What else buying it does. In these, @self is the shop."""
 

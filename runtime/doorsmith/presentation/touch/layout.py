@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from doorsmith.core.input import DIRECTION_ACTIONS, Action
-from doorsmith.core.texts import shown
+from doorsmith.core.texts import shown, tr
+from doorsmith.model.game.ability_actions import SCREEN_ACTIONS
 from doorsmith.model.game.input_actions import ActionInfo
 from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import Point, Rect
@@ -21,6 +22,8 @@ _BUTTON_RISE = 26
 """How much higher each button is than the one to its left, as a thumb sweeps an arc."""
 _TRAY = "#0b0c10"
 _FACE = "#101218"
+_OPENERS = ("menu", *SCREEN_ACTIONS)
+"""Their buttons are small, and out of the thumbs' way."""
 _TITLE_SIZES = range(14, 8, -1)
 ARROWS: dict[Action, Point] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
@@ -46,7 +49,7 @@ class TouchLayout(NamedTuple):
 
 def lay_out_controls(screen: Point, actions: Sequence[ActionInfo]) -> TouchLayout:
     width, height = screen
-    in_cluster = [each for each in actions if each.name not in (*DIRECTION_ACTIONS, "menu")]
+    in_cluster = [each for each in actions if each.name not in (*DIRECTION_ACTIONS, *_OPENERS)]
     columns = max(1, min(3, int((width - 2 * STICK_RADIUS - 2 * _MARGIN) // _BUTTON_STEP)))
     buttons = []
     for index, action in enumerate(in_cluster):
@@ -57,7 +60,10 @@ def lay_out_controls(screen: Point, actions: Sequence[ActionInfo]) -> TouchLayou
     stick = (_MARGIN + STICK_RADIUS, height - _MARGIN - STICK_RADIUS)
     # The middle of the bottom edge is for the game's messages.
     menu = (_MARGIN + _MENU_RADIUS, stick[1] - STICK_RADIUS - _MARGIN - _MENU_RADIUS)
-    buttons += [TouchButton(each.name, each.title, menu, _MENU_RADIUS) for each in actions if each.name == "menu"]
+    for index, action in enumerate(each for each in actions if each.name in _OPENERS):
+        centre = (menu[0] + index * (2 * _MENU_RADIUS + 8), menu[1])
+        title = tr("Items", "touch") if action.name == "inventory" else action.title
+        buttons.append(TouchButton(action.name, title, centre, _MENU_RADIUS))
     top = min([stick[1] - STICK_RADIUS, *(each.centre[1] - each.radius for each in buttons)]) - 12
     return TouchLayout(stick, buttons, Rect(0, top, width, height - top) if top >= width * 0.75 else None)
 

@@ -11,7 +11,7 @@ from doorsmith.screens.panel import Panel, PanelEntry, Slider
 
 ROW_HEIGHT = 36
 _TEXT_SIZE = 17
-_SCROLL_ARROW_HEIGHT = 24
+SCROLL_ARROW_HEIGHT = 24
 _SETTINGS_WIDTH = 440
 _MARK_WIDTH = 28
 _SLIDER_WIDTH = 216
@@ -21,7 +21,7 @@ def rows_height(count: int, room: float, row: float = ROW_HEIGHT) -> float:
     """The height of a list that has this much room. It always shows one row."""
     if count * row <= room or count <= 1:
         return count * row
-    return max(1, (room - 2 * _SCROLL_ARROW_HEIGHT) // row) * row + 2 * _SCROLL_ARROW_HEIGHT
+    return max(1, (room - 2 * SCROLL_ARROW_HEIGHT) // row) * row + 2 * SCROLL_ARROW_HEIGHT
 
 
 def row_height(style: Style, entries: Sequence[PanelEntry], width: float) -> float:
@@ -52,7 +52,7 @@ def lay_out_rows(style: Style, box: Rect, panel: Panel, first: int) -> PanelLayo
     height = row_height(style, panel.entries, box.width)
     caption_width = _caption_width(style, panel.entries, box.width)
     scrolls = box.height < count * height
-    inner = box.inset(0, _SCROLL_ARROW_HEIGHT, 0, _SCROLL_ARROW_HEIGHT) if scrolls else box
+    inner = box.inset(0, SCROLL_ARROW_HEIGHT, 0, SCROLL_ARROW_HEIGHT) if scrolls else box
     fitting = min(count, max(1, int(inner.height / height + 0.01)))
     first = min(max(first, panel.selected - fitting + 1), panel.selected, count - fitting)
     shown = range(first, first + fitting)
@@ -65,7 +65,17 @@ def lay_out_rows(style: Style, box: Rect, panel: Panel, first: int) -> PanelLayo
         selected = index == panel.selected
         if not _are_settings(panel.entries):
             shapes += style.entry(
-                row, style.fitted(TextShape(row if style.shrinks_text else row.inset(_MARK_WIDTH, 0, _MARK_WIDTH, 0), entry.text, _TEXT_SIZE, style.colours.text)), selected, entry.enabled
+                row,
+                style.fitted(
+                    TextShape(
+                        row if style.shrinks_text else row.inset(_MARK_WIDTH, 0, _MARK_WIDTH, 0),
+                        entry.text,
+                        _TEXT_SIZE,
+                        style.colours.text,
+                    )
+                ),
+                selected,
+                entry.enabled,
             )
             continue
         value_box = row.inset(caption_width, 0, 4, 0)
@@ -79,7 +89,7 @@ def lay_out_rows(style: Style, box: Rect, panel: Panel, first: int) -> PanelLayo
             shapes.append(style.fitted(TextShape(value_box, entry.value, _TEXT_SIZE - 2, colour)))
     if scrolls:
         for way, top, target in ((-1, box.y, max(0, first - fitting)), (1, inner.bottom, shown[-1] + fitting)):
-            strip = Rect(box.x, top, box.width, _SCROLL_ARROW_HEIGHT)
+            strip = Rect(box.x, top, box.width, SCROLL_ARROW_HEIGHT)
             has_more = first > 0 if way < 0 else shown[-1] < count - 1
             shapes += style.arrow(strip.centre, (0, way), style.colours.text if has_more else style.colours.empty)
             areas.append(ClickArea(strip, target))

@@ -13,7 +13,7 @@ from doorsmith.core.pipeline import Pipeline
 from doorsmith.core.random_source import RandomSource
 from doorsmith.core.scheduler import ManualScheduler, ScheduledCall
 from doorsmith.core.script_code import SCRIPTS
-from doorsmith.helpers import EventQueue, Focus, Gauge, QueuedEvent, Sequence, StateMachine, Tween
+from doorsmith.helpers import EventQueue, Focus, Gauge, ListBox, QueuedEvent, Sequence, StateMachine, Tween
 from doorsmith.helpers.state_machine import StateHooks
 from doorsmith.model.components.entity import COMPONENTS
 from doorsmith.scenes.registrations import function_name
@@ -49,6 +49,7 @@ HELPERS = {
     "EventQueue": HelperAttributes(EventQueue, "_events dropped", "_capacity"),
     "QueuedEvent": HelperAttributes(QueuedEvent, "kind value source"),
     "Focus": HelperAttributes(Focus, "_items _place"),
+    "ListBox": HelperAttributes(ListBox, "entries disabled selected", "name"),
     "Pipeline": HelperAttributes(Pipeline, "_stages"),
     "RandomSource": HelperAttributes(RandomSource, "_state _guard"),
     "ManualScheduler": HelperAttributes(ManualScheduler, "_now _scheduled _waiting _firing _guard"),

@@ -6,6 +6,7 @@ from functools import partial
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.shapes import SceneShape
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.map_room import OnTheMap
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.descriptions import field_description
@@ -47,6 +48,7 @@ class ScenePage(InspectorPage):
             [name for name in self._scene.model.props if name not in self._scene.model.fields],
             [(name, each.without("default")) for name, each in self._scene.model.fields.items()],
             self._scene.model.systems,
+            self.session.project.game.model.has_map,
         )
 
     def fill(self, form: Form) -> None:
@@ -77,6 +79,7 @@ class ScenePage(InspectorPage):
         )
         add_logic(form, scene)
         form.add_link("solver", "Solver notes", Binding(partial(_count_solver_notes, scene), lambda _: None))
+        self._add_map(form)
         add_ground(self.session, form, scene)
         if layer := self._toolbox.state.layer_in(scene):
             form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
@@ -84,6 +87,17 @@ class ScenePage(InspectorPage):
             self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity parallax repeat drift")
         add_systems(self.session, form, scene, ("SceneSystem",))
         add_scene_fields(form, FieldScope(self.session, scene), scene)
+
+    def _add_map(self, form: Form) -> None:
+        scene = self._scene
+
+        def store(settings: OnTheMap, label: str, merge: Hashable) -> None:
+            model = scene.model.without("map") if settings == OnTheMap() else scene.model.changed(map=settings)
+            scene_edits.set_scene(self.document, scene, model, label, merge)
+
+        if self.session.project.game.model.has_map:
+            form.add_section("Map", "How it shows on the player's map. Game › Screens has a preview.")
+            self.add_fields(form, lambda: scene.model.map or OnTheMap(), store, "shows revealed_by color", scene)
 
     def _set_size(self, size: tuple[int, int]) -> None:
         with reporting_losses(self.document, self._scene, self.session.notify):

@@ -29,7 +29,7 @@ from doorsmith_editor.ui.widgets.basic import label, named, small_button, toolti
 _INITIAL_PROPERTY_VALUES = {"Text": "", "Number": 0.0, "Switch": False}
 _GROUPS = {
     "Things to use": "door pickup chest harvest switch plate follow pushable liftable prompt",
-    "Characters": "dialogue brain walker abilities",
+    "Characters": "dialogue shop brain walker abilities",
     "Platforms": "mover path spring crumble",
     "Danger": "health harm attack projectile blast checkpoint",
     "Tags and memory": "tags keeps",
