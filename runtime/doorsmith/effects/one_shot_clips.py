@@ -5,10 +5,13 @@ from typing import NamedTuple
 from doorsmith.core.loop import TICKS_PER_SECOND
 from doorsmith.ecs.entity import Entity, Facing
 from doorsmith.model.components.sprite import Sprite, find_clip
+from doorsmith.model.entities.appearance import Appearance
 from doorsmith.physics.box import Point
 from doorsmith.scenes.context import RunContext
 
 _MAX_CLIP_MS = 3000
+FALL_MS = 400
+"""As long as the player is held after a fall."""
 
 
 class DetachedClip(NamedTuple):
@@ -21,6 +24,16 @@ class DetachedClip(NamedTuple):
     start: int
 
 
+class Fall(NamedTuple):
+    """Something that is shown dropping into a pit, after the game has removed it or put it back."""
+
+    appearance: Appearance
+    position: Point
+    facing: Facing
+    is_player: bool
+    start: int
+
+
 class OneShotClips:
     """Remembers which clips the mechanics have started, and at which tick."""
 
@@ -28,6 +41,7 @@ class OneShotClips:
         self._context = context
         self._on_entities: dict[Entity, tuple[str, int]] = {}
         self._detached: list[DetachedClip] = []
+        self._falls: list[Fall] = []
         self._for_scripts: dict[Entity, tuple[str, int, bool]] = {}
 
     def play(self, entity: Entity, clip: str) -> None:
@@ -46,7 +60,19 @@ class OneShotClips:
         if sprite and sprite.image:
             self._detached.append(DetachedClip(sprite, position, facing, clip, self._context.state.tick))
 
+    def play_fall(self, entity: Entity) -> None:
+        """Call it while the entity is still over the pit."""
+        context = self._context
+        self._falls = [fall for fall, _ in self.falls()]
+        if look := context.spawner.column_sync.looks.table[context.world.columns.look[entity.slot]]:
+            self._falls.append(Fall(look, entity.position, entity.facing, entity is context.player, context.state.tick))
+
+    def falls(self) -> list[tuple[Fall, int]]:
+        """Each that is not over, and how many milliseconds of it have passed."""
+        return [(each, ms) for each in self._falls if 0 <= (ms := self._ms_since(each.start)) < FALL_MS]
+
     def clear(self) -> None:
+        self._falls = []
         self._on_entities = {}
         self._detached = []
         self._for_scripts = {}
@@ -62,8 +88,8 @@ class OneShotClips:
             if not (entity.alive and entity.active):
                 continue
             ms = self._ms_since(start)
-            length = _length_ms(entity, clip)
-            is_interrupted = entity in playing and playing[entity][1] < _length_ms(entity, playing[entity][0])
+            length = length_ms(entity, clip)
+            is_interrupted = entity in playing and playing[entity][1] < length_ms(entity, playing[entity][0])
             if length and (loop or ms < length) and not is_interrupted:
                 playing[entity] = clip, ms % length
         return playing
@@ -85,6 +111,6 @@ class OneShotClips:
             del self._on_entities[oldest]
 
 
-def _length_ms(entity: Entity, clip: str) -> int:
+def length_ms(entity: Entity, clip: str) -> int:
     found = (sprite := entity.get(Sprite)) and find_clip(sprite, clip, entity.facing)
     return found[0].length_ms if found else 0

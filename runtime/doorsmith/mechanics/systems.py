@@ -49,7 +49,7 @@ class MechanicSystems:
         self.dialogue = DialogueSystem(facts)
         self.player_control = PlayerControl(facts)
         self.platforms = PlatformSystem(facts, self.health_system.land_hit)
-        self._surfaces = SurfaceSystem(context, self.health_system, self.player_control.stop_player)
+        self._surfaces = SurfaceSystem(context, self.health_system, self.clips, self.player_control.stop_player)
         self.hooks = HookSystem(context, self.health_system, facts.shots, self.player_control.stop_player)
         facts.blasts.player_is_safe = lambda: self._player_is_safe
         self._items = ItemUseSystem(facts, facts.attack_system)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from doorsmith.ecs.entity import Entity, Facing
 from doorsmith.ecs.vec import Vec
-from doorsmith.effects.one_shot_clips import OneShotClips
+from doorsmith.effects.one_shot_clips import OneShotClips, length_ms
 from doorsmith.mechanics.base.live import ticks_in
 from doorsmith.mechanics.combat.health import HealthSystem
 from doorsmith.mechanics.combat.shots import ShotSystem
@@ -14,7 +14,6 @@ from doorsmith.mechanics.movement.aloft import is_aloft
 from doorsmith.mechanics.movement.bodies import clear_line, entities_in, turn, walker_of
 from doorsmith.mechanics.movement.falling import apply_state, platformer_state
 from doorsmith.model.components.combat import Attack, Harm, Health
-from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.physics import platformer
 from doorsmith.physics.box import Box, Point
@@ -75,7 +74,8 @@ class AttackSystem:
             context.state.inventory[attack.needs] -= 1
         RESTS_UNTIL.set(entity, context.state.tick + ticks_in(attack.rest))
         aimed = self._aimed() if is_player and attack.aims and aim is None else None
-        self._clips.play(entity, _clip(entity, aimed, item))
+        if item is None:  # an item has a clip of its own, since this one shows the player's own weapon
+            self._clips.play(entity, _clip(entity, aimed))
         context.sounds.play_effect(attack.sound)
         facing = aimed or entity.facing
         if attack.shoots is None:
@@ -134,9 +134,5 @@ class AttackSystem:
             apply_state(player, platformer.launch(platformer_state(player), None, -speed))
 
 
-def _clip(entity: Entity, aimed: Facing | None, item: str | None) -> str:
-    """An item shows no clip unless the sprite has one for it, since the attack's shows the player's own weapon."""
-    if item:
-        return "item"
-    sprite = entity.get(Sprite)
-    return _AIMED_CLIPS[aimed] if aimed and sprite and _AIMED_CLIPS[aimed] in sprite.clips else "attack"
+def _clip(entity: Entity, aimed: Facing | None) -> str:
+    return _AIMED_CLIPS[aimed] if aimed and length_ms(entity, _AIMED_CLIPS[aimed]) else "attack"

@@ -49,6 +49,9 @@ class BlastSystem:
             elif left <= _WARNING_TICKS and left % _FLASH_TICKS == 0:
                 self._game.clips.play(entity, "hurt")
 
+    def burning(self) -> list[Entity]:
+        return [entity for entity, _ in self._explosives.items() if FUSE_LEFT.is_set(entity)]
+
     def end(self, entity: Entity) -> None:
         """Remove it as the tick ends, with its blast if it has one."""
         self._context.world.defer(partial(self._health.remove, entity), entity)

@@ -55,6 +55,7 @@ class ItemUseSystem:
         RESTS_UNTIL.set(player, context.state.tick + ticks_in(_REST))
         if use.attack:
             self._attacks.perform(player, use.attack, None, item)
+        game.clips.play(player, use.clip)
         game.add_item(use.ammo, -use.cost)
         game.play_sound(use.sound)
         run_actions(game, use.do, context.actor(player.id))

@@ -7,6 +7,7 @@ import numpy as np
 
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
+from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics.combat.contact_damage import CONTACT
 from doorsmith.mechanics.combat.damage_pipeline import Hit
 from doorsmith.mechanics.combat.health import HealthSystem, health_of
@@ -34,9 +35,12 @@ RECOVERS_AT = StateField("recovers_at", Tally, 0)
 
 
 class DangerSystem:
-    def __init__(self, context: RunContext, health: HealthSystem, stop_player: Callable[[], None]) -> None:
+    def __init__(
+        self, context: RunContext, health: HealthSystem, clips: OneShotClips, stop_player: Callable[[], None]
+    ) -> None:
         self._context = context
         self._health = health
+        self._clips = clips
         self._stop_player = stop_player
 
     @property
@@ -86,6 +90,7 @@ class DangerSystem:
         context = self._context
         if not entity.alive:
             return
+        self._show_fall(entity)
         if health_of(entity):
             context.announce(entity, "fell")
             if entity.alive:
@@ -95,11 +100,16 @@ class DangerSystem:
         else:
             context.destroy_and_announce(entity, "fell")
 
+    def _show_fall(self, entity: Entity) -> None:
+        if entity.position.y < self._context.scene.size[1]:  # below an open bottom it is out of sight
+            self._clips.play_fall(entity)
+
     def _put_player_back(self, damage: int) -> None:
         context = self._context
         player = context.player
         spot = Vec(*SAFE_SPOT.get(player) or player.position)
         spot = cell_centre(spot) if context.scene.movement == "grid" else spot
+        self._show_fall(player)
         self._stop_player()
         self._health.stop_knockback(player)
         player.position = collision_map_for(context, player).nearest_free(Box.of(player).at(spot)) or spot

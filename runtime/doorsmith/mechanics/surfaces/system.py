@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from doorsmith.effects.one_shot_clips import OneShotClips
 from doorsmith.mechanics.combat.health import HealthSystem
 from doorsmith.mechanics.combat.struck_areas import on_area_struck
 from doorsmith.mechanics.surfaces.breaking import break_tiles
@@ -12,11 +13,13 @@ from doorsmith.scenes.context import RunContext
 
 
 class SurfaceSystem:
-    def __init__(self, context: RunContext, health: HealthSystem, stop_player: Callable[[], None]) -> None:
+    def __init__(
+        self, context: RunContext, health: HealthSystem, clips: OneShotClips, stop_player: Callable[[], None]
+    ) -> None:
         self._context = context
         self._stop_controller = stop_player
         self.drift = DriftSystem(context)
-        self.dangers = DangerSystem(context, health, self._stop_player)
+        self.dangers = DangerSystem(context, health, clips, self._stop_player)
         on_area_struck(context, partial(break_tiles, context))
 
     def forget_player(self) -> None:

@@ -65,7 +65,7 @@ class TagWriter:
 
     def _entity(self, entity: Placement) -> Placement:
         inherited = self._archetypes.get(entity.archetype or "")
-        own = self._components(entity.components, inherited and inherited.sprite)
+        own = self._components(entity.components, inherited.sprite if inherited else None)
         return entity if own is entity.components else entity.model_copy(update={"components": own})
 
     def _components(self, own: Components, inherited: Sprite | None) -> Components:

@@ -7,6 +7,7 @@ from pydantic import Discriminator, Field, Tag
 from doorsmith.model.components.combat import Attack
 from doorsmith.model.logic.actions import Action
 from doorsmith.model.schema.base import (
+    PLAYER,
     Boolean,
     Condition,
     Count,
@@ -57,6 +58,8 @@ class ItemUse(Model):
     """An archetype to set down in front of the player, such as a bomb."""
     sound: SoundPath = None
     """Played at each use."""
+    clip: Annotated[Name, RefersTo("clip", of=PLAYER)] = "item"
+    """The clip that the player shows, if their sprite has it."""
     attack: Attack | None = None
     """A blow or a shot."""
     do: tuple[Action, ...] = ()

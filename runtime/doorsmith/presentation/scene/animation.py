@@ -15,6 +15,8 @@ class Pose(NamedTuple):
     ends: Literal["loop", "once", "hold"] = "once"
     flash: bool = False
     """Whether the sprite is drawn white, as at a hit."""
+    scale: float = 1.0
+    """Of its picture, about the entity's centre. At 0 it is not drawn."""
 
 
 class ClipFrame(NamedTuple):

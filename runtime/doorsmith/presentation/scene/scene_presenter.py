@@ -30,6 +30,7 @@ from doorsmith.scenes.transitions.loading import as_bytes
 _BLACK = "#000000"
 _FULL_LIGHT = "#ffffff"
 _PLAYER_DEPTH_BIAS = 0.13  # so that a player who stands beside a door, or a crate, is drawn in front of it
+_FUSE_DEPTH_BIAS = 0.4  # so that a bomb with no room ahead, which lies at the player's feet, is not hidden
 
 
 class ScenePresenter:
@@ -121,6 +122,8 @@ class ScenePresenter:
         velocity = columns.velocity.take(slots, axis=0)
         foot_offsets = columns.half[slots, 1]
         foot_offsets[slots == self._run.context.player.slot] += _PLAYER_DEPTH_BIAS
+        if burning := self._run.mechanics.facts.blasts.burning():
+            foot_offsets[self._rows_of(burning, slots)] += _FUSE_DEPTH_BIAS
         poses = current_poses(self._run)
         posed_rows = self._rows_of(list(poses), slots).tolist() if poses else []
         positions = before + (now - before) * self._run.alpha

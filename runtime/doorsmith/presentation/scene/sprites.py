@@ -176,11 +176,18 @@ class SpriteLayout:
         """`tile_size` is the scene's. `markers` includes the entities that only the editor shows."""
         self._add_new_appearances()
         unit = tile_size * view.scale
-        if not len(rows := self._in_view(batch, view, unit, markers)):
+        rows = self._in_view(batch, view, unit, markers)
+        scales = {row: pose.scale for row, pose in batch.poses.items() if pose.scale != 1}
+        if hidden := [row for row, scale in scales.items() if not scale]:
+            rows = np.setdiff1d(rows, hidden)
+        if not len(rows):
             return SpriteList([], rows, np.zeros((0, 2)), rows)
         rows = self._in_depth_order(batch, rows)
         appearances = batch.appearances.take(rows)
-        corners = (self._extents[:, :2].take(appearances, axis=0) + batch.positions.take(rows, axis=0)) * unit
+        corners = self._extents[:, :2].take(appearances, axis=0)
+        for row, scale in scales.items():
+            corners[rows == row] *= scale
+        corners = (corners + batch.positions.take(rows, axis=0)) * unit
         corners[:, 0] += view.x + 0.5
         corners[:, 1] += view.y + 0.5
         np.floor(corners, out=corners)
@@ -240,5 +247,6 @@ class SpriteLayout:
         for row, number, (width, height), facing, walking in zip(*(each.tolist() for each in columns), strict=True):
             appearance = self.appearances.table[number]
             pose = batch.poses.get(row)
-            pictures.append(self.picture(appearance, width, height, FACINGS[facing], walking, pose, time_ms))
+            size = (max(1, round(width * pose.scale)), max(1, round(height * pose.scale))) if pose else (width, height)
+            pictures.append(self.picture(appearance, size[0], size[1], FACINGS[facing], walking, pose, time_ms))
         return pictures, (np.cumsum(used) - 1).take(groups)

@@ -173,7 +173,7 @@ class NewEnemyDialog(QDialog):
     def _cut(self) -> None:
         self._error.hide()
         sheet = self._sheet
-        sheet.grid = Sprite(**{name: box.value() for name, box in self._gaps.items() if box.value()})
+        sheet.grid = Sprite().changed(**{name: box.value() for name, box in self._gaps.items() if box.value()})
         if sheet.tagged:
             clips = dict(islice(sheet.tagged.clips.items(), MOST_ROWS))
             uses, rows = list(clips), [clip.frames[:_MOST_SHOWN] for clip in clips.values()]

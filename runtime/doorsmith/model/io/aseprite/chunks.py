@@ -57,7 +57,7 @@ class TileFormat(NamedTuple):
     """The bits in each cell of a tilemap, and the masks of its parts."""
 
     bits: int
-    index: int
+    tile: int
     flip_x: int
     flip_y: int
     flip_d: int

@@ -96,7 +96,7 @@ class FrameDrawer:
         sheet = self._tileset(layer)
         cells = _inflated(image.data, image.height, image.width * form.bits // 8)
         codes = cells.view(f"<u{form.bits // 8}").astype(np.uint32)
-        tiles = sheet[np.minimum(codes & form.index, len(sheet) - 1)]
+        tiles = sheet[np.minimum(codes & form.tile, len(sheet) - 1)]
         if (turned := codes & form.flip_d != 0).any() and sheet.shape[1] == sheet.shape[2]:
             tiles[turned] = tiles[turned].swapaxes(1, 2)
         for mask, axis in ((form.flip_x, 2), (form.flip_y, 1)):
