@@ -97,3 +97,10 @@ def test_a_thing_with_no_art_shrinks_too(game):
     assert player.run.context.world.find("box") is None
     assert len(widths) == 2
     assert widths[0] > widths[1]
+
+
+def test_a_state_shows_its_clip_for_the_facing(game):
+    sprite = SPRITE | {"clips": {"open_east": {"frames": [[3, 2]]}}}
+    game.add("hall", thing("box", "crate", 3.5, 2.5, "west", chest={"item": "gem"}, sprite=sprite))
+    chest = heroes(Player(game.start("use box")))[0]
+    assert (chest.source[:2], chest.flip_x) == ((48, 48), True)

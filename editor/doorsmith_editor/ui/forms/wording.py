@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 _CAPTIONS = {
     "pos": "Position",
+    "Sprite.turns": "Mirror west",
     "Placement.id": "Name",
     "fade_out_ms": "Fade out, ms",
     "fade_in_ms": "Fade in, ms",

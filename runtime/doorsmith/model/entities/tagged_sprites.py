@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from doorsmith.model.components.entity import Components, Placement
-from doorsmith.model.components.sprite import LONGEST_FRAME_MS, Clip, Sprite
+from doorsmith.model.components.sprite import LONGEST_FRAME_MS, Clip, Sprite, split_clip_name
 from doorsmith.model.io.media import is_aseprite
 from doorsmith.model.io.project_files import ProjectFiles
 
@@ -28,7 +28,8 @@ def tag_clips(sheet: "AsepriteSheet") -> dict[str, Clip]:
             clip = Clip(frames=tuple(map(sheet.cell, frames)), ms=usual)
             if len(set(times)) > 1:
                 clip = clip.changed(times=[None if time == usual else time for time in times])
-            clips[name] = clip if loops else clip.changed(loops=False)
+            # These two go by the game's clock, so one that ended would never be seen to move.
+            clips[name] = clip if loops or split_clip_name(name)[0] in ("idle", "walk") else clip.changed(loops=False)
         _clips[sheet] = clips
     return _clips[sheet]
 

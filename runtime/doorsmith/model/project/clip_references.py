@@ -36,8 +36,9 @@ def targets_named(project: ProjectSource, scene: SceneModel | None, target: str)
 
 
 def clips_named_by_game(project: ProjectSource) -> Iterator[ClipReference]:
-    # In an item's actions, @self is the player.
-    return _find(project, project.game.model, None, plain_instance(PLAYER, project.game.model.player), None)
+    for found in _find(project, project.game.model, None, None, None):
+        is_by_item = found.field.path.startswith("items.") and not found.players  # there, @self is the player
+        yield found._replace(players=targets_named(project, None, PLAYER)) if is_by_item else found
 
 
 def clips_named_by_archetype(project: ProjectSource, name: str, parts: Components) -> Iterator[ClipReference]:

@@ -9,12 +9,13 @@ from doorsmith.model.components.items import Pickup
 from doorsmith.model.components.movement import Body
 from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.entities.appearance import AppearanceTable, appearance_of
-from doorsmith.model.schema.base import PLAYER
+from doorsmith.model.schema.base import FACINGS, PLAYER
 from doorsmith.scenes.state_fields import state_clip
 
 PLAYER_ID = PLAYER
 WALLS = 1
 """The bit of the collision layer "walls"."""
+_CLIP_ENDINGS = ("", *(f"_{facing}" for facing in FACINGS))
 _EVERY_LAYER = (1 << 64) - 1
 
 
@@ -65,8 +66,9 @@ class ColumnSync:
         body = entity.get(Body)
         (clip, solid) = self._overrides.get(entity, _NO_OVERRIDE)
         clip = state_clip(entity) or clip
-        if sprite and clip and clip in sprite.clips:
-            sprite = sprite.model_copy(update={"clips": {"idle": sprite.clips[clip]}})
+        if sprite and clip:
+            found = {f"idle{end}": sprite.clips[clip + end] for end in _CLIP_ENDINGS if clip + end in sprite.clips}
+            sprite = sprite.model_copy(update={"clips": found}) if found else sprite
         if body and solid is not None:
             body = body.changed(solid=solid)  # so that a grey-box gate looks open too
         look = appearance_of(sprite, body, entity.get(Door), entity.get(Pickup), is_player=entity.id == PLAYER_ID)

@@ -103,6 +103,10 @@ def test_frames_keep_their_times_and_their_places_as_more_are_added():
     assert not clips(count=1)
 
 
+def test_walking_loops_whatever_its_tag_says():
+    assert clips(("Walk Left", 0, 3, 0, 1))["walk_west"].loops
+
+
 def test_tags_are_spelt_as_the_game_spells_clips():
     def names(*texts):
         return list(clips(*((text, 0, 9, 0, 0) for text in texts)))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from doorsmith.backends.qt.conversions import pixel_rect
 from doorsmith.model.components.entity import Components, Placement
+from doorsmith.model.components.sprite import find_clip
 from doorsmith.model.entities.appearance import AppearanceTable, authored_appearance
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
 from doorsmith.model.schema.base import FACINGS, Facing
@@ -217,8 +218,14 @@ class ArchetypePreview(QWidget):
             ),
             np.array([FACINGS.index(member.facing) for member in members], np.int8),
             np.zeros(len(members), np.bool_),
-            {0: Pose(self.clip, self._clock.elapsed(), "loop")},
+            {0: Pose(self.clip, self._clip_ms(), "loop")},
         )
+
+    def _clip_ms(self) -> int:
+        """A clip that does not loop starts again after a pause."""
+        found = find_clip(self._sprites.with_tags(self._edited.sprite), self.clip, self.facing)
+        ms = self._clock.elapsed()
+        return ms % (found[0].length_ms + 600) if found and not found[0].loops else ms
 
     def _boxes(self) -> dict[str, QRectF]:
         names, sprite_batch = self._sprite_batch()
