@@ -398,6 +398,7 @@ class Run:
                 self.particles.advance(seconds)
                 self._camera_control.advance(seconds, self.alpha, self.mechanics.timelines.camera_point())
             self.camera.advance_shake(seconds)
+            self.camera.flash.advance(seconds)
             if not self.director.changing_scene:
                 self._music_selector.choose()
         context.sounds.advance(seconds)

@@ -15,6 +15,7 @@ from doorsmith_editor.project.document.commands import Reshape
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.edits import shape_edits
+from doorsmith_editor.project.edits.action_edits import with_areas_moved
 from doorsmith_editor.project.edits.scene_edits import without_exact_sizes
 from doorsmith_editor.project.edits.zone_edits import shifted_zone
 from doorsmith_editor.project.terrain import terrain_painting
@@ -75,6 +76,7 @@ def resize(document: Document, scene: SceneSource, edges: CellRect) -> None:
         "zones": [shifted_zone(zone, edges) for zone in model.zones],
     }
     model = model.changed(**{name: value for name, value in fields.items() if value})
+    model = with_areas_moved(model, dx, dy)
     if model.editor and (world := model.editor.world):  # so that it stays put among its neighbours
         corner = world[0] - dx * old.tile_size, world[1] - dy * old.tile_size
         model = model.changed(editor=model.editor.changed(world=corner))

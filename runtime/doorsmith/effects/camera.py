@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from doorsmith.effects.flash import Flash
 from doorsmith.physics.box import Box, Point
 
 _LEAD_SECONDS = 0.45
@@ -26,6 +27,7 @@ class Camera:
     """Follows a point with a little lag, eases from one framing to the next, and stays inside the scene."""
 
     def __init__(self) -> None:
+        self.flash = Flash()
         self._focus: Point = (0.0, 0.0)
         self._lead: Point = (0.0, 0.0)
         self._weights: dict[Framing, float] = {Framing(): 1.0}

@@ -1,4 +1,4 @@
-"""Choosing the music: the first of the game's tracks whose condition holds, or else the scene's own."""
+"""Choosing the music: what an action chose, or else the first of the game's tracks that applies, or the scene's."""
 
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
@@ -19,9 +19,8 @@ class MusicSelector:
         if scene is not self._scene:
             self._scene = scene
             self._chosen = scene_music
-        chosen = next(
-            ((track.file, track.volume) for track in context.build.game.music if context.holds(track.when)), scene_music
-        )
+        tracks = ((track.file, track.volume) for track in context.build.game.music if context.holds(track.when))
+        chosen = (music["file"], music["volume"]) if (music := context.state.music) else next(tracks, scene_music)
         if chosen != self._chosen:
             self._chosen = chosen
             context.sounds.play_or_report(lambda: context.sounds.play_music(*chosen))

@@ -1,9 +1,10 @@
 """`GameFacts` for a real run."""
 
-from bisect import insort
-from collections.abc import Callable, Iterable
+from bisect import bisect, insort
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from doorsmith.ecs.entity import Entity
@@ -95,6 +96,9 @@ class RunFacts:
     def holds(self, condition: str | None, me: Subject | None = None, event: EventData | None = None) -> bool:
         return self.context.holds(condition, event, me.id if me else None)
 
+    def draw_lots(self, weights: Sequence[int], me: Subject | None) -> int:
+        return bisect(list(accumulate(weights)), self._state.random.randint(0, sum(weights) - 1))
+
     def flag(self, entity: Subject, field: StateField[bool]) -> bool:
         return field.get(_live(entity))
 
@@ -149,6 +153,8 @@ class RunFacts:
     def win(self) -> None:
         if not self._state.won:
             self._state.won = True
+            if self.context.build.game.screens.show_ending and self._state.screen != "game over":
+                self.show_screen("ending")
             self.emit("game.won")
 
     def show_screen(self, screen: str) -> None:

@@ -57,9 +57,9 @@ class Messages:
             self.show(tr("Found: {item}", "message", item=title if count == 1 else joined([title, count], " × ")))
 
     def _on_won(self, context: RunContext, event: Event) -> None:
-        """A game with a rule for winning says so in its own way."""
+        """A game with an ending, or a rule for winning, says so in its own way."""
         rules = (*context.build.game.rules, *(context.current.model.rules if context.current else ()))
-        if not any(rule.on == "game.won" for rule in rules):
+        if not (context.build.game.screens.show_ending or any(rule.on == "game.won" for rule in rules)):
             self.show(tr("You have won!", "message"), 6)
 
     def _on_notice(self, notice: Event) -> None:

@@ -39,6 +39,7 @@ class Actor(NamedTuple):
     position: Vec
     rules: tuple[Rule, ...] = ()
     tags: Tags | None = None
+    archetype: str | None = None
 
 
 class RunContext:
@@ -177,7 +178,8 @@ class RunContext:
     def actor(self, entity_id: object) -> Actor | None:
         """The live entity with this id, or the one whose destruction is being announced."""
         if isinstance(entity_id, str) and (entity := self.world.find(entity_id)):
-            return Actor(entity.id, entity.position, self.spawner.rules.get(entity, ()), entity.get(Tags))
+            rules = self.spawner.rules.get(entity, ())
+            return Actor(entity.id, entity.position, rules, entity.get(Tags), entity.archetype)
         return self._just_destroyed if self._just_destroyed and self._just_destroyed.id == entity_id else None
 
     def entities(self, name: str, me: Actor | None = None) -> list[Entity]:

@@ -69,6 +69,8 @@ class GameState:
         self.entrance: list[str | None] | None = None
         self.checkpoint: list[str | None] | None = None
         """The scene and the target of the player's last arrival, and of the last checkpoint."""
+        self.music: Data | None = None
+        """What a `music` action chose: the `file`, the `volume`, and whether it `lasts` beyond the scene."""
         self.equipped: dict[str, str] = {}
         """The item in each slot, by the slot's action."""
 
@@ -97,6 +99,7 @@ class GameState:
             "pending": self.pending and asdict(self.pending),
             **{name: deepcopy(getattr(self, name)) for name in _PLAIN_FIELDS},
             **({"equipped": dict(self.equipped)} if self.equipped else {}),  # so that older hashes still hold
+            **({"music": self.music} if self.music else {}),
             **({"shop": list(self.shop)} if self.shop else {}),
         }
 
@@ -116,6 +119,7 @@ class GameState:
         self.touching = set(data["touching"])
         self.overlaps = {(a, b) for a, b in data["overlaps"]}
         self.pending = SceneChange(**data["pending"]) if data["pending"] else None
+        self.music = data.get("music")
         self.equipped = dict(data.get("equipped", {}))
         self.shop = list(data["shop"]) if data.get("shop") else None
         for name, first in _PLAIN_FIELDS.items():

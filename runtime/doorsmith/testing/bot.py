@@ -257,7 +257,9 @@ def _choose(run: Run, answer: str) -> Updates:
     fitting = by_number or [index for index, entry in enumerate(top.entries) if words in entry.text.casefold()]
     if not fitting:
         raise TourError.saying(f"{answer!r} is not among the choices, which are {_offered(top)}")
-    run.input.click(entry_id(fitting[0]))
+    if not (enabled := [index for index in fitting if top.entries[index].enabled]):
+        raise TourError.saying(f"the choice {top.entries[fitting[0]].text!r} is greyed, so it cannot be picked")
+    run.input.click(entry_id(enabled[0]))
     yield from _stepping(run)
     yield from _skip_story(run)
 

@@ -8,6 +8,7 @@ from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.mechanics.story.actions import ACTION_KINDS
 from doorsmith.model.components.entity import COMPONENTS, Components
 from doorsmith.model.logic.actions import ACTIONS
+from doorsmith.model.logic.flow import TIMED
 from doorsmith.model.project.tour import VERBS
 from doorsmith.scenes.state_fields import STATE_FIELDS, RecordField
 
@@ -27,7 +28,8 @@ def test_every_action_says_what_it_means_to_the_solver(key):
     assert ACTIONS[key] in ACTION_KINDS, f"list an ActionKind for {key!r} in mechanics/story/actions.py"
     kind = ACTION_KINDS[ACTIONS[key]]
     is_shared = kind.solver is ToTheSolver.SHARED
-    assert (kind.run is not None, kind.run_live is not None) == (is_shared, not is_shared)
+    assert bool(kind.run or kind.branch) == is_shared
+    assert bool(kind.run_live) == (not is_shared and ACTIONS[key] not in TIMED)
 
 
 def test_every_verb_of_a_mechanic_can_be_written_in_a_tour():

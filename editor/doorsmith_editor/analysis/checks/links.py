@@ -89,7 +89,7 @@ class LinkChecks:
         scenes = self._index.by_id
         game = self._index.project.game
         rules: dict[str | None, tuple[Rule, ...]] = {name: scene.model.rules for name, scene in scenes.items()}
-        for cycle in endless_loops({None: game.model.rules} | rules):
+        for cycle in endless_loops({None: game.model.rules} | rules, game.model.routines):
             names = [
                 f"rule {number + 1} of {scenes[owner].model.title if owner else 'the game'}" for owner, number in cycle
             ]

@@ -81,6 +81,9 @@ class ReferenceChecks:
             yield location.problem(
                 "unknown-archetype", f"there is no archetype {name!r}{suggestion(name, catalogue.resolved)}"
             )
+        elif kind == "routine":
+            if name not in (routines := self._index.project.game.model.routines):
+                yield location.problem("unknown-routine", f"there is no routine {name!r}{suggestion(name, routines)}")
         elif kind in MEDIA_SUFFIXES:
             yield from self._check_file(reference)
         elif not self._index.knows_every_scene:

@@ -12,6 +12,7 @@ from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.analysis.checks import structure
+from doorsmith_editor.analysis.checks.actions import routine_problems, tile_action_problems
 from doorsmith_editor.analysis.checks.creatures import creature_problems
 from doorsmith_editor.analysis.checks.custom_fields import archetype_field_problems, scene_field_problems
 from doorsmith_editor.analysis.checks.generator import world_problems
@@ -68,6 +69,8 @@ def _content_problems(index: ProjectIndex) -> Iterator[Problem | None]:
     yield from binding_problems(index.project.game.model)
     yield from item_problems(index.project.game.model)
     yield from sprite_problems(index)
+    yield from routine_problems(index.project.game.model)
+    yield from tile_action_problems(index)
     yield from archetype_field_problems(index)
     yield from terrain_problems(index.project)
     yield from ReferenceChecks(index).problems()

@@ -12,8 +12,9 @@ from doorsmith.model.components.tags import tag_in
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
 from doorsmith.model.entities.hierarchy import plain_instance, resolve_hierarchy
 from doorsmith.model.game.settings import GameModel
-from doorsmith.model.logic.actions import LatchAction, SetAction, TravelAction
+from doorsmith.model.logic.actions import LatchAction, SetAction, TilesAction, TravelAction, WinAction
 from doorsmith.model.logic.expression_types import ValueType, type_of_value
+from doorsmith.model.logic.flow import find_actions
 from doorsmith.model.logic.interpolation import expressions_in, stray_brace
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.project.project import GAME_FILE, ProjectSource
@@ -101,9 +102,9 @@ class LocalName:
     location: FileLocation
 
 
-_SELF_CONTAINED = ("archetype", "image", "sound", "font")
+_SELF_CONTAINED = ("archetype", "image", "sound", "font", "routine")
 """Kinds of reference that are valid or not wherever an archetype is placed, and so are reported in its own file."""
-_CONDITIONS = ("when", "where", "goal")
+_CONDITIONS = ("when", "where", "goal", ".if")
 _INDEXED_SEPARATELY = ("children", "rules")
 
 
@@ -118,6 +119,9 @@ class FileIndex:
     """Each variable that an action sets, with the formula and the event of the action's rule."""
     prop_types: set[tuple[str, ValueType]] = field(default_factory=set)
     """Each custom field, with the type of a value or a default that it is given."""
+    tile_actions: list[tuple[TilesAction, FileLocation]] = field(default_factory=list)
+    wins: list[FileLocation] = field(default_factory=list)
+    """Where each `win` action is."""
     scripts: list[ScriptUse] = field(default_factory=list)
     local_names: list[LocalName] = field(default_factory=list)
     spawns: set[tuple[str | None, str]] = field(default_factory=set)
@@ -140,6 +144,11 @@ class FileIndex:
             self.prop_types |= {(name, type_of_value(each)) for name, each in (*defaults, *(model.props or {}).items())}
         for reference in find_references(model, skip=(*skip, "rules")):
             self._add_field_reference(reference, location, None)
+        for path, action in find_actions(model, skip):
+            if isinstance(action, TilesAction):
+                self.tile_actions.append((action, location.at(path)))
+            elif isinstance(action, WinAction):
+                self.wins.append(location.at(path))
         for index, rule in enumerate(getattr(model, "rules", None) or ()):
             for reference in find_references(rule, f"rules[{index}]"):
                 self._add_field_reference(reference, location, rule.on)

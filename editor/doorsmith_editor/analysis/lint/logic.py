@@ -5,8 +5,9 @@ from functools import lru_cache
 
 from doorsmith.core.problems import suggestion
 from doorsmith.model.components.entity import Components
-from doorsmith.model.logic.actions import EmitAction, TravelAction
+from doorsmith.model.logic.actions import Action, CallAction, EmitAction, TravelAction
 from doorsmith.model.logic.expressions import Expression, ExpressionError
+from doorsmith.model.logic.flow import Actions, Routines, takes_time
 from doorsmith.model.logic.rules import ACTION_PRESSED, ACTION_RELEASED, EVENTS, Rule
 from doorsmith.model.schema.references import find_references
 
@@ -45,7 +46,9 @@ def rule_findings(rule: Rule) -> Iterator[tuple[str, str]]:
             yield "unknown-field", f"the event {rule.on} has no field {name!r}{hint}"
 
 
-def endless_loops(rules: Mapping[str | None, Sequence[Rule]]) -> Iterator[list[tuple[str | None, int]]]:
+def endless_loops(
+    rules: Mapping[str | None, Sequence[Rule]], routines: Routines
+) -> Iterator[list[tuple[str | None, int]]]:
     """Cycles of unconditional rules that trigger each other. Each rule is its scene (None for the game) and index."""
     unconditional = {
         (scene, index): rule
@@ -58,7 +61,7 @@ def endless_loops(rules: Mapping[str | None, Sequence[Rule]]) -> Iterator[list[t
         by_event.setdefault(rule.on, []).append(key)
 
     def triggered_by(key: tuple[str | None, int]) -> Iterator[tuple[str | None, int]]:
-        for action in unconditional[key].do:
+        for action in _sure_and_at_once(unconditional[key].do, routines):
             if isinstance(action, EmitAction):
                 yield from (
                     other for other in by_event.get(action.emit, ()) if None in (other[0], key[0]) or other[0] == key[0]
@@ -79,3 +82,18 @@ def endless_loops(rules: Mapping[str | None, Sequence[Rule]]) -> Iterator[list[t
             else:
                 path.append(following)
                 branches.append(triggered_by(following))
+
+
+def _sure_and_at_once(actions: Actions, routines: Routines) -> Iterator[Action]:
+    """The actions that run whatever the state, up to the first that may take time."""
+    waiting = [*actions][::-1]
+    called = set[str]()
+    while waiting:
+        action = waiting.pop()
+        if isinstance(action, CallAction) and action.call in routines.keys() - called:
+            called.add(action.call)
+            waiting += routines[action.call].do[::-1]
+        elif takes_time([action], routines):
+            return
+        else:
+            yield action

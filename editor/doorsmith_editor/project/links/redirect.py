@@ -6,10 +6,11 @@ from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.logic.actions import TravelAction
 from doorsmith.model.project.sources import SceneSource, Source
-from doorsmith.model.schema.base import Facing, Model
+from doorsmith.model.schema.base import Facing
 from doorsmith_editor.project.document import uids
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import random_id
+from doorsmith_editor.project.edits.action_edits import with_actions_replaced
 from doorsmith_editor.project.edits.entity_edits import delete, names_taken, set_entities
 from doorsmith_editor.project.links.connect import place_door
 
@@ -60,17 +61,11 @@ def redirect_travel(
     They are those of the entity, if one is given, or else those of the scene or the game itself.
     """
 
-    def redirected(value: Any, field: str = "") -> Any:
-        if isinstance(value, TravelAction) and (value.travel, value.at) == old:
-            return value.without("at").changed(travel=new.model.id)
-        if isinstance(value, tuple):
-            return uids.edited(field, value, list(map(redirected, value)))
-        if isinstance(value, dict):
-            return {key: redirected(each) for key, each in value.items()}
-        if isinstance(value, Model):
-            fields = value.model_fields_set - {"entities"}
-            return value.model_copy(update={name: redirected(getattr(value, name), name) for name in fields})
-        return value
+    def aimed(action: TravelAction) -> TravelAction:
+        return action.without("at").changed(travel=new.model.id) if (action.travel, action.at) == old else action
+
+    def redirected(model: Any) -> Any:
+        return with_actions_replaced(model, TravelAction, aimed, skip=("entities",))
 
     if isinstance(source, SceneSource) and entity_id:
         entity = source.entity(entity_id)

@@ -115,6 +115,7 @@ def _defined(model: FileModel) -> Iterator[Symbol]:
         for kind, table in (("item", model.items), ("latch", model.latches), ("variable", model.variables)):
             yield from (Symbol(kind, name) for name in table)
         yield from (Symbol("action", name) for name in model.actions)
+        yield from (Symbol("routine", name) for name in model.routines)
 
 
 def _paths(entities: Sequence[Placement]) -> Iterator[str]:

@@ -12,8 +12,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from doorsmith.model.components.dialogue import Page
 from doorsmith.model.identity.uids import UID_LISTS, identities, unclaimed_uid
+from doorsmith.model.logic.actions import Action
 from doorsmith.model.logic.rules import Rule
-from doorsmith.model.logic.timeline import Step
 from doorsmith_editor.project.merge import policy
 
 Member = dict[str, Any]
@@ -265,5 +265,5 @@ def _identities(field: str, base: list[Member]) -> Sequence[str | None]:
 
 @cache
 def _adapter(field: str) -> TypeAdapter[Any]:
-    kinds: dict[str, Any] = {"rules": list[Rule], "steps": list[Step], "pages": list[Page]}
+    kinds: dict[str, Any] = {"rules": list[Rule], "steps": list[Action], "pages": list[Page]}
     return TypeAdapter(kinds[field])

@@ -5,7 +5,7 @@ from typing import Any
 from doorsmith_editor.project.merge.ordering import MergedOrder
 
 TABLES = {"places", "timelines", "items", "latches", "variables", "fields", "props", "clips", "tiles"}
-TABLES |= {"loadouts", "group_colors", "actions"}
+TABLES |= {"loadouts", "group_colors", "actions", "routines"}
 """Objects whose keys are names that the designer chose."""
 CONTAINERS = {"components", "editor", "uids", "solver", "hud", "screens", "transition", "display", "keys", "respawn"}
 CONTAINERS |= {"buttons"}
@@ -14,7 +14,7 @@ GRIDS = {"rows", "walls"}
 GRID_LISTS = {"layers", "terrains"}
 SETS = {"scenes", "systems", "include", "choices", "options"}
 """Lists of strings that are merged as sets."""
-ACTION_LISTS = {"do", "steps"}
+ACTION_LISTS = {"do", "steps", "then", "else"}
 """Their members are never merged by field: "give gem" and "count 50" do not make "give 50 gems"."""
 SEQUENCES = {*ACTION_LISTS, "pages"}
 """Lists in which a member's meaning depends on its neighbours."""

@@ -20,7 +20,7 @@ from doorsmith_editor.project.refactor.text_usages import rewritten_tours, usage
 from doorsmith_editor.project.refactor.translations import keeping_translations
 
 _DECLARED = {"item": "items", "latch": "latches", "variable": "variables", "timeline": "timelines"}
-_DEFINED_IN = _DECLARED | {"action": "actions"}  # an action needs no identity, as no progress hangs on it
+_DEFINED_IN = _DECLARED | {"action": "actions", "routine": "routines"}  # no save names these, so they need no identity
 
 
 def rename(document: Document, symbol: Symbol, new: str) -> None:

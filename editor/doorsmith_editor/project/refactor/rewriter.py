@@ -62,7 +62,7 @@ class ReferenceRewriter:
         for field, mark in reference_fields(type(model)).items():
             if field in model.model_fields_set and not (scene_field and field in (scene_field, "at")):
                 value = getattr(model, field)
-                if (new := self._value(value, mark, _child_site(site, f".{field}"))) is not value:
+                if (new := self._value(value, mark, _child_site(site, f".{field.removesuffix('_')}"))) is not value:
                     changes[field] = new
         if scene_field:
             changes |= self._destination(model, scene_field, site)

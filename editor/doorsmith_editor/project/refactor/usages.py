@@ -94,6 +94,8 @@ def names_of(project: ProjectSource, kind: str, scene_id: str | None = None) -> 
         return {source.model.id for source in project.archetypes.values()}
     if kind == "action":
         return set(game.actions)
+    if kind == "routine":
+        return set(game.routines)
     declared: dict[str, Mapping[str, object]] = {"item": game.items, "latch": game.latches, "variable": game.variables}
     return set(project.scenes_by_id() if kind == "scene" else declared.get(kind, ()))
 

@@ -65,16 +65,16 @@ def actions_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iter
         )
 
 
-def continuations(world: SolverWorld, cursor: Fact) -> Iterator[PlayerAction]:
+def continuations(world: SolverWorld, facts: FactTable, cursor: Fact) -> Iterator[PlayerAction]:
     """Going on with a timeline that was left unfinished."""
     if cursor[0] == "timeline":
+        text = f"The timeline {cursor[2]!r} goes on by itself, and may cross the player's plans or hold them."
+        if not cursor[2]:  # the proof tells one from another by this text
+            whose = f", for {cursor[3]!r}," if cursor[3] else ""
+            text = f"The wait in {facts.waiting_lists[cursor[4]].title}{whose} may end before the player is ready."
         for scene in [world.scenes[cursor[1]]] if cursor[1] else world.scenes.values():
-            race = Assumption(
-                f"The timeline {cursor[2]!r} goes on by itself, and may cross the player's plans or hold them.",
-                scene.id,
-            )
             resume = partial(RuleInterpreter.resume_timeline, cursor=cursor)
-            yield PlayerAction("timeline", scene.id, resume, (), automatic=race)
+            yield PlayerAction("timeline", scene.id, resume, (), automatic=Assumption(text, scene.id))
 
 
 def answer_action(page: OpenPage) -> PlayerAction:

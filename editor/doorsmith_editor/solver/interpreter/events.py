@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from doorsmith.mechanics.base.facts import EventData
 from doorsmith.mechanics.story.rules import once_latch
-from doorsmith.model.logic import actions as act
+from doorsmith.model.logic.flow import Actions
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.schema.base import PLAYER
 from doorsmith.scenes.state import SceneChange
@@ -37,7 +37,7 @@ class EventRunner(StateReader, ABC):
         self._is_game_over = False
 
     @abstractmethod
-    def run(self, actions: Iterable[act.Action], me: SolverEntity | None, event: EventData | None = None) -> None: ...
+    def run(self, actions: Actions, me: SolverEntity | None, event: EventData | None = None) -> None: ...
 
     def assume(self, assumption: Assumption | None) -> None:
         self.assumption = worse(self.assumption, assumption)

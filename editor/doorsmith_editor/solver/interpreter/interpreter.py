@@ -1,7 +1,7 @@
 """The last of `GameFacts`: values, actions and dialogue."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from doorsmith.mechanics.base.declarations import Trigger
@@ -9,6 +9,7 @@ from doorsmith.mechanics.base.facts import EventData
 from doorsmith.mechanics.story.actions import ACTION_KINDS
 from doorsmith.model.components.dialogue import Choice, Page
 from doorsmith.model.logic import actions as act
+from doorsmith.model.logic.flow import ActionStack
 from doorsmith.scenes.state_fields import StateField
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.shops import ShopKeeper
@@ -22,15 +23,25 @@ _MOST_READINGS = 2
 class RuleInterpreter(ShopKeeper):
     """The mechanics' shared functions run on this, as they do on a run. `GameFacts` documents its members."""
 
-    def run(self, actions: Iterable[act.Action], me: SolverEntity | None, event: EventData | None = None) -> None:
-        for action in actions:
-            if self.facts.is_cosmetic(action):
-                continue
-            if shared := ACTION_KINDS[type(action)].run:
-                shared(self, action, me, event)
-            else:
-                text = f"the solver has no model of the action {act.key_of(type(action))!r}"
-                self.assume(self.scene.assume(text, self._if_here(me), Chance.UNMODELLED))
+    def run_current(
+        self, stack: ActionStack, action: act.Action, me: SolverEntity | None, event: EventData | None
+    ) -> None:
+        kind = ACTION_KINDS[type(action)]
+        if kind.branch:
+            stack.enter(action, kind.branch(self, action, me, event))
+            return
+        if self.facts.is_cosmetic(action):
+            pass
+        elif kind.run:
+            kind.run(self, action, me, event)
+        else:
+            text = f"the solver has no model of the action {act.key_of(type(action))!r}"
+            self.assume(self.scene.assume(text, self._if_here(me), Chance.UNMODELLED))
+        stack.advance()
+
+    def draw_lots(self, weights: Sequence[int], me: SolverEntity | None) -> int:
+        texts = (f"a random choice may take outcome {at} of {len(weights)}, or not" for at, _ in enumerate(weights, 1))
+        return self.memory.choose([self.scene.assume(text, self._if_here(me)) for text in texts])
 
     def respond(self, entity: SolverEntity, trigger: Trigger) -> None:
         """With the same functions as in a run."""
@@ -109,28 +120,34 @@ class RuleInterpreter(ShopKeeper):
                 break
             choice = self._choose(entity, pages[index])
             has_answered |= choice is not None
-            self.run((*pages[index].do, *(choice.do if choice else ())), entity)
+            for actions in (pages[index].do, choice.do if choice else ()):
+                self.run(actions, entity)
             start = dialogue.after(index, choice)
         if readings:
             self.emit("dialogue.ended", entity)
 
+    def _effect_of(self, choice: Choice) -> object:
+        """Two answers that wait never do the same, since one may be waiting already."""
+        key = self.facts.waiting_keys.get(id(choice.do))
+        return key or [each for each in choice.do if not self.facts.is_cosmetic(each)]
+
     def _choose(self, entity: SolverEntity, page: Page) -> Choice | None:
         """It reads only the chosen answer's condition, and of answers that do the same it tries only the first."""
         choices = page.choices
-        effects = [
-            ([each for each in c.do if not self.facts.is_cosmetic(each)], c.when, c.goto, c.end) for c in choices
-        ]
+        effects = [(self._effect_of(choice), choice.when, choice.goto, choice.end) for choice in choices]
         options: list[Choice | None] = [choices[at] for at, effect in enumerate(effects) if effects.index(effect) == at]
         options += [None] if all(choice.when for choice in choices) else []
         choice = options[self.memory.choose([None] * len(options))]
         if choice is None:
             require(not any(self.holds(each.when, entity) for each in choices))
+            if greyed := sum(each.greyed for each in choices):  # an entry to go on with follows them
+                self.steps.append(f"choose {greyed + 1}")
             return None
         require(self.holds(choice.when, entity))
         if self.memory.whole:
             words = " ".join(choice.text.split())
             alone = sum(words.casefold() in other.text.casefold() for other in choices) == 1
             plain = alone and words == choice.text and not words.isdecimal() and not set(words) & set("{}#'\"")
-            number = 1 + sum(self.holds(each.when, entity) for each in choices[: choices.index(choice)])
+            number = 1 + sum(each.greyed or self.holds(each.when, entity) for each in choices[: choices.index(choice)])
             self.steps.append(f"choose {words if plain and words else number}")
         return choice

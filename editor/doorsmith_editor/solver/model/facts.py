@@ -5,6 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from functools import cache, cached_property, partial
 from typing import Any
 
 from doorsmith.mechanics.base.declarations import ToTheSolver
@@ -12,6 +13,7 @@ from doorsmith.mechanics.story.actions import ACTION_KINDS
 from doorsmith.model.components.combat import Drop
 from doorsmith.model.components.shop import Shop
 from doorsmith.model.logic import actions as act
+from doorsmith.model.logic.flow import TIMED, find_actions, reachable
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.schema.references import FieldReference, find_references
 from doorsmith.scenes.state_fields import STATE_FIELDS
@@ -20,6 +22,8 @@ from doorsmith_editor.solver.budget import OutOfBudget
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.intervals import Interval
 from doorsmith_editor.solver.model.keeping import spans_of_facts
+from doorsmith_editor.solver.model.tile_changes import changes_only_art
+from doorsmith_editor.solver.model.waits import WaitingList, waiting_lists
 from doorsmith_editor.solver.model.world import SolverWorld
 
 Fact = tuple[str, ...]
@@ -30,6 +34,7 @@ Of the input: ("down", action), for one that has been pressed and not yet releas
 Of an entity: (one of `OF_AN_ENTITY`, scene, id).
 Of a shop: ("sales", scene, id, index of the article).
 Of a scene: ("population", scene, archetype, zone) and ("timeline", scene, name, id of @self).
+A list that is waiting is a timeline with no name, and has its key in `FactTable.waiting_lists` at the end.
 """
 
 WON: Fact = ("won",)
@@ -86,9 +91,10 @@ class FactTable:
         self._counters: set[Fact] = set()
         self._supply: Counter[str | None] = Counter()
         self._money: set[str] = set()
+        self._changes_only_art = cache(partial(changes_only_art, world))
         can_restart = False
         for model in world.models():
-            can_restart |= '"restart":true' in model.model_dump_json(exclude_defaults=True, include=_LOGIC)
+            can_restart |= any(isinstance(each, act.RestartAction) for _, each in find_actions(model, ("children",)))
             for mention in find_references(model, skip=("children",)):
                 self._note(mention)
         self._note_entities(can_restart)
@@ -178,7 +184,30 @@ class FactTable:
                 return not self.is_read("variable", action.set)
             case act.ScreenAction():
                 return action.screen not in ("game over", "shop")
-        return ACTION_KINDS[type(action)].solver is ToTheSolver.NOTHING if type(action) in ACTION_KINDS else True
+            case act.TilesAction():
+                return self._changes_only_art(action)
+            case act.WaitStep() | act.PanStep():
+                return True
+        if ACTION_KINDS[type(action)].branch:
+            inside = reachable([action], self._world.game.routines)
+            return all(self.is_cosmetic(each) for each in inside if not ACTION_KINDS[type(each)].branch)
+        return ACTION_KINDS[type(action)].solver is ToTheSolver.NOTHING
+
+    def can_skip(self, action: act.Action) -> bool:
+        """Whether it is cosmetic, and does not hold up the actions after it either."""
+        inside = reachable([action], {})
+        return self.is_cosmetic(action) and not any(isinstance(each, (*TIMED, act.CallAction)) for each in inside)
+
+    @cached_property
+    def waiting_lists(self) -> dict[str, WaitingList]:
+        """Those that matter, each under a key that is the same in every solving."""
+        lists = (each for each in waiting_lists(self._world).values() if not all(map(self.is_cosmetic, each.actions)))
+        return {str(number): each for number, each in enumerate(lists)}
+
+    @cached_property
+    def waiting_keys(self) -> dict[int, str]:
+        """The same keys, by the `id` of the list."""
+        return {id(each.actions): key for key, each in self.waiting_lists.items()}
 
     def matters(self, rule: Rule) -> bool:
         return not all(map(self.is_cosmetic, rule.do))
@@ -299,9 +328,6 @@ class FactTable:
             self.counted_archetypes.update(self._world.build.archetypes)
         if function == "count":
             self._inexact.update(mention.name for model in self._world.models() for mention in find_references(model))
-
-
-_LOGIC = {"rules", "timelines", "dialogue", "brain", "shop"}
 
 
 def _tests(node: ast.expr) -> Iterator[ast.expr]:

@@ -10,8 +10,7 @@ from doorsmith.banks.build import Build
 from doorsmith.model.components.combat import Drop
 from doorsmith.model.components.entity import Components
 from doorsmith.model.entities.hierarchy import ResolvedEntity, plain_instance, resolve_hierarchy
-from doorsmith.model.logic.actions import ActivateAction, DestroyAction, HealAction, SpawnAction
-from doorsmith.model.logic.timeline import MoveStep
+from doorsmith.model.logic.actions import ActivateAction, DestroyAction, HealAction, MoveStep, SpawnAction
 from doorsmith.model.schema.base import PLAYER, SELF, Model
 from doorsmith.model.schema.references import FieldReference, find_references
 from doorsmith.physics.box import Box

@@ -224,7 +224,10 @@ class MoveGraph:
                             (*leaf.arrival.points, *leaf.arrival.detours)
                         )
             waiting = [
-                each for fact in changed if fact not in self._changeable for each in continuations(self.world, fact)
+                each
+                for fact in changed
+                if fact not in self._changeable
+                for each in continuations(self.world, self.facts, fact)
             ]
             for action in waiting:
                 self.actions[action.scene].append(action)

@@ -8,8 +8,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu
 
 from doorsmith.model.components.brain import Brain, Change, State
+from doorsmith.model.logic.actions import ACTIONS
 from doorsmith.model.logic.rules import Rule
-from doorsmith.model.logic.timeline import STEPS
 from doorsmith.model.schema.base import PLAYER, SELF, Model
 from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.ui.forms import wording
@@ -63,6 +63,9 @@ _DEFAULT_ICON = "lightning-bolt-outline"
 _INITIAL_VALUES: dict[str, object] = {
     "wait": 1.0,
     "shake": 0.25,
+    "if_": None,
+    "random": [{}, {}],
+    "music": None,
     "save": "auto",
     "say": "",
     "emit": "my_event",
@@ -102,8 +105,9 @@ def new_model(scope: FieldScope, kind: type[Model]) -> Model:
     for name, info in kind.model_fields.items():
         if info.is_required():
             field_type = FieldType.of(info.annotation, *info.metadata)
-            is_preset = name in _INITIAL_VALUES and STEPS[name] is kind
-            values[name] = _INITIAL_VALUES[name] if is_preset else initial_value(scope, field_type, name)
+            is_preset = name in _INITIAL_VALUES and ACTIONS[info.alias or name] is kind
+            value = _INITIAL_VALUES[name] if is_preset else initial_value(scope, field_type, name)
+            values[info.alias or name] = value
     if kind is State:
         values["name"] = _free_state_name(scope, "state")
     if kind is Change and (state := scope.nearest(State)):

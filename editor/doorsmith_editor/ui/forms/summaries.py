@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from doorsmith.model.logic.actions import key_of
+from doorsmith.model.logic.actions import ACTIONS, key_of
 from doorsmith.model.logic.interpolation import format_value
-from doorsmith.model.logic.timeline import STEPS
 from doorsmith.model.schema.base import Model
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.ui.forms import wording
@@ -38,6 +37,7 @@ _TEMPLATES = {
     "SaveAction": "Save in slot {save}",
     "WinAction": "Win the game",
     "ScreenAction": "Show the {screen} screen",
+    "IfAction": "If| {if_}|  →  {then}|  ·  else {else_}",
     "WaitStep": "Wait {wait} s",
     "MoveStep": "Move {move} to {to}",
     "FaceStep": "Turn {face} to the {to}",
@@ -90,7 +90,7 @@ def summary(scope: FieldScope, model: Model) -> str:
 
 def step_key(model: Model) -> str | None:
     """The key of an action or a timeline step, such as "give". None for any other model."""
-    return key if STEPS.get(key := key_of(type(model))) is type(model) else None
+    return key if ACTIONS.get(key := key_of(type(model))) is type(model) else None
 
 
 def _default_summary(model: Model, texts: dict[str, str]) -> str:

@@ -67,6 +67,8 @@ class ActionKind(Generic[C]):
     run: Callable[[Facts, C, Any, EventData | None], object] | None = None
     """For one that is `SHARED`."""
     run_live: Callable[[LiveGame, C, Any, EventData | None], object] | None = None
-    """For any other."""
+    """For any other that takes no time."""
+    branch: Callable[[Facts, C, Any, EventData | None], int | None] | None = None
+    """In place of `run`, for one that holds other actions: which of its `branches` runs, if any."""
     needs_scene: bool = False
     """Whether it does nothing before the first scene has loaded."""

@@ -1,6 +1,6 @@
 """The interface that doors, chests, switches and actions are written against. A run and the solver both provide it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 from doorsmith.model.logic.actions import Action
@@ -59,6 +59,9 @@ class GameFacts(Conditions[E], Protocol[E]):
 
     def value(self, expression: str, me: E | None, event: EventData | None) -> Any:
         """None if it has no value."""
+
+    def draw_lots(self, weights: Sequence[int], me: E | None) -> int:
+        """The index of one of them, by chance."""
 
     def flag(self, entity: E, field: StateField[bool]) -> bool: ...
 

@@ -8,7 +8,10 @@ from doorsmith.mechanics.base.declarations import ActionKind, ToTheSolver
 from doorsmith.mechanics.base.facts import EventData, Facts
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.inventory.equipment import equip
+from doorsmith.mechanics.story.tile_changes import set_tiles
+from doorsmith.mechanics.story.waiting import begin_waiting, is_waiting
 from doorsmith.model.logic import actions as act
+from doorsmith.model.logic.flow import TIMED, ActionStack, Frame, RunawayError
 from doorsmith.scenes.context import Actor
 from doorsmith.scenes.state import SceneChange
 
@@ -16,10 +19,35 @@ from doorsmith.scenes.state import SceneChange
 def run_actions(
     game: LiveGame, actions: Iterable[act.Action], me: Actor | None, event: EventData | None = None
 ) -> None:
-    for action in actions:
-        kind = ACTION_KINDS[type(action)]
-        if (game.context.current or not kind.needs_scene) and (run := kind.run or kind.run_live):
-            run(game, action, me, event)
+    """From the first action that takes time, the list goes on later. It is not started again meanwhile."""
+    context = game.context
+    if not (actions := tuple(actions)) or is_waiting(context, actions, me):
+        return
+    stack = ActionStack([Frame(actions)], context.build.game.routines)
+    try:
+        while action := stack.current():
+            if isinstance(action, TIMED) and begin_waiting(context, stack, me, event):
+                return
+            run_current(game, stack, action, me, event)
+    except RunawayError as error:
+        context.report(str(error))
+
+
+def run_current(
+    game: LiveGame, stack: ActionStack, action: act.Action, me: Actor | None, event: EventData | None
+) -> None:
+    """Run the stack's current action, and step past it or into it. Raises `RunawayError`."""
+    kind = ACTION_KINDS[type(action)]
+    if kind.branch:
+        stack.enter(action, kind.branch(game, action, me, event))
+        return
+    if (game.context.current or not kind.needs_scene) and (run := kind.run or kind.run_live):
+        run(game, action, me, event)
+    stack.advance()
+
+
+def _draw(game: Facts, action: act.RandomAction, me: Any, event: EventData | None) -> int | None:
+    return game.draw_lots([outcome.weight for outcome in action.random], me) if action.random else None
 
 
 def _set_latch(game: Facts, action: act.LatchAction, me: Any, event: EventData | None) -> None:
@@ -68,6 +96,29 @@ def _attack(game: LiveGame, action: act.AttackAction, me: Actor | None, event: E
         game.attack(entity, game.context.point(action.towards, me))
 
 
+def _change_music(game: LiveGame, action: act.MusicAction, me: Actor | None, event: EventData | None) -> None:
+    chosen = {"file": action.music, "volume": action.volume, "lasts": action.lasts == "until changed"}
+    game.context.state.music = None if action.usual else chosen
+
+
+def _flash(game: LiveGame, action: act.FlashAction, me: Actor | None, event: EventData | None) -> None:
+    game.camera.flash.begin(action.flash, action.seconds)
+
+
+def _animate(game: LiveGame, action: act.AnimateAction, me: Actor | None, event: EventData | None) -> None:
+    for entity in game.context.entities(action.animate, me):
+        game.clips.play_for_script(entity, action.clip, loop=False)
+
+
+def _face(game: LiveGame, action: act.FaceStep, me: Actor | None, event: EventData | None) -> None:
+    for entity in game.context.entities(action.face, me):
+        entity.facing = action.to
+
+
+def _set_tiles(game: LiveGame, action: act.TilesAction, me: Actor | None, event: EventData | None) -> None:
+    set_tiles(game.context, action, me)
+
+
 _SHARED = ToTheSolver.SHARED
 _NOTHING = ToTheSolver.NOTHING
 _KINDS: tuple[ActionKind[Any], ...] = (
@@ -91,6 +142,16 @@ _KINDS: tuple[ActionKind[Any], ...] = (
         lambda game, it, me, event: game.hurt(it.hurt, me, it.amount, it.kind),
         needs_scene=True,
     ),
+    ActionKind(act.IfAction, _SHARED, branch=lambda game, it, me, event: 0 if game.holds(it.if_, me, event) else 1),
+    ActionKind(act.RandomAction, _SHARED, branch=_draw),
+    ActionKind(act.CallAction, _SHARED, branch=lambda game, it, me, event: 0),
+    *(ActionKind(timed, ToTheSolver.MODELLED) for timed in TIMED),
+    # The solver passes over one that can only change the picture.
+    ActionKind(act.TilesAction, ToTheSolver.UNKNOWN, run_live=_set_tiles, needs_scene=True),
+    ActionKind(act.FaceStep, _NOTHING, run_live=_face, needs_scene=True),
+    ActionKind(act.AnimateAction, _NOTHING, run_live=_animate, needs_scene=True),
+    ActionKind(act.MusicAction, _NOTHING, run_live=_change_music),
+    ActionKind(act.FlashAction, _NOTHING, run_live=_flash),
     ActionKind(act.SayAction, _NOTHING, run_live=_say),
     # The solver takes equipped() to have any value.
     ActionKind(act.EquipAction, _NOTHING, run_live=lambda game, it, me, event: equip(game.context, it.equip, it.slot)),

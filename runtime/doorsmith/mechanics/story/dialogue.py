@@ -1,5 +1,6 @@
 """Dialogue. The page being read is state; the panel that shows it is made from that."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.movement.bodies import turn
 from doorsmith.mechanics.story.actions import run_actions
 from doorsmith.mechanics.story.spoken_line import line_portrait, spoken_line
-from doorsmith.model.components.dialogue import Choice, Dialogue
+from doorsmith.model.components.dialogue import Choice, Dialogue, Page
 from doorsmith.screens.panel import Panel, PanelEntry
 
 
@@ -26,6 +27,31 @@ def open_dialogue(game: LiveGame, entity: Entity) -> None:
     if context.state.talk is None and (page := first_page(game, entity, entity[Dialogue], 0)) is not None:
         context.state.talk = {"entity": entity.id, "page": page}
         turn(context.player, *(entity.position - context.player.position))
+
+
+def page_panel(
+    dialogue: Dialogue,
+    page: Page,
+    words: Callable[[str, str], str],
+    holds: Callable[[str | None], bool],
+    read: Callable[[Choice | None], object],
+) -> Panel:
+    """`words` fills in a text of some kind. `read` is called with the player's answer."""
+    entries = [
+        PanelEntry(words(choice.text, "choice"), partial(read, choice), enabled=enabled)
+        for choice in page.choices
+        if (enabled := holds(choice.when)) or choice.greyed
+    ]
+    if entries and not any(entry.enabled for entry in entries):
+        # Translators: the only answer that can be picked, when all the others are greyed.
+        entries.append(PanelEntry(tr("Go on", "dialogue box"), partial(read, None)))
+    panel = Panel(
+        "talk", words(page.speaker or dialogue.speaker or "", "speaker"), words(page.text, "dialogue"), entries
+    )
+    panel.selected = next((index for index, entry in enumerate(entries) if entry.enabled), 0)
+    panel.portrait = dialogue.portrait_on(page)
+    panel.on_use = partial(read, None)
+    return panel
 
 
 class DialogueSystem:
@@ -52,23 +78,17 @@ class DialogueSystem:
             return None
         page = dialogue.pages[index]
         read = partial(self._read, entity, dialogue, index)
-        offered = [choice for choice in page.choices if context.holds(choice.when, me=entity.id)]
-        entries = [
-            PanelEntry(context.words(choice.text, me=entity.id, kind="choice"), partial(read, choice))
-            for choice in offered
-        ]
-        speaker = context.words(page.speaker or dialogue.speaker or "", me=entity.id, kind="speaker")
-        panel = Panel("talk", speaker, context.words(page.text, me=entity.id, kind="dialogue"), entries)
-        panel.portrait = dialogue.portrait_on(page)
-        panel.on_use = partial(read, None)
-        return panel
+        holds = partial(context.holds, me=entity.id)
+        return page_panel(dialogue, page, lambda text, kind: context.words(text, me=entity.id, kind=kind), holds, read)
 
     def _end_line(self) -> None:
         self._context.state.talk = None
 
     def _read(self, entity: Entity, dialogue: Dialogue, index: int, choice: Choice | None) -> None:
         context = self._context
-        run_actions(self._game, (*dialogue.pages[index].do, *(choice.do if choice else ())), context.actor(entity.id))
+        me = context.actor(entity.id)
+        for actions in (dialogue.pages[index].do, choice.do if choice else ()):
+            run_actions(self._game, actions, me)
         start = None if context.state.pending else dialogue.after(index, choice)
         page = None if start is None else first_page(self._game, entity, dialogue, start)
         context.state.talk = None if page is None else {"entity": entity.id, "page": page}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from doorsmith.core.text_template import Plural, Value, parse
 from doorsmith.core.texts import Text, format_value
+from doorsmith.mechanics.story import bookmarks
 from doorsmith.model.logic.actions import SayAction
 from doorsmith.model.schema.icon import Icon
 from doorsmith.scenes.context import RunContext
@@ -30,8 +31,9 @@ def _steps_being_said(context: RunContext) -> Iterator[tuple[SayAction, str | No
     for cursor in context.state.timelines:
         timelines = context.scene.model.timelines if cursor["scene"] else context.build.game.timelines
         if cursor.get("said") and cursor["scene"] in (None, context.scene_id) and cursor["name"] in timelines:
-            steps = timelines[cursor["name"]].steps[cursor["step"] : cursor["step"] + 1]
-            yield from ((step, cursor["self"]) for step in steps if isinstance(step, SayAction))
+            stack, _ = bookmarks.stack_of(context, cursor, timelines[cursor["name"]].steps)
+            if isinstance(step := stack.current(), SayAction):
+                yield step, cursor["self"]
 
 
 def _as_said(said: str, now: str) -> str:

@@ -7,9 +7,11 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.live import LiveGame, ticks_in
 from doorsmith.mechanics.movement.bodies import collision_map_for, falls, head_for, walk
-from doorsmith.mechanics.story.actions import run_actions
-from doorsmith.model.logic.actions import SayAction
-from doorsmith.model.logic.timeline import FaceStep, MoveStep, PanStep, Step, Timeline, WaitStep
+from doorsmith.mechanics.story import bookmarks
+from doorsmith.mechanics.story.actions import run_current
+from doorsmith.model.logic.actions import Action, MoveStep, PanStep, SayAction, WaitStep
+from doorsmith.model.logic.flow import TIMED, ActionStack, RunawayError, branches
+from doorsmith.model.logic.timeline import Timeline
 from doorsmith.navigation.routes import route_to
 from doorsmith.physics.box import Box, Point
 from doorsmith.scenes.context import Actor, RunContext
@@ -18,6 +20,8 @@ from doorsmith.scenes.state import Data
 
 _SPARE_TICKS = 45
 _MOST_ROUTE_NODES = 40_000
+_UNNAMED = Timeline.model_construct(holds_player=False)
+"""The settings of a list that is waiting. Its cursor has a `source`, which says where its actions are."""
 
 
 def start_timeline(context: RunContext, name: str, me: Actor | None) -> bool:
@@ -60,29 +64,37 @@ class TimelineSystem:
     def _advance(self, cursor: Data, timeline: Timeline) -> None:
         context = self._context
         state = self._context.state
+        if state.tick < cursor.get("until", 0):
+            return
         me = context.actor(cursor["self"]) or (Actor(cursor["self"], Vec(*cursor["at"])) if cursor["self"] else None)
-        while cursor["step"] < len(timeline.steps):
-            step = timeline.steps[cursor["step"]]
-            if state.pending or state.talk:
-                return
-            if cursor["step"] in cursor.get("skip", ()):
-                pass  # it ran before the game was saved, and the designer has since moved it later
-            elif isinstance(step, WaitStep | MoveStep | FaceStep | PanStep | SayAction):
-                if not self._is_over(step, cursor, me):
+        event = cursor.get("event")
+        is_named = "source" not in cursor
+        stack, is_same_step = bookmarks.stack_of(context, cursor, timeline.steps)
+        if not is_same_step:
+            _forget_progress(cursor)
+        has_ended = False
+        try:
+            while step := stack.current():
+                takes_time = isinstance(step, TIMED) or (is_named and isinstance(step, SayAction))
+                if (is_named and (state.pending or state.talk)) or (takes_time and not self._is_over(step, cursor, me)):
+                    _note_place(cursor, stack)
                     return
-            elif cursor["step"] == len(timeline.steps) - 1:
-                break
-            else:
-                run_actions(self._game, [step], me)
-            cursor["step"] += 1
-            for key in STEP_PROGRESS:
-                cursor.pop(key, None)
-        # It has ended before its last action, so that this can start it again, or leave the scene for good.
-        state.timelines.remove(cursor)
-        run_actions(self._game, timeline.steps[cursor["step"] :], me)
-        context.events.emit("timeline.ended", timeline=cursor["name"])
+                _forget_progress(cursor)
+                if takes_time:
+                    stack.advance()
+                    continue
+                # It has ended before its last action, so that this can start it again, or leave the scene for good.
+                if has_ended := stack.is_last and not branches(step, context.build.game.routines):
+                    state.timelines.remove(cursor)
+                run_current(self._game, stack, step, me, event)
+        except RunawayError as error:
+            context.report(str(error))
+        if not has_ended:
+            state.timelines.remove(cursor)
+        if is_named:
+            context.events.emit("timeline.ended", timeline=cursor["name"])
 
-    def _is_over(self, step: Step, cursor: Data, me: Actor | None) -> bool:
+    def _is_over(self, step: Action, cursor: Data, me: Actor | None) -> bool:
         context = self._context
         tick = self._context.state.tick
         match step:
@@ -94,9 +106,6 @@ class TimelineSystem:
                 text = context.words(step.say, me=cursor["self"], kind="dialogue")
                 context.state.talk = {"text": text, "speaker": speaker}
                 return False
-            case FaceStep():
-                for entity in context.entities(step.face, me):
-                    entity.facing = step.to
             case PanStep() if "until" not in cursor and (point := context.point(step.pan, me)):
                 ends = {"from": list(self.camera_point() or context.player.position), "to": list(point)}
                 cursor["camera"] = ends | {"scene": context.scene_id, "start": tick, "ticks": ticks_in(step.seconds)}
@@ -155,5 +164,22 @@ class TimelineSystem:
         return cursor["scene"] not in (None, self._context.scene_id)
 
     def _definition(self, cursor: Data) -> Timeline | None:
+        if "source" in cursor:
+            return _UNNAMED
         home = self._context.scene.model if cursor["scene"] else self._context.build.game
         return home.timelines.get(cursor["name"])
+
+
+def _note_place(cursor: Data, stack: ActionStack) -> None:
+    frames = stack.frames
+    if "source" not in cursor:
+        cursor["step"] = frames[0].step
+        frames = frames[1:]
+    cursor.pop("inside", None)
+    if frames:
+        cursor["inside"] = bookmarks.to_data(frames)
+
+
+def _forget_progress(cursor: Data) -> None:
+    for key in STEP_PROGRESS:
+        cursor.pop(key, None)

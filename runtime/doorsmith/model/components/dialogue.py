@@ -15,7 +15,9 @@ class Choice(Model):
     text: DisplayText = ""
     """The answer. An expression in braces shows its value."""
     when: Condition = None
-    """It is offered only while this is true."""
+    """It can be picked only while this is true."""
+    greyed: Boolean = False
+    """Whether it is shown greyed while its condition is false. If not, it is left out."""
     do: tuple[Action, ...] = ()
     """What it does, after the page's own actions."""
     goto: Jump = None

@@ -85,6 +85,8 @@ class Screens(Model):
     """Whether the game has a [map screen](screens.md#the-map). The pause menu opens it, and so does M."""
     text_speed: TextSpeed = "instant"
     """How fast a dialogue's letters appear. Unless it is instant, the player can change it in Options."""
+    show_ending: Boolean = False
+    """Whether winning shows the ending, with no rule for it. It is on in a new project."""
     title: Card = Field(default_factory=Card)
     ending: Card = Field(default_factory=Card)
     game_over: Card = Field(default_factory=Card)

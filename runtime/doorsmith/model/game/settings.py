@@ -12,6 +12,7 @@ from doorsmith.model.game.editor_notes import GameNotes
 from doorsmith.model.game.input_actions import ActionInfo, ActionName, ButtonMap, InputAction, InputMap
 from doorsmith.model.game.interface import Display, Hud, Respawn, Screens, Track
 from doorsmith.model.game.skin import Skin
+from doorsmith.model.logic.actions import Routine
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.logic.timeline import Timeline
 from doorsmith.model.map.generator_settings import WorldSettings
@@ -117,6 +118,8 @@ class GameModel(FileModel):
     """Rules that hold in every scene."""
     timelines: dict[Name, Timeline] = {}
     """Timelines that can run in any scene, and go on through doors."""
+    routines: dict[Name, Routine] = {}
+    """Shared lists of actions, which the `call` action runs."""
     items: dict[Name, Item] = {}
     """The declared items."""
     slots: Annotated[tuple[Slot, ...], Field(max_length=8)] = ()

@@ -6,7 +6,7 @@ from typing import Any
 _ANY = "*"
 _MULTILINE = {
     "": {"scenes", "walls", "layers", "places", "entities", "rules", "systems", "components", "tiles"}
-    | {"timelines", "items", "latches", "variables", "hud", "screens", "music", "world", "zones"}
+    | {"timelines", "routines", "items", "latches", "variables", "hud", "screens", "music", "world", "zones"}
     | {"terrains", "values", "art", "banks", "assets", "archetypes", "tilesets"},
     "terrains": {"[]"},
     "art": {"[]"},
@@ -16,7 +16,8 @@ _MULTILINE = {
     "brain": {"states"},
     "hud": {"readouts"},
     "timelines": {_ANY},
-    _ANY: {"steps"},
+    "routines": {_ANY},
+    _ANY: {"steps", "do"},
     "layers": {"[]"},
     "[]": {"rows", "groups", "rules"},
 }

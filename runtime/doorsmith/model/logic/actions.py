@@ -2,18 +2,24 @@
 
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from doorsmith.model.schema.base import (
+    MAX_SIDE,
     PLAYER,
     SELF,
+    Boolean,
+    Colour,
+    Condition,
     Count,
     DamageDealt,
     DisplayText,
+    Facing,
     Formula,
     Identified,
+    Integer,
     Label,
     Model,
     Name,
@@ -21,10 +27,18 @@ from doorsmith.model.schema.base import (
     ProjectPath,
     RefersTo,
     Seconds,
+    Side,
+    SoundPath,
+    Speed,
     Target,
     Volume,
 )
 from doorsmith.model.schema.icon import Icon
+
+MAX_NESTING = 10
+"""So that a file with the deepest stays within the depth of JSON that is read."""
+_Offset = Annotated[Integer, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
+_SheetIndex = Annotated[Integer, Field(ge=0, le=1023)]
 
 
 class SpawnAction(Identified):
@@ -217,8 +231,149 @@ class ScreenAction(Identified):
     """For a shop: the entity that has it."""
 
 
+class FlashAction(Identified):
+    """Covers the view with a colour, which fades away."""
+
+    flash: Colour
+    """The colour, as #rrggbb."""
+    seconds: Annotated[Number, Field(ge=0, le=60)] = 0.3
+    """How long it takes to fade."""
+
+
+class MusicAction(Identified):
+    """Plays music in place of the scene's and the game's own."""
+
+    music: SoundPath
+    """The file, or null for silence."""
+    volume: Volume = 1.0
+    """From 0 to 1."""
+    lasts: Literal["until leaving", "until changed"] = "until leaving"
+    """Whether it ends as the player leaves the scene, or goes on in others."""
+    usual: Boolean = False
+    """Whether to go back to the usual music instead."""
+
+
+class AnimateAction(Identified):
+    """Plays a clip of an entity's sprite, once."""
+
+    animate: Target
+    """The entity, or an archetype for all its instances."""
+    clip: Annotated[Name, RefersTo("clip", of="animate")]
+    """The clip's name."""
+
+
+class TilesAction(Identified):
+    """Changes the walls and the tiles in an area of the current scene."""
+
+    tiles: tuple[_Offset, _Offset, Side, Side]
+    """The area, in cells: left, top, width and height."""
+    at: Annotated[Name | None, RefersTo("target")] = None
+    """The place or entity from whose cell the area is counted. The scene's top left if not given."""
+    walls: Literal["unchanged", "add", "remove"] = "unchanged"
+    """What becomes of the walls there."""
+    layer: Annotated[Name | None, RefersTo("layer")] = None
+    """The layer to paint. No tile changes if not given."""
+    tileset: Annotated[Name | None, RefersTo("tileset")] = None
+    """The tileset to paint from. The layer is erased there if not given."""
+    tile: tuple[_SheetIndex, _SheetIndex] = (0, 0)
+    """The tile's column and row."""
+
+
+class WaitStep(Identified):
+    """Lets time pass before the actions that follow."""
+
+    wait: Seconds
+    """How many seconds."""
+
+
+class MoveStep(Identified):
+    """Walks an entity along a route, and waits for that. If it is held up, it is set down at the end."""
+
+    move: Target
+    """Who walks."""
+    to: Target
+    """The place to walk to, or the entity to walk up to."""
+    speed: Annotated[Speed, Field(gt=0)] = 3.0
+    """Tiles a second."""
+
+
+class FaceStep(Identified):
+    """Turns an entity."""
+
+    face: Target
+    """Who turns."""
+    to: Facing = "south"
+    """The way it then faces."""
+
+
+class PanStep(Identified):
+    """Moves the camera, and waits for that. It goes back to the player once the last action has run."""
+
+    pan: Target
+    """What to look at."""
+    seconds: Seconds = 1.0
+    """How long the move takes."""
+
+
+class _Branching(Identified):
+    @model_validator(mode="after")
+    def _is_not_too_deep(self) -> Self:
+        if _depth(self) > MAX_NESTING:
+            raise ValueError(f"actions can be nested at most {MAX_NESTING} deep; move some into a routine")
+        return self
+
+
+def _depth(action: Model) -> int:
+    if isinstance(action, IfAction):
+        return 1 + max(map(_depth, action.then + action.else_), default=0)
+    if isinstance(action, RandomAction):
+        return 1 + max((_depth(each) for outcome in action.random for each in outcome.do), default=0)
+    return 0
+
+
+class IfAction(_Branching):
+    """Runs one list of actions if a condition holds, and another if not."""
+
+    if_: Condition = Field(alias="if")
+    """An expression."""
+    then: tuple["Action", ...] = ()
+    """What happens if it is true."""
+    else_: tuple["Action", ...] = Field(default=(), alias="else")
+    """What happens if it is false."""
+
+
+class Outcome(Model):
+    """One thing that a random choice may do."""
+
+    weight: Annotated[Integer, Field(ge=1, le=1000)] = 1
+    """How likely it is, against the weights of the others."""
+    do: tuple["Action", ...] = ()
+    """What happens."""
+
+
+class RandomAction(_Branching):
+    """Runs one of several lists of actions, by chance. The same seed and the same play give the same choice."""
+
+    random: tuple[Outcome, ...]
+    """What may happen."""
+
+
+class CallAction(Identified):
+    """Runs one of the game's routines, and then goes on."""
+
+    call: Annotated[Name, RefersTo("routine")]
+    """The routine."""
+
+
+class Routine(Model):
+    """A shared list of actions. `@self` and `event` mean in it what they do where it is called."""
+
+    do: tuple["Action", ...] = ()
+    """The actions, in order."""
+
+
 def key_of(kind: type[Model]) -> str:
-    return next(name for name in kind.model_fields if name != "uid")
+    return next(info.alias or name for name, info in kind.model_fields.items() if name != "uid")
 
 
 def one_of(kinds: dict[str, type[Model]], noun: str) -> Any:
@@ -257,6 +412,17 @@ ACTIONS: dict[str, type[Model]] = {
     "win": WinAction,
     "screen": ScreenAction,
     "shake": ShakeAction,
+    "flash": FlashAction,
+    "music": MusicAction,
+    "animate": AnimateAction,
+    "tiles": TilesAction,
+    "wait": WaitStep,
+    "move": MoveStep,
+    "face": FaceStep,
+    "pan": PanStep,
+    "if": IfAction,
+    "random": RandomAction,
+    "call": CallAction,
 }
 
 if TYPE_CHECKING:

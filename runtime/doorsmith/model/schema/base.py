@@ -125,7 +125,7 @@ class Identified(Model):
 ReferenceKind = Literal[
     "scene", "target", "place", "archetype", "item", "latch", "variable", "timeline", "timer", "event", "state", "page",
     "image", "sound", "font", "expression", "text", "tileset", "entity", "lock", "clip", "slot", "action",
-    "damage", "tag",
+    "damage", "tag", "routine", "layer",
 ]  # fmt: skip
 """What a field can refer to. A "target" is a place, an entity or an archetype.
 

@@ -23,11 +23,21 @@ def find_references(model: Model, path: str = "", skip: tuple[str, ...] = ()) ->
     set_fields = model.model_fields_set
     for field, mark in reference_fields(type(model)).items():
         if field in set_fields and field not in skip:
-            for where, value in members(getattr(model, field), f"{path}.{field}" if path else field):
+            for where, value in members(getattr(model, field), _path_of(field, path)):
                 if isinstance(value, Model):
                     yield from find_references(value, where, skip)
                 elif mark and isinstance(value, str):
                     yield FieldReference(mark, value, where, model)
+
+
+def find_models(model: Model, path: str = "", skip: tuple[str, ...] = ()) -> Iterator[tuple[str, Model]]:
+    """The models inside one, at any depth, each with its path. `skip` is as for `find_references`."""
+    for field, mark in reference_fields(type(model)).items():
+        if not mark and field in model.model_fields_set and field not in skip:
+            for where, value in members(getattr(model, field), _path_of(field, path)):
+                if isinstance(value, Model):
+                    yield where, value
+                    yield from find_models(value, where, skip)
 
 
 @cache
@@ -42,6 +52,11 @@ def reference_fields(kind: type[Model]) -> dict[str, RefersTo | None]:
         elif mark := next((part for part in parts if isinstance(part, RefersTo)), None):
             fields[name] = mark
     return fields
+
+
+def _path_of(field: str, path: str) -> str:
+    key = field.removesuffix("_")  # a field that is named after a keyword
+    return f"{path}.{key}" if path else key
 
 
 def _annotation_parts(annotation: object) -> Iterator[object]:

@@ -9,7 +9,7 @@ from doorsmith.physics.box import Box
 from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
 from doorsmith.presentation.scene.gear import picture_offsets
 from doorsmith.presentation.scene.scene_presenter import ScenePresenter
-from doorsmith.presentation.shapes import FillShape, Shape
+from doorsmith.presentation.shapes import FillShape, Shape, with_alpha
 from doorsmith.presentation.ui.dialogue_box import lay_out_dialogue
 from doorsmith.presentation.ui.entries import ClickArea, PanelLayout, PanelLayouter
 from doorsmith.presentation.ui.hud import HudLayout
@@ -54,6 +54,8 @@ class UiPresenter:
         size = self._transform.size
         shapes: list[Shape] = []
         if not (run.director.between_scenes or run.failure):
+            if alpha := round(255 * run.camera.flash.opacity):
+                shapes.append(FillShape(Rect(0, 0, *self._covering_size()), with_alpha(run.camera.flash.colour, alpha)))
             shapes += self._over_scene(self._scene.view(screen), status.use_key, panel)
         shapes += transition_shapes(style, self._covering_size(), run.director.transition, status.seconds)
         if run.failure and panel:

@@ -98,6 +98,32 @@ class _CameraPan(Model):
     to: _Pair
 
 
+_Members = tuple[tuple[str, str, Boolean], ...]
+
+
+class _Frame(Model):
+    members: _Members
+    step: Tally
+    branch: Tally
+    skip: tuple[Tally, ...]
+
+
+class _Member(Model):
+    index: Tally
+    members: _Members
+
+
+class _Source(Model):
+    owner: tuple[str, ...]
+    path: tuple[str | _Member, ...]
+
+
+class _Music(Model):
+    file: str | None
+    volume: Annotated[Real, Field(ge=0, le=1)]
+    lasts: Boolean
+
+
 class _TimelineCursor(Model):
     model_config = ConfigDict(extra="allow")
 
@@ -111,6 +137,9 @@ class _TimelineCursor(Model):
     until: Tally = 0
     route: tuple[_Pair, ...] = ()
     ticks_left: Integer = 0
+    inside: tuple[_Frame, ...] = ()
+    source: _Source = _Source.model_construct(owner=(), path=())
+    event: dict[str, Boolean | int | float | str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _has_dependent_fields(self) -> Self:
@@ -189,6 +218,7 @@ class _Snapshot(Model):
     shop: tuple[str, str] | None = None
     entrance: _Location | None = None
     checkpoint: _Location | None = None
+    music: _Music | None = None
     equipped: dict[str, str] = Field(default_factory=dict)
     script_memory: _ScriptMemory | None = None
 

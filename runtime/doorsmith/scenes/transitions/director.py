@@ -187,6 +187,8 @@ class Director:
         world.destroy(*left_behind)
         context.state.overlaps.clear()
         context.state.talk = None
+        if context.state.music and not context.state.music["lasts"]:
+            context.state.music = None
         if not keep:
             context.state.timelines = [each for each in context.state.timelines if each["scene"] != scene.id]
         context.systems.destroy(scene)

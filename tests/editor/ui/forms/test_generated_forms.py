@@ -7,8 +7,7 @@ from PySide6.QtWidgets import (
 )
 
 from doorsmith.model.components.entity import COMPONENTS
-from doorsmith.model.logic.actions import one_of
-from doorsmith.model.logic.timeline import STEPS
+from doorsmith.model.logic.actions import ACTIONS, one_of
 from doorsmith.model.schema.base import Identified, Model, Name, RefersTo
 from doorsmith_editor.ui.forms.fields.basic import ReadOnlyEditor
 from doorsmith_editor.ui.forms.model_editor import ModelEditor
@@ -22,12 +21,12 @@ def test_every_step_and_component_has_a_form(keep):
     scope = FieldScope(keep.workspace.session, keep.scene("hall"), has_self=True)
     holder, formless = QWidget(), []
     kind: type[Model]
-    for kind in (*STEPS.values(), *COMPONENTS.values()):
+    for kind in (*ACTIONS.values(), *COMPONENTS.values()):
         model, form = new_model(scope, kind), ModelEditor(scope, kind)
         form.setParent(holder)
         form.show_value(model)
         formless += [each.objectName() for each in form.findChildren(ReadOnlyEditor)]
-        assert summary(scope, model) or kind not in STEPS.values()
+        assert summary(scope, model) or kind not in ACTIONS.values()
     assert formless == ["Sprite.clips"]
 
 
@@ -43,11 +42,11 @@ class ShakeScreenAction(Identified):
 
 
 class Cue(Model):
-    do: tuple[one_of({"wait": STEPS["wait"], "shake_screen": ShakeScreenAction}, "a step"), ...] = ()
+    do: tuple[one_of({"wait": ACTIONS["wait"], "shake_screen": ShakeScreenAction}, "a step"), ...] = ()
 
 
 def test_an_action_that_the_forms_have_never_heard_of_is_added_edited_and_summed_up(keep, monkeypatch):
-    monkeypatch.setitem(STEPS, "shake_screen", ShakeScreenAction)
+    monkeypatch.setitem(ACTIONS, "shake_screen", ShakeScreenAction)
     form, values = ModelEditor(FieldScope(keep.workspace.session), Cue), []
     form.edited.connect(values.append)
     form.edited.connect(form.show_value)

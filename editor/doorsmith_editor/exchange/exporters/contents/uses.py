@@ -25,6 +25,7 @@ def model_uses(*models: Model) -> UsedNames:
     found = [(each.mark.kind, each.name) for model in stripped for each in find_references(model)]
     return UsedNames(
         archetypes=frozenset(name for kind, name in found if kind == "archetype"),
+        tilesets=frozenset(name for kind, name in found if kind == "tileset"),
         files=frozenset(name for kind, name in found if kind in MEDIA_SUFFIXES),
         texts=frozenset(_texts(stripped)),
         has_notes=any(new is not old for new, old in zip(stripped, models, strict=True)),
@@ -38,7 +39,7 @@ def bank_uses(bank: Bank) -> UsedNames:
     uses = model_uses(scene.without("entities", "world"), *overriding)
     return uses.changed(
         archetypes=uses.archetypes | plain,
-        tilesets={name for _, grid in bank.tilemap.layers for name in grid.tilesets},
+        tilesets=uses.tilesets | {name for _, grid in bank.tilemap.layers for name in grid.tilesets},
         files={*uses.files, *bank.sounds, *(texture.image for texture in bank.textures)},
     )
 

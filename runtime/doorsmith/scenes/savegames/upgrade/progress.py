@@ -1,13 +1,13 @@
 """Keeping the player's place in lists that were edited: rules that have fired, a timeline's steps, a dialogue."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
 from doorsmith.model.identity.save_index import ListMember, Members
 from doorsmith.scenes.savegames.upgrade.names import NewNames, split_path
 from doorsmith.scenes.state import Data
 
-STEP_PROGRESS = ("until", "route", "said")
+STEP_PROGRESS = ("until", "route", "said", "inside")
 """The keys of a timeline's cursor that belong to the step it is on."""
 
 
@@ -33,6 +33,15 @@ def matching(old: Members | None, new: Members) -> dict[int, int]:
         pair_up(lambda member: member.identity.rpartition("-")[2].rstrip("+"), list(range(len(new))))
     pair_up(lambda member: member.kind, [index for index, member in enumerate(new) if not member.has_uid])
     return pairs
+
+
+def followed_step(pairs: dict[int, int], count: int, step: int, skip: Sequence[int]) -> tuple[int, list[int], bool]:
+    """In an edited list of `count` steps: the next, the later ones that have run, and whether it is the same step."""
+    done = {index for before, index in pairs.items() if before < step or before in skip}
+    new = min(set(pairs.values()) - done, default=count)
+    if step not in pairs:  # it is gone, so whatever stands in its place runs
+        new = max((index + 1 for index in done if index < new), default=0)
+    return new, sorted(index for index in done if index > new), new == pairs.get(step)
 
 
 def with_lists_followed(state: Data, names: NewNames) -> Data:
@@ -93,11 +102,7 @@ def _cursor(cursor: Data, names: NewNames) -> Data:
         return cursor
     if new is None or not (pairs := matching(old, new)):
         return cursor
-    done = {index for before, index in pairs.items() if before < cursor["step"] or before in cursor.get("skip", ())}
-    step = min(set(pairs.values()) - done, default=len(new))
-    if cursor["step"] not in pairs:  # its step is gone, so whatever stands in its place runs
-        step = max((index + 1 for index in done if index < step), default=0)
-    stale = ("skip", *(() if step == pairs.get(cursor["step"]) else STEP_PROGRESS))
+    step, skip, is_same = followed_step(pairs, len(new), cursor["step"], cursor.get("skip", ()))
+    stale = ("skip", *(() if is_same else STEP_PROGRESS))
     cursor = {key: value for key, value in cursor.items() if key not in stale} | {"step": step}
-    skip = sorted(index for index in done if index > step)
     return cursor | {"skip": skip} if skip else cursor

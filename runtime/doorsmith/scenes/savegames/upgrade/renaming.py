@@ -5,6 +5,7 @@ from typing import Any
 
 from doorsmith.model.components.entity import COMPONENTS
 from doorsmith.model.identity.save_index import GameIndex
+from doorsmith.model.logic.expressions import EVENT_FIELDS
 from doorsmith.model.schema.base import PLAYER
 from doorsmith.model.schema.references import reference_fields
 from doorsmith.scenes.savegames.upgrade.names import NewNames, Spawned
@@ -162,4 +163,28 @@ def _cursor(cursor: Data, current: str, names: NewNames) -> Data | None:
     cursor = cursor | {"name": name, "scene": home and names.scene(home), "self": me}
     if pan := cursor.get("camera"):
         cursor["camera"] = pan | {"scene": names.scene(pan["scene"])}
+    if source := cursor.get("source"):
+        cursor["source"] = _source(source, names)
+        cursor["event"] = {
+            key: _event_value(key, value, home or current, names) for key, value in cursor.get("event", {}).items()
+        }
     return cursor
+
+
+def _source(source: Data, names: NewNames) -> Data:
+    """Where a list of actions that is waiting is written. No owner is named "?", so one that is gone ends it."""
+    (owner, path) = source["owner"], source["path"]
+    match owner, path:
+        case ["entity", scene, name], _:
+            owner = ["entity", names.scene(scene) or "?", names.entity_here(scene, name) or "?"]
+        case ["scene" | "archetype" as kind, name], _:
+            owner = [kind, names.of(kind, name) or "?"]
+        case _, ["items", str(name), *rest]:
+            path = ["items", names.of("item", name) or "?", *rest]
+    return {"owner": owner, "path": path}
+
+
+def _event_value(field: str, value: Any, scene: str, names: NewNames) -> Any:
+    if field not in EVENT_FIELDS or not isinstance(value, str):
+        return value
+    return (names.entity_here(scene, value) if field == "entity" else names.of(EVENT_FIELDS[field], value)) or value
