@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
+from doorsmith.banks.catalogue import plural_rule
 from doorsmith.model.game.settings import LANGUAGE_CODE
 
 if TYPE_CHECKING:
@@ -39,7 +40,15 @@ def plural_forms(code: str) -> str:
     """The usual Plural-Forms header."""
     from babel.messages.plurals import get_plural
 
-    return str(get_plural(locale)) if (locale := _locale(code)) else _TWO_FORMS
+    if (locale := _locale(code)) is None:
+        return _TWO_FORMS
+    usual = get_plural(locale)
+    # Spanish, French and others have a third form for whole millions, which gettext and Poedit leave out.
+    rule = plural_rule(usual.plural_expr)
+    plural_for = [rule(number) != rule(1) for number in range(200)]
+    if len(set(map(rule, range(200)))) == 2 and all(plural_for[2:]):
+        return _TWO_FORMS if plural_for[0] else "nplurals=2; plural=(n > 1);"
+    return str(usual)
 
 
 def is_right_to_left(code: str) -> bool:

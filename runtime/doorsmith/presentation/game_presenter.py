@@ -64,7 +64,6 @@ class GamePresenter:
         self.on_language: Callable[[], None] = lambda: None
         """Called when another language is shown."""
         self.language = LanguageChoice()
-        self.language_font: str | None = None
         self.full_screen = False
         """Whether the game is in full screen. The back end keeps it true."""
         self.offers_full_screen = True
@@ -262,6 +261,7 @@ class GamePresenter:
             self.messages.show(tr("That language could not be loaded. {cause}", "message", cause=error), 8)
 
         if self.language.settle(self.run.context.build, self._options.options.language, report):
+            self._load_font()
             self.on_language()
 
     def _pick_language(self, code: str) -> None:
@@ -270,7 +270,7 @@ class GamePresenter:
         self.show_language(None)
 
     def _language_entries(self) -> list[PanelEntry]:
-        names = {each.code: each.name for each in self.run.context.build.languages}
+        names = {each.code: each.name for each in self.language.offered}
         heading = tr("Language", "options")
         code = self.language.code
         pick = partial(self._options_screen.open_list, heading, names, code, self._pick_language)
@@ -291,7 +291,8 @@ class GamePresenter:
 
     def _load_font(self) -> None:
         build = self.run.context.build
-        fonts = load_fonts(build.game, self.language_font, self._backend, build.read_asset, self.log)
+        language_font = build.game.language_fonts.get(self.language.code)
+        fonts = load_fonts(build.game, language_font, self._backend, build.read_asset, self.log)
         self._ui.style = style_of(build.game, fonts, self._backend, with_keys(self._input.label_in_text))
 
     def _play_cue(self, cue: str) -> None:

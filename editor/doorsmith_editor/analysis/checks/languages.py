@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.project.project import GAME_FILE, ProjectSource
+from doorsmith_editor.analysis.checks.font_letters import has_fonts, letter_problems
 from doorsmith_editor.languages.gather import GameText, gathering_texts, script_calls
 from doorsmith_editor.languages.language_files import FOLDER, code_of, language_paths, read_language
 from doorsmith_editor.languages.locales import ENGINE_LANGUAGE, base_language, is_right_to_left, tidy_code
@@ -27,9 +28,10 @@ def language_problems(project: ProjectSource) -> Iterator[Problem | None]:
     if own not in paths and base_language(own) != ENGINE_LANGUAGE:
         message = f"the menus are still in English; add the language {own} to translate the engine's words"
         yield Problem("missing-translation", GAME_FILE, "language", message, "warning")
-    if not paths:
+    if not (paths or has_fonts(project.game.model)):
         return
     texts = yield from gathering_texts(project)
+    yield from letter_problems(files, project.game.model, texts, None, None)
     for path in paths.values():
         try:
             po = read_language(files, path)
@@ -37,6 +39,7 @@ def language_problems(project: ProjectSource) -> Iterator[Problem | None]:
             yield from error.problems
         else:
             yield from _translation_problems(path, po, texts, own)
+            yield from letter_problems(files, project.game.model, texts, path, po)
         yield None
 
 

@@ -61,6 +61,13 @@ def set_translation(document: Document, path: str, entry: Entry) -> None:
     _set_language(document, path, po, "Translate")
 
 
+def set_language_font(document: Document, code: str, font: str | None) -> None:
+    game = document.project.game
+    fonts = {other: path for other, path in (game.model.language_fonts | {code: font}).items() if path}
+    model = game.model.changed(language_fonts=fonts) if fonts else game.model.without("language_fonts")
+    document.set_model(game, model, "Change a language's font")
+
+
 def _set_language(document: Document, path: str, po: PoFile, label: str) -> None:
     files = document.project.files
     with suppress(InputError):

@@ -22,6 +22,7 @@ from doorsmith.save import MemoryStorage
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.start_options import StartOptions
 from doorsmith_editor.analysis.checks.run import build_if_no_errors
+from doorsmith_editor.languages.compile import with_languages
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.ui.play.drivers import PlayDriver, ReplayDriver, SeekDriver, TourDriver
@@ -56,6 +57,8 @@ class PlayController(QObject):
         self.recorder: Recorder | None = None
         self.driver: PlayDriver | None = None
         self.speed = 1.0
+        self.language: str | None = None
+        """What the last game was shown in, which the next begins with."""
         self.only: SceneSource | None = None
         """The scene that is being played alone."""
         self.loadout = ""
@@ -180,6 +183,18 @@ class PlayController(QObject):
         self.speed = speed
         self.state_changed.emit()
 
+    def set_language(self, code: str) -> None:
+        if self.game:
+            self.game.presenter.show_language(code)
+
+    def take_translations(self, build: Build) -> None:
+        """Show the running game with this build's translations."""
+        if self.game:
+            choice = self.game.presenter.language
+            choice.edited = build.languages
+            self.game.presenter.show_language(choice.forced)
+            self.state_changed.emit()
+
     def stop(self) -> None:
         if not (self.game and self.recorder):
             return
@@ -203,7 +218,8 @@ class PlayController(QObject):
 
     def build(self, only: SceneSource | None) -> Build:
         """Compile one scene, or the whole game. Raises `InputError` if that has errors."""
-        return build_if_no_errors(self._session.check(), self._session.document.compiler, only)
+        session = self._session
+        return with_languages(build_if_no_errors(session.check(), session.document.compiler, only), session.project)
 
     def build_or_refuse(self, only: SceneSource | None) -> Build | None:
         """None if there are errors, which the designer is told, or if they do not trust the game's scripts."""
@@ -235,6 +251,8 @@ class PlayController(QObject):
         self.game = game = GameWidget(recorder.run, lambda: self.build(None))
         game.presenter.advance = self._advance
         game.presenter.dims_when_paused = False
+        game.presenter.language.forced = self.language
+        game.presenter.on_language = self._on_language
         game.became_whole_game.connect(self._on_whole_game)
         game.quit_wanted.connect(self._on_quit)
         game.faulted.connect(self._on_fault)
@@ -285,6 +303,10 @@ class PlayController(QObject):
     def _on_quit(self) -> None:
         if not (self.driver or (self.recorder and self.recorder.run.paused)):  # a replay of picking Quit stays open
             self.stop()
+
+    def _on_language(self) -> None:
+        self.language = self.game.presenter.language.code if self.game else None
+        self.state_changed.emit()
 
     def _on_whole_game(self) -> None:
         self.only = None

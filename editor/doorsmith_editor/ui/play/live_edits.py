@@ -100,6 +100,7 @@ class LiveEdits(QObject):
             self._set_refusal(f"{context.scene.name} has been deleted, so the edit is not in the running game.")
             return
         build = play.build(play.only)
+        play.take_translations(build)
         stamps = self._stamps_of_images()
         is_redrawn = any(stamps.get(path) != self._image_stamps.get(path) for path in build.assets)
         if not (self._needs_new_run or is_redrawn) and same_gameplay(context.build, build):

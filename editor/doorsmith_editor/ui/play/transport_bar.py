@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QPushButton, QSlider, QS
 from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.play.debug_overlays import OVERLAYS, DebugOverlays
 from doorsmith_editor.ui.play.drivers import SeekDriver
+from doorsmith_editor.ui.play.language_box import LanguageBox
 from doorsmith_editor.ui.play.live_edits import LiveEdits
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, label, named, row, small_button
@@ -73,7 +74,7 @@ class TransportBar(QFrame):
         step = small_button("debug-step-over", "Step one tick", play.step, 18)
         save_button = small_button("content-save-outline", "Save the recording…", save, 18)
         controls = (self.pause, step, self.replay, self.speed, self.slider, self.position_label, self.take_over)
-        bar = row(*controls, self._overlay_button(), save_button, spacing=6)
+        bar = row(*controls, LanguageBox(play), self._overlay_button(), save_button, spacing=6)
         self.setLayout(column(self._banner, bar, spacing=4, margins=(8, 4, 8, 4)))
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._update_slider)

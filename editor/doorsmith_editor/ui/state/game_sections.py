@@ -1,6 +1,6 @@
 """Which fields of the game the Game tab edits. The tab is built from this, and navigation reads it too."""
 
-GENERAL_FIELDS = ("name", "player", "goal", "seed", "tile_size")
+GENERAL_FIELDS = ("name", "language", "player", "goal", "seed", "tile_size")
 SECTIONS = (
     ("scenes", "Scenes", "map-outline", "Only these are played and exported. The game starts in the first."),
     ("items", "Items", "bag-personal-outline", "What the player can hold. Declare one to give it a title and an icon."),

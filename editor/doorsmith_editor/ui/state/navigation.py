@@ -2,6 +2,7 @@
 
 import re
 
+from doorsmith_editor.languages.language_files import code_of
 from doorsmith_editor.ui.state.game_sections import GAME_FIELDS
 from doorsmith_editor.ui.state.session import Session
 
@@ -19,6 +20,8 @@ def go_to(session: Session, file: str, where: str, subject: str | None) -> bool:
         session.logic_requested.emit(owner, subject if file in project.scenes else None, field, member)
     elif file == project.game.path and field in GAME_FIELDS:
         session.logic_requested.emit(project.game, None, field, member)
+    elif code_of(file) or (file == project.game.path and field == "language_fonts"):
+        session.translation_requested.emit(file, where)
     elif scene := project.scenes.get(file):
         session.open_scene(scene, subject)
     elif source := project.archetypes.get(file) or project.tilesets.get(file):

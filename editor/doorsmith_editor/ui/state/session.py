@@ -55,6 +55,8 @@ class Session(QObject):
     """Asks for a Logic tab: a source, an entity's id or None, a section and a member of it."""
     clips_requested = Signal(object)
     """Asks for the editor of the clips of the selection, given its `ComponentOwner`."""
+    translation_requested = Signal(str, str)
+    """Asks for the Languages tab, at a PO file and a line of it."""
     uses_requested = Signal(object)
     """Asks for the uses of a `Symbol` to be listed."""
     scene_requested = Signal(object, object)

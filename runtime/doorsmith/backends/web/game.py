@@ -12,6 +12,7 @@ from doorsmith.audio import Sound
 from doorsmith.backends.web.backend import WebBackend
 from doorsmith.backends.web.files import WebFiles
 from doorsmith.backends.web.page_api import JsBytes, Page
+from doorsmith.backends.web.page_texts import html_language
 from doorsmith.backends.web.sound import WebOutput, WebSound
 from doorsmith.backends.web.storage import game_storage
 from doorsmith.backends.web.watchdog import LoopWatchdog
@@ -42,6 +43,9 @@ class WebGame:
         self.presenter.on_fault = lambda error: print(f"error: {error}", file=sys.stderr)
         self.presenter.on_full_screen = page.setFullScreen
         self.presenter.offers_full_screen = page.canFullScreen
+        language = self.presenter.language
+        language.system = page.languages.split()
+        self.presenter.on_language = lambda: page.setLanguage(html_language(language.code))
         self.touch = TouchControls(self.presenter, self._backend)
 
     def start(self) -> None:

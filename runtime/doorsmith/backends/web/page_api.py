@@ -89,6 +89,11 @@ class Page(Protocol):
     audio: PageAudio
     storage: PageStorage
     canFullScreen: bool
+    languages: str
+    """Those that the browser asks for, with spaces between them."""
+
+    def setLanguage(self, language: str) -> None:
+        """Show the page's own words in it. It is spelt as HTML's `lang` is."""
 
     def keyLabel(self, code: str) -> str | None: ...
 

@@ -95,6 +95,8 @@ class GameModel(FileModel):
     """The game's title."""
     language: LanguageCode = "en"
     """The [language](languages.md) that the game's own words are written in."""
+    language_fonts: dict[LanguageCode, Annotated[ProjectPath, RefersTo("font")]] = {}
+    """For a language, by its code, a font that takes the place of the game's own."""
     seed: Integer = 0
     """The root of all that is random."""
     tile_size: TileSide = 16

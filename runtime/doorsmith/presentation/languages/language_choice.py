@@ -1,8 +1,9 @@
 """Which language is shown, and loading it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from doorsmith.banks.build import Build
+from doorsmith.banks.build import Build, Language
 from doorsmith.banks.catalogue import Catalogue, plural_rule
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.presentation.languages.matching import best_match
@@ -18,12 +19,17 @@ class LanguageChoice:
         """From the command line or the editor. It lasts until the player picks another."""
         self.system: Sequence[str] = ()
         """What the system or the browser asks for, the favourite first."""
+        self.edited: Sequence[Language] | None = None
+        """From the editor, in place of the build's own, since a translation is no reason to start a run anew."""
+        self.offered: Sequence[Language] = ()
         self.code = ""
         self.translator: Translator | None = None
         self._loaded: tuple[object, str] | None = None
 
     def settle(self, build: Build, option: str | None, on_failure: Callable[[InputError], None]) -> bool:
         """Load the language that is now wanted, and give whether it is another. One that cannot be read is not used."""
+        build = build if self.edited is None else replace(build, languages=self.edited)
+        self.offered = build.languages
         offered = [each.code for each in build.languages]
         picked = (code for code in (self.forced, option) if code in offered)
         code = PSEUDO if self.forced == PSEUDO else next(picked, None) or best_match(self.system, offered)

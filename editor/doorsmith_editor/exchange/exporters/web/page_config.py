@@ -8,12 +8,15 @@ from contextlib import suppress
 from string import Template
 from typing import Any
 
-from doorsmith.banks.build import Bank, Build
+from doorsmith.backends.web.page_texts import PAGE_TEXTS, html_language
+from doorsmith.banks.build import Bank, Build, Language
 from doorsmith.banks.export import MANIFEST_FILE, Manifest
 from doorsmith.banks.shipped_files import GAME_FOLDER
 from doorsmith.core.problems import InputError
 from doorsmith.core.script_code import SCRIPTS
+from doorsmith.core.texts import named
 from doorsmith.model.io.media import SOUND_SUFFIXES, measure_image
+from doorsmith.presentation.languages.translator import Translator
 
 _DOWNLOADED_BY_PYTHON_JS = (".wasm", ".zip", ".json")
 
@@ -31,6 +34,7 @@ def page_config(
     scripts = (path for path in manifest.assets if path.startswith(SCRIPTS) and path.endswith(".py"))
     at_start = {manifest.banks[0].file, *in_banks[0], *files_of(scripts)}
     at_start |= files_of([game.display.font, game.screens.title.image, game.transition.image])
+    language_fonts = files_of(game.language_fonts.values())  # they can be large, and most players need none
     manifest_data = game_files[MANIFEST_FILE]
     font = manifest.asset(game.display.font) if game.display.font else None
     return {
@@ -47,8 +51,11 @@ def page_config(
         "sizes": {file: len(game_files[file]) for file in sorted(manifest.files())},
         "imageSizes": _image_sizes(manifest, game_files),
         "atStart": sorted(at_start),
-        "afterStart": sorted(files_of(manifest.assets).difference(at_start, *in_banks)),
+        "afterStart": sorted(files_of(manifest.assets).difference(at_start, language_fonts, *in_banks)),
         "font": font and font.file,
+        "name": game.name,
+        "language": html_language(game.language),
+        "words": {html_language(each.code): _page_words(game.name, each) for each in build.languages},
     }
 
 
@@ -63,6 +70,11 @@ def index_html(template: bytes, boot_script: bytes, name: str, config: Mapping[s
         )
         .encode(errors="xmlcharrefreplace")
     )
+
+
+def _page_words(game_name: str, language: Language) -> dict[str, str]:
+    translate = Translator(language.load())
+    return {text: words for text in (named(game_name, "title"), *PAGE_TEXTS) if (words := translate(text)) != text}
 
 
 def _assets_of(bank: Bank) -> list[str]:

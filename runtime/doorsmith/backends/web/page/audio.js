@@ -1,6 +1,6 @@
 /** Voices as Web Audio nodes. A browser allows sound only after a key press, a click or a tap. */
 
-import { showNotice } from "./dom.js";
+import { showNotice, tr } from "./dom.js";
 
 const SAMPLE_RATE = 44_100;
 const RAMP_SECONDS = 0.004;
@@ -106,7 +106,8 @@ export class PageAudio {
       sound.buffer = await new OfflineAudioContext(2, 1, SAMPLE_RATE).decodeAudioData(bytes.buffer);
     } catch {
       sound.buffer = null;
-      showNotice(`This browser cannot play ${file.slice(file.lastIndexOf("."))} files, so some sound is missing.`);
+      const type = file.slice(file.lastIndexOf("."));
+      showNotice(tr("This browser cannot play {type} files, so some sound is missing.", { type }));
     }
     this.#startWaiting();
   }

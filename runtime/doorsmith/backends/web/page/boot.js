@@ -5,6 +5,27 @@
   /** @type {import("./main.js").Config} */
   const config = JSON.parse(document.body.dataset.config ?? "");
 
+  /** @param {string} text */
+  const tr = (text) => config.words[document.documentElement.lang]?.[text] ?? text;
+
+  /** @param {string} language */
+  const setLanguage = (language) => {
+    document.documentElement.lang = language;
+    document.title = element("name").textContent = element("screen").ariaLabel = tr(config.name);
+    element("full-screen").title = element("full-screen").ariaLabel = tr("Full screen");
+    element("progress").ariaLabel = tr("Loading");
+    element("retry").textContent = tr("Try again");
+    element("dismiss").textContent = tr("OK");
+  };
+
+  // Only a first guess, for the loading bar. The game chooses once it runs.
+  const offered = Object.keys(config.words);
+  const guesses = navigator.languages.flatMap((wanted) => [
+    offered.find((each) => each === wanted),
+    offered.find((each) => each.split("-")[0] === wanted.split("-")[0]),
+  ]);
+  setLanguage(guesses.find(Boolean) ?? config.language);
+
   const start = async () => {
     if (location.protocol === "file:") {
       throw new Error(
@@ -14,13 +35,13 @@
       );
     }
     if (typeof WebAssembly !== "object" || typeof OffscreenCanvas !== "function") {
-      throw new Error("This browser is too old for the game, or has WebAssembly turned off.");
+      throw new Error(tr("This browser is too old for the game, or has WebAssembly turned off."));
     }
     /** @type {typeof import("./main.js")} */
     const main = await import(`./${config.engine}/main.js`).catch(() => {
-      throw new Error("Part of the game could not be downloaded. Check your connection.");
+      throw new Error(tr("Part of the game could not be downloaded. Check your connection."));
     });
-    return main.start(config);
+    return main.start(config, tr, setLanguage);
   };
 
   /** @param {unknown} error */

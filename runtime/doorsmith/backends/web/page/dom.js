@@ -1,5 +1,22 @@
 /** The page's own words: the loading bar, and a notice over the game. They are always set as text. */
 
+/** @type {(text: string) => string} */
+let translate = (text) => text;
+
+/** @param {(text: string) => string} lookUp */
+export function setTranslations(lookUp) {
+  translate = lookUp;
+}
+
+/**
+ * One of the texts of page_texts.py, in the player's language.
+ * @param {string} text
+ * @param {Record<string, string>} values
+ */
+export function tr(text, values = {}) {
+  return translate(text).replace(/\{(\w+)\}/g, (braces, name) => values[name] ?? braces);
+}
+
 /** @param {string} id */
 export function element(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

@@ -1,5 +1,7 @@
 /** Downloading one file whose size is known. */
 
+import { tr } from "./dom.js";
+
 const STALL_MS = 30_000;
 
 /**
@@ -28,7 +30,7 @@ export async function download(url, size, onProgress, afresh) {
       timer = setTimeout(() => abort.abort(), STALL_MS);
     }
   } catch {
-    throw new Error("the connection was lost");
+    throw new Error(tr("the connection was lost"));
   } finally {
     clearTimeout(timer);
   }
@@ -49,7 +51,7 @@ export function downloadNow(url) {
   try {
     request.send();
   } catch {
-    throw new Error("the connection was lost");
+    throw new Error(tr("the connection was lost"));
   }
   if (request.status !== 200) throw new Error(`the server answered ${request.status}`);
   const text = request.responseText;

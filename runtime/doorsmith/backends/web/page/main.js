@@ -1,7 +1,7 @@
 /** Loading the game, and running its frames. The game itself is the Python runtime's. */
 
 import { PageAudio } from "./audio.js";
-import { element, nextTask, offerRetry, showNotice, showProgress } from "./dom.js";
+import { element, nextTask, offerRetry, setTranslations, showNotice, showProgress, tr } from "./dom.js";
 import { download } from "./download.js";
 import { GameFiles } from "./game-files.js";
 import { forwardInput, gamepadStates, KeyLabels } from "./input.js";
@@ -22,6 +22,9 @@ import { TextRenderer } from "./text.js";
  * @property {string[]} atStart The files that the title and the first scene need.
  * @property {string[]} afterStart Those that no bank lists, and so may be needed at any time.
  * @property {string | null} font
+ * @property {string} name
+ * @property {string} language The one that the game is written in.
+ * @property {Record<string, Record<string, string>>} words The page's own texts and the game's name, in each language.
  *
  * @typedef {object} WebGame As in game.py.
  * @property {{key_released(code: string): void, wheel_turned(rows: number): void, is_bound(code: string): boolean}} presenter
@@ -42,8 +45,11 @@ const DOWNLOAD_SHARE = 0.8;
 /**
  * Resolves once the title or the first scene is drawn.
  * @param {Config} config
+ * @param {(text: string) => string} translate
+ * @param {(language: string) => void} setLanguage
  */
-export async function start(config) {
+export async function start(config, translate, setLanguage) {
+  setTranslations(translate);
   const files = new GameFiles(config);
   const screen = new GameScreen();
   const text = new TextRenderer();
@@ -53,6 +59,8 @@ export async function start(config) {
     renderer: new Renderer(screen.canvas, files, text),
     audio: new PageAudio(files),
     storage: new PageStorage(),
+    languages: navigator.languages.join(" "),
+    setLanguage,
     canFullScreen: Boolean(document.fullscreenEnabled),
     keyLabel: (/** @type {string} */ code) => keyLabels.get(code),
     setFullScreen: (/** @type {boolean} */ wanted) => screen.setFullScreen(wanted),
@@ -73,7 +81,7 @@ export async function start(config) {
     game = pyodide.pyimport("doorsmith.backends.web.game").WebGame(page, manifest, JSON.stringify(config.imageSizes));
     game.start();
   } catch (error) {
-    throw explained(error, "The game could not start.");
+    throw explained(error, tr("The game could not start."));
   }
   forwardInput(game, screen);
 
@@ -82,7 +90,7 @@ export async function start(config) {
   element("loader").hidden = true;
   screen.canvas.focus({ preventScroll: true });
   if (page.storage.isRefused) {
-    showNotice("This browser does not let the game store data, so saves last only until this page is closed.");
+    showNotice(tr("This browser does not let the game store data, so saves last only until this page is closed."));
   }
   for (const file of config.afterStart) files.request(file);
 
@@ -126,7 +134,7 @@ async function loadAll(config, files) {
   const note = (name, bytes) => {
     received.set(name, bytes);
     const share = [...received.values()].reduce((sum, each) => sum + each, 0) / total;
-    showProgress(share < 1 ? "Loading…" : "Starting…", share * DOWNLOAD_SHARE);
+    showProgress(share < 1 ? tr("Loading…") : tr("Starting…"), share * DOWNLOAD_SHARE);
   };
   /**
    * @param {string} url
@@ -135,12 +143,12 @@ async function loadAll(config, files) {
   const get = (url, size) => retrying(url, (again) => download(url, size, (bytes) => note(url, bytes), again));
   const [pyodide, manifest] = await Promise.all([
     startPython((name) => get(`${config.engine}/${name}`, config.engineSizes[name])).catch((error) => {
-      throw explained(error, "The game could not start in this browser.");
+      throw explained(error, tr("The game could not start in this browser."));
     }),
     get(`${config.game}/${config.manifest.file}`, config.manifest.size),
     ...config.atStart.map((file) => retrying(file, () => files.fetch(file)).then(() => note(file, files.size(file)))),
   ]);
-  showProgress("Starting…", (1 + DOWNLOAD_SHARE) / 2);
+  showProgress(tr("Starting…"), (1 + DOWNLOAD_SHARE) / 2);
   await nextTask();
   return { pyodide, manifest };
 }
@@ -155,7 +163,8 @@ async function retrying(name, attempt) {
     try {
       return await attempt(again);
     } catch (error) {
-      await offerRetry(`${name.split("?")[0]} could not be downloaded: ${/** @type {Error} */ (error).message}.`);
+      const cause = /** @type {Error} */ (error).message;
+      await offerRetry(tr("{file} could not be downloaded: {cause}.", { file: name.split("?")[0], cause }));
     }
   }
 }
@@ -201,7 +210,7 @@ class FrameLoop {
         if (!isHeld && game.frame(seconds, width, height, devicePixelRatio, gamepadStates())) picture.resolve(null);
         requestAnimationFrame(frame);
       } catch (error) {
-        crash.reject(explained(error, "The game has stopped. Your saves are kept."));
+        crash.reject(explained(error, tr("The game has stopped. Your saves are kept.")));
       }
     };
     frame();

@@ -1,0 +1,21 @@
+"""The action that opens the Languages tab."""
+
+from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
+from doorsmith_editor.ui.editors.languages.tab import LanguagesTab
+from doorsmith_editor.ui.workspace.workspace import Workspace
+
+
+def show_languages(workspace: Workspace) -> LanguagesTab:
+    return workspace.tabs.show_single(LanguagesTab, lambda: LanguagesTab(workspace.session), "translate")
+
+
+def install(workspace: Workspace) -> None:
+    workspace.session.translation_requested.connect(lambda *place: show_languages(workspace).show_problem(*place))
+
+
+ACTION_SET = ActionSet(
+    {"languages": EditorAction("Languages", show_languages, "", "translate")},
+    {"Tools": "languages"},
+    install,
+    {LanguagesTab: show_languages},
+)
