@@ -15,8 +15,8 @@ _GAP = 4
 """Between rooms that are placed here, in tiles."""
 _EDGE_SHARE = 0.14
 """A door that is within this share of its room's size from a side leads out by that side."""
-_OTHER_SIDE_COST = 0.7
-_SLIDES = (0, 1, -1, 2, -2, 3, -3, 4, -4)
+_OTHER_SIDE_COST = 1.2
+_SLIDES = sorted(range(-6, 7), key=abs)
 """Along a side, in quarters of the room that is being placed."""
 
 

@@ -135,7 +135,7 @@ def test_equipping_and_buying_by_mouse_are_replayed_and_rewound(geared, game):
     recorder = replay.start_recorded_run(game.build(), Recording())
     player = Player(recorder.run)
     player.tap("I")
-    click_entry(player, 3)
+    click_entry(player, 4)
     before = recorder.position
     player.tap("E")
     player.tap("I")
@@ -168,7 +168,10 @@ def test_a_shop_greys_what_cannot_be_bought_and_says_why(game, start):
     player.push("Down")
     assert "You cannot carry more" in player.texts()
     player.push("Right", "A", "Left", "Down", "A", "B")
-    assert (dict(+player.run.context.state.inventory), kind(player)) == ({"coin": 3, "key": 1, "hat": 1, "nut": 1}, None)
+    assert (dict(+player.run.context.state.inventory), kind(player)) == (
+        {"coin": 3, "key": 1, "hat": 1, "nut": 1},
+        None,
+    )
 
 
 @pytest.mark.parametrize("size", [(844, 390), (390, 844)])
@@ -206,12 +209,12 @@ def test_rooms_appear_as_they_are_visited_with_their_locks_and_finds(game, start
     game.add("vault", thing("fire", "moth", 3.5, 1.5, checkpoint={}))
     player = start()
     player.tap("M")
-    assert marks(player) == {"player", "lock"} and {"Items found: 0%", "Hall  ·  0/1"} <= set(player.texts())
+    assert marks(player) == {"player", "lock"} and {"Items found: 0%", "Hall (0 of 1 found)"} <= set(player.texts())
     walk(player.run, "use box; use east")
     player.tap("M")
     assert marks(player) == {"player", "door", "checkpoint"} and "Items found: 50%" in player.texts()
     player.tap("Left")
-    assert "Hall  ·  1/1" in player.texts()
+    assert "Hall (1 of 1 found)" in player.texts()
     walk(player.run, "use gem; use west")
     player.tap("M")
     assert "Items found: 100%" in player.texts()

@@ -15,7 +15,7 @@ from doorsmith.presentation.ui.style import Style
 from doorsmith.screens.item_panels import INVENTORY_COLUMNS, InventoryPanel, slot_id
 
 _CELL_GAP = 6
-_LARGEST_CELL = 84
+_LARGEST_CELL = 100
 _SLOT_HEIGHT = 48
 _SCROLL_WIDTH = 20
 

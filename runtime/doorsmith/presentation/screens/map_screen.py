@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from doorsmith.core.texts import joined, shown, tr
+from doorsmith.core.texts import shown, tr
 from doorsmith.presentation.geometry import Point, Rect, Size
 from doorsmith.presentation.screens.item_shapes import empty_shapes
 from doorsmith.presentation.screens.map_shapes import MapView, link_shapes, mark_shapes, marks_in_view, room_shapes
@@ -14,7 +14,6 @@ from doorsmith.presentation.ui.menu_rows import OUT_OF_SIGHT
 from doorsmith.presentation.ui.style import Style
 from doorsmith.screens.map_panel import ZOOMS, MapPanel
 
-_LARGEST = (1100, 900)
 _ROOM_SIDES = (96, 200)
 """The least and the most that the longer side of a typical room takes, before zooming."""
 _MARGIN = 20
@@ -23,8 +22,8 @@ _MOST_MARKED = 150
 """With more rooms in sight than these, they are plain boxes, and then lose their marks and lines too."""
 _SMALLEST_WITH_PICTURES = 64
 _EASING = 14.0
-_PLUS = ("..#..", "..#..", "#####", "..#..", "..#..")
-_MINUS = (".....", ".....", "#####", ".....", ".....")
+_PLUS = ("..##..", "..##..", "######", "######", "..##..", "..##..")
+_MINUS = ("######", "######")
 _LEGEND = {
     "player": tr("You", "map"),
     "unexplored": tr("Unexplored", "map"),
@@ -71,7 +70,7 @@ class MapScreen:
     def _lay_out(
         self, style: Style, screen: Size, panel: MapPanel, controller: Controller, passed: float
     ) -> PanelLayout:
-        window = Window(style, screen, panel, controller, [("use", tr("Zoom", "map"))], _LARGEST)
+        window = Window(style, screen, panel, controller, [("use", tr("Zoom", "map"))])
         window.title_or_tabs(controller)
         if not panel.rooms:
             window.shapes += empty_shapes(style, window.content, tr("There is no map of this place.", "map"))
@@ -100,7 +99,9 @@ class MapScreen:
         height = math.ceil(style.measure(name)[1]) + GAP
         line = Rect(content.x + 4, content.bottom - height + GAP / 2, content.width - 8, height)
         if room.visited and room.room.finds:
-            name = joined([name, f"{page.found[room.id]}/{len(room.room.finds)}"], "  ·  ")
+            name = tr(
+                "{room} ({found} of {all} found)", "map", room=name, found=page.found[room.id], all=len(room.room.finds)
+            )
         width = min(math.ceil(style.measure(name)[0]) + 4, line.width)
         title = style.text(line._replace(width=width), name, alignment="left", colour=style.colours.title)
         legend_line = line._replace(y=line.y - height) if window.is_upright else line.inset(width + 2 * GAP, 0, 0, 0)

@@ -18,6 +18,7 @@ from doorsmith.presentation.ui.menu_rows import OUT_OF_SIGHT
 from doorsmith.presentation.ui.style import Style
 from doorsmith.screens.item_panels import ShopPanel, ShopRow
 
+_LARGEST = (760, 440)
 _ROW_HEIGHT = 44
 _TABS_HEIGHT = 36
 _ARROW_HEIGHT = 18
@@ -31,7 +32,7 @@ def lay_out_shop(
 ) -> PanelLayout:
     is_buying = panel.tab == "buy"
     verb = tr("Buy", "shop") if is_buying else tr("Sell", "shop")
-    window = Window(style, screen, panel, controller, [("use", verb)] if panel.rows else [])
+    window = Window(style, screen, panel, controller, [("use", verb)] if panel.rows else [], _LARGEST)
     _top_bar(window, panel)
     content = window.content
     if not panel.rows:

@@ -16,10 +16,10 @@ from doorsmith.screens.item_panels import CLOSE, TabbedPanel, tab_id
 
 GAP = 8
 BAR_HEIGHT = 40
-_LARGEST = (760, 480)
-_LARGEST_UPRIGHT = (560, 760)
+_LARGEST = (920, 560)
+_LARGEST_UPRIGHT = (600, 820)
 _DIMMING = 170
-_CROSS = ("#...#", ".#.#.", "..#..", ".#.#.", "#...#")
+_CROSS = ("##...##", "###.###", ".#####.", "..###..", ".#####.", "###.###", "##...##")
 
 
 class Controller(NamedTuple):
@@ -42,12 +42,12 @@ class Window:
         hints: Sequence[tuple[str, str]],
         largest: Size | None = None,
     ) -> None:
-        """`hints` are input actions, and what each does here."""
+        """`hints` are input actions, and what each does here. `largest` is for a screen that is not upright."""
         self.style = style
         self.is_upright = screen[0] < screen[1] * 1.15
         self.areas: list[ClickArea] = []
         self._panel = panel
-        most = largest or (_LARGEST_UPRIGHT if self.is_upright else _LARGEST)
+        most = _LARGEST_UPRIGHT if self.is_upright else largest or _LARGEST
         width, height = min(most[0], screen[0] - 2 * GAP), min(most[1], screen[1] - 2 * GAP)
         outside = Rect((screen[0] - width) // 2, (screen[1] - height) // 2, width, height)
         dimming = FillShape(Rect(0, 0, *screen), with_alpha(style.colours.backdrop, _DIMMING))
@@ -95,7 +95,7 @@ class Window:
     def button(self, rect: Rect, glyph: Sequence[str], act: Callable[[], object], enabled: bool = True) -> None:
         style = self.style
         colour = style.colours.text if enabled else style.colours.disabled
-        self.shapes += [*style.box(rect, "slot"), *glyph_shapes(glyph, rect.centre, style.icon_scale(5, 15), colour)]
+        self.shapes += [*style.box(rect, "slot"), *glyph_shapes(glyph, rect.centre, style.icon_scale(7, 14), colour)]
         self.on_click(rect, act)
 
     def on_click(self, rect: Rect, act: Callable[[], object]) -> None:
