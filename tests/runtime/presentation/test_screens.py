@@ -90,7 +90,7 @@ def test_keys_buttons_tabs_and_the_pause_menu_open_and_close_them(start):
 
 def test_a_key_that_the_game_uses_is_not_taken(game):
     game.set(actions={"magic": {"keys": ["M"]}})
-    assert game.build().game.actions["map"].keys == ()
+    assert game.build().game.actions["map"].keys == ("N",)
 
 
 def test_an_action_opens_a_screen_which_a_save_keeps(game, start):

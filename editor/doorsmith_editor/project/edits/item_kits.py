@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Annotated
 
+from doorsmith.model.game.ability_actions import with_ability_actions
 from doorsmith.model.game.declarations import Icon, Item, Slot
 from doorsmith.model.game.input_actions import Buttons, InputAction
 from doorsmith.model.game.key_names import key_codes
@@ -52,7 +53,7 @@ def add_kit(document: Document, kit: Kit) -> None:
 
 def _with_action(game: GameModel, stem: str, keys: tuple[str, ...], buttons: Buttons) -> tuple[GameModel, str]:
     """It takes the first two of the keys, and the first of the buttons, that nothing else has."""
-    others = game.input_actions()
+    others = with_ability_actions(game, {}).input_actions()
     codes = {code for action in others.values() for key in action.keys for code in key_codes(key)}
     action = InputAction(
         keys=tuple(key for key in keys if codes.isdisjoint(key_codes(key)))[:2],

@@ -12,6 +12,7 @@ from doorsmith_editor.ui.editors.game.budget import BudgetEditor
 from doorsmith_editor.ui.editors.game.hud_preview import HudPreview
 from doorsmith_editor.ui.editors.game.include_list import IncludeEditor
 from doorsmith_editor.ui.editors.game.kit_menu import KitMenu
+from doorsmith_editor.ui.editors.game.map_preview import MapPreview
 from doorsmith_editor.ui.editors.game.scene_list import SceneList
 from doorsmith_editor.ui.editors.game.transition_preview import TransitionPreview
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
@@ -53,6 +54,8 @@ class GameTab(SectionsPage):
     def previews(self, key: str) -> list[QWidget]:
         if key == "transition":
             return [TransitionPreview(self.session)]
+        if key == "screens":
+            return [MapPreview(self.session)]
         if key == "items":
             return [KitMenu(self.session)]
         return [HudPreview(self.session)] if key == "hud" else []
