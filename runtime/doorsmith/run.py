@@ -42,6 +42,7 @@ from doorsmith.screens.menus import Menus
 from doorsmith.scripting.async_runner import AsyncRunner
 from doorsmith.scripting.behaviours import BehaviourRunner
 from doorsmith.scripting.context import ScriptContext
+from doorsmith.scripting.drawing import ScriptDrawings
 from doorsmith.scripting.game import Game
 from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.script_memory import ScriptMemory
@@ -149,6 +150,7 @@ class Run:
         self._systems = SystemRunner(
             self.game, self._script_context, self.scripts, resources or {}, AsyncRunner(host, self._watchdog)
         )
+        self.drawings = ScriptDrawings(context, self._systems, self.behaviours)
         self.phases: dict[str, Phase] = {
             "steering": lambda dt, tick: mechanics.player_control.step(),
             "timers": self._fire_timers,
@@ -394,6 +396,8 @@ class Run:
                 self._systems.step("update", seconds, in_scene)
                 if in_scene:
                     self.behaviours.step("update", seconds)
+            if (self.scripts or context.covered or self.drawings.screen) and not self.director.between_scenes:
+                self.drawings.draw()
             if in_scene and not transition.overlay:
                 self.particles.advance(seconds)
                 self._camera_control.advance(seconds, self.alpha, self.mechanics.timelines.camera_point())

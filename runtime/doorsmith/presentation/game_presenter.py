@@ -21,6 +21,7 @@ from doorsmith.presentation.menus.options_screen import OptionsScreen
 from doorsmith.presentation.menus.typewriter import Typewriter
 from doorsmith.presentation.messages import Messages
 from doorsmith.presentation.scene.scene_presenter import ScenePresenter
+from doorsmith.presentation.screens.screens_presenter import ScreensPresenter
 from doorsmith.presentation.skin.fonts import load_fonts
 from doorsmith.presentation.skin.skin_style import style_of
 from doorsmith.presentation.ui.key_marks import with_keys
@@ -190,6 +191,13 @@ class GamePresenter:
         """Select the entry under the pointer."""
         if (entry := self._button_at(point)) is not None:
             self._menus.select(entry)
+        elif self._menus.takes_input:
+            self._screens.point_at(self._ui.to_ui(point))
+
+    def pointer_dragged(self, by: Point) -> bool:
+        """A finger has moved so far. Gives whether that moved the map."""
+        (x, y), (zero_x, zero_y) = self._ui.to_ui(by), self._ui.to_ui((0, 0))
+        return self._screens.drag(self._menus.panel(), (x - zero_x, y - zero_y))
 
     def pointer_pressed(self, screen: Size, point: Point, button: PointerButton = "left") -> None:
         """The left button picks an entry, reads on, or walks. The right one attacks."""
@@ -198,6 +206,8 @@ class GamePresenter:
             return
         if button == "right":
             run.input.tap("attack")
+        elif button == "left" and self._screens.click(self._ui.to_ui(point)):
+            return
         elif button == "left" and (area := self._ui.area_at(self._menus.panel(), point)):
             self._menus.select(area.selects)
             if area.act:
@@ -211,6 +221,7 @@ class GamePresenter:
     def wheel_turned(self, rows: int) -> None:
         """Scroll a menu that does not fit, down if `rows` is positive."""
         panel = self._menus.panel()
+        rows = self._screens.scroll(panel, rows) if self._menus.takes_input else rows
         shown = self._ui.rows_shown(panel)
         if panel and rows and 0 < len(shown) < len(panel.entries):
             self._menus.select((shown[-1] if rows > 0 else shown[0]) + rows)
@@ -246,7 +257,8 @@ class GamePresenter:
         self.scene = ScenePresenter(run, self._backend)
         self._options_screen = OptionsScreen(run.context.build.game, self._options, self._input, self._display_entries)
         typewriter = Typewriter(self._options_screen.text_speed, partial(self._play_cue, "typing"))
-        self._ui = UiPresenter(run, self.scene, typewriter.reading)
+        self._screens = ScreensPresenter(run, lambda: self.devices.last_used == "touch", lambda: self._seconds)
+        self._ui = UiPresenter(run, self.scene, self._screens, typewriter.reading)
         self._menus = MenuPresenter(run, self._input, self._options_screen, typewriter, self._play_cue)
         self._apply_options()
         self._fault_text = ""

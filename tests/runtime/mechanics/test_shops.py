@@ -52,6 +52,11 @@ def test_a_step_that_cannot_be_done_says_why(game, tour, message):
         walk(run, tour)
 
 
+def test_the_checks_warn_of_no_money_and_of_an_empty_article(game):
+    messages = [each.message for each in add_shop(game, KEY, {}, money=None).problems() if each.code == "shop-unwired"]
+    assert ["has no money" in messages[0], "article 2" in messages[1]] == [True, True]
+
+
 def test_the_shop_opens_as_the_dialogue_ends(game):
     pages = [{"text": "Hello"}, {"text": "Well?", "choices": [{"text": "Yes"}]}]
     with add_shop(game, KEY, coins=5, components={"dialogue": {"pages": pages}}).start("use keeper") as run:

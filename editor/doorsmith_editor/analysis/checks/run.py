@@ -23,6 +23,7 @@ from doorsmith_editor.analysis.checks.languages import language_problems
 from doorsmith_editor.analysis.checks.links import LinkChecks
 from doorsmith_editor.analysis.checks.platforms import platform_problems
 from doorsmith_editor.analysis.checks.references import ReferenceChecks
+from doorsmith_editor.analysis.checks.shops import shop_problems
 from doorsmith_editor.analysis.checks.spawn_zones import zone_problems
 from doorsmith_editor.analysis.checks.sprites import sprite_problems
 from doorsmith_editor.analysis.checks.terrains import terrain_problems
@@ -61,7 +62,8 @@ def find_problems_in_steps(index: ProjectIndex, compiler: Compiler) -> Increment
 
 def _content_problems(index: ProjectIndex) -> Iterator[Problem | None]:
     """The problems inside files. None marks a point to pause."""
-    for check in (structure.scene_problems, platform_problems, creature_problems, zone_problems, scene_field_problems):
+    of_components = (platform_problems, creature_problems, shop_problems)
+    for check in (structure.scene_problems, *of_components, zone_problems, scene_field_problems):
         for scene in index.scenes:
             yield from index.cached_check(scene, check, partial(check, index, scene))
             yield None

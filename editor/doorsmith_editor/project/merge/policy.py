@@ -8,7 +8,7 @@ TABLES = {"places", "timelines", "items", "latches", "variables", "fields", "pro
 TABLES |= {"loadouts", "group_colors", "actions", "routines"}
 """Objects whose keys are names that the designer chose."""
 CONTAINERS = {"components", "editor", "uids", "solver", "hud", "screens", "transition", "display", "keys", "respawn"}
-CONTAINERS |= {"buttons"}
+CONTAINERS |= {"buttons", "map"}
 """Objects that only group their fields."""
 GRIDS = {"rows", "walls"}
 GRID_LISTS = {"layers", "terrains"}
@@ -42,6 +42,8 @@ _COUPLED: dict[str, list[_Coupling]] = {
     "pickup": _ITEM,
     "chest": _ITEM,
     "harvest": _ITEM,
+    "goods": [(("item",), ("count", "price")), (("money",), ("price",))],
+    "buys": [(("item",), ("count", "price"))],
     "drops": [(("archetype",), ("count", "chance"))],
     "rules": [(("on",), ("where",))],
     "pages": [(("end",), ("goto",))],

@@ -28,7 +28,7 @@ def create_project(folder: Path, template: Template = "blank", name: str | None 
 def create_empty_project(folder: Path, name: str) -> None:
     """Create a project with the starter art and no scenes, for an import to fill. Raises `InputError`."""
     game = GameModel(format=1, id=new_game_id(), name=name, tile_size=16, player="hero", scenes=())
-    game = game.changed(screens={"show_ending": True})
+    game = game.changed(screens={"show_ending": True, "inventory": True, "map": True})
     _write_new(folder, _files_in(FOLDER / "starter") | {GAME_FILE: Source(GAME_FILE, game).encode()})
 
 

@@ -49,6 +49,8 @@ _TEMPLATES = {
     "Change": "To {to}| after {after} s| if {when}|, {stopped}",
     "Passage": "From {start} to {end}|  ·  needs {needs}|  if {when}",
     "Fight": "Beating {enemy}|  ·  needs {needs}|  if {when}",
+    "Article": "{title}| × {count}|  ·  {price}|  ·  {stock} in stock",
+    "Offer": "{item}| × {count}|  ·  {price}",
     "Drop": "{count} × {archetype}",
     "Track": "{file}| if {when}",
     "Readout": "{kind}| “{text}”| of {value}|, {corner}",
@@ -61,6 +63,10 @@ _TEMPLATES = {
 """By class name. Bars split a template into parts, and a part is left out if a field in it is empty."""
 _FIELD_TEXTS: dict[str, Callable[[Any], object]] = {
     "Page.choices": lambda page: page.choices and counted(len(page.choices), "choice"),
+    "Article.title": lambda article: article.title or article.item or "Nothing yet",
+    "Article.count": lambda article: article.count if article.count > 1 else None,
+    "Offer.item": lambda offer: offer.item or "Nothing yet",
+    "Offer.count": lambda offer: offer.count if offer.count > 1 else None,
     "Page.end": lambda page: "ends" if page.end else None,
     "Choice.end": lambda choice: "ends" if choice.end else None,
     "State.acts": lambda state: None if state.acts == state.name else state.acts,

@@ -129,7 +129,10 @@ class TouchControls:
 
     def _drag(self, finger: _Finger, point: Point) -> None:
         finger.has_dragged |= math.dist(point, finger.start) > _TAP_TRAVEL
-        if rows := int((finger.start[1] - point[1]) / _SCROLL_STEP):
+        by = ((point[0] - finger.start[0]) * self._pixel_ratio, (point[1] - finger.start[1]) * self._pixel_ratio)
+        if finger.has_dragged and self._presenter.pointer_dragged(by):
+            finger.start = point
+        elif rows := int((finger.start[1] - point[1]) / _SCROLL_STEP):
             finger.start = point
             self._presenter.wheel_turned(rows)
 

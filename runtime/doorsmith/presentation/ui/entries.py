@@ -1,7 +1,7 @@
 """What dialogue and menus share: the entries to pick from, and where they can be clicked."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from doorsmith.presentation.geometry import Rect, Size
 from doorsmith.presentation.shapes import Shape
@@ -33,5 +33,16 @@ class PanelLayout(NamedTuple):
     """The entries of a menu that are scrolled into view."""
 
 
-PanelLayouter = Callable[[Style, Size, Panel, PanelLayout], PanelLayout]
-"""Lays a kind of panel out on a screen of that size. It is given its last layout, to keep a list scrolled as it was."""
+class GameScreens(Protocol):
+    """The parts of the UI that `presentation/screens` lays out."""
+
+    def begin_frame(self, screen: Size) -> None: ...
+
+    def lay_out(self, style: Style, screen: Size, panel: Panel, last: PanelLayout) -> PanelLayout | None:
+        """None for a panel that is a plain menu. It is given its last layout, to keep a list scrolled as it was."""
+
+    def hud(self, style: Style, screen: Size) -> tuple[list[Shape], Rect | None]:
+        """The minimap and what scripts draw, and the room that the minimap takes."""
+
+    def script_screen(self, style: Style) -> list[Shape]:
+        """What the script's screen that covers the scene has drawn."""

@@ -49,9 +49,14 @@ class HudLayout:
         self._widest_text = 10_000.0
 
     def shapes(
-        self, screen: Size, game: GameModel, inventory: Mapping[str, int], equipped: Mapping[str, str] | None = None
+        self,
+        screen: Size,
+        game: GameModel,
+        inventory: Mapping[str, int],
+        equipped: Mapping[str, str] | None = None,
+        keep_off: Rect | None = None,
     ) -> list[Shape]:
-        """With no `equipped`, the slots hold what they do in a new game."""
+        """With no `equipped`, the slots hold what they do in a new game. Rows give way to `keep_off`."""
         self._widest_text = screen[0] - 2 * (_MARGIN + _GAP + self._style.padding("hud")) - 2
         rows_by_corner: dict[str, list[list[_HudCell]]] = {}
         for readout in _DEFAULT_READOUTS if game.hud.readouts is None else game.hud.readouts:
@@ -64,7 +69,7 @@ class HudLayout:
             if (item := slots.get(slot.action)) in game.items:
                 rows_by_corner.setdefault("top right", []).append(list(self._slot(game, inventory, slot.action, item)))
         shapes: list[Shape] = []
-        taken: list[Rect] = []
+        taken = [keep_off] if keep_off else []
         for corner in sorted(rows_by_corner, key=lambda each: ("left" not in each, "right" in each)):
             from_edge: float = _MARGIN
             for cells in filter(None, rows_by_corner[corner]):

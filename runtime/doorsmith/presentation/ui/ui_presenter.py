@@ -11,7 +11,7 @@ from doorsmith.presentation.scene.gear import picture_offsets
 from doorsmith.presentation.scene.scene_presenter import ScenePresenter
 from doorsmith.presentation.shapes import FillShape, Shape, with_alpha
 from doorsmith.presentation.ui.dialogue_box import lay_out_dialogue
-from doorsmith.presentation.ui.entries import ClickArea, PanelLayout, PanelLayouter
+from doorsmith.presentation.ui.entries import ClickArea, GameScreens, PanelLayout
 from doorsmith.presentation.ui.hud import HudLayout
 from doorsmith.presentation.ui.labels import dimmed_notice, message_label, prompt_label
 from doorsmith.presentation.ui.loading import lay_out_failure, transition_shapes
@@ -32,13 +32,14 @@ class UiPresenter:
 
     style: Style
 
-    def __init__(self, run: Run, scene: ScenePresenter, reading_of: Callable[[Panel], Reading]) -> None:
+    def __init__(
+        self, run: Run, scene: ScenePresenter, screens: GameScreens, reading_of: Callable[[Panel], Reading]
+    ) -> None:
         """Set `style` before the first frame."""
         self._run = run
         self._scene = scene
+        self._screens = screens
         self._reading_of = reading_of
-        self.layouters: dict[str, PanelLayouter] = {}
-        """By `Panel.kind`. Any other kind but a dialogue is laid out as a menu."""
         self._transform = UiTransform(PixelRect(0, 0, 0, 0), 1)
         self._layouts: WeakKeyDictionary[Panel, PanelLayout] = WeakKeyDictionary()
         """Kept for a covered panel too, so that it comes back scrolled as it was."""
@@ -52,6 +53,7 @@ class UiPresenter:
         game_pixel = usual_scale(screen, resolution, game.tile_size)
         self._transform = style.transform(screen, viewport(screen, resolution), game_pixel, pixel_ratio)
         size = self._transform.size
+        self._screens.begin_frame(size)
         shapes: list[Shape] = []
         if not (run.director.between_scenes or run.failure):
             if alpha := round(255 * run.camera.flash.opacity):
@@ -78,6 +80,10 @@ class UiPresenter:
         point = self._transform.to_ui(point)
         return next((area for area in self._layout_of(panel).areas if area.rect.contains(point)), None)
 
+    def to_ui(self, point: Point) -> Point:
+        """From device pixels, as the last frame had it."""
+        return self._transform.to_ui(point)
+
     def rows_shown(self, panel: Panel | None) -> range:
         return self._layout_of(panel).shown
 
@@ -92,12 +98,15 @@ class UiPresenter:
         if self._run.mechanics.timelines.cutscene:
             shapes += _cutscene_bars(self._covering_size())
         elif self._in_dialogue() or not panel:
+            over_hud, taken = self._screens.hud(self.style, size)
             hud = HudLayout(self.style, context.value, view.smooth)
-            shapes += hud.shapes(size, context.build.game, context.state.inventory, context.state.equipped)
+            shapes += hud.shapes(size, context.build.game, context.state.inventory, context.state.equipped, taken)
+            shapes += over_hud
         if panel:
             return shapes + self._panel_shapes(panel, view, use_key)
         if context.covered and top:
-            return shapes + dimmed_notice(self.style, size, str(top.text))
+            drawn = self._screens.script_screen(self.style)
+            return shapes + dimmed_notice(self.style, size, "" if drawn else str(top.text)) + drawn
         return shapes + self._prompt(view, use_key)
 
     def _panel_shapes(self, panel: Panel, view: View, use_key: str) -> list[Shape]:
@@ -108,8 +117,8 @@ class UiPresenter:
             reading = self._reading_of(panel)
             layout = lay_out_dialogue(self.style, size, panel, at_bottom, use_key, reading, self._layout_of(panel))
         else:
-            lay_out = self.layouters.get(panel.kind, lay_out_menu)
-            layout = lay_out(self.style, self._covering_size(), panel, self._layout_of(panel))
+            given = self.style, self._covering_size(), panel, self._layout_of(panel)
+            layout = self._screens.lay_out(*given) or lay_out_menu(*given)
         self._layouts[panel] = layout
         return layout.shapes
 
