@@ -72,3 +72,25 @@ def test_a_shop_that_opens_once_can_be_left_too_soon(game):
     rules = [{"on": "use", "once": True, "do": [{"screen": "shop"}]}]
     add_shop(game, KEY | {"stock": 2}, coins=10, opens="by an action", components={"rules": rules})
     assert verdict_of(game) == (True, True)
+
+
+def test_money_that_buys_only_comforts_does_not_slow_the_search(game):
+    game.set(goal="has('gem')")
+    game.door("hall")
+    comforts = [{"item": f"hat{n}", "price": n + 1, "stock": 20} for n in range(12)]
+    rest = {"title": "Rest", "price": 3, "do": [{"heal": "@player"}]}
+    assert verdict_of(add_shop(game, *comforts, rest, coins=1000)) == (True, False)
+
+
+def test_an_item_matters_when_it_pays_for_one_that_does(locked):
+    verdict = solved(add_shop(locked, KEY | {"money": "hat", "price": 1}, HAT, coins=3))
+    assert verdict.winnable and "buy hat" in verdict.tour
+
+
+@pytest.mark.parametrize("by_a_rule", [False, True])
+def test_a_purchase_matters_by_what_it_sets_off(game, by_a_rule):
+    game.set(goal="latch('dressed')", latches={"dressed": {}})
+    effect = [{"latch": "dressed"}]
+    rules = [{"on": "bought", "do": effect}] if by_a_rule else []
+    add_shop(game, HAT | {"do": [] if by_a_rule else effect}, coins=3, components={"rules": rules})
+    assert solved(game).winnable

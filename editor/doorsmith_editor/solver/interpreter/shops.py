@@ -40,12 +40,14 @@ class ShopKeeper(TimelinePlayer):
         """Leave, or try one trade. One that is refused does nothing, so that money counts only where it matters."""
         shop = entity.parts.shop
         assert shop is not None
-        trades = [("buy", at, each.item, shop.goods) for at, each in enumerate(shop.goods) if each.item or each.title]
-        offers = [("sell", at, each.item, shop.buys) for at, each in enumerate(shop.buys) if each.item]
-        if not (chosen := self.memory.choose([None] * (1 + len(trades) + len(offers)))):
+        goods = [("buy", at, each, shop.goods) for at, each in enumerate(shop.goods) if each.item or each.title]
+        offers = [("sell", at, each, shop.buys) for at, each in enumerate(shop.buys) if each.item]
+        useful = [each for each in (*goods, *offers) if self.facts.is_worth_trying(shop, each[2])]
+        if not (chosen := self.memory.choose([None] * (1 + len(useful)))):
             self.steps.append("close shop")
             return
-        verb, index, item, listed = [*trades, *offers][chosen - 1]
+        verb, index, terms, listed = useful[chosen - 1]
+        item = terms.item
         self._shop = entity
         if (trading.buy if verb == "buy" else trading.sell)(self, entity, shop, index):
             is_plain = item and item.isidentifier() and sum(each.item == item for each in listed) == 1

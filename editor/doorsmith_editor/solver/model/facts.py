@@ -11,10 +11,11 @@ from typing import Any
 from doorsmith.mechanics.base.declarations import ToTheSolver
 from doorsmith.mechanics.story.actions import ACTION_KINDS
 from doorsmith.model.components.combat import Drop
-from doorsmith.model.components.shop import Shop
+from doorsmith.model.components.shop import Article, Offer, Shop
 from doorsmith.model.logic import actions as act
 from doorsmith.model.logic.flow import TIMED, find_actions, reachable
 from doorsmith.model.logic.rules import Rule
+from doorsmith.model.scene.map_room import OnTheMap
 from doorsmith.model.schema.references import FieldReference, find_references
 from doorsmith.scenes.state_fields import STATE_FIELDS
 from doorsmith_editor.analysis.lint.logic import try_parse
@@ -23,6 +24,7 @@ from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.intervals import Interval
 from doorsmith_editor.solver.model.keeping import spans_of_facts
 from doorsmith_editor.solver.model.tile_changes import changes_only_art
+from doorsmith_editor.solver.model.trades import Trade, trades_of, trades_that_matter
 from doorsmith_editor.solver.model.waits import WaitingList, waiting_lists
 from doorsmith_editor.solver.model.world import SolverWorld
 
@@ -86,6 +88,7 @@ class FactTable:
         self._inexact: set[str] = set()
         self._read: set[tuple[str, str]] = set()
         self._has_computed_names = False
+        self._has_computed_items = False
         self._most_spawns: Counter[str] = Counter()
         self._values: dict[Fact, list[Any]] = {}
         self._counters: set[Fact] = set()
@@ -98,6 +101,7 @@ class FactTable:
             for mention in find_references(model, skip=("children",)):
                 self._note(mention)
         self._note_entities(can_restart)
+        self._trades = self._note_shops()  # once the supply of what can be sold is known
 
     def first(self, fact: Fact) -> Any:
         game = self._world.game
@@ -212,6 +216,10 @@ class FactTable:
     def matters(self, rule: Rule) -> bool:
         return not all(map(self.is_cosmetic, rule.do))
 
+    def is_worth_trying(self, shop: Shop, terms: Article | Offer) -> bool:
+        """Whether a trade can change anything that the game's logic reads."""
+        return (id(shop), id(terms)) in self._trades
+
     def _all_values(self, fact: Fact) -> Sequence[Any]:
         match fact:
             case ("item", name):
@@ -248,7 +256,7 @@ class FactTable:
         elif isinstance(holder, act.TakeAction):
             self.spent[name] += holder.count
             self._inexact.add(name)
-        elif names.kind == "item" and not names.writes:
+        elif names.kind == "item" and not names.writes and not isinstance(holder, Shop | Article | Offer | OnTheMap):
             self._thresholds["item", name].add(1)
         elif isinstance(holder, act.TimerAction):
             self.timers[name] = max(holder.seconds, self.timers.get(name, 0))
@@ -275,25 +283,45 @@ class FactTable:
                         self._inexact.add(key)
             if attack and attack.needs and attack.consumes:
                 self._thresholds["item", attack.needs].add(world.hits_to_kill(entity) or 1)
-        for entity in world.entities():  # once the supply of what can be sold is known
-            if entity.parts.shop:
-                self._note_shop(entity.parts.shop)
 
-    def _note_shop(self, shop: Shop) -> None:
+    def _note_shops(self) -> set[tuple[int, int]]:
+        """Gives the `id`s of the shop and of the terms, for each trade that matters."""
+        world = self._world
+        read = {fact[1] for fact, marks in self._thresholds.items() if fact[0] == "item" and marks}
+        read.update(self.spent, self._inexact)
+        for name, item in world.game.items.items():
+            if item.use or any(each.raises != "health" for each in item.upgrades):
+                read.add(name)
+        shops = (entity.parts.shop for entity in world.entities() if entity.parts.shop)
+        trades = trades_that_matter((each for shop in shops for each in trades_of(shop)), read, self._has_effect)
+        for trade in trades:
+            self._note_trade(trade)
+        return {(id(shop), id(terms)) for shop, terms in trades}
+
+    def _has_effect(self, trade: Trade) -> bool:
+        if self._has_computed_items:
+            return True
+        if isinstance(trade.terms, Offer):
+            return "sold" in self.heard_events
+        return "bought" in self.heard_events or not all(map(self.is_cosmetic, trade.terms.do))
+
+    def _note_trade(self, trade: Trade) -> None:
         """Trades can be repeated, so whatever they take is counted up to all that the game holds of it."""
-        costs = [(shop.money_for(each), each.price) for each in shop.goods]
-        for item, count in (*costs, *((each.item, each.count) for each in shop.buys)):
-            if item and count:
-                self.spent[item] = max(self.spent[item], count)
-                self._inexact.add(item)
-                self._money.add(item)
-        for article in shop.goods:
-            self._supply[article.item] += article.count * (article.stock or 1)
-            if article.item and (item := self._world.game.items.get(article.item)) and item.most:
-                self._thresholds["item", article.item].add(item.most)
-        for offer in (each for each in shop.buys if each.item):
-            held = self._supply[offer.item] + self.first(("item", offer.item or ""))
-            self._supply[shop.money] += held // offer.count * offer.price
+        shop, terms = trade
+        if isinstance(terms, Article):
+            taken, count = shop.money_for(terms), terms.price
+            self._supply[terms.item] += terms.count * (terms.stock or 1)
+            if terms.item and (item := self._world.game.items.get(terms.item)) and item.most:
+                self._thresholds["item", terms.item].add(item.most)
+        else:
+            taken, count = terms.item, terms.count
+            held = self._supply[taken] + self.first(("item", taken or ""))
+            self._supply[shop.money] += held // count * terms.price
+        if taken and count:
+            self._thresholds["item", taken].add(1)
+            self.spent[taken] = max(self.spent[taken], count)
+            self._inexact.add(taken)
+            self._money.add(taken)
 
     def _note_expression(self, text: str, sets: str | None) -> None:
         if (expression := try_parse(text)) is None:
@@ -324,6 +352,7 @@ class FactTable:
     def _note_computed_name(self, function: str) -> None:
         """As in latch(prop('name')), which may read any of its kind."""
         self._has_computed_names |= function in ("latch", "var")
+        self._has_computed_items |= function in ("has", "count")
         if function == "population":
             self.counted_archetypes.update(self._world.build.archetypes)
         if function == "count":
