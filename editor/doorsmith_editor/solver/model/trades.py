@@ -18,7 +18,8 @@ class Trade(NamedTuple):
 
 
 def trades_of(shop: Shop) -> Iterator[Trade]:
-    return (Trade(shop, terms) for terms in (*shop.goods, *shop.buys))
+    yield from (Trade(shop, article) for article in shop.goods)
+    yield from (Trade(shop, offer) for offer in shop.buys)
 
 
 def trades_that_matter(trades: Iterable[Trade], read: set[str], has_effect: Callable[[Trade], bool]) -> list[Trade]:
