@@ -7,7 +7,7 @@ from functools import cache, partial
 from weakref import WeakKeyDictionary
 
 from doorsmith.banks.build import SPARE_SLOTS, Bank, BankEntry, Build
-from doorsmith.banks.dependencies import breaking_sounds, game_assets, scene_dependencies
+from doorsmith.banks.dependencies import breaking_sounds, game_assets, scene_dependencies, usual_fonts
 from doorsmith.banks.map_rooms import map_room
 from doorsmith.banks.texture_packing import pack_textures
 from doorsmith.core.incremental import IncrementalTask, run_to_end
@@ -17,6 +17,7 @@ from doorsmith.model.entities.hierarchy import resolve_hierarchy
 from doorsmith.model.entities.tagged_sprites import TagWriter
 from doorsmith.model.game.ability_actions import with_ability_actions
 from doorsmith.model.identity.save_index import SceneIndex, scene_index
+from doorsmith.model.io.bitmap_fonts import font_pages, is_bmfont
 from doorsmith.model.project.project import GAME_FILE, ProjectSource
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.map_room import MapRoom
@@ -93,6 +94,7 @@ class Compiler:
             yield
 
         assets = game_assets(game, catalogue.resolved).union(*(each.assets for each in compiled))
+        assets |= font_pages(assets, project.files.read)
         assets.update(tileset.image for tileset in tilesets.values())
         if scripts := project.files.find("scripts", ".py"):
             assets.update(scripts, project.files.find("assets", ""))  # a script may ask for any of them
@@ -150,7 +152,9 @@ class Compiler:
         images, sounds = scene_dependencies(model, game, catalogue.resolved)
         images.update(tilesets[name].image for _, grid in tilemap.layers for name in grid.tilesets if name in tilesets)
         sounds |= breaking_sounds(tilemap, tilesets)
-        stamps = {path: files.stamp(path) for path in images | sounds}
+        bitmap_fonts = set(filter(is_bmfont, usual_fonts(game)))
+        images |= font_pages(bitmap_fonts, files.read)
+        stamps = {path: files.stamp(path) for path in images | sounds | bitmap_fonts}
         sizes = {}
         for image in images:
             with suppress(InputError):  # it is drawn as a placeholder

@@ -42,6 +42,12 @@ def game_assets(game: GameModel, archetypes: Mapping[str, Components]) -> set[st
     return {each.name for each in found if each.mark.kind in ("image", "sound", "font")}
 
 
+def usual_fonts(game: GameModel) -> list[str]:
+    """The font files that are used in any language that has none of its own."""
+    of_skin = (game.skin.font, game.skin.heading_font) if game.skin else ()
+    return [path for path in (game.display.font, *(font and font.file for font in of_skin)) if path]
+
+
 def _collect(models: Iterable[Model], archetypes: Mapping[str, Components]) -> SceneDependencies:
     dependencies = SceneDependencies(set(), set())
     stack = list(models)

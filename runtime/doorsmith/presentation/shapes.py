@@ -112,7 +112,18 @@ class PatchShape(NamedTuple):
     """Whether the tint multiplies the image's colours, and does not replace them."""
 
 
-Shape = PatchShape | FillShape | BoxShape | PolygonShape | EllipseShape | LineShape | ArcShape | ArchShape | TextShape | ImageShape
+Shape = (
+    PatchShape
+    | FillShape
+    | BoxShape
+    | PolygonShape
+    | EllipseShape
+    | LineShape
+    | ArcShape
+    | ArchShape
+    | TextShape
+    | ImageShape
+)
 
 
 def with_alpha(colour: str, alpha: int) -> str:

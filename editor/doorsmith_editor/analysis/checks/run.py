@@ -24,6 +24,7 @@ from doorsmith_editor.analysis.checks.links import LinkChecks
 from doorsmith_editor.analysis.checks.platforms import platform_problems
 from doorsmith_editor.analysis.checks.references import ReferenceChecks
 from doorsmith_editor.analysis.checks.shops import shop_problems
+from doorsmith_editor.analysis.checks.skins import skin_problems
 from doorsmith_editor.analysis.checks.spawn_zones import zone_problems
 from doorsmith_editor.analysis.checks.sprites import sprite_problems
 from doorsmith_editor.analysis.checks.terrains import terrain_problems
@@ -70,6 +71,7 @@ def _content_problems(index: ProjectIndex) -> Iterator[Problem | None]:
     yield from world_problems(index)
     yield from binding_problems(index.project.game.model)
     yield from item_problems(index.project.game.model)
+    yield from skin_problems(index)
     yield from sprite_problems(index)
     yield from routine_problems(index.project.game.model)
     yield from tile_action_problems(index)

@@ -6,10 +6,11 @@ import warnings
 from doorsmith.audio import SoundError, decoding
 from doorsmith.core.incremental import IncrementalTask
 from doorsmith.core.problems import InputError, Problem
+from doorsmith.model.io.bitmap_fonts import BMFONT_SUFFIX, is_bmfont, read_bmfont
 from doorsmith.model.io.media import IMAGE_SUFFIXES, SOUND_SUFFIXES, sound_error
 from doorsmith.model.io.project_files import ProjectFiles
 
-MEDIA_SUFFIXES = {"image": IMAGE_SUFFIXES, "sound": SOUND_SUFFIXES, "font": (".ttf", ".otf", ".ttc")}
+MEDIA_SUFFIXES = {"image": IMAGE_SUFFIXES, "sound": SOUND_SUFFIXES, "font": (".ttf", ".otf", ".ttc", BMFONT_SUFFIX)}
 _MAX_IMAGE_SIDE = 65_535
 """The most that every format allows. Qt refuses a much longer side even in a PNG."""
 
@@ -33,7 +34,8 @@ class MediaChecks:
                 yield from self._decode(kind, path)
                 known = stamp, None
             except InputError as error:
-                known = stamp, error.problems[0].message
+                problem = error.problems[0]
+                known = stamp, f"{problem.where}: {problem.message}" if problem.where else problem.message
             self._results[kind, path] = known
             yield
         return known[1]
@@ -42,6 +44,8 @@ class MediaChecks:
         data = self._files.read_asset(path)
         if kind == "image":
             _check_image(data, path, self._files.image_size(path))
+        elif kind == "font" and is_bmfont(path):
+            read_bmfont(data, path)
         elif kind == "font":
             _check_font(data, path)
         else:

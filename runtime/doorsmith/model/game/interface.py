@@ -102,7 +102,7 @@ class Display(Model):
     full_screen: Boolean = False
     """Whether the game starts in full screen. F11 switches."""
     font: Annotated[ProjectPath | None, RefersTo("font")] = None
-    """A TrueType or OpenType file, inside the project. The system's font if not given."""
+    """A TrueType, OpenType or BMFont (.fnt) file, inside the project. The system's font if not given."""
 
 
 class Track(Model):

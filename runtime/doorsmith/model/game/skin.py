@@ -86,7 +86,7 @@ class SkinBoxes(Model):
 
 
 class LetterWidth(Model):
-    """Letters of a sheet that are narrower than its cells."""
+    """Letters of a sheet that have one width."""
 
     letters: Annotated[str, Field(max_length=65_536)] = ""
     """The letters."""
@@ -99,8 +99,8 @@ class Font(Model):
 
     file: Annotated[ProjectPath | None, RefersTo("font")] = None
     """A TrueType, OpenType or BMFont (.fnt) file, inside the project."""
-    size: Annotated[Integer, Field(ge=4, le=256)] = 8
-    """A TrueType or OpenType font's size in the skin's pixels. A pixel font is crisp at the size that it was made for."""
+    size: Annotated[Integer, Field(ge=4, le=256)] | None = None
+    """A TrueType or OpenType font's size in the skin's pixels. Give a pixel font its own. Any size if not given."""
     sheet: ImagePath = None
     """An image of letters in a grid, used if there is no file."""
     cell: tuple[TileSide, TileSide] = (8, 8)
@@ -108,7 +108,7 @@ class Font(Model):
     letters: Annotated[str, Field(max_length=65_536)] = "".join(map(chr, range(32, 127)))
     """The sheet's letters in reading order. A line break goes on to the next row. ASCII from the space if not given."""
     widths: tuple[LetterWidth, ...] = ()
-    """The sheet's narrow letters. The others are as wide as a cell."""
+    """The widths of the sheet's letters. Any other is as wide as a cell."""
     line_gap: Annotated[Integer, Field(ge=-64, le=64)] = 0
     """Pixels added between lines."""
     shaded: Boolean = False

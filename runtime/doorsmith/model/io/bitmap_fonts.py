@@ -1,16 +1,17 @@
-"""Bitmap fonts: BMFont's text, XML and binary files, and sheets of letters in a grid."""
+"""Bitmap fonts: BMFont's text, XML and binary files."""
 
+import json
 import posixpath
 import re
 import struct
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
 from doorsmith.core.problems import InputError, Problem
-from doorsmith.model.game.skin import Font
 
 BMFONT_SUFFIX = ".fnt"
 _MAX_BYTES = 16 << 20
@@ -24,7 +25,7 @@ _Record = tuple[str, str, dict[str, str]]
 
 
 class Glyph(NamedTuple):
-    """A letter's rectangle in its page, where that is drawn from the top left of its place, and the step to the next."""
+    """A letter's rectangle in its page, the offset at which that is drawn, and the step to the next letter."""
 
     x: int
     y: int
@@ -50,8 +51,9 @@ def is_bmfont(path: str) -> bool:
     return path.lower().endswith(BMFONT_SUFFIX)
 
 
+@lru_cache(maxsize=8)
 def read_bmfont(data: bytes, path: str) -> BitmapFont:
-    """Raises `InputError`."""
+    """The result is shared, so it must not be changed. Raises `InputError`."""
     if len(data) > _MAX_BYTES:
         raise _error(path, "", f"a BMFont file can have at most {_MAX_BYTES >> 20} MB")
     font = BitmapFont()
@@ -68,26 +70,6 @@ def read_bmfont(data: bytes, path: str) -> BitmapFont:
         if glyph.page not in font.pages:
             raise _error(path, "", f"the letter {letter!r} is on page {glyph.page}, which the file does not name")
     return font
-
-
-def sheet_font(font: Font, sheet_size: tuple[int, int]) -> BitmapFont:
-    """Letters that fall outside the sheet are left out. Where one is listed twice, the first counts."""
-    width, height = font.cell
-    columns, rows = sheet_size[0] // width, sheet_size[1] // height
-    widths = {letter: each.width for each in font.widths for letter in normalize("NFC", each.letters)}
-    glyphs: dict[str, Glyph] = {}
-    for letter, column, row in sheet_cells(font.letters, columns) if columns else ():
-        if row < rows:
-            glyphs.setdefault(letter, Glyph(column * width, row * height, width, height, 0, 0, widths.get(letter, width), 0))
-    return BitmapFont(height, {0: font.sheet or ""}, glyphs)
-
-
-def sheet_cells(letters: str, columns: int) -> Iterator[tuple[str, int, int]]:
-    """Each letter, with its column and row."""
-    top = 0
-    for line in normalize("NFC", letters).replace("\r", "").split("\n"):
-        yield from ((letter, index % columns, top + index // columns) for index, letter in enumerate(line))
-        top += max(1, -(-len(line) // columns))
 
 
 def font_pages(paths: Iterable[str], read: Callable[[str], bytes]) -> set[str]:
@@ -132,7 +114,7 @@ def _number(values: dict[str, str], name: str, least: int, most: int) -> int:
 
 def _text_records(data: bytes) -> Iterator[_Record]:
     """The XML form is not parsed as XML, since some tools write letter="<" in it."""
-    text = data.decode("utf-8-sig", "replace")
+    text = data.decode(json.detect_encoding(data), "replace")  # a font's own name may be in any encoding
     is_xml = text.lstrip().startswith("<")
     line = 1
     for record in text.split("<") if is_xml else re.split(r"(?<=\n)|(?<=\r)(?!\n)", text):

@@ -7,7 +7,7 @@ _ANY = "*"
 _MULTILINE = {
     "": {"scenes", "walls", "layers", "places", "entities", "rules", "systems", "components", "tiles"}
     | {"timelines", "routines", "items", "latches", "variables", "hud", "screens", "music", "world", "zones"}
-    | {"terrains", "values", "art", "banks", "assets", "archetypes", "tilesets"},
+    | {"terrains", "values", "art", "banks", "assets", "archetypes", "tilesets", "skin"},
     "terrains": {"[]"},
     "art": {"[]"},
     "groups": {"[]"},
@@ -15,6 +15,7 @@ _MULTILINE = {
     "dialogue": {"pages"},
     "brain": {"states"},
     "hud": {"readouts"},
+    "skin": {"boxes"},
     "timelines": {_ANY},
     "routines": {_ANY},
     _ANY: {"steps", "do"},

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from doorsmith.core.problems import InputError
+from doorsmith.model.game.font_sheet import sheet_font
 from doorsmith.model.game.settings import GameModel
-from doorsmith.model.game.skin import Font
-from doorsmith.model.io.bitmap_fonts import BitmapFont, is_bmfont, read_bmfont, sheet_font
+from doorsmith.model.game.skin import Font, Skin
+from doorsmith.model.io.bitmap_fonts import BitmapFont, is_bmfont, read_bmfont
 from doorsmith.presentation.backend import Backend, Measurer
 from doorsmith.presentation.skin.faces import BitmapFace, Face, OutlineFace
 from doorsmith.presentation.ui.style import TEXT_SIZES
@@ -35,7 +36,7 @@ class Fonts(NamedTuple):
         scale = unit * (max(1, int(factor + 0.6)) if pixel_art else factor)
         if font.letters:
             return BitmapFace(measurer, font.letters, font.settings, scale, not pixel_art)
-        pixels = max(1, round(font.settings.size * scale))
+        pixels = max(1, round(font.settings.size * scale)) if font.settings.size else size
         return OutlineFace(measurer, pixels, is_heading, font.settings.line_gap * scale, int(unit) if pixel_art else 0)
 
 
@@ -47,31 +48,30 @@ def load_fonts(
     log: Callable[[str], None],
 ) -> Fonts:
     """A language's font takes the place of the skin's two. What cannot be read goes to `log`, and is done without."""
-    skin = game.skin
-    wanted = [skin and skin.font, skin and skin.heading_font]
-    if language_font:
-        wanted = [Font(file=language_font) if is_bmfont(language_font) else None, None]
-    fonts: list[LoadedFont | None] = []
-    for font in wanted:
-        try:
-            fonts.append(_load(font, backend, read) if font else None)
-        except InputError as error:
-            log(f"{error} The system's font is used.")
-            fonts.append(None)
-    body_file, heading_file = (each.settings.file if each and not each.letters else None for each in fonts)
-    usual = language_font if language_font and not is_bmfont(language_font) else game.display.font
-    paths = [body_file or usual, heading_file]
+    skin, usual = game.skin or Skin(), game.display.font
+    wanted = (Font(file=language_font), None) if language_font else (skin.font, skin.heading_font)
+    if usual and is_bmfont(usual):
+        wanted, usual = (wanted[0] or Font(file=usual), wanted[1]), None
+    body, heading = (_load(font, backend, read, log) if font else None for font in wanted)
+    body_file, heading_file = (each.settings.file if each and not each.letters else None for each in (body, heading))
+    paths = (body_file or usual, heading_file)
     is_set = backend.set_fonts(*(_read_or_none(path, read) for path in paths))
-    for index, path in enumerate(paths):
-        if path and not is_set[index]:
+    for path, is_in_use in zip(paths, is_set, strict=True):
+        if path and not is_in_use:
             log(f"{path} is not a font that can be read, so the system's is used.")
-            fonts[index] = None if (body_file, heading_file)[index] else fonts[index]
-    return Fonts(*fonts)
+    is_left_to_back_end = body and body_file and not (body.settings.size and is_set[0])
+    return Fonts(None if is_left_to_back_end else body, None if heading_file and not is_set[1] else heading)
 
 
-def _load(font: Font, measurer: Measurer, read: Callable[[str], bytes]) -> LoadedFont | None:
+def _load(
+    font: Font, measurer: Measurer, read: Callable[[str], bytes], log: Callable[[str], None]
+) -> LoadedFont | None:
     if font.file:
-        return LoadedFont(font, read_bmfont(read(font.file), font.file) if is_bmfont(font.file) else None)
+        try:
+            return LoadedFont(font, read_bmfont(read(font.file), font.file) if is_bmfont(font.file) else None)
+        except InputError as error:
+            log(f"A font cannot be read, so the system's is used: {error}")
+            return None
     size = measurer.image_size(font.sheet) if font.sheet else None
     return LoadedFont(font, sheet_font(font, size)) if size else None
 

@@ -15,7 +15,7 @@ def units_per_pixel(screen_height: int) -> int:
 
 
 def pixel_size(area: PixelRect, screen_height: int, game_pixel: float) -> int:
-    """In device pixels. It is the game's own, or a multiple if that would be tiny, or less if the skin would not fit."""
+    """In device pixels: the game's own, or a multiple if that would be tiny, or less if the skin would not fit."""
     largest = min(area.height, area.width / _LEAST_ASPECT) / screen_height
     own = max(1, int(game_pixel))
     if own <= largest:

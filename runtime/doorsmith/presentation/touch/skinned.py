@@ -40,6 +40,8 @@ def skinned_controls(
         shapes += style.arrow(rect.centre, (int(dx), int(dy)), colours.accent if action in held else colours.text)
     for button in layout.buttons:
         rect = key(button.action, *button.centre, 2 * button.radius + 4, 2 * button.radius - 6)
-        colour = colours.accent if button.action in held else colours.disabled if button.action in faint else colours.text
+        colour = (
+            colours.accent if button.action in held else colours.disabled if button.action in faint else colours.text
+        )
         shapes.append(style.fitted(style.text(rect.expanded(-2), button.title, "small", colour=colour)))
     return [*map(style.finished, shapes)]

@@ -38,7 +38,7 @@ def lay_out_dialogue(
     reading: Reading | None = None,
     last: PanelLayout | None = None,
 ) -> PanelLayout:
-    """Text that does not fit is shown a boxful at a time, and choices scroll. With no `reading`, it is the last boxful."""
+    """Long text is shown a boxful at a time, and choices scroll. With no `reading`, it is the last boxful."""
     padding = style.padding("dialogue")
     width = min(screen[0] - 40, _MAX_WIDTH)
     portrait = framed_portrait(style, panel.portrait, min(_PORTRAIT_SIZE, width / 4))
@@ -50,8 +50,14 @@ def lay_out_dialogue(
         reading.divide([sum(map(len, lines)) for lines in page.parts])
     part = reading.part if reading else len(page.parts) - 1
     has_choices = bool(panel.entries) and part == len(page.parts) - 1
-    choices_height = min(sum(page.choice_heights), max(room - page.height, max(page.choice_heights) + 2 * _ARROW_HEIGHT)) if has_choices else 0
-    height = max(page.height + choices_height + (8 if has_choices else 6), portrait.height if portrait else 0) + 2 * padding
+    choices_height = (
+        min(sum(page.choice_heights), max(room - page.height, max(page.choice_heights) + 2 * _ARROW_HEIGHT))
+        if has_choices
+        else 0
+    )
+    height = (
+        max(page.height + choices_height + (8 if has_choices else 6), portrait.height if portrait else 0) + 2 * padding
+    )
     box = Rect(round((screen[0] - width) / 2), round(screen[1] - height - 20) if at_bottom else 36, width, height)
 
     shapes = style.box(box, "dialogue")

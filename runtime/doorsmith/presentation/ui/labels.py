@@ -1,9 +1,9 @@
 """Short text on a plate: messages, the prompt over a usable thing, and the notice over a paused game."""
 
 from doorsmith.model.game.declarations import Icon
-from doorsmith.presentation.ui.portraits import framed_portrait
 from doorsmith.presentation.geometry import Point, Rect, Size
 from doorsmith.presentation.shapes import FillShape, Shape, TextShape, with_alpha
+from doorsmith.presentation.ui.portraits import framed_portrait
 from doorsmith.presentation.ui.style import BLACK, Style
 
 _SCREEN_MARGIN = 4

@@ -27,11 +27,16 @@ def lay_out_menu(style: Style, screen: Size, panel: Panel, last: PanelLayout) ->
     gap = 18 if is_small else 36
     middle = screen[0] / 2
     text_width = min(screen[0] - (40 if style.is_skin else 80), 680)
+    if style.is_skin:
+        gap = 14
+        width, height = style.text_size(panel.heading, heading_size, bold=True)
+        if width > text_width or height > screen[1] / 4:  # its fonts grow in large steps
+            heading_size = min(heading_size, 28)
     heading_height = style.text_size(panel.heading, heading_size, text_width, bold=True)[1]
     text_height = style.text_size(panel.text, _TEXT_SIZE, text_width)[1] + 10 if panel.text else 0
     if panel.kind == "options":  # its remarks come and go, and the rows must stay under the pointer
         text_height = max(text_height, style.text_size("A", _TEXT_SIZE)[1] + 10)
-        gap = 18
+        gap = min(gap, 18)
     above_rows = heading_height + text_height + gap + max(0, style.padding() - 8)
     width = min(rows_width(style, panel.entries), screen[0] - 2 * (_MARGIN + style.padding()))
     room = screen[1] - above_rows - 2 * _MARGIN - style.padding()
@@ -40,7 +45,10 @@ def lay_out_menu(style: Style, screen: Size, panel: Panel, last: PanelLayout) ->
 
     shapes = _background(style, screen, panel)
     colours = style.on("scene")
-    passes = ((style.pixel or 2, colours.shadow, colours.shadow), (0, colours.title if is_card else colours.text, colours.text))
+    passes = (
+        (style.pixel or 2, colours.shadow, colours.shadow),
+        (0, colours.title if is_card else colours.text, colours.text),
+    )
     for shift, heading_colour, text_colour in passes:
         heading = Rect(middle - text_width / 2 + shift, top + shift, text_width, heading_height)
         text = Rect(heading.x, heading.bottom + 8, text_width, text_height)

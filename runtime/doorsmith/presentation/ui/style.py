@@ -7,8 +7,6 @@ from typing import Literal, NamedTuple
 from doorsmith.core.texts import shown
 from doorsmith.model.game.declarations import Icon
 from doorsmith.model.game.skin import SkinBox
-from doorsmith.presentation.ui.line_breaks import wrap
-from doorsmith.presentation.ui.ui_frame import UiTransform
 from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
 from doorsmith.presentation.shapes import (
@@ -21,6 +19,8 @@ from doorsmith.presentation.shapes import (
     TextShape,
     with_alpha,
 )
+from doorsmith.presentation.ui.line_breaks import wrap
+from doorsmith.presentation.ui.ui_frame import UiTransform
 
 BLACK = "#000000"
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from doorsmith.banks.build import Build, Language
+from doorsmith.model.io.bitmap_fonts import font_pages
 from doorsmith.model.project.project import ProjectSource
 from doorsmith_editor.analysis.index.include_list import included, matches
 from doorsmith_editor.analysis.lint.media import media_kind
@@ -70,12 +71,14 @@ class _Selector:
 
     def select(self, roots: list[UsedNames]) -> ExportContents:
         contents = self._contents
+        files = self._project.files
         for uses in roots:
             self._add(uses)
         self._add_included()
         size = -1
         while self._trees and size != (size := len(self._texts) + len(contents.files) + len(self._trees)):
             self._add_what_scripts_name()
+        contents.files |= set(filter(files.stamp, font_pages(contents.files, files.read)))
         contents.languages = exported_languages(self._project, self._texts, self._trees)
         return contents
 

@@ -10,11 +10,13 @@ from typing import Any
 
 from doorsmith.backends.web.page_texts import PAGE_TEXTS, html_language
 from doorsmith.banks.build import Bank, Build, Language
+from doorsmith.banks.dependencies import usual_fonts
 from doorsmith.banks.export import MANIFEST_FILE, Manifest
 from doorsmith.banks.shipped_files import GAME_FOLDER
 from doorsmith.core.problems import InputError
 from doorsmith.core.script_code import SCRIPTS
 from doorsmith.core.texts import named
+from doorsmith.model.io.bitmap_fonts import is_bmfont
 from doorsmith.model.io.media import SOUND_SUFFIXES, measure_image
 from doorsmith.presentation.languages.translator import Translator
 
@@ -33,10 +35,9 @@ def page_config(
     in_banks = [files_of(_assets_of(entry.load())) for entry in build.banks]
     scripts = (path for path in manifest.assets if path.startswith(SCRIPTS) and path.endswith(".py"))
     at_start = {manifest.banks[0].file, *in_banks[0], *files_of(scripts)}
-    at_start |= files_of([game.display.font, game.screens.title.image, game.transition.image])
+    at_start |= files_of([*usual_fonts(game), game.screens.title.image, game.transition.image])
     language_fonts = files_of(game.language_fonts.values())  # they can be large, and most players need none
     manifest_data = game_files[MANIFEST_FILE]
-    font = manifest.asset(game.display.font) if game.display.font else None
     return {
         "engine": engine,
         "engineSizes": {
@@ -52,7 +53,7 @@ def page_config(
         "imageSizes": _image_sizes(manifest, game_files),
         "atStart": sorted(at_start),
         "afterStart": sorted(files_of(manifest.assets).difference(at_start, language_fonts, *in_banks)),
-        "font": font and font.file,
+        "fonts": sorted(files_of(path for path in usual_fonts(game) if not is_bmfont(path))),
         "name": game.name,
         "language": html_language(game.language),
         "words": {html_language(each.code): _page_words(game.name, each) for each in build.languages},

@@ -21,7 +21,7 @@ import { TextRenderer } from "./text.js";
  * @property {Record<string, [number, number]>} imageSizes
  * @property {string[]} atStart The files that the title and the first scene need.
  * @property {string[]} afterStart Those that no bank lists, and so may be needed at any time.
- * @property {string | null} font
+ * @property {string[]} fonts
  * @property {string} name
  * @property {string} language The one that the game is written in.
  * @property {Record<string, Record<string, string>>} words The page's own texts and the game's name, in each language.
@@ -73,8 +73,10 @@ export async function start(config, translate, setLanguage) {
   }
 
   const { pyodide, manifest } = await loadAll(config, files);
-  const font = config.font && files.read(config.font);
-  if (font) await text.loadFont(font);
+  for (const file of config.fonts) {
+    const font = files.read(file);
+    if (font) await text.loadFont(font);
+  }
   /** @type {WebGame} */
   let game;
   try {
