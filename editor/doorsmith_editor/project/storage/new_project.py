@@ -10,6 +10,7 @@ from doorsmith.model.io.json_reader import read_model
 from doorsmith.model.project.project import GAME_FILE
 from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.document.uids import new_game_id
+from doorsmith_editor.project.edits.skin_edits import ready_skins
 from doorsmith_resources import FOLDER
 
 Template = Literal["blank", "sample"]
@@ -21,6 +22,9 @@ def create_project(folder: Path, template: Template = "blank", name: str | None 
     game = read_model(GameModel, files[GAME_FILE], GAME_FILE).changed(id=new_game_id())
     if template == "blank":
         game = game.changed(name=name or folder.resolve().name)
+    for ready in ready_skins().values():
+        if game.skin and game.skin.font == ready.skin.font:
+            files = ready.files() | files
     files[GAME_FILE] = Source(GAME_FILE, game).encode()
     _write_new(folder, files)
 
