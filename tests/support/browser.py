@@ -81,6 +81,10 @@ def pixels(png):
     return np.asarray(Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
 
 
+FAKE_PAD = """
+window.pad = {index: 0, id: "Test pad", buttons: Array.from({length: 17}, () => ({value: 0})), axes: [0, 0, 0, 0]};
+navigator.getGamepads = () => [window.pad, null];
+"""
 MANUAL_FRAMES = """{
   let waiting = [], time = 1000;
   window.requestAnimationFrame = (frame) => waiting.push(frame);

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Protocol
+from typing import Annotated, Protocol, TypedDict
 from unicodedata import normalize
 
 from pydantic import Field
@@ -101,6 +101,11 @@ class ExportFiles(Protocol):
         """Note that what was read is damaged. Gives what the reader can do about it."""
 
 
+class _StoredFile(TypedDict):
+    file: str
+    sha256: str
+
+
 class _FolderFiles:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -125,7 +130,7 @@ def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) ->
     earlier = _earlier_files(folder)
     contents: dict[Path, bytes] = {}
 
-    def store(kind: str, data: bytes, suffix: str) -> dict[str, str]:
+    def store(kind: str, data: bytes, suffix: str) -> _StoredFile:
         digest = hashlib.sha256(data).hexdigest()
         file = f"{kind}/{digest[:20]}{suffix.lower() if re.fullmatch(r'[.][A-Za-z0-9]+', suffix) else ''}"
         if not _has_contents(folder / file, data):
@@ -141,8 +146,7 @@ def write_export(build: Build, folder: Path, kept: Sequence[StoredBank] = ()) ->
             stamp=entry.stamp,
             save_index=entry.save_index,
             **store("banks", write_bank(entry.load()), ".bank"),
-            **({"map": entry.map_room} if entry.map_room else {}),
-        )
+        ).model_copy(update={"map": entry.map_room} if entry.map_room else {})
         for index, entry in zip(free, build.banks, strict=True)
     ]
     banks = tuple(sorted([*kept, *written], key=lambda bank: bank.index))

@@ -1,6 +1,6 @@
 """The panels that list items: the inventory and a shop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -126,7 +126,7 @@ class InventoryPanel(TabbedPanel):
 
 class ShopRow(NamedTuple):
     item: ItemView
-    count: int
+    amount: int
     money: ItemView | None
     price: int
     stock: int | None
@@ -143,7 +143,7 @@ class ShopPanel(TabbedPanel):
     def __init__(
         self,
         heading: str,
-        pages: dict[str, str],
+        pages: Mapping[str, str],
         read: Callable[[str], Sequence[ShopRow]],
         trade: Callable[[str, int], object],
     ) -> None:

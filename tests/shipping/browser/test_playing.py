@@ -4,13 +4,9 @@ import time
 
 import pytest
 
-from support.browser import DESKTOP, PHONE, UPRIGHT_PHONE
+from support.browser import DESKTOP, FAKE_PAD, PHONE, UPRIGHT_PHONE
 from support.scripts import CUT, script
 
-FAKE_PAD = """
-window.pad = {index: 0, id: "Test pad", buttons: Array.from({length: 17}, () => ({value: 0})), axes: [0, 0, 0, 0]};
-navigator.getGamepads = () => [window.pad, null];
-"""
 # Whatever is connected to the speakers is also connected to a meter.
 SOUND_METER = """
 const connect = AudioNode.prototype.connect;

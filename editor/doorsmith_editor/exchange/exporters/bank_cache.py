@@ -64,7 +64,7 @@ def load_cache(root: Path, folder: Path) -> ExportCache:
 def save_cache(root: Path, folder: Path, cache: ExportCache) -> None:
     file = _file(root, folder)
     with suppress(InputError, ValueError):  # the next export is only slower
-        replace_files({file: cache.model_dump_json().encode()})
+        replace_files({file: cache.model_dump_json(exclude_unset=True).encode()})
     keep_newest(file.parent, _MAX_CACHED_EXPORTS)
 
 

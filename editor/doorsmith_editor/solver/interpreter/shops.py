@@ -6,6 +6,7 @@ from doorsmith_editor.solver.interpreter.timelines import TimelinePlayer
 from doorsmith_editor.solver.model.arrivals import SHOP_PAGE, OpenPage
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import sales_fact
+from doorsmith_editor.solver.model.trades import Trade
 
 
 class ShopKeeper(TimelinePlayer):
@@ -40,16 +41,17 @@ class ShopKeeper(TimelinePlayer):
         """Leave, or try one trade. One that is refused does nothing, so that money counts only where it matters."""
         shop = entity.parts.shop
         assert shop is not None
-        goods = [("buy", at, each, shop.goods) for at, each in enumerate(shop.goods) if each.item or each.title]
-        offers = [("sell", at, each, shop.buys) for at, each in enumerate(shop.buys) if each.item]
-        useful = [each for each in (*goods, *offers) if self.facts.is_worth_trying(shop, each[2])]
+        goods = [("buy", at, Trade(shop, each)) for at, each in enumerate(shop.goods) if each.item or each.title]
+        offers = [("sell", at, Trade(shop, each)) for at, each in enumerate(shop.buys) if each.item]
+        useful = [(verb, at, trade) for verb, at, trade in goods + offers if self.facts.is_worth_trying(trade)]
         if not (chosen := self.memory.choose([None] * (1 + len(useful)))):
             self.steps.append("close shop")
             return
-        verb, index, terms, listed = useful[chosen - 1]
-        item = terms.item
+        verb, index, trade = useful[chosen - 1]
         self._shop = entity
         if (trading.buy if verb == "buy" else trading.sell)(self, entity, shop, index):
+            item = trade.terms.item
+            listed = shop.goods if verb == "buy" else shop.buys
             is_plain = item and item.isidentifier() and sum(each.item == item for each in listed) == 1
             self.steps.append(f"{verb} {item if is_plain else index + 1}")
 

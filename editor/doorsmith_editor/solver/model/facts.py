@@ -216,9 +216,9 @@ class FactTable:
     def matters(self, rule: Rule) -> bool:
         return not all(map(self.is_cosmetic, rule.do))
 
-    def is_worth_trying(self, shop: Shop, terms: Article | Offer) -> bool:
+    def is_worth_trying(self, trade: Trade) -> bool:
         """Whether a trade can change anything that the game's logic reads."""
-        return (id(shop), id(terms)) in self._trades
+        return (id(trade.shop), id(trade.terms)) in self._trades
 
     def _all_values(self, fact: Fact) -> Sequence[Any]:
         match fact:

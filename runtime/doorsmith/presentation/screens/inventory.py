@@ -9,8 +9,7 @@ from doorsmith.presentation.geometry import Rect, Size
 from doorsmith.presentation.screens.item_shapes import detail_shapes, empty_shapes, held_text, icon_shapes
 from doorsmith.presentation.screens.window import GAP, Controller, Window, corner_marks
 from doorsmith.presentation.shapes import Shape
-from doorsmith.presentation.ui.entries import ClickArea, PanelLayout
-from doorsmith.presentation.ui.menu_rows import OUT_OF_SIGHT
+from doorsmith.presentation.ui.entries import OUT_OF_SIGHT, ClickArea, PanelLayout
 from doorsmith.presentation.ui.style import Style
 from doorsmith.screens.item_panels import INVENTORY_COLUMNS, InventoryPanel, slot_id
 

@@ -9,8 +9,7 @@ from doorsmith.presentation.screens.item_shapes import empty_shapes
 from doorsmith.presentation.screens.map_shapes import MapView, link_shapes, mark_shapes, marks_in_view, room_shapes
 from doorsmith.presentation.screens.window import BAR_HEIGHT, GAP, Controller, Window, corner_marks
 from doorsmith.presentation.shapes import Shape
-from doorsmith.presentation.ui.entries import PanelLayout
-from doorsmith.presentation.ui.menu_rows import OUT_OF_SIGHT
+from doorsmith.presentation.ui.entries import OUT_OF_SIGHT, PanelLayout
 from doorsmith.presentation.ui.style import Style
 from doorsmith.screens.map_panel import ZOOMS, MapPanel
 

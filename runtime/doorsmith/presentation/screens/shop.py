@@ -13,8 +13,7 @@ from doorsmith.presentation.screens.item_shapes import (
 )
 from doorsmith.presentation.screens.window import GAP, Controller, Window
 from doorsmith.presentation.shapes import Shape
-from doorsmith.presentation.ui.entries import ClickArea, PanelLayout
-from doorsmith.presentation.ui.menu_rows import OUT_OF_SIGHT
+from doorsmith.presentation.ui.entries import OUT_OF_SIGHT, ClickArea, PanelLayout
 from doorsmith.presentation.ui.style import Style
 from doorsmith.screens.item_panels import ShopPanel, ShopRow
 
@@ -112,7 +111,7 @@ def _row_shapes(style: Style, rect: Rect, row: ShopRow, selected: bool) -> list[
         place = right.inset(right.width - width, 0, 0, 0)
         price = [style.fitted(style.text(place, words, "small", "left", colour))]
     icon = Rect(rect.x + _CURSOR_WIDTH, rect.y, _ICON_WIDTH, rect.height)
-    title = joined([row.item.title, row.count], " × ") if row.count > 1 else row.item.title
+    title = joined([row.item.title, row.amount], " × ") if row.amount > 1 else row.item.title
     text = style.text(rect.inset(_CURSOR_WIDTH + _ICON_WIDTH + GAP, 0, width + 10, 0), title, alignment="left")
     picture = icon_shapes(style, row.item, icon, bool(row.refusal)) if row.item.icon else []
     return [*style.entry(rect, style.fitted(text), selected, not row.refusal), *picture, *price]

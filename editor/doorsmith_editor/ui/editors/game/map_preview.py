@@ -94,6 +94,6 @@ class MapPreview(QWidget):
 
     def _show(self, panel: MapPanel | None) -> None:
         self.panel = panel
-        self._screen = panel and MapScreen(panel)
+        self._screen = MapScreen(panel) if panel else None
         self.setFixedHeight(_HEIGHT if panel else _HEIGHT_WITH_NO_MAP)
         self.update()
