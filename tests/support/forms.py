@@ -1,9 +1,10 @@
 """Driving the forms with the mouse and keys."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
+    QComboBox,
     QLineEdit,
     QPushButton,
     QScrollArea,
@@ -26,6 +27,8 @@ def select(editor, scene, name):
 
 def press(editor, widget, point=None):
     QApplication.processEvents()
+    for _ in range(12):  # nested forms are laid out a level at a time
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     for area in editor.window.findChildren(QScrollArea):
         if area.isAncestorOf(widget):
             area.ensureWidgetVisible(widget)
@@ -42,7 +45,16 @@ def pick(editor, button, *path):
             QTest.keyClick(menu, Qt.Key.Key_Return)
             menu = inner
 
-    editor.in_popup(lambda: press(editor, editor.field(button, QPushButton)), go)
+    editor.in_popup(lambda: press(editor, editor.field(button, QPushButton) if isinstance(button, str) else button), go)
+
+
+def choose(editor, name, text):
+    """Pick from a list, even one that can be typed in."""
+    combo = editor.field(name, QComboBox)
+    press(editor, combo, QPoint(combo.width() - 8, 10))
+    for key in (Qt.Key.Key_Home, *[Qt.Key.Key_Down] * editor.options(name).index(text), Qt.Key.Key_Return):
+        QTest.keyClick(combo.view(), key)
+    editor.refocus()
 
 
 def enter(editor, name, text, kind=QLineEdit):

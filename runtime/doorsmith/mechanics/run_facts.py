@@ -1,7 +1,7 @@
 """`GameFacts` for a real run."""
 
 from bisect import bisect, insort
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
@@ -116,7 +116,7 @@ class RunFacts:
     def count_sale(self, entity: Subject, article: int) -> None:
         stock.count_sale(_live(entity), article)
 
-    def run(self, actions: Iterable[Action], me: Subject | None, event: EventData | None = None) -> None:
+    def run(self, actions: tuple[Action, ...], me: Subject | None, event: EventData | None = None) -> None:
         run_actions(self, actions, self.context.actor(me.id) if isinstance(me, Entity) else me, event)
 
     def emit(self, name: str) -> None:

@@ -6,6 +6,8 @@ import pytest
 
 from doorsmith.host import threadless_host
 from doorsmith.model.map.tiles import Tile
+from doorsmith.recordings import replay
+from doorsmith.recordings.recording import Recording, read_recording, write_recording
 from doorsmith.run import Run
 from doorsmith.testing.bot import TourError
 from support.games import heard, thing, walk
@@ -108,6 +110,24 @@ def test_a_wait_is_saved_and_hashed(game):
     assert held(run)["gem"] == 1
 
 
+def test_a_recording_replays_and_rewinds_into_a_wait(game):
+    draw = {"random": [{"do": [give("a")]}, {"do": [give("b")]}]}
+    game.set(routines={"later": {"do": [draw, {"pan": "start", "seconds": 1}, {"wait": 3}, *[draw] * 8]}})
+    staging = [{"tiles": [7, 1, 1, 2], "walls": "add"}, {"music": None}, {"flash": "#ffffff"}, {"shake": 1}]
+    lever(game, {"if": None, "then": [*staging, {"call": "later"}, give("gem")]})
+    recorder = replay.start_recorded_run(game.build(), Recording())
+    with recorder.run as run:
+        walk(run, "use lever; wait 300")
+        recording = read_recording(write_recording(recorder.recorded_so_far()), "a.recording")
+        rewound = replay.rewind_run(recorder, 150)
+        list(replay.catch_up(rewound, 150))
+        assert (len(rewound.run.context.state.timelines), held(run)["gem"]) == (1, 1)
+        for again in (replay.start_recorded_run(game.build(), recording), rewound):
+            with again.run:
+                list(replay.catch_up(again, len(recording.steps)))
+                assert (again.difference, again.run.state_hash()) == (None, run.state_hash())
+
+
 @pytest.mark.parametrize(
     ("edited", "expected"),
     [
@@ -184,7 +204,8 @@ def test_music_is_saved_and_ends_as_it_says(game):
     assert chosen(walk(run, "use east")) is None
     game.set(rules=[{"on": "game.start", "do": [{"music": "assets/boss.wav", "lasts": "until changed"}]}])
     game.set("vault", rules=[{"on": "pickup", "do": [{"music": None, "usual": True}]}])
-    assert chosen(run := game.start("use east")) == "assets/boss.wav"
+    run = game.start("use east")
+    assert chosen(run) == "assets/boss.wav"
     assert chosen(walk(run, "use gem")) is None
 
 

@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 
 from doorsmith.model.logic.actions import TilesAction
 from doorsmith.model.scene.scene import SceneModel
-from doorsmith.model.schema.base import MAX_SIDE, Model
+from doorsmith.model.schema.base import MAX_SIDE, SELF, Model
 from doorsmith.model.schema.references import reference_fields
+from doorsmith.worlds.generated_scene import resolve_anchor
 from doorsmith_editor.project.document import uids
 
 M = TypeVar("M", bound=Model)
@@ -45,3 +46,12 @@ def with_areas_moved(scene: SceneModel, dx: int, dy: int) -> SceneModel:
         return action if action.at else action.changed(tiles=(*corner, *size))
 
     return with_actions_replaced(scene, TilesAction, moved) if dx or dy else scene
+
+
+def origin_of(action: TilesAction, scene: SceneModel, owner: str | None) -> tuple[float, float] | None:
+    """The point of a scene that an area is counted from, as the scene is built. None if it has no such point."""
+    if action.at is None:
+        return 0, 0
+    name = owner if action.at == SELF else action.at
+    entities = (resolve_anchor(each, scene.places).pos for each in scene.entities if each.id == name)
+    return scene.places.get(name or "") or next(entities, None)

@@ -24,6 +24,7 @@ from doorsmith_editor.ui.canvas.overlays.neighbours import draw_neighbour_names,
 from doorsmith_editor.ui.canvas.overlays.path_overlay import draw_paths
 from doorsmith_editor.ui.canvas.overlays.shape_overlay import draw_shapes
 from doorsmith_editor.ui.canvas.overlays.terrain_overlay import draw_values_without_art
+from doorsmith_editor.ui.canvas.overlays.tile_action_overlay import draw_tile_actions
 from doorsmith_editor.ui.canvas.selection import Arrangement, CanvasSelection
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.canvas.tools import area_tools, cell_tools, entity_tools, resize_tool
@@ -313,6 +314,7 @@ class Canvas(Viewport):
         if tool_state.show_camera or tool_state.tool == "camera":
             draw_camera_zones(painter, canvas_scene, visible, tool_state.tool == "camera")
         draw_paths(painter, canvas_scene)
+        draw_tile_actions(painter, canvas_scene, visible)
         scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, zones)
 
     def _draw_selection_and_tool(self, painter: QPainter) -> None:

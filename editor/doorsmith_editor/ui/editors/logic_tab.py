@@ -27,7 +27,8 @@ class LogicTab(SectionsPage):
         if not isinstance(source, SceneSource):
             sections = _own_sections(FieldScope(session, None, True), archetype_owner(session, source))
         elif entity and (placement := source.entity(entity)):
-            sections = _own_sections(FieldScope(session, source, True), entity_owner(session, source, placement))
+            scope = FieldScope(session, source, True, entity=entity)
+            sections = _own_sections(scope, entity_owner(session, source, placement))
         else:
             section = partial(field_section, FieldScope(session, source), source)
             sections = [

@@ -13,6 +13,7 @@ from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.ui.forms import wording
+from doorsmith_editor.ui.forms.conditions.editor import ConditionEditor
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
 from doorsmith_editor.ui.forms.fields.cards import CardsEditor
 from doorsmith_editor.ui.forms.fields.compound import OptionalEditor
@@ -119,6 +120,8 @@ class Form(QWidget):
             self.add_wide(editor)
         else:
             self._grid.addWidget(editor, index, 1)
+            if isinstance(editor, ConditionEditor):
+                self.add_wide(editor.below)
             if isinstance(editor, OptionalEditor) and editor.below and key.startswith("abilities."):
                 self.add_wide(editor.below)
         buttons = []

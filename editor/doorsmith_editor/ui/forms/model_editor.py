@@ -10,23 +10,33 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QSpacerItem
 
 from doorsmith.model.components.brain import Brain
-from doorsmith.model.components.dialogue import Dialogue
+from doorsmith.model.components.dialogue import Dialogue, Page
 from doorsmith.model.components.sprite import Clip
 from doorsmith.model.game.declarations import Icon, Item, Variable
 from doorsmith.model.game.input_actions import ButtonMap, InputAction, InputMap
 from doorsmith.model.game.interface import Display
+from doorsmith.model.game.settings import GameModel
 from doorsmith.model.identity.uids import UID_LISTS, unclaimed_uid, with_uids
-from doorsmith.model.logic.actions import key_of
+from doorsmith.model.logic.actions import IfAction, Outcome, RandomAction, TilesAction, key_of
+from doorsmith.model.logic.expressions import EVENT_FIELDS
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.schema.base import Identified, Model, Name, resolve_fields
 from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.project.document.uids import new_uid
+from doorsmith_editor.project.edits.dialogue_edits import with_jumps_labelled
 from doorsmith_editor.project.refactor.rename import detect_rename, rename
 from doorsmith_editor.project.refactor.rewriter import Symbol, rename_local
 from doorsmith_editor.ui.dialogs.confirm_delete import may_delete
 from doorsmith_editor.ui.forms import new_items, wording
+from doorsmith_editor.ui.forms.conditions.editor import (
+    ConditionEditor,
+    EventFilter,
+    filtered_fields,
+    without_stale_filters,
+)
+from doorsmith_editor.ui.forms.conditions.goal import GoalEditor
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor, NumberEditor, TextEditor, editor_for
 from doorsmith_editor.ui.forms.fields.bindings import BindingsEditor
 from doorsmith_editor.ui.forms.fields.cards import CardListSpec, CardsEditor
@@ -36,6 +46,7 @@ from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.image_region import IconEditor, RectEditor
 from doorsmith_editor.ui.forms.fields.pickers import picker_for
 from doorsmith_editor.ui.forms.fields.sprite_icons import item_icon
+from doorsmith_editor.ui.forms.fields.tile_area import AreaEditor, TileEditor
 from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
 from doorsmith_editor.ui.forms.names.project_names import DECLARED_IN
 from doorsmith_editor.ui.forms.names.scope import FieldScope
@@ -44,9 +55,14 @@ from doorsmith_editor.ui.widgets.basic import label, tooltip
 from doorsmith_editor.ui.widgets.use_list import all_uses
 
 _LONGEST_NAME = 200
-_REFERRED_TO = (*DECLARED_IN, "timeline", "action")
+_REFERRED_TO = (*DECLARED_IN, "timeline", "action", "routine")
 _INITIAL_RESOLUTION = (320, 180)
-_ORDER: dict[type, tuple[str, ...]] = {Rule: ("on", "where", "do", "once")}  # so that it reads as a sentence
+_ORDER: dict[type, tuple[str, ...]] = {
+    Rule: ("on", "where", "do", "once"),  # so that it reads as a sentence
+    Page: ("text", "choices", "when", "do", "goto", "end", "speaker", "portrait", "label"),
+}
+_NESTING = (IfAction, RandomAction, Outcome)
+"""Their lists take the whole width, under their captions, so that each level is indented only a little."""
 _NAME_DEFINING_LISTS: dict[tuple[type, str], tuple[str, str]] = {
     (Brain, "states"): ("state", "name"),
     (Dialogue, "pages"): ("page", "label"),
@@ -68,7 +84,11 @@ def field_editor(scope: FieldScope, kind: type[BaseModel], field: str, always_se
         return ValueEditor()
     if field_type.type is Icon:
         return IconEditor(scope)
+    if (kind, field) == (GameModel, "goal"):
+        return GoalEditor(scope, empty_text)
     editor = _editor_for_type(scope, field_type, field, empty_text)
+    if kind is TilesAction and field in ("tiles", "tile"):
+        return (AreaEditor if field == "tiles" else TileEditor)(scope, editor)
     if field == "rect" and "image" in kind.model_fields:
         return RectEditor(scope, editor)
     is_number = isinstance(editor, NumberEditor)
@@ -109,7 +129,9 @@ class ModelEditor(FieldEditor):
         self._grid.setColumnStretch(1, 1)
         # Without it, a number's narrow box sets the column's width, and the spare room goes to the captions.
         self._grid.addItem(QSpacerItem(0, 0, QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed), 0, 1)
-        inner = scope.within(lambda: self._model)
+        self._scope = inner = scope.within(lambda: self._model)
+        self._is_nesting = kind in _NESTING
+        self._filters: dict[str, tuple[QLabel, EventFilter]] = {}
         for field in fields or _ORDER.get(kind) or kind.model_fields:
             info = kind.model_fields[field]
             is_fixed = get_origin(info.annotation) is Literal and len(get_args(info.annotation)) == 1
@@ -121,6 +143,8 @@ class ModelEditor(FieldEditor):
                     self.add_row(wording.caption(kind, field), editor, field_description(kind, field)),
                     editor,
                 )
+            if (kind, field) == (Rule, "on"):
+                self._add_event_filters()
         if not self._rows:
             self._grid.addWidget(label(kind.__doc__ or "", "dim", wrap=True), 1, 0, 1, 2)
 
@@ -133,8 +157,13 @@ class ModelEditor(FieldEditor):
         if not isinstance(editor, CardsEditor | ModelEditor):
             editor.setToolTip(tooltip(tip))
             share_undo_keys(editor)
-        self._grid.addWidget(text, index, 0, Qt.AlignmentFlag.AlignTop)
-        self._grid.addWidget(editor, index, 1)
+        if self._is_nesting and isinstance(editor, CardsEditor):
+            text.setFixedHeight(17)
+            self._grid.addWidget(text, index, 0, 1, 2)
+            self._grid.addWidget(editor, index + 1, 0, 1, 2)
+        else:
+            self._grid.addWidget(text, index, 0, Qt.AlignmentFlag.AlignTop)
+            self._grid.addWidget(editor, index, 1)
         return text
 
     def editor(self, field: str) -> FieldEditor:
@@ -146,18 +175,38 @@ class ModelEditor(FieldEditor):
             for widget in (text, editor):
                 widget.setVisible(wording.applies(value, field))
             editor.show_value(getattr(value, field))
+        for field, (text, picker) in self._filters.items():
+            for widget in (text, picker):
+                widget.setVisible(is_shown := field in filtered_fields(self._scope, value))
+            if is_shown:
+                picker.show_value(value)
+
+    def _add_event_filters(self) -> None:
+        for field in EVENT_FIELDS:
+            picker = EventFilter(self._scope, field)
+            picker.setObjectName(f"event.{field}")
+            picker.edited.connect(partial(self._set, "where"))
+            tip = "The rule hears only the events about this. It is a part of the condition below."
+            self._filters[field] = self.add_row(wording.title(field), picker, tip), picker
 
     def _set(self, field: str, value: object) -> None:
         if (model := self._model) is not None:
             with self._session.attempt():
-                changed = _with_references_renamed(model, with_value(model, field, value), field)
+                changed = with_names_followed(model, with_value(model, field, value), field)
                 if changed.model_dump_json(exclude_unset=True) != model.model_dump_json(exclude_unset=True):
                     self.edited.emit(changed)
                     return
             self.show_value(model)
 
 
-def _with_references_renamed(before: Model, after: Model, field: str) -> Model:
+def with_names_followed(before: Model, after: Model, field: str) -> Model:
+    """A model whose field was just edited, with what depends on a name in that field brought into line."""
+    if isinstance(after, Dialogue):
+        after = with_jumps_labelled(after)
+    if isinstance(after, TilesAction) and field == "at":
+        after = after.changed(tiles=(0, 0, *after.tiles[2:]))
+    if isinstance(after, Rule) and field == "on":
+        after = with_value(after, "where", without_stale_filters(after))
     if (type(before), field) in _NAME_DEFINING_LISTS:
         kind, key = _NAME_DEFINING_LISTS[type(before), field]
         if renamed := detect_rename(
@@ -266,6 +315,8 @@ class _UidCardsEditor(CardsEditor):
 
 def _editor_for_type(scope: FieldScope, field_type: FieldType, field: str, empty_text: str) -> FieldEditor:
     if names := field_type.names:
+        if names.kind == "expression" and field_type.optional:
+            return ConditionEditor(scope, empty_text)
         if names.kind in ("expression", "text"):
             return ExpressionEditor(
                 scope, names.kind == "text", empty_text if field_type.optional else None, names.one_line

@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu
 
 from doorsmith.model.components.brain import Brain, Change, State
-from doorsmith.model.logic.actions import ACTIONS
+from doorsmith.model.logic.actions import ACTIONS, AnimateAction, TilesAction
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.schema.base import PLAYER, SELF, Model
 from doorsmith_editor.project.document.naming import unique_name
@@ -21,16 +21,24 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import tooltip
 
 _GROUPS = {
-    "Staging": {
+    "Logic": {
+        "if": ("If and else", "source-branch"),
+        "random": ("Random choice", "dice-multiple-outline"),
         "wait": ("Wait", "timer-sand"),
+        "call": ("Call a routine", "function"),
+    },
+    "Staging": {
         "move": ("Move an entity", "walk"),
         "face": ("Turn an entity", "compass-outline"),
+        "animate": ("Play a clip", "animation-play-outline"),
         "pan": ("Pan the camera", "video-outline"),
         "shake": ("Shake the view", "vibrate"),
+        "flash": ("Flash the view", "flash-outline"),
     },
     "Words and sound": {
         "say": ("Say", "message-text-outline"),
         "sound": ("Play a sound", "volume-high"),
+        "music": ("Change the music", "music-note"),
         "screen": ("Show a screen", "monitor"),
     },
     "Items and memory": {
@@ -53,6 +61,7 @@ _GROUPS = {
     },
     "The game": {
         "travel": ("Travel", "door-open"),
+        "tiles": ("Set tiles and walls", "wall"),
         "restart": ("Restart the scene", "restart"),
         "save": ("Save", "content-save-outline"),
         "win": ("Win", "trophy-outline"),
@@ -66,6 +75,7 @@ _INITIAL_VALUES: dict[str, object] = {
     "if_": None,
     "random": [{}, {}],
     "music": None,
+    "tiles": (0, 0, 1, 1),
     "save": "auto",
     "say": "",
     "emit": "my_event",
@@ -108,6 +118,11 @@ def new_model(scope: FieldScope, kind: type[Model]) -> Model:
             is_preset = name in _INITIAL_VALUES and ACTIONS[info.alias or name] is kind
             value = _INITIAL_VALUES[name] if is_preset else initial_value(scope, field_type, name)
             values[info.alias or name] = value
+    if kind is AnimateAction:
+        offered = choices(scope.within(lambda: AnimateAction.model_validate(values)), "clip")
+        values["clip"] = offered[0].value if offered else "idle"
+    if kind is TilesAction and scope.scene is None:
+        values["at"] = SELF if scope.has_self else PLAYER
     if kind is State:
         values["name"] = _free_state_name(scope, "state")
     if kind is Change and (state := scope.nearest(State)):
@@ -133,7 +148,7 @@ def initial_value(scope: FieldScope, field_type: FieldType, field: str = "") -> 
         if names.kind in ("text", "expression"):
             return ""
         offered: Sequence[str | None] = [each.value for each in choices(scope, names.kind)]
-        if names.kind == "target" and field not in ("move", "face", "pan"):
+        if names.kind == "target" and field not in ("move", "face", "pan", "animate"):
             others = [name for name in offered if name not in (PLAYER, SELF)]
             offered = [SELF] if scope.has_self and field not in ("to", "") else others or offered
         elif names.kind == "target":

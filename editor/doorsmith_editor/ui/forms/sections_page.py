@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
@@ -23,6 +23,11 @@ from doorsmith_editor.ui.widgets.system_keys import completion_key_text
 _MAX_WIDTH = 820
 
 
+@runtime_checkable
+class _ShowsMembers(Protocol):
+    def reveal(self, index: int) -> None: ...
+
+
 @dataclass(frozen=True)
 class Section:
     """One entry of a `SectionsPage`: how to build its editor, and to read and write its value."""
@@ -35,6 +40,8 @@ class Section:
     read: Callable[[], Any]
     """Gives None while the section does not apply."""
     write: Callable[[Any], object]
+    fills: bool = False
+    """Whether its editor takes the whole page, with no heading."""
 
 
 def field_section(scope: FieldScope, source: Source[Any], field: str, title: str, icon: str, about: str) -> Section:
@@ -109,8 +116,11 @@ class SectionsPage(QWidget):
             # A name may hold dots, so it cannot be told from the path that follows it.
             fitting = [name for name in names if f"{member}.".replace(",", ".").startswith(f"{name}.")]
             editor.reveal(names.index(max(fitting, key=len)) if fitting else -1)
-        elif editor and member.isdecimal() and (cards := _first_list(editor)):
-            cards.reveal(int(member))
+        elif editor and member.isdecimal():
+            if isinstance(editor, _ShowsMembers):
+                editor.reveal(int(member))
+            elif cards := _first_list(editor):
+                cards.reveal(int(member))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -128,22 +138,25 @@ class SectionsPage(QWidget):
         is_new = section.key not in self._forms
         scroll, editor = self._forms[section.key] = self._forms.get(section.key) or self._form(section)
         editor.show_value(values[index])
-        if is_new and (cards := _first_list(editor)) and len(cards.cards) == 1:
+        if is_new and not section.fills and (cards := _first_list(editor)) and len(cards.cards) == 1:
             cards.cards[0].headline.setChecked(True)
         self._stack.setCurrentWidget(scroll)
 
     def _form(self, section: Section) -> tuple[QScrollArea, FieldEditor]:
         editor = section.build()
-        body = QWidget()
         scroll = QScrollArea(widgetResizable=True)
         editor.setProperty("nested", False)  # the page needs no second frame
         editor.setContentsMargins(0, 0, 0, 0)
         editor.edited.connect(self._write)
+        self._stack.addWidget(scroll)
+        if section.fills:
+            scroll.setWidget(editor)
+            return scroll, editor
+        body = QWidget()
         heading = column(label(section.title, "heading"), label(section.description, "dim", wrap=True), spacing=3)
         body.setLayout(column(heading, *self.previews(section.key), editor, None, spacing=12, margins=(16, 12, 12, 16)))
         body.setMaximumWidth(_MAX_WIDTH)
         scroll.setWidget(body)
-        self._stack.addWidget(scroll)
         return scroll, editor
 
     def _write(self, value: object) -> None:

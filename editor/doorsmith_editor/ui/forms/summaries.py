@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from doorsmith.model.logic.actions import ACTIONS, key_of
+from doorsmith.model.logic.actions import ACTIONS, Outcome, RandomAction, TilesAction, key_of
 from doorsmith.model.logic.interpolation import format_value
 from doorsmith.model.schema.base import Model
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.ui.forms import wording
+from doorsmith_editor.ui.forms.conditions.subjects import in_words
 from doorsmith_editor.ui.forms.names.choices import ROLES
 from doorsmith_editor.ui.forms.names.project_names import ProjectNames
 from doorsmith_editor.ui.forms.names.scope import FieldScope
@@ -37,7 +38,16 @@ _TEMPLATES = {
     "SaveAction": "Save in slot {save}",
     "WinAction": "Win the game",
     "ScreenAction": "Show the {screen} screen",
-    "IfAction": "If| {if_}|  →  {then}|  ·  else {else_}",
+    "IfAction": "If {if_}|: {then}|  ·  else {else_}",
+    "RandomAction": "At random|: {random}",
+    "Outcome": "{weight}|: {do}",
+    "CallAction": "Call {call}",
+    "Routine": "{do}",
+    "MusicAction": "{music}",
+    "AnimateAction": "Play the clip {clip} of {animate}",
+    "FlashAction": "Flash {flash} for {seconds} s",
+    "ShakeAction": "Shake the view by {shake} for {seconds} s",
+    "TilesAction": "{walls} {tiles}| from {at}",
     "WaitStep": "Wait {wait} s",
     "MoveStep": "Move {move} to {to}",
     "FaceStep": "Turn {face} to the {to}",
@@ -62,6 +72,14 @@ _TEMPLATES = {
 }
 """By class name. Bars split a template into parts, and a part is left out if a field in it is empty."""
 _FIELD_TEXTS: dict[str, Callable[[Any], object]] = {
+    "IfAction.if_": lambda action: in_words(action.if_) or "true",
+    "MusicAction.music": lambda action: (
+        "Go back to the usual music"
+        if action.usual
+        else f"Change the music to {(action.music or 'silence').rpartition('/')[2]}"
+    ),
+    "TilesAction.walls": lambda action: " and ".join(_tile_changes(action)).capitalize() or "Change nothing",
+    "TilesAction.tiles": lambda action: "in {2} × {3} cells at {0}, {1}".format(*action.tiles),
     "Page.choices": lambda page: page.choices and counted(len(page.choices), "choice"),
     "Article.title": lambda article: article.title or article.item or "Nothing yet",
     "Article.count": lambda article: article.count if article.count > 1 else None,
@@ -113,6 +131,13 @@ def _default_summary(model: Model, texts: dict[str, str]) -> str:
 def _as_text(scope: FieldScope, model: Model, field: str) -> str:
     special = _FIELD_TEXTS.get(f"{type(model).__name__}.{field}")
     value = special(model) if special else getattr(model, field)
+    if isinstance(model, Outcome) and field == "weight":
+        return _chance(scope, model)
+    if isinstance(model, RandomAction) and field == "random":
+        inside = scope.within(lambda: model)
+        return "  or  ".join(summary(inside, each) for each in model.random)
+    if field in ("when", "where") and isinstance(value, str):
+        return in_words(value)
     if isinstance(value, tuple):
         return "; ".join(summary(scope, each) if isinstance(each, Model) else format_value(each) for each in value)
     if field == "travel" and (scene := scope.session.project_index.by_id.get(str(value))):
@@ -123,3 +148,13 @@ def _as_text(scope: FieldScope, model: Model, field: str) -> str:
     if isinstance(value, Model | dict):
         return ""
     return ROLES[value].lower() if isinstance(value, str) and value in ROLES else format_value(value)
+
+
+def _chance(scope: FieldScope, outcome: Outcome) -> str:
+    siblings = parent.random if isinstance(parent := scope.parent, RandomAction) else ()
+    return f"{outcome.weight / max(sum(each.weight for each in siblings), outcome.weight):.0%}"
+
+
+def _tile_changes(action: TilesAction) -> list[str]:
+    walls = [] if action.walls == "unchanged" else [f"{action.walls} walls"]
+    return [*walls, *(["paint tiles" if action.tileset else "erase tiles"] if action.layer else [])]

@@ -24,6 +24,7 @@ SECTIONS = (
         "movie-open-outline",
         "Cutscenes for any scene. They go on through doors. A rule's action starts one.",
     ),
+    ("routines", "Routines", "function", "Shared lists of actions. The action Call a routine runs one from anywhere."),
     ("hud", "HUD", "heart-half-full", "What is drawn over the scene."),
     ("screens", "Screens", "card-text-outline", "The title, the pause menu and the endings."),
     ("display", "Display", "monitor", "The game's picture."),

@@ -8,6 +8,20 @@ from doorsmith_editor.ui.state.session import Session
 
 _FIELD_PATH = re.compile(r"(?:entity .*?, )?(?:components\.)?(\w+)(?:(?:\.pages|\.states)?\[(\d+)]|\.(.*))?")
 """Captures the first field of a location, and the index or the name of a member of it."""
+_MEMBERS = {"rules": "rule", "dialogue": "page", "brain": "state", "timelines": "timeline", "routines": "routine"}
+_MEMBERS |= {"items": "item"}
+
+
+def in_words(session: Session, file: str, where: str, subject: str | None) -> str:
+    """A location in some logic, as in "rule 2 of lever, in Cellar"."""
+    project = session.project
+    part = _FIELD_PATH.match(where)
+    field, number, name = (part[1], part[2], (part[3] or "").partition(".")[0]) if part else ("", None, "")
+    noun = _MEMBERS.get(field, field)
+    member = f"{noun} {int(number) + 1}" if number else f"the {noun} {name if field in _MEMBERS else ''}".strip()
+    if scene := project.scenes.get(file):
+        return f"{member} of {f'{subject}, in ' if subject else ''}{scene.model.title}"
+    return f"{member} of {project.archetypes[file].model.id if file in project.archetypes else 'the game'}"
 
 
 def go_to(session: Session, file: str, where: str, subject: str | None) -> bool:

@@ -1,6 +1,6 @@
 """The interface that doors, chests, switches and actions are written against. A run and the solver both provide it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 from doorsmith.model.logic.actions import Action
@@ -78,7 +78,7 @@ class GameFacts(Conditions[E], Protocol[E]):
 
     # Events and time
 
-    def run(self, actions: Iterable[Action], me: E | None, event: EventData | None = None) -> None: ...
+    def run(self, actions: tuple[Action, ...], me: E | None, event: EventData | None = None) -> None: ...
 
     def emit(self, name: str) -> None: ...
 

@@ -73,7 +73,7 @@ def to_data(frames: Sequence[Frame]) -> list[Data]:
 
 def _from_data(stored: Sequence[Data], lists: Sequence[Actions], routines: Routines) -> tuple[list[Frame], bool]:
     """The frames, of which the first is in one of `lists`, and whether they stand on the action that they did."""
-    frames = []
+    frames: list[Frame] = []
     for data in stored:
         old = _members(data["members"])
         indexes = list(map(index_members, lists))

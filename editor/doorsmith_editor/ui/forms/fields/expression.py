@@ -177,6 +177,9 @@ class ExpressionEditor(FieldEditor):
             box.moveCursor(QTextCursor.MoveOperation.End)
         self._underline_mistakes()
 
+    def set_empty_text(self, text: str) -> None:
+        self._box.setPlaceholderText(text)
+
     def _send(self) -> None:
         if self._box.document().isModified():
             self._box.mark_committed()

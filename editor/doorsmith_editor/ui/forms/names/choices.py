@@ -19,6 +19,7 @@ from doorsmith.model.schema.references import reference_fields
 from doorsmith.screens.menus import OFFERED_SLOTS, slot_title
 from doorsmith.worlds.generated_scene import all_places
 from doorsmith_editor.project.edits.asset_edits import SUFFIXES
+from doorsmith_editor.project.edits.dialogue_edits import jump_to
 from doorsmith_editor.ui.forms.names.project_names import CLOSED_KINDS, ProjectNames
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.state.session import Session
@@ -57,10 +58,13 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
             brain = scope.nearest(Brain)
             return [NameChoice(state.name, state.name) for state in brain.states] if brain else []
         case "page":
-            pages = dialogue.pages if (dialogue := scope.nearest(Dialogue)) else ()
-            return [
-                NameChoice(page.label, page.label, " ".join(page.text[:50].split())) for page in pages if page.label
-            ]
+            return _pages(dialogue) if (dialogue := scope.nearest(Dialogue)) else []
+        case "routine":
+            return [NameChoice(name, name) for name in game.routines]
+        case "layer":
+            homes = [scope.scene] if scope.scene else session.project.all_scenes()
+            layers = {layer.id: layer.title for each in homes for layer in each.model.layers}
+            return [NameChoice(title, name) for name, title in layers.items()]
         case "clip":
             return [NameChoice(name, name) for name in _clips(scope)]
         case "action":
@@ -73,6 +77,15 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
             paths = session.project.files.find("assets", *SUFFIXES[kind])
             return [NameChoice(path.rpartition("/")[2], path, path.rpartition("/")[0]) for path in paths]
     return _listed(scope, kind) if kind in CLOSED_KINDS else _used_names(ProjectNames.of(session), kind)
+
+
+def _pages(dialogue: Dialogue) -> list[NameChoice]:
+    """Every page, be it labelled or not."""
+    starts = (" ".join(page.text[:50].split()) or "No words yet" for page in dialogue.pages)
+    return [
+        NameChoice(f"{index + 1}. {start}", jump_to(dialogue, index), dialogue.pages[index].label or "")
+        for index, start in enumerate(starts)
+    ]
 
 
 def _clips(scope: FieldScope) -> list[str]:

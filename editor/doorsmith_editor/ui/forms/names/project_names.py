@@ -16,6 +16,7 @@ DECLARED_IN = {"item": "items", "latch": "latches", "variable": "variables"}
 """The field of the game that declares each kind of name."""
 CLOSED_KINDS = {
     "scene", "target", "entity", "place", "archetype", "tileset", "timeline", "state", "page", "image", "sound", "font",
+    "routine", "layer",
 }  # fmt: skip
 """The kinds of name that must refer to something that exists. A name of any other kind is made by using it."""
 

@@ -23,6 +23,9 @@ class FieldScope:
     parents: tuple[Callable[[], Model | None], ...] = ()
     """The enclosing models, innermost first. These are functions, since every edit replaces the models."""
 
+    entity: str | None = None
+    """The id of the placed entity that it is part of, where that is known."""
+
     def within(self, parent: Callable[[], Model | None]) -> "FieldScope":
         return replace(self, parents=(parent, *self.parents))
 

@@ -1,0 +1,1 @@
+"""Building a condition from lists, in step with its typed form."""
