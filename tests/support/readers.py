@@ -32,6 +32,8 @@ from doorsmith.scenes.faults import ScriptError
 from doorsmith.testing.bot import settle, step_once
 from doorsmith_editor.analysis.checks.run import checked_build
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
+from doorsmith_editor.languages.po_file import read_po
+from doorsmith_editor.languages.review import faults_in
 from support.foreign_readers import Aseprite, Ldtk, Tiled
 from support.presenting import Player
 
@@ -168,6 +170,20 @@ class Tour(Reader):
         read_tour(data, name)
 
 
+class PoFile(Reader):
+    """What is read must also be writable, read back the same, and be fit to show."""
+
+    def samples(self):
+        return {"ru.po": (FROZEN.with_name("languages-1") / "ru.po").read_bytes()}
+
+    def read(self, name, data):
+        po = read_po(data, name, "ru")
+        again = read_po(po.encode(), name, "ru")
+        assert [(each.key, each.forms) for each in again.entries] == [(each.key, each.forms) for each in po.entries]
+        for entry in po.entries:
+            faults_in(entry, entry.source, po.plurals[0])
+
+
 class OptionsFile(Reader):
     """Options that cannot be read are logged, and the game goes on."""
 
@@ -212,4 +228,4 @@ def play_a_moment(run):
 
 
 _OURS = ProjectFile, ProjectPlayed, Bank, BankHeader, Manifest, Save, ResealedSave, Recording, Tour, Expression
-READERS = {reader.__name__: reader for reader in (*_OURS, ScriptedSave, OptionsFile, Tiled, Ldtk, Aseprite)}
+READERS = {reader.__name__: reader for reader in (*_OURS, ScriptedSave, OptionsFile, PoFile, Tiled, Ldtk, Aseprite)}

@@ -167,7 +167,7 @@ def engine_uses() -> tuple[TextUse, ...]:
             call.context, call.source, note=call.note or _ENGINE_NOTES.get(call.context, "One of the engine's own.")
         )
         for file in files
-        for call in marked_calls(file.read_bytes())
+        for call in marked_calls(file.read_bytes(), is_engine=True)
         if call.source
     ]
     for kind in _models_in(GameModel, SceneModel):

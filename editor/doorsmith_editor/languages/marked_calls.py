@@ -18,7 +18,7 @@ class MarkedCall(NamedTuple):
     note: str
 
 
-def marked_calls(data: bytes) -> list[MarkedCall]:
+def marked_calls(data: bytes, is_engine: bool = False) -> list[MarkedCall]:
     """There are none in a file that is not Python. A call that is passed a variable marks nothing new."""
     if not re.search(rb"\btr\b", data):
         return []
@@ -28,7 +28,7 @@ def marked_calls(data: bytes) -> list[MarkedCall]:
         lines = decode_source(data).split("\n")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
-    names = set(_names_for_tr(tree))
+    names = {"tr"} if is_engine else set(_names_for_tr(tree))  # the module that defines it calls it too
     calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call) and _name(node.func) in names]
     found = []
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):

@@ -9,6 +9,7 @@ from doorsmith.core.events import Listener, Subscription
 from doorsmith.core.problems import UnknownName
 from doorsmith.core.random_source import RandomSource
 from doorsmith.core.scheduler import Scheduler
+from doorsmith.core.texts import named
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.query import Query
 from doorsmith.ecs.vec import Vec
@@ -25,7 +26,8 @@ class Scene:
 
     def __init__(self, scene: LiveScene, context: RunContext) -> None:
         self.id: str = scene.id
-        self.name: str = scene.name
+        self.name: str = named(scene.name, "scene")
+        """It is translated wherever it is shown whole."""
         self.size: tuple[int, int] = scene.size
         """Width and height, in tiles."""
         self.places: Mapping[str, Vec] = scene.places

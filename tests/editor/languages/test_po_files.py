@@ -2,6 +2,7 @@
 import gettext
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -18,42 +19,7 @@ from support.translating import add_speaker, play_in, po_of, translate
 
 needs_gettext = pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs GNU gettext")
 
-FOREIGN = """\
-# Translated by Ana.
-msgid ""
-msgstr ""
-"Language: ru\\n"
-"Content-Type: text/plain; charset=UTF-8\\n"
-"Plural-Forms: nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n%10>=2 && "
-"n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);\\n"
-"X-Generator: Poedit 3.4\\n"
-
-#no space
-#, max-length:40
-msgctxt "dialogue"
-msgid ""
-"Say \\"hi\\"\\n"
-"twice"
-msgstr "Скажи\u2028«привет»\u00a0\\\\\\t"
-
-#, fuzzy
-#| msgid "Old"
-msgctxt "speaker"
-msgid "Bo"
-msgstr "Бо"
-
-#~| msgid "Older"
-#~ msgid "Gone"
-#~ msgstr "Нет"
-
-msgctxt "dialogue"
-msgid "{count('coin')} coin"
-msgid_plural "{count('coin')} coins"
-msgstr[0] "а"
-msgstr[1] "б"
-msgstr[2]"в"
-#,
-"""
+FOREIGN = (Path(__file__).parents[2] / "frozen/languages-1/ru.po").read_bytes().decode()
 
 
 def entries(game, code="es"):

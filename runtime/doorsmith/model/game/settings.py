@@ -42,6 +42,7 @@ _ACTION_TITLES: dict[str, str] = {
         tr("Use", "action"), tr("Jump", "action"), tr("Attack", "action"), tr("Menu", "action"), tr("Dash", "action"),
     )
 }  # fmt: skip
+_SCREEN_TITLES = {"inventory": tr("Inventory", "action"), "map": tr("Map", "action")}
 
 
 class Transition(Model):
@@ -160,7 +161,7 @@ class GameModel(FileModel):
             keys, buttons = getattr(self.keys, name), getattr(self.buttons, name)
             actions[name] = ActionInfo(name, _ACTION_TITLES[name], keys, buttons, name not in DIRECTION_ACTIONS)
         for name, action in self.actions.items():
-            title = named(action.title or name.replace("_", " ").capitalize(), "action")
+            title = named(action.title or _SCREEN_TITLES.get(name) or name.replace("_", " ").capitalize(), "action")
             actions[name] = ActionInfo(name, title, action.keys, action.buttons, action.touch)
         return actions
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 from doorsmith.assets import LoadPlan
 from doorsmith.banks.build import BankEntry, Download
 from doorsmith.core.incremental import IncrementalTask
+from doorsmith.core.texts import named
 from doorsmith.host import Host
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
@@ -31,7 +32,7 @@ def as_bytes(data: bytes, path: str) -> bytes:
 
 def load_scene(context: RunContext, entry: BankEntry, transition: TransitionState) -> Generator[None, None, LiveScene]:
     """Step 7 of a transition. Raises `InputError`. If it fails or is closed, all that it made is ended."""
-    transition.destination = entry.name
+    transition.destination = named(entry.name, "scene")
     transition.progress = 0.0
     yield from _wait_for(entry.download(), transition, 0, BANK_READ)
     bank = entry.load() if entry.resident else (yield from _in_background(entry.load, transition, context.host))

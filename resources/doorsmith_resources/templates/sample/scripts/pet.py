@@ -1,6 +1,6 @@
 """A Behaviour runs on one entity. This one is on Biscuit, the frog in the village."""
 
-from doorsmith import Behaviour, Particles
+from doorsmith import Behaviour, Particles, tr
 
 
 class Pet(Behaviour):
@@ -13,4 +13,7 @@ class Pet(Behaviour):
         self.pats += 1
         self.game.burst(self.entity, Particles(color="#ff8fb0", speed=2))
         self.game.play_sound("assets/sounds/blip.wav")
-        self.game.say(f"{self.name} croaks." if self.pats < 3 else f"{self.name} is your friend for life.")
+        if self.pats < 3:
+            self.game.say(tr("{name} croaks.", name=self.name))  # tr marks words for translation
+        else:
+            self.game.say(tr("{name} is your friend for life.", name=self.name))
