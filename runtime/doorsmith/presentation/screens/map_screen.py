@@ -183,7 +183,7 @@ def _room_shapes(style: Style, view: MapView, panel: MapPanel) -> list[Shape]:
             each for mark in page.marks[room.id] for each in link_shapes(view, page.rooms, room, mark, colours.dim)
         )
     for room in rooms:
-        shapes += room_shapes(colours, view, room, room.id == page.here, len(rooms) <= _MOST_PLANS)
+        shapes += room_shapes(style.on("scene"), view, room, room.id == page.here, len(rooms) <= _MOST_PLANS)
     for mark in page.marks[selected.id]:
         shapes += link_shapes(view, page.rooms, selected, mark, colours.accent)
     brackets = corner_marks(view.rect_of(selected).expanded(5), colours.text)

@@ -65,7 +65,7 @@ class Window:
         """At the left of what is spare."""
         style = self.style
         shape = style.text(self.spare.inset(4, 0, self.spare.width - room, 0), text, "heading", "left")
-        self.shapes.append(style.fitted(shape._replace(colour=style.colours.title)))
+        self.shapes.append(style.fitted(shape._replace(colour=style.heading_colour)))
 
     def tabs(self, row: Rect, controller: Controller) -> float:
         """From the left of a row. Gives the width that they take."""

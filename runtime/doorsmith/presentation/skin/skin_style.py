@@ -51,6 +51,8 @@ class SkinStyle(LetteredStyle):
         }
         self._box_shapes = lru_cache(_CACHED)(self._box)
         self.colours = self._colours["slot"] = self._colours["panel"]
+        is_outlined = fonts.heading and fonts.heading.settings.shaded  # so a colour for a pale panel would be too dark
+        self.heading_colour = (self._scene_colours if is_outlined else self.colours).title
         self.pixel = unit if skin.pixel_art else 0
 
     def transform(self, screen: Size, area: PixelRect, game_pixel: float, pixel_ratio: float) -> UiTransform:

@@ -28,7 +28,7 @@ def lay_out_menu(style: Style, screen: Size, panel: Panel, last: PanelLayout) ->
     middle = screen[0] / 2
     text_width = min(screen[0] - (40 if style.is_skin else 80), 680)
     if style.is_skin:
-        gap = 14
+        gap = 22 if is_card else 14
         width, height = style.text_size(panel.heading, heading_size, bold=True)
         if width > text_width or height > screen[1] / 4:  # its fonts grow in large steps
             heading_size = min(heading_size, 28)

@@ -94,6 +94,8 @@ class Style:
         self.words = words
         self.colours = PLAIN_COLOURS
         """For what is on a panel, or in a slot. See `on` for the other boxes."""
+        self.heading_colour = PLAIN_COLOURS.title
+        """For a heading on a panel."""
         self.shrinks_text = True
         """False for a pixel font, which has only whole multiples of its size."""
         self.pixel: float = 0
