@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from doorsmith.model.game.skin import SkinBoxes
 from doorsmith_editor.project.merge.ordering import MergedOrder
 
 TABLES = {"places", "timelines", "items", "latches", "variables", "fields", "props", "clips", "tiles"}
@@ -34,7 +35,9 @@ _COUPLED: dict[str, list[_Coupling]] = {
     "entities": [(("anchor",), ("pos",))],
     "door": [(("to",), ("at",))],
     "sprite": [(("image", "margin", "spacing"), ("rect", "clips"))],
-    "icon": [(("image",), ("rect",))],
+    **{key: [(("image",), ("rect",))] for key in ("icon", "portrait", "cursor")},
+    **{key: [(("image",), ("rect", "slices"))] for key in SkinBoxes.model_fields},
+    **{key: [(("file", "sheet"), ("size", "cell", "letters", "widths"))] for key in ("font", "heading_font")},
     "look": [(("tileset",), ("tiles", "edges"))],
     "walls": [(("tileset",), ("tiles", "edges", "face", "shadow"))],
     "upgrades": [(("raises",), ("of", "by"))],
