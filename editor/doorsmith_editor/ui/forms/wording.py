@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from doorsmith.model.io.bitmap_fonts import is_bmfont
+
 T = TypeVar("T")
 
 _CAPTIONS = {
@@ -22,6 +24,10 @@ _CAPTIONS = {
     "Lever.on": "Responds to",
     "music_volume": "Volume",
     "color": "Colour",
+    "SkinBox.colors": "Own colours",
+    "SkinBox.rect": "Part",
+    "Font.cell": "Cell size",
+    "Skin.screen_height": "Least height",
     "when": "If",
     "goto": "Go to",
     "Page.end": "Then end",
@@ -153,6 +159,11 @@ _EMPTY_TEXTS = {
     "Hud.readouts": "A bar for the player's health.",
     "Display.resolution": "The window decides",
     "Display.font": "The system's",
+    "Font.size": "The usual sizes",
+    "Skin.cursor": "A triangle",
+    "SkinBox.padding": "The widest slice",
+    "SkinBox.colors": "The skin's",
+    "Card.image": "The scene, dimmed",
     "Card.heading": "The usual words",
     "InputAction.title": "Its name",
     "Item.title": "Its name",
@@ -204,6 +215,15 @@ _NOUNS = {
 _APPLIES: dict[str, Callable[[Any], object]] = {
     "Hud.minimap_corner": lambda hud: hud.minimap,
     "Hud.minimap_when": lambda hud: hud.minimap,
+    "Font.size": lambda font: font.file and not is_bmfont(font.file),
+    "Font.sheet": lambda font: not font.file,
+    "Font.cell": lambda font: font.sheet and not font.file,
+    "Font.line_gap": lambda font: font.file or font.sheet,
+    "Font.shaded": lambda font: is_bmfont(font.file) if font.file else font.sheet,
+    "SkinBox.rect": lambda box: box.image,
+    "SkinBox.slices": lambda box: box.image,
+    "SkinBox.tiled": lambda box: box.image,
+    "SkinBox.fill": lambda box: not box.image,
     "ScreenAction.of": lambda action: action.screen == "shop",
     "ItemUse.cost": lambda use: use.ammo,
     "Upgrade.of": lambda upgrade: upgrade.raises != "health",

@@ -26,7 +26,7 @@ SECTIONS = (
     ),
     ("routines", "Routines", "function", "Shared lists of actions. The action Call a routine runs one from anywhere."),
     ("hud", "HUD", "heart-half-full", "What is drawn over the scene."),
-    ("screens", "Screens", "card-text-outline", "The title, the pause menu and the endings."),
+    ("screens", "Screens", "card-text-outline", "Which screens the game has, and how fast dialogue is typed."),
     ("display", "Display", "monitor", "The game's picture."),
     ("camera", "Camera", "video-outline", "How the view follows the player. Camera zones are drawn on the canvas."),
     ("transition", "Transition", "transition", "What a change of scene looks like."),
@@ -59,4 +59,4 @@ SECTIONS = (
     ),
 )
 """For each section after General: its field, title, icon and description."""
-GAME_FIELDS = (*GENERAL_FIELDS, *(section[0] for section in SECTIONS))
+GAME_FIELDS = (*GENERAL_FIELDS, "skin", *(section[0] for section in SECTIONS))

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from doorsmith.model.game.interface import Screens
 from doorsmith.model.game.settings import GameModel
 from doorsmith_editor.project.edits.scene_edits import set_game
 from doorsmith_editor.ui.editors.game.budget import BudgetEditor
@@ -15,12 +16,18 @@ from doorsmith_editor.ui.editors.game.kit_menu import KitMenu
 from doorsmith_editor.ui.editors.game.map_preview import MapPreview
 from doorsmith_editor.ui.editors.game.scene_list import SceneList
 from doorsmith_editor.ui.editors.game.transition_preview import TransitionPreview
+from doorsmith_editor.ui.editors.skin.previewed_editor import PreviewedEditor
+from doorsmith_editor.ui.editors.skin.skin_editor import SkinEditor
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
 from doorsmith_editor.ui.forms.model_editor import ModelEditor
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.forms.sections_page import Section, SectionsPage, field_section
 from doorsmith_editor.ui.state.game_sections import GENERAL_FIELDS, SECTIONS
 from doorsmith_editor.ui.state.session import Session
+
+_CARDS = {"title": "Title", "ending": "Ending", "game_over": "Game over"}
+"""The fields of `Screens` that the Title section edits, and the screen that previews each."""
+_SWITCHES = [field for field in Screens.model_fields if field not in _CARDS]
 
 
 class GameTab(SectionsPage):
@@ -42,9 +49,16 @@ class GameTab(SectionsPage):
             "scenes": partial(SceneList, session),
             "budget": partial(BudgetEditor, scope),
             "include": partial(IncludeEditor, session),
+            "screens": partial(ModelEditor, scope, Screens, _SWITCHES),
         }
         sections = [field_section(scope, game, *section) for section in SECTIONS]
         sections = [replace(section, build=special.get(section.key, section.build)) for section in sections]
+        screens = next(section for section in sections if section.key == "screens")
+        after_screens = sections.index(screens) + 1
+        sections[after_screens:after_screens] = [
+            replace(screens, key="title", title="Title", icon="image-text", build=self._title_editor, fills=True),
+            replace(general, key="skin", title="Skin", icon="palette-outline", build=self._skin_editor, fills=True),
+        ]
         super().__init__(session, [general, *sections])
 
     @property
@@ -61,4 +75,13 @@ class GameTab(SectionsPage):
         return [HudPreview(self.session)] if key == "hud" else []
 
     def show_section(self, key: str, member: str = "") -> None:
+        if key == "screens" and member in _CARDS:
+            key = "title"
         super().show_section("general" if key in GENERAL_FIELDS else key, member)
+
+    def _title_editor(self) -> FieldEditor:
+        form = ModelEditor(FieldScope(self.session), Screens, tuple(_CARDS))
+        return PreviewedEditor(self.session, tuple(_CARDS.values()), form)
+
+    def _skin_editor(self) -> FieldEditor:
+        return PreviewedEditor(self.session, ("Dialogue", "HUD", "Menu", "Title"), SkinEditor(FieldScope(self.session)))

@@ -4,20 +4,19 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from doorsmith.backends.qt.shape_renderer import ShapeRenderer
 from doorsmith.core.incremental import IncrementalTask
 from doorsmith.core.problems import InputError
 from doorsmith.mechanics.map.exploration import whole_map_panel
 from doorsmith.presentation.screens.map_screen import MapScreen
 from doorsmith.presentation.screens.window import Controller
 from doorsmith.presentation.ui.entries import PanelLayout
-from doorsmith.presentation.ui.style import Style
+from doorsmith.presentation.ui.ui_frame import UiTransform
 from doorsmith.screens.map_panel import MapPanel
+from doorsmith_editor.ui.rendering.ui_picture import UiPainter
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.tasks.time_sliced import TimeSlicedTask
 
-_SCALE = 0.7
 _HEIGHT = 340
 _HEIGHT_WITH_NO_MAP = 36
 
@@ -36,6 +35,7 @@ class MapPreview(QWidget):
         self._layout = PanelLayout([], [])
         self._pointer = QPointF()
         self._paints = 0
+        self._ui = UiPainter(session.project, self)
         self._task = TimeSlicedTask(self, session.document.history, self._compile, self._show)
         session.edit_finished.connect(self._edited)
 
@@ -54,17 +54,15 @@ class MapPreview(QWidget):
                 text = "Drawing the map…" if has_map else "Tick Map, below, to see the player's map here."
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
                 return
-            renderer = ShapeRenderer(self._session.art_cache.images, self.font())
-            style = Style(renderer)
-            size = (round(self.width() / _SCALE), round(self.height() / _SCALE))
+            self._ui.refresh(self._session.art_cache)
+            style, size = self._ui.style, self._transform().size
             self._paints += 1  # a second for each, so that the view never stops half way
             self._layout = self._screen.lay_out(style, size, self.panel, Controller(lambda _: None, True), self._paints)
-            painter.scale(_SCALE, _SCALE)
-            renderer.draw(painter, [style.finished(each) for each in self._layout.shapes])
+            self._ui.draw(painter, self._transform(), self._layout.shapes)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
-        point = (self._pointer.x() / _SCALE, self._pointer.y() / _SCALE)
+        point = self._transform().to_ui((self._pointer.x(), self._pointer.y()))
         area = next((each for each in self._layout.areas if each.rect.contains(point)), None)
         room = next((index for index, rect in enumerate(self._layout.entries) if rect.contains(point)), None)
         if area and area.act:
@@ -75,10 +73,13 @@ class MapPreview(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.panel and self._screen:
-            moved = (event.position() - self._pointer) / _SCALE
+            moved = (event.position() - self._pointer) / self._transform().scale
             self._pointer = event.position()
             self._screen.drag(self.panel, (moved.x(), moved.y()))
             self.update()
+
+    def _transform(self) -> UiTransform:
+        return self._ui.reduced_transform((self.width(), self.height()))
 
     def _edited(self) -> None:
         if self.isVisible():

@@ -1,0 +1,1 @@
+"""The Game tab's Skin section, and the preview of the game's screens."""
