@@ -54,7 +54,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     new = command("new", "projects:new", "make a project")
     new.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
     new.add_argument(
-        "--template", choices=("blank", "sample"), default="blank", help="what it starts with (default: blank)"
+        "--template",
+        choices=("blank", "sample", "metroidvania"),
+        default="blank",
+        help="what it starts with (default: blank)",
     )
 
     check = command("check", "projects:check", "list a project's problems")

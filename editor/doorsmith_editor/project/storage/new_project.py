@@ -13,14 +13,14 @@ from doorsmith_editor.project.document.uids import new_game_id
 from doorsmith_editor.project.edits.skin_edits import ready_skins
 from doorsmith_resources import FOLDER
 
-Template = Literal["blank", "sample"]
+Template = Literal["blank", "sample", "metroidvania"]
 
 
 def create_project(folder: Path, template: Template = "blank", name: str | None = None) -> None:
     """Create a project from a template. Raises `InputError` if the folder is in use or cannot be written."""
     files = _files_in(FOLDER / "starter") | _files_in(FOLDER / "templates" / template)
     game = read_model(GameModel, files[GAME_FILE], GAME_FILE).changed(id=new_game_id())
-    if template == "blank":
+    if name or template == "blank":
         game = game.changed(name=name or folder.resolve().name)
     for ready in ready_skins().values():
         if game.skin and game.skin.font == ready.skin.font:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import (
+    QComboBox,
     QDialog,
     QFileDialog,
     QLineEdit,
@@ -13,8 +14,15 @@ from PySide6.QtWidgets import (
 
 from doorsmith.core.problems import InputError
 from doorsmith_editor.project.document.naming import slug
+from doorsmith_editor.project.storage.new_project import Template, create_project
 from doorsmith_editor.ui.tasks.background import Cancelled
 from doorsmith_editor.ui.widgets.basic import column, label, named, row
+
+_TEMPLATES: dict[Template, str] = {
+    "blank": "One scene, and the starter art",
+    "sample": "The sample: a small game, seen from above",
+    "metroidvania": "The metroidvania: a larger game, seen from the side",
+}
 
 
 class FolderDialog(QDialog):
@@ -98,3 +106,18 @@ class NewProjectDialog(FolderDialog):
     def _follow_name(self) -> None:
         if not self.folder_field.isModified():
             self.folder_field.setText(str(self._home / slug(self.name)))
+
+
+class TemplateDialog(NewProjectDialog):
+    """Asks what a new project starts with too, and creates it."""
+
+    def __init__(self, parent: QWidget, home: Path) -> None:
+        super().__init__(parent, "My game", home, self._create)
+        self._templates = named(QComboBox(), "Start with")
+        self._templates.addItems(list(_TEMPLATES.values()))
+        self.body.insertWidget(3, label("Start with"))
+        self.body.insertWidget(4, self._templates)
+        self.setTabOrder(self._name_field, self._templates)
+
+    def _create(self, folder: Path, name: str) -> None:
+        create_project(folder, list(_TEMPLATES)[self._templates.currentIndex()], name)

@@ -13,8 +13,8 @@ from doorsmith.model.project.project import GAME_FILE, read_project
 from doorsmith_editor.exchange.importers.formats import SUFFIXES
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.document.naming import unique_name
-from doorsmith_editor.project.storage.new_project import create_project
-from doorsmith_editor.ui.dialogs.folder_dialog import NewProjectDialog
+from doorsmith_editor.project.storage.new_project import Template, create_project
+from doorsmith_editor.ui.dialogs.folder_dialog import NewProjectDialog, TemplateDialog
 from doorsmith_editor.ui.dialogs.prompts import ask_to_overwrite, ask_to_save
 from doorsmith_editor.ui.export.exporter import export_after_save
 from doorsmith_editor.ui.importing.result import show_import_result
@@ -46,21 +46,18 @@ class FileCommands:
 
     def new(self) -> None:
         if self.may_close():
-            home = self._preferences.projects_folder
-            dialog = NewProjectDialog(
-                self._parent, "My game", home, lambda folder, name: create_project(folder, "blank", name)
-            )
+            dialog = TemplateDialog(self._parent, self._preferences.projects_folder)
             if dialog.exec():
                 self._preferences.trust(dialog.folder, read_project(dialog.folder).game.model.id)
                 self._open(dialog.folder)
             dialog.deleteLater()
 
-    def open_sample(self) -> None:
+    def open_sample(self, template: Template) -> None:
         if self.may_close():
             home = self._preferences.projects_folder
-            folder = home / unique_name("sample", (path.name for path in home.glob("sample*")), "_")
+            folder = home / unique_name(template, (path.name for path in home.glob(f"{template}*")), "_")
             with self._reporting():
-                create_project(folder, "sample")
+                create_project(folder, template)
                 self._preferences.trust(folder, read_project(folder).game.model.id)
                 self._open(folder)
                 self._host.notify(f"This is your own copy of the sample, in {folder}. Press F5 to play it.")

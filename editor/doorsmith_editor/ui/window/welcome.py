@@ -14,6 +14,7 @@ from doorsmith_resources import FOLDER
 
 _CARDS = {
     "sample": ("Open the sample", "Your own copy of a small, finished game", "play-circle-outline"),
+    "metroidvania": ("Open the metroidvania", "A larger game, seen from the side", "run-fast"),
     "new": ("New project", "One scene, with starter art to paint with", "plus-box-outline"),
     "open": ("Open a project", "A folder with a game.json in it", "folder-open-outline"),
     "import": ("Import from Tiled or LDtk", "Start from a map or a world that you have", "import"),
@@ -31,7 +32,7 @@ class WelcomePage(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.cards = {name: _card(*card, actions[name]) for name, card in _CARDS.items()}
         self.recents = named(QListWidget(), "recents")
-        self.recents.setFixedSize(360, 286)
+        self.recents.setFixedSize(360, 360)
         self.recents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recents.setCursor(Qt.CursorShape.PointingHandCursor)
         self.recents.itemClicked.connect(self._choose)

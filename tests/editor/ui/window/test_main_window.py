@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QLineEdit, QMessageBox, QToolButton
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QMessageBox, QToolButton
 
 from doorsmith_editor.project.document.document import Document
 from doorsmith_resources import FOLDER
@@ -26,6 +26,22 @@ def test_the_sample_opens_as_a_copy_and_is_then_a_recent_project(editor, tmp_pat
     recents = editor.window.welcome.recents
     editor.click(editor.item(recents, recents.item(0).text()))
     assert (editor.project.files.root, editor.project.game.model.name) == (tmp_path / "projects/sample", "Mine")
+
+
+@pytest.mark.slow
+def test_the_metroidvania_opens_as_a_copy(editor, tmp_path):
+    editor.click(editor.at(editor.window.welcome.cards["metroidvania"]))
+    project = editor.project
+    assert (project.files.root, project.game.model.name) == (tmp_path / "projects/metroidvania", "The Morning Bell")
+
+
+def test_a_new_project_can_start_as_a_sample_with_its_own_name(editor, tmp_path):
+    def choose_the_last(dialog):
+        QTest.keyClick(dialog.findChild(QComboBox), Qt.Key.Key_End)
+        editor.enter_path(tmp_path / "mine")(dialog)
+
+    editor.answering(lambda: editor.keys("Ctrl+N"), choose_the_last)
+    assert (editor.project.game.model.name, editor.project.game.model.player) == ("My game", "pip")
 
 
 def test_a_malformed_project_is_explained_on_the_welcome_page(editor, game):
