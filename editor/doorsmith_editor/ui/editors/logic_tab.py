@@ -1,5 +1,6 @@
 """The Logic tab."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.scene.solver_hints import Hints
 from doorsmith.model.schema.base import Model
 from doorsmith_editor.project.document.overrides import with_field, without_field
+from doorsmith_editor.ui.editors.dialogue.editor import DialogueEditor
 from doorsmith_editor.ui.forms.model_editor import ModelEditor, field_editor, with_value
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.forms.sections_page import Section, SectionsPage, field_section
@@ -44,6 +46,10 @@ class LogicTab(SectionsPage):
         return f"Logic: {self.entity or (model.title if isinstance(self.source, SceneSource) else model.id)}"
 
     @property
+    def has_dialogue(self) -> bool:
+        return self.exists and any(each.key == "dialogue" and each.read() is not None for each in self._sections)
+
+    @property
     def exists(self) -> bool:
         if self.entity and isinstance(self.source, SceneSource) and self.source.entity(self.entity) is None:
             return False
@@ -69,6 +75,8 @@ def _solver_notes(scope: FieldScope, scene: SceneSource) -> Section:
 
 
 def _own_sections(scope: FieldScope, owner: ComponentOwner) -> list[Section]:
+    scope = scope.within(owner.resolved)
+
     def component(name: str, icon: str) -> Section:
         kind = COMPONENTS[name]
         build = partial(ModelEditor, scope, kind)
@@ -91,7 +99,10 @@ def _own_sections(scope: FieldScope, owner: ComponentOwner) -> list[Section]:
         lambda: owner.resolved().rules or (),
         store_rules,
     )
-    return [component("dialogue", "message-text-outline"), component("brain", "brain"), rules]
+    pages = component("dialogue", "message-text-outline")
+    graph = replace(pages, build=partial(DialogueEditor, scope), fills=True)
+    pages = replace(pages, key="pages", title="Page list", icon="format-list-numbered")
+    return [graph, pages, component("brain", "brain"), rules]
 
 
 def _store_component(owner: ComponentOwner, name: str, model: Model) -> None:

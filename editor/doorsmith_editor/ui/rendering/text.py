@@ -19,10 +19,10 @@ class IconCache:
         painter.drawPixmap(box, self._pictures[key], QRectF(self._pictures[key].rect()))
 
 
-def set_font(painter: QPainter, pixels: float) -> None:
+def set_font(painter: QPainter, pixels: float, weight: QFont.Weight = QFont.Weight.DemiBold) -> None:
     font = QFont(painter.font())
     font.setPixelSize(max(1, round(pixels)))
-    font.setWeight(QFont.Weight.DemiBold)
+    font.setWeight(weight)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # hinted letters space badly when zoomed
     painter.setFont(font)
 

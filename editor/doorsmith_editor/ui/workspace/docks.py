@@ -92,6 +92,10 @@ class Docks(QObject):
         if dock is self.by_name["reports"]:
             self._make_room_for_report(dock.bar.currentIndex())
 
+    @property
+    def reports_are_folded(self) -> bool:
+        return self._folded
+
     def fold_reports(self, folded: bool) -> None:
         """Collapse the bottom dock to its tabs, which still show their counts, or expand it."""
         dock = self.by_name["reports"]

@@ -85,6 +85,11 @@ class Tabs(QWidget):
         """Whether the page is an editor with fields of its own, which can do without the inspector."""
         return not isinstance(self.current, Viewport | GameWidget)
 
+    @property
+    def shows_dialogue(self) -> bool:
+        """Whether the page holds a dialogue's graph, preview and form, which need more room than other forms."""
+        return isinstance(page := self.current, LogicTab) and page.has_dialogue
+
     def show_page(self, page: QWidget) -> None:
         self.bar.setCurrentIndex(self._pages.index(page))
         page.setFocus()

@@ -1,5 +1,6 @@
 """Conditions, events and nested actions, built with the mouse."""
 
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QTextEdit, QWidget
@@ -105,6 +106,7 @@ def test_the_area_of_a_tiles_action_is_dragged_over_the_scene(editor, game):
     assert editor.scene("hall").entity("lever").components.rules[0].do[0].tiles == (2, -1, 2, 3)
 
 
+@pytest.mark.slow
 def test_a_new_project_shows_its_ending_on_a_win(room):
     room.keys("Ctrl+,")
     room.click(room.item(room.workspace.tabs.current.list, "Screens"))
