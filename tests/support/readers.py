@@ -17,12 +17,15 @@ from doorsmith.banks.compiler import Compiler
 from doorsmith.banks.open_game import open_game
 from doorsmith.host import desktop_host
 from doorsmith.model.game.settings import GameModel
+from doorsmith.model.game.skin import Font
+from doorsmith.model.io.bitmap_fonts import read_bmfont
 from doorsmith.model.io.json_reader import read_model
 from doorsmith.model.io.json_writer import write_json
 from doorsmith.model.logic.expressions import ExpressionError
 from doorsmith.model.project.project import read_project, read_source
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.project.tour import read_tour
+from doorsmith.presentation.skin.faces import BitmapFace
 from doorsmith.recordings import replay
 from doorsmith.recordings.recording import read_recording
 from doorsmith.run import Run
@@ -35,7 +38,8 @@ from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.languages.po_file import read_po
 from doorsmith_editor.languages.review import faults_in
 from support.foreign_readers import Aseprite, Ldtk, Tiled
-from support.presenting import Player
+from support.presenting import PlainBackend, Player
+from support.skins import BMFONT, binary_bmfont, xml_bmfont
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "format-1"
 
@@ -201,6 +205,16 @@ class OptionsFile(Reader):
             player.frame()
 
 
+class BitmapFont(Reader):
+    """What is read must also be drawable."""
+
+    def samples(self):
+        return {"text.fnt": BMFONT.encode(), "xml.fnt": xml_bmfont(), "binary.fnt": binary_bmfont()}
+
+    def read(self, name, data):
+        BitmapFace(PlainBackend(), read_bmfont(data, name), Font(), 2, False).shapes("AЯ a?", (0, 0), "#ffffff")
+
+
 class Expression(Reader):
     def samples(self):
         return {
@@ -228,4 +242,6 @@ def play_a_moment(run):
 
 
 _OURS = ProjectFile, ProjectPlayed, Bank, BankHeader, Manifest, Save, ResealedSave, Recording, Tour, Expression
-READERS = {reader.__name__: reader for reader in (*_OURS, ScriptedSave, OptionsFile, PoFile, Tiled, Ldtk, Aseprite)}
+READERS = {
+    reader.__name__: reader for reader in (*_OURS, ScriptedSave, OptionsFile, BitmapFont, PoFile, Tiled, Ldtk, Aseprite)
+}

@@ -4,8 +4,11 @@ import pytest
 
 from doorsmith.host import desktop_host
 from doorsmith.presentation.shapes import ImageShape, TextShape
+from doorsmith.recordings import replay
+from doorsmith.recordings.recording import Recording
 from doorsmith.save import MemoryStorage
 from support.games import walk
+from support.presenting import Player
 from support.skins import add_skin
 from support.translating import add_speaker
 
@@ -63,6 +66,19 @@ def test_the_run_never_hears_the_presses_that_hurry_it(talker, start):
             player.wait(100 if player.run.context.covered else 0)
     assert hurried.run.context.state.inventory == {"gem": 1}
     assert hurried.run.state_hash() == patient.run.state_hash() == instant.run.state_hash()
+
+
+def test_a_recording_of_hurried_pages_replays_with_no_typewriter(talker):
+    recorder = replay.start_recorded_run(talker.build(), Recording())
+    player = Player(recorder.run)
+    for _ in range(5):
+        player.tap("E")
+    again = replay.rewind_run(recorder, recorder.position)
+    list(replay.catch_up(again, recorder.position))
+    assert (again.difference, again.run.context.state.inventory) == (None, {"gem": 1})
+    assert again.run.state_hash() == recorder.run.state_hash()
+    again.run.close()
+    player.presenter.close()
 
 
 def test_a_tour_is_not_held_up(talker, start):
