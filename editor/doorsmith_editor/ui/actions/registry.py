@@ -38,7 +38,9 @@ def action_names(menu: str, after: str = "") -> str:
 
 # Names that are in no action set are added by the main window, and work with no project open.
 MENUS = {
-    "&File": f"new open recent sample metroidvania | import add_tileset | save export | {action_names('File', 'close quit')}",
+    "&File": (
+        f"new open recent sample metroidvania | import add_tileset | save export | {action_names('File', 'close quit')}"
+    ),
     "&Edit": action_names("Edit", "settings"),
     "&View": f"commands | {action_names('View', 'panels reset_layout theme')}",
     "&Scene": action_names("Scene"),
