@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -20,6 +21,8 @@ NAME_HEADER = "X-Language-Name"
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _KEYWORD_LINE = re.compile(r"(?:#~\s*+)?(msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]\])?|(?=\"))\s*+(.*)")
 _STRING = re.compile(r'"(?:[^"\\]|\\[\\"ntrvbf])*+"')
+_CHARSET = re.compile(rb'^\s*"Content-Type:[^"\n]*charset=([\w-]+)', re.IGNORECASE | re.MULTILINE)
+_BACKSLASH_OR_OCTAL_BYTES = re.compile(r"\\\\|((?:\\[23][0-7]{2})+)")
 _PLURAL_FORMS = re.compile(r"\s*nplurals\s*=\s*([0-9])\s*;\s*plural\s*=([^;]+)[;\s]*")
 
 Key = tuple[str, str]
@@ -154,7 +157,7 @@ def read_po(data: bytes, file: str, code: str) -> PoFile:
     """Raises `InputError`."""
     if len(data) > MAX_BYTES:
         raise InputError(Problem("too-large", file, "", f"a PO file can be at most {MAX_BYTES >> 20} MB"))
-    lines = _checked_lines(_LINE_END.split(decode_text(data, file)), file)
+    lines = _checked_lines(_LINE_END.split(_decoded(data, file)), file)
     try:
         parsed = polib.pofile(_Lines(lines), encoding="utf-8")
     except OSError as error:
@@ -184,6 +187,29 @@ def read_po(data: bytes, file: str, code: str) -> PoFile:
     return po
 
 
+def _decoded(data: bytes, file: str) -> str:
+    """Unicode goes before the header's charset, which a text editor leaves as it was."""
+    try:
+        return decode_text(data, file)
+    except InputError:
+        if charset := _CHARSET.search(data):
+            with suppress(LookupError, UnicodeError):
+                return data.decode(charset[1].decode())
+        raise
+
+
+def _without_octal(line: str) -> str:
+    """gettext's --escape writes each byte of a letter outside ASCII in octal. What is not UTF-8 stays."""
+
+    def letters(found: re.Match[str]) -> str:
+        try:
+            return bytes(int(each, 8) for each in found[1].split("\\")[1:]).decode() if found[1] else found[0]
+        except UnicodeDecodeError:
+            return found[0]
+
+    return _BACKSLASH_OR_OCTAL_BYTES.sub(letters, line)
+
+
 class _Lines(str):
     """Hands polib lines. Given text, it would try it as a path, and split it at a U+2028 inside a translation."""
 
@@ -204,7 +230,7 @@ def _checked_lines(lines: list[str], file: str) -> list[str]:
     keyword = "msgstr"
     last = 0
     for number, line in enumerate(lines, 1):
-        if found := _KEYWORD_LINE.fullmatch(line.strip()):
+        if found := _KEYWORD_LINE.fullmatch(_without_octal(line.strip())):
             if not _STRING.fullmatch(found[2]):
                 cause = 'the text must be in one pair of quotes, with \\" for a quote and \\\\ for a backslash'
                 raise _error(file, f"line {number}", cause)

@@ -135,6 +135,16 @@ def test_another_programs_file_reads_as_gettext_reads_it_and_survives_an_update(
     ]
 
 
+@needs_gettext
+@pytest.mark.parametrize("option", ["--width=20", "--indent", "--sort-output", "--escape", "--to-code=GB18030"])
+def test_a_file_reads_the_same_however_msgcat_writes_it(option):
+    def read(data):
+        return sorted((each.key, each.forms, each.is_fuzzy, each.comment) for each in read_po(data, "", "ru").entries)
+
+    original = FOREIGN.replace("Бо", r"Бо\\320\\221").encode()
+    assert read(subprocess.run(["msgcat", option, "-"], input=original, capture_output=True).stdout) == read(original)
+
+
 def test_a_file_that_is_up_to_date_is_left_as_its_program_saved_it(game, cli):
     translate(game, "es", {"Hall": "Sala"})
     file = game.write("languages/es.po", (game.path / "languages/es.po").read_bytes().replace(b"\n", b"\r\n"))

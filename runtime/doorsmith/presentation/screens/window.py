@@ -64,8 +64,12 @@ class Window:
     def heading(self, text: str, room: float) -> None:
         """At the left of what is spare."""
         style = self.style
-        shape = style.text(self.spare.inset(4, 0, self.spare.width - room, 0), text, "heading", "left")
-        self.shapes.append(style.fitted(shape._replace(colour=style.heading_colour)))
+        rect = self.spare.inset(4, 0, self.spare.width - room, 0)
+        if style.shrinks_text or style.measure(text, "heading")[0] <= rect.width:
+            shape = style.text(rect, text, "heading", "left", style.heading_colour)
+        else:  # a pixel font would be cut short
+            shape = style.text(rect, text, "body", "left", style.colours.title)
+        self.shapes.append(style.fitted(shape))
 
     def tabs(self, row: Rect, controller: Controller) -> float:
         """From the left of a row. Gives the width that they take."""
