@@ -5,8 +5,12 @@ import shutil
 
 import pytest
 
+from doorsmith.model.project.project import read_project
 from doorsmith.testing import HeadlessRun
 from doorsmith_editor.cli.main import main
+from doorsmith_editor.languages.gather import gather_texts
+from doorsmith_editor.languages.language_files import read_language
+from doorsmith_editor.languages.review import status_of
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.storage.new_project import create_project
 from support.games import contents
@@ -46,6 +50,16 @@ def go(play, scene):
 
 def test_check_reports_nothing(sample, report):
     assert report("check", sample) == {"problems": []}
+
+
+def test_the_spanish_is_complete_and_says_who_translated_it(sample):
+    """After changing any word of the engine or the sample, run `doorsmith texts` on a new sample and translate it."""
+    project = read_project(sample)
+    spanish = read_language(project.files, "languages/es.po")
+    texts = gather_texts(project)
+    assert [text.key for text in texts if status_of(text, spanish, "en") != "done"] == []
+    assert len(texts) > 250
+    assert "Model-translated" in spanish.comment
 
 
 def test_the_editor_saves_it_back_byte_for_byte(sample, tmp_path):
