@@ -4,7 +4,8 @@ const SYSTEM_FONT = "system-ui, sans-serif";
 const MAX_LAYOUTS = 1000;
 // A line may break after spaces, after a hyphen, or beside a Chinese or Japanese character, as in line_breaks.py.
 const IDEOGRAPHIC = "[\\u2e80-\\u9fff\\uf900-\\ufaff\\uff00-\\uffef\\u{20000}-\\u{3ffff}]";
-const NEVER_FIRST = "[ !),.:;?\\]}%»’”…‥、。〉》」』】〕〗〙〟・ー〜々ゝゞヽヾぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ！％），．：；？］｝～｡｣､\\p{M}]";
+const NEVER_FIRST =
+  "[ !),.:;?\\]}%»’”…‥、。〉》」』】〕〗〙〟・ー〜々ゝゞヽヾぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ！％），．：；？］｝～｡｣､\\p{M}]";
 const NEVER_LAST = "[(\\[{«‘“〈《「『【〔〖〘〝（［｛｢]";
 const BREAK = new RegExp(
   `(?<=[ \\u200b-])(?<!« )(?![ !?:;»])|(?:(?<=${IDEOGRAPHIC})|(?=${IDEOGRAPHIC}))(?<!${NEVER_LAST})(?!${NEVER_FIRST})`,
