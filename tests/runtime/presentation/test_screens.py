@@ -294,3 +294,14 @@ def test_the_minimap_follows_the_player_and_the_hud_gives_way(game):
         assert "unexplored" not in marks(player)
         walk(run, "use gem")
         assert dot() == [] and player.point_of("Quest")[1] < 50
+
+
+def test_in_a_skin_the_bottom_of_the_hud_makes_way_for_a_dialogue(game, start):
+    game.set(skin={}, hud={"readouts": [{"kind": "text", "text": each, "corner": each} for each in ("top", "bottom")]})
+    game.add(
+        "hall", thing("bo", "crate", 3.5, 4.7, dialogue={"pages": [{"text": "Tea?", "choices": [{"text": "Yes"}]}]})
+    )
+    player = start()
+    assert {"top", "bottom"} <= set(player.texts())
+    walk(player.run, "use bo")
+    assert {"top", "bottom"} & set(player.texts()) == {"top"}

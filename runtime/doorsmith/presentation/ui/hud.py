@@ -55,11 +55,14 @@ class HudLayout:
         inventory: Mapping[str, int],
         equipped: Mapping[str, str] | None = None,
         keep_off: Rect | None = None,
+        top_only: bool = False,
     ) -> list[Shape]:
         """With no `equipped`, the slots hold what they do in a new game. Rows give way to `keep_off`."""
         self._widest_text = screen[0] - 2 * (_MARGIN + _GAP + self._style.padding("hud")) - 2
         rows_by_corner: dict[str, list[list[_HudCell]]] = {}
         for readout in _DEFAULT_READOUTS if game.hud.readouts is None else game.hud.readouts:
+            if top_only and "top" not in readout.corner:
+                continue
             if readout.when is None or self._evaluate(readout.when):
                 rows_by_corner.setdefault(readout.corner, []).append(list(self._readout(readout)))
         if game.hud.inventory:

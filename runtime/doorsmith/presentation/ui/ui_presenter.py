@@ -100,7 +100,9 @@ class UiPresenter:
         elif self._in_dialogue() or not panel:
             over_hud, taken = self._screens.hud(self.style, size)
             hud = HudLayout(self.style, context.value, view.smooth)
-            shapes += hud.shapes(size, context.build.game, context.state.inventory, context.state.equipped, taken)
+            state = context.state
+            top_only = bool(panel) and self.style.is_skin  # or the rows' edges would show round a dialogue's box
+            shapes += hud.shapes(size, context.build.game, state.inventory, state.equipped, taken, top_only)
             shapes += over_hud
         if panel:
             return shapes + self._panel_shapes(panel, view, use_key)
