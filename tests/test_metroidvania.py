@@ -1,0 +1,63 @@
+"""The side-view sample, as someone who makes a new project gets it."""
+
+import json
+
+import pytest
+
+from doorsmith.testing import HeadlessRun
+from doorsmith_editor.cli.main import main
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.links.edge_doors import entities_with_edge_doors
+from doorsmith_editor.project.terrain.terrain_edits import redraw_all
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("new") / "bell"
+    assert main(["new", str(folder), "--template", "metroidvania"]) == 0
+    return folder
+
+
+def arrive(play, scene, at=None):
+    assert play.game.request_scene(scene, at)
+    play.wait(ticks=2)
+
+
+def test_check_reports_nothing(folder, capsys):
+    capsys.readouterr()
+    assert main(["check", str(folder), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == {"problems": []}
+
+
+@pytest.mark.slow
+def test_its_tiles_and_doors_are_what_the_editor_would_make(folder):
+    document = Document.open(folder)
+    scenes = document.project.scenes.values()
+    before = [scene.full_model() for scene in scenes]
+    assert redraw_all(document) == len(scenes) >= 30
+    assert [scene.full_model() for scene in scenes] == before
+    assert entities_with_edge_doors(document.project) == {}
+
+
+@pytest.mark.parametrize(("scene", "boss", "inside"), [("throne", "king", "8,11.6"), ("loft", "moth", "22,11.6")])
+def test_an_arena_shuts_and_opens_again_for_a_player_who_lost(folder, scene, boss, inside):
+    with HeadlessRun(folder) as play:
+        game = play.game
+        arrive(play, scene)
+        play.tour(f"goto {inside}")
+        gate = game.scene.find("way_in").position.x
+        play.hold("left+jump", 1.5)
+        assert game.player.position.x > gate
+        game.hurt(game.scene.find(boss), 3)
+        game.hurt(game.player, 99)
+        play.wait(3)
+        play.expect(f"not latch('{boss}_fight') and health('{boss}') == max_health('{boss}')")
+        play.tour(f"goto {inside}")
+        play.expect(f"latch('{boss}_fight')")
+
+
+@pytest.mark.slow
+def test_its_tour_wins(folder):
+    with HeadlessRun(folder) as play:
+        play.tour(*(folder / "tours/win.tour").read_text("utf-8").splitlines())
+        assert (len(play.events("game.won")), play.events("respawn")) == (1, [])
