@@ -6,8 +6,10 @@ from typing import Any
 
 from doorsmith.mechanics.base.declarations import Trigger
 from doorsmith.mechanics.base.facts import EventData
+from doorsmith.mechanics.shop import trading
 from doorsmith.mechanics.story.actions import ACTION_KINDS
 from doorsmith.model.components.dialogue import Choice, Page
+from doorsmith.model.components.shop import Shop
 from doorsmith.model.logic import actions as act
 from doorsmith.model.logic.flow import ActionStack
 from doorsmith.scenes.state_fields import StateField
@@ -50,6 +52,9 @@ class RuleInterpreter(ShopKeeper):
         for mechanic, part in entity.mechanics:
             if mechanic.respond and trigger in mechanic.triggers(part):
                 mechanic.respond(self, entity, part)
+
+    def try_trade(self, entity: SolverEntity, shop: Shop, index: int, is_buying: bool) -> bool:
+        return (trading.buy if is_buying else trading.sell)(self, entity, shop, index)
 
     def add_item(self, item: str | None, count: int) -> None:
         if item and count < 0 and not self.facts.spent[item]:

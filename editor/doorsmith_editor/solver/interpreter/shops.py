@@ -1,6 +1,8 @@
 """Shops. An open one is a position of its own, from which each trade is an action."""
 
-from doorsmith.mechanics.shop import trading
+from abc import abstractmethod
+
+from doorsmith.model.components.shop import Shop
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.timelines import TimelinePlayer
 from doorsmith_editor.solver.model.arrivals import SHOP_PAGE, OpenPage
@@ -12,6 +14,10 @@ from doorsmith_editor.solver.model.trades import Trade
 class ShopKeeper(TimelinePlayer):
     _shop: SolverEntity | None = None
     """The one that is open once all else has settled."""
+
+    @abstractmethod
+    def try_trade(self, entity: SolverEntity, shop: Shop, index: int, is_buying: bool) -> bool:
+        """Gives whether it went through."""
 
     def has_at_least(self, item: str | None, count: int) -> bool:
         return item is None or count == 0 or bool(self.count(("item", item)) >= count)
@@ -49,7 +55,7 @@ class ShopKeeper(TimelinePlayer):
             return
         verb, index, trade = useful[chosen - 1]
         self._shop = entity
-        if (trading.buy if verb == "buy" else trading.sell)(self, entity, shop, index):
+        if self.try_trade(entity, shop, index, is_buying=verb == "buy"):
             item = trade.terms.item
             listed = shop.goods if verb == "buy" else shop.buys
             is_plain = item and item.isidentifier() and sum(each.item == item for each in listed) == 1
