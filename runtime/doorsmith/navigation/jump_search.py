@@ -40,6 +40,11 @@ class InputBurst(NamedTuple):
     end: Point
     still_rising: bool
 
+    def controls(self, was_rising: bool) -> list[Controls]:
+        """For each of its ticks."""
+        choice = _Choice(*self[:3])
+        return [_controls(choice, tick == 0, tick == 0 and not was_rising) for tick in range(self.ticks)]
+
 
 class _Choice(NamedTuple):
     stick: Point
@@ -79,11 +84,19 @@ _FINE = _Effort(5, 3, True, 15)
 
 
 def find_inputs(
-    forecast: Forecast, towards: Point, arrived: Callable[[Box], bool], most_tries: int, pause: Pause
+    forecast: Forecast,
+    towards: Point,
+    arrived: Callable[[Box], bool],
+    most_tries: int,
+    pause: Pause,
+    looks_twice: bool = True,
 ) -> list[InputBurst] | None:
-    """A way to where `arrived` holds, that touches no danger. The player ends standing, if that can be done near by."""
-    is_timed = any(each.timetable or each.crumble for each in forecast.platforms)
-    for effort in (_TIMED if is_timed else _QUICK, _FINE):
+    """A way to where `arrived` holds, that touches no danger. The player ends standing, if that can be done near by.
+
+    With `looks_twice`, it waits for platforms, and a finer search follows one that fails.
+    """
+    is_timed = looks_twice and any(each.timetable or each.crumble for each in forecast.platforms)
+    for effort in (_TIMED if is_timed else _QUICK, _FINE)[: 1 + looks_twice]:
         if (plan := _Search(forecast, effort, towards, arrived, most_tries).run(pause)) is not None:
             return plan
     return None

@@ -53,6 +53,7 @@ class Timetable:
         self._travel = max(math.ceil(self.line.length / (mover.speed * TICK) - 1e-6), 1)
         self._trip = self._wait + self._travel
         self.period = self._trip * (2 if path.ends == "reverse" else 1)
+        self.runs_unasked = mover.runs == "always"
 
     def offset_at(self, clock: int) -> Point:
         """From the path's start."""

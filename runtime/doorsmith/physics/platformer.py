@@ -16,7 +16,7 @@ COYOTE_TICKS = 6
 JUMP_BUFFER_TICKS = 6
 """For how long a press of jump is kept before landing."""
 NO_ABILITIES = Abilities.model_construct()
-_JUMP_CUT = 0.45
+JUMP_CUT = 0.45
 """The share of its upward speed that a jump keeps when the key is let go."""
 _WALL_JUMP_LOCK_TICKS = 6
 _WALL_REACH = 0.05
@@ -123,7 +123,7 @@ def steer(
         vx = x * walker.climb if x else max(-walker.climb, min(to_rungs, walker.climb))
         return before._replace(vx=vx + 0.0, vy=y * walker.climb + 0.0, coyote_ticks=0, rising=False)
     if state.rising and ("jump" not in controls.held or state.vy >= 0):
-        state = state._replace(vy=state.vy * _JUMP_CUT if state.vy < 0 else state.vy, rising=False)
+        state = state._replace(vy=state.vy * JUMP_CUT if state.vy < 0 else state.vy, rising=False)
     if abilities.wall_jump and state.vy >= 0 and abs(state.wall_ticks) == COYOTE_TICKS and x * state.wall_ticks > 0:
         # Gravity is yet to act in this tick.
         vy = min(state.vy, abilities.wall_jump.slide_speed - walker.gravity * TICK)

@@ -26,8 +26,10 @@ PLAIN = Surface()
 
 def part_at(geometry: Geometry, x: float, y: float) -> Part | None:
     """The topmost surface at a point."""
-    parts = reversed(geometry.parts(x, y, x, y))
-    return next((part for part in parts if part.feature.surface and part.piece.covers(x, y)), None)
+    for part in reversed(geometry.parts(x, y, x, y)):
+        if part.feature.surface and part.piece.covers(x, y):
+            return part
+    return None
 
 
 def parts_touching(geometry: Geometry, box: Box) -> list[Part]:
@@ -43,9 +45,9 @@ def part_under(geometry: Geometry, box: Box) -> Part | None:
     """The surface that a box stands on, or of several the one nearest its middle. Water is not stood on."""
     sole = Box(box.x, box.y + box.half_height + _SOLE / 2, box.half_width, _SOLE / 2)
     parts = [part for part in parts_touching(geometry, sole) if part.feature.surface and not part.feature.surface.water]
-    return min(
-        reversed(parts), key=lambda part: max(part.piece.left - box.x, box.x - part.piece.right, 0), default=None
-    )
+    if not parts:
+        return None
+    return min(reversed(parts), key=lambda part: max(part.piece.left - box.x, box.x - part.piece.right, 0))
 
 
 def surface_of(part: Part | None) -> Surface:

@@ -42,9 +42,7 @@ class LiveTilemap:
     def footholds(self) -> tuple[Mask, Mask, Geometry | None]:
         """What a side view needs beside the walls: the platforms, with the ladders' tops; the ladders; the shapes."""
         if self._footholds is None:
-            platforms, ladders = (self.terrain.marked(self._tilesets, mark) for mark in ("platform", "ladder"))
-            platforms[1:] |= ladders[1:] & ~ladders[:-1]
-            self._footholds = platforms, ladders
+            self._footholds = self.terrain.footholds(self._tilesets)
         return *self._footholds, self.geometry
 
     def tile(self, layer_id: str, x: int, y: int) -> Tile | None:

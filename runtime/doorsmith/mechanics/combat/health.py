@@ -22,10 +22,10 @@ from doorsmith.scenes.scene_memory import note_death
 from doorsmith.scenes.state import SceneChange
 from doorsmith.scenes.state_fields import Real, RecordField, StateField, StateRoster, Tally
 
-_KNOCKBACK_TICKS = 9
+KNOCKBACK_TICKS = 9
 _DYING_TICKS = 60
 _SAFE_AFTER_RESPAWN = 90
-_HOP = 7.0
+KNOCKBACK_HOP = 7.0
 """The upward speed that a hit gives a body which falls."""
 
 
@@ -103,8 +103,8 @@ class HealthSystem:
         (hit,), health = landed, target[Health]
         HEALTH_LEFT.set(target, left := max(0, health_of(target) - hit.amount))
         SAFE_UNTIL.set(target, context.state.tick + ticks_in(health.safe_for))
-        if any(push := Vec(*hit.knockback) * (health.recoil / (_KNOCKBACK_TICKS * TICK))):
-            self._knocked.start(target, Knockback(*push, _KNOCKBACK_TICKS))
+        if any(push := Vec(*hit.knockback) * (health.recoil / (KNOCKBACK_TICKS * TICK))):
+            self._knocked.start(target, Knockback(*push, KNOCKBACK_TICKS))
         self._clips.play(target, "hurt" if left else "die")
         context.sounds.play_effect(health.hurt_sound if left else health.death_sound or health.hurt_sound)
         if not left and target is context.player:
@@ -137,7 +137,7 @@ class HealthSystem:
         """After all else has chosen its velocity."""
         context = self._context
         for entity, (x, y, ticks) in self._knocked.items():
-            hop = -_HOP if ticks == _KNOCKBACK_TICKS else entity.velocity.y
+            hop = -KNOCKBACK_HOP if ticks == KNOCKBACK_TICKS else entity.velocity.y
             entity.velocity = (x if ticks else 0.0, hop if falls(context, entity) else y if ticks else 0.0)
             if ticks:
                 self._knocked.start(entity, Knockback(x, y, ticks - 1))

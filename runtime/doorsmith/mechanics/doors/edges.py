@@ -24,11 +24,19 @@ def along_axis(edge: Facing) -> int:
     return 0 if edge in ("north", "south") else 1
 
 
-def crossing(player: Entity, door: Entity, edge: Facing) -> Crossing:
-    box = Box.of(door)
+def share_along(player: Box, door: Box, edge: Facing) -> float:
     axis = along_axis(edge)
+    return (player[axis] - door[axis]) / (door[2 + axis] or 1)
+
+
+def entry_speed(vy: float, edge: Facing, gravity: float) -> float:
+    """Downwards, for one who comes into a platformer scene and is not on a ladder."""
+    return min(vy, -takeoff_speed(LEAST_RISE, gravity)) if edge == "south" else vy
+
+
+def crossing(player: Entity, door: Entity, edge: Facing) -> Crossing:
     return {
-        "share": (Box.of(player)[axis] - box[axis]) / (box[2 + axis] or 1),
+        "share": share_along(Box.of(player), Box.of(door), edge),
         "velocity": list(player.velocity),
         "climbing": platformer_state(player).climbing,
     }
@@ -63,7 +71,7 @@ def keep_velocity(context: RunContext, came: Crossing, edge: Facing) -> None:
     if context.scene.movement == "platformer":
         if came["climbing"]:
             JUMP.set(player, (JUMP.get(player) or JumpState())._replace(climbing=True))
-        elif edge == "south":
-            y = min(y, -takeoff_speed(LEAST_RISE, walker_of(player).gravity))
+        else:
+            y = entry_speed(y, edge, walker_of(player).gravity)
     if context.scene.movement != "grid":
         player.velocity = (x, y)

@@ -187,6 +187,6 @@ class PlatformSystem:
 
 
 PATH = Mechanic(DrawnPath, ToTheSolver.NOTHING)
-MOVER = Mechanic(Mover, ToTheSolver.UNKNOWN)
-CRUMBLE = Mechanic(Crumble, ToTheSolver.UNKNOWN, removes_entity=lambda _: True)
+MOVER = Mechanic(Mover, ToTheSolver.MODELLED)
+CRUMBLE = Mechanic(Crumble, ToTheSolver.MODELLED, removes_entity=lambda _: True)
 SPRING = Mechanic(Spring, ToTheSolver.MODELLED)

@@ -23,7 +23,7 @@ from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.savegames.upgrade.positions import shifted_point
 from doorsmith.scenes.state_fields import Real, StateField, Tally
 
-_KNOCKBACK = 1.5
+SURFACE_KNOCKBACK = 1.5
 _RECOVERY_TICKS = 24
 """For how long the player cannot move after a fall, so that a key that is still held does not cause another."""
 _SAFE_MARGIN = 0.25
@@ -129,7 +129,7 @@ class DangerSystem:
             if part.piece.kind != "area" or casts.overlaps(me, part.piece):
                 worst, source = surface.damage, Vec(*_bounding_box(part.piece)[:2])
         if worst:
-            self._health.land_hit(context.player, None, source, worst, _KNOCKBACK)
+            self._health.land_hit(context.player, None, source, worst, SURFACE_KNOCKBACK)
 
     def _is_on_safe_ground(self, geometry: Geometry) -> bool:
         """With room to spare, on ground that will still be there and will not carry them off."""

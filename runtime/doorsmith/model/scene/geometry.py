@@ -1,7 +1,7 @@
 """Where a scene's shapes and surfaces are: those of its tiles, of its terrain values, and its own."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from doorsmith.model.scene.tilemap import CellRect, Mask, PaintedSurfaces, Tilem
 
 _BLOCK = 4
 """Parts are worked out on demand, for squares of this many cells a side."""
+_MOST_LOOKUPS = 50_000
 _MOST_BLOCKS = 20_000
 
 Bounds = tuple[float, float, float, float]
@@ -81,6 +82,7 @@ class Geometry:
         ]
         self._free = list(map(scene_feature, scene.shapes))
         self._blocks: dict[tuple[int, int], _Block] = {}
+        self._by_cells: dict[tuple[float, ...], _Block] = {}
         features = [*self._free, *(x for grid in self._grids for each in grid.features.values() for x in each)]
         self.kinds = features
         """Each feature that occurs here, once."""
@@ -92,29 +94,20 @@ class Geometry:
     def forget(self) -> None:
         """Call it after cells have been emptied. Any other change needs a new `Geometry`."""
         self._blocks.clear()
+        self._by_cells.clear()
 
     def pieces(self, left: float, top: float, right: float, bottom: float) -> list[Piece]:
         """The solid and platform pieces whose bounds touch these."""
-        found = [
-            piece
-            for block in (self._blocks_in(left, top, right, bottom) if self.has_shapes else ())
-            for piece in block.pieces
-            if piece[0] <= right and piece[2] >= left and piece[1] <= bottom and piece[3] >= top
-        ]
-        return list(dict.fromkeys(found)) if len(found) > 1 else found
+        near = self._near(left, top, right, bottom).pieces if self.has_shapes else None
+        return _touching(near, left, top, right, bottom) if near else []
 
     def is_solid_at(self, x: float, y: float) -> bool:
         return any(piece.kind == "solid" and piece.covers(x, y) for piece in self.pieces(x, y, x, y))
 
     def parts(self, left: float, top: float, right: float, bottom: float) -> list[Part]:
         """Those with a surface, or that can be broken, whose bounds touch these. The topmost are last."""
-        found = {
-            (part.rank, part.cell, piece): part
-            for block in self._blocks_in(left, top, right, bottom)
-            for part in block.parts
-            if (piece := part.piece)[0] <= right and piece[2] >= left and piece[1] <= bottom and piece[3] >= top
-        }
-        return [found[key] for key in sorted(found)]
+        near = self._near(left, top, right, bottom).parts
+        return [x for x in near if (p := x.piece)[0] <= right and p[2] >= left and p[1] <= bottom and p[3] >= top]
 
     def features(self, bounds: Bounds) -> Iterator[Feature]:
         """Those that may reach into some bounds, whole and in tiles, for drawing."""
@@ -163,6 +156,20 @@ class Geometry:
         for xs in spans[0]:
             for ys in spans[1]:
                 marked[ys, xs] = True
+
+    def _near(self, left: float, top: float, right: float, bottom: float) -> _Block:
+        """All that touches the cells which some bounds lie in. A body asks for the same ones tick after tick."""
+        cells = left // 1, top // 1, right // 1, bottom // 1
+        if (found := self._by_cells.get(cells)) is None:
+            blocks = self._blocks_in(left, top, right, bottom)
+            around = cells[0], cells[1], cells[2] + 1, cells[3] + 1
+            pieces = _touching(dict.fromkeys(piece for block in blocks for piece in block.pieces), *around)
+            near = (part for block in blocks for part in block.parts if _touching([part.piece], *around))
+            parts = {(part.rank, part.cell, part.piece): part for part in near}
+            if len(self._by_cells) > _MOST_LOOKUPS:
+                self._by_cells.clear()
+            found = self._by_cells[cells] = _Block(pieces, [parts[key] for key in sorted(parts)])
+        return found
 
     def _blocks_in(self, left: float, top: float, right: float, bottom: float) -> list[_Block]:
         width, height = self._size
@@ -213,6 +220,10 @@ class Geometry:
 
 
 _PLAIN = Surface.model_construct()
+
+
+def _touching(pieces: Iterable[Piece], left: float, top: float, right: float, bottom: float) -> list[Piece]:
+    return [each for each in pieces if each[0] <= right and each[2] >= left and each[1] <= bottom and each[3] >= top]
 
 
 def bounds_of(points: Polygon | list[Corner]) -> Bounds:

@@ -149,6 +149,12 @@ class Tilemap:
                 marked[np.ix_(ys, xs)] |= np.isin(cells, codes)
         return marked
 
+    def footholds(self, tilesets: Mapping[str, Tileset]) -> tuple[Mask, Mask]:
+        """The platforms, with the ladders' tops; and the ladders."""
+        platforms, ladders = self.marked(tilesets, "platform"), self.marked(tilesets, "ladder")
+        platforms[1:] |= ladders[1:] & ~ladders[:-1]
+        return platforms, ladders
+
     def covered(self, layer: Layer, grid: TileGrid) -> Mask:
         """The cells whose centres are covered by the cell of any tile of a layer."""
         covered = np.zeros_like(self.walls)
