@@ -1,5 +1,7 @@
 """Steps that the solver can neither prove nor rule out."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -17,6 +19,28 @@ class Chance(IntEnum):
     """What follows it is not known, so nothing can be ruled out once it can happen."""
 
 
+@dataclass(eq=False)
+class Step:
+    """A movement that may yet be proven by input that does it, or be ruled out."""
+
+    prove: Callable[[], bool]
+    refute: Callable[[], bool] | None = None
+    cost: float = 0
+    """Steps that cost less are tried first."""
+    leaves: bool = False
+    """Whether it is proven only as far as a door, and so counts only where that opens."""
+    is_proven: bool | None = None
+    """None until it has been tried."""
+    is_refuted: bool = False
+
+    def settle(self) -> bool:
+        """Gives whether it is proven."""
+        if self.is_proven is None:
+            self.is_refuted = bool(self.refute and self.refute())
+            self.is_proven = not self.is_refuted and self.prove()
+        return self.is_proven
+
+
 class Assumption(NamedTuple):
     text: str
     """A sentence that names the step and says where it is."""
@@ -25,6 +49,8 @@ class Assumption(NamedTuple):
     chance: Chance = Chance.LIKELY
     remedy: str = ""
     """A sentence on the change to the game that would remove the doubt."""
+    step: Step | None = None
+    """Set if proving this would remove the doubt."""
 
     def __str__(self) -> str:
         return f"{self.text} {self.remedy}".strip()
@@ -32,4 +58,7 @@ class Assumption(NamedTuple):
 
 def worse(first: Assumption | None, second: Assumption | None) -> Assumption | None:
     """The less likely of two, or else the first. None stands for a proven step."""
-    return second if second and (first is None or second.chance > first.chance) else first
+    if first is None or second is None or first == second:
+        return first or second
+    # One proof would not remove both doubts, so the one that no proof removes is named.
+    return max(first, second, key=lambda each: (each.chance, each.step is None))._replace(step=None)

@@ -21,11 +21,12 @@ from doorsmith_editor.solver.report.traps import find_traps
 from doorsmith_editor.solver.report.unreached import find_unreached, opening_order
 from doorsmith_editor.solver.report.verdict import Trap, Verdict
 from doorsmith_editor.solver.report.wins import Win, find_win, play_to_win
+from doorsmith_editor.solver.search.frontier import search_with_proven_steps
 from doorsmith_editor.solver.search.moves import Move, MoveGraph
 from doorsmith_editor.solver.search.proof import gaps_in_the_proof
 from doorsmith_editor.solver.search.search import Search
 
-SECONDS = 30.0
+SECONDS = 120.0
 
 
 def solve(
@@ -54,7 +55,7 @@ def solve(
     texts = [doubt.text for doubt in verdict.doubts]
     # One that another repeats and goes on from says nothing more.
     verdict.doubts = [
-        d
+        d._replace(step=None)
         for at, d in enumerate(verdict.doubts)
         if not any(t != d.text and t.startswith(d.text) for t in texts) and d.text not in texts[:at]
     ]
@@ -114,7 +115,12 @@ class _Solver:
         self._read_the_game()
         if not graph.has_goal:
             return
-        win = find_win(self._likely, self._likely_moves, self._new_game, self._budget, doubts)
+        win = None
+        if (sure := search_with_proven_steps(graph, self._budget)) is not None:
+            win = find_win(
+                sure, [each for each in self._likely_moves if not each.step], self._new_game, self._budget, doubts
+            )
+        win = win or find_win(self._likely, self._likely_moves, self._new_game, self._budget, [] if doubts else doubts)
         if win is None and self._possible is not self._likely:
             win = find_win(self._possible, graph.moves, self._new_game, self._budget, [] if doubts else doubts)
         if win:
@@ -129,6 +135,8 @@ class _Solver:
         self._read_the_game()
         if self._unmodelled:
             return
+        if self._graph.has_goal:
+            search_with_proven_steps(self._graph, self._budget)
         if not self._graph.has_goal or self._likely.first_end():
             self._list_traps()
         elif not (self._possible.first_end() or self._possible.unmodelled(self._possible.reached)):
@@ -145,10 +153,24 @@ class _Solver:
                 return
 
     def decide_stuck(self) -> None:
+        verdict = self.verdict
+        if self._graph.has_goal and not verdict.winnable:
+            return
+        known = len(verdict.doubts)
+        self._look_for_traps_and_proof()
+        while verdict.can_get_stuck is None and self._renew():  # a step that was ruled out may have hidden a trap
+            del verdict.doubts[known:]
+            self._look_for_traps_and_proof()
+
+    def _renew(self) -> bool:
+        if has_changed := self._graph.renew():
+            for name in ("_likely_moves", "_likely", "_possible"):
+                vars(self).pop(name, None)
+        return has_changed
+
+    def _look_for_traps_and_proof(self) -> None:
         graph = self._graph
         verdict = self.verdict
-        if graph.has_goal and not verdict.winnable:
-            return
         suspected = self._list_traps() if not graph.has_goal or self._likely.first_end() else []
         verdict.doubts += suspected
         if not verdict.traps:

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from typing import TypeVar
 
 from doorsmith.mechanics.combat.attack import BLOW_WIDTH
+from doorsmith.model.components.movement import Body
 from doorsmith.model.scene.solver_hints import Fight
 from doorsmith.model.schema.base import PLAYER
 from doorsmith_editor.solver.actions import interactions
@@ -14,10 +16,13 @@ from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
 from doorsmith_editor.solver.model.facts import FactTable
 from doorsmith_editor.solver.model.memory import require
+from doorsmith_editor.solver.model.shapes import geometry_of
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Reach
+from doorsmith_editor.solver.reachability.side_view.spec import is_platform
 
 _MOST_HITS_FOLLOWED = 20
+_Enemy = TypeVar("_Enemy")
 
 
 def combat_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterator[PlayerAction]:
@@ -30,6 +35,7 @@ def combat_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Itera
         steps = ("hold attack 1", f"wait {round(attack.rest * 60) + 1}")
         yield PlayerAction("waste", scene.id, _waste_a_shot, steps)
     yield from _harm_to_the_player(world, facts, scene)
+    yield from _accidents(world, scene)
     hazards = [
         each for each in (world.player_entity, *entities) if (harm := each.parts.harm) and harm.hurts != "player"
     ]
@@ -48,7 +54,8 @@ def creature_threats(world: SolverWorld, scene: SolverScene) -> Iterator[tuple[A
     told: set[object] = set()
     for entity in scene.entities.values():
         shoots = bool(entity.parts.attack and world.player.health)
-        if shoots or (entity.is_mobile and not entity.parts.pushable and _is_in_the_way(world, entity)):
+        is_loose = entity.is_mobile and not (entity.parts.pushable or is_platform(world, entity))
+        if shoots or (is_loose and _is_in_the_way(world, entity)):
             note = _note_on(scene, entity)
             is_killable = bool(entity.parts.health and (note or (world.hits_to_kill(entity) and not entity.heals)))
             kind = id(note) if is_killable and (entity.roams or shoots) else entity
@@ -203,17 +210,53 @@ def _hurt_by_hazard(entity: SolverEntity, hazard: SolverEntity, assumption: Assu
 
 
 def _harm_to_the_player(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterator[PlayerAction]:
-    def run(enemy: SolverEntity, is_lethal: bool, game: RuleInterpreter) -> None:
+    def run(enemy: SolverEntity | None, is_lethal: bool, game: RuleInterpreter) -> None:
         text = f"the player may {'die, and come back elsewhere' if is_lethal else 'be hurt'}"
         game.assume(scene.assume(text, enemy, Chance.UNLIKELY))
-        game.hurt_player(game.between(1, math.inf, "the amount of a hit"), enemy.id, is_lethal)
+        game.hurt_player(game.between(1, math.inf, "the amount of a hit"), enemy.id if enemy else None, is_lethal)
 
-    attackers = (each for each in scene.entities.values() if each.parts.attack or world.can_hurt_player(each))
-    for enemy in _one_of_each(facts, list(attackers)) if world.player.health else ():
+    attackers: list[SolverEntity | None] = [
+        each for each in scene.entities.values() if each.parts.attack or world.can_hurt_player(each) or _crushes(each)
+    ]
+    geometry = geometry_of(world.build, scene)
+    if any(each and each.damage for each in (geometry.open_bottom, *(kind.surface for kind in geometry.kinds))):
+        attackers.append(None)
+    for enemy in _one_of_each(facts, attackers) if world.player.health else ():
         yield PlayerAction("hurt", scene.id, partial(run, enemy, False), None)
         yield PlayerAction("death", scene.id, partial(run, enemy, True), None)
 
 
-def _one_of_each(facts: FactTable, enemies: list[SolverEntity]) -> list[SolverEntity]:
+def _crushes(entity: SolverEntity) -> bool:
+    return bool(entity.parts.mover and entity.parts.mover.crush and entity.is_solid)
+
+
+def _accidents(world: SolverWorld, scene: SolverScene) -> Iterator[PlayerAction]:
+    """What moves may fall into a pit, or be crushed. That is no threat if the player could as well have killed it."""
+    geometry = geometry_of(world.build, scene)
+    crusher = next(filter(_crushes, scene.entities.values()), None)
+
+    def run(entity: SolverEntity, why: Assumption, is_fall: bool, game: RuleInterpreter) -> None:
+        require(game.is_active(entity))
+        game.assume(why)
+        if is_fall:
+            game.lose(entity)
+        elif crusher:
+            game.kill(entity, crusher.id, 1)
+
+    for entity in (each for each in scene.entities.values() if each.is_mobile and each.parts.body):
+        health = entity.parts.health
+        is_harmless = health and world.hits_to_kill(entity) and not health.drops
+        can_fall = not entity.parts.mover and ((entity.parts.body or Body()).falls or not scene.is_side_view)
+        causes = {True: can_fall and (geometry.has_pits or geometry.open_bottom), False: health and crusher}
+        for is_fall in (cause for cause, is_possible in causes.items() if is_possible):
+            text = f"{entity.title} may {'fall out of the scene' if is_fall else 'be crushed'}"
+            why = scene.assume(text, entity, Chance.UNLIKELY)
+            effect = partial(run, entity, why, is_fall)
+            yield PlayerAction(
+                "hazard", scene.id, effect, ("wait 120",), entity, automatic=None if is_harmless else why
+            )
+
+
+def _one_of_each(facts: FactTable, enemies: list[_Enemy]) -> list[_Enemy]:
     """Who dealt a hit matters only if a condition asks."""
     return enemies if "by" in facts.event_fields else enemies[:1]

@@ -48,6 +48,8 @@ class PlayerAction:
     """The place to which a designer's note takes the player."""
     input_action: str | None = None
     """The one that is pressed or released."""
+    abilities: frozenset[str] = frozenset()
+    """The gated ones that it takes."""
 
 
 def actions_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterator[PlayerAction]:

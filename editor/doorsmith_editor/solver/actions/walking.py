@@ -13,20 +13,10 @@ from doorsmith_editor.solver.reachability.lattice import Reach
 from doorsmith_editor.solver.reachability.regions import Area
 
 
-def walk(
-    scene: SolverScene,
-    entered: Sequence[Area],
-    left: Sequence[Area],
-    was_in_harm: bool,
-    conditions: Sequence[str | None] = (),
-) -> PlayerAction:
-    """One who is in harm's way already loses nothing by going on: if they die, they come back somewhere safe.
-
-    If there are `conditions`, which are those of abilities, one must hold.
-    """
+def walk(scene: SolverScene, entered: Sequence[Area], left: Sequence[Area], was_in_harm: bool) -> PlayerAction:
+    """One who is in harm's way already loses nothing by going on: if they die, they come back somewhere safe."""
 
     def run(game: RuleInterpreter) -> None:
-        require(not conditions or any(game.holds(each, game.world.player_entity) for each in conditions))
         require(not any(game.blocks(area.entity) for area in entered if area.kind == "solid"))
         supports = [area.entity for area in entered if area.kind == "support"]
         require(not supports or any(map(game.is_solid, supports)))

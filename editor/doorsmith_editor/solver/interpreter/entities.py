@@ -71,6 +71,13 @@ class EntityChanges(EventRunner):
             self.emit("hurt", entity, amount=damage, by=by)
             self._deferred.append(partial(self._die, entity, by))
 
+    def lose(self, entity: SolverEntity) -> None:
+        """It falls out of the scene, and leaves no drops."""
+        if entity.parts.health:
+            self._die(entity, None, leaves_drops=False)
+        else:
+            self._remove(entity)
+
     def hurt_player(self, damage: Any, by: str | None, is_lethal: bool) -> None:
         if PLAYER in self.dying:
             return
@@ -137,9 +144,9 @@ class EntityChanges(EventRunner):
                     self.assume(self.scene.assume("an action destroys spawned things by tag", None, Chance.UNMODELLED))
                 self._remove(entity)
 
-    def _die(self, entity: SolverEntity, by: str | None) -> None:
+    def _die(self, entity: SolverEntity, by: str | None, leaves_drops: bool = True) -> None:
         drops = []
-        for drop in entity.parts.health.drops if entity.parts.health else ():
+        for drop in entity.parts.health.drops if entity.parts.health and leaves_drops else ():
             text = f"{entity.title} drops {drop.archetype!r} only by chance"
             luck = self.scene.assume(text, entity, remedy="A drop with a chance of 1 is certain.")
             if drop.chance == 1 or (drop.chance and self.memory.choose([luck, luck]) == 0):

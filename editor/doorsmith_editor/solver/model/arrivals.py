@@ -22,6 +22,8 @@ class Arrival(NamedTuple):
     """Each point where it may be. With none, it may be anywhere."""
     detours: tuple[Point, ...] = ()
     """Where it is if a creature or a block happens to stand on those."""
+    in_flight_at: SolverEntity | None = None
+    """In a side view, the edge door or other thing at which the player is, if they may be in the air at any speed."""
 
 
 class OpenPage(NamedTuple):
@@ -70,7 +72,8 @@ def _work_out(
         detours += (each for each in _points(world, scene, target, boxes + taken) if each not in (*points, *detours))
     others = (each for each in solids if not (each.constant or each.roams or each in present))
     in_the_way = [each for each in others if any(each.box.overlaps(world.body.at(point)) for point in points)]
-    return Arrival(scene.id, points, tuple(detours)), in_the_way
+    is_edge = isinstance(target, SolverEntity) and target.edge and scene.is_side_view
+    return Arrival(scene.id, points, tuple(detours), cast(SolverEntity, target) if is_edge else None), in_the_way
 
 
 def _points(

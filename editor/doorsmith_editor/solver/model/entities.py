@@ -76,6 +76,11 @@ class SolverEntity:
         return bool(self.parts.body and self.parts.body.trigger)
 
     @property
+    def edge(self) -> Facing | None:
+        """Of the scene, if it is a door in one."""
+        return self.parts.door.edge if self.parts.door else None
+
+    @property
     def walks(self) -> bool:
         return bool(self.parts.brain and any(state.acts != "idle" for state in self.parts.brain.states))
 
@@ -123,6 +128,10 @@ class SolverScene:
     @property
     def id(self) -> str:
         return self.bank.scene.id
+
+    @property
+    def is_side_view(self) -> bool:
+        return self.model.movement == "platformer"
 
     @property
     def spawn_point(self) -> Point:

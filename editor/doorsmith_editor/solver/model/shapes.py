@@ -1,7 +1,7 @@
-"""What shapes and surfaces mean to the solver, whose map is of whole cells.
+"""What shapes and surfaces mean to the solver. A side view's map has them all but the tiles that break.
 
-From above, shapes, ice, water and conveyors can only make a walk harder. A map without them errs towards the player, so
-it still rules things out, but proves no walk. All else can open a way that the map lacks.
+From above, the map is of whole cells, and shapes, ice, water and conveyors can only make a walk harder. So it errs
+towards the player, and still rules things out, but proves no walk. All else can open a way that the map lacks.
 """
 
 from collections.abc import Iterator
@@ -29,17 +29,22 @@ def doubt_of_walks(build: Build, scene: SolverScene) -> Assumption | None:
 
 def unmodelled_shapes(world: SolverWorld) -> Iterator[Assumption]:
     for scene in world.scenes.values():
-        if what := _unmodelled(geometry_of(world.build, scene), scene):
+        if what := _unmodelled(world, scene):
             yield scene.assume(f"the solver has no model of {what}", None, Chance.UNMODELLED)
 
 
-def _unmodelled(geometry: Geometry, scene: SolverScene) -> str | None:
+def _hears_falls(world: SolverWorld, scene: SolverScene) -> bool:
+    return any(scene.has_listener(each, "fell") for each in (world.player_entity, *scene.listeners))
+
+
+def _unmodelled(world: SolverWorld, scene: SolverScene) -> str | None:
+    geometry = geometry_of(world.build, scene)
     surfaces = [each.surface for each in geometry.kinds if each.surface]
+    is_from_above = not scene.is_side_view
     unmodelled = {
-        "an open bottom": geometry.open_bottom,
         "tiles that break": any(each.breakable for each in geometry.kinds),
-        "pits": geometry.has_pits,
-        "surfaces that hurt": any(each.damage for each in surfaces),
-        "shapes or surfaces in a platformer scene": geometry.kinds and scene.model.movement == "platformer",
+        "pits": is_from_above and geometry.has_pits,
+        "surfaces that hurt": is_from_above and any(each.damage for each in surfaces),
+        "rules that hear a fall": (geometry.has_pits or geometry.open_bottom) and _hears_falls(world, scene),
     }
     return next((name for name, is_here in unmodelled.items() if is_here), None)

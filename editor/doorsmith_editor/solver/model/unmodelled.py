@@ -23,6 +23,7 @@ def unmodelled(world: SolverWorld, facts: FactTable) -> list[Assumption]:
     return [
         *(Assumption(text, chance=Chance.UNMODELLED) for text in _of_the_game(world)),
         *_of_plates(world, facts),
+        *_of_crumbling(world),
         *unmodelled_shapes(world),
         *unmodelled_keeping(world, facts.counted_archetypes),
     ]
@@ -63,6 +64,20 @@ def _is_gear(item: Item) -> bool:
 def _has_logic(parts: Components) -> bool:
     kinds = (mechanic for mechanic, _ in mechanics_of(parts) if mechanic.component is not Body)
     return bool(parts.rules) or any(mechanic.solver is not ToTheSolver.NOTHING for mechanic in kinds)
+
+
+def _of_crumbling(world: SolverWorld) -> Iterator[Assumption]:
+    """No fact says whether one has crumbled, so nothing but movement may depend on that."""
+    if not (crumbling := [each for each in world.entities() if each.parts.crumble]):
+        return
+    texts = (each.name for model in world.models() for each in find_references(model) if each.mark.kind == "expression")
+    asking = [text for text in texts if "active" in text]
+    for entity in crumbling:
+        is_asked_about = any(name and name in text for name in (entity.id, entity.archetype) for text in asking)
+        rest = entity.parts.model_copy(update=dict.fromkeys(("crumble", "mover", "spring")))
+        if is_asked_about or entity.parts.children or _has_logic(rest):
+            text = f"{entity.title} crumbles, and has a part in the game's logic too"
+            yield world.scenes[entity.scene].assume(text, entity, Chance.UNMODELLED)
 
 
 def _of_plates(world: SolverWorld, facts: FactTable) -> Iterator[Assumption]:

@@ -4,7 +4,7 @@ Its lines run along every edge at which the player's box meets a wall or a solid
 points are joined on the lattice exactly if the player can walk from one to the other, however narrow the gap.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,12 @@ class Reach(NamedTuple):
     ahead: float
     sideways: float | None = None
     """If given, the gap along one axis must be less than this. Otherwise `ahead` is a radius."""
+
+    def covers(self, body: Box, thing: Box) -> bool:
+        if self.sideways is None:
+            return body.distance(thing) <= self.ahead
+        gaps = body.gaps(thing)
+        return max(gaps) <= self.ahead and min(gaps) < self.sideways - SKIN
 
 
 class Lattice:
@@ -86,10 +92,7 @@ def regions_by_label(shape: Mask, labels: Labels) -> Labels:
     """As `label_regions`, but points are joined only where their labels agree."""
     parts = label_regions(shape & (labels == 0))
     count = int(parts.max(initial=0))
-    rows, columns = np.nonzero(shape & (labels > 0))
-    order = np.argsort(labels[rows, columns], kind="stable")
-    for members in np.split(order, np.flatnonzero(np.diff(labels[rows, columns][order])) + 1) if len(order) else ():
-        ys, xs = rows[members], columns[members]
+    for ys, xs in members_by_label(labels * shape):
         top, left = ys.min(), xs.min()
         window = np.zeros((ys.max() - top + 1, xs.max() - left + 1), np.bool_)
         window[ys - top, xs - left] = True
@@ -97,6 +100,14 @@ def regions_by_label(shape: Mask, labels: Labels) -> Labels:
         parts[ys, xs] = own + count
         count += int(own.max())
     return parts
+
+
+def members_by_label(labels: Labels) -> Iterator[tuple[Labels, Labels]]:
+    """The rows and columns of the points that have each label but 0."""
+    rows, columns = np.nonzero(labels)
+    order = np.argsort(labels[rows, columns], kind="stable")
+    for members in np.split(order, np.flatnonzero(np.diff(labels[rows, columns][order])) + 1) if len(order) else ():
+        yield rows[members], columns[members]
 
 
 def _lines(length: int, body: Box, boxes: Sequence[Box], axis: int, cell_edges: bool) -> Floats:

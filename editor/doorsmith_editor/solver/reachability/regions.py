@@ -33,8 +33,6 @@ class RegionGraph:
         """Those that cover each region."""
         self.borders: dict[tuple[int, int], Assumption | None] = {}
         """From one region into another."""
-        self.conditions: dict[tuple[int, int], tuple[str | None, ...]] = {}
-        """For a border that takes an ability: one of these must hold."""
         self.unproven = doubt_of_walks(world.build, scene)
         """Set if no walk in the scene is proven."""
         self.follows_areas = True
@@ -43,11 +41,11 @@ class RegionGraph:
         outlines = [*solids, *(area.box for area in areas)]
         if min(world.body[2:]) < 0.25:  # so small that a thing could lie between two lines
             outlines += [entity.box for entity in scene.entities.values()]
-        self.lattice = Lattice(scene.walls, world.body, outlines, cell_edges=movement == "platformer")
+        self.lattice = Lattice(scene.walls, world.body, outlines)
         self.regions: Labels = np.zeros((0, 0), np.intp)
         self._merged: dict[int, int] = {}
         self._spawn_point = scene.spawn_point
-        if self.lattice.size > MOST_POINTS:
+        if self.lattice.size > MOST_POINTS or scene.is_side_view:  # a side view is here only if it is too large
             self.areas[1] = frozenset()
             self.follows_areas = False
             self.unproven = scene.assume("it is too large for the solver to map, so any part of it may be out of reach")

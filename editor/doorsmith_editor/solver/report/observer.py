@@ -68,7 +68,7 @@ class FactObserver:
             ):
                 return None
             state[fact] = value
-        region = graph.scene_regions[context.scene_id].regions.region_at(context.player.position)
+        region = graph.scene_regions[context.scene_id].region_at(context.player.position)
         return None if region is None else ((context.scene_id, region), state)
 
     def _of_the_game(self, fact: Fact) -> Any:

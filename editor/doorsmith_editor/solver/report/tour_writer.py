@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from doorsmith.physics.box import Point
 from doorsmith_editor.solver.actions import interactions
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
@@ -38,6 +39,10 @@ def write_tour(search: Search, plan: Sequence[Move]) -> list[TourLine]:
     return _Writer(search).lines(plan)
 
 
+def _step_to(point: Point) -> str:
+    return "goto {:g},{:g}".format(*point)
+
+
 def _is_walk(plan: Sequence[Move], index: int) -> bool:
     return index < len(plan) and plan[index].action.kind == "walk"
 
@@ -46,6 +51,7 @@ class _Writer:
     def __init__(self, search: Search) -> None:
         self._graph = search.graph
         self._relevant = set(search.first_state)
+        self._here: Point | None = None
         self._state: dict[Fact, Any] = {}
 
     def lines(self, plan: Sequence[Move]) -> list[TourLine]:
@@ -58,6 +64,8 @@ class _Writer:
             game = self._carry_out(move)
             if game is None or action.steps is None:
                 raise Unplayable(index)
+            for stop in self._stops_before(move):
+                lines += [TourLine(each, index) for each in (*avoided, _step_to(stop))]
             is_idle = action.kind in ("walk", "landing") and not (
                 move.writes or move.adds or game.arrival or game.steps
             )
@@ -66,12 +74,14 @@ class _Writer:
             )
             if is_idle or (action.kind == "walk" and goes_on):
                 has_walked |= action.kind == "walk"
+                if move.route and move.route.stops:
+                    lines += [TourLine(each, index) for each in (*avoided, _step_to(move.route.end))]
                 continue
             steps = [*action.steps, *game.steps]
             if action.kind == "walk" and not action.steps:
-                steps.insert(0, self._step_to(move.source[0], self._walked_to(move)))
+                steps.insert(0, self._step_into(move.source[0], self._walked_to(move)))
             elif has_walked and self._depends_on_the_side(move):
-                steps.insert(0, self._step_to(*move.source))
+                steps.insert(0, self._step_into(*move.source))
             if game.had_cutscene and not (steps and steps[-1].startswith((*_WALKING_VERBS, "choose"))):
                 steps.append(_SIT_THROUGH_CUTSCENES)
             for number, step in enumerate(steps):
@@ -80,30 +90,40 @@ class _Writer:
                 lines.append(TourLine(step, index, noted))
             if move.target[0] not in (scene, ""):
                 lines.append(TourLine(f"expect scene() == {move.target[0]!r}", index))
+            if move.route and action.kind != "walk":
+                lines.append(TourLine(_step_to(move.route.end), index))
             scene = move.target[0]
             has_walked = False
         if has_walked:
-            steps = [*self._to_avoid(plan[-1]), self._step_to(*plan[-1].target)]
+            steps = [*self._to_avoid(plan[-1]), self._step_into(*plan[-1].target)]
             lines += [TourLine(step, len(plan) - 1) for step in steps]
         return lines
+
+    def _stops_before(self, move: Move) -> list[Point]:
+        """It also notes where the move leaves the player."""
+        here, route, entity = self._here, move.route, move.action.entity
+        there = (route and route.start) or (entity.box[:2] if entity and move.action.reach else None)
+        is_same_place = move.source == move.target or not self._graph.pages.keys().isdisjoint(move[:2])
+        self._here = route.end if route else (there or here) if is_same_place else None
+        if here is None or there is None:
+            return []
+        return self._graph.scene_regions[move.source[0]].stops_between(here, move.source[1], there)
 
     def _walked_to(self, move: Move) -> int:
         """The region that a walk enters, even if that sends the player on."""
         walks = self._graph.scene_regions[move.source[0]].walks
-        if walks.get((move.source[1], move.target[1])) is move.action and move.source[0] == move.target[0]:
-            return move.target[1]
-        return next(other for (one, other), action in walks.items() if one == move.source[1] and action is move.action)
+        targets = [each.target for each in walks if each.source == move.source[1] and each.action is move.action]
+        return move.target[1] if move.source[0] == move.target[0] and move.target[1] in targets else targets[0]
 
     def _depends_on_the_side(self, move: Move) -> bool:
         """Whether the bot, left to itself, might do it from another region than the plan has."""
         divided = self._graph.scene_regions[move.source[0]]
         if move.action.reach is None:
             return move.action.kind not in ("walk", "landing", "answer") and move.action.point is None
-        sure = (region for region, why in divided.sources[move.action].items() if why is None)
-        return divided.regions.follows_areas and sum(not divided.regions.areas[region] for region in sure) > 1
+        return divided.has_two_sides(move.action)
 
-    def _step_to(self, scene: str, region: int) -> str:
-        return "goto {:g},{:g}".format(*self._graph.scene_regions[scene].regions.point_in(abs(region)))
+    def _step_into(self, scene: str, region: int) -> str:
+        return _step_to(self._graph.scene_regions[scene].point_in(abs(region)))
 
     def _carry_out(self, move: Move) -> RuleInterpreter | None:
         """With the choices that have the planned outcome."""

@@ -85,13 +85,15 @@ def _confirm(
 ) -> Trap | str:
     """The trap with its tour, or else why it may be none."""
     graph = search.graph
+    if unproven := next((move.assumption for move in plan if move.step and not move.step.settle()), None):
+        return unproven.text
     try:
         lines = write_tour(search, plan)
     except Unplayable:
         return "The bot has no steps that would show it."
     if _is_in_a_shop(graph, plan[-1].target):
         lines.append(TourLine("close shop", len(plan) - 1))
-    if graph.world.scenes[trap.scene].model.movement == "platformer":
+    if graph.world.scenes[trap.scene].is_side_view:
         lines.append(TourLine("wait 90", len(plan) - 1))  # to land
     if not lines or not lines[-1].text.startswith("expect"):
         lines.append(TourLine(f"expect scene() == {trap.scene!r}", len(plan) - 1))
@@ -154,7 +156,7 @@ def _doing(graph: MoveGraph, move: Move) -> str:
         title = world.game.input_actions()[action.input_action].title
         return f"{'Pressing' if action.kind == 'press' else 'Letting go of'} {title} in {here}"
     if entity is None and action.kind == "walk":
-        x, y = graph.scene_regions[move.target[0]].regions.point_in(abs(move.target[1]))
+        x, y = graph.scene_regions[move.target[0]].point_in(abs(move.target[1]))
         return f"Going to ({x:g}, {y:g}) in {there}"
     if entity is None:
         return f"{_WITH_NO_ENTITY.get(action.kind, 'Going on')} in {here}"

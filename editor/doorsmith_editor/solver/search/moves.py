@@ -6,19 +6,18 @@ unless a threat holds.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from doorsmith.mechanics.combat.contact_damage import CONTACT
 from doorsmith.mechanics.switches.plate import sensitive_part
-from doorsmith.physics.box import Point
 from doorsmith.scenes.entities.spawner import PLAYER_BODY
 from doorsmith_editor.solver.actions import combat, walking
 from doorsmith_editor.solver.actions.outcomes import FactFilter, FactFork, Leaf, Outcome, Pairs, Tree, nodes, try_out
 from doorsmith_editor.solver.actions.player_actions import PlayerAction, actions_in, answer_action, continuations
 from doorsmith_editor.solver.actions.presses import presses_in
 from doorsmith_editor.solver.actions.puzzles import weights_in
-from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
+from doorsmith_editor.solver.assumptions import Assumption, Chance, Step, worse
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import GAME_OVER, Arrival, OpenPage
@@ -27,7 +26,8 @@ from doorsmith_editor.solver.model.facts import WON, Fact, FactTable
 from doorsmith_editor.solver.model.memory import require
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.regions import Area
-from doorsmith_editor.solver.search.scene_regions import SceneRegions
+from doorsmith_editor.solver.search.division import ArrivalPoints, Division, Route
+from doorsmith_editor.solver.search.scene_regions import divide, draft_actions
 
 Position = tuple[str, int]
 """A scene, and one of its regions. The negative of a region is the moment of arrival there.
@@ -50,6 +50,11 @@ class Move(NamedTuple):
     writes: Pairs
     adds: Pairs
     assumption: Assumption | None
+    route: Route | None = None
+
+    @property
+    def step(self) -> Step | None:
+        return self.assumption.step if self.assumption else None
 
 
 class Threat(NamedTuple):
@@ -59,13 +64,21 @@ class Threat(NamedTuple):
     why: Assumption
 
 
+class _Way(NamedTuple):
+    action: PlayerAction
+    source: Position
+    target: Position
+    why: Assumption | None = None
+    route: Route | None = None
+
+
 class MoveGraph:
     """A fact matters if the goal, a way through, or a change of a fact that matters depends on it."""
 
     def __init__(self, world: SolverWorld, budget: Budget) -> None:
         self.world = world
         self.facts = FactTable(world)
-        self.scene_regions: dict[str, SceneRegions] = {}
+        self.scene_regions: dict[str, Division] = {}
         self.start = PlayerAction("start", next(iter(world.scenes)), RuleInterpreter.begin_game, ())
         self.actions: dict[str, list[PlayerAction]] = {}
         self.pages: dict[Position, OpenPage] = {}
@@ -73,18 +86,22 @@ class MoveGraph:
         self._answers: dict[OpenPage, PlayerAction] = {}
         self._trees: dict[PlayerAction, Tree] = {}
         self._changeable: set[Fact] = set()
-        self._arrival_points: dict[str, dict[Point, None]] = {scene: {} for scene in world.scenes}
+        self._arrival_points: dict[str, ArrivalPoints] = {scene: {} for scene in world.scenes}
         self._arrivals: dict[Arrival, dict[Position, Assumption | None]] = {GAME_OVER: {END: None}}
         self._filter = FactFilter(self.facts, self._changeable)
         self._goals = {scene: PlayerAction("goal", scene, _reach_goal, ()) for scene in world.scenes}
         self._threats: dict[str, list[PlayerAction]] = {}
         self._plate_tests: dict[Area, PlayerAction] = {}
+        self._inputs: dict[str, object] = {}
+        self._outcomes: dict[PlayerAction, list[Outcome]] = {}
+        self._drafts: dict[str, list[PlayerAction]] = {}
         for scene in world.scenes.values():
             budget.check()
             self._list_actions(scene)
         listed = (action for each in (*self.actions.values(), *self._threats.values()) for action in each)
         self._try([self.start, *listed, *self._goals.values(), *self._plate_tests.values()])
-        self._settle()
+        self._settle(is_draft=True)
+        self._settle(is_draft=False)
 
     @property
     def tracked(self) -> list[Fact]:
@@ -111,38 +128,30 @@ class MoveGraph:
             found[scene] = [
                 Threat(each.guard, a.automatic) for a in actions for each in self.outcomes(a) if a.automatic
             ]
-            if unproven := self.scene_regions[scene].regions.unproven:
+            if unproven := self.scene_regions[scene].unproven:
                 found[scene].insert(0, Threat(frozenset(), unproven))
         return found
 
     @cached_property
     def moves(self) -> list[Move]:
-        ways: list[tuple[PlayerAction, Position, Position, Assumption | None]] = [(self.start, START, START, None)]
-        for scene, divided in self.scene_regions.items():
-            for action, sources in divided.sources.items():
-                ways += [(action, (scene, each), (scene, each), why) for each, why in sorted(sources.items())]
-            for (one, other), action in sorted(divided.walks.items()):
-                ways.append((action, (scene, one), (scene, other), divided.regions.borders[one, other]))
-            ways += [(action, (scene, -each), (scene, each), None) for each, action in divided.landings.items()]
-        moves = []
-        outcomes = cache(self.outcomes)
-        pages: dict[tuple[Position, OpenPage], Position] = {}
-        for action, source, target, why in ways:  # it grows by the pages that are opened
-            for guard, writes, adds, arrival, assumption, walked_in in outcomes(action):
-                if crossing := next(filter(None, (self._crossing(each, action) for each in sorted(walked_in))), None):
-                    moves.append(Move(source, source, action, guard, frozenset(), frozenset(), crossing))
-                if isinstance(arrival, OpenPage):
-                    if (target, arrival) not in pages:
-                        pages[target, arrival] = page = (action.scene, _FIRST_PAGE + len(pages))
-                        self.pages[page] = arrival
-                        ways.append((self._answers[arrival], page, target, None))
-                    targets: dict[Position, Assumption | None] = {pages[target, arrival]: None}
-                else:
-                    targets = self._targets(arrival) if arrival else {target: None}
-                for there, unsure in targets.items():
-                    worst = worse(worse(assumption, why), unsure)
-                    moves.append(Move(source, there, action, guard, writes - guard, adds, worst))
-        return moves
+        """With the steps that have been settled since the last `renew` as they were."""
+        return [settled for move in self._all_moves if (settled := _as_settled(move))]
+
+    def renew(self) -> bool:
+        """Take in the steps that have been settled. Gives whether that changes `moves`."""
+        before = self.moves
+        del self.moves
+        if renewed := [divided for divided in self.scene_regions.values() if divided.renew()]:
+            known = self._size
+            self._try(action for each in renewed for action in each.actions() if action not in self._trees)
+            if self._size[:-1] != known[:-1]:
+                self._settle(is_draft=False)
+                self._arrivals = {GAME_OVER: {END: None}}
+                self._outcomes.clear()
+                for name in ("first_state", "goals", "threats"):
+                    vars(self).pop(name, None)
+            del self._all_moves
+        return self.moves != before
 
     def outcomes(self, action: PlayerAction) -> list[Outcome]:
         self._budget.check()
@@ -150,6 +159,50 @@ class MoveGraph:
             action.kind == "landing" and not action.automatic
         )
         return self._filter.outcomes(self._trees[action], idle_too=is_step)
+
+    @cached_property
+    def _all_moves(self) -> list[Move]:
+        ways = [_Way(self.start, START, START)]
+        for scene, divided in self.scene_regions.items():
+            for action, sources in divided.sources.items():
+                ways += (_Way(action, (scene, each), (scene, each), why) for each, why in sorted(sources.items()))
+            ways += (_Way(x.action, (scene, x.source), (scene, x.target), x.why, x.route) for x in divided.walks)
+            ways += (_Way(action, (scene, -each), (scene, each)) for each, action in divided.landings.items())
+        moves = []
+        outcomes = self._outcomes
+        self.pages.clear()
+        pages: dict[tuple[Position, OpenPage], Position] = {}
+        for action, source, target, why, route in ways:  # it grows by the pages that are opened
+            if action not in outcomes:
+                outcomes[action] = self.outcomes(action)
+            for guard, writes, adds, arrival, assumption, walked_in in outcomes[action]:
+                if crossing := next(filter(None, (self._crossing(each, action) for each in sorted(walked_in))), None):
+                    moves.append(Move(source, source, action, guard, frozenset(), frozenset(), crossing))
+                move = Move(source, target, action, guard, writes - guard, adds, assumption)
+                if isinstance(arrival, Arrival):
+                    moves += self._arriving(move, why, arrival)
+                    continue
+                if arrival:
+                    if (target, arrival) not in pages:
+                        pages[target, arrival] = page = (action.scene, _FIRST_PAGE + len(pages))
+                        self.pages[page] = arrival
+                        ways.append(_Way(self._answers[arrival], page, target))
+                    move = move._replace(target=pages[target, arrival])
+                unsure = why._replace(step=None) if why and why.step and why.step.leaves else why
+                moves.append(move._replace(assumption=worse(assumption, _unless_proven(unsure)), route=route))
+        return moves
+
+    def _arriving(self, move: Move, why: Assumption | None, arrival: Arrival) -> Iterator[Move]:
+        """`why` is the doubt of getting to where the move is made."""
+        scene, source = move.source
+        for there, unsure in self._targets(arrival).items():
+            if arrival.in_flight_at and there[0] and move.action in self.scene_regions[scene or there[0]].sources:
+                beyond = self.scene_regions[there[0]]
+                for target, proof, route in self.scene_regions[scene].crossings(move.action, source, beyond, there[1]):
+                    assumption = worse(move.assumption, _unless_proven(proof))
+                    yield move._replace(target=(there[0], target), assumption=assumption, route=route)
+                    unsure = unsure and unsure._replace(chance=max(unsure.chance, Chance.UNLIKELY))
+            yield move._replace(target=there, assumption=worse(worse(move.assumption, _unless_proven(why)), unsure))
 
     def _list_actions(self, scene: SolverScene) -> None:
         world = self.world
@@ -190,20 +243,20 @@ class MoveGraph:
         if arrival not in self._arrivals:
             scene = self.world.scenes[arrival.scene]
             divided = self.scene_regions[arrival.scene]
-            usual = dict.fromkeys(
-                map(divided.regions.region_at, arrival.points) if arrival.points else divided.regions.areas
-            )
+            region_at = partial(divided.region_on_arrival, in_flight_at=arrival.in_flight_at)
+            usual = dict.fromkeys(map(region_at, arrival.points) if arrival.points else divided.all_regions)
             unsure = scene.assume("the player may arrive in one part of it or in another") if len(usual) > 1 else None
             pushed_aside = scene.assume("something may stand where the player arrives", None, Chance.UNLIKELY)
             found: dict[int | None, Assumption | None] = dict.fromkeys(
-                filter(None, map(divided.regions.region_at, arrival.detours)), pushed_aside
+                filter(None, map(region_at, arrival.detours)), pushed_aside
             )
             targets = self._arrivals.setdefault(arrival, {})
             for region, why in (found | dict.fromkeys(usual, unsure)).items():
                 if region is None:
                     targets[END] = scene.assume("the player is set down where they do not fit", None, Chance.UNMODELLED)
                 else:
-                    targets[scene.id, -region if region in divided.landings else region] = why
+                    position = scene.id, -region if region in divided.landings else region
+                    targets[position] = worse(why, divided.doubt_on_arrival(region))
         return self._arrivals[arrival]
 
     def _try(self, new: Iterable[PlayerAction]) -> None:
@@ -220,9 +273,8 @@ class MoveGraph:
                     if isinstance(leaf.arrival, OpenPage):
                         opened[leaf.arrival] = None
                     elif leaf.arrival and leaf.arrival.scene:
-                        self._arrival_points[leaf.arrival.scene] |= dict.fromkeys(
-                            (*leaf.arrival.points, *leaf.arrival.detours)
-                        )
+                        points = self._arrival_points[leaf.arrival.scene].setdefault(leaf.arrival.in_flight_at, {})
+                        points |= dict.fromkeys((*leaf.arrival.points, *leaf.arrival.detours))
             waiting = [
                 each
                 for fact in changed
@@ -255,23 +307,22 @@ class MoveGraph:
         forks = (node for node in nodes(tree) if isinstance(node, FactFork))
         return any(len(fork.branches) < len(self.facts.values(fork.fact)) for fork in forks)
 
-    def _settle(self) -> None:
-        """What matters depends on what is in the way, and the other way round, so both are worked out in turn."""
-        inputs: dict[str, object] = {}
+    @property
+    def _size(self) -> tuple[int, ...]:
+        points = sum(len(each) for scene in self._arrival_points.values() for each in scene.values())
+        return len(self._filter.tracked), len(self._changeable), points, len(self._trees)
+
+    def _settle(self, is_draft: bool) -> None:
+        """What matters depends on what is in the way, and the other way round, so both are worked out in turn.
+
+        A draft does not divide the side-view scenes, since that is slow.
+        """
         known = None
-        while known != (known := (len(self._filter.tracked), len(self._changeable), len(self._trees))):
+        while known != (known := self._size):
             for scene in self.world.scenes.values():
                 self._budget.check()
-                areas = list(self._areas(scene))
-                now = areas, len(self.actions[scene.id]), len(self._arrival_points[scene.id])
-                if inputs.get(scene.id) != now:
-                    inputs[scene.id] = now
-                    self._divide(scene, areas)
-                for action in (
-                    *self.scene_regions[scene.id].actions(),
-                    *self._threats[scene.id],
-                    self._goals[scene.id],
-                ):
+                actions = self._draft(scene) if is_draft and scene.is_side_view else self._divide(scene)
+                for action in (*actions, *self._threats[scene.id], self._goals[scene.id]):
                     self._filter.track_guards(self.outcomes(action))
             for action in (self.start, *self._answers.values()):
                 self._filter.track_guards(self.outcomes(action))
@@ -286,17 +337,44 @@ class MoveGraph:
         yield from (Area("touch", entity, entity.box) for entity in dict.fromkeys(touched) if entity)
         yield from (area for area, test in self._plate_tests.items() if test.scene == scene.id and self.outcomes(test))
 
-    def _divide(self, scene: SolverScene, areas: list[Area]) -> None:
+    def _draft(self, scene: SolverScene) -> list[PlayerAction]:
+        areas = [area for area in self._areas(scene) if area.kind in ("solid", "hazard")]
+        if self._inputs.get(scene.id) != areas:
+            self._inputs[scene.id] = areas
+            self._drafts[scene.id] = draft_actions(self.world, scene, areas)
+            self._try(self._drafts[scene.id])
+        return [*self.actions[scene.id], *self._drafts[scene.id]]
+
+    def _divide(self, scene: SolverScene) -> list[PlayerAction]:
+        """Gives its actions."""
+        areas = list(self._areas(scene))
         points = self._arrival_points[scene.id]
         actions = self.actions[scene.id]
-        divided = SceneRegions(self.world, scene, areas, actions, points, self._comes_and_goes, self._budget)
-        self.scene_regions[scene.id] = divided
-        self._try(action for action in divided.actions() if action not in self._trees)
+        idle = {action for action in actions if not self.outcomes(action)} if scene.is_side_view else set()
+        now = areas, len(actions), idle, sum(map(len, points.values())) * scene.is_side_view
+        if self._inputs.get(scene.id) != now:
+            self._inputs[scene.id] = now
+            divided = divide(self.world, scene, areas, actions, idle, points, self._comes_and_goes, self._budget)
+            self.scene_regions[scene.id] = divided
+            self._try(action for action in divided.actions() if action not in self._trees)
+        return self.scene_regions[scene.id].actions()
 
     def _comes_and_goes(self, entity: SolverEntity) -> bool:
         if entity.parts.follow or (entity.parent and self._comes_and_goes(entity.parent)):
             return True
         return any((kind, entity.scene, entity.id) in self._changeable for kind in ("gone", "off", "moved", "spawned"))
+
+
+def _unless_proven(why: Assumption | None) -> Assumption | None:
+    return None if why and why.step and why.step.is_proven else why
+
+
+def _as_settled(move: Move) -> Move | None:
+    if (why := move.assumption) is None or why.step is None or why.step.is_proven is None:
+        return move
+    if why.step.is_refuted:
+        return None
+    return move._replace(assumption=None if why.step.is_proven else why._replace(chance=Chance.UNLIKELY, step=None))
 
 
 def _reach_goal(game: RuleInterpreter) -> None:

@@ -55,6 +55,8 @@ class _Proof:
             unsafe = [(zone, states) for zone, states in unsafe if states.satisfiable()]
             if not unsafe:
                 break
+            if self._prove_a_step_to(safe):
+                continue
             if not (needed := self._on_the_way_to(safe)):
                 return [*self._trusted.values(), self._why_lost(*unsafe[0])]
             self._trusted[needed.text] = needed
@@ -63,9 +65,20 @@ class _Proof:
     def _where_proven(self, edge: Edge) -> States:
         space = self._search.space
         assumption = edge.moves[0].assumption
-        if assumption and assumption.text not in self._trusted:
+        if assumption and not (assumption.text in self._trusted or (assumption.step and assumption.step.is_proven)):
             return space.none
         return ~space.any_of(threat.guard for threat in self._threats_to(edge))
+
+    def _prove_a_step_to(self, safe: Sets) -> bool:
+        """The easiest that would make more states safe."""
+        search = self._search
+        steps = (
+            step
+            for edge in search.edges
+            if (step := edge.moves[0].step) and step.is_proven is None
+            if (search.before(edge, safe[edge.target]) & ~safe[edge.source]).satisfiable()
+        )
+        return any(step.settle() for step in sorted(steps, key=lambda each: each.cost))
 
     def _threats_to(self, edge: Edge) -> list[Threat]:
         """An automatic move is no threat to itself: the player can wait for it."""
@@ -80,9 +93,8 @@ class _Proof:
         for edge in search.edges:
             if (states := search.before(edge, safe[edge.target]) & ~safe[edge.source]).satisfiable():
                 active = (t.why for t in self._threats_to(edge) if (states & search.space.where(t.guard)).satisfiable())
-                found += [
-                    each for each in (edge.moves[0].assumption, *active) if each and each.text not in self._trusted
-                ]
+                own = None if (step := edge.moves[0].step) and step.is_proven else edge.moves[0].assumption
+                found += [each for each in (own, *active) if each and each.text not in self._trusted]
         return min(found, key=lambda each: each.chance, default=None)
 
     def _why_lost(self, zone: Position, states: States) -> Assumption:

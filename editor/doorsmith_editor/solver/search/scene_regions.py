@@ -1,81 +1,121 @@
-"""One scene divided into regions, with what can be done from each and what lies between them."""
+"""Dividing a scene into regions. One that is seen from above is divided here."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 
 from doorsmith.physics.box import Point
 from doorsmith_editor.solver.actions import walking
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
+from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.memory import require
 from doorsmith_editor.solver.model.world import SolverWorld
-from doorsmith_editor.solver.reachability.jumps import JumpGraph
 from doorsmith_editor.solver.reachability.regions import Area, RegionGraph
+from doorsmith_editor.solver.reachability.side_view.spec import ComesAndGoes, always_hurts, scene_map
+from doorsmith_editor.solver.search.division import ArrivalPoints, Division, Walk
+from doorsmith_editor.solver.search.side_view.regions import SideViewRegions, marks_of
 
 
-class SceneRegions:
+def divide(
+    world: SolverWorld,
+    scene: SolverScene,
+    areas: Sequence[Area],
+    actions: Sequence[PlayerAction],
+    idle: Collection[PlayerAction],
+    arrivals: ArrivalPoints,
+    comes_and_goes: ComesAndGoes,
+    budget: Budget,
+) -> Division:
+    if scene.is_side_view:
+        lasting = [area for area in areas if _is_lasting(scene, area, comes_and_goes(area.entity))]
+        placed = [a for a in _placed(areas) if a.kind != "hazard" or not always_hurts(world, a.entity, comes_and_goes)]
+        marks = marks_of(placed, lasting)
+        if found := scene_map(world, scene, list(marks), comes_and_goes, budget.check):
+            actions = [*actions, *(each for area in lasting for each in walking.stay_actions(scene, area))]
+            return SideViewRegions(world, scene, found, marks, actions, idle, arrivals, budget)
+    return SceneRegions(world, scene, areas, actions, comes_and_goes)
+
+
+def draft_actions(world: SolverWorld, scene: SolverScene, areas: Sequence[Area]) -> list[PlayerAction]:
+    """Enough to tell which facts a side-view scene reads, so that it is mapped once, when its areas are known."""
+    abilities = (each.when for _, each in world.player.abilities or () if each)
+    return [
+        *(walking.walk(scene, [area], (), False) for area in areas),
+        *(PlayerAction("walk", scene.id, partial(_has_ability, each), ()) for each in abilities if each),
+    ]
+
+
+class SceneRegions(Division):
     def __init__(
         self,
         world: SolverWorld,
         scene: SolverScene,
         areas: Sequence[Area],
         actions: Sequence[PlayerAction],
-        arrivals: Collection[Point],
         comes_and_goes: Callable[[SolverEntity], bool],
-        budget: Budget,
     ) -> None:
+        super().__init__(_placed(areas))
         solids = (each for each in scene.entities.values() if world.can_block(each) and not each.roams)
         fixed = [each.box for each in solids if each.active and not (each.spawned or comes_and_goes(each))]
-        self.areas = [area for area in areas if area.kind in ("solid", "hazard") or not area.entity.is_mobile]
-        """Those whose place is known."""
-        if scene.model.movement == "platformer":
-            self.regions: RegionGraph = JumpGraph(world, scene, fixed, self.areas, arrivals, budget)
-        else:
-            self.regions = RegionGraph(world, scene, fixed, self.areas)
-        regions = self.regions
+        self._regions = regions = RegionGraph(world, scene, fixed, self.areas)
+        self.unproven = regions.unproven
         lasting = [area for area in areas if _is_lasting(scene, area, comes_and_goes(area.entity))]
-        self.lasting = [area for area in lasting if regions.follows_areas and area in self.areas]
+        self._lasting = [area for area in lasting if regions.follows_areas and area in self.areas]
         """The areas for which it matters that the player is still in them, and the regions tell."""
-        untold = (area for area in lasting if area not in self.lasting)
+        untold = (area for area in lasting if area not in self._lasting)
         actions = [*actions, *(each for area in untold for each in walking.stay_actions(scene, area))]
         regions.merge_idle_regions(
-            [regions.near(a.entity.box, a.reach) for a in actions if a.entity and a.reach], self.lasting
+            [regions.near(a.entity.box, a.reach) for a in actions if a.entity and a.reach], self._lasting
         )
+        self.all_regions = list(regions.areas)
         self.sources = {action: _sources(regions, action) for action in actions}
-        """The regions from which each action can be done."""
-        for area in (area for area in self.lasting if comes_and_goes(area.entity)):
+        for area in (area for area in self._lasting if comes_and_goes(area.entity)):
             inside = (region for region, covering in regions.areas.items() if area in covering)
             self.sources[walking.appear_action(scene, area)] = dict.fromkeys(inside)
-        self.walks: dict[tuple[int, int], PlayerAction] = {}
-        self.landings: dict[int, PlayerAction] = {}
         self._add_walks(scene)
 
-    def actions(self) -> list[PlayerAction]:
-        return list(dict.fromkeys([*self.sources, *self.walks.values(), *self.landings.values()]))
+    def region_at(self, point: Point) -> int | None:
+        return self._regions.region_at(point)
+
+    def point_in(self, region: int) -> Point:
+        return self._regions.point_in(region)
+
+    def has_two_sides(self, action: PlayerAction) -> bool:
+        sure = (region for region, why in self.sources[action].items() if why is None)
+        return self._regions.follows_areas and sum(not self._regions.areas[region] for region in sure) > 1
 
     def _add_walks(self, scene: SolverScene) -> None:
-        covering = self.regions.areas
+        covering = self._regions.areas
         places = {area: index for index, area in enumerate(self.areas)}
 
         def ordered(areas: Iterable[Area]) -> list[Area]:
             return sorted(areas, key=lambda area: places.get(area, -1))
 
         walks: dict[object, PlayerAction] = {}
-        for one, other in self.regions.borders:
+        for one, other in sorted(self._regions.borders):
             entered = covering[other] - covering[one]
             left = covering[one] - covering[other]
             was_in_harm = any(area.kind == "hazard" for area in covering[one])
-            conditions = self.regions.conditions.get((one, other), ())
-            key = entered, left.intersection(self.lasting), was_in_harm, conditions
+            key = entered, left.intersection(self._lasting), was_in_harm
             if key not in walks:
-                walks[key] = walking.walk(scene, ordered(entered), ordered(key[1]), was_in_harm, conditions)
-            self.walks[one, other] = walks[key]
+                walks[key] = walking.walk(scene, ordered(entered), ordered(key[1]), was_in_harm)
+            self.walks.append(Walk(one, other, walks[key], None))
         landings: dict[frozenset[Area], PlayerAction] = {}
         for region, areas in covering.items():
-            if (live := frozenset(area for area in areas if area.kind not in ("solid", "support"))) or self.lasting:
+            if (live := frozenset(area for area in areas if area.kind != "solid")) or self._lasting:
                 if live not in landings:
-                    landings[live] = walking.landing(scene, ordered(live), self.lasting)
+                    landings[live] = walking.landing(scene, ordered(live), self._lasting)
                 self.landings[region] = landings[live]
+
+
+def _placed(areas: Iterable[Area]) -> list[Area]:
+    return [area for area in areas if area.kind in ("solid", "hazard") or not area.entity.is_mobile]
+
+
+def _has_ability(condition: str, game: RuleInterpreter) -> None:
+    require(game.holds(condition, game.world.player_entity))
 
 
 def _is_lasting(scene: SolverScene, area: Area, comes_and_goes: bool) -> bool:

@@ -28,8 +28,12 @@ class Search:
         budget: Budget,
         origin: tuple[Position, State] | None = None,
         for_proof: bool = False,
+        watched: Sequence[Move] = (),
     ) -> None:
-        """It begins at `origin`, or else at a new game. `for_proof` keeps proven moves apart from the others."""
+        """It begins at `origin`, or else at a new game. `for_proof` keeps proven moves apart from the others.
+
+        The `watched` moves are not made, but can be asked about.
+        """
         self.graph = graph
         self._budget = budget
         self.start, state = origin or (START, graph.first_state)
@@ -38,6 +42,7 @@ class Search:
         if for_proof:
             conditions += {frozenset(o.guard for o in each if not o.assumption) for each in graph.goals.values()}
             conditions += (frozenset([threat.guard]) for threats in graph.threats.values() for threat in threats)
+        conditions += {frozenset([move.guard]) for move in watched}
         self.moves, facts = relevant_moves(moves, (guard for guards in conditions for guard in guards))
         conditions += (frozenset([move.guard]) for move in self.moves if _is_unmodelled(move))
         self.first_state: State = {fact: value for fact, value in state.items() if fact in facts}
@@ -107,6 +112,14 @@ class Search:
             move.source in self.zones
             and (reached[self.zones[move.source]] & self.space.where(move.guard)).satisfiable()
         )
+
+    def would_add_states(self, move: Move) -> bool:
+        """For one that is watched."""
+        if not self.can_make(move, self.reached):
+            return False
+        writes, adds = (frozenset(pair for pair in each if pair[0] in self.space) for each in (move.writes, move.adds))
+        after = self.space.after(self.reached[self.zones[move.source]], move.guard, writes, adds)
+        return move.target not in self.zones or (after & ~self.reached[self.zones[move.target]]).satisfiable()
 
     def beyond_the_win(self) -> Sets:
         """With the states that play reaches if it goes on after winning. Call it last: it adds to the history."""

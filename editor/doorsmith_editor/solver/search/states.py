@@ -29,6 +29,9 @@ class StateSpace:
         self._bits_of = cache(partial(StateSpace._all_bits, me))
         self._is = cache(partial(StateSpace._has_value, me))
 
+    def __contains__(self, fact: Fact) -> bool:
+        return fact in self._bits
+
     def after(self, states: States, guard: Pairs, writes: Pairs, adds: Pairs) -> States:
         changed = self._bits_of(frozenset(fact for fact, _ in writes))
         states = states.apply_exists(BooleanOperator.AND, self.where(guard), changed) & self.where(writes)

@@ -8,7 +8,7 @@ from doorsmith_editor.solver.actions.outcomes import Pairs
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.model.facts import Fact, FactTable
 from doorsmith_editor.solver.search.moves import Move, Position
-from doorsmith_editor.solver.search.strong_components import strong_components
+from doorsmith_editor.solver.strong_components import strong_components
 
 
 class Edge(NamedTuple):

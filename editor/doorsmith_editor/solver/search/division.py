@@ -1,0 +1,85 @@
+"""What the graph of moves needs to know of one scene: its regions, and what can be done from each."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from doorsmith.physics.box import Point
+from doorsmith_editor.solver.actions.player_actions import PlayerAction
+from doorsmith_editor.solver.assumptions import Assumption
+from doorsmith_editor.solver.model.entities import SolverEntity
+from doorsmith_editor.solver.reachability.regions import Area
+
+ArrivalPoints = dict[SolverEntity | None, dict[Point, None]]
+"""Where the player may be set down, by `Arrival.in_flight_at`."""
+
+
+class Route(NamedTuple):
+    """Where a move in a side view begins and ends."""
+
+    start: Point | None
+    end: Point
+    stops: bool
+    """Whether a tour should go to its end, and not leave the way on to the bot."""
+
+
+class Walk(NamedTuple):
+    source: int
+    target: int
+    action: PlayerAction
+    why: Assumption | None
+    route: Route | None = None
+
+
+class Crossing(NamedTuple):
+    """Going through an edge door, and landing in a region beyond it."""
+
+    target: int
+    why: Assumption
+    route: Route
+
+
+class Division(ABC):
+    def __init__(self, areas: list[Area]) -> None:
+        self.areas = areas
+        """Those whose place is known."""
+        self.all_regions: list[int] = []
+        self.sources: dict[PlayerAction, dict[int, Assumption | None]] = {}
+        """The regions from which each action can be done."""
+        self.walks: list[Walk] = []
+        self.landings: dict[int, PlayerAction] = {}
+        self.unproven: Assumption | None = None
+        """Set if no step in the scene is proven."""
+
+    def actions(self) -> list[PlayerAction]:
+        return list(dict.fromkeys([*self.sources, *(each.action for each in self.walks), *self.landings.values()]))
+
+    @abstractmethod
+    def region_at(self, point: Point) -> int | None:
+        """None if the player cannot stay there."""
+
+    @abstractmethod
+    def point_in(self, region: int) -> Point:
+        """For a tour to go to."""
+
+    def renew(self) -> bool:
+        """Take in the steps that have been settled. Gives whether it has other walks or sources now."""
+        return False
+
+    def region_on_arrival(self, point: Point, in_flight_at: SolverEntity | None) -> int | None:
+        """None if the player does not fit there."""
+        return self.region_at(point)
+
+    def doubt_on_arrival(self, region: int) -> Assumption | None:
+        return None
+
+    def stops_between(self, here: Point, source: int, there: Point) -> list[Point]:
+        """Points for a tour to pass, where the bot would be slow to find the way within a region."""
+        return []
+
+    def has_two_sides(self, action: PlayerAction) -> bool:
+        """Whether the bot, left to itself, might do it from another region than a plan has."""
+        return False
+
+    def crossings(self, action: PlayerAction, source: int, there: "Division", entrance: int) -> list[Crossing]:
+        """For an action that leads to a region of another scene in which the player is in the air."""
+        return []

@@ -1,0 +1,1 @@
+"""A side-view scene's part of the graph of moves."""

@@ -1,0 +1,60 @@
+"""Where the player comes into a side-view scene, and going through an edge door into one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from doorsmith.mechanics.doors import edges
+from doorsmith.physics.box import Point
+from doorsmith.physics.collision_map import CollisionMap
+from doorsmith.physics.platformer import PlatformerState
+from doorsmith_editor.solver.model.entities import SolverEntity
+from doorsmith_editor.solver.reachability.side_view.flights import Range
+from doorsmith_editor.solver.reachability.side_view.footholds import Foothold
+from doorsmith_editor.solver.reachability.side_view.level import Level
+from doorsmith_editor.solver.search.division import ArrivalPoints
+
+
+class Entrance(NamedTuple):
+    """A region of its own, in the air."""
+
+    points: tuple[Point, ...]
+    in_flight_at: SolverEntity | None
+    """As in `Arrival`. With none, the player is at rest."""
+
+    @property
+    def edge(self) -> str | None:
+        return self.in_flight_at.edge if self.in_flight_at else None
+
+
+def list_entrances(level: Level, arrivals: ArrivalPoints) -> Iterator[Entrance]:
+    for thing, points in arrivals.items():
+        fitting = tuple(point for point in points if level.lattice.around(point))
+        if thing is None:
+            yield from (Entrance((point,), None) for point in fitting)
+        elif fitting:
+            yield Entrance(fitting, thing)
+
+
+def nearest_landings(entrance: Entrance, found: Range) -> list[tuple[Foothold, Point]]:
+    """The plain ledges within range, each with its spot that is nearest. The nearest come first."""
+    x, y = entrance.points[0]
+
+    def distance(spot: Point) -> float:
+        return abs(spot[0] - x) + abs(spot[1] - y) / 4
+
+    ledges = (each for each in found.footholds if each.is_plain and each.platform is None)
+    return sorted(((each, min(each.safe_spots, key=distance)) for each in ledges), key=lambda each: distance(each[1]))
+
+
+def coming_in(
+    level: Level, door: SolverEntity, left_by: SolverEntity, player: PlatformerState
+) -> PlatformerState | None:
+    """The player who left another scene in this state. None if anything that comes and goes could change it."""
+    assert door.edge and left_by.edge
+    ground = CollisionMap(level.map.blocked, level.spec.solids, geometry=level.map.geometry)
+    share = edges.share_along(player.box, left_by.box, left_by.edge)
+    me = level.body.at(edges.entry_point(ground, level.body, door.box, door.edge, share, on_grid=False))
+    if any(me.overlaps(mark.box) for mark in level.spec.marks if mark.entity != door.id):
+        return None
+    vy = player.vy if player.climbing else edges.entry_speed(player.vy, door.edge, level.walker.gravity)
+    return PlatformerState(me, player.vx, vy, climbing=player.climbing, facing=player.facing)
