@@ -48,7 +48,7 @@ def test_the_altar_is_played_saved_and_solved(game, tmp_path):
     verdict = doorsmith("solve", game.path)
     assert verdict["winnable"] is True
     assert [trap["message"] for trap in verdict["traps"]] == [
-        "Spending the rose on 'wrong' in Hall leaves no way to win."
+        "Spending the rose on the wrong in Hall leaves no way to win."
     ]
     game.set(items={"rose": {"count": 2}})
     tour = game.write("t.tour", "use right\nsave 1\nload 1\nuse right\nexpect count('rose') == 1 and latch('open')")

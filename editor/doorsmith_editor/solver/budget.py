@@ -11,7 +11,11 @@ class OutOfBudget(Exception):
 class Budget:
     """`pause` is called often. It may wait, to let more urgent work run, or raise to cancel."""
 
-    def __init__(self, seconds: float, pause: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, seconds: float, pause: Callable[[], None] = lambda: None, tell: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self.tell = tell
+        """Takes a few words on what the solver is doing now, for whoever waits."""
         self._seconds = seconds
         self._pause = pause
         self._deadline = time.thread_time() + seconds  # so that a busy machine, or a wait, changes no verdict

@@ -30,7 +30,7 @@ def test_money_that_can_be_wasted_is_a_trap_with_a_tour(locked):
     verdict = solved(add_shop(locked, KEY, HAT, coins=7))
     (trap,) = verdict.traps
     assert verdict.winnable and "buy key" in verdict.tour
-    assert trap.message == "Trading away the Coin at the shop of 'keeper' in Hall leaves no way to win."
+    assert trap.message == "Trading away the Coin at the shop of the keeper in Hall leaves no way to win."
     assert "buy hat" in trap.tour
 
 

@@ -24,7 +24,7 @@ def test_a_drop_without_the_key_is_a_trap(game):
     game.add("hall", key("key", 6.5, 3.5, on="touch"))
     game.door("vault", needs="key")
     (trap,) = solved(game).traps
-    assert trap.message == "Going through 'east' from Hall to Vault without the key leaves no way to win."
+    assert trap.message == "Going through the door to Vault in Hall without the key leaves no way to win."
     assert (trap.scene, trap.origin, trap.entity) == ("vault", "hall", "east")
 
 
@@ -41,7 +41,9 @@ def test_a_key_spent_on_the_wrong_lock_is_a_trap(game):
     game.set(goal="has('gem')")
     game.door("hall", needs="key", consumes=True)
     game.add("hall", key("key", 2.5, 5.5), thing("box", "crate", 6.5, 5.5, chest={"needs": "key", "consumes": True}))
-    assert [trap.message for trap in solved(game).traps] == ["Spending the key on 'box' in Hall leaves no way to win."]
+    assert [trap.message for trap in solved(game).traps] == [
+        "Spending the key on the box in Hall leaves no way to win."
+    ]
 
 
 def test_a_crate_in_a_corridor_makes_the_game_unwinnable_and_what_is_behind_it_is_listed(game, cli):
@@ -136,7 +138,7 @@ def test_a_noted_fight_needs_its_item(game):
     game.set(goal="scene() == 'hall' and not alive('ogre')")
     verdict = solved(game)
     assert verdict.tour.index("use gem") < verdict.tour.index("fight ogre")
-    assert "'ogre'" in verdict.trusted[0]
+    assert "the ogre" in verdict.trusted[0]
 
 
 def test_a_pit_too_deep_to_jump_out_of_is_a_trap(game):

@@ -36,7 +36,7 @@ def weights_in(world: SolverWorld, scene: SolverScene, budget: Budget) -> Iterat
     for plate in (entity for entity in scene.plates if entity.parts.plate and entity.parts.plate.by != "player"):
         weights = blocks if plate.parts.plate and plate.parts.plate.by == "blocks" else scene.entities.values()
         if weight := next((each for each in weights if _may_lie_on(each, plate)), None):
-            text = f"{weight.title} may come to lie on the plate {plate.title}, or leave it"
+            text = f"{weight.title} may come to lie on {plate.title}, or leave it"
             assumption = scene.assume(text, plate, Chance.UNLIKELY)
             run = partial(_load_or_unload, plate, assumption)
             yield PlayerAction("weight", scene.id, run, ("wait 30",), plate, automatic=assumption)
@@ -50,7 +50,7 @@ def _may_lie_on(weight: SolverEntity, plate: SolverEntity) -> bool:
 
 def _push(block: SolverEntity, game: RuleInterpreter) -> None:
     require(game.is_active(block))
-    game.assume(game.scene.assume(f"the block {block.title} may be pushed", block, Chance.UNLIKELY))
+    game.assume(game.scene.assume(f"{block.title} may be pushed", block, Chance.UNLIKELY))
     game.emit("pushed", block)
 
 

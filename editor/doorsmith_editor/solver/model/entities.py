@@ -48,6 +48,8 @@ class SolverEntity:
     """An action can give it health back, so arithmetic does not say that it can be killed."""
     constant: bool = False
     """Nothing can remove it, switch it or move it."""
+    title: str = "the player"
+    """What a sentence calls it, with its article. No other that is placed in its scene has the same."""
 
     @cached_property
     def mechanics(self) -> list[tuple[Mechanic[Any], Any]]:
@@ -87,10 +89,6 @@ class SolverEntity:
     @property
     def tour_name(self) -> str:
         return f"{self.archetype}#" if self.spawned else self.id
-
-    @property
-    def title(self) -> str:
-        return f"the spawned {self.archetype}" if self.spawned else repr(self.id)
 
 
 class SpawnSite(NamedTuple):

@@ -266,6 +266,8 @@ class FactTable:
     def _note_entities(self, can_restart: bool) -> None:
         world = self._world
         attack = world.player.attack
+        for name in (name for name, item in world.game.items.items() if item.solver):
+            self._thresholds["item", name].add(1)
         for item in filter(None, (world.game.respawn.costs, attack.needs if attack and attack.consumes else None)):
             self.spent[item] += 1
             self._inexact.add(item)

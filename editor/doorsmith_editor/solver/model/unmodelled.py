@@ -90,7 +90,7 @@ def _of_plates(world: SolverWorld, facts: FactTable) -> Iterator[Assumption]:
     written |= {own_latch(each.scene, each.id, lever) for each in world.entities() if (lever := each.parts.switch)}
     for entity, latch in plates:
         if latch in written and facts.is_read("latch", latch):
-            text = f"the latch of the plate {entity.title} is also set by a switch or an action"
+            text = f"the latch of {entity.title} is also set by a switch or an action"
             yield world.scenes[entity.scene].assume(
                 text, entity, Chance.UNMODELLED, "Give the plate a latch of its own."
             )

@@ -17,6 +17,7 @@ from doorsmith.physics.box import Box
 from doorsmith.scenes.entities.spawner import PLAYER_BODY
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene, SpawnSite
+from doorsmith_editor.solver.model.titles import name_entities
 
 _MOST_GENERATIONS = 3
 _NOT_LOGIC = ("entities", "children", "world", "zones")
@@ -40,6 +41,9 @@ class SolverWorld:
             self.scenes[entry.id] = scene = SolverScene(bank, walls)
             scene.listened_events = {rule.on for rule in (*self.game.rules, *scene.model.rules)}
             self._populate(scene)
+        titles = {name: scene.model.title for name, scene in self.scenes.items()}
+        for scene in self.scenes.values():
+            name_entities(scene.entities.values(), titles.get, self.item_title)
 
     def title(self, scene: str) -> str:
         return self.scenes[scene].model.title

@@ -1,10 +1,13 @@
 """Moves from a winnable state to an unwinnable one, each confirmed in the real runtime."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.arrivals import SHOP_PAGE
+from doorsmith_editor.solver.model.facts import Fact
+from doorsmith_editor.solver.model.titles import with_article
 from doorsmith_editor.solver.report.observer import FactObserver
 from doorsmith_editor.solver.report.tour_runner import TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
@@ -37,10 +40,17 @@ def find_traps(
     for plan in _plans(search, winnable, budget):
         state = state_after_plan(search, plan)
         fatal = plan[-1]
-        message = _sentence(graph, fatal, _lacking(search, winnable, fatal, state))
+        lacking = _lacking(search, winnable, fatal, state)
+        message = _sentence(graph, fatal, lacking)
         entity = fatal.action.entity
         trap = Trap(
-            fatal.target[0], message, None, fatal.action.scene, entity.id if entity and not entity.spawned else None
+            fatal.target[0],
+            message,
+            None,
+            fatal.action.scene,
+            entity.id if entity and not entity.spawned else None,
+            tuple(name for kind, name in lacking if kind == "item"),
+            _spent(fatal),
         )
         planned = (search.zones[fatal.target], state) if is_complete else None
         outcome = _confirm(search, plan, trap, planned, new_game, budget) if new_game else ""
@@ -117,28 +127,28 @@ def _confirm(
             return (
                 f"But there may be a way out. {cause.text}" if cause else "Its tour did not end as the solver planned."
             )
-    return Trap(trap.scene, trap.message, tour if runner.used_only_input else None, trap.origin, trap.entity)
+    return replace(trap, tour=tour if runner.used_only_input else None)
 
 
 def _is_in_a_shop(graph: MoveGraph, position: Position) -> bool:
     return position in graph.pages and graph.pages[position].page == SHOP_PAGE
 
 
-def _lacking(search: Search, winnable: Sets, move: Move, state: State) -> Sequence[str]:
+def _lacking(search: Search, winnable: Sets, move: Move, state: State) -> list[Fact]:
     """The items and latches that every player there who can still win has, and this one has not."""
     states = winnable[search.zones[move.target]]
     facts = search.graph.facts
-    wanted = [
+    return [
         fact
         for fact, value in state.items()
         if fact[0] in ("item", "latch") and not value and not facts.first(fact) and states.satisfiable()
         if not (states & search.space.where(frozenset([(fact, value)]))).satisfiable()
     ]
-    items = [f"the {search.graph.world.item_title(name)}" for kind, name in wanted if kind == "item"]
-    return items or [f"the latch {name!r}" for _, name in wanted if ":" not in name]
 
 
-def _sentence(graph: MoveGraph, move: Move, lacking: Sequence[str]) -> str:
+def _sentence(graph: MoveGraph, move: Move, wanted: Sequence[Fact]) -> str:
+    items = [with_article(graph.world.item_title(name)) for kind, name in wanted if kind == "item"]
+    lacking = items or [f"the latch {name!r}" for _, name in wanted if ":" not in name]
     without = f" without {' and '.join(lacking[:2])}" if lacking and not _spent(move) else ""
     target = "to win" if graph.has_goal else f"back to {graph.world.title(graph.start.scene)}"
     return f"{_doing(graph, move)}{without} leaves no way {target}."
@@ -165,7 +175,8 @@ def _doing(graph: MoveGraph, move: Move) -> str:
             return f"Trading away the {world.item_title(spent)} at the shop of {entity.title} in {here}"
         return f"Spending the {world.item_title(spent)} on {entity.title} in {here}"
     if entity.parts.door:
-        return f"Going through {entity.title} " + (f"in {here}" if here == there else f"from {here} to {there}")
+        is_as_titled = there == here or move.target[0] == entity.parts.door.to
+        return f"Going through {entity.title} " + (f"in {here}" if is_as_titled else f"from {here} to {there}")
     verb = (
         "Taking"
         if entity.parts.pickup

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from doorsmith_editor.solver.model.titles import sentence
 from doorsmith_editor.solver.report.verdict import Unreached
 from doorsmith_editor.solver.search.search import Search, Sets
 
@@ -27,7 +28,7 @@ def find_unreached(search: Search, reached: Sets) -> Iterator[Unreached]:
             is_shut = door and door.to in graph.world.scenes and door.to != scene.id and entity not in opened
             if kind and (entity not in near or is_shut):
                 fate = "can never be opened" if entity in near else "can never be reached"
-                yield Unreached(kind, scene.id, entity.id, f"The {kind} {entity.title} in {title} {fate}.")
+                yield Unreached(kind, scene.id, entity.id, sentence(f"{entity.title} in {title} {fate}"))
 
 
 def opening_order(search: Search) -> dict[str, int]:

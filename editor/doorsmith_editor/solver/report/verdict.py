@@ -18,6 +18,10 @@ class Trap:
     origin: str
     entity: str | None
     """The scene and the entity of the fatal step."""
+    lacking: tuple[str, ...] = ()
+    """The items that every player has who can still win from there."""
+    spent: str | None = None
+    """The item that the fatal step uses up."""
 
 
 class Unreached(NamedTuple):

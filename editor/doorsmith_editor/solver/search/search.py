@@ -29,10 +29,11 @@ class Search:
         origin: tuple[Position, State] | None = None,
         for_proof: bool = False,
         watched: Sequence[Move] = (),
+        until: Sequence[Pairs] = (),
     ) -> None:
         """It begins at `origin`, or else at a new game. `for_proof` keeps proven moves apart from the others.
 
-        The `watched` moves are not made, but can be asked about.
+        The `watched` moves are not made, but can be asked about. Play goes no further once a guard of `until` holds.
         """
         self.graph = graph
         self._budget = budget
@@ -43,6 +44,7 @@ class Search:
             conditions += {frozenset(o.guard for o in each if not o.assumption) for each in graph.goals.values()}
             conditions += (frozenset([threat.guard]) for threats in graph.threats.values() for threat in threats)
         conditions += {frozenset([move.guard]) for move in watched}
+        conditions += (frozenset([guard]) for guard in until)
         self.moves, facts = relevant_moves(moves, (guard for guards in conditions for guard in guards))
         conditions += (frozenset([move.guard]) for move in self.moves if _is_unmodelled(move))
         self.first_state: State = {fact: value for fact, value in state.items() if fact in facts}
@@ -60,7 +62,7 @@ class Search:
         self.won: Sets = {zone: space.any_of(goals[zone[0]]) for zone in self.zones.values()}
         # A goal that rests on a guess may not be met, so play can go on from there.
         self.surely_won: Sets = {
-            zone: space.any_of([each.guard for each in graph.goals[zone[0]] if not each.assumption])
+            zone: space.any_of([*(each.guard for each in graph.goals[zone[0]] if not each.assumption), *until])
             for zone in self.won
         }
         self.rounds: dict[Position, int] = {}

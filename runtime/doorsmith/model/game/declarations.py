@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Discriminator, Field, Tag
 
 from doorsmith.model.components.combat import Attack
+from doorsmith.model.game.intents import Intent
 from doorsmith.model.logic.actions import Action
 from doorsmith.model.schema.base import (
     PLAYER,
@@ -98,6 +99,8 @@ class Item(Model):
     """What it does. An item that has this can be equipped."""
     upgrades: tuple[Upgrade, ...] = ()
     """What holding it raises."""
+    solver: tuple[Intent, ...] = ()
+    """What the player is meant to have before they get it. The solver looks for a way round each."""
 
 
 class Latch(Model):

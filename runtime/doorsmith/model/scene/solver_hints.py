@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from doorsmith.model.game.intents import Intent
 from doorsmith.model.schema.base import Boolean, Condition, ItemNeeded, Model, Name, RefersTo
 
 Place = Annotated[Name, RefersTo("place")]
@@ -37,6 +38,13 @@ class Fight(Model):
     """Steps of a tour, split by semicolons, that win the fight. If not given, the bot closes in and attacks."""
 
 
+class SceneIntent(Intent):
+    """What the player is meant to have before they get to this scene, or to an entity in it."""
+
+    entity: Annotated[Name | None, RefersTo("target")] = None
+    """The entity. If not given, it is about the scene."""
+
+
 class Hints(Model):
     """Notes for the solver. They change nothing in play."""
 
@@ -44,3 +52,5 @@ class Hints(Model):
     """Ways that only an ability opens."""
     fights: tuple[Fight, ...] = ()
     """Enemies that only an item can beat."""
+    intents: tuple[SceneIntent, ...] = ()
+    """What the scene, or an entity in it, is meant to need. The solver looks for a way round each."""

@@ -89,7 +89,7 @@ def test_the_problems_panel_says_that_a_game_cannot_be_won_until_it_can(editor, 
     game.door("hall", when="False")
     editor.window.show_document(document := Document.open(game.path))
     verdict_says(editor, "cannot be won")
-    assert listed_problems(editor) == ["The game cannot be won. The door 'east' in Hall can never be opened."]
+    assert listed_problems(editor) == ["The game cannot be won. The door to Vault in Hall can never be opened."]
     gem = editor.scene("Vault").entity("gem")
     duplicate.paste_entities(document, editor.scene("Hall"), [gem], {}, "vault")
     verdict_says(editor, "can be won")

@@ -1,0 +1,63 @@
+"""What the solver's sentences call things: the names that the designer sees."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from doorsmith_editor.solver.model.entities import SolverEntity
+
+_SHORTEST_WORD = 3
+_GIVEN_BY_THE_EDITOR = re.compile(r"[_-]?\d+|_[a-z2-9]{4}")
+"""What follows the archetype's name in the id of an entity that nobody has named."""
+
+
+def name_entities(
+    entities: Iterable[SolverEntity], scene_title: Callable[[str], str | None], item_title: Callable[[str], str]
+) -> None:
+    """Set the titles of one scene's entities. Those that would be called alike are told apart by where they stand."""
+    alike: dict[str, list[SolverEntity]] = defaultdict(list)
+    for entity in entities:
+        entity.title = _title(entity, scene_title, item_title)
+        if not entity.spawned:
+            alike[entity.title.casefold()].append(entity)
+    for group in (group for group in alike.values() if len(group) > 1):
+        spots = [f"({int(each.box.x)}, {int(each.box.y)})" for each in group]
+        is_enough = len(set(spots)) == len(spots)
+        for entity, spot in zip(group, spots, strict=True):
+            entity.title += f" at {spot}" if is_enough or spots.count(spot) == 1 else f" named {entity.id!r}"
+
+
+def with_article(name: str) -> str:
+    return name if name.casefold().startswith(("the ", "a ", "an ")) else f"the {name}"
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def listed(names: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ").strip() or name
+
+
+def _title(entity: SolverEntity, scene_title: Callable[[str], str | None], item_title: Callable[[str], str]) -> str:
+    parts = entity.parts
+    if parts.dialogue and parts.dialogue.speaker and "{" not in parts.dialogue.speaker:
+        return parts.dialogue.speaker
+    if parts.door and parts.door.to and parts.door.to != entity.scene and (beyond := scene_title(parts.door.to)):
+        return f"the door to {beyond}"
+    if parts.pickup and parts.pickup.item:
+        return with_article(item_title(parts.pickup.item))
+    kind = entity.archetype or "entity"
+    name = entity.id.rpartition("/")[2]
+    is_unnamed = name.startswith(kind) and _GIVEN_BY_THE_EDITOR.fullmatch(name.removeprefix(kind))
+    if entity.spawned:
+        return f"the spawned {in_words(kind)}"
+    if parts.door and not (is_unnamed or "door" in name):
+        return f"the door {name!r}"
+    if len(name) < _SHORTEST_WORD:
+        return repr(name)
+    return with_article(in_words(kind if is_unnamed or entity.zone else name))
