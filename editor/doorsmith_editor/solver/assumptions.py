@@ -1,6 +1,6 @@
 """Steps that the solver can neither prove nor rule out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -23,22 +23,42 @@ class Chance(IntEnum):
 class Step:
     """A movement that may yet be proven by input that does it, or be ruled out."""
 
-    prove: Callable[[], bool]
+    prove: Callable[[bool], bool]
+    """It is told whether to search thoroughly."""
     refute: Callable[[], bool] | None = None
     cost: float = 0
     """Steps that cost less are tried first."""
     leaves: bool = False
     """Whether it is proven only as far as a door, and so counts only where that opens."""
     is_proven: bool | None = None
-    """None until it has been tried."""
+    """None until it is settled."""
     is_refuted: bool = False
+    is_hard: bool = False
+    """Whether a short search has failed."""
+
+    def try_briefly(self) -> bool:
+        """Gives whether it is proven."""
+        if self.is_proven is None and not self.is_hard:
+            self.is_hard = not self.prove(False)
+            self.is_proven = None if self.is_hard else True
+        return bool(self.is_proven)
 
     def settle(self) -> bool:
         """Gives whether it is proven."""
-        if self.is_proven is None:
+        if not self.try_briefly() and self.is_proven is None:
             self.is_refuted = bool(self.refute and self.refute())
-            self.is_proven = not self.is_refuted and self.prove()
-        return self.is_proven
+            self.is_proven = not self.is_refuted and self.prove(True)
+        return bool(self.is_proven)
+
+
+def prove_one(steps: Iterable[Step]) -> bool:
+    """The first that a short search proves, or else the first that a thorough one does."""
+    hard = []
+    for step in steps:
+        if step.try_briefly():
+            return True
+        hard.append(step)
+    return any(step.settle() for step in hard)
 
 
 class Assumption(NamedTuple):

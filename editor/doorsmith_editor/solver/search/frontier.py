@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from doorsmith_editor.solver.assumptions import Chance, Step
+from doorsmith_editor.solver.assumptions import Chance, Step, prove_one
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.search.moves import Move, MoveGraph
 from doorsmith_editor.solver.search.search import Search
@@ -20,7 +20,7 @@ def search_with_proven_steps(graph: MoveGraph, budget: Budget) -> Search | None:
         search = Search(graph, [move for move in likely if not move.step], budget, watched=waiting)
         if search.first_end():
             return search
-        next((step for step in _leading_on(search, waiting) if step.settle()), None)
+        prove_one(_leading_on(search, waiting))
         if not graph.renew():
             return search
 

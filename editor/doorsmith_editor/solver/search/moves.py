@@ -39,7 +39,13 @@ END: Position = ("", 1)
 """After a game over. It is an end that the designer meant, and so no trap."""
 
 _FIRST_PAGE = 1 << 40
+_DYING = 0
+"""In place of a region. Every death in a scene passes through it, since what follows does not depend on where it was."""
 _ON_WALKING_OVER = ("touch", "area.entered", "area.left", "switched", "door.locked")
+
+
+def is_in_play(position: Position) -> bool:
+    return position != END and (position == START or position[1] != _DYING)
 
 
 class Move(NamedTuple):
@@ -165,10 +171,13 @@ class MoveGraph:
         ways = [_Way(self.start, START, START)]
         for scene, divided in self.scene_regions.items():
             for action, sources in divided.sources.items():
+                if action.kind == "death" and action.reach is None:
+                    ways.append(_Way(action, (scene, _DYING), (scene, _DYING)))
+                    continue
                 ways += (_Way(action, (scene, each), (scene, each), why) for each, why in sorted(sources.items()))
             ways += (_Way(x.action, (scene, x.source), (scene, x.target), x.why, x.route) for x in divided.walks)
             ways += (_Way(action, (scene, -each), (scene, each)) for each, action in divided.landings.items())
-        moves = []
+        moves = list(self._deaths())
         outcomes = self._outcomes
         self.pages.clear()
         pages: dict[tuple[Position, OpenPage], Position] = {}
@@ -191,6 +200,15 @@ class MoveGraph:
                 unsure = why._replace(step=None) if why and why.step and why.step.leaves else why
                 moves.append(move._replace(assumption=worse(assumption, _unless_proven(unsure)), route=route))
         return moves
+
+    def _deaths(self) -> Iterator[Move]:
+        nothing: Pairs = frozenset()
+        for scene, divided in self.scene_regions.items():
+            deaths = (action for action in divided.sources if action.kind == "death" and action.reach is None)
+            if (death := next(deaths, None)) and (outcomes := self.outcomes(death)):
+                why = min((each.assumption for each in outcomes), key=lambda each: each.chance if each else 0)
+                for region in divided.sources[death]:
+                    yield Move((scene, region), (scene, _DYING), death, nothing, nothing, nothing, why)
 
     def _arriving(self, move: Move, why: Assumption | None, arrival: Arrival) -> Iterator[Move]:
         """`why` is the doubt of getting to where the move is made."""

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from doorsmith_editor.solver.assumptions import Assumption
+from doorsmith_editor.solver.assumptions import Assumption, prove_one
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.search.moves import END, MoveGraph, Position, Threat
+from doorsmith_editor.solver.search.moves import MoveGraph, Position, Threat, is_in_play
 from doorsmith_editor.solver.search.search import Search, Sets
 from doorsmith_editor.solver.search.states import States
 from doorsmith_editor.solver.search.zones import Edge
@@ -51,7 +51,7 @@ class _Proof:
         safe = search.ends(only_proven=True)
         while len(self._trusted) < MOST_DOUBTS:
             search.leading_to(safe, self._where_proven)
-            unsafe = [(zone, search.reached[zone] & ~safe[zone]) for zone in search.rounds if zone != END]
+            unsafe = [(zone, search.reached[zone] & ~safe[zone]) for zone in search.rounds if is_in_play(zone)]
             unsafe = [(zone, states) for zone, states in unsafe if states.satisfiable()]
             if not unsafe:
                 break
@@ -78,7 +78,7 @@ class _Proof:
             if (step := edge.moves[0].step) and step.is_proven is None
             if (search.before(edge, safe[edge.target]) & ~safe[edge.source]).satisfiable()
         )
-        return any(step.settle() for step in sorted(steps, key=lambda each: each.cost))
+        return prove_one(sorted(steps, key=lambda each: each.cost))
 
     def _threats_to(self, edge: Edge) -> list[Threat]:
         """An automatic move is no threat to itself: the player can wait for it."""
@@ -102,7 +102,7 @@ class _Proof:
         search = self._search
         winnable = search.leading_to(search.ends())
         zone, states = next(
-            ((z, s) for z in search.rounds if z != END and (s := search.reached[z] & ~winnable[z]).satisfiable()),
+            ((z, s) for z in search.rounds if is_in_play(z) and (s := search.reached[z] & ~winnable[z]).satisfiable()),
             (zone, states),
         )
         steps = (move.assumption or move.action.automatic for move in reversed(search.way_to(zone, states)))

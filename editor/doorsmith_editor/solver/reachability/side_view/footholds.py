@@ -13,7 +13,7 @@ import numpy as np
 from doorsmith.model.scene.pieces import Piece
 from doorsmith.model.scene.tilemap import Mask
 from doorsmith.navigation.forecast import Platform
-from doorsmith.physics import casts
+from doorsmith.physics import bulk, casts
 from doorsmith.physics.box import SKIN, Box, Point
 from doorsmith.physics.paths import Polyline
 from doorsmith.physics.platforms import TOUCH
@@ -175,7 +175,7 @@ class Footholds:
                     heights[column][y] = heights[column].get(y, frozenset()) | {gate._replace(kind="support")}
         feet = lattice.ys + level.body.half_height
         assert level.map.platforms is not None
-        on_platform = lattice.overlapping_cells(level.map.platforms, down=0.01)
+        on_platform = bulk.overlapping_cells(level.map.platforms, lattice.xs, feet + 0.5, level.body.half_width, 0.25)
         on_platform &= (np.abs(feet - feet.round()) < SKIN)[:, None]
         bottom = np.full_like(lattice.free[:1], level.geometry.open_bottom is None)
         on_floor = lattice.free & (np.vstack((~lattice.free[1:], bottom)) | on_platform)

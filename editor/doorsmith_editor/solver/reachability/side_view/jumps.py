@@ -67,7 +67,7 @@ def search(course: Course, start: Moment | None, is_thorough: bool, pause: Pause
             return None
         start = course.standing(_nearest(spots, aims[0]))
     trial = Trial(course, start)
-    effort = Effort(pause, is_thorough)
+    effort = Effort(pause, 1 + is_thorough)
     if goal.thing:
         thing, reach = goal.thing
         _follow_search(trial, thing[:2], lambda box: reach.covers(box, thing), effort)
@@ -265,9 +265,10 @@ def _follow_search(trial: Trial, towards: Point, arrived: Callable[[Box], bool],
     if arrived(trial.player.box):
         return
     dangers = [box for box in course.dangers if not box.overlaps(trial.player.box)]
-    most_tries = _SEARCH_TRIES if effort.is_thorough else _QUICK_SEARCH_TRIES
+    is_thorough = effort.searches > 1
+    most_tries = _SEARCH_TRIES if is_thorough else _QUICK_SEARCH_TRIES
     forecast = course.forecast_from(trial.moment, dangers, partial(_is_astray, course))
-    bursts = find_inputs(forecast, towards, arrived, most_tries, effort.pause, looks_twice=effort.is_thorough)
+    bursts = find_inputs(forecast, towards, arrived, most_tries, effort.pause, looks_twice=is_thorough)
     trial.has_failed |= bursts is None
     for burst in bursts or ():
         for controls in burst.controls(trial.player.rising):

@@ -18,7 +18,6 @@ _QUICK_JUMPS = 4
 _MOST_JUMPS = 24
 _QUICK_ATTEMPTS = 1
 _MOST_ATTEMPTS = 4
-_MOST_SEARCHES = 2
 _MOST_TICKS_RIDDEN = 20_000
 
 
@@ -47,7 +46,7 @@ class Prover:
         """The abilities used, if one can be done in a way that `accepts` agrees to. The likeliest comes first."""
 
         def trials(kit: Kit) -> Iterator[Trial | None]:
-            most = _MOST_ATTEMPTS if effort.is_thorough else _QUICK_ATTEMPTS
+            most = _MOST_ATTEMPTS if effort.searches > 1 else _QUICK_ATTEMPTS
             courses = [Course(self._footholds, *each, kit, open_gates) for each in attempts[:most]]
             return _trials(courses, None, effort)
 
@@ -103,8 +102,8 @@ def _trials(courses: Sequence[Course], start: Moment | None, effort: Effort) -> 
     pause = effort.pause
     for course in courses[:_QUICK_ATTEMPTS]:
         yield from jumps.try_jumps(course, start, _QUICK_JUMPS, pause)
-    if effort.is_thorough:
-        yield from (jumps.search(each, start, False, pause) for each in courses[:_MOST_SEARCHES])
+    yield from (jumps.search(each, start, False, pause) for each in courses[: effort.searches])
+    if effort.searches > 1:
         for at, course in enumerate(courses):
             yield from jumps.try_jumps(course, start, _MOST_JUMPS, pause, _QUICK_JUMPS * (at < _QUICK_ATTEMPTS))
         yield from (jumps.search(each, start, True, pause) for each in courses[:1])

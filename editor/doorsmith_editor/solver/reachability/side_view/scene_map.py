@@ -189,10 +189,10 @@ class SceneMap:
         """The abilities that a proof uses. What a thorough search did not find is not looked for again with less."""
         if known := next((each for each in self._successes[claim] if each.is_within(means)), None):
             return known.kit
-        if any(map(means.is_within, self._failures[claim, True])) or means in self._failures[claim, effort.is_thorough]:
+        if any(map(means.is_within, self._failures[claim, 2])) or means in self._failures[claim, effort.searches]:
             return None
         if (used := prove()) is None:
-            self._failures[claim, effort.is_thorough].append(means)
+            self._failures[claim, effort.searches].append(means)
         else:
             self._successes[claim].append(means._replace(kit=used))
         return used

@@ -22,8 +22,8 @@ _AT_REST = 1e-3
 
 class Effort(NamedTuple):
     pause: Pause
-    is_thorough: bool
-    """If not, only a few plain jumps are tried."""
+    searches: int
+    """With 0 only a few plain jumps are tried, with 1 a short search too, and with 2 everything."""
 
 
 class Goal(NamedTuple):

@@ -68,7 +68,7 @@ class Claims:
             yield means, why
             return
         if (claim.key, means) not in self._steps and is_easy and self.may_try(claim):
-            is_proven = claim.prove(means, Effort(self._pause, False)) is not None
+            is_proven = claim.prove(means, Effort(self._pause, 0)) is not None
             self._failures[claim.source] += not is_proven
             self._step(claim, means).is_proven = is_proven or None
         yield means, why._replace(step=(step := self._step(claim, means)))
@@ -80,7 +80,7 @@ class Claims:
         if (claim.key, means) not in self._steps:
             assert claim.prove is not None
             self._steps[claim.key, means] = Step(
-                partial(is_proven, claim.prove, means, Effort(self._pause, True)),
+                partial(_search, claim.prove, means, self._pause),
                 partial(claim.refute, means) if claim.refute else None,
                 claim.distance - _WORTH_OF_AN_ABILITY * len(means.kit),
                 claim.leaves,
@@ -96,8 +96,8 @@ def standing_of(why: Assumption | None) -> Standing:
     return Standing.REFUTED if why.step and why.step.is_refuted else Standing.POSSIBLE
 
 
-def is_proven(prove: Callable[[Means, Effort], Kit | None], means: Means, effort: Effort) -> bool:
-    return prove(means, effort) is not None
+def _search(prove: Callable[[Means, Effort], Kit | None], means: Means, pause: Pause, is_thorough: bool) -> bool:
+    return prove(means, Effort(pause, 1 + is_thorough)) is not None
 
 
 def named(point: Point) -> str:

@@ -119,7 +119,9 @@ class SideViewRegions(Division):
         thing = Thing(door.id, door.box, _OVERLAP)
         means = self._guards.means_of.get(action, Means())
 
-        def prove(target: int, effort: Effort) -> bool:
+        def prove(target: int, least: int, is_thorough: bool) -> bool:
+            effort = Effort(self._pause, least + is_thorough)
+
             def lands(trial: Trial) -> bool:
                 player = coming_in(there.map.level, other, door, trial.player)
                 return player is not None and there.map.prove_landing(player, target, Means(), effort) is not None
@@ -133,9 +135,9 @@ class SideViewRegions(Division):
         for ledge, spot in nearest_landings(entrance, within_range):
             if (target := there.map.region_of[ledge]) in settled or (count := count + 1) > _MOST_LANDINGS:
                 continue
-            step = Step(partial(prove, target, Effort(self._pause, True)), cost=count - len(means.kit))
+            step = Step(partial(prove, target, 1), cost=count - len(means.kit))
             is_easy = standing_of(why) is Standing.PROVEN and count == 1
-            step.is_proven = (is_easy and prove(target, Effort(self._pause, False))) or None
+            step.is_proven = (is_easy and prove(target, 0, False)) or None
             settled |= there.links[Standing.PROVEN].reached(target, Means()) if step.is_proven else {target}
             text = f"the player may get through {door.title}, and land near {named(spot)}"
             yield Crossing(target, self._scene.assume(text, door)._replace(step=step), Route(None, spot, True))
@@ -179,12 +181,13 @@ class SideViewRegions(Division):
             source, target, means = claim.source, self.map.region_of[ledge], option.means
             outlook = self.outlooks[source]
             is_easy = not option.is_lucky and _is_easy(outlook, outlook.range(option, self._pause), ledge)
-            if target in self.links[self._enough(claim, option, is_easy)].reached(source, means):
+            least = Standing.POSSIBLE if _is_avoided(ledge) else self._enough(claim, option, is_easy)
+            if target in self.links[least].reached(source, means):
                 continue
             route = Route(claim.start, ledge.spot_near(claim.start), ledge.suits_tours and source in self.map.regions)
-            if option.is_lucky:
-                luck = self._claims.with_luck(claim, outlook.luck_in(option, self._pause))
-                self._add_walk(source, target, means, luck, route)
+            if option.is_lucky or _is_avoided(ledge):
+                luck = outlook.luck_in(option, self._pause) if option.is_lucky else "pass by what is there"
+                self._add_walk(source, target, means, self._claims.with_luck(claim, luck), route)
             elif self._is_falling(source, means):  # no proven step leads here, and the player has to land somewhere
                 self._add_walk(source, target, means, None, route)
             else:
@@ -203,9 +206,11 @@ class SideViewRegions(Division):
         region_of = self.map.region_of
         known = self.links[Standing.POSSIBLE if option.is_lucky else Standing.UNTRIED].reached(source, option.means)
         listed = {x.target for x in self.walks if x.source == source and self._covers(x, option)}
+        possible = self.links[Standing.POSSIBLE].reached(source, option.means)
 
         def unknown(found: Range) -> list[Foothold]:
-            return [each for each in found.footholds if region_of[each] not in known and region_of[each] not in listed]
+            fresh = (each for each in found.footholds if region_of[each] not in listed)
+            return [each for each in fresh if region_of[each] not in (possible if _is_avoided(each) else known)]
 
         if not unknown(outlook.widest(option.means, self._pause)):
             return []
@@ -379,6 +384,10 @@ def marks_of(areas: Sequence[Area], lasting: Sequence[Area]) -> dict[Mark, Area]
         kind = "gate" if area.kind == "solid" else "avoided" if is_avoided or area.kind == "plate" else area.kind
         marks[Mark(kind, area.entity.id, area.box)] = area
     return marks
+
+
+def _is_avoided(ledge: Foothold) -> bool:
+    return any(mark.kind == "avoided" for mark in ledge.marks)
 
 
 def _rank(option: Option) -> tuple[int, bool]:
