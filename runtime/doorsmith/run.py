@@ -227,10 +227,15 @@ class Run:
         self.command("back")
 
     def command(self, command: RunCommand, slot: str = "") -> Future[None] | None:
-        """Save, load, retry or go back, from outside the game. The observer hears of it, so a recording holds it."""
+        """Save, load, retry or go back, from outside the game. The observer hears of it, so a recording holds it.
+
+        For a tour's `survive`, `slot` is the id of a creature, or is empty to end it for all of them.
+        """
         outcome = None
         if command == "retry" or command == "back":
             self.director.choose(command)
+        elif command == "survive":
+            self.mechanics.health_system.survive(slot)
         else:
             outcome = (self.saving.save if command == "save" else self.saving.load)(slot)
         if self.observer:

@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 from doorsmith.core.input import Controls
 
-RunCommand = Literal["save", "load", "retry", "back"]
+RunCommand = Literal["save", "load", "retry", "back", "survive"]
 """What the program around a run may ask of it between ticks."""
 
 

@@ -2,8 +2,8 @@
 
 import ast
 import time
-from collections.abc import Generator, Iterable
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 
 from doorsmith.autopilot import Autopilot
 from doorsmith.core.incremental import run_to_end
@@ -14,6 +14,8 @@ from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.live import BotTask, NoWayError, StepError
 from doorsmith.mechanics.registry import MECHANICS
+from doorsmith.model.components.brain import Brain
+from doorsmith.model.components.combat import Attack, Health
 from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.model.project.tour import AIMED_VERBS, TourStep
 from doorsmith.navigation.routes import Pause, no_pause
@@ -58,6 +60,7 @@ def iterate_tour(
     """
     where = ""
     avoided: list[Entity] = []
+    foes: list[str] = []
     try:
         for step in steps:
             yield from (step for _ in _settling(run))
@@ -66,13 +69,35 @@ def iterate_tour(
             if step.verb == "avoid":
                 avoided += pilot.targets(step.argument)
                 continue
+            if step.verb == "survive":
+                foes += _creatures(pilot, step.argument)
+                continue
             pilot.avoided = avoided
-            with closing(_carry_out(run, step, pilot)) as updates:
+            with _surviving(run, foes), closing(_carry_out(run, step, pilot)) as updates:
                 yield from (step for _ in updates)
-            avoided = []
+            avoided, foes = [], []
         settle(run)
     except (TourError, ExpressionError) as error:
         raise TourError(Problem("tour-failed", file, where, str(error))) from None
+
+
+def _creatures(pilot: Autopilot, name: str) -> list[str]:
+    """None are left of one that has been killed."""
+    found = pilot.targets(name)
+    if not all(each.get(Health) and (each.get(Brain) or each.get(Attack)) for each in found):
+        raise TourError.saying(f"{name!r} is not a creature with health, so there is no fight with it to survive")
+    return [each.id for each in found]
+
+
+@contextmanager
+def _surviving(run: Run, foes: list[str]) -> Iterator[None]:
+    for foe in foes:
+        run.command("survive", foe)
+    try:
+        yield
+    finally:
+        if foes and run.context.player.alive:
+            run.command("survive")
 
 
 def _carry_out(run: Run, step: TourStep, pilot: Autopilot) -> Updates:

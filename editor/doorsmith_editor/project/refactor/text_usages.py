@@ -13,7 +13,7 @@ from doorsmith.model.project.tour import AIMED_VERBS, TourStep, read_tour
 from doorsmith_editor.project.refactor.rewriter import ReferenceRewriter, ReferenceSite, Symbol
 from doorsmith_editor.project.refactor.usages import Renames, Usage, names_of, probe_symbol
 
-_WITH_TARGET = ("goto", "use", "harvest", "fight", "push", "hook", "lift", *AIMED_VERBS)
+_WITH_TARGET = ("goto", "use", "harvest", "fight", "survive", "push", "hook", "lift", *AIMED_VERBS)
 
 
 def rewritten_tours(project: ProjectSource, changes: Mapping[Symbol, Symbol]) -> dict[str, bytes]:

@@ -8,13 +8,18 @@ from itertools import groupby
 from typing import NamedTuple, Self
 
 from doorsmith.banks.build import Bank, BankEntry, Build
+from doorsmith.core.events import Event
 from doorsmith.core.problems import InputError, Problem
+from doorsmith.ecs.entity import Entity
+from doorsmith.mechanics.combat.health import SURVIVED, health_of
 from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.project.tour import read_tour
+from doorsmith.model.schema.base import PLAYER
 from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.testing.bot import TourError, iterate_tour, settle
 from doorsmith_editor.solver.budget import Budget
+from doorsmith_editor.solver.report.fights import is_a_fair_fight
 from doorsmith_editor.solver.report.tour_writer import TourLine
 
 
@@ -53,6 +58,14 @@ class TourRunner:
         """The index of the line during which the game was won."""
         self.used_only_input = True
         """False once a passage with no input has been crossed, which no tour can do."""
+        self.hits: list[tuple[int, str]] = []
+        """Those that the player took in fair fights: the index of the line, and the foe's name in a tour."""
+        self.has_died = False
+        self.survived: dict[tuple[str, str], None] = {}
+        """The scene's title and the foe's name, for each fight that a `survive` step has passed."""
+        self._foes_that_hit: list[str] = []
+        self._foes_seen: set[tuple[str | None, str]] = set()
+        self.run.context.events.on("hurt", self._note_hit)
         self._budget = budget
         self._trusts_notes = trusts_notes
         self._lines_played = 0
@@ -76,6 +89,25 @@ class TourRunner:
             self._lines_played += len(texts)
         return None if lines else self._follow([])
 
+    def _note_hit(self, event: Event) -> None:
+        context = self.run.context
+        if event.data.get("entity") == PLAYER:
+            self.has_died |= not health_of(context.player)
+            foe = context.world.find(event.data.get("by") or "")
+            if foe and is_a_fair_fight(context, foe):
+                self._foes_that_hit.append(_tour_name(foe))
+
+    def _note_survived(self) -> str | None:
+        """Gives a foe with which the fight is not fair, if the step in hand passes one."""
+        context = self.run.context
+        for name in SURVIVED.get(context.player):
+            if (context.scene_id, name) not in self._foes_seen and (foe := context.world.find(name)):
+                if not is_a_fair_fight(context, foe):
+                    return name
+                self._foes_seen.add((context.scene_id, name))
+                self.survived[context.scene.name, foe.archetype or name if "#" in name else name] = None
+        return None
+
     def _follow(self, texts: Sequence[str]) -> Failure | None:
         run = self.run
         line = 1
@@ -84,6 +116,10 @@ class TourRunner:
             steps = read_tour("\n".join(texts).encode(), "tour") if texts else []
             for step in iterate_tour(run, steps, "tour", self._budget.check):
                 line = step.line
+                self.hits += [(self._lines_played + line - 1, foe) for foe in self._foes_that_hit]
+                self._foes_that_hit.clear()
+                if not run.holding and (unfair := self._note_survived()):
+                    return Failure(self._lines_played + line - 1, f"the player cannot hurt {unfair!r}")
                 if not run.holding:  # the bot gives a transition only so long by the clock
                     self._budget.check()
                 if self.first_win is None and run.context.state.won:
@@ -94,6 +130,11 @@ class TourRunner:
             problem = error.problems[0]
             return Failure(self._lines_played + int(problem.where.removeprefix("line ") or 1) - 1, problem.message)
         return None
+
+
+def _tour_name(foe: Entity) -> str:
+    """A spawned one may have another number in the next play."""
+    return f"{foe.archetype}#" if foe.id.startswith(f"{foe.archetype}#") else foe.id
 
 
 def _bank_without_scripts(entry: BankEntry) -> Bank:

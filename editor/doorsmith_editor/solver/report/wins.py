@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
+from doorsmith_editor.solver.report.fights import surviving
 from doorsmith_editor.solver.report.tour_runner import Failure, TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.search.moves import Move
@@ -12,6 +13,7 @@ from doorsmith_editor.solver.search.plans import Planner, allows, state_after, s
 from doorsmith_editor.solver.search.search import Search
 
 _MOST_TRIES = 4
+_MOST_FIGHTS_LOST = 12
 _WAITS_FOR_THE_WIN = ("wait 2", "wait 120")
 
 
@@ -34,15 +36,14 @@ def find_win(
         if (plan := planner.plan(search.way_to(*end), planner.is_won)) is None:
             break
         try:
-            lines = write_tour(search, plan)
-            outcome = play_to_win(lines, new_game, "A way to win.")
+            lines, outcome = _play_surviving_fights(write_tour(search, plan), new_game)
         except Unplayable as error:
             failed = error.move
             cause = "The bot has no step for that."
         else:
             if isinstance(outcome, Win):
                 notes = (graph.world.noted(move.action.scene, move.action.note) for move in plan if move.action.note)
-                return outcome._replace(notes=tuple(dict.fromkeys(notes)))
+                return outcome._replace(notes=tuple(dict.fromkeys((*notes, *outcome.notes))))
             failed = lines[outcome.line].move if outcome.line < len(lines) else len(plan) - 1
             cause = _describe_failure(lines, outcome)
         culprit, doubt = blame(search, plan, failed)
@@ -51,6 +52,26 @@ def find_win(
             moves = [move for move in moves if not _is_alike(search, move, culprit)]
             search = Search(graph, moves, budget)
     return None
+
+
+def _play_surviving_fights(
+    lines: list[TourLine], new_game: Callable[[], TourRunner]
+) -> tuple[list[TourLine], Win | Failure]:
+    """Where the bot loses to creatures, it plays again with steps that survive them."""
+    runners: list[TourRunner] = []
+
+    def watched_game() -> TourRunner:
+        runners[:] = [new_game()]
+        return runners[0]
+
+    outcome = play_to_win(lines, watched_game, "A way to win.")
+    for _ in range(_MOST_FIGHTS_LOST):
+        if isinstance(outcome, Win) or not runners[0].has_died:
+            break
+        if (safer := surviving(lines, runners[0].hits, outcome.line)) == lines:
+            break
+        outcome = play_to_win(lines := safer, watched_game, "A way to win.")
+    return lines, outcome
 
 
 def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], TourRunner], heading: str) -> Win | Failure:
@@ -71,7 +92,11 @@ def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], TourRunner], h
             last = f"expect {goal}" if can_expect_goal else f"expect scene() == {context.scene_id!r}"
             if last != texts[-1]:
                 texts.append(last)
-            return Win("\n".join([*texts, ""]) if runner.used_only_input else None)
+            notes = (
+                f"{scene}: the player is trusted to survive the fight with {foe!r}, which the tour passes unhurt."
+                for scene, foe in runner.survived
+            )
+            return Win("\n".join([*texts, ""]) if runner.used_only_input else None, tuple(notes))
         first_win = runner.first_win
     if first_win is not None and first_win < failure.line:  # it won sooner than was planned
         return play_to_win(lines[: first_win + 1], new_game, heading)

@@ -1,6 +1,6 @@
 """Health: taking damage, being knocked back, dying and coming back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from doorsmith.core.loop import TICK
@@ -42,6 +42,8 @@ EXTRA_HEALTH = StateField("extra_health", Tally, 0)
 SAFE_UNTIL = StateField("safe_until", Tally, 0)
 KNOCKBACK = RecordField("knock", Knockback, (Real, Real, Tally))
 DYING_TICKS_LEFT = StateField[int | None]("dying", Integer, None)
+SURVIVED = StateField[Sequence[str]]("survived", list[str], ())
+"""On the player: the ids of the creatures whose hits miss, during one step of a tour."""
 
 
 def health_of(entity: Entity | None) -> int:
@@ -82,11 +84,19 @@ class HealthSystem:
         """Whether it was hit so lately that blows, shots and touches pass through it."""
         return SAFE_UNTIL.get(entity) > self._context.state.tick
 
+    def survive(self, foe: str) -> None:
+        """Make the hits of a creature miss the player. With no id, all hits land again."""
+        player = self._context.player
+        if foe:
+            SURVIVED.set(player, [*SURVIVED.get(player), foe])
+        else:
+            SURVIVED.clear(player)
+
     def land_hit(
         self, target: Entity, by: str | None, source: Vec, damage: int, knockback: float, kind: str | None = None
     ) -> None:
         """A blow, a shot or a touch, which throws its target away from `source`. `by` is None for the scenery."""
-        if not self.is_safe(target):
+        if not self.is_safe(target) and by not in SURVIVED.get(target):
             self.hurt(Hit(target, damage, by, (target.position - source).unit() * knockback, kind))
 
     def hurt(self, hit: Hit) -> bool:

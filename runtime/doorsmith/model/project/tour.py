@@ -17,6 +17,7 @@ VERBS = {
     "save": "a slot",
     "load": "a slot",
     "avoid": "an entity, for the next step to keep off",
+    "survive": "a creature, whose hits miss the player during the next step",
     "choose": "an answer's number, or some of its words",
     "buy": "an item, or an article's number",
     "sell": "an item, or an offer's number",
