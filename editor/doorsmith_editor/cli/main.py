@@ -86,6 +86,14 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     solve.add_argument("--run-scripts", action="store_true", help="play its tours with the project's scripts")
     solve.add_argument("--json", action="store_true", help="print one JSON object")
 
+    shuffle = command(
+        "shuffle", "shuffle:shuffle_project", "copy a project with its marked items moved, proven winnable"
+    )
+    shuffle.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
+    shuffle.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+    shuffle.add_argument("--seed", type=int, required=True, metavar="N", help="the same one gives the same copy")
+    shuffle.add_argument("--seconds", type=float, default=600, help="how long it may think (default: 600)")
+
     export = command("export", "export:export", "write a game for browsers or the desktop, banks, JSON or Tiled maps")
     export.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
     export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")

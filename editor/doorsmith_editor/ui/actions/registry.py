@@ -10,6 +10,7 @@ from doorsmith_editor.ui.actions import (
     pictures,
     play,
     references,
+    shuffle,
     solver,
     terrain,
 )
@@ -24,6 +25,7 @@ ACTION_SETS = (
     archetypes.ACTION_SET,
     play.ACTION_SET,
     solver.ACTION_SET,
+    shuffle.ACTION_SET,
     pictures.ACTION_SET,
     export.ACTION_SET,
 )

@@ -22,6 +22,7 @@ from doorsmith_editor.project.clipboard.pasting import PasteResult
 from doorsmith_editor.project.document.changes import CellsChanged, DocumentChange, ModelChanged
 from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting.cell_shapes import Cell, rect_between
+from doorsmith_editor.shuffle.places import holder_in
 from doorsmith_editor.ui.canvas.door_arrivals import DoorArrivals
 from doorsmith_editor.ui.state.session import Session
 
@@ -250,6 +251,8 @@ class CanvasScene:
         self._family_boxes = boxes[self._family_rows]
         self._index = {entity.id: index for index, entity in reversed(list(enumerate(entities)))}
         self.doors = self._entities_with(lambda components: components.door)
+        holders = self._entities_with(holder_in)
+        self.shuffled = [entity for entity, _ in holders if entity.is_shuffled]
         self.paths = {entity.id: path for entity, path in self._entities_with(lambda parts: parts.path)}
         self.camera_zones = self._entities_with(lambda components: components.camera_zone)
 

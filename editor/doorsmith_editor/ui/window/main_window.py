@@ -1,8 +1,9 @@
 """The main window."""
 
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QActionGroup, QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
@@ -91,6 +92,7 @@ class EditorWindow(QMainWindow):
             self.preferences.add_recent(root)
             replace_unsafe_driver(root)
             self.workspace.session.edit_finished.connect(self._show_title)
+            self.workspace.project_requested.connect(self._open_later)
             self._install_safety(self.workspace.session)
             self._pages.addWidget(self.workspace)
             restore_layout(self.workspace, self.preferences.layout(root), registry.PAGES)
@@ -131,6 +133,10 @@ class EditorWindow(QMainWindow):
         if event.isAccepted():
             self.preferences.geometry = self.saveGeometry()
             self.show_document(None)
+
+    def _open_later(self, folder: Path) -> None:
+        """Not at once, since the workspace that asks is still running an action."""
+        QTimer.singleShot(0, self, partial(self._files.open, folder))
 
     def _install_safety(self, session: Session) -> None:
         Recovery(session, self.banners, self.preferences.journals)

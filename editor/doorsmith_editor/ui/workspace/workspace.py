@@ -1,6 +1,6 @@
 """The workspace of one open project."""
 
-from PySide6.QtCore import QByteArray, QPoint, Qt
+from PySide6.QtCore import QByteArray, QPoint, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QWidget
 
@@ -31,6 +31,9 @@ from doorsmith_editor.ui.world.world_view import WorldView
 
 class Workspace(QMainWindow):
     """Creates the session, the tabs and the standard panels, and connects them. Actions are run on this."""
+
+    project_requested = Signal(object)
+    """Asks the window to open the project in a folder, in place of this one."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()

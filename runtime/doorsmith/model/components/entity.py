@@ -103,6 +103,13 @@ class Archetype(FileModel):
     components: Components = Field(default_factory=Components)
 
 
+class EntityNotes(Model):
+    """What only the editor reads of an entity. It is left out of exports."""
+
+    shuffle: Boolean = False
+    """Whether a [shuffle](shuffle.md) may move the item of this pickup or chest, and put another here."""
+
+
 class Placement(Model):
     """An entity as a scene's file lists it."""
 
@@ -121,6 +128,12 @@ class Placement(Model):
     active: Boolean = True
     """If not, it is there but takes no part until a script switches it on."""
     components: Components = Components.model_construct()
+    editor: EntityNotes | None = None
+    """What only the editor reads."""
+
+    @property
+    def is_shuffled(self) -> bool:
+        return bool(self.editor and self.editor.shuffle)
 
 
 COMPONENTS: dict[str, type[Model]] = {

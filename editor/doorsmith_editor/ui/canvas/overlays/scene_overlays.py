@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QLine, QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLine, QLineF, QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from doorsmith.backends.qt.images import image_of
@@ -19,6 +19,7 @@ from doorsmith_editor.ui.canvas.overlays.door_overlay import draw_arrivals
 from doorsmith_editor.ui.rendering.outlines import draw_mask
 from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.style.icon_font import draw_glyph, glyph
 
 _WALL = 0x8C852C2C
 _SOLID_TILE = 0x64623A10  # premultiplied red and orange
@@ -127,6 +128,9 @@ def draw_landmarks(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF
                     theme.ACCENT if target and not blocked else theme.ERROR,
                 )
             )
+    for entity in canvas_scene.shuffled if unit >= _SMALLEST_LABELLED_TILE else ():
+        if near.contains(QPointF(*entity.pos) * side):
+            _draw_shuffle_mark(painter, to_widget.map(canvas_scene.boxes_of((entity.id,))[0].topRight()))
     for zone in (zone for zone in model.zones if zones and zone.area):
         first = canvas_scene.pixels(bounds(zone.area[:1]))
         spot = to_widget.map(QPointF(first.center().x(), first.top())) - QPointF(0, 12)
@@ -159,6 +163,14 @@ def draw_place(painter: QPainter, spot: QPointF, generated: bool, size: float = 
         painter.drawPolygon([spot + QPointF(*direction) * size * 1.3 for direction in DIRECTIONS.values()])
     else:
         painter.drawEllipse(spot, size, size)
+
+
+def _draw_shuffle_mark(painter: QPainter, spot: QPointF) -> None:
+    ink = theme.over_art(theme.LINE)
+    painter.setPen(QPen(QColor(ink), 1.5))
+    painter.setBrush(QColor(GENERATED_COLOUR))
+    painter.drawEllipse(QPointF(spot.toPoint()), 9, 9)
+    draw_glyph(painter, QRect(spot.toPoint() - QPoint(8, 8), QSize(16, 16)), glyph("shuffle-variant"), ink)
 
 
 def _draw_exit_arrow(painter: QPainter, base: QPointF, direction: QPointF, size: float) -> None:

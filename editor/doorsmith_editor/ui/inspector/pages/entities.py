@@ -1,12 +1,13 @@
 """The inspector's pages for a place, an entity, and several entities."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.refactor import rename
+from doorsmith_editor.shuffle.places import holder_in, marked
 from doorsmith_editor.ui.forms.fields.basic import SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.form import Binding, Form
 from doorsmith_editor.ui.forms.model_editor import with_value
@@ -76,6 +77,7 @@ class EntityPage(_NamedPage):
         self.add_name_and_position(form)
         self.add_fields(form, self._entity, self._store, "archetype facing active")
         self.add_fields(form, self._entity, self._store, "anchor", self.scene)
+        _add_shuffle_mark(self.session, form, self.scene, lambda: [self._entity()])
         ComponentSections(self.session, form, self._owner).add_all()
 
     def _entity(self) -> Placement:
@@ -108,6 +110,7 @@ class MultiSelectionPage(InspectorPage):
         for name in ("archetype", "facing", "active"):
             binding = Binding(lambda: None, partial(self._write, name), each=partial(self._each, name))
             form.add_field(Placement, name, binding, FieldScope(self.session, self._scene))
+        _add_shuffle_mark(self.session, form, self._scene, self._owner.entities, are_several=True)
         ComponentSections(self.session, form, self._owner).add_all()
 
     def _each(self, name: str) -> list[object]:
@@ -116,3 +119,24 @@ class MultiSelectionPage(InspectorPage):
     def _write(self, name: str, value: object) -> None:
         entities = [with_value(entity, name, value) for entity in self._owner.entities()]
         entity_edits.set_entities(self.document, self._scene, entities, f"Set {name}")
+
+
+def _add_shuffle_mark(
+    session: Session,
+    form: Form,
+    scene: SceneSource,
+    entities: Callable[[], Sequence[Placement]],
+    are_several: bool = False,
+) -> None:
+    """Only for pickups and chests."""
+
+    def marks() -> list[object]:
+        return [entity.is_shuffled for entity in entities()]
+
+    def mark(on: bool) -> None:
+        entity_edits.set_entities(session.document, scene, [marked(each, on) for each in entities()], "Set shuffle")
+
+    if all(holder_in(session.art_cache.catalogue.components(entity)) for entity in entities()):
+        binding = Binding(lambda: all(marks()), mark, each=marks if are_several else None)
+        tip = "Whether Tools › Shuffle may move its item to another marked place, and put another here."
+        form.add_row("shuffle", "Shuffle", SwitchEditor(), binding, tip)
