@@ -35,7 +35,7 @@ def weights_in(world: SolverWorld, scene: SolverScene, budget: Budget) -> Iterat
         yield PlayerAction("push", scene.id, partial(_push, block), None, block)
     for plate in (entity for entity in scene.plates if entity.parts.plate and entity.parts.plate.by != "player"):
         weights = blocks if plate.parts.plate and plate.parts.plate.by == "blocks" else scene.entities.values()
-        if weight := next((each for each in weights if _may_lie_on(each, plate)), None):
+        if weight := next((each for each in weights if may_lie_on(each, plate)), None):
             text = f"{weight.title} may come to lie on {plate.title}, or leave it"
             assumption = scene.assume(text, plate, Chance.UNLIKELY)
             run = partial(_load_or_unload, plate, assumption)
@@ -43,7 +43,7 @@ def weights_in(world: SolverWorld, scene: SolverScene, budget: Budget) -> Iterat
     yield from _solutions(world, scene, [block for block in blocks if not block.spawned], budget)
 
 
-def _may_lie_on(weight: SolverEntity, plate: SolverEntity) -> bool:
+def may_lie_on(weight: SolverEntity, plate: SolverEntity) -> bool:
     is_heavy = weight is not plate and (weight.is_solid or weight.parts.follow is not None)
     return is_heavy and (weight.is_mobile or plate.is_mobile or weight.box.overlaps(sensitive_part(plate.box)))
 

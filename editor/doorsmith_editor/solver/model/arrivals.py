@@ -59,6 +59,17 @@ def arrival_at(
     return Arrival(scene.id, ())
 
 
+def points_among(world: SolverWorld, scene: SolverScene, arrival: Arrival, more: list[Box]) -> list[Point]:
+    """Where it may be with some more solids in the scene."""
+    constant = [each.box for each in scene.entities.values() if world.can_block(each) and each.constant and each.active]
+    asked = (key for key, (each, _) in scene.arrivals.items() if each == arrival)
+    return [
+        point
+        for target, present in asked
+        for point in _points(world, scene, target, [*constant, *(each.box for each in present), *more])
+    ]
+
+
 def _work_out(
     world: SolverWorld, scene: SolverScene, target: SolverEntity | Point, present: frozenset[SolverEntity]
 ) -> tuple[Arrival, list[SolverEntity]]:

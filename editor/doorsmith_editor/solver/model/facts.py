@@ -36,6 +36,7 @@ Of the input: ("down", action), for one that has been pressed and not yet releas
 Of an entity: (one of `OF_AN_ENTITY`, scene, id).
 Of a shop: ("sales", scene, id, index of the article).
 Of a scene: ("population", scene, archetype, zone) and ("timeline", scene, name, id of @self).
+Of its blocks: ("blocks", scene, ""), the kind of arrangement in which they lie.
 A list that is waiting is a timeline with no name, and has its key in `FactTable.waiting_lists` at the end.
 """
 
@@ -47,10 +48,10 @@ RESET_ON_RESPAWN = ("gone", "off", "moved", *MECHANIC_FLAGS)
 """What an entity that is made anew forgets."""
 OF_AN_ENTITY = (*RESET_ON_RESPAWN, "spawned", "inside", "pressed", "loaded")
 """`inside`: the player overlaps it. `pressed`, `loaded`: the player, or another body, is on it."""
-RESET_WITH_THE_SCENE = (*OF_AN_ENTITY, "population", "timeline", "sales")
+RESET_WITH_THE_SCENE = (*OF_AN_ENTITY, "population", "timeline", "sales", "blocks")
 COUNTS = ("item", "spawned", "population")
 MOST_VALUES = 1024
-_GROWING = ("variable", "checkpoint", "entrance", "timeline")
+_GROWING = ("variable", "checkpoint", "entrance", "timeline", "blocks")
 _FEWEST_SPAWNS_COUNTED = 3
 _MOST_SUPPLY_COUNTED = 64
 
@@ -95,12 +96,13 @@ class FactTable:
         self._supply: Counter[str | None] = Counter()
         self._money: set[str] = set()
         self._changes_only_art = cache(partial(changes_only_art, world))
-        can_restart = False
+        self.action_kinds: set[type] = set()
+        """Those that the game has anywhere, whether or not they can run."""
         for model in world.models():
-            can_restart |= any(isinstance(each, act.RestartAction) for _, each in find_actions(model, ("children",)))
+            self.action_kinds.update(type(each) for _, each in find_actions(model, ("children",)))
             for mention in find_references(model, skip=("children",)):
                 self._note(mention)
-        self._note_entities(can_restart)
+        self._note_entities(can_restart=act.RestartAction in self.action_kinds)
         self._trades = self._note_shops()  # once the supply of what can be sold is known
 
     def first(self, fact: Fact) -> Any:

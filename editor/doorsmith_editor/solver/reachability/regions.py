@@ -27,8 +27,15 @@ class Area(NamedTuple):
 class RegionGraph:
     """A region ends where an area begins. Regions are numbered from 1."""
 
-    def __init__(self, world: SolverWorld, scene: SolverScene, solids: Sequence[Box], areas: Sequence[Area]) -> None:
-        """`solids` always block."""
+    def __init__(
+        self,
+        world: SolverWorld,
+        scene: SolverScene,
+        solids: Sequence[Box],
+        areas: Sequence[Area],
+        outlines: Sequence[Box] = (),
+    ) -> None:
+        """`solids` always block. The lattice has lines for the `outlines` too."""
         self.areas: dict[int, frozenset[Area]] = {}
         """Those that cover each region."""
         self.borders: dict[tuple[int, int], Assumption | None] = {}
@@ -38,7 +45,7 @@ class RegionGraph:
         self.follows_areas = True
         """If not, the areas other than solids are left out, and the player may enter them or not."""
         movement = scene.model.movement
-        outlines = [*solids, *(area.box for area in areas)]
+        outlines = [*outlines, *solids, *(area.box for area in areas)]
         if min(world.body[2:]) < 0.25:  # so small that a thing could lie between two lines
             outlines += [entity.box for entity in scene.entities.values()]
         self.lattice = Lattice(scene.walls, world.body, outlines)

@@ -7,7 +7,7 @@ from doorsmith.core.input import Controls
 from doorsmith.mechanics.shop.stock import times_sold
 from doorsmith.mechanics.story.input_events import ACTIONS_DOWN
 from doorsmith.mechanics.switches.plate import sensitive_part
-from doorsmith.physics.box import Box
+from doorsmith.physics.box import Box, Point
 from doorsmith.run import Run
 from doorsmith.scenes.observer import RunCommand
 from doorsmith.scenes.state_fields import STATE_FIELDS
@@ -68,8 +68,12 @@ class FactObserver:
             ):
                 return None
             state[fact] = value
-        region = graph.scene_regions[context.scene_id].region_at(context.player.position)
+        region = graph.scene_regions[context.scene_id].region_seen(context.player.position, self._position_of)
         return None if region is None else ((context.scene_id, region), state)
+
+    def _position_of(self, entity: SolverEntity) -> Point:
+        live = self._run.context.world.find(entity.id)
+        return entity.box[:2] if live is None else live.position
 
     def _of_the_game(self, fact: Fact) -> Any:
         state = self._run.context.state
@@ -96,6 +100,10 @@ class FactObserver:
         if kind == "timeline":
             return _UNKNOWN if any(cursor["name"] == name for cursor in context.state.timelines) else None
         scene = self._graph.world.scenes[home]
+        if kind in ("blocks", "loaded") and fact in (
+            seen := self._graph.scene_regions[home].facts_seen(self._position_of)
+        ):
+            return seen[fact]
         if kind == "population":
             zones = {
                 each.id: known.zone if (known := scene.entities.get(each.id)) else ""

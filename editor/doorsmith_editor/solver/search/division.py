@@ -1,12 +1,15 @@
 """What the graph of moves needs to know of one scene: its regions, and what can be done from each."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from doorsmith.physics.box import Point
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Assumption
+from doorsmith_editor.solver.model.arrivals import Arrival
 from doorsmith_editor.solver.model.entities import SolverEntity
+from doorsmith_editor.solver.model.facts import Fact
 from doorsmith_editor.solver.reachability.regions import Area
 
 ArrivalPoints = dict[SolverEntity | None, dict[Point, None]]
@@ -49,6 +52,8 @@ class Division(ABC):
         self.landings: dict[int, PlayerAction] = {}
         self.unproven: Assumption | None = None
         """Set if no step in the scene is proven."""
+        self.harmless: set[str] = set()
+        """The ids of the entities whose threats it rules out, or follows exactly."""
 
     def actions(self) -> list[PlayerAction]:
         return list(dict.fromkeys([*self.sources, *(each.action for each in self.walks), *self.landings.values()]))
@@ -68,6 +73,22 @@ class Division(ABC):
     def region_on_arrival(self, point: Point, in_flight_at: SolverEntity | None) -> int | None:
         """None if the player does not fit there."""
         return self.region_at(point)
+
+    def entrance(self, arrival: Arrival) -> int | None:
+        """A region from which its own walks set the player down, if it has one."""
+        return None
+
+    def may_be_taken(self, arrival: Arrival) -> bool:
+        """Whether something that moves may stand where the player would be set down."""
+        return True
+
+    def region_seen(self, point: Point, position_of: Callable[[SolverEntity], Point]) -> int | None:
+        """In a real run."""
+        return self.region_at(point)
+
+    def facts_seen(self, position_of: Callable[[SolverEntity], Point]) -> Mapping[Fact, Any]:
+        """Those that it alone can read from a real run."""
+        return {}
 
     def doubt_on_arrival(self, region: int) -> Assumption | None:
         return None
