@@ -94,6 +94,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     shuffle.add_argument("--seed", type=int, required=True, metavar="N", help="the same one gives the same copy")
     shuffle.add_argument("--seconds", type=float, default=600, help="how long it may think (default: 600)")
 
+    solve.add_argument("--mends", action="store_true", help="with --json, also look for edits that mend the traps")
+
+    commands.add_parser("solver-process").set_defaults(handler="solver_process:run")  # the editor's own, and unlisted
+
     export = command("export", "export:export", "write a game for browsers or the desktop, banks, JSON or Tiled maps")
     export.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
     export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")

@@ -18,6 +18,10 @@ class Budget:
         """Takes a few words on what the solver is doing now, for whoever waits."""
         self._seconds = seconds
         self._pause = pause
+        self.restart()
+
+    def restart(self) -> None:
+        seconds = self._seconds
         self._deadline = time.thread_time() + seconds  # so that a busy machine, or a wait, changes no verdict
         self._next_look = time.monotonic() + seconds
         self._wall_deadline = time.monotonic() + 5 * seconds  # for work on other threads, as in the decision diagrams

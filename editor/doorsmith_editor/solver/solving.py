@@ -1,5 +1,6 @@
 """Solving a game: which search answers which question, and what has to be shown before an answer is given."""
 
+import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
@@ -10,11 +11,15 @@ from doorsmith.banks.build import Build
 from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError
 from doorsmith.model.io.project_files import ProjectFiles
+from doorsmith_editor.solver.actions.intents import has_intents, stated_intents
 from doorsmith_editor.solver.assumptions import PLAY_A_TOUR, Assumption, Chance
 from doorsmith_editor.solver.budget import Budget, OutOfBudget
+from doorsmith_editor.solver.causes.finding import find_causes
 from doorsmith_editor.solver.model.scripts import script_assumptions
 from doorsmith_editor.solver.model.unmodelled import unmodelled
 from doorsmith_editor.solver.model.world import SolverWorld
+from doorsmith_editor.solver.report.intents import check_intent, undecided
+from doorsmith_editor.solver.report.stages import stages_of
 from doorsmith_editor.solver.report.tour_runner import TourRunner, without_scripts
 from doorsmith_editor.solver.report.tour_writer import TourLine
 from doorsmith_editor.solver.report.traps import find_traps
@@ -22,9 +27,10 @@ from doorsmith_editor.solver.report.unreached import find_unreached, opening_ord
 from doorsmith_editor.solver.report.verdict import Trap, Verdict
 from doorsmith_editor.solver.report.wins import Win, find_win, play_to_win
 from doorsmith_editor.solver.search.frontier import search_with_proven_steps
-from doorsmith_editor.solver.search.moves import Move, MoveGraph
+from doorsmith_editor.solver.search.moves import Move
 from doorsmith_editor.solver.search.proof import gaps_in_the_proof
 from doorsmith_editor.solver.search.search import Search
+from doorsmith_editor.solver.search.whole_graph import WholeGraph
 
 SECONDS = 120.0
 
@@ -36,19 +42,28 @@ def solve(
     *,
     tours: Mapping[str, str] | None = None,
     run_scripts: bool = False,
+    tell: Callable[[str], None] = lambda _: None,
+    on_win: Callable[[Verdict], None] = lambda _: None,
 ) -> Verdict:
     """`pause` is called often, and may wait, or raise to cancel.
 
     The project's own `tours`, by path, are tried if the solver finds none that wins. They get `seconds` of their own.
+    So do the causes, and the intents. `tell` is told what is being done, and `on_win` is called as soon as a tour wins.
     """
-    solver = _Solver(build, run_scripts, Budget(seconds, pause))
+    solver = _Solver(build, run_scripts, Budget(seconds, pause, tell))
+    tell("Reading the game")
     verdict = solver.verdict
     is_in_time = solver.attempt(solver.decide_win)
     if verdict.has_goal and not verdict.winnable:  # real play overrules the model
         with suppress(OutOfBudget):
             solver.try_tours(tours or {}, Budget(seconds, pause))
+    if verdict.winnable:
+        on_win(Verdict(winnable=True, tour=verdict.tour, won_without_scripts=verdict.won_without_scripts))
+    if is_in_time:
+        solver.explain(Budget(seconds, pause, tell))
     if is_in_time and solver.attempt(solver.decide_stuck):
         solver.attempt(solver.list_unreached)
+    solver.check_intents()
     if verdict.has_goal and verdict.winnable is None:
         first = verdict.doubts[0]
         verdict.doubts[0] = first._replace(remedy=f"{first.remedy} {PLAY_A_TOUR}".strip())
@@ -96,12 +111,14 @@ class _Solver:
         self._budget = budget
         self._skips_scripts = not run_scripts and any(path.endswith(".py") for path in build.assets)
         self._unmodelled: list[Assumption] = []
+        self._has_met_a_limit = False
 
     def attempt(self, work: Callable[[], None]) -> bool:
         """False if it met a limit."""
         try:
             work()
         except (OutOfBudget, DDMemoryError, RecursionError) as error:
+            self._has_met_a_limit = True
             cause = error if isinstance(error, OutOfBudget) else "the game has too many states to hold"
             if self.verdict.is_undecided:
                 self.verdict.doubts.append(Assumption(f"The search ran out of its budget, as {cause}."))
@@ -116,6 +133,7 @@ class _Solver:
         if not graph.has_goal:
             return
         win = None
+        self._budget.tell("Looking for a way to win")
         if (sure := search_with_proven_steps(graph, self._budget)) is not None:
             win = find_win(
                 sure, [each for each in self._likely_moves if not each.step], self._new_game, self._budget, doubts
@@ -141,6 +159,7 @@ class _Solver:
             self._list_traps()
         elif not (self._possible.first_end() or self._possible.unmodelled(self._possible.reached)):
             self.verdict.winnable = False
+            self.explain(self._budget)
             self.list_unreached()
 
     def try_tours(self, tours: Mapping[str, str], budget: Budget) -> None:
@@ -152,11 +171,41 @@ class _Solver:
                 self._take(win._replace(notes=(f"The solver found no win of its own, but {path} wins.",)))
                 return
 
+    def explain(self, budget: Budget) -> None:
+        """What it cannot finish in time is left out, which changes no answer."""
+        verdict = self.verdict
+        with suppress(OutOfBudget, DDMemoryError, RecursionError):
+            verdict.stages = stages_of(likely := self._likely, budget)
+            if verdict.has_goal and not verdict.winnable:
+                budget.tell("Looking for the cause")
+                if verdict.winnable is False:
+                    verdict.causes = find_causes(self._graph, self._possible, Chance.UNLIKELY, budget)
+                elif not (
+                    self._unmodelled or self._likely.first_end() or self._likely.unmodelled(self._likely.reached)
+                ):
+                    verdict.causes = find_causes(self._graph, likely, Chance.LIKELY, budget)
+
+    def check_intents(self) -> None:
+        budget = self._budget
+        new_game = partial(TourRunner, self._playable, trusts_notes=self._skips_scripts)
+        graph = None if self._has_met_a_limit else self._graph  # it may have been left half made
+        budget.restart()
+        if graph is None and not has_intents(self._build):
+            return
+        intents = graph.intents if graph else list(stated_intents(SolverWorld(self._build, Budget(math.inf))))
+        for number, intent in enumerate(intents, 1):
+            budget.tell(f"Checking intent {number} of {len(intents)}")
+            result = undecided(intent, "The search ran out of its budget.")
+            with suppress(OutOfBudget, DDMemoryError, RecursionError):
+                result = check_intent(graph, intent, self._unmodelled, new_game, budget) if graph else result
+            self.verdict.intents.append(result)
+
     def decide_stuck(self) -> None:
         verdict = self.verdict
         if self._graph.has_goal and not verdict.winnable:
             return
         known = len(verdict.doubts)
+        self._budget.tell("Looking for traps")
         self._look_for_traps_and_proof()
         while verdict.can_get_stuck is None and self._renew():  # a step that was ruled out may have hidden a trap
             del verdict.doubts[known:]
@@ -234,11 +283,12 @@ class _Solver:
         verdict.doubts.clear()
 
     def _new_game(self) -> TourRunner:
+        self._budget.tell("Playing the way into a trap" if self.verdict.winnable else "Playing a tour")
         return TourRunner(self._playable, self._budget, trusts_notes=self._skips_scripts)
 
     @cached_property
-    def _graph(self) -> MoveGraph:
-        return MoveGraph(SolverWorld(self._build, self._budget), self._budget)
+    def _graph(self) -> WholeGraph:
+        return WholeGraph(SolverWorld(self._build, self._budget), self._budget)
 
     @cached_property
     def _likely_moves(self) -> list[Move]:

@@ -43,6 +43,10 @@ def in_words(name: str) -> str:
     return name.replace("_", " ").strip() or name
 
 
+def mentions(expression: str | None, name: str) -> bool:
+    return bool(expression) and any(f"{quote}{name}{quote}" in (expression or "") for quote in "'\"")
+
+
 def _title(entity: SolverEntity, scene_title: Callable[[str], str | None], item_title: Callable[[str], str]) -> str:
     parts = entity.parts
     if parts.dialogue and parts.dialogue.speaker and "{" not in parts.dialogue.speaker:

@@ -32,6 +32,39 @@ class Unreached(NamedTuple):
     message: str
 
 
+class Remark(NamedTuple):
+    text: str
+    scene: str | None = None
+    entity: str | None = None
+
+
+class Cause(NamedTuple):
+    """Why the game cannot be won."""
+
+    root: Remark
+    chain: tuple[Remark, ...] = ()
+    """What needs what, from the goal back to the root."""
+
+
+class IntentResult(NamedTuple):
+    scene: str | None
+    entity: str | None
+    item: str | None
+    """What it is about: an item, or else a scene or an entity in it."""
+    number: int
+    """Its index among the intents of that scene or item."""
+    holds: bool | None
+    message: str
+    tour: str | None = None
+    """The sequence break, which has been played."""
+
+
+class Stage(NamedTuple):
+    opened_by: str
+    """The titles of items. Empty for the scenes that are open from the start."""
+    scenes: tuple[str, ...]
+
+
 @dataclass
 class Verdict:
     """Each answer is None until it is proven."""
@@ -48,6 +81,11 @@ class Verdict:
     unreached: list[Unreached] = field(default_factory=list)
     order: dict[str, int] = field(default_factory=dict)
     """For each scene that can be reached, its place in the order in which they open up, from 0."""
+    stages: list[Stage] = field(default_factory=list)
+    """The scenes, grouped by the items that open them."""
+    causes: list[Cause] = field(default_factory=list)
+    """Why there is no win. While that is undecided, they are why the solver found none."""
+    intents: list[IntentResult] = field(default_factory=list)
     won_without_scripts: bool = False
     """Whether it was won with scripts left out that may change the game."""
 
@@ -57,7 +95,18 @@ class Verdict:
 
     @property
     def is_fine(self) -> bool:
-        return not (self.is_undecided or self.winnable is False or self.can_get_stuck)
+        return not (self.is_undecided or self.winnable is False or self.can_get_stuck or self.broken_intents)
+
+    @property
+    def broken_intents(self) -> list[IntentResult]:
+        return [each for each in self.intents if each.holds is False]
+
+    @property
+    def summary(self) -> str:
+        """The headline, and whether intents are broken."""
+        count = len(self.broken_intents)
+        broken = f" {count} intents are broken." if count > 1 else " An intent is broken." * count
+        return f"{self.headline}{broken}"
 
     @property
     def headline(self) -> str:
@@ -77,8 +126,10 @@ class Verdict:
 
     @property
     def reason(self) -> str:
-        """The headline, and the first step in doubt."""
-        return f"{self.headline} {self.doubts[0].text}" if self.is_undecided and self.doubts else self.headline
+        """The headline, and the cause or the first step in doubt."""
+        if self.winnable is False and self.causes:
+            return f"{self.headline} {self.causes[0].root.text}"
+        return f"{self.headline} {self.doubts[0].text}" if self.is_undecided and self.doubts else self.summary
 
     @property
     def first_unreached(self) -> list[Unreached]:
@@ -88,6 +139,17 @@ class Verdict:
 
     def problems(self, game_file: str, scene_files: Mapping[str, str]) -> list[Problem]:
         """What is proven to be wrong with the game. `scene_files` go by the scenes' ids."""
+        broken = [
+            Problem("broken-intent", scene_files.get(x.scene or "", game_file), "", x.message, subject=x.entity)
+            for x in self.broken_intents
+        ]
+        return [*self._faults(game_file, scene_files), *broken]
+
+    def _faults(self, game_file: str, scene_files: Mapping[str, str]) -> list[Problem]:
+        if self.winnable is False and self.causes:
+            root = self.causes[0].root
+            file = scene_files.get(root.scene or "", game_file)
+            return [Problem("unwinnable", file, "goal" * (file == game_file), self.reason, subject=root.entity)]
         if self.winnable is False:
             return [
                 Problem(
@@ -117,4 +179,7 @@ class Verdict:
             "traps": [{"scene": trap.scene, "message": trap.message, "tour": trap.tour} for trap in self.traps],
             "unknown": [*map(str, self.doubts), *self.trusted],
             "unreachable": [each._asdict() for each in self.unreached],
+            "causes": [x.root._asdict() | {"chain": [each._asdict() for each in x.chain]} for x in self.causes],
+            "intents": [{k: v for k, v in each._asdict().items() if k != "number"} for each in self.intents],
+            "stages": [each._asdict() for each in self.stages],
         }

@@ -2,7 +2,8 @@
 
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
 from doorsmith_editor.ui.solver.background_solver import BackgroundSolver
-from doorsmith_editor.ui.solver.graph_marks import marks_for
+from doorsmith_editor.ui.solver.graph_marks import legend_for, marks_for
+from doorsmith_editor.ui.solver.legend import StageLegend
 from doorsmith_editor.ui.solver.panel import SolverPanel
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
@@ -13,9 +14,17 @@ def solve(workspace: Workspace) -> None:
     panel.solver.solve_now()
 
 
+def add_intent(workspace: Workspace) -> None:
+    panel = workspace.findChildren(SolverPanel)[0]
+    workspace.show_panel(panel)
+    panel.ask_for_an_intent()
+
+
 def _install(workspace: Workspace) -> None:
     solver = BackgroundSolver(workspace.session)
     panel = SolverPanel(workspace.session, solver)
+
+    legend = StageLegend(workspace.tabs.graph)
 
     def show_verdict() -> None:
         verdict = solver.verdict
@@ -24,7 +33,8 @@ def _install(workspace: Workspace) -> None:
             workspace.tabs.graph.set_marks(
                 "solver", marks_for(verdict, scenes, panel.shading.isChecked()) if verdict else {}
             )
-            faults = len(verdict.traps) + (verdict.winnable is False) if verdict else 0
+            legend.show_rows(legend_for(verdict) if verdict and panel.shading.isChecked() else ())
+            faults = len(verdict.traps) + len(verdict.broken_intents) + (verdict.winnable is False) if verdict else 0
             workspace.docks.set_caption("Solver", f"Solver ({faults})" if faults else "Solver")
 
     workspace.add_panel("Solver", panel, beside="reports")
@@ -35,7 +45,10 @@ def _install(workspace: Workspace) -> None:
 
 
 ACTION_SET = ActionSet(
-    {"solve": EditorAction("Solve the game", solve, "Ctrl+Shift+S", "check-decagram-outline")},
-    {"Play": "solve"},
+    {
+        "solve": EditorAction("Solve the game", solve, "Ctrl+Shift+S", "check-decagram-outline"),
+        "add_intent": EditorAction("Add an intent…", add_intent),
+    },
+    {"Play": "solve add_intent"},
     _install,
 )

@@ -60,14 +60,14 @@ def _solver_notes(scope: FieldScope, scene: SceneSource) -> Section:
     """The section for a scene's solver notes. It shows even if there are none yet."""
 
     def write(hints: Hints) -> None:
-        model = with_value(scene.model, "solver", hints if hints.passages or hints.fights else None)
+        model = with_value(scene.model, "solver", hints if hints != Hints() else None)
         scope.session.document.set_model(scene, model, "Edit solver notes")
 
     return Section(
         "solver",
         "Solver notes",
         "check-decagram-outline",
-        "What the solver cannot work out: a way that takes an ability, or a fight that takes an item.",
+        "Ways and fights that the solver cannot work out, and intents for it to check.",
         partial(ModelEditor, scope, Hints),
         lambda: scene.model.solver or Hints(),
         write,

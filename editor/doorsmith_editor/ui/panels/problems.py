@@ -60,7 +60,9 @@ class ProblemsPanel(QTreeWidget):
     def _go_to(self, item: QTreeWidgetItem) -> None:
         session = self._session
         problem = self._problems[self.indexOfTopLevelItem(item)]
-        if problem.code == "unwinnable":
+        if problem.code in ("unwinnable", "broken-intent"):
             self.solver_requested.emit()
+            if problem.file in session.project.scenes:
+                go_to(session, problem.file, problem.where, problem.subject)
         elif not go_to(session, problem.file, problem.where, problem.subject):
             session.notify(f"Mend this in a text editor, and Doorsmith will take it in: {problem}", failed=True)

@@ -71,6 +71,7 @@ class PlayController(QObject):
         self._saves: dict[str, bytes] = {}  # they last from one Play to the next, and never reach the disk
         self._player_options = MemoryStorage()  # likewise
         self._keeps_saves = True
+        self._why_paused = ""
 
     @property
     def running_as(self) -> Profile:
@@ -101,13 +102,15 @@ class PlayController(QObject):
             self._play(only, options)
 
     def show_tour(self, text: str, title: str) -> None:
-        """Play a tour as Whole game, at normal speed, and leave the player in control at its end."""
+        """Play a tour as Whole game, at normal speed, and pause at its end. A comment at its top says what it shows."""
         with self._session.attempt():
             steps = read_tour(text.encode(), title)
             self.play("game")
             if self.game:
                 self.speed = 1.0
-                self.set_driver(TourDriver(self.game.run, steps, title))
+                heading = text.partition("\n")[0]
+                point = heading.lstrip("# ").strip() if heading.startswith("#") else ""
+                self.set_driver(TourDriver(self.game.run, steps, title, point, self._on_tour_ended))
 
     def show_recording(self, recording: Recording, file: str) -> None:
         """Raises `InputError` or `EditError` if it does not fit the project."""
@@ -149,7 +152,7 @@ class PlayController(QObject):
         if self.game:
             self.game.run.input.release_all()
             self.game.run.bot_task = None
-            self.game.presenter.caption = driver.caption if driver else ""
+            self.game.presenter.caption = driver.caption if driver else self._why_paused
         self.state_changed.emit()
 
     def replace_run(self, recorder: Recorder) -> None:
@@ -246,6 +249,7 @@ class PlayController(QObject):
         self.only = only
         self._keeps_saves = keeps_saves
         self.trail = []
+        self._why_paused = ""
         self._session.logged.emit(f"Play: {PROFILES[self.running_as]}")
         self._log_output_of(recorder)
         self.game = game = GameWidget(recorder.run, lambda: self.build(None))
@@ -277,6 +281,8 @@ class PlayController(QObject):
 
     def _drive(self, seconds: float) -> None:
         assert self.game is not None
+        if self._why_paused and not self.game.run.paused:
+            self._why_paused = self.game.presenter.caption = ""
         if (driver := self.driver) is None:
             self.game.run.frame(seconds)
             return
@@ -292,6 +298,10 @@ class PlayController(QObject):
             self.game.presenter.caption = driver.caption
             if not keep_driving:
                 self.set_driver(None)
+
+    def _on_tour_ended(self, why: str, failed: bool) -> None:
+        self._why_paused = f"Paused. {why}"
+        self._session.notify(self._why_paused, failed)
 
     def _finish_seek(self, recorder: Recorder) -> None:
         if recorder is not self.recorder:

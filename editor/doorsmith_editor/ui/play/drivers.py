@@ -11,7 +11,7 @@ from doorsmith.recordings import replay
 from doorsmith.recordings.recorder import Recorder
 from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
-from doorsmith.testing.bot import iterate_tour
+from doorsmith.testing.bot import TourError, iterate_tour
 
 _READING_SECONDS = 1.2
 _SLICE_SECONDS = 0.08
@@ -59,9 +59,15 @@ class DriverPacing:
 
 
 class TourDriver:
-    """Follows a tour at the game's speed."""
+    """Follows a tour at the game's speed, and pauses where that ends or fails."""
 
-    def __init__(self, run: Run, steps: list[TourStep], title: str) -> None:
+    def __init__(
+        self, run: Run, steps: list[TourStep], title: str, point: str, ended: Callable[[str, bool], None]
+    ) -> None:
+        """`point` is what the tour shows. `ended` is told why it has paused, and whether that is a failure."""
+        self._run = run
+        self._point = point
+        self._ended = ended
         self._title = title
         self._step = steps[0]
         self._tour = iterate_tour(run, steps, title)
@@ -73,7 +79,15 @@ class TourDriver:
 
     def advance(self, seconds: float) -> bool:
         for _ in range(self._pacing.steps_due(seconds)):
-            if (step := next(self._tour, None)) is None:
+            try:
+                step = next(self._tour, None)
+            except TourError as error:
+                problem = error.problems[0]
+                self._pause(f"{self._title} failed at {problem.where or 'its start'}: {problem.message}", True)
+                return False
+            if step is None:
+                why = "The game is won." if self._run.context.state.won else self._point
+                self._pause(f"The tour has ended. {why}".strip(), False)
                 return False
             self._step = step
             if self._pacing.interrupted:
@@ -82,6 +96,10 @@ class TourDriver:
 
     def close(self) -> None:
         self._tour.close()
+
+    def _pause(self, why: str, failed: bool) -> None:
+        self._run.paused = True
+        self._ended(why, failed)
 
 
 class ReplayDriver:

@@ -124,5 +124,6 @@ def test_the_dialog_says_first_that_the_game_cannot_be_won(editor, game, tmp_pat
     game.door("hall", when="False")
     editor.window.show_document(Document.open(game.path))
     editor.answering(lambda: editor.keys("Ctrl+E"), answer)
-    assert told == ["The game cannot be won. The door to Vault in Hall can never be opened."]
+    cause = "The door to Vault in Hall never opens: its condition, False, is never true."
+    assert told == [f"The game cannot be won. {cause}"]
     assert (tmp_path / "out/manifest.json").exists()

@@ -171,7 +171,7 @@ def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
         for _ in range(rounds):
             editor.keys("F5", "F8")
             editor.workspace.console.clear()
-        editor.window.findChild(BackgroundSolver).stop()  # it has a thread and a run of its own
+        editor.window.findChild(BackgroundSolver).stop()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
         runs = sum(type(each) is Run for each in gc.get_objects())

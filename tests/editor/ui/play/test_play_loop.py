@@ -41,14 +41,25 @@ def play_into_the_vault(editor):
     editor.workspace.play.show_tour("use east\nwait 5", "In")
     editor.keys("Shift+F8", "Shift+F8")
     editor.wait(lambda: editor.workspace.play.driver is None)
+    editor.workspace.play.toggle_pause()
 
 
-def test_a_shown_tour_names_its_line_and_leaves_the_player_in_control(keep):
+def test_a_shown_tour_names_its_line_and_pauses_at_its_end(keep):
     keep.workspace.play.show_tour("wait 1\nhold right 12", "Stroll")
     keep.wait(lambda: keep.workspace.play.game.presenter.caption == "Stroll, line 2: hold right 12")
+    keep.wait(lambda: keep.run.paused)
+    assert keep.workspace.play.game.presenter.caption == "Paused. The tour has ended."
+    keep.workspace.play.toggle_pause()
     keep.wait(lambda: not keep.workspace.play.game.presenter.caption)
     x = keep.run.game.player.position.x
     keep.hold_until(Qt.Key.Key_Left, lambda: keep.run.game.player.position.x < x)
+
+
+def test_a_shown_tour_that_fails_pauses_there_and_says_why(keep):
+    keep.workspace.play.show_tour("wait 1\nexpect has('crown')\nhold right 12", "Stroll")
+    keep.wait(lambda: keep.run.paused)
+    why = "Paused. Stroll failed at line 2: expected has('crown'), but has('crown') is false"
+    assert keep.workspace.play.game.presenter.caption == why
 
 
 def test_play_begins_by_a_door_with_a_named_set_and_then_at_the_cursor(keep):

@@ -1,17 +1,23 @@
 import pytest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QPushButton
 
 from doorsmith_editor.project.clipboard import duplicate
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.edits import entity_edits
+from doorsmith_editor.project.refactor.rename import rename
+from doorsmith_editor.project.refactor.usages import Symbol
 from doorsmith_editor.project.storage.new_project import create_project
+from doorsmith_editor.ui.solver.intent_dialog import IntentDialog
+from doorsmith_editor.ui.solver.legend import StageLegend
 from doorsmith_editor.ui.solver.panel import SolverPanel
 from support.games import thing
 
 
 def verdict_says(editor, words):
     panel = editor.window.findChild(SolverPanel)
-    editor.wait(lambda: words in panel.summary.text(), seconds=120)  # it plays a whole game, when the window idles
+    editor.wait(lambda: words in panel.summary.text() and not panel.solver.busy, seconds=120)
     return panel
 
 
@@ -89,8 +95,82 @@ def test_the_problems_panel_says_that_a_game_cannot_be_won_until_it_can(editor, 
     game.door("hall", when="False")
     editor.window.show_document(document := Document.open(game.path))
     verdict_says(editor, "cannot be won")
-    assert listed_problems(editor) == ["The game cannot be won. The door to Vault in Hall can never be opened."]
+    assert listed_problems(editor) == [
+        "The game cannot be won. The door to Vault in Hall never opens: its condition, False, is never true."
+    ]
     gem = editor.scene("Vault").entity("gem")
     duplicate.paste_entities(document, editor.scene("Hall"), [gem], {}, "vault")
     verdict_says(editor, "can be won")
     assert listed_problems(editor) == []
+
+
+def click_row(editor, panel, item):
+    editor.click(panel.findings.viewport().mapToGlobal(panel.findings.visualItemRect(item).center()))
+
+
+def press(editor, panel, name):
+    editor.wait(lambda: any(each.isVisible() for each in panel.findChildren(QAbstractButton, name)))
+    button = next(each for each in panel.findChildren(QAbstractButton, name) if each.isVisible())
+    editor.wait(lambda: button.width() >= button.sizeHint().width())
+    editor.click(editor.at(button))
+
+
+def test_a_click_on_the_cause_or_on_a_link_of_its_chain_goes_there(editor, game):
+    game.set(goal="has('gem')")
+    game.door("hall", needs="key")
+    game.add("vault", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
+    editor.window.show_document(Document.open(game.path))
+    panel = verdict_says(editor, "cannot be won")
+    editor.click(editor.tab("Solver (1)"))
+    cause = panel.findings.topLevelItem(0)
+    click_row(editor, panel, cause)
+    assert editor.workspace.session.selection.names == ("key",)
+    click_row(editor, panel, cause.child(1))
+    assert editor.workspace.session.selection.names == ("east",)
+
+
+def test_a_mend_is_taken_with_a_click_and_undone_in_one_step(editor, game):
+    game.set(goal="has('gem') and scene() == 'hall'")
+    game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
+    game.door("vault", needs="key")
+    editor.window.show_document(document := Document.open(game.path))
+    panel = verdict_says(editor, "can get stuck")
+    editor.wait(lambda: not panel.solver.doing)
+    editor.click(editor.tab("Solver (1)"))
+    press(editor, panel, "take the mend")
+    verdict_says(editor, "cannot get stuck")
+    assert editor.scene("vault").entity("key")
+    editor.keys("Ctrl+Z")
+    assert not document.modified
+
+
+def test_an_intent_is_added_follows_a_renaming_and_is_removed(editor, game):
+    game.set(goal="has('gem')")
+    game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
+    editor.window.show_document(document := Document.open(game.path))
+    panel = verdict_says(editor, "can be won")
+    editor.workspace.session.select(editor.scene("vault"), ["gem"])
+    editor.click(editor.tab("Solver"))
+    press(editor, panel, "add an intent")
+    dialog = panel.findChild(IntentDialog)
+    QTest.keyClicks(dialog.need, "key")
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    verdict_says(editor, "An intent is broken")
+    editor.refocus()
+    rename(document, Symbol("item", "key"), "pass")
+    editor.wait(lambda: listed_problems(editor) == ["The gem in Vault can be reached without the pass."])
+    press(editor, panel, "Remove this intent")
+    assert editor.scene("vault").model.solver is None
+
+
+def test_the_legend_names_what_opens_each_stage(editor, game):
+    game.set(goal="has('gem')", items={"key": {"title": "Iron Key"}})
+    game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
+    game.door("hall", needs="key")
+    editor.window.show_document(Document.open(game.path))
+    panel = verdict_says(editor, "can be won")
+    legend = editor.window.findChild(StageLegend)
+    assert (badges(editor), legend.rows[1][1], legend.isVisible()) == ({"hall": "1", "vault": "2"}, "Iron Key", True)
+    editor.click(editor.tab("Solver"))
+    editor.click(editor.at(panel.shading))
+    assert not legend.isVisible()

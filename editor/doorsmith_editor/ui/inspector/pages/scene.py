@@ -138,4 +138,4 @@ class ScenePage(InspectorPage):
 
 def _count_solver_notes(scene: SceneSource) -> str:
     hints = scene.model.solver
-    return counted(len(hints.passages) + len(hints.fights) if hints else 0, "note")
+    return counted(len(hints.passages) + len(hints.fights) + len(hints.intents) if hints else 0, "note")

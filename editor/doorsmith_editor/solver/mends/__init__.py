@@ -1,0 +1,1 @@
+"""Small edits that remove a trap, each tried by solving the game with it."""
