@@ -109,8 +109,13 @@ def click_row(editor, panel, item):
 
 
 def press(editor, panel, name):
-    editor.wait(lambda: any(each.isVisible() for each in panel.findChildren(QAbstractButton, name)))
-    button = next(each for each in panel.findChildren(QAbstractButton, name) if each.isVisible())
+    def shown():
+        return [
+            each for each in panel.findChildren(QAbstractButton) if each.isVisible() and each.accessibleName() == name
+        ]
+
+    editor.wait(shown)
+    button = shown()[0]
     editor.wait(lambda: button.width() >= button.sizeHint().width())
     editor.click(editor.at(button))
 
