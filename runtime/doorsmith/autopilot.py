@@ -9,6 +9,7 @@ from doorsmith.core.loop import TICK
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.base.live import BotTask, LiveGame, NoWayError
+from doorsmith.mechanics.combat.health import KNOCKBACK, SAFE_UNTIL, health_of
 from doorsmith.mechanics.interaction import REACH, responds_to
 from doorsmith.mechanics.movement import ferrying
 from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, scene_map, walker_of
@@ -19,6 +20,8 @@ from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.mechanics.surfaces.dangers import dangers_near
 from doorsmith.mechanics.surfaces.drifting import stick_towards
 from doorsmith.model.components.brain import Brain
+from doorsmith.model.components.combat import Harm, Health
+from doorsmith.model.components.door import Door
 from doorsmith.navigation.jump_search import InputBurst, find_inputs
 from doorsmith.navigation.routes import GridStep, Pause, find_route, find_steps, no_pause
 from doorsmith.physics.box import Box, Point, cell_centre
@@ -51,6 +54,8 @@ class Autopilot:
         self._pause = pause
         self.avoided: list[Entity] = []
         """Kept off as touch doors are."""
+        self.crosses_hazards = False
+        """Whether, from above or on a grid, it takes hits that the player survives where there is no way round."""
 
     @property
     def _step_length(self) -> float:
@@ -80,7 +85,7 @@ class Autopilot:
             self._context.current is scene
             and self._context.scene.movement == "top-down"
             and me.distance(spot) < 0.5
-            and self._map(None, spot).fits(me.at(point))
+            and self._map(None, spot, takes_hits=False).fits(me.at(point))
         ):
             yield from self._walk_straight_to(point)
 
@@ -175,6 +180,19 @@ class Autopilot:
 
     def _plan(self, target: Box, arrived: Callable[[Box, Box], bool], leaving: Entity | None) -> list[_Leg]:
         context = self._context
+        legs = self._plan_with(target, arrived, leaving, takes_hits=False)
+        if legs is None and self.crosses_hazards and context.scene.movement != "platformer":
+            if KNOCKBACK.get(context.player):
+                return [self._wait_out_knockback()]
+            legs = self._plan_with(target, arrived, leaving, takes_hits=True)
+        if legs is None:
+            raise NoWayError
+        return legs
+
+    def _plan_with(
+        self, target: Box, arrived: Callable[[Box, Box], bool], leaving: Entity | None, takes_hits: bool
+    ) -> list[_Leg] | None:
+        context = self._context
         me = Box.of(self._context.player)
         towards = (target.x, target.y)
 
@@ -190,12 +208,10 @@ class Autopilot:
         elif context.scene.movement == "grid":
             here = cell_centre(me[:2])
             level = collision_map_for(context, context.player)
-            steps = find_steps(level, self._map(leaving, target), me.at(here), there, self._pause)
+            steps = find_steps(level, self._map(leaving, target, takes_hits), me.at(here), there, self._pause)
             legs = None if steps is None else [self._step(each) for each in steps or [GridStep(Vec(0, 0), here)]]
         else:
-            legs = self._plan_from_above(self._map(leaving, target), towards, there)
-        if legs is None:
-            raise NoWayError
+            legs = self._plan_from_above(self._map(leaving, target, takes_hits), towards, there)
         return legs
 
     def _plan_from_above(self, level: CollisionMap, towards: Point, there: Callable[[Box], bool]) -> list[_Leg] | None:
@@ -216,11 +232,30 @@ class Autopilot:
             ]
         return None
 
-    def _map(self, leaving: Entity | None, target: Box) -> CollisionMap:
+    def _map(self, leaving: Entity | None, target: Box, takes_hits: bool) -> CollisionMap:
         context = self._context
-        level = collision_map_for(context, context.player, self._obstacles(leaving))
-        dangers = dangers_near(context, Box.of(context.player), target)
+        obstacles = [each for each in self._obstacles(leaving) if not (takes_hits and self._may_cross(each))]
+        level = collision_map_for(context, context.player, obstacles)
+        dangers = dangers_near(context, Box.of(context.player), target, self._survives if takes_hits else None)
         return scene_map(context, [*level.boxes, *dangers]) if dangers else level
+
+    def _may_cross(self, entity: Entity) -> bool:
+        harm = entity.get(Harm)
+        return bool(
+            harm and not (entity.get(Door) or entity in self.avoided) and self._survives(harm.damage, harm.kind)
+        )
+
+    def _survives(self, damage: int, kind: str | None = None) -> bool:
+        """Whether the next hit would leave the player alive, or could not land yet."""
+        player = self._context.player
+        health = player.get(Health)
+        is_safe = SAFE_UNTIL.get(player) > self._context.state.tick
+        return health is None or is_safe or health.suffered(damage, kind) < health_of(player)
+
+    def _wait_out_knockback(self) -> _Leg:
+        while KNOCKBACK.get(self._context.player):
+            yield
+        return False
 
     def _obstacles(self, leaving: Entity | None) -> list[Entity]:
         """Touch doors that would open, and fixed hazards count as obstacles, unless the player is standing in them."""

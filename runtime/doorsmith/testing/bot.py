@@ -72,7 +72,7 @@ def iterate_tour(
             if step.verb == "survive":
                 foes += _creatures(pilot, step.argument)
                 continue
-            pilot.avoided = avoided
+            pilot.avoided, pilot.crosses_hazards = avoided, True
             with _surviving(run, foes), closing(_carry_out(run, step, pilot)) as updates:
                 yield from (step for _ in updates)
             avoided, foes = [], []

@@ -23,7 +23,7 @@ def test_a_fight_is_not_won_with_too_few_arrows(game, arrows, winnable):
 @pytest.mark.parametrize(
     ("row", "kinds", "step_in_doubt"),
     [
-        ("@..^^^^^^^^..g", {}, "which hurts"),
+        ("@..s..g", {"s": FLAT | {"harm": {}}}, "which hurts"),
         (
             "@..v..g",
             {"v": {"body": {"size": [0.75, 0.75]}, "brain": {"states": [{"name": "a", "acts": "patrol"}]}}},
@@ -73,12 +73,6 @@ def test_a_gate_that_an_area_holds_open_can_be_passed(game):
 def test_a_block_puzzle_that_can_be_spoiled_is_not_called_safe(game):
     verdict = solved(level(game, ["#########", "#.......#", "#.....###", "#@.oP.|g#", "#.....###", "#########"]))
     assert (verdict.winnable, verdict.can_get_stuck is False) == (True, False)
-
-
-def test_a_drop_by_chance_is_neither_ruled_out_nor_counted_on(game):
-    verdict = solved(corridor(game, "@.b..", b=carrying_the_gem(chance=0.99)))
-    assert (verdict.winnable, verdict.can_get_stuck is False) == (True, False)
-    assert solved(corridor(game, "@.b..", b=carrying_the_gem(chance=1e-6))).winnable is None
 
 
 def test_many_drops_are_all_counted(game):

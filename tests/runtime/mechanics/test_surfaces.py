@@ -191,7 +191,7 @@ def test_the_solver_says_only_what_it_knows(game, picture, fields, winnable):
     game.set(goal="has('gem')")
     verdict = solved(game)
     assert verdict.winnable is winnable
-    assert verdict.can_get_stuck is None
+    assert verdict.can_get_stuck is (False if winnable and "o" not in picture else None)
 
 
 def test_the_bot_takes_a_fall_that_it_cannot_avoid_and_then_goes_on(game):

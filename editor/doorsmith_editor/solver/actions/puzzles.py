@@ -18,6 +18,7 @@ from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
 from doorsmith_editor.solver.model.memory import require
+from doorsmith_editor.solver.model.plate_latches import contested_latches
 from doorsmith_editor.solver.model.world import SolverWorld
 
 _MOST_ARRANGEMENTS, _MOST_CELLS = 60_000, 64 * 64
@@ -40,7 +41,16 @@ def weights_in(world: SolverWorld, scene: SolverScene, budget: Budget) -> Iterat
             assumption = scene.assume(text, plate, Chance.UNLIKELY)
             run = partial(_load_or_unload, plate, assumption)
             yield PlayerAction("weight", scene.id, run, ("wait 30",), plate, automatic=assumption)
+    for latch, plates in contested_latches(world, scene).items():
+        text = f"{plates[0].title} takes its latch back a tick after something else sets it"
+        why = scene.assume(text, plates[0], remedy="Give the plate a latch of its own.")
+        yield PlayerAction("weight", scene.id, partial(_override, latch, plates), ("wait 2",), plates[0], automatic=why)
     yield from _solutions(world, scene, [block for block in blocks if not block.spawned], budget)
+
+
+def _override(latch: str, plates: Sequence[SolverEntity], game: RuleInterpreter) -> None:
+    require((is_on := interactions.weighed(latch, plates, game)) != game.latch(latch))
+    game.set_latch(latch, is_on)
 
 
 def may_lie_on(weight: SolverEntity, plate: SolverEntity) -> bool:

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
-from doorsmith_editor.solver.actions import interactions
+from doorsmith_editor.solver.actions import hazards, interactions
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.entities import SolverScene
+from doorsmith_editor.solver.model.ground import Patch
 from doorsmith_editor.solver.model.memory import require
 from doorsmith_editor.solver.reachability.lattice import Reach
 from doorsmith_editor.solver.reachability.regions import Area
@@ -20,10 +21,11 @@ def walk(scene: SolverScene, entered: Sequence[Area], left: Sequence[Area], was_
         require(not any(game.blocks(area.entity) for area in entered if area.kind == "solid"))
         supports = [area.entity for area in entered if area.kind == "support"]
         require(not supports or any(map(game.is_solid, supports)))
+        require(not hazards.bars_the_way((area.entity for area in entered), game))
         for area in left:
             _step_out(area, game)
         for area in entered:
-            if area.kind != "hazard" or not was_in_harm:
+            if area.kind != "hazard" or not was_in_harm or isinstance(area.entity, Patch):
                 _step_in(area, game)
 
     first = next((area for area in entered if area.kind in ("touch", "plate")), None)
@@ -96,9 +98,8 @@ def _step_in(area: Area, game: RuleInterpreter, on_arrival: bool = False) -> Non
         interactions.enter(entity, game, on_arrival)
     elif area.kind == "plate":
         interactions.set_weight(entity, game, "pressed", True)
-    elif area.kind == "hazard" and game.is_active(entity):
-        text = f"the way leads through {entity.title}, which hurts, and the player may not get across alive"
-        game.assume(game.scene.assume(text, entity, remedy="A way round it would settle that."))
+    elif area.kind == "hazard":
+        hazards.step_into(entity, game)
 
 
 def _step_out(area: Area, game: RuleInterpreter) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from doorsmith.mechanics.doors.door import lock_latch
 from doorsmith.mechanics.story.rules import once_latch
+from doorsmith.model.components.combat import Drop
 from doorsmith.model.components.tags import has_tag, tag_in
 from doorsmith.model.logic.rules import ROOM_CLEARED
 from doorsmith.model.schema.base import PLAYER, SELF
@@ -13,6 +14,8 @@ from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.interpreter.events import EventRunner
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import CHECKPOINT, RESET_ON_RESPAWN
+from doorsmith_editor.solver.model.luck import fixed_drops
+from doorsmith_editor.solver.model.vitality import WOUNDS
 
 
 class EntityChanges(EventRunner):
@@ -82,6 +85,7 @@ class EntityChanges(EventRunner):
         if PLAYER in self.dying:
             return
         self.dying.update([PLAYER] * is_lethal)
+        self.memory.write(WOUNDS, 0 if is_lethal or not (health := self.world.player.health) else health.most - 1)
         self.emit("hurt", self.world.player_entity, amount=damage, by=by)
         if is_lethal:
             self._deferred.append(partial(self.emit, "death", self.world.player_entity, by=by))
@@ -145,12 +149,7 @@ class EntityChanges(EventRunner):
                 self._remove(entity)
 
     def _die(self, entity: SolverEntity, by: str | None, leaves_drops: bool = True) -> None:
-        drops = []
-        for drop in entity.parts.health.drops if entity.parts.health and leaves_drops else ():
-            text = f"{entity.title} drops {drop.archetype!r} only by chance"
-            luck = self.scene.assume(text, entity, remedy="A drop with a chance of 1 is certain.")
-            if drop.chance == 1 or (drop.chance and self.memory.choose([luck, luck]) == 0):
-                drops.append(drop)
+        drops = self._drops_of(entity) if leaves_drops else []
         self._remove(entity)
         is_last = entity.is_enemy and ROOM_CLEARED in self.facts.heard_events and self.is_cleared()
         self.emit("death", entity, by=by)
@@ -159,6 +158,17 @@ class EntityChanges(EventRunner):
         self.dying.discard(entity.id)
         for drop in drops:
             self._spawn_now(drop.archetype, SELF, entity, drop.count)
+
+    def _drops_of(self, entity: SolverEntity) -> list[Drop]:
+        if (fixed := fixed_drops(self.world, self.scene, entity)) is not None:
+            return fixed
+        drops = []
+        for drop in entity.parts.health.drops if entity.parts.health else ():
+            text = f"{entity.title} drops {drop.archetype!r} only by chance"
+            luck = self.scene.assume(text, entity, remedy="A drop with a chance of 1 is certain.")
+            if drop.chance == 1 or (drop.chance and self.memory.choose([luck, luck]) == 0):
+                drops.append(drop)
+        return drops
 
     def _announce_if_cleared(self) -> None:
         if self.is_cleared():

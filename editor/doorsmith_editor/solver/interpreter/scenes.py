@@ -10,6 +10,7 @@ from doorsmith_editor.solver.interpreter.entities import EntityChanges
 from doorsmith_editor.solver.model.arrivals import Arrival, arrival_at
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
 from doorsmith_editor.solver.model.facts import Fact
+from doorsmith_editor.solver.model.vitality import ASTRAY
 
 _MOST_SCENE_CHANGES = 8
 
@@ -83,6 +84,8 @@ class SceneChanges(EntityChanges):
         if travel.unlocks:
             self.memory.write(("latch", travel.unlocks), True)
         self.memory.write(("entrance", self.scene.id), travel.at)
+        if self.scene.checkpoints:
+            self.memory.write(ASTRAY, True)
         self.place_player(self._target(travel.at, None) or self.scene.spawn_point)
 
     def _target(self, name: str | None, me: SolverEntity | None) -> SolverEntity | tuple[float, float] | None:

@@ -131,6 +131,10 @@ class SolverScene:
     def is_side_view(self) -> bool:
         return self.model.movement == "platformer"
 
+    @cached_property
+    def checkpoints(self) -> list[SolverEntity]:
+        return [each for each in self.entities.values() if each.parts.checkpoint]
+
     @property
     def spawn_point(self) -> Point:
         width, height = self.bank.tilemap.dimensions.size

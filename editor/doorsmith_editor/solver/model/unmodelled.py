@@ -6,15 +6,15 @@ from doorsmith.core.loop import TICK
 from doorsmith.mechanics.base.declarations import ToTheSolver
 from doorsmith.model.components.entity import Components
 from doorsmith.model.components.movement import Body, Walker
-from doorsmith.model.components.switches import Follow, own_latch
+from doorsmith.model.components.switches import Follow
 from doorsmith.model.entities.hierarchy import plain_instance, resolve_hierarchy
 from doorsmith.model.game.declarations import Item
-from doorsmith.model.logic import actions as act
 from doorsmith.model.schema.references import find_references
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.model.entities import mechanics_of
 from doorsmith_editor.solver.model.facts import FactTable
 from doorsmith_editor.solver.model.keeping import unmodelled_keeping
+from doorsmith_editor.solver.model.plate_latches import contested_latches
 from doorsmith_editor.solver.model.shapes import unmodelled_shapes
 from doorsmith_editor.solver.model.world import SolverWorld
 
@@ -81,16 +81,10 @@ def _of_crumbling(world: SolverWorld) -> Iterator[Assumption]:
 
 
 def _of_plates(world: SolverWorld, facts: FactTable) -> Iterator[Assumption]:
-    """A plate writes its latch at every tick, which overrides whatever else does."""
-    plates = [(each, own_latch(each.scene, each.id, part)) for each in world.entities() if (part := each.parts.plate)]
-    if not plates:
-        return
-    holders = (each.holder for model in world.models() for each in find_references(model))
-    written = {holder.latch for holder in holders if isinstance(holder, act.LatchAction)}
-    written |= {own_latch(each.scene, each.id, lever) for each in world.entities() if (lever := each.parts.switch)}
-    for entity, latch in plates:
-        if latch in written and facts.is_read("latch", latch):
-            text = f"the latch of {entity.title} is also set by a switch or an action"
-            yield world.scenes[entity.scene].assume(
-                text, entity, Chance.UNMODELLED, "Give the plate a latch of its own."
-            )
+    """The search of a scene's blocks takes each plate to be alone in setting its latch."""
+    for scene in world.scenes.values():
+        has_blocks = any(each.parts.pushable for each in scene.entities.values())
+        for latch, (entity, *_) in contested_latches(world, scene).items() if has_blocks else ():
+            if facts.is_read("latch", latch):
+                text = f"the latch of {entity.title} is also set by a switch or an action"
+                yield scene.assume(text, entity, Chance.UNMODELLED, "Give the plate a latch of its own.")

@@ -1,15 +1,18 @@
 """The regions of a scene that can be walked within, and how they border on each other."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from doorsmith.model.scene.tilemap import Mask
 from doorsmith.physics.box import Box, Point
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
-from doorsmith_editor.solver.model.shapes import doubt_of_walks
+from doorsmith_editor.solver.model.ground import Patch, ground_of
 from doorsmith_editor.solver.model.world import SolverWorld
+from doorsmith_editor.solver.reachability.depths import Depth, depths_of, points_in
 from doorsmith_editor.solver.reachability.lattice import Labels, Lattice, Reach, regions_by_label
 
 MOST_POINTS = 12_000_000
@@ -22,6 +25,10 @@ class Area(NamedTuple):
     kind: Literal["solid", "support", "touch", "plate", "hazard"]
     entity: SolverEntity
     box: Box
+
+    def covers(self, body: Box) -> bool:
+        boxes = self.entity.boxes if isinstance(self.entity, Patch) else [self.box]
+        return not isinstance(self.entity, Depth) and any(each.overlaps(body) for each in boxes)
 
 
 class RegionGraph:
@@ -40,12 +47,22 @@ class RegionGraph:
         """Those that cover each region."""
         self.borders: dict[tuple[int, int], Assumption | None] = {}
         """From one region into another."""
-        self.unproven = doubt_of_walks(world.build, scene)
+        ground = ground_of(world, scene)
+        self._slanted = ground.slanted
+        self._doubt_of_shapes = scene.assume("its shapes and surfaces may bar a way that looks open")
+        self.unproven = self._doubt_of_shapes if ground.hinders else None
         """Set if no walk in the scene is proven."""
         self.follows_areas = True
         """If not, the areas other than solids are left out, and the player may enter them or not."""
         movement = scene.model.movement
+        solids = [*solids, *ground.solids]
         outlines = [*outlines, *solids, *(area.box for area in areas)]
+        outlines += (box for patch in (*ground.hazards, *ground.slanted) for box in patch.boxes)
+        # A pit needs lines inside it, so that it has points that are not at its brink.
+        outlines += (box.grown(-0.25) for patch in ground.hazards if patch.surface.pit for box in patch.boxes)
+        self.listed = list(areas)
+        """With those of the ground, and the depths of hazards."""
+        self._arrivals = arrivals = [at for each, _ in scene.arrivals.values() for at in (*each.points, *each.detours)]
         if min(world.body[2:]) < 0.25:  # so small that a thing could lie between two lines
             outlines += [entity.box for entity in scene.entities.values()]
         self.lattice = Lattice(scene.walls, world.body, outlines)
@@ -58,7 +75,14 @@ class RegionGraph:
             self.unproven = scene.assume("it is too large for the solver to map, so any part of it may be out of reach")
             return
         self.lattice.clear(solids, on_grid=movement == "grid")
-        self.labels, self.area_sets = self._label(areas)
+        hazards = [*(area.entity for area in areas if area.kind == "hazard"), *ground.hazards]
+        self.listed += (Area("hazard", each, each.box) for each in (*ground.hazards, *ground.slanted))
+        masks = {area: points_in(self.lattice, [area.entity]) for area in self.listed if isinstance(area.entity, Patch)}
+        sensors = [area.entity for area in areas if area.kind == "plate" or area.entity.is_trigger]
+        for depth, mask in depths_of(world, scene, self.lattice, hazards, arrivals, sensors) if hazards else ():
+            self.listed.append(Area("hazard", depth, depth.box))
+            masks[self.listed[-1]] = mask
+        self.labels, self.area_sets = self._label(masks)
         self._split()
 
     def near(self, box: Box, reach: Reach) -> set[int]:
@@ -76,7 +100,11 @@ class RegionGraph:
         found = [int(self.regions[corner]) for corner in self.lattice.around(point)]
         found = [self._merged.get(each, each) for each in found]
         # Of the corners, the one whose areas are most nearly those that the player really overlaps.
-        return max(found, key=lambda each: sum(1 if a.box.overlaps(me) else -2 for a in self.areas[each]), default=None)
+        return max(found, key=lambda each: sum(1 if a.covers(me) else -2 for a in self.areas[each]), default=None)
+
+    def points_of(self, region: int) -> Mask:
+        """With those of the regions that have joined it."""
+        return np.isin(self.regions, [region, *(each for each, joined in self._merged.items() if joined == region)])
 
     def point_in(self, region: int) -> Point:
         """Near its middle, and on the half tiles that the bot walks on if there are any."""
@@ -93,33 +121,49 @@ class RegionGraph:
 
         `wanted` are sets of `near`. The `lasting` areas have an effect for as long as the player is in them.
         """
+        set_down = set(map(self.region_at, self._arrivals))
+        risky = {each for each in set_down if each and any(isinstance(a.entity, Patch) for a in self.areas[each])}
+        for cluster, around in self.clusters(lambda region: bool(self.areas[region])):
+            is_idle = len(around) == 1 and all(self.areas[each].isdisjoint(lasting) for each in cluster)
+            if is_idle and not cluster & risky and all(near & around for near in wanted if near & cluster):
+                self._merged |= dict.fromkeys(cluster, around.pop())
+        self.areas = {region: areas for region, areas in self.areas.items() if region not in self._merged}
+        self.borders = {pair: why for pair, why in self.borders.items() if self._merged.keys().isdisjoint(pair)}
+        if any(area.entity in self._slanted for areas in self.areas.values() for area in areas):
+            self.unproven = self._doubt_of_shapes
+
+    def clusters(self, is_member: Callable[[int], bool]) -> Iterator[tuple[set[int], set[int]]]:
+        """Each set of members that adjoin, and the regions around it."""
         neighbours: dict[int, set[int]] = {region: set() for region in self.areas}
         for one, other in self.borders:
             neighbours[one].add(other)
         seen: set[int] = set()
-        for start in (region for region, areas in self.areas.items() if areas and region not in seen):
+        for start in (region for region in self.areas if region not in seen and is_member(region)):
             cluster = {start}
             waiting = [start]
             while waiting:
-                waiting += (fresh := [each for each in neighbours[waiting.pop()] - cluster if self.areas[each]])
+                waiting += (fresh := [each for each in neighbours[waiting.pop()] - cluster if is_member(each)])
                 cluster.update(fresh)
             seen |= cluster
-            around = set[int]().union(*(neighbours[each] for each in cluster)) - cluster
-            is_idle = len(around) == 1 and all(self.areas[each].isdisjoint(lasting) for each in cluster)
-            if is_idle and all(near & around for near in wanted if near & cluster):
-                self._merged |= dict.fromkeys(cluster, around.pop())
-        self.areas = {region: areas for region, areas in self.areas.items() if region not in self._merged}
-        self.borders = {pair: why for pair, why in self.borders.items() if self._merged.keys().isdisjoint(pair)}
+            yield cluster, set[int]().union(*(neighbours[each] for each in cluster)) - cluster
 
-    def _label(self, areas: Sequence[Area]) -> tuple[Labels, list[frozenset[Area]]]:
+    def in_order(self, areas: Iterable[Area]) -> list[Area]:
+        """As they are `listed`."""
+        return sorted(areas, key=lambda area: self._places.get(area, -1))
+
+    @cached_property
+    def _places(self) -> dict[Area, int]:
+        return {area: index for index, area in enumerate(self.listed)}
+
+    def _label(self, masks: Mapping[Area, Mask]) -> tuple[Labels, list[frozenset[Area]]]:
         """A number at each point, for the set of areas that cover it."""
         labels = np.zeros(self.lattice.free.shape, np.intp)
         sets = [frozenset[Area]()]
-        for area in areas:
-            window = labels[self.lattice.overlapping(area.box)]
-            for label in np.unique(window).tolist():
-                window[window == label] = len(sets)
-                sets.append(sets[label] | {area})
+        for area in self.listed:
+            window = masks[area] if area in masks else self.lattice.overlapping(area.box)
+            old, numbers = np.unique(labels[window], return_inverse=True)
+            labels[window] = numbers.reshape(labels[window].shape) + len(sets)
+            sets += [sets[label] | {area} for label in old.tolist()]
         return labels, sets
 
     def _split(self) -> None:

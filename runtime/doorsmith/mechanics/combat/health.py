@@ -24,7 +24,7 @@ from doorsmith.scenes.state_fields import Real, RecordField, StateField, StateRo
 
 KNOCKBACK_TICKS = 9
 _DYING_TICKS = 60
-_SAFE_AFTER_RESPAWN = 90
+SAFE_AFTER_RESPAWN = 90
 KNOCKBACK_HOP = 7.0
 """The upward speed that a hit gives a body which falls."""
 
@@ -215,7 +215,7 @@ class HealthSystem:
         note_death(state)
         self._dying.stop(context.player)
         HEALTH_LEFT.clear(context.player)
-        SAFE_UNTIL.set(context.player, state.tick + _SAFE_AFTER_RESPAWN)
+        SAFE_UNTIL.set(context.player, state.tick + SAFE_AFTER_RESPAWN)
         context.events.emit("respawn")
 
 

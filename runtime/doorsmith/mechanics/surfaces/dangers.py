@@ -26,7 +26,7 @@ from doorsmith.scenes.state_fields import Real, StateField, Tally
 SURFACE_KNOCKBACK = 1.5
 _RECOVERY_TICKS = 24
 """For how long the player cannot move after a fall, so that a key that is still held does not cause another."""
-_SAFE_MARGIN = 0.25
+SAFE_MARGIN = 0.25
 _BOT_RANGE = 48
 """How far beyond its way the bot looks for dangers, in tiles."""
 
@@ -127,7 +127,7 @@ class DangerSystem:
             if not surface or surface.pit or surface.damage <= worst or not _is_dangerous(context, geometry, part):
                 continue
             if part.piece.kind != "area" or casts.overlaps(me, part.piece):
-                worst, source = surface.damage, Vec(*_bounding_box(part.piece)[:2])
+                worst, source = surface.damage, Vec(*bounding_box(part.piece)[:2])
         if worst:
             self._health.land_hit(context.player, None, source, worst, SURFACE_KNOCKBACK)
 
@@ -137,26 +137,34 @@ class DangerSystem:
         me = Box.of(context.player)
         if context.scene.movement == "platformer":
             level = platformer_map(context)
-            toes = (me.x + side * (me.half_width + _SAFE_MARGIN) for side in (-1, 0, 1))
+            toes = (me.x + side * (me.half_width + SAFE_MARGIN) for side in (-1, 0, 1))
             if not platformer_state(context.player).on_ground or not all(
                 level.floor_at(x, me.y + me.half_height) for x in toes
             ):
                 return False
-        margin = 0 if context.scene.movement == "grid" else _SAFE_MARGIN
-        return not any(
-            (surface := part.feature.surface) and (surface.pit or surface.damage or any(surface.flow))
-            for part in parts_touching(geometry, me.grown(margin))
-        )
+        margin = 0 if context.scene.movement == "grid" else SAFE_MARGIN
+        return not any(map(is_unsafe, parts_touching(geometry, me.grown(margin))))
 
 
-def dangers_near(context: RunContext, me: Box, target: Box) -> list[Box]:
-    """From above, what the bot keeps off on its way to a target, leaving out what the player is in already."""
+def is_unsafe(part: Part) -> bool:
+    """Whether a player who has fallen is never put back on it."""
+    return bool((surface := part.feature.surface) and (surface.pit or surface.damage or any(surface.flow)))
+
+
+def dangers_near(context: RunContext, me: Box, target: Box, endured: Callable[[int], bool] | None = None) -> list[Box]:
+    """From above, what the bot keeps off on its way to a target, leaving out what the player is in already.
+
+    It also leaves out the surfaces whose damage is `endured`, but no pit.
+    """
     if (geometry := context.scene.tilemap.geometry) is None:
         return []
     bounds = casts.swept(me, target.x - me.x, target.y - me.y, _BOT_RANGE)
     found: list[Piece] = []
     for part in geometry.parts(*bounds) if geometry.has_surfaces else ():
-        if _is_dangerous(context, geometry, part):
+        surface = part.feature.surface
+        if _is_dangerous(context, geometry, part) and not (
+            endured and surface and not surface.pit and endured(surface.damage)
+        ):
             left, top, right, bottom, kind, _ = part.piece
             margin = 0 if kind == "area" else 2 * CONTACT
             piece = Piece(left - margin, top - margin, right + margin, bottom + margin)
@@ -167,24 +175,27 @@ def dangers_near(context: RunContext, me: Box, target: Box) -> list[Box]:
         if rows and (rows[-1].top, rows[-1].bottom) == (piece.top, piece.bottom) and piece.left <= rows[-1].right:
             piece = piece._replace(left=rows[-1].left, right=max(rows.pop().right, piece.right))
         rows.append(piece)
-    return list(map(_bounding_box, rows))
+    return list(map(bounding_box, rows))
 
 
 def _is_dangerous(context: RunContext, geometry: Geometry, part: Part) -> bool:
-    """To the player, now. From above, a tile with a surface on a higher layer covers it, as a bridge does."""
+    """To the player, now."""
     surface = part.feature.surface
     if not (surface and (surface.pit or surface.damage)) or _is_spared(context, surface.unless):
         return False
-    if context.scene.movement == "platformer" or part.piece.kind != "area":
-        return True
-    top = part_at(geometry, *_bounding_box(part.piece)[:2])
-    return top is None or top.rank <= part.rank or not top.feature.is_cell or not part.feature.is_cell
+    return context.scene.movement == "platformer" or not is_covered(geometry, part)
+
+
+def is_covered(geometry: Geometry, part: Part) -> bool:
+    """From above, by a tile with a surface on a higher layer, as a bridge covers lava."""
+    top = part_at(geometry, *bounding_box(part.piece)[:2]) if part.piece.kind == "area" else None
+    return top is not None and top.rank > part.rank and top.feature.is_cell and part.feature.is_cell
 
 
 def _is_spared(context: RunContext, unless: str | None) -> bool:
     return unless is not None and context.holds(unless, me=context.player.id)
 
 
-def _bounding_box(piece: Piece) -> Box:
+def bounding_box(piece: Piece) -> Box:
     left, top, right, bottom = piece[:4]
     return Box((left + right) / 2, (top + bottom) / 2, (right - left) / 2, (bottom - top) / 2)

@@ -1,0 +1,33 @@
+"""What is known of chance drops. A scene draws from its own seed, and starts again from that when it resets."""
+
+from doorsmith.core.random_source import RandomSource
+from doorsmith.model.components.combat import Drop
+from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.world import SolverWorld
+
+
+def drops_by_chance(entity: SolverEntity) -> list[Drop]:
+    return [each for each in entity.parts.health.drops if 0 < each.chance < 1] if entity.parts.health else []
+
+
+def fixed_drops(world: SolverWorld, scene: SolverScene, entity: SolverEntity) -> list[Drop] | None:
+    """What it leaves in every play, if its death is the only thing that ever draws there."""
+    health = entity.parts.health
+    comes_back = entity.spawned or entity.zone or any(each.parts.keeps for each in scene.entities.values())
+    if not (health and drops_by_chance(entity)) or comes_back or any(p.endswith(".py") for p in world.build.assets):
+        return None
+    for each in scene.entities.values():
+        wanders = each.parts.brain and any(state.acts == "wander" for state in each.parts.brain.states)
+        if wanders or (each is not entity and each.parts.health and each.parts.health.drops):
+            return None
+    dice = RandomSource(scene.model.seed or 0)
+    return [drop for drop in health.drops if dice.chance(drop.chance)]
+
+
+def depends_on_timing(scene: SolverScene, entity: SolverEntity) -> bool:
+    """Whether something keeps drawing until it dies, so that a player who tries again has a new chance."""
+    lasting = (each for each in scene.entities.values() if each is entity or not (each.parts.health or each.spawned))
+    return any(
+        each.active and (brain := each.parts.brain) and all(state.acts == "wander" for state in brain.states)
+        for each in lasting
+    )
