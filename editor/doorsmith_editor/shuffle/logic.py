@@ -20,7 +20,7 @@ from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.facts import Fact
 from doorsmith_editor.solver.model.world import SolverWorld
-from doorsmith_editor.solver.search.moves import END, Move, MoveGraph
+from doorsmith_editor.solver.search.moves import Move, MoveGraph, is_in_play
 from doorsmith_editor.solver.search.search import Search
 
 
@@ -58,7 +58,7 @@ class PlaceLogic:
     def _always_wins(self, moves: Sequence[Move]) -> bool:
         search = Search(self.graph, moves, self.budget)
         winnable = search.leading_to(search.ends())
-        lost = (search.reached[zone] & ~winnable[zone] for zone in search.rounds if zone != END)
+        lost = (search.reached[zone] & ~winnable[zone] for zone in search.rounds if is_in_play(zone))
         return not any(states.satisfiable() for states in lost)
 
     def _with_its_item(self, move: Move, arrangement: Arrangement) -> Iterator[Move]:

@@ -7,6 +7,7 @@ from typing import Any
 from doorsmith_editor.shuffle.logic import PlaceLogic
 from doorsmith_editor.shuffle.places import Arrangement, ItemPlace
 from doorsmith_editor.solver.actions.outcomes import Outcome, Pairs
+from doorsmith_editor.solver.assumptions import prove_one
 from doorsmith_editor.solver.model.facts import COUNTS, Fact
 from doorsmith_editor.solver.search.moves import START, Move
 
@@ -49,7 +50,7 @@ class Sweep:
         while True:
             in_doubt = self._make_sure_moves()
             steps = (move.step for move in in_doubt if move.step and self._is_news(move))
-            is_proven = any(step.settle() for step in sorted(steps, key=lambda step: step.cost))
+            is_proven = prove_one(sorted(steps, key=lambda step: step.cost))
             if not (is_proven or logic.renew()):
                 return
 

@@ -69,7 +69,7 @@ def test_chance_that_cannot_matter_leaves_nothing_in_doubt(game):
     assert solved(levers(game, [draw], goal="has('ruby')")).winnable is False
 
 
-def test_walls_that_an_action_changes_rule_nothing_out_and_art_is_passed_over(game):
+def test_walls_that_an_action_changes_are_followed_and_art_is_passed_over(game):
     def walled(action):
         levers(game, [action], goal="has('gem')")
         game.add("hall", thing("gem", "moth", 8.5, 3.5, pickup={"item": "gem"}))
@@ -77,9 +77,9 @@ def test_walls_that_an_action_changes_rule_nothing_out_and_art_is_passed_over(ga
         return game
 
     opens = {"tiles": [6, 3, 1, 1], "walls": "remove"}
-    verdict = solved(walled(opens))
+    assert solved(walled(opens)).winnable
+    verdict = solved(walled(opens | {"at": "@player"}))
     assert (verdict.winnable, "'tiles'" in verdict.doubts[0].text) == (None, True)
-    assert solved(game, tours={"tours/win.tour": "use l0\nuse gem\n"}).winnable
     assert solved(walled({"tiles": [6, 3, 1, 1], "layer": "ground"})).winnable is False
 
 

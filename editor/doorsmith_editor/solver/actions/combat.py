@@ -10,6 +10,7 @@ from doorsmith.model.components.movement import Body
 from doorsmith.model.scene.solver_hints import Fight
 from doorsmith.model.schema.base import PLAYER
 from doorsmith_editor.solver.actions import interactions
+from doorsmith_editor.solver.actions.gear.listing import gear_in
 from doorsmith_editor.solver.actions.player_actions import Effect, PlayerAction, recorded_steps, with_mobility
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
@@ -34,6 +35,7 @@ def combat_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Itera
     if attack and attack.needs and attack.consumes:
         steps = ("hold attack 1", f"wait {round(attack.rest * 60) + 1}")
         yield PlayerAction("waste", scene.id, _waste_a_shot, steps)
+    yield from gear_in(world, facts, scene)
     yield from _harm_to_the_player(world, facts, scene)
     yield from _accidents(world, scene)
     hazards = [

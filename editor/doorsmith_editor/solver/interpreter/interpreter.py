@@ -18,6 +18,7 @@ from doorsmith_editor.solver.interpreter.shops import ShopKeeper
 from doorsmith_editor.solver.model.arrivals import SHOP_PAGE, OpenPage
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.memory import require
+from doorsmith_editor.solver.model.tile_gates import switching_key
 
 _MOST_READINGS = 2
 
@@ -34,6 +35,9 @@ class RuleInterpreter(ShopKeeper):
             return
         if self.facts.is_cosmetic(action):
             pass
+        elif isinstance(action, act.TilesAction) and switching_key(action, me) in self.world.switchings[self.scene.id]:
+            for gate, is_shut in self.world.switchings[self.scene.id][switching_key(action, me)]:
+                self.write("off", gate, not is_shut)
         elif kind.run:
             kind.run(self, action, me, event)
         else:
@@ -59,8 +63,15 @@ class RuleInterpreter(ShopKeeper):
     def add_item(self, item: str | None, count: int) -> None:
         if item and count < 0 and not self.facts.spent[item]:
             self.assume(self.scene.assume(f"{item!r} is spent in a way that is not declared", None, Chance.UNMODELLED))
+        if item and count > 0 and self._may_be_full(item) and (most := self.capacity(item)) is not None:
+            count = min(count, max(0, most - self.memory.read(("item", item))))
         if item:
             self.memory.add(("item", item), count)
+
+    def _may_be_full(self, item: str) -> bool:
+        """A capacity above all that is counted makes no difference."""
+        most = declared.most if (declared := self.world.game.items.get(item)) else None
+        return most is not None and (self.memory.whole or most < self.facts.values(("item", item))[-1])
 
     def set_latch(self, name: str, on: bool) -> None:
         self.memory.write(("latch", name), on)

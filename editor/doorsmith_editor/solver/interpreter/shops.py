@@ -9,6 +9,7 @@ from doorsmith_editor.solver.model.arrivals import SHOP_PAGE, OpenPage
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import sales_fact
 from doorsmith_editor.solver.model.trades import Trade
+from doorsmith_editor.solver.model.weapons import upgrades_of
 
 
 class ShopKeeper(TimelinePlayer):
@@ -23,9 +24,21 @@ class ShopKeeper(TimelinePlayer):
         return item is None or count == 0 or bool(self.count(("item", item)) >= count)
 
     def has_room_for(self, item: str | None) -> bool:
-        """A game that has an item with a capacity is unmodelled in any case, so upgrades are left out."""
-        declared = self.world.game.items.get(item or "")
-        return declared is None or declared.most is None or not self.has_at_least(item, declared.most)
+        return item is None or (most := self.capacity(item)) is None or not self.has_at_least(item, most)
+
+    def capacity(self, item: str) -> int | None:
+        """With upgrades. None if it has no limit."""
+        game = self.world.game
+        if item not in game.items or (most := game.items[item].most) is None:
+            return None
+        for upgrade, by, every in upgrades_of(game, "capacity", item):
+            count = self.memory.read(fact := ("item", upgrade))
+            if not self.memory.whole and count == self.facts.values(fact)[-1]:
+                more = self.scene.assume(f"the player may hold more than {count} of {upgrade!r}, and so have more room")
+                if self.memory.choose([more, more._replace(chance=Chance.UNLIKELY)]):
+                    return None
+            most += by * (count // every)
+        return most
 
     def open_shop(self, entity: SolverEntity) -> None:
         self._shop = entity

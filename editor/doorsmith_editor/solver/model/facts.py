@@ -26,6 +26,7 @@ from doorsmith_editor.solver.model.keeping import spans_of_facts
 from doorsmith_editor.solver.model.tile_changes import changes_only_art
 from doorsmith_editor.solver.model.trades import Trade, trades_of, trades_that_matter
 from doorsmith_editor.solver.model.waits import WaitingList, waiting_lists
+from doorsmith_editor.solver.model.weapons import upgrades_of
 from doorsmith_editor.solver.model.world import SolverWorld
 
 Fact = tuple[str, ...]
@@ -54,6 +55,8 @@ MOST_VALUES = 1024
 _GROWING = ("variable", "checkpoint", "entrance", "timeline", "blocks")
 _FEWEST_SPAWNS_COUNTED = 3
 _MOST_SUPPLY_COUNTED = 64
+_MOST_UPGRADES_COUNTED = 16
+_MOST_AMMUNITION_COUNTED = 100
 
 
 def sales_fact(shop: SolverEntity, article: int) -> Fact:
@@ -94,6 +97,7 @@ class FactTable:
         self._values: dict[Fact, list[Any]] = {}
         self._counters: set[Fact] = set()
         self._supply: Counter[str | None] = Counter()
+        self._gifts: Counter[str] = Counter()
         self._money: set[str] = set()
         self._changes_only_art = cache(partial(changes_only_art, world))
         self.action_kinds: set[type] = set()
@@ -103,6 +107,7 @@ class FactTable:
             for mention in find_references(model, skip=("children",)):
                 self._note(mention)
         self._note_entities(can_restart=act.RestartAction in self.action_kinds)
+        self._note_gear()
         self._trades = self._note_shops()  # once the supply of what can be sold is known
 
     def first(self, fact: Fact) -> Any:
@@ -255,6 +260,8 @@ class FactTable:
             self.heard_events.add(name)
         elif names.kind == "latch" and not names.writes:
             self._read.add(("latch", name))
+        elif isinstance(holder, act.GiveAction):
+            self._gifts[name] += holder.count
         elif isinstance(holder, act.TakeAction):
             self.spent[name] += holder.count
             self._inexact.add(name)
@@ -287,6 +294,28 @@ class FactTable:
                         self._inexact.add(key)
             if attack and attack.needs and attack.consumes:
                 self._thresholds["item", attack.needs].add(world.hits_to_kill(entity) or 1)
+
+    def _note_gear(self) -> None:
+        """Upgrades and ammunition are counted to one more than can be had, so that the count is exact."""
+        game = self._world.game
+
+        def obtainable(item: str) -> int:
+            return int(self.first(("item", item)) + self._supply[item] + self._gifts[item])
+
+        for name, item in game.items.items():
+            if any(each.raises != "health" for each in item.upgrades):
+                self._thresholds["item", name].add(min(obtainable(name), _MOST_UPGRADES_COUNTED) + 1)
+        for weapon in self._world.weapons:
+            for name in filter(None, (weapon.item, weapon.attack.needs if weapon.attack else None)):
+                self._thresholds["item", name].add(1)
+            for name, count in weapon.ammunition.items() if weapon.item else ():
+                most = obtainable(name)
+                if name in game.items and (capacity := game.items[name].most) is not None:
+                    upgrades = upgrades_of(game, "capacity", name)
+                    most = capacity + sum(by * (obtainable(each) // every) for each, by, every in upgrades)
+                self._thresholds["item", name].update((count, min(most, _MOST_AMMUNITION_COUNTED)))
+                self.spent[name] = max(self.spent[name], count)
+                self._inexact.add(name)
 
     def _note_shops(self) -> set[tuple[int, int]]:
         """Gives the `id`s of the shop and of the terms, for each trade that matters."""

@@ -13,8 +13,8 @@ def changes_only_art(world: SolverWorld, action: TilesAction) -> bool:
     if action.walls != "unchanged":
         return False
     tiles = [Tile(action.tileset, *action.tile) if action.tileset and action.layer else None]
-    for scene in world.scenes.values():
-        for layer, grid in scene.bank.tilemap.layers:
+    for entry in world.build.banks:  # the solver's own scenes lack the tiles that come and go
+        for layer, grid in entry.load().tilemap.layers:
             if layer.id == action.layer:
                 tiles += (grid.tile(int(code)) for code in np.unique(grid.cells))
     tilesets = {**world.build.tilesets, MARKER_TILESET.id: MARKER_TILESET}

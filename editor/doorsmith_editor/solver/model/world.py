@@ -7,17 +7,20 @@ from itertools import chain
 import numpy as np
 
 from doorsmith.banks.build import Build
-from doorsmith.model.components.combat import Drop
+from doorsmith.model.components.combat import Drop, Health
 from doorsmith.model.components.entity import Components
 from doorsmith.model.entities.hierarchy import ResolvedEntity, plain_instance, resolve_hierarchy
-from doorsmith.model.logic.actions import ActivateAction, DestroyAction, HealAction, MoveStep, SpawnAction
+from doorsmith.model.logic.actions import ActivateAction, DestroyAction, HealAction, MoveStep, SpawnAction, TilesAction
+from doorsmith.model.logic.flow import find_actions
 from doorsmith.model.schema.base import PLAYER, SELF, Model
 from doorsmith.model.schema.references import FieldReference, find_references
 from doorsmith.physics.box import Box
 from doorsmith.scenes.entities.spawner import PLAYER_BODY
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene, SpawnSite
+from doorsmith_editor.solver.model.tile_gates import Switchings, WallChange, open_tiles
 from doorsmith_editor.solver.model.titles import name_entities
+from doorsmith_editor.solver.model.weapons import damage_upgrades, weapons_of
 
 _MOST_GENERATIONS = 3
 _NOT_LOGIC = ("entities", "children", "world", "zones")
@@ -34,6 +37,10 @@ class SolverWorld:
         self.body = Box(0, 0, body.size[0] / 2, body.size[1] / 2)
         self.player_entity = SolverEntity("", PLAYER, self.game.player, self.body, "south", True, self.player)
         """In no scene's list. It is the `@self` of the player's own rules."""
+        self.weapons = list(weapons_of(self.game, self.player, build.archetypes))
+        self.switchings: dict[str, Switchings] = {}
+        """By scene, for the `tiles` actions that have a model there."""
+        self._tile_actions: dict[int, list[TilesAction]] = {}
         self.scenes: dict[str, SolverScene] = {}
         for entry in build.banks:
             bank = entry.load()
@@ -44,6 +51,7 @@ class SolverWorld:
         titles = {name: scene.model.title for name, scene in self.scenes.items()}
         for scene in self.scenes.values():
             name_entities(scene.entities.values(), titles.get, self.item_title)
+            self._open_tiles(scene)
 
     def title(self, scene: str) -> str:
         return self.scenes[scene].model.title
@@ -92,6 +100,28 @@ class SolverWorld:
         if attack is None or health is None or not (damage := health.suffered(attack.damage, attack.kind)):
             return None
         return math.ceil(health.most / damage)
+
+    def _open_tiles(self, scene: SolverScene) -> None:
+        owned: list[tuple[SolverEntity | None, Model]] = [
+            (None, each) for each in (self.game, scene.model, self.player)
+        ]
+        owned += ((entity, entity.parts) for entity in scene.entities.values())
+        for _, model in owned:
+            if id(model) not in self._tile_actions:
+                actions = (each for _, each in find_actions(model, _NOT_LOGIC))
+                self._tile_actions[id(model)] = [each for each in actions if isinstance(each, TilesAction)]
+        changes = [WallChange(action, owner) for owner, model in owned for action in self._tile_actions[id(model)]]
+        body = self.player.body or PLAYER_BODY
+        is_stopped_by_both = body.solid and body.mask is None
+        self.switchings[scene.id] = open_tiles(self.build, scene, changes) if is_stopped_by_both else {}
+
+    def _may_be_knocked_by_gear(self, scene: SolverScene, health: Health) -> bool:
+        """Whether a hit that it survives can come from an item, a throw, a blast, or an upgraded attack."""
+        hits = [weapon.damage_to(health) for weapon in self.weapons]
+        hits += (1 for weapon in self.weapons if damage_upgrades(self.game, weapon) and not weapon.damage_to(health))
+        everyone = (*(each.parts for each in scene.entities.values()), *(each.placed for each in self.weapons))
+        hits += (health.suffered(x.damage, x.kind) for parts in everyone for x in (parts.liftable, parts.blast) if x)
+        return any(0 < damage < health.most for damage in hits)
 
     def _populate(self, scene: SolverScene) -> None:
         fresh: list[SolverEntity] = []
@@ -164,7 +194,8 @@ class SolverWorld:
             parts = entity.parts
             parent = entity.parent
             survives_a_hit = (self.hits_to_kill(entity) or 1) > 1 or has_hazards
-            entity.displaceable |= bool(parts.health and parts.health.recoil and survives_a_hit)
+            if parts.health and parts.health.recoil and not entity.displaceable:
+                entity.displaceable = survives_a_hit or self._may_be_knocked_by_gear(scene, parts.health)
             entity.roams |= bool(parent and parent.is_mobile)
             changes = any(mechanic.removes_entity(part) for mechanic, part in entity.mechanics)
             changes_otherwise = entity.is_mobile or entity.spawned or entity.zone or entity in switched

@@ -13,6 +13,7 @@ from doorsmith.scenes.observer import RunCommand
 from doorsmith.scenes.state_fields import STATE_FIELDS
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact
+from doorsmith_editor.solver.model.tile_gates import TileGate
 from doorsmith_editor.solver.search.moves import MoveGraph, Position
 from doorsmith_editor.solver.search.search import State
 
@@ -127,6 +128,8 @@ class FactObserver:
 
     def _of_placed(self, kind: str, entity: SolverEntity, fact: Fact) -> Any:
         context = self._run.context
+        if isinstance(entity, TileGate):
+            return kind == "off" and not context.scene.blocked(*entity.box[:2])
         if (live := context.world.find(entity.id)) is None:
             return kind == "gone" or self._graph.facts.first(fact)
         me = Box.of(context.player)

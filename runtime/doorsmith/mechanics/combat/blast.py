@@ -81,4 +81,4 @@ class BlastSystem:
             FUSE_LEFT.set(other, min(_CHAIN_TICKS, FUSE_LEFT.get(other) or _CHAIN_TICKS))
 
 
-BLAST = Mechanic(Blast, ToTheSolver.UNKNOWN, removes_entity=lambda _: True)
+BLAST = Mechanic(Blast, ToTheSolver.MODELLED, removes_entity=lambda _: True)

@@ -11,7 +11,7 @@ from doorsmith.mechanics.base.live import BotTask, NoWayError, Pilot, StepError
 from doorsmith.mechanics.combat.attack import can_attack, player_damage
 from doorsmith.mechanics.combat.health import health_of
 from doorsmith.mechanics.gear import item_steps
-from doorsmith.mechanics.gear.aiming import press_towards, tracking
+from doorsmith.mechanics.gear.aiming import press_towards, target_of, tracking
 from doorsmith.mechanics.gear.item_use import why_unusable
 from doorsmith.mechanics.movement.aloft import carried
 from doorsmith.model.components.combat import Attack, Health
@@ -69,12 +69,17 @@ def _fight(pilot: Pilot, step: TourStep) -> BotTask:
     raise StepError(f"{name!r} was still alive after a long fight")
 
 
-def _own_attack(pilot: Pilot, foe: Entity) -> Attack:
+def _strike(pilot: Pilot, step: TourStep) -> BotTask:
+    """Line up, and use the player's own attack once."""
+    return item_steps.fire(pilot, "attack", _own_attack(pilot, None), target_of(pilot, step))
+
+
+def _own_attack(pilot: Pilot, foe: Entity | None) -> Attack:
     """Raises `StepError` if it is of no use."""
     attack = pilot.game.context.player.get(Attack)
     if attack is None or not pilot.game.has(attack.needs):
         raise StepError("the player has no attack" if attack is None else f"attacking needs {attack.needs!r}")
-    if (health := foe.get(Health)) and not health.scaled(attack.damage, attack.kind):
+    if foe and (health := foe.get(Health)) and not health.scaled(attack.damage, attack.kind):
         kinds = f"; it is hurt only by {', '.join(health.hurt_only_by)}" if health.hurt_only_by else ""
         raise StepError(f"nothing that the player can use hurts {foe.id!r}{kinds}")
     return attack
@@ -136,5 +141,7 @@ def _close_in(pilot: Pilot, foe: Entity) -> BotTask:
 
 
 ATTACK = Mechanic(
-    Attack, ToTheSolver.MODELLED, tour_verbs={"fight": _fight, "equip": item_steps.equip, "apply": item_steps.apply}
+    Attack,
+    ToTheSolver.MODELLED,
+    tour_verbs={"fight": _fight, "strike": _strike, "equip": item_steps.equip, "apply": item_steps.apply},
 )

@@ -107,4 +107,4 @@ class HookSystem:
             shooter.position = level.nearest_free(Box.of(shooter).at(centre)) or shooter.position
 
 
-PROJECTILE = Mechanic(Projectile, ToTheSolver.UNKNOWN, tour_verbs={"hook": hook})
+PROJECTILE = Mechanic(Projectile, ToTheSolver.MODELLED, tour_verbs={"hook": hook})

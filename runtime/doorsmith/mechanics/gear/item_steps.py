@@ -1,11 +1,12 @@
 """The tour steps that equip and use items, lift and throw."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import takewhile
 
 from doorsmith.core.problems import suggestion
 from doorsmith.ecs.entity import Entity
-from doorsmith.mechanics.base.live import BotTask, Pilot, StepError
+from doorsmith.mechanics.base.live import BotTask, NoWayError, Pilot, StepError
 from doorsmith.mechanics.combat.attack import RESTS_UNTIL
 from doorsmith.mechanics.combat.blast import FUSE_LEFT
 from doorsmith.mechanics.combat.shots import SHOT
@@ -159,7 +160,8 @@ def _wait_out(pilot: Pilot, things: list[Entity]) -> BotTask:
 
 def _stand_clear(pilot: Pilot, bomb: Entity, blast: Blast) -> BotTask:
     if blast.hurts != "others":
-        yield from pilot.come_to(tracking(bomb), lambda me, it: me.distance(it) > blast.radius + _MARGIN)
+        with suppress(NoWayError):  # in a room too small for that, it takes the hit
+            yield from pilot.come_to(tracking(bomb), lambda me, it: me.distance(it) > blast.radius + _MARGIN)
     yield from _wait_while(lambda: bomb.alive)
 
 

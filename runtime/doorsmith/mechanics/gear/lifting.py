@@ -162,7 +162,7 @@ def _is_in_line(thrown: Box, other: Box, velocity: Vec) -> bool:
 
 LIFTABLE = Mechanic(
     Liftable,
-    ToTheSolver.UNKNOWN,
+    ToTheSolver.MODELLED,
     triggers=lambda _: ["use"],
     respond_live=lambda game, entity, _: game.lift_or_throw(entity),
     removes_entity=lambda _: True,

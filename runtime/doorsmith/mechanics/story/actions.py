@@ -147,7 +147,7 @@ _KINDS: tuple[ActionKind[Any], ...] = (
     ActionKind(act.CallAction, _SHARED, branch=lambda game, it, me, event: 0),
     *(ActionKind(timed, ToTheSolver.MODELLED) for timed in TIMED),
     # The solver passes over one that can only change the picture.
-    ActionKind(act.TilesAction, ToTheSolver.UNKNOWN, run_live=_set_tiles, needs_scene=True),
+    ActionKind(act.TilesAction, ToTheSolver.MODELLED, run_live=_set_tiles, needs_scene=True),
     ActionKind(act.FaceStep, _NOTHING, run_live=_face, needs_scene=True),
     ActionKind(act.AnimateAction, _NOTHING, run_live=_animate, needs_scene=True),
     ActionKind(act.MusicAction, _NOTHING, run_live=_change_music),

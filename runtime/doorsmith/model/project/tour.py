@@ -28,18 +28,20 @@ VERBS = {
     "apply": "an item and a target, as in 'apply bombs to wall'",
     "hook": "an entity",
     "lift": "an entity",
+    "strike": "a target, as in 'strike 4.5,2.5'",
     "throw": "'at' and a target, as in 'throw at crystal'",
     "push": "an entity and a direction, as in 'push block east', and perhaps a number of tiles",
     "hold": "keys and a number of ticks, as in 'hold right+jump 20'",
 }
 """Each verb, and a description of its argument for error messages."""
-AIMED_VERBS = ("apply", "throw")
+AIMED_VERBS = ("apply", "throw", "strike")
 """Their target comes last, and may be a place or a point."""
 
 _ARGUMENTS = {
     "wait": "[0-9]{1,8}",
     "close": "shop|inventory|map",
     "apply": r"(.+?)\s+to\s+(.+)",
+    "strike": "(.+)",
     "throw": r"at\s+(.+)",
     "push": r"(.+?)\s+(north|east|south|west)(?:\s+([0-9]{1,4}))?",
     "hold": rf"({ACTION_NAME}(?:\+{ACTION_NAME})*)\s+([0-9]{{1,8}})",
