@@ -181,9 +181,9 @@ def test_scripts_cast_rays_and_boxes(game):
         ("P./... ......", {}, True),
         ("P./#.. ...#..", {}, False),
         ("P..... ......", {"shapes": [polygon(3, 0, 3.5, 2, id="thin")]}, None),
-        ("P..X.. ...#..", {}, None),
+        ("P..X.. ...#..", {}, True),
         ("P..o.. ......", {}, True),
-        ("P..o.. ...o..", {}, None),
+        ("P..o.. ...o..", {}, False),
     ],
 )
 def test_the_solver_says_only_what_it_knows(game, picture, fields, winnable):
@@ -191,7 +191,15 @@ def test_the_solver_says_only_what_it_knows(game, picture, fields, winnable):
     game.set(goal="has('gem')")
     verdict = solved(game)
     assert verdict.winnable is winnable
-    assert verdict.can_get_stuck is (False if winnable and "o" not in picture else None)
+    assert verdict.can_get_stuck is (False if winnable else None)
+
+
+def test_the_solver_follows_what_a_tile_spares_the_player_for(game):
+    wings = thing("wings", "moth", 1.5, 1.5, pickup={"item": "wings"})
+    draw(game, "P..o.. ...o..", entities=[thing("gem", "moth", 5.5, 0.5, **GEM), wings])
+    game.set(goal="has('gem')")
+    verdict = solved(game)
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, False)
 
 
 def test_the_bot_takes_a_fall_that_it_cannot_avoid_and_then_goes_on(game):

@@ -47,14 +47,11 @@ def _unmodelled(world: SolverWorld, scene: SolverScene) -> str | None:
     geometry = geometry_of(world.build, scene)
     surfaces = [each.surface for each in geometry.kinds if each.surface]
     is_from_above = not scene.is_side_view
-    own = [each.surface for each in scene.model.shapes]
     is_too_large = is_from_above and scene.walls.size > MOST_CELLS
     unmodelled = {
         "tiles that break": any(each.breakable for each in geometry.kinds),
         "pits in a scene so large": is_too_large and geometry.has_pits,
         "surfaces that hurt in a scene so large": is_too_large and any(each.damage for each in surfaces),
-        "conditions on the surfaces of tiles": is_from_above
-        and any(each.unless and each not in own for each in surfaces),
         "a gate beside a pit": is_from_above and geometry.has_pits and _has_a_gate_on_unsafe_ground(world, scene),
         "rules that hear a fall": (geometry.has_pits or geometry.open_bottom) and _hears_falls(world, scene),
     }

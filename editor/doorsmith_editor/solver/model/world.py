@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -12,6 +13,8 @@ from doorsmith.model.components.entity import Components
 from doorsmith.model.entities.hierarchy import ResolvedEntity, plain_instance, resolve_hierarchy
 from doorsmith.model.logic.actions import ActivateAction, DestroyAction, HealAction, MoveStep, SpawnAction, TilesAction
 from doorsmith.model.logic.flow import find_actions
+from doorsmith.model.map.shapes import Surface
+from doorsmith.model.scene.geometry import Geometry
 from doorsmith.model.schema.base import PLAYER, SELF, Model
 from doorsmith.model.schema.references import FieldReference, find_references
 from doorsmith.physics.box import Box
@@ -72,9 +75,16 @@ class SolverWorld:
         parts = {id(entity.parts): entity.parts for entity in self.entities()}
         game = self.game.without("hud", "music", "screens", "world")
         scenes = (scene.model.without("entities", "world") for scene in self.scenes.values())
-        for model in chain([game, self.player], parts.values(), scenes):
+        for model in chain([game, self.player], parts.values(), scenes, self._conditional_surfaces):
             self._budget.check()
             yield model
+
+    @cached_property
+    def _conditional_surfaces(self) -> list[Surface]:
+        """Those of tiles and terrains are in no scene's model."""
+        grounds = (Geometry(each.bank.tilemap, self.build.tilesets, each.model) for each in self.scenes.values())
+        kinds = (kind for ground in grounds for kind in ground.kinds)
+        return list({kind.surface: None for kind in kinds if kind.surface and kind.surface.unless})
 
     def can_block(self, entity: SolverEntity) -> bool:
         """Whether it is ever solid for the player."""
