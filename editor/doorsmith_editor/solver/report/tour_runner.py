@@ -115,6 +115,8 @@ class TourRunner:
             settle(run)
             steps = read_tour("\n".join(texts).encode(), "tour") if texts else []
             for step in iterate_tour(run, steps, "tour", self._budget.check):
+                if step.line != line:
+                    self._budget.tell(f"Playing a tour, step {step.line} of {len(texts)}")
                 line = step.line
                 self.hits += [(self._lines_played + line - 1, foe) for foe in self._foes_that_hit]
                 self._foes_that_hit.clear()

@@ -301,7 +301,8 @@ class PlayController(QObject):
 
     def _on_tour_ended(self, why: str, failed: bool) -> None:
         self._why_paused = f"Paused. {why}"
-        self._session.notify(self._why_paused, failed)
+        if failed:
+            self._session.notify(why, failed=True)
 
     def _finish_seek(self, recorder: Recorder) -> None:
         if recorder is not self.recorder:

@@ -14,7 +14,7 @@ _HUES = (130, 48, 205, 290, 22, 172, 330, 250, 80)
 def legend_for(verdict: Verdict) -> list[tuple[str, str]]:
     """The colour of each stage, and what opens it. Empty unless some item opens a scene."""
     stages = verdict.stages if len(verdict.stages) > 1 else ()
-    return [(_tint(number), each.opened_by or "Nothing: open from the start") for number, each in enumerate(stages)]
+    return [(_tint(number), each.opened_by or "Nothing") for number, each in enumerate(stages)]
 
 
 def marks_for(verdict: Verdict, scenes: Iterable[str], shaded: bool) -> dict[str, NodeMark]:

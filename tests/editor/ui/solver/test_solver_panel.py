@@ -156,7 +156,7 @@ def test_an_intent_is_added_follows_a_renaming_and_is_removed(editor, game):
     panel = verdict_says(editor, "can be won")
     editor.workspace.session.select(editor.scene("vault"), ["gem"])
     editor.click(editor.tab("Solver"))
-    press(editor, panel, "add an intent")
+    press(editor, panel, "Add an intent")
     dialog = panel.findChild(IntentDialog)
     QTest.keyClicks(dialog.need, "key")
     QTest.keyClick(dialog, Qt.Key.Key_Return)
