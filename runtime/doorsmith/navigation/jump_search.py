@@ -4,12 +4,13 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
 from doorsmith.core.input import DASH, Action, Controls
 from doorsmith.core.loop import TICK
+from doorsmith.navigation.cell_routes import follow_cells
 from doorsmith.navigation.forecast import LONGEST_BURST, Forecast, Moment, Surroundings
 from doorsmith.navigation.routes import Pause
 from doorsmith.physics.box import Box, Point
@@ -19,7 +20,9 @@ from doorsmith.physics.platformer import PlatformerState, has_momentum
 _STILL: Point = (0, 0)
 _STICKS: tuple[Point, ...] = ((1, 0), (-1, 0), _STILL, (0, -1), (0, 1))
 _HEURISTIC_WEIGHT = 2.0  # any way will do, so the search leans towards the goal
+_SLOWNESS_OF_WATER = 2
 _DASH_COST = 30  # so that it walks where it can
+_LEAST_PROGRESS = 0.01
 _REVISIT_COST = 4
 _MOST_CELLS_MEASURED = 20_000
 _LONGEST_FLIGHT = 20
@@ -95,6 +98,10 @@ def find_inputs(
 
     With `looks_twice`, it waits for platforms, and a finer search follows one that fails.
     """
+    if _has_ladders_or_water(forecast.level) and (ticks := follow_cells(forecast, towards, arrived)):
+        return [_burst_of(controls, moment) for controls, moment in ticks]
+    if plan := _run_straight(forecast, towards, arrived):
+        return plan
     is_timed = looks_twice and any(each.timetable or each.crumble for each in forecast.platforms)
     for effort in (_TIMED if is_timed else _QUICK, _FINE)[: 1 + looks_twice]:
         if (plan := _Search(forecast, effort, towards, arrived, most_tries).run(pause)) is not None:
@@ -114,14 +121,11 @@ class _Search:
         self._arrived = arrived
         self._most_tries = most_tries
         self._ticks_left = most_tries * effort.ticks_a_try
-        self._distances = (
-            _distances_from(towards, forecast.level, min(most_tries, _MOST_CELLS_MEASURED))
-            if effort.is_thorough
-            else {}
-        )
+        self._distances = _distances_from(towards, forecast.level, min(4 * most_tries, _MOST_CELLS_MEASURED))
         self._farthest = max(self._distances.values(), default=0)
         walker, geometry = forecast.walker, forecast.level.geometry
-        self._has_momentum = has_momentum(walker) or bool(geometry and geometry.has_surfaces)
+        self._has_momentum = has_momentum(walker) or bool(geometry and geometry.changes_movement)
+        self._weight = _HEURISTIC_WEIGHT * (_SLOWNESS_OF_WATER if _has_water(forecast.level) else 1)
         self._order = count()
         self._frontier: list[tuple[float, int, _Node]] = [(0, next(self._order), _Node(forecast.start))]
         self._seen = {self._key(forecast.start)}
@@ -238,11 +242,9 @@ class _Search:
         self._seen.add(key)
         state = node.moment.player
         cell = math.floor(state.box.x), math.floor(state.box.y)
-        distance = math.dist(state.box[:2], self._towards)
-        if self._distances:
-            distance = max(distance, self._distances.get(cell, self._farthest) - 1)
+        distance = max(math.dist(state.box[:2], self._towards), self._distances.get(cell, self._farthest) - 1)
         ticks_left = distance / (self._forecast.walker.speed * TICK)
-        priority = node.cost + _HEURISTIC_WEIGHT * ticks_left
+        priority = node.cost + self._weight * ticks_left
         if self._effort.is_thorough:  # or it would try every timing in a dead end near the goal, before any other way
             spot = cell, state.coyote_ticks > 0
             self._visits[spot] += 1
@@ -284,6 +286,39 @@ class _Search:
                     yield index, round(box.x), round(box.y), platform.timetable.is_second_half(phase.clock)
 
 
+def _run_straight(forecast: Forecast, towards: Point, arrived: Callable[[Box], bool]) -> list[InputBurst] | None:
+    """Much of a tour needs no jump, and this finds that out in a fraction of a search's ticks."""
+    moment = forecast.start
+    stick = (1 if towards[0] > moment.player.box.x else -1, 0)
+    bursts: list[InputBurst] = []
+    while (towards[0] - moment.player.box.x) * stick[0] > 0 and len(bursts) < _LONGEST_WAIT:
+        near = forecast.around(start := moment)
+        for ticks in range(1, LONGEST_BURST + 1):
+            if (after := forecast.step(moment, Controls(stick), near)) is None:
+                return None
+            moment = after
+            if arrived(moment.player.box) and moment.player.on_ground:
+                return [*bursts, InputBurst(stick, False, False, ticks, moment.player.box[:2], False)]
+            if forecast.is_in_danger(moment, near):
+                return None
+        if (moment.player.box.x - start.player.box.x) * stick[0] < _LEAST_PROGRESS and moment.player.on_ground:
+            return None
+        bursts.append(InputBurst(stick, False, False, LONGEST_BURST, moment.player.box[:2], False))
+    return None
+
+
+def _has_water(level: CollisionMap) -> bool:
+    return any(each.surface and each.surface.water for each in (level.geometry.kinds if level.geometry else ()))
+
+
+def _has_ladders_or_water(level: CollisionMap) -> bool:
+    return _has_water(level) or (level.ladders is not None and bool(level.ladders.any()))
+
+
+def _burst_of(controls: Controls, after: Moment) -> InputBurst:
+    return InputBurst(controls.move, "jump" in controls.held, False, 1, after.player.box[:2], after.player.rising)
+
+
 def _distances_from(point: Point, level: CollisionMap, most_cells: int) -> dict[tuple[int, int], int]:
     """Steps round the walls to the nearest cells, as if there were no gravity."""
     cells = [(math.floor(point[0]), math.floor(point[1]))]
@@ -302,7 +337,7 @@ def _child(parent: _Node, choice: _Choice, ticks: int, moment: Moment, still_ris
     return _Node(moment, cost, InputBurst(*choice, ticks, moment.player.box[:2], still_rising), parent)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _controls(choice: _Choice, is_first_tick: bool, jump_is_new: bool) -> Controls:
     held = frozenset[Action](["jump"] if choice.jump else [DASH] if choice.dash and is_first_tick else [])
     return Controls(choice.stick, held, held if jump_is_new or choice.dash else frozenset())

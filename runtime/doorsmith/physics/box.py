@@ -9,6 +9,7 @@ from doorsmith.ecs.vec import Vec
 Point = tuple[float, float]
 SKIN = 1e-6
 """Boxes that overlap by less than this only touch."""
+_new = tuple.__new__  # twice as quick as a named tuple's own constructor, in which a search for a jump spends much time
 
 
 def cell_centre(point: Point) -> Vec:
@@ -28,13 +29,13 @@ class Box(NamedTuple):
         return cls(*entity.position, *entity.record.world.columns.half[entity.slot].tolist())
 
     def at(self, point: Point) -> "Box":
-        return Box(*point, self.half_width, self.half_height)
+        return _new(Box, (*point, self[2], self[3]))
 
     def shifted(self, x: float, y: float) -> "Box":
-        return self.at((self.x + x, self.y + y))
+        return _new(Box, (self[0] + x, self[1] + y, self[2], self[3]))
 
     def grown(self, by: float) -> "Box":
-        return Box(self.x, self.y, self.half_width + by, self.half_height + by)
+        return _new(Box, (self[0], self[1], self[2] + by, self[3] + by))
 
     def gaps(self, other: "Box") -> Point:
         """The space between two boxes along each axis. Both are negative where they overlap."""
@@ -44,10 +45,12 @@ class Box(NamedTuple):
         )
 
     def overlaps(self, other: "Box") -> bool:
-        return max(self.gaps(other)) < -SKIN
+        x, y, across, down = self
+        return abs(x - other[0]) - across - other[2] < -SKIN and abs(y - other[1]) - down - other[3] < -SKIN
 
     def distance(self, other: "Box") -> float:
-        across, down = (max(gap, 0) for gap in self.gaps(other))
+        across, down = self.gaps(other)
+        across, down = max(across, 0), max(down, 0)
         return math.sqrt(across * across + down * down)
 
     def cells(self) -> tuple[range, range]:

@@ -37,7 +37,9 @@ def swept(box: Box, dx: float, dy: float, margin: float = 0.0) -> Bounds:
     x, y, across, down = box
     across += margin
     down += margin
-    return x - across + min(dx, 0), y - down + min(dy, 0), x + across + max(dx, 0), y + down + max(dy, 0)
+    left, right = (x - across + dx, x + across) if dx < 0 else (x - across, x + across + dx)
+    top, bottom = (y - down + dy, y + down) if dy < 0 else (y - down, y + down + dy)
+    return left, top, right, bottom
 
 
 def overlaps(box: Box, piece: Piece, skin: float = SKIN) -> bool:

@@ -145,12 +145,12 @@ class CollisionMap:
     def surface_under(self, box: Box) -> Surface:
         """What it stands on, seen from the side."""
         geometry = self.geometry
-        return surface_of(part_under(geometry, box)) if geometry and geometry.has_surfaces else PLAIN
+        return surface_of(part_under(geometry, box)) if geometry and geometry.changes_movement else PLAIN
 
     def surface_in(self, box: Box) -> Surface:
         """What its middle is in."""
         geometry = self.geometry
-        return surface_of(part_at(geometry, box.x, box.y)) if geometry and geometry.has_surfaces else PLAIN
+        return surface_of(part_at(geometry, box.x, box.y)) if geometry and geometry.changes_movement else PLAIN
 
     def is_pit(self, x: float, y: float) -> bool:
         return bool(self.geometry and self.geometry.has_pits and is_pit(self.geometry, x, y))
@@ -234,20 +234,14 @@ class CollisionMap:
     def _sweep_cells(self, box: Box, step: float, axis: int, platforms_stop: bool) -> float:
         if not step:
             return 0.0
-        blocked = self.blocked
-        platforms = self.platforms if platforms_stop else None
         sign = 1 if step > 0 else -1
         room = abs(step)
         edge = sign * box[axis] + box[2 + axis]
-        length = blocked.shape[1 - axis]
-        breadth = blocked.shape[axis]
         line = math.ceil(edge - SKIN)
         while line < edge + room:
             along = line if sign > 0 else -line - 1
-            across = [at for at in box.cells()[1 - axis] if 0 <= at < breadth]
-            cells = [(along, at) if axis else (at, along) for at in across] if 0 <= along < length else []
-            leaves = along >= (self._bottom if axis else length) if sign > 0 else along < 0
-            if leaves or any(blocked[cell] or (platforms is not None and platforms[cell]) for cell in cells):
+            leaves = along >= (self._bottom if axis else self.width) if sign > 0 else along < 0
+            if leaves or self._line_stops(box, along, axis, self.platforms if platforms_stop else None):
                 room = max(line - edge, 0.0)
                 break
             line += 1
@@ -256,6 +250,16 @@ class CollisionMap:
             if -SKIN < gap < room and abs(other[1 - axis] - box[1 - axis]) < other[3 - axis] + box[3 - axis] - SKIN:
                 room = max(gap, 0.0)
         return sign * room
+
+    def _line_stops(self, box: Box, along: int, axis: int, platforms: Mask | None) -> bool:
+        """Whether a row or a column has a wall, or one of these platforms, across the box's way."""
+        length, breadth = (self.height, self.width) if axis else (self.width, self.height)
+        middle, half = box[1 - axis], max(box[3 - axis] - SKIN, 0)
+        for at in range(math.floor(middle - half), math.floor(middle + half) + 1) if 0 <= along < length else ():
+            cell = (along, at) if axis else (at, along)
+            if 0 <= at < breadth and (self.blocked[cell] or (platforms is not None and platforms[cell])):
+                return True
+        return False
 
     def _in_cell(self, x: float, y: float) -> bool:
         return not (0 <= x < self.width and 0 <= y < self.height) or bool(self.blocked[math.floor(y), math.floor(x)])

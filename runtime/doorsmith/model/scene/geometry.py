@@ -89,6 +89,9 @@ class Geometry:
         self.is_plain = not (features or self.open_bottom)
         self.has_shapes = any(map(_is_shape, features))
         self.has_surfaces = any(each.surface for each in features)
+        self.changes_movement = any(
+            x.surface and (x.surface.water or x.surface.grip != 1 or any(x.flow)) for x in features
+        )
         self.has_pits = any(map(_is_pit, features))
 
     def forget(self) -> None:
