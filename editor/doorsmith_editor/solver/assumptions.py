@@ -71,6 +71,8 @@ class Assumption(NamedTuple):
     """A sentence on the change to the game that would remove the doubt."""
     step: Step | None = None
     """Set if proving this would remove the doubt."""
+    rest: "Assumption | None" = None
+    """Another, which would then remain."""
 
     def __str__(self) -> str:
         return f"{self.text} {self.remedy}".strip()
@@ -80,5 +82,7 @@ def worse(first: Assumption | None, second: Assumption | None) -> Assumption | N
     """The less likely of two, or else the first. None stands for a proven step."""
     if first is None or second is None or first == second:
         return first or second
-    # One proof would not remove both doubts, so the one that no proof removes is named.
-    return max(first, second, key=lambda each: (each.chance, each.step is None))._replace(step=None)
+    if first.chance != second.chance or not (first.step or second.step):
+        return second if second.chance > first.chance else first
+    provable, other = (first, second) if first.step else (second, first)
+    return provable._replace(rest=worse(provable.rest, other._replace(step=None)))

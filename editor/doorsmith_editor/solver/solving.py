@@ -70,7 +70,7 @@ def solve(
     texts = [doubt.text for doubt in verdict.doubts]
     # One that another repeats and goes on from says nothing more.
     verdict.doubts = [
-        d._replace(step=None)
+        d._replace(step=None, rest=None)
         for at, d in enumerate(verdict.doubts)
         if not any(t != d.text and t.startswith(d.text) for t in texts) and d.text not in texts[:at]
     ]

@@ -119,7 +119,11 @@ def _stays_in_reach(world: SolverWorld, scene: SolverScene, entity: SolverEntity
     body = entity.parts.body
     others = (each for each in scene.entities.values() if world.can_block(each))
     has_gates = any(not (each.constant or each.roams or each.parts.health) for each in others)
-    return entity.has_home and body is not None and (body.mask is None or "walls" in body.mask) and not has_gates
+    states = entity.parts.brain.states if entity.parts.brain else ()
+    # No gate stops one that is not solid.
+    comes_back = body and not body.solid and any(each.acts in ("chase", "patrol") for each in states)
+    is_walled_in = entity.has_home and body is not None and (body.mask is None or "walls" in body.mask)
+    return is_walled_in and bool(comes_back or not has_gates)
 
 
 def _on_entity(scene: SolverScene, entity: SolverEntity) -> Iterator[PlayerAction]:

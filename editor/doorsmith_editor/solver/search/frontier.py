@@ -1,35 +1,41 @@
-"""Settling the steps in doubt that a win needs, the easiest first."""
+"""Settling the steps in doubt that a win needs."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-from doorsmith_editor.solver.assumptions import Chance, Step, prove_one
+from doorsmith_editor.solver.assumptions import Chance, Step
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.search.moves import Move, MoveGraph
+from doorsmith_editor.solver.search.plans import Planner
 from doorsmith_editor.solver.search.search import Search
 
 
 def search_with_proven_steps(graph: MoveGraph, budget: Budget) -> Search | None:
     """Of the likely moves, less the steps that are not proven. None if there are no such steps.
 
-    It proves more of them until it reaches a win, or none that leads anywhere new is left.
+    It first settles the steps of one plan after another, until they are all proven or no plan is left. A step that a
+    short search does not prove is left out for as long as there is a plan without it.
     """
-    while True:
-        likely = [move for move in graph.moves if not move.assumption or move.assumption.chance is Chance.LIKELY]
-        if not (waiting := [move for move in likely if move.step]):
-            return None
-        search = Search(graph, [move for move in likely if not move.step], budget, watched=waiting)
-        if search.first_end():
-            return search
-        prove_one(_leading_on(search, waiting))
-        if not graph.renew():
-            return search
+    while any(move.step for move in _likely(graph)):
+        easy = [move for move in _likely(graph) if not (move.step and move.step.is_hard)]
+        if (steps := _steps_of_a_win(graph, easy, budget)) is not None:
+            for step in steps:
+                step.try_briefly()
+        elif steps := _steps_of_a_win(graph, _likely(graph), budget):
+            all(step.settle() for step in steps if step.is_hard)
+        graph.renew()
+        if all(step.is_proven for step in steps or ()):
+            return Search(graph, [move for move in _likely(graph) if not move.step], budget)
+    return None
 
 
-def _leading_on(search: Search, moves: list[Move]) -> Iterator[Step]:
-    """Those that lead to a new place come first."""
+def _likely(graph: MoveGraph) -> list[Move]:
+    return [move for move in graph.moves if not move.assumption or move.assumption.chance is Chance.LIKELY]
 
-    def rank(move: Move) -> tuple[bool, float]:
-        is_known = move.target != move.source and search.zones.get(move.target) in search.rounds
-        return is_known, move.step.cost if move.step else 0
 
-    return (move.step for move in sorted(moves, key=rank) if move.step and search.would_add_states(move))
+def _steps_of_a_win(graph: MoveGraph, moves: Sequence[Move], budget: Budget) -> list[Step] | None:
+    search = Search(graph, moves, budget)
+    if (end := search.first_end()) is None:
+        return None
+    planner = Planner(search, budget)
+    plan = planner.plan(search.way_to(*end), planner.is_won)
+    return None if plan is None else list(dict.fromkeys(move.step for move in plan if move.step))

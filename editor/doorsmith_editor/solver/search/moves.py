@@ -40,7 +40,7 @@ END: Position = ("", 1)
 
 _FIRST_PAGE = 1 << 40
 _DYING = 0
-"""In place of a region. Every death in a scene passes through it, since what follows does not depend on where it was."""
+"""In place of a region. Every death in a scene passes through it, since what follows is the same for all."""
 _ON_WALKING_OVER = ("touch", "area.entered", "area.left", "switched", "door.locked")
 
 
@@ -384,7 +384,7 @@ class MoveGraph:
 
 
 def _unless_proven(why: Assumption | None) -> Assumption | None:
-    return None if why and why.step and why.step.is_proven else why
+    return why.rest if why and why.step and why.step.is_proven else why
 
 
 def _as_settled(move: Move) -> Move | None:
@@ -392,7 +392,8 @@ def _as_settled(move: Move) -> Move | None:
         return move
     if why.step.is_refuted:
         return None
-    return move._replace(assumption=None if why.step.is_proven else why._replace(chance=Chance.UNLIKELY, step=None))
+    failed = why._replace(chance=Chance.UNLIKELY, step=None, rest=None)
+    return move._replace(assumption=why.rest if why.step.is_proven else failed)
 
 
 def _reach_goal(game: RuleInterpreter) -> None:

@@ -13,6 +13,8 @@ from doorsmith_editor.solver.search.search import Search, State
 IsEnd = Callable[[Position, State], bool]
 _MOST_TO_SHORTEN = 250
 _UNPROVEN_COST = 1000
+_COST_OF_A_TILE = 60
+"""Of a step that is not proven. The longer it is, the less likely it is to work."""
 
 
 def state_after(facts: FactTable, state: State, move: Move) -> State:
@@ -112,7 +114,10 @@ class Planner:
                     and state_after(self._facts, state, move) is state
                 ):
                     count += 1
-                    heapq.heappush(waiting, (cost + 1 + _UNPROVEN_COST * _unproven([move]), count, move.target, move))
+                    more = (
+                        1 + _UNPROVEN_COST * _unproven([move]) + (_COST_OF_A_TILE * move.step.cost if move.step else 0)
+                    )
+                    heapq.heappush(waiting, (cost + max(int(more), 1), count, move.target, move))
         return None
 
 

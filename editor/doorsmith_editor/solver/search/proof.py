@@ -35,6 +35,11 @@ def gaps_in_the_proof(graph: MoveGraph, likely: Search, budget: Budget) -> list[
     return search.unmodelled(search.reached) or _Proof(search).gaps()
 
 
+def _in_doubt(edge: Edge) -> Assumption | None:
+    why = edge.moves[0].assumption
+    return why.rest if why and why.step and why.step.is_proven else why
+
+
 class _Proof:
     def __init__(self, search: Search) -> None:
         self._search = search
@@ -64,8 +69,7 @@ class _Proof:
 
     def _where_proven(self, edge: Edge) -> States:
         space = self._search.space
-        assumption = edge.moves[0].assumption
-        if assumption and not (assumption.text in self._trusted or (assumption.step and assumption.step.is_proven)):
+        if (assumption := _in_doubt(edge)) and assumption.text not in self._trusted:
             return space.none
         return ~space.any_of(threat.guard for threat in self._threats_to(edge))
 
@@ -75,10 +79,14 @@ class _Proof:
         steps = (
             step
             for edge in search.edges
-            if (step := edge.moves[0].step) and step.is_proven is None
+            if (step := edge.moves[0].step) and step.is_proven is None and self._is_all_that_lacks(edge)
             if (search.before(edge, safe[edge.target]) & ~safe[edge.source]).satisfiable()
         )
         return prove_one(sorted(steps, key=lambda each: each.cost))
+
+    def _is_all_that_lacks(self, edge: Edge) -> bool:
+        rest = edge.moves[0].assumption and edge.moves[0].assumption.rest
+        return not rest or rest.text in self._trusted
 
     def _threats_to(self, edge: Edge) -> list[Threat]:
         """An automatic move is no threat to itself: the player can wait for it."""
@@ -90,11 +98,10 @@ class _Proof:
         """The likeliest assumption that keeps some state from being safe."""
         search = self._search
         found = []
-        for edge in search.edges:
+        for edge in (each for each in search.edges if is_in_play(each.source)):
             if (states := search.before(edge, safe[edge.target]) & ~safe[edge.source]).satisfiable():
                 active = (t.why for t in self._threats_to(edge) if (states & search.space.where(t.guard)).satisfiable())
-                own = None if (step := edge.moves[0].step) and step.is_proven else edge.moves[0].assumption
-                found += [each for each in (own, *active) if each and each.text not in self._trusted]
+                found += [each for each in (_in_doubt(edge), *active) if each and each.text not in self._trusted]
         return min(found, key=lambda each: each.chance, default=None)
 
     def _why_lost(self, zone: Position, states: States) -> Assumption:

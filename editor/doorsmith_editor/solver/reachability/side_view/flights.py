@@ -71,7 +71,7 @@ class Flights:
         for place in places:
             for row, bits in place.points.items():
                 self._by_row[row].append((bits, place))
-        self._rims = {gate: level.points_in(level.lattice.overlapping(gate.box.grown(0.01))) for gate in level.gates}
+        self._rims = {gate: level.points_in(level.lattice.overlapping(gate.box.grown(0.01))) for gate in level.barriers}
         everything = slice(0, None), slice(0, None)
         self._water = level.points_in(everything, footholds.water) if level.has_water else {}
         self.has_long_shots = bool(level.spec.knockback or self._water or any(x.doubt for x in footholds.waypoints))

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -138,6 +138,11 @@ class Footholds:
         covering = {mark for each in found for mark in each.marks if mark.kind == "support" or me.overlaps(mark.box)}
         return min(found, key=lambda each: len(each.marks ^ covering), default=None)
 
+    def give_up(self, ride: Foothold) -> None:
+        """Make a waypoint of a one-way platform that is not sure to carry a rider all the way."""
+        self.all.remove(ride)
+        self._add_waypoint(ride.takeoffs)
+
     def takeoff_at(self, points: Sequence[Point], rise: float) -> Takeoff:
         """From the air, as on arriving."""
         corners = [corner for point in points for corner in self.level.lattice.around(point)]
@@ -268,13 +273,12 @@ class Footholds:
             takeoffs = list(map(self._takeoff_within, riders))
         else:
             takeoffs = [self._takeoff_around(each, self.level.walker.jump) for each in legs]
-        if platform.crumble or platform.spring:
+        if platform.crumble or platform.spring or (platform.one_way and not platform.is_allowed):
             self._add_waypoint(takeoffs)
             return
         spot = box.x, box.y - box.half_height - body.half_height
         points = _joined([each.points for each in takeoffs])
-        is_firm = platform.is_allowed and platform.one_way
-        self.all.append(Foothold(points, takeoffs, [spot], platform=index, is_firm=is_firm))
+        self.all.append(Foothold(points, takeoffs, [spot], platform=index, is_firm=platform.one_way))
 
     def _add_waypoints(self) -> None:
         level = self.level
@@ -318,13 +322,18 @@ class Footholds:
             self._add_waypoint([takeoff], "wall_jump")
         boxes = [gate.box for gate in level.gates] + [each.extent for each in level.spec.platforms if each.solid]
         for box in boxes + [box_around(piece) for piece in level.pieces if piece.kind == "solid"]:
-            self._add_waypoint([self._takeoff_around(box.grown(_WALL_REACH), rise, push)], "wall_jump")
+            for side in (-1, 1):  # apart, or a shut gate would lead from one side to the other
+                face = Box(
+                    box.x + side * (box.half_width + half), box.y, _WALL_REACH, box.half_height + level.body.half_height
+                )
+                takeoff = replace(self._takeoff_within(face), rise=rise, speed=push)
+                self._add_waypoint([takeoff], "wall_jump")
 
     def _add_patches(self, mask: Mask, rise: float, needs: str | None = None, doubt: str | None = None) -> None:
         """A waypoint for each connected part. What a gate covers is a part of its own."""
         lattice = self.level.lattice
         in_gates = np.zeros_like(lattice.free)
-        for gate in self.level.gates:
+        for gate in self.level.barriers:
             in_gates[lattice.overlapping(gate.box)] = True
         for part in (~in_gates, in_gates):
             for rows, columns in members_by_label(label_regions(mask & lattice.free & part)):

@@ -20,8 +20,8 @@ _MOST_TICKS = 900
 _SEARCH_TRIES = 800
 _QUICK_SEARCH_TRIES = 250
 _RUN_UP = 2.0
-_OUTSIDE = 0.45
-"""How far beside a ledge's first spot the player rises, so as not to hit its underside."""
+_OUTSIDE = 0.08
+"""How far beside a ledge the player rises, so as not to hit its underside."""
 _TAKEOFF_DISTANCES = (1.5, 0.5, 3.0)
 _SHORT_OF_THE_END = 0.35
 _SHORT_HOLD = 5
@@ -63,7 +63,7 @@ def search(course: Course, start: Moment | None, is_thorough: bool, pause: Pause
     if start is None:
         assert course.source is not None
         spots = _inner(course.source.spots)
-        if not (aims := [goal.thing[0][:2]] if goal.thing else goal_spots(ledges, spots[len(spots) // 2])):
+        if not (aims := [goal.thing[0][:2]] if goal.thing else goal_spots(ledges[:1], spots[len(spots) // 2])):
             return None
         start = course.standing(_nearest(spots, aims[0]))
     trial = Trial(course, start)
@@ -72,7 +72,7 @@ def search(course: Course, start: Moment | None, is_thorough: bool, pause: Pause
         thing, reach = goal.thing
         _follow_search(trial, thing[:2], lambda box: reach.covers(box, thing), effort)
     if trial.has_reached and not trial.is_over and ledges and trial.standing_on() not in ledges:
-        towards = goal_spots(ledges, trial.player.box[:2])[0]
+        towards = goal_spots(ledges if goal.thing or course.source is None else ledges[:1], trial.player.box[:2])[0]
         _follow_search(trial, towards, partial(_is_well_on, course, ledges), effort)
     return trial if has_succeeded(trial) else None
 
@@ -122,14 +122,18 @@ def _in_flight(course: Course, jump: Jump, player: PlatformerState, aim: Point, 
     abilities = course.forecast.abilities
     box = player.box
     is_below = box.y > aim[1] + 1e-6
-    beside = _OUTSIDE * jump.way if jump.rises_beside and is_below else 0
+    beside = (2 * box.half_width + _OUTSIDE) * jump.way if jump.rises_beside and is_below else 0
     offset = aim[0] - beside - box.x
     stick = _tilt(course, player, offset), 0.0
     if tick == 0 and player.coyote_ticks:
         return Controls(stick, _JUMP, _JUMP) if jump.hold else Controls((stick[0], 1.0 if player.on_ground else 0.0))
     if player.rising and player.vy < 0:
         return Controls(stick, _JUMP if tick < jump.hold or player.air_jumps else _NONE)
-    if not jump.hold and not is_below and abs(offset) < 0.3 and aim[1] - box.y > 1:
+    if (
+        not jump.hold
+        and not is_below
+        and (player.climbing or player.swimming or (abs(offset) < 0.3 and aim[1] - box.y > 1))
+    ):
         return Controls((stick[0], 1.0))
     if player.dash_ticks or player.vy < 0 or not _falls_short(course, player, aim):
         return Controls(stick)
@@ -166,7 +170,7 @@ def _from_the_source(course: Course) -> Iterator[Jump]:
     goal = course.goal
     assert source is not None
     middle = source.middle
-    if source.platform is not None or (not goal.thing and any(each.platform is not None for each in goal.ends_on)):
+    if source.platform is not None or (not goal.thing and next(iter(goal.ends_on)).platform is not None):
         yield from _with_platforms(course, source)
         return
     if goal.thing:

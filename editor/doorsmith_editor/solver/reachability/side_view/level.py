@@ -24,6 +24,7 @@ Kit = frozenset[str]
 Points = dict[int, int]
 """Lattice points: for each row that has any, a number with a bit for each column."""
 NO_KIT = Kit()
+_TALL = 2
 
 
 class Mark(NamedTuple):
@@ -35,6 +36,15 @@ class Mark(NamedTuple):
     kind: Literal["gate", "support", "touch", "hazard", "avoided"]
     entity: str
     box: Box
+
+    @property
+    def is_tall_trigger(self) -> bool:
+        return self.kind == "touch" and self.box.half_height >= _TALL / 2
+
+    @property
+    def is_barrier(self) -> bool:
+        """Whether it is told apart which flights pass through it. Any flight may miss another mark."""
+        return self.kind == "gate" or self.is_tall_trigger
 
 
 class Knockback(NamedTuple):
@@ -69,6 +79,7 @@ class Level:
         self.geometry = geometry
         self.map = CollisionMap(blocked, spec.solids, platforms, ladders, None if geometry.is_plain else geometry)
         self.gates = [mark for mark in spec.marks if mark.kind == "gate"]
+        self.barriers = [mark for mark in spec.marks if mark.is_barrier]
         self.pieces = geometry.pieces(0, 0, self.map.width, self.map.height)
         outlines = [*spec.solids, *spec.hazards, *(mark.box for mark in spec.marks), *map(box_around, self.pieces)]
         self.lattice = Lattice(blocked, spec.body, outlines, cell_edges=True)
@@ -97,17 +108,17 @@ class Level:
         return self._abilities[kit]
 
     def open_rows(self, open_gates: frozenset[Mark]) -> list[int]:
-        """For each row, the columns at which the player fits while all other gates are shut. Shapes are left out."""
+        """For each row, the columns at which the player fits while all other barriers are shut. Shapes are left out."""
         if open_gates not in self._open_rows:
             self._open_rows[open_gates] = rows = list(self._free_rows)
-            for gate in (each for each in self.gates if each not in open_gates):
+            for gate in (each for each in self.barriers if each not in open_gates):
                 for row, bits in self.gate_points[gate].items():
                     rows[row] &= ~bits
         return self._open_rows[open_gates]
 
     @cached_property
     def gate_points(self) -> dict[Mark, Points]:
-        return {gate: self.points_in(self.lattice.overlapping(gate.box)) for gate in self.gates}
+        return {gate: self.points_in(self.lattice.overlapping(gate.box)) for gate in self.barriers}
 
     def points_in(self, window: Window, mask: Mask | None = None) -> Points:
         """The free points of a window, or of those that a mask of its size has."""

@@ -1,7 +1,6 @@
 """Where the player may get to from one place, by each of the means that they may have."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations
 from typing import NamedTuple
 
 from doorsmith.navigation.routes import Pause
@@ -9,7 +8,7 @@ from doorsmith_editor.solver.reachability.side_view.flights import Flights, Rang
 from doorsmith_editor.solver.reachability.side_view.footholds import Takeoff
 from doorsmith_editor.solver.reachability.side_view.level import NO_KIT, Kit, Level, Mark
 
-_MOST_GATES_COMBINED = 3
+_MOST_OPENINGS = 12
 
 
 class Means(NamedTuple):
@@ -17,7 +16,7 @@ class Means(NamedTuple):
 
     kit: Kit = NO_KIT
     gates: frozenset[Mark] = frozenset()
-    """Those that must be open."""
+    """The barriers that it passes: gates, which must be open, and triggers, which it sets off."""
     any_gate: bool = False
     """If so, one of them being open is taken to be enough."""
 
@@ -53,19 +52,23 @@ class Outlook:
         self._most = level.kits[-1]
         self._ranges: dict[object, Range] = {}
         self.has_luck = flights.has_long_shots or lucky is not likely
-        self._gates = self._nearest_gates = frozenset[Mark]()
-        while fresh := flights.range_from(lucky, self._most, self._gates | inside, True, pause).gates:
-            self._nearest_gates = self._nearest_gates or fresh
+        self._gates = frozenset[Mark]()
+        while fresh := self._met_with(self._gates, pause):
             self._gates |= fresh
+        self._openings = [frozenset[Mark]()]
+        """The sets of barriers that one flight might pass. Each is next to the last."""
+        for opened in self._openings:
+            if len(self._openings) <= _MOST_OPENINGS:
+                wider = (opened | {gate} for gate in sorted(self._met_with(opened, pause)))
+                self._openings += [each for each in wider if each not in self._openings]
 
     def options(self, kit: Kit) -> Iterator[Option]:
-        are_many = len(self._gates) > _MOST_GATES_COMBINED
-        sizes = range(2 if are_many else len(self._gates) + 1)
-        for opened in map(frozenset, chain.from_iterable(combinations(sorted(self._gates), size) for size in sizes)):
-            if not opened or opened & self._nearest_gates:
-                yield from (Option(Means(kit, opened), is_lucky) for is_lucky in (False, True)[: 1 + self.has_luck])
+        are_many = len(self._openings) > _MOST_OPENINGS
+        for opened in (each for each in self._openings if not are_many or len(each) < 2):
+            yield from (Option(Means(kit, opened), is_lucky) for is_lucky in (False, True)[: 1 + self.has_luck])
         if are_many:
-            yield Option(Means(kit, self._nearest_gates, any_gate=True), True)
+            nearest = frozenset[Mark]().union(*(each for each in self._openings if len(each) == 1))
+            yield Option(Means(kit, nearest, any_gate=True), True)
 
     def range(self, option: Option, pause: Pause, goes_on: bool = False) -> Range:
         """With `goes_on`, no foothold ends it."""
@@ -88,3 +91,6 @@ class Outlook:
         """What the player would do."""
         doubts = (each.doubt for each in self.range(option, pause).waypoints if each.doubt)
         return "pass several gates at once" if option.means.any_gate else next(doubts, "be knocked or carried there")
+
+    def _met_with(self, opened: frozenset[Mark], pause: Pause) -> frozenset[Mark]:
+        return self._flights.range_from(self._lucky, self._most, opened | self._inside, True, pause).gates

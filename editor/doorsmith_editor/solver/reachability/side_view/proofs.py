@@ -102,7 +102,7 @@ def _trials(courses: Sequence[Course], start: Moment | None, effort: Effort) -> 
     pause = effort.pause
     for course in courses[:_QUICK_ATTEMPTS]:
         yield from jumps.try_jumps(course, start, _QUICK_JUMPS, pause)
-    yield from (jumps.search(each, start, False, pause) for each in courses[: effort.searches])
+    yield from (jumps.search(each, start, False, pause) for each in courses if effort.searches)
     if effort.searches > 1:
         for at, course in enumerate(courses):
             yield from jumps.try_jumps(course, start, _MOST_JUMPS, pause, _QUICK_JUMPS * (at < _QUICK_ATTEMPTS))

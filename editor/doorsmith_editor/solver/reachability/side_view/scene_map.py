@@ -38,7 +38,6 @@ class SceneMap:
     def __init__(self, level: Level, pause: Pause) -> None:
         self.level = level
         self.footholds = footholds = Footholds(level, pause)
-        self.flights = Flights(footholds)
         self.token = object()
         """Stands for it in other maps' proofs, which so do not keep it alive."""
         self._failures: dict[Hashable, list[Means]] = defaultdict(list)
@@ -47,12 +46,14 @@ class SceneMap:
         self._results: dict[object, bool] = {}
         self._outlooks: dict[object, Outlook] = {}
         self._ranges: dict[tuple[Foothold, Means], Range] = {}
-        for ride in (each for each in footholds.all if each.platform is not None and each.is_firm):
-            ride.is_firm = self._prover.can_be_ridden(ride)
+        for ride in [each for each in footholds.all if each.platform is not None and each.is_firm]:
+            if not self._prover.can_be_ridden(ride):
+                footholds.give_up(ride)
+        self.flights = Flights(footholds)
         self.hops = self._prove_easy_steps(pause)
         """From each foothold, those that a proven step leads to."""
-        plain = {one: [x for x in others if one.is_plain and x.is_plain] for one, others in self.hops.items()}
-        leaders = strong_components(plain)
+        alike = {one: [x for x in others if _are_alike(one, x)] for one, others in self.hops.items()}
+        leaders = strong_components(alike)
         numbers = {leader: number for number, leader in enumerate(dict.fromkeys(map(leaders.get, footholds.all)), 1)}
         self.region_of = {each: numbers[leaders[each]] for each in footholds.all}
         self.regions: dict[int, list[Foothold]] = {number: [] for number in numbers.values()}
@@ -75,7 +76,7 @@ class SceneMap:
             likely = [self.footholds.takeoff_at(points, rise)]
             lucky = likely if rise == most_rise else [self.footholds.takeoff_at(points, most_rise)]
             bodies = [self.level.body.at(point) for point in points]
-            inside = frozenset(gate for gate in self.level.gates if any(map(gate.box.overlaps, bodies)))
+            inside = frozenset(gate for gate in self.level.barriers if any(map(gate.box.overlaps, bodies)))
             self._outlooks[key] = Outlook(self.level, self.flights, likely, lucky, inside, pause)
         return self._outlooks[key]
 
@@ -107,7 +108,7 @@ class SceneMap:
             return None
         for waypoint in (each for each in self.footholds.waypoints if not (each.doubt or each.needs)):
             if not self.flights.range_from(
-                waypoint.takeoffs, NO_KIT, frozenset(self.level.gates), False, pause
+                waypoint.takeoffs, NO_KIT, frozenset(self.level.barriers), False, pause
             ).footholds:
                 return waypoint.takeoffs[0].left, waypoint.takeoffs[0].top
         return None
@@ -115,7 +116,15 @@ class SceneMap:
     def prove_walk(self, source: int, target: int, means: Means, effort: Effort) -> Kit | None:
         def prove() -> Kit | None:
             pairs = sorted(self._pairs(source, target, means, effort.pause), key=lambda pair: gap_between(*pair))
-            attempts = [(one, Goal([other])) for one, other in pairs if one.is_firm and _can_be_entered(other)]
+            pairs.sort(
+                key=lambda pair: _has_a_ride(pair) and not self._is_within_a_jump(pair[0], pair[1], means, effort.pause)
+            )
+            ledges = [each for each in self.regions[target] if each.platform is None]
+            attempts = [
+                (one, Goal([other, *(each for each in ledges if each is not other)]))
+                for one, other in pairs
+                if one.is_firm and _can_be_entered(other)
+            ]
             return self._prover.any_of(attempts, means.kit, means.gates, effort)
 
         return self._proven(("walk", source, target), means, effort, prove)
@@ -124,7 +133,7 @@ class SceneMap:
         """There, and back to the region."""
 
         def prove() -> Kit | None:
-            home = [each for each in self.regions[source] if each.is_plain and each.platform is None]
+            home = [each for each in self.regions[source] if _is_open(each) and each.platform is None]
             attempts = self._attempts_at(source, thing, home, means, effort.pause) if home else []
             return self._prover.any_of(attempts, means.kit, means.gates, effort)
 
@@ -186,10 +195,11 @@ class SceneMap:
         return self._remembered(("no reach", source, thing, means), refute)
 
     def _proven(self, claim: Hashable, means: Means, effort: Effort, prove: Callable[[], Kit | None]) -> Kit | None:
-        """The abilities that a proof uses. What a thorough search did not find is not looked for again with less."""
+        """The abilities that a proof uses. What a search did not find is not looked for again with less."""
         if known := next((each for each in self._successes[claim] if each.is_within(means)), None):
             return known.kit
-        if any(map(means.is_within, self._failures[claim, 2])) or means in self._failures[claim, effort.searches]:
+        failed = (each for searches in range(max(effort.searches, 1), 3) for each in self._failures[claim, searches])
+        if any(map(means.is_within, failed)) or means in self._failures[claim, effort.searches]:
             return None
         if (used := prove()) is None:
             self._failures[claim, effort.searches].append(means)
@@ -209,7 +219,8 @@ class SceneMap:
             for one, other in (pair, pair[::-1]):
                 hops[one] += [other] if one.is_firm and _can_be_entered(other) else []
         firm = [each for each in self.footholds.all if each.is_firm]
-        pairs = [(one, other) for one in firm for other in self._one_jump_from(one, pause) if other.is_plain]
+        pairs = [(one, other) for one in firm for other in self._one_jump_from(one, pause)]
+        pairs = [(one, other) for one, other in pairs if other.is_plain or _are_alike(one, other)]
         failures = dict.fromkeys(firm, 0)
         for one, other in sorted(pairs, key=lambda pair: gap_between(*pair)):
             if failures[one] < _MOST_FAILURES and other not in _reachable(hops, one, until=other):
@@ -223,12 +234,15 @@ class SceneMap:
         own = self._range_of(foothold, Means(), pause).flights[: len(foothold.takeoffs)]
         return list({each: None for flight in own for each in flight.met if isinstance(each, Foothold)})
 
+    def _is_within_a_jump(self, one: Foothold, other: Foothold, means: Means, pause: Pause) -> bool:
+        return any(other in each.met for each in self._range_of(one, means, pause).flights[: len(one.takeoffs)])
+
     def _gates_around(self, region: int) -> frozenset[Mark]:
-        return frozenset(mark for mark in self.marks_of(region) if mark.kind == "gate")
+        return frozenset(mark for mark in self.marks_of(region) if mark.is_barrier)
 
     def _range_of(self, foothold: Foothold, means: Means, pause: Pause) -> Range:
         if (foothold, means) not in self._ranges:
-            gates = means.gates | {mark for mark in foothold.marks if mark.kind == "gate"}
+            gates = means.gates | {mark for mark in foothold.marks if mark.is_barrier}
             self._ranges[foothold, means] = self.flights.range_from(foothold.takeoffs, means.kit, gates, False, pause)
         return self._ranges[foothold, means]
 
@@ -270,13 +284,26 @@ def _reachable(hops: dict[Foothold, list[Foothold]], start: Foothold, until: Foo
             break
         fresh = [each for each in hops[foothold] if each not in found]
         found.update(fresh)
-        waiting += (each for each in fresh if each.is_plain)
+        waiting += (each for each in fresh if each.is_plain or _are_alike(each, start))
     return found
 
 
 def _distance_to(place: Point, foothold: Foothold) -> float:
     """Up to it, since what is below a ledge is seldom reached from there."""
     return min(abs(x - place[0]) + max(y - place[1], 3 * (place[1] - y)) for x, y in foothold.spots)
+
+
+def _has_a_ride(footholds: Sequence[Foothold]) -> bool:
+    return any(each.platform is not None for each in footholds)
+
+
+def _is_open(foothold: Foothold) -> bool:
+    """Whether staying on it, and moving about on it, has no effect."""
+    return foothold.is_firm and all(mark.is_tall_trigger for mark in foothold.marks)
+
+
+def _are_alike(one: Foothold, other: Foothold) -> bool:
+    return _is_open(one) and _is_open(other) and one.marks == other.marks
 
 
 def _can_be_entered(foothold: Foothold) -> bool:

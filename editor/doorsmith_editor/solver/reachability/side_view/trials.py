@@ -30,7 +30,7 @@ class Goal(NamedTuple):
     """To come within reach of a thing, or to come to rest on a foothold, or the one and then the other."""
 
     ends_on: Collection[Foothold] = ()
-    """If there are none, it ends as the thing is reached."""
+    """The first is aimed at. If there are none, it ends as the thing is reached."""
     thing: tuple[Box, Reach] | None = None
     entity: str | None = None
     """The thing's, whose marks may be touched."""
@@ -87,7 +87,7 @@ class Trial:
             states = {"air_jump": now.air_jumps, "dash": now.dash_ticks, "wall_jump": is_on_wall}
             self.used.update(name for name, is_on in states.items() if is_on)
         is_leaning = controls.move[0] and abs(box.x - before.box.x) < abs(after.player.vx) * TICK / 2 + 1e-9
-        if not before.coyote_ticks and (is_leaning or controls.pressed):
+        if not (before.coyote_ticks or now.climbing) and (is_leaning or controls.pressed):
             self.passives.add("wall_jump")
         if course.level.has_water and course.level.map.surface_in(box).water:
             self.passives.add("swim")
@@ -110,7 +110,8 @@ class Trial:
             player = self.player
             if self.has_failed or (player.on_ground and abs(player.vx) < _AT_REST and not player.dash_ticks):
                 break
-            self.step(Controls())
+            is_at_a_ladders_top = player.climbing and self.course.footholds.at(player.box[:2])
+            self.step(Controls((0, -1)) if is_at_a_ladders_top else Controls())
         return None if self.has_failed or abs(self.player.vx) >= _AT_REST else self.standing_on()
 
     def _touches_too_much(self, box: Box) -> bool:
@@ -136,8 +137,8 @@ class Course:
         ends = [*goal.ends_on, *([source] if source else [])]
         own = {mark for each in ends for mark in each.marks}
         bearing = {mark._replace(kind="gate") for mark in own if mark.kind == "support"}
-        ignored = {*open_gates, *bearing, *(mark for mark in own if mark.kind == "gate")}
-        self.allowed = {mark for each in goal.ends_on for mark in each.marks}
+        ignored = {*bearing, *(mark for mark in (*own, *open_gates) if mark.kind == "gate")}
+        self.allowed = {*open_gates, *(mark for each in goal.ends_on for mark in each.marks)}
         self.allowed |= {mark for mark in level.spec.marks if mark.entity == goal.entity and mark.kind != "hazard"}
         self._marks = [mark for mark in level.spec.marks if mark not in ignored]
         self._unsure = [each.extent for each in level.spec.platforms if not each.is_allowed or each.is_danger]

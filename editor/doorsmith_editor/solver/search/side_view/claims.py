@@ -52,7 +52,7 @@ class Claims:
 
     @property
     def number_failed(self) -> int:
-        return sum(step.is_proven is False for step in self._steps.values())
+        return sum(step.is_hard + (step.is_proven is False) for step in self._steps.values())
 
     def may_try(self, claim: Claim) -> bool:
         return claim.prove is not None and self._failures[claim.source] < _MOST_FAILURES
@@ -76,11 +76,21 @@ class Claims:
             if means.kit < kit and (len(kit) == len(means.kit) + 1 or kit == self._kits[-1]):
                 yield (more := means._replace(kit=kit)), why._replace(step=self._step(claim, more))
 
+    def _search(self, claim: Claim, means: Means, is_thorough: bool) -> bool:
+        """After a short search fails, the claim's other steps get only a quick try before they count as hard too."""
+        assert claim.prove is not None
+        if claim.prove(means, Effort(self._pause, 1 + is_thorough)) is not None:
+            return True
+        for (key, other), step in () if is_thorough else self._steps.items():
+            if key == claim.key and other != means and step.is_proven is None and not step.is_hard:
+                step.is_hard = claim.prove(other, Effort(self._pause, 0)) is None
+        return False
+
     def _step(self, claim: Claim, means: Means) -> Step:
         if (claim.key, means) not in self._steps:
             assert claim.prove is not None
             self._steps[claim.key, means] = Step(
-                partial(_search, claim.prove, means, self._pause),
+                partial(self._search, claim, means),
                 partial(claim.refute, means) if claim.refute else None,
                 claim.distance - _WORTH_OF_AN_ABILITY * len(means.kit),
                 claim.leaves,
@@ -91,13 +101,9 @@ class Claims:
 def standing_of(why: Assumption | None) -> Standing:
     if why is None or (why.step and why.step.is_proven):
         return Standing.PROVEN
-    if why.step and why.step.is_proven is None:
+    if why.step and why.step.is_proven is None and not why.step.is_hard:
         return Standing.UNTRIED
     return Standing.REFUTED if why.step and why.step.is_refuted else Standing.POSSIBLE
-
-
-def _search(prove: Callable[[Means, Effort], Kit | None], means: Means, pause: Pause, is_thorough: bool) -> bool:
-    return prove(means, Effort(pause, 1 + is_thorough)) is not None
 
 
 def named(point: Point) -> str:

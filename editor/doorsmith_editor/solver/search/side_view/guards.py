@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from doorsmith.physics.box import Point
+from doorsmith_editor.solver.actions import interactions
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import Arrival
@@ -23,27 +24,34 @@ class Guards:
         self._areas = areas
         self._guarded: dict[tuple[PlayerAction, Means], PlayerAction] = {}
 
-    def around(self, action: PlayerAction, means: Means) -> PlayerAction:
-        """The action, for a player who has the means."""
+    def around(self, action: PlayerAction, means: Means, entered: frozenset[Mark] = frozenset()) -> PlayerAction:
+        """The action, for a player who has the means. `entered` are the marks whose effects it has already."""
         if not (means.kit or means.gates):
             return action
         if (action, means) not in self._guarded:
-            self._guarded[action, means] = guarded = self._wrap(action, means)
+            self._guarded[action, means] = guarded = self._wrap(action, means, entered)
             self.means_of[guarded] = means
         return self._guarded[action, means]
 
-    def _wrap(self, action: PlayerAction, means: Means) -> PlayerAction:
+    def _wrap(self, action: PlayerAction, means: Means, entered: frozenset[Mark]) -> PlayerAction:
         conditions = [getattr(self._level.spec.abilities, name).when for name in sorted(means.kit)]
-        gates = [self._areas[mark].entity for mark in sorted(means.gates)]
-        points = tuple(self._points_near(action)) if action.kind != "walk" else ()
+        gates = [self._areas[mark].entity for mark in sorted(means.gates) if mark.kind == "gate"]
+        triggers = [self._areas[mark].entity for mark in sorted(means.gates - entered) if mark.kind != "gate"]
+        triggers = [each for each in triggers if each is not action.entity or action.kind != "touch"]
+        may_pass = means.any_gate and len(gates) < len(means.gates)
+        points = tuple(self._points_near(action, means)) if action.kind != "walk" else ()
 
         def has_means(game: RuleInterpreter) -> bool:
             held = all(game.holds(each, game.world.player_entity) for each in conditions)
-            return held and (any if means.any_gate else all)(not game.blocks(each) for each in gates)
+            return held and (may_pass or (any if means.any_gate else all)(not game.blocks(each) for each in gates))
 
         def run(game: RuleInterpreter) -> None:
             require(has_means(game))
-            action.run(game)
+            for trigger in triggers:
+                if not means.any_gate or game.memory.choose([None, None]):
+                    interactions.touch_and_leave(trigger, game)
+            if game.pending is None:
+                action.run(game)
             if points:
                 game.settle()
                 if game.arrival is None and not has_means(game):  # the way back has shut behind the player
@@ -51,11 +59,13 @@ class Guards:
 
         return replace(action, run=run, abilities=means.kit)
 
-    def _points_near(self, action: PlayerAction) -> Iterator[Point]:
+    def _points_near(self, action: PlayerAction, means: Means) -> Iterator[Point]:
         """From which it can be done, no more than half a tile apart."""
         assert action.entity and action.reach
         body = self._level.body
         x, y, across, down = action.entity.box.grown(max(action.reach.ahead, action.reach.sideways or 0))
         spans = (x, across + body.half_width), (y, down + body.half_height)
         lines = (np.linspace(at - half, at + half, int(half * 4) + 2).tolist() for at, half in spans)
-        return ((x, y) for x, y in product(*lines) if self._level.lattice.around((x, y)))
+        shut = [] if means.any_gate else [gate.box for gate in self._level.gates if gate not in means.gates]
+        fitting = ((x, y) for x, y in product(*lines) if self._level.lattice.around((x, y)))
+        return (point for point in fitting if not any(map(body.at(point).overlaps, shut)))

@@ -14,8 +14,9 @@ class Links:
 
     def add(self, source: int, target: int, means: Means) -> None:
         gates = {mark for mark in self._map.marks_of(target) if mark.kind in ("gate", "support")}
-        if not (means.any_gate or any(mark.kind == "support" for mark in gates)):
-            self._out[source].append((target, means._replace(gates=means.gates | gates)))
+        own = self._map.marks_of(target)
+        if not (means.any_gate or any(mark.kind != "gate" for mark in gates | (means.gates - own))):
+            self._out[source].append((target, means._replace(gates=(means.gates - own) | gates)))
             self._reached.clear()
 
     def reached(self, source: int, means: Means) -> set[int]:

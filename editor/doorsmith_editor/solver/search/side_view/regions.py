@@ -124,9 +124,11 @@ class SideViewRegions(Division):
 
             def lands(trial: Trial) -> bool:
                 player = coming_in(there.map.level, other, door, trial.player)
-                return player is not None and there.map.prove_landing(player, target, Means(), effort) is not None
+                return (
+                    player is not None and there.map.prove_landing(player, target, Means(means.kit), effort) is not None
+                )
 
-            beyond = there.map.token, other.box, target
+            beyond = there.map.token, other.box, target, means.kit
             return self.map.prove_exit(source, thing, means, effort, beyond, lands) is not None
 
         settled: set[int] = set()
@@ -226,7 +228,8 @@ class SideViewRegions(Division):
         return standing_of(walk.why) >= least and means.is_within(option.means)
 
     def _add_walk(self, source: int, target: int, means: Means, why: Assumption | None, route: Route) -> None:
-        self.walks.append(Walk(source, target, self._guards.around(self._walk(source, target), means), why, route))
+        action = self._guards.around(self._walk(source, target), means, self.map.marks_of(target))
+        self.walks.append(Walk(source, target, action, why, route))
         standing = standing_of(why)
         for least, links in self.links.items():
             if standing >= least:
@@ -294,7 +297,10 @@ class SideViewRegions(Division):
         for claim in sorted(claims, key=lambda each: (each.source in self.entrances, each.distance)):
             for option in (x for kit in self.map.level.kits for x in self.outlooks[claim.source].options(kit)):
                 for means, why in self._ways_to_reach(action, thing, claim, option, known):
-                    sources = self.sources.setdefault(self._guards.around(action, means), {})
+                    needed = (
+                        means if means.any_gate else means._replace(gates=means.gates | self._gates_at(claim.source))
+                    )
+                    sources = self.sources.setdefault(self._guards.around(action, needed), {})
                     if standing_of(sources.setdefault(claim.source, why)) is Standing.REFUTED:
                         sources[claim.source] = why
                     known.append((claim.source, means, standing_of(why)))
@@ -323,6 +329,12 @@ class SideViewRegions(Division):
             yield means, self._claims.with_luck(claim, luck)
         elif can_return and outlook.range(option, self._pause, True).comes_near(far):
             yield means, self._claims.with_luck(claim, "go there, and be put back by a fall")
+
+    def _gates_at(self, region: int) -> set[Mark]:
+        """One who jumps out of a gate cannot come back into it once it has shut."""
+        return (
+            {mark for mark in self.map.marks_of(region) if mark.kind == "gate"} if region in self.map.regions else set()
+        )
 
     @property
     def _can_fall(self) -> bool:
