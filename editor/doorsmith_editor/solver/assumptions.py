@@ -73,6 +73,8 @@ class Assumption(NamedTuple):
     """Set if proving this would remove the doubt."""
     rest: "Assumption | None" = None
     """Another, which would then remain."""
+    is_luck: bool = False
+    """Whether it is one way in which a chance falls that is drawn anew at each try."""
 
     def __str__(self) -> str:
         return f"{self.text} {self.remedy}".strip()
@@ -83,6 +85,6 @@ def worse(first: Assumption | None, second: Assumption | None) -> Assumption | N
     if first is None or second is None or first == second:
         return first or second
     if first.chance != second.chance or not (first.step or second.step):
-        return second if second.chance > first.chance else first
+        return max(first, second, key=lambda each: (each.chance, not each.is_luck))
     provable, other = (first, second) if first.step else (second, first)
     return provable._replace(rest=worse(provable.rest, other._replace(step=None)))

@@ -15,6 +15,7 @@ from doorsmith_editor.solver.actions.intents import has_intents, stated_intents
 from doorsmith_editor.solver.assumptions import PLAY_A_TOUR, Assumption, Chance
 from doorsmith_editor.solver.budget import Budget, OutOfBudget
 from doorsmith_editor.solver.causes.finding import find_causes
+from doorsmith_editor.solver.model.luck import notes_on_fixed_drops
 from doorsmith_editor.solver.model.scripts import script_assumptions
 from doorsmith_editor.solver.model.unmodelled import unmodelled
 from doorsmith_editor.solver.model.world import SolverWorld
@@ -63,6 +64,8 @@ def solve(
         solver.explain(Budget(seconds, pause, tell))
     if is_in_time and solver.attempt(solver.decide_stuck):
         solver.attempt(solver.list_unreached)
+    if is_in_time:
+        solver.name_fixed_drops()
     solver.check_intents()
     if verdict.has_goal and verdict.winnable is None:
         first = verdict.doubts[0]
@@ -184,6 +187,12 @@ class _Solver:
                     self._unmodelled or self._likely.first_end() or self._likely.unmodelled(self._likely.reached)
                 ):
                     verdict.causes = find_causes(self._graph, likely, Chance.LIKELY, budget)
+
+    def name_fixed_drops(self) -> None:
+        world, moves = self._graph.world, self._graph.moves
+        killed = (move.action.entity for move in moves if move.action.kind == "fight" and move.action.entity)
+        given = (each.action.entity for each in moves if each.action.entity and each.action.entity.spawned)
+        self.verdict.trusted += notes_on_fixed_drops(world, killed, {each.archetype for each in given})
 
     def check_intents(self) -> None:
         budget = self._budget

@@ -1,4 +1,4 @@
-"""The real runtime is the oracle. SOLVER_SEEDS=100:900 tries other games, and more."""
+"""The real runtime is the oracle. SOLVER_SEEDS=100:900 tries other games, and more; -s shows the doubts."""
 
 import os
 import random
@@ -12,6 +12,7 @@ from support.random_rooms import play_at_random, write_random_game
 
 SEEDS = range(*map(int, os.environ.get("SOLVER_SEEDS", "0:24").split(":")))
 STEPS = int(os.environ.get("SOLVER_STEPS", "30"))
+LEAST_DECIDED = 0.75
 
 
 def false_statements(build, verdict, dice):
@@ -38,11 +39,16 @@ def false_statements(build, verdict, dice):
 
 @pytest.mark.slow
 def test_random_play_refutes_no_statement(tmp_path):
-    answers, refuted = set(), []
+    answers, refuted, undecided = set(), [], {}
     for seed in SEEDS:
         write_random_game(folder := Folder(tmp_path / str(seed)), dice := random.Random(seed))
         verdict = solve(build := folder.build())
         answers.add((verdict.winnable, verdict.can_get_stuck))
+        if verdict.is_undecided:
+            undecided[seed] = verdict.reason
         refuted += [(seed, statement) for statement in false_statements(build, verdict, dice)]
+    share = 1 - len(undecided) / len(SEEDS)
+    print(f"{share:.0%} of {len(SEEDS)} games are decided", *(f"{n}: {why}" for n, why in undecided.items()), sep="\n")
     assert refuted == []
+    assert share >= LEAST_DECIDED
     assert answers >= {(True, True), (True, False), (False, None)}

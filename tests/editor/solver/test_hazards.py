@@ -40,9 +40,28 @@ def test_it_is_not_ruled_out_within_a_run_from_where_the_player_comes_back(game)
     assert solved(game).winnable is not False
 
 
+@pytest.mark.parametrize("movement", ["top-down", "grid"])
+def test_spikes_that_are_survived_are_crossed(game, movement):
+    assert answers(corridor(game, "@..s..g", s=SPIKES, hero=TOUGH, movement=movement)) == (True, False)
+
+
 def test_a_player_who_cannot_come_back_may_be_too_hurt_to_cross(game):
     corridor(game, "@..s..g", s=SPIKES, hero=TOUGH).set(respawn={"at": "never"})
     assert answers(game) == (True, None)
+
+
+@pytest.mark.slow
+def test_the_damage_of_several_crossings_adds_up(game):
+    row = "@..s....s....s..g"
+    assert solved(corridor(game, row, s=SPIKES, hero={"health": {"most": 4, "safe_for": 1}})).can_get_stuck is False
+    assert solved(corridor(game, row, s=SPIKES, hero=TOUGH)).can_get_stuck is None
+
+
+@pytest.mark.slow
+def test_a_checkpoint_heals_for_a_crossing(game):
+    row, fire = "@..s....s....c....s..g", FLAT | {"checkpoint": {"saves": False}}
+    assert answers(corridor(game, "@c....s..g", s=SPIKES, c=fire, hero=TOUGH)) == (True, False)
+    assert solved(corridor(game, row, s=SPIKES, c=fire, hero=TOUGH)).winnable
 
 
 def test_the_bot_goes_round_if_it_can_and_stops_before_a_hit_that_would_kill(game):

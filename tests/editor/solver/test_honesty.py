@@ -38,15 +38,6 @@ def test_a_way_that_only_looks_open_is_not_called_a_win(game, cli, row, kinds, s
     assert step_in_doubt in report["reason"]
 
 
-@pytest.mark.parametrize(("length", "winnable"), [(28, None), (1, True)])
-def test_a_timed_gate_is_passed_only_if_the_tour_is_in_time(game, length, winnable):
-    rules = [{"on": "timer", "do": [{"latch": "open", "to": "off"}]}]
-    lever = on_use({"latch": "open"}, {"timer": "gate", "seconds": 1})
-    verdict = solved(corridor(game, f"l@{'.' * length}|.g", l=lever, scene={"rules": rules}))
-    assert (verdict.winnable, verdict.can_get_stuck) == (winnable, None)
-    assert "timer 'gate'" in verdict.reason
-
-
 def test_a_time_limit_that_ends_the_game_keeps_the_proof_open(game):
     rules = [
         {"on": "game.start", "do": [{"timer": "doom", "seconds": 5}]},

@@ -2,20 +2,25 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from typing import Literal
 
 from doorsmith_editor.solver.actions import hazards, interactions
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.entities import SolverScene
-from doorsmith_editor.solver.model.ground import Patch
 from doorsmith_editor.solver.model.memory import require
 from doorsmith_editor.solver.reachability.lattice import Reach
 from doorsmith_editor.solver.reachability.regions import Area
 
 
-def walk(scene: SolverScene, entered: Sequence[Area], left: Sequence[Area], was_in_harm: bool) -> PlayerAction:
-    """One who is in harm's way already loses nothing by going on: if they die, they come back somewhere safe."""
+def walk(
+    scene: SolverScene, entered: Sequence[Area], left: Sequence[Area], was_in_harm: Sequence[Area] | Literal[False]
+) -> PlayerAction:
+    """`was_in_harm` gives the hazards where it starts.
+
+    One who is in harm's way already loses nothing by going on: if they die, they come back somewhere safe.
+    """
 
     def run(game: RuleInterpreter) -> None:
         require(not any(game.blocks(area.entity) for area in entered if area.kind == "solid"))
@@ -25,7 +30,7 @@ def walk(scene: SolverScene, entered: Sequence[Area], left: Sequence[Area], was_
         for area in left:
             _step_out(area, game)
         for area in entered:
-            if area.kind != "hazard" or not was_in_harm or isinstance(area.entity, Patch):
+            if area.kind != "hazard" or not any(hazards.is_dangerous(each.entity, game) for each in was_in_harm or ()):
                 _step_in(area, game)
 
     first = next((area for area in entered if area.kind in ("touch", "plate")), None)

@@ -14,7 +14,7 @@ from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.interpreter.events import EventRunner
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import CHECKPOINT, RESET_ON_RESPAWN
-from doorsmith_editor.solver.model.luck import fixed_drops
+from doorsmith_editor.solver.model.luck import depends_on_timing, fixed_drops
 from doorsmith_editor.solver.model.vitality import WOUNDS
 
 
@@ -166,6 +166,7 @@ class EntityChanges(EventRunner):
         for drop in entity.parts.health.drops if entity.parts.health else ():
             text = f"{entity.title} drops {drop.archetype!r} only by chance"
             luck = self.scene.assume(text, entity, remedy="A drop with a chance of 1 is certain.")
+            luck = luck._replace(is_luck=depends_on_timing(self.scene, entity))
             if drop.chance == 1 or (drop.chance and self.memory.choose([luck, luck]) == 0):
                 drops.append(drop)
         return drops

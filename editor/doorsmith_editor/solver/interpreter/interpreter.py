@@ -47,7 +47,7 @@ class RuleInterpreter(ShopKeeper):
 
     def draw_lots(self, weights: Sequence[int], me: SolverEntity | None) -> int:
         texts = (f"a random choice may take outcome {at} of {len(weights)}, or not" for at, _ in enumerate(weights, 1))
-        return self.memory.choose([self.scene.assume(text, self._if_here(me)) for text in texts])
+        return self.memory.choose([self.scene.assume(text, self._if_here(me))._replace(is_luck=True) for text in texts])
 
     def respond(self, entity: SolverEntity, trigger: Trigger) -> None:
         """With the same functions as in a run."""

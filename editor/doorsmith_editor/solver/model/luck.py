@@ -1,5 +1,7 @@
 """What is known of chance drops. A scene draws from its own seed, and starts again from that when it resets."""
 
+from collections.abc import Collection, Iterable
+
 from doorsmith.core.random_source import RandomSource
 from doorsmith.model.components.combat import Drop
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
@@ -31,3 +33,20 @@ def depends_on_timing(scene: SolverScene, entity: SolverEntity) -> bool:
         each.active and (brain := each.parts.brain) and all(state.acts == "wander" for state in brain.states)
         for each in lasting
     )
+
+
+def notes_on_fixed_drops(
+    world: SolverWorld, entities: Iterable[SolverEntity], needed: Collection[str | None]
+) -> list[str]:
+    """For a verdict, since it would change with the seed. `needed` are the archetypes that matter."""
+    return [
+        world.noted(
+            entity.scene,
+            f"{entity.title} drops {drop.archetype!r} by chance, "
+            f"and with the game's seed {'always' if drop in fixed else 'never'} does",
+        )
+        for entity in dict.fromkeys(entities)
+        if (fixed := fixed_drops(world, world.scenes[entity.scene], entity)) is not None
+        for drop in drops_by_chance(entity)
+        if drop.archetype in needed
+    ]

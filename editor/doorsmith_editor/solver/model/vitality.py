@@ -36,7 +36,7 @@ def top_speed(world: SolverWorld, scene: SolverScene) -> float:
     """In tiles a second, from above or on a grid, while nothing throws the player."""
     if any(each.parts.mover or each.parts.spring for each in scene.entities.values()):
         return math.inf
-    if any(item.use and item.use.attack for item in world.game.items.values()):  # it may be a hook
+    if any(each.projectile and each.projectile.hooks for each in world.build.archetypes.values()):
         return math.inf
     dash = world.player.abilities.dash if world.player.abilities else None
     surfaces = [each.surface for each in geometry_of(world.build, scene).kinds if each.surface]

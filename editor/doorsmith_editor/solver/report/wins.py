@@ -6,6 +6,7 @@ from typing import NamedTuple
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.report.fights import surviving
+from doorsmith_editor.solver.report.second_tries import lucky_tour, needs_chance
 from doorsmith_editor.solver.report.tour_runner import Failure, TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.search.moves import Move
@@ -36,7 +37,8 @@ def find_win(
         if (plan := planner.plan(search.way_to(*end), planner.is_won)) is None:
             break
         try:
-            lines, outcome = _play_surviving_fights(write_tour(search, plan), new_game)
+            lucky = lucky_tour(search, plan, new_game, budget) if any(map(needs_chance, plan)) else None
+            lines, outcome = _play_surviving_fights(lucky or write_tour(search, plan), new_game)
         except Unplayable as error:
             failed = error.move
             cause = "The bot has no step for that."
@@ -44,7 +46,7 @@ def find_win(
             if isinstance(outcome, Win):
                 notes = (graph.world.noted(move.action.scene, move.action.note) for move in plan if move.action.note)
                 return outcome._replace(notes=tuple(dict.fromkeys((*notes, *outcome.notes))))
-            failed = lines[outcome.line].move if outcome.line < len(lines) else len(plan) - 1
+            failed = min(lines[outcome.line].move if outcome.line < len(lines) else len(plan), len(plan) - 1)
             cause = _describe_failure(lines, outcome)
         culprit, doubt = blame(search, plan, failed)
         doubts.append(doubt._replace(text=f"{doubt.text} {cause}"))

@@ -36,8 +36,10 @@ def gaps_in_the_proof(graph: MoveGraph, likely: Search, budget: Budget) -> list[
 
 
 def _in_doubt(edge: Edge) -> Assumption | None:
+    """Luck is no doubt. Every outcome of a chance has to be safe, so a player who keeps trying wins in the end."""
     why = edge.moves[0].assumption
-    return why.rest if why and why.step and why.step.is_proven else why
+    why = why.rest if why and why.step and why.step.is_proven else why
+    return None if why and why.is_luck else why
 
 
 class _Proof:
@@ -86,7 +88,7 @@ class _Proof:
 
     def _is_all_that_lacks(self, edge: Edge) -> bool:
         rest = edge.moves[0].assumption and edge.moves[0].assumption.rest
-        return not rest or rest.text in self._trusted
+        return not rest or rest.is_luck or rest.text in self._trusted
 
     def _threats_to(self, edge: Edge) -> list[Threat]:
         """An automatic move is no threat to itself: the player can wait for it."""

@@ -15,6 +15,7 @@ from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.regions import Area, RegionGraph
 from doorsmith_editor.solver.reachability.side_view.spec import ComesAndGoes, always_hurts, scene_map
 from doorsmith_editor.solver.search.division import ArrivalPoints, Division, Walk
+from doorsmith_editor.solver.search.hazard_trials import add_crossings
 from doorsmith_editor.solver.search.side_view.regions import SideViewRegions, marks_of
 
 
@@ -35,7 +36,9 @@ def divide(
         if found := scene_map(world, scene, list(marks), comes_and_goes, budget.check):
             actions = [*actions, *(each for area in lasting for each in walking.stay_actions(scene, area))]
             return SideViewRegions(world, scene, found, marks, actions, idle, arrivals, budget)
-    return SceneRegions(world, scene, areas, actions, comes_and_goes)
+    divided = SceneRegions(world, scene, areas, actions, comes_and_goes)
+    add_crossings(world, scene, divided, divided.regions, budget)
+    return divided
 
 
 def draft_actions(world: SolverWorld, scene: SolverScene, areas: Sequence[Area]) -> list[PlayerAction]:
@@ -59,7 +62,7 @@ class SceneRegions(Division):
         super().__init__(_placed(areas))
         solids = (each for each in scene.entities.values() if world.can_block(each) and not each.roams)
         fixed = [each.box for each in solids if each.active and not (each.spawned or comes_and_goes(each))]
-        self._regions = regions = RegionGraph(world, scene, fixed, self.areas)
+        self.regions = regions = RegionGraph(world, scene, fixed, self.areas)
         self.unproven = regions.unproven
         lasting = [area for area in areas if _is_lasting(scene, area, comes_and_goes(area.entity))]
         self._lasting = [area for area in lasting if regions.follows_areas and area in self.areas]
@@ -77,27 +80,23 @@ class SceneRegions(Division):
         self._add_walks(scene)
 
     def region_at(self, point: Point) -> int | None:
-        return self._regions.region_at(point)
+        return self.regions.region_at(point)
 
     def point_in(self, region: int) -> Point:
-        return self._regions.point_in(region)
+        return self.regions.point_in(region)
 
     def has_two_sides(self, action: PlayerAction) -> bool:
         sure = (region for region, why in self.sources[action].items() if why is None)
-        return self._regions.follows_areas and sum(not self._regions.areas[region] for region in sure) > 1
+        return self.regions.follows_areas and sum(not self.regions.areas[region] for region in sure) > 1
 
     def _add_walks(self, scene: SolverScene) -> None:
-        covering = self._regions.areas
-        places = {area: index for index, area in enumerate(self.areas)}
-
-        def ordered(areas: Iterable[Area]) -> list[Area]:
-            return sorted(areas, key=lambda area: places.get(area, -1))
-
+        covering = self.regions.areas
+        ordered = self.regions.in_order
         walks: dict[object, PlayerAction] = {}
-        for one, other in sorted(self._regions.borders):
+        for one, other in sorted(self.regions.borders):
             entered = covering[other] - covering[one]
             left = covering[one] - covering[other]
-            was_in_harm = any(area.kind == "hazard" for area in covering[one])
+            was_in_harm = tuple(area for area in ordered(covering[one]) if area.kind == "hazard")
             key = entered, left.intersection(self._lasting), was_in_harm
             if key not in walks:
                 walks[key] = walking.walk(scene, ordered(entered), ordered(key[1]), was_in_harm)

@@ -9,10 +9,11 @@ from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.arrivals import Arrival, OpenPage
 from doorsmith_editor.solver.model.entities import SolverScene
 from doorsmith_editor.solver.model.world import SolverWorld
-from doorsmith_editor.solver.search.moves import MoveGraph, Position
+from doorsmith_editor.solver.search.moves import Position
+from doorsmith_editor.solver.search.races import TimedMoveGraph
 
 
-class WholeGraph(MoveGraph):
+class WholeGraph(TimedMoveGraph):
     """The facts that the designer's intents read matter too, and the outcomes that can never happen can be seen."""
 
     def __init__(self, world: SolverWorld, budget: Budget) -> None:
