@@ -37,8 +37,9 @@ class _Finder:
         self._wanted: dict[Fact, _Wanted] = {}
         self._found: list[Cause] = []
         self._conflicts: list[Cause] = []
+        by_the_goal = [each for each in ways.goals if not each.guard.get(WON)]
         has_win_action = self._world.game.goal is None or ways.providers((WON, True))
-        self._goals = dict.fromkeys(each for each in ways.goals if has_win_action or not each.guard.get(WON))
+        self._goals = dict.fromkeys(by_the_goal or (ways.goals if has_win_action else ()))
 
     def causes(self) -> list[Cause]:
         ways = self._ways

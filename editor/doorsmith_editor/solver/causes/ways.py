@@ -24,7 +24,8 @@ from doorsmith_editor.solver.search.whole_graph import WholeGraph
 
 Need = tuple[Fact, Any]
 _MISFORTUNES = ("hurt", "death")
-_COST_OF_A_NEED = 1000
+_COST_OF_AN_ORPHAN, _COST_OF_AN_ITEM, _COST_OF_A_NEED = 100, 1000, 2500
+"""Paths go by what nothing gives, and else by items, since a way that a switch opens is often only a shortcut."""
 
 
 @dataclass(eq=False)
@@ -59,6 +60,7 @@ class Ways:
         self._out: dict[Hashable, list[Way]] = defaultdict(list)
         self._made: set[Need] = set()
         self._known: dict[Need, bool] = {}
+        self._costs: dict[Need, int] = {}
         self._list_ways()
         self.goals: list[Option] = []
         for scene, divided in graph.scene_regions.items():
@@ -106,7 +108,7 @@ class Ways:
                     target = None if way.option in ends else way.target
                     missing = way.option.missing
                     if target not in seen and all(may_miss(fact) for fact, _ in missing):
-                        price = cost + 1 + _COST_OF_A_NEED * len(missing)
+                        price = cost + 1 + sum(map(self._cost_of, missing))
                         heapq.heappush(waiting, (price, next(numbers), target, (*path, way)))
         return None
 
@@ -143,6 +145,12 @@ class Ways:
         zones = [search.zones[at]] if at in search.zones else list(search.reached)
         return any((search.reached[zone] & search.space.where(guard)).satisfiable() for zone in zones)
 
+    def _cost_of(self, need: Need) -> int:
+        if need not in self._costs:
+            usual = _COST_OF_AN_ITEM if need[0][0] == "item" else _COST_OF_A_NEED
+            self._costs[need] = usual if self.providers(need) else _COST_OF_AN_ORPHAN
+        return self._costs[need]
+
     def _change(self, option: Option, fact: Fact) -> int:
         before = option.guard.get(fact, self.graph.facts.first(fact))
         change: int = option.leaf.adds.get(fact) or option.leaf.writes.get(fact, before) - before
@@ -166,7 +174,7 @@ class Ways:
             arrival = option.leaf.arrival
             if isinstance(arrival, Arrival):
                 self._out[source] += (Way(source, at, option) for at in self.graph.targets(arrival) if at != END)
-            elif arrival:
+            elif arrival in self.graph.answers:
                 page = target, arrival
                 self._out[source].append(Way(source, page, option))
                 if page not in self._out:
@@ -177,7 +185,7 @@ class Ways:
 
     def _options_for(self, action: PlayerAction) -> list[Option]:
         if action not in self._options:
-            tree = None if action.kind in _MISFORTUNES else self.graph.trees[action]
+            tree = None if action.kind in _MISFORTUNES else self.graph.trees.get(action)
             self._options[action] = list(self._leaves(action, tree))
         return self._options[action]
 
@@ -222,7 +230,7 @@ class Ways:
         match need:
             case (("latch", name), True):
                 return name.startswith(("door:", "lock:"))
-            case (("off" | "moved", *_), True):
+            case (("off" | "moved", *_), True) | (("timeline", *_), _):
                 return not is_written
             case (("gone", scene, name), True):
                 entity = self.graph.world.scenes[scene].entities[name]

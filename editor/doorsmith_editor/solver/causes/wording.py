@@ -90,6 +90,8 @@ def need_of(world: SolverWorld, way: Way, need: Need) -> Remark:
         return remark(in_the_way if action.kind == "walk" else f"it takes {wanted}", thing)
     if thing:
         return remark(f"{placed(world, thing)} {'need' if is_plural(thing) else 'needs'} {wanted}", thing)
+    if action.kind not in ("walk", "landing") and action.entity is None:
+        return remark(f"that takes {wanted}", None)._replace(scene=action.scene)
     goal = f"to {action.entity.title}" if action.entity else "on"
     text = f"in {world.title(action.scene)}, the way {goal} takes {wanted}"
     return remark(text, action.entity)._replace(scene=action.scene)

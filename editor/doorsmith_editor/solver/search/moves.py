@@ -234,7 +234,7 @@ class MoveGraph:
             actions.append(PlayerAction("win", scene.id, _announce_win, ()))
         threats = list(combat.creature_threats(world, scene))
         if block := next((e for e in scene.entities.values() if e.parts.pushable and world.can_block(e)), None):
-            threats.append((scene.assume(f"the block {block.title} may be pushed into the way", block), _always))
+            threats.append((scene.assume(f"{block.title} may be pushed into the way", block), _always))
         self._threats[scene.id] = [PlayerAction("threat", scene.id, run, None, automatic=why) for why, run in threats]
         for entity in scene.plates if (world.player.body or PLAYER_BODY).solid else ():
             if entity.parts.plate and entity.parts.plate.by != "blocks":
