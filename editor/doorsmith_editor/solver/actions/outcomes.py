@@ -98,6 +98,14 @@ def nodes(tree: Tree) -> Iterator[Leaf | FactFork | ChoiceFork]:
             waiting += () if isinstance(node, Leaf) else node.branches.values()
 
 
+def _counts_down(fact: Fact, branches: Mapping[Any, list[Outcome]]) -> bool:
+    """A search takes moves in their order. With the highest count first, one pass spends all of some ammunition."""
+    if fact[0] != "item":
+        return False
+    most = next(reversed(branches))
+    return any(dict(each.writes).get(fact, most) < most for each in branches[most])
+
+
 class FactFilter:
     """Gives outcomes as far as they touch the facts that are `tracked`. Facts that nothing changes are constants."""
 
@@ -129,8 +137,8 @@ class FactFilter:
         if isinstance(tree, FactFork):
             return [
                 each._replace(guard=each.guard | {(tree.fact, value)})
-                for value, branch in branches.items()
-                for each in branch
+                for value in (reversed(branches) if _counts_down(tree.fact, branches) else branches)
+                for each in branches[value]
             ]
         doubted = (
             each if each in common else each._replace(assumption=worse(each.assumption, tree.options[index]))

@@ -8,7 +8,6 @@ from doorsmith.model.components.entity import Components
 from doorsmith.model.components.movement import Body, Walker
 from doorsmith.model.components.switches import Follow
 from doorsmith.model.entities.hierarchy import plain_instance, resolve_hierarchy
-from doorsmith.model.game.declarations import Item
 from doorsmith.model.schema.references import find_references
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.model.entities import mechanics_of
@@ -45,8 +44,6 @@ def _of_the_game(world: SolverWorld) -> Iterator[str]:
         yield f"The solver has no model of the component {kind.__name__}."
     if any(each.is_enemy and (follow := each.parts.follow) and _follows_clearing(follow) for each in everyone):
         yield "An enemy follows whether its own room is cleared."
-    if gear := [repr(name) for name, item in world.game.items.items() if _is_gear(item)]:
-        yield f"The solver has no model of items that are used, have a capacity or raise damage: {', '.join(gear)}."
     attacks = (each.parts.attack for each in everyone)
     for name in sorted({attack.shoots for attack in attacks if attack and attack.shoots}):
         if any(_has_logic(each.components) for each in resolve_hierarchy(plain_instance("shot", name), archetypes)):
@@ -55,10 +52,6 @@ def _of_the_game(world: SolverWorld) -> Iterator[str]:
 
 def _follows_clearing(follow: Follow) -> bool:
     return follow.cleared or "cleared" in (follow.when or "")
-
-
-def _is_gear(item: Item) -> bool:
-    return bool(item.use) or item.most is not None or any(each.raises != "health" for each in item.upgrades)
 
 
 def _has_logic(parts: Components) -> bool:

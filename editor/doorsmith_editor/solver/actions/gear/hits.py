@@ -76,8 +76,7 @@ class _Hits:
         note = f"the fight with {target.title} is trusted to be won by skill, with {self._name}" if is_a_foe else ""
         sure = partial(self._aimed, self._doubt())
         steps = None if target.parts.harvest else ()
-        own = world.player.attack
-        if not (own and own.needs is None and weapon.item and world.hits_to_kill(target) and not self._is_struck):
+        if not self._is_easy_prey:
             yield PlayerAction(self._kind, scene.id, sure, steps, target, near, note=note)
         elif target.roams:  # the player's own attack does all that this could, and costs nothing
             return
@@ -85,7 +84,7 @@ class _Hits:
             for spot in lanes.spots(world, scene, weapon, target):
                 yield replace(lanes.from_spot(self._kind, spot, target, sure), note=note)
         yield from self._from_afar(self._lucky, steps)
-        if self._near_by and weapon.ammunition:
+        if self._near_by and weapon.ammunition and not target.parts.health:
             yield from self._from_afar(self._along_with_another, ())
         if target.parts.health and (target.displaceable or scene.has_listener(target, "hurt")):
             yield from self._from_afar(self._wound, None)
@@ -97,6 +96,12 @@ class _Hits:
     @property
     def _is_struck(self) -> bool:
         return targets.is_struck(self._target)
+
+    @property
+    def _is_easy_prey(self) -> bool:
+        """Whether the player can always kill it for nothing, once they are beside it."""
+        own = self._world.player.attack
+        return bool(own and own.needs is None and self._world.hits_to_kill(self._target)) and not self._is_struck
 
     def _from_afar(self, run: Effect, steps: tuple[()] | None) -> Iterator[PlayerAction]:
         weapon, target = self._weapon, self._target
@@ -173,7 +178,7 @@ class _Hits:
         return [f"apply {item} to {targets.aim_at(target)}" if item else f"strike {targets.aim_at(target)}"] * uses
 
     def _lucky(self, game: RuleInterpreter) -> None:
-        """It may be hurt already, so one use may do."""
+        """What may be hurt already, or be hit along with another, costs nothing. That keeps the moves few."""
         target = self._target
         require(game.is_active(target))
         require_held(self._weapon, game)
@@ -182,8 +187,11 @@ class _Hits:
         if damage and self._is_struck and game.memory.choose([None, None]):
             damage = 0
         uses = uses_to_kill(damage, target.parts.health) if damage and target.parts.health else 1
-        for _ in range(min(uses, _MOST_USES) if self._is_hurt_by_nothing_else(game) else 1):
-            use_once(self._weapon, game)
+        if not target.parts.health or self._is_hurt_by_nothing_else(game):
+            for _ in range(min(uses, _MOST_USES)):
+                use_once(self._weapon, game)
+        elif not (self._is_easy_prey and target.parts.health.drops):  # each drop multiplies the cases to try
+            require_usable(self._weapon, game)
         game.steps += self._steps(uses)
         targets.finish(target, damage, game)
 
@@ -206,7 +214,7 @@ class _Hits:
         """It costs nothing, since the use is paid for by the other."""
         target = self._target
         require(game.is_active(target))
-        if target.parts.health or any(each.parts.health or targets.is_struck(each) for each in self._near_by):
+        if any(each.parts.health or targets.is_struck(each) for each in self._near_by):
             require_usable(self._weapon, game)  # the facts may not show the other hit, so this one comes first
         else:
             require(not all(map(game.is_active, self._near_by)))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from doorsmith.mechanics.combat.contact_damage import CONTACT
+from doorsmith.model.components.tags import has_tag
 from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.physics.box import Box, Point
 from doorsmith_editor.solver.actions.player_actions import Effect, PlayerAction
@@ -30,6 +31,7 @@ class Spot(NamedTuple):
     """From the thing towards them."""
     between: tuple[SolverEntity, ...]
     """What would take the shot, while it is there."""
+    weapon: Weapon
 
 
 class Stretch(NamedTuple):
@@ -48,7 +50,12 @@ def has_lanes(scene: SolverScene, weapon: Weapon, target: SolverEntity) -> bool:
 
 def from_spot(kind: str, spot: Spot, target: SolverEntity, run: Effect, *steps: str) -> PlayerAction:
     def if_clear(game: RuleInterpreter) -> None:
-        require(not any(game.is_solid(each) or (_takes_shots(each) and game.is_active(each)) for each in spot.between))
+        require(
+            not any(
+                game.is_solid(each) or (_takes_shots(spot.weapon, each) and game.is_active(each))
+                for each in spot.between
+            )
+        )
         run(game)
 
     steps = ("goto {:g},{:g}".format(*spot.point), *steps)
@@ -76,7 +83,9 @@ def spots(world: SolverWorld, scene: SolverScene, weapon: Weapon, target: Solver
             passage = Box(*point, *(0.5 if step else size for step in way)).grown(-0.001)
             me = world.body.at(point)
             met = [
-                each for each in others if each.box.overlaps(passage) and (_is_ever_solid(each) or _takes_shots(each))
+                each
+                for each in others
+                if each.box.overlaps(passage) and (_is_ever_solid(each) or _takes_shots(weapon, each))
             ]
             if _walls_in(scene, passage, any_=True) or geometry.pieces(*_bounds(passage)):
                 break
@@ -87,13 +96,16 @@ def spots(world: SolverWorld, scene: SolverScene, weapon: Weapon, target: Solver
                 is_barred = True
             elif is_barred:
                 is_barred = False
-                yield Spot(point, way, tuple(between))
+                yield Spot(point, way, tuple(between), weapon)
 
 
 def stretches(world: SolverWorld, scene: SolverScene, weapon: Weapon, target: SolverEntity) -> Iterator[Stretch]:
     """They end where walls lie across all of the lane."""
     assert weapon.attack
     hit = target.box.grown(_half_size(weapon) + CONTACT)
+    body = weapon.shot.body
+    meets_walls = body and (body.mask is None or "walls" in body.mask)
+    sealed = hit.grown(-min(body.size) / 2) if body and meets_walls else hit
     solids = (each for each in scene.entities.values() if each is not target and _is_ever_solid(each))
     shields = [each for each in solids if not (each.is_mobile or each.parts.health)]
     for way in DIRECTIONS.values():
@@ -102,7 +114,7 @@ def stretches(world: SolverWorld, scene: SolverScene, weapon: Weapon, target: So
         sign = way[along]
         end = hit[2 + along] + weapon.attack.range + 1
         for point in _cells_along(hit, way, weapon.attack.range + 1):
-            if _walls_in(scene, Box(*point, *(0.1 if step else hit[2 + across] for step in way)), any_=False):
+            if _walls_in(scene, Box(*point, *(0.1 if step else sealed[2 + across] for step in way)), any_=False):
                 end = abs(point[along] - hit[along]) - 0.5
                 break
         covering = {
@@ -152,6 +164,7 @@ def _is_ever_solid(entity: SolverEntity) -> bool:
     return entity.is_solid or bool(entity.parts.body and entity.parts.follow)
 
 
-def _takes_shots(entity: SolverEntity) -> bool:
-    parts = entity.parts
-    return bool(parts.health or parts.harvest or parts.pickup or parts.tags) or "strike" in entity.triggers
+def _takes_shots(weapon: Weapon, entity: SolverEntity) -> bool:
+    parts, projectile = entity.parts, weapon.shot.projectile
+    is_caught = projectile and ((projectile.fetches and parts.pickup) or has_tag(parts.tags, projectile.hooks))
+    return bool(parts.health or parts.harvest or is_caught) or "strike" in entity.triggers
