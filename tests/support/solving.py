@@ -16,3 +16,8 @@ def solved(game, **settings):
         with walk(Run(build), trap.tour) as run:
             assert (run.context.scene_id, run.context.state.won) == (trap.scene, False)
     return verdict
+
+
+def answers(game):
+    verdict = solved(game)
+    return verdict.winnable, verdict.can_get_stuck

@@ -8,16 +8,11 @@ from doorsmith.run import Run
 from doorsmith.testing import TourError
 from support.games import walk
 from support.pictured_levels import FLAT, corridor, level, on_use
-from support.solving import solved
+from support.solving import answers, solved
 
 TOUGH = {"health": {"most": 3, "safe_for": 1}}
 SPIKES = FLAT | {"harm": {}}
 KEY = FLAT | {"pickup": {"item": "boots"}}
-
-
-def answers(game):
-    verdict = solved(game)
-    return verdict.winnable, verdict.can_get_stuck
 
 
 def box(left, top, right, bottom, **fields):

@@ -5,7 +5,7 @@ import pytest
 from doorsmith.run import Run
 from support.games import walk
 from support.pictured_levels import FLAT, corridor, level, on_use
-from support.solving import solved
+from support.solving import answers, solved
 
 OPEN, SHUT = {"latch": "open"}, {"latch": "open", "to": "off"}
 FOR_A_TIME = [OPEN, {"wait": 2}, SHUT]
@@ -20,11 +20,6 @@ SCENE = {
     "rules": [{"on": "timer", "do": [SHUT]}],
     "timelines": {"gate": {"holds_player": False, "steps": FOR_A_TIME}},
 }
-
-
-def answers(game):
-    verdict = solved(game)
-    return verdict.winnable, verdict.can_get_stuck
 
 
 @pytest.mark.parametrize("opener", OPENERS)
