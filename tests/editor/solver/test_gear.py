@@ -120,6 +120,13 @@ def test_a_rock_is_lifted_out_of_the_way(game, glove, expected):
     assert answers(room_with(game, DOORWAY, thing("rock", "heavy_rock", 7.5, 3.5), glove=glove)) == expected
 
 
+def test_a_thrown_bomb_may_break_a_rock_so_that_is_not_ruled_out(game):
+    room_with(game, DOORWAY, thing("rock", "heavy_rock", 7.5, 3.5), bomb_bag=1, bomb=1)
+    tour = "hold right 1; hold item 1; wait 2; hold use 1; wait 20; hold right 12; hold use 1; wait 150; use gem"
+    assert game.start(tour).context.state.won
+    assert answers(game) == (None, None)
+
+
 def test_a_pot_is_thrown_at_what_nothing_else_hurts(game):
     bell = thing("bell", "crate", 7.5, 3.5, health={"most": 2, "recoil": 0, "hurt_only_by": ["thrown"]})
     assert answers(room_with(game, DOORWAY, bell)) == (False, None)
@@ -149,6 +156,37 @@ def test_an_action_that_erases_solid_tiles(game):
     tileset = game.read("tilesets/parts.json")
     game.write("tilesets/parts.json", tileset | {"tiles": {"11,0": {"solid": True}}})
     assert answers(game) == (True, False)
+
+
+@pytest.mark.parametrize("movement", ["top-down", "grid"])
+def test_a_hook_crosses_a_chasm(game, movement):
+    post = thing("post", "hook_post", 10.5, 2.5)
+    assert answers(room_with(game, CHASM, post, movement=movement)) == (False, None)
+    verdict = solved(room_with(game, CHASM, post, movement=movement, hookshot=1, gem=CHEST))
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, False) and "hook post" in verdict.tour
+
+
+def test_a_hook_reaches_no_post_that_is_too_far_or_behind_a_wall(game):
+    assert answers(room_with(game, ONE_WALL, thing("post", "hook_post", 9.5, 2.5), hookshot=1)) == (False, None)
+    room_with(game, CHASM, thing("post", "hook_post", 11.5, 1.5), hookshot=1, gem=CHEST)
+    set_item(game, "hookshot", use={"attack": {"shoots": "hook", "range": 2}})
+    assert answers(game) == (False, None)
+
+
+def test_hooking_across_with_no_post_to_come_back_by_is_a_trap(game):
+    key = thing("key", "crate", 1.5, 1.5, chest={"item": "key"})
+    locked = thing("gem", "crate", 11.5, 5.5, chest={"item": "gem", "needs": "key"})
+    far, near = (thing(name, "hook_post", x, 3.5) for name, x in (("far", 9.5), ("near", 3.5)))
+    assert answers(room_with(game, CHASM, key, far, gem=locked, hookshot=1)) == (True, True)
+    assert answers(room_with(game, CHASM, key, far, near, gem=locked, hookshot=1)) == (True, False)
+
+
+def test_an_arrow_flips_a_switch_across_a_chasm(game):
+    crystal = thing("crystal", "crate", 10.5, 2.5, switch={"on": "strike", "stays": True, "latch": "open"})
+    gem = thing("gem", "moth", 1.5, 5.5, pickup={"item": "gem"}, follow={"latch": "open", "present": "while on"})
+    assert answers(room_with(game, CHASM, crystal, gem=gem, bow=1)) == (False, None)
+    assert answers(room_with(game, CHASM, crystal, gem=gem, bow=1, arrow=1)) == (True, True)
+    assert answers(room_with(game, CHASM, crystal, crate("arrow"), gem=gem, bow=1)) == (True, False)
 
 
 def test_a_boomerang_fetches_what_lies_across_a_chasm(game):

@@ -91,4 +91,4 @@ def test_no_play_refutes_a_statement(tmp_path):
             with game.start() as run:
                 refuted += [(seed, "a player got stuck")] * (not wins(run, [*wild, "hold use 1; wait 120", *steps * 4]))
     assert refuted == []
-    assert any(answers)
+    assert sum(answers) >= len(answers) / 2

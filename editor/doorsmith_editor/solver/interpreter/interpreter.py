@@ -64,8 +64,9 @@ class RuleInterpreter(ShopKeeper):
         if item and count < 0 and not self.facts.spent[item]:
             self.assume(self.scene.assume(f"{item!r} is spent in a way that is not declared", None, Chance.UNMODELLED))
         if item and count > 0 and self._may_be_full(item) and (most := self.capacity(item)) is not None:
-            count = min(count, max(0, most - self.memory.read(("item", item))))
-        if item:
+            held = self.memory.read(("item", item))
+            self.memory.write(("item", item), max(held, min(held + count, most)))
+        elif item:
             self.memory.add(("item", item), count)
 
     def _may_be_full(self, item: str) -> bool:

@@ -9,7 +9,7 @@ from doorsmith.core.loop import TICK
 from doorsmith.mechanics.base.live import ticks_in
 from doorsmith.mechanics.combat.health import KNOCKBACK_TICKS
 from doorsmith.mechanics.surfaces.dangers import SURFACE_KNOCKBACK
-from doorsmith.model.components.tags import tag_in
+from doorsmith.model.components.tags import has_tag, tag_in
 from doorsmith.model.logic.actions import HealAction, HurtAction
 from doorsmith.model.schema.base import PLAYER, SELF
 from doorsmith.model.schema.references import find_references
@@ -34,9 +34,14 @@ _actions: WeakKeyDictionary[SolverWorld, set[type]] = WeakKeyDictionary()
 
 def top_speed(world: SolverWorld, scene: SolverScene) -> float:
     """In tiles a second, from above or on a grid, while nothing throws the player."""
+    hooks = {each.projectile.hooks for each in world.build.archetypes.values() if each.projectile}
+    can_be_pulled = any(has_tag(each.parts.tags, tag) for each in scene.entities.values() for tag in hooks)
+    return math.inf if can_be_pulled else top_speed_on_foot(world, scene)
+
+
+def top_speed_on_foot(world: SolverWorld, scene: SolverScene) -> float:
+    """The same without hooks, whose pulls are moves of their own."""
     if any(each.parts.mover or each.parts.spring for each in scene.entities.values()):
-        return math.inf
-    if any(each.projectile and each.projectile.hooks for each in world.build.archetypes.values()):
         return math.inf
     dash = world.player.abilities.dash if world.player.abilities else None
     surfaces = [each.surface for each in geometry_of(world.build, scene).kinds if each.surface]

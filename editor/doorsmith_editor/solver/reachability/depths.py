@@ -15,7 +15,7 @@ from doorsmith.model.scene.tilemap import Mask
 from doorsmith.physics.box import Point
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
 from doorsmith_editor.solver.model.ground import Patch
-from doorsmith_editor.solver.model.vitality import furthest_throw, most_hits_survived, safe_seconds, top_speed
+from doorsmith_editor.solver.model.vitality import furthest_throw, most_hits_survived, safe_seconds, top_speed_on_foot
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.distances import FAR, at_least, starting_at, widened
 from doorsmith_editor.solver.reachability.lattice import Lattice
@@ -39,7 +39,7 @@ def depths_of(
     sensors: Collection[SolverEntity],
 ) -> Iterator[tuple[Depth, Mask]]:
     """`sensors` are the plates and areas that matter, which notice a dead player too."""
-    speed = top_speed(world, scene)
+    speed = top_speed_on_foot(world, scene)
     has_rafts = any(each.parts.body and each.parts.body.one_way for each in scene.entities.values())
     sure = [
         each for each in hazards if (each.is_exact and not has_rafts if isinstance(each, Patch) else not each.is_mobile)

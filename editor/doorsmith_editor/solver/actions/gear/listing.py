@@ -7,7 +7,7 @@ from functools import partial
 from doorsmith_editor.solver.actions.gear import targets
 from doorsmith_editor.solver.actions.gear.hits import hits_by
 from doorsmith_editor.solver.actions.gear.hooks import fetches_by, pulls_by
-from doorsmith_editor.solver.actions.gear.throws import blasts_in, throws_in
+from doorsmith_editor.solver.actions.gear.throws import blasts_in, throws_in, throws_of
 from doorsmith_editor.solver.actions.gear.unmodelled import unmodelled_in
 from doorsmith_editor.solver.actions.gear.using import (
     hurts_the_player,
@@ -34,6 +34,7 @@ def gear_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterato
             yield from _plain_uses(world, scene, weapon)
             yield from pulls_by(world, scene, weapon)
             yield from fetches_by(world, scene, weapon)
+            yield from throws_of(world, scene, weapon)
     yield from throws_in(world, facts, scene)
     yield from blasts_in(scene)
     yield from _breaking_by_others(scene)

@@ -5,12 +5,14 @@ from functools import partial
 
 from doorsmith.model.schema.base import PLAYER
 from doorsmith_editor.solver.actions.gear import targets
+from doorsmith_editor.solver.actions.gear.using import require_usable, title_of
 from doorsmith_editor.solver.actions.player_actions import USE, PlayerAction, with_mobility
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
 from doorsmith_editor.solver.model.facts import FactTable
 from doorsmith_editor.solver.model.memory import require
+from doorsmith_editor.solver.model.weapons import Weapon
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Reach
 
@@ -29,6 +31,30 @@ def throws_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Itera
         if missiles and not (own and own.needs is None and target.roams and world.hits_to_kill(target)):
             for action in _throws_at(scene, missiles, target):
                 yield from with_mobility(world, scene, action)
+
+
+def throws_of(world: SolverWorld, scene: SolverScene, weapon: Weapon) -> Iterator[PlayerAction]:
+    """What an item sets down may be lifted and thrown, and so hurt what its blast does not."""
+    part, blast = weapon.placed.liftable, weapon.blast
+    if not (part and blast):
+        return
+
+    def run(target: SolverEntity, why: Assumption, game: RuleInterpreter) -> None:
+        require(game.is_active(target) and game.has(part.needs))
+        require_usable(weapon, game)
+        game.assume(why)
+        health = target.parts.health
+        if health and target.displaceable and game.memory.choose([None, None]):
+            targets.wound(target, health.suffered(part.damage, part.kind), game)
+        else:
+            targets.finish(target, health.suffered(part.damage, part.kind) if health else 0, game)
+
+    for target in (each for each in targets.targets_in(scene) if targets.is_affected(each, part.damage, part.kind)):
+        if not targets.is_affected(target, blast.damage, blast.kind):
+            text = f"what {title_of(world, weapon)} sets down may be thrown at {target.title}"
+            hit = partial(run, target, scene.assume(text, target, Chance.UNLIKELY))
+            action = PlayerAction("strike", scene.id, hit, None, target, Reach(part.range + 2))
+            yield from with_mobility(world, scene, action)
 
 
 def blasts_in(scene: SolverScene) -> Iterator[PlayerAction]:

@@ -9,7 +9,6 @@ from doorsmith.model.components.entity import Components
 from doorsmith.model.components.items import Liftable
 from doorsmith.model.components.movement import Body
 from doorsmith.model.scene.geometry import Geometry
-from doorsmith_editor.solver.actions.gear import targets
 from doorsmith_editor.solver.actions.gear.using import hurts_the_player, require_usable, title_of
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Assumption, Chance
@@ -64,13 +63,6 @@ def _of_an_item(world: SolverWorld, facts: FactTable, scene: SolverScene, weapon
         "bouncing on a blow of": scene.is_side_view and attack and attack.bounce,
         "being thrown by the blast of": scene.is_side_view
         and (blast and health and hurts_the_player(world, weapon) and blast.knockback * health.recoil),
-        "throwing what is set down by": thrown
-        and blast
-        and any(
-            targets.is_affected(each, thrown.damage, thrown.kind)
-            and not targets.is_affected(each, blast.damage, blast.kind)
-            for each in targets.targets_in(scene)
-        ),
     }
     return next((what for what, is_here in unknown.items() if is_here), None)
 
