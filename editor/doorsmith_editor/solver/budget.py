@@ -20,8 +20,9 @@ class Budget:
         self._pause = pause
         self.restart()
 
-    def restart(self) -> None:
-        seconds = self._seconds
+    def restart(self, share: float = 1) -> None:
+        """Allow that share of its time again."""
+        seconds = self._seconds * share
         self._deadline = time.thread_time() + seconds  # so that a busy machine, or a wait, changes no verdict
         self._next_look = time.monotonic() + seconds
         self._wall_deadline = time.monotonic() + 5 * seconds  # for work on other threads, as in the decision diagrams

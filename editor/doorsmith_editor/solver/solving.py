@@ -34,6 +34,7 @@ from doorsmith_editor.solver.search.search import Search
 from doorsmith_editor.solver.search.whole_graph import WholeGraph
 
 SECONDS = 120.0
+_SHARE_FOR_A_LATE_CAUSE = 0.25
 
 
 def solve(
@@ -57,11 +58,10 @@ def solve(
     is_in_time = solver.attempt(solver.decide_win)
     if verdict.has_goal and not verdict.winnable:  # real play overrules the model
         with suppress(OutOfBudget):
-            solver.try_tours(tours or {}, Budget(seconds, pause))
+            solver.try_tours(tours or {}, Budget(seconds, pause, tell))
     if verdict.winnable:
         on_win(Verdict(winnable=True, tour=verdict.tour, won_without_scripts=verdict.won_without_scripts))
-    if is_in_time:
-        solver.explain(Budget(seconds, pause, tell))
+    solver.explain(Budget(seconds, pause, tell))
     if is_in_time and solver.attempt(solver.decide_stuck):
         solver.attempt(solver.list_unreached)
     if is_in_time:
@@ -177,6 +177,10 @@ class _Solver:
     def explain(self, budget: Budget) -> None:
         """What it cannot finish in time is left out, which changes no answer."""
         verdict = self.verdict
+        if "_graph" not in vars(self):  # time ran out while it was being made
+            return
+        if self._has_met_a_limit:
+            self._budget.restart(_SHARE_FOR_A_LATE_CAUSE)  # the graph and the searches go by it
         with suppress(OutOfBudget, DDMemoryError, RecursionError):
             verdict.stages = stages_of(likely := self._likely, budget)
             if verdict.has_goal and not verdict.winnable:
@@ -292,7 +296,6 @@ class _Solver:
         verdict.doubts.clear()
 
     def _new_game(self) -> TourRunner:
-        self._budget.tell("Playing the way into a trap" if self.verdict.winnable else "Playing a tour")
         return TourRunner(self._playable, self._budget, trusts_notes=self._skips_scripts)
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import pytest
 
+from doorsmith_editor.solver.budget import OutOfBudget
 from doorsmith_editor.solver.solving import solve
 from support.games import room, thing
 from support.side_view import level
@@ -170,3 +171,14 @@ def test_things_that_are_alike_are_told_apart_and_a_speaker_goes_by_their_name(g
         "The door to Vault at (9, 3) in Hall can never be opened.",
         "The door to Vault at (5, 1) in Hall can never be opened.",
     ]
+
+
+def test_a_likely_cause_is_given_even_if_the_search_for_a_win_runs_out(game):
+    def tell(doing):
+        if doing == "Looking for a way to win":
+            raise OutOfBudget("it was slow")
+
+    game.set(goal="has('gem')")
+    game.door("hall", needs="key")
+    verdict = solve(game.build(), tell=tell)
+    assert (verdict.winnable, verdict.causes[0].root.text) == (None, "Nothing gives the key.")

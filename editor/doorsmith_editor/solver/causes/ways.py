@@ -174,7 +174,7 @@ class Ways:
             arrival = option.leaf.arrival
             if isinstance(arrival, Arrival):
                 self._out[source] += (Way(source, at, option) for at in self.graph.targets(arrival) if at != END)
-            elif arrival in self.graph.answers:
+            elif arrival and arrival in self.graph.answers:
                 page = target, arrival
                 self._out[source].append(Way(source, page, option))
                 if page not in self._out:
