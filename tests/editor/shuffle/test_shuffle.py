@@ -101,6 +101,7 @@ def test_an_ability_is_never_put_on_the_ledge_that_needs_it(game):
     assert {held(shuffled(game, seed).project)["ledge"][0] for seed in range(5)} <= {"gem", "hat"}
 
 
+@pytest.mark.slow
 def test_nothing_that_is_needed_can_be_left_behind_a_door_with_no_way_back(game):
     locked_rooms(game).set("vault", entities=game.read("scenes/vault.json")["entities"][1:])
     game.door("hall", at="start")

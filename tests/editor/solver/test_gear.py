@@ -62,6 +62,7 @@ def test_running_out_of_bombs_is_a_trap_with_a_tour(game):
 
 
 @pytest.mark.parametrize(("most", "pouch", "expected"), [(1, 0, False), (1, 1, True), (2, 0, True)])
+@pytest.mark.slow
 def test_bombs_beyond_the_capacity_are_lost(game, most, pouch, expected):
     door = thing("drop", "door", 3.5, 1.5, door={"to": "hall", "at": "beyond"})
     row = "#....#..........#..........#..#"
@@ -75,6 +76,7 @@ def test_bombs_beyond_the_capacity_are_lost(game, most, pouch, expected):
 
 
 @pytest.mark.parametrize(("revisit", "expected"), [("keep", True), ("reset", False)])
+@pytest.mark.slow
 def test_a_broken_wall_is_whole_again_in_a_room_that_resets(game, revisit, expected):
     out = thing("out", "door", 1.5, 1.5, door={"to": "vault", "needs": "key"})
     key = thing("key", "moth", 10.5, 1.5, pickup={"item": "key"})
@@ -173,6 +175,7 @@ def test_a_hook_reaches_no_post_that_is_too_far_or_behind_a_wall(game):
     assert answers(game) == (False, None)
 
 
+@pytest.mark.slow
 def test_hooking_across_with_no_post_to_come_back_by_is_a_trap(game):
     key = thing("key", "crate", 1.5, 1.5, chest={"item": "key"})
     locked = thing("gem", "crate", 11.5, 5.5, chest={"item": "gem", "needs": "key"})
@@ -181,6 +184,7 @@ def test_hooking_across_with_no_post_to_come_back_by_is_a_trap(game):
     assert answers(room_with(game, CHASM, key, far, near, gem=locked, hookshot=1)) == (True, False)
 
 
+@pytest.mark.slow
 def test_an_arrow_flips_a_switch_across_a_chasm(game):
     crystal = thing("crystal", "crate", 10.5, 2.5, switch={"on": "strike", "stays": True, "latch": "open"})
     gem = thing("gem", "moth", 1.5, 5.5, pickup={"item": "gem"}, follow={"latch": "open", "present": "while on"})
