@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from doorsmith_editor.solver.assumptions import Assumption
+from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.report.fights import surviving
 from doorsmith_editor.solver.report.second_tries import lucky_tour, needs_chance
@@ -14,6 +14,8 @@ from doorsmith_editor.solver.search.plans import Planner, allows, state_after, s
 from doorsmith_editor.solver.search.search import Search
 
 _MOST_TRIES = 4
+_LONGEST_LONG_SHOT = 12
+"""In moves."""
 _MOST_FIGHTS_LOST = 12
 _WAITS_FOR_THE_WIN = ("wait 2", "wait 120")
 
@@ -36,6 +38,9 @@ def find_win(
         planner = Planner(search, budget)
         if (plan := planner.plan(search.way_to(*end), planner.is_won)) is None:
             break
+        if hopeless := _beyond_the_bot(search, plan, is_first_try=tries_left == _MOST_TRIES - 1):
+            doubts.append(hopeless)
+            break
         try:
             lucky = lucky_tour(search, plan, new_game, budget) if any(map(needs_chance, plan)) else None
             lines, outcome = _play_surviving_fights(lucky or write_tour(search, plan), new_game)
@@ -54,6 +59,14 @@ def find_win(
             moves = [move for move in moves if not _is_alike(search, move, culprit)]
             search = Search(graph, moves, budget)
     return None
+
+
+def _beyond_the_bot(search: Search, plan: Sequence[Move], is_first_try: bool) -> Assumption | None:
+    """A jump that no search has proven is worth one short tour, since each that fails takes many seconds."""
+    scenes = search.graph.world.scenes
+    doubts = (move.assumption for move in plan if move.assumption and scenes[move.action.scene].is_side_view)
+    unlikely = next((each for each in doubts if each.chance is Chance.UNLIKELY), None)
+    return None if is_first_try and len(plan) <= _LONGEST_LONG_SHOT else unlikely
 
 
 def _play_surviving_fights(
