@@ -31,14 +31,23 @@ def stages_of(search: Search, budget: Budget) -> list[Stage]:
                 unused = []
             elif len(progress.found) > known:  # it leads to another item
                 unused.append(item)
-    named = [(_title(search.graph.world, items), [s for s in opened if s in scenes]) for items, opened in stages]
-    return [Stage(title, tuple(opened)) for title, opened in named if opened]
+    world = search.graph.world
+    found = []
+    for items, opened in stages:
+        held = progress.items[: progress.items.index(items[-1]) + 1] if items else []
+        abilities = frozenset(name for item in held for name in _abilities_from(world, item))
+        found.append(Stage(_title(world, items), tuple(each for each in opened if each in scenes), abilities))
+    return [stage for stage in found if stage.scenes]
+
+
+def _abilities_from(world: SolverWorld, item: str) -> list[str]:
+    return [name for name, each in world.player.abilities or () if each and mentions(each.when, item)]
 
 
 def _title(world: SolverWorld, items: Sequence[str]) -> str:
     titles = []
     for item in items:
-        gives = [in_words(name) for name, each in world.player.abilities or () if each and mentions(each.when, item)]
+        gives = list(map(in_words, _abilities_from(world, item)))
         titles.append(f"{world.item_title(item)} ({listed(gives)})" if gives else world.item_title(item))
     return listed(titles)
 

@@ -63,6 +63,8 @@ class Stage(NamedTuple):
     opened_by: str
     """The titles of items. Empty for the scenes that are open from the start."""
     scenes: tuple[str, ...]
+    abilities: frozenset[str] = frozenset()
+    """The gated ones that the player has by then."""
 
 
 @dataclass

@@ -79,6 +79,8 @@ class Canvas(Viewport):
         self.pointer: Pointer | None = None
         self.decorate: Callable[[Canvas, QPainter], None] = lambda canvas, painter: None
         """A hook that draws over the scene, in scene pixels."""
+        self.underlay: Callable[[Canvas, QPainter], None] = lambda canvas, painter: None
+        """The same, beneath the labels."""
         self._session = session
         self._toolbox = toolbox
         self._tool = self._new_tool()
@@ -164,6 +166,7 @@ class Canvas(Viewport):
             painter.translate(view.x, view.y)
             painter.scale(view.scale, view.scale)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+            self.underlay(self, painter)
             self._draw_overlays(painter)
             self.decorate(self, painter)
             self._draw_selection_and_tool(painter)

@@ -51,6 +51,7 @@ class ToolState:
     show_neighbours: bool = True
     show_parallax: bool = True
     show_camera: bool = True
+    show_reach: bool = False
 
     @property
     def on_walls(self) -> bool:

@@ -52,7 +52,8 @@ class Tabs(QWidget):
         self.canvas_tools = QToolBar()
         self.stack = QStackedWidget()
         self.stack.setMinimumSize(320, 160)  # or a large page would push the window off the screen
-        self.setLayout(column(self.bar, self.graph_tools, self.canvas_tools, self.stack))
+        self._column = column(self.bar, self.graph_tools, self.canvas_tools, self.stack)
+        self.setLayout(self._column)
         self.graph = GraphView(session)
         self._add(self.graph, "graph-outline")
         self.bar.currentChanged.connect(self._switch)
@@ -67,6 +68,10 @@ class Tabs(QWidget):
     @property
     def current(self) -> QWidget:
         return self.stack.currentWidget() or self.graph
+
+    def add_strip(self, strip: QWidget) -> None:
+        """Just above the page."""
+        self._column.insertWidget(self._column.indexOf(self.stack), strip)
 
     @property
     def pages(self) -> list[QWidget]:

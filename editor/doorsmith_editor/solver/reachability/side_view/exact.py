@@ -16,9 +16,9 @@ from doorsmith.navigation.routes import Pause
 from doorsmith.physics.box import SKIN, Box
 from doorsmith.physics.dash import dash_speed, dash_ticks
 from doorsmith.physics.platformer import COYOTE_TICKS, JUMP_CUT, jump_speed
-from doorsmith_editor.solver.reachability.side_view.flights import height_bound
+from doorsmith_editor.solver.reachability.side_view.flights import Range, height_bound
 from doorsmith_editor.solver.reachability.side_view.footholds import Foothold
-from doorsmith_editor.solver.reachability.side_view.level import Kit, Level, Mark
+from doorsmith_editor.solver.reachability.side_view.level import Kit, Level, Mark, meet
 
 Spans = list[tuple[float, float]]
 """Stretches of x, from left to right."""
@@ -35,7 +35,34 @@ class _State(NamedTuple):
     dash_ticks: int = 0
 
 
-class ExactFlights:
+def rules_out_landing(
+    level: Level, kit: Kit, open_gates: frozenset[Mark], source: Foothold, found: Range, target: Foothold, pause: Pause
+) -> bool:
+    """`found` is the source's range."""
+    tops = (Box((x.left + x.right) / 2, x.top, (x.right - x.left) / 2 - 1e-5, 0) for x in target.takeoffs)
+    flights = _ExactFlights(level, kit, open_gates)
+    is_known = target.platform is None and _is_plain(level, source, found)
+    return is_known and all(flights.rules_out(source, top, True, pause) for top in tops)
+
+
+def rules_out_touch(
+    level: Level, kit: Kit, open_gates: frozenset[Mark], source: Foothold, found: Range, box: Box, pause: Pause
+) -> bool:
+    goal = Box(box.x, box.y, box.half_width + level.body.half_width, box.half_height + level.body.half_height)
+    return _is_plain(level, source, found) and _ExactFlights(level, kit, open_gates).rules_out(
+        source, goal, False, pause
+    )
+
+
+def _is_plain(level: Level, source: Foothold, found: Range) -> bool:
+    """Whether a flight meets nothing but whole tiles and boxes."""
+    flight, *others = found.flights
+    if others or source.platform is not None or meet(flight.air, level.near_features):
+        return False
+    return not any(isinstance(each, Foothold) and each.platform is not None for each in flight.met)
+
+
+class _ExactFlights:
     def __init__(self, level: Level, kit: Kit, open_gates: frozenset[Mark]) -> None:
         self._level = level
         self._abilities = level.abilities(kit)

@@ -23,6 +23,7 @@ from doorsmith_editor.solver.reachability.lattice import members_by_label
 from doorsmith_editor.solver.reachability.side_view.level import Level, Mark, Points, box_around
 
 _NEAR = 1e-4
+_MOST_PARTS = 12
 _WALL_REACH = 0.06
 _FASTEST_CONVEYOR = 0.8
 """As a share of the walking speed. A faster one cannot be relied on to be walked both ways."""
@@ -259,7 +260,7 @@ class Footholds:
         body = self.level.body
         box = platform.box
         corners = platform.timetable.line.corners if platform.timetable else ((0.0, 0.0),) * 2
-        legs = [Polyline(leg).swept(box) for leg in pairwise(corners)]
+        legs = [Polyline(part).swept(box) for leg in pairwise(corners) for part in _in_short_parts(*leg)]
         if spring := platform.spring:
             rise = max(spring.height, self.level.walker.jump)
             self._add_waypoint([self._takeoff_around(each.grown(TOUCH), rise, abs(spring.push)) for each in legs])
@@ -365,6 +366,13 @@ class Footholds:
             max(bisect_right(self._xs, x - across + SKIN) - 1, 0), bisect_left(self._xs, x + across - SKIN) + 1
         )
         return Takeoff(self.level.points_in((rows, columns)), y - down, x - across, x + across, self.level.walker.jump)
+
+
+def _in_short_parts(start: Point, end: Point) -> list[tuple[Point, Point]]:
+    """Of a slanted line, whose bounds hold much that is far from it."""
+    across, down = end[0] - start[0], end[1] - start[1]
+    count = min(math.ceil(2 * min(abs(across), abs(down))), _MOST_PARTS) or 1
+    return list(pairwise((start[0] + across * at / count, start[1] + down * at / count) for at in range(count + 1)))
 
 
 def _shoves(platform: Platform) -> bool:

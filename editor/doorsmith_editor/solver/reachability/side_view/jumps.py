@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, product
-from typing import NamedTuple
 
 from doorsmith.core.input import DASH, Action, Controls
 from doorsmith.core.loop import TICK
@@ -14,9 +13,8 @@ from doorsmith.navigation.routes import Pause
 from doorsmith.physics.box import Box, Point
 from doorsmith.physics.platformer import PlatformerState, has_momentum, wall_beside
 from doorsmith_editor.solver.reachability.side_view.footholds import Foothold
-from doorsmith_editor.solver.reachability.side_view.trials import Course, Effort, Trial
+from doorsmith_editor.solver.reachability.side_view.trials import LONGEST_JUMP, Course, Effort, Jump, Trial
 
-_MOST_TICKS = 900
 _SEARCH_TRIES = 800
 _QUICK_SEARCH_TRIES = 250
 _RUN_UP = 2.0
@@ -30,22 +28,6 @@ _LEADS = (25, 45, 0, 70)
 _JUMP = frozenset[Action](["jump"])
 _DASH = frozenset[Action]([DASH])
 _NONE = frozenset[Action]()
-
-
-class Jump(NamedTuple):
-    """Run `way` as far as `takeoff`, and then steer for `aim`."""
-
-    start: Moment
-    way: int
-    takeoff: float
-    """An x. If the ledge ends sooner, the jump comes at the last moment."""
-    aim: Point | Foothold
-    """A foothold is a platform, which may move."""
-    hold: int = _MOST_TICKS
-    """Ticks for which Jump is held. With 0 the player only walks off, or drops through."""
-    rises_beside: bool = False
-    air_jumps_late: bool = False
-    """Whether they come on falling back to the takeoff's height, which goes further, or at the top."""
 
 
 def try_jumps(course: Course, start: Moment | None, most: int, pause: Pause, skipped: int = 0) -> Iterator[Trial]:
@@ -92,10 +74,11 @@ def play(course: Course, jump: Jump) -> Trial:
     trial = Trial(course, jump.start)
     if jump.start.player.on_ground:
         _run_to_the_takeoff(trial, jump)
+    trial.jump, trial.takeoff_tick = jump, len(trial.path) - 1
     height = trial.player.box.y
     has_left = not trial.player.on_ground
     way_back: Point | None = None
-    for tick in range(_MOST_TICKS):
+    for tick in range(LONGEST_JUMP):
         player = trial.player
         if trial.is_over or (player.on_ground and (has_left or tick > _SHORT_HOLD)):
             break
@@ -108,7 +91,7 @@ def play(course: Course, jump: Jump) -> Trial:
 
 
 def _run_to_the_takeoff(trial: Trial, jump: Jump) -> None:
-    for _ in range(_MOST_TICKS):
+    for _ in range(LONGEST_JUMP):
         player = trial.player
         is_last_chance = not player.on_ground and (player.coyote_ticks <= 1 or not jump.hold)
         if trial.is_over or is_last_chance or (player.box.x - jump.takeoff) * jump.way >= 0:

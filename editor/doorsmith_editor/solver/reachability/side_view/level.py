@@ -1,8 +1,9 @@
 """What decides movement in one side-view scene. It names no entity, so that it can be kept between solves."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, combinations
+from itertools import chain, combinations, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from doorsmith.model.scene.geometry import Geometry
 from doorsmith.model.scene.pieces import Piece
 from doorsmith.model.scene.tilemap import Mask
 from doorsmith.navigation.forecast import Platform
-from doorsmith.physics.box import Box
+from doorsmith.physics.box import SKIN, Box
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.physics.surfaces import is_pit, parts_touching
 from doorsmith_editor.solver.reachability.lattice import Lattice, Window
@@ -108,7 +109,10 @@ class Level:
         return self._abilities[kit]
 
     def open_rows(self, open_gates: frozenset[Mark]) -> list[int]:
-        """For each row, the columns at which the player fits while all other barriers are shut. Shapes are left out."""
+        """For each row, the columns at which the player fits while all other barriers are shut.
+
+        Of a shape, only the sides that are level or upright count.
+        """
         if open_gates not in self._open_rows:
             self._open_rows[open_gates] = rows = list(self._free_rows)
             for gate in (each for each in self.barriers if each not in open_gates):
@@ -119,6 +123,14 @@ class Level:
     @cached_property
     def gate_points(self) -> dict[Mark, Points]:
         return {gate: self.points_in(self.lattice.overlapping(gate.box)) for gate in self.barriers}
+
+    @cached_property
+    def near_features(self) -> Points:
+        """Those at which the player is in or on a cell with a shape or a surface."""
+        if not self.geometry.kinds:
+            return {}
+        cells = self.lattice.overlapping_cells(self.geometry.cells_of(lambda _: True), 0.01)
+        return self.points_in((slice(0, None), slice(0, None)), cells)
 
     def points_in(self, window: Window, mask: Mask | None = None) -> Points:
         """The free points of a window, or of those that a mask of its size has."""
@@ -150,7 +162,10 @@ class Level:
 
     @cached_property
     def _free_rows(self) -> list[int]:
-        return _bit_rows(self.lattice.free)
+        free = self.lattice.free.copy()
+        for side in (side for piece in self.pieces if piece.kind == "solid" for side in _whole_sides(piece)):
+            free[self.lattice.overlapping(side)] = False
+        return _bit_rows(free)
 
     @cached_property
     def _abilities(self) -> dict[Kit, Abilities]:
@@ -162,6 +177,17 @@ class Level:
 def box_around(piece: Piece) -> Box:
     left, top, right, bottom = piece[:4]
     return Box((left + right) / 2, (top + bottom) / 2, (right - left) / 2, (bottom - top) / 2)
+
+
+def _whole_sides(piece: Piece) -> Iterator[Box]:
+    """Those of its bounds that it fills from end to end."""
+    left, top, right, bottom = piece[:4]
+    corners = (left, top), (right, top), (right, bottom), (left, bottom)
+    for (x, y), (other_x, other_y) in pairwise((*corners, corners[0])):
+        if all(
+            nx * a + ny * b <= limit + SKIN for a, b in ((x, y), (other_x, other_y)) for nx, ny, limit in piece.slants
+        ):
+            yield Box((x + other_x) / 2, (y + other_y) / 2, abs(x - other_x) / 2, abs(y - other_y) / 2)
 
 
 def meet(one: Points, other: Points) -> bool:

@@ -48,7 +48,7 @@ class Prover:
         def trials(kit: Kit) -> Iterator[Trial | None]:
             most = _MOST_ATTEMPTS if effort.searches > 1 else _QUICK_ATTEMPTS
             courses = [Course(self._footholds, *each, kit, open_gates) for each in attempts[:most]]
-            return _trials(courses, None, effort)
+            return trials_of(courses, None, effort)
 
         return self._used(trials, kit, accepts)
 
@@ -64,7 +64,7 @@ class Prover:
 
         def trials(kit: Kit) -> Iterator[Trial | None]:
             course = Course(self._footholds, None, Goal(ledges), kit, open_gates)
-            return _trials([course], course.at_tick(player, 0), effort)
+            return trials_of([course], course.at_tick(player, 0), effort)
 
         return self._used(trials, kit, lambda _: True)
 
@@ -97,8 +97,8 @@ class Prover:
         return used
 
 
-def _trials(courses: Sequence[Course], start: Moment | None, effort: Effort) -> Iterator[Trial | None]:
-    """The cheapest first."""
+def trials_of(courses: Sequence[Course], start: Moment | None, effort: Effort) -> Iterator[Trial | None]:
+    """The cheapest first. A search that fails gives None."""
     pause = effort.pause
     for course in courses[:_QUICK_ATTEMPTS]:
         yield from jumps.try_jumps(course, start, _QUICK_JUMPS, pause)

@@ -10,10 +10,10 @@ from doorsmith.navigation.routes import Pause
 from doorsmith.physics.box import Box, Point
 from doorsmith.physics.platformer import PlatformerState
 from doorsmith_editor.solver.reachability.lattice import Reach
-from doorsmith_editor.solver.reachability.side_view.exact import ExactFlights
+from doorsmith_editor.solver.reachability.side_view.exact import rules_out_landing, rules_out_touch
 from doorsmith_editor.solver.reachability.side_view.flights import Flights, Range
 from doorsmith_editor.solver.reachability.side_view.footholds import Foothold, Footholds
-from doorsmith_editor.solver.reachability.side_view.level import NO_KIT, Kit, Level, Mark, meet
+from doorsmith_editor.solver.reachability.side_view.level import NO_KIT, Kit, Level, Mark
 from doorsmith_editor.solver.reachability.side_view.outlooks import Means, Outlook
 from doorsmith_editor.solver.reachability.side_view.proofs import Attempt, Prover, gap_between
 from doorsmith_editor.solver.reachability.side_view.trials import Effort, Goal, Trial
@@ -165,15 +165,10 @@ class SceneMap:
         return self._proven(("landing", player, target), means, effort, prove)
 
     def rules_out_walk(self, source: int, target: int, means: Means, pause: Pause) -> bool:
-        def goals(other: Foothold) -> list[Box]:
-            return [Box((x.left + x.right) / 2, x.top, (x.right - x.left) / 2 - 1e-5, 0) for x in other.takeoffs]
-
         def refute() -> bool:
-            exact = ExactFlights(self.level, means.kit, means.gates | self._gates_around(source))
+            opened = means.gates | self._gates_around(source)
             return all(
-                self._is_plain_flight(one, means, pause)
-                and other.platform is None
-                and all(exact.rules_out(one, goal, True, pause) for goal in goals(other))
+                rules_out_landing(self.level, means.kit, opened, one, self._range_of(one, means, pause), other, pause)
                 for one, other in self._pairs(source, target, means, pause)
             )
 
@@ -181,15 +176,14 @@ class SceneMap:
 
     def rules_out_reach(self, source: int, thing: Thing, means: Means, pause: Pause) -> bool:
         def refute() -> bool:
-            exact = ExactFlights(self.level, means.kit, means.gates | self._gates_around(source))
-            body = self.level.body
-            x, y, across, down = thing.box.grown(max(thing.reach.ahead, thing.reach.sideways or 0))
-            goal = Box(x, y, across + body.half_width, down + body.half_height)
+            opened = means.gates | self._gates_around(source)
+            near = thing.box.grown(max(thing.reach.ahead, thing.reach.sideways or 0))
             target = self.flights.target(thing.box, thing.reach)
+            ranges = ((one, self._range_of(one, means, pause)) for one in self.regions[source])
             return all(
-                self._is_plain_flight(one, means, pause) and exact.rules_out(one, goal, False, pause)
-                for one in self.regions[source]
-                if self._range_of(one, means, pause).comes_near(target)
+                rules_out_touch(self.level, means.kit, opened, one, found, near, pause)
+                for one, found in ranges
+                if found.comes_near(target)
             )
 
         return self._remembered(("no reach", source, thing, means), refute)
@@ -259,20 +253,6 @@ class SceneMap:
         near = [each for each in firm if self._range_of(each, means, pause).comes_near(target)]
         near.sort(key=lambda each: min(self.level.body.at(spot).distance(thing.box) for spot in each.spots))
         return [(each, Goal(home, (thing.box, thing.reach), thing.entity, thing.anew)) for each in near]
-
-    def _is_plain_flight(self, foothold: Foothold, means: Means, pause: Pause) -> bool:
-        """Whether `ExactFlights` knows all that can happen on a flight from there."""
-        found = self._range_of(foothold, means, pause)
-        (flight, *others) = found.flights
-        if others or foothold.platform is not None or means.any_gate:
-            return False
-        geometry = self.level.geometry
-        if geometry.kinds:
-            special = geometry.cells_of(lambda _: True)
-            everything = slice(0, None), slice(0, None)
-            if meet(flight.air, self.level.points_in(everything, self.level.lattice.overlapping_cells(special, 0.01))):
-                return False
-        return not any(isinstance(each, Foothold) and each.platform is not None for each in flight.met)
 
 
 def _reachable(hops: dict[Foothold, list[Foothold]], start: Foothold, until: Foothold) -> set[Foothold]:

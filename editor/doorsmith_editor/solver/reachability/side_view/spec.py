@@ -33,13 +33,17 @@ def scene_map(
     spec = _spec_of(world, scene, marks, comes_and_goes)
     if (known := _maps.get(scene.bank)) and known.level.spec == spec:
         return known
-    platforms, ladders = scene.bank.tilemap.footholds(world.build.tilesets)
-    level = Level(spec, scene.bank.blocked, platforms, ladders, geometry_of(world.build, scene))
-    if level.lattice.size > MOST_POINTS:
+    if (level := _level(world, scene, spec)) is None:
         return None
-    level.clear()
     _maps[scene.bank] = made = SceneMap(level, pause)
     return made
+
+
+def level_of(
+    world: SolverWorld, scene: SolverScene, marks: Sequence[Mark], comes_and_goes: ComesAndGoes
+) -> Level | None:
+    """None if the scene is too large."""
+    return _level(world, scene, _spec_of(world, scene, marks, comes_and_goes))
 
 
 def always_hurts(world: SolverWorld, entity: SolverEntity, comes_and_goes: ComesAndGoes) -> bool:
@@ -57,6 +61,15 @@ def rise_on_arrival(world: SolverWorld, scene: SolverScene) -> float:
     heights = (each.height for each in (abilities.air_jump, abilities.wall_jump, *springs) if each)
     stroke = max(abilities.swim.speed if abilities.swim else 0, KNOCKBACK_HOP) ** 2 / (2 * walker.gravity)
     return max(walker.jump, LEAST_RISE, stroke, *heights)
+
+
+def _level(world: SolverWorld, scene: SolverScene, spec: LevelSpec) -> Level | None:
+    platforms, ladders = scene.bank.tilemap.footholds(world.build.tilesets)
+    level = Level(spec, scene.bank.blocked, platforms, ladders, geometry_of(world.build, scene))
+    if level.lattice.size > MOST_POINTS:
+        return None
+    level.clear()
+    return level
 
 
 def _spec_of(world: SolverWorld, scene: SolverScene, marks: Sequence[Mark], comes_and_goes: ComesAndGoes) -> LevelSpec:

@@ -15,6 +15,8 @@ from doorsmith_editor.solver.reachability.lattice import Reach
 from doorsmith_editor.solver.reachability.side_view.footholds import Foothold, Footholds
 from doorsmith_editor.solver.reachability.side_view.level import Kit, Mark
 
+LONGEST_JUMP = 900
+"""In ticks."""
 _CLEARANCE = 0.02
 _MOST_TICKS_TO_STOP = 120
 _AT_REST = 1e-3
@@ -38,6 +40,22 @@ class Goal(NamedTuple):
     """Whether the player must first be out of its reach."""
 
 
+class Jump(NamedTuple):
+    """Run `way` as far as `takeoff`, and then steer for `aim`."""
+
+    start: Moment
+    way: int
+    takeoff: float
+    """An x. If the ledge ends sooner, the jump comes at the last moment."""
+    aim: Point | Foothold
+    """A foothold is a platform, which may move."""
+    hold: int = LONGEST_JUMP
+    """Ticks for which Jump is held. With 0 the player only walks off, or drops through."""
+    rises_beside: bool = False
+    air_jumps_late: bool = False
+    """Whether they come on falling back to the takeoff's height, which goes further, or at the top."""
+
+
 class Trial:
     """One try. It fails for good once the player touches what they should not."""
 
@@ -45,6 +63,9 @@ class Trial:
         self.course = course
         self.moment = start
         self.path: list[Point] = [start.player.box[:2]]
+        self.jump: Jump | None = None
+        """None if a search found its input."""
+        self.takeoff_tick = 0
         self.has_failed = False
         self.has_reached = course.goal.thing is None
         self.used: set[str] = set()

@@ -36,7 +36,7 @@ class ToolOptionsBar(QWidget):
         self._row = row(spacing=10, margins=(10, 0, 6, 0))
         self._row.addStretch(1)
         self._view_buttons = QWidget()
-        self._view_buttons.setLayout(row(*self._buttons("show_grid show_walls show_zones fit"), spacing=0))
+        self._view_buttons.setLayout(row(*self._buttons("show_grid show_walls show_zones show_reach fit"), spacing=0))
         self._row.addWidget(self._view_buttons)
         self.setLayout(self._row)
         self.setFixedHeight(32)
