@@ -135,6 +135,7 @@ class _Solver:
         self._read_the_game()
         if not graph.has_goal:
             return
+        self._count_enough_to_win()
         win = None
         self._budget.tell("Looking for a way to win")
         if (sure := search_with_proven_steps(graph, self._budget)) is not None:
@@ -157,6 +158,7 @@ class _Solver:
         if self._unmodelled:
             return
         if self._graph.has_goal:
+            self._count_enough_to_win()
             search_with_proven_steps(self._graph, self._budget)
         if not self._graph.has_goal or self._likely.first_end():
             self._list_traps()
@@ -220,9 +222,22 @@ class _Solver:
         known = len(verdict.doubts)
         self._budget.tell("Looking for traps")
         self._look_for_traps_and_proof()
-        while verdict.can_get_stuck is None and self._renew():  # a step that was ruled out may have hidden a trap
+        # A step that was ruled out, or a pickup that was not counted, may have hidden a trap.
+        while verdict.can_get_stuck is None and (self._renew() or self._count_more(verdict.doubts[known:])):
             del verdict.doubts[known:]
             self._look_for_traps_and_proof()
+
+    def _count_enough_to_win(self) -> None:
+        graph = self._graph
+        while graph.moves and graph.plenty.doubts and not self._likely.first_end() and self._possible.first_end():
+            self._count_more(graph.plenty.doubts)
+
+    def _count_more(self, doubts: list[Assumption]) -> bool:
+        """If one of these comes from pickups that were not counted. Gives whether one does."""
+        if is_needed := any(each.text in doubt.text for each in self._graph.plenty.doubts for doubt in doubts):
+            self._graph.plenty.follow_more()
+            self._renew()
+        return is_needed
 
     def _renew(self) -> bool:
         if has_changed := self._graph.renew():

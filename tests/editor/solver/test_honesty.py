@@ -24,12 +24,6 @@ def test_a_fight_is_not_won_with_too_few_arrows(game, arrows, winnable):
     ("row", "kinds", "step_in_doubt"),
     [
         ("@..s..g", {"s": FLAT | {"harm": {}}}, "which hurts"),
-        (
-            "@..v..g",
-            {"v": {"body": {"size": [0.75, 0.75]}, "brain": {"states": [{"name": "a", "acts": "patrol"}]}}},
-            "'v' moves",
-        ),
-        ("@.o.P|g", {}, "blocks"),
     ],
 )
 def test_a_way_that_only_looks_open_is_not_called_a_win(game, cli, row, kinds, step_in_doubt):

@@ -116,7 +116,7 @@ class SolverScene:
     """The entities that respond when the player begins to touch them."""
     listened_events: set[str] = field(default_factory=set)
     """The events that the game's and the scene's rules wait for."""
-    arrivals: dict[object, Any] = field(default_factory=dict)
+    arrivals: dict[Any, Any] = field(default_factory=dict)
     """The cache of `arrival_at`."""
 
     @property

@@ -11,6 +11,7 @@ from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import Arrival, OpenPage
 from doorsmith_editor.solver.model.facts import Fact
 from doorsmith_editor.solver.model.memory import Impossible, Memory, UnmadeChoice
+from doorsmith_editor.solver.report.push_writer import PushWriter
 from doorsmith_editor.solver.search.moves import Move
 from doorsmith_editor.solver.search.search import Search
 
@@ -51,6 +52,7 @@ class _Writer:
     def __init__(self, search: Search) -> None:
         self._graph = search.graph
         self._relevant = set(search.first_state)
+        self._pushes = PushWriter(search.graph)
         self._here: Point | None = None
         self._state: dict[Fact, Any] = {}
 
@@ -64,6 +66,10 @@ class _Writer:
             game = self._carry_out(move)
             if game is None or action.steps is None:
                 raise Unplayable(index)
+            if (pushes := self._pushes.steps_for(move, game.memory.resets)) is None:
+                raise Unplayable(index)
+            lines += [TourLine(each, index) for push in pushes for each in (*avoided, push)]
+            has_walked &= not pushes
             for stop in self._stops_before(move):
                 lines += [TourLine(each, index) for each in (*avoided, _step_to(stop))]
             is_idle = action.kind in ("walk", "landing") and not (
@@ -123,7 +129,7 @@ class _Writer:
         return divided.has_two_sides(move.action)
 
     def _step_into(self, scene: str, region: int) -> str:
-        return _step_to(self._graph.scene_regions[scene].point_in(abs(region)))
+        return _step_to(self._pushes.point_in(scene, abs(region)))
 
     def _carry_out(self, move: Move) -> RuleInterpreter | None:
         """With the choices that have the planned outcome."""

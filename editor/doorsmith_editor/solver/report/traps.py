@@ -1,6 +1,7 @@
 """Moves from a winnable state to an unwinnable one, each confirmed in the real runtime."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from doorsmith_editor.solver.assumptions import Assumption
@@ -12,6 +13,7 @@ from doorsmith_editor.solver.report.observer import FactObserver
 from doorsmith_editor.solver.report.tour_runner import TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.report.verdict import Trap
+from doorsmith_editor.solver.search.blocks.regions import PUSH
 from doorsmith_editor.solver.search.moves import END, START, Move, MoveGraph, Position
 from doorsmith_editor.solver.search.plans import Planner, state_after_plan
 from doorsmith_editor.solver.search.search import Search, Sets, State
@@ -22,6 +24,7 @@ _WITH_NO_ENTITY = {
     "timer": "Letting the timer run out",
     "timeline": "Letting the timeline go on",
     "puzzle": "Pushing the blocks onto the plates",
+    PUSH: "Pushing a block",
     "passage": "Taking the noted way",
     "waste": "Wasting a shot",
     "landing": "Arriving",
@@ -41,7 +44,7 @@ def find_traps(
         state = state_after_plan(search, plan)
         fatal = plan[-1]
         lacking = _lacking(search, winnable, fatal, state)
-        message = _sentence(graph, fatal, lacking)
+        message = _sentence(graph, _pushing(search, plan) or _doing(graph, fatal), fatal, lacking)
         entity = fatal.action.entity
         trap = Trap(
             fatal.target[0],
@@ -74,13 +77,10 @@ def _plans(search: Search, winnable: Sets, budget: Budget) -> Iterator[list[Move
     for edge in sorted(search.edges, key=lambda each: search.rounds.get(each.source, 0)):
         playing = search.reached[START] if edge.source == START else winnable[edge.source] & ~search.won[edge.source]
         fatal = playing & search.before(edge, ~winnable[edge.target])
-        if (
-            len(reported) < MOST_TRAPS
-            and edge.target != END
-            and edge.moves[0].action not in reported
-            and fatal.satisfiable()
-        ):
-            reported.add(edge.moves[0].action)
+        action = edge.moves[0].action
+        cause = action.scene if action.kind == PUSH else action  # a puzzle may be spoiled in countless ways
+        if len(reported) < MOST_TRAPS and edge.target != END and cause not in reported and fatal.satisfiable():
+            reported.add(cause)
             if plan := planner.plan([*search.way_to(edge.source, fatal), *edge.moves], is_lost):
                 yield plan
 
@@ -146,12 +146,24 @@ def _lacking(search: Search, winnable: Sets, move: Move, state: State) -> list[F
     ]
 
 
-def _sentence(graph: MoveGraph, move: Move, wanted: Sequence[Fact]) -> str:
+def _sentence(graph: MoveGraph, doing: str, move: Move, wanted: Sequence[Fact]) -> str:
     items = [with_article(graph.world.item_title(name)) for kind, name in wanted if kind == "item"]
     lacking = items or [f"the latch {name!r}" for _, name in wanted if ":" not in name]
     without = f" without {' and '.join(lacking[:2])}" if lacking and not _spent(move) else ""
     target = "to win" if graph.has_goal else f"back to {graph.world.title(graph.start.scene)}"
-    return f"{_doing(graph, move)}{without} leaves no way {target}."
+    return f"{doing}{without} leaves no way {target}."
+
+
+def _pushing(search: Search, plan: Sequence[Move]) -> str | None:
+    """If the last move is a push. Only the tour tells which block goes which way."""
+    if plan[-1].action.kind == PUSH:
+        scene = search.graph.world.scenes[plan[-1].action.scene]
+        with suppress(Unplayable):
+            _, name, direction = next(
+                x for x in write_tour(search, plan)[::-1] if x.text.startswith("push ")
+            ).text.split()
+            return f"Pushing {scene.entities[name].title} {direction} in {scene.model.title}"
+    return None
 
 
 def _doing(graph: MoveGraph, move: Move) -> str:

@@ -183,5 +183,5 @@ class Verdict:
             "unreachable": [each._asdict() for each in self.unreached],
             "causes": [x.root._asdict() | {"chain": [each._asdict() for each in x.chain]} for x in self.causes],
             "intents": [{k: v for k, v in each._asdict().items() if k != "number"} for each in self.intents],
-            "stages": [each._asdict() for each in self.stages],
+            "stages": [each._asdict() | {"abilities": sorted(each.abilities)} for each in self.stages],
         }

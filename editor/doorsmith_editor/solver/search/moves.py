@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from doorsmith.mechanics.combat.contact_damage import CONTACT
 from doorsmith.mechanics.switches.plate import sensitive_part
+from doorsmith.model.logic.actions import WinAction
 from doorsmith.scenes.entities.spawner import PLAYER_BODY
 from doorsmith_editor.solver.actions import combat, walking
 from doorsmith_editor.solver.actions.outcomes import FactFilter, FactFork, Leaf, Outcome, Pairs, Tree, nodes, try_out
@@ -26,8 +27,12 @@ from doorsmith_editor.solver.model.facts import WON, Fact, FactTable
 from doorsmith_editor.solver.model.memory import require
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.regions import Area
+from doorsmith_editor.solver.search.blocks.regions import PUSH
 from doorsmith_editor.solver.search.division import ArrivalPoints, Division, Route
+from doorsmith_editor.solver.search.loose_solids import divide_by_loose_solids, has_loose_solids
+from doorsmith_editor.solver.search.plenty import Plenty
 from doorsmith_editor.solver.search.scene_regions import divide, draft_actions
+from doorsmith_editor.solver.search.visits import VisitLog
 
 Position = tuple[str, int]
 """A scene, and one of its regions. The negative of a region is the moment of arrival there.
@@ -88,6 +93,7 @@ class MoveGraph:
         self.start = PlayerAction("start", next(iter(world.scenes)), RuleInterpreter.begin_game, ())
         self.actions: dict[str, list[PlayerAction]] = {}
         self.pages: dict[Position, OpenPage] = {}
+        self.plenty = Plenty(world, self.facts, START)
         self._budget = budget
         self._answers: dict[OpenPage, PlayerAction] = {}
         self._trees: dict[PlayerAction, Tree] = {}
@@ -98,6 +104,8 @@ class MoveGraph:
         self._goals = {scene: PlayerAction("goal", scene, _reach_goal, ()) for scene in world.scenes}
         self._threats: dict[str, list[PlayerAction]] = {}
         self._plate_tests: dict[Area, PlayerAction] = {}
+        self._visits = VisitLog(world)
+        self._is_draft = True
         self._inputs: dict[str, object] = {}
         self._outcomes: dict[PlayerAction, list[Outcome]] = {}
         self._drafts: dict[str, list[PlayerAction]] = {}
@@ -111,11 +119,11 @@ class MoveGraph:
 
     @property
     def tracked(self) -> list[Fact]:
-        return list(self._filter.tracked)
+        return [*self._filter.tracked, *self.plenty.debts]
 
     @property
     def has_goal(self) -> bool:
-        return self.world.game.goal is not None or WON in self._changeable
+        return self.world.game.goal is not None or WinAction in self.facts.action_kinds
 
     @cached_property
     def first_state(self) -> dict[Fact, object]:
@@ -124,13 +132,17 @@ class MoveGraph:
     @cached_property
     def goals(self) -> dict[str, list[Outcome]]:
         """The game is won in a scene when the guard of any of these holds."""
-        return {"": []} | {scene: self.outcomes(action) for scene, action in self._goals.items()}
+        return {"": []} | {
+            scene: list(map(self.plenty.without_debt, self.outcomes(action))) for scene, action in self._goals.items()
+        }
 
     @cached_property
     def threats(self) -> dict[str, list[Threat]]:
         """Of each scene as a whole. Automatic moves are threats too."""
         found: dict[str, list[Threat]] = {"": []}
-        for scene, actions in self._threats.items():
+        for scene, listed in self._threats.items():
+            harmless = self.scene_regions[scene].harmless
+            actions = (each for each in listed if each.automatic and each.automatic.entity not in harmless)
             found[scene] = [
                 Threat(each.guard, a.automatic) for a in actions for each in self.outcomes(a) if a.automatic
             ]
@@ -141,7 +153,11 @@ class MoveGraph:
     @cached_property
     def moves(self) -> list[Move]:
         """With the steps that have been settled since the last `renew` as they were."""
-        return [settled for move in self._all_moves if (settled := _as_settled(move))]
+        goals = (each.guard for listed in self.goals.values() for each in listed)
+        threats = (each.guard for listed in self.threats.values() for each in listed)
+        return self.plenty.thinned(
+            [settled for move in self._all_moves if (settled := _as_settled(move))], goals, threats
+        )
 
     def renew(self) -> bool:
         """Take in the steps that have been settled. Gives whether that changes `moves`."""
@@ -161,7 +177,7 @@ class MoveGraph:
 
     def outcomes(self, action: PlayerAction) -> list[Outcome]:
         self._budget.check()
-        is_step = action.kind in ("walk", "answer", "goal", "start", "threat") or (
+        is_step = action.kind in ("walk", "answer", "goal", "start", "threat", PUSH) or (
             action.kind == "landing" and not action.automatic
         )
         return self._filter.outcomes(self._trees[action], idle_too=is_step)
@@ -261,12 +277,14 @@ class MoveGraph:
         if arrival not in self._arrivals:
             scene = self.world.scenes[arrival.scene]
             divided = self.scene_regions[arrival.scene]
+            if entrance := divided.entrance(arrival):
+                return {(scene.id, entrance): None}
             region_at = partial(divided.region_on_arrival, in_flight_at=arrival.in_flight_at)
             usual = dict.fromkeys(map(region_at, arrival.points) if arrival.points else divided.all_regions)
             unsure = scene.assume("the player may arrive in one part of it or in another") if len(usual) > 1 else None
             pushed_aside = scene.assume("something may stand where the player arrives", None, Chance.UNLIKELY)
             found: dict[int | None, Assumption | None] = dict.fromkeys(
-                filter(None, map(region_at, arrival.detours)), pushed_aside
+                filter(None, map(region_at, arrival.detours if divided.may_be_taken(arrival) else ())), pushed_aside
             )
             targets = self._arrivals.setdefault(arrival, {})
             for region, why in (found | dict.fromkeys(usual, unsure)).items():
@@ -288,6 +306,7 @@ class MoveGraph:
                 for leaf in (node for node in nodes(tree) if isinstance(node, Leaf)):
                     changed |= {f: None for f, value in leaf.writes.items() if value != self.facts.first(f)}
                     changed |= dict.fromkeys(leaf.adds)
+                    self._visits.note(action, leaf)
                     if isinstance(leaf.arrival, OpenPage):
                         opened[leaf.arrival] = None
                     elif leaf.arrival and leaf.arrival.scene:
@@ -328,13 +347,15 @@ class MoveGraph:
     @property
     def _size(self) -> tuple[int, ...]:
         points = sum(len(each) for scene in self._arrival_points.values() for each in scene.values())
-        return len(self._filter.tracked), len(self._changeable), points, len(self._trees)
+        visits = sum(sum(each.size) for each in self._visits.values())
+        return len(self._filter.tracked), len(self._changeable), points, visits, len(self._trees)
 
     def _settle(self, is_draft: bool) -> None:
         """What matters depends on what is in the way, and the other way round, so both are worked out in turn.
 
-        A draft does not divide the side-view scenes, since that is slow.
+        A draft does not divide the side-view scenes, or follow blocks and creatures, since that is slow.
         """
+        self._is_draft = is_draft
         known = None
         while known != (known := self._size):
             for scene in self.world.scenes.values():
@@ -368,11 +389,17 @@ class MoveGraph:
         areas = list(self._areas(scene))
         points = self._arrival_points[scene.id]
         actions = self.actions[scene.id]
-        idle = {action for action in actions if not self.outcomes(action)} if scene.is_side_view else set()
-        now = areas, len(actions), idle, sum(map(len, points.values())) * scene.is_side_view
+        visits = self._visits[scene.id] if not self._is_draft and has_loose_solids(self.world, scene) else None
+        idle = {action for action in actions if not self.outcomes(action)} if scene.is_side_view or visits else set()
+        now = areas, len(actions), idle, sum(map(len, points.values())) * scene.is_side_view, visits and visits.size
         if self._inputs.get(scene.id) != now:
             self._inputs[scene.id] = now
-            divided = divide(self.world, scene, areas, actions, idle, points, self._comes_and_goes, self._budget)
+            divided = visits and divide_by_loose_solids(
+                self.world, self.facts, scene, areas, actions, idle, visits, self._comes_and_goes, self._budget
+            )
+            divided = divided or divide(
+                self.world, scene, areas, actions, idle, points, self._comes_and_goes, self._budget
+            )
             self.scene_regions[scene.id] = divided
             self._try(action for action in divided.actions() if action not in self._trees)
         return self.scene_regions[scene.id].actions()

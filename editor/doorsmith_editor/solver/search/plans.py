@@ -31,8 +31,10 @@ def state_after_plan(search: Search, plan: Sequence[Move]) -> State:
 
 
 def allows(guard: Pairs, state: State) -> bool:
-    """A fact that the state lacks allows anything."""
-    return all(state.get(fact, value) == value for fact, value in guard)
+    """A fact that the state lacks allows anything. A range stands for each of its counts."""
+    return all(
+        state.get(fact, value) == value or (type(value) is range and state[fact] in value) for fact, value in guard
+    )
 
 
 class Planner:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 
-from doorsmith.physics.box import Point
+from doorsmith.physics.box import Box, Point
 from doorsmith_editor.solver.actions import walking
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Assumption
@@ -50,6 +50,12 @@ def draft_actions(world: SolverWorld, scene: SolverScene, areas: Sequence[Area])
     ]
 
 
+def fixed_boxes(world: SolverWorld, scene: SolverScene, comes_and_goes: ComesAndGoes) -> list[Box]:
+    """Those that always block."""
+    solids = (each for each in scene.entities.values() if world.can_block(each) and not each.roams)
+    return [each.box for each in solids if each.active and not (each.spawned or comes_and_goes(each))]
+
+
 class SceneRegions(Division):
     def __init__(
         self,
@@ -58,20 +64,25 @@ class SceneRegions(Division):
         areas: Sequence[Area],
         actions: Sequence[PlayerAction],
         comes_and_goes: Callable[[SolverEntity], bool],
+        *,
+        solids: Sequence[Box] = (),
+        outlines: Sequence[Box] = (),
+        merges: bool = True,
     ) -> None:
+        """`solids` block too, and `outlines` get lines of the lattice. It `merges` what can be walked round."""
         super().__init__(_placed(areas))
-        solids = (each for each in scene.entities.values() if world.can_block(each) and not each.roams)
-        fixed = [each.box for each in solids if each.active and not (each.spawned or comes_and_goes(each))]
-        self.regions = regions = RegionGraph(world, scene, fixed, self.areas)
+        self.fixed = [*fixed_boxes(world, scene, comes_and_goes), *solids]
+        self.regions = regions = RegionGraph(world, scene, self.fixed, self.areas, outlines)
         self.unproven = regions.unproven
         lasting = [area for area in areas if _is_lasting(scene, area, comes_and_goes(area.entity))]
         self._lasting = [area for area in lasting if regions.follows_areas and area in self.areas]
         """The areas for which it matters that the player is still in them, and the regions tell."""
         untold = (area for area in lasting if area not in self._lasting)
         actions = [*actions, *(each for area in untold for each in walking.stay_actions(scene, area))]
-        regions.merge_idle_regions(
-            [regions.near(a.entity.box, a.reach) for a in actions if a.entity and a.reach], self._lasting
-        )
+        if merges:
+            regions.merge_idle_regions(
+                [regions.near(a.entity.box, a.reach) for a in actions if a.entity and a.reach], self._lasting
+            )
         self.all_regions = list(regions.areas)
         self.sources = {action: _sources(regions, action) for action in actions}
         for area in (area for area in self._lasting if comes_and_goes(area.entity)):

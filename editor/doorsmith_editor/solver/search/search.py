@@ -50,7 +50,9 @@ class Search:
         self.first_state: State = {fact: value for fact, value in state.items() if fact in facts}
         kinds = _kinds_for_proof(graph, self.moves) if for_proof else goals
         self.zones = zones_of(self.moves, self.start, kinds, for_proof)
-        self.edges = edges_of(graph.facts, self.moves, self.zones, conditions, self.first_state, for_proof)
+        self.edges = edges_of(
+            graph.facts, self.moves, self.zones, conditions, self.first_state, for_proof, graph.plenty.batched
+        )
         self._out: dict[Position, list[Edge]] = defaultdict(list)
         self._in: dict[Position, list[Edge]] = defaultdict(list)
         for edge in self.edges:

@@ -1,7 +1,7 @@
 """Making the graph of moves smaller, with no change to what can be won or lost."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from doorsmith_editor.solver.actions.outcomes import Pairs
@@ -63,8 +63,9 @@ def edges_of(
     conditions: Sequence[frozenset[Pairs]],
     first_state: Mapping[Fact, Any],
     only_proven: bool,
+    batched: Collection[Fact],
 ) -> list[Edge]:
-    """Like pickups in one zone are taken all at once where more never harms, and else in one order.
+    """Like pickups in one zone are taken all at once if more never harms or they are `batched`, else in one order.
 
     Each of the `conditions` holds when any of its guards does.
     """
@@ -90,7 +91,7 @@ def edges_of(
         if facts.values(item)[-1] == 1 and not facts.spent[item[1]]:
             # One is enough and lasts for ever, so which were taken need not be remembered.
             kept.append(group[0]._replace(guard=frozenset(), writes=frozenset([(item, 1)]), adds=frozenset()))
-        elif item not in harmful and not facts.spent[item[1]]:
+        elif item in batched or (item not in harmful and not facts.spent[item[1]]):
             together = tuple(move for edge in group for move in edge.moves)
             kept.append(group[0]._replace(adds=frozenset([(item, amount * len(group))]), moves=together))
         else:
@@ -113,7 +114,11 @@ def fact_order(edges: Sequence[Edge], guards: Iterable[Pairs], start: Position) 
         if zone not in seen:
             seen.add(zone)
             changed = {fact for edge in leaving[zone] for fact, _ in edge.writes | edge.adds}
-            order |= dict.fromkeys([*sorted(fact for fact, _ in guard), *sorted(changed - keys)])
+            # Pickups that are taken in one order must be listed in it, or the diagrams grow without bound.
+            taken = (fact for edge in leaving[zone] if edge.adds for fact in sorted(dict(edge.writes)))
+            chained = [fact for fact in taken if fact[0] == "gone"]
+            own = [*sorted(changed - keys - set(chained)), *(fact for fact in chained if fact not in keys)]
+            order |= dict.fromkeys([*sorted(fact for fact, _ in guard), *own])
             waiting += [(edge.target, edge.guard) for edge in leaving[zone]]
     every = [*(edge.guard | edge.writes | edge.adds for edge in edges), *guards]
     return list(order | dict.fromkeys(sorted({fact for guard in every for fact, _ in guard})))
@@ -149,7 +154,7 @@ def _harmful_when_many(
 
     def with_one_more(guard: Pairs) -> Iterable[tuple[Fact, Pairs]]:
         for fact, value in guard:
-            if fact[0] == "item" and value < facts.values(fact)[-1]:
+            if fact[0] == "item" and not isinstance(value, range) and value < facts.values(fact)[-1]:
                 yield fact, guard - {(fact, value)} | {(fact, value + 1)}
 
     harmful = {

@@ -1,0 +1,1 @@
+"""Block puzzles, as the graph of moves sees them."""
