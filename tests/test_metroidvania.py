@@ -56,6 +56,14 @@ def test_an_arena_shuts_and_opens_again_for_a_player_who_lost(folder, scene, bos
         play.expect(f"latch('{boss}_fight')")
 
 
+def test_the_bot_finishes_its_jump_out_of_a_pit_on_the_way_to_a_foe(folder):
+    with HeadlessRun(folder) as play:
+        play.game.give("wings")
+        arrive(play, "gallery")
+        play.game.player.position = (26.98, 11.625)
+        play.tour("fight spitter_2", "expect not alive('spitter_2')")
+
+
 @pytest.mark.slow
 def test_its_tour_wins(folder):
     with HeadlessRun(folder) as play:

@@ -13,7 +13,7 @@ from doorsmith.mechanics.combat.health import KNOCKBACK, SAFE_UNTIL, health_of
 from doorsmith.mechanics.interaction import REACH, responds_to
 from doorsmith.mechanics.movement import ferrying
 from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, scene_map, walker_of
-from doorsmith.mechanics.movement.falling import platformer_state
+from doorsmith.mechanics.movement.falling import has_foothold
 from doorsmith.mechanics.movement.forecasting import forecast_for_player
 from doorsmith.mechanics.movement.sliding import is_sliding
 from doorsmith.mechanics.registry import MECHANICS
@@ -203,7 +203,7 @@ class Autopilot:
             forecast = forecast_for_player(context, self._obstacles(leaving))
             moves = find_inputs(forecast, towards, there, self._most_tries, self._pause)
             legs = None if moves is None else [self._play(move) for move in moves]
-            if legs is None and not self._has_foothold():  # as when knocked over a pit, which will put the player back
+            if legs is None and not has_foothold(context.player):  # as when knocked over a pit, to be put back
                 legs = [self._fall()]
         elif context.scene.movement == "grid":
             here = cell_centre(me[:2])
@@ -291,15 +291,11 @@ class Autopilot:
                 self.input.release("jump")
         return math.dist(context.player.position, move.end) < 1e-4
 
-    def _has_foothold(self) -> bool:
-        state = platformer_state(self._context.player)
-        return state.on_ground or state.climbing or state.swimming
-
     def _fall(self) -> _Leg:
         scene = self._context.current
         for _ in range(_LONGEST_FALL):
             yield
-            if self._context.current is not scene or self._has_foothold():
+            if self._context.current is not scene or has_foothold(self._context.player):
                 return False
         raise NoWayError
 

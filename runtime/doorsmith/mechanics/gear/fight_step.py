@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
+from itertools import chain
 
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
@@ -14,6 +14,7 @@ from doorsmith.mechanics.gear import item_steps
 from doorsmith.mechanics.gear.aiming import press_towards, target_of, tracking
 from doorsmith.mechanics.gear.item_use import why_unusable
 from doorsmith.mechanics.movement.aloft import carried
+from doorsmith.mechanics.movement.falling import has_foothold
 from doorsmith.model.components.combat import Attack, Health
 from doorsmith.model.components.items import Liftable
 from doorsmith.model.components.switches import Lever
@@ -23,6 +24,7 @@ from doorsmith.physics.box import Box
 from doorsmith.scenes.context import RunContext
 
 _MOST_ROUNDS = 3000
+_TICKS_A_ROUND = 4
 _ROUNDS_A_USE = 30
 """What using an item or throwing counts as, since it is walked up to and waited out."""
 
@@ -50,14 +52,14 @@ def _fight(pilot: Pilot, step: TourStep) -> BotTask:
                 rounds += _ROUNDS_A_USE
                 continue
             attack = _own_attack(pilot, foe)
-            across, down = Box.of(context.player).gaps(Box.of(foe))
-            if max(across, down) > min(attack.reach, 1.5) - 0.15 or min(across, down) > (0 if attack.shoots else 0.3):
+            if not _is_in_reach(context, foe, attack):
                 try:
-                    yield from islice(_close_in(pilot, foe), 4)
+                    yield from _close_in(pilot, foe, attack)
                 except NoWayError:
                     yield from _shoot_from_afar(pilot, foe, attack)
                     rounds += _ROUNDS_A_USE
             elif can_attack(context, context.player):
+                across, down = Box.of(context.player).gaps(Box.of(foe))
                 offset = foe.position - context.player.position
                 way = Vec(offset.x, 0) if across > down else Vec(0, offset.y)
                 yield from press_towards(pilot, "attack", way, attack.aims)
@@ -135,9 +137,24 @@ def _hurts(context: RunContext, item: str, use: ItemUse, health: Health) -> bool
     return bool(blast and blast.hurts != "player" and health.suffered(blast.damage, blast.kind))
 
 
-def _close_in(pilot: Pilot, foe: Entity) -> BotTask:
-    yield from pilot.come_beside(foe)
-    yield
+def _is_in_reach(context: RunContext, foe: Entity, attack: Attack) -> bool:
+    gaps = Box.of(context.player).gaps(Box.of(foe))
+    return max(gaps) <= min(attack.reach, 1.5) - 0.15 and min(gaps) <= (0 if attack.shoots else 0.3)
+
+
+def _close_in(pilot: Pilot, foe: Entity, attack: Attack) -> BotTask:
+    """For one round, or to the end of a jump, which a new plan would cut short by letting go of the key."""
+    context = pilot.game.context
+    for tick, _ in enumerate(chain(pilot.come_beside(foe), [None]), 1):
+        yield
+        if tick >= _TICKS_A_ROUND and (
+            not (foe.alive and _is_in_the_air(context)) or _is_in_reach(context, foe, attack)
+        ):
+            return
+
+
+def _is_in_the_air(context: RunContext) -> bool:
+    return context.scene.movement == "platformer" and not has_foothold(context.player)
 
 
 ATTACK = Mechanic(

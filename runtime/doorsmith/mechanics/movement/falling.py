@@ -82,6 +82,11 @@ def platformer_state(entity: Entity) -> PlatformerState:
     return PlatformerState(Box.of(entity), vx, vy, *(JUMP.get(entity) or JumpState()), facing)
 
 
+def has_foothold(entity: Entity) -> bool:
+    state = platformer_state(entity)
+    return state.on_ground or state.climbing or state.swimming
+
+
 def apply_state(entity: Entity, state: PlatformerState) -> None:
     """All but its position. It turns only while a dash or a throw decides the way that it goes."""
     entity.velocity = (state.vx, state.vy)
