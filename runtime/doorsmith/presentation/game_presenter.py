@@ -131,6 +131,8 @@ class GamePresenter:
         self.devices.advance(seconds)
         self._menus.update(seconds)
         self.catch_faults(lambda: self.advance(step))
+        panel = self._menus.panel()
+        self.messages.give_way(panel is not None and panel.kind != "talk")
         if not self.run.paused:
             self._fault_text = ""
 

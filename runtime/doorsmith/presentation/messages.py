@@ -23,6 +23,8 @@ class Messages:
         self._offers_whole_game = offers_whole_game
         self._offer_key = offer_key
         self._seconds_left = 0.0
+        self._is_new = False
+        self._menu_was_open = False
 
     def listen_to(self, context: RunContext) -> None:
         self.offer = None
@@ -37,6 +39,7 @@ class Messages:
         self.portrait = None
         self.offer = None
         self._seconds_left = seconds
+        self._is_new = True
 
     def clear(self) -> None:
         self.show("", 0)
@@ -45,6 +48,13 @@ class Messages:
         self._seconds_left -= seconds
         if self._seconds_left < 0:
             self.clear()
+
+    def give_way(self, menu_is_open: bool) -> None:
+        """Call it as each frame ends. A menu that opens ends an earlier message, but what is said in a menu shows."""
+        if menu_is_open and not (self._menu_was_open or self._is_new):
+            self.clear()
+        self._menu_was_open = menu_is_open
+        self._is_new = False
 
     def _on_locked(self, context: RunContext, event: Event) -> None:
         if "needs" in event.data:

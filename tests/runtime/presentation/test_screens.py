@@ -305,3 +305,17 @@ def test_in_a_skin_the_bottom_of_the_hud_makes_way_for_a_dialogue(game, start):
     assert {"top", "bottom"} <= set(player.texts())
     walk(player.run, "use bo")
     assert {"top", "bottom"} & set(player.texts()) == {"top"}
+
+
+@pytest.mark.parametrize("key", ["I", "M", "Escape"])
+def test_a_screen_ends_an_earlier_message_and_shows_one_that_is_said_in_it(start, key):
+    player = start()
+    player.run.game.say("Before")
+    player.wait(2)
+    assert "Before" in player.texts()
+    player.tap(key)
+    assert kind(player)
+    assert "Before" not in player.texts()
+    player.run.game.say("Meanwhile")
+    player.wait(2)
+    assert "Meanwhile" in player.texts()
