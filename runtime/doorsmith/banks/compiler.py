@@ -167,5 +167,5 @@ class Compiler:
         bank = Bank(model, tilemap, tilemap.blocked(tilesets), textures, present)
         stamp = generator_stamp(scene.model, game, seed)
         index = scene_index(model, bank.blocked, catalogue.resolved)
-        room = map_room(model, scene.model.editor, bank.blocked, game, catalogue.resolved)
+        room = map_room(bank, scene.model.editor, game, catalogue.resolved, tilesets)
         return _CompiledScene(inputs, frozenset(stamps), stamps, entity_count, stamp, bank, index, room)

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from doorsmith.banks.build import Bank
 from doorsmith.model.components.entity import Components
 from doorsmith.model.entities.hierarchy import ResolvedEntity, resolve_hierarchy
 from doorsmith.model.game.editor_notes import EditorNotes
 from doorsmith.model.game.settings import GameModel
+from doorsmith.model.map.tileset import Tileset
+from doorsmith.model.scene.geometry import Geometry
 from doorsmith.model.scene.map_room import MAX_FLOOR_CELLS, MapDoor, MapRoom, OnTheMap
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.tilemap import Mask
@@ -20,9 +23,14 @@ _OPEN_SHARE = 0.4
 
 
 def map_room(
-    scene: SceneModel, notes: EditorNotes | None, blocked: Mask, game: GameModel, archetypes: Mapping[str, Components]
+    bank: Bank,
+    notes: EditorNotes | None,
+    game: GameModel,
+    archetypes: Mapping[str, Components],
+    tilesets: Mapping[str, Tileset],
 ) -> MapRoom | None:
-    """`scene` is the compiled one, which has lost its `notes`. None if it is on no map."""
+    """The bank's scene is the compiled one, which has lost its `notes`. None if it is on no map."""
+    scene, blocked = bank.scene, bank.blocked
     settings = scene.map or OnTheMap()
     if not game.has_map or settings.shows == "never":
         return None
@@ -33,12 +41,13 @@ def map_room(
     height, width = blocked.shape
     cell = -(-max(width, height) // MAX_FLOOR_CELLS)
     scale = (scene.tile_size or game.tile_size) / game.tile_size
+    breakable = Geometry(bank.tilemap, tilesets, scene).cells_of(lambda feature: feature.breakable is not None)
     fields = {
         "scale": scale if scale != 1 else None,
         "corner": notes and notes.world and tuple(round(each / game.tile_size) for each in notes.world),
         "graph_node": notes and notes.node,
         "cell": cell,
-        "floor": _floor_plan(blocked, cell, [*scene.places.values(), *(each.pos for each in entities)]),
+        "floor": _floor_plan(blocked, breakable, cell, [*scene.places.values(), *(each.pos for each in entities)]),
         "doors": doors,
         "checkpoints": {each.id: each.pos for each in entities if each.components.checkpoint},
         "shops": tuple(each.pos for each in entities if each.components.shop),
@@ -68,22 +77,32 @@ def _is_a_find(parts: Components, scene: SceneModel, game: GameModel) -> bool:
     return lasts == "for ever" if lasts else scene.revisit == "keep"
 
 
-def _floor_plan(blocked: Mask, cell: int, seeds: Iterable[Point]) -> tuple[int, ...]:
-    """The open cells that join any of the seeds, so that the space outside a room's walls is left out."""
+def _floor_plan(blocked: Mask, breakable: Mask, cell: int, seeds: Iterable[Point]) -> tuple[int, ...]:
+    """The open cells that join any of the seeds, so that the space outside a room's walls is left out.
+
+    Walls that break join what is behind them, but are drawn as walls.
+    """
     height, width = blocked.shape
-    tops, lefts = np.arange(0, height, cell), np.arange(0, width, cell)
-    walls = np.add.reduceat(np.add.reduceat(blocked, lefts, axis=1, dtype=np.int32), tops, axis=0)
-    tiles = np.outer(np.minimum(cell, height - tops), np.minimum(cell, width - lefts))
-    is_open = walls <= tiles * (1 - _OPEN_SHARE)
+    columns, rows = -(-width // cell), -(-height // cell)
     # The whole plan is one number, with a spare bit after each row, so that a step of the fill is a few shifts.
-    stride = len(lefts) + 1
-    packed = np.packbits(np.pad(is_open, ((0, 0), (0, 1))), bitorder="little")
-    open_cells = int.from_bytes(packed.tobytes(), "little")
+    stride = columns + 1
+    open_cells = _open_cells(blocked, cell)
+    passable = _open_cells(blocked & ~breakable, cell) if breakable.any() else open_cells
     reached = 0
     for x, y in seeds:
         reached |= 1 << int(min(max(y, 0), height - 1) // cell * stride + min(max(x, 0), width - 1) // cell)
     before = None
     while reached != before:
         before = reached
-        reached = open_cells & (reached | reached << 1 | reached >> 1 | reached << stride | reached >> stride)
-    return tuple((reached or open_cells) >> row * stride & (1 << len(lefts)) - 1 for row in range(len(tops)))
+        reached = passable & (reached | reached << 1 | reached >> 1 | reached << stride | reached >> stride)
+    return tuple((reached & open_cells or open_cells) >> row * stride & (1 << columns) - 1 for row in range(rows))
+
+
+def _open_cells(blocked: Mask, cell: int) -> int:
+    """A bit for each cell of the plan, and a spare one after each row."""
+    height, width = blocked.shape
+    tops, lefts = np.arange(0, height, cell), np.arange(0, width, cell)
+    walls = np.add.reduceat(np.add.reduceat(blocked, lefts, axis=1, dtype=np.int32), tops, axis=0)
+    tiles = np.outer(np.minimum(cell, height - tops), np.minimum(cell, width - lefts))
+    is_open = walls <= tiles * (1 - _OPEN_SHARE)
+    return int.from_bytes(np.packbits(np.pad(is_open, ((0, 0), (0, 1))), bitorder="little").tobytes(), "little")

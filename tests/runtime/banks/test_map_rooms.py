@@ -9,6 +9,7 @@ from doorsmith.banks.map_layout import placed_rooms
 from doorsmith.model.scene.map_room import MapDoor, MapRoom
 from doorsmith.presentation.screens.bitmaps import covering_rects
 from support.games import thing
+from support.shapes import draw
 
 
 def corners(game):
@@ -82,3 +83,10 @@ def test_an_export_has_the_same_map_with_no_draft_and_an_edit_updates_it(game, c
         assert {name: room.corner for name, room in rooms.items()} == expected and rooms["vault"].size == (size, 8)
     manifest = json.dumps(json.loads((tmp_path / "out/manifest.json").read_bytes()))
     assert "unfinished" not in manifest and "spoilers" not in manifest
+
+
+def test_the_plan_has_what_is_behind_a_wall_that_breaks(game):
+    draw(game, "######### #P.X..#.# #########")
+    game.set(screens={"map": True})
+    middle = game.build().map_rooms["hall"].floor[1]
+    assert "".join("." if middle >> x & 1 else "#" for x in range(9)) == "#..#..###"
