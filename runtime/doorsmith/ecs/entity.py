@@ -210,6 +210,8 @@ class Entity:
         """Its component of this class. Raises `KeyError` if it has none."""
         component = self.get(kind)
         if component is None:
+            if not isinstance(kind, type):
+                raise TypeError(f"a component is asked for by its class, as in entity[Health], not by {kind!r}")
             raise KeyError(f"the entity {self.id!r} has no {kind.__name__}")
         return component
 

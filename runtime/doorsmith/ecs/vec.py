@@ -47,8 +47,12 @@ class Vec(NamedTuple):
 
 
 def finite_pair(value: tuple[float, float]) -> tuple[float, float]:
-    """The same two numbers. Raises `ValueError` for an infinity or a NaN."""
-    x, y = value
-    if not (math.isfinite(x) and math.isfinite(y)):
+    """The same two numbers. Raises `ValueError` for an infinity, a NaN, or anything but two numbers."""
+    try:
+        x, y = value
+        is_finite = math.isfinite(x) and math.isfinite(y)
+    except (TypeError, ValueError):
+        is_finite = False
+    if not is_finite:
         raise ValueError(f"{value!r} is not a pair of finite numbers")
     return x, y

@@ -39,8 +39,8 @@ from doorsmith.scripting.brains import ScriptBrain
 from doorsmith.scripting.camera import ScriptCamera
 from doorsmith.scripting.context import MusicChoice, ScriptContext
 from doorsmith.scripting.scene import Scene
+from doorsmith.scripting.targets import Target, point_of
 
-Target = str | tuple[float, float] | Entity
 """A point, an entity, or the name of a place, an entity or an archetype in the current scene."""
 
 
@@ -325,11 +325,7 @@ class Game:
         self._context.notices.emit("notice", text=str(text))
 
     def _point(self, target: Target) -> Vec:
-        found = self._context.target(target) if isinstance(target, str) else target
-        if found is None:
-            known = [*self.scene.places, *(entity.id for entity in self.world)]
-            raise UnknownName("place or entity", target, known, self.scene.name)
-        return found.position if isinstance(found, Entity) else Vec(*finite_pair(found))
+        return point_of(self._context, target)
 
     def _amount(self, item: str, count: int) -> int:
         self.world.check_writable()

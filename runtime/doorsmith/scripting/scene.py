@@ -12,13 +12,14 @@ from doorsmith.core.scheduler import Scheduler
 from doorsmith.core.texts import named
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.query import Query
-from doorsmith.ecs.vec import Vec
+from doorsmith.ecs.vec import Vec, finite_pair
 from doorsmith.model.components.tags import Tags, has_tag
 from doorsmith.model.map.tiles import Tile
 from doorsmith.physics.box import Point
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scripting.casts import CastHit, cast
+from doorsmith.scripting.targets import Target, point_of
 
 
 class Scene:
@@ -86,19 +87,20 @@ class Scene:
         return self._scene.blocked(x, y)
 
     def raycast(
-        self, start: Point, end: Point, *, bodies: bool = True, platforms: bool = False, ignore: Entity | None = None
+        self, start: Target, end: Target, *, bodies: bool = True, platforms: bool = False, ignore: Entity | None = None
     ) -> CastHit | None:
         """What a ray first meets: a wall, a shape, the scene's edge, or with `bodies` a solid body.
 
         What it starts inside does not stop it. With `platforms`, those stop it from above. `ignore` leaves out an
-        entity with its family. Raises `ValueError` for a point that is not finite.
+        entity with its family. Each end is a point, a place or an entity.
+        Raises `ValueError` for a point that is not finite.
         """
         return self.box_cast(start, end, (0, 0), bodies=bodies, platforms=platforms, ignore=ignore)
 
     def box_cast(
         self,
-        start: Point,
-        end: Point,
+        start: Target,
+        end: Target,
         size: Point,
         *,
         bodies: bool = True,
@@ -107,7 +109,10 @@ class Scene:
     ) -> CastHit | None:
         """As `raycast`, for a box of this width and height whose centre goes from `start` to `end`."""
         self._check_not_ended()
-        return cast(self._context, start, end, size, bodies, platforms, ignore)
+        context = self._context
+        return cast(
+            context, point_of(context, start), point_of(context, end), finite_pair(size), bodies, platforms, ignore
+        )
 
     def set_wall(self, x: float, y: float, wall: bool) -> None:
         """The change follows `revisit`. Raises `IndexError` outside the scene."""

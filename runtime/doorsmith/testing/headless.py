@@ -3,8 +3,9 @@
 from os import PathLike
 from typing import Any, Self
 
-from doorsmith.core.input import Action, no_such_action
+from doorsmith.core.input import Action
 from doorsmith.core.loop import TICKS_PER_SECOND
+from doorsmith.core.problems import UnknownName
 from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run, start_run
 from doorsmith.scripting.game import Game
@@ -44,13 +45,13 @@ class HeadlessRun:
     def hold(self, action: Action, seconds: float = 0, *, ticks: int = 0) -> None:
         """Hold an action, or several as in "right+jump", for this long, or with no time for one tick.
 
-        Raises `ValueError` for an unknown action.
+        Raises `UnknownName` for an unknown action.
         """
         settle(self.run)  # a transition would discard the press
         devices = self.run.input
         actions = action.split("+")
         if unknown := [each for each in actions if each not in devices.actions]:
-            raise ValueError(no_such_action(unknown[0], devices.actions))
+            raise UnknownName("action", unknown[0], devices.actions)
         for each in actions:
             devices.press(each)
         try:

@@ -1,5 +1,6 @@
 import pytest
 
+from doorsmith import UnknownName
 from doorsmith.core.problems import InputError
 from doorsmith.recordings import replay
 from doorsmith.recordings.recording import Recording, read_recording, write_recording
@@ -62,7 +63,7 @@ def test_a_script_reads_and_hears_an_action(game):
         run.hold("dash", ticks=3)
         run.wait(ticks=1)
         assert (run.game.count("tick"), run.game.count("dash")) == (3, 1)
-        with pytest.raises(ValueError, match="no action 'dahs'; did you mean 'dash'"):
+        with pytest.raises(UnknownName, match="no action 'dahs'; did you mean 'dash'"):
             run.hold("dahs")
 
 

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from doorsmith import UnknownName
 from doorsmith.banks.bank_file import read_bank, write_bank
 from doorsmith.model.map.tiles import Tile
 from doorsmith.testing.bot import settle
@@ -171,8 +172,17 @@ def test_scripts_cast_rays_and_boxes(game):
     assert [scene.raycast((2.5, 0), (2.5, 9), platforms=on).point.y for on in (True, False)] == pytest.approx(
         [2.5, 3], abs=1e-5
     )
+    assert scene.raycast((0.5, 0.5), crate).entity is crate
+    assert scene.raycast("start", run.game.player) is None
+    with pytest.raises(UnknownName, match="did you mean 'start'"):
+        scene.raycast("strat", crate)
     with pytest.raises(ValueError, match="a cast needs points"):
-        scene.raycast((0, 0), (float("nan"), 1))
+        scene.raycast((0, 0), (1e9, 1))
+    for end, size in (((float("nan"), 1), (1, 1)), (3, (1, 1)), ((1, 1), 0.5)):
+        with pytest.raises(ValueError, match="is not a pair of finite numbers"):
+            scene.box_cast((0, 0), end, size)
+    with pytest.raises(TypeError, match=r"by its class, as in entity\[Health\]"):
+        crate["health"]
 
 
 @pytest.mark.parametrize(
