@@ -63,6 +63,8 @@ class ItemView(NamedTuple):
     icon: Icon | None
     held: int
     capacity: int | None
+    ammo: "ItemView | None" = None
+    """What using it spends, if that is another item."""
 
 
 class SlotView(NamedTuple):

@@ -27,6 +27,13 @@ def item_view(context: RunContext, name: str) -> ItemView:
     )
 
 
+def _with_ammo(context: RunContext, name: str) -> ItemView:
+    view = item_view(context, name)
+    item = context.build.game.items.get(name)
+    ammo = item.use.ammo if item and item.use else None
+    return view._replace(ammo=item_view(context, ammo)) if ammo and ammo != name else view
+
+
 def _page(context: RunContext) -> InventoryPage:
     game = context.build.game
     state = context.state
@@ -34,7 +41,7 @@ def _page(context: RunContext) -> InventoryPage:
     # One that is not listed on the HUD shows here if there is something to read of it, or to do with it.
     declared = [name for name, item in game.items.items() if item.listed or item.description or item.use]
     names = [name for name in (*declared, *sorted(state.inventory.keys() - game.items.keys())) if state.inventory[name]]
-    views = {name: item_view(context, name) for name in names}
+    views = {name: _with_ammo(context, name) for name in names}
     return InventoryPage(
         list(views.values()),
         [[slot for slot, items in takes.items() if name in items] for name in names],

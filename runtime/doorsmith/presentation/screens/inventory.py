@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from doorsmith.core.texts import tr
+from doorsmith.core.texts import joined, tr
 from doorsmith.model.logic.interpolation import key_mark
 from doorsmith.presentation.geometry import Rect, Size
 from doorsmith.presentation.screens.item_shapes import detail_shapes, empty_shapes, held_text, icon_shapes
@@ -11,7 +11,7 @@ from doorsmith.presentation.screens.window import GAP, Controller, Window, corne
 from doorsmith.presentation.shapes import Shape
 from doorsmith.presentation.ui.entries import OUT_OF_SIGHT, ClickArea, PanelLayout
 from doorsmith.presentation.ui.style import Style
-from doorsmith.screens.item_panels import INVENTORY_COLUMNS, InventoryPanel, slot_id
+from doorsmith.screens.item_panels import INVENTORY_COLUMNS, InventoryPanel, ItemView, slot_id
 
 _CELL_GAP = 6
 _LARGEST_CELL = 100
@@ -40,7 +40,7 @@ def lay_out_inventory(
     cells, shown = _grid(window, grid, panel, last.shown.start // INVENTORY_COLUMNS)
     pane = content.inset(0, grid.height + GAP, 0, 0) if window.is_upright else content.inset(grid.width + GAP, 0, 0, 0)
     item = page.items[panel.selected]
-    notes = [(held_text(item), style.colours.dim)]
+    notes = [(_ammo_text(item.ammo) if item.ammo else held_text(item), style.colours.dim)]
     if any(slot.item == item for slot in page.slots):
         notes.insert(0, (tr("Equipped", "screen"), style.colours.accent))
     elif can_equip and controller.is_touch:
@@ -48,6 +48,10 @@ def lay_out_inventory(
     window.shapes += detail_shapes(style, pane, item, notes)
     window.select_before_picking(cells)
     return PanelLayout(window.shapes, cells, window.areas, shown)
+
+
+def _ammo_text(ammo: ItemView) -> str:
+    return joined([ammo.title, ammo.held if ammo.capacity is None else f"{ammo.held}/{ammo.capacity}"], " ")
 
 
 def _grid(window: Window, area: Rect, panel: InventoryPanel, first_row: int) -> tuple[list[Rect], range]:
@@ -87,8 +91,8 @@ def _cell_shapes(style: Style, cell: Rect, panel: InventoryPanel, index: int) ->
         shapes += [*style.box(cell, "selected"), *corner_marks(cell, style.colours.accent)]
     shapes += icon_shapes(style, item, cell.expanded(-min(cell.width, cell.height) * 0.12))
     inside = cell.inset(6, 4, 6, 3)
-    if item.held > 1:
-        shapes.append(style.fitted(style.text(inside, str(item.held), "small", "bottom right")))
+    if item.ammo or item.held > 1:
+        shapes.append(style.fitted(style.text(inside, str((item.ammo or item).held), "small", "bottom right")))
     if slot := next((each for each in panel.page.slots if each.item == item), None):
         shapes.append(style.text(inside, key_mark(slot.action), "tiny", "top left", style.colours.accent))
     return shapes
