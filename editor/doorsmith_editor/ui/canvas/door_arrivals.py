@@ -29,7 +29,7 @@ class DoorArrival(NamedTuple):
     point: Point
     facing: Facing
     blocked: bool
-    """Whether something solid is there. The game then looks for room nearby."""
+    """Whether something solid, other than a gate, is there. The game then looks for room nearby."""
 
 
 class DoorArrivals:
@@ -96,7 +96,7 @@ class _SceneArrivals:
             _box(member).shifted(-area.left, -area.top)
             for index in near
             for member in resolve_hierarchy(self._whole.model.entities[index], self._studio.catalogue.resolved)
-            if member.active and (part := member.components.body) and part.solid and not part.trigger
+            if _always_blocks(member)
         ]
         ground = CollisionMap(terrain.blocked(self._studio.tile_catalogue.tilesets, area), np.array(boxes))
         pieces = self._geometry.pieces(*casts.swept(body, 0, 0))
@@ -106,6 +106,13 @@ class _SceneArrivals:
     @cached_property
     def _geometry(self) -> Geometry:
         return Geometry(self._whole.tilemap, self._studio.tile_catalogue.tilesets, self._whole.model)
+
+
+def _always_blocks(member: ResolvedEntity) -> bool:
+    """A gate does not count, since a door behind one is meant to be used while it is open."""
+    body, follow = member.components.body, member.components.follow
+    is_gate = follow and follow.is_wired and (follow.solid != "as its body" or follow.present != "always")
+    return bool(member.active and body and body.solid and not body.trigger and not is_gate)
 
 
 def _box(member: ResolvedEntity) -> Box:

@@ -2,11 +2,13 @@ import math
 from itertools import combinations
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtWidgets import QToolButton
 
 from doorsmith.model.map.tiles import FLIP_D, FLIP_H
 from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.ui.canvas.door_arrivals import DoorArrivals
 from doorsmith_editor.ui.panels.stamps import StampsPanel
 from support.driver import RIGHT
 
@@ -135,3 +137,13 @@ def test_a_blocked_way_out_shows_red_and_one_key_follows_the_door_and_another_re
     assert ghost.red() > 190 and ghost.green() < 110
     editor.keys("Alt+Left")
     assert editor.workspace.session.selected_in(editor.workspace.tabs.canvas.scene) == ("east",)
+
+
+@pytest.mark.parametrize(
+    ("follow", "blocked"),
+    [({"cleared": True}, False), ({}, True), ({"cleared": True, "solid": "as its body"}, True)],
+)
+def test_a_gate_that_can_open_does_not_block_the_way_out(editor, game, follow, blocked):
+    game.add("vault", {"id": "gate", "archetype": "crate", "pos": [2.5, 3.5], "components": {"follow": follow}})
+    editor.window.show_document(Document.open(game.path))
+    assert DoorArrivals(editor.workspace.session).at(editor.scene("vault"), "west").blocked is blocked
