@@ -39,6 +39,9 @@ def resize(document: Document, scene: SceneSource, edges: CellRect) -> None:
 
     def resized_layer(layer: Layer) -> tuple[Layer, CellRect]:
         """The layer as it will be, and the part of its present grid that it will hold."""
+        if layer.size and any(layer.repeats):  # its size is that of its pattern, which stays whole
+            offset = layer.offset[0] + dx * old.tile_size, layer.offset[1] + dy * old.tile_size
+            return layer.changed(offset=offset) if dx or dy else layer, CellRect(0, 0, *layer.size)
         cell = old.grid(layer)
         # A layer with a grid of its own moves by whole cells, and its offset takes up the rest.
         left, spare_x = divmod(-dx * old.tile_size, cell[0])

@@ -28,6 +28,23 @@ def set_layer(document: Document, scene: SceneSource, layer: Layer, label: str, 
             _set_layers(document, scene, [layer if each.id == layer.id else each for each in scene.model.layers])
 
 
+def set_layer_size(document: Document, scene: SceneSource, layer_id: str, size: tuple[int, int] | None) -> None:
+    """Set a layer's columns and rows in this scene alone, even if it is shared. With None it covers the scene."""
+    layers = [
+        each if each.id != layer_id else each.changed(size=size) if size else each.without("size")
+        for each in scene.model.layers
+    ]
+    with document.history.step("Set the layer's size"):
+        _set_layers(document, scene, layers)
+
+
+def painted_size(scene: SceneSource, layer_id: str) -> tuple[int, int]:
+    """The fewest columns and rows that hold all of a layer's tiles. For an empty one, those that it has."""
+    cells = scene.grids[layer_id].cells
+    rows, columns = cells.nonzero()
+    return (int(columns.max()) + 1, int(rows.max()) + 1) if rows.size else (cells.shape[1], cells.shape[0])
+
+
 def delete_layer(document: Document, scene: SceneSource, layer: Layer) -> None:
     """Delete a layer. If it is shared, other scenes that have tiles on it keep it as their own."""
     with document.history.step("Delete layer"):

@@ -63,6 +63,8 @@ class Form(QWidget):
 
     prompt_added = Signal()
     """`ask` added a field at the end."""
+    section_added = Signal(str)
+    """An edit added a section of this title, which the form that replaces this one has."""
     logic_requested = Signal(str)
     """Asks for a section of the Logic tab."""
 
@@ -70,6 +72,8 @@ class Form(QWidget):
         super().__init__()
         self._session = session
         self._rows: list[tuple[Binding, FieldEditor, QLabel, list[QToolButton]]] = []
+        self.headings: dict[str, QLabel] = {}
+        """Of the sections, by their titles."""
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(10, 2, 6, 10)
         self._grid.setHorizontalSpacing(4)
@@ -85,7 +89,7 @@ class Form(QWidget):
     def add_section(self, title: str, tip: str = "", button: QWidget | None = None) -> None:
         self._grid.setRowMinimumHeight(self._grid.rowCount(), 1)
         self.add_wide(named(QFrame(), "rule"))
-        heading = label(title, "section")
+        self.headings[title] = heading = label(title, "section")
         heading.setToolTip(tooltip(tip))
         self._grid.addLayout(row(heading, None, *filter(None, [button])), self._grid.rowCount(), 0, 1, 3)
 

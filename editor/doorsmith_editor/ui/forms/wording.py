@@ -154,7 +154,7 @@ _EMPTY_TEXTS = {
     "HurtAction.kind": "Plain",
     "Surface.unless": "No condition",
     "Breakable.leaves": "Nothing",
-    "open_bottom": "A floor",
+    "open_bottom": "No: it is a floor",
     "HealAction.amount": "All of it",
     "Hud.readouts": "A bar for the player's health.",
     "Display.resolution": "The window decides",

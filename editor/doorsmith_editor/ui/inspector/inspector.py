@@ -11,7 +11,7 @@ from doorsmith_editor.ui.forms.form_area import FormArea
 from doorsmith_editor.ui.inspector.pages.entities import EntityPage, MultiSelectionPage, PlacePage
 from doorsmith_editor.ui.inspector.pages.page import InspectorPage
 from doorsmith_editor.ui.inspector.pages.project import ArchetypePage, GamePage, TilesetPage
-from doorsmith_editor.ui.inspector.pages.scene import ScenePage
+from doorsmith_editor.ui.inspector.pages.scene import ScenePage, layer_heading
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, label, row
 
@@ -38,6 +38,12 @@ class Inspector(QWidget):
         session.selection_changed.connect(self._show_selection)
         session.edit_finished.connect(self._refresh)
         toolbox.changed.connect(self._refresh)
+
+    def show_layer(self) -> None:
+        """Scroll to the settings of the chosen layer, if the scene's page is showing."""
+        scene = self._session.selection.source
+        if isinstance(scene, SceneSource) and (layer := self._toolbox.state.layer_in(scene)):
+            self._scroll.show_section(layer_heading(layer))
 
     def _show_selection(self) -> None:
         self._page = _page_for(self._session, self._toolbox)

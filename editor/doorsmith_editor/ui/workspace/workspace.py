@@ -66,6 +66,7 @@ class Workspace(QMainWindow):
         self.tabs.bar.tabBarClicked.connect(self.toast.hide)
         self.play.blocked.connect(self.show_problems)
         self.inspector.logic_requested.connect(self.show_logic)
+        self.layers.list.itemClicked.connect(self.inspector.show_layer)
         session.logic_requested.connect(self.tabs.show_logic)
         self.play.faulted.connect(self._show_fault)
         self.tabs.switched.connect(self._follow_tab)

@@ -254,3 +254,11 @@ def test_a_scene_with_no_solver_notes_can_be_given_its_first(editor, game):
     assert len(editor.scene("Hall").model.solver.fights) == 1
     press(editor, card(editor, "").buttons["remove"])
     assert "solver" not in editor.scene("Hall").model.stored()
+
+
+def test_a_component_that_is_added_is_scrolled_into_view(editor, game):
+    game.add("hall", thing("foe", "crate", 4.5, 4.5, health={}, attack={}, sprite={}, light={}))
+    open_game(editor, game)
+    select(editor, "hall", "foe")
+    pick(editor, "add component", "Tags and memory", "Keeps")
+    editor.wait(lambda: not editor.field("keeps.changes").visibleRegion().isEmpty(), seconds=2)

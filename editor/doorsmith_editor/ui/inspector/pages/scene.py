@@ -16,13 +16,16 @@ from doorsmith_editor.project.generation.world_edits import set_size
 from doorsmith_editor.project.resize import reporting_losses
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.fields.basic import SwitchEditor, TextEditor
+from doorsmith_editor.ui.forms.fields.compound import OptionalEditor
 from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.model_editor import field_editor
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.inspector.generator.section import add_ground
 from doorsmith_editor.ui.inspector.pages.page import InspectorPage, add_logic
 from doorsmith_editor.ui.inspector.sections.custom_fields import add_scene_fields
 from doorsmith_editor.ui.inspector.sections.scripts import add_systems
 from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.widgets.basic import label, named
 
 
 class ScenePage(InspectorPage):
@@ -44,7 +47,7 @@ class ScenePage(InspectorPage):
             zone and zone.id,
             (shape := self._toolbox.state.shape_in(self._scene)) and shape.id,
             self._scene.model.movement == "platformer",
-            layer and (layer.id, layer.title),
+            layer and (layer.id, layer.title, layer.shared, layer.repeat == "none"),
             [name for name in self._scene.model.props if name not in self._scene.model.fields],
             [(name, each.without("default")) for name, each in self._scene.model.fields.items()],
             self._scene.model.systems,
@@ -82,11 +85,32 @@ class ScenePage(InspectorPage):
         self._add_map(form)
         add_ground(self.session, form, scene)
         if layer := self._toolbox.state.layer_in(scene):
-            form.add_section(f"Layer: {layer.title}", "The layer that is chosen in the Layers panel.")
-            set_layer = partial(layer_edits.set_layer, self.document, scene)
-            self.add_fields(form, partial(self._layer, layer), set_layer, "depth opacity parallax repeat drift")
+            self._add_layer(form, layer)
         add_systems(self.session, form, scene, ("SceneSystem",))
         add_scene_fields(form, FieldScope(self.session, scene), scene)
+
+    def _add_layer(self, form: Form, layer: Layer) -> None:
+        current = partial(self._layer, layer)
+
+        def set_pattern(size: tuple[int, int] | None) -> None:
+            with reporting_losses(self.document, self._scene, self.session.notify):
+                layer_edits.set_layer_size(self.document, self._scene, layer.id, size)
+
+        def painted_size() -> tuple[int, int]:
+            return layer_edits.painted_size(self._scene, layer.id)
+
+        form.add_section(layer_heading(layer), "The layer that is chosen in the Layers panel.")
+        if layer.shared:
+            note = "Shared: these settings hold in every scene. For this scene alone, add a layer with + below."
+            form.add_wide(named(label(note, "dim", wrap=True), "shared layer"))
+        set_layer = partial(layer_edits.set_layer, self.document, self._scene)
+        self.add_fields(form, current, set_layer, "depth opacity parallax repeat")
+        if layer.repeat != "none":
+            cells = field_editor(FieldScope(self.session), Layer, "size", always_set=True)
+            pattern = OptionalEditor(cells, painted_size, "What is painted")
+            tip = "The columns and rows that repeat in this scene, from the top left. More leave a gap between copies."
+            form.add_row("pattern", "Pattern size", pattern, Binding(lambda: current().size, set_pattern), tip)
+            self.add_fields(form, current, set_layer, "drift")
 
     def _add_map(self, form: Form) -> None:
         scene = self._scene
@@ -134,6 +158,10 @@ class ScenePage(InspectorPage):
 
     def _layer(self, first: Layer) -> Layer:
         return next((layer for layer in self._scene.model.layers if layer.id == first.id), first)
+
+
+def layer_heading(layer: Layer) -> str:
+    return f"Layer: {layer.title}"
 
 
 def _count_solver_notes(scene: SceneSource) -> str:

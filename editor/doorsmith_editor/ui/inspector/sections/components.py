@@ -215,6 +215,7 @@ class ComponentSections:
                 return own
             return own.changed(**{name: {}}) if getattr(inherited, name) is None else own.without(name)
 
+        self._form.section_added.emit(wording.title(name))
         self._owner.edit(change, f"Add {name}")
 
     def _remove(self, name: str) -> None:
