@@ -40,6 +40,16 @@ def edit_elsewhere(game, msgid, msgstr):
     po.save()
 
 
+@pytest.mark.parametrize(("typed", "code"), [("Fre", "fr"), ("germ", "de"), ("es", "es"), ("pt_BR", "pt_BR")])
+def test_the_start_of_a_languages_name_adds_it_under_its_code(editor, game, typed, code):
+    tab = open_tab(editor, game)
+    editor.click(editor.at(editor.field("Add a language", QLineEdit)))
+    editor.type(typed)
+    editor.keys("Return")
+    editor.wait(lambda: tab.table.rows)
+    assert list(editor.project.files.unsaved) == [f"languages/{code}.po"]
+
+
 def test_a_language_is_added_translated_with_its_plurals_undone_and_saved(editor, game):
     add_speaker(game, "{count('coin')} {coin|coins}")
     tab = open_tab(editor, game)

@@ -37,5 +37,13 @@ class AddLanguageField(QLineEdit):
     def _choose(self) -> None:
         if typed := self.text().rpartition("·")[2].strip():
             self.clear()
-            by_name = {name.casefold(): code for code, name in known_languages().items()}
-            self.chosen.emit(by_name.get(typed.casefold(), typed))
+            self.chosen.emit(_code_meant_by(typed))
+
+
+def _code_meant_by(typed: str) -> str:
+    """The start of a name, such as Fre, has the form of a code too, but no player's system would ask for that."""
+    known = known_languages()
+    if typed.casefold() in known:
+        return typed
+    fitting = [code for code, name in known.items() if name.casefold().startswith(typed.casefold())]
+    return min(fitting, key=known.__getitem__, default=typed)
