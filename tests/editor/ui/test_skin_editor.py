@@ -2,7 +2,8 @@
 
 import pytest
 from PIL import Image
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QCheckBox, QPushButton
 
 from doorsmith.backends.qt.images import pixels_of
 from doorsmith.core.problems import InputError
@@ -43,9 +44,22 @@ def test_the_preview_follows_a_dragged_cut_and_a_colour(editor, game):
     assert (preview(editor) != before).any()
     editor.click(editor.tab("Colours"))
     enter(editor, "SkinColors.text", "#ff00ff")
-    for screen in ("Dialogue", "HUD", "Menu", "Title"):
+    for screen in ("Dialogue", "HUD", "Menu", "Shop", "Inventory", "Title"):
         editor.click(editor.tab(screen))
         assert (preview(editor) == 0xFFFF00FF).sum() > 100, screen
+
+
+def test_the_preview_shows_the_minimap_in_its_corner(editor, game):
+    game.set(hud={"minimap_corner": "bottom right"})
+    open_game(editor, game, "Skin")
+    editor.click(editor.tab("HUD"))
+    before = preview(editor)
+    editor.click(editor.item(editor.workspace.tabs.current.list, "HUD"))
+    press(editor, editor.field("Hud.minimap", QCheckBox), QPoint(8, 8))
+    editor.click(editor.item(editor.workspace.tabs.current.list, "Skin"))
+    rows, columns = (preview(editor) != before).nonzero()
+    assert rows.min() > before.shape[0] / 2
+    assert columns.min() > before.shape[1] / 2
 
 
 def test_a_sheets_letters_are_typed_and_measured(editor, game):

@@ -16,6 +16,12 @@ _STEP = 2
 """The player's mark moves by this much at a time, since a browser redraws the whole UI when any of it changes."""
 
 
+def minimap_rect(corner: str, screen: Size) -> Rect:
+    x = _SCREEN_MARGIN if "left" in corner else screen[0] - _SCREEN_MARGIN - _SIZE[0]
+    y = _SCREEN_MARGIN if "top" in corner else screen[1] - _SCREEN_MARGIN - _SIZE[1]
+    return Rect(x, y, *_SIZE)
+
+
 class Minimap:
     def __init__(self, context: RunContext) -> None:
         self._context = context
@@ -29,9 +35,7 @@ class Minimap:
         hud = context.build.game.hud
         if not (hud.minimap and context.scene_id in context.build.map_rooms and context.holds(hud.minimap_when)):
             return None
-        x = _SCREEN_MARGIN if "left" in hud.minimap_corner else screen[0] - _SCREEN_MARGIN - _SIZE[0]
-        y = _SCREEN_MARGIN if "top" in hud.minimap_corner else screen[1] - _SCREEN_MARGIN - _SIZE[1]
-        return Rect(x, y, *_SIZE)
+        return minimap_rect(hud.minimap_corner, screen)
 
     def shapes(self, style: Style, place: Rect) -> list[Shape]:
         context = self._context

@@ -84,4 +84,5 @@ class GameTab(SectionsPage):
         return PreviewedEditor(self.session, tuple(_CARDS.values()), form)
 
     def _skin_editor(self) -> FieldEditor:
-        return PreviewedEditor(self.session, ("Dialogue", "HUD", "Menu", "Title"), SkinEditor(FieldScope(self.session)))
+        screens = ("Dialogue", "HUD", "Menu", "Shop", "Inventory", "Title")
+        return PreviewedEditor(self.session, screens, SkinEditor(FieldScope(self.session)))

@@ -11,6 +11,10 @@ from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.model.logic.interpolation import interpolate, key_mark
 from doorsmith.model.schema.icon import Icon
 from doorsmith.presentation.geometry import Size
+from doorsmith.presentation.screens.inventory import lay_out_inventory
+from doorsmith.presentation.screens.minimap import minimap_rect
+from doorsmith.presentation.screens.shop import lay_out_shop
+from doorsmith.presentation.screens.window import Controller
 from doorsmith.presentation.shapes import Shape
 from doorsmith.presentation.ui.dialogue_box import lay_out_dialogue
 from doorsmith.presentation.ui.entries import PanelLayout
@@ -19,11 +23,12 @@ from doorsmith.presentation.ui.labels import message_label, prompt_label
 from doorsmith.presentation.ui.menu import lay_out_menu
 from doorsmith.presentation.ui.style import Style
 from doorsmith.screens.panel import Panel, PanelEntry, Slider
+from doorsmith_editor.ui.editors.skin.sample_items import sample_inventory, sample_items, sample_shop
 from doorsmith_editor.ui.state.session import Session
 
 
 def sample_shapes(session: Session, style: Style, size: Size, screen: str) -> list[Shape]:
-    """`screen` is Dialogue, HUD, Menu, Title, Ending or Game over."""
+    """`screen` is Dialogue, HUD, Menu, Shop, Inventory, Title, Ending or Game over."""
     if screen == "HUD":
         prompt = prompt_label(style, size, f"[{key_mark('use')}] Talk", (size[0] / 2, size[1] / 2))
         return hud_shapes(session, style, size) + prompt + message_label(style, size, "Found: Small key", size[1] - 56)
@@ -32,14 +37,26 @@ def sample_shapes(session: Session, style: Style, size: Size, screen: str) -> li
         panel = Panel("talk", "Speaker", "The quick brown fox jumps over the lazy dog. Shall we follow?", entries)
         panel.portrait = _first_portrait(session)
         return hud_shapes(session, style, size) + lay_out_dialogue(style, size, panel, True, key_mark("use")).shapes
-    return lay_out_menu(style, (size[0] + 1, size[1] + 1), _menu(session, screen), PanelLayout([], [])).shapes
+    covering, unscrolled = (size[0] + 1, size[1] + 1), PanelLayout([], [])
+    if screen in ("Shop", "Inventory"):
+        game = session.project.game.model
+        items = sample_items(game, partial(interpolate, value_of=partial(_first_value, session)))
+        controller = Controller(lambda _: None, is_touch=False)
+        if screen == "Shop":
+            return lay_out_shop(style, covering, sample_shop(items), unscrolled, controller).shapes
+        return lay_out_inventory(style, covering, sample_inventory(game, items), unscrolled, controller).shapes
+    return lay_out_menu(style, covering, _menu(session, screen), unscrolled).shapes
 
 
 def hud_shapes(session: Session, style: Style, size: Size) -> list[Shape]:
-    """As a new game begins, with the player one point short of full health."""
+    """As a new game begins, with the player one point short of full health. The minimap is only its box."""
     game = session.project.game.model
     inventory = {name: item.count for name, item in game.items.items()}
-    return HudLayout(style, partial(_first_value, session)).shapes(size, game, inventory)
+    minimap = minimap_rect(game.hud.minimap_corner, size) if game.hud.minimap else None
+    shapes = HudLayout(style, partial(_first_value, session)).shapes(size, game, inventory, keep_off=minimap)
+    if minimap:
+        shapes += [*style.box(minimap, "hud"), style.text(minimap, "Minimap", "small", "centre", style.on("hud").dim)]
+    return shapes
 
 
 def _menu(session: Session, screen: str) -> Panel:
