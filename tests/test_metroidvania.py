@@ -9,6 +9,7 @@ from doorsmith_editor.cli.main import main
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.links.edge_doors import entities_with_edge_doors
 from doorsmith_editor.project.terrain.terrain_edits import redraw_all
+from doorsmith_editor.shuffle.places import marked_places
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +28,10 @@ def test_check_reports_nothing(folder, capsys):
     capsys.readouterr()
     assert main(["check", str(folder), "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == {"problems": []}
+
+
+def test_its_relics_are_marked_for_shuffling(folder):
+    assert len(marked_places(Document.open(folder).project)) == 17
 
 
 @pytest.mark.slow
