@@ -43,3 +43,11 @@ def test_a_drop_that_depends_on_timing_is_certain_if_the_room_resets(game, seed)
     with_a_wanderer(game, "x@.b.m.", x=on_use({"restart": True})).set(seed=seed)
     verdict = solved(game)
     assert (verdict.winnable, verdict.can_get_stuck) == (True, False)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_it_is_a_trap_if_it_does_not(game, seed):
+    with_a_wanderer(game, "@.b.m.").set(seed=seed)
+    verdict = solved(game)
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, True)
+    assert "chance" in verdict.traps[0].message

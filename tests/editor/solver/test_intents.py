@@ -79,4 +79,8 @@ def test_scenes_are_grouped_by_the_item_that_opens_them(keep):
     keep.scene("loft")
     keep.door("hall", needs="key")
     keep.add("hall", thing("hatch", "door", 5.5, 1.5, door={"to": "loft", "needs": "gem"}))
-    assert solve(keep.build()).stages == [("", ("hall",)), ("key", ("vault",)), ("gem (dash)", ("loft",))]
+    assert solve(keep.build()).stages == [
+        ("", ("hall",), set()),
+        ("key", ("vault",), set()),
+        ("gem (dash)", ("loft",), {"dash"}),
+    ]

@@ -9,6 +9,7 @@ from doorsmith_editor.solver.actions import interactions
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import Arrival, OpenPage
+from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import Fact
 from doorsmith_editor.solver.model.memory import Impossible, Memory, UnmadeChoice
 from doorsmith_editor.solver.report.push_writer import PushWriter
@@ -62,7 +63,9 @@ class _Writer:
         has_walked = False
         for index, move in enumerate(plan):
             action = move.action
-            avoided = self._to_avoid(move)
+            avoided = self._to_avoid(move, action.entity)
+            for stop in self._stops_before(move):
+                lines += [TourLine(each, index) for each in (*self._to_avoid(move, None), _step_to(stop))]
             game = self._carry_out(move)
             if game is None or action.steps is None:
                 raise Unplayable(index)
@@ -70,8 +73,6 @@ class _Writer:
                 raise Unplayable(index)
             lines += [TourLine(each, index) for push in pushes for each in (*avoided, push)]
             has_walked &= not pushes
-            for stop in self._stops_before(move):
-                lines += [TourLine(each, index) for each in (*avoided, _step_to(stop))]
             is_idle = action.kind in ("walk", "landing") and not (
                 move.writes or move.adds or game.arrival or game.steps
             )
@@ -101,7 +102,7 @@ class _Writer:
             scene = move.target[0]
             has_walked = False
         if has_walked:
-            steps = [*self._to_avoid(plan[-1]), self._step_into(*plan[-1].target)]
+            steps = [*self._to_avoid(plan[-1], plan[-1].action.entity), self._step_into(*plan[-1].target)]
             lines += [TourLine(step, len(plan) - 1) for step in steps]
         return lines
 
@@ -182,12 +183,12 @@ class _Writer:
             else:
                 yield game
 
-    def _to_avoid(self, move: Move) -> list[str]:
+    def _to_avoid(self, move: Move, target: SolverEntity | None) -> list[str]:
         """What the bot might brush on its way, and so do what the plan does not."""
         scene = move.action.scene
         names = []
         for kind, entity, _ in self._graph.scene_regions[scene].areas:
-            if kind == "touch" and entity is not move.action.entity and not entity.parts.door:  # it avoids doors anyway
+            if kind == "touch" and entity is not target and not entity.parts.door:  # it avoids doors anyway
                 trial = PlayerAction("touch", scene, partial(interactions.touch_and_leave, entity), ())
                 if any(map(self._changes_anything, self._every_way(trial))):
                     names.append(f"avoid {entity.tour_name}")

@@ -10,6 +10,7 @@ from doorsmith_editor.solver.model.arrivals import SHOP_PAGE
 from doorsmith_editor.solver.model.facts import Fact
 from doorsmith_editor.solver.model.titles import with_article
 from doorsmith_editor.solver.report.observer import FactObserver
+from doorsmith_editor.solver.report.second_tries import after_a_pause, needs_chance, timings_to_try
 from doorsmith_editor.solver.report.tour_runner import TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.report.verdict import Trap
@@ -19,7 +20,14 @@ from doorsmith_editor.solver.search.plans import Planner, state_after_plan
 from doorsmith_editor.solver.search.search import Search, Sets, State
 
 MOST_TRAPS = 20
-_VERBS = {"walk": "Walking into", "fight": "Killing", "strike": "Striking", "harvest": "Harvesting", "use": "Using"}
+_VERBS = {
+    "walk": "Walking into",
+    "fight": "Killing",
+    "strike": "Striking",
+    "harvest": "Harvesting",
+    "use": "Using",
+    "hook": "Hooking",
+}
 _WITH_NO_ENTITY = {
     "timer": "Letting the timer run out",
     "timeline": "Letting the timeline go on",
@@ -56,7 +64,10 @@ def find_traps(
             _spent(fatal),
         )
         planned = (search.zones[fatal.target], state) if is_complete else None
-        outcome = _confirm(search, plan, trap, planned, new_game, budget) if new_game else ""
+        outcome: Trap | str = ""
+        for tries in range(timings_to_try([fatal])):
+            if new_game and isinstance(outcome, str):
+                outcome = _confirm(search, plan, trap, planned, new_game, budget, tries)
         if isinstance(outcome, str):
             yield Assumption(f"Perhaps {message[0].lower()}{message[1:]} {outcome}".strip(), trap.origin, trap.entity)
         else:
@@ -92,13 +103,14 @@ def _confirm(
     planned: tuple[Position, State] | None,
     new_game: Callable[[], TourRunner],
     budget: Budget,
+    tries: int,
 ) -> Trap | str:
-    """The trap with its tour, or else why it may be none."""
+    """The trap with its tour, or else why it may be none. Each of the earlier `tries` delays its last step."""
     graph = search.graph
     if unproven := next((move.assumption for move in plan if move.step and not move.step.settle()), None):
         return unproven.text
     try:
-        lines = write_tour(search, plan)
+        lines = after_a_pause(write_tour(search, plan), len(plan) - 1, tries)
     except Unplayable:
         return "The bot has no steps that would show it."
     if _is_in_a_shop(graph, plan[-1].target):
@@ -151,6 +163,8 @@ def _sentence(graph: MoveGraph, doing: str, move: Move, wanted: Sequence[Fact]) 
     lacking = items or [f"the latch {name!r}" for _, name in wanted if ":" not in name]
     without = f" without {' and '.join(lacking[:2])}" if lacking and not _spent(move) else ""
     target = "to win" if graph.has_goal else f"back to {graph.world.title(graph.start.scene)}"
+    if needs_chance(move):
+        return f"{doing} can, by chance, leave no way {target}, and it cannot be tried again."
     return f"{doing}{without} leaves no way {target}."
 
 
@@ -180,6 +194,8 @@ def _doing(graph: MoveGraph, move: Move) -> str:
     if entity is None and action.kind == "walk":
         x, y = graph.scene_regions[move.target[0]].point_in(abs(move.target[1]))
         return f"Going to ({x:g}, {y:g}) in {there}"
+    if action.kind == "waste" and (spent := _spent(move)):
+        return f"Wasting {with_article(world.item_title(spent))} in {here}"
     if entity is None:
         return f"{_WITH_NO_ENTITY.get(action.kind, 'Going on')} in {here}"
     if action.kind != "fight" and (spent := _spent(move)):

@@ -64,9 +64,12 @@ def find_win(
 def _beyond_the_bot(search: Search, plan: Sequence[Move], is_first_try: bool) -> Assumption | None:
     """A jump that no search has proven is worth one short tour, since each that fails takes many seconds."""
     scenes = search.graph.world.scenes
-    doubts = (move.assumption for move in plan if move.assumption and scenes[move.action.scene].is_side_view)
-    unlikely = next((each for each in doubts if each.chance is Chance.UNLIKELY), None)
-    return None if is_first_try and len(plan) <= _LONGEST_LONG_SHOT else unlikely
+    moves = [move for move in plan if move.assumption and move.assumption.chance is Chance.UNLIKELY]
+    moves = [move for move in moves if scenes[move.action.scene].is_side_view]
+    if not moves or (is_first_try and len(plan) <= _LONGEST_LONG_SHOT):
+        return None
+    # A plan may go from scene to scene in an unlikely way where a likely one would do, so such a move is named last.
+    return min(moves, key=lambda move: (move.source[0] != move.target[0], move.action.kind == "death")).assumption
 
 
 def _play_surviving_fights(
