@@ -52,6 +52,9 @@ class Range(NamedTuple):
     gates: frozenset[Mark]
     waypoints: list[Waypoint]
 
+    def meets(self, foothold: Foothold) -> bool:
+        return any(foothold in each.met for each in self.flights)
+
     def comes_near(self, target: "Target") -> bool:
         return any(each.peak <= target.lowest and meet(each.air, target.points) for each in self.flights)
 

@@ -80,6 +80,11 @@ class Outlook:
             self._ranges[option, goes_on] = found
         return self._ranges[option, goes_on]
 
+    def direct(self, option: Option, pause: Pause) -> Range:
+        """With only the flights that take no ladder, wall or the like."""
+        found = self.range(option, pause)
+        return found._replace(flights=found.flights[: len(self.takeoffs)])
+
     def widest(self, means: Means, pause: Pause, goes_on: bool = False) -> Range:
         """With the same gates open, every ability, and luck."""
         return self.range(Option(means._replace(kit=self._most), self.has_luck or means.any_gate), pause, goes_on)

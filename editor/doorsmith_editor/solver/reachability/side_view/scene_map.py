@@ -60,6 +60,11 @@ class SceneMap:
         for foothold, region in self.region_of.items():
             self.regions[region].append(foothold)
 
+    def region_at(self, point: Point) -> int | None:
+        """None unless the player stands on a ledge there."""
+        foothold = self.footholds.at(point)
+        return self.region_of[foothold] if foothold else None
+
     def marks_of(self, region: int) -> frozenset[Mark]:
         return self.regions[region][0].marks
 
