@@ -12,7 +12,7 @@ from doorsmith.model.project.project import read_project
 from doorsmith.recordings.recording import read_recording
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
-from support.games import contents, walk
+from support.games import contents, heard, walk
 from support.presenting import Player
 from support.readers import FROZEN
 
@@ -22,6 +22,11 @@ def frozen(tmp_path):
     return shutil.copytree(FROZEN, tmp_path / "frozen")
 
 
+@pytest.fixture
+def mechanics(tmp_path):
+    return shutil.copytree(FROZEN.with_name("mechanics-1"), tmp_path / "mechanics")
+
+
 @pytest.mark.parametrize(
     ("folder", "expected"),
     [
@@ -29,6 +34,7 @@ def frozen(tmp_path):
         ("format-1-adventure", "6537a6a3f1cd0598"),
         ("save-2", "70ba00744fa39029"),
         ("input-1", "8ef6edec784233fa"),
+        ("mechanics-1", "ee744383f888de99"),
     ],
 )
 def test_nobody_has_changed_them(folder, expected):
@@ -38,7 +44,9 @@ def test_nobody_has_changed_them(folder, expected):
     assert digest.hexdigest()[:16] == expected
 
 
-def test_the_project_opens_with_every_value(frozen, cli):
+@pytest.mark.parametrize("folder", ["format-1", "mechanics-1"])
+def test_the_project_opens_with_every_value(tmp_path, cli, folder):
+    frozen = shutil.copytree(FROZEN.with_name(folder), tmp_path / "frozen")
     project = read_project(frozen / "project")
     held = {source.path: source.full_model().stored() for source in project.sources()}
     assert held == {name: json.loads(data) for name, data in contents(frozen / "project").items() if ".json" in name}
@@ -105,3 +113,33 @@ def test_the_recording_replays(frozen, cli):
     assert len(recording.steps) > 1000
     status, report, _ = cli("play", frozen / "export", "--headless", "--replay", frozen / "grotto.recording", "--json")
     assert (status, report["scene"], report["differs_at"]) == (0, "grotto", None)
+
+
+@pytest.mark.parametrize("game", ["project", "export"])
+def test_a_save_made_in_a_jump_and_a_wait_goes_on_to_the_win(mechanics, game):
+    with Run(open_game(mechanics / game), host=desktop_host(FileStorage(mechanics / "saves"))) as run:
+        walk(run, "load 1")
+        player, ferry = run.game.player, run.game.scene.find("ferry")
+        assert (*player.position, player.velocity.y) == pytest.approx((11.2068, 3.1045, -8.4776), abs=1e-4)
+        assert ferry.position.x == pytest.approx(12.2752, abs=1e-4)
+        walk(run, "wait 330; expect not has('coin') and health(player) == 4; wait 10; expect count('coin') == 3")
+        walk(run, "use east; use stall; sell gem; buy bomb; buy heart; close shop; expect max_health(player) == 6")
+        walk(run, "apply bomb to 7.5,2.5; hook post; apply bow to toad; expect cleared(); use crown")
+        assert heard(run, "game.won")
+
+
+def test_an_export_keeps_its_skin_and_its_map(mechanics):
+    exported, compiled = open_game(mechanics / "export"), open_game(mechanics / "project")
+    assert exported.game.skin == compiled.game.skin
+    assert exported.read_asset("assets/frame.png") == compiled.read_asset("assets/frame.png")
+    assert [room.size for room in exported.map_rooms.values()] == [(30, 8), (22, 6)]
+    with Run(exported) as run:
+        player = Player(run)
+        player.tap("M")
+        assert any(text.startswith("Cliff") for text in player.texts())
+
+
+@pytest.mark.parametrize("game", ["project", "export"])
+def test_a_recording_of_platforms_items_and_a_shop_replays(mechanics, cli, game):
+    status, report, _ = cli("play", mechanics / game, "--headless", "--replay", mechanics / "crown.recording", "--json")
+    assert (status, report["scene"], report["differs_at"]) == (0, "keep", None)
