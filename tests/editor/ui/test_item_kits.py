@@ -96,10 +96,10 @@ def test_a_chain_is_drawn_to_the_hook_and_a_pot_over_the_head(game):
     assert pot[1] < hero[1] - 16
 
 
-def test_the_solver_rules_nothing_out_where_a_bomb_is_needed(game):
+def test_the_solver_wins_where_a_bomb_is_needed(game):
     add_kits(game, bomb_bag=1, bomb=1).add("hall", thing("rock", "cracked_rock", 6.5, 5.5))
     game.set(goal="not alive('rock') and scene() == 'hall'")
-    assert solved(game).winnable is None
+    assert solved(game).winnable is True
 
 
 def test_the_solver_allows_for_upgraded_health(game):
