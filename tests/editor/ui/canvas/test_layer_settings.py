@@ -40,3 +40,11 @@ def test_a_pattern_is_sized_in_one_scene_and_outlasts_a_resize(editor, hall):
     assert "cuts off 1 painted cell" in editor.workspace.toast.text()
     editor.keys("Ctrl+Z")
     assert hall.grids["sky"].rows() == before
+
+
+def test_a_size_can_be_taken_off_a_layer_that_no_longer_repeats(editor, hall):
+    press(editor, editor.field("pattern", QCheckBox))
+    editor.scroll_to(editor.field("repeat"))
+    editor.choose("repeat", "None")
+    press(editor, editor.field("pattern", QCheckBox))
+    assert (hall.model.layers[0].repeat, hall.grids["sky"].cells.shape) == ("none", (8, 11))

@@ -47,7 +47,7 @@ class ScenePage(InspectorPage):
             zone and zone.id,
             (shape := self._toolbox.state.shape_in(self._scene)) and shape.id,
             self._scene.model.movement == "platformer",
-            layer and (layer.id, layer.title, layer.shared, layer.repeat == "none"),
+            layer and (layer.id, layer.title, layer.shared, any(layer.repeats), any(layer.repeats) or bool(layer.size)),
             [name for name in self._scene.model.props if name not in self._scene.model.fields],
             [(name, each.without("default")) for name, each in self._scene.model.fields.items()],
             self._scene.model.systems,
@@ -101,15 +101,19 @@ class ScenePage(InspectorPage):
 
         form.add_section(layer_heading(layer), "The layer that is chosen in the Layers panel.")
         if layer.shared:
-            note = "Shared: these settings hold in every scene. For this scene alone, add a layer with + below."
+            note = "Shared: these settings hold in every scene. For this scene alone, add a layer of its own."
             form.add_wide(named(label(note, "dim", wrap=True), "shared layer"))
         set_layer = partial(layer_edits.set_layer, self.document, self._scene)
         self.add_fields(form, current, set_layer, "depth opacity parallax repeat")
-        if layer.repeat != "none":
+        repeats = any(layer.repeats)
+        if repeats or layer.size:  # a size outlasts the repeating, and still bounds what can be painted
             cells = field_editor(FieldScope(self.session), Layer, "size", always_set=True)
             pattern = OptionalEditor(cells, painted_size, "What is painted")
             tip = "The columns and rows that repeat in this scene, from the top left. More leave a gap between copies."
-            form.add_row("pattern", "Pattern size", pattern, Binding(lambda: current().size, set_pattern), tip)
+            binding = Binding(lambda: current().size, set_pattern)
+            caption, tip = ("Pattern size", tip) if repeats else ("Size", field_description(Layer, "size"))
+            form.add_row("pattern", caption, pattern, binding, tip)
+        if repeats:
             self.add_fields(form, current, set_layer, "drift")
 
     def _add_map(self, form: Form) -> None:
