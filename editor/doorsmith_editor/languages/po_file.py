@@ -174,6 +174,8 @@ def read_po(data: bytes, file: str, code: str) -> PoFile:
             raise _error(
                 file, f"line {line_number}", "a plural needs msgid_plural, then msgstr[0], msgstr[1] and so on"
             )
+        if not (entry.source or entry.obsolete or entry.context):
+            raise _error(file, f"line {line_number}", "there are two headers, each with an empty msgid; delete one")
         if not entry.obsolete and starts.setdefault(entry.key, line_number) != line_number:
             cause = f"{entry.source!r} is also at line {starts[entry.key]}; delete one of the two"
             raise _error(file, f"line {line_number}", cause)

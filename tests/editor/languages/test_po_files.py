@@ -163,6 +163,7 @@ def test_a_file_that_is_up_to_date_is_left_as_its_program_saved_it(game, cli):
         ('msgid "a"\nmsgstr "b"\n\nmsgid "c"\n', "line 4: the file is cut short"),
         ('msgid "a"\nmsgid "b"\nmsgstr ""\n', "line 2: this is out of place"),
         ('msgid "a"\nmsgstr "b"\n\nmsgid "a"\nmsgstr "c"\n', "line 4: 'a' is also at line 1"),
+        ('msgid ""\nmsgstr "Language: es\\n"\n\nmsgid ""\nmsgstr "Language: fr\\n"\n', "there are two headers"),
         ('msgid "a"\nmsgid_plural "b"\nmsgstr[1] "c"\n', "line 1: a plural needs"),
         ('<<<<<<< HEAD\nmsgid "a"\nmsgstr "b"\n', "line 1: this is a conflict marker"),
         ('msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=exit();"\n', "line 2: Plural-Forms cannot be used"),
