@@ -32,7 +32,7 @@ class WelcomePage(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.cards = {name: _card(*card, actions[name]) for name, card in _CARDS.items()}
         self.recents = named(QListWidget(), "recents")
-        self.recents.setFixedSize(360, 360)
+        self.recents.setFixedSize(360, 320)
         self.recents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recents.setCursor(Qt.CursorShape.PointingHandCursor)
         self.recents.itemClicked.connect(self._choose)
@@ -49,9 +49,9 @@ class WelcomePage(QWidget):
         self.tutorial.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tutorial.clicked.connect(actions["tutorial"].trigger)
         page = column(
-            None, row(logo, labels, None, self.tutorial, spacing=20), row(start, recent, spacing=48), None, spacing=36
+            None, row(logo, labels, None, self.tutorial, spacing=20), row(start, recent, spacing=48), None, spacing=24
         )
-        self.setLayout(row(None, page, None, margins=(24, 24, 24, 24)))
+        self.setLayout(row(None, page, None, margins=(24, 12, 24, 12)))
         self.toast = Toast(self)
 
     def show_recents(self, folders: list[Path]) -> None:
@@ -73,7 +73,7 @@ def _card(title: str, detail: str, icon: str, action: QAction) -> QPushButton:
     card = named(QPushButton(), "card")
     card.setAccessibleName(title)
     card.setCursor(Qt.CursorShape.PointingHandCursor)
-    card.setFixedSize(370, 64)
+    card.setFixedSize(370, 56)
     card.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     picture = QToolButton()  # a label would keep its colour when the theme changes
     picture.setIcon(theme.icon(icon, theme.ACCENT))
