@@ -10,6 +10,7 @@ from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.links.edge_doors import entities_with_edge_doors
 from doorsmith_editor.project.terrain.terrain_edits import redraw_all
 from doorsmith_editor.shuffle.places import marked_places
+from doorsmith_editor.solver.solving import solve
 
 
 @pytest.fixture(scope="module")
@@ -74,3 +75,11 @@ def test_its_tour_wins(folder):
     with HeadlessRun(folder) as play:
         play.tour(*(folder / "tours/win.tour").read_text("utf-8").splitlines())
         assert (len(play.events("game.won")), play.events("respawn")) == (1, [])
+
+
+@pytest.mark.slow
+def test_the_solver_proves_it_winnable_and_free_of_traps_with_no_tour_to_help(folder):
+    verdict = solve(Document.open(folder).compiler.whole_game(), seconds=600)
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, False), verdict.reason
+    held = [len(stage.abilities) for stage in verdict.stages]
+    assert (held[0], held[-1], held) == (0, 4, sorted(held))

@@ -53,6 +53,7 @@ def test_a_pipe_gets_utf_8(tmp_path):
     assert "Замок 城" in subprocess.run(command, capture_output=True, env=environment, check=False).stdout.decode()
 
 
+@pytest.mark.slow
 def test_the_samples_tour_wins_it_from_an_export_with_the_project_gone(cli, tmp_path):
     cli("new", tmp_path / "sample", "--template", "sample")
     shutil.copy(tmp_path / "sample/tours/win.tour", tmp_path)

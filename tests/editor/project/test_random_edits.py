@@ -169,6 +169,7 @@ def test_undoing_all_gives_the_first_bytes_and_redoing_all_the_last(sample, tmp_
     assert contents(folder) == last
 
 
+@pytest.mark.slow
 def test_a_rename_never_breaks_a_reference(sample, tmp_path, cli):
     folder, dice = shutil.copytree(sample, tmp_path / "game"), random.Random(0)
     document = Document.open(folder)

@@ -157,6 +157,7 @@ def test_out_of_budget_is_undecided_and_fails(game, cli):
     assert (status, report["winnable"], "budget" in report["reason"]) == (1, None, True)
 
 
+@pytest.mark.slow
 def test_the_sample_is_winnable_with_no_trap_and_its_tour_wins(tmp_path):
     create_project(tmp_path / "sample", "sample")
     build = Compiler(read_project(tmp_path / "sample")).whole_game()

@@ -76,6 +76,7 @@ def assert_as_from_nothing(project, tmp_path):
     assert contents(tmp_path / "out") == contents(tmp_path / "fresh")
 
 
+@pytest.mark.slow
 def test_after_one_edit_of_the_sample_only_that_scene_is_read_and_rebuilt(sample, export, cli, tmp_path, monkeypatch):
     export(sample)
     file, read, real = sample / "scenes/house.json", [], SceneSource.read

@@ -163,6 +163,7 @@ def test_cells_are_not_merged_into_a_scene_that_the_other_side_resized():
     assert "size" in merged(base, {"size": [3, 1], "walls": [".#."]}, base | {"walls": ["##"]})[0]
 
 
+@pytest.mark.slow
 def test_two_branches_merge_in_git_as_if_one_person_had_done_both(tmp_path, cli):
     create_project(folder := tmp_path / "my game", "sample")
 

@@ -18,7 +18,7 @@ def recording(kind):
             note(self, " ".join([who, name, *(each.id for each in given if isinstance(each, Scene))]))
         return record
     for name in dir(kind):
-        if name == "start" or name.startswith("on_"): setattr(kind, name, hook(name))
+        if name == "start" or (name.startswith("on_") and name != "on_draw_hud"): setattr(kind, name, hook(name))
     return kind
 @recording
 class W1(WorldSystem): pass

@@ -75,6 +75,8 @@ class SideViewRegions(Division):
     def crossings(self, action: PlayerAction, source: int, there: Division, entrance: int) -> list[Crossing]:
         if not isinstance(there, SideViewRegions) or entrance not in there.layout.entrances:
             return []
+        if source not in self.sources[action]:  # as in dying
+            return []
         if (key := (action, source, there, entrance)) not in self._crossings:
             why = self.sources[action][source]
             proven = there.steps.links[Standing.PROVEN]
