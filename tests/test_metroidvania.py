@@ -79,7 +79,7 @@ def test_its_tour_wins(folder):
 
 @pytest.mark.slow
 def test_the_solver_proves_it_winnable_and_free_of_traps_with_no_tour_to_help(folder):
-    verdict = solve(Document.open(folder).compiler.whole_game(), seconds=600)
+    verdict = solve(Document.open(folder).compiler.whole_game(), seconds=240)
     assert (verdict.winnable, verdict.can_get_stuck) == (True, False), verdict.reason
     held = [len(stage.abilities) for stage in verdict.stages]
     assert (held[0], held[-1], held) == (0, 4, sorted(held))

@@ -126,3 +126,20 @@ def test_a_drop_through_the_floor_is_a_trap_unless_there_is_a_way_back_up(game, 
         scene="vault",
     )
     assert answers(game) == (True, is_trap)
+
+
+def test_a_tour_sets_off_the_trigger_that_brings_a_boss_before_it_fights(game):
+    hero(game, attack={}, health={})
+    game.set(goal="not alive('rat')")
+    rule = {"on": "area.entered", "do": [{"latch": "in"}]}
+    trigger = thing("trigger", None, 7.5, 2.5, body={"size": [7, 3], "trigger": True}, rules=[rule])
+    rat = thing("rat", "moth", 5.5, 3.5, health={"most": 1}, follow={"latch": "in", "present": "while on"})
+    level(game, "############ #..........# #..........# #.@........# ############", trigger, rat)
+    assert answers(game) == (True, False)
+
+
+def test_a_jump_may_go_through_a_trigger_that_hangs_over_a_chasm(game):
+    rule = {"on": "area.entered", "do": [{"latch": "in"}]}
+    game.set(goal="has('gem') and latch('in')")
+    level(game, chasm(3), thing("trigger", None, 5.5, 3, body={"size": [0.25, 6], "trigger": True}, rules=[rule]))
+    assert answers(game) == (True, True)

@@ -50,6 +50,8 @@ class PlayerAction:
     """The one that is pressed or released."""
     abilities: frozenset[str] = frozenset()
     """The gated ones that it takes."""
+    sets_off: tuple[SolverEntity, ...] = ()
+    """The triggers that lie on its way."""
 
 
 def actions_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Iterator[PlayerAction]:

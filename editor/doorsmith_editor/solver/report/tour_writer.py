@@ -63,9 +63,9 @@ class _Writer:
         has_walked = False
         for index, move in enumerate(plan):
             action = move.action
-            avoided = self._to_avoid(move, action.entity)
+            avoided = self._to_avoid(move, action.entity, *action.sets_off)
             for stop in self._stops_before(move):
-                lines += [TourLine(each, index) for each in (*self._to_avoid(move, None), _step_to(stop))]
+                lines += [TourLine(each, index) for each in (*self._to_avoid(move), _step_to(stop))]
             game = self._carry_out(move)
             if game is None or action.steps is None:
                 raise Unplayable(index)
@@ -183,12 +183,12 @@ class _Writer:
             else:
                 yield game
 
-    def _to_avoid(self, move: Move, target: SolverEntity | None) -> list[str]:
+    def _to_avoid(self, move: Move, *wanted: SolverEntity | None) -> list[str]:
         """What the bot might brush on its way, and so do what the plan does not."""
         scene = move.action.scene
         names = []
         for kind, entity, _ in self._graph.scene_regions[scene].areas:
-            if kind == "touch" and entity is not target and not entity.parts.door:  # it avoids doors anyway
+            if kind == "touch" and entity not in wanted and not entity.parts.door:  # it avoids doors anyway
                 trial = PlayerAction("touch", scene, partial(interactions.touch_and_leave, entity), ())
                 if any(map(self._changes_anything, self._every_way(trial))):
                     names.append(f"avoid {entity.tour_name}")

@@ -9,6 +9,7 @@ import numpy as np
 from doorsmith.physics.box import Point
 from doorsmith_editor.solver.actions import interactions
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
+from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
 from doorsmith_editor.solver.model.arrivals import Arrival
 from doorsmith_editor.solver.model.memory import require
@@ -47,6 +48,9 @@ class Guards:
 
         def run(game: RuleInterpreter) -> None:
             require(has_means(game))
+            if triggers and action.kind not in ("walk", "touch"):  # a tour walks into the trigger first
+                text = f"the player may set off {triggers[0].title}, and act, in one jump"
+                game.assume(game.scene.assume(text, triggers[0], Chance.UNLIKELY))
             for trigger in triggers:
                 if not means.any_gate or game.memory.choose([None, None]):
                     interactions.touch_and_leave(trigger, game)
@@ -57,7 +61,7 @@ class Guards:
                 if game.arrival is None and not has_means(game):  # the way back has shut behind the player
                     game.arrival = Arrival(action.scene, points, in_flight_at=action.entity)
 
-        return replace(action, run=run, abilities=means.kit)
+        return replace(action, run=run, abilities=means.kit, sets_off=tuple(triggers))
 
     def _points_near(self, action: PlayerAction, means: Means) -> Iterator[Point]:
         """From which it can be done, no more than half a tile apart."""
