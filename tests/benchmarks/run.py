@@ -15,6 +15,7 @@ CASES = {
     "crowds": ("tick", "frame"),
     "editing": ("pan", "stroke", "graph", "pauses", "sample_memory"),
     "files": ("tiled", "start", "export", "growth"),
+    "solving": ("metroidvania", "rooms", "reach"),
     "browsers": ("browser",),
 }
 MODULE_OF = {case: module for module, cases in CASES.items() for case in cases}
