@@ -65,6 +65,7 @@ def _words(text):
 
 def translate_all(game):
     def foreign(source):
+        source = re.sub(r"\{\w+\|\w+\}", "{ж|жж}", source)  # the forms of one plural among several
         return _LETTERS_OR_BRACES.sub(lambda found: found[0] if found[0][0] in "{}" else "ж" * len(found[0]), source)
 
     translate(game, "bg", {})
