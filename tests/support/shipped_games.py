@@ -77,10 +77,11 @@ def found_by_probe(done):
 
 
 def runtime_modules():
-    """All but the browser's back end."""
+    """All but the browser's back end, and the drawing of Aseprite files, which an export has as PNGs."""
+    left_out = ("doorsmith.backends.web", "doorsmith.model.io.aseprite.drawing", "doorsmith.model.io.aseprite.sheet")
     runtime = Path(__file__).parents[2] / "runtime"
     names = (".".join(file.relative_to(runtime).with_suffix("").parts) for file in runtime.rglob("*.py"))
-    return {name.removesuffix(".__init__") for name in names if not name.startswith("doorsmith.backends.web")}
+    return {name.removesuffix(".__init__") for name in names if not name.startswith(left_out)}
 
 
 def size_of(folder):

@@ -26,6 +26,7 @@ from support.shipped_games import (
     running,
     runtime_modules,
     size_of,
+    until,
 )
 from support.windows_programs import identity
 
@@ -91,7 +92,7 @@ def test_a_pin_on_the_task_bar_starts_the_game_although_it_names_python(wine, de
 def test_with_no_console_a_start_up_error_is_shown_in_a_box(wine, desktop, program, copy, lost):
     (copy.parent / lost).unlink()
     with clicked(wine, program, copy) as game:
-        assert desktop.wait_for(TITLE)[1] < 200
+        until(lambda: desktop.wait_for(TITLE)[1] < 200)  # a box is shown, and then fitted to its text
         desktop.xdotool("key", "Return")
         assert game.wait(60) == 1
 
