@@ -12,6 +12,7 @@ from doorsmith.banks.compiler import Compiler
 from doorsmith.model.project.project import read_project
 from doorsmith.testing import HeadlessRun
 from doorsmith_editor.project.storage.new_project import create_project
+from doorsmith_editor.solver.reach.ledges import Status
 from doorsmith_editor.solver.solving import solve
 from doorsmith_editor.ui.reach.overlay import ReachOverlay
 from support.games import Folder, thing
@@ -54,16 +55,16 @@ def metroidvania(scratch):
 
 
 def rooms(scratch):
-    large, usual = (side_view_game(scratch / str(count), count, 32, 14) for count in (100, 10))
+    large, usual = (side_view_game(scratch / str(count), count, 32, 14, ledges=5) for count in (100, 10))
     ours, theirs = (json.loads(python(_SOLVE, folder)) for folder in (large, usual))
     yield Row("`solve`, 100 side-view rooms", "10 rooms", ours[0], theirs[0], 12)
     yield Row("`solve`, peak memory", "10 rooms", ours[1], theirs[1], 12, "MB")
 
 
 def reach(scratch):
-    open_project(editor := new_editor(scratch), side_view_game(scratch / "reach", 1, 64, 36), "s0")
+    open_project(editor := new_editor(scratch), side_view_game(scratch / "reach", 1, 64, 36, ledges=90), "s0")
     editor.workspace.tabs.canvas.setFocus()
-    editor.keys("Shift+J", "W")
+    editor.keys("W")
     overlay = editor.workspace.session.findChild(ReachOverlay)
 
     def wait(is_done):
@@ -71,13 +72,13 @@ def reach(scratch):
             QApplication.processEvents()
 
     def measure():
-        wait(lambda: not overlay.busy)
+        """The overlay is off during the stroke, or its work would be counted as the stroke's."""
         rest(1)
-        before = overlay.reach
         stroke = timed(editor.drag, *(editor.cell(20 + step, 5) for step in range(8)))
-        shown = timed(wait, lambda: overlay.reach is not before)
+        shown = timed(editor.keys, "Shift+J") + timed(wait, lambda: overlay.reach is not None)
         settled = shown + timed(wait, lambda: not overlay.busy)
-        editor.keys("Ctrl+Z")
+        assert list(overlay.reach.ledges.statuses.values()).count(Status.REACHED) > 20
+        editor.keys("Shift+J", "Ctrl+Z")
         return stroke, shown, settled
 
     ((stroke, shown, settled),) = in_turn(5, measure)
@@ -85,7 +86,7 @@ def reach(scratch):
     yield Row("The same, with every ledge settled", "the stroke", settled, stroke, 5)
 
 
-def side_view_game(path, count, width, height):
+def side_view_game(path, count, width, height, ledges):
     """A row of rooms, each with ledges at random above its floor. The gem is in the last."""
     game = Folder(path)
     hero(game, abilities={"air_jump": {"when": "has('wings')"}})
@@ -93,7 +94,7 @@ def side_view_game(path, count, width, height):
     for number in range(count):
         dice = random.Random(number)
         rows = [["."] * width for _ in range(height - 1)] + [["#"] * width]
-        for _ in range(width * height // 80):
+        for _ in range(ledges):
             x, y = dice.randrange(4, width - 8), height - 1 - 3 * dice.randint(1, height // 3 - 1)
             rows[y][x : x + 4] = "####"
         rows[-2][2] = "@"
