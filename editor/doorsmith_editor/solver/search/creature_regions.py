@@ -53,8 +53,8 @@ def divide_by_creatures(
     creatures = [each for each in scene.entities.values() if _is_plain(world, each) and not comes_and_goes(each)]
     if not 0 < len(creatures) <= _MOST_CREATURES or scene.walls.size > _MOST_CELLS or visits.is_walked:
         return None
-    mine = world.player.body
-    if not geometry_of(world.build, scene).is_plain or (mine and mine.mask is not None):
+    player_body = world.player.body
+    if not geometry_of(world.build, scene).is_plain or (player_body and player_body.mask is not None):
         return None
     fixed = fixed_boxes(world, scene, comes_and_goes)
     ranges = [found for each in creatures if (found := range_of(scene, each, fixed, FaceStep in facts.action_kinds))]

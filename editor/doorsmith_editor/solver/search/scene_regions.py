@@ -1,6 +1,6 @@
 """Dividing a scene into regions. One that is seen from above is divided here."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 
 from doorsmith.physics.box import Box, Point
@@ -9,7 +9,7 @@ from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.interpreter.interpreter import RuleInterpreter
-from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
+from doorsmith_editor.solver.model.entities import SolverScene
 from doorsmith_editor.solver.model.memory import require
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.regions import Area, RegionGraph
@@ -63,7 +63,7 @@ class SceneRegions(Division):
         scene: SolverScene,
         areas: Sequence[Area],
         actions: Sequence[PlayerAction],
-        comes_and_goes: Callable[[SolverEntity], bool],
+        comes_and_goes: ComesAndGoes,
         *,
         solids: Sequence[Box] = (),
         outlines: Sequence[Box] = (),

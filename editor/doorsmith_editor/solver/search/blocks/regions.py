@@ -32,7 +32,7 @@ from doorsmith_editor.solver.search.visits import Visits
 
 PUSH = "block"
 """The kind of the actions that push one."""
-_GUESSES = ("push", "weight", "puzzle")
+_APPROXIMATE_KINDS = ("push", "weight", "puzzle")
 """The kinds of action that stand for the blocks where they are not followed."""
 _MOST_CLASSES = 4000
 _MOST_KINDS = 200
@@ -51,7 +51,7 @@ def divide_by_blocks(
     """None where the blocks cannot be followed."""
     if not can_follow(world, scene, visits, comes_and_goes) or any(area.kind == "hazard" for area in areas):
         return None
-    actions = [each for each in actions if each.kind not in _GUESSES]
+    actions = [each for each in actions if each.kind not in _APPROXIMATE_KINDS]
     base = SceneRegions(world, scene, areas, actions, comes_and_goes, outlines=outlines_of(scene), merges=False)
     walks = [(each.source, each.target) for each in base.walks]
     # What is aimed from a point may meet a block on its way.
@@ -180,7 +180,7 @@ class BlockRegions(Division):
     def _add_classes(self) -> None:
         graph, base, classes = self.puzzle.graph, self.puzzle.base, self.classes
         text = "a block may be pushed from off its middle, or the player may get into a gate while it slides"
-        tricky = self._scene.assume(text, self.puzzle.blocks[0], Chance.UNLIKELY)
+        unsure_push = self._scene.assume(text, self.puzzle.blocks[0], Chance.UNLIKELY)
         self.sources = {action: {} for action in base.sources}
         seen: set[tuple[object, ...]] = set()
         for number, ((_, part), here) in enumerate(zip(graph.nodes, classes, strict=True)):
@@ -193,30 +193,35 @@ class BlockRegions(Division):
                 if (link.what is not QUIET or there != here) and (key := (here, there, link.what)) not in seen:
                     seen.add(key)
                     what = link.what
-                    why = (None if what.is_sure else tricky) if isinstance(what, Push) else self._walks[what].why
+                    why = (None if what.is_sure else unsure_push) if isinstance(what, Push) else self._walks[what].why
                     self.walks.append(Walk(here, there, self.action_of(number, link), why))
         self.all_regions = list(self._examples)
 
     def _add_entrances(self) -> None:
         puzzle, scene = self.puzzle, self._scene
         self.entrances = {arrival: len(self._examples) + at for at, arrival in enumerate(puzzle.arrivals, 1)}
-        either = scene.assume("the player may arrive in one part of it or in another")
-        lost = scene.assume("blocks may leave the player no room where they arrive", None, Chance.UNMODELLED)
+        unsure_part = scene.assume("the player may arrive in one part of it or in another")
+        no_room = scene.assume("blocks may leave the player no room where they arrive", None, Chance.UNMODELLED)
         examples = {kind: blocks for blocks, kind in reversed(self._kinds.items())}
         for kind, blocks in sorted(examples.items()):
             loaded = [each for each in scene.plates if each in loaded_plates(blocks)]
-            finding = PlayerAction("landing", scene.id, partial(_find, self._fact, kind, loaded), ("wait 2",))
+            arrive = PlayerAction("landing", scene.id, partial(_arrive, self._fact, kind, loaded), ("wait 2",))
             for arrival, nodes in puzzle.entries[blocks].items():
                 source = self.entrances[arrival]
                 found = {None if each is None else self.classes[each]: each for each in nodes}
                 for there, node in found.items():
                     if there is None or node is None:
-                        self.walks.append(Walk(source, source, finding, lost))
+                        self.walks.append(Walk(source, source, arrive, no_room))
                         continue
                     if landing := puzzle.base.landings.get(puzzle.graph.nodes[node].part.region):
                         self.landings[there] = landing
                     self.walks.append(
-                        Walk(source, -there if landing else there, finding, either if found.keys() - {there} else None)
+                        Walk(
+                            source,
+                            -there if landing else there,
+                            arrive,
+                            unsure_part if found.keys() - {there} else None,
+                        )
                     )
 
 
@@ -238,7 +243,7 @@ def _push(
             walks[event].action.run(game)
 
 
-def _find(fact: Fact, kind: int, loaded: Sequence[SolverEntity], game: RuleInterpreter) -> None:
+def _arrive(fact: Fact, kind: int, loaded: Sequence[SolverEntity], game: RuleInterpreter) -> None:
     """The player arrives, and finds an arrangement of one kind."""
     require(game.memory.read(fact) == (kind or None))
     for plate in loaded:
