@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import get_args
 
 from doorsmith.core.problems import InputError, Problem, suggestion
-from doorsmith_editor.exchange.importers.common.source import ImportOffer, ImportOptions, Role
+from doorsmith_editor.exchange.importers.common.source import ImportOffer, ImportOptions, Meaning, Role
 
 
 def chosen_options(flags: Namespace, offer: ImportOffer) -> ImportOptions:
@@ -24,7 +24,13 @@ def chosen_options(flags: Namespace, offer: ImportOffer) -> ImportOptions:
     choices = dict.fromkeys(flags.yes, True) | dict.fromkeys(flags.no, False)
     for key in choices:
         require(key, [each.key for each in offer.choices], "choice")
-    return ImportOptions(roles, choices, flags.movement)
+    markers = {}
+    tiles = offer.markers(ImportOptions(choices=choices).over(offer).choices) if flags.marker else ()
+    for key, _, meaning in (flag.rpartition("=") for flag in flags.marker):
+        require(meaning, get_args(Meaning), "meaning")
+        require(key, [each.key for each in tiles], "marker tile")
+        markers[key] = meaning
+    return ImportOptions(roles, choices, flags.movement, markers)
 
 
 def describe_offer(offer: ImportOffer, chosen: ImportOptions) -> str:
@@ -34,4 +40,6 @@ def describe_offer(offer: ImportOffer, chosen: ImportOptions) -> str:
     lines += [f"--role {f'{kind.name}={options.roles[kind.name]}'!r}  ({kind.count})" for kind in offer.kinds]
     for choice in offer.choices:
         lines.append(f"--{'yes' if options.choices[choice.key] else 'no'} {choice.key!r}  ({choice.heading})")
+    for tile in offer.markers(options.choices):
+        lines.append(f"--marker {f'{tile.key}={options.markers.get(tile.key, tile.meaning)}'!r}")
     return "\n".join(lines)

@@ -118,8 +118,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     target = import_.add_mutually_exclusive_group(required=True)
     target.add_argument("-o", "--output", type=Path, metavar="DIR", help=_PROJECT_HELP)
     target.add_argument("--list", action="store_true", help="only list the file's types and choices, with the guesses")
-    roles = "what a type's objects become: none, door, pickup, player or place"
+    roles = "what a type's objects become: none, door, pickup, player, place, wall, platform, ladder or hazard"
     import_.add_argument("--role", action="append", default=[], metavar="TYPE=ROLE", help=roles)
+    meanings = "what a marker tile is: block, shape, one-way, slope-up, slope-down, ladder, hazard, water or none"
+    import_.add_argument("--marker", action="append", default=[], metavar="TILE=MEANING", help=meanings)
     import_.add_argument("--yes", action="append", default=[], metavar="CHOICE", help="turn on a choice of --list")
     import_.add_argument("--no", action="append", default=[], metavar="CHOICE", help="turn one off")
     import_.add_argument("--movement", choices=("top-down", "platformer", "grid"), help="how the player moves")

@@ -95,7 +95,10 @@ def plan_import(
     earlier = past.record if past else None
     before = earlier.options if earlier else ImportOptions()
     options = ImportOptions(
-        {**before.roles, **options.roles}, {**before.choices, **options.choices}, options.movement or before.movement
+        {**before.roles, **options.roles},
+        {**before.choices, **options.choices},
+        options.movement or before.movement,
+        {**before.markers, **options.markers},
     ).over(reader.offer)
     imported = convert(file, reader, options, ImportBuilder(project, earlier, others))
     sources: list[Source[Any]] = [*imported.tilesets, *imported.terrains, *imported.archetypes, *imported.scenes]

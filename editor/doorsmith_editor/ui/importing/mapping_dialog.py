@@ -10,9 +10,20 @@ from doorsmith_editor.exchange.importers.apply_import import ImportOf, ImportTar
 from doorsmith_editor.exchange.importers.common.records import PastImport
 from doorsmith_editor.exchange.importers.common.source import ImportOffer, ImportOptions
 from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.ui.importing.marker_tiles import MarkerTiles
 from doorsmith_editor.ui.widgets.basic import column, label, named, row
 
-_ROLES = {"none": "Plain entity", "door": "Door", "pickup": "Key or pickup", "player": "Player start", "place": "Place"}
+_ROLES = {
+    "none": "Plain entity",
+    "door": "Door",
+    "pickup": "Key or pickup",
+    "player": "Player start",
+    "place": "Place",
+    "wall": "Wall",
+    "platform": "One-way platform",
+    "ladder": "Ladder",
+    "hazard": "Hazard",
+}
 _MOVEMENTS = {"top-down": "Top-down", "platformer": "Platformer", "grid": "A cell at a time"}
 _MAX_NAME_LENGTH = 40
 _MAX_LIST_HEIGHT = 400
@@ -41,6 +52,9 @@ class MappingDialog(QDialog):
         self._movement = _combo("The player moves", _MOVEMENTS)
         self._roles = {kind.name: _combo(kind.name, _ROLES) for kind in offer.kinds}
         self._choices = {x.key: named(QCheckBox(x.label.replace("&", "&&")), x.key) for x in offer.choices}
+        self._markers = MarkerTiles(offer, self)
+        for tick in self._choices.values():
+            tick.clicked.connect(lambda: self._markers.show_tiles(self.options.choices))
         self._about = label("", "dim", True)
         self._target = named(QComboBox(), "Import as")
         self._target.addItems([_target_title(each) for each in self._targets])
@@ -57,7 +71,9 @@ class MappingDialog(QDialog):
         form.addRow(label("Import as"), self._target)
         form.addRow(label("The player moves"), self._movement)
         questions = self._questions(offer)
-        self.setLayout(column(self._about, settings, questions, buttons, spacing=12, margins=(18, 16, 18, 16)))
+        self.setLayout(
+            column(self._about, settings, questions, self._markers, buttons, spacing=12, margins=(18, 16, 18, 16))
+        )
         form.setRowVisible(self._target, len(self._targets) > 1)
         questions.setVisible(bool(offer.kinds or offer.choices))
         self.setMinimumWidth(max(560, self.minimumSizeHint().width()))
@@ -68,6 +84,7 @@ class MappingDialog(QDialog):
             {name: box.currentData() for name, box in self._roles.items()},
             {key: box.isChecked() for key, box in self._choices.items()},
             self._movement.currentData(),
+            self._markers.meanings,
         )
 
     @property
@@ -85,6 +102,7 @@ class MappingDialog(QDialog):
             box.setCurrentIndex(box.findData(options.roles[name]))
         for key, tick in self._choices.items():
             tick.setChecked(options.choices[key])
+        self._markers.show_tiles(options.choices, options.markers)
 
     def _questions(self, offer: ImportOffer) -> QScrollArea:
         grid = QGridLayout(page := QWidget())

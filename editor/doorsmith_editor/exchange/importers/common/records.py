@@ -15,7 +15,7 @@ from doorsmith.model.project.project import ProjectSource, read_source
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.base import FileModel
 from doorsmith_editor.exchange.importers.common.fingerprints import MapFingerprint
-from doorsmith_editor.exchange.importers.common.source import SINGLE_MAP, ImportOptions, Movement, Role
+from doorsmith_editor.exchange.importers.common.source import SINGLE_MAP, ImportOptions, Meaning, Movement, Role
 from doorsmith_editor.project.document.naming import slug, unique_name
 
 
@@ -29,6 +29,7 @@ class ImportRecord(FileModel):
     roles: dict[str, Role] = Field(default_factory=dict)
     choices: dict[str, bool] = Field(default_factory=dict)
     movement: Movement | None = None
+    markers: dict[str, Meaning] = Field(default_factory=dict)
     ids: dict[str, str] = Field(default_factory=dict)
     """What each of the source's ids became."""
     origins: dict[str, str] = Field(default_factory=dict)
@@ -38,7 +39,7 @@ class ImportRecord(FileModel):
 
     @property
     def options(self) -> ImportOptions:
-        return ImportOptions(self.roles, self.choices, self.movement)
+        return ImportOptions(self.roles, self.choices, self.movement, self.markers)
 
     def ids_of(self, kind: str) -> dict[str, str]:
         """The ids of one kind, such as "scene", by the source's id."""

@@ -3,10 +3,12 @@
 Source ids are the other editor's own, and must be the same when a changed file is read again.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
+
+from PIL import Image
 
 from doorsmith.model.components.entity import Archetype
 from doorsmith.model.components.sprite import Sprite
@@ -20,7 +22,7 @@ SINGLE_MAP = "map"
 
 Vector = tuple[float, float]
 Movement = Literal["top-down", "platformer", "grid"]
-Role = Literal["none", "door", "pickup", "player", "place"]
+Role = Literal["none", "door", "pickup", "player", "place", "wall", "platform", "ladder", "hazard"]
 """What the objects of a type become.
 
 - none: entities that block nothing. Points become places.
@@ -29,7 +31,10 @@ Role = Literal["none", "door", "pickup", "player", "place"]
 - pickup: gives the item that a value named like "item" or "type" names, or else one named after the type.
 - player: a place that is the scene's spawn. The game starts in the first level that has one.
 - place: a named point.
+- wall, platform, ladder, hazard: collision, in the shape that they were drawn in. Readers convert these themselves.
 """
+Meaning = Literal["block", "shape", "one-way", "slope-up", "slope-down", "ladder", "hazard", "water", "none"]
+"""What a tile of a collision layer does. "shape" blocks as it is drawn, and a slope goes up or down to the right."""
 
 
 @dataclass(frozen=True)
@@ -62,12 +67,25 @@ class ImportQuestion:
 
 
 @dataclass(frozen=True)
+class MarkerTile:
+    """A tile that a collision layer uses."""
+
+    key: str
+    """Its tileset's name and its id there, as in --marker collision/3=ladder."""
+    picture: Image.Image
+    meaning: Meaning
+    """The guess."""
+
+
+@dataclass(frozen=True)
 class ImportOffer:
     """The options that a file has, each with a guessed default."""
 
     kinds: Sequence[ObjectType] = ()
     choices: Sequence[ImportQuestion] = ()
     movement: Movement = "top-down"
+    markers: Callable[[Mapping[str, bool]], Sequence[MarkerTile]] = lambda choices: ()
+    """The tiles of the collision layers, given the answers that say which layers those are."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +95,8 @@ class ImportOptions:
     roles: Mapping[str, Role] = field(default_factory=dict)
     choices: Mapping[str, bool] = field(default_factory=dict)
     movement: Movement | None = None
+    markers: Mapping[str, Meaning] = field(default_factory=dict)
+    """By `MarkerTile.key`. A tile that is not here has its guessed meaning."""
 
     def over(self, offer: ImportOffer) -> "ImportOptions":
         """These options with the offer's defaults filled in, and without any that the offer does not have."""
@@ -84,6 +104,7 @@ class ImportOptions:
             {kind.name: self.roles.get(kind.name, kind.role) for kind in offer.kinds},
             {choice.key: self.choices.get(choice.key, choice.default) for choice in offer.choices},
             self.movement or offer.movement,
+            self.markers,
         )
 
 
