@@ -299,6 +299,8 @@ class Canvas(Viewport):
             camera = (min(max(x, 0), width), min(max(y, 0), height))
             chunks = partial(canvas_scene.parallax.lay_out, camera=camera, in_place=painted.id if painted else None)
         self._session.art_cache.draw_scene(painter, view, canvas_scene.tiles, canvas_scene.sprite_batch, True, chunks)
+        if any(layer.markers for layer in self.scene.model.layers):
+            self._session.art_cache.draw_tiles(painter, view, canvas_scene.tiles, "markers")
         if tool_state.show_grid:
             scene_overlays.draw_grid(painter, view, canvas_scene, self._grid_layer(), self.zoom)
 

@@ -68,6 +68,8 @@ class Layer(ProjectLayer):
     """Columns and rows. Enough to cover the scene if not given."""
     backdrop: Boolean = False
     """Whether it is a picture behind the scene. It is drawn as any layer is, but not by `render --tiles-only`."""
+    markers: Boolean = False
+    """Whether only the editor draws it, over all else. Its tiles still block, and their surfaces still act."""
     drawn_by: tuple[Name, Name] | None = None
     """The terrain, and the art of it, whose rules redraw this layer wherever the terrain is painted."""
     rows: tuple[str, ...] = ()

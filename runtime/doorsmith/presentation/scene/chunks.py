@@ -17,13 +17,14 @@ from doorsmith.presentation.scene.tile_catalogue import TileCatalogue, TilePictu
 CHUNK_SIZE = 256
 """The side of a chunk's image, in pixels."""
 
-LayerSet = Literal["below", "ground", "above", "tiles"]
+LayerSet = Literal["below", "ground", "above", "tiles", "markers"]
 """Which layers a chunk holds:
 
 - below: the background, and all layers that are not above the entities;
 - ground: the same, less the layers that are sorted among the entities;
 - above: the layers above the entities;
-- tiles: all layers but backdrops, with no background.
+- tiles: all layers but backdrops, with no background;
+- markers: the layers that only the editor draws, which are in none of the others.
 """
 _DEPTHS: dict[LayerSet, tuple[str, ...]] = {
     "below": ("below", "sorted"),
@@ -92,6 +93,8 @@ class TileChunk:
 
 
 def holds_layer(layers: LayerSet, layer: Layer) -> bool:
+    if layer.markers or layers == "markers":
+        return layer.visible and layer.markers and layers == "markers"
     return layer.visible and layer.depth in _DEPTHS[layers] and not (layer.backdrop and layers == "tiles")
 
 

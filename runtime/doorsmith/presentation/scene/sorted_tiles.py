@@ -37,7 +37,7 @@ def lay_out_sorted_tiles(tiles: TileLayout, view: View, time_ms: int | None) -> 
     pictures: list[TilePicture] = []
     tables = []
     for layer, grid in tiles.tilemap.layers:
-        if layer.depth == "sorted" and layer.visible:
+        if layer.depth == "sorted" and layer.visible and not layer.markers:
             if (found := _layer_tiles(tiles, layer, grid, view, time_ms)) is None:
                 return None
             tables.append((found.picture_indices + len(pictures), found.boxes, found.opacities, found.depths))

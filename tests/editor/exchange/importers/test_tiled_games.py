@@ -151,12 +151,6 @@ def test_a_terrain_of_sides_redraws_as_it_was_stored_and_still_blocks(tiled, doc
     assert {name: grid.rows() for name, grid in scene.grids.items()} == before
 
 
-def test_collision_layers_become_walls(tiled):
-    boxes = '<objectgroup name="Solid"><object x="0" y="8" width="16" height="8"/></objectgroup>'
-    scene = tiled.run(tiled.layer("0,0,1,0,0,0", 'name="Collision" visible="0"') + boxes).scenes[0]
-    assert (scene.full_model().walls, scene.model.entities) == (("..#", "##."), ())
-
-
 def test_keys_named_in_another_script_stay_apart(tiled, cli, tmp_path):
     body = (
         tiled_object(1, "Player", 24)

@@ -53,8 +53,8 @@ def test_animations_and_collision_shapes(tiled):
     project = tiled.save(imported)
     tilesets = project.tilesets_by_id()
     assert [(frame.tile, frame.ms) for frame in tilesets["land"].info(1, 0).frames] == [((1, 0), 50), ((2, 1), 70)]
-    assert project.find_scene("map").tilemap(project.game.model).blocked(tilesets)[0].tolist() == [False, True, False]
-    assert any("whole cell" in note for note in imported.notes)
+    assert [shape.points for shape in tilesets["land"].info(2, 0).shapes] == [((0, 4), (8, 4), (8, 8), (0, 8))]
+    assert tilesets["land"].info(3, 0) is None
 
 
 def test_a_second_map_reuses_the_tileset_and_gets_a_numbered_name(tiled):

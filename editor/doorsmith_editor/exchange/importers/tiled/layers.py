@@ -1,7 +1,7 @@
 """Turning a map's tile layers into a scene's."""
 
 import math
-import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,13 +11,22 @@ from doorsmith.model.map.tiles import FLIPS, Cells, Tile, TileGrid, unique_codes
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith.model.schema.base import MAX_SIDE
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder, display_name
+from doorsmith_editor.exchange.importers.common.roles import words_of
 from doorsmith_editor.exchange.importers.common.spawn_point import start_rank
-from doorsmith_editor.exchange.importers.tiled.parse.document import GID_BITS, MAX_MAP_CELLS, MapLayer, TiledMap, Vector
-from doorsmith_editor.exchange.importers.tiled.tilesets import TiledTilesetConverter
+from doorsmith_editor.exchange.importers.tiled.collision_layers import is_markers
+from doorsmith_editor.exchange.importers.tiled.parse.document import (
+    GID_BITS,
+    MAX_MAP_CELLS,
+    MapLayer,
+    TiledMap,
+    TiledTileset,
+    Vector,
+)
+from doorsmith_editor.exchange.importers.tiled.tilesets import TiledSheet
 from doorsmith_editor.project.document.naming import slug, unique_name
 
 _MAX_LAYERS = 256
-_OVERHEAD = re.compile(r"(over|overhead|above|foreground)([\W_\d].*)?", re.IGNORECASE)
+_OVERHEAD = {"over", "overhead", "overplayer", "above", "aboveplayer", "foreground", "fg", "canopy"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +78,9 @@ class MapFrame:
         return (pixels[0] - left) / self.tile_size, (pixels[1] - top) / self.tile_size
 
 
-def drawn_layers(source: TiledMap, frame: MapFrame, builder: ImportBuilder) -> list[tuple[MapLayer, Layer]]:
+def drawn_layers(
+    source: TiledMap, frame: MapFrame, choices: Mapping[str, bool], builder: ImportBuilder
+) -> list[tuple[MapLayer, Layer]]:
     """The tile and image layers, each with its settings in the scene. Raises `InputError`."""
     drawn = [layer for layer in source.layers if layer.kind == "tiles" or layer.image]
     if len(drawn) > _MAX_LAYERS or sum(x.kind == "tiles" for x in drawn) * math.prod(frame.cells) > MAX_MAP_CELLS:
@@ -77,8 +88,9 @@ def drawn_layers(source: TiledMap, frame: MapFrame, builder: ImportBuilder) -> l
         raise source.origin.error(cause, "import-limit")
     for layer in source.layers:
         _note_losses(layer, builder)
-    overhead = _overhead_layers(source.layers)
-    _note_draw_order(source, overhead, builder)
+    art = [layer for layer in source.layers if not is_markers(layer, choices)]
+    overhead = _overhead_layers(art)
+    _note_draw_order(source, art, overhead, builder)
     models: list[Layer] = []
     for layer in drawn:
         key = f"layer:{source.name}/{layer.id}"
@@ -87,7 +99,10 @@ def drawn_layers(source: TiledMap, frame: MapFrame, builder: ImportBuilder) -> l
         # Only an id that is Tiled's own, and not repeated, tells a renamed layer from a new one.
         if layer.id and sum(other.id == layer.id for other in drawn) == 1:
             free = builder.remember(key, builder.earlier_ids.get(key, free))
-        models.append(_layer_model(layer, free, frame, layer in overhead))
+        model = _layer_model(layer, free, frame, layer in overhead)
+        if layer not in art:
+            builder.note("Marker layers are drawn only in the editor", repr(layer.name))
+        models.append(model if layer in art else model.changed(markers=True))
     return list(zip(drawn, models, strict=True))
 
 
@@ -116,7 +131,7 @@ def _layer_model(layer: MapLayer, layer_id: str, frame: MapFrame, overhead: bool
 
 
 def _overhead_layers(layers: list[MapLayer]) -> list[MapLayer]:
-    """The top tile layers that are above every layer with sprites or a start, or whose names say they are overhead."""
+    """The tile layers above every sprite and start, and those from the first whose name says that it is overhead."""
     actors = [
         index
         for index, layer in enumerate(layers)
@@ -127,12 +142,16 @@ def _overhead_layers(layers: list[MapLayer]) -> list[MapLayer]:
     # Actors under even the lowest layer say nothing of depth; following them would hide the player under the ground.
     ground = next((index for index in tile_layers if not layers[index].image), len(layers))
     top_actors = actors[-1] if actors and actors[-1] > ground else len(layers)
-    overhead = []
-    for index in reversed(tile_layers[1:]):
-        if index < top_actors and not _OVERHEAD.fullmatch(layers[index].name):
-            break
-        overhead.append(layers[index])
-    return overhead
+    named = (index for index in tile_layers[1:] if _is_named_overhead(layers[index]))
+    first = min(top_actors, next(named, len(layers)))
+    return [layers[index] for index in tile_layers[1:] if index >= first]
+
+
+def _is_named_overhead(layer: MapLayer) -> bool:
+    names = [words_of(name) for name in (layer.name, *layer.groups)]
+    if any(words and words[0] in _OVERHEAD and words[1:2] not in (["ground"], ["floor"]) for words in names):
+        return True
+    return any(value is True and "".join(words_of(name)) in _OVERHEAD for name, value in layer.properties.items())
 
 
 def layer_gids(layer: MapLayer, area: CellRect, builder: ImportBuilder) -> Cells:
@@ -149,7 +168,11 @@ def layer_gids(layer: MapLayer, area: CellRect, builder: ImportBuilder) -> Cells
 
 
 def tile_grid(
-    gids: Cells, layer: MapLayer, source: TiledMap, sheets: TiledTilesetConverter, builder: ImportBuilder
+    gids: Cells,
+    layer: MapLayer,
+    source: TiledMap,
+    sheet_of: Callable[[TiledTileset], TiledSheet | None],
+    builder: ImportBuilder,
 ) -> TileGrid:
     grid = TileGrid(gids)
     has_flips = gids.max(initial=0) > GID_BITS
@@ -158,7 +181,7 @@ def tile_grid(
     codes = np.zeros(len(used), np.uint32)
     for index, gid in enumerate(used.tolist()):
         found = source.gid_table.find(gid)
-        if found and (sheet := sheets.of(found[0], layer.tint)) and found[1] in sheet.positions:
+        if found and (sheet := sheet_of(found[0])) and found[1] in sheet.positions:
             try:
                 codes[index] = grid.code(Tile(sheet.tileset.id, *sheet.positions[found[1]]))
             except ValueError as error:
@@ -173,7 +196,7 @@ def tile_grid(
 def _note_losses(layer: MapLayer, builder: ImportBuilder) -> None:
     losses = {
         "Image layers with no image were left out": layer.kind == "image" and not layer.image,
-        "Parallax was left out of": layer.parallax,
+        "Parallax was left out of": layer.parallax != (1, 1),
         "Blend modes were left out of": layer.blended,
         "Layer properties were left out of": layer.properties,
         "Groups were flattened into their layers": layer.kind == "group",
@@ -184,9 +207,9 @@ def _note_losses(layer: MapLayer, builder: ImportBuilder) -> None:
             builder.note(text, repr(layer.name))
 
 
-def _note_draw_order(source: TiledMap, overhead: list[MapLayer], builder: ImportBuilder) -> None:
+def _note_draw_order(source: TiledMap, art: list[MapLayer], overhead: list[MapLayer], builder: ImportBuilder) -> None:
     sprites_below = False
-    for layer in source.layers:
+    for layer in art:
         sprites_below |= layer.visible and any(one.gid for one in layer.objects)
         if layer in overhead:
             builder.note("These layers are drawn above the player and all other entities", repr(layer.name))

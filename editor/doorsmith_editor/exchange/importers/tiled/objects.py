@@ -156,8 +156,6 @@ class _ObjectConverter:
             and item.layer is not self._top_layer,
             "Rotated tile objects are drawn upright": item.is_drawn and turned,
             "Translucent tile objects are drawn opaque": item.is_drawn and source.opacity * item.layer.opacity < 1,
-            "Tile objects do not block, whatever their tile's collision shape": item.definition
-            and item.definition.shapes,
             "Text objects are not drawn; their words are in the prop 'text'": source.shape == "text",
             "Shapes that are not upright rectangles have the box around them as their body": not source.gid
             and source.shape != "text"

@@ -2,24 +2,32 @@
 
 import math
 import zlib
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from PIL import Image
-
-from doorsmith.model.map.tiles import MAX_INDEX
+from doorsmith.model.map.polygons import Polygon
 from doorsmith.model.map.tileset import TileFrame, TileInfo, Tileset
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder, display_name
+from doorsmith_editor.exchange.importers.common.collision import tile_fields
 from doorsmith_editor.exchange.importers.common.images import DecodedImage, Rect, pack
+from doorsmith_editor.exchange.importers.common.source import Meaning
+from doorsmith_editor.exchange.importers.tiled.collision_layers import TileId
 from doorsmith_editor.exchange.importers.tiled.parse.document import (
     UNTINTED,
     ImageFile,
-    MapObject,
     TileDefinition,
     TiledTileset,
     Tint,
 )
+from doorsmith_editor.exchange.importers.tiled.pictures import TilePictures
+from doorsmith_editor.exchange.importers.tiled.tile_collision import marker_collision, own_collision
 from doorsmith_editor.project.document.naming import slug
+
+_MAX_SHAPES = 64
+_SMALL_TILESET = 256
+"""A copy for collision layers gives a meaning to all the tiles of one this small, and else only to those in use."""
 
 Position = tuple[int, int]
 
@@ -36,38 +44,56 @@ class TiledSheet:
         return self.tileset.rect(*self.positions[tile_id])
 
 
+@dataclass(frozen=True)
+class TileUse:
+    """How an import's maps use their tiles, which decides the collision that those get."""
+
+    grids: Mapping[TiledTileset, set[Position]] = field(default_factory=dict)
+    """The sizes of the cells that each tileset is painted on."""
+    off_grid: Collection[TileId] = ()
+    on_collision_layers: Collection[TileId] = ()
+    meanings: Mapping[str, Meaning] = field(default_factory=dict)
+    """The user's, for marker tiles."""
+
+
 class TiledTilesetConverter:
     """Converts each tileset once."""
 
-    def __init__(self, builder: ImportBuilder) -> None:
+    def __init__(self, builder: ImportBuilder, pictures: TilePictures, use: TileUse) -> None:
+        self.pictures = pictures
         self._builder = builder
-        self._sheets: dict[tuple[TiledTileset, Tint], TiledSheet | None] = {}
-        self._pictures: dict[ImageFile, DecodedImage] = {}
+        self._use = use
+        self._sheets: dict[tuple[TiledTileset, Tint, Meaning | None], TiledSheet | None] = {}
 
-    def of(self, source: TiledTileset, tint: Tint = UNTINTED) -> TiledSheet | None:
-        """The converted tileset, or None if it has no tiles. Raises `InputError`."""
-        if (source, tint) not in self._sheets:
+    def of(self, source: TiledTileset, tint: Tint = UNTINTED, markers: Meaning | None = None) -> TiledSheet | None:
+        """The converted tileset, or None if it has no tiles. Raises `InputError`.
+
+        `markers` asks for the copy that collision layers of that meaning use, since its tiles may be art elsewhere.
+        """
+        if (key := (source, tint, markers)) not in self._sheets:
             sheet = (
                 self._from_sheet(source, source.image, tint) if source.image else self._from_collection(source, tint)
             )
             if sheet:
-                sheet.tileset = self._builder.add_tileset(self._with_special_tiles(source, sheet), sheet.key)
+                tileset = self._with_special_tiles(source, sheet, markers)
+                if markers:
+                    name = f"{tileset.title[:170]} {'markers' if markers == 'block' else f'{markers} markers'}"
+                    tileset = tileset.changed(id=slug(name, "markers"), name=name)
+                    sheet.key = sheet.key and f"{sheet.key}/{markers}"
+                sheet.tileset = self._builder.add_tileset(tileset, sheet.key)
                 self._note_losses(source)
             else:
                 self._builder.note("Tilesets with no tiles were left out", repr(source.name))
-            self._sheets[source, tint] = sheet
-        return self._sheets[source, tint]
+            self._sheets[key] = sheet
+        return self._sheets[key]
+
+    def marker_collision(self, tile: TileId, of_layer: Meaning) -> dict[Meaning, list[Polygon]]:
+        picture = self.pictures.tile(*tile)
+        return marker_collision(*tile, picture, of_layer, self._use.meanings) if picture else {}
 
     def _from_sheet(self, source: TiledTileset, image: ImageFile, tint: Tint) -> TiledSheet:
-        picture = self.picture(image)
-        columns, rows = (
-            (length - source.margin + source.spacing) // (side + source.spacing)
-            for length, side in zip(picture.pixels.size, source.tile_size, strict=True)
-        )
-        if min(columns, rows) < 1:
-            raise source.origin.error(f"its image, {image.file}, is smaller than one tile")
-        if max(columns, rows) > MAX_INDEX + 1:
-            raise source.origin.error(f"a tileset can have at most {MAX_INDEX + 1} columns and rows", "import-limit")
+        picture = self.pictures.image(image)
+        columns, rows = self.pictures.sheet_size(source, image)
         if source.columns and source.columns != columns:
             self._builder.note(
                 f"The tileset {source.name!r} was saved with {source.columns} columns but its image now has {columns},"
@@ -79,7 +105,7 @@ class TiledTilesetConverter:
         return TiledSheet(tileset, {index: (index % columns, index // columns) for index in range(columns * rows)})
 
     def _from_collection(self, source: TiledTileset, tint: Tint) -> TiledSheet | None:
-        parts = {index: self._part(tile, tile.image) for index, tile in sorted(source.tiles.items()) if tile.image}
+        parts = self.pictures.tiles(source)
         if not parts:
             return None
         try:
@@ -97,23 +123,6 @@ class TiledTilesetConverter:
             tiles = {_key(position): TileInfo(rect=rect) for position, rect in zip(positions, rects, strict=True)}
             tileset = tileset.changed(tiles=tiles)
         return TiledSheet(tileset, dict(zip(parts, positions, strict=True)), tileset.id + layout)
-
-    def _part(self, tile: TileDefinition, image: ImageFile) -> Image.Image:
-        pixels = self.picture(image).pixels
-        x, y, width, height = tile.crop
-        right = min(x + (width or pixels.width), pixels.width)
-        bottom = min(y + (height or pixels.height), pixels.height)
-        if right <= x or bottom <= y:
-            raise tile.origin.error(f"its rectangle lies outside its image, {image.file}")
-        if max(right - x, bottom - y) > 4096:
-            raise tile.origin.error("a tile can be at most 4096 pixels a side", "import-limit")
-        return pixels.crop((x, y, right, bottom))
-
-    def picture(self, image: ImageFile) -> DecodedImage:
-        if image not in self._pictures:
-            picture = DecodedImage.decode(image.data, image.file)
-            self._pictures[image] = picture.keyed(image.colour_key) if image.colour_key else picture
-        return self._pictures[image]
 
     def _tileset(
         self, source: TiledTileset, stem: str, picture: DecodedImage, tile_size: Position, tint: Tint, layout: str = ""
@@ -133,22 +142,42 @@ class TiledTilesetConverter:
         )
         return tileset.changed(offset=source.offset) if any(source.offset) else tileset
 
-    def _with_special_tiles(self, source: TiledTileset, sheet: TiledSheet) -> Tileset:
+    def _with_special_tiles(self, source: TiledTileset, sheet: TiledSheet, markers: Meaning | None) -> Tileset:
         tiles = dict(sheet.tileset.tiles)
-        for tile_id, tile in sorted(source.tiles.items()):
-            if tile_id in sheet.positions and (fields := self._special_fields(source, sheet, tile_id, tile)):
+        marked = set[int]()
+        if markers:
+            is_small = len(sheet.positions) <= _SMALL_TILESET
+            marked = {each for each in sheet.positions if is_small or (source, each) in self._use.on_collision_layers}
+        for tile_id in sorted(marked | source.tiles.keys() & sheet.positions.keys()):
+            tile = source.tiles.get(tile_id)
+            is_marked = markers and tile_id in marked
+            collision = (
+                self.marker_collision((source, tile_id), markers or "block") if is_marked else own_collision(tile)
+            )
+            fields = self._collision_fields((source, tile_id), sheet, collision)
+            if fields := fields | (self._special_fields(source, sheet, tile) if tile else {}):
                 key = _key(sheet.positions[tile_id])
-                tiles[key] = tiles.get(key, TileInfo()).changed(**fields)
+                tiles[key] = tiles[key].changed(**fields) if key in tiles else TileInfo(**fields)
         return sheet.tileset.changed(tiles=tiles) if tiles else sheet.tileset
 
-    def _special_fields(
-        self, source: TiledTileset, sheet: TiledSheet, tile_id: int, tile: TileDefinition
-    ) -> dict[str, object]:
-        fields: dict[str, object] = {}
-        if shapes := [shape for shape in tile.shapes if shape.points or all(shape.size)]:
-            fields["solid"] = True
-            if not any(_fills(shape, sheet.rect(tile_id)) for shape in shapes):
-                self._builder.note("A tile with a collision shape blocks its whole cell, in", repr(source.name))
+    def _collision_fields(
+        self, tile: TileId, sheet: TiledSheet, collision: dict[Meaning, list[Polygon]]
+    ) -> dict[str, Any]:
+        source, tile_id = tile
+        size = sheet.rect(tile_id)[2:]
+        fills_cell = self._use.grids.get(source, set()) <= {size} and not any(source.offset)
+        on_grid = fills_cell and tile not in self._use.off_grid and len(collision) == 1
+        fields: dict[str, Any] = {}
+        for meaning, shapes in collision.items():
+            more: dict[str, Any] = tile_fields(meaning, shapes, size, on_grid)
+            fields |= more | ({"shapes": fields.get("shapes", []) + more["shapes"]} if "shapes" in more else {})
+        if len(fields.get("shapes", ())) > _MAX_SHAPES:
+            self._builder.note(f"Tiles with over {_MAX_SHAPES} shapes or edges lost the rest, in", repr(source.name))
+            del fields["shapes"][_MAX_SHAPES:]
+        return fields
+
+    def _special_fields(self, source: TiledTileset, sheet: TiledSheet, tile: TileDefinition) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
         frames = [
             TileFrame(tile=sheet.positions[shown], ms=max(1, ms))
             for shown, ms in tile.frames
@@ -171,8 +200,3 @@ class TiledTilesetConverter:
 
 def _key(position: Position) -> str:
     return f"{position[0]},{position[1]}"
-
-
-def _fills(shape: MapObject, rect: Rect) -> bool:
-    edges = zip(shape.position, shape.size, rect[2:], strict=True)
-    return shape.shape == "rectangle" and all(start <= 0 and start + length >= side for start, length, side in edges)

@@ -87,6 +87,8 @@ class TiledTileset:
     anchor: Vector
     """The point of a tile object that its position names, as a share of its size."""
     scales_to_grid: bool
+    keeps_aspect: bool
+    """Whether a tile that is drawn at another size is fitted inside it, and not stretched."""
     wang_sets: list[WangSet]
     properties: Properties
     image: ImageFile | None
@@ -150,9 +152,15 @@ class MapLayer:
     opacity: float
     offset: Vector
     tint: Tint
-    parallax: bool
+    parallax: Vector
     blended: bool
     properties: Properties
+    type: str = ""
+    """What Tiled calls its class."""
+    groups: tuple[str, ...] = ()
+    """The names of the groups around it, the outermost first."""
+    draws_by_index: bool = False
+    """Whether its objects are drawn in their order, and not from the top down."""
     chunks: list[Chunk] = field(default_factory=list)
     objects: list[MapObject] = field(default_factory=list)
     image: ImageFile | None = None
@@ -170,6 +178,7 @@ class TiledMap:
     tile_size: tuple[int, int]
     infinite: bool
     render_order: str
+    parallax_origin: Vector
     background: tuple[int, int, int] | None
     properties: Properties
     gid_table: GidTable

@@ -57,6 +57,7 @@ class _MapReader:
             tile_size=(root.integer("tilewidth", None, 1, 1024), root.integer("tileheight", None, 1, 1024)),
             infinite=self._infinite,
             render_order=root.get("renderorder", "right-down"),
+            parallax_origin=(root.number("parallaxoriginx", 0), root.number("parallaxoriginy", 0)),
             background=root.colour("backgroundcolor"),
             properties=read_properties(root),
             gid_table=self._gid_table,
@@ -144,9 +145,11 @@ def _layer_settings(node: XmlNode) -> MapLayer:
         opacity=node.number("opacity", 1, 0, 1) * (int(digits[:-6] or "ff", 16) / 255),
         offset=(node.number("offsetx", 0), node.number("offsety", 0)),
         tint=tint or UNTINTED,
-        parallax=(node.number("parallaxx", 1), node.number("parallaxy", 1)) != (1, 1),
+        parallax=(node.number("parallaxx", 1), node.number("parallaxy", 1)),
         blended=node.get("mode", "normal") != "normal",
         properties=read_properties(node),
+        type=node.get("class").strip(),
+        draws_by_index=node.get("draworder") == "index",
     )
 
 
@@ -155,6 +158,9 @@ def _with_group_settings(group: MapLayer, layer: MapLayer) -> MapLayer:
     return replace(
         layer,
         tint=(red, green, blue),
+        parallax=(group.parallax[0] * layer.parallax[0], group.parallax[1] * layer.parallax[1]),
+        properties=group.properties | layer.properties,
+        groups=(*group.groups, group.name),
         visible=group.visible and layer.visible,
         opacity=group.opacity * layer.opacity,
         offset=(group.offset[0] + layer.offset[0], group.offset[1] + layer.offset[1]),

@@ -92,6 +92,7 @@ class LinkedFiles:
             offset=(x, y),
             anchor=_ANCHORS.get(node.get("objectalignment"), _ANCHORS["bottomleft"]),
             scales_to_grid=node.get("tilerendersize") == "grid",
+            keeps_aspect=node.get("fillmode") == "preserve-aspect-fit",
             wang_sets=read_wang_sets(node),
             properties=read_properties(node),
             image=image,

@@ -1,0 +1,74 @@
+"""What each tile does to the player: by its own shapes and properties, or as a tile of a collision layer."""
+
+from collections.abc import Mapping
+
+from PIL import Image
+
+from doorsmith.model.map.polygons import Polygon
+from doorsmith_editor.exchange.importers.common.collision_names import meaning_of_name, meaning_of_properties
+from doorsmith_editor.exchange.importers.common.outlines import picture_outline, simple_shapes, upright_box
+from doorsmith_editor.exchange.importers.common.source import Meaning
+from doorsmith_editor.exchange.importers.tiled.geometry import exact_outline
+from doorsmith_editor.exchange.importers.tiled.parse.document import MapObject, TileDefinition, TiledTileset
+
+_PLAIN_COLOURS = 3
+_THIN = 1 / 3
+
+
+def marker_key(tileset: TiledTileset, tile_id: int) -> str:
+    return f"{tileset.name}/{tile_id}"
+
+
+def meaning_of_shape(shape: MapObject) -> Meaning | None:
+    return meaning_of_properties(shape.kind, shape.properties) or meaning_of_name(shape.name)
+
+
+def own_collision(tile: TileDefinition | None) -> dict[Meaning, list[Polygon]]:
+    """A tile's shapes, by what they do. An empty list stands for the whole tile."""
+    if tile is None or not (tile.shapes or tile.kind or tile.properties):
+        return {}
+    stated = meaning_of_properties(tile.kind, tile.properties)
+    found: dict[Meaning, list[Polygon]] = {}
+    for shape in tile.shapes:
+        if parts := simple_shapes(exact_outline(shape, (0, 0)), shape.shape != "polyline"):
+            meaning = meaning_of_shape(shape) or stated or "block"
+            found.setdefault("shape" if meaning == "block" else meaning, []).extend(parts)
+    return found or ({stated: []} if stated else {})
+
+
+def guess_meaning(tile: TileDefinition | None, picture: Image.Image, of_layer: Meaning) -> Meaning:
+    """For a tile on a collision layer. `of_layer` is what that layer's name says."""
+    if of_layer != "block":
+        return of_layer
+    if own := own_collision(tile):
+        return next(iter(own))
+    if not (outline := picture_outline(picture)):
+        return "block"
+    if (box := upright_box(outline)) is None:
+        return "shape"
+    is_ledge = box[:3] == (0, 0, picture.width) and box[3] <= _THIN * picture.height
+    # Art that falls short of its cell, such as a fence, is meant to block the cell.
+    return "block" if not looks_like_marker(picture) else "one-way" if is_ledge else "shape"
+
+
+def marker_collision(
+    tileset: TiledTileset, tile_id: int, picture: Image.Image, of_layer: Meaning, chosen: Mapping[str, Meaning]
+) -> dict[Meaning, list[Polygon]]:
+    """Like `own_collision`, for a tile on a collision layer."""
+    tile = tileset.tiles.get(tile_id)
+    own = own_collision(tile)
+    meaning = chosen.get(marker_key(tileset, tile_id)) or guess_meaning(tile, picture, of_layer)
+    if own and meaning == next(iter(own)) and any(own.values()):
+        return own
+    shapes = [shape for each in own.values() for shape in each]
+    if not shapes and meaning in ("shape", "one-way") and (outline := picture_outline(picture)):
+        box = upright_box(outline)
+        # Only a platform's top edge counts, and the solver and the bot are quicker with whole cells.
+        shapes = [] if meaning == "one-way" and box and box[:3] == (0, 0, picture.width) else [outline]
+    return {meaning: shapes}
+
+
+def looks_like_marker(picture: Image.Image) -> bool:
+    """Whether it is translucent all over, or has only a few flat colours."""
+    histogram = picture.getchannel("A").histogram()
+    return not histogram[255] or picture.getcolors(_PLAIN_COLOURS) is not None
