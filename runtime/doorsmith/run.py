@@ -215,8 +215,9 @@ class Run:
                 self._between_ticks()
             else:
                 self._play(seconds)
-            with self.timings.of("update"):
-                self._update_presentation(seconds)
+            self.timings.start()
+            self._update_presentation(seconds)
+            self.timings.lap("update")
 
     def retry(self) -> None:
         """Load again after a `failure`. Raises `RuntimeError` if there is none."""
@@ -319,16 +320,19 @@ class Run:
         self._between_ticks()
 
     def _begin_step(self, screen_seconds: float | None = None) -> Controls | None:
-        with self.timings.of("recording"):
-            return self.observer.before(self.input.take(), screen_seconds) if self.observer else self.input.take()
+        self.timings.start()
+        controls = self.observer.before(self.input.take(), screen_seconds) if self.observer else self.input.take()
+        self.timings.lap("recording")
+        return controls
 
     def _end_step(self) -> None:
-        with self.timings.of("rules"):
-            self.context.flush()
-            self.mechanics.check_goal()
+        self.timings.start()
+        self.context.flush()
+        self.mechanics.check_goal()
+        self.timings.lap("rules")
         if self.observer:
-            with self.timings.of("recording"):
-                self.observer.after()
+            self.observer.after()
+            self.timings.lap("recording")
         self._between_ticks()
 
     def _play(self, seconds: float) -> None:
@@ -352,17 +356,25 @@ class Run:
         if (controls := self._begin_step()) is None:
             return
         context.controls = self.mechanics.allowed_input(controls)
-        context.state.tick += 1
-        world.columns.previous[: len(world.slots)] = world.columns.position[: len(world.slots)]
-        for name, phase in self.phases.items():
-            with world.phase(name), self.timings.of(name):
-                phase(TICK, context.state.tick)
+        tick = context.state.tick = context.state.tick + 1
+        world.columns.previous[...] = world.columns.position
+        lap = self.timings.lap
+        with world.phase("a tick"):
+            for name, phase in self.phases.items():
+                world.running_phase = name
+                phase(TICK, tick)
+                lap(name)
         self._end_step()
         if context.controls.pressed and not (context.covered or self.holding):  # a script may have its own menu
             self.menus.open_pressed(context.controls.pressed)
 
     def _between_ticks(self) -> None:
         self._apply_deferred()
+        if self.saving.busy or self.context.state.pending is not None:
+            self._serve_requests()
+        self.menus.sync()
+
+    def _serve_requests(self) -> None:
         self.saving.serve()
         if not self.saving.loading:
             transitions_begun = self.director.transitions_begun
@@ -371,7 +383,6 @@ class Run:
             if self.director.transitions_begun != transitions_begun:
                 self._apply_deferred()
             self.saving.serve()  # a cut is over already, and what its hooks asked for must come before the next tick
-        self.menus.sync()
 
     def _apply_deferred(self) -> None:
         if not self.director.changing_scene:

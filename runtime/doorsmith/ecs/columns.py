@@ -1,5 +1,7 @@
 """The hot data of every entity, as arrays indexed by slot, so that it can be stepped and drawn in bulk."""
 
+from typing import Any, cast
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,7 +10,10 @@ Slots = NDArray[np.intp]
 
 
 class Columns:
-    """One array for each field. `grow` replaces the arrays, so keep none across the creation of an entity."""
+    """One array for each field. `grow` replaces the arrays, so keep none across the creation of an entity.
+
+    Some also have a memory view, through which one value is read or written several times as fast.
+    """
 
     def __init__(self, capacity: int) -> None:
         self.active = np.zeros(capacity, np.bool_)
@@ -43,20 +48,41 @@ class Columns:
         """Whether it only wanders, so that its AI can be updated in bulk from the columns."""
         self.roam = np.zeros((capacity, 6))
         """How it wanders: its home's x and y, its radius and speed, whether it falls, and its longest sleep."""
+        self.revision = 0
+        """Whoever writes `active`, `order`, `family` or a body's columns raises it, so that lists can be kept."""
+        self._make_views()
 
     def __len__(self) -> int:
         return len(self.active)
 
     def grow(self) -> None:
-        for name, column in vars(self).items():
+        for name, column in self._arrays().items():
             setattr(self, name, np.concatenate((column, np.zeros_like(column))))
+        self._make_views()
 
     def clear(self, slots: list[int]) -> None:
         rows = np.array(slots, np.intp)
-        for column in vars(self).values():
+        for column in self._arrays().values():
             column[rows] = 0
+        self.revision += 1
 
     def copy(self, sources: list[int], slots: Slots) -> None:
         rows = np.array(sources, np.intp)
-        for column in vars(self).values():
+        for column in self._arrays().values():
             column[slots] = column.take(rows, axis=0)
+
+    def _arrays(self) -> dict[str, NDArray[Any]]:
+        return {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
+
+    def _make_views(self) -> None:
+        self.x, self.y = _views(self.position)
+        self.previous_x, self.previous_y = _views(self.previous)
+        self.vx, self.vy = _views(self.velocity)
+        self.half_width, self.half_height = _views(self.half)
+        self.is_active = self.active.data
+        self.turns = self.facing.data
+        self.wakes_at = self.wake.data
+
+
+def _views(pairs: Floats) -> "tuple[memoryview[float], memoryview[float]]":
+    return cast("memoryview[float]", pairs[:, 0].data), cast("memoryview[float]", pairs[:, 1].data)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Literal, Protocol, TypeVar, cast
+from typing import Any, Literal, Protocol, TypeVar
 
 from doorsmith.core.events import EventScope, Listener, Subscription
 from doorsmith.core.guarded_collections import GuardedDict
 from doorsmith.core.problems import UnknownName
 from doorsmith.ecs.columns import Columns
-from doorsmith.ecs.vec import Vec, finite_pair
+from doorsmith.ecs.vec import Vec, finite_pair, new_tuple
 
 C = TypeVar("C")
 Facing = Literal["north", "east", "south", "west"]
@@ -125,7 +125,8 @@ class Entity:
     @property
     def position(self) -> Vec:
         """Its centre. Setting it is a jump: nothing blocks it, and the children come along."""
-        return Vec(*self.record.world.columns.position[self.slot].tolist())
+        columns, slot = self.record.world.columns, self.slot
+        return new_tuple(Vec, (columns.x[slot], columns.y[slot]))
 
     @position.setter
     def position(self, value: tuple[float, float]) -> None:
@@ -139,26 +140,28 @@ class Entity:
     @property
     def velocity(self) -> Vec:
         """Tiles a second. Walls and solid bodies stop the motion, and leave this value as it is."""
-        return Vec(*self.record.world.columns.velocity[self.slot].tolist())
+        columns, slot = self.record.world.columns, self.slot
+        return new_tuple(Vec, (columns.vx[slot], columns.vy[slot]))
 
     @velocity.setter
     def velocity(self, value: tuple[float, float]) -> None:
-        self.record.world.columns.velocity[self._writable_slot()] = finite_pair(value)
+        columns, slot = self.record.world.columns, self._writable_slot()
+        columns.vx[slot], columns.vy[slot] = finite_pair(value)
 
     @property
     def facing(self) -> Facing:
-        return FACINGS[int(self.record.world.columns.facing[self.slot])]
+        return FACINGS[self.record.world.columns.turns[self.slot]]
 
     @facing.setter
     def facing(self, value: Facing) -> None:
         if value not in FACINGS:
             raise UnknownName("facing", value, FACINGS)
-        self.record.world.columns.facing[self._writable_slot()] = FACINGS.index(value)
+        self.record.world.columns.turns[self._writable_slot()] = FACINGS.index(value)
 
     @property
     def active(self) -> bool:
         """Whether it and all its ancestors are switched on."""
-        return bool(self.record.world.columns.active[self.slot])
+        return bool(self.record.world.columns.is_active[self.slot])
 
     @property
     def switched_on(self) -> bool:
@@ -204,7 +207,9 @@ class Entity:
 
     def get(self, kind: type[C]) -> C | None:
         """Its component of this class, if it has one."""
-        return cast("C | None", self._live_record().components.get(kind))
+        if (record := self.record).lifecycle == "gone":
+            raise StaleEntity.of(self)
+        return record.components.get(kind)  # type: ignore[return-value]
 
     def __getitem__(self, kind: type[C]) -> C:
         """Its component of this class. Raises `KeyError` if it has none."""

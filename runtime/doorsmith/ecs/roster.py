@@ -15,6 +15,7 @@ class EntitySet:
     def __init__(self, world: World) -> None:
         self._world = world
         self._members: dict[Entity, None] = {}
+        self._edits = 0
         world.events.on("destroying", lambda event: self._drop(event["entities"]))
 
     def __contains__(self, entity: object) -> bool:
@@ -25,6 +26,7 @@ class EntitySet:
         return not self._members
 
     def include(self, entity: Entity, belongs: bool) -> None:
+        self._edits += 1
         if belongs:
             self._members[entity] = None
         else:
@@ -37,6 +39,7 @@ class EntitySet:
         return sorted((each for each in self._members if inactive_too or each.active), key=lambda e: order[e.slot])
 
     def _drop(self, entities: list[Entity]) -> None:
+        self._edits += 1
         for entity in entities if self._members else ():
             self._members.pop(entity, None)
 
@@ -47,9 +50,15 @@ class Roster(EntitySet, Generic[C]):
     def __init__(self, world: World, kind: type[C], wanted: Callable[[C], bool] = lambda _: True) -> None:
         super().__init__(world)
         self._kind = kind
+        self._items: dict[bool, list[tuple[Entity, C]]] = {}
+        self._items_as_of = (0, 0)
         world.on_component_set(kind, lambda entity, part: self.include(entity, part is not None and wanted(part)))
 
     def items(self, inactive_too: bool = False) -> list[tuple[Entity, C]]:
         if not self._members:
             return []
-        return [(entity, entity[self._kind]) for entity in self.oldest_first(inactive_too)]
+        if (now := (self._edits, self._world.columns.revision)) != self._items_as_of:
+            self._items, self._items_as_of = {}, now
+        if inactive_too not in self._items:
+            self._items[inactive_too] = [(entity, entity[self._kind]) for entity in self.oldest_first(inactive_too)]
+        return self._items[inactive_too].copy()

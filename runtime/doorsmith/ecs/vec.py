@@ -5,6 +5,9 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+new_tuple = tuple.__new__
+"""Takes a named tuple's class and a tuple of all its values. It is twice as quick as the class's own constructor."""
+
 
 class Vec(NamedTuple):
     """A point or a direction, in tiles, with y down."""
@@ -14,16 +17,16 @@ class Vec(NamedTuple):
 
     # A tuple would join or repeat itself here, which is never what is meant.
     def __add__(self, other: tuple[float, float]) -> Vec:  # type: ignore[override]
-        return Vec(self.x + other[0], self.y + other[1])
+        return new_tuple(Vec, (self[0] + other[0], self[1] + other[1]))
 
     def __mul__(self, factor: float) -> Vec:  # type: ignore[override]
-        return Vec(self.x * factor, self.y * factor)
+        return new_tuple(Vec, (self[0] * factor, self[1] * factor))
 
     def __rmul__(self, factor: float) -> Vec:  # type: ignore[override]
         return self * factor
 
     def __sub__(self, other: tuple[float, float]) -> Vec:
-        return Vec(self.x - other[0], self.y - other[1])
+        return new_tuple(Vec, (self[0] - other[0], self[1] - other[1]))
 
     def __radd__(self, other: tuple[float, float]) -> Vec:
         return self + other

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from itertools import count
 from operator import call
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ import numpy as np
 from doorsmith.core.events import EventScope, Listener, Subscription
 from doorsmith.ecs.columns import Columns
 from doorsmith.ecs.entity import FACINGS, Entity, EntityRecord, Facing, Handle, PermanentComponent, StaleEntity
+from doorsmith.ecs.listing import MOST_LISTED, Listing
 from doorsmith.ecs.query import Query, QueryIndex
 from doorsmith.ecs.slots import SlotPool
 from doorsmith.ecs.vec import finite_pair
@@ -51,8 +52,9 @@ class World:
         self._reserved: set[Handle] = set()
         self._created = 0
         self._protected: Entity | None = None
-        self._phase: str | None = None
-        self._read_only = False
+        self._listing = Listing(self.columns, ())
+        self.running_phase: str | None = None
+        self.is_read_only = False
 
     # Reading
 
@@ -78,6 +80,14 @@ class World:
     def at_slots(self, slots: Iterable[int]) -> list[Entity]:
         """The entities in these rows of the columns, in the same order."""
         return [self._by_slot[slot] for slot in slots]
+
+    def listing(self) -> Listing | None:
+        """None if there are so many entities that NumPy is the quicker."""
+        if len(self._by_id) > MOST_LISTED:
+            return None
+        if self._listing.revision != self.columns.revision:
+            self._listing = Listing(self.columns, self._by_id.values())
+        return self._listing
 
     def query(self, *kinds: type, archetype: str | None = None, where: Callable[[Entity], bool] | None = None) -> Query:
         """A live set of the active entities that have all these components. It lasts until its `destroy()`.
@@ -121,6 +131,7 @@ class World:
         columns.order[slot] = columns.family[slot] = self._created
         columns.active[slot] = parent.active if parent else True
         columns.position[slot] = columns.previous[slot] = position
+        columns.revision += 1
         entity.facing = facing
         for component in components:  # once all are there, so that no hook sees a half-made entity
             self._store(entity, type(component), component)
@@ -159,6 +170,7 @@ class World:
             for query in queries:
                 query.members[entity] = order
             made.append(entity)
+        columns.revision += 1
         return made
 
     def _hooks_and_queries_for(
@@ -189,6 +201,7 @@ class World:
             del self._by_slot[entity.handle.slot], self._by_id[entity.id], self._by_archetype[entity.archetype][entity]
             for query in queries:
                 query.members.pop(entity, None)
+        self.columns.revision += 1
         for entity in dying:
             if entity.record.parent and entity.record.parent.alive:
                 self._link(entity, None)
@@ -313,8 +326,8 @@ class World:
 
     def flush(self, apply: Callable[[Callable[[], object]], object] = call) -> None:
         """Apply the deferred changes in order, and then those that they cause. `apply` calls each one."""
-        if self._phase:
-            raise PhaseError(f"{self._phase} is running; deferred changes are applied when it ends")
+        if self.running_phase:
+            raise PhaseError(f"{self.running_phase} is running; deferred changes are applied when it ends")
         budget = len(self._deferred) + _MAX_CASCADING_CHANGES
         while self._deferred:
             if (budget := budget - 1) < 0:
@@ -324,6 +337,10 @@ class World:
             if all(entity.alive for entity in involved):
                 apply(change)
 
+    @property
+    def has_deferred(self) -> bool:
+        return bool(self._deferred)
+
     def discard_deferred(self) -> None:
         """Drop the deferred changes. The handles of entities that were still to be made die."""
         self._deferred.clear()
@@ -332,23 +349,16 @@ class World:
 
     # Guarding
 
-    @contextmanager
-    def phase(self, name: str, read_only: bool = False) -> Iterator[None]:
+    def phase(self, name: str, read_only: bool = False) -> AbstractContextManager[None]:
         """While this lasts, direct structural changes raise. If it is read-only, so does every change."""
-        outer = self._phase, self._read_only
-        self._phase = name
-        self._read_only = read_only or self._read_only
-        try:
-            yield
-        finally:
-            self._phase, self._read_only = outer
+        return _Phase(self, name, read_only)
 
     def check_writable(self, *entities: Entity) -> None:
         """Raises in a read-only phase, or if one of the entities is gone or another world's."""
-        if self._read_only:
-            raise PhaseError(f"{self._phase} must not change the game's state; do that in fixed_update")
+        if self.is_read_only:
+            raise PhaseError(f"{self.running_phase} must not change the game's state; do that in fixed_update")
         for entity in entities:
-            if not entity.alive:
+            if entity.record.lifecycle != "alive":
                 raise StaleEntity.of(entity)
             if entity.record.world is not self:
                 raise ValueError(f"the entity {entity.id!r} belongs to another world")
@@ -383,8 +393,10 @@ class World:
 
     def _check_structural(self, instead: str, *entities: Entity) -> None:
         self.check_writable(*entities)
-        if self._phase:
-            raise PhaseError(f"{self._phase} is running, so this cannot be done at once; call {instead}() instead")
+        if self.running_phase:
+            raise PhaseError(
+                f"{self.running_phase} is running, so this cannot be done at once; call {instead}() instead"
+            )
 
     def _unused_id(self) -> str:
         return next(name for name in iter(self._new_id, None) if name not in self._by_id)
@@ -409,6 +421,7 @@ class World:
             columns.has_children[parent.slot] = True
         family = columns.family[parent.slot] if parent else columns.order[entity.slot]
         columns.family[[member.slot for member in entity.subtree()]] = family
+        columns.revision += 1
 
     def _propagate_active(self, root: Entity) -> None:
         changed = []
@@ -416,6 +429,7 @@ class World:
             active = entity.record.switched_on and (entity.record.parent is None or entity.record.parent.active)
             if active != entity.active:
                 self.columns.active[entity.slot] = active
+                self.columns.revision += 1
                 self._update_queries(entity)
                 changed.append((entity, active))
         for entity, active in changed:
@@ -430,6 +444,26 @@ class World:
             order = self._order_if_active(entity)
             for query in self._queries:
                 query.update(entity, order)
+
+
+class _Phase:
+    """Not a generator, since that takes three times as long to enter and leave."""
+
+    __slots__ = ("_name", "_outer", "_read_only", "_world")
+
+    def __init__(self, world: World, name: str, read_only: bool) -> None:
+        self._world = world
+        self._name = name
+        self._read_only = read_only
+
+    def __enter__(self) -> None:
+        world = self._world
+        self._outer = world.running_phase, world.is_read_only
+        world.running_phase = self._name
+        world.is_read_only |= self._read_only
+
+    def __exit__(self, *_: object) -> None:
+        self._world.running_phase, self._world.is_read_only = self._outer
 
 
 def _check_detachable(kind: type) -> None:

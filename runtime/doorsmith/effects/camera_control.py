@@ -17,6 +17,10 @@ class CameraOverride(NamedTuple):
     zoom: float | None = None
 
 
+_NO_OVERRIDE = CameraOverride()
+_NO_ZONE = Framing()
+
+
 class CameraControl:
     def __init__(self, context: RunContext, camera: Camera) -> None:
         self.camera = camera
@@ -28,7 +32,7 @@ class CameraControl:
     @property
     def override(self) -> CameraOverride:
         scene, override = self._override
-        return override if scene is self._context.current else CameraOverride()
+        return override if scene is self._context.current else _NO_OVERRIDE
 
     @override.setter
     def override(self, override: CameraOverride) -> None:
@@ -46,14 +50,14 @@ class CameraControl:
         context = self._context
         columns = context.world.columns
         slot = context.player.slot
-        before, now = columns.previous[slot], columns.position[slot]
+        x, y = columns.previous_x[slot], columns.previous_y[slot]
         aim = cutscene_point or self.override.focus
-        point = aim or tuple((before + (now - before) * alpha).tolist())
+        point = aim or (x + (columns.x[slot] - x) * alpha, y + (columns.y[slot] - y) * alpha)
         self.camera.follow(point, *self._lead_and_framing(aim), context.build.game.camera.lag, seconds)
 
     def _lead_and_framing(self, aim: Point | None) -> tuple[Point, Framing]:
         """A point that is not the player is framed by its own zone, so that a pan can show another room."""
-        framing = self._framing_at(aim or self._context.player.position)
+        framing = self._framing_at(aim or self._context.player.position) if len(self._zones) else _NO_ZONE
         if zoom := self.override.zoom:
             framing = framing._replace(zoom=zoom)
         return (0.0, 0.0) if aim else self._lead(), framing
@@ -73,6 +77,6 @@ class CameraControl:
             if abs(point[0] - box.x) <= box.half_width and abs(point[1] - box.y) <= box.half_height:
                 around.append((box, zone))
         if not around:
-            return Framing()
+            return _NO_ZONE
         box, zone = min(around, key=lambda each: each[0].half_width * each[0].half_height)
         return Framing({"bounds": box, "lock": Box(box.x, box.y, 0, 0), "free": None}[zone.view], zone.zoom)

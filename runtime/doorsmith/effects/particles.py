@@ -1,5 +1,8 @@
 """Particles, stepped in bulk. They move by frames and not by ticks, and have their own random numbers."""
 
+from collections import deque
+from typing import NamedTuple
+
 import numpy as np
 
 from doorsmith.ecs.entity import Entity
@@ -19,11 +22,29 @@ _ROW = np.dtype(
 _NO_OWNER = -1
 
 
+class _Clock(NamedTuple):
+    """Since the rows were last brought up to date."""
+
+    seconds: float = 0.0
+    drop: float = 0.0
+    """How far a gravity of 1 would have moved a particle that was then at rest, frame by frame."""
+
+
+class _Emission(NamedTuple):
+    point: tuple[float, float]
+    settings: Particles
+    number: int
+    owner: int
+    born: _Clock
+
+
 class ParticleField:
-    """All of a run's live particles, a row each, and the entities that emit them."""
+    """All of a run's live particles, and the entities that emit them. Particles are made and moved when looked at."""
 
     def __init__(self, world: World) -> None:
-        self.rows = np.zeros(0, _ROW)
+        self._rows = np.zeros(0, _ROW)
+        self._seconds = self._drop = 0.0
+        self._emissions: deque[_Emission] = deque(maxlen=MAX_PARTICLES)
         self._random = np.random.default_rng(0)
         self._emitters: dict[Entity, float] = {}
         """Each emitter, and the fraction of a particle left over from its last frame."""
@@ -31,27 +52,48 @@ class ParticleField:
         world.events.on("disabled", lambda event: self._remove_owned_by([event["entity"]]))
         world.events.on("destroying", lambda event: self._remove_owned_by(event["entities"]))
 
+    @property
+    def rows(self) -> np.ndarray:
+        """One for each live particle."""
+        if self._emissions or (self._seconds and len(self._rows)):
+            emitted = [self._moved(self._new_rows(*each[:4]), each.born) for each in self._emissions]
+            rows = self._moved(self._rows, _Clock())
+            rows = np.concatenate((rows, *emitted)) if emitted else rows
+            self._rows = rows[rows["age"] < rows["life"]][-MAX_PARTICLES:]
+            self._emissions.clear()
+        self._seconds = self._drop = 0.0
+        return self._rows
+
     def emit(self, point: tuple[float, float], settings: Particles, count: int, owner: int = _NO_OWNER) -> None:
-        new_rows = self._new_rows(point, settings, min(count, MAX_PARTICLES), owner)
-        self.rows = np.concatenate((self.rows, new_rows))[-MAX_PARTICLES:]
+        emissions = self._emissions
+        while emissions and self._seconds - emissions[0].born.seconds >= emissions[0].settings.life:
+            emissions.popleft()
+        emissions.append(
+            _Emission(point, settings, min(count, MAX_PARTICLES), owner, _Clock(self._seconds, self._drop))
+        )
 
     def advance(self, seconds: float) -> None:
-        if len(rows := self.rows):
-            rows["age"] += seconds
-            rows["velocity"][:, 1] += rows["gravity"] * seconds
-            rows["position"] += rows["velocity"] * seconds
-            self.rows = rows[rows["age"] < rows["life"]]
-        emitted = []
+        self._seconds += seconds
+        self._drop += self._seconds * seconds
         for entity, remainder in self._emitters.items():
             if entity.active:
-                count, self._emitters[entity] = divmod(remainder + entity[Particles].rate * min(seconds, 0.1), 1)
+                settings = entity[Particles]
+                count, self._emitters[entity] = divmod(remainder + settings.rate * min(seconds, 0.1), 1)
                 if count:
-                    emitted.append(self._new_rows(entity.position, entity[Particles], int(count), entity.slot))
-        if emitted:
-            self.rows = np.concatenate((self.rows, *emitted))[-MAX_PARTICLES:]
+                    self.emit(entity.position, settings, int(count), entity.slot)
 
     def clear(self) -> None:
-        self.rows = self.rows[:0]
+        self._rows = self._rows[:0]
+        self._emissions.clear()
+
+    def _moved(self, rows: np.ndarray, since: _Clock) -> np.ndarray:
+        """As if, in each frame since then, gravity had changed their velocities, and those their positions."""
+        if seconds := self._seconds - since.seconds:
+            rows["age"] += seconds
+            rows["position"] += rows["velocity"] * seconds
+            rows["position"][:, 1] += rows["gravity"] * (self._drop - since.drop - since.seconds * seconds)
+            rows["velocity"][:, 1] += rows["gravity"] * seconds
+        return rows
 
     def _new_rows(self, point: tuple[float, float], settings: Particles, count: int, owner: int) -> np.ndarray:
         rows = np.zeros(count, _ROW)
@@ -73,8 +115,11 @@ class ParticleField:
             self._emitters.pop(entity, None)
 
     def _remove_owned_by(self, entities: list[Entity]) -> None:
-        if len(self.rows):
-            self.rows = self.rows[~np.isin(self.rows["owner"], [entity.slot for entity in entities])]
+        if len(self._rows) or self._emissions:
+            owners = {entity.slot for entity in entities}
+            self._emissions = deque((each for each in self._emissions if each.owner not in owners), MAX_PARTICLES)
+            if len(self._rows):
+                self._rows = self._rows[~np.isin(self._rows["owner"], list(owners))]
         for entity in entities:
             if not entity.alive:
                 self._emitters.pop(entity, None)

@@ -15,8 +15,9 @@ from doorsmith.mechanics.doors.edges import Crossing
 from doorsmith.mechanics.gear.hooks import HookSystem
 from doorsmith.mechanics.gear.item_use import ItemUseSystem
 from doorsmith.mechanics.movement.aloft import carried
-from doorsmith.mechanics.movement.bodies import collision_map_for, move_entities
+from doorsmith.mechanics.movement.bodies import collision_map_for
 from doorsmith.mechanics.movement.falling import move_falling_bodies
+from doorsmith.mechanics.movement.moving import move_entities
 from doorsmith.mechanics.movement.platforms import PlatformSystem
 from doorsmith.mechanics.movement.triggers import TriggerSystem
 from doorsmith.mechanics.player_control import PlayerControl

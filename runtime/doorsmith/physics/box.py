@@ -4,12 +4,11 @@ import math
 from typing import NamedTuple
 
 from doorsmith.ecs.entity import Entity
-from doorsmith.ecs.vec import Vec
+from doorsmith.ecs.vec import Vec, new_tuple
 
 Point = tuple[float, float]
 SKIN = 1e-6
 """Boxes that overlap by less than this only touch."""
-_new = tuple.__new__  # twice as quick as a named tuple's own constructor, in which a search for a jump spends much time
 
 
 def cell_centre(point: Point) -> Vec:
@@ -26,23 +25,22 @@ class Box(NamedTuple):
 
     @classmethod
     def of(cls, entity: Entity) -> "Box":
-        return cls(*entity.position, *entity.record.world.columns.half[entity.slot].tolist())
+        columns, slot = entity.record.world.columns, entity.slot
+        return new_tuple(Box, (columns.x[slot], columns.y[slot], columns.half_width[slot], columns.half_height[slot]))
 
     def at(self, point: Point) -> "Box":
-        return _new(Box, (*point, self[2], self[3]))
+        return new_tuple(Box, (point[0], point[1], self[2], self[3]))
 
     def shifted(self, x: float, y: float) -> "Box":
-        return _new(Box, (self[0] + x, self[1] + y, self[2], self[3]))
+        return new_tuple(Box, (self[0] + x, self[1] + y, self[2], self[3]))
 
     def grown(self, by: float) -> "Box":
-        return _new(Box, (self[0], self[1], self[2] + by, self[3] + by))
+        return new_tuple(Box, (self[0], self[1], self[2] + by, self[3] + by))
 
     def gaps(self, other: "Box") -> Point:
         """The space between two boxes along each axis. Both are negative where they overlap."""
-        return (
-            abs(self.x - other.x) - self.half_width - other.half_width,
-            abs(self.y - other.y) - self.half_height - other.half_height,
-        )
+        x, y, across, down = self
+        return abs(x - other[0]) - across - other[2], abs(y - other[1]) - down - other[3]
 
     def overlaps(self, other: "Box") -> bool:
         x, y, across, down = self
@@ -50,13 +48,14 @@ class Box(NamedTuple):
 
     def distance(self, other: "Box") -> float:
         across, down = self.gaps(other)
-        across, down = max(across, 0), max(down, 0)
+        across, down = across if across > 0 else 0.0, down if down > 0 else 0.0
         return math.sqrt(across * across + down * down)
 
     def cells(self) -> tuple[range, range]:
         """The columns and the rows that it reaches into."""
-        across, down = max(self.half_width - SKIN, 0), max(self.half_height - SKIN, 0)
+        x, y, across, down = self
+        across, down = across - SKIN if across > SKIN else 0.0, down - SKIN if down > SKIN else 0.0
         return (
-            range(math.floor(self.x - across), math.floor(self.x + across) + 1),
-            range(math.floor(self.y - down), math.floor(self.y + down) + 1),
+            range(math.floor(x - across), math.floor(x + across) + 1),
+            range(math.floor(y - down), math.floor(y + down) + 1),
         )

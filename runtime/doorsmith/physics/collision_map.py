@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 
 from doorsmith.ecs.columns import Floats
+from doorsmith.ecs.vec import new_tuple
 from doorsmith.model.scene.geometry import Bounds, Geometry
 from doorsmith.model.scene.pieces import Piece
 from doorsmith.model.scene.tilemap import Mask
@@ -27,6 +27,8 @@ _SLOPE_DEPTH = 0.95
 """How far under a box's foot a slope may be while the box stands on it. It is less than a step of a whole tile."""
 _FALL_DEPTH = 64
 """How far under an open bottom the map ends."""
+_FEW_BOXES = 40
+"""More are sorted into blocks with NumPy."""
 _NUDGES = [(x * far / 8, y * far / 8) for far in range(1, 9) for x, y in ((0, -1), (-1, 0), (1, 0), (0, 1))]
 
 
@@ -49,17 +51,16 @@ class CollisionMap:
         self.geometry = geometry
         self._shapes = geometry if geometry and geometry.has_shapes else None
         self._bottom = self.height + (_FALL_DEPTH if geometry and geometry.open_bottom else 0)
+        self._surfaces = geometry if geometry and geometry.changes_movement else None
         self._given = boxes
+        self._boxes = None if isinstance(boxes, np.ndarray) else boxes
         self._boxes_by_block: dict[tuple[int, int], list[Box]] = {}
 
-    @cached_property
+    @property
     def boxes(self) -> Sequence[Box]:
-        given = self._given
-        return [Box(*row) for row in given.reshape(-1, 4).tolist()] if isinstance(given, np.ndarray) else given
-
-    @cached_property
-    def _rows(self) -> Floats:
-        return np.asarray(self._given, np.float64).reshape(-1, 4)
+        if self._boxes is None:
+            self._boxes = _boxes_of(self._given)
+        return self._boxes
 
     def near(self, box: Box, distance: float) -> "CollisionMap":
         """With only the bodies within this distance, so that `sweep` has fewer to look at."""
@@ -75,18 +76,25 @@ class CollisionMap:
             if rows.stop > self._bottom:
                 return True
             rows = range(rows.start, self.height)
-        return any(self.blocked[y, x] for y in rows for x in columns) or self._in_shape(box)
+        blocked = self.blocked
+        for y in rows:
+            for x in columns:
+                if blocked[y, x]:
+                    return True
+        return self._shapes is not None and self._in_shape(box)
 
     def fits(self, box: Box) -> bool:
         if self.in_wall(box):
             return False
+        if not len(self._given):
+            return True
         columns, rows = box.cells()
-        return not any(
-            box.overlaps(other)
-            for y in range(rows.start // 4, (rows.stop - 1) // 4 + 1)
-            for x in range(columns.start // 4, (columns.stop - 1) // 4 + 1)
-            for other in self._boxes_in_block(x, y)
-        )
+        for y in range(rows.start // 4, (rows.stop - 1) // 4 + 1):
+            for x in range(columns.start // 4, (columns.stop - 1) // 4 + 1):
+                for other in self._boxes_in_block(x, y):
+                    if box.overlaps(other):
+                        return False
+        return True
 
     def sweep(self, box: Box, step: float, axis: int, platforms_stop: bool = False) -> float:
         """As much of a step along one axis as walls, shapes, bodies and the scene's edge leave room for."""
@@ -110,7 +118,7 @@ class CollisionMap:
         down = self._sweep_cells(box, dy, 1, platforms_stop and dy > 0)
         stopped = abs(down - dy) > 1e-12
         wall = 0 if abs(across - dx) <= 1e-12 else 1 if dx > 0 else -1
-        return Slide(box.shifted(0, down), stopped and dy > 0, stopped and dy < 0, wall)
+        return new_tuple(Slide, (box.shifted(0, down), stopped and dy > 0, stopped and dy < 0, wall))
 
     def meets_shape(self, box: Box, dx: float, dy: float) -> bool:
         """Whether a solid shape reaches into the bounds of a step."""
@@ -144,13 +152,11 @@ class CollisionMap:
 
     def surface_under(self, box: Box) -> Surface:
         """What it stands on, seen from the side."""
-        geometry = self.geometry
-        return surface_of(part_under(geometry, box)) if geometry and geometry.changes_movement else PLAIN
+        return surface_of(part_under(self._surfaces, box)) if self._surfaces else PLAIN
 
     def surface_in(self, box: Box) -> Surface:
         """What its middle is in."""
-        geometry = self.geometry
-        return surface_of(part_at(geometry, box.x, box.y)) if geometry and geometry.changes_movement else PLAIN
+        return surface_of(part_at(self._surfaces, box.x, box.y)) if self._surfaces else PLAIN
 
     def is_pit(self, x: float, y: float) -> bool:
         return bool(self.geometry and self.geometry.has_pits and is_pit(self.geometry, x, y))
@@ -254,7 +260,8 @@ class CollisionMap:
     def _line_stops(self, box: Box, along: int, axis: int, platforms: Mask | None) -> bool:
         """Whether a row or a column has a wall, or one of these platforms, across the box's way."""
         length, breadth = (self.height, self.width) if axis else (self.width, self.height)
-        middle, half = box[1 - axis], max(box[3 - axis] - SKIN, 0)
+        middle, half = box[1 - axis], box[3 - axis]
+        half = half - SKIN if half > SKIN else 0.0
         for at in range(math.floor(middle - half), math.floor(middle + half) + 1) if 0 <= along < length else ():
             cell = (along, at) if axis else (at, along)
             if 0 <= at < breadth and (self.blocked[cell] or (platforms is not None and platforms[cell])):
@@ -327,10 +334,15 @@ class CollisionMap:
 
     def _boxes_in_block(self, x: int, y: int) -> list[Box]:
         """The boxes that reach into a block of 4 × 4 cells."""
-        if (x, y) not in self._boxes_by_block:
-            near = (np.abs(self._rows[:, :2] - (x * 4 + 2, y * 4 + 2)) <= self._rows[:, 2:] + 2).all(axis=1)
-            self._boxes_by_block[x, y] = [Box(*row) for row in self._rows[near].tolist()]
-        return self._boxes_by_block[x, y]
+        if (found := self._boxes_by_block.get((x, y))) is None:
+            middle_x, middle_y = x * 4 + 2, y * 4 + 2
+            if len(self._given) <= _FEW_BOXES:
+                found = [b for b in self.boxes if abs(b[0] - middle_x) <= b[2] + 2 and abs(b[1] - middle_y) <= b[3] + 2]
+            else:
+                rows = self._given = np.asarray(self._given, np.float64)
+                found = _boxes_of(rows[(np.abs(rows[:, :2] - (middle_x, middle_y)) <= rows[:, 2:] + 2).all(axis=1)])
+            self._boxes_by_block[x, y] = found
+        return found
 
     def _open_centres_near(self, x: float, y: float) -> Iterator[Point]:
         """The centres of unblocked cells, nearest first, in ever wider rings."""
@@ -347,3 +359,7 @@ class CollisionMap:
                 yield float(xs[index]), float(ys[index])
             inner = outer
             outer = outer * 2
+
+
+def _boxes_of(rows: Floats | Sequence[Box]) -> list[Box]:
+    return [new_tuple(Box, row) for row in np.reshape(rows, (-1, 4)).tolist()]

@@ -136,7 +136,8 @@ class RunContext:
 
     def flush(self) -> None:
         """Apply the world's deferred changes. What they raise is collected as faults."""
-        self.faults.attempt(self.world.flush, self.faults.attempt)
+        if self.world.has_deferred:
+            self.faults.attempt(self.world.flush, self.faults.attempt)
 
     def listen(self, name: str, listener: Listener, owner: Entity | None = None) -> Subscription:
         """Let users' code hear the game's events: systems first, then Behaviours in the order of their entities.

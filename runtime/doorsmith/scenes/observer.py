@@ -30,6 +30,16 @@ class Timings:
 
     def __init__(self) -> None:
         self._spent: defaultdict[str, float] = defaultdict(float)
+        self._since = perf_counter()
+
+    def start(self) -> None:
+        self._since = perf_counter()
+
+    def lap(self, name: str) -> None:
+        """Count the time since `start`, or since the last lap. It costs a fraction of what `of` does."""
+        now = perf_counter()
+        self._spent[name] += now - self._since
+        self._since = now
 
     @contextmanager
     def of(self, name: str) -> Iterator[None]:

@@ -34,19 +34,19 @@ class BrainSystem:
     def step(self, paused: bool) -> None:
         context = self._context
         columns = self._context.world.columns
-        tick = self._context.state.tick
-        thinking = columns.active & (columns.wake > 0)
         if paused:
+            thinking = columns.active & (columns.wake > 0)
             columns.velocity[thinking, 0] = 0
             columns.velocity[thinking & ~(columns.falls & (context.scene.movement == "platformer")), 1] = 0
             for entity in self._posed.oldest_first():
                 if (jump := JUMP.get(entity)) and jump.climbing and thinking[entity.slot]:
                     entity.velocity = (0.0, 0.0)
             return
-        if context.scene.movement == "platformer" and columns.roaming.any():  # the player has carried one in
+        if context.scene.movement == "platformer" and np.count_nonzero(
+            columns.roaming
+        ):  # the player has carried one in
             self._wanderers.release(np.flatnonzero(columns.roaming))
-        due = np.flatnonzero(thinking & (columns.wake <= tick))
-        for slot in due[np.argsort(columns.order[due])].tolist():
+        for slot in self._due():
             if not columns.active[slot]:
                 continue  # an earlier one's action has switched it off
             if columns.roaming[slot]:
@@ -78,6 +78,18 @@ class BrainSystem:
             if (state := current_state(entity[Brain].states, memory)) and state.acts in ("idle", "wander"):
                 memory.pop("until", None)
                 walk(self._context, entity, 0, 0)
+
+    def _due(self) -> list[int]:
+        """The slots of those that wake now, oldest first."""
+        world = self._context.world
+        columns = world.columns
+        tick = self._context.state.tick
+        if listing := world.listing():
+            wakes_at = columns.wakes_at
+            return [row.slot for row in listing.oldest_first if 0 < wakes_at[row.slot] <= tick]
+        due = np.flatnonzero(columns.active & (columns.wake > 0) & (columns.wake <= tick))
+        slots: list[int] = due[np.argsort(columns.order[due])].tolist()
+        return slots
 
     def _memory(self, entity: Entity) -> BrainMemory:
         if (memory := BRAIN_MEMORY.get(entity)) is None:

@@ -1,23 +1,21 @@
-"""Bodies: finding what is in their way, setting them walking, and moving each by its velocity."""
+"""Bodies: finding what is in their way, and setting them walking."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress
+import math
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
 from doorsmith.ecs.columns import Columns, Floats, Slots
 from doorsmith.ecs.entity import Entity
-from doorsmith.ecs.vec import Vec
+from doorsmith.ecs.listing import Row
+from doorsmith.ecs.vec import Vec, new_tuple
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.model.components.movement import Body, Walker
-from doorsmith.model.scene.tilemap import Mask
 from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith.physics import top_down
 from doorsmith.physics.box import SKIN, Box, Point
-from doorsmith.physics.bulk import crossing_lines, limit_by_bodies, marked_at, overlapping
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.scenes.context import RunContext
-from doorsmith.scenes.entities.column_sync import WALLS
 
 _PLAIN_WALKER = Walker.model_construct()
 _AHEAD_X, _AHEAD_Y = np.array(list(DIRECTIONS.values()), np.float64).T
@@ -34,10 +32,29 @@ def scene_map(context: RunContext, boxes: Floats | Sequence[Box] = ()) -> Collis
 
 
 def collision_map_for(
-    context: RunContext, body: Entity, also_avoiding: Iterable[Entity] = (), ignoring: Iterable[Entity] = ()
+    context: RunContext, body: Entity, also_avoiding: Collection[Entity] = (), ignoring: Collection[Entity] = ()
 ) -> CollisionMap:
     """The current scene's walls, and the bodies that are in this one's way."""
+    if not also_avoiding and (listing := context.world.listing()) and (row := listing.by_slot.get(body.slot)):
+        return scene_map(context, boxes_in_the_way(context, row, listing.solid, ignoring))
     return scene_map(context, obstacles(context, body, also_avoiding, ignoring))
+
+
+def boxes_in_the_way(
+    context: RunContext, body: Row, others: list[Row], ignoring: Collection[Entity], within: float = math.inf
+) -> list[Box]:
+    """Of those others that stop this body, and are no further off than `within` tiles along either axis."""
+    columns = context.world.columns
+    xs, ys = columns.x, columns.y
+    x, y, across, down = xs[body.slot], ys[body.slot], body.half_width, body.half_height
+    return [
+        new_tuple(Box, (xs[other.slot], ys[other.slot], other.half_width, other.half_height))
+        for other in (others if body.solid else ())
+        if abs(xs[other.slot] - x) <= other.half_width + across + within
+        and abs(ys[other.slot] - y) <= other.half_height + down + within
+        and body.heeds(other)
+        and other.entity not in ignoring
+    ]
 
 
 def obstacles(
@@ -55,12 +72,24 @@ def obstacles(
 
 def entities_in(context: RunContext, box: Box, apart_from: Entity) -> list[Entity]:
     """The active entities that overlap a box, oldest first, but for one entity's family."""
-    columns = context.world.columns
-    count = len(context.world.slots)
-    found = np.flatnonzero(np.abs(columns.position[:count, 0] - box[0]) < columns.half[:count, 0] + box[2] - SKIN)
-    found = found[np.abs(columns.position[found, 1] - box[1]) < columns.half[found, 1] + box[3] - SKIN]
-    found = found[columns.active[found] & (columns.family[found] != columns.family[apart_from.slot])]
-    return context.world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
+    world = context.world
+    columns = world.columns
+    x, y, across, down = box
+    family = columns.family.item(apart_from.slot)
+    if listing := world.listing():
+        xs, ys = columns.x, columns.y
+        return [
+            row.entity
+            for row in listing.oldest_first
+            if abs(xs[row.slot] - x) < row.half_width + across - SKIN
+            and abs(ys[row.slot] - y) < row.half_height + down - SKIN
+            and row.family != family
+        ]
+    count = len(world.slots)
+    found = np.flatnonzero(np.abs(columns.position[:count, 0] - x) < columns.half[:count, 0] + across - SKIN)
+    found = found[np.abs(columns.position[found, 1] - y) < columns.half[found, 1] + down - SKIN]
+    found = found[columns.active[found] & (columns.family[found] != family)]
+    return world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
 
 
 def clear_line(context: RunContext, start: Point, end: Point) -> bool:
@@ -101,95 +130,6 @@ def head_for(context: RunContext, entity: Entity, point: Point, speed: float) ->
     velocity, ticks = top_down.velocity_to_cover(Vec(offset.x, 0) if falls(context, entity) else offset, speed)
     walk(context, entity, *velocity)
     return ticks
-
-
-def move_entities(context: RunContext, dt: float, moved_already: list[int], drifts: Mapping[int, Point]) -> None:
-    """`top_down.move` in bulk, for all that do not fall. Two bodies that approach each other share the gap.
-
-    `drifts` are added to the velocities of some slots, for this step only.
-    """
-    columns = context.world.columns
-    count = len(context.world.slots)
-    level = scene_map(context)
-    position = columns.position[:count]
-    half = columns.half[:count]
-    steps = columns.velocity[:count] * dt
-    for slot, drift in drifts.items():
-        steps[slot] += (drift[0] * dt, drift[1] * dt)
-    steps[np.flatnonzero(~columns.active[:count])] = 0
-    if moved_already:
-        steps[moved_already] = 0
-    if not (farthest := max(steps.max(initial=0), -steps.min(initial=0))):
-        return
-    if farthest > (longest := max(level.width, level.height)):
-        steps = np.clip(steps, -longest, longest)
-    parents = _those_moving(np.flatnonzero(columns.has_children), steps)
-    start = position[parents]
-    heeds_walls = columns.has_body[:count] & (columns.mask[:count] & np.uint64(WALLS) != 0)
-    if level.geometry and level.geometry.has_shapes:
-        _glide_along_shapes(context, level, level.geometry.near_shapes, np.flatnonzero(heeds_walls), steps)
-    pairs = _may_collide(context, steps)
-    crossing = crossing_lines(position, half, steps)
-    for axis in (0, 1):
-        along = steps[:, axis]
-        if len(near := np.flatnonzero(crossing[:, axis] & heeds_walls)):
-            along[near] = level.sweep_many(position.take(near, 0), half.take(near, 0), along[near], axis)
-        if len(pairs[0]):
-            along = limit_by_bodies(position, half, along, pairs, axis)
-        position[:, axis] += along
-    if len(parents):
-        _carry_children(context, parents, position[parents] - start)
-
-
-def _glide_along_shapes(context: RunContext, level: CollisionMap, near: Mask, slots: Slots, steps: Floats) -> None:
-    """Move those whose steps meet a shape, one by one, and take their steps out of the bulk."""
-    columns = context.world.columns
-    slots = _those_moving(slots, steps)
-    is_large = (columns.half[slots] + np.abs(steps[slots])).max(axis=1) >= 1
-    slots = slots[is_large | marked_at(near, columns.position[slots])]
-    slots = slots[np.argsort(columns.order[slots])]
-    rows = np.hstack((columns.position[slots], columns.half[slots], steps[slots])).tolist()
-    meeting = [level.meets_shape(Box(*row[:4]), *row[4:]) for row in rows]
-    if not len(slots := slots[np.array(meeting, np.bool_)]):
-        return
-    # A step may be turned any way, and those that go first may come nearer.
-    reach = np.abs(steps).sum(axis=1, keepdims=True).repeat(2, axis=1)
-    movers, others = _pairs(columns, slots[columns.solid[slots]], reach)
-    for slot, row in zip(slots.tolist(), compress(rows, meeting), strict=True):
-        beside = others[movers == slot]
-        beside = beside[np.argsort(columns.order[beside])]
-        own = scene_map(context, np.hstack((columns.position[beside], columns.half[beside]))) if len(beside) else level
-        columns.position[slot] = own.glide(Box(*row[:4]), *row[4:])[:2]
-    steps[slots] = 0
-
-
-def _those_moving(slots: Slots, steps: Floats) -> Slots:
-    return slots[(steps[slots, 0] != 0) | (steps[slots, 1] != 0)] if len(slots) else slots
-
-
-def _may_collide(context: RunContext, steps: Floats) -> tuple[Slots, Slots]:
-    columns = context.world.columns
-    solids = np.flatnonzero(columns.active & columns.solid)
-    if len(solids) < 2 or not len(movers := _those_moving(solids, steps)):
-        return solids[:0], solids[:0]
-    return _pairs(columns, movers, np.abs(steps))
-
-
-def _pairs(columns: Columns, movers: Slots, reach: Floats) -> tuple[Slots, Slots]:
-    """Each of these solid bodies, with each that could stop it if every slot moved as far as its reach."""
-    solids = np.flatnonzero(columns.active & columns.solid)
-    swept = columns.half[: len(reach)] + reach
-    a, b = overlapping(columns.position[movers], swept[movers], columns.position[solids], swept[solids])
-    a, b = movers[a], solids[b]
-    collide = (columns.family[a] != columns.family[b]) & ((columns.mask[a] & columns.layer[b]) != 0)
-    return a[collide], b[collide]
-
-
-def _carry_children(context: RunContext, parents: Slots, moved: Floats) -> None:
-    columns = context.world.columns
-    for index in np.argsort(columns.order[parents]):
-        (parent,) = context.world.at_slots([int(parents[index])])
-        columns.position[[member.slot for member in parent.subtree()][1:]] += moved[index]
 
 
 BODY = Mechanic(Body, ToTheSolver.MODELLED)

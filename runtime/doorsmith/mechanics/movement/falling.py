@@ -1,5 +1,6 @@
 """Platformer scenes: steering the player, and moving every body that falls."""
 
+import math
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,8 +9,9 @@ import numpy as np
 from doorsmith.core.loop import TICK
 from doorsmith.ecs.columns import Floats
 from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import new_tuple
 from doorsmith.mechanics.movement.abilities import TOP_DOWN_DASH, granted_abilities
-from doorsmith.mechanics.movement.bodies import obstacles, turn, walker_of
+from doorsmith.mechanics.movement.bodies import boxes_in_the_way, obstacles, turn, walker_of
 from doorsmith.model.components.abilities import Abilities, AirJump, WallJump
 from doorsmith.model.components.movement import Walker
 from doorsmith.model.schema.base import Boolean, Integer
@@ -40,12 +42,13 @@ class JumpState(NamedTuple):
 
 
 JUMP = RecordField("runner", JumpState, (Integer, Integer, Boolean, Boolean))
+_NO_JUMP = JumpState()
 
 
 def platformer_map(
     context: RunContext,
     entity: Entity | None = None,
-    within: float | None = None,
+    within: float = math.inf,
     ignoring: Collection[Entity] = (),
     one_way: bool = True,
 ) -> CollisionMap:
@@ -56,12 +59,18 @@ def platformer_map(
     land = context.scene.tilemap
     if entity is None:
         return CollisionMap(land.blocked, (), *land.footholds())
-    boxes = obstacles(context, entity, ignoring=ignoring)
     me = Box.of(entity)
+    if (listing := context.world.listing()) and (row := listing.by_slot.get(entity.slot)):
+        near = boxes_in_the_way(context, row, listing.solid, ignoring, within)
+        if one_way and listing.one_way:
+            tops = boxes_in_the_way(context, row, listing.one_way, ignoring, within)
+            near += [each for each in tops if me.y + me.half_height < each.y - each.half_height + SKIN]
+        return CollisionMap(land.blocked, near, *land.footholds())
+    boxes = obstacles(context, entity, ignoring=ignoring)
     if one_way and context.world.columns.one_way.any():
         ledges = one_way_bodies(context, entity, ignoring)
         boxes = np.vstack((boxes, ledges[me.y + me.half_height < ledges[:, 1] - ledges[:, 3] + SKIN]))
-    if within is not None and len(boxes):
+    if within < math.inf and len(boxes):
         boxes = boxes[(np.abs(boxes[:, :2] - me[:2]) <= boxes[:, 2:] + me[2:] + within).all(axis=1)]
     return CollisionMap(land.blocked, boxes, *land.footholds())
 
@@ -79,7 +88,7 @@ def one_way_bodies(context: RunContext, entity: Entity, ignoring: Collection[Ent
 def platformer_state(entity: Entity) -> PlatformerState:
     vx, vy = entity.velocity
     facing = -1 if entity.facing == "west" else 1
-    return PlatformerState(Box.of(entity), vx, vy, *(JUMP.get(entity) or JumpState()), facing)
+    return new_tuple(PlatformerState, (Box.of(entity), vx, vy, *(JUMP.get(entity) or _NO_JUMP), facing))
 
 
 def has_foothold(entity: Entity) -> bool:
@@ -90,17 +99,17 @@ def has_foothold(entity: Entity) -> bool:
 def apply_state(entity: Entity, state: PlatformerState) -> None:
     """All but its position. It turns only while a dash or a throw decides the way that it goes."""
     entity.velocity = (state.vx, state.vy)
-    JUMP.set(entity, JumpState(*state[3:-1]))
+    JUMP.set(entity, new_tuple(JumpState, state[3:-1]))
     if state.dash_ticks or state.locked_ticks:
         turn(entity, state.facing, 0)
 
 
 def shift_subtree(context: RunContext, entity: Entity, point: Point) -> None:
     """Move it to a point, with its children. Unlike setting `position`, this is drawn as motion."""
-    position = context.world.columns.position
+    columns, slot = context.world.columns, entity.slot
     if entity.record.children:
-        position[[member.slot for member in entity.subtree()]] += point - position[entity.slot]
-    position[entity.slot] = point
+        columns.position[[member.slot for member in entity.subtree()]] += point - columns.position[slot]
+    columns.x[slot], columns.y[slot] = point
 
 
 def steer_player(context: RunContext) -> None:
@@ -119,13 +128,9 @@ def steer_player(context: RunContext) -> None:
 
 def move_falling_bodies(context: RunContext) -> list[int]:
     """Gives their slots, for the bulk step to pass over."""
-    columns = context.world.columns
     gravity = walker_of(context.player).gravity
-    falling = columns.active & columns.falls
-    falling[context.player.slot] = context.player.active
-    slots = np.flatnonzero(falling)
-    ordered: list[int] = slots[np.argsort(columns.order[slots])].tolist()
-    for entity in context.world.at_slots(ordered):
+    falling = _falling_bodies(context)
+    for entity in falling:
         is_player = entity is context.player
         dropping = is_player and platformer.drops_through(context.controls)
         level = platformer_map(context, entity, 1 + entity.velocity.length * TICK, one_way=not dropping)
@@ -135,7 +140,18 @@ def move_falling_bodies(context: RunContext) -> list[int]:
             after = _coast(after)
         shift_subtree(context, entity, after.box[:2])
         apply_state(entity, after)
-    return ordered
+    return [entity.slot for entity in falling]
+
+
+def _falling_bodies(context: RunContext) -> list[Entity]:
+    """Oldest first."""
+    if listing := context.world.listing():
+        return [row.entity for row in listing.oldest_first if row.falls or row.entity is context.player]
+    columns = context.world.columns
+    falling = columns.active & columns.falls
+    falling[context.player.slot] = context.player.active
+    slots = np.flatnonzero(falling)
+    return context.world.at_slots(slots[np.argsort(columns.order[slots])].tolist())
 
 
 def motion_clips(entity: Entity) -> tuple[str, ...]:

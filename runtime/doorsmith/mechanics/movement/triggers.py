@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from doorsmith.ecs.columns import Columns
 from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.listing import Listing
 from doorsmith.physics.box import SKIN
 from doorsmith.physics.bulk import overlapping
 from doorsmith.scenes.context import RunContext
@@ -17,6 +19,8 @@ class TriggerSystem:
         context = self._context
         world = self._context.world
         before, now = context.state.overlaps, self._overlaps()
+        if not (before or now):
+            return
         context.state.overlaps = {(trigger.id, body.id) for trigger, body in now}
         for ids in sorted(before - context.state.overlaps):
             if (trigger := world.find(ids[0])) and (body := world.find(ids[1])):
@@ -33,6 +37,8 @@ class TriggerSystem:
         """A body that passed right through a trigger within this tick counts too."""
         world = self._context.world
         columns = self._context.world.columns
+        if (listing := world.listing()) and not (listing.triggers and _any_near_a_trigger(columns, listing)):
+            return []
         triggers = np.flatnonzero(columns.active & columns.trigger)
         if not len(triggers):
             return []
@@ -69,3 +75,20 @@ class TriggerSystem:
         for one, other in ((trigger, body), (body, trigger)):
             if one.alive:
                 self._context.tell(one, name, other=other)
+
+
+def _any_near_a_trigger(columns: Columns, listing: Listing) -> bool:
+    """False only if no body can have been in a trigger during this tick."""
+    axes = (columns.x, columns.previous_x, columns.half_width), (columns.y, columns.previous_y, columns.half_height)
+    for trigger in listing.triggers:
+        slot = trigger.slot
+        near = list(listing.by_slot)
+        for now, before, half in axes:
+            middle, reach = now[slot], half[slot] + abs(now[slot] - before[slot])
+            near = [
+                each for each in near if abs(now[each] - middle) < reach + half[each] + abs(now[each] - before[each])
+            ]
+        for each in near:
+            if (body := listing.by_slot[each]).has_body and not body.trigger and trigger.heeds(body):
+                return True
+    return False

@@ -43,7 +43,7 @@ class TimelineSystem:
     @property
     def cutscene(self) -> bool:
         """Whether a timeline that holds the player is running here."""
-        return any(timeline.holds_player for _, timeline in self._running_here())
+        return bool(self._context.state.timelines) and any(each.holds_player for _, each in self._running_here())
 
     def camera_point(self) -> Point | None:
         """Where a timeline has turned the camera, if one has."""
@@ -56,6 +56,8 @@ class TimelineSystem:
 
     def step(self) -> None:
         state = self._context.state
+        if not state.timelines:
+            return
         # One that the designer has removed since a save is forgotten.
         state.timelines[:] = [c for c in state.timelines if self._is_elsewhere(c) or self._definition(c)]
         for cursor, timeline in self._running_here():

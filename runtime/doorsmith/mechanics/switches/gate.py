@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.roster import Roster
+from doorsmith.ecs.vec import new_tuple
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Conditions
 from doorsmith.mechanics.base.live import LiveGame
@@ -28,7 +30,11 @@ def is_present(game: Conditions[Any], entity: Any, follow: Follow) -> bool | Non
 
 def is_solid(game: Conditions[Any], entity: Any, follow: Follow) -> bool | None:
     """None if its body decides that."""
-    return None if follow.solid == "as its body" else is_following(game, entity, follow) == (follow.solid == "while on")
+    return None if follow.solid == "as its body" else _solid_if(is_following(game, entity, follow), follow)
+
+
+def _solid_if(is_on: bool, follow: Follow) -> bool | None:
+    return None if follow.solid == "as its body" else is_on == (follow.solid == "while on")
 
 
 class GateSystem:
@@ -43,22 +49,25 @@ class GateSystem:
     def sync(self) -> None:
         """Doing so twice changes nothing more."""
         game = self._game
-        stances = {
-            entity: EntityOverride("on" if mechanic.is_on and mechanic.is_on(game, entity, part) else None)
+        lit = {
+            entity: "on" if mechanic.is_on and mechanic.is_on(game, entity, part) else None
             for mechanic, roster in self._lit
+            if not roster.is_empty
             for entity, part in roster.items()
         }
-        for _ in range(_MOST_PASSES):  # one may follow whether another is there
-            if not self._switch_on_and_off():
-                break
-        for entity, follow in self._followers.items():
-            clip = stances.get(entity, EntityOverride()).clip or (
-                follow.clip if is_following(game, entity, follow) else None
-            )
-            stances[entity] = EntityOverride(clip, is_solid(game, entity, follow))
-        for entity, stance in stances.items():
-            override = stance._replace(solid=False) if is_aloft(entity) else stance
-            game.context.spawner.column_sync.set_override(entity, override)
+        if not self._followers.is_empty:
+            for _ in range(_MOST_PASSES):  # one may follow whether another is there
+                if not self._switch_on_and_off():
+                    break
+            for entity, follow in self._followers.items():
+                is_on = is_following(game, entity, follow)
+                self._show(entity, lit.pop(entity, None) or (follow.clip if is_on else None), _solid_if(is_on, follow))
+        for entity, clip in lit.items():
+            self._show(entity, clip, None)
+
+    def _show(self, entity: Entity, clip: str | None, solid: bool | None) -> None:
+        override = new_tuple(EntityOverride, (clip, False if is_aloft(entity) else solid))
+        self._game.context.spawner.column_sync.set_override(entity, override)
 
     def _switch_on_and_off(self) -> bool:
         """Gives whether any changed."""

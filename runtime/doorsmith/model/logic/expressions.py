@@ -168,8 +168,10 @@ class Expression:
                 return _chain(inner(node.left, *node.comparators), [_COMPARISONS[type(op)] for op in node.ops])
             case ast.Call(func=ast.Name(id=name), keywords=[]):
                 self._check_call(name, node)
-                arguments = inner(*node.args)
-                return lambda f, e: f[name](*(argument(f, e) for argument in arguments))
+                if not node.args:
+                    return lambda f, _e: f[name]()
+                (argument,) = inner(*node.args)
+                return lambda f, e: f[name](argument(f, e))
             case ast.Name(id=name) if name in CONSTANTS:
                 return lambda f, _e: f[name]()
             case ast.Name(id=name):
@@ -281,6 +283,10 @@ def _short_circuit(steps: list[_Step], stop_at: bool) -> _Step:
 
 
 def _chain(steps: list[_Step], comparisons: list[_Operator]) -> _Step:
+    if len(comparisons) == 1:
+        (first, second), (holds,) = steps, comparisons
+        return lambda f, e: holds(first(f, e), second(f, e))
+
     def evaluate(functions: Functions, event: Mapping[str, Any]) -> bool:
         left = steps[0](functions, event)
         for compare, step in zip(comparisons, steps[1:], strict=True):

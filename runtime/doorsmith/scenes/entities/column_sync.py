@@ -88,6 +88,7 @@ class ColumnSync:
         columns.half[slot] = (body.size[0] / 2, body.size[1] / 2) if body else 0
         columns.layer[slot] = self._bit(body.layer) if body else 0
         columns.mask[slot] = _EVERY_LAYER if not body or body.mask is None else sum(set(map(self._bit, body.mask)))
+        columns.revision += 1
         self.write_look(entity)
 
     def _bit(self, layer: str) -> int:
