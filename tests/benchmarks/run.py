@@ -12,7 +12,8 @@ from pathlib import Path
 
 CASES = {
     "playing": ("play", "door"),
-    "crowds": ("tick", "frame"),
+    "tours": ("tour",),
+    "crowds": ("tick", "brains", "frame"),
     "editing": ("pan", "stroke", "graph", "pauses", "sample_memory"),
     "files": ("tiled", "start", "export", "growth"),
     "solving": ("metroidvania", "rooms", "reach"),

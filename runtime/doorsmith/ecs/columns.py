@@ -44,10 +44,14 @@ class Columns:
         """Which picture it has: an index into a table that the world's user keeps, or 0 for none."""
         self.wake = np.zeros(capacity, np.int64)
         """The tick of its next AI update, or 0 for never, so that a tick can skip idle entities."""
-        self.roaming = np.zeros(capacity, np.bool_)
-        """Whether it only wanders, so that its AI can be updated in bulk from the columns."""
-        self.roam = np.zeros((capacity, 6))
-        """How it wanders: its home's x and y, its radius and speed, whether it falls, and its longest sleep."""
+        self.can_chase = np.zeros(capacity, np.bool_)
+        """Whether one of its brain's states is a chase."""
+        self.habit = np.zeros(capacity, np.int32)
+        """What its AI does, if that is updated in bulk from the columns: an index into a table, or 0."""
+        self.gait = np.zeros((capacity, 6))
+        """How it walks: its home's x and y, its radius and speed, whether it falls, and its longest sleep."""
+        self.walk_ends = np.zeros(capacity, np.int64)
+        """The tick at which a wanderer chooses its next walk."""
         self.revision = 0
         """Whoever writes `active`, `order`, `family` or a body's columns raises it, so that lists can be kept."""
         self._make_views()

@@ -148,7 +148,14 @@ class CollisionMap:
 
     def can_step(self, box: Box, there: Box) -> bool:
         """Whether it fits there, and no shape lies between."""
-        return self.fits(there) and not self._meets_thin_wall(box, there.x - box.x, there.y - box.y)
+        return self.fits(there) and not self.meets_thin_wall(box, there.x - box.x, there.y - box.y)
+
+    def meets_thin_wall(self, box: Box, dx: float, dy: float) -> Contact | None:
+        """`cast`, against the solid shapes alone."""
+        if self._shapes is None:
+            return None
+        pieces = self._shapes.pieces(*casts.swept(box, dx, dy))
+        return casts.first_contact(box, dx, dy, (piece for piece in pieces if piece.kind == "solid"))
 
     def surface_under(self, box: Box) -> Surface:
         """What it stands on, seen from the side."""
@@ -191,7 +198,7 @@ class CollisionMap:
         It looks for blocked cells every quarter of a tile, and for shapes, which may be thin, exactly.
         """
         dx, dy = end[0] - start[0], end[1] - start[1]
-        contact = self._meets_thin_wall(Box(*start, RAY, RAY), dx, dy)
+        contact = self.meets_thin_wall(Box(*start, RAY, RAY), dx, dy)
         steps = min(math.ceil(math.dist(start, end) * 4), _MOST_RAY_STEPS)
         for step in range(1, math.ceil(steps * contact.share) if contact else steps):
             share = step / steps
@@ -276,13 +283,6 @@ class CollisionMap:
             return False
         pieces = self._shapes.pieces(*casts.swept(box, 0, 0))
         return any(piece.kind == "solid" and casts.overlaps(box, piece, skin) for piece in pieces)
-
-    def _meets_thin_wall(self, box: Box, dx: float, dy: float) -> Contact | None:
-        """`cast`, against the solid shapes alone."""
-        if self._shapes is None:
-            return None
-        pieces = self._shapes.pieces(*casts.swept(box, dx, dy))
-        return casts.first_contact(box, dx, dy, (piece for piece in pieces if piece.kind == "solid"))
 
     def _strides(self, dx: float, dy: float) -> tuple[float, float, int]:
         """A step as so many short ones. One that is longer than the scene is cut to that."""

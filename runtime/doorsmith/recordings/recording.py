@@ -14,7 +14,7 @@ from pydantic import Field, ValidationError
 from doorsmith.core.input import ACTION_NAME, Controls
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.io.json_reader import read_model
-from doorsmith.model.schema.base import Integer, Model, Name
+from doorsmith.model.schema.base import Boolean, Integer, Model, Name
 from doorsmith.run import HASH_VERSION
 from doorsmith.scenes.observer import RunCommand
 from doorsmith.scenes.savegames.snapshot_schema import first_invalid_path
@@ -57,6 +57,8 @@ class Recording:
     """None if it ended during a transition."""
     made_by: str = ""
     """Doorsmith's version, if it was read from a file that another version wrote."""
+    shares_routes: bool = True
+    """Whether crowds of chasers share their routes in it."""
 
     def until(self, step: int) -> "Recording":
         """A copy, with only the steps before this one."""
@@ -97,6 +99,7 @@ class _File(Model):
     format: Literal[1]
     doorsmith: str = ""
     hash_version: Integer = HASH_VERSION
+    shares_routes: Boolean = False
     hash: str | None = None
     only: Name | None = None
     opening: StartOptions = StartOptions()
@@ -112,6 +115,7 @@ def write_recording(recording: Recording) -> bytes:
     text = json.dumps(_Input(stretches=stretches).model_dump(exclude_defaults=True), separators=(",", ":"))
     stored = _File(
         format=1,
+        shares_routes=recording.shares_routes,
         hash=recording.final_hash,
         only=recording.only,
         opening=recording.opening,
@@ -155,6 +159,7 @@ def read_recording(data: bytes, file: str) -> Recording:
         dict(stored.hashes) if comparable else {},
         stored.hash if comparable else None,
         "" if stored.doorsmith == _this_version() else stored.doorsmith,
+        stored.shares_routes,
     )
 
 

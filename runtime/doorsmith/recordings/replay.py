@@ -121,9 +121,9 @@ def _new_recorder(
     if scene is not None and scene not in [entry.id for entry in build.banks]:
         raise replay_error(f"it begins in the scene {scene!r}, which is not part of this game")
     storage = RecordedSaves(saves)
-    return Recorder(
-        Run(build, host=replace(host or desktop_host(), storage=storage), start_options=start), storage, recording
-    )
+    run = Run(build, host=replace(host or desktop_host(), storage=storage), start_options=start)
+    run.mechanics.brains.crowds.may_share_routes = recording.shares_routes
+    return Recorder(run, storage, recording)
 
 
 def check_start_state(build: Build, recording: Recording, file: str) -> None:

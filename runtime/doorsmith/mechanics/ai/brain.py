@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from doorsmith.ecs.columns import Slots
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.roster import EntitySet
 from doorsmith.mechanics.ai.ai_movement import MOVEMENTS, THINK_TICKS, add_sway
 from doorsmith.mechanics.ai.brain_memory import BRAIN_MEMORY, BrainMemory, current_state, forget_state
+from doorsmith.mechanics.ai.crowds import Crowds
 from doorsmith.mechanics.ai.ground_movement import is_steered, steer_creature
-from doorsmith.mechanics.ai.wandering import FOR_EVER, Wanderers
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.live import LiveGame, ticks_in
 from doorsmith.mechanics.combat.health import health_of, most_health_of
@@ -18,6 +19,9 @@ from doorsmith.mechanics.movement.falling import JUMP, motion_clips
 from doorsmith.mechanics.story.actions import run_actions
 from doorsmith.model.components.brain import Brain, State
 
+_FOR_EVER = 1 << 40
+"""The longest sleep of a brain whose state has no changes, and no actions to repeat."""
+
 
 class BrainSystem:
     """A creature's `BrainMemory` is all its state. The columns only speed it up."""
@@ -25,7 +29,8 @@ class BrainSystem:
     def __init__(self, game: LiveGame) -> None:
         self._game = game
         self._context = context = game.context
-        self._wanderers = Wanderers(context)
+        self.crowds = Crowds(context)
+        self._actions_run = 0
         self._posed = EntitySet(context.world)
         """Those that may be climbing, or have a clip to show. It may hold more."""
         context.world.on_component_set(Brain, self._mirror_brain, columns_only=True)
@@ -42,18 +47,19 @@ class BrainSystem:
                 if (jump := JUMP.get(entity)) and jump.climbing and thinking[entity.slot]:
                     entity.velocity = (0.0, 0.0)
             return
-        if context.scene.movement == "platformer" and np.count_nonzero(
-            columns.roaming
-        ):  # the player has carried one in
-            self._wanderers.release(np.flatnonzero(columns.roaming))
-        for slot in self._due():
-            if not columns.active[slot]:
-                continue  # an earlier one's action has switched it off
-            if columns.roaming[slot]:
-                self._wanderers.add_roamer(slot)
-            else:
-                self._update(*context.world.at_slots([slot]))
-        self._wanderers.choose_walks()
+        self.crowds.begin_tick()
+        tick = context.state.tick
+        if listing := context.world.listing():
+            wakes_at = columns.wakes_at
+            for row in [row for row in listing.oldest_first if 0 < wakes_at[row.slot] <= tick]:
+                if columns.is_active[row.slot]:  # or an earlier one's action has switched it off
+                    self._update(row.entity)
+        else:
+            due = np.flatnonzero(columns.active & (columns.wake > 0) & (columns.wake <= tick))
+            due = due[np.argsort(columns.order[due], kind="stable")]
+            while len(due := self._update_until_an_action(due)):
+                due = due[columns.active[due]]
+        self.crowds.steer_queued()
 
     def poses(self) -> Iterator[tuple[Entity, tuple[str, ...], int]]:
         """The creatures that may show more than idle and walk: each, its clips best first, and its state's age."""
@@ -79,17 +85,22 @@ class BrainSystem:
                 memory.pop("until", None)
                 walk(self._context, entity, 0, 0)
 
-    def _due(self) -> list[int]:
-        """The slots of those that wake now, oldest first."""
-        world = self._context.world
-        columns = world.columns
-        tick = self._context.state.tick
-        if listing := world.listing():
-            wakes_at = columns.wakes_at
-            return [row.slot for row in listing.oldest_first if 0 < wakes_at[row.slot] <= tick]
-        due = np.flatnonzero(columns.active & (columns.wake > 0) & (columns.wake <= tick))
-        slots: list[int] = due[np.argsort(columns.order[due])].tolist()
-        return slots
+    def _update_until_an_action(self, due: Slots) -> Slots:
+        """Gives those that are left, since an action may have changed what their conditions say."""
+        actions_run = self._actions_run
+        start = 0
+        indices = np.flatnonzero(self.crowds.may_think(due))
+        for index, slot in zip(indices.tolist(), due[indices].tolist(), strict=True):
+            (entity,) = self._context.world.at_slots([slot])
+            if not self.crowds.must_think(entity):
+                continue
+            self.crowds.carry_on(due[start:index])
+            start = index + 1
+            self._update(entity)
+            if self._actions_run != actions_run:
+                return due[start:]
+        self.crowds.carry_on(due[start:])
+        return due[:0]
 
     def _memory(self, entity: Entity) -> BrainMemory:
         if (memory := BRAIN_MEMORY.get(entity)) is None:
@@ -101,6 +112,7 @@ class BrainSystem:
         tick = self._context.state.tick
         if not (brain := entity[Brain]).states:
             return
+        self.crowds.release(entity.slot)
         memory = self._memory(entity)
         if memory["wake"] <= tick:
             if memory.get("think", 0) > tick and (state := current_state(brain.states, memory)):
@@ -108,17 +120,20 @@ class BrainSystem:
             else:
                 state, most_sleep = self._think(entity, brain, memory)
             if is_steered(context, entity, brain, state):
-                self._wanderers.choose_walks()  # it may draw from the random source
+                self.crowds.steer_queued()  # it may draw from the random source
                 self._posed.include(entity, True)
                 memory["think"] = tick + min(most_sleep, THINK_TICKS)
                 memory["wake"] = tick + max(1, min(most_sleep, steer_creature(context, entity, brain, state, memory)))
                 context.world.columns.wake[entity.slot] = memory["wake"]
                 return
             if state.acts == "wander" and tick >= memory.get("until", 0):
-                self._wanderers.add(entity.slot, state, memory, falling := falls(context, entity), most_sleep)
+                self.crowds.add(entity, state, memory, falling := falls(context, entity), most_sleep)
                 if not falling:
                     return
-                self._wanderers.choose_walks()  # now, since it must look out for a ledge before its first step
+                self.crowds.steer_queued()  # now, since it must look out for a ledge before its first step
+            elif state.acts == "chase" and self.crowds.shares_routes:
+                self.crowds.add(entity, state, memory, False, most_sleep)
+                return
             elif state.acts in ("charge", "crawl"):
                 memory["think"] = tick + min(most_sleep, THINK_TICKS)
             sleep = max(1, min(most_sleep, MOVEMENTS[state.acts](context, entity, state, memory)))
@@ -142,7 +157,7 @@ class BrainSystem:
                 break
         if state.repeat and tick - memory["acted"] >= ticks_in(state.repeat):
             self._act(entity, state, memory)
-        most_sleep = memory["acted"] + ticks_in(state.repeat) - tick if state.repeat else FOR_EVER
+        most_sleep = memory["acted"] + ticks_in(state.repeat) - tick if state.repeat else _FOR_EVER
         for change in state.changes:
             left = memory["since"] + ticks_in(change.after) - tick
             most_sleep = min(most_sleep, left if left > 0 else THINK_TICKS)
@@ -161,18 +176,19 @@ class BrainSystem:
     def _act(self, entity: Entity, state: State, memory: BrainMemory) -> None:
         memory["acted"] = self._context.state.tick
         if state.do:
-            self._wanderers.choose_walks()
+            self.crowds.steer_queued()
+            self._actions_run += 1
             run_actions(self._game, state.do, self._context.actor(entity.id))
 
     def _mirror_brain(self, entity: Entity, brain: Brain | None) -> None:
         columns = self._context.world.columns
         slot = entity.slot
-        if columns.roaming[slot]:
-            self._wanderers.release(np.array([slot]))
+        self.crowds.release(slot)
+        columns.can_chase[slot] = brain is not None and any(state.acts == "chase" for state in brain.states)
         columns.wake[slot] = brain is not None
 
     def _restored(self, entity: Entity) -> None:
-        self._context.world.columns.roaming[entity.slot] = False  # it has another memory now
+        self._context.world.columns.habit[entity.slot] = 0  # it has another memory now
         self._mirror_brain(entity, brain := entity.get(Brain))
         if brain and (memory := BRAIN_MEMORY.get(entity)):
             state = current_state(brain.states, memory)

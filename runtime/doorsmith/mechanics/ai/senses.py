@@ -2,12 +2,24 @@
 
 from typing import Any
 
+import numpy as np
+
+from doorsmith.ecs.columns import Floats, Slots
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.combat.health import health_of, most_health_of
 from doorsmith.mechanics.movement.bodies import clear_line
 from doorsmith.scenes.context import RunContext
 
 FAR_AWAY = 1e6
+
+
+def distances(context: RunContext, name: str, slots: Slots) -> Floats:
+    """What `distance` gives for each of these entities."""
+    if (point := context.point(name)) is None:
+        return np.full(len(slots), FAR_AWAY)
+    here = context.world.columns.position.take(slots, axis=0)
+    x, y = point.x - here[:, 0], point.y - here[:, 1]
+    return np.sqrt(x * x + y * y)
 
 
 def add_senses(context: RunContext) -> None:

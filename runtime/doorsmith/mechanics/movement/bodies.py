@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from doorsmith.core.loop import TICK
 from doorsmith.ecs.columns import Columns, Floats, Slots
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.listing import Row
@@ -115,13 +116,20 @@ def turn(entity: Entity, x: float, y: float) -> None:
         entity.facing = facing
 
 
-def turn_all(columns: Columns, slots: Slots, x: Floats, y: Floats) -> None:
-    """`turn`, for many."""
+def head_all_along(columns: Columns, slots: Slots, x: Floats, y: Floats, speed: Floats) -> Floats:
+    """`head_for`, for many, each given the offset to its point. Gravity is left to the caller."""
+    distance = np.sqrt(x * x + y * y)
+    going = (speed > 0) & (distance > SKIN)
+    ticks = np.ceil(np.divide(distance, speed * TICK, out=np.zeros(len(x)), where=going) - 1e-6)
+    seconds = np.where(ticks > 0, ticks * TICK, np.inf)
+    columns.velocity[slots, 0] = x = x / seconds + 0.0
+    columns.velocity[slots, 1] = y = y / seconds + 0.0
     facings = columns.facing[slots]
     across = np.abs(x)
     down = np.abs(y)
     turning = _AHEAD_X[facings] * x + _AHEAD_Y[facings] * y < 0.9 * np.maximum(across, down)
     columns.facing[slots] = np.where(turning, np.where(across >= down, np.where(x > 0, 1, 3), (y > 0) * 2), facings)
+    return ticks
 
 
 def head_for(context: RunContext, entity: Entity, point: Point, speed: float) -> int:
