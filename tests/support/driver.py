@@ -63,7 +63,8 @@ class Driver:
         return self.at(view.viewport(), (view.visualItemRect(item) & view.viewport().rect()).center())
 
     def tab(self, text):
-        bars = self.window.findChildren(QTabBar)
+        QApplication.processEvents()
+        bars = [bar for bar in self.window.findChildren(QTabBar) if bar.isVisible()]
         bar, index = next((bar, i) for bar in bars for i in range(bar.count()) if bar.tabText(i).startswith(text))
         return self.at(bar, bar.tabRect(index).center() - QPoint(8, 0))
 
@@ -77,7 +78,8 @@ class Driver:
         return self.at(widget)
 
     def field(self, name, kind=QWidget):
-        QApplication.processEvents()
+        for _ in range(2):  # the inspector is first filled a turn after it is painted
+            QApplication.processEvents()
         (editor,) = [each for each in self.window.findChildren(QWidget, name) if each.isVisible() and each.isEnabled()]
         return editor if isinstance(editor, kind) else editor.findChild(kind)
 

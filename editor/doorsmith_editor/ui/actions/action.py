@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from PySide6.QtWidgets import QWidget
-
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
 _Predicate = Callable[[Workspace], object]
@@ -35,8 +33,8 @@ class ActionSet:
     """
     install: Callable[[Workspace], None] = lambda _: None
     """Adds its panels to a new workspace, and connects its signals."""
-    pages: Mapping[type[QWidget], Callable[[Workspace], object]] = field(default_factory=dict)
-    """How to show each kind of tab that it opens, so that the tab can be restored with the project."""
+    pages: Mapping[str, Callable[[Workspace], object]] = field(default_factory=dict)
+    """How to show each kind of tab that it opens, by its class's name, so that the tab can be restored."""
 
 
 def on_canvas(workspace: Workspace) -> object:

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
@@ -14,18 +15,19 @@ from doorsmith_editor.project.edits.asset_edits import add_file
 from doorsmith_editor.project.edits.library_edits import add_archetype
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
 from doorsmith_editor.ui.actions.references import delete_archetype, find_uses
-from doorsmith_editor.ui.editors.archetype.clips_dialog import ClipsDialog
-from doorsmith_editor.ui.editors.archetype.edited_archetype import EditedSprite
-from doorsmith_editor.ui.editors.archetype.editor import HINT, ArchetypeTab
-from doorsmith_editor.ui.editors.archetype.new_enemy import NewEnemyDialog
-from doorsmith_editor.ui.forms.fields.file_drops import FileDrops
-from doorsmith_editor.ui.state.component_owner import ComponentOwner
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.editors.archetype.editor import ArchetypeTab
+    from doorsmith_editor.ui.panels.archetypes import ArchetypesPanel
+    from doorsmith_editor.ui.state.component_owner import ComponentOwner
 
-def edit(workspace: Workspace, source: Source[Archetype] | None = None) -> ArchetypeTab:
+
+def edit(workspace: Workspace, source: Source[Archetype] | None = None) -> "ArchetypeTab":
     """Open the Archetype tab on `source`, or else on the selected archetype or the selected entity's."""
+    from doorsmith_editor.ui.editors.archetype.editor import ArchetypeTab
+
     source = source or _selected_archetype(workspace)
     tab = workspace.tabs.show_single(ArchetypeTab, partial(ArchetypeTab, workspace.session), "shape-outline")
     if source:
@@ -41,8 +43,11 @@ def edit_name(workspace: Workspace, source: Source[Archetype] | None = None) -> 
         line.selectAll()
 
 
-def edit_clips(workspace: Workspace, owner: ComponentOwner) -> None:
+def edit_clips(workspace: Workspace, owner: "ComponentOwner") -> None:
     """Open the archetype's clips, unless the selection is an entity with a sheet or clips of its own."""
+    from doorsmith_editor.ui.editors.archetype.clips_dialog import ClipsDialog
+    from doorsmith_editor.ui.editors.archetype.edited_archetype import EditedSprite
+
     own = owner.own().sprite
     if owner.scene and (not owner.inherited().sprite or (own and own.model_fields_set & {"image", "clips"})):
         dialog = ClipsDialog(workspace, EditedSprite(workspace.session, owner))
@@ -58,6 +63,8 @@ def new(workspace: Workspace) -> None:
 
 def new_enemy(workspace: Workspace) -> None:
     """Ask for a preset and a sheet, and leave the new enemy in hand, to be placed with a click."""
+    from doorsmith_editor.ui.editors.archetype.new_enemy import NewEnemyDialog
+
     dialog = NewEnemyDialog(workspace, workspace.session)
     dialog.exec()
     dialog.deleteLater()
@@ -133,28 +140,32 @@ def _add_dropped_file(workspace: Workspace, kind: str, file: Path) -> None:
 
 
 def _drag_to_editor(workspace: Workspace, archetype: str, point: QPoint, dropped: bool) -> bool:
+    from doorsmith_editor.ui.editors.archetype.editor import ArchetypeTab
+
     editor = tab.editor if isinstance(tab := workspace.tabs.current, ArchetypeTab) else None
     if editor and editor.isVisible():
         editor.preview.drag_archetype(archetype, point, dropped)
     return editor is not None
 
 
-def _show_hint(workspace: Workspace) -> None:
-    if isinstance(workspace.tabs.current, ArchetypeTab):
-        workspace.hint.setText(HINT)
+def _connect_palette(workspace: Workspace, panel: "ArchetypesPanel") -> None:
+    from doorsmith_editor.ui.forms.fields.file_drops import FileDrops
 
-
-def _install(workspace: Workspace) -> None:
-    palette = workspace.archetypes.palette_list
+    palette = panel.palette_list
     palette.intercept_drag = partial(_drag_to_editor, workspace)
     palette.itemActivated.connect(
         lambda item: edit(workspace, archetype_edits.find_archetype(workspace.session.project, item.text()))
     )
     palette.customContextMenuRequested.connect(partial(_palette_menu, workspace))
-    workspace.entities.tree.customContextMenuRequested.connect(partial(_tree_menu, workspace))
+    FileDrops(panel, workspace.session, ["image", "sound"], partial(_add_dropped_file, workspace))
+
+
+def _install(workspace: Workspace) -> None:
+    workspace.panels.archetypes.when_made(partial(_connect_palette, workspace))
+    workspace.panels.entities.when_made(
+        lambda panel: panel.tree.customContextMenuRequested.connect(partial(_tree_menu, workspace))
+    )
     workspace.session.clips_requested.connect(partial(edit_clips, workspace))
-    workspace.tabs.status_changed.connect(partial(_show_hint, workspace))
-    FileDrops(workspace.archetypes, workspace.session, ["image", "sound"], partial(_add_dropped_file, workspace))
 
 
 ACTIONS = {
@@ -170,5 +181,5 @@ ACTIONS = {
     ),
 }
 ACTION_SET = ActionSet(
-    ACTIONS, {"Edit": "new_archetype new_enemy edit_archetype make_archetype"}, _install, {ArchetypeTab: edit}
+    ACTIONS, {"Edit": "new_archetype new_enemy edit_archetype make_archetype"}, _install, {"ArchetypeTab": edit}
 )

@@ -2,26 +2,26 @@
 
 from dataclasses import replace
 from functools import partial
-
-from PySide6.QtWidgets import QBoxLayout
+from typing import TYPE_CHECKING
 
 from doorsmith.model.scene.spawn_zones import Zone
-from doorsmith_editor.project.clipboard import stamp_library
 from doorsmith_editor.project.edits import zone_edits
 from doorsmith_editor.ui.actions import selection
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction, on_canvas
-from doorsmith_editor.ui.canvas.options.options_bar import LARGEST_BRUSH, LARGEST_RADIUS, ToolOptionsBar
-from doorsmith_editor.ui.panels.stamps import StampsPanel
+from doorsmith_editor.ui.canvas.toolbox import LARGEST_BRUSH, LARGEST_RADIUS
 from doorsmith_editor.ui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.canvas.options.options_bar import ToolOptionsBar
 
 
 def set_tool(workspace: Workspace, tool: str) -> None:
     """Choose a tool, and raise the palette that goes with it."""
     workspace.toolbox.set_tool(tool)
     if tool == "spawns":
-        workspace.show_panel(workspace.archetypes)
+        workspace.docks.bring_forward("Archetypes")
     elif tool in ("brush", "line", "rectangle", "fill") and workspace.toolbox.state.paint == "tiles":
-        workspace.show_panel(workspace.tiles)
+        workspace.docks.bring_forward("Tiles")
 
 
 def toggle_walls(workspace: Workspace) -> None:
@@ -82,32 +82,27 @@ def go_back(workspace: Workspace) -> None:
             return
 
 
-def show_options(workspace: Workspace) -> None:
-    """Show the tool options bar for the current tab.
+def _make_options_bar(workspace: Workspace) -> "ToolOptionsBar":
+    from doorsmith_editor.ui.canvas.options.options_bar import ToolOptionsBar
 
-    The bar is created when a canvas first shows, since it needs the window's actions.
-    """
-    canvas = workspace.tabs.canvas
-    layout = workspace.tabs.layout()
-    options_bar = workspace.tabs.findChild(ToolOptionsBar)
-    if canvas and options_bar is None and isinstance(layout, QBoxLayout):
-        actions = {action.objectName(): action for action in workspace.window().actions()}
-        options_bar = ToolOptionsBar(workspace.session, workspace.toolbox, actions.__getitem__)
-        options_bar.action_hovered.connect(partial(selection.preview_arrangement, workspace))
-        layout.insertWidget(layout.indexOf(workspace.tabs.canvas_tools) + 1, options_bar)
-    if options_bar:
-        options_bar.show_scene(canvas.scene if canvas else None)
+    actions = {action.objectName(): action for action in workspace.window().actions()}
+    bar = ToolOptionsBar(workspace.session, workspace.toolbox, actions.__getitem__)
+    bar.action_hovered.connect(partial(selection.preview_arrangement, workspace))
+    workspace.tabs.tool_row.addWidget(bar, 1)
+    return bar
+
+
+def _show_options(workspace: Workspace) -> None:
+    options = workspace.part(_make_options_bar)
+    if canvas := workspace.tabs.canvas:
+        options.get().show_scene(canvas.scene)
+    elif options.if_made:
+        options.if_made.show_scene(None)
 
 
 def install(workspace: Workspace) -> None:
-    def save(kind: stamp_library.LibraryKind) -> None:
-        with workspace.session.attempt():
-            selection.keep_in_library(workspace, kind)
-
-    workspace.tabs.switched.connect(partial(show_options, workspace))
-    stamps = StampsPanel(workspace.session, workspace.toolbox)
-    stamps.save_requested.connect(save)
-    workspace.add_panel("Stamps", stamps, workspace.tiles)
+    workspace.tabs.switched.connect(partial(_show_options, workspace))
+    workspace.add_panel("Stamps", workspace.part(selection.make_stamps_panel), "palettes", ["canvas"])
 
 
 def _zone(workspace: Workspace) -> Zone | None:

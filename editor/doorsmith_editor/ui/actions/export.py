@@ -1,25 +1,31 @@
 """Actions for exporting, and the Banks panel."""
 
 from functools import partial
-
-from PySide6.QtCore import Qt
+from typing import TYPE_CHECKING
 
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
 from doorsmith_editor.ui.export.exporter import ask_and_export
-from doorsmith_editor.ui.panels.banks.panel import BanksPanel
 from doorsmith_editor.ui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.panels.banks.panel import BanksPanel
 
 _PLOT_HEIGHT = 240
 
 
+def _make_banks_panel(workspace: Workspace) -> "BanksPanel":
+    from doorsmith_editor.ui.panels.banks.panel import BanksPanel
+
+    return BanksPanel(workspace.session)
+
+
 def install(workspace: Workspace) -> None:
-    workspace.add_panel("Banks", BanksPanel(workspace.session), "reports")
+    workspace.add_panel("Banks", workspace.part(_make_banks_panel), "reports")
 
 
 def show_banks(workspace: Workspace) -> None:
     workspace.docks.show("Banks")
-    if (dock := workspace.docks.holding("Banks")).height() < _PLOT_HEIGHT:
-        workspace.resizeDocks([dock], [_PLOT_HEIGHT], Qt.Orientation.Vertical)
+    workspace.docks.sizes.make_at_least(workspace.docks.holding("Banks").objectName(), _PLOT_HEIGHT)
 
 
 ACTIONS = {

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from PySide6.QtCore import QPointF
+
 from doorsmith.model.components.entity import Archetype
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
 from doorsmith_editor.ui.actions.graph import show_world
 from doorsmith_editor.ui.workspace.workspace import Workspace
-from doorsmith_editor.ui.world.world_view import WorldView
 
 
 def step_history(workspace: Workspace, back: bool) -> None:
@@ -30,6 +31,15 @@ def zoom(workspace: Workspace, steps: int) -> None:
             view.zoom_by(steps)
         else:
             view.fit()
+
+
+def toggle_panels(workspace: Workspace) -> None:
+    """Hide or show every dock, and leave the level where it is on the screen."""
+    view = workspace.tabs.viewport
+    before = workspace.tabs.pos()
+    workspace.docks.toggle_all()
+    if view:
+        view.shift_unless_fitting(QPointF(before - workspace.tabs.pos()))
 
 
 def _has_logic(workspace: Workspace) -> bool:
@@ -76,12 +86,19 @@ ACTIONS = {
         lambda workspace: workspace.tabs.close_current(),
         "Ctrl+W",
         "",
-        lambda workspace: workspace.tabs.bar.currentIndex(),
+        lambda workspace: workspace.tabs.current is not workspace.tabs.graph,
     ),
     "zoom_in": EditorAction("Zoom in", partial(zoom, steps=1), "Ctrl++ Ctrl+=", "magnify-plus-outline", _on_view),
     "zoom_out": EditorAction("Zoom out", partial(zoom, steps=-1), "Ctrl+-", "magnify-minus-outline", _on_view),
     "fit": EditorAction("Zoom to fit", partial(zoom, steps=0), "Ctrl+0", "fit-to-screen-outline", _on_view),
     "history": EditorAction("Undo history", lambda workspace: workspace.docks.show("History"), "Ctrl+H", "history"),
+    "hide_panels": EditorAction(
+        "Hide the panels",
+        toggle_panels,
+        "Tab Ctrl+\\",
+        "arrow-expand-all",
+        checked=lambda workspace: workspace.docks.all_are_hidden,
+    ),
     "reset_layout": EditorAction(
         "Reset layout", lambda workspace: workspace.docks.reset(), "", "view-dashboard-outline"
     ),
@@ -90,5 +107,5 @@ ACTIONS = {
 ACTION_SET = ActionSet(
     ACTIONS,
     {"Edit": "undo redo history", "View": "game logic close_tab | zoom_in zoom_out fit"},
-    pages={WorldView: show_world},
+    pages={"WorldView": show_world},
 )

@@ -1,6 +1,6 @@
 """Actions for the scene graph and the world view."""
 
-from functools import partial
+from typing import TYPE_CHECKING
 
 from doorsmith_editor.analysis.layout.scene_graph import group_of, manual_position
 from doorsmith_editor.project.document.naming import counted
@@ -11,9 +11,10 @@ from doorsmith_editor.project.links.edge_door_sync import sync_edge_doors
 from doorsmith_editor.ui.actions import selected_scene
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
 from doorsmith_editor.ui.actions.pictures import save_picture
-from doorsmith_editor.ui.overview.scene_overview import SceneOverview
 from doorsmith_editor.ui.workspace.workspace import Workspace
-from doorsmith_editor.ui.world.world_view import WorldView
+
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.world.world_view import WorldView
 
 
 def open_scene(workspace: Workspace) -> None:
@@ -54,7 +55,9 @@ def export_picture(workspace: Workspace) -> None:
 
 
 def show_world(workspace: Workspace) -> None:
-    def make() -> WorldView:
+    from doorsmith_editor.ui.world.world_view import WorldView
+
+    def make() -> "WorldView":
         view = WorldView(workspace.session, graph.scene_selection, graph.thumbnails)
         view.menu_requested.connect(graph.menu_requested)
         return view
@@ -75,7 +78,7 @@ def remake_edge_doors(workspace: Workspace) -> None:
 
 
 def _on_overview(workspace: Workspace) -> bool:
-    return isinstance(workspace.tabs.current, SceneOverview)
+    return workspace.tabs.kind == "overview"
 
 
 def _has_selected_scenes(workspace: Workspace) -> bool:
@@ -94,13 +97,8 @@ def _has_groups(workspace: Workspace) -> bool:
     return _on_overview(workspace) and any(map(group_of, workspace.session.project.scenes.values()))
 
 
-def _show_tools(workspace: Workspace) -> None:
-    workspace.tabs.graph_tools.setVisible(_on_overview(workspace))
-
-
 def _install(workspace: Workspace) -> None:
     sync_edge_doors(workspace.session.document)
-    workspace.tabs.switched.connect(partial(_show_tools, workspace))
 
 
 ACTIONS = {
@@ -137,7 +135,7 @@ ACTION_SET = ActionSet(
         "Scene": "add_scene open_scene rename_scene startup | group ungroup collapse | arrange unpin graph_picture"
         " | leave_world remake_edge_doors",
         "graph tools": "add_scene | open_scene rename_scene startup delete_scene | group collapse | arrange unpin"
-        " | find_scene fit graph_picture | world",
+        " | find_scene fit graph_picture | world | hide_panels",
         "scene menu": "open_scene play_scene | rename_scene startup | group ungroup leave_world | add_scene",
     },
     _install,

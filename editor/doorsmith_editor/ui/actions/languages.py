@@ -1,11 +1,17 @@
 """The action that opens the Languages tab."""
 
+from typing import TYPE_CHECKING
+
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
-from doorsmith_editor.ui.editors.languages.tab import LanguagesTab
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.editors.languages.tab import LanguagesTab
 
-def show_languages(workspace: Workspace) -> LanguagesTab:
+
+def show_languages(workspace: Workspace) -> "LanguagesTab":
+    from doorsmith_editor.ui.editors.languages.tab import LanguagesTab
+
     return workspace.tabs.show_single(LanguagesTab, lambda: LanguagesTab(workspace.session), "translate")
 
 
@@ -17,5 +23,5 @@ ACTION_SET = ActionSet(
     {"languages": EditorAction("Languages", show_languages, "", "translate")},
     {"Tools": "languages"},
     install,
-    {LanguagesTab: show_languages},
+    {"LanguagesTab": show_languages},
 )

@@ -2,31 +2,26 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QFileDialog
 
 from doorsmith.core.files import read_bytes, replace_files
 from doorsmith.model.game.editor_notes import Loadout
-from doorsmith.recordings.recording import SUFFIX, read_recording, write_recording
-from doorsmith.scenes.start_options import StartOptions
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction, on_canvas
 from doorsmith_editor.ui.dialogs.prompts import ask_where_to_save
-from doorsmith_editor.ui.play.play_tools import PlayTools
-from doorsmith_editor.ui.play.start_dialog import StartDialog, loadouts
-from doorsmith_editor.ui.play.transport_bar import SPEEDS
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
-_RECORDINGS = f"Recordings (*{SUFFIX})"
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.play.play_tools import PlayTools
+
 _TICKS_BACK = 60
-_PROFILER_HEIGHT = 230
 
 
-def play_tools(workspace: Workspace) -> PlayTools:
-    found = workspace.play.findChild(PlayTools)
-    assert found is not None
-    return found
+def play_tools(workspace: Workspace) -> "PlayTools":
+    return workspace.part(_make_tools).get()
 
 
 def _playing(workspace: Workspace) -> object:
@@ -35,6 +30,9 @@ def _playing(workspace: Workspace) -> object:
 
 def _play_here(workspace: Workspace) -> None:
     """Play from the pointer, or from the middle of the view if the pointer is outside the canvas."""
+    from doorsmith.scenes.start_options import StartOptions
+    from doorsmith_editor.ui.play.start_dialog import loadouts
+
     if canvas := workspace.tabs.canvas:
         point = canvas.pointer.point if canvas.pointer else canvas.to_content(QRectF(canvas.rect()).center())
         if not canvas.content().contains(point):
@@ -46,6 +44,8 @@ def _play_here(workspace: Workspace) -> None:
 
 
 def _play_from(workspace: Workspace) -> None:
+    from doorsmith_editor.ui.play.start_dialog import StartDialog
+
     dialog = StartDialog(workspace, workspace.session, workspace.play)
     choice = dialog.choice() if dialog.exec() else None
     dialog.deleteLater()
@@ -60,6 +60,8 @@ def _play_in_browser(workspace: Workspace) -> None:
 
 
 def _change_speed(steps: int, workspace: Workspace) -> None:
+    from doorsmith_editor.ui.play.transport_bar import SPEEDS
+
     speeds = list(SPEEDS)
     workspace.play.set_speed(speeds[max(0, min(len(speeds) - 1, speeds.index(workspace.play.speed) + steps))])
 
@@ -69,20 +71,30 @@ def _step_back(steps: int, workspace: Workspace) -> None:
         workspace.play.seek(max(0, recorder.position - steps))
 
 
+def _recordings_filter() -> str:
+    from doorsmith.recordings.recording import SUFFIX
+
+    return f"Recordings (*{SUFFIX})"
+
+
 def _save_recording(workspace: Workspace) -> None:
+    from doorsmith.recordings.recording import SUFFIX, write_recording
+
     if workspace.play.game and not workspace.play.game.run.paused:
         workspace.play.toggle_pause()
     if recording := workspace.play.recording():
         suggested = workspace.session.project.files.root / f"run{SUFFIX}"
-        if path := ask_where_to_save(workspace, "Save the recording", suggested, _RECORDINGS):
+        if path := ask_where_to_save(workspace, "Save the recording", suggested, _recordings_filter()):
             with workspace.session.attempt():
                 replace_files({path: write_recording(recording)})
                 workspace.session.notify(f"Saved {path.name}.")
 
 
 def _open_recording(workspace: Workspace) -> None:
+    from doorsmith.recordings.recording import read_recording
+
     folder = str(workspace.session.project.files.root)
-    if chosen := QFileDialog.getOpenFileName(workspace, "Replay a recording", folder, _RECORDINGS)[0]:
+    if chosen := QFileDialog.getOpenFileName(workspace, "Replay a recording", folder, _recordings_filter())[0]:
         path = Path(chosen)
         workspace.play.show_recording(read_recording(read_bytes(path), path.name), path.name)
 
@@ -92,34 +104,43 @@ def _toggle_trail(workspace: Workspace) -> None:
     workspace.tabs.current.update()
 
 
+def _shows_trail(workspace: Workspace) -> bool:
+    tools = workspace.part(_make_tools).if_made
+    return tools is None or tools.shows_trail
+
+
 def _run_tours(workspace: Workspace) -> None:
-    workspace.show_panel(play_tools(workspace).tours)
+    workspace.docks.show("Tours")
     play_tools(workspace).tours.run_or_stop()
-
-
-def _show_profiler(workspace: Workspace) -> None:
-    workspace.show_panel(play_tools(workspace).profiler)
-    if (dock := workspace.docks.holding("Profiler")).height() < _PROFILER_HEIGHT:
-        workspace.resizeDocks([dock], [_PROFILER_HEIGHT], Qt.Orientation.Vertical)
 
 
 def _overlay(name: str, keys: str) -> EditorAction:
     def checked(workspace: Workspace) -> bool:
-        return name in play_tools(workspace).overlays.shown
+        tools = workspace.part(_make_tools).if_made
+        return tools is not None and name in tools.overlays.shown
 
     return EditorAction(
         f"Show {name} in Play", lambda workspace: play_tools(workspace).overlays.toggle(name), keys, checked=checked
     )
 
 
-def _install(workspace: Workspace) -> None:
+def _make_tools(workspace: Workspace) -> "PlayTools":
+    from doorsmith_editor.ui.play.play_tools import PlayTools
+
     tools = PlayTools(workspace.session, workspace.play, workspace.tabs.graph, partial(_save_recording, workspace))
     if layout := workspace.tabs.layout():
         layout.addWidget(tools.transport)
-    workspace.add_panel("Live", tools.live, "inspector")
-    for title, panel in (("Events", tools.events), ("Tours", tools.tours), ("Profiler", tools.profiler)):
-        workspace.add_panel(title, panel, "reports")
     workspace.tabs.switched.connect(lambda: tools.decorate(workspace.tabs.canvas))
+    return tools
+
+
+def _install(workspace: Workspace) -> None:
+    tools = workspace.part(_make_tools)
+    workspace.play.starting.connect(lambda: tools.get())
+    workspace.add_panel("Live", tools.part(lambda made: made.live), "inspector")
+    workspace.add_panel("Events", tools.part(lambda made: made.events), "reports")
+    workspace.add_panel("Tours", tools.part(lambda made: made.tours), "reports")
+    workspace.add_panel("Profiler", tools.part(lambda made: made.profiler), "reports")
 
 
 ACTIONS = {
@@ -157,15 +178,13 @@ ACTIONS = {
     "show_bodies": _overlay("bodies", "Shift+F6"),
     "show_triggers": _overlay("triggers", ""),
     "show_routes": _overlay("routes", ""),
-    "show_trail": EditorAction(
-        "Show the path walked", _toggle_trail, checked=lambda workspace: play_tools(workspace).shows_trail
-    ),
+    "show_trail": EditorAction("Show the path walked", _toggle_trail, checked=_shows_trail),
     "save_recording": EditorAction(
         "Save the recording…", _save_recording, enabled=lambda workspace: workspace.play.has_recording
     ),
     "open_recording": EditorAction("Replay a recording…", _open_recording),
     "run_tours": EditorAction("Run the tours", _run_tours, "Shift+F9", "playlist-check"),
-    "profiler": EditorAction("Profiler", _show_profiler, icon="chart-areaspline"),
+    "profiler": EditorAction("Profiler", lambda workspace: workspace.docks.show("Profiler"), icon="chart-areaspline"),
 }
 ACTION_SET = ActionSet(
     ACTIONS,

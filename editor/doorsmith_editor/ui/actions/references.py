@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 from PySide6.QtCore import QMimeData
@@ -20,9 +21,11 @@ from doorsmith_editor.ui.actions import selected_scene
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
 from doorsmith_editor.ui.dialogs.confirm_delete import may_delete
 from doorsmith_editor.ui.overview.scene_overview import SceneOverview
-from doorsmith_editor.ui.panels.uses import UsesPanel
 from doorsmith_editor.ui.widgets.use_list import all_uses
 from doorsmith_editor.ui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.panels.uses import UsesPanel
 
 _SCENES_TYPE = "application/x-doorsmith-scenes"
 
@@ -35,16 +38,17 @@ def selected_symbol(workspace: Workspace) -> Symbol | None:
     return Symbol("archetype", source.model.id) if isinstance(source.model, Archetype) else None
 
 
-def find_uses(workspace: Workspace, symbol: Symbol | None = None) -> UsesPanel:
-    panel = workspace.findChildren(UsesPanel)[0]
-    workspace.show_panel(panel)
+def find_uses(workspace: Workspace, symbol: Symbol | None = None) -> "UsesPanel":
+    workspace.docks.show("Uses")
+    panel = workspace.part(_make_uses_panel).get()
     if symbol := symbol or selected_symbol(workspace):
         panel.show_uses(symbol)
     return panel
 
 
 def can_delete(workspace: Workspace) -> bool:
-    if _selected_archetype(workspace) and workspace.archetypes.isAncestorOf(QApplication.focusWidget() or workspace):
+    palette = workspace.panels.archetypes.if_made
+    if _selected_archetype(workspace) and palette and palette.isAncestorOf(QApplication.focusWidget() or workspace):
         return True
     if canvas := workspace.tabs.canvas:
         return bool(workspace.session.selected_in(canvas.scene))
@@ -128,8 +132,14 @@ def _selected_archetype(workspace: Workspace) -> bool:
     return isinstance(workspace.session.selection.source.model, Archetype)
 
 
+def _make_uses_panel(workspace: Workspace) -> "UsesPanel":
+    from doorsmith_editor.ui.panels.uses import UsesPanel
+
+    return UsesPanel(workspace.session)
+
+
 def _install(workspace: Workspace) -> None:
-    workspace.add_panel("Uses", UsesPanel(workspace.session), beside=workspace.problems)
+    workspace.add_panel("Uses", workspace.part(_make_uses_panel), "reports")
     workspace.session.uses_requested.connect(lambda symbol: find_uses(workspace, symbol))
 
 

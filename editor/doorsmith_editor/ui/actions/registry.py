@@ -46,7 +46,7 @@ MENUS = {
         f"new open recent sample metroidvania | import add_tileset | save export | {action_names('File', 'close quit')}"
     ),
     "&Edit": action_names("Edit", "settings"),
-    "&View": f"commands | {action_names('View', 'panels reset_layout theme')}",
+    "&View": f"commands | {action_names('View', 'hide_panels panels reset_layout theme')}",
     "&Scene": action_names("Scene"),
     "&Tools": action_names("Tools"),
     "&Play": action_names("Play"),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.clipboard import fragments, stamp_library, transforms
@@ -9,12 +10,14 @@ from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits import alignment, entity_edits
 from doorsmith_editor.ui.actions import references, selected_scene
 from doorsmith_editor.ui.actions.action import EditorAction, on_canvas
-from doorsmith_editor.ui.canvas.selection import Arrangement, CanvasSelection
-from doorsmith_editor.ui.panels.stamps import StampsPanel
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.canvas.selection import Arrangement, CanvasSelection
+    from doorsmith_editor.ui.panels.stamps import StampsPanel
 
-def canvas_selection(workspace: Workspace) -> CanvasSelection | None:
+
+def canvas_selection(workspace: Workspace) -> "CanvasSelection | None":
     return canvas.selection if (canvas := workspace.tabs.canvas) and canvas.selection else None
 
 
@@ -82,10 +85,21 @@ def keep_in_library(workspace: Workspace, kind: stamp_library.LibraryKind) -> No
     show_library(workspace, kind).ask_for_name(source)
 
 
-def show_library(workspace: Workspace, kind: stamp_library.LibraryKind) -> StampsPanel:
-    panel = workspace.findChild(StampsPanel)
-    assert panel is not None
-    workspace.show_panel(panel)
+def make_stamps_panel(workspace: Workspace) -> "StampsPanel":
+    from doorsmith_editor.ui.panels.stamps import StampsPanel
+
+    def save(kind: stamp_library.LibraryKind) -> None:
+        with workspace.session.attempt():
+            keep_in_library(workspace, kind)
+
+    panel = StampsPanel(workspace.session, workspace.toolbox)
+    panel.save_requested.connect(save)
+    return panel
+
+
+def show_library(workspace: Workspace, kind: stamp_library.LibraryKind) -> "StampsPanel":
+    workspace.docks.show("Stamps")
+    panel = workspace.part(make_stamps_panel).get()
     panel.show_library(kind)
     return panel
 
@@ -101,7 +115,7 @@ def show_templates(workspace: Workspace) -> None:
         workspace.toast.show_message("There are no templates yet. Open a scene, and choose Scene › Save as a template.")
 
 
-def _fragment_of(selection: CanvasSelection) -> SceneSource:
+def _fragment_of(selection: "CanvasSelection") -> SceneSource:
     if fragments.is_empty(fragment := selection.fragment()):
         raise EditError("The selected area is empty. Hidden and locked layers are left out of it.")
     return fragment
@@ -120,7 +134,7 @@ class _ArrangeSelection:
     """An align or distribute command. It is an object so that `preview_arrangement` can read `place`."""
 
     text: str
-    place: Arrangement
+    place: "Arrangement"
 
     def __call__(self, workspace: Workspace) -> None:
         if selection := canvas_selection(workspace):
@@ -134,7 +148,7 @@ def preview_arrangement(workspace: Workspace, name: str) -> None:
         canvas.preview_arrangement(run.place if isinstance(run, _ArrangeSelection) else None)
 
 
-def _arrange_action(text: str, place: Arrangement, icon: str, minimum: int, keys: str = "") -> EditorAction:
+def _arrange_action(text: str, place: "Arrangement", icon: str, minimum: int, keys: str = "") -> EditorAction:
     return EditorAction(
         text,
         _ArrangeSelection(text, place),

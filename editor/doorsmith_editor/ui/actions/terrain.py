@@ -1,13 +1,16 @@
 """Actions for painting terrain, and for opening the terrain and tileset editors."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.terrain import terrain_edits
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction, on_canvas
-from doorsmith_editor.ui.editors.terrain.editor import TerrainEditor
-from doorsmith_editor.ui.editors.tileset.editor import TilesetEditor
 from doorsmith_editor.ui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.editors.terrain.editor import TerrainEditor
+    from doorsmith_editor.ui.editors.tileset.editor import TilesetEditor
 
 
 def toggle_terrain(workspace: Workspace) -> None:
@@ -20,7 +23,9 @@ def toggle_terrain(workspace: Workspace) -> None:
     workspace.toolbox.toggle_paint("terrain", value=value)
 
 
-def show_tilesets(workspace: Workspace) -> TilesetEditor:
+def show_tilesets(workspace: Workspace) -> "TilesetEditor":
+    from doorsmith_editor.ui.editors.tileset.editor import TilesetEditor
+
     editor = workspace.tabs.show_single(
         TilesetEditor, lambda: TilesetEditor(workspace.session, workspace.toolbox), "view-grid-outline"
     )
@@ -29,7 +34,9 @@ def show_tilesets(workspace: Workspace) -> TilesetEditor:
 
 
 def show_terrains(workspace: Workspace) -> None:
-    def make() -> TerrainEditor:
+    from doorsmith_editor.ui.editors.terrain.editor import TerrainEditor
+
+    def make() -> "TerrainEditor":
         editor = TerrainEditor(workspace.session)
         editor.sheet_requested.connect(lambda: show_tilesets(workspace).show_mode("Terrain"))
         return editor
@@ -48,7 +55,7 @@ def redraw_all(workspace: Workspace) -> None:
 
 
 def install(workspace: Workspace) -> None:
-    workspace.tiles.editor_requested.connect(partial(show_tilesets, workspace))
+    workspace.panels.tiles.when_made(lambda panel: panel.editor_requested.connect(partial(show_tilesets, workspace)))
 
 
 ACTION_SET = ActionSet(
@@ -67,5 +74,5 @@ ACTION_SET = ActionSet(
     },
     {"Tools": "edit_terrains edit_tilesets redraw_terrain"},
     install,
-    {TilesetEditor: show_tilesets, TerrainEditor: show_terrains},
+    {"TilesetEditor": show_tilesets, "TerrainEditor": show_terrains},
 )

@@ -15,6 +15,8 @@ from doorsmith_editor.project.painting.scatter import Mix, ScatterSettings
 from doorsmith_editor.project.painting.tile_painting import Stamp
 
 CELL_TOOLS = ("brush", "eraser", "line", "rectangle", "fill", "picker")
+LARGEST_BRUSH = 32
+LARGEST_RADIUS = 24
 
 
 @dataclass(frozen=True)

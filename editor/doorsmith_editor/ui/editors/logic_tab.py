@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from doorsmith.model.components.entity import COMPONENTS, Components
+from doorsmith.model.components.entity import COMPONENTS, Components, Placement
 from doorsmith.model.identity.uids import UID_LISTS, with_uids
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.scene.solver_hints import Hints
@@ -30,7 +30,7 @@ class LogicTab(SectionsPage):
             sections = _own_sections(FieldScope(session, None, True), archetype_owner(session, source))
         elif entity and (placement := source.entity(entity)):
             scope = FieldScope(session, source, True, entity=entity)
-            sections = _own_sections(scope, entity_owner(session, source, placement))
+            sections = _own_sections(scope, entity_owner(session, source, partial(_latest, source, placement)))
         else:
             section = partial(field_section, FieldScope(session, source), source)
             sections = [
@@ -72,6 +72,10 @@ def _solver_notes(scope: FieldScope, scene: SceneSource) -> Section:
         lambda: scene.model.solver or Hints(),
         write,
     )
+
+
+def _latest(scene: SceneSource, first: Placement) -> Placement:
+    return scene.entity(first.id) or first
 
 
 def _own_sections(scope: FieldScope, owner: ComponentOwner) -> list[Section]:

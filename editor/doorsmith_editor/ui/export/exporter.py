@@ -5,10 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from doorsmith.core.problems import InputError
-from doorsmith_editor.exchange.exporters.formats import FORMATS
 from doorsmith_editor.exchange.exporters.settings import on_save_folder
 from doorsmith_editor.project.document.naming import counted
-from doorsmith_editor.solver.faults import export_warnings, is_solved_only_on_request
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.tasks.background import Cancelled, TaskProgress, run_task
 from doorsmith_editor.ui.workspace.workspace import Workspace
@@ -54,6 +52,8 @@ class Exporter(QObject):
 
 def _warnings(session: Session, progress: TaskProgress) -> list[str]:
     """Solve the game for warnings. The last verdict may be stale, so only a very large game uses that."""
+    from doorsmith_editor.solver.faults import export_warnings, is_solved_only_on_request
+
     if is_solved_only_on_request(session.project):
         return [problem.message for problem in session.all_problems() if problem not in session.problems]
     warnings = export_warnings(session.project, partial(progress.report, "Can the game be won?"))
@@ -69,6 +69,8 @@ def ask_and_export(workspace: Workspace, first: str | None = None) -> None:
 
 def export_after_save(workspace: Workspace) -> None:
     """Run the export that the project asks for at every save, if it asks for one."""
+    from doorsmith_editor.exchange.exporters.formats import FORMATS
+
     session = workspace.session
     try:
         if folder := on_save_folder(session.project.files):

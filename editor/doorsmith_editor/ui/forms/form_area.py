@@ -15,7 +15,7 @@ _ABOVE_HEADING = 4
 
 
 class FormArea(QScrollArea):
-    """Holds one form at a time."""
+    """Shows one form at a time. Forms that it is told to keep stay hidden in it, to be shown again."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
@@ -28,24 +28,50 @@ class FormArea(QScrollArea):
         self._inside.setLayout(self._column)
         self.setWidget(self._inside)
 
-    def rebuild(self, fill: Callable[[Form], None]) -> Form:
+    def rebuild(self, fill: Callable[[Form], None], keep_old: bool = False) -> Form:
         """Replace the form with a new one that `fill` populates, and keep the scroll position."""
         position = self.verticalScrollBar().value()
-        if old := self.form:
-            if old.isAncestorOf(QApplication.focusWidget() or self):
-                self.setFocus()
-            old.setEnabled(False)
-            discard(old)
+        self._put_away(keep_old)
         self.form = form = Form(self._session)
         form.setParent(self._inside)
+        form.resize(self.viewport().size())
         fill(form)
         form.prompt_added.connect(self._show_end)
         form.section_added.connect(self.show_section)
+        self._bring_out(form, position)
+        return form
+
+    def show_again(self, form: Form, keep_old: bool) -> None:
+        """Show a form that was kept, or refresh the one that is showing."""
+        position = self.verticalScrollBar().value()
+        if form is self.form:
+            form.refresh()
+        else:
+            self._put_away(keep_old)
+            self.form = form
+            self._bring_out(form, position)
+
+    def end_typing(self) -> None:
+        """Commit the field that has the focus, while its row still stands for what it was typed for."""
+        if form := self.form:
+            if form.isAncestorOf(QApplication.focusWidget() or self):
+                self.setFocus()
+            form.drop_prompts()
+
+    def _put_away(self, keep: bool) -> None:
+        self.end_typing()
+        if (old := self.form) and keep:
+            old.hide()
+            self._column.removeWidget(old)
+        elif old:
+            old.setEnabled(False)
+            discard(old)
+
+    def _bring_out(self, form: Form, position: int) -> None:
+        form.refresh()  # while it is hidden, so that it is laid out once
         self._column.addWidget(form)
         form.show()
-        form.refresh()
         self.verticalScrollBar().setValue(position)
-        return form
 
     def show_section(self, title: str) -> None:
         """Scroll a section to the top, once the edit that is under way has rebuilt the form."""

@@ -33,6 +33,7 @@ class ProblemsPanel(QTreeWidget):
         self.itemActivated.connect(self._go_to)
         session.problems_changed.connect(self._reload)
         session.verdict_changed.connect(self._reload)
+        self._reload()
 
     def _reload(self) -> None:
         self._problems = self._session.all_problems()

@@ -40,7 +40,7 @@ class TileFlagBoxes(QWidget):
             box.setProperty("colour", _COLOURS[flag].lower())
             box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             box.clicked.connect(partial(self._toggle, flag))
-        self.setLayout(row(*self._boxes.values(), None, spacing=10, margins=(0, 5, 0, 6)))
+        self.setLayout(row(*self._boxes.values(), None, spacing=6, margins=(0, 5, 0, 6)))
         toolbox.changed.connect(self._refresh)
         session.edit_finished.connect(self._refresh)
         self._refresh()

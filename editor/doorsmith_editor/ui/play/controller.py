@@ -2,31 +2,27 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from doorsmith.audio import open_device
-from doorsmith.backends.qt.game_widget import GameWidget
 from doorsmith.banks.build import Build
 from doorsmith.core.events import Event
 from doorsmith.core.loop import TICK
 from doorsmith.core.problems import InputError
-from doorsmith.host import Host, desktop_host
 from doorsmith.model.project.sources import SceneSource
-from doorsmith.model.project.tour import read_tour
-from doorsmith.recordings import replay
-from doorsmith.recordings.recorder import Recorder, TrailPoint
-from doorsmith.recordings.recording import Recording
-from doorsmith.save import MemoryStorage
-from doorsmith.scenes.faults import ScriptError
-from doorsmith.scenes.start_options import StartOptions
-from doorsmith_editor.analysis.checks.run import build_if_no_errors
-from doorsmith_editor.languages.compile import with_languages
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import counted
-from doorsmith_editor.ui.play.drivers import PlayDriver, ReplayDriver, SeekDriver, TourDriver
 from doorsmith_editor.ui.state.session import Session
+
+if TYPE_CHECKING:
+    from doorsmith.backends.qt.game_widget import GameWidget
+    from doorsmith.host import Host
+    from doorsmith.recordings.recorder import Recorder, TrailPoint
+    from doorsmith.recordings.recording import Recording
+    from doorsmith.scenes.faults import ScriptError
+    from doorsmith.scenes.start_options import StartOptions
+    from doorsmith_editor.ui.play.drivers import PlayDriver
 
 Profile = Literal["scene", "game"]
 PROFILES: dict[Profile, str] = {"scene": "Open scene", "game": "Whole game"}
@@ -40,17 +36,23 @@ class PlayController(QObject):
     A rewind or a live edit puts a new run in the same `game`, so do not keep `game.run`.
     """
 
-    started = Signal(GameWidget)
-    stopped = Signal(GameWidget)
+    starting = Signal()
+    started = Signal(object)
+    stopped = Signal(object)
+    """These two carry the `GameWidget`."""
     blocked = Signal()
     """Play could not start, because the project has errors."""
-    faulted = Signal(ScriptError)
+    faulted = Signal(object)
+    """Carries a `ScriptError`."""
     state_changed = Signal()
     closing = Signal()
     frame_advanced = Signal()
     """The run has been advanced by one frame."""
 
     def __init__(self, session: Session) -> None:
+        from doorsmith.save import MemoryStorage
+        from doorsmith.scenes.start_options import StartOptions
+
         super().__init__(session)
         self.profile: Profile = "scene"
         self.game: GameWidget | None = None
@@ -81,11 +83,13 @@ class PlayController(QObject):
     def has_recording(self) -> bool:
         return bool(self.recorder or self._last_recording)
 
-    def recording(self) -> Recording | None:
+    def recording(self) -> "Recording | None":
         """Of the run up to now, or else of the last one."""
         return self.recorder.recorded_so_far() if self.recorder else self._last_recording
 
-    def play(self, profile: Profile | None = None, options: StartOptions | None = None) -> None:
+    def play(self, profile: Profile | None = None, options: "StartOptions | None" = None) -> None:
+        from doorsmith.scenes.start_options import StartOptions
+
         session = self._session
         options = options or StartOptions()
         scene = session.project.scenes_by_id().get(options.scene or "", session.scene)
@@ -93,6 +97,8 @@ class PlayController(QObject):
 
     def restart(self) -> None:
         """Begin again as the last run began."""
+        from doorsmith.scenes.start_options import StartOptions
+
         only, options = self._last_start
         if only and not self._session.has(only):
             only = self._session.scene
@@ -103,6 +109,9 @@ class PlayController(QObject):
 
     def show_tour(self, text: str, title: str) -> None:
         """Play a tour as Whole game, at normal speed, and pause at its end. A comment at its top says what it shows."""
+        from doorsmith.model.project.tour import read_tour
+        from doorsmith_editor.ui.play.drivers import TourDriver
+
         with self._session.attempt():
             steps = read_tour(text.encode(), title)
             self.play("game")
@@ -112,8 +121,11 @@ class PlayController(QObject):
                 point = heading.lstrip("# ").strip() if heading.startswith("#") else ""
                 self.set_driver(TourDriver(self.game.run, steps, title, point, self._on_tour_ended))
 
-    def show_recording(self, recording: Recording, file: str) -> None:
+    def show_recording(self, recording: "Recording", file: str) -> None:
         """Raises `InputError` or `EditError` if it does not fit the project."""
+        from doorsmith.recordings import replay
+        from doorsmith.scenes.start_options import StartOptions
+
         only = self._session.project.find_scene(recording.only) if recording.only else None
         self.stop()
         if build := self.build_or_refuse(only):
@@ -124,12 +136,17 @@ class PlayController(QObject):
 
     def resume_replay(self) -> None:
         """Play the recorded input that lies ahead of the present position."""
+        from doorsmith_editor.ui.play.drivers import ReplayDriver, SeekDriver
+
         if self.recorder and not isinstance(self.driver, SeekDriver):
             self.recorder.run.paused = False
             self.set_driver(ReplayDriver(self.recorder, self._session.notify))
 
     def seek(self, position: int) -> None:
         """Go to any point of the recording, and pause there. What lies ahead is kept until play goes on."""
+        from doorsmith.recordings import replay
+        from doorsmith_editor.ui.play.drivers import SeekDriver
+
         if recorder := self.recorder:
             self.set_driver(None)
             if position < recorder.position:
@@ -144,7 +161,7 @@ class PlayController(QObject):
                 )
             )
 
-    def set_driver(self, driver: PlayDriver | None) -> None:
+    def set_driver(self, driver: "PlayDriver | None") -> None:
         """Let a driver play the game. None gives control back to the designer."""
         if self.driver:
             self.driver.close()
@@ -155,8 +172,10 @@ class PlayController(QObject):
             self.game.presenter.caption = driver.caption if driver else self._why_paused
         self.state_changed.emit()
 
-    def replace_run(self, recorder: Recorder) -> None:
+    def replace_run(self, recorder: "Recorder") -> None:
         """Swap another run into the game widget, and close the present one."""
+        from doorsmith.scenes.faults import ScriptError
+
         assert self.game is not None
         old = self.game.run
         self.recorder = recorder
@@ -167,12 +186,16 @@ class PlayController(QObject):
         self._log_output_of(recorder)
 
     def toggle_pause(self) -> None:
+        from doorsmith_editor.ui.play.drivers import SeekDriver
+
         if self.game and not isinstance(self.driver, SeekDriver):
             self.game.run.paused = not self.game.run.paused
             self.state_changed.emit()
 
     def step(self) -> None:
         """Pause, and run one tick. After a rewind it is the tick that was played, and what lies ahead is kept."""
+        from doorsmith_editor.ui.play.drivers import SeekDriver
+
         if (recorder := self.recorder) and self.driver is None and recorder.position < len(recorder.recording.steps):
             self.seek(recorder.position + 1)
         elif (game := self.game) and not isinstance(self.driver, SeekDriver):
@@ -221,6 +244,9 @@ class PlayController(QObject):
 
     def build(self, only: SceneSource | None) -> Build:
         """Compile one scene, or the whole game. Raises `InputError` if that has errors."""
+        from doorsmith_editor.analysis.checks.run import build_if_no_errors
+        from doorsmith_editor.languages.compile import with_languages
+
         session = self._session
         return with_languages(build_if_no_errors(session.check(), session.document.compiler, only), session.project)
 
@@ -235,7 +261,10 @@ class PlayController(QObject):
             return None
         return build if session.may_run() else None
 
-    def _play(self, only: SceneSource | None, options: StartOptions) -> None:
+    def _play(self, only: SceneSource | None, options: "StartOptions") -> None:
+        from doorsmith.recordings import replay
+        from doorsmith.recordings.recording import Recording
+
         self.stop()
         if build := self.build_or_refuse(only):
             if options.scene and options.scene in build.left_out:
@@ -244,7 +273,10 @@ class PlayController(QObject):
             self._last_start = (only, options)
             self._launch(replay.start_recorded_run(build, recording, self._host()), only, keeps_saves=True)
 
-    def _launch(self, recorder: Recorder, only: SceneSource | None, keeps_saves: bool) -> None:
+    def _launch(self, recorder: "Recorder", only: SceneSource | None, keeps_saves: bool) -> None:
+        from doorsmith.backends.qt.game_widget import GameWidget
+
+        self.starting.emit()
         self.recorder = recorder
         self.only = only
         self._keeps_saves = keeps_saves
@@ -265,10 +297,10 @@ class PlayController(QObject):
         self.started.emit(game)
         self.state_changed.emit()
 
-    def _host(self) -> Host:
+    def _host(self) -> "Host":
         return replace(play_host(), options_storage=self._player_options)
 
-    def _log_output_of(self, recorder: Recorder) -> None:
+    def _log_output_of(self, recorder: "Recorder") -> None:
         recorder.run.context.events.on("*", self._log_event)
         for name in ("notice", "log"):
             recorder.run.context.notices.on(name, lambda notice: self._session.logged.emit(notice["text"]))
@@ -280,6 +312,9 @@ class PlayController(QObject):
             self.frame_advanced.emit()
 
     def _drive(self, seconds: float) -> None:
+        from doorsmith.scenes.faults import ScriptError
+        from doorsmith_editor.ui.play.drivers import ReplayDriver
+
         assert self.game is not None
         if self._why_paused and not self.game.run.paused:
             self._why_paused = self.game.presenter.caption = ""
@@ -304,7 +339,9 @@ class PlayController(QObject):
         if failed:
             self._session.notify(why, failed=True)
 
-    def _finish_seek(self, recorder: Recorder) -> None:
+    def _finish_seek(self, recorder: "Recorder") -> None:
+        from doorsmith.recordings import replay
+
         if recorder is not self.recorder:
             self.replace_run(recorder)
         recorder.run.paused = True
@@ -323,7 +360,7 @@ class PlayController(QObject):
         self.only = None
         self.state_changed.emit()
 
-    def _on_fault(self, error: ScriptError) -> None:
+    def _on_fault(self, error: "ScriptError") -> None:
         self.faulted.emit(error)
         self.state_changed.emit()
 
@@ -332,6 +369,9 @@ class PlayController(QObject):
         self._session.logged.emit(f"    {event.name}  {details}")
 
 
-def play_host() -> Host:
+def play_host() -> "Host":
     """The host for a run in the editor: with sound, and a short limit on scripts."""
+    from doorsmith.audio import open_device
+    from doorsmith.host import desktop_host
+
     return desktop_host(open_output=open_device, script_seconds=SCRIPT_SECONDS)

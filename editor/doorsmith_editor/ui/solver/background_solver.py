@@ -52,7 +52,6 @@ class BackgroundSolver(QObject):
         self._prepare_task = TimeSlicedTask(self, session.document.history, self._prepare, self._begin)
         self._process.updated.connect(self._take)
         session.edit_finished.connect(self._on_edit)
-        session.problems_changed.connect(self._solve_soon)
         session.closed.connect(self.stop)
 
     @property
@@ -83,8 +82,8 @@ class BackgroundSolver(QObject):
             self.busy, self.doing = True, "Waiting for the checks"
             self.changed.emit()
 
-    def _solve_soon(self) -> None:
-        """Schedule a solve. Preparing a large game takes a few frames, so it waits longer."""
+    def solve_soon(self) -> None:
+        """Schedule a solve, once the checks have run. Preparing a large game takes a few frames, so it waits longer."""
         self._prepare_task.start(
             _DELAY_MS + min(_DELAY_MS_PER_SCENE * len(self._session.project_index.registered), _MAX_EXTRA_DELAY_MS)
         )

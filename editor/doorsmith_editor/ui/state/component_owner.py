@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from doorsmith.model.components.entity import COMPONENTS, Archetype, Components, Placement
@@ -121,16 +120,21 @@ def _sharing_key(entity: Placement) -> Hashable:
     return entity.archetype, id(entity.components) if entity.components.model_fields_set else None
 
 
-def entity_owner(session: Session, scene: SceneSource, first: Placement) -> ComponentOwner:
-    def entity() -> Placement:
-        return scene.entity(first.id) or first
+def entity_owner(session: Session, scene: SceneSource, entity: Callable[[], Placement]) -> ComponentOwner:
+    """`entity` gives the entity as it is now. It may later give another, if that too has or lacks an archetype."""
+
+    def store(own: Components, label: str, merge: Hashable) -> None:
+        set_entities(session.document, scene, [with_components(entity(), own)], label, merge and (merge, entity().id))
+
+    def apply(component: str, field: str | None) -> None:
+        apply_to_archetype(session.document, scene, entity().id, component, field)
 
     return ComponentOwner(
         lambda: entity().components,
         lambda: session.art_cache.catalogue.inherited(entity().archetype),
-        lambda own, label, merge: set_entities(session.document, scene, [with_components(entity(), own)], label, merge),
+        store,
         scene,
-        partial(apply_to_archetype, session.document, scene, first.id) if first.archetype else None,
+        apply if entity().archetype else None,
     )
 
 

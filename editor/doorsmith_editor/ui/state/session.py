@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 from PySide6.QtCore import QObject, Signal
@@ -13,14 +13,15 @@ from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.error_messages import BadValue, explain_error
-from doorsmith_editor.analysis.checks.run import find_problems, find_problems_in_steps
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.project.document.changes import DocumentChange, FilesChanged, HistoryChanged, ModelChanged
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.edits.entity_edits import positions
-from doorsmith_editor.solver.report.verdict import Verdict
 from doorsmith_editor.ui.rendering.art_cache import ArtCache
 from doorsmith_editor.ui.tasks.time_sliced import TimeSlicedTask
+
+if TYPE_CHECKING:
+    from doorsmith_editor.solver.report.verdict import Verdict
 
 _CHECK_DELAY_MS = 120
 
@@ -63,6 +64,8 @@ class Session(QObject):
     """Asks for a scene's canvas, and for an entity or a place in it to be shown if the second is not None."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        from doorsmith_editor.analysis.checks.run import find_problems_in_steps
+
         super().__init__(parent)
         self.document = document
         self.project = document.project
@@ -106,6 +109,8 @@ class Session(QObject):
 
     def check(self) -> list[Problem]:
         """Run the checks now. Views are not told during a gesture, which may still be cancelled."""
+        from doorsmith_editor.analysis.checks.run import find_problems
+
         problems = find_problems(self.project_index, self.document.compiler)
         if self.document.history.in_step:
             self._check_soon()

@@ -11,6 +11,7 @@ from doorsmith_editor.ui.style.icon_font import draw_glyph, glyph
 from doorsmith_resources import FOLDER
 
 CHOICES = MappingProxyType({"system": "System theme", "dark": "Dark theme", "light": "Light theme"})
+_TEXT_PIXELS = 13
 _DARK_AND_LIGHT = MappingProxyType(
     {
         "CANVAS": ("#16181d", "#dfe2e8"),
@@ -67,6 +68,9 @@ def apply_theme(app: QApplication, choice: str = "system") -> None:
         return
     if app.property("theme") is None:
         app.setStyle("Fusion")
+        font = app.font()
+        font.setPixelSize(_TEXT_PIXELS)  # not in the style sheet, so that text can be measured before it is shown
+        app.setFont(font)
         app.setWindowIcon(QIcon(str(FOLDER / "icon.png")))
     app.setProperty("theme", choice)
     colours = {name.lower(): pair[is_light()] for name, pair in _DARK_AND_LIGHT.items()}

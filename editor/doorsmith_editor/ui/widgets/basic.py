@@ -45,6 +45,11 @@ def tooltip(text: str) -> str:
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
 
 
+def text_width(field: QWidget, text: str) -> int:
+    """How wide a one-line field must be to show a text, with its frame and padding."""
+    return field.fontMetrics().horizontalAdvance(text) + 18
+
+
 def small_button(icon: str, tip: str, clicked: Callable[[], object], side: int = 16) -> QToolButton:
     """A flat icon button that never takes the focus."""
     button = QToolButton()

@@ -4,6 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
+from doorsmith_editor.ui.widgets.basic import text_width
+
+_ARROW_WIDTH = 18
+
 
 class Combo(QComboBox):
     """A combo box that ignores the wheel, and whose popup is as wide as its entries."""
@@ -13,6 +17,11 @@ class Combo(QComboBox):
         self.setFixedHeight(25)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def needed_width(self) -> int:
+        """The width at which its present entry is not cut off."""
+        icon = 0 if self.itemIcon(self.currentIndex()).isNull() else self.iconSize().width() + 4
+        return text_width(self, self.currentText()) + icon + _ARROW_WIDTH
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -98,6 +98,10 @@ class Viewport(QWidget):
     def stop_fitting(self) -> None:
         self._fitting = False
 
+    def shift_unless_fitting(self, by: QPointF) -> None:
+        if not self._fitting:
+            self._move_origin(self.origin + by)
+
     def centre_on(self, point: QPointF) -> None:
         self._move_origin(QRectF(self.rect()).center() - point * self.zoom)
 

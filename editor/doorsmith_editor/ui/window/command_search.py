@@ -47,7 +47,7 @@ def project_entries(workspace: Workspace) -> Iterator[PaletteEntry]:
             yield PaletteEntry(
                 source.model.id, kind, icon, partial(_inspect, workspace, partial(session.select, source))
             )
-    for title in workspace.docks.panels:
+    for title in workspace.docks.slots:
         yield PaletteEntry(title, "Panel", "dock-window", partial(workspace.docks.show, title))
     for scene in sorted(scenes, key=lambda scene: scene is not session.scene):
         title = scene.model.title
@@ -62,7 +62,7 @@ def project_entries(workspace: Workspace) -> Iterator[PaletteEntry]:
 
 def _inspect(workspace: Workspace, select: Callable[[], None]) -> None:
     select()
-    workspace.show_panel(workspace.inspector)
+    workspace.docks.show("Inspector")
 
 
 class CommandSearch:

@@ -21,12 +21,11 @@ from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.banners import Banners
 from doorsmith_editor.ui.widgets.basic import column
+from doorsmith_editor.ui.widgets.focus_keys import keep_tab_for_focus
 from doorsmith_editor.ui.window.command_palette import CommandPalette
 from doorsmith_editor.ui.window.command_search import action_entries, project_entries
 from doorsmith_editor.ui.window.file_commands import FileCommands
 from doorsmith_editor.ui.window.keymap import Keymap
-from doorsmith_editor.ui.window.keys_dialog import KeysDialog
-from doorsmith_editor.ui.window.manual import ManualWindow
 from doorsmith_editor.ui.window.menus import MenuManager
 from doorsmith_editor.ui.window.saved_layout import describe_layout, restore_layout
 from doorsmith_editor.ui.window.welcome import WelcomePage
@@ -59,6 +58,7 @@ class EditorWindow(QMainWindow):
         menus.add("keys", "Keys…", self._show_keys, "F1", "keyboard-outline")
         menus.add("about", "About Doorsmith", partial(prompts.show_about, self))
         menus.add("commands", "Find anything…", self._show_commands, "Ctrl+Shift+P Ctrl+P", "magnify")
+        keep_tab_for_focus(self)
         MapDrops(self, files.open_dropped)
         self._add_themes()
         self._recent_menu = menus.add_submenu("recent", "Open recent")
@@ -84,7 +84,7 @@ class EditorWindow(QMainWindow):
             self.workspace.play.stop()
             self.preferences.set_layout(self.workspace.session.project.files.root, describe_layout(self.workspace))
         old = self.workspace
-        self.workspace = Workspace(document) if document else None
+        self.workspace = Workspace(document, self._pages) if document else None
         self.menus.attach(self.workspace)
         self.banners.clear()
         if self.workspace:
@@ -155,9 +155,13 @@ class EditorWindow(QMainWindow):
         self.commands.offer([*action_entries(self.menus.keymap), *found])
 
     def _show_manual(self, page: str) -> None:
+        from doorsmith_editor.ui.window.manual import ManualWindow
+
         (self.findChild(ManualWindow) or ManualWindow(self)).show_page(page)
 
     def _show_keys(self) -> None:
+        from doorsmith_editor.ui.window.keys_dialog import KeysDialog
+
         dialog = self.findChild(KeysDialog) or KeysDialog(self, self.menus.keymap)
         dialog.show()
         dialog.activateWindow()

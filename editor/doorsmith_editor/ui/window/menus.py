@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QComboBox, QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QMainWindow, QMenu, QToolBar, QToolButton
 from shiboken6 import isValid
 
 from doorsmith_editor.ui.actions import registry
@@ -19,6 +19,7 @@ from doorsmith_editor.ui.window.keymap import Keymap
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
 _LABELLED = {"add_scene": "Add scene", "walls": "Walls", "game": "Game"}
+_ICON = QSize(18, 18)
 _KEEP_FOCUS = ("undo", "redo", "save")
 
 
@@ -31,7 +32,8 @@ class MenuManager(QObject):
         self.actions: dict[str, QAction] = {}
         self._window = window
         self._workspace: Workspace | None = None
-        self._profile: QComboBox | None = None
+        self._profile = named(QComboBox(), "profile")
+        self._main_tools = named(QToolBar(movable=False), "Main tools")
         self._project_actions: list[QAction] = []
         self._panels = self.add_submenu("panels", "Panels")
         tools = registry.action_names("canvas tools").split()
@@ -76,19 +78,23 @@ class MenuManager(QObject):
     def build_menu_bar(self) -> None:
         for title, names in registry.MENUS.items():
             self._fill(self._window.menuBar().addMenu(title), names)
+        self._fill_main_tools()
+        if self._window.menuBar().isNativeMenuBar():  # it is at the top of the screen, and holds no widgets
+            self._window.addToolBar(self._main_tools)
+        else:
+            self._window.menuBar().setCornerWidget(self._main_tools)
 
     def attach(self, workspace: Workspace | None) -> None:
         self._workspace = workspace
-        self._profile = None
+        self._main_tools.setVisible(workspace is not None)
         self._panels.clear()
         if workspace:
             for action_set in registry.ACTION_SETS:
                 action_set.install(workspace)
-            for title in workspace.docks.panels:
+            for title in workspace.docks.slots:
                 self._panels.addAction(title, partial(workspace.docks.show, title))
             self._fill(workspace.tabs.graph_tools, registry.action_names("graph tools"))
             self._fill(workspace.tabs.canvas_tools, registry.action_names("canvas tools"))
-            workspace.addToolBar(self._main_bar(workspace))
             session = workspace.session
             for signal in (
                 session.edit_finished,
@@ -109,7 +115,7 @@ class MenuManager(QObject):
             qt_action.setEnabled(bool(workspace and (not action or not action.enabled or action.enabled(workspace))))
             if workspace and action and action.checked:
                 qt_action.setChecked(bool(action.checked(workspace)))
-        if workspace and self._profile:
+        if workspace:
             self._profile.setCurrentText(
                 PROFILES[workspace.play.running_as if workspace.play.game else workspace.play.profile]
             )
@@ -137,31 +143,27 @@ class MenuManager(QObject):
             else:
                 target.addAction(self.actions[name])
         if isinstance(target, QToolBar):
-            target.setIconSize(QSize(20, 20))
+            target.setIconSize(_ICON)
             for name in _LABELLED:
                 if isinstance(button := target.widgetForAction(self.actions[name]), QToolButton):
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
-    def _main_bar(self, workspace: Workspace) -> QToolBar:
-        bar = named(QToolBar(movable=False), "Main tools")
+    def _fill_main_tools(self) -> None:
+        bar = self._main_tools
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self._fill(bar, "save | undo redo")
-        bar.addWidget(_spacer())
+        self._fill(bar, "save undo redo |")
         play = named(QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon), "play")
         self.actions["play"].setIcon(theme.icon("play", theme.ON_ACCENT))
         play.setDefaultAction(self.actions["play"])
-        play.setIconSize(QSize(20, 20))
+        play.setIconSize(_ICON)
         bar.addWidget(play)
-        self._profile = profile = named(QComboBox(), "profile")
+        profile = self._profile
         profile.setToolTip("What Play plays")
         profile.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         profile.addItems(list(PROFILES.values()))
         profile.activated.connect(self._choose_profile)
         bar.addWidget(profile)
-        self._fill(bar, "pause stop")
-        bar.addWidget(_spacer())
-        self._fill(bar, "game | settings import export")
-        return bar
+        self._fill(bar, "pause stop | game settings import export")
 
     def _update_play_tooltip(self) -> None:
         tip = self.keymap.with_shortcut
@@ -177,9 +179,3 @@ class MenuManager(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._fill(menu, registry.action_names("scene menu"))
         menu.popup(point)
-
-
-def _spacer() -> QWidget:
-    spacer = QWidget()
-    spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    return spacer

@@ -7,15 +7,12 @@ from pydantic import BaseModel, Field, ValidationError
 from PySide6.QtCore import QByteArray, QPointF
 from PySide6.QtWidgets import QWidget
 
-from doorsmith_editor.ui.canvas.canvas import Canvas
-from doorsmith_editor.ui.editors.game.game_tab import GameTab
-from doorsmith_editor.ui.editors.logic_tab import LogicTab
-from doorsmith_editor.ui.forms.sections_page import SectionsPage
 from doorsmith_editor.ui.play.controller import Profile
 from doorsmith_editor.ui.widgets.viewport import Viewport
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
-Openers = Mapping[type[QWidget], Callable[[Workspace], object]]
+Openers = Mapping[str, Callable[[Workspace], object]]
+_Extent = Annotated[int, Field(ge=1, le=16384)]
 _Offset = Annotated[float, Field(ge=-1e8, le=1e8)]
 
 
@@ -37,18 +34,23 @@ class _Layout(BaseModel):
     in_front: list[str]
     tabs: list[_Tab]
     plays: Profile = "scene"
+    closed: set[str] = {"reports"}
+    widths: dict[str, _Extent] = {}
+    heights: dict[str, _Extent] = {}
 
 
 def describe_layout(workspace: Workspace) -> str:
     """The workspace's layout, as JSON."""
     docks = workspace.docks.by_name
-    workspace.docks.hide_right_docks(False)  # or they would be remembered as hidden
     return _Layout(
         docks=bytes(workspace.saveState().data()).hex(),
         panels={name: dock.titles for name, dock in docks.items()},
-        in_front=[dock.current for dock in docks.values()],
+        in_front=[dock.chosen for dock in docks.values()],
         tabs=[_describe(page, page is workspace.tabs.current) for page in workspace.tabs.pages],
         plays=workspace.play.profile,
+        closed=workspace.docks.closed,
+        widths=workspace.docks.sizes.widths,
+        heights=workspace.docks.sizes.heights,
     ).model_dump_json()
 
 
@@ -62,6 +64,8 @@ def restore_layout(workspace: Workspace, text: str, openers: Openers) -> None:
     workspace.play.state_changed.emit()
     current: QWidget = workspace.tabs.graph
     for tab in layout.tabs:
+        if tab.kind == type(workspace.tabs.graph).__name__:
+            workspace.tabs.show_graph()
         _open(workspace, tab, openers)
         page = workspace.tabs.current
         if _describe(page).model_dump(include={"kind", "file"}) != tab.model_dump(include={"kind", "file"}):
@@ -78,22 +82,20 @@ def restore_layout(workspace: Workspace, text: str, openers: Openers) -> None:
 
 def _restore_docks(workspace: Workspace, layout: _Layout) -> None:
     docks = workspace.docks
-    for name, titles in layout.panels.items():
-        for title in titles:
-            if name in docks.by_name and title in docks.panels:
-                docks.move(title, name)
-    for title in filter(docks.panels.__contains__, layout.in_front):
-        docks.show(title)
+    docks.closed = layout.closed
+    docks.sizes.widths, docks.sizes.heights = layout.widths, layout.heights
+    docks.arrange(layout.panels, layout.in_front)
     workspace.restore_docks(QByteArray.fromHex(layout.docks.encode()))
 
 
 def _describe(page: QWidget, current: bool = False) -> _Tab:
-    source = page.scene if isinstance(page, Canvas) else page.source if isinstance(page, LogicTab) else None
+    kind = type(page).__name__
+    source = getattr(page, {"Canvas": "scene", "LogicTab": "source"}.get(kind, ""), None)
     return _Tab.model_construct(
-        kind=type(page).__name__,
+        kind=kind,
         file=source.path if source else "",
-        entity=page.entity if isinstance(page, LogicTab) else None,
-        section=page.section if isinstance(page, SectionsPage) else "",
+        entity=getattr(page, "entity", None) if kind == "LogicTab" else None,
+        section=getattr(page, "section", ""),
         view=(page.zoom, page.origin.x(), page.origin.y()) if isinstance(page, Viewport) else None,
         current=current,
     )
@@ -102,12 +104,12 @@ def _describe(page: QWidget, current: bool = False) -> _Tab:
 def _open(workspace: Workspace, tab: _Tab, openers: Openers) -> None:
     project = workspace.session.project
     scene = project.scenes.get(tab.file)
-    if tab.kind == Canvas.__name__ and scene:
+    if tab.kind == "Canvas" and scene:
         workspace.session.open_scene(scene)
-    elif tab.kind == GameTab.__name__:
+    elif tab.kind == "GameTab":
         workspace.tabs.show_logic(project.game, section=tab.section)
-    elif tab.kind == LogicTab.__name__ and (source := scene or project.archetypes.get(tab.file)):
+    elif tab.kind == "LogicTab" and (source := scene or project.archetypes.get(tab.file)):
         if tab.entity is None or (scene and scene.entity(tab.entity)):
             workspace.tabs.show_logic(source, tab.entity, tab.section)
-    elif opener := next((opener for kind, opener in openers.items() if kind.__name__ == tab.kind), None):
+    elif opener := openers.get(tab.kind):
         opener(workspace)

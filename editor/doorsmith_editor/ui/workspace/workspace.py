@@ -1,5 +1,9 @@
 """The workspace of one open project."""
 
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
 from PySide6.QtCore import QByteArray, QPoint, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QWidget
@@ -10,23 +14,30 @@ from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.project.edits import scene_edits
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.inspector.inspector import Inspector
-from doorsmith_editor.ui.panels.archetypes import ArchetypesPanel
 from doorsmith_editor.ui.panels.console import ConsolePanel
-from doorsmith_editor.ui.panels.entities import EntitiesPanel
 from doorsmith_editor.ui.panels.history import HistoryPanel
-from doorsmith_editor.ui.panels.layers import LayersPanel
-from doorsmith_editor.ui.panels.problems import ProblemsPanel
 from doorsmith_editor.ui.panels.scenes import ScenesPanel
-from doorsmith_editor.ui.panels.tiles import TilesPanel
 from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import label, small_button
 from doorsmith_editor.ui.widgets.toast import Toast
 from doorsmith_editor.ui.workspace.compact_layout import CompactLayout
+from doorsmith_editor.ui.workspace.deferred import Deferred
+from doorsmith_editor.ui.workspace.dock import PageKind, PanelSlot
 from doorsmith_editor.ui.workspace.docks import Docks
+from doorsmith_editor.ui.workspace.panels import StandardPanels
+from doorsmith_editor.ui.workspace.tab_bars import ReportTabs
 from doorsmith_editor.ui.workspace.tabs import Tabs
-from doorsmith_editor.ui.world.world_view import WorldView
+
+if TYPE_CHECKING:
+    from doorsmith_editor.ui.inspector.inspector import Inspector
+    from doorsmith_editor.ui.panels.archetypes import ArchetypesPanel
+    from doorsmith_editor.ui.panels.entities import EntitiesPanel
+    from doorsmith_editor.ui.panels.layers import LayersPanel
+    from doorsmith_editor.ui.panels.problems import ProblemsPanel
+    from doorsmith_editor.ui.panels.tiles import TilesPanel
+
+T = TypeVar("T")
 
 
 class Workspace(QMainWindow):
@@ -35,58 +46,79 @@ class Workspace(QMainWindow):
     project_requested = Signal(object)
     """Asks the window to open the project in a folder, in place of this one."""
 
-    def __init__(self, document: Document) -> None:
-        super().__init__()
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)  # now, since a later change of parent restyles all that it holds
         self.setWindowFlags(Qt.WindowType.Widget)
         self.session = session = Session(document, self)
         self.toolbox = toolbox = Toolbox(self)
         self.play = PlayController(session)
         self.tabs = Tabs(session, toolbox, self.play)
         self.toast = Toast(self.tabs, self.tabs.stack)
+        self.panels = panels = StandardPanels(session, toolbox, self.tabs)
         self.scenes = ScenesPanel(session, self.tabs.graph.scene_selection)
-        self.inspector = Inspector(session, toolbox)
-        self.tiles = TilesPanel(session, toolbox)
-        self.archetypes = ArchetypesPanel(session, toolbox)
-        self.layers = LayersPanel(session, toolbox)
-        self.entities = EntitiesPanel(session)
-        self.problems = ProblemsPanel(session)
         self.console = ConsolePanel(session)
-        self.setCentralWidget(self.tabs)
         self.history = HistoryPanel(session)
+        self._parts: dict[object, Deferred[Any]] = {}
+        self.setMenuWidget(self.tabs.header)
+        self.setCentralWidget(self.tabs)
         self.docks = Docks(self)
         self._add_docks()
         self._add_status_bar()
         self._compact_layout = CompactLayout(self, self.tabs, self.docks)
-        self._sized = False
         self._saved_dock_state = QByteArray()
         session.notified.connect(self.toast.show_message)
         session.problems_changed.connect(self._count_problems)
         session.verdict_changed.connect(self._count_problems)
         self.play.started.connect(self.toast.hide)  # the game puts its own notices in the same place
-        self.tabs.bar.tabBarClicked.connect(self.toast.hide)
+        self.tabs.bar.chosen.connect(self.toast.hide)
         self.play.blocked.connect(self.show_problems)
-        self.inspector.logic_requested.connect(self.show_logic)
-        self.layers.list.itemClicked.connect(self.inspector.show_layer)
         session.logic_requested.connect(self.tabs.show_logic)
         self.play.faulted.connect(self._show_fault)
         self.tabs.switched.connect(self._follow_tab)
         self.tabs.status_changed.connect(self._show_status)
-        self.archetypes.palette_list.dragged.connect(self._drag_archetype)
+        panels.inspector.when_made(lambda panel: panel.logic_requested.connect(self.show_logic))
+        panels.layers.when_made(lambda panel: panel.list.itemClicked.connect(self._show_layer))
+        panels.archetypes.when_made(lambda panel: panel.palette_list.dragged.connect(self._drag_archetype))
         self._show_status()
+
+    @property
+    def inspector(self) -> "Inspector":
+        return self.panels.inspector.get()
+
+    @property
+    def tiles(self) -> "TilesPanel":
+        return self.panels.tiles.get()
+
+    @property
+    def archetypes(self) -> "ArchetypesPanel":
+        return self.panels.archetypes.get()
+
+    @property
+    def layers(self) -> "LayersPanel":
+        return self.panels.layers.get()
+
+    @property
+    def entities(self) -> "EntitiesPanel":
+        return self.panels.entities.get()
+
+    @property
+    def problems(self) -> "ProblemsPanel":
+        return self.panels.problems.get()
 
     def shut_down(self) -> None:
         self.play.shut_down()
         self.session.close()
 
-    def show_panel(self, panel: QWidget) -> None:
-        self.docks.show(self.docks.title_of(panel))
+    def part(self, make: Callable[["Workspace"], T]) -> Deferred[T]:
+        """The one thing that `make` makes for this workspace, such as a feature's panel."""
+        return self._parts.setdefault(make, Deferred(partial(make, self)))
 
-    def add_panel(self, title: str, panel: QWidget, beside: QWidget | str, button: QWidget | None = None) -> None:
-        """Add a panel to the dock of another panel, or to a dock named in `docks.DEFAULT_AREAS`.
+    def add_panel(self, title: str, panel: Deferred[QWidget], dock: str, beside: Collection[PageKind] = ()) -> None:
+        """Add a panel, of a unique title, to a dock named in `docks.DEFAULT_AREAS`.
 
-        The title must be unique. The button shows in the dock's title bar while the panel is in front.
+        It shows `beside` those kinds of tab, or beside all if none is given.
         """
-        self.docks.add(title, panel, beside, button)
+        self.docks.add(title, PanelSlot(panel, beside), dock)
 
     def restore_docks(self, state: QByteArray) -> None:
         """Restore a `saveState` result, once the window has its size."""
@@ -99,9 +131,11 @@ class Workspace(QMainWindow):
         self.session.problems_changed.emit()
 
     def show_problems(self) -> None:
-        self.show_panel(self.problems)
+        self.docks.show("Problems")
 
     def add_scene(self) -> None:
+        from doorsmith_editor.ui.world.world_view import WorldView
+
         if isinstance(world := self.tabs.current, WorldView):
             name = unique_name("New scene", (scene.model.title for scene in self.session.project.scenes.values()))
             world.scene_selection.set([scene_edits.add_scene(self.session.document, name)])
@@ -111,31 +145,37 @@ class Workspace(QMainWindow):
             self.tabs.show_graph().add_scene()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._sized:
-            self._sized = True
-            if not self.restoreState(self._saved_dock_state):
-                self.docks.apply_default_sizes()
-        self._compact_layout.follow_size()
+        if not event.spontaneous():
+            self.restoreState(self._saved_dock_state)
+            self._saved_dock_state = QByteArray()
+            self._compact_layout.follow_size()
+            self.docks.refresh()
+            self.docks.sizes.apply()
 
     def _add_docks(self) -> None:
-        self.add_panel("Scenes", self.scenes, "scenes", small_button("plus", "Add a scene", self.add_scene))
-        self.add_panel("Tiles", self.tiles, "palettes")
-        self.add_panel("Archetypes", self.archetypes, "palettes")
-        self.add_panel("Inspector", self.inspector, "inspector")
-        self.add_panel("History", self.history, "inspector")
-        self.add_panel("Layers", self.layers, "structure")
-        self.add_panel("Entities", self.entities, "structure")
-        self.add_panel("Problems", self.problems, "reports")
-        self.add_panel("Console", self.console, "reports")
+        panels = self.panels
+        scenes = PanelSlot(Deferred(lambda: self.scenes), ("overview", "canvas"))
+        self.docks.add("Scenes", scenes, "scenes", small_button("plus", "Add a scene", self.add_scene))
+        self.add_panel("Tiles", panels.tiles, "palettes", ["canvas"])
+        self.add_panel("Archetypes", panels.archetypes, "palettes", ["canvas", "archetype"])
+        self.docks.add("Inspector", PanelSlot(panels.inspector, (), after_paint=True), "inspector")
+        self.add_panel("History", Deferred(lambda: self.history), "inspector")
+        self.add_panel("Layers", panels.layers, "structure", ["canvas"])
+        self.add_panel("Entities", panels.entities, "structure", ["canvas"])
+        self.add_panel("Problems", panels.problems, "reports")
+        self.add_panel("Console", Deferred(lambda: self.console), "reports")
+        for title in ("Scenes", "History", "Console"):  # these exist already, and need their parents
+            self.docks.panel(title)
 
     def _add_status_bar(self) -> None:
         self.hint = label("", "dim")
         self._position = label("", "dim")
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().setContentsMargins(8, 1, 8, 1)
+        self.statusBar().setContentsMargins(8, 0, 4, 0)
         self.statusBar().addWidget(self.hint, 1)
         self.statusBar().addPermanentWidget(self._position)
+        self.statusBar().addPermanentWidget(ReportTabs(self.docks))
 
     def _show_status(self) -> None:
         view = self.tabs.viewport
@@ -152,17 +192,15 @@ class Workspace(QMainWindow):
         self.tabs.show_logic(selection.source, next(iter(selection.names), None), section)
 
     def _follow_tab(self) -> None:
-        scene = canvas.scene if (canvas := self.tabs.canvas) else None
-        self.layers.show_scene(scene)
-        if not scene and self.toolbox.state.paint == "zones":  # or the inspector would go on showing only the zone
-            self.toolbox.set(paint="tiles")
-        self.entities.show_scene(scene)
-        if scene:
-            grids = (scene.grids[layer.id] for layer in scene.model.layers if not layer.backdrop)
-            self.tiles.prefer([name for grid in grids for name in grid.tilesets])
+        self.panels.follow_tab()
+        if not self.tabs.canvas and self.toolbox.state.paint == "zones":
+            self.toolbox.set(paint="tiles")  # or the inspector would go on showing only the zone
+
+    def _show_layer(self) -> None:
+        self.inspector.show_layer()
 
     def _show_fault(self, error: InputError) -> None:
-        self.show_panel(self.console)
+        self.docks.show("Console")
         self.console.show_fault(error)
 
     def _count_problems(self) -> None:

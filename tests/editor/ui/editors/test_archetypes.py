@@ -15,6 +15,7 @@ def pick(editor, button, *keys):
 
 def test_a_dropped_sheet_becomes_an_animated_archetype(keep, tmp_path):
     Image.new("RGBA", (64, 16), "red").save(tmp_path / "imp.png")
+    keep.double_click(keep.node("Hall"))
     keep.click(keep.tab("Archetypes"))
     drop(keep.workspace.archetypes, tmp_path / "imp.png")
     page = keep.workspace.tabs.current.editor

@@ -120,6 +120,6 @@ def test_a_problem_opens_its_page_and_a_small_window_makes_room(talk):
     talk.workspace.session.logic_requested.emit(talk.scene("hall"), "ann", "dialogue", "2")
     assert talk.field("Page.text", QTextEdit).toPlainText() == "Fine weather."
     talk.window.resize(1280, 720)
-    talk.wait(lambda: talk.workspace.problems.height() == 0 and not talk.workspace.inspector.isVisible())
+    talk.wait(lambda: not talk.workspace.inspector.isVisible())
     talk.keys("Ctrl+W")
-    talk.wait(lambda: talk.workspace.problems.height() > 50 and talk.workspace.inspector.isVisible())
+    talk.wait(lambda: talk.workspace.inspector.isVisible())

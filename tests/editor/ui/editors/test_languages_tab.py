@@ -84,7 +84,7 @@ def test_a_changed_text_is_reviewed_from_its_problem(editor, game):
     editor.window.show_document(Document.open(game.path))
     editor.wait(lambda: editor.workspace.session.problems)
     editor.workspace.docks.show("Problems")
-    editor.click(editor.item(editor.workspace.docks.panels["Problems"], "no translation"))
+    editor.click(editor.item(editor.workspace.docks.panel("Problems"), "no translation"))
     form = editor.workspace.tabs.current.form
     assert (form.source.text(), form.previous.text(), form.fields[0].words) == ("Great hall", "Hall", "Sala")
     editor.click(editor.at(form.fields[0]))

@@ -94,6 +94,7 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     editor.wait(lambda: editor.workspace.problems.topLevelItemCount() == 1)
     editor.keys("F5")
     assert editor.workspace.play.game is None
+    editor.click(editor.tab("Problems"))
     editor.click(editor.item(editor.workspace.problems, "ledge"))
     assert editor.workspace.tabs.canvas.scene is meadow
     assert editor.workspace.session.selection.names == (doors(meadow)[0].id,)

@@ -59,7 +59,7 @@ def test_the_console_names_what_was_left_out_and_the_game_tab_includes_it(keep, 
         return list(json.loads((tmp_path / "out/manifest.json").read_bytes())["assets"])
 
     game.write("assets/text/credits.txt", "Thanks")
-    console = keep.workspace.docks.panels["Console"]
+    console = keep.workspace.docks.panel("Console")
     assert export() == []
     assert console.isVisible()
     assert "Left out: 1 file not used and not on the include list: assets/text/credits.txt." in console.toPlainText()
@@ -101,7 +101,7 @@ def test_the_banks_panel_shows_what_is_over_budget_and_a_clicked_banks_textures(
     game.add("vault", *(thing(name, "moth", 2, 2, sprite={"image": f"assets/{name}.png"}) for name in ("mural", "pin")))
     game.set(budget={"texture_size": [128, 64]})
     editor.window.show_document(Document.open(game.path))
-    panel = editor.workspace.docks.panels["Banks"]
+    panel = editor.workspace.docks.panel("Banks")
     assert panel.plot is None
     editor.window.menus.actions["banks"].trigger()
     editor.wait(lambda: "Vault" in panel.excess.text())

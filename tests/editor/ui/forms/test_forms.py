@@ -173,6 +173,7 @@ def test_a_problem_in_a_rule_opens_that_rule(editor, game):
     game.set("scenes/vault.json", rules=[{"on": "use"}, {"on": "touch", "do": [{"spawn": "ghost"}]}])
     open_game(editor, game)
     editor.wait(lambda: editor.workspace.session.problems)
+    editor.click(editor.tab("Problems"))
     editor.click(editor.item(editor.workspace.problems, "ghost"))
     assert [card(editor, f"When {event}").headline.isChecked() for event in ("use", "touch")] == [False, True]
 

@@ -25,7 +25,7 @@ def lists(editor, name):
 def test_a_condition_is_built_from_lists_and_typed_in_turn(editor, game):
     game.set(rules=[{"on": "game.start"}], items={"coin": {}})
     open_game(editor, game, "Rules")
-    editor.workspace.docks.hide_right_docks(True)  # the goal is there
+    editor.keys("Ctrl+\\")  # the inspector has the goal, with fields of the same names
 
     def where():
         return stored(editor)["rules"][0].get("where")

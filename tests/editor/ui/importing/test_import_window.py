@@ -43,7 +43,7 @@ def test_in_a_project_made_from_a_world_play_runs_the_whole_game(editor, tmp_pat
         editor.confirm(dialog)
 
     editor.answering(editor.window.menus.actions["import"].trigger, editor.enter_path(path), editor.confirm, create)
-    editor.wait(lambda: editor.workspace.findChild(QComboBox, "profile").currentText() == "Whole game")
+    editor.wait(lambda: editor.window.findChild(QComboBox, "profile").currentText() == "Whole game")
     assert editor.workspace.play.profile == "game"
 
 

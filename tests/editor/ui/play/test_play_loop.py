@@ -142,8 +142,8 @@ def test_the_panels_and_overlays_show_the_running_game(keep):
     parts, plain = play_tools(keep.workspace), keep.workspace.play.game.grab().toImage()
     keep.keys("Shift+F6")
     assert keep.workspace.play.game.grab().toImage() != plain
-    for panel in (parts.live, parts.events):
-        keep.workspace.show_panel(panel)
+    for panel in ("Live", "Events"):
+        keep.workspace.docks.show(panel)
     keep.wait(lambda: ("edition", "1") in texts(parts.live.values))
     keep.click(keep.item(parts.live.tree, "bug"))
     assert ("position", "8.5, 6.5") in texts(parts.live.values)

@@ -11,12 +11,11 @@ from doorsmith_editor.project.refactor.usages import Symbol
 from doorsmith_editor.project.storage.new_project import create_project
 from doorsmith_editor.ui.solver.intent_dialog import IntentDialog
 from doorsmith_editor.ui.solver.legend import StageLegend
-from doorsmith_editor.ui.solver.panel import SolverPanel
 from support.games import thing
 
 
 def verdict_says(editor, words):
-    panel = editor.window.findChild(SolverPanel)
+    panel = editor.workspace.docks.panel("Solver")
     editor.wait(lambda: words in panel.summary.text() and not panel.solver.busy, seconds=120)
     return panel
 

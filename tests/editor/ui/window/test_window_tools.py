@@ -102,6 +102,7 @@ def test_tabs_views_and_docks_come_back_and_the_project_is_not_touched(keep, gam
     keep.keys("Ctrl++")
     keep.drag(keep.cell(2, 2), keep.cell(2, 2) + QPoint(40, 30), button=Qt.MouseButton.MiddleButton)
     view = keep.workspace.tabs.canvas.zoom, keep.workspace.tabs.canvas.origin
+    keep.click(keep.tab("Problems"))
     button = keep.workspace.docks.by_name["reports"].titleBarWidget().findChildren(QToolButton)[-1]
     keep.in_popup(lambda: keep.click(keep.at(button)), choose("beside Layers"))
     keep.in_popup(lambda: keep.click(keep.at(button)), choose("to the left"))

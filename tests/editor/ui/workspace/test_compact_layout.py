@@ -8,9 +8,8 @@ from doorsmith_editor.project.links.edge_doors import edge_doors, place_scenes
 
 def test_a_small_window_keeps_its_size_and_makes_room_for_the_wide_editors(room):
     room.window.resize(960, 530)
-    room.wait(lambda: room.workspace.problems.height() == 0)
     room.keys("Shift+T")
-    room.wait(lambda: room.workspace.tabs.width() > 640)
+    room.wait(lambda: room.workspace.tabs.width() == 960)
     assert (room.window.size(), room.workspace.inspector.isVisible()) == (QSize(960, 530), False)
     room.keys("Ctrl+W")
     room.click(room.tab("Problems"))

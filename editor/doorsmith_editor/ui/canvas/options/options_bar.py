@@ -1,4 +1,4 @@
-"""The bar above the canvas."""
+"""The options of the canvas's tool, beside the tools."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,13 +10,10 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QToolButton, QWidget
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.ui.canvas.options.scatter_mix import MixButton
 from doorsmith_editor.ui.canvas.options.terrain_choice import TerrainValueCombo
-from doorsmith_editor.ui.canvas.toolbox import CELL_TOOLS, Toolbox, ToolState
+from doorsmith_editor.ui.canvas.toolbox import CELL_TOOLS, LARGEST_BRUSH, LARGEST_RADIUS, Toolbox, ToolState
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import label, named, row
 from doorsmith_editor.ui.widgets.combo import Combo
-
-LARGEST_BRUSH = 32
-LARGEST_RADIUS = 24
 
 
 class ToolOptionsBar(QWidget):
@@ -36,10 +33,12 @@ class ToolOptionsBar(QWidget):
         self._row = row(spacing=10, margins=(10, 0, 6, 0))
         self._row.addStretch(1)
         self._view_buttons = QWidget()
-        self._view_buttons.setLayout(row(*self._buttons("show_grid show_walls show_zones show_reach fit"), spacing=0))
+        self._view_buttons.setLayout(
+            row(*self._buttons("show_grid show_walls show_zones show_reach fit hide_panels"), spacing=0)
+        )
         self._row.addWidget(self._view_buttons)
         self.setLayout(self._row)
-        self.setFixedHeight(32)
+        self.setFixedHeight(30)
         self.setMinimumWidth(240)
         self._add_selection_groups()
         self._add_paint_groups()

@@ -17,7 +17,8 @@ from doorsmith_editor.ui.editors.archetype.sprite_sheet import Cell, SpriteSheet
 from doorsmith_editor.ui.forms.fields.basic import NumberEditor, TextEditor
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.sprite_icons import sprite_icon
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.widgets.basic import add_button, column, label, named, row, small_button
 from doorsmith_editor.ui.widgets.key_handling_list import KeyHandlingList

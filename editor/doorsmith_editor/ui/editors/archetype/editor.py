@@ -20,8 +20,9 @@ from doorsmith_editor.ui.editors.archetype.edited_archetype import EditedArchety
 from doorsmith_editor.ui.editors.archetype.preview import ArchetypePreview
 from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, TextEditor
 from doorsmith_editor.ui.forms.fields.file_drops import FileDrops
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
 from doorsmith_editor.ui.forms.form_area import FormArea
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.inspector.pages.project import ArchetypePage
 from doorsmith_editor.ui.inspector.sections.components import ComponentSections
@@ -30,16 +31,18 @@ from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, discard, label, named, row
 
-HINT = "Drag the cross to set the pivot, a green corner to size the body, or an archetype in to add a child."
 _ARROWS = {"west": "arrow-left", "north": "arrow-up", "south": "arrow-down", "east": "arrow-right"}
 
 
 class ArchetypeTab(QWidget):
     """Holds an editor for the archetype that was last opened or selected."""
 
+    hint = "Drag the cross to set the pivot, a green corner to size the body, or an archetype in to add a child."
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setWindowTitle("Archetype")
+        self.setProperty("takes archetypes", True)
         self._session = session
         self.editor: ArchetypeEditor | None = None
         self._empty = label("Double-click an archetype in the Archetypes panel to edit it.", "dim")

@@ -11,9 +11,10 @@ from doorsmith.model.schema.base import Name
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.wording import choice_title
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import label, row, swatch
+from doorsmith_editor.ui.widgets.basic import label, row, swatch, text_width
 from doorsmith_editor.ui.widgets.combo import Combo
 
+_ICON_WIDTH = 24
 Option = tuple[str, object]
 """What a list shows, and the value that it stands for."""
 
@@ -26,6 +27,10 @@ class FieldEditor(QWidget):
 
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
+
+    def needed_width(self) -> int:
+        """The width at which the value that it shows is not cut off, or 0 if it wraps."""
+        return 0
 
 
 def editor_for(field_type: FieldType, empty_text: str = "None") -> FieldEditor:
@@ -79,6 +84,9 @@ class TextEditor(FieldEditor):
         if self._line.text() != (value or ""):
             self._line.setText(value or "")
             self._line.setCursorPosition(0)
+
+    def needed_width(self) -> int:
+        return text_width(self._line, self._line.text()) + _ICON_WIDTH * len(self._line.actions())
 
     def _send(self) -> None:
         if self._line.isModified():
@@ -159,6 +167,9 @@ class NumberEditor(FieldEditor):
             with QSignalBlocker(spin):
                 spin.setValue(number)
 
+    def needed_width(self) -> int:
+        return max(text_width(spin, spin.text()) + 4 for spin in self._spins) * len(self._spins)
+
     def _send(self) -> None:
         values = tuple(part.type(spin.value()) for spin, part in zip(self._spins, self._parts, strict=True))
         self.edited.emit(values if len(values) > 1 else values[0])
@@ -191,6 +202,9 @@ class ChoiceEditor(FieldEditor):
             self._combo.clear()
             self._combo.addItems([text for text, _ in options])
         self._combo.setCurrentIndex([option for _, option in options].index(value))
+
+    def needed_width(self) -> int:
+        return self._combo.needed_width()
 
     def _send(self) -> None:
         combo = self._combo

@@ -39,6 +39,10 @@ class OptionalEditor(FieldEditor):
         if value is not None:
             self._inner.show_value(value)
 
+    def needed_width(self) -> int:
+        shown = self._empty_text.sizeHint().width() if self._inner.isHidden() else self._inner.needed_width()
+        return 0 if self.below and not self._inner.isHidden() else self._box.sizeHint().width() + shown + 4
+
     def _toggle(self, on: bool) -> None:
         self.edited.emit(self._initial() if on else None)
 

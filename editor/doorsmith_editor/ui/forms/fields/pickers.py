@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QIcon
-from PySide6.QtWidgets import QComboBox, QCompleter, QFileDialog, QSizePolicy
+from PySide6.QtWidgets import QComboBox, QCompleter, QFileDialog, QSizePolicy, QToolButton
 
 from doorsmith.audio import open_device
 from doorsmith.audio.decoding import decode
@@ -76,6 +76,10 @@ class NamePicker(FieldEditor):
         if line := combo.lineEdit():
             line.setText("" if value is None else offered[index].text)
             line.setCursorPosition(0)
+
+    def needed_width(self) -> int:
+        buttons = [each for each in self.children() if isinstance(each, QToolButton) and not each.isHidden()]
+        return self._combo.needed_width() + sum(button.sizeHint().width() + 2 for button in buttons)
 
     def _pick(self, index: int) -> None:
         self._send(self._shown[index].value)

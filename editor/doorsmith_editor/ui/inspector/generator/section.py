@@ -20,7 +20,8 @@ from doorsmith_editor.project.generation.world_presets import PRESETS, preset
 from doorsmith_editor.ui.canvas.overlays.scene_overlays import draw_place
 from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.inspector.generator.settings import GeneratorSettingsEditor
 from doorsmith_editor.ui.rendering.scene_pictures import scene_picture
@@ -106,15 +107,14 @@ class GeneratorPanel(QWidget):
         self._scene = scene
         self._settings: GeneratorSettingsEditor | None = None
         self._sample: SceneSource | None = None
-        self.refresh()
-        session.edit_finished.connect(self.refresh)
+        form.refreshed.connect(self.refresh)
 
     def refresh(self) -> None:
         world = self._world()
         scene = self._scene
         project = self._session.project
         self.setVisible(world is not None)
-        if world is None or not self.isEnabled():
+        if world is None:
             return
         self._settings = self._settings or self._build()
         self._settings.show_value(world)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from typing import Self
 
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.project.sources import SceneSource
@@ -9,7 +10,8 @@ from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.refactor import rename
 from doorsmith_editor.shuffle.places import holder_in, marked
 from doorsmith_editor.ui.forms.fields.basic import SwitchEditor, TextEditor
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.model_editor import with_value
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.inspector.pages.page import InspectorPage
@@ -31,12 +33,18 @@ class _NamedPage(InspectorPage):
     def title(self) -> str:
         return self.name
 
+    def reuse_key(self) -> object:
+        return self.kind, self.scene
+
+    def rebind(self, other: Self) -> None:
+        self.name = other.name
+
     def add_name_and_position(self, form: Form) -> None:
         tip = "Unique in its scene. Doors that arrive here follow a new name."
         form.add_row("id", "Name", TextEditor(), Binding(lambda: self.name, self._rename), tip)
         position = Binding(
             lambda: entity_edits.positions(self.scene).get(self.name),
-            lambda point: entity_edits.move(self.document, self.scene, {self.name: point}, merge=self),
+            lambda point: entity_edits.move(self.document, self.scene, {self.name: point}, merge=(self, self.name)),
         )
         form.add_field(Placement, "pos", position)
 
@@ -66,14 +74,18 @@ class EntityPage(_NamedPage):
 
     def __init__(self, session: Session, scene: SceneSource, entity: Placement) -> None:
         super().__init__(session, "Entity", scene, entity.id)
-        self._initial_entity = entity
-        self._owner = entity_owner(session, scene, entity)
+        self.last_seen = entity
+        self._owner = entity_owner(session, scene, self._entity)
 
     def structure_key(self) -> object:
-        return self._owner.structure_key(), self._entity().archetype is None
+        can_be_shuffled = holder_in(self._owner.resolved()) is not None
+        return self._owner.structure_key(), self._entity().archetype is None, can_be_shuffled
+
+    def rebind(self, other: Self) -> None:
+        super().rebind(other)
+        self.last_seen = other.last_seen
 
     def fill(self, form: Form) -> None:
-        self._owner = entity_owner(self.session, self.scene, self._entity())
         self.add_name_and_position(form)
         self.add_fields(form, self._entity, self._store, "archetype facing active")
         self.add_fields(form, self._entity, self._store, "anchor", self.scene)
@@ -81,10 +93,10 @@ class EntityPage(_NamedPage):
         ComponentSections(self.session, form, self._owner).add_all()
 
     def _entity(self) -> Placement:
-        return self.scene.entity(self.name) or self._initial_entity
+        return self.scene.entity(self.name) or self.last_seen
 
     def _store(self, entity: Placement, label: str, merge: Hashable) -> None:
-        entity_edits.set_entities(self.document, self.scene, [entity], label, merge)
+        entity_edits.set_entities(self.document, self.scene, [entity], label, merge and (merge, entity.id))
 
 
 class MultiSelectionPage(InspectorPage):

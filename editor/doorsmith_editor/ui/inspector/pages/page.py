@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.base import Model
 from doorsmith_editor.project.document.naming import counted
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.state.session import Session
 
@@ -27,6 +28,13 @@ class InspectorPage:
     def structure_key(self) -> object:
         """A value that changes whenever the form needs different rows."""
         return None
+
+    def reuse_key(self) -> object:
+        """Pages that agree in this and in their structure can share a form. None if the form is not to be kept."""
+        return None
+
+    def rebind(self, other: Self) -> None:
+        """Make this page, and so its form, stand for what the other does."""
 
     def fill(self, form: Form) -> None:
         raise NotImplementedError

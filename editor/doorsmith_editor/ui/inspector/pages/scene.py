@@ -17,7 +17,8 @@ from doorsmith_editor.project.resize import reporting_losses
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.fields.basic import SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.fields.compound import OptionalEditor
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.model_editor import field_editor
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.inspector.generator.section import add_ground
@@ -39,6 +40,9 @@ class ScenePage(InspectorPage):
     @property
     def title(self) -> str:
         return self._scene.model.title
+
+    def reuse_key(self) -> object:
+        return self.kind, self._scene
 
     def structure_key(self) -> object:
         layer = self._toolbox.state.layer_in(self._scene)

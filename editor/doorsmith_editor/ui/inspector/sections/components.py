@@ -15,7 +15,8 @@ from doorsmith_editor.project.document.overrides import with_field, without_fiel
 from doorsmith_editor.project.edits.archetype_edits import image_fields
 from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.children import ChildrenEditor
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.inspector.sections.custom_fields import FIELDS_HELP, add_values
 from doorsmith_editor.ui.inspector.sections.door_lock import add_both_sides
@@ -185,9 +186,17 @@ class ComponentSections:
         return self._entity_scope.within(self._owner.resolved).within(lambda: getattr(self._owner.resolved(), name))
 
     def _add_button(self) -> QPushButton:
-        present = self._owner.components()
         button = named(QPushButton(theme.icon("plus"), "Add a component"), "add component")
         menu = QMenu(button)
+        menu.aboutToShow.connect(partial(self._fill_menu, menu))
+        button.setMenu(menu)
+        return button
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        """Only when it first opens, since most forms never need it."""
+        if not menu.isEmpty():
+            return
+        present = self._owner.components()
         groups = {title: menu.addMenu(title) for title in _GROUPS}
         for name, kind in COMPONENTS.items():
             group = next((groups[title] for title, names in _GROUPS.items() if name in names.split()), menu)
@@ -199,8 +208,6 @@ class ComponentSections:
         menu.addSeparator()
         for title, value in _INITIAL_PROPERTY_VALUES.items():
             menu.addAction(f"{title} property", partial(self._ask_for_name, value))
-        button.setMenu(menu)
-        return button
 
     def _ask_for_name(self, value: object) -> None:
         self._form.ask("The property's name, then Enter", partial(self._add_property, value))

@@ -10,7 +10,8 @@ from doorsmith_editor.project.edits.field_edits import define_fields, defined_in
 from doorsmith_editor.ui.forms.custom_fields import DefinitionsEditor, FieldValueEditor
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor, NumberEditor, ReadOnlyEditor, SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 
 FIELDS_HELP = "Your own fields. An expression reads one as prop('name'), and a script from props."

@@ -9,7 +9,8 @@ from doorsmith_editor.project.document.naming import slug, unique_name
 from doorsmith_editor.project.document.overrides import with_components, with_field, without_field
 from doorsmith_editor.project.edits.entity_edits import set_entities
 from doorsmith_editor.ui.forms.fields.basic import SwitchEditor
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.names.project_names import ProjectNames
 from doorsmith_editor.ui.state.component_owner import ComponentOwner
 from doorsmith_editor.ui.state.session import Session

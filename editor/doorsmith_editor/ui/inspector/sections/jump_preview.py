@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from doorsmith.physics.jump_arcs import Arc, jump_arcs
 from doorsmith.physics.platformer import NO_ABILITIES
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.state.component_owner import ComponentOwner
 from doorsmith_editor.ui.style import theme
 

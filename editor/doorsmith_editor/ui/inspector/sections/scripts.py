@@ -16,7 +16,8 @@ from doorsmith_editor.project.storage.new_script import write_script
 from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, editor_for
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
-from doorsmith_editor.ui.forms.form import Binding, Form
+from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.state.component_owner import ComponentOwner, MultiEntityOwner
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import label, named, row, small_button, tooltip

@@ -1,0 +1,37 @@
+"""The inspector shows one form for entities that have the same rows."""
+
+import pytest
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit
+
+from support.forms import press
+
+
+@pytest.fixture
+def barrels(room):
+    room.click(room.tab("Archetypes"))
+    for cell in ((3, 3), (7, 8)):
+        room.drag(room.item(room.workspace.archetypes.palette_list, "barrel"), room.cell(*cell))
+    return room
+
+
+def test_a_kept_form_edits_only_the_entity_that_it_shows(barrels):
+    barrels.click(barrels.cell(3, 3))
+    name = barrels.field("id", QLineEdit)
+    press(barrels, barrels.field("body.size", QDoubleSpinBox))
+    barrels.keys("Ctrl+A")
+    barrels.type("2")
+    barrels.click(barrels.cell(7, 8))  # which ends the typing
+    first, second = barrels.scene("Room").model.entities
+    assert (barrels.field("id", QLineEdit), name.text()) == (name, second.id)
+    assert (first.components.body.size[0], second.components.body) == (2, None)
+    barrels.fill_in("body.size", "0.5")
+    barrels.keys("Ctrl+Z")
+    assert barrels.scene("Room").model.entities == (first, second)
+
+
+def test_a_long_value_goes_under_its_caption_and_is_not_cut_off(barrels):
+    barrels.window.resize(1280, 720)
+    barrels.fill_in("id", "the_barrel_by_the_cellar_door")
+    line, facing = barrels.field("id", QLineEdit), barrels.field("facing", QComboBox)
+    assert facing.width() < line.fontMetrics().horizontalAdvance(line.text()) + 16 < line.width()
+    assert barrels.at(line, line.rect().topRight()).x() == barrels.at(facing, facing.rect().topRight()).x()
