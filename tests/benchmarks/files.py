@@ -74,7 +74,7 @@ def tiled(scratch):
     project = read_project(scratch / "maps/art")
     ours, theirs = in_turn(3, lambda: timed(import_file, file, project), lambda: timed(pytiled_parser.parse_map, file))
     yield Row("Reading a 1024 × 1024 × 3 `.tmx` with 10,000 objects", "`pytiled_parser`", ours, theirs, 1 / 3)
-    (scene,) = import_to_folder(file, open_source(file), scratch / "game", ImportOptions()).imported.scenes
+    (scene,) = import_to_folder(open_source(file), scratch / "game", ImportOptions()).imported.scenes
 
     def opening():
         spent = timed(open_project, editor := new_editor(scratch), scratch / "game", scene.model.id)

@@ -113,11 +113,12 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     export.add_argument("--zip", action="store_true", help="with --format web, also write DIR.zip, for itch.io")
     export.add_argument("--no-solve", action="store_true", help="do not first look for traps, which takes longer")
 
-    import_ = command("import", "projects:import_map", "make a project from a Tiled or LDtk file, or add it to one")
-    import_.add_argument("file", type=Path, metavar="FILE", help="a .tmx, .tmj or .json map, a .world or a .ldtk")
+    import_ = command("import", "importing:import_maps", "make a project from Tiled or LDtk files, or add them to one")
+    files = "a .tmx, .tmj or .json map, a .world, a .ldtk, or a folder of them"
+    import_.add_argument("files", type=Path, nargs="+", metavar="FILE_OR_FOLDER", help=files)
     target = import_.add_mutually_exclusive_group(required=True)
     target.add_argument("-o", "--output", type=Path, metavar="DIR", help=_PROJECT_HELP)
-    target.add_argument("--list", action="store_true", help="only list the file's types and choices, with the guesses")
+    target.add_argument("--list", action="store_true", help="only list the types, choices and link rules, as guessed")
     roles = "what a type's objects become: none, door, pickup, player, place, wall, platform, ladder or hazard"
     import_.add_argument("--role", action="append", default=[], metavar="TYPE=ROLE", help=roles)
     meanings = "what a marker tile is: block, shape, one-way, slope-up, slope-down, ladder, hazard, water or none"
@@ -125,6 +126,11 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     import_.add_argument("--yes", action="append", default=[], metavar="CHOICE", help="turn on a choice of --list")
     import_.add_argument("--no", action="append", default=[], metavar="CHOICE", help="turn one off")
     import_.add_argument("--movement", choices=("top-down", "platformer", "grid"), help="how the player moves")
+    link = "how links are spelt, as in 'warp: dest_map={map}; dest_x={x}; dest_y={y}; in tiles; on touch'"
+    import_.add_argument("--link", action="append", default=[], metavar="RULE", help=link)
+    edges = "whether to join maps that touch (default: unless the game's own links join them)"
+    import_.add_argument("--edge-doors", action=argparse.BooleanOptionalAction, help=edges)
+    import_.add_argument("--start", metavar="MAP", help="the map that the game starts in")
     reimport = import_.add_mutually_exclusive_group()
     reimport.add_argument("--as-new", action="store_true", help="add new scenes, even if the file was imported before")
     reimport.add_argument("--update", metavar="SCENE", help="update the import that made this scene, whatever its file")

@@ -1,4 +1,4 @@
-"""The commands that make, check and import into a project."""
+"""The commands that make and check a project."""
 
 import json
 from argparse import Namespace
@@ -34,28 +34,3 @@ def check(options: Namespace) -> int:
             f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}" if problems else "No problems"
         )
     return 1 if errors else 0
-
-
-def import_map(options: Namespace) -> int:
-    from doorsmith_editor.cli.import_flags import chosen_options, describe_offer
-    from doorsmith_editor.exchange.importers.apply_import import ImportOf, ImportTarget, import_to_folder
-    from doorsmith_editor.exchange.importers.convert import open_source
-
-    reader = open_source(options.file)
-    chosen = chosen_options(options, reader.offer)
-    if options.list:
-        print(describe_offer(reader.offer, chosen))
-        return 0
-    target: ImportTarget = "new" if options.as_new else ImportOf(options.update) if options.update else "recognised"
-    plan = import_to_folder(options.file, reader, options.output, chosen, target=target)
-    if plan.namesake:
-        flag = f"--update {plan.namesake.scenes[0].model.id}"
-        print(f"note: This is not the {options.file.name} that was imported before. To update that one, give {flag}.")
-    for note in plan.imported.notes:
-        print(f"note: {note}")
-    for conflict in plan.update.conflicts:
-        print(f"conflict: {conflict}")
-    for scene in plan.update.removed:
-        print(f"removed: the scene {scene}, which is no longer in {options.file.name}")
-    print(f"{plan.summary} into {options.output}")
-    return 0

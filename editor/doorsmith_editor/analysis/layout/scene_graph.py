@@ -38,8 +38,13 @@ def auto_layout(index: ProjectIndex) -> dict[SceneSource, NodePosition]:
     for scenes in groups.values():
         inside = set(scenes)
         own = {scene: [other for other in links[scene] if other in inside] for scene in scenes}
-        blocks.append(_packed([_laid_out(part, own) for part in _connected(own)], 0))
+        blocks.append(linked_layout(own))
     return {scene: (round(x * SPACING[0]), round(y * SPACING[1])) for scene, (x, y) in _packed(blocks, 0.5).items()}
+
+
+def linked_layout(links: _Links) -> _Cells:
+    """Positions on a grid of ones. `links` has each scene's neighbours once, both ways, and never itself."""
+    return _packed([_laid_out(part, links) for part in _connected(links)], 0)
 
 
 def node_positions(index: ProjectIndex, earlier: Mapping[SceneSource, NodePosition]) -> dict[SceneSource, NodePosition]:

@@ -54,6 +54,19 @@ def edge_doors(scene: SceneSource) -> list[tuple[Placement, Door]]:
     return [(each, door) for each in scene.model.entities if (door := each.components.door) and door.edge]
 
 
+def takes_edge_doors(scene: SceneSource) -> bool:
+    return scene.model.editor is None or scene.model.editor.edge_doors
+
+
+def set_edge_doors(document: Document, scenes: Iterable[SceneSource], wanted: bool) -> None:
+    """Say whether scenes get edge doors where they touch others, and make or remove those."""
+    label = "Join at the edges" if wanted else "Do not join at the edges"
+    values = dict.fromkeys(scenes, None if wanted else False)
+    with document.history.step(label):
+        set_note(document, "edge_doors", values, label)
+        rebuild_edge_doors(document, values)
+
+
 def place_scenes(document: Document, corners: Mapping[SceneSource, Corner | None]) -> None:
     """Move scenes in the world, or out of it with None, and remake their edge doors in the same step."""
     label = "Move in the world" if any(corners.values()) else "Take out of the world"
@@ -82,7 +95,7 @@ def entities_with_edge_doors(
     world = {scene: rect for scene, rect in scene_rects(project).items() if scene in registered}
     wanted: dict[SceneSource, dict[_Opening, None]] = defaultdict(dict)
     for scene in filter(world.__contains__, chosen):
-        for seam in seams(world[scene], world):
+        for seam in (x for x in seams(world[scene], world) if takes_edge_doors(scene) and takes_edge_doors(x.other)):
             for span in openings(project, scene, seam, world):
                 opening = _Opening(scene, seam.other, seam.side, span)
                 wanted[scene][opening] = wanted[seam.other][opening.far_side] = None
@@ -107,6 +120,8 @@ def open_seam(document: Document, scene: SceneSource, seam: Seam, span: Span) ->
     """Take away the walls on both sides of a stretch of a seam. Raises `EditError` if that makes no way through."""
     project = document.project
     world = scene_rects(document.project)
+    if not (takes_edge_doors(scene) and takes_edge_doors(seam.other)):
+        raise EditError("One of these scenes takes no edge doors. Select it, and turn on Scene › Join at the edges.")
     with document.history.step("Open a way through"):
         for each, side in ((scene, seam.side), (seam.other, opposite(seam.side))):
             dimensions = each.dimensions(project.game.model)

@@ -4,13 +4,26 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QGridLayout, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFormLayout,
+    QGridLayout,
+    QPushButton,
+    QScrollArea,
+    QTabWidget,
+    QWidget,
+)
 
 from doorsmith_editor.exchange.importers.apply_import import ImportOf, ImportTarget
+from doorsmith_editor.exchange.importers.assembly.survey import GameSurvey
 from doorsmith_editor.exchange.importers.common.records import PastImport
 from doorsmith_editor.exchange.importers.common.source import ImportOffer, ImportOptions
 from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.ui.importing.links_page import LinksPage
 from doorsmith_editor.ui.importing.marker_tiles import MarkerTiles
+from doorsmith_editor.ui.importing.rule_row import choose, combo
 from doorsmith_editor.ui.widgets.basic import column, label, named, row
 
 _ROLES = {
@@ -26,12 +39,13 @@ _ROLES = {
 }
 _MOVEMENTS = {"top-down": "Top-down", "platformer": "Platformer", "grid": "A cell at a time"}
 _MAX_NAME_LENGTH = 40
-_MAX_LIST_HEIGHT = 400
+_WIDTH = 940
+_MAX_LIST_HEIGHT = 300
 _MAX_LIST_WIDTH = 1000
 
 
 class MappingDialog(QDialog):
-    """Asks which role each imported object type has, such as door or pickup.
+    """Asks how the game's links are spelt, which role each object type has, and what blocks the player.
 
     `earlier` are the past imports that the file could update, and `match` is the one that came from this file.
     """
@@ -40,17 +54,21 @@ class MappingDialog(QDialog):
         self,
         parent: QWidget,
         file_name: str,
-        offer: ImportOffer,
+        survey: GameSurvey,
         earlier: Sequence[PastImport],
         match: PastImport | None,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {file_name}")
-        self._offer = offer
+        self._survey = survey
+        self._offer = offer = survey.offer
         self._match = match
         self._targets = [None, *(each for each in earlier if each.scenes or each is match)]
-        self._movement = _combo("The player moves", _MOVEMENTS)
-        self._roles = {kind.name: _combo(kind.name, _ROLES) for kind in offer.kinds}
+        self._movement = combo("The player moves", list(_MOVEMENTS.items()))
+        maps = [(level.source_id, _truncated(level.name)) for level in survey.levels]
+        self._start = combo("The game starts in", [(None, "The map that seems best"), *maps])
+        self._links = LinksPage(survey)
+        self._roles = {kind.name: combo(kind.name, list(_ROLES.items())) for kind in offer.kinds}
         self._choices = {x.key: named(QCheckBox(x.label.replace("&", "&&")), x.key) for x in offer.choices}
         self._markers = MarkerTiles(offer, self)
         for tick in self._choices.values():
@@ -61,48 +79,64 @@ class MappingDialog(QDialog):
         self._target.setCurrentIndex(self._targets.index(match))
         self._target.currentIndexChanged.connect(self._show_answers)
         self._show_answers()
+        for box in (self._movement, *self._roles.values()):
+            box.activated.connect(lambda: self._links.show_rules(self._answers()))
         cancel = QPushButton("Cancel", autoDefault=False)
         accept = named(QPushButton("Import", default=True), "Import")
         cancel.clicked.connect(self.reject)
         accept.clicked.connect(self.accept)
+        self._links.checked.connect(accept.setEnabled)
         buttons = row(None, cancel, accept, spacing=8)
         form = QFormLayout(settings := QWidget(), horizontalSpacing=12, verticalSpacing=8)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow(label("Import as"), self._target)
         form.addRow(label("The player moves"), self._movement)
-        questions = self._questions(offer)
-        self.setLayout(
-            column(self._about, settings, questions, self._markers, buttons, spacing=12, margins=(18, 16, 18, 16))
-        )
+        form.addRow(label("The game starts in"), self._start)
+        pages = named(QTabWidget(documentMode=True), "Import pages")
+        pages.addTab(self._links, "Links")
+        if offer.kinds or offer.choices:
+            types = QWidget()
+            types.setLayout(column(self._questions(offer), self._markers, spacing=12, margins=(0, 12, 0, 0)))
+            pages.addTab(types, "Types and walls")
+        pages.setCurrentIndex(0 if self._links.found.rules else pages.count() - 1)
+        self.setLayout(column(self._about, settings, pages, buttons, spacing=12, margins=(18, 16, 18, 16)))
         form.setRowVisible(self._target, len(self._targets) > 1)
-        questions.setVisible(bool(offer.kinds or offer.choices))
-        self.setMinimumWidth(max(560, self.minimumSizeHint().width()))
+        form.setRowVisible(self._start, len(maps) > 1)
+        self.resize(max(_WIDTH, self.sizeHint().width()), self.sizeHint().height())
 
     @property
     def options(self) -> ImportOptions:
-        return ImportOptions(
-            {name: box.currentData() for name, box in self._roles.items()},
-            {key: box.isChecked() for key, box in self._choices.items()},
-            self._movement.currentData(),
-            self._markers.meanings,
-        )
+        return self._links.with_answers(self._answers())
 
     @property
     def target(self) -> ImportTarget:
         past = self._targets[self._target.currentIndex()]
         return "new" if past is None else "recognised" if past is self._match else ImportOf(past.scenes[0].model.id)
 
+    def _answers(self) -> ImportOptions:
+        return ImportOptions(
+            {name: box.currentData() for name, box in self._roles.items()},
+            {key: box.isChecked() for key, box in self._choices.items()},
+            self._movement.currentData(),
+            self._markers.meanings,
+            start=self._start.currentData(),
+        )
+
     def _show_answers(self) -> None:
         past = self._targets[self._target.currentIndex()]
-        options = (past.record.options if past else ImportOptions()).over(self._offer)
+        stored = past.record.options if past else ImportOptions()
+        options = stored.over(self._offer)
+        self._links.show_rules(options)
+        choose(self._movement, stored.movement or self._survey.movement(options, self._links.found))
         origin = "These are your last answers." if past else "These are guesses."
         self._about.setText(f"{origin} To change them later, import the file again.")
-        self._movement.setCurrentIndex(self._movement.findData(options.movement))
         for name, box in self._roles.items():
             box.setCurrentIndex(box.findData(options.roles[name]))
         for key, tick in self._choices.items():
             tick.setChecked(options.choices[key])
         self._markers.show_tiles(options.choices, options.markers)
+        if self._movement.currentData() != options.movement:
+            self._links.show_rules(self._answers())
 
     def _questions(self, offer: ImportOffer) -> QScrollArea:
         grid = QGridLayout(page := QWidget())
@@ -143,10 +177,3 @@ def _target_title(past: PastImport | None) -> str:
         return "New scenes"
     scenes = _truncated(", ".join(scene.model.title for scene in past.scenes))
     return f"An update of {scenes} (from {_truncated(past.record.source)})"
-
-
-def _combo(name: str, titles: dict[str, str]) -> QComboBox:
-    box = named(QComboBox(), name)
-    for value, title in titles.items():
-        box.addItem(title, value)
-    return box

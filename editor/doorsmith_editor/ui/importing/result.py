@@ -13,16 +13,23 @@ if TYPE_CHECKING:
 def show_import_result(workspace: Workspace, plan: "ImportPlan") -> str:
     """Open the report tab, and return the text for a notice.
 
-    The graph is shown in front of it, unless scenes were removed or there are conflicts.
+    The graph is shown in front of it, unless scenes were removed, maps were skipped or there are conflicts.
     """
+    # Imported here for the same reason as the importers are: it would slow start-up.
+    from doorsmith_editor.exchange.importers.reporting import link_summary
+
     notes = plan.imported.notes
     conflicts = plan.update.conflicts
     page = workspace.tabs.show_single(ReportPage, ReportPage, "import")
     sections = {
         "Scenes removed, since the file no longer has them": plan.update.removed,
         "Conflicts": conflicts,
+        "Skipped, since they cannot be read": plan.imported.skipped,
         "What next": _hints(plan),
         "Left out or approximated": notes,
+        "Links that lead nowhere until their maps are imported": plan.imported.dead_links,
+        "Links that arrive elsewhere than they say": plan.imported.moved_arrivals,
+        "What can be walked": [*filter(None, [link_summary(plan.imported)]), *plan.reach],
     }
     page.show_report(plan.summary, sections)
     startup = workspace.session.project.startup()
@@ -31,6 +38,8 @@ def show_import_result(workspace: Workspace, plan: "ImportPlan") -> str:
         workspace.play.profile = "game"  # or the first Play of a world would stop at the first room's edge
     if conflicts:
         return f"{plan.summary}, with {counted(len(conflicts), 'conflict')}."
+    if skipped := plan.imported.skipped:
+        return f"{plan.summary}, and skipped {counted(len(skipped), 'map')}."
     if plan.update.removed:
         return f"{plan.summary}."
     graph = workspace.tabs.show_graph()
@@ -38,7 +47,8 @@ def show_import_result(workspace: Workspace, plan: "ImportPlan") -> str:
         if node := graph.diagram.nodes.get(scene):
             graph.reveal(node)
         workspace.session.select(scene)
-    return f"{plan.summary}." + (f" The Import report tab has {counted(len(notes), 'note')}." if notes else "")
+    reach = f" {plan.reach[-1]}" if plan.reach and len(created) > 1 else ""
+    return f"{plan.summary}.{reach}" + (f" The Import report tab has {counted(len(notes), 'note')}." if notes else "")
 
 
 def _hints(plan: "ImportPlan") -> list[str]:

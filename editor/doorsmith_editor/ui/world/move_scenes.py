@@ -8,7 +8,7 @@ from doorsmith.model.scene.tilemap import CellRect
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.links import world_map
-from doorsmith_editor.project.links.edge_doors import place_scenes
+from doorsmith_editor.project.links.edge_doors import place_scenes, takes_edge_doors
 from doorsmith_editor.project.links.world_map import Seam
 from doorsmith_editor.ui.overview.scene_overview import Gesture, SceneOverview
 from doorsmith_editor.ui.rendering.text import draw_tag
@@ -60,6 +60,7 @@ class MoveScenesGesture(Gesture):
             self._overlapped = self._overlapped or next(covered, None)
             for seam in world_map.seams(plot, near):
                 in_game = world_layout.registered >= {scene, seam.other}
+                in_game &= takes_edge_doors(scene) and takes_edge_doors(seam.other)
                 self._seams.append((scene, seam, world_map.openings(project, scene, seam, world) if in_game else []))
 
     def paint(self, painter: QPainter) -> None:

@@ -19,6 +19,8 @@ class EditorNotes(Model):
     """The group that it is in, in the graph."""
     world: tuple[Coordinate, Coordinate] | None = None
     """Where its top left corner stands in the world view, in pixels."""
+    edge_doors: Boolean = True
+    """Whether it gets edge doors where it touches other scenes in the world view."""
 
 
 class Loadout(Model):

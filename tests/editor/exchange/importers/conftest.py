@@ -5,6 +5,7 @@ from doorsmith.core.files import replace_files
 from doorsmith.core.problems import InputError
 from doorsmith.model.project.project import read_project
 from doorsmith_editor.exchange.importers.convert import import_file
+from support.linked_maps import LinkedMaps
 
 
 class TiledFiles:
@@ -61,3 +62,8 @@ class TiledFiles:
 @pytest.fixture
 def tiled(tmp_path):
     return TiledFiles(tmp_path)
+
+
+@pytest.fixture
+def linked(tmp_path, cli):
+    return LinkedMaps(tmp_path, cli)

@@ -45,7 +45,7 @@ class ImportFolders:
         return self.root / path
 
     def bring(self, file, target="recognised", **options):
-        return import_to_folder(file, open_source(file), self.game, ImportOptions(**options), target=target)
+        return import_to_folder(open_source(file), self.game, ImportOptions(**options), target=target)
 
     def edit(self, change):
         change(document := Document.open(self.game))

@@ -26,7 +26,7 @@ class Game:
     def load(self, layers, levels, defs=(), choices=(), **more):
         path = write(self.source, layers, levels, defs, **more)
         options = ImportOptions(choices=dict(choices))
-        self.notes = " ".join(import_to_folder(path, open_source(path), self.folder, options).imported.notes)
+        self.notes = " ".join(import_to_folder(open_source(path), self.folder, options).imported.notes)
         self.document = Document.open(self.folder)
         self.project = self.document.project
         assert not self.project.unreadable

@@ -29,7 +29,7 @@ def tiled_object(number, kind, x, y=0, **values):
 
 
 def bring(document, path, **options):
-    plan = plan_import(path, open_source(path), document.project, ImportOptions(**options))
+    plan = plan_import(open_source(path), document.project, ImportOptions(**options))
     apply_plan(document, plan)
     return plan
 
@@ -71,7 +71,7 @@ def test_json_gives_what_xml_gives(tiled, tiles, old):
 
 
 def test_a_world_of_patterns_gets_edge_doors_and_starts_at_its_player(tiled):
-    tiled.map(tiled.layer() + tiled_object(1, "Warp", 8, map="m_1_0.tmx"), name="m_0_0.tmx")
+    tiled.map(tiled.layer(), name="m_0_0.tmx")
     tiled.map(tiled.layer() + tiled_object(1, "Player", 8), name="m_1_0.tmx")
     pattern = {"regexp": r"m_(\d+)_(\d+)\.tmx", "multiplierX": 24, "multiplierY": 16, "offsetY": -5}
     imported = tiled.load(tiled.write("all.world", json.dumps({"patterns": [pattern]})))
@@ -79,7 +79,7 @@ def test_a_world_of_patterns_gets_edge_doors_and_starts_at_its_player(tiled):
     assert (east.editor.world, west.editor.world, len(imported.tilesets)) == ((24, -5), (0, -5), 1)
     assert west.editor.node[0] < east.editor.node[0]
     doors = [(each.components.door.to, each.components.door.edge) for each in west.entities]
-    assert doors == [("m_1_0", None), ("m_1_0", "east")]
+    assert doors == [("m_1_0", "east")]
 
 
 @pytest.mark.parametrize(

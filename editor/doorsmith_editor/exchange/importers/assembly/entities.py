@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from pydantic import JsonValue
@@ -16,17 +16,26 @@ from doorsmith.model.schema.base import MAX_SIDE
 from doorsmith.model.schema.custom_fields import FieldDefinition
 from doorsmith_editor.exchange.importers.assembly.field_inference import inferred_fields
 from doorsmith_editor.exchange.importers.assembly.ids import IdTable
-from doorsmith_editor.exchange.importers.assembly.role_components import door_components, item_id, pickup_components
+from doorsmith_editor.exchange.importers.assembly.role_components import (
+    barrier_components,
+    item_id,
+    key_name,
+    link_components,
+    pickup_components,
+)
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.source import (
     ImportOffer,
     ImportOptions,
     ObjectType,
+    Reference,
     SourceLevel,
     SourceObject,
+    Value,
     Vector,
 )
-from doorsmith_editor.exchange.importers.common.spawn_point import start_rank
+from doorsmith_editor.exchange.importers.common.spawn_point import marked_start, object_start_rank
+from doorsmith_editor.exchange.importers.links.finder import Link
 from doorsmith_editor.project.document.naming import unique_name
 
 _NO_COMPONENTS = Components.model_construct()
@@ -58,8 +67,15 @@ class EntityConverter:
     """Converts the objects of an import's levels, making one archetype for each object type."""
 
     def __init__(
-        self, levels: Sequence[SourceLevel], offer: ImportOffer, options: ImportOptions, builder: ImportBuilder
+        self,
+        levels: Sequence[SourceLevel],
+        offer: ImportOffer,
+        options: ImportOptions,
+        builder: ImportBuilder,
+        links: Sequence[Link],
+        arriving: Sequence[Link],
     ) -> None:
+        """`links` are those in these levels, and `arriving` those that may lead into them."""
         self.id_table = IdTable(levels, builder)
         self._builder = builder
         self._roles = options.roles
@@ -69,10 +85,21 @@ class EntityConverter:
             for obj in level.objects:
                 self._objects_by_kind[obj.kind].append(obj)
         self._archetypes: dict[str, tuple[str, Components]] = {}
-        self._start_rank = cache(start_rank)
+        self._links = {link.obj: link for link in links}
+        self._linking_kinds = {link.obj.kind for link in links}
+        self._arrivals = {link.arrival for link in arriving if isinstance(link.arrival, SourceObject)}
+
+    def is_door(self, obj: SourceObject) -> bool:
+        return obj in self._links or self._roles.get(obj.kind) == "door"
+
+    def start_rank(self, level: SourceLevel) -> float:
+        """How surely a level marks the player's start."""
+        start = self._start(level)
+        return object_start_rank(start, self._roles) if start else 0
 
     def convert_level(self, level: SourceLevel) -> SceneContents:
         fields = inferred_fields([level.values]) | level.scene.model.fields
+        fields |= _fields_for_other_scenes(level.values, level, fields)
         props = level.scene.model.props | _without_nulls(self.id_table.props(level.values, level), fields)
         contents = SceneContents(dict(level.scene.model.places), fields=fields, props=props)
         start = self._start(level)
@@ -80,17 +107,16 @@ class EntityConverter:
         height, width = level.scene.walls.shape
         place_props: dict[str, JsonValue] = {}
         for obj in level.objects:
-            role = self._roles.get(obj.kind, "none")
             own_id = self.id_table.ids[obj]
             if not (0 <= obj.pos[0] < width and 0 <= obj.pos[1] < height):
                 note("Objects lie outside the scene, where the player cannot go", own_id)
-            if obj is not start and (role in ("door", "pickup") or (role == "none" and obj.size)):
+            if obj is not start and self._is_entity(obj, level):
                 contents.entities.append(self._entity(obj, level))
                 continue
             contents.places[own_id] = rounded(obj.pos)
             if obj is start:
                 contents.spawn = own_id
-            if obj.size:
+            if obj.size and (obj is start or obj not in self._arrivals):
                 subject = "The player's start became a place" if obj is start else "Objects became places"
                 note(f"{subject}, without a picture or a size", own_id)
             if obj.values or (obj.kind and obj is not start):
@@ -103,13 +129,17 @@ class EntityConverter:
         return contents
 
     def _start(self, level: SourceLevel) -> SourceObject | None:
-        def rank(obj: SourceObject) -> float:
-            role = self._roles.get(obj.kind, "none")
-            if role == "player":
-                return self._start_rank(obj.name, obj.kind) or 0.5
-            return self._start_rank(obj.name, "") if role in ("none", "place") else 0
+        return marked_start(replace(level, objects=[x for x in level.objects if x not in self._links]), self._roles)
 
-        return max(filter(rank, level.objects), key=lambda obj: (rank(obj), not obj.size), default=None)
+    def _is_entity(self, obj: SourceObject, level: SourceLevel) -> bool:
+        role = self._roles.get(obj.kind, "none")
+        if obj in self._links or role == "pickup":
+            return True
+        is_bare = not (obj.sprite and obj.sprite.image)
+        if role == "door" and not key_name(obj, level, self.id_table):
+            # Among doors that lead somewhere, a named one that does not is where others come out.
+            return not (is_bare and (obj in self._arrivals or (obj.name and obj.kind in self._linking_kinds)))
+        return role == "door" or (role == "none" and bool(obj.size) and not (is_bare and obj in self._arrivals))
 
     def _entity(self, obj: SourceObject, level: SourceLevel) -> Placement:
         size = lengths(obj.size or (1, 1))
@@ -128,13 +158,17 @@ class EntityConverter:
             parts["sprite"] = _difference(obj.sprite, inherited.sprite) if inherited.sprite else obj.sprite
         if props := _without_nulls(self.id_table.props(obj.values, level), inherited.fields if inherited else None):
             parts["props"] = props
+        if fields := _fields_for_other_scenes(obj.values, level, inherited.fields if inherited else None):
+            parts["fields"] = fields
         components = Components(**parts) if parts else _NO_COMPONENTS
-        if role == "pickup" and obj.values:
+        if obj in self._links:
+            components = link_components(self._links[obj], self.id_table).over(components)
+        elif role == "pickup" and obj.values:
             components = pickup_components(obj).over(components)
-        elif role == "door":
+        elif role == "door" and (obj not in self._arrivals or key_name(obj, level, self.id_table)):
             sprite = obj.sprite or (inherited and inherited.sprite)
             is_drawn = bool(sprite and sprite.image)
-            components = door_components(obj, level, is_drawn, self.id_table, self._builder).over(components)
+            components = barrier_components(obj, level, is_drawn, self.id_table, self._builder).over(components)
         settings: dict[str, Any] = {"archetype": archetype} if archetype else {}
         if components.model_fields_set:
             settings["components"] = components
@@ -157,6 +191,20 @@ class EntityConverter:
                     parts = parts.without("sprite")  # drawn as a placeholder, so that the player can see it
             self._archetypes[kind.name] = self._builder.archetype_for(kind.name, parts)
         return self._archetypes[first.kind]
+
+
+def _fields_for_other_scenes(
+    values: dict[str, Value], level: SourceLevel, fields: dict[str, FieldDefinition] | None
+) -> dict[str, FieldDefinition]:
+    """Text fields for the values that refer to other levels, since an entity field names one of its own scene."""
+    found = {}
+    for name, value in values.items() if fields else ():
+        members = value if isinstance(value, list) else [value]
+        if any(isinstance(each, Reference) and each.level not in (None, level.source_id) for each in members):
+            found[name] = (
+                FieldDefinition(type="list", of="text") if isinstance(value, list) else FieldDefinition(type="text")
+            )
+    return found
 
 
 def _without_nulls(props: dict[str, JsonValue], fields: dict[str, FieldDefinition] | None) -> dict[str, JsonValue]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 from unicodedata import normalize
 
 from doorsmith.model.components.door import Door
@@ -16,14 +15,15 @@ from doorsmith_editor.exchange.importers.assembly.ids import IdTable
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.roles import words_of
 from doorsmith_editor.exchange.importers.common.source import Reference, SourceLevel, SourceObject
+from doorsmith_editor.exchange.importers.links.finder import Link
 from doorsmith_editor.project.document.naming import slug
 
 _LOCK_WORDS = {"lock", "locked", "key", "needs", "requires", "required"}
 _LOCK_DETAIL_WORDS = {"text", "message", "sound", "image", "sprite", "colour", "color"}
 _ITEM_WORDS = {"item", "type", "kind", "key", "gives"}
 _COUNT_WORDS = {"count", "amount", "quantity"}
-_SCENE_WORDS = {"map", "level", "scene", "room", "to", "goto", "target", "destination", "dest", "next"}
-_ARRIVAL_WORDS = {"at", "spawn", "entry", "entrance", "point", "target", "destination", "dest", "to"}
+_CONTROLS = {"up", "down", "enter", "return", "space", "e", "use", "interact", "action"}
+"""A "key" with one of these values is on the keyboard."""
 
 
 def item_id(name: str) -> str:
@@ -44,25 +44,28 @@ def pickup_components(obj: SourceObject) -> Components:
     return Components(pickup=pickup) if pickup.model_fields_set else Components()
 
 
-def door_components(
+def link_components(link: Link, id_table: IdTable) -> Components:
+    """The components of a door that `wiring` has yet to point anywhere."""
+    door = Door(on=link.on)
+    key = key_name(link.obj, link.level, id_table)
+    return Components(door=door.changed(needs=item_id(key)) if key else door)
+
+
+def barrier_components(
     obj: SourceObject, level: SourceLevel, is_drawn: bool, id_table: IdTable, builder: ImportBuilder
 ) -> Components:
-    """The components of a door or, if the object names no destination, of a barrier that opens when used."""
-    key_name = _key_name(obj, level, id_table)
+    """The components of a door that names no destination, and so is a barrier that opens when used."""
+    needed = key_name(obj, level, id_table)
     entity_id = id_table.ids[obj]
-    key = key_name and item_id(key_name)
-    if found := _destination(obj, level, id_table):
-        door = Door(to=id_table.scenes[found[0]][0], on="use" if is_drawn else "touch")
-        door = door.changed(at=id_table.ids[found[1]]) if found[1] else door
-        return Components(door=door.changed(needs=key) if key else door)
+    key = needed and item_id(needed)
     if not (key or is_drawn or {"door", "gate"}.intersection(words_of(obj.kind))):
         builder.note("These doors lead nowhere yet, and are plain entities", entity_id)
         return Components()
     builder.note("These doors name nowhere to lead, and so are barriers that open when used", entity_id)
     opening = Rule(on="use", do=(DestroyAction(destroy="@self"),))
     rules = [opening]
-    if key_name:
-        say_locked = SayAction(say=f"It needs the {_split_words(key_name)}.")
+    if needed:
+        say_locked = SayAction(say=f"It needs the {_split_words(needed)}.")
         rules = [
             opening.changed(where=f"count('{key}') > 0"),
             Rule(on="use", where=f"count('{key}') == 0", do=(say_locked,)),
@@ -76,35 +79,22 @@ def _split_words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:200]))) or "key"
 
 
-def _key_name(obj: SourceObject, level: SourceLevel, id_table: IdTable) -> str | None:
+def key_name(obj: SourceObject, level: SourceLevel, id_table: IdTable) -> str | None:
     for name, value in obj.values.items():
         if value and _is_lock(name):
-            if isinstance(value, str):
+            if isinstance(value, str) and value.lower() in ("false", "no", "none", "0", *_CONTROLS):
+                continue
+            if isinstance(value, str) and value.lower() not in ("true", "yes"):
                 return value
             if isinstance(value, Reference) and (found := id_table.find(value, level)):
                 return next(_texts(found[1], _ITEM_WORDS), found[1].kind) or "item"
-            if value is True:
+            if value is True or isinstance(value, str):
                 return "key"
     return None
 
 
 def _is_lock(name: str) -> bool:
     return not _LOCK_WORDS.isdisjoint(words := words_of(name)) and _LOCK_DETAIL_WORDS.isdisjoint(words)
-
-
-def _destination(
-    obj: SourceObject, level: SourceLevel, id_table: IdTable
-) -> tuple[SourceLevel, SourceObject | None] | None:
-    for name, value in obj.values.items():
-        for member in value if isinstance(value, list) else [value]:
-            if isinstance(member, Reference) and not _is_lock(name) and (found := id_table.find(member, level)):
-                return found
-    for text in _texts(obj, _SCENE_WORDS):
-        wanted = text.casefold(), PurePosixPath(text).stem.casefold()
-        if other := next((each for each in id_table.scenes if each.name.casefold() in wanted), None):
-            arrivals = {arrival.casefold() for arrival in _texts(obj, _ARRIVAL_WORDS)}
-            return other, next((one for one in other.objects if one.name.casefold() in arrivals), None)
-    return None
 
 
 def _texts(obj: SourceObject, words: set[str]) -> Iterator[str]:

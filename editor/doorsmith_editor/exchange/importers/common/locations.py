@@ -21,13 +21,27 @@ def location_of(file: Path, root: Path) -> str | None:
 
 def file_at(location: str | None, root: Path) -> Path | None:
     """The file at a location. None if it no longer exists."""
+    found = path_at(location, root)
+    return found if found and not found.is_dir() else None
+
+
+def path_at(location: str | None, root: Path) -> Path | None:
+    """The file or the folder at a location."""
     found = root.resolve()
     try:
-        for part in (location or "").split("/"):
+        for part in location.split("/") if location else ():
             found = found.parent if part == ".." else next(x for x in found.iterdir() if _hashed(x.name) == part)
-        return found if found.is_file() else None
+        return found if location is not None and found.exists() else None
     except (OSError, StopIteration):
         return None
+
+
+def is_present(path: Path) -> bool:
+    """False also where the system will not say."""
+    try:
+        return path.exists()
+    except (OSError, ValueError):
+        return False
 
 
 def _hashed(name: str) -> str:

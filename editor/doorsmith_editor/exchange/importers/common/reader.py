@@ -2,10 +2,10 @@
 
 An import has three steps:
 
-1. `convert.open_source(path)` returns a `SourceReader`, whose `offer` lists the options.
+1. `convert.open_source(paths)` returns a `SourceReader` that joins those of the files. Its `offer` lists the options.
 2. `SourceReader.levels(builder, options)` adds images, tilesets, terrains and notes to an `ImportBuilder`, and returns
    a `SourceLevel` for each scene, with its tiles, its walls and its objects.
-3. `assembly.scenes.assemble` makes a game of those: ids, archetypes, places, the spawn, doors, keys, the world's
+3. `assembly.scenes.assemble` makes a game of those: ids, archetypes, places, the spawn, links, keys, the world's
    layout, edge doors and the graph. A reader does none of that.
 """
 
@@ -16,16 +16,14 @@ from doorsmith_editor.exchange.importers.common.source import ImportOffer, Impor
 
 
 class SourceReader(Protocol):
-    """A parsed file, as `convert.open_source` returns it."""
+    """Parsed files."""
 
     @property
     def offer(self) -> ImportOffer: ...
 
-    @property
-    def is_single_map(self) -> bool: ...
-
     def levels(self, builder: ImportBuilder, options: ImportOptions) -> list[SourceLevel]:
         """Convert the file's levels.
 
-        It may be called more than once, so it must not change the reader. Raises `InputError`.
+        It may be called more than once, so it must not change the reader. It converts each level inside
+        `builder.converting`. Raises `InputError`.
         """

@@ -15,21 +15,30 @@ from doorsmith.model.project.project import ProjectSource, read_source
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.base import FileModel
 from doorsmith_editor.exchange.importers.common.fingerprints import MapFingerprint
+from doorsmith_editor.exchange.importers.common.link_rules import LinkRule, StoredLink
 from doorsmith_editor.exchange.importers.common.source import SINGLE_MAP, ImportOptions, Meaning, Movement, Role
 from doorsmith_editor.project.document.naming import slug, unique_name
+
+OF_A_LEVEL = ("thing:", "name:", "start:", "cells:")
+"""The starts of the keys of `ImportRecord.ids` that go on with a level's source id and a slash."""
 
 
 class ImportRecord(FileModel):
     """A file in imports/."""
 
     source: str
-    """The imported file's name, without its folder."""
+    """The imported file's name, without its folder. For a set of files, their folder's name."""
     location: str | None = None
     """Where that file was. See `locations`."""
+    members: list[str] = Field(default_factory=list)
+    """The files of a set, by their paths from the folder at `location`."""
     roles: dict[str, Role] = Field(default_factory=dict)
     choices: dict[str, bool] = Field(default_factory=dict)
     movement: Movement | None = None
     markers: dict[str, Meaning] = Field(default_factory=dict)
+    edge_doors: bool | None = None
+    link_rules: list[LinkRule] = Field(default_factory=list)
+    links: list[StoredLink] = Field(default_factory=list)
     ids: dict[str, str] = Field(default_factory=dict)
     """What each of the source's ids became."""
     origins: dict[str, str] = Field(default_factory=dict)
@@ -39,15 +48,16 @@ class ImportRecord(FileModel):
 
     @property
     def options(self) -> ImportOptions:
-        return ImportOptions(self.roles, self.choices, self.movement, self.markers)
+        return ImportOptions(self.roles, self.choices, self.movement, self.markers, edge_doors=self.edge_doors)
 
     def ids_of(self, kind: str) -> dict[str, str]:
         """The ids of one kind, such as "scene", by the source's id."""
         return {key[len(kind) + 1 :]: value for key, value in self.ids.items() if key.startswith(f"{kind}:")}
 
     def without_scenes(self) -> "ImportRecord":
-        ids = {key: value for key, value in self.ids.items() if not key.startswith(("scene:", "thing:", "layer:"))}
-        return self.changed(ids=ids, files={x: text for x, text in self.files.items() if not x.startswith("scenes/")})
+        ids = {key: value for key, value in self.ids.items() if not key.startswith(("scene:", *OF_A_LEVEL, "layer:"))}
+        files = {path: text for path, text in self.files.items() if not path.startswith("scenes/")}
+        return self.changed(ids=ids, files=files).without("links", "members")
 
     def encode(self) -> bytes:
         return f"{self.model_dump_json(indent=1, exclude_defaults=True)}\n".encode()
@@ -87,6 +97,13 @@ class PastImport:
         """Its scenes that the project still has, as they are now."""
         found = (self.current(path) for path in self.record.files if path.startswith("scenes/"))
         return [each for each in found if isinstance(each, SceneSource)]
+
+    def readable_scenes(self) -> list[SceneSource]:
+        """`scenes`, or none if the record is damaged."""
+        try:
+            return self.scenes
+        except InputError:
+            return []
 
     @property
     def is_alive(self) -> bool:
@@ -133,7 +150,7 @@ def past_imports(project: ProjectSource, file_name: str) -> list[PastImport]:
             if data := project.files.read(path):
                 found.append(PastImport(path, read_model(ImportRecord, data, path), project))
         except InputError:
-            if path.startswith(f"imports/{slug(file_name, 'map')}_"):
+            if file_name and path.startswith(f"imports/{slug(file_name, 'map')}_"):
                 raise
     return found
 

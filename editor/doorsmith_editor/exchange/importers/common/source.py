@@ -4,7 +4,7 @@ Source ids are the other editor's own, and must be the same when a changed file 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -16,6 +16,7 @@ from doorsmith.model.map.terrain_set import TerrainSet
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.custom_fields import FieldDefinition
+from doorsmith_editor.exchange.importers.common.link_rules import LinkRule, StoredLink
 
 SINGLE_MAP = "map"
 """The source id of a map that is imported by itself."""
@@ -26,10 +27,10 @@ Role = Literal["none", "door", "pickup", "player", "place", "wall", "platform", 
 """What the objects of a type become.
 
 - none: entities that block nothing. Points become places.
-- door: leads to the object or the level that one of its values refers to. With nowhere to lead, it is a barrier that
-  opens when used. Either way, a value named like "lock" or "key" names the item that it needs.
+- door: a link rule says where it leads, as it does for objects of other roles. With no link, it is a barrier that opens
+  when used, or a place if links arrive at it. A value named like "lock" or "key" names the item that it needs.
 - pickup: gives the item that a value named like "item" or "type" names, or else one named after the type.
-- player: a place that is the scene's spawn. The game starts in the first level that has one.
+- player: a place that is the scene's spawn. The game starts in a level that has one.
 - place: a named point.
 - wall, platform, ladder, hazard: collision, in the shape that they were drawn in. Readers convert these themselves.
 """
@@ -97,14 +98,32 @@ class ImportOptions:
     movement: Movement | None = None
     markers: Mapping[str, Meaning] = field(default_factory=dict)
     """By `MarkerTile.key`. A tile that is not here has its guessed meaning."""
+    link_rules: Sequence[LinkRule] = ()
+    only_given_rules: bool = False
+    """If not, rules are taken from earlier imports, or guessed, for the objects that fit none of `link_rules`."""
+    edge_doors: bool | None = None
+    """Whether levels that touch are joined. If not given, they are unless the game's own links join them."""
+    start: str | None = None
+    """The name or the source id of the level that the game starts in."""
 
     def over(self, offer: ImportOffer) -> "ImportOptions":
         """These options with the offer's defaults filled in, and without any that the offer does not have."""
-        return ImportOptions(
-            {kind.name: self.roles.get(kind.name, kind.role) for kind in offer.kinds},
-            {choice.key: self.choices.get(choice.key, choice.default) for choice in offer.choices},
-            self.movement or offer.movement,
-            self.markers,
+        return replace(
+            self,
+            roles={kind.name: self.roles.get(kind.name, kind.role) for kind in offer.kinds},
+            choices={choice.key: self.choices.get(choice.key, choice.default) for choice in offer.choices},
+            movement=self.movement or offer.movement,
+        )
+
+    def after(self, before: "ImportOptions") -> "ImportOptions":
+        """These options, with the last import's answers where they give none."""
+        return replace(
+            self,
+            roles={**before.roles, **self.roles},
+            choices={**before.choices, **self.choices},
+            movement=self.movement or before.movement,
+            markers={**before.markers, **self.markers},
+            edge_doors=before.edge_doors if self.edge_doors is None else self.edge_doors,
         )
 
 
@@ -138,6 +157,8 @@ class SourceObject:
     """None to look as its archetype does. `Sprite()` to be hidden in the game."""
     values: dict[str, Value] = field(default_factory=dict)
     """They become its props. A point among them is [x, y], in tiles."""
+    layer: str = ""
+    """The name of the layer that it is on."""
 
 
 @dataclass(eq=False)
@@ -156,6 +177,10 @@ class SourceLevel:
     """Its top left in its world, in pixels. Levels that touch get edge doors. None if it stands alone."""
     world: str = ""
     """Levels of different worlds (or depths) are set apart, and never touch."""
+    grid: tuple[int, int] | None = None
+    """The size in pixels of the cells that the source counts in. The scene's tiles if not given."""
+    first_cell: tuple[int, int] = (0, 0)
+    """The source's column and row at the scene's top left."""
 
 
 @dataclass
@@ -175,3 +200,20 @@ class ImportResult:
     """What each of the source's ids became, for the next import of the file."""
     origins: dict[str, Path] = field(default_factory=dict)
     """For each image that is this import's to replace, the file that it was made from."""
+    options: ImportOptions = field(default_factory=ImportOptions)
+    """Those that were given, with the guesses filled in."""
+    skipped: list[str] = field(default_factory=list)
+    """Why each map that could not be read was left out."""
+    held: list[str] = field(default_factory=list)
+    """The source ids of the last import's levels that are among those, and whose scenes stay as they are."""
+    links: list[StoredLink] = field(default_factory=list)
+    link_count: int = 0
+    """How many links lead somewhere."""
+    dead_links: list[str] = field(default_factory=list)
+    """Each link that leads nowhere, and why."""
+    moved_arrivals: list[str] = field(default_factory=list)
+    """Each link that reaches its map, but not the spot that it names."""
+    completed_links: int = 0
+    """How many links of earlier imports were waiting for these scenes."""
+    amended: list[SceneSource] = field(default_factory=list)
+    """Scenes as earlier imports made them, with the doors and the arrival places that this one gives them."""

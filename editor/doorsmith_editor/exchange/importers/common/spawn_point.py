@@ -1,16 +1,20 @@
 """Where the player starts in an imported scene."""
 
 import re
+from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
 from doorsmith.model.scene.tilemap import Mask, Tilemap
+from doorsmith_editor.exchange.importers.common.source import Role, SourceLevel, SourceObject
 
 _PLAYER = re.compile(r"(player|hero)1?(start|spawn)?(point|pos|position)?|(start|spawn)(player|hero)")
 _START = re.compile(r"start(ing)?(point|pos|position|location)?")
 _SPAWN = re.compile(r"spawn(point|pos|position|location)?")
 
 
+@lru_cache(maxsize=1024)
 def start_rank(name: str, kind: str) -> int:
     """How surely an object's name and type say that the player starts there: from 0, not at all, to 3."""
     words = [word for text in (name, kind) if (word := re.sub(r"[\W_]", "", text).lower())]
@@ -20,6 +24,19 @@ def start_rank(name: str, kind: str) -> int:
         return 2
     # A "spawn" named "goblin" is not the player's.
     return 1 if words and all(map(_SPAWN.fullmatch, words)) else 0
+
+
+def object_start_rank(obj: SourceObject, roles: Mapping[str, Role]) -> float:
+    role = roles.get(obj.kind)
+    if role == "player":
+        return start_rank(obj.name, obj.kind) or 0.5
+    # An earlier import's types have no roles here.
+    return start_rank(obj.name, "" if role else obj.kind) if role in (None, "none", "place") else 0
+
+
+def marked_start(level: SourceLevel, roles: Mapping[str, Role]) -> SourceObject | None:
+    ranks = {obj: rank for obj in level.objects if (rank := object_start_rank(obj, roles))}
+    return max(ranks, key=lambda obj: (ranks[obj], not obj.size), default=None)
 
 
 def painted_cells(tilemap: Tilemap) -> Mask:

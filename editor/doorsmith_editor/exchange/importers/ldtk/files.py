@@ -14,8 +14,11 @@ _OLDEST_VERSION = (0, 9)
 _MAX_FILE_BYTES = 256 << 20
 
 
-def read_ldtk_project(path: Path) -> LdtkProject:
-    """Read a project, with every level loaded and listed under `worlds`. Raises `InputError`."""
+def read_ldtk_project(path: Path, unread: dict[int | str, InputError]) -> LdtkProject:
+    """Read a project, with every level loaded and listed under `worlds`. Raises `InputError`.
+
+    A level whose own file cannot be read stays without layers, and its error goes in `unread`, by its uid.
+    """
     data = read_file(path)
     try:
         project = read_model(LdtkProject, data, str(path))
@@ -28,7 +31,11 @@ def read_ldtk_project(path: Path) -> LdtkProject:
         project.worlds.insert(0, LdtkWorld.model_construct(world_layout=project.world_layout, levels=project.levels))
     seen = set[Path]()
     for world in project.worlds:
-        world.levels = [_load_level(level, path, seen) for level in world.levels]
+        for index, level in enumerate(world.levels):
+            try:
+                world.levels[index] = _load_level(level, path, seen)
+            except InputError as error:
+                unread[level.uid] = error
     if not any(world.levels for world in project.worlds):
         raise input_error(path, "", "this project has no levels")
     return project

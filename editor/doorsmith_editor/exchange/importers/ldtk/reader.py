@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from doorsmith.core.problems import InputError
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.source import ImportOffer, ImportOptions, SourceLevel
 from doorsmith_editor.exchange.importers.ldtk import backgrounds, entities, fields, walls
@@ -18,12 +19,11 @@ _GAP = 64
 class LdtkReader:
     """A parsed LDtk project."""
 
-    is_single_map = False
-
     def __init__(self, path: Path) -> None:
         """Parse the project and its levels. Raises `InputError`."""
         self._path = path
-        self._project = read_ldtk_project(path)
+        self._unread: dict[int | str, InputError] = {}
+        self._project = read_ldtk_project(path, self._unread)
         movement = walls.guess_movement(self._project, path.stem)
         questions = [(layer, walls.wall_choices(layer, movement)) for layer in walls.grid_layers(self._project)]
         # Walls are on the scene's grid, so that is the finest grid that has any.
@@ -41,13 +41,18 @@ class LdtkReader:
         converter = LevelConverter(self._path, project, tile_size, options.choices, builder)
         kinds = {kind.name: kind for kind in self.offer.kinds}
         level_fields = fields.definitions_of(project.defs.level_fields, project.defs)
-        for world in project.worlds:
-            for level, corner in zip(world.levels, _corners(world), strict=True):
+        placed = [
+            (world, *each) for world in project.worlds for each in zip(world.levels, _corners(world), strict=True)
+        ]
+        for number, (world, level, corner) in enumerate(placed):
+            source_id = level.iid or str(level.uid)
+            source_id = unique_name(source_id, levels, "#") if source_id in levels else source_id
+            with builder.converting(source_id, self._path, level.identifier, number / len(placed)):
+                if level.layer_instances is None and level.uid in self._unread:
+                    raise self._unread[level.uid]
                 scene = converter.scene(level)
                 if level_fields:
                     scene.model = scene.model.changed(fields=level_fields)
-                source_id = level.iid or str(level.uid)
-                source_id = unique_name(source_id, levels, "#") if source_id in levels else source_id
                 levels[source_id] = SourceLevel(
                     source_id,
                     level.identifier,
@@ -59,6 +64,8 @@ class LdtkReader:
                     corner,
                     f"{world.identifier}, depth {level.world_depth}" if level.world_depth else world.identifier,
                 )
+            if converter.cells_left < 0:  # the limit is on the whole project, so skipping a level is no help
+                raise builder.errors[-1]
         return list(levels.values())
 
 

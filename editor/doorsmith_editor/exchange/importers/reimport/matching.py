@@ -14,11 +14,12 @@ from doorsmith_editor.exchange.importers.assembly.entities import rounded
 from doorsmith_editor.exchange.importers.assembly.ids import wanted_id
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.fingerprints import MapFingerprint, Object
-from doorsmith_editor.exchange.importers.common.locations import file_at, location_of
-from doorsmith_editor.exchange.importers.common.reader import SourceReader
+from doorsmith_editor.exchange.importers.common.limits import within_limits
+from doorsmith_editor.exchange.importers.common.locations import file_at, is_present, location_of, path_at
 from doorsmith_editor.exchange.importers.common.records import PastImport, past_imports
 from doorsmith_editor.exchange.importers.common.source import ImportOptions, SourceLevel
-from doorsmith_editor.exchange.importers.convert import within_limits
+from doorsmith_editor.exchange.importers.reimport.sets import overlapped
+from doorsmith_editor.exchange.importers.sources.import_source import ImportSource
 from doorsmith_editor.project.edits.entity_edits import positions
 
 _MOVED = 1 / 2
@@ -29,14 +30,17 @@ _UUID_LENGTH = 36
 
 
 class ImportMatcher:
-    """Compares one file with a project's earlier imports. Anything here may raise `InputError`."""
+    """Compares a source with a project's earlier imports. Anything here may raise `InputError`."""
 
-    def __init__(self, file: Path, reader: SourceReader, project: ProjectSource) -> None:
-        self._file = file
-        self._reader = reader
+    def __init__(self, source: ImportSource, project: ProjectSource) -> None:
+        self._file = file = source.path
+        self._reader = source
         self._project = project
-        self.imports = past_imports(project, file.name)
-        self.candidates = [x for x in self.imports if x.is_single_map == reader.is_single_map and x.is_alive]
+        self.imports = past_imports(project, source.name)
+        self.overlapped = overlapped(source, self.imports)
+        """The imports that read some of these files along with others. They are updated together."""
+        alike = [x for x in self.imports if x.is_single_map == source.is_single_map and x.is_alive]
+        self.candidates = list(dict.fromkeys([*alike, *self.overlapped[:1]]))
         """The imports that the user may choose to update."""
         self._location = location_of(file, project.files.root)
         self._source_files = {each: self._file_of(each) for each in self.candidates}
@@ -47,32 +51,39 @@ class ImportMatcher:
     @cached_property
     def match(self) -> PastImport | None:
         """The import that this file updates unless the user says otherwise."""
+        if self.overlapped:
+            return self.overlapped[0]
         for past in reversed(self._at_this_path):
             if past.record.location and not self._is_replaced(past):
                 return past
         # A file that is still in its old place has not moved here, however alike the two are.
         moved = [each for each, found in self._source_files.items() if found is None or each in self._at_this_path]
+        if not self._reader.folders:  # some of a set's files do not say that the others are gone
+            moved = [x for x in moved if not x.record.members or len(self._paired_by_name(x)) == len(x.levels)]
         margins = {each: self._similarity(each) - self._threshold(each) for each in reversed(moved)}
         best = max(margins, key=lambda each: margins[each], default=None)
         return best if best and margins[best] > 0 else None
 
     def import_that_made(self, id_or_name: str) -> PastImport:
         scene = self._project.find_scene(id_or_name)
-        if found := next((each for each in reversed(self.candidates) if scene in each.scenes), None):
+        if found := next(
+            (each for each in [*self.overlapped, *reversed(self.candidates)] if scene in each.scenes), None
+        ):
             return found
-        kind = "a single map" if self._reader.is_single_map else "a world or an LDtk project"
+        kind = "a single map" if self._reader.is_single_map else "a world, a folder or an LDtk project"
         cause = f"the scene {id_or_name!r} was not imported from {kind}, so this file cannot update it"
         raise InputError(Problem("bad-option", str(self._file), "", cause))
 
     def paired_levels(self, past: PastImport) -> dict[str, str]:
         """Map each level's old source id to its new one: by id, or else by name, or else by similar content."""
         pairs = self._paired_by_name(past)
+        unread = self._reader.skipped.keys()
         unpaired = defaultdict(list)
         for key in self._levels.keys() - pairs.values():
             unpaired[self._levels[key].scene.walls.shape].append(key)
         scores = [
             (self._old(past, old).share_kept_in(self._new(new)), old, new)
-            for old in past.levels.keys() - pairs.keys()
+            for old in past.levels.keys() - pairs.keys() - unread
             for new in unpaired[past.levels[old].walls.shape]
         ]
         for score, old, new in sorted(scores, key=lambda each: (-each[0], each[1:])):
@@ -92,6 +103,9 @@ class ImportMatcher:
         return {level.source_id: level for level in levels}
 
     def _file_of(self, past: PastImport) -> Path | None:
+        if past.record.members:
+            folder = path_at(past.record.location, self._project.files.root)
+            return next(filter(is_present, (folder / x for x in past.record.members)), None) if folder else None
         if past.record.location:
             return file_at(past.record.location, self._project.files.root)
         beside = self._file.parent / Path(past.record.source).name  # the first release kept no location
@@ -121,7 +135,7 @@ class ImportMatcher:
         return total / max(min(counts) if pairs else max(counts), 1)
 
     def _threshold(self, past: PastImport) -> float:
-        if past.record.source == self._file.name:
+        if past.record.source == self._reader.name:
             return _MOVED
         folders = {(location or "").rpartition("/")[0] for location in (past.record.location, self._location)}
         if past.record.location and len(folders) > 1:
@@ -132,7 +146,11 @@ class ImportMatcher:
         pairs = {key: key for key in past.levels if key in self._levels}
         unpaired = {PurePosixPath(key).stem: key for key in self._levels if key not in pairs}
         for key in past.levels:
-            if key not in pairs and (new := unpaired.pop(PurePosixPath(key).stem, None)):
+            if (
+                key not in pairs
+                and key not in self._reader.skipped
+                and (new := unpaired.pop(PurePosixPath(key).stem, None))
+            ):
                 pairs[key] = new
         return pairs
 

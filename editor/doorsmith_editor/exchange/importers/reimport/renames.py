@@ -6,9 +6,10 @@ from pathlib import PurePosixPath
 
 from doorsmith.model.io.json_reader import read_model
 from doorsmith.model.io.json_writer import write_json
+from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
-from doorsmith_editor.exchange.importers.common.records import ImportRecord, PastImport
+from doorsmith_editor.exchange.importers.common.records import OF_A_LEVEL, ImportRecord, PastImport
 from doorsmith_editor.exchange.importers.common.source import SINGLE_MAP
 from doorsmith_editor.exchange.importers.reimport.merge import ReimportResult
 from doorsmith_editor.project.refactor.rewriter import ReferenceRewriter, ReferenceSite, Symbol
@@ -41,10 +42,15 @@ def with_project_renames(past: PastImport) -> PastImport:
     return replace(past, record=past.record.changed(ids=ids, files=files))
 
 
-def follow_entity_renames(past: PastImport, scenes: Sequence[SceneSource], update: ReimportResult) -> None:
-    """Make the doors that an update brings lead to the present names of entities and places in other scenes."""
+def follow_entity_renames(
+    project: ProjectSource, present: Sequence[SceneSource], scenes: Sequence[SceneSource], update: ReimportResult
+) -> None:
+    """Make the doors that an update brings lead to the present names of entities and places in other scenes.
+
+    `present` are the project's imported scenes, and `scenes` the new ones.
+    """
     renames: dict[Symbol, str] = {}
-    for scene in (each.model for each in past.scenes):
+    for scene in (each.model for each in present):
         original_names = {each.id: each.uid for each in scene.entities} | scene.uids.get("place", {})
         taken = {*scene.places, *(each.id for each in scene.entities)}
         renames |= {
@@ -58,7 +64,7 @@ def follow_entity_renames(past: PastImport, scenes: Sequence[SceneSource], updat
             each.model = model
             each.original = None
     for path, data in update.contents.items():
-        if data and path in past.project.scenes:
+        if data and path in project.scenes:
             update.contents[path] = write_json(
                 rewriter.model(read_model(SceneModel, data, path), ReferenceSite()).stored()
             )
@@ -71,7 +77,7 @@ def with_source_renames(record: ImportRecord, pairs: Mapping[str, str], names: M
         old_name = PurePosixPath(record.source if old == SINGLE_MAP else old).stem
         prefixes |= {
             f"scene:{old}": f"scene:{new}",
-            f"thing:{old}": f"thing:{new}",
+            **{start + old: start + new for start in OF_A_LEVEL},
             f"node:{old}:x": f"node:{new}:x",
             f"node:{old}:y": f"node:{new}:y",
             f"layer:{old_name}": f"layer:{names[new]}",
@@ -79,9 +85,10 @@ def with_source_renames(record: ImportRecord, pairs: Mapping[str, str], names: M
     kept = {}
     moved = {}
     for key, value in record.ids.items():
-        head, slash, tail = key.rpartition("/") if key.startswith(("thing:", "layer:")) else (key, "", "")
+        head, slash, tail = key.rpartition("/") if key.startswith((*OF_A_LEVEL, "layer:")) else (key, "", "")
         if head in prefixes:
             moved[prefixes[head] + slash + tail] = value
         else:
             kept[key] = value
-    return record.changed(ids=kept | moved)
+    links = [link.changed(level=pairs.get(link.level, link.level)) for link in record.links]
+    return record.changed(ids=kept | moved, links=links)

@@ -62,7 +62,8 @@ class MapConverter:
         if corner:
             corner = corner[0] + frame.area.left * frame.grid[0], corner[1] + frame.area.top * frame.grid[1]
         converted = convert_objects(objects, frame, self._sheets, self._builder)
-        return SourceLevel(source_id, source.name, scene, converted, dict(source.properties), corner)
+        values = dict(source.properties)
+        return SourceLevel(source_id, source.name, scene, converted, values, corner, "", frame.grid, frame.area[:2])
 
     def _scene(self, source: TiledMap, frame: MapFrame) -> SceneSource:
         builder = self._builder

@@ -66,6 +66,7 @@ def convert_objects(
         own_id = str(item.source.id)
         source_id = own_id if item.source.id and own_id not in converted else f"#{index}"
         converted[source_id] = converter.convert(item, source_id)
+        converted[source_id].layer = item.layer.name
     return list(converted.values())
 
 

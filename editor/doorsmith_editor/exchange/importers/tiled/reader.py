@@ -1,17 +1,13 @@
 """The `SourceReader` for Tiled maps and worlds."""
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.collision_names import collision_role
-from doorsmith_editor.exchange.importers.common.reader import SourceReader
 from doorsmith_editor.exchange.importers.common.roles import guess_role
 from doorsmith_editor.exchange.importers.common.source import (
-    SINGLE_MAP,
     ImportOffer,
     ImportOptions,
     ObjectType,
@@ -25,43 +21,25 @@ from doorsmith_editor.exchange.importers.tiled.geometry import is_plain_shape
 from doorsmith_editor.exchange.importers.tiled.levels import MapConverter
 from doorsmith_editor.exchange.importers.tiled.objects import kind_of
 from doorsmith_editor.exchange.importers.tiled.parse.document import MapObject, TiledMap
-from doorsmith_editor.exchange.importers.tiled.parse.tmx import read_map
-from doorsmith_editor.exchange.importers.tiled.parse.tsx import LinkedFiles
-from doorsmith_editor.exchange.importers.tiled.parse.worlds import Corner, read_world
+from doorsmith_editor.exchange.importers.tiled.parse.worlds import Corner
 from doorsmith_editor.exchange.importers.tiled.pictures import TilePictures
 
 
 @dataclass
-class _Map:
+class PlacedMap:
+    """A parsed map, and where it stands if a world lists it."""
+
     source_id: str
     source: TiledMap
     corner: Corner | None
-
-
-def _name_in_world(file: Path, world: Path) -> str:
-    try:
-        return Path(os.path.relpath(file, world.parent)).as_posix()
-    except ValueError:  # on Windows no relative path leads to another drive
-        return file.name
-
-
-def read_tiled(path: Path) -> SourceReader:
-    """Read a map or a world, and every file that it refers to. Raises `InputError`."""
-    files = LinkedFiles()
-    if path.suffix.lower() != ".world":
-        return _TiledReader([_Map(SINGLE_MAP, read_map(path, files), None)])
-    return _TiledReader(
-        [_Map(_name_in_world(file, path), read_map(file, files), corner) for file, corner in read_world(path).items()]
-    )
+    world: str
 
 
 @dataclass
-class _TiledReader:
-    maps: list[_Map]
+class TiledReader:
+    """The maps of one import."""
 
-    @property
-    def is_single_map(self) -> bool:
-        return self.maps[0].corner is None
+    maps: list[PlacedMap]
 
     @cached_property
     def offer(self) -> ImportOffer:
@@ -85,7 +63,12 @@ class _TiledReader:
 
     def levels(self, builder: ImportBuilder, options: ImportOptions) -> list[SourceLevel]:
         converter = MapConverter([each.source for each in self.maps], self._collision, options, builder)
-        return [converter.level(each.source_id, each.source, each.corner) for each in self.maps]
+        levels = []
+        for number, each in enumerate(self.maps):
+            with builder.converting(each.source_id, each.source.origin.file, each.source.name, number / len(self.maps)):
+                levels.append(converter.level(each.source_id, each.source, each.corner))
+                levels[-1].world = each.world
+        return levels
 
 
 def _references(one: MapObject) -> set[str]:

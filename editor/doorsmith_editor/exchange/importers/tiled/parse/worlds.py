@@ -2,12 +2,13 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import regex
 
 from doorsmith.core.files import read_bytes
+from doorsmith.core.problems import InputError
 from doorsmith_editor.exchange.importers.tiled.parse.json_nodes import members, parse_json, plain_node
 from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode
 
@@ -20,14 +21,23 @@ _MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
 Corner = tuple[int, int]
 
 
-def read_world(path: Path) -> dict[Path, Corner]:
-    """Each map's file and top left. The sizes that a world may state are only hints. Raises `InputError`."""
+def read_world(path: Path, skip: Callable[[Path, InputError], object]) -> dict[Path, Corner]:
+    """Each map's file and top left. The sizes that a world may state are only hints. Raises `InputError`.
+
+    `skip` is told of each listed map that is not there.
+    """
     data = parse_json(read_bytes(path), path)
     root = plain_node(path, "world", data, "")
     maps = dict[Path, tuple[Path, Corner]]()
+    is_empty = True
     for entry in members(root, data, "maps"):
         node = plain_node(path, "map", *entry)
-        file = node.linked_file("fileName")
+        try:
+            file = node.linked_file("fileName")
+        except InputError as error:
+            skip(path.parent / node.get("fileName").replace("\\", "/"), error)
+            is_empty = False
+            continue
         maps.setdefault(
             file.resolve(),
             (
@@ -43,7 +53,7 @@ def read_world(path: Path) -> dict[Path, Corner]:
     patterns = (plain_node(path, "pattern", *entry) for entry in members(root, data, "patterns"))
     for file, corner in [match for node in patterns for match in _matches(node, files, deadline)]:
         maps.setdefault(file.resolve(), (file, corner))
-    if not maps:
+    if is_empty and not maps:
         raise root.error("this world lists no maps, and no file beside it fits its patterns")
     return dict(maps.values())
 

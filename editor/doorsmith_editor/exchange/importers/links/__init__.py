@@ -1,0 +1,1 @@
+"""Finding the links between maps, however a game spells them."""

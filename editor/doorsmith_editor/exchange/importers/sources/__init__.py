@@ -1,0 +1,1 @@
+"""The files that one import reads: finding them in folders, and reading them as one game."""
