@@ -357,7 +357,8 @@ class Run:
             return
         context.controls = self.mechanics.allowed_input(controls)
         tick = context.state.tick = context.state.tick + 1
-        world.columns.previous[...] = world.columns.position
+        count = len(world.slots.generations)
+        world.columns.previous[:count] = world.columns.position[:count]
         lap = self.timings.lap
         with world.phase("a tick"):
             for name, phase in self.phases.items():
@@ -408,10 +409,11 @@ class Run:
         context.sounds.mixer.fade = 0 if self.muted else 1 - transition.darkness
         if not self.paused:
             in_scene = not (self.director.between_scenes or context.covered)
-            with context.world.phase("update", read_only=True):
-                self._systems.step("update", seconds, in_scene)
-                if in_scene:
-                    self.behaviours.step("update", seconds)
+            if self._systems.may_use("update") or self.behaviours.may_use("update"):
+                with context.world.phase("update", read_only=True):
+                    self._systems.step("update", seconds, in_scene)
+                    if in_scene:
+                        self.behaviours.step("update", seconds)
             if (self.scripts or context.covered or self.drawings.screen) and not self.director.between_scenes:
                 self.drawings.draw()
             if in_scene and not transition.overlay:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from doorsmith.audio.ogg import is_intact
-from doorsmith.audio.sound import SAMPLE_RATE, Samples, Sound, SoundError
+from doorsmith.audio.sound import SAMPLE_RATE, LazySound, Samples, Sound, SoundError
 
 MAX_SECONDS = 600
 _CHUNK = 16_384
@@ -35,6 +35,15 @@ def decode(data: bytes, name: str) -> Sound:
     for chunk in _chunks(data, name, rate):
         pcm += chunk
     return Sound(_resample(_samples(pcm), rate), name)
+
+
+def decode_when_heard(data: bytes, name: str) -> Sound:
+    """`decode`, for a run with no device. Ogg Vorbis is slow to decode, and its checksums show any damage."""
+    _check_container(data, name)
+    header = _header(data, name) if data.startswith(b"OggS") else None
+    if not (header and 0 < header.duration < MAX_SECONDS - 1):
+        return decode(data, name)
+    return LazySound(_resampled_length(header.num_frames, header.sample_rate), name, lambda: decode(data, name))
 
 
 def check(data: bytes, name: str) -> Generator[None, None, None]:
@@ -121,13 +130,17 @@ def _samples(pcm: bytes | bytearray) -> Samples:
     return np.frombuffer(pcm, np.float32).reshape(-1, 2)
 
 
+def _resampled_length(frames: int, rate: int) -> int:
+    return max(1, round(frames * SAMPLE_RATE / rate))
+
+
 def _resample(source: Samples, rate: int) -> Samples:
     if rate == SAMPLE_RATE or not len(source):
         return source
-    result = np.empty((max(1, round(len(source) * SAMPLE_RATE / rate)), 2), np.float32)
+    result = np.empty((_resampled_length(len(source), rate), 2), np.float32)
     for start in range(0, len(result), _CHUNK):
         at = np.arange(start, min(start + _CHUNK, len(result))) * (len(source) / len(result))
         index = at.astype(np.intp)
-        before, after = source[index], source[(index + 1) % len(source)]
+        before, after = source.take(index, axis=0), source.take(index + 1, axis=0, mode="wrap")
         result[start : start + _CHUNK] = before + (after - before) * (at - index)[:, None]
     return result

@@ -1,5 +1,8 @@
 """A sound, ready to mix."""
 
+from collections.abc import Callable
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -31,6 +34,8 @@ class Sound:
             raise SoundError(f"{name}: some of its samples are not numbers")
         frames.flags.writeable = False  # the device thread reads it
         self.name = name
+        self.length = len(frames)
+        """In frames."""
         self._samples = frames
 
     @property
@@ -40,4 +45,20 @@ class Sound:
 
     @property
     def seconds(self) -> float:
-        return len(self._samples) / SAMPLE_RATE
+        return self.length / SAMPLE_RATE
+
+
+class LazySound(Sound):
+    """One whose length is known, and whose samples are made when they are first read."""
+
+    def __init__(self, length: int, name: str, decode: Callable[[], Sound]) -> None:
+        self.name = name
+        self.length = length
+        self._decode = decode
+
+    @cached_property
+    def samples(self) -> Samples:
+        decoded = self._decode().samples[: self.length]
+        samples = np.pad(decoded, ((0, self.length - len(decoded)), (0, 0)))
+        samples.flags.writeable = False
+        return samples

@@ -70,7 +70,6 @@ class Playhead:
         self.loop = loop
         self.pan = pan
         self.bus = bus
-        self._samples = sound.samples
         self._balance = np.array([min(1, 1 - pan), min(1, 1 + pan)], np.float32)
         self._position = 0
         self._gain: float | None = None  # at the end of the last block; None until first heard
@@ -89,7 +88,7 @@ class Playhead:
         falling = stopped or paused
         frames = min(len(block), self._level) if falling else len(block)
         if not self.loop:
-            frames = min(frames, len(self._samples) - self._position)
+            frames = min(frames, self.sound.length - self._position)
         if frames:
             if self._gain is None:  # a sound keeps its own attack
                 self._gain = gain
@@ -113,13 +112,13 @@ class Playhead:
 
     def _read(self, frames: int) -> Samples:
         end = self._position + frames
-        if end <= len(self._samples):
-            return self._samples[self._position : end]
-        return self._samples[np.arange(self._position, end) % len(self._samples)]
+        if end <= self.sound.length:
+            return self.sound.samples[self._position : end]
+        return self.sound.samples[np.arange(self._position, end) % self.sound.length]
 
     def _move(self, frames: int) -> None:
         self._position += frames
         if self.loop:
-            self._position %= len(self._samples)
-        elif self._position >= len(self._samples):
+            self._position %= self.sound.length
+        elif self._position >= self.sound.length:
             self.release()

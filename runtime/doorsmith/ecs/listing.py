@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from doorsmith.ecs.columns import Columns
 from doorsmith.ecs.entity import Entity
 
-MOST_LISTED = 100
+MOST_LISTED = 200
 """A world with more entities is searched and stepped in bulk. The results are the same."""
 
 
@@ -45,6 +45,8 @@ class Listing:
         rows = list(map(Row, active, slots, *(each.take(slots).tolist() for each in fields)))
         self.by_slot = dict(zip(slots, rows, strict=True))
         self.oldest_first = sorted(rows, key=lambda row: row.order)
+        self.widest = max((row.half_width for row in rows), default=0.0)
+        """Half the width of the widest, so that most rows can be passed over by their x alone."""
         self.solid = [row for row in rows if row.solid]
         self.one_way = [row for row in rows if row.one_way]
         self.triggers = [row for row in rows if row.trigger]

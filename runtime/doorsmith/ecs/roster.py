@@ -16,14 +16,11 @@ class EntitySet:
         self._world = world
         self._members: dict[Entity, None] = {}
         self._edits = 0
+        self.is_empty = True
         world.events.on("destroying", lambda event: self._drop(event["entities"]))
 
     def __contains__(self, entity: object) -> bool:
         return entity in self._members
-
-    @property
-    def is_empty(self) -> bool:
-        return not self._members
 
     def include(self, entity: Entity, belongs: bool) -> None:
         self._edits += 1
@@ -31,6 +28,7 @@ class EntitySet:
             self._members[entity] = None
         else:
             self._members.pop(entity, None)
+        self.is_empty = not self._members
 
     def oldest_first(self, inactive_too: bool = False) -> list[Entity]:
         if not self._members:
@@ -42,6 +40,7 @@ class EntitySet:
         self._edits += 1
         for entity in entities if self._members else ():
             self._members.pop(entity, None)
+        self.is_empty = not self._members
 
 
 class Roster(EntitySet, Generic[C]):

@@ -19,8 +19,14 @@ class MusicSelector:
         if scene is not self._scene:
             self._scene = scene
             self._chosen = scene_music
-        tracks = ((track.file, track.volume) for track in context.build.game.music if context.holds(track.when))
-        chosen = (music["file"], music["volume"]) if (music := context.state.music) else next(tracks, scene_music)
+        chosen = scene_music
+        if music := context.state.music:
+            chosen = music["file"], music["volume"]
+        else:
+            for track in context.build.game.music:
+                if context.holds(track.when):
+                    chosen = track.file, track.volume
+                    break
         if chosen != self._chosen:
             self._chosen = chosen
             context.sounds.play_or_report(lambda: context.sounds.play_music(*chosen))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from doorsmith.audio import Mixer, Output, Sound, decode
+from doorsmith.audio.decoding import decode_when_heard
 from doorsmith.audio.output import SilentOutput
 from doorsmith.host.inline_executor import InlineExecutor
 from doorsmith.host.watchdog import NullWatchdog, ThreadWatchdog, Watchdog
@@ -48,7 +49,7 @@ def desktop_host(
         has_threads=True,
         storage=storage or MemoryStorage(),
         open_output=open_output,
-        decode_sound=decode,
+        decode_sound=decode_when_heard if open_output is SilentOutput else decode,
         new_watchdog=NullWatchdog if script_seconds is None else partial(ThreadWatchdog, script_seconds),
         options_storage=options_storage or MemoryStorage(),
         can_quit=True,

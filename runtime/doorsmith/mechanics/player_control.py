@@ -1,5 +1,6 @@
 """Turning the tick's input into the player's velocity, with the controller that the scene asks for."""
 
+from doorsmith.ecs.roster import Roster
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.movement import abilities, falling
 from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, scene_map, walker_of
@@ -16,6 +17,7 @@ class PlayerControl:
         self._game = game
         self._context = game.context
         self._slides = SlideSystem(game.context)
+        self._blocks = Roster(game.context.world, Pushable)
 
     def step(self) -> None:
         context = self._context
@@ -29,14 +31,17 @@ class PlayerControl:
         if context.scene.movement == "platformer":
             falling.steer_player(context)
         else:
-            walker = walker_of(player)
-            state = top_down.TopDownState(Box.of(player), player.velocity, player.facing)
-            state = top_down.ease_round_corner(
-                top_down.steer(state, context.controls, walker), walker, scene_map(context)
-            )
-            _, player.velocity, player.facing = state
+            walker, facing = walker_of(player), player.facing
+            state = top_down.steer(top_down.TopDownState(Box.of(player), facing=facing), context.controls, walker)
+            state = top_down.ease_round_corner(state, walker, scene_map(context))
+            player.velocity = state.velocity
+            if state.facing != facing:
+                player.facing = state.facing
             abilities.dash_from_above(context)
-        block.lean(self._game, self._slides, grid.main_direction(context.controls))
+        if self._blocks.is_empty:
+            block.LEAN_TICKS.clear(player)
+        else:
+            block.lean(self._game, self._slides, grid.main_direction(context.controls))
 
     def stop_player(self) -> None:
         player = self._context.player

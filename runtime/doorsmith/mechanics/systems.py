@@ -24,7 +24,7 @@ from doorsmith.mechanics.player_control import PlayerControl
 from doorsmith.mechanics.registry import MECHANICS
 from doorsmith.mechanics.run_facts import RunFacts
 from doorsmith.mechanics.story.dialogue import DialogueSystem
-from doorsmith.mechanics.story.input_events import send_input_events
+from doorsmith.mechanics.story.input_events import ACTIONS_DOWN, send_input_events
 from doorsmith.mechanics.story.rules import RuleSystem
 from doorsmith.mechanics.story.timelines import TimelineSystem
 from doorsmith.mechanics.surfaces.system import SurfaceSystem
@@ -94,14 +94,15 @@ class MechanicSystems:
         self.facts.lifting.follow()
 
     def interact(self) -> None:
+        context = self._context
         self.facts.inventory.sync()
-        if not self.player_is_held:
-            send_input_events(self._context)
+        if (context.controls.pressed or ACTIONS_DOWN.is_set(context.player)) and not self.player_is_held:
+            send_input_events(context)
         if not (self.health_system.player_is_dead or self.hooks.pulls_player):
             interaction.step(self.facts)
             leave_by_edge_doors(self.facts)
         for each_tick, roster in self._ticking:
-            if entities := roster.items():
+            if not roster.is_empty and (entities := roster.items()):
                 each_tick(self.facts, entities)
 
     def fight(self) -> None:

@@ -55,6 +55,7 @@ class _Cells:
         self._body = forecast.start.player.box
         self._swims = forecast.abilities.swim is not None
         self._hop = min(int(forecast.walker.jump), 3)
+        self._free: dict[Cell, bool] = {}
 
     def route(self, start: Cell, end: Cell) -> list[Cell] | None:
         came_from: dict[Cell, Cell] = {}
@@ -106,7 +107,10 @@ class _Cells:
         return 0 <= x < self._level.width and 0 <= y < self._level.height
 
     def _is_free(self, x: int, y: int) -> bool:
-        return self._is_inside(x, y) and self._level.fits(self._body.at((x + 0.5, y + 1 - self._body.half_height)))
+        if (x, y) not in self._free:
+            box = self._body.at((x + 0.5, y + 1 - self._body.half_height))
+            self._free[x, y] = self._is_inside(x, y) and self._level.fits(box)
+        return self._free[x, y]
 
 
 def _cell_of(point: Point) -> Cell:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
+from doorsmith.ecs.vec import new_tuple
 from doorsmith.model.components.abilities import Abilities
 from doorsmith.model.components.movement import Walker
 from doorsmith.model.components.platforms import Crumble, Spring
@@ -16,6 +17,7 @@ from doorsmith.physics.platformer import PlatformerState
 
 LONGEST_BURST = 6
 """Ticks for which one `Surroundings` holds."""
+_MOST_PHASES = 2000
 _MARGIN = 0.1
 """How far the player keeps from a danger."""
 
@@ -77,6 +79,7 @@ class Forecast:
         # A player who begins right beside a danger, as on coming out of a door, has only to get no nearer.
         self._dangers = [box.grown(min(_MARGIN, max(*box.gaps(start.player.box), 0))) for box in dangers]
         self._is_harmful = is_harmful
+        self._phases_after: dict[tuple[Phase, ...], tuple[Phase, ...]] = {}
         fastest = max(walker.speed, abilities.dash.speed if abilities.dash else 0, walker.fall_speed)
         self.reach = 1 + fastest * LONGEST_BURST * TICK
         """How far the player can get in one burst, unless they are thrown."""
@@ -99,25 +102,25 @@ class Forecast:
 
     def is_in_danger(self, moment: Moment, near: Surroundings) -> bool:
         box = moment.player.box
-        moving = (
-            self.box_of(index, moment.phases[index]) for index in near.platforms if self.platforms[index].is_danger
-        )
-        return (
-            any(box.overlaps(each) for each in near.dangers)
-            or any(each and box.overlaps(each.grown(_MARGIN)) for each in moving)
-            or bool(self._is_harmful and self._is_harmful(box))
-        )
+        for danger in near.dangers:
+            if box.overlaps(danger):
+                return True
+        for index in near.platforms:
+            moving = self.platforms[index].is_danger and self.box_of(index, moment.phases[index])
+            if moving and box.overlaps(moving.grown(_MARGIN)):
+                return True
+        return bool(self._is_harmful and self._is_harmful(box))
 
     def step(self, moment: Moment, controls: Controls, near: Surroundings) -> Moment | None:
         """None if the player would be crushed. The order is that of a run's tick."""
         walker = self.walker
         if not near.platforms:
             state = platformer.step(moment.player, controls, walker, near.level, self.abilities)
-            return Moment(state, tuple(map(_next_phase, self.platforms, moment.phases)))
+            return new_tuple(Moment, (state, self._next_phases(moment.phases)))
         boxes = {index: box for index in near.platforms if (box := self.box_of(index, moment.phases[index]))}
         state = moment.player
         state = platformer.steer(state, controls, walker, self._level(near, boxes, state.box), self.abilities)
-        phases = list(map(_next_phase, self.platforms, moment.phases))
+        phases = list(self._next_phases(moment.phases))
         for index in near.platforms:
             platform, before = self.platforms[index], boxes.pop(index, None)
             is_firm = platform.solid or platform.one_way
@@ -140,6 +143,14 @@ class Forecast:
                 state = platforms.bounce(state, box, spring, walker.gravity) or state
         return Moment(state, tuple(phases))
 
+    def _next_phases(self, phases: tuple[Phase, ...]) -> tuple[Phase, ...]:
+        """With no platform ridden."""
+        if (found := self._phases_after.get(phases)) is None:
+            if len(self._phases_after) > _MOST_PHASES:
+                self._phases_after.clear()
+            found = self._phases_after[phases] = tuple(map(_next_phase, self.platforms, phases))
+        return found
+
     def _level(self, near: Surroundings, boxes: dict[int, Box], player: Box, one_way: bool = True) -> CollisionMap:
         level = near.level
         firm = [
@@ -148,6 +159,8 @@ class Forecast:
             if self.platforms[index].solid
             or (one_way and self.platforms[index].one_way and platforms.is_above(player, box))
         ]
+        if not firm:
+            return level
         return CollisionMap(level.blocked, [*level.boxes, *firm], level.platforms, level.ladders, level.geometry)
 
 

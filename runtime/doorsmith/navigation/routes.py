@@ -47,8 +47,10 @@ def find_route(
     def free(x: int, y: int) -> bool:
         return level.fits(probe.at((x / 2, y / 2))) and not (avoids_pits and level.is_pit(x / 2, y / 2))
 
+    goal_x, goal_y = round(towards[0] * 2), round(towards[1] * 2)
+
     def estimate(x: int, y: int) -> int:
-        across, down = abs(x - round(towards[0] * 2)), abs(y - round(towards[1] * 2))
+        across, down = abs(x - goal_x), abs(y - goal_y)
         return _STRAIGHT * abs(across - down) + _DIAGONAL * min(across, down)
 
     costs = {

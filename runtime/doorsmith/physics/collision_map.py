@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -63,32 +64,20 @@ class CollisionMap:
         return self._boxes
 
     def near(self, box: Box, distance: float) -> "CollisionMap":
-        """With only the bodies within this distance, so that `sweep` has fewer to look at."""
+        """With only the bodies within this distance, so that `sweep` has fewer to look at. It remembers its slides."""
         close = [other for other in self.boxes if other.distance(box) < distance]
-        return CollisionMap(self.blocked, close, self.platforms, self.ladders, self.geometry)
+        return _NearMap(self.blocked, close, self.platforms, self.ladders, self.geometry)
 
     def in_wall(self, box: Box) -> bool:
         """Whether it overlaps a blocked cell, a solid shape, or the outside."""
-        columns, rows = box.cells()
-        if columns.start < 0 or rows.start < 0 or columns.stop > self.width or rows.start >= self.height:
-            return True
-        if rows.stop > self.height:
-            if rows.stop > self._bottom:
-                return True
-            rows = range(rows.start, self.height)
-        blocked = self.blocked
-        for y in rows:
-            for x in columns:
-                if blocked[y, x]:
-                    return True
-        return self._shapes is not None and self._in_shape(box)
+        return self._in_wall(box, *box.cells())
 
     def fits(self, box: Box) -> bool:
-        if self.in_wall(box):
+        columns, rows = box.cells()
+        if self._in_wall(box, columns, rows):
             return False
         if not len(self._given):
             return True
-        columns, rows = box.cells()
         for y in range(rows.start // 4, (rows.stop - 1) // 4 + 1):
             for x in range(columns.start // 4, (columns.stop - 1) // 4 + 1):
                 for other in self._boxes_in_block(x, y):
@@ -113,12 +102,16 @@ class CollisionMap:
         """
         if self._shapes and self._shapes.pieces(*casts.swept(box, dx, dy, _SLOPE_MARGIN)):
             return self._slide_on_shapes(box, dx, dy, on_ground and dy >= 0, platforms_stop and dy >= 0)
-        across = self._sweep_cells(box, dx, 0, False)
-        box = box.shifted(across, 0)
-        down = self._sweep_cells(box, dy, 1, platforms_stop and dy > 0)
-        stopped = abs(down - dy) > 1e-12
-        wall = 0 if abs(across - dx) <= 1e-12 else 1 if dx > 0 else -1
-        return new_tuple(Slide, (box.shifted(0, down), stopped and dy > 0, stopped and dy < 0, wall))
+        x, y, half_width, half_height = box
+        across = self._sweep_cells(box, dx, 0, False) if dx else 0.0
+        box = new_tuple(Box, (x + across, y, half_width, half_height))
+        down = 0.0
+        if dy:
+            down = self._sweep_cells(box, dy, 1, platforms_stop and dy > 0)
+            box = new_tuple(Box, (x + across, y + down, half_width, half_height))
+        stopped = down != dy and abs(down - dy) > 1e-12
+        wall = 0 if across == dx or abs(across - dx) <= 1e-12 else 1 if dx > 0 else -1
+        return new_tuple(Slide, (box, stopped and dy > 0, stopped and dy < 0, wall))
 
     def meets_shape(self, box: Box, dx: float, dy: float) -> bool:
         """Whether a solid shape reaches into the bounds of a step."""
@@ -244,11 +237,24 @@ class CollisionMap:
         box, side = next((each for each in exits if self.fits(each[0])), exits[0])
         return self.nearest_free(box) or (box.x, box.y), side
 
+    def _in_wall(self, box: Box, columns: range, rows: range) -> bool:
+        if columns.start < 0 or rows.start < 0 or columns.stop > self.width or rows.start >= self.height:
+            return True
+        if rows.stop > self.height:
+            if rows.stop > self._bottom:
+                return True
+            rows = range(rows.start, self.height)
+        blocked = self.blocked
+        for y in rows:
+            for x in columns:
+                if blocked[y, x]:
+                    return True
+        return self._shapes is not None and self._in_shape(box)
+
     def _sweep_cells(self, box: Box, step: float, axis: int, platforms_stop: bool) -> float:
         if not step:
             return 0.0
-        sign = 1 if step > 0 else -1
-        room = abs(step)
+        sign, room = (1, step) if step > 0 else (-1, -step)
         edge = sign * box[axis] + box[2 + axis]
         line = math.ceil(edge - SKIN)
         while line < edge + room:
@@ -258,7 +264,7 @@ class CollisionMap:
                 room = max(line - edge, 0.0)
                 break
             line += 1
-        for other in self.boxes:
+        for other in self._boxes if self._boxes is not None else self.boxes:
             gap = sign * other[axis] - other[2 + axis] - edge
             if -SKIN < gap < room and abs(other[1 - axis] - box[1 - axis]) < other[3 - axis] + box[3 - axis] - SKIN:
                 room = max(gap, 0.0)
@@ -287,6 +293,8 @@ class CollisionMap:
     def _strides(self, dx: float, dy: float) -> tuple[float, float, int]:
         """A step as so many short ones. One that is longer than the scene is cut to that."""
         longest = max(self.width, self._bottom)
+        if -_STRIDE <= dx <= _STRIDE and -_STRIDE <= dy <= _STRIDE:
+            return dx, dy, 1
         dx, dy = min(max(dx, -longest), longest), min(max(dy, -longest), longest)
         count = math.ceil(max(abs(dx), abs(dy)) / _STRIDE) or 1
         return dx / count, dy / count, count
@@ -359,6 +367,20 @@ class CollisionMap:
                 yield float(xs[index]), float(ys[index])
             inner = outer
             outer = outer * 2
+
+
+class _NearMap(CollisionMap):
+    """A search tries several inputs from one spot, and many of them make the same steps."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._slides: dict[tuple[Box, float, float, bool, bool], Slide] = {}
+
+    def slide(self, box: Box, dx: float, dy: float, on_ground: bool = False, platforms_stop: bool = True) -> Slide:
+        key = box, dx, dy, on_ground, platforms_stop
+        if (found := self._slides.get(key)) is None:
+            found = self._slides[key] = CollisionMap.slide(self, box, dx, dy, on_ground, platforms_stop)
+        return found
 
 
 def _boxes_of(rows: Floats | Sequence[Box]) -> list[Box]:

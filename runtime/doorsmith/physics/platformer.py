@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from doorsmith.core.input import DASH, Controls
 from doorsmith.core.loop import TICK
+from doorsmith.ecs.vec import new_tuple
 from doorsmith.model.components.abilities import Abilities, Dash, Swim, WallJump
 from doorsmith.model.components.movement import Walker
 from doorsmith.physics.box import SKIN, Box
@@ -81,33 +82,37 @@ def steer(
 ) -> PlatformerState:
     """Its velocity for this tick, from the stick and the keys."""
     x, y = controls.move
-    # The stick's diagonals are shortened for top-down play; here each axis stands alone.
-    stretch = math.sqrt(x * x + y * y) / max(abs(x), abs(y), 1e-9)
-    x, y = x * stretch, y * stretch
+    if x or y:  # the stick's diagonals are shortened for top-down play; here each axis stands alone
+        stretch = math.sqrt(x * x + y * y) / max(abs(x), abs(y), 1e-9)
+        x, y = x * stretch, y * stretch
     box = state.box
-    reaches_for_a_ladder = abs(y) > 0.5 and not (state.rising and state.vy < 0)
+    reaches_for_a_ladder = (y > 0.5 or y < -0.5) and not (state.rising and state.vy < 0)
     climbing = (state.climbing or reaches_for_a_ladder) and level.on_ladder(box.shifted(0, 0.01 if y > 0 else 0))
     in_water = level.surface_in(box).water
     swim = abilities.swim if in_water and not climbing else None
-    has_foothold = bool(state.on_ground or climbing or swim)
-    locked_ticks = 0 if climbing else max(state.locked_ticks - 1, 0)
-    state = PlatformerState(
+    has_foothold = state.on_ground or bool(climbing or swim)
+    locked_ticks = state.locked_ticks - 1 if state.locked_ticks > 0 and not climbing else 0
+    buffer_ticks = state.jump_buffer_ticks - 1 if state.jump_buffer_ticks > 0 else 0
+    fields = (
         box,
         state.vx,
         0.0 if state.climbing else state.vy,
         state.coyote_ticks,
-        JUMP_BUFFER_TICKS if "jump" in controls.pressed else max(state.jump_buffer_ticks - 1, 0),
+        JUMP_BUFFER_TICKS if "jump" in controls.pressed else buffer_ticks,
         climbing,
         state.rising,
         0 if has_foothold else state.air_jumps,
         0 if has_foothold else state.air_dashes,
         state.dash_ticks,
-        max(state.dash_rest - 1, 0),
+        state.dash_rest - 1 if state.dash_rest > 0 else 0,
         0 if has_foothold or not abilities.wall_jump else _wall_ticks(state, level),
-        locked_ticks=locked_ticks,
-        coasting=state.coasting and not (climbing or swim),
-        facing=state.facing if locked_ticks or state.dash_ticks > 1 or not x else 1 if x > 0 else -1,
+        False,  # wall_sliding
+        False,  # swimming
+        locked_ticks,
+        state.coasting and not (climbing or swim),
+        state.facing if locked_ticks or state.dash_ticks > 1 or not x else 1 if x > 0 else -1,
     )
+    state = new_tuple(PlatformerState, fields)
     if state.dash_ticks or (abilities.dash and DASH in controls.pressed):
         state = _dash(state, abilities.dash, walker, has_foothold)
         if state.dash_ticks:
@@ -151,15 +156,11 @@ def move(
     if is_level and not slide.landed:  # a dash follows the ground, but does not fall
         vy = 0.0
         slide = level.slide(box, dx, 0.0)
-    return PlatformerState(
-        slide.box,
-        vx,
-        0.0 if slide.landed or slide.hit_ceiling else vy,
-        COYOTE_TICKS if slide.landed else max(state.coyote_ticks - 1, 0),
-        state.jump_buffer_ticks,
-        state.climbing and not slide.landed,
-        *state[6:],
-    )
+    box, landed, hit_ceiling, _ = slide
+    coyote_ticks = COYOTE_TICKS if landed else state.coyote_ticks - 1 if state.coyote_ticks > 0 else 0
+    vy = 0.0 if landed or hit_ceiling else vy
+    fields = box, vx, vy, coyote_ticks, state.jump_buffer_ticks, state.climbing and not landed
+    return new_tuple(PlatformerState, fields + state[6:])
 
 
 def launch(state: PlatformerState, vx: float | None, vy: float, locked_ticks: int = 0) -> PlatformerState:
@@ -218,14 +219,18 @@ def _run(state: PlatformerState, target: float, walker: Walker, level: Collision
     is_gaining = target * vx < 0 or abs(target) > abs(vx)
     rate = walker.acceleration if is_gaining else walker.friction
     if rate is None and share >= 1 and not state.coasting:
-        return PlatformerState(state.box, target + 0.0, *state[2:])
+        return _running_at(state, target)
     rate = rate or (_RECOVERY_RATE if state.coasting and is_gaining and share >= 1 else _LOOSE_RATE) * walker.speed
     if target * vx < 0:  # turning round is never slower than stopping
         rate = max(rate, walker.friction or 0)
     if vx and level.slide(state.box, math.copysign(0.01, vx), 0.0, state.on_ground).wall:
         vx = 0.0
     vx = _towards(vx, target, rate * share * TICK)
-    return state._replace(vx=vx + 0.0, coasting=state.coasting and vx != target)
+    return _running_at(state._replace(coasting=False) if state.coasting and vx == target else state, vx)
+
+
+def _running_at(state: PlatformerState, vx: float) -> PlatformerState:
+    return new_tuple(PlatformerState, (state.box, vx + 0.0, *state[2:]))
 
 
 def _jump(state: PlatformerState, walker: Walker, abilities: Abilities, level: CollisionMap) -> PlatformerState | None:

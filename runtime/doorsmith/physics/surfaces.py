@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from doorsmith.ecs.vec import new_tuple
 from doorsmith.model.scene.geometry import Geometry, Part
 from doorsmith.physics import casts
 from doorsmith.physics.box import Box
@@ -33,7 +34,9 @@ def part_at(geometry: Geometry, x: float, y: float) -> Part | None:
 
 
 def parts_touching(geometry: Geometry, box: Box) -> list[Part]:
-    return [part for part in geometry.parts(*casts.swept(box, 0, 0)) if casts.overlaps(box, part.piece)]
+    x, y, across, down = box
+    near = geometry.parts(x - across, y - down, x + across, y + down)
+    return near and [part for part in near if casts.overlaps(box, part.piece)]
 
 
 def is_pit(geometry: Geometry, x: float, y: float) -> bool:
@@ -43,7 +46,7 @@ def is_pit(geometry: Geometry, x: float, y: float) -> bool:
 
 def part_under(geometry: Geometry, box: Box) -> Part | None:
     """The surface that a box stands on, or of several the one nearest its middle. Water is not stood on."""
-    sole = Box(box.x, box.y + box.half_height + _SOLE / 2, box.half_width, _SOLE / 2)
+    sole = new_tuple(Box, (box.x, box.y + box.half_height + _SOLE / 2, box.half_width, _SOLE / 2))
     parts = [part for part in parts_touching(geometry, sole) if part.feature.surface and not part.feature.surface.water]
     if not parts:
         return None

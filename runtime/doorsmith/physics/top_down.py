@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doorsmith.core.input import Controls
 from doorsmith.core.loop import TICK
-from doorsmith.ecs.vec import Vec
+from doorsmith.ecs.vec import Vec, new_tuple
 from doorsmith.model.components.movement import Walker
 from doorsmith.model.schema.base import DIRECTIONS, Facing
 from doorsmith.physics.box import SKIN, Box
@@ -27,8 +27,9 @@ def step(state: TopDownState, controls: Controls, abilities: Walker, level: Coll
 
 
 def steer(state: TopDownState, controls: Controls, abilities: Walker) -> TopDownState:
-    x, y = Vec(*controls.move) * abilities.speed
-    return TopDownState(state.box, Vec(x + 0.0, y + 0.0), turned(state.facing, x, y))  # adding 0.0 makes -0.0 into 0.0
+    x, y = controls.move[0] * abilities.speed, controls.move[1] * abilities.speed
+    velocity = new_tuple(Vec, (x + 0.0, y + 0.0))  # adding 0.0 makes -0.0 into 0.0
+    return new_tuple(TopDownState, (state.box, velocity, turned(state.facing, x, y)))
 
 
 def ease_round_corner(state: TopDownState, abilities: Walker, level: CollisionMap) -> TopDownState:

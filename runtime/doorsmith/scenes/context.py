@@ -118,7 +118,7 @@ class RunContext:
     @property
     def covered(self) -> bool:
         """Whether a menu or a dialogue is over the scene."""
-        return len(self.stack) > 1
+        return self.stack.depth > 1
 
     def request(self, change: SceneChange) -> bool:
         """Ask for a scene change as this tick ends. The last request wins. One for an unknown scene is refused."""

@@ -47,6 +47,7 @@ class SceneStack:
 
     def __init__(self) -> None:
         self._screens: list[Screen] = []
+        self.depth = 0
 
     def __len__(self) -> int:
         return len(self._screens)
@@ -88,12 +89,14 @@ class SceneStack:
     def _enter(self, screen: Screen) -> None:
         _stacked[id(screen)] = screen
         self._screens.append(screen)
+        self.depth += 1
         screen.on_enter()
 
     def _exit_top(self) -> Screen:
         if not self._screens:
             raise IndexError("the stack is empty")
         screen = self._screens.pop()
+        self.depth -= 1
         del _stacked[id(screen)]
         screen.on_exit()
         return screen

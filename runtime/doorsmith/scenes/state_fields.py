@@ -96,6 +96,7 @@ class RecordField(StateField[T | None]):
         self._listed = len(released_types)
         added = list(inspect.signature(record).parameters.values())[self._listed :]
         self._added = {each.name: each.default for each in added}
+        self._defaults = tuple(self._added.values())
 
     def get(self, entity: Entity) -> T | None:
         if (stored := entity.record.state.get(self.key)) is None:
@@ -108,10 +109,8 @@ class RecordField(StateField[T | None]):
             self.clear(entity)
             return
         stored = entity.record.state[self.key] = list(value[: self._listed])
-        if self._added and (
-            added := {n: now for n, first in self._added.items() if (now := getattr(value, n)) != first}
-        ):
-            stored.append(added)
+        if value[self._listed :] != self._defaults:
+            stored.append({n: now for n, first in self._added.items() if (now := getattr(value, n)) != first})
 
     def check(self, stored: Any) -> None:
         if isinstance(stored, list) and len(stored) == self._listed + 1 and isinstance(stored[-1], dict):

@@ -80,6 +80,8 @@ class BehaviourRunner:
 
     def step(self, hook: str, argument: object) -> None:
         """Call `fixed_update`, `update` or `on_draw_hud` on the active ones. The caller holds the phase."""
+        if not self._by_step_hook[hook]:
+            return
         call = self._faults.call
         enabled = self._enabled
         registrations = self._registrations
@@ -88,6 +90,9 @@ class BehaviourRunner:
                 script = registrations.running = instance.script  # inlined from `ScriptInstance.call`, for speed
                 call(getattr(script, hook), argument, entity=script.entity.id, file=instance.of.file)
         registrations.running = None
+
+    def may_use(self, hook: str) -> bool:
+        return bool(self._by_step_hook[hook])
 
     def to_data(self, entity: Entity) -> Data:
         instances = self._by_entity.get(entity, ())

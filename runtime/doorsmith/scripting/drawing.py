@@ -24,6 +24,8 @@ class ScriptDrawings:
         context = self._context
         self.hud = []
         self.screen = []
+        if not (context.covered or self._systems.may_use("on_draw_hud") or self._behaviours.may_use("on_draw_hud")):
+            return
         with context.world.phase("drawing", read_only=True):
             canvas = Canvas(context.build, self.size, self.hud)
             self._systems.step("on_draw_hud", canvas)

@@ -38,6 +38,8 @@ class SystemRunner:
         self._faults = context.run.faults
         self._world_systems: list[ScriptInstance[Any]] = []
         self._scene_systems: list[ScriptInstance[Any]] = []
+        self._hooks_used: set[str] = set()
+        """By any system that has been made."""
         self._in_every_scene: list[str] = []
         self._loaded: list[ScriptInstance[Any]] = []
         """Those that have heard `on_scene_load`, and so are owed `on_scene_destroy`."""
@@ -106,7 +108,11 @@ class SystemRunner:
 
     def step(self, hook: str, argument: object, in_scene: bool = True) -> None:
         """Call `fixed_update`, `update` or `on_draw_hud`: between scenes, on the world systems alone."""
-        self._call_hook(self.instances if in_scene else self._world_systems, hook, argument)
+        if hook in self._hooks_used:
+            self._call_hook(self.instances if in_scene else self._world_systems, hook, argument)
+
+    def may_use(self, hook: str) -> bool:
+        return hook in self._hooks_used
 
     def to_data(self) -> Data:
         return {system.key: data for system in self.instances if (data := system.to_data())}
@@ -128,9 +134,11 @@ class SystemRunner:
     def _make(self, reference: str, key: str, base: type[System], **members: object) -> ScriptInstance[Any]:
         kind = self._loader.find_class(reference)
         resources = self._resources.get(reference) or self._resources.get(kind.__name__) or {}
-        return ScriptInstance(
+        system = ScriptInstance(
             ScriptClass(kind, base, reference), key, self._game, self._context, {}, members | {"resources": resources}
         )
+        self._hooks_used |= system.hooks
+        return system
 
     def _call_hook(self, systems: list[ScriptInstance[Any]], hook: str, *arguments: object) -> None:
         if wanted := [system for system in systems if hook in system.hooks]:

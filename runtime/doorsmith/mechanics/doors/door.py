@@ -22,7 +22,7 @@ def lock_latch(scene_id: str | None, entity_id: str, door: Door) -> str:
 def leave_by_edge_doors(game: LiveGame) -> None:
     """A player who already touches an edge door, as after coming in by it, leaves by heading out of the scene."""
     context = game.context
-    if context.state.pending or not context.player.active:
+    if not context.state.touching or context.state.pending or not context.player.active:
         return
     for entity in filter(None, map(context.world.find, sorted(context.state.touching))):
         door = entity.get(Door)

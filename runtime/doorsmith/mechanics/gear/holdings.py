@@ -12,7 +12,8 @@ NO_LIMIT = 1_000_000
 class InventorySystem:
     def __init__(self, context: RunContext) -> None:
         self._context = context
-        self._has_upgrades = any(item.upgrades for item in context.build.game.items.values())
+        self._synced: object = None
+        """What the slots and the health were last worked out from."""
         context.functions["equipped"] = lambda item: item in context.state.equipped.values()
         context.functions["capacity"] = lambda item: NO_LIMIT if (most := self._capacity(item)) is None else most
 
@@ -29,10 +30,12 @@ class InventorySystem:
         context = self._context
         game = context.build.game
         state = context.state
+        if self._synced == (game, state.inventory, state.equipped, EXTRA_HEALTH.get(context.player)):
+            return
         if game.slots or state.equipped:
             state.equipped = filled(game, state.inventory, state.equipped)
-        if self._has_upgrades or EXTRA_HEALTH.is_set(context.player):
-            set_extra_health(context.player, raised(game, state.inventory, "health"))
+        set_extra_health(context.player, raised(game, state.inventory, "health"))
+        self._synced = game, dict(state.inventory), dict(state.equipped), EXTRA_HEALTH.get(context.player)
 
     def _capacity(self, item: str) -> int | None:
         return capacity(self._context.build.game, self._context.state.inventory, item)

@@ -78,7 +78,7 @@ class HookSystem:
 
     def _out(self) -> list[tuple[Entity, Shot, Entity | None]]:
         out = []
-        for shot in self._tethered.oldest_first():
+        for shot in () if self._tethered.is_empty else self._tethered.oldest_first():
             if shot[Projectile].hooks and (flight := SHOT.get(shot)):
                 out.append((shot, flight, self._context.world.find(flight.by)))
         return out

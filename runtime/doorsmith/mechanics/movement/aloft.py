@@ -36,7 +36,7 @@ THROW = RecordField("thrown", Throw, (Real, Real, Tally, Tally))
 
 
 def is_aloft(entity: Entity) -> bool:
-    return CARRY.is_set(entity) or THROW.is_set(entity)
+    return CARRY.key in entity.record.state or THROW.key in entity.record.state
 
 
 def carried(context: RunContext) -> Entity | None:

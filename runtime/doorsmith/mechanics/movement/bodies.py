@@ -29,7 +29,7 @@ def walker_of(entity: Entity) -> Walker:
 def scene_map(context: RunContext, boxes: Floats | Sequence[Box] = ()) -> CollisionMap:
     """The current scene's walls and shapes, and these boxes."""
     land = context.scene.tilemap
-    return CollisionMap(land.blocked, boxes, geometry=land.geometry)
+    return CollisionMap(land.blocked, boxes, None, None, land.geometry)
 
 
 def collision_map_for(
@@ -79,10 +79,12 @@ def entities_in(context: RunContext, box: Box, apart_from: Entity) -> list[Entit
     family = columns.family.item(apart_from.slot)
     if listing := world.listing():
         xs, ys = columns.x, columns.y
+        left, right = x - across - listing.widest, x + across + listing.widest
         return [
             row.entity
             for row in listing.oldest_first
-            if abs(xs[row.slot] - x) < row.half_width + across - SKIN
+            if left < xs[row.slot] < right
+            and abs(xs[row.slot] - x) < row.half_width + across - SKIN
             and abs(ys[row.slot] - y) < row.half_height + down - SKIN
             and row.family != family
         ]

@@ -89,10 +89,14 @@ def _move_one_by_one(context: RunContext, listing: Listing, steps: _Steps) -> No
 def _listed_pairs(columns: Columns, listing: Listing, steps: _Steps) -> list[tuple[Row, Row]]:
     """As `_may_collide`."""
     xs, ys = columns.x, columns.y
+    margin = listing.widest + max([abs(dx) for dx, _ in steps.values()])
     pairs = []
     for mover, (dx, dy) in steps.items():
         x, y, across, down = xs[mover.slot], ys[mover.slot], mover.half_width + abs(dx), mover.half_height + abs(dy)
+        left, right = x - across - margin, x + across + margin
         for other in listing.solid if mover.solid else ():
+            if not left < xs[other.slot] < right or other is mover:
+                continue
             other_dx, other_dy = steps.get(other, _STILL)
             if (
                 abs(x - xs[other.slot]) < across + (other.half_width + abs(other_dx)) - SKIN

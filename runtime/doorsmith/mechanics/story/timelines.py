@@ -47,7 +47,7 @@ class TimelineSystem:
 
     def camera_point(self) -> Point | None:
         """Where a timeline has turned the camera, if one has."""
-        for cursor, _ in reversed(self._running_here()):
+        for cursor, _ in reversed(self._running_here()) if self._context.state.timelines else ():
             if (pan := cursor.get("camera")) and pan["scene"] == self._context.scene_id:
                 share = min(1, (self._context.state.tick - pan["start"]) / max(1, pan["ticks"]))
                 start, end = Vec(*pan["from"]), Vec(*pan["to"])
