@@ -2,14 +2,16 @@
 
 import hashlib
 import json
+import math
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 from doorsmith.audio import open_device
 from doorsmith.audio.output import SilentOutput
@@ -48,6 +50,7 @@ from doorsmith.scripting.loader import ScriptLoader
 from doorsmith.scripting.memory.script_memory import ScriptMemory
 from doorsmith.scripting.systems import Resources, SystemRunner
 
+T = TypeVar("T")
 HASH_VERSION = 1
 _LOG_LENGTH = 100_000
 
@@ -200,24 +203,9 @@ class Run:
 
         If scripts raise, the frame still runs to its end; then the run pauses, and this raises `ScriptError`.
         """
-        if not 0 <= seconds < float("inf"):
+        if not 0 <= seconds < math.inf:
             raise ValueError(f"seconds must be finite and 0 or more, not {seconds}")
-        with self._guarded():
-            self.paused |= self.context.faults.halted
-            if not self._begun:
-                self._begin()
-            elif self.paused:
-                self.input.discard_presses()
-            elif self.holding:
-                with self.timings.of("loading"):
-                    self.director.advance(seconds)
-                self.input.discard_presses()
-                self._between_ticks()
-            else:
-                self._play(seconds)
-            self.timings.start()
-            self._update_presentation(seconds)
-            self.timings.lap("update")
+        self._guarded(self._frame, seconds)
 
     def retry(self) -> None:
         """Load again after a `failure`. Raises `RuntimeError` if there is none."""
@@ -255,9 +243,7 @@ class Run:
         """
         if self.director.between_scenes:
             raise RuntimeError("there is no whole state between scenes; wait for the transition to end")
-        with self._guarded():
-            snapshot = self.context.snapshot(script_memory=False)
-        return snapshot_hash(snapshot)
+        return snapshot_hash(self._guarded(partial(self.context.snapshot, script_memory=False)))
 
     def close(self) -> None:
         """End the run: the last hooks run, saves are finished, and every handle dies. Doing so again does nothing.
@@ -267,12 +253,7 @@ class Run:
         if self._closed:
             return
         try:
-            with self._guarded():
-                self.bot_task = None
-                if self._begun:
-                    self.director.finish(self.saving.write_requested)
-                    self._systems.end()
-                self.saving.close()
+            self._guarded(self._end)
         finally:
             self._closed = not self._running
             if self._closed:
@@ -281,16 +262,16 @@ class Run:
                 self.context.events.clear()
                 self.context.notices.clear()
 
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
+    def _guarded(self, work: Callable[..., T], *arguments: object) -> T:
         """Refuse re-entry, keep the watchdog on, and at the end raise the faults that were collected."""
         if self._closed or self._running:
             raise RuntimeError("this run is closed" if self._closed else "a script cannot drive the run that it is in")
         self._running = True
         faults = self.context.faults
+        result: Any = None
         try:
             with self._watchdog.watching():
-                yield
+                result = work(*arguments)
         except ScriptStuck as error:  # it landed just as the script returned
             faults.note(error)
         finally:
@@ -299,6 +280,31 @@ class Run:
         self.paused |= bool(fault) or faults.halted
         if fault:
             raise fault
+        return cast("T", result)
+
+    def _frame(self, seconds: float) -> None:
+        self.paused |= self.context.faults.halted
+        if not self._begun:
+            self._begin()
+        elif self.paused:
+            self.input.discard_presses()
+        elif self.holding:
+            with self.timings.of("loading"):
+                self.director.advance(seconds)
+            self.input.discard_presses()
+            self._between_ticks()
+        else:
+            self._play(seconds)
+        self.timings.start()
+        self._update_presentation(seconds)
+        self.timings.lap("update")
+
+    def _end(self) -> None:
+        self.bot_task = None
+        if self._begun:
+            self.director.finish(self.saving.write_requested)
+            self._systems.end()
+        self.saving.close()
 
     def _begin(self) -> None:
         self._begun = True
@@ -352,7 +358,8 @@ class Run:
     def _tick(self) -> None:
         context = self.context
         world = context.world
-        self._run_bot_task()
+        if self.bot_task:
+            self._run_bot_task()
         if (controls := self._begin_step()) is None:
             return
         context.controls = self.mechanics.allowed_input(controls)

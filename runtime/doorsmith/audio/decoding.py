@@ -30,20 +30,20 @@ def decode(data: bytes, name: str) -> Sound:
     Raises `SoundError` if the data is none of these, is damaged or empty, or lasts more than ten minutes.
     """
     _check_container(data, name)
-    rate = _rate_to_decode_at(_header(data, name))
-    pcm = bytearray()
-    for chunk in _chunks(data, name, rate):
-        pcm += chunk
-    return Sound(_resample(_samples(pcm), rate), name)
+    samples, rate = _at_its_own_rate(data, name)
+    return Sound(_resample(samples, rate), name)
 
 
 def decode_when_heard(data: bytes, name: str) -> Sound:
-    """`decode`, for a run with no device. Ogg Vorbis is slow to decode, and its checksums show any damage."""
+    """`decode`, for a run with no device. It does now only what it must to find the sound's length, or any damage."""
     _check_container(data, name)
-    header = _header(data, name) if data.startswith(b"OggS") else None
-    if not (header and 0 < header.duration < MAX_SECONDS - 1):
-        return decode(data, name)
-    return LazySound(_resampled_length(header.num_frames, header.sample_rate), name, lambda: decode(data, name))
+    header = _header(data, name) if data.startswith(b"OggS") else None  # its checksums have shown that it is whole
+    if header and 0 < header.duration < MAX_SECONDS - 1:
+        frames, rate = header.num_frames, header.sample_rate
+    else:
+        samples, rate = _at_its_own_rate(data, name)
+        frames = Sound(samples, name).length
+    return LazySound(_resampled_length(frames, rate), name, lambda: decode(data, name))
 
 
 def check(data: bytes, name: str) -> Generator[None, None, None]:
@@ -71,6 +71,14 @@ def check(data: bytes, name: str) -> Generator[None, None, None]:
             yield
     if is_empty:
         raise SoundError(f"{name}: there is no sound in it")
+
+
+def _at_its_own_rate(data: bytes, name: str) -> tuple[Samples, int]:
+    rate = _rate_to_decode_at(_header(data, name))
+    pcm = bytearray()
+    for chunk in _chunks(data, name, rate):
+        pcm += chunk
+    return _samples(pcm), rate
 
 
 def _check_container(data: bytes, name: str) -> None:

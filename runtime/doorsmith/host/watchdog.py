@@ -3,8 +3,7 @@
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
 from doorsmith.core.script_code import SCRIPTS, ScriptStuck
@@ -41,21 +40,23 @@ class ThreadWatchdog:
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
-        self._watched_thread: int | None = None
+        self._watched: list[int] = []
+        """The thread of each open block, the innermost last."""
 
-    @contextmanager
-    def watching(self) -> Iterator[None]:
+    def watching(self) -> AbstractContextManager[None]:
+        return self
+
+    def __enter__(self) -> None:
         if self._thread is None:
             self._thread = threading.Thread(target=self._poll, name="doorsmith-watchdog", daemon=True)
             self._thread.start()
-        if (outer := self._watched_thread) is None:
+        if not self._watched:
             self._spent = 0.0
-        self._watched_thread = threading.get_ident()
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._watched_thread = outer
+        self._watched.append(threading.get_ident())
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._watched.pop()
 
     def close(self) -> None:
         self._closed.set()
@@ -65,7 +66,7 @@ class ThreadWatchdog:
     def _poll(self) -> None:
         while not self._closed.wait(_POLL_SECONDS):
             with self._lock:
-                if (thread := self._watched_thread) is not None and _is_in_a_script(thread):
+                if self._watched and _is_in_a_script(thread := self._watched[-1]):
                     self._spent += _POLL_SECONDS
                     if self._spent >= self._limit:
                         _interrupt(thread)

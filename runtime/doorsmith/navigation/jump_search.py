@@ -14,8 +14,10 @@ from doorsmith.navigation.cell_routes import follow_cells
 from doorsmith.navigation.forecast import LONGEST_BURST, Forecast, Moment, Surroundings
 from doorsmith.navigation.routes import Pause
 from doorsmith.physics.box import Box, Point
+from doorsmith.physics.casts import swept
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.physics.platformer import PlatformerState, has_momentum
+from doorsmith.physics.surfaces import surface_of
 
 _STILL: Point = (0, 0)
 _STICKS: tuple[Point, ...] = ((1, 0), (-1, 0), _STILL, (0, -1), (0, 1))
@@ -125,7 +127,9 @@ class _Search:
         self._farthest = max(self._distances.values(), default=0)
         walker, geometry = forecast.walker, forecast.level.geometry
         self._has_momentum = has_momentum(walker) or bool(geometry and geometry.changes_movement)
-        self._weight = _HEURISTIC_WEIGHT * (_SLOWNESS_OF_WATER if _has_water(forecast.level) else 1)
+        self._has_water = _has_water(forecast.level)
+        self._has_platform_shapes = any(each.kind == "platform" for each in (geometry.kinds if geometry else ()))
+        self._weight = _HEURISTIC_WEIGHT * (_SLOWNESS_OF_WATER if self._has_water else 1)
         self._order = count()
         self._frontier: list[tuple[float, int, _Node]] = [(0, next(self._order), _Node(forecast.start))]
         self._seen = {self._key(forecast.start)}
@@ -147,7 +151,7 @@ class _Search:
     def _choices(self, state: PlatformerState) -> Iterator[_Choice]:
         abilities = self._forecast.abilities
         has_foothold = state.on_ground or state.climbing or state.swimming
-        yield from map(_Choice, _STICKS if self._may_go_up_or_down(state.box) else _STICKS[:3])
+        yield from map(_Choice, _STICKS if self._may_go_up_or_down(state) else _STICKS[:3])
         can_jump = has_foothold or state.coyote_ticks or state.rising or state.wall_ticks
         if can_jump or (abilities.air_jump and state.air_jumps < abilities.air_jump.count):
             yield from (_Choice(stick, jump=True) for stick in _STICKS[:3])
@@ -155,13 +159,21 @@ class _Search:
         if abilities.dash and is_rested and (has_foothold or state.air_dashes < abilities.dash.in_air):
             yield from (_Choice(stick, dash=True) for stick in _STICKS[:2])
 
-    def _may_go_up_or_down(self, box: Box) -> bool:
+    def _may_go_up_or_down(self, state: PlatformerState) -> bool:
         """False only where up and down are sure to do nothing."""
         forecast = self._forecast
         level = forecast.level
-        if level.geometry or any(each.one_way for each in forecast.platforms):
+        if any(each.one_way for each in forecast.platforms):
             return True
-        columns, rows = box.grown(forecast.reach).cells()
+        around = state.box.grown(forecast.reach)
+        if geometry := level.geometry:
+            around = around.grown(max(abs(state.vx), abs(state.vy)) * LONGEST_BURST * TICK)
+            bounds = swept(around, 0, 0)
+            if self._has_platform_shapes and any(each.kind == "platform" for each in geometry.pieces(*bounds)):
+                return True
+            if self._has_water and any(surface_of(each).water for each in geometry.parts(*bounds)):
+                return True
+        columns, rows = around.cells()
         window = slice(max(rows.start, 0), rows.stop), slice(max(columns.start, 0), columns.stop)
         return any(cells is not None and cells[window].any() for cells in (level.ladders, level.platforms))
 
@@ -212,7 +224,8 @@ class _Search:
         first = moment.player
         is_walking = first.on_ground and not (choice.jump or choice.dash)
         for ticks in range(1, (self._effort.ground_ticks if is_walking else LONGEST_BURST) + 1):
-            controls = _controls(choice, ticks == 1, ticks == 1 and not first.rising)
+            if ticks <= 2:  # only the first tick has presses
+                controls = _controls(choice, ticks == 1, ticks == 1 and not first.rising)
             self._ticks_left -= 1
             if (after := forecast.step(moment, controls, near)) is None:
                 return None
@@ -290,11 +303,12 @@ def _run_straight(forecast: Forecast, towards: Point, arrived: Callable[[Box], b
     """Much of a tour needs no jump, and this finds that out in a fraction of a search's ticks."""
     moment = forecast.start
     stick = (1 if towards[0] > moment.player.box.x else -1, 0)
+    controls = Controls(stick)
     bursts: list[InputBurst] = []
     while (towards[0] - moment.player.box.x) * stick[0] > 0 and len(bursts) < _LONGEST_WAIT:
         near = forecast.around(start := moment)
         for ticks in range(1, LONGEST_BURST + 1):
-            if (after := forecast.step(moment, Controls(stick), near)) is None:
+            if (after := forecast.step(moment, controls, near)) is None:
                 return None
             moment = after
             if arrived(moment.player.box) and moment.player.on_ground:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from doorsmith.audio import SoundError, decode
+from doorsmith.audio.decoding import decode_when_heard
 
 
 def wav(samples, rate):
@@ -37,6 +38,16 @@ def test_compressed_formats(name):
     sound = decode(Path(__file__).with_name(name).read_bytes(), name)
     spectrum = np.abs(np.fft.rfft(sound.samples[:, 0]))
     assert spectrum.argmax() / sound.seconds == pytest.approx(440, abs=5)
+
+
+@pytest.mark.parametrize("name", ["tone.ogg", "tone.mp3", "tone.flac", "tone.wav"])
+def test_a_sound_that_is_decoded_when_heard_is_the_same_and_its_damage_is_found_at_once(name):
+    data = wav(tone(8000), 8000) if name == "tone.wav" else Path(__file__).with_name(name).read_bytes()
+    lazy, eager = decode_when_heard(data, name), decode(data, name)
+    assert lazy.seconds == eager.seconds
+    assert np.array_equal(lazy.samples, eager.samples)
+    with pytest.raises(SoundError, match=name):
+        decode_when_heard(data[:30], name)
 
 
 @pytest.mark.parametrize(

@@ -41,8 +41,9 @@ def _listed_steps(
 ) -> _Steps:
     vx, vy = columns.vx, columns.vy
     steps = {}
-    for slot, row in listing.by_slot.items():
-        if (vx[slot] or vy[slot] or slot in drifts) and slot not in moved_already:
+    rows = listing.by_slot
+    for slot in [slot for slot in rows if vx[slot] or vy[slot]] + list(drifts):
+        if slot not in moved_already and (row := rows.get(slot)):
             drift_x, drift_y = drifts.get(slot, _STILL)
             steps[row] = [vx[slot] * dt + drift_x * dt, vy[slot] * dt + drift_y * dt]
     return steps

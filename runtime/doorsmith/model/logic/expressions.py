@@ -171,6 +171,9 @@ class Expression:
                 if not node.args:
                     return lambda f, _e: f[name]()
                 (argument,) = inner(*node.args)
+                if isinstance(node.args[0], ast.Constant):
+                    text = node.args[0].value
+                    return lambda f, _e: f[name](text)
                 return lambda f, e: f[name](argument(f, e))
             case ast.Name(id=name) if name in CONSTANTS:
                 return lambda f, _e: f[name]()

@@ -1,7 +1,7 @@
 """Loading a scene's bank, assets and systems, without holding up the overlay."""
 
 from collections.abc import Callable, Generator
-from concurrent.futures import wait
+from concurrent.futures import Executor, wait
 from functools import partial
 from typing import TypeVar
 
@@ -9,13 +9,13 @@ from doorsmith.assets import LoadPlan
 from doorsmith.banks.build import BankEntry, Download
 from doorsmith.core.incremental import IncrementalTask
 from doorsmith.core.texts import named
-from doorsmith.host import Host
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.live_scene import LiveScene
 from doorsmith.scenes.transitions.transition_state import Frames, TransitionState
 
 T = TypeVar("T")
 _LARGE_SCENE_ENTITIES = 1000
+_THREAD = "doorsmith-loading"
 _WAIT_SECONDS = 0.002  # so that small files do not each cost a frame
 
 BANK_READ = 0.1
@@ -35,7 +35,8 @@ def load_scene(context: RunContext, entry: BankEntry, transition: TransitionStat
     transition.destination = named(entry.name, "scene")
     transition.progress = 0.0
     yield from _wait_for(entry.download(), transition, 0, BANK_READ)
-    bank = entry.load() if entry.resident else (yield from _in_background(entry.load, transition, context.host))
+    with context.host.new_executor(_THREAD) as worker:
+        bank = entry.load() if entry.resident else (yield from _in_background(entry.load, transition, worker))
     assets = [*(texture.image for texture in bank.textures), *bank.sounds]
     yield from _wait_for(context.build.download_assets(assets), transition, BANK_READ, ASSETS_DOWNLOADED)
     if len(bank.scene.entities) >= _LARGE_SCENE_ENTITIES and not (transition.is_cut or transition.overlay):
@@ -49,11 +50,10 @@ def load_scene(context: RunContext, entry: BankEntry, transition: TransitionStat
         for done, _ in enumerate(plan.run(), 1):
             transition.progress = start + done / len(assets) * (ASSETS_READ - start)
             yield from transition.yield_to_overlay()
-        for done, sound in enumerate(bank.sounds, len(bank.textures) + 1):
-            yield from _in_background(
-                partial(scene.assets.load, sound, context.sounds.decode), transition, context.host
-            )
-            transition.progress = start + done / len(assets) * (ASSETS_READ - start)
+        with context.host.new_executor(_THREAD) as worker:
+            for done, sound in enumerate(bank.sounds, len(bank.textures) + 1):
+                yield from _in_background(partial(scene.assets.load, sound, context.sounds.decode), transition, worker)
+                transition.progress = start + done / len(assets) * (ASSETS_READ - start)
         for share in context.systems.load(scene):
             transition.progress = ASSETS_READ + share * (SYSTEMS_READY - ASSETS_READ)
             yield from transition.wait()
@@ -72,12 +72,11 @@ def _wait_for(download: Download, transition: TransitionState, start: float, end
         yield from transition.wait()
 
 
-def _in_background(work: Callable[[], T], transition: TransitionState, host: Host) -> IncrementalTask[T]:
+def _in_background(work: Callable[[], T], transition: TransitionState, worker: Executor) -> IncrementalTask[T]:
     """For work that can take many frames, such as decoding music. With no overlay to animate, it is done here."""
     if not transition.overlay:
         return work()
-    with host.new_executor("doorsmith-loading") as worker:
-        outcome = worker.submit(work)
-        while wait([outcome], timeout=_WAIT_SECONDS).not_done:
-            yield
+    outcome = worker.submit(work)
+    while wait([outcome], timeout=_WAIT_SECONDS).not_done:
+        yield
     return outcome.result()
