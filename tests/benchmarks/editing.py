@@ -18,11 +18,8 @@ from support.driver import LEFT, NO_KEYS
 BLITS = "blitting three screens"
 
 
-def panning(editor, view, zoom, middle):
-    """The 95th percentiles of a frame of a drag with the middle button, and of three blits, taken in turn.
-
-    Half way, the view is centred on `middle`.
-    """
+def blitter():
+    """The peer of the rows that time a gesture."""
     screen, layer = QImage(SCREEN, QImage.Format.Format_RGB32), QPixmap(SCREEN)
     layer.fill(QColor(40, 90, 40, 200))
 
@@ -30,6 +27,16 @@ def panning(editor, view, zoom, middle):
         with QPainter(screen) as painter:
             for _ in range(3):
                 painter.drawPixmap(0, 0, layer)
+
+    return blit
+
+
+def panning(editor, view, zoom, middle):
+    """The 95th percentiles of a frame of a drag with the middle button, and of three blits, taken in turn.
+
+    Half way, the view is centred on `middle`.
+    """
+    blit = blitter()
 
     def move(point):
         QTest.mouseMove(handle, point)
@@ -86,9 +93,12 @@ def stroke(scratch):
 
         return measure
 
-    large, small = in_turn(7, on_canvas(4096, 10_000), on_canvas(64, 50))
+    blit = blitter()
+    large, small, blits = in_turn(7, on_canvas(4096, 10_000), on_canvas(64, 50), lambda: timed(blit))
     for work, ours, theirs in zip(("A stroke", "Its undo", "Selecting an entity"), large, small, strict=True):
         yield Row(f"{work}, on 4096 × 4096 × 3 with 10,000 entities", "64 × 64 with 50", ours, theirs, 1.5)
+    yield Row("A stroke of eight cells, on the slower of those", BLITS, max(large[0], small[0]), blits, 12)
+    yield Row("Selecting an entity, on the slower of those", BLITS, max(large[2], small[2]), blits, 8)
     yield Row("Peak memory with both of those open", "the limit", peak_megabytes(), 1024, 1, "MB")
 
 

@@ -3,12 +3,14 @@
 from argparse import Namespace
 
 from doorsmith.core.gc_pause import gc_paused
-from doorsmith.model.project.project import read_project
+from doorsmith_editor.project.document.document import Document
 
 
 def edit(options: Namespace) -> int:
     with gc_paused():
+        # Before Qt is imported: from then on, PySide reads the source of every module that is imported.
+        document = Document.open(options.project) if options.project else None
         from doorsmith_editor.ui.window.launch import open_editor, run_editor
 
-        window = open_editor(read_project(options.project) if options.project else None)
+        window = open_editor(document)
     return run_editor(window)

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.io.project_files import ProjectFiles
 from doorsmith.model.schema.script_fields import field_kind
-from doorsmith_editor.analysis.lint.script_classes import HOOKS, class_warnings
 from doorsmith_editor.analysis.lint.script_imports import (
     ScriptImport,
     browser_import_warnings,
@@ -75,6 +74,8 @@ class ScriptIndex:
         return True
 
     def problems(self) -> Iterator[Problem]:
+        from doorsmith_editor.analysis.lint.script_classes import class_warnings
+
         used = self.attributes()
         own = own_modules(self._files)
         for path, file in self._files.items():
@@ -114,6 +115,8 @@ class ScriptIndex:
         return ClassOutline(None, {}, certain=False) if file.problems or {name, "*"} & file.other_names else None
 
     def _outline(self, file: _ParsedScript, node: ast.ClassDef, seen: set[ast.ClassDef]) -> ClassOutline:
+        from doorsmith_editor.analysis.lint.script_classes import HOOKS
+
         base = None
         fields = dict[str, ScriptField]()
         certain = True

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from doorsmith.core.files import read_bytes
 from doorsmith.model.components.entity import Archetype, Components
-from doorsmith.model.io.aseprite.sheet import AsepriteSheet
 from doorsmith.model.io.media import is_aseprite, measure_image
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import Source
@@ -28,6 +27,8 @@ def add_archetype(
 
 def add_image(document: Document, file: Path) -> str:
     """Copy an image into assets/, unless it is there already, and return its path. Raises `InputError`."""
+    from doorsmith.model.io.aseprite.sheet import AsepriteSheet
+
     files = document.project.files
     data = read_bytes(file)
     if is_aseprite(file.name):

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 from PySide6.QtCore import QObject, Signal
 
+from doorsmith.core.incremental import IncrementalTask
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.project.sources import SceneSource, Source
@@ -64,8 +64,6 @@ class Session(QObject):
     """Asks for a scene's canvas, and for an entity or a place in it to be shown if the second is not None."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
-        from doorsmith_editor.analysis.checks.run import find_problems_in_steps
-
         super().__init__(parent)
         self.document = document
         self.project = document.project
@@ -78,8 +76,7 @@ class Session(QObject):
         self.scene = next(iter(self.project.all_scenes()), None)
         """The scene last opened or selected: the one that Open scene plays."""
         self.ask_to_run: Callable[[], bool] = lambda: True
-        work = partial(find_problems_in_steps, self.project_index, document.compiler)
-        self._check_task = TimeSlicedTask(self, document.history, work, self._set_problems)
+        self._check_task = TimeSlicedTask(self, document.history, self._check_in_steps, self._set_problems)
         self._check_soon()
         document.listeners.append(self._on_change)
 
@@ -154,6 +151,11 @@ class Session(QObject):
             self.notify(f"That value does not fit: {error.cause}", failed=True)
         except ValidationError as error:
             self.notify(f"That value does not fit: {explain_error(GameModel, error.errors()[0])}", failed=True)
+
+    def _check_in_steps(self) -> IncrementalTask[list[Problem]]:
+        from doorsmith_editor.analysis.checks.run import find_problems_in_steps
+
+        return find_problems_in_steps(self.project_index, self.document.compiler)
 
     def _check_soon(self) -> None:
         self._check_task.start(_CHECK_DELAY_MS)

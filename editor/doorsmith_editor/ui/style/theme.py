@@ -4,7 +4,7 @@ from string import Template
 from types import MappingProxyType
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPalette, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from doorsmith_editor.ui.style.icon_font import draw_glyph, glyph
@@ -100,15 +100,20 @@ class _ThemedIcon(QIconEngine):
         self._colour = colour
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        colour = __getattr__(self._colour.role) if isinstance(self._colour, Colour) else self._colour
-        draw_glyph(painter, rect, self._glyph, __getattr__("FAINT") if mode == QIcon.Mode.Disabled else colour)
+        painter.drawPixmap(rect, self.pixmap(rect.size() * painter.device().devicePixelRatioF(), mode, state))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        picture = QPixmap(size)
-        picture.fill(Qt.GlobalColor.transparent)
-        if not size.isEmpty():
-            with QPainter(picture) as painter:
-                self.paint(painter, picture.rect(), mode, state)
+        colour = __getattr__(self._colour.role) if isinstance(self._colour, Colour) else self._colour
+        colour = __getattr__("FAINT") if mode == QIcon.Mode.Disabled else colour
+        key = f"icon {self._name} {colour} {size.width()} {size.height()}"
+        picture = QPixmap()
+        if not QPixmapCache.find(key, picture):
+            picture = QPixmap(size)
+            picture.fill(Qt.GlobalColor.transparent)
+            if not size.isEmpty():
+                with QPainter(picture) as painter:
+                    draw_glyph(painter, picture.rect(), self._glyph, colour)
+                QPixmapCache.insert(key, picture)
         return picture
 
     def clone(self) -> QIconEngine:

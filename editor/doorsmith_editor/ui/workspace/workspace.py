@@ -171,6 +171,9 @@ class Workspace(QMainWindow):
         self.hint = label("", "dim")
         self._position = label("", "dim")
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        # Fixed, or the window would be laid out again each time the pointer enters another cell.
+        self._position.setFixedSize(self._position.fontMetrics().size(0, "0000, 0000     000%"))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(8, 0, 4, 0)
         self.statusBar().addWidget(self.hint, 1)

@@ -7,11 +7,12 @@ from typing import Any
 from doorsmith.core.gc_pause import gc_paused
 from doorsmith.core.problems import InputError, Problem, suggestion
 from doorsmith.core.transaction import finish_interrupted
-from doorsmith.model.components.entity import Archetype
+from doorsmith.model.components.entity import Archetype, Components
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.io.json_reader import read_model
 from doorsmith.model.io.project_files import ProjectFiles, scene_path
+from doorsmith.model.logic.rules import Rule
 from doorsmith.model.map.terrain_set import TerrainSet
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import SceneSource, Source
@@ -111,6 +112,8 @@ def read_project(folder: Path) -> ProjectSource:
     if not (folder / GAME_FILE).exists():
         cause = "there is no such folder" if not folder.exists() else f"this is not a folder with a {GAME_FILE} in it"
         raise InputError(Problem("missing-file", str(folder), "", cause))
+    for shared in (Rule, Components):  # built first, or pydantic builds them again inside each model that holds them
+        shared.model_rebuild()
     finish_interrupted(folder)
     files = ProjectFiles(folder)
     data = files.read(GAME_FILE)

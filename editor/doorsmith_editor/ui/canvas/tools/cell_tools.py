@@ -1,5 +1,6 @@
 """Tools that paint cells. A tool makes a shape, and the current `Paint` decides what goes in it."""
 
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from doorsmith.model.scene.tilemap import CellRect
@@ -97,6 +98,13 @@ class BrushTool(CellTool):
 
     def shape(self, start: Cell, end: Cell) -> Shape:
         return self._stroke(end, end)
+
+    def preview_box(self, pointer: Pointer) -> QRectF | None:
+        if self._picking(pointer):
+            return None
+        x, y = self._cell(pointer)
+        reach = max(self.toolbox.state.size, self.paint.smallest_brush, *self.paint.footprint() or ())
+        return self.canvas_scene.pixels(CellRect(x - reach, y - reach, x + reach + 1, y + reach + 1), self.paint.layer)
 
     def drag(self, pointer: Pointer) -> None:
         if self._start and not self._picking(pointer) and (cell := self._cell(pointer)) != self._last:

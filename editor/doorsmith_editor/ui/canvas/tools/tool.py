@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
@@ -47,6 +47,10 @@ class Tool:
 
     def release(self, pointer: Pointer) -> None:
         pass
+
+    def preview_box(self, pointer: Pointer) -> QRectF | None:
+        """A box, if the preview lies in it and changes only with it, and a drag edits only between one and the next."""
+        return None
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
         """Show what a press, or the release, would do. The painter works in scene pixels."""

@@ -74,7 +74,7 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
         case "slot":
             return [NameChoice(slot, slot, slot_title(slot)) for slot in OFFERED_SLOTS]
         case "image" | "sound" | "font":
-            paths = session.project.files.find("assets", *SUFFIXES[kind])
+            paths = ProjectNames.of(session).assets(*SUFFIXES[kind])
             return [NameChoice(path.rpartition("/")[2], path, path.rpartition("/")[0]) for path in paths]
     return _listed(scope, kind) if kind in CLOSED_KINDS else _used_names(ProjectNames.of(session), kind)
 

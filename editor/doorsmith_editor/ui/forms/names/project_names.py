@@ -29,7 +29,9 @@ class ProjectNames(QObject):
         self._session = session
         self._cache: dict[str, tuple[object, set[tuple[str, str, bool]]]] = {}
         self._switches: dict[str, str] | None = None
+        self._assets: dict[tuple[str, ...], list[str]] = {}
         session.changed.connect(self._invalidate_switches)
+        session.art_changed.connect(self._assets.clear)
 
     @classmethod
     def of(cls, session: Session) -> "ProjectNames":
@@ -44,6 +46,12 @@ class ProjectNames(QObject):
         sources: list[Source[Any]] = [project.game, *project.archetypes.values(), *project.scenes.values()]
         found = (each for source in sources for each in self._names_in(source))
         return sorted({name for its_kind, name, writes in found if its_kind == kind and (writes or not only_written)})
+
+    def assets(self, *suffixes: str) -> list[str]:
+        """The files under assets/ with these suffixes. The disk is read again only after files have changed."""
+        if suffixes not in self._assets:
+            self._assets[suffixes] = self._session.project.files.find("assets", *suffixes)
+        return self._assets[suffixes]
 
     def switches(self) -> dict[str, str]:
         """The latch of every switch and plate, by a title such as "Cellar: lever"."""
