@@ -71,6 +71,7 @@ def resize(document: Document, scene: SceneSource, edges: CellRect) -> None:
         )
     fields = {
         "origin": (model.origin[0] + dx, model.origin[1] + dy) if dx or dy else None,
+        "parallax_origin": model.parallax_origin and moved(model.parallax_origin),
         "layers": layers,
         "terrains": terrains,
         "places": {name: moved(point) for name, point in model.places.items()},

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
 
 from doorsmith.assets import AssetScope
@@ -124,10 +125,33 @@ class Scene:
         self._check_not_ended()
         return self._scene.tilemap.tile(layer, math.floor(x), math.floor(y))
 
+    def tile_tags(self, layer: str, x: float, y: float) -> tuple[str, ...]:
+        """The tags of the tile in a cell. Fails as `tile` does."""
+        return self._tile_data(layer, x, y)[0]
+
+    def tile_props(self, layer: str, x: float, y: float) -> dict[str, Any]:
+        """A copy of the props of the tile in a cell, over those of its tileset. Fails as `tile` does."""
+        return deepcopy(self._tile_data(layer, x, y)[1])
+
+    def layer_props(self, layer: str) -> dict[str, Any]:
+        """A copy of a layer's props. Raises `UnknownName` for an unknown layer id."""
+        self._check_not_ended()
+        layers = {each.id: each for each in self._scene.model.layers}
+        if layer not in layers:
+            raise UnknownName("layer", layer, layers)
+        return deepcopy(layers[layer].props)
+
     def set_tile(self, layer: str, x: float, y: float, tile: Tile | None) -> None:
         """The change follows `revisit`. Fails as `tile` does, and with `ValueError` for an unknown tileset."""
         self._check_writable()
         self._scene.tilemap.set_tile(layer, math.floor(x), math.floor(y), tile and Tile(*tile))
+
+    def _tile_data(self, layer: str, x: float, y: float) -> tuple[tuple[str, ...], dict[str, Any]]:
+        tile = self.tile(layer, x, y)
+        if tile is None or (tileset := self._context.build.tilesets.get(tile.tileset)) is None:
+            return (), {}
+        info = tileset.info(tile.column, tile.row)
+        return (info.tags, tileset.props | info.props) if info else ((), tileset.props)
 
     def _check_writable(self) -> None:
         self._check_not_ended()

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from doorsmith.model.io.bitmap_fonts import read_bmfont
 from doorsmith.presentation.geometry import PixelRect
+from doorsmith.presentation.scene.nine_slice import nine_slice
 from doorsmith.presentation.shapes import ImageShape, PatchShape, TextShape
-from doorsmith.presentation.skin.nine_slice import nine_slice
 from doorsmith.presentation.ui.line_breaks import wrap
 from doorsmith_editor.project.edits.skin_edits import ready_skins
 from support.shops import KEY, add_shop

@@ -10,6 +10,7 @@ from doorsmith_editor.project.edits.library_edits import add_image
 from doorsmith_editor.project.painting.cell_shapes import Cell
 
 _LABELS = {"frames": "Animate a tile", "shapes": "Edit tile shapes", "surface": "Set the tiles' surface"}
+_LABELS |= {"loops": "Animate a tile", "tags": "Set the tiles' tags", "props": "Set the tiles' props"}
 
 
 def replace_image(document: Document, source: Source[Tileset], file: Path) -> None:
@@ -26,11 +27,12 @@ def set_tiles(
     value: object,
     merge: Hashable = None,
 ) -> None:
-    """Set one field of some tiles. A false or empty value is left out of the file."""
+    """Set one field of some tiles. A value that is the default, or empty, is left out of the file."""
     tiles = dict(source.model.tiles)
+    is_default = value is True if field == "loops" else not value
     for key in (f"{column},{row}" for column, row in cells):
         info = tiles.get(key, TileInfo())
-        tiles[key] = info.changed(**{field: value}) if value else info.without(field)
+        tiles[key] = info.without(field) if is_default else info.changed(**{field: value})
         if not tiles[key].model_fields_set:
             del tiles[key]
     if tiles != source.model.tiles:

@@ -52,7 +52,7 @@ def plane_layer(terrain: TerrainSet, art: TerrainArt, layout: Layer, plane: ArtP
     )
     if plane.x or plane.y:
         layer = layer.changed(offset=(layout.offset[0] + plane.x, layout.offset[1] + plane.y))
-    opacity = art.opacity * art.rules[_bands(art).index(plane.band)].opacity
+    opacity = art.opacity * art.rules[rule_bands(art).index(plane.band)].opacity
     layer = layer.changed(opacity=round(opacity, 4)) if opacity < 1 else layer
     return layer.changed(depth=art.depth) if art.depth != "below" else layer
 
@@ -61,7 +61,7 @@ def planes(
     art: TerrainArt, drawn: Sequence[DrawnTiles], cell: Cell
 ) -> dict[ArtPlane, tuple[Numbers, Numbers, Numbers]]:
     """The rows, columns and codes of each layer's tiles, from tiles that are given the topmost first."""
-    bands = _bands(art)
+    bands = rule_bands(art)
     found = {}
     for band, group in groupby(reversed(drawn), lambda each: bands[each.rule]):
         lefts, tops, codes = (np.concatenate(parts) for parts in zip(*(each[1:] for each in group), strict=True))
@@ -144,7 +144,8 @@ def first_cell(layer: Layer, layout: Layer, cell: Cell) -> Cell:
     return x, y
 
 
-def _bands(art: TerrainArt) -> list[int]:
+def rule_bands(art: TerrainArt) -> list[int]:
+    """Each rule's `ArtPlane.band`."""
     runs = groupby(
         reversed(art.rules), lambda rule: (rule.shift, rule.jitter_x, rule.jitter_y, rule.opacity, rule.pivot)
     )

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.map.layers import Layer
-from doorsmith.model.map.terrain_set import TerrainArt, TerrainSet
+from doorsmith.model.map.terrain_set import TerrainArt, TerrainSet, TerrainValue
 from doorsmith.model.map.terrain_values import PaintedTerrain, ValueGrid
 from doorsmith.model.map.tiles import SLOT_SHIFT, Tile, TileGrid
 from doorsmith.model.project.sources import SceneSource
-from doorsmith.model.scene.tilemap import MARKER_TILESET, CellRect, Mask, SceneSize
+from doorsmith.model.scene.tilemap import EXACT_PLATFORM, EXACT_SOLID, MARKER_TILESET, CellRect, Mask, SceneSize
 from doorsmith_editor.project.document.commands import PaintValues
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.edits.scene_edits import set_scene
@@ -114,9 +114,9 @@ def _margin(art: TerrainArt, cell: tuple[int, int]) -> int:
 
 
 def marks_layer(terrain: TerrainSet, painted: PaintedTerrain, values: ValueGrid) -> tuple[Layer, TileGrid]:
-    """The hidden layer of marker tiles for a terrain's platform and ladder values."""
+    """The hidden layer of marker tiles for a terrain's platform and ladder values, and an exact one's solids."""
     grid = TileGrid.empty(*values.cells.shape[::-1])
-    grid.cells[:] = _mark_codes(terrain, values, grid)[values.cells]
+    grid.cells[:] = _mark_codes(terrain, painted, values, grid)[values.cells]
     return _marks_layout(terrain, painted), grid
 
 
@@ -124,7 +124,7 @@ def solid_cells(
     terrain: TerrainSet, painted: PaintedTerrain, values: ValueGrid, dimensions: SceneSize, area: CellRect
 ) -> Mask:
     """Which of an area of the scene's cells have a solid value under their centres."""
-    solid = values.table([each.id for each in terrain.values if each.solid])
+    solid = values.table([each.id for each in terrain.values if each.solid and not painted.exact])
     return solid.take(_sample_grid(values.cells, (0, 0), painted, dimensions, area))
 
 
@@ -139,9 +139,10 @@ def _redraw(
     if any(each.solid for each in terrain.values):
         rebuild_walls(document, scene, painted, area, collides)
     layer = _marks_layout(terrain, painted)
-    if layer.id in scene.grids or _mark_codes(terrain, values, TileGrid.empty(1, 1))[values.cells[area.slices]].any():
+    marks = _mark_codes(terrain, painted, values, TileGrid.empty(1, 1))
+    if layer.id in scene.grids or marks[values.cells[area.slices]].any():
         _ensure_layer(document, scene, terrain, layer)
-        codes = _mark_codes(terrain, values, scene.grids[layer.id])[values.cells[area.slices]]
+        codes = _mark_codes(terrain, painted, values, scene.grids[layer.id])[values.cells[area.slices]]
         tile_painting.paint_codes(document, scene, layer.id, cell_shapes.rectangle(area), codes.ravel())
 
 
@@ -215,8 +216,13 @@ def _marks_layout(terrain: TerrainSet, painted: PaintedTerrain) -> Layer:
     )
 
 
-def _mark_codes(terrain: TerrainSet, values: ValueGrid, grid: TileGrid) -> NDArray[np.uint32]:
-    columns = (each.platform + 2 * each.ladder if each else 0 for each in map(terrain.value, values.names))
+def _mark_column(value: TerrainValue, exact: bool) -> int:
+    blocking = EXACT_SOLID * value.solid + EXACT_PLATFORM * value.platform if exact else value.platform
+    return blocking + 2 * value.ladder
+
+
+def _mark_codes(terrain: TerrainSet, painted: PaintedTerrain, values: ValueGrid, grid: TileGrid) -> NDArray[np.uint32]:
+    columns = (_mark_column(each, painted.exact) if each else 0 for each in map(terrain.value, values.names))
     return np.array(
         [0, *(grid.code(Tile(MARKER_TILESET.id, column, 0)) if column else 0 for column in columns)], np.uint32
     )

@@ -11,6 +11,7 @@ from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.presentation.scene.parallax import from_parallax_origin
 from doorsmith.presentation.view import View
 from doorsmith_editor.project.document.changes import CellsChanged, DocumentChange, ModelChanged
 from doorsmith_editor.project.document.document import EditError
@@ -296,7 +297,8 @@ class Canvas(Viewport):
         if self._previews_parallax():
             painted = self._grid_layer()
             (x, y), (width, height) = view.centre(), canvas_scene.dimensions.pixel_size
-            camera = (min(max(x, 0), width), min(max(y, 0), height))
+            middle = (min(max(x, 0), width), min(max(y, 0), height))
+            camera = from_parallax_origin(middle, self.scene.model, canvas_scene.dimensions)
             chunks = partial(canvas_scene.parallax.lay_out, camera=camera, in_place=painted.id if painted else None)
         self._session.art_cache.draw_scene(painter, view, canvas_scene.tiles, canvas_scene.sprite_batch, True, chunks)
         if any(layer.markers for layer in self.scene.model.layers):

@@ -10,7 +10,7 @@ from doorsmith.model.schema.custom_fields import FieldDefinition
 from doorsmith_editor.project.document.naming import unique_name
 from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, NumberEditor, SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.fields.cards import CardListSpec, CardsEditor
-from doorsmith_editor.ui.forms.fields.compound import RowsEditor
+from doorsmith_editor.ui.forms.fields.compound import OptionalEditor, RowsEditor
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.pickers import NamePicker
 from doorsmith_editor.ui.forms.model_editor import ModelEditor, NamedModel
@@ -46,7 +46,7 @@ class FieldValueEditor(FieldEditor):
     def define(self, field: FieldDefinition) -> None:
         before = self._field
         self._field = field
-        if (before.type, before.of) != (field.type, field.of):
+        if (before.type, before.of, before.gaps) != (field.type, field.of, field.gaps):
             discard(self._inner)
             self._build()
 
@@ -58,12 +58,17 @@ class FieldValueEditor(FieldEditor):
 
     def _build(self) -> None:
         if self._field.type == "list":
-            self._inner = RowsEditor(self._member, lambda: self._field.empty_member(), "a member")
+            self._inner = RowsEditor(self._list_member, lambda: self._field.empty_member(), "a member")
         else:
             self._inner = self._member()
         self._inner.edited.connect(lambda value: self.edited.emit(_plain(value)))
         if layout := self.layout():
             layout.addWidget(self._inner)
+
+    def _list_member(self) -> FieldEditor:
+        if not self._field.gaps or self._field.of == "entity":
+            return self._member()
+        return OptionalEditor(self._member(), lambda: self._field.empty_member(), "Not set")
 
     def _member(self) -> FieldEditor:
         match self._field.member_type:
@@ -91,7 +96,7 @@ class _DefinitionEditor(FieldEditor):
         super().__init__()
         self._session = scope.session
         self._entry = entry
-        self._form = ModelEditor(scope, FieldDefinition, ["type", "of"])
+        self._form = ModelEditor(scope, FieldDefinition, ["type", "of", "gaps"])
         self._name = named(TextEditor(), "field name")
         self._choices = named(TextEditor(True, "small, large"), "field choices")
         self._note = TextEditor()

@@ -20,6 +20,8 @@ from doorsmith.model.identity.uids import UID_LISTS, unclaimed_uid, with_uids
 from doorsmith.model.logic.actions import IfAction, Outcome, RandomAction, TilesAction, key_of
 from doorsmith.model.logic.expressions import EVENT_FIELDS
 from doorsmith.model.logic.rules import Rule
+from doorsmith.model.map.layers import Layer
+from doorsmith.model.map.tileset import TileInfo, Tileset
 from doorsmith.model.schema.base import Identified, Model, Name, resolve_fields
 from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.project.document.document import EditError
@@ -45,6 +47,7 @@ from doorsmith_editor.ui.forms.fields.expression import ExpressionEditor
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.fields.image_region import IconEditor, RectEditor
 from doorsmith_editor.ui.forms.fields.pickers import picker_for
+from doorsmith_editor.ui.forms.fields.props import PropsEditor
 from doorsmith_editor.ui.forms.fields.sprite_icons import item_icon
 from doorsmith_editor.ui.forms.fields.tile_area import AreaEditor, TileEditor
 from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
@@ -82,6 +85,8 @@ def field_editor(scope: FieldScope, kind: type[BaseModel], field: str, always_se
         return BindingsEditor(for_gamepad=kind is ButtonMap or field == "buttons")
     if (kind, field) == (Variable, "value"):
         return ValueEditor()
+    if field == "props" and kind in (Layer, TileInfo, Tileset):
+        return PropsEditor(scope.session)
     if field_type.type is Icon:
         return IconEditor(scope)
     if (kind, field) == (GameModel, "goal"):

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QImage, QPainter, QTransform
 
 from doorsmith.backends.qt.conversions import qt_colour
 from doorsmith.backends.qt.images import PIXEL_FORMAT, ImageCache, chequerboard, scaled
 from doorsmith.backends.qt.shape_renderer import ShapeRenderer
 from doorsmith.backends.qt.sprite_atlas import SpriteAtlas
+from doorsmith.presentation.scene.sprite_finish import SpriteFinish
 from doorsmith.presentation.scene.sprites import FLASH_COLOUR, SheetPicture, SpriteList, SpritePicture
 
 _MAX_CACHED_SIDE = 1024
@@ -73,6 +74,8 @@ class SpriteRenderer:
         if (sheet := self._images.get(picture.image)) is None:
             return chequerboard(picture.width, picture.height)
         flips = QTransform.fromScale(-1 if picture.flip_x else 1, -1 if picture.flip_y else 1)
+        if picture.finish:
+            return _finished(sheet, flips, picture, picture.finish)
         part = sheet.copy(*picture.source).transformed(flips)
         return scaled(part, (picture.width, picture.height), smooth=picture.width < picture.source.width)
 
@@ -98,10 +101,29 @@ class SpriteRenderer:
         return self._atlas
 
 
+def _finished(sheet: QImage, flips: QTransform, picture: SheetPicture, finish: SpriteFinish) -> QImage:
+    part = QImage(*finish.size, PIXEL_FORMAT)
+    part.fill(Qt.GlobalColor.transparent)
+    with QPainter(part) as painter:
+        for patch in finish.patches:
+            painter.drawImage(QRect(*patch[4:]), sheet, QRect(*patch[:4]))
+    width, height = picture.width * finish.share[0], picture.height * finish.share[1]
+    image = QImage(picture.width, picture.height, PIXEL_FORMAT)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, round(width) < part.width())
+        painter.setOpacity(finish.opacity)
+        painter.translate(picture.width / 2, picture.height / 2)
+        painter.rotate(finish.rotation)
+        painter.drawImage(QRectF(-width / 2, -height / 2, width, height), part.transformed(flips))
+    return image
+
+
 def _at_cached_size(picture: SpritePicture) -> SpritePicture:
     if (longest := max(picture.width, picture.height)) <= _MAX_CACHED_SIDE:
         return picture
-    if isinstance(picture, SheetPicture):
-        return picture._replace(width=picture.source.width, height=picture.source.height)
+    if isinstance(picture, SheetPicture) and not (picture.finish and picture.finish.rotation):
+        width, height = picture.finish.size if picture.finish else picture.source[2:]
+        return picture._replace(width=width, height=height)
     width, height = (max(1, side * _MAX_CACHED_SIDE // longest) for side in (picture.width, picture.height))
     return picture._replace(width=width, height=height)

@@ -129,9 +129,13 @@ class FrameEncoder:
         return {**tile._asdict(), "kind": "tile", "image": tile.image and self._file_of(tile.image), "size": tile.size}
 
     def _sprite(self, picture: SpritePicture) -> dict[str, Any]:
-        common = {"size": (picture.width, picture.height), "tint": FLASH_COLOUR if picture.flash else None}
+        common: dict[str, Any] = {
+            "size": (picture.width, picture.height),
+            "tint": FLASH_COLOUR if picture.flash else None,
+        }
         if isinstance(picture, SheetPicture):
             sheet = {"image": self._file_of(picture.image), "source": picture.source}
+            common |= {"finish": picture.finish._asdict()} if picture.finish else {}
             return {"kind": "sprite", **common, **sheet, "flipX": picture.flip_x, "flipY": picture.flip_y}
         return {"kind": "shapes", **common, "shapes": self._shapes(picture.shapes())}
 

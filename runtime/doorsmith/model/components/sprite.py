@@ -6,7 +6,20 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from doorsmith.model.schema.base import FACINGS, Boolean, Facing, ImagePath, Integer, Length, Model, Name, Pixels, Point
+from doorsmith.model.schema.base import (
+    FACINGS,
+    Boolean,
+    Facing,
+    ImagePath,
+    Integer,
+    Length,
+    Model,
+    Name,
+    Number,
+    Pixels,
+    Point,
+    Rate,
+)
 
 LONGEST_FRAME_MS = 60_000
 FrameTime = Annotated[Integer, Field(ge=1, le=LONGEST_FRAME_MS)]
@@ -54,10 +67,22 @@ class Sprite(Model):
     """From the entity's centre to the picture's, in tiles."""
     flip: Literal["none", "x", "y", "both"] = "none"
     """Mirrors the picture."""
+    rotation: Annotated[Number, Field(ge=-360, le=360)] = 0
+    """Degrees by which the picture is turned clockwise about its middle. The body stays upright."""
+    opacity: Annotated[Number, Field(ge=0, le=1)] = 1
+    """From 0, clear, to 1."""
+    tiled: Boolean = False
+    """Whether the picture repeats to fill its size, and is not stretched."""
+    slices: tuple[Pixels, Pixels, Pixels, Pixels] = (0, 0, 0, 0)
+    """Nine-slice: the pixels at the left, top, right and bottom that keep their size, while the rest fills."""
     turns: Boolean = False
     """While it faces west, mirrors the clips that are for any facing. For art that is seen from the side."""
     flat: Boolean = False
     """Lies on the ground, under all that stands on it."""
+    sort_offset: Number = 0
+    """Tiles added to where it stands, to draw it over what is lower down. Of flat ones, the highest is on top."""
+    parallax: tuple[Rate, Rate] = (1.0, 1.0)
+    """How fast the picture scrolls in the game, as a layer's does. The entity itself stays where it is."""
     clips: dict[Name, Clip] = {}
     """Animations by name: idle, walk and others that the game plays, or your own. walk_east is for one facing."""
 

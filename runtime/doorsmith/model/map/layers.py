@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
-from doorsmith.model.schema.base import Boolean, Integer, Model, Name, Number, Side, TileSide
+from doorsmith.model.schema.base import Boolean, Integer, Model, Name, Number, Rate, Side, TileSide
 
 Offset = Annotated[Integer, Field(ge=-(1 << 24), le=1 << 24)]
-Rate = Annotated[Number, Field(ge=-8, le=8)]
 Drift = Annotated[Number, Field(ge=-4096, le=4096)]
 Depth = Literal["below", "sorted", "above"]
 SHARED_SETTINGS = ("name", "visible", "locked", "opacity", "depth", "parallax", "repeat", "drift")
@@ -72,6 +71,8 @@ class Layer(ProjectLayer):
     """Whether only the editor draws it, over all else. Its tiles still block, and their surfaces still act."""
     drawn_by: tuple[Name, Name] | None = None
     """The terrain, and the art of it, whose rules redraw this layer wherever the terrain is painted."""
+    props: dict[str, JsonValue] = {}
+    """The designer's own data, for scripts and other engines."""
     rows: tuple[str, ...] = ()
     """The tiles, one run-length text a row."""
 

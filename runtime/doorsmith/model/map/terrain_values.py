@@ -11,7 +11,7 @@ from pydantic import Field
 
 from doorsmith.model.map.layers import Layer, Offset
 from doorsmith.model.map.tiles import RowError
-from doorsmith.model.schema.base import Integer, Model, Name, Side, TileSide
+from doorsmith.model.schema.base import Boolean, Integer, Model, Name, Side, TileSide
 
 WORD = r"[\w-]{1,80}"
 ANY_WORD = r"[\w-]+"
@@ -32,6 +32,8 @@ class PaintedTerrain(Model):
     """From the scene's top left to the grid's, in pixels."""
     size: tuple[Side, Side] | None = None
     """Columns and rows. Enough to cover the scene if not given."""
+    exact: Boolean = False
+    """Whether solids and platforms block just where they lie. If not, they block the nearest cells of the scene."""
     seed: Integer = 0
     """Another number gives the rules other luck."""
     origin: tuple[Offset, Offset] = (0, 0)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from doorsmith.model.map.shapes import Breakable, Surface, TileShape
 from doorsmith.model.schema.base import Boolean, FileModel, Integer, Model, Name, Pixels, ProjectPath, RefersTo
@@ -37,6 +37,8 @@ class TileInfo(Model):
     """In a platformer scene, whether it can be climbed."""
     frames: tuple[TileFrame, ...] = ()
     """Its animation."""
+    loops: Boolean = True
+    """If not, the animation plays once as the game begins, and stays on its last frame."""
     rect: tuple[Pixels, Pixels, SheetSide, SheetSide] | None = None
     """Its x, y, width and height in the image, for sheets whose tiles differ in size."""
     shapes: Annotated[tuple[TileShape, ...], Field(max_length=64)] = ()
@@ -45,6 +47,10 @@ class TileInfo(Model):
     """What it does to whoever is there: in its areas, or else its other shapes, or else its whole cell."""
     breakable: Breakable | None = None
     """Lets an attack, a shot or a blast break it."""
+    tags: tuple[Name, ...] = ()
+    """The designer's own names for kinds of tile."""
+    props: dict[str, JsonValue] = {}
+    """The designer's own data, for scripts and other engines."""
 
     @property
     def has_features(self) -> bool:
@@ -72,6 +78,8 @@ class Tileset(FileModel):
     """Pixels between tiles."""
     offset: tuple[Shift, Shift] = (0, 0)
     """Pixels by which its tiles are drawn right and down."""
+    props: dict[str, JsonValue] = {}
+    """The designer's own data. Each tile has these too, unless it sets its own."""
     tiles: dict[TileKey, TileInfo] = {}
     """Special tiles, by "column,row"."""
 

@@ -15,7 +15,15 @@ from doorsmith.model.map.tiles import FLIP_D, FLIP_H, FLIP_V, FLIPS, Tile, TileG
 from doorsmith.model.map.tileset import TileInfo, Tileset
 from doorsmith.model.scene.pieces import Piece, convex_piece
 from doorsmith.model.scene.scene import SceneModel
-from doorsmith.model.scene.tilemap import CellRect, Mask, PaintedSurfaces, Tilemap
+from doorsmith.model.scene.tilemap import (
+    EXACT_PLATFORM,
+    EXACT_SOLID,
+    MARKER_TILESET,
+    CellRect,
+    Mask,
+    PaintedSurfaces,
+    Tilemap,
+)
 
 _BLOCK = 4
 """Parts are worked out on demand, for squares of this many cells a side."""
@@ -281,6 +289,11 @@ def _terrain_grid(painted: PaintedSurfaces, size: tuple[int, int]) -> _Grid:
 
 def _layer_grid(layer: Layer, tiles: TileGrid, size: tuple[int, int], tilesets: Mapping[str, Tileset]) -> _Grid:
     grid = _Grid(layer, tiles.cells, size)
+    if MARKER_TILESET.id in tiles.tilesets:
+        for code in np.unique(tiles.cells[(tiles.cells & (EXACT_PLATFORM | EXACT_SOLID)) != 0]).tolist():
+            if (tile := tiles.tile(code)) and tile.tileset == MARKER_TILESET.id:
+                kind: ShapeKind = "solid" if tile.column & EXACT_SOLID else "platform"
+                grid.features[code] = [Feature(rectangle(0, 0, *size), kind)]
     special = [
         tiles.code(Tile(name, *position))
         for name in tiles.tilesets

@@ -58,6 +58,8 @@ class SceneModel(FileModel):
     """The exact size of the picture, where that is not a whole number of tiles."""
     background: Colour | None = None
     """The colour behind the tiles, as #rrggbb. If not given, cells with no art show as a grey-box."""
+    parallax_origin: Point | None = None
+    """Parallax layers and sprites are where they were put while the camera is here. The scene's middle if not given."""
     ambient: Colour = "#ffffff"
     """The light that is everywhere, as #rrggbb. Lights show only where this is dim."""
     music: SoundPath = None

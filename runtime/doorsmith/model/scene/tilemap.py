@@ -24,9 +24,16 @@ MARKER_TILESET = Tileset(
     id="terrain.marks",
     image="none",
     tile_size=(1, 1),
-    tiles={f"{column},0": TileInfo(platform=bool(column & 1), ladder=bool(column & 2)) for column in (1, 2, 3)},
+    tiles={
+        f"{column},0": TileInfo(platform=bool(column & 1), ladder=bool(column & 2))
+        for column in range(1, 16)
+        if column & 3
+    },
 )
 """A built-in tileset with no image. Its tiles mark a terrain's platforms and ladders."""
+EXACT_PLATFORM = 4
+EXACT_SOLID = 8
+"""Bits of a marker tile's column. They give it a shape that fills its own cell, wherever that lies."""
 _SMALL_AREA = 4096
 
 

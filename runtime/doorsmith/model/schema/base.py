@@ -184,6 +184,7 @@ DamageDealt = Annotated[Name | None, RefersTo("damage", writes=True)]
 Count = Annotated[Integer, Field(ge=1, le=1_000_000)]
 Seconds = Annotated[Number, Field(ge=0, le=86_400)]
 Speed = Annotated[Number, Field(ge=0, le=100)]
+Rate = Annotated[Number, Field(ge=-8, le=8)]
 Trigger = Literal["use", "touch"]
 Facing = Literal["north", "east", "south", "west"]
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from doorsmith.model.schema.base import Model, Name
+from doorsmith.model.schema.base import Boolean, Model, Name
 
 MemberType = Literal["number", "text", "switch", "choice", "point", "entity"]
 
@@ -25,6 +25,8 @@ class FieldDefinition(Model):
     """What it holds. An entity is the name of an entity or a place in the same scene."""
     of: MemberType = "text"
     """What each member of a list is."""
+    gaps: Boolean = False
+    """Whether a member of a list can be null."""
     choices: tuple[Name, ...] = ()
     """What a choice can be."""
     default: JsonValue = None
@@ -51,7 +53,7 @@ class FieldDefinition(Model):
         expected = _EXPECTED.get(self.member_type) or f"one of {', '.join(map(repr, self.choices)) or 'its choices'}"
         if self.type != "list":
             return None if self._fits(value) else expected
-        fits = isinstance(value, list) and all(map(self._fits, value))
+        fits = isinstance(value, list) and all((self.gaps and each is None) or self._fits(each) for each in value)
         return None if fits else f"a list in which each member is {expected}"
 
     def _fits(self, value: object) -> bool:

@@ -9,7 +9,8 @@ import numpy as np
 
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.tiles import TileGrid
-from doorsmith.model.scene.tilemap import Tilemap
+from doorsmith.model.scene.scene import SceneModel
+from doorsmith.model.scene.tilemap import SceneSize, Tilemap
 from doorsmith.presentation.geometry import PixelRect, Point
 from doorsmith.presentation.scene.chunks import CHUNK_SIZE, LayerSet, holds_layer
 from doorsmith.presentation.scene.tile_layout import ChunkList, PlacedChunk, TileLayout
@@ -18,6 +19,14 @@ from doorsmith.presentation.view import View
 _MAX_COPIES = 64
 """Along each axis. Farther out than that, a repeating layer is left out."""
 _Layers = Sequence[tuple[Layer, TileGrid]]
+
+
+def from_parallax_origin(point: Point, scene: SceneModel, dimensions: SceneSize) -> Point:
+    """How far the middle of a view is from where parallax shifts nothing. Both are in scene pixels."""
+    if scene.parallax_origin is None:
+        return point[0] - dimensions.pixel_size[0] / 2, point[1] - dimensions.pixel_size[1] / 2
+    x, y = scene.parallax_origin
+    return point[0] - x * dimensions.tile_size, point[1] - y * dimensions.tile_size
 
 
 class ParallaxLayout:
@@ -35,7 +44,7 @@ class ParallaxLayout:
     def lay_out(
         self, view: View, layers: LayerSet, time_ms: int | None, camera: Point, in_place: str | None = None
     ) -> ChunkList:
-        """`camera` is the middle of the view, in scene pixels. The layer `in_place` repeats, but is not moved."""
+        """`camera` is from `from_parallax_origin`. The layer `in_place` repeats, but is not moved."""
         tiles = self.tiles
         if not self.has_moving_layers:
             return tiles.lay_out(view, layers, time_ms)
@@ -110,8 +119,7 @@ class _MovingLayer:
         layer = self.layer
         start: float = self._corner[axis]
         if camera:
-            # It is where it was painted when the camera is on the scene's middle.
-            start += (camera[axis] - self._scene_size[axis] / 2) * (1 - layer.parallax[axis])
+            start += camera[axis] * (1 - layer.parallax[axis])
             start += layer.drift[axis] * (time_ms or 0) / 1000 * layer.repeats[axis]
         first = (view.x, view.y)[axis] + view.pixels(start)
         if not layer.repeats[axis]:

@@ -13,7 +13,7 @@ from doorsmith.presentation.backend import Backend
 from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
 from doorsmith.presentation.scene.gear import picture_offsets, with_chains
 from doorsmith.presentation.scene.lighting import LightMap, lay_out_lights
-from doorsmith.presentation.scene.parallax import ParallaxLayout
+from doorsmith.presentation.scene.parallax import ParallaxLayout, from_parallax_origin
 from doorsmith.presentation.scene.particles import lay_out_particles
 from doorsmith.presentation.scene.poses import current_poses, with_detached_clips
 from doorsmith.presentation.scene.scene_frame import SceneFrame, lay_out_scene
@@ -82,7 +82,9 @@ class ScenePresenter:
         batch = with_chains(batch, run, sprites.appearances)
         if self._parallax is None or self._parallax.tiles is not tiles:
             self._parallax = ParallaxLayout(tiles)
-        chunks = partial(self._parallax.lay_out, camera=view.centre())
+        camera = from_parallax_origin(view.centre(), run.context.scene.model, tiles.tilemap.dimensions)
+        batch = sprites.with_parallax(batch, (camera[0] / self.tile_size, camera[1] / self.tile_size))
+        chunks = partial(self._parallax.lay_out, camera=camera)
         frame = lay_out_scene(view, tiles, sprites, batch, time_ms, chunks=chunks)._replace(
             lights=self._lights(view, slots, batch.positions, time_ms),
             particles=lay_out_particles(view, self.tile_size, run.particles.rows),

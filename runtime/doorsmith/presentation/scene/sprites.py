@@ -1,7 +1,7 @@
 """Entities as sprites: which are in view, their depth order, and the picture and place of each. All in bulk."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,10 @@ from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.entities.appearance import Appearance, AppearanceTable, Placeholder
 from doorsmith.model.schema.base import FACINGS, Facing
 from doorsmith.presentation.backend import ImageSizes
-from doorsmith.presentation.geometry import PixelRect, Rect
+from doorsmith.presentation.geometry import PixelRect, Point, Rect
 from doorsmith.presentation.scene.animation import Pose, current_frame
 from doorsmith.presentation.scene.placeholders import placeholder_shapes
+from doorsmith.presentation.scene.sprite_finish import SpriteFinish, sprite_finish, turned_size
 from doorsmith.presentation.shapes import Shape
 from doorsmith.presentation.view import View
 
@@ -25,6 +26,7 @@ FLASH_COLOUR = "#ffffffbe"
 
 # A sort key holds a depth, in 65,536ths of a tile, above 24 bits for the row.
 _MAX_DEPTH = 1 << 21
+_FLAT_DEPTH = -(1 << 20)
 _DEPTHS_PER_TILE = 1 << 16
 _ROW_BITS = 24
 _VARIANTS = 2 * len(FACINGS)
@@ -57,6 +59,7 @@ class SheetPicture(NamedTuple):
     source: PixelRect
     flip_x: bool
     flip_y: bool
+    finish: SpriteFinish | None = None
 
 
 class PlaceholderPicture(NamedTuple):
@@ -108,6 +111,10 @@ class SpriteLayout:
         self._extents: Floats = np.zeros((1, 4))
         self._upright = np.zeros(1, np.bool_)
         self._shown_in_game = np.zeros(1, np.bool_)
+        self._depths: Floats = np.zeros(1)
+        """Added to where an upright one stands. A flat one has no other."""
+        self._lags: Floats = np.zeros((1, 2))
+        """One less the rate of its parallax."""
         self._largest_extent = [0.0, 0.0, 0.0, 0.0]
         """The left, top, right and bottom that hold every appearance's extent."""
 
@@ -123,9 +130,15 @@ class SpriteLayout:
         """Where an appearance is drawn, in tiles from its entity's centre."""
         if isinstance(appearance, Placeholder):
             return Rect.around((0, 0), *appearance.size)
-        source = self.source_rect(appearance)
-        size = appearance.size or (source.width / self._pixels_per_tile, source.height / self._pixels_per_tile)
-        return Rect.around(appearance.offset, *size)
+        size = self.size(appearance)
+        return Rect.around(
+            appearance.offset, *(turned_size(size, appearance.rotation) if appearance.rotation else size)
+        )
+
+    def size(self, sprite: Sprite) -> Point:
+        """In tiles, before it is turned."""
+        source = self.source_rect(sprite)
+        return sprite.size or (source.width / self._pixels_per_tile, source.height / self._pixels_per_tile)
 
     def picture(
         self,
@@ -136,8 +149,9 @@ class SpriteLayout:
         walking: bool = False,
         pose: Pose | None = None,
         time_ms: int = 0,
+        tile_size: int | None = None,
     ) -> SpritePicture:
-        """What an appearance shows, at this size in pixels. By default it is at rest."""
+        """What an appearance shows, at this size in pixels. By default it is at rest. `tile_size` is the scene's."""
         flash = bool(pose and pose.flash)
         if isinstance(appearance, Placeholder):
             return PlaceholderPicture(width, height, flash, appearance, facing)
@@ -148,7 +162,18 @@ class SpriteLayout:
             source = PixelRect(*appearance.frame_rect(cell, (source.width, source.height)))
         flip_x = (appearance.flip in ("x", "both")) != mirrored
         flip_y = appearance.flip in ("y", "both")
-        return SheetPicture(width, height, flash, appearance.image or "", source, flip_x, flip_y)
+        side = tile_size or self._pixels_per_tile
+        pixels = (appearance.size[0] * side, appearance.size[1] * side) if appearance.size else source[2:]
+        finish = sprite_finish(appearance, source, pixels)
+        return SheetPicture(width, height, flash, appearance.image or "", source, flip_x, flip_y, finish)
+
+    def with_parallax(self, batch: SpriteBatch, camera: Point) -> SpriteBatch:
+        """The batch as it is seen from a camera that is this many tiles from the scene's parallax origin."""
+        self._add_new_appearances()
+        if not self._lags.any():
+            return batch
+        shifts = self._lags.take(batch.appearances, axis=0) * camera
+        return replace(batch, positions=batch.positions + shifts, foot_offsets=batch.foot_offsets - shifts[:, 1])
 
     def boxes(self, batch: SpriteBatch) -> Floats:
         """Each entity's picture as left, top, width and height, in tiles."""
@@ -167,8 +192,11 @@ class SpriteLayout:
     def depths(self, batch: SpriteBatch, rows: Rows) -> Floats:
         """Where each stands, in tiles from the top. A flat one lies behind them all."""
         self._add_new_appearances()
-        upright = self._upright.take(batch.appearances.take(rows))
-        return np.where(upright, batch.positions[:, 1][rows] + batch.foot_offsets.take(rows), -np.inf)
+        appearances = batch.appearances.take(rows)
+        depths: Floats = batch.positions[:, 1][rows] + batch.foot_offsets.take(rows)
+        depths *= self._upright.take(appearances)
+        depths += self._depths.take(appearances)
+        return depths
 
     def lay_out(
         self, view: View, tile_size: int, batch: SpriteBatch, time_ms: int = 0, markers: bool = False
@@ -191,7 +219,7 @@ class SpriteLayout:
         corners[:, 0] += view.x + 0.5
         corners[:, 1] += view.y + 0.5
         np.floor(corners, out=corners)
-        return SpriteList(*self._pictures(batch, rows, unit, time_ms), corners, rows)
+        return SpriteList(*self._pictures(batch, rows, unit, time_ms, tile_size), corners, rows)
 
     def _add_new_appearances(self) -> None:
         if not (new := [each for each in self.appearances.table[len(self._extents) :] if each]):
@@ -201,6 +229,10 @@ class SpriteLayout:
         self._extents = np.vstack((self._extents, [self.extent(each) for each in new]))
         self._upright = np.append(self._upright, ~(markers | flat))
         self._shown_in_game = np.append(self._shown_in_game, ~markers)
+        offsets = np.array([each.sort_offset if isinstance(each, Sprite) else 0 for each in new])
+        self._depths = np.append(self._depths, offsets + _FLAT_DEPTH * (markers | flat))
+        rates = np.array([each.parallax if isinstance(each, Sprite) else (1, 1) for each in new])
+        self._lags = np.vstack((self._lags, 1 - rates))
         corners, sizes = self._extents[:, :2], self._extents[:, 2:]
         self._largest_extent = [*corners.min(axis=0).tolist(), *(corners + sizes).max(axis=0).tolist()]
 
@@ -226,7 +258,9 @@ class SpriteLayout:
         keys.sort()
         return keys & (1 << _ROW_BITS) - 1
 
-    def _pictures(self, batch: SpriteBatch, rows: Rows, unit: float, time_ms: int) -> tuple[list[SpritePicture], Rows]:
+    def _pictures(
+        self, batch: SpriteBatch, rows: Rows, unit: float, time_ms: int, tile_size: int
+    ) -> tuple[list[SpritePicture], Rows]:
         """The pictures that these rows show, and each row's index among them."""
         # Rows of one appearance, facing and gait form a group with one picture. A row with a pose is a group alone.
         groups = batch.appearances.take(rows).astype(np.intp) * _VARIANTS
@@ -248,5 +282,5 @@ class SpriteLayout:
             appearance = self.appearances.table[number]
             pose = batch.poses.get(row)
             size = (max(1, round(width * pose.scale)), max(1, round(height * pose.scale))) if pose else (width, height)
-            pictures.append(self.picture(appearance, size[0], size[1], FACINGS[facing], walking, pose, time_ms))
+            pictures.append(self.picture(appearance, *size, FACINGS[facing], walking, pose, time_ms, tile_size))
         return pictures, (np.cumsum(used) - 1).take(groups)

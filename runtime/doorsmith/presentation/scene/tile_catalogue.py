@@ -60,7 +60,7 @@ class TileCatalogue:
         info = tileset.info(tile.column, tile.row) if tileset else None
         if not info or not info.frames:
             return None
-        remaining = time_ms % sum(frame.ms for frame in info.frames)
+        remaining = time_ms % sum(frame.ms for frame in info.frames) if info.loops else time_ms
         for frame in info.frames:
             if (remaining := remaining - frame.ms) < 0:
                 break

@@ -9,10 +9,10 @@ from doorsmith.model.game.settings import GameModel
 from doorsmith.model.game.skin import Skin, SkinBox, SkinColors
 from doorsmith.presentation.backend import Measurer
 from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
+from doorsmith.presentation.scene.nine_slice import nine_slice
 from doorsmith.presentation.shapes import BoxShape, FillShape, ImageShape, PatchShape, Shape, with_alpha
 from doorsmith.presentation.skin.fonts import Fonts
 from doorsmith.presentation.skin.lettered_style import LetteredStyle
-from doorsmith.presentation.skin.nine_slice import nine_slice
 from doorsmith.presentation.skin.scale import pixel_size, units_per_pixel
 from doorsmith.presentation.ui.style import PLAIN_COLOURS, BoxRole, Colours, Style
 from doorsmith.presentation.ui.ui_frame import DESIGN_SIZE, UiTransform

@@ -76,15 +76,12 @@ def test_layers_keep_their_own_grids_offsets_and_depths(game):
     assert scene.model.pixel_size == (30, 24)
 
 
-def test_scattered_tiles_are_moved_rather_than_refused(game):
-    ground = walls_def([rule(5, [1], [[0]], tileRandomXMax=7, tileRandomYMax=7)])
+def test_tiles_that_would_need_too_many_layers_are_merged(game):
+    scene = game.load([TILES], [level("A", layer(TILES, gridTiles=[tile(n % 3, 0) for n in range(300)]))])
+    assert [x.id for x in scene.model.layers] == ["decor"]
+    assert "merged" in game.notes
     with pytest.raises(InputError, match=r"level A.*more than 240 layers"):
-        game.load([ground], [level("A", layer(ground, autoLayerTiles=[tile(0, 0, rule=5)] * 300))])
-    wide = ground | {"gridSize": 32}
-    tiles = [tile(n // 20 * 32 + n % 20, n // 20, rule=5) for n in range(300)]
-    scene = game.load([wide], [level("A", layer(wide, autoLayerTiles=tiles), pxWid=640)])
-    assert len(game.tiles(scene)) == 300
-    assert "moved a little" in game.notes
+        game.load([TILES], [level("A", layer(TILES, gridTiles=[tile(0, 0)] * 300))])
 
 
 def test_stored_tiles_stay_until_a_wall_is_painted_near_them(game):
@@ -185,7 +182,7 @@ def test_stale_enum_values_are_mended_or_reported(game):
         "levelFields": [{"identifier": "loot", "__type": "Array<LocalEnum.Loot>"}],
     }
     loot = [{"__identifier": "loot", "__value": ["Red gem", None, "Axe"]}]
-    assert game.load([], [level("A", fieldInstances=loot)], defs).model.props == {"loot": ["Red_gem"]}
+    assert game.load([], [level("A", fieldInstances=loot)], defs).model.props == {"loot": ["Red_gem", None, None]}
     assert "no longer has were left out: Axe" in game.notes
 
 
@@ -258,7 +255,7 @@ def test_a_version_0_9_file(game):
         ([{}], {"jsonVersion": "0.6.2"}, "from LDtk 0.6.2"),
         ([level("A", pxWid="wide")], {}, r"levels\[0\].pxWid"),
         ([level("A", pxWid=8_000_000)], {}, "level A.*at most 8192 cells"),
-        ([level("A", layer(walls_def(), "101"))], {}, "Ground has 3 values, but is 4 × 3"),
+        ([level("A", layer(walls_def(), "1" * 13))], {}, "Ground has 13 values, but is 4 × 3"),
         ([level("A", layerInstances=None, externalRelPath="gone.ldtkl")], {}, "gone.ldtkl"),
         ([level("A", layerInstances=None, externalRelPath=".")], {}, "not an ordinary file"),
         ([level("A", pxWid=65_536, pxHei=65_536)] * 50, {}, "cells in all"),

@@ -79,10 +79,10 @@ def test_layers_over_the_tile_objects_are_drawn_above_entities(tiled):
 
 
 def test_what_is_lost_is_noted(tiled):
-    body = tiled.layer("1,99,1,1,1,1", 'name="G" tintcolor="#ff0000" parallaxx="2"') + '<imagelayer name="Sky"/>'
+    body = tiled.layer("1,99,1,1,1,1", 'name="G" tintcolor="#ff0000" mode="add"') + '<imagelayer name="Sky"/>'
     imported = tiled.run(body)
     notes = "\n".join(imported.notes)
-    assert all(words in notes for words in ("Tint", "Parallax", "no image were left out: 'Sky'", "tile: 99"))
+    assert all(words in notes for words in ("Tint", "Blend modes", "no image were left out: 'Sky'", "tile: 99"))
     assert imported.scenes[0].grids["g"].rows()[0] == "land_ff0000: 0,0 . 0,0"
 
 

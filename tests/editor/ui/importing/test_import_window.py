@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 from doorsmith_editor.ui.importing.report import ReportPage
 from support.ldtk_files import level, write
 
-MAP = """<map width="4" height="4" tilewidth="16" tileheight="16"><objectgroup name="&lt;b&gt;" parallaxx="2">
+MAP = """<map width="4" height="4" tilewidth="16" tileheight="16"><objectgroup name="&lt;b&gt;" mode="add">
 <object id="1" type="Shiny" width="16" height="16"/></objectgroup></map>"""
 
 
@@ -27,7 +27,7 @@ def test_a_dropped_map_is_mapped_reported_and_undone_in_one_step(keep, tmp_path)
 
     keep.answering(drop, choose)
     assert project.catalogue().inherited("shiny").pickup.item == "shiny"
-    assert "Parallax was left out of: '<b>'" in keep.window.findChild(ReportPage).text.toPlainText()
+    assert "Blend modes were left out of: '<b>'" in keep.window.findChild(ReportPage).text.toPlainText()
     keep.refocus()
     keep.wait(lambda: QApplication.activeWindow() is keep.window and keep.window.menus.actions["undo"].isEnabled())
     keep.keys("Ctrl+Z")

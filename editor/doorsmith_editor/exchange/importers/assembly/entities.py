@@ -12,6 +12,7 @@ from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.components.items import Pickup
 from doorsmith.model.components.movement import Body
 from doorsmith.model.components.sprite import Sprite
+from doorsmith.model.components.tags import Tags
 from doorsmith.model.schema.base import MAX_SIDE
 from doorsmith.model.schema.custom_fields import FieldDefinition
 from doorsmith_editor.exchange.importers.assembly.field_inference import inferred_fields
@@ -24,6 +25,7 @@ from doorsmith_editor.exchange.importers.assembly.role_components import (
     pickup_components,
 )
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
+from doorsmith_editor.exchange.importers.common.collision_names import ROLE_MEANINGS
 from doorsmith_editor.exchange.importers.common.source import (
     ImportOffer,
     ImportOptions,
@@ -39,6 +41,7 @@ from doorsmith_editor.exchange.importers.links.finder import Link
 from doorsmith_editor.project.document.naming import unique_name
 
 _NO_COMPONENTS = Components.model_construct()
+_OWN_TO_EACH = ("flip", "flat", "rotation", "sort_offset", "parallax")
 _MIN_BODY_SIDE = 0.0625  # in tiles; a straight line has no thickness, but a body must
 
 
@@ -139,6 +142,8 @@ class EntityConverter:
         if role == "door" and not key_name(obj, level, self.id_table):
             # Among doors that lead somewhere, a named one that does not is where others come out.
             return not (is_bare and (obj in self._arrivals or (obj.name and obj.kind in self._linking_kinds)))
+        if role in ROLE_MEANINGS:  # its collision is in the scene, and the entity keeps its picture and values
+            return bool(obj.size)
         return role == "door" or (role == "none" and bool(obj.size) and not (is_bare and obj in self._arrivals))
 
     def _entity(self, obj: SourceObject, level: SourceLevel) -> Placement:
@@ -180,11 +185,13 @@ class EntityConverter:
             objects = self._objects_by_kind[first.kind]
             # Shapes would inherit a picture that they never had.
             all_drawn = first.sprite and all(obj.sprite or not obj.size for obj in objects)
-            usual = first.sprite.without("flip", "flat") if first.sprite and all_drawn else Sprite()
+            usual = first.sprite.without(*_OWN_TO_EACH) if first.sprite and all_drawn else Sprite()
             body = Body(size=lengths(kind.size or first.size or (1, 1)), solid=False)
             parts = Components(body=body, sprite=kind.sprite or usual)
             if fields := inferred_fields(obj.values for obj in objects) | dict(kind.fields):
                 parts = parts.changed(fields=fields)
+            if kind.tags:
+                parts = parts.changed(tags=Tags(names=kind.tags))
             if self._roles.get(kind.name) == "pickup":
                 parts = parts.changed(pickup=Pickup(item=item_id(kind.name), on="touch"))
                 if not (parts.sprite and parts.sprite.image):
@@ -208,14 +215,14 @@ def _fields_for_other_scenes(
 
 
 def _without_nulls(props: dict[str, JsonValue], fields: dict[str, FieldDefinition] | None) -> dict[str, JsonValue]:
-    """Drop nulls from typed fields, so that they take their defaults. Only entity fields can hold null."""
+    """Drop nulls from typed fields, so that they take their defaults. Entity fields and lists with gaps keep them."""
     if not fields:
         return props
     kept = dict(props)
     for name, value in props.items():
         if name in fields and value is None and fields[name].type != "entity":
             del kept[name]
-        elif name in fields and isinstance(value, list) and fields[name].member_type != "entity":
+        elif name in fields and isinstance(value, list) and not (fields[name].gaps or fields[name].of == "entity"):
             kept[name] = [member for member in value if member is not None]
     return kept
 

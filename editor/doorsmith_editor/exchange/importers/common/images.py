@@ -33,7 +33,7 @@ class DecodedImage:
         try:
             with Image.open(io.BytesIO(data)) as image:
                 suffix = ".jpg" if image.format in ("JPEG", "MPO") else f".{image.format}".lower()
-                return cls(image.convert("RGBA"), data, suffix)
+                return cls(_as_rgba(image), data, suffix)
         except (OSError, ValueError, SyntaxError, EOFError):
             raise InputError(Problem("bad-image", file, "", "this image is damaged or cut short")) from None
 
@@ -52,6 +52,16 @@ class DecodedImage:
     def tinted(self, colour: Rgb) -> "DecodedImage":
         """A copy that is multiplied by `colour`."""
         return DecodedImage.of(ImageChops.multiply(self.pixels, Image.new("RGBA", self.pixels.size, (*colour, 255))))
+
+
+def _as_rgba(image: Image.Image) -> Image.Image:
+    if not image.mode.startswith("I"):
+        return image.convert("RGBA")
+    # Pillow clips 16-bit grey to 255, where it should scale it.
+    levels = np.asarray(image).astype(np.int64)
+    pixels = Image.fromarray(((levels + 128) // 257).clip(0, 255).astype(np.uint8)).convert("RGBA")
+    pixels.putalpha(Image.fromarray(np.where(levels == image.info.get("transparency", -1), 0, 255).astype(np.uint8)))
+    return pixels
 
 
 def pack(parts: Sequence[Image.Image]) -> tuple[DecodedImage, list[Rect]]:

@@ -53,6 +53,7 @@ class ObjectType:
     """The size of the archetype's body, in tiles. That of its first object if not given."""
     sprite: Sprite | None = None
     """The archetype's picture. That of its first object if not given."""
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

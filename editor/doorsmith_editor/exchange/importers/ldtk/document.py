@@ -33,6 +33,16 @@ class TileRect(LdtkModel):
     h: Extent = 0
 
 
+class TileData(LdtkModel):
+    tile_id: int = -1
+    data: str = ""
+
+
+class EnumTag(LdtkModel):
+    enum_value_id: str = ""
+    tile_ids: list[int] = []
+
+
 class TilesetDef(LdtkModel):
     uid: int
     identifier: str
@@ -43,8 +53,9 @@ class TilesetDef(LdtkModel):
     spacing: Extent = 0
     padding: Extent = 0
     columns: Extent = Field(0, alias="__cWid")
-    custom_data: list[JsonValue] = []
-    enum_tags: list[dict[str, JsonValue]] = []
+    custom_data: list[TileData] = []
+    enum_tags: list[EnumTag] = []
+    tags: list[str] = []
 
 
 class RuleDef(LdtkModel):
@@ -114,6 +125,7 @@ class LayerDef(LdtkModel):
     px_offset_y: Pixel = 0
     parallax_factor_x: float = 0
     parallax_factor_y: float = 0
+    parallax_scaling: bool = False
     tile_pivot_x: Share = 0
     tile_pivot_y: Share = 0
     tileset_def_uid: int | None = None
@@ -152,6 +164,9 @@ class EntityDef(LdtkModel):
     tags: list[str] = []
     render_mode: str = "Rectangle"
     tile_render_mode: str = "FitInside"
+    tile_opacity: Share = 1
+    nine_slice_borders: list[Extent] = []
+    """Top, right, bottom and left."""
     tile_rect: TileRect | None = None
     tileset_id: int | None = None
     tile_id: NonNegativeInt | None = None

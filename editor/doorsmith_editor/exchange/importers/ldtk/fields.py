@@ -41,8 +41,7 @@ def values_of(
     def convert(value: JsonValue, field: FieldDefinition | None) -> Value:
         match value:
             case list():
-                members = (convert(each, field) for each in value if each is not None and not isinstance(each, list))
-                return [each for each in members if each is not None]
+                return [None if each is None or isinstance(each, list) else convert(each, field) for each in value]
             case str() if field and field.member_type == "choice" and value not in field.choices:
                 # LDtk tidies an enum's names, but not always the fields that hold them.
                 if (tidied := re.sub(r"\W+", "_", value)) in field.choices:
@@ -68,6 +67,8 @@ def _definition(field: FieldDef, defs: Definitions) -> FieldDefinition:
     enums |= {f"ExternEnum.{x.identifier}": x for x in defs.external_enums}
     member = "choice" if name in enums else _TYPES.get(name, "text")
     settings: dict[str, Any] = {"type": "list", "of": member} if is_list else {"type": member}
+    if is_list and member != "entity":
+        settings["gaps"] = True  # LDtk writes null for a member that is not set yet, whatever the field allows
     if name in enums:
         choices = [display_name(each.id, NO_CHOICE) for each in enums[name].values]
         settings["choices"] = list(dict.fromkeys(choices if is_list else [NO_CHOICE, *choices]))

@@ -1,6 +1,7 @@
 """Converting a level's stored tiles to layers. Stacked, off-grid and translucent tiles each need another layer."""
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,8 @@ AllocationCheck = Callable[[int], None]
 """Called with a layer's number of cells before it is allocated. It raises to refuse."""
 MAX_LAYERS = 240
 """Of a scene's 256, this leaves some for painting."""
+MAX_CELLS = 1 << 28
+"""The limit for all layers of all levels together, which is a gigabyte."""
 
 
 class TooManyLayersError(Exception):
@@ -39,11 +42,13 @@ class StoredTile(NamedTuple):
 
 
 def stored_tiles(
-    instance: LayerInstance, sheet: LdtkSheet, dimensions: SceneSize, builder: ImportBuilder
+    instance: LayerInstance, sheet: LdtkSheet, pivot: tuple[float, float], dimensions: SceneSize, builder: ImportBuilder
 ) -> Iterator[StoredTile]:
-    """A layer's tiles that are inside the level, the lowest first."""
+    """A layer's tiles that are inside the level, the lowest first. `pivot` is the layer's."""
     width, height = dimensions.pixel_size
     reach = max(sheet.side, instance.grid_size)
+    # LDtk mirrors a tile about its cell's middle, which moves one that is not as large as the cell.
+    flip_x, flip_y = (round((1 - 2 * share) * (instance.grid_size - sheet.side)) for share in pivot)
     for each in (*instance.auto_layer_tiles, *instance.grid_tiles):
         x, y = each.px[0] + instance.offset_x, each.px[1] + instance.offset_y
         if not (-reach < x < width + reach and -reach < y < height + reach):
@@ -51,25 +56,32 @@ def stored_tiles(
         if (tile := sheet.tile(each)) is None:
             builder.note("Tiles from beyond the edge of their image were left out", instance.identifier)
         else:
-            yield StoredTile(*each.px, tile, each.a, each.d[0] if each.d else None)
+            yield StoredTile(
+                each.px[0] + flip_x * (each.f & 1),
+                each.px[1] + flip_y * (each.f >> 1 & 1),
+                tile,
+                each.a,
+                each.d[0] if each.d else None,
+            )
 
 
-def snapped(tiles: list[StoredTile], step: int) -> list[StoredTile]:
-    """The tiles moved to the nearest multiple of `step` pixels, so that they need fewer layers."""
-    return [each._replace(x=round(each.x / step) * step, y=round(each.y / step) * step) for each in tiles]
-
-
-def plain_layers(base: Layer, tiles: list[StoredTile], dimensions: SceneSize, on_allocate: AllocationCheck) -> Layers:
-    """Layers like `base`, in which each tile lies above the earlier ones that it overlaps."""
+def plain_layers(
+    base: Layer, tiles: list[StoredTile], reach: int, dimensions: SceneSize, on_allocate: AllocationCheck
+) -> Layers:
+    """Layers like `base`, in which each tile lies above the earlier ones that it overlaps. `reach` is a tile's side."""
     side = dimensions.grid(base)[0]
-    tops = dict[Cell, int]()
+    tops = dict[Cell, tuple[int, Cell]]()
     planes: list[tuple[tuple[int, int, float], list[StoredTile]]] = []
     numbers: dict[tuple[int, int, float], list[int]] = {}
     for each in tiles:
         column, x = divmod(each.x, side)
         row, y = divmod(each.y, side)
-        covered = [(column + i, row + j) for i in range(1 + bool(x)) for j in range(1 + bool(y))]
-        floor = max(tops.get(cell, -1) for cell in covered)
+        top = each.y + side - reach
+        columns, rows = (range(at // side, (at + reach - 1) // side + 1) for at in (each.x, top))
+        covered = list(product(columns, rows))
+        # A layer draws row by row, so it can also hold an earlier tile from a cell before this one.
+        beneath = (tops[cell] for cell in covered if cell in tops)
+        floor = max((number - (at < (row, column)) for number, at in beneath), default=-1)
         alike = numbers.setdefault((x, y, each.alpha), [])
         if not alike or alike[-1] <= floor:
             if len(planes) == MAX_LAYERS:
@@ -78,7 +90,7 @@ def plain_layers(base: Layer, tiles: list[StoredTile], dimensions: SceneSize, on
             planes.append(((x, y, each.alpha), []))
         number = next(number for number in alike if number > floor)
         planes[number][1].append(each)
-        tops.update(dict.fromkeys(covered, number))
+        tops.update(dict.fromkeys(covered, (number, (row, column))))
     layers = Layers()
     usual = dimensions.cells(base)
     for number, ((x, y, alpha), members) in enumerate(planes or [((0, 0, 1), [])]):

@@ -38,7 +38,7 @@ class LdtkReader:
         project = self._project
         tile_size = self._tile_size
         levels = dict[str, SourceLevel]()
-        converter = LevelConverter(self._path, project, tile_size, options.choices, builder)
+        converter = LevelConverter(self._path, project, tile_size, options, builder)
         kinds = {kind.name: kind for kind in self.offer.kinds}
         level_fields = fields.definitions_of(project.defs.level_fields, project.defs)
         placed = [

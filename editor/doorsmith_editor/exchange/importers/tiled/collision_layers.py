@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 
 import numpy as np
+from PIL import Image
 
+from doorsmith.core.problems import InputError
 from doorsmith_editor.exchange.importers.common.collision_names import (
     meaning_of_name,
     meaning_of_properties,
@@ -14,7 +17,7 @@ from doorsmith_editor.exchange.importers.common.collision_names import (
 from doorsmith_editor.exchange.importers.common.source import ImportQuestion, MarkerTile, Meaning
 from doorsmith_editor.exchange.importers.tiled.geometry import is_plain_shape
 from doorsmith_editor.exchange.importers.tiled.parse.document import GID_BITS, MapLayer, TiledMap, TiledTileset
-from doorsmith_editor.exchange.importers.tiled.pictures import TilePictures
+from doorsmith_editor.exchange.importers.tiled.parse.pictures import TilePictures
 from doorsmith_editor.exchange.importers.tiled.tile_collision import guess_meaning, looks_like_marker, marker_key
 
 TileId = tuple[TiledTileset, int]
@@ -74,7 +77,6 @@ class CollisionLayers:
         self._used: dict[MapLayer, list[TileId]] = {}
 
     def questions(self) -> list[ImportQuestion]:
-        """Raises `InputError`."""
         by_name: dict[str, list[tuple[TiledMap, MapLayer]]] = defaultdict(list)
         for source, layer in self._layers:
             if layer.name and (layer.kind == "tiles" or any(map(is_plain_shape, layer.objects))):
@@ -92,11 +94,10 @@ class CollisionLayers:
         return walls + markers
 
     def marker_tiles(self, choices: Mapping[str, bool]) -> list[MarkerTile]:
-        """Raises `InputError`."""
         found: dict[TileId, MarkerTile] = {}
         for source, layer in self._layers:
             for tileset, tile_id in self.tiles_of(source, layer) if is_collision(layer, choices) else ():
-                if (tileset, tile_id) not in found and (picture := self.pictures.tile(tileset, tile_id)):
+                if (tileset, tile_id) not in found and (picture := self._picture((tileset, tile_id))):
                     guess = guess_meaning(tileset.tiles.get(tile_id), picture, layer_meaning(layer))
                     found[tileset, tile_id] = MarkerTile(marker_key(tileset, tile_id), picture, guess)
         ordered = sorted(found, key=lambda tile: (tile[0].name, tile[1]))
@@ -113,6 +114,11 @@ class CollisionLayers:
             gids = {gid & GID_BITS for chunk in layer.chunks for gid in np.unique(chunk.gids).tolist()}
             self._used[layer] = [found for gid in sorted(gids) if (found := source.gid_table.find(gid))]
         return self._used[layer]
+
+    def _picture(self, tile: TileId) -> Image.Image | None:
+        with suppress(InputError):  # it is reported when its map is converted, and the other maps still come in
+            return self.pictures.tile(*tile)
+        return None
 
     def _tiles_in(self, layers: list[tuple[TiledMap, MapLayer]]) -> Iterator[TileId]:
         return (tile for each in layers for tile in self.tiles_of(*each))
@@ -134,6 +140,6 @@ class CollisionLayers:
             return True
         if not names_markers(name) or len(tiles) > _MOST_MARKERS:
             return False
-        pictures = (self.pictures.tile(*tile) for tile in tiles)
+        pictures = (self._picture(tile) for tile in tiles)
         detailed = sum(not looks_like_marker(picture) for picture in pictures if picture)
         return detailed <= _MOST_DETAILED_MARKERS and all(_lies_over_art(*each) for each in layers)

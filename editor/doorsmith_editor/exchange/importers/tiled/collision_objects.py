@@ -10,7 +10,7 @@ from doorsmith_editor.exchange.importers.tiled.geometry import exact_outline, is
 from doorsmith_editor.exchange.importers.tiled.layers import MapFrame
 from doorsmith_editor.exchange.importers.tiled.objects import kind_of
 from doorsmith_editor.exchange.importers.tiled.parse.document import MapLayer, MapObject
-from doorsmith_editor.exchange.importers.tiled.pictures import TilePictures
+from doorsmith_editor.exchange.importers.tiled.parse.pictures import TilePictures
 from doorsmith_editor.exchange.importers.tiled.tile_collision import own_collision
 
 

@@ -54,6 +54,12 @@ def tile_outline(source: MapObject, layer_offset: Vector, tileset: TiledTileset,
     return _placed(_corners(left, top, size), source, layer_offset)
 
 
+def picture_size(source: MapObject, tileset: TiledTileset, tile_size: Vector) -> Vector:
+    """How large a tile object's picture is drawn, in the middle of its box."""
+    across, down = _picture_scale(tile_object_size(source, tile_size), tileset, tile_size)
+    return tile_size[0] * across, tile_size[1] * down
+
+
 def on_tile_object(
     points: Sequence[Vector], source: MapObject, layer_offset: Vector, tileset: TiledTileset, tile_size: Vector
 ) -> list[Vector]:

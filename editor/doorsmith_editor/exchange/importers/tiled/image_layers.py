@@ -47,8 +47,13 @@ def image_layer(
         if source.repeats[axis]:
             start = -(-start % padded_size[axis])
             count = min(math.ceil((frame.pixel_size[axis] - start) / cell[axis]), MAX_SIDE)
+            count = max(count, pieces[axis])
+            if model.moves:  # it goes on repeating as it scrolls, so it must end where the picture does
+                count = min(count + -count % pieces[axis], MAX_SIDE)
         offset.append(start)
         size.append(count)
+    if model.moves and any(source.repeats):
+        model = model.changed(repeat="both" if all(source.repeats) else "x" if source.repeats[0] else "y")
     grid = TileGrid.empty(*size)
     codes = np.array([[grid.code(Tile(tileset.id, x, y)) for x in range(pieces[0])] for y in range(pieces[1])])
     grid.cells[:] = codes[np.ix_(np.arange(size[1]) % pieces[1], np.arange(size[0]) % pieces[0])]

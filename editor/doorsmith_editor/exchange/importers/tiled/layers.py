@@ -11,6 +11,7 @@ from doorsmith.model.map.tiles import FLIPS, Cells, Tile, TileGrid, unique_codes
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith.model.schema.base import MAX_SIDE
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder, display_name
+from doorsmith_editor.exchange.importers.common.plain_values import plain_props
 from doorsmith_editor.exchange.importers.common.roles import words_of
 from doorsmith_editor.exchange.importers.common.spawn_point import start_rank
 from doorsmith_editor.exchange.importers.tiled.collision_layers import is_markers
@@ -18,6 +19,7 @@ from doorsmith_editor.exchange.importers.tiled.parse.document import (
     GID_BITS,
     MAX_MAP_CELLS,
     MapLayer,
+    Properties,
     TiledMap,
     TiledTileset,
     Vector,
@@ -118,6 +120,15 @@ def _around_objects(source: TiledMap) -> list[tuple[int, int]]:
     return corners
 
 
+def parallax_of(layer: MapLayer) -> Vector:
+    across, down = (min(max(rate, -8), 8) for rate in layer.parallax)
+    return across, down
+
+
+def layer_props(layer: MapLayer) -> Properties:
+    return ({"class": layer.type} if layer.type else {}) | layer.properties
+
+
 def _layer_model(layer: MapLayer, layer_id: str, frame: MapFrame, overhead: bool) -> Layer:
     plain = Layer(id=layer_id, name=display_name(layer.name, layer_id))
     fields = {
@@ -126,6 +137,8 @@ def _layer_model(layer: MapLayer, layer_id: str, frame: MapFrame, overhead: bool
         "depth": "above" if overhead else "below",
         "grid": frame.grid if frame.grid[0] != frame.grid[1] else None,
         "offset": (math.floor(layer.offset[0] + 0.5), math.floor(layer.offset[1] + 0.5)),
+        "parallax": parallax_of(layer),
+        "props": plain_props(layer_props(layer)),
     }
     return plain.changed(**{name: value for name, value in fields.items() if value != getattr(plain, name)})
 
@@ -196,9 +209,8 @@ def tile_grid(
 def _note_losses(layer: MapLayer, builder: ImportBuilder) -> None:
     losses = {
         "Image layers with no image were left out": layer.kind == "image" and not layer.image,
-        "Parallax was left out of": layer.parallax != (1, 1),
+        "Parallax factors were kept within -8 and 8 in": layer.parallax != parallax_of(layer),
         "Blend modes were left out of": layer.blended,
-        "Layer properties were left out of": layer.properties,
         "Groups were flattened into their layers": layer.kind == "group",
         "Offsets were rounded to whole pixels in": layer.kind == "tiles" and any(part % 1 for part in layer.offset),
     }
@@ -208,9 +220,15 @@ def _note_losses(layer: MapLayer, builder: ImportBuilder) -> None:
 
 
 def _note_draw_order(source: TiledMap, art: list[MapLayer], overhead: list[MapLayer], builder: ImportBuilder) -> None:
-    sprites_below = False
+    sprites_below = covered = False
     for layer in art:
-        sprites_below |= layer.visible and any(one.gid for one in layer.objects)
+        has_sprites = layer.visible and any(one.gid for one in layer.objects)
+        sprites_below |= has_sprites
+        covered |= layer in overhead
+        if has_sprites and covered:
+            builder.note(
+                "Tile objects are drawn under the overhead layers, which they cover in Tiled", repr(layer.name)
+            )
         if layer in overhead:
             builder.note("These layers are drawn above the player and all other entities", repr(layer.name))
         elif sprites_below and layer.kind == "tiles":

@@ -22,12 +22,13 @@ from doorsmith_editor.exchange.importers.tiled.collision_layers import (
 )
 from doorsmith_editor.exchange.importers.tiled.collision_objects import CollisionObjects
 from doorsmith_editor.exchange.importers.tiled.image_layers import image_layer
-from doorsmith_editor.exchange.importers.tiled.layers import MapFrame, drawn_layers, layer_gids, tile_grid
+from doorsmith_editor.exchange.importers.tiled.layers import MapFrame, drawn_layers, layer_gids, layer_props, tile_grid
 from doorsmith_editor.exchange.importers.tiled.objects import convert_objects
-from doorsmith_editor.exchange.importers.tiled.parse.document import MapLayer, TiledMap
+from doorsmith_editor.exchange.importers.tiled.parse.document import MapLayer, Properties, TiledMap
 from doorsmith_editor.exchange.importers.tiled.parse.worlds import Corner
 from doorsmith_editor.exchange.importers.tiled.terrains import SceneLayers, WangTerrainConverter
 from doorsmith_editor.exchange.importers.tiled.tilesets import TiledTilesetConverter, TileUse
+from doorsmith_editor.project.document.naming import unique_name
 
 _DEFAULT_BACKGROUND = (0x14, 0x16, 0x1C)
 
@@ -62,8 +63,19 @@ class MapConverter:
         if corner:
             corner = corner[0] + frame.area.left * frame.grid[0], corner[1] + frame.area.top * frame.grid[1]
         converted = convert_objects(objects, frame, self._sheets, self._builder)
-        values = dict(source.properties)
+        values = self._values(source)
         return SourceLevel(source_id, source.name, scene, converted, values, corner, "", frame.grid, frame.area[:2])
+
+    def _values(self, source: TiledMap) -> Properties:
+        """The map's properties, and those of its object layers, which a scene does not have."""
+        for fault in source.unreadable_types:
+            self._builder.note(f"Default values of classes may be missing: {fault}")
+        layers: Properties = {x.name: own for x in source.layers if x.kind == "objects" and (own := layer_props(x))}
+        if not layers:
+            return dict(source.properties)
+        key = unique_name("layers", source.properties, "_")
+        self._builder.note(f"Properties of object layers are in the scene's props, under {key!r}")
+        return source.properties | {key: layers}
 
     def _scene(self, source: TiledMap, frame: MapFrame) -> SceneSource:
         builder = self._builder
@@ -74,6 +86,8 @@ class MapConverter:
         model = SceneModel(id="map", size=frame.size, tile_size=frame.tile_size, background=background)
         if frame.grid[0] != frame.grid[1]:
             model = model.changed(pixel_size=frame.pixel_size)
+        if any(layer.parallax != (1, 1) for layer in source.layers):
+            model = model.changed(parallax_origin=frame.to_tiles(source.parallax_origin))
         dimensions = SceneSize.of(model, builder.project.game.model, frame.size)
         made = SceneLayers(dimensions, np.zeros(frame.size[::-1], np.bool_))
         for layer, settings in drawn_layers(source, frame, self._options.choices, builder):

@@ -1,19 +1,21 @@
 """Converting a map's objects into `SourceObject`s."""
 
+import math
 from dataclasses import dataclass
 
 from doorsmith.model.components.sprite import Clip, Sprite
-from doorsmith.model.map.tiles import FLIP_D, FLIP_H, FLIP_V
+from doorsmith.model.map.tiles import FLIP_H, FLIP_V
 from doorsmith_editor.exchange.importers.assembly.entities import lengths, rounded
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
+from doorsmith_editor.exchange.importers.common.draw_order import keep_draw_order
 from doorsmith_editor.exchange.importers.common.source import SourceObject
 from doorsmith_editor.exchange.importers.tiled.geometry import (
     ObjectBounds,
+    picture_size,
     shape_outline,
-    tile_object_size,
     tile_outline,
 )
-from doorsmith_editor.exchange.importers.tiled.layers import MapFrame
+from doorsmith_editor.exchange.importers.tiled.layers import MapFrame, parallax_of
 from doorsmith_editor.exchange.importers.tiled.parse.document import (
     MapLayer,
     MapObject,
@@ -37,6 +39,7 @@ class _ResolvedObject:
     outline: list[Vector]
     tile: tuple[TiledSheet, int] | None = None
     definition: TileDefinition | None = None
+    picture_size: Vector = (0, 0)
 
     @property
     def id(self) -> str:
@@ -67,7 +70,20 @@ def convert_objects(
         source_id = own_id if item.source.id and own_id not in converted else f"#{index}"
         converted[source_id] = converter.convert(item, source_id)
         converted[source_id].layer = item.layer.name
-    return list(converted.values())
+    made = list(converted.values())
+    keep_draw_order(made, _draw_order(items))
+    return made
+
+
+def _draw_order(items: list[_ResolvedObject]) -> list[int]:
+    """The indices of those that are drawn, as Tiled orders them: by layer, and there by index or from the top down."""
+    layers = {layer: number for number, layer in enumerate(dict.fromkeys(item.layer for item in items))}
+    keys = [
+        (layers[item.layer], 0 if item.layer.draws_by_index else item.source.position[1], index)
+        for index, item in enumerate(items)
+        if item.is_drawn
+    ]
+    return [index for _, _, index in sorted(keys)]
 
 
 def kind_of(source: MapObject) -> str:
@@ -85,15 +101,21 @@ def _resolve(source: MapObject, layer: MapLayer, sheets: TiledTilesetConverter) 
     tile = tileset.tiles.get(tile_id)
     kind = source.kind or (tile.kind if tile else "")
     properties = (tile.properties if tile else {}) | source.properties
-    outline = tile_outline(source, layer.offset, tileset, sheet.rect(tile_id)[2:])
-    return _ResolvedObject(source, layer, kind, properties, outline, (sheet, tile_id), tile)
+    tile_size = sheet.rect(tile_id)[2:]
+    outline = tile_outline(source, layer.offset, tileset, tile_size)
+    size = picture_size(source, tileset, tile_size)
+    return _ResolvedObject(source, layer, kind, properties, outline, (sheet, tile_id), tile, size)
 
 
 class _ObjectConverter:
     def __init__(self, items: list[_ResolvedObject], frame: MapFrame, builder: ImportBuilder) -> None:
         self._frame = frame
         self._builder = builder
-        self._top_layer = next((item.layer for item in reversed(items) if item.is_drawn), None)
+        self._top_layer = next(
+            (item.layer for item in reversed(items) if item.is_drawn and item.layer.parallax == (1, 1)), None
+        )
+        layers = list(dict.fromkeys(item.layer for item in items))
+        self._lower_layers = layers[: layers.index(self._top_layer)] if self._top_layer else layers
 
     def convert(self, item: _ResolvedObject, source_id: str) -> SourceObject:
         box = ObjectBounds.around(item.outline)
@@ -108,13 +130,16 @@ class _ObjectConverter:
 
     def _sprite(self, item: _ResolvedObject, sheet: TiledSheet, tile_id: int) -> Sprite:
         rect = sheet.rect(tile_id)
-        size = self._lengths(tile_object_size(item.source, rect[2:]))
+        size = self._lengths(item.picture_size)
         plain = Sprite(image=sheet.tileset.image, rect=rect, size=size)
         half_turn = FLIP_H | FLIP_V if item.source.rotation % 360 == 180 else 0
         fields: dict[str, object] = {
             "flip": _FLIP_NAMES[item.source.gid & (FLIP_H | FLIP_V) ^ half_turn],
             # Entities have no layers; lying flat keeps the lower layers' pictures under the top one's.
-            "flat": item.layer is not self._top_layer,
+            "flat": item.layer in self._lower_layers,
+            "rotation": 0 if half_turn else round(math.remainder(item.source.rotation, 360), 4),
+            "opacity": round(item.source.opacity * item.layer.opacity, 4),
+            "parallax": parallax_of(item.layer),
         }
         padded = plain.changed(margin=sheet.tileset.margin, spacing=sheet.tileset.spacing)
         if clips := self._clips(item, sheet, padded, rect[2:]):
@@ -124,7 +149,7 @@ class _ObjectConverter:
     def _clips(
         self, item: _ResolvedObject, sheet: TiledSheet, sprite: Sprite, size: tuple[int, int]
     ) -> dict[str, Clip]:
-        frames = [frame for frame in item.definition.frames if frame[0] in sheet.positions] if item.definition else []
+        frames = sheet.frames(item.definition) if item.definition else []
         if not frames:
             return {}
         rects = [sheet.rect(tile_id) for tile_id, _ in frames]
@@ -134,6 +159,7 @@ class _ObjectConverter:
             return {}
         times = [min(max(ms, 1), 60_000) for _, ms in frames]
         clip = Clip(frames=cells, ms=times[0])
+        clip = clip if frames[-1][1] else clip.changed(loops=False)
         return {"idle": clip.changed(times=times) if len(set(times)) > 1 else clip}
 
     def _lengths(self, pixels: Vector) -> Vector:
@@ -149,14 +175,10 @@ class _ObjectConverter:
 
     def _note_losses(self, item: _ResolvedObject) -> None:
         source = item.source
-        turned = source.rotation % 180 or source.gid & FLIP_D
         losses = {
             "Objects whose tile is in no tileset have no picture": source.gid and not item.tile,
             "Hidden tile objects have no picture": item.tile and not item.is_drawn,
-            "Tile objects under the top object layer lie flat, and may overlap in another order": item.is_drawn
-            and item.layer is not self._top_layer,
-            "Rotated tile objects are drawn upright": item.is_drawn and turned,
-            "Translucent tile objects are drawn opaque": item.is_drawn and source.opacity * item.layer.opacity < 1,
+            "Rotated tile objects have the box around them as their body": item.is_drawn and source.rotation % 90,
             "Text objects are not drawn; their words are in the prop 'text'": source.shape == "text",
             "Shapes that are not upright rectangles have the box around them as their body": not source.gid
             and source.shape != "text"

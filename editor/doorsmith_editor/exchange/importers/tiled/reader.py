@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
-from doorsmith_editor.exchange.importers.common.collision_names import collision_role
+from doorsmith_editor.exchange.importers.common.collision_names import collision_role, meaning_of_name
 from doorsmith_editor.exchange.importers.common.roles import guess_role
 from doorsmith_editor.exchange.importers.common.source import (
     ImportOffer,
@@ -21,8 +21,8 @@ from doorsmith_editor.exchange.importers.tiled.geometry import is_plain_shape
 from doorsmith_editor.exchange.importers.tiled.levels import MapConverter
 from doorsmith_editor.exchange.importers.tiled.objects import kind_of
 from doorsmith_editor.exchange.importers.tiled.parse.document import MapObject, TiledMap
+from doorsmith_editor.exchange.importers.tiled.parse.pictures import TilePictures
 from doorsmith_editor.exchange.importers.tiled.parse.worlds import Corner
-from doorsmith_editor.exchange.importers.tiled.pictures import TilePictures
 
 
 @dataclass
@@ -76,7 +76,7 @@ def _references(one: MapObject) -> set[str]:
 
 
 def _role(name: str, objects: list[MapObject], is_paired: bool) -> Role:
-    if any(map(is_plain_shape, objects)) and (collision := collision_role(name)):
+    if (collision := collision_role(name)) and (meaning_of_name(name) or any(map(is_plain_shape, objects))):
         return collision
     role = guess_role(name, is_paired)
     # An enemy's spawn point is not the player's.

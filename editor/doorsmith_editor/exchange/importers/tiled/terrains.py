@@ -69,8 +69,13 @@ class WangTerrainConverter:
                 in_terrain = (table.max(axis=1) > 0)[inverse] & (grid.cells != 0)
                 if not in_terrain.any() or not (sheet := self._sheets.of(tileset, layer.tint)):
                     continue
-                if not fits or 2 * max(in_terrain.shape) >= MAX_SIDE or len(scene_layers.painted) >= _MAX_TERRAINS:
-                    text = "Terrain tiles are kept as plain tiles, for their size or the map's, in"
+                if (
+                    not fits
+                    or model.moves
+                    or 2 * max(in_terrain.shape) >= MAX_SIDE
+                    or len(scene_layers.painted) >= _MAX_TERRAINS
+                ):
+                    text = "Terrain tiles are kept as plain tiles, for their size, their parallax or the map's size, in"
                     self._builder.note(text, repr(layer.name))
                     continue
                 terrain = self._terrain(tileset, wang_set, sheet, "")
@@ -172,4 +177,6 @@ def _extract_terrain_tiles(
     grid.cells[in_terrain] = 0
     art = terrain.art[0]
     layer = plane_layer(terrain, art, art_layout(painted, art, scene_layers.dimensions), ArtPlane())
-    return layer.changed(**(model.settings() | {"name": layer.title})), taken
+    return layer.changed(
+        **(model.settings() | {"name": layer.title} | ({"props": model.props} if model.props else {}))
+    ), taken

@@ -12,6 +12,7 @@ from doorsmith.model.map.tileset import TileFrame, TileInfo, Tileset
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder, display_name
 from doorsmith_editor.exchange.importers.common.collision import tile_fields
 from doorsmith_editor.exchange.importers.common.images import DecodedImage, Rect, pack
+from doorsmith_editor.exchange.importers.common.plain_values import plain_props
 from doorsmith_editor.exchange.importers.common.source import Meaning
 from doorsmith_editor.exchange.importers.tiled.collision_layers import TileId
 from doorsmith_editor.exchange.importers.tiled.parse.document import (
@@ -21,7 +22,7 @@ from doorsmith_editor.exchange.importers.tiled.parse.document import (
     TiledTileset,
     Tint,
 )
-from doorsmith_editor.exchange.importers.tiled.pictures import TilePictures
+from doorsmith_editor.exchange.importers.tiled.parse.pictures import TilePictures
 from doorsmith_editor.exchange.importers.tiled.tile_collision import marker_collision, own_collision
 from doorsmith_editor.project.document.naming import slug
 
@@ -42,6 +43,11 @@ class TiledSheet:
 
     def rect(self, tile_id: int) -> Rect:
         return self.tileset.rect(*self.positions[tile_id])
+
+    def frames(self, tile: TileDefinition) -> list[tuple[int, int]]:
+        """Those of its frames that are shown. One of no duration is the last, and Tiled stays on it."""
+        frames = [frame for frame in tile.frames if frame[0] in self.positions]
+        return frames[: next((at + 1 for at, (_, ms) in enumerate(frames) if not ms), None)]
 
 
 @dataclass(frozen=True)
@@ -81,7 +87,6 @@ class TiledTilesetConverter:
                     tileset = tileset.changed(id=slug(name, "markers"), name=name)
                     sheet.key = sheet.key and f"{sheet.key}/{markers}"
                 sheet.tileset = self._builder.add_tileset(tileset, sheet.key)
-                self._note_losses(source)
             else:
                 self._builder.note("Tilesets with no tiles were left out", repr(source.name))
             self._sheets[key] = sheet
@@ -158,7 +163,8 @@ class TiledTilesetConverter:
             if fields := fields | (self._special_fields(source, sheet, tile) if tile else {}):
                 key = _key(sheet.positions[tile_id])
                 tiles[key] = tiles[key].changed(**fields) if key in tiles else TileInfo(**fields)
-        return sheet.tileset.changed(tiles=tiles) if tiles else sheet.tileset
+        parts = {"tiles": tiles, "props": plain_props(source.properties)}
+        return sheet.tileset.changed(**{name: value for name, value in parts.items() if value})
 
     def _collision_fields(
         self, tile: TileId, sheet: TiledSheet, collision: dict[Meaning, list[Polygon]]
@@ -177,25 +183,16 @@ class TiledTilesetConverter:
         return fields
 
     def _special_fields(self, source: TiledTileset, sheet: TiledSheet, tile: TileDefinition) -> dict[str, Any]:
-        fields: dict[str, Any] = {}
-        frames = [
-            TileFrame(tile=sheet.positions[shown], ms=max(1, ms))
-            for shown, ms in tile.frames
-            if shown in sheet.positions
-        ]
-        if len(frames) < len(tile.frames):
+        frames = sheet.frames(tile)
+        if any(shown not in sheet.positions for shown, _ in tile.frames):
             self._builder.note("Animation frames that name no tile were left out of", repr(source.name))
-        if frames:
-            fields["frames"] = frames
-        return fields
-
-    def _note_losses(self, source: TiledTileset) -> None:
-        note = self._builder.note
-        name = repr(source.name)
-        if source.scales_to_grid:
-            note("Tiles are drawn at their own size, not scaled to the grid, in", name)
-        if source.properties or any(tile.properties or tile.kind for tile in source.tiles.values()):
-            note("Properties and types of tilesets and tiles were left out, except on tile objects, of", name)
+        fields: dict[str, Any] = {
+            "frames": [TileFrame(tile=sheet.positions[shown], ms=max(1, ms)) for shown, ms in frames],
+            "tags": [display_name(tile.kind, "tile")] if tile.kind else [],
+            "props": plain_props(tile.properties),
+        }
+        ending = {"loops": False} if frames and not frames[-1][1] else {}
+        return {name: value for name, value in fields.items() if value} | ending
 
 
 def _key(position: Position) -> str:

@@ -54,7 +54,7 @@ _SURFACES: dict[str, dict[str, object]] = {
 }
 
 
-class _ChosenTilesMode(TilesetMode):
+class ChosenTilesMode(TilesetMode):
     """A click or a drag chooses tiles, and Shift adds more. The panel shows the first."""
 
     shows_slicing = False
@@ -92,7 +92,7 @@ class _ChosenTilesMode(TilesetMode):
         outline_all(painter, [self.sheet.box(*cell) for cell in self.cells], theme.TEXT)
 
 
-class ShapeMode(_ChosenTilesMode):
+class ShapeMode(ChosenTilesMode):
     def __init__(self, session: Session, sheet: TilesetSheetView) -> None:
         super().__init__(session, sheet)
         self.view = named(TileShapeView(session), "tile shapes")
@@ -164,7 +164,7 @@ class ShapeMode(_ChosenTilesMode):
                     tileset_edits.set_tiles(document, source, [cell], "shapes", tuple(shapes))
 
 
-class SurfaceMode(_ChosenTilesMode):
+class SurfaceMode(ChosenTilesMode):
     def __init__(self, session: Session, sheet: TilesetSheetView) -> None:
         super().__init__(session, sheet)
         self._note = label("Click a tile, or drag over several.", "dim", wrap=True)

@@ -13,6 +13,7 @@ from doorsmith_editor.project.edits import tileset_edits
 from doorsmith_editor.project.edits.library_edits import add_tileset
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.editors.tileset.collision_modes import ShapeMode, SurfaceMode
+from doorsmith_editor.ui.editors.tileset.data_mode import DataMode
 from doorsmith_editor.ui.editors.tileset.modes import AnimationMode, FlagMode, TerrainMode, TilesetMode
 from doorsmith_editor.ui.editors.tileset.sheet_view import TilesetSheetScroll, TilesetSheetView
 from doorsmith_editor.ui.forms.model_editor import ModelEditor
@@ -24,7 +25,7 @@ from doorsmith_editor.ui.widgets.image_drops import ImageDrops
 
 
 class TilesetEditor(QWidget):
-    """Edits how a tileset's image is sliced, and its tiles' flags, shapes, surfaces, terrains and animations."""
+    """Edits how a tileset is sliced, and its tiles' flags, shapes, surfaces, terrains, animations and data."""
 
     hint = "Drop an image here to make a tileset. Ctrl and the wheel zoom."
 
@@ -44,6 +45,7 @@ class TilesetEditor(QWidget):
             "Animation": AnimationMode(session, self.sheet),
             "Shapes": ShapeMode(session, self.sheet),
             "Surface": SurfaceMode(session, self.sheet),
+            "Data": DataMode(session, self.sheet),
         }
         self.bar = named(QTabBar(expanding=False, drawBase=False), "tileset mode")
         self._options = QStackedWidget()

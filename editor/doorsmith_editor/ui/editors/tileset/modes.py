@@ -8,9 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSpinBox, QWidget
 
 from doorsmith.model.map.tiles import Tile
-from doorsmith.model.map.tileset import TileFrame, Tileset
+from doorsmith.model.map.tileset import TileFrame, TileInfo, Tileset
 from doorsmith.model.project.sources import Source
 from doorsmith.model.scene.tilemap import CellRect
+from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.edits import tileset_edits
 from doorsmith_editor.project.painting.cell_shapes import Cell
@@ -22,7 +23,7 @@ from doorsmith_editor.ui.rendering.outlines import outline, outline_all
 from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import column, label, named, row
+from doorsmith_editor.ui.widgets.basic import column, label, named, row, tooltip
 from doorsmith_editor.ui.widgets.combo import Combo
 
 _FLAG_HELP = {
@@ -144,11 +145,14 @@ class AnimationMode(TilesetMode):
         self._time = named(QSpinBox(minimum=1, maximum=60_000, value=150, suffix=" ms"), "frame time")
         self._time.setKeyboardTracking(False)
         self._time.valueChanged.connect(self._set_frame_time)
+        self._loops = named(QCheckBox("Loops"), "animation loops")
+        self._loops.setToolTip(tooltip(field_description(TileInfo, "loops")))
+        self._loops.clicked.connect(self._set_loops)
         self._clear = named(QPushButton("Remove the last frame"), "remove frame")
         self._clear.clicked.connect(lambda: self._store(self.frames[:-1]))
         self._done = named(QPushButton("Choose another tile"), "another tile")
         self._done.clicked.connect(partial(self._choose, None))
-        time = row(label("Each frame", "dim"), self._time)
+        time = row(label("Each frame", "dim"), self._time, self._loops, spacing=8)
         self.setLayout(column(self._note, self.preview, time, self._clear, self._done, None, spacing=6))
 
     @property
@@ -162,6 +166,8 @@ class AnimationMode(TilesetMode):
         adding = "Click its frames in order, or drag over several."
         self._note.setText(adding if self.cell else "Click the tile to animate. Animated tiles have a blue frame.")
         self._clear.setEnabled(bool(self.frames))
+        self._loops.setEnabled(bool(self.frames))
+        self._loops.setChecked(not (source and self.cell and (info := source.model.info(*self.cell))) or info.loops)
         self._done.setEnabled(bool(self.cell))
         with QSignalBlocker(self._time):
             self._time.setValue(self.frames[0].ms if self.frames else self._time.value())
@@ -184,6 +190,10 @@ class AnimationMode(TilesetMode):
     def _choose(self, cell: Cell | None, *_: object) -> None:
         self.cell = cell
         self.show_source(self.source)
+
+    def _set_loops(self, loops: bool) -> None:
+        if self.source and self.cell:
+            tileset_edits.set_tiles(self.session.document, self.source, [self.cell], "loops", loops)
 
     def _set_frame_time(self, ms: int) -> None:
         self._store(tuple(frame.changed(ms=ms) for frame in self.frames), ("frame time", self.source, self.cell))
@@ -213,7 +223,11 @@ class _AnimationPreview(QWidget):
             painter.fillRect(self.rect(), QColor(theme.FIELD))
             if mode.source and mode.cell:
                 tile = Tile(mode.source.model.id, *mode.cell)
-                picture = art_cache.tile_image(art_cache.tile_catalogue.frame(tile, self._clock.elapsed()) or tile)
+                info = mode.source.model.info(*mode.cell)
+                time = self._clock.elapsed()
+                if info and not info.loops:  # it is shown again after a rest
+                    time %= sum(frame.ms for frame in info.frames) + 1000
+                picture = art_cache.tile_image(art_cache.tile_catalogue.frame(tile, time) or tile)
                 box = QRect(self.rect().topLeft(), picture.size().scaled(64, 64, Qt.AspectRatioMode.KeepAspectRatio))
                 box.moveCenter(self.rect().center())
                 painter.drawImage(box, picture)

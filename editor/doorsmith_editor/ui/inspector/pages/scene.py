@@ -76,7 +76,7 @@ class ScenePage(InspectorPage):
         size = Binding(lambda: scene.dimensions(project.game.model).size, self._set_size)
         form.add_field(SceneModel, "size", size)
         bottom = "open_bottom" if scene.model.movement == "platformer" else ""
-        fields = f"spawn movement {bottom} revisit background ambient music music_volume"
+        fields = f"spawn movement {bottom} revisit background parallax_origin ambient music music_volume"
         self.add_fields(form, lambda: scene.model, store, fields, scene)
         in_game = Binding(
             lambda: scene in project.registered(), partial(scene_edits.set_registered, self.document, scene)
@@ -119,6 +119,8 @@ class ScenePage(InspectorPage):
             form.add_row("pattern", caption, pattern, binding, tip)
         if repeats:
             self.add_fields(form, current, set_layer, "drift")
+        if not layer.shared:
+            self.add_fields(form, current, set_layer, "markers props")
 
     def _add_map(self, form: Form) -> None:
         scene = self._scene

@@ -165,7 +165,7 @@ class ComponentSections:
         component = getattr(components, name)
         if isinstance(component, Sprite) and field in ("rect", "size") and getattr(component, field) is None:
             sprites = self._session.art_cache.sprites
-            return tuple(sprites.source_rect(component)) if field == "rect" else sprites.extent(component)[2:]
+            return tuple(sprites.source_rect(component)) if field == "rect" else sprites.size(component)
         return getattr(component, field, None)
 
     def _write(self, name: str, field: str, value: Any) -> None:

@@ -9,7 +9,8 @@
  * @typedef {{kind: "chunk", size: number, region: Rect, background: string | null, greybox?: Grid,
  *   greyboxTiles?: number[][][], layers: (Grid & {tiles: (Tile | null)[], opacity: number})[]}} Chunk
  * @typedef {{kind: "sprite", size: Point, tint: string | null, image: string | null, source: Rect, flipX: boolean,
- *   flipY: boolean}} Sprite
+ *   flipY: boolean, finish?: Finish}} Sprite
+ * @typedef {{size: Point, patches: [...Rect, ...Rect][], share: Point, rotation: number, opacity: number}} Finish
  * @typedef {{kind: "shapes", size: Point, tint: string | null, shapes: import("./shapes.js").Shape[]}} Placeholder
  * @typedef {Tile | Chunk | Sprite | Placeholder} Picture
  */
@@ -73,7 +74,9 @@ export class PictureCache {
     const shrink = Math.min(1, MAX_SIDE / Math.max(width, height));
     /** @type {Point} */
     let kept = [Math.ceil(width * shrink), Math.ceil(height * shrink)];
-    if (shrink < 1 && picture.kind === "sprite") kept = [picture.source[2], picture.source[3]];
+    if (shrink < 1 && picture.kind === "sprite" && !picture.finish?.rotation) {
+      kept = picture.finish?.size ?? [picture.source[2], picture.source[3]];
+    }
     return paint(kept, (context) => {
       context.scale(kept[0] / width, kept[1] / height);
       context.save();
@@ -92,8 +95,23 @@ export class PictureCache {
    * @param {Context} context
    * @param {Sprite} sprite
    */
-  #drawSprite(context, { image, source, size: [width, height], flipX, flipY }) {
+  #drawSprite(context, { image, source, size: [width, height], flipX, flipY, finish }) {
     const sheet = this.#files.image(image);
+    if (sheet && finish) {
+      const part = paint(finish.size, (each) => {
+        each.imageSmoothingEnabled = false;
+        for (const patch of finish.patches) each.drawImage(sheet, ...patch);
+      });
+      const [across, down] = [width * finish.share[0], height * finish.share[1]];
+      context.imageSmoothingEnabled = Math.round(across) < part.width;
+      context.globalAlpha = finish.opacity;
+      context.translate(width / 2, height / 2);
+      context.rotate((finish.rotation * Math.PI) / 180);
+      context.scale(flipX ? -1 : 1, flipY ? -1 : 1);
+      context.drawImage(part, -across / 2, -down / 2, across, down);
+      part.close();
+      return;
+    }
     context.imageSmoothingEnabled = width < source[2];
     context.imageSmoothingQuality = "high";
     context.transform(flipX ? -1 : 1, 0, 0, flipY ? -1 : 1, flipX ? width : 0, flipY ? height : 0);

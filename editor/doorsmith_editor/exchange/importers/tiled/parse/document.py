@@ -182,5 +182,8 @@ class TiledMap:
     background: tuple[int, int, int] | None
     properties: Properties
     gid_table: GidTable
+    """For its tile layers. Objects have their own."""
     layers: list[MapLayer]
     """The lowest first."""
+    unreadable_types: list[str]
+    """What was wrong with its project or its types file."""

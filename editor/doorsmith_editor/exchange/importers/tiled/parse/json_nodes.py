@@ -56,6 +56,14 @@ def members(owner: XmlNode, data: Data, key: str) -> Iterator[tuple[Data, str]]:
     return ((each, f"{where}[{index}]") for index, each in enumerate(found))
 
 
+def node_with_properties(path: Path, data: Data, where: str) -> XmlNode:
+    """Like `plain_node`, with the object's `properties` as its children. Raises `InputError`."""
+    try:
+        return _JsonToXml(path).node("class", data, where)
+    except RecursionError:
+        raise SourcePosition(str(path), where).error("this is nested too deeply") from None
+
+
 class _JsonToXml:
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -63,7 +71,7 @@ class _JsonToXml:
     def root(self, tag: str, data: Data) -> XmlNode:
         if tag == "tileset":
             return self._tileset(data, "")
-        node = self._node(tag, data, "")
+        node = self.node(tag, data, "")
         if tag == "map":
             node.children += [self._tileset(*each) for each in members(node, data, "tilesets")]
             node.children += self._layers(node, data)
@@ -74,7 +82,7 @@ class _JsonToXml:
             node.children.append(self._object(one, "object"))
         return node
 
-    def _node(self, tag: str, data: Data, where: str) -> XmlNode:
+    def node(self, tag: str, data: Data, where: str) -> XmlNode:
         node = plain_node(self._path, tag, data, where)
         if found := data.get("properties"):
             if isinstance(found, dict):  # as before Tiled 1.2
@@ -95,6 +103,8 @@ class _JsonToXml:
         # The members of a class come with no types but JSON's own.
         kind = data.get("type") or _PLAIN_TYPES.get(type(value), "string")
         node = plain_node(self._path, tag, data | {"type": kind}, where)
+        if "propertyType" in node.attributes:  # as a project spells it
+            node.attributes["propertytype"] = node.attributes["propertyType"]
         if isinstance(value, dict):
             inner = [self._value("property", {"name": name, "value": each}, where) for name, each in value.items()]
             node.children.append(self._group("properties", inner))
@@ -105,7 +115,7 @@ class _JsonToXml:
 
     def _layers(self, owner: XmlNode, parent: Data) -> Iterator[XmlNode]:
         for data, where in members(owner, parent, "layers"):
-            node = self._node(_LAYER_TAGS.get(str(data.get("type")), ""), data, where)
+            node = self.node(_LAYER_TAGS.get(str(data.get("type")), ""), data, where)
             if not node.tag:
                 raise node.error(f"its type must be one of {', '.join(_LAYER_TAGS)}")
             if node.tag == "layer":
@@ -122,7 +132,7 @@ class _JsonToXml:
         return node
 
     def _object(self, data: Data, where: str) -> XmlNode:
-        node = self._node("object", data, where)
+        node = self.node("object", data, where)
         for shape in ("ellipse", "capsule", "point", "polygon", "polyline", "text"):
             if detail := data.get(shape):
                 node.children.append(child := plain_node(self._path, shape, {}, where))
@@ -138,7 +148,7 @@ class _JsonToXml:
         return [plain_node(self._path, "image", parts, where)] if parts["source"] else []
 
     def _tileset(self, data: Data, where: str) -> XmlNode:
-        node = self._node("tileset", data, where)
+        node = self.node("tileset", data, where)
         node.children += self._image(data, where)
         if isinstance(shift := data.get("tileoffset"), dict):
             node.children.append(plain_node(self._path, "tileoffset", shift, where))
@@ -150,7 +160,7 @@ class _JsonToXml:
         return node
 
     def _tile(self, data: Data, where: str) -> XmlNode:
-        node = self._node("tile", data | {"terrain": _joined(data.get("terrain"))}, where)
+        node = self.node("tile", data | {"terrain": _joined(data.get("terrain"))}, where)
         node.children += self._image(data, where)
         node.children.append(self._group("animation", self._all("frame", node, data, "animation")))
         if isinstance(shapes := data.get("objectgroup"), dict):
@@ -160,15 +170,15 @@ class _JsonToXml:
         return node
 
     def _wang_set(self, data: Data, where: str) -> XmlNode:
-        node = self._node("wangset", data, where)
+        node = self.node("wangset", data, where)
         for key in ("colors", "cornercolors", "edgecolors"):
             node.children += self._all(f"wang{key.removesuffix('s')}", node, data, key)
         for tile, place in members(node, data, "wangtiles"):
-            node.children.append(self._node("wangtile", tile | {"wangid": _joined(tile.get("wangid"))}, place))
+            node.children.append(self.node("wangtile", tile | {"wangid": _joined(tile.get("wangid"))}, place))
         return node
 
     def _all(self, tag: str, owner: XmlNode, data: Data, key: str) -> list[XmlNode]:
-        return [self._node(tag, *each) for each in members(owner, data, key)]
+        return [self.node(tag, *each) for each in members(owner, data, key)]
 
 
 def _joined(numbers: object) -> str | None:

@@ -9,7 +9,15 @@ import numpy as np
 
 from doorsmith.model.map.tiles import Cells
 from doorsmith.model.schema.base import MAX_SIDE
-from doorsmith_editor.exchange.importers.tiled.parse.document import MAX_MAP_CELLS, UNTINTED, Chunk, MapLayer, TiledMap
+from doorsmith_editor.exchange.importers.tiled.parse.custom_types import CustomTypes
+from doorsmith_editor.exchange.importers.tiled.parse.document import (
+    MAX_MAP_CELLS,
+    UNTINTED,
+    Chunk,
+    MapLayer,
+    Properties,
+    TiledMap,
+)
 from doorsmith_editor.exchange.importers.tiled.parse.json_nodes import read_nodes
 from doorsmith_editor.exchange.importers.tiled.parse.layer_data import (
     LayerDataError,
@@ -36,6 +44,7 @@ def read_map(path: Path, files: LinkedFiles) -> TiledMap:
     if orientation.lower() != "orthogonal":
         shown = "staggered isometric" if orientation == "staggered" else orientation[:40]
         raise root.error(f"this map is {shown}; only orthogonal maps can be imported", "unsupported-import")
+    files.use_project_of(path)
     return _MapReader(root, files).read()
 
 
@@ -50,32 +59,35 @@ class _MapReader:
 
     def read(self) -> TiledMap:
         root = self._root
+        cell = root.integer("tilewidth", None, 1, 1024), root.integer("tileheight", None, 1, 1024)
         return TiledMap(
             origin=root.origin,
             name=root.path.stem,
             size=self._size,
-            tile_size=(root.integer("tilewidth", None, 1, 1024), root.integer("tileheight", None, 1, 1024)),
+            tile_size=cell,
             infinite=self._infinite,
             render_order=root.get("renderorder", "right-down"),
             parallax_origin=(root.number("parallaxoriginx", 0), root.number("parallaxoriginy", 0)),
             background=root.colour("backgroundcolor"),
-            properties=read_properties(root),
-            gid_table=self._gid_table,
+            properties=_properties(root, self._files.types),
+            gid_table=self._files.on_grid(self._gid_table, cell),
             layers=list(self._layers(root, None)),
+            unreadable_types=self._files.types.unreadable,
         )
 
     def _layers(self, parent: XmlNode, group: MapLayer | None) -> Iterator[MapLayer]:
         for node in parent.children:
             if node.tag not in _LAYER_KINDS:
                 continue
-            layer = _layer_settings(node)
+            layer = _layer_settings(node, self._files.types)
             if group:
                 layer = _with_group_settings(group, layer)
             if layer.kind == "tiles":
                 layer.chunks = self._chunks(node)
             elif layer.kind == "objects":
                 layer.objects = [
-                    read_object(one, self._gid_table, self._files.template(one)) for one in node.all("object")
+                    read_object(one, self._gid_table, self._files.types, self._files.template(one))
+                    for one in node.all("object")
                 ]
             elif layer.kind == "image":
                 self._add_image(layer, node)
@@ -133,7 +145,11 @@ def _size(node: XmlNode, default: tuple[int | None, int | None] = (None, None)) 
     return node.integer("width", default[0], 1, MAX_SIDE), node.integer("height", default[1], 1, MAX_SIDE)
 
 
-def _layer_settings(node: XmlNode) -> MapLayer:
+def _properties(node: XmlNode, types: CustomTypes) -> Properties:
+    return types.filled(node.get("class").strip(), read_properties(node, types))
+
+
+def _layer_settings(node: XmlNode, types: CustomTypes) -> MapLayer:
     tint = node.colour("tintcolor")
     digits = node.get("tintcolor").strip().removeprefix("#")
     return MapLayer(
@@ -147,7 +163,7 @@ def _layer_settings(node: XmlNode) -> MapLayer:
         tint=tint or UNTINTED,
         parallax=(node.number("parallaxx", 1), node.number("parallaxy", 1)),
         blended=node.get("mode", "normal") != "normal",
-        properties=read_properties(node),
+        properties=_properties(node, types),
         type=node.get("class").strip(),
         draws_by_index=node.get("draworder") == "index",
     )

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from doorsmith.core.files import read_bytes
+from doorsmith_editor.exchange.importers.tiled.parse.custom_types import CustomTypes
 from doorsmith_editor.exchange.importers.tiled.parse.document import (
     GID_BITS,
     GidTable,
@@ -11,8 +12,10 @@ from doorsmith_editor.exchange.importers.tiled.parse.document import (
     TiledTileset,
     Vector,
 )
+from doorsmith_editor.exchange.importers.tiled.parse.grid_scaling import scaled_to_grid
 from doorsmith_editor.exchange.importers.tiled.parse.json_nodes import read_nodes
 from doorsmith_editor.exchange.importers.tiled.parse.layer_data import LayerDataError, decode_base64
+from doorsmith_editor.exchange.importers.tiled.parse.project_files import find_custom_types
 from doorsmith_editor.exchange.importers.tiled.parse.wang_sets import read_wang_sets
 from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode
 from doorsmith_editor.exchange.importers.tiled.parse.xml_objects import (
@@ -43,6 +46,22 @@ class LinkedFiles:
         self._tilesets: dict[Path, TiledTileset] = {}
         self._templates: dict[Path, ObjectTemplate] = {}
         self._images: dict[Path, bytes] = {}
+        self._scaled: dict[tuple[TiledTileset, tuple[int, int]], TiledTileset] = {}
+        self._projects: dict[Path, CustomTypes] = {}
+        self.types = CustomTypes()
+        """Those of the project that the map being read is in."""
+
+    def use_project_of(self, path: Path) -> None:
+        if path.parent not in self._projects:
+            self._projects[path.parent] = find_custom_types(path.parent)
+        self.types = self._projects[path.parent]
+
+    def on_grid(self, table: GidTable, cell: tuple[int, int]) -> GidTable:
+        """The table for a map's tile layers, in which tilesets that are drawn at the grid's size are scaled to it."""
+        for tileset in table.tilesets.values():
+            if (tileset, cell) not in self._scaled:
+                self._scaled[tileset, cell] = scaled_to_grid(tileset, cell)
+        return GidTable({first: self._scaled[tileset, cell] for first, tileset in table.tilesets.items()})
 
     def gid_table(self, owner: XmlNode) -> GidTable:
         """The tilesets that a map or a template lists."""
@@ -94,7 +113,7 @@ class LinkedFiles:
             scales_to_grid=node.get("tilerendersize") == "grid",
             keeps_aspect=node.get("fillmode") == "preserve-aspect-fit",
             wang_sets=read_wang_sets(node),
-            properties=read_properties(node),
+            properties=self.types.filled(node.get("class"), read_properties(node, self.types)),
             image=image,
             tiles={tile.integer("id", None, 0, GID_BITS): self._tile(tile) for tile in node.all("tile")},
         )
@@ -105,7 +124,7 @@ class LinkedFiles:
         return TileDefinition(
             origin=node.origin,
             kind=read_kind(node),
-            properties=read_properties(node),
+            properties=self.types.filled(read_kind(node), read_properties(node, self.types)),
             image=self.image(node),
             crop=(x, y, width, height),
             frames=[
@@ -113,7 +132,9 @@ class LinkedFiles:
             ],
             probability=node.number("probability", 1, 0),
             shapes=[
-                read_object(shape, GidTable()) for group in node.all("objectgroup") for shape in group.all("object")
+                read_object(shape, GidTable(), self.types)
+                for group in node.all("objectgroup")
+                for shape in group.all("object")
             ],
         )
 

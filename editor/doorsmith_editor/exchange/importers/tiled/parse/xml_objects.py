@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from doorsmith_editor.exchange.importers.common.source import Reference, Value
+from doorsmith_editor.exchange.importers.tiled.parse.custom_types import CustomTypes, overlaid
 from doorsmith_editor.exchange.importers.tiled.parse.document import GidTable, MapObject, Properties, Shape, Vector
 from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode, parse_number
 
@@ -23,24 +24,32 @@ def read_kind(node: XmlNode) -> str:
     return (node.get("type") or node.get("class")).strip()
 
 
-def read_properties(owner: XmlNode) -> Properties:
+def read_properties(owner: XmlNode, types: CustomTypes) -> Properties:
     if not owner.children:
         return {}
-    return {node.get("name"): _value(node) for group in owner.all("properties") for node in group.all("property")}
+    return {
+        node.get("name"): _value(node, types) for group in owner.all("properties") for node in group.all("property")
+    }
 
 
-def read_object(node: XmlNode, gid_table: GidTable, template: ObjectTemplate | None = None) -> MapObject:
-    """An object. What it sets itself wins over what its template sets."""
-    properties = read_properties(node)
+def read_object(
+    node: XmlNode, gid_table: GidTable, types: CustomTypes, template: ObjectTemplate | None = None
+) -> MapObject:
+    """An object. What it sets itself wins over its template, that over its tile, and that over its class."""
+    properties = read_properties(node, types)
     kind = read_kind(node)
     outline = _outline(node)
     if template:
         if "gid" not in node.attributes:
             gid_table = template.gid_table
-        properties = read_properties(template.node) | properties
+        properties = overlaid(read_properties(template.node, types), properties)
         kind = kind or read_kind(template.node)
         outline = outline or _outline(template.node)
         node = replace(node, attributes=template.node.attributes | node.attributes)
+    gid = node.integer("gid", 0, 0, 0xFFFF_FFFF)
+    if kind in types.defaults:
+        tile = found[0].tiles.get(found[1]) if gid and (found := gid_table.find(gid)) else None
+        properties = types.filled(kind, overlaid(tile.properties, properties) if tile else properties)
     shape, detail = outline or ("rectangle", node)
     return MapObject(
         origin=node.origin,
@@ -55,7 +64,7 @@ def read_object(node: XmlNode, gid_table: GidTable, template: ObjectTemplate | N
         shape=shape,
         points=_points(detail) if shape in ("polygon", "polyline") else [],
         text=detail.text if shape == "text" else "",
-        gid=node.integer("gid", 0, 0, 0xFFFF_FFFF),
+        gid=gid,
         gid_table=gid_table,
         properties=properties,
     )
@@ -78,7 +87,7 @@ def _points(node: XmlNode) -> list[Vector]:
     return points
 
 
-def _value(node: XmlNode) -> Value:
+def _value(node: XmlNode, types: CustomTypes) -> Value:
     match node.get("type"):
         case "int":
             return node.integer("value", 0, -(1 << 53), 1 << 53)
@@ -89,8 +98,8 @@ def _value(node: XmlNode) -> Value:
         case "object":
             return Reference(str(number)) if (number := node.integer("value", 0, 0, 1 << 31)) else None
         case "class":
-            return read_properties(node)
+            return types.filled(node.get("propertytype"), read_properties(node, types))
         case "list":
-            return [_value(item) for item in node.all("item")]
+            return [_value(item, types) for item in node.all("item")]
         case _:
             return node.get("value", node.text)  # text of several lines is the element's content
