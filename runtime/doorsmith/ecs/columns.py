@@ -1,10 +1,12 @@
 """The hot data of every entity, as arrays indexed by slot, so that it can be stepped and drawn in bulk."""
 
-from typing import Any, cast
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+T = TypeVar("T")
 Floats = NDArray[np.float64]
 Slots = NDArray[np.intp]
 
@@ -53,13 +55,22 @@ class Columns:
         self.walk_ends = np.zeros(capacity, np.int64)
         """The tick at which a wanderer chooses its next walk."""
         self.revision = 0
-        """Whoever writes `active`, `order`, `family` or a body's columns raises it, so that lists can be kept."""
+        """Whoever writes `active`, `order`, `family`, `has_children` or a body's columns raises it."""
+        self._derived: dict[object, tuple[int, Any]] = {}
         self._make_views()
 
     def __len__(self) -> int:
         return len(self.active)
 
+    def derived(self, work_out: "Callable[[Columns], T]") -> T:
+        """What a function gives that reads only the columns which `revision` covers. Do not change the result."""
+        kept = self._derived.get(work_out)
+        if kept is None or kept[0] != self.revision:
+            kept = self._derived[work_out] = self.revision, work_out(self)
+        return cast("T", kept[1])
+
     def grow(self) -> None:
+        self.revision += 1
         for name, column in self._arrays().items():
             setattr(self, name, np.concatenate((column, np.zeros_like(column))))
         self._make_views()

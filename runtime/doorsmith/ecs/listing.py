@@ -45,8 +45,8 @@ class Listing:
         rows = list(map(Row, active, slots, *(each.take(slots).tolist() for each in fields)))
         self.by_slot = dict(zip(slots, rows, strict=True))
         self.oldest_first = sorted(rows, key=lambda row: row.order)
-        self.widest = max((row.half_width for row in rows), default=0.0)
-        """Half the width of the widest, so that most rows can be passed over by their x alone."""
+        self.reach = max((max(row.half_width, row.half_height) for row in rows), default=0.0)
+        """The most that any reaches from its middle, so that most rows can be passed over by position alone."""
         self.solid = [row for row in rows if row.solid]
         self.one_way = [row for row in rows if row.one_way]
         self.triggers = [row for row in rows if row.trigger]

@@ -55,8 +55,8 @@ class BrainSystem:
                 if columns.is_active[row.slot]:  # or an earlier one's action has switched it off
                     self._update(row.entity)
         else:
-            due = np.flatnonzero(columns.active & (columns.wake > 0) & (columns.wake <= tick))
-            due = due[np.argsort(columns.order[due], kind="stable")]
+            due = (columns.active & (columns.wake > 0) & (columns.wake <= tick)).nonzero()[0]
+            due = due[columns.order[due].argsort()]
             while len(due := self._update_until_an_action(due)):
                 due = due[columns.active[due]]
         self.crowds.steer_queued()

@@ -79,7 +79,7 @@ def entities_in(context: RunContext, box: Box, apart_from: Entity) -> list[Entit
     family = columns.family.item(apart_from.slot)
     if listing := world.listing():
         xs, ys = columns.x, columns.y
-        left, right = x - across - listing.widest, x + across + listing.widest
+        left, right = x - across - listing.reach, x + across + listing.reach
         return [
             row.entity
             for row in listing.oldest_first
@@ -88,11 +88,17 @@ def entities_in(context: RunContext, box: Box, apart_from: Entity) -> list[Entit
             and abs(ys[row.slot] - y) < row.half_height + down - SKIN
             and row.family != family
         ]
-    count = len(world.slots)
-    found = np.flatnonzero(np.abs(columns.position[:count, 0] - x) < columns.half[:count, 0] + across - SKIN)
-    found = found[np.abs(columns.position[found, 1] - y) < columns.half[found, 1] + down - SKIN]
-    found = found[columns.active[found] & (columns.family[found] != family)]
+    position, half = columns.position[: len(world.slots)], columns.half
+    found = (np.abs(position[:, 0] - x) < columns.derived(_largest_half_width) + across).nonzero()[0]
+    found = found[np.abs(position[found, 1] - y) < half[found, 1] + down - SKIN]
+    found = found[columns.family[found] != family]
+    if len(found):
+        found = found[columns.active[found] & (np.abs(position[found, 0] - x) < half[found, 0] + across - SKIN)]
     return world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
+
+
+def _largest_half_width(columns: Columns) -> float:
+    return float(columns.half[:, 0].max())
 
 
 def clear_line(context: RunContext, start: Point, end: Point) -> bool:

@@ -21,6 +21,16 @@ _Steps = dict[Row, list[float]]
 _STILL = [0.0, 0.0]
 
 
+class _BodyKinds:
+    """What the bulk path needs of the columns that seldom change."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.inactive = np.flatnonzero(~columns.active)
+        self.parents = np.flatnonzero(columns.has_children)
+        self.solids = np.flatnonzero(columns.active & columns.solid)
+        self.heeds_walls = columns.has_body & (columns.mask & np.uint64(WALLS) != 0)
+
+
 def move_entities(context: RunContext, dt: float, moved_already: list[int], drifts: Mapping[int, Point]) -> None:
     """`top_down.move`, for all that do not fall. Two bodies that approach each other share the gap.
 
@@ -90,13 +100,14 @@ def _move_one_by_one(context: RunContext, listing: Listing, steps: _Steps) -> No
 def _listed_pairs(columns: Columns, listing: Listing, steps: _Steps) -> list[tuple[Row, Row]]:
     """As `_may_collide`."""
     xs, ys = columns.x, columns.y
-    margin = listing.widest + max([abs(dx) for dx, _ in steps.values()])
+    margin = listing.reach + max([abs(dx) + abs(dy) for dx, dy in steps.values()])
     pairs = []
     for mover, (dx, dy) in steps.items():
         x, y, across, down = xs[mover.slot], ys[mover.slot], mover.half_width + abs(dx), mover.half_height + abs(dy)
         left, right = x - across - margin, x + across + margin
+        top, bottom = y - down - margin, y + down + margin
         for other in listing.solid if mover.solid else ():
-            if not left < xs[other.slot] < right or other is mover:
+            if not (left < xs[other.slot] < right and top < ys[other.slot] < bottom) or other is mover:
                 continue
             other_dx, other_dy = steps.get(other, _STILL)
             if (
@@ -130,23 +141,25 @@ def _move_in_bulk(context: RunContext, dt: float, moved_already: list[int], drif
     steps = columns.velocity[:count] * dt
     for slot, drift in drifts.items():
         steps[slot] += (drift[0] * dt, drift[1] * dt)
-    steps[np.flatnonzero(~columns.active[:count])] = 0
+    kinds = columns.derived(_BodyKinds)
+    steps[kinds.inactive[: kinds.inactive.searchsorted(count)]] = 0
     if moved_already:
         steps[moved_already] = 0
     if not (farthest := max(steps.max(initial=0), -steps.min(initial=0))):
         return
     if farthest > (longest := max(level.width, level.height)):
         steps = np.clip(steps, -longest, longest)
-    parents = _those_moving(np.flatnonzero(columns.has_children), steps)
+    parents = _those_moving(kinds.parents, steps)
     start = position[parents]
-    heeds_walls = columns.has_body[:count] & (columns.mask[:count] & np.uint64(WALLS) != 0)
+    heeds_walls = kinds.heeds_walls
     if level.geometry and level.geometry.has_shapes:
         _glide_along_shapes(context, level, level.geometry.near_shapes, np.flatnonzero(heeds_walls), steps)
     pairs = _may_collide(context, steps)
-    crossing = crossing_lines(position, half, steps)
+    crossers, axes = np.divmod(crossing_lines(position, half, steps).ravel().nonzero()[0], 2)
+    axes[~heeds_walls[crossers]] = -1
     for axis in (0, 1):
         along = steps[:, axis]
-        if len(near := np.flatnonzero(crossing[:, axis] & heeds_walls)):
+        if len(near := crossers[axes == axis]):
             along[near] = level.sweep_many(position.take(near, 0), half.take(near, 0), along[near], axis)
         if len(pairs[0]):
             along = limit_by_bodies(position, half, along, pairs, axis)
@@ -183,7 +196,7 @@ def _those_moving(slots: Slots, steps: Floats) -> Slots:
 
 def _may_collide(context: RunContext, steps: Floats) -> tuple[Slots, Slots]:
     columns = context.world.columns
-    solids = np.flatnonzero(columns.active & columns.solid)
+    solids = columns.derived(_BodyKinds).solids
     if len(solids) < 2 or not len(movers := _those_moving(solids, steps)):
         return solids[:0], solids[:0]
     return _pairs(columns, movers, np.abs(steps))
@@ -191,7 +204,7 @@ def _may_collide(context: RunContext, steps: Floats) -> tuple[Slots, Slots]:
 
 def _pairs(columns: Columns, movers: Slots, reach: Floats) -> tuple[Slots, Slots]:
     """Each of these solid bodies, with each that could stop it if every slot moved as far as its reach."""
-    solids = np.flatnonzero(columns.active & columns.solid)
+    solids = columns.derived(_BodyKinds).solids
     swept = columns.half[: len(reach)] + reach
     a, b = overlapping(columns.position[movers], swept[movers], columns.position[solids], swept[solids])
     a, b = movers[a], solids[b]

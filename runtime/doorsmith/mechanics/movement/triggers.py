@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from doorsmith.ecs.columns import Columns
+from doorsmith.ecs.columns import Columns, Slots
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.listing import Listing
 from doorsmith.physics.box import SKIN
@@ -39,7 +39,7 @@ class TriggerSystem:
         columns = self._context.world.columns
         if (listing := world.listing()) and not (listing.triggers and _any_near_a_trigger(columns, listing)):
             return []
-        triggers = np.flatnonzero(columns.active & columns.trigger)
+        triggers = columns.derived(_triggers)
         if not len(triggers):
             return []
         bodies = np.flatnonzero(columns.active & columns.has_body & ~columns.trigger)
@@ -75,6 +75,10 @@ class TriggerSystem:
         for one, other in ((trigger, body), (body, trigger)):
             if one.alive:
                 self._context.tell(one, name, other=other)
+
+
+def _triggers(columns: Columns) -> Slots:
+    return np.flatnonzero(columns.active & columns.trigger)
 
 
 def _any_near_a_trigger(columns: Columns, listing: Listing) -> bool:

@@ -49,12 +49,10 @@ class GateSystem:
     def sync(self) -> None:
         """Doing so twice changes nothing more."""
         game = self._game
-        lit = {
-            entity: "on" if mechanic.is_on and mechanic.is_on(game, entity, part) else None
-            for mechanic, roster in self._lit
-            if not roster.is_empty
-            for entity, part in roster.items()
-        }
+        lit: dict[Entity, str | None] = {}
+        for mechanic, roster in self._lit:
+            for entity, part in () if roster.is_empty else roster.items():
+                lit[entity] = "on" if mechanic.is_on and mechanic.is_on(game, entity, part) else None
         if not self._followers.is_empty:
             for _ in range(_MOST_PASSES):  # one may follow whether another is there
                 if not self._switch_on_and_off():
