@@ -8,6 +8,7 @@ from pathlib import Path
 
 from doorsmith.core.console import run_command
 from doorsmith.core.gc_pause import gc_paused
+from doorsmith_editor.solver.budget import SECONDS
 
 _PROJECT_HELP = "the project's folder"
 
@@ -82,7 +83,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
     solve = command("solve", "solve:solve_project", "decide whether the game can be won, and whether it has traps")
     solve.add_argument("project", type=Path, metavar="PROJECT", help=_PROJECT_HELP)
-    solve.add_argument("--seconds", type=float, default=30, help="how long it may think (default: 30)")
+    solve.add_argument("--seconds", type=float, default=SECONDS, help=f"how long it may think (default: {SECONDS:g})")
     solve.add_argument("--run-scripts", action="store_true", help="play its tours with the project's scripts")
     solve.add_argument("--json", action="store_true", help="print one JSON object")
 

@@ -3,6 +3,9 @@
 import time
 from collections.abc import Callable
 
+SECONDS = 120.0
+"""What a solve has, unless it is told otherwise."""
+
 
 class OutOfBudget(Exception):
     """The search gave up. The message says which limit it met."""

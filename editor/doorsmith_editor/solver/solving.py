@@ -13,7 +13,7 @@ from doorsmith.core.problems import InputError
 from doorsmith.model.io.project_files import ProjectFiles
 from doorsmith_editor.solver.actions.intents import has_intents, stated_intents
 from doorsmith_editor.solver.assumptions import PLAY_A_TOUR, Assumption, Chance
-from doorsmith_editor.solver.budget import Budget, OutOfBudget
+from doorsmith_editor.solver.budget import SECONDS, Budget, OutOfBudget
 from doorsmith_editor.solver.causes.finding import find_causes
 from doorsmith_editor.solver.model.luck import notes_on_fixed_drops
 from doorsmith_editor.solver.model.scripts import script_assumptions
@@ -21,6 +21,7 @@ from doorsmith_editor.solver.model.unmodelled import unmodelled
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.report.intents import check_intent, undecided
 from doorsmith_editor.solver.report.stages import stages_of
+from doorsmith_editor.solver.report.tour_cache import TourCache
 from doorsmith_editor.solver.report.tour_runner import TourRunner, without_scripts
 from doorsmith_editor.solver.report.tour_writer import TourLine
 from doorsmith_editor.solver.report.traps import find_traps
@@ -33,7 +34,6 @@ from doorsmith_editor.solver.search.proof import gaps_in_the_proof
 from doorsmith_editor.solver.search.search import Search
 from doorsmith_editor.solver.search.whole_graph import WholeGraph
 
-SECONDS = 120.0
 _SHARE_FOR_A_LATE_CAUSE = 0.25
 
 
@@ -226,6 +226,27 @@ class _Solver:
         while verdict.can_get_stuck is None and (self._renew() or self._count_more(verdict.doubts[known:])):
             del verdict.doubts[known:]
             self._look_for_traps_and_proof()
+        if verdict.can_get_stuck is None and not self._unmodelled:
+            self._look_for_fatal_deaths(known)
+
+    def _look_for_fatal_deaths(self, first_doubt: int) -> None:
+        """Tours do not plan to die, so the likely moves hide a trap that only a death leads to."""
+        verdict = self.verdict
+        found = self._fatal_death()
+        while isinstance(found, Assumption) and self._renew():
+            found = self._fatal_death()
+        if isinstance(found, Trap):
+            verdict.traps.append(found)
+            verdict.can_get_stuck = True
+            del verdict.doubts[first_doubt:]
+        elif found:
+            verdict.doubts.insert(first_doubt, found)
+
+    def _fatal_death(self) -> Trap | Assumption | None:
+        if not (deaths := [move for move in self._graph.moves if move.action.kind == "death"]):
+            return None
+        search = Search(self._graph, [*self._likely_moves, *deaths], self._budget)
+        return next(find_traps(search, False, self._new_game, self._budget, only_deaths=True), None)
 
     def _count_enough_to_win(self) -> None:
         graph = self._graph
@@ -311,7 +332,8 @@ class _Solver:
         verdict.doubts.clear()
 
     def _new_game(self) -> TourRunner:
-        return TourRunner(self._playable, self._budget, trusts_notes=self._skips_scripts)
+        cache = None if self._run_scripts else TourCache(self._build, self._skips_scripts)
+        return TourRunner(self._playable, self._budget, self._skips_scripts, cache)
 
     @cached_property
     def _graph(self) -> WholeGraph:

@@ -78,7 +78,7 @@ def test_a_death_that_leads_out_of_a_dead_end_makes_it_no_trap(game):
     game.add("vault", thing("lava", "moth", 8.5, 1.5, harm={"damage": 9}))
     game.door("vault", when="False")
     game.set(goal="has('gem') and scene() == 'hall'")
-    assert solved(game).winnable is None
+    assert "\ndie\n" in solved(game).tour
     game.set(respawn={"at": "entrance"})
     assert solved(game).winnable is False
 

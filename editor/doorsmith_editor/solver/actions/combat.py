@@ -225,7 +225,7 @@ def _harm_to_the_player(world: SolverWorld, facts: FactTable, scene: SolverScene
         attackers.append(None)
     for enemy in _one_of_each(facts, attackers) if world.player.health else ():
         yield PlayerAction("hurt", scene.id, partial(run, enemy, False), None)
-        yield PlayerAction("death", scene.id, partial(run, enemy, True), None)
+        yield PlayerAction("death", scene.id, partial(run, enemy, True), ("die",))
 
 
 def _crushes(entity: SolverEntity) -> bool:

@@ -9,10 +9,11 @@ from typing import BinaryIO
 
 from doorsmith.banks.build import Bank, Build
 from doorsmith_editor.solver.assumptions import Assumption
+from doorsmith_editor.solver.budget import SECONDS
 from doorsmith_editor.solver.mends.trying import find_mends, with_banks
 from doorsmith_editor.solver.process.messages import Cancel, Job, KeepBank, Update, encode, take_messages
 from doorsmith_editor.solver.report.verdict import Verdict
-from doorsmith_editor.solver.solving import SECONDS, solve
+from doorsmith_editor.solver.solving import solve
 
 _CHUNK = 1 << 16
 

@@ -20,7 +20,11 @@ from doorsmith.scenes.faults import ScriptError
 from doorsmith.testing.bot import TourError, iterate_tour, settle
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.report.fights import is_a_fair_fight
+from doorsmith_editor.solver.report.tour_cache import Checkpoint, Stretch, TourCache, steps_of
 from doorsmith_editor.solver.report.tour_writer import TourLine
+
+_TICKS_A_SCENE_SEEN = 4
+"""A checkpoint holds every scene that was visited, so they are taken further apart as a game goes on."""
 
 
 class Failure(NamedTuple):
@@ -51,9 +55,10 @@ def without_scripts(build: Build) -> Build:
 class TourRunner:
     """One new game. Use it in a `with` block."""
 
-    def __init__(self, build: Build, budget: Budget, trusts_notes: bool) -> None:
+    def __init__(self, build: Build, budget: Budget, trusts_notes: bool, cache: TourCache | None = None) -> None:
         """With `trusts_notes`, a designer's passage is crossed by moving the player, even if it has input."""
-        self.run = Run(build)
+        self._scenes_entered: set[str] = set()
+        self._watch(Run(build))
         self.first_win: int | None = None
         """The index of the line during which the game was won."""
         self.used_only_input = True
@@ -65,10 +70,11 @@ class TourRunner:
         """The scene's title and the foe's name, for each fight that a `survive` step has passed."""
         self._foes_that_hit: list[str] = []
         self._foes_seen: set[tuple[str | None, str]] = set()
-        self.run.context.events.on("hurt", self._note_hit)
+        self._cache = cache
         self._budget = budget
         self._trusts_notes = trusts_notes
         self._lines_played = 0
+        self._lines_in_all = 0
 
     def __enter__(self) -> Self:
         return self
@@ -77,8 +83,29 @@ class TourRunner:
         with suppress(ScriptError):
             self.run.close()
 
+    def play_whole(self, lines: Sequence[TourLine]) -> Failure | None:
+        """From the start of the game. It skips the stretches that the cache has, and may replace `run`."""
+        if self._cache is None or not lines:
+            return self.play(lines)
+        self._lines_in_all = len(lines)
+        start = reached = None
+        while rest := lines[self._lines_played :]:
+            if (stretch := self._cache.find(start, rest)) and len(stretch.steps) < len(rest):
+                self._skip(stretch)
+                start = stretch.end
+                continue
+            if start and start is not reached:
+                self.__exit__()
+                self._watch(start.restored(self.run.context.build))
+            if not isinstance(played := self._play_a_stretch(rest), Stretch):
+                return played
+            self._cache.add(start, played, self._scenes_entered)
+            start = reached = played.end
+        return None
+
     def play(self, lines: Sequence[TourLine]) -> Failure | None:
         """It goes on from where the last call ended."""
+        self._lines_in_all = max(self._lines_in_all, self._lines_played + len(lines))
         for (place, _), group in groupby(lines, key=lambda line: (line.noted, line.noted and line.move)):
             texts = [line.text for line in group]
             if place and (self._trusts_notes or len(texts) == 1):
@@ -88,6 +115,42 @@ class TourRunner:
                 return failure
             self._lines_played += len(texts)
         return None if lines else self._follow([])
+
+    def _watch(self, run: Run) -> None:
+        self.run = run
+        run.context.events.on("hurt", self._note_hit)
+        run.context.events.on("scene.entered", lambda event: self._scenes_entered.add(event["scene"]))
+
+    def _skip(self, stretch: Stretch) -> None:
+        self.hits += [(self._lines_played + line, foe) for line, foe in stretch.hits]
+        self.survived |= dict.fromkeys(stretch.survived)
+        self.has_died |= stretch.has_died
+        self.used_only_input &= stretch.used_only_input
+        self._lines_played += len(stretch.steps)
+
+    def _play_a_stretch(self, lines: Sequence[TourLine]) -> Stretch | Failure | None:
+        """As far as an arrival in a scene. None if it came to the end of the lines first."""
+        context = self.run.context
+        first, hits, tick = self._lines_played, len(self.hits), context.state.tick
+        earlier = self.survived, self.has_died, self.used_only_input
+        self.survived, self.has_died, self.used_only_input = {}, False, True
+        self._foes_seen.clear()
+        self._scenes_entered.clear()
+        arrivals = (at for at, line in enumerate(lines, 1) if line.text.startswith("expect scene()"))
+        result: Stretch | Failure | None = None
+        for end in (*arrivals, len(lines)):
+            if (part := lines[self._lines_played - first : end]) and (result := self.play(part)):
+                break
+            is_due = context.state.tick - tick >= _TICKS_A_SCENE_SEEN * len(context.state.stashes)
+            if is_due and end < len(lines) and not (context.covered or context.state.won):
+                taken = tuple((line - first, foe) for line, foe in self.hits[hits:])
+                found = taken, tuple(self.survived), self.has_died, self.used_only_input
+                result = Stretch(steps_of(lines[:end]), Checkpoint.of(self.run), *found)
+                break
+        self.survived = earlier[0] | self.survived
+        self.has_died |= earlier[1]
+        self.used_only_input &= earlier[2]
+        return result
 
     def _note_hit(self, event: Event) -> None:
         context = self.run.context
@@ -110,13 +173,13 @@ class TourRunner:
 
     def _follow(self, texts: Sequence[str]) -> Failure | None:
         run = self.run
-        line = 1
+        line = 0
         try:
             settle(run)
             steps = read_tour("\n".join(texts).encode(), "tour") if texts else []
             for step in iterate_tour(run, steps, "tour", self._budget.check):
                 if step.line != line:
-                    self._budget.tell(f"Playing a tour, step {step.line} of {len(texts)}")
+                    self._budget.tell(f"Playing a tour, step {self._lines_played + step.line} of {self._lines_in_all}")
                 line = step.line
                 self.hits += [(self._lines_played + line - 1, foe) for foe in self._foes_that_hit]
                 self._foes_that_hit.clear()
@@ -127,7 +190,7 @@ class TourRunner:
                 if self.first_win is None and run.context.state.won:
                     self.first_win = self._lines_played + line - 1
         except ScriptError as error:
-            return Failure(self._lines_played + line - 1, str(error))
+            return Failure(self._lines_played + max(line, 1) - 1, str(error))
         except (TourError, InputError) as error:
             problem = error.problems[0]
             return Failure(self._lines_played + int(problem.where.removeprefix("line ") or 1) - 1, problem.message)

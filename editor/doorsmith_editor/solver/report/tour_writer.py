@@ -13,10 +13,10 @@ from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import Fact
 from doorsmith_editor.solver.model.memory import Impossible, Memory, UnmadeChoice
 from doorsmith_editor.solver.report.push_writer import PushWriter
-from doorsmith_editor.solver.search.moves import Move
+from doorsmith_editor.solver.search.moves import Move, is_dying
 from doorsmith_editor.solver.search.search import Search
 
-_WALKING_VERBS = ("use", "goto", "harvest", "fight", "push")
+_WALKING_VERBS = ("use", "goto", "harvest", "fight", "push", "die")
 _SIT_THROUGH_CUTSCENES = "goto @player"
 _MOST_WAYS_TRIED = 2000
 
@@ -63,6 +63,10 @@ class _Writer:
         has_walked = False
         for index, move in enumerate(plan):
             action = move.action
+            if is_dying(move.target):  # the next move is the death itself
+                lines += [TourLine(self._step_into(*move.source), index)] * has_walked
+                has_walked = False
+                continue
             avoided = self._to_avoid(move, action.entity, *action.sets_off)
             for stop in self._stops_before(move):
                 lines += [TourLine(each, index) for each in (*self._to_avoid(move), _step_to(stop))]

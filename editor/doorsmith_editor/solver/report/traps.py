@@ -1,5 +1,6 @@
 """Moves from a winnable state to an unwinnable one, each confirmed in the real runtime."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,9 +16,10 @@ from doorsmith_editor.solver.report.tour_runner import TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.report.verdict import Trap
 from doorsmith_editor.solver.search.blocks.regions import PUSH
-from doorsmith_editor.solver.search.moves import END, START, Move, MoveGraph, Position
+from doorsmith_editor.solver.search.moves import END, START, Move, MoveGraph, Position, is_dying, is_in_play
 from doorsmith_editor.solver.search.plans import Planner, state_after_plan
 from doorsmith_editor.solver.search.search import Search, Sets, State
+from doorsmith_editor.solver.search.states import States
 
 MOST_TRAPS = 20
 _VERBS = {
@@ -36,11 +38,16 @@ _WITH_NO_ENTITY = {
     "passage": "Taking the noted way",
     "waste": "Wasting a shot",
     "landing": "Arriving",
+    "death": "Dying",
 }
 
 
 def find_traps(
-    search: Search, is_complete: bool, new_game: Callable[[], TourRunner] | None, budget: Budget
+    search: Search,
+    is_complete: bool,
+    new_game: Callable[[], TourRunner] | None,
+    budget: Budget,
+    only_deaths: bool = False,
 ) -> Iterator[Trap | Assumption]:
     """Gives an assumption for one that is not confirmed, as all are without `new_game`.
 
@@ -48,11 +55,13 @@ def find_traps(
     """
     graph = search.graph
     winnable = search.leading_to(search.ends())
-    for plan in _plans(search, winnable, budget):
+    for plan in _plans(search, winnable, only_deaths, budget):
         state = state_after_plan(search, plan)
         fatal = plan[-1]
         lacking = _lacking(search, winnable, fatal, state)
         message = _sentence(graph, _pushing(search, plan) or _doing(graph, fatal), fatal, lacking)
+        if is_dying(fatal.source):
+            message += _left_on(search, winnable, fatal, state)
         entity = fatal.action.entity
         trap = Trap(
             fatal.target[0],
@@ -74,19 +83,27 @@ def find_traps(
             yield outcome
 
 
-def _plans(search: Search, winnable: Sets, budget: Budget) -> Iterator[list[Move]]:
+def _plans(search: Search, winnable: Sets, only_deaths: bool, budget: Budget) -> Iterator[list[Move]]:
     space = search.space
     planner = Planner(search, budget)
     reported = set[object]()
 
     def is_lost(position: Position, state: State) -> bool:
         zone = search.zones[position]
-        return (
-            position not in (START, END) and (space.only(state) & search.reached[zone] & ~winnable[zone]).satisfiable()
-        )
+        is_lost = (space.only(state) & search.reached[zone] & ~winnable[zone]).satisfiable()
+        return is_lost and position != START and is_in_play(position)
+
+    def playing_in(zone: Position) -> States:
+        return search.reached[START] if zone == START else winnable[zone] & ~search.won[zone]
+
+    dying: Sets = defaultdict(lambda: space.none)
+    for edge in (each for each in search.edges if is_dying(each.moves[0].target)):
+        dying[edge.target] |= playing_in(edge.source)
 
     for edge in sorted(search.edges, key=lambda each: search.rounds.get(each.source, 0)):
-        playing = search.reached[START] if edge.source == START else winnable[edge.source] & ~search.won[edge.source]
+        if only_deaths and not is_dying(edge.moves[0].source):
+            continue
+        playing = playing_in(edge.source) | dying[edge.source]
         fatal = playing & search.before(edge, ~winnable[edge.target])
         action = edge.moves[0].action
         cause = action.scene if action.kind == PUSH else action  # a puzzle may be spoiled in countless ways
@@ -156,6 +173,15 @@ def _lacking(search: Search, winnable: Sets, move: Move, state: State) -> list[F
         if fact[0] in ("item", "latch") and not value and not facts.first(fact) and states.satisfiable()
         if not (states & search.space.where(frozenset([(fact, value)]))).satisfiable()
     ]
+
+
+def _left_on(search: Search, winnable: Sets, move: Move, state: State) -> str:
+    """A sentence on a latch that a death leaves on, and without which the player could still win."""
+    states = winnable[search.zones[move.target]]
+    for fact in (each for each, value in state.items() if each[0] == "latch" and value and ":" not in each[1]):
+        if (states & search.space.only({**state, fact: False})).satisfiable():
+            return f" The latch {fact[1]!r} stays on. A rule for the event 'respawn' could turn it off."
+    return ""
 
 
 def _sentence(graph: MoveGraph, doing: str, move: Move, wanted: Sequence[Fact]) -> str:

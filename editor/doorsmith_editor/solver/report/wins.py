@@ -94,7 +94,7 @@ def _play_surviving_fights(
 
 def play_to_win(lines: Sequence[TourLine], new_game: Callable[[], TourRunner], heading: str) -> Win | Failure:
     with new_game() as runner:
-        failure = runner.play(lines)
+        failure = runner.play_whole(lines)
         context = runner.run.context
         if failure is None:
             texts = [f"# {heading}", *(line.text for line in lines)]

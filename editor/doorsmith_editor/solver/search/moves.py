@@ -49,8 +49,12 @@ _DYING = 0
 _ON_WALKING_OVER = ("touch", "area.entered", "area.left", "switched", "door.locked")
 
 
+def is_dying(position: Position) -> bool:
+    return position != START and position[1] == _DYING
+
+
 def is_in_play(position: Position) -> bool:
-    return position != END and (position == START or position[1] != _DYING)
+    return position != END and not is_dying(position)
 
 
 class Move(NamedTuple):

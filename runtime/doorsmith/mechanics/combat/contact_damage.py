@@ -3,6 +3,7 @@
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.roster import Roster
 from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
+from doorsmith.mechanics.combat.die_step import die
 from doorsmith.mechanics.combat.health import HEALTH_LEFT, HealthSystem, health_of
 from doorsmith.mechanics.movement.aloft import is_aloft
 from doorsmith.mechanics.movement.bodies import entities_in
@@ -39,5 +40,8 @@ class HarmSystem:
 
 
 HARM = Mechanic(
-    Harm, ToTheSolver.MODELLED, bot_avoids=lambda game, entity, harm: harm.hurts != "others" and not entity.get(Brain)
+    Harm,
+    ToTheSolver.MODELLED,
+    bot_avoids=lambda game, entity, harm: harm.hurts != "others" and not entity.get(Brain),
+    tour_verbs={"die": die},
 )

@@ -18,6 +18,7 @@ VERBS = {
     "load": "a slot",
     "avoid": "an entity, for the next step to keep off",
     "survive": "a creature, whose hits miss the player during the next step",
+    "die": "nothing",
     "choose": "an answer's number, or some of its words",
     "buy": "an item, or an article's number",
     "sell": "an item, or an offer's number",
@@ -39,6 +40,7 @@ AIMED_VERBS = ("apply", "throw", "strike")
 
 _ARGUMENTS = {
     "wait": "[0-9]{1,8}",
+    "die": "",
     "close": "shop|inventory|map",
     "apply": r"(.+?)\s+to\s+(.+)",
     "strike": "(.+)",
@@ -62,7 +64,7 @@ class TourStep:
         """The place or entity that the step walks to."""
         if self.verb in AIMED_VERBS:
             return self.parts[-1]
-        return self.parts[0] if self.verb == "push" else PLAYER if self.verb == "equip" else self.argument
+        return self.parts[0] if self.verb == "push" else PLAYER if self.verb in ("equip", "die") else self.argument
 
     @property
     def point(self) -> tuple[float, float] | None:
