@@ -31,8 +31,8 @@ def test_check_reports_nothing(folder, capsys):
     assert json.loads(capsys.readouterr().out) == {"problems": []}
 
 
-def test_its_relics_but_the_abilities_are_marked_for_shuffling(folder):
-    assert len(marked_places(Document.open(folder).project)) == 13
+def test_its_relics_are_marked_for_shuffling(folder):
+    assert len(marked_places(Document.open(folder).project)) == 17
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ def fixed_places(logic: PlaceLogic, places: Sequence[ItemPlace]) -> Arrangement:
     """Those that no item brings within reach. They keep what they hold, so that no other item is lost there."""
     fixed: Arrangement = {}
     while True:
-        sweep = Sweep(logic, (place for place in places if place not in fixed), {})
+        sweep = Sweep(logic, (place for place in places if place not in fixed), {}, is_thorough=True)
         if not (more := {place: place for place in places if not (sweep.reaches(place) or place in fixed)}):
             return fixed
         fixed |= more

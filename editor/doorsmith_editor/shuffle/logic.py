@@ -50,16 +50,21 @@ class PlaceLogic:
 
     def looks_fine(self, arrangement: Arrangement) -> bool:
         """Whether it seems to have a win and no trap. Unlike a sweep, this follows what is spent, and one-way moves."""
-        moves = [each for move in self.moves for each in self._with_its_item(move, arrangement)]
-        proven = [move for move in moves if not move.step]
-        # A jump that is not settled may lead into a trap that no player can reach, or out of one that is real.
-        return self._always_wins(moves) or (len(proven) < len(moves) and self._always_wins(proven))
+        while (way := self._way_into_a_trap(arrangement)) is not None:
+            # A jump that is not settled may lead into a trap that no player can reach.
+            if all(move.step.settle() for move in way if move.step):
+                return False
+            self.renew()
+        return True
 
-    def _always_wins(self, moves: Sequence[Move]) -> bool:
+    def _way_into_a_trap(self, arrangement: Arrangement) -> list[Move] | None:
+        moves = [each for move in self.moves for each in self._with_its_item(move, arrangement)]
         search = Search(self.graph, moves, self.budget)
         winnable = search.leading_to(search.ends())
-        lost = (search.reached[zone] & ~winnable[zone] for zone in search.rounds if is_in_play(zone))
-        return not any(states.satisfiable() for states in lost)
+        for zone in filter(is_in_play, search.rounds):
+            if (lost := search.reached[zone] & ~winnable[zone]).satisfiable():
+                return search.way_to(zone, lost)
+        return None
 
     def _with_its_item(self, move: Move, arrangement: Arrangement) -> Iterator[Move]:
         place = self.place_taken_by(move)

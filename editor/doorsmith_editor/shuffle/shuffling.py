@@ -108,7 +108,7 @@ class _Shuffler:
         """Each differs from the designer's own. If none looks fine, one is solved anyway, to say what is wrong."""
         places = self._places
         fixed = fixed_places(logic, places)
-        if not Sweep(logic, (place for place in places if place not in fixed), {}).wins:
+        if not Sweep(logic, (place for place in places if place not in fixed), {}, is_thorough=True).wins:
             verdict = self._solve({})
             cause = "The solver finds no win even for a player who starts with every marked item."
             raise _failure(f"{cause} As the game is now: {_fault(verdict)}")

@@ -15,10 +15,14 @@ from doorsmith_editor.solver.search.moves import START, Move
 class Sweep:
     """Each fact has every value that it has had. A jump counts only once it is proven."""
 
-    def __init__(self, logic: PlaceLogic, held: Iterable[ItemPlace], placed: Arrangement) -> None:
+    def __init__(
+        self, logic: PlaceLogic, held: Iterable[ItemPlace], placed: Arrangement, is_thorough: bool = False
+    ) -> None:
+        """Unless it `is_thorough`, it tries only the jumps that a short search can prove."""
         self.rounds: list[list[ItemPlace]] = []
         """The places that are reached. Those of a round need only the items of the rounds before it."""
         self._logic = logic
+        self._is_thorough = is_thorough
         self._positions = {START}
         self._values: set[tuple[Fact, Any]] = set()
         self._counts: dict[Fact, int] = {}
@@ -49,8 +53,9 @@ class Sweep:
         logic = self._logic
         while True:
             in_doubt = self._make_sure_moves()
-            steps = (move.step for move in in_doubt if move.step and self._is_news(move))
-            is_proven = prove_one(sorted(steps, key=lambda step: step.cost))
+            wanted = (move.step for move in in_doubt if move.step and self._is_news(move))
+            steps = sorted(wanted, key=lambda step: step.cost)
+            is_proven = prove_one(steps) if self._is_thorough else any(step.try_briefly() for step in steps)
             if not (is_proven or logic.renew()):
                 return
 

@@ -146,11 +146,8 @@ class Flights:
         lefts = (lattice.xs.searchsorted(takeoff.left - distances, "right") - 1).clip(0).tolist()
         rights = (lattice.xs.searchsorted(takeoff.right + distances) + 1).tolist()
         open_rows = level.open_rows(open_gates)
-
-        def allowed(row: int) -> int:
-            at = row - first
-            return open_rows[row] & (1 << rights[at]) - (1 << lefts[at]) if 0 <= at < len(lefts) else 0
-
+        within = zip(open_rows[first:], lefts, rights, strict=True)
+        allowed = [*[0] * first, *(bits & (1 << right) - (1 << left) for bits, left, right in within), 0]
         air = {row: bits & open_rows[row] for row, bits in takeoff.points.items() if bits & open_rows[row]}
         for height in (takeoff.rise, *[max(hops, default=0)] * len(hops)) if air else ():
             before, air = air, _fall(_rise(air, height + _LATTICE_GAP, level.ys, allowed), allowed)
@@ -205,14 +202,14 @@ def _heights(
     return np.full_like(distances, height + rise), [float(height)] * (2 * _MOST_HITS)
 
 
-def _rise(air: Points, height: float, ys: Sequence[float], allowed: Callable[[int], int]) -> Points:
+def _rise(air: Points, height: float, ys: Sequence[float], allowed: Sequence[int]) -> Points:
     """With all that lies up to this high above a point of it, by a way that never goes down."""
     risen = dict(air)
     rising: list[tuple[float, int]] = []
     highest = min(air)
     row = max(air)
     while row >= 0 and (rising or row >= highest):
-        room = allowed(row)
+        room = allowed[row]
         y = ys[row]
         rising = [(top, _spread(bits & room, room)) for top, bits in rising if y >= top and bits & room]
         if fresh := air.get(row):
@@ -227,19 +224,20 @@ def _rise(air: Points, height: float, ys: Sequence[float], allowed: Callable[[in
     return risen
 
 
-def _fall(air: Points, allowed: Callable[[int], int]) -> Points:
+def _fall(air: Points, allowed: Sequence[int]) -> Points:
     fallen = {}
     bits = 0
     lowest = max(air)
     row = min(air)
     while bits or row <= lowest:
-        room = allowed(row)
+        room = allowed[row]
         if bits := _spread((bits | air.get(row, 0)) & room, room) | air.get(row, 0):
             fallen[row] = bits
         row += 1
     return fallen
 
 
+@lru_cache(maxsize=1 << 14)  # most rows of a flight are like the one before
 def _spread(seeds: int, room: int) -> int:
     """Each run of bits in `room` that has a seed. Adding carries one bit out of the top of each such run."""
     filled = 0

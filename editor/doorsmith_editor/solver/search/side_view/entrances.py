@@ -1,5 +1,6 @@
 """Where the player comes into a side-view scene, and going through an edge door into one."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from doorsmith.physics.platformer import PlatformerState
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.reachability.side_view.flights import Range
 from doorsmith_editor.solver.reachability.side_view.footholds import Foothold
-from doorsmith_editor.solver.reachability.side_view.level import Level
+from doorsmith_editor.solver.reachability.side_view.level import Level, Mark
 from doorsmith_editor.solver.search.division import ArrivalPoints
 
 
@@ -31,8 +32,13 @@ def list_entrances(level: Level, arrivals: ArrivalPoints) -> Iterator[Entrance]:
         fitting = tuple(point for point in points if level.lattice.around(point))
         if thing is None:
             yield from (Entrance((point,), None) for point in fitting)
-        elif fitting:
-            yield Entrance(fitting, thing)
+            continue
+        # One who is inside a gate can leave on either side, which the others must not gain by.
+        by_gates: dict[tuple[Mark, ...], list[Point]] = defaultdict(list)
+        for point in fitting:
+            inside = () if thing.edge else tuple(x for x in level.gates if x.box.overlaps(level.body.at(point)))
+            by_gates[inside].append(point)
+        yield from (Entrance(tuple(each), thing) for each in by_gates.values())
 
 
 def nearest_landings(entrance: Entrance, found: Range) -> list[tuple[Foothold, Point]]:
