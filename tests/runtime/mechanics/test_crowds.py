@@ -23,6 +23,7 @@ CONDITIONS = [
     "latch('alarm') and distance(player) > 7",
     "distance('nobody') < 1 / var('zero')",
     "time() > 1.5",
+    "health(self) >= max_health(self) and time() > 1",
 ]
 
 

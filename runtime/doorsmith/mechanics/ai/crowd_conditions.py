@@ -10,6 +10,7 @@ import numpy as np
 
 from doorsmith.ecs.columns import Slots
 from doorsmith.mechanics.ai.senses import distances
+from doorsmith.mechanics.combat.health import health_of, most_health_of
 from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.model.scene.tilemap import Mask
 from doorsmith.scenes.context import RunContext
@@ -28,7 +29,7 @@ _ORDERS: dict[type, Callable[[Any, Any], Any]] = {
 
 
 def may_hold(context: RunContext, condition: str | None, slots: Slots) -> Mask:
-    """False only for those of whom it is false. It knows distances, and whatever is the same for all."""
+    """False only for those of whom it is false. It knows distances, health, and whatever is the same for all."""
     try:
         possible = condition is None or _test_for(condition)(context, slots)[0]
     except (ExpressionError, TypeError, OverflowError):
@@ -77,6 +78,9 @@ def _number(node: ast.expr) -> Callable[[RunContext, Slots], Any] | None:
         case ast.Call(ast.Name("distance"), [target]) if _is_shared(target):
             name = ast.unparse(target)
             return lambda context, slots: distances(context, context.evaluate(name), slots)
+        case ast.Call(ast.Name("health" | "max_health" as function), [ast.Name("self")]):
+            read = health_of if function == "health" else most_health_of
+            return lambda context, slots: np.array(list(map(read, context.world.at_slots(slots.tolist()))))
     if not _is_shared(node):
         return None
     text = ast.unparse(node)
