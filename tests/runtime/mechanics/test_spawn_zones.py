@@ -70,3 +70,15 @@ def test_its_names_are_checked_and_its_pictures_are_in_the_bank(game):
 def test_any_painted_area_survives_being_stored():
     for mask in np.random.default_rng(1).random((20, 6, 7)) < 0.6:
         assert (mask_of(blocks_of(mask, 2, 3), CellRect(2, 3, 9, 9)) == mask).all()
+
+
+def test_a_zone_that_varies_differs_at_each_visit_and_a_load_keeps_it(game):
+    with_zone(game, visit="every", varies=True, count=4)
+    run = game.start()
+    visits = [moths(run), *(moths(walk(run, THERE_AND_BACK)) for _ in range(4))]
+    assert visits[0] == {each.id: each.pos for each in previewed(game)}
+    assert len({frozenset(each.values()) for each in visits}) == 5
+    assert all(len(set(each.values())) == 4 for each in visits)
+    assert not any(run.context.scene.blocked(*point) for each in visits for point in each.values())
+    assert moths(walk(run, "save a; load a")) == visits[-1]
+    assert moths(walk(game.start(), THERE_AND_BACK)) == visits[1]

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from doorsmith.core.problems import Problem, Severity
-from doorsmith.mechanics.doors.door import lock_latch
-from doorsmith.model.components.door import Door
+from doorsmith.model.components.door import Door, lock_latch
 from doorsmith.model.components.entity import Components
 from doorsmith.model.components.switches import own_latch
 from doorsmith.model.components.tags import tag_in

@@ -13,7 +13,7 @@ from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.scene.tilemap import CellRect, SceneSize
 from doorsmith.worlds.generated_scene import all_places, resolve_anchor
 from doorsmith_editor.project.document.document import Document
-from doorsmith_editor.project.edits import shape_edits
+from doorsmith_editor.project.edits import shape_edits, zone_edits
 from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.painting.cell_shapes import Cell
@@ -61,6 +61,8 @@ def copy_fragment(
     )
     if walls and (shapes := shape_edits.shapes_in(scene, area)):
         model = model.changed(shapes=shape_edits.shifted(shapes, -area.left, -area.top))
+    if walls and (zones := zone_edits.zones_in(scene, area)):
+        model = model.changed(zones=zones)
     mask = crop_padded(scene.walls, area) if walls else np.zeros(area.size[::-1], np.bool_)
     return SceneSource("", model.changed(terrains=terrains) if terrains else model, mask, grids, values=values)
 
@@ -76,7 +78,8 @@ def is_empty(fragment: SceneSource) -> bool:
 
 def has_ground(fragment: SceneSource) -> bool:
     """Whether it has more than entities and places."""
-    return bool(fragment.grids or fragment.values or fragment.model.shapes or fragment.walls.any())
+    model = fragment.model
+    return bool(fragment.grids or fragment.values or model.shapes or model.zones or fragment.walls.any())
 
 
 def clear_cells(document: Document, scene: SceneSource, area: CellRect, layers: Sequence[Layer], walls: bool) -> None:
@@ -99,6 +102,7 @@ def clear_cells(document: Document, scene: SceneSource, area: CellRect, layers: 
             )
         if walls:
             tile_painting.paint_walls(document, scene, cell_shapes.cells_of(scene.walls, area), False)
+            zone_edits.clear_zones(document, scene, area)
             gone = shape_edits.shapes_in(scene, area)
             shape_edits.set_shapes(document, scene, [each for each in scene.model.shapes if each not in gone], "Delete")
 

@@ -11,12 +11,13 @@ from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.shapes import SceneShape
 from doorsmith.model.map.tiles import MAX_SLOT, SLOT_SHIFT, TileGrid
 from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.worlds.generated_scene import all_places
 from doorsmith_editor.project.clipboard.duplicate import paste_entities
 from doorsmith_editor.project.clipboard.fragments import area_of, cells_under, hand_painted, moved_point
 from doorsmith_editor.project.document.commands import PaintCells, PaintValues
 from doorsmith_editor.project.document.document import Document, EditError
-from doorsmith_editor.project.edits import entity_edits, shape_edits
+from doorsmith_editor.project.edits import entity_edits, shape_edits, zone_edits
 from doorsmith_editor.project.edits.scene_edits import set_scene
 from doorsmith_editor.project.painting import cell_shapes, tile_painting
 from doorsmith_editor.project.painting.cell_shapes import Cell, Shape
@@ -33,13 +34,17 @@ class PasteResult(NamedTuple):
     """Commands that put back the cells that were there before, in order."""
     scene: SceneSource
     shapes: tuple[SceneShape, ...]
-    """Those that the scene had before."""
+    zones: tuple[Zone, ...]
+    """Both are those that the scene had before."""
 
 
 def paste_fragment(
     document: Document, scene: SceneSource, fragment: SceneSource, corner: Cell, label: str, clip: bool = False
 ) -> PasteResult:
     """Paste with the top left at `corner`. Raises `EditError` if part does not fit, unless `clip` drops that part."""
+    if fragment.model.zones:
+        copies = zone_edits.as_new_zones(scene, fragment.model.zones)
+        fragment = replace(fragment, model=fragment.model.changed(zones=copies), derived={})
     model = fragment.model
     bounds = area_of(scene)
     entities = [each.changed(pos=moved_point(each.pos, *corner)) for each in model.entities]
@@ -47,11 +52,11 @@ def paste_fragment(
     if clip:
         entities = [each for each in entities if bounds.contains(*each.pos)]
         places = {name: point for name, point in places.items() if bounds.contains(*point)}
-    shapes = scene.model.shapes
+    before = scene.model
     with document.history.step(label):
         covered = _paste_cells(document, scene, fragment, corner, clip)
         names = paste_entities(document, scene, entities, places, model.id, label) if entities or places else []
-    return PasteResult(fragment, names, covered, scene, shapes)
+    return PasteResult(fragment, names, covered, scene, before.shapes, before.zones)
 
 
 def move_fragment(document: Document, scene: SceneSource, fragment: SceneSource, corner: Cell) -> PasteResult:
@@ -61,14 +66,14 @@ def move_fragment(document: Document, scene: SceneSource, fragment: SceneSource,
     """
     targets = {name: moved_point(point, *corner) for name, point in entity_edits.positions(fragment).items()}
     lifted = {each.id: each for each in fragment.model.entities}
-    shapes = scene.model.shapes
+    before = scene.model
     with document.history.step("Move"):
         covered = _paste_cells(document, scene, fragment, corner, clip=False)
         entity_edits.move_in_scene(document, scene, targets, all_places(document.project, scene))
         turned = ((each, _turned_like(each, lifted[each.id])) for each in scene.model.entities if each.id in lifted)
-        if changed := [after for before, after in turned if after is not before]:
+        if changed := [new for old, new in turned if new is not old]:
             entity_edits.set_entities(document, scene, changed, "Turn")
-    return PasteResult(fragment, list(targets), covered, scene, shapes)
+    return PasteResult(fragment, list(targets), covered, scene, before.shapes, before.zones)
 
 
 def _turned_like(entity: Placement, lifted: Placement) -> Placement:
@@ -85,6 +90,7 @@ def restore_covered(document: Document, pasted: PasteResult) -> None:
         for command in pasted.covered:
             document.history.do(replace(command))
         shape_edits.set_shapes(document, pasted.scene, pasted.shapes, "Move")
+        zone_edits.set_zones(document, pasted.scene, pasted.zones, "Move")
 
 
 def _paste_cells(
@@ -132,6 +138,7 @@ def _paste_cells(
         ys, xs = np.nonzero(fragment.walls)
         tile_painting.paint_walls(document, scene, (ys + corner[1], xs + corner[0]), True)
     shape_edits.add_shapes(document, scene, shape_edits.shifted(fragment.model.shapes, *corner))
+    zone_edits.put_zones(document, scene, fragment.model.zones, corner)
     # A command that has been done holds the cells that it replaced.
     return [replace(each) for each in reversed(commands) if isinstance(each, PaintCells | PaintValues)]
 

@@ -10,6 +10,7 @@ from doorsmith.model.map.terrain_values import ValueGrid
 from doorsmith.model.map.tiles import FLIP_D, FLIP_H, FLIP_V, FLIPS, Cells, TileGrid
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.schema.base import DIRECTIONS, Facing
+from doorsmith.worlds.zone_areas import blocks_of, mask_of
 from doorsmith_editor.project.clipboard.fragments import area_of, moved_point
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.overrides import with_components, with_field
@@ -65,6 +66,10 @@ def transform_fragment(fragment: SceneSource, turn: Turn, catalogue: ArchetypeCa
     if model.shapes:
         shapes = shape_edits.mapped(model.shapes, transform_point)
         model = model.changed(shapes=[shape_edits.with_flow_turned(each, transform_vector) for each in shapes])
+    if model.zones:
+        masks = (_transform_array(mask_of(zone.area, area_of(fragment)), turn) for zone in model.zones)
+        zones = [zone.changed(area=blocks_of(mask, 0, 0)) for zone, mask in zip(model.zones, masks, strict=True)]
+        model = model.changed(zones=zones)
     values = {name: ValueGrid(_transform_array(grid.cells, turn), grid.names) for name, grid in fragment.values.items()}
     if values:
         model = model.changed(terrains=[x.changed(size=values[x.id].cells.shape[::-1]) for x in model.terrains])

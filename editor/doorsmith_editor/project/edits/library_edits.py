@@ -44,12 +44,16 @@ def add_image(document: Document, file: Path) -> str:
 
 
 def add_tileset(document: Document, file: Path) -> Source[Tileset]:
-    """Add a tileset made from an image, cut at the game's tile size. Raises `InputError`."""
+    """Add a tileset made from an image, cut at the game's tile size and at any gaps. Raises `InputError`."""
+    from doorsmith_editor.project.edits.sheet_gaps import guess_gaps  # it imports Pillow, which is slow
+
     project = document.project
     tileset_id = unique_name(slug(file.stem), project.tilesets_by_id(), "_")
     side = project.game.model.tile_size
     with document.history.step("Add tileset"):
         tileset = Tileset(id=tileset_id, name=file.stem[:200], image=add_image(document, file), tile_size=(side, side))
+        margin, spacing = guess_gaps(project.files.read_asset(tileset.image), side)
+        tileset = tileset.changed(margin=margin, spacing=spacing) if margin or spacing else tileset
         source = Source(_free_path(document, "tilesets", tileset_id, ".json"), tileset)
         document.history.do(AddOrRemove(project.tilesets, source))
     return source

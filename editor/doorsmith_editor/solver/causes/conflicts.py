@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from doorsmith.mechanics.doors.door import lock_latch
+from doorsmith.model.components.door import lock_latch
 from doorsmith_editor.solver.causes.ways import Need, Way, Ways
 from doorsmith_editor.solver.causes.wording import named, need_of, placed, remark
 from doorsmith_editor.solver.model.entities import SolverEntity

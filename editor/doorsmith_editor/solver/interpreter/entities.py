@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any
 
-from doorsmith.mechanics.doors.door import lock_latch
 from doorsmith.mechanics.story.rules import once_latch
 from doorsmith.model.components.combat import Drop
+from doorsmith.model.components.door import lock_latch
 from doorsmith.model.components.tags import has_tag, tag_in
 from doorsmith.model.logic.rules import ROOM_CLEARED
 from doorsmith.model.schema.base import PLAYER, SELF

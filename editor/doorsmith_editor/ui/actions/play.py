@@ -67,8 +67,8 @@ def _change_speed(steps: int, workspace: Workspace) -> None:
 
 
 def _step_back(steps: int, workspace: Workspace) -> None:
-    if recorder := workspace.play.recorder:
-        workspace.play.seek(max(0, recorder.position - steps))
+    if history := workspace.play.history:
+        workspace.play.seek(max(0, history.position - steps))
 
 
 def _recordings_filter() -> str:

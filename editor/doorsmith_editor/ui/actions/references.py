@@ -114,14 +114,25 @@ def paste_scenes(workspace: Workspace) -> None:
         models = [SceneModel.model_validate(each) for each in json.loads(bytes(contents.data(_SCENES_TYPE).data()))]
     if not models:
         raise EditError("There are no scenes on the clipboard.")
-    workspace.tabs.graph.scene_selection.set(duplicate.paste_scenes(workspace.session.document, models)[::-1])
+    _show_copies(workspace, duplicate.paste_scenes(workspace.session.document, models))
 
 
 def duplicate_scenes(workspace: Workspace) -> None:
     if models := duplicate.copy_scenes(workspace.session.project, _selected_scenes(workspace)):
-        workspace.tabs.graph.scene_selection.set(
-            duplicate.paste_scenes(workspace.session.document, models, "Duplicate scenes")[::-1]
-        )
+        _show_copies(workspace, duplicate.paste_scenes(workspace.session.document, models, "Duplicate scenes"))
+
+
+def _show_copies(workspace: Workspace, copies: list[SceneSource]) -> None:
+    tabs = workspace.tabs
+    tabs.graph.scene_selection.set(copies[::-1])
+    if tabs.canvas:
+        workspace.session.open_scene(copies[0])
+    elif (world := tabs.viewport) and world is not tabs.graph:
+        world.fit()
+    else:
+        graph = tabs.show_graph()
+        for copy in reversed(copies):
+            graph.reveal(graph.diagram.nodes[copy])
 
 
 def _selected_scenes(workspace: Workspace) -> list[SceneSource]:

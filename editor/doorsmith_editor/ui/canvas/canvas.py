@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QMargins, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from doorsmith.model.components.door import Door
@@ -58,6 +58,8 @@ TOOLS: dict[str, type[Tool]] = {
     "shapes": ShapeTool,
     "camera": CameraZoneTool,
 }
+_BLEED = QMargins(6, 6, 6, 6)
+"""How far outlines and smoothing reach beyond a part of the scene, in the widget's pixels."""
 _SELECTION_TOOLS = ("select", "area")
 _SMALL_ZOOMS = tuple(2.0**-power for power in range(10, 2, -1))
 _NUDGES: dict[int, tuple[int, int]] = {
@@ -76,7 +78,8 @@ class Canvas(Viewport):
     def __init__(self, session: Session, toolbox: Toolbox, scene: SceneSource) -> None:
         super().__init__()
         self.scene = scene
-        self.canvas_scene = CanvasScene(session, scene, self.view_cache.invalidate)
+        self.canvas_scene = CanvasScene(session, scene, self._invalidate)
+        self._preview_box: QRectF | None = None
         self.pointer: Pointer | None = None
         self.decorate: Callable[[Canvas, QPainter], None] = lambda canvas, painter: None
         """A hook that draws over the scene, in scene pixels."""
@@ -256,7 +259,7 @@ class Canvas(Viewport):
         self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointer = None
+        self.pointer = self._preview_box = None
         self.status_changed.emit()
         self.update()
 
@@ -274,8 +277,23 @@ class Canvas(Viewport):
             self.to_content(event.position()), shift, control, self._button == Qt.MouseButton.RightButton, self.zoom
         )
         self.status_changed.emit()
-        self.update()
+        before, self._preview_box = self._preview_box, self._tool.preview_box(self.pointer)
+        if before is None or self._preview_box is None:
+            self.update()
+        elif before != self._preview_box:
+            self._update_part(before | self._preview_box)
         return self.pointer
+
+    def _invalidate(self, part: QRectF | None) -> None:
+        self.view_cache.invalidate(part)
+        if part is None or self._previews_parallax():
+            self.update()
+        else:
+            self._update_part(part)
+
+    def _update_part(self, part: QRectF) -> None:
+        box = QRectF(self.to_widget(part.topLeft()), self.to_widget(part.bottomRight()))
+        self.update(box.toAlignedRect().marginsAdded(_BLEED))
 
     def _handle_at(self, point: QPointF) -> resize_tool.ResizeHandle | None:
         if self._toolbox.state.tool not in _SELECTION_TOOLS:
@@ -354,6 +372,7 @@ class Canvas(Viewport):
             self._button = None
             self._session.document.history.end()
         self._tool = self._new_tool()
+        self._preview_box = None
         if self._toolbox.state.tool != "area":
             self.canvas_scene.area = None
         self.status_changed.emit()
@@ -371,7 +390,9 @@ class Canvas(Viewport):
                 and size != self.canvas_scene.dimensions.size
             ):
                 self.fit()
-            self.update()
+            is_brushed = isinstance(change, CellsChanged) and self._button and self._preview_box
+            if not is_brushed:  # a brush repaints its own path
+                self.update()
         if self._toolbox.state.show_neighbours and not (
             isinstance(change, CellsChanged) and change.source is self.scene
         ):

@@ -17,7 +17,7 @@ from doorsmith_editor.ui.widgets.basic import column, empty_note, row, small_but
 _SEARCH_TEXT = Qt.ItemDataRole.UserRole
 """What a search looks in: the name, and the components."""
 _ICON = 48
-_CELL = QSize(84, 74)
+_CELL = QSize(68, 72)
 
 
 class ArchetypePalette(QListWidget):
@@ -102,6 +102,7 @@ class ArchetypesPanel(QWidget):
         session.art_changed.connect(self._reload)
         session.selection_changed.connect(self._follow_selection)
         self._reload()
+        self._follow_selection()
 
     def _reload(self) -> None:
         art_cache = self._session.art_cache
@@ -130,10 +131,14 @@ class ArchetypesPanel(QWidget):
     def _follow_selection(self) -> None:
         """Highlight an archetype that was selected elsewhere, and give it to the brush."""
         model = self._session.selection.source.model
-        if isinstance(model, Archetype) and model.id != self._toolbox.state.archetype:
+        if not isinstance(model, Archetype):
+            return
+        if model.id != self._toolbox.state.archetype:
             self._toolbox.set(archetype=model.id)
-            for item in self.palette_list.findItems(model.id, Qt.MatchFlag.MatchCaseSensitive):
-                self.palette_list.setCurrentItem(item)
+        for item in self.palette_list.findItems(model.id, Qt.MatchFlag.MatchCaseSensitive):
+            if item.isHidden():  # as one that was just made may be
+                self._search.clear()
+            self.palette_list.setCurrentItem(item)
 
     def _filter(self) -> None:
         items = [self.palette_list.item(index) for index in range(self.palette_list.count())]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QScrollArea, QWidget
 from doorsmith.model.io.media import IMAGE_SUFFIXES
 from doorsmith.model.map.tiles import Tile
 from doorsmith.model.map.tileset import Tileset
-from doorsmith.model.project.sources import Source
+from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith_editor.project.edits.library_edits import add_tileset
 from doorsmith_editor.project.painting.cell_shapes import Cell, rect_between
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
@@ -100,6 +100,7 @@ class TilesPanel(QWidget):
     """Chooses a tileset, and the tiles to paint with."""
 
     editor_requested = Signal()
+    tileset_added = Signal()
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
@@ -107,6 +108,8 @@ class TilesPanel(QWidget):
         self._toolbox = toolbox
         self._sources: list[Source[Tileset]] = []
         self._stamp = toolbox.state.stamp
+        self._scene: SceneSource | None = None
+        self._shows_new_tileset = self._has_listed = False
         self.sheet = TileSheet(session, toolbox)
         self._choice = Combo()
         self._choice.setAccessibleName("Tileset")
@@ -122,13 +125,20 @@ class TilesPanel(QWidget):
             margins=(0, 6, 6, 6),
         )
         self.setLayout(column(header, self._scroll, self._flags, margins=(8, 0, 0, 0)))
-        ImageDrops(self, self._add_dropped_image)
+        ImageDrops(self, self._add_tileset)
         self._choice.activated.connect(self._show)
         session.art_changed.connect(self._reload)
         toolbox.changed.connect(self._follow_stamp)
         self._reload()
 
-    def prefer(self, tileset_ids: list[str]) -> None:
+    def show_scene(self, scene: SceneSource) -> None:
+        """Turn to a tileset that the scene uses, unless one was just added, or the scene is the same as before."""
+        if scene is not self._scene and not self._shows_new_tileset:
+            grids = (scene.grids[layer.id] for layer in scene.model.layers if not layer.backdrop)
+            self._prefer([name for grid in grids for name in grid.tilesets])
+        self._scene, self._shows_new_tileset = scene, False
+
+    def _prefer(self, tileset_ids: list[str]) -> None:
         """Show the first of these tilesets, unless one of them is showing."""
         known = [source.model.id for source in self._sources]
         wanted = [known.index(name) for name in tileset_ids if name in known]
@@ -140,10 +150,7 @@ class TilesPanel(QWidget):
         patterns = " ".join(f"*{suffix}" for suffix in IMAGE_SUFFIXES)
         file, _ = QFileDialog.getOpenFileName(self, "Add a tileset", filter=f"Images ({patterns})")
         if file:
-            with self._session.attempt():
-                source = add_tileset(self._session.document, Path(file))
-                self.prefer([source.model.id])
-                self._session.select(source)
+            self._add_tileset(Path(file))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show()
@@ -153,10 +160,15 @@ class TilesPanel(QWidget):
         return self._sources[self._choice.currentIndex()] if self._sources else None
 
     def _reload(self) -> None:
-        shown = self.current
+        shown, known = self.current, self._sources
         self._sources = sorted(self._session.project.tilesets.values(), key=lambda source: source.model.title.lower())
         self._choice.clear()
         self._choice.addItems([source.model.title for source in self._sources])
+        added = [source for source in self._sources if source not in known]
+        if len(added) == 1 and self._has_listed:
+            shown, self._shows_new_tileset = added[0], True
+            self.tileset_added.emit()
+        self._has_listed = True
         if shown not in self._sources:  # a new scene is top-down, so side-view tiles come last
             shown = min(self._sources, key=_has_platforms, default=None)
         self._choice.setCurrentIndex(self._sources.index(shown) if shown else 0)
@@ -167,15 +179,15 @@ class TilesPanel(QWidget):
         self.sheet.show_tileset(source.model if source else None, self.width() - 20)
         self._empty.setVisible(self.sheet.size().isEmpty())
 
-    def _add_dropped_image(self, file: Path) -> None:
+    def _add_tileset(self, file: Path) -> None:
         with self._session.attempt():
-            self.prefer([add_tileset(self._session.document, file).model.id])
+            add_tileset(self._session.document, file)
             self.editor_requested.emit()
 
     def _follow_stamp(self) -> None:
         if (stamp := self._toolbox.state.stamp) is not self._stamp:
             self._stamp = stamp
-            self.prefer([tile.tileset for tiles in stamp or () for tile in tiles if tile])
+            self._prefer([tile.tileset for tiles in stamp or () for tile in tiles if tile])
             self.sheet.update()
 
 

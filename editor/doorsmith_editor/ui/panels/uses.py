@@ -40,6 +40,7 @@ class UsesPanel(QWidget):
         self._candidates: list[Symbol] = []
         self._kind = named(Combo(), "kind")
         self._name = named(Combo(), "name")
+        self._name.setPlaceholderText("Choose one")
         self._count = label("", "dim")
         self._kind.addItems(list(_KINDS.values()))
         self.new_name = named(QLineEdit(placeholderText="A new name"), "new name")
@@ -77,7 +78,7 @@ class UsesPanel(QWidget):
         scene = (self._symbol and self._symbol.scene) or (self._session.scene and self._session.scene.model.id)
         self._candidates = all_symbols(project, kind, scene or None)
         if self._symbol not in self._candidates:
-            self._symbol = next(iter(self._candidates), None)
+            self._symbol = None  # and never another, which Rename would then act on
         titles = {name: each.model.title for name, each in project.scenes_by_id().items()}
         self._name.clear()
         for symbol in self._candidates:
@@ -89,7 +90,8 @@ class UsesPanel(QWidget):
         uses = all_uses(project, self._symbol) if self._symbol else []
         self.listing.show_uses(project, uses)
         self._count.setText(counted(len(uses), "use") if uses else "")
-        self._empty.setText("Nothing refers to it." if self._symbol else "There is none of this kind yet.")
+        unchosen = "Choose a name to see its uses." if self._candidates else "There is none of this kind yet."
+        self._empty.setText("Nothing refers to it." if self._symbol else unchosen)
         self._empty.setVisible(not uses)
         self._rename.setEnabled(self._symbol is not None)
 

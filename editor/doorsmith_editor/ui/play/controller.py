@@ -1,7 +1,8 @@
 """Starting and stopping Play, and controlling its time: pause, step, speed, rewind and replay."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, Signal
@@ -13,6 +14,7 @@ from doorsmith.core.problems import InputError
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.ui.play.run_history import RunHistory, with_scripts_kept
 from doorsmith_editor.ui.state.session import Session
 
 if TYPE_CHECKING:
@@ -20,13 +22,15 @@ if TYPE_CHECKING:
     from doorsmith.host import Host
     from doorsmith.recordings.recorder import Recorder, TrailPoint
     from doorsmith.recordings.recording import Recording
+    from doorsmith.save import MemoryStorage
     from doorsmith.scenes.faults import ScriptError
     from doorsmith.scenes.start_options import StartOptions
     from doorsmith_editor.ui.play.drivers import PlayDriver
 
 Profile = Literal["scene", "game"]
 PROFILES: dict[Profile, str] = {"scene": "Open scene", "game": "Whole game"}
-SCRIPT_SECONDS = 1.0  # a stuck script freezes the window, and Stop must work within two seconds
+_SCRIPT_SECONDS = 1.0  # a stuck script freezes the window, and Stop must work within two seconds
+PATIENT_SECONDS = 10.0  # as a shipped game allows
 _LONGER_THAN_ANY_FADE = 10.0
 
 
@@ -50,13 +54,11 @@ class PlayController(QObject):
     """The run has been advanced by one frame."""
 
     def __init__(self, session: Session) -> None:
-        from doorsmith.save import MemoryStorage
-        from doorsmith.scenes.start_options import StartOptions
-
         super().__init__(session)
         self.profile: Profile = "scene"
         self.game: GameWidget | None = None
-        self.recorder: Recorder | None = None
+        self.history: RunHistory | None = None
+        self.script_seconds = _SCRIPT_SECONDS
         self.driver: PlayDriver | None = None
         self.speed = 1.0
         self.language: str | None = None
@@ -66,14 +68,29 @@ class PlayController(QObject):
         self.loadout = ""
         """The name of the loadout that Play from here begins with."""
         self.trail: list[TrailPoint] = []
-        """Where the player has been before the present recording; and after Stop, in the whole run."""
+        """Where the player went in the last run."""
         self._last_recording: Recording | None = None
         self._session = session
-        self._last_start: tuple[SceneSource | None, StartOptions] = (None, StartOptions())
+        self._last_start: tuple[SceneSource | None, StartOptions | None] = (None, None)
         self._saves: dict[str, bytes] = {}  # they last from one Play to the next, and never reach the disk
-        self._player_options = MemoryStorage()  # likewise
+        self._player_options: MemoryStorage | None = None  # likewise
         self._keeps_saves = True
         self._why_paused = ""
+
+    @property
+    def recorder(self) -> "Recorder | None":
+        return self.history.current if self.history else None
+
+    @property
+    def is_seeking(self) -> bool:
+        from doorsmith_editor.ui.play.drivers import SeekDriver
+
+        return isinstance(self.driver, SeekDriver)
+
+    @property
+    def can_give_more_time(self) -> bool:
+        """Whether a script has been stopped for taking too long, and has not yet been given longer."""
+        return bool(self.game and self.game.run.context.faults.halted and self.script_seconds < PATIENT_SECONDS)
 
     @property
     def running_as(self) -> Profile:
@@ -102,6 +119,7 @@ class PlayController(QObject):
         only, options = self._last_start
         if only and not self._session.has(only):
             only = self._session.scene
+        options = options or StartOptions()
         if options.scene not in self._session.project.scenes_by_id():
             options = StartOptions(loadout=options.loadout)
         with self._session.attempt():
@@ -130,36 +148,53 @@ class PlayController(QObject):
         self.stop()
         if build := self.build_or_refuse(only):
             replay.check_start_state(build, recording, file)
-            self._launch(replay.start_recorded_run(build, recording, self._host()), only, keeps_saves=False)
+            self._launch(replay.start_recorded_run(build, recording, self.host()), only, keeps_saves=False)
             self._last_start = only, recording.opening if recording.opening.state is None else StartOptions()
             self.resume_replay()
 
     def resume_replay(self) -> None:
-        """Play the recorded input that lies ahead of the present position."""
-        from doorsmith_editor.ui.play.drivers import ReplayDriver, SeekDriver
+        """Play the recorded input that lies ahead of the present position, up to the next live edit."""
+        from doorsmith_editor.ui.play.drivers import ReplayDriver
 
-        if self.recorder and not isinstance(self.driver, SeekDriver):
-            self.recorder.run.paused = False
-            self.set_driver(ReplayDriver(self.recorder, self._session.notify))
+        if not (history := self.history) or self.is_seeking:
+            return
+        if history.locate(history.position)[0] is history.current:
+            history.current.run.paused = False
+            self.set_driver(ReplayDriver(history.current, self._session.notify))
+        else:
+            self._wind_to(history.position, lambda _: self.resume_replay())
 
     def seek(self, position: int) -> None:
-        """Go to any point of the recording, and pause there. What lies ahead is kept until play goes on."""
+        """Go to any point of what was played, and pause there. What lies ahead is kept until play goes on."""
+        self._wind_to(position, self._report_desync)
+
+    def give_more_time(self) -> None:
+        """Raise the limit on scripts, play again the frame in which one was stopped, and go on."""
+        self.script_seconds = PATIENT_SECONDS
+        if self.history:
+            self._wind_to(self.history.length, lambda _: self.toggle_pause(), afresh=True)
+
+    def _wind_to(self, position: int, then: "Callable[[Recorder], None]", afresh: bool = False) -> None:
         from doorsmith.recordings import replay
         from doorsmith_editor.ui.play.drivers import SeekDriver
 
-        if recorder := self.recorder:
+        if not (history := self.history):
+            return
+        self.set_driver(None)
+        stretch, step = history.locate(position)
+        recorder = stretch
+        if afresh or stretch is not history.current or step < stretch.position:
+            history.current.run.paused = True
+            recorder = replay.rewind_run(stretch, max(0, step - afresh), self.host())
+
+        def arrive(_: "Recorder") -> None:
+            if recorder is not history.current:
+                self._replace_run(recorder, partial(history.take_up, stretch, recorder))
+            recorder.run.paused = True
             self.set_driver(None)
-            if position < recorder.position:
-                recorder.run.paused = True
-                recorder = replay.rewind_run(recorder, position, play_host())
-            self.set_driver(
-                SeekDriver(
-                    recorder,
-                    min(position, len(recorder.recording.steps)),
-                    self._finish_seek,
-                    recorder is not self.recorder,
-                )
-            )
+            then(recorder)
+
+        self.set_driver(SeekDriver(recorder, step, arrive, recorder is not stretch))
 
     def set_driver(self, driver: "PlayDriver | None") -> None:
         """Let a driver play the game. None gives control back to the designer."""
@@ -172,13 +207,19 @@ class PlayController(QObject):
             self.game.presenter.caption = driver.caption if driver else self._why_paused
         self.state_changed.emit()
 
-    def replace_run(self, recorder: "Recorder") -> None:
+    def go_on_edited(self, recorder: "Recorder", keeps_history: bool) -> None:
+        """Go on with a run of the edited game, which begins in the present state."""
+        assert self.history is not None
+        self.set_driver(None)
+        self._replace_run(recorder, partial(self.history.begin_stretch, recorder, keeps_history))
+
+    def _replace_run(self, recorder: "Recorder", update_history: Callable[[], None]) -> None:
         """Swap another run into the game widget, and close the present one."""
         from doorsmith.scenes.faults import ScriptError
 
         assert self.game is not None
         old = self.game.run
-        self.recorder = recorder
+        update_history()
         old.context.events.clear()  # so that the events of its closing are not logged
         self.game.presenter.replace_run(recorder.run)
         with suppress(ScriptError):
@@ -186,19 +227,15 @@ class PlayController(QObject):
         self._log_output_of(recorder)
 
     def toggle_pause(self) -> None:
-        from doorsmith_editor.ui.play.drivers import SeekDriver
-
-        if self.game and not isinstance(self.driver, SeekDriver):
+        if self.game and not self.is_seeking:
             self.game.run.paused = not self.game.run.paused
             self.state_changed.emit()
 
     def step(self) -> None:
         """Pause, and run one tick. After a rewind it is the tick that was played, and what lies ahead is kept."""
-        from doorsmith_editor.ui.play.drivers import SeekDriver
-
-        if (recorder := self.recorder) and self.driver is None and recorder.position < len(recorder.recording.steps):
-            self.seek(recorder.position + 1)
-        elif (game := self.game) and not isinstance(self.driver, SeekDriver):
+        if (history := self.history) and self.driver is None and history.position < history.length:
+            self.seek(history.position + 1)
+        elif (game := self.game) and not self.is_seeking:
             run = game.run
             run.paused = False
             game.presenter.catch_faults(lambda: self._drive(_LONGER_THAN_ANY_FADE if run.holding else TICK))
@@ -222,15 +259,15 @@ class PlayController(QObject):
             self.state_changed.emit()
 
     def stop(self) -> None:
-        if not (self.game and self.recorder):
+        if not (self.game and self.history):
             return
         self.set_driver(None)
         game = self.game
-        recorder = self.recorder
+        recorder = self.history.current
+        self.trail = self.history.trail()
         self.game = None
-        self.recorder = None
+        self.history = None
         self._last_recording = recorder.recorded_so_far()
-        self.trail = self.trail + recorder.trail[: recorder.position]
         game.stop()
         if self._keeps_saves:
             self._saves = recorder.saves.contents()
@@ -248,7 +285,8 @@ class PlayController(QObject):
         from doorsmith_editor.languages.compile import with_languages
 
         session = self._session
-        return with_languages(build_if_no_errors(session.check(), session.document.compiler, only), session.project)
+        build = build_if_no_errors(session.check(), session.document.compiler, only)
+        return with_scripts_kept(with_languages(build, session.project))
 
     def build_or_refuse(self, only: SceneSource | None) -> Build | None:
         """None if there are errors, which the designer is told, or if they do not trust the game's scripts."""
@@ -271,16 +309,15 @@ class PlayController(QObject):
                 raise EditError(f"{build.left_out[options.scene]} is a draft, so play it as Open scene.")
             recording = Recording(options, only.model.id if only else None, self._saves)
             self._last_start = (only, options)
-            self._launch(replay.start_recorded_run(build, recording, self._host()), only, keeps_saves=True)
+            self._launch(replay.start_recorded_run(build, recording, self.host()), only, keeps_saves=True)
 
     def _launch(self, recorder: "Recorder", only: SceneSource | None, keeps_saves: bool) -> None:
         from doorsmith.backends.qt.game_widget import GameWidget
 
         self.starting.emit()
-        self.recorder = recorder
+        self.history = RunHistory(recorder)
         self.only = only
         self._keeps_saves = keeps_saves
-        self.trail = []
         self._why_paused = ""
         self._session.logged.emit(f"Play: {PROFILES[self.running_as]}")
         self._log_output_of(recorder)
@@ -297,8 +334,14 @@ class PlayController(QObject):
         self.started.emit(game)
         self.state_changed.emit()
 
-    def _host(self) -> "Host":
-        return replace(play_host(), options_storage=self._player_options)
+    def host(self) -> "Host":
+        """For a run in the editor: with sound, and a short limit on scripts."""
+        from doorsmith.audio import open_device
+        from doorsmith.host import desktop_host
+        from doorsmith.save import MemoryStorage
+
+        self._player_options = options = self._player_options or MemoryStorage()
+        return desktop_host(open_output=open_device, script_seconds=self.script_seconds, options_storage=options)
 
     def _log_output_of(self, recorder: "Recorder") -> None:
         recorder.run.context.events.on("*", self._log_event)
@@ -319,6 +362,8 @@ class PlayController(QObject):
         if self._why_paused and not self.game.run.paused:
             self._why_paused = self.game.presenter.caption = ""
         if (driver := self.driver) is None:
+            if self.history and not self.game.run.paused:
+                self.history.drop_later_edits()
             self.game.run.frame(seconds)
             return
         keep_driving = False
@@ -330,21 +375,19 @@ class PlayController(QObject):
         except InputError as error:
             self._session.notify(str(error), failed=True)
         finally:
-            self.game.presenter.caption = driver.caption
-            if not keep_driving:
-                self.set_driver(None)
+            if self.driver is driver:
+                self.game.presenter.caption = driver.caption
+                if not keep_driving:
+                    self.set_driver(None)
 
     def _on_tour_ended(self, why: str, failed: bool) -> None:
         self._why_paused = f"Paused. {why}"
         if failed:
             self._session.notify(why, failed=True)
 
-    def _finish_seek(self, recorder: "Recorder") -> None:
+    def _report_desync(self, recorder: "Recorder") -> None:
         from doorsmith.recordings import replay
 
-        if recorder is not self.recorder:
-            self.replace_run(recorder)
-        recorder.run.paused = True
         if desync := replay.describe_desync(recorder):
             self._session.notify(f"This is not quite as it was played: {desync}.", failed=True)
 
@@ -367,11 +410,3 @@ class PlayController(QObject):
     def _log_event(self, event: Event) -> None:
         details = ", ".join(f"{key}: {value}" for key, value in event.data.items())
         self._session.logged.emit(f"    {event.name}  {details}")
-
-
-def play_host() -> "Host":
-    """The host for a run in the editor: with sound, and a short limit on scripts."""
-    from doorsmith.audio import open_device
-    from doorsmith.host import desktop_host
-
-    return desktop_host(open_output=open_device, script_seconds=SCRIPT_SECONDS)

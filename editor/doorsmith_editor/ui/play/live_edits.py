@@ -5,6 +5,7 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from doorsmith.backends.qt.game_widget import GameWidget
+from doorsmith.banks.build import Build
 from doorsmith.core.problems import InputError
 from doorsmith.model.io.media import IMAGE_SUFFIXES
 from doorsmith.recordings import replay
@@ -13,11 +14,11 @@ from doorsmith.recordings.recorder import Recorder
 from doorsmith.recordings.recording import Recording
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.scenes.start_options import StartOptions
-from doorsmith_editor.ui.play.controller import PlayController, play_host
-from doorsmith_editor.ui.play.drivers import SeekDriver
+from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.state.session import Session
 
 _POLL_MS = 200
+_BEFORE_AN_EDIT = "This is the game as it was before an edit. If you play on from here, the edit is applied again."
 
 
 class LiveEdits(QObject):
@@ -33,7 +34,9 @@ class LiveEdits(QObject):
         """Descriptions of the edits that only a restart would show."""
         self._session = session
         self._play = play
-        self._edited = self._needs_new_run = False
+        self._edited = self._needs_new_run = self._changed_profile = False
+        self._latest_build: Build | None = None
+        """What the last edit made. A run of any other has been rewound to before that edit."""
         self._last_script_stamps: dict[str, object] = {}
         self._image_stamps: dict[str, object] = {}
         self._timer = QTimer(self, interval=_POLL_MS)
@@ -44,12 +47,15 @@ class LiveEdits(QObject):
 
     @property
     def warning(self) -> str:
+        if self._play.history and self._play.history.has_later_edits:
+            return _BEFORE_AN_EDIT
         return self.refusal or " ".join(self.unapplied[-3:])
 
     def _on_started(self, game: GameWidget) -> None:
         game.became_whole_game.connect(self._on_whole_game)
         self._edited = False
-        self._needs_new_run = False
+        self._needs_new_run = self._changed_profile = False
+        self._latest_build = None
         self._last_script_stamps = self._script_stamps()
         self._image_stamps = self._stamps_of_images()
         self._timer.start()
@@ -61,7 +67,7 @@ class LiveEdits(QObject):
 
     def _on_whole_game(self) -> None:
         """A recording is of one profile, so switching to Whole game must start another."""
-        self._edited = self._needs_new_run = True
+        self._edited = self._needs_new_run = self._changed_profile = True
 
     def _on_edit(self) -> None:
         self._edited = True
@@ -80,11 +86,16 @@ class LiveEdits(QObject):
             self._last_script_stamps = stamps
             self._edited = True
             self._needs_new_run = True
+        history = self._play.history
+        is_outdated = history and self._latest_build and history.current.run.context.build is not self._latest_build
+        if history and is_outdated and not history.has_later_edits:  # the designer plays on from before an edit
+            self._latest_build = None
+            self._edited = self._needs_new_run = True
         if recorder is None or not self._edited or self._session.document.history.in_step:
             return
         if recorder.run.failure or recorder.run.context.faults.halted:
             self._set_refusal("This run cannot go on, so the edit is not in it.")
-        elif not (recorder.run.holding or recorder.run.saving.busy or isinstance(self._play.driver, SeekDriver)):
+        elif not (recorder.run.holding or recorder.run.saving.busy or self._play.is_seeking):
             self._edited = False
             try:
                 self._apply(recorder)
@@ -113,7 +124,7 @@ class LiveEdits(QObject):
             state, unapplied = carry_state_over(context.snapshot(), context.build, build)
         only = play.only.model.id if play.only else None
         start = Recording(StartOptions(state=state, edited=True), only, old.saves.contents())
-        new = replay.start_recorded_run(build, start, play_host())
+        new = replay.start_recorded_run(build, start, play.host())
         try:
             new.run.frame(0)  # here, so that a script which now fails leaves the old run as it was
             if new.run.failure:
@@ -124,13 +135,13 @@ class LiveEdits(QObject):
             raise
         new.run.paused = old.run.paused
         new.run.log.extendleft(reversed(old.run.log))
-        play.set_driver(None)
-        play.trail += old.trail[: old.position]
-        play.replace_run(new)
+        play.go_on_edited(new, keeps_history=not self._changed_profile)
+        self._changed_profile = False
+        self._latest_build = build
         self._image_stamps = stamps
         self._needs_new_run = False
         self.unapplied = list(dict.fromkeys(self.unapplied + unapplied))
-        self._session.logged.emit("The running game is up to date. A new recording begins here.")
+        self._session.logged.emit("The running game is up to date.")
         self._set_refusal("")
 
     def _set_refusal(self, reason: str) -> None:

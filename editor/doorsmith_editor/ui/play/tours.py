@@ -14,7 +14,7 @@ from doorsmith.host import desktop_host
 from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run
 from doorsmith.testing.bot import iterate_tour
-from doorsmith_editor.ui.play.controller import SCRIPT_SECONDS, PlayController
+from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.play.tables import table
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
@@ -106,7 +106,7 @@ class ToursPanel(QWidget):
             shown = None
             try:
                 steps = read_tour(self._session.project.files.read(path), path)
-                with Run(build, host=desktop_host(script_seconds=SCRIPT_SECONDS)) as run:
+                with Run(build, host=desktop_host(script_seconds=self._play.script_seconds)) as run:
                     for step in iterate_tour(run, steps, path):
                         if step is not shown:
                             shown = step

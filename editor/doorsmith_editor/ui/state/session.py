@@ -118,7 +118,11 @@ class Session(QObject):
     def all_problems(self) -> list[Problem]:
         """The solver's findings, and then the checks'. Only the checks' errors block Play and export."""
         files = {scene.model.id: scene.path for scene in self.project.registered()}
-        return [*(self.verdict.problems(self.project.game.path, files) if self.verdict else ()), *self.problems]
+        found = [*(self.verdict.problems(self.project.game.path, files) if self.verdict else ()), *self.problems]
+        distinct: dict[object, Problem] = {}
+        for each in found:  # two faults of one entity may be told in the same words
+            distinct.setdefault((each.severity, each.file, each.subject or each.where, each.message), each)
+        return list(distinct.values())
 
     def may_run(self) -> bool:
         """Call before anything that runs the project's scripts. False if the user declines."""

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QPushButton, QWidget
 
 from doorsmith.core.gc_pause import gc_paused
 from doorsmith_editor.ui.widgets.basic import column, label, named, row
@@ -101,16 +101,16 @@ class ProgressOverlay(QFrame):
         self._thread = thread
         self._interruptible = interruptible
         self._loop = QEventLoop(self)
-        self.detail = label("", "dim")
+        self.detail = label("", "dim", wrap=True)
         self.bar = QProgressBar(textVisible=False)
-        self.detail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.detail.setMinimumSize(1, 2 * self.detail.fontMetrics().lineSpacing())  # so that the card keeps its height
         self.cancel = QPushButton("Cancel", autoDefault=False)
         self.cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.cancel.clicked.connect(self._cancel)
         card = named(QFrame(), "floating")
         last = row(self.detail, self.cancel, spacing=12)
         last.setStretch(0, 1)
-        card.setFixedWidth(420)
+        card.setFixedWidth(min(460, window.width() - 24))
         card.setLayout(column(label(title, "heading", wrap=True), self.bar, last, spacing=12, margins=(18,) * 4))
         self.setLayout(column(None, row(None, card, None), None))
 

@@ -38,8 +38,7 @@ class StandardPanels:
             if panel:
                 panel.show_scene(scene)
         if scene and (tiles := self.tiles.if_made):
-            grids = (scene.grids[layer.id] for layer in scene.model.layers if not layer.backdrop)
-            tiles.prefer([name for grid in grids for name in grid.tilesets])
+            tiles.show_scene(scene)
 
     def _make_inspector(self) -> "Inspector":
         from doorsmith_editor.ui.inspector.inspector import Inspector

@@ -78,6 +78,7 @@ class Workspace(QMainWindow):
         self.tabs.status_changed.connect(self._show_status)
         panels.inspector.when_made(lambda panel: panel.logic_requested.connect(self.show_logic))
         panels.layers.when_made(lambda panel: panel.list.itemClicked.connect(self._show_layer))
+        panels.tiles.when_made(lambda panel: panel.tileset_added.connect(partial(self.docks.bring_forward, "Tiles")))
         panels.archetypes.when_made(lambda panel: panel.palette_list.dragged.connect(self._drag_archetype))
         self._show_status()
 

@@ -8,6 +8,9 @@ from doorsmith.core.events import Event
 from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.scenes.context import RunContext
 from doorsmith.worlds.spawn_zones import is_gated
+from doorsmith.worlds.zone_variation import varied_positions
+
+_MOST_SEED = 2**31 - 1
 
 
 class SpawnZoneSystem:
@@ -20,6 +23,8 @@ class SpawnZoneSystem:
             self._forget()
         elif event.name == "scene.entered":
             self._fill()
+            if not event["first"]:  # the first visit is as the editor shows it
+                self._vary()
 
     def _fill(self) -> None:
         context = self._context
@@ -36,6 +41,17 @@ class SpawnZoneSystem:
                     member.set_active(True)
             else:
                 context.world.destroy(*members)
+
+    def _vary(self) -> None:
+        context = self._context
+        bank, build = context.scene.bank, context.build
+        for zone in bank.scene.zones:
+            if zone.varies and zone.visit == "every" and zone.area:
+                seed = context.state.random.randint(0, _MOST_SEED)
+                found = varied_positions(zone, bank.scene, bank.tilemap, seed, build.archetypes, build.tilesets)
+                for name, position in found.items():
+                    if member := context.world.find(name):
+                        member.position = position
 
     def _forget(self) -> None:
         left = self._context.departed

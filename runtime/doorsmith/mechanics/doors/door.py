@@ -8,15 +8,10 @@ from doorsmith.mechanics.base.declarations import Mechanic, ToTheSolver
 from doorsmith.mechanics.base.facts import Facts
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.doors import edges
-from doorsmith.model.components.door import Door
+from doorsmith.model.components.door import Door, lock_latch
 from doorsmith.model.components.items import Harvest
 from doorsmith.scenes.context import RunContext
 from doorsmith.scenes.state import SceneChange
-
-
-def lock_latch(scene_id: str | None, entity_id: str, door: Door) -> str:
-    """The latch that is set once a door has been unlocked for good."""
-    return f"lock:{door.lock}" if door.lock else f"door:{scene_id}/{entity_id}"
 
 
 def leave_by_edge_doors(game: LiveGame) -> None:

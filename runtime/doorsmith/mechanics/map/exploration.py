@@ -9,9 +9,8 @@ from typing import NamedTuple
 from doorsmith.banks.build import BankEntry, Build
 from doorsmith.banks.map_layout import door_back
 from doorsmith.core.texts import tr
-from doorsmith.mechanics.doors.door import lock_latch
 from doorsmith.mechanics.items.loot import LOOTED
-from doorsmith.model.components.door import Door
+from doorsmith.model.components.door import Door, lock_latch
 from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.model.scene.map_room import MapDoor, MapRoom
 from doorsmith.scenes.context import RunContext

@@ -39,3 +39,8 @@ class Door(Model):
     """Played as it opens."""
     edge: Facing | None = None
     """The side of the scene that it lies along. From one such door to another, the player keeps position and speed."""
+
+
+def lock_latch(scene_id: str | None, entity_id: str, door: Door) -> str:
+    """The latch that is set once a door has been unlocked for good."""
+    return f"lock:{door.lock}" if door.lock else f"door:{scene_id}/{entity_id}"

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from doorsmith.model.schema.base import MAX_SIDE, Condition, Integer, Model, Name, RefersTo, Side, UidText
+from doorsmith.model.schema.base import MAX_SIDE, Boolean, Condition, Integer, Model, Name, RefersTo, Side, UidText
 
 Index = Annotated[Integer, Field(ge=0, le=MAX_SIDE)]
 Block = tuple[Index, Index, Side, Side]
@@ -32,6 +32,8 @@ class Zone(Model):
     """How many it spawns."""
     visit: Literal["first", "every"] = "first"
     """Whether it fills once, or afresh at every visit, in place of what was left."""
+    varies: Boolean = False
+    """If it fills at every visit: whether its things stand in new places each time."""
     when: Condition = None
     """It fills only on a visit that begins with this expression true."""
     seed: Integer = 0

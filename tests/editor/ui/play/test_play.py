@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QToolButton
 
 from doorsmith import Run
 from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.ui.actions.play import play_tools
 from doorsmith_editor.ui.solver.background_solver import BackgroundSolver
 from support.games import thing
 
@@ -186,3 +187,14 @@ def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
         tracemalloc.stop()
     assert later_counts == counts
     assert later_memory - memory < 300_000
+
+
+def test_a_slow_script_is_offered_more_time_and_play_goes_on(editor, game):
+    slow = "if self.game.tick == 3:\n            [time.sleep(0.01) for _ in range(130)]"
+    open_with(editor, game, f"class S(Behaviour):\n    def fixed_update(self, dt):\n        {slow}\n")
+    editor.keys("F5")
+    button = play_tools(editor.workspace).transport.more_time
+    editor.wait(button.isVisible)
+    editor.click(editor.at(button))
+    editor.wait(lambda: editor.run.game.tick > 6)
+    assert not (editor.run.paused or button.isVisible())

@@ -107,6 +107,34 @@ def test_edits_and_saved_scripts_reach_the_game_with_the_player_in_place(keep, g
     assert not transport.warning.isVisible()
 
 
+def test_rewinding_goes_back_past_a_live_edit_which_is_applied_again_on_playing(keep, game):
+    def edition():
+        return keep.run.context.state.variables["edition"]
+
+    def scrub(x):
+        keep.click(keep.at(transport.slider, QPoint(x, 8)))
+        keep.wait(lambda: play.driver is None)
+
+    play_into_the_vault(keep)
+    play, transport = keep.workspace.play, play_tools(keep.workspace).transport
+    game.write("scripts/s.py", SCRIPT.format(22))
+    keep.wait(lambda: edition() == 22 and play.recorder.position > 3)
+    keep.keys("F7")
+    end = keep.run.state_hash()
+    scrub(20)
+    assert (keep.run.context.scene_id, "before an edit" in transport.warning.text()) == ("hall", True)
+    scrub(transport.slider.width() - 1)
+    assert (keep.run.state_hash(), transport.warning.isVisible()) == (end, False)
+    play.seek(play.history.position - play.recorder.position - 1)
+    keep.wait(lambda: play.driver is None)
+    assert edition() == 1
+    keep.keys("F7")
+    keep.wait(lambda: edition() == 22)
+    keep.workspace.session.notify("A notice")
+    toast = keep.workspace.toast
+    assert keep.at(toast, toast.rect().bottomLeft()).y() < keep.at(transport, QPoint()).y()
+
+
 def test_the_slider_rewinds_across_a_door_and_the_recording_replays(keep, game, cli, tmp_path):
     play_into_the_vault(keep)
     keep.keys("F7")

@@ -48,6 +48,23 @@ def test_the_canvas_after_pans_strokes_and_an_undo(sample, zoom):
     assert share_that_differs(canvas) == 0
 
 
+@pytest.mark.parametrize("keys", ["B", "T", "W"])
+def test_the_screen_during_a_stroke_is_what_a_whole_repaint_gives(sample, keys):
+    def on_screen():
+        return sample.window.screen().grabWindow(sample.window.winId()).copy(box).toImage()
+
+    sample.workspace.session.open_scene(sample.scene("village"))
+    canvas = sample.workspace.tabs.canvas
+    sample.drag(sample.tile(0, 0), sample.tile(1, 1))
+    sample.keys(keys)
+    box = canvas.rect().translated(sample.at(canvas, QPoint(0, 0)))
+    before = on_screen()
+    sample.drag(sample.cell(8, 8), sample.cell(9, 8), sample.cell(20, 14), sample.cell(19, 14), release=False)
+    partly = on_screen()
+    canvas.repaint()
+    assert before != partly == on_screen()
+
+
 def test_the_graph_after_a_pan(sample):
     graph = sample.workspace.tabs.graph
     graph.zoom_by(2)

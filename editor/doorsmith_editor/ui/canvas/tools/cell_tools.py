@@ -104,7 +104,8 @@ class BrushTool(CellTool):
             return None
         x, y = self._cell(pointer)
         reach = max(self.toolbox.state.size, self.paint.smallest_brush, *self.paint.footprint() or ())
-        return self.canvas_scene.pixels(CellRect(x - reach, y - reach, x + reach + 1, y + reach + 1), self.paint.layer)
+        box = self.canvas_scene.pixels(CellRect(x - reach, y - reach, x + reach + 1, y + reach + 1), self.paint.layer)
+        return box.adjusted(-(over := self.paint.overhang), -over, over, over)
 
     def drag(self, pointer: Pointer) -> None:
         if self._start and not self._picking(pointer) and (cell := self._cell(pointer)) != self._last:

@@ -52,6 +52,11 @@ class Paint:
     def smallest_brush(self) -> int:
         return 1
 
+    @property
+    def overhang(self) -> int:
+        """How far its preview may reach beyond its cells, in pixels."""
+        return 0
+
     def hint(self, verb: str, erasing: bool) -> str:
         raise NotImplementedError
 
@@ -93,6 +98,12 @@ class TilePaint(Paint):
     @property
     def layer(self) -> Layer | None:
         return self.toolbox.state.layer_in(self.scene)
+
+    @property
+    def overhang(self) -> int:
+        tilesets = self.canvas_scene.session.art_cache.tile_catalogue.tilesets
+        names = {tile.tileset for row in self.toolbox.state.stamp or () for tile in row if tile} & tilesets.keys()
+        return max((max(tilesets[name].tile_size) + max(map(abs, tilesets[name].offset)) for name in names), default=0)
 
     def hint(self, verb: str, erasing: bool) -> str:
         if self.toolbox.state.stamp is None and not erasing:

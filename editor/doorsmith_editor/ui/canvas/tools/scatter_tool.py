@@ -5,9 +5,10 @@ import secrets
 import numpy as np
 from PySide6.QtGui import QPainter
 
+from doorsmith.core.random_source import RandomSource
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.scene.geometry import obstructed
-from doorsmith.worlds.clearance import MARGIN, Clearance, entities_in
+from doorsmith.worlds.clearance import MARGIN, Clearance, entities_in, weighted_choice
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import random_id
 from doorsmith_editor.project.edits import entity_edits
@@ -21,6 +22,11 @@ from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
 from doorsmith_editor.ui.rendering.outlines import outline_all
 from doorsmith_editor.ui.style import theme
 
+_NOTHING_PLACED = (
+    "Nothing was placed. A stroke keeps off walls, doors, places and other entities; "
+    "a click with radius 0 goes anywhere in the scene, except on its own kind."
+)
+
 
 class ScatterTool(Tool):
     """Scatters entities on free ground, or erases them.
@@ -30,6 +36,8 @@ class ScatterTool(Tool):
 
     label = "Paint spawns"
     _last: Cell | None
+    _has_moved: bool
+    _to_add: list[Placement]
 
     def __init__(self, canvas_scene: CanvasScene, toolbox: Toolbox) -> None:
         super().__init__(canvas_scene, toolbox)
@@ -40,7 +48,7 @@ class ScatterTool(Tool):
         if not (mix := self._mix()):
             return "Choose what to paint in the Archetypes panel."
         names = ", ".join(name for name, _ in mix)
-        return f"Drag to scatter {names} on free ground. The right button, or Shift, erases. [ and ] set the radius."
+        return f"Click to place {names}, or drag to scatter. The right button erases; [ and ] set the radius."
 
     def press(self, pointer: Pointer) -> None:
         self._erasing = pointer.secondary or pointer.shift
@@ -53,6 +61,7 @@ class ScatterTool(Tool):
         if cell == self._last:
             return
         path = cell_shapes.line(self._last, cell)[1:] if self._last else [cell]
+        self._has_moved = self._last is not None
         self._last = cell
         for centre in path[:: -max(1, self.toolbox.state.spray.radius // 2)][::-1]:
             if self._erasing:
@@ -63,8 +72,10 @@ class ScatterTool(Tool):
     def release(self, pointer: Pointer) -> None:
         if self._to_erase:
             entity_edits.delete(self.document, self.scene, self._to_erase)
+        if self._last and not (self._to_add or self._erasing or self._has_moved):
+            self._to_add = self._placed_by_click(self._last)
         if not self._to_add and not self._erasing:
-            self.session.notify("Nothing was placed. The brush keeps off walls, doors, places and other entities.")
+            self.session.notify(_NOTHING_PLACED)
         taken = entity_edits.names_taken(self.session.project, self.scene)
         entities = []
         for each in self._to_add:
@@ -73,6 +84,8 @@ class ScatterTool(Tool):
             taken.add(name)
             entities.append(each.changed(id=name))
         entity_edits.add_entities(self.document, self.scene, entities, self.label)
+        if entities:
+            self.session.select(self.scene, [each.id for each in entities])
         self._reset_stroke()
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
@@ -83,6 +96,7 @@ class ScatterTool(Tool):
             colour = theme.TEXT
         else:
             shown = self._to_add if self._last else self._scatter_at(cell)
+            shown = shown or ([] if self._has_moved else self._placed_by_click(cell))
             draw_sprites(
                 painter, self.canvas_scene, self.session.art_cache.sprite_batch(tuple(shown)), 1 if self._last else 0.7
             )
@@ -94,8 +108,8 @@ class ScatterTool(Tool):
     def _reset_stroke(self) -> None:
         self._seed = secrets.randbits(53)  # it lasts until a stroke ends, so that the preview is what gets painted
         self._last = None
-        self._erasing = False
-        self._to_add: list[Placement] = []
+        self._erasing = self._has_moved = False
+        self._to_add = []
         self._to_erase: set[str] = set()
 
     def _mix(self) -> Mix:
@@ -118,6 +132,16 @@ class ScatterTool(Tool):
         clearance.avoid(near, canvas_scene.places.values())
         found = scatter(spray, mix, self._seed, centre, area, clearance, (each.pos for each in near))
         return [Placement(id=archetype, archetype=archetype, pos=point) for archetype, point in found]
+
+    def _placed_by_click(self, cell: Cell) -> list[Placement]:
+        """A click means that very cell, even in a wall or a doorway. It only refuses to hide one of the same kind."""
+        if self.toolbox.state.spray.radius or not (mix := self._mix()) or not self.canvas_scene.contains(cell):
+            return []
+        archetype = weighted_choice(mix, RandomSource(self._seed).random())
+        there = self.canvas_scene.placements_in(cell_shapes.rect_between(cell, cell))
+        if any(each.archetype == archetype for each in there):
+            return []
+        return [Placement(id=archetype, archetype=archetype, pos=(cell[0] + 0.5, cell[1] + 0.5))]
 
     def _erasable(self, centre: Cell) -> list[str]:
         tool_state = self.toolbox.state

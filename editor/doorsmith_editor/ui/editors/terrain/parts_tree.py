@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from doorsmith.model.map.terrain_set import PatternRule, RuleGroup, TerrainArt, TerrainSet, TerrainValue
 from doorsmith.model.map.tiles import Tile
 from doorsmith.model.schema.base import Model
+from doorsmith_editor.ui.canvas.options.terrain_choice import value_icon
 from doorsmith_editor.ui.editors.terrain.parts import PartPath, all_parts
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
-from doorsmith_editor.ui.widgets.basic import swatch
 
 
 class TerrainPartsTree(QTreeWidget):
@@ -35,7 +35,10 @@ class TerrainPartsTree(QTreeWidget):
                 self._rebuild(list(parts))
             for path, part in parts.items():
                 item = self.items_by_path[path]
-                text, icon = self._text_and_icon(part, path, parts[path[:2]])
+                if terrain and isinstance(part, TerrainValue):
+                    text, icon = part.title, value_icon(self._session, terrain, part)
+                else:
+                    text, icon = self._text_and_icon(part, path, parts[path[:2]])
                 item.setText(0, text)
                 item.setIcon(0, icon)
                 item.setForeground(0, QColor(theme.TEXT if getattr(part, "active", True) else theme.FAINT))
@@ -53,8 +56,6 @@ class TerrainPartsTree(QTreeWidget):
             item.setExpanded(len(path) == 2 or path in opened)
 
     def _text_and_icon(self, part: Model, path: PartPath, art: Model) -> tuple[str, QIcon]:
-        if isinstance(part, TerrainValue):
-            return part.title, swatch(part.colour)
         if isinstance(part, TerrainArt):
             return f"Art: {part.name or part.id}", theme.icon("layers-outline", theme.DIM)
         if isinstance(part, RuleGroup):

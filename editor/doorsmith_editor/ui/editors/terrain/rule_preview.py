@@ -1,16 +1,13 @@
 """The preview in the Terrains tab."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from doorsmith.model.map.terrain_set import PatternRule, TerrainSet
-from doorsmith.model.map.terrain_values import PaintedTerrain, ValueGrid
-from doorsmith.model.map.tiles import FLIPS, MAX_INDEX, ROW_SHIFT, Tile
-from doorsmith.model.scene.tilemap import CellRect
-from doorsmith_editor.project.terrain import autotile
 from doorsmith_editor.ui.rendering.outlines import outline_all
+from doorsmith_editor.ui.rendering.terrain_pictures import draw_patch, patch_tiles
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 
@@ -51,11 +48,6 @@ class RulePreview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if (terrain := self._terrain) is None:
             return
-        art_cache = self._session.art_cache
-        own = []
-        values = ValueGrid(self._filled.astype(np.uint16), [self._value or ""])
-        options = tuple(group.name for art in terrain.art for group in art.groups)
-        painted = PaintedTerrain(id=terrain.id, options=options)
         side = self._session.project.game.model.tile_size
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.FIELD))
@@ -64,22 +56,6 @@ class RulePreview(QWidget):
                 painter.fillRect(
                     x * _CELL, y * _CELL, _CELL, _CELL, theme.translucent(value.colour if value else "", 90)
                 )
-            for art in terrain.art:
-                cell = art.grid or terrain.grid or (side, side)
-                rules = art.rules
-                scale = _CELL / max(cell)
-                left, top = (art.offset[i] - art.corners * cell[i] // 2 for i in (0, 1))
-                for drawn in reversed(
-                    autotile.apply_rules(terrain, art, painted, values, CellRect(0, 0, _SIDE, _SIDE), cell)
-                ):
-                    code = int(drawn.codes[0])
-                    picture = art_cache.tile_image(
-                        Tile(art.tileset, code & MAX_INDEX, code >> ROW_SHIFT & MAX_INDEX, code & FLIPS)
-                    )
-                    painter.setOpacity(rules[drawn.rule].opacity * art.opacity)
-                    for x, y in zip((drawn.xs + left).tolist(), (drawn.ys + top + cell[1]).tolist(), strict=True):
-                        box = QRectF(*(scale * n for n in (x, y - picture.height(), picture.width(), picture.height())))
-                        painter.drawImage(box, picture)
-                        own += [box] if rules[drawn.rule] is self._rule else []
-            painter.setOpacity(1)
-            outline_all(painter, own, theme.PLACE)
+            tiles = list(patch_tiles(self._session.art_cache, terrain, self._value, self._filled, side, _CELL))
+            draw_patch(painter, tiles)
+            outline_all(painter, [tile.box for tile in tiles if tile.rule is self._rule], theme.PLACE)

@@ -161,6 +161,12 @@ class NumberEditor(FieldEditor):
         self.setFixedHeight(25)
         self.setMaximumWidth(max(180, 90 * len(parts)))
 
+    def label_parts(self, *names: str) -> None:
+        """Put a name before each number, where their order is not plain."""
+        for spin, name in zip(self._spins, names, strict=True):
+            spin.setPrefix(f"{name} ")
+            spin.setAccessibleName(name)
+
     def show_value(self, value: Any) -> None:
         values = value if isinstance(value, tuple | list) else [value or 0] * len(self._spins)
         for spin, number in zip(self._spins, values, strict=True):

@@ -174,6 +174,11 @@ class IconEditor(FieldEditor):
             self.edited.emit(icon.changed(rect=rect) if rect else icon.without("rect"))
 
 
+def label_as_rectangle(numbers: FieldEditor) -> None:
+    if isinstance(numbers, NumberEditor):
+        numbers.label_parts("X", "Y", "W", "H")
+
+
 class RectEditor(FieldEditor):
     """Edits the `rect` of a model that has an `image`, as numbers or by picking."""
 
@@ -181,6 +186,7 @@ class RectEditor(FieldEditor):
         super().__init__()
         self._scope = scope
         self._numbers = numbers
+        label_as_rectangle(numbers)
         numbers.edited.connect(self.edited)
         button = named(QPushButton("Pick a cell…"), "pick a cell")
         button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # or it would widen the inspector
@@ -190,6 +196,9 @@ class RectEditor(FieldEditor):
 
     def show_value(self, value: Any) -> None:
         self._numbers.show_value(value)
+
+    def needed_width(self) -> int:
+        return self._numbers.needed_width()
 
     def _pick(self) -> None:
         image = getattr(self._scope.parent, "image", None)

@@ -14,7 +14,7 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith_editor.project.edits.action_edits import origin_of
 from doorsmith_editor.ui.forms.fields.basic import FieldEditor
-from doorsmith_editor.ui.forms.fields.image_region import RegionPicker
+from doorsmith_editor.ui.forms.fields.image_region import RegionPicker, label_as_rectangle
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.rendering.scene_pictures import scene_picture
 from doorsmith_editor.ui.widgets.basic import column, label, named, row
@@ -49,6 +49,7 @@ class _PickedField(FieldEditor):
 class AreaEditor(_PickedField):
     def __init__(self, scope: FieldScope, numbers: FieldEditor) -> None:
         super().__init__(scope, numbers, "Pick in the scene…")
+        label_as_rectangle(numbers)
 
     def show_value(self, value: Any) -> None:
         self._numbers.show_value(value)

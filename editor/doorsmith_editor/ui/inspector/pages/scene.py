@@ -48,7 +48,7 @@ class ScenePage(InspectorPage):
         layer = self._toolbox.state.layer_in(self._scene)
         zone = self._zone()
         return (
-            zone and zone.id,
+            zone and (zone.id, zone.visit),
             (shape := self._toolbox.state.shape_in(self._scene)) and shape.id,
             self._scene.model.movement == "platformer",
             layer and (layer.id, layer.title, layer.shared, any(layer.repeats), any(layer.repeats) or bool(layer.size)),
@@ -154,7 +154,8 @@ class ScenePage(InspectorPage):
         form.add_section("Spawn zone", Zone.__doc__ or "")
         name = Binding(lambda: current().id, lambda text: store(current().changed(id=text), "Rename spawn zone", None))
         form.add_row("zone name", "Name", TextEditor(), name, field_description(Zone, "id"))
-        self.add_fields(form, current, store, "count visit when archetypes", self._scene)
+        varies = "varies" if first.visit == "every" else ""
+        self.add_fields(form, current, store, f"count visit {varies} when archetypes", self._scene)
 
     def _fill_shape(self, form: Form, first: SceneShape) -> None:
         def store(shape: SceneShape, label: str, merge: Hashable) -> None:
