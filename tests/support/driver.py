@@ -186,6 +186,10 @@ class Driver:
 
         def answer(dialog):
             line = dialog.findChild(QLineEdit, "Folder") or dialog.findChild(QLineEdit, "fileNameEdit")
+            # Unless the field has the focus, a dialog for several files cuts the path down to its last name.
+            dialog.activateWindow()
+            line.setFocus()
+            self.wait(line.hasFocus)
             line.selectAll()
             line.insert(str(path))  # pasted: a file dialog would enter each folder as its name was typed
             QTest.keyClick(line, Qt.Key.Key_Return)

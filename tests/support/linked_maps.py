@@ -31,7 +31,7 @@ def thing(name, kind, x, y, size=(1, 1), /, **values):
 
 class LinkedMaps:
     def __init__(self, folder, cli):
-        self.maps, self.game, self._cli = folder / "maps", folder / "game", cli
+        self.maps, self.game, self._cli = folder / "maps", folder / "imported", cli
         self.maps.mkdir()
         Image.new("RGB", (32, 16), (0, 128, 0)).save(self.maps / "sheet.png")
 

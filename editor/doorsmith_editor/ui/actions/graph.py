@@ -70,6 +70,15 @@ def leave_world(workspace: Workspace) -> None:
     edge_doors.place_scenes(workspace.session.document, dict.fromkeys(workspace.tabs.graph.selected_scenes()))
 
 
+def toggle_edge_doors(workspace: Workspace) -> None:
+    scenes = workspace.tabs.graph.selected_scenes()
+    edge_doors.set_edge_doors(workspace.session.document, scenes, not _take_edge_doors(workspace))
+
+
+def _take_edge_doors(workspace: Workspace) -> bool:
+    return all(map(edge_doors.takes_edge_doors, workspace.tabs.graph.selected_scenes()))
+
+
 def remake_edge_doors(workspace: Workspace) -> None:
     changed = len(edge_doors.entities_with_edge_doors(workspace.session.project))
     edge_doors.rebuild_edge_doors(workspace.session.document)
@@ -126,6 +135,7 @@ ACTIONS = {
     "unpin": EditorAction("Unpin and arrange", unpin, "Ctrl+Alt+U", "pin-off-outline"),
     "graph_picture": EditorAction("Export the graph as a picture…", export_picture, "", "image-outline"),
     "leave_world": EditorAction("Take out of the world", leave_world, "", "earth-remove", _in_world),
+    "join_edges": EditorAction("Join at the edges", toggle_edge_doors, "", "", _in_world, _take_edge_doors),
     "remake_edge_doors": EditorAction("Remake edge doors", remake_edge_doors, "", "door-sliding"),
 }
 ACTION_SET = ActionSet(
@@ -133,7 +143,7 @@ ACTION_SET = ActionSet(
     {
         "View": "graph world find_scene",
         "Scene": "add_scene open_scene rename_scene startup | group ungroup collapse | arrange unpin graph_picture"
-        " | leave_world remake_edge_doors",
+        " | leave_world join_edges remake_edge_doors",
         "graph tools": "add_scene | open_scene rename_scene startup delete_scene | group collapse | arrange unpin"
         " | find_scene fit graph_picture | world | hide_panels",
         "scene menu": "open_scene play_scene | rename_scene startup | group ungroup leave_world | add_scene",

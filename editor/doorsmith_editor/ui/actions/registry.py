@@ -43,7 +43,8 @@ def action_names(menu: str, after: str = "") -> str:
 # Names that are in no action set are added by the main window, and work with no project open.
 MENUS = {
     "&File": (
-        f"new open recent sample metroidvania | import add_tileset | save export | {action_names('File', 'close quit')}"
+        f"new open recent sample metroidvania | import import_folder add_tileset | save export"
+        f" | {action_names('File', 'close quit')}"
     ),
     "&Edit": action_names("Edit", "settings"),
     "&View": f"commands | {action_names('View', 'hide_panels panels reset_layout theme')}",

@@ -27,6 +27,7 @@ class LinkGraph(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Preview of the links")
+        self.setToolTip("Lines are links, and dashed ones edge doors. A red dot marks links that lead nowhere.")
         self.setMinimumHeight(170)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._cells: dict[SourceLevel, tuple[float, float]] = {}
@@ -93,7 +94,7 @@ class LinkGraph(QWidget):
         metrics = self.fontMetrics()
         if box.width() >= _NARROWEST_NAME and box.height() >= metrics.ascent():
             painter.setPen(QColor(theme.TEXT if level in self._own else theme.DIM))
-            name = metrics.elidedText(level.name, Qt.TextElideMode.ElideMiddle, int(box.width()) - 4)
+            name = metrics.elidedText(level.name, Qt.TextElideMode.ElideRight, int(box.width()) - 4)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, name)
         if level in self._dead_ends:
             painter.setPen(Qt.PenStyle.NoPen)

@@ -87,6 +87,7 @@ class LinksPage(QWidget):
         self._rows.append(added)
         for place, widget in enumerate(added.widgets):
             self._grid.addWidget(widget, len(self._rows), place)
+            widget.show()  # at once, so that it can take the focus
         line = max(widget.sizeHint().height() for widget in added.widgets) + self._grid.verticalSpacing()
         self._table.setFixedHeight(self.fontMetrics().height() + line * min(len(self._rows), _ROWS_SHOWN) + 6)
 

@@ -1,4 +1,4 @@
-"""Accepting map files that are dropped anywhere on the window."""
+"""Accepting map files and folders that are dropped anywhere on the window."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +14,7 @@ from doorsmith_editor.exchange.importers.formats import SUFFIXES
 class MapDrops(QObject):
     """Filters the native window's events, so that it sees a drop before any panel that accepts files."""
 
-    def __init__(self, window: QWidget, on_drop: Callable[[Path], object]) -> None:
+    def __init__(self, window: QWidget, on_drop: Callable[[list[Path]], object]) -> None:
         super().__init__(window)
         self._on_drop = on_drop
         window.setAcceptDrops(True)
@@ -26,14 +26,10 @@ class MapDrops(QObject):
         if not isinstance(event, QDropEvent):
             return False
         files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if not files or not all(file.suffix.lower() in SUFFIXES for file in files):
+        if not files or not all(file.suffix.lower() in SUFFIXES or file.is_dir() for file in files):
             return False
         event.acceptProposedAction()
         if event.type() == QEvent.Type.Drop:
             # Deferred, so that a dialog does not block the program that the files were dragged from.
-            QTimer.singleShot(0, self, partial(self._handle_files, files))
+            QTimer.singleShot(0, self, partial(self._on_drop, files))
         return True
-
-    def _handle_files(self, files: list[Path]) -> None:
-        for file in files:
-            self._on_drop(file)

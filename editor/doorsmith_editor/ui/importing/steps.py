@@ -29,8 +29,7 @@ T = TypeVar("T")
 class ImportSteps:
     """The constructor reads the files and shows the import dialog. Then call `into` or `as_project`."""
 
-    def __init__(self, parent: QWidget, file: Path, project: ProjectSource | None) -> None:
-        paths = [file]
+    def __init__(self, parent: QWidget, paths: Sequence[Path], project: ProjectSource | None) -> None:
         self._parent = parent
         self._title = f"Importing {paths[0].name if len(paths) == 1 else counted(len(paths), 'file')}"
         self._source, survey, matcher = self._run(lambda progress: _read(paths, project, progress))

@@ -77,30 +77,38 @@ class FileCommands:
 
     def ask_and_import(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
-        chosen, _ = QFileDialog.getOpenFileName(
+        chosen, _ = QFileDialog.getOpenFileNames(
             self._parent, "Import from Tiled or LDtk", self._maps_folder, f"Tiled and LDtk files ({patterns})"
         )
         if chosen:
-            self.import_file(Path(chosen))
+            self.import_paths(list(map(Path, chosen)))
 
-    def open_dropped(self, file: Path) -> None:
-        (self.open if file.name == GAME_FILE else self.import_file)(file)
+    def ask_and_import_folder(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self._parent, "Import every map in a folder", self._maps_folder):
+            self.import_paths([Path(chosen)])
 
-    def import_file(self, file: Path) -> None:
+    def open_dropped(self, paths: list[Path]) -> None:
+        """A project, as its folder or its game.json, is opened. Anything else is imported, as one game."""
+        if len(paths) == 1 and (paths[0].name == GAME_FILE or _is_project(paths[0])):
+            self.open(paths[0])
+        else:
+            self.import_paths(paths)
+
+    def import_paths(self, paths: list[Path]) -> None:
         # Imported lazily: the importers load an XML parser and an image library, which would slow start-up.
         from doorsmith_editor.ui.importing.steps import ImportSteps
 
-        self._maps_folder = str(file.parent)
+        self._maps_folder = str(paths[0].parent)
         workspace = self._host.workspace
         plans = []
         with self._reporting():
-            steps = ImportSteps(self._parent, file, workspace.session.project if workspace else None)
+            steps = ImportSteps(self._parent, paths, workspace.session.project if workspace else None)
             if workspace:
                 plans.append(steps.into(workspace.session.document))
             else:
                 home = self._preferences.projects_folder
                 dialog = NewProjectDialog(
-                    self._parent, file.stem, home, lambda folder, name: plans.append(steps.as_project(folder, name))
+                    self._parent, steps.name, home, lambda folder, name: plans.append(steps.as_project(folder, name))
                 )
                 if dialog.exec():
                     self._open(dialog.folder)
@@ -150,3 +158,11 @@ class FileCommands:
             self._host.notify("Cancelled. Nothing was changed.")
         except InputError as error:
             self._host.notify(str(error), failed=True)
+
+
+def _is_project(folder: Path) -> bool:
+    """Other engines' games have a game.json too."""
+    try:
+        return (folder / GAME_FILE).is_file() and (folder / "scenes").is_dir()
+    except OSError:
+        return False

@@ -50,6 +50,9 @@ class EditorWindow(QMainWindow):
         menus.add("sample", "Open a copy of the sample", partial(files.open_sample, "sample"))
         menus.add("metroidvania", "Open a copy of the metroidvania", partial(files.open_sample, "metroidvania"))
         menus.add("import", "Import from Tiled or LDtk…", files.ask_and_import, "Ctrl+I", "import")
+        menus.add(
+            "import_folder", "Import a folder of maps…", files.ask_and_import_folder, "", "folder-download-outline"
+        )
         menus.add("save", "Save", files.save, "Ctrl+S", "content-save-outline", needs_project=True)
         menus.add("close", "Close the project", files.close, needs_project=True)
         menus.add("quit", "Quit", self.close, "Ctrl+Q")
