@@ -42,6 +42,7 @@ window.show()
 app.exec()
 """
 )
+_COMMAND = "from doorsmith_editor.cli.main import main; raise SystemExit(main())"
 _STEPS = """
 import json, sys
 from pathlib import Path
@@ -74,6 +75,13 @@ def tiled(scratch):
     project = read_project(scratch / "maps/art")
     ours, theirs = in_turn(3, lambda: timed(import_file, file, project), lambda: timed(pytiled_parser.parse_map, file))
     yield Row("Reading a 1024 × 1024 × 3 `.tmx` with 10,000 objects", "`pytiled_parser`", ours, theirs, 1 / 3)
+
+    def command():
+        shutil.rmtree(scratch / "imported", ignore_errors=True)
+        return timed(python, _COMMAND, "import", file, "-o", scratch / "imported")
+
+    ours, theirs = in_turn(5, command, lambda: timed(call, "tiled", "--export-map", "json", file, scratch / "map.json"))
+    yield Row("The whole `import` command on that map", "`tiled --export-map json`", ours, theirs, 1)
     (scene,) = import_to_folder(open_source(file), scratch / "game", ImportOptions()).imported.scenes
 
     def opening():

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from doorsmith.core.gc_pause import gc_paused
 from doorsmith_editor.cli.import_flags import chosen_options, describe_offer
 from doorsmith_editor.exchange.importers.apply_import import (
     ImportOf,
@@ -18,6 +19,7 @@ from doorsmith_editor.exchange.importers.links.rule_text import rule_to_text
 from doorsmith_editor.exchange.importers.reporting import link_summary
 
 
+@gc_paused()
 def import_maps(flags: Namespace) -> int:
     try:
         source = open_source(*flags.files, progress=_show_progress)

@@ -40,7 +40,7 @@ from doorsmith_editor.project.document.file_contents import set_file_contents
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.edits.scene_edits import set_registered
 from doorsmith_editor.project.links.edge_doors import rebuild_edge_doors
-from doorsmith_editor.project.storage.new_project import copy_project, create_empty_project
+from doorsmith_editor.project.storage.new_project import create_empty_project, save_as_new
 
 
 @dataclass(frozen=True)
@@ -252,7 +252,6 @@ def import_to_folder(
         document = Document.open(Path(scratch))
         plan = plan_import(source, document.project, options, target, folder, progress)
         apply_plan(document, plan)
-        document.save()
         before_writing()
-        copy_project(Path(scratch), folder)
+        save_as_new(document, folder)
     return plan

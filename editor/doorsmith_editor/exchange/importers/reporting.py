@@ -29,7 +29,9 @@ def reach_summary(project: ProjectSource, imported: ImportResult) -> list[str]:
 
     It counts the scenes of all the project's imports, from the game's start if that is one of them.
     """
-    made = {scene for past in past_imports(project, "") for scene in past.readable_scenes()}
+    made = {project.scenes[scene.path] for scene in imported.scenes if scene.path in project.scenes}
+    if len(made) < len(project.scenes):  # reading the records is slow
+        made = {scene for past in past_imports(project, "") for scene in past.readable_scenes()}
     scenes = [scene for scene in project.registered() if scene in made]
     first = project.scenes.get(imported.scenes[0].path)
     if (start := startup if (startup := project.startup()) in made else first) is None:

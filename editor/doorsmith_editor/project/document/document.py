@@ -114,16 +114,19 @@ class Document:
             if data not in (None, self.on_disk(path), self.project.files.unsaved.get(path))
         ]
 
+    def encoded_changes(self) -> dict[str, bytes | None]:
+        """What saving would write, with None for a deleted file. Raises `InputError`."""
+        game = self.project.game.model
+        # A scene that is too large would be written, and then rejected when next opened.
+        for scene in self.project.scenes.values():
+            if violation := size_violation(scene.model, game, scene.dimensions(game)):
+                raise InputError(Problem("too-large", scene.path, *violation))
+        return {path: each.snapshot()() for path, each in self.unsaved_files().items()}
+
     def save(self) -> None:
         """Write the files that changed: all of them, or none. Raises `InputError`, with the edits kept."""
         files = self.project.files
-        game = self.project.game.model
-        for (
-            scene
-        ) in self.project.scenes.values():  # otherwise the file would be written, and then rejected when next opened
-            if violation := size_violation(scene.model, game, scene.dimensions(game)):
-                raise InputError(Problem("too-large", scene.path, *violation))
-        changes = {path: each.snapshot()() for path, each in self.unsaved_files().items()}
+        changes = self.encoded_changes()
         if changes:
             with_id = self._game_with_id(GAME_FILE in changes)
             changes |= {GAME_FILE: Source(GAME_FILE, with_id).encode()} if with_id else {}

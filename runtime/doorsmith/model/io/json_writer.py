@@ -1,9 +1,11 @@
 """Writing JSON in a layout that diffs and merges well: one grid row, entity, place or rule a line."""
 
 import json
+from json.encoder import encode_basestring_ascii
 from typing import Any
 
 _ANY = "*"
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _MULTILINE = {
     "": {"scenes", "walls", "layers", "places", "entities", "rules", "systems", "components", "tiles"}
     | {"timelines", "routines", "items", "latches", "variables", "hud", "screens", "music", "world", "zones"}
@@ -32,9 +34,9 @@ def write_json(data: dict[str, Any]) -> bytes:
 
 def _multiline(value: dict[str, Any] | list[Any], key: str, indent: str) -> str:
     inner = indent + "  "
+    expanded = _MULTILINE.get(key, set())
 
     def member(name: str, item: Any) -> str:
-        expanded = _MULTILINE.get(key, set())
         if item and isinstance(item, dict | list) and expanded & {name, _ANY}:
             return _multiline(item, _ANY if _ANY in expanded else name, inner)
         return _inline(item)
@@ -43,10 +45,13 @@ def _multiline(value: dict[str, Any] | list[Any], key: str, indent: str) -> str:
         lines = [f"{_inline(name)}: {member(name, item)}" for name, item in value.items()]
         brackets = "{}"
     else:
-        lines = [member("[]", item) for item in value]
+        lines = [member("[]", item) for item in value] if expanded else list(map(_inline, value))
         brackets = "[]"
-    return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"
+    members = f",\n{inner}".join(lines)
+    return f"{brackets[0]}\n{inner}{members}\n{indent}{brackets[1]}"
 
 
 def _inline(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str) and value.isascii() and "\x7f" not in value:
+        return encode_basestring_ascii(value)  # the same text, in a fraction of the time for long rows
+    return _ENCODER.encode(value)

@@ -7,6 +7,7 @@ diagonal, vertical and horizontal flips. Slots number the grid's own list of til
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ _RUN = re.compile(r"(?:([1-9][0-9]{0,5})\*)?(?:\.|([0-9]{1,4}),([0-9]{1,4})(h?v?
 _TILESET_SWITCH = re.compile(rf"(?=.{{2,201}}$){TILESET_ID}:")
 _END_OF_ROW = "\0"
 _CELLS_PER_BLOCK = 1 << 14  # so that decoding a large, noisy layer stays within the processor's cache
+_CELLS_PER_ENCODING = 1 << 16  # so that a run's tile, length and marks fit in 32 bits
 _HASH_THRESHOLD = 2048
 _HASH_FACTORS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F], np.uint32)
 
@@ -88,9 +90,12 @@ class TileGrid:
 
     def rows(self) -> list[str]:
         """The grid as text, without trailing empty rows. Only rows that changed are encoded again."""
-        words = _RunEncoder()
-        rows = [self._encode_row(y, words) if text is None else text for y, text in enumerate(self._row_text)]
-        self._row_text = list(rows)
+        changed = [y for y, text in enumerate(self._row_text) if text is None]
+        step = max(1, _CELLS_PER_ENCODING // max(1, self.cells.shape[1]))
+        for ys in (changed[start : start + step] for start in range(0, len(changed), step)):
+            for y, text in zip(ys, self._encode_block(self.cells[ys]), strict=True):
+                self._row_text[y] = text
+        rows = [text or "" for text in self._row_text]
         while rows and not rows[-1]:
             rows.pop()
         return rows
@@ -171,25 +176,57 @@ class TileGrid:
         counts[ends] = width - lengths  # each end-of-row marker becomes the empty run that pads its row
         self.cells[start : start + len(rows)] = table.astype(np.uint32).repeat(counts).reshape(-1, width)
 
-    def _encode_row(self, y: int, words: "_RunEncoder") -> str:
-        row = self.cells[y]
-        painted = np.flatnonzero(row)
-        if not len(painted):
-            return ""
-        row = row[: painted[-1] + 1]
-        starts = np.flatnonzero(np.concatenate(([True], row[1:] != row[:-1])))
-        codes = row[starts].astype(np.int64)
-        text = list(map(words.__getitem__, (np.diff(starts, append=len(row)) << 32 | codes).tolist()))
-        filled = np.flatnonzero(codes)
-        slots = codes[filled] >> SLOT_SHIFT & MAX_SLOT
-        for index in np.flatnonzero(np.diff(slots, prepend=0)).tolist():
-            at = filled[index] if index else 0
-            text[at] = f"{self.tilesets[slots[index] - 1]}: {text[at]}"
-        return " ".join(text)
+    def _encode_block(self, cells: Cells) -> list[str]:
+        """Each run is looked up in a table of the few words that occur, so that no loop goes over the runs."""
+        height, width = cells.shape
+        flat = cells.ravel()
+        is_start = np.ones(len(flat) + 1, np.bool_)
+        np.not_equal(flat[1:], flat[:-1], out=is_start[1:-1])
+        is_start[::width] = True
+        bounds = np.flatnonzero(is_start)
+        codes = flat.take(bounds[:-1])
+        counts = bounds[1:] - bounds[:-1]
+        firsts = bounds.searchsorted(np.arange(height + 1) * width)
+        distinct, numbers = unique_codes(codes)
+        if not distinct.any():
+            return [""] * height
+        switches, slots = _tileset_switches(codes, firsts, distinct)
+        longest = int(counts.max()) + 1
+        keys = (numbers * longest + counts << 2).astype(np.uint32)
+        keys[switches] |= 1
+        keys[firsts[1:] - 1] |= 2
+        used, indices = unique_codes(keys)
+        tiles = distinct.tolist()
+        words = [_encode_run(tiles[(key >> 2) // longest], (key >> 2) % longest, key & 3) for key in used.tolist()]
+        # Words are padded with zeros to a length that NumPy copies quickly.
+        table = np.array(words, f"S{1 << (max(map(len, words)) - 1).bit_length()}")
+        pieces = table.take(indices).tobytes().translate(None, b"\0").decode().split(":")
+        names = [f"{self.tilesets[slot - 1]}: " for slot in slots]
+        text = "".join(chain.from_iterable(zip(["", *names], pieces, strict=True)))
+        return [row.removesuffix(" ") for row in text.split("\n")[:-1]]
+
+
+def _tileset_switches(codes: Cells, firsts: NDArray[np.intp], distinct: Cells) -> tuple[NDArray[np.intp], list[int]]:
+    """The runs that a tileset's name comes before, and its slot. `firsts` are the runs that begin rows."""
+    slots = set((distinct[distinct != 0] >> SLOT_SHIFT & MAX_SLOT).tolist())
+    if len(slots) == 1:
+        starts = firsts[:-1][(np.diff(firsts) > 1) | (codes[firsts[:-1]] != 0)]
+        return starts, [*slots] * len(starts)
+    filled = np.flatnonzero(codes)
+    own = codes[filled] >> SLOT_SHIFT & MAX_SLOT
+    rows = firsts.searchsorted(filled, "right") - 1
+    begins_row = np.diff(rows, prepend=-1) != 0
+    is_switch = begins_row | (np.diff(own, prepend=0) != 0)
+    return np.where(begins_row, firsts[rows], filled)[is_switch], own[is_switch].tolist()
 
 
 def unique_codes(cells: Cells) -> tuple[Cells, NDArray[np.intp]]:
     """Like `np.unique` with `return_inverse`, but faster: the distinct codes, and each cell's index among them."""
+    if cells.size > _HASH_THRESHOLD and (highest := int(cells.max())) < _HASH_THRESHOLD:
+        indices = cells.astype(np.intp)
+        is_used = np.zeros(highest + 1, np.bool_)
+        is_used[indices] = True
+        return np.flatnonzero(is_used).astype(np.uint32), (np.cumsum(is_used) - 1).take(indices)
     ordered = np.sort(cells, axis=None)
     codes = ordered[np.concatenate(([0], np.flatnonzero(ordered[1:] != ordered[:-1]) + 1))]
     if cells.size > _HASH_THRESHOLD:
@@ -230,13 +267,12 @@ def _decode_run(word: str) -> int:
     return int(count or 1) << 32 | code
 
 
-class _RunEncoder(dict[int, str]):
-    """A cache from packed runs to words: the reverse of `_RunDecoder`."""
-
-    def __missing__(self, packed: int) -> str:
-        count = packed >> 32
-        code = packed & 0xFFFF_FFFF
-        flips = "".join(letter for letter, bit in _FLIP_LETTERS.items() if code & bit)
-        word = f"{code & MAX_INDEX},{code >> ROW_SHIFT & MAX_INDEX}{flips}" if code else "."
-        self[packed] = f"{count}*{word}" if count > 1 else word
-        return self[packed]
+@lru_cache(maxsize=1 << 14)
+def _encode_run(code: int, count: int, marks: int) -> bytes:
+    """With bit 0 of `marks`, a colon stands for a tileset's name before it. With bit 1, it ends its row."""
+    flips = "".join(letter for letter, bit in _FLIP_LETTERS.items() if code & bit)
+    word = f"{code & MAX_INDEX},{code >> ROW_SHIFT & MAX_INDEX}{flips}" if code else "."
+    word = f"{count}*{word}" if count > 1 else word
+    if marks & 2:
+        word = f"{word}\n" if code else "\n"
+    return f"{':' * (marks & 1)}{word}{'' if marks & 2 else ' '}".encode()

@@ -102,6 +102,12 @@ class ProjectSource:
 
 
 @gc_paused()
+def build_shared_models() -> None:
+    """Call it before the first use of a model that holds these, or pydantic builds them again inside each."""
+    for shared in (Rule, Components):
+        shared.model_rebuild()
+
+
 def read_project(folder: Path) -> ProjectSource:
     """Read a project from its folder, or from the path of its game.json. Runs none of its scripts.
 
@@ -112,8 +118,7 @@ def read_project(folder: Path) -> ProjectSource:
     if not (folder / GAME_FILE).exists():
         cause = "there is no such folder" if not folder.exists() else f"this is not a folder with a {GAME_FILE} in it"
         raise InputError(Problem("missing-file", str(folder), "", cause))
-    for shared in (Rule, Components):  # built first, or pydantic builds them again inside each model that holds them
-        shared.model_rebuild()
+    build_shared_models()
     finish_interrupted(folder)
     files = ProjectFiles(folder)
     data = files.read(GAME_FILE)

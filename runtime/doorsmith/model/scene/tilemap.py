@@ -147,7 +147,7 @@ class Tilemap:
         tilesets = {**tilesets, MARKER_TILESET.id: MARKER_TILESET}
         marked = np.zeros_like(self.walls[area.slices])
         for layer, grid in self.layers:
-            if not grid.tilesets or layer.moves:
+            if layer.moves or not any(name in tilesets and tilesets[name].tiles for name in grid.tilesets):
                 continue
             xs, columns = self._cells_under(layer, grid, 0, area.left, area.right)
             ys, rows = self._cells_under(layer, grid, 1, area.top, area.bottom)
@@ -166,7 +166,10 @@ class Tilemap:
         """The cells whose centres are covered by the cell of any tile of a layer."""
         covered = np.zeros_like(self.walls)
         width, height = self.dimensions.size
-        if grid.tilesets:
+        is_aligned = self.dimensions.grid(layer) == (self.dimensions.tile_size,) * 2 and not any(layer.offset)
+        if grid.tilesets and is_aligned and grid.cells.shape == covered.shape:
+            covered |= grid.cells != 0
+        elif grid.tilesets:
             xs, columns = self._cells_under(layer, grid, 0, 0, width)
             ys, rows = self._cells_under(layer, grid, 1, 0, height)
             covered[np.ix_(ys, xs)] = grid.cells[np.ix_(rows, columns)] != 0

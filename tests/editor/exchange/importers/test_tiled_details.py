@@ -179,3 +179,14 @@ def test_defaults_come_from_an_object_types_file(tiled, files):
 def test_a_bad_project_file_is_noted_and_keeps_no_map_out(tiled, text):
     tiled.write("a.tiled-project", text)
     assert any("a.tiled-project" in note for note in tiled.run(tiled.layer()).notes)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_text_that_looks_like_a_layers_data_stays_text_and_errors_keep_their_lines(tiled, ending):
+    data = '<data encoding="csv">1,2</data>'
+    note = f'<properties><property name="note"><![CDATA[{data}]]></property></properties>'
+    layer = tiled.layer(f"{ending}1,2,1,{ending}0,0,3{ending}")
+    for body, props in ((note + layer, {"note": data}), (f"<!-- é {data} -->{layer}", {})):
+        scene = tiled.run(body).scenes[0]
+        assert (scene.model.props, scene.grids["ground"].rows()) == (props, ["land: 0,0 1,0 0,0", "land: 2*. 2,0"])
+    assert "line 6" in tiled.refusal(tiled.map(f'{layer}<layer opacity="x"/>'))

@@ -57,7 +57,10 @@ class SceneContents:
 
 
 def rounded(vector: Vector) -> Vector:
-    return round(vector[0], 5) + 0.0, round(vector[1], 5) + 0.0  # adding 0.0 turns -0.0 into 0.0
+    x, y = vector
+    if x * 32 % 1 or y * 32 % 1:  # rounding is slow, and a 32nd of a tile has five places already
+        x, y = round(x, 5), round(y, 5)
+    return x + 0.0, y + 0.0  # adding 0.0 turns -0.0 into 0.0
 
 
 @lru_cache(maxsize=256)  # thousands of objects share a few sizes
@@ -150,6 +153,11 @@ class EntityConverter:
         size = lengths(obj.size or (1, 1))
         role = self._roles.get(obj.kind)
         archetype, inherited = self._archetype(obj) if obj.kind else (None, None)
+        is_as_inherited = (
+            inherited and inherited.body and inherited.body.size == size and not (obj.sprite or obj.values)
+        )
+        if is_as_inherited and role != "door" and obj not in self._links:
+            return Placement(id=self.id_table.ids[obj], archetype=archetype, pos=rounded(obj.pos))
         # Only what differs from the archetype, so that editing the archetype reaches its entities.
         parts: dict[str, Any] = {}
         if not (inherited and inherited.body):

@@ -3,13 +3,11 @@
 from collections.abc import Mapping
 
 from doorsmith.model.project.sources import SceneSource
-from doorsmith_editor.analysis.layout.scene_graph import NODE_SIZE, free_position, manual_position
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.source import SourceLevel
 from doorsmith_editor.project.links.world_map import Corner, scene_rect_at, scene_rects
 
 _GAP_TILES = 8
-_PITCH = (NODE_SIZE[0] + 100, NODE_SIZE[1] + 70)
 
 
 def world_corners(scenes: Mapping[SourceLevel, SceneSource], builder: ImportBuilder) -> dict[SourceLevel, Corner]:
@@ -38,6 +36,10 @@ def graph_nodes(
     """The world's layout, scaled so that a level of the usual size has room for its node."""
     if not corners:
         return {}
+    # It brings in the project index and every mechanic, which maps that are in no world can do without.
+    from doorsmith_editor.analysis.layout.scene_graph import NODE_SIZE, free_position, manual_position
+
+    pitch = (NODE_SIZE[0] + 100, NODE_SIZE[1] + 70)
     project = builder.project
     own_ids = {scene.model.id for scene in scenes.values()}
     others = [scene for scene in project.scenes.values() if scene.model.id not in own_ids]
@@ -46,12 +48,12 @@ def graph_nodes(
     typical_size = [sorted(area.size[axis] for area in areas.values())[len(areas) // 3] for axis in (0, 1)]
     left, top = min(area.left for area in areas.values()), min(area.top for area in areas.values())
     # Nodes that are laid out automatically take a column each at the most.
-    clear = max([(len(others) - len(taken)) * _PITCH[0], *(x + _PITCH[0] for x, _ in taken)])
+    clear = max([(len(others) - len(taken)) * pitch[0], *(x + pitch[0] for x, _ in taken)])
     start = _remembered("graph:left", clear, builder)
     nodes = {}
     for level, area in areas.items():
-        x = ((area.left + area.right) / 2 - left) / typical_size[0] * _PITCH[0]
-        y = ((area.top + area.bottom) / 2 - top) / typical_size[1] * _PITCH[1]
+        x = ((area.left + area.right) / 2 - left) / typical_size[0] * pitch[0]
+        y = ((area.top + area.bottom) / 2 - top) / typical_size[1] * pitch[1]
         # A node stays where the first import put it, however the world has grown since.
         wanted = free_position(taken, (start + round(x), round(y)))
         key = f"node:{level.source_id}"

@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
@@ -54,6 +54,7 @@ class ImportBuilder:
     ) -> None:
         """`earlier` is the record of the file's last import, and `others` are the imports of other files."""
         self.project = project
+        self._files_in = cache(lambda folder: project.files.find(folder, ".json"))
         self.progress = progress
         self.past = PastImport("imports", earlier, project) if earlier else None
         self.skipped: dict[str, str] = {}
@@ -206,7 +207,7 @@ class ImportBuilder:
         reserved = [value for other, value in self.earlier_ids.items() if other.startswith(prefix)]
         # An id that another import made stays its own when the file is deleted or renamed, or it would update this one.
         reserved += [x for past in self.others if past.is_alive for x in past.record.ids_of(prefix[:-1]).values()]
-        files = [*paths, *self.project.files.find(folder, ".json")]
+        files = [*paths, *self._files_in(folder)]
         return self.remember(key, unique_name(wanted, [*ids, *reserved, *(PurePosixPath(f).stem for f in files)], "_"))
 
     @cached_property

@@ -41,19 +41,11 @@ def marked_start(level: SourceLevel, roles: Mapping[str, Role]) -> SourceObject 
 
 def painted_cells(tilemap: Tilemap) -> Mask:
     """The scene's cells that have a visible tile under their centre."""
-    dimensions = tilemap.dimensions
     painted = np.zeros(tilemap.walls.shape, np.bool_)
     for layer, grid in tilemap.layers:
         if not layer.visible or layer.backdrop:
             continue
-        under = []
-        reached = []
-        for axis in (1, 0):
-            centres = (np.arange(dimensions.size[axis]) + 0.5) * dimensions.tile_size - layer.offset[axis]
-            cells = np.floor(centres / dimensions.grid(layer)[axis]).astype(np.intp)
-            under.append(cells.clip(0, grid.cells.shape[1 - axis] - 1))
-            reached.append(cells == under[-1])
-        painted |= (grid.cells != 0)[under[0]][:, under[1]] & np.outer(*reached)
+        painted |= tilemap.covered(layer, grid)
     return painted
 
 
@@ -61,6 +53,9 @@ def nearest_cell(allowed: Mask, point: tuple[float, float]) -> tuple[float, floa
     """The centre of the allowed cell that is nearest to `point`."""
     if not allowed.any():
         return None
+    x, y = int(point[0] // 1), int(point[1] // 1)
+    if point[0] % 1 and point[1] % 1 and 0 <= y < len(allowed) and 0 <= x < allowed.shape[1] and allowed[y, x]:
+        return x + 0.5, y + 0.5
     across = (np.arange(allowed.shape[1], dtype=np.float32) + 0.5 - point[0]) ** 2
     down = (np.arange(allowed.shape[0], dtype=np.float32) + 0.5 - point[1]) ** 2
     distances = down[:, None] + across

@@ -24,11 +24,9 @@ from doorsmith_editor.exchange.importers.common.source import (
     Value,
 )
 from doorsmith_editor.exchange.importers.formats import SUFFIXES
-from doorsmith_editor.exchange.importers.ldtk.reader import LdtkReader
-from doorsmith_editor.exchange.importers.tiled.parse.document import TiledMap
+from doorsmith_editor.exchange.importers.tiled.parse.document import Corner, TiledMap
 from doorsmith_editor.exchange.importers.tiled.parse.tmx import read_map
 from doorsmith_editor.exchange.importers.tiled.parse.tsx import LinkedFiles
-from doorsmith_editor.exchange.importers.tiled.parse.worlds import Corner, read_world
 from doorsmith_editor.exchange.importers.tiled.reader import PlacedMap, TiledReader
 
 _WRONG_FILE_HINTS = {
@@ -126,6 +124,8 @@ class ImportSource:
                 maps.append(PlacedMap(key, read_map(file, linked), corner, world))
         for number, file in enumerate(projects, len(places)):
             progress(f"Reading {file.name}", number / count if count > 1 else None)
+            from doorsmith_editor.exchange.importers.ldtk.reader import LdtkReader  # slow to import
+
             with self._skipping(file):
                 readers.append(LdtkReader(file))
         return [TiledReader(self._without_copies(maps)), *readers] if maps else readers
@@ -134,6 +134,8 @@ class ImportSource:
         """Each map's file, with its corner and its world. A map that two worlds list is in the first."""
         places: dict[str, tuple[Path, tuple[Corner | None, str]]] = {}
         for number, world in enumerate(file for file in self.files if file.suffix.lower() == ".world"):
+            from doorsmith_editor.exchange.importers.tiled.parse.worlds import read_world  # slow to import
+
             with self._skipping(world):
                 for file, corner in read_world(world, self._skip).items():
                     places.setdefault(os.path.realpath(file), (file, (corner, self.key_of(world) if number else "")))

@@ -1,5 +1,7 @@
 """Taking the collision out of a map's objects: shapes that are walls, and the shapes of tile objects' tiles."""
 
+from functools import cache, partial
+
 from doorsmith.model.scene.geometry import rectangle
 from doorsmith_editor.exchange.importers.common.collision import SceneCollision
 from doorsmith_editor.exchange.importers.common.collision_names import ROLE_MEANINGS, meaning_of_properties
@@ -24,12 +26,13 @@ class CollisionObjects:
         self._frame = frame
         self._pictures = pictures
         self._options = options
+        self._is_collision = cache(partial(is_collision, choices=options.choices))
 
     def take(self, one: MapObject, layer: MapLayer) -> bool:
         """Add an object's collision. True if that is all that there is to it, so that it makes no entity."""
         if one.gid:
             self._add_tile_object(one, layer)
-        elif is_plain_shape(one) and (meaning := self._meaning(one, layer)):
+        elif (meaning := self._meaning(one, layer)) and is_plain_shape(one):
             points = [self._frame.to_tiles(each) for each in exact_outline(one, layer.offset)]
             self._collision.add(_name(one, meaning), points, one.shape != "polyline", meaning)
             return True
@@ -37,10 +40,9 @@ class CollisionObjects:
 
     def _meaning(self, one: MapObject, layer: MapLayer) -> Meaning | None:
         role = self._options.roles.get(kind_of(one), "none")
-        if role not in ("none", *ROLE_MEANINGS):
+        if not (meaning := ROLE_MEANINGS.get(role)) and role != "none":
             return None
-        meaning = ROLE_MEANINGS.get(role)
-        if not meaning and is_collision(layer, self._options.choices) and not start_rank(one.name, ""):
+        if not meaning and self._is_collision(layer) and not start_rank(one.name, ""):
             meaning = layer_meaning(layer)
         # A type that is not collision keeps its entities, whatever their properties.
         if one.properties and (meaning == "block" or not (meaning or one.kind)):

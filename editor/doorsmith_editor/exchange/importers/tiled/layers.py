@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.map.tiles import FLIPS, Cells, Tile, TileGrid, unique_codes
@@ -28,6 +30,8 @@ from doorsmith_editor.exchange.importers.tiled.tilesets import TiledSheet
 from doorsmith_editor.project.document.naming import slug, unique_name
 
 _MAX_LAYERS = 256
+_LARGEST_TABLE = 1 << 18
+_CELLS_PER_STRIP = 1 << 15
 _OVERHEAD = {"over", "overhead", "overplayer", "above", "aboveplayer", "foreground", "fg", "canopy"}
 
 
@@ -61,7 +65,7 @@ class MapFrame:
     def cells(self) -> tuple[int, int]:
         return self.area.right - self.area.left, self.area.bottom - self.area.top
 
-    @property
+    @cached_property
     def tile_size(self) -> int:
         """A scene's tiles are square. The shorter side keeps collision as fine as the map's."""
         return min(self.grid)
@@ -188,11 +192,11 @@ def tile_grid(
     builder: ImportBuilder,
 ) -> TileGrid:
     grid = TileGrid(gids)
-    has_flips = gids.max(initial=0) > GID_BITS
+    has_flips = (highest := int(gids.max(initial=0))) > GID_BITS
     plain = gids & np.uint32(GID_BITS) if has_flips else gids
-    used, inverse = unique_codes(plain)
-    codes = np.zeros(len(used), np.uint32)
-    for index, gid in enumerate(used.tolist()):
+    used, places, indices = _gids_in_use(plain, int(plain.max()) if has_flips else highest)
+    codes = np.zeros(places[-1] + 1, np.uint32)
+    for index, gid in zip(places, used, strict=True):
         found = source.gid_table.find(gid)
         if found and (sheet := sheet_of(found[0])) and found[1] in sheet.positions:
             try:
@@ -201,9 +205,29 @@ def tile_grid(
                 raise layer.origin.error(str(error), "import-limit") from None
         elif gid:
             builder.note(f"Cells of the layer {layer.name!r} were left empty, as no tileset has their tile", str(gid))
-    cells = codes[inverse]
+    cells = np.empty_like(gids)
+    for rows in _strips(gids):
+        codes.take(indices[rows], out=cells[rows], mode="clip")
     grid.cells = np.where(cells, cells | gids & np.uint32(FLIPS), cells) if has_flips else cells
     return grid
+
+
+def _gids_in_use(gids: Cells, highest: int) -> tuple[list[int], list[int], NDArray[np.integer]]:
+    """The distinct ids, the place of each in a table, and each cell's place."""
+    if highest > _LARGEST_TABLE:
+        distinct, indices = unique_codes(gids)
+        return distinct.tolist(), list(range(len(distinct))), indices
+    is_used = np.zeros(highest + 1, np.bool_)
+    for rows in _strips(gids):
+        is_used[gids[rows].astype(np.intp)] = True
+    used = np.flatnonzero(is_used).tolist()
+    return used, used, gids
+
+
+def _strips(cells: Cells) -> list[slice]:
+    """A few rows at a time, so that the copies which NumPy makes stay in the processor's cache."""
+    step = max(1, _CELLS_PER_STRIP // cells.shape[1])
+    return [slice(top, top + step) for top in range(0, len(cells), step)]
 
 
 def _note_losses(layer: MapLayer, builder: ImportBuilder) -> None:

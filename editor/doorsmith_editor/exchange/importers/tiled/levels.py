@@ -24,8 +24,7 @@ from doorsmith_editor.exchange.importers.tiled.collision_objects import Collisio
 from doorsmith_editor.exchange.importers.tiled.image_layers import image_layer
 from doorsmith_editor.exchange.importers.tiled.layers import MapFrame, drawn_layers, layer_gids, layer_props, tile_grid
 from doorsmith_editor.exchange.importers.tiled.objects import convert_objects
-from doorsmith_editor.exchange.importers.tiled.parse.document import MapLayer, Properties, TiledMap
-from doorsmith_editor.exchange.importers.tiled.parse.worlds import Corner
+from doorsmith_editor.exchange.importers.tiled.parse.document import Corner, MapLayer, Properties, TiledMap
 from doorsmith_editor.exchange.importers.tiled.terrains import SceneLayers, WangTerrainConverter
 from doorsmith_editor.exchange.importers.tiled.tilesets import TiledTilesetConverter, TileUse
 from doorsmith_editor.project.document.naming import unique_name

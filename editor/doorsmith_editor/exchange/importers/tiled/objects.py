@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 from doorsmith.model.components.sprite import Clip, Sprite
 from doorsmith.model.map.tiles import FLIP_H, FLIP_V
@@ -61,29 +62,21 @@ def convert_objects(
     objects: list[tuple[MapObject, MapLayer]], frame: MapFrame, sheets: TiledTilesetConverter, builder: ImportBuilder
 ) -> list[SourceObject]:
     """Convert a map's objects, giving each a unique source id. Raises `InputError`."""
-    items = [_resolve(one, layer, sheets) for one, layer in objects]
-    converter = _ObjectConverter(items, frame, builder)
+    converter = _ObjectConverter(objects, frame, sheets, builder)
     converted = dict[str, SourceObject]()
-    for index, item in enumerate(items):
+    drawn = []
+    for index, (one, layer) in enumerate(objects):
         # Objects had no ids before Tiled 0.11, and hand-made files repeat them.
-        own_id = str(item.source.id)
-        source_id = own_id if item.source.id and own_id not in converted else f"#{index}"
-        converted[source_id] = converter.convert(item, source_id)
-        converted[source_id].layer = item.layer.name
-    made = list(converted.values())
-    keep_draw_order(made, _draw_order(items))
-    return made
-
-
-def _draw_order(items: list[_ResolvedObject]) -> list[int]:
-    """The indices of those that are drawn, as Tiled orders them: by layer, and there by index or from the top down."""
-    layers = {layer: number for number, layer in enumerate(dict.fromkeys(item.layer for item in items))}
-    keys = [
-        (layers[item.layer], 0 if item.layer.draws_by_index else item.source.position[1], index)
-        for index, item in enumerate(items)
-        if item.is_drawn
-    ]
-    return [index for _, _, index in sorted(keys)]
+        own_id = str(one.id)
+        source_id = own_id if one.id and own_id not in converted else f"#{index}"
+        made = converted[source_id] = converter.convert(one, layer, source_id)
+        made.layer = layer.name
+        if one.gid:
+            # Tiled draws layer by layer, and there by index or from the top down.
+            drawn.append((converter.layers[layer], 0 if layer.draws_by_index else one.position[1], index))
+    result = list(converted.values())
+    keep_draw_order(result, [index for _, _, index in sorted(drawn)])
+    return result
 
 
 def kind_of(source: MapObject) -> str:
@@ -108,16 +101,29 @@ def _resolve(source: MapObject, layer: MapLayer, sheets: TiledTilesetConverter) 
 
 
 class _ObjectConverter:
-    def __init__(self, items: list[_ResolvedObject], frame: MapFrame, builder: ImportBuilder) -> None:
+    def __init__(
+        self,
+        objects: list[tuple[MapObject, MapLayer]],
+        frame: MapFrame,
+        sheets: TiledTilesetConverter,
+        builder: ImportBuilder,
+    ) -> None:
         self._frame = frame
+        self._sheets = sheets
+        self._lengths = cache(self._in_tiles)
         self._builder = builder
-        self._top_layer = next(
-            (item.layer for item in reversed(items) if item.is_drawn and item.layer.parallax == (1, 1)), None
-        )
-        layers = list(dict.fromkeys(item.layer for item in items))
-        self._lower_layers = layers[: layers.index(self._top_layer)] if self._top_layer else layers
+        self.layers = {layer: number for number, layer in enumerate(dict.fromkeys(layer for _, layer in objects))}
+        shown = (x for one, x in reversed(objects) if one.gid and one.visible and x.visible and x.parallax == (1, 1))
+        self._top_layer = next((self.layers[layer] for layer in shown), len(self.layers))
 
-    def convert(self, item: _ResolvedObject, source_id: str) -> SourceObject:
+    def convert(self, one: MapObject, layer: MapLayer, source_id: str) -> SourceObject:
+        (x, y), (width, height) = one.position, one.size
+        if one.shape == "rectangle" and width > 0 and height > 0 and not (one.gid or one.rotation):
+            # The commonest object needs no outline, and loses nothing.
+            centre = self._frame.to_tiles((x + layer.offset[0] + width / 2, y + layer.offset[1] + height / 2))
+            size = self._lengths(one.size)
+            return SourceObject(source_id, one.kind, rounded(centre), size, one.name, None, dict(one.properties))
+        item = _resolve(one, layer, self._sheets)
         box = ObjectBounds.around(item.outline)
         position = rounded(self._frame.to_tiles(box.centre))
         if item.is_point:
@@ -136,7 +142,7 @@ class _ObjectConverter:
         fields: dict[str, object] = {
             "flip": _FLIP_NAMES[item.source.gid & (FLIP_H | FLIP_V) ^ half_turn],
             # Entities have no layers; lying flat keeps the lower layers' pictures under the top one's.
-            "flat": item.layer in self._lower_layers,
+            "flat": self.layers[item.layer] < self._top_layer,
             "rotation": 0 if half_turn else round(math.remainder(item.source.rotation, 360), 4),
             "opacity": round(item.source.opacity * item.layer.opacity, 4),
             "parallax": parallax_of(item.layer),
@@ -162,7 +168,7 @@ class _ObjectConverter:
         clip = clip if frames[-1][1] else clip.changed(loops=False)
         return {"idle": clip.changed(times=times) if len(set(times)) > 1 else clip}
 
-    def _lengths(self, pixels: Vector) -> Vector:
+    def _in_tiles(self, pixels: Vector) -> Vector:
         return lengths((pixels[0] / self._frame.tile_size, pixels[1] / self._frame.tile_size))
 
     def _shape_props(self, item: _ResolvedObject, position: Vector) -> Properties:

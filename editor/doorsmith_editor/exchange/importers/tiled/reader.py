@@ -20,9 +20,8 @@ from doorsmith_editor.exchange.importers.tiled.collision_layers import Collision
 from doorsmith_editor.exchange.importers.tiled.geometry import is_plain_shape
 from doorsmith_editor.exchange.importers.tiled.levels import MapConverter
 from doorsmith_editor.exchange.importers.tiled.objects import kind_of
-from doorsmith_editor.exchange.importers.tiled.parse.document import MapObject, TiledMap
+from doorsmith_editor.exchange.importers.tiled.parse.document import Corner, MapObject, TiledMap
 from doorsmith_editor.exchange.importers.tiled.parse.pictures import TilePictures
-from doorsmith_editor.exchange.importers.tiled.parse.worlds import Corner
 
 
 @dataclass

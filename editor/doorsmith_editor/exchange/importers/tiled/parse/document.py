@@ -14,6 +14,7 @@ MAX_MAP_CELLS = 1 << 28
 
 Shape = Literal["rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "text"]
 Vector = tuple[float, float]
+Corner = tuple[int, int]
 Tint = tuple[int, int, int]
 UNTINTED: Tint = (255, 255, 255)
 
@@ -109,11 +110,10 @@ class GidTable:
         return None if first is None else (self.tilesets[first], gid - first)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class MapObject:
     """An object, with its template applied."""
 
-    origin: SourcePosition
     id: int
     name: str
     kind: str

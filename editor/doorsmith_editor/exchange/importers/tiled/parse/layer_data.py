@@ -8,6 +8,7 @@ from array import array
 
 import numpy as np
 import zstandard
+from numpy.typing import NDArray
 
 from doorsmith.model.map.tiles import Cells
 
@@ -39,27 +40,38 @@ def decode_csv(text: str) -> Cells:
 
 def _decode_csv_fast(text: str) -> Cells | None:
     """A vectorized path for CSV as Tiled writes it: only digits, commas, and newlines after commas. None otherwise."""
-    data = f",{text.strip()},".encode().replace(b",\n", b",")
+    lines = text.strip().split("\n")
+    if not all(line.endswith(",") for line in lines[:-1]):
+        return None
+    data = "".join([",", *lines, ","]).encode(errors="replace")
     parts = []
     start = 0
-    if data.translate(None, b"0123456789,"):
-        return None
     while start < len(data) - 1:
         end = data.index(b",", min(start + _BYTES_PER_BLOCK, len(data) - 1))
         letters = np.frombuffer(data, np.uint8, end + 1 - start, start)
-        commas = np.flatnonzero(letters == ord(","))
-        lengths = commas[1:] - commas[:-1] - 1
-        digits = letters - np.uint8(ord("0"))
-        if lengths.min() < 1 or lengths.max() > 10:
+        if (values := _numbers_between_commas(letters)) is None:
             return None
-        values = digits.take(commas[1:] - 1).astype(np.int64)
-        for place in range(1, lengths.max()):
-            values += digits.take(commas[1:] - 1 - place, mode="clip") * (lengths > place) * np.int64(10**place)
-        if values.max() > 0xFFFF_FFFF:
-            return None
-        parts.append(values.astype(np.uint32))
+        parts.append(values)
         start = end
     return np.concatenate(parts)
+
+
+def _numbers_between_commas(letters: NDArray[np.uint8]) -> Cells | None:
+    digits = letters - np.uint8(ord("0"))
+    is_comma = letters == ord(",")
+    count = int(np.count_nonzero(is_comma))
+    if np.count_nonzero(digits > 9) > count or (is_comma[1:] & is_comma[:-1]).any():
+        return None
+    if len(letters) == 2 * count - 1:  # one digit each, as in empty stretches and with small tilesets
+        return digits[1::2].astype(np.uint32)
+    ends = np.flatnonzero(is_comma[1:])
+    lengths = np.diff(ends, prepend=-1) - 1
+    if (longest := int(lengths.max())) > 10:
+        return None
+    values: NDArray[np.unsignedinteger] = digits.take(ends).astype(np.uint64 if longest == 10 else np.uint32)
+    for place in range(1, longest):
+        values += digits.take(ends - place, mode="clip") * (lengths > place) * values.dtype.type(10**place)
+    return None if longest == 10 and values.max() > 0xFFFF_FFFF else values.astype(np.uint32, copy=False)
 
 
 def decode_numbers(numbers: list[object]) -> Cells:

@@ -9,6 +9,7 @@ import regex
 
 from doorsmith.core.files import read_bytes
 from doorsmith.core.problems import InputError
+from doorsmith_editor.exchange.importers.tiled.parse.document import Corner
 from doorsmith_editor.exchange.importers.tiled.parse.json_nodes import members, parse_json, plain_node
 from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode
 
@@ -18,7 +19,6 @@ _MAX_UNROLLED_LENGTH = 200_000
 _MATCHING_SECONDS = 2.0
 """For all of a world's patterns together. A usual one takes a microsecond a file."""
 _MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
-Corner = tuple[int, int]
 
 
 def read_world(path: Path, skip: Callable[[Path, InputError], object]) -> dict[Path, Corner]:

@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError
 from doorsmith_editor.exchange.importers.tiled.parse.document import SourcePosition
 
+_CSV_TAG = b'<data encoding="csv">'
 _MAX_DEPTH = 100
 _MAX_MAGNITUDE = 1 << 24
 
@@ -55,8 +55,12 @@ class XmlNode:
         self, name: str, default: float | None = None, low: float = -_MAX_MAGNITUDE, high: float = _MAX_MAGNITUDE
     ) -> float:
         """An attribute, which is required unless there is a `default`."""
-        text = self.get(name).strip()
-        if not text:
+        text = self.attributes.get(name)
+        if text is None and default is not None:
+            return default
+        if text and text.isdecimal() and low <= (plain := float(text)) <= high:
+            return plain
+        if not (text := (text or "").strip()):
             if default is None:
                 raise self.error(f"{name} is missing")
             return default
@@ -76,6 +80,8 @@ class XmlNode:
         return int(value)
 
     def boolean(self, name: str, default: bool) -> bool:
+        if name not in self.attributes:
+            return default
         text = self.get(name).strip().lower()
         if text not in ("", "0", "1", "false", "true"):
             raise self.error(f"{name} is {text[:40]!r}, but must be 0 or 1")
@@ -118,8 +124,9 @@ def parse_xml(data: bytes, path: Path, root_tag: str) -> XmlNode:
     file = str(path)
     if not data.strip():
         raise SourcePosition(file, "").error("this file is empty")
-    builder = _Builder(path, lambda: int(parser.parser.CurrentLineNumber))
+    builder = _Builder(path)
     parser: Any = DefusedXMLParser(target=builder)
+    builder.parser = parser.parser
     # Bypass ElementTree's slow handlers. defusedxml's guards are separate handlers, and stay in force.
     parser.parser.StartElementHandler = builder.start
     parser.parser.EndElementHandler = builder.end
@@ -127,13 +134,16 @@ def parse_xml(data: bytes, path: Path, root_tag: str) -> XmlNode:
     parser.parser.buffer_size = 1 << 20  # a layer's text in a few pieces, and not in thousands
     try:
         # Windows tools save as UTF-16 and leave the declaration saying UTF-8. Otherwise the parser follows it.
-        parser.feed(data if json.detect_encoding(data).startswith("utf-8") else decode_text(data, file))
+        is_bytes = json.detect_encoding(data).startswith("utf-8")
+        parser.feed(_without_tile_text(data, builder.tile_texts) if is_bytes else decode_text(data, file))
         parser.close()
     except ParseError as error:
         cause = f"this is not well-formed XML: {ErrorString(error.code)}"
         raise SourcePosition(file, f"line {error.position[0]}").error(cause, "bad-xml") from None
     except DefusedXmlException:
-        raise SourcePosition(file, f"line {builder.line()}").error("XML entities are not allowed", "bad-xml") from None
+        raise SourcePosition(file, f"line {builder.parser.CurrentLineNumber}").error(
+            "XML entities are not allowed", "bad-xml"
+        ) from None
     except (LookupError, ValueError):
         raise SourcePosition(file, "line 1").error(
             "its encoding cannot be read; save it as UTF-8", "bad-encoding"
@@ -143,11 +153,34 @@ def parse_xml(data: bytes, path: Path, root_tag: str) -> XmlNode:
     return builder.root
 
 
+def _without_tile_text(data: bytes, texts: dict[int, str]) -> bytes:
+    """Cut out the layers' long lists of numbers, which the parser is slow to read. Lines keep their numbers.
+
+    Each goes in `texts`, by where its element starts in the result.
+    """
+    parts: list[bytes] = []
+    start = length = 0
+    while (tag := data.find(_CSV_TAG, start)) >= 0 and (end := data.find(b"<", tag + 1)) >= 0:
+        body = data[tag + len(_CSV_TAG) : end]
+        body = body.replace(b"\r\n", b"\n") if b"\r" in body else body
+        if not body.isascii() or b"&" in body or b"\r" in body or not data.startswith(b"</data>", end):
+            break
+        texts[length + tag - start] = body.decode()
+        parts.append(data[start : tag + len(_CSV_TAG)] + b"\n" * body.count(b"\n"))
+        start, length = end, length + len(parts[-1])
+    rest = b"".join([*parts, data[start:]])
+    if b"<![CDATA[" in rest:  # what looked like an element may have been text
+        texts.clear()
+        return data
+    return rest
+
+
 class _Builder:
     """The parser's target."""
 
-    def __init__(self, path: Path, line: Callable[[], int]) -> None:
-        self.line = line
+    def __init__(self, path: Path) -> None:
+        self.parser: Any = None
+        self.tile_texts: dict[int, str] = {}
         self._top = XmlNode(path, 0, "", {})
         self._open: list[tuple[XmlNode, list[str]]] = [(self._top, [])]
 
@@ -156,7 +189,9 @@ class _Builder:
         return self._top.children[0]
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        node = XmlNode(self._top.path, self.line(), tag.rpartition("}")[2], attributes)
+        node = XmlNode(self._top.path, self.parser.CurrentLineNumber, tag.rpartition("}")[2], attributes, [])
+        if tag == "data":
+            node.text = self.tile_texts.get(self.parser.CurrentByteIndex, "")
         if len(self._open) > _MAX_DEPTH:
             raise node.error(f"elements are nested more than {_MAX_DEPTH} deep")
         self._open[-1][0].children.append(node)
@@ -167,4 +202,5 @@ class _Builder:
 
     def end(self, tag: str) -> None:
         node, texts = self._open.pop()
-        node.text = "".join(texts)
+        if texts and not node.text:
+            node.text = "".join(texts)

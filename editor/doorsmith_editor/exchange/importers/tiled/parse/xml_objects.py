@@ -9,6 +9,7 @@ from doorsmith_editor.exchange.importers.tiled.parse.xml_nodes import XmlNode, p
 
 _SHAPES: tuple[Shape, ...] = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 _MAX_COORDINATE = 1 << 24
+_PLAIN_ATTRIBUTES = {"id", "name", "type", "class", "gid", "x", "y", "width", "height"}
 
 
 @dataclass
@@ -36,6 +37,8 @@ def read_object(
     node: XmlNode, gid_table: GidTable, types: CustomTypes, template: ObjectTemplate | None = None
 ) -> MapObject:
     """An object. What it sets itself wins over its template, that over its tile, and that over its class."""
+    if not (node.children or template or types.defaults) and (plain := _plain_object(node.attributes, gid_table)):
+        return plain
     properties = read_properties(node, types)
     kind = read_kind(node)
     outline = _outline(node)
@@ -52,7 +55,6 @@ def read_object(
         properties = types.filled(kind, overlaid(tile.properties, properties) if tile else properties)
     shape, detail = outline or ("rectangle", node)
     return MapObject(
-        origin=node.origin,
         id=node.integer("id", 0, 0, 1 << 31),
         name=node.get("name").strip(),
         kind=kind,
@@ -68,6 +70,24 @@ def read_object(
         gid_table=gid_table,
         properties=properties,
     )
+
+
+def _plain_object(attributes: dict[str, str], gid_table: GidTable) -> MapObject | None:
+    """A quick way for the rectangles and tiles that maps have thousands of. None for any other, or a faulty one."""
+    if not attributes.keys() <= _PLAIN_ATTRIBUTES:
+        return None
+    get = attributes.get
+    try:
+        number, gid = int(get("id", 0)), int(get("gid", 0))
+        x, y, width, height = float(get("x", 0)), float(get("y", 0)), float(get("width", 0)), float(get("height", 0))
+    except ValueError:
+        return None
+    if not (
+        abs(x) + abs(y) + abs(width) + abs(height) <= _MAX_COORDINATE and 0 <= number <= 1 << 31 and gid >> 32 == 0
+    ):
+        return None
+    name, kind = get("name", "").strip(), (get("type") or get("class", "")).strip()
+    return MapObject(number, name, kind, (x, y), (width, height), 0, True, 1, "rectangle", [], "", gid, gid_table, {})
 
 
 def _outline(node: XmlNode) -> tuple[Shape, XmlNode] | None:
