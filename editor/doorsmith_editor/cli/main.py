@@ -104,7 +104,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")
     export.add_argument(
         "--format",
-        choices=("banks", "json", "tiled", "game", "web"),
+        choices=("banks", "json", "tiled", "tiled-json", "game", "web"),
         default="banks",
         help="what to write (default: banks)",
     )

@@ -46,5 +46,8 @@ FORMATS = MappingProxyType(
         "tiled": ExportFormat(
             "Tiled maps", "Maps, tilesets and a world, for Tiled and engines that read it.", "tiled.writer:export_tiled"
         ),
+        "tiled-json": ExportFormat(
+            "Tiled JSON", "Maps with their tilesets in them, as Phaser loads them.", "tiled.writer:export_tiled_json"
+        ),
     }
 )

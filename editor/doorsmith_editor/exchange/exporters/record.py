@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 RECORD_FILE = "doorsmith-export.json"
-_TEXT_SUFFIXES = (".json", ".tmx", ".tsx", ".world", ".txt")
+_TEXT_SUFFIXES = (".json", ".tmx", ".tmj", ".tsx", ".world", ".txt")
 _MAX_COPY_GAP_SECONDS = 0.05
 
 Content = bytes | Path

@@ -67,6 +67,15 @@ class ResolvedLayer(Model):
     visible: bool
     opacity: float
     depth: Depth
+    parallax: tuple[float, float]
+    """How fast it scrolls: 1 is with the scene, and 0 stays with the view. It does not apply to a sorted layer."""
+    repeat: Literal["none", "x", "y", "both"]
+    drift: tuple[float, float]
+    """Pixels a second that it slides by itself, along the way that it repeats."""
+    backdrop: bool
+    markers: bool
+    """If so it is not drawn, and its tiles only give collision."""
+    props: dict[str, JsonValue]
     grid: Pair
     """The size of a cell, in pixels."""
     offset: Pair
@@ -145,6 +154,8 @@ class SceneFile(Model):
     shapes: tuple[SceneShape, ...]
     """Those of tiles are with the tilesets, and are not in `collision`."""
     open_bottom: OpenBottom | None
+    parallax_origin: tuple[float, float] | None
+    """Parallax layers are where they were put while the camera is here, in tiles. Null for the scene's middle."""
     entities: list[FlatEntity]
     zones: tuple[Zone, ...]
     """What they spawn is among the entities already, named as in wolves:1."""

@@ -17,6 +17,7 @@ from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.schema.base import Model
 from doorsmith.model.schema.json_schema import PublishedNames
 from doorsmith_editor.analysis.index.file_index import Link
+from doorsmith_editor.exchange.exporters.cell_shapes import exact_cells
 from doorsmith_editor.exchange.exporters.folder import asset_file, file_stem, write_folder
 from doorsmith_editor.exchange.exporters.plain.schema import SceneFile, WorldFile
 from doorsmith_editor.exchange.exporters.progress import ExportProgress, ExportResult
@@ -31,7 +32,20 @@ from doorsmith_editor.project.document.naming import counted
 
 Data = dict[str, Any]
 _AS_AUTHORED = {"background", "ambient", "music", "music_volume", "movement", "revisit", "seed", "spawn", "places"}
-_AS_AUTHORED |= {"systems", "zones", "rules", "timelines", "shapes", "open_bottom"}
+_AS_AUTHORED |= {"systems", "zones", "rules", "timelines", "open_bottom", "parallax_origin"}
+_OF_A_LAYER = {
+    "id",
+    "visible",
+    "opacity",
+    "depth",
+    "offset",
+    "parallax",
+    "repeat",
+    "drift",
+    "backdrop",
+    "markers",
+    "props",
+}
 _ONE_A_LINE = ("scenes", "links", "layers", "terrains", "tiles", "cells", "collision", "entities", "rules", "left_out")
 
 
@@ -83,6 +97,7 @@ def _scene(game: ResolvedGame, scene: ResolvedScene) -> Data:
         "layers": [_layer(scene, layer, grid, game.build.tilesets) for layer, grid in scene.tilemap.layers],
         "terrains": [_values(scene, painted) for painted in scene.source.model.terrains],
         "collision": (masks["solid"] + masks["platform"] * np.uint8(2) + masks["ladder"] * np.uint8(4)).tolist(),
+        "shapes": [shape.model_dump(mode="json") for shape in (*model.shapes, *exact_cells(scene.tilemap))],
         "entities": list(map(_entity, scene.members)),
         "links": _links(game.index.scenes[scene.source].links),
     }
@@ -94,7 +109,7 @@ def _layer(scene: ResolvedScene, layer: Layer, grid: TileGrid, tilesets: Mapping
     drawn = np.array([tile is not None for tile in tiles])
     return {
         "name": layer.title,
-        **layer.model_dump(mode="json", include={"id", "visible", "opacity", "depth", "offset"}),
+        **layer.model_dump(mode="json", include=_OF_A_LAYER),
         "grid": scene.dimensions.grid(layer),
         "size": grid.cells.shape[::-1],
         "tiles": [_tile(tile, tilesets[tile.tileset]) for tile in tiles if tile],

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -31,6 +31,12 @@ def add_properties(parent: Element, values: Mapping[str, object]) -> None:
         for name, given in present.items():
             kind, value = given if isinstance(given, Property) else (_type_of(given), given)
             node(holder, "property", name=name, type=kind, value=value)
+
+
+def add_outline(parent: Element, points: Sequence[tuple[float, float]]) -> None:
+    """Two points are a line."""
+    text = " ".join(",".join(_text(round(float(each), 5)) for each in point) for point in points)
+    node(parent, "polygon" if len(points) > 2 else "polyline", points=text)
 
 
 def encode(root: Element) -> bytes:
