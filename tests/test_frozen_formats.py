@@ -34,6 +34,7 @@ def mechanics(tmp_path):
         ("format-1-adventure", "6537a6a3f1cd0598"),
         ("save-2", "70ba00744fa39029"),
         ("input-1", "8ef6edec784233fa"),
+        ("imports-1", "cfbf63d722b59379"),
         ("mechanics-1", "ee744383f888de99"),
     ],
 )
@@ -44,7 +45,7 @@ def test_nobody_has_changed_them(folder, expected):
     assert digest.hexdigest()[:16] == expected
 
 
-@pytest.mark.parametrize("folder", ["format-1", "mechanics-1"])
+@pytest.mark.parametrize("folder", ["format-1", "imports-1", "mechanics-1"])
 def test_the_project_opens_with_every_value(tmp_path, cli, folder):
     frozen = shutil.copytree(FROZEN.with_name(folder), tmp_path / "frozen")
     project = read_project(frozen / "project")
@@ -126,6 +127,20 @@ def test_a_save_made_in_a_jump_and_a_wait_goes_on_to_the_win(mechanics, game):
         walk(run, "use east; use stall; sell gem; buy bomb; buy heart; close shop; expect max_health(player) == 6")
         walk(run, "apply bomb to 7.5,2.5; hook post; apply bow to toad; expect cleared(); use crown")
         assert heard(run, "game.won")
+
+
+@pytest.mark.parametrize("game", ["project", "export"])
+def test_markers_exact_walls_and_the_data_of_tiles_go_on_working(game):
+    with Run(open_game(FROZEN.with_name("imports-1") / game)) as run:
+        assert walk(run, "hold left 60").game.player.position.x == 1.375
+        assert walk(run, "hold right 120").game.player.position.x == 5.125
+        scene = run.game.scene
+        assert (scene.tile_tags("ground", 2, 1), scene.tile_tags("ground", 2, 0)) == (("mud",), ())
+        assert scene.tile_props("ground", 2, 1) == {"sound": "step", "depth": 2}
+        assert scene.layer_props("ground") == {"wet": True}
+        assert scene.find("sign").props["slots"] == [5, None, 7]
+        finishes = [getattr(each, "finish", None) for each in Player(run).frame().scene.sprites.pictures]
+        assert [(each.rotation, each.opacity, each.size) for each in finishes if each] == [(30, 0.5, (32, 16))]
 
 
 def test_an_export_keeps_its_skin_and_its_map(mechanics):

@@ -1,6 +1,9 @@
 """Reading the command line. Each command imports what it needs only when it runs, so that all start quickly."""
 
 import argparse
+import atexit
+import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -19,9 +22,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(options: argparse.Namespace) -> int:
+    # Nothing here multiplies matrices, so NumPy need not start a thread for each core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     module, function = options.handler.split(":")
     with gc_paused():
         handler = getattr(import_module(f"doorsmith_editor.cli.{module}"), function)
+    atexit.unregister(gc.freeze)
+    atexit.register(gc.freeze)  # or Python would search all that is left for cycles, only to exit
     status: int = handler(options)
     return status
 

@@ -13,7 +13,7 @@ from doorsmith.run import Run
 from support.bare_projects import bare_project
 from support.presenting import Player
 
-RED, BLUE, CLEAR = (255, 0, 0, 255), (0, 0, 255, 255), (0, 0, 0, 0)
+RED, BLUE = (255, 0, 0, 255), (0, 0, 255, 255)
 EMPTY = '<layer name="g"><data encoding="csv">0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0</data></layer>'
 TABLE = '<object id="1" name="table" gid="1" x="4" y="24" width="16" height="16"/>'
 VASE = '<object id="2" name="vase" gid="2" x="8" y="18" width="8" height="8"/>'
@@ -61,6 +61,12 @@ def test_an_object_is_turned_about_its_corner_and_takes_its_layers_opacity(rende
     picture = render(f'{EMPTY}<objectgroup opacity="0.5">{turned}</objectgroup>')
     shown = [picture.getpixel(point)[:3] for point in ((12, 10), (12, 22), (20, 10), (12, 5))]
     assert np.abs(np.array(shown) - [(128, 0, 0), (0, 0, 128), (0, 0, 0), (0, 0, 0)]).max() <= 2
+
+
+def test_objects_behind_the_lowest_tiles_stay_behind_them(render, tiled):
+    sky = f'<objectgroup parallaxx="0.5"><object gid="{3 | 1 << 31}" y="16" width="32" height="16"/></objectgroup>'
+    picture = render(sky + tiled.layer(",".join("1" + "0" * 15)))
+    assert [picture.getpixel(point) for point in ((4, 4), (12, 4), (20, 4))] == [RED, BLUE, RED]
 
 
 def test_preserve_aspect_fit_keeps_an_objects_picture_square(render, tiled):
@@ -150,7 +156,7 @@ def test_defaults_come_from_the_project_under_the_tiles_and_the_objects_own(tile
         {"life": 3, "drop": {"item": "key", "count": 2}},
         {"life": 9, "drop": {"item": "gem", "count": 2}},
     ]
-    assert scene.props == {"item": "gem", "count": 1}
+    assert scene.props == {"class": "Loot", "item": "gem", "count": 1}
 
 
 @pytest.mark.parametrize(

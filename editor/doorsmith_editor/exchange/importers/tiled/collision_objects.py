@@ -3,6 +3,7 @@
 from functools import cache, partial
 
 from doorsmith.model.scene.geometry import rectangle
+from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.collision import SceneCollision
 from doorsmith_editor.exchange.importers.common.collision_names import ROLE_MEANINGS, meaning_of_properties
 from doorsmith_editor.exchange.importers.common.source import ImportOptions, Meaning
@@ -20,12 +21,18 @@ class CollisionObjects:
     """Adds the collision of one map's objects to its scene."""
 
     def __init__(
-        self, collision: SceneCollision, frame: MapFrame, pictures: TilePictures, options: ImportOptions
+        self,
+        collision: SceneCollision,
+        frame: MapFrame,
+        pictures: TilePictures,
+        options: ImportOptions,
+        builder: ImportBuilder,
     ) -> None:
         self._collision = collision
         self._frame = frame
         self._pictures = pictures
         self._options = options
+        self._builder = builder
         self._is_collision = cache(partial(is_collision, choices=options.choices))
 
     def take(self, one: MapObject, layer: MapLayer) -> bool:
@@ -35,6 +42,8 @@ class CollisionObjects:
         elif (meaning := self._meaning(one, layer)) and is_plain_shape(one):
             points = [self._frame.to_tiles(each) for each in exact_outline(one, layer.offset)]
             self._collision.add(_name(one, meaning), points, one.shape != "polyline", meaning)
+            if any(not meaning_of_properties("", {name: value}) for name, value in one.properties.items()):
+                self._builder.note("Objects that became collision lost their properties", _name(one, meaning))
             return True
         return False
 

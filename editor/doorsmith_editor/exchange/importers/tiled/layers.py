@@ -17,11 +17,11 @@ from doorsmith_editor.exchange.importers.common.plain_values import plain_props
 from doorsmith_editor.exchange.importers.common.roles import words_of
 from doorsmith_editor.exchange.importers.common.spawn_point import start_rank
 from doorsmith_editor.exchange.importers.tiled.collision_layers import is_markers
+from doorsmith_editor.exchange.importers.tiled.parse.custom_types import with_class
 from doorsmith_editor.exchange.importers.tiled.parse.document import (
     GID_BITS,
     MAX_MAP_CELLS,
     MapLayer,
-    Properties,
     TiledMap,
     TiledTileset,
     Vector,
@@ -129,10 +129,6 @@ def parallax_of(layer: MapLayer) -> Vector:
     return across, down
 
 
-def layer_props(layer: MapLayer) -> Properties:
-    return ({"class": layer.type} if layer.type else {}) | layer.properties
-
-
 def _layer_model(layer: MapLayer, layer_id: str, frame: MapFrame, overhead: bool) -> Layer:
     plain = Layer(id=layer_id, name=display_name(layer.name, layer_id))
     fields = {
@@ -142,7 +138,8 @@ def _layer_model(layer: MapLayer, layer_id: str, frame: MapFrame, overhead: bool
         "grid": frame.grid if frame.grid[0] != frame.grid[1] else None,
         "offset": (math.floor(layer.offset[0] + 0.5), math.floor(layer.offset[1] + 0.5)),
         "parallax": parallax_of(layer),
-        "props": plain_props(layer_props(layer)),
+        "backdrop": layer.is_backdrop,
+        "props": plain_props(with_class(layer.type, layer.properties)),
     }
     return plain.changed(**{name: value for name, value in fields.items() if value != getattr(plain, name)})
 

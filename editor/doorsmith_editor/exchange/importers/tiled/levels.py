@@ -22,9 +22,11 @@ from doorsmith_editor.exchange.importers.tiled.collision_layers import (
 )
 from doorsmith_editor.exchange.importers.tiled.collision_objects import CollisionObjects
 from doorsmith_editor.exchange.importers.tiled.image_layers import image_layer
-from doorsmith_editor.exchange.importers.tiled.layers import MapFrame, drawn_layers, layer_gids, layer_props, tile_grid
+from doorsmith_editor.exchange.importers.tiled.layers import MapFrame, drawn_layers, layer_gids, tile_grid
 from doorsmith_editor.exchange.importers.tiled.objects import convert_objects
+from doorsmith_editor.exchange.importers.tiled.parse.custom_types import with_class
 from doorsmith_editor.exchange.importers.tiled.parse.document import Corner, MapLayer, Properties, TiledMap
+from doorsmith_editor.exchange.importers.tiled.scenery import with_scenery_as_images
 from doorsmith_editor.exchange.importers.tiled.terrains import SceneLayers, WangTerrainConverter
 from doorsmith_editor.exchange.importers.tiled.tilesets import TiledTilesetConverter, TileUse
 from doorsmith_editor.project.document.naming import unique_name
@@ -54,9 +56,10 @@ class MapConverter:
     def level(self, source_id: str, source: TiledMap, corner: Corner | None) -> SourceLevel:
         """`corner` is the map's place in its world, if it is in one. Raises `InputError`."""
         frame = MapFrame.of(source)
+        source = with_scenery_as_images(source, self._sheets.pictures, self._builder)
         scene = self._scene(source, frame)
         collision = SceneCollision(scene.walls, self._builder)
-        shapes = CollisionObjects(collision, frame, self._sheets.pictures, self._options)
+        shapes = CollisionObjects(collision, frame, self._sheets.pictures, self._options, self._builder)
         objects = [(one, layer) for layer in source.layers for one in layer.objects if not shapes.take(one, layer)]
         collision.add_to(scene)
         if corner:
@@ -69,12 +72,15 @@ class MapConverter:
         """The map's properties, and those of its object layers, which a scene does not have."""
         for fault in source.unreadable_types:
             self._builder.note(f"Default values of classes may be missing: {fault}")
-        layers: Properties = {x.name: own for x in source.layers if x.kind == "objects" and (own := layer_props(x))}
+        layers: Properties = {
+            x.name: own for x in source.layers if x.kind == "objects" and (own := with_class(x.type, x.properties))
+        }
+        values = with_class(source.type, source.properties)
         if not layers:
-            return dict(source.properties)
-        key = unique_name("layers", source.properties, "_")
+            return values
+        key = unique_name("layers", values, "_")
         self._builder.note(f"Properties of object layers are in the scene's props, under {key!r}")
-        return source.properties | {key: layers}
+        return values | {key: layers}
 
     def _scene(self, source: TiledMap, frame: MapFrame) -> SceneSource:
         builder = self._builder

@@ -94,6 +94,8 @@ class WangTerrainConverter:
     def _terrain(self, tileset: TiledTileset, wang_set: WangSet, sheet: TiledSheet, layer: str) -> TerrainSet:
         if (key := (wang_set, sheet.tileset.id, layer)) not in self._converted:
             name = display_name(f"{wang_set.name or tileset.name} {f'({layer})' if layer else ''}", "Terrain")
+            if wang_set.has_properties:
+                self._builder.note("Properties of terrain sets and their terrains were left out of", repr(name))
             values = _values(wang_set, sheet)
             names = [None, *(value.id for value in values)]
             tiles = [

@@ -17,6 +17,11 @@ class CustomTypes:
         return overlaid(self.defaults[name], own) if name in self.defaults else own
 
 
+def with_class(name: str, properties: Properties) -> Properties:
+    """For a map, a layer or a tileset, whose class has no place of its own in a project."""
+    return ({"class": name} if name else {}) | properties
+
+
 def overlaid(lower: Properties, upper: Properties) -> Properties:
     """A value that is itself of a class stores only the members that differ, so those merge too."""
     merged = lower | upper

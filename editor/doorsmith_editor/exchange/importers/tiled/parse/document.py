@@ -71,6 +71,7 @@ class WangSet:
     colours: list[WangColour]
     tiles: dict[int, list[int]]
     """By tile id, the colour at each side and corner, clockwise from the top. They count from 1, and 0 is none."""
+    has_properties: bool = False
 
 
 @dataclass(eq=False)
@@ -161,6 +162,7 @@ class MapLayer:
     """The names of the groups around it, the outermost first."""
     draws_by_index: bool = False
     """Whether its objects are drawn in their order, and not from the top down."""
+    is_backdrop: bool = False
     chunks: list[Chunk] = field(default_factory=list)
     objects: list[MapObject] = field(default_factory=list)
     image: ImageFile | None = None
@@ -177,6 +179,8 @@ class TiledMap:
     """In cells. It means nothing if the map is infinite."""
     tile_size: tuple[int, int]
     infinite: bool
+    type: str
+    """What Tiled calls its class."""
     render_order: str
     parallax_origin: Vector
     background: tuple[int, int, int] | None

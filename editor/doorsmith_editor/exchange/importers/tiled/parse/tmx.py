@@ -66,6 +66,7 @@ class _MapReader:
             size=self._size,
             tile_size=cell,
             infinite=self._infinite,
+            type=root.get("class").strip(),
             render_order=root.get("renderorder", "right-down"),
             parallax_origin=(root.number("parallaxoriginx", 0), root.number("parallaxoriginy", 0)),
             background=root.colour("backgroundcolor"),

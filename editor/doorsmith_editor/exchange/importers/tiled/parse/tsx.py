@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from doorsmith.core.files import read_bytes
-from doorsmith_editor.exchange.importers.tiled.parse.custom_types import CustomTypes
+from doorsmith_editor.exchange.importers.tiled.parse.custom_types import CustomTypes, with_class
 from doorsmith_editor.exchange.importers.tiled.parse.document import (
     GID_BITS,
     GidTable,
@@ -99,6 +99,7 @@ class LinkedFiles:
         width, height = (
             node.integer(side, None, 1, _MAX_TILE_SIDE) if image else 1 for side in ("tilewidth", "tileheight")
         )
+        kind = node.get("class").strip()
         shift = node.first("tileoffset")
         x, y = (shift.integer(axis, 0, -_MAX_TILE_SIDE, _MAX_TILE_SIDE) if shift else 0 for axis in "xy")
         return TiledTileset(
@@ -113,7 +114,7 @@ class LinkedFiles:
             scales_to_grid=node.get("tilerendersize") == "grid",
             keeps_aspect=node.get("fillmode") == "preserve-aspect-fit",
             wang_sets=read_wang_sets(node),
-            properties=self.types.filled(node.get("class"), read_properties(node, self.types)),
+            properties=self.types.filled(kind, with_class(kind, read_properties(node, self.types))),
             image=image,
             tiles={tile.integer("id", None, 0, GID_BITS): self._tile(tile) for tile in node.all("tile")},
         )

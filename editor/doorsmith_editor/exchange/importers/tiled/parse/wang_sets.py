@@ -32,7 +32,8 @@ def _wang_set(node: XmlNode) -> WangSet:
         if corners:
             numbers = [each + len(sides) * (index % 2) if each else 0 for index, each in enumerate(numbers)]
         tiles[_id(tile, "tileid")] = [each if each <= len(sides) + len(corners) else 0 for each in numbers]
-    return WangSet(node.get("name").strip(), list(map(_colour, sides + corners)), tiles)
+    has_properties = any(group.children for each in (node, *sides, *corners) for group in each.all("properties"))
+    return WangSet(node.get("name").strip(), list(map(_colour, sides + corners)), tiles, has_properties)
 
 
 def _corners(tile: XmlNode, count: int) -> list[int]:
