@@ -21,10 +21,12 @@ from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import random_id
 from doorsmith_editor.project.edits.entity_edits import add_entities, positions
 from doorsmith_editor.project.edits.library_edits import add_archetype
+from doorsmith_editor.project.links.door_art import picture_box, suited_to_wall
 from doorsmith_editor.project.links.world_map import opposite
 
 Cell = tuple[int, int]
 _MAX_STEPS = 24
+_MOST_OVERHANG = 0.3
 _NEIGHBOURS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 
 
@@ -37,7 +39,7 @@ def connect(document: Document, a: SceneSource, b: SceneSource, heading: Facing 
         raise EditError("A pair of doors needs two different scenes.")
     ids = random_id(f"to {b.model.title}", positions(a)), random_id(f"to {a.model.title}", positions(b))
     with document.history.step("Connect scenes"):
-        archetype = _door_archetype(document)
+        archetype = door_archetype(document)
         for scene, other, side, (own_id, other_id) in ((a, b, heading, ids), (b, a, opposite(heading), ids[::-1])):
             link = Components(door=Door(to=other.model.id, at=other_id))
             place_door(document, scene, Placement(id=own_id, archetype=archetype, pos=(0, 0), components=link), side)
@@ -47,10 +49,13 @@ def connect(document: Document, a: SceneSource, b: SceneSource, heading: Facing 
 def place_door(document: Document, scene: SceneSource, door: Placement, side: Facing) -> None:
     """Add a door on ground that can be walked to, towards one side of the scene. Raises `EditError`."""
     (x, y), facing = _DoorPlacer(document, scene, door).best_spot(side)
-    add_entities(document, scene, [door.without("anchor").changed(pos=(x + 0.5, y + 0.5), facing=facing)], "Add door")
+    door = door.without("anchor").changed(pos=(x + 0.5, y + 0.5), facing=facing)
+    door = suited_to_wall(document.project, door, from_the_side=scene.model.movement == "platformer")
+    add_entities(document, scene, [door], "Add door")
 
 
-def _door_archetype(document: Document) -> str:
+def door_archetype(document: Document) -> str:
+    """The archetype for new doors. It is added if the project has none."""
     resolved = document.project.catalogue().resolved
     plain = [
         name
@@ -74,6 +79,8 @@ class _DoorPlacer:
         self._title = model.title
         self._player = _box((0, 0), catalogue.inherited(project.game.model.player).body or PLAYER_BODY)
         self._door = _box((0, 0), catalogue.components(door).body or Body())
+        from_the_side = model.movement == "platformer"
+        self._pictures = {each: picture_box(project, door.changed(facing=each), from_the_side) for each in FACINGS}
         self._blocked = generated.tilemap.blocked(project.tilesets_by_id())
         solids, reserved = self._occupants(model, catalogue)
         geometry = Geometry(generated.tilemap, project.tilesets_by_id(), model.without("open_bottom"))
@@ -81,7 +88,7 @@ class _DoorPlacer:
         self._unreserved = CollisionMap(self._blocked, np.array(solids + reserved), geometry=geometry)
         spawn = model.places.get(model.spawn or "", (self._ground.width / 2, self._ground.height / 2))
         start = self._ground.nearest_free(self._player.at(spawn)) or spawn
-        self._from_the_side = model.movement == "platformer"
+        self._from_the_side = from_the_side
         if self._from_the_side:
             start = start[0], start[1] + self._ground.sweep(self._player.at(start), self._ground.height, 1)
         self._start = (int(start[0]), int(start[1]))
@@ -125,7 +132,19 @@ class _DoorPlacer:
             and self._unreserved.fits(door)
             and self._ground.fits(exit_box)
             and not self._blocks_passage(cell)
+            and not self._overhangs(cell, facing)
         )
+
+    def _overhangs(self, cell: Cell, facing: Facing) -> bool:
+        """Whether its picture would reach past the edge of the scene."""
+        x, y, half_width, half_height = self._pictures[facing].shifted(cell[0] + 0.5, cell[1] + 0.5)
+        beyond = (
+            half_width - x,
+            half_height - y,
+            x + half_width - self._ground.width,
+            y + half_height - self._ground.height,
+        )
+        return max(beyond) > _MOST_OVERHANG
 
     def _blocks_passage(self, cell: Cell) -> bool:
         """Whether the free cells around this one are joined only through it."""

@@ -17,6 +17,7 @@ from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.schema.base import FACINGS, Facing
 from doorsmith.presentation.scene.chunks import LayerSet
+from doorsmith.presentation.scene.locks import authored_lock, with_locks
 from doorsmith.presentation.scene.scene_frame import ChunkSource, lay_out_scene
 from doorsmith.presentation.scene.sprites import SpriteBatch, SpriteLayout
 from doorsmith.presentation.scene.tile_catalogue import TileCatalogue
@@ -79,27 +80,33 @@ class ArtCache:
         )
 
     def sprite_batch(self, entities: tuple[Placement, ...]) -> SpriteBatch:
-        """A batch with a row for each entity, in order, followed by one for each of their children."""
+        """A batch with a row for each entity, in order, then one for each of their children, then the padlocks."""
         by_archetype: dict[str | None, tuple[int, float]] = {}
         children: list[tuple[float, ...]] = []
+        locks: dict[int, bool] = {}
 
         def appearance_and_foot_offset(components: Components) -> tuple[int, float]:
             foot_offset = components.body.size[1] / 2 if components.body else 0.0
             return self.sprites.appearances.index(authored_appearance(components)), foot_offset
 
-        def row(entity: Placement) -> tuple[float, ...]:
+        def row(index: int, entity: Placement) -> tuple[float, ...]:
             overrides = bool(entity.components.model_fields_set)
             if overrides or (found := by_archetype.get(entity.archetype)) is None:
                 found = appearance_and_foot_offset(components := self.catalogue.components(entity))
+                if (lock := authored_lock(components)) is not None:
+                    locks[index] = lock
                 if components.children:
-                    members = resolve_hierarchy(entity, self.catalogue.resolved)[1:]
-                    children.extend(
-                        (*m.pos, *appearance_and_foot_offset(m.components), FACINGS.index(m.facing)) for m in members
-                    )
-                elif not overrides:
+                    for m in resolve_hierarchy(entity, self.catalogue.resolved)[1:]:
+                        if (lock := authored_lock(m.components)) is not None:
+                            locks[len(entities) + len(children)] = lock
+                        children.append((*m.pos, *appearance_and_foot_offset(m.components), FACINGS.index(m.facing)))
+                elif not overrides and lock is None:
                     by_archetype[entity.archetype] = found
             return *entity.pos, *found, FACINGS.index(entity.facing)
 
-        table = np.array([*map(row, entities), *children]).reshape(-1, 5)
+        table = np.array([*map(row, range(len(entities)), entities), *children]).reshape(-1, 5)
         moving = np.zeros(len(table), np.bool_)
-        return SpriteBatch(table[:, :2], table[:, 3], table[:, 2].astype(np.int32), table[:, 4].astype(np.int8), moving)
+        batch = SpriteBatch(
+            table[:, :2], table[:, 3], table[:, 2].astype(np.int32), table[:, 4].astype(np.int8), moving
+        )
+        return with_locks(batch, locks, self.sprites)

@@ -38,14 +38,14 @@ def locked_message(context: RunContext, entity_id: str | None, needs: str | None
     return tr("Locked. It needs: {item}", "message", item=title)
 
 
-def _key_needed(game: Facts, entity: Any, door: Door) -> str | None:
+def key_needed(game: Facts, entity: Any, door: Door) -> str | None:
     return None if not door.needs or game.latch(lock_latch(game.scene_id, entity.id, door)) else door.needs
 
 
 def _go_through(game: Facts, entity: Any, door: Door) -> None:
     if door.to is None:
         game.notify(tr("This door leads nowhere yet.", "message"))
-    elif not game.has(key := _key_needed(game, entity, door)):
+    elif not game.has(key := key_needed(game, entity, door)):
         game.announce(entity, "door.locked", needs=key)
     elif not game.holds(door.when, entity):
         game.announce(entity, "door.locked", needs=None)
@@ -57,7 +57,7 @@ def _go_through(game: Facts, entity: Any, door: Door) -> None:
 
 def _opens_on_touch(game: LiveGame, entity: Entity, door: Door) -> bool:
     leads_somewhere = door.on == "touch" and door.to is not None and game.context.build.entry(door.to) is not None
-    return leads_somewhere and game.has(_key_needed(game, entity, door)) and game.holds(door.when, entity)
+    return leads_somewhere and game.has(key_needed(game, entity, door)) and game.holds(door.when, entity)
 
 
 DOOR = Mechanic(

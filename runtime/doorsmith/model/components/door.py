@@ -35,6 +35,8 @@ class Door(Model):
     """It opens only while this expression is true."""
     locked_text: DisplayText | None = None
     """What the player is told when it stays shut. If not given, they are told what it needs."""
+    padlock: Boolean = True
+    """Whether a padlock is drawn on it while it is locked. Its sprite's clip named locked takes the place of that."""
     sound: SoundPath = None
     """Played as it opens."""
     edge: Facing | None = None

@@ -100,6 +100,10 @@ class Sprite(Model):
         """How many whole columns and rows an image of this size holds."""
         return self.cell_at((image[0] + self.spacing, image[1] + self.spacing), size)
 
+    def has_clip_for(self, name: str, facing: Facing) -> bool:
+        """Whether a clip of this name was made for this facing, or is mirrored for it."""
+        return f"{name}_{facing}" in self.clips or (facing == "west" and f"{name}_east" in self.clips)
+
     def clip_names(self) -> list[str]:
         """All that `find_clip` can be asked for: the names without their facings, and then with them."""
         return list(dict.fromkeys([*(split_clip_name(name)[0] for name in self.clips), *self.clips]))

@@ -14,7 +14,7 @@ from doorsmith.model.components.sprite import Sprite
 class Placeholder:
     """A plain shape that stands in for art."""
 
-    kind: Literal["player", "door", "locked door", "pickup", "solid", "loose", "marker"]
+    kind: Literal["player", "door", "padlock", "pickup", "solid", "loose", "marker"]
     """A marker is an entity that is only data, such as an imported area. The editor shows it; the game does not."""
     size: tuple[float, float]
 
@@ -34,7 +34,7 @@ def appearance_of(
     if sprite:
         return Placeholder("marker", size)
     if door:
-        return Placeholder("locked door" if door.needs else "door", size)
+        return Placeholder("door", size)
     if pickup:
         return Placeholder("pickup", size)
     if body is None or body.trigger:

@@ -1,5 +1,7 @@
 """The plain shapes that stand in for entities with no art."""
 
+from itertools import groupby
+
 from doorsmith.model.entities.appearance import Placeholder
 from doorsmith.model.schema.base import DIRECTIONS, Facing
 from doorsmith.presentation.geometry import Rect
@@ -7,7 +9,7 @@ from doorsmith.presentation.shapes import (
     ArchShape,
     BoxShape,
     EllipseShape,
-    LineShape,
+    FillShape,
     PolygonShape,
     Shape,
     Stroke,
@@ -17,19 +19,22 @@ from doorsmith.presentation.shapes import (
 _COLOURS = {
     "player": "#5cb8ff",
     "door": "#e0a458",
-    "locked door": "#e0a458",
+    "padlock": "#ffd95e",
     "pickup": "#ffe066",
     "solid": "#b39ddb",
     "loose": "#ef7b7b",
     "marker": "#7fd6c2",
 }
 _INK = "#1b1e26"
-_WOOD = "#8a5a2b"
+_PADLOCK = ("..####..", ".#ssss#.", ".#s##s#.", "########", "#gggggo#", "#gg##go#", "#gg##oo#", "#oooooo#", "########")
+_PADLOCK_COLOURS = {"#": _INK, "s": "#dfe3ea", "g": _COLOURS["padlock"], "o": "#f29e45"}
 
 
 def placeholder_shapes(placeholder: Placeholder, facing: Facing, width: int, height: int) -> list[Shape]:
     """Shapes that fill a picture of this many pixels."""
     kind = placeholder.kind
+    if kind == "padlock":
+        return _padlock(width, height)
     colour = _COLOURS[kind]
     tile = min(width / placeholder.size[0], height / placeholder.size[1], min(width, height) * 1.5)
     outline = Stroke(_INK, max(1.0, tile / 16))
@@ -39,23 +44,29 @@ def placeholder_shapes(placeholder: Placeholder, facing: Facing, width: int, hei
     if kind == "pickup":
         x, y = rect.centre
         return [PolygonShape(((x, rect.y), (rect.right, y), (x, rect.bottom), (rect.x, y)), colour, outline)]
-    if kind in ("door", "locked door"):
-        return _door(rect, colour, outline, locked=kind == "locked door")
+    if kind == "door":
+        return _door(rect, colour, outline)
     body = BoxShape(rect, tile * (0.1 if kind == "solid" else 0.3), colour, outline)
     return [body, *_eyes(rect, facing)] if kind == "player" else [body]
 
 
-def _door(rect: Rect, colour: str, outline: Stroke, locked: bool) -> list[Shape]:
+def _door(rect: Rect, colour: str, outline: Stroke) -> list[Shape]:
     left, top, width, height = rect
     arch = Rect(left + width * 0.24, top + height * 0.2, width * 0.52, height * 0.5)
-    shapes: list[Shape] = [
-        BoxShape(rect, min(width, height) * 0.1, colour, outline),
-        ArchShape(arch, rect.bottom, _WOOD if locked else _INK),
-    ]
-    if locked:
-        x, y = keyhole = rect.centre
-        shapes.append(EllipseShape(keyhole, (width * 0.05, height * 0.05), _INK, outline))
-        shapes.append(LineShape(keyhole, (x, y + height * 0.22), outline))
+    return [BoxShape(rect, min(width, height) * 0.1, colour, outline), ArchShape(arch, rect.bottom, _INK)]
+
+
+def _padlock(width: int, height: int) -> list[Shape]:
+    """Pixel art, since it lies over the designer's own."""
+    xs = [round(column * width / len(_PADLOCK[0])) for column in range(len(_PADLOCK[0]) + 1)]
+    ys = [round(row * height / len(_PADLOCK)) for row in range(len(_PADLOCK) + 1)]
+    shapes: list[Shape] = []
+    for row, line in enumerate(_PADLOCK):
+        end = 0
+        for letter, run in groupby(line):
+            start, end = end, end + len(list(run))
+            if colour := _PADLOCK_COLOURS.get(letter):
+                shapes.append(FillShape(Rect(xs[start], ys[row], xs[end] - xs[start], ys[row + 1] - ys[row]), colour))
     return shapes
 
 

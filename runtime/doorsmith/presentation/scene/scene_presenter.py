@@ -13,6 +13,7 @@ from doorsmith.presentation.backend import Backend
 from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
 from doorsmith.presentation.scene.gear import picture_offsets, with_chains
 from doorsmith.presentation.scene.lighting import LightMap, lay_out_lights
+from doorsmith.presentation.scene.locks import LockWatcher, with_locks
 from doorsmith.presentation.scene.parallax import ParallaxLayout, from_parallax_origin
 from doorsmith.presentation.scene.particles import lay_out_particles
 from doorsmith.presentation.scene.poses import current_poses, with_detached_clips
@@ -45,6 +46,7 @@ class ScenePresenter:
         self._tilemap_revision = 0
         self._sprites: SpriteLayout | None = None
         self._lit_entities = run.context.world.query(Light)
+        self._locks = LockWatcher(run)
         backend.open_images(self._read_image)
 
     @property
@@ -78,7 +80,8 @@ class ScenePresenter:
         tiles = self._tile_layout()
         sprites = self._sprite_layout()
         slots = self._active_slots()
-        batch = with_detached_clips(self._batch(slots), run.mechanics.clips, sprites.appearances)
+        batch = with_locks(self._batch(slots), self._locked_rows(slots), sprites, time_ms)
+        batch = with_detached_clips(batch, run.mechanics.clips, sprites.appearances)
         batch = with_chains(batch, run, sprites.appearances)
         if self._parallax is None or self._parallax.tiles is not tiles:
             self._parallax = ParallaxLayout(tiles)
@@ -116,6 +119,10 @@ class ScenePresenter:
     def _rows_of(self, entities: list[Entity], slots: NDArray[np.intp]) -> NDArray[np.intp]:
         order = self._run.context.world.columns.order
         return order[slots].searchsorted([order[entity.slot] for entity in entities])
+
+    def _locked_rows(self, slots: NDArray[np.intp]) -> dict[int, bool]:
+        locked = self._locks.locked()
+        return dict(zip(self._rows_of(list(locked), slots).tolist(), locked.values(), strict=True)) if locked else {}
 
     def _batch(self, slots: NDArray[np.intp]) -> SpriteBatch:
         columns = self._run.context.world.columns

@@ -28,7 +28,7 @@ _OTHER_MOTIONS = {
     "Moving": "jump fall climb air_jump wall_slide dash swim",
     "Items": "attack_up attack_down item lift hold carry throw",
 }
-_STATES = ("on", "open", "spent", "bounce", "shake", "crumble")
+_STATES = ("on", "open", "locked", "spent", "bounce", "shake", "crumble")
 """Of things that have no facing."""
 _MOST_ICONS = 256
 _TIME = FieldType(int, minimum=1, maximum=60_000)
