@@ -21,8 +21,8 @@ _TITLES: dict[Meaning, str] = {
     "none": "Nothing",
 }
 _PICTURE_SIDE = 32
-_CELL = QSize(82, 62)
-_CELLS_ACROSS = 6
+_CELL = QSize(104, 62)
+_CELLS_ACROSS = 8
 
 
 class MarkerTiles(QWidget):

@@ -68,7 +68,7 @@ def test_the_background_is_the_maps_or_else_dark(tiled):
 
 
 def test_layers_over_the_tile_objects_are_drawn_above_entities(tiled):
-    sprite = '<objectgroup><object gid="1" x="0" y="8"/></objectgroup>'
+    sprite = '<objectgroup><object name="tree" gid="1" x="0" y="8"/></objectgroup>'
 
     def depths(*parts):
         return [layer.depth for layer in tiled.run("".join(parts)).scenes[0].model.layers]

@@ -30,7 +30,14 @@ def with_scenery_as_images(source: TiledMap, pictures: TilePictures, builder: Im
 
 
 def _is_only_a_picture(one: MapObject) -> bool:
-    if not one.gid or one.kind or one.properties or not one.visible or not (found := one.gid_table.find(one.gid)):
+    if (
+        not one.gid
+        or one.name
+        or one.kind
+        or one.properties
+        or not one.visible
+        or not (found := one.gid_table.find(one.gid))
+    ):
         return False
     tile = found[0].tiles.get(found[1])
     return not (tile and (tile.kind or tile.properties or tile.frames or tile.shapes))
