@@ -151,7 +151,8 @@ def _confirm(
             return unmodelled[0].text
         if end := onward.first_end():
             planner = Planner(onward, budget)
-            way_out = planner.plan(way := onward.way_to(*end), lambda there, _: onward.zones[there] == end[0]) or ()
+            is_end = planner.is_won if graph.has_goal else lambda there, _: onward.zones[there] == end[0]
+            way_out = planner.plan(way := onward.way_to(*end), is_end) or ()
             cause = next(filter(None, (move.assumption for move in (*way, *way_out))), None)
             return (
                 f"But there may be a way out. {cause.text}" if cause else "Its tour did not end as the solver planned."

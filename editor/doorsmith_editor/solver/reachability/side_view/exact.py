@@ -1,4 +1,4 @@
-"""Ruling out a jump that only just fails, by following every flight tick by tick. It knows only whole tiles and boxes.
+"""Ruling out a jump that only just fails, by following every flight tick by tick.
 
 Up and down do not depend on the stick, so a state is a height and a speed, with every x that is possible then.
 """
@@ -6,7 +6,7 @@ Up and down do not depend on the stick, so a state is a height and a speed, with
 import math
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +16,15 @@ from doorsmith.navigation.routes import Pause
 from doorsmith.physics.box import SKIN, Box
 from doorsmith.physics.dash import dash_speed, dash_ticks
 from doorsmith.physics.platformer import COYOTE_TICKS, JUMP_CUT, jump_speed
-from doorsmith_editor.solver.reachability.side_view.flights import Range, height_bound
-from doorsmith_editor.solver.reachability.side_view.footholds import Foothold
+from doorsmith_editor.solver.reachability.side_view.flights import Flight, Range, Target, height_bound
+from doorsmith_editor.solver.reachability.side_view.footholds import Foothold, Takeoff
 from doorsmith_editor.solver.reachability.side_view.level import Kit, Level, Mark, meet
 
 Spans = list[tuple[float, float]]
 """Stretches of x, from left to right."""
 _MOST_STATES = 30_000
+_SLOPE_MARGIN = 0.35
+"""How far a slope may sink between two of its spots."""
 
 
 class _State(NamedTuple):
@@ -39,27 +41,53 @@ def rules_out_landing(
     level: Level, kit: Kit, open_gates: frozenset[Mark], source: Foothold, found: Range, target: Foothold, pause: Pause
 ) -> bool:
     """`found` is the source's range."""
-    tops = (Box((x.left + x.right) / 2, x.top, (x.right - x.left) / 2 - 1e-5, 0) for x in target.takeoffs)
+    takeoffs = _takeoffs_to_follow(level, source, found, lambda flight: target in flight.met)
+    if takeoffs is None or target.platform is not None:
+        return False
     flights = _ExactFlights(level, kit, open_gates)
-    is_known = target.platform is None and _is_plain(level, source, found)
-    return is_known and all(flights.rules_out(source, top, True, pause) for top in tops)
+    tops = [_top_of(each, target) for each in target.takeoffs]
+    return all(flights.rules_out(each, top, not top.half_height, pause) for each in takeoffs for top in tops)
 
 
 def rules_out_touch(
-    level: Level, kit: Kit, open_gates: frozenset[Mark], source: Foothold, found: Range, box: Box, pause: Pause
+    level: Level,
+    kit: Kit,
+    open_gates: frozenset[Mark],
+    source: Foothold,
+    found: Range,
+    box: Box,
+    target: Target,
+    pause: Pause,
 ) -> bool:
+    """`target` is what the bound has to come near."""
     goal = Box(box.x, box.y, box.half_width + level.body.half_width, box.half_height + level.body.half_height)
-    return _is_plain(level, source, found) and _ExactFlights(level, kit, open_gates).rules_out(
-        source, goal, False, pause
-    )
+    takeoffs = _takeoffs_to_follow(level, source, found, lambda flight: flight.comes_near(target))
+    flights = _ExactFlights(level, kit, open_gates)
+    return takeoffs is not None and all(flights.rules_out(each, goal, False, pause) for each in takeoffs)
 
 
-def _is_plain(level: Level, source: Foothold, found: Range) -> bool:
-    """Whether a flight meets nothing but whole tiles and boxes."""
-    flight, *others = found.flights
-    if others or source.platform is not None or meet(flight.air, level.near_features):
-        return False
-    return not any(isinstance(each, Foothold) and each.platform is not None for each in flight.met)
+def _takeoffs_to_follow(
+    level: Level, source: Foothold, found: Range, may_succeed: Callable[[Flight], bool]
+) -> list[Takeoff] | None:
+    """Those that the bound does not rule out. None if there is one that cannot be followed.
+
+    A flight that touches a slope, a platform, a ladder or the like goes on as one from there, which is judged apart.
+    """
+    own = len(source.takeoffs)
+    if any(map(may_succeed, found.flights[own:])):
+        return None
+    left = [pair for pair in zip(source.takeoffs, found.flights, strict=False) if may_succeed(pair[1])]
+    is_known = all(each.level_at is not None and not meet(flight.air, level.deflecting) for each, flight in left)
+    return [each for each, _ in left] if is_known else None
+
+
+def _top_of(part: Takeoff, ledge: Foothold) -> Box:
+    """Where the player's middle is on coming to it. One with no height has to be fallen onto."""
+    x, half_width = (part.left + part.right) / 2, (part.right - part.left) / 2 - 1e-5
+    if part.level_at is not None and len(ledge.takeoffs) == 1:
+        return Box(x, part.level_at, half_width, 0)
+    lowest = max(y for at, y in ledge.spots if part.left <= at <= part.right) + _SLOPE_MARGIN * (part.level_at is None)
+    return Box(x, (part.top + lowest) / 2, half_width, (lowest - part.top) / 2)
 
 
 class _ExactFlights:
@@ -70,10 +98,10 @@ class _ExactFlights:
         self._xs: list[float] = level.lattice.xs.tolist()
         self._spans: dict[int, Spans] = {}
 
-    def rules_out(self, source: Foothold, goal: Box, lands: bool, pause: Pause) -> bool:
+    def rules_out(self, takeoff: Takeoff, goal: Box, lands: bool, pause: Pause) -> bool:
         """Whether no flight from a level ledge takes the player's middle into a box, or with `lands` onto it."""
-        (takeoff,) = source.takeoffs
-        first = _State(source.spots[0][1], 0.0, COYOTE_TICKS)
+        assert takeoff.level_at is not None
+        first = _State(takeoff.level_at, 0.0, COYOTE_TICKS)
         known = {first: [(takeoff.left, takeoff.right)]}
         waiting = deque([first])
         for count in range(_MOST_STATES):
@@ -86,7 +114,10 @@ class _ExactFlights:
                 across = self._move_across(known[state], state.y, speed * TICK)
                 for after, spans in self._move_down(choice, across):
                     is_at_height = state.y - SKIN <= goal.y <= after.y + SKIN and choice.vy >= 0 and after != first
-                    if (is_at_height if lands else abs(after.y - goal.y) <= goal.half_height) and _meets(spans, goal):
+                    is_level_with = (
+                        abs((state.y + after.y) / 2 - goal.y) <= goal.half_height + abs(after.y - state.y) / 2
+                    )
+                    if (is_at_height if lands else is_level_with) and _meets(spans, goal):
                         return False
                     if after.coyote_ticks < COYOTE_TICKS and self._may_reach(after, spans, goal):
                         key = after._replace(y=round(after.y, 9), vy=round(after.vy, 9))

@@ -43,6 +43,9 @@ class Flight(NamedTuple):
     gates: frozenset[Mark]
     """The shut gates that it comes up against."""
 
+    def comes_near(self, target: "Target") -> bool:
+        return self.peak <= target.lowest and meet(self.air, target.points)
+
 
 class Range(NamedTuple):
     """All that the player may get to from somewhere, until they next stand on a foothold."""
@@ -56,7 +59,7 @@ class Range(NamedTuple):
         return any(foothold in each.met for each in self.flights)
 
     def comes_near(self, target: "Target") -> bool:
-        return any(each.peak <= target.lowest and meet(each.air, target.points) for each in self.flights)
+        return any(each.comes_near(target) for each in self.flights)
 
 
 class Target(NamedTuple):

@@ -40,6 +40,8 @@ class Takeoff:
     rise: float
     speed: float = 0.0
     """Across, if that can be more than the walker's."""
+    level_at: float | None = None
+    """The height of the player's middle, if this is level ground."""
 
 
 @dataclass(eq=False)
@@ -233,7 +235,9 @@ class Footholds:
 
     def _add_ledge(self, spots: list[_Spot], ground: _Ground) -> Foothold | None:
         # One takeoff for each half tile of height, or the top of a hill would count at its foot.
-        takeoffs = [self._takeoff_from(list(part)) for _, part in groupby(spots, lambda at: math.floor(at.y * 2))]
+        level = {each for pair in pairwise(spots) if pair[0].y == pair[1].y for each in pair}
+        parts = groupby(spots, lambda at: (at in level, at.y if at in level else math.floor(at.y * 2)))
+        takeoffs = [self._takeoff_from(list(part)) for _, part in parts]
         points = _joined([each.points for each in takeoffs])
         if ground.kind in ("hurts", "passing"):
             doubt = "cross ground that hurts" if ground.kind == "hurts" else None
@@ -254,7 +258,10 @@ class Footholds:
         right = self._xs[min(spots[-1].column + 1, len(self._xs) - 1)]
         is_sloped = any(self._is_near_shapes(spot.x, spot.y) for spot in (spots[0], spots[-1]))
         top = min(spot.y for spot in spots) - (LIP if is_sloped else 0)
-        return Takeoff(_points_of(corners), top, left, right, self.level.walker.jump)
+        is_level = len({spot.y for spot in spots}) == 1 and (len(spots) > 1 or not is_sloped)
+        return Takeoff(
+            _points_of(corners), top, left, right, self.level.walker.jump, 0, spots[0].y if is_level else None
+        )
 
     def _add_platform(self, index: int, platform: Platform) -> None:
         body = self.level.body

@@ -125,12 +125,15 @@ class Level:
         return {gate: self.points_in(self.lattice.overlapping(gate.box)) for gate in self.barriers}
 
     @cached_property
-    def near_features(self) -> Points:
-        """Those at which the player is in or on a cell with a shape or a surface."""
-        if not self.geometry.kinds:
-            return {}
-        cells = self.lattice.overlapping_cells(self.geometry.cells_of(lambda _: True), 0.01)
-        return self.points_in((slice(0, None), slice(0, None)), cells)
+    def deflecting(self) -> Points:
+        """Those at which a surface or a slanted ceiling may change a flight."""
+        found = np.zeros_like(self.lattice.free)
+        if self.geometry.kinds:
+            found |= self.lattice.overlapping_cells(self.geometry.cells_of(lambda each: bool(each.surface)), 0.01)
+        for piece in self.pieces:
+            if piece.kind == "solid" and any(ny > 0 for _, ny, _ in piece.slants):
+                found[self.lattice.overlapping(box_around(piece).grown(0.01))] = True
+        return self.points_in((slice(0, None), slice(0, None)), found)
 
     def points_in(self, window: Window, mask: Mask | None = None) -> Points:
         """The free points of a window, or of those that a mask of its size has."""

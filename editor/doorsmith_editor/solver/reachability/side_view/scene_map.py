@@ -186,7 +186,7 @@ class SceneMap:
             target = self.flights.target(thing.box, thing.reach)
             ranges = ((one, self._range_of(one, means, pause)) for one in self.regions[source])
             return all(
-                rules_out_touch(self.level, means.kit, opened, one, found, near, pause)
+                rules_out_touch(self.level, means.kit, opened, one, found, near, target, pause)
                 for one, found in ranges
                 if found.comes_near(target)
             )
