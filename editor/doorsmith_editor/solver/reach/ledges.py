@@ -1,8 +1,9 @@
 """Which ledges of a side view the player can get to with some abilities, and by what jump."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from enum import Enum
-from itertools import count, takewhile
+from itertools import count, islice, takewhile
 from typing import NamedTuple
 
 from doorsmith.core.loop import TICK
@@ -76,8 +77,7 @@ class LedgeReach:
                 failed.add(step := min(steps, key=lambda each: gap_between(*each)))
                 tries[step[1]] += 1
                 self._try(*step, Effort(pause, searches))
-        for ledge in [each for each, status in self.statuses.items() if status is Status.REACHED]:
-            self._rule_out_ways_up(ledge, pause)
+        self._rule_out_ways_up(pause)
 
     def ledge_at(self, point: Point) -> Foothold | None:
         """The one that a pointer is on, or just above."""
@@ -127,13 +127,36 @@ class LedgeReach:
             self._trials[target] = trial
         self._update(effort.pause)
 
-    def _rule_out_ways_up(self, ledge: Foothold, pause: Pause) -> None:
-        """A way out that only just fails would hide a trap."""
-        height = min(y for _, y in ledge.spots) - self.level.walker.jump / 2
-        for other in [each for each in self._onward(ledge) if each.middle[1] < height]:
-            if self._is_ruled_out(ledge, other, pause):
-                self._refuted.add((ledge, other))
+    def _rule_out_ways_up(self, pause: Pause) -> None:
+        """A way out that only just fails would hide a trap. Only those that a ledge depends on are looked at."""
+        heights = {each: min(y for _, y in each.spots) - self.level.walker.jump / 2 for each in self._trials}
+        unsure = {(one, x): None for one in heights for x in self._onward(one) if x.middle[1] < heights[one]}
+        for target, trial in self._trials.items():
+            if trial and trial.course.source:
+                unsure.pop((trial.course.source, target), None)
+        while True:
+            leaving = self._leaving(list(self._ranges), unsure)
+            if (step := next((x for x in unsure if x[0] not in leaving and x[1] in leaving), None)) is None:
+                return
+            del unsure[step]
+            if self._is_ruled_out(*step, pause):
+                self._refuted.add(step)
                 self._update(pause)
+
+    def _leaving(self, ledges: Sequence[Foothold], without: Collection[tuple[Foothold, Foothold]]) -> set[Foothold]:
+        """Those from which the player may get to a door, or else back to the start."""
+        starts = (each for _, found in self._entrances for each in found.footholds)
+        waiting = [each for each in ledges if any(map(self._ranges[each].comes_near, self._exits))]
+        waiting += () if self._exits else islice(starts, 1)
+        sources = defaultdict(list)
+        for one in ledges:
+            for other in self._onward(one):
+                sources[other] += [one] * ((one, other) not in without)
+        leaving = set(waiting)
+        for ledge in waiting:
+            waiting += (fresh := [each for each in sources[ledge] if each not in leaving])
+            leaving.update(fresh)
+        return leaving
 
     def _is_ruled_out(self, source: Foothold, target: Foothold, pause: Pause) -> bool:
         return rules_out_landing(self.level, self._kit, frozenset(), source, self._ranges[source], target, pause)
@@ -142,16 +165,12 @@ class LedgeReach:
         return [each for each in self._ranges[ledge].footholds if (ledge, each) not in self._refuted]
 
     def _update(self, pause: Pause) -> None:
-        starts = list(dict.fromkeys(each for _, found in self._entrances for each in found.footholds))
-        possible = list(starts)
+        possible = list(dict.fromkeys(each for _, found in self._entrances for each in found.footholds))
         for ledge in possible:
             if ledge not in self._ranges:
                 self._ranges[ledge] = self._flights.range_from(ledge.takeoffs, self._kit, frozenset(), False, pause)
             possible += [each for each in self._onward(ledge) if each not in possible]
-        homes = set(starts[:1]) if not self._exits else set()
-        leaving = homes | {each for each in possible if any(map(self._ranges[each].comes_near, self._exits))}
-        while more := {each for each in possible if each not in leaving and not leaving.isdisjoint(self._onward(each))}:
-            leaving |= more
+        leaving = self._leaving(possible, ())
         self.statuses = dict.fromkeys(self._footholds.all, Status.OUT_OF_REACH)
         self.statuses |= {each: Status.REACHED if each in self._trials else Status.MAYBE for each in possible}
         self.statuses |= {each: Status.TRAP for each in possible if each not in leaving and each in self._trials}
